@@ -1,0 +1,19 @@
+use kubridge_backend::{Connection, Console, Principal};
+use kubridge_model::problem::Problem;
+
+/// Who sent the current request. The server provides it once the sign-in is checked, and only then.
+#[derive(Clone)]
+pub struct Caller {
+    pub console: Console,
+    pub principal: Principal,
+}
+
+impl Caller {
+    pub(crate) fn current() -> Result<Self, Problem> {
+        leptos::context::use_context().ok_or_else(|| Problem::internal("a server function ran without a caller"))
+    }
+
+    pub fn connect(&self, cluster: &str) -> Result<Connection, Problem> {
+        self.console.connect(&self.principal, cluster)
+    }
+}

@@ -1,0 +1,58 @@
+//! Managing clusters. A credential only ever travels to the server.
+
+use kubridge_model::clusters::{Checkup, ContextChoice, Managed, Marks, Offer};
+use leptos::prelude::server;
+use leptos::server_fn::codec::Json;
+
+use crate::ApiError;
+#[cfg(feature = "ssr")]
+use crate::Caller;
+
+#[server(endpoint = "clusters", input = Json)]
+pub async fn managed_clusters() -> Result<Vec<Managed>, ApiError> {
+    let caller = Caller::current()?;
+    Ok(caller.console.managed_clusters(&caller.principal).await?)
+}
+
+#[server(endpoint = "check-cluster", input = Json)]
+pub async fn check_cluster(id: String) -> Result<Checkup, ApiError> {
+    let caller = Caller::current()?;
+    Ok(caller.console.check_cluster(&caller.principal, &id).await?)
+}
+
+#[server(endpoint = "offered-contexts", input = Json)]
+pub async fn offered_contexts(text: String) -> Result<Vec<ContextChoice>, ApiError> {
+    let caller = Caller::current()?;
+    Ok(caller.console.offered_contexts(&caller.principal, text).await?)
+}
+
+/// `id` is empty for a new cluster.
+#[server(endpoint = "check-credential", input = Json)]
+pub async fn check_credential(id: String, offer: Offer) -> Result<Checkup, ApiError> {
+    let caller = Caller::current()?;
+    Ok(caller.console.check_offer(&caller.principal, &id, offer).await?)
+}
+
+#[server(endpoint = "import-cluster", input = Json)]
+pub async fn import_cluster(id: String, marks: Marks, offer: Offer) -> Result<(), ApiError> {
+    let caller = Caller::current()?;
+    Ok(caller.console.import_cluster(&caller.principal, &id, &marks, offer).await?)
+}
+
+#[server(endpoint = "mark-cluster", input = Json)]
+pub async fn mark_cluster(id: String, marks: Marks) -> Result<(), ApiError> {
+    let caller = Caller::current()?;
+    Ok(caller.console.mark_cluster(&caller.principal, &id, &marks).await?)
+}
+
+#[server(endpoint = "replace-credential", input = Json)]
+pub async fn replace_credential(id: String, offer: Offer) -> Result<(), ApiError> {
+    let caller = Caller::current()?;
+    Ok(caller.console.replace_credential(&caller.principal, &id, offer).await?)
+}
+
+#[server(endpoint = "remove-cluster", input = Json)]
+pub async fn remove_cluster(id: String) -> Result<(), ApiError> {
+    let caller = Caller::current()?;
+    Ok(caller.console.remove_cluster(&caller.principal, &id).await?)
+}

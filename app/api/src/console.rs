@@ -1,0 +1,48 @@
+//! Questions about the console and its clusters.
+
+use kubridge_model::access::{Permission, Verdict};
+use kubridge_model::console::ConsoleInfo;
+use kubridge_model::menu::Menu;
+use kubridge_model::resource::Served;
+use leptos::prelude::server;
+use leptos::server_fn::codec::Json;
+
+use crate::ApiError;
+#[cfg(feature = "ssr")]
+use crate::Caller;
+
+#[server(endpoint = "console", input = Json)]
+pub async fn describe_console() -> Result<ConsoleInfo, ApiError> {
+    let Caller { console, principal, .. } = Caller::current()?;
+    // The clusters stay in reach while the database is not.
+    let menu = console.menu().await.unwrap_or_default();
+    Ok(ConsoleInfo { user: principal.user().cloned(), menu, ..console.info() })
+}
+
+#[server(endpoint = "menu", input = Json)]
+pub async fn read_menu() -> Result<Menu, ApiError> {
+    Ok(Caller::current()?.console.menu().await?)
+}
+
+#[server(endpoint = "save-menu", input = Json)]
+pub async fn save_menu(menu: Menu) -> Result<(), ApiError> {
+    let caller = Caller::current()?;
+    Ok(caller.console.set_menu(&caller.principal, &menu).await?)
+}
+
+/// Each resource of a cluster, in its preferred version, those installed a moment ago included.
+#[server(endpoint = "resources", input = Json)]
+pub async fn served_resources(cluster: String) -> Result<Vec<Served>, ApiError> {
+    Ok(Caller::current()?.connect(&cluster)?.rediscover().await?.preferred())
+}
+
+/// One verdict for each permission, all of which are about `cluster`.
+#[server(endpoint = "verdicts", input = Json)]
+pub async fn verdicts(cluster: String, permissions: Vec<Permission>) -> Result<Vec<Verdict>, ApiError> {
+    Ok(Caller::current()?.connect(&cluster)?.verdicts(permissions).await)
+}
+
+#[server(endpoint = "has-devices", input = Json)]
+pub async fn has_devices(cluster: String) -> Result<bool, ApiError> {
+    Ok(Caller::current()?.connect(&cluster)?.has_devices().await)
+}

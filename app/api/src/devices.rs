@@ -1,0 +1,16 @@
+//! What the forms of claims and device classes ask while the user types.
+
+use kubridge_model::devices::report::Reason;
+use kubridge_model::resource::ObjectRef;
+use leptos::prelude::server;
+use leptos::server_fn::codec::Json;
+use serde_json::Value;
+
+use crate::ApiError;
+#[cfg(feature = "ssr")]
+use crate::Caller;
+
+#[server(endpoint = "match-devices", input = Json)]
+pub async fn match_devices(home: ObjectRef, draft: Value) -> Result<Vec<Reason>, ApiError> {
+    Ok(Caller::current()?.connect(&home.cluster)?.match_devices(home.namespace, draft).await?)
+}

@@ -1,0 +1,40 @@
+use kubridge_model::problem::{Problem, ProblemKind};
+use kubridge_model::text;
+use leptos::server_fn::codec::JsonEncoding;
+use leptos::server_fn::error::{FromServerFnError, ServerFnErrorErr};
+use serde::{Deserialize, Serialize};
+
+/// A [`Problem`], in the wrapper that lets it cross from the server to the browser.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct ApiError(pub Problem);
+
+impl From<Problem> for ApiError {
+    fn from(problem: Problem) -> Self {
+        Self(problem)
+    }
+}
+
+impl From<ApiError> for Problem {
+    fn from(error: ApiError) -> Self {
+        error.0
+    }
+}
+
+impl FromServerFnError for ApiError {
+    type Encoder = JsonEncoding;
+
+    fn from_server_fn_error(error: ServerFnErrorErr) -> Self {
+        Self(match error {
+            // A reply that cannot be read is some proxy's error page.
+            ServerFnErrorErr::Request(cause) | ServerFnErrorErr::Deserialization(cause) => {
+                let message = text!(
+                    "Kubridge does not answer. Check that it still runs, and your network.",
+                    "Kubridge 没有响应。请确认它仍在运行，并检查网络。"
+                );
+                Problem::new(ProblemKind::Offline, message).with_detail(cause)
+            }
+            other => Problem::internal(other),
+        })
+    }
+}

@@ -1,0 +1,37 @@
+//! One-step changes to an object.
+
+use kubridge_model::action::{Presence, Propagation};
+use kubridge_model::image::ImageChange;
+use kubridge_model::resource::Target;
+use kubridge_model::text::Text;
+use leptos::prelude::server;
+use leptos::server_fn::codec::Json;
+
+use crate::ApiError;
+#[cfg(feature = "ssr")]
+use crate::Caller;
+
+#[server(endpoint = "delete", input = Json)]
+pub async fn delete(target: Target, propagation: Propagation) -> Result<(), ApiError> {
+    Ok(Caller::current()?.connect(&target.object.cluster)?.delete(&target, propagation).await?)
+}
+
+#[server(endpoint = "presence", input = Json)]
+pub async fn check_presence(target: Target) -> Result<Presence, ApiError> {
+    Ok(Caller::current()?.connect(&target.object.cluster)?.presence(&target).await?)
+}
+
+#[server(endpoint = "forget", input = Json)]
+pub async fn forget(target: Target) -> Result<(), ApiError> {
+    Ok(Caller::current()?.connect(&target.object.cluster)?.forget(&target).await?)
+}
+
+#[server(endpoint = "restart", input = Json)]
+pub async fn restart(target: Target) -> Result<Option<Text>, ApiError> {
+    Ok(Caller::current()?.connect(&target.object.cluster)?.restart(&target).await?)
+}
+
+#[server(endpoint = "set-images", input = Json)]
+pub async fn set_images(target: Target, changes: Vec<ImageChange>) -> Result<(), ApiError> {
+    Ok(Caller::current()?.connect(&target.object.cluster)?.set_images(&target, &changes).await?)
+}

@@ -1,0 +1,41 @@
+//! Revisions, rollback, pausing, and a DaemonSet's nodes.
+
+use kubridge_model::coverage::canary::Canary;
+use kubridge_model::coverage::forecast::Forecast;
+use kubridge_model::resource::{ObjectRef, Target};
+use kubridge_model::review::Change;
+use leptos::prelude::server;
+use leptos::server_fn::codec::Json;
+use serde_json::Value;
+
+use crate::ApiError;
+#[cfg(feature = "ssr")]
+use crate::Caller;
+
+/// The pod templates of two revisions, as YAML.
+#[server(endpoint = "compare-revisions", input = Json)]
+pub async fn compare_revisions(object: ObjectRef, names: [String; 2]) -> Result<[String; 2], ApiError> {
+    let templates = Caller::current()?.connect(&object.cluster)?.revision_templates(&object, names).await?;
+    let [before, after] = templates.map(|template| kubridge_backend::manifest::write(&template));
+    Ok([before?, after?])
+}
+
+#[server(endpoint = "plan-rollback", input = Json)]
+pub async fn plan_rollback(target: Target, revision: String) -> Result<Change, ApiError> {
+    Ok(Caller::current()?.connect(&target.object.cluster)?.plan_rollback(&target, &revision).await?)
+}
+
+#[server(endpoint = "set-paused", input = Json)]
+pub async fn set_paused(target: Target, paused: bool) -> Result<(), ApiError> {
+    Ok(Caller::current()?.connect(&target.object.cluster)?.set_paused(&target, paused).await?)
+}
+
+#[server(endpoint = "forecast", input = Json)]
+pub async fn forecast_coverage(cluster: String, pod_spec: Value) -> Result<Forecast, ApiError> {
+    Ok(Caller::current()?.connect(&cluster)?.forecast(&pod_spec).await?)
+}
+
+#[server(endpoint = "advance-canary", input = Json)]
+pub async fn advance_canary(canary: Canary) -> Result<Canary, ApiError> {
+    Ok(Caller::current()?.connect(&canary.daemon_set.object.cluster)?.advance_canary(canary).await?)
+}

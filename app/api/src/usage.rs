@@ -1,0 +1,16 @@
+//! CPU and memory use.
+
+use kubridge_model::resource::ObjectRef;
+use kubridge_model::usage::Reading;
+use leptos::prelude::server;
+use leptos::server_fn::codec::Json;
+
+use crate::ApiError;
+#[cfg(feature = "ssr")]
+use crate::Caller;
+
+#[server(endpoint = "usage", input = Json)]
+pub async fn read_usage(objects: Vec<ObjectRef>) -> Result<Vec<Reading>, ApiError> {
+    let caller = Caller::current()?;
+    Ok(caller.console.usage(&caller.principal, objects).await?)
+}

@@ -1,0 +1,161 @@
+//! What administrators do to users, and what users see of themselves.
+
+use std::collections::HashMap;
+
+use kubridge_model::accounts::{Account, AccountChange, Directory, OwnAccount, Profile, SignInRecord, Source};
+use kubridge_model::problem::{Problem, ProblemKind};
+use kubridge_model::text;
+
+use super::users::{Record, as_json};
+use super::{Accounts, SignedIn};
+use crate::audit::Entry;
+use crate::clock::rfc3339;
+use crate::store::failed;
+use crate::{Console, Principal};
+
+impl Console {
+    pub async fn directory(&self, who: &Principal) -> Result<Directory, Problem> {
+        who.require_administrator()?;
+        let accounts = self.accounts()?;
+        let mut sign_ins = HashMap::<_, Vec<_>>::new();
+        for (user, sign_in) in accounts.sign_ins(None).await? {
+            sign_ins.entry(user).or_default().push(sign_in);
+        }
+        let all = accounts.records().await?.into_iter().map(|record| {
+            let own = sign_ins.remove(&record.name).unwrap_or_default();
+            accounts.describe(record, own)
+        });
+        Ok(Directory { local_prefix: accounts.local_prefix(), accounts: all.collect() })
+    }
+
+    /// Gives the account's generated password.
+    pub async fn create_account(&self, who: &Principal, name: &str, profile: &Profile) -> Result<String, Problem> {
+        let accounts = self.accounts()?;
+        let name = accounts.local_name(name)?;
+        let create = async {
+            who.require_administrator()?;
+            let taken = text!("The user {name} exists already.", "用户 {name} 已存在。");
+            accounts.add_local(&name, profile).await?.ok_or_else(|| Problem::new(ProblemKind::AlreadyExists, taken))
+        };
+        self.audited(who, Entry::new("create-user", &name).detail(&describe(profile)), create).await
+    }
+
+    /// Gives the generated password, if the change makes one.
+    pub async fn change_account(
+        &self,
+        who: &Principal,
+        name: &str,
+        change: &AccountChange,
+    ) -> Result<Option<String>, Problem> {
+        let entry = match change {
+            AccountChange::Edit(profile) => Entry::new("edit-user", name).detail(&describe(profile)),
+            AccountChange::Disable => Entry::new("disable-user", name),
+            AccountChange::Enable => Entry::new("enable-user", name),
+            AccountChange::ResetPassword => Entry::new("reset-password", name),
+            AccountChange::SignOut => Entry::new("revoke-sign-ins", name),
+            AccountChange::Remove => Entry::new("remove-user", name),
+        };
+        let work = async {
+            who.require_administrator()?;
+            let accounts = self.accounts()?;
+            accounts.change(accounts.existing(name).await?, change, is(who, name)).await
+        };
+        self.audited(who, entry, work).await
+    }
+
+    /// Ends one sign-in of the user `name`, who is the caller unless that is an administrator.
+    pub async fn revoke_sign_in(&self, who: &Principal, name: &str, id: &str) -> Result<(), Problem> {
+        if !is(who, name) {
+            who.require_administrator()?;
+        }
+        let delete = sqlx::query("DELETE FROM sign_ins WHERE id = $1 AND user_name = $2").bind(id).bind(name);
+        let work = async { delete.execute(self.store().pool()).await.map_err(failed).map(drop) };
+        self.audited(who, Entry::new("revoke-sign-in", name), work).await
+    }
+}
+
+fn describe(Profile { groups, administrator }: &Profile) -> String {
+    format!("groups={} administrator={administrator}", groups.join(","))
+}
+
+fn is(who: &Principal, name: &str) -> bool {
+    matches!(who, Principal::User(user) if user.name == name)
+}
+
+impl Accounts {
+    pub async fn own_account(&self, own: &SignedIn) -> Result<OwnAccount, Problem> {
+        let sign_ins = self.sign_ins(Some(&own.user.name)).await?.into_iter().map(|(_, sign_in)| sign_in).collect();
+        Ok(OwnAccount {
+            account: self.describe(self.existing(&own.user.name).await?, sign_ins),
+            current: own.id.clone(),
+        })
+    }
+
+    pub(super) async fn records(&self) -> Result<Vec<Record>, Problem> {
+        let rows = sqlx::query("SELECT * FROM users ORDER BY name").fetch_all(self.store.pool()).await;
+        rows.map_err(failed)?.iter().map(Record::read).collect()
+    }
+
+    async fn existing(&self, name: &str) -> Result<Record, Problem> {
+        let missing = || Problem::new(ProblemKind::NotFound, text!("There is no user {name}.", "用户 {name} 不存在。"));
+        self.find(name).await?.ok_or_else(missing)
+    }
+
+    fn describe(&self, record: Record, sign_ins: Vec<SignInRecord>) -> Account {
+        Account {
+            administrator: record.administrator || self.policy.names_administrator(&record.name, &record.groups),
+            appointed: record.administrator,
+            name: record.name,
+            source: record.source,
+            groups: record.groups,
+            disabled: record.disabled,
+            temporary_password: record.password_temporary,
+            last_sign_in: (record.seen_at > 0).then(|| rfc3339(record.seen_at)),
+            sign_ins,
+        }
+    }
+
+    async fn change(&self, mut record: Record, change: &AccountChange, own: bool) -> Result<Option<String>, Problem> {
+        use AccountChange::{Disable, Edit, Enable, Remove, ResetPassword, SignOut};
+        let name = record.name.clone();
+        if matches!(change, Edit(_) | ResetPassword) && record.source != Source::Local {
+            return Err(Problem::invalid(text!(
+                "{name} is not a local account: its groups and password are kept by whoever signs it in.",
+                "{name} 不是本地账号，其用户组和密码由登录来源管理。"
+            )));
+        }
+        if let Edit(profile) = change {
+            record.groups = self.policy.qualify_groups(Source::Local, &profile.groups)?;
+            record.administrator = profile.administrator;
+        }
+        let stays = record.administrator || self.policy.names_administrator(&name, &record.groups);
+        if own && (matches!(change, Disable | Remove | ResetPassword) || !stays) {
+            return Err(Problem::invalid(text!(
+                "That could lock you out. Another administrator must do it.",
+                "此操作可能使您无法再管理控制台，必须由另一位管理员执行。"
+            )));
+        }
+        let sign_out = sqlx::query("DELETE FROM sign_ins WHERE user_name = $1");
+        let statements = match change {
+            ResetPassword => return self.reset_password(&record).await.map(Some),
+            Edit(_) => {
+                let update = sqlx::query("UPDATE users SET group_names = $1, administrator = $2 WHERE name = $3");
+                vec![update.bind(as_json(&record.groups)).bind(i64::from(record.administrator))]
+            }
+            Disable => vec![sqlx::query("UPDATE users SET disabled = 1 WHERE name = $1"), sign_out],
+            Enable => vec![sqlx::query("UPDATE users SET disabled = 0 WHERE name = $1")],
+            SignOut => vec![sign_out],
+            // A later user of the same name must not inherit the keys.
+            Remove => vec![
+                sqlx::query("DELETE FROM users WHERE name = $1"),
+                sqlx::query("DELETE FROM access_keys WHERE owner = $1"),
+                sign_out,
+            ],
+        };
+        let mut transaction = self.store.pool().begin().await.map_err(failed)?;
+        for statement in statements {
+            statement.bind(&name).execute(&mut *transaction).await.map_err(failed)?;
+        }
+        transaction.commit().await.map_err(failed).map(|()| None)
+    }
+}

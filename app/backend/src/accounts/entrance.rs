@@ -1,0 +1,85 @@
+//! The three ways in and the way out, each with its record in the audit log. What a stranger can repeat without
+//! limit is not recorded, so that nobody can flood the log.
+
+use std::sync::Arc;
+
+use kubridge_model::accounts::{Credentials, Source};
+use kubridge_model::problem::Problem;
+use kubridge_model::user::User;
+
+use super::{Claim, Denial, SignedIn, Visitor};
+use crate::audit::Entry;
+use crate::{Console, Principal};
+
+/// Stands for a name that no account has. It may well be a password, typed into the wrong field.
+const UNKNOWN: &str = "(unknown)";
+
+impl Console {
+    /// `None` if the password is a generated one and no new one came with it.
+    pub async fn sign_in_by_password(&self, given: &Credentials, from: &Visitor) -> Result<Option<SignedIn>, Denial> {
+        let accounts = self.accounts()?;
+        let name = accounts.local_name(&given.name)?;
+        let result = match accounts.sign_in(given, from).await {
+            Ok(Some(signed_in)) => Ok(signed_in),
+            Err(Denial::Refused(problem)) => Err(problem),
+            unrecorded => return unrecorded,
+        };
+        if let (Ok(SignedIn { user, .. }), Some(_)) = (&result, &given.new_password) {
+            self.audit(&Principal::User(user.clone()), Entry::new("change-password", &name)).await;
+        }
+        let name = if result.is_ok() || accounts.find(&name).await?.is_some() { &name } else { UNKNOWN };
+        Ok(Some(self.note_sign_in(name, Source::Local, from, result).await?))
+    }
+
+    /// For a claim whose signature has been checked.
+    pub async fn sign_in_by_provider(&self, claim: Claim, from: &Visitor) -> Result<SignedIn, Problem> {
+        let (accounts, source) = (self.accounts()?, claim.source);
+        let name = format!("{}{}", accounts.policy.prefix(source).unwrap_or_default(), claim.name);
+        let result = async { accounts.begin(accounts.vouch(claim).await?, from).await };
+        self.note_sign_in(&name, source, from, result.await).await
+    }
+
+    /// For each request that the proxy puts a name on.
+    pub async fn sign_in_by_proxy(&self, claim: Claim, from: &Visitor) -> Result<SignedIn, Problem> {
+        let accounts = self.accounts()?;
+        let user = accounts.vouch(claim).await?;
+        match accounts.standing(&user).await? {
+            Some(signed_in) => Ok(signed_in),
+            None => self.note_sign_in(&user.name, Source::Proxy, from, accounts.begin(user.clone(), from).await).await,
+        }
+    }
+
+    /// Ends the user's other sign-ins.
+    pub async fn change_password(&self, own: &SignedIn, old: &str, new: &str, from: &Visitor) -> Result<(), Denial> {
+        let result = match self.accounts()?.change_password(own, old, new, from).await {
+            Ok(()) => Ok(()),
+            Err(Denial::Refused(problem)) => Err(problem),
+            throttled => return throttled,
+        };
+        let entry = Entry::new("change-password", &own.user.name).outcome(&result);
+        self.audit(&Principal::User(own.user.clone()), entry).await;
+        Ok(result?)
+    }
+
+    /// `others` are the ids of whatever else the browser could go on with.
+    pub async fn sign_out(&self, own: &SignedIn, others: &[String]) -> Result<(), Problem> {
+        for id in others.iter().chain([&own.id]) {
+            self.accounts()?.end(id).await?;
+        }
+        self.audit(&Principal::User(own.user.clone()), Entry::new("sign-out", &own.user.name)).await;
+        Ok(())
+    }
+
+    async fn note_sign_in(
+        &self,
+        name: &str,
+        source: Source,
+        from: &Visitor,
+        result: Result<SignedIn, Problem>,
+    ) -> Result<SignedIn, Problem> {
+        let who = Principal::User(Arc::new(User { name: name.to_owned(), groups: Vec::new(), administrator: false }));
+        let detail = format!("source={} address={}", source.key(), from.address);
+        self.audit(&who, Entry::new("sign-in", name).detail(&detail).outcome(&result)).await;
+        result
+    }
+}

@@ -1,0 +1,30 @@
+//! Argon2id, off the threads that serve requests.
+
+use argon2::Argon2;
+use argon2::password_hash::phc::PasswordHash;
+use argon2::password_hash::{PasswordHasher, PasswordVerifier};
+use kubridge_model::problem::Problem;
+use tokio::sync::Semaphore;
+
+/// Each hash takes 19 MiB and a core, which a crowd of callers must not multiply.
+static SEATS: Semaphore = Semaphore::const_new(2);
+
+async fn seated<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T, Problem> {
+    let seat = SEATS.acquire().await.map_err(Problem::internal)?;
+    tokio::task::spawn_blocking(move || (work(), drop(seat)).0).await.map_err(Problem::internal)
+}
+
+pub async fn hash(password: &str) -> Result<String, Problem> {
+    let password = password.to_owned();
+    let hashed = seated(move || Argon2::default().hash_password(password.as_bytes()).map(|hash| hash.to_string()));
+    hashed.await?.map_err(Problem::internal)
+}
+
+/// Takes as long without a hash as with one, so that the time does not tell which names exist.
+pub async fn verify(password: &str, hash: Option<&str>) -> Result<bool, Problem> {
+    let Some(hash) = hash.and_then(|hash| PasswordHash::new(hash).ok()) else {
+        return self::hash(password).await.map(|_| false);
+    };
+    let password = password.to_owned();
+    seated(move || Argon2::default().verify_password(password.as_bytes(), &hash).is_ok()).await
+}

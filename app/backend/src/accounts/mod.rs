@@ -1,0 +1,87 @@
+//! The users of a shared console and their sign-ins. All of it is in the database, so every replica agrees.
+
+mod administration;
+mod attempts;
+mod codes;
+mod entrance;
+mod hashing;
+mod passwords;
+mod policy;
+mod sign_ins;
+#[cfg(test)]
+mod tests;
+mod users;
+
+use std::net::IpAddr;
+use std::sync::Arc;
+
+use kubridge_model::accounts::Source;
+use kubridge_model::problem::{Problem, ProblemKind};
+use kubridge_model::text;
+use kubridge_model::text::Text;
+use kubridge_model::user::User;
+
+pub use self::attempts::Denial;
+pub use self::policy::Policy;
+pub use self::sign_ins::SignedIn;
+pub use self::users::Claim;
+use crate::Console;
+use crate::clock::now;
+use crate::store::Store;
+
+#[derive(Clone)]
+pub struct Accounts {
+    store: Store,
+    policy: Arc<Policy>,
+}
+
+/// Where a request came from.
+#[derive(Clone, Debug)]
+pub struct Visitor {
+    pub address: IpAddr,
+    pub agent: String,
+}
+
+impl Accounts {
+    pub fn local_prefix(&self) -> Option<String> {
+        self.policy.prefix(Source::Local).map(str::to_owned)
+    }
+}
+
+impl Console {
+    /// Turns a personal console into a shared one.
+    pub fn shared(mut self, policy: Policy) -> Self {
+        self.accounts = Some(Accounts { store: self.store().clone(), policy: Arc::new(policy) });
+        self
+    }
+
+    pub fn accounts(&self) -> Result<&Accounts, Problem> {
+        self.accounts.as_ref().ok_or_else(|| {
+            let message = text!(
+                "This console is a personal one, and has no users. Configure sign-in to share it.",
+                "此控制台运行在个人模式下，没有用户。配置 sign-in 后即可与团队共用。"
+            );
+            Problem::new(ProblemKind::NotFound, message)
+        })
+    }
+
+    /// The present identity behind a Kubernetes user name, for acting while its owner is away. It fails as
+    /// `SignedOut` if they are disabled or gone, or if their provider has not confirmed their groups for too long.
+    pub async fn current_user(&self, name: &str) -> Result<Arc<User>, Problem> {
+        let gone = || signed_out(text!("The user {name} no longer exists.", "用户 {name} 已不存在。"));
+        let accounts = self.accounts.as_ref().ok_or_else(gone)?;
+        let record = accounts.find(name).await?.ok_or_else(gone)?;
+        let user = accounts.identity(&record)?;
+        if record.source != Source::Local && now() - record.seen_at > accounts.policy.groups_seconds {
+            return Err(signed_out(text!(
+                "The groups of {name} are too old to be trusted. Signing in to Kubridge renews them.",
+                "用户 {name} 的用户组信息已过期。重新登录 Kubridge 即可更新。"
+            )));
+        }
+        Ok(user)
+    }
+}
+
+fn signed_out(message: Text) -> Problem {
+    Problem::new(ProblemKind::SignedOut, message)
+}

@@ -1,0 +1,172 @@
+//! The audit log: who changed what, where, when and with what result.
+
+mod changes;
+mod search;
+#[cfg(test)]
+mod tests;
+
+use std::time::Duration;
+
+use jiff::Timestamp;
+use kubridge_model::audit::Outcome;
+use kubridge_model::problem::Problem;
+use kubridge_model::resource::ObjectRef;
+
+pub(crate) use self::changes::changed_fields;
+use crate::store::{self, Store};
+use crate::{Connection, Console, Principal};
+
+/// Anyone can have a name recorded, by trying to sign in with it.
+const MAX_NAME_CHARACTERS: usize = 320;
+const MAX_DETAIL_CHARACTERS: usize = 2000;
+/// How long a change waits for its record. An outage of the database must not keep anyone from mending a cluster.
+const PATIENCE: Duration = Duration::from_secs(3);
+
+/// One thing that was done. None of its texts may hold a secret.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    action: String,
+    cluster: String,
+    namespace: String,
+    target: String,
+    detail: String,
+    outcome: Outcome,
+}
+
+impl Entry {
+    /// `action` is a fixed name such as `import-cluster`.
+    pub fn new(action: &str, target: &str) -> Self {
+        let (action, target) = (storable(action, MAX_NAME_CHARACTERS), storable(target, MAX_NAME_CHARACTERS));
+        let (cluster, namespace, detail) = Default::default();
+        Self { action, target, cluster, namespace, detail, outcome: Outcome::Done }
+    }
+
+    pub fn about(action: &str, ObjectRef { cluster, resource, namespace, name }: &ObjectRef) -> Self {
+        let namespace = storable(namespace.as_deref().unwrap_or_default(), MAX_NAME_CHARACTERS);
+        Self { namespace, ..Self::new(action, &format!("{resource}/{name}")).cluster(cluster) }
+    }
+
+    pub fn cluster(self, id: &str) -> Self {
+        Self { cluster: storable(id, MAX_NAME_CHARACTERS), ..self }
+    }
+
+    pub fn detail(self, detail: &str) -> Self {
+        Self { detail: storable(detail, MAX_DETAIL_CHARACTERS), ..self }
+    }
+
+    /// Only the kind of a problem is kept.
+    pub fn outcome<T>(self, result: &Result<T, Problem>) -> Self {
+        Self { outcome: Outcome::of(result.as_ref().err()), ..self }
+    }
+}
+
+impl Console {
+    /// Records something that is over. Writes to a cluster, terminals and file changes are recorded by themselves.
+    pub async fn audit(&self, who: &Principal, entry: Entry) {
+        Draft::new(self.store(), who, entry).save().await;
+    }
+
+    /// Records `work` before it starts and its result afterwards, so that neither a crash nor a caller who hangs up
+    /// leaves a change without a record.
+    pub async fn audited<T>(
+        &self,
+        who: &Principal,
+        entry: Entry,
+        work: impl Future<Output = Result<T, Problem>>,
+    ) -> Result<T, Problem> {
+        Draft::new(self.store(), who, entry).around(work).await
+    }
+}
+
+impl Connection {
+    pub(crate) async fn audit(&self, entry: Entry) {
+        Draft::new(&self.store, &self.principal, entry).save().await;
+    }
+
+    /// As [`Console::audited`].
+    pub(crate) async fn audited<T>(
+        &self,
+        entry: Entry,
+        work: impl Future<Output = Result<T, Problem>>,
+    ) -> Result<T, Problem> {
+        let entry = match &self.origin {
+            Some(origin) => entry.clone().detail(&format!("{origin}; {}", entry.detail)),
+            None => entry,
+        };
+        Draft::new(&self.store, &self.principal, entry).around(work).await
+    }
+}
+
+#[derive(Clone)]
+struct Draft {
+    store: Store,
+    id: String,
+    at: Timestamp,
+    who: String,
+    entry: Entry,
+}
+
+impl Draft {
+    fn new(store: &Store, who: &Principal, entry: Entry) -> Self {
+        let who = storable(who.user().map_or("", |user| &user.name), MAX_NAME_CHARACTERS);
+        Self { store: store.clone(), id: store::random_word(), at: Timestamp::now(), who, entry }
+    }
+
+    async fn around<T>(mut self, work: impl Future<Output = Result<T, Problem>>) -> Result<T, Problem> {
+        self.entry.outcome = Outcome::Unknown;
+        self.save().await;
+        let result = work.await;
+        self.entry.outcome = Outcome::of(result.as_ref().err());
+        self.save().await;
+        result
+    }
+
+    /// The write goes on when its caller stops waiting.
+    async fn save(&self) {
+        let draft = self.clone();
+        let saving = tokio::spawn(async move {
+            if draft.write().await.is_err() {
+                let Self { who, entry: Entry { action, cluster, namespace, target, detail, outcome }, .. } = draft;
+                let outcome = outcome.code();
+                tracing::error!(
+                    who,
+                    action,
+                    cluster,
+                    namespace,
+                    target,
+                    detail,
+                    outcome,
+                    "cannot store an audit record"
+                );
+            }
+        });
+        let _ = tokio::time::timeout(PATIENCE, saving).await;
+    }
+
+    async fn write(&self) -> Result<(), Problem> {
+        let Entry { action, cluster, namespace, target, detail, outcome } = &self.entry;
+        let texts = [&self.who, action, cluster, namespace, target, detail].map(String::as_str);
+        // The two writes of one record can arrive in either order.
+        let sql = "INSERT INTO audit (id, at, who, action, cluster, namespace, target, detail, outcome, words)
+            VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
+            ON CONFLICT (id) DO UPDATE SET outcome = excluded.outcome WHERE excluded.outcome <> 'unknown'";
+        let query = sqlx::query(sql).bind(self.id.as_str()).bind(self.at.as_microsecond());
+        let query = texts.iter().fold(query, |query, text| query.bind(*text));
+        let query = query.bind(outcome.code()).bind(texts.join(" ").to_lowercase());
+        query.execute(self.store.pool()).await.map(drop).map_err(store::failed)
+    }
+}
+
+/// Spells out the characters that could make a record look like another, or that PostgreSQL refuses.
+fn storable(text: &str, limit: usize) -> String {
+    let mut kept = String::new();
+    for letter in text.chars().take(limit) {
+        if letter.is_control() || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
+            kept.extend(letter.escape_default());
+        } else {
+            kept.push(letter);
+        }
+    }
+    kept.extend(text.chars().nth(limit).map(|_| '…'));
+    kept
+}

@@ -1,0 +1,107 @@
+//! Reading the audit log, and dropping what is older than its retention.
+
+use std::time::Duration;
+
+use jiff::Timestamp;
+use kubridge_model::audit::{self, DEFAULT_RETENTION_DAYS, Found, Outcome, PAGE_SIZE, Record, Search};
+use kubridge_model::problem::Problem;
+use kubridge_model::text;
+use sqlx::any::AnyArguments;
+use sqlx::{Arguments, AssertSqlSafe};
+
+use super::Entry;
+use crate::{Console, Principal, store};
+
+const RETENTION: &str = "audit-retention-days";
+const PRUNE_INTERVAL: Duration = Duration::from_secs(3600);
+const MAX_WORDS: usize = 16;
+const MAX_SEARCH_CHARACTERS: usize = 1000;
+const MICROSECONDS: i64 = 1_000_000;
+
+type Row = (i64, String, String, String, String, String, String, String);
+
+impl Console {
+    pub async fn search_audit(&self, who: &Principal, search: &Search) -> Result<Found, Problem> {
+        who.require_administrator()?;
+        let pool = self.store().pool();
+        let (condition, arguments) = filter(search)?;
+        let sql = AssertSqlSafe(format!("SELECT COUNT(*) FROM audit WHERE {condition}"));
+        let total: i64 = sqlx::query_scalar_with(sql, arguments).fetch_one(pool).await.map_err(store::failed)?;
+        let total = total as usize;
+        let page = search.page.min(total.saturating_sub(1) / PAGE_SIZE);
+        let sql = AssertSqlSafe(format!(
+            "SELECT at, who, action, cluster, namespace, target, detail, outcome FROM audit WHERE {condition}
+            ORDER BY at DESC, id DESC LIMIT {PAGE_SIZE} OFFSET {}",
+            page * PAGE_SIZE
+        ));
+        let rows: Vec<Row> =
+            sqlx::query_as_with(sql, filter(search)?.1).fetch_all(pool).await.map_err(store::failed)?;
+        let retention_days = self.audit_retention().await?;
+        Ok(Found { records: rows.into_iter().map(record).collect(), total, page, retention_days })
+    }
+
+    async fn audit_retention(&self) -> Result<u32, Problem> {
+        Ok(self.store().setting(RETENTION).await?.unwrap_or(DEFAULT_RETENTION_DAYS))
+    }
+
+    /// Older records go at once.
+    pub async fn set_audit_retention(&self, who: &Principal, typed_days: &str) -> Result<(), Problem> {
+        let days = audit::retention(typed_days);
+        let detail = days.as_ref().map(|days| format!("days={days}")).unwrap_or_default();
+        let work = async {
+            who.require_administrator()?;
+            self.store().set_setting(RETENTION, &days?).await
+        };
+        self.audited(who, Entry::new("change-setting", "audit-retention").detail(&detail), work).await?;
+        self.prune_audit().await
+    }
+
+    pub(crate) async fn keep_audit_pruned(self) {
+        loop {
+            if let Err(problem) = self.prune_audit().await {
+                tracing::warn!("cannot drop old audit records: {problem}");
+            }
+            tokio::time::sleep(PRUNE_INTERVAL).await;
+        }
+    }
+
+    async fn prune_audit(&self) -> Result<(), Problem> {
+        let oldest =
+            Timestamp::now().as_microsecond() - i64::from(self.audit_retention().await?) * 86400 * MICROSECONDS;
+        // In parts, since SQLite has one writer at a time and new records must not wait.
+        let sql = "DELETE FROM audit WHERE id IN (SELECT id FROM audit WHERE at < $1 LIMIT 5000)";
+        let pool = self.store().pool();
+        while sqlx::query(sql).bind(oldest).execute(pool).await.map_err(store::failed)?.rows_affected() > 0 {}
+        Ok(())
+    }
+}
+
+/// The condition holds placeholders alone, and nothing that was typed.
+fn filter(search: &Search) -> Result<(String, AnyArguments), Problem> {
+    if search.words.chars().count() > MAX_SEARCH_CHARACTERS || search.words.split_whitespace().count() > MAX_WORDS {
+        return Err(Problem::invalid(text!(
+            "A search takes at most {MAX_WORDS} words and {MAX_SEARCH_CHARACTERS} characters.",
+            "搜索内容最多包含 {MAX_WORDS} 个词、{MAX_SEARCH_CHARACTERS} 个字符。"
+        )));
+    }
+    let (mut condition, mut arguments) = ("at >= $1 AND at < $2".to_owned(), AnyArguments::default());
+    for seconds in [search.since.unwrap_or(0), search.until.unwrap_or(i64::MAX)] {
+        arguments.add(seconds.saturating_mul(MICROSECONDS)).map_err(Problem::internal)?;
+    }
+    if let Some(outcome) = search.outcome {
+        arguments.add(outcome.code()).map_err(Problem::internal)?;
+        condition += " AND outcome = $3";
+    }
+    for word in search.words.to_lowercase().split_whitespace() {
+        let literal = super::storable(word, usize::MAX).replace('!', "!!").replace('%', "!%").replace('_', "!_");
+        arguments.add(format!("%{literal}%")).map_err(Problem::internal)?;
+        condition += &format!(" AND words LIKE ${} ESCAPE '!'", arguments.len());
+    }
+    Ok((condition, arguments))
+}
+
+fn record((at, who, action, cluster, namespace, target, detail, outcome): Row) -> Record {
+    let time = format!("{:.3}", Timestamp::from_microsecond(at).unwrap_or_default());
+    let outcome = Outcome::named(&outcome).unwrap_or(Outcome::Unknown);
+    Record { time, who, action, cluster, namespace, target, detail, outcome }
+}

@@ -1,0 +1,96 @@
+use std::sync::Arc;
+
+use futures::FutureExt;
+use jiff::SignedDuration;
+use kubridge_model::audit::{Found, PAGE_SIZE, Search};
+use kubridge_model::problem::ProblemKind;
+use kubridge_model::text;
+use kubridge_model::user::User;
+
+use super::*;
+use crate::Kubeconfigs;
+
+async fn console() -> Console {
+    Console::new(Kubeconfigs::default(), false, Store::temporary().await.unwrap())
+}
+
+fn member(name: &str) -> Principal {
+    Principal::User(Arc::new(User { name: name.into(), groups: Vec::new(), administrator: false }))
+}
+
+async fn find(console: &Console, search: Search) -> Found {
+    console.search_audit(&Principal::Console, &search).await.unwrap()
+}
+
+async fn targets(console: &Console, words: &str) -> Vec<String> {
+    let found = find(console, Search { words: words.into(), ..Search::default() }).await;
+    found.records.into_iter().map(|record| record.target).collect()
+}
+
+async fn record_aged(console: &Console, target: &str, hours: i64) {
+    let draft = Draft::new(console.store(), &Principal::Console, Entry::new("delete", target));
+    Draft { at: draft.at - SignedDuration::from_hours(hours), ..draft }.write().await.unwrap();
+}
+
+#[tokio::test]
+async fn every_word_of_a_search_must_occur_and_is_no_pattern() {
+    let console = console().await;
+    for (who, target) in [("local:ÅSA", "100%"), ("local:ÅSA", "a_b"), ("oidc:张三", "axb!"), ("x", "a\0\nb")] {
+        console.audit(&member(who), Entry::new("delete", target)).await;
+    }
+    assert_eq!(targets(&console, " åsa\u{3000}DELETE ").await, ["a_b", "100%"]);
+    for (words, target) in [("%", "100%"), ("a_b", "a_b"), ("b!", "axb!"), ("张三", "axb!"), ("a\0", r"a\u{0}\nb")] {
+        assert_eq!(targets(&console, words).await, [target], "{words}");
+    }
+    assert!(targets(&console, "åsa 张三").await.is_empty() && targets(&console, "' OR ''='").await.is_empty());
+    let long = Search { words: "a ".repeat(17), ..Search::default() };
+    assert_eq!(console.search_audit(&Principal::Console, &long).await.unwrap_err().kind, ProblemKind::Invalid);
+}
+
+#[tokio::test]
+async fn pages_run_from_the_newest_and_a_page_past_the_end_is_the_last() {
+    let console = console().await;
+    for hours in 0..=PAGE_SIZE as i64 {
+        record_aged(&console, &hours.to_string(), hours).await;
+    }
+    let first = find(&console, Search::default()).await;
+    assert_eq!((first.total, first.records.len(), &*first.records[0].target), (PAGE_SIZE + 1, PAGE_SIZE, "0"));
+    let last = find(&console, Search { page: usize::MAX, ..Search::default() }).await;
+    assert_eq!((last.page, last.records.len(), last.records[0].target.parse()), (1, 1, Ok(PAGE_SIZE)));
+    let ago = |minutes: i64| Some(Timestamp::now().as_second() - minutes * 60);
+    let between = find(&console, Search { since: ago(210), until: ago(90), ..Search::default() }).await;
+    assert_eq!(between.records.iter().map(|record| &record.target).collect::<Vec<_>>(), ["2", "3"]);
+}
+
+#[tokio::test]
+async fn abandoned_work_stays_on_record_and_a_refusal_leaves_only_its_kind() {
+    let (console, who) = (console().await, Principal::Console);
+    let (started, has_started) = tokio::sync::oneshot::channel();
+    let endless = async {
+        started.send(()).unwrap();
+        std::future::pending::<Result<(), Problem>>().await
+    };
+    futures::future::select(console.audited(&who, Entry::new("update", "left"), endless).boxed(), has_started).await;
+    let refusal = Problem::invalid(text!("hunter2", "hunter2")).with_detail("hunter2");
+    console.audited::<()>(&who, Entry::new("update", "refused"), async { Err(refusal) }).await.unwrap_err();
+    for (outcome, target) in [(Outcome::Unknown, "left"), (Outcome::Invalid, "refused")] {
+        let found = find(&console, Search { outcome: Some(outcome), ..Search::default() }).await;
+        assert_eq!((found.total, &*found.records[0].target), (1, target));
+        assert!(!format!("{found:?}").contains("hunter2"));
+    }
+}
+
+#[tokio::test]
+async fn only_an_administrator_reads_the_log_or_shortens_it() {
+    let console = console().await;
+    record_aged(&console, "kept", 47).await;
+    record_aged(&console, "dropped", 49).await;
+    let refusals = [
+        console.search_audit(&member("a"), &Search::default()).await.unwrap_err(),
+        console.set_audit_retention(&member("a"), "1").await.unwrap_err(),
+    ];
+    assert_eq!(refusals.map(|refusal| refusal.kind), [ProblemKind::Forbidden; 2]);
+    console.set_audit_retention(&Principal::Console, "2").await.unwrap();
+    assert_eq!(targets(&console, "").await, ["audit-retention", "audit-retention", "kept"]);
+    assert_eq!(find(&console, Search::default()).await.retention_days, 2);
+}

@@ -1,0 +1,93 @@
+//! The compact row that is cached in the place of an object.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use kubridge_model::json::Fields;
+use kubridge_model::rollout::facts::Facts;
+use kubridge_model::row::{Cell, Health, Row, Summary};
+use serde_json::Value;
+
+#[derive(Debug)]
+pub struct Entry {
+    /// Empty for an object that has none.
+    pub namespace: Arc<str>,
+    pub name: Arc<str>,
+    pub uid: Box<str>,
+    pub created: Arc<str>,
+    pub deleting: bool,
+    pub health: Health,
+    pub cells: Box<[Cell]>,
+    pub labels: Box<[(Arc<str>, Arc<str>)]>,
+    pub owner: Option<Arc<str>>,
+    pub node: Option<Arc<str>>,
+    pub facts: Facts,
+}
+
+impl Entry {
+    pub(super) fn new(object: &Value, summary: Summary, facts: Facts, words: &mut Words) -> Self {
+        let metadata = object.at("metadata");
+        let labels =
+            metadata.pairs("labels").into_iter().map(|(key, value)| (words.get(key), words.get(value))).collect();
+        let cells = summary.cells.into_iter().map(|cell| match cell {
+            Cell::Text(text) => Cell::Text(words.get(&text)),
+            Cell::Status(health, word) => Cell::Status(health, words.get(&word)),
+            Cell::Link(name, resource) => Cell::Link(words.get(&name), words.get(&resource)),
+            Cell::Object(kind, name) => Cell::Object(words.get(&kind), words.get(&name)),
+            other => other,
+        });
+        Self {
+            cells: cells.collect(),
+            labels,
+            namespace: words.get(metadata.string("namespace")),
+            name: metadata.string("name").into(),
+            uid: metadata.string("uid").into(),
+            created: words.get(metadata.string("creationTimestamp")),
+            deleting: metadata.filled("deletionTimestamp").is_some(),
+            health: summary.health,
+            owner: summary.owner.as_deref().or(object.controller().filled("uid")).map(|uid| words.get(uid)),
+            node: summary.node.map(|node| words.get(&node)),
+            facts,
+        }
+    }
+
+    /// Tells it from the other rows of its store.
+    pub(super) fn place(&self) -> (&str, &str) {
+        (&self.namespace, &self.name)
+    }
+
+    pub fn label(&self, key: &str) -> Option<&str> {
+        self.labels.iter().find(|(found, _)| **found == *key).map(|(_, value)| &**value)
+    }
+
+    pub fn row(&self, cluster: &str) -> Row {
+        Row {
+            cluster: cluster.to_owned(),
+            namespace: (!self.namespace.is_empty()).then(|| self.namespace.to_string()),
+            name: self.name.to_string(),
+            uid: self.uid.to_string(),
+            created: self.created.to_string(),
+            deleting: self.deleting,
+            health: self.health,
+            cells: self.cells.to_vec(),
+        }
+    }
+}
+
+/// Strings that many rows repeat, each held once.
+#[derive(Default)]
+pub(super) struct Words(HashSet<Arc<str>>);
+
+impl Words {
+    fn get(&mut self, word: &str) -> Arc<str> {
+        self.0.get(word).cloned().unwrap_or_else(|| {
+            let word: Arc<str> = word.into();
+            self.0.insert(word.clone());
+            word
+        })
+    }
+
+    pub fn drop_unused(&mut self) {
+        self.0.retain(|word| Arc::strong_count(word) > 1);
+    }
+}

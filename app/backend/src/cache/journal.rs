@@ -1,0 +1,54 @@
+//! A store's latest changes, from which a viewer learns cheaply that its page has stayed the same.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use super::Entry;
+
+/// Several seconds of a busy cluster. A viewer who is further behind looks at all rows again.
+const KEPT: usize = 2048;
+
+pub enum Edit {
+    Added(Arc<Entry>),
+    Removed(Arc<Entry>),
+}
+
+/// A point in one journal.
+#[derive(Clone, Copy)]
+pub struct Mark {
+    journal: u64,
+    edits: usize,
+}
+
+pub struct Journal {
+    end: Mark,
+    latest: VecDeque<Edit>,
+}
+
+impl Default for Journal {
+    fn default() -> Self {
+        static JOURNALS: AtomicU64 = AtomicU64::new(0);
+        Self { end: Mark { journal: JOURNALS.fetch_add(1, Ordering::Relaxed), edits: 0 }, latest: VecDeque::new() }
+    }
+}
+
+impl Journal {
+    pub fn end(&self) -> Mark {
+        self.end
+    }
+
+    pub fn note(&mut self, edit: Edit) {
+        if self.latest.len() == KEPT {
+            self.latest.pop_front();
+        }
+        self.latest.push_back(edit);
+        self.end.edits = self.end.edits.wrapping_add(1);
+    }
+
+    /// `None` if they are no longer all known.
+    pub fn since(&self, mark: Mark) -> Option<impl Iterator<Item = &Edit>> {
+        let first = self.latest.len().checked_sub(self.end.edits.wrapping_sub(mark.edits))?;
+        (mark.journal == self.end.journal).then(|| self.latest.range(first..))
+    }
+}

@@ -1,0 +1,132 @@
+//! The row cache of one cluster: one watch for each resource and scope, started on demand and stopped when idle.
+
+mod entry;
+mod journal;
+mod order;
+mod query;
+mod served;
+mod store;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use futures::StreamExt;
+use kubridge_model::kinds;
+use kubridge_model::resource::{ObjectRef, Target};
+use parking_lot::{Mutex, RwLock};
+use tokio::sync::watch;
+
+pub use self::entry::Entry;
+pub(crate) use self::query::{Matches, Search};
+pub use self::store::Store;
+#[cfg(test)]
+pub(crate) use self::store::tests::store_of;
+use crate::access::Grant;
+use crate::watch::Scope;
+use crate::{Connection, Principal};
+
+/// How long rows that nobody looks at are kept current, so that coming back to a list is instant.
+const LINGER: Duration = Duration::from_secs(5 * 60);
+const HOUSEKEEPING: Duration = Duration::from_secs(20);
+
+#[derive(Default)]
+pub(crate) struct Cache(Mutex<HashMap<ObjectRef, Arc<Shared>>>);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct CacheSize {
+    pub watches: usize,
+    pub rows: usize,
+}
+
+struct Shared {
+    store: RwLock<Store>,
+    /// Its receivers are the viewers.
+    changed: watch::Sender<()>,
+    last_viewed: Mutex<Instant>,
+}
+
+/// A viewer's hold on cached rows.
+#[derive(Clone)]
+pub struct Rows {
+    shared: Arc<Shared>,
+    changed: watch::Receiver<()>,
+}
+
+impl Rows {
+    /// The watch waits for `look`, so keep it short.
+    pub fn read<T>(&self, look: impl FnOnce(&Store) -> T) -> T {
+        look(&self.shared.store.read())
+    }
+
+    pub(crate) async fn changed(&mut self) {
+        // The sender lives in `shared`, so this cannot fail.
+        let _ = self.changed.changed().await;
+    }
+}
+
+impl Drop for Rows {
+    fn drop(&mut self) {
+        *self.shared.last_viewed.lock() = Instant::now();
+    }
+}
+
+impl Connection {
+    pub(crate) fn cached(&self, grant: &Grant) -> Rows {
+        let collection = grant.collection();
+        let mut lists = self.cluster.cache.0.lock();
+        let shared = lists.entry(collection.clone()).or_insert_with(|| {
+            let store = RwLock::new(Store::new(kinds::kind(&collection.resource).table, collection.clone()));
+            let shared =
+                Arc::new(Shared { store, changed: watch::Sender::new(()), last_viewed: Instant::now().into() });
+            let own = Self { principal: Principal::Console, ..self.clone() };
+            tokio::spawn(keep_current(own, collection.clone(), shared.clone()));
+            shared
+        });
+        Rows { shared: shared.clone(), changed: shared.changed.subscribe() }
+    }
+}
+
+impl Cache {
+    pub fn size(&self) -> CacheSize {
+        let lists = self.0.lock();
+        CacheSize { watches: lists.len(), rows: lists.values().map(|shared| shared.store.read().entries().len()).sum() }
+    }
+
+    pub fn forget(&self, target: &Target) {
+        for (_, shared) in self.0.lock().iter().filter(|(collection, _)| collection.resource == target.object.resource)
+        {
+            shared.store.write().forget(target);
+            shared.changed.send_replace(());
+        }
+    }
+
+    fn remove_if_idle(&self, collection: &ObjectRef, shared: &Shared) -> bool {
+        // Viewers subscribe under this lock, so none can join a watch that is stopping.
+        let mut lists = self.0.lock();
+        let idle = shared.changed.receiver_count() == 0 && shared.last_viewed.lock().elapsed() > LINGER;
+        idle && lists.remove(collection).is_some()
+    }
+}
+
+async fn keep_current(connection: Connection, collection: ObjectRef, shared: Arc<Shared>) {
+    let as_table = kinds::kind(&collection.resource).table.is_none();
+    let scope = Scope { collection: collection.clone(), ..Scope::default() };
+    let mut changes = std::pin::pin!(crate::watch::watch(connection.clone(), scope, as_table));
+    let mut housekeeping = tokio::time::interval(HOUSEKEEPING);
+    loop {
+        tokio::select! {
+            () = connection.cluster.retired.cancelled() => return,
+            Some(change) = changes.next() => {
+                shared.store.write().apply(change);
+                shared.changed.send_replace(());
+            }
+            _ = housekeeping.tick() => {
+                if connection.cluster.cache.remove_if_idle(&collection, &shared) {
+                    return;
+                }
+                shared.store.write().drop_unused_words();
+            }
+        }
+    }
+}

@@ -1,0 +1,210 @@
+//! Filtering, sorting and paging over all the rows of several stores.
+
+use std::borrow::Cow;
+use std::cmp::Ordering;
+use std::sync::Arc;
+
+use kubridge_model::list::{ListQuery, Page};
+use kubridge_model::problem::Problem;
+use kubridge_model::row::{Cell, Column};
+use kubridge_model::selector::Selector;
+
+use super::journal::{Edit, Mark};
+use super::order::Order;
+use super::{Entry, Store};
+
+pub struct Search {
+    query: ListQuery,
+    words: Vec<String>,
+    selector: Selector,
+}
+
+/// One store's share of a page: how many of its rows match, and those that could be on the page or before it.
+pub struct Matches {
+    cluster: String,
+    columns: Vec<Column>,
+    order: Order,
+    total: usize,
+    /// In order.
+    leading: Vec<Arc<Entry>>,
+    /// Every leading row sorts before this, and no other row does. `None` when all rows that match are leading.
+    bound: Option<Arc<Entry>>,
+    seen: Mark,
+}
+
+impl Search {
+    pub fn new(query: &ListQuery) -> Result<Self, Problem> {
+        Ok(Self {
+            words: query.search.split_whitespace().map(str::to_lowercase).collect(),
+            selector: Selector::parse(&query.labels)?,
+            query: query.clone(),
+        })
+    }
+
+    /// Most changes to a large store lie beyond the page and only move the count, which spares a look at every row.
+    pub fn refresh(&self, store: &Store, known: Option<Matches>) -> Matches {
+        known.and_then(|known| self.recount(store, known)).unwrap_or_else(|| self.matches(store))
+    }
+
+    fn recount(&self, store: &Store, mut known: Matches) -> Option<Matches> {
+        let wanted = self.filter(store);
+        for edit in store.journal.since(known.seen)? {
+            let (entry, step) = match edit {
+                Edit::Added(entry) => (entry, 1),
+                Edit::Removed(entry) => (entry, -1),
+            };
+            if wanted(entry) {
+                let beyond = known.order.compare(entry, known.bound.as_ref()?).is_ge();
+                known.total = known.total.checked_add_signed(step).filter(|_| beyond)?;
+            }
+        }
+        Some(Matches { seen: store.journal.end(), ..known })
+    }
+
+    fn matches(&self, store: &Store) -> Matches {
+        let order = Order::parse(&self.query.sort, &store.columns);
+        let sorted = |mut few: Vec<Arc<Entry>>| {
+            few.sort_unstable_by(|a, b| order.compare(a, b));
+            Cow::Owned(few)
+        };
+        let candidates = match (&self.query.owners, &self.query.node) {
+            (Some(owners), _) => sorted(owners.iter().flat_map(|uid| store.owned_by(uid)).cloned().collect()),
+            (None, Some(node)) => sorted(store.on_node(node).cloned().collect()),
+            (None, None) => Cow::Borrowed(store.ordered(order)),
+        };
+        let (wanted, filters) = (self.filter(store), self.filters());
+        let mut found = candidates.iter().filter(|entry| !filters || wanted(entry));
+        let needed = self.query.page.saturating_add(1).saturating_mul(self.query.page_size());
+        let (leading, bound): (Vec<_>, _) = (found.by_ref().take(needed).cloned().collect(), found.next().cloned());
+        let total = if filters { leading.len() + bound.iter().len() + found.count() } else { candidates.len() };
+        let (cluster, columns) = (store.collection.cluster.clone(), store.columns.clone());
+        Matches { cluster, columns, order, total, leading, bound, seen: store.journal.end() }
+    }
+
+    /// Clusters can serve one resource with different columns; the page has those of the first.
+    pub fn page(&self, shares: &[&Matches]) -> Page {
+        let columns = shares.iter().map(|share| &share.columns).find(|columns| !columns.is_empty());
+        let columns = columns.cloned().unwrap_or_default();
+        let (total, size) = (shares.iter().map(|share| share.total).sum::<usize>(), self.query.page_size());
+        let page = self.query.page.min(total.saturating_sub(1) / size);
+        let all = shares.iter().flat_map(|share| share.leading.iter().map(move |entry| (*share, &**entry)));
+        let mut all: Vec<_> = all.collect();
+        let start = (page * size).min(all.len());
+        if shares.len() > 1 {
+            // The rows of earlier pages need no order among themselves.
+            if (1..all.len()).contains(&start) {
+                all.select_nth_unstable_by(start, |a, b| self.compare(*a, *b));
+            }
+            all[start..].sort_unstable_by(|a, b| self.compare(*a, *b));
+        }
+        let rows = all.into_iter().skip(start).take(size).map(|(share, entry)| {
+            let cell = |column: &Column| entry.cells.get(share.columns.iter().position(|own| own.id == column.id)?);
+            let mut row = entry.row(&share.cluster);
+            row.cells = columns.iter().map(|column| cell(column).cloned().unwrap_or_default()).collect();
+            row
+        });
+        Page { rows: rows.collect(), columns, page, total, ..Page::default() }
+    }
+
+    fn filters(&self) -> bool {
+        let ListQuery { having, node, .. } = &self.query;
+        having.is_some() || node.is_some() || !self.words.is_empty() || !self.selector.0.is_empty()
+    }
+
+    fn filter(&self, store: &Store) -> impl Fn(&Entry) -> bool {
+        let ListQuery { having, node, owners, .. } = &self.query;
+        let having = having.as_deref().map(|id| store.column(id));
+        move |entry| {
+            let filled = |column: usize| entry.cells.get(column).is_some_and(|cell| *cell != Cell::Empty);
+            let holds = |word: &String| {
+                entry.name.as_bytes().windows(word.len()).any(|part| part.eq_ignore_ascii_case(word.as_bytes()))
+            };
+            having.is_none_or(|column| column.is_some_and(filled))
+                && node.as_deref().is_none_or(|node| entry.node.as_deref() == Some(node))
+                && owners.as_ref().is_none_or(|all| all.iter().any(|uid| entry.owner.as_deref() == Some(uid)))
+                && self.words.iter().all(holds)
+                && self.selector.matches(|key| entry.label(key))
+        }
+    }
+
+    fn compare(&self, (a_share, a): (&Matches, &Entry), (b_share, b): (&Matches, &Entry)) -> Ordering {
+        let clusters = a_share.cluster.cmp(&b_share.cluster);
+        let ranks = match self.query.sort.trim_start_matches('-') {
+            "cluster" => clusters,
+            _ => a_share.order.rank(a).cmp(&b_share.order.rank(b)),
+        };
+        a_share.order.direct(ranks).then(clusters).then_with(|| a.place().cmp(&b.place()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::store::tests::{item, store};
+    use super::*;
+    use crate::watch::Change;
+
+    fn page(query: ListQuery) -> (Vec<String>, usize) {
+        let stores = [
+            store("one", vec![item("web", 3, "x"), item("db", 0, "x"), item("web-cache", 1, "y")]),
+            store("two", vec![item("agent", 3, "y"), item("web", 0, "y")]),
+        ];
+        let search = Search::new(&query).unwrap();
+        let page = search.page(&stores.map(|store| search.matches(&store)).each_ref());
+        (page.rows.iter().map(|row| format!("{}/{}", row.cluster, row.name)).collect(), page.total)
+    }
+
+    #[test]
+    fn the_unhealthy_of_all_clusters_come_first() {
+        assert_eq!(page(ListQuery { size: 2, ..Default::default() }), (vec!["one/db".into(), "two/web".into()], 5));
+        assert_eq!(page(ListQuery { size: 2, page: 1, ..Default::default() }).0, ["one/web-cache", "one/web"]);
+    }
+
+    #[test]
+    fn a_page_past_the_end_is_the_last_page() {
+        assert_eq!(
+            page(ListQuery { size: 2, page: usize::MAX, sort: "-name".into(), ..Default::default() }).0,
+            ["two/agent"]
+        );
+    }
+
+    #[test]
+    fn rows_are_filtered_before_they_are_counted() {
+        assert_eq!(
+            page(ListQuery { search: " CACHE web".into(), ..Default::default() }),
+            (vec!["one/web-cache".into()], 1)
+        );
+        assert_eq!(page(ListQuery { labels: "app=web".into(), ..Default::default() }).1, 2);
+        assert_eq!(page(ListQuery { owners: Some(vec!["x".into()]), ..Default::default() }).1, 2);
+        assert_eq!(page(ListQuery { owners: Some(Vec::new()), ..Default::default() }).1, 0);
+    }
+
+    #[test]
+    fn a_refreshed_page_equals_one_made_afresh() {
+        let mut random = fastrand::Rng::with_seed(9);
+        let mut spared = 0;
+        for round in 0..60 {
+            let query = ListQuery {
+                sort: ["", "name", "-ready"][round % 3].into(),
+                search: ["", "1"][round % 2].into(),
+                owners: (round % 5 == 0).then(|| vec!["x".into()]),
+                page: random.usize(..4),
+                size: 3,
+                ..Default::default()
+            };
+            let (search, mut store) = (Search::new(&query).unwrap(), store("one", Vec::new()));
+            let mut known = search.matches(&store);
+            for _ in 0..150 {
+                for _ in 0..random.usize(1..4) {
+                    let one =
+                        vec![item(&format!("n{}", random.u8(..60)), random.i64(0..4), ["x", "y"][random.usize(..2)])];
+                    store.apply(if random.u8(..4) == 0 { Change::Deleted(one) } else { Change::Applied(one) });
+                }
+                let recounted = search.recount(&store, known);
+                spared += usize::from(recounted.is_some());
+                known = recounted.unwrap_or_else(|| search.matches(&store));
+                assert_eq!(search.page(&[&known]), search.page(&[&search.matches(&store)]), "{query:?}");
+            }
+        }
+        assert!(spared > 1000, "{spared}");
+    }
+}

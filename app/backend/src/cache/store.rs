@@ -1,0 +1,211 @@
+//! The rows of one resource and scope, with their orders.
+
+use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
+
+use kubridge_model::json::Fields;
+use kubridge_model::kinds::{ColumnSpec, Table};
+use kubridge_model::list::Freshness;
+use kubridge_model::resource::{ObjectRef, Target};
+use kubridge_model::rollout::facts::Facts;
+use kubridge_model::row::{Column, Summary};
+
+use super::entry::{Entry, Words};
+use super::journal::{Edit, Journal};
+use super::order::{Order, Orders, Rank};
+use super::served::{self, ServedCell};
+use crate::watch::{Change, Item};
+
+/// Namespace and name.
+type Key = (Arc<str>, Arc<str>);
+
+pub struct Store {
+    pub collection: ObjectRef,
+    pub freshness: Freshness,
+    pub columns: Vec<Column>,
+    table: Option<Table>,
+    /// Without a `table`: which of the API server's cells stands in each column.
+    served_cells: Vec<ServedCell>,
+    entries: BTreeMap<Key, Arc<Entry>>,
+    orders: Orders,
+    /// During a list: the rows that it has not brought yet. They stay on show, and go if it ends without them.
+    unconfirmed: HashSet<Key>,
+    words: Words,
+    pub(super) journal: Journal,
+}
+
+impl Store {
+    pub(super) fn new(table: Option<Table>, collection: ObjectRef) -> Self {
+        let columns: Vec<_> = table.iter().flat_map(|table| table.columns).map(ColumnSpec::column).collect();
+        let (served_cells, entries, unconfirmed, words, journal) = Default::default();
+        let (freshness, orders) = (Freshness::Syncing(0), Orders::new(&columns));
+        Self { collection, freshness, columns, table, served_cells, entries, orders, unconfirmed, words, journal }
+    }
+
+    /// By namespace and name.
+    pub fn entries(&self) -> impl ExactSizeIterator<Item = &Arc<Entry>> {
+        self.entries.values()
+    }
+
+    pub(super) fn ordered(&self, order: Order) -> &[Arc<Entry>] {
+        self.orders.rows(order, self.entries())
+    }
+
+    pub fn owned_by(&self, uid: &str) -> impl Iterator<Item = &Arc<Entry>> {
+        self.ranked(Order::OWNER, &Rank::Word(uid)).iter()
+    }
+
+    pub fn on_node(&self, node: &str) -> impl Iterator<Item = &Arc<Entry>> {
+        self.ranked(Order::NODE, &Rank::Word(node)).iter()
+    }
+
+    fn ranked(&self, order: Order, rank: &Rank) -> &[Arc<Entry>] {
+        let rows = self.ordered(order);
+        let rest = &rows[rows.partition_point(|row| order.rank(row) < *rank)..];
+        &rest[..rest.partition_point(|row| order.rank(row) == *rank)]
+    }
+
+    /// Where a column's cell stands in each entry.
+    pub fn column(&self, id: &str) -> Option<usize> {
+        self.columns.iter().position(|column| column.id == id)
+    }
+
+    pub(super) fn apply(&mut self, change: Change) {
+        match change {
+            Change::Listed { items, columns, first, last } => {
+                if first {
+                    // The columns may change.
+                    self.journal = Journal::default();
+                    self.unconfirmed = self.entries.keys().cloned().collect();
+                    if self.table.is_none() {
+                        (self.served_cells, self.columns) = served::columns(&columns);
+                        self.orders = Orders::new(&self.columns);
+                    }
+                }
+                items.iter().for_each(|item| self.insert(item));
+                if last {
+                    std::mem::take(&mut self.unconfirmed).iter().for_each(|key| self.remove(key));
+                }
+                if matches!(self.freshness, Freshness::Syncing(_) | Freshness::Failed(_)) {
+                    self.freshness = Freshness::Syncing(self.entries.len());
+                }
+            }
+            Change::Applied(items) => items.iter().for_each(|item| self.insert(item)),
+            Change::Deleted(items) => {
+                for metadata in items.iter().map(|item| item.object.at("metadata")) {
+                    self.remove(&(metadata.string("namespace").into(), metadata.string("name").into()));
+                }
+            }
+            Change::Became(freshness) => {
+                if matches!(freshness, Freshness::Failed(_)) {
+                    *self = Self::new(self.table, self.collection.clone());
+                }
+                self.freshness = freshness;
+            }
+        }
+    }
+
+    pub(super) fn forget(&mut self, Target { object, uid }: &Target) {
+        let key = (object.namespace.as_deref().unwrap_or_default().into(), object.name.as_str().into());
+        if self.entries.get(&key).is_some_and(|entry| *entry.uid == **uid) {
+            self.remove(&key);
+        }
+    }
+
+    pub(super) fn drop_unused_words(&mut self) {
+        self.words.drop_unused();
+    }
+
+    fn insert(&mut self, item: &Item) {
+        let summary = match self.table {
+            Some(table) => (table.summarize)(&item.object),
+            None => {
+                let cells = self.served_cells.iter().map(|cell| cell.of(&item.cells));
+                Summary { cells: cells.collect(), ..Summary::default() }
+            }
+        };
+        let facts = Facts::of(&self.collection.resource, &item.object);
+        let entry = Arc::new(Entry::new(&item.object, summary, facts, &mut self.words));
+        let key = (entry.namespace.clone(), entry.name.clone());
+        self.unconfirmed.remove(&key);
+        let old = self.entries.insert(key, entry.clone());
+        self.changed(old, Some(entry));
+    }
+
+    fn remove(&mut self, key: &Key) {
+        let old = self.entries.remove(key);
+        self.changed(old, None);
+    }
+
+    fn changed(&mut self, old: Option<Arc<Entry>>, new: Option<Arc<Entry>>) {
+        self.orders.replace(old.as_ref(), new.as_ref());
+        old.map(Edit::Removed).into_iter().chain(new.map(Edit::Added)).for_each(|edit| self.journal.note(edit));
+    }
+}
+
+#[cfg(test)]
+pub(super) mod tests {
+    use super::*;
+    use serde_json::{Value, json};
+
+    /// A DaemonSet that wants three pods.
+    pub fn item(name: &str, ready: i64, owner: &str) -> Item {
+        let owners = json!([{"uid": owner, "controller": true}]);
+        let metadata = json!({"name": name, "namespace": "shop", "labels": {"app": name}, "ownerReferences": owners});
+        let status = json!({"numberReady": ready, "desiredNumberScheduled": 3});
+        Item { object: json!({"metadata": metadata, "status": status}), cells: Vec::new() }
+    }
+
+    pub fn store(cluster: &str, items: Vec<Item>) -> Store {
+        let collection = ObjectRef { cluster: cluster.into(), ..Default::default() };
+        let mut store = Store::new(kubridge_model::kinds::kind("daemonsets.apps").table, collection);
+        store.apply(Change::Listed { items, columns: Vec::new(), first: true, last: true });
+        store
+    }
+
+    pub fn store_of(resource: &str, objects: Vec<Value>) -> Store {
+        let collection = ObjectRef { resource: resource.into(), ..Default::default() };
+        let mut store = Store::new(kubridge_model::kinds::kind(resource).table, collection);
+        store.apply(Change::Applied(objects.into_iter().map(|object| Item { object, cells: Vec::new() }).collect()));
+        store
+    }
+
+    fn names<'a>(entries: impl Iterator<Item = &'a Arc<Entry>>) -> Vec<&'a str> {
+        entries.map(|entry| &*entry.name).collect()
+    }
+
+    #[test]
+    fn a_relist_keeps_the_old_rows_until_its_end_and_then_drops_the_deleted() {
+        let mut store = store("prod", vec![item("a", 3, "x"), item("b", 3, "x"), item("c", 3, "x")]);
+        store.apply(Change::Listed { items: vec![item("a", 3, "x")], columns: Vec::new(), first: true, last: false });
+        assert_eq!(names(store.entries()), ["a", "b", "c"]);
+        store.apply(Change::Listed { items: vec![item("c", 3, "x")], columns: Vec::new(), first: false, last: true });
+        assert_eq!(names(store.entries()), ["a", "c"]);
+        assert_eq!(names(store.owned_by("x")), ["a", "c"]);
+    }
+
+    #[test]
+    fn a_kept_order_equals_one_sorted_afresh() {
+        let (mut random, mut store) = (fastrand::Rng::with_seed(4), store("prod", Vec::new()));
+        let sorts = ["", "-", "cluster", "-namespace", "name", "-name", "age", "ready", "-ready", "unknown"];
+        let orders: Vec<_> = sorts.iter().map(|sort| Order::parse(sort, &store.columns)).collect();
+        for _ in 0..500 {
+            let one = vec![item(&format!("n{}", random.u8(..30)), random.i64(0..4), ["x", "y"][random.usize(..2)])];
+            store.apply(if random.u8(..4) == 0 { Change::Deleted(one) } else { Change::Applied(one) });
+            for &order in orders.iter().chain([&Order::OWNER]).filter(|_| random.bool()) {
+                let mut afresh: Vec<_> = store.entries().collect();
+                afresh.sort_by(|a, b| order.compare(a, b));
+                let kept = store.ordered(order).iter().map(Arc::as_ptr);
+                assert!(kept.eq(afresh.into_iter().map(Arc::as_ptr)), "{order:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn an_adopted_row_moves_to_its_new_owner() {
+        let mut store = store("prod", vec![item("a", 3, "x")]);
+        assert_eq!(names(store.owned_by("x")), ["a"]);
+        store.apply(Change::Applied(vec![item("a", 3, "y")]));
+        assert_eq!((names(store.owned_by("x")), names(store.owned_by("y"))), (vec![], vec!["a"]));
+    }
+}

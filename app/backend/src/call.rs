@@ -1,0 +1,171 @@
+//! One request about a resource. It is described by the right that it needs, so the two cannot drift apart.
+
+use http::header::{ACCEPT, CONTENT_TYPE};
+use http::{Method, Request};
+use kubridge_model::access::{Permission, Verb};
+use kubridge_model::problem::Problem;
+use kubridge_model::resource::{self, ObjectRef, Served, path_segment};
+use kubridge_model::text;
+use serde_json::Value;
+
+use crate::audit::{self, Entry};
+use crate::clusters::discovery;
+
+const JSON: &str = "application/json";
+const FIELD_MANAGER: &str = "kubridge";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PatchType {
+    Json,
+    Merge,
+    Strategic,
+    Apply,
+}
+
+#[derive(Clone, Debug)]
+pub struct Call {
+    pub(crate) permission: Permission,
+    version: Option<String>,
+    parameters: Vec<(&'static str, String)>,
+    accept: &'static str,
+    content_type: &'static str,
+    body: Vec<u8>,
+    /// The fields that it changes, for the audit log.
+    changes: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Reply {
+    pub body: Value,
+    /// The API server's `Warning` headers, as they came.
+    pub warnings: Vec<String>,
+}
+
+impl Call {
+    /// For a list, a watch or a create, the object's name is not part of the URL, unless a subresource follows.
+    pub fn new(verb: Verb, object: &ObjectRef) -> Self {
+        let permission = Permission::new(verb, object.clone());
+        let (parameters, body, changes) = Default::default();
+        Self { permission, version: None, parameters, accept: JSON, content_type: JSON, body, changes }
+    }
+
+    pub fn patch(object: &ObjectRef, how: PatchType, patch: &Value) -> Self {
+        let content_type = match how {
+            PatchType::Json => "application/json-patch+json",
+            PatchType::Merge => "application/merge-patch+json",
+            PatchType::Strategic => "application/strategic-merge-patch+json",
+            PatchType::Apply => "application/apply-patch+yaml",
+        };
+        Self { content_type, ..Self::new(Verb::Patch, object).body(patch).changing(&Value::Null, patch) }
+    }
+
+    /// Tells the audit log what an edit changes, where the body alone does not.
+    pub(crate) fn changing(self, before: &Value, after: &Value) -> Self {
+        Self { changes: audit::changed_fields(before, after), ..self }
+    }
+
+    /// Reads and dry runs have none.
+    pub(crate) fn audit_entry(&self) -> Option<Entry> {
+        let real = self.permission.verb.writes() && self.parameters.iter().all(|(key, _)| *key != "dryRun");
+        real.then(|| Entry::of_write(&self.permission, &self.body, &self.changes))
+    }
+
+    pub fn subresource(self, subresource: &str) -> Self {
+        Self { permission: self.permission.on_subresource(subresource), ..self }
+    }
+
+    /// Instead of the version that the cluster prefers.
+    pub fn version(self, version: &str) -> Self {
+        Self { version: Some(version.to_owned()), ..self }
+    }
+
+    /// A parameter with an empty value is left out.
+    pub fn parameter(mut self, key: &'static str, value: impl ToString) -> Self {
+        self.parameters.extend(Some((key, value.to_string())).filter(|(_, value)| !value.is_empty()));
+        self
+    }
+
+    pub fn accept(self, accept: &'static str) -> Self {
+        Self { accept, ..self }
+    }
+
+    pub fn body(self, body: &Value) -> Self {
+        Self { body: body.to_string().into_bytes(), ..self }
+    }
+
+    pub(crate) fn request(&self, served: &Served) -> Result<Request<Vec<u8>>, Problem> {
+        let verb = self.permission.verb;
+        let mut query = form_urlencoded::Serializer::new(String::new());
+        query.extend_pairs(&self.parameters);
+        let method = match verb {
+            Verb::Get | Verb::List => Method::GET,
+            Verb::Watch => {
+                query.append_pair("watch", "true");
+                Method::GET
+            }
+            Verb::Create => Method::POST,
+            Verb::Update => Method::PUT,
+            Verb::Patch => Method::PATCH,
+            Verb::Delete => Method::DELETE,
+        };
+        if matches!(verb, Verb::Create | Verb::Update | Verb::Patch) {
+            query.append_pair("fieldManager", FIELD_MANAGER);
+        }
+        let request = Request::builder().method(method).uri(format!("{}?{}", self.path(served)?, query.finish()));
+        let request = request.header(ACCEPT, self.accept).header(CONTENT_TYPE, self.content_type);
+        request.body(self.body.clone()).map_err(Problem::internal)
+    }
+
+    fn path(&self, served: &Served) -> Result<String, Problem> {
+        let Permission { verb, object, subresource } = &self.permission;
+        let (plural, group) = resource::split(&served.resource);
+        let mut segments = Vec::new();
+        match object.namespace.as_deref() {
+            _ if !served.namespaced => {}
+            None if matches!(verb, Verb::List | Verb::Watch) => {}
+            Some(namespace) => segments.extend(["namespaces", namespace]),
+            None => return Err(Problem::invalid(text!("{plural} need a namespace.", "{plural} 需要指定名称空间。"))),
+        }
+        segments.push(plural);
+        if subresource.is_some() || !matches!(verb, Verb::List | Verb::Watch | Verb::Create) {
+            segments.push(&object.name);
+        }
+        segments.extend(subresource.as_deref());
+
+        // Any of these would address something else: an empty name in a delete, the whole collection.
+        if let Some(bad) = segments.iter().find(|part| matches!(**part, "" | "." | "..") || part.contains(['/', '%'])) {
+            return Err(Problem::invalid(text!(
+                "“{bad}” cannot be the name of an object or a namespace.",
+                "“{bad}” 不能作为对象或名称空间的名称。"
+            )));
+        }
+        let prefix = discovery::prefix(group, self.version.as_deref().unwrap_or(&served.version));
+        Ok(segments.into_iter().fold(prefix, |path, segment| format!("{path}/{}", path_segment(segment))))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn uri(verb: Verb, namespace: Option<&str>, name: &str) -> Option<String> {
+        let resource = "daemonsets.apps".to_owned();
+        let object = ObjectRef { namespace: namespace.map(str::to_owned), name: name.into(), ..Default::default() };
+        let served = Served { resource, version: "v1".into(), namespaced: true, ..Served::default() };
+        Some(Call::new(verb, &object).request(&served).ok()?.uri().to_string())
+    }
+
+    #[test]
+    fn a_name_stays_one_segment() {
+        assert_eq!(uri(Verb::Watch, None, "").unwrap(), "/apis/apps/v1/daemonsets?watch=true");
+        assert_eq!(uri(Verb::Get, Some("a"), "b?c=d").unwrap(), "/apis/apps/v1/namespaces/a/daemonsets/b%3Fc%3Dd?");
+    }
+
+    #[test]
+    fn a_delete_can_never_address_more_than_one_object() {
+        for (namespace, name) in [(Some("a"), ""), (Some("a"), ".."), (Some("a"), "b/c"), (Some(""), "b"), (None, "b")]
+        {
+            assert_eq!(uri(Verb::Delete, namespace, name), None, "{namespace:?} {name}");
+        }
+    }
+}

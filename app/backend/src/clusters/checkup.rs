@@ -1,0 +1,95 @@
+//! The connection test: whether a cluster answers, and what the console's credential may do there.
+
+use futures::future::try_join_all;
+use http::Request;
+use http::header::CONTENT_TYPE;
+use kubridge_model::clusters::{Checkup, Impersonation};
+use kubridge_model::json::Fields;
+use kubridge_model::problem::{Problem, ProblemKind};
+use kubridge_model::text;
+use kubridge_model::user::User;
+use serde_json::{Value, json};
+
+use super::{Cluster, SHORT_TIMEOUT};
+use crate::Principal;
+
+impl Cluster {
+    /// `asker` is who would be impersonated.
+    pub async fn checkup(&self, asker: Option<&User>) -> Result<Checkup, Problem> {
+        let version = self.ask::<Value>(Request::get("/version").body(Vec::new())).await.map_err(explained)?;
+        let reads = |verb: &str| self.may(json!({"verb": verb, "group": "*", "resource": "*"}));
+        let impersonation = async {
+            Ok::<_, Problem>(match asker {
+                Some(user) => Some(self.impersonation(user).await?),
+                None => None,
+            })
+        };
+        let rights = async { tokio::try_join!(reads("list"), reads("watch"), impersonation) };
+        let identity = self.review("authentication.k8s.io", "SelfSubjectReview", Value::Null);
+        let (rights, identity, ready) = tokio::join!(rights, identity, self.ready());
+        let (lists, watches, impersonation) = rights?;
+        Ok(Checkup {
+            version: version.string("gitVersion").to_owned(),
+            ready,
+            identity: identity.ok().and_then(|reply| reply.filled("status.userInfo.username").map(str::to_owned)),
+            expires: self.source.credential().and_then(|credential| credential.expires()).map(|at| at.to_string()),
+            reads_all: lists && watches,
+            impersonation,
+            verifies_server: !self.source.config().await.is_ok_and(|config| config.accept_invalid_certs),
+        })
+    }
+
+    async fn ready(&self) -> Option<bool> {
+        let request = Request::get("/readyz").body(Vec::new()).ok()?;
+        match self.exchange(&Principal::Console, request, None, SHORT_TIMEOUT).await {
+            Ok(_) => Some(true),
+            Err(problem) => (problem.kind == ProblemKind::Unreachable).then_some(false),
+        }
+    }
+
+    async fn impersonation(&self, user: &User) -> Result<Impersonation, Problem> {
+        let may =
+            |resource: &str, name: &str| self.may(json!({"verb": "impersonate", "resource": resource, "name": name}));
+        if tokio::try_join!(may("users", ""), may("groups", ""))? == (true, true) {
+            return Ok(Impersonation::Anyone);
+        }
+        let mut own = vec![may("users", &user.name)];
+        own.extend(user.groups.iter().map(|group| may("groups", group)));
+        Ok(if try_join_all(own).await?.contains(&false) { Impersonation::NotYou } else { Impersonation::ListedWithYou })
+    }
+
+    async fn may(&self, attributes: Value) -> Result<bool, Problem> {
+        let spec = json!({"resourceAttributes": attributes});
+        Ok(self.review("authorization.k8s.io", "SelfSubjectAccessReview", spec).await?.flag("status.allowed"))
+    }
+
+    async fn review(&self, group: &str, kind: &str, spec: Value) -> Result<Value, Problem> {
+        let mut question = json!({"apiVersion": format!("{group}/v1"), "kind": kind});
+        if !spec.is_null() {
+            question["spec"] = spec;
+        }
+        let request = Request::post(format!("/apis/{group}/v1/{}s", kind.to_lowercase()));
+        self.ask(request.header(CONTENT_TYPE, "application/json").body(question.to_string().into_bytes())).await
+    }
+}
+
+/// A certificate that fails is the commonest mistake of an import, and no fault of the network.
+fn explained(problem: Problem) -> Problem {
+    let said = problem.detail.as_deref().unwrap_or_default();
+    let message = if !said.contains("invalid peer certificate") {
+        return problem;
+    } else if said.contains("not valid for name") || said.contains("NotValidForName") {
+        text!(
+            "The API server's certificate is not for this address. Use a name that it lists, or set tls-server-name.",
+            "API Server 的证书不适用于此地址。请使用证书中列出的名称，或设置 tls-server-name。"
+        )
+    } else if said.to_lowercase().contains("expired") {
+        text!("The API server's certificate has expired.", "API Server 的证书已过期。")
+    } else {
+        text!(
+            "The API server's certificate is not trusted. Give the cluster's CA certificate.",
+            "API Server 的证书不受信任。请提供该集群的 CA 证书。"
+        )
+    };
+    Problem { message, ..problem }
+}

@@ -1,0 +1,145 @@
+//! The address and credential of an imported cluster. It is built from known fields alone, so nothing that was
+//! offered can make the console run a command or read a file.
+
+use base64::prelude::{BASE64_STANDARD, BASE64_URL_SAFE_NO_PAD, Engine};
+use http::Uri;
+use jiff::Timestamp;
+use kube::config::{KubeConfigOptions, Kubeconfig};
+use kubridge_model::json::Fields;
+use kubridge_model::problem::Problem;
+use kubridge_model::text;
+use kubridge_model::text::Text;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::store::Secret;
+
+/// An empty text is an absent one. Certificates and keys are base64 of PEM, as in a kubeconfig.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Credential {
+    pub server: String,
+    pub authority: String,
+    pub insecure: bool,
+    pub tls_server_name: String,
+    pub proxy_url: String,
+    pub namespace: String,
+    pub token: String,
+    pub certificate: String,
+    pub key: String,
+    pub username: String,
+    pub password: String,
+}
+
+impl Credential {
+    pub fn seal(&self, secret: &Secret, id: &str) -> String {
+        secret.seal(&format!("cluster:{id}"), json!(self).to_string().as_bytes())
+    }
+
+    pub fn open(secret: &Secret, id: &str, sealed: &str) -> Option<Self> {
+        serde_json::from_slice(&secret.open(&format!("cluster:{id}"), sealed).ok()?).ok()
+    }
+
+    pub async fn config(&self) -> Result<kube::Config, Box<dyn std::error::Error + Send + Sync>> {
+        let filled = |mut entry: Value| {
+            entry.as_object_mut().into_iter().for_each(|fields| fields.retain(|_, value| *value != ""));
+            entry
+        };
+        let cluster = filled(json!({
+            "server": self.server, "certificate-authority-data": self.authority, "proxy-url": self.proxy_url,
+            "insecure-skip-tls-verify": self.insecure, "tls-server-name": self.tls_server_name,
+        }));
+        let user = filled(json!({
+            "token": self.token, "client-certificate-data": self.certificate, "client-key-data": self.key,
+            "username": self.username, "password": self.password,
+        }));
+        let kubeconfig: Kubeconfig = serde_json::from_value(json!({
+            "current-context": "it",
+            "clusters": [{"name": "it", "cluster": cluster}],
+            "users": [{"name": "it", "user": user}],
+            "contexts": [{"name": "it", "context": {"cluster": "it", "user": "it"}}],
+        }))?;
+        Ok(kube::Config::from_custom_kubeconfig(kubeconfig, &KubeConfigOptions::default()).await?)
+    }
+
+    /// Whether its certificates and key can be used. It contacts nothing.
+    pub async fn check(&self) -> Result<(), Problem> {
+        let damaged = |cause: String| {
+            Problem::invalid(text!(
+                "A certificate, the key or the proxy address cannot be used: {cause}",
+                "证书、私钥或代理地址无法使用：{cause}"
+            ))
+        };
+        let config = self.config().await.map_err(|cause| damaged(cause.to_string()))?;
+        let built = tokio::task::spawn_blocking(|| kube::Client::try_from(config)).await.map_err(Problem::internal)?;
+        built.map(drop).map_err(|cause| damaged(cause.to_string()))
+    }
+
+    /// What a token in the form of a JWT says of itself.
+    pub fn expires(&self) -> Option<Timestamp> {
+        let claims = BASE64_URL_SAFE_NO_PAD.decode(self.token.split('.').nth(1)?).ok()?;
+        Timestamp::from_second(serde_json::from_slice::<Value>(&claims).ok()?.at("exp").as_i64()?).ok()
+    }
+}
+
+/// An API server's address as people write it. The refusals do not quote it, since it may hold a password.
+pub fn server(typed: &str) -> Result<String, Text> {
+    let typed = typed.trim();
+    let (scheme, rest) = typed.split_once("://").unwrap_or(("https", typed));
+    if !scheme.eq_ignore_ascii_case("https") {
+        return Err(text!(
+            "The address must start with https://, or the credential would travel unencrypted.",
+            "地址必须以 https:// 开头，否则凭据将以明文传输。"
+        ));
+    }
+    let address = format!("https://{}", rest.trim_end_matches('/'));
+    let usable = |uri: Uri| {
+        let port = uri.authority().zip(uri.host()).and_then(|(whole, host)| whole.as_str().strip_prefix(host));
+        uri.host() != Some("") && (port == Some("") || uri.port_u16().is_some())
+    };
+    if !rest.is_ascii() || rest.contains(['@', '?', '#']) || !address.parse().is_ok_and(usable) {
+        return Err(text!(
+            "Give the API server's address as in https://10.0.0.1:6443, with no spaces, full-width characters, user name or query.",
+            "请按 https://10.0.0.1:6443 的格式填写 API Server 地址，不要包含空格、全角字符、用户名或查询参数。"
+        ));
+    }
+    Ok(address)
+}
+
+/// A token as it is copied from a terminal or a header.
+pub fn token(typed: &str) -> Result<String, Text> {
+    let typed = typed.trim_start_matches('\u{feff}').trim();
+    let token = typed.strip_prefix("Bearer ").unwrap_or(typed).lines().map(str::trim).collect::<String>();
+    if !token.bytes().all(|byte| byte.is_ascii_graphic()) {
+        return Err(text!(
+            "The token holds a space or another character that no token has. Copy it again.",
+            "令牌中含有空格或其他不应出现的字符。请重新复制。"
+        ));
+    }
+    // How base64 spells the start of every JWT.
+    if token.starts_with("ZXlK") {
+        return Err(text!(
+            "The token is still in base64, as a Secret stores it. Decode it with base64 -d.",
+            "令牌仍是 Secret 中保存的 base64 形式。请先用 base64 -d 解码。"
+        ));
+    }
+    Ok(token)
+}
+
+/// PEM, or base64 of PEM, as base64. `tag` ends its first line, and `field` names it in a refusal.
+pub fn pem(typed: &str, tag: &str, field: &str) -> Result<String, Text> {
+    let typed = typed.trim_start_matches('\u{feff}').trim();
+    if typed.is_empty() {
+        return Ok(String::new());
+    }
+    let decoded = BASE64_STANDARD.decode(typed.split_whitespace().collect::<String>()).unwrap_or_else(|_| typed.into());
+    let lines: String = String::from_utf8_lossy(&decoded).lines().map(|line| format!("{}\n", line.trim())).collect();
+    let marks = |edge: &str| lines.lines().any(|line| line.contains(edge) && line.ends_with(&format!("{tag}-----")));
+    if !(marks("-----BEGIN ") && marks("-----END ")) {
+        return Err(text!(
+            "{field} is not a whole {tag} in PEM, or in base64 of PEM. Copy it again.",
+            "{field} 不是完整的 {tag}（PEM 格式或其 base64 编码）。请重新复制。"
+        ));
+    }
+    Ok(BASE64_STANDARD.encode(lines))
+}

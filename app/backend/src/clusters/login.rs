@@ -1,0 +1,71 @@
+//! Running a context's exec plugin. kube would run it three times, on the caller's thread, with no way to stop it.
+
+use std::process::Stdio;
+use std::time::Duration;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use jiff::Timestamp;
+use kube::config::{AuthInfo, ExecConfig};
+use kubridge_model::json::Fields;
+use kubridge_model::problem::{Problem, ProblemKind};
+use kubridge_model::text;
+use kubridge_model::text::Text;
+use serde_json::{Value, json};
+use tokio::process::Command;
+
+/// Leaves time for a login in the browser, as kubelogin starts.
+const TIMEOUT: Duration = Duration::from_secs(30);
+
+/// Puts the plugin's credential in the place of the plugin, and says when it expires.
+pub async fn run_plugin(cluster: &str, auth: &mut AuthInfo) -> Result<Option<Timestamp>, Problem> {
+    let Some(plugin) = auth.exec.take() else { return Ok(None) };
+    let program = plugin.command.as_deref().unwrap_or_default();
+    let failed = |message: Text| Problem::new(ProblemKind::Credentials, message);
+
+    let seconds = TIMEOUT.as_secs();
+    let output = tokio::time::timeout(TIMEOUT, command(program, &plugin).output()).await.map_err(|_| {
+        failed(text!(
+            "The login plugin of cluster {cluster}, {program}, did not answer in {seconds} seconds. Log in with kubectl first.",
+            "集群 {cluster} 的登录插件 {program} 在 {seconds} 秒内没有响应。请先用 kubectl 登录。"
+        ))
+    })?;
+    let output = output.map_err(|error| {
+        let message = text!(
+            "The login plugin of cluster {cluster}, {program}, could not be started. Install it, or put it on PATH.",
+            "无法启动集群 {cluster} 的登录插件 {program}。请安装它，或将其加入 PATH。"
+        );
+        failed(message).with_detail(format!("{error}\n{}", plugin.install_hint.as_deref().unwrap_or_default()).trim())
+    })?;
+
+    let reply: Value = serde_saphyr::from_slice(&output.stdout).unwrap_or_default();
+    let status = reply.at("status");
+    let certificate = status.filled("clientCertificateData").zip(status.filled("clientKeyData"));
+    if !output.status.success() || (status.filled("token").is_none() && certificate.is_none()) {
+        let message = text!(
+            "The login plugin of cluster {cluster}, {program}, gave no credential. Log in again; this page then recovers.",
+            "集群 {cluster} 的登录插件 {program} 没有返回凭据。请重新登录，本页面随后会自动恢复。"
+        );
+        let complaint = format!("{}\n{}", output.status, String::from_utf8_lossy(&output.stderr));
+        return Err(failed(message).with_detail(complaint.trim()));
+    }
+    if let Some(token) = status.filled("token") {
+        auth.token = Some(token.into());
+    }
+    if let Some((certificate, key)) = certificate {
+        auth.client_certificate_data = Some(BASE64_STANDARD.encode(certificate));
+        auth.client_key_data = Some(BASE64_STANDARD.encode(key).into());
+    }
+    Ok(status.string("expirationTimestamp").parse().ok())
+}
+
+fn command(program: &str, plugin: &ExecConfig) -> Command {
+    let mut info = json!({"apiVersion": plugin.api_version, "kind": "ExecCredential", "spec": {"interactive": false}});
+    if plugin.provide_cluster_info {
+        info["spec"]["cluster"] = json!(plugin.cluster);
+    }
+    let variables = plugin.env.iter().flatten().filter_map(|entry| entry.get("name").zip(entry.get("value")));
+    let mut command = Command::new(program);
+    command.args(plugin.args.iter().flatten()).envs(variables).env("KUBERNETES_EXEC_INFO", info.to_string());
+    command.stdin(Stdio::null()).kill_on_drop(true);
+    command
+}

@@ -1,0 +1,161 @@
+//! What administrators do with clusters: test, import, mark, renew and remove.
+
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use kubridge_model::clusters::{self, Checkup, ContextChoice, Managed, Marks, Offer};
+use kubridge_model::console::ClusterInfo;
+use kubridge_model::problem::{Problem, ProblemKind};
+use kubridge_model::text;
+use sqlx::Any;
+use sqlx::any::AnyArguments;
+use sqlx::query::Query;
+
+use super::kubeconfig::Source;
+use super::{Cluster, offer};
+use crate::audit::Entry;
+use crate::{Console, Principal, failure, manifest, store};
+
+impl Console {
+    /// Contacts no cluster.
+    pub async fn managed_clusters(&self, who: &Principal) -> Result<Vec<Managed>, Problem> {
+        who.require_administrator()?;
+        self.registry.reload(self.store()).await?;
+        let mut all = Vec::new();
+        for cluster in self.registry.all() {
+            let config = cluster.source.config().await.ok();
+            let user = config.as_ref().map(|config| &config.auth_info);
+            let plugin = user.is_some_and(|user| user.exec.is_some() || user.auth_provider.is_some());
+            let server = config.map(|config| without_user(&config.cluster_url)).unwrap_or_default();
+            all.push(Managed { info: cluster.info(), server, needs_login: plugin && cluster.login.age().is_none() });
+        }
+        Ok(all)
+    }
+
+    pub async fn check_cluster(&self, who: &Principal, id: &str) -> Result<Checkup, Problem> {
+        who.require_administrator()?;
+        self.cluster(id)?.checkup(who.user()).await
+    }
+
+    pub async fn offered_contexts(&self, who: &Principal, text: String) -> Result<Vec<ContextChoice>, Problem> {
+        who.require_administrator()?;
+        manifest::aside(move || offer::contexts(&text)).await?.map_err(Problem::invalid)
+    }
+
+    /// Tests a credential without keeping it. `id` is the cluster that it is meant for.
+    pub async fn check_offer(&self, who: &Principal, id: &str, offer: Offer) -> Result<Checkup, Problem> {
+        who.require_administrator()?;
+        let stored = self.registry.find(id);
+        let credential = offer::read(offer, stored.as_ref().and_then(|cluster| cluster.source.credential())).await?;
+        let info = ClusterInfo { id: credential.server.clone(), ..ClusterInfo::default() };
+        Cluster::new(info, Source::Imported(Some(Arc::new(credential)))).checkup(who.user()).await
+    }
+
+    /// The cluster need not be within reach.
+    pub async fn import_cluster(&self, who: &Principal, id: &str, marks: &Marks, offer: Offer) -> Result<(), Problem> {
+        let read = async {
+            who.require_administrator()?;
+            Ok::<_, Problem>((offer::read(offer, None).await?, clusters::checked_id(id)?, marks.checked()?))
+        };
+        let read = read.await;
+        let detail =
+            read.as_ref().map(|(credential, _, marks)| format!("server={}, {}", credential.server, told(marks)));
+        let entry = entry("import-cluster", id.trim()).detail(&detail.unwrap_or_default());
+        let work = async {
+            let (credential, id, marks) = read?;
+            // The row of a context that the kubeconfig no longer has is in no one's way.
+            let sql = "INSERT INTO clusters (id, label, read_only, production, credential, created)
+                VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (id) DO UPDATE SET label = $2, read_only = $3,
+                production = $4, credential = $5, created = $6 WHERE clusters.credential = ''";
+            let query = marked(sql, &id, marks).bind(credential.seal(self.store().secret(), &id));
+            if !self.registry.is_context(&id) && self.change(query.bind(Timestamp::now().as_microsecond())).await? {
+                return Ok(());
+            }
+            let message = text!(
+                "There already is a cluster with the id “{id}”. Choose another id.",
+                "已存在 ID 为 “{id}” 的集群。请换一个 ID。"
+            );
+            Err(Problem::new(ProblemKind::AlreadyExists, message))
+        };
+        self.audited(who, entry, work).await
+    }
+
+    pub async fn mark_cluster(&self, who: &Principal, id: &str, marks: &Marks) -> Result<(), Problem> {
+        let work = async {
+            who.require_administrator()?;
+            let sql = if self.registry.is_context(id) {
+                "INSERT INTO clusters (id, label, read_only, production, credential, created) VALUES ($1, $2, $3, $4, '', 0)
+                ON CONFLICT (id) DO UPDATE SET label = $2, read_only = $3, production = $4"
+            } else {
+                "UPDATE clusters SET label = $2, read_only = $3, production = $4 WHERE id = $1 AND credential <> ''"
+            };
+            let changed = self.change(marked(sql, id, marks.checked()?)).await?;
+            changed.then_some(()).ok_or_else(|| failure::no_such_cluster(id))
+        };
+        self.audited(who, entry("mark-cluster", id).detail(&told(marks)), work).await
+    }
+
+    pub async fn replace_credential(&self, who: &Principal, id: &str, offer: Offer) -> Result<(), Problem> {
+        let read = async {
+            who.require_administrator()?;
+            self.registry.reload(self.store()).await?;
+            offer::read(offer, self.cluster(id)?.source.credential()).await
+        };
+        let read = read.await;
+        let detail = read.as_ref().map(|credential| format!("server={}", credential.server)).unwrap_or_default();
+        let work = async {
+            let query = sqlx::query("UPDATE clusters SET credential = $2 WHERE id = $1 AND credential <> ''");
+            let changed = self.change(query.bind(id).bind(read?.seal(self.store().secret(), id))).await?;
+            changed.then_some(()).ok_or_else(|| self.not_imported(id))
+        };
+        self.audited(who, entry("replace-credential", id).detail(&detail), work).await
+    }
+
+    /// Nothing in the cluster itself changes.
+    pub async fn remove_cluster(&self, who: &Principal, id: &str) -> Result<(), Problem> {
+        let work = async {
+            who.require_administrator()?;
+            let query = sqlx::query("DELETE FROM clusters WHERE id = $1 AND credential <> ''").bind(id);
+            self.change(query).await?.then_some(()).ok_or_else(|| self.not_imported(id))
+        };
+        self.audited(who, entry("remove-cluster", id), work).await
+    }
+
+    /// Whether a row changed. On this replica the change holds by the time that it is acknowledged.
+    async fn change(&self, query: Query<'_, Any, AnyArguments>) -> Result<bool, Problem> {
+        let changed = query.execute(self.store().pool()).await.map_err(store::failed)?.rows_affected() > 0;
+        // It is committed by now, so the audit log must not call this a failure.
+        self.registry
+            .reload(self.store())
+            .await
+            .map_err(|problem| Problem { kind: ProblemKind::Unreachable, ..problem })?;
+        Ok(changed)
+    }
+
+    fn not_imported(&self, id: &str) -> Problem {
+        if !self.registry.is_context(id) {
+            return failure::no_such_cluster(id);
+        }
+        Problem::invalid(text!(
+            "Cluster {id} was not imported: Kubridge found it at its start. Change it in the kubeconfig.",
+            "集群 {id} 不是导入的，而是 Kubridge 启动时发现的。请在 kubeconfig 中修改。"
+        ))
+    }
+}
+
+fn marked(sql: &'static str, id: &str, marks: Marks) -> Query<'static, Any, AnyArguments> {
+    sqlx::query(sql).bind(id).bind(marks.label).bind(i64::from(marks.read_only)).bind(i64::from(marks.production))
+}
+
+fn entry(action: &str, id: &str) -> Entry {
+    Entry::new(action, id).cluster(id)
+}
+
+fn told(Marks { label, read_only, production }: &Marks) -> String {
+    format!("label={}, read-only={read_only}, production={production}", label.trim())
+}
+
+fn without_user(address: &http::Uri) -> String {
+    let host = address.authority().and_then(|authority| authority.as_str().rsplit('@').next()).unwrap_or_default();
+    format!("{}://{host}{}", address.scheme_str().unwrap_or("https"), address.path().trim_end_matches('/'))
+}

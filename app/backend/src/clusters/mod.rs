@@ -1,0 +1,226 @@
+//! One cluster: its client, made on first use, and what is remembered about it.
+
+mod checkup;
+mod credential;
+pub mod discovery;
+pub mod kubeconfig;
+mod login;
+mod manage;
+mod offer;
+pub mod registry;
+mod throttle;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use http::{HeaderMap, Request, Response, StatusCode};
+use jiff::Timestamp;
+use kube::client::Body;
+use kubridge_model::access::Permission;
+use kubridge_model::clusters::Marks;
+use kubridge_model::console::ClusterInfo;
+use kubridge_model::problem::Problem;
+use serde::de::DeserializeOwned;
+use tokio::sync::watch;
+use tokio_util::sync::CancellationToken;
+
+use self::discovery::Discovery;
+use self::kubeconfig::Source;
+use self::throttle::Throttle;
+use crate::access::Reviews;
+use crate::cache::Cache;
+use crate::memo::Memo;
+use crate::{Principal, failure};
+
+/// For connecting, and for the small questions that a page waits on.
+const SHORT_TIMEOUT: Duration = Duration::from_secs(10);
+/// Logins that the cluster refuses are repeated no faster than this.
+const LOGIN_INTERVAL: Duration = Duration::from_secs(2);
+
+pub struct Cluster {
+    pub id: String,
+    info: watch::Sender<ClusterInfo>,
+    /// Cancelled once the cluster is removed, or another with a new credential has taken its place.
+    pub retired: CancellationToken,
+    pub cache: Cache,
+    pub reviews: Reviews,
+    source: Source,
+    login: Memo<Login>,
+    discovery: Memo<Arc<Discovery>>,
+    throttle: Throttle,
+}
+
+#[derive(Clone)]
+struct Login {
+    client: kube::Client,
+    expires: Option<Timestamp>,
+    /// The cluster refused the credential, or left a request unanswered.
+    spent: Arc<AtomicBool>,
+    /// Whether the kubeconfig itself names someone to act as.
+    impersonates: bool,
+}
+
+impl Cluster {
+    pub fn new(info: ClusterInfo, source: Source) -> Self {
+        let (retired, cache, reviews, login, discovery, throttle) = Default::default();
+        Self {
+            id: info.id.clone(),
+            info: watch::Sender::new(info),
+            retired,
+            source,
+            cache,
+            reviews,
+            login,
+            discovery,
+            throttle,
+        }
+    }
+
+    pub fn info(&self) -> ClusterInfo {
+        self.info.borrow().clone()
+    }
+
+    pub fn is_read_only(&self) -> bool {
+        self.info.borrow().marks.read_only
+    }
+
+    fn mark(&self, marks: Marks) {
+        self.info.send_modify(|info| info.marks = marks);
+    }
+
+    /// Waits until the cluster may no longer be changed through this console, and says why.
+    pub async fn closed(&self) -> Problem {
+        let mut info = self.info.subscribe();
+        let marked = async { info.wait_for(|info| info.marks.read_only).await.is_ok() };
+        tokio::select! {
+            () = self.retired.cancelled() => failure::retired(&self.id),
+            true = marked => failure::marked_read_only(&self.id),
+        }
+    }
+
+    pub async fn client(&self, principal: &Principal) -> Result<kube::Client, Problem> {
+        let login = self.login().await?;
+        let (identity, client) = (self.identity(&login, principal)?, login.client);
+        if identity.is_empty() {
+            return Ok(client);
+        }
+        let namespace = client.default_namespace().to_owned();
+        let impersonating = tower::service_fn(move |mut request: Request<Body>| {
+            request.headers_mut().extend(identity.clone());
+            let client = client.clone();
+            async move { client.send(request).await }
+        });
+        Ok(kube::Client::new(impersonating, namespace))
+    }
+
+    /// kube would add a kubeconfig's own `as-groups` to the user's.
+    fn identity(&self, login: &Login, principal: &Principal) -> Result<HeaderMap, Problem> {
+        if login.impersonates && principal.user().is_some() {
+            let cause = "its user has `as` settings, and a shared console must choose whom to impersonate";
+            return Err(failure::unusable_context(&self.id, cause));
+        }
+        principal.headers()
+    }
+
+    /// An expired or refused credential is read anew, so that logging in again elsewhere needs no restart.
+    async fn login(&self) -> Result<Login, Problem> {
+        let fresh = |login: &Login, age| {
+            let expired = login.expires.is_some_and(|expires| expires <= Timestamp::now() + SHORT_TIMEOUT);
+            age < LOGIN_INTERVAL || !(expired || login.spent.load(Ordering::Relaxed))
+        };
+        let (id, source) = (self.id.clone(), self.source.clone());
+        let fetch = async move {
+            let mut config = source.config().await.map_err(|cause| failure::unusable_context(&id, cause))?;
+            let expires = login::run_plugin(&id, &mut config.auth_info).await?;
+            // kube would repeat writes too. Watches have a backoff of their own.
+            config.default_retry = false;
+            config.connect_timeout = Some(SHORT_TIMEOUT);
+            let user = &config.auth_info;
+            let impersonates = user.impersonate.is_some() || user.impersonate_groups.is_some();
+            // Building a client reads files and may run an auth provider's command.
+            let built = tokio::task::spawn_blocking(|| kube::Client::try_from(config)).await;
+            let client = built.map_err(Problem::internal)?.map_err(|cause| failure::unusable_context(&id, cause))?;
+            Ok(Login { client, expires, spent: Arc::default(), impersonates })
+        };
+        self.login.get(fresh, fetch).await.result
+    }
+
+    /// Sends a request once. `timeout` covers the reply's head; a reply that is no success becomes a problem.
+    pub async fn exchange(
+        &self,
+        principal: &Principal,
+        mut request: Request<Vec<u8>>,
+        about: Option<&Permission>,
+        timeout: Duration,
+    ) -> Result<Response<Body>, Problem> {
+        if self.retired.is_cancelled() {
+            return Err(failure::retired(&self.id));
+        }
+        // A write is something that the user has just asked for, and never a retry.
+        let reads = about.is_none_or(|about| !about.verb.writes());
+        let flow = reads.then(|| (principal.clone(), request.uri().path().to_owned()));
+        flow.iter().try_for_each(|flow| self.throttle.check(flow))?;
+        let (id, login) = (&self.id, self.login().await?);
+        request.headers_mut().extend(self.identity(&login, principal)?);
+        let sent = async {
+            let response = login.client.send(request.map(Body::from)).await?;
+            let status = response.status();
+            if status.is_success() {
+                return Ok(Ok(response));
+            }
+            login.spent.fetch_or(status == StatusCode::UNAUTHORIZED, Ordering::Relaxed);
+            let (head, body) = response.into_parts();
+            let mut problem = failure::from_reply(id, status.as_u16(), &body.collect_bytes().await?, about);
+            flow.into_iter().for_each(|flow| self.throttle.note(flow, &head.headers, &problem));
+            if status == StatusCode::UNAUTHORIZED && self.source.credential().is_some() {
+                problem.message = failure::import_refused(id);
+            }
+            Ok(Err(problem))
+        };
+        match tokio::time::timeout(timeout, sent).await {
+            Ok(reply) => reply.unwrap_or_else(|error| Err(failure::from_kube(id, &error, about))),
+            Err(_) => {
+                // The client's other idle connections are probably dead too, and each would cost one more timeout.
+                login.spent.store(true, Ordering::Relaxed);
+                Err(failure::silent(id, timeout, about))
+            }
+        }
+    }
+
+    /// The whole body of a reply, as JSON.
+    pub async fn read<T: DeserializeOwned>(
+        &self,
+        body: Body,
+        about: Option<&Permission>,
+        timeout: Duration,
+    ) -> Result<T, Problem> {
+        let id = &self.id;
+        let bytes = tokio::time::timeout(timeout, body.collect_bytes()).await;
+        let bytes = bytes.map_err(|_| failure::silent(id, timeout, about))?;
+        let bytes = bytes.map_err(|error| failure::from_kube(id, &error, about))?;
+        serde_json::from_slice(&bytes).map_err(|error| failure::garbled(id, &error))
+    }
+
+    /// A small question that needs no right of its own, and has the same answer for everyone.
+    pub async fn ask<T: DeserializeOwned>(&self, request: http::Result<Request<Vec<u8>>>) -> Result<T, Problem> {
+        self.ask_as(&Principal::Console, request).await
+    }
+
+    pub async fn ask_as<T: DeserializeOwned>(
+        &self,
+        principal: &Principal,
+        request: http::Result<Request<Vec<u8>>>,
+    ) -> Result<T, Problem> {
+        let response = self.exchange(principal, request.map_err(Problem::internal)?, None, SHORT_TIMEOUT).await?;
+        self.read(response.into_body(), None, SHORT_TIMEOUT).await
+    }
+
+    /// What the cluster serves, learnt at most `max_age` ago. While it cannot be asked, what it served last.
+    pub async fn discovery(self: &Arc<Self>, max_age: Duration) -> Result<Arc<Discovery>, Problem> {
+        let cluster = self.clone();
+        let fetch = async move { Discovery::fetch(&cluster).await.map(Arc::new) };
+        let settled = self.discovery.get(|_, age| age < max_age, fetch).await;
+        settled.result.or_else(|problem| settled.last_good.map(|(known, _)| known).ok_or(problem))
+    }
+}

@@ -1,0 +1,119 @@
+//! The pods behind a pod's or a workload's "Logs / Terminal", and the user's rights in them.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use futures::stream::BoxStream;
+use futures::{Stream, StreamExt};
+use kubridge_model::access::{Permission, Verb, Verdict};
+use kubridge_model::containers::{MAX_LISTED_PODS, PodChoice, Reachable, Rights};
+use kubridge_model::json::Fields;
+use kubridge_model::list::Freshness;
+use kubridge_model::problem::Problem;
+use kubridge_model::resource::ObjectRef;
+use kubridge_model::selector::Selector;
+use kubridge_model::text;
+use kubridge_model::topic::ObjectState;
+use serde_json::Value;
+
+use crate::Connection;
+use crate::live::{Objects, RowSource};
+use crate::watch::Scope;
+
+impl Connection {
+    pub async fn reachable(&self, object: &ObjectRef) -> Result<Reachable, Problem> {
+        let first = self.follow_pods(object).await?.next().await;
+        match first.ok_or_else(|| Problem::internal("a watch ended"))? {
+            Objects { freshness: Freshness::Failed(problem), .. } => Err(problem),
+            Objects { items, .. } => {
+                let pods = items.iter().take(MAX_LISTED_PODS).map(|pod| PodChoice::of(pod)).collect();
+                Ok(Reachable { pods, total: items.len() })
+            }
+        }
+    }
+
+    pub async fn rights(&self, pod: &ObjectRef) -> Rights {
+        let on = |verb, subresource| Permission::new(verb, pod.clone()).on_subresource(subresource);
+        let (log, debug) = (on(Verb::Get, "log"), on(Verb::Patch, "ephemeralcontainers"));
+        let reader = self.for_reading_files();
+        let (logs, read_files, run, debug) =
+            tokio::join!(self.require(&log), reader.may_exec(pod), self.may_exec(pod), self.require(&debug));
+        let [logs, read_files, run, debug] = [logs, read_files, run, debug]
+            .map(|right| right.map_or_else(|problem| Verdict::Refused(problem.message), |()| Verdict::Allowed));
+        Rights { logs, read_files, run, debug }
+    }
+
+    /// A pod itself, or the pods that a workload owns by uid, the newest first.
+    pub(crate) async fn follow_pods(&self, object: &ObjectRef) -> Result<BoxStream<'static, Objects>, Problem> {
+        let found = self.get(object).await?;
+        if object.resource == "pods" {
+            return Ok(self.clone().follow_object(object.clone()).map(alone).boxed());
+        }
+        // Labels only narrow the watch; ownership decides.
+        let labels = match found.at("spec.jobTemplate") {
+            Value::Null if found.at("spec.template.spec.containers").is_null() => {
+                let resource = &object.resource;
+                return Err(Problem::invalid(text!("{resource} have no containers.", "{resource} 没有容器。")));
+            }
+            Value::Null => Selector::from_json(found.at("spec.selector")).to_string(),
+            job if job.flag("spec.manualSelector") => Selector::from_json(job.at("spec.selector")).to_string(),
+            _ => "job-name".to_owned(),
+        };
+        let collection = self.collection("pods", object.namespace.as_deref());
+        let pods = self.clone().follow_objects(Scope { collection, labels, ..Scope::default() });
+        Ok(owned(pods, self.follow_owners(object, found.string("metadata.uid").to_owned())).boxed())
+    }
+
+    /// The uids of a workload's pods' controllers: its own, or its ReplicaSets' or Jobs'.
+    fn follow_owners(&self, workload: &ObjectRef, uid: String) -> BoxStream<'static, Owners> {
+        let between = match workload.resource.as_str() {
+            "deployments.apps" => "replicasets.apps",
+            "cronjobs.batch" => "jobs.batch",
+            _ => return futures::stream::iter([Ok(HashSet::from([uid]))]).boxed(),
+        };
+        let sources = self.clone().follow_rows(between.to_owned(), workload.namespace.clone());
+        let uids = move |source: RowSource| match source.freshness() {
+            Freshness::Failed(problem) => Err(problem),
+            _ => Ok(source.0?.read(|store| store.owned_by(&uid).map(|entry| entry.uid.to_string()).collect())),
+        };
+        sources.filter(|source| std::future::ready(source.settled())).map(uids).boxed()
+    }
+}
+
+type Owners = Result<HashSet<String>, Problem>;
+
+fn failed(problem: Problem) -> Objects {
+    Objects { items: Vec::new(), freshness: Freshness::Failed(problem) }
+}
+
+fn alone(state: Result<ObjectState, Problem>) -> Objects {
+    state.map_or_else(failed, |ObjectState { object, deleted, freshness }| Objects {
+        items: (!deleted).then(|| Arc::new(object)).into_iter().collect(),
+        freshness,
+    })
+}
+
+fn owned(
+    pods: impl Stream<Item = Objects> + Send,
+    owners: impl Stream<Item = Owners> + Send,
+) -> impl Stream<Item = Objects> + Send {
+    let changes = futures::stream::select(pods.map(|pods| (Some(pods), None)), owners.map(|uids| (None, Some(uids))));
+    let mut latest: (Option<Objects>, Option<Owners>) = (None, None);
+    changes.filter_map(move |(pods, owners)| {
+        latest = (pods.or(latest.0.take()), owners.or(latest.1.take()));
+        std::future::ready(match &latest {
+            (_, Some(Err(problem))) => Some(failed(problem.clone())),
+            (Some(pods), Some(Ok(owners))) => {
+                let mut pods = pods.clone();
+                pods.items.retain(|pod| owners.contains(pod.controller().string("uid")));
+                pods.items.sort_by(|one, other| created(other).cmp(created(one)));
+                Some(pods)
+            }
+            _ => None,
+        })
+    })
+}
+
+fn created(pod: &Value) -> &str {
+    pod.string("metadata.creationTimestamp")
+}

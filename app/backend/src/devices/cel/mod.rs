@@ -1,0 +1,131 @@
+//! Evaluating device selectors as the scheduler does. Where the library may differ from it, the answer is "unknown".
+
+mod rewrite;
+
+use std::collections::HashMap;
+use std::time::{Duration, Instant};
+
+use cel::parser::{Expression, Parser};
+use cel::{Context, ExecutionError, ResolveResult, Value};
+use kube_cel::KubeCelExt;
+use kubridge_model::devices::slice::{Attribute, Device, Slice};
+use kubridge_model::text;
+use kubridge_model::text::Text;
+
+const MAX_BYTES: usize = 4096;
+/// For one expression over all devices.
+pub const TIME_LIMIT: Duration = Duration::from_secs(5);
+/// The parser recurses for each operator of a chain. Pages that are never touched cost nothing.
+const STACK_BYTES: usize = 256 << 20;
+/// The most letters and items in any value on the way, so that an expression cannot double one until memory ends.
+const MAX_WEIGHT: usize = 8192;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Yes,
+    No,
+    /// It reads this attribute or capacity, which the device lacks. For the scheduler that is an error.
+    Lacks(String),
+    /// Why the console cannot tell.
+    Unknown(Box<Text>),
+}
+
+/// The outcome for each device of each slice, or why the expression cannot be evaluated at all. Blocks.
+pub fn evaluate(source: &str, slices: &[&Slice], limit: Duration) -> Result<Vec<Vec<Outcome>>, Text> {
+    if source.len() > MAX_BYTES {
+        return Err(text!("It is longer than {MAX_BYTES} bytes.", "它的长度超过了 {MAX_BYTES} 字节。"));
+    }
+    let finished = std::thread::scope(|scope| {
+        let thread =
+            std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || run(source, slices, limit));
+        thread.ok()?.join().ok()
+    });
+    finished.unwrap_or_else(|| Err(text!("The CEL library gave up on it.", "CEL 库无法处理它。")))
+}
+
+fn run(source: &str, slices: &[&Slice], limit: Duration) -> Result<Vec<Vec<Outcome>>, Text> {
+    let mut expression = Parser::new().enable_optional_syntax(true).parse(source).map_err(|errors| {
+        let (line, column) = errors.errors.first().map(|error| error.pos).unwrap_or_default();
+        text!("It has a syntax error at line {line}, column {column}.", "第 {line} 行第 {column} 列有语法错误。")
+    })?;
+    rewrite::rewrite(&mut expression, 0)?;
+
+    let deadline = Instant::now() + limit;
+    let mut context = Context::default().with_all();
+    context.add_function(rewrite::GUARD, move |value: Value| -> ResolveResult {
+        let within = Instant::now() < deadline && weight(&value) <= MAX_WEIGHT;
+        if within { Ok(value) } else { Err(ExecutionError::function_error(rewrite::GUARD, "")) }
+    });
+    let judge = |slice: &Slice, device: &Device| {
+        let outcome = outcome(&expression, &context, slice, device);
+        if Instant::now() < deadline { Ok(outcome) } else { Err(too_costly()) }
+    };
+    slices.iter().map(|slice| slice.devices.iter().map(|device| judge(slice, device)).collect()).collect()
+}
+
+fn too_costly() -> Text {
+    text!("It takes too much time or memory.", "它需要的时间或内存过多。")
+}
+
+fn outcome(expression: &Expression, context: &Context, slice: &Slice, device: &Device) -> Outcome {
+    let result = variable(context, slice, device).and_then(|device| {
+        let mut scope = context.new_inner_scope();
+        scope.add_variable_from_value("device", device);
+        scope.resolve(expression)
+    });
+    Outcome::Unknown(Box::new(match result {
+        Ok(Value::Bool(matches)) => return if matches { Outcome::Yes } else { Outcome::No },
+        // A name with a dot is a domain, reached by a way that was not rewritten. The scheduler has a map for it.
+        Err(ExecutionError::NoSuchKey(key)) if !key.contains('.') => return Outcome::Lacks(key.to_string()),
+        Err(ExecutionError::FunctionError { function, .. }) if function == rewrite::GUARD => too_costly(),
+        Ok(_) => text!("Its value is neither true nor false.", "它的值既不是 true 也不是 false。"),
+        Err(error) => Text::verbatim(&format!("{:.200}", error.to_string())),
+    }))
+}
+
+/// What a selector knows as `device`.
+fn variable(context: &Context, slice: &Slice, device: &Device) -> ResolveResult {
+    // The types of quantities and versions are private to kube-cel, so its own functions make them.
+    let parse = |function, text: &str| context.resolve(&rewrite::call(function, vec![rewrite::string(text)]));
+    let (mut attributes, mut capacity) = (Domains::new(), Domains::new());
+    for (name, attribute) in &device.attributes {
+        let value = match attribute {
+            Attribute::Int(number) => Value::Int(*number),
+            Attribute::Bool(flag) => Value::Bool(*flag),
+            Attribute::String(text) => text.as_str().into(),
+            Attribute::Version(version) => parse("semver", version)?,
+            Attribute::Other(_) => return Err(ExecutionError::function_error(name, "attribute of an unknown type")),
+        };
+        let (domain, name) = slice.qualify(name);
+        attributes.entry(domain).or_default().insert(name, value);
+    }
+    for (name, amount) in &device.capacity {
+        let (domain, name) = slice.qualify(name);
+        capacity.entry(domain).or_default().insert(name, parse("quantity", amount)?);
+    }
+    let fields: [(&str, Value); 4] = [
+        ("driver", slice.driver.as_str().into()),
+        ("attributes", attributes.into()),
+        ("capacity", capacity.into()),
+        ("allowMultipleAllocations", Value::Bool(device.shareable)),
+    ];
+    Ok(HashMap::from(fields).into())
+}
+
+type Domains<'a> = HashMap<&'a str, HashMap<&'a str, Value>>;
+
+fn weight(value: &Value) -> usize {
+    1 + match value {
+        Value::String(text) => text.len(),
+        Value::Bytes(bytes) => bytes.len(),
+        Value::List(items) => items.iter().map(weight).sum(),
+        Value::Map(map) => map.map.iter().map(|(key, value)| weight(&key.into()) + weight(value)).sum(),
+        Value::Opaque(inner) => {
+            inner.downcast_ref::<cel::objects::OptionalValue>().and_then(|optional| optional.value()).map_or(0, weight)
+        }
+        _ => 0,
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,183 @@
+//! Why a claim is not allocated: what is wrong with its pods, then with each request, then with all of them together.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use kubridge_model::devices::claim::{self, Request};
+use kubridge_model::devices::report::{Cause, Reason};
+use kubridge_model::devices::{CLAIMS, some_of};
+use kubridge_model::json::Fields;
+use kubridge_model::problem::Problem;
+use kubridge_model::row::Cell;
+use kubridge_model::text;
+use kubridge_model::text::Text;
+use serde_json::Value;
+
+use super::matching::{self, Judge};
+use super::sources::{Sources, consumer, facts};
+use super::stock::Stock;
+use super::supply::{self, MAX_DEVICES, Supply};
+use crate::cache::Entry;
+
+/// The pods that name a claim and have not ended.
+pub fn users(claim: &Value, sources: &Sources) -> Result<Vec<Arc<Entry>>, Problem> {
+    let name = claim.string("metadata.name");
+    let uses = |pod: &&Arc<Entry>| {
+        consumer(pod).is_some_and(|(state, pod)| !state.finished && pod.uses.iter().any(|one| one.claim == name))
+    };
+    sources.read("pods", |store| store.entries().filter(uses).cloned().collect())
+}
+
+pub fn is_cached_as_allocated(claim: &Value, sources: &Sources) -> bool {
+    let uid = claim.string("metadata.uid");
+    sources.narrower_entries(CLAIMS).iter().any(|entry| *entry.uid == *uid && facts(entry).is_some())
+}
+
+pub fn unallocated(claim: &Value, sources: &Sources, stock: &Stock, judge: &mut Judge) -> Vec<Reason> {
+    let users = users(claim, sources);
+    let mut reasons = of_devices(claim, stock, judge);
+    reasons.extend(of_pods(&users));
+    let refusals = users.iter().flatten().filter_map(|pod| Some((pod, &consumer(pod)?.1.refusal)));
+    reasons.extend(refusals.filter(|(_, refusal)| !refusal.is_empty()).take(1).map(|(pod, refusal)| {
+        let reason = Reason::new(Cause::Scheduler, text!("The scheduler last said:", "调度器最近一次的说明："));
+        reason.quoting(refusal).linking([pod_link(pod)])
+    }));
+    reasons.sort_by_key(|reason| (reason.health, reason.cause != Cause::NoPod));
+    reasons
+}
+
+pub fn pod_link(pod: &Entry) -> Cell {
+    Cell::object("", "Pod", &pod.namespace, &pod.name)
+}
+
+fn of_pods(users: &Result<Vec<Arc<Entry>>, Problem>) -> Vec<Reason> {
+    let users = match users {
+        Ok(users) => users,
+        Err(Problem { message: Text { en, zh }, .. }) => {
+            let sentence = text!("Whether a pod uses it is not known. {en}", "无法得知是否有容器组使用它。{zh}");
+            return vec![Reason::new(Cause::NotRead, sentence)];
+        }
+    };
+    if users.is_empty() {
+        let sentence = text!(
+            "No pod uses it yet. That is normal: devices are allocated when the first such pod is scheduled.",
+            "还没有容器组使用它。这是正常的：调度第一个使用它的容器组时才会分配设备。"
+        );
+        return vec![Reason::new(Cause::NoPod, sentence)];
+    }
+    let gates = |pod| consumer(pod).into_iter().flat_map(|(_, pod)| &pod.gates).map(String::as_str);
+    let gated: Vec<_> = users.iter().filter(|pod| gates(pod).next().is_some()).collect();
+    let bound: Vec<_> = users.iter().filter(|pod| pod.node.is_some() && !pod.deleting).collect();
+    let mut reasons = Vec::new();
+    if !gated.is_empty() {
+        let names: BTreeSet<_> = gated.iter().flat_map(|pod| gates(pod)).collect();
+        let names = some_of(&Vec::from_iter(names));
+        let sentence = text!(
+            "Its pod is held by scheduling gates: {names}. The scheduler leaves the pod alone until they are released.",
+            "它的容器组被调度门拦住：{names}。放行之前，调度器不会处理该容器组。"
+        );
+        reasons.push(Reason::new(Cause::Gated, sentence).linking(gated.iter().map(|pod| pod_link(pod))));
+    }
+    if !bound.is_empty() {
+        let sentence = text!(
+            "Its pod has a node already. A pod that sets nodeName bypasses the scheduler, which alone allocates devices. Use a node selector instead.",
+            "它的容器组已经指定了节点。设置 nodeName 的容器组会绕过调度器，而只有调度器才能分配设备。请改用节点选择器。"
+        );
+        reasons.push(Reason::new(Cause::Bypassed, sentence).linking(bound.iter().map(|pod| pod_link(pod))));
+    }
+    reasons
+}
+
+fn of_devices(claim: &Value, stock: &Stock, judge: &mut Judge) -> Vec<Reason> {
+    let requests = claim::requests(claim);
+    let (mut reasons, mut supplies) = (Vec::new(), Vec::new());
+    for request in &requests {
+        match of_request(request, stock, judge) {
+            Ok(found) => supplies.push(found),
+            Err(found) => reasons.extend(found),
+        }
+    }
+    if reasons.is_empty() && !requests.is_empty() {
+        return vec![together(&supplies, claim::demands(claim).items("constraints"), stock)];
+    }
+    let mut seen = BTreeSet::new();
+    reasons.retain(|reason| seen.insert((reason.sentence.clone(), reason.quote.clone())));
+    reasons
+}
+
+/// The wishes that some node could meet alone, or why there is none.
+fn of_request<'a>(request: &'a Request, stock: &'a Stock, judge: &mut Judge) -> Result<Vec<Supply<'a>>, Vec<Reason>> {
+    // The scheduler wants the class of every alternative to exist, even of one that it would never come to.
+    if let Ok(classes) = &stock.classes
+        && let Some(wish) = request.wishes.iter().find(|wish| !classes.contains_key(&wish.class))
+    {
+        return Err(vec![about(&wish.name, *matching::no_class(&wish.class, classes))]);
+    }
+    let (mut supplies, mut reasons) = (Vec::new(), Vec::new());
+    for wish in &request.wishes {
+        let supply = judge.of_wish(stock, wish).map(|items| Supply::new(wish, items)).map_err(|reason| *reason);
+        match supply.as_ref().map_or_else(|reason| Some(reason.clone()), Supply::shortage) {
+            None => supplies.extend(supply),
+            Some(reason) => {
+                let decisive = reason.cause == Cause::NotEvaluated
+                    || (reason.cause == Cause::SelectorFails && supplies.is_empty());
+                reasons.push(about(&wish.name, reason));
+                if decisive {
+                    return Err(reasons);
+                }
+            }
+        }
+    }
+    if supplies.is_empty() { Err(reasons) } else { Ok(supplies) }
+}
+
+/// Names the request, unless the reason is the same for all.
+fn about(request: &str, mut reason: Reason) -> Reason {
+    if !matches!(reason.cause, Cause::NotRead | Cause::NoSlices) {
+        let Text { en, zh } = &reason.sentence;
+        reason.sentence = text!("Request {request}: {en}", "请求 {request}：{zh}");
+    }
+    reason
+}
+
+fn together(supplies: &[Vec<Supply>], constraints: &[Value], stock: &Stock) -> Reason {
+    let least: usize = supplies.iter().filter_map(|wishes| wishes.iter().map(Supply::least).min()).sum();
+    if least > MAX_DEVICES {
+        let sentence = text!(
+            "It comes to {least} devices, and Kubernetes gives one claim at most {MAX_DEVICES}. Split it into several.",
+            "它共需要 {least} 个设备，而 Kubernetes 最多为一个声明分配 {MAX_DEVICES} 个。请拆分为多个声明。"
+        );
+        return Reason::new(Cause::TooMany, sentence);
+    }
+    let nodes: BTreeSet<_> = supplies.iter().flatten().flat_map(Supply::nodes).collect();
+    let fitting: Vec<_> = nodes.iter().filter(|node| supply::fits(supplies, constraints, **node)).take(6).collect();
+    if fitting.is_empty() {
+        let constrained = nodes.iter().any(|node| supply::fits(supplies, &[], *node));
+        let attributes =
+            some_of(&constraints.iter().filter_map(|one| one.filled("matchAttribute")).collect::<Vec<_>>());
+        let sentence = match constrained {
+            true => text!(
+                "Enough devices are free, but on no node do enough of them have the same {attributes}, as its constraints demand.",
+                "空闲设备足够，但没有任何节点上有足够多 {attributes} 相同的设备，无法满足约束。"
+            ),
+            false => text!(
+                "Each request could be met alone, but no one node has free devices for all of them.",
+                "每个请求单独都能满足，但没有任何一个节点的空闲设备能同时满足全部请求。"
+            ),
+        };
+        return Reason::new(Cause::NotTogether, sentence);
+    }
+    if let Some(Problem { message: Text { en, zh }, .. }) = &stock.unseen_claims {
+        let sentence = text!(
+            "Enough devices match, but whether claims of other namespaces hold them is not known. {en}",
+            "匹配的设备足够，但无法得知它们是否被其他名称空间的声明占用。{zh}"
+        );
+        return Reason::new(Cause::NotRead, sentence);
+    }
+    let sentence = text!(
+        "Enough matching devices are free. A pod must also fit their node in every other way, and a device's shared capacity is not checked here.",
+        "匹配的空闲设备足够。容器组还须满足设备所在节点的其他调度条件；设备的共享容量未在此检查。"
+    );
+    let links = fitting.into_iter().flatten().map(|node| Cell::link(node, "nodes"));
+    Reason::new(Cause::Enough, sentence).linking(links)
+}

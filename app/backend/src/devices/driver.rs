@@ -1,0 +1,151 @@
+//! Why the pods of an allocated claim do not start. Only the kubelet knows its drivers, and it tells in events.
+
+use std::collections::BTreeSet;
+
+use kubridge_model::devices::claim;
+use kubridge_model::devices::report::{Cause, Reason};
+use kubridge_model::json::Fields;
+use kubridge_model::list::Freshness;
+use kubridge_model::pod::PodStatus;
+use kubridge_model::problem::Problem;
+use kubridge_model::rollout::facts::Facts;
+use kubridge_model::row::{Cell, Health};
+use kubridge_model::text;
+use kubridge_model::text::Text;
+use serde_json::Value;
+
+use super::diagnosis::{pod_link, users};
+use super::sources::{Sources, consumer};
+use crate::cache::Store;
+use crate::live::Objects;
+
+/// A driver that keeps a pod from starting on a node.
+pub struct Trouble {
+    pub reason: Reason,
+    /// The node and the driver, where they are known.
+    pub suspect: Option<(String, String)>,
+}
+
+pub fn trouble(claim: &Value, sources: &Sources) -> Option<Trouble> {
+    let unread = |Problem { message: Text { en, zh }, .. }| {
+        let sentence = text!(
+            "Whether the driver has got the devices ready is not known. {en}",
+            "无法得知驱动是否已将设备准备就绪。{zh}"
+        );
+        Some(Trouble { reason: Reason::new(Cause::NotRead, sentence), suspect: None })
+    };
+    let mut waiting = match users(claim, sources) {
+        Ok(users) => users,
+        Err(problem) => return unread(problem),
+    };
+    waiting.retain(|pod| pod.node.is_some() && consumer(pod).is_some_and(|(state, _)| state.creating));
+    let drivers: BTreeSet<_> = claim::results(claim).iter().map(|result| result.string("driver")).collect();
+    for pod in waiting {
+        let said = match sources.read("events", |store| complaint(store, &pod.uid)) {
+            Ok(Some(said)) => said,
+            Ok(None) => continue,
+            Err(problem) => return unread(problem),
+        };
+        let has_others = consumer(&pod).is_some_and(|(_, pod)| pod.uses.len() > 1);
+        let Some(blamed) = blamed(&said, claim.string("metadata.name"), &drivers, has_others) else { continue };
+        let driver = blamed.join(", ");
+        let node = pod.node.as_deref().unwrap_or_default();
+        let reason = match said.contains("registered") {
+            true => Reason::new(
+                Cause::DriverMissing,
+                text!(
+                    "The devices are allocated, but driver {driver} is not registered on node {node}, so the pod cannot start.",
+                    "设备已分配，但驱动 {driver} 未在节点 {node} 上注册，因此容器组无法启动。"
+                ),
+            ),
+            false => Reason::new(
+                Cause::DriverFails,
+                text!(
+                    "The devices are allocated, but driver {driver} does not get them ready on node {node}.",
+                    "设备已分配，但驱动 {driver} 未能在节点 {node} 上将其准备就绪。"
+                ),
+            ),
+        };
+        let reason = reason.quoting(&said).linking([pod_link(&pod), Cell::link(node, "nodes")]);
+        return Some(Trouble { reason, suspect: (blamed.len() == 1).then(|| (node.to_owned(), driver)) });
+    }
+    None
+}
+
+/// Which of a claim's drivers a complaint can be about. The kubelet names a driver that is missing, but of one that
+/// fails at most the claim. `None` when it may as well be about another claim of the pod.
+fn blamed<'a>(said: &str, claim: &str, drivers: &BTreeSet<&'a str>, has_others: bool) -> Option<Vec<&'a str>> {
+    match drivers.iter().find(|driver| mentions(said, driver)) {
+        Some(driver) => Some(vec![*driver]),
+        None => (!has_others || mentions(said, claim)).then(|| drivers.iter().copied().collect()),
+    }
+}
+
+/// The kubelet's last warning about a pod, if it is about devices. A later one shows that it got past them.
+fn complaint(events: &Store, pod: &str) -> Option<String> {
+    let warnings = events.owned_by(pod).filter_map(|entry| match &entry.facts {
+        Facts::Event(event) if event.reason != "FailedScheduling" => Some(event),
+        _ => None,
+    });
+    let last = warnings.max_by_key(|event| (&event.last, event.written))?;
+    (last.reason == "FailedPrepareDynamicResources").then(|| last.message.clone())
+}
+
+/// As a whole name: `gpu.example.com` is not in `vgpu.example.com`.
+fn mentions(text: &str, driver: &str) -> bool {
+    let mut words = text.split(|letter: char| !letter.is_ascii_alphanumeric() && !"-.".contains(letter));
+    words.any(|word| word.trim_end_matches('.') == driver)
+}
+
+/// Kubernetes does not record which pod is a driver. One that can register with the kubelet and names the driver is.
+pub fn pod_of(driver: &str, node: &str, on_node: &Objects) -> Reason {
+    if let Freshness::Failed(Problem { message: Text { en, zh }, .. }) = &on_node.freshness {
+        let sentence = text!("The driver's pod cannot be identified. {en}", "无法确定驱动的容器组。{zh}");
+        return Reason::new(Cause::DriverUnidentified, sentence);
+    }
+    let registers = |pod: &&Value| {
+        pod.items("spec.volumes").iter().any(|volume| volume.string("hostPath.path").contains("plugins_registry"))
+    };
+    let names = |pod: &&Value| ["spec", "metadata"].iter().any(|part| mentions(&pod.at(part).to_string(), driver));
+    let plugins: Vec<&Value> = on_node.items.iter().map(AsRef::as_ref).filter(registers).collect();
+    let links = |pod: &Value| {
+        let status = PodStatus::of(pod);
+        let link = Cell::object("", "Pod", pod.string("metadata.namespace"), pod.string("metadata.name"));
+        [link, Cell::Status(status.health, status.reason.into())]
+    };
+    if let Some(pod) = plugins.iter().copied().find(names) {
+        let PodStatus { reason: state, health, .. } = PodStatus::of(pod);
+        let sentence = text!(
+            "The driver's pod on {node} is {state}. Its logs and events should tell why.",
+            "驱动在 {node} 上的容器组状态为 {state}。请查看它的日志和事件。"
+        );
+        let health = if health == Health::Healthy { Health::Neutral } else { Health::Warning };
+        return Reason { health, ..Reason::new(Cause::DriverPod, sentence).linking(links(pod)) };
+    }
+    let sentence = match plugins[..] {
+        [] => text!(
+            "The driver's pod cannot be identified: no pod on {node} mounts the kubelet's plugins_registry folder. Check that the driver's DaemonSet covers this node.",
+            "无法确定驱动的容器组：{node} 上没有容器组挂载 kubelet 的 plugins_registry 目录。请确认驱动的守护进程集覆盖了此节点。"
+        ),
+        _ => text!(
+            "The driver's pod cannot be identified: none on {node} names {driver}. These mount the kubelet's plugins_registry folder, so it may be one of them:",
+            "无法确定驱动的容器组：{node} 上没有容器组提到 {driver}。以下容器组挂载了 kubelet 的 plugins_registry 目录，可能是其中之一："
+        ),
+    };
+    Reason::new(Cause::DriverUnidentified, sentence).linking(plugins.into_iter().flat_map(links))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_complaint_is_laid_at_a_claim_that_it_can_be_about() {
+        let blame = |said, has_others| blamed(said, "train", &["gpu.test", "nic.test"].into(), has_others);
+        assert_eq!(blame("DRA driver nic.test is not registered", true), Some(vec!["nic.test"]));
+        assert_eq!(blame("DRA driver vgpu.test is not registered", true), None);
+        let both = Some(vec!["gpu.test", "nic.test"]);
+        assert_eq!(blame("NodePrepareResources failed for claim shop/train: busy", true), both);
+        assert_eq!(blame("NodePrepareResources: rpc error", false), both);
+    }
+}

@@ -1,0 +1,111 @@
+//! Every device by node and pool, with totals for each class.
+
+use std::collections::{BTreeMap, HashMap};
+
+use kubridge_model::devices::report::{
+    Cause, Holder, Host, Inventory, InventoryQuery, PAGE_SIZE, Pool, State, Tile, Total,
+};
+use kubridge_model::problem::Problem;
+use kubridge_model::text;
+use kubridge_model::text::Text;
+
+use super::matching::Judge;
+use super::stock::{Item, Stock};
+
+pub fn inventory(query: &InventoryQuery, stock: &Stock, judge: &mut Judge) -> Result<Inventory, Problem> {
+    let slices = stock.slices.as_ref().map_err(Problem::clone)?;
+    let mut shown = stock.items();
+    let mut inventory = Inventory { all: total(stock, "", &shown), gaps: gaps(stock), ..Inventory::default() };
+    if !query.class.is_empty() {
+        shown.clear();
+    }
+    for (class, selectors) in stock.classes.iter().flatten() {
+        let (items, trouble) = match judge.of_class(stock, class, selectors) {
+            Ok(items) => (items, None),
+            Err(reason) if matches!(reason.cause, Cause::NoMatch | Cause::NoSlices) => (Vec::new(), None),
+            Err(reason) => (Vec::new(), Some(reason.sentence)),
+        };
+        if *class == query.class {
+            inventory.gaps.extend(trouble.clone());
+            shown.clone_from(&items);
+        }
+        inventory.classes.push(Total { trouble, ..total(stock, class, &items) });
+    }
+
+    let search = query.search.to_lowercase();
+    let mut hosts = BTreeMap::<_, BTreeMap<_, Vec<_>>>::new();
+    for item in shown.into_iter().filter(|item| is_found(item, &search)) {
+        let node = item.device.node();
+        let pools = hosts.entry((node.is_none(), node)).or_default();
+        pools.entry((&item.slice.driver, &item.slice.pool)).or_default().push(item);
+    }
+    let mut present = HashMap::<_, i64>::new();
+    slices.iter().for_each(|slice| *present.entry((&slice.driver, &slice.pool)).or_default() += 1);
+
+    inventory.host_count = hosts.len();
+    inventory.page = query.page.min(hosts.len().saturating_sub(1) / PAGE_SIZE);
+    for ((_, node), pools) in hosts.into_iter().skip(inventory.page * PAGE_SIZE).take(PAGE_SIZE) {
+        let pools = pools.into_iter().map(|(id, items)| Pool {
+            driver: id.0.clone(),
+            name: id.1.clone(),
+            whole: items.iter().all(|item| present.get(&id) == Some(&item.slice.pool_size)),
+            devices: items.iter().map(|item| tile(stock, item)).collect(),
+        });
+        inventory.hosts.push(Host { node: node.map(str::to_owned), pools: pools.collect() });
+    }
+    Ok(inventory)
+}
+
+fn total(stock: &Stock, class: &str, items: &[Item]) -> Total {
+    let free = items.iter().filter(|item| stock.state(item) == State::Free).count();
+    let free = stock.unseen_claims.is_none().then_some(free);
+    Total { class: class.to_owned(), devices: items.len(), free, trouble: None }
+}
+
+pub fn unseen_claims(stock: &Stock) -> Option<Text> {
+    let Text { en, zh } = &stock.unseen_claims.as_ref()?.message;
+    Some(text!("Which devices are free is not known. {en}", "无法得知哪些设备空闲。{zh}"))
+}
+
+fn gaps(stock: &Stock) -> Vec<Text> {
+    let classes = stock.classes.as_ref().err().map(|Problem { message: Text { en, zh }, .. }| {
+        text!("There are no totals by class. {en}", "无法按设备类汇总。{zh}")
+    });
+    unseen_claims(stock).into_iter().chain(classes).collect()
+}
+
+fn is_found(Item { slice, device, holders, .. }: &Item, search: &str) -> bool {
+    if search.is_empty() {
+        return true;
+    }
+    let mut words = device.attribute_words();
+    words.extend([&slice.driver, &slice.pool, &device.name, device.node().unwrap_or_default()].map(str::to_owned));
+    for holder in *holders {
+        words.extend(holder.pods.iter().chain([&holder.name]).map(|name| format!("{}/{name}", holder.namespace)));
+    }
+    let words = words.join(" ").to_lowercase();
+    search.split_whitespace().all(|word| words.contains(word))
+}
+
+fn tile(stock: &Stock, item: &Item) -> Tile {
+    let Item { slice, device, holders, .. } = *item;
+    let mut attributes = device.attributes.iter();
+    let model = attributes.find(|(name, _)| matches!(slice.qualify(name).1, "model" | "productName"));
+    let size = device.capacity.iter().find(|(name, _)| slice.qualify(name).1 == "memory").or(device.capacity.first());
+    let about: Vec<_> =
+        model.map(|(_, model)| model.words()).into_iter().chain(size.map(|size| size.1.clone())).collect();
+    let holders = holders.iter().map(|holding| Holder {
+        namespace: holding.namespace.clone(),
+        claim: holding.name.clone(),
+        pods: holding.pods.clone(),
+    });
+    let taints = device.taints.iter().map(ToString::to_string).collect();
+    Tile {
+        name: device.name.clone(),
+        slice: slice.name.clone(),
+        traits: [device.attribute_words(), device.capacity_words(), taints].concat(),
+        about: about.join(" · "),
+        state: stock.state(item),
+        holders: holders.collect(),
+    }
+}

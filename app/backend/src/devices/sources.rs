@@ -1,0 +1,89 @@
+//! The cached rows that questions about devices are answered from, each as far as the user may read it.
+
+use std::future::ready;
+use std::sync::Arc;
+
+use futures::{Stream, StreamExt};
+use kubridge_model::devices::facts::{Consumer, DeviceFacts};
+use kubridge_model::devices::{CLAIMS, CLASSES, SLICES};
+use kubridge_model::list::Freshness;
+use kubridge_model::problem::{Problem, ProblemKind};
+use kubridge_model::rollout::facts::{Facts, PodState};
+use kubridge_model::text;
+
+use crate::Connection;
+use crate::cache::{Entry, Store};
+use crate::live::{self, RowSource};
+
+/// A resource, in one namespace or in all.
+pub type Place = (&'static str, Option<String>);
+
+/// What a [`Stock`](super::stock::Stock) is made from. Claims in `namespaces` stand in for those of the whole cluster.
+pub fn stock_places(namespaces: &[String]) -> Vec<Place> {
+    const MOST_NAMESPACES: usize = 20;
+    let narrower = namespaces.iter().take(MOST_NAMESPACES).map(|namespace| (CLAIMS, Some(namespace.clone())));
+    [(SLICES, None), (CLASSES, None), (CLAIMS, None)].into_iter().chain(narrower).collect()
+}
+
+#[derive(Clone)]
+pub struct Sources(Vec<(Place, RowSource)>);
+
+impl Connection {
+    /// Waits until each place has been listed or refused, as half a list would give a wrong answer.
+    pub(super) fn follow_sources(&self, places: Vec<Place>) -> impl Stream<Item = Sources> + Send + use<> {
+        let follow = |(resource, namespace): &Place| self.clone().follow_rows((*resource).into(), namespace.clone());
+        let streams = places.iter().map(|place| follow(place).boxed()).collect();
+        live::latest(streams, RowSource::settled).filter_map(move |all| {
+            let all: Option<Vec<_>> = all.into_iter().map(|source| source.filter(RowSource::settled)).collect();
+            ready(all.map(|all| Sources(places.iter().cloned().zip(all).collect())))
+        })
+    }
+}
+
+impl Sources {
+    /// From the first place of the resource.
+    pub fn read<T>(&self, resource: &str, pick: impl FnOnce(&Store) -> T) -> Result<T, Problem> {
+        read(self.of(resource).next().ok_or_else(|| Problem::internal(resource))?, pick)
+    }
+
+    pub fn entries(&self, resource: &str) -> Result<Vec<Arc<Entry>>, Problem> {
+        self.read(resource, all)
+    }
+
+    /// From whichever of the resource's later places can be read.
+    pub fn narrower_entries(&self, resource: &str) -> Vec<Arc<Entry>> {
+        self.of(resource).skip(1).flat_map(|source| read(source, all).unwrap_or_default()).collect()
+    }
+
+    pub fn stale(&self) -> Option<Freshness> {
+        self.0.iter().map(|(_, source)| source.freshness()).find(|one| matches!(one, Freshness::Stale { .. }))
+    }
+
+    fn of(&self, resource: &str) -> impl Iterator<Item = &RowSource> {
+        self.0.iter().filter(move |((found, _), _)| *found == resource).map(|(_, source)| source)
+    }
+}
+
+fn all(store: &Store) -> Vec<Arc<Entry>> {
+    store.entries().cloned().collect()
+}
+
+fn read<T>(source: &RowSource, pick: impl FnOnce(&Store) -> T) -> Result<T, Problem> {
+    source.0.as_ref().map_err(Problem::clone)?.read(|store| match &store.freshness {
+        Freshness::Live | Freshness::Stale { .. } => Ok(pick(store)),
+        Freshness::Failed(problem) => Err(problem.clone()),
+        Freshness::Syncing(_) => {
+            Err(Problem::new(ProblemKind::Unreachable, text!("They are still being read.", "仍在读取中。")))
+        }
+    })
+}
+
+pub fn facts(entry: &Entry) -> Option<&DeviceFacts> {
+    if let Facts::Devices(facts) = &entry.facts { Some(facts) } else { None }
+}
+
+/// Of a pod that names claims or templates.
+pub fn consumer(entry: &Entry) -> Option<(&PodState, &Consumer)> {
+    let Facts::Pod(state) = &entry.facts else { return None };
+    Some((state, state.consumer.as_deref()?))
+}

@@ -1,0 +1,117 @@
+//! One moment's devices, classes and holders, copied out of the row cache so that no selector runs under its lock.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use kubridge_model::devices::claim::Holding;
+use kubridge_model::devices::facts::DeviceFacts;
+use kubridge_model::devices::report::State;
+use kubridge_model::devices::slice::{Device, Slice};
+use kubridge_model::devices::{CLAIMS, CLASSES, SLICES};
+use kubridge_model::problem::Problem;
+use kubridge_model::row::Cell;
+
+use super::sources::{Sources, facts};
+
+pub struct Stock {
+    /// Those at their pool's highest generation.
+    pub slices: Result<Vec<Arc<Slice>>, Problem>,
+    /// The selectors of each.
+    pub classes: Result<BTreeMap<String, Vec<String>>, Problem>,
+    /// Why some claims are not among the holders. A device without one may then be in use all the same.
+    pub unseen_claims: Option<Problem>,
+    /// By driver, pool and device.
+    holders: HashMap<String, HashMap<String, HashMap<String, Holders>>>,
+}
+
+type Holders = Vec<Arc<Holding>>;
+
+/// A device and where it is published.
+#[derive(Clone, Copy)]
+pub struct Item<'a> {
+    pub slice: &'a Slice,
+    pub device: &'a Device,
+    pub index: usize,
+    pub holders: &'a [Arc<Holding>],
+}
+
+impl Stock {
+    pub fn read(sources: &Sources) -> Self {
+        let slices = sources.entries(SLICES).map(|entries| {
+            let slices = entries.iter().filter_map(|entry| match facts(entry)? {
+                DeviceFacts::Slice(slice) => Some(slice.clone()),
+                _ => None,
+            });
+            current(slices.collect())
+        });
+        let classes = sources.entries(CLASSES).map(|entries| {
+            let classes = entries.iter().filter_map(|entry| match facts(entry)? {
+                DeviceFacts::Class(selectors) => Some((entry.name.to_string(), selectors.clone())),
+                _ => None,
+            });
+            classes.collect()
+        });
+        let (claims, unseen_claims) = match sources.entries(CLAIMS) {
+            Ok(claims) => (claims, None),
+            Err(problem) => (sources.narrower_entries(CLAIMS), Some(problem)),
+        };
+        let mut stock = Self { slices, classes, unseen_claims, holders: HashMap::new() };
+        for claim in &claims {
+            let Some(DeviceFacts::Claim(holding)) = facts(claim) else { continue };
+            for [driver, pool, device] in holding.devices.iter().cloned() {
+                let pool = stock.holders.entry(driver).or_default().entry(pool).or_default();
+                pool.entry(device).or_default().push(holding.clone());
+            }
+        }
+        stock
+    }
+
+    pub fn items(&self) -> Vec<Item<'_>> {
+        let mut items = Vec::new();
+        for slice in self.slices.iter().flatten() {
+            let pool = self.holders.get(&slice.driver).and_then(|pools| pools.get(&slice.pool));
+            items.extend(slice.devices.iter().enumerate().map(|(index, device)| {
+                let holders = pool.and_then(|pool| pool.get(&device.name)).map(Vec::as_slice).unwrap_or_default();
+                Item { slice, device, index, holders }
+            }));
+        }
+        items
+    }
+
+    pub fn state(&self, item: &Item) -> State {
+        match item.holders {
+            [_, ..] if item.device.shareable => State::Shared,
+            [_, ..] => State::Allocated,
+            [] if item.device.barring_taint(&[]).is_some() => State::Tainted,
+            [] if self.unseen_claims.is_some() => State::Unknown,
+            [] => State::Free,
+        }
+    }
+}
+
+impl Item<'_> {
+    pub fn is_taken(&self) -> bool {
+        !self.holders.is_empty() && !self.device.shareable
+    }
+
+    /// The pods that hold it, or a claim itself while it has none.
+    pub fn holder_links(&self) -> Vec<Cell> {
+        let links = |holding: &Arc<Holding>| match &holding.pods[..] {
+            [] => {
+                vec![Cell::object(kubridge_model::devices::GROUP, "ResourceClaim", &holding.namespace, &holding.name)]
+            }
+            pods => pods.iter().map(|pod| Cell::object("", "Pod", &holding.namespace, pod)).collect(),
+        };
+        self.holders.iter().flat_map(links).collect()
+    }
+}
+
+fn current(slices: Vec<Arc<Slice>>) -> Vec<Arc<Slice>> {
+    let mut highest = HashMap::new();
+    for slice in &slices {
+        let known = highest.entry((&slice.driver, &slice.pool)).or_insert(slice.generation);
+        *known = slice.generation.max(*known);
+    }
+    let is_current = |slice: &&Arc<Slice>| highest.get(&(&slice.driver, &slice.pool)) == Some(&slice.generation);
+    slices.iter().filter(is_current).cloned().collect()
+}

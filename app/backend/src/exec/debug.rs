@@ -1,0 +1,67 @@
+//! An ephemeral container that brings a shell to an image without one.
+
+use std::time::Duration;
+
+use futures::StreamExt;
+use kubridge_model::containers::ContainerRef;
+use kubridge_model::json::Fields;
+use kubridge_model::problem::Problem;
+use kubridge_model::row::Health;
+use kubridge_model::{pod, text};
+use serde_json::{Value, json};
+
+use crate::{Call, Connection, PatchType};
+
+const START_TIMEOUT: Duration = Duration::from_secs(50);
+
+impl Connection {
+    /// Gives the new container's name once it runs. It shares the target's processes.
+    pub async fn add_debug_container(&self, target: &ContainerRef, image: &str) -> Result<String, Problem> {
+        let image = image.trim();
+        if image.is_empty() || image.contains(char::is_whitespace) {
+            return Err(Problem::invalid(text!(
+                "Name an image that has a shell, without spaces, such as busybox:stable.",
+                "请填写带有 shell 的镜像，不能包含空格，例如 busybox:stable。"
+            )));
+        }
+        let pod = self.get(&target.pod).await?;
+        let containers = pod::containers(pod.at("spec"));
+        let named = |name: &str| containers.iter().find(|container| container.name() == name);
+        let name = (1..).map(|number| format!("debug-{number}")).find(|name| named(name).is_none()).unwrap_or_default();
+        let container = json!({
+            "name": name, "image": image, "targetContainerName": target.container,
+            // An open terminal keeps the image's own shell, and so the container, alive.
+            "stdin": true, "tty": true,
+            // As the same user it can read the target's files, and it passes the same admission rules.
+            "securityContext": named(&target.container).map(|container| container.spec.at("securityContext")),
+        });
+        let patch = json!({"metadata": {"uid": pod.at("metadata.uid")}, "spec": {"ephemeralContainers": [container]}});
+        self.send(Call::patch(&target.pod, PatchType::Strategic, &patch).subresource("ephemeralcontainers")).await?;
+
+        let states = self.clone().follow_object(target.pod.clone());
+        let outcomes =
+            states.filter_map(|state| std::future::ready(state.ok().and_then(|state| started(&state.object, &name))));
+        let outcome = tokio::time::timeout(START_TIMEOUT, std::pin::pin!(outcomes).next()).await;
+        outcome.ok().flatten().unwrap_or_else(|| {
+            Err(Problem::invalid(text!(
+                "Debug container {name} was added but has not started yet. Pick it from the container menu once it runs.",
+                "调试容器 {name} 已添加，但尚未启动。启动后请从容器菜单中选择它。"
+            )))
+        })
+    }
+}
+
+/// `None` while it is still starting.
+fn started(pod: &Value, name: &str) -> Option<Result<String, Problem>> {
+    let status = pod.items("status.ephemeralContainerStatuses").iter().find(|status| status.string("name") == name)?;
+    let (health, state) = pod::container_state(status);
+    if !status.at("state.running").is_null() {
+        return Some(Ok(name.to_owned()));
+    }
+    let said = status.string("state.waiting.message");
+    let message = text!(
+        "Debug container {name} does not run ({state}). Try another image. {said}",
+        "调试容器 {name} 未能运行（{state}）。请尝试其他镜像。{said}"
+    );
+    (health != Health::Converging).then(|| Err(Problem::invalid(message)))
+}

@@ -1,0 +1,171 @@
+//! Running a command in a container.
+
+mod debug;
+mod terminal;
+
+use std::time::Duration;
+
+use futures::FutureExt;
+use futures::channel::mpsc::Sender;
+use futures::future::{BoxFuture, Shared};
+use http::Request;
+use k8s_openapi::api::core::v1::Pod;
+use kube::api::{AttachParams, AttachedProcess, TerminalSize};
+use kubridge_model::access::{Permission, Verb};
+use kubridge_model::containers::ContainerRef;
+use kubridge_model::json::Fields;
+use kubridge_model::problem::{Problem, ProblemKind};
+use kubridge_model::resource::{ObjectRef, path_segment};
+use kubridge_model::text;
+use serde_json::{Value, json};
+use tokio::io::{AsyncRead, AsyncReadExt, ReadHalf, SimplexStream, WriteHalf};
+
+pub use self::terminal::Terminal;
+use crate::{Connection, failure};
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(20);
+pub(crate) const PIPE_BYTES: usize = 64 << 10;
+/// How much of a command's complaints is kept.
+const STDERR_BYTES: u64 = 4096;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Streams {
+    Output,
+    InputAndOutput,
+    Terminal,
+}
+
+/// Dropping it closes the connection, which by itself does not end the command.
+pub(crate) struct Process {
+    pub stdin: Option<WriteHalf<SimplexStream>>,
+    /// It must be read, or the command stalls.
+    pub stdout: ReadHalf<SimplexStream>,
+    pub sizes: Option<Sender<TerminalSize>>,
+    pub ending: Shared<BoxFuture<'static, Result<Exit, Problem>>>,
+    _connection: AttachedProcess,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Exit {
+    pub code: i32,
+    pub stderr: String,
+}
+
+fn exec_permission(verb: Verb, pod: &ObjectRef) -> Permission {
+    Permission::new(verb, pod.clone()).on_subresource("exec")
+}
+
+impl Connection {
+    /// An exec over a WebSocket is a `get`, and from Kubernetes 1.35 needs `create` as well.
+    pub(crate) async fn may_exec(&self, pod: &ObjectRef) -> Result<(), Problem> {
+        self.require(&exec_permission(Verb::Get, pod)).await?;
+        let Err(refusal) = self.require(&exec_permission(Verb::Create, pod)).await else { return Ok(()) };
+        let version: Value = self.cluster.ask(Request::get("/version").body(Vec::new())).await?;
+        let minor = version.string("minor").trim_end_matches('+').parse::<u32>();
+        if minor.is_ok_and(|minor| minor < 35) { Ok(()) } else { Err(refusal) }
+    }
+
+    /// A program that the container lacks ends with [`ProblemKind::NoShell`]: the console starts nothing but shells.
+    pub(crate) async fn exec(&self, at: &ContainerRef, command: &[&str], streams: Streams) -> Result<Process, Problem> {
+        let permission = exec_permission(Verb::Get, &at.pod);
+        let namespace = at.pod.namespace.as_deref().unwrap_or_default();
+        if namespace.is_empty() || namespace.contains('.') || path_segment(namespace) != namespace {
+            return Err(Problem::invalid(text!("“{namespace}” is not a namespace.", "“{namespace}” 不是名称空间。")));
+        }
+        let pods = kube::Api::<Pod>::namespaced(self.client(&permission).await?, namespace);
+        let parameters = AttachParams::default()
+            .container(&at.container)
+            .stdin(streams != Streams::Output)
+            .stderr(streams != Streams::Terminal)
+            .tty(streams == Streams::Terminal)
+            .max_stdin_buf_size(PIPE_BYTES)
+            .max_stdout_buf_size(PIPE_BYTES);
+        let started = tokio::time::timeout(CONNECT_TIMEOUT, pods.exec(&at.pod.name, command.to_vec(), &parameters));
+        let started = started.await.map_err(|_| failure::silent(self.cluster_id(), CONNECT_TIMEOUT, None))?;
+        let mut attached = started.map_err(|error| if_not_running(self.problem(&error, &permission), at))?;
+
+        let (stdout, status) =
+            attached.stdout().zip(attached.take_status()).ok_or_else(|| Problem::internal("no pipes"))?;
+        let stderr = attached.stderr().map(|stderr| tokio::spawn(first_words(stderr)));
+        let at = at.clone();
+        let ending = async move {
+            let status = status.await.ok_or_else(lost)?;
+            let stderr = match stderr {
+                Some(words) => words.await.unwrap_or_default(),
+                None => String::new(),
+            };
+            exit(&json!(status), stderr).map_err(|problem| if_not_running(problem, &at))
+        };
+        let (stdin, sizes) = (attached.stdin(), attached.terminal_size());
+        Ok(Process { stdin, stdout, sizes, ending: ending.boxed().shared(), _connection: attached })
+    }
+}
+
+impl Process {
+    /// A short line of output, and not a byte past it. Empty if the command printed none.
+    pub async fn first_line(&mut self) -> String {
+        let mut line = Vec::new();
+        while let Ok(byte) = self.stdout.read_u8().await
+            && byte != b'\n'
+            && line.len() < 256
+        {
+            line.push(byte);
+        }
+        String::from_utf8_lossy(&line).trim().to_owned()
+    }
+
+    /// Reads the output to its end. More than `limit` bytes of it are a problem.
+    pub async fn finish(mut self, limit: usize) -> Result<(Vec<u8>, Exit), Problem> {
+        let mut output = Vec::new();
+        (&mut self.stdout).take(limit as u64 + 1).read_to_end(&mut output).await.map_err(Problem::internal)?;
+        if output.len() > limit {
+            return Err(Problem::internal(format!("a command printed more than {limit} bytes")));
+        }
+        Ok((output, self.ending.clone().await?))
+    }
+}
+
+async fn first_words(mut stderr: impl AsyncRead + Unpin) -> String {
+    let mut kept = Vec::new();
+    let _ = (&mut stderr).take(STDERR_BYTES).read_to_end(&mut kept).await;
+    let _ = tokio::io::copy(&mut stderr, &mut tokio::io::sink()).await;
+    String::from_utf8_lossy(&kept).trim().to_owned()
+}
+
+fn exit(status: &Value, stderr: String) -> Result<Exit, Problem> {
+    let said = status.string("message");
+    let cause = status.items("details.causes").iter().find(|cause| cause.string("reason") == "ExitCode");
+    let code = if status.string("status") == "Success" {
+        Some(0)
+    } else {
+        cause.and_then(|cause| cause.string("message").parse().ok())
+    };
+    // runc says so in the status, crun on stderr, and Windows in words of its own.
+    let absent = |words: &str| words.contains("executable file") && words.contains("not found in $PATH");
+    if code != Some(0) && (absent(said) || absent(&stderr) || said.contains("cannot find the file specified")) {
+        let message = text!("This container's image has no shell.", "该容器的镜像中没有 shell。");
+        return Err(Problem::new(ProblemKind::NoShell, message).with_detail(said));
+    }
+    let message = || text!("The command could not start: {said}", "命令无法启动：{said}");
+    code.map(|code| Exit { code, stderr }).ok_or_else(|| Problem::invalid(message()).with_detail(said))
+}
+
+pub(crate) fn lost() -> Problem {
+    let message =
+        text!("The connection to the container broke before the command ended.", "命令结束之前，与容器的连接已中断。");
+    Problem::new(ProblemKind::Unreachable, message)
+}
+
+fn if_not_running(problem: Problem, at: &ContainerRef) -> Problem {
+    const SIGNS: [&str; 5] =
+        ["container not found", "completed pod", "have a host assigned", "pod does not exist", "CONTAINER_EXITED"];
+    if !problem.detail.as_deref().is_some_and(|said| SIGNS.iter().any(|sign| said.contains(sign))) {
+        return problem;
+    }
+    let container = &at.container;
+    let message = text!(
+        "Container {container} is not running. Its logs and the pod's events may say why.",
+        "容器 {container} 未在运行。请查看其日志和容器组的事件以了解原因。"
+    );
+    Problem { kind: ProblemKind::Conflict, message, ..problem }
+}

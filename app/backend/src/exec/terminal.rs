@@ -1,0 +1,173 @@
+//! An interactive shell, which is hung up when its window goes.
+
+use std::time::Duration;
+
+use bytes::Bytes;
+use futures::{FutureExt, SinkExt};
+use kube::api::TerminalSize;
+use kubridge_model::containers::{ContainerRef, Shell};
+use kubridge_model::problem::{Problem, ProblemKind};
+use kubridge_model::text;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::sync::mpsc;
+use tokio::task::JoinSet;
+
+use super::{PIPE_BYTES, Process, Streams};
+use crate::Connection;
+use crate::audit::Entry;
+
+/// Says who it is, then becomes the shell. The start time tells it from a later process with the same id. In an image
+/// with no UTF-8 locale, bash has to be told that the bytes of Chinese text are not Alt keys.
+const LAUNCH: &str = r#"read -r stat </proc/$$/stat; set -- ${stat##*) }; echo "kubridge:$$ ${20}"
+export LANG="${LANG:-C.UTF-8}"; letter=é
+if [ "$0" = bash ] && [ ${#letter} != 1 ]; then
+export PROMPT_COMMAND="${PROMPT_COMMAND:-bind 'set convert-meta off' 'set input-meta on' 'set output-meta on'}"
+fi
+exec "$0""#;
+/// Kubernetes leaves a shell running when its connection closes. This does what a closed terminal would.
+const HANG_UP: &str = r#"pid=$1 started=$2; read -r stat <"/proc/$pid/stat" && set -- ${stat##*) } && [ "${20}" = "$started" ] && kill -HUP "$pid""#;
+const HANG_UP_TIMEOUT: Duration = Duration::from_secs(30);
+/// Bash can complain of a missing locale before it runs anything, and does so again once it is the shell.
+const MAX_COMPLAINTS: usize = 16;
+const START_TIMEOUT: Duration = Duration::from_secs(25);
+/// How many messages of input may wait for a program that does not read.
+const WAITING_INPUTS: usize = 1024;
+
+pub struct Terminal {
+    pub shell: Shell,
+    connection: Connection,
+    container: ContainerRef,
+    process: Process,
+    /// The shell's process id and start time.
+    identity: Option<(String, String)>,
+    input: mpsc::Sender<Bytes>,
+    _typist: JoinSet<()>,
+}
+
+impl Connection {
+    /// With no shell named, starts the first that the container has.
+    pub async fn open_terminal(&self, container: &ContainerRef, named: Option<Shell>) -> Result<Terminal, Problem> {
+        self.audited(Entry::in_container("open-terminal", container, ""), self.start_terminal(container, named)).await
+    }
+
+    async fn start_terminal(&self, container: &ContainerRef, named: Option<Shell>) -> Result<Terminal, Problem> {
+        let shell = self.find_shell(container, named).await?;
+        let (program, posix) = (shell.program(), matches!(shell, Shell::Bash | Shell::Sh));
+        let command: &[&str] = if posix { &[program, "-c", LAUNCH, program] } else { &[program] };
+        let mut process = self.exec(container, command, Streams::Terminal).await?;
+        let identity = if posix { identity(&mut process).await? } else { None };
+
+        // Typing goes on beside reading, since a program that echoes a long paste stops until its output is read.
+        let (input, mut typed) = mpsc::channel::<Bytes>(WAITING_INPUTS);
+        let mut stdin = process.stdin.take().ok_or_else(|| Problem::internal("a terminal has no input"))?;
+        let mut typist = JoinSet::new();
+        typist.spawn(async move {
+            while let Some(bytes) = typed.recv().await
+                && stdin.write_all(&bytes).await.is_ok()
+            {}
+        });
+        let (connection, container) = (self.clone(), container.clone());
+        Ok(Terminal { shell, connection, container, process, identity, input, _typist: typist })
+    }
+
+    async fn find_shell(&self, container: &ContainerRef, named: Option<Shell>) -> Result<Shell, Problem> {
+        match (self.first_shell(container, named).await, named) {
+            (Err(problem), Some(shell)) if problem.kind == ProblemKind::NoShell => {
+                let (missing, other) = (shell.program(), self.first_shell(container, None).await?.program());
+                Err(Problem::invalid(text!(
+                    "This container has no {missing}. It has {other}.",
+                    "该容器中没有 {missing}，但有 {other}。"
+                )))
+            }
+            (found, _) => found,
+        }
+    }
+
+    async fn first_shell(&self, container: &ContainerRef, only: Option<Shell>) -> Result<Shell, Problem> {
+        let mut absent = Problem::internal("no shell was tried");
+        for shell in Shell::ALL.into_iter().filter(|shell| only.is_none_or(|only| only == *shell)) {
+            let probe = [shell.program(), if shell == Shell::Cmd { "/c" } else { "-c" }, "exit 0"];
+            match self.exec(container, &probe, Streams::Output).await?.finish(PIPE_BYTES).await {
+                Err(problem) if problem.kind == ProblemKind::NoShell => absent = problem,
+                ran => return ran.map(|_| shell),
+            }
+        }
+        Err(absent)
+    }
+}
+
+/// Reads the line that [`LAUNCH`] prints.
+async fn identity(process: &mut Process) -> Result<Option<(String, String)>, Problem> {
+    let digits = |word: &str| word.parse::<u64>().is_ok().then(|| word.to_owned());
+    for _ in 0..=MAX_COMPLAINTS {
+        let line = tokio::time::timeout(START_TIMEOUT, process.first_line()).await.map_err(|_| super::lost())?;
+        if let Some(said) = line.strip_prefix("kubridge:") {
+            return Ok(said.split_once(' ').and_then(|(pid, started)| digits(pid).zip(digits(started))));
+        }
+    }
+    Ok(None)
+}
+
+impl Terminal {
+    /// The next output, or `None` at its end, which also comes when the cluster is removed or made read-only. Safe to cancel.
+    pub async fn output(&mut self) -> Option<Vec<u8>> {
+        let mut bytes = Vec::with_capacity(PIPE_BYTES);
+        let read = tokio::select! {
+            biased;
+            _ = self.connection.cluster.closed() => return None,
+            read = self.process.stdout.read_buf(&mut bytes) => read,
+        };
+        read.is_ok_and(|read| read > 0).then_some(bytes)
+    }
+
+    /// For after the output has ended.
+    pub async fn exit_code(&mut self) -> Result<i32, Problem> {
+        tokio::select! {
+            biased;
+            why = self.connection.cluster.closed() => Err(why),
+            exit = self.process.ending.clone() => Ok(exit?.code),
+        }
+    }
+
+    pub fn type_in(&mut self, bytes: Bytes) -> Result<(), Problem> {
+        // A page that shows no more output is not waiting for any, and would not hear of it otherwise.
+        if let Some(why) = self.connection.cluster.closed().now_or_never() {
+            return Err(why);
+        }
+        self.input.try_send(bytes).map_err(|_| {
+            Problem::invalid(text!(
+                "The container is not reading this much input. Upload large content in the file browser.",
+                "容器来不及读取这么多输入。较大的内容请通过文件浏览器上传。"
+            ))
+        })
+    }
+
+    pub async fn resize(&mut self, width: u16, height: u16) {
+        if let Some(sizes) = &mut self.process.sizes {
+            // The queue is full only while output is stalled, and waiting here would keep it so.
+            let _ = tokio::time::timeout(Duration::from_millis(100), sizes.send(TerminalSize { width, height })).await;
+        }
+    }
+
+    /// Ends the shell, and with it the program in its foreground. It is due even after an exit code, since a
+    /// broken connection to the node is reported as a 0.
+    pub async fn hang_up(mut self) {
+        let end = async {
+            if let Some((pid, started)) = &self.identity {
+                let command = [self.shell.program(), "-c", HANG_UP, "hang-up", pid, started];
+                self.connection.exec(&self.container, &command, Streams::Output).await?.finish(PIPE_BYTES).await?;
+            } else {
+                // Windows has no hang-up signal.
+                let _ = self.input.try_send(Bytes::from_static(b"\x03\rexit\r"));
+                let _ = tokio::io::copy(&mut self.process.stdout, &mut tokio::io::sink()).await;
+            }
+            Ok::<_, Problem>(())
+        };
+        let ended = tokio::time::timeout(HANG_UP_TIMEOUT, end).await.unwrap_or_else(|_| Err(super::lost()));
+        let entry = Entry::in_container("close-terminal", &self.container, "");
+        if ended.is_err_and(|problem| problem.kind == ProblemKind::Unreachable) {
+            tracing::warn!("could not hang up a shell in {}", self.container.pod.qualified_name());
+        }
+        self.connection.audit(entry).await;
+    }
+}

@@ -1,0 +1,207 @@
+//! Putting a cluster's refusals and silences into words.
+
+use std::error::Error;
+use std::fmt::Display;
+use std::time::Duration;
+
+use kubridge_model::access::Permission;
+use kubridge_model::devices;
+use kubridge_model::json::Fields;
+use kubridge_model::problem::{Cause, Problem, ProblemKind};
+use kubridge_model::text;
+use kubridge_model::text::Text;
+use serde_json::{Value, json};
+
+/// Of a reply that is no Status, such as a proxy's error page.
+const QUOTED_CHARACTERS: usize = 500;
+
+pub fn from_reply(cluster: &str, code: u16, body: &[u8], about: Option<&Permission>) -> Problem {
+    let status = serde_json::from_slice::<Value>(body).ok().filter(|status| status.string("kind") == "Status");
+    let status = status.unwrap_or_else(|| {
+        let quoted: String = String::from_utf8_lossy(body).chars().take(QUOTED_CHARACTERS).collect();
+        json!({"code": code, "message": format!("HTTP {code}: {quoted}")})
+    });
+    from_status(cluster, &status, about)
+}
+
+pub fn from_status(cluster: &str, status: &Value, about: Option<&Permission>) -> Problem {
+    let said = status.string("message");
+    let refused = || text!("Cluster {cluster} refused this: {said}", "集群 {cluster} 拒绝了此操作：{said}");
+    let name = about.map(|about| about.object.qualified_name()).unwrap_or_default();
+    let (kind, message) = match (status.integer("code"), about) {
+        (401, _) => (
+            ProblemKind::Credentials,
+            text!(
+                "Cluster {cluster} does not accept the credential. Log in to it again; this page then recovers.",
+                "集群 {cluster} 不接受当前凭据。请重新登录该集群，本页面随后会自动恢复。"
+            ),
+        ),
+        (403, _) if said.contains("\" cannot impersonate ") => (
+            ProblemKind::Forbidden,
+            text!(
+                "Cluster {cluster} does not let this console act in your name. Ask whoever runs it to allow that.",
+                "集群 {cluster} 不允许此控制台以您的身份执行操作。请联系控制台的管理员授权。"
+            ),
+        ),
+        // Quotas and admission policies answer 403 too, and their words are the cause.
+        (403, Some(about)) if said.contains("\" cannot ") => (ProblemKind::Forbidden, about.refusal()),
+        (403, _) => (ProblemKind::Forbidden, refused()),
+        (404, Some(about)) if about.object.name.is_empty() && status.filled("details.name").is_none() => {
+            return not_served(cluster, &about.object.resource).with_detail(said);
+        }
+        (404, Some(about)) if status.string("details.name") == about.object.name => (
+            ProblemKind::NotFound,
+            text!("{name} does not exist in cluster {cluster}.", "集群 {cluster} 中不存在 {name}。"),
+        ),
+        (404, _) => (ProblemKind::NotFound, refused()),
+        (409, _) if status.string("reason") == "AlreadyExists" => (ProblemKind::AlreadyExists, refused()),
+        (409, _) => (ProblemKind::Conflict, changed_meanwhile(&name)),
+        (410, _) => (
+            ProblemKind::Expired,
+            text!(
+                "The watch fell behind cluster {cluster}. The list is being read again.",
+                "监听已落后于集群 {cluster}，正在重新读取列表。"
+            ),
+        ),
+        (429 | 500.., _) => (
+            ProblemKind::Unreachable,
+            text!("Cluster {cluster} cannot do this now: {said}", "集群 {cluster} 目前无法处理此请求：{said}"),
+        ),
+        _ => (ProblemKind::Invalid, refused()),
+    };
+    let causes = status
+        .items("details.causes")
+        .iter()
+        .map(|cause| Cause { field: cause.string("field").to_owned(), message: cause.string("message").to_owned() });
+    Problem { kind, message, detail: Some(said.to_owned()), causes: causes.collect() }
+}
+
+pub fn changed_meanwhile(name: &str) -> Text {
+    text!(
+        "{name} changed after you opened it, so nothing was done. Look at it again and retry.",
+        "{name} 在您打开之后已被修改，因此未执行任何操作。请重新查看后再试。"
+    )
+}
+
+pub fn from_kube(cluster: &str, error: &kube::Error, about: Option<&Permission>) -> Problem {
+    match error {
+        kube::Error::Api(status) => from_status(cluster, &json!(status), about),
+        kube::Error::Auth(cause) => unusable_context(cluster, cause),
+        _ => {
+            let root = std::iter::successors(Some(error as &dyn Error), |error| (*error).source()).last();
+            unreachable(cluster, root.unwrap_or(error), about)
+        }
+    }
+}
+
+pub fn silent(cluster: &str, waited: Duration, about: Option<&Permission>) -> Problem {
+    unreachable(cluster, format!("no answer in {} s", waited.as_secs()), about)
+}
+
+pub fn unreachable(cluster: &str, cause: impl Display, about: Option<&Permission>) -> Problem {
+    let message = if about.is_some_and(|about| about.verb.writes()) {
+        text!(
+            "Cluster {cluster} did not answer, so the change may or may not have been made. Check before you repeat it.",
+            "集群 {cluster} 没有响应，无法确定修改是否已生效。请先确认再重试。"
+        )
+    } else {
+        text!(
+            "Cluster {cluster} cannot be reached. Check the network or VPN, and that its API server runs.",
+            "无法连接集群 {cluster}。请检查网络或 VPN，并确认其 API Server 正在运行。"
+        )
+    };
+    Problem::new(ProblemKind::Unreachable, message).with_detail(cause)
+}
+
+pub fn garbled(cluster: &str, cause: &serde_json::Error) -> Problem {
+    let message = text!(
+        "The address of cluster {cluster} does not answer as Kubernetes does. Check the address and any proxy before it.",
+        "集群 {cluster} 的地址返回的不是 Kubernetes 的响应。请检查该地址及其前面的代理。"
+    );
+    Problem::new(ProblemKind::Unreachable, message).with_detail(cause)
+}
+
+pub fn unusable_context(cluster: &str, cause: impl Display) -> Problem {
+    let message = text!(
+        "The kubeconfig entry of cluster {cluster} cannot be used: {cause}",
+        "无法使用集群 {cluster} 的 kubeconfig 条目：{cause}"
+    );
+    Problem::new(ProblemKind::Credentials, message)
+}
+
+pub fn not_served(cluster: &str, resource: &str) -> Problem {
+    if devices::RESOURCES.contains(&resource) {
+        return Problem::new(ProblemKind::NotServed, devices::not_served(cluster));
+    }
+    let message = text!(
+        "Cluster {cluster} does not serve {resource}. Check the spelling, or install the API that provides it.",
+        "集群 {cluster} 不提供 {resource}。请检查拼写，或安装提供该资源的 API。"
+    );
+    Problem::new(ProblemKind::NotServed, message)
+}
+
+pub fn no_such_cluster(cluster: &str) -> Problem {
+    let message = text!(
+        "This console has no cluster named “{cluster}”. Pick one from the cluster menu.",
+        "此控制台没有名为 “{cluster}” 的集群。请从集群菜单中选择。"
+    );
+    Problem::new(ProblemKind::NotFound, message)
+}
+
+pub fn import_refused(cluster: &str) -> Text {
+    text!(
+        "Cluster {cluster} does not accept the credential. It may have expired; an administrator can give a new one under System settings, Clusters.",
+        "集群 {cluster} 不接受该凭据，它可能已过期。管理员可以在“系统配置 → 集群”中提供新的凭据。"
+    )
+}
+
+pub fn retired(cluster: &str) -> Problem {
+    let message = text!(
+        "Cluster {cluster} was removed from this console, or was given a new credential.",
+        "集群 {cluster} 已从此控制台移除，或已更换凭据。"
+    );
+    Problem::new(ProblemKind::NotFound, message)
+}
+
+pub fn marked_read_only(cluster: &str) -> Problem {
+    let message =
+        text!("An administrator has marked cluster {cluster} read-only.", "管理员已将集群 {cluster} 标记为只读。");
+    Problem::new(ProblemKind::ReadOnly, message)
+}
+
+pub fn read_only() -> Problem {
+    let message = text!(
+        "This console is read-only: it was started with --read-only.",
+        "此控制台为只读模式：启动时指定了 --read-only。"
+    );
+    Problem::new(ProblemKind::ReadOnly, message)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use kubridge_model::access::Verb;
+    use kubridge_model::resource::ObjectRef;
+
+    fn refusal(said: &str) -> String {
+        let object = ObjectRef { cluster: "prod".into(), resource: "pods".into(), ..Default::default() };
+        from_status("prod", &json!({"code": 403, "message": said}), Some(&Permission::new(Verb::Create, object)))
+            .message
+            .en
+    }
+
+    #[test]
+    fn a_quota_is_not_mistaken_for_a_missing_right() {
+        assert!(
+            refusal(r#"pods is forbidden: User "a" cannot create resource "pods""#).starts_with("You lack the right")
+        );
+        assert!(refusal(r#"pods "web" is forbidden: exceeded quota: small"#).ends_with("exceeded quota: small"));
+    }
+
+    #[test]
+    fn an_error_page_of_a_proxy_is_quoted_in_part() {
+        let problem = from_reply("prod", 502, "<html>".repeat(1000).as_bytes(), None);
+        assert_eq!(problem.kind, ProblemKind::Unreachable);
+        assert_eq!(problem.detail.unwrap().len(), "HTTP 502: ".len() + QUOTED_CHARACTERS);
+    }
+}

@@ -1,0 +1,112 @@
+//! A container's files, through `sh` and the tools that busybox has.
+
+mod script;
+mod transfer;
+
+use std::time::Duration;
+
+use kubridge_model::containers::ContainerRef;
+use kubridge_model::files::document::Document;
+use kubridge_model::files::listing::{Listing, STAT_FORMAT};
+use kubridge_model::files::saving::{Facts, Saving};
+use kubridge_model::files::{self, Change, MAX_ENTRIES, MAX_TEXT_BYTES, path};
+use kubridge_model::problem::{Problem, ProblemKind};
+use kubridge_model::text;
+
+pub use self::transfer::{Download, Overwrite};
+use crate::Connection;
+use crate::audit::Entry;
+use crate::exec::Streams;
+
+const TIMEOUT: Duration = Duration::from_secs(60);
+
+impl Connection {
+    /// `--read-only` refuses every exec, since one can change anything. The scripts that only read are the exception.
+    pub(crate) fn for_reading_files(&self) -> Self {
+        Self { read_only: false, ..self.clone() }
+    }
+
+    pub async fn list_folder(&self, container: &ContainerRef, folder: &str) -> Result<Listing, Problem> {
+        let (folder, limit) = (path::checked(folder)?, (MAX_ENTRIES + 1).to_string());
+        let reader = self.for_reading_files();
+        Ok(Listing::parse(&reader.run(container, script::LIST, &[&folder, &limit, STAT_FORMAT], &folder).await?))
+    }
+
+    pub async fn read_text(&self, container: &ContainerRef, file: &str) -> Result<Document, Problem> {
+        let (file, limit) = (path::checked(file)?, (MAX_TEXT_BYTES + 1).to_string());
+        let output = self.for_reading_files().run(container, script::READ, &[&file, &limit], &file).await?;
+        let (saving, rest) = inspection(&output)?;
+        let end = rest.iter().position(|byte| *byte == 0).ok_or_else(|| Problem::internal("a file has no version"))?;
+        Document::read(&rest[end + 1..], String::from_utf8_lossy(&rest[..end]).into_owned(), saving)
+    }
+
+    pub async fn change_file(&self, container: &ContainerRef, at: &str, change: &Change) -> Result<(), Problem> {
+        let (action, more) = match change {
+            Change::NewFolder(name) => ("create-folder", format!("path={at}, name={name}")),
+            Change::Rename(name) => ("rename-file", format!("path={at}, name={name}")),
+            Change::Chmod(mode) => ("chmod-file", format!("path={at}, mode={mode}")),
+            Change::Delete => ("delete-file", format!("path={at}")),
+        };
+        self.audited(Entry::in_container(action, container, &more), self.run_change(container, at, change)).await
+    }
+
+    async fn run_change(&self, container: &ContainerRef, at: &str, change: &Change) -> Result<(), Problem> {
+        let at = path::checked(at)?;
+        let (tool, first, second) = match change {
+            Change::NewFolder(name) => ("mkdir", path::child(&at, name)?, String::new()),
+            _ if at == "/" => {
+                return Err(Problem::invalid(text!("The root folder cannot be changed.", "无法修改根目录。")));
+            }
+            Change::Rename(name) => ("mv", at.clone(), path::child(path::split(&at).0, name)?),
+            // With fewer than five digits, GNU chmod leaves a folder's set-id bits as they are.
+            Change::Chmod(mode) => ("chmod", at, format!("{:05o}", files::mode(mode)?)),
+            Change::Delete => ("rm", at, String::new()),
+        };
+        self.run(container, script::CHANGE, &[tool, &first, &second], &first).await.map(drop)
+    }
+
+    async fn saving(&self, container: &ContainerRef, file: &str) -> Result<Saving, Problem> {
+        Ok(inspection(&self.run(container, script::INSPECT, &[file], file).await?)?.0)
+    }
+
+    async fn run(
+        &self,
+        container: &ContainerRef,
+        script: &'static str,
+        arguments: &[&str],
+        about: &str,
+    ) -> Result<Vec<u8>, Problem> {
+        let process = self.start_script(container, script, arguments, Streams::Output).await?;
+        tokio::time::timeout(TIMEOUT, script::output(process, about)).await.map_err(|_| too_slow())?
+    }
+}
+
+fn too_slow() -> Problem {
+    let seconds = TIMEOUT.as_secs();
+    let message = text!(
+        "The container has not finished after {seconds} s, and may still be working. Refresh to see.",
+        "{seconds} 秒后容器仍未完成，可能还在执行。请刷新查看。"
+    );
+    Problem::new(ProblemKind::Unreachable, message)
+}
+
+/// Reads what `inspect.sh` printed, and gives back what follows it.
+fn inspection(output: &[u8]) -> Result<(Saving, &[u8]), Problem> {
+    let parts: Vec<_> = output.splitn(7, |byte| *byte == 0).collect();
+    let [path, owner, writable, folder_writable, process, mounts, rest] = parts[..] else {
+        return Err(Problem::internal("a file's facts are incomplete"));
+    };
+    let [path, owner, process, mounts] = [path, owner, process, mounts].map(String::from_utf8_lossy);
+    let mut owner = owner.split(' ');
+    let facts = Facts {
+        path: &path,
+        uid: owner.next().unwrap_or_default(),
+        gid: owner.next().unwrap_or_default(),
+        hard_links: owner.next().and_then(|count| count.parse().ok()).unwrap_or(1),
+        writable: !writable.is_empty(),
+        folder_writable: !folder_writable.is_empty(),
+        process: &process,
+        mounts: &mounts,
+    };
+    Ok((facts.saving(), rest))
+}

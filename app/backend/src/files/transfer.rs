@@ -1,0 +1,153 @@
+//! Streaming a file into or out of a container. No more than a pipe's worth of it is ever held.
+
+use std::hash::{BuildHasher, RandomState};
+use std::time::Duration;
+
+use bytes::{Bytes, BytesMut};
+use futures::stream::BoxStream;
+use futures::{Stream, StreamExt};
+use kubridge_model::containers::ContainerRef;
+use kubridge_model::files::path;
+use kubridge_model::files::saving::Saving;
+use kubridge_model::problem::Problem;
+use kubridge_model::text;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+
+use super::{TIMEOUT, script, too_slow};
+use crate::Connection;
+use crate::audit::Entry;
+use crate::exec::{self, PIPE_BYTES, Process, Streams};
+
+/// The files of /proc and /sys claim a size up to this, whatever they hold.
+const UNTRUSTED_SIZE: u64 = 64 << 10;
+/// An upload that does not move for this long has lost its browser or its container.
+const SILENCE: Duration = Duration::from_secs(60);
+
+pub struct Download {
+    pub name: String,
+    pub size: Option<u64>,
+    /// Ends with a problem unless all of it came, so that no part passes for the whole.
+    pub content: BoxStream<'static, Result<Bytes, Problem>>,
+}
+
+/// What an upload may do to a file of the same name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Overwrite {
+    Never,
+    Atomically,
+    /// The user has been told that this file cannot be replaced in one step.
+    InPlace,
+}
+
+impl Connection {
+    /// Whether [`Self::download`] would start.
+    pub async fn check_download(&self, container: &ContainerRef, at: &str) -> Result<(), Problem> {
+        let at = path::checked(at)?;
+        self.for_reading_files().run(container, script::DOWNLOAD, &[&at], &at).await.map(drop)
+    }
+
+    /// A file as long as it was at the start, or a folder as a tar archive.
+    pub async fn download(&self, container: &ContainerRef, at: &str) -> Result<Download, Problem> {
+        let at = path::checked(at)?;
+        let (folder, name) = path::split(&at);
+        // Random, so that no file holds it.
+        let mark = format!("kubridge:end:{:016x}", RandomState::new().hash_one(&at));
+        let (reader, arguments) = (self.for_reading_files(), [&at, folder, name, &mark]);
+        let mut process = reader.start_script(container, script::DOWNLOAD, &arguments, Streams::InputAndOutput).await?;
+        let (name, size) = match process.first_line().await.as_str() {
+            "" => return script::output(process, &at).await.and(Err(exec::lost())),
+            "folder" => (format!("{}.tar", if name.is_empty() { "root" } else { name }), None),
+            size => (name.to_owned(), size.parse().ok().filter(|size| *size > UNTRUSTED_SIZE)),
+        };
+        Ok(Download { name, size, content: content(process, size, mark, at).boxed() })
+    }
+
+    /// The file changes only once `size` bytes have come, and only if it still has `version`, unless that is empty.
+    pub async fn upload<E>(
+        &self,
+        container: &ContainerRef,
+        file: (&str, &str),
+        overwrite: Overwrite,
+        content: (u64, &mut (impl Stream<Item = Result<Bytes, E>> + Unpin)),
+    ) -> Result<(), Problem> {
+        let entry = Entry::in_container("write-file", container, &format!("path={}, bytes={}", file.0, content.0));
+        self.audited(entry, self.write_file(container, file, overwrite, content)).await
+    }
+
+    async fn write_file<E>(
+        &self,
+        container: &ContainerRef,
+        (file, version): (&str, &str),
+        overwrite: Overwrite,
+        (size, content): (u64, &mut (impl Stream<Item = Result<Bytes, E>> + Unpin)),
+    ) -> Result<(), Problem> {
+        let file = path::checked(file)?;
+        let (folder, name) = path::split(&file);
+        path::child(folder, name)?;
+        let how = match overwrite {
+            Overwrite::Never => "new",
+            _ => match self.saving(container, &file).await? {
+                Saving::Atomic => "replace",
+                Saving::InPlace(_) if overwrite == Overwrite::InPlace => "in-place",
+                Saving::InPlace(why) => {
+                    let advice = text!(
+                        "It cannot be replaced in one step, and was left as it is. The editor can write over it.",
+                        "因此无法一步替换，文件保持不变。可以在编辑器中直接覆盖写入。"
+                    );
+                    let message = text::Text { en: format!("{} {}", why.en, advice.en), zh: why.zh + &advice.zh };
+                    return Err(Problem::invalid(message));
+                }
+                Saving::Impossible(why) => return Err(Problem::invalid(why)),
+            },
+        };
+        let arguments = [&file, &size.to_string(), how, version];
+        let mut process = self.start_script(container, script::WRITE, &arguments, Streams::InputAndOutput).await?;
+        let mut stdin = process.stdin.take().ok_or_else(|| Problem::internal("an upload has no input"))?;
+        if tokio::time::timeout(SILENCE, process.first_line()).await.map_err(|_| too_slow())? == "ready" {
+            let send = async {
+                let mut sent = 0;
+                while let Ok(Some(Ok(chunk))) = tokio::time::timeout(SILENCE, content.next()).await
+                    && let Ok(Ok(())) = tokio::time::timeout(SILENCE, stdin.write_all(&chunk)).await
+                {
+                    sent += chunk.len() as u64;
+                }
+                // The script counts the bytes. On an old protocol, closing its input closes the connection too.
+                if sent < size {
+                    let _ = stdin.shutdown().await;
+                }
+            };
+            tokio::select! {
+                () = send => {}
+                _ = process.ending.clone() => {}
+            }
+        }
+        tokio::time::timeout(TIMEOUT, script::output(process, &file)).await.map_err(|_| too_slow())?.map(drop)
+    }
+}
+
+/// The output up to `mark`, or its first `size` bytes.
+fn content(
+    mut process: Process,
+    size: Option<u64>,
+    mark: String,
+    at: String,
+) -> impl Stream<Item = Result<Bytes, Problem>> {
+    async_stream::try_stream! {
+        let (mut left, mut unsent) = (size.unwrap_or(u64::MAX), BytesMut::new());
+        while left > 0 && unsent != mark.as_bytes() {
+            unsent.reserve(PIPE_BYTES);
+            if process.stdout.read_buf(&mut unsent).await.map_err(Problem::internal)? == 0 {
+                break;
+            }
+            // The last bytes are held back until it is known that they are not the mark.
+            let length = left.min(unsent.len().saturating_sub(mark.len()) as u64);
+            left -= length;
+            yield unsent.split_to(length as usize).freeze();
+        }
+        if left > 0 && unsent != mark.as_bytes() {
+            script::output(process, &at).await.and(Err::<(), _>(exec::lost()))?;
+        } else if left > 0 && size.is_some() {
+            Err(Problem::invalid(text!("{at} shrank during the download.", "{at} 在下载过程中变小了。")))?;
+        }
+    }
+}

@@ -1,0 +1,20 @@
+//! Reading and releasing a pod's scheduling gates.
+
+use kubridge_model::gates;
+use kubridge_model::problem::Problem;
+use kubridge_model::resource::Target;
+
+use crate::operations::explained;
+use crate::{Call, Connection, PatchType};
+
+impl Connection {
+    pub async fn gates(&self, pod: &Target) -> Result<Vec<String>, Problem> {
+        Ok(gates::of(&self.get_target(pod).await?).into_iter().map(str::to_owned).collect())
+    }
+
+    /// A gate that is already gone is no error.
+    pub async fn release_gates(&self, pod: &Target, names: &[String]) -> Result<(), Problem> {
+        let call = Call::patch(&pod.object, PatchType::Strategic, &gates::release(&pod.uid, names));
+        self.send(call).await.map(drop).map_err(|problem| explained(problem, pod))
+    }
+}

@@ -1,0 +1,46 @@
+//! Everything that talks to a cluster. [`Console::connect`] is the way in.
+
+mod access;
+pub mod access_keys;
+pub mod accounts;
+pub mod audit;
+pub mod cache;
+mod call;
+mod clock;
+mod clusters;
+mod connection;
+mod console;
+mod containers;
+mod devices;
+pub mod exec;
+mod failure;
+pub mod files;
+mod gates;
+mod import;
+mod listing;
+pub mod live;
+pub mod logs;
+pub mod manifest;
+mod memo;
+mod menu;
+mod operations;
+pub mod pipeline;
+mod principal;
+pub mod redact;
+mod review;
+mod rollout;
+pub mod schedule;
+mod secrets;
+pub mod store;
+mod suggest;
+mod usage;
+pub mod watch;
+mod withdrawal;
+mod writes;
+
+pub use call::{Call, PatchType, Reply};
+pub use clusters::discovery::Discovery;
+pub use clusters::kubeconfig::{KubeconfigError, Kubeconfigs};
+pub use connection::Connection;
+pub use console::Console;
+pub use principal::Principal;

@@ -1,0 +1,133 @@
+//! Following whole objects with the user's own credential, past the cache.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures::{Stream, StreamExt};
+use jiff::Timestamp;
+use kubridge_model::json::Fields;
+use kubridge_model::list::Freshness;
+use kubridge_model::problem::{Problem, ProblemKind};
+use kubridge_model::resource::ObjectRef;
+use kubridge_model::topic::ObjectState;
+use serde_json::Value;
+
+use crate::watch::{self, Change, Item, Scope};
+use crate::{Connection, redact};
+
+/// For a user who may get an object but not watch it.
+const POLL_INTERVAL: Duration = Duration::from_secs(3);
+/// The most changes that are applied before the objects are handed on.
+const BATCH: usize = 256;
+
+#[derive(Clone, Debug)]
+pub struct Objects {
+    /// By namespace and name, as [`redact::for_display`] leaves them.
+    pub items: Vec<Arc<Value>>,
+    /// Never `Syncing`: nothing is yielded before the first list has ended.
+    pub freshness: Freshness,
+}
+
+impl Connection {
+    /// Holds each object whole, so `scope` should select few.
+    pub fn follow_objects(self, scope: Scope) -> impl Stream<Item = Objects> + Send {
+        let mut mirror = Mirror { resource: scope.collection.resource.clone(), ..Mirror::default() };
+        watch::watch(self, scope, false).ready_chunks(BATCH).filter_map(move |changes| {
+            changes.into_iter().for_each(|change| mirror.apply(change));
+            let objects = |freshness| Objects { items: mirror.objects.values().cloned().collect(), freshness };
+            std::future::ready(mirror.freshness.clone().map(objects))
+        })
+    }
+
+    /// One object by name: after its deletion as it last was, until another takes the name.
+    pub fn follow_object(self, object: ObjectRef) -> impl Stream<Item = Result<ObjectState, Problem>> + Send {
+        let scope = Scope { collection: object.clone(), fields: watch::named(&object.name), ..Scope::default() };
+        async_stream::stream! {
+            let mut last = None;
+            for await Objects { items, freshness } in self.clone().follow_objects(scope) {
+                match (items.first(), freshness) {
+                    (_, Freshness::Failed(problem)) if problem.kind == ProblemKind::Forbidden => break,
+                    (_, Freshness::Failed(problem)) => yield Err(problem),
+                    // The API server's answer to a get says best why there is nothing.
+                    (None, _) if last.is_none() => yield self.poll(&object, &mut last).await,
+                    (found, freshness) => {
+                        last = found.map(|found| (Value::clone(found), Timestamp::now())).or(last);
+                        let object = last.clone().map(|(object, _)| object).unwrap_or_default();
+                        yield Ok(ObjectState { object, deleted: found.is_none(), freshness });
+                    }
+                }
+            }
+            loop {
+                yield self.poll(&object, &mut last).await;
+                tokio::time::sleep(POLL_INTERVAL).await;
+            }
+        }
+    }
+
+    async fn poll(&self, object: &ObjectRef, last: &mut Option<(Value, Timestamp)>) -> Result<ObjectState, Problem> {
+        let problem = match self.get(object).await {
+            Ok(mut found) => {
+                redact::for_display(&object.resource, &mut found);
+                *last = Some((found.clone(), Timestamp::now()));
+                return Ok(ObjectState { object: found, deleted: false, freshness: Freshness::Live });
+            }
+            Err(problem) => problem,
+        };
+        match (last.clone(), problem.kind) {
+            (Some((object, _)), ProblemKind::NotFound) => {
+                Ok(ObjectState { object, deleted: true, freshness: Freshness::Live })
+            }
+            (Some((object, since)), ProblemKind::Unreachable | ProblemKind::Credentials) => Ok(ObjectState {
+                object,
+                deleted: false,
+                freshness: Freshness::Stale { since: format!("{since:.0}"), problem },
+            }),
+            _ => Err(problem),
+        }
+    }
+}
+
+#[derive(Default)]
+struct Mirror {
+    resource: String,
+    objects: BTreeMap<(String, String), Arc<Value>>,
+    unconfirmed: BTreeSet<(String, String)>,
+    freshness: Option<Freshness>,
+}
+
+impl Mirror {
+    fn apply(&mut self, change: Change) {
+        match change {
+            Change::Listed { items, first, last, .. } => {
+                if first {
+                    self.unconfirmed = self.objects.keys().cloned().collect();
+                }
+                self.insert(items);
+                if last {
+                    self.objects.retain(|key, _| !self.unconfirmed.contains(key));
+                }
+            }
+            Change::Applied(items) => self.insert(items),
+            Change::Deleted(items) => items.iter().for_each(|item| drop(self.objects.remove(&key(item)))),
+            Change::Became(freshness) => {
+                if matches!(freshness, Freshness::Failed(_)) {
+                    self.objects.clear();
+                }
+                self.freshness = Some(freshness);
+            }
+        }
+    }
+
+    fn insert(&mut self, items: Vec<Item>) {
+        for mut item in items {
+            redact::for_display(&self.resource, &mut item.object);
+            self.unconfirmed.remove(&key(&item));
+            self.objects.insert(key(&item), Arc::new(item.object));
+        }
+    }
+}
+
+fn key(Item { object, .. }: &Item) -> (String, String) {
+    (object.string("metadata.namespace").to_owned(), object.string("metadata.name").to_owned())
+}

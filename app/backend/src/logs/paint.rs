@@ -1,0 +1,240 @@
+//! Turns a line's colour codes, or its JSON, into plain text and runs of CSS. The CSS is built from numbers alone.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+use serde_json::value::RawValue;
+
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct Painted {
+    pub text: String,
+    pub runs: Vec<(usize, String)>,
+}
+
+impl Painted {
+    fn add(&mut self, text: &str, css: &str) {
+        self.text.push_str(text);
+        let length = text.encode_utf16().count();
+        match self.runs.last_mut() {
+            Some((last_length, last_css)) if last_css == css => *last_length += length,
+            _ if length > 0 => self.runs.push((length, css.to_owned())),
+            _ => {}
+        }
+    }
+}
+
+/// Paints the lines of one container. A colour lasts until it is reset, as it does in a terminal.
+#[derive(Debug, Default)]
+pub struct Painter {
+    style: Style,
+}
+
+impl Painter {
+    pub fn paint(&mut self, line: String, readable_json: bool) -> Painted {
+        if let Some(painted) = readable_json.then(|| json(&line)).flatten() {
+            return painted;
+        }
+        if self.style == Style::default() && !line.bytes().any(|byte| byte < b' ' && byte != b'\t') {
+            return Painted { text: line, runs: Vec::new() };
+        }
+        let mut brush = Brush { style: &mut self.style, unpainted: String::new(), painted: Painted::default() };
+        // A parser for each line, so that an unfinished sequence cannot swallow the lines after it.
+        vte::Parser::new().advance(&mut brush, line.as_bytes());
+        brush.flush();
+        brush.painted
+    }
+}
+
+#[derive(Debug, Default, PartialEq, Eq)]
+struct Style {
+    foreground: Option<String>,
+    background: Option<String>,
+    bold: bool,
+    dim: bool,
+    italic: bool,
+    underline: bool,
+}
+
+impl Style {
+    fn apply(&mut self, parameters: &vte::Params) {
+        let mut parameters = parameters.iter();
+        while let Some(parameter) = parameters.next() {
+            match *parameter {
+                [0] => *self = Self::default(),
+                [1] => self.bold = true,
+                [2] => self.dim = true,
+                [22] => (self.bold, self.dim) = (false, false),
+                [code @ (3 | 23)] => self.italic = code == 3,
+                [code @ (4 | 24), ..] => self.underline = code == 4 && parameter != [4, 0],
+                [code @ 30..=37] => self.foreground = Some(indexed(code - 30)),
+                [code @ 90..=97] => self.foreground = Some(indexed(code - 82)),
+                [code @ 40..=47] => self.background = Some(indexed(code - 40)),
+                [code @ 100..=107] => self.background = Some(indexed(code - 92)),
+                [39] => self.foreground = None,
+                [49] => self.background = None,
+                [code @ (38 | 48 | 58), ref joined @ ..] => {
+                    // The colour follows after semicolons, or after colons and then perhaps with a colour space.
+                    let colour = match *joined {
+                        [] => extended(parameters.by_ref().flatten().copied()),
+                        [2, _, red, green, blue] => extended([2, red, green, blue].into_iter()),
+                        _ => extended(joined.iter().copied()),
+                    };
+                    match code {
+                        38 => self.foreground = colour,
+                        48 => self.background = colour,
+                        _ => {}
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn css(&self) -> String {
+        let flags = [
+            (self.bold, "font-weight:600;"),
+            (self.dim, "opacity:.7;"),
+            (self.italic, "font-style:italic;"),
+            (self.underline, "text-decoration:underline;"),
+        ];
+        let mut css: String = flags.into_iter().filter_map(|(set, css)| set.then_some(css)).collect();
+        if let Some(colour) = &self.foreground {
+            let _ = write!(css, "color:{colour};");
+        }
+        if let Some(colour) = &self.background {
+            // Thinned, since the text on it may have either theme's colour.
+            let _ = write!(css, "background:color-mix(in srgb,{colour} 30%,transparent);");
+        }
+        css
+    }
+}
+
+fn extended(mut numbers: impl Iterator<Item = u16>) -> Option<String> {
+    match numbers.next()? {
+        5 => numbers.next().filter(|index| *index < 256).map(indexed),
+        2 => Some(format!("rgb({} {} {})", numbers.next()?, numbers.next()?, numbers.next()?)),
+        _ => None,
+    }
+}
+
+/// xterm's palette: the theme's 16 colours, a 6 × 6 × 6 cube, and greys.
+fn indexed(index: u16) -> String {
+    let level = |step: u16| if step == 0 { 0 } else { 55 + 40 * step };
+    match index {
+        0..16 => format!("var(--ansi-{index})"),
+        16..232 => {
+            let cube = index - 16;
+            format!("rgb({} {} {})", level(cube / 36), level(cube / 6 % 6), level(cube % 6))
+        }
+        _ => format!("rgb({0} {0} {0})", 8 + 10 * (index - 232)),
+    }
+}
+
+struct Brush<'a> {
+    style: &'a mut Style,
+    unpainted: String,
+    painted: Painted,
+}
+
+impl Brush<'_> {
+    fn flush(&mut self) {
+        self.painted.add(&std::mem::take(&mut self.unpainted), &self.style.css());
+    }
+}
+
+impl vte::Perform for Brush<'_> {
+    fn print(&mut self, letter: char) {
+        self.unpainted.push(letter);
+    }
+
+    fn execute(&mut self, byte: u8) {
+        match byte {
+            b'\t' => self.unpainted.push('\t'),
+            // A progress bar's steps stay apart instead of hiding each other.
+            b'\r' => self.unpainted.push(' '),
+            _ => {}
+        }
+    }
+
+    fn csi_dispatch(&mut self, parameters: &vte::Params, intermediates: &[u8], ignore: bool, action: char) {
+        if action == 'm' && intermediates.is_empty() && !ignore {
+            self.flush();
+            self.style.apply(parameters);
+        }
+    }
+}
+
+/// `LEVEL message key=value …`, with every field kept and numbers as they were written.
+fn json(line: &str) -> Option<Painted> {
+    let object = Some(line).filter(|line| line.starts_with('{'))?;
+    let mut fields: BTreeMap<String, &RawValue> = serde_json::from_str(object).ok()?;
+    let words = |value: &RawValue| serde_json::from_str::<String>(value.get()).ok();
+    let mut take = |keys: &[&str]| {
+        let (key, found) = keys.iter().find_map(|key| Some((*key, words(fields.get(*key)?)?)))?;
+        fields.remove(key).map(|_| found)
+    };
+    let level = take(&["level", "severity", "lvl", "log.level", "levelname"]).map(|level| level.to_uppercase());
+    let message = take(&["msg", "message"]);
+
+    let mut painted = Painted::default();
+    let gap = |painted: &Painted| if painted.text.is_empty() { "" } else { " " };
+    if let Some(level) = level {
+        let colour = match level.get(..3) {
+            Some("ERR" | "FAT" | "PAN" | "CRI") => 1,
+            Some("WAR") => 3,
+            Some("INF") => 4,
+            _ => 8,
+        };
+        painted.add(&level, &format!("font-weight:600;color:{};", indexed(colour)));
+    }
+    if let Some(message) = message {
+        painted.add(&[gap(&painted), message.trim_end()].concat(), "");
+    }
+    for (key, value) in fields {
+        painted.add(&format!("{}{key}=", gap(&painted)), "opacity:.7;");
+        // A stack trace reads best with its line breaks; other text with spaces keeps its quotes.
+        let bare = words(value).filter(|text| text.contains('\n') || !(text.is_empty() || text.contains(' ')));
+        painted.add(bare.as_deref().unwrap_or(value.get()), "");
+    }
+    Some(painted).filter(|painted| !painted.text.is_empty())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn paint(line: &str) -> Painted {
+        Painter::default().paint(line.to_owned(), true)
+    }
+
+    #[test]
+    fn colour_codes_become_runs_counted_as_a_browser_counts() {
+        let painted = paint("\x1b[1;31m错😀\x1b[m <b>\x1b[2K\x1b]0;title\x07");
+        assert_eq!(painted.text, "错😀 <b>");
+        assert_eq!(painted.runs, [(3, "font-weight:600;color:var(--ansi-1);".into()), (4, String::new())]);
+    }
+
+    #[test]
+    fn every_spelling_of_an_extended_colour_is_read() {
+        for code in ["38;5;208", "38:5:208", "38;2;255;135;0", "38:2::255:135:0", "58;5;1;38;5;208"] {
+            assert_eq!(paint(&format!("\x1b[{code}mx")).runs, [(1, "color:rgb(255 135 0);".into())], "{code}");
+        }
+    }
+
+    #[test]
+    fn a_colour_lasts_into_the_next_line_but_a_broken_sequence_does_not() {
+        let mut painter = Painter::default();
+        painter.paint("\x1b[32mfirst\x1b]never ends".to_owned(), false);
+        assert_eq!(painter.paint("second".to_owned(), false).runs, [(6, "color:var(--ansi-2);".into())]);
+    }
+
+    #[test]
+    fn a_json_line_leads_with_its_level_and_message_and_keeps_every_field() {
+        let line = r#"{"id":9007199254740993,"msg":"启动","level":"warn","who":"a b","at":{"x":[1]},"ok":"yes"}"#;
+        assert_eq!(paint(line).text, r#"WARN 启动 at={"x":[1]} id=9007199254740993 ok=yes who="a b""#);
+        assert_eq!(Painter::default().paint(line.to_owned(), false).text, line);
+        for other in ["{}", "{broken", r#"{"a":1} trailing"#] {
+            assert_eq!(paint(other).text, other);
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! Scaling, suspending, running, evicting and cordoning. Each fails if the object was replaced meanwhile.
+
+use kubridge_model::access::Verb;
+use kubridge_model::json::Fields;
+use kubridge_model::operation::{self, Operation, Survey};
+use kubridge_model::problem::{Problem, ProblemKind};
+use kubridge_model::resource::{ObjectRef, Target};
+use kubridge_model::text::Text;
+use kubridge_model::{image, review, text};
+use serde_json::{Value, json};
+
+use crate::writes::replaced;
+use crate::{Call, Connection, PatchType};
+
+impl Connection {
+    pub async fn operate(&self, target: &Target, operation: Operation) -> Result<(), Problem> {
+        let Target { object, uid } = target;
+        let patch = |spec| Call::patch(object, PatchType::Merge, &json!({"metadata": {"uid": uid}, "spec": spec}));
+        let call = match operation {
+            Operation::Scale(replicas) => patch(json!({"replicas": replicas})).subresource("scale"),
+            Operation::Suspend(suspend) => patch(json!({"suspend": suspend})),
+            Operation::Cordon(cordon) => patch(json!({"unschedulable": cordon})),
+            Operation::RunNow => {
+                let job = operation::manual_job(&self.get_target(target).await?);
+                Call::new(Verb::Create, &object.sibling("jobs.batch", "")).body(&job)
+            }
+            Operation::Evict => Call::new(Verb::Create, object).subresource("eviction").body(&json!({
+                "apiVersion": "policy/v1",
+                "kind": "Eviction",
+                "metadata": {"name": object.name},
+                "deleteOptions": {"preconditions": {"uid": uid}},
+            })),
+        };
+        self.send(call).await.map(drop).map_err(|problem| explained(problem, target))
+    }
+
+    /// What to show before a workload is scaled, or else before its images are changed.
+    pub async fn survey(&self, target: &Target, scaling: bool) -> Result<Survey, Problem> {
+        let workload = match self.get_target(target).await {
+            // A role made for scaling may hold the subresource alone.
+            Err(problem) if scaling && problem.kind == ProblemKind::Forbidden => {
+                self.send(Call::new(Verb::Get, &target.object).subresource("scale")).await?.body
+            }
+            other => other?,
+        };
+        let mut notices = match scaling {
+            true => self.autoscaler_notices(&target.object).await,
+            false => operation::rollout_hold(&workload).into_iter().collect(),
+        };
+        notices.extend(review::managers(&workload));
+        Ok(Survey { replicas: Some(workload.integer("spec.replicas")), containers: image::in_use(&workload), notices })
+    }
+
+    pub(crate) async fn get_target(&self, target: &Target) -> Result<Value, Problem> {
+        let object = self.get(&target.object).await?;
+        if object.string("metadata.uid") == target.uid { Ok(object) } else { Err(replaced(target)) }
+    }
+
+    pub(crate) async fn autoscaler_notices(&self, workload: &ObjectRef) -> Vec<Text> {
+        let autoscalers = Call::new(Verb::List, &workload.sibling("horizontalpodautoscalers.autoscaling", ""));
+        match tokio::try_join!(self.served(&workload.resource), self.send(autoscalers)) {
+            Ok((served, list)) => {
+                let notice = |one| operation::autoscaler_notice(one, &served.kind, &workload.name);
+                list.body.items("items").iter().filter_map(notice).collect()
+            }
+            Err(Problem { message: Text { en, zh }, .. }) => vec![text!(
+                "Whether an autoscaler owns the count could not be checked. {en}",
+                "无法确认副本数是否由自动伸缩控制。{zh}"
+            )],
+        }
+    }
+}
+
+pub(crate) fn explained(problem: Problem, target: &Target) -> Problem {
+    let said = problem.detail.as_deref().unwrap_or_default();
+    if problem.causes.iter().any(|cause| cause.field == "metadata.uid") || said.contains("UID in ") {
+        return Problem { detail: problem.detail, ..replaced(target) };
+    }
+    if !said.contains("violate the pod's disruption budget") {
+        return problem;
+    }
+    let why = problem.causes.first().map(|cause| format!("{}. ", cause.message.trim_end_matches('.')));
+    let why = why.unwrap_or_default();
+    let message = text!(
+        "A disruption budget protects this pod, so it keeps running. {why}Try again when more of its peers are ready, or loosen the budget.",
+        "此容器组受中断预算保护，因此仍在运行。{why}请在更多同类容器组就绪后重试，或放宽该预算。"
+    );
+    Problem { kind: ProblemKind::Conflict, message, ..problem }
+}

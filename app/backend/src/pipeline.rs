@@ -1,0 +1,87 @@
+//! Carrying out a pipeline's call.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use kubridge_model::access::{Permission, Verb};
+use kubridge_model::image::{self, ImageChange};
+use kubridge_model::json::Fields;
+use kubridge_model::pipeline::outcome::Report;
+use kubridge_model::pipeline::{PipelineAction, images};
+use kubridge_model::problem::{Problem, ProblemKind};
+use kubridge_model::resource::{ObjectRef, Target};
+use serde_json::Value;
+
+use crate::access_keys::Bearer;
+use crate::audit::Entry;
+use crate::{Call, Connection, PatchType, writes};
+
+#[derive(Debug)]
+pub struct Order {
+    pub action: PipelineAction,
+    pub workload: ObjectRef,
+    /// For an update alone.
+    pub images: BTreeMap<String, String>,
+    pub dry_run: bool,
+}
+
+pub struct Release {
+    /// The workload as the call left it, or would have.
+    pub written: Value,
+    pub changes: Vec<ImageChange>,
+    workload: ObjectRef,
+    connection: Connection,
+}
+
+impl Bearer {
+    pub async fn carry_out(&self, order: &Order) -> Result<Release, Problem> {
+        let asked = [order.action.name()].into_iter().chain(order.images.values().map(String::as_str));
+        let origin = format!("{}: {}", self.title(), asked.collect::<Vec<_>>().join(" "));
+        let prepared = self.prepare(order).await;
+        // A write is recorded by its connection. This is for a call that did not get so far.
+        if prepared.is_err() && !order.dry_run {
+            let entry = Entry::about(order.action.name(), &order.workload).detail(&origin);
+            self.console.audit(&self.principal, entry.outcome(&prepared)).await;
+        }
+        let (connection, call, changes) = prepared?;
+        let connection = Connection { origin: Some(origin.into()), ..connection };
+        let sent = connection.send(call.parameter("dryRun", if order.dry_run { "All" } else { "" })).await;
+        let written = sent.map_err(|problem| writes::explain_failed_test(problem, &order.workload))?.body;
+        Ok(Release { written, changes, workload: order.workload.clone(), connection })
+    }
+
+    async fn prepare(&self, order: &Order) -> Result<(Connection, Call, Vec<ImageChange>), Problem> {
+        let Order { action, workload, images, .. } = order;
+        let connection = self.connect(*action, workload)?;
+        connection.refuse_if_read_only(&Permission::new(Verb::Patch, workload.clone()))?;
+        connection.require_pipeline_right(*action, workload).await?;
+        let current = connection.get(workload).await;
+        if *action == PipelineAction::RestartWorkload {
+            // A role may hold `patch` without `get`.
+            let forbidden = current.as_ref().is_err_and(|problem| problem.kind == ProblemKind::Forbidden);
+            let patch = writes::restart_patch(workload, &if forbidden { Value::Null } else { current? })?;
+            return Ok((connection, Call::patch(workload, PatchType::Strategic, &patch), Vec::new()));
+        }
+        let current = current?;
+        let changes = images::changes(&image::in_use(&current), images).map_err(Problem::invalid)?;
+        let target = Target { object: workload.clone(), uid: current.string("metadata.uid").to_owned() };
+        Ok((connection, Call::patch(workload, PatchType::Json, &image::patch(&target, &changes)), changes))
+    }
+}
+
+impl Release {
+    pub async fn outcome(&self, patience: Duration) -> Result<Report, Problem> {
+        self.connection.await_rollout(&self.workload, &self.written, patience).await
+    }
+}
+
+impl Connection {
+    /// In personal mode the kubeconfig's own rights are all that counts.
+    pub(crate) async fn require_pipeline_right(
+        &self,
+        action: PipelineAction,
+        workload: &ObjectRef,
+    ) -> Result<(), Problem> {
+        if self.principal.user().is_none() { Ok(()) } else { self.require(&action.permission(workload)).await }
+    }
+}

@@ -1,0 +1,105 @@
+//! Turns the API server's refusals and warnings, in their several shapes, into findings about fields.
+
+use kubridge_model::problem::{Problem, ProblemKind};
+use kubridge_model::review::Finding;
+use kubridge_model::text;
+use kubridge_model::text::Text;
+use serde_json::Value;
+
+use super::{culprit, hints};
+
+/// Some messages print a whole pod template between the field and the reason.
+const MAX_MESSAGE_CHARACTERS: usize = 600;
+
+/// From `Warning` headers: `299 - "spec.nodeSelector[old]: deprecated"`.
+pub fn of_warnings(headers: &[String]) -> Vec<Finding> {
+    let finding = |header: &String| {
+        let quoted = header.find('"').map_or(header.as_str(), |start| &header[start..]);
+        let words = serde_json::from_str::<String>(quoted).unwrap_or_else(|_| quoted.to_owned());
+        let is_path = |field: &str| field.contains('.') && !field.contains(' ');
+        let (field, message) = words.split_once(": ").filter(|(field, _)| is_path(field)).unwrap_or(("", &words));
+        Finding::warning(field, Text::verbatim(message))
+    };
+    headers.iter().map(finding).collect()
+}
+
+/// Whether server-side apply could not fit the manifest to the kind's schema, which it reports as its own failure.
+pub fn misfits(problem: &Problem) -> bool {
+    problem.detail.as_deref().is_some_and(|said| said.starts_with("failed to create typed patch object"))
+}
+
+/// A refused patch is quoted as the whole patched object, a Secret's values included.
+pub fn without_dump(problem: Problem) -> Problem {
+    let dumped = problem.causes.iter().find(|cause| cause.field == "patch");
+    match dumped.and_then(|cause| cause.message.rsplit_once("}\": ")) {
+        Some((_, reason)) => Problem::invalid(Text::verbatim(reason)).with_detail(reason),
+        None => problem,
+    }
+}
+
+/// Gives the problem back if it says nothing about `manifest`, as when the cluster is out of reach.
+pub fn of_refusal(problem: Problem, manifest: &Value) -> Result<Vec<Finding>, Problem> {
+    let problem = without_dump(problem);
+    let said = problem.detail.as_deref().unwrap_or_default();
+    let mut findings = match problem.kind {
+        _ if misfits(&problem) => of_schema(said),
+        ProblemKind::AlreadyExists => {
+            vec![Finding::error("metadata.name", text!("This name is already taken.", "此名称已被占用。"))]
+        }
+        ProblemKind::Invalid | ProblemKind::Forbidden | ProblemKind::NotFound => {
+            if let Some((_, list)) = said.split_once("strict decoding error: ") {
+                let fields = list.split("unknown field \"").skip(1).filter_map(|rest| rest.split('"').next());
+                fields.map(unknown).collect()
+            } else if let Some(finding) = culprit::find(said, manifest) {
+                vec![finding]
+            } else {
+                let causes = problem.causes.iter().filter(|cause| !cause.message.is_empty());
+                causes.map(|cause| Finding::error(&field(&cause.field), shortened(&cause.message))).collect()
+            }
+        }
+        _ => return Err(problem),
+    };
+    if findings.is_empty() {
+        findings.push(Finding::error("", problem.message));
+    }
+    hints::explain_pod_claims(&mut findings, manifest);
+    Ok(findings)
+}
+
+/// From `failed to create typed patch object (…): .spec.x: reason`, or the same with one such path on each line.
+fn of_schema(said: &str) -> Vec<Finding> {
+    let list = said.split_once("): ").map_or(said, |(_, list)| list);
+    let errors = list.lines().filter_map(|line| line.trim().strip_prefix('.')?.split_once(": "));
+    errors
+        .map(|(field, reason)| match reason.split_once(", got ") {
+            _ if reason == "field not declared in schema" => unknown(field),
+            Some(("expected string", _)) => culprit::not_a_string(field),
+            Some((expected, _)) => Finding::error(field, Text::verbatim(expected)),
+            None => Finding::error(field, shortened(reason)),
+        })
+        .collect()
+}
+
+fn unknown(field: &str) -> Finding {
+    let message = text!(
+        "This is an unknown field for this kind. Check its spelling and its indentation.",
+        "此类型没有这个字段（unknown field）。请检查它的拼写和缩进。"
+    );
+    Finding::error(field, message)
+}
+
+/// Validation leaves `metadata` out of a template's paths, and has a word for "no field".
+fn field(spelt: &str) -> String {
+    let whole = spelt.replace("template.labels", "template.metadata.labels");
+    whole.replace("template.annotations", "template.metadata.annotations").replace("<nil>", "")
+}
+
+fn shortened(message: &str) -> Text {
+    let characters: Vec<_> = message.chars().collect();
+    if characters.len() <= MAX_MESSAGE_CHARACTERS {
+        return Text::verbatim(message);
+    }
+    let half = MAX_MESSAGE_CHARACTERS / 2;
+    let ends = [&characters[..half], &characters[characters.len() - half..]];
+    Text::verbatim(&ends.map(String::from_iter).join(" … "))
+}

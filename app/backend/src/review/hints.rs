@@ -1,0 +1,25 @@
+//! Shapes that other consoles' manuals teach and no cluster takes.
+
+use kubridge_model::json::Fields;
+use kubridge_model::review::Finding;
+use kubridge_model::text;
+use serde_json::Value;
+
+const POD_SPECS: [&str; 3] = ["spec", "spec.template.spec", "spec.jobTemplate.spec.template.spec"];
+
+/// Puts the right shape in the place of whatever this version of the API server says about a pod's `resources.claims`.
+pub fn explain_pod_claims(findings: &mut Vec<Finding>, manifest: &Value) {
+    for spec in POD_SPECS.into_iter().filter(|spec| manifest.at(spec).at("containers").is_array()) {
+        let Some(claim) = manifest.at(spec).items("resources.claims").first() else { continue };
+        let (resources, name) = (format!("{spec}.resources"), claim.filled("name").unwrap_or("gpu"));
+        let message = text!(
+            "A pod's claims go under {spec}.resourceClaims, as in resourceClaims: [{{name: {name}, resourceClaimName: YOUR-CLAIM}}], \
+             or with resourceClaimTemplateName for a template. Each container then names {name} in its own resources.claims.",
+            "容器组的资源声明应写在 {spec}.resourceClaims 下，例如 resourceClaims: [{{name: {name}, resourceClaimName: 声明名称}}]；\
+             引用模板则用 resourceClaimTemplateName。各容器再在自己的 resources.claims 中引用 {name}。"
+        );
+        findings
+            .retain(|finding| finding.field != resources && !finding.field.starts_with(&format!("{resources}.claims")));
+        findings.insert(0, Finding::error(&format!("{resources}.claims"), message));
+    }
+}

@@ -1,0 +1,178 @@
+//! The write path: a change is replayed on the fresh object, tried as a strict dry run, shown, and then written.
+
+mod attempt;
+mod culprit;
+pub(crate) mod findings;
+mod hints;
+mod identity;
+
+use kubridge_model::access::{Permission, Verb, Verdict};
+use kubridge_model::problem::{Problem, ProblemKind};
+use kubridge_model::resource::ObjectRef;
+use kubridge_model::review::{
+    Change, Clash, Conflict, Contested, Finding, Notice, Opened, Proposal, Review, Shown, Sides, editable, merge,
+    notices, secret, with_server_fields,
+};
+use serde_json::Value;
+
+use self::attempt::{Attempt, Outcome};
+pub(crate) use self::attempt::{REPLAYS, Run, version};
+pub(crate) use self::culprit::not_a_string;
+use crate::{Connection, failure, manifest, redact};
+
+impl Connection {
+    pub async fn open_for_edit(&self, object: &ObjectRef) -> Result<Opened, Problem> {
+        let (found, verb) = tokio::join!(self.get(object), self.edit_verb(object));
+        let may_edit = verb.map_or_else(|problem| Verdict::Refused(problem.message), |_| Verdict::Allowed);
+        let view_only = kubridge_model::kinds::kind(&object.resource).view_only;
+        let may_edit = view_only.map_or(may_edit, |why| Verdict::Refused(why.into()));
+        Ok(Opened { object: without_managed_fields(found?), may_edit })
+    }
+
+    pub async fn show_yaml(&self, object: &ObjectRef, reveal: bool) -> Result<Shown, Problem> {
+        let Opened { object: found, may_edit } = self.open_for_edit(object).await?;
+        Ok(if hides(object, reveal) {
+            Shown { text: manifest::write(&secret::hide(&found, None))?, object: None, may_edit }
+        } else {
+            Shown { text: manifest::write(&found)?, object: Some(found), may_edit }
+        })
+    }
+
+    /// Writes nothing. A text that cannot be read is answered without asking the cluster.
+    pub async fn review(&self, Proposal { mut change, text, resolution, reveal }: Proposal) -> Result<Review, Problem> {
+        let mut review = Review::default();
+        let mut typed = None;
+        if let Some(text) = text {
+            match manifest::aside(move || manifest::read_one(&text)).await? {
+                Ok((document, warnings)) => {
+                    (change.draft, review.findings) = (document.value.clone(), warnings);
+                    typed = Some(document);
+                }
+                Err(error) => return Ok(Review { findings: vec![error], ..review }),
+            }
+        }
+        if let (Some(resolution), Some(original)) = (resolution, &change.original) {
+            change.draft = merge(original, &change.draft, &resolution.live, &resolution.yielded).object;
+            change.original = Some(resolution.live);
+        }
+
+        let hidden = hides(&change.object, reveal);
+        let served = self.served(&change.object.resource).await?;
+        review.findings.extend(identity::settle(&mut change, &served));
+        let (before, after) = if review.findings.iter().any(Finding::is_error) {
+            (change.original, change.draft)
+        } else {
+            let Attempt { live, next, outcome } = self.attempt(&change, Run::Dry).await?;
+            judge(&mut review, &change.object, live.as_ref(), &next, outcome, hidden)?;
+            if live.as_ref().is_some_and(|live| live["spec"]["replicas"] != next["spec"]["replicas"]) {
+                review.notices.extend(self.autoscaler_notices(&change.object).await.into_iter().map(Notice::Warning));
+            }
+            let live = live.map(without_managed_fields);
+            // The user's own text stands on the old original, and an open conflict must come up again.
+            if typed.is_none() && review.conflict.is_none() {
+                (change.original, change.draft) = (live.clone(), next.clone());
+            }
+            if let Some(original) = &change.original {
+                change.draft = with_server_fields(editable(&change.draft), original);
+            }
+            review.change = Some(change);
+            (live, next)
+        };
+
+        if typed.is_none() || review.conflict.is_some() {
+            let sides = sides(before.as_ref(), &after, hidden)?;
+            typed = (!review.findings.is_empty())
+                .then(|| manifest::read_one(&sides.after).ok())
+                .flatten()
+                .map(|read| read.0);
+            review.sides = Some(sides);
+        }
+        if let Some(document) = typed {
+            document.locate(&mut review.findings);
+        }
+        Ok(review)
+    }
+
+    /// A [`ProblemKind::Conflict`] means that the change must be reviewed again.
+    pub async fn commit(&self, mut change: Change) -> Result<ObjectRef, Problem> {
+        let served = self.served(&change.object.resource).await?;
+        if let Some(error) = identity::settle(&mut change, &served).into_iter().find(Finding::is_error) {
+            return Err(Problem::invalid(error.message));
+        }
+        match self.attempt(&change, Run::Real).await?.outcome {
+            Outcome::Unchanged => Ok(change.object),
+            Outcome::Accepted(reply) => Ok(named(change.object, &reply.body)),
+            Outcome::Refused(problem) => Err(findings::without_dump(problem)),
+            Outcome::Clashes(_) => {
+                Err(Problem::new(ProblemKind::Conflict, failure::changed_meanwhile(&change.object.qualified_name())))
+            }
+        }
+    }
+
+    /// Either right is enough for an edit, since the object's version guards both.
+    async fn edit_verb(&self, object: &ObjectRef) -> Result<Verb, Problem> {
+        match self.require(&Permission::new(Verb::Update, object.clone())).await {
+            Ok(()) => Ok(Verb::Update),
+            Err(refusal) => {
+                self.require(&Permission::new(Verb::Patch, object.clone())).await.map(|()| Verb::Patch).or(Err(refusal))
+            }
+        }
+    }
+}
+
+fn judge(
+    review: &mut Review,
+    object: &ObjectRef,
+    live: Option<&Value>,
+    next: &Value,
+    outcome: Outcome,
+    hidden: bool,
+) -> Result<(), Problem> {
+    match outcome {
+        Outcome::Unchanged => review.unchanged = true,
+        Outcome::Accepted(reply) => {
+            review.findings.extend(findings::of_warnings(&reply.warnings));
+            if let Some(live) = live {
+                // The server fills its defaults back in, so removing one changes nothing.
+                review.unchanged = editable(live) == editable(&reply.body);
+                review.notices = notices(&object.resource, live, &reply.body);
+            }
+        }
+        Outcome::Refused(problem) => review.findings.extend(findings::of_refusal(problem, next)?),
+        Outcome::Clashes(clashes) => {
+            let fields = clashes.into_iter().map(|clash| contested(clash, hidden)).collect::<Result<_, _>>()?;
+            review.conflict = live.map(|live| Conflict { live: without_managed_fields(live.clone()), fields });
+        }
+    }
+    Ok(())
+}
+
+fn contested(Clash { field, mine, theirs }: Clash, hidden: bool) -> Result<Contested, Problem> {
+    let hidden = hidden && secret::holds_values(&field);
+    let show = |value: Value| if hidden { Ok(secret::HIDDEN.to_owned()) } else { manifest::write(&value) };
+    Ok(Contested { field, mine: mine.map(show).transpose()?, theirs: theirs.map(show).transpose()? })
+}
+
+pub(crate) fn hides(object: &ObjectRef, reveal: bool) -> bool {
+    object.resource == "secrets" && !reveal
+}
+
+pub(crate) fn sides(before: Option<&Value>, after: &Value, hidden: bool) -> Result<Sides, Problem> {
+    let show = |object: &Value, before| {
+        let object = editable(object);
+        manifest::write(&if hidden { secret::hide(&object, before) } else { object })
+    };
+    let old = before.map(|before| show(before, None)).transpose()?;
+    Ok(Sides { before: old.unwrap_or_default(), after: show(after, before)?, hidden })
+}
+
+/// With the name that the server gave, which for `generateName` only it knows.
+pub(crate) fn named(object: ObjectRef, written: &Value) -> ObjectRef {
+    let name = written["metadata"]["name"].as_str().map(str::to_owned);
+    ObjectRef { name: name.unwrap_or(object.name), ..object }
+}
+
+fn without_managed_fields(mut object: Value) -> Value {
+    redact::drop_managed_fields(&mut object);
+    object
+}

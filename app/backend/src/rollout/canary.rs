@@ -1,0 +1,64 @@
+//! One step of a node-by-node update.
+
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use kubridge_model::access::{Permission, Verb};
+use kubridge_model::action::Propagation;
+use kubridge_model::coverage::canary::Canary;
+use kubridge_model::coverage::placement::Placement;
+use kubridge_model::json::Fields;
+use kubridge_model::list::Freshness;
+use kubridge_model::problem::{Problem, ProblemKind};
+use kubridge_model::resource::Target;
+use kubridge_model::rollout::Workload;
+use kubridge_model::text;
+
+use super::sources::{Nodes, Surroundings};
+use crate::Connection;
+use crate::live::Objects;
+
+impl Connection {
+    /// Deletes the next batch of old pods if the last one is available. It never acts on what is stale.
+    pub async fn advance_canary(&self, mut canary: Canary) -> Result<Canary, Problem> {
+        canary.check()?;
+        let place = canary.daemon_set.object.clone();
+        self.refuse_if_read_only(&Permission::new(Verb::Delete, place.sibling("pods", "")))?;
+        let (workload, object, revisions) = self.with_revisions(&place, &[Workload::DaemonSet]).await?;
+        let revisions = Objects { items: revisions.into_iter().map(Arc::new).collect(), freshness: Freshness::Live };
+        let rows = |resource| self.settled_rows(resource, place.namespace.as_deref());
+        let (pods, events, nodes) = tokio::join!(rows("pods"), rows("events"), rows("nodes"));
+        let around = Surroundings::read(workload, &object, &revisions, pods.as_ref(), events.as_ref());
+        let nodes = Nodes::read(nodes.as_ref());
+        match (&around.pods.freshness, &nodes.0.freshness) {
+            (Freshness::Failed(problem) | Freshness::Stale { problem, .. }, _) => return Err(problem.clone()),
+            // Whoever may not read nodes does without their check, and the grid says so.
+            (_, Freshness::Failed(problem) | Freshness::Stale { problem, .. })
+                if problem.kind != ProblemKind::Forbidden =>
+            {
+                return Err(problem.clone());
+            }
+            _ => {}
+        }
+
+        let (placement, nodes) = (Placement::of(object.at("spec.template.spec")), nodes.all());
+        let excluded = |name: &str| match nodes.as_ref()?.iter().find(|node| node.name == name) {
+            Some(node) => placement.exclusion(node).map(|exclusion| exclusion.sentence()),
+            None => Some(text!("It has left the cluster", "它已不在集群中")),
+        };
+        let due = canary.advance(&around.scene(&place, &object), &excluded, Timestamp::now().as_second());
+        for pick in due {
+            let pod = Target { object: place.sibling("pods", &pick.pod), uid: pick.uid.clone() };
+            match self.delete(&pod, Propagation::Background).await {
+                // The picked pod is gone either way, and its successor is not ours to delete.
+                Err(problem) if matches!(problem.kind, ProblemKind::NotFound | ProblemKind::Conflict) => {}
+                Err(problem) => {
+                    canary.stop_at(&pick, problem.message);
+                    break;
+                }
+                Ok(()) => {}
+            }
+        }
+        Ok(canary)
+    }
+}

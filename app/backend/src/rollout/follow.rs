@@ -1,0 +1,136 @@
+//! The streams behind the rollout panel and the node grid.
+
+use futures::stream::BoxStream;
+use futures::{Stream, StreamExt};
+use kubridge_model::coverage::forecast::Forecast;
+use kubridge_model::coverage::grid::{Coverage, CoverageQuery};
+use kubridge_model::list::Freshness;
+use kubridge_model::problem::Problem;
+use kubridge_model::rollout::panel::Rollout;
+use kubridge_model::rollout::scene::Gap;
+use kubridge_model::rollout::{Workload, WorkloadRef};
+use kubridge_model::text::Label;
+use kubridge_model::topic::ObjectState;
+use serde_json::Value;
+
+use super::sources::{Nodes, Surroundings};
+use crate::Connection;
+use crate::live::{Objects, RowSource, latest};
+use crate::watch::Scope;
+
+const NO_REVISIONS: Label = Label(
+    "Without the revisions there is no history or rollback, and old pods cannot be told from new ones.",
+    "无法读取版本，因此没有历史记录，不能回滚，也无法区分新旧容器组。",
+);
+const NO_REPLICA_SETS: Label = Label(
+    "Without the ReplicaSets there is no history or rollback, and the pods and their failures are not known.",
+    "无法读取副本集，因此没有历史记录，不能回滚，也不知道有哪些容器组及其失败原因。",
+);
+const NO_PODS: Label = Label(
+    "Without the pods, their states and the causes of their failures are not known.",
+    "无法读取容器组，因此不知道它们的状态和失败原因。",
+);
+const NO_EVENTS: Label = Label(
+    "Without the events the timeline lacks its steps, and failing probes, mounts and refused pods may go unexplained.",
+    "无法读取事件，因此时间线缺少步骤，探针失败、挂载失败和创建被拒绝的原因也可能无法显示。",
+);
+const NO_NODES: Label = Label(
+    "Without the nodes, only those that have a pod are shown, and none is known to be excluded.",
+    "无法读取节点，因此仅显示已有容器组的节点，也无法判断哪些节点被排除。",
+);
+
+#[derive(Clone)]
+enum Source {
+    Workload(Result<ObjectState, Problem>),
+    Revisions(Objects),
+    Rows(RowSource),
+}
+
+/// What the sources last said.
+pub(super) struct Moment {
+    pub state: ObjectState,
+    pub around: Surroundings,
+    nodes: Nodes,
+}
+
+impl Connection {
+    pub(crate) fn follow_rollout(self, subject: WorkloadRef) -> impl Stream<Item = Result<Rollout, Problem>> + Send {
+        self.moments(&subject, false).map(move |moment| {
+            let Moment { state, around, .. } = &moment?;
+            let gaps = gaps(state, around, (NO_EVENTS, &around.events.freshness));
+            Ok(Rollout::of(&around.scene(&subject.object, &state.object), gaps))
+        })
+    }
+
+    pub(crate) fn follow_coverage(self, query: CoverageQuery) -> impl Stream<Item = Result<Coverage, Problem>> + Send {
+        self.moments(&query.daemon_set, true).map(move |moment| {
+            let Moment { state, around, nodes } = &moment?;
+            let gaps = gaps(state, around, (NO_NODES, &nodes.0.freshness));
+            let scene = around.scene(&query.daemon_set.object, &state.object);
+            Ok(Coverage::of(&scene, nodes.all().as_deref(), &query, gaps))
+        })
+    }
+
+    /// Where a DaemonSet with this pod spec would run, as the nodes are now.
+    pub async fn forecast(&self, pod_spec: &Value) -> Result<Forecast, Problem> {
+        let nodes = Nodes::read(self.settled_rows("nodes", None).await.as_ref());
+        match &nodes.0.freshness {
+            Freshness::Failed(problem) | Freshness::Stale { problem, .. } => Err(problem.clone()),
+            _ => Ok(Forecast::of(pod_spec, nodes.all().unwrap_or_default())),
+        }
+    }
+
+    /// Cached rows, once their first list has ended or failed.
+    pub(super) async fn settled_rows(&self, resource: &str, namespace: Option<&str>) -> Option<RowSource> {
+        let sources = self.clone().follow_rows(resource.to_owned(), namespace.map(str::to_owned));
+        sources.filter(|source| std::future::ready(source.settled())).boxed().next().await
+    }
+
+    /// The workload and its few revisions are watched whole. Pods, events and nodes come from the row cache, so a
+    /// stream that starts again, as it does for each page of the grid, lists none of them anew.
+    pub(super) fn moments(
+        self,
+        subject: &WorkloadRef,
+        with_nodes: bool,
+    ) -> BoxStream<'static, Result<Moment, Problem>> {
+        let allowed: &[Workload] = if with_nodes { &[Workload::DaemonSet] } else { &Workload::ALL };
+        let workload = match super::workload(&subject.object, allowed) {
+            Ok(workload) => workload,
+            Err(problem) => return futures::stream::iter([Err(problem)]).boxed(),
+        };
+        let namespace = &subject.object.namespace;
+        let collection = self.collection(workload.revisions(), namespace.as_deref());
+        let revisions = Scope { collection, labels: subject.selector.clone(), ..Scope::default() };
+        let mut sources = vec![
+            self.clone().follow_object(subject.object.clone()).map(Source::Workload).boxed(),
+            self.clone().follow_objects(revisions).map(Source::Revisions).boxed(),
+        ];
+        for resource in ["pods", "events"].into_iter().chain(with_nodes.then_some("nodes")) {
+            sources.push(self.clone().follow_rows(resource.to_owned(), namespace.clone()).map(Source::Rows).boxed());
+        }
+        let settled = |source: &Source| if let Source::Rows(rows) = source { rows.settled() } else { true };
+        latest(sources, settled).filter_map(move |values| std::future::ready(moment(workload, &values))).boxed()
+    }
+}
+
+fn moment(workload: Workload, values: &[Option<Source>]) -> Option<Result<Moment, Problem>> {
+    let rows = |index: usize| if let Some(Some(Source::Rows(rows))) = values.get(index) { Some(rows) } else { None };
+    match values {
+        [Some(Source::Workload(Err(problem))), ..] => Some(Err(problem.clone())),
+        [Some(Source::Workload(Ok(state))), Some(Source::Revisions(revisions)), ..] => Some(Ok(Moment {
+            around: Surroundings::read(workload, &state.object, revisions, rows(2), rows(3)),
+            nodes: Nodes::read(rows(4)),
+            state: state.clone(),
+        })),
+        _ => None,
+    }
+}
+
+fn gaps(state: &ObjectState, around: &Surroundings, further: (Label, &Freshness)) -> Vec<Gap> {
+    // The workload itself is at worst stale, and what is stale has no consequence to tell.
+    let own = (Label("", ""), &state.freshness);
+    let no_revisions = if around.workload == Workload::Deployment { NO_REPLICA_SETS } else { NO_REVISIONS };
+    let parts = [own, (no_revisions, &around.revisions.freshness), (NO_PODS, &around.pods.freshness), further];
+    let gaps = parts.into_iter().filter(|(_, freshness)| **freshness != Freshness::Live);
+    gaps.map(|(consequence, freshness)| Gap { consequence: consequence.into(), freshness: freshness.clone() }).collect()
+}

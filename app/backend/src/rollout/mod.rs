@@ -1,0 +1,24 @@
+//! Rollouts and node coverage: gathering what `model`'s rules need, and the writes that they lead to.
+
+mod canary;
+mod follow;
+mod history;
+mod sources;
+mod wait;
+
+use kubridge_model::problem::Problem;
+use kubridge_model::resource::ObjectRef;
+use kubridge_model::rollout::Workload;
+use kubridge_model::text;
+
+/// Refuses an object that is none of the `allowed` kinds.
+fn workload(place: &ObjectRef, allowed: &[Workload]) -> Result<Workload, Problem> {
+    Workload::of(&place.resource).filter(|found| allowed.contains(found)).ok_or_else(|| {
+        let allowed = allowed.iter().map(|workload| workload.resource()).collect::<Vec<_>>().join(", ");
+        let resource = &place.resource;
+        Problem::invalid(text!(
+            "This applies to {allowed}, and not to {resource}.",
+            "此操作适用于 {allowed}，不适用于 {resource}。"
+        ))
+    })
+}

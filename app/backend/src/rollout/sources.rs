@@ -1,0 +1,108 @@
+//! One moment's view of a workload's surroundings, copied out of the row cache so that no rule runs under its lock.
+
+use std::sync::Arc;
+
+use kubridge_model::coverage::placement::Node;
+use kubridge_model::json::Fields;
+use kubridge_model::list::Freshness;
+use kubridge_model::resource::ObjectRef;
+use kubridge_model::rollout::Workload;
+use kubridge_model::rollout::facts::{Event, Facts, Pod};
+use kubridge_model::rollout::scene::Scene;
+use serde_json::Value;
+
+use crate::cache::{Entry, Store};
+use crate::live::{Objects, RowSource};
+
+/// `items` is `None` unless all of them are known, though perhaps from a while ago.
+pub struct Part<T> {
+    pub items: Option<Vec<T>>,
+    pub freshness: Freshness,
+}
+
+impl<T> Part<T> {
+    fn new(freshness: Freshness, items: impl FnOnce() -> Vec<T>) -> Self {
+        Self { items: matches!(freshness, Freshness::Live | Freshness::Stale { .. }).then(items), freshness }
+    }
+
+    fn cached(source: Option<&RowSource>, pick: impl FnOnce(&Store) -> Vec<T>) -> Self {
+        match source.map(|source| &source.0) {
+            Some(Ok(rows)) => rows.read(|store| Self::new(store.freshness.clone(), || pick(store))),
+            Some(Err(problem)) => Self::new(Freshness::Failed(problem.clone()), Vec::new),
+            None => Self::new(Freshness::Syncing(0), Vec::new),
+        }
+    }
+}
+
+pub struct Nodes(pub Part<Arc<Entry>>);
+
+impl Nodes {
+    pub fn read(source: Option<&RowSource>) -> Self {
+        Self(Part::cached(source, |store| store.entries().cloned().collect()))
+    }
+
+    pub fn all(&self) -> Option<Vec<&Node>> {
+        let entries = self.0.items.as_ref()?.iter();
+        Some(
+            entries
+                .filter_map(|entry| if let Facts::Node(node) = &entry.facts { Some(&**node) } else { None })
+                .collect(),
+        )
+    }
+}
+
+pub struct Surroundings {
+    pub workload: Workload,
+    pub revisions: Part<Arc<Value>>,
+    pub pods: Part<Pod>,
+    /// About the workload, and about those of its pods that are not ready.
+    pub events: Part<Event>,
+}
+
+impl Surroundings {
+    pub fn read(
+        workload: Workload,
+        object: &Value,
+        revisions: &Objects,
+        pods: Option<&RowSource>,
+        events: Option<&RowSource>,
+    ) -> Self {
+        let uid = object.string("metadata.uid");
+        let owners = revisions.items.iter().map(|revision| revision.string("metadata.uid")).chain([uid]);
+        let pods = Part::cached(pods, |store| {
+            owners.flat_map(|owner| store.owned_by(owner)).filter_map(|entry| pod(workload, entry)).collect()
+        });
+        let unready = pods.items.iter().flatten().filter(|pod| !pod.ready()).map(|pod| pod.uid.as_str());
+        let events = Part::cached(events, |store| {
+            let entries = unready.chain([uid]).flat_map(|about| store.owned_by(about));
+            entries
+                .filter_map(|entry| if let Facts::Event(event) = &entry.facts { Some((**event).clone()) } else { None })
+                .collect()
+        });
+        Self { workload, revisions: Part::new(revisions.freshness.clone(), || revisions.items.clone()), pods, events }
+    }
+
+    pub fn scene<'a>(&'a self, place: &'a ObjectRef, object: &'a Value) -> Scene<'a> {
+        let mut scene = Scene::new(self.workload, place, object)
+            .with_revisions(self.revisions.items.as_ref().map(|all| all.iter().map(Arc::as_ref)))
+            .with_pods(self.pods.items.as_ref());
+        if let Some(events) = &self.events.items {
+            let (own, warnings) = events.iter().partition(|event| event.about == object.string("metadata.uid"));
+            (scene.events, scene.warnings) = (Some(own), warnings);
+        }
+        scene
+    }
+}
+
+fn pod(workload: Workload, entry: &Entry) -> Option<Pod> {
+    let Facts::Pod(state) = &entry.facts else { return None };
+    Some(Pod {
+        name: entry.name.to_string(),
+        uid: entry.uid.to_string(),
+        owner: entry.owner.as_deref()?.to_owned(),
+        node: entry.node.as_deref().or(state.intended_node.as_deref()).unwrap_or_default().to_owned(),
+        hash: entry.label(workload.revision_label()).unwrap_or_default().to_owned(),
+        deleting: entry.deleting,
+        state: (**state).clone(),
+    })
+}

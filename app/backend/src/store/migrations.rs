@@ -1,0 +1,28 @@
+//! The schema, step by step. The database keeps each step's checksum, so a released step is never edited.
+
+use sqlx::migrate::{MigrateError, Migration, MigrationType, Migrator};
+use sqlx::{AnyPool, SqlSafeStr};
+
+use super::StoreError;
+
+/// The same SQL runs on SQLite and on PostgreSQL.
+const STEPS: &[(i64, &str, &str)] = &[
+    // One line for each file.
+    (1, "settings", include_str!("../../migrations/0001_settings.sql")),
+    (2, "sign-in", include_str!("../../migrations/0002_sign_in.sql")),
+    (3, "clusters", include_str!("../../migrations/0003_clusters.sql")),
+    (4, "access keys", include_str!("../../migrations/0004_access_keys.sql")),
+    (5, "audit", include_str!("../../migrations/0005_audit.sql")),
+];
+
+pub(super) async fn run(pool: &AnyPool) -> Result<(), StoreError> {
+    let steps = STEPS.iter().map(|(version, name, sql)| {
+        Migration::new(*version, (*name).into(), MigrationType::Simple, sql.into_sql_str(), false)
+    });
+    Migrator::with_migrations(steps.collect()).run(pool).await.map_err(|error| match error {
+        MigrateError::VersionMissing(version) => StoreError(format!(
+            "the database was written by a newer Kubridge (format {version}); run that one, or restore a backup"
+        )),
+        other => StoreError(format!("cannot bring the database up to date: {other}")),
+    })
+}

@@ -1,0 +1,200 @@
+//! The console's own data, in SQLite or PostgreSQL. All SQL is written for both: `$1`, `TEXT` and `BIGINT`.
+
+mod migrations;
+mod secret;
+#[cfg(test)]
+mod tests;
+
+use std::fmt;
+use std::fs::{DirBuilder, OpenOptions};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use kubridge_model::problem::{Problem, ProblemKind};
+use kubridge_model::resource::path_segment;
+use kubridge_model::text;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use sqlx::any::AnyPoolOptions;
+use sqlx::{AnyPool, Executor};
+use tempfile::TempDir;
+
+pub use self::secret::{Secret, digest, random_word};
+
+const DATABASE_FILE: &str = "kubridge.db";
+const KEY_FILE: &str = "secret.key";
+/// The setting that tells which key the database belongs to.
+const KEY_CHECK: &str = "key-check";
+const CONNECTIONS: u32 = 8;
+const TIMEOUT: Duration = Duration::from_secs(10);
+
+/// Why the store cannot be opened, for whoever starts the console.
+#[derive(Debug)]
+pub struct StoreError(String);
+
+impl fmt::Display for StoreError {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for StoreError {}
+
+#[derive(Default)]
+pub struct Location {
+    /// Holds the database and the key, unless they are named below. It is made if it is needed.
+    pub folder: PathBuf,
+    /// `postgres://…`
+    pub database_url: Option<String>,
+    pub key_file: Option<PathBuf>,
+}
+
+#[derive(Clone)]
+pub struct Store {
+    pool: AnyPool,
+    secret: Arc<Secret>,
+    _temporary: Option<Arc<TempDir>>,
+}
+
+impl Store {
+    /// Connects, and brings the schema up to date.
+    pub async fn open(Location { folder, database_url, key_file }: Location) -> Result<Self, StoreError> {
+        let unusable = |cause| StoreError(format!("cannot use the data folder {}: {cause}", folder.display()));
+        let key_file = match key_file {
+            Some(file) => file,
+            None => {
+                let file = folder.join(KEY_FILE);
+                create_folder(&folder).and_then(|()| Secret::create(&file)).map_err(unusable)?;
+                file
+            }
+        };
+        let secret = Arc::new(Secret::read(&key_file)?);
+        let pool = match database_url {
+            Some(url) => postgres(url.trim()).await?,
+            None => sqlite(&create_database(&folder).map_err(unusable)?).await?,
+        };
+        migrations::run(&pool).await?;
+        let store = Self { pool, secret, _temporary: None };
+        store.check_key(&key_file).await?;
+        Ok(store)
+    }
+
+    /// A store that goes when its last user does.
+    pub async fn temporary() -> Result<Self, StoreError> {
+        let folder = TempDir::new().map_err(|cause| StoreError(format!("cannot make a temporary folder: {cause}")))?;
+        let store = Self::open(Location { folder: folder.path().join("data"), ..Location::default() }).await?;
+        Ok(Self { _temporary: Some(Arc::new(folder)), ..store })
+    }
+
+    pub fn pool(&self) -> &AnyPool {
+        &self.pool
+    }
+
+    pub fn secret(&self) -> &Secret {
+        &self.secret
+    }
+
+    /// Whether the database answers now.
+    pub async fn ping(&self) -> Result<(), Problem> {
+        self.setting::<String>(KEY_CHECK).await.map(drop)
+    }
+
+    pub async fn setting<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>, Problem> {
+        let query = sqlx::query_scalar::<_, String>("SELECT value FROM settings WHERE name = $1").bind(name);
+        let found = query.fetch_optional(&self.pool).await.map_err(failed)?;
+        found.map(|json| serde_json::from_str(&json)).transpose().map_err(Problem::internal)
+    }
+
+    pub async fn set_setting(&self, name: &str, value: &impl Serialize) -> Result<(), Problem> {
+        let sql = "INSERT INTO settings VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET value = excluded.value";
+        self.write_setting(sql, name, serde_json::to_string(value)).await
+    }
+
+    /// Leaves a value that is already there.
+    pub async fn seed_setting(&self, name: &str, value: &impl Serialize) -> Result<(), Problem> {
+        let sql = "INSERT INTO settings VALUES ($1, $2) ON CONFLICT (name) DO NOTHING";
+        self.write_setting(sql, name, serde_json::to_string(value)).await
+    }
+
+    async fn write_setting(
+        &self,
+        sql: &'static str,
+        name: &str,
+        json: serde_json::Result<String>,
+    ) -> Result<(), Problem> {
+        let query = sqlx::query(sql).bind(name).bind(json.map_err(Problem::internal)?);
+        query.execute(&self.pool).await.map(drop).map_err(failed)
+    }
+
+    /// With the wrong key, a replica would start and then fail on whatever the others had sealed.
+    async fn check_key(&self, key_file: &Path) -> Result<(), StoreError> {
+        let own = hex::encode(&self.secret.derive(KEY_CHECK)[..16]);
+        let stored = async {
+            self.seed_setting(KEY_CHECK, &own).await?;
+            self.setting::<String>(KEY_CHECK).await
+        };
+        match stored.await {
+            Ok(Some(stored)) if stored == own => Ok(()),
+            Ok(_) => Err(StoreError(format!(
+                "the database belongs to another key than {}; restore that key, or name it with --key-file",
+                key_file.display()
+            ))),
+            Err(problem) => Err(StoreError(format!("cannot use the database: {}", problem.detail.unwrap_or_default()))),
+        }
+    }
+}
+
+/// Words for a query's error.
+pub fn failed(error: sqlx::Error) -> Problem {
+    let message = text!(
+        "Kubridge cannot use its database now. Try again; if this lasts, tell whoever runs it.",
+        "Kubridge 目前无法使用其数据库。请重试；如问题持续，请联系管理员。"
+    );
+    Problem::new(ProblemKind::Internal, message).with_detail(error)
+}
+
+fn create_folder(folder: &Path) -> std::io::Result<()> {
+    let mut builder = DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder)
+}
+
+/// Made here so that it is private even in a folder that is not. SQLite gives its journals the same mode.
+fn create_database(folder: &Path) -> std::io::Result<PathBuf> {
+    create_folder(folder)?;
+    let (file, mut options) = (std::path::absolute(folder.join(DATABASE_FILE))?, OpenOptions::new());
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    // Closing a second handle to an open database would drop this process's locks on it.
+    if !file.exists() {
+        options.create(true).append(true).open(&file)?;
+    }
+    Ok(file)
+}
+
+fn pool_options() -> AnyPoolOptions {
+    sqlx::any::install_default_drivers();
+    AnyPoolOptions::new().max_connections(CONNECTIONS).acquire_timeout(TIMEOUT)
+}
+
+async fn sqlite(file: &Path) -> Result<AnyPool, StoreError> {
+    let unusable = |cause| StoreError(format!("cannot open the database {}: {cause}", file.display()));
+    let url = format!("sqlite:{}", path_segment(&file.to_string_lossy()));
+    let pool = pool_options().connect(&url).await.map_err(unusable)?;
+    // Readers then never wait for a writer. The default `synchronous = FULL` puts each commit on the disk.
+    pool.execute("PRAGMA journal_mode = WAL").await.map_err(unusable)?;
+    Ok(pool)
+}
+
+/// The URL holds a password, so no message repeats it.
+async fn postgres(url: &str) -> Result<AnyPool, StoreError> {
+    if !["postgres://", "postgresql://"].iter().any(|scheme| url.starts_with(scheme)) {
+        return Err(StoreError("the database URL must look like postgres://USER:PASSWORD@HOST/DATABASE".to_owned()));
+    }
+    pool_options().connect(url).await.map_err(|cause| match cause {
+        sqlx::Error::PoolTimedOut => StoreError(format!("PostgreSQL took no connection in {} s", TIMEOUT.as_secs())),
+        cause => StoreError(format!("cannot connect to PostgreSQL: {cause}")),
+    })
+}

@@ -1,0 +1,64 @@
+use super::*;
+
+async fn open(folder: &Path) -> Result<Store, StoreError> {
+    Store::open(Location { folder: folder.to_owned(), ..Location::default() }).await
+}
+
+async fn refusal(location: Location) -> String {
+    Store::open(location).await.err().unwrap().to_string()
+}
+
+#[tokio::test]
+async fn settings_and_the_key_outlive_a_restart_in_any_folder() {
+    let parent = tempfile::tempdir().unwrap();
+    let folder = parent.path().join("数据 a?b#c%20");
+    let first = open(&folder).await.unwrap();
+    first.set_setting("size", &1).await.unwrap();
+    first.set_setting("size", &2).await.unwrap();
+    first.seed_setting("size", &3).await.unwrap();
+    let sealed = first.secret().seal("cluster a", b"token");
+    first.pool().close().await;
+
+    let second = open(&folder).await.unwrap();
+    assert_eq!(second.setting("size").await.unwrap(), Some(2));
+    assert_eq!(second.setting::<i32>("other").await.unwrap(), None);
+    assert_eq!(second.secret().open("cluster a", &sealed).unwrap(), b"token");
+    assert!(second.secret().open("cluster b", &sealed).is_err());
+    assert!(Store::temporary().await.unwrap().secret().open("cluster a", &sealed).is_err());
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn every_file_is_private_to_the_user() {
+    use std::os::unix::fs::PermissionsExt;
+    let parent = tempfile::tempdir().unwrap();
+    let folder = parent.path().join("data");
+    let _store = open(&folder).await.unwrap();
+    let mode = |path: &Path| path.metadata().unwrap().permissions().mode() & 0o777;
+    assert_eq!(mode(&folder), 0o700);
+    for name in [KEY_FILE, DATABASE_FILE, "kubridge.db-wal"] {
+        assert_eq!(mode(&folder.join(name)), 0o600, "{name}");
+    }
+}
+
+#[tokio::test]
+async fn a_store_that_cannot_be_used_says_why() {
+    let parent = tempfile::tempdir().unwrap();
+    let (folder, key) = (parent.path().join("data"), parent.path().join("key"));
+    let store = open(&folder).await.unwrap();
+    let here = || Location { folder: folder.clone(), ..Location::default() };
+    let with_key = |text: &str| {
+        std::fs::write(&key, text).unwrap();
+        Location { key_file: Some(key.clone()), ..here() }
+    };
+    assert!(refusal(with_key("short\n")).await.contains("shorter than 32 bytes"));
+    assert!(refusal(with_key(&random_word())).await.contains("belongs to another key"));
+    let own = std::fs::read_to_string(folder.join(KEY_FILE)).unwrap();
+    assert!(Store::open(with_key(&format!("\u{feff}{}\r\n", own.trim()))).await.is_ok());
+
+    let said = refusal(Location { database_url: Some("mysql://me:hunter2@db/x".into()), ..here() }).await;
+    assert!(said.contains("postgres://") && !said.contains("hunter2"), "{said}");
+
+    store.pool().execute("UPDATE _sqlx_migrations SET version = 999 WHERE version = 1").await.unwrap();
+    assert!(refusal(here()).await.contains("newer Kubridge"));
+}

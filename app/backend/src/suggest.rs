@@ -1,0 +1,77 @@
+//! What a form asks the cluster while the user types.
+
+use std::collections::BTreeSet;
+use std::future::ready;
+use std::pin::pin;
+
+use futures::StreamExt;
+use kubridge_model::access::Verb;
+use kubridge_model::form::suggest::{MAX_SUGGESTIONS, Question};
+use kubridge_model::json::Fields;
+use kubridge_model::problem::{Problem, ProblemKind};
+use kubridge_model::resource::ObjectRef;
+use kubridge_model::rollout::facts::Facts;
+
+use crate::cache::Entry;
+use crate::{Call, Connection};
+
+/// Listing Secrets this way brings none of their data.
+const METADATA_LIST: &str = "application/json;as=PartialObjectMetadataList;v=v1;g=meta.k8s.io,application/json";
+
+/// A node's labels or its taints.
+type Pairs = fn(&Entry) -> Vec<(&str, &str)>;
+
+fn labels(node: &Entry) -> Vec<(&str, &str)> {
+    node.labels.iter().map(|(key, value)| (&**key, &**value)).collect()
+}
+
+fn taints(node: &Entry) -> Vec<(&str, &str)> {
+    let Facts::Node(node) = &node.facts else { return Vec::new() };
+    node.taints.iter().map(|taint| (taint.key.as_str(), taint.value.as_str())).collect()
+}
+
+fn distinct<'a>(words: impl Iterator<Item = &'a str>) -> Vec<String> {
+    let sorted: BTreeSet<_> = words.filter(|word| !word.is_empty()).collect();
+    sorted.into_iter().take(MAX_SUGGESTIONS).map(str::to_owned).collect()
+}
+
+impl Connection {
+    /// Sorted, distinct, and at most [`MAX_SUGGESTIONS`]. No answer holds a ConfigMap's or a Secret's value.
+    pub async fn suggest(&self, namespace: Option<&str>, question: &Question) -> Result<Vec<String>, Problem> {
+        match question {
+            Question::Names { resource } => {
+                let namespaced = self.served(resource).await?.namespaced;
+                let call = Call::new(Verb::List, &self.collection(resource, namespace.filter(|_| namespaced)));
+                let list = self.send(call.parameter("limit", MAX_SUGGESTIONS).accept(METADATA_LIST)).await?.body;
+                Ok(distinct(list.items("items").iter().map(|object| object.string("metadata.name"))))
+            }
+            Question::Keys { resource, name } => {
+                let object =
+                    self.get(&ObjectRef { name: name.clone(), ..self.collection(resource, namespace) }).await?;
+                Ok(distinct(object.pairs("data").into_iter().chain(object.pairs("binaryData")).map(|(key, _)| key)))
+            }
+            Question::NodeLabels { key } => self.across_nodes(labels, key.as_deref()).await,
+            Question::Taints { key } => self.across_nodes(taints, key.as_deref()).await,
+        }
+    }
+
+    /// The keys, or one key's values. They come from the cache, as thousands of nodes are too many to list each time.
+    async fn across_nodes(&self, pairs: Pairs, wanted: Option<&str>) -> Result<Vec<String>, Problem> {
+        let sources = self.clone().follow_rows("nodes".to_owned(), None).filter(|source| ready(source.settled()));
+        let rows = pin!(sources).next().await.ok_or_else(|| Problem::internal("the rows of nodes ended"))?.0?;
+        Ok(rows.read(|store| {
+            distinct(store.entries().flat_map(|node| pairs(node)).filter_map(|(key, value)| match wanted {
+                Some(wanted) => (key == wanted).then_some(value),
+                None => Some(key),
+            }))
+        }))
+    }
+
+    pub async fn exists(&self, object: &ObjectRef) -> Result<bool, Problem> {
+        match self.get(object).await {
+            Ok(_) => Ok(true),
+            Err(problem) if problem.kind == ProblemKind::NotFound => Ok(false),
+            Err(problem) => Err(problem),
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! Asking `metrics.k8s.io` about the objects on a user's screen.
+//!
+//! Each is asked for by name. That API can neither be watched nor paged, so a list would bring a whole cluster's pods.
+
+use std::collections::BTreeMap;
+use std::future::ready;
+use std::time::Duration;
+
+use futures::StreamExt;
+use futures::future::join_all;
+use kubridge_model::access::{Permission, Verb};
+use kubridge_model::list::MAX_PAGE_SIZE;
+use kubridge_model::problem::{Problem, ProblemKind};
+use kubridge_model::resource::ObjectRef;
+use kubridge_model::text;
+use kubridge_model::usage::{self, Reading};
+
+use crate::{Connection, Console, Principal};
+
+const CONCURRENT_READS: usize = 16;
+/// The browser has few connections, and this question holds one.
+const PATIENCE: Duration = Duration::from_secs(8);
+
+impl Console {
+    /// One reading for each object, in their order.
+    pub async fn usage(&self, principal: &Principal, objects: Vec<ObjectRef>) -> Result<Vec<Reading>, Problem> {
+        if objects.len() > MAX_PAGE_SIZE {
+            return Err(Problem::invalid(text!(
+                "CPU and memory use is read for at most {MAX_PAGE_SIZE} objects at a time.",
+                "一次最多读取 {MAX_PAGE_SIZE} 个对象的 CPU 与内存用量。"
+            )));
+        }
+        let mut readings = vec![Reading::Failed; objects.len()];
+        let mut clusters = BTreeMap::<_, Vec<_>>::new();
+        for (at, object) in objects.into_iter().enumerate() {
+            clusters.entry(object.cluster.clone()).or_default().push((at, object));
+        }
+        let mut asked = Vec::new();
+        for (cluster, objects) in clusters {
+            asked.extend(self.connect(principal, &cluster).ok().map(|connection| connection.readings(objects)));
+        }
+        for (at, reading) in join_all(asked).await.into_iter().flatten() {
+            readings[at] = reading;
+        }
+        Ok(readings)
+    }
+}
+
+impl Connection {
+    /// It ends at the first failure, so that a metrics server in trouble is not asked about the rest.
+    async fn readings(self, objects: Vec<(usize, ObjectRef)>) -> Vec<(usize, Reading)> {
+        let read = move |(at, object)| {
+            let connection = self.clone();
+            async move { (at, connection.reading(object).await) }
+        };
+        let readings = futures::stream::iter(objects).map(read).buffer_unordered(CONCURRENT_READS);
+        let readings = readings.take_while(|(_, reading)| ready(*reading != Reading::Failed));
+        readings.take_until(tokio::time::sleep(PATIENCE)).collect().await
+    }
+
+    async fn reading(&self, object: ObjectRef) -> Reading {
+        let Some(resource) = usage::measured_by(&object.resource) else { return Reading::NotServed };
+        let read = async {
+            // A plain `get` would read the discovery anew at each miss, and leave a refusal in the cluster's audit log.
+            self.discovery().await?.find(self.cluster_id(), resource)?;
+            self.require(&Permission::new(Verb::Get, self.collection(resource, object.namespace.as_deref()))).await?;
+            self.get(&object.sibling(resource, &object.name)).await
+        };
+        match read.await.map_err(|problem| problem.kind) {
+            Ok(metrics) => Reading::of(&metrics),
+            Err(ProblemKind::NotFound) => Reading::Unmeasured,
+            Err(ProblemKind::Forbidden) => Reading::Forbidden,
+            Err(ProblemKind::NotServed) => Reading::NotServed,
+            Err(_) => Reading::Failed,
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! The one-step changes: delete, restart and new images. Each fails if the object was replaced meanwhile.
+
+use jiff::Timestamp;
+use kubridge_model::access::Verb;
+use kubridge_model::action::{Presence, Propagation};
+use kubridge_model::image::{self, ImageChange};
+use kubridge_model::json::Fields;
+use kubridge_model::pipeline::PipelineAction;
+use kubridge_model::problem::{Problem, ProblemKind};
+use kubridge_model::resource::{ObjectRef, Target};
+use kubridge_model::text::Text;
+use kubridge_model::{operation, review, text};
+use serde_json::{Value, json};
+
+use crate::audit::Entry;
+use crate::{Call, Connection, PatchType, failure};
+
+const RESTARTED_AT: &str = "kubectl.kubernetes.io/restartedAt";
+/// All that the API server says when a JSON Patch's `test` operation fails.
+const FAILED_TEST: &str = "the server rejected our request due to an error in our request";
+
+impl Connection {
+    pub async fn delete(&self, target: &Target, propagation: Propagation) -> Result<(), Problem> {
+        let options = json!({"propagationPolicy": propagation, "preconditions": {"uid": target.uid}});
+        match self.send(Call::new(Verb::Delete, &target.object).body(&options)).await {
+            Err(problem) if problem.kind == ProblemKind::Conflict => {
+                Err(Problem { detail: problem.detail, ..replaced(target) })
+            }
+            other => other.map(drop),
+        }
+    }
+
+    /// Asks the cluster itself, by a list of one name: whoever sees the row may list, but perhaps not get.
+    pub async fn presence(&self, target: &Target) -> Result<Presence, Problem> {
+        let call =
+            Call::new(Verb::List, &target.object).parameter("fieldSelector", crate::watch::named(&target.object.name));
+        let list = self.send(call).await?.body;
+        let found = list.items("items").iter().find(|object| object.string("metadata.uid") == target.uid);
+        let warnings =
+            |object| kubridge_model::devices::held_warning(object).into_iter().chain(review::managers(object));
+        Ok(found.map_or(Presence::OnlyInCache, |object| Presence::InCluster(warnings(object).collect())))
+    }
+
+    /// Drops a row from the cache, if the cluster confirms that its object is gone. The cluster is not changed.
+    pub async fn forget(&self, target: &Target) -> Result<(), Problem> {
+        if self.presence(target).await? != Presence::OnlyInCache {
+            return Err(Problem::new(
+                ProblemKind::Conflict,
+                failure::changed_meanwhile(&target.object.qualified_name()),
+            ));
+        }
+        self.cluster.cache.forget(target);
+        Ok(())
+    }
+
+    /// Says why, if the restart will not replace every pod by itself.
+    pub async fn restart(&self, target: &Target) -> Result<Option<Text>, Problem> {
+        // A role may hold `patch` without `get`; the uid in the patch guards it all the same.
+        let current = match self.get(&target.object).await {
+            Ok(current) if current.string("metadata.uid") != target.uid => return Err(replaced(target)),
+            Err(problem) if problem.kind == ProblemKind::Forbidden => Value::Null,
+            other => other?,
+        };
+        let mut patch = restart_patch(&target.object, &current)?;
+        patch["metadata"] = json!({"uid": target.uid});
+        Ok(operation::rollout_hold(&self.send(Call::patch(&target.object, PatchType::Strategic, &patch)).await?.body))
+    }
+
+    pub async fn set_images(&self, target: &Target, changes: &[ImageChange]) -> Result<(), Problem> {
+        let allowed = self.require_pipeline_right(PipelineAction::UpdateImageTag, &target.object).await;
+        if allowed.is_err() {
+            self.audit(Entry::about(PipelineAction::UpdateImageTag.name(), &target.object).outcome(&allowed)).await;
+        }
+        allowed?;
+        let sent = self.send(Call::patch(&target.object, PatchType::Json, &image::patch(target, changes))).await;
+        sent.map(drop).map_err(|problem| explain_failed_test(problem, &target.object))
+    }
+}
+
+pub(crate) fn explain_failed_test(problem: Problem, object: &ObjectRef) -> Problem {
+    if problem.detail.as_deref() != Some(FAILED_TEST) {
+        return problem;
+    }
+    Problem { kind: ProblemKind::Conflict, message: failure::changed_meanwhile(&object.qualified_name()), ..problem }
+}
+
+/// `current` is null if the workload could not be read.
+pub(crate) fn restart_patch(workload: &ObjectRef, current: &Value) -> Result<Value, Problem> {
+    if current.flag("spec.paused") {
+        let name = workload.qualified_name();
+        return Err(Problem::invalid(text!(
+            "{name} is paused, so a restart would not begin. Resume it first.",
+            "{name} 已暂停，重启不会开始。请先恢复它。"
+        )));
+    }
+    let last = current.at("spec.template.metadata.annotations")[RESTARTED_AT].as_str();
+    let annotations = json!({RESTARTED_AT: restart_stamp(Timestamp::now(), last)});
+    Ok(json!({"spec": {"template": {"metadata": {"annotations": annotations}}}}))
+}
+
+pub(crate) fn replaced(target: &Target) -> Problem {
+    let name = target.object.qualified_name();
+    let message = text!(
+        "{name} was deleted and made again since you saw it. The new one was left alone.",
+        "{name} 在您看到它之后已被删除并重新创建。新的对象未被改动。"
+    );
+    Problem::new(ProblemKind::Conflict, message)
+}
+
+/// Whole seconds, as kubectl writes, unless that is the stamp already there and would restart nothing.
+fn restart_stamp(now: Timestamp, last: Option<&str>) -> String {
+    let stamp = format!("{now:.0}");
+    if last.is_some_and(|last| last.starts_with(stamp.trim_end_matches('Z'))) { format!("{now:.6}") } else { stamp }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_second_restart_within_one_second_still_changes_the_template() {
+        let now = "2026-03-01T10:00:00.25Z".parse().unwrap();
+        assert_eq!(restart_stamp(now, Some("2026-03-01T09:59:59Z")), "2026-03-01T10:00:00Z");
+        assert_eq!(restart_stamp(now, Some("2026-03-01T10:00:00Z")), "2026-03-01T10:00:00.250000Z");
+    }
+}

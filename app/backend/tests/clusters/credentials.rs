@@ -1,0 +1,104 @@
+use std::process::Command;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use kubridge_model::clusters::{Impersonation, Marks};
+use kubridge_model::problem::ProblemKind;
+use serde_json::{Value, json};
+
+use crate::{OWNER, offer, sandbox, setup, user, with_user};
+
+#[tokio::test]
+async fn a_client_certificate_works_and_one_with_the_wrong_key_is_refused() {
+    let (sandbox, console) = setup().await;
+    let (folder, pki) = (tempfile::tempdir().unwrap(), sandbox::admin_kubeconfig().with_file_name("pki"));
+    let issue = || {
+        let request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=certified \
+            -addext basicConstraints=CA:FALSE -keyout key -out certificate";
+        let mut openssl = Command::new("openssl");
+        openssl.args(request.split(' ')).arg("-CA").arg(pki.join("ca.crt")).arg("-CAkey").arg(pki.join("ca.key"));
+        assert!(openssl.current_dir(&folder).output().unwrap().status.success());
+        ["certificate", "key"].map(|file| BASE64_STANDARD.encode(std::fs::read(folder.path().join(file)).unwrap()))
+    };
+    let ([certificate, key], [_, other_key]) = (issue(), issue());
+    let with_key = |key| with_user(&sandbox, json!({"client-certificate-data": certificate, "client-key-data": key}));
+    let marks = Marks::default();
+    let refusal = console.import_cluster(OWNER, "a", &marks, with_key(other_key)).await.unwrap_err();
+    assert!(refusal.message.en.contains("the key"), "{refusal:?}");
+
+    console.import_cluster(OWNER, "a", &marks, with_key(key)).await.unwrap();
+    let checkup = console.check_cluster(OWNER, "a").await.unwrap();
+    let version: Value = serde_json::from_str(&sandbox.run("get --raw /version")).unwrap();
+    assert_eq!(checkup.version, version["gitVersion"]);
+    assert_eq!((checkup.identity.as_deref(), checkup.ready, checkup.reads_all), (Some("certified"), Some(true), false));
+}
+
+#[tokio::test]
+async fn a_test_tells_an_unknown_authority_from_a_wrong_name_or_token() {
+    let (sandbox, console) = setup().await;
+    let cluster = |field: &str, value: Value| offer(&sandbox, |file| file["clusters"][0]["cluster"][field] = value);
+    let cases = [
+        (cluster("certificate-authority-data", Value::Null), "not trusted"),
+        (cluster("tls-server-name", json!("other.test")), "not for this address"),
+        (with_user(&sandbox, json!({"token": "wrong"})), "does not accept the credential"),
+    ];
+    for (offer, words) in cases {
+        let problem = console.check_offer(OWNER, "", offer).await.unwrap_err();
+        assert!(problem.message.en.contains(words), "{problem:?}");
+    }
+    let unchecked = offer(&sandbox, |file| {
+        let cluster = &mut file["clusters"][0]["cluster"];
+        *cluster = json!({"server": cluster["server"], "insecure-skip-tls-verify": true});
+    });
+    let checkup = console.check_offer(OWNER, "", unchecked).await.unwrap();
+    assert_eq!((checkup.verifies_server, checkup.reads_all, checkup.impersonation), (false, true, None));
+}
+
+#[tokio::test]
+async fn a_test_tells_whom_the_credential_may_impersonate() {
+    let (mut sandbox, console) = setup().await;
+    let role = sandbox.namespace.clone();
+    sandbox.leftovers.extend([format!("clusterrole/{role}"), format!("clusterrolebinding/{role}")]);
+    let names = "--resource-name=local:listed --resource-name=local:ops";
+    sandbox.run(&format!("create clusterrole {role} --verb=impersonate --resource=users,groups {names}"));
+    sandbox.run(&format!("create clusterrolebinding {role} --clusterrole={role} --serviceaccount={role}:console"));
+    sandbox.run("create serviceaccount console");
+    let limited = with_user(&sandbox, json!({"token": sandbox.run("create token console")}));
+    let cases = [
+        (offer(&sandbox, |_| ()), "local:other", Impersonation::Anyone),
+        (limited.clone(), "local:other", Impersonation::NotYou),
+        (limited, "local:listed", Impersonation::ListedWithYou),
+    ];
+    for (offer, name, reach) in cases {
+        let checkup = console.check_offer(&user(name, true), "", offer).await.unwrap();
+        assert_eq!((checkup.impersonation, checkup.expires.is_some()), (Some(reach), reach != Impersonation::Anyone));
+    }
+}
+
+#[tokio::test]
+async fn only_an_administrator_manages_clusters_and_no_id_is_taken_twice() {
+    let (sandbox, console) = setup().await;
+    let (offer, member) = (offer(&sandbox, |_| ()), &user("local:member", false));
+    let marks = &Marks { production: true, ..Marks::default() };
+    console.import_cluster(OWNER, " a ", &Marks::default(), offer.clone()).await.unwrap();
+    let before = console.info();
+    let refusals = [
+        console.managed_clusters(member).await.map(drop),
+        console.check_cluster(member, "a").await.map(drop),
+        console.offered_contexts(member, String::new()).await.map(drop),
+        console.check_offer(member, "", offer.clone()).await.map(drop),
+        console.import_cluster(member, "b", marks, offer.clone()).await,
+        console.mark_cluster(member, "a", marks).await,
+        console.replace_credential(member, "a", offer.clone()).await,
+        console.remove_cluster(member, "a").await,
+    ];
+    assert_eq!(refusals.map(|refusal| refusal.unwrap_err().kind), [ProblemKind::Forbidden; 8]);
+    let refusals = [
+        (console.import_cluster(OWNER, "a", marks, offer.clone()).await, ProblemKind::AlreadyExists),
+        (console.import_cluster(OWNER, "test", marks, offer.clone()).await, ProblemKind::AlreadyExists),
+        (console.replace_credential(OWNER, "test", offer).await, ProblemKind::Invalid),
+        (console.remove_cluster(OWNER, "test").await, ProblemKind::Invalid),
+        (console.mark_cluster(OWNER, "none", marks).await, ProblemKind::NotFound),
+    ];
+    refusals.into_iter().for_each(|(refusal, kind)| assert_eq!(refusal.unwrap_err().kind, kind));
+    assert_eq!(console.info(), before);
+}

@@ -1,0 +1,159 @@
+//! A namespace with a driver and a class of the same name. No driver runs, so no pod with a claim ever starts.
+
+use std::fmt::Debug;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use futures::future::LocalBoxFuture;
+use futures::{Stream, StreamExt};
+use kubridge_backend::Connection;
+use kubridge_model::devices::report::{Cause, Reason};
+use kubridge_model::devices::{CLAIMS, versions};
+use kubridge_model::json::Fields;
+use kubridge_model::problem::Problem;
+use serde_json::{Value, json};
+
+use crate::sandbox::Sandbox;
+
+pub const V1: &str = "resource.k8s.io/v1";
+const PATIENCE: Duration = Duration::from_secs(90);
+
+/// The first value that is as wanted. Boxed, as a few of these streams fill a test's stack.
+pub fn until<'a, T: Debug + 'a>(
+    values: impl Stream<Item = Result<T, Problem>> + 'a,
+    wanted: impl Fn(&T) -> bool + 'a,
+) -> LocalBoxFuture<'a, T> {
+    let mut values = values.boxed_local().take_until(tokio::time::sleep(PATIENCE)).boxed_local();
+    Box::pin(async move {
+        let mut last = None;
+        while let Some(value) = values.next().await {
+            match value {
+                Ok(value) if wanted(&value) => return value,
+                other => last = Some(other),
+            }
+        }
+        panic!("it never became as wanted, and was last {last:#?}");
+    })
+}
+
+pub fn selectors(expressions: &[&str]) -> Value {
+    expressions.iter().map(|expression| json!({"cel": {"expression": expression}})).collect()
+}
+
+pub struct Lab {
+    pub sandbox: Sandbox,
+    pub driver: String,
+    /// What the cluster serves. Objects are written in v1, and converted to this.
+    version: String,
+}
+
+impl Lab {
+    /// On the cluster with three nodes.
+    pub async fn new() -> Self {
+        let folder = std::env::var_os("KUBRIDGE_TEST_CLUSTER").expect("`./x test` starts the cluster for this test");
+        Self::in_cluster(PathBuf::from(folder).join("admin.kubeconfig"), V1).await
+    }
+
+    pub async fn in_cluster(kubeconfig: PathBuf, version: &str) -> Self {
+        let sandbox = Sandbox::in_cluster(kubeconfig).await;
+        sandbox.run("wait --for=create serviceaccount/default --timeout=60s");
+        let driver = format!("{}.test", sandbox.namespace);
+        let mut lab = Self { sandbox, driver: driver.clone(), version: version.to_owned() };
+        lab.class(&driver, &[&format!("device.driver == '{driver}'")]);
+        lab
+    }
+
+    pub fn create(&self, object: Value) {
+        let object = versions::convert(&object, &self.version).unwrap_or(object);
+        self.sandbox.feed("create -f -", &object.to_string());
+    }
+
+    pub fn class(&mut self, name: &str, expressions: &[&str]) {
+        self.sandbox.leftovers.push(format!("deviceclass/{name}"));
+        let spec = json!({"selectors": selectors(expressions)});
+        self.create(json!({"apiVersion": V1, "kind": "DeviceClass", "metadata": {"name": name}, "spec": spec}));
+    }
+
+    /// Publishes `gpu-0` and so on, each of 16 GiB and with its index, in a pool named after the node.
+    pub fn publish(&mut self, node: &str, generation: i64, count: usize) {
+        let device = |index| {
+            let attributes =
+                json!({"index": {"int": index}, "model": {"string": "T4"}, "firmware": {"version": "1.2.3"}});
+            json!({"name": format!("gpu-{index}"), "attributes": attributes, "capacity": {"memory": {"value": "16Gi"}}})
+        };
+        let devices: Value = (0..count).map(device).collect();
+        let pool = json!({"name": node, "generation": generation, "resourceSliceCount": 1});
+        let spec = json!({"driver": self.driver, "nodeName": node, "pool": pool, "devices": devices});
+        let name = format!("{node}-{generation}-{}", self.driver);
+        self.sandbox.leftovers.push(format!("resourceslice/{name}"));
+        self.create(json!({"apiVersion": V1, "kind": "ResourceSlice", "metadata": {"name": name}, "spec": spec}));
+    }
+
+    /// Of the lab's class. `DRIVER` in an expression stands for the driver's name, in quotes.
+    pub fn wish(&self, count: usize, expressions: &[&str]) -> Value {
+        let selectors = selectors(expressions).to_string().replace("DRIVER", &format!("'{}'", self.driver));
+        json!({"deviceClassName": self.driver, "count": count, "selectors": selectors.parse::<Value>().unwrap()})
+    }
+
+    pub fn claim(&self, name: &str, devices: Value) {
+        let spec = json!({"devices": devices});
+        self.create(json!({"apiVersion": V1, "kind": "ResourceClaim", "metadata": {"name": name}, "spec": spec}));
+    }
+
+    /// It uses the claim of its own name, unless `spec` has claims.
+    pub fn pod(&self, name: &str, mut spec: Value) {
+        spec["containers"] = json!([{"name": "main", "image": "local.test/box:1"}]);
+        spec["terminationGracePeriodSeconds"] = 1.into();
+        if spec["resourceClaims"].is_null() {
+            spec["resourceClaims"] = json!([{"name": "gpu", "resourceClaimName": name}]);
+        }
+        self.create(json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": name}, "spec": spec}));
+    }
+
+    /// A claim with one request for each wish, and a pod that uses it.
+    pub fn ask(&self, name: &str, wishes: &[Value]) {
+        self.claim(name, requests(wishes));
+        self.pod(name, json!({}));
+    }
+
+    async fn object(&self, resource: &str, name: &str, wanted: impl Fn(&Value) -> bool) -> Value {
+        let states = self.sandbox.admin.clone().follow_object(self.sandbox.object(resource, name)).boxed();
+        until(states, |state| wanted(&state.object)).await.object
+    }
+
+    /// The devices that the scheduler gave to a claim, as `pool/device`.
+    pub async fn allocated(&self, claim: &str) -> Vec<String> {
+        self.object(CLAIMS, claim, |claim| !claim.items("status.reservedFor").is_empty()).await;
+        let claim = self.sandbox.get(&format!("resourceclaim/{claim}"));
+        let results = claim.items("status.allocation.devices.results").iter();
+        results.map(|result| format!("{}/{}", result.string("pool"), result.string("device"))).collect()
+    }
+
+    /// Waits until the scheduler turns a pod down with these words.
+    pub async fn refused(&self, pod: &str, words: &str) {
+        self.object("pods", pod, |pod| pod.condition("PodScheduled").string("message").contains(words)).await;
+        self.assert_pending(pod);
+    }
+
+    pub fn assert_pending(&self, claim: &str) {
+        assert_eq!(self.sandbox.get(&format!("resourceclaim/{claim}")).at("status.allocation"), &Value::Null);
+    }
+
+    /// The first reason, once the causes are exactly these. The scheduler's own words, which come and go, aside.
+    pub async fn diagnosed(&self, claim: &str, causes: &[Cause]) -> Reason {
+        self.diagnosed_for(&self.sandbox.admin, claim, causes).await.remove(0)
+    }
+
+    pub async fn diagnosed_for(&self, user: &Connection, claim: &str, causes: &[Cause]) -> Vec<Reason> {
+        let found = until(user.clone().follow_diagnosis(self.sandbox.object(CLAIMS, claim)), |found| {
+            found.reasons.iter().map(|reason| &reason.cause).filter(|cause| **cause != Cause::Scheduler).eq(causes)
+        });
+        found.await.reasons
+    }
+}
+
+/// Named `r0` and so on.
+pub fn requests(wishes: &[Value]) -> Value {
+    let request = |(index, wish)| json!({"name": format!("r{index}"), "exactly": wish});
+    json!({"requests": wishes.iter().enumerate().map(request).collect::<Value>()})
+}

@@ -1,0 +1,10 @@
+//! Devices, judged by the real scheduler and kubelets. Each test publishes its own under a driver's name of its own.
+#![cfg(test)]
+
+mod diagnoses;
+mod lab;
+#[allow(dead_code, reason = "each suite uses a part of it")]
+#[path = "../common/sandbox.rs"]
+mod sandbox;
+mod selectors;
+mod versions;

@@ -1,0 +1,38 @@
+//! The console's CEL beside the scheduler's.
+
+use kubridge_model::devices::report::Cause;
+
+use crate::lab::Lab;
+
+/// Each is true of the lab's devices.
+const TRUE: &[&str] = &[
+    "device.capacity[DRIVER].memory.compareTo(quantity('15.5Gi')) > 0",
+    "device.capacity[DRIVER].memory == quantity('16384Mi')",
+    "device.capacity[DRIVER].memory.isLessThan(quantity('18G')) && device.capacity[DRIVER].memory.isGreaterThan(quantity('17G'))",
+    "device.attributes[DRIVER].firmware.isLessThan(semver('1.10.0')) && device.attributes[DRIVER].firmware.minor() == 2",
+    "device.attributes[DRIVER].firmware == semver('1.2.3')",
+    "cel.bind(gpu, device.attributes[DRIVER], gpu.model.lowerAscii() in ['t4', 'l4'] && gpu.index + 1 > 0)",
+    "!has(device.attributes['other.test'].model) && device.capacity['other.test'].size() == 0",
+    "DRIVER in device.attributes && !('other.test' in device.attributes)",
+    "device.attributes[DRIVER].?absent.orValue('none') == 'none' && device.attributes[DRIVER].?model.hasValue()",
+    "device.attributes[DRIVER].absent == 1 || device.attributes[DRIVER]['model'].matches('^T[0-9]$')",
+    "['A', 'T'].exists(letter, device.attributes[DRIVER].model.startsWith(letter))\n  // A remark.\n",
+];
+
+#[tokio::test]
+async fn selectors_and_their_opposites_match_what_the_scheduler_matches() {
+    let mut lab = Lab::new().await;
+    lab.publish("node-1", 1, 2);
+    let opposites: Vec<_> = TRUE.iter().map(|expression| format!("!({expression})")).collect();
+    // The scheduler refuses this only if every one of them is false.
+    lab.ask("none", &[lab.wish(1, &[&opposites.join(" || ")])]);
+    lab.diagnosed("none", &[Cause::NoMatch]).await;
+    lab.refused("none", "cannot allocate all claims").await;
+
+    for expression in TRUE {
+        let counted = lab.sandbox.admin.match_devices(None, lab.wish(1, &[expression])).await.unwrap();
+        assert_eq!(counted[0].sentence.en, "Matches 2 devices, 2 free", "{expression}");
+    }
+    lab.ask("all", &[lab.wish(2, TRUE)]);
+    assert_eq!(lab.allocated("all").await.len(), 2);
+}

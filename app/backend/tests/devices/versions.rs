@@ -1,0 +1,168 @@
+//! The earlier versions of the API, each on a real control plane that lasts for its test alone.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use kubridge_backend::Call;
+use kubridge_model::access::Verb;
+use kubridge_model::devices::report::{Cause, InventoryQuery, State};
+use kubridge_model::devices::{CLAIMS, SLICES};
+use kubridge_model::form::kinds::{RESOURCE_CLAIM, in_version};
+use kubridge_model::form::{Draft, Widget};
+use kubridge_model::import::{Effect, Request};
+use kubridge_model::problem::ProblemKind;
+use kubridge_model::row::Cell;
+use kubridge_model::sheet;
+use serde_json::json;
+
+use crate::lab::{Lab, until};
+use crate::sandbox::Sandbox;
+
+const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
+
+/// One at a time, as each takes most of a core to start.
+static TURN: tokio::sync::Mutex<()> = tokio::sync::Mutex::const_new(());
+
+struct ControlPlane(PathBuf);
+
+impl ControlPlane {
+    fn start(kubernetes: &str, settings: &[(&str, &str)]) -> Self {
+        let programs = Path::new(ROOT).join(format!(".tools/kubernetes-server-{kubernetes}/bin"));
+        assert!(programs.is_dir(), "`./x test` installs {}", programs.display());
+        // Not TMPDIR, which can be too long for the unix sockets inside.
+        let plane = Self(format!("/tmp/kubridge-{:08x}", fastrand::u32(..)).into());
+        let mut up = plane.command("up");
+        up.env("PATH", format!("{}:{}", programs.display(), std::env::var("PATH").unwrap()));
+        assert!(
+            up.env("CLUSTER_OWNER", std::process::id().to_string()).envs(settings.to_vec()).status().unwrap().success()
+        );
+        plane
+    }
+
+    fn command(&self, verb: &str) -> Command {
+        let mut command = Command::new(Path::new(ROOT).join("end2end/cluster/cluster"));
+        command.arg(verb).arg(&self.0);
+        command
+    }
+}
+
+impl Drop for ControlPlane {
+    fn drop(&mut self) {
+        self.command("down").status().unwrap();
+    }
+}
+
+/// Fills in the claim's form as a user does, by the fields' labels.
+fn claim_by_form(lab: &Lab, version: &str) -> Draft {
+    let mut draft = Draft::create(in_version(&RESOURCE_CLAIM, version).unwrap(), Some(&lab.sandbox.namespace));
+    let selector = format!("device.capacity['{}'].memory.compareTo(quantity('8Gi')) > 0", lab.driver);
+    let steps = [
+        ("Name", "made"),
+        ("Requests", ""),
+        ("Request name", "gpu"),
+        ("Device class", &lab.driver),
+        ("Count", "2"),
+        ("Selectors", ""),
+        ("CEL expression", &selector),
+    ];
+    for (label, input) in steps {
+        let mut found = None;
+        draft.walk(&draft.root(), &mut |node| {
+            found = found.take().or((node.field.label.0 == label).then(|| node.clone()))
+        });
+        match found.unwrap() {
+            node if matches!(node.field.widget, Widget::Text(_)) => draft.enter(&node, input),
+            list => drop(draft.add(&list, 0)),
+        }
+    }
+    assert_eq!(draft.faults(), []);
+    draft
+}
+
+/// Pastes a template in `foreign`, takes the offer, and imports that.
+async fn import_converted(lab: &Lab, foreign: &str, request: &str, served: &str) {
+    let kept = "# Kept as it is.\nkind: ConfigMap\napiVersion: v1\nmetadata: {name: notes}\n---\n# One device.\n";
+    let template =
+        format!("apiVersion: resource.k8s.io/{foreign}\nkind: ResourceClaimTemplate\nmetadata: {{name: pasted}}\n");
+    let text = format!("{kept}{template}spec:\n  spec:\n    devices:\n      requests:\n      - {request}\n");
+    let Sandbox { admin, namespace, .. } = &lab.sandbox;
+    let plan =
+        |text| admin.plan_import(Request { cluster: "test".into(), namespace: namespace.clone(), text, reveal: false });
+    let offer = plan(text).await.unwrap().conversion.unwrap();
+    assert!(offer.version == served && offer.text.starts_with(kept), "{offer:?}");
+    let mut converted = plan(offer.text).await.unwrap();
+    let step = converted.steps.remove(1);
+    assert_eq!((converted.conversion, step.effect), (None, Effect::Create), "{:?}", step.findings);
+    admin.import(step.write).await.unwrap();
+    assert!(lab.sandbox.get("resourceclaimtemplate/pasted").to_string().contains(r#""deviceClassName":"x.test""#));
+}
+
+async fn create_read_and_inventory(kubernetes: &str, version: &str) {
+    let (_turn, version) = (TURN.lock().await, format!("resource.k8s.io/{version}"));
+    // 1.33's controllers and scheduler themselves speak v1beta1.
+    let apis =
+        format!("{version}=true{}", if kubernetes.starts_with("1.33") { ",resource.k8s.io/v1beta1=true" } else { "" });
+    // A new slice does not prompt 1.31's scheduler to look at a refused pod again.
+    let plane = ControlPlane::start(
+        kubernetes,
+        &[("CLUSTER_GATES", "DynamicResourceAllocation=true"), ("CLUSTER_APIS", &apis), ("CLUSTER_PATIENCE", "1s")],
+    );
+    let mut lab = Lab::in_cluster(plane.0.join("admin.kubeconfig"), &version).await;
+    let admin = lab.sandbox.admin.clone();
+    assert_eq!(admin.served(CLAIMS).await.unwrap().api_version(), version);
+    let status = json!({"allocatable": {"pods": "10"}, "conditions": [{"type": "Ready", "status": "True"}]});
+    lab.create(json!({"apiVersion": "v1", "kind": "Node", "metadata": {"name": "node-1"}, "status": status}));
+
+    let create = Call::new(Verb::Create, &lab.sandbox.object(CLAIMS, "")).parameter("fieldValidation", "Strict");
+    admin.send(create.body(claim_by_form(&lab, &version).object())).await.unwrap();
+    lab.pod("made", json!({"tolerations": [{"operator": "Exists"}]}));
+    assert!(lab.diagnosed("made", &[Cause::NoSlices]).await.sentence.en.starts_with("No driver publishes"));
+    lab.refused("made", "cannot allocate all claims").await;
+    lab.publish("node-1", 1, 3);
+    let given = lab.allocated("made").await;
+
+    let inventory =
+        until(admin.clone().follow_inventory(InventoryQuery::default()), |all| all.all.free == Some(1)).await;
+    assert_eq!((inventory.classes[0].devices, inventory.classes[0].free), (3, Some(1)));
+    let held = inventory.hosts[0].pools[0].devices.iter().filter(|device| device.state == State::Allocated);
+    let held: Vec<_> = held.map(|device| (format!("node-1/{}", device.name), device.about.as_str())).collect();
+    assert_eq!(held, given.into_iter().map(|device| (device, "T4 · 16Gi")).collect::<Vec<_>>());
+
+    let claim = sheet::sections(CLAIMS, &admin.get(&lab.sandbox.object(CLAIMS, "made")).await.unwrap());
+    assert_eq!(claim[0].rows[2][1], Cell::link("node-1", "nodes"));
+    assert_eq!((&claim[2].rows[0][0], &claim[2].rows[0][2]), (&Cell::text("gpu"), &Cell::Number(2)));
+    let slice = admin.get(&lab.sandbox.object(SLICES, &format!("node-1-1-{}", lab.driver))).await.unwrap();
+    let first = ["gpu-0", "firmware=1.2.3\nindex=0\nmodel=T4", "memory=16Gi"];
+    assert_eq!(sheet::sections(SLICES, &slice)[1].rows[0], first.map(Cell::text));
+    import_converted(&lab, "v1", "{name: a, exactly: {deviceClassName: x.test}}", &version).await;
+}
+
+#[tokio::test]
+async fn kubernetes_1_31_serves_v1alpha3() {
+    create_read_and_inventory("1.31.4", "v1alpha3").await;
+}
+
+#[tokio::test]
+async fn kubernetes_1_32_serves_v1beta1() {
+    create_read_and_inventory("1.32.3", "v1beta1").await;
+}
+
+#[tokio::test]
+async fn kubernetes_1_33_serves_v1beta2() {
+    create_read_and_inventory("1.33.4", "v1beta2").await;
+}
+
+#[tokio::test]
+async fn the_oldest_manifests_are_converted_for_the_newest_cluster() {
+    import_converted(&Lab::new().await, "v1alpha3", "{name: a, deviceClassName: x.test}", crate::lab::V1).await;
+}
+
+#[tokio::test]
+async fn a_cluster_without_the_api_says_how_to_turn_it_on() {
+    let _turn = TURN.lock().await;
+    let plane = ControlPlane::start("1.33.4", &[("CLUSTER_CONTROLLERS", "0")]);
+    let sandbox = Sandbox::in_cluster(plane.0.join("admin.kubeconfig")).await;
+    let problem = sandbox.admin.served(CLAIMS).await.unwrap_err();
+    assert_eq!(problem.kind, ProblemKind::NotServed);
+    assert!(problem.message.en.contains("feature gate DynamicResourceAllocation"), "{problem}");
+}

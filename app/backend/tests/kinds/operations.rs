@@ -1,0 +1,49 @@
+use kubridge_model::json::Fields;
+use kubridge_model::operation::Operation;
+use kubridge_model::problem::ProblemKind;
+use kubridge_model::resource::Target;
+use serde_json::json;
+
+use crate::sandbox::Sandbox;
+use crate::{create, cron_job, pod_spec};
+
+#[tokio::test]
+async fn no_operation_reaches_a_later_object_of_the_same_name_or_passes_a_read_only_console() {
+    let sandbox = Sandbox::new().await;
+    sandbox.run("wait --for=create serviceaccount/default --timeout=60s");
+    let labels = json!({"app": "web"});
+    let template = json!({"metadata": {"labels": labels}, "spec": pod_spec("Always")});
+    let workload = json!({"spec": {"replicas": 0, "selector": {"matchLabels": labels}, "template": template}});
+    let nightly = create(&sandbox, "cronjobs.batch", "nightly", cron_job("0 0 29 2 *")).await;
+    let cases = [
+        (create(&sandbox, "deployments.apps", "web", workload.clone()).await, Operation::Scale(2)),
+        (create(&sandbox, "statefulsets.apps", "web", workload).await, Operation::Scale(2)),
+        (create(&sandbox, "pods", "solo", json!({"spec": pod_spec("Always")})).await, Operation::Evict),
+        // It was made suspended, so this would change it.
+        (nightly.clone(), Operation::Suspend(false)),
+        (nightly, Operation::RunNow),
+    ];
+    for (target, operation) in cases {
+        let earlier = Target { uid: "00000000-0000-0000-0000-000000000000".to_owned(), ..target.clone() };
+        let problem = sandbox.admin.operate(&earlier, operation).await.unwrap_err();
+        assert!(problem.message.en.contains("deleted and made again"), "{operation:?}: {problem:?}");
+        assert_eq!(sandbox.read_only().operate(&target, operation).await.unwrap_err().kind, ProblemKind::ReadOnly);
+        let object = sandbox.admin.get(&target.object).await.unwrap();
+        assert_eq!(object.integer("metadata.generation"), 1, "{operation:?}");
+    }
+    assert!(sandbox.get("jobs").items("items").is_empty());
+}
+
+#[tokio::test]
+async fn running_now_makes_the_job_that_kubectl_makes_even_for_the_longest_name() {
+    let (sandbox, name) = (Sandbox::new().await, "n".repeat(52));
+    let target = create(&sandbox, "cronjobs.batch", &name, cron_job("0 0 29 2 *")).await;
+    sandbox.admin.operate(&target, Operation::RunNow).await.unwrap();
+    let ours = sandbox.get("jobs")["items"][0].take();
+    sandbox.run(&format!("create job theirs --from=cronjob/{name}"));
+    let theirs = sandbox.get("job/theirs");
+    for path in ["metadata.labels", "metadata.annotations", "spec.template.spec"] {
+        assert_eq!(ours.at(path), theirs.at(path), "{path}");
+    }
+    assert_eq!(ours.controller().string("uid"), theirs.controller().string("uid"));
+}

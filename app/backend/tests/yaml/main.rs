@@ -1,0 +1,8 @@
+//! Manifests and the write path, judged by kubectl and a real API server.
+#![cfg(test)]
+
+mod import;
+mod reading;
+mod review;
+#[path = "../common/sandbox.rs"]
+mod sandbox;

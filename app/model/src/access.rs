@@ -1,0 +1,82 @@
+//! Questions to Kubernetes about what the user may do, and their answers.
+
+use serde::{Deserialize, Serialize};
+
+use crate::resource::ObjectRef;
+use crate::text::Text;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Verb {
+    Get,
+    List,
+    Watch,
+    Create,
+    Update,
+    Patch,
+    Delete,
+}
+
+impl Verb {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Get => "get",
+            Self::List => "list",
+            Self::Watch => "watch",
+            Self::Create => "create",
+            Self::Update => "update",
+            Self::Patch => "patch",
+            Self::Delete => "delete",
+        }
+    }
+
+    pub fn writes(self) -> bool {
+        !matches!(self, Self::Get | Self::List | Self::Watch)
+    }
+}
+
+/// One request that the user may or may not send.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Permission {
+    pub verb: Verb,
+    /// An empty name stands for every object, and no namespace for every namespace.
+    pub object: ObjectRef,
+    pub subresource: Option<String>,
+}
+
+impl Permission {
+    pub fn new(verb: Verb, object: ObjectRef) -> Self {
+        Self { verb, object, subresource: None }
+    }
+
+    pub fn on_subresource(self, subresource: &str) -> Self {
+        Self { subresource: Some(subresource.to_owned()), ..self }
+    }
+
+    /// Whether `--read-only` forbids it. An exec is a GET, yet it can change anything in the container.
+    pub fn changes_cluster(&self) -> bool {
+        self.verb.writes() || self.subresource.as_deref() == Some("exec")
+    }
+
+    /// Says which right is missing, in the words of a Role.
+    pub fn refusal(&self) -> Text {
+        let ObjectRef { cluster, resource, namespace, .. } = &self.object;
+        let verb = self.verb.as_str();
+        let resource = self.subresource.as_ref().map_or_else(|| resource.clone(), |sub| format!("{resource}/{sub}"));
+        match namespace {
+            Some(namespace) => crate::text!(
+                "You lack the right to {verb} {resource} in namespace {namespace} of cluster {cluster}.",
+                "您没有在集群 {cluster} 的名称空间 {namespace} 中对 {resource} 执行 {verb} 的权限。"
+            ),
+            None => crate::text!(
+                "You lack the right to {verb} {resource} across cluster {cluster}.",
+                "您没有在整个集群 {cluster} 中对 {resource} 执行 {verb} 的权限。"
+            ),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Verdict {
+    Allowed,
+    Refused(Text),
+}

@@ -1,0 +1,133 @@
+//! The audit log, as its page asks for it and shows it.
+
+use serde::{Deserialize, Serialize};
+
+use crate::problem::{Problem, ProblemKind};
+use crate::text;
+
+pub const PAGE_SIZE: usize = 50;
+pub const DEFAULT_RETENTION_DAYS: u32 = 90;
+pub const MAX_RETENTION_DAYS: u32 = 3650;
+
+/// All that is kept of a result. A refusal's own words can quote the values that it objects to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Outcome {
+    Done,
+    Forbidden,
+    ReadOnly,
+    NotFound,
+    Conflict,
+    Invalid,
+    Failed,
+    /// No answer came, or none has yet. The change may have been made.
+    Unknown,
+}
+
+impl Outcome {
+    pub const ALL: [Self; 8] = [
+        Self::Done,
+        Self::Forbidden,
+        Self::ReadOnly,
+        Self::NotFound,
+        Self::Conflict,
+        Self::Invalid,
+        Self::Failed,
+        Self::Unknown,
+    ];
+
+    pub fn of(problem: Option<&Problem>) -> Self {
+        let Some(problem) = problem else { return Self::Done };
+        match problem.kind {
+            ProblemKind::Forbidden | ProblemKind::SignedOut | ProblemKind::Credentials => Self::Forbidden,
+            ProblemKind::ReadOnly => Self::ReadOnly,
+            ProblemKind::NotFound | ProblemKind::NotServed => Self::NotFound,
+            ProblemKind::Conflict | ProblemKind::AlreadyExists => Self::Conflict,
+            ProblemKind::Invalid => Self::Invalid,
+            ProblemKind::Unreachable => Self::Unknown,
+            _ => Self::Failed,
+        }
+    }
+
+    /// Its name in the database and in URLs.
+    pub fn code(self) -> &'static str {
+        match self {
+            Self::Done => "done",
+            Self::Forbidden => "forbidden",
+            Self::ReadOnly => "read-only",
+            Self::NotFound => "not-found",
+            Self::Conflict => "conflict",
+            Self::Invalid => "invalid",
+            Self::Failed => "failed",
+            Self::Unknown => "unknown",
+        }
+    }
+
+    pub fn named(code: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|outcome| outcome.code() == code)
+    }
+}
+
+/// A text that does not apply is empty.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Record {
+    /// RFC 3339.
+    pub time: String,
+    /// The name that Kubernetes sees. Empty for whoever holds the launch token.
+    pub who: String,
+    pub action: String,
+    pub cluster: String,
+    pub namespace: String,
+    pub target: String,
+    pub detail: String,
+    pub outcome: Outcome,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Search {
+    /// Each word must occur somewhere in a record, in either case.
+    pub words: String,
+    pub outcome: Option<Outcome>,
+    /// In Unix seconds.
+    pub since: Option<i64>,
+    /// The first second that is left out.
+    pub until: Option<i64>,
+    /// From 0.
+    pub page: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Found {
+    /// The newest first.
+    pub records: Vec<Record>,
+    pub total: usize,
+    /// The page that was asked for, or the last one if there are fewer.
+    pub page: usize,
+    pub retention_days: u32,
+}
+
+/// Reads a number of days as it was typed, with a Chinese input method too.
+pub fn retention(typed: &str) -> Result<u32, Problem> {
+    let narrow = |letter| {
+        if matches!(letter, '０'..='９') { char::from_digit(letter as u32 - '０' as u32, 10) } else { None }
+    };
+    let digits: String = typed.trim().chars().map(|letter| narrow(letter).unwrap_or(letter)).collect();
+    digits.parse().ok().filter(|days| (1..=MAX_RETENTION_DAYS).contains(days)).ok_or_else(|| {
+        Problem::invalid(text!(
+            "Give a whole number of days from 1 to {MAX_RETENTION_DAYS}.",
+            "请输入 1 到 {MAX_RETENTION_DAYS} 之间的整数天数。"
+        ))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_retention_is_a_whole_number_of_days_however_it_is_typed() {
+        assert_eq!([" 30 ", "３０"].map(retention), [Ok(30), Ok(30)]);
+        for typed in ["", "0", "-1", "1.5", "1,000", "3651", "30d", "99999999999"] {
+            assert!(retention(typed).is_err(), "{typed}");
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! The containers that a user can reach from a pod or a workload, and what they may do there.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::access::Verdict;
+use crate::json::Fields;
+use crate::pod::{self, ContainerRole, PodStatus};
+use crate::resource::ObjectRef;
+use crate::route::Query;
+use crate::row::Health;
+
+/// The most pods that a picker lists.
+pub const MAX_LISTED_PODS: usize = 500;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ContainerRef {
+    pub pod: ObjectRef,
+    pub container: String,
+}
+
+impl ContainerRef {
+    /// How the URLs of streams and transfers name a container.
+    pub fn to_query(&self) -> Query {
+        Query::default()
+            .with("cluster", &self.pod.cluster)
+            .with("namespace", self.pod.namespace.as_deref().unwrap_or_default())
+            .with("pod", &self.pod.name)
+            .with("container", &self.container)
+    }
+
+    pub fn from_query(query: &Query) -> Option<Self> {
+        let get = |key| query.get(key).map(str::to_owned);
+        let namespace = Some(get("namespace")?);
+        let pod = ObjectRef { cluster: get("cluster")?, resource: "pods".to_owned(), namespace, name: get("pod")? };
+        Some(Self { pod, container: get("container")? })
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Reachable {
+    /// The newest first.
+    pub pods: Vec<PodChoice>,
+    /// Also counts the pods past [`MAX_LISTED_PODS`].
+    pub total: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PodChoice {
+    pub name: String,
+    pub node: String,
+    pub status: String,
+    pub health: Health,
+    pub containers: Vec<ContainerChoice>,
+    pub default_container: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ContainerChoice {
+    pub name: String,
+    pub role: ContainerRole,
+    pub state: String,
+    pub running: bool,
+}
+
+impl PodChoice {
+    pub fn of(pod: &Value) -> Self {
+        let PodStatus { reason, health, .. } = PodStatus::of(pod);
+        let choice = |container: &pod::Container| {
+            let status = container.status(pod);
+            let (state, running) = (pod::container_state(status).1, !status.at("state.running").is_null());
+            ContainerChoice { name: container.name().to_owned(), role: container.role, state, running }
+        };
+        Self {
+            name: pod.string("metadata.name").to_owned(),
+            node: pod.string("spec.nodeName").to_owned(),
+            status: reason,
+            health,
+            containers: pod::containers(pod.at("spec")).iter().map(choice).collect(),
+            default_container: default_container(pod).to_owned(),
+        }
+    }
+}
+
+/// The container that kubectl takes when none is named.
+pub fn default_container(pod: &Value) -> &str {
+    let wished = pod.at("metadata.annotations")["kubectl.kubernetes.io/default-container"].as_str();
+    let exists = |name: &&str| pod::containers(pod.at("spec")).iter().any(|container| container.name() == *name);
+    wished.filter(exists).unwrap_or_else(|| pod.at("spec.containers")[0].string("name"))
+}
+
+/// What the user may do in one pod, each judged by the requests that it really sends.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Rights {
+    pub logs: Verdict,
+    pub read_files: Verdict,
+    /// Terminals, and changes to files.
+    pub run: Verdict,
+    pub debug: Verdict,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Shell {
+    Bash,
+    Sh,
+    Cmd,
+    PowerShell,
+}
+
+impl Shell {
+    /// In the order in which a terminal tries them when none is named.
+    pub const ALL: [Self; 4] = [Self::Bash, Self::Sh, Self::PowerShell, Self::Cmd];
+
+    pub fn program(self) -> &'static str {
+        match self {
+            Self::Bash => "bash",
+            Self::Sh => "sh",
+            Self::Cmd => "cmd",
+            Self::PowerShell => "powershell",
+        }
+    }
+
+    pub fn named(program: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|shell| shell.program() == program)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::json;
+
+    #[test]
+    fn the_default_container_is_the_annotated_one_if_it_exists() {
+        let pod = |wished| {
+            json!({
+                "metadata": {"annotations": {"kubectl.kubernetes.io/default-container": wished}},
+                "spec": {"initContainers": [{"name": "init"}], "containers": [{"name": "proxy"}, {"name": "app"}]},
+            })
+        };
+        assert_eq!(default_container(&pod("app")), "app");
+        assert_eq!(default_container(&pod("gone")), "proxy");
+    }
+
+    #[test]
+    fn every_kind_that_runs_containers_offers_them_in_its_rows_and_on_its_page() {
+        let apps = ["daemonsets.apps", "deployments.apps", "replicasets.apps", "statefulsets.apps"];
+        for resource in apps.into_iter().chain(["pods", "jobs.batch", "cronjobs.batch"]) {
+            let kind = crate::kinds::kind(resource);
+            for actions in [kind.row_actions, kind.detail_actions] {
+                assert!(actions.contains(&crate::action::Action::Containers), "{resource}");
+            }
+        }
+    }
+}

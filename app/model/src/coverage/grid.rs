@@ -1,0 +1,253 @@
+//! Every node's standing with one DaemonSet: a letter each for the map, and names and reasons for one page of them.
+
+use std::collections::{BTreeMap, HashMap};
+
+use serde::{Deserialize, Serialize};
+
+use super::canary::Pick;
+use super::forecast::{Forecast, Reason};
+use super::placement::{Exclusion, Node, Placement};
+use crate::json::Fields;
+use crate::rollout::WorkloadRef;
+use crate::rollout::facts::Pod;
+use crate::rollout::picture::Stage;
+use crate::rollout::scene::{Gap, Scene};
+use crate::rollout::stuck::troubles;
+use crate::rollout::trouble::Trouble;
+use crate::text;
+use crate::text::{Label, Text};
+
+pub const PAGE_SIZE: usize = 24;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Standing {
+    Current,
+    Old,
+    Pending,
+    Failing,
+    Excluded,
+    /// It should run a pod, and the user may not read enough to say more.
+    Unknown,
+}
+
+impl Standing {
+    pub const ALL: [Self; 6] = [Self::Current, Self::Old, Self::Pending, Self::Failing, Self::Excluded, Self::Unknown];
+
+    /// Stands in URLs and class names. Its first letter stands in [`Coverage::map`].
+    pub fn id(self) -> &'static str {
+        ["current", "old", "pending", "failing", "excluded", "unknown"][self as usize]
+    }
+
+    pub fn letter(self) -> u8 {
+        self.id().as_bytes()[0]
+    }
+
+    pub fn label(self) -> Label {
+        match self {
+            Self::Current => Label("Current revision", "当前版本"),
+            Self::Old => Label("Old revision", "旧版本"),
+            Self::Pending => Label("Pending", "等待中"),
+            Self::Failing => Label("Failing", "异常"),
+            Self::Excluded => Label("Excluded", "已排除"),
+            Self::Unknown => Label("Not known", "未知"),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CoverageQuery {
+    pub daemon_set: WorkloadRef,
+    pub only: Option<Standing>,
+    /// Words that a node's name must all hold, in any case.
+    pub search: String,
+    /// Counted from 0.
+    pub page: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Coverage {
+    /// Of all nodes, in the order of [`Standing::ALL`].
+    pub counts: [usize; 6],
+    /// A letter for each node that the query keeps, by name: 5 kB for 5,000 nodes.
+    pub map: String,
+    /// The page that `tiles` are: the last one, if the query asked for a later one.
+    pub page: usize,
+    pub tiles: Vec<Tile>,
+    pub reasons: Vec<Reason>,
+    /// The hash of the current revision, while the strategy is `OnDelete`.
+    pub canary_revision: Option<String>,
+    pub gaps: Vec<Gap>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tile {
+    pub node: String,
+    pub standing: Standing,
+    pub reason: Text,
+    pub pod: Option<String>,
+    /// Its old pod, if deleting that would bring the current revision.
+    pub pick: Option<Pick>,
+}
+
+/// One node, before any words are spent on it.
+struct Site<'a> {
+    name: &'a str,
+    pod: Option<&'a Pod>,
+    exclusion: Option<Exclusion>,
+    standing: Standing,
+}
+
+impl Coverage {
+    /// Without `nodes`, only those that have a pod are known.
+    pub fn of(scene: &Scene, nodes: Option<&[&Node]>, query: &CoverageQuery, gaps: Vec<Gap>) -> Self {
+        let (pod_spec, troubles) = (scene.object.at("spec.template.spec"), troubles(scene));
+        let mut sites = sites(scene, nodes, &troubles);
+        let counts = Standing::ALL.map(|standing| sites.iter().filter(|site| site.standing == standing).count());
+
+        let search = query.search.to_lowercase();
+        sites.retain(|site| {
+            query.only.is_none_or(|only| only == site.standing)
+                && search.split_whitespace().all(|word| site.name.contains(word))
+        });
+        let page = query.page.min(sites.len().saturating_sub(1) / PAGE_SIZE);
+        let on_delete = scene.workload.on_delete(scene.object);
+        Self {
+            counts,
+            map: sites.iter().map(|site| char::from(site.standing.letter())).collect(),
+            page,
+            tiles: sites
+                .iter()
+                .skip(page * PAGE_SIZE)
+                .take(PAGE_SIZE)
+                .map(|site| tile(scene, site, &troubles))
+                .collect(),
+            reasons: Forecast::of(pod_spec, nodes.unwrap_or_default().iter().copied()).reasons,
+            canary_revision: scene.current().filter(|_| on_delete).map(|revision| revision.hash().to_owned()),
+            gaps,
+        }
+    }
+}
+
+fn sites<'a>(scene: &Scene<'a>, nodes: Option<&[&'a Node]>, troubles: &HashMap<&str, Trouble>) -> Vec<Site<'a>> {
+    // During a surge a node has two pods, and the new one tells how its update goes.
+    let mut pods = scene.pods().to_vec();
+    pods.sort_by_key(|pod| (!pod.deleting, scene.is_updated(pod)));
+    let pods: BTreeMap<&str, &Pod> = pods.into_iter().map(|pod| (pod.node.as_str(), pod)).collect();
+
+    let placement = Placement::of(scene.object.at("spec.template.spec"));
+    let judged: Vec<(&str, Option<Exclusion>)> = match nodes {
+        Some(nodes) => nodes.iter().map(|node| (node.name.as_str(), placement.exclusion(node))).collect(),
+        None => pods.keys().map(|name| (*name, None)).collect(),
+    };
+    let site = |(name, exclusion): (&'a str, Option<Exclusion>)| {
+        let pod = pods.get(name).copied();
+        let standing = match pod.map(|pod| (Stage::of(pod, troubles.get(pod.uid.as_str())), scene.is_updated(pod))) {
+            _ if exclusion.is_some() => Standing::Excluded,
+            None if scene.pods.is_none() => Standing::Unknown,
+            None | Some((Stage::Starting | Stage::Terminating, _)) => Standing::Pending,
+            Some((Stage::Failing, _)) => Standing::Failing,
+            Some((Stage::Ready, Some(true))) => Standing::Current,
+            Some((Stage::Ready, Some(false))) => Standing::Old,
+            Some((Stage::Ready, None)) => Standing::Unknown,
+        };
+        Site { name, pod, exclusion, standing }
+    };
+    let mut sites: Vec<_> = judged.into_iter().map(site).collect();
+    sites.sort_unstable_by_key(|site| site.name);
+    sites
+}
+
+fn tile(scene: &Scene, site: &Site, troubles: &HashMap<&str, Trouble>) -> Tile {
+    let reason = match (&site.exclusion, site.pod) {
+        (Some(exclusion), Some(_)) if exclusion.keeps_pod() => {
+            let Text { en, zh } = exclusion.sentence();
+            text!("{en}. Its pod stays, but would not be replaced", "{zh}。现有容器组会保留，但不会被重建")
+        }
+        (Some(exclusion), _) => exclusion.sentence(),
+        (None, None) if scene.pods.is_none() => text!("Should run a pod", "应运行容器组"),
+        (None, None) => text!("Has no pod yet", "尚无容器组"),
+        (None, Some(pod)) => match (troubles.get(pod.uid.as_str()), scene.revision_of(pod).map(|one| one.number)) {
+            (Some(trouble), _) => trouble.cause.sentence(),
+            (None, Some(number)) if pod.ready() && !pod.deleting => {
+                text!("Runs revision {number}", "运行版本 {number}")
+            }
+            (None, _) if &*pod.state.status == "Running" && !pod.ready() => {
+                text!("Running, and not ready", "运行中，尚未就绪")
+            }
+            (None, _) => Text::verbatim(&pod.state.status),
+        },
+    };
+    let old = site.pod.filter(|pod| site.exclusion.is_none() && !pod.deleting && scene.is_updated(pod) == Some(false));
+    Tile {
+        node: site.name.to_owned(),
+        standing: site.standing,
+        reason,
+        pod: site.pod.map(|pod| pod.name.clone()),
+        pick: old.map(|pod| Pick { node: pod.node.clone(), pod: pod.name.clone(), uid: pod.uid.clone() }),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rollout::Workload;
+    use crate::rollout::samples::{controller_revision, crash, place, pod, unready, workload};
+    use serde_json::json;
+
+    fn node(name: &str) -> Node {
+        let taints = name.starts_with("tainted").then(|| json!([{"key": "gpu", "effect": "NoSchedule"}]));
+        Node::of(&json!({"metadata": {"name": name}, "spec": {"taints": taints}}))
+    }
+
+    fn cover(
+        nodes: Option<&[Node]>,
+        pods: Option<&[Pod]>,
+        only: Option<Standing>,
+        search: &str,
+        page: usize,
+    ) -> Coverage {
+        let (place, object) = (place(), workload("box:2"));
+        let revisions = [controller_revision(1, "box:1"), controller_revision(2, "box:2")];
+        let scene = Scene::new(Workload::DaemonSet, &place, &object).with_revisions(Some(&revisions)).with_pods(pods);
+        let query =
+            CoverageQuery { daemon_set: WorkloadRef::of(&place, &object), only, search: search.to_owned(), page };
+        Coverage::of(&scene, nodes.map(|nodes| nodes.iter().collect::<Vec<_>>()).as_deref(), &query, Vec::new())
+    }
+
+    #[test]
+    fn each_node_has_a_standing_and_only_a_replaceable_old_pod_can_be_picked() {
+        let nodes = ["a", "b", "c", "d", "tainted"].map(node);
+        let own = |name, revision| pod(name, "web-uid", revision);
+        let pods = [own("a", 2), own("a", 1), own("b", 1), unready(own("c", 2), crash()), own("tainted", 1)];
+        let coverage = cover(Some(&nodes), Some(&pods), None, "", 0);
+        assert_eq!(coverage.map, "cofpe");
+        let tiles: Vec<_> = coverage.tiles.iter().map(|tile| (tile.reason.en.as_str(), tile.pick.is_some())).collect();
+        let expected = [
+            ("Runs revision 2", false),
+            ("Runs revision 1", true),
+            ("Container app keeps exiting with code 3.", false),
+            ("Has no pod yet", false),
+            ("Has the untolerated taint gpu:NoSchedule. Its pod stays, but would not be replaced", false),
+        ];
+        assert_eq!(tiles, expected);
+    }
+
+    #[test]
+    fn what_may_not_be_read_is_not_guessed() {
+        assert_eq!(cover(Some(&["a", "tainted"].map(node)), None, None, "", 0).map, "ue");
+        assert_eq!(cover(None, Some(&[pod("a", "web-uid", 1)]), None, "", 0).map, "o");
+    }
+
+    #[test]
+    fn five_thousand_nodes_are_filtered_and_paged_into_a_small_answer() {
+        let nodes: Vec<_> = (0..5000).map(|index| node(&format!("worker-{index:04}"))).collect();
+        let pods: Vec<_> =
+            nodes.iter().zip([1, 2].into_iter().cycle()).map(|(on, at)| pod(&on.name, "web-uid", at)).collect();
+        let all = cover(Some(&nodes), Some(&pods), None, "", 0);
+        assert_eq!((all.counts, all.map.len()), ([2500, 2500, 0, 0, 0, 0], 5000));
+        assert!(serde_json::to_vec(&all).unwrap().len() < 12_000);
+        let last = cover(Some(&nodes), Some(&pods), Some(Standing::Old), " R-49 ", 99);
+        assert_eq!((last.counts, last.map.len(), last.page), (all.counts, 50, 2));
+        assert_eq!(last.tiles.iter().map(|tile| &tile.node).collect::<Vec<_>>(), ["worker-4996", "worker-4998"]);
+    }
+}

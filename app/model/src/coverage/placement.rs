@@ -1,0 +1,262 @@
+//! The DaemonSet controller's rules for which nodes get a pod. Resources and ports play no part in them.
+
+use std::fmt;
+
+use serde_json::Value;
+
+use crate::json::Fields;
+use crate::selector::Requirement;
+use crate::text;
+use crate::text::Text;
+
+/// What the controller adds to every pod: keys under `node.kubernetes.io/`, with the effect that is tolerated.
+const ADDED_TOLERATIONS: [(&str, &str); 6] = [
+    ("not-ready", "NoExecute"),
+    ("unreachable", "NoExecute"),
+    ("disk-pressure", "NoSchedule"),
+    ("memory-pressure", "NoSchedule"),
+    ("pid-pressure", "NoSchedule"),
+    ("unschedulable", "NoSchedule"),
+];
+const MAX_LABEL_VALUE_LENGTH: usize = 63;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Taint {
+    pub key: String,
+    pub value: String,
+    pub effect: String,
+}
+
+impl Taint {
+    pub fn of(taint: &Value) -> Self {
+        let [key, value, effect] = ["key", "value", "effect"].map(|field| taint.string(field).to_owned());
+        Self { key, value, effect }
+    }
+}
+
+/// As `kubectl taint` spells it.
+impl fmt::Display for Taint {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let equals = if self.value.is_empty() { "" } else { "=" };
+        write!(out, "{}{equals}{}:{}", self.key, self.value, self.effect)
+    }
+}
+
+/// As much of a node as decides whether it gets a pod.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Node {
+    pub name: String,
+    pub labels: Vec<(String, String)>,
+    pub taints: Vec<Taint>,
+}
+
+impl Node {
+    pub fn of(node: &Value) -> Self {
+        Self {
+            name: node.string("metadata.name").to_owned(),
+            labels: node.pairs("metadata.labels").into_iter().map(|(key, value)| (key.into(), value.into())).collect(),
+            taints: node.items("spec.taints").iter().map(Taint::of).collect(),
+        }
+    }
+
+    fn label(&self, key: &str) -> Option<&str> {
+        self.labels.iter().find(|(found, _)| found == key).map(|(_, value)| value.as_str())
+    }
+}
+
+/// Why a node gets no pod. Nodes that are out for the same reason have equal exclusions.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Exclusion {
+    /// The template names this other node.
+    NodeName(String),
+    Selector(String),
+    /// For each term of the required node affinity, the first requirement that the node misses.
+    Affinity(Vec<String>),
+    Taint {
+        taint: String,
+        evicts: bool,
+    },
+}
+
+impl Exclusion {
+    /// Whether a pod that is already on the node may stay there.
+    pub fn keeps_pod(&self) -> bool {
+        matches!(self, Self::Taint { evicts: false, .. })
+    }
+
+    pub fn sentence(&self) -> Text {
+        match self {
+            Self::NodeName(name) => text!("The template names node {name}", "模板指定了节点 {name}"),
+            Self::Selector(term) => text!("Does not match the node selector {term}", "不匹配节点选择器 {term}"),
+            Self::Affinity(missed) if missed.iter().all(String::is_empty) => text!(
+                "The required node affinity has no term that any node could match",
+                "必需的节点亲和性中没有任何节点能匹配的条件"
+            ),
+            Self::Affinity(missed) => {
+                let missed: Vec<&str> = missed.iter().map(String::as_str).filter(|term| !term.is_empty()).collect();
+                let (en, zh) = (missed.join(", nor "), missed.join("，也不匹配 "));
+                text!("Does not match the node affinity {en}", "不匹配节点亲和性 {zh}")
+            }
+            Self::Taint { taint, .. } => text!("Has the untolerated taint {taint}", "存在未容忍的污点 {taint}"),
+        }
+    }
+}
+
+/// A pod spec's demands on nodes, read once so that thousands of nodes are judged quickly.
+#[derive(Clone, Debug)]
+pub struct Placement {
+    node_name: Option<String>,
+    selector: Vec<Rule>,
+    /// A node must meet every rule of one term. `None` when no affinity is required.
+    terms: Option<Vec<Vec<Rule>>>,
+    tolerations: Vec<Toleration>,
+}
+
+#[derive(Clone, Debug)]
+struct Rule {
+    requirement: Requirement,
+    spelt: String,
+    /// It is about the node's name, and not about a label.
+    on_name: bool,
+    /// The controller cannot parse a value that no label could have, and then matches no node, even for `NotIn`.
+    readable: bool,
+}
+
+#[derive(Clone, Debug)]
+struct Toleration {
+    key: String,
+    /// `None` takes any value.
+    value: Option<String>,
+    effect: String,
+}
+
+impl Placement {
+    pub fn of(pod_spec: &Value) -> Self {
+        let selector = pod_spec.pairs("nodeSelector").into_iter().map(|(key, value)| Requirement::equals(key, value));
+        let required = pod_spec.at("affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution");
+        let term = |term: &Value| {
+            let rules = |list, on_name| term.items(list).iter().map(move |one| (Requirement::from_json(one), on_name));
+            let rules = rules("matchExpressions", false).chain(rules("matchFields", true));
+            rules.map(|(requirement, on_name)| Rule::new(requirement, on_name)).collect()
+        };
+
+        let network = pod_spec.flag("hostNetwork").then_some(("network-unavailable", "NoSchedule"));
+        let added = ADDED_TOLERATIONS.into_iter().chain(network).map(|(key, effect)| Toleration {
+            key: format!("node.kubernetes.io/{key}"),
+            value: None,
+            effect: effect.to_owned(),
+        });
+        let own = pod_spec.items("tolerations").iter().map(|toleration| Toleration {
+            key: toleration.string("key").to_owned(),
+            value: (toleration.string("operator") != "Exists").then(|| toleration.string("value").to_owned()),
+            effect: toleration.string("effect").to_owned(),
+        });
+        Self {
+            node_name: pod_spec.filled("nodeName").map(str::to_owned),
+            selector: selector.map(|requirement| Rule::new(requirement, false)).collect(),
+            terms: (!required.is_null()).then(|| required.items("nodeSelectorTerms").iter().map(term).collect()),
+            tolerations: own.chain(added).collect(),
+        }
+    }
+
+    /// `None` for a node that counts towards `desiredNumberScheduled`.
+    pub fn exclusion(&self, node: &Node) -> Option<Exclusion> {
+        if let Some(name) = self.node_name.as_ref().filter(|name| **name != node.name) {
+            return Some(Exclusion::NodeName(name.clone()));
+        }
+        let missed = |rules: &[Rule]| rules.iter().find(|rule| !rule.matches(node)).map(|rule| rule.spelt.clone());
+        if let Some(term) = missed(&self.selector) {
+            return Some(Exclusion::Selector(term));
+        }
+        // An empty term matches no node.
+        let misses = |term: &Vec<Rule>| if term.is_empty() { Some(String::new()) } else { missed(term) };
+        if let Some(missed) = self.terms.as_ref().and_then(|terms| terms.iter().map(misses).collect()) {
+            return Some(Exclusion::Affinity(missed));
+        }
+        let untolerated = |effect| node.taints.iter().find(|taint| taint.effect == effect && !self.tolerates(taint));
+        let taint = untolerated("NoExecute").or_else(|| untolerated("NoSchedule"))?;
+        Some(Exclusion::Taint { taint: taint.to_string(), evicts: taint.effect == "NoExecute" })
+    }
+
+    fn tolerates(&self, taint: &Taint) -> bool {
+        self.tolerations.iter().any(|Toleration { key, value, effect }| {
+            (key.is_empty() || *key == taint.key)
+                && (effect.is_empty() || *effect == taint.effect)
+                && value.as_ref().is_none_or(|value| *value == taint.value)
+        })
+    }
+}
+
+impl Rule {
+    fn new(requirement: Requirement, on_name: bool) -> Self {
+        let readable = on_name || requirement.values.iter().all(|value| is_label_value(value));
+        Self { spelt: requirement.to_string(), requirement, on_name, readable }
+    }
+
+    fn matches(&self, node: &Node) -> bool {
+        let found = if self.on_name { Some(node.name.as_str()) } else { node.label(&self.requirement.key) };
+        self.readable && self.requirement.matches(found)
+    }
+}
+
+fn is_label_value(value: &str) -> bool {
+    let marks = ['-', '_', '.'];
+    value.len() <= MAX_LABEL_VALUE_LENGTH
+        && value.chars().all(|letter| letter.is_ascii_alphanumeric() || marks.contains(&letter))
+        && value.trim_matches(marks) == value
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::json;
+
+    fn reason(pod_spec: Value, taints: Value) -> Option<String> {
+        let node =
+            json!({"metadata": {"name": "n1", "labels": {"disk": "hdd", "rank": "7"}}, "spec": {"taints": taints}});
+        Placement::of(&pod_spec).exclusion(&Node::of(&node)).map(|exclusion| exclusion.sentence().en)
+    }
+
+    fn affinity(terms: Value) -> Value {
+        json!({"affinity": {"nodeAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": {"nodeSelectorTerms": terms}}}})
+    }
+
+    fn term(key: &str, operator: &str, value: &str) -> Value {
+        json!({"matchExpressions": [{"key": key, "operator": operator, "values": [value]}]})
+    }
+
+    #[test]
+    fn the_reason_names_the_term_that_the_node_misses() {
+        let by_name = json!({"matchFields": [{"key": "metadata.name", "operator": "NotIn", "values": ["n1"]}]});
+        let cases = [
+            (json!({"nodeName": "n2"}), Some("The template names node n2")),
+            (json!({"nodeSelector": {"disk": "ssd", "rank": "7"}}), Some("Does not match the node selector disk=ssd")),
+            (affinity(json!([term("rank", "Gt", "7"), term("disk", "In", "hdd")])), None),
+            (
+                affinity(json!([term("rank", "Gt", "7"), {}, by_name])),
+                Some("Does not match the node affinity rank>7, nor metadata.name!=n1"),
+            ),
+            (affinity(json!([term("rank", "Gt", "-1")])), Some("Does not match the node affinity rank>-1")),
+            (affinity(json!([{}])), Some("The required node affinity has no term that any node could match")),
+        ];
+        for (pod_spec, expected) in cases {
+            assert_eq!(reason(pod_spec.clone(), json!([])).as_deref(), expected, "{pod_spec}");
+        }
+    }
+
+    #[test]
+    fn a_cordoned_node_gets_a_pod_and_one_without_a_network_only_with_the_host_network() {
+        let taint = |key: &str| json!([{"key": format!("node.kubernetes.io/{key}"), "effect": "NoSchedule"}]);
+        assert_eq!(reason(json!({}), taint("unschedulable")), None);
+        assert!(reason(json!({}), taint("network-unavailable")).is_some());
+        assert_eq!(reason(json!({"hostNetwork": true}), taint("network-unavailable")), None);
+    }
+
+    #[test]
+    fn a_taint_that_evicts_is_named_before_one_that_only_blocks() {
+        let taints = json!([{"key": "a", "effect": "NoSchedule"}, {"key": "gpu", "value": "1", "effect": "NoExecute"}]);
+        assert_eq!(reason(json!({}), taints.clone()).unwrap(), "Has the untolerated taint gpu=1:NoExecute");
+        let tolerant = json!({"tolerations": [{"key": "gpu", "value": "1"}]});
+        assert_eq!(reason(tolerant, taints).unwrap(), "Has the untolerated taint a:NoSchedule");
+    }
+}

@@ -1,0 +1,191 @@
+//! Raw JSON that is read and written one place at a time.
+//!
+//! A place is a dotted path whose list steps are row ids, as in `spec.containers.#2.image`, so it keeps its meaning
+//! while rows come, go and move. A row that was there at the start has its first index as its id.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Map, Value};
+
+use super::entries::Entry;
+
+/// Far above any index, so a new row is never mistaken for one of the base.
+const FIRST_NEW_ID: usize = 1 << 24;
+
+#[derive(Clone, Debug)]
+pub struct Document {
+    pub value: Value,
+    /// The value at the start.
+    base: Value,
+    memories: BTreeMap<String, Memory>,
+    next_id: usize,
+}
+
+/// What the form knows about a place and the JSON cannot hold.
+#[derive(Clone, Debug, Default)]
+pub struct Memory {
+    pub ids: Option<Vec<usize>>,
+    /// The text as it was typed, valid or not.
+    pub typed: Option<String>,
+    pub entries: Option<Vec<Entry>>,
+    /// A value that was switched off, for when it is switched on again.
+    pub shelved: Option<Value>,
+}
+
+pub fn join(place: &str, path: &str) -> String {
+    if place.is_empty() || path.is_empty() { [place, path].concat() } else { [place, ".", path].concat() }
+}
+
+/// The place above, and the last step.
+pub fn split(place: &str) -> (&str, &str) {
+    place.rsplit_once('.').unwrap_or(("", place))
+}
+
+/// Whether `path` is `ancestor` or lies below it.
+pub fn within(path: &str, ancestor: &str) -> bool {
+    path.strip_prefix(ancestor).is_some_and(|rest| ancestor.is_empty() || rest.is_empty() || rest.starts_with('.'))
+}
+
+pub fn row_id(step: &str) -> Option<usize> {
+    step.strip_prefix('#')?.parse().ok()
+}
+
+pub fn is_empty(value: &Value) -> bool {
+    match value {
+        Value::Null => true,
+        Value::String(text) => text.is_empty(),
+        Value::Array(items) => items.is_empty(),
+        Value::Object(fields) => fields.is_empty(),
+        _ => false,
+    }
+}
+
+/// A scalar as it is shown in a field.
+pub fn shown(value: &Value) -> String {
+    match value {
+        Value::Null => String::new(),
+        Value::String(text) => text.clone(),
+        other => other.to_string(),
+    }
+}
+
+impl Document {
+    pub fn new(value: Value) -> Self {
+        Self { base: value.clone(), value, memories: BTreeMap::new(), next_id: FIRST_NEW_ID }
+    }
+
+    pub fn new_id(&mut self) -> usize {
+        self.next_id += 1;
+        self.next_id
+    }
+
+    pub fn memory(&self, place: &str) -> Option<&Memory> {
+        self.memories.get(place)
+    }
+
+    pub fn remember(&mut self, place: &str) -> &mut Memory {
+        self.memories.entry(place.to_owned()).or_default()
+    }
+
+    /// The ids of a list's rows, in their order.
+    pub fn ids(&self, list: &str) -> Vec<usize> {
+        let count = self.get(list).as_array().map_or(0, Vec::len);
+        let known = self.memory(list).and_then(|memory| memory.ids.as_ref());
+        known.filter(|ids| ids.len() == count).cloned().unwrap_or_else(|| (0..count).collect())
+    }
+
+    fn index(&self, list: &str, id: usize) -> Option<usize> {
+        match self.memory(list).and_then(|memory| memory.ids.as_ref()) {
+            Some(ids) => ids.iter().position(|found| *found == id),
+            None => Some(id),
+        }
+    }
+
+    pub fn find(&self, place: &str) -> Option<&Value> {
+        if place.is_empty() {
+            return Some(&self.value);
+        }
+        let (above, step) = split(place);
+        match row_id(step) {
+            Some(id) => self.find(above)?.get(self.index(above, id)?),
+            None => self.find(above)?.get(step),
+        }
+    }
+
+    pub fn get(&self, place: &str) -> &Value {
+        self.find(place).unwrap_or(&Value::Null)
+    }
+
+    /// What the place held at the start.
+    pub fn was(&self, place: &str) -> Option<&Value> {
+        place.split('.').try_fold(&self.base, |value, step| match row_id(step) {
+            Some(id) => value.get(id),
+            None => value.get(step),
+        })
+    }
+
+    /// The place with indexes for ids: `spec.containers.0.image`.
+    pub fn path(&self, place: &str) -> String {
+        if place.is_empty() {
+            return String::new();
+        }
+        let (above, step) = split(place);
+        let index = row_id(step).and_then(|id| self.index(above, id)).map(|index| index.to_string());
+        join(&self.path(above), index.as_deref().unwrap_or(step))
+    }
+
+    /// Makes the objects on the way, but never a row: one that was removed stays removed.
+    pub fn reach(&mut self, place: &str) -> Option<&mut Value> {
+        if place.is_empty() {
+            return Some(&mut self.value);
+        }
+        let (above, step) = split(place);
+        if let Some(id) = row_id(step) {
+            self.find(place)?;
+            let index = self.index(above, id)?;
+            return self.reach(above)?.get_mut(index);
+        }
+        let parent = self.reach(above)?;
+        if !parent.is_object() {
+            *parent = Value::Object(Map::new());
+        }
+        Some(parent.as_object_mut()?.entry(step).or_insert(Value::Null))
+    }
+
+    pub fn set(&mut self, place: &str, value: Value) {
+        if let Some(slot) = self.reach(place) {
+            *slot = value;
+        }
+    }
+
+    /// Removes a field, and the objects that it leaves empty, up to a row or a place that is `floor` bytes long.
+    pub fn take(&mut self, place: &str, floor: usize) -> Option<Value> {
+        self.find(place)?;
+        let (above, step) = split(place);
+        let taken = self.reach(above)?.as_object_mut()?.remove(step);
+        if above.len() > floor && row_id(split(above).1).is_none() && is_empty(self.get(above)) {
+            self.clear(above, floor);
+        }
+        taken
+    }
+
+    /// Like [`Self::take`], except that a field that was empty at the start is again just as it was.
+    pub fn clear(&mut self, place: &str, floor: usize) {
+        match self.was(place).filter(|was| is_empty(was)).cloned() {
+            Some(was) => self.set(place, was),
+            None => drop(self.take(place, floor)),
+        }
+    }
+
+    pub fn shelve(&mut self, place: &str, floor: usize) {
+        if let Some(value) = self.take(place, floor) {
+            self.remember(place).shelved = Some(value);
+        }
+    }
+
+    /// Whether there was something to put back.
+    pub fn unshelve(&mut self, place: &str) -> bool {
+        let shelved = self.remember(place).shelved.take();
+        shelved.map(|value| self.set(place, value)).is_some()
+    }
+}

@@ -1,0 +1,235 @@
+//! From typed text to JSON, or to a message that names the cause.
+
+use serde_json::Value;
+
+use super::document::shown;
+use crate::selector::half_width;
+use crate::text::Text;
+use crate::{quantity, text};
+
+pub const MAX_LABEL_LENGTH: usize = 63;
+const MAX_NAME_LENGTH: usize = 253;
+const MAX_PORT_NAME_LENGTH: usize = 15;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    /// Any text of any number of lines, exactly as typed.
+    Verbatim,
+    /// Any text, trimmed.
+    Plain,
+    /// One word that the API server judges.
+    Word,
+    /// An RFC 1123 subdomain of at most so many characters.
+    Name(u8),
+    /// An RFC 1123 label: a name without dots.
+    ShortName,
+    LabelKey,
+    LabelValue,
+    Image,
+    /// From the first number to the second.
+    Range(i32, i32),
+    /// A 64-bit number from 0, such as a user id.
+    Large,
+    CountOrPercent,
+    PortName,
+    /// A port's number or its name.
+    Port,
+    Quantity,
+    /// A quantity that counts bytes.
+    Bytes,
+    /// File permissions, shown in octal and stored as a number.
+    Mode,
+    Schedule,
+    /// An object of any shape.
+    Json,
+}
+
+impl Format {
+    pub const NAME: Self = Self::Name(MAX_NAME_LENGTH as u8);
+    pub const COUNT: Self = Self::Range(0, i32::MAX);
+    pub const POSITIVE: Self = Self::Range(1, i32::MAX);
+    pub const PORT_NUMBER: Self = Self::Range(1, 65535);
+
+    pub fn show(self, value: &Value) -> String {
+        match (self, value.as_u64()) {
+            (Self::Mode, Some(mode)) => format!("{mode:04o}"),
+            (Self::Json, _) if !value.is_null() => format!("{value:#}"),
+            _ => shown(value),
+        }
+    }
+
+    /// Null stands for a field that was left empty.
+    pub fn parse(self, typed: &str) -> Result<Value, Text> {
+        let narrow: String =
+            typed.chars().map(|letter| if letter == '。' { '.' } else { half_width(letter) }).collect();
+        let text = match self {
+            Self::Verbatim => typed,
+            Self::Plain | Self::Json => typed.trim(),
+            _ => narrow.trim(),
+        };
+        match self {
+            _ if text.is_empty() => return Ok(Value::Null),
+            Self::Verbatim | Self::Plain | Self::Schedule => {}
+            Self::Word => letters(text, &|letter| !letter.is_whitespace())?,
+            Self::Name(most) => name(text, most.into(), "-.")?,
+            Self::ShortName => name(text, MAX_LABEL_LENGTH, "-")?,
+            Self::LabelKey => label_key(text)?,
+            Self::LabelValue => label(text)?,
+            Self::Image => image(text)?,
+            Self::Range(least, most) => return number(text, least.into(), most.into()),
+            Self::Large => return number(text, 0, i64::MAX),
+            Self::CountOrPercent => {
+                return match text.strip_suffix('%') {
+                    Some(percent) => Ok(format!("{}%", number(percent.trim_end(), 0, i32::MAX.into())?).into()),
+                    None => Self::COUNT.parse(text),
+                };
+            }
+            Self::Port if text.parse::<i64>().is_ok() => return Self::PORT_NUMBER.parse(text),
+            Self::Port | Self::PortName => port_name(text)?,
+            Self::Quantity | Self::Bytes => return quantity(text, self == Self::Bytes),
+            Self::Mode => return mode(text),
+            Self::Json => return json_object(text),
+        }
+        Ok(text.into())
+    }
+}
+
+fn letters(text: &str, allowed: &dyn Fn(char) -> bool) -> Result<(), Text> {
+    match text.chars().find(|letter| !allowed(*letter)) {
+        None => Ok(()),
+        Some(bad) if bad.is_whitespace() => Err(text!("Spaces are not allowed here.", "此处不能包含空格。")),
+        Some(bad) if bad.is_ascii_uppercase() => {
+            Err(text!("“{bad}” is a capital letter. Use lower case.", "“{bad}” 是大写字母，请使用小写。"))
+        }
+        Some(bad) => Err(text!("“{bad}” is not allowed here.", "此处不能包含 “{bad}”。")),
+    }
+}
+
+fn shape(text: &str, most: usize) -> Result<(), Text> {
+    let (length, plain) = (text.len(), |letter: char| letter.is_ascii_alphanumeric());
+    if length > most {
+        return Err(text!("Use at most {most} characters, not {length}.", "最多 {most} 个字符，当前为 {length} 个。"));
+    }
+    if !text.starts_with(plain) || !text.ends_with(plain) {
+        return Err(text!("Begin and end with a letter or a digit.", "必须以字母或数字开头和结尾。"));
+    }
+    Ok(())
+}
+
+fn name(text: &str, most: usize, signs: &str) -> Result<(), Text> {
+    letters(text, &|letter| letter.is_ascii_lowercase() || letter.is_ascii_digit() || signs.contains(letter))?;
+    shape(text, most)?;
+    let parts = text.split('.').try_for_each(|part| shape(part, most));
+    parts.map_err(|_| text!("Put a letter or a digit on each side of a dot.", "“.” 的两侧必须是字母或数字。"))
+}
+
+fn label(text: &str) -> Result<(), Text> {
+    letters(text, &|letter| letter.is_ascii_alphanumeric() || "-_.".contains(letter))?;
+    shape(text, MAX_LABEL_LENGTH)
+}
+
+fn label_key(text: &str) -> Result<(), Text> {
+    match text.split_once('/') {
+        Some((prefix, rest)) => name(prefix, MAX_NAME_LENGTH, "-.").and_then(|()| label(rest)),
+        None => label(text),
+    }
+}
+
+fn port_name(text: &str) -> Result<(), Text> {
+    name(text, MAX_PORT_NAME_LENGTH, "-")?;
+    if text.contains("--") || !text.contains(|letter: char| letter.is_ascii_lowercase()) {
+        return Err(text!(
+            "A port's name needs a letter, and cannot hold “--”.",
+            "端口名称须包含字母，且不能包含 “--”。"
+        ));
+    }
+    Ok(())
+}
+
+/// The API server takes any text as an image, and the pod then never starts.
+fn image(text: &str) -> Result<(), Text> {
+    if text.contains("://") {
+        return Err(text!("Leave out the scheme, such as “https://”.", "请去掉 “https://” 之类的协议前缀。"));
+    }
+    letters(text, &|letter| letter.is_ascii_alphanumeric() || "-_.:/@+[]".contains(letter))?;
+    let image = crate::image::Image::parse(text);
+    let repository = image.repository;
+    let path = repository.split_once('/').map_or(repository, |(_, path)| path);
+    letters(path, &|letter| !letter.is_ascii_uppercase())?;
+    let start = text.strip_prefix('[').map_or(text, |address| address.trim_start_matches(':'));
+    shape(start.trim_end_matches(['_', '-', '.']), usize::MAX)?;
+    if !image.is_well_formed() {
+        return Err(text!(
+            "Write an image as name, name:tag, registry:port/path/name:tag or name@sha256:digest.",
+            "请按 name、name:tag、registry:port/path/name:tag 或 name@sha256:digest 的格式填写镜像。"
+        ));
+    }
+    Ok(())
+}
+
+fn number(text: &str, least: i64, most: i64) -> Result<Value, Text> {
+    match text.parse::<i64>() {
+        Ok(number) if (least..=most).contains(&number) => Ok(number.into()),
+        Ok(number) if number < least => Err(text!("Use {least} or more.", "不能小于 {least}。")),
+        _ if text.bytes().all(|byte| byte.is_ascii_digit()) && !text.is_empty() => {
+            Err(text!("Use {most} or less.", "不能大于 {most}。"))
+        }
+        _ => Err(text!("“{text}” is not a whole number.", "“{text}” 不是整数。")),
+    }
+}
+
+fn quantity(text: &str, bytes: bool) -> Result<Value, Text> {
+    let (amount, unit) = quantity::split(text);
+    let unit = unit.trim_start();
+    if unit.starts_with(',') {
+        return Err(text!(
+            "Use a dot for decimals, as in 0.5, and no commas.",
+            "小数点请用 “.”，例如 0.5，不要使用逗号。"
+        ));
+    }
+    if !amount.contains(|letter: char| letter.is_ascii_digit()) || amount.matches('.').count() > 1 {
+        return Err(text!("Write an amount such as 0.5, 250m or 128Mi.", "请填写数量，例如 0.5、250m 或 128Mi。"));
+    }
+    if bytes && unit == "m" {
+        return Err(text!(
+            "“m” means thousandths of a byte. Write {amount}Mi or {amount}M.",
+            "“m” 表示千分之一字节。请写成 {amount}Mi 或 {amount}M。"
+        ));
+    }
+    if quantity::factor(unit).is_some() {
+        let whole = [amount, unit].concat();
+        quantity::read(&whole).ok_or_else(|| text!("This amount is out of range.", "该数量超出范围。"))?;
+        return Ok(whole.into());
+    }
+    let first = unit.get(..1).unwrap_or_default().to_ascii_uppercase();
+    let like = |known: &&&str| !first.is_empty() && known.starts_with(&first);
+    Err(match quantity::BINARY.iter().find(like) {
+        Some(known) if bytes || unit.len() > 1 => {
+            text!(
+                "“{unit}” is not a unit. Did you mean {amount}{known}?",
+                "“{unit}” 不是有效的单位。是否想写 {amount}{known}？"
+            )
+        }
+        _ => text!(
+            "“{unit}” is not a unit. Use m, k, M, G, Ki, Mi, Gi or none.",
+            "“{unit}” 不是有效的单位。请使用 m、k、M、G、Ki、Mi、Gi 或不带单位。"
+        ),
+    })
+}
+
+fn json_object(text: &str) -> Result<Value, Text> {
+    match serde_json::from_str::<Value>(text).map_err(|error| (error.line(), error.column())) {
+        Ok(object) if object.is_object() => Ok(object),
+        Ok(_) => Err(text!("Write a JSON object, in braces.", "请填写用花括号括起的 JSON 对象。")),
+        Err((line, column)) => Err(text!(
+            "This is not JSON from line {line}, column {column} on. YAML can be typed in the preview, after Save.",
+            "从第 {line} 行第 {column} 列起不是有效的 JSON。YAML 可在点击“保存”后的预览中填写。"
+        )),
+    }
+}
+
+fn mode(text: &str) -> Result<Value, Text> {
+    let mode = u32::from_str_radix(text.trim_start_matches("0o"), 8).ok().filter(|mode| *mode <= 0o777);
+    mode.map(Value::from)
+        .ok_or_else(|| text!("Write an octal mode from 0000 to 0777.", "请填写 0000 到 0777 之间的八进制权限。"))
+}

@@ -1,0 +1,55 @@
+use crate::form::metadata::{self, ANNOTATIONS, NAME_LOCK};
+use crate::form::schema::*;
+use crate::form::suggest::Suggest;
+use crate::form::{Format, pod};
+use crate::text::Label;
+
+pub const POD: Form = Form {
+    title: Label("Pod", "容器组"),
+    api_version: "v1",
+    kind: "Pod",
+    blank: r#"{"spec":{"containers":[{}]}}"#,
+    root: tabs(&[metadata::TAB, pod::CONTAINERS, pod::VOLUMES, pod::SETTINGS]),
+    locks: &[
+        NAME_LOCK,
+        Lock {
+            path: "spec",
+            except: &[
+                "spec.containers.image",
+                "spec.initContainers.image",
+                "spec.tolerations",
+                "spec.activeDeadlineSeconds",
+            ],
+            reason: Label(
+                "An existing pod takes only new images, more tolerations and a shorter deadline. For the rest, edit its workload.",
+                "已有的容器组只能更换镜像、增加容忍度或缩短最长运行时间。其余内容请修改它的工作负载。",
+            ),
+        },
+    ],
+};
+
+const NAMESPACE_LABEL: Field = item(
+    "Label",
+    "标签",
+    &entry(
+        Format::LabelKey,
+        Suggest::Words(&["pod-security.kubernetes.io/enforce", "pod-security.kubernetes.io/warn"]),
+        Format::LabelValue,
+        Suggest::Nothing,
+    ),
+);
+
+pub const NAMESPACE: Form = Form {
+    title: Label("Namespace", "名称空间"),
+    api_version: "v1",
+    kind: "Namespace",
+    blank: "{}",
+    root: group(
+        "",
+        &[group(
+            "metadata",
+            &[metadata::name(Format::ShortName), map("labels", "Labels", "标签", &NAMESPACE_LABEL), ANNOTATIONS],
+        )],
+    ),
+    locks: &[NAME_LOCK],
+};

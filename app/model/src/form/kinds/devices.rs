@@ -1,0 +1,206 @@
+//! Claims, their templates and device classes. The API has two shapes of a request, so each kind has a form per version.
+
+use crate::devices::{self, versions::Version};
+use crate::form::metadata::{self, ANNOTATIONS, LABELS, NAME_LOCK};
+use crate::form::pod::unique;
+use crate::form::schema::*;
+use crate::form::{Draft, Format, Node};
+use crate::json::Fields;
+use crate::text;
+use crate::text::{Label, Text};
+
+pub const RESOURCE_CLAIM: Form = Form {
+    title: Label("ResourceClaim", "资源声明"),
+    api_version: "resource.k8s.io/v1",
+    kind: "ResourceClaim",
+    blank: "{}",
+    root: group("", &[BASICS, titled("spec.devices", "Devices", "设备", NESTED)]),
+    locks: &[NAME_LOCK, SPEC_LOCK],
+};
+
+pub const RESOURCE_CLAIM_TEMPLATE: Form = Form {
+    title: Label("ResourceClaimTemplate", "资源声明模板"),
+    kind: "ResourceClaimTemplate",
+    root: group("", &[BASICS, titled("spec.spec.devices", "Template spec", "模板规约", NESTED), CLAIM_METADATA]),
+    ..RESOURCE_CLAIM
+};
+
+pub const DEVICE_CLASS: Form = Form {
+    title: Label("DeviceClass", "设备类"),
+    kind: "DeviceClass",
+    root: group(
+        "",
+        &[
+            group("metadata", &[metadata::name(Format::NAME), LABELS, ANNOTATIONS]),
+            titled(
+                "spec",
+                "Devices",
+                "设备",
+                &[
+                    SELECTORS.help(
+                        "CEL expressions that a device must all satisfy, such as device.driver == \"gpu.example.com\".",
+                        "设备必须满足全部 CEL 表达式，例如 device.driver == \"gpu.example.com\"。",
+                    ),
+                    preview(Preview::DeviceClass),
+                    section("", "Driver configuration", "驱动配置", &[cards("config", "", "", &config(&[OPAQUE]))]),
+                ],
+            ),
+        ],
+    ),
+    locks: &[NAME_LOCK],
+    ..RESOURCE_CLAIM
+};
+
+/// The kind's form for the version that a cluster serves.
+pub fn in_version(form: &'static Form, api_version: &str) -> Option<&'static Form> {
+    const FLAT_CLAIM: Form =
+        Form { root: group("", &[BASICS, titled("spec.devices", "Devices", "设备", FLAT)]), ..RESOURCE_CLAIM };
+    const FLAT_TEMPLATE: Form = Form {
+        root: group("", &[BASICS, titled("spec.spec.devices", "Template spec", "模板规约", FLAT), CLAIM_METADATA]),
+        ..RESOURCE_CLAIM_TEMPLATE
+    };
+    const fn all(api_version: &'static str, claim: Form, template: Form) -> [Form; 3] {
+        [Form { api_version, ..claim }, Form { api_version, ..template }, Form { api_version, ..DEVICE_CLASS }]
+    }
+    static EARLIER: [[Form; 3]; 3] = [
+        all("resource.k8s.io/v1beta2", RESOURCE_CLAIM, RESOURCE_CLAIM_TEMPLATE),
+        all("resource.k8s.io/v1beta1", FLAT_CLAIM, FLAT_TEMPLATE),
+        all("resource.k8s.io/v1alpha3", FLAT_CLAIM, FLAT_TEMPLATE),
+    ];
+    let mut forms = [form].into_iter().chain(EARLIER.as_flattened());
+    forms.find(|other| other.kind == form.kind && other.api_version == api_version)
+}
+
+/// Whether the cluster must be asked which version it serves before the form can be drawn.
+pub fn has_versions(form: &Form) -> bool {
+    Version::of(form.api_version).is_some()
+}
+
+const BASICS: Field = group("metadata", &metadata::fields(Format::NAME));
+
+const CLAIM_METADATA: Field =
+    section("spec.metadata", "Labels and annotations of its claims", "所生成声明的标签和注解", &[LABELS, ANNOTATIONS]);
+
+const SPEC_LOCK: Lock = Lock {
+    path: "spec",
+    except: &[],
+    reason: Label(
+        "Kubernetes does not let this change. Use “Duplicate” on its page to make a changed copy.",
+        "Kubernetes 不允许修改这部分内容。请在其详情页通过“复制”创建一个修改后的副本。",
+    ),
+};
+
+const NESTED: &[Field] = &[
+    cards("requests", "Requests", "设备请求", &item("Request", "请求", &[NAME, one_of("Takes", "选择方式", WAYS)]))
+        .adding(&[(Label("Request", "请求"), r#"{"exactly":{"allocationMode":"ExactCount","count":1}}"#)])
+        .required(),
+    CONSTRAINTS,
+    CONFIG,
+];
+
+const FLAT: &[Field] = &[
+    cards("requests", "Requests", "设备请求", &item("Request", "请求", &[NAME, WISH]))
+        .adding(&[(Label("Request", "请求"), ONE_DEVICE)])
+        .required(),
+    CONSTRAINTS,
+    CONFIG,
+];
+
+const ONE_DEVICE: &str = r#"{"allocationMode":"ExactCount","count":1}"#;
+const NAME: Field = text("name", "Request name", "请求名", Format::ShortName).required().check(unique);
+
+const WAYS: &[Field] = &[
+    field("exactly", "Devices of one class", "同一类设备", Widget::Optional(&[WISH], ONE_DEVICE)),
+    field(
+        "firstAvailable",
+        "The first alternative that fits",
+        "第一个可满足的备选项",
+        Widget::Optional(&[ALTERNATIVES], r#"[{"allocationMode":"ExactCount","count":1}]"#),
+    ),
+];
+
+const ALTERNATIVES: Field = cards(
+    "",
+    "Alternatives",
+    "备选项",
+    &item("Alternative", "备选项", &[Field { label: Label("Alternative name", "备选项名称"), ..NAME }, WISH]),
+)
+.adding(&[(Label("Alternative", "备选项"), ONE_DEVICE)])
+.help("They are tried from the top down.", "按从上到下的顺序尝试。");
+
+const MODES: &[(&str, Label)] =
+    &[("ExactCount", Label("A number of devices", "指定数量")), ("All", Label("All that match", "全部匹配的设备"))];
+
+const WISH: Field = group(
+    "",
+    &[
+        text("deviceClassName", "Device class", "设备类", Format::NAME)
+            .suggest(crate::form::suggest::Suggest::Names(devices::CLASSES))
+            .required(),
+        field("allocationMode", "How many", "分配方式", Widget::Named(MODES)),
+        text("count", "Count", "数量", Format::POSITIVE).or("1").when("allocationMode", &["", "ExactCount"]),
+        SELECTORS.help(
+            "CEL expressions that narrow the class, such as device.attributes[\"gpu.example.com\"].model == \"a100\".",
+            "用 CEL 表达式进一步筛选设备，例如 device.attributes[\"gpu.example.com\"].model == \"a100\"。",
+        ),
+        preview(Preview::DeviceRequest),
+    ],
+);
+
+const SELECTORS: Field = rows(
+    "selectors",
+    "Selectors",
+    "选择器",
+    &item("Selector", "选择器", &[text("cel.expression", "CEL expression", "CEL 表达式", Format::Verbatim).required()]),
+);
+
+const COVERED: Field = rows(
+    "requests",
+    "Only these requests",
+    "仅限这些请求",
+    &text("", "Request", "请求", Format::Word).check(names_a_request),
+)
+.adding(&[(Label("Request name", "请求名"), r#""""#)]);
+
+const CONSTRAINTS: Field = section(
+    "",
+    "Constraints",
+    "约束",
+    &[cards(
+        "constraints",
+        "",
+        "",
+        &item(
+            "Constraint",
+            "约束",
+            &[
+                text("matchAttribute", "Attribute that must be equal", "必须相同的属性", Format::Word)
+                    .width(Width::Half)
+                    .help("With its domain, as in gpu.example.com/numa.", "需带域名，例如 gpu.example.com/numa。"),
+                COVERED,
+            ],
+        ),
+    )],
+);
+
+const OPAQUE: Field = group(
+    "opaque",
+    &[
+        text("driver", "Driver", "驱动", Format::Word).required().width(Width::Half),
+        text("parameters", "Parameters (JSON)", "参数（JSON）", Format::Json).required().width(Width::Full),
+    ],
+);
+
+const fn config(fields: &'static [Field]) -> Field {
+    item("Configuration", "配置", fields)
+}
+
+const CONFIG: Field =
+    section("", "Driver configuration", "驱动配置", &[cards("config", "", "", &config(&[OPAQUE, COVERED]))]);
+
+fn names_a_request(draft: &Draft, node: &Node) -> Option<Text> {
+    let name = draft.value(node).as_str()?;
+    let request = name.split('/').next().unwrap_or_default();
+    let known = devices::claim::demands(draft.object()).items("requests").iter().any(|one| one["name"] == request);
+    (!known).then(|| text!("No request is named “{request}”.", "没有名为 “{request}” 的请求。"))
+}

@@ -1,0 +1,38 @@
+//! Names, labels and annotations.
+
+use super::Format;
+use super::schema::*;
+use super::suggest::Suggest;
+use crate::text::Label;
+
+pub const LABEL: Field =
+    item("Label", "标签", &entry(Format::LabelKey, Suggest::Nothing, Format::LabelValue, Suggest::Nothing));
+
+pub const LABELS: Field = map("labels", "Labels", "标签", &LABEL);
+
+pub const ANNOTATIONS: Field = map(
+    "annotations",
+    "Annotations",
+    "注解",
+    &item("Annotation", "注解", &entry(Format::LabelKey, Suggest::Nothing, Format::Verbatim, Suggest::Nothing)),
+);
+
+pub const NAME_LOCK: Lock =
+    Lock {
+        path: "metadata.name", except: &[], reason: Label("An object cannot be renamed.", "对象创建后不能改名。")
+    };
+
+pub const fn name(format: Format) -> Field {
+    text("name", "Name", "名称", format).required().width(Width::Half)
+}
+
+/// The fields of a namespaced kind's first tab. Kinds differ in what their names may be.
+pub const fn fields(format: Format) -> [Field; 4] {
+    [name(format), field("namespace", "Namespace", "名称空间", Widget::Fixed).width(Width::Half), LABELS, ANNOTATIONS]
+}
+
+pub const fn tab(fields: &'static [Field]) -> Field {
+    titled("metadata", "Basic info", "基本信息", fields)
+}
+
+pub const TAB: Field = tab(&fields(Format::NAME));

@@ -1,0 +1,27 @@
+//! Forms as data. A [`Form`] is a tree of [`Field`]s; a [`Draft`] is one object being edited through it.
+//!
+//! The draft is the object's raw JSON. An edit writes one path, so whatever the form does not know is kept.
+
+mod document;
+mod draft;
+mod entries;
+mod fault;
+mod format;
+pub mod kinds;
+pub mod line_endings;
+mod metadata;
+mod node;
+mod pod;
+mod remark;
+mod rows;
+mod schema;
+mod selector;
+pub mod suggest;
+mod sync;
+
+pub use draft::{Draft, OTHER};
+pub use fault::{Fault, Severity};
+pub use format::Format;
+pub use node::Node;
+pub use schema::{Condition, Field, Form, Lock, Preview, Widget, Width};
+pub use sync::Link;

@@ -1,0 +1,78 @@
+//! A pod's device claims, and which containers get them.
+
+use super::{names, spec, unique};
+use crate::form::schema::*;
+use crate::form::suggest::Suggest;
+use crate::form::{Draft, Format, Node};
+use crate::json::Fields;
+use crate::text;
+use crate::text::Text;
+
+const CLAIM: &str = "resourceClaimName";
+const TEMPLATE: &str = "resourceClaimTemplateName";
+
+pub const OF_POD: Field = section(
+    "",
+    "Device claims (DRA)",
+    "设备声明（DRA）",
+    &[rows(
+        "resourceClaims",
+        "",
+        "",
+        &item(
+            "Claim",
+            "声明",
+            &[
+                text("name", "Name in the pod", "容器组内的名称", Format::ShortName).required().check(has_one_source),
+                reference(TEMPLATE, "Claim template", "资源声明模板", "resourceclaimtemplates.resource.k8s.io"),
+                reference(CLAIM, "Or an existing claim", "或已有的资源声明", "resourceclaims.resource.k8s.io"),
+            ],
+        ),
+    )
+    .help(
+        "A template gives each pod devices of its own; pods share an existing claim's. A container gets them once the name is listed under its Resources.",
+        "模板为每个容器组分配各自的设备；已有的声明则由容器组共享。在容器的“资源”中引用该名称之后，容器才能使用这些设备。",
+    )],
+);
+
+pub const OF_CONTAINER: Field = rows(
+    "claims",
+    "Device claims",
+    "设备声明",
+    &item(
+        "Claim",
+        "声明",
+        &[
+            text("name", "Pod's claim", "容器组的声明", Format::ShortName)
+                .required()
+                .suggest(Suggest::PodClaims)
+                .check(names_a_claim),
+            text("request", "Only this request", "仅限此请求", Format::Word),
+        ],
+    ),
+);
+
+pub fn claim_names(draft: &Draft, node: &Node) -> Vec<String> {
+    names(spec(draft, node).items("resourceClaims"), "name")
+}
+
+fn names_a_claim(draft: &Draft, node: &Node) -> Option<Text> {
+    let name = draft.value(node).as_str()?;
+    (!claim_names(draft, node).iter().any(|claim| claim == name)).then(|| {
+        text!(
+            "The pod has no claim “{name}”. Add it under Settings, Device claims.",
+            "容器组没有名为 “{name}” 的声明，请在“容器组设置”的“设备声明”中添加。"
+        )
+    })
+}
+
+fn has_one_source(draft: &Draft, node: &Node) -> Option<Text> {
+    let row = draft.document.get(&node.scope);
+    if row.filled(CLAIM).is_some() == row.filled(TEMPLATE).is_some() {
+        return Some(text!(
+            "Name either a claim template or an existing claim.",
+            "请在资源声明模板和已有的资源声明中填写一项，且只填一项。"
+        ));
+    }
+    unique(draft, node)
+}

@@ -1,0 +1,102 @@
+//! Probes and lifecycle hooks, which share their handlers.
+
+use crate::form::Format;
+use crate::form::schema::*;
+use crate::form::suggest::Suggest;
+
+pub const COMMAND: Field = rows("command", "Command", "命令", &text("", "Word", "命令词", Format::Verbatim));
+
+const PORT: Field = text("port", "Port", "端口", Format::Port).required().suggest(Suggest::Ports);
+const HOST: Field = text("host", "Host", "主机", Format::Word);
+
+const HTTP: Field = optional(
+    "httpGet",
+    "HTTP request",
+    "HTTP 请求",
+    &[
+        text("path", "Path", "路径", Format::Plain).or("/"),
+        PORT,
+        choice("scheme", "Scheme", "协议", &["HTTP", "HTTPS"]).or("HTTP"),
+        HOST,
+        rows(
+            "httpHeaders",
+            "Headers",
+            "请求头",
+            &item(
+                "Header",
+                "请求头",
+                &[text("name", "Name", "名称", Format::Word).required(), text("value", "Value", "值", Format::Plain)],
+            ),
+        ),
+    ],
+);
+
+const EXEC: Field = optional("exec", "Command", "执行命令", &[COMMAND.required()]);
+
+const PROBE: Widget = Widget::Optional(
+    &[
+        one_of(
+            "Handler",
+            "方式",
+            &[
+                HTTP,
+                optional("tcpSocket", "TCP connection", "TCP 连接", &[PORT, HOST]),
+                EXEC,
+                optional(
+                    "grpc",
+                    "gRPC",
+                    "gRPC",
+                    &[
+                        text("port", "Port", "端口", Format::PORT_NUMBER).required(),
+                        text("service", "Service", "服务", Format::Word),
+                    ],
+                ),
+            ],
+        ),
+        group(
+            "",
+            &[
+                text("initialDelaySeconds", "Initial delay (s)", "初始延迟（秒）", Format::COUNT).or("0"),
+                text("periodSeconds", "Period (s)", "间隔（秒）", Format::POSITIVE).or("10"),
+                text("timeoutSeconds", "Timeout (s)", "超时（秒）", Format::POSITIVE).or("1"),
+                text("failureThreshold", "Failure threshold", "失败阈值", Format::POSITIVE).or("3"),
+                text("successThreshold", "Success threshold", "成功阈值", Format::POSITIVE).or("1"),
+            ],
+        ),
+    ],
+    r#"{"httpGet":{}}"#,
+);
+
+pub const PROBES: Field = section(
+    "",
+    "Probes",
+    "探针",
+    &[
+        field("startupProbe", "Startup probe", "启动探针", PROBE)
+            .help("The other probes wait until it has passed.", "它通过之前，其他探针不会执行。"),
+        field("readinessProbe", "Readiness probe", "就绪探针", PROBE)
+            .help("While it fails, the pod gets no traffic.", "失败期间，容器组不接收流量。"),
+        field("livenessProbe", "Liveness probe", "存活探针", PROBE)
+            .help("When it fails, the container is restarted.", "失败时，容器会被重启。"),
+    ],
+);
+
+const HOOK: Widget = Widget::Optional(
+    &[one_of(
+        "Handler",
+        "方式",
+        &[
+            EXEC,
+            HTTP,
+            optional("sleep", "Sleep", "等待", &[text("seconds", "Seconds", "秒数", Format::Large).required()]),
+        ],
+    )],
+    r#"{"exec":{"command":[""]}}"#,
+);
+
+pub const HOOKS: Field = section(
+    "lifecycle",
+    "Lifecycle hooks",
+    "生命周期钩子",
+    &[field("postStart", "After start", "启动后", HOOK), field("preStop", "Before stop", "停止前", HOOK)],
+);

@@ -1,0 +1,274 @@
+//! The vocabulary that forms are written in.
+
+use super::suggest::Suggest;
+use super::{Draft, Format, Link, Node};
+use crate::text::{Label, Text};
+
+#[derive(Debug)]
+pub struct Form {
+    /// In the singular.
+    pub title: Label,
+    /// The version whose shape the fields have.
+    pub api_version: &'static str,
+    pub kind: &'static str,
+    /// The JSON that a new object starts from, before its type and namespace are added.
+    pub blank: &'static str,
+    pub root: Field,
+    pub locks: &'static [Lock],
+}
+
+impl Form {
+    /// Such a form shows the namespace in its first group.
+    pub fn is_namespaced(&self) -> bool {
+        self.root.fields().first().is_some_and(|basics| basics.fields().iter().any(|field| field.path == "namespace"))
+    }
+}
+
+/// Fields that Kubernetes refuses to change once the object exists. These paths skip list indexes.
+#[derive(Debug)]
+pub struct Lock {
+    pub path: &'static str,
+    pub except: &'static [&'static str],
+    pub reason: Label,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Field {
+    /// Dotted, from the enclosing field's value. Empty for a field that only arranges others.
+    pub path: &'static str,
+    pub label: Label,
+    pub help: Label,
+    /// What Kubernetes takes when the field is absent. It is shown, and never written.
+    pub default: &'static str,
+    pub widget: Widget,
+    pub width: Width,
+    pub required: bool,
+    pub condition: Condition,
+    pub suggest: Suggest,
+    /// A rule that looks beyond the field's own text.
+    pub check: Option<Check>,
+}
+
+pub type Check = fn(&Draft, &Node) -> Option<Text>;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Widget {
+    Text(Format),
+    /// Shown and never edited.
+    Fixed,
+    /// Absent, true or false.
+    Flag,
+    /// Absent, or one of the API's own words.
+    Choice(&'static [&'static str]),
+    /// A choice in our words. The empty value is absence.
+    Named(&'static [(&'static str, Label)]),
+    /// Sibling keys that exclude each other: [`Widget::Optional`]s, after at most one text that stands for none of them.
+    OneOf(&'static [Field]),
+    /// An object whose presence matters even when it is empty, and the JSON that it starts from.
+    Optional(&'static [Field], &'static str),
+    /// One line for each item. Each button adds its JSON.
+    Rows(&'static Field, &'static [Button]),
+    /// One folding card for each item.
+    Cards(&'static Field, &'static [Button]),
+    /// Rows of an [`entry`], without the keys that have fields of their own.
+    Map(&'static Field, &'static [&'static str]),
+    Group(&'static [Field]),
+    /// A group that stays folded until it holds something.
+    Section(&'static [Field]),
+    Tabs(&'static [Field]),
+    /// A switch of the form's own, which is not saved.
+    Link(Link),
+    Preview(Preview),
+}
+
+pub type Button = (Label, &'static str);
+
+/// A live picture of what the field's value will do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Preview {
+    /// Of a pod spec.
+    NodeCoverage,
+    /// Of a CronJob's spec.
+    Schedule,
+    /// Of a claim's request, or of one of its alternatives.
+    DeviceRequest,
+    /// Of a DeviceClass's spec.
+    DeviceClass,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Width {
+    Full,
+    Half,
+    Third,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Condition {
+    Always,
+    Creating,
+    Kinds(&'static [&'static str]),
+    /// While the sibling choice at this path has one of these values. A value that is there anyway is never hidden.
+    Sibling(&'static str, &'static [&'static str]),
+}
+
+type Words = &'static str;
+
+pub const fn field(path: Words, en: Words, zh: Words, widget: Widget) -> Field {
+    let small = matches!(widget, Widget::Text(_) | Widget::Fixed | Widget::Flag | Widget::Choice(_) | Widget::Named(_));
+    Field {
+        path,
+        label: Label(en, zh),
+        help: Label("", ""),
+        default: "",
+        widget,
+        width: if small { Width::Third } else { Width::Full },
+        required: false,
+        condition: Condition::Always,
+        suggest: Suggest::Nothing,
+        check: None,
+    }
+}
+
+pub const fn text(path: Words, en: Words, zh: Words, format: Format) -> Field {
+    field(path, en, zh, Widget::Text(format))
+}
+
+/// The name of another object.
+pub const fn reference(path: Words, en: Words, zh: Words, resource: Words) -> Field {
+    text(path, en, zh, Format::Plain).suggest(Suggest::Names(resource))
+}
+
+pub const fn flag(path: Words, en: Words, zh: Words) -> Field {
+    field(path, en, zh, Widget::Flag)
+}
+
+pub const fn choice(path: Words, en: Words, zh: Words, values: &'static [Words]) -> Field {
+    field(path, en, zh, Widget::Choice(values))
+}
+
+pub const fn one_of(en: Words, zh: Words, variants: &'static [Field]) -> Field {
+    field("", en, zh, Widget::OneOf(variants)).width(Width::Third)
+}
+
+pub const fn optional(path: Words, en: Words, zh: Words, fields: &'static [Field]) -> Field {
+    field(path, en, zh, Widget::Optional(fields, "{}"))
+}
+
+pub const fn rows(path: Words, en: Words, zh: Words, item: &'static Field) -> Field {
+    field(path, en, zh, Widget::Rows(item, &[]))
+}
+
+pub const fn cards(path: Words, en: Words, zh: Words, item: &'static Field) -> Field {
+    field(path, en, zh, Widget::Cards(item, &[]))
+}
+
+pub const fn map(path: Words, en: Words, zh: Words, entry: &'static Field) -> Field {
+    field(path, en, zh, Widget::Map(entry, &[]))
+}
+
+/// The item of a list or a map. Its label is in the singular, as in "Add port".
+pub const fn item(en: Words, zh: Words, fields: &'static [Field]) -> Field {
+    field("", en, zh, Widget::Group(fields))
+}
+
+/// The two fields of a map's item.
+pub const fn entry(key: Format, keys: Suggest, value: Format, values: Suggest) -> [Field; 2] {
+    [text("key", "Key", "键", key).suggest(keys).required(), text("value", "Value", "值", value).suggest(values)]
+}
+
+pub const fn group(path: Words, fields: &'static [Field]) -> Field {
+    field(path, "", "", Widget::Group(fields))
+}
+
+/// A group with a heading; also a tab.
+pub const fn titled(path: Words, en: Words, zh: Words, fields: &'static [Field]) -> Field {
+    field(path, en, zh, Widget::Group(fields))
+}
+
+pub const fn section(path: Words, en: Words, zh: Words, fields: &'static [Field]) -> Field {
+    field(path, en, zh, Widget::Section(fields))
+}
+
+pub const fn tabs(tabs: &'static [Field]) -> Field {
+    field("", "", "", Widget::Tabs(tabs))
+}
+
+pub const fn preview(preview: Preview) -> Field {
+    field("", "", "", Widget::Preview(preview))
+}
+
+impl Field {
+    pub(super) const fn help(self, en: Words, zh: Words) -> Self {
+        Self { help: Label(en, zh), ..self }
+    }
+
+    /// Gives a list buttons in the place of its one that adds an empty item.
+    pub(super) const fn adding(self, buttons: &'static [Button]) -> Self {
+        let widget = match self.widget {
+            Widget::Rows(item, _) => Widget::Rows(item, buttons),
+            Widget::Cards(item, _) => Widget::Cards(item, buttons),
+            _ => panic!("only lists have buttons"),
+        };
+        Self { widget, ..self }
+    }
+
+    pub(super) const fn or(self, default: Words) -> Self {
+        Self { default, ..self }
+    }
+
+    pub(super) const fn width(self, width: Width) -> Self {
+        Self { width, ..self }
+    }
+
+    pub(super) const fn required(self) -> Self {
+        Self { required: true, ..self }
+    }
+
+    pub(super) const fn when(self, sibling: Words, values: &'static [Words]) -> Self {
+        self.only(Condition::Sibling(sibling, values))
+    }
+
+    pub(super) const fn only(self, condition: Condition) -> Self {
+        Self { condition, ..self }
+    }
+
+    pub(super) const fn suggest(self, suggest: Suggest) -> Self {
+        Self { suggest, ..self }
+    }
+
+    pub(super) const fn check(self, check: Check) -> Self {
+        Self { check: Some(check), ..self }
+    }
+
+    /// The fields right below this one, whether they are shown or not.
+    pub fn fields(&self) -> &'static [Field] {
+        match self.widget {
+            Widget::OneOf(fields)
+            | Widget::Optional(fields, _)
+            | Widget::Group(fields)
+            | Widget::Section(fields)
+            | Widget::Tabs(fields) => fields,
+            Widget::Rows(item, _) | Widget::Cards(item, _) | Widget::Map(item, _) => std::slice::from_ref(item),
+            _ => &[],
+        }
+    }
+
+    /// The labels of a list's or a map's "add" buttons.
+    pub fn buttons(&self) -> Vec<Text> {
+        let add = |Label(en, zh)| {
+            // "Host alias" begins with a word of ours, and "DNS option" with a name.
+            let ours = !en.split(' ').next().unwrap_or_default().chars().skip(1).any(char::is_uppercase);
+            let (first, rest) = en.split_at(usize::from(ours));
+            let first = first.to_ascii_lowercase();
+            crate::text!("Add {first}{rest}", "添加{zh}")
+        };
+        match self.widget {
+            Widget::Rows(_, buttons @ [_, ..]) | Widget::Cards(_, buttons @ [_, ..]) => {
+                buttons.iter().map(|(label, _)| add(*label)).collect()
+            }
+            Widget::Rows(item, _) | Widget::Cards(item, _) | Widget::Map(item, _) => vec![add(item.label)],
+            _ => Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,24 @@
+//! Scheduling gates. A pod gets them when it is created, and they can then only be removed.
+
+use serde_json::{Value, json};
+
+use crate::json::Fields;
+use crate::text::Label;
+
+pub const TITLE: Label = Label("Pod scheduling readiness", "Pod 调度就绪");
+/// The hidden column of a pod's row that names its gates.
+pub const COLUMN: &str = "gates";
+/// The gate that "Create a gated pod" starts with.
+pub const SAMPLE: &str = "manual-release";
+/// Other consoles' manuals describe a kind of this name. It was only ever the name of a feature gate.
+pub const SUPPOSED_KIND: &str = "PodSchedulingReadiness";
+
+pub fn of(pod: &Value) -> Vec<&str> {
+    pod.items("spec.schedulingGates").iter().filter_map(|gate| gate.filled("name")).collect()
+}
+
+/// A strategic merge patch. It goes by name, so it leaves alone whatever another controller does to the list meanwhile.
+pub fn release(uid: &str, names: &[String]) -> Value {
+    let gone: Vec<_> = names.iter().map(|name| json!({"name": name, "$patch": "delete"})).collect();
+    json!({"metadata": {"uid": uid}, "spec": {"schedulingGates": gone}})
+}

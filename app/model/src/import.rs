@@ -1,0 +1,115 @@
+//! Importing a text of manifests: first a plan made of dry runs, then one write for each of its steps.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::resource::ObjectRef;
+use crate::review::{Finding, Notice, Sides};
+use crate::text::Text;
+
+/// The longest text that is read. Bundles of custom resource definitions reach several MB.
+pub const MAX_TEXT_BYTES: usize = 16 << 20;
+
+pub fn too_large() -> Text {
+    let limit = MAX_TEXT_BYTES >> 20;
+    crate::text!(
+        "The text is larger than the limit of {limit} MiB. Split it into several files.",
+        "文本超过了 {limit} MiB 的上限。请拆分为多个文件。"
+    )
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Request {
+    pub cluster: String,
+    /// For the documents that name none.
+    pub namespace: String,
+    pub text: String,
+    /// Whether the diffs may show the values of Secrets.
+    pub reveal: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Plan {
+    /// About the text as a whole. After an error there are no steps.
+    pub findings: Vec<Finding>,
+    pub steps: Vec<Step>,
+    pub conversion: Option<Conversion>,
+}
+
+/// The text again, for documents in an API version that the cluster does not serve.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Conversion {
+    /// The one that it does serve.
+    pub version: String,
+    pub text: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Step {
+    pub line: usize,
+    pub kind: String,
+    pub write: Write,
+    pub effect: Effect,
+    pub findings: Vec<Finding>,
+    pub notices: Vec<Notice>,
+    pub sides: Option<Sides>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Effect {
+    Create,
+    /// It needs an earlier document to exist, so the cluster can only judge it when its turn comes.
+    CreateLater,
+    Change,
+    /// The same for an object that exists, whose definition an earlier document changes.
+    ChangeLater,
+    Unchanged,
+    Refused,
+}
+
+impl Effect {
+    pub fn writes(self) -> bool {
+        matches!(self, Self::Create | Self::CreateLater) || self.changes()
+    }
+
+    pub fn changes(self) -> bool {
+        matches!(self, Self::Change | Self::ChangeLater)
+    }
+}
+
+/// One write, as the user saw it in the plan. It is refused if the cluster no longer matches.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Write {
+    pub object: ObjectRef,
+    pub manifest: Value,
+    /// The object to change; none to create one.
+    pub seen: Option<Seen>,
+    /// Whether an earlier document changes the definition of its kind, which takes a moment to come into force.
+    pub redefined: bool,
+    /// The fields that the write takes from other managers. The user must agree to these.
+    pub takeovers: Vec<Takeover>,
+}
+
+/// Enough to tell whether an object is still as the plan found it, without a Secret's values.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Seen {
+    pub uid: String,
+    pub resource_version: String,
+    /// The API version that it was read in.
+    pub version: String,
+    /// Of its editable part.
+    pub digest: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Takeover {
+    pub field: String,
+    pub manager: String,
+}
+
+/// A write that went through.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Written {
+    pub object: ObjectRef,
+    pub warnings: Vec<Finding>,
+}

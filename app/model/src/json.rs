@@ -1,0 +1,77 @@
+//! Reading an object's raw JSON by dotted paths. A missing field reads as Go's zero value, as it does in Kubernetes.
+
+use serde_json::Value;
+
+/// A path's steps are split at dots, so index keys that hold dots instead: `object.at("metadata.labels")[key]`.
+pub trait Fields {
+    /// The value at `path`, or null.
+    fn at(&self, path: &str) -> &Value;
+
+    fn string(&self, path: &str) -> &str {
+        self.at(path).as_str().unwrap_or_default()
+    }
+
+    /// The string at `path`, unless it is missing or empty.
+    fn filled(&self, path: &str) -> Option<&str> {
+        self.at(path).as_str().filter(|found| !found.is_empty())
+    }
+
+    fn integer(&self, path: &str) -> i64 {
+        self.at(path).as_i64().unwrap_or_default()
+    }
+
+    fn flag(&self, path: &str) -> bool {
+        self.at(path).as_bool().unwrap_or_default()
+    }
+
+    fn items(&self, path: &str) -> &[Value] {
+        self.at(path).as_array().map(Vec::as_slice).unwrap_or_default()
+    }
+
+    /// The entries of a map of strings, such as labels, by key.
+    fn pairs(&self, path: &str) -> Vec<(&str, &str)> {
+        let entries = self.at(path).as_object().into_iter().flatten();
+        entries.map(|(key, value)| (key.as_str(), value.as_str().unwrap_or_default())).collect()
+    }
+
+    /// The entry of `status.conditions` that has this type, or null.
+    fn condition(&self, name: &str) -> &Value {
+        self.items("status.conditions").iter().find(|found| found.string("type") == name).unwrap_or(&Value::Null)
+    }
+
+    /// The owner reference of the object's controller, or null.
+    fn controller(&self) -> &Value {
+        self.items("metadata.ownerReferences").iter().find(|owner| owner.flag("controller")).unwrap_or(&Value::Null)
+    }
+}
+
+impl Fields for Value {
+    fn at(&self, path: &str) -> &Value {
+        path.split('.').fold(self, |value, key| &value[key])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::json;
+
+    #[test]
+    fn a_float_keeps_its_last_digit() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..1000 {
+            let text = json!(random.f64() * 1000.0).to_string();
+            assert_eq!(text.parse::<Value>().unwrap().to_string(), text);
+        }
+    }
+
+    #[test]
+    fn missing_and_mistyped_fields_read_as_zero_values() {
+        let object = json!({"spec": {"replicas": 2, "name": ""}, "status": "odd"});
+        assert_eq!(object.integer("spec.replicas"), 2);
+        assert_eq!(object.integer("status.replicas"), 0);
+        assert_eq!(object.filled("spec.name"), None);
+        assert!(object.items("spec.replicas").is_empty());
+        assert!(object.condition("Ready").is_null());
+    }
+}

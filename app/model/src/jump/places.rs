@@ -1,0 +1,73 @@
+//! The pages and lists that can be jumped to, and the names that each answers to.
+
+use crate::kinds::Section;
+use crate::menu;
+use crate::resource::{self, Served};
+use crate::route::Route;
+use crate::settings::SettingsPage;
+use crate::text::{Label, Text};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Place {
+    pub route: Route,
+    pub title: Text,
+    /// In lower case.
+    names: Vec<String>,
+}
+
+/// How much of a name was typed, the best first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Fit {
+    Whole,
+    Start,
+    Part,
+}
+
+impl Fit {
+    /// Both are in lower case.
+    pub(super) fn of(name: &str, typed: &str) -> Option<Self> {
+        match name.strip_prefix(typed) {
+            Some("") => Some(Self::Whole),
+            Some(_) => Some(Self::Start),
+            None => typed.split_whitespace().all(|word| name.contains(word)).then_some(Self::Part),
+        }
+    }
+}
+
+impl Place {
+    /// The console's own pages and kinds in the order of the navigation, and then every other kind of `served`.
+    /// With nothing served, as when no cluster answers, all of the console's own are offered.
+    pub fn all(settings: &[SettingsPage], served: &[Served]) -> Vec<Self> {
+        let first = [(Route::Home, Label("Overview", "概览")), (Route::Catalog, Label("All resources", "全部资源"))];
+        let entries = Section::ALL.iter().copied().flat_map(menu::entries_within).map(|one| (one.route, one.title));
+        let settings = settings.iter().map(|page| (Route::Settings(*page), page.title()));
+        let own = first.into_iter().chain(entries).chain(settings);
+        let mut places: Vec<_> = own.map(|(route, title)| Self::new(route, title.into())).collect();
+        places.retain(|place| {
+            let is_served = |resource| served.iter().any(|one| one.resource == resource);
+            served.is_empty() || place.route.resource().is_none_or(is_served)
+        });
+        for one in served.iter().filter(|one| one.supports("list") && one.supports("watch")) {
+            let route = Route::List(one.resource.clone());
+            let at = places.iter().position(|place| place.route == route).unwrap_or_else(|| {
+                places.push(Self::new(route, Text::verbatim(&one.kind)));
+                places.len() - 1
+            });
+            let (kind, group) = (one.kind.to_lowercase(), resource::split(&one.resource).1);
+            // As `kubectl get -o name` spells it.
+            places[at].names.extend((!group.is_empty()).then(|| format!("{kind}.{group}")));
+            places[at].names.extend(one.short_names.iter().cloned().chain([kind]));
+        }
+        places
+    }
+
+    fn new(route: Route, title: Text) -> Self {
+        let spellings = route.resource().into_iter().flat_map(|whole| [whole, resource::split(whole).0]);
+        let names = spellings.chain([title.en.as_str(), title.zh.as_str()]).map(str::to_lowercase).collect();
+        Self { route, title, names }
+    }
+
+    pub(super) fn fit(&self, typed: &str) -> Option<Fit> {
+        self.names.iter().filter_map(|name| Fit::of(name, typed)).min()
+    }
+}

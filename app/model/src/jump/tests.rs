@@ -1,0 +1,121 @@
+use super::*;
+use crate::resource::Served;
+use crate::row::{Health, Row};
+use crate::settings::SettingsPage;
+
+fn jump() -> Jump {
+    let served = [
+        ("pods.metrics.k8s.io", "PodMetrics", "", "list"),
+        ("geese.zoo.test", "Goose", "gs", "list watch"),
+        ("webhooks.zoo.test", "Hook", "", "list watch"),
+        ("cobwebs.zoo.test", "Cobweb", "", "list watch"),
+        ("pods", "Pod", "po", "list watch"),
+        ("deployments.apps", "Deployment", "deploy", "list watch"),
+        ("persistentvolumeclaims", "PersistentVolumeClaim", "pvc", "list watch"),
+    ];
+    let words = |text: &str| text.split_whitespace().map(str::to_owned).collect();
+    let served = served.map(|(resource, kind, short_names, verbs)| Served {
+        resource: resource.into(),
+        kind: kind.into(),
+        short_names: words(short_names),
+        verbs: words(verbs),
+        ..Served::default()
+    });
+    let places = Place::all(&[SettingsPage::Audit], &served);
+    Jump { places, clusters: vec!["prod".into()], namespaces: Vec::new(), here: None, room: 20 }
+}
+
+fn searched(jump: &Jump, text: &str) -> Vec<String> {
+    jump.queries(text).iter().map(|query| format!("{} {}", query.resource, query.search)).collect()
+}
+
+fn titles(text: &str, answers: &[Answer]) -> Vec<String> {
+    jump().outcome(text, answers).hits.into_iter().map(|hit| hit.title.en).collect()
+}
+
+fn answer(query: &ListQuery, names: &[&str]) -> Answer {
+    let row = |name: &&str| Row {
+        cluster: "prod".into(),
+        namespace: Some("shop".into()),
+        name: (*name).into(),
+        uid: String::new(),
+        created: String::new(),
+        deleting: false,
+        health: Health::Neutral,
+        cells: Vec::new(),
+    };
+    (query.clone(), Ok(Arc::new(Page { rows: names.iter().map(row).collect(), total: names.len(), ..Page::default() })))
+}
+
+#[test]
+fn a_place_answers_to_each_of_its_names() {
+    for (text, title) in
+        [("PO", "Pods"), ("容器组", "Pods"), ("gs", "Goose"), ("geese", "Goose"), ("log aud", "Audit log")]
+    {
+        assert_eq!(titles(text, &[])[0], title, "{text}");
+    }
+}
+
+#[test]
+fn a_kind_that_cannot_be_followed_is_not_offered() {
+    assert!(titles("podmetrics", &[]).is_empty());
+    assert!(titles("daemonsets", &[]).is_empty());
+}
+
+#[test]
+fn nothing_is_searched_before_a_name_is_typed() {
+    for text in ["", "  ", "w", "nonsense/web"] {
+        assert!(jump().queries(text).is_empty(), "{text}");
+    }
+    assert!(Jump { clusters: Vec::new(), ..jump() }.queries("web").is_empty());
+}
+
+#[test]
+fn a_kind_before_the_name_narrows_the_search() {
+    for text in ["deploy/web", " Deployment  web ", "deployment.apps/web", "部署／ｗｅｂ"] {
+        assert_eq!(searched(&jump(), text), ["deployments.apps web"], "{text}");
+    }
+    assert_eq!(searched(&jump(), "volume claims/"), ["persistentvolumeclaims "]);
+    assert_eq!(titles("gs mother", &[]), ["All Goose with “mother”"]);
+    assert_eq!(titles("gs ", &[]), ["Goose"]);
+}
+
+#[test]
+fn all_pods_are_not_read_on_the_way_to_a_kind() {
+    assert_eq!(searched(&jump(), "dep"), ["deployments.apps dep"]);
+    assert_eq!(searched(&jump(), "depot"), ["deployments.apps depot", "pods depot"]);
+    assert_eq!(searched(&Jump { here: Some("pods".into()), ..jump() }, "dep"), ["pods dep", "deployments.apps dep"]);
+    assert_eq!(searched(&Jump { namespaces: vec!["shop".into()], ..jump() }, "dep").len(), 2);
+}
+
+#[test]
+fn a_wide_scope_or_a_full_stream_searches_fewer_kinds() {
+    let namespaces = (0..40).map(|number| number.to_string()).collect();
+    assert_eq!(Jump { namespaces, ..jump() }.queries("depot").len(), 1);
+    assert!(Jump { room: 0, ..jump() }.queries("depot").is_empty());
+}
+
+#[test]
+fn objects_stand_between_close_and_loose_places_and_a_whole_name_leads() {
+    let names = ["a-web", "b-web", "c-web", "d-web", "web", "web-2"];
+    assert_eq!(
+        titles("web", &[answer(&jump().queries("web")[0], &names)]),
+        ["Hook", "web", "web-2", "a-web", "b-web", "c-web", "All Deployments with “web”", "Cobweb"]
+    );
+}
+
+#[test]
+fn an_earlier_answer_shows_only_what_still_fits() {
+    let earlier = [answer(&jump().queries("po/a")[0], &["agent", "api"])];
+    assert_eq!(titles("po/ap", &earlier), ["api", "All Pods with “ap”"]);
+    assert!(jump().outcome("po/ap", &earlier).searching);
+    assert!(!jump().outcome("po/a", &earlier).searching);
+}
+
+#[test]
+fn a_refusal_is_told_only_if_nothing_could_be_searched() {
+    let refused = |query: &ListQuery| (query.clone(), Err(Problem::new(ProblemKind::Forbidden, Text::verbatim("no"))));
+    let queries = jump().queries("depot");
+    assert_eq!(jump().outcome("depot", &[refused(&queries[0]), answer(&queries[1], &[])]).problem, None);
+    assert!(jump().outcome("depot", &[refused(&queries[0]), refused(&queries[1])]).problem.is_some());
+}

@@ -1,0 +1,81 @@
+use serde_json::Value;
+
+use super::{ColumnSpec, Kind, Panel, Section, Table, replicas};
+use crate::action::Action;
+use crate::json::Fields;
+use crate::rollout::Workload;
+use crate::row::{Cell, Health, Summary};
+use crate::text::Label;
+
+pub const KIND: Kind = Kind {
+    resource: "daemonsets.apps",
+    title: Label("DaemonSets", "守护进程集"),
+    section: Some(Section::Workloads),
+    table: Some(Table { columns: COLUMNS, summarize }),
+    form: Some(&crate::form::kinds::DAEMON_SET),
+    row_actions: &[Action::Containers, Action::Edit, Action::Yaml, Action::Delete],
+    batch_actions: &[Action::SetImages, Action::Restart, Action::Delete],
+    detail_actions: &[
+        Action::Containers,
+        Action::SetImages,
+        Action::Restart,
+        Action::Edit,
+        Action::Yaml,
+        Action::Delete,
+    ],
+    panels: &[Panel::Rollout, Panel::Coverage, Panel::History, Panel::Pods, Panel::Description],
+    delete_warning: Some(Label(
+        "A DaemonSet usually runs an agent that every node relies on. Nothing recreates its pods once it is gone.",
+        "守护进程集通常运行各节点依赖的 Agent。删除之后，它的容器组不会再被创建。",
+    )),
+    ..Kind::GENERIC
+};
+
+const COLUMNS: &[ColumnSpec] = &[
+    ColumnSpec::new("ready", "Ready", "就绪"),
+    ColumnSpec::new("current", "Current", "当前"),
+    ColumnSpec::new("updated", "Updated", "已更新"),
+    ColumnSpec::new("available", "Available", "可用"),
+    ColumnSpec::new("node-selector", "NodeSelector", "节点选择器"),
+    replicas::ROLLOUT,
+];
+
+fn summarize(object: &Value) -> Summary {
+    let status = object.at("status");
+    let (ready, desired) = (status.integer("numberReady"), status.integer("desiredNumberScheduled"));
+    let cells = vec![
+        Cell::ready(ready, desired),
+        Cell::Number(status.integer("currentNumberScheduled")),
+        Cell::Number(status.integer("updatedNumberScheduled")),
+        Cell::Number(status.integer("numberAvailable")),
+        Cell::pairs(&object.pairs("spec.template.spec.nodeSelector")),
+        replicas::rollout(Workload::DaemonSet, object),
+    ];
+    Summary { health: Health::of_ratio(ready, desired), cells, ..Summary::default() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use k8s_openapi::api::apps::v1::{DaemonSet, DaemonSetSpec, DaemonSetStatus};
+    use k8s_openapi::api::core::v1::{PodSpec, PodTemplateSpec};
+
+    #[test]
+    fn each_column_reads_its_field_of_the_api_type() {
+        let node_selector = Some([("job".into(), "monitor".into()), ("disk".into(), "ssd".into())].into());
+        let template = PodTemplateSpec { spec: Some(PodSpec { node_selector, ..Default::default() }), metadata: None };
+        let status = DaemonSetStatus {
+            desired_number_scheduled: 5,
+            current_number_scheduled: 4,
+            number_ready: 3,
+            updated_number_scheduled: Some(2),
+            number_available: Some(1),
+            ..Default::default()
+        };
+        let spec = Some(DaemonSetSpec { template, ..Default::default() });
+        let summary = summarize(&serde_json::json!(DaemonSet { spec, status: Some(status), ..Default::default() }));
+        let ready = Cell::Ratio(Health::Converging, 3, 5);
+        let selector = Cell::text("disk=ssd, job=monitor");
+        assert_eq!(summary.cells[..5], [ready, Cell::Number(4), Cell::Number(2), Cell::Number(1), selector]);
+    }
+}

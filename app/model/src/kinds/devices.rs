@@ -1,0 +1,142 @@
+//! The four kinds of dynamic resource allocation.
+
+use serde_json::Value;
+
+use super::{ColumnSpec, Kind, Panel, Section, Table};
+use crate::action::Action;
+use crate::devices::slice::Reach;
+use crate::devices::{self, claim, sheet};
+use crate::form::kinds as forms;
+use crate::json::Fields;
+use crate::row::{Cell, Health, Summary};
+use crate::text::Label;
+
+/// A spec cannot be changed, so it is duplicated instead.
+const ACTIONS: &[Action] = &[Action::Edit, Action::Duplicate, Action::Yaml, Action::Delete];
+
+const REQUESTS: ColumnSpec = ColumnSpec::new("requests", "Requests", "请求数");
+const CLASS_NAMES: ColumnSpec = ColumnSpec::new("classes", "Device classes", "设备类");
+const DEVICES: ColumnSpec = ColumnSpec::new("devices", "Devices", "设备");
+const NODE: ColumnSpec = ColumnSpec::new("node", "Node", "节点");
+
+pub const CLAIMS: Kind = Kind {
+    resource: devices::CLAIMS,
+    title: Label("ResourceClaims", "资源声明"),
+    section: Some(Section::Devices),
+    sheet: sheet::of_claim,
+    form: Some(&forms::RESOURCE_CLAIM),
+    table: Some(Table {
+        columns: &[ColumnSpec::new("state", "State", "状态"), REQUESTS, CLASS_NAMES, DEVICES, NODE],
+        summarize: summarize_claim,
+    }),
+    row_actions: ACTIONS,
+    detail_actions: ACTIONS,
+    panels: &[Panel::Allocation, Panel::Sheet],
+    ..Kind::GENERIC
+};
+
+pub const TEMPLATES: Kind = Kind {
+    resource: devices::TEMPLATES,
+    title: Label("ResourceClaimTemplates", "资源声明模板"),
+    section: Some(Section::Devices),
+    sheet: sheet::of_template,
+    form: Some(&forms::RESOURCE_CLAIM_TEMPLATE),
+    table: Some(Table { columns: &[REQUESTS, CLASS_NAMES], summarize: summarize_template }),
+    row_actions: ACTIONS,
+    detail_actions: ACTIONS,
+    delete_warning: Some(Label(
+        "Claims that were made from it stay. New pods that name it cannot start.",
+        "已由它生成的声明会保留，但引用它的新容器组将无法启动。",
+    )),
+    ..Kind::GENERIC
+};
+
+pub const SLICES: Kind = Kind {
+    resource: devices::SLICES,
+    title: Label("ResourceSlices", "资源切片"),
+    section: Some(Section::Devices),
+    sheet: sheet::of_slice,
+    table: Some(Table {
+        columns: &[
+            ColumnSpec::new("driver", "Driver", "驱动"),
+            ColumnSpec::new("pool", "Pool", "设备池"),
+            NODE,
+            DEVICES,
+        ],
+        summarize: summarize_slice,
+    }),
+    view_only: Some(Label(
+        "ResourceSlices belong to their driver, which would undo any change.",
+        "资源切片由驱动维护，任何修改都会被驱动还原。",
+    )),
+    delete_warning: Some(Label(
+        "Its driver will recreate it. Until then, its devices cannot be allocated.",
+        "驱动会重新创建它。在此之前，其中的设备无法被分配。",
+    )),
+    ..Kind::GENERIC
+};
+
+pub const CLASSES: Kind = Kind {
+    resource: devices::CLASSES,
+    title: Label("DeviceClasses", "设备类"),
+    section: Some(Section::Devices),
+    sheet: sheet::of_class,
+    form: Some(&forms::DEVICE_CLASS),
+    table: Some(Table {
+        columns: &[ColumnSpec::new("selectors", "Selectors", "选择器")], summarize: summarize_class
+    }),
+    delete_warning: Some(Label(
+        "Allocated claims keep their devices. No other claim that names this class can be allocated.",
+        "已分配的声明会保留其设备，其他引用此设备类的声明将无法分配。",
+    )),
+    ..Kind::EDITABLE
+};
+
+/// A pending claim is idle, not ill: it waits for its first pod.
+fn claim_health(object: &Value) -> Health {
+    match object.filled("metadata.deletionTimestamp") {
+        Some(_) => Health::Converging,
+        None if claim::is_allocated(object) => Health::Healthy,
+        None => Health::Neutral,
+    }
+}
+
+pub fn claim_state(object: &Value) -> Cell {
+    Cell::Status(claim_health(object), claim::state(object).into())
+}
+
+fn summarize_claim(object: &Value) -> Summary {
+    let mut cells = summarize_template(object).cells;
+    cells.insert(0, claim_state(object));
+    cells.push(Cell::list(claim::results(object).iter().map(|result| result.string("device"))));
+    cells.push(Cell::link(claim::node(object).unwrap_or_default(), "nodes"));
+    Summary { health: claim_health(object), cells, node: claim::node(object).map(str::to_owned), owner: None }
+}
+
+fn summarize_template(object: &Value) -> Summary {
+    let (requests, mut classes) = (claim::demands(object).items("requests"), Vec::new());
+    for request in requests {
+        let wishes = [request, request.at("exactly")].into_iter().chain(request.items("firstAvailable"));
+        for class in wishes.filter_map(|wish| wish.filled("deviceClassName")) {
+            if !classes.contains(&class) {
+                classes.push(class);
+            }
+        }
+    }
+    Summary { cells: vec![Cell::Number(requests.len() as i64), Cell::list(classes.into_iter())], ..Summary::default() }
+}
+
+fn summarize_slice(object: &Value) -> Summary {
+    let spec = object.at("spec");
+    let cells = vec![
+        Cell::text(spec.string("driver")),
+        Cell::text(spec.string("pool.name")),
+        sheet::reach(&Reach::of(spec)),
+        Cell::Number(spec.items("devices").len() as i64),
+    ];
+    Summary { cells, node: spec.filled("nodeName").map(str::to_owned), ..Summary::default() }
+}
+
+fn summarize_class(object: &Value) -> Summary {
+    Summary { cells: vec![Cell::text(&devices::selectors(object.at("spec")).join("; "))], ..Summary::default() }
+}

@@ -1,0 +1,54 @@
+use serde_json::Value;
+
+use super::{ColumnSpec, Kind, Panel, Section, Table, replicas};
+use crate::action::Action;
+use crate::json::Fields;
+use crate::row::{Cell, Health, Summary};
+use crate::sheet::references;
+use crate::text::Label;
+
+pub const KIND: Kind = Kind {
+    resource: "jobs.batch",
+    title: Label("Jobs", "任务"),
+    section: Some(Section::Workloads),
+    form: Some(&crate::form::kinds::JOB),
+    table: Some(Table { columns: COLUMNS, summarize }),
+    sheet: |job| vec![references::of_pod(job.at("spec.template.spec"))],
+    panels: &[Panel::Pods, Panel::Sheet],
+    row_actions: ACTIONS,
+    detail_actions: ACTIONS,
+    ..Kind::GENERIC
+};
+
+const ACTIONS: &[Action] = &[Action::Containers, Action::Edit, Action::Yaml, Action::Delete];
+
+const COLUMNS: &[ColumnSpec] = &[
+    ColumnSpec::new("status", "Status", "状态"),
+    ColumnSpec::new("completions", "Completions", "完成数"),
+    ColumnSpec::new("failed", "Failed pods", "失败次数"),
+    ColumnSpec::new("finished", "Finished", "结束时间"),
+    replicas::IMAGES,
+];
+
+fn summarize(job: &Value) -> Summary {
+    let holds = |name| job.condition(name).string("status") == "True";
+    // In the order of kubectl's STATUS.
+    let (health, status) = match () {
+        () if holds("Complete") => (Health::Neutral, "Complete"),
+        () if holds("Failed") => (Health::Failing, "Failed"),
+        () if job.filled("metadata.deletionTimestamp").is_some() => (Health::Converging, "Terminating"),
+        () if holds("Suspended") => (Health::Neutral, "Suspended"),
+        () if holds("FailureTarget") => (Health::Failing, "FailureTarget"),
+        () if holds("SuccessCriteriaMet") => (Health::Converging, "SuccessCriteriaMet"),
+        () => (Health::Converging, "Running"),
+    };
+    let failed_at = holds("Failed").then(|| job.condition("Failed").string("lastTransitionTime"));
+    let cells = vec![
+        Cell::Status(health, status.into()),
+        Cell::Ratio(Health::Neutral, job.integer("status.succeeded"), job.at("spec.completions").as_i64().unwrap_or(1)),
+        Cell::Number(job.integer("status.failed")),
+        Cell::time(failed_at.unwrap_or(job.string("status.completionTime"))),
+        replicas::images(job.at("spec.template.spec")),
+    ];
+    Summary { health, cells, ..Summary::default() }
+}

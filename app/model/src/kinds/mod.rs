@@ -1,0 +1,211 @@
+//! The kind registry. One entry gives a kind its place in the navigation, its columns, health, actions and panels.
+
+mod cron_job;
+mod daemon_set;
+mod deployment;
+mod devices;
+pub(crate) mod event;
+mod horizontal_pod_autoscaler;
+mod job;
+mod namespace;
+mod node;
+mod pod;
+mod replica_set;
+mod replicas;
+mod served;
+mod stateful_set;
+
+use serde_json::Value;
+
+pub(crate) use self::devices::claim_state;
+pub use self::pod::GATED as GATED_PODS;
+use crate::action::Action;
+use crate::form::Form;
+use crate::row::{Column, Summary};
+use crate::sheet;
+use crate::text::Label;
+
+/// In the order of the navigation.
+pub static KINDS: &[&Kind] = &[
+    &daemon_set::KIND,
+    &deployment::KIND,
+    &stateful_set::KIND,
+    &replica_set::KIND,
+    &job::KIND,
+    &cron_job::KIND,
+    &pod::KIND,
+    &horizontal_pod_autoscaler::KIND,
+    &served::SERVICES,
+    &served::INGRESSES,
+    &served::CONFIG_MAPS,
+    &served::SECRETS,
+    &served::VOLUME_CLAIMS,
+    &node::KIND,
+    &namespace::KIND,
+    &event::KIND,
+    &devices::CLAIMS,
+    &devices::TEMPLATES,
+    &devices::SLICES,
+    &devices::CLASSES,
+    &served::SERVICE_ACCOUNTS,
+    &served::ROLES,
+    &served::ROLE_BINDINGS,
+    &served::CLUSTER_ROLES,
+    &served::CLUSTER_ROLE_BINDINGS,
+];
+
+/// The entry of a resource, or the generic one.
+pub fn kind(resource: &str) -> &'static Kind {
+    KINDS.iter().find(|kind| kind.resource == resource).copied().unwrap_or(&Kind::GENERIC)
+}
+
+/// A resource's name in a heading: its entry's title, or else the resource itself.
+pub fn title(resource: &str) -> crate::text::Text {
+    match kind(resource) {
+        Kind { resource: "", .. } => crate::text::Text::verbatim(resource),
+        known => known.title.into(),
+    }
+}
+
+#[derive(Debug)]
+pub struct Kind {
+    pub resource: &'static str,
+    /// In the plural.
+    pub title: Label,
+    pub section: Option<Section>,
+    /// `None` shows the API server's own Table columns.
+    pub table: Option<Table>,
+    /// `None` leaves creating and editing to YAML.
+    pub form: Option<&'static Form>,
+    pub row_actions: &'static [Action],
+    pub batch_actions: &'static [Action],
+    pub detail_actions: &'static [Action],
+    /// The detail page, from the top down, after the metadata and the events.
+    pub panels: &'static [Panel],
+    /// The sections of [`Panel::Sheet`], which the conditions follow. The generic ones list every field.
+    pub sheet: fn(&Value) -> Vec<sheet::Section>,
+    /// What the user should know before deleting one.
+    pub delete_warning: Option<Label>,
+    /// Why the console offers neither to create nor to edit one.
+    pub view_only: Option<Label>,
+}
+
+impl Kind {
+    pub const GENERIC: Self = Self {
+        resource: "",
+        title: Label("", ""),
+        section: None,
+        table: None,
+        form: None,
+        row_actions: &[Action::Yaml, Action::Delete],
+        batch_actions: &[Action::Delete],
+        detail_actions: &[Action::Yaml, Action::Delete],
+        panels: &[Panel::Sheet],
+        sheet: |object| sheet::fields::after(None, object, &[]),
+        delete_warning: None,
+        view_only: None,
+    };
+
+    /// What a kind that has a form starts from.
+    const EDITABLE: Self = Self {
+        row_actions: &[Action::Edit, Action::Yaml, Action::Delete],
+        detail_actions: &[Action::Edit, Action::Yaml, Action::Delete],
+        ..Self::GENERIC
+    };
+}
+
+/// A group of the navigation tree.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Section {
+    Workloads,
+    Network,
+    Configuration,
+    Cluster,
+    /// Lies inside [`Self::Cluster`].
+    Devices,
+    Access,
+}
+
+impl Section {
+    /// The outermost ones.
+    pub const ALL: &[Self] = &[Self::Workloads, Self::Network, Self::Configuration, Self::Cluster, Self::Access];
+
+    pub fn children(self) -> &'static [Self] {
+        if self == Self::Cluster { &[Self::Devices] } else { &[] }
+    }
+
+    pub fn title(self) -> Label {
+        match self {
+            Self::Workloads => Label("Workloads", "工作负载"),
+            Self::Network => Label("Network", "网络"),
+            Self::Configuration => Label("Config and storage", "配置与存储"),
+            Self::Cluster => Label("Cluster resources", "集群资源"),
+            Self::Devices => Label("Structured Resources (DRA)", "结构化资源(DRA)"),
+            Self::Access => Label("Access control", "访问控制"),
+        }
+    }
+}
+
+/// A part of a detail page.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Panel {
+    /// The pods that the object owns.
+    Pods,
+    /// A pod's own containers and conditions.
+    Containers,
+    /// How far a rollout is and why it is stuck. It stands above the metadata.
+    Rollout,
+    /// Why a claim has no devices, or its pods cannot use them. It stands above the metadata.
+    Allocation,
+    /// A DaemonSet's nodes.
+    Coverage,
+    /// A rollout's timeline and revisions.
+    History,
+    /// A workload's settings, conditions and pod template.
+    Description,
+    /// The pods of a Deployment's ReplicaSets.
+    DeploymentPods,
+    /// The pods that are bound to a node.
+    NodePods,
+    /// The Jobs that a CronJob owns.
+    Jobs,
+    /// The keys and values of a ConfigMap or a Secret.
+    Data,
+    /// The home page's content, for one namespace.
+    Overview,
+    /// The CPU and memory that a pod or a node uses, where the cluster tells.
+    Usage,
+    /// What [`Kind::sheet`] tells about the object.
+    Sheet,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Table {
+    pub columns: &'static [ColumnSpec],
+    /// Gives one cell for each of `columns`.
+    pub summarize: fn(&Value) -> Summary,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct ColumnSpec {
+    id: &'static str,
+    title: Label,
+    hidden: bool,
+}
+
+impl ColumnSpec {
+    const fn new(id: &'static str, en: &'static str, zh: &'static str) -> Self {
+        Self { id, title: Label(en, zh), hidden: false }
+    }
+
+    const fn hidden(self) -> Self {
+        Self { hidden: true, ..self }
+    }
+
+    pub fn column(&self) -> Column {
+        Column { id: self.id.to_owned(), title: self.title.into(), hidden: self.hidden }
+    }
+}
+
+#[cfg(test)]
+mod tests;

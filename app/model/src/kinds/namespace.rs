@@ -1,0 +1,27 @@
+use serde_json::Value;
+
+use super::{ColumnSpec, Kind, Panel, Section, Table};
+use crate::json::Fields;
+use crate::row::{Cell, Health, Summary};
+use crate::text::Label;
+
+pub const KIND: Kind = Kind {
+    resource: "namespaces",
+    title: Label("Namespaces", "名称空间"),
+    section: Some(Section::Cluster),
+    form: Some(&crate::form::kinds::NAMESPACE),
+    table: Some(Table { columns: &[ColumnSpec::new("status", "Status", "状态")], summarize }),
+    sheet: |_| Vec::new(),
+    panels: &[Panel::Sheet, Panel::Overview],
+    delete_warning: Some(Label(
+        "Everything in the namespace is deleted with it, whichever option you pick below: workloads, Secrets and volume claims, often with their data. This cannot be undone.",
+        "无论选择下面哪个选项，名称空间中的一切都会被一并删除：工作负载、密文、存储卷声明，通常还包括其中的数据。此操作无法撤销。",
+    )),
+    ..Kind::EDITABLE
+};
+
+fn summarize(object: &Value) -> Summary {
+    let phase = object.string("status.phase");
+    let health = if phase == "Terminating" { Health::Converging } else { Health::Healthy };
+    Summary { health, cells: vec![Cell::Status(health, phase.into())], ..Summary::default() }
+}

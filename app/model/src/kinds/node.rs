@@ -1,0 +1,72 @@
+use serde_json::Value;
+
+use super::{ColumnSpec, Kind, Panel, Section, Table};
+use crate::action::Action;
+use crate::coverage::placement::Taint;
+use crate::json::Fields;
+use crate::row::{Cell, Health, Summary};
+use crate::sheet::node::{system, taints};
+use crate::text::Label;
+use crate::usage::Measure;
+
+pub const KIND: Kind = Kind {
+    resource: "nodes",
+    title: Label("Nodes", "节点"),
+    section: Some(Section::Cluster),
+    table: Some(Table { columns: COLUMNS, summarize }),
+    sheet: |node| vec![system(node), taints(node)],
+    batch_actions: &[Action::Cordon, Action::Uncordon, Action::Delete],
+    detail_actions: &[Action::Cordon, Action::Uncordon, Action::Yaml, Action::Delete],
+    panels: &[Panel::Usage, Panel::Sheet, Panel::NodePods],
+    delete_warning: Some(Label(
+        "The machine keeps running, but the cluster forgets it and deletes its pods without regard to disruption budgets.",
+        "机器本身继续运行，但集群将不再管理它，并且会在不考虑中断预算的情况下删除其上的容器组。",
+    )),
+    ..Kind::GENERIC
+};
+
+const COLUMNS: &[ColumnSpec] = &[
+    ColumnSpec::new("status", "Status", "状态"),
+    ColumnSpec::new("roles", "Roles", "角色"),
+    ColumnSpec::new("taints", "Taints", "污点"),
+    ColumnSpec::new("ip", "Internal IP", "内网 IP"),
+    ColumnSpec::new("version", "Version", "版本"),
+    ColumnSpec::new(Measure::Cpu.allocatable_column(), "Allocatable CPU (m)", "可分配 CPU (m)").hidden(),
+    ColumnSpec::new(Measure::Memory.allocatable_column(), "Allocatable memory (Mi)", "可分配内存 (Mi)").hidden(),
+];
+
+/// Conditions that are bad when they hold.
+const TROUBLES: [&str; 4] = ["MemoryPressure", "DiskPressure", "PIDPressure", "NetworkUnavailable"];
+
+/// The status is kubectl's, and then each trouble that the node reports.
+fn summarize(node: &Value) -> Summary {
+    let ready = node.condition("Ready").string("status");
+    let mut words = vec![match ready {
+        "True" => "Ready",
+        "" => "Unknown",
+        _ => "NotReady",
+    }];
+    words.extend(node.flag("spec.unschedulable").then_some("SchedulingDisabled"));
+    words.extend(TROUBLES.into_iter().filter(|trouble| node.condition(trouble).string("status") == "True"));
+    let health = match words[..] {
+        ["Ready"] => Health::Healthy,
+        ["Ready", ..] => Health::Warning,
+        _ => Health::Failing,
+    };
+    let roles = node.pairs("metadata.labels").into_iter().filter_map(|(key, value)| match key {
+        "kubernetes.io/role" => Some(value),
+        _ => key.strip_prefix("node-role.kubernetes.io/"),
+    });
+    let taints: Vec<_> = node.items("spec.taints").iter().map(|taint| Taint::of(taint).to_string()).collect();
+    let address = node.items("status.addresses").iter().find(|address| address.string("type") == "InternalIP");
+    let cells = vec![
+        Cell::Status(health, words.join(",").into()),
+        Cell::list(roles),
+        Cell::text(&taints.join(", ")),
+        Cell::text(address.unwrap_or(&Value::Null).string("address")),
+        Cell::text(node.string("status.nodeInfo.kubeletVersion")),
+        Measure::Cpu.allocatable(node).map_or(Cell::Empty, Cell::Number),
+        Measure::Memory.allocatable(node).map_or(Cell::Empty, Cell::Number),
+    ];
+    Summary { health, cells, ..Summary::default() }
+}

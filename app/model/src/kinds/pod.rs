@@ -1,0 +1,57 @@
+use serde_json::Value;
+
+use super::{ColumnSpec, Kind, Panel, Section, Table};
+use crate::action::Action;
+use crate::gates;
+use crate::json::Fields;
+use crate::pod::PodStatus;
+use crate::row::{Cell, Health, Summary};
+use crate::sheet::references;
+use crate::text::Label;
+
+pub const KIND: Kind = Kind {
+    resource: "pods",
+    title: Label("Pods", "容器组"),
+    section: Some(Section::Workloads),
+    form: Some(&crate::form::kinds::POD),
+    table: Some(Table { columns: COLUMNS, summarize }),
+    sheet: |pod| crate::devices::sheet::of_pod(pod).into_iter().chain([references::of_pod(pod.at("spec"))]).collect(),
+    row_actions: &[Action::Containers, Action::Edit, Action::Yaml, Action::Delete],
+    batch_actions: &[Action::Evict, Action::Delete],
+    detail_actions: &[Action::Release, Action::Containers, Action::Evict, Action::Edit, Action::Yaml, Action::Delete],
+    panels: &[Panel::Containers, Panel::Usage, Panel::Sheet],
+    ..Kind::EDITABLE
+};
+
+/// Pods as "Pod scheduling readiness" lists them.
+pub const GATED: Kind = Kind {
+    row_actions: &[Action::Release, Action::Edit, Action::Yaml, Action::Delete],
+    batch_actions: &[Action::Release],
+    ..KIND
+};
+
+const COLUMNS: &[ColumnSpec] = &[
+    ColumnSpec::new("status", "Status", "状态"),
+    ColumnSpec::new("ready", "Ready", "就绪"),
+    ColumnSpec::new("restarts", "Restarts", "重启次数"),
+    ColumnSpec::new("ip", "Pod IP", "容器组 IP"),
+    ColumnSpec::new("node", "Node", "节点"),
+    ColumnSpec::new("node-ip", "Node IP", "节点 IP").hidden(),
+    ColumnSpec::new(gates::COLUMN, "Gates", "调度门").hidden(),
+];
+
+fn summarize(pod: &Value) -> Summary {
+    let status = PodStatus::of(pod);
+    let node = pod.filled("spec.nodeName");
+    let restarted = status.restarts > 0 && !status.last_restart.is_empty();
+    let cells = vec![
+        Cell::Status(status.health, status.reason.as_str().into()),
+        Cell::Ratio(Health::Neutral, status.ready, status.total),
+        Cell::Count(status.restarts, restarted.then(|| status.last_restart.as_str().into())),
+        Cell::text(pod.string("status.podIP")),
+        Cell::link(node.unwrap_or_default(), "nodes"),
+        Cell::text(pod.string("status.hostIP")),
+        Cell::list(gates::of(pod).into_iter()),
+    ];
+    Summary { health: status.health, cells, node: node.map(str::to_owned), owner: None }
+}

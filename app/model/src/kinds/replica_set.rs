@@ -1,0 +1,38 @@
+use serde_json::Value;
+
+use super::replicas::{self, IMAGES, READY};
+use super::{ColumnSpec, Kind, Panel, Section, Table};
+use crate::action::Action;
+use crate::json::Fields;
+use crate::row::{Cell, Summary};
+use crate::sheet::references;
+use crate::text::Label;
+
+pub const KIND: Kind = Kind {
+    resource: "replicasets.apps",
+    title: Label("ReplicaSets", "副本集"),
+    section: Some(Section::Workloads),
+    table: Some(Table { columns: COLUMNS, summarize }),
+    sheet: |set| vec![references::of_pod(set.at("spec.template.spec"))],
+    panels: &[Panel::Pods, Panel::Sheet],
+    row_actions: ACTIONS,
+    detail_actions: ACTIONS,
+    ..Kind::GENERIC
+};
+
+const ACTIONS: &[Action] = &[Action::Containers, Action::Yaml, Action::Delete];
+
+const COLUMNS: &[ColumnSpec] =
+    &[READY, ColumnSpec::new("current", "Current", "当前"), ColumnSpec::new("revision", "Revision", "版本"), IMAGES];
+
+fn summarize(object: &Value) -> Summary {
+    let (health, ready) = replicas::readiness(object);
+    let revision = object.at("metadata.annotations")["deployment.kubernetes.io/revision"].as_str();
+    let cells = vec![
+        ready,
+        Cell::Number(object.integer("status.replicas")),
+        revision.and_then(|revision| revision.parse().ok()).map_or(Cell::Empty, Cell::Number),
+        replicas::images(object.at("spec.template.spec")),
+    ];
+    Summary { health, cells, ..Summary::default() }
+}

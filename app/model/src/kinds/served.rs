@@ -1,0 +1,55 @@
+//! Kinds that have a place in the navigation and show the API server's own columns.
+
+use super::Section::{self, Access, Configuration, Network};
+use super::{Kind, Panel};
+use crate::sheet::{fields, references, rules};
+use crate::text::Label;
+
+const fn entry(section: Section, resource: &'static str, en: &'static str, zh: &'static str) -> Kind {
+    Kind { resource, title: Label(en, zh), section: Some(section), ..Kind::GENERIC }
+}
+
+const fn data(resource: &'static str, en: &'static str, zh: &'static str) -> Kind {
+    Kind {
+        panels: &[Panel::Data, Panel::Sheet],
+        sheet: |object| fields::after(None, object, &["data", "binaryData"]),
+        ..entry(Configuration, resource, en, zh)
+    }
+}
+
+const fn roles(resource: &'static str, en: &'static str, zh: &'static str) -> Kind {
+    Kind { sheet: |role| fields::after(Some(rules::rights(role)), role, &["rules"]), ..entry(Access, resource, en, zh) }
+}
+
+const fn bindings(resource: &'static str, en: &'static str, zh: &'static str) -> Kind {
+    Kind {
+        sheet: |binding| fields::after(Some(references::of_binding(binding)), binding, &["roleRef", "subjects"]),
+        ..entry(Access, resource, en, zh)
+    }
+}
+
+pub const SERVICES: Kind = Kind {
+    sheet: |service| fields::after(Some(rules::ports(service)), service, &["ports"]),
+    ..entry(Network, "services", "Services", "服务")
+};
+pub const INGRESSES: Kind = Kind {
+    sheet: |ingress| fields::after(Some(rules::routes(ingress)), ingress, &["rules", "defaultBackend"]),
+    ..entry(Network, "ingresses.networking.k8s.io", "Ingresses", "应用路由")
+};
+pub const CONFIG_MAPS: Kind = data("configmaps", "ConfigMaps", "配置字典");
+/// It must never get a `table`: the API server's Table keeps a Secret's values out of the watch.
+pub const SECRETS: Kind = data("secrets", "Secrets", "密文");
+pub const VOLUME_CLAIMS: Kind = Kind {
+    sheet: |claim| fields::after(Some(references::of_claim(claim)), claim, &["volumeName", "storageClassName"]),
+    delete_warning: Some(Label(
+        "If its volume's reclaim policy is Delete, the data is deleted too.",
+        "如果其存储卷的回收策略为 Delete，数据也会被一并删除。",
+    )),
+    ..entry(Configuration, "persistentvolumeclaims", "Volume claims", "存储卷声明")
+};
+pub const SERVICE_ACCOUNTS: Kind = entry(Access, "serviceaccounts", "ServiceAccounts", "服务账号");
+pub const ROLES: Kind = roles("roles.rbac.authorization.k8s.io", "Roles", "角色");
+pub const ROLE_BINDINGS: Kind = bindings("rolebindings.rbac.authorization.k8s.io", "RoleBindings", "角色绑定");
+pub const CLUSTER_ROLES: Kind = roles("clusterroles.rbac.authorization.k8s.io", "ClusterRoles", "集群角色");
+pub const CLUSTER_ROLE_BINDINGS: Kind =
+    bindings("clusterrolebindings.rbac.authorization.k8s.io", "ClusterRoleBindings", "集群角色绑定");

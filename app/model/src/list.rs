@@ -1,0 +1,158 @@
+//! A question about a list, and the page of rows that answers it.
+
+use serde::{Deserialize, Serialize};
+
+use crate::problem::Problem;
+use crate::route::Query;
+use crate::row::{Cell, Column, Row};
+
+pub const DEFAULT_PAGE_SIZE: usize = 50;
+pub const MAX_PAGE_SIZE: usize = 500;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ListQuery {
+    pub resource: String,
+    pub clusters: Vec<String>,
+    /// None means all.
+    pub namespaces: Vec<String>,
+    /// Words that the name must all hold, in any case.
+    pub search: String,
+    /// A label selector, as kubectl takes it.
+    pub labels: String,
+    /// Keeps the rows that belong to one of these uids.
+    pub owners: Option<Vec<String>>,
+    pub node: Option<String>,
+    /// Keeps the rows that have something in this column.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub having: Option<String>,
+    /// A column's id, or `cluster`, `namespace`, `name` or `age`; descending after a `-`. Empty puts unhealthy first.
+    pub sort: String,
+    /// Counted from 0.
+    pub page: usize,
+    /// 0 stands for the default size.
+    pub size: usize,
+}
+
+impl ListQuery {
+    /// The first page of a resource in one cluster.
+    pub fn of(resource: &str, cluster: &str, namespace: Option<&str>) -> Self {
+        Self {
+            resource: resource.to_owned(),
+            clusters: vec![cluster.to_owned()],
+            namespaces: namespace.map(str::to_owned).into_iter().collect(),
+            ..Self::default()
+        }
+    }
+
+    /// What a list page's URL asks for. `q` is a label selector if it reads as one, and otherwise words of a name.
+    pub fn from_url(resource: &str, query: &Query, default_cluster: Option<&str>) -> Self {
+        let number = |key| query.get(key).and_then(|found| found.parse::<usize>().ok()).unwrap_or_default();
+        let mut clusters = query.all("cluster");
+        if clusters.is_empty() {
+            clusters.extend(default_cluster.map(str::to_owned));
+        }
+        let (q, labels) = (query.get("q").unwrap_or_default(), query.get("labels").unwrap_or_default());
+        let (search, labels) = match (q.contains(['=', '!', '(']), labels) {
+            (true, "") => ("", q.to_owned()),
+            (true, _) => ("", format!("{q},{labels}")),
+            (false, _) => (q, labels.to_owned()),
+        };
+        Self {
+            resource: resource.to_owned(),
+            clusters,
+            namespaces: query.all("namespace"),
+            search: search.to_owned(),
+            labels,
+            sort: query.get("sort").unwrap_or_default().to_owned(),
+            page: number("page").saturating_sub(1),
+            size: number("size"),
+            ..Self::default()
+        }
+    }
+
+    pub fn page_size(&self) -> usize {
+        if self.size == 0 { DEFAULT_PAGE_SIZE } else { self.size.min(MAX_PAGE_SIZE) }
+    }
+}
+
+/// How far the rows from one cluster and scope can be trusted.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Freshness {
+    /// The first list is under way, and has brought so many rows.
+    Syncing(usize),
+    Live,
+    /// The rows are as they were at `since`, an RFC 3339 time.
+    Stale {
+        since: String,
+        problem: Problem,
+    },
+    /// There are no rows to show.
+    Failed(Problem),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Source {
+    pub cluster: String,
+    pub namespace: Option<String>,
+    pub freshness: Freshness,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Page {
+    pub columns: Vec<Column>,
+    pub rows: Vec<Row>,
+    /// The page that `rows` are, counted from 0: the last one, if the query asked for a later one.
+    pub page: usize,
+    /// The rows that match, on all pages.
+    pub total: usize,
+    pub namespaced: bool,
+    pub sources: Vec<Source>,
+}
+
+impl Page {
+    /// The cell of one of this page's rows, by its column's id.
+    pub fn cell<'a>(&self, row: &'a Row, column: &str) -> &'a Cell {
+        let index = self.columns.iter().position(|found| found.id == column);
+        index.and_then(|index| row.cells.get(index)).unwrap_or(&Cell::Empty)
+    }
+
+    pub fn syncing(&self) -> bool {
+        self.sources.iter().any(|source| matches!(source.freshness, Freshness::Syncing(_)))
+    }
+
+    /// Why there is nothing to show, when every source has failed.
+    pub fn failure(&self) -> Option<&Problem> {
+        let problems = self.sources.iter().map(|source| match &source.freshness {
+            Freshness::Failed(problem) => Some(problem),
+            _ => None,
+        });
+        problems.collect::<Option<Vec<_>>>()?.first().copied()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(query: &str) -> ListQuery {
+        ListQuery::from_url("pods", &Query::parse(query), Some("current"))
+    }
+
+    #[test]
+    fn empty_parameters_mean_the_default_cluster_and_all_namespaces() {
+        assert_eq!(read("cluster=&namespace=&q="), ListQuery::of("pods", "current", None));
+    }
+
+    #[test]
+    fn a_selector_typed_as_a_name_is_taken_as_a_selector() {
+        assert_eq!((read("q=web").search.as_str(), read("q=web").labels.as_str()), ("web", ""));
+        assert_eq!(read("q=app%3Dweb&labels=tier").labels, "app=web,tier");
+    }
+
+    #[test]
+    fn paging_survives_nonsense() {
+        assert_eq!((read("page=0&size=-1").page, read("size=x").page_size()), (0, DEFAULT_PAGE_SIZE));
+        assert_eq!((read("page=3").page, read("size=99999").page_size()), (2, MAX_PAGE_SIZE));
+    }
+}

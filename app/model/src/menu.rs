@@ -1,0 +1,105 @@
+//! The entries of the navigation, and the setting that shows and hides them for everyone.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::kinds::{KINDS, Section};
+use crate::problem::Problem;
+use crate::route::Route;
+use crate::text;
+use crate::text::Label;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Entry {
+    pub route: Route,
+    pub title: Label,
+    pub section: Section,
+}
+
+/// A section's own entries, without those of a section inside it.
+pub fn entries(section: Section) -> Vec<Entry> {
+    let kinds = KINDS.iter().filter(|kind| kind.section == Some(section));
+    let lists = kinds.map(|kind| (Route::List(kind.resource.to_owned()), kind.title));
+    let pages = match section {
+        Section::Devices => vec![(Route::Gates, crate::gates::TITLE), (Route::Devices, crate::devices::INVENTORY)],
+        _ => Vec::new(),
+    };
+    lists.chain(pages).map(|(route, title)| Entry { route, title, section }).collect()
+}
+
+/// Every entry in a section, at any depth.
+pub fn entries_within(section: Section) -> Vec<Entry> {
+    entries(section).into_iter().chain(section.children().iter().copied().flat_map(entries_within)).collect()
+}
+
+/// Only departures from the default are kept, by the entry's path, so an entry of a later version starts at its own.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Menu {
+    shown: BTreeMap<String, bool>,
+}
+
+impl Menu {
+    pub fn shows(&self, entry: &Entry) -> bool {
+        self.shown.get(&entry.route.path()).copied().unwrap_or(shown_by_default(entry))
+    }
+
+    pub fn set(&mut self, entry: &Entry, shown: bool) {
+        if shown == shown_by_default(entry) {
+            self.shown.remove(&entry.route.path());
+        } else {
+            self.shown.insert(entry.route.path(), shown);
+        }
+    }
+
+    pub fn shows_any(&self, section: Section) -> bool {
+        entries_within(section).iter().any(|entry| self.shows(entry))
+    }
+
+    pub fn with_devices(mut self) -> Self {
+        entries(Section::Devices).iter().for_each(|entry| self.set(entry, true));
+        self
+    }
+
+    /// How it differs from the default, for the audit log.
+    pub fn departures(&self) -> String {
+        let told = self.shown.iter().map(|(path, shown)| format!("{path}={}", if *shown { "shown" } else { "hidden" }));
+        told.collect::<Vec<_>>().join(", ")
+    }
+
+    pub fn check(&self) -> Result<(), Problem> {
+        let known: Vec<_> = Section::ALL.iter().copied().flat_map(entries_within).map(|one| one.route.path()).collect();
+        match self.shown.keys().find(|path| !known.contains(path)) {
+            Some(path) => Err(Problem::invalid(text!("The menu has no entry {path:.80}.", "菜单中没有 {path:.80}。"))),
+            None => Ok(()),
+        }
+    }
+}
+
+fn shown_by_default(entry: &Entry) -> bool {
+    entry.section != Section::Devices
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_device_entries_alone_are_off_by_default() {
+        let all: Vec<_> = Section::ALL.iter().copied().flat_map(entries_within).collect();
+        let hidden: Vec<_> = all.iter().filter(|entry| !Menu::default().shows(entry)).cloned().collect();
+        assert_eq!(hidden, entries(Section::Devices));
+        assert!(all.iter().all(|entry| Menu::default().with_devices().shows(entry)));
+    }
+
+    #[test]
+    fn the_stored_form_holds_only_what_was_changed() {
+        let (mut menu, daemon_sets) = (Menu::default(), &entries(Section::Workloads)[0]);
+        menu.set(daemon_sets, false);
+        assert_eq!(serde_json::to_string(&menu).unwrap(), r#"{"shown":{"/resources/daemonsets.apps":false}}"#);
+        assert!(menu.check().is_ok());
+        menu.set(daemon_sets, true);
+        assert_eq!(menu, Menu::default());
+        assert!(serde_json::from_str::<Menu>(r#"{"shown":{"/nowhere":true}}"#).unwrap().check().is_err());
+    }
+}

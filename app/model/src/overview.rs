@@ -1,0 +1,24 @@
+//! A cluster's home page.
+
+use serde::{Deserialize, Serialize};
+
+use crate::list::Freshness;
+use crate::row::Health;
+use crate::sheet::Section;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Overview {
+    pub tallies: Vec<Tally>,
+    /// What needs attention, what is rolling out, and the latest warnings.
+    pub sections: Vec<Section>,
+}
+
+/// How the objects of one resource fare.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tally {
+    pub resource: String,
+    /// The worst first, and none with a count of zero.
+    pub counts: Vec<(Health, usize)>,
+    /// That of the least fresh namespace.
+    pub freshness: Freshness,
+}

@@ -1,0 +1,281 @@
+//! A pod's state: the STATUS, READY and RESTARTS of `kubectl get pods`, and the state of each container.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::json::Fields;
+use crate::row::Health;
+use crate::text::Label;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ContainerRole {
+    Init,
+    /// An init container that keeps running.
+    Sidecar,
+    Work,
+    Ephemeral,
+}
+
+impl ContainerRole {
+    pub fn label(self) -> Label {
+        match self {
+            Self::Init => Label("Init container", "初始化容器"),
+            Self::Sidecar => Label("Sidecar", "边车容器"),
+            Self::Work => Label("Container", "工作容器"),
+            Self::Ephemeral => Label("Debug container", "调试容器"),
+        }
+    }
+
+    /// The list of a pod's spec that holds such containers.
+    pub fn list(self) -> &'static str {
+        match self {
+            Self::Init | Self::Sidecar => "initContainers",
+            Self::Work => "containers",
+            Self::Ephemeral => "ephemeralContainers",
+        }
+    }
+
+    fn status_list(self) -> &'static str {
+        match self {
+            Self::Init | Self::Sidecar => "status.initContainerStatuses",
+            Self::Work => "status.containerStatuses",
+            Self::Ephemeral => "status.ephemeralContainerStatuses",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Container<'a> {
+    pub role: ContainerRole,
+    /// Its place in [`ContainerRole::list`].
+    pub index: usize,
+    pub spec: &'a Value,
+}
+
+/// The containers of a pod's or a template's spec, in the order in which they start.
+pub fn containers(pod_spec: &Value) -> Vec<Container<'_>> {
+    let mut found = Vec::new();
+    for listed in [ContainerRole::Init, ContainerRole::Work, ContainerRole::Ephemeral] {
+        for (index, spec) in pod_spec.items(listed.list()).iter().enumerate() {
+            let sidecar = listed == ContainerRole::Init && spec.string("restartPolicy") == "Always";
+            found.push(Container { role: if sidecar { ContainerRole::Sidecar } else { listed }, index, spec });
+        }
+    }
+    found
+}
+
+impl<'a> Container<'a> {
+    pub fn name(&self) -> &'a str {
+        self.spec.string("name")
+    }
+
+    /// Its entry in the pod's status, or null.
+    pub fn status<'p>(&self, pod: &'p Value) -> &'p Value {
+        let statuses = pod.items(self.role.status_list());
+        statuses.iter().find(|status| status.string("name") == self.name()).unwrap_or(&Value::Null)
+    }
+}
+
+/// A container's state in one word, from its entry in the pod's status.
+pub fn container_state(status: &Value) -> (Health, String) {
+    match stopped_reason(status) {
+        Some(reason) => (health_of(&reason), reason),
+        None if status.at("state.running").is_null() => (Health::Converging, "Waiting".to_owned()),
+        None => (if status.flag("ready") { Health::Healthy } else { Health::Converging }, "Running".to_owned()),
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PodStatus {
+    pub reason: String,
+    pub ready: i64,
+    pub total: i64,
+    pub restarts: i64,
+    /// When the last of the counted restarts happened, in RFC 3339; empty if that is not known.
+    pub last_restart: String,
+    pub health: Health,
+}
+
+impl PodStatus {
+    /// Each rule overrides those before it, as in the API server's Table output.
+    pub fn of(pod: &Value) -> Self {
+        let phase = pod.string("status.phase");
+        let mut reason = pod.filled("status.reason").unwrap_or(phase).to_owned();
+        if pod.condition("PodScheduled").string("reason") == "SchedulingGated" {
+            "SchedulingGated".clone_into(&mut reason);
+        }
+
+        let all = containers(pod.at("spec"));
+        let init = Initialization::of(pod, &all);
+        let (mut ready, mut restarts) = (init.ready_sidecars, init.restarts);
+        let initialized = init.blocked.is_none() || pod.condition("Initialized").string("status") == "True";
+        reason = init.blocked.unwrap_or(reason);
+        let mut last_restart = init.last_restart;
+        if initialized {
+            let work = pod.items(ContainerRole::Work.status_list());
+            let running = work.iter().filter(|status| status.flag("ready") && !status.at("state.running").is_null());
+            let running = running.count() as i64;
+            ready += running;
+            restarts = init.sidecar_restarts + work.iter().map(|status| status.integer("restartCount")).sum::<i64>();
+            last_restart = work.iter().map(restarted_at).fold(init.last_sidecar_restart, Ord::max);
+            reason = work.iter().find_map(stopped_reason).unwrap_or(reason);
+            if reason == "Completed" && running > 0 {
+                let ready = pod.condition("Ready").string("status") == "True";
+                (if ready { "Running" } else { "NotReady" }).clone_into(&mut reason);
+            }
+        }
+
+        if pod.filled("metadata.deletionTimestamp").is_some() {
+            if pod.string("status.reason") == "NodeLost" {
+                "Unknown".clone_into(&mut reason);
+            } else if !matches!(phase, "Succeeded" | "Failed") {
+                "Terminating".clone_into(&mut reason);
+            }
+        }
+
+        let total =
+            all.iter().filter(|one| matches!(one.role, ContainerRole::Work | ContainerRole::Sidecar)).count() as i64;
+        let health = match reason.as_str() {
+            // Its node is lost, or a readiness gate is shut.
+            "Running" if ready == total && pod.condition("Ready").string("status") == "False" => Health::Warning,
+            "Running" if ready == total => Health::Healthy,
+            "Pending" if pod.condition("PodScheduled").string("status") == "False" => Health::Warning,
+            // The word is that of the first container alone; a later one has failed.
+            "Completed" if phase == "Failed" => Health::Failing,
+            other => health_of(other),
+        };
+        Self { reason, ready, total, restarts, last_restart: last_restart.to_owned(), health }
+    }
+}
+
+/// How far the init containers have come.
+#[derive(Default)]
+struct Initialization<'a> {
+    /// The status to show, while one of them holds the pod back.
+    blocked: Option<String>,
+    ready_sidecars: i64,
+    restarts: i64,
+    sidecar_restarts: i64,
+    last_restart: &'a str,
+    last_sidecar_restart: &'a str,
+}
+
+impl<'a> Initialization<'a> {
+    fn of(pod: &'a Value, all: &[Container]) -> Self {
+        let mut init = Self::default();
+        for (index, status) in pod.items(ContainerRole::Init.status_list()).iter().enumerate() {
+            let sidecar =
+                all.iter().any(|one| one.role == ContainerRole::Sidecar && one.name() == status.string("name"));
+            init.restarts += status.integer("restartCount");
+            init.last_restart = init.last_restart.max(restarted_at(status));
+            if sidecar {
+                init.sidecar_restarts += status.integer("restartCount");
+                init.last_sidecar_restart = init.last_sidecar_restart.max(restarted_at(status));
+            }
+            if status.at("state.terminated.exitCode") == 0 {
+                continue;
+            }
+            if sidecar && status.flag("started") {
+                init.ready_sidecars += i64::from(status.flag("ready"));
+                continue;
+            }
+            init.blocked = Some(match stopped_reason(status).filter(|reason| reason != "PodInitializing") {
+                Some(reason) => format!("Init:{reason}"),
+                None => format!("Init:{index}/{}", pod.items("spec.initContainers").len()),
+            });
+            break;
+        }
+        init
+    }
+}
+
+fn restarted_at(status: &Value) -> &str {
+    status.string("lastState.terminated.finishedAt")
+}
+
+/// Why a container waits or has ended.
+fn stopped_reason(status: &Value) -> Option<String> {
+    let ended = status.at("state.terminated");
+    match status.filled("state.waiting.reason").or(ended.filled("reason")) {
+        Some(reason) => Some(reason.to_owned()),
+        None if ended.is_null() => None,
+        None if ended.integer("signal") != 0 => Some(format!("Signal:{}", ended.integer("signal"))),
+        None => Some(format!("ExitCode:{}", ended.integer("exitCode"))),
+    }
+}
+
+/// Kubernetes has few words for waiting and ever more for failing, so an unknown word is a failure.
+fn health_of(reason: &str) -> Health {
+    let counting_up = reason.strip_prefix("Init:").is_some_and(|rest| rest.contains('/'));
+    match reason.trim_start_matches("Init:") {
+        "Completed" | "Succeeded" => Health::Neutral,
+        "SchedulingGated" | "NotReady" | "Unknown" => Health::Warning,
+        "" | "Running" | "Pending" | "ContainerCreating" | "PodInitializing" | "Terminating" => Health::Converging,
+        _ if counting_up => Health::Converging,
+        _ => Health::Failing,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::json;
+
+    fn running(name: &str) -> Value {
+        json!({"name": name, "ready": true, "started": true, "restartCount": 1, "state": {"running": {}}})
+    }
+
+    fn waiting(name: &str, reason: &str) -> Value {
+        json!({"name": name, "restartCount": 4, "state": {"waiting": {"reason": reason}}})
+    }
+
+    fn status_of(init: Value, work: Value, restart_policy: Option<&str>) -> (String, i64, i64, i64, Health) {
+        let status = PodStatus::of(&json!({
+            "spec": {"initContainers": [{"name": "first", "restartPolicy": restart_policy}], "containers": [{"name": "main"}]},
+            "status": {"phase": "Running", "initContainerStatuses": [init], "containerStatuses": [work]},
+        }));
+        (status.reason, status.ready, status.total, status.restarts, status.health)
+    }
+
+    #[test]
+    fn a_ready_sidecar_and_a_ready_container_are_running_two_of_two() {
+        let status = status_of(running("first"), running("main"), Some("Always"));
+        assert_eq!(status, ("Running".into(), 2, 2, 2, Health::Healthy));
+    }
+
+    #[test]
+    fn an_unfinished_init_container_holds_the_pod_back() {
+        let blocked = || waiting("main", "PodInitializing");
+        assert_eq!(status_of(running("first"), blocked(), None), ("Init:0/1".into(), 0, 1, 1, Health::Converging));
+        let crashing = status_of(waiting("first", "CrashLoopBackOff"), blocked(), None);
+        assert_eq!(crashing, ("Init:CrashLoopBackOff".into(), 0, 1, 4, Health::Failing));
+    }
+
+    #[test]
+    fn a_failed_pod_is_failing_though_its_first_container_completed() {
+        let ended = |code: i64, reason: &str| json!({"state": {"terminated": {"exitCode": code, "reason": reason}}});
+        let work = [ended(0, "Completed"), ended(1, "Error")];
+        let status = PodStatus::of(&json!({"status": {"phase": "Failed", "containerStatuses": work}}));
+        assert_eq!((status.reason.as_str(), status.health), ("Completed", Health::Failing));
+    }
+
+    #[test]
+    fn a_pod_that_is_not_ready_is_not_healthy_though_its_containers_are() {
+        let status = PodStatus::of(&json!({
+            "spec": {"containers": [{"name": "main"}]},
+            "status": {
+                "phase": "Running",
+                "conditions": [{"type": "Ready", "status": "False"}],
+                "containerStatuses": [running("main")],
+            },
+        }));
+        assert_eq!((status.reason.as_str(), status.ready, status.health), ("Running", 1, Health::Warning));
+    }
+
+    #[test]
+    fn a_waiting_container_overrides_the_phase() {
+        let done = json!({"name": "first", "restartCount": 9, "state": {"terminated": {"exitCode": 0}}});
+        let status = status_of(done, waiting("main", "ImagePullBackOff"), None);
+        assert_eq!(status, ("ImagePullBackOff".into(), 0, 1, 4, Health::Failing));
+    }
+}

@@ -1,0 +1,72 @@
+//! Names for resource types and objects. A resource is spelt as kubectl spells it: `pods`, `daemonsets.apps`.
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde::{Deserialize, Serialize};
+
+/// The plural and the API group of a resource.
+pub fn split(resource: &str) -> (&str, &str) {
+    resource.split_once('.').unwrap_or((resource, ""))
+}
+
+/// Escapes text so that it stays one segment of a URL's path.
+pub fn path_segment(text: &str) -> String {
+    const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+    utf8_percent_encode(text, RESERVED).to_string()
+}
+
+/// Where one object lives.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct ObjectRef {
+    pub cluster: String,
+    pub resource: String,
+    pub namespace: Option<String>,
+    pub name: String,
+}
+
+impl ObjectRef {
+    /// Another object of the same cluster and namespace.
+    pub fn sibling(&self, resource: &str, name: &str) -> Self {
+        Self { resource: resource.to_owned(), name: name.to_owned(), ..self.clone() }
+    }
+
+    /// `namespace/name`, or the name alone.
+    pub fn qualified_name(&self) -> String {
+        match &self.namespace {
+            Some(namespace) => format!("{namespace}/{}", self.name),
+            None => self.name.clone(),
+        }
+    }
+}
+
+/// An object as the user saw it. The uid keeps an action from reaching a later object of the same name.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Target {
+    pub object: ObjectRef,
+    pub uid: String,
+}
+
+/// A resource type as one cluster serves it, in the version that the cluster prefers.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Served {
+    pub resource: String,
+    pub version: String,
+    pub kind: String,
+    pub namespaced: bool,
+    pub verbs: Vec<String>,
+    /// Such as `po` for pods.
+    #[serde(default)]
+    pub short_names: Vec<String>,
+}
+
+impl Served {
+    pub fn api_version(&self) -> String {
+        match split(&self.resource) {
+            (_, "") => self.version.clone(),
+            (_, group) => format!("{group}/{}", self.version),
+        }
+    }
+
+    pub fn supports(&self, verb: &str) -> bool {
+        self.verbs.iter().any(|served| served == verb)
+    }
+}

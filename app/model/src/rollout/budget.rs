@@ -1,0 +1,135 @@
+//! A rollout's counts, and how many pods its strategy lets it add or take away at once.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::Workload;
+use crate::json::Fields;
+use crate::text;
+use crate::text::Text;
+
+/// The controller's own numbers, so that they agree with kubectl's.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Counts {
+    pub desired: i64,
+    pub updated: i64,
+    pub total: i64,
+    pub available: i64,
+    pub unavailable: i64,
+}
+
+impl Counts {
+    pub fn of(workload: Workload, object: &Value) -> Self {
+        let status = |field| object.at("status").integer(field);
+        if workload == Workload::DaemonSet {
+            return Self {
+                desired: status("desiredNumberScheduled"),
+                updated: status("updatedNumberScheduled"),
+                total: status("currentNumberScheduled"),
+                available: status("numberAvailable"),
+                unavailable: status("numberUnavailable"),
+            };
+        }
+        let (desired, available) = (object.integer("spec.replicas"), status("availableReplicas"));
+        let unavailable = match workload {
+            Workload::Deployment => status("unavailableReplicas"),
+            _ => (desired - available).max(0),
+        };
+        Self { desired, updated: status("updatedReplicas"), total: status("replicas"), available, unavailable }
+    }
+}
+
+/// In pods, with percentages resolved as the kind's controller resolves them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Budget {
+    pub surge: i64,
+    pub unavailable: i64,
+}
+
+impl Budget {
+    /// `None` where no rolling update paces the rollout.
+    pub fn of(workload: Workload, object: &Value) -> Option<Self> {
+        let strategy = workload.strategy(object);
+        if strategy.string("type") != "RollingUpdate" {
+            return None;
+        }
+        let desired = Counts::of(workload, object).desired;
+        let surge = in_pods(strategy.at("rollingUpdate.maxSurge"), desired, true);
+        let unavailable =
+            in_pods(strategy.at("rollingUpdate.maxUnavailable"), desired, workload == Workload::DaemonSet);
+        // With neither, the rollout could never begin.
+        let unavailable = if surge == 0 { unavailable.max(1) } else { unavailable };
+        Some(Self { surge, unavailable: unavailable.min(desired) })
+    }
+}
+
+fn in_pods(limit: &Value, desired: i64, round_up: bool) -> i64 {
+    let percent = limit.as_str().and_then(|text| text.strip_suffix('%')?.parse::<i32>().ok());
+    match percent {
+        Some(percent) => (i64::from(percent) * desired + if round_up { 99 } else { 0 }) / 100,
+        None => limit.as_i64().unwrap_or_default(),
+    }
+}
+
+/// How the strategy paces a rollout, in a sentence.
+pub fn pace(workload: Workload, object: &Value) -> Text {
+    let partition = workload.strategy(object).integer("rollingUpdate.partition");
+    match Budget::of(workload, object) {
+        None if workload.on_delete(object) => {
+            text!("OnDelete: a pod is updated only once it is deleted.", "OnDelete：容器组被删除后才会更新。")
+        }
+        None => text!(
+            "Recreate: all old pods stop before a new one starts.",
+            "Recreate：所有旧容器组停止后才会启动新容器组。"
+        ),
+        Some(_) if partition > 0 => text!(
+            "Pods are updated from the highest ordinal down. The partition keeps the first {partition} as they are.",
+            "按序号从大到小更新容器组。分区设置使前 {partition} 个保持不变。"
+        ),
+        Some(Budget { surge, unavailable }) => {
+            let desired = Counts::of(workload, object).desired;
+            let (most, least) = (desired + surge, desired - unavailable);
+            text!(
+                "Pods during an update: at most {most} in all, and at least {least} available.",
+                "更新期间最多有 {most} 个容器组，且至少 {least} 个保持可用。"
+            )
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::json;
+
+    #[test]
+    fn each_controller_rounds_percentages_its_own_way() {
+        let cases = [
+            (Workload::Deployment, 2, json!("25%"), json!("25%"), (1, 0)),
+            (Workload::Deployment, 10, json!("25%"), json!("25%"), (3, 2)),
+            (Workload::Deployment, 3, json!(0), json!("10%"), (0, 1)),
+            (Workload::Deployment, 3, json!(1), json!(9), (1, 3)),
+            (Workload::Deployment, 0, json!("25%"), json!("25%"), (0, 0)),
+            (Workload::DaemonSet, 10, json!(0), json!("25%"), (0, 3)),
+            (Workload::DaemonSet, 10, json!("1%"), json!(0), (1, 0)),
+            (Workload::StatefulSet, 5, Value::Null, Value::Null, (0, 1)),
+            (Workload::StatefulSet, 5, Value::Null, json!("50%"), (0, 2)),
+        ];
+        for (workload, desired, max_surge, max_unavailable, (surge, unavailable)) in cases {
+            let limits = json!({"maxSurge": max_surge, "maxUnavailable": max_unavailable});
+            let strategy = json!({"type": "RollingUpdate", "rollingUpdate": limits});
+            let object = json!({
+                "spec": {"replicas": desired, "strategy": strategy, "updateStrategy": strategy},
+                "status": {"desiredNumberScheduled": desired},
+            });
+            assert_eq!(Budget::of(workload, &object), Some(Budget { surge, unavailable }), "{workload:?} {limits}");
+        }
+    }
+
+    #[test]
+    fn recreate_has_no_budget() {
+        let object = json!({"spec": {"replicas": 2, "strategy": {"type": "Recreate"}}});
+        assert_eq!(Budget::of(Workload::Deployment, &object), None);
+        assert!(pace(Workload::Deployment, &object).en.starts_with("Recreate"));
+    }
+}

@@ -1,0 +1,159 @@
+//! What a rollout needs to know of pods, events and nodes. The row cache keeps it beside each row, so that following
+//! a workload with thousands of pods costs no watch of its own.
+
+use serde_json::Value;
+
+use super::trouble::Trouble;
+use crate::coverage::placement::Node;
+use crate::devices::facts::{Consumer, DeviceFacts};
+use crate::json::Fields;
+use crate::kinds::event::LAST_SEEN;
+use crate::pod::PodStatus;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Facts {
+    #[default]
+    None,
+    Pod(Box<PodState>),
+    Event(Box<Event>),
+    Node(Box<Node>),
+    Devices(Box<DeviceFacts>),
+}
+
+impl Facts {
+    pub fn of(resource: &str, object: &Value) -> Self {
+        match (resource, object.string("involvedObject.kind")) {
+            ("pods", _) => Self::Pod(Box::new(PodState::of(object))),
+            ("nodes", _) => Self::Node(Box::new(Node::of(object))),
+            ("events", "Pod") if object.string("type") != "Warning" => Self::None,
+            ("events", "Pod" | "Deployment" | "DaemonSet" | "StatefulSet") => Self::Event(Box::new(Event::of(object))),
+            _ => DeviceFacts::of(resource, object).map_or(Self::None, |facts| Self::Devices(Box::new(facts))),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Pod {
+    pub name: String,
+    pub uid: String,
+    /// Its controller's uid.
+    pub owner: String,
+    /// The node that it is on, or that a DaemonSet made it for.
+    pub node: String,
+    /// Its value of [`Workload::revision_label`](super::Workload::revision_label).
+    pub hash: String,
+    pub deleting: bool,
+    pub state: PodState,
+}
+
+impl Pod {
+    pub fn ready(&self) -> bool {
+        self.state.ready_since.is_some()
+    }
+}
+
+/// The part of a [`Pod`] that its row does not hold.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct PodState {
+    /// kubectl's STATUS.
+    pub status: Box<str>,
+    /// Seconds since the Unix epoch; `None` while it is not ready.
+    pub ready_since: Option<i64>,
+    pub restarted: bool,
+    pub finished: bool,
+    /// None of its containers has begun to start.
+    pub creating: bool,
+    /// The node that a DaemonSet made it for, until it is bound.
+    pub intended_node: Option<Box<str>>,
+    pub trouble: Option<Box<Trouble>>,
+    pub consumer: Option<Box<Consumer>>,
+}
+
+impl PodState {
+    pub fn of(pod: &Value) -> Self {
+        let (status, ready) = (PodStatus::of(pod), pod.condition("Ready"));
+        let since = || ready.string("lastTransitionTime").parse().map_or(0, jiff::Timestamp::as_second);
+        let mut statuses =
+            pod.items("status.initContainerStatuses").iter().chain(pod.items("status.containerStatuses"));
+        Self {
+            status: status.reason.into(),
+            ready_since: (ready.string("status") == "True").then(since),
+            restarted: status.restarts > 0,
+            finished: matches!(pod.string("status.phase"), "Succeeded" | "Failed"),
+            creating: statuses
+                .all(|one| matches!(one.string("state.waiting.reason"), "ContainerCreating" | "PodInitializing")),
+            intended_node: intended_node(pod).filter(|_| pod.filled("spec.nodeName").is_none()).map(Into::into),
+            trouble: Trouble::of(pod).map(Box::new),
+            consumer: Consumer::of(pod).map(Box::new),
+        }
+    }
+}
+
+/// A DaemonSet's pod names its node in its affinity, and leaves the binding to the scheduler.
+fn intended_node(pod: &Value) -> Option<&str> {
+    let terms =
+        pod.items("spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms");
+    let mut fields = terms.iter().flat_map(|term| term.items("matchFields"));
+    let field = fields.find(|field| field.string("key") == "metadata.name" && field.string("operator") == "In")?;
+    field.items("values").first()?.as_str()
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Event {
+    /// The uid of the object that it is about.
+    pub about: String,
+    pub reason: String,
+    pub message: String,
+    pub warning: bool,
+    /// How many earlier, similar events it stands for. Their own messages are lost.
+    pub merged: i64,
+    /// RFC 3339 times in UTC, to the second. They differ when the same thing has happened again.
+    pub first: String,
+    pub last: String,
+    /// Orders first occurrences within a second: a recorder ends an event's name with the time in nanoseconds.
+    pub born: u64,
+    /// Orders last occurrences within a second, as far as the cluster's resource versions count up.
+    pub written: u64,
+}
+
+impl Event {
+    pub fn of(event: &Value) -> Self {
+        let time = |paths: &[&str]| {
+            let found = paths.iter().find_map(|path| event.filled(path)).unwrap_or_default();
+            found.split_once('.').map_or_else(|| found.to_owned(), |(seconds, _)| format!("{seconds}Z"))
+        };
+        let message = event.string("message");
+        let combined = message.strip_prefix("(combined from similar events): ");
+        let suffix = event.string("metadata.name").rsplit('.').next().unwrap_or_default();
+        Self {
+            about: event.string("involvedObject.uid").to_owned(),
+            reason: event.string("reason").to_owned(),
+            message: combined.unwrap_or(message).to_owned(),
+            warning: event.string("type") == "Warning",
+            merged: combined.map_or(0, |_| (event.integer("count") - 1).max(0)),
+            first: match combined {
+                Some(_) => time(&["lastTimestamp"]),
+                None => time(&["firstTimestamp", "eventTime", "metadata.creationTimestamp"]),
+            },
+            last: time(LAST_SEEN),
+            born: u64::from_str_radix(suffix, 16).unwrap_or_default(),
+            written: event.string("metadata.resourceVersion").parse().unwrap_or_default(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::json;
+
+    #[test]
+    fn an_unbound_daemon_pod_belongs_to_the_node_in_its_affinity() {
+        let term = json!({"matchFields": [{"key": "metadata.name", "operator": "In", "values": ["n7"]}]});
+        let affinity = json!({"requiredDuringSchedulingIgnoredDuringExecution": {"nodeSelectorTerms": [term]}});
+        assert_eq!(
+            PodState::of(&json!({"spec": {"affinity": {"nodeAffinity": affinity}}})).intended_node.as_deref(),
+            Some("n7")
+        );
+    }
+}

@@ -1,0 +1,221 @@
+//! A workload's revisions, read from its ReplicaSets or ControllerRevisions, and going back to one.
+
+use serde_json::{Map, Value};
+
+use super::Workload;
+use super::status::observed;
+use crate::json::Fields;
+use crate::pod::containers;
+use crate::problem::{Problem, ProblemKind};
+use crate::text;
+
+const REVISION: &str = "deployment.kubernetes.io/revision";
+const EARLIER_NUMBERS: &str = "deployment.kubernetes.io/revision-history";
+
+/// The annotations that an undo keeps from the Deployment, where it takes all others from the ReplicaSet.
+const KEPT_BY_UNDO: [&str; 6] = [
+    "kubectl.kubernetes.io/last-applied-configuration",
+    REVISION,
+    EARLIER_NUMBERS,
+    "deployment.kubernetes.io/desired-replicas",
+    "deployment.kubernetes.io/max-replicas",
+    "deprecated.deployment.rollback.to",
+];
+
+#[derive(Clone, Copy, Debug)]
+pub struct Revision<'a> {
+    workload: Workload,
+    /// The ReplicaSet or ControllerRevision.
+    pub object: &'a Value,
+    pub number: i64,
+    /// It holds the workload's present template.
+    pub current: bool,
+}
+
+/// The revisions that `object` controls among `candidates`, newest first. Numbers have gaps, since a restored
+/// revision gets a new one. None is current until the controller has recorded a changed template.
+pub fn history<'a>(
+    workload: Workload,
+    object: &Value,
+    candidates: impl IntoIterator<Item = &'a Value>,
+) -> Vec<Revision<'a>> {
+    let owned = candidates.into_iter().filter(|one| one.controller().string("uid") == object.string("metadata.uid"));
+    let mut revisions: Vec<_> = owned.map(|one| Revision::new(workload, one)).collect();
+    revisions.sort_by_key(|revision| std::cmp::Reverse(revision.number));
+
+    let template = comparable(workload, object.at("spec.template"));
+    let same = revisions.iter().position(|revision| revision.template() == template);
+    // A ControllerRevision is never defaulted again, so after a cluster's upgrade it can differ and still be current.
+    let named = |name| revisions.iter().position(|revision| revision.name() == name);
+    let current = match workload {
+        Workload::StatefulSet if observed(object) => named(object.string("status.updateRevision")).or(same),
+        _ => same,
+    };
+    if let Some(index) = current {
+        revisions[index].current = true;
+    }
+    revisions
+}
+
+/// A template without what controllers and older API servers add to their copies of it.
+fn comparable(workload: Workload, template: &Value) -> Value {
+    let mut template = template.clone();
+    let hash = (workload == Workload::Deployment).then_some(("/metadata/labels", workload.revision_label()));
+    for (parent, key) in [("", "$patch"), ("/metadata", "creationTimestamp")].into_iter().chain(hash) {
+        if let Some(Value::Object(fields)) = template.pointer_mut(parent) {
+            fields.remove(key);
+        }
+    }
+    template
+}
+
+impl<'a> Revision<'a> {
+    fn new(workload: Workload, object: &'a Value) -> Self {
+        let number = match workload {
+            Workload::Deployment => annotation(object, REVISION).parse().unwrap_or_default(),
+            _ => object.integer("revision"),
+        };
+        Self { workload, object, number, current: false }
+    }
+
+    pub fn name(&self) -> &'a str {
+        self.object.string("metadata.name")
+    }
+
+    pub fn created(&self) -> &'a str {
+        self.object.string("metadata.creationTimestamp")
+    }
+
+    pub fn change_cause(&self) -> &'a str {
+        annotation(self.object, "kubernetes.io/change-cause")
+    }
+
+    /// The number that a restored ReplicaSet had at first.
+    pub fn first_number(&self) -> Option<i64> {
+        annotation(self.object, EARLIER_NUMBERS).split(',').next()?.parse().ok()
+    }
+
+    /// The value that its pods have for [`Workload::revision_label`].
+    pub fn hash(&self) -> &'a str {
+        match self.workload {
+            Workload::StatefulSet => self.name(),
+            _ => self.object.at("metadata.labels")[self.workload.revision_label()].as_str().unwrap_or_default(),
+        }
+    }
+
+    fn stored_template(&self) -> &'a Value {
+        self.object.at(if self.workload == Workload::Deployment { "spec.template" } else { "data.spec.template" })
+    }
+
+    /// The pod template, as it stood in the workload.
+    pub fn template(&self) -> Value {
+        comparable(self.workload, self.stored_template())
+    }
+
+    pub fn images(&self) -> Vec<String> {
+        images(self.stored_template())
+    }
+
+    /// The workload as `kubectl rollout undo` leaves it. Replicas and strategy are no part of a revision.
+    pub fn restore(&self, object: &Value) -> Result<Value, Problem> {
+        let number = self.number;
+        if object.flag("spec.paused") {
+            return Err(Problem::invalid(text!(
+                "A paused Deployment cannot be rolled back. Resume it first.",
+                "已暂停的部署不能回滚。请先恢复它。"
+            )));
+        }
+        if self.current {
+            return Err(Problem::invalid(text!(
+                "The pod template already matches revision {number}.",
+                "容器组模板已与版本 {number} 一致。"
+            )));
+        }
+        if !self.stored_template().is_object() || !object.at("spec").is_object() {
+            return Err(Problem::invalid(text!(
+                "Revision {number} holds no pod template.",
+                "版本 {number} 中没有容器组模板。"
+            )));
+        }
+        let mut restored = object.clone();
+        restored["spec"]["template"] = self.template();
+        if self.workload == Workload::Deployment {
+            let annotations = |from: &Value, kept: bool| {
+                let pairs = from.pairs("metadata.annotations").into_iter();
+                let pairs = pairs.filter(|(key, _)| KEPT_BY_UNDO.contains(key) == kept);
+                pairs.map(|(key, value)| (key.to_owned(), Value::from(value))).collect::<Map<_, _>>()
+            };
+            restored["metadata"]["annotations"] =
+                annotations(object, true).into_iter().chain(annotations(self.object, false)).collect();
+        }
+        Ok(restored)
+    }
+}
+
+/// Finds a revision by its object's name, which unlike its number never changes.
+pub fn find<'a>(revisions: &[Revision<'a>], name: &str) -> Result<Revision<'a>, Problem> {
+    revisions.iter().find(|revision| revision.name() == name).copied().ok_or_else(|| {
+        let message = text!(
+            "Revision {name} is no longer in the history. Choose another one.",
+            "版本 {name} 已不在历史记录中。请选择其他版本。"
+        );
+        Problem::new(ProblemKind::NotFound, message)
+    })
+}
+
+/// The distinct images of a pod template, in the order in which its containers start.
+pub fn images(template: &Value) -> Vec<String> {
+    let mut images = Vec::new();
+    for image in containers(template.at("spec")).iter().map(|container| container.spec.string("image").to_owned()) {
+        if !images.contains(&image) {
+            images.push(image);
+        }
+    }
+    images
+}
+
+fn annotation<'a>(object: &'a Value, key: &str) -> &'a str {
+    object.at("metadata.annotations")[key].as_str().unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rollout::samples::{controller_revision, replica_set, template, workload};
+    use serde_json::json;
+
+    #[test]
+    fn history_is_by_owner_and_number_and_the_matching_template_is_current() {
+        let mut foreign = replica_set(11, "box:2");
+        foreign["metadata"]["ownerReferences"][0]["uid"] = json!("another");
+        let candidates = [replica_set(9, "box:1"), foreign, replica_set(10, "box:2")];
+        let listed = |image| {
+            let revisions = history(Workload::Deployment, &workload(image), &candidates);
+            revisions.iter().map(|revision| (revision.number, revision.current)).collect::<Vec<_>>()
+        };
+        assert_eq!(listed("box:2"), [(10, true), (9, false)]);
+        assert_eq!(listed("box:3"), [(10, false), (9, false)]);
+    }
+
+    #[test]
+    fn a_restored_template_has_no_trace_of_its_revision() {
+        let object = workload("box:2");
+        for (kind, revision) in
+            [(Workload::Deployment, replica_set(1, "box:1")), (Workload::DaemonSet, controller_revision(1, "box:1"))]
+        {
+            let restored = history(kind, &object, [&revision])[0].restore(&object).unwrap();
+            assert_eq!(restored["spec"]["template"], template("box:1"));
+            assert_eq!(restored["spec"]["replicas"], 2);
+        }
+    }
+
+    #[test]
+    fn a_paused_deployment_and_the_current_revision_are_refused() {
+        let (mut object, revisions) = (workload("box:2"), [replica_set(2, "box:2"), replica_set(1, "box:1")]);
+        let history = history(Workload::Deployment, &object, &revisions);
+        assert!(history[0].restore(&object).unwrap_err().message.en.contains("already matches revision 2"));
+        object["spec"]["paused"] = json!(true);
+        assert!(history[1].restore(&object).unwrap_err().message.en.contains("Resume it first"));
+        assert_eq!(find(&history, "pruned").unwrap_err().kind, ProblemKind::NotFound);
+    }
+}

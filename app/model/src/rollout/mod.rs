@@ -1,0 +1,83 @@
+//! Rollouts of Deployments, DaemonSets and StatefulSets: how far one is, why it is stuck, and how to go back.
+
+pub mod budget;
+pub mod describe;
+pub mod facts;
+pub mod history;
+pub mod panel;
+pub mod picture;
+#[cfg(test)]
+pub(crate) mod samples;
+pub mod scene;
+pub mod status;
+pub mod stuck;
+pub mod timeline;
+pub mod trouble;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::json::Fields;
+use crate::resource::ObjectRef;
+use crate::selector::Selector;
+
+/// A workload to follow.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct WorkloadRef {
+    pub object: ObjectRef,
+    /// Narrows the search for its revisions, which are then told by their owner.
+    pub selector: String,
+}
+
+impl WorkloadRef {
+    pub fn of(place: &ObjectRef, object: &Value) -> Self {
+        Self { object: place.clone(), selector: Selector::from_json(object.at("spec.selector")).to_string() }
+    }
+}
+
+/// The kinds that roll out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Workload {
+    Deployment,
+    DaemonSet,
+    StatefulSet,
+}
+
+impl Workload {
+    pub const ALL: [Self; 3] = [Self::Deployment, Self::DaemonSet, Self::StatefulSet];
+
+    pub fn of(resource: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|workload| workload.resource() == resource)
+    }
+
+    pub fn resource(self) -> &'static str {
+        match self {
+            Self::Deployment => "deployments.apps",
+            Self::DaemonSet => "daemonsets.apps",
+            Self::StatefulSet => "statefulsets.apps",
+        }
+    }
+
+    /// The resource that keeps its earlier pod templates.
+    pub fn revisions(self) -> &'static str {
+        match self {
+            Self::Deployment => "replicasets.apps",
+            Self::DaemonSet | Self::StatefulSet => "controllerrevisions.apps",
+        }
+    }
+
+    /// The label that tells which revision a pod was made from.
+    pub fn revision_label(self) -> &'static str {
+        if self == Self::Deployment { "pod-template-hash" } else { "controller-revision-hash" }
+    }
+
+    /// The object's update strategy.
+    pub fn strategy(self, object: &Value) -> &Value {
+        object.at(if self == Self::Deployment { "spec.strategy" } else { "spec.updateStrategy" })
+    }
+
+    /// Whether a pod is replaced only once someone deletes it.
+    pub fn on_delete(self, object: &Value) -> bool {
+        self.strategy(object).string("type") == "OnDelete"
+    }
+}

@@ -1,0 +1,88 @@
+//! Everything that the rollout panel draws. Its size does not grow with the number of pods.
+
+use serde::{Deserialize, Serialize};
+
+use super::budget::{Budget, Counts, pace};
+use super::describe::{Section, describe};
+use super::picture::{Lane, lanes};
+use super::scene::{Gap, Scene};
+use super::status::{Phase, Status};
+use super::stuck::{Obstacle, obstacles, troubles};
+use super::timeline::{Step, expiry, steps};
+use crate::json::Fields;
+use crate::row::Health;
+use crate::text::{Label, Text};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Rollout {
+    pub health: Health,
+    pub headline: Text,
+    pub status: Status,
+    pub paused: bool,
+    pub counts: Counts,
+    pub budget: Option<Budget>,
+    pub pace: Text,
+    pub lanes: Vec<Lane>,
+    pub obstacles: Vec<Obstacle>,
+    pub timeline: Vec<Step>,
+    pub expiry: Option<Text>,
+    /// Newest first.
+    pub history: Vec<Entry>,
+    pub description: Vec<Section>,
+    pub gaps: Vec<Gap>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Entry {
+    pub number: i64,
+    /// Of its ReplicaSet or ControllerRevision.
+    pub name: String,
+    pub current: bool,
+    pub created: String,
+    pub images: Vec<String>,
+    pub change_cause: String,
+}
+
+impl Rollout {
+    pub fn of(scene: &Scene, gaps: Vec<Gap>) -> Self {
+        let Scene { workload, object, .. } = *scene;
+        let (status, troubles, paused) = (Status::of(workload, object), troubles(scene), object.flag("spec.paused"));
+        let obstacles = obstacles(scene, &status, &troubles);
+        let (health, headline) = match obstacles.iter().map(|obstacle| obstacle.health).min() {
+            Some(Health::Failing) => (Health::Failing, Label("Stuck", "发布受阻")),
+            _ if paused => (Health::Warning, Label("Paused", "已暂停")),
+            Some(_) => (Health::Warning, Label("Waiting", "等待中")),
+            None if status.phase == Phase::Complete => (Health::Healthy, Label("Rolled out", "发布完成")),
+            None => (Health::Converging, Label("Rolling out", "发布中")),
+        };
+        let history = scene.revisions().iter().map(|revision| Entry {
+            number: revision.number,
+            name: revision.name().to_owned(),
+            current: revision.current,
+            created: revision.created().to_owned(),
+            images: revision.images(),
+            change_cause: revision.change_cause().to_owned(),
+        });
+        Self {
+            health,
+            headline: headline.into(),
+            status,
+            paused,
+            counts: Counts::of(workload, object),
+            budget: Budget::of(workload, object),
+            pace: pace(workload, object),
+            lanes: lanes(scene, &troubles),
+            obstacles,
+            timeline: steps(scene),
+            expiry: expiry(scene),
+            history: history.collect(),
+            description: describe(scene),
+            gaps,
+        }
+    }
+
+    /// The revision that `kubectl rollout undo` goes back to: the one before the newest.
+    pub fn previous(&self) -> Option<&Entry> {
+        self.history.iter().find(|entry| !entry.current)
+    }
+}

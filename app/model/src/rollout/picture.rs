@@ -1,0 +1,108 @@
+//! The picture of old and new pods: one lane for each revision that has any.
+
+use std::collections::HashMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::facts::Pod;
+use super::history::images;
+use super::scene::Scene;
+use super::trouble::Trouble;
+use crate::json::Fields;
+use crate::row::Health;
+
+/// A lane with more pods names none of them, and is drawn from its counts.
+pub const MAX_NAMED_PODS: usize = 40;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Stage {
+    Ready,
+    Starting,
+    Failing,
+    Terminating,
+}
+
+impl Stage {
+    pub const ALL: [Self; 4] = [Self::Ready, Self::Starting, Self::Failing, Self::Terminating];
+
+    pub fn of(pod: &Pod, trouble: Option<&Trouble>) -> Self {
+        match trouble {
+            _ if pod.deleting => Self::Terminating,
+            _ if pod.ready() => Self::Ready,
+            Some(trouble) if trouble.cause.health() == Health::Failing => Self::Failing,
+            _ => Self::Starting,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Lane {
+    /// `None` for a template that has no revision yet, or pods whose revision is not known.
+    pub revision: Option<i64>,
+    pub current: bool,
+    pub images: Vec<String>,
+    /// In the order of [`Stage::ALL`].
+    pub counts: [usize; 4],
+    pub pods: Vec<Dot>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Dot {
+    pub name: String,
+    pub stage: Stage,
+    /// kubectl's STATUS.
+    pub status: String,
+}
+
+/// The present template first, even with no pods yet, then older ones. Nothing when the pods are not known.
+pub fn lanes(scene: &Scene, troubles: &HashMap<&str, Trouble>) -> Vec<Lane> {
+    let lane = |revision, current, images| Lane { revision, current, images, counts: [0; 4], pods: Vec::new() };
+    let mut lanes = Vec::new();
+    if scene.pods.is_some() && scene.revisions.is_some() {
+        lanes.push(lane(scene.current().map(|one| one.number), true, images(scene.object.at("spec.template"))));
+    }
+    for pod in scene.pods() {
+        let revision = scene.revision_of(pod);
+        let (number, current) = (revision.map(|one| one.number), revision.is_some_and(|one| one.current));
+        let index = lanes.iter().position(|lane| (lane.revision, lane.current) == (number, current));
+        let index = index.unwrap_or_else(|| {
+            lanes.push(lane(number, current, revision.map(|one| one.images()).unwrap_or_default()));
+            lanes.len() - 1
+        });
+        let (lane, stage) = (&mut lanes[index], Stage::of(pod, troubles.get(pod.uid.as_str())));
+        lane.counts[stage as usize] += 1;
+        match lane.counts.iter().sum::<usize>() {
+            ..=MAX_NAMED_PODS => {
+                lane.pods.push(Dot { name: pod.name.clone(), stage, status: pod.state.status.to_string() })
+            }
+            _ => lane.pods.clear(),
+        }
+    }
+    lanes.sort_by_key(|lane| std::cmp::Reverse((lane.current, lane.revision)));
+    lanes
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rollout::Workload;
+    use crate::rollout::samples::{controller_revision, crash, place, pod, unready, workload};
+    use crate::rollout::stuck::troubles;
+
+    #[test]
+    fn pods_are_counted_by_revision_and_only_a_few_are_named() {
+        let (place, object) = (place(), workload("box:3"));
+        let revisions = [1, 2, 3].map(|number| controller_revision(number, &format!("box:{number}")));
+        let mut pods: Vec<_> = (0..5000).map(|index| pod(&format!("old-{index}"), "web-uid", 1)).collect();
+        pods.extend([unready(pod("a", "web-uid", 2), crash()), unready(pod("b", "web-uid", 2), None)]);
+        let scene =
+            Scene::new(Workload::DaemonSet, &place, &object).with_revisions(Some(&revisions)).with_pods(Some(&pods));
+        let lanes = lanes(&scene, &troubles(&scene));
+        let lanes: Vec<_> =
+            lanes.iter().map(|lane| (lane.revision, lane.current, lane.counts, lane.pods.len())).collect();
+        assert_eq!(
+            lanes,
+            [(Some(3), true, [0; 4], 0), (Some(2), false, [0, 1, 1, 0], 2), (Some(1), false, [5000, 0, 0, 0], 0)]
+        );
+    }
+}

@@ -1,0 +1,181 @@
+//! The line that `kubectl rollout status` prints, and what it means.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::Workload;
+use crate::json::Fields;
+use crate::text;
+use crate::text::Text;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Phase {
+    Progressing,
+    Complete,
+    /// A Deployment has exceeded its progress deadline.
+    Failed,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Status {
+    /// Under `OnDelete`, where kubectl has no answer, this and `words` tell the progress anyway.
+    pub phase: Phase,
+    /// Exactly what kubectl prints, with `error: ` in front of an error. It takes no notice of `paused`.
+    pub line: String,
+    /// The same in a few words, without the object's name.
+    pub words: Text,
+}
+
+impl Status {
+    pub fn of(workload: Workload, object: &Value) -> Self {
+        let status = match workload {
+            Workload::Deployment => deployment(object),
+            Workload::DaemonSet => daemon_set(object),
+            Workload::StatefulSet => stateful_set(object),
+        };
+        if !workload.on_delete(object) {
+            return status;
+        }
+        Self { line: "error: rollout status is only available for RollingUpdate strategy type".to_owned(), ..status }
+    }
+}
+
+/// Whether the object's status is about its present spec.
+pub fn observed(object: &Value) -> bool {
+    object.integer("metadata.generation") <= object.integer("status.observedGeneration")
+}
+
+fn waiting(line: String, words: Text) -> Status {
+    Status { phase: Phase::Progressing, line, words }
+}
+
+fn complete(line: String) -> Status {
+    Status { phase: Phase::Complete, line, words: text!("Rolled out", "发布完成") }
+}
+
+fn unobserved(noun: &str) -> Status {
+    let words = text!("Waiting for the controller to see the change", "等待控制器处理此次变更");
+    waiting(format!("Waiting for {noun} spec update to be observed..."), words)
+}
+
+fn updated_words(updated: i64, desired: i64) -> Text {
+    text!("{updated} of {desired} pods updated", "已更新 {updated}/{desired} 个容器组")
+}
+
+fn available_words(available: i64, desired: i64) -> Text {
+    text!("{available} of {desired} pods available", "{available}/{desired} 个容器组可用")
+}
+
+fn deployment(object: &Value) -> Status {
+    let (name, status) = (object.string("metadata.name"), object.at("status"));
+    let (desired, updated) = (object.integer("spec.replicas"), status.integer("updatedReplicas"));
+    let (old, available) = (status.integer("replicas") - updated, status.integer("availableReplicas"));
+    let start = format!("Waiting for deployment \"{name}\" rollout to finish:");
+    if !observed(object) {
+        unobserved("deployment")
+    } else if object.condition("Progressing").string("reason") == "ProgressDeadlineExceeded" {
+        let line = format!("error: deployment \"{name}\" exceeded its progress deadline");
+        Status { phase: Phase::Failed, line, words: text!("Progress deadline exceeded", "已超过进度期限") }
+    } else if updated < desired {
+        let line = format!("{start} {updated} out of {desired} new replicas have been updated...");
+        waiting(line, updated_words(updated, desired))
+    } else if old > 0 {
+        let words = text!("Old pods still to go: {old}", "还有 {old} 个旧容器组待终止");
+        waiting(format!("{start} {old} old replicas are pending termination..."), words)
+    } else if available < updated {
+        let line = format!("{start} {available} of {updated} updated replicas are available...");
+        waiting(line, available_words(available, updated))
+    } else {
+        complete(format!("deployment \"{name}\" successfully rolled out"))
+    }
+}
+
+fn daemon_set(object: &Value) -> Status {
+    let (name, status) = (object.string("metadata.name"), object.at("status"));
+    let (desired, updated) = (status.integer("desiredNumberScheduled"), status.integer("updatedNumberScheduled"));
+    let available = status.integer("numberAvailable");
+    let start = format!("Waiting for daemon set \"{name}\" rollout to finish:");
+    if !observed(object) {
+        unobserved("daemon set")
+    } else if updated < desired {
+        let line = format!("{start} {updated} out of {desired} new pods have been updated...");
+        waiting(line, updated_words(updated, desired))
+    } else if available < desired {
+        let line = format!("{start} {available} of {desired} updated pods are available...");
+        waiting(line, available_words(available, desired))
+    } else {
+        complete(format!("daemon set \"{name}\" successfully rolled out"))
+    }
+}
+
+fn stateful_set(object: &Value) -> Status {
+    let (status, rolling) = (object.at("status"), object.at("spec.updateStrategy.rollingUpdate"));
+    let (desired, ready) = (object.integer("spec.replicas"), status.integer("readyReplicas"));
+    let (updated, revision) = (status.integer("updatedReplicas"), status.string("updateRevision"));
+    let due = desired - rolling.integer("partition");
+    // Under `OnDelete` the controller may never move `currentRevision` on, so only the counts can tell.
+    let behind = match Workload::StatefulSet.on_delete(object) {
+        true => updated < desired,
+        false => revision != status.string("currentRevision"),
+    };
+    if status.integer("observedGeneration") == 0 || !observed(object) {
+        unobserved("statefulset")
+    } else if ready < desired {
+        let words = text!("{ready} of {desired} pods ready", "{ready}/{desired} 个容器组就绪");
+        waiting(format!("Waiting for {} pods to be ready...", desired - ready), words)
+    } else if !rolling.at("partition").is_null() && updated < due {
+        let start = "Waiting for partitioned roll out to finish:";
+        waiting(format!("{start} {updated} out of {due} new pods have been updated..."), updated_words(updated, due))
+    } else if !rolling.is_null() {
+        complete(format!("partitioned roll out complete: {updated} new pods have been updated..."))
+    } else if behind {
+        let line =
+            format!("waiting for statefulset rolling update to complete {updated} pods at revision {revision}...");
+        waiting(line, updated_words(updated, desired))
+    } else {
+        let current = status.integer("currentReplicas");
+        complete(format!("statefulset rolling update complete {current} pods at revision {revision}..."))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::json;
+
+    #[test]
+    fn the_steps_of_a_two_replica_update_read_as_in_kubectl() {
+        let waiting = "Waiting for deployment \"web\" rollout to finish:";
+        let steps = [
+            ((1, 2, 2, 2), "Waiting for deployment spec update to be observed...".to_owned()),
+            ((2, 3, 1, 2), format!("{waiting} 1 out of 2 new replicas have been updated...")),
+            ((2, 3, 2, 2), format!("{waiting} 1 old replicas are pending termination...")),
+            ((2, 2, 2, 1), format!("{waiting} 1 of 2 updated replicas are available...")),
+            ((2, 2, 2, 2), "deployment \"web\" successfully rolled out".to_owned()),
+        ];
+        for ((seen, total, updated, available), line) in steps {
+            let object = json!({"metadata": {"name": "web", "generation": 2}, "spec": {"replicas": 2}, "status": {
+                "observedGeneration": seen, "replicas": total, "updatedReplicas": updated, "availableReplicas": available,
+            }});
+            assert_eq!(Status::of(Workload::Deployment, &object).line, line);
+        }
+    }
+
+    #[test]
+    fn under_on_delete_the_progress_is_told_although_kubectl_refuses() {
+        for workload in [Workload::DaemonSet, Workload::StatefulSet] {
+            for (updated, phase, words) in
+                [(1, Phase::Progressing, "1 of 3 pods updated"), (3, Phase::Complete, "Rolled out")]
+            {
+                let object = json!({"spec": {"replicas": 3, "updateStrategy": {"type": "OnDelete"}}, "status": {
+                    "observedGeneration": 1, "currentRevision": "a", "updateRevision": "b",
+                    "readyReplicas": 3, "updatedReplicas": updated,
+                    "desiredNumberScheduled": 3, "numberAvailable": 3, "updatedNumberScheduled": updated,
+                }});
+                let status = Status::of(workload, &object);
+                assert_eq!((status.phase, status.words.en.as_str()), (phase, words));
+                assert!(status.line.starts_with("error: rollout status is only available"));
+            }
+        }
+    }
+}

@@ -1,0 +1,243 @@
+//! Why a rollout does not move on, in sentences with their evidence.
+
+use std::collections::HashMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::Workload;
+use super::budget::Counts;
+use super::facts::{Event, Pod};
+use super::scene::{Link, Scene};
+use super::status::{Phase, Status};
+use super::trouble::{Cause, Probe, Trouble};
+use crate::devices::CLAIMS;
+use crate::devices::facts::Use;
+use crate::json::Fields;
+use crate::resource::Target;
+use crate::route::{ObjectPage, Query, Route};
+use crate::row::Health;
+use crate::text;
+use crate::text::Text;
+
+/// More distinct failures than this are left to the list of pods.
+const MAX_POD_OBSTACLES: usize = 4;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Obstacle {
+    /// `Failing` needs someone to act; `Warning` is intended, or may pass.
+    pub health: Health,
+    pub sentence: Text,
+    /// The cluster's own words, or nothing.
+    pub quote: String,
+    pub evidence: Vec<Link>,
+    /// A pod whose deletion clears the way.
+    pub blocker: Option<Target>,
+}
+
+impl Obstacle {
+    fn new(health: Health, sentence: Text, quote: &str, evidence: Vec<Link>) -> Self {
+        Self { health, sentence, quote: quote.to_owned(), evidence, blocker: None }
+    }
+}
+
+/// Each pod's trouble by its uid, with what events add to its status.
+pub fn troubles<'a>(scene: &Scene<'a>) -> HashMap<&'a str, Trouble> {
+    let mut warnings: HashMap<&str, Vec<&Event>> = HashMap::new();
+    for event in &scene.warnings {
+        warnings.entry(&event.about).or_default().push(event);
+    }
+    let unready = scene.pods().iter().filter(|pod| !pod.ready() && !pod.deleting);
+    let diagnosed = unready.filter_map(|pod| {
+        let events = warnings.get(pod.uid.as_str()).map(Vec::as_slice).unwrap_or_default();
+        Some((pod.uid.as_str(), diagnose(pod, events)?))
+    });
+    diagnosed.collect()
+}
+
+fn diagnose(pod: &Pod, warnings: &[&Event]) -> Option<Trouble> {
+    let latest = |wanted: fn(&Cause) -> bool| {
+        let told = warnings.iter().filter_map(|event| {
+            Some((&event.last, Trouble::of_event(&event.reason, &event.message, pod.state.creating)?))
+        });
+        told.filter(|(_, trouble)| wanted(&trouble.cause)).max_by_key(|(last, _)| *last).map(|(_, trouble)| trouble)
+    };
+    match pod.state.trouble.as_deref() {
+        // A container that a probe has stopped ends by a signal, or cleanly: its exit code would mislead.
+        Some(own @ Trouble { cause: Cause::Crash { exit_code: 0 | 137 | 143, .. }, .. }) => {
+            latest(|cause| matches!(cause, Cause::Probe(Probe::Liveness | Probe::Startup))).or(Some(own.clone()))
+        }
+        Some(own) => Some(own.clone()),
+        None if pod.state.restarted => latest(|_| true),
+        // A missed liveness probe does not keep a pod from being ready, and means nothing until it causes a restart.
+        None => latest(|cause| *cause != Cause::Probe(Probe::Liveness)),
+    }
+}
+
+/// The causes first, and then what follows from them.
+pub fn obstacles(scene: &Scene, status: &Status, troubles: &HashMap<&str, Trouble>) -> Vec<Obstacle> {
+    let unfinished = status.phase != Phase::Complete;
+    let mut found: Vec<_> = left_behind(scene, troubles).into_iter().collect();
+    found.extend(refusal(scene).filter(|_| unfinished));
+    found.extend(failing_pods(scene, troubles));
+    found.extend(deadline(scene, status));
+    found.extend(held(scene));
+    found
+}
+
+fn failing_pods(scene: &Scene, troubles: &HashMap<&str, Trouble>) -> Vec<Obstacle> {
+    let mut troubled: Vec<_> =
+        scene.pods().iter().filter_map(|pod| Some((*pod, troubles.get(pod.uid.as_str())?))).collect();
+    troubled.sort_by_key(|(pod, trouble)| (scene.is_updated(pod) == Some(false), trouble.cause.health()));
+    let mut groups: Vec<(&Pod, &Trouble, usize)> = Vec::new();
+    for (pod, trouble) in troubled {
+        match groups.iter().position(|(_, first, _)| first.cause == trouble.cause) {
+            Some(index) => groups[index].2 += 1,
+            None if groups.len() < MAX_POD_OBSTACLES => groups.push((pod, trouble, 0)),
+            None => {}
+        }
+    }
+    groups.into_iter().map(|(pod, trouble, others)| failing_pod(scene, pod, trouble, others)).collect()
+}
+
+fn failing_pod(scene: &Scene, pod: &Pod, trouble: &Trouble, others: usize) -> Obstacle {
+    let name = &pod.name;
+    let label = match others {
+        0 => text!("Pod {name}", "容器组 {name}"),
+        _ => text!("Pod {name}, and {others} more", "容器组 {name} 及另外 {others} 个"),
+    };
+    let mut evidence = vec![scene.link(label, "pods", name, ObjectPage::Detail)];
+    match &trouble.cause {
+        Cause::Crash { container, .. } | Cause::OutOfMemory { container, .. } => {
+            let mut logs = scene.link(text!("Its logs", "查看日志"), "pods", name, ObjectPage::Logs);
+            logs.path += &Query::default().with("container", container).to_string();
+            evidence.push(logs);
+        }
+        Cause::Missing { secret, name, key: Some(_) } => {
+            evidence.push(scene.named_link(if *secret { "secrets" } else { "configmaps" }, name));
+        }
+        // The scheduler says only that claims are the cause. A claim's page says which devices are lacking.
+        Cause::Unschedulable if trouble.quote.contains("claim") => {
+            let uses = pod.state.consumer.iter().flat_map(|consumer| &consumer.uses);
+            evidence.extend(uses.filter(|one| !one.claim.is_empty()).map(|Use { name, claim, .. }| {
+                scene.link(text!("Its claim {name}", "资源声明 {name}"), CLAIMS, claim, ObjectPage::Detail)
+            }));
+        }
+        _ => {}
+    }
+    // By the time that a probe has had a container restarted, it is past starting slowly.
+    let health = if pod.state.restarted { Health::Failing } else { trouble.cause.health() };
+    Obstacle::new(health, trouble.cause.sentence(), &trouble.quote, evidence)
+}
+
+/// A StatefulSet that goes pod by pod waits for a broken pod to be ready, even once its template has been mended.
+fn left_behind(scene: &Scene, troubles: &HashMap<&str, Trouble>) -> Option<Obstacle> {
+    let Scene { workload, object, .. } = *scene;
+    let ordered = object.string("spec.podManagementPolicy") != "Parallel";
+    if workload != Workload::StatefulSet || !ordered || workload.on_delete(object) {
+        return None;
+    }
+    // While the present template fails too, a deleted pod would come back broken.
+    if scene.pods().iter().any(|pod| scene.is_updated(pod) == Some(true) && troubles.contains_key(pod.uid.as_str())) {
+        return None;
+    }
+    let first = object.integer("spec.ordinals.start") + workload.strategy(object).integer("rollingUpdate.partition");
+    let due = |pod: &Pod| pod.name.rsplit('-').next().and_then(|ordinal| ordinal.parse().ok()) >= Some(first);
+    let stuck = |pod: &Pod| scene.is_updated(pod) == Some(false) && troubles.contains_key(pod.uid.as_str());
+    let pod = scene.pods().iter().find(|pod| stuck(pod) && due(pod))?;
+    let name = &pod.name;
+    let sentence = text!(
+        "Pod {name} still has an earlier template and is not ready. The StatefulSet waits for it and will not replace it until it is deleted.",
+        "容器组 {name} 仍使用之前的模板且未就绪。有状态副本集会一直等待它，删除后才会用当前模板重建。"
+    );
+    let blocker = Some(Target { object: scene.place.sibling("pods", name), uid: pod.uid.clone() });
+    Some(Obstacle { blocker, ..Obstacle::new(Health::Failing, sentence, "", vec![scene.named_link("pods", name)]) })
+}
+
+/// The API server will not let the controller create what the rollout needs.
+pub(crate) fn refusal(scene: &Scene) -> Option<Obstacle> {
+    let message = match scene.workload {
+        Workload::Deployment => {
+            let (failure, progress) = (scene.object.condition("ReplicaFailure"), scene.object.condition("Progressing"));
+            let no_set = (progress.string("reason") == "ReplicaSetCreateError").then(|| progress.string("message"));
+            (failure.string("status") == "True").then(|| failure.string("message")).or(no_set)?
+        }
+        _ => {
+            let latest =
+                |reason| scene.events().iter().filter(move |one| one.reason == reason).max_by_key(|one| &one.last);
+            let (failed, counts) = (latest("FailedCreate")?, Counts::of(scene.workload, scene.object));
+            let surging =
+                super::budget::Budget::of(scene.workload, scene.object).is_some_and(|budget| budget.surge > 0);
+            let lacking = counts.total < counts.desired || (surging && counts.updated < counts.desired);
+            let superseded = latest("SuccessfulCreate").is_some_and(|created| created.last > failed.last);
+            (lacking && !superseded).then_some(failed.message.as_str())?
+        }
+    };
+    let quota = ["exceeded quota: ", "failed quota: "].iter().find_map(|mark| message.split_once(mark));
+    let (sentence, evidence) = match quota.and_then(|(_, rest)| rest.split([',', ':']).next()) {
+        Some(name) => (
+            text!("The quota {name} does not admit the new pods.", "资源配额 {name} 不允许创建新的容器组。"),
+            scene.named_link("resourcequotas", name),
+        ),
+        None => (text!("The cluster refuses to admit the new pods.", "集群拒绝创建新的容器组。"), record(scene)),
+    };
+    Some(Obstacle::new(Health::Failing, sentence, message, vec![evidence]))
+}
+
+/// Where the controller's own account is: the new ReplicaSet, or else the workload's events.
+fn record(scene: &Scene) -> Link {
+    match scene.current().filter(|_| scene.workload == Workload::Deployment) {
+        Some(revision) => scene.named_link(scene.workload.revisions(), revision.name()),
+        None => {
+            let place = scene.place;
+            let namespace = place.namespace.as_deref().unwrap_or_default();
+            let query = Query::default().with("cluster", &place.cluster).with("namespace", namespace);
+            let path = format!("{}{}", Route::List("events".to_owned()).path(), query.with("q", &place.name));
+            Link { label: text!("Events", "事件"), path }
+        }
+    }
+}
+
+fn deadline(scene: &Scene, status: &Status) -> Option<Obstacle> {
+    let seconds = scene.object.integer("spec.progressDeadlineSeconds");
+    let sentence = text!(
+        "The rollout made no progress within its deadline of {seconds} s. Kubernetes keeps trying, and does not roll back by itself.",
+        "发布在 {seconds} 秒的期限内没有进展。Kubernetes 会继续尝试，但不会自动回滚。"
+    );
+    let quote = scene.object.condition("Progressing").string("message");
+    (status.phase == Phase::Failed).then(|| Obstacle::new(Health::Failing, sentence, quote, vec![record(scene)]))
+}
+
+/// The workload's own settings hold pods back.
+fn held(scene: &Scene) -> Option<Obstacle> {
+    let counts = Counts::of(scene.workload, scene.object);
+    let old = (counts.total - counts.updated).max(0);
+    let partition = scene.workload.strategy(scene.object).integer("rollingUpdate.partition");
+    let sentence = if scene.object.flag("spec.paused") {
+        text!(
+            "The Deployment is paused. Changes to its template wait until it is resumed.",
+            "部署已暂停。对模板的修改要在恢复之后才会发布。"
+        )
+    } else if old > 0 && scene.workload.on_delete(scene.object) {
+        let (en, zh) = match scene.workload {
+            Workload::DaemonSet => (" Pick their nodes under Node coverage.", "可在下方“节点覆盖”中勾选节点。"),
+            _ => ("", ""),
+        };
+        text!(
+            "The strategy is OnDelete, so old pods stay until they are deleted. Still to update: {old}.{en}",
+            "更新策略为 OnDelete，旧容器组要删除后才会更新。还有 {old} 个待更新。{zh}"
+        )
+    } else if old > 0 && old <= partition {
+        text!(
+            "The partition is {partition}, so the pods below it keep their revision until it is lowered.",
+            "分区为 {partition}，序号更小的容器组在调低分区之前保持原版本。"
+        )
+    } else {
+        return None;
+    };
+    let old_pod = scene.pods().iter().find(|pod| scene.is_updated(pod) == Some(false));
+    let evidence = old_pod.map_or_else(|| record(scene), |pod| scene.named_link("pods", &pod.name));
+    Some(Obstacle::new(Health::Warning, sentence, "", vec![evidence]))
+}
+
+#[cfg(test)]
+mod tests;

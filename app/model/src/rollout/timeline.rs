@@ -1,0 +1,223 @@
+//! The steps of past and present rollouts, rebuilt from events, revisions and conditions.
+
+use serde::{Deserialize, Serialize};
+
+use super::Workload;
+use super::facts::Event;
+use super::history::Revision;
+use super::scene::{Link, Scene};
+use crate::json::Fields;
+use crate::text;
+use crate::text::Text;
+
+const MAX_STEPS: usize = 100;
+/// A revision's first event follows it within this many seconds, unless that event has expired.
+const EVENT_LAG: i64 = 60;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Mark {
+    Revision,
+    Up,
+    Down,
+    Done,
+    Warning,
+    Other,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Step {
+    /// An RFC 3339 time.
+    pub time: String,
+    pub mark: Mark,
+    pub words: Text,
+    /// Images, or the cluster's own words.
+    pub detail: String,
+    pub link: Option<Link>,
+}
+
+impl Step {
+    fn new(time: &str, mark: Mark, words: Text, detail: &str) -> Self {
+        Self { time: time.to_owned(), mark, words, detail: detail.to_owned(), link: None }
+    }
+}
+
+/// Newest first.
+pub fn steps(scene: &Scene) -> Vec<Step> {
+    let mut steps: Vec<Step> = scene.revisions().iter().rev().map(|revision| created(scene, revision)).collect();
+    steps.extend(occurrences(scene.events()).into_iter().map(|(time, event)| of_event(scene, time, event)));
+    steps.extend(outcome(scene));
+    // The sort is stable, so within a second a revision comes before its steps, and those before the outcome.
+    steps.sort_by(|one, other| one.time.cmp(&other.time));
+    steps.into_iter().rev().take(MAX_STEPS).collect()
+}
+
+/// Says which steps are missing because the cluster has dropped their events.
+pub fn expiry(scene: &Scene) -> Option<Text> {
+    let second = |time: &str| time.parse().ok().map(jiff::Timestamp::as_second);
+    let Some(oldest) = scene.events.as_ref()?.iter().filter_map(|event| second(&event.first)).min() else {
+        return Some(text!(
+            "The cluster holds no events for this workload, so revisions alone are shown. Events expire, usually after an hour.",
+            "集群中没有该工作负载的事件，因此仅显示版本。事件通常在一小时后过期。"
+        ));
+    };
+    let began = scene.revisions().iter().filter_map(|revision| second(revision.created())).min()?;
+    (oldest - began > EVENT_LAG).then(|| {
+        text!(
+            "Earlier events have expired, so earlier rollouts show their revisions alone.",
+            "较早的事件已过期，因此较早的发布仅显示版本。"
+        )
+    })
+}
+
+/// An event that repeats keeps only its first and its last time. Oldest first.
+fn occurrences<'a>(events: &[&'a Event]) -> Vec<(&'a str, &'a Event)> {
+    let mut found: Vec<_> = events.iter().map(|event| (event.last.as_str(), *event)).collect();
+    found.sort_by_key(|(time, event)| (*time, event.written));
+    for event in events.iter().filter(|event| event.first != event.last && !event.warning) {
+        let later = |(time, other): &(&str, &Event)| (*time, other.born) > (event.first.as_str(), event.born);
+        found.insert(found.iter().position(later).unwrap_or(found.len()), (&event.first, event));
+    }
+    found
+}
+
+fn created(scene: &Scene, revision: &Revision) -> Step {
+    let number = revision.number;
+    let overtaken = scene.revisions().iter().any(|other| other.number < number && other.created() > revision.created());
+    let words = match revision.first_number() {
+        Some(first) => {
+            text!(
+                "Revision {first} created, later restored as revision {number}",
+                "创建版本 {first}，之后恢复为版本 {number}"
+            )
+        }
+        None if overtaken => {
+            text!("A revision created, later restored as revision {number}", "创建了一个版本，之后恢复为版本 {number}")
+        }
+        None => text!("Revision {number} created", "创建版本 {number}"),
+    };
+    Step::new(revision.created(), Mark::Revision, words, &revision.images().join(", "))
+}
+
+fn of_event(scene: &Scene, time: &str, event: &Event) -> Step {
+    let words: Vec<&str> = event.message.split_whitespace().collect();
+    let known = match (event.reason.as_str(), &words[..]) {
+        ("ScalingReplicaSet", ["Scaled", direction, "replica", "set", name, sizes @ ..]) => {
+            scaled(scene, time, *direction == "up", name, sizes)
+        }
+        // A DaemonSet says "Created pod: NAME", and a StatefulSet "create Pod NAME in StatefulSet …".
+        ("SuccessfulCreate", [_, "pod:" | "Pod", name, ..]) => {
+            Some(Step::new(time, Mark::Up, text!("Created pod {name}", "创建容器组 {name}"), ""))
+        }
+        ("SuccessfulDelete", [_, "pod:" | "Pod", name, ..]) => {
+            Some(Step::new(time, Mark::Down, text!("Deleted pod {name}", "删除容器组 {name}"), ""))
+        }
+        _ => None,
+    };
+    let mark = if event.warning { Mark::Warning } else { Mark::Other };
+    let mut step = known.unwrap_or_else(|| Step::new(time, mark, Text::verbatim(&event.reason), &event.message));
+    if let (Text { en, zh }, merged @ 1..) = (&step.words, event.merged) {
+        step.words = text!(
+            "{en}, after {merged} more that Kubernetes did not keep",
+            "{zh}（此前另有 {merged} 步未被 Kubernetes 保留）"
+        );
+    }
+    step
+}
+
+/// Kubernetes has written `to 2`, `to 2 from 1` and `from 1 to 2`.
+fn scaled(scene: &Scene, time: &str, up: bool, name: &str, sizes: &[&str]) -> Option<Step> {
+    let size = |word| sizes.windows(2).find(|pair| pair[0] == word).map(|pair| pair[1]);
+    let to = size("to")?;
+    let (from_en, from_zh) = match size("from") {
+        Some(from) => (format!(" from {from}"), format!("从 {from} ")),
+        None => Default::default(),
+    };
+    let revision = scene.revisions().iter().find(|revision| revision.name() == name);
+    let Text { en, zh } = match revision.map(|revision| revision.number) {
+        Some(number) => text!("revision {number}", "版本 {number}"),
+        None => text!("replica set {name}", "副本集 {name}"),
+    };
+    let (mark, words) = match up {
+        true => (Mark::Up, text!("Scaled up {en}{from_en} to {to}", "{zh} {from_zh}扩容到 {to}")),
+        false => (Mark::Down, text!("Scaled down {en}{from_en} to {to}", "{zh} {from_zh}缩容到 {to}")),
+    };
+    let link = revision.map(|_| scene.named_link(scene.workload.revisions(), name));
+    Some(Step { link, ..Step::new(time, mark, words, "") })
+}
+
+/// Only a Deployment records when and how its last rollout came to rest.
+fn outcome(scene: &Scene) -> Option<Step> {
+    let condition = scene.object.condition("Progressing");
+    let (mark, words) = match condition.string("reason") {
+        _ if scene.workload != Workload::Deployment => return None,
+        "NewReplicaSetAvailable" => (Mark::Done, text!("Rollout completed", "发布完成")),
+        "ProgressDeadlineExceeded" => (Mark::Warning, text!("Progress deadline exceeded", "已超过进度期限")),
+        "DeploymentPaused" => (Mark::Other, text!("Paused", "已暂停")),
+        _ => return None,
+    };
+    Some(Step::new(condition.filled("lastUpdateTime")?, mark, words, ""))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rollout::samples::{event, place, replica_set, time, workload};
+
+    /// Oldest first, with the note on expiry.
+    fn told(events: Option<&[Event]>) -> (Vec<String>, Option<String>) {
+        let (place, object, revisions) =
+            (place(), workload("box:2"), [replica_set(1, "box:1"), replica_set(2, "box:2")]);
+        let mut scene = Scene::new(Workload::Deployment, &place, &object).with_revisions(Some(&revisions));
+        scene.events = events.map(|events| events.iter().collect());
+        (steps(&scene).into_iter().rev().map(|step| step.words.en).collect(), expiry(&scene).map(|note| note.en))
+    }
+
+    fn scaling(rest: &str, second: i64, order: u64) -> Event {
+        event("ScalingReplicaSet", &format!("Scaled {rest}"), second, order)
+    }
+
+    #[test]
+    fn the_steps_of_one_second_keep_their_order_in_every_wording() {
+        let events = [
+            scaling("up replica set web-2 from 1 to 2", 201, 4),
+            scaling("down replica set web-1 to 1 from 2", 201, 3),
+            scaling("up replica set web-2 to 1", 200, 2),
+            scaling("up replica set web-1 from 0 to 2", 100, 1),
+        ];
+        let expected = [
+            "Revision 1 created",
+            "Scaled up revision 1 from 0 to 2",
+            "Revision 2 created",
+            "Scaled up revision 2 to 1",
+            "Scaled down revision 1 from 2 to 1",
+            "Scaled up revision 2 from 1 to 2",
+        ];
+        assert_eq!(told(Some(&events)), (expected.map(String::from).to_vec(), None));
+    }
+
+    #[test]
+    fn a_step_that_happened_again_is_shown_at_both_times() {
+        let again = Event { last: time(300), written: 9, ..event("SuccessfulCreate", "Created pod: a", 200, 1) };
+        let (steps, _) =
+            told(Some(&[event("SuccessfulDelete", "delete Pod b in StatefulSet web successful", 200, 2), again]));
+        assert_eq!(steps[2..], ["Created pod a", "Deleted pod b", "Created pod a"]);
+    }
+
+    #[test]
+    fn steps_that_kubernetes_merged_are_said_to_be_missing() {
+        let combined = Event::of(&serde_json::json!({
+            "reason": "SuccessfulCreate", "message": "(combined from similar events): Created pod: a", "count": 4,
+            "firstTimestamp": time(201), "lastTimestamp": time(209),
+        }));
+        assert_eq!(told(Some(&[combined])).0[2..], ["Created pod a, after 3 more that Kubernetes did not keep"]);
+    }
+
+    #[test]
+    fn expired_events_leave_the_revisions_and_a_note_but_unreadable_ones_are_not_called_expired() {
+        let (steps, note) = told(Some(&[]));
+        assert_eq!(steps, ["Revision 1 created", "Revision 2 created"]);
+        assert!(note.unwrap().contains("revisions alone"));
+        assert!(told(Some(&[scaling("up replica set web-2 to 1", 200, 1)])).1.unwrap().starts_with("Earlier events"));
+        assert_eq!(told(None).1, None);
+    }
+}

@@ -1,0 +1,200 @@
+//! The console's URLs, below the base path. Portals link to them, so each one keeps working for good.
+
+use std::fmt;
+
+use percent_encoding::percent_decode_str;
+
+use crate::resource::{ObjectRef, path_segment};
+use crate::settings::SettingsPage;
+
+/// Stands for "no namespace" in a path. No namespace can have this name.
+const NO_NAMESPACE: &str = "-";
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Route {
+    Home,
+    /// Every resource that a cluster serves.
+    Catalog,
+    List(String),
+    Create(String),
+    Object(ObjectRef, ObjectPage),
+    /// The pods that scheduling gates hold.
+    Gates,
+    /// The device inventory.
+    Devices,
+    Settings(SettingsPage),
+    NotFound,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ObjectPage {
+    Detail,
+    Edit,
+    Logs,
+    Terminal,
+    Files,
+}
+
+impl ObjectPage {
+    const ALL: [Self; 5] = [Self::Detail, Self::Edit, Self::Logs, Self::Terminal, Self::Files];
+
+    fn segment(self) -> Option<&'static str> {
+        match self {
+            Self::Detail => None,
+            Self::Edit => Some("edit"),
+            Self::Logs => Some("logs"),
+            Self::Terminal => Some("terminal"),
+            Self::Files => Some("files"),
+        }
+    }
+}
+
+impl Route {
+    pub fn detail(object: &ObjectRef) -> Self {
+        Self::Object(object.clone(), ObjectPage::Detail)
+    }
+
+    pub fn parse(path: &str) -> Self {
+        let parts = path.split('/').filter(|part| !part.is_empty());
+        let decoded: Vec<_> = parts.map(|part| percent_decode_str(part).decode_utf8_lossy()).collect();
+        match decoded.iter().map(AsRef::as_ref).collect::<Vec<&str>>()[..] {
+            [] => Self::Home,
+            ["devices"] => Self::Devices,
+            ["scheduling-gates"] => Self::Gates,
+            ["settings", name] => {
+                let page = SettingsPage::ALL.iter().find(|page| page.segment() == name);
+                page.map_or(Self::NotFound, |page| Self::Settings(*page))
+            }
+            ["resources"] => Self::Catalog,
+            ["resources", resource] => Self::List(resource.to_owned()),
+            ["resources", resource, "new"] => Self::Create(resource.to_owned()),
+            ["resources", resource, cluster, namespace, name, ref below @ ..] if below.len() < 2 => {
+                let object = ObjectRef {
+                    cluster: cluster.to_owned(),
+                    resource: resource.to_owned(),
+                    namespace: (namespace != NO_NAMESPACE).then(|| namespace.to_owned()),
+                    name: name.to_owned(),
+                };
+                let page = ObjectPage::ALL.into_iter().find(|page| page.segment() == below.first().copied());
+                page.map_or(Self::NotFound, |page| Self::Object(object, page))
+            }
+            _ => Self::NotFound,
+        }
+    }
+
+    pub fn path(&self) -> String {
+        let segments = match self {
+            Self::Home | Self::NotFound => return "/".to_owned(),
+            Self::Devices => vec!["devices"],
+            Self::Gates => vec!["scheduling-gates"],
+            Self::Settings(page) => vec!["settings", page.segment()],
+            Self::Catalog => vec!["resources"],
+            Self::List(resource) => vec!["resources", resource],
+            Self::Create(resource) => vec!["resources", resource, "new"],
+            Self::Object(ObjectRef { cluster, resource, namespace, name }, page) => {
+                let object = ["resources", resource, cluster, namespace.as_deref().unwrap_or(NO_NAMESPACE), name];
+                object.into_iter().chain(page.segment()).collect()
+            }
+        };
+        segments.into_iter().flat_map(|segment| ["/".to_owned(), path_segment(segment)]).collect()
+    }
+
+    pub fn resource(&self) -> Option<&str> {
+        match self {
+            Self::List(resource) | Self::Create(resource) => Some(resource),
+            Self::Object(object, _) => Some(&object.resource),
+            _ => None,
+        }
+    }
+}
+
+/// A URL's parameters. An empty value is the same as none, and a key may repeat.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Query(Vec<(String, String)>);
+
+impl Query {
+    pub fn parse(text: &str) -> Self {
+        let pairs = form_urlencoded::parse(text.trim_start_matches('?').as_bytes()).into_owned();
+        Self(pairs.filter(|(_, value)| !value.is_empty()).collect())
+    }
+
+    pub fn get(&self, key: &str) -> Option<&str> {
+        self.0.iter().find(|(found, _)| found == key).map(|(_, value)| value.as_str())
+    }
+
+    /// Each distinct value of `key`.
+    pub fn all(&self, key: &str) -> Vec<String> {
+        let mut values = Vec::new();
+        for (found, value) in &self.0 {
+            if found == key && !values.contains(value) {
+                values.push(value.clone());
+            }
+        }
+        values
+    }
+
+    /// Replaces the value of `key`; an empty one removes it.
+    pub fn with(self, key: &str, value: &str) -> Self {
+        self.with_all(key, &[value.to_owned()])
+    }
+
+    pub fn with_all(mut self, key: &str, values: &[String]) -> Self {
+        self.0.retain(|(found, _)| found != key);
+        self.0.extend(values.iter().filter(|value| !value.is_empty()).map(|value| (key.to_owned(), value.clone())));
+        self
+    }
+}
+
+/// With the leading `?`, or nothing at all.
+impl fmt::Display for Query {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.0.is_empty() {
+            return Ok(());
+        }
+        write!(out, "?{}", form_urlencoded::Serializer::new(String::new()).extend_pairs(&self.0).finish())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn object(cluster: &str, namespace: Option<&str>, name: &str) -> ObjectRef {
+        let namespace = namespace.map(str::to_owned);
+        ObjectRef { cluster: cluster.into(), resource: "daemonsets.apps".into(), namespace, name: name.into() }
+    }
+
+    #[test]
+    fn the_published_paths_keep_their_meaning() {
+        let web = object("prod", Some("shop"), "web");
+        let cases = [
+            ("/", Route::Home),
+            ("/devices", Route::Devices),
+            ("/scheduling-gates", Route::Gates),
+            ("/settings/menu", Route::Settings(SettingsPage::Menu)),
+            ("/resources", Route::Catalog),
+            ("/resources/pods", Route::List("pods".into())),
+            ("/resources/pods/new", Route::Create("pods".into())),
+            ("/resources/daemonsets.apps/prod/shop/web", Route::detail(&web)),
+            ("/resources/daemonsets.apps/prod/-/web", Route::detail(&object("prod", None, "web"))),
+            ("/resources/daemonsets.apps/prod/shop/web/edit", Route::Object(web.clone(), ObjectPage::Edit)),
+        ];
+        for (path, route) in cases {
+            assert_eq!(Route::parse(path), route);
+            assert_eq!(route.path(), path);
+        }
+        assert_eq!(Route::parse("/resources/pods/prod/shop/web/nonsense"), Route::NotFound);
+    }
+
+    #[test]
+    fn any_context_name_survives_a_url() {
+        for cluster in ["arn:aws:eks:eu-west-1:1:cluster/prod", "a%2Fb", "生产 ?#&+", "new"] {
+            let route = Route::detail(&object(cluster, Some("shop"), "system:web"));
+            assert_eq!(Route::parse(&route.path()), route);
+            assert_eq!(
+                Query::parse(&Query::default().with("cluster", cluster).to_string()).get("cluster"),
+                Some(cluster)
+            );
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! An object boiled down to what a list shows.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::json::Fields;
+use crate::resource::{ObjectRef, Target};
+use crate::text::{Label, Text};
+
+/// In the order of "unhealthy first".
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Health {
+    Failing,
+    Warning,
+    Converging,
+    Healthy,
+    /// The kind has no notion of health, or the object has finished its work.
+    #[default]
+    Neutral,
+}
+
+impl Health {
+    /// The health of `ready` pods out of `desired`. Nothing desired comes first, or 0/0 would pass for healthy.
+    pub fn of_ratio(ready: i64, desired: i64) -> Self {
+        match (ready, desired) {
+            (_, 0) => Self::Warning,
+            (0, _) => Self::Failing,
+            _ if ready == desired => Self::Healthy,
+            _ => Self::Converging,
+        }
+    }
+
+    pub fn label(self) -> Label {
+        match self {
+            Self::Failing => Label("Failing", "异常"),
+            Self::Warning => Label("Needs attention", "需关注"),
+            Self::Converging => Label("Converging", "收敛中"),
+            Self::Healthy => Label("Healthy", "健康"),
+            Self::Neutral => Label("Idle", "空闲"),
+        }
+    }
+}
+
+/// A value, apart from how it is drawn. Cells of one column sort by the derived order.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Cell {
+    #[default]
+    Empty,
+    Number(i64),
+    Text(Arc<str>),
+    /// An RFC 3339 time in UTC, drawn as an age.
+    Time(Arc<str>),
+    /// So many out of so many.
+    Ratio(Health, i64, i64),
+    /// A word of Kubernetes' own, such as `CrashLoopBackOff`.
+    Status(Health, Arc<str>),
+    /// Words of ours.
+    Words(Box<Text>),
+    /// The name of another object, and its resource. A namespaced one is in the row's namespace.
+    Link(Arc<str>, Arc<str>),
+    /// An object of any kind, as `Kind.group` and `namespace/name`. Discovery tells its resource. With an empty
+    /// namespace, a namespaced one is in the row's.
+    Object(Arc<str>, Arc<str>),
+    /// How often something happened, and the RFC 3339 time of the latest, if known.
+    Count(i64, Option<Arc<str>>),
+    Percent(i64),
+}
+
+impl Cell {
+    pub fn text(text: &str) -> Self {
+        if text.is_empty() { Self::Empty } else { Self::Text(text.into()) }
+    }
+
+    pub fn time(time: &str) -> Self {
+        if time.is_empty() { Self::Empty } else { Self::Time(time.into()) }
+    }
+
+    pub fn ready(ready: i64, desired: i64) -> Self {
+        Self::Ratio(Health::of_ratio(ready, desired), ready, desired)
+    }
+
+    pub fn link(name: &str, resource: &str) -> Self {
+        if name.is_empty() { Self::Empty } else { Self::Link(name.into(), resource.into()) }
+    }
+
+    pub fn object(group: &str, kind: &str, namespace: &str, name: &str) -> Self {
+        let kind = if group.is_empty() { kind.to_owned() } else { format!("{kind}.{group}") };
+        if name.is_empty() { Self::Empty } else { Self::Object(kind.into(), format!("{namespace}/{name}").into()) }
+    }
+
+    /// An owner reference, or another with an `apiVersion`, a `kind` and a `name`.
+    pub fn reference(to: &Value) -> Self {
+        let group = to.string("apiVersion").split_once('/').unwrap_or_default().0;
+        Self::object(group, to.string("kind"), to.string("namespace"), to.string("name"))
+    }
+
+    pub fn words(words: Text) -> Self {
+        Self::Words(Box::new(words))
+    }
+
+    /// Separated by commas.
+    pub fn list<'a>(items: impl Iterator<Item = &'a str>) -> Self {
+        Self::text(&items.collect::<Vec<_>>().join(", "))
+    }
+
+    /// `key=value` pairs, separated by commas.
+    pub fn pairs(pairs: &[(&str, &str)]) -> Self {
+        Self::text(&pairs.iter().map(|(key, value)| format!("{key}={value}")).collect::<Vec<_>>().join(", "))
+    }
+}
+
+/// What a kind makes of one object: a cell for each of its columns, and what lists can be narrowed by.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Summary {
+    pub health: Health,
+    pub cells: Vec<Cell>,
+    /// The uid of the object that this one belongs to, where that is not its controller.
+    pub owner: Option<String>,
+    pub node: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Column {
+    /// Stands in URLs, as the `sort` parameter.
+    pub id: String,
+    pub title: Text,
+    /// Carried for other views, and left out of tables.
+    pub hidden: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Row {
+    pub cluster: String,
+    pub namespace: Option<String>,
+    pub name: String,
+    pub uid: String,
+    /// An RFC 3339 time.
+    pub created: String,
+    pub deleting: bool,
+    pub health: Health,
+    pub cells: Vec<Cell>,
+}
+
+impl Row {
+    pub fn target(&self, resource: &str) -> Target {
+        let Self { cluster, namespace, name, uid, .. } = self.clone();
+        Target { object: ObjectRef { cluster, resource: resource.to_owned(), namespace, name }, uid }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn readiness_has_four_colours_and_nothing_desired_is_not_green() {
+        let cases =
+            [(3, 3, Health::Healthy), (0, 3, Health::Failing), (0, 0, Health::Warning), (2, 3, Health::Converging)];
+        for (ready, desired, health) in cases {
+            assert_eq!(Health::of_ratio(ready, desired), health, "{ready}/{desired}");
+        }
+    }
+}

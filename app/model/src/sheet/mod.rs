@@ -1,0 +1,62 @@
+//! What a detail page tells about an object, as sections of cells. The server works them out; one view draws them all.
+
+mod conditions;
+pub(crate) mod fields;
+pub mod node;
+mod quantity;
+pub(crate) mod references;
+pub(crate) mod rules;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::kinds::{self, Panel};
+use crate::row::Cell;
+use crate::text::{Label, Text};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Section {
+    pub title: Text,
+    /// A table's headings. Without any, each row is a name and then its values.
+    pub head: Vec<Text>,
+    pub rows: Vec<Vec<Cell>>,
+    /// Stands below the rows: why there are none, or what was left out.
+    pub note: Option<Text>,
+}
+
+impl Section {
+    pub fn table(title: Label, head: &[Label], rows: Vec<Vec<Cell>>) -> Self {
+        Self { title: title.into(), head: head.iter().map(|label| (*label).into()).collect(), rows, note: None }
+    }
+
+    /// Facts without a value are left out.
+    pub fn facts(title: Label, facts: Vec<(Label, Vec<Cell>)>) -> Self {
+        let filled = facts.into_iter().filter(|(_, values)| values.iter().any(|value| *value != Cell::Empty));
+        let rows = filled.map(|(name, values)| [vec![Cell::words(name.into())], values].concat());
+        Self::table(title, &[], rows.collect())
+    }
+}
+
+/// The sections that follow from the object alone.
+pub fn sections(resource: &str, object: &Value) -> Vec<Section> {
+    let kind = kinds::kind(resource);
+    let mut sections = (kind.sheet)(object);
+    // A pod's conditions stand beside its containers.
+    if !kind.panels.contains(&Panel::Containers) {
+        sections.push(conditions::section(object));
+    }
+    sections.retain(|section| !section.rows.is_empty());
+    sections
+}
+
+/// A string, a number or a flag; anything else is empty.
+fn scalar(value: &Value) -> Cell {
+    match value {
+        Value::String(text) => Cell::text(text),
+        Value::Number(_) | Value::Bool(_) => Cell::text(&value.to_string()),
+        _ => Cell::Empty,
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,59 @@
+//! Use beside what was asked for, on the page of a pod or a node.
+
+use serde_json::Value;
+
+use super::{Measure, Part, share};
+use crate::json::Fields;
+use crate::pod;
+use crate::row::Cell;
+use crate::sheet::Section;
+use crate::text::Label;
+
+const TITLE: Label = Label("CPU and memory use", "CPU 与内存用量");
+
+/// Nothing without a measurement.
+pub fn section(resource: &str, object: &Value, parts: &[Part]) -> Option<Section> {
+    (!parts.is_empty()).then(|| if resource == "nodes" { of_node(object, parts) } else { of_pod(object, parts) })
+}
+
+fn of_node(node: &Value, parts: &[Part]) -> Section {
+    let row = |measure: Measure| {
+        let (used, whole) = (measure.sum(parts), measure.allocatable(node));
+        vec![
+            Cell::words(measure.title().into()),
+            whole.and_then(|whole| share(used, whole)).map_or(Cell::Empty, Cell::Percent),
+            Cell::text(&measure.show(used)),
+            whole.map_or(Cell::Empty, |whole| Cell::text(&measure.show(whole.unsigned_abs()))),
+        ]
+    };
+    let head = [
+        Label("Resource", "资源"),
+        Label("Share used", "使用占比"),
+        Label("Used", "用量"),
+        Label("Allocatable", "可分配"),
+    ];
+    Section::table(TITLE, &head, Measure::ALL.map(row).to_vec())
+}
+
+/// In the order of the spec, as the metrics API has none.
+fn of_pod(pod: &Value, parts: &[Part]) -> Section {
+    let rows = pod::containers(pod.at("spec")).into_iter().filter_map(|container| {
+        let part = parts.iter().find(|part| part.name == container.name())?;
+        let cells = Measure::ALL.into_iter().flat_map(|measure| {
+            let bound = |path| Cell::text(container.spec.at(path).string(measure.name()));
+            let used = measure.show(measure.sum(std::slice::from_ref(part)));
+            [Cell::text(&used), bound("resources.requests"), bound("resources.limits")]
+        });
+        Some([Cell::text(&part.name)].into_iter().chain(cells).collect())
+    });
+    let head = [
+        Label("Container", "容器"),
+        Label("CPU used", "CPU 用量"),
+        Label("CPU request", "CPU 请求"),
+        Label("CPU limit", "CPU 限制"),
+        Label("Memory used", "内存用量"),
+        Label("Memory request", "内存请求"),
+        Label("Memory limit", "内存限制"),
+    ];
+    Section::table(TITLE, &head, rows.collect())
+}

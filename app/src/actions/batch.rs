@@ -1,0 +1,119 @@
+//! Doing one thing to several objects, with progress and a result for each.
+
+use futures::StreamExt;
+use futures::future::LocalBoxFuture;
+use kubridge_api::ApiError;
+use kubridge_model::problem::Problem;
+use kubridge_model::resource::Target;
+use kubridge_model::row::Health;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+use crate::language::Say;
+use crate::widgets::status;
+
+/// Leaves the browser's other connections to the streams.
+pub const AT_ONCE: usize = 3;
+
+#[derive(Clone, PartialEq)]
+enum Outcome {
+    Waiting,
+    Done,
+    Failed(Problem),
+}
+
+#[derive(Clone, Copy)]
+pub struct Batch {
+    targets: StoredValue<Vec<Target>>,
+    /// Empty until it is run.
+    outcomes: RwSignal<Vec<Outcome>>,
+}
+
+impl Batch {
+    pub fn new(targets: Vec<Target>) -> Self {
+        Self { targets: StoredValue::new(targets), outcomes: RwSignal::default() }
+    }
+
+    /// For a dialog whose fields decide the targets. It comes before [`Self::run`].
+    pub fn aim(self, targets: Vec<Target>) {
+        self.targets.set_value(targets);
+    }
+
+    pub fn targets(self) -> Vec<Target> {
+        self.targets.get_value()
+    }
+
+    pub fn len(self) -> usize {
+        self.targets.with_value(Vec::len)
+    }
+
+    pub fn started(self) -> bool {
+        !self.outcomes.with(Vec::is_empty)
+    }
+
+    pub fn running(self) -> bool {
+        self.outcomes.with(|outcomes| outcomes.contains(&Outcome::Waiting))
+    }
+
+    pub fn succeeded(self) -> bool {
+        self.started() && self.count(|outcome| *outcome == Outcome::Done) == self.len()
+    }
+
+    fn count(self, which: fn(&Outcome) -> bool) -> usize {
+        self.outcomes.with(|outcomes| outcomes.iter().filter(|outcome| which(outcome)).count())
+    }
+
+    /// Runs once, however often it is called. Closing the dialog stops what has not been sent yet.
+    pub fn run(self, operation: impl Fn(Target) -> LocalBoxFuture<'static, Result<(), ApiError>> + 'static) {
+        if untrack(|| self.started()) {
+            return;
+        }
+        self.outcomes.set(vec![Outcome::Waiting; self.len()]);
+        let work = futures::stream::iter(self.targets.get_value().into_iter().enumerate());
+        spawn_local(work.for_each_concurrent(AT_ONCE, move |(index, target)| {
+            let sent = (!self.outcomes.is_disposed()).then(|| operation(target));
+            async move {
+                let Some(sent) = sent else { return };
+                let outcome = sent.await.map_or_else(|error| Outcome::Failed(error.0), |()| Outcome::Done);
+                self.outcomes.try_update(|outcomes| outcomes[index] = outcome);
+            }
+        }));
+    }
+
+    /// The targets, each with its cluster, and once it is run their results. `done` is the word for a success.
+    pub fn view(self, done: String) -> AnyView {
+        let items = self.targets.get_value().into_iter().enumerate().map(|(index, Target { object, .. })| {
+            let done = done.clone();
+            let outcome = Memo::new(move |_| self.outcomes.with(|outcomes| outcomes.get(index).cloned()));
+            let result = move || match outcome.get() {
+                None => ().into_any(),
+                Some(Outcome::Waiting) => status(Health::Converging, t!("Waiting", "等待中")),
+                Some(Outcome::Done) => status(Health::Healthy, done.clone()),
+                Some(Outcome::Failed(Problem { message, detail, .. })) => {
+                    let why = view! { <span class="error-text" title=detail>{message.say()}</span> };
+                    (status(Health::Failing, t!("Failed", "失败")), why).into_any()
+                }
+            };
+            view! { <li><strong>{object.qualified_name()}</strong><span class="badge">{object.cluster}</span><span class="spacer"></span>{result}</li> }
+        });
+        let progress = move || {
+            let (total, done) = (self.len(), self.count(|outcome| *outcome == Outcome::Done));
+            let failed = self.count(|outcome| matches!(outcome, Outcome::Failed(_)));
+            (self.started() && total > 1).then(|| view! {
+                <progress aria-label=t!("Progress", "进度") max=total.to_string() value=(done + failed).to_string()></progress>
+                <p class="hint" role="status">{t!("{done} of {total} done, {failed} failed", "共 {total} 项，成功 {done} 项，失败 {failed} 项")}</p>
+            })
+        };
+        view! { <ul class="targets" tabindex="0">{items.collect_view()}</ul>{progress} }.into_any()
+    }
+
+    /// The button that leaves the dialog, in the words that fit the batch's state.
+    pub fn close_button(self, close: Callback<()>) -> AnyView {
+        let words = move || match (self.started(), self.running()) {
+            (false, _) => t!("Cancel", "取消"),
+            (true, true) => t!("Stop", "停止"),
+            (true, false) => t!("Close", "关闭"),
+        };
+        view! { <button type="button" class="button" on:click=move |_| close.run(())>{words}</button> }.into_any()
+    }
+}

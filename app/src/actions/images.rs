@@ -1,0 +1,147 @@
+//! Changing the tags of a workload's images.
+
+use futures::FutureExt;
+use kubridge_api::objects;
+use kubridge_model::image::{self, Image, ImageChange};
+use kubridge_model::kubectl::Deed;
+use kubridge_model::resource::Target;
+use kubridge_model::text::Text;
+use leptos::ev::SubmitEvent;
+use leptos::prelude::*;
+use serde_json::Value;
+
+use super::notices;
+use crate::language::Say;
+use crate::live;
+use crate::widgets::{Dialog, Loading, ProblemNotice, Request, as_kubectl, toast};
+
+/// One container, and the change that its typed tag makes, if any.
+#[derive(Clone)]
+struct Line {
+    seen: ImageChange,
+    typed: RwSignal<String>,
+}
+
+impl Line {
+    fn change(&self) -> Result<Option<ImageChange>, Text> {
+        let typed = self.typed.get();
+        if typed.trim().is_empty() {
+            return Ok(None);
+        }
+        let to = Image::parse(&self.seen.from).with_tag(&typed)?;
+        Ok((to != self.seen.from).then(|| ImageChange { to, ..self.seen.clone() }))
+    }
+}
+
+#[component]
+pub fn ImagesDialog(target: Target, close: Callback<()>) -> impl IntoView {
+    let clusters = vec![target.object.cluster.clone()];
+    let feed = live::follow_object(target.object.clone());
+    // The form keeps to the object as it was first seen; the patch fails if the containers have changed since.
+    let seen = Memo::new(move |first: Option<&Option<_>>| first.cloned().flatten().or_else(|| feed.get().ready()));
+    let content = move || match seen.get() {
+        Some(state) => untrack(|| form(target.clone(), &state.object, close)),
+        None => match feed.get().problem() {
+            Some(problem) => view! { <div class="dialog-body"><ProblemNotice problem=problem /></div> }.into_any(),
+            None => view! { <Loading /> }.into_any(),
+        },
+    };
+    view! { <Dialog title=t!("Adjust image versions", "调整镜像版本") class="wide" clusters=clusters on_close=close>{content}</Dialog> }
+}
+
+fn form(target: Target, object: &Value, close: Callback<()>) -> AnyView {
+    let lines = image::in_use(object).into_iter().map(|seen| Line { seen, typed: RwSignal::default() });
+    let lines: Vec<_> = lines.collect();
+    let rows = lines.iter().cloned().map(row).collect_view();
+    let changes = Memo::new(move |_| {
+        lines.iter().filter_map(|line| line.change().transpose()).collect::<Result<Vec<_>, _>>().unwrap_or_default()
+    });
+    let request = Request::default();
+    let (name, cluster) = (target.object.qualified_name(), target.object.cluster.clone());
+    let own = target.clone();
+    let commands = Signal::derive(move || {
+        changes.with(|changes| (!changes.is_empty()).then(|| Deed::SetImages(changes.clone()).command(&own)))
+    });
+    let submit = move |event: SubmitEvent| {
+        let sent = objects::set_images(target.clone(), changes.get_untracked());
+        let work = async move {
+            sent.await?;
+            toast::success(t!("The images were changed.", "镜像版本已调整。"));
+            close.try_run(());
+            Ok(())
+        };
+        request.submit(&event, work.boxed_local());
+    };
+    let headings = [
+        t!("Type", "容器类型"),
+        t!("Name", "名称"),
+        t!("Image", "镜像"),
+        t!("Current tag", "当前版本"),
+        t!("New tag", "新版本"),
+    ];
+    let consequences = notices::template_change(object);
+    view! {
+        <form on:submit=submit>
+            <div class="dialog-body">
+                <p>{t!("A new tag starts an update of {name} in cluster {cluster}.", "新的版本将触发集群 {cluster} 中 {name} 的更新。")}</p>
+                <div class="table-scroll">
+                    <table class="table image-table">
+                        <thead><tr>{headings.into_iter().map(|words| view! { <th>{words}</th> }).collect_view()}</tr></thead>
+                        <tbody>{rows}</tbody>
+                    </table>
+                </div>
+                {consequences}
+                {as_kubectl(commands)}
+                {request.notice()}
+            </div>
+            <footer>
+                <button type="button" class="button" on:click=move |_| close.run(())>{t!("Cancel", "取消")}</button>
+                <button type="submit" class="button primary" disabled=move || request.is_busy() || changes.with(Vec::is_empty)>{t!("Confirm", "确定")}</button>
+            </footer>
+        </form>
+    }
+    .into_any()
+}
+
+fn row(line: Line) -> AnyView {
+    let Line { seen, typed } = line.clone();
+    let (image, name) = (Image::parse(&seen.from), &seen.name);
+    let pinned = image.digest.is_some();
+    let change = Memo::new(move |_| line.change());
+    let outcome = move || match change.get() {
+        Err(why) => Some(("error-text", why.say())),
+        Ok(Some(ImageChange { to, .. })) if pinned => Some((
+            "hint",
+            t!(
+                "{to}. The digest is dropped, as it would override the tag.",
+                "{to}。摘要会覆盖版本标签，因此将被去除。"
+            ),
+        )),
+        Ok(change) => change.map(|change| ("hint", change.to)),
+    };
+    let digest = image.digest.map(
+        |digest| view! { <span class="hint cell-text" title=digest.to_owned()>{format!("@{digest:.19}…")}</span> },
+    );
+    let current = image.tag.unwrap_or(if pinned { "" } else { "latest" }).to_owned();
+    view! {
+        <tr>
+            <td class="muted">{seen.role.label().say()}</td>
+            <td>{name.clone()}</td>
+            <td class="wrap"><code>{image.repository.to_owned()}</code></td>
+            <td><code>{current.clone()}</code>{digest}</td>
+            <td>
+                <input
+                    type="text"
+                    autofocus
+                    spellcheck="false"
+                    aria-label=t!("New tag of {name}", "{name} 的新版本")
+                    aria-invalid=move || change.with(Result::is_err).to_string()
+                    placeholder=current.clone()
+                    bind:value=typed
+                />
+                {move || outcome().map(|(class, words)| view! { <span class=class>{words}</span> })}
+            </td>
+        </tr>
+    }
+    .into_any()
+}

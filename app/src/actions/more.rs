@@ -1,0 +1,66 @@
+//! The More menu of an object's page.
+
+use std::sync::Arc;
+
+use kubridge_model::resource::ObjectRef;
+use kubridge_model::rollout::Workload;
+use leptos::prelude::*;
+use leptos::{ev, html};
+use serde_json::Value;
+use wasm_bindgen::JsCast;
+
+use crate::console;
+use crate::language::Say;
+use crate::widgets::{Icon, dialog, icon};
+
+const OUTWARD: Icon = Icon("M6.5 3.5h-4v10h10v-4M9 2.5h4.5V7M13.5 2.5l-6 6");
+
+/// Nothing, for an object that has no items.
+pub fn menu(place: ObjectRef, object: Memo<Arc<Value>>) -> AnyView {
+    let (releases, workload) = (Workload::of(&place.resource).is_some(), place.clone());
+    let links = Memo::new(move |_| {
+        let link =
+            |one: &kubridge_model::extension::Extension| Some((one.label.say(), one.link(&place, &object.get())?));
+        console::info().extensions.iter().filter_map(link).collect::<Vec<_>>()
+    });
+    let (open, whole, button) = (RwSignal::new(false), NodeRef::<html::Div>::new(), NodeRef::<html::Button>::new());
+    let close = move || {
+        open.set(false);
+        button.get_untracked().map(|button| button.focus());
+    };
+    let integrate = move |_| {
+        // The dialog gives the focus back to where it found it, which must not be in the closed menu.
+        close();
+        let (workload, object) = (workload.clone(), object.get_untracked());
+        dialog::open(move |close| super::pipeline::dialog(workload.clone(), &object, close));
+    };
+    let close_if_outside = move |target: Option<web_sys::EventTarget>| {
+        let inside = |node: web_sys::Node| whole.get_untracked().is_some_and(|whole| whole.contains(Some(&node)));
+        if target.and_then(|target| target.dyn_into().ok()).is_some_and(|node| !inside(node)) {
+            open.set(false);
+        }
+    };
+    let presses = window_event_listener(ev::pointerdown, move |event| close_if_outside(event.target()));
+    on_cleanup(move || presses.remove());
+    let link = |(words, href): (String, String)| {
+        view! { <li><a href=href target="_blank" rel="noopener noreferrer">{words}{icon(OUTWARD)}</a></li> }
+    };
+    view! {
+        <div
+            class="more"
+            node_ref=whole
+            hidden=move || !releases && links.with(Vec::is_empty)
+            on:keydown=move |event| if event.key() == "Escape" { close() }
+            on:focusout=move |event| close_if_outside(event.related_target())
+        >
+            <button type="button" class="button" node_ref=button aria-expanded=move || open.get().to_string() on:click=move |_| open.update(|open| *open = !*open)>
+                {t!("More", "更多")}{icon(Icon::CHEVRON_DOWN)}
+            </button>
+            <ul aria-label=t!("More", "更多") hidden=move || !open.get() on:click=move |_| close()>
+                {releases.then(|| view! { <li><button type="button" on:click=integrate>{t!("CI/CD integration", "CI/CD 集成")}</button></li> })}
+                {move || links.get().into_iter().map(link).collect_view()}
+            </ul>
+        </div>
+    }
+    .into_any()
+}

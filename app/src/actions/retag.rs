@@ -1,0 +1,128 @@
+//! New tags for the images that several workloads use.
+
+use futures::FutureExt;
+use kubridge_api::objects;
+use kubridge_model::action::Action;
+use kubridge_model::image::{Image, ImageChange};
+use kubridge_model::kubectl::Deed;
+use kubridge_model::operation::Survey;
+use kubridge_model::resource::Target;
+use leptos::prelude::*;
+
+use super::Done;
+use super::batch::Batch;
+use super::confirm::{self, Confirmation};
+use crate::language::Say;
+use crate::widgets::{Loading, dialog};
+
+/// Each repository that a tag was typed for, and that tag.
+type Typed = RwSignal<Vec<(String, String)>>;
+
+pub fn open(targets: Vec<Target>, done: Option<Done>) {
+    dialog::open(move |close| confirmation(targets.clone()).show(done, close));
+}
+
+/// The changes to one workload; `None` while a tag is not valid.
+fn changes(survey: &Survey, typed: &[(String, String)]) -> Option<Vec<ImageChange>> {
+    let mut changes = Vec::new();
+    for seen in &survey.containers {
+        let image = Image::parse(&seen.from);
+        if let Some((_, tag)) = typed.iter().find(|(repository, _)| repository == image.repository) {
+            changes.push(ImageChange { to: image.with_tag(tag).ok()?, ..seen.clone() });
+        }
+    }
+    changes.retain(|change| change.to != change.from);
+    Some(changes)
+}
+
+fn confirmation(targets: Vec<Target>) -> Confirmation {
+    let (surveys, typed) = (confirm::survey(targets, false), Typed::default());
+    let plan = Memo::new(move |_| {
+        let each = surveys.get()?.into_iter().map(|(target, survey)| Some((target, changes(&survey, &typed.read())?)));
+        let mut plan = each.collect::<Option<Vec<_>>>()?;
+        plan.retain(|(_, changes)| !changes.is_empty());
+        Some(plan).filter(|plan| !plan.is_empty())
+    });
+    let targets = Memo::new(move |_| Some(plan.get()?.into_iter().map(|(target, _)| target).collect::<Vec<_>>()));
+    let form = move || surveys.get().map_or_else(|| view! { <Loading /> }.into_any(), |surveys| form(&surveys, typed));
+    let affected = move || targets.get().map(|targets| Batch::new(targets).view(String::new()));
+    let explanation = t!(
+        "A new tag starts an update of each selected workload that uses the image. Those are listed below.",
+        "新的版本将触发所选工作负载中使用该镜像者的更新，它们会列在下方。"
+    );
+    Confirmation {
+        action: Action::SetImages,
+        targets: targets.into(),
+        body: view! { <p>{explanation}</p>{form}{affected} }.into_any(),
+        outcome: t!("Changed", "已调整"),
+        commands: Signal::derive(move || {
+            let lines = plan.get()?.into_iter().map(|(target, changes)| Deed::SetImages(changes).command(&target));
+            Some(lines.collect::<Vec<_>>().join("\n"))
+        }),
+        prepare: Box::new(move || {
+            let plan = plan.get_untracked().unwrap_or_default();
+            Box::new(move |target| {
+                let own = plan.iter().filter(|(found, _)| *found == target).flat_map(|(_, changes)| changes.clone());
+                objects::set_images(target.clone(), own.collect()).boxed_local()
+            })
+        }),
+    }
+}
+
+fn form(surveys: &[(Target, Survey)], typed: Typed) -> AnyView {
+    let mut used = Vec::<(&str, Vec<Image>)>::new();
+    for image in surveys.iter().flat_map(|(_, survey)| &survey.containers).map(|seen| Image::parse(&seen.from)) {
+        match used.iter_mut().find(|(repository, _)| *repository == image.repository) {
+            Some((_, known)) if known.contains(&image) => {}
+            Some((_, known)) => known.push(image),
+            None => used.push((image.repository, vec![image])),
+        }
+    }
+    let headings = [t!("Image", "镜像"), t!("Current tags", "当前版本"), t!("New tag", "新版本")];
+    view! {
+        <div class="table-scroll">
+            <table class="table image-table">
+                <thead><tr>{headings.into_iter().map(|words| view! { <th>{words}</th> }).collect_view()}</tr></thead>
+                <tbody>{used.iter().map(|(repository, images)| row(repository, images, typed)).collect_view()}</tbody>
+            </table>
+        </div>
+        {confirm::notices(surveys)}
+    }
+    .into_any()
+}
+
+fn row(repository: &str, images: &[Image], typed: Typed) -> AnyView {
+    let tags = images.iter().map(|image| match image.digest {
+        Some(digest) => format!("{}@{digest:.19}…", image.tag.unwrap_or_default()),
+        None => image.tag.unwrap_or("latest").to_owned(),
+    });
+    let pinned = images.iter().any(|image| image.digest.is_some());
+    let (own, remark) = (repository.to_owned(), RwSignal::new(None));
+    let input = move |event| {
+        let tag = Some(event_target_value(&event)).filter(|tag| !tag.trim().is_empty());
+        remark.set(tag.as_ref().and_then(|tag| match Image::parse(&own).with_tag(tag) {
+            Err(why) => Some(("error-text", why.say())),
+            Ok(_) => pinned.then(|| {
+                (
+                    "hint",
+                    t!("The digest is dropped, as it would override the tag.", "摘要会覆盖版本标签，因此将被去除。"),
+                )
+            }),
+        }));
+        typed.update(|all| {
+            all.retain(|(repository, _)| *repository != own);
+            all.extend(tag.map(|tag| (own.clone(), tag)));
+        });
+    };
+    view! {
+        <tr>
+            <td class="wrap"><code>{repository.to_owned()}</code></td>
+            <td class="wrap"><code>{tags.collect::<Vec<_>>().join(", ")}</code></td>
+            <td>
+                <input type="text" spellcheck="false" aria-label=t!("New tag of {repository}", "{repository} 的新版本") on:input=input />
+                {move || remark.get().map(|(class, words)| view! { <span class=class>{words}</span> })}
+            </td>
+        </tr>
+    }
+    .into_any()
+}

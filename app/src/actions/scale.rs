@@ -1,0 +1,58 @@
+//! Setting the number of replicas of one or several workloads.
+
+use kubridge_model::action::Action;
+use kubridge_model::kubectl::Deed;
+use kubridge_model::operation::{self, Operation};
+use kubridge_model::resource::Target;
+use leptos::prelude::*;
+
+use super::Done;
+use super::confirm::{self, Confirmation};
+use crate::language::Say;
+use crate::widgets::{Loading, Notice, Tone, dialog};
+
+pub fn open(targets: Vec<Target>, done: Option<Done>) {
+    dialog::open(move |close| confirmation(targets.clone()).show(done, close));
+}
+
+fn confirmation(targets: Vec<Target>) -> Confirmation {
+    let (surveys, typed) = (confirm::survey(targets.clone(), true), RwSignal::new(String::new()));
+    let count = Memo::new(move |_| operation::replica_count(&typed.get()));
+    let refusal = move || count.get().err().filter(|_| !typed.get().trim().is_empty()).map(|why| why.say());
+    let now = move || {
+        let Some(surveys) = surveys.get() else { return view! { <Loading /> }.into_any() };
+        let lines = surveys.iter().map(|(Target { object, .. }, survey)| {
+            let before = survey.replicas.map_or("?".to_owned(), |before| before.to_string());
+            let change = move || count.get().map_or(before.clone(), |after| format!("{before} → {after}"));
+            let (name, cluster) = (object.qualified_name(), object.cluster.clone());
+            view! { <li><strong>{name}</strong><span class="badge">{cluster}</span><span class="spacer"></span>{change}</li> }
+        });
+        view! { <ul class="targets" tabindex="0">{lines.collect_view()}</ul>{confirm::notices(&surveys)} }.into_any()
+    };
+    let stops = move || {
+        let words = t!("With 0 replicas, all pods stop.", "副本数为 0 时，所有容器组都将停止。");
+        (count.get() == Ok(0)).then(|| view! { <Notice tone=Tone::Warning>{words}</Notice> })
+    };
+    let body = view! {
+        <label class="field">
+            {t!("Replicas", "副本数")}
+            <input type="text" inputmode="numeric" autofocus autocomplete="off" aria-invalid=move || refusal().is_some().to_string() bind:value=typed />
+        </label>
+        {move || refusal().map(|why| view! { <p class="error-text" role="alert">{why}</p> })}
+        {now}
+        {stops}
+    };
+    let all = targets.clone();
+    let commands = Signal::derive(move || Some(Deed::Operate(Operation::Scale(count.get().ok()?)).commands(&all)));
+    Confirmation {
+        action: Action::Scale,
+        // Not before the warnings are in sight.
+        targets: Signal::derive(move || {
+            (count.get().is_ok() && surveys.with(Option::is_some)).then(|| targets.clone())
+        }),
+        body: body.into_any(),
+        outcome: t!("Scaled", "已伸缩"),
+        commands,
+        prepare: Box::new(move || confirm::sending(Operation::Scale(count.get_untracked().unwrap_or_default()))),
+    }
+}

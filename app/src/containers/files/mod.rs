@@ -1,0 +1,122 @@
+//! The file browser. The URL's `path` is the folder on show, and its `file` the one in the editor.
+
+mod changes;
+mod editor;
+mod table;
+mod uploads;
+
+use kubridge_api::containers::list_folder;
+use kubridge_model::containers::{ContainerRef, Rights};
+use kubridge_model::files::listing::Listing;
+use kubridge_model::files::path;
+use kubridge_model::problem::Problem;
+use kubridge_model::route::{ObjectPage, Query};
+use leptos::ev::KeyboardEvent;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+use self::uploads::Uploads;
+use super::{debug, frame};
+use crate::router;
+use crate::widgets::{Icon, Loading, VerdictButton, icon};
+
+const UP: Icon = Icon("M8 13V3M4 7l4-4 4 4");
+
+#[derive(Clone, Copy)]
+struct Browser {
+    container: StoredValue<ContainerRef>,
+    rights: StoredValue<Rights>,
+    folder: Memo<String>,
+    listing: RwSignal<Option<Result<Listing, Problem>>>,
+    /// Counts the requests for a listing, so that only the latest is shown.
+    requests: RwSignal<u32>,
+}
+
+impl Browser {
+    fn refresh(self) {
+        self.requests.try_update(|count| *count += 1);
+    }
+
+    fn query(self, path: &str) -> Query {
+        self.container.read_value().to_query().with("path", path)
+    }
+
+    /// `key` is `path` for a folder, or `file`.
+    fn href(self, key: &str, path: &str) -> String {
+        let query = untrack(router::query).with("path", "").with("file", "").with(key, path);
+        frame::page_href(&self.container.read_value().pod, ObjectPage::Files, query)
+    }
+
+    fn problem(self, problem: Problem) -> AnyView {
+        debug::problem_screen(problem, &self.container.read_value(), &self.rights.read_value().debug)
+    }
+
+    /// A button that changes files.
+    fn button(self, class: &'static str, shape: Icon, words: String, on_press: Callback<()>) -> AnyView {
+        let (label, words) = if class.starts_with("icon-button") { (Some(words), None) } else { (None, Some(words)) };
+        let verdict = Some(self.rights.read_value().run.clone());
+        view! { <VerdictButton verdict=verdict class=class label=label on_press=on_press>{icon(shape)}{words}</VerdictButton> }.into_any()
+    }
+}
+
+pub fn browser(container: ContainerRef, rights: Rights) -> AnyView {
+    let (folder, file) = (router::parameter("path"), router::parameter("file"));
+    let browser = Browser {
+        container: StoredValue::new(container),
+        rights: StoredValue::new(rights),
+        folder: Memo::new(move |_| path::normal(&folder.read())),
+        listing: RwSignal::new(None),
+        requests: RwSignal::new(0),
+    };
+    let uploads = Uploads::new(browser);
+    let content = move || match file.get().as_str() {
+        "" => untrack(|| folder_view(browser, uploads)),
+        file => untrack(|| editor::editor(browser, path::normal(file))),
+    };
+    (content, uploads.list()).into_any()
+}
+
+fn folder_view(browser: Browser, uploads: Uploads) -> AnyView {
+    let Browser { folder, listing, requests, .. } = browser;
+    let filter = RwSignal::new(String::new());
+    Effect::new(move |shown: Option<String>| {
+        let asked = (folder.get(), requests.get());
+        if shown.as_ref() != Some(&asked.0) {
+            listing.set(None);
+            filter.set(String::new());
+        }
+        let container = browser.container.get_value();
+        spawn_local(async move {
+            let answer = list_folder(container, asked.0.clone()).await.map_err(Problem::from);
+            if folder.try_get_untracked().zip(requests.try_get_untracked()) == Some(asked) {
+                listing.set(Some(answer));
+            }
+        });
+        folder.get()
+    });
+    let go = move |event: KeyboardEvent| {
+        if event.key() == "Enter" && !event.is_composing() {
+            router::go(&browser.href("path", &event_target_value(&event)));
+        }
+    };
+    let content = move || match listing.get() {
+        None => view! { <Loading /> }.into_any(),
+        Some(Err(problem)) => browser.problem(problem),
+        Some(Ok(listing)) => untrack(|| table::table(browser, listing, filter)),
+    };
+    view! {
+        <div class="stream-bar">
+            <a class="icon-button" aria-label=t!("Parent folder", "上级文件夹") href=move || browser.href("path", path::split(&folder.get()).0)>{icon(UP)}</a>
+            <input class="mono file-path" aria-label=t!("Path", "路径") spellcheck="false" prop:value=folder on:keydown=go />
+            <button class="icon-button" aria-label=t!("Refresh", "刷新") on:click=move |_| browser.refresh()>{icon(Icon::RESTART)}</button>
+            <span class="search">
+                {icon(Icon::SEARCH)}
+                <input type="search" aria-label=t!("Filter by name", "按名称筛选") placeholder=t!("Filter by name", "按名称筛选") bind:value=filter />
+            </span>
+            {browser.button("button", Icon::PLUS, t!("New folder", "新建文件夹"), Callback::new(move |()| changes::new_folder(browser)))}
+            {uploads.button()}
+        </div>
+        <div class="file-list">{content}</div>
+    }
+    .into_any()
+}

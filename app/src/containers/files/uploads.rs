@@ -1,0 +1,141 @@
+//! The queue of uploads. One runs at a time, and it goes on while the user browses.
+
+use kubridge_model::files::{path, size};
+use kubridge_model::problem::{Problem, ProblemKind};
+use kubridge_model::text;
+use leptos::html;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+use super::Browser;
+use crate::containers::frame::Uploading;
+use crate::containers::transfer;
+use crate::language::Say;
+use crate::router;
+use crate::widgets::{Icon, icon};
+
+const UPLOAD: Icon = Icon("M8 10.7v-8M4.8 5.7L8 2.5l3.2 3.2M3 13.5h10");
+
+#[derive(Clone)]
+struct Upload {
+    path: String,
+    file: web_sys::File,
+    replace: bool,
+    /// It also tells one upload from another.
+    sent: ArcRwSignal<f64>,
+    failure: Option<Problem>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Uploads {
+    browser: Browser,
+    queue: RwSignal<Vec<Upload>, LocalStorage>,
+    running: RwSignal<bool>,
+}
+
+impl Uploads {
+    pub fn new(browser: Browser) -> Self {
+        let Uploading(running) = use_context().unwrap_or_default();
+        router::guard_leaving(running.into());
+        Self { browser, queue: RwSignal::new_local(Vec::new()), running }
+    }
+
+    pub fn button(self) -> AnyView {
+        let input = NodeRef::<html::Input>::new();
+        let chosen = move |_| {
+            let Some((input, files)) = input.get().and_then(|input| Some((input.clone(), input.files()?))) else {
+                return;
+            };
+            (0..files.length()).filter_map(|index| files.get(index)).for_each(|file| self.add(file));
+            // So that choosing the same file again is a change.
+            input.set_value("");
+            self.run();
+        };
+        let choose = Callback::new(move |()| input.get_untracked().into_iter().for_each(|input| input.click()));
+        view! {
+            {self.browser.button("button primary", UPLOAD, t!("Upload", "上传"), choose)}
+            <input type="file" multiple hidden node_ref=input on:change=chosen />
+        }
+        .into_any()
+    }
+
+    /// The container refuses a name that is taken too, but only once the whole file has been sent.
+    fn add(self, file: web_sys::File) {
+        let (name, listing) = (file.name(), self.browser.listing.get());
+        let path = path::join(&self.browser.folder.get(), &name);
+        let taken = matches!(listing, Some(Ok(listing)) if listing.entries.iter().any(|entry| entry.name == name));
+        let failure =
+            taken.then(|| Problem::new(ProblemKind::AlreadyExists, text!("This name is taken.", "该名称已存在。")));
+        self.queue.write().push(Upload { path, file, replace: false, sent: ArcRwSignal::new(0.0), failure });
+    }
+
+    fn run(self) {
+        if std::mem::replace(&mut *self.running.write(), true) {
+            return;
+        }
+        let next =
+            move || self.queue.try_with_untracked(|queue| queue.iter().find(|one| one.failure.is_none()).cloned())?;
+        spawn_local(async move {
+            while let Some(upload) = next() {
+                let query =
+                    self.browser.query(&upload.path).with("overwrite", if upload.replace { "atomically" } else { "" });
+                let sent = upload.sent.clone();
+                let progress = move |bytes| {
+                    sent.set(bytes);
+                    self.queue.try_with_untracked(|queue| queue.iter().any(|one| one.sent == sent)) == Some(true)
+                };
+                let failure = transfer::upload(&query, &upload.file, Box::new(progress)).await.err();
+                self.replace(&upload, failure.is_some().then(|| Upload { failure, ..upload.clone() }));
+                self.browser.refresh();
+            }
+            self.running.try_set(false);
+        });
+    }
+
+    fn replace(self, old: &Upload, new: Option<Upload>) {
+        self.queue.try_update(|queue| {
+            if let Some(index) = queue.iter().position(|one| one.sent == old.sent) {
+                queue.splice(index..=index, new);
+            }
+        });
+    }
+
+    pub fn list(self) -> AnyView {
+        let rows = move || self.queue.get().into_iter().map(|upload| self.row(upload)).collect_view();
+        view! { <ul class="uploads" aria-label=t!("Uploads", "上传任务")>{rows}</ul> }.into_any()
+    }
+
+    fn row(self, upload: Upload) -> AnyView {
+        let (name, total, sent) =
+            (path::visible(&upload.path), upload.file.size(), Signal::<f64>::from(upload.sent.clone()));
+        let state = match upload.failure.clone() {
+            None => view! {
+                <progress aria-label=name.clone() max=total value=move || sent.get()></progress>
+                <span class="muted">{move || format!("{} / {}", size(sent.get() as u64), size(total as u64))}</span>
+            }
+            .into_any(),
+            Some(Problem { kind, message, .. }) => {
+                let (taken, failed) = (kind == ProblemKind::AlreadyExists, upload.clone());
+                let again = move |_| {
+                    self.replace(
+                        &failed,
+                        Some(Upload { replace: failed.replace || taken, failure: None, ..failed.clone() }),
+                    );
+                    self.run();
+                };
+                view! {
+                    <span class="error-text spacer" role="alert">{message.say()}</span>
+                    <button class="button small" on:click=again>{if taken { t!("Replace", "替换") } else { t!("Retry", "重试") }}</button>
+                }
+                .into_any()
+            }
+        };
+        view! {
+            <li class="stream-bar">
+                {icon(UPLOAD)}<span class="mono">{name}</span>{state}
+                <button class="icon-button" aria-label=t!("Cancel this upload", "取消此上传") on:click=move |_| self.replace(&upload, None)>{icon(Icon::CLOSE)}</button>
+            </li>
+        }
+        .into_any()
+    }
+}

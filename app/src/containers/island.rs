@@ -1,0 +1,70 @@
+//! A part of a page that a TypeScript module draws. Setup, orders and news cross as JSON text.
+
+use kubridge_model::problem::Problem;
+use leptos::html::Div;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+extern "C" {
+    #[derive(Clone)]
+    type Module;
+    #[wasm_bindgen(method)]
+    fn mount(this: &Module, host: &web_sys::Element, setup: &str, report: &Closure<dyn Fn(String)>) -> Handle;
+
+    type Handle;
+    #[wasm_bindgen(method)]
+    fn tell(this: &Handle, order: &str);
+    #[wasm_bindgen(method)]
+    fn dispose(this: &Handle);
+}
+
+struct Mounted {
+    handle: Handle,
+    _report: Closure<dyn Fn(String)>,
+}
+
+impl Drop for Mounted {
+    fn drop(&mut self) {
+        self.handle.dispose();
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Island {
+    pub host: NodeRef<Div>,
+    mounted: RwSignal<Option<Mounted>, LocalStorage>,
+}
+
+impl Island {
+    /// Mounted on `host`, and anew whenever `setup` changes.
+    pub fn new(
+        name: &'static str,
+        setup: Memo<String>,
+        on_news: Callback<String>,
+        failure: RwSignal<Option<Problem>>,
+    ) -> Self {
+        let island = Self { host: NodeRef::new(), mounted: RwSignal::new_local(None) };
+        let module = RwSignal::new_local(None::<Module>);
+        spawn_local(async move {
+            match crate::glue::load(name).await {
+                Ok(loaded) => drop(module.try_set(Some(loaded.unchecked_into()))),
+                Err(problem) => drop(failure.try_set(Some(problem))),
+            }
+        });
+        Effect::new(move || {
+            if let (Some(module), Some(host), setup) = (module.get(), island.host.get(), setup.get()) {
+                island.mounted.set(None);
+                let report = Closure::new(move |news| on_news.try_run(news).unwrap_or_default());
+                island.mounted.set(Some(Mounted { handle: module.mount(&host, &setup, &report), _report: report }));
+            }
+        });
+        island
+    }
+
+    /// An effect that calls this runs again at each mount.
+    pub fn tell(&self, order: &str) {
+        self.mounted.with(|mounted| mounted.iter().for_each(|mounted| mounted.handle.tell(order)));
+    }
+}

@@ -1,0 +1,81 @@
+//! The terminal window. `frontend/glue/terminal.ts` draws the screen.
+
+use kubridge_model::containers::{ContainerRef, Rights, Shell};
+use kubridge_model::problem::{Problem, ProblemKind};
+use kubridge_model::row::Health;
+use leptos::prelude::*;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::island::Island;
+use super::transfer::api_url;
+use super::{debug, frame};
+use crate::router;
+use crate::widgets::{Icon, ProblemNotice, icon, status};
+
+#[derive(Clone, Deserialize)]
+enum News {
+    Started(String),
+    Exited(i32),
+    Failed(Problem),
+    Lost,
+}
+
+pub fn controls() -> AnyView {
+    let shells = Shell::ALL.map(|shell| (shell.program().to_owned(), shell.program().to_owned()));
+    let choices = [(String::new(), t!("Automatic", "自动"))].into_iter().chain(shells).collect();
+    frame::menu("Shell".to_owned(), "shell", Signal::stored(choices))
+}
+
+pub fn screen(container: ContainerRef, rights: Rights) -> AnyView {
+    let shell = router::parameter("shell");
+    (move || session(container.clone(), shell.get(), rights.clone())).into_any()
+}
+
+fn session(container: ContainerRef, shell: String, rights: Rights) -> AnyView {
+    let (latest, failure) = (RwSignal::new(None::<News>), RwSignal::new(None::<Problem>));
+    let setup = json!({"url": api_url("terminal", &container.to_query().with("shell", &shell))}).to_string();
+    let hear = move |news: String| {
+        let news = serde_json::from_str(&news).ok();
+        failure.set(if let Some(News::Failed(problem)) = &news { Some(problem.clone()) } else { None });
+        latest.set(news);
+    };
+    let island = Island::new("terminal", Memo::new(move |_| setup.clone()), Callback::new(hear), failure);
+    let state = move || match latest.get() {
+        None => status(Health::Converging, t!("Connecting…", "正在连接…")),
+        Some(News::Started(shell)) => status(Health::Healthy, t!("Connected to {shell}", "已连接到 {shell}")),
+        Some(News::Exited(code)) => status(
+            if code == 0 { Health::Neutral } else { Health::Warning },
+            t!("Exited with code {code}", "已退出，退出码 {code}"),
+        ),
+        Some(_) => status(Health::Failing, t!("Disconnected", "连接已断开")),
+    };
+    let reconnect = move |_| {
+        latest.set(None);
+        failure.set(None);
+        island.tell("reconnect");
+    };
+    // What a shell printed stays in sight when its connection breaks.
+    let covered = move || {
+        failure.get().is_some_and(|problem| {
+            matches!(problem.kind, ProblemKind::NoShell | ProblemKind::Forbidden | ProblemKind::ReadOnly)
+        })
+    };
+    let cause = move || match failure.get()? {
+        problem if covered() => Some(debug::problem_screen(problem, &container, &rights.debug)),
+        problem => Some(view! { <ProblemNotice problem=problem /> }.into_any()),
+    };
+    view! {
+        <div class="stream-notices" class:spacer=covered>{cause}</div>
+        <div class="terminal-screen" hidden=covered><div node_ref=island.host></div></div>
+        <footer class="stream-bar stream-status">
+            <span role="status">{state}</span>
+            <button class="button small" hidden=move || matches!(latest.get(), None | Some(News::Started(_))) on:click=reconnect>
+                {icon(Icon::RESTART)}{t!("Reconnect", "重新连接")}
+            </button>
+            <span class="spacer"></span>
+            <span class="hint">{t!("Closing this window ends the shell. Shift+Tab leaves the terminal.", "关闭窗口即结束 shell。按 Shift+Tab 可移出终端。")}</span>
+        </footer>
+    }
+    .into_any()
+}

@@ -1,0 +1,106 @@
+//! The card of a DaemonSet's nodes: filters, a map of all, and one page of them by name.
+
+use kubridge_model::coverage::grid::{Coverage, CoverageQuery, PAGE_SIZE, Standing};
+use kubridge_model::rollout::WorkloadRef;
+use kubridge_model::topic::Topic;
+use leptos::prelude::*;
+
+use super::canary::Picker;
+use super::{map, reason_list, tiles};
+use crate::detail::Subject;
+use crate::language::Say;
+use crate::live::{self, Feed};
+use crate::rollout::{gap_notices, gaps_badge};
+use crate::router;
+use crate::widgets::{Card, Icon, Loading, ProblemNotice, icon};
+
+const ONLY: &str = "node-state";
+const SEARCH: &str = "node-q";
+const PAGE: &str = "node-page";
+
+/// One part of the coverage, so that only what has changed is drawn again.
+pub fn part<T: PartialEq + Send + Sync + 'static>(
+    feed: Memo<Feed<Coverage>>,
+    pick: fn(&Coverage) -> T,
+) -> Memo<Option<T>> {
+    Memo::new(move |_| feed.with(Feed::ready).map(|coverage| pick(&coverage)))
+}
+
+/// `page` is counted from 0.
+pub fn turn_to(page: usize) {
+    router::update_query(|query| query.with(PAGE, &if page == 0 { String::new() } else { (page + 1).to_string() }));
+}
+
+fn narrow(key: &str, value: &str) {
+    router::update_query(|query| query.with(key, value).with(PAGE, ""));
+}
+
+#[component]
+pub fn CoveragePanel(subject: Subject) -> impl IntoView {
+    let Subject { target, object } = subject;
+    let daemon_set = WorkloadRef::of(&target.object, &object.get_untracked());
+    let [only, search, page] = [ONLY, SEARCH, PAGE].map(router::parameter);
+    let feed = live::follow(move || {
+        Some(Topic::Coverage(CoverageQuery {
+            daemon_set: daemon_set.clone(),
+            only: Standing::ALL.into_iter().find(|standing| standing.id() == only.get()),
+            search: search.get(),
+            page: page.get().parse::<usize>().unwrap_or_default().saturating_sub(1),
+        }))
+    });
+    let (gaps, counts) = (part(feed, |all| all.gaps.clone()), part(feed, |all| all.counts));
+    let many = Memo::new(move |_| counts.get().is_some_and(|counts| counts.iter().sum::<usize>() > PAGE_SIZE));
+    let reasons = part(feed, |all| all.reasons.clone());
+    let state = move || match feed.get() {
+        Feed::Loading => Some(view! { <Loading /> }.into_any()),
+        Feed::Failed(problem) => Some(view! { <ProblemNotice problem=problem /> }.into_any()),
+        Feed::Ready(_) => None,
+    };
+    let (picker, pointed) = (Picker::new(target.clone(), feed), RwSignal::new(None));
+    // A place in the map means another node once the map is narrowed.
+    Effect::watch(move || (only.get(), search.get()), move |_, _, _| pointed.set(None), false);
+    let filters: Vec<_> = Standing::ALL.into_iter().map(|standing| filter(standing, counts, only)).collect();
+    let toolbar = view! {
+        <div class="row coverage-filters" hidden=move || counts.with(Option::is_none)>
+            {filters}
+            <span class="spacer"></span>
+            <label class="search" hidden=move || !many.get() && search.with(String::is_empty)>
+                {icon(Icon::SEARCH)}
+                <input type="search" aria-label=t!("Find nodes", "查找节点") placeholder=t!("Find nodes", "查找节点")
+                    value=search.get_untracked() on:input=move |event| narrow(SEARCH, &event_target_value(&event)) />
+            </label>
+        </div>
+    };
+    let parts = vec![
+        state.into_any(),
+        gap_notices(gaps),
+        toolbar.into_any(),
+        (move || many.get().then(|| untrack(|| map::map(feed, pointed)))).into_any(),
+        (move || reasons.get().filter(|_| many.get()).map(|reasons| reason_list(&reasons))).into_any(),
+        picker.view(),
+        tiles::tiles(feed, target.object, picker, pointed),
+    ];
+    view! {
+        <Card title=t!("Node coverage", "节点覆盖") class="coverage" aside=gaps_badge(gaps)>
+            <div class="card-body stack">{parts}</div>
+        </Card>
+    }
+}
+
+fn filter(standing: Standing, counts: Memo<Option<[usize; 6]>>, only: Memo<String>) -> AnyView {
+    let count = move || counts.get().unwrap_or_default()[standing as usize];
+    let pressed = move || only.get() == standing.id();
+    view! {
+        <button
+            type="button"
+            class="button small swatch"
+            data-shade=standing.id()
+            hidden=move || standing == Standing::Unknown && count() == 0 && !pressed()
+            aria-pressed=move || pressed().to_string()
+            on:click=move |_| narrow(ONLY, if untrack(pressed) { "" } else { standing.id() })
+        >
+            {standing.label().say()}" "<strong>{count}</strong>
+        </button>
+    }
+    .into_any()
+}

@@ -1,0 +1,61 @@
+//! Inside the DaemonSet form: where the draft would run.
+
+use std::time::Duration;
+
+use kubridge_model::coverage::forecast::{Forecast, demands};
+use kubridge_model::problem::Problem;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use serde_json::Value;
+
+use super::reason_list;
+use crate::language::Say;
+use crate::widgets::{Notice, Tone};
+
+/// Typing asks once it rests for this long.
+const REST: Duration = Duration::from_millis(200);
+/// Nodes change too, while the form is open.
+const REFRESH: Duration = Duration::from_secs(5);
+
+#[component]
+pub fn CoveragePreview(cluster: String, pod_spec: Signal<Value>) -> impl IntoView {
+    let question = Memo::new(move |_| (cluster.clone(), pod_spec.with(demands)));
+    let answer = RwSignal::new(None::<Result<Forecast, Problem>>);
+    let ask = move |asked: (String, Value)| {
+        let still_asked = move |asked: &(String, Value)| question.try_with_untracked(|now| now == asked) == Some(true);
+        if still_asked(&asked) {
+            spawn_local(async move {
+                let found = kubridge_api::rollout::forecast_coverage(asked.0.clone(), asked.1.clone()).await;
+                let found = Some(found.map_err(|error| error.0));
+                if still_asked(&asked) && answer.with_untracked(|old| *old != found) {
+                    answer.set(found);
+                }
+            });
+        }
+    };
+    Effect::new(move || {
+        let asked = question.get();
+        set_timeout(move || ask(asked), REST);
+    });
+    let refresh = move || question.try_get_untracked().into_iter().filter(|_| !document().hidden()).for_each(ask);
+    if let Ok(timer) = set_interval_with_handle(refresh, REFRESH) {
+        on_cleanup(move || timer.clear());
+    }
+    let shown = move || {
+        let (tone, words, reasons) = match answer.get()? {
+            Ok(Forecast { total, desired, reasons }) => {
+                let words = match total {
+                    1 => t!("Will run on {desired} of 1 node", "将在 1 个节点中的 {desired} 个上运行"),
+                    _ => t!("Will run on {desired} of {total} nodes", "将在 {total} 个节点中的 {desired} 个上运行"),
+                };
+                (if desired == 0 { Tone::Warning } else { Tone::Info }, words, reason_list(&reasons))
+            }
+            Err(problem) => {
+                let words = t!("Where it will run is not known.", "无法确定将在哪些节点上运行。");
+                (Tone::Info, words, view! { <p>{problem.message.say()}</p> }.into_any())
+            }
+        };
+        Some(view! { <Notice tone=tone><strong>{words}</strong>{reasons}</Notice> })
+    };
+    view! { <div role="status" aria-label=t!("Node coverage", "节点覆盖")>{shown}</div> }
+}

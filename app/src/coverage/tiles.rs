@@ -1,0 +1,77 @@
+//! One page of nodes, each with its standing and the reason for it.
+
+use kubridge_model::coverage::grid::{Coverage, PAGE_SIZE, Standing, Tile};
+use kubridge_model::resource::ObjectRef;
+use kubridge_model::row::Health;
+use leptos::prelude::*;
+
+use super::canary::Picker;
+use super::panel::{part, turn_to};
+use crate::language::Say;
+use crate::live::Feed;
+use crate::router;
+use crate::widgets::{Icon, icon, status};
+
+pub fn tiles(
+    feed: Memo<Feed<Coverage>>,
+    place: ObjectRef,
+    picker: Picker,
+    pointed: RwSignal<Option<usize>>,
+) -> AnyView {
+    let shown = part(feed, |all| (all.tiles.clone(), all.page * PAGE_SIZE));
+    let list = move || {
+        let (tiles, first) = shown.get()?;
+        if tiles.is_empty() {
+            return Some(view! { <p class="muted">{t!("No node to show.", "没有可显示的节点。")}</p> }.into_any());
+        }
+        let items =
+            tiles.into_iter().zip(first..).map(|(one, index)| tile(one, &place, picker, pointed.get() == Some(index)));
+        Some(
+            view! { <ul class="node-tiles" aria-label=t!("Nodes", "节点")>{items.collect::<Vec<_>>()}</ul> }.into_any(),
+        )
+    };
+    (list, pager(feed)).into_any()
+}
+
+fn tile(Tile { node, standing, reason, pod, pick }: Tile, place: &ObjectRef, picker: Picker, pointed: bool) -> AnyView {
+    let health = match standing {
+        Standing::Current => Health::Healthy,
+        Standing::Pending => Health::Converging,
+        Standing::Failing => Health::Failing,
+        Standing::Old | Standing::Excluded | Standing::Unknown => Health::Neutral,
+    };
+    let href = router::detail_href(&ObjectRef { namespace: None, ..place.sibling("nodes", &node) });
+    let pod = pod
+        .map(|pod| view! { <a class="mono" href=router::detail_href(&place.sibling("pods", &pod))>{pod.clone()}</a> });
+    view! {
+        <li data-shade=standing.id() class:pointed=pointed aria-label=node.clone()>
+            <div class="node-name"><a href=href>{node.clone()}</a>{pick.map(|pick| picker.checkbox(pick))}</div>
+            {status(health, standing.label().say())}
+            <p class="hint">{reason.say()}</p>
+            {pod}
+        </li>
+    }
+    .into_any()
+}
+
+fn pager(feed: Memo<Feed<Coverage>>) -> AnyView {
+    let place = part(feed, |all| (all.page, all.map.len()));
+    let place = move || place.get().unwrap_or_default();
+    let words = move || {
+        let (page, total) = place();
+        let (first, last) = (page * PAGE_SIZE + 1, total.min((page + 1) * PAGE_SIZE));
+        t!("{first}–{last} of {total}", "第 {first}–{last} 个，共 {total} 个")
+    };
+    let button = |step: isize, shape, label: String| {
+        let goal = move || place().0.checked_add_signed(step).filter(|page| page * PAGE_SIZE < place().1);
+        view! {
+            <button type="button" class="icon-button" aria-label=label aria-disabled=move || goal().is_none().to_string()
+                on:click=move |_| untrack(goal).into_iter().for_each(turn_to)>{icon(shape)}</button>
+        }
+    };
+    let buttons = vec![
+        button(-1, Icon::CHEVRON_LEFT, t!("Previous nodes", "上一页节点")),
+        button(1, Icon::CHEVRON_RIGHT, t!("Next nodes", "下一页节点")),
+    ];
+    view! { <div class="row hint" hidden=move || place().1 <= PAGE_SIZE><span class="spacer"></span><span>{words}</span>{buttons}</div> }.into_any()
+}

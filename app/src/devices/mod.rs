@@ -1,0 +1,33 @@
+//! Dynamic resource allocation: the inventory, why a claim has no devices, and what a draft would match.
+
+mod diagnosis;
+mod host;
+mod inventory;
+mod preview;
+
+use kubridge_model::devices::report::Reason;
+use kubridge_model::resource::ObjectRef;
+use kubridge_model::row::Health;
+use leptos::prelude::*;
+
+pub use self::diagnosis::diagnosis;
+pub use self::inventory::page;
+pub use self::preview::preview;
+use crate::language::Say;
+use crate::widgets::{Icon, cell_view, icon};
+
+/// Links are read as from `within`.
+fn reason_list(reasons: &[Reason], within: &ObjectRef) -> AnyView {
+    let item = |Reason { health, sentence, quote, links, .. }: &Reason| {
+        let (class, shape) = match health {
+            Health::Failing => ("notice error", Icon::CROSS),
+            Health::Warning => ("notice warning", Icon::WARNING),
+            _ => ("notice", Icon::INFO),
+        };
+        let quote = (!quote.is_empty()).then(|| view! { <pre tabindex="0">{quote.trim().to_owned()}</pre> });
+        let links: Vec<_> = links.iter().map(|link| cell_view(link, within)).collect();
+        let links = (!links.is_empty()).then(|| view! { <div class="row">{links}</div> });
+        view! { <li class=class>{icon(shape)}<div><p>{sentence.say()}</p>{quote}{links}</div></li> }
+    };
+    view! { <ul class="obstacles device-reasons">{reasons.iter().map(item).collect_view()}</ul> }.into_any()
+}

@@ -1,0 +1,177 @@
+//! A list's Create button, and the dialog that asks where and how.
+
+use kubridge_model::access::{Permission, Verb, Verdict};
+use kubridge_model::form::Format;
+use kubridge_model::form::suggest::Question;
+use kubridge_model::list::ListQuery;
+use kubridge_model::resource::ObjectRef;
+use kubridge_model::route::{Query, Route};
+use kubridge_model::{gates, kinds};
+use leptos::ev::SubmitEvent;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+use crate::console::default_namespace;
+use crate::language::Say;
+use crate::widgets::{Dialog, GuardedButton, Icon, dialog, icon};
+use crate::{console, router, served};
+
+/// Works if the user may create in one of the places that the list shows. A list of gated pods creates a gated pod.
+#[component]
+pub fn CreateButton(list: Memo<ListQuery>) -> impl IntoView {
+    let places = Memo::new(move |_| (places(&list.read()), list.read().namespaces.is_empty()));
+    let gated = list.read_untracked().having.as_deref() == Some(gates::COLUMN);
+    move || {
+        let (places, all_namespaces) = places.get();
+        (!places.is_empty()).then(|| button(places, all_namespaces, gated))
+    }
+}
+
+fn places(list: &ListQuery) -> Vec<ObjectRef> {
+    let mut places = Vec::new();
+    for cluster in list.clusters.iter().filter(|_| kinds::kind(&list.resource).view_only.is_none()) {
+        let all = served::resources(cluster).read().ready().unwrap_or_default();
+        let Some(kind) = all.iter().find(|kind| kind.resource == list.resource && kind.supports("create")) else {
+            continue;
+        };
+        let mut namespaces = list.namespaces.clone();
+        if namespaces.is_empty() {
+            namespaces.push(default_namespace(cluster));
+        }
+        for namespace in namespaces {
+            let (cluster, resource) = (cluster.clone(), list.resource.clone());
+            places.push(ObjectRef {
+                cluster,
+                resource,
+                namespace: kind.namespaced.then_some(namespace),
+                name: String::new(),
+            });
+        }
+    }
+    places
+}
+
+fn button(places: Vec<ObjectRef>, all_namespaces: bool, gated: bool) -> AnyView {
+    let first = places.first().cloned().unwrap_or_default();
+    // The user may hold the right in any one namespace, so the dialog asks about the one that is chosen.
+    let anywhere = all_namespaces && first.namespace.is_some() && places.iter().any(|one| writable(&one.cluster));
+    let on_press = Callback::new(move |()| {
+        let first = first.clone();
+        dialog::open(move |on_close| create_dialog(first.clone(), gated, on_close));
+    });
+    let words = if gated { t!("Create a gated pod", "创建带调度门的容器组") } else { t!("Create", "创建") };
+    if anywhere {
+        let press = move |_| on_press.run(());
+        return view! { <button type="button" class="button primary" on:click=press>{icon(Icon::PLUS)}{words}</button> }.into_any();
+    }
+    let needs = places.into_iter().map(|place| Permission::new(Verb::Create, place)).collect();
+    view! { <GuardedButton needs on_press class="button primary">{icon(Icon::PLUS)}{words}</GuardedButton> }.into_any()
+}
+
+fn writable(cluster: &str) -> bool {
+    !console::info().read_only && console::cluster(cluster).is_some_and(|cluster| !cluster.marks.read_only)
+}
+
+fn create_dialog(first: ObjectRef, gated: bool, on_close: Callback<()>) -> AnyView {
+    let (form, namespaced) = (kinds::kind(&first.resource).form, first.namespace.is_some());
+    let noun = form.map_or_else(|| kinds::title(&first.resource).say(), |form| form.title.say());
+    let (cluster, namespace) =
+        (RwSignal::new(first.cluster.clone()), RwSignal::new(first.namespace.clone().unwrap_or_default()));
+    let (from_yaml, offered, objection) =
+        (RwSignal::new(form.is_none()), RwSignal::new(Vec::new()), RwSignal::new(None));
+    Effect::new(move || {
+        let (cluster, question) = (cluster.get(), Question::Names { resource: "namespaces".to_owned() });
+        spawn_local(async move {
+            offered.try_set(kubridge_api::form::suggest(cluster, None, question).await.unwrap_or_default());
+        });
+    });
+    let submit = move |event: SubmitEvent| {
+        event.prevent_default();
+        let place =
+            ObjectRef { cluster: cluster.get(), namespace: namespaced.then(|| namespace.get()), ..first.clone() };
+        let mode = if from_yaml.get() { "yaml" } else { "" };
+        spawn_local(async move {
+            match destination(place, mode, gated).await {
+                Ok(href) => router::go(&href),
+                Err(why) => drop(objection.try_set(Some(why))),
+            }
+        });
+    };
+    let clusters = console::info().clusters.iter().map(move |known| {
+        view! { <option value=known.id.clone() selected=known.id == cluster.get_untracked()>{known.name().to_owned()}</option> }
+    });
+    let way = move |yaml: bool, name: String, hint: String| {
+        view! {
+            <label class="check">
+                <input
+                    type="radio"
+                    name="way"
+                    checked=yaml == from_yaml.get_untracked()
+                    disabled=!yaml && form.is_none()
+                    on:change=move |_| from_yaml.set(yaml)
+                />
+                <span>{name}<span class="hint">{hint}</span></span>
+            </label>
+        }
+    };
+    let form_hint = match form {
+        Some(_) => t!("Field by field, with a preview of the YAML at the end.", "逐项填写，最后预览 YAML。"),
+        None => t!("This kind has no form.", "此类对象没有表单。"),
+    };
+    view! {
+        <Dialog title=t!("Create {noun}", "创建{noun}") clusters=Signal::derive(move || vec![cluster.get()]) on_close>
+            <form on:submit=submit on:input=move |_| objection.set(None)>
+                <div class="dialog-body">
+                    <label class="field">
+                        {t!("Cluster", "集群")}
+                        <select autofocus on:change=move |event| cluster.set(event_target_value(&event))>{clusters.collect_view()}</select>
+                    </label>
+                    <label class="field" hidden=!namespaced>
+                        {t!("Namespace", "名称空间")}
+                        <input
+                            list="create-namespaces"
+                            autocomplete="off"
+                            required=namespaced
+                            value=namespace.get_untracked()
+                            on:input=move |event| namespace.set(event_target_value(&event))
+                        />
+                    </label>
+                    <datalist id="create-namespaces">
+                        {move || offered.get().into_iter().map(|value| view! { <option value=value /> }).collect_view()}
+                    </datalist>
+                    {way(false, t!("From form", "从表单创建"), form_hint)}
+                    {way(true, t!("From YAML", "从 YAML 创建"), t!("Paste or upload one or more manifests.", "粘贴或上传一个或多个清单。"))}
+                    <p class="error-text" role="alert" hidden=move || objection.read().is_none()>{objection}</p>
+                </div>
+                <footer>
+                    <button type="button" class="button" on:click=move |_| on_close.run(())>{t!("Cancel", "取消")}</button>
+                    <button class="button primary">{t!("Continue", "继续")}</button>
+                </footer>
+            </form>
+        </Dialog>
+    }
+    .into_any()
+}
+
+/// The create page's URL, or why a form filled in there could not be saved. Manifests can bring their own namespace.
+async fn destination(mut place: ObjectRef, mode: &str, gated: bool) -> Result<String, String> {
+    if let Some(namespace) = &mut place.namespace {
+        let read = Format::ShortName.parse(namespace).map_err(|why| why.say())?;
+        *namespace = read.as_str().map_or_else(|| default_namespace(&place.cluster), str::to_owned);
+    }
+    let (cluster, name) = (place.cluster.clone(), place.namespace.clone().unwrap_or_default());
+    if mode.is_empty() {
+        let verdicts =
+            kubridge_api::console::verdicts(cluster.clone(), vec![Permission::new(Verb::Create, place.clone())]);
+        if let Some(Verdict::Refused(why)) = verdicts.await.map_err(|error| error.0.message.say())?.pop() {
+            return Err(why.say());
+        }
+        let namespace = ObjectRef { namespace: None, ..place.sibling("namespaces", &name) };
+        if !name.is_empty() && matches!(kubridge_api::form::exists(namespace).await, Ok(false)) {
+            return Err(t!("Cluster {cluster} has no namespace “{name}”.", "集群 {cluster} 中没有名称空间 “{name}”。"));
+        }
+    }
+    let query = Query::default().with("cluster", &cluster).with("namespace", &name).with("mode", mode);
+    let query = query.with("gate", if gated { gates::SAMPLE } else { "" });
+    Ok(router::href(&Route::Create(place.resource), query))
+}

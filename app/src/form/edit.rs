@@ -1,0 +1,118 @@
+use kubridge_api::review::open_object;
+use kubridge_model::form::kinds::in_version;
+use kubridge_model::form::{Draft, Form};
+use kubridge_model::json::Fields;
+use kubridge_model::kinds::kind;
+use kubridge_model::problem::Problem;
+use kubridge_model::resource::ObjectRef;
+use kubridge_model::review::{Opened, editable};
+use kubridge_model::route::{ObjectPage, Query, Route};
+use kubridge_model::text;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+use super::editor::Editor;
+use super::page::{Frame, page};
+use crate::language::Say;
+use crate::widgets::{Loading, Notice, ProblemScreen, Tone};
+use crate::{live, router};
+
+pub fn edit_object(object: ObjectRef) {
+    router::go(&router::href(&Route::Object(object, ObjectPage::Edit), Query::default()));
+}
+
+#[component]
+pub fn EditPage(object: ObjectRef) -> impl IntoView {
+    let (home, opened) = (StoredValue::new(object), RwSignal::new(None));
+    let load = Callback::new(move |()| {
+        spawn_local(async move {
+            opened.try_set(Some(open(home.get_value()).await));
+        });
+    });
+    load.run(());
+    move || match opened.get() {
+        None => view! { <Loading /> }.into_any(),
+        Some(Ok((form, opened))) => untrack(|| edit(form, home.get_value(), opened, load)),
+        Some(Err(problem)) => {
+            let back = router::detail_href(&home.read_value());
+            view! { <ProblemScreen problem><a href=back>{t!("Go to the object's page", "前往对象详情页")}</a></ProblemScreen> }
+                .into_any()
+        }
+    }
+}
+
+async fn open(object: ObjectRef) -> Result<(&'static Form, Opened), Problem> {
+    // Asked first, since opening fetches the whole object, a Secret's values included.
+    let form = kind(&object.resource).form.ok_or_else(|| {
+        Problem::invalid(text!(
+            "There is no form for this kind. Edit it with the YAML button on its page.",
+            "此类对象没有表单。请在其详情页通过 YAML 按钮编辑。"
+        ))
+    })?;
+    let opened = open_object(object).await?;
+    let version = opened.object.string("apiVersion");
+    let Some(form) = in_version(form, version) else {
+        return Err(Problem::invalid(text!(
+            "There is no form for this kind in {version}. Edit it with the YAML button on its page.",
+            "{version} 的此类对象没有表单。请在其详情页通过 YAML 按钮编辑。"
+        )));
+    };
+    Ok((form, opened))
+}
+
+#[derive(Clone, PartialEq)]
+enum Meanwhile {
+    /// Holds the new resourceVersion.
+    Changed(String),
+    Gone,
+}
+
+fn edit(form: &'static Form, home: ObjectRef, Opened { object, may_edit }: Opened, reload: Callback<()>) -> AnyView {
+    let editor = Editor::new(Draft::edit(form, object), home.clone());
+    let original = Memo::new(move |_| editor.draft.read().original().cloned().unwrap_or_default());
+    let feed = live::follow_object(home.clone());
+    let meanwhile = Memo::new(move |_| {
+        let (state, original) = (feed.read().ready()?, original.read());
+        if state.deleted || state.object.at("metadata.uid") != original.at("metadata.uid") {
+            return Some(Meanwhile::Gone);
+        }
+        let version = state.object.string("metadata.resourceVersion").to_owned();
+        (editable(&state.object) != editable(&original)).then_some(Meanwhile::Changed(version))
+    });
+    let notice = move |meanwhile| match meanwhile {
+        Meanwhile::Gone => {
+            let words = t!(
+                "This object was deleted from the cluster, so these edits cannot be saved.",
+                "此对象已从集群中删除，这些修改无法保存。"
+            );
+            view! { <Notice tone=Tone::Error>{words}</Notice> }.into_any()
+        }
+        Meanwhile::Changed(version) => {
+            let words = t!(
+                "This object has changed in the cluster, to version {version}. Saving keeps those changes, and asks where they touch yours.",
+                "此对象在集群中已被修改，最新版本为 {version}。保存时会保留这些修改；如与您的修改冲突，会先询问。"
+            );
+            let action = move || match editor.draft.read().is_changed() {
+                true => t!("Discard my edits and reload", "放弃我的修改并重新加载"),
+                false => t!("Reload", "重新加载"),
+            };
+            view! {
+                <Notice tone=Tone::Warning>
+                    <p>{words}</p>
+                    <button type="button" class="button small" on:click=move |_| reload.run(())>{action}</button>
+                </Notice>
+            }
+            .into_any()
+        }
+    };
+    let (noun, name) = (form.title.say(), &home.name);
+    let version = move || format!("resourceVersion {}", original.read().string("metadata.resourceVersion"));
+    let frame = Frame {
+        title: t!("Edit {noun} {name}", "编辑{noun} {name}"),
+        facts: view! { <span class="badge">{version}</span> }.into_any(),
+        notices: (move || meanwhile.get().map(notice)).into_any(),
+        cancel_href: router::detail_href(&home),
+        may_save: Signal::stored(Some(may_edit)),
+    };
+    page(editor, frame)
+}

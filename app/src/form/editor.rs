@@ -1,0 +1,83 @@
+//! The state that a form's widgets share.
+
+use std::time::Duration;
+
+use kubridge_model::form::{Draft, Fault, Node, Severity};
+use kubridge_model::resource::ObjectRef;
+use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+use web_sys::HtmlElement;
+
+#[derive(Clone, Copy)]
+pub struct Editor {
+    /// Widgets never read this while they draw. Each has a memo of its own value, so typing redraws nothing else.
+    pub draft: RwSignal<Draft>,
+    /// The object's place. A new one has no name here.
+    pub home: StoredValue<ObjectRef>,
+    /// The faults that the last Save met, if there was one. A field that is only unfinished is not marked before that.
+    pub tried: RwSignal<Option<Vec<Fault>>>,
+    /// What is shown on the fields.
+    pub faults: Memo<Vec<Fault>>,
+    /// The id of a field on its way into view: each tab and fold around it opens.
+    pub sought: RwSignal<String>,
+}
+
+impl Editor {
+    pub fn new(draft: Draft, home: ObjectRef) -> Self {
+        let (draft, tried) = (RwSignal::new(draft), RwSignal::new(None::<Vec<Fault>>));
+        let faults = Memo::new(move |_| {
+            let (draft, tried) = (draft.read(), tried.read());
+            let mut faults = draft.faults();
+            faults.retain(|fault| fault.is_typed() || tried.iter().flatten().any(|met| met.id == fault.id));
+            faults.extend(draft.remarks());
+            faults
+        });
+        Self { draft, home: StoredValue::new(home), tried, faults, sought: RwSignal::default() }
+    }
+
+    pub fn text(self, node: &Node) -> Memo<String> {
+        let node = node.clone();
+        Memo::new(move |_| self.draft.read().text(&node))
+    }
+
+    pub fn children(self, node: &Node) -> Memo<Vec<Node>> {
+        let node = node.clone();
+        Memo::new(move |_| self.draft.read().children(&node))
+    }
+
+    /// The first message on this very node.
+    pub fn fault(self, node: &Node) -> Memo<Option<Fault>> {
+        let id = node.id.clone();
+        Memo::new(move |_| self.faults.read().iter().find(|fault| fault.id == id).cloned())
+    }
+
+    /// Whether there is an error on a node or anywhere in it.
+    pub fn is_faulty(self, node: &Node) -> Memo<bool> {
+        let node = node.clone();
+        let is_error_in = move |fault: &Fault| fault.severity != Severity::Warning && node.contains(&fault.id);
+        Memo::new(move |_| self.faults.read().iter().any(&is_error_in))
+    }
+
+    /// Opens the way to a field and puts the cursor in it.
+    pub fn seek(self, id: String) {
+        self.sought.set(id.clone());
+        later(Box::new(move || {
+            focus(&id, &["input:not([readonly]), select, textarea", "button"]);
+            self.sought.try_set(String::new());
+        }));
+    }
+}
+
+/// Runs once the page has been redrawn, which takes only microtasks.
+pub fn later(task: Box<dyn FnOnce()>) {
+    set_timeout(task, Duration::ZERO);
+}
+
+/// Focuses what the first fruitful selector finds in the element of a node.
+pub fn focus(id: &str, selectors: &[&str]) {
+    let Some(element) = document().get_element_by_id(id) else { return };
+    let found = selectors.iter().find_map(|selector| element.query_selector(selector).ok().flatten());
+    if let Some(control) = found.as_ref().and_then(|found| found.dyn_ref::<HtmlElement>()) {
+        control.focus().ok();
+    }
+}

@@ -1,0 +1,123 @@
+//! Tabs and folds. What they hide is not drawn, and loses nothing by that: all of it is in the draft.
+
+use kubridge_model::form::Node;
+use leptos::ev::KeyboardEvent;
+use leptos::prelude::*;
+
+use super::editor::{Editor, focus};
+use super::field::{grid, notes, part};
+use crate::language::Say;
+use crate::widgets::{Icon, icon};
+
+fn fault_mark(editor: Editor, node: &Node) -> AnyView {
+    let faulty = editor.is_faulty(node);
+    view! { <span class="form-mark" role="img" aria-label=t!("has errors", "有错误") hidden=move || !faulty.get()>"!"</span> }
+        .into_any()
+}
+
+/// Drawn when it is first shown, and then kept, so the folds in it stay as the user left them.
+fn panel(editor: Editor, node: &Node, role: &'static str, shown: Memo<bool>) -> AnyView {
+    let (wanted, inner) = (Memo::new(move |before| shown.get() || before == Some(&true)), node.clone());
+    let body = move || wanted.get().then(|| untrack(|| (notes(editor, &inner), grid(editor, &inner))));
+    let name = (role == "tabpanel").then(|| node.field.label.say());
+    view! { <div class="form-panel" id=part(node, "panel") role=role aria-label=name hidden=move || !shown.get()>{body}</div> }
+        .into_any()
+}
+
+pub fn tabs(editor: Editor, node: &Node) -> AnyView {
+    let tabs = editor.draft.read_untracked().children(node);
+    let (selected, count, all, strip) = (RwSignal::new(0), tabs.len(), tabs.clone(), part(node, "tabs"));
+    Effect::new(move || {
+        if let Some(index) = all.iter().position(|tab| tab.contains(&editor.sought.read())) {
+            selected.set(index);
+        }
+    });
+    let step = move |event: KeyboardEvent| {
+        let index = match event.key().as_str() {
+            "ArrowRight" => selected.get() + 1,
+            "ArrowLeft" => selected.get() + count - 1,
+            "Home" => 0,
+            "End" => count - 1,
+            _ => return,
+        } % count;
+        event.prevent_default();
+        selected.set(index);
+        focus(&strip, &[&format!("button:nth-child({})", index + 1)]);
+    };
+    let (mut buttons, mut panels) = (Vec::new(), Vec::new());
+    for (index, tab) in tabs.iter().enumerate() {
+        let shown = Memo::new(move |_| selected.get() == index);
+        panels.push(panel(editor, tab, "tabpanel", shown));
+        buttons.push(view! {
+            <button
+                type="button"
+                role="tab"
+                aria-controls=part(tab, "panel")
+                aria-selected=move || if shown.get() { "true" } else { "false" }
+                tabindex=move || if shown.get() { "0" } else { "-1" }
+                on:click=move |_| selected.set(index)
+            >
+                {tab.field.label.say()}
+                {fault_mark(editor, tab)}
+            </button>
+        });
+    }
+    view! {
+        <div class="form-tabs">
+            <div role="tablist" id=part(node, "tabs") on:keydown=step>{buttons}</div>
+            {panels}
+        </div>
+    }
+    .into_any()
+}
+
+pub struct Fold {
+    pub class: &'static str,
+    /// For screen readers.
+    pub title: Memo<String>,
+    pub heading: AnyView,
+    pub tools: AnyView,
+    pub open: RwSignal<bool>,
+}
+
+pub fn fold(editor: Editor, node: &Node, Fold { class, title, heading, tools, open }: Fold) -> AnyView {
+    let (around, shown) = (node.clone(), Memo::new(move |_| open.get()));
+    Effect::new(move || {
+        if around.contains(&editor.sought.read()) {
+            open.set(true);
+        }
+    });
+    view! {
+        <div class=class id=node.id.clone() role="group" aria-label=title>
+            <div class="form-fold-head">
+                <button
+                    type="button"
+                    aria-controls=part(node, "panel")
+                    aria-expanded=move || if shown.get() { "true" } else { "false" }
+                    on:click=move |_| open.set(!shown.get())
+                >
+                    {icon(Icon::CHEVRON_RIGHT)}
+                    {heading}
+                    {fault_mark(editor, node)}
+                </button>
+                {tools}
+            </div>
+            {panel(editor, node, "none", shown)}
+        </div>
+    }
+    .into_any()
+}
+
+pub fn section(editor: Editor, node: &Node) -> AnyView {
+    let (inner, words) = (node.clone(), node.field.label.say());
+    let filled = Memo::new(move |_| editor.draft.read().is_filled(&inner));
+    let open = RwSignal::new(filled.get_untracked());
+    Effect::new(move || {
+        if filled.get() {
+            open.set(true);
+        }
+    });
+    let heading = view! { <span class:form-filled=filled>{words.clone()}</span> }.into_any();
+    let title = Memo::new(move |_| words.clone());
+    fold(editor, node, Fold { class: "form-section", title, heading, tools: ().into_any(), open })
+}

@@ -1,0 +1,59 @@
+//! What a create form starts from. For the kinds of devices that takes the cluster: which API version it serves, and
+//! the object to duplicate.
+
+use kubridge_model::devices;
+use kubridge_model::form::kinds::{has_versions, in_version};
+use kubridge_model::form::{Draft, Form};
+use kubridge_model::problem::{Problem, ProblemKind};
+use kubridge_model::resource::ObjectRef;
+use kubridge_model::route::{Query, Route};
+use kubridge_model::text;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+use crate::router;
+use crate::widgets::{Loading, ProblemScreen};
+
+pub fn duplicate_object(ObjectRef { cluster, resource, namespace, name }: ObjectRef) {
+    let query = Query::default().with("cluster", &cluster).with("namespace", &namespace.unwrap_or_default());
+    router::go(&router::href(&Route::Create(resource), query.with("from", &name)));
+}
+
+pub fn with_draft(form: &'static Form, home: ObjectRef, page: fn(Draft, ObjectRef) -> AnyView) -> AnyView {
+    if !has_versions(form) {
+        return page(Draft::create(form, home.namespace.as_deref()), home);
+    }
+    let (draft, from) = (RwSignal::new(None), router::query().get("from").unwrap_or_default().to_owned());
+    let source = ObjectRef { name: from, ..home.clone() };
+    spawn_local(async move {
+        draft.try_set(Some(ask(form, source).await));
+    });
+    let view = move || match draft.get() {
+        None => view! { <Loading /> }.into_any(),
+        Some(Ok(draft)) => untrack(|| page(draft, home.clone())),
+        Some(Err(problem)) => view! { <ProblemScreen problem=problem /> }.into_any(),
+    };
+    view.into_any()
+}
+
+/// A `source` without a name gives a blank draft.
+async fn ask(form: &'static Form, source: ObjectRef) -> Result<Draft, Problem> {
+    let all = kubridge_api::console::served_resources(source.cluster.clone()).await?;
+    let served = all.iter().find(|served| served.resource == source.resource);
+    let version =
+        served.ok_or_else(|| Problem::new(ProblemKind::NotServed, devices::not_served(&source.cluster)))?.api_version();
+    let form = in_version(form, &version).ok_or_else(|| {
+        Problem::invalid(text!(
+            "There is no form for this kind in {version}. Create it from YAML.",
+            "{version} 的此类对象没有表单。请从 YAML 创建。"
+        ))
+    })?;
+    let mut draft = Draft::create(form, source.namespace.as_deref());
+    if !source.name.is_empty() {
+        let mut copy = devices::duplicate(&kubridge_api::review::open_object(source).await?.object);
+        for part in ["metadata", "spec"] {
+            draft = draft.starting_with(part, copy[part].take());
+        }
+    }
+    Ok(draft)
+}

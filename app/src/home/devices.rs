@@ -1,0 +1,57 @@
+//! The offer to turn the DRA entries on, where a cluster has devices.
+
+use kubridge_api::console::{has_devices, read_menu};
+use kubridge_model::kinds::Section;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+use crate::language::Say;
+use crate::shell::menu;
+use crate::widgets::{Notice, toast};
+use crate::{console, preferences};
+
+const DECLINED: &str = "devices-declined";
+
+pub fn offer(clusters: Vec<String>) -> AnyView {
+    let off = || !menu::current().shows_any(Section::Devices);
+    if !console::info().administrator() || !untrack(off) || preferences::get(DECLINED).is_some() {
+        return ().into_any();
+    }
+    let found = RwSignal::new(None);
+    for cluster in clusters {
+        spawn_local(async move {
+            if has_devices(cluster.clone()).await.unwrap_or_default() {
+                found.try_set(Some(cluster));
+            }
+        });
+    }
+    let accept = |_| {
+        spawn_local(async {
+            // On top of the menu as it is now, which another administrator may have changed.
+            let saved = async { menu::save(read_menu().await?.with_devices()).await };
+            if let Err(problem) = saved.await {
+                toast::failure(problem.message.say());
+            }
+        });
+    };
+    let decline = move |_| {
+        preferences::set(DECLINED, "1");
+        found.set(None);
+    };
+    let notice = move |cluster: String| {
+        let words = t!(
+            "Cluster {cluster} offers devices through dynamic resource allocation.",
+            "集群 {cluster} 通过动态资源分配（DRA）提供设备。"
+        );
+        view! {
+            <Notice>
+                <div class="row">
+                    <span>{words}</span>
+                    <button type="button" class="button primary" on:click=accept>{t!("Show DRA in the menu", "在菜单中显示 DRA")}</button>
+                    <button type="button" class="button" on:click=decline>{t!("No, thanks", "不用了")}</button>
+                </div>
+            </Notice>
+        }
+    };
+    (move || found.get().filter(|_| off()).map(notice)).into_any()
+}

@@ -1,0 +1,80 @@
+//! A cluster's home page: how its workloads fare right now.
+
+mod devices;
+mod tile;
+
+use kubridge_model::list::Freshness;
+use kubridge_model::overview::Overview;
+use kubridge_model::problem::ProblemKind;
+use kubridge_model::resource::ObjectRef;
+use kubridge_model::topic::Topic;
+use leptos::prelude::*;
+
+use crate::list;
+use crate::live::{self, Feed};
+use crate::shell::scope::{self, Scope};
+use crate::widgets::{FreshnessBadge, Loading, StaleNotice, sections};
+
+#[component]
+pub fn HomePage() -> impl IntoView {
+    let each = || {
+        let Scope { clusters, namespaces } = scope::current();
+        let offer = devices::offer(clusters.clone());
+        (offer, clusters.into_iter().map(|cluster| overview(cluster, namespaces.clone(), true)).collect_view())
+    };
+    view! { <div class="page"><header class="page-header"><h1>{t!("Overview", "概览")}</h1></header>{each}</div> }
+}
+
+/// `whole` adds what belongs to the cluster and not to the namespaces: its name, its nodes and its freshness.
+pub fn overview(cluster: String, namespaces: Vec<String>, whole: bool) -> AnyView {
+    let topic = Topic::Overview(cluster.clone(), namespaces.clone(), whole);
+    let feed = live::follow::<Overview>(move || Some(topic.clone()));
+    let tallies = Memo::new(move |_| feed.get().ready().map(|all| all.tallies.clone()).unwrap_or_default());
+    let sources = Memo::new(move |_| tallies.get().into_iter().map(|tally| tally.freshness).collect::<Vec<_>>());
+    // `None` while loading; a problem if not one resource can be read.
+    let state = Memo::new(move |_| match (feed.get(), sources.get()) {
+        (Feed::Loading, _) => None,
+        (Feed::Failed(problem), _) => Some(Err(problem)),
+        (_, sources) => Some(match sources.get(1) {
+            Some(Freshness::Failed(problem)) if sources.iter().all(|one| matches!(one, Freshness::Failed(_))) => {
+                Err(problem.clone())
+            }
+            _ => Ok(()),
+        }),
+    });
+    // A missing right is told on its tile. Other trouble tends to hit every resource alike, and is told once.
+    let trouble = Memo::new(move |_| {
+        sources.get().into_iter().find(|one| match one {
+            Freshness::Failed(problem) => problem.kind != ProblemKind::Forbidden,
+            other => matches!(other, Freshness::Stale { .. }),
+        })
+    });
+    let place = if namespaces.is_empty() { t!("All namespaces", "全部名称空间") } else { namespaces.join(", ") };
+    let heading = whole.then(|| {
+        view! { <div class="row"><h2>{untrack(|| crate::console::cluster_name(&cluster))}</h2><span class="badge">{place}</span><FreshnessBadge sources=sources /></div> }
+    });
+    let (label, within) = (cluster.clone(), ObjectRef { cluster: cluster.clone(), ..ObjectRef::default() });
+    let scope = Scope { clusters: vec![cluster], namespaces };
+    let content = move || match state.get() {
+        None => view! { <Loading /> }.into_any(),
+        Some(Err(problem)) if whole && problem.kind == ProblemKind::Forbidden => {
+            (list::failed(problem), crate::deferred::part(|rest| (rest.ask_for_access)())).into_any()
+        }
+        Some(Err(problem)) => list::failed(problem),
+        Some(Ok(())) => {
+            let scope = scope.clone();
+            let tiles = move || {
+                let tallies = tallies.get();
+                tallies.iter().filter(|one| one.resource != "events").map(|one| tile::tile(one, &scope)).collect_view()
+            };
+            let found = Signal::derive(move || feed.get().ready().map(|all| all.sections.clone()).unwrap_or_default());
+            view! {
+                {move || trouble.get().map(|freshness| view! { <StaleNotice freshness=freshness /> })}
+                <div class="tallies">{tiles}</div>
+                {sections(found, within.clone())}
+            }
+            .into_any()
+        }
+    };
+    view! { <section class="overview" aria-label=label>{heading}{content}</section> }.into_any()
+}

@@ -1,0 +1,44 @@
+//! One resource's count and health, as a link to its list.
+
+use kubridge_model::kinds;
+use kubridge_model::list::Freshness;
+use kubridge_model::overview::Tally;
+use kubridge_model::problem::ProblemKind;
+use kubridge_model::route::Route;
+use kubridge_model::row::Health;
+use leptos::prelude::*;
+
+use crate::language::Say;
+use crate::shell::scope::Scope;
+use crate::widgets::status;
+
+pub fn tile(Tally { resource, counts, freshness }: &Tally, scope: &Scope) -> AnyView {
+    let total: usize = counts.iter().map(|(_, count)| count).sum();
+    let (health, words) = match (freshness, counts.first().copied()) {
+        (Freshness::Failed(problem), _) if problem.kind == ProblemKind::Forbidden && total == 0 => {
+            (Health::Neutral, t!("No access", "没有权限"))
+        }
+        (Freshness::Failed(_), _) => (Health::Warning, t!("Incomplete", "不完整")),
+        (Freshness::Syncing(_), _) => (Health::Converging, t!("Syncing…", "同步中…")),
+        (_, None) => (Health::Neutral, t!("None", "无")),
+        (_, Some((Health::Failing, count))) => (Health::Failing, t!("{count} failing", "{count} 个异常")),
+        (_, Some((Health::Warning, count))) => (Health::Warning, t!("{count} to check", "{count} 个需关注")),
+        (_, Some((Health::Converging, count))) => (Health::Converging, t!("{count} in progress", "{count} 个进行中")),
+        (_, Some((Health::Healthy, count))) => (Health::Healthy, t!("{count} healthy", "{count} 个健康")),
+        (_, Some((Health::Neutral, count))) => (Health::Neutral, t!("{count} idle", "{count} 个空闲")),
+    };
+    let why = if let Freshness::Failed(problem) = freshness { Some(problem.message.say()) } else { None };
+    let known = total > 0 || matches!(freshness, Freshness::Live | Freshness::Stale { .. });
+    let parts = counts.iter().map(|(health, count)| {
+        view! { <i data-health=format!("{health:?}") style=format!("flex-grow:{count}")></i> }
+    });
+    view! {
+        <a class="card tally" href=scope.href(&Route::List(resource.clone())) title=why>
+            <span class="muted">{kinds::title(resource).say()}</span>
+            <strong>{if known { total.to_string() } else { "—".to_owned() }}</strong>
+            <span class="tally-bar">{parts.collect_view()}</span>
+            {status(health, words)}
+        </a>
+    }
+    .into_any()
+}

@@ -1,0 +1,31 @@
+//! A list inside an object's page. It shares the URL's parameters, so a page has at most one.
+
+use kubridge_model::kinds;
+use kubridge_model::list::ListQuery;
+use leptos::prelude::*;
+
+use super::table::Table;
+use super::toolbar::Toolbar;
+use super::{List, partial};
+use crate::language::Say;
+use crate::router;
+use crate::widgets::Card;
+
+/// `fixed` says which rows belong to it, and their order until the user picks another.
+pub fn embedded(fixed: ListQuery) -> AnyView {
+    let title = kinds::title(&fixed.resource).say();
+    let list = List::follow(Memo::new(move |_| {
+        let ListQuery { search, labels, sort, page, size, .. } = ListQuery::from_url("", &router::query(), None);
+        let sort = if sort.is_empty() { fixed.sort.clone() } else { sort };
+        ListQuery { search, labels, sort, page, size, ..fixed.clone() }
+    }));
+    let filled = Memo::new(move |_| !list.page().rows.is_empty());
+    view! {
+        <Card title=title class="embedded-list">
+            <Toolbar list=list />
+            {partial::state(list.feed, t!("There are none.", "暂无。"))}
+            {move || filled.get().then(|| view! { <Table list=list /> })}
+        </Card>
+    }
+    .into_any()
+}

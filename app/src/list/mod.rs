@@ -1,0 +1,192 @@
+//! The one list page, for every kind. All that it shows is chosen by its URL.
+
+mod columns;
+mod embedded;
+mod pager;
+pub mod partial;
+mod table;
+mod toolbar;
+mod tree;
+
+use kubridge_model::columns::offered;
+use kubridge_model::kinds::{self, Kind};
+use kubridge_model::list::{Freshness, ListQuery, Page};
+use kubridge_model::problem::{Problem, ProblemKind};
+use kubridge_model::resource::Target;
+use kubridge_model::route::Route;
+use kubridge_model::settings::SettingsPage;
+use kubridge_model::usage::{Ledger, Measure, measured_by};
+use leptos::prelude::*;
+
+pub use self::columns::Columns;
+pub use self::embedded::embedded;
+pub use self::pager::Pager;
+use self::table::Table;
+use self::toolbar::{ModeSwitch, Toolbar};
+pub use self::toolbar::{SearchBox, TYPING_PAUSE};
+use self::tree::Tree;
+use crate::form::CreateButton;
+use crate::language::Say;
+use crate::live::{self, Feed};
+use crate::shell::scope::{self, Scope};
+use crate::widgets::{EmptyState, FreshnessBadge, Icon, Loading, ProblemScreen, StaleNotice};
+use crate::{console, router, usage};
+
+/// What the parts of a list page share.
+#[derive(Clone, Copy)]
+struct List {
+    query: Memo<ListQuery>,
+    feed: Memo<Feed<Page>>,
+    selection: RwSignal<Vec<Target>>,
+    columns: Columns,
+    ledger: RwSignal<Ledger>,
+    kind: &'static Kind,
+}
+
+impl List {
+    fn follow(query: Memo<ListQuery>) -> Self {
+        let (feed, selection) = (live::follow_list(Signal::derive(move || Some(query.get()))), RwSignal::default());
+        // A selection outlives paging and sorting, but not a filter that could hide it for good.
+        let filter = Memo::new(move |_| ListQuery { page: 0, size: 0, sort: String::new(), ..query.get() });
+        Effect::watch(move || filter.track(), move |(), _, _| selection.set(Vec::new()), false);
+        let first = query.get_untracked();
+        let (having, ledger) = (first.having.clone(), RwSignal::new(Ledger::default()));
+        let offered = Memo::new(move |_| {
+            offered(&feed.get().ready().unwrap_or_default(), having.as_deref(), ledger.with(Ledger::available))
+        });
+        let (columns, kind) = (Columns::new(&first, offered), kinds::kind(&first.resource));
+        let list = Self { query, feed, selection, columns, ledger, kind };
+        if first.having.is_none() && measured_by(&first.resource).is_some() {
+            // With both columns hidden, one row tells whether they can be offered.
+            let count = move || if columns.wants_any(&Measure::ALL.map(Measure::name)) { usize::MAX } else { 1 };
+            usage::follow(ledger, Memo::new(move |_| list.targets().into_iter().take(count()).collect()).into());
+        }
+        list
+    }
+
+    fn targets(&self) -> Vec<Target> {
+        self.page().rows.iter().map(|row| row.target(&self.resource())).collect()
+    }
+
+    fn resource(&self) -> String {
+        self.query.with_untracked(|query| query.resource.clone())
+    }
+
+    fn page(&self) -> std::sync::Arc<Page> {
+        self.feed.get().ready().unwrap_or_default()
+    }
+}
+
+#[derive(Clone, PartialEq)]
+enum Screen {
+    Loading,
+    Failed(Problem),
+    Empty,
+    Rows,
+}
+
+#[component]
+pub fn ListPage(resource: String) -> impl IntoView {
+    let title = kinds::title(&resource).say();
+    let default_cluster = console::info().default_cluster.as_deref();
+    let query = Memo::new(move |_| ListQuery::from_url(&resource, &router::query(), default_cluster));
+    let list = List::follow(query);
+    frame(list, title, Box::new(move || nothing(list)))
+}
+
+/// A list page over the rows of `kind` that have something in one column.
+pub fn narrowed(kind: &'static Kind, column: &'static str, title: String, empty: fn() -> AnyView) -> AnyView {
+    let default_cluster = console::info().default_cluster.as_deref();
+    let query = Memo::new(move |_| ListQuery {
+        having: Some(column.to_owned()),
+        ..ListQuery::from_url(kind.resource, &router::query(), default_cluster)
+    });
+    frame(List { kind, ..List::follow(query) }, title, Box::new(empty))
+}
+
+fn frame(list: List, title: String, empty: Box<dyn Fn() -> AnyView + Send>) -> AnyView {
+    let feed = list.feed;
+    let sources = Memo::new(move |_| match feed.get() {
+        Feed::Failed(problem) => vec![Freshness::Failed(problem)],
+        _ => list.page().sources.iter().map(|source| source.freshness.clone()).collect(),
+    });
+    let screen = Memo::new(move |_| match feed.get() {
+        Feed::Loading => Screen::Loading,
+        Feed::Failed(problem) => Screen::Failed(problem),
+        Feed::Ready(page) if !page.rows.is_empty() => Screen::Rows,
+        Feed::Ready(page) if page.syncing() => Screen::Loading,
+        Feed::Ready(page) => page.failure().cloned().map_or(Screen::Empty, Screen::Failed),
+    });
+    let notices = move || {
+        let partial = !matches!(screen.get(), Screen::Failed(_));
+        sources.get().into_iter().filter(|_| partial).map(|one| view! { <StaleNotice freshness=one /> }).collect_view()
+    };
+    let filtered = Memo::new(move |_| list.query.with(|query| !query.search.is_empty() || !query.labels.is_empty()));
+    let content = move || match screen.get() {
+        Screen::Loading => view! { <Loading /> }.into_any(),
+        Screen::Failed(problem) => failed(problem),
+        Screen::Empty if filtered.get() => no_match(),
+        Screen::Empty => empty(),
+        Screen::Rows => view! { <Table list=list /> }.into_any(),
+    };
+    let layout = router::parameter("view");
+    view! {
+        <div class="page">
+            <header class="page-header">
+                <h1>{title}</h1>
+                <FreshnessBadge sources=sources />
+                <span class="spacer"></span>
+                <ModeSwitch />
+                <CreateButton list=list.query />
+            </header>
+            {notices}
+            <div class="list-layout">
+                {move || (layout.get() == "tree").then(|| view! { <Tree /> })}
+                <div class="card list"><Toolbar list=list />{content}</div>
+            </div>
+        </div>
+    }
+    .into_any()
+}
+
+/// Who may not list a whole cluster often may list one namespace.
+pub fn failed(problem: Problem) -> AnyView {
+    let scope = scope::current();
+    let narrower = (problem.kind == ProblemKind::Forbidden && scope.namespaces.is_empty()).then(|| {
+        let usual = scope.clusters.iter().find_map(|cluster| console::usual_namespace(cluster)).map(|name| {
+            let words = t!("Open namespace {name}", "打开名称空间 {name}");
+            let within = Scope { namespaces: vec![name], ..scope.clone() };
+            view! { <button type="button" class="button primary" on:click=move |_| within.choose()>{words}</button> }
+        });
+        let advice = t!(
+            "If you have rights in a single namespace, type its name into the namespace menu.",
+            "如果您只拥有某个名称空间的权限，请在名称空间菜单中输入它的名称。"
+        );
+        view! { <p>{advice}</p>{usual} }
+    });
+    let ask = (problem.kind == ProblemKind::Forbidden && console::info().user.is_some()).then(|| {
+        let href = scope.href(&Route::Settings(SettingsPage::Account));
+        view! { <a href=href>{t!("Who you are to Kubernetes, and what to ask for", "查看您在 Kubernetes 中的身份并申请权限")}</a> }
+    });
+    view! { <ProblemScreen problem=problem>{narrower}{ask}</ProblemScreen> }.into_any()
+}
+
+fn no_match() -> AnyView {
+    let clear = |_| router::update_query(|query| query.with("q", "").with("labels", ""));
+    view! {
+        <EmptyState shape=Icon::SEARCH title=t!("Nothing matches", "没有匹配的结果")>
+            <button type="button" class="button" on:click=clear>{t!("Clear the search", "清除搜索条件")}</button>
+        </EmptyState>
+    }
+    .into_any()
+}
+
+fn nothing(list: List) -> AnyView {
+    let kind = kinds::title(&list.resource()).say();
+    view! {
+        <EmptyState shape=Icon::CUBE title=t!("No {kind} here", "这里没有{kind}")>
+            <p>{t!("New ones appear as soon as they are made.", "新建的对象会立即显示在这里。")}</p>
+        </EmptyState>
+    }
+    .into_any()
+}

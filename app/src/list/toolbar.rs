@@ -1,0 +1,72 @@
+//! Above the rows: the search, and the actions on the selection.
+
+use std::time::Duration;
+
+use leptos::prelude::*;
+
+use super::List;
+use crate::actions::BatchButton;
+use crate::router;
+use crate::widgets::{Icon, icon};
+
+/// Each change of the search reopens the stream, so it waits for a pause in the typing.
+pub const TYPING_PAUSE: Duration = Duration::from_millis(150);
+
+#[component]
+pub fn Toolbar(list: List) -> impl IntoView {
+    let selection = list.selection;
+    let actions = list.kind.batch_actions.iter();
+    let selected = move || {
+        let count = Some(selection.with(Vec::len)).filter(|count| *count > 0)?;
+        Some(view! { <span class="muted">{t!("{count} selected", "已选 {count} 项")}</span> })
+    };
+    view! {
+        <div class="list-toolbar">
+            <SearchBox key="q" shape=Icon::SEARCH label=t!("Search by name", "按名称搜索") />
+            <SearchBox key="labels" shape=Icon::TAG label=t!("Label selector", "标签选择器") />
+            <span class="spacer"></span>
+            {selected}
+            {actions.map(|action| view! { <BatchButton action=*action selection=selection /> }).collect_view()}
+            {list.columns.button()}
+        </div>
+    }
+}
+
+/// A text box for one parameter of the URL.
+#[component]
+pub fn SearchBox(key: &'static str, shape: Icon, label: String) -> impl IntoView {
+    let value = router::parameter(key);
+    let mut write = debounce(TYPING_PAUSE, move |typed: String| {
+        if value.try_get_untracked().is_some() {
+            router::update_query(|query| query.with(key, &typed).with("page", ""));
+        }
+    });
+    view! {
+        <label class="search">
+            {icon(shape)}
+            <input
+                type="search"
+                aria-label=label.clone()
+                placeholder=label
+                spellcheck="false"
+                prop:value=move || value.get()
+                on:input=move |event| write(event_target_value(&event))
+            />
+        </label>
+    }
+}
+
+#[component]
+pub fn ModeSwitch() -> impl IntoView {
+    let current = router::parameter("view");
+    let mode = move |value: &'static str, words: String| {
+        let choose = move |_| router::update_query(|query| query.with("view", value));
+        view! { <button type="button" aria-pressed=move || (current.get() == value).to_string() on:click=choose>{words}</button> }
+    };
+    view! {
+        <div class="segmented" role="group" aria-label=t!("List mode", "列表模式")>
+            {mode("", t!("Search", "搜索"))}
+            {mode("tree", t!("Tree", "树形"))}
+        </div>
+    }
+}

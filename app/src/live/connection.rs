@@ -1,0 +1,171 @@
+//! The tab's one stream: opened for the topics being followed, released while the tab is hidden, reopened when lost.
+
+use std::sync::{LazyLock, OnceLock};
+
+use futures::StreamExt;
+use futures::future::{AbortHandle, Either, abortable, select};
+use gloo_net::eventsource::State;
+use gloo_net::eventsource::futures::EventSource;
+use gloo_timers::future::TimeoutFuture;
+use js_sys::Date;
+use kubridge_model::problem::ProblemKind;
+use kubridge_model::route::Query;
+use kubridge_model::topic::{Frame, HEARTBEAT_SECONDS, POLL_SECONDS, Topic};
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use wasm_bindgen::prelude::wasm_bindgen;
+
+use super::lag::{self, Lag};
+use crate::router;
+
+/// A page mounts its components in several steps; one stream serves them all.
+const GATHER_MS: u32 = 10;
+const CHECK_MS: u32 = 250;
+const SILENCE_MS: f64 = HEARTBEAT_SECONDS as f64 * 2500.0;
+const MIN_RETRY_MS: u32 = 250;
+const MAX_RETRY_MS: u32 = 5000;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Link {
+    #[default]
+    Connecting,
+    Live,
+    Polling,
+    Offline,
+    SignedOut,
+}
+
+impl Link {
+    fn lost(self) -> bool {
+        matches!(self, Self::Offline | Self::SignedOut)
+    }
+}
+
+static LINK: LazyLock<ArcRwSignal<Link>> = LazyLock::new(ArcRwSignal::default);
+static OUTDATED: LazyLock<ArcRwSignal<bool>> = LazyLock::new(ArcRwSignal::default);
+
+pub fn link() -> Link {
+    LINK.get()
+}
+
+/// Since when, as an RFC 3339 time, some of the page has not been kept current.
+pub fn stale_since() -> Option<String> {
+    (link().lost() || lag::behind()).then(lag::current_at)
+}
+
+/// Whether the server has been replaced by another build since this page loaded.
+pub fn outdated() -> bool {
+    OUTDATED.get()
+}
+
+/// Opens the stream anew without waiting, as after a new sign-in.
+pub fn reconnect() {
+    super::UNANSWERED.notify();
+}
+
+pub fn start() {
+    let hidden = RwSignal::new(document().hidden());
+    window_event_listener_untyped("visibilitychange", move |_| hidden.set(document().hidden()));
+    window_event_listener_untyped("offline", |_| set_link(Link::Offline));
+    window_event_listener_untyped("online", |_| super::UNANSWERED.notify());
+    let wanted = Memo::new(move |_| (!hidden.get()).then(super::topics));
+    Effect::new(move |running: Option<Option<AbortHandle>>| {
+        if let Some(running) = running.flatten() {
+            running.abort();
+        }
+        super::UNANSWERED.track();
+        let (task, handle) = abortable(stay_connected(wanted.get()?));
+        spawn_local(async move { task.await.unwrap_or_default() });
+        Some(handle)
+    });
+}
+
+async fn stay_connected(topics: Vec<Topic>) {
+    let query = Query::default().with("topics", &serde_json::to_string(&topics).unwrap_or_default());
+    let query = if multiplexed() { query.with("multiplexed", "1") } else { query };
+    let url = format!("{}/api/stream{query}", router::base());
+    let mut wait = GATHER_MS;
+    loop {
+        TimeoutFuture::new(wait).await;
+        let (began, mut heard) = (Date::now(), None);
+        if receive(&url, &topics, &mut heard).await.is_some() {
+            set_link(Link::Polling);
+            wait = POLL_SECONDS * 1000;
+            continue;
+        }
+        // A stream that breaks right after its first words is no reason to hurry.
+        let lasted = heard.is_some_and(|heard| heard - began > f64::from(MAX_RETRY_MS));
+        wait = if lasted { MIN_RETRY_MS } else { (wait * 2).clamp(MIN_RETRY_MS, MAX_RETRY_MS) };
+        if !LINK.get_untracked().lost() {
+            set_link(Link::Offline);
+        }
+        // An EventSource never says why it failed. This question may go down a connection that is dead too.
+        let asked = Box::pin(kubridge_api::console::describe_console());
+        if let Either::Left((Err(error), _)) = select(asked, TimeoutFuture::new(MAX_RETRY_MS)).await
+            && error.0.kind == ProblemKind::SignedOut
+        {
+            set_link(Link::SignedOut);
+        }
+    }
+}
+
+/// Whether this page came over HTTP/2 or HTTP/3, where a stream does not take up one of a few connections.
+fn multiplexed() -> bool {
+    #[wasm_bindgen]
+    extern "C" {
+        #[wasm_bindgen(js_namespace = performance, js_name = getEntriesByType)]
+        fn timings(kind: &str) -> js_sys::Array;
+    }
+    let protocol = js_sys::Reflect::get(&timings("navigation").get(0), &"nextHopProtocol".into());
+    matches!(protocol.ok().and_then(|name| name.as_string()).as_deref(), Some("h2" | "h3"))
+}
+
+/// Delivers one stream's answers until it ends: `Some` if the server ended it by asking the tab to poll.
+async fn receive(url: &str, topics: &[Topic], heard: &mut Option<f64>) -> Option<()> {
+    static FIRST_BUILD: OnceLock<String> = OnceLock::new();
+    let mut source = EventSource::new(url).ok()?;
+    let mut messages = source.subscribe("message").ok()?;
+    let mut lag = Lag::new(topics.iter().map(super::is_shown).collect());
+    let (mut deadline, mut heartbeats) = (Date::now() + f64::from(MAX_RETRY_MS), 0);
+    loop {
+        let Either::Left((message, _)) = select(messages.next(), TimeoutFuture::new(CHECK_MS)).await else {
+            // gloo keeps quiet while the browser retries by itself, so the state is looked at.
+            let broken = heard.is_some() && (source.state() != State::Open || LINK.get_untracked().lost());
+            if broken || Date::now() > deadline {
+                return None;
+            }
+            heard.inspect(|heard| lag.publish(*heard, false));
+            continue;
+        };
+        let frame = serde_json::from_str(&message?.ok()?.1.data().as_string()?).ok()?;
+        let now = *heard.insert(Date::now());
+        deadline = now + SILENCE_MS;
+        match frame {
+            Frame::Answer(index, value) => {
+                let delivered = super::deliver(topics.get(index)?, value.map(|json| json.get().into()));
+                lag.unconfirmed[index] = !delivered;
+                lag.publish(now, !delivered);
+            }
+            Frame::Poll => {
+                lag.publish(now, true);
+                return Some(());
+            }
+            Frame::Heartbeat(build) => {
+                // Only a second heartbeat shows that a polling tab has been given a lasting stream.
+                heartbeats += 1;
+                if heartbeats > 1 || LINK.get_untracked() != Link::Polling {
+                    set_link(Link::Live);
+                }
+                if *FIRST_BUILD.get_or_init(|| build.clone()) != build {
+                    OUTDATED.set(true);
+                }
+            }
+        }
+    }
+}
+
+fn set_link(link: Link) {
+    if LINK.get_untracked() != link {
+        LINK.set(link);
+    }
+}

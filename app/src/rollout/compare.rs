@@ -1,0 +1,52 @@
+//! The pod templates of any two revisions, side by side.
+
+use kubridge_model::problem::Problem;
+use kubridge_model::resource::ObjectRef;
+use kubridge_model::rollout::panel::Entry;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+use crate::editor::DiffEditor;
+use crate::widgets::{Dialog, ProblemNotice, dialog};
+
+/// `names` are those of the two revisions to begin with.
+pub fn open(place: ObjectRef, entries: Vec<Entry>, names: [String; 2]) {
+    dialog::open(move |close| content(place.clone(), &entries, RwSignal::new(names.clone()), close));
+}
+
+fn content(place: ObjectRef, entries: &[Entry], names: RwSignal<[String; 2]>, close: Callback<()>) -> AnyView {
+    let (before, after, problem) =
+        (RwSignal::new(String::new()), RwSignal::new(String::new()), RwSignal::new(None::<Problem>));
+    Effect::new(move || {
+        let (place, asked) = (place.clone(), names.get());
+        spawn_local(async move {
+            let answer = kubridge_api::rollout::compare_revisions(place, asked.clone()).await;
+            if names.try_get_untracked() == Some(asked) {
+                problem.set(answer.as_ref().err().map(|error| error.0.clone()));
+                let [old, new] = answer.unwrap_or_default();
+                before.set(old);
+                after.set(new);
+            }
+        });
+    });
+    let chooser = |side: usize, label: String| {
+        let option = |entry: &Entry| {
+            let (number, chosen) = (entry.number, names.with_untracked(|names| names[side] == entry.name));
+            view! { <option value=entry.name.clone() selected=chosen>{t!("Revision {number}", "版本 {number}")}</option> }
+        };
+        let choose = move |event| names.update(|names| names[side] = event_target_value(&event));
+        view! { <label class="row">{label}<select on:change=choose>{entries.iter().map(option).collect_view()}</select></label> }
+    };
+    let choosers = vec![chooser(0, t!("From", "从")), chooser(1, t!("To", "到"))];
+    view! {
+        <Dialog title=t!("Compare revisions", "对比版本") on_close=close class="full">
+            <div class="dialog-body">
+                <div class="revision-choosers">{choosers}</div>
+                {move || problem.get().map(|problem| view! { <ProblemNotice problem=problem /> })}
+                <DiffEditor before=before after=after read_only=true label=t!("Pod templates", "容器组模板") />
+            </div>
+            <footer><button type="button" class="button" on:click=move |_| close.run(())>{t!("Close", "关闭")}</button></footer>
+        </Dialog>
+    }
+    .into_any()
+}

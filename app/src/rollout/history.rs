@@ -1,0 +1,60 @@
+//! The timeline beside the revisions.
+
+use kubridge_model::resource::ObjectRef;
+use kubridge_model::rollout::panel::Entry;
+use leptos::prelude::*;
+
+use super::rollback::Rollback;
+use super::timeline::timeline;
+use super::{Followed, compare};
+use crate::detail::Subject;
+use crate::widgets::{Age, Card};
+
+#[component]
+pub fn HistoryPanel(subject: Subject) -> impl IntoView {
+    let (rollout, rollback) = (Followed::new(&subject), Rollback::new(&subject.target));
+    let history = rollout.part(|all| all.history.clone());
+    let rows = move || {
+        let entries = history.get().unwrap_or_default();
+        (0..entries.len()).map(|index| row(&entries, index, &subject.target.object, rollback)).collect::<Vec<_>>()
+    };
+    let none = move || {
+        let words = || t!("No revision is known.", "没有已知的版本。");
+        history
+            .with(|all| all.as_ref().is_some_and(Vec::is_empty))
+            .then(|| view! { <p class="card-note">{words()}</p> })
+    };
+    view! {
+        <div class="rollout-past" hidden=move || history.with(Option::is_none)>
+            {timeline(rollout)}
+            <Card title=t!("Revision history", "版本历史")><ul class="revisions">{rows}</ul>{none}</Card>
+            {rollback.dialog()}
+        </div>
+    }
+}
+
+fn row(entries: &[Entry], index: usize, place: &ObjectRef, rollback: Rollback) -> AnyView {
+    let entry = &entries[index];
+    let number = entry.number;
+    // The newest is compared with the one before it, and any other with the newest.
+    let before = if index == 0 { entries.get(1) } else { Some(entry) };
+    let compare = before.map(|before| {
+        let (place, all, names) = (place.clone(), entries.to_vec(), [before.name.clone(), entries[0].name.clone()]);
+        let open = move |_| compare::open(place.clone(), all.clone(), names.clone());
+        let label = t!("Compare revision {number}", "对比版本 {number}");
+        view! { <button type="button" class="button small quiet" aria-label=label on:click=open>{t!("Compare", "对比")}</button> }
+    });
+    let current = entry.current.then(|| view! { <span class="badge new">{t!("Current", "当前")}</span> });
+    view! {
+        <li>
+            <div>
+                <div class="row"><strong>{t!("Revision {number}", "版本 {number}")}</strong>{current}<Age time=entry.created.clone() /></div>
+                <code class="muted">{entry.images.join("\n")}</code>
+                <p>{entry.change_cause.clone()}</p>
+            </div>
+            {compare}
+            {(!entry.current).then(|| rollback.button(entry, "button small", false))}
+        </li>
+    }
+    .into_any()
+}

@@ -1,0 +1,38 @@
+//! Why a rollout is stuck.
+
+use kubridge_model::action::Action;
+use kubridge_model::resource::Target;
+use kubridge_model::rollout::stuck::Obstacle;
+use kubridge_model::row::Health;
+use leptos::prelude::*;
+
+use super::link_view;
+use crate::actions::ActionButtons;
+use crate::language::Say;
+use crate::widgets::{Icon, icon};
+
+pub fn obstacle_list(obstacles: Memo<Option<Vec<Obstacle>>>) -> AnyView {
+    let list = move || {
+        let items: Vec<_> = obstacles.get().filter(|all| !all.is_empty())?.iter().map(obstacle).collect();
+        Some(view! { <ul class="obstacles" aria-label=t!("Why it is stuck", "受阻原因")>{items}</ul> })
+    };
+    list.into_any()
+}
+
+fn obstacle(obstacle: &Obstacle) -> AnyView {
+    let failing = obstacle.health == Health::Failing;
+    let quote = (!obstacle.quote.is_empty()).then(|| view! { <pre tabindex="0">{obstacle.quote.clone()}</pre> });
+    let evidence: Vec<_> =
+        obstacle.evidence.iter().map(link_view).chain(obstacle.blocker.clone().map(delete_button)).collect();
+    view! {
+        <li class=if failing { "notice error" } else { "notice warning" }>
+            {icon(if failing { Icon::CROSS } else { Icon::WARNING })}
+            <div><strong>{obstacle.sentence.say()}</strong>{quote}<div class="row">{evidence}</div></div>
+        </li>
+    }
+    .into_any()
+}
+
+fn delete_button(pod: Target) -> AnyView {
+    view! { <ActionButtons target=pod actions=&[Action::Delete] /> }.into_any()
+}

@@ -1,0 +1,120 @@
+//! The card at the top: the state in a word, kubectl's line, what is in the way, and the picture.
+
+use kubridge_model::access::{Permission, Verb};
+use kubridge_model::kubectl::Deed;
+use kubridge_model::resource::{self, Target};
+use kubridge_model::rollout::Workload;
+use kubridge_model::rollout::status::Phase;
+use kubridge_model::row::Health;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+use super::obstacles::obstacle_list;
+use super::rollback::Rollback;
+use super::{Followed, gap_notices, gaps_badge, picture};
+use crate::detail::Subject;
+use crate::language::Say;
+use crate::live::Feed;
+use crate::widgets::{Card, GuardedButton, Icon, Loading, ProblemNotice, icon, kubectl_fold, status, toast};
+
+const PAUSE: Icon = Icon("M5.5 3.5v9M10.5 3.5v9");
+const PLAY: Icon = Icon("M5 3l7.5 5L5 13z");
+
+#[component]
+pub fn RolloutPanel(subject: Subject) -> impl IntoView {
+    let (rollout, target) = (Followed::new(&subject), subject.target);
+    let (gaps, obstacles) = (rollout.part(|all| all.gaps.clone()), rollout.part(|all| all.obstacles.clone()));
+    let waiting = Memo::new(move |_| rollout.0.with(|feed| (!matches!(feed, Feed::Ready(_))).then(|| feed.problem())));
+    let body = move || match waiting.get() {
+        Some(None) => view! { <Loading /> }.into_any(),
+        Some(Some(problem)) => view! { <ProblemNotice problem=problem /> }.into_any(),
+        None => untrack(|| {
+            let parts = [
+                gap_notices(gaps),
+                view! { <div class="rollout-head">{headline(rollout)}{buttons(rollout, &target)}</div> }.into_any(),
+                kubectl_line(rollout, &target),
+                obstacle_list(obstacles),
+                picture::picture(rollout, target.object.clone()),
+                pause_command(rollout, &target),
+            ];
+            Vec::from(parts).into_any()
+        }),
+    };
+    view! {
+        <Card title=t!("Rollout", "发布状态") class="rollout" aside=gaps_badge(gaps)>
+            <div class="card-body stack">{body}</div>
+        </Card>
+    }
+}
+
+fn headline(rollout: Followed) -> AnyView {
+    let shown = rollout.part(|all| {
+        let revision = all.history.iter().find(|entry| entry.current).map(|entry| entry.number);
+        let revision = revision.map(|number| t!("Revision {number}", "版本 {number}"));
+        let progress = (all.status.phase != Phase::Complete).then(|| all.status.words.say());
+        (all.health, all.headline.say(), revision.into_iter().chain(progress).collect::<Vec<_>>().join(" · "))
+    });
+    let words = move || {
+        shown.get().map(|(health, headline, below)| (status(health, headline), view! { <p class="muted">{below}</p> }))
+    };
+    view! { <div class="rollout-headline" role="status" aria-label=t!("Rollout state", "发布状态概要")>{words}</div> }
+        .into_any()
+}
+
+fn kubectl_line(rollout: Followed, target: &Target) -> AnyView {
+    let kind = resource::split(&target.object.resource).0.trim_end_matches('s');
+    let command = format!("$ kubectl rollout status {kind}/{}", target.object.name);
+    let line = rollout.part(|all| all.status.line.clone());
+    view! {
+        <div class="rollout-line">
+            <code class="muted">{command}</code>
+            <output class="mono" aria-live="off" aria-label=t!("kubectl's status line", "kubectl 状态行")>{move || line.get()}</output>
+        </div>
+    }
+    .into_any()
+}
+
+fn buttons(rollout: Followed, target: &Target) -> AnyView {
+    let rollback = Rollback::new(target);
+    let previous = rollout.part(|all| {
+        // With a pod to delete, the template has been mended already, and going back would break it again.
+        let advised = all.health == Health::Failing && all.obstacles.iter().all(|obstacle| obstacle.blocker.is_none());
+        all.previous().map(|entry| (entry.clone(), advised))
+    });
+    let back = move || {
+        let (entry, advised) = previous.get().flatten()?;
+        Some(rollback.button(&entry, if advised { "button primary" } else { "button" }, true))
+    };
+    let pause = can_pause(target).then(|| pause_button(rollout, target));
+    view! { <div class="row">{pause}{back}{rollback.dialog()}</div> }.into_any()
+}
+
+fn can_pause(target: &Target) -> bool {
+    Workload::of(&target.object.resource) == Some(Workload::Deployment)
+}
+
+/// Pausing and resuming ask nothing, so there is no dialog to hold their command.
+fn pause_command(rollout: Followed, target: &Target) -> AnyView {
+    let (paused, own) = (rollout.part(|all| all.paused), target.clone());
+    let command = Signal::derive(move || Some(Deed::Pause(!paused.get()?).command(&own)));
+    let summary = t!("Show as kubectl: pause or resume", "显示为 kubectl 命令：暂停或恢复");
+    can_pause(target).then(|| kubectl_fold(summary, command)).into_any()
+}
+
+fn pause_button(rollout: Followed, target: &Target) -> AnyView {
+    let (paused, needs) = (rollout.part(|all| all.paused), vec![Permission::new(Verb::Patch, target.object.clone())]);
+    let target = target.clone();
+    let press = Callback::new(move |()| {
+        let (target, pause) = (target.clone(), paused.get_untracked() == Some(false));
+        spawn_local(async move {
+            if let Err(error) = kubridge_api::rollout::set_paused(target, pause).await {
+                toast::failure(error.0.message.say());
+            }
+        });
+    });
+    let words = move || match paused.get() {
+        Some(true) => (icon(PLAY), t!("Resume", "恢复")),
+        _ => (icon(PAUSE), t!("Pause", "暂停")),
+    };
+    view! { <GuardedButton needs=needs on_press=press>{words}</GuardedButton> }.into_any()
+}

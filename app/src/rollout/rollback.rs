@@ -1,0 +1,61 @@
+//! Going back to a revision. The server drafts the change, and it is then reviewed like any other edit.
+
+use kubridge_model::access::{Permission, Verb};
+use kubridge_model::kubectl::Deed;
+use kubridge_model::resource::Target;
+use kubridge_model::review::Change;
+use kubridge_model::rollout::panel::Entry;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+use crate::language::Say;
+use crate::review::ReviewDialog;
+use crate::widgets::{GuardedButton, Icon, icon, kubectl_fold, toast};
+
+const BACK: Icon = Icon("M6 3L2.8 6.2 6 9.4M3 6.2h6.6a3.4 3.4 0 010 6.8H7");
+
+#[derive(Clone, Copy)]
+pub struct Rollback {
+    target: StoredValue<Target>,
+    change: RwSignal<Option<Change>>,
+    /// The revision that the change goes back to.
+    number: RwSignal<i64>,
+}
+
+impl Rollback {
+    pub fn new(target: &Target) -> Self {
+        Self { target: StoredValue::new(target.clone()), change: RwSignal::new(None), number: RwSignal::new(0) }
+    }
+
+    /// Mount it once, beside the buttons.
+    pub fn dialog(self) -> AnyView {
+        let saved = Callback::new(|_| toast::success(t!("Rolled back.", "已回滚。")));
+        let command =
+            Signal::derive(move || Some(Deed::RollBack(self.number.get()).command(&self.target.read_value())));
+        let below = move || {
+            kubectl_fold(
+                t!("Show as kubectl, without edits made here", "显示为 kubectl 命令（不含此处的修改）"),
+                command,
+            )
+        };
+        view! { <ReviewDialog change=self.change on_saved=saved below=below /> }.into_any()
+    }
+
+    /// In a table's row the revision's number goes without saying, and is `spelt_out` only for screen readers.
+    pub fn button(self, entry: &Entry, class: &'static str, spelt_out: bool) -> AnyView {
+        let (target, name, number) = (self.target.get_value(), entry.name.clone(), entry.number);
+        let needs = [Verb::Update, Verb::Patch].map(|verb| Permission::new(verb, target.object.clone())).to_vec();
+        let press = Callback::new(move |()| {
+            let planned = kubridge_api::rollout::plan_rollback(target.clone(), name.clone());
+            spawn_local(async move {
+                match planned.await {
+                    Ok(change) => drop((self.number.try_set(number), self.change.try_set(Some(change)))),
+                    Err(error) => toast::failure(error.0.message.say()),
+                }
+            });
+        });
+        let label = t!("Roll back to revision {number}", "回滚到版本 {number}");
+        let words = if spelt_out { label.clone() } else { t!("Roll back", "回滚") };
+        view! { <GuardedButton needs=needs on_press=press class=class label=Some(label)>{icon(BACK)}{words}</GuardedButton> }.into_any()
+    }
+}

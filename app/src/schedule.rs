@@ -1,0 +1,35 @@
+//! A schedule in words, while it is typed.
+
+use kubridge_api::workloads;
+use kubridge_model::resource::ObjectRef;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+use crate::language::Say;
+use crate::widgets::{Notice, Tone, section_body};
+
+#[component]
+pub fn SchedulePreview(schedule: Signal<String>, time_zone: Signal<String>) -> impl IntoView {
+    let asked = Memo::new(move |_| (schedule.get(), time_zone.get()));
+    let answer = RwSignal::new(None);
+    Effect::new(move || {
+        let question = asked.get();
+        spawn_local(async move {
+            let (schedule, time_zone) = question.clone();
+            let given = !schedule.trim().is_empty();
+            let reply = if given { Some(workloads::explain_schedule(schedule, time_zone).await) } else { None };
+            if asked.try_get_untracked() == Some(question) {
+                answer.set(reply.map(|reply| reply.map_err(|error| error.0.message.say())));
+            }
+        });
+    });
+    move || {
+        Some(match answer.get()? {
+            Ok(section) => {
+                let body = section_body(&section, &ObjectRef::default());
+                view! { <div class="sheet schedule-preview" role="status">{body}</div> }.into_any()
+            }
+            Err(why) => view! { <Notice tone=Tone::Warning>{why}</Notice> }.into_any(),
+        })
+    }
+}

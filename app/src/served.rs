@@ -1,0 +1,93 @@
+//! What each cluster serves. It is asked for when first needed, and again when a page needs it after a while.
+//! A failed question is repeated, with growing pauses, for as long as something on the page needs the answer.
+
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use futures::future::{AbortHandle, abortable};
+use gloo_timers::future::TimeoutFuture;
+use js_sys::Date;
+use kubridge_model::resource::Served;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+use crate::live::Feed;
+
+const LIFETIME_MS: f64 = 30_000.0;
+const MIN_RETRY_MS: u32 = 500;
+const MAX_RETRY_MS: u32 = 8000;
+
+type Answer = ArcRwSignal<Feed<Vec<Served>>>;
+
+struct Known {
+    cluster: String,
+    asked_at: f64,
+    answer: Answer,
+    /// How many components and memos need the answer.
+    readers: usize,
+    asking: Option<AbortHandle>,
+}
+
+thread_local! {
+    /// It only grows, so a place in it stays valid.
+    static KNOWN: RefCell<Vec<Known>> = const { RefCell::new(Vec::new()) };
+}
+
+pub fn resources(cluster: &str) -> Answer {
+    no_older_than(LIFETIME_MS, cluster)
+}
+
+/// Asks again, and holds the last answer meanwhile. The caller must not itself track the answer.
+pub fn fresh_resources(cluster: &str) -> Answer {
+    no_older_than(0.0, cluster)
+}
+
+/// The answer of a cluster that has been asked.
+pub fn known(cluster: &str) -> Option<Feed<Vec<Served>>> {
+    KNOWN.with_borrow(|all| all.iter().find(|known| known.cluster == cluster).map(|known| known.answer.get()))
+}
+
+/// A failure is no reason to ask here: a caller that tracks the answer runs again on each one, and would never stop.
+fn no_older_than(lifetime_ms: f64, cluster: &str) -> Answer {
+    KNOWN.with_borrow_mut(|all| {
+        let place = all.iter().position(|known| known.cluster == cluster).unwrap_or_else(|| {
+            let answer = ArcRwSignal::new(Feed::Loading);
+            all.push(Known { cluster: cluster.to_owned(), asked_at: 0.0, answer, readers: 0, asking: None });
+            all.len() - 1
+        });
+        let known = &mut all[place];
+        known.readers += 1;
+        on_cleanup(move || KNOWN.with_borrow_mut(|all| all[place].readers -= 1));
+        if Date::now() - known.asked_at >= lifetime_ms {
+            known.asked_at = Date::now();
+            let (task, handle) = abortable(ask(place, cluster.to_owned(), known.answer.clone()));
+            known.asking.replace(handle).inspect(AbortHandle::abort);
+            spawn_local(async move { task.await.unwrap_or_default() });
+        }
+        known.answer.clone()
+    })
+}
+
+async fn ask(place: usize, cluster: String, answer: Answer) {
+    let mut wait = MIN_RETRY_MS;
+    loop {
+        let failed = match kubridge_api::console::served_resources(cluster.clone()).await {
+            Ok(all) => return answer.set(Feed::Ready(Arc::new(all))),
+            Err(error) => Feed::Failed(error.0),
+        };
+        if answer.with_untracked(|old| *old != failed) {
+            answer.set(failed);
+        }
+        TimeoutFuture::new(wait).await;
+        wait = (wait * 2).min(MAX_RETRY_MS);
+        let needed = KNOWN.with_borrow_mut(|all| {
+            let known = &mut all[place];
+            // With no reader left, the next one asks at once.
+            known.asked_at = if known.readers > 0 { Date::now() } else { 0.0 };
+            known.readers > 0
+        });
+        if !needed {
+            return;
+        }
+    }
+}

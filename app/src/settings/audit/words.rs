@@ -1,0 +1,61 @@
+//! Words for the codes that the audit log stores.
+
+use kubridge_model::audit::Outcome;
+use kubridge_model::row::Health;
+use kubridge_model::text::Label;
+
+use crate::language::Say;
+
+const ACTIONS: &[(&str, Label)] = &[
+    ("create", Label("Create", "创建")),
+    ("update", Label("Edit", "编辑")),
+    ("patch", Label("Change", "修改")),
+    ("delete", Label("Delete", "删除")),
+    ("open-terminal", Label("Open a terminal", "打开终端")),
+    ("close-terminal", Label("Close a terminal", "关闭终端")),
+    ("write-file", Label("Write a file", "写入文件")),
+    ("create-folder", Label("Create a folder", "新建文件夹")),
+    ("rename-file", Label("Rename a file", "重命名文件")),
+    ("chmod-file", Label("Change permissions", "修改文件权限")),
+    ("delete-file", Label("Delete a file", "删除文件")),
+    ("import-cluster", Label("Import a cluster", "导入集群")),
+    ("mark-cluster", Label("Label or mark", "修改集群标记")),
+    ("replace-credential", Label("Replace a credential", "更换凭据")),
+    ("remove-cluster", Label("Remove a cluster", "移除集群")),
+    ("change-setting", Label("Change a setting", "修改设置")),
+    ("sign-in", Label("Sign in", "登录")),
+    ("sign-out", Label("Sign out", "退出登录")),
+    ("change-password", Label("Change a password", "修改密码")),
+    ("reset-password", Label("Reset a password", "重置密码")),
+    ("create-user", Label("Create a user", "创建用户")),
+    ("edit-user", Label("Edit a user", "编辑用户")),
+    ("disable-user", Label("Disable a user", "禁用用户")),
+    ("enable-user", Label("Enable a user", "启用用户")),
+    ("remove-user", Label("Remove a user", "移除用户")),
+    ("revoke-sign-in", Label("Revoke a sign-in", "撤销登录")),
+    ("revoke-sign-ins", Label("Revoke all sign-ins", "撤销全部登录")),
+    ("create-access-key", Label("Create a key", "创建访问密钥")),
+    ("disable-access-key", Label("Disable a key", "禁用访问密钥")),
+    ("enable-access-key", Label("Enable a key", "启用访问密钥")),
+    ("revoke-access-key", Label("Revoke a key", "撤销访问密钥")),
+    ("update-image-tag", Label("Update images", "更新镜像")),
+    ("restart-workload", Label("Restart", "重启")),
+];
+
+/// Empty for a code of another version, which the page shows all the same.
+pub fn action(code: &str) -> String {
+    ACTIONS.iter().find(|(known, _)| *known == code).map(|(_, words)| words.say()).unwrap_or_default()
+}
+
+pub fn outcome(outcome: Outcome) -> (Health, String) {
+    match outcome {
+        Outcome::Done => (Health::Healthy, t!("Done", "成功")),
+        Outcome::Forbidden => (Health::Failing, t!("Refused", "被拒绝")),
+        Outcome::ReadOnly => (Health::Failing, t!("Refused: read-only", "被拒绝：只读")),
+        Outcome::NotFound => (Health::Failing, t!("Not found", "未找到")),
+        Outcome::Conflict => (Health::Failing, t!("Conflict", "冲突")),
+        Outcome::Invalid => (Health::Failing, t!("Invalid", "无效")),
+        Outcome::Failed => (Health::Failing, t!("Failed", "失败")),
+        Outcome::Unknown => (Health::Warning, t!("Not confirmed", "结果未确认")),
+    }
+}

@@ -1,0 +1,82 @@
+//! A cluster's label, and whether it is production or read-only.
+
+use futures::FutureExt;
+use kubridge_api::clusters::mark_cluster;
+use kubridge_model::clusters::Marks;
+use kubridge_model::console::ClusterInfo;
+use leptos::ev::SubmitEvent;
+use leptos::prelude::*;
+
+use crate::widgets::{Dialog, Request, dialog, text_field, toast};
+
+#[derive(Clone, Copy)]
+pub struct MarksForm {
+    label: RwSignal<String>,
+    production: RwSignal<bool>,
+    read_only: RwSignal<bool>,
+}
+
+impl MarksForm {
+    pub fn new(Marks { label, production, read_only }: Marks) -> Self {
+        Self { label: RwSignal::new(label), production: RwSignal::new(production), read_only: RwSignal::new(read_only) }
+    }
+
+    pub fn marks(self) -> Marks {
+        untrack(|| Marks {
+            label: self.label.get(),
+            production: self.production.get(),
+            read_only: self.read_only.get(),
+        })
+    }
+
+    pub fn view(self) -> [AnyView; 3] {
+        let check = |words: String, hint: String, value: RwSignal<bool>| {
+            view! { <label class="check"><input type="checkbox" bind:checked=value /><span>{words}<span class="hint">{hint}</span></span></label> }
+                .into_any()
+        };
+        [
+            text_field(
+                t!("Label", "显示名称"),
+                t!("Optional. Shown in the place of the id.", "可选，用于代替 ID 显示。"),
+                self.label,
+            ),
+            check(
+                t!("Production", "生产环境"),
+                t!("Shown on every page and confirmation.", "在每个页面和确认对话框中显示。"),
+                self.production,
+            ),
+            check(
+                t!("Read-only", "只读"),
+                t!("Refuses every change, terminal and pipeline call.", "拒绝所有修改、终端和流水线调用。"),
+                self.read_only,
+            ),
+        ]
+    }
+}
+
+pub fn open(cluster: ClusterInfo) {
+    dialog::open(move |close| {
+        let (form, request) = (MarksForm::new(cluster.marks.clone()), Request::default());
+        let id = cluster.id.clone();
+        let title = t!("Label and marks of {id}", "{id} 的显示名称与标记");
+        let submit = move |event: SubmitEvent| {
+            let (id, marks) = (id.clone(), form.marks());
+            let work = async move {
+                mark_cluster(id.clone(), marks).await?;
+                toast::success(t!("Saved cluster {id}.", "已保存集群 {id}。"));
+                close.try_run(());
+                Ok(())
+            };
+            request.submit(&event, work.boxed_local());
+        };
+        view! {
+            <Dialog title=title on_close=close>
+                <form on:submit=submit>
+                    <div class="dialog-body">{form.view()}{request.notice()}</div>
+                    <footer>{request.buttons(Signal::stored(t!("Save", "保存")), false, close)}</footer>
+                </form>
+            </Dialog>
+        }
+        .into_any()
+    });
+}

@@ -1,0 +1,186 @@
+//! The console's clusters, with their health and version.
+
+mod checkup;
+mod credential;
+mod import;
+mod marks;
+mod remove;
+
+use futures::StreamExt;
+use kubridge_api::clusters::{check_cluster, managed_clusters};
+use kubridge_model::clusters::Managed;
+use kubridge_model::problem::Problem;
+use kubridge_model::route::Route;
+use kubridge_model::settings::SettingsPage;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+use self::checkup::Test;
+use crate::console;
+use crate::language::Say;
+use crate::shell::scope::Scope;
+use crate::widgets::{EmptyState, Icon, Loading, ProblemScreen, icon, mark_badges};
+
+/// A dead cluster holds one of the browser's six connections for ten seconds.
+const TESTS_AT_ONCE: usize = 2;
+const PULSE: Icon = Icon("M1.5 8h3l2-5 3 10 2-5h3");
+const KEY: Icon = Icon("M5.5 7.5a3 3 0 100 6 3 3 0 000-6M7.7 8.3l5.8-5.8M11 5l2 2");
+
+#[derive(Clone, Copy, Default)]
+struct Page {
+    clusters: RwSignal<Option<Result<Vec<Managed>, Problem>>>,
+    tests: RwSignal<Vec<(String, Test)>>,
+    /// Tells the latest reading from an earlier one that answers late.
+    readings: StoredValue<u32>,
+}
+
+impl Page {
+    fn read(self) {
+        let reading = self.readings.try_update_value(|count| {
+            *count += 1;
+            *count
+        });
+        spawn_local(async move {
+            let read = managed_clusters().await.map_err(Problem::from);
+            if reading.is_none() || self.readings.try_get_value() != reading {
+                return;
+            }
+            let ids = read.iter().flatten().filter(|one| !one.needs_login).map(|one| one.info.id.clone());
+            let untested: Vec<_> = ids.filter(|id| untrack(|| self.test_of(id)).is_none()).collect();
+            untested.iter().for_each(|id| self.set_test(id, Some(Test::Running)));
+            self.clusters.set(Some(read));
+            futures::stream::iter(untested).for_each_concurrent(TESTS_AT_ONCE, |id| self.test(id)).await;
+        });
+    }
+
+    async fn test(self, id: String) {
+        if !self.tests.is_disposed() {
+            self.set_test(&id, Some(Test::Running));
+            let result = check_cluster(id.clone()).await.map_err(Problem::from);
+            self.set_test(&id, Some(Test::Over(result)));
+        }
+    }
+
+    fn test_of(self, id: &str) -> Option<Test> {
+        self.tests.try_with(|tests| tests.iter().find(|(found, _)| found == id).map(|(_, test)| test.clone()))?
+    }
+
+    fn set_test(self, id: &str, test: Option<Test>) {
+        self.tests.try_update(|tests| {
+            tests.retain(|(found, _)| found != id);
+            tests.extend(test.map(|test| (id.to_owned(), test)));
+        });
+    }
+
+    /// After a cluster came, went or got a new credential.
+    fn changed(self, id: &str) {
+        self.set_test(id, None);
+        self.read();
+    }
+}
+
+pub fn page() -> AnyView {
+    let page = Page::default();
+    Effect::watch(console::clusters, move |_, _, _| page.read(), true);
+    let clusters = move || page.clusters.get().and_then(Result::ok).unwrap_or_default();
+    let count = Memo::new(move |_| page.clusters.get().map(|read| read.map(|all| all.len().min(1))));
+    let content = move || match count.get() {
+        None => view! { <Loading /> }.into_any(),
+        Some(Err(problem)) => view! { <ProblemScreen problem=problem /> }.into_any(),
+        Some(Ok(0)) => view! {
+            <EmptyState shape=Icon::CLUSTER title=t!("No clusters yet", "还没有集群")>
+                <p>{t!(
+                    "Kubridge found no kubeconfig. Import a cluster, or start it again with --kubeconfig.",
+                    "Kubridge 没有找到 kubeconfig。请导入集群，或使用 --kubeconfig 重新启动。"
+                )}</p>
+            </EmptyState>
+        }
+        .into_any(),
+        Some(Ok(_)) => {
+            let heads = [
+                t!("Cluster", "集群"),
+                t!("API server", "API Server"),
+                t!("Health", "健康状态"),
+                t!("Version", "版本"),
+            ];
+            view! {
+                <div class="table-scroll">
+                    <table class="table clusters-table">
+                        <thead>
+                            <tr>
+                                {heads.map(|words| view! { <th scope="col">{words}</th> })}
+                                <th scope="col"><span class="visually-hidden">{t!("Actions", "操作")}</span></th>
+                            </tr>
+                        </thead>
+                        <tbody><For each=clusters key=|one| one.info.id.clone() children=move |one| row(page, one) /></tbody>
+                    </table>
+                </div>
+            }
+            .into_any()
+        }
+    };
+    view! {
+        <div class="page">
+            <header class="page-header">
+                <h1>{SettingsPage::Clusters.title().say()}</h1>
+                <span class="spacer"></span>
+                <button type="button" class="button primary" on:click=move |_| import::open(page, None)>
+                    {icon(Icon::PLUS)}{t!("Import a cluster", "导入集群")}
+                </button>
+            </header>
+            <div class="card">{content}</div>
+        </div>
+    }
+    .into_any()
+}
+
+/// The row outlives changes to its cluster, so that a dialog can hand the focus back to its button.
+fn row(page: Page, first: Managed) -> AnyView {
+    let (id, imported) = (StoredValue::new(first.info.id.clone()), first.info.imported);
+    let cluster = Memo::new(move |_| {
+        let all = page.clusters.get().and_then(Result::ok).unwrap_or_default();
+        all.into_iter().find(|one| one.info.id == first.info.id).unwrap_or_else(|| first.clone())
+    });
+    let test = Memo::new(move |_| page.test_of(&id.get_value()));
+    let name = move || {
+        let info = cluster.get().info;
+        let home = Scope { clusters: vec![info.id.clone()], namespaces: Vec::new() }.href(&Route::Home);
+        view! {
+            <div class="row"><a href=home>{info.name().to_owned()}</a>{mark_badges(&info.marks, "")}</div>
+            <code class="hint" hidden=info.marks.label.is_empty()>{info.id.clone()}</code>
+        }
+    };
+    let source = move || match cluster.get().info.imported {
+        true => t!("Imported", "导入"),
+        false => t!("Found at launch", "启动时发现"),
+    };
+    let version = move || match test.get() {
+        Some(Test::Over(Ok(checkup))) => checkup.version,
+        _ => "—".to_owned(),
+    };
+    let action = move |shape, words: String, open: fn(Page, Managed)| {
+        let press = move |_| open(page, cluster.get_untracked());
+        view! { <button type="button" class="icon-button" aria-label=words.clone() title=words on:click=press>{icon(shape)}</button> }
+    };
+    let of_imports = imported.then(|| {
+        let replace =
+            action(KEY, t!("Replace the credential", "更换凭据"), |page, one| import::open(page, Some(one)));
+        [replace, action(Icon::TRASH, t!("Remove", "移除"), remove::open)]
+    });
+    view! {
+        <tr>
+            <td class="wrap">{name}</td>
+            <td class="wrap"><code>{move || cluster.get().server}</code><div class="hint">{source}</div></td>
+            <td>{move || checkup::health(test.get())}</td>
+            <td>{version}</td>
+            <td>
+                <div class="action-buttons compact">
+                    {action(PULSE, t!("Test the connection", "测试连接"), checkup::open)}
+                    {action(Icon::PENCIL, t!("Label and marks", "显示名称与标记"), |_, one| marks::open(one.info))}
+                    {of_imports}
+                </div>
+            </td>
+        </tr>
+    }
+    .into_any()
+}

@@ -1,0 +1,91 @@
+//! Menu items: a checkbox tree of the navigation's entries.
+
+use kubridge_api::console::read_menu;
+use kubridge_model::kinds::Section;
+use kubridge_model::menu::{self, Entry, Menu};
+use kubridge_model::settings::SettingsPage;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+use crate::language::Say;
+use crate::router;
+use crate::shell::menu::save;
+use crate::widgets::{Loading, ProblemNotice, ProblemScreen, toast};
+
+pub fn page() -> AnyView {
+    // Read anew, as another administrator may have saved it since this tab opened.
+    let loaded = RwSignal::new(None);
+    spawn_local(async move { _ = loaded.try_set(Some(read_menu().await.map_err(|error| error.0))) });
+    let content = move || match loaded.get() {
+        None => view! { <Loading /> }.into_any(),
+        Some(Err(problem)) => view! { <ProblemScreen problem=problem /> }.into_any(),
+        Some(Ok(menu)) => editor(menu),
+    };
+    view! {
+        <div class="page">
+            <header class="page-header"><h1>{SettingsPage::Menu.title().say()}</h1></header>
+            <p class="muted">{t!(
+                "Choose what the navigation shows, for everyone. A hidden page still opens by its URL; only RBAC takes rights away.",
+                "选择导航中对所有人显示的菜单项。隐藏的页面仍可通过 URL 打开；权限只由 RBAC 决定。"
+            )}</p>
+            {content}
+        </div>
+    }
+    .into_any()
+}
+
+fn editor(menu: Menu) -> AnyView {
+    let (saved, draft) = (RwSignal::new(menu.clone()), RwSignal::new(menu));
+    let problem = RwSignal::new(None);
+    let unsaved = Signal::derive(move || saved.get() != draft.get());
+    router::guard_leaving(unsaved);
+    let submit = move |event: leptos::ev::SubmitEvent| {
+        event.prevent_default();
+        let menu = draft.get_untracked();
+        spawn_local(async move {
+            let outcome = save(menu.clone()).await;
+            if outcome.is_ok() {
+                saved.try_set(menu);
+                toast::success(t!("The menu is saved.", "菜单已保存。"));
+            }
+            problem.try_set(outcome.err());
+        });
+    };
+    let sections = Section::ALL.iter().map(|section| view! { <li class="card">{branch(*section, draft)}</li> });
+    view! {
+        <form class="menu-items" on:submit=submit>
+            <ul class="menu-sections">{sections.collect_view()}</ul>
+            {move || problem.get().map(|problem| view! { <ProblemNotice problem=problem /> })}
+            <div class="row">
+                <button type="submit" class="button primary">{t!("Save", "保存")}</button>
+                <button type="button" class="button" on:click=move |_| draft.set(Menu::default())>
+                    {t!("Reset to the defaults", "重置为默认值")}
+                </button>
+                <span class="hint" role="status">{move || unsaved.get().then(|| t!("Not saved yet", "尚未保存"))}</span>
+            </div>
+        </form>
+    }
+    .into_any()
+}
+
+fn branch(section: Section, draft: RwSignal<Menu>) -> AnyView {
+    let leaves = menu::entries(section).into_iter().map(|entry| checkbox(entry.title.say(), vec![entry], draft));
+    let children = leaves.chain(section.children().iter().map(|child| branch(*child, draft)));
+    view! {
+        <strong>{checkbox(section.title().say(), menu::entries_within(section), draft)}</strong>
+        <ul>{children.map(|child| view! { <li>{child}</li> }).collect_view()}</ul>
+    }
+    .into_any()
+}
+
+fn checkbox(words: String, entries: Vec<Entry>, draft: RwSignal<Menu>) -> AnyView {
+    let (total, counted) = (entries.len(), entries.clone());
+    let shown = Memo::new(move |_| draft.with(|menu| counted.iter().filter(|entry| menu.shows(entry)).count()));
+    let toggle = move |event| {
+        let on = event_target_checked(&event);
+        draft.update(|menu| entries.iter().for_each(|entry| menu.set(entry, on)));
+    };
+    let (all, some) = (move || shown.get() == total, move || (1..total).contains(&shown.get()));
+    view! { <label><input type="checkbox" prop:checked=all prop:indeterminate=some on:change=toggle />{words}</label> }
+        .into_any()
+}

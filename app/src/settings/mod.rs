@@ -1,0 +1,33 @@
+//! The console's own pages.
+
+pub mod access_keys;
+pub mod account;
+mod audit;
+mod clusters;
+mod menu;
+mod users;
+
+use kubridge_model::settings::SettingsPage;
+use leptos::prelude::*;
+
+use crate::console;
+use crate::widgets::{EmptyState, Icon};
+
+pub fn page(page: SettingsPage) -> AnyView {
+    if !page.for_everyone() && !console::info().administrator() {
+        return view! {
+            <EmptyState shape=Icon::LOCK title=t!("Forbidden", "没有权限")>
+                <p>{t!("This page is for the console's administrators.", "此页面仅供控制台管理员使用。")}</p>
+            </EmptyState>
+        }
+        .into_any();
+    }
+    match page {
+        SettingsPage::Account => account::page(),
+        SettingsPage::Users => users::page(),
+        SettingsPage::Audit => audit::page(),
+        SettingsPage::Clusters => clusters::page(),
+        SettingsPage::AccessKeys => access_keys::page(),
+        SettingsPage::Menu => menu::page(),
+    }
+}

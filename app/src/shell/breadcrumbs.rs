@@ -1,0 +1,63 @@
+//! Where the user is: above the page, and in the tab's title.
+
+use kubridge_model::kinds;
+use kubridge_model::route::{ObjectPage, Route};
+use leptos::prelude::*;
+
+use super::scope::{self, Scope};
+use crate::language::Say;
+use crate::{console, router};
+
+#[component]
+pub fn Breadcrumbs() -> impl IntoView {
+    let crumb = |(words, href): (String, Option<String>)| view! { <li><a href=href>{words}</a></li> };
+    view! {
+        <nav class="breadcrumbs" aria-label=t!("Breadcrumbs", "面包屑导航")>
+            <ol>{move || trail().into_iter().map(crumb).collect_view()}</ol>
+        </nav>
+    }
+}
+
+pub fn title_the_tab() {
+    Effect::new(|| {
+        let words = trail().into_iter().rev().map(|(words, _)| words).chain(["Kubridge".to_owned()]);
+        document().set_title(&words.collect::<Vec<_>>().join(" · "));
+    });
+}
+
+/// Each step's words and link. The last step is this page, and has none.
+fn trail() -> Vec<(String, Option<String>)> {
+    let (route, scope) = (router::route(), scope::current());
+    if let Route::Settings(page) = route {
+        return vec![(t!("System settings", "系统配置"), None), (page.title().say(), None)];
+    }
+    let clusters = match &route {
+        Route::Object(object, _) => vec![object.cluster.clone()],
+        _ => scope.clusters.clone(),
+    };
+    let home = Scope { clusters, ..scope.clone() };
+    let names: Vec<_> = home.clusters.iter().map(|id| console::cluster_name(id)).collect();
+    let mut trail = vec![(names.join(", "), Some(home.href(&Route::Home)))];
+    if let Some(resource) = route.resource() {
+        let list = Route::List(resource.to_owned());
+        trail.push((kinds::title(resource).say(), Some(scope.href(&list))));
+        if let Route::Object(object, _) = &route {
+            let within = |namespace: &String| Scope { namespaces: vec![namespace.clone()], ..home.clone() }.href(&list);
+            trail.extend(object.namespace.iter().map(|namespace| (namespace.clone(), Some(within(namespace)))));
+            trail.push((object.name.clone(), Some(router::detail_href(object))));
+        }
+    }
+    let last = match route {
+        Route::Catalog => Some(t!("All resources", "全部资源")),
+        Route::Devices => Some(kubridge_model::devices::INVENTORY.say()),
+        Route::Gates => Some(kubridge_model::gates::TITLE.say()),
+        Route::Create(_) => Some(t!("Create", "创建")),
+        Route::Object(_, ObjectPage::Edit) => Some(t!("Edit", "编辑")),
+        Route::Object(_, ObjectPage::Logs) => Some(t!("Logs", "日志")),
+        Route::Object(_, ObjectPage::Terminal) => Some(t!("Terminal", "终端")),
+        Route::Object(_, ObjectPage::Files) => Some(t!("Files", "文件")),
+        _ => trail.pop().map(|(words, _)| words),
+    };
+    trail.extend(last.map(|words| (words, None)));
+    trail
+}

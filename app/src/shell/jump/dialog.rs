@@ -1,0 +1,160 @@
+//! The jump box: a combobox whose text box keeps the focus while the arrow keys move through the hits.
+
+use kubridge_model::jump::Hit;
+use kubridge_model::route::{Query, Route};
+use leptos::prelude::*;
+use leptos::{ev, html};
+use wasm_bindgen::JsCast;
+
+use super::search;
+use crate::language::Say;
+use crate::list::TYPING_PAUSE;
+use crate::shell::scope::{self, Scope};
+use crate::widgets::{Dialog, Icon, dialog, icon};
+use crate::{console, router};
+
+/// Only `deferred` calls this.
+pub fn open() {
+    open_in(untrack(scope::current), String::new());
+}
+
+fn open_in(scope: Scope, text: String) {
+    dialog::open(move |close| view! { <JumpBox scope=scope.clone() text=text.clone() close=close /> }.into_any());
+}
+
+#[component]
+fn JumpBox(scope: Scope, text: String, close: Callback<()>) -> impl IntoView {
+    let scope = StoredValue::new(scope);
+    let (typed, settled) = (RwSignal::new(text.clone()), RwSignal::new(text.clone()));
+    let outcome = search::follow(scope.get_value(), typed, settled);
+    let hits = Memo::new(move |_| outcome.with(|outcome| outcome.hits.clone()));
+    // The hit is remembered and not its place, as late answers move it.
+    let chosen = RwSignal::new(None::<Hit>);
+    let active = Memo::new(move |_| {
+        let (hits, chosen) = (hits.get(), chosen.get());
+        hits.iter().position(|hit| Some(hit) == chosen.as_ref()).or((!hits.is_empty()).then_some(0))
+    });
+    let mut settle = debounce(TYPING_PAUSE, move |text: String| _ = settled.try_set(text));
+    let write = move |event| {
+        chosen.set(None);
+        typed.set(event_target_value(&event));
+        settle(typed.get_untracked());
+    };
+    let list = NodeRef::<html::Div>::new();
+    let press = move |event: ev::KeyboardEvent| {
+        // An input method uses these keys to pick its words.
+        let Some(at) = active.get_untracked().filter(|_| !event.is_composing()) else { return };
+        let hits = hits.get_untracked();
+        let step = |by: usize| {
+            let next = (at + by) % hits.len();
+            chosen.set(hits.get(next).cloned());
+            reveal(list, next);
+        };
+        match event.key().as_str() {
+            "ArrowDown" => step(1),
+            "ArrowUp" => step(hits.len() - 1),
+            "Enter" => {
+                close.run(());
+                router::go(&href(&hits[at], &scope.get_value()));
+            }
+            _ => return,
+        }
+        event.prevent_default();
+    };
+    Effect::watch(move || typed.track(), move |(), _, _| reveal(list, 0), false);
+    let backdrop = window_event_listener(ev::pointerdown, move |event| {
+        if event.target().is_some_and(|target| target.has_type::<web_sys::HtmlDialogElement>()) {
+            close.run(());
+        }
+    });
+    on_cleanup(move || backdrop.remove());
+
+    let option = move |(at, hit): (usize, Hit)| {
+        let scope = scope.get_value();
+        let (href, place) = (href(&hit, &scope), whereabouts(&hit, &scope));
+        view! {
+            <a role="option" id=option_id(at) href=href tabindex="-1" aria-selected=move || (active.get() == Some(at)).to_string() on:click=move |_| close.run(())>
+                {icon(if matches!(hit.route, Route::Object(..)) { Icon::CUBE } else { Icon::CHEVRON_RIGHT })}
+                <span>{hit.title.say()}</span>" "<span class="hint">{place}</span>
+            </a>
+        }
+    };
+    let state = move || {
+        outcome.with(|outcome| match (&outcome.problem, outcome.hits.len()) {
+            (Some(problem), _) => problem.message.say(),
+            _ if outcome.searching => t!("Searching…", "搜索中…"),
+            (_, 0) => t!("Nothing matches.", "没有匹配的结果。"),
+            (_, count) => t!("{count} found.", "找到 {count} 项。"),
+        })
+    };
+    let (label, namespaces) = (t!("Kind, page or name", "类型、页面或名称"), scope.get_value().namespaces.join(", "));
+    let widen = move |_| open_in(Scope { namespaces: Vec::new(), ..scope.get_value() }, typed.get_untracked());
+    let wider = (!namespaces.is_empty()).then(|| view! {
+        <button type="button" class="button small" on:click=widen>{t!("Search all namespaces", "搜索全部名称空间")}</button>
+    });
+    let within = if namespaces.is_empty() { t!("all namespaces", "全部名称空间") } else { namespaces };
+    view! {
+        <Dialog title=t!("Jump to", "跳转到") on_close=close class="jump">
+            <label class="search">
+                {icon(Icon::SEARCH)}
+                <input
+                    type="text"
+                    role="combobox"
+                    autofocus
+                    prop:value=text
+                    autocomplete="off"
+                    autocapitalize="off"
+                    spellcheck="false"
+                    aria-label=label.clone()
+                    placeholder=label
+                    aria-autocomplete="list"
+                    aria-controls="jump-hits"
+                    aria-describedby="jump-advice"
+                    aria-expanded=move || active.get().is_some().to_string()
+                    aria-activedescendant=move || active.get().map(option_id)
+                    on:input=write
+                    on:keydown=press
+                />
+            </label>
+            <div id="jump-hits" role="listbox" tabindex="-1" node_ref=list aria-label=t!("Matches", "匹配结果") hidden=move || active.get().is_none()>
+                {move || hits.get().into_iter().enumerate().map(option).collect_view()}
+            </div>
+            <footer class="hint">
+                <span role="status">{state}</span>
+                <span id="jump-advice">{t!("In {within}. For any kind, type kind/name.", "范围：{within}。输入“类型/名称”可搜索任意类型。")}</span>
+                {wider}
+            </footer>
+        </Dialog>
+    }
+}
+
+fn option_id(at: usize) -> String {
+    format!("jump-hit-{at}")
+}
+
+fn href(hit: &Hit, scope: &Scope) -> String {
+    match &hit.route {
+        Route::Object(object, _) => router::detail_href(object),
+        route => router::href(route, scope.apply(Query::default()).with("q", &hit.search)),
+    }
+}
+
+/// What tells a hit from others of its name.
+fn whereabouts(hit: &Hit, scope: &Scope) -> String {
+    let mut words: Vec<_> = hit.kind.iter().map(Say::say).collect();
+    if let Route::Object(object, _) = &hit.route {
+        words.extend((scope.clusters.len() > 1).then(|| console::cluster_name(&object.cluster)));
+        words.extend(object.namespace.clone());
+    }
+    words.join(" · ")
+}
+
+/// Scrolls no further than it takes to show an option.
+fn reveal(list: NodeRef<html::Div>, at: usize) {
+    let option =
+        document().get_element_by_id(&option_id(at)).and_then(|one| one.dyn_into::<web_sys::HtmlElement>().ok());
+    if let (Some(list), Some(option)) = (list.get_untracked(), option) {
+        let least = option.offset_top() + option.offset_height() - list.client_height();
+        list.set_scroll_top(list.scroll_top().max(least).min(option.offset_top()));
+    }
+}

@@ -1,0 +1,54 @@
+//! Following the lists that the jump box searches.
+
+use kubridge_model::jump::{Answer, Jump, Outcome, Place};
+use kubridge_model::list::ListQuery;
+use leptos::prelude::*;
+
+use crate::live::{self, Feed};
+use crate::shell::navigation;
+use crate::shell::scope::Scope;
+use crate::{router, served};
+
+/// What `typed` leads to. The server is asked about `settled`, which is the same text after a pause in the typing.
+pub fn follow(scope: Scope, typed: RwSignal<String>, settled: RwSignal<String>) -> Memo<Outcome> {
+    let Scope { clusters, namespaces } = scope;
+    let discoveries: Vec<_> = clusters.iter().map(|cluster| served::resources(cluster)).collect();
+    let (here, room) = (router::route().resource().map(str::to_owned), live::room());
+    let jump = Memo::new(move |_| {
+        let feeds: Vec<_> = discoveries.iter().map(|discovery| discovery.get()).collect();
+        let served: Vec<_> = feeds.iter().filter_map(Feed::ready).flat_map(|all| all.to_vec()).collect();
+        let places = Place::all(&navigation::settings_pages(), &served);
+        let discovering = !feeds.is_empty() && feeds.iter().all(|feed| matches!(feed, Feed::Loading));
+        // Until a cluster has told its short names, `po web` would be taken for a name and looked for in many kinds.
+        let room = if discovering { 0 } else { room };
+        (
+            Jump { places, clusters: clusters.clone(), namespaces: namespaces.clone(), here: here.clone(), room },
+            discovering,
+        )
+    });
+    let queries = Memo::new(move |_| jump.with(|(jump, _)| jump.queries(&settled.get())));
+    let answers = RwSignal::new(Vec::new());
+    Effect::new(move || queries.get().into_iter().for_each(|query| untrack(|| collect(query, answers))));
+    Memo::new(move |_| {
+        jump.with(|(jump, discovering)| {
+            let outcome = answers.with(|answers| jump.outcome(&typed.get(), answers));
+            Outcome { searching: outcome.searching || *discovering, ..outcome }
+        })
+    })
+}
+
+/// An answer outlives its query, so that the hits do not flash between two keys.
+fn collect(query: ListQuery, answers: RwSignal<Vec<Answer>>) {
+    let feed = live::follow_list(Signal::stored(Some(query.clone())));
+    Effect::new(move || {
+        let page = match feed.get() {
+            Feed::Loading => return,
+            Feed::Ready(page) => Ok(page),
+            Feed::Failed(problem) => Err(problem),
+        };
+        answers.update(|answers| {
+            answers.retain(|(asked, _)| asked.resource != query.resource);
+            answers.push((query.clone(), page));
+        });
+    });
+}

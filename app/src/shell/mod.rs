@@ -1,0 +1,103 @@
+//! The frame around every page.
+
+mod breadcrumbs;
+pub mod jump;
+mod link_status;
+pub mod menu;
+mod navigation;
+mod no_clusters;
+pub mod picker;
+pub mod scope;
+mod switches;
+
+use kubridge_model::problem::ProblemKind;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+use self::breadcrumbs::Breadcrumbs;
+use self::link_status::{LinkBanner, LinkIndicator};
+use self::navigation::Navigation;
+use self::picker::{ClusterPicker, NamespacePicker};
+pub use self::switches::Switches;
+use crate::widgets::dialog::OpenedDialog;
+use crate::widgets::toast::Toasts;
+use crate::widgets::{Icon, ProblemScreen, cluster_marks, icon};
+use crate::{console, embed, language, live, pages, permissions, router, sign_in};
+
+#[component]
+pub fn App() -> impl IntoView {
+    leptos::server_fn::client::set_server_url(router::base());
+    if let Some(root) = document().document_element() {
+        let _ = root.set_attribute("lang", language::current().tag());
+    }
+    embed::start();
+    let loaded = RwSignal::new(None);
+    spawn_local(async move { loaded.set(Some(console::load().await)) });
+    move || match loaded.get() {
+        None => ().into_any(),
+        Some(Err(problem)) if problem.kind == ProblemKind::SignedOut => sign_in::Screen::Page(problem).show(),
+        Some(Ok(())) if sign_in::handing_over() => sign_in::Screen::HandOver.show(),
+        Some(Err(problem)) => view! { <main class="doorway"><ProblemScreen problem=problem /></main> }.into_any(),
+        Some(Ok(())) => view! { <Console /> }.into_any(),
+    }
+}
+
+#[component]
+fn Console() -> impl IntoView {
+    router::start();
+    console::follow_clusters();
+    live::start();
+    permissions::start();
+    scope::start();
+    breadcrumbs::title_the_tab();
+    let alone = Memo::new(|_| pages::stands_alone(&router::route()));
+    let embedded = Memo::new(|_| embed::asked());
+    let menu_open = RwSignal::new(false);
+    Effect::watch(router::route, move |_, _, _| menu_open.set(false), false);
+    // Keyed, so that no element of one page is reused for the next.
+    let page = view! { <For each=|| [router::route()] key=|route| route.path() children=|route| untrack(|| no_clusters::page_or_detour(route)) /> };
+    view! {
+        <div class="shell" class:alone=move || alone.get() class:embedded=move || embedded.get() class:menu-open=move || menu_open.get()>
+            {move || (!alone.get()).then(|| view! { {(!embedded.get()).then(Navigation)}<TopBar menu_open=menu_open embedded=embedded.get() /> })}
+            <main id="content" tabindex="-1">
+                {cluster_marks(scope::page_clusters())}
+                <LinkBanner />
+                {move || (!alone.get() && !embedded.get()).then(|| view! { <Breadcrumbs /> })}
+                {page}
+            </main>
+        </div>
+        <OpenedDialog />
+        {sign_in::again()}
+        <Toasts />
+    }
+}
+
+/// Inside a portal it has no menus, and keeps the marks that tell where a change would go.
+#[component]
+fn TopBar(menu_open: RwSignal<bool>, embedded: bool) -> impl IntoView {
+    let has_clusters = Memo::new(|_| !console::clusters().is_empty());
+    let read_only = || view! { <span class="badge warning">{t!("Read-only", "只读")}</span> };
+    view! {
+        <header class="top-bar">
+            <button
+                type="button"
+                class="icon-button menu-button"
+                hidden=embedded
+                aria-label=t!("Menu", "菜单")
+                aria-expanded=move || menu_open.get().to_string()
+                on:click=move |_| menu_open.update(|open| *open = !*open)
+            >
+                {icon(Icon::MENU)}
+            </button>
+            {embedded.then(Breadcrumbs)}
+            {move || (!embedded && has_clusters.get()).then(|| view! { <ClusterPicker /><NamespacePicker /> })}
+            {cluster_marks(scope::page_clusters())}
+            <span class="spacer"></span>
+            {console::info().read_only.then(read_only)}
+            {(!embedded).then(jump::JumpButton)}
+            <LinkIndicator />
+            {(!embedded).then(Switches)}
+            {sign_in::user_menu()}
+        </header>
+    }
+}

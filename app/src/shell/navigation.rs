@@ -1,0 +1,119 @@
+//! The navigation tree, drawn from the kind registry and the Menu items setting.
+
+use kubridge_model::console::ClusterInfo;
+use kubridge_model::kinds::{self, Section};
+use kubridge_model::menu;
+use kubridge_model::resource::{self, Served};
+use kubridge_model::route::Route;
+use kubridge_model::settings::SettingsPage;
+use leptos::html;
+use leptos::prelude::*;
+
+use super::scope;
+use crate::language::Say;
+use crate::live::Feed;
+use crate::widgets::{Icon, icon};
+use crate::{console, router, served};
+
+#[component]
+pub fn Navigation() -> impl IntoView {
+    let tree = NodeRef::<html::Div>::new();
+    Effect::new(move || {
+        router::route();
+        request_animation_frame(move || _ = reveal_current(tree));
+    });
+    view! {
+        <nav class="navigation" aria-label=t!("Main", "主导航")>
+            <a class="skip-link" href="#content">{t!("Skip to the content", "跳到主要内容")}</a>
+            <a class="brand" href=|| scope::current().href(&Route::Home)>{icon(Icon::BRIDGE)}"Kubridge"</a>
+            <div class="navigation-tree" node_ref=tree>
+                <ul class="navigation-pages">{entry(Route::Home, t!("Overview", "概览"))}{entry(Route::Catalog, t!("All resources", "全部资源"))}</ul>
+                {Section::ALL.iter().map(|section| group(*section)).collect_view()}
+                {settings()}
+            </div>
+            <p class="hint">{format!("v{}", console::info().version)}</p>
+        </nav>
+    }
+}
+
+fn group(section: Section) -> AnyView {
+    let shown = Memo::new(move |_| {
+        let menu = super::menu::current();
+        let entries = menu::entries(section).into_iter().filter(|entry| menu.shows(entry));
+        let entries: Vec<_> = entries.map(|entry| (entry.route, entry.title.say())).collect();
+        if section == Section::Devices && !entries.is_empty() { with_served_devices(entries) } else { entries }
+    });
+    let present = Memo::new(move |_| {
+        !shown.with(Vec::is_empty) || section.children().iter().any(|child| super::menu::current().shows_any(*child))
+    });
+    let in_section = move || router::route().resource().is_some_and(|one| kinds::kind(one).section == Some(section));
+    let whole = move || {
+        let entries = move || shown.get().into_iter().map(|(route, words)| entry(route, words)).collect_view();
+        view! {
+            <details open=move || section != Section::Access || in_section()>
+                <summary>{icon(Icon::CHEVRON_RIGHT)}{section.title().say()}</summary>
+                <ul>{entries}</ul>
+                {section.children().iter().map(|child| group(*child)).collect_view()}
+            </details>
+        }
+    };
+    (move || present.get().then(whole)).into_any()
+}
+
+/// Adds the kinds that only some clusters have, or leaves nothing once every cluster is known to lack the API.
+/// A cluster that was never selected is not contacted to find out.
+fn with_served_devices(mut entries: Vec<(Route, String)>) -> Vec<(Route, String)> {
+    let of_devices = |one: &Served| resource::split(&one.resource).1 == "resource.k8s.io";
+    for cluster in scope::current().clusters {
+        let Feed::Ready(all) = untrack(|| served::resources(&cluster)).get() else { continue };
+        for one in all.iter().filter(|one| ["PodSchedulingReadiness", "PodSchedulingContext"].contains(&&*one.kind)) {
+            let entry = (Route::List(one.resource.clone()), one.kind.clone());
+            if !entries.contains(&entry) {
+                entries.push(entry);
+            }
+        }
+    }
+    let lacks = |cluster: &ClusterInfo| matches!(served::known(&cluster.id), Some(Feed::Ready(all)) if !all.iter().any(of_devices));
+    if console::info().clusters.iter().all(lacks) { Vec::new() } else { entries }
+}
+
+/// Those that this user is offered.
+pub(super) fn settings_pages() -> Vec<SettingsPage> {
+    let offered = SettingsPage::ALL.iter().filter(|page| page.for_everyone() || console::info().administrator());
+    let about_users = |page: &&SettingsPage| matches!(page, SettingsPage::Account | SettingsPage::Users);
+    offered.filter(|page| console::info().user.is_some() || !about_users(page)).copied().collect()
+}
+
+fn settings() -> AnyView {
+    let offered = settings_pages().into_iter();
+    let entries: Vec<_> = offered.map(|page| entry(Route::Settings(page), page.title().say())).collect();
+    let group = (!entries.is_empty()).then(|| {
+        view! {
+            <details open=|| matches!(router::route(), Route::Settings(_))>
+                <summary>{icon(Icon::CHEVRON_RIGHT)}{t!("System settings", "系统配置")}</summary>
+                <ul>{entries}</ul>
+            </details>
+        }
+    });
+    group.into_any()
+}
+
+/// Scrolls the tree, and not the page, to an entry that lies beyond its edges.
+fn reveal_current(tree: NodeRef<html::Div>) -> Option<()> {
+    let tree = tree.try_get_untracked()??;
+    let entry = tree.query_selector("[aria-current]").ok()??.get_bounding_client_rect();
+    let room = tree.get_bounding_client_rect();
+    if entry.top() < room.top() || entry.bottom() > room.bottom() {
+        tree.scroll_by_with_x_and_y(0.0, entry.top() - room.top() - room.height() / 2.0);
+    }
+    Some(())
+}
+
+fn entry(route: Route, words: String) -> AnyView {
+    let own = route.clone();
+    let current = move || {
+        let shown = router::route();
+        (shown.resource().map_or(shown.clone(), |one| Route::List(one.to_owned())) == own).then_some("page")
+    };
+    view! { <li><a href=move || scope::current().href(&route) aria-current=current>{words}</a></li> }.into_any()
+}

@@ -1,0 +1,30 @@
+//! What stands in the place of a cluster's page while the console has no cluster.
+
+use kubridge_model::route::{Query, Route};
+use kubridge_model::settings::SettingsPage;
+use leptos::prelude::*;
+
+use crate::widgets::{EmptyState, Icon};
+use crate::{console, pages, router};
+
+/// An administrator is taken to where clusters are imported. Anyone else gets the page once there is one.
+pub fn page_or_detour(route: Route) -> AnyView {
+    if matches!(route, Route::Settings(_)) || !console::info().clusters.is_empty() {
+        return pages::page(route);
+    }
+    if console::info().administrator() {
+        Effect::new(|| router::replace(&router::href(&Route::Settings(SettingsPage::Clusters), Query::default())));
+        return ().into_any();
+    }
+    let arrived = Memo::new(|_| !console::clusters().is_empty());
+    let content = move || match arrived.get() {
+        true => untrack(|| pages::page(route.clone())),
+        false => view! {
+            <EmptyState shape=Icon::CLUSTER title=t!("No clusters yet", "还没有集群")>
+                <p>{t!("Ask an administrator of this console to import one.", "请联系此控制台的管理员导入集群。")}</p>
+            </EmptyState>
+        }
+        .into_any(),
+    };
+    content.into_any()
+}

@@ -1,0 +1,153 @@
+//! Signing in: on a page of its own at first, and later in a dialog, so that the page and its drafts are never left.
+
+mod choices;
+pub mod form;
+mod menu;
+pub mod request;
+mod window;
+
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use kubridge_api::console::describe_console;
+use kubridge_model::accounts::Methods;
+use kubridge_model::problem::Problem;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+use self::choices::choices;
+pub use self::menu::user_menu;
+pub use self::window::handing_over;
+use crate::language::Say;
+use crate::live::{self, Link};
+use crate::shell::Switches;
+use crate::widgets::{Dialog, Icon, Loading, ProblemNotice, ProblemScreen, icon};
+use crate::{console, deferred, permissions};
+
+/// How often a frame looks whether another frame of its portal has signed in.
+const FRAME_POLL: Duration = Duration::from_secs(2);
+
+static DISMISSED: LazyLock<ArcRwSignal<bool>> = LazyLock::new(ArcRwSignal::default);
+
+#[derive(Clone)]
+pub enum Screen {
+    /// In the place of the console, with what the server said to this browser.
+    Page(Problem),
+    Dialog,
+    HandOver,
+}
+
+impl Screen {
+    pub fn show(self) -> AnyView {
+        deferred::part(move |rest| (rest.sign_in)(self.clone()))
+    }
+}
+
+/// Only `deferred` calls this.
+pub fn draw(screen: Screen) -> AnyView {
+    match screen {
+        Screen::Page(refusal) => page(refusal),
+        Screen::Dialog => dialog(),
+        Screen::HandOver => window::hand_over(),
+    }
+}
+
+/// Whether this page can sign in again by itself. A personal console's window needs the launch link.
+pub fn offered() -> bool {
+    console::info().user.is_some() || window::framed()
+}
+
+pub fn reopen() {
+    DISMISSED.set(false);
+}
+
+fn reload() {
+    let _ = leptos::prelude::window().location().reload();
+}
+
+fn methods() -> RwSignal<Option<Result<Methods, Problem>>> {
+    let methods = RwSignal::new(None);
+    spawn_local(async move { _ = methods.try_set(Some(request::post("/sign-in/methods", &()).await)) });
+    methods
+}
+
+fn page(refusal: Problem) -> AnyView {
+    document().set_title(&t!("Sign in · Kubridge", "登录 · Kubridge"));
+    if window::framed() {
+        let look = || spawn_local(async { describe_console().await.into_iter().for_each(|_| reload()) });
+        set_interval(look, FRAME_POLL);
+    }
+    let methods = methods();
+    let content = move || match methods.get() {
+        None => ().into_any(),
+        Some(Err(problem)) => view! { <ProblemScreen problem=problem /> }.into_any(),
+        Some(Ok(methods)) if methods.personal() && !window::framed() => {
+            view! { <ProblemScreen problem=refusal.clone() /> }.into_any()
+        }
+        Some(Ok(methods)) => {
+            let refusal = methods.proxy.then(|| refusal.message.say());
+            view! {
+                <div class="card sign-in">
+                    <div class="row">
+                        <span class="brand">{icon(Icon::BRIDGE)}"Kubridge"</span>
+                        <span class="spacer"></span>
+                        {(!window::framed()).then(|| view! { <Switches /> })}
+                    </div>
+                    <h1>{t!("Sign in", "登录")}</h1>
+                    {refusal.map(|words| view! { <p>{words}</p> })}
+                    {untrack(|| choices(methods, false, Callback::new(|()| reload())))}
+                </div>
+            }
+            .into_any()
+        }
+    };
+    view! { <main class="doorway">{content}</main> }.into_any()
+}
+
+/// Watches for the end of the sign-in, and asks for another.
+pub fn again() -> AnyView {
+    let out = Memo::new(|_| offered() && live::link() == Link::SignedOut);
+    Effect::watch(
+        move || out.get(),
+        |out, _, _| {
+            if !*out {
+                spawn_local(carry_on())
+            }
+        },
+        false,
+    );
+    let open = Memo::new(move |_| out.get() && !DISMISSED.get());
+    (move || open.get().then(|| Screen::Dialog.show())).into_any()
+}
+
+/// What the page holds belongs to whoever was signed in before, so it stays only for them.
+async fn carry_on() {
+    let Ok(info) = describe_console().await else { return };
+    reopen();
+    if info.user.map(|user| user.name) == console::info().user.clone().map(|user| user.name) {
+        permissions::refresh();
+    } else {
+        reload();
+    }
+}
+
+fn dialog() -> AnyView {
+    let methods = methods();
+    let content = move || match methods.get() {
+        None => view! { <Loading /> }.into_any(),
+        Some(Err(problem)) => view! { <ProblemNotice problem=problem /> }.into_any(),
+        Some(Ok(methods)) => untrack(|| choices(methods, true, Callback::new(|()| live::reconnect()))),
+    };
+    view! {
+        <Dialog title=t!("Sign in again", "重新登录") class="narrow" on_close=Callback::new(|()| DISMISSED.set(true))>
+            <div class="dialog-body">
+                <p>{t!(
+                    "Your sign-in has ended. This page stays as it is, with all that you have typed.",
+                    "您的登录已失效。本页面及您已填写的内容都会保留。"
+                )}</p>
+                {content}
+            </div>
+        </Dialog>
+    }
+    .into_any()
+}

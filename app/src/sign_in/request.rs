@@ -1,0 +1,26 @@
+//! Calls to the server's own sign-in routes, which set cookies and so are no server functions.
+
+use gloo_net::http::Request;
+use kubridge_api::ApiError;
+use kubridge_model::problem::Problem;
+use leptos::server_fn::error::{FromServerFnError, ServerFnErrorErr};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::router;
+
+pub async fn post<T: DeserializeOwned>(path: &str, body: &impl Serialize) -> Result<T, Problem> {
+    let reply = exchange(path, serde_json::to_string(body).map_err(Problem::internal)?).await?;
+    serde_json::from_str(&reply).map_err(offline)
+}
+
+async fn exchange(path: &str, body: String) -> Result<String, Problem> {
+    let request = Request::post(&format!("{}{path}", router::base())).header("content-type", "application/json");
+    let reply = request.body(body).map_err(offline)?.send().await.map_err(offline)?;
+    let text = reply.text().await.map_err(offline)?;
+    if reply.ok() { Ok(text) } else { Err(serde_json::from_str(&text).unwrap_or_else(|_| offline(reply.status()))) }
+}
+
+fn offline(cause: impl ToString) -> Problem {
+    ApiError::from_server_fn_error(ServerFnErrorErr::Request(cause.to_string())).0
+}

@@ -1,0 +1,62 @@
+//! The CPU and memory use of the pods and nodes on screen.
+//!
+//! It is no topic: one that named the rows would reopen the stream whenever they changed.
+
+use gloo_timers::future::TimeoutFuture;
+use js_sys::Date;
+use kubridge_model::resource::Target;
+use kubridge_model::row::Cell;
+use kubridge_model::usage::{self, Ledger, Measure, Part};
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+use crate::detail::Subject;
+use crate::widgets::{cell_view, sections};
+
+const CHECK_MS: u32 = 250;
+/// The least time between two questions, however fast the rows change.
+const PAUSE_MS: u32 = 2000;
+
+/// Keeps the readings of `wanted` current, for as long as the calling component lives and the tab is seen.
+pub fn follow(ledger: RwSignal<Ledger>, wanted: Signal<Vec<Target>>) {
+    spawn_local(async move {
+        while let Some(wanted) = wanted.try_get_untracked() {
+            let due = ledger.with_untracked(|ledger| ledger.due(&wanted, Date::now()));
+            if due.is_empty() || document().hidden() {
+                TimeoutFuture::new(CHECK_MS).await;
+                continue;
+            }
+            let objects = due.iter().map(|target| target.object.clone()).collect();
+            let readings = kubridge_api::usage::read_usage(objects).await.unwrap_or_default();
+            ledger.try_update(|ledger| ledger.note(due, readings, Date::now()));
+            TimeoutFuture::new(PAUSE_MS).await;
+        }
+    });
+}
+
+fn parts(ledger: RwSignal<Ledger>, target: &Target) -> Vec<Part> {
+    ledger.with(|ledger| ledger.reading(target).map(|reading| reading.parts().to_vec()).unwrap_or_default())
+}
+
+/// A cell of a list. `whole` is what a node can allocate.
+pub fn cell(ledger: RwSignal<Ledger>, target: Target, measure: Measure, whole: Option<i64>) -> AnyView {
+    let content = move || {
+        let parts = parts(ledger, &target);
+        if parts.is_empty() {
+            return cell_view(&Cell::Empty, &target.object);
+        }
+        let used = measure.sum(&parts);
+        let share = whole.and_then(|whole| usage::share(used, whole));
+        (measure.show(used), share.map(|share| view! { <span class="muted">{format!(" ({share}%)")}</span> }))
+            .into_any()
+    };
+    content.into_any()
+}
+
+/// A card of a detail page, once there is a measurement.
+pub fn panel(Subject { target, object, .. }: Subject) -> AnyView {
+    let (ledger, place) = (RwSignal::default(), target.object.clone());
+    follow(ledger, Signal::stored(vec![target.clone()]));
+    let section = move || usage::section(&target.object.resource, &object.get(), &parts(ledger, &target));
+    sections(Signal::derive(move || section().into_iter().collect()), place)
+}

@@ -1,0 +1,36 @@
+//! The parts that pages are built from.
+
+mod age;
+mod button;
+mod cell;
+mod copy;
+pub mod dialog;
+mod freshness;
+mod icon;
+mod kubectl;
+mod marks;
+mod notice;
+mod request;
+mod section;
+mod sheet;
+mod snippet;
+mod status;
+mod text_field;
+pub mod toast;
+
+pub use age::{Age, local_time};
+pub use button::{GuardedButton, VerdictButton};
+pub use cell::cell_view;
+pub use copy::{copy_button, copyable};
+pub use dialog::Dialog;
+pub use freshness::{FreshnessBadge, StaleNotice};
+pub use icon::{Icon, icon};
+pub use kubectl::{as_kubectl, kubectl_fold};
+pub use marks::{cluster_marks, mark_badges};
+pub use notice::{EmptyState, Loading, Notice, ProblemNotice, ProblemScreen, Tone};
+pub use request::Request;
+pub use section::{Card, chips, fact};
+pub use sheet::{detail_cell, section_body, sections};
+pub use snippet::snippet;
+pub use status::status;
+pub use text_field::text_field;

@@ -1,0 +1,54 @@
+//! Drawing the sections that the server works out.
+
+use std::net::IpAddr;
+
+use kubridge_model::resource::ObjectRef;
+use kubridge_model::row::Cell;
+use kubridge_model::sheet::Section;
+use leptos::prelude::*;
+
+use super::{Card, cell_view, copyable};
+use crate::language::Say;
+
+/// A card for each section. Links are read as from `within`.
+pub fn sections(all: Signal<Vec<Section>>, within: ObjectRef) -> AnyView {
+    let titles = Memo::new(move |_| all.with(|all| all.iter().map(|one| one.title.say()).collect::<Vec<_>>()));
+    let card = move |(index, title): (usize, String)| {
+        let (section, within) = (Memo::new(move |_| all.with(|all| all.get(index).cloned())), within.clone());
+        view! { <Card title=title>{move || section.get().map(|section| section_body(&section, &within))}</Card> }
+    };
+    view! { <div class="sheet">{move || titles.get().into_iter().enumerate().map(&card).collect_view()}</div> }
+        .into_any()
+}
+
+/// A cell of a detail page, where an IP address can be copied.
+pub fn detail_cell(cell: &Cell, within: &ObjectRef) -> AnyView {
+    match cell {
+        Cell::Text(words) if words.parse::<IpAddr>().is_ok() => copyable(words),
+        _ => cell_view(cell, within),
+    }
+}
+
+pub fn section_body(Section { title, head, rows, note }: &Section, within: &ObjectRef) -> AnyView {
+    let draw = |cell: &Cell| detail_cell(cell, within);
+    let body = if rows.is_empty() {
+        ().into_any()
+    } else if head.is_empty() {
+        let facts = rows.iter().filter_map(|row| row.split_first()).map(|(name, values)| {
+            view! { <dt>{draw(name)}</dt><dd>{values.iter().map(draw).collect_view()}</dd> }
+        });
+        view! { <dl class="card-body facts">{facts.collect_view()}</dl> }.into_any()
+    } else {
+        let line = |row: &Vec<Cell>| view! { <tr>{row.iter().map(|cell| view! { <td>{draw(cell)}</td> }).collect_view()}</tr> };
+        view! {
+            <div class="table-scroll" tabindex="0">
+                <table class="table" aria-label=title.say()>
+                    <thead><tr>{head.iter().map(|words| view! { <th>{words.say()}</th> }).collect_view()}</tr></thead>
+                    <tbody>{rows.iter().map(line).collect_view()}</tbody>
+                </table>
+            </div>
+        }
+        .into_any()
+    };
+    (body, note.as_ref().map(|note| view! { <p class="sheet-note">{note.say()}</p> })).into_any()
+}

@@ -1,0 +1,18 @@
+use kubridge_model::row::Health;
+use leptos::prelude::*;
+
+use super::{Icon, icon};
+use crate::language::Say;
+
+/// Words with the icon and colour of a health.
+pub fn status(health: Health, words: String) -> AnyView {
+    let (name, shape) = match health {
+        Health::Failing => ("failing", Icon::CROSS),
+        Health::Warning => ("warning", Icon::WARNING),
+        Health::Converging => ("converging", Icon::PROGRESS),
+        Health::Healthy => ("healthy", Icon::CHECK),
+        Health::Neutral => ("neutral", Icon::DASH),
+    };
+    let title = (health != Health::Neutral).then(|| health.label().say());
+    view! { <span class="status" data-health=name title=title>{icon(shape)}{words}</span> }.into_any()
+}

@@ -1,0 +1,3 @@
+// Monaco computes diffs in this worker.
+
+import "monaco-editor/editor/editor.worker";

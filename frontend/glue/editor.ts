@@ -1,0 +1,162 @@
+// The code editor and the diff editor, for app/src/editor.
+
+import { languageOf, monaco } from "./editor/monaco";
+
+const OPTIONS: monaco.editor.IEditorOptions = {
+  automaticLayout: true,
+  contextmenu: false,
+  // A textarea is what input methods and screen readers know best.
+  editContext: false,
+  fixedOverflowWidgets: true,
+  fontFamily: "ui-monospace, SFMono-Regular, Menlo, Consolas, 'DejaVu Sans Mono', monospace",
+  fontSize: 13,
+  lineNumbersMinChars: 4,
+  minimap: { enabled: false },
+  padding: { top: 8, bottom: 8 },
+  // Its number would be dimmed beyond reading.
+  renderFinalNewline: "on",
+  renderValidationDecorations: "on",
+  scrollBeyondLastLine: false,
+  scrollbar: { alwaysConsumeMouseWheel: false },
+  stickyScroll: { enabled: false },
+  // Chinese punctuation is ordinary text here, not a disguise.
+  unicodeHighlight: { ambiguousCharacters: false },
+  unusualLineTerminators: "off",
+};
+
+/** A diff editor blanks the labels of its sides whenever one of its options changes. */
+function keepLabel(side: monaco.editor.ICodeEditor, ariaLabel: string): void {
+  const restore = () => {
+    if (side.getRawOptions().ariaLabel !== ariaLabel) side.updateOptions({ ariaLabel });
+  };
+  restore();
+  side.onDidChangeConfiguration(restore);
+}
+
+export class Editor {
+  private readonly code: monaco.editor.IStandaloneCodeEditor;
+  private readonly diff?: monaco.editor.IStandaloneDiffEditor;
+  private readonly comparison?: monaco.editor.IDiffEditorViewModel;
+  private readonly model: monaco.editor.ITextModel;
+  private readonly original?: monaco.editor.ITextModel;
+  private readonly marked: monaco.editor.IEditorDecorationsCollection;
+  private markers: monaco.editor.IMarkerData[] = [];
+  /** The text as the page knows it. Monaco evens out mixed line endings, which is no edit of the user's. */
+  private known: string;
+  private settingText = false;
+
+  /** With `before`, a diff whose right side is the text. */
+  constructor(
+    host: HTMLElement,
+    label: string,
+    language: string,
+    text: string,
+    before: string | undefined,
+    onChange: (text: string) => void,
+  ) {
+    const model = (content: string) => monaco.editor.createModel(content, languageOf(language));
+    this.known = text;
+    this.model = model(text);
+    if (languageOf(language) === "yaml") this.model.updateOptions({ insertSpaces: true, tabSize: 2, indentSize: 2 });
+    if (before === undefined) {
+      this.code = monaco.editor.create(host, { ...OPTIONS, ariaLabel: label, model: this.model });
+    } else {
+      this.original = model(before);
+      this.diff = monaco.editor.createDiffEditor(host, {
+        ...OPTIONS,
+        ignoreTrimWhitespace: false,
+        renderGutterMenu: false,
+        renderSideBySideInlineBreakpoint: 720,
+      });
+      this.comparison = this.diff.createViewModel({ original: this.original, modified: this.model });
+      this.diff.setModel(this.comparison);
+      this.code = this.diff.getModifiedEditor();
+      keepLabel(this.code, label);
+      keepLabel(this.diff.getOriginalEditor(), document.documentElement.lang.startsWith("zh") ? "修改前" : "Before the change");
+      this.revealFirstChange(this.diff);
+    }
+    this.marked = this.code.createDecorationsCollection();
+    this.model.onDidChangeContent(() => {
+      if (this.settingText) return;
+      this.known = this.model.getValue(monaco.editor.EndOfLinePreference.TextDefined, true);
+      onChange(this.known);
+    });
+    // Tab indents, so Escape is the way out. It must not also close the dialog with the user's edits in it.
+    host.addEventListener("keydown", (event) => {
+      if (event.key !== "Escape" || event.isComposing || !this.code.hasTextFocus() || this.code.getRawOptions().readOnly) return;
+      event.preventDefault();
+      host.parentElement?.querySelector<HTMLElement>(".editor-exit")?.focus();
+    });
+  }
+
+  setText(text: string): void {
+    if (text === this.known) return;
+    this.known = text;
+    this.settingText = true;
+    const view = this.code.saveViewState();
+    this.model.setValue(text);
+    this.code.restoreViewState(view);
+    this.settingText = false;
+  }
+
+  setBefore(text: string): void {
+    if (this.original && this.original.getValue() !== text) this.original.setValue(text);
+  }
+
+  setReadOnly(readOnly: boolean): void {
+    (this.diff ?? this.code).updateOptions({ readOnly, domReadOnly: readOnly, tabFocusMode: readOnly });
+  }
+
+  /** Marks from a place to the end of its line, at the next `showMarkers`. */
+  addMarker(line: number, column: number, message: string, error: boolean): void {
+    const last = Math.min(line, this.model.getLineCount());
+    const end = this.model.getLineMaxColumn(last);
+    this.markers.push({
+      startLineNumber: last,
+      startColumn: Math.max(1, Math.min(column, end - 1)),
+      endLineNumber: last,
+      endColumn: end,
+      message,
+      severity: error ? monaco.MarkerSeverity.Error : monaco.MarkerSeverity.Warning,
+    });
+  }
+
+  /** Replaces the markers with those added since the last call. */
+  showMarkers(): void {
+    monaco.editor.setModelMarkers(this.model, "kubridge", this.markers);
+    const tint = ({ severity }: monaco.editor.IMarkerData) =>
+      severity === monaco.MarkerSeverity.Error ? "editor-line-error" : "editor-line-warning";
+    this.marked.set(this.markers.map((range) => ({ range, options: { isWholeLine: true, className: tint(range) } })));
+    const first = this.markers.find(({ severity }) => severity === monaco.MarkerSeverity.Error);
+    // Scrolling under the hands of someone who is typing would lose their place.
+    if (first && !this.code.hasTextFocus()) this.code.revealLineInCenterIfOutsideViewport(first.startLineNumber);
+    this.markers = [];
+  }
+
+  goTo(lineNumber: number, column: number): void {
+    this.code.setPosition({ lineNumber, column });
+    this.code.revealLineInCenterIfOutsideViewport(lineNumber);
+    this.code.focus();
+  }
+
+  dispose(): void {
+    this.diff?.setModel(null);
+    // This cancels a diff that is under way, which would otherwise throw on finding its texts gone.
+    this.comparison?.dispose();
+    (this.diff ?? this.code).dispose();
+    this.model.dispose();
+    this.original?.dispose();
+  }
+
+  private revealFirstChange(diff: monaco.editor.IStandaloneDiffEditor): void {
+    const once = diff.onDidUpdateDiff(() => {
+      once.dispose();
+      const line = diff.getLineChanges()?.[0]?.modifiedStartLineNumber;
+      if (line && this.marked.length === 0 && !this.code.hasTextFocus()) this.code.revealLineInCenterIfOutsideViewport(line);
+    });
+  }
+}
+
+export function create(...given: ConstructorParameters<typeof Editor>): Editor {
+  return new Editor(...given);
+}

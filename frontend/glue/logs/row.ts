@@ -1,0 +1,52 @@
+import type { Line } from "./lines";
+
+export interface Look {
+  pattern: RegExp | undefined;
+  current: Line | undefined;
+  timestamps: boolean;
+  remarks: Record<NonNullable<Line["remark"]>, string>;
+  /** The words and the colour that mark a source, if lines are marked. */
+  label(source: string): [words: string, colour: string] | undefined;
+}
+
+/** A log's text only ever reaches the page as text nodes. */
+export function row(line: Line, look: Look): HTMLElement {
+  const element = document.createElement("div");
+  element.className = line === look.current ? "log-line current" : "log-line";
+  if (look.timestamps) element.append(span("log-time", `${localTime(line.time)} `));
+  const label = look.label(line.source);
+  if (label) element.appendChild(span("log-source", `${label[0]} `)).style.color = label[1];
+  element.append(text(line, look.pattern));
+  if (line.remark) element.append(span("log-remark", look.remarks[line.remark]));
+  return element;
+}
+
+function span(className: string, textContent: string): HTMLElement {
+  return Object.assign(document.createElement("span"), { className, textContent });
+}
+
+function text(line: Line, pattern: RegExp | undefined): HTMLElement {
+  const whole = span("log-text", "");
+  const found = pattern && line.matches ? [...line.text.matchAll(pattern)] : [];
+  let [at, next] = [0, 0];
+  for (const [length, css] of line.runs ?? [[line.text.length, ""] as const]) {
+    const run = css ? whole.appendChild(document.createElement("span")) : whole;
+    if (css) run.style.cssText = css;
+    // A match can start in one run and end in another.
+    for (const end = at + length; at < end; ) {
+      const match = found[next];
+      const inside = match !== undefined && match.index <= at;
+      const edge = match ? match.index + (inside ? match[0].length : 0) : end;
+      const textContent = line.text.slice(at, Math.min(edge, end));
+      run.append(inside ? Object.assign(document.createElement("mark"), { textContent }) : textContent);
+      if (inside && edge <= end) next += 1;
+      at = Math.min(edge, end);
+    }
+  }
+  return whole;
+}
+
+function localTime(microseconds: number): string {
+  const time = new Date(microseconds / 1000);
+  return new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toISOString().slice(0, -1).replace("T", " ");
+}

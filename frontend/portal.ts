@@ -1,0 +1,78 @@
+// The messages between a framed console and the portal around it. docs/embedding.md describes them.
+
+const VERSION = 1;
+/** A modal dialog cannot reach beyond its frame, so the frame asks for this much room while one is open. */
+const DIALOG_HEIGHT = 640;
+
+/** The origins of `--frame-ancestors`. */
+function listed(): string[] {
+  const meta = document.querySelector<HTMLMetaElement>("meta[name=kubridge-portals]");
+  return meta?.content.split(" ").filter(Boolean) ?? [];
+}
+
+/** As in the Content Security Policy, `*.` stands for any subdomain and `:*` for any port. */
+function covers(entry: string, origin: string): boolean {
+  try {
+    const [wanted, given] = [new URL(entry.replace("://*.", "://").replace(/:\*$/, "")), new URL(origin)];
+    const host = entry.includes("://*.") ? given.hostname.endsWith(`.${wanted.hostname}`) : given.hostname === wanted.hostname;
+    return host && given.protocol === wanted.protocol && (entry.endsWith(":*") || given.port === wanted.port);
+  } catch {
+    // A sandboxed page's origin is "null".
+    return false;
+  }
+}
+
+function isPortal(origin: string): boolean {
+  return listed().some((entry) => covers(entry, origin));
+}
+
+/** The page that first loaded this frame. Once the frame has loaded another page itself, that is the referrer. */
+function firstReferrer(): string {
+  try {
+    if (isPortal(document.referrer) && !document.referrer.startsWith(`${location.origin}/`)) sessionStorage.setItem("kubridge.portal", document.referrer);
+    return sessionStorage.getItem("kubridge.portal") ?? "";
+  } catch {
+    // A cross-site frame may be denied storage.
+    return document.referrer;
+  }
+}
+
+/** Where the browser does not tell the parent's origin, each candidate is named, and it delivers to the right one. */
+function addressees(): string[] {
+  const known = (location as { ancestorOrigins?: DOMStringList }).ancestorOrigins?.item(0);
+  const exact = listed().filter((entry) => !entry.includes("*"));
+  const candidates = known && known !== "null" ? [known] : [...exact, firstReferrer()];
+  return [...new Set(candidates.filter(isPortal).map((url) => new URL(url).origin))];
+}
+
+function tell(type: string, fields: object): void {
+  if (parent === window) return;
+  for (const origin of addressees()) parent.postMessage({ type: `kubridge:${type}`, ...fields }, origin);
+}
+
+function reportHeight(): void {
+  let last = 0;
+  const measure = () => {
+    const content = Math.ceil(document.body.getBoundingClientRect().height);
+    const height = Math.max(content, document.querySelector("dialog[open]") ? DIALOG_HEIGHT : 0);
+    if (height > 0 && height !== last) tell("resized", { height });
+    last = height;
+  };
+  new ResizeObserver(measure).observe(document.body);
+  new MutationObserver(measure).observe(document.body, { subtree: true, attributeFilter: ["open"] });
+}
+
+/** `navigate` is given each path that the portal asks for. */
+export function joinPortal(path: string, navigate: (path: string) => void): void {
+  if (parent === window) return;
+  addEventListener("message", ({ source, origin, data }: MessageEvent<{ type?: unknown; path?: unknown } | null>) => {
+    if (source !== parent || !isPortal(origin)) return;
+    if (data?.type === "kubridge:navigate" && typeof data.path === "string") navigate(data.path);
+  });
+  tell("ready", { version: VERSION, path });
+  reportHeight();
+}
+
+export function reportNavigation(path: string): void {
+  tell("navigated", { path });
+}

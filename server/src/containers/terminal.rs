@@ -1,0 +1,114 @@
+//! A terminal page's WebSocket. Binary messages are the shell's input and output; text ones are [`Order`] and [`News`].
+
+use std::sync::Arc;
+
+use axum::Extension;
+use axum::extract::ws::Message;
+use axum::extract::{RawQuery, State, WebSocketUpgrade};
+use axum::response::Response;
+use futures::future::BoxFuture;
+use kubridge_api::Caller;
+use kubridge_backend::exec::Terminal;
+use kubridge_model::containers::Shell;
+use kubridge_model::problem::Problem;
+use kubridge_model::route::Query;
+use kubridge_model::text;
+use serde::{Deserialize, Serialize};
+
+use super::socket::{Closed, Socket};
+use crate::limits::seats::Use;
+use crate::routes::Server;
+use crate::sign_in::Session;
+
+/// How much output may be on its way to the screen. Past it the program waits, as it would for a slow terminal.
+const WINDOW_BYTES: usize = 256 << 10;
+
+#[derive(Deserialize)]
+enum Order {
+    Resize(u16, u16),
+    /// So many bytes of output have been drawn.
+    Shown(usize),
+}
+
+#[derive(Serialize)]
+enum News {
+    Started(&'static str),
+    Exited(i32),
+    Failed(Problem),
+}
+
+pub async fn open(
+    State(server): State<Arc<Server>>,
+    Extension(session): Extension<Session>,
+    Extension(caller): Extension<Caller>,
+    RawQuery(query): RawQuery,
+    upgrade: WebSocketUpgrade,
+) -> Response {
+    // A page cannot read why a handshake failed, so refusals come as news.
+    Socket::accept(upgrade, &server.clone(), &session, async move |mut socket| {
+        let _seat = match server.seats.take(Use::Terminal, &caller.principal) {
+            Ok(seat) => seat,
+            Err(problem) => return part(socket, Ok(News::Failed(problem))).await,
+        };
+        let _running = server.terminals.read().await;
+        match start(&caller, &Query::parse(&query.unwrap_or_default())).await {
+            Err(problem) => part(socket, Ok(News::Failed(problem))).await,
+            Ok((mut terminal, withdrawn)) => {
+                let last = tokio::select! {
+                    last = relay(&mut socket, &mut terminal) => last,
+                    problem = withdrawn => Ok(News::Failed(problem)),
+                };
+                tokio::join!(part(socket, last), terminal.hang_up());
+            }
+        }
+    })
+}
+
+async fn part(mut socket: Socket, last: Result<News, Closed>) {
+    if let Ok(news) = last
+        && socket.tell(&news).await.is_ok()
+    {
+        socket.linger().await;
+    }
+}
+
+async fn start(caller: &Caller, query: &Query) -> Result<(Terminal, BoxFuture<'static, Problem>), Problem> {
+    let container = super::container(query)?;
+    let shell = query.get("shell").map(|name| {
+        Shell::named(name).ok_or_else(|| {
+            Problem::invalid(text!(
+                "“{name}” is not one of bash, sh, cmd and powershell.",
+                "“{name}” 不是 bash、sh、cmd 或 powershell。"
+            ))
+        })
+    });
+    let connection = caller.connect(&container.pod.cluster)?;
+    let terminal = connection.open_terminal(&container, shell.transpose()?).await?;
+    Ok((terminal, Box::pin(async move { connection.exec_withdrawn(&container.pod).await })))
+}
+
+/// Gives the last news for the page, unless the page went first.
+async fn relay(socket: &mut Socket, terminal: &mut Terminal) -> Result<News, Closed> {
+    socket.tell(&News::Started(terminal.shell.program())).await?;
+    let mut unshown = 0;
+    loop {
+        tokio::select! {
+            output = terminal.output(), if unshown < WINDOW_BYTES => {
+                let Some(bytes) = output else { return Ok(terminal.exit_code().await.map_or_else(News::Failed, News::Exited)) };
+                unshown += bytes.len();
+                socket.send(Message::binary(bytes)).await?;
+            }
+            message = socket.receive() => match message? {
+                Message::Binary(bytes) => {
+                    if let Err(problem) = terminal.type_in(bytes) {
+                        return Ok(News::Failed(problem));
+                    }
+                }
+                order => match serde_json::from_slice(&order.into_data()).map_err(|_| Closed)? {
+                    Order::Resize(columns, rows) => terminal.resize(columns, rows).await,
+                    Order::Shown(bytes) => unshown = unshown.saturating_sub(bytes),
+                },
+            },
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! Downloads and uploads. With `check=true` a download only says whether it would start, since a browser does not
+//! show why one failed.
+
+use std::sync::Arc;
+
+use axum::Extension;
+use axum::body::Body;
+use axum::extract::{RawQuery, State};
+use axum::http::{HeaderValue, StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use futures::StreamExt;
+use kubridge_api::Caller;
+use kubridge_backend::files::{Download, Overwrite};
+use kubridge_model::problem::Problem;
+use kubridge_model::resource::path_segment;
+use kubridge_model::route::Query;
+use kubridge_model::text;
+
+use crate::limits::seats::{Seat, Use};
+use crate::refusal::Refusal;
+use crate::routes::Server;
+
+pub async fn download_log(
+    State(server): State<Arc<Server>>,
+    Extension(caller): Extension<Caller>,
+    RawQuery(query): RawQuery,
+) -> Result<Response, Refusal> {
+    let seat = server.seats.take(Use::Transfer, &caller.principal)?;
+    let query = Query::parse(&query.unwrap_or_default());
+    let (container, previous) = (super::container(&query)?, query.get("previous") == Some("true"));
+    let content = caller.connect(&container.pod.cluster)?.download_log(&container, previous).await?;
+    if query.get("check").is_some() {
+        return Ok(StatusCode::NO_CONTENT.into_response());
+    }
+    let name = format!("{}_{}{}.log", container.pod.name, container.container, if previous { "_previous" } else { "" });
+    Ok(attachment(Download { name, size: None, content }, seat))
+}
+
+pub async fn download(
+    State(server): State<Arc<Server>>,
+    Extension(caller): Extension<Caller>,
+    RawQuery(query): RawQuery,
+) -> Result<Response, Refusal> {
+    let seat = server.seats.take(Use::Transfer, &caller.principal)?;
+    let query = Query::parse(&query.unwrap_or_default());
+    let container = super::container(&query)?;
+    let (connection, path) = (caller.connect(&container.pod.cluster)?, query.get("path").unwrap_or_default());
+    if query.get("check").is_some() {
+        connection.check_download(&container, path).await?;
+        return Ok(StatusCode::NO_CONTENT.into_response());
+    }
+    Ok(attachment(connection.download(&container, path).await?, seat))
+}
+
+/// Whatever it holds, it is never shown as a page of this origin.
+fn attachment(Download { name, size, content }: Download, seat: Seat) -> Response {
+    let content = content.inspect(move |_| {
+        let _held = &seat;
+    });
+    let headers = [
+        ("content-type", "application/octet-stream".to_owned()),
+        ("content-disposition", format!("attachment; filename*=UTF-8''{}", path_segment(&name))),
+        ("cache-control", "no-store, no-transform".to_owned()),
+        ("x-accel-buffering", "no".to_owned()),
+    ];
+    let mut response = (headers, Body::from_stream(content)).into_response();
+    response.headers_mut().extend(size.map(|size| (header::CONTENT_LENGTH, HeaderValue::from(size))));
+    response
+}
+
+pub async fn upload(
+    State(server): State<Arc<Server>>,
+    Extension(caller): Extension<Caller>,
+    RawQuery(query): RawQuery,
+    body: Body,
+) -> Result<StatusCode, Refusal> {
+    let seat = server.seats.take(Use::Transfer, &caller.principal)?;
+    let query = Query::parse(&query.unwrap_or_default());
+    let container = super::container(&query)?;
+    let size = query.get("size").and_then(|size| size.parse().ok());
+    let size = size.ok_or_else(|| Problem::invalid(text!("An upload must state its size.", "上传时必须指明大小。")))?;
+    let overwrite = match query.get("overwrite") {
+        Some("atomically") => Overwrite::Atomically,
+        Some("in-place") => Overwrite::InPlace,
+        _ => Overwrite::Never,
+    };
+    let connection = caller.connect(&container.pod.cluster)?;
+    // A task of its own: a handler is dropped with its connection, and the container must still hear of the end.
+    let upload = tokio::spawn(async move {
+        let _held = seat;
+        let file = (query.get("path").unwrap_or_default(), query.get("version").unwrap_or_default());
+        let mut content = body.into_data_stream().fuse();
+        let uploaded = connection.upload(&container, file, overwrite, (size, &mut content)).await;
+        // A browser that is still sending sees a broken connection instead of the reason.
+        while let Some(Ok(_)) = content.next().await {}
+        uploaded
+    });
+    upload.await.map_err(Problem::internal)??;
+    Ok(StatusCode::NO_CONTENT)
+}

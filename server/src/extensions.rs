@@ -1,0 +1,93 @@
+//! The `extensions` of the configuration file: links for the More menu, checked when the file is read.
+
+use axum::http::Uri;
+use kubridge_model::extension::{self, Extension};
+use kubridge_model::resource::ObjectRef;
+use kubridge_model::text::Text;
+use serde::Deserialize;
+use serde_json::Value;
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "Written")]
+pub struct Configured(pub Extension);
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Written {
+    label: Label,
+    kinds: Vec<String>,
+    url: String,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "a label is one text, or has the keys `en` and `zh`")]
+enum Label {
+    Same(String),
+    Translated(Text),
+}
+
+impl TryFrom<Written> for Configured {
+    type Error = String;
+
+    fn try_from(Written { label, kinds, url }: Written) -> Result<Self, String> {
+        let label = match label {
+            Label::Same(words) => Text::verbatim(&words),
+            Label::Translated(text) => text,
+        };
+        if label.en.trim().is_empty() || label.zh.trim().is_empty() {
+            return Err("an extension needs a label".to_owned());
+        }
+        let (name, url) = (&label.en, url.trim().to_owned());
+        if kinds.is_empty() {
+            return Err(format!("the extension {name:?} needs kinds, such as [daemonsets.apps, pods]"));
+        }
+        check(&url).map_err(|fault| format!("the url of the extension {name:?} {fault}"))?;
+        Ok(Self(Extension { label, kinds: kinds.iter().map(|kind| kind.trim().to_owned()).collect(), url }))
+    }
+}
+
+fn check(template: &str) -> Result<(), String> {
+    let known = |placeholder: &str| {
+        let label = placeholder.strip_prefix("label:").is_some_and(|key| !key.is_empty());
+        (label || extension::value(placeholder, &ObjectRef::default(), &Value::Null).is_some()).then_some("x")
+    };
+    extension::fill(template, known).map_err(|placeholder| {
+        format!(
+            "holds {{{placeholder}, which is none of {{cluster}}, {{namespace}}, {{name}}, {{resource}}, {{kind}}, \
+             {{uid}} and {{label:KEY}}; write a brace that is meant as such as %7B"
+        )
+    })?;
+    let rest = ["https://", "http://"].iter().find_map(|scheme| template.strip_prefix(scheme));
+    let host = rest.ok_or("must begin with https:// or http://")?.split(['/', '?', '#']).next().unwrap_or_default();
+    // Whoever can name or label an object must not get to choose the site that its link leads to.
+    let host = extension::fill(host, |placeholder| (placeholder == "cluster").then_some("x"));
+    let host = host.map_err(|_| "can have no placeholder but {cluster} in its host")?;
+    format!("http://{host}/").parse::<Uri>().map(drop).map_err(|_| "has no valid host".to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(url: &str) -> Result<Configured, String> {
+        serde_saphyr::from_str(&format!("{{label: Go, kinds: [pods], url: '{url}'}}"))
+            .map_err(|error| error.to_string())
+    }
+
+    #[test]
+    fn a_url_is_http_and_has_known_placeholders() {
+        assert!(read(" https://{cluster}.example.test:3000/d/监控?p={name}&t={label:a.test/b}#{uid} ").is_ok());
+        for (url, cause) in [
+            ("javascript:alert(1)", "must begin with https://"),
+            ("{name}", "must begin with https://"),
+            ("/relative", "must begin with https://"),
+            ("https:///path", "no valid host"),
+            ("https://{label:site}/", "no placeholder but {cluster}"),
+            ("https://x.test/{nmae}", "holds {nmae"),
+            ("https://x.test/{name", "holds {name"),
+        ] {
+            let error = read(url).unwrap_err();
+            assert!(error.contains(cause) && error.contains("\"Go\""), "{url}: {error}");
+        }
+    }
+}

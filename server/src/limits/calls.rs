@@ -1,0 +1,81 @@
+//! The checks in front of every server function: its size, and that it arrives for the first time.
+
+use std::collections::{HashSet, VecDeque};
+use std::sync::Arc;
+
+use axum::body::{HttpBody, to_bytes};
+use axum::extract::{Request, State};
+use axum::http::StatusCode;
+use axum::middleware::Next;
+use axum::response::Response;
+use kubridge_model::problem::{Problem, ProblemKind};
+use kubridge_model::text;
+use parking_lot::Mutex;
+
+use crate::refusal::Refusal;
+
+/// Leaves room for the largest manifest, escaped as JSON.
+const MAX_BYTES: usize = 40 << 20;
+/// A browser silently sends a request again when a kept-alive connection breaks before the reply, even a POST that
+/// has been carried out. So `frontend/boot.ts` gives each call a random number.
+const NUMBER: &str = "x-kubridge-call";
+const REMEMBERED: usize = 20_000;
+
+/// The numbers of the latest calls.
+#[derive(Default)]
+pub struct Seen(Mutex<(HashSet<u64>, VecDeque<u64>)>);
+
+impl Seen {
+    fn is_new(&self, number: u64) -> bool {
+        let (all, order) = &mut *self.0.lock();
+        if !all.insert(number) {
+            return false;
+        }
+        order.push_back(number);
+        if order.len() > REMEMBERED {
+            order.pop_front().map(|oldest| all.remove(&oldest));
+        }
+        true
+    }
+}
+
+pub async fn admit(
+    State(seen): State<Arc<Seen>>,
+    request: Request,
+    next: Next,
+) -> Result<Response, (StatusCode, Refusal)> {
+    let (head, body) = request.into_parts();
+    if body.size_hint().lower() > MAX_BYTES as u64 {
+        return Err(too_large());
+    }
+    // The one other failure is a broken connection, and then nobody reads the reply.
+    let body = to_bytes(body, MAX_BYTES).await.map_err(|_| too_large())?;
+    let number = head.headers.get(NUMBER).and_then(|number| number.to_str().ok()?.parse().ok());
+    if number.is_some_and(|number| !seen.is_new(number)) {
+        let message = text!(
+            "The connection broke after Kubridge got this request, so a change may or may not have been made. Check before you repeat it.",
+            "Kubridge 收到请求后连接中断，无法确定修改是否已生效。请先确认再重试。"
+        );
+        return Err((StatusCode::CONFLICT, Refusal(Problem::new(ProblemKind::Offline, message))));
+    }
+    Ok(next.run(Request::from_parts(head, body.into())).await)
+}
+
+fn too_large() -> (StatusCode, Refusal) {
+    let most = MAX_BYTES >> 20;
+    let message = text!("A request takes at most {most} MiB.", "一个请求最大为 {most} MiB。");
+    (StatusCode::PAYLOAD_TOO_LARGE, Refusal(Problem::invalid(message)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_latest_calls_are_remembered() {
+        let seen = Seen::default();
+        assert!((0..=REMEMBERED as u64).all(|number| seen.is_new(number)));
+        assert!(!seen.is_new(1));
+        assert!(seen.is_new(0));
+    }
+}

@@ -1,0 +1,5 @@
+//! What one caller can make the console hold or do. docs/faults.md states the figures.
+
+pub mod calls;
+pub mod seats;
+pub mod stall;

@@ -1,0 +1,77 @@
+//! The `kubridge` binary: reads its settings, then serves the console until it is told to stop.
+
+mod assets;
+mod containers;
+mod data;
+mod extensions;
+mod guard;
+mod limits;
+mod monitoring;
+mod pipeline;
+mod refusal;
+mod routes;
+mod serving;
+mod settings;
+mod sign_in;
+mod stream;
+
+use std::io::Write;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use clap::CommandFactory;
+use clap_complete::Shell;
+use kubridge_backend::{Console, Kubeconfigs};
+
+use crate::monitoring::logs;
+use crate::routes::Server;
+use crate::serving::Listener;
+use crate::settings::Settings;
+
+/// Decoding a list makes and frees millions of small values. This allocator is quick at that, and keeps the rows that
+/// remain close together, which a search over all of them needs.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+#[tokio::main]
+async fn main() -> ExitCode {
+    let (format, result) = match Settings::read() {
+        Ok(Settings { completions: Some(shell), .. }) => (None, print_completions(shell)),
+        Ok(settings) => (settings.log_format, serve(settings).await),
+        Err(error) => (None, Err(error)),
+    };
+    result.inspect_err(|error| logs::fatal(format, error)).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
+
+fn print_completions(shell: Shell) -> anyhow::Result<()> {
+    // Written straight to a pipe that has closed, it would panic.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Settings::command(), "kubridge", &mut script);
+    Ok(std::io::stdout().write_all(&script)?)
+}
+
+async fn serve(settings: Settings) -> anyhow::Result<()> {
+    logs::start(&settings);
+    let kubeconfigs = Kubeconfigs::find(settings.kubeconfig.clone())?;
+    let console = Console::new(kubeconfigs, settings.read_only, data::open(&settings).await?);
+    let console = console.with_extensions(settings.extensions.iter().map(|one| one.0.clone()).collect());
+    console.start().await?;
+    if console.info().clusters.is_empty() {
+        tracing::info!("found no kubeconfig; import a cluster in the console, or name one with --kubeconfig");
+    }
+    if settings.show_devices {
+        console.start_with_devices().await?;
+    }
+
+    let console = sign_in::share(console, &settings).await?;
+    if let Some(name) = &settings.reset_password {
+        return sign_in::reset_password(&console, name).await;
+    }
+
+    let listener = Listener::bind(&settings).await?;
+    let address = listener.address;
+    let server = Arc::new(Server::new(&settings, address, console).await?);
+
+    println!("Kubridge is ready: {}", server.sign_in.launch_url(address, &server.base_path));
+    listener.serve(server).await
+}

@@ -1,0 +1,89 @@
+//! Taking connections, plain or encrypted, until the process is told to stop.
+
+mod shutdown;
+mod tls;
+mod uniform;
+
+use std::net::{Ipv6Addr, SocketAddr};
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Context;
+use axum::middleware::{from_fn_with_state, map_request_with_state};
+use axum_server::Handle;
+use axum_server::tls_rustls::RustlsAcceptor;
+use tokio::net::TcpListener;
+
+use self::shutdown::Shutdown;
+use self::tls::Certificate;
+use crate::limits::stall;
+use crate::monitoring::requests;
+use crate::routes::{self, Server};
+use crate::settings::Settings;
+
+/// A connection that has asked for nothing by then is closed.
+const FIRST_REQUEST: Duration = Duration::from_secs(60);
+const PING: Duration = Duration::from_secs(30);
+/// Far wider than one request's, so that an upload to a slow container does not hold up the browser's other requests.
+const CONNECTION_WINDOW_BYTES: u32 = 16 << 20;
+
+pub struct Listener {
+    socket: std::net::TcpListener,
+    certificate: Option<Certificate>,
+    shutdown: Shutdown,
+    pub address: SocketAddr,
+}
+
+impl Listener {
+    /// From here on, connections and signals wait for [`Self::serve`].
+    pub async fn bind(settings: &Settings) -> anyhow::Result<Self> {
+        let certificate = Certificate::read(settings).await?;
+        let listen = settings.listen();
+        let socket = match listen.strip_prefix("*:").and_then(|port| port.parse().ok()) {
+            // The first takes IPv4 too, and the second is for a machine without IPv6.
+            Some(port) => {
+                TcpListener::bind(&[(Ipv6Addr::UNSPECIFIED, port).into(), SocketAddr::from(([0; 4], port))][..]).await
+            }
+            None => TcpListener::bind(&listen).await,
+        };
+        let socket =
+            socket.with_context(|| format!("cannot listen on {listen}; choose another address with --listen"))?;
+        let address = socket.local_addr()?;
+        Ok(Self { socket: socket.into_std()?, certificate, shutdown: Shutdown::new(settings)?, address })
+    }
+
+    /// Every request has a `ConnectInfo<SocketAddr>`, and the headers that [`uniform`] describes.
+    pub async fn serve(self, server: Arc<Server>) -> anyhow::Result<()> {
+        let service = routes::router(server.clone())
+            .layer(from_fn_with_state(server.clone(), requests::observe))
+            .layer(map_request_with_state(self.certificate.is_some(), uniform::request))
+            .into_make_service_with_connect_info::<SocketAddr>();
+        let handle = Handle::new();
+        let mut plain = axum_server::from_tcp(self.socket)?.handle(handle.clone()).first_request_timeout(FIRST_REQUEST);
+        plain
+            .http_builder()
+            .http2()
+            .enable_connect_protocol()
+            .initial_connection_window_size(CONNECTION_WINDOW_BYTES)
+            .keep_alive_interval(PING)
+            .keep_alive_timeout(PING);
+
+        let serving = async {
+            match self.certificate {
+                None => plain.acceptor(stall::Acceptor).serve(service).await?,
+                Some(certificate) => {
+                    let acceptor = RustlsAcceptor::new(certificate.config()).acceptor(stall::Acceptor);
+                    tokio::spawn(certificate.follow_renewals());
+                    plain.acceptor(acceptor).serve(service).await?;
+                }
+            }
+            drop(server.terminals.write().await);
+            anyhow::Ok(())
+        };
+        tokio::select! {
+            result = serving => result?,
+            () = self.shutdown.run(&server, handle) => tracing::warn!("gave up on the requests still under way"),
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,233 @@
+//! The command line, its `KUBRIDGE_*` variables, and the configuration file that holds the same settings.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail};
+use clap::Parser;
+use clap::builder::BoolishValueParser;
+use serde::Deserialize;
+
+const DEFAULT_LISTEN: &str = "127.0.0.1:8642";
+
+const SERVING: &str = "Serving";
+const DATA: &str = "Data and accounts";
+const RUNNING: &str = "Logging and stopping";
+const EXAMPLES: &str = "\
+Examples:
+  kubridge                                       Every context of your kubeconfig
+  kubridge --kubeconfig prod.yaml --read-only    Look, and change nothing
+  source <(kubridge --completions bash)          Complete these flags in this shell";
+
+/// A web console for Kubernetes, which prints the URL that signs you in
+#[derive(Default, Deserialize, Parser)]
+#[cfg_attr(test, derive(Debug))]
+#[command(name = "kubridge", version, after_long_help = EXAMPLES)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Settings {
+    /// The kubeconfig to use [default: KUBECONFIG, then ~/.kube/config, then the pod's service account]
+    #[arg(long, env = "KUBRIDGE_KUBECONFIG", value_name = "FILE")]
+    pub kubeconfig: Option<PathBuf>,
+
+    /// Refuse every change to a cluster
+    #[arg(long, env = "KUBRIDGE_READ_ONLY", value_parser = BoolishValueParser::new())]
+    pub read_only: bool,
+
+    /// Turn the DRA menu entries on, unless the menu has been saved
+    #[arg(long, env = "KUBRIDGE_SHOW_DEVICES", value_parser = BoolishValueParser::new())]
+    pub show_devices: bool,
+
+    /// A YAML file whose keys are these flags' names; flags and variables override it
+    #[arg(long, env = "KUBRIDGE_CONFIG", value_name = "FILE")]
+    #[serde(skip)]
+    pub config: Option<PathBuf>,
+
+    /// Print the script that completes these flags in a shell, and exit
+    #[arg(long, value_name = "SHELL")]
+    #[serde(skip)]
+    pub completions: Option<clap_complete::Shell>,
+
+    /// HOST:PORT, *:PORT for all addresses, or a port on loopback; 0 takes a free one [default: 127.0.0.1:8642]
+    #[arg(long, env = "KUBRIDGE_LISTEN", value_name = "ADDR", help_heading = SERVING)]
+    listen: Option<String>,
+
+    /// Serve below this path, such as /ops/k8s
+    #[arg(long, env = "KUBRIDGE_BASE_PATH", value_name = "PATH", help_heading = SERVING)]
+    base_path: Option<String>,
+
+    /// A host name under which Kubridge is reached, besides localhost and IP addresses; repeatable
+    #[arg(long, env = "KUBRIDGE_ALLOWED_HOSTS", value_name = "NAME", value_delimiter = ',', help_heading = SERVING)]
+    pub allowed_hosts: Vec<String>,
+
+    /// An origin that may show Kubridge in a frame, such as https://portal.example.com; repeatable
+    #[arg(long, env = "KUBRIDGE_FRAME_ANCESTORS", value_name = "ORIGIN", value_delimiter = ',', help_heading = SERVING)]
+    pub frame_ancestors: Vec<String>,
+
+    /// Serve HTTPS and HTTP/2 with this PEM certificate chain, which is read again when it changes
+    #[arg(long, env = "KUBRIDGE_TLS_CERT", value_name = "FILE", help_heading = SERVING)]
+    pub tls_cert: Option<PathBuf>,
+
+    /// The certificate's private key, in PEM form
+    #[arg(long, env = "KUBRIDGE_TLS_KEY", value_name = "FILE", help_heading = SERVING)]
+    pub tls_key: Option<PathBuf>,
+
+    /// Where Kubridge keeps its own data [default: "kubridge" in the platform's data folder]
+    #[arg(long, env = "KUBRIDGE_DATA_DIR", value_name = "DIR", help_heading = DATA)]
+    pub data_dir: Option<PathBuf>,
+
+    /// Keep the data in PostgreSQL, as in postgres://USER:PASSWORD@HOST/DATABASE [default: SQLite]
+    #[arg(long, env = "KUBRIDGE_DATABASE_URL", value_name = "URL", hide_env_values = true, help_heading = DATA)]
+    pub database_url: Option<String>,
+
+    /// The key that encrypts stored credentials and signs cookies [default: made in the data folder]
+    #[arg(long, env = "KUBRIDGE_KEY_FILE", value_name = "FILE", help_heading = DATA)]
+    pub key_file: Option<PathBuf>,
+
+    /// Print a one-time password for this local account, enable it, and exit
+    #[arg(long, value_name = "NAME", help_heading = DATA)]
+    #[serde(skip)]
+    pub reset_password: Option<String>,
+
+    /// Sign every browser out of a personal console, and start as usual
+    #[arg(long, help_heading = DATA)]
+    #[serde(skip)]
+    pub sign_out: bool,
+
+    /// How log lines are written [default: text]
+    #[arg(long, env = "KUBRIDGE_LOG_FORMAT", value_name = "FORMAT", help_heading = RUNNING)]
+    pub log_format: Option<crate::monitoring::logs::Format>,
+
+    /// Log a line for each request, without its query, headers or body
+    #[arg(long, env = "KUBRIDGE_LOG_REQUESTS", value_parser = BoolishValueParser::new(), help_heading = RUNNING)]
+    pub log_requests: bool,
+
+    /// How long to go on serving after a stop signal, while /readyz fails [default: 0]
+    #[arg(long, env = "KUBRIDGE_SHUTDOWN_DELAY", value_name = "SECONDS", help_heading = RUNNING)]
+    pub shutdown_delay: Option<u32>,
+
+    /// How long requests under way may then take to finish [default: 5]
+    #[arg(long, env = "KUBRIDGE_SHUTDOWN_TIMEOUT", value_name = "SECONDS", help_heading = RUNNING)]
+    pub shutdown_timeout: Option<u32>,
+
+    /// Links for the More menu. Only the file has them.
+    #[arg(skip)]
+    pub extensions: Vec<crate::extensions::Configured>,
+
+    /// Only the file has this section, which makes the console a shared one.
+    #[arg(skip)]
+    #[serde(deserialize_with = "crate::sign_in::config::section")]
+    pub sign_in: Option<crate::sign_in::config::Config>,
+}
+
+impl Settings {
+    pub fn read() -> anyhow::Result<Self> {
+        let given = Self::parse();
+        // A shell asks for completions whenever it starts, and a broken file is no reason to refuse them.
+        if given.completions.is_some() { Ok(given) } else { given.complete() }
+    }
+
+    fn complete(self) -> anyhow::Result<Self> {
+        let file = self.config.as_deref().map(read_file).transpose()?.unwrap_or_default();
+        let either = |given: Vec<String>, filed| if given.is_empty() { filed } else { given };
+        Ok(Self {
+            kubeconfig: self.kubeconfig.or(file.kubeconfig),
+            listen: self.listen.or(file.listen),
+            data_dir: self.data_dir.or(file.data_dir),
+            database_url: self.database_url.or(file.database_url),
+            key_file: self.key_file.or(file.key_file),
+            show_devices: self.show_devices || file.show_devices,
+            config: self.config,
+            completions: self.completions,
+            base_path: self.base_path.or(file.base_path).as_deref().map(normal_base_path).transpose()?,
+            frame_ancestors: either(self.frame_ancestors, file.frame_ancestors),
+            extensions: file.extensions,
+            allowed_hosts: either(self.allowed_hosts, file.allowed_hosts),
+            reset_password: self.reset_password,
+            sign_out: self.sign_out,
+            sign_in: file.sign_in,
+            read_only: self.read_only || file.read_only,
+            tls_cert: self.tls_cert.or(file.tls_cert),
+            tls_key: self.tls_key.or(file.tls_key),
+            log_format: self.log_format.or(file.log_format),
+            log_requests: self.log_requests || file.log_requests,
+            shutdown_delay: self.shutdown_delay.or(file.shutdown_delay),
+            shutdown_timeout: self.shutdown_timeout.or(file.shutdown_timeout),
+        })
+    }
+
+    pub fn listen(&self) -> String {
+        let listen = self.listen.as_deref().unwrap_or(DEFAULT_LISTEN).trim();
+        listen
+            .trim_start_matches(':')
+            .parse::<u16>()
+            .map_or_else(|_| listen.to_owned(), |port| format!("127.0.0.1:{port}"))
+    }
+
+    /// Empty, or with a leading slash and no trailing one.
+    pub fn base_path(&self) -> &str {
+        self.base_path.as_deref().unwrap_or_default()
+    }
+}
+
+fn read_file(file: &Path) -> anyhow::Result<Settings> {
+    let read = || -> anyhow::Result<Option<Settings>> {
+        // An error would otherwise quote the lines around it, and those can hold the database's password.
+        let options = serde_saphyr::options! { with_snippet: false };
+        Ok(serde_saphyr::from_str_with_options(std::fs::read_to_string(file)?.trim_start_matches('\u{feff}'), options)?)
+    };
+    Ok(read().with_context(|| format!("cannot use the configuration {}", file.display()))?.unwrap_or_default())
+}
+
+fn normal_base_path(given: &str) -> anyhow::Result<String> {
+    let segments: Vec<_> = given.trim().split('/').filter(|segment| !segment.is_empty()).collect();
+    let plain = |letter: char| letter.is_ascii_alphanumeric() || "-._~".contains(letter);
+    if let Some(bad) = segments.iter().find(|segment| matches!(**segment, "." | "..") || !segment.chars().all(plain)) {
+        bail!("the base path cannot hold {bad:?}; use letters, digits and -._~, as in /ops/k8s");
+    }
+    Ok(segments.iter().flat_map(|segment| ["/", segment]).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(flags: &[&str], file: &str) -> anyhow::Result<Settings> {
+        let config = tempfile::NamedTempFile::new()?;
+        std::fs::write(&config, file)?;
+        Settings::try_parse_from([&["kubridge", "--config", config.path().to_str().unwrap()], flags].concat())?
+            .complete()
+    }
+
+    #[test]
+    fn a_flag_overrides_the_file() {
+        let settings =
+            read(&["--listen", ":9000"], "\u{feff}listen: 0.0.0.0:80\r\nread-only: true\r\nbase-path: ops/k8s/")
+                .unwrap();
+        assert_eq!(
+            (settings.listen().as_str(), settings.base_path(), settings.read_only),
+            ("127.0.0.1:9000", "/ops/k8s", true)
+        );
+    }
+
+    #[test]
+    fn a_port_needs_no_quotes() {
+        assert_eq!(read(&[], "listen: 9000").unwrap().listen(), "127.0.0.1:9000");
+    }
+
+    #[test]
+    fn a_mistake_gives_its_line_and_quotes_no_other() {
+        let mistake = format!("{:?}", read(&[], "database-url: postgres://a:hunter2@db/x\nlisen: 1").unwrap_err());
+        assert!(mistake.contains("line 2") && !mistake.contains("hunter2"), "{mistake}");
+    }
+
+    #[test]
+    fn it_listens_on_loopback_unless_told_otherwise() {
+        let settings = read(&["--base-path", "/"], "# nothing yet\n").unwrap();
+        assert_eq!((settings.listen().as_str(), settings.base_path(), settings.read_only), (DEFAULT_LISTEN, "", false));
+    }
+
+    #[test]
+    fn a_mistake_is_named() {
+        assert!(format!("{:#}", read(&[], "readonly: true").unwrap_err()).contains("unknown field `readonly`"));
+        assert!(read(&["--base-path", "/a/\"b"], "").unwrap_err().to_string().contains("\\\"b"));
+    }
+}

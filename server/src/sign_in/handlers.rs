@@ -1,0 +1,133 @@
+//! The requests that begin, pass on and end a sign-in.
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+
+use axum::extract::{ConnectInfo, RawQuery, State};
+use axum::http::{HeaderMap, StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use axum::{Extension, Json};
+use kubridge_backend::accounts::{Accounts, Denial, SignedIn};
+use kubridge_model::accounts::{Admission, Credentials, Methods, OwnAccount};
+use kubridge_model::problem::{Problem, ProblemKind};
+use kubridge_model::route::Query;
+use kubridge_model::text;
+
+use super::{Session, admit, oidc};
+use crate::refusal::Refusal;
+use crate::routes::Server;
+
+pub async fn methods(State(server): State<Arc<Server>>, headers: HeaderMap) -> Response {
+    let (config, mut jar) = (&server.sign_in.config, server.sign_in.cookies.of(&headers));
+    let methods = Methods {
+        local: server.console.accounts().ok().and_then(Accounts::local_prefix),
+        oidc: config.oidc.as_ref().map(|oidc| oidc.label.clone().unwrap_or_else(|| "SSO".to_owned())),
+        proxy: config.proxy.is_some(),
+        failure: jar.take_note(oidc::FAILURE_NOTE),
+    };
+    (jar.reply, Json(methods)).into_response()
+}
+
+pub async fn password(
+    State(server): State<Arc<Server>>,
+    ConnectInfo(peer): ConnectInfo<SocketAddr>,
+    headers: HeaderMap,
+    Json(credentials): Json<Credentials>,
+) -> Result<Response, Refusal> {
+    let visitor = server.sign_in.config.visitor(peer.ip(), &headers);
+    Ok(match server.console.sign_in_by_password(&credentials, &visitor).await {
+        Ok(Some(signed_in)) => {
+            let mut jar = server.sign_in.cookies.of(&headers);
+            admit(&mut jar, &signed_in);
+            (jar.reply, Json(Admission::SignedIn)).into_response()
+        }
+        Ok(None) => Json(Admission::NeedsNewPassword).into_response(),
+        Err(denial) => denied(denial),
+    })
+}
+
+pub async fn change_password(
+    State(server): State<Arc<Server>>,
+    ConnectInfo(peer): ConnectInfo<SocketAddr>,
+    Extension(session): Extension<Session>,
+    headers: HeaderMap,
+    Json(Credentials { password, new_password, .. }): Json<Credentials>,
+) -> Result<Response, Refusal> {
+    let (visitor, new) = (server.sign_in.config.visitor(peer.ip(), &headers), new_password.unwrap_or_default());
+    let changed = server.console.change_password(signed_in(&session)?, &password, &new, &visitor).await;
+    Ok(changed.map_or_else(denied, |()| Json(()).into_response()))
+}
+
+fn denied(denial: Denial) -> Response {
+    let problem = Json(denial.problem());
+    match denial {
+        Denial::Throttled(seconds) => {
+            (StatusCode::TOO_MANY_REQUESTS, [(header::RETRY_AFTER, seconds.to_string())], problem).into_response()
+        }
+        Denial::Refused(problem) => Refusal(problem).into_response(),
+    }
+}
+
+fn signed_in(session: &Session) -> Result<&SignedIn, Problem> {
+    let personal = || Problem::invalid(text!("A personal console has no accounts.", "个人模式的控制台没有账号。"));
+    session.shared.as_ref().map(|(_, signed_in)| signed_in).ok_or_else(personal)
+}
+
+pub async fn account(
+    State(server): State<Arc<Server>>,
+    Extension(session): Extension<Session>,
+) -> Result<Json<OwnAccount>, Refusal> {
+    Ok(Json(server.console.accounts()?.own_account(signed_in(&session)?).await?))
+}
+
+/// Answers with where to go next, if that is not the sign-in page.
+pub async fn sign_out(
+    State(server): State<Arc<Server>>,
+    Extension(session): Extension<Session>,
+    headers: HeaderMap,
+) -> Result<Response, Refusal> {
+    let mut jar = server.sign_in.cookies.of(&headers);
+    let at_proxy = server.sign_in.config.proxy.as_ref().filter(|_| session.ticket.is_none());
+    let next = at_proxy.map(|proxy| {
+        proxy.sign_out_url.clone().ok_or_else(|| {
+            Problem::invalid(text!(
+                "A proxy before Kubridge signs you in. Sign out there.",
+                "您是通过 Kubridge 前面的代理登录的，请在代理处退出登录。"
+            ))
+        })
+    });
+    let next = next.transpose()?;
+    server.console.sign_out(signed_in(&session)?, &jar.tickets()).await?;
+    jar.set_ticket("", 0, true);
+    Ok((jar.reply, Json(next)).into_response())
+}
+
+/// A code that lets a frame of this browser share the sign-in.
+pub async fn issue_code(
+    State(server): State<Arc<Server>>,
+    Extension(session): Extension<Session>,
+) -> Result<Json<String>, Refusal> {
+    // Through a proxy the frame needs nothing from us, only that the window has been to the proxy.
+    let Some(ticket) = &session.ticket else { return Ok(Json(String::new())) };
+    Ok(Json(server.console.store().issue_code(ticket).await?))
+}
+
+pub async fn redeem_code(
+    State(server): State<Arc<Server>>,
+    RawQuery(query): RawQuery,
+    headers: HeaderMap,
+    Json(code): Json<String>,
+) -> Result<Response, Refusal> {
+    let spent = || {
+        let message = text!(
+            "That sign-in was used already, or took too long. Try again.",
+            "该登录凭据已被使用或已超时。请重试。"
+        );
+        Problem::new(ProblemKind::SignedOut, message)
+    };
+    let ticket = server.console.store().redeem_code(&code).await?.ok_or_else(spent)?;
+    let session = server.sign_in.by_ticket(&ticket).await?.ok_or_else(spent)?;
+    let mut jar = server.sign_in.cookies.of(&headers);
+    jar.set_ticket(&ticket, session.seconds_left(), Query::parse(&query.unwrap_or_default()).get("framed").is_some());
+    Ok((jar.reply, Json(())).into_response())
+}

@@ -1,0 +1,112 @@
+//! Reading a name and groups from a provider's claims, once they are verified.
+
+use kubridge_backend::accounts::Claim;
+use kubridge_model::accounts::Source;
+use kubridge_model::problem::Problem;
+use kubridge_model::text;
+use openidconnect::AdditionalClaims;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use crate::sign_in::config::Oidc;
+
+/// Every claim that the standard does not define.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Others {
+    #[serde(flatten)]
+    all: Map<String, Value>,
+}
+
+impl AdditionalClaims for Others {}
+
+pub struct Claims<'a> {
+    name_claim: &'a str,
+    groups_claim: &'a str,
+    /// The ID token's, then UserInfo's.
+    sets: Vec<Value>,
+}
+
+impl<'a> Claims<'a> {
+    pub fn new(config: &'a Oidc, token: &impl Serialize) -> Self {
+        let name_claim = config.username_claim.as_deref().unwrap_or("email");
+        let groups_claim = config.groups_claim.as_deref().unwrap_or("groups");
+        Self { name_claim, groups_claim, sets: serde_json::to_value(token).into_iter().collect() }
+    }
+
+    pub fn add(&mut self, more: &impl Serialize) {
+        self.sets.extend(serde_json::to_value(more));
+    }
+
+    pub fn complete(&self) -> bool {
+        self.get(self.name_claim).and(self.get(self.groups_claim)).is_some()
+    }
+
+    /// A claim's name may be a URL, dots and all, or else a path such as `realm_access.roles`.
+    fn get(&self, claim: &str) -> Option<&Value> {
+        self.sets.iter().find_map(|set| {
+            let nested = || claim.split('.').try_fold(set, |value, key| value.get(key));
+            set.get(claim).or_else(nested).filter(|value| !value.is_null())
+        })
+    }
+
+    pub fn person(&self) -> Result<Claim, Problem> {
+        let unusable = |claim: &str| {
+            Problem::invalid(text!(
+                "The identity provider sent no usable “{claim}” claim. An administrator must check the scopes and claims.",
+                "身份提供方没有返回可用的 “{claim}” 声明。请管理员检查 scopes 和声明的配置。"
+            ))
+        };
+        let word = |claim| self.get(claim).and_then(Value::as_str).map(str::to_owned).ok_or_else(|| unusable(claim));
+        let name = word(self.name_claim)?;
+        if self.name_claim == "email" && self.get("email_verified") == Some(&Value::Bool(false)) {
+            return Err(Problem::invalid(text!(
+                "The identity provider has not verified the address {name}. Verify it there, then sign in again.",
+                "身份提供方尚未验证邮箱 {name}。请先完成验证，再重新登录。"
+            )));
+        }
+        let groups = match self.get(self.groups_claim) {
+            None => Vec::new(),
+            Some(Value::String(one)) => vec![one.clone()],
+            Some(list) => Vec::deserialize(list).map_err(|_| unusable(self.groups_claim))?,
+        };
+        let groups = groups.into_iter().filter(|group| !group.is_empty()).collect();
+        Ok(Claim { source: Source::Oidc, subject: word("sub")?, name, groups })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn person(config: &str, mut token: Value) -> Result<String, String> {
+        token["sub"] = "1".into();
+        let person = Claims::new(&serde_saphyr::from_str(config).unwrap(), &token).person();
+        person.map(|person| format!("{} {:?}", person.name, person.groups)).map_err(|problem| problem.to_string())
+    }
+
+    #[test]
+    fn groups_are_read_as_providers_send_them() {
+        for (config, token) in [
+            ("{}", json!({"email": "a", "groups": ["ops"]})),
+            ("{}", json!({"email": "a", "groups": "ops"})),
+            ("groups-claim: realm.roles", json!({"email": "a", "realm": {"roles": ["ops"]}})),
+            ("groups-claim: https://a.test/g", json!({"email": "a", "https://a.test/g": ["ops"]})),
+            ("username-claim: login", json!({"login": "a", "email_verified": false, "groups": ["ops"]})),
+        ] {
+            assert_eq!(person(config, token).unwrap(), r#"a ["ops"]"#);
+        }
+    }
+
+    #[test]
+    fn a_claim_that_cannot_be_used_is_named() {
+        for (token, cause) in [
+            (json!({}), "“email”"),
+            (json!({"email": "a", "groups": [1]}), "“groups”"),
+            (json!({"email": "a", "email_verified": false}), "not verified"),
+        ] {
+            assert!(person("{}", token).unwrap_err().contains(cause), "{cause}");
+        }
+    }
+}

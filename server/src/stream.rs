@@ -1,0 +1,158 @@
+//! The live stream of a tab: Server-Sent Events for the topics in its URL, starting from a snapshot.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::Extension;
+use axum::extract::{RawQuery, State};
+use axum::http::header::RETRY_AFTER;
+use axum::http::{StatusCode, Version};
+use axum::response::sse::Event;
+use axum::response::{IntoResponse, Response, Sse};
+use futures::stream::{self, BoxStream};
+use futures::{Stream, StreamExt};
+use kubridge_api::Caller;
+use kubridge_model::problem::Problem;
+use kubridge_model::route::Query;
+use kubridge_model::text;
+use kubridge_model::topic::{Frame, HEARTBEAT_SECONDS, MAX_TOPICS, POLL_SECONDS, Topic};
+use parking_lot::Mutex;
+use serde_json::Value;
+
+use crate::assets::BUILD;
+use crate::limits::seats::{self, Use};
+use crate::limits::stall;
+use crate::refusal::Refusal;
+use crate::routes::Server;
+use crate::sign_in::Session;
+
+/// Over HTTP/1.1 a browser opens six connections to a host, for all its tabs. The others stay free for requests.
+const STREAMS_PER_BROWSER: usize = 3;
+/// Over HTTP/2 all tabs share one connection, on which servers and proxies allow a hundred requests or more.
+const MULTIPLEXED_STREAMS_PER_BROWSER: usize = 64;
+/// How long a snapshot waits for a slow topic.
+const SNAPSHOT_TIMEOUT: Duration = Duration::from_secs(3);
+
+/// How many streams each browser holds.
+#[derive(Default)]
+pub struct Streams(Mutex<HashMap<String, usize>>);
+
+struct Seat {
+    server: Arc<Server>,
+    browser: String,
+    _of_the_user: seats::Seat,
+}
+
+impl Seat {
+    fn take(server: &Arc<Server>, caller: &Caller, browser: &str, multiplexed: bool) -> Option<Self> {
+        let _of_the_user = server.seats.take(Use::Stream, &caller.principal).ok()?;
+        let mut streams = server.streams.0.lock();
+        let held = streams.entry(browser.to_owned()).or_default();
+        (*held < if multiplexed { MULTIPLEXED_STREAMS_PER_BROWSER } else { STREAMS_PER_BROWSER }).then(|| {
+            *held += 1;
+            Self { server: server.clone(), browser: browser.to_owned(), _of_the_user }
+        })
+    }
+}
+
+impl Drop for Seat {
+    fn drop(&mut self) {
+        self.server.streams.0.lock().retain(|browser, held| {
+            *held -= usize::from(*browser == self.browser);
+            *held > 0
+        });
+    }
+}
+
+pub async fn stream(
+    State(server): State<Arc<Server>>,
+    Extension(session): Extension<Session>,
+    Extension(caller): Extension<Caller>,
+    RawQuery(query): RawQuery,
+    version: Version,
+) -> Result<Response, Refusal> {
+    let query = Query::parse(&query.unwrap_or_default());
+    // Behind a proxy, only the page knows which protocol the browser speaks.
+    let multiplexed = version >= Version::HTTP_2 || query.get("multiplexed").is_some();
+    let topics = topics(&query)?;
+    let count = topics.len();
+    let answers = stream::select_all(topics.into_iter().enumerate().map(|(index, topic)| {
+        let answers = match serde_json::from_value::<Topic>(topic) {
+            Ok(topic) => caller.console.follow(&caller.principal, topic),
+            Err(cause) => stream::iter([Err(unknown_topic().with_detail(cause))]).boxed(),
+        };
+        answers.map(move |answer| Frame::Answer(index, answer))
+    }));
+    let frames: BoxStream<Frame> = match Seat::take(&server, &caller, &session.browser, multiplexed) {
+        Some(seat) => stream::select(answers, heartbeats(seat)).boxed(),
+        None => match server.seats.take(Use::Snapshot, &caller.principal) {
+            Ok(seat) => snapshot(answers, count, seat).boxed(),
+            Err(problem) => {
+                let later = [(RETRY_AFTER, POLL_SECONDS.to_string())];
+                return Ok((StatusCode::TOO_MANY_REQUESTS, later, Refusal(problem)).into_response());
+            }
+        },
+    };
+    let events = stream::iter([heartbeat()]).chain(frames).map(|frame| {
+        let event = Event::default();
+        if matches!(frame, Frame::Poll) { event.retry(Duration::from_secs(POLL_SECONDS.into())) } else { event }
+            .json_data(frame)
+    });
+    let events = events.take_until(server.stopping.clone().cancelled_owned()).take_until(session.ended());
+    let events = stall::while_read(events, stall::PATIENCE);
+    // nginx would otherwise hold events back.
+    Ok(([("x-accel-buffering", "no"), ("cache-control", "no-store, no-transform")], Sse::new(events)).into_response())
+}
+
+fn topics(query: &Query) -> Result<Vec<Value>, Problem> {
+    let refusal = || {
+        Problem::invalid(text!(
+            "A stream takes a JSON list of at most {MAX_TOPICS} topics.",
+            "实时流的参数必须是最多包含 {MAX_TOPICS} 个主题的 JSON 列表。"
+        ))
+    };
+    let topics = serde_json::from_str::<Vec<Value>>(query.get("topics").unwrap_or("[]"));
+    Some(topics.map_err(|cause| refusal().with_detail(cause))?)
+        .filter(|all| all.len() <= MAX_TOPICS)
+        .ok_or_else(refusal)
+}
+
+/// The stream goes on, because its heartbeat is what tells a tab of an upgrade.
+fn unknown_topic() -> Problem {
+    Problem::invalid(text!(
+        "Kubridge does not know what this page asks for, perhaps since an upgrade. Reload the page.",
+        "Kubridge 无法识别此页面的请求，可能是因为它已升级。请刷新页面。"
+    ))
+}
+
+fn heartbeat() -> Frame {
+    Frame::Heartbeat(BUILD.to_owned())
+}
+
+/// The seat is held for as long as the stream is.
+fn heartbeats(seat: Seat) -> impl Stream<Item = Frame> {
+    stream::unfold(seat, |seat| async {
+        tokio::time::sleep(Duration::from_secs(HEARTBEAT_SECONDS.into())).await;
+        Some((heartbeat(), seat))
+    })
+}
+
+fn snapshot(
+    answers: impl Stream<Item = Frame> + Send + 'static,
+    topics: usize,
+    seat: seats::Seat,
+) -> impl Stream<Item = Frame> {
+    let answers = answers.take_until(tokio::time::sleep(SNAPSHOT_TIMEOUT)).boxed();
+    let until_all_answered = stream::unfold((answers, HashSet::new()), move |(mut answers, mut answered)| async move {
+        let frame = if answered.len() < topics { answers.next().await? } else { return None };
+        if let Frame::Answer(index, _) = frame {
+            answered.insert(index);
+        }
+        Some((frame, (answers, answered)))
+    });
+    until_all_answered.chain(stream::once(async move {
+        drop(seat);
+        Frame::Poll
+    }))
+}
