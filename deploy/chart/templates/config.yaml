@@ -1,0 +1,5 @@
+apiVersion: v1
+kind: ConfigMap
+metadata: {{- include "kubridge.metadata" . | nindent 2 }}
+data:
+  config.yaml: | {{- toYaml .Values.config | nindent 4 }}
