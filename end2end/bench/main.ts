@@ -1,0 +1,109 @@
+// `./x bench`: the release binary against kubectl and k9s, on one real API server. docs/performance.md has the method.
+
+import { cpus, totalmem } from "node:os";
+import { parseArgs } from "node:util";
+import { chromium } from "@playwright/test";
+import { launchOptions } from "../harness/browser";
+import { Cluster } from "../harness/cluster";
+import { Kubridge } from "../harness/kubridge";
+import { Api } from "./api";
+import { churning, watchBoth } from "./churn";
+import { BROKEN_EVERY, Data } from "./data";
+import { medians, peakMemory, progress, quiet, say, timed } from "./measure";
+import { type Busy, type Figures, CHANGES_A_SECOND, LARGEST_SIZE, TARGET_SIZE, figuresTable, table, targetsTable } from "./report";
+import { timeK9s, timeKubectl } from "./rivals";
+import { daemonSetPage, firstRows, newTab, timeToShow } from "./tab";
+import { Viewer, crowd } from "./viewer";
+
+const VIEWERS = 200;
+const DAEMON_SET_NODES = 5000;
+
+const options = { large: { type: "boolean" }, runs: { type: "string", default: "3" }, pods: { type: "string", default: `10000,${TARGET_SIZE}` } } as const;
+const { values } = parseArgs({ options });
+const runs = Number(values.runs);
+const sizes = [...new Set([...values.pods.split(",").map(Number), ...(values.large ? [LARGEST_SIZE] : [])])].sort((a, b) => a - b);
+if (!(runs >= 1) || sizes.some((pods) => pods % 2 !== 0 || pods < BROKEN_EVERY)) {
+  console.error("usage: ./x bench [--large] [--runs 3] [--pods 10000,20000]; each size is an even number from 1000");
+  process.exit(2);
+}
+
+const cluster = new Cluster("bench", "KUBRIDGE_BENCH_CLUSTER");
+const api = new Api(cluster);
+// The API server watches some resources itself.
+await quiet();
+const [ownPods, ownDeployments] = [await api.watches("pods"), await api.watches("deployments")];
+const browser = await chromium.launch(launchOptions);
+
+async function withConsole<Result>(work: (kubridge: Kubridge, viewer: Viewer) => Promise<Result>): Promise<Result> {
+  const kubridge = await new Kubridge({ contexts: [cluster.admin], basePath: "" }).start();
+  try {
+    return await work(kubridge, await Viewer.signIn(kubridge));
+  } finally {
+    await kubridge.remove();
+  }
+}
+
+async function oneRun(pods: number): Promise<Figures> {
+  const kubectl = await timeKubectl(cluster, "get pods -A");
+  const raw = await timeKubectl(cluster, "get --raw /api/v1/pods?resourceVersion=0");
+  const own = await withConsole(async (kubridge, viewer) => {
+    await quiet();
+    const cold = await timed(() => viewer.sync("pods", pods));
+    await quiet();
+    const [search, tab] = [await viewer.searchTime(pods), await firstRows(browser, kubridge)];
+    const memory = peakMemory(kubridge.pid);
+    await viewer.sync("deployments.apps", pods / 2);
+    return { cold, ...search, ...tab, memory, memoryOfBoth: peakMemory(kubridge.pid) };
+  });
+  return { ...progress({ kubectl, raw, ...own }), ...progress(await timeK9s(cluster, pods)) };
+}
+
+async function busyRuns(data: Data): Promise<Busy> {
+  const { pods } = data;
+  return withConsole(async (kubridge, viewer) => {
+    await viewer.sync("pods", pods);
+    await viewer.sync("deployments.apps", pods / 2);
+    const leave = await crowd(kubridge, VIEWERS);
+    await quiet();
+    const crowded = await medians(runs, async () => {
+      const [{ search }, searchRate] = await churning(data, CHANGES_A_SECOND, () => viewer.searchTime(pods));
+      return { search, searchRate, podWatches: (await api.watches("pods")) - ownPods, deploymentWatches: (await api.watches("deployments")) - ownDeployments };
+    });
+    leave();
+
+    const page = await newTab(browser, kubridge);
+    await timeToShow(page, kubridge.url("/resources/pods"));
+    const both = await watchBoth(api, data, page);
+    const watched = await medians(runs, async () => {
+      const [lag, lagRate] = await churning(data, CHANGES_A_SECOND, both.lag);
+      return { lag, lagRate };
+    }).finally(both.stop);
+    await page.close();
+    return { ...crowded, ...watched };
+  });
+}
+
+try {
+  const [data, figures] = [await Data.start(api), new Map<number, Figures>()];
+  let busy: Busy | undefined;
+  for (const pods of sizes) {
+    say(`loading ${pods} pods`);
+    await data.grow(pods);
+    figures.set(pods, await medians(runs, () => oneRun(pods)));
+    if (pods === TARGET_SIZE) busy = progress(await busyRuns(data));
+  }
+  console.log(`${cpus().length} cores of ${cpus()[0].model}, ${Math.round(totalmem() / 1e9)} GB. Medians of ${runs} runs.\n`);
+  console.log(`${figuresTable(figures)}\n${targetsTable(figures, busy)}`);
+
+  say(`loading a DaemonSet with ${DAEMON_SET_NODES} pods`);
+  await data.addDaemonSet(DAEMON_SET_NODES);
+  const { opening, turning, longestTask } = await withConsole(async (kubridge) => {
+    // The first visit fills the server's cache.
+    await daemonSetPage(browser, kubridge);
+    return medians(runs, () => daemonSetPage(browser, kubridge));
+  });
+  const rows = [["Opening it, with an empty browser cache", opening], ["Turning a page of its pods", turning], ["The tab's longest task", longestTask]];
+  console.log(table(["A DaemonSet with 5,000 pods", "ms"], rows));
+} finally {
+  await browser.close();
+}

@@ -1,0 +1,78 @@
+// The figures beside their targets, as Markdown.
+
+/** What is measured at each size. Times are in ms and memory in MB. */
+export type Figures = Record<
+  "kubectl" | "raw" | "k9s" | "k9sMemory" | "cold" | "search" | "slowestSearch" | "memory" | "memoryOfBoth" | "firstRows" | "bytes" | "tabMemory",
+  number
+>;
+export type Busy = Record<"lag" | "lagRate" | "search" | "searchRate" | "podWatches" | "deploymentWatches", number>;
+
+/** The size that the targets are stated for. */
+export const TARGET_SIZE = 20_000;
+export const LARGEST_SIZE = 100_000;
+export const CHANGES_A_SECOND = 200;
+
+/** A figure taken under less load than was asked for does not show that its target is met. */
+const keptUp = (rate: number): boolean => rate >= 0.95 * CHANGES_A_SECOND;
+
+const ROWS: [keyof Figures, string, string][] = [
+  ["kubectl", "`kubectl get pods -A`", "ms"],
+  ["raw", "The raw list", "ms"],
+  ["k9s", "k9s: the complete list", "ms"],
+  ["k9sMemory", "k9s: peak memory", "MB"],
+  ["firstRows", "First rows, with an empty browser cache", "ms"],
+  ["cold", "Cold server: the complete list", "ms"],
+  ["search", "Search, sort or page, 95th percentile", "ms"],
+  ["slowestSearch", "The slowest of those", "ms"],
+  ["memory", "Server's peak memory, pods", "MB"],
+  ["memoryOfBoth", "Server's peak memory, pods and Deployments", "MB"],
+  ["tabMemory", "Tab's memory: JavaScript heap and WebAssembly", "MB"],
+  ["bytes", "The first list page, assets and data", "bytes"],
+];
+
+const number = (value: number): string => value.toLocaleString("en", { maximumFractionDigits: Math.abs(value) < 100 ? 1 : 0 });
+
+export function table(head: string[], rows: (string | number)[][]): string {
+  const line = (cells: (string | number)[]): string => `| ${cells.map((cell) => (typeof cell === "number" ? number(cell) : cell)).join(" | ")} |`;
+  return [line(head), `|${"---|".repeat(head.length)}`, ...rows.map(line), ""].join("\n");
+}
+
+export function figuresTable(sizes: Map<number, Figures>): string {
+  const head = ["Pods", ...[...sizes.keys()].map(number)];
+  return table(head, ROWS.map(([name, words, unit]) => [`${words} (${unit})`, ...[...sizes.values()].map((figures) => figures[name])]));
+}
+
+/** Only the targets of the sizes that were run. */
+export function targetsTable(sizes: Map<number, Figures>, busy?: Busy): string {
+  const targets: [words: string, measured: number, limit: number, valid?: boolean][] = [];
+  const [usual, largest] = [sizes.get(TARGET_SIZE), sizes.get(LARGEST_SIZE)];
+  if (usual && busy) {
+    targets.push(
+      ["First rows: 1/20 of kubectl (ms)", usual.firstRows, usual.kubectl / 20],
+      ["Cold server: 1.5 × the raw list (ms)", usual.cold, usual.raw * 1.5],
+      ["Search: 1/500 of kubectl (ms)", usual.search, usual.kubectl / 500],
+      ["Memory: 1/20 of k9s (MB)", usual.memory, usual.k9sMemory / 20],
+      ["The first list page (bytes)", usual.bytes, 660_000],
+      [`Behind \`kubectl get -w\`, at ${Math.round(busy.lagRate)} changes a second (ms)`, busy.lag, 250, keptUp(busy.lagRate)],
+      [`200 viewers, at ${Math.round(busy.searchRate)} changes a second: search (ms)`, busy.search, usual.kubectl / 500, keptUp(busy.searchRate)],
+      ["200 viewers: watches of pods", busy.podWatches, 1, busy.podWatches > 0],
+      ["200 viewers: watches of Deployments", busy.deploymentWatches, 1, busy.deploymentWatches > 0],
+    );
+  }
+  if (largest) {
+    targets.push(["Search at 100,000: 1/500 of kubectl (ms)", largest.search, largest.kubectl / 500]);
+    targets.push(["Memory at 100,000 pods and 50,000 Deployments (MB)", largest.memoryOfBoth, 250]);
+  }
+  const [[few, small], [many, large]] = [[...sizes][0], [...sizes].at(-1)!];
+  if (many > few) {
+    const growth = (name: keyof Figures, words: string, limit: number = many / few): void =>
+      void targets.push([`Growth from ${number(few)} to ${number(many)} pods: ${words} (×)`, large[name] / small[name], limit]);
+    growth("cold", "cold list");
+    growth("search", "search");
+    growth("memoryOfBoth", "server's memory");
+    // Two readings of one tab differ by a few percent.
+    growth("tabMemory", "tab's memory", 1.1);
+  }
+  const rows = targets.map(([words, measured, limit, valid = true]) => [words, measured, limit, measured > limit ? "**Missed**" : valid ? "Met" : "**Not shown**"]);
+  return table(["Target", "Measured", "Limit", "Result"], rows);
+}

@@ -1,0 +1,54 @@
+// Which Chromium runs, and the watch that fails a test on any error in its pages.
+
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import type { BrowserContext, LaunchOptions, Request } from "@playwright/test";
+
+function onPath(name: string): string[] {
+  return (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, name));
+}
+
+export const launchOptions: LaunchOptions = {
+  // With none of these, Playwright uses the one that it downloaded.
+  executablePath: process.env.CHROMIUM ?? ["chromium", "google-chrome"].flatMap(onPath).find(existsSync),
+  args: ["--disable-gpu", "--disable-quic"],
+};
+
+/** Chromium's own notes on a request that failed. The page is told too, and tests check what it then shows. */
+const FAILED_REQUEST = /^Failed to load resource|^WebSocket connection to/;
+
+/** So many equal calls in so short a time are a loop with no pause. */
+const FLOOD = { calls: 40, ms: 2000 };
+
+/** Gathers uncaught errors and `console.error`s, which is how panics and CSP violations surface, and floods of calls. */
+export class PageErrors {
+  private readonly seen: string[] = [];
+  private readonly expected = [FAILED_REQUEST];
+  private readonly calls = new Map<string, number[]>();
+
+  watch(context: BrowserContext): void {
+    context.on("weberror", (event) => this.seen.push(event.error().stack || String(event.error())));
+    context.on("console", (message) => {
+      if (message.type() === "error") this.seen.push(message.text());
+    });
+    context.on("request", (request) => this.count(request));
+  }
+
+  /** For a test whose point is to cause this error. */
+  allow(pattern: RegExp): void {
+    this.expected.push(pattern);
+  }
+
+  unexpected(): string[] {
+    return this.seen.filter((error) => !this.expected.some((pattern) => pattern.test(error)));
+  }
+
+  private count(request: Request): void {
+    if (!["fetch", "eventsource"].includes(request.resourceType())) return;
+    const [call, now] = [`${request.url()} ${request.postData()}`, performance.now()];
+    const times = [...(this.calls.get(call) ?? []).filter((time) => now - time < FLOOD.ms), now];
+    this.calls.set(call, times);
+    const flood = `a flood of calls to ${new URL(request.url()).pathname}`;
+    if (times.length >= FLOOD.calls && !this.seen.includes(flood)) this.seen.push(flood);
+  }
+}

@@ -1,0 +1,26 @@
+// A control plane of one test's own, which it may kill. It has no controllers and no nodes.
+
+import { execFile } from "node:child_process";
+import { mkdtempSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import { Cluster } from "./cluster";
+
+const run = (words: string[], env = {}) =>
+  promisify(execFile)(join(import.meta.dirname, "../cluster/cluster"), words, { env: { ...process.env, ...env } });
+
+export class ControlPlane extends Cluster {
+  override readonly hasControllers = false;
+
+  /** The API server's own cache would hide a compaction from watches, so it keeps none of `uncached`. */
+  static async start(uncached: string): Promise<ControlPlane> {
+    const folder = mkdtempSync(join(tmpdir(), "plane-"));
+    await run(["up", folder], { CLUSTER_CONTROLLERS: "0", CLUSTER_UNCACHED: uncached, CLUSTER_OWNER: String(process.pid) });
+    return new ControlPlane("own", "", folder);
+  }
+
+  async do(command: "kill-api" | "start-api" | "compact" | "down"): Promise<void> {
+    await run([command, this.folder]);
+  }
+}

@@ -1,0 +1,100 @@
+// A real OpenID Connect provider, on a loopback site of its own. It demands PKCE, and gives groups only by UserInfo.
+
+import { generateKeyPairSync, randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { type IncomingMessage, type ServerResponse, createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { text } from "node:stream/consumers";
+import type { Page } from "@playwright/test";
+import Provider from "oidc-provider";
+import type { Json } from "./cluster";
+import { uniqueName } from "./namespace";
+
+const SITE = "127.0.0.3";
+const CLIENT = "kubridge";
+const FORM = `<!doctype html><title>Test ID</title><link rel="icon" href="data:,">
+<form method="post"><label>Login <input name="login"></label><button>Continue</button><button name="deny" value="1">Deny</button></form>`;
+
+export interface Person {
+  login: string;
+  /** As Kubernetes sees it. */
+  user: string;
+}
+
+export class IdentityProvider {
+  issuer = "";
+  private readonly secret = randomBytes(16).toString("hex");
+  private readonly server = createServer();
+  private readonly claims = new Map<string, Json>();
+  private readonly redirects = new Set<string>();
+
+  static async start(): Promise<IdentityProvider> {
+    const self = new IdentityProvider();
+    await once(self.server.listen(0, SITE), "listening");
+    self.issuer = `http://${SITE}:${(self.server.address() as AddressInfo).port}`;
+    const key = generateKeyPairSync("rsa", { modulusLength: 2048 }).privateKey.export({ format: "jwk" });
+    const provider = new Provider(self.issuer, {
+      clients: [{ client_id: CLIENT, client_secret: self.secret, redirect_uris: ["https://unused.test/"] }],
+      jwks: { keys: [key] },
+      cookies: { keys: [self.secret] },
+      claims: { openid: ["sub"], email: ["email", "email_verified"], groups: ["groups"] },
+      pkce: { required: () => true },
+      features: { devInteractions: { enabled: false } },
+      ttl: { AccessToken: 600, Grant: 600, IdToken: 600, Interaction: 600, Session: 600 },
+      findAccount: (_, sub) => ({ accountId: sub, claims: () => ({ sub, ...self.claims.get(sub) }) }),
+    });
+    // A console's port is known only once it runs, which is after it has been told of the provider.
+    provider.Client.prototype.redirectUriAllowed = (uri: string) => self.redirects.has(uri);
+    const answer = provider.callback();
+    self.server.on("request", (request, response) => {
+      const asked = request.url!.startsWith("/interaction/");
+      void (asked ? ask(provider, request, response) : answer(request, response));
+    });
+    return self;
+  }
+
+  /** The `oidc` part of a console's `sign-in` section. The console also needs `env`. */
+  get config(): Json {
+    return { issuer: this.issuer, "client-id": CLIENT, label: "Test ID" };
+  }
+
+  get env(): Record<string, string> {
+    return { KUBRIDGE_OIDC_CLIENT_SECRET: this.secret };
+  }
+
+  /** Registers a console by its public URL, base path included. */
+  allow(address: string): void {
+    this.redirects.add(`${address.replace(/\/$/, "")}/sign-in/oidc/callback`);
+  }
+
+  /** A new person. Kubernetes sees `oidc:` before each group. */
+  person(groups: string[] = []): Person {
+    const login = uniqueName("person");
+    const email = `${login}@example.test`;
+    this.claims.set(login, { email, email_verified: true, groups });
+    return { login, user: `oidc:${email}` };
+  }
+
+  /** Fills in the provider's page. */
+  async signIn(page: Page, { login }: Person): Promise<void> {
+    await page.getByLabel("Login").fill(login);
+    await page.getByRole("button", { name: "Continue" }).click({ noWaitAfter: true });
+  }
+
+  close(): void {
+    this.server.close().closeAllConnections();
+  }
+}
+
+async function ask(provider: Provider, request: IncomingMessage, response: ServerResponse): Promise<void> {
+  if (request.method === "GET") {
+    response.writeHead(200, { "content-type": "text/html", "x-frame-options": "DENY" }).end(FORM);
+    return;
+  }
+  const form = new URLSearchParams(await text(request));
+  if (form.has("deny")) return provider.interactionFinished(request, response, { error: "access_denied" });
+  const accountId = form.get("login")!;
+  const grant = new provider.Grant({ accountId, clientId: CLIENT });
+  grant.addOIDCScope((await provider.interactionDetails(request, response)).params.scope as string);
+  await provider.interactionFinished(request, response, { login: { accountId }, consent: { grantId: await grant.save() } });
+}

@@ -1,0 +1,50 @@
+// The parts that every list and detail page has, found as a user finds them.
+
+import type { Locator, Page } from "@playwright/test";
+
+export const DAEMON_SETS = "daemonsets.apps";
+
+export const button = (scope: Page | Locator, name: string) => scope.getByRole("button", { name, exact: true });
+
+/** The names of a list's rows, in order. */
+export const rowNames = (page: Page) => page.locator("table.list-table a.name");
+
+export const row = (page: Page, name: string) =>
+  page.getByRole("row").filter({ has: page.getByRole("link", { name, exact: true }) });
+
+export const podCards = (page: Page) => page.getByRole("region", { name: "Pods", exact: true }).locator(".pod-card");
+
+export const cacheStatus = (page: Page) => page.getByRole("status", { name: "Cache status" });
+
+export const connection = (page: Page) => page.getByRole("status", { name: "Connection" });
+
+/** Opens the top bar's menu of clusters or of namespaces. */
+export async function openMenu(page: Page, name: "Cluster" | "Namespace"): Promise<Locator> {
+  await page.getByRole("button", { name: `${name}:` }).click();
+  return page.getByRole("form", { name });
+}
+
+/**
+ * A click for a control that may be in another site's frame. Chromium routes the pointer by the last picture that it
+ * drew, so a plain click is lost now and then while the frame is changing its height.
+ */
+export async function activate(control: Locator): Promise<void> {
+  await control.click({ trial: true });
+  await control.evaluate((element: HTMLElement) => element.click());
+}
+
+/** The window that a button or a link opens. */
+export async function windowOf(control: Locator, press = (pressed: Locator) => pressed.click()): Promise<Page> {
+  const [opened] = await Promise.all([control.page().context().waitForEvent("page"), press(control)]);
+  return opened;
+}
+
+/** Moves within the running app, as the Back button does. */
+export const move = (page: Page, url: string) =>
+  page.evaluate((url) => {
+    history.replaceState(null, "", url);
+    dispatchEvent(new PopStateEvent("popstate"));
+  }, url);
+
+/** The values of one parameter in the address bar. */
+export const parameter = (page: Page, key: string) => new URL(page.url()).searchParams.getAll(key);

@@ -1,0 +1,49 @@
+// A real PostgreSQL of the test's own, and psql to judge by.
+
+import { execFile } from "node:child_process";
+import { randomBytes } from "node:crypto";
+import { appendFileSync, chownSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import { Daemon, freePort } from "./daemon";
+
+const execute = promisify(execFile);
+/** PostgreSQL refuses to run as root. */
+const OWNER = process.getuid?.() === 0 ? { uid: 65534, gid: 65534 } : undefined;
+
+export class Postgres extends Daemon {
+  readonly password = randomBytes(12).toString("hex");
+  private port = 0;
+
+  /** `host` is loopback, or this machine's address on the test nodes' network. */
+  constructor(private readonly host = "127.0.0.1") {
+    super();
+  }
+
+  get url(): string {
+    return `postgres://kubridge:${this.password}@${this.host}:${this.port}/postgres`;
+  }
+
+  /** After `stop`, it comes back on the same port and with the same data. */
+  async start(): Promise<this> {
+    if (this.port === 0) await this.create();
+    const settings = [`listen_addresses=${this.host}`, `port=${this.port}`, "unix_socket_directories=", "fsync=off"];
+    await this.run(["postgres", "-D", "data", ...settings.map((one) => `--${one}`)], "ready to accept connections", OWNER);
+    return this;
+  }
+
+  private async create(): Promise<void> {
+    this.port = await freePort();
+    writeFileSync(join(this.folder, "password"), this.password);
+    if (OWNER) [this.folder, join(this.folder, "password")].forEach((path) => chownSync(path, OWNER.uid, OWNER.gid));
+    const flags = "-D data -U kubridge --pwfile password --auth scram-sha-256 --encoding UTF8 --locale C --no-sync";
+    await execute("initdb", flags.split(" "), { cwd: this.folder, ...OWNER });
+    appendFileSync(join(this.folder, "data/pg_hba.conf"), "host all all samenet scram-sha-256\n");
+  }
+
+  /** The rows of a query, with columns joined by `|`. */
+  async rows(sql: string): Promise<string[]> {
+    const { stdout } = await execute("psql", ["--no-psqlrc", "--no-align", "--tuples-only", "-c", sql, this.url]);
+    return stdout.split("\n").filter(Boolean);
+  }
+}

@@ -1,0 +1,48 @@
+// What both proxies share: a loopback server whose connections can be cut, and WebSockets passed through.
+
+import type { IncomingMessage, Server } from "node:http";
+import type { AddressInfo, Socket } from "node:net";
+import type { Duplex } from "node:stream";
+
+export class Listener {
+  private readonly sockets = new Set<Socket>();
+  /** While set, connections are dropped as they come. */
+  refusing = false;
+
+  constructor(private readonly server: Server) {
+    server.requestTimeout = 0;
+    // Closing an idle connection could race with the client's next request on it.
+    server.keepAliveTimeout = 0;
+    server.on("connection", (socket: Socket) => {
+      this.sockets.add(socket.on("close", () => this.sockets.delete(socket)));
+      if (this.refusing) socket.destroy();
+    });
+  }
+
+  get port(): number {
+    return (this.server.address() as AddressInfo).port;
+  }
+
+  listen(): Promise<void> {
+    return new Promise((resolve) => this.server.listen(0, "127.0.0.1", resolve));
+  }
+
+  cut(): void {
+    for (const socket of this.sockets) socket.destroy();
+  }
+
+  close(): void {
+    this.server.close();
+    this.cut();
+  }
+}
+
+/** Repeats an upgrade request to `upstream`, then passes bytes both ways until either side ends. */
+export function tunnel(request: IncomingMessage, client: Duplex, head: Buffer, upstream: Duplex): void {
+  const headers = request.rawHeaders.map((word, index) => word + (index % 2 ? "\r\n" : ": "));
+  upstream.write(`${request.method} ${request.url} HTTP/1.1\r\n${headers.join("")}\r\n`);
+  upstream.write(head);
+  for (const [from, to] of [[client, upstream], [upstream, client]]) {
+    from.on("error", () => to.destroy()).on("close", () => to.end()).pipe(to);
+  }
+}

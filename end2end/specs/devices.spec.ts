@@ -1,0 +1,125 @@
+// Claims, classes, slices and the inventory, with the real scheduler. Its verdict on each diagnosis is tested in Rust.
+
+import { type Namespace, expect, pod, test as base } from "../harness";
+import { editorText, setEditorText } from "../harness/editor";
+import { add, field, fill, group, saveAndConfirm, unfold } from "../harness/form";
+import { button } from "../harness/page";
+
+const CLAIMS = "resourceclaims.resource.k8s.io";
+const CLASSES = "deviceclasses.resource.k8s.io";
+const SLICES = "resourceslices.resource.k8s.io";
+const apiVersion = "resource.k8s.io/v1";
+
+/** Four devices on node-2, of which the last two are large. The slice is named after the driver. */
+async function publish(ns: Namespace, driver: string): Promise<void> {
+  const devices = [16, 16, 80, 80].map((size, index) => ({
+    name: `gpu-${index}`,
+    attributes: { model: { string: size > 16 ? "large" : "small" } },
+    capacity: { memory: { value: `${size}Gi` } },
+  }));
+  const spec = { driver, nodeName: "node-2", pool: { name: "rack", generation: 1, resourceSliceCount: 1 }, devices };
+  await ns.apply({ apiVersion, kind: "ResourceSlice", metadata: { name: driver }, spec });
+}
+
+const test = base.extend<{ driver: string }>({
+  driver: async ({ ns }, use) => {
+    const driver = `${ns.name}.test`;
+    await publish(ns, driver);
+    await use(driver);
+    await ns.kubectl(`delete resourceslice,deviceclass ${driver} --ignore-not-found`);
+  },
+});
+
+test("a class and a claim made by form get devices from the scheduler, and a copy learns why it gets none", async ({ page, open, ns, driver }) => {
+  const region = (name: string) => page.getByRole("region", { name, exact: true });
+  const matching = page.getByRole("status", { name: "Matching devices" });
+  await open(ns.createPath(CLASSES));
+  await fill(page, { Name: driver });
+  await add(page, "Selector 1", { "CEL expression": `device.driver == "${driver}"` });
+  await expect(matching).toHaveText("Matches 4 devices, 4 free");
+  await saveAndConfirm(page);
+  await expect(region("Matching devices").getByRole("row", { name: "Free" })).toHaveCount(4);
+
+  await open(ns.createPath(CLAIMS));
+  await fill(page, { Name: "train" });
+  const request = await add(page, "Request 1", { "Request name": "gpu", "Device class": driver, Count: "0" });
+  await expect(request).toContainText("Use 1 or more.");
+  await expect(request.locator(`datalist option[value="${driver}"]`)).toBeAttached();
+  await fill(request, { Count: "2" });
+  const expression = `device.capacity["${driver}"].memory.isGreaterThan(quantity("40Gi"))`;
+  await add(request, "Selector 1", { "CEL expression": expression });
+  await expect(matching).toHaveText("Matches 2 devices, 2 free");
+  await add(await unfold(page, "Constraints"), "Constraint 1", { "Attribute that must be equal": `${driver}/model` });
+  await add(await unfold(page, "Driver configuration"), "Configuration 1", { Driver: driver, "Parameters (JSON)": '{"mode": "fast"}' });
+  await saveAndConfirm(page);
+  const exactly = { deviceClassName: driver, allocationMode: "ExactCount", count: 2, selectors: [{ cel: { expression } }] };
+  expect((await ns.get("resourceclaim/train")).spec.devices).toEqual({
+    requests: [{ name: "gpu", exactly }],
+    constraints: [{ matchAttribute: `${driver}/model` }],
+    config: [{ opaque: { driver, parameters: { mode: "fast" } } }],
+  });
+  await expect(region("Why is this claim not allocated?")).toContainText("No pod uses it yet");
+
+  await ns.apply(pod("worker", { pod: { resourceClaims: [{ name: "gpu", resourceClaimName: "train" }] } }));
+  await expect(region("Allocated devices")).toContainText(/gpu-2.*gpu-3/);
+  await expect(region("Spec")).toContainText(/1 request.*allocated,reserved.*node-2.*worker/);
+  await expect(region("Can its pods use the devices?")).toContainText(`driver ${driver} is not registered on node node-2`);
+  await button(page, "Delete").click();
+  await expect(page.getByRole("dialog")).toContainText("This claim is held by worker");
+  await page.keyboard.press("Escape");
+
+  await button(page, "Edit").click();
+  await expect(field(page, "Count")).not.toBeEditable();
+  await add(page, "Label 1", { Key: "team", Value: "vision" });
+  await saveAndConfirm(page);
+  await button(page, "Duplicate").click();
+  await expect(field(page, "Name")).toHaveValue("train-copy");
+  await fill(page, { Count: "1" });
+  await expect(matching).toContainText("Matches 2 devices, 0 free");
+  await saveAndConfirm(page);
+  expect((await ns.get("resourceclaim/train-copy")).metadata.labels).toEqual({ team: "vision" });
+  await region("Why is this claim not allocated?").getByRole("link", { name: "Pod/worker" }).click();
+  await expect(region("Resource claims").getByRole("link", { name: "train" })).toBeVisible();
+
+  await open(`/devices?cluster=main&class=${driver}`);
+  await expect(page.getByRole("link", { name: driver })).toContainText(/4.*2 free/);
+  const tile = (name: string) => region("node-2").getByRole("listitem", { name });
+  await expect(tile("gpu-0")).toContainText(/Free.*small · 16Gi/);
+  await expect(tile("gpu-2")).toContainText(new RegExp(`Allocated.*${ns.name}/worker`));
+  await ns.kubectl("delete pod worker");
+  await expect(tile("gpu-2")).toContainText("Free");
+
+  await tile("gpu-2").getByRole("link", { name: "gpu-2" }).click();
+  await expect(region("Devices").getByRole("row", { name: "gpu-3" })).toContainText(/model=large.*memory=80Gi/);
+  await expect(button(page, "Edit")).toHaveCount(0);
+  await button(page, "Delete").click();
+  await expect(page.getByRole("dialog")).toContainText("Its driver will recreate it");
+  await open(ns.listPath(SLICES, { q: driver }));
+  await expect(page.getByRole("row", { name: driver })).toContainText("node-2");
+  await expect(button(page, "Create")).toHaveCount(0);
+});
+
+test("a template takes alternatives by form, and a claim in an old version is offered converted", async ({ page, open, ns }) => {
+  await open(ns.createPath("resourceclaimtemplates.resource.k8s.io"));
+  await fill(page, { Name: "either" });
+  const request = await add(page, "Request 1", { "Request name": "gpu", Takes: "The first alternative that fits" });
+  await fill(group(request, "Alternative 1"), { "Alternative name": "large", "Device class": "large.test" });
+  await add(request, "Alternative 2", { "Alternative name": "small", "Device class": "small.test", "How many": "All that match" });
+  await saveAndConfirm(page);
+  expect((await ns.get("resourceclaimtemplate/either")).spec.spec.devices.requests[0].firstAvailable).toEqual([
+    { name: "large", deviceClassName: "large.test", allocationMode: "ExactCount", count: 1 },
+    { name: "small", deviceClassName: "small.test", allocationMode: "All" },
+  ]);
+  await expect(page.getByRole("row", { name: "gpu/small" })).toContainText(/All.*Choice 2/);
+
+  await open(ns.createPath(CLAIMS, { mode: "yaml" }));
+  const requests = "  devices:\n    requests:\n    - name: gpu-0\n      deviceClassName: gpu.test\n      count: 1\n";
+  await setEditorText(page.getByRole("main"), `apiVersion: resource.k8s.io/v1alpha3\nkind: ResourceClaim\nmetadata:\n  name: old\nspec:\n${requests}`);
+  await button(page, "Save").click();
+  const offer = page.getByRole("dialog", { name: `Convert to ${apiVersion}` });
+  await expect.poll(() => editorText(offer)).toContain("exactly:");
+  expect(await editorText(offer, "before")).toContain("v1alpha3");
+  await button(offer, "Convert").click();
+  await button(page.getByRole("dialog", { name: "Preview YAML" }), "Confirm").click();
+  await expect(page.getByRole("region", { name: "Why is this claim not allocated?" })).toContainText("Device class gpu.test does not exist");
+});

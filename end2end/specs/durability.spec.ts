@@ -1,0 +1,58 @@
+// What the console has acknowledged outlives its sudden death.
+
+import { type Json, expect, test } from "../harness";
+import { call, importing } from "../harness/settings";
+
+const RESTART = "/api/cd.kuboard.cn/v4/restart-workload?dryRun=All";
+
+test("killing the process mid-write loses no acknowledged setting, key or cluster", async ({ bare, page, startKubridge }) => {
+  const kubridge = await startKubridge({ contexts: [] });
+  await kubridge.signIn(page);
+  const send = (name: string, data?: Json) => call(page, kubridge, name, data);
+  const clusters: string[] = [];
+  const keys: string[] = [];
+  let [serial, days] = [0, 0];
+  const writers = [
+    async () => {
+      const id = `cluster-${++serial}`;
+      await send("import-cluster", importing(id, bare.admin));
+      clusters.push(id);
+    },
+    async () => {
+      await send("set-audit-retention", { days: String(days + 1) });
+      days += 1;
+    },
+    async () => {
+      const limits = { clusters: [], namespaces: [], actions: ["restart-workload"] };
+      keys.push(await send("create-access-key", { key: { name: `key-${++serial}`, days: 1, limits } }));
+    },
+  ];
+
+  // Each kind of write has its turn at being the last one acknowledged, with the others under way.
+  for (const last of writers) {
+    let killed: Promise<void> | undefined;
+    const keepWriting = async (write: () => Promise<void>) => {
+      for (let count = 1; !killed; count++) {
+        await write().catch((error: Error) => killed ?? Promise.reject(error));
+        if (write === last && count === 5) killed = kubridge.stop("SIGKILL");
+      }
+    };
+    await Promise.all(writers.map(keepWriting));
+    await killed;
+    await kubridge.start();
+
+    const kept = (await send("clusters")).map((cluster: Json) => cluster.info.id);
+    expect(kept).toEqual(expect.arrayContaining(clusters));
+    // One that was cut short is absent or whole.
+    expect((await send("check-cluster", { id: kept.at(-1) })).identity).toBe("admin");
+    const imports = await send("audit", { search: { words: "import-cluster", page: 0 } });
+    expect(imports.total).toBeGreaterThanOrEqual(kept.length);
+    expect([days, days + 1]).toContain(imports.retention_days);
+    // A key that is accepted gets as far as looking for the workload.
+    const data = { cluster: clusters[0], kind: "daemonsets", namespace: "default", name: "absent" };
+    for (const key of keys) {
+      const reply = await page.request.post(kubridge.url(RESTART), { data, headers: { "Kb-Access-Key": key } });
+      expect(reply.status()).toBe(404);
+    }
+  }
+});

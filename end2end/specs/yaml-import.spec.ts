@@ -1,0 +1,174 @@
+// "From YAML".
+
+import { type Namespace, expect, test, uniqueName } from "../harness";
+import { editorMarkers, editorText, setEditorText } from "../harness/editor";
+import { button } from "../harness/page";
+
+const importPath = (ns: Namespace) => ns.createPath("daemonsets.apps", { mode: "yaml" });
+const configMap = (name: string, data: string) => `apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: ${name}\ndata:\n  ${data}\n`;
+const file = (name: string, buffer: Buffer) => ({ name, mimeType: "application/octet-stream", buffer });
+
+const daemonSet = (name: string) => `# 节点代理
+apiVersion: apps/v1
+kind: DaemonSet
+metadata:
+  name: ${name}
+  labels: &labels
+    app: agent
+spec:
+  selector:
+    matchLabels: *labels
+  template:
+    metadata:
+      labels:
+        <<: *labels
+    spec:
+      nodeSelector: {example.test/pool: none}
+      automountServiceAccountToken: no
+      terminationGracePeriodSeconds: 9007199254740993
+      containers:
+      - name: main
+        image: local.test/box:1
+        args:
+        - |
+          echo 启动
+          sleep 1
+      volumes:
+      - name: keys
+        secret: {secretName: keys, defaultMode: 0440}
+`;
+
+test("every ordinary way of saving a file gives the object that kubectl makes", async ({ page, open, bareNs }) => {
+  const spec = (name: string) => bareNs.kubectl(`get daemonset ${name} -o jsonpath={.spec}`);
+  await bareNs.kubectl("create -f -", daemonSet("judge"));
+  const expected = await spec("judge");
+  expect(expected).toMatch(/9007199254740993.*"defaultMode":288/);
+  const exported = async (format: string, name: string) =>
+    (await bareNs.kubectl(`get daemonset judge -o ${format} --show-managed-fields`)).replace("judge", name);
+  const crlf = (text: string) => text.replaceAll("\n", "\r\n");
+  const files = [
+    file("notepad", Buffer.from(`\ufeff${crlf(daemonSet("notepad")).trimEnd()}`)),
+    file("powershell", Buffer.from(`\ufeff${crlf(await exported("yaml", "powershell"))}`, "utf16le")),
+    file("json", Buffer.from(await exported("json", "json"))),
+    file("helm", Buffer.from(`---\n# Source: empty.yaml\n---\n${daemonSet("helm")}---\n`)),
+  ];
+
+  await open(importPath(bareNs));
+  await page.locator("input[type=file]").setInputFiles(files);
+  await expect.poll(() => editorText(page.locator("main"))).toContain("name: helm");
+  await button(page, "Save").click();
+  const dialog = page.getByRole("dialog", { name: "Preview YAML" });
+  await expect(dialog).toContainText("4 to create");
+  expect(await bareNs.names("daemonsets")).toEqual(["judge"]);
+  await button(dialog, "Confirm").click();
+  await expect(dialog).toContainText("Saved 4 of 4.");
+  for (const { name } of files) expect(await spec(name), name).toBe(expected);
+});
+
+test("a mistake is marked with its line and cause, the text stays, and the mended one leads to its page", async ({ page, open, bareNs }) => {
+  await open(importPath(bareNs));
+  const main = page.locator("main");
+  const mistakes = [
+    ["\tb: x", 7, "tab"],
+    ["\u00a0\u00a0b: x", 7, "no-break space"],
+    ["  a: x", 7, "duplicate of line 6"],
+    ["imutable: true", 7, "unknown field"],
+  ] as const;
+  for (const [mistake, line, cause] of mistakes) {
+    const text = `${configMap("settings", "a: b")}${mistake}\n`;
+    await setEditorText(main, text);
+    await button(page, "Save").click();
+    await expect.poll(() => editorMarkers(main)).toEqual([{ line, message: expect.stringContaining(cause) }]);
+    expect(await editorText(main)).toBe(text);
+  }
+
+  page.once("dialog", (question) => void question.accept());
+  await page.locator("input[type=file]").setInputFiles(file("old.yaml", Buffer.from(configMap("settings", "a: café"), "latin1")));
+  await expect(main).toContainText("old.yaml: Line 6 is not UTF-8");
+  expect(await editorText(main)).toContain("imutable");
+
+  const dataTransfer = await page.evaluateHandle((text) => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File([text], "settings.yaml"));
+    return transfer;
+  }, configMap("settings", "a: dropped"));
+  page.once("dialog", (question) => void question.accept());
+  await main.locator(".view-lines").dispatchEvent("drop", { dataTransfer });
+  await expect.poll(() => editorText(main)).toContain("dropped");
+  await button(page, "Save").click();
+  await button(page.getByRole("dialog"), "Confirm").click();
+  await expect.poll(() => page.url()).toContain(bareNs.detailPath("configmaps", "settings"));
+  expect((await bareNs.get("configmap settings")).data).toEqual({ a: "dropped" });
+});
+
+test("each document gets its own result, and another manager's field is taken only on confirmation", async ({ page, open, bareNs }) => {
+  await bareNs.kubectl("apply --server-side --field-manager=helm -f -", configMap("owned", "a: theirs"));
+  await bareNs.kubectl("create -f -", configMap("same", "a: b"));
+  const fresh = uniqueName("t");
+  await open(importPath(bareNs));
+  const documents = [
+    `{apiVersion: v1, kind: Namespace, metadata: {name: ${fresh}}}\n`,
+    `{apiVersion: v1, kind: Secret, metadata: {name: inside, namespace: ${fresh}}, stringData: {a: b}}\n`,
+    configMap("owned", "a: mine"),
+    configMap("same", "a: b"),
+    configMap("Bad_Name", "a: b"),
+  ];
+  await setEditorText(page.locator("main"), documents.join("---\n"));
+  await button(page, "Save").click();
+
+  const dialog = page.getByRole("dialog", { name: "Compare YAML" });
+  const steps = dialog.locator(".import-steps > li");
+  await expect(steps).toContainText(["Will create", "Will create", "Will change", "Unchanged", "Refused"]);
+  await expect.poll(() => editorText(dialog, "before")).toContain("a: theirs");
+  expect(await editorText(dialog)).toContain("a: mine");
+  await expect(dialog).toContainText("data.a of ConfigMap owned is managed by helm.");
+  await expect(button(dialog, "Confirm")).toBeDisabled();
+  await steps.last().getByRole("button").click();
+  await expect(dialog).toContainText("RFC 1123");
+
+  const force = dialog.getByRole("checkbox", { name: "Force the conflicts" });
+  await force.check();
+  await button(dialog, "Reveal values").click();
+  await expect(force, "a new plan needs a new consent").not.toBeChecked();
+  await force.check();
+  try {
+    await button(dialog, "Confirm").click();
+    await expect(steps).toContainText(["Created", "Created", "Changed", "Unchanged", "Refused"]);
+    expect((await bareNs.get("configmap owned")).data).toEqual({ a: "mine" });
+    expect((await bareNs.get(`secret inside --namespace=${fresh}`)).data).toEqual({ a: btoa("b") });
+  } finally {
+    await bareNs.kubectl(`delete namespace ${fresh} --wait=false --ignore-not-found`);
+  }
+});
+
+test("a dry run that gets no answer leaves no doubt about the cluster, and keeps the text", async ({ page, bare, bareNs, startApiProxy, startKubridge }) => {
+  const proxy = await startApiProxy(bare);
+  await (await startKubridge({ contexts: [proxy.context] })).open(page, importPath(bareNs));
+  const mend = proxy.intercept(/dryRun/, (response) => response.destroy());
+  await setEditorText(page.locator("main"), configMap("settings", "a: b"));
+  await button(page, "Save").click();
+  await expect(page.locator("main")).toContainText("cannot be reached");
+  mend();
+  const release = proxy.hold(/dryRun/);
+  await button(page, "Save").click();
+  await expect(page.locator("textarea.inputarea"), "what the plan would not see cannot be typed").not.toBeEditable();
+  release();
+  await expect(button(page.getByRole("dialog"), "Confirm")).toBeEnabled();
+});
+
+test("a bundle of several MB is imported, and one past the limit is refused", async ({ page, open, bareNs }) => {
+  await open(importPath(bareNs));
+  const input = page.locator("input[type=file]");
+  await input.setInputFiles(file("huge.yaml", Buffer.alloc(17 << 20, "#\n")));
+  await expect(page.getByRole("alert").filter({ hasText: "limit of 16 MiB" })).toBeVisible();
+
+  const block = `${"x".repeat(99)}\n`.repeat(7000);
+  const names = ["a", "b", "c", "d"];
+  const bundle = names.map((name) => configMap(name, `text: |\n${block.replace(/^x/gm, "    x")}`)).join("---\n");
+  await input.setInputFiles(file("bundle.yaml", Buffer.from(bundle)));
+  await expect(page.locator(".view-lines")).toContainText("ConfigMap");
+  await button(page, "Save").click();
+  await button(page.getByRole("dialog"), "Confirm").click();
+  await expect(page.getByRole("dialog")).toContainText("Saved 4 of 4.");
+  expect((await bareNs.kubectl("get configmap d -o jsonpath={.data.text}")) === block).toBe(true);
+});
