@@ -70,8 +70,7 @@ mod tests {
     use super::*;
 
     fn read(url: &str) -> Result<Configured, String> {
-        serde_saphyr::from_str(&format!("{{label: Go, kinds: [pods], url: '{url}'}}"))
-            .map_err(|error| error.to_string())
+        serde_yaml::from_str(&format!("{{label: Go, kinds: [pods], url: '{url}'}}")).map_err(|error| error.to_string())
     }
 
     #[test]

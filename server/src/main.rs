@@ -1,6 +1,7 @@
 //! The `kubridge` binary: reads its settings, then serves the console until it is told to stop.
 
 mod assets;
+mod config_file;
 mod containers;
 mod data;
 mod extensions;

@@ -1,11 +1,13 @@
 //! The command line, its `KUBRIDGE_*` variables, and the configuration file that holds the same settings.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, bail};
+use anyhow::bail;
 use clap::Parser;
 use clap::builder::BoolishValueParser;
 use serde::Deserialize;
+
+use crate::config_file;
 
 const DEFAULT_LISTEN: &str = "127.0.0.1:8642";
 
@@ -30,10 +32,12 @@ pub struct Settings {
 
     /// Refuse every change to a cluster
     #[arg(long, env = "KUBRIDGE_READ_ONLY", value_parser = BoolishValueParser::new())]
+    #[serde(deserialize_with = "config_file::switch")]
     pub read_only: bool,
 
     /// Turn the DRA menu entries on, unless the menu has been saved
     #[arg(long, env = "KUBRIDGE_SHOW_DEVICES", value_parser = BoolishValueParser::new())]
+    #[serde(deserialize_with = "config_file::switch")]
     pub show_devices: bool,
 
     /// A YAML file whose keys are these flags' names; flags and variables override it
@@ -98,6 +102,7 @@ pub struct Settings {
 
     /// Log a line for each request, without its query, headers or body
     #[arg(long, env = "KUBRIDGE_LOG_REQUESTS", value_parser = BoolishValueParser::new(), help_heading = RUNNING)]
+    #[serde(deserialize_with = "config_file::switch")]
     pub log_requests: bool,
 
     /// How long to go on serving after a stop signal, while /readyz fails [default: 0]
@@ -126,7 +131,7 @@ impl Settings {
     }
 
     fn complete(self) -> anyhow::Result<Self> {
-        let file = self.config.as_deref().map(read_file).transpose()?.unwrap_or_default();
+        let file: Self = self.config.as_deref().map(config_file::read).transpose()?.unwrap_or_default();
         let either = |given: Vec<String>, filed| if given.is_empty() { filed } else { given };
         Ok(Self {
             kubeconfig: self.kubeconfig.or(file.kubeconfig),
@@ -166,15 +171,6 @@ impl Settings {
     pub fn base_path(&self) -> &str {
         self.base_path.as_deref().unwrap_or_default()
     }
-}
-
-fn read_file(file: &Path) -> anyhow::Result<Settings> {
-    let read = || -> anyhow::Result<Option<Settings>> {
-        // An error would otherwise quote the lines around it, and those can hold the database's password.
-        let options = serde_saphyr::options! { with_snippet: false };
-        Ok(serde_saphyr::from_str_with_options(std::fs::read_to_string(file)?.trim_start_matches('\u{feff}'), options)?)
-    };
-    Ok(read().with_context(|| format!("cannot use the configuration {}", file.display()))?.unwrap_or_default())
 }
 
 fn normal_base_path(given: &str) -> anyhow::Result<String> {
@@ -217,6 +213,27 @@ mod tests {
     fn a_mistake_gives_its_line_and_quotes_no_other() {
         let mistake = format!("{:?}", read(&[], "database-url: postgres://a:hunter2@db/x\nlisen: 1").unwrap_err());
         assert!(mistake.contains("line 2") && !mistake.contains("hunter2"), "{mistake}");
+    }
+
+    #[test]
+    fn a_mistake_in_the_databases_own_line_keeps_its_password() {
+        let url = "postgres://a:hunter2@db/x?password=hunter2";
+        for file in [format!("database-url:{url}"), format!("{{database-url:{url}}}"), format!("allowed-hosts: {url}")]
+        {
+            let mistake = format!("{:?}", read(&[], &file).unwrap_err());
+            assert!(mistake.contains("postgres://…") && !mistake.contains("hunter2"), "{mistake}");
+        }
+    }
+
+    #[test]
+    fn a_switch_takes_the_usual_words() {
+        for (word, on) in [("true", true), ("Yes", true), ("on", true), ("'true'", true), ("no", false), ("0", false)] {
+            assert_eq!(read(&[], &format!("read-only: {word}")).unwrap().read_only, on, "{word}");
+        }
+        for word in ["ture", ""] {
+            let mistake = format!("{:#}", read(&[], &format!("read-only: {word}")).unwrap_err());
+            assert!(mistake.contains(&format!("true or false, not {word:?}")), "{mistake}");
+        }
     }
 
     #[test]

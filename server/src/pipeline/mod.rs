@@ -52,7 +52,7 @@ pub async fn call(State(server): State<Arc<Server>>, request: Request) -> Result
 
 /// It tells nothing of any cluster, so it needs no key.
 pub async fn description(State(server): State<Arc<Server>>) -> Result<Json<Value>, Reply> {
-    let mut description: Value = serde_saphyr::from_str(include_str!("openapi.yaml")).map_err(Problem::internal)?;
+    let mut description: Value = serde_yaml::from_str(include_str!("openapi.yaml")).map_err(Problem::internal)?;
     description["servers"] = json!([{"url": format!("{}{PREFIX}", server.base_path)}]);
     Ok(Json(description))
 }

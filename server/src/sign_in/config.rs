@@ -188,7 +188,7 @@ mod tests {
     use super::*;
 
     fn policy(yaml: &str) -> anyhow::Result<Policy> {
-        serde_saphyr::from_str::<Config>(yaml)?.policy()
+        serde_yaml::from_str::<Config>(yaml)?.policy()
     }
 
     #[test]

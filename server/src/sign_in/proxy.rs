@@ -62,7 +62,7 @@ mod tests {
 
     fn config() -> Config {
         let proxy = "{addresses: [10.0.0.1], user-header: X-User, groups-header: X-Groups}";
-        serde_saphyr::from_str(&format!("trusted-proxies: [10.1.0.0/16]\nproxy: {proxy}")).unwrap()
+        serde_yaml::from_str(&format!("trusted-proxies: [10.1.0.0/16]\nproxy: {proxy}")).unwrap()
     }
 
     fn headers(lines: &[(&'static str, &str)]) -> HeaderMap {

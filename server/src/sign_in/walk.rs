@@ -34,7 +34,7 @@ fn paths(router: &axum::Router) -> BTreeSet<String> {
 }
 
 async fn walk(configuration: &str) {
-    let settings: Settings = serde_saphyr::from_str(configuration).unwrap();
+    let settings: Settings = serde_yaml::from_str(configuration).unwrap();
     let console = Console::new(Kubeconfigs::default(), false, Store::temporary().await.unwrap());
     let console = super::share(console, &settings).await.unwrap();
     let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();

@@ -82,7 +82,7 @@ mod tests {
 
     fn person(config: &str, mut token: Value) -> Result<String, String> {
         token["sub"] = "1".into();
-        let person = Claims::new(&serde_saphyr::from_str(config).unwrap(), &token).person();
+        let person = Claims::new(&serde_yaml::from_str(config).unwrap(), &token).person();
         person.map(|person| format!("{} {:?}", person.name, person.groups)).map_err(|problem| problem.to_string())
     }
 
