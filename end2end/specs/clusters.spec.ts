@@ -7,6 +7,7 @@ import { Box } from "../harness/containers";
 import { DAEMON_SETS, button, connection, openMenu, row } from "../harness/page";
 import { call, flattened, importing, tableRows, traces } from "../harness/settings";
 import { Team, grant } from "../harness/team";
+import { beginTransfers } from "../harness/transfers";
 
 const marks = (scope: Page | Locator) => scope.getByRole("note", { name: "Marks" });
 
@@ -171,4 +172,12 @@ test("a member waits for the first import, and their changes are recorded in the
   const search = { words: "daemonsets restartedAt", page: 0 };
   expect((await team.call("audit", { search })).records).toMatchObject([{ who: member.user, cluster: "prod", outcome: "Done" }]);
   await expect(call(page, team.kubridge, "audit", { search })).rejects.toThrow("Only an administrator");
+});
+
+test("removing a cluster ends its downloads and uploads", async ({ ns, startKubridge }) => {
+  const [box, team] = await Promise.all([Box.start(ns), Team.start(startKubridge, undefined, { contexts: [] })]);
+  await Promise.all([team.call("import-cluster", importing("main", ns.cluster.admin)), grant(ns, "edit", team.admin.user)]);
+  const cutShort = await beginTransfers(team.kubridge, box, await team.cookieOf(team.admin));
+  await team.call("remove-cluster", { id: "main" });
+  expect((await cutShort()).message.en).toContain("Cluster main was removed");
 });

@@ -11,6 +11,7 @@ import { Box } from "../harness/containers";
 import { field, fill, goToTab, saveAndConfirm } from "../harness/form";
 import { DAEMON_SETS, button, connection, openMenu, rowNames, windowOf } from "../harness/page";
 import { IdentityProvider, Team, firstPassword, grant } from "../harness/team";
+import { beginTransfers } from "../harness/transfers";
 
 const region = (page: Page, name: string) => page.getByRole("region", { name, exact: true });
 const identity = (page: Page) => region(page, "Who you are to Kubernetes");
@@ -76,6 +77,47 @@ test("an administrator makes an account, whose user chooses a password and learn
   expect(team.kubridge.output).not.toMatch(new RegExp(`${generated}|own phrase`));
 });
 
+test("an administrator edits, disables, resets and removes an account", async ({ page, request, startKubridge }) => {
+  const team = await Team.start(startKubridge, undefined, { contexts: [] });
+  const dev = await team.account({ groups: ["ops"] });
+  const attempt = (password: string) => request.post(team.kubridge.url("/sign-in/password"), { data: { name: dev.name, password } });
+  const who = async () => (await request.post(team.kubridge.url("/api/console"), { data: {} })).json();
+  await team.signIn(request, dev);
+  await team.open(page, "/settings/users");
+  const row = page.getByRole("row", { name: dev.user });
+  const confirm = async (action: string) => {
+    await button(row, action).click();
+    await button(page, "Confirm").click();
+  };
+
+  await button(row, "Edit").click();
+  await expect(field(page, "Groups")).toHaveValue("ops");
+  await fill(page, { Groups: "ops, qa" });
+  await page.getByRole("checkbox", { name: "Administrator" }).check();
+  await button(page, "Confirm").click();
+  await expect(row).toContainText("local:qa");
+  expect((await who()).user).toEqual({ name: dev.user, groups: ["local:ops", "local:qa"], administrator: true });
+
+  await confirm("Disable");
+  await expect(row).toContainText("Disabled");
+  expect((await who()).kind).toBe("SignedOut");
+  await expect(await attempt(dev.password)).not.toBeOK();
+  await confirm("Enable");
+  await expect(row).toContainText("Active");
+  await team.signIn(request, dev);
+
+  await confirm("Reset password");
+  const generated = await field(page, "One-time password").inputValue();
+  await button(page, "Done").click();
+  expect((await who()).kind).toBe("SignedOut");
+  expect([(await attempt(dev.password)).status(), (await attempt(generated)).status()]).toEqual([401, 200]);
+
+  await confirm("Remove");
+  await expect(row).toBeHidden();
+  expect((await attempt(generated)).status()).toBe(401);
+  await expect(page.getByRole("row", { name: team.admin.user }).locator("td.last").getByRole("button")).toHaveText(["Edit"]);
+});
+
 test("an OIDC sign-in keeps the deep link, and one that ends under a half-filled form keeps the draft", async ({
   page, startKubridge, bareNs: ns,
 }) => {
@@ -122,7 +164,7 @@ test("a sign-in expires, and its open stream with it", async ({ startKubridge })
   expect((await stream()).status).toBe(401);
 });
 
-test("revoking a sign-in on one replica closes its list, log and terminal on another", async ({
+test("revoking a sign-in on one replica ends its list, log, terminal and transfers on another", async ({
   page, newBrowser, startKubridge, ns,
 }) => {
   const [box, team] = await Promise.all([Box.start(ns, { container: script("echo hello; sleep 1d") }), Team.start(startKubridge)]);
@@ -139,6 +181,7 @@ test("revoking a sign-in on one replica closes its list, log and terminal on ano
   await expect(rowNames(page)).toHaveText(["box"]);
   await expect(logs.getByRole("log")).toHaveText("hello");
   await expect(terminal.locator(".stream-status")).toContainText("Connected");
+  const cutShort = await beginTransfers(other.kubridge, box, await team.cookieOf(dev));
 
   const admin = await newBrowser();
   await team.open(admin, "/settings/users");
@@ -147,6 +190,7 @@ test("revoking a sign-in on one replica closes its list, log and terminal on ano
   await button(admin, "Confirm").click();
   const closed = async () => (await Promise.all(sockets)).map((socket) => socket.isClosed());
   await expect.poll(closed, { timeout: 10_000 }).toEqual([true, true]);
+  expect((await cutShort()).kind).toBe("SignedOut");
   await fill(again(page), { Password: dev.password });
   await button(again(page), "Sign in").click();
   await expect(connection(page)).toHaveText("Connected");
@@ -195,12 +239,14 @@ test("two users on one cache see only their own, and a removed RoleBinding ends 
   await Promise.all([logs.goto(team.kubridge.url(box.page("logs"))), terminal.goto(team.kubridge.url(box.page("terminal")))]);
   await expect(logs.getByRole("log")).toHaveText("hello");
   await expect(terminal.locator(".stream-status")).toContainText("Connected");
+  const cutShort = await beginTransfers(team.kubridge, box, await team.cookieOf(one));
   await red.kubectl("delete rolebindings --all");
   await Promise.all([
     expect(rowNames(page)).toHaveCount(0, { timeout: 30_000 }),
     expect(logs.getByText("pods/log").first()).toBeVisible({ timeout: 30_000 }),
     expect(terminal.getByText("pods/exec").first()).toBeVisible({ timeout: 30_000 }),
   ]);
+  expect((await cutShort()).message.en).toContain("pods/exec");
   await expect(rowNames(other)).toHaveText(["blue-1", "blue-2"]);
 });
 

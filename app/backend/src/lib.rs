@@ -44,3 +44,4 @@ pub use clusters::kubeconfig::{KubeconfigError, Kubeconfigs};
 pub use connection::Connection;
 pub use console::Console;
 pub use principal::Principal;
+pub use withdrawal::Transfer;

@@ -5,10 +5,34 @@ use kubridge_model::access::{Permission, Verb};
 use kubridge_model::problem::Problem;
 use kubridge_model::resource::ObjectRef;
 
-use crate::Connection;
 use crate::access::RECHECK;
+use crate::{Connection, failure};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Transfer {
+    Log,
+    Download,
+    Upload,
+}
 
 impl Connection {
+    /// Resolves once a transfer from or to a pod could no longer start: the user has lost the right, the cluster is
+    /// removed, or for an upload, it is marked read-only.
+    pub async fn transfer_withdrawn(&self, transfer: Transfer, pod: &ObjectRef) -> Problem {
+        let refused = async {
+            match transfer {
+                Transfer::Log => self.logs_withdrawn(pod).await,
+                Transfer::Download => self.for_reading_files().exec_withdrawn(pod).await,
+                Transfer::Upload => self.exec_withdrawn(pod).await,
+            }
+        };
+        tokio::select! {
+            why = refused => why,
+            why = self.cluster.closed(), if transfer == Transfer::Upload => why,
+            () = self.cluster.retired.cancelled() => failure::retired(self.cluster_id()),
+        }
+    }
+
     /// Resolves once the user has lost the right to read the logs of a pod, or of a workload's pods.
     pub async fn logs_withdrawn(&self, object: &ObjectRef) -> Problem {
         let pods = object.sibling("pods", if object.resource == "pods" { &object.name } else { "" });

@@ -1,5 +1,6 @@
 //! The routes that stream from and to containers. The cookie signs each in, so no URL holds a credential.
 
+mod interrupt;
 mod logs;
 mod socket;
 mod terminal;

@@ -1,6 +1,7 @@
 //! Downloads and uploads. With `check=true` a download only says whether it would start, since a browser does not
 //! show why one failed.
 
+use std::future::ready;
 use std::sync::Arc;
 
 use axum::Extension;
@@ -8,36 +9,43 @@ use axum::body::Body;
 use axum::extract::{RawQuery, State};
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use futures::StreamExt;
+use futures::{StreamExt, TryStreamExt};
 use kubridge_api::Caller;
 use kubridge_backend::files::{Download, Overwrite};
-use kubridge_model::problem::Problem;
+use kubridge_backend::{Connection, Transfer};
+use kubridge_model::containers::ContainerRef;
+use kubridge_model::problem::{Problem, ProblemKind};
 use kubridge_model::resource::path_segment;
 use kubridge_model::route::Query;
 use kubridge_model::text;
 
+use super::interrupt::until;
 use crate::limits::seats::{Seat, Use};
 use crate::refusal::Refusal;
 use crate::routes::Server;
+use crate::sign_in::Session;
 
 pub async fn download_log(
     State(server): State<Arc<Server>>,
+    Extension(session): Extension<Session>,
     Extension(caller): Extension<Caller>,
     RawQuery(query): RawQuery,
 ) -> Result<Response, Refusal> {
     let seat = server.seats.take(Use::Transfer, &caller.principal)?;
     let query = Query::parse(&query.unwrap_or_default());
     let (container, previous) = (super::container(&query)?, query.get("previous") == Some("true"));
-    let content = caller.connect(&container.pod.cluster)?.download_log(&container, previous).await?;
+    let connection = caller.connect(&container.pod.cluster)?;
+    let content = connection.download_log(&container, previous).await?;
     if query.get("check").is_some() {
         return Ok(StatusCode::NO_CONTENT.into_response());
     }
     let name = format!("{}_{}{}.log", container.pod.name, container.container, if previous { "_previous" } else { "" });
-    Ok(attachment(Download { name, size: None, content }, seat))
+    Ok(attachment(Download { name, size: None, content }, seat, barred(Transfer::Log, session, connection, container)))
 }
 
 pub async fn download(
     State(server): State<Arc<Server>>,
+    Extension(session): Extension<Session>,
     Extension(caller): Extension<Caller>,
     RawQuery(query): RawQuery,
 ) -> Result<Response, Refusal> {
@@ -49,12 +57,26 @@ pub async fn download(
         connection.check_download(&container, path).await?;
         return Ok(StatusCode::NO_CONTENT.into_response());
     }
-    Ok(attachment(connection.download(&container, path).await?, seat))
+    let download = connection.download(&container, path).await?;
+    Ok(attachment(download, seat, barred(Transfer::Download, session, connection, container)))
+}
+
+/// Waits until a transfer may not go on, and says why.
+async fn barred(transfer: Transfer, session: Session, connection: Connection, container: ContainerRef) -> Problem {
+    let signed_out = text!("The sign-in ended before the transfer did.", "传输完成之前，登录会话已结束。");
+    tokio::select! {
+        () = session.ended() => Problem::new(ProblemKind::SignedOut, signed_out),
+        why = connection.transfer_withdrawn(transfer, &container.pod) => why,
+    }
 }
 
 /// Whatever it holds, it is never shown as a page of this origin.
-fn attachment(Download { name, size, content }: Download, seat: Seat) -> Response {
-    let content = content.inspect(move |_| {
+fn attachment(
+    Download { name, size, content }: Download,
+    seat: Seat,
+    barred: impl Future<Output = Problem> + Send + 'static,
+) -> Response {
+    let content = until(content, barred).inspect(move |_| {
         let _held = &seat;
     });
     let headers = [
@@ -70,6 +92,7 @@ fn attachment(Download { name, size, content }: Download, seat: Seat) -> Respons
 
 pub async fn upload(
     State(server): State<Arc<Server>>,
+    Extension(session): Extension<Session>,
     Extension(caller): Extension<Caller>,
     RawQuery(query): RawQuery,
     body: Body,
@@ -89,7 +112,9 @@ pub async fn upload(
     let upload = tokio::spawn(async move {
         let _held = seat;
         let file = (query.get("path").unwrap_or_default(), query.get("version").unwrap_or_default());
-        let mut content = body.into_data_stream().fuse();
+        // A body that breaks off is just short, which the container notices.
+        let sent = body.into_data_stream().take_while(|chunk| ready(chunk.is_ok())).map_err(Problem::internal);
+        let mut content = until(sent, barred(Transfer::Upload, session, connection.clone(), container.clone()));
         let uploaded = connection.upload(&container, file, overwrite, (size, &mut content)).await;
         // A browser that is still sending sees a broken connection instead of the reason.
         while let Some(Ok(_)) = content.next().await {}

@@ -63,23 +63,24 @@ impl Connection {
     }
 
     /// The file changes only once `size` bytes have come, and only if it still has `version`, unless that is empty.
-    pub async fn upload<E>(
+    /// A problem in `content` ends the upload, and is its cause.
+    pub async fn upload(
         &self,
         container: &ContainerRef,
         file: (&str, &str),
         overwrite: Overwrite,
-        content: (u64, &mut (impl Stream<Item = Result<Bytes, E>> + Unpin)),
+        content: (u64, &mut (impl Stream<Item = Result<Bytes, Problem>> + Unpin)),
     ) -> Result<(), Problem> {
         let entry = Entry::in_container("write-file", container, &format!("path={}, bytes={}", file.0, content.0));
         self.audited(entry, self.write_file(container, file, overwrite, content)).await
     }
 
-    async fn write_file<E>(
+    async fn write_file(
         &self,
         container: &ContainerRef,
         (file, version): (&str, &str),
         overwrite: Overwrite,
-        (size, content): (u64, &mut (impl Stream<Item = Result<Bytes, E>> + Unpin)),
+        (size, content): (u64, &mut (impl Stream<Item = Result<Bytes, Problem>> + Unpin)),
     ) -> Result<(), Problem> {
         let file = path::checked(file)?;
         let (folder, name) = path::split(&file);
@@ -103,10 +104,12 @@ impl Connection {
         let arguments = [&file, &size.to_string(), how, version];
         let mut process = self.start_script(container, script::WRITE, &arguments, Streams::InputAndOutput).await?;
         let mut stdin = process.stdin.take().ok_or_else(|| Problem::internal("an upload has no input"))?;
+        let mut stopped = None;
         if tokio::time::timeout(SILENCE, process.first_line()).await.map_err(|_| too_slow())? == "ready" {
             let send = async {
                 let mut sent = 0;
-                while let Ok(Some(Ok(chunk))) = tokio::time::timeout(SILENCE, content.next()).await
+                while let Ok(Some(next)) = tokio::time::timeout(SILENCE, content.next()).await
+                    && let Ok(chunk) = next.map_err(|why| stopped = Some(why))
                     && let Ok(Ok(())) = tokio::time::timeout(SILENCE, stdin.write_all(&chunk)).await
                 {
                     sent += chunk.len() as u64;
@@ -121,7 +124,8 @@ impl Connection {
                 _ = process.ending.clone() => {}
             }
         }
-        tokio::time::timeout(TIMEOUT, script::output(process, &file)).await.map_err(|_| too_slow())?.map(drop)
+        let written = tokio::time::timeout(TIMEOUT, script::output(process, &file)).await.map_err(|_| too_slow())?;
+        written.map(drop).map_err(|problem| stopped.unwrap_or(problem))
     }
 }
 
