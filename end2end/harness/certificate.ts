@@ -1,4 +1,4 @@
-// Self-signed certificates for loopback, and requests over HTTP/2 to a server that shows one.
+// Certificates for loopback, and requests over HTTP/2 to a server that shows one.
 
 import { execFileSync } from "node:child_process";
 import { type OutgoingHttpHeaders, connect } from "node:http2";
@@ -11,11 +11,12 @@ export interface Certificate {
   key: string;
 }
 
-/** Writes NAME.crt and NAME.key. */
-export function certificate(folder: string, name: string): Certificate {
+/** Writes NAME.crt and NAME.key. With no `authority` it signs itself, and can be one. */
+export function certificate(folder: string, name: string, authority?: Certificate, address = "127.0.0.1"): Certificate {
   const files = { cert: join(folder, `${name}.crt`), key: join(folder, `${name}.key`) };
-  const request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2 -addext subjectAltName=IP:127.0.0.1";
-  execFileSync("openssl", [...request.split(" "), "-subj", `/CN=${name}`, "-out", files.cert, "-keyout", files.key], {
+  const request = `req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2 -addext subjectAltName=IP:${address}`;
+  const signed = authority ? ["-CA", authority.cert, "-CAkey", authority.key, "-addext", "basicConstraints=CA:FALSE"] : [];
+  execFileSync("openssl", [...request.split(" "), ...signed, "-subj", `/CN=${name}`, "-out", files.cert, "-keyout", files.key], {
     stdio: "pipe",
   });
   return files;

@@ -2,15 +2,18 @@
 
 import { generateKeyPairSync, randomBytes } from "node:crypto";
 import { once } from "node:events";
-import { type IncomingMessage, type ServerResponse, createServer } from "node:http";
+import { readFileSync } from "node:fs";
+import { type IncomingMessage, type Server, type ServerResponse, createServer } from "node:http";
+import { createServer as createSecureServer } from "node:https";
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import type { Page } from "@playwright/test";
 import Provider from "oidc-provider";
+import type { Certificate } from "./certificate";
 import type { Json } from "./cluster";
 import { uniqueName } from "./namespace";
 
-const SITE = "127.0.0.3";
+export const SITE = "127.0.0.3";
 const CLIENT = "kubridge";
 const FORM = `<!doctype html><title>Test ID</title><link rel="icon" href="data:,">
 <form method="post"><label>Login <input name="login"></label><button>Continue</button><button name="deny" value="1">Deny</button></form>`;
@@ -24,17 +27,20 @@ export interface Person {
 export class IdentityProvider {
   issuer = "";
   private readonly secret = randomBytes(16).toString("hex");
-  private readonly server = createServer();
   private readonly claims = new Map<string, Json>();
   private readonly redirects = new Set<string>();
 
-  static async start(): Promise<IdentityProvider> {
-    const self = new IdentityProvider();
+  private constructor(private readonly server: Server) {}
+
+  /** With `tls` it speaks HTTPS. A public client has no secret, so its console takes no `env`. */
+  static async start({ tls, publicClient }: { tls?: Certificate; publicClient?: boolean } = {}): Promise<IdentityProvider> {
+    const self = new IdentityProvider(tls ? createSecureServer({ cert: readFileSync(tls.cert), key: readFileSync(tls.key) }) : createServer());
     await once(self.server.listen(0, SITE), "listening");
-    self.issuer = `http://${SITE}:${(self.server.address() as AddressInfo).port}`;
+    self.issuer = `${tls ? "https" : "http"}://${SITE}:${(self.server.address() as AddressInfo).port}`;
     const key = generateKeyPairSync("rsa", { modulusLength: 2048 }).privateKey.export({ format: "jwk" });
+    const proof = publicClient ? { token_endpoint_auth_method: "none" as const } : { client_secret: self.secret };
     const provider = new Provider(self.issuer, {
-      clients: [{ client_id: CLIENT, client_secret: self.secret, redirect_uris: ["https://unused.test/"] }],
+      clients: [{ client_id: CLIENT, ...proof, redirect_uris: ["https://unused.test/"] }],
       jwks: { keys: [key] },
       cookies: { keys: [self.secret] },
       claims: { openid: ["sub"], email: ["email", "email_verified"], groups: ["groups"] },

@@ -5,6 +5,7 @@ import { randomBytes } from "node:crypto";
 import { appendFileSync, chownSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
+import type { Certificate } from "./certificate";
 import { Daemon, freePort } from "./daemon";
 
 const execute = promisify(execFile);
@@ -39,6 +40,15 @@ export class Postgres extends Daemon {
     const flags = "-D data -U kubridge --pwfile password --auth scram-sha-256 --encoding UTF8 --locale C --no-sync";
     await execute("initdb", flags.split(" "), { cwd: this.folder, ...OWNER });
     appendFileSync(join(this.folder, "data/pg_hba.conf"), "host all all samenet scram-sha-256\n");
+  }
+
+  /** Restarts it to accept nothing but TLS. The certificate's files must be in its folder. */
+  async demandTls({ cert, key }: Certificate): Promise<void> {
+    await this.stop();
+    if (OWNER) chownSync(key, OWNER.uid, OWNER.gid);
+    appendFileSync(join(this.folder, "data/postgresql.conf"), `ssl = on\nssl_cert_file = '${cert}'\nssl_key_file = '${key}'\n`);
+    writeFileSync(join(this.folder, "data/pg_hba.conf"), "hostssl all all samenet scram-sha-256\n");
+    await this.start();
   }
 
   /** The rows of a query, with columns joined by `|`. */
