@@ -31,6 +31,7 @@ const SOURCES: &[&str] = &[
     "frontend/glue",
     "frontend/loader.ts",
     "frontend/package-lock.json",
+    "frontend/portal.ts",
     "frontend/src",
     "frontend/tsconfig.json",
     "public",
