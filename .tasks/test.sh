@@ -10,6 +10,7 @@ lint_shell() {
   need_shellcheck
   say "shellcheck"
   shellcheck --external-sources --check-sourced x .ci/run end2end/cluster/cluster deploy/image-root
+  shellcheck --shell sh app/backend/src/files/scripts/*.sh
 }
 
 lint_typescript() {

@@ -2,6 +2,7 @@
 need "$1"
 [ "$1" = mkdir ] || exists "$2" || fail absent
 # rm, and an mv that has to copy, would empty a volume below the path before they failed on its mount point.
+# shellcheck disable=SC2154 # The prelude's resolve sets $real.
 holds_no_mount() {
   need sed readlink
   resolve "${1%/*}/"

@@ -1,7 +1,7 @@
 # PATH [FOLDER NAME MARK]: prints a line with the size, or "folder". Given the rest, it then prints the content and MARK.
 if [ -d "$1" ]; then
   need tar
-  [ -r "$1" ] && [ -x "$1" ] || fail denied
+  { [ -r "$1" ] && [ -x "$1" ]; } || fail denied
   echo folder
 else
   need stat cat

@@ -4,5 +4,6 @@ need stat readlink cat
 [ -f "$1" ] || fail special
 resolve "$1"
 flag() { if [ -w "$1" ]; then echo yes; fi; }
+# shellcheck disable=SC2154 # The prelude's resolve sets $real.
 printf '%s\0' "$real" "$(stat -c '%u %g %h' "$real")" "$(flag "$real")" "$(flag "${real%/*}/")" \
   "$(cat /proc/self/status)" "$(cat /proc/self/mountinfo)"

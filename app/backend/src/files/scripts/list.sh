@@ -1,4 +1,5 @@
 # FOLDER LIMIT FORMAT
+# shellcheck disable=SC2317,SC2329 # each calls the functions that it is given.
 need stat xargs readlink
 [ -e "$1" ] || fail absent
 [ -d "$1" ] || fail not-folder
@@ -17,7 +18,7 @@ print_name() { printf '%s\0' "$name"; }
 print_link() {
   [ -L "$name" ] || return 0
   if [ -d "$name" ]; then kind=d; elif [ -f "$name" ]; then kind=f; elif [ -e "$name" ]; then kind=s; else kind=x; fi
-  printf '\0%s\0%s\0' "$name" $kind
+  printf '\0%s\0%s\0' "$name" "$kind"
   readlink "$name"
 }
 # 123 says only that an entry went away meanwhile.
