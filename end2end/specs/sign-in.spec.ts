@@ -10,6 +10,7 @@ import { type Json, type Namespace, expect, idleDaemonSet, script, test, warning
 import { Box } from "../harness/containers";
 import { field, fill, goToTab, saveAndConfirm } from "../harness/form";
 import { DAEMON_SETS, button, connection, openMenu, rowNames, windowOf } from "../harness/page";
+import { call } from "../harness/settings";
 import { IdentityProvider, Team, firstPassword, grant } from "../harness/team";
 import { beginTransfers } from "../harness/transfers";
 
@@ -50,7 +51,8 @@ test("an administrator makes an account, whose user chooses a password and learn
   await ns.kubectl("apply -f -", await field(dev, "RoleBinding").inputValue());
   await dev.goto(team.kubridge.url(ns.listPath(DAEMON_SETS)));
   await expect(rowNames(dev)).toHaveText(["agent"]);
-  expect((await (await dev.request.post(team.kubridge.url("/api/users"), { data: {} })).json()).kind).toBe("Forbidden");
+  const menu = await team.call("menu");
+  for (const name of ["users", "save-menu"]) await expect(call(dev, team.kubridge, name, { menu })).rejects.toThrow("Only an administrator");
 
   await button(dev, "User: local:dev").click();
   await dev.locator("#user-menu").getByRole("link", { name: "My account" }).click();
@@ -247,6 +249,8 @@ test("two users on one cache see only their own, and a removed RoleBinding ends 
     expect(terminal.getByText("pods/exec").first()).toBeVisible({ timeout: 30_000 }),
   ]);
   expect((await cutShort()).message.en).toContain("pods/exec");
+  const closings = async () => (await team.call("audit", { search: { words: "close-terminal", page: 0 } })).records;
+  await expect.poll(closings).toMatchObject([{ who: one.user, outcome: "Forbidden", detail: expect.stringContaining("may still be running") }]);
   await expect(rowNames(other)).toHaveText(["blue-1", "blue-2"]);
 });
 

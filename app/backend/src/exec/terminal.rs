@@ -164,9 +164,15 @@ impl Terminal {
             Ok::<_, Problem>(())
         };
         let ended = tokio::time::timeout(HANG_UP_TIMEOUT, end).await.unwrap_or_else(|_| Err(super::lost()));
-        let entry = Entry::in_container("close-terminal", &self.container, "");
-        if ended.is_err_and(|problem| problem.kind == ProblemKind::Unreachable) {
+        let closing = |detail| Entry::in_container("close-terminal", &self.container, detail);
+        let mut entry = closing("");
+        // Other failures come of a container that is gone, and the shell with it.
+        if let Err(Problem {
+            kind: ProblemKind::Unreachable | ProblemKind::Forbidden | ProblemKind::Credentials, ..
+        }) = ended
+        {
             tracing::warn!("could not hang up a shell in {}", self.container.pod.qualified_name());
+            entry = closing("the shell may still be running").outcome(&ended);
         }
         self.connection.audit(entry).await;
     }
