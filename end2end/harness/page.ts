@@ -48,3 +48,6 @@ export const move = (page: Page, url: string) =>
 
 /** The values of one parameter in the address bar. */
 export const parameter = (page: Page, key: string) => new URL(page.url()).searchParams.getAll(key);
+
+/** Whether the browser would ask before closing or reloading the page now. */
+export const leavingIsQuestioned = (page: Page) => page.evaluate(() => !dispatchEvent(new Event("beforeunload", { cancelable: true })));

@@ -1,7 +1,7 @@
 // Image versions, restart and delete, one at a time and in batches.
 
 import { type Namespace, expect, idleDaemonSet, test } from "../harness";
-import { DAEMON_SETS, button, cacheStatus, row, rowNames } from "../harness/page";
+import { DAEMON_SETS, button, cacheStatus, leavingIsQuestioned, row, rowNames } from "../harness/page";
 
 const images = (ns: Namespace) => ns.kubectl("get daemonset/agent -o jsonpath={.spec.template.spec..image}");
 const generation = async (ns: Namespace, name: string) => (await ns.get(`daemonset/${name}`)).metadata.generation;
@@ -106,6 +106,21 @@ test("delete needs the name, and follows the chosen propagation policy", async (
   await expect.poll(revisions).toEqual([expect.stringMatching(/^agent-/)]);
 });
 
+test("a foreground delete keeps the object until its dependents are gone", async ({ bareNs: ns, open, page }) => {
+  await ns.apply(idleDaemonSet("agent"));
+  const { apiVersion, kind, metadata: { name, uid } } = await ns.get("daemonset/agent");
+  const ownerReferences = [{ apiVersion, kind, name, uid, blockOwnerDeletion: true }];
+  await ns.apply({ apiVersion: "v1", kind: "ConfigMap", metadata: { name: "held", ownerReferences, finalizers: ["example.test/hold"] } });
+  await open(ns.listPath(DAEMON_SETS));
+  await button(row(page, "agent"), "Delete").click();
+  await page.getByLabel("Type agent to confirm").fill("agent");
+  await page.getByLabel("Foreground").check();
+  await button(page.getByRole("dialog"), "Delete").click();
+  await expect.poll(async () => (await ns.get("daemonset/agent")).metadata.finalizers).toEqual(["foregroundDeletion"]);
+  await ns.kubectl('patch configmap/held --type=merge -p {"metadata":{"finalizers":null}}');
+  await expect(page.getByText("No DaemonSets here")).toBeVisible();
+});
+
 test("delete spares an object that was made again under the same name", async ({ bareNs: ns, open, page }) => {
   await ns.apply(idleDaemonSet("agent"));
   await open(ns.listPath(DAEMON_SETS));
@@ -168,4 +183,21 @@ test("a batch delete tells rows in the cluster from rows only in the cache", asy
   await button(dialog, "Delete").click();
   await expect(targets).toHaveText([/Deleted$/, /Deleted$/, /Removed$/, /Removed$/]);
   expect(await ns.names("daemonsets")).toEqual(["reborn", "unchosen"]);
+});
+
+test("a batch with something still to send asks before the page is left", async ({ bareNs: ns, page, startApiProxy, startKubridge }) => {
+  const [proxy, names] = [await startApiProxy(ns.cluster), ["a", "b", "c", "d"]];
+  const [kubridge] = await Promise.all([startKubridge({ contexts: [proxy.context] }), ns.apply(...names.map((name) => idleDaemonSet(name)))]);
+  await kubridge.open(page, ns.listPath(DAEMON_SETS));
+  await expect(rowNames(page)).toHaveText(names);
+  await page.getByLabel("Select all on this page").check();
+  await button(page, "Restart selected").click();
+  const [dialog, release] = [page.getByRole("dialog"), proxy.hold(/^PATCH /)];
+  await button(dialog, "Restart").click();
+  await expect(dialog.getByText("Waiting")).toHaveCount(4);
+  expect(await leavingIsQuestioned(page)).toBe(true);
+  release();
+  await expect(dialog.getByText("Waiting")).toHaveCount(0);
+  expect(await leavingIsQuestioned(page)).toBe(false);
+  expect(await Promise.all(names.map((name) => generation(ns, name)))).toEqual([2, 2, 2, 2]);
 });

@@ -10,6 +10,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use crate::language::Say;
+use crate::router;
 use crate::widgets::status;
 
 /// Leaves the browser's other connections to the streams.
@@ -31,7 +32,10 @@ pub struct Batch {
 
 impl Batch {
     pub fn new(targets: Vec<Target>) -> Self {
-        Self { targets: StoredValue::new(targets), outcomes: RwSignal::default() }
+        let batch = Self { targets: StoredValue::new(targets), outcomes: RwSignal::default() };
+        // A smaller one is sent whole at once.
+        router::guard_leaving(Signal::derive(move || batch.running() && batch.len() > AT_ONCE));
+        batch
     }
 
     /// For a dialog whose fields decide the targets. It comes before [`Self::run`].

@@ -74,6 +74,7 @@ pub(super) fn dialog(import: Import, steps: Vec<Step>) -> AnyView {
         stage: RwSignal::new(Stage::Preview),
         written: RwSignal::new(0),
     };
+    router::guard_leaving(Signal::derive(move || run.stage.get() == Stage::Writing));
     let (total, refused) = (run.count(|step| step.effect.writes()), run.count(|step| step.effect == Outcome::Refused));
     let changes = run.count(|step| step.effect.changes());
     let (title, creates) =
