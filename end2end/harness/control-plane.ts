@@ -13,10 +13,10 @@ const run = (words: string[], env = {}) =>
 export class ControlPlane extends Cluster {
   override readonly hasControllers = false;
 
-  /** The API server's own cache would hide a compaction from watches, so it keeps none of `uncached`. */
-  static async start(uncached: string): Promise<ControlPlane> {
+  /** `settings` are the `CLUSTER_*` variables of cluster/cluster. */
+  static async start(settings: Record<string, string>): Promise<ControlPlane> {
     const folder = mkdtempSync(join(tmpdir(), "plane-"));
-    await run(["up", folder], { CLUSTER_CONTROLLERS: "0", CLUSTER_UNCACHED: uncached, CLUSTER_OWNER: String(process.pid) });
+    await run(["up", folder], { CLUSTER_CONTROLLERS: "0", CLUSTER_OWNER: String(process.pid), ...settings });
     return new ControlPlane("own", "", folder);
   }
 

@@ -10,6 +10,7 @@ import { Desk } from "../harness/desk";
 import { editorText, replaceInEditor } from "../harness/editor";
 import { Namespace } from "../harness/namespace";
 import { DAEMON_SETS, button, cacheStatus, connection, row, rowNames } from "../harness/page";
+import { Team } from "../harness/team";
 import { newCookie, streamUrl, usage } from "../harness/usage";
 import { Wire } from "../harness/wire";
 
@@ -24,7 +25,8 @@ const faults = test.extend<{ wire: (target: string) => Promise<Wire>; plane: Con
     for (const wire of all) wire.close();
   },
   plane: async ({}, use) => {
-    const plane = await ControlPlane.start(DAEMON_SETS);
+    // The API server's own cache would hide a compaction from watches.
+    const plane = await ControlPlane.start({ CLUSTER_UNCACHED: DAEMON_SETS });
     await use(plane);
     await plane.do("down");
   },
@@ -310,4 +312,22 @@ test("a cluster that is down from the start is asked for its kinds with growing 
   await expect(cacheStatus(page)).toHaveText("Live");
   await expect(button(page, "Create").first()).toBeEnabled();
   await expect(catalog.getByRole("main").getByRole("link", { name: "DaemonSet", exact: true })).toBeVisible();
+});
+
+test("a tab that starts while the console fails says so, backs off, and goes on by itself", async ({ page, startKubridge }) => {
+  const { kubridge } = await Team.start(startKubridge);
+  const failed = { "/api/console": [] as number[], "/sign-in/methods": [] as number[] };
+  for (const [path, times] of Object.entries(failed)) {
+    await page.route(kubridge.url(path), (route) => {
+      times.push(performance.now());
+      return route.fulfill({ status: 502, body: "Bad Gateway" });
+    });
+  }
+  await page.goto(kubridge.url("/"));
+  await expectBackoff(() => failed["/api/console"].slice(1));
+  await expect(page.getByRole("alert")).toContainText("Offline");
+  await page.unroute(kubridge.url("/api/console"));
+  await expect.poll(() => failed["/sign-in/methods"].length).toBeGreaterThan(0);
+  await page.unroute(kubridge.url("/sign-in/methods"));
+  await expect(page.getByLabel("Password")).toBeVisible();
 });

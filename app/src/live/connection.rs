@@ -95,7 +95,7 @@ async fn stay_connected(topics: Vec<Topic>) {
         }
         // A stream that breaks right after its first words is no reason to hurry.
         let lasted = heard.is_some_and(|heard| heard - began > f64::from(MAX_RETRY_MS));
-        wait = if lasted { MIN_RETRY_MS } else { (wait * 2).clamp(MIN_RETRY_MS, MAX_RETRY_MS) };
+        wait = if lasted { MIN_RETRY_MS } else { longer(wait) };
         if !LINK.get_untracked().lost() {
             set_link(Link::Offline);
         }
@@ -107,6 +107,11 @@ async fn stay_connected(topics: Vec<Topic>) {
             set_link(Link::SignedOut);
         }
     }
+}
+
+/// The pause in milliseconds that follows `wait`, after one more failure.
+pub(super) fn longer(wait: u32) -> u32 {
+    (wait * 2).clamp(MIN_RETRY_MS, MAX_RETRY_MS)
 }
 
 /// Whether this page came over HTTP/2 or HTTP/3, where a stream does not take up one of a few connections.

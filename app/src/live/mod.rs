@@ -1,6 +1,7 @@
 //! Following topics. All that a tab's components follow travels on its one stream.
 
 mod connection;
+mod insist;
 mod lag;
 
 use std::sync::{Arc, LazyLock};
@@ -14,6 +15,7 @@ use serde::de::DeserializeOwned;
 
 pub(crate) use self::connection::start;
 pub use self::connection::{Link, link, outdated, reconnect, stale_since};
+pub use self::insist::insist;
 
 #[derive(Debug, PartialEq)]
 pub enum Feed<T> {

@@ -12,7 +12,6 @@ mod switches;
 
 use kubridge_model::problem::ProblemKind;
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 
 use self::breadcrumbs::Breadcrumbs;
 use self::link_status::{LinkBanner, LinkIndicator};
@@ -31,8 +30,7 @@ pub fn App() -> impl IntoView {
         let _ = root.set_attribute("lang", language::current().tag());
     }
     embed::start();
-    let loaded = RwSignal::new(None);
-    spawn_local(async move { loaded.set(Some(console::load().await)) });
+    let loaded = live::insist(console::load);
     move || match loaded.get() {
         None => ().into_any(),
         Some(Err(problem)) if problem.kind == ProblemKind::SignedOut => sign_in::Screen::Page(problem).show(),

@@ -66,9 +66,7 @@ fn reload() {
 }
 
 fn methods() -> RwSignal<Option<Result<Methods, Problem>>> {
-    let methods = RwSignal::new(None);
-    spawn_local(async move { _ = methods.try_set(Some(request::post("/sign-in/methods", &()).await)) });
-    methods
+    live::insist(async || request::post("/sign-in/methods", &()).await)
 }
 
 fn page(refusal: Problem) -> AnyView {
