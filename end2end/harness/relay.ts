@@ -1,4 +1,4 @@
-// What both proxies share: a loopback server whose connections can be cut, and WebSockets passed through.
+// What the proxies share: a loopback server whose connections can be cut, and WebSockets passed through.
 
 import type { IncomingMessage, Server } from "node:http";
 import type { AddressInfo, Socket } from "node:net";
@@ -37,10 +37,15 @@ export class Listener {
   }
 }
 
-/** Repeats an upgrade request to `upstream`, then passes bytes both ways until either side ends. */
+/** Repeats an upgrade request to `upstream`, and joins the two. */
 export function tunnel(request: IncomingMessage, client: Duplex, head: Buffer, upstream: Duplex): void {
   const headers = request.rawHeaders.map((word, index) => word + (index % 2 ? "\r\n" : ": "));
   upstream.write(`${request.method} ${request.url} HTTP/1.1\r\n${headers.join("")}\r\n`);
+  splice(client, head, upstream);
+}
+
+/** Passes bytes both ways until either side ends. `head` is what has been read from `client` already. */
+export function splice(client: Duplex, head: Buffer, upstream: Duplex): void {
   upstream.write(head);
   for (const [from, to] of [[client, upstream], [upstream, client]]) {
     from.on("error", () => to.destroy()).on("close", () => to.end()).pipe(to);

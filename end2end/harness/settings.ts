@@ -22,10 +22,17 @@ export function flattened(contexts: Context[]): string {
   return JSON.stringify(file, null, 2);
 }
 
+const UNMARKED = { label: "", read_only: false, production: false };
+
 /** The arguments of `import-cluster`. */
 export function importing(id: string, { server, authority, user }: Context, marks: Json = {}): Json {
   const offer = { Token: { server, token: user.token, authority: readFileSync(authority, "utf8") } };
-  return { id, offer, marks: { label: "", read_only: false, production: false, ...marks } };
+  return { id, offer, marks: { ...UNMARKED, ...marks } };
+}
+
+/** The same, for a kubeconfig's current context. */
+export function importingFile(id: string, text: string): Json {
+  return { id, offer: { Kubeconfig: { text, context: "" } }, marks: UNMARKED };
 }
 
 /** All that a console has written to its data folder and its output. */

@@ -5,9 +5,9 @@ import { daemonSet, deployment, expect, idleDaemonSet, pod, script, test, warnin
 import { Axe } from "../harness/axe";
 import { setEditorText } from "../harness/editor";
 import { fill, goToTab } from "../harness/form";
-import { DAEMON_SETS, button, openMenu, podCards, row, rowNames } from "../harness/page";
+import { DAEMON_SETS, button, connection, openMenu, podCards, row, rowNames } from "../harness/page";
 import { importing } from "../harness/settings";
-import { Team } from "../harness/team";
+import { Team, grant } from "../harness/team";
 
 test.use({ contextOptions: { reducedMotion: "reduce" } });
 
@@ -132,6 +132,12 @@ test("signing in, the settings, and their dialogs", async ({ bare, page, startKu
   await axe.dialog(button(page, "Change password"));
   await axe.visit(url("/settings/users"), user);
   await axe.dialog(button(page, "New account"));
+  await button(page, "New account").click();
+  await fill(page, { "User name": "another" });
+  await button(page, "Confirm").click();
+  await expect(button(page, "Done")).toBeVisible();
+  await axe.check("a one-time password", "dialog[open]");
+  await button(page, "Done").click();
   for (const name of ["Sign-ins:", "Remove"]) await axe.dialog(page.getByRole("row", { name: user }).getByRole("button", { name }));
   await axe.visit(url("/settings/clusters"), "Imported");
   await axe.dialog(button(page, "Import a cluster"));
@@ -154,4 +160,22 @@ test("signing in, the settings, and their dialogs", async ({ bare, page, startKu
   await page.request.post(url("/api/sign-out"));
   await expect(page.getByRole("dialog", { name: "Sign in again" })).toBeVisible();
   await axe.check("signing in again", "dialog[open]");
+});
+
+test("on a phone, in Chinese, embedded, forbidden and stale", async ({ bareNs: ns, context, page, startKubridge }) => {
+  const [team] = await Promise.all([Team.start(startKubridge, undefined, { contexts: [ns.cluster.admin] }), ns.apply(idleDaemonSet("agent"))]);
+  await grant(ns, "view", team.admin.user);
+  const axe = new Axe(page);
+  await page.setViewportSize({ width: 390, height: 800 });
+  await team.open(page, ns.listPath(DAEMON_SETS, { lang: "zh" }));
+  await expect(rowNames(page)).toHaveText(["agent"]);
+  await axe.check("a narrow list in Chinese");
+  await page.goto(team.kubridge.url(`${ns.detailPath(DAEMON_SETS, "agent")}?embed=1&lang=en`));
+  await expect(page.getByText("Revision 1").first()).toBeVisible();
+  await axe.check("a narrow, embedded workload");
+  await axe.visit(team.kubridge.url(ns.listPath("secrets")), "Forbidden");
+  await axe.visit(team.kubridge.url(ns.listPath(DAEMON_SETS)), rowNames(page));
+  await context.setOffline(true);
+  await expect(connection(page)).toHaveText("Offline");
+  await axe.check("a stale list");
 });

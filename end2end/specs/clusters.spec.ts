@@ -1,11 +1,14 @@
 // Importing, marking and removing clusters, and the audit log.
 
 import { readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { connect } from "node:net";
 import type { Locator, Page } from "@playwright/test";
 import { expect, idleDaemonSet, test } from "../harness";
 import { Box } from "../harness/containers";
 import { DAEMON_SETS, button, connection, openMenu, row } from "../harness/page";
-import { call, flattened, importing, tableRows, traces } from "../harness/settings";
+import { Listener, splice } from "../harness/relay";
+import { call, flattened, importing, importingFile, tableRows, traces } from "../harness/settings";
 import { Team, grant } from "../harness/team";
 import { beginTransfers } from "../harness/transfers";
 
@@ -174,10 +177,59 @@ test("a member waits for the first import, and their changes are recorded in the
   await expect(call(page, team.kubridge, "audit", { search })).rejects.toThrow("Only an administrator");
 });
 
-test("removing a cluster ends its downloads and uploads", async ({ ns, startKubridge }) => {
-  const [box, team] = await Promise.all([Box.start(ns), Team.start(startKubridge, undefined, { contexts: [] })]);
-  await Promise.all([team.call("import-cluster", importing("main", ns.cluster.admin)), grant(ns, "edit", team.admin.user)]);
-  const cutShort = await beginTransfers(team.kubridge, box, await team.cookieOf(team.admin));
+test("removing a cluster ends its downloads and uploads", async ({ ns, startApiProxy, startKubridge }) => {
+  const [box, proxy, team] = await Promise.all([Box.start(ns), startApiProxy(ns.cluster), Team.start(startKubridge, undefined, { contexts: [] })]);
+  await Promise.all([team.call("import-cluster", importing("main", proxy.context)), grant(ns, "edit", team.admin.user)]);
+  const cookie = await team.cookieOf(team.admin);
+  const cutShort = await beginTransfers(team.kubridge, box, cookie);
+  proxy.intercept(/\/log\?/, (response) => response.write("the first of many lines\n"));
+  const log = await fetch(team.kubridge.url(box.api("log")), { headers: { cookie } });
+  const logOutcome = log.text().then(() => "whole", (error: Error) => error.message);
+
   await team.call("remove-cluster", { id: "main" });
   expect((await cutShort()).message.en).toContain("Cluster main was removed");
+  expect([log.status, await logOutcome]).toEqual([200, "terminated"]);
+});
+
+test("an import keeps its proxy, for lists and terminals", async ({ ns, page, startKubridge }) => {
+  const [box, kubridge] = await Promise.all([Box.start(ns), startKubridge({ contexts: [] })]);
+  // The import names a port where no API server listens, so only the proxy leads to one.
+  const [server, asked] = [createServer(), new Set<string | undefined>()];
+  server.on("connect", (request, socket, head) => {
+    asked.add(request.url);
+    socket.write("HTTP/1.1 200 OK\r\n\r\n");
+    splice(socket, head, connect(Number(new URL(ns.cluster.admin.server).port), "127.0.0.1"));
+  });
+  const proxy = new Listener(server);
+  await proxy.listen();
+  try {
+    const address = `127.0.0.1:${proxy.port}`;
+    const file = JSON.parse(flattened([{ ...ns.cluster.admin, server: `https://${address}` }]));
+    file.clusters[0].cluster["proxy-url"] = `http://${address}`;
+    await kubridge.signIn(page);
+    await call(page, kubridge, "import-cluster", importingFile("main", JSON.stringify(file)));
+    await page.goto(kubridge.url(ns.listPath("pods")));
+    await expect(row(page, "box")).toContainText("Running");
+    await page.goto(kubridge.url(box.page("terminal")));
+    await expect(page.locator(".stream-status")).toContainText("Connected");
+    expect([...asked]).toEqual([address]);
+  } finally {
+    proxy.close();
+  }
+});
+
+test("an import signs in with a user name and password, which are not kept in the clear", async ({ bareNs: ns, page, startApiProxy, startKubridge }) => {
+  const [proxy, kubridge] = await Promise.all([startApiProxy(ns.cluster), startKubridge({ contexts: [] }), ns.apply(idleDaemonSet("agent"))]);
+  const user = { username: "ops", password: "pass:wörd" };
+  // Kubernetes itself takes no passwords. A gateway in front of it does, and trades them for a token.
+  proxy.intercept(/./, ({ req: { headers } }, pass) => {
+    const known = headers.authorization === `Basic ${Buffer.from(`${user.username}:${user.password}`).toString("base64")}`;
+    headers.authorization = `Bearer ${known ? ns.cluster.admin.user.token : "unknown"}`;
+    pass();
+  });
+  await kubridge.signIn(page);
+  await call(page, kubridge, "import-cluster", importingFile(ns.cluster.id, flattened([{ ...proxy.context, user }])));
+  await page.goto(kubridge.url(ns.listPath(DAEMON_SETS)));
+  await expect(row(page, "agent")).toBeVisible();
+  expect(traces(kubridge)).not.toContain("pass:w");
 });

@@ -1,6 +1,7 @@
 // Claims, classes, slices and the inventory, with the real scheduler. Its verdict on each diagnosis is tested in Rust.
 
 import { type Namespace, expect, pod, test as base } from "../harness";
+import { Axe } from "../harness/axe";
 import { editorText, setEditorText } from "../harness/editor";
 import { add, field, fill, group, saveAndConfirm, unfold } from "../harness/form";
 import { button } from "../harness/page";
@@ -33,12 +34,15 @@ const test = base.extend<{ driver: string }>({
 test("a class and a claim made by form get devices from the scheduler, and a copy learns why it gets none", async ({ page, open, ns, driver }) => {
   const region = (name: string) => page.getByRole("region", { name, exact: true });
   const matching = page.getByRole("status", { name: "Matching devices" });
+  const axe = new Axe(page);
+  await page.emulateMedia({ reducedMotion: "reduce" });
   await open(ns.createPath(CLASSES));
   await fill(page, { Name: driver });
   await add(page, "Selector 1", { "CEL expression": `device.driver == "${driver}"` });
   await expect(matching).toHaveText("Matches 4 devices, 4 free");
   await saveAndConfirm(page);
   await expect(region("Matching devices").getByRole("row", { name: "Free" })).toHaveCount(4);
+  await axe.check("a class", "main");
 
   await open(ns.createPath(CLAIMS));
   await fill(page, { Name: "train" });
@@ -51,6 +55,7 @@ test("a class and a claim made by form get devices from the scheduler, and a cop
   await expect(matching).toHaveText("Matches 2 devices, 2 free");
   await add(await unfold(page, "Constraints"), "Constraint 1", { "Attribute that must be equal": `${driver}/model` });
   await add(await unfold(page, "Driver configuration"), "Configuration 1", { Driver: driver, "Parameters (JSON)": '{"mode": "fast"}' });
+  await axe.check("the form of a claim", "main");
   await saveAndConfirm(page);
   const exactly = { deviceClassName: driver, allocationMode: "ExactCount", count: 2, selectors: [{ cel: { expression } }] };
   expect((await ns.get("resourceclaim/train")).spec.devices).toEqual({
@@ -59,11 +64,13 @@ test("a class and a claim made by form get devices from the scheduler, and a cop
     config: [{ opaque: { driver, parameters: { mode: "fast" } } }],
   });
   await expect(region("Why is this claim not allocated?")).toContainText("No pod uses it yet");
+  await axe.check("a pending claim", "main");
 
   await ns.apply(pod("worker", { pod: { resourceClaims: [{ name: "gpu", resourceClaimName: "train" }] } }));
   await expect(region("Allocated devices")).toContainText(/gpu-2.*gpu-3/);
   await expect(region("Spec")).toContainText(/1 request.*allocated,reserved.*node-2.*worker/);
   await expect(region("Can its pods use the devices?")).toContainText(`driver ${driver} is not registered on node node-2`);
+  await axe.check("an allocated claim", "main");
   await button(page, "Delete").click();
   await expect(page.getByRole("dialog")).toContainText("This claim is held by worker");
   await page.keyboard.press("Escape");
@@ -86,11 +93,13 @@ test("a class and a claim made by form get devices from the scheduler, and a cop
   const tile = (name: string) => region("node-2").getByRole("listitem", { name });
   await expect(tile("gpu-0")).toContainText(/Free.*small · 16Gi/);
   await expect(tile("gpu-2")).toContainText(new RegExp(`Allocated.*${ns.name}/worker`));
+  await axe.check("the inventory", "main");
   await ns.kubectl("delete pod worker");
   await expect(tile("gpu-2")).toContainText("Free");
 
   await tile("gpu-2").getByRole("link", { name: "gpu-2" }).click();
   await expect(region("Devices").getByRole("row", { name: "gpu-3" })).toContainText(/model=large.*memory=80Gi/);
+  await axe.check("a slice", "main");
   await expect(button(page, "Edit")).toHaveCount(0);
   await button(page, "Delete").click();
   await expect(page.getByRole("dialog")).toContainText("Its driver will recreate it");

@@ -108,6 +108,32 @@ test("an origin that is not listed can neither frame the console nor message it"
   await expect(page.locator("output")).toHaveText("/resources/pods");
 });
 
+test("a wildcard lets every subdomain frame and steer the console, and no other name", async ({ page, pageErrors, startKubridge, startPortal }) => {
+  const portal = await startPortal(SAME_SITE);
+  const kubridge = await startKubridge({ flags: ["--frame-ancestors", "http://*.portal.corp.localhost:*"] });
+  // Chromium finds every name under localhost on loopback.
+  const at = (host: string, url: string) => url.replace(SAME_SITE, `${host}.corp.localhost`);
+  const { origin } = portal;
+  const openFrom = (host: string) => {
+    portal.origin = at(host, origin);
+    return portal.open(page, at("console", kubridge.url("")), "/resources/nodes");
+  };
+  await page.goto(at("console", kubridge.signInUrl));
+
+  for (const host of ["team.portal", "eu.team.portal"]) {
+    await expect((await openFrom(host)).getByRole("heading", { level: 1 })).toHaveText("Nodes");
+    await ask(page, "/resources/namespaces");
+    await expect(page.locator("output")).toHaveText("/resources/namespaces");
+  }
+  pageErrors.allow(/frame-ancestors/);
+  for (const host of ["portal", "team.otherportal"]) {
+    const refusal = page.waitForEvent("console", (message) => message.text().includes("frame-ancestors"));
+    await openFrom(host);
+    await refusal;
+    await expect(frame(page).locator(".shell")).toHaveCount(0);
+  }
+});
+
 test("the configuration adds links to the More menu of the kinds that it names", async ({ bareNs: ns, page, startKubridge }, testInfo) => {
   await ns.apply(idleDaemonSet("agent"), { apiVersion: "v1", kind: "ConfigMap", metadata: { name: "plain" } });
   const config = testInfo.outputPath("config.yaml");

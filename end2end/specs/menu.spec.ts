@@ -1,6 +1,7 @@
 // System settings, Menu items.
 
 import { expect, test, uniqueName } from "../harness";
+import { ControlPlane } from "../harness/control-plane";
 import { button } from "../harness/page";
 
 const DRA = "Structured Resources (DRA)";
@@ -42,4 +43,19 @@ test("the menu is chosen for everyone, and outlives the process", async ({ bare,
   await button(page, "Save").click();
   await expect(entry("Services")).toBeVisible();
   await expect(navigation).not.toContainText(DRA);
+});
+
+test("a cluster without DRA gets a hint, and the group goes unless another cluster has it", async ({ bare, page, startKubridge }) => {
+  const plane = await ControlPlane.start({ CLUSTER_GATES: "DynamicResourceAllocation=false", CLUSTER_APIS: "resource.k8s.io/v1=false" });
+  try {
+    expect(await plane.kubectl("api-versions")).not.toContain("resource.k8s.io");
+    for (const others of [[bare.admin], []]) {
+      const kubridge = await startKubridge({ contexts: [plane.admin, ...others], flags: ["--show-devices"] });
+      await kubridge.open(page, `/resources/resourceclaims.resource.k8s.io?cluster=${plane.id}`);
+      await expect(page.getByRole("main")).toContainText("does not serve dynamic resource allocation");
+      await expect(page.getByRole("navigation", { name: "Main" }).getByText(DRA)).toHaveCount(others.length);
+    }
+  } finally {
+    await plane.do("down");
+  }
 });

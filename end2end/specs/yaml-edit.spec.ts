@@ -2,6 +2,7 @@
 
 import type { Locator, Page } from "@playwright/test";
 import { expect, idleDaemonSet, test } from "../harness";
+import { Axe } from "../harness/axe";
 import { editorMarkers, editorText, replaceInEditor, setEditorText } from "../harness/editor";
 import { button } from "../harness/page";
 
@@ -122,6 +123,8 @@ test("when someone else changes the same fields, both values are shown and nothi
   await expect(review.getByRole("group", { name: "data.a" })).toContainText(/their-a[^]*mine-a/);
   await expect(button(review, "Confirm")).toBeDisabled();
   expect(await data()).toEqual({ a: "their-a", b: "their-b", c: "new" });
+  await page.emulateMedia({ reducedMotion: "reduce" });
+  await new Axe(page).check("a conflict", "dialog[aria-label='Compare YAML']");
 
   await review.getByRole("radio", { name: "their-a" }).check();
   await review.getByRole("radio", { name: "mine-b" }).check();
