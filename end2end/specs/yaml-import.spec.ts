@@ -84,7 +84,7 @@ test("a mistake is marked with its line and cause, the text stays, and the mende
 
   page.once("dialog", (question) => void question.accept());
   await page.locator("input[type=file]").setInputFiles(file("old.yaml", Buffer.from(configMap("settings", "a: café"), "latin1")));
-  await expect(main).toContainText("old.yaml: Line 6 is not UTF-8");
+  await expect(main).toContainText("old.yaml: It cannot be read as text. Save it as UTF-8");
   expect(await editorText(main)).toContain("imutable");
 
   const dataTransfer = await page.evaluateHandle((text) => {

@@ -3,13 +3,14 @@
 use std::path::Path;
 
 use anyhow::{Context, anyhow};
+use kubridge_model::encoding::decode;
 use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer};
 
 pub fn read<T: Default + DeserializeOwned>(file: &Path) -> anyhow::Result<T> {
     let read = || -> anyhow::Result<Option<T>> {
-        let text = std::fs::read_to_string(file)?;
-        serde_yaml::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| anyhow!(without_urls(&error)))
+        let text = decode(&std::fs::read(file)?).map_err(|why| anyhow!(why.en))?;
+        serde_yaml::from_str(&text).map_err(|error| anyhow!(without_urls(&error)))
     };
     Ok(read().with_context(|| format!("cannot use the configuration {}", file.display()))?.unwrap_or_default())
 }

@@ -11,9 +11,15 @@ pub fn listed(files: Option<FileList>) -> Vec<File> {
     files.iter().flat_map(|files| (0..files.length()).filter_map(|index| files.get(index))).collect()
 }
 
+/// An empty file is refused, as it would silently wipe what was typed.
 pub async fn text_of(file: &File) -> Result<String, Text> {
     let unreadable = |_| text!("It cannot be read. Is it a folder?", "无法读取。它是否是文件夹？");
-    decode(&js_sys::Uint8Array::new(&JsFuture::from(file.array_buffer()).await.map_err(unreadable)?).to_vec())
+    let bytes = js_sys::Uint8Array::new(&JsFuture::from(file.array_buffer()).await.map_err(unreadable)?).to_vec();
+    let text = decode(&bytes)?;
+    if text.trim().is_empty() {
+        return Err(text!("The file is empty. Choose another.", "文件为空。请选择其他文件。"));
+    }
+    Ok(text)
 }
 
 pub async fn read(files: &[File]) -> Result<String, Text> {

@@ -6,6 +6,7 @@ use std::time::Duration;
 use axum::http::{HeaderMap, StatusCode};
 use jiff::SignedDuration;
 use kubridge_backend::pipeline::Order;
+use kubridge_model::encoding::decode;
 use kubridge_model::pipeline::{self, PipelineAction};
 use kubridge_model::resource::ObjectRef;
 use kubridge_model::rollout::Workload;
@@ -39,8 +40,9 @@ pub fn read(action: PipelineAction, query: &str, body: &[u8]) -> Result<(Order, 
             (other, _) => return Err(format!("The parameter {other:?} is unknown. There are dryRun=All and wait.")),
         }
     }
-    let fields: Map<String, Value> = serde_json::from_slice(body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body))
-        .map_err(|cause| format!("The body is not a JSON object: {cause}."))?;
+    let body = decode(body).map_err(|why| format!("The body: {}", why.en))?;
+    let fields: Map<String, Value> =
+        serde_json::from_str(&body).map_err(|cause| format!("The body is not a JSON object: {cause}."))?;
     if let Some(misplaced) = ["dryRun", "wait"].into_iter().find(|name| fields.contains_key(*name)) {
         return Err(format!("{misplaced} belongs in the URL, as in ?dryRun=All or ?wait=5m, and not in the body."));
     }

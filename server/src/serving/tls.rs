@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, anyhow, bail};
 use axum_server::tls_rustls::RustlsConfig;
+use kubridge_model::encoding::decode;
 use rustls::ServerConfig;
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
@@ -100,7 +101,7 @@ impl Files {
 }
 
 async fn read(file: &Path, what: &str) -> anyhow::Result<Vec<u8>> {
-    let bytes =
-        tokio::fs::read(file).await.with_context(|| format!("cannot read the TLS {what} {}", file.display()))?;
-    Ok(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).to_vec())
+    let unreadable = || format!("cannot read the TLS {what} {}", file.display());
+    let bytes = tokio::fs::read(file).await.with_context(unreadable)?;
+    Ok(decode(&bytes).map_err(|why| anyhow!(why.en)).with_context(unreadable)?.into_bytes())
 }

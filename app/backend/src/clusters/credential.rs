@@ -5,6 +5,7 @@ use base64::prelude::{BASE64_STANDARD, BASE64_URL_SAFE_NO_PAD, Engine};
 use http::Uri;
 use jiff::Timestamp;
 use kube::config::{KubeConfigOptions, Kubeconfig};
+use kubridge_model::encoding;
 use kubridge_model::json::Fields;
 use kubridge_model::problem::Problem;
 use kubridge_model::text;
@@ -108,7 +109,7 @@ pub fn server(typed: &str) -> Result<String, Text> {
 
 /// A token as it is copied from a terminal or a header.
 pub fn token(typed: &str) -> Result<String, Text> {
-    let typed = typed.trim_start_matches('\u{feff}').trim();
+    let typed = typed.trim();
     let token = typed.strip_prefix("Bearer ").unwrap_or(typed).lines().map(str::trim).collect::<String>();
     if !token.bytes().all(|byte| byte.is_ascii_graphic()) {
         return Err(text!(
@@ -128,12 +129,13 @@ pub fn token(typed: &str) -> Result<String, Text> {
 
 /// PEM, or base64 of PEM, as base64. `tag` ends its first line, and `field` names it in a refusal.
 pub fn pem(typed: &str, tag: &str, field: &str) -> Result<String, Text> {
-    let typed = typed.trim_start_matches('\u{feff}').trim();
+    let typed = typed.trim();
     if typed.is_empty() {
         return Ok(String::new());
     }
     let decoded = BASE64_STANDARD.decode(typed.split_whitespace().collect::<String>()).unwrap_or_else(|_| typed.into());
-    let lines: String = String::from_utf8_lossy(&decoded).lines().map(|line| format!("{}\n", line.trim())).collect();
+    let lines: String =
+        encoding::decode(&decoded).unwrap_or_default().lines().map(|line| format!("{}\n", line.trim())).collect();
     let marks = |edge: &str| lines.lines().any(|line| line.contains(edge) && line.ends_with(&format!("{tag}-----")));
     if !(marks("-----BEGIN ") && marks("-----END ")) {
         return Err(text!(

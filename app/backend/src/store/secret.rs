@@ -19,6 +19,7 @@ impl Secret {
     pub(super) fn read(file: &Path) -> Result<Self, StoreError> {
         let shown = file.display();
         let bytes = std::fs::read(file).map_err(|cause| StoreError(format!("cannot read the key {shown}: {cause}")))?;
+        // A key is never decoded: it may be any bytes, and other bytes would open nothing that is stored.
         let key = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).trim_ascii();
         if key.len() < SHORTEST_KEY {
             return Err(StoreError(format!(

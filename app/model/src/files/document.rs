@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::saving::Saving;
 use super::{MAX_TEXT_BYTES, size};
 use crate::problem::Problem;
-use crate::text;
+use crate::{encoding, text};
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
@@ -31,18 +31,20 @@ impl Document {
                 "该文件超过编辑器的上限 {limit}，请改为下载。"
             )));
         }
-        let whole = str::from_utf8(bytes).ok().filter(|text| !text.contains('\0')).ok_or_else(|| {
+        // A save writes UTF-8, so a file that was decoded from anything else would change.
+        let is_utf8 =
+            |body: &String| ["", BYTE_ORDER_MARK].iter().any(|mark| [mark, body.as_str()].concat().as_bytes() == bytes);
+        let body = encoding::decode(bytes).ok().filter(is_utf8).ok_or_else(|| {
             Problem::invalid(text!(
                 "This file is not UTF-8 text, so editing would damage it. Download it instead.",
                 "该文件不是 UTF-8 文本，编辑会损坏其内容，请改为下载。"
             ))
         })?;
-        let body = whole.strip_prefix(BYTE_ORDER_MARK).unwrap_or(whole);
         let text = body.replace("\r\n", "\n").replace('\r', "\n");
         let crlf = 2 * body.matches("\r\n").count() > text.matches('\n').count();
-        let byte_order_mark = body.len() < whole.len();
+        let byte_order_mark = body.len() < bytes.len();
         let mut document = Self { text, byte_order_mark, crlf, mixed_line_ends: false, version, saving };
-        document.mixed_line_ends = document.content(&document.text) != whole;
+        document.mixed_line_ends = document.content(&document.text).as_bytes() != bytes;
         Ok(document)
     }
 
@@ -79,6 +81,7 @@ mod tests {
     fn binary_and_oversized_files_do_not_open() {
         assert!(read(b"\xb1\xa8").unwrap_err().message.en.contains("UTF-8"));
         assert!(read(b"a\0b").is_err());
+        assert!(read(b"\xff\xfea\0").is_err() && read(b"\xff\xfe").is_err(), "a save would turn UTF-16 into UTF-8");
         assert!(read(&vec![b'a'; MAX_TEXT_BYTES]).is_ok());
         assert!(read(&vec![b'a'; MAX_TEXT_BYTES + 1]).unwrap_err().message.en.contains("1.0 MiB"));
     }

@@ -7,6 +7,7 @@ use anyhow::Context;
 use futures::FutureExt;
 use futures::future::BoxFuture;
 use kubridge_backend::accounts::Claim;
+use kubridge_model::encoding::decode;
 use kubridge_model::problem::{Problem, ProblemKind};
 use kubridge_model::text;
 use openidconnect::core::{
@@ -53,14 +54,16 @@ impl Provider {
     /// Does not contact the provider, whose outage must not keep the console from starting.
     pub fn new(config: Oidc) -> anyhow::Result<Self> {
         let read = |file: &std::path::Path| {
-            std::fs::read_to_string(file).with_context(|| format!("sign-in.oidc: cannot read {}", file.display()))
+            let unreadable = || format!("sign-in.oidc: cannot read {}", file.display());
+            let bytes = std::fs::read(file).with_context(unreadable)?;
+            decode(&bytes).map_err(|why| anyhow::anyhow!(why.en)).with_context(unreadable)
         };
         let secret = config.client_secret_file.as_deref().map(read).transpose()?;
         let secret = secret.or_else(|| std::env::var(SECRET_VARIABLE).ok());
-        let secret = secret.map(|secret| secret.trim_start_matches('\u{feff}').trim().to_owned());
+        let secret = secret.map(|secret| secret.trim().to_owned());
         let mut http = http_client();
         if let Some(bundle) = config.ca_file.as_deref().map(read).transpose()? {
-            let authorities = reqwest::Certificate::from_pem_bundle(bundle.trim_start_matches('\u{feff}').as_bytes());
+            let authorities = reqwest::Certificate::from_pem_bundle(bundle.as_bytes());
             let authorities = authorities.ok().filter(|all| !all.is_empty());
             http = http.tls_certs_only(authorities.context("sign-in.oidc.ca-file holds no PEM certificate")?);
         }
