@@ -8,6 +8,19 @@ use crate::row::{Cell, Column, Row};
 
 pub const DEFAULT_PAGE_SIZE: usize = 50;
 pub const MAX_PAGE_SIZE: usize = 500;
+/// Each is looked for in every row.
+const MAX_SEARCH_WORDS: usize = 32;
+
+/// The words of a search, in lower case.
+pub fn search_words(search: &str) -> Result<Vec<String>, Problem> {
+    if search.split_whitespace().count() > MAX_SEARCH_WORDS {
+        return Err(Problem::invalid(crate::text!(
+            "A search takes at most {MAX_SEARCH_WORDS} words.",
+            "搜索内容最多包含 {MAX_SEARCH_WORDS} 个词。"
+        )));
+    }
+    Ok(search.split_whitespace().map(str::to_lowercase).collect())
+}
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]

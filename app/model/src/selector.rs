@@ -8,6 +8,9 @@ use crate::json::Fields;
 use crate::problem::Problem;
 use crate::text;
 
+/// Terms and the values of sets together. Each is compared with every row.
+const MAX_ITEMS: usize = 500;
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Selector(pub Vec<Requirement>);
 
@@ -32,6 +35,12 @@ impl Selector {
     /// Also takes the full-width punctuation that Chinese input methods type.
     pub fn parse(text: &str) -> Result<Self, Problem> {
         let text: String = text.chars().map(half_width).collect();
+        if text.split(',').count() > MAX_ITEMS {
+            return Err(Problem::invalid(text!(
+                "A label selector takes at most {MAX_ITEMS} terms and values.",
+                "标签选择器最多包含 {MAX_ITEMS} 个条件和值。"
+            )));
+        }
         let mut inside = false;
         let terms = text.split(|letter| {
             inside = letter == '(' || (inside && letter != ')');

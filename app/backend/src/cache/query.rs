@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::sync::Arc;
 
-use kubridge_model::list::{ListQuery, Page};
+use kubridge_model::list::{ListQuery, Page, search_words};
 use kubridge_model::problem::Problem;
 use kubridge_model::row::{Cell, Column};
 use kubridge_model::selector::Selector;
@@ -34,11 +34,12 @@ pub struct Matches {
 
 impl Search {
     pub fn new(query: &ListQuery) -> Result<Self, Problem> {
-        Ok(Self {
-            words: query.search.split_whitespace().map(str::to_lowercase).collect(),
-            selector: Selector::parse(&query.labels)?,
-            query: query.clone(),
-        })
+        let mut query = query.clone();
+        if let Some(owners) = &mut query.owners {
+            owners.sort_unstable();
+            owners.dedup();
+        }
+        Ok(Self { words: search_words(&query.search)?, selector: Selector::parse(&query.labels)?, query })
     }
 
     /// Most changes to a large store lie beyond the page and only move the count, which spares a look at every row.
@@ -121,7 +122,9 @@ impl Search {
             };
             having.is_none_or(|column| column.is_some_and(filled))
                 && node.as_deref().is_none_or(|node| entry.node.as_deref() == Some(node))
-                && owners.as_ref().is_none_or(|all| all.iter().any(|uid| entry.owner.as_deref() == Some(uid)))
+                && owners.as_ref().is_none_or(|all| {
+                    entry.owner.as_deref().is_some_and(|own| all.binary_search_by(|uid| uid.as_str().cmp(own)).is_ok())
+                })
                 && self.words.iter().all(holds)
                 && self.selector.matches(|key| entry.label(key))
         }
@@ -176,6 +179,14 @@ mod tests {
         assert_eq!(page(ListQuery { labels: "app=web".into(), ..Default::default() }).1, 2);
         assert_eq!(page(ListQuery { owners: Some(vec!["x".into()]), ..Default::default() }).1, 2);
         assert_eq!(page(ListQuery { owners: Some(Vec::new()), ..Default::default() }).1, 0);
+    }
+
+    #[test]
+    fn a_long_query_cannot_multiply_the_work_for_each_row() {
+        let refusal = |query| Search::new(&query).err().unwrap().message.en;
+        assert!(refusal(ListQuery { search: "a ".repeat(33), ..Default::default() }).contains("32 words"));
+        assert!(refusal(ListQuery { labels: "!a,".repeat(501), ..Default::default() }).contains("500 terms"));
+        assert_eq!(page(ListQuery { owners: Some(vec!["x".into(); 1000]), ..Default::default() }).1, 2);
     }
 
     #[test]
