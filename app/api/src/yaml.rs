@@ -13,7 +13,7 @@ use crate::Caller;
 
 #[server(endpoint = "write-yaml", input = Json)]
 pub async fn write_yaml(value: Value) -> Result<String, ApiError> {
-    Ok(kubridge_backend::manifest::write(&value)?)
+    Ok(kubridge_backend::pool::run_blocking(move || kubridge_backend::manifest::write(&value)).await??)
 }
 
 /// `findings` come back with their places in the text.

@@ -25,6 +25,7 @@ mod memo;
 mod menu;
 mod operations;
 pub mod pipeline;
+pub mod pool;
 mod principal;
 pub mod redact;
 mod review;

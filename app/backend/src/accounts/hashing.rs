@@ -4,19 +4,16 @@ use argon2::Argon2;
 use argon2::password_hash::phc::PasswordHash;
 use argon2::password_hash::{PasswordHasher, PasswordVerifier};
 use kubridge_model::problem::Problem;
-use tokio::sync::Semaphore;
+
+use crate::pool::Pool;
 
 /// Each hash takes 19 MiB and a core, which a crowd of callers must not multiply.
-static SEATS: Semaphore = Semaphore::const_new(2);
-
-async fn seated<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T, Problem> {
-    let seat = SEATS.acquire().await.map_err(Problem::internal)?;
-    tokio::task::spawn_blocking(move || (work(), drop(seat)).0).await.map_err(Problem::internal)
-}
+static POOL: Pool = Pool::new(2);
 
 pub async fn hash(password: &str) -> Result<String, Problem> {
     let password = password.to_owned();
-    let hashed = seated(move || Argon2::default().hash_password(password.as_bytes()).map(|hash| hash.to_string()));
+    let hashed =
+        POOL.run_blocking(move || Argon2::default().hash_password(password.as_bytes()).map(|hash| hash.to_string()));
     hashed.await?.map_err(Problem::internal)
 }
 
@@ -26,5 +23,5 @@ pub async fn verify(password: &str, hash: Option<&str>) -> Result<bool, Problem>
         return self::hash(password).await.map(|_| false);
     };
     let password = password.to_owned();
-    seated(move || Argon2::default().verify_password(password.as_bytes(), &hash).is_ok()).await
+    POOL.run_blocking(move || Argon2::default().verify_password(password.as_bytes(), &hash).is_ok()).await
 }

@@ -14,7 +14,7 @@ use sqlx::query::Query;
 use super::kubeconfig::Source;
 use super::{Cluster, offer};
 use crate::audit::Entry;
-use crate::{Console, Principal, failure, manifest, store};
+use crate::{Console, Principal, failure, pool, store};
 
 impl Console {
     /// Contacts no cluster.
@@ -39,7 +39,7 @@ impl Console {
 
     pub async fn offered_contexts(&self, who: &Principal, text: String) -> Result<Vec<ContextChoice>, Problem> {
         who.require_administrator()?;
-        manifest::aside(move || offer::contexts(&text)).await?.map_err(Problem::invalid)
+        pool::run_blocking(move || offer::contexts(&text)).await?.map_err(Problem::invalid)
     }
 
     /// Tests a credential without keeping it. `id` is the cluster that it is meant for.

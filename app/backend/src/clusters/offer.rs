@@ -8,7 +8,7 @@ use kubridge_model::text::Text;
 use serde_json::Value;
 
 use super::credential::{self, Credential};
-use crate::manifest;
+use crate::{manifest, pool};
 
 const FILES: [&str; 4] = ["certificate-authority", "client-certificate", "client-key", "tokenFile"];
 const PROGRAMS: [&str; 2] = ["exec", "auth-provider"];
@@ -18,7 +18,7 @@ const MAX_CONTEXTS: usize = 500;
 /// A new token for the address of the `stored` credential keeps that one's other settings.
 pub async fn read(offer: Offer, stored: Option<&Credential>) -> Result<Credential, Problem> {
     let credential = match offer {
-        Offer::Kubeconfig { text, context } => manifest::aside(move || of_context(&parse(&text)?, &context)).await?,
+        Offer::Kubeconfig { text, context } => pool::run_blocking(move || of_context(&parse(&text)?, &context)).await?,
         Offer::Token { server, token, authority } => of_token(&server, &token, &authority, stored),
     };
     let credential = credential.map_err(Problem::invalid)?;
@@ -28,7 +28,7 @@ pub async fn read(offer: Offer, stored: Option<&Credential>) -> Result<Credentia
 
 pub fn contexts(text: &str) -> Result<Vec<ContextChoice>, Text> {
     let file = parse(text)?;
-    let choices = file.items("contexts").iter().map(|entry| {
+    let choices = file.items("contexts").iter().take_while(|_| !pool::is_cancelled()).map(|entry| {
         let name = word(entry, "name");
         let server = of_context(&file, &name).map(|credential| credential.server);
         ContextChoice { current: name == word(&file, "current-context"), name, server }
@@ -62,6 +62,10 @@ fn parse(text: &str) -> Result<Value, Text> {
         }
         (None, message) => message,
     })?;
+    // Each context is checked with all that it names, so aliases must not multiply that.
+    if document.value.to_string().len() > 2 * MAX_CREDENTIAL_BYTES {
+        return Err(clusters::too_large());
+    }
     match document.value.items("contexts").len() {
         0 => Err(text!(
             "This is not a kubeconfig: it has no contexts. Paste the output of: kubectl config view --minify --flatten",

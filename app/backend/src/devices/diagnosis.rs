@@ -13,6 +13,7 @@ use kubridge_model::text;
 use kubridge_model::text::Text;
 use serde_json::Value;
 
+use super::budget::Budget;
 use super::matching::{self, Judge};
 use super::sources::{Sources, consumer, facts};
 use super::stock::Stock;
@@ -88,7 +89,7 @@ fn of_pods(users: &Result<Vec<Arc<Entry>>, Problem>) -> Vec<Reason> {
     reasons
 }
 
-fn of_devices(claim: &Value, stock: &Stock, judge: &mut Judge) -> Vec<Reason> {
+pub fn of_devices(claim: &Value, stock: &Stock, judge: &mut Judge) -> Vec<Reason> {
     let requests = claim::requests(claim);
     let (mut reasons, mut supplies) = (Vec::new(), Vec::new());
     for request in &requests {
@@ -98,7 +99,7 @@ fn of_devices(claim: &Value, stock: &Stock, judge: &mut Judge) -> Vec<Reason> {
         }
     }
     if reasons.is_empty() && !requests.is_empty() {
-        return vec![together(&supplies, claim::demands(claim).items("constraints"), stock)];
+        return vec![together(&supplies, claim::demands(claim).items("constraints"), stock, &judge.budget)];
     }
     let mut seen = BTreeSet::new();
     reasons.retain(|reason| seen.insert((reason.sentence.clone(), reason.quote.clone())));
@@ -140,7 +141,7 @@ fn about(request: &str, mut reason: Reason) -> Reason {
     reason
 }
 
-fn together(supplies: &[Vec<Supply>], constraints: &[Value], stock: &Stock) -> Reason {
+fn together(supplies: &[Vec<Supply>], constraints: &[Value], stock: &Stock, budget: &Budget) -> Reason {
     let least: usize = supplies.iter().filter_map(|wishes| wishes.iter().map(Supply::least).min()).sum();
     if least > MAX_DEVICES {
         let sentence = text!(
@@ -150,9 +151,19 @@ fn together(supplies: &[Vec<Supply>], constraints: &[Value], stock: &Stock) -> R
         return Reason::new(Cause::TooMany, sentence);
     }
     let nodes: BTreeSet<_> = supplies.iter().flatten().flat_map(Supply::nodes).collect();
-    let fitting: Vec<_> = nodes.iter().filter(|node| supply::fits(supplies, constraints, **node)).take(6).collect();
+    let fitting: Vec<_> =
+        nodes.iter().filter(|node| supply::fits(supplies, constraints, **node, budget)).take(6).collect();
+    let constrained = fitting.is_empty()
+        && !constraints.is_empty()
+        && nodes.iter().any(|node| supply::fits(supplies, &[], *node, budget));
+    if budget.is_exhausted() {
+        let sentence = text!(
+            "Each request could be met alone. There are too many combinations to tell whether one node meets them all.",
+            "每个请求单独都能满足，但组合过多，无法判断是否有节点能同时满足全部请求。"
+        );
+        return Reason::new(Cause::NotEvaluated, sentence);
+    }
     if fitting.is_empty() {
-        let constrained = nodes.iter().any(|node| supply::fits(supplies, &[], *node));
         let attributes =
             some_of(&constraints.iter().filter_map(|one| one.filled("matchAttribute")).collect::<Vec<_>>());
         let sentence = match constrained {

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use kubridge_model::devices::report::{
     Cause, Holder, Host, Inventory, InventoryQuery, PAGE_SIZE, Pool, State, Tile, Total,
 };
+use kubridge_model::list::search_words;
 use kubridge_model::problem::Problem;
 use kubridge_model::text;
 use kubridge_model::text::Text;
@@ -13,6 +14,7 @@ use super::matching::Judge;
 use super::stock::{Item, Stock};
 
 pub fn inventory(query: &InventoryQuery, stock: &Stock, judge: &mut Judge) -> Result<Inventory, Problem> {
+    let search = search_words(&query.search)?;
     let slices = stock.slices.as_ref().map_err(Problem::clone)?;
     let mut shown = stock.items();
     let mut inventory = Inventory { all: total(stock, "", &shown), gaps: gaps(stock), ..Inventory::default() };
@@ -32,7 +34,6 @@ pub fn inventory(query: &InventoryQuery, stock: &Stock, judge: &mut Judge) -> Re
         inventory.classes.push(Total { trouble, ..total(stock, class, &items) });
     }
 
-    let search = query.search.to_lowercase();
     let mut hosts = BTreeMap::<_, BTreeMap<_, Vec<_>>>::new();
     for item in shown.into_iter().filter(|item| is_found(item, &search)) {
         let node = item.device.node();
@@ -74,7 +75,7 @@ fn gaps(stock: &Stock) -> Vec<Text> {
     unseen_claims(stock).into_iter().chain(classes).collect()
 }
 
-fn is_found(Item { slice, device, holders, .. }: &Item, search: &str) -> bool {
+fn is_found(Item { slice, device, holders, .. }: &Item, search: &[String]) -> bool {
     if search.is_empty() {
         return true;
     }
@@ -84,7 +85,7 @@ fn is_found(Item { slice, device, holders, .. }: &Item, search: &str) -> bool {
         words.extend(holder.pods.iter().chain([&holder.name]).map(|name| format!("{}/{name}", holder.namespace)));
     }
     let words = words.join(" ").to_lowercase();
-    search.split_whitespace().all(|word| words.contains(word))
+    search.iter().all(|word| words.contains(word))
 }
 
 fn tile(stock: &Stock, item: &Item) -> Tile {

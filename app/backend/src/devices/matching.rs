@@ -1,7 +1,6 @@
 //! Which devices a class and a request's selectors leave, or the reason why none can be named.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::time::Instant;
 
 use kubridge_model::devices::CLASSES;
 use kubridge_model::devices::claim::Wish;
@@ -12,16 +11,16 @@ use kubridge_model::row::Cell;
 use kubridge_model::text;
 use kubridge_model::text::Text;
 
+use super::budget::{Budget, ITEMS_PER_STEP};
 use super::cel::{self, Outcome};
 use super::stock::{Item, Stock};
 
 /// Remembers outcomes, since claims change far more often than slices do.
-#[derive(Default)]
 pub struct Judge {
     /// By expression.
     outcomes: HashMap<String, Memory>,
-    /// For all expressions together, when they are a draft that no API server has judged.
-    deadline: Option<Instant>,
+    /// For all the work on the current answer.
+    pub budget: Budget,
 }
 
 /// By the slice's revision, or why the expression cannot be evaluated.
@@ -30,11 +29,13 @@ type Memory = Result<HashMap<String, Vec<Outcome>>, Text>;
 pub type Matching<'a> = Result<Vec<Item<'a>>, Box<Reason>>;
 
 impl Judge {
-    pub fn for_draft() -> Self {
-        Self { deadline: Some(Instant::now() + cel::TIME_LIMIT), ..Self::default() }
+    pub fn new(budget: Budget) -> Self {
+        Self { outcomes: HashMap::new(), budget }
     }
 
-    pub fn forget_all_but(&mut self, stock: &Stock) {
+    /// Starts an answer with a new budget, and forgets the slices that are gone.
+    pub fn begin(&mut self, stock: &Stock) {
+        self.budget = Budget::for_devices(stock.slices.iter().flatten().map(|slice| slice.devices.len()).sum());
         let current: HashSet<_> = stock.slices.iter().flatten().map(|slice| &slice.revision).collect();
         self.outcomes.values_mut().flatten().for_each(|known| known.retain(|revision, _| current.contains(revision)));
     }
@@ -100,6 +101,9 @@ impl Judge {
             );
             Box::new(Reason::new(Cause::NotEvaluated, sentence).quoting(expression))
         };
+        if !self.budget.spend(items.len() / ITEMS_PER_STEP) {
+            return Err(unknown(&cel::too_costly()));
+        }
         let known = self.learn(&items, expression).as_ref().map_err(unknown)?;
         let mut kept = Vec::new();
         for item in items {
@@ -117,14 +121,13 @@ impl Judge {
     }
 
     fn learn(&mut self, items: &[Item], expression: &str) -> &Memory {
-        let limit = self.deadline.map_or(cel::TIME_LIMIT, |end| end.saturating_duration_since(Instant::now()));
         let memory = self.outcomes.entry(expression.to_owned()).or_insert_with(|| Ok(HashMap::new()));
         if let Ok(known) = memory {
             let mut new: Vec<&Slice> = items.iter().map(|item| item.slice).collect();
             new.dedup_by(|one, other| std::ptr::eq(*one, *other));
             new.retain(|slice| !known.contains_key(&slice.revision));
             if !new.is_empty() {
-                match cel::evaluate(expression, &new, limit) {
+                match cel::evaluate(expression, &new, &self.budget.half()) {
                     Ok(outcomes) => known.extend(new.iter().map(|slice| slice.revision.clone()).zip(outcomes)),
                     Err(why) => *memory = Err(why),
                 }

@@ -1,5 +1,6 @@
 //! Questions about devices: who holds them, which match, and why a claim gets none.
 
+mod budget;
 mod cel;
 mod diagnosis;
 mod driver;
@@ -9,16 +10,18 @@ mod sheets;
 mod sources;
 mod stock;
 mod supply;
+#[cfg(test)]
+mod tests;
 
 use std::pin::pin;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use futures::stream::BoxStream;
 use futures::{Stream, StreamExt};
+use kubridge_model::devices::CLASSES;
 use kubridge_model::devices::claim::{self, Wish};
 use kubridge_model::devices::report::{Cause, Diagnosis, Inventory, InventoryQuery, Reason};
-use kubridge_model::devices::{self, CLASSES};
 use kubridge_model::list::Freshness;
 use kubridge_model::problem::Problem;
 use kubridge_model::resource::ObjectRef;
@@ -28,53 +31,65 @@ use kubridge_model::text::Text;
 use parking_lot::Mutex;
 use serde_json::Value;
 
+use self::budget::Budget;
 use self::matching::Judge;
 use self::sources::{Place, Sources, stock_places};
 use self::stock::Stock;
 use self::supply::Supply;
+use crate::Connection;
 use crate::live::Objects;
+use crate::pool::Pool;
 use crate::watch::{self, Scope};
-use crate::{Connection, manifest};
 
 /// Each answer looks at every device, so a busy cluster gets a rest between two.
 const REST: Duration = Duration::from_millis(200);
 /// Kubernetes takes no more in one request.
 const MAX_SELECTORS: usize = 32;
-/// How many drafts are evaluated at once. Anyone can type one that takes all of its time.
-static DRAFTS: tokio::sync::Semaphore = tokio::sync::Semaphore::const_new(2);
+const MAX_TOLERATIONS: usize = 16;
+const MAX_NAME_BYTES: usize = 253;
+
+static POOL: Pool = Pool::new(2);
 
 /// An object, or `None` once it is deleted, with the rows around it.
 type Scene = (Option<Arc<Value>>, Sources);
 
-/// Runs selectors where they hold up no live stream, and keeps their outcomes from one answer to the next.
-#[derive(Clone, Default)]
+/// Works out one viewer's answers in the pool, and keeps the selectors' outcomes from one to the next.
 struct Bench(Arc<Mutex<Judge>>);
 
 impl Bench {
+    fn new() -> Self {
+        Self(Arc::new(Mutex::new(Judge::new(Budget::for_devices(0)))))
+    }
+
     async fn run<T: Send + 'static>(
         &self,
         sources: Sources,
         work: impl FnOnce(&Sources, &Stock, &mut Judge) -> T + Send + 'static,
     ) -> Result<T, Problem> {
         let judge = self.0.clone();
-        manifest::aside(move || {
+        POOL.run_blocking(move || {
             let (stock, mut judge) = (Stock::read(&sources), judge.lock());
-            judge.forget_all_but(&stock);
+            judge.begin(&stock);
             work(&sources, &stock, &mut judge)
         })
         .await
     }
 }
 
+/// At least as long as the answer took, so that one costly page cannot keep a thread to itself.
+fn rest_after(began: Instant) -> Duration {
+    REST.max(began.elapsed())
+}
+
 impl Connection {
     pub fn follow_inventory(self, query: InventoryQuery) -> impl Stream<Item = Result<Inventory, Problem>> + Send {
         async_stream::stream! {
-            let bench = Bench::default();
+            let bench = Bench::new();
             for await sources in self.follow_sources(stock_places(&query.namespaces)) {
-                let (query, stale) = (query.clone(), sources.stale());
+                let (query, stale, began) = (query.clone(), sources.stale(), Instant::now());
                 let found = bench.run(sources, move |_, stock, judge| inventory::inventory(&query, stock, judge)).await;
                 yield found.flatten().map(|inventory| Inventory { stale, ..inventory });
-                tokio::time::sleep(REST).await;
+                tokio::time::sleep(rest_after(began)).await;
             }
         }
     }
@@ -84,7 +99,7 @@ impl Connection {
         places.extend(["pods", "events"].map(|resource| (resource, place.namespace.clone())));
         let mut changes = self.follow_with(place, places).fuse();
         async_stream::stream! {
-            let (bench, mut latest) = (Bench::default(), None::<Result<Scene, Problem>>);
+            let (bench, mut latest) = (Bench::new(), None::<Result<Scene, Problem>>);
             let (mut node, mut on_node, mut pods) = (None::<String>, None, self.follow_pods_on(None));
             loop {
                 tokio::select! {
@@ -99,7 +114,7 @@ impl Connection {
                         continue;
                     }
                 };
-                let (allocated, stale) = (claim::is_allocated(&claim), sources.stale());
+                let (allocated, stale, began) = (claim::is_allocated(&claim), sources.stale(), Instant::now());
                 // The claim's own watch can lag behind the cache, where its pod would seem to keep it from its devices.
                 if !allocated && stale.is_none() && diagnosis::is_cached_as_allocated(&claim, &sources) {
                     continue;
@@ -117,7 +132,7 @@ impl Connection {
                     bench.run(sources, move |all, stock, judge| diagnosis::unallocated(&claim, all, stock, judge)).await
                 };
                 yield reasons.map(|reasons| Diagnosis { allocated, reasons, stale });
-                tokio::time::sleep(REST).await;
+                tokio::time::sleep(rest_after(began)).await;
             }
         }
     }
@@ -127,11 +142,11 @@ impl Connection {
         let is_class = place.resource == CLASSES;
         let places = if is_class { stock_places(&[]) } else { sheets::template_places(place.namespace.clone()) };
         async_stream::stream! {
-            let bench = Bench::default();
+            let bench = Bench::new();
             for await next in self.follow_with(place.clone(), places) {
                 // The page tells of an object that is gone or cannot be read, and keeps these as they were.
                 let Ok((Some(object), sources)) = next else { continue };
-                let own = sheet::sections(&place.resource, &object);
+                let (own, began) = (sheet::sections(&place.resource, &object), Instant::now());
                 let related = bench.run(sources, move |sources, stock, judge| {
                     let mut related = match is_class {
                         true => vec![sheets::of_class(&object, stock, judge)],
@@ -141,30 +156,21 @@ impl Connection {
                     related
                 });
                 yield related.await.map(|related| [own, related].concat());
-                tokio::time::sleep(REST).await;
+                tokio::time::sleep(rest_after(began)).await;
             }
         }
     }
 
     /// How many devices a form's draft matches. It is a request, or the spec of a class if it names none.
     pub async fn match_devices(&self, namespace: Option<String>, draft: Value) -> Result<Vec<Reason>, Problem> {
-        if devices::selectors(&draft).len() > MAX_SELECTORS {
-            let message = text!("Use at most {MAX_SELECTORS} selectors.", "最多只能使用 {MAX_SELECTORS} 个选择器。");
-            return Err(Problem::invalid(message));
-        }
+        let wish = Wish::of(String::new(), &draft);
+        check_size(&wish).map_err(Problem::invalid)?;
         let sources = pin!(self.follow_sources(stock_places(namespace.as_slice()))).next().await;
         let sources = sources.ok_or_else(|| Problem::internal("the rows of devices ended"))?;
         if let Some(Freshness::Stale { problem, .. }) = sources.stale() {
             return Err(problem);
         }
-        let wish = Wish::of(String::new(), &draft);
-        // The turn goes with the work, which runs on when its request is dropped.
-        let turn = DRAFTS.acquire().await.map_err(Problem::internal)?;
-        manifest::aside(move || {
-            let _turn = turn;
-            count(&wish, &Stock::read(&sources), &mut Judge::for_draft())
-        })
-        .await
+        Bench::new().run(sources, move |_, stock, judge| count(&wish, stock, judge)).await
     }
 
     fn follow_with(&self, object: ObjectRef, places: Vec<Place>) -> BoxStream<'static, Result<Scene, Problem>> {
@@ -191,6 +197,22 @@ impl Connection {
         self.clone()
             .follow_objects(Scope { collection: self.collection("pods", None), fields, ..Scope::default() })
             .boxed()
+    }
+}
+
+/// No API server has judged a draft, so its limits are checked here.
+fn check_size(wish: &Wish) -> Result<(), Text> {
+    if wish.selectors.len() > MAX_SELECTORS {
+        Err(text!("Use at most {MAX_SELECTORS} selectors.", "最多只能使用 {MAX_SELECTORS} 个选择器。"))
+    } else if wish.tolerations.len() > MAX_TOLERATIONS {
+        Err(text!("Use at most {MAX_TOLERATIONS} tolerations.", "最多只能使用 {MAX_TOLERATIONS} 个容忍。"))
+    } else if wish.class.len() > MAX_NAME_BYTES {
+        Err(text!(
+            "A class's name has at most {MAX_NAME_BYTES} characters.",
+            "设备类的名称最多 {MAX_NAME_BYTES} 个字符。"
+        ))
+    } else {
+        Ok(())
     }
 }
 

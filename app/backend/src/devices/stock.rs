@@ -21,7 +21,7 @@ pub struct Stock {
     /// Why some claims are not among the holders. A device without one may then be in use all the same.
     pub unseen_claims: Option<Problem>,
     /// By driver, pool and device.
-    holders: HashMap<String, HashMap<String, HashMap<String, Holders>>>,
+    pub holders: HashMap<String, HashMap<String, HashMap<String, Holders>>>,
 }
 
 type Holders = Vec<Arc<Holding>>;

@@ -12,12 +12,11 @@ use kubridge_model::json::Fields;
 use kubridge_model::text;
 use serde_json::Value;
 
+use super::budget::{Budget, ITEMS_PER_STEP};
 use super::stock::Item;
 
 /// The most devices that Kubernetes gives to one claim.
 pub const MAX_DEVICES: usize = 32;
-/// Alternatives and constraints multiply. Past so many tries on a node, it is taken to fit.
-const MAX_TRIES: usize = 2000;
 
 /// `None` is any node without devices of its own.
 pub type Node<'a> = Option<&'a str>;
@@ -92,32 +91,38 @@ impl<'a> Supply<'a> {
     }
 }
 
-/// Whether a node can meet one wish of each request at once.
-pub fn fits<'a>(requests: &[Vec<Supply<'a>>], constraints: &[Value], node: Node<'a>) -> bool {
+/// Whether a node can meet one wish of each request at once. Alternatives and constraints multiply, so the search
+/// stops when the budget is exhausted, and its answer then means nothing.
+pub fn fits<'a>(requests: &[Vec<Supply<'a>>], constraints: &[Value], node: Node<'a>, budget: &Budget) -> bool {
     let offers = |supplies: &Vec<Supply<'a>>| supplies.iter().map(|supply| supply.offer(node)).collect();
     let requests: Vec<Vec<_>> = requests.iter().map(offers).collect();
-    choose(&requests, &mut Vec::new(), constraints, &mut 0)
+    !budget.spend(steps(requests.iter().flatten())) || choose(&requests, &mut Vec::new(), constraints, budget)
 }
 
-fn choose<'a>(open: &[Vec<Offer<'a>>], chosen: &mut Vec<Offer<'a>>, constraints: &[Value], tries: &mut usize) -> bool {
-    let Some((offers, open)) = open.split_first() else { return constrain(chosen, constraints, tries) };
-    *tries += 1;
-    *tries > MAX_TRIES
+fn steps<'a>(offers: impl IntoIterator<Item = &'a Offer<'a>>) -> usize {
+    offers.into_iter().map(|offer| 1 + offer.free.len() / ITEMS_PER_STEP).sum()
+}
+
+fn choose<'a>(open: &[Vec<Offer<'a>>], chosen: &mut Vec<Offer<'a>>, constraints: &[Value], budget: &Budget) -> bool {
+    let Some((offers, open)) = open.split_first() else { return constrain(chosen, constraints, budget) };
+    !budget.spend(steps(offers))
         || offers.iter().filter(|offer| offer.free.len() >= offer.count).any(|offer| {
             chosen.push(offer.clone());
-            let fits = choose(open, chosen, constraints, tries);
+            let fits = choose(open, chosen, constraints, budget);
             chosen.pop();
             fits
         })
 }
 
 /// Tries each value of an attribute that must be equal.
-fn constrain(offers: &[Offer], constraints: &[Value], tries: &mut usize) -> bool {
-    *tries += 1;
+fn constrain(offers: &[Offer], constraints: &[Value], budget: &Budget) -> bool {
+    if !budget.spend(steps(offers)) {
+        return true;
+    }
     let Some((constraint, rest)) = constraints.split_first() else { return share_out(offers) };
     let first = offers.iter().find(|offer| covers(constraint, &offer.wish.name));
     let (Some(first), Some(name)) = (first, constraint.filled("matchAttribute")) else {
-        return constrain(offers, rest, tries);
+        return constrain(offers, rest, budget);
     };
     let values: BTreeSet<_> = first.free.iter().filter_map(|item| attribute(item, name)).collect();
     values.into_iter().any(|value| {
@@ -125,7 +130,7 @@ fn constrain(offers: &[Offer], constraints: &[Value], tries: &mut usize) -> bool
         for offer in narrowed.iter_mut().filter(|offer| covers(constraint, &offer.wish.name)) {
             offer.free.retain(|item| attribute(item, name) == Some(value));
         }
-        *tries > MAX_TRIES || matches!(value, Attribute::Other(_)) || constrain(&narrowed, rest, tries)
+        matches!(value, Attribute::Other(_)) || constrain(&narrowed, rest, budget)
     })
 }
 

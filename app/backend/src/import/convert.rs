@@ -6,7 +6,7 @@ use kubridge_model::json::Fields;
 use kubridge_model::resource;
 use serde_json::Value;
 
-use crate::{Discovery, manifest};
+use crate::{Discovery, manifest, pool};
 
 pub fn converted(object: &Value, discovery: &Discovery) -> Option<Value> {
     let kind = object.string("kind");
@@ -39,6 +39,9 @@ fn objects(text: &str) -> Vec<Value> {
 }
 
 fn append(offer: &mut Conversion, text: &str, discovery: &Discovery) -> Option<()> {
+    if pool::is_cancelled() {
+        return None;
+    }
     let before = objects(text);
     let after: Vec<_> = before.iter().map(|one| converted(one, discovery).unwrap_or_else(|| one.clone())).collect();
     let Some((old, new)) = before.iter().zip(&after).find(|(old, new)| old != new) else {
@@ -51,7 +54,7 @@ fn append(offer: &mut Conversion, text: &str, discovery: &Discovery) -> Option<(
     if objects(&renamed) == after {
         offer.text += &renamed;
     } else {
-        let is_remark = |line: &&str| line.trim().is_empty() || line.trim_start_matches('\u{feff}').starts_with('#');
+        let is_remark = |line: &&str| line.trim().is_empty() || line.starts_with('#');
         offer.text.extend(text.split_inclusive('\n').take_while(is_remark));
         offer.text += &after.iter().map(|one| manifest::write(one).ok()).collect::<Option<Vec<_>>>()?.join("---\n");
     }

@@ -14,14 +14,14 @@ use kubridge_model::text;
 use serde_json::Value;
 
 use crate::review::{Run, findings, hides, sides, version};
-use crate::{Call, Connection, manifest};
+use crate::{Call, Connection, manifest, pool};
 
 const CONCURRENT_DRY_RUNS: usize = 8;
 
 impl Connection {
     /// Writes nothing. A text that cannot be read is answered without asking the cluster.
     pub async fn plan_import(&self, Request { namespace, text, reveal, .. }: Request) -> Result<Plan, Problem> {
-        let (read, text) = manifest::aside(move || (manifest::read_objects(&text), text)).await?;
+        let (read, text) = pool::run_blocking(move || (manifest::read_objects(&text), text)).await?;
         let (documents, warnings) = match read {
             Ok(read) => read,
             Err(error) => return Ok(Plan { findings: vec![error], ..Plan::default() }),
@@ -57,7 +57,7 @@ impl Connection {
             steps.push(step);
         }
         let conversion = match documents.iter().any(|one| convert::converted(&one.value, &discovery).is_some()) {
-            true => manifest::aside(move || convert::offer(&text, &discovery)).await?,
+            true => pool::run_blocking(move || convert::offer(&text, &discovery)).await?,
             false => None,
         };
         Ok(Plan { findings: warnings, steps, conversion })

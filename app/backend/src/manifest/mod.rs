@@ -1,5 +1,6 @@
 //! Manifests as text. What is read is the object that kubectl would send, and what is written kubectl reads back.
 
+mod budget;
 mod node;
 mod parse;
 mod scalar;
@@ -8,17 +9,23 @@ mod write;
 
 use std::sync::Arc;
 
-use kubridge_model::json::Fields;
 use kubridge_model::problem::Problem;
 use kubridge_model::review::{Finding, Place, Reading};
 use kubridge_model::text;
 use serde_json::Value;
 
+pub use self::budget::{MAP_BYTES, VALUE_BYTES};
 use self::node::{Content, Node};
 pub use self::write::write;
+use crate::pool::run_blocking;
 
 /// Of one text, with each item of a list counted.
 const MAX_DOCUMENTS: usize = 2000;
+/// A group, a slash and a version come to no more. The items of a list each get a copy of its type.
+const MAX_TYPE_BYTES: usize = 317;
+/// Each search can visit every value of a map or a list.
+const MAX_LOCATED: usize = 200;
+const MAX_FIELD_BYTES: usize = 1024;
 
 /// A value, and where in the text each part of it stands.
 #[derive(Clone, Debug)]
@@ -38,7 +45,8 @@ impl Document {
 
     /// Puts each finding at its field or, if the text lacks the field, at the nearest one around it.
     pub fn locate(&self, findings: &mut [Finding]) {
-        for finding in findings.iter_mut().filter(|finding| finding.place.is_none()) {
+        let open = findings.iter_mut().filter(|one| one.place.is_none() && one.field.len() <= MAX_FIELD_BYTES);
+        for finding in open.take(MAX_LOCATED) {
             finding.place = self.root.find(&finding.field);
         }
     }
@@ -49,10 +57,15 @@ pub type Read<T> = Result<(T, Vec<Finding>), Finding>;
 
 /// Every object of a text, in order: empty documents are passed over, and lists give their items.
 pub fn read_objects(text: &str) -> Read<Vec<Document>> {
+    let (objects, warnings) = find_objects(text)?;
+    Ok((objects.into_iter().map(Object::into_document).collect(), warnings))
+}
+
+fn find_objects(text: &str) -> Read<Vec<Object>> {
     let (roots, warnings) = parse::documents(text)?;
     let mut objects = Vec::new();
     for root in roots {
-        collect(Document::new(root), &mut objects)?;
+        collect(Object { root, implied: None }, &mut objects)?;
     }
     if objects.is_empty() {
         let message = text!(
@@ -81,7 +94,7 @@ pub fn read_one(text: &str) -> Read<Document> {
 
 /// Reads the only value of a text, and places `findings` in it.
 pub async fn reading(text: String, mut findings: Vec<Finding>) -> Result<Reading, Problem> {
-    Ok(match aside(move || read_one(&text)).await? {
+    run_blocking(move || match read_one(&text) {
         Ok((document, warnings)) => {
             findings.iter_mut().for_each(|finding| finding.place = None);
             document.locate(&mut findings);
@@ -90,43 +103,65 @@ pub async fn reading(text: String, mut findings: Vec<Finding>) -> Result<Reading
         }
         Err(error) => Reading { value: None, findings: vec![error] },
     })
+    .await
 }
 
-/// The reader's objections to a text of manifests.
+/// The reader's objections to a text of manifests. It expands no alias.
 pub async fn check(text: String) -> Result<Vec<Finding>, Problem> {
-    aside(move || read_objects(&text).map_or_else(|error| vec![error], |(_, warnings)| warnings)).await
+    run_blocking(move || find_objects(&text).map_or_else(|error| vec![error], |(_, warnings)| warnings)).await
 }
 
-/// Runs work on megabytes of text where it holds up no live stream.
-pub(crate) async fn aside<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T, Problem> {
-    tokio::task::spawn_blocking(work).await.map_err(Problem::internal)
+const TYPE_FIELDS: [&str; 2] = ["apiVersion", "kind"];
+
+/// A document, or an item of a list, before its value is built.
+struct Object {
+    root: Arc<Node>,
+    /// The [`TYPE_FIELDS`] of an item that has none. The API server's own lists, such as a PodList, name them once.
+    implied: Option<[String; 2]>,
 }
 
-fn collect(document: Document, objects: &mut Vec<Document>) -> Result<(), Finding> {
-    let refuse = |message| Err(Finding::error("", message).at(document.place()));
-    let Document { value, root } = &document;
-    if !value.is_object() {
+impl Object {
+    fn into_document(self) -> Document {
+        let mut document = Document::new(self.root);
+        for (field, word) in TYPE_FIELDS.into_iter().zip(self.implied.into_iter().flatten()) {
+            document.value[field] = word.into();
+        }
+        document
+    }
+}
+
+fn collect(object: Object, objects: &mut Vec<Object>) -> Result<(), Finding> {
+    let Object { root, implied } = &object;
+    let refuse = |message| Err(Finding::error("", message).at(root.place));
+    if !matches!(root.content, Content::Map(_)) {
         return refuse(text!(
             "This is not an object with apiVersion, kind and metadata. Separate several objects with “---” lines.",
             "这不是带有 apiVersion、kind 和 metadata 的对象。多个对象请用 “---” 行分隔。"
         ));
     }
-    if let Some(field) = ["apiVersion", "kind"].into_iter().find(|field| value.filled(field).is_none()) {
-        return refuse(text!(
-            "This document has no {field}. Check its spelling and that it is not indented.",
-            "此文档缺少 {field}。请检查拼写，并确认它没有被缩进。"
-        ));
+    let [api_version, kind] = match implied {
+        Some(words) => words.each_ref().map(String::as_str),
+        None => TYPE_FIELDS.map(|field| root.get(field).and_then(Node::as_str).unwrap_or_default()),
+    };
+    for (field, word) in TYPE_FIELDS.into_iter().zip([api_version, kind]) {
+        if word.is_empty() {
+            return refuse(text!(
+                "This document has no {field}. Check its spelling and that it is not indented.",
+                "此文档缺少 {field}。请检查拼写，并确认它没有被缩进。"
+            ));
+        }
+        if word.len() > MAX_TYPE_BYTES {
+            return refuse(text!(
+                "This document's {field} is longer than any that Kubernetes takes.",
+                "此文档的 {field} 超过了 Kubernetes 允许的长度。"
+            ));
+        }
     }
-    let item_kind = value.string("kind").strip_suffix("List");
-    match (item_kind, root.get("items").map(|items| &items.content)) {
+    match (kind.strip_suffix("List"), root.get("items").map(|items| &items.content)) {
         (Some(kind), Some(Content::List(items))) => items.iter().try_for_each(|item| {
-            let mut item = Document::new(item.clone());
-            // The API server's own lists, such as a PodList, name the type once for all their items.
-            if item.value.is_object() && item.value["kind"].is_null() && item.value["apiVersion"].is_null() {
-                item.value["kind"] = kind.into();
-                item.value["apiVersion"] = value["apiVersion"].clone();
-            }
-            collect(item, objects)
+            let untyped = TYPE_FIELDS.iter().all(|field| item.get(field).is_none_or(Node::is_null));
+            let implied = untyped.then(|| [api_version, kind].map(str::to_owned));
+            collect(Object { root: item.clone(), implied }, objects)
         }),
         (Some(""), Some(Content::Scalar(Value::Null))) => Ok(()),
         _ if objects.len() == MAX_DOCUMENTS => refuse(text!(
@@ -134,8 +169,23 @@ fn collect(document: Document, objects: &mut Vec<Document>) -> Result<(), Findin
             "文本中的对象超过了 {MAX_DOCUMENTS} 个。请拆分为多个文件。"
         )),
         _ => {
-            objects.push(document);
+            objects.push(object);
             Ok(())
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::pool::tests::abandoned;
+
+    #[tokio::test]
+    async fn reading_and_writing_stop_when_their_caller_goes() {
+        let work = || (read_objects("{apiVersion: v1, kind: Pod}").is_ok(), write(&json!({"a": 1})).is_ok());
+        assert_eq!(run_blocking(work).await, Ok((true, true)));
+        assert_eq!(abandoned(work).await, (false, false));
     }
 }

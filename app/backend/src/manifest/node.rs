@@ -1,6 +1,5 @@
 //! A YAML value that remembers its place in the text.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use kubridge_model::review::Place;
@@ -15,14 +14,15 @@ pub struct Node {
     pub content: Content,
 }
 
-/// Each value with the place of its key.
-pub type Entries = BTreeMap<String, (Place, Arc<Node>)>;
+/// A key, its place and its value.
+pub type Entry = (String, (Place, Arc<Node>));
 
 #[derive(Debug)]
 pub enum Content {
     Scalar(Value),
     List(Vec<Arc<Node>>),
-    Map(Entries),
+    /// Sorted by key. A `BTreeMap` would take ten times the memory for the small maps that manifests are made of.
+    Map(Box<[Entry]>),
 }
 
 impl Node {
@@ -30,7 +30,7 @@ impl Node {
         let height = match &content {
             Content::Scalar(_) => None,
             Content::List(items) => items.iter().map(|item| item.height + 1).max(),
-            Content::Map(entries) => entries.values().map(|(_, value)| value.height + 1).max(),
+            Content::Map(entries) => entries.iter().map(|(_, (_, value))| value.height + 1).max(),
         };
         Self { place, height: height.unwrap_or_default(), content }
     }
@@ -43,9 +43,21 @@ impl Node {
         }
     }
 
+    pub fn is_null(&self) -> bool {
+        matches!(self.content, Content::Scalar(Value::Null))
+    }
+
+    pub fn as_str(&self) -> Option<&str> {
+        if let Content::Scalar(value) = &self.content { value.as_str() } else { None }
+    }
+
     pub fn get(&self, key: &str) -> Option<&Node> {
+        self.entry(key).map(|(_, value)| &**value)
+    }
+
+    fn entry(&self, key: &str) -> Option<&(Place, Arc<Node>)> {
         let Content::Map(entries) = &self.content else { return None };
-        entries.get(key).map(|(_, value)| &**value)
+        Some(&entries[entries.binary_search_by(|(found, _)| found.as_str().cmp(key)).ok()?].1)
     }
 
     /// The place of the longest start of `path` that exists. It takes each of the API server's spellings:
@@ -61,12 +73,11 @@ impl Node {
                 }?;
                 (item.place, item, rest)
             }
-            (Content::Map(entries), Some((key, rest))) => {
-                entries.get(key).map(|(place, value)| (*place, value, rest))?
-            }
+            (Content::Map(_), Some((key, rest))) => self.entry(key).map(|(place, value)| (*place, value, rest))?,
             // A key may hold dots itself. Of keys that start alike, the longest sorts last.
             (Content::Map(entries), None) => entries.iter().rev().find_map(|(key, (place, value))| {
-                let rest = path.strip_prefix(key).filter(|rest| rest.is_empty() || rest.starts_with(['.', '[']))?;
+                let rest =
+                    path.strip_prefix(key.as_str()).filter(|rest| rest.is_empty() || rest.starts_with(['.', '[']))?;
                 Some((*place, value, rest))
             })?,
             _ => return None,
@@ -78,7 +89,10 @@ impl Node {
     fn matches(&self, selector: &str) -> bool {
         let verdicts = selector.split(',').filter_map(|term| {
             let (key, wanted) = term.split_once('=')?;
-            Some(serde_json::from_str::<Value>(wanted).ok() == Some(self.get(key)?.value()))
+            let found = &self.get(key)?.content;
+            Some(
+                matches!(found, Content::Scalar(value) if wanted.parse::<Value>().is_ok_and(|wanted| wanted == *value)),
+            )
         });
         verdicts.reduce(|all, one| all && one).unwrap_or(false)
     }

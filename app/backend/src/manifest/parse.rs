@@ -12,24 +12,22 @@ use serde::de::IgnoredAny;
 use serde_json::Value;
 use serde_saphyr::granit_parser::{Event, Marker, Options, Parser, ScalarStyle, Span, StrInput, Tag};
 
-use super::node::{Content, Entries, Node};
+use super::budget::{Budget, MAX_VALUES, Size};
+use super::node::{Content, Entry, Node};
 use super::{Read, scalar, syntax};
+use crate::pool;
 
 /// Below the 128 levels that serde_json reads, so that an object still fits into a request.
 const MAX_DEPTH: usize = 100;
-/// Keys included, and with every alias expanded.
-const MAX_VALUES: usize = 1_000_000;
-const MAX_EXPANDED_BYTES: usize = 2 * MAX_TEXT_BYTES;
+const MAX_WARNINGS: usize = 100;
 
 /// The documents of a text, less the empty ones.
 pub fn documents(text: &str) -> Read<Vec<Arc<Node>>> {
     if text.len() > MAX_TEXT_BYTES {
         return Err(Finding::error("", too_large()));
     }
-    // Files that were joined each bring their byte order mark.
-    let text = text.trim_start_matches('\u{feff}').replace("\n\u{feff}", "\n");
-    let (mut roots, mut warnings, mut spent, mut lines_before) = (Vec::new(), Vec::new(), Size::default(), 0);
-    for source in json_values(&text).unwrap_or_else(|| vec![&text]) {
+    let (mut roots, mut warnings, mut budget, mut lines_before) = (Vec::new(), Vec::new(), Budget::for_text(text), 0);
+    for source in json_values(text).unwrap_or_else(|| vec![text]) {
         let mut options = Options::default();
         options.set_emit_comments(false);
         let parser = Parser::new_from_str_with_options(source, options);
@@ -38,7 +36,7 @@ pub fn documents(text: &str) -> Read<Vec<Arc<Node>>> {
             lines_before,
             parser,
             anchors: HashMap::new(),
-            spent: &mut spent,
+            budget: &mut budget,
             warnings: &mut warnings,
         };
         reader.read(&mut roots)?;
@@ -52,7 +50,8 @@ fn json_values(text: &str) -> Option<Vec<&str>> {
     text.trim_start().strip_prefix('{')?;
     let mut stream = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>();
     let (mut values, mut start) = (Vec::new(), 0);
-    while let Some(value) = stream.next() {
+    // The budget refuses one value more, so the rest of such a text is never needed.
+    while let Some(value) = stream.next().filter(|_| values.len() <= MAX_VALUES) {
         value.ok()?;
         values.push(&text[start..stream.byte_offset()]);
         start = stream.byte_offset();
@@ -60,18 +59,12 @@ fn json_values(text: &str) -> Option<Vec<&str>> {
     Some(values)
 }
 
-#[derive(Clone, Copy, Default)]
-struct Size {
-    values: usize,
-    bytes: usize,
-}
-
 struct Reader<'a> {
     source: &'a str,
     lines_before: usize,
     parser: Parser<'a, StrInput<'a>>,
     anchors: HashMap<usize, (Arc<Node>, Size)>,
-    spent: &'a mut Size,
+    budget: &'a mut Budget,
     warnings: &'a mut Vec<Finding>,
 }
 
@@ -84,7 +77,7 @@ impl<'a> Reader<'a> {
                 (Event::StreamEnd { .. }, _) => return Ok(()),
                 step if step.0.is_node() => {
                     let root = self.node(step, 0)?;
-                    roots.extend(Some(root).filter(|root| !matches!(root.content, Content::Scalar(Value::Null))));
+                    roots.extend(Some(root).filter(|root| !root.is_null()));
                 }
                 _ => {}
             }
@@ -92,6 +85,9 @@ impl<'a> Reader<'a> {
     }
 
     fn next(&mut self) -> Result<Step<'a>, Finding> {
+        if pool::is_cancelled() {
+            return Err(Finding::error("", text!("The request was cancelled.", "请求已取消。")));
+        }
         match self.parser.next_event() {
             Some(Ok(step)) => Ok(step),
             Some(Err(error)) => {
@@ -111,14 +107,14 @@ impl<'a> Reader<'a> {
     }
 
     fn node(&mut self, (event, span): Step<'a>, depth: usize) -> Result<Arc<Node>, Finding> {
-        let (place, before, anchor) = (self.place(&span.start), *self.spent, event.anchor_id());
+        let (place, before, anchor) = (self.place(&span.start), self.budget.spent, event.anchor_id());
         if let Some(id) = event.alias_id() {
             let endless = || text!("This alias stands inside its own anchor.", "此别名位于它自己的锚点之内。");
             let (node, size) = self.anchors.get(&id).cloned().ok_or_else(|| refusal(place, endless()))?;
-            self.spend(size, depth + node.height, place)?;
+            self.spend(size, depth, node.height, place)?;
             return Ok(node);
         }
-        self.spend(Size { values: 1, bytes: event.scalar().map_or(0, |(word, _)| word.len()) }, depth, place)?;
+        self.spend(Size::value(event.scalar().map_or("", |(word, _)| word)), depth, 0, place)?;
         let content = match &event {
             Event::Scalar { value, style, tag, .. } => {
                 Content::Scalar(self.scalar(value, *style, tag.as_deref(), span)?)
@@ -127,26 +123,17 @@ impl<'a> Reader<'a> {
             _ => Content::Map(self.entries(depth + 1)?),
         };
         let node = Arc::new(Node::new(place, content));
-        let size = Size { values: self.spent.values - before.values, bytes: self.spent.bytes - before.bytes };
+        let size = self.budget.since(before);
         self.anchors.extend(anchor.map(|id| (id, (node.clone(), size))));
         Ok(node)
     }
 
-    fn spend(&mut self, size: Size, depth: usize, place: Place) -> Result<(), Finding> {
-        self.spent.values += size.values;
-        self.spent.bytes += size.bytes;
-        if depth > MAX_DEPTH {
+    /// For something at `depth` with `height` more levels inside it.
+    fn spend(&mut self, size: Size, depth: usize, height: usize, place: Place) -> Result<(), Finding> {
+        if depth + height > MAX_DEPTH {
             return Err(refusal(place, too_deep()));
         }
-        if self.spent.values > MAX_VALUES || self.spent.bytes > MAX_EXPANDED_BYTES {
-            let mebibytes = MAX_EXPANDED_BYTES >> 20;
-            let message = text!(
-                "With its aliases expanded, the text passes the limit of {MAX_VALUES} values or {mebibytes} MiB here.",
-                "展开别名后，文本在此处超过了 {MAX_VALUES} 个值或 {mebibytes} MiB 的上限。"
-            );
-            return Err(refusal(place, message));
-        }
-        Ok(())
+        self.budget.spend(size, depth).map_err(|message| refusal(place, message))
     }
 
     fn items(&mut self, depth: usize) -> Result<Vec<Arc<Node>>, Finding> {
@@ -158,8 +145,8 @@ impl<'a> Reader<'a> {
     }
 
     /// As in kubectl, whatever comes later wins: a `<<` overrides the keys above it.
-    fn entries(&mut self, depth: usize) -> Result<Entries, Finding> {
-        let (mut entries, mut written) = (Entries::new(), BTreeMap::new());
+    fn entries(&mut self, depth: usize) -> Result<Box<[Entry]>, Finding> {
+        let (mut entries, mut written) = (BTreeMap::new(), BTreeMap::new());
         while let Some(step) = Some(self.next()?).filter(|(event, _)| event.is_node()) {
             let (place, is_split) = (self.place(&step.1.start), step.1.start.line() != step.1.end.line());
             let plain = step.0.scalar().filter(|(_, style)| matches!(style, ScalarStyle::Plain { .. }));
@@ -167,18 +154,24 @@ impl<'a> Reader<'a> {
                 Some((word, _)) if is_split && !word.is_empty() => return Err(refusal(place, syntax::split_key(word))),
                 other => matches!(other, Some(("<<", _))),
             };
+            if entries.is_empty() {
+                self.spend(Size::MAP, depth, 0, place)?;
+            }
             let key = key(&*self.node(step, depth)?).map_err(|message| refusal(place, message))?;
             let step = self.next()?;
             let value = self.node(step, depth)?;
             if merges {
-                merge(&value, &mut entries).map_err(|message| refusal(place, message))?;
+                for entry in merged(&value).map_err(|message| refusal(place, message))? {
+                    self.spend(Size::merged(&entry.0), depth, 0, place)?;
+                    entries.insert(entry.0.clone(), entry.1.clone());
+                }
             } else if let Some(first) = written.insert(key.clone(), place.line) {
                 return Err(refusal(place, syntax::duplicate(&key, first)));
             } else {
                 entries.insert(key, (place, value));
             }
         }
-        Ok(entries)
+        Ok(entries.into_iter().collect())
     }
 
     fn scalar(&mut self, word: &str, style: ScalarStyle, tag: Option<&Tag>, span: Span) -> Result<Value, Finding> {
@@ -188,7 +181,7 @@ impl<'a> Reader<'a> {
             if let Some((place, message)) = plain.then(|| syntax::disguised(source, place)).flatten() {
                 return Err(refusal(place, message));
             }
-            if source.contains('\u{fffd}') {
+            if source.contains('\u{fffd}') && self.warnings.len() < MAX_WARNINGS {
                 let message = text!(
                     "This value holds “\u{fffd}”, which stands for text that was lost in another encoding.",
                     "此值含有 “\u{fffd}”，它表示因编码不同而丢失的文字。"
@@ -237,16 +230,17 @@ fn key(node: &Node) -> Result<String, Text> {
     }
 }
 
-/// Of several maps, the first wins.
-fn merge(value: &Arc<Node>, entries: &mut Entries) -> Result<(), Text> {
+/// What `<<` brings, with the winner last. Of several maps, that is the first.
+fn merged(value: &Arc<Node>) -> Result<Vec<&Entry>, Text> {
+    let mut entries = Vec::new();
     let maps = if let Content::List(maps) = &value.content { maps } else { std::slice::from_ref(value) };
     for map in maps.iter().rev() {
         let Content::Map(merged) = &map.content else {
             return Err(text!("“<<” merges only maps, or a list of maps.", "“<<” 只能合并映射或映射的列表。"));
         };
-        entries.extend(merged.clone());
+        entries.extend(merged.iter());
     }
-    Ok(())
+    Ok(entries)
 }
 
 pub(super) fn too_deep() -> Text {

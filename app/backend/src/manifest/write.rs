@@ -1,13 +1,17 @@
 //! Writes YAML in the layout of `kubectl get -o yaml`: sorted keys, compact lists, blocks for text of several lines.
 
+use std::fmt;
 use std::hash::{BuildHasher, RandomState};
 
 use kubridge_model::problem::Problem;
+use kubridge_model::text;
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 use serde_saphyr::{DoubleQuoted, SerializerOptions};
 
+use super::budget::MAX_EXPANDED_BYTES;
 use super::{scalar, syntax};
+use crate::pool;
 
 pub fn write(value: &Value) -> Result<String, Problem> {
     let mut options = SerializerOptions::default();
@@ -15,8 +19,35 @@ pub fn write(value: &Value) -> Result<String, Problem> {
     options.folded_wrap_chars = usize::MAX;
     // The serializer cannot be told to quote a key, but does quote one that seems to hold a comment.
     let lever = format!(" #{:016x}", RandomState::new().hash_one(()));
-    let text = serde_saphyr::to_string_with_options(&Exact { value, lever: &lever }, options);
-    Ok(text.map_err(Problem::internal)?.replace(&lever, ""))
+    let mut output = Output::default();
+    match serde_saphyr::to_fmt_writer_with_options(&mut output, &Exact { value, lever: &lever }, options) {
+        Ok(()) => Ok(output.text.replace(&lever, "")),
+        Err(_) if output.is_full => {
+            let mebibytes = MAX_EXPANDED_BYTES >> 20;
+            Err(Problem::invalid(text!(
+                "As YAML, this is larger than the limit of {mebibytes} MiB.",
+                "写成 YAML 后，其大小超过了 {mebibytes} MiB 的上限。"
+            )))
+        }
+        Err(error) => Err(Problem::internal(error)),
+    }
+}
+
+/// Indentation can make YAML a hundred times as long as the same value in JSON.
+#[derive(Default)]
+struct Output {
+    text: String,
+    is_full: bool,
+}
+
+impl fmt::Write for Output {
+    fn write_str(&mut self, part: &str) -> fmt::Result {
+        self.is_full = self.text.len() + part.len() > MAX_EXPANDED_BYTES;
+        if self.is_full || (part.contains('\n') && pool::is_cancelled()) {
+            return Err(fmt::Error);
+        }
+        self.text.write_str(part)
+    }
 }
 
 struct Exact<'a> {

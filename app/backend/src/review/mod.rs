@@ -18,7 +18,7 @@ use serde_json::Value;
 use self::attempt::{Attempt, Outcome};
 pub(crate) use self::attempt::{REPLAYS, Run, version};
 pub(crate) use self::culprit::not_a_string;
-use crate::{Connection, failure, manifest, redact};
+use crate::{Connection, failure, manifest, pool, redact};
 
 impl Connection {
     pub async fn open_for_edit(&self, object: &ObjectRef) -> Result<Opened, Problem> {
@@ -43,7 +43,7 @@ impl Connection {
         let mut review = Review::default();
         let mut typed = None;
         if let Some(text) = text {
-            match manifest::aside(move || manifest::read_one(&text)).await? {
+            match pool::run_blocking(move || manifest::read_one(&text)).await? {
                 Ok((document, warnings)) => {
                     (change.draft, review.findings) = (document.value.clone(), warnings);
                     typed = Some(document);
@@ -81,10 +81,8 @@ impl Connection {
 
         if typed.is_none() || review.conflict.is_some() {
             let sides = sides(before.as_ref(), &after, hidden)?;
-            typed = (!review.findings.is_empty())
-                .then(|| manifest::read_one(&sides.after).ok())
-                .flatten()
-                .map(|read| read.0);
+            let marked = (!review.findings.is_empty()).then(|| sides.after.clone());
+            typed = pool::run_blocking(move || Some(manifest::read_one(&marked?).ok()?.0)).await?;
             review.sides = Some(sides);
         }
         if let Some(document) = typed {

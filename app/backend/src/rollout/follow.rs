@@ -4,7 +4,7 @@ use futures::stream::BoxStream;
 use futures::{Stream, StreamExt};
 use kubridge_model::coverage::forecast::Forecast;
 use kubridge_model::coverage::grid::{Coverage, CoverageQuery};
-use kubridge_model::list::Freshness;
+use kubridge_model::list::{Freshness, search_words};
 use kubridge_model::problem::Problem;
 use kubridge_model::rollout::panel::Rollout;
 use kubridge_model::rollout::scene::Gap;
@@ -14,9 +14,12 @@ use kubridge_model::topic::ObjectState;
 use serde_json::Value;
 
 use super::sources::{Nodes, Surroundings};
-use crate::Connection;
 use crate::live::{Objects, RowSource, latest};
 use crate::watch::Scope;
+use crate::{Connection, pool};
+
+/// Every term is held against every node.
+const MAX_FORECAST_BYTES: usize = 256 << 10;
 
 const NO_REVISIONS: Label = Label(
     "Without the revisions there is no history or rollback, and old pods cannot be told from new ones.",
@@ -64,6 +67,7 @@ impl Connection {
 
     pub(crate) fn follow_coverage(self, query: CoverageQuery) -> impl Stream<Item = Result<Coverage, Problem>> + Send {
         self.moments(&query.daemon_set, true).map(move |moment| {
+            search_words(&query.search)?;
             let Moment { state, around, nodes } = &moment?;
             let gaps = gaps(state, around, (NO_NODES, &nodes.0.freshness));
             let scene = around.scene(&query.daemon_set.object, &state.object);
@@ -73,10 +77,24 @@ impl Connection {
 
     /// Where a DaemonSet with this pod spec would run, as the nodes are now.
     pub async fn forecast(&self, pod_spec: &Value) -> Result<Forecast, Problem> {
+        if pod_spec.to_string().len() > MAX_FORECAST_BYTES {
+            let most = MAX_FORECAST_BYTES >> 10;
+            return Err(Problem::invalid(kubridge_model::text!(
+                "Its node selector, affinity and tolerations are larger than the {most} KiB that are previewed.",
+                "其节点选择器、亲和性与容忍超过了可预览的 {most} KiB 上限。"
+            )));
+        }
         let nodes = Nodes::read(self.settled_rows("nodes", None).await.as_ref());
         match &nodes.0.freshness {
             Freshness::Failed(problem) | Freshness::Stale { problem, .. } => Err(problem.clone()),
-            _ => Ok(Forecast::of(pod_spec, nodes.all().unwrap_or_default())),
+            _ => {
+                let pod_spec = pod_spec.clone();
+                pool::run_blocking(move || {
+                    let all = nodes.all().unwrap_or_default();
+                    Forecast::of(&pod_spec, all.into_iter().take_while(|_| !pool::is_cancelled()))
+                })
+                .await
+            }
         }
     }
 

@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod import;
+mod limits;
 mod reading;
 mod review;
 #[path = "../common/sandbox.rs"]

@@ -83,7 +83,7 @@ fn every_ordinary_way_of_saving_a_file_gives_the_same_object() {
         format!("\u{feff}{plain}"),
         format!("\u{feff}{json}"),
         format!("# Source: chart\n---\n\n--- # empty\n{plain}---\n# the end\n"),
-        format!("---\n\u{feff}{plain}...\n"),
+        format!("---\n{plain}...\n"),
         format!("apiVersion: v1\nkind: List\nitems:\n-\n{indented}"),
         plain.trim_end().to_owned(),
         json.replace("  ", "\t"),
@@ -118,6 +118,7 @@ fn a_mistake_is_told_with_its_line_and_its_cause() {
         ("args:\n-\u{a0}a\n", 5, "no-break space"),
         ("image: box\u{a0}\n", 4, "no-break space"),
         ("spec:\n\u{3000}a: 1\n", 5, "full-width space"),
+        ("---\n\u{feff}kind: Thing\n", 5, "U+FEFF"),
         ("a：1\nb: 2\n", 4, "full-width colon"),
         ("spec:\n  a: 1\n  b: 2\n  a: 3\n", 7, "duplicate of line 5"),
         ("apiVersion: v1\n", 4, "“---”"),
@@ -146,10 +147,12 @@ fn a_mistake_is_told_with_its_line_and_its_cause() {
 #[test]
 fn a_text_past_a_limit_is_refused_with_the_limit() {
     let laughs: String = (1..30).map(|n| format!("a{n}: &a{n} [*a{0}, *a{0}, *a{0}]\n", n - 1)).collect();
+    // A shorter text meets the limit for its length first.
+    let padding = "x".repeat(2 << 20);
     let chain: String = (1..200).map(|n| format!("a{n}: &a{n} [*a{}]\n", n - 1)).collect();
     let cases = [
-        (format!("{HEAD}a0: &a0 x\n{laughs}"), "1000000 values"),
-        (format!("{HEAD}a: &a {}\nb: [{}]", "x".repeat(100_000), "*a,".repeat(400)), "32 MiB"),
+        (format!("{HEAD}a0: &a0 x\n{laughs}#{padding}"), "1000000 values"),
+        (format!("{HEAD}a: &a {}\nb: [{}]\n#{padding}", "x".repeat(100_000), "*a,".repeat(400)), "32 MiB"),
         (format!("{HEAD}a0: &a0 x\n{chain}"), "100 levels"),
         (format!("{HEAD}a: {}", "[".repeat(100_000)), "100 levels"),
         (format!("{HEAD}a:\n{}x", "- ".repeat(100_000)), "100 levels"),

@@ -3,7 +3,6 @@
 mod rewrite;
 
 use std::collections::HashMap;
-use std::time::{Duration, Instant};
 
 use cel::parser::{Expression, Parser};
 use cel::{Context, ExecutionError, ResolveResult, Value};
@@ -12,13 +11,17 @@ use kubridge_model::devices::slice::{Attribute, Device, Slice};
 use kubridge_model::text;
 use kubridge_model::text::Text;
 
+use super::budget::Budget;
+
 const MAX_BYTES: usize = 4096;
-/// For one expression over all devices.
-pub const TIME_LIMIT: Duration = Duration::from_secs(5);
 /// The parser recurses for each operator of a chain. Pages that are never touched cost nothing.
 const STACK_BYTES: usize = 256 << 20;
 /// The most letters and items in any value on the way, so that an expression cannot double one until memory ends.
 const MAX_WEIGHT: usize = 8192;
+/// What is charged to the [`Budget`], besides one step for each guard.
+const STEPS_PER_SOURCE_BYTE: usize = 4;
+const STEPS_PER_DEVICE: usize = 10;
+const WEIGHT_PER_STEP: usize = 64;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Outcome {
@@ -31,40 +34,47 @@ pub enum Outcome {
 }
 
 /// The outcome for each device of each slice, or why the expression cannot be evaluated at all. Blocks.
-pub fn evaluate(source: &str, slices: &[&Slice], limit: Duration) -> Result<Vec<Vec<Outcome>>, Text> {
+pub fn evaluate(source: &str, slices: &[&Slice], budget: &Budget) -> Result<Vec<Vec<Outcome>>, Text> {
     if source.len() > MAX_BYTES {
         return Err(text!("It is longer than {MAX_BYTES} bytes.", "它的长度超过了 {MAX_BYTES} 字节。"));
     }
+    if !budget.spend(STEPS_PER_SOURCE_BYTE * source.len()) {
+        return Err(too_costly());
+    }
     let finished = std::thread::scope(|scope| {
         let thread =
-            std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || run(source, slices, limit));
+            std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || run(source, slices, budget));
         thread.ok()?.join().ok()
     });
     finished.unwrap_or_else(|| Err(text!("The CEL library gave up on it.", "CEL 库无法处理它。")))
 }
 
-fn run(source: &str, slices: &[&Slice], limit: Duration) -> Result<Vec<Vec<Outcome>>, Text> {
+fn run(source: &str, slices: &[&Slice], budget: &Budget) -> Result<Vec<Vec<Outcome>>, Text> {
     let mut expression = Parser::new().enable_optional_syntax(true).parse(source).map_err(|errors| {
         let (line, column) = errors.errors.first().map(|error| error.pos).unwrap_or_default();
         text!("It has a syntax error at line {line}, column {column}.", "第 {line} 行第 {column} 列有语法错误。")
     })?;
     rewrite::rewrite(&mut expression, 0)?;
 
-    let deadline = Instant::now() + limit;
+    let guarded = budget.clone();
     let mut context = Context::default().with_all();
     context.add_function(rewrite::GUARD, move |value: Value| -> ResolveResult {
-        let within = Instant::now() < deadline && weight(&value) <= MAX_WEIGHT;
+        let weight = weight(&value);
+        let within = guarded.spend(1 + weight.min(MAX_WEIGHT) / WEIGHT_PER_STEP) && weight <= MAX_WEIGHT;
         if within { Ok(value) } else { Err(ExecutionError::function_error(rewrite::GUARD, "")) }
     });
     let judge = |slice: &Slice, device: &Device| {
         let outcome = outcome(&expression, &context, slice, device);
-        if Instant::now() < deadline { Ok(outcome) } else { Err(too_costly()) }
+        if budget.spend(STEPS_PER_DEVICE) { Ok(outcome) } else { Err(too_costly()) }
     };
     slices.iter().map(|slice| slice.devices.iter().map(|device| judge(slice, device)).collect()).collect()
 }
 
-fn too_costly() -> Text {
-    text!("It takes too much time or memory.", "它需要的时间或内存过多。")
+pub fn too_costly() -> Text {
+    text!(
+        "Alone or with the other selectors, it takes too much time or memory.",
+        "它本身或与其他选择器合计需要的时间或内存过多。"
+    )
 }
 
 fn outcome(expression: &Expression, context: &Context, slice: &Slice, device: &Device) -> Outcome {

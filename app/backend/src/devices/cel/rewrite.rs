@@ -8,7 +8,7 @@ use cel::parser::Expression;
 use kubridge_model::text;
 use kubridge_model::text::Text;
 
-/// Hands its argument on, unless that is too large or the time is up. No source text can spell this name.
+/// Hands its argument on, unless that is too large or the budget is spent. No source text can spell this name.
 pub const GUARD: &str = "@guard";
 const MAX_DEPTH: usize = 200;
 

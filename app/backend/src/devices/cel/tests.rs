@@ -1,5 +1,7 @@
 //! What the console refuses to evaluate. What it does evaluate is held against the scheduler in `tests/devices`.
 
+use std::time::Duration;
+
 use serde_json::json;
 
 use super::*;
@@ -7,7 +9,9 @@ use super::*;
 /// Why the console cannot tell.
 fn refusal(source: &str) -> String {
     let slice = Slice::of(&json!({"spec": {"driver": "d.test", "devices": [{"name": "a"}]}}));
-    match evaluate(source, &[&slice], TIME_LIMIT / 5).map(|mut all| all.remove(0).remove(0)) {
+    match evaluate(source, &[&slice], &Budget::new(50_000, Duration::from_secs(3600)))
+        .map(|mut all| all.remove(0).remove(0))
+    {
         Err(why) => why.en,
         Ok(Outcome::Unknown(why)) => why.en,
         Ok(other) => panic!("{source:.80} gave {other:?}"),
@@ -29,6 +33,11 @@ fn long_and_deep_expressions_are_refused() {
     assert!(refusal(&"true && ".repeat(600)).contains("longer than"));
     assert!(refusal(&format!("{}1 > 0", "1+".repeat(2040))).contains("nested too deeply"));
     assert!(refusal(&format!("device{}", ".a".repeat(2040))).contains("nested too deeply"));
+}
+
+#[test]
+fn a_budget_whose_time_is_up_takes_no_step() {
+    assert!(!Budget::new(1000, Duration::ZERO).spend(1));
 }
 
 #[test]

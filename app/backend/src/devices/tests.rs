@@ -1,0 +1,113 @@
+//! What a diagnosis may cost. What it finds is held against the scheduler in `tests/devices`.
+
+use std::collections::{BTreeMap, HashMap};
+
+use kubridge_model::devices::slice::Slice;
+use serde_json::json;
+
+use super::*;
+use crate::pool::tests::abandoned;
+
+const NO_HURRY: Duration = Duration::from_secs(3600);
+
+/// Eight devices on each node, and the class `any`.
+fn stock(nodes: usize) -> Stock {
+    let devices: Value = (0..8).map(|index| json!({"name": format!("gpu-{index}")})).collect();
+    let slice = |node| {
+        let name = format!("node-{node}");
+        let spec = json!({"driver": "d.test", "nodeName": name, "pool": {"name": name}, "devices": devices});
+        Arc::new(Slice::of(&json!({"metadata": {"name": name, "uid": name, "resourceVersion": name}, "spec": spec})))
+    };
+    Stock {
+        slices: Ok((0..nodes).map(slice).collect()),
+        classes: Ok(BTreeMap::from([("any".to_owned(), Vec::new())])),
+        unseen_claims: None,
+        holders: HashMap::new(),
+    }
+}
+
+/// One request for each selector.
+fn claim(selectors: impl IntoIterator<Item = String>) -> Value {
+    let request = |(index, expression)| {
+        let selectors = json!([{"cel": {"expression": expression}}]);
+        json!({"name": format!("r{index}"), "exactly": {"deviceClassName": "any", "selectors": selectors}})
+    };
+    json!({"spec": {"devices": {"requests": selectors.into_iter().enumerate().map(request).collect::<Value>()}}})
+}
+
+/// Eight different selectors that are true after 10^`depth` turns.
+fn loops(depth: usize) -> impl Iterator<Item = String> {
+    (0..8).map(move |n| format!("{}a >= -{n}{}", "[0,1,2,3,4,5,6,7,8,9].all(a, ".repeat(depth), ")".repeat(depth)))
+}
+
+/// The causes, and the steps that were spent.
+fn diagnose(claim: &Value, stock: &Stock, steps: usize) -> (Vec<Cause>, usize) {
+    let mut judge = Judge::new(Budget::new(steps, NO_HURRY));
+    let reasons = diagnosis::of_devices(claim, stock, &mut judge);
+    (reasons.iter().map(|reason| reason.cause).collect(), judge.budget.spent())
+}
+
+#[test]
+fn eight_costly_requests_over_800_devices_share_one_budget() {
+    let (causes, spent) = diagnose(&claim(loops(4)), &stock(100), 50_000);
+    assert_eq!(causes, [Cause::NotEvaluated; 8]);
+    assert!(spent < 51_000, "{spent}");
+}
+
+#[test]
+fn selectors_that_each_fit_the_budget_do_not_fit_it_together() {
+    let (causes, one) = diagnose(&claim(loops(2).take(1)), &stock(1), usize::MAX);
+    assert_eq!(causes, [Cause::Enough]);
+    assert_eq!(diagnose(&claim(loops(2)), &stock(1), 10 * one).0, [Cause::Enough]);
+    assert_eq!(diagnose(&claim(loops(2)), &stock(1), 9 * one / 2).0, [Cause::NotEvaluated; 5]);
+}
+
+#[test]
+fn a_costly_selector_leaves_room_for_the_next() {
+    let claim = claim(loops(9).take(1).chain(["device.driver == 'other.test'".to_owned()]));
+    assert_eq!(diagnose(&claim, &stock(1), 20_000).0, [Cause::NotEvaluated, Cause::NoMatch]);
+}
+
+#[test]
+fn a_search_through_too_many_alternatives_ends_without_a_verdict() {
+    let alternatives: Value =
+        (0..8).map(|index| json!({"name": format!("a{index}"), "deviceClassName": "any", "count": 2})).collect();
+    let claim = |count| {
+        let request = |index| json!({"name": format!("r{index}"), "firstAvailable": alternatives});
+        json!({"spec": {"devices": {"requests": (0..count).map(request).collect::<Value>()}}})
+    };
+    assert_eq!(diagnose(&claim(4), &stock(100), 50_000).0, [Cause::Enough]);
+    let (causes, spent) = diagnose(&claim(8), &stock(100), 50_000);
+    assert_eq!(causes, [Cause::NotEvaluated]);
+    assert!(spent < 51_000, "{spent}");
+}
+
+#[test]
+fn a_draft_larger_than_kubernetes_takes_is_refused() {
+    let refusal = |draft| check_size(&Wish::of(String::new(), &draft)).unwrap_err().en;
+    assert!(refusal(json!({"tolerations": vec![json!({}); 17]})).contains("16 tolerations"));
+    assert!(refusal(json!({"deviceClassName": "a".repeat(254)})).contains("253 characters"));
+}
+
+#[tokio::test]
+async fn a_diagnosis_ends_with_its_viewer() {
+    let (_, spent) = abandoned(|| diagnose(&claim(loops(4)), &stock(100), 1_000_000)).await;
+    assert!(spent < 1000, "{spent}");
+}
+
+#[test]
+fn a_running_selector_ends_when_its_job_is_cancelled() {
+    let runtime = tokio::runtime::Runtime::new().unwrap();
+    let ((begin, begun), (end, ended)) = (std::sync::mpsc::channel(), std::sync::mpsc::channel());
+    let viewer = runtime.spawn(POOL.run_blocking(move || {
+        let mut judge = Judge::new(Budget::new(usize::MAX, NO_HURRY));
+        begin.send(judge.budget.clone()).unwrap();
+        end.send(diagnosis::of_devices(&claim(loops(12).take(1)), &stock(1), &mut judge)).unwrap();
+    }));
+    let budget = begun.recv().unwrap();
+    while budget.spent() < 10_000 {
+        std::thread::yield_now();
+    }
+    viewer.abort();
+    assert_eq!(ended.recv().unwrap()[0].cause, Cause::NotEvaluated);
+}
