@@ -3,19 +3,29 @@
 use std::collections::{HashSet, VecDeque};
 use std::sync::Arc;
 
-use axum::body::{HttpBody, to_bytes};
+use axum::body::{Bytes, HttpBody, to_bytes};
 use axum::extract::{Request, State};
 use axum::http::StatusCode;
 use axum::middleware::Next;
 use axum::response::Response;
+use kubridge_backend::pool;
 use kubridge_model::problem::{Problem, ProblemKind};
 use kubridge_model::text;
 use parking_lot::Mutex;
+use tokio::sync::{Semaphore, SemaphorePermit};
 
+use super::json;
 use crate::refusal::Refusal;
 
 /// Leaves room for the largest manifest, escaped as JSON.
 const MAX_BYTES: usize = 40 << 20;
+/// Several times what the largest object takes, of which a review carries three versions.
+const MAX_PARSED_BYTES: usize = 128 << 20;
+/// A shorter request cannot be heavy, so it is not measured.
+const LIGHT_BYTES: usize = 32 << 10;
+/// A request that takes more than this once it is parsed is heavy, and waits until fewer than four others are.
+const HEAVY_BYTES: usize = 4 << 20;
+static HEAVY: Semaphore = Semaphore::const_new(4);
 /// A browser silently sends a request again when a kept-alive connection breaks before the reply, even a POST that
 /// has been carried out. So `frontend/boot.ts` gives each call a random number.
 const NUMBER: &str = "x-kubridge-call";
@@ -58,7 +68,27 @@ pub async fn admit(
         );
         return Err((StatusCode::CONFLICT, Refusal(Problem::new(ProblemKind::Offline, message))));
     }
+    let _permit = wait_if_heavy(body.clone()).await?;
     Ok(next.run(Request::from_parts(head, body.into())).await)
+}
+
+async fn wait_if_heavy(body: Bytes) -> Result<Option<SemaphorePermit<'static>>, (StatusCode, Refusal)> {
+    if body.len() <= LIGHT_BYTES {
+        return Ok(None);
+    }
+    let parsed = pool::run_blocking(move || json::parsed_bytes(&body)).await;
+    match parsed.map_err(|problem| (StatusCode::INTERNAL_SERVER_ERROR, Refusal(problem)))? {
+        ..=HEAVY_BYTES => Ok(None),
+        parsed if parsed <= MAX_PARSED_BYTES => Ok(HEAVY.acquire().await.ok()),
+        _ => {
+            let most = MAX_PARSED_BYTES >> 20;
+            let message = text!(
+                "This request holds too many values: reading it would take more than {most} MiB.",
+                "此请求包含的值过多，读取它需要超过 {most} MiB 的内存。"
+            );
+            Err((StatusCode::PAYLOAD_TOO_LARGE, Refusal(Problem::invalid(message))))
+        }
+    }
 }
 
 fn too_large() -> (StatusCode, Refusal) {
@@ -70,6 +100,20 @@ fn too_large() -> (StatusCode, Refusal) {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[tokio::test]
+    async fn heavy_requests_take_turns_and_one_that_expands_too_far_is_refused() {
+        let maps = |count| wait_if_heavy(format!("[{}0]", r#"{"a":0},"#.repeat(count)).into());
+        let mut held = Vec::new();
+        for _ in 0..4 {
+            held.push(maps(10_000).await.ok().flatten().unwrap());
+        }
+        assert_eq!(HEAVY.available_permits(), 0);
+        assert!(matches!(maps(5000).await, Ok(None)));
+        assert!(matches!(maps(200_000).await, Err((StatusCode::PAYLOAD_TOO_LARGE, _))));
+        held.pop();
+        assert!(matches!(maps(10_000).await, Ok(Some(_))));
+    }
 
     #[test]
     fn only_the_latest_calls_are_remembered() {
