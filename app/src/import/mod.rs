@@ -14,7 +14,7 @@ use leptos::task::spawn_local;
 use web_sys::{File, HtmlInputElement};
 
 use crate::editor::{CodeEditor, after_typing};
-use crate::widgets::{Icon, ProblemNotice, icon, toast};
+use crate::widgets::{Icon, LatestTask, ProblemNotice, icon, toast};
 use crate::{console, review, router};
 
 #[derive(Clone, Copy)]
@@ -31,6 +31,8 @@ struct Import {
     findings: RwSignal<Vec<Finding>>,
     problem: RwSignal<Option<Problem>>,
     planning: RwSignal<bool>,
+    check_task: LatestTask,
+    plan_task: LatestTask,
     steps: RwSignal<Option<Vec<Step>>>,
     conversion: RwSignal<Option<Conversion>>,
 }
@@ -56,7 +58,7 @@ impl Import {
         let Some(text) = self.outgoing().filter(|text| !text.trim().is_empty()) else {
             return self.findings.set(Vec::new());
         };
-        spawn_local(async move {
+        self.check_task.spawn(async move {
             let answer = check_manifests(text.clone()).await;
             if self.text.try_with_untracked(|now| *now == text) == Some(true)
                 && self.steps.with_untracked(Option::is_none)
@@ -70,7 +72,7 @@ impl Import {
         let Some(text) = self.outgoing().filter(|_| !self.planning.get_untracked()) else { return };
         let (cluster, namespace) = (self.cluster.get_untracked(), self.namespace.get_untracked());
         self.planning.set(true);
-        spawn_local(async move {
+        self.plan_task.spawn(async move {
             let answer = plan_import(Request { cluster, namespace, text: text.clone(), reveal }).await;
             // Nothing can be typed meanwhile, but a file can take the text's place.
             if self.planning.try_set(false).is_some() || self.text.with_untracked(|now| *now != text) {
@@ -129,6 +131,8 @@ pub fn ImportPage() -> impl IntoView {
         findings: RwSignal::default(),
         problem: RwSignal::default(),
         planning: RwSignal::default(),
+        check_task: LatestTask::default(),
+        plan_task: LatestTask::default(),
         steps: RwSignal::default(),
         conversion: RwSignal::default(),
     };
