@@ -18,6 +18,12 @@ pub fn explain(source: &str, error: &ScanError) -> (Place, Text) {
     if let Some((line, _)) = lines_from(at.line.max(1)).take(reach).find(tabbed) {
         return (Place { line, column: 1 }, tab());
     }
+    // A comment above a JSON object reads as the start of a text, and the parser stumbles well inside the object.
+    if let Some((line, _)) =
+        lines_from(1).find(|(_, content)| !content.trim().is_empty()).filter(|(_, first)| first.starts_with("//"))
+    {
+        return (Place { line, column: 1 }, slashes());
+    }
     // A parser often stumbles one line after the mistake.
     let near: Vec<_> = lines_from(at.line.saturating_sub(1).max(1)).take_while(|(line, _)| *line <= at.line).collect();
     let suspect = near.iter().find_map(|&(line, content)| look_alike(content, Place { line, column: 1 }));

@@ -142,6 +142,8 @@ fn a_mistake_is_told_with_its_line_and_its_cause() {
         (found != line || !message.contains(cause)).then(|| format!("{body:?}: line {found}: {message}"))
     });
     assert_eq!(wrong.collect::<Vec<_>>(), [""; 0]);
+    let (line, message) = refusal("// exported\n{\n  \"kind\": \"Pod\"\n}\n");
+    assert!(line == 1 && message.contains("“//”"), "line {line}: {message}");
 }
 
 #[test]
