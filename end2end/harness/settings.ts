@@ -42,3 +42,13 @@ export function traces({ folder, output }: Kubridge): string {
 }
 
 export const tableRows = (page: Page) => page.locator("main tbody tr");
+
+/** The arguments of `mark-cluster`, for a cluster that has none of these marks yet. */
+export function marking(id: string, marks: Json): Json {
+  return { id, marks: { before: UNMARKED, after: { ...UNMARKED, ...marks } } };
+}
+
+/** The arguments of `save-menu` that hide one entry. */
+export function hiding(path: string): Json {
+  return { menu: { before: { shown: {} }, after: { shown: { [path]: false } } } };
+}

@@ -8,7 +8,7 @@ import { expect, idleDaemonSet, test } from "../harness";
 import { Box } from "../harness/containers";
 import { DAEMON_SETS, button, connection, openMenu, row } from "../harness/page";
 import { Listener, splice } from "../harness/relay";
-import { call, flattened, importing, importingFile, tableRows, traces } from "../harness/settings";
+import { call, flattened, hiding, importing, importingFile, marking, tableRows, traces } from "../harness/settings";
 import { Team, grant } from "../harness/team";
 import { beginTransfers } from "../harness/transfers";
 
@@ -100,8 +100,7 @@ test("terminals and file changes are on record, and a cluster's windows end with
   const box = await Box.start(ns);
   const kubridge = await startKubridge({ contexts: [] });
   await kubridge.signIn(page);
-  const imported = importing("main", ns.cluster.admin, { production: true });
-  await call(page, kubridge, "import-cluster", imported);
+  await call(page, kubridge, "import-cluster", importing("main", ns.cluster.admin, { production: true }));
   const container = { pod: { cluster: "main", resource: "pods", namespace: ns.name, name: "box" }, container: "main" };
   const upload = kubridge.url(box.api("file", { path: "/tmp/报告 1.txt", size: "7" }));
   await expect(await page.request.put(upload, { data: "hunter2" })).toBeOK();
@@ -112,7 +111,7 @@ test("terminals and file changes are on record, and a cluster's windows end with
   await terminal.goto(kubridge.url(box.page("terminal")));
   await expect(terminal.locator(".stream-status")).toContainText("Connected to bash");
   await expect(marks(terminal)).toHaveText("Production · main");
-  await call(page, kubridge, "mark-cluster", { id: "main", marks: { ...imported.marks, read_only: true } });
+  await call(page, kubridge, "mark-cluster", marking("main", { read_only: true }));
   await expect(terminal.getByText("has marked cluster main read-only")).toBeVisible();
   await expect.poll(() => box.sh("pidof bash || true")).toBe("");
   await expect(call(page, kubridge, "change-file", { container, path: "/tmp/b", change: "Delete" })).rejects.toThrow("read-only");
@@ -123,7 +122,7 @@ test("terminals and file changes are on record, and a cluster's windows end with
   await call(page, kubridge, "remove-cluster", { id: "main" });
   await expect(logs.getByText("no cluster named “main”")).toBeVisible();
 
-  await call(page, kubridge, "save-menu", { menu: { shown: { "/resources/pods": false } } });
+  await call(page, kubridge, "save-menu", hiding("/resources/pods"));
   await page.goto(kubridge.url("/settings/audit"));
   await expect(tableRows(page).first()).toContainText("menu/resources/pods=hidden");
   await page.getByRole("searchbox").fill(`BOX ${ns.name}`);
@@ -148,7 +147,7 @@ test("terminals and file changes are on record, and a cluster's windows end with
   await page.keyboard.press("Enter");
   await expect(page.getByText("Days kept: 30")).toBeVisible();
 
-  await Promise.all(Array.from({ length: 51 }, () => call(page, kubridge, "set-audit-retention", { days: "77" })));
+  await Promise.all(Array.from({ length: 51 }, () => call(page, kubridge, "set-audit-retention", { days: { before: 30, after: 77 } })));
   await page.goto(kubridge.url("/settings/audit?q=days%3D77"));
   await expect(tableRows(page)).toHaveCount(50);
   await button(page, "Next page").click();

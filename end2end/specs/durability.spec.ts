@@ -11,7 +11,7 @@ test("killing the process mid-write loses no acknowledged setting, key or cluste
   const send = (name: string, data?: Json) => call(page, kubridge, name, data);
   const clusters: string[] = [];
   const keys: string[] = [];
-  let [serial, days] = [0, 0];
+  let [serial, days] = [0, 90];
   const writers = [
     async () => {
       const id = `cluster-${++serial}`;
@@ -19,7 +19,7 @@ test("killing the process mid-write loses no acknowledged setting, key or cluste
       clusters.push(id);
     },
     async () => {
-      await send("set-audit-retention", { days: String(days + 1) });
+      await send("set-audit-retention", { days: { before: days, after: days + 1 } });
       days += 1;
     },
     async () => {
@@ -48,6 +48,7 @@ test("killing the process mid-write loses no acknowledged setting, key or cluste
     const imports = await send("audit", { search: { words: "import-cluster", page: 0 } });
     expect(imports.total).toBeGreaterThanOrEqual(kept.length);
     expect([days, days + 1]).toContain(imports.retention_days);
+    days = imports.retention_days;
     // A key that is accepted gets as far as looking for the workload.
     const data = { cluster: clusters[0], kind: "daemonsets", namespace: "default", name: "absent" };
     for (const key of keys) {

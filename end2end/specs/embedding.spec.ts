@@ -3,7 +3,7 @@ import type { Page } from "@playwright/test";
 import { idleDaemonSet } from "../harness";
 import { DAEMON_SETS, activate, button } from "../harness/page";
 import { SAME_SITE, expect, frame, test } from "../harness/portal";
-import { call } from "../harness/settings";
+import { call, marking } from "../harness/settings";
 
 const ROWS = "table.list-table a.name";
 
@@ -19,7 +19,7 @@ test("a portal shows a page without its navigation, follows it, fits it and stee
   const portal = await startPortal(SAME_SITE);
   const kubridge = await startKubridge({ flags: [...portal.flags, "--read-only"] });
   await kubridge.signIn(page);
-  await call(page, kubridge, "mark-cluster", { id: ns.cluster.id, marks: { label: "", read_only: false, production: true } });
+  await call(page, kubridge, "mark-cluster", marking(ns.cluster.id, { production: true }));
   await recordMessages(page);
   const inside = await portal.open(page, kubridge.url(""), ns.listPath(DAEMON_SETS), { lang: "zh", theme: "dark" });
   const place = page.locator("output");

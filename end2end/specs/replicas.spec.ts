@@ -9,6 +9,7 @@ import type { Launch } from "../harness/kubridge";
 import { DAEMON_SETS, connection, rowNames } from "../harness/page";
 import { BLOCKING, workInPortal } from "../harness/portal-work";
 import type { Postgres } from "../harness/postgres";
+import { hiding, marking } from "../harness/settings";
 import { IdentityProvider, Team, firstPassword, grant } from "../harness/team";
 
 test.use({ launchOptions: BLOCKING });
@@ -38,10 +39,10 @@ test("replicas share all their data, outlive one another, and agree on what is r
 
   const dev = await a.account({ groups: ["运维"] });
   await test.step("what one writes, the other reads", async () => {
-    const menu = { shown: { "/resources/pods": false } };
-    await a.call("save-menu", { menu });
-    expect(await b.call("menu")).toEqual(menu);
-    await b.call("change-account", { name: dev.user, change: { Edit: { groups: ["运维", "ops"], administrator: false } } });
+    await Promise.all([a.call("save-menu", hiding("/resources/pods")), b.call("save-menu", hiding("/resources/nodes"))]);
+    expect(await b.call("menu")).toEqual({ shown: { "/resources/pods": false, "/resources/nodes": false } });
+    const [before, after] = [[], ["ops"]].map((groups) => ({ groups, administrator: false }));
+    await b.call("change-account", { name: dev.user, change: { Edit: { before, after } } });
     expect((await a.call("users")).accounts).toContainEqual(expect.objectContaining({ name: dev.user, groups: ["local:ops", "local:运维"] }));
 
     const { server, authority, user } = ns.cluster.admin;
@@ -50,12 +51,12 @@ test("replicas share all their data, outlive one another, and agree on what is r
     await Promise.all(["prod", "gone"].map((id) => a.call("import-cluster", { id, marks, offer })));
     await expect(b.call("import-cluster", { id: "prod", marks, offer })).rejects.toThrow("AlreadyExists");
     await a.call("replace-credential", { id: "prod", offer });
-    await a.call("mark-cluster", { id: "prod", marks: { ...marks, label: "生产", production: true } });
+    await Promise.all([a.call("mark-cluster", marking("prod", { label: "生产" })), b.call("mark-cluster", marking("prod", { production: true }))]);
     await a.call("remove-cluster", { id: "gone" });
     await expect.poll(async () => (await b.call("console")).clusters).toMatchObject([{ id: "prod", marks: { label: "生产", production: true } }]);
     expect((await postgres.rows("SELECT credential FROM clusters")).join()).not.toContain(user.token);
 
-    await b.call("set-audit-retention", { days: "7" });
+    await b.call("set-audit-retention", { days: { before: 90, after: 7 } });
     const found = (words: string) => b.call("audit", { search: { words, outcome: "Done", since: 1, page: 0 } });
     expect(await found("IMPORT-cluster gone")).toMatchObject({ total: 1, retention_days: 7, records: [{ who: "local:admin" }] });
     expect(await found("import%prod")).toMatchObject({ total: 0 });

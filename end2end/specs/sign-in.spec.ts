@@ -10,7 +10,7 @@ import { type Json, type Namespace, expect, idleDaemonSet, script, test, warning
 import { Box } from "../harness/containers";
 import { field, fill, goToTab, saveAndConfirm } from "../harness/form";
 import { DAEMON_SETS, button, connection, openMenu, rowNames, windowOf } from "../harness/page";
-import { call } from "../harness/settings";
+import { call, hiding } from "../harness/settings";
 import { IdentityProvider, Team, firstPassword, grant } from "../harness/team";
 import { beginTransfers } from "../harness/transfers";
 
@@ -51,8 +51,7 @@ test("an administrator makes an account, whose user chooses a password and learn
   await ns.kubectl("apply -f -", await field(dev, "RoleBinding").inputValue());
   await dev.goto(team.kubridge.url(ns.listPath(DAEMON_SETS)));
   await expect(rowNames(dev)).toHaveText(["agent"]);
-  const menu = await team.call("menu");
-  for (const name of ["users", "save-menu"]) await expect(call(dev, team.kubridge, name, { menu })).rejects.toThrow("Only an administrator");
+  for (const name of ["users", "save-menu"]) await expect(call(dev, team.kubridge, name, hiding("/resources/pods"))).rejects.toThrow("Only an administrator");
 
   await button(dev, "User: local:dev").click();
   await dev.locator("#user-menu").getByRole("link", { name: "My account" }).click();

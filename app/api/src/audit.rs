@@ -1,6 +1,7 @@
 //! The audit log.
 
 use kubridge_model::audit::{Found, Search};
+use kubridge_model::edit::Edit;
 use leptos::prelude::server;
 use leptos::server_fn::codec::Json;
 
@@ -14,8 +15,14 @@ pub async fn search_audit(search: Search) -> Result<Found, ApiError> {
     Ok(caller.console.search_audit(&caller.principal, &search).await?)
 }
 
-#[server(endpoint = "set-audit-retention", input = Json)]
-pub async fn set_audit_retention(days: String) -> Result<(), ApiError> {
+#[server(endpoint = "audit-retention", input = Json)]
+pub async fn audit_retention() -> Result<u32, ApiError> {
     let caller = Caller::current()?;
-    Ok(caller.console.set_audit_retention(&caller.principal, &days).await?)
+    Ok(caller.console.audit_retention(&caller.principal).await?)
+}
+
+#[server(endpoint = "set-audit-retention", input = Json)]
+pub async fn set_audit_retention(days: Edit<u32>) -> Result<(), ApiError> {
+    let caller = Caller::current()?;
+    Ok(caller.console.set_audit_retention(&caller.principal, days).await?)
 }

@@ -1,6 +1,7 @@
 //! Managing clusters. A credential only ever travels to the server.
 
 use kubridge_model::clusters::{Checkup, ContextChoice, Managed, Marks, Offer};
+use kubridge_model::edit::Edit;
 use leptos::prelude::server;
 use leptos::server_fn::codec::Json;
 
@@ -40,19 +41,27 @@ pub async fn import_cluster(id: String, marks: Marks, offer: Offer) -> Result<()
 }
 
 #[server(endpoint = "mark-cluster", input = Json)]
-pub async fn mark_cluster(id: String, marks: Marks) -> Result<(), ApiError> {
+pub async fn mark_cluster(id: String, marks: Edit<Marks>) -> Result<(), ApiError> {
     let caller = Caller::current()?;
     Ok(caller.console.mark_cluster(&caller.principal, &id, &marks).await?)
 }
 
+/// `server` is the address that the page showed, which the cluster must still have.
 #[server(endpoint = "replace-credential", input = Json)]
-pub async fn replace_credential(id: String, offer: Offer) -> Result<(), ApiError> {
+pub async fn replace_credential(id: String, server: Option<String>, offer: Offer) -> Result<(), ApiError> {
     let caller = Caller::current()?;
+    if let Some(shown) = server {
+        caller.console.require_address(&caller.principal, &id, &shown).await?;
+    }
     Ok(caller.console.replace_credential(&caller.principal, &id, offer).await?)
 }
 
+/// `server` is as for [`replace_credential`].
 #[server(endpoint = "remove-cluster", input = Json)]
-pub async fn remove_cluster(id: String) -> Result<(), ApiError> {
+pub async fn remove_cluster(id: String, server: Option<String>) -> Result<(), ApiError> {
     let caller = Caller::current()?;
+    if let Some(shown) = server {
+        caller.console.require_address(&caller.principal, &id, &shown).await?;
+    }
     Ok(caller.console.remove_cluster(&caller.principal, &id).await?)
 }

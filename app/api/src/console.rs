@@ -2,6 +2,7 @@
 
 use kubridge_model::access::{Permission, Verdict};
 use kubridge_model::console::ConsoleInfo;
+use kubridge_model::edit::Edit;
 use kubridge_model::menu::Menu;
 use kubridge_model::resource::Served;
 use leptos::prelude::server;
@@ -24,10 +25,11 @@ pub async fn read_menu() -> Result<Menu, ApiError> {
     Ok(Caller::current()?.console.menu().await?)
 }
 
+/// Gives the menu as it is now.
 #[server(endpoint = "save-menu", input = Json)]
-pub async fn save_menu(menu: Menu) -> Result<(), ApiError> {
+pub async fn save_menu(menu: Edit<Menu>) -> Result<Menu, ApiError> {
     let caller = Caller::current()?;
-    Ok(caller.console.set_menu(&caller.principal, &menu).await?)
+    Ok(caller.console.edit_menu(&caller.principal, &menu).await?)
 }
 
 /// Each resource of a cluster, in its preferred version, those installed a moment ago included.

@@ -1,6 +1,7 @@
 //! The Menu items setting.
 
 use kubridge_model::access::Verb;
+use kubridge_model::edit::Edit;
 use kubridge_model::json::Fields;
 use kubridge_model::menu::Menu;
 use kubridge_model::problem::Problem;
@@ -15,13 +16,17 @@ impl Console {
         Ok(self.store().setting(SETTING).await?.unwrap_or_default())
     }
 
-    pub async fn set_menu(&self, who: &Principal, menu: &Menu) -> Result<(), Problem> {
+    /// Gives the menu as it is now, with other administrators' changes.
+    pub async fn edit_menu(&self, who: &Principal, edit: &Edit<Menu>) -> Result<Menu, Problem> {
         let work = async {
             who.require_administrator()?;
-            menu.check()?;
-            self.store().set_setting(SETTING, menu).await
+            edit.after.check()?;
+            self.store().update_setting(SETTING, Menu::default(), |menu| Ok(menu.merge(edit))).await
         };
-        self.audited(who, Entry::new("change-setting", SETTING).detail(&menu.departures()), work).await
+        let state = |shown| if shown { "shown" } else { "hidden" };
+        let changes: Vec<_> =
+            edit.changes().map(|(entry, shown)| format!("{}={}", entry.route.path(), state(shown))).collect();
+        self.audited(who, Entry::new("change-setting", SETTING).detail(&changes.join(", ")), work).await
     }
 
     /// Turns the DRA entries on, unless someone has saved the menu.

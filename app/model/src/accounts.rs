@@ -1,8 +1,11 @@
 //! Signing in to a shared console, and the people who can.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::edit::Edit;
 use crate::problem::Problem;
 use crate::text::Label;
 
@@ -125,9 +128,33 @@ pub struct Profile {
     pub administrator: bool,
 }
 
+impl Profile {
+    /// From groups as Kubernetes sees them.
+    pub fn without_prefix(prefix: &str, groups: &[String], administrator: bool) -> Self {
+        let groups = groups.iter().map(|group| group.strip_prefix(prefix).unwrap_or(group).to_owned());
+        Self { groups: groups.collect(), administrator }
+    }
+
+    /// Each group is added or removed by itself, so two edits never conflict.
+    pub fn merge(self, edit: &Edit<Self>) -> Self {
+        let removed = edit.before.groups_not_in(&edit.after);
+        let kept = self.groups.iter().map(String::as_str).filter(|group| !removed.contains(group));
+        let groups: BTreeSet<_> = kept.chain(edit.after.groups_not_in(&edit.before)).collect();
+        Self {
+            groups: groups.into_iter().map(str::to_owned).collect(),
+            administrator: edit.field(|profile| profile.administrator).changed().unwrap_or(self.administrator),
+        }
+    }
+
+    pub fn groups_not_in(&self, other: &Self) -> BTreeSet<&str> {
+        let excluded: BTreeSet<_> = other.groups.iter().collect();
+        self.groups.iter().filter(|group| !excluded.contains(group)).map(String::as_str).collect()
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum AccountChange {
-    Edit(Profile),
+    Edit(Edit<Profile>),
     Disable,
     Enable,
     ResetPassword,

@@ -111,7 +111,11 @@ pub fn retention(typed: &str) -> Result<u32, Problem> {
         if matches!(letter, '０'..='９') { char::from_digit(letter as u32 - '０' as u32, 10) } else { None }
     };
     let digits: String = typed.trim().chars().map(|letter| narrow(letter).unwrap_or(letter)).collect();
-    digits.parse().ok().filter(|days| (1..=MAX_RETENTION_DAYS).contains(days)).ok_or_else(|| {
+    checked_retention(digits.parse().unwrap_or(0))
+}
+
+pub fn checked_retention(days: u32) -> Result<u32, Problem> {
+    (1..=MAX_RETENTION_DAYS).contains(&days).then_some(days).ok_or_else(|| {
         Problem::invalid(text!(
             "Give a whole number of days from 1 to {MAX_RETENTION_DAYS}.",
             "请输入 1 到 {MAX_RETENTION_DAYS} 之间的整数天数。"

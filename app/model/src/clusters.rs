@@ -5,7 +5,8 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::console::ClusterInfo;
-use crate::problem::Problem;
+use crate::edit::Edit;
+use crate::problem::{Problem, ProblemKind};
 use crate::text;
 use crate::text::Text;
 
@@ -32,6 +33,21 @@ impl Marks {
             )));
         }
         Ok(Self { label, ..*self })
+    }
+
+    /// These marks with the fields that `edit` touched. Only the label can conflict.
+    pub fn merge(&self, edit: &Edit<Self>) -> Result<Self, Problem> {
+        let theirs = self.label.as_str();
+        let label = edit.field(|marks| marks.label.trim()).merge(theirs).ok_or_else(|| {
+            let message = text!(
+                "The label was changed to “{theirs}” after you opened this, so nothing was saved. Save again to replace it.",
+                "显示名称在您打开之后已被改为 “{theirs}”，因此未保存。再次保存将覆盖它。"
+            );
+            Problem::new(ProblemKind::Conflict, message)
+        })?;
+        let read_only = edit.field(|marks| marks.read_only).changed().unwrap_or(self.read_only);
+        let production = edit.field(|marks| marks.production).changed().unwrap_or(self.production);
+        Self { label: label.to_owned(), read_only, production }.checked()
     }
 }
 

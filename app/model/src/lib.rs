@@ -11,6 +11,7 @@ pub mod console;
 pub mod containers;
 pub mod coverage;
 pub mod devices;
+pub mod edit;
 pub mod encoding;
 pub mod extension;
 pub mod files;

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::edit::Edit;
 use crate::kinds::{KINDS, Section};
 use crate::problem::Problem;
 use crate::route::Route;
@@ -61,19 +62,29 @@ impl Menu {
         self
     }
 
-    /// How it differs from the default, for the audit log.
-    pub fn departures(&self) -> String {
-        let told = self.shown.iter().map(|(path, shown)| format!("{path}={}", if *shown { "shown" } else { "hidden" }));
-        told.collect::<Vec<_>>().join(", ")
+    pub fn merge(mut self, edit: &Edit<Self>) -> Self {
+        edit.changes().for_each(|(entry, shown)| self.set(&entry, shown));
+        self
     }
 
     pub fn check(&self) -> Result<(), Problem> {
-        let known: Vec<_> = Section::ALL.iter().copied().flat_map(entries_within).map(|one| one.route.path()).collect();
+        let known: Vec<_> = all_entries().map(|one| one.route.path()).collect();
         match self.shown.keys().find(|path| !known.contains(path)) {
             Some(path) => Err(Problem::invalid(text!("The menu has no entry {path:.80}.", "菜单中没有 {path:.80}。"))),
             None => Ok(()),
         }
     }
+}
+
+impl Edit<Menu> {
+    /// Each entry that was touched, and whether it is now shown.
+    pub fn changes(&self) -> impl Iterator<Item = (Entry, bool)> {
+        all_entries().filter_map(|entry| self.field(|menu| menu.shows(&entry)).changed().map(|shown| (entry, shown)))
+    }
+}
+
+fn all_entries() -> impl Iterator<Item = Entry> {
+    Section::ALL.iter().copied().flat_map(entries_within)
 }
 
 fn shown_by_default(entry: &Entry) -> bool {
@@ -86,7 +97,7 @@ mod tests {
 
     #[test]
     fn the_device_entries_alone_are_off_by_default() {
-        let all: Vec<_> = Section::ALL.iter().copied().flat_map(entries_within).collect();
+        let all: Vec<_> = all_entries().collect();
         let hidden: Vec<_> = all.iter().filter(|entry| !Menu::default().shows(entry)).cloned().collect();
         assert_eq!(hidden, entries(Section::Devices));
         assert!(all.iter().all(|entry| Menu::default().with_devices().shows(entry)));

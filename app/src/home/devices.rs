@@ -1,7 +1,9 @@
 //! The offer to turn the DRA entries on, where a cluster has devices.
 
-use kubridge_api::console::{has_devices, read_menu};
+use kubridge_api::console::has_devices;
+use kubridge_model::edit::Edit;
 use kubridge_model::kinds::Section;
+use kubridge_model::menu::Menu;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
@@ -27,9 +29,8 @@ pub fn offer(clusters: Vec<String>) -> AnyView {
     }
     let accept = |_| {
         spawn_local(async {
-            // On top of the menu as it is now, which another administrator may have changed.
-            let saved = async { menu::save(read_menu().await?.with_devices()).await };
-            if let Err(problem) = saved.await {
+            let edit = Edit { before: Menu::default(), after: Menu::default().with_devices() };
+            if let Err(problem) = menu::save(edit).await {
                 toast::failure(problem.message.say());
             }
         });

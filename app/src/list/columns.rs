@@ -82,6 +82,10 @@ impl Columns {
 
     fn change(self, edit: impl FnOnce(&mut Choice)) {
         self.choice.try_update(|choice| {
+            // Another tab may have changed it since this list opened.
+            if let Some(stored) = preferences::get(&self.preference.read_value()) {
+                *choice = Choice::parse(&stored);
+            }
             edit(choice);
             preferences::set(&self.preference.read_value(), &choice.to_string());
         });

@@ -1,6 +1,7 @@
 //! Menu items: a checkbox tree of the navigation's entries.
 
 use kubridge_api::console::read_menu;
+use kubridge_model::edit::Edit;
 use kubridge_model::kinds::Section;
 use kubridge_model::menu::{self, Entry, Menu};
 use kubridge_model::settings::SettingsPage;
@@ -41,11 +42,13 @@ fn editor(menu: Menu) -> AnyView {
     router::guard_leaving(unsaved);
     let submit = move |event: leptos::ev::SubmitEvent| {
         event.prevent_default();
-        let menu = draft.get_untracked();
+        let (before, sent) = (saved.get_untracked(), draft.get_untracked());
         spawn_local(async move {
-            let outcome = save(menu.clone()).await;
-            if outcome.is_ok() {
-                saved.try_set(menu);
+            let outcome = save(Edit { before, after: sent.clone() }).await;
+            if let Ok(menu) = &outcome {
+                saved.try_set(menu.clone());
+                // A box that was ticked while the request was under way stays ticked.
+                draft.try_update(|draft| *draft = menu.clone().merge(&Edit { before: sent, after: draft.clone() }));
                 toast::success(t!("The menu is saved.", "菜单已保存。"));
             }
             problem.try_set(outcome.err());

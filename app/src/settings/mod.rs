@@ -4,6 +4,7 @@ pub mod access_keys;
 pub mod account;
 mod audit;
 mod clusters;
+mod editing;
 mod menu;
 mod users;
 

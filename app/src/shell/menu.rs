@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use kubridge_model::edit::Edit;
 use kubridge_model::menu::Menu;
 use kubridge_model::problem::Problem;
 use leptos::prelude::*;
@@ -14,8 +15,8 @@ pub fn current() -> Menu {
     MENU.get()
 }
 
-pub async fn save(menu: Menu) -> Result<(), Problem> {
-    kubridge_api::console::save_menu(menu.clone()).await?;
-    MENU.set(menu);
-    Ok(())
+pub async fn save(edit: Edit<Menu>) -> Result<Menu, Problem> {
+    let menu = kubridge_api::console::save_menu(edit).await?;
+    MENU.set(menu.clone());
+    Ok(menu)
 }

@@ -1,5 +1,6 @@
 use kubridge_model::access_key::Limits;
 use kubridge_model::accounts::{AccountChange, Profile, Source};
+use kubridge_model::edit::Edit;
 use kubridge_model::pipeline::PipelineAction;
 
 use super::*;
@@ -66,7 +67,8 @@ async fn a_key_follows_its_user() {
     let key = console.create_access_key(&user(&console, "dev", false).await, &new_key()).await.unwrap();
     let change = async |change| console.change_account(&Principal::Console, "local:dev", &change).await.unwrap();
 
-    change(AccountChange::Edit(Profile { groups: vec!["ops".into()], administrator: false })).await;
+    let after = Profile { groups: vec!["ops".into()], administrator: false };
+    change(AccountChange::Edit(Edit { before: Profile::default(), after })).await;
     let groups = console.bearer(&key).await.unwrap().principal.user().unwrap().groups.clone();
     assert!(groups.contains(&"local:ops".to_owned()));
     change(AccountChange::Disable).await;

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use kubridge_model::accounts::{Account, AccountChange, Directory, OwnAccount, Profile, SignInRecord, Source};
+use kubridge_model::edit::Edit;
 use kubridge_model::problem::{Problem, ProblemKind};
 use kubridge_model::text;
 
@@ -48,7 +49,7 @@ impl Console {
         change: &AccountChange,
     ) -> Result<Option<String>, Problem> {
         let entry = match change {
-            AccountChange::Edit(profile) => Entry::new("edit-user", name).detail(&describe(profile)),
+            AccountChange::Edit(edit) => Entry::new("edit-user", name).detail(&touched(edit)),
             AccountChange::Disable => Entry::new("disable-user", name),
             AccountChange::Enable => Entry::new("enable-user", name),
             AccountChange::ResetPassword => Entry::new("reset-password", name),
@@ -78,6 +79,30 @@ fn describe(Profile { groups, administrator }: &Profile) -> String {
     format!("groups={} administrator={administrator}", groups.join(","))
 }
 
+fn touched(edit: &Edit<Profile>) -> String {
+    let groups = |key, one: &Profile, other| {
+        let groups = Vec::from_iter(one.groups_not_in(other));
+        (!groups.is_empty()).then(|| format!("{key}={}", groups.join(",")))
+    };
+    let fields = [
+        groups("added-groups", &edit.after, &edit.before),
+        groups("removed-groups", &edit.before, &edit.after),
+        edit.field(|profile| profile.administrator).changed().map(|on| format!("administrator={on}")),
+    ];
+    fields.into_iter().flatten().collect::<Vec<_>>().join(" ")
+}
+
+fn no_such_user(name: &str) -> Problem {
+    Problem::new(ProblemKind::NotFound, text!("There is no user {name}.", "用户 {name} 不存在。"))
+}
+
+fn locks_out() -> Problem {
+    Problem::invalid(text!(
+        "That could lock you out. Another administrator must do it.",
+        "此操作可能使您无法再管理控制台，必须由另一位管理员执行。"
+    ))
+}
+
 fn is(who: &Principal, name: &str) -> bool {
     matches!(who, Principal::User(user) if user.name == name)
 }
@@ -97,8 +122,7 @@ impl Accounts {
     }
 
     async fn existing(&self, name: &str) -> Result<Record, Problem> {
-        let missing = || Problem::new(ProblemKind::NotFound, text!("There is no user {name}.", "用户 {name} 不存在。"));
-        self.find(name).await?.ok_or_else(missing)
+        self.find(name).await?.ok_or_else(|| no_such_user(name))
     }
 
     fn describe(&self, record: Record, sign_ins: Vec<SignInRecord>) -> Account {
@@ -115,7 +139,7 @@ impl Accounts {
         }
     }
 
-    async fn change(&self, mut record: Record, change: &AccountChange, own: bool) -> Result<Option<String>, Problem> {
+    async fn change(&self, record: Record, change: &AccountChange, own: bool) -> Result<Option<String>, Problem> {
         use AccountChange::{Disable, Edit, Enable, Remove, ResetPassword, SignOut};
         let name = record.name.clone();
         if matches!(change, Edit(_) | ResetPassword) && record.source != Source::Local {
@@ -124,24 +148,13 @@ impl Accounts {
                 "{name} 不是本地账号，其用户组和密码由登录来源管理。"
             )));
         }
-        if let Edit(profile) = change {
-            record.groups = self.policy.qualify_groups(Source::Local, &profile.groups)?;
-            record.administrator = profile.administrator;
-        }
-        let stays = record.administrator || self.policy.names_administrator(&name, &record.groups);
-        if own && (matches!(change, Disable | Remove | ResetPassword) || !stays) {
-            return Err(Problem::invalid(text!(
-                "That could lock you out. Another administrator must do it.",
-                "此操作可能使您无法再管理控制台，必须由另一位管理员执行。"
-            )));
+        if own && matches!(change, Disable | Remove | ResetPassword) {
+            return Err(locks_out());
         }
         let sign_out = sqlx::query("DELETE FROM sign_ins WHERE user_name = $1");
         let statements = match change {
             ResetPassword => return self.reset_password(&record).await.map(Some),
-            Edit(_) => {
-                let update = sqlx::query("UPDATE users SET group_names = $1, administrator = $2 WHERE name = $3");
-                vec![update.bind(as_json(&record.groups)).bind(i64::from(record.administrator))]
-            }
+            Edit(edit) => return self.edit(&name, edit, own).await.map(|()| None),
             Disable => vec![sqlx::query("UPDATE users SET disabled = 1 WHERE name = $1"), sign_out],
             Enable => vec![sqlx::query("UPDATE users SET disabled = 0 WHERE name = $1")],
             SignOut => vec![sign_out],
@@ -157,5 +170,25 @@ impl Accounts {
             statement.bind(&name).execute(&mut *transaction).await.map_err(failed)?;
         }
         transaction.commit().await.map_err(failed).map(|()| None)
+    }
+
+    async fn edit(&self, name: &str, edit: &Edit<Profile>, own: bool) -> Result<(), Problem> {
+        let mut transaction = self.store.pool().begin().await.map_err(failed)?;
+        // A write comes first, because that takes the lock in both databases.
+        let lock = sqlx::query("UPDATE users SET seen_at = seen_at WHERE name = $1").bind(name);
+        lock.execute(&mut *transaction).await.map_err(failed)?;
+        let row = sqlx::query("SELECT * FROM users WHERE name = $1").bind(name).fetch_optional(&mut *transaction).await;
+        let record = Record::read(&row.map_err(failed)?.ok_or_else(|| no_such_user(name))?)?;
+
+        let prefix = self.local_prefix().unwrap_or_default();
+        let profile = Profile::without_prefix(&prefix, &record.groups, record.administrator).merge(edit);
+        let groups = self.policy.qualify_groups(Source::Local, &profile.groups)?;
+        if own && !profile.administrator && !self.policy.names_administrator(&record.name, &groups) {
+            return Err(locks_out());
+        }
+        let update = sqlx::query("UPDATE users SET group_names = $1, administrator = $2 WHERE name = $3");
+        let update = update.bind(as_json(&groups)).bind(i64::from(profile.administrator)).bind(name);
+        update.execute(&mut *transaction).await.map_err(failed)?;
+        transaction.commit().await.map_err(failed)
     }
 }

@@ -1,4 +1,5 @@
-use kubridge_model::accounts::{AccountChange, Credentials, Profile};
+use kubridge_model::accounts::{AccountChange, Credentials, Profile, split_groups};
+use kubridge_model::edit::Edit;
 
 use super::*;
 use crate::{Kubeconfigs, Principal};
@@ -35,6 +36,12 @@ async fn dev(console: &Console) -> SignedIn {
     let profile = Profile { groups: vec!["ops".into()], administrator: false };
     let generated = console.create_account(OWNER, "dev", &profile).await.unwrap();
     attempt(console, &generated, Some(PASSWORD), 1).await.unwrap().unwrap()
+}
+
+/// Each side is the groups as they are typed, and the Administrator box.
+fn edit(before: (&str, bool), after: (&str, bool)) -> AccountChange {
+    let profile = |(groups, administrator)| Profile { groups: split_groups(groups), administrator };
+    AccountChange::Edit(Edit { before: profile(before), after: profile(after) })
 }
 
 async fn alive(console: &Console, sign_in: &SignedIn) -> bool {
@@ -152,8 +159,7 @@ async fn only_administrators_manage_users_and_none_locks_themselves_out() {
     let console = console().await;
     let (accounts, sign_in) = (console.accounts().unwrap(), dev(&console).await);
     let admin = accounts.begin(accounts.vouch(claim("1", &["platform"])).await.unwrap(), &from(1)).await.unwrap();
-    let (member, promote) =
-        (Principal::User(sign_in.user), AccountChange::Edit(Profile { groups: vec![], administrator: true }));
+    let (member, promote) = (Principal::User(sign_in.user), edit(("", false), ("", true)));
     for refusal in [
         console.directory(&member).await.map(drop),
         console.create_account(&member, "new", &Profile::default()).await.map(drop),
@@ -167,10 +173,25 @@ async fn only_administrators_manage_users_and_none_locks_themselves_out() {
 
     console.change_account(&Principal::User(admin.user), "local:dev", &promote).await.unwrap();
     let promoted = Principal::User(console.current_user("local:dev").await.unwrap());
-    for change in [AccountChange::Disable, AccountChange::Remove, AccountChange::Edit(Profile::default())] {
+    for change in [AccountChange::Disable, AccountChange::Remove, edit(("", true), ("", false))] {
         let refusal = console.change_account(&promoted, "local:dev", &change).await.unwrap_err();
         assert!(refusal.to_string().contains("lock you out"));
     }
+}
+
+#[tokio::test]
+async fn an_edit_from_an_older_page_changes_only_what_it_touched() {
+    let console = console().await;
+    let profile = Profile { groups: split_groups("ops, prod"), administrator: true };
+    console.create_account(OWNER, "dev", &profile).await.unwrap();
+    let save = async |groups: &str, administrator| {
+        let change = edit(("ops, prod", true), (groups, administrator));
+        console.change_account(OWNER, "local:dev", &change).await.unwrap();
+    };
+    save("ops", false).await;
+    tokio::join!(save("ops, prod, a", true), save("ops, prod, b", true), save("ops, prod, c", true));
+    let user = console.current_user("local:dev").await.unwrap();
+    assert_eq!((user.groups.join(" ").as_str(), user.administrator), ("local:a local:b local:c local:ops", false));
 }
 
 #[tokio::test]

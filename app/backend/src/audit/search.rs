@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use kubridge_model::audit::{self, DEFAULT_RETENTION_DAYS, Found, Outcome, PAGE_SIZE, Record, Search};
-use kubridge_model::problem::Problem;
+use kubridge_model::edit::Edit;
+use kubridge_model::problem::{Problem, ProblemKind};
 use kubridge_model::text;
 use sqlx::any::AnyArguments;
 use sqlx::{Arguments, AssertSqlSafe};
@@ -36,21 +37,27 @@ impl Console {
         ));
         let rows: Vec<Row> =
             sqlx::query_as_with(sql, filter(search)?.1).fetch_all(pool).await.map_err(store::failed)?;
-        let retention_days = self.audit_retention().await?;
+        let retention_days = self.retention_days().await?;
         Ok(Found { records: rows.into_iter().map(record).collect(), total, page, retention_days })
     }
 
-    async fn audit_retention(&self) -> Result<u32, Problem> {
+    pub async fn audit_retention(&self, who: &Principal) -> Result<u32, Problem> {
+        who.require_administrator()?;
+        self.retention_days().await
+    }
+
+    async fn retention_days(&self) -> Result<u32, Problem> {
         Ok(self.store().setting(RETENTION).await?.unwrap_or(DEFAULT_RETENTION_DAYS))
     }
 
     /// Older records go at once.
-    pub async fn set_audit_retention(&self, who: &Principal, typed_days: &str) -> Result<(), Problem> {
-        let days = audit::retention(typed_days);
-        let detail = days.as_ref().map(|days| format!("days={days}")).unwrap_or_default();
+    pub async fn set_audit_retention(&self, who: &Principal, days: Edit<u32>) -> Result<(), Problem> {
+        let detail = days.clone().changed().map(|days| format!("days={days}")).unwrap_or_default();
         let work = async {
             who.require_administrator()?;
-            self.store().set_setting(RETENTION, &days?).await
+            audit::checked_retention(days.after)?;
+            let merge = |current| days.merge(current).ok_or_else(|| retention_conflict(current));
+            self.store().update_setting(RETENTION, DEFAULT_RETENTION_DAYS, merge).await
         };
         self.audited(who, Entry::new("change-setting", "audit-retention").detail(&detail), work).await?;
         self.prune_audit().await
@@ -66,14 +73,21 @@ impl Console {
     }
 
     async fn prune_audit(&self) -> Result<(), Problem> {
-        let oldest =
-            Timestamp::now().as_microsecond() - i64::from(self.audit_retention().await?) * 86400 * MICROSECONDS;
+        let oldest = Timestamp::now().as_microsecond() - i64::from(self.retention_days().await?) * 86400 * MICROSECONDS;
         // In parts, since SQLite has one writer at a time and new records must not wait.
         let sql = "DELETE FROM audit WHERE id IN (SELECT id FROM audit WHERE at < $1 LIMIT 5000)";
         let pool = self.store().pool();
         while sqlx::query(sql).bind(oldest).execute(pool).await.map_err(store::failed)?.rows_affected() > 0 {}
         Ok(())
     }
+}
+
+fn retention_conflict(days: u32) -> Problem {
+    let message = text!(
+        "The retention was changed to {days} days after you opened this, so nothing was saved. Save again to replace it.",
+        "保留期限在您打开之后已被改为 {days} 天，因此未保存。再次保存将覆盖它。"
+    );
+    Problem::new(ProblemKind::Conflict, message)
 }
 
 /// The condition holds placeholders alone, and nothing that was typed.

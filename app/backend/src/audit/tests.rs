@@ -3,6 +3,7 @@ use std::sync::Arc;
 use futures::FutureExt;
 use jiff::SignedDuration;
 use kubridge_model::audit::{Found, PAGE_SIZE, Search};
+use kubridge_model::edit::Edit;
 use kubridge_model::problem::ProblemKind;
 use kubridge_model::text;
 use kubridge_model::user::User;
@@ -87,10 +88,10 @@ async fn only_an_administrator_reads_the_log_or_shortens_it() {
     record_aged(&console, "dropped", 49).await;
     let refusals = [
         console.search_audit(&member("a"), &Search::default()).await.unwrap_err(),
-        console.set_audit_retention(&member("a"), "1").await.unwrap_err(),
+        console.set_audit_retention(&member("a"), Edit { before: 90, after: 1 }).await.unwrap_err(),
     ];
     assert_eq!(refusals.map(|refusal| refusal.kind), [ProblemKind::Forbidden; 2]);
-    console.set_audit_retention(&Principal::Console, "2").await.unwrap();
+    console.set_audit_retention(&Principal::Console, Edit { before: 90, after: 2 }).await.unwrap();
     assert_eq!(targets(&console, "").await, ["audit-retention", "audit-retention", "kept"]);
     assert_eq!(find(&console, Search::default()).await.retention_days, 2);
 }

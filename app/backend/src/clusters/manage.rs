@@ -5,6 +5,7 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use kubridge_model::clusters::{self, Checkup, ContextChoice, Managed, Marks, Offer};
 use kubridge_model::console::ClusterInfo;
+use kubridge_model::edit::Edit;
 use kubridge_model::problem::{Problem, ProblemKind};
 use kubridge_model::text;
 use sqlx::Any;
@@ -80,19 +81,45 @@ impl Console {
         self.audited(who, entry, work).await
     }
 
-    pub async fn mark_cluster(&self, who: &Principal, id: &str, marks: &Marks) -> Result<(), Problem> {
+    pub async fn mark_cluster(&self, who: &Principal, id: &str, edit: &Edit<Marks>) -> Result<(), Problem> {
         let work = async {
             who.require_administrator()?;
-            let sql = if self.registry.is_context(id) {
-                "INSERT INTO clusters (id, label, read_only, production, credential, created) VALUES ($1, $2, $3, $4, '', 0)
-                ON CONFLICT (id) DO UPDATE SET label = $2, read_only = $3, production = $4"
+            let mut transaction = self.store().pool().begin().await.map_err(store::failed)?;
+            // A write comes first, because that takes the lock in both databases.
+            let lock = if self.registry.is_context(id) {
+                "INSERT INTO clusters (id, label, read_only, production, credential, created) VALUES ($1, '', 0, 0, '', 0)
+                ON CONFLICT (id) DO UPDATE SET label = clusters.label"
             } else {
-                "UPDATE clusters SET label = $2, read_only = $3, production = $4 WHERE id = $1 AND credential <> ''"
+                "UPDATE clusters SET label = label WHERE id = $1 AND credential <> ''"
             };
-            let changed = self.change(marked(sql, id, marks.checked()?)).await?;
-            changed.then_some(()).ok_or_else(|| failure::no_such_cluster(id))
+            if sqlx::query(lock).bind(id).execute(&mut *transaction).await.map_err(store::failed)?.rows_affected() == 0
+            {
+                return Err(failure::no_such_cluster(id));
+            }
+            let read = sqlx::query_as("SELECT label, read_only, production FROM clusters WHERE id = $1").bind(id);
+            let (label, read_only, production): (String, i64, i64) =
+                read.fetch_one(&mut *transaction).await.map_err(store::failed)?;
+            let marks = Marks { label, read_only: read_only != 0, production: production != 0 }.merge(edit)?;
+            let sql = "UPDATE clusters SET label = $2, read_only = $3, production = $4 WHERE id = $1";
+            marked(sql, id, marks).execute(&mut *transaction).await.map_err(store::failed)?;
+            transaction.commit().await.map_err(store::failed)?;
+            self.reload_after_commit().await
         };
-        self.audited(who, entry("mark-cluster", id).detail(&told(marks)), work).await
+        self.audited(who, entry("mark-cluster", id).detail(&touched(edit)), work).await
+    }
+
+    /// Refuses if the cluster's address is no longer the one that a page showed. A new credential from that page
+    /// would move the cluster back, and a removal would take another cluster than was meant.
+    pub async fn require_address(&self, who: &Principal, id: &str, shown: &str) -> Result<(), Problem> {
+        let clusters = self.managed_clusters(who).await?;
+        let Some(Managed { server, .. }) = clusters.iter().find(|one| one.info.id == id && one.server != shown) else {
+            return Ok(());
+        };
+        let message = text!(
+            "The address of cluster {id} was changed to {server} after you opened this, so nothing was done. Close this dialog and open it again.",
+            "集群 {id} 的地址在您打开之后已被改为 {server}，因此未执行任何操作。请关闭此对话框后重新打开。"
+        );
+        Err(Problem::new(ProblemKind::Conflict, message))
     }
 
     pub async fn replace_credential(&self, who: &Principal, id: &str, offer: Offer) -> Result<(), Problem> {
@@ -124,12 +151,15 @@ impl Console {
     /// Whether a row changed. On this replica the change holds by the time that it is acknowledged.
     async fn change(&self, query: Query<'_, Any, AnyArguments>) -> Result<bool, Problem> {
         let changed = query.execute(self.store().pool()).await.map_err(store::failed)?.rows_affected() > 0;
-        // It is committed by now, so the audit log must not call this a failure.
+        self.reload_after_commit().await.map(|()| changed)
+    }
+
+    /// The change is made by now, so the audit log must not call an error here a failure.
+    async fn reload_after_commit(&self) -> Result<(), Problem> {
         self.registry
             .reload(self.store())
             .await
-            .map_err(|problem| Problem { kind: ProblemKind::Unreachable, ..problem })?;
-        Ok(changed)
+            .map_err(|problem| Problem { kind: ProblemKind::Unreachable, ..problem })
     }
 
     fn not_imported(&self, id: &str) -> Problem {
@@ -153,6 +183,15 @@ fn entry(action: &str, id: &str) -> Entry {
 
 fn told(Marks { label, read_only, production }: &Marks) -> String {
     format!("label={}, read-only={read_only}, production={production}", label.trim())
+}
+
+fn touched(edit: &Edit<Marks>) -> String {
+    let fields = [
+        edit.field(|marks| marks.label.trim()).changed().map(|label| format!("label={label}")),
+        edit.field(|marks| marks.read_only).changed().map(|on| format!("read-only={on}")),
+        edit.field(|marks| marks.production).changed().map(|on| format!("production={on}")),
+    ];
+    fields.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }
 
 fn without_user(address: &http::Uri) -> String {

@@ -117,6 +117,27 @@ impl Store {
         self.write_setting(sql, name, serde_json::to_string(value)).await
     }
 
+    /// Replaces a value by what `change` makes of it, with no other write in between. `default` stands for a
+    /// value that was never saved.
+    pub async fn update_setting<T: Serialize + DeserializeOwned>(
+        &self,
+        name: &str,
+        default: T,
+        change: impl FnOnce(T) -> Result<T, Problem>,
+    ) -> Result<T, Problem> {
+        let json = |value: &T| serde_json::to_string(value).map_err(Problem::internal);
+        let mut transaction = self.pool.begin().await.map_err(failed)?;
+        // A write comes first, because that takes the lock in both databases.
+        let sql = "INSERT INTO settings VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET value = settings.value";
+        sqlx::query(sql).bind(name).bind(json(&default)?).execute(&mut *transaction).await.map_err(failed)?;
+        let read = sqlx::query_scalar::<_, String>("SELECT value FROM settings WHERE name = $1").bind(name);
+        let current = read.fetch_one(&mut *transaction).await.map_err(failed)?;
+        let changed = change(serde_json::from_str(&current).map_err(Problem::internal)?)?;
+        let update = sqlx::query("UPDATE settings SET value = $2 WHERE name = $1").bind(name).bind(json(&changed)?);
+        update.execute(&mut *transaction).await.map_err(failed)?;
+        transaction.commit().await.map_err(failed).map(|()| changed)
+    }
+
     async fn write_setting(
         &self,
         sql: &'static str,

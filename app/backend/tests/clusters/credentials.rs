@@ -2,6 +2,7 @@ use std::process::Command;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use kubridge_model::clusters::{Impersonation, Marks};
+use kubridge_model::edit::Edit;
 use kubridge_model::problem::ProblemKind;
 use serde_json::{Value, json};
 
@@ -79,6 +80,7 @@ async fn only_an_administrator_manages_clusters_and_no_id_is_taken_twice() {
     let (sandbox, console) = setup().await;
     let (offer, member) = (offer(&sandbox, |_| ()), &user("local:member", false));
     let marks = &Marks { production: true, ..Marks::default() };
+    let edit = &Edit { before: Marks::default(), after: marks.clone() };
     console.import_cluster(OWNER, " a ", &Marks::default(), offer.clone()).await.unwrap();
     let before = console.info();
     let refusals = [
@@ -87,7 +89,7 @@ async fn only_an_administrator_manages_clusters_and_no_id_is_taken_twice() {
         console.offered_contexts(member, String::new()).await.map(drop),
         console.check_offer(member, "", offer.clone()).await.map(drop),
         console.import_cluster(member, "b", marks, offer.clone()).await,
-        console.mark_cluster(member, "a", marks).await,
+        console.mark_cluster(member, "a", edit).await,
         console.replace_credential(member, "a", offer.clone()).await,
         console.remove_cluster(member, "a").await,
     ];
@@ -97,7 +99,7 @@ async fn only_an_administrator_manages_clusters_and_no_id_is_taken_twice() {
         (console.import_cluster(OWNER, "test", marks, offer.clone()).await, ProblemKind::AlreadyExists),
         (console.replace_credential(OWNER, "test", offer).await, ProblemKind::Invalid),
         (console.remove_cluster(OWNER, "test").await, ProblemKind::Invalid),
-        (console.mark_cluster(OWNER, "none", marks).await, ProblemKind::NotFound),
+        (console.mark_cluster(OWNER, "none", edit).await, ProblemKind::NotFound),
     ];
     refusals.into_iter().for_each(|(refusal, kind)| assert_eq!(refusal.unwrap_err().kind, kind));
     assert_eq!(console.info(), before);

@@ -7,6 +7,7 @@ mod replicas;
 #[allow(dead_code, reason = "each suite uses a part of it")]
 #[path = "../common/sandbox.rs"]
 mod sandbox;
+mod stale_pages;
 
 use std::sync::Arc;
 

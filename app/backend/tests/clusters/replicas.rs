@@ -5,6 +5,7 @@ use kubridge_backend::Call;
 use kubridge_backend::live::Answers;
 use kubridge_model::access::Verb;
 use kubridge_model::clusters::Marks;
+use kubridge_model::edit::Edit;
 use kubridge_model::problem::ProblemKind;
 use kubridge_model::resource::ObjectRef;
 use kubridge_model::topic::Topic;
@@ -48,7 +49,7 @@ async fn a_context_marked_read_only_refuses_writes_on_every_replica_and_after_a_
     let delete = || Call::new(Verb::Delete, &sandbox.object("configmaps", "kept"));
     let mut roster = second.follow(OWNER, Topic::Clusters);
     let marks = Marks { label: "Frozen".into(), read_only: true, production: false };
-    first.mark_cluster(OWNER, "test", &marks).await.unwrap();
+    first.mark_cluster(OWNER, "test", &Edit { before: Marks::default(), after: marks.clone() }).await.unwrap();
     let restarted = crate::console(first.store()).await;
     hear(&mut roster, "Frozen").await;
     for console in [&first, &second, &restarted] {
@@ -57,6 +58,6 @@ async fn a_context_marked_read_only_refuses_writes_on_every_replica_and_after_a_
     }
     assert_eq!(sandbox.get("configmap kept")["metadata"]["name"], "kept");
 
-    first.mark_cluster(OWNER, "test", &Marks::default()).await.unwrap();
+    first.mark_cluster(OWNER, "test", &Edit { before: marks, after: Marks::default() }).await.unwrap();
     first.connect(OWNER, "test").unwrap().send(delete()).await.unwrap();
 }

@@ -52,7 +52,7 @@ pub fn page() -> AnyView {
                 <h1>{SettingsPage::Audit.title().say()}</h1>
                 <span class="spacer"></span>
                 <span class="muted">{move || days.get().map(|days| t!("Days kept: {days}", "保留 {days} 天"))}</span>
-                <button type="button" class="button" on:click=move |_| retention::open(days.get_untracked(), refresh)>
+                <button type="button" class="button" on:click=move |_| retention::open(refresh)>
                     {t!("Retention", "保留期限")}
                 </button>
             </header>

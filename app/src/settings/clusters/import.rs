@@ -57,7 +57,8 @@ pub fn open(page: Page, renewed: Option<Managed>) {
 }
 
 fn form(page: Page, renewed: Option<Managed>, close: Callback<()>) -> AnyView {
-    let credential = CredentialForm::for_server(renewed.as_ref().map(|one| one.server.clone()).unwrap_or_default());
+    let server = renewed.as_ref().map(|one| one.server.clone());
+    let credential = CredentialForm::for_server(server.clone().unwrap_or_default());
     let title = match renewed.as_ref().map(|one| one.info.name()) {
         Some(name) => t!("New credential for {name}", "更换 {name} 的凭据"),
         None => t!("Import a cluster", "导入集群"),
@@ -80,13 +81,14 @@ fn form(page: Page, renewed: Option<Managed>, close: Callback<()>) -> AnyView {
     let submit = move |event: SubmitEvent| {
         let (offer, insists, id, marks) =
             untrack(|| (credential.offer(), import.has_warned(), id.get(), marks.marks()));
+        let server = server.clone();
         let work = async move {
             if !insists && !import.test(offer.clone()).await? {
                 return Ok(());
             }
             let id = clusters::checked_id(&id)?;
             if renewing {
-                replace_credential(id.clone(), offer).await?;
+                replace_credential(id.clone(), server, offer).await.inspect_err(|_| page.read())?;
                 toast::success(t!("Cluster {id} has its new credential.", "集群 {id} 的凭据已更换。"));
             } else {
                 import_cluster(id.clone(), marks, offer).await?;

@@ -1,12 +1,16 @@
 //! A cluster's label, and whether it is production or read-only.
 
 use futures::FutureExt;
-use kubridge_api::clusters::mark_cluster;
+use kubridge_api::ApiError;
+use kubridge_api::clusters::{managed_clusters, mark_cluster};
 use kubridge_model::clusters::Marks;
 use kubridge_model::console::ClusterInfo;
+use kubridge_model::edit::Edit;
+use kubridge_model::problem::ProblemKind;
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 
+use crate::settings::editing::close_unchanged;
 use crate::widgets::{Dialog, Request, dialog, text_field, toast};
 
 #[derive(Clone, Copy)]
@@ -57,12 +61,23 @@ impl MarksForm {
 pub fn open(cluster: ClusterInfo) {
     dialog::open(move |close| {
         let (form, request) = (MarksForm::new(cluster.marks.clone()), Request::default());
-        let id = cluster.id.clone();
+        let (id, shown) = (cluster.id.clone(), StoredValue::new(cluster.marks.clone()));
         let title = t!("Label and marks of {id}", "{id} 的显示名称与标记");
         let submit = move |event: SubmitEvent| {
-            let (id, marks) = (id.clone(), form.marks());
+            let (id, edit) = (id.clone(), Edit { before: shown.get_value(), after: form.marks() });
             let work = async move {
-                mark_cluster(id.clone(), marks).await?;
+                if edit.is_empty() {
+                    close_unchanged(close);
+                    return Ok(());
+                }
+                let saved = mark_cluster(id.clone(), edit).await;
+                // The message names the other label, so the next save may replace it.
+                if saved.as_ref().is_err_and(|ApiError(problem)| problem.kind == ProblemKind::Conflict)
+                    && let Some(current) = managed_clusters().await?.into_iter().find(|one| one.info.id == id)
+                {
+                    shown.try_update_value(|marks| marks.label = current.info.marks.label);
+                }
+                saved?;
                 toast::success(t!("Saved cluster {id}.", "已保存集群 {id}。"));
                 close.try_run(());
                 Ok(())

@@ -17,13 +17,14 @@ pub fn open(page: Page, cluster: Managed) {
         let (typed, request) = (RwSignal::new(String::new()), Request::default());
         let (title, clusters) = (t!("Remove {name}", "移除 {name}"), vec![id.clone()]);
         let field = text_field(t!("Type its id, {id}, to confirm", "请输入其 ID {id} 以确认"), String::new(), typed);
+        let server = cluster.server.clone();
         let submit = move |event: SubmitEvent| {
-            let (id, typed) = (id.clone(), typed.get_untracked());
+            let (id, server, typed) = (id.clone(), server.clone(), typed.get_untracked());
             let work = async move {
                 if typed.trim() != id {
                     return Err(Problem::invalid(text!("That is not “{id}”.", "输入的内容不是 “{id}”。")));
                 }
-                remove_cluster(id.clone()).await?;
+                remove_cluster(id.clone(), Some(server)).await.inspect_err(|_| page.read())?;
                 toast::success(t!("Removed cluster {id}.", "已移除集群 {id}。"));
                 page.changed(&id);
                 close.try_run(());

@@ -1,38 +1,63 @@
 //! The dialogs of the Users page.
 
 use futures::FutureExt;
-use kubridge_api::accounts::{change_account, create_account};
+use kubridge_api::accounts::{change_account, create_account, list_users};
 use kubridge_model::accounts::{Account, AccountChange, Profile, split_groups};
+use kubridge_model::edit::Edit;
+use kubridge_model::problem::{Problem, ProblemKind};
+use kubridge_model::text;
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 
 use super::Users;
 use crate::settings::account::sign_ins;
+use crate::settings::editing::{close_unchanged, open_on_current};
 use crate::sign_in::form::field;
 use crate::widgets::{Dialog, Request, dialog, snippet};
 
-/// For a new account if none is given.
-pub fn edit(users: Users, account: Option<Account>) {
-    dialog::open(move |close| edit_form(users, account.clone(), close));
+pub fn create(users: Users) {
+    dialog::open(move |close| edit_form(users, None, close));
 }
 
+pub fn edit(users: Users, name: String) {
+    let opening = async move {
+        let directory = list_users().await?;
+        let Some(shown) = untrack(|| users.directory()) else { return Ok(()) };
+        let account = directory.accounts.iter().find(|one| one.name == name).cloned();
+        // Drawing the table anew would replace the button that the focus returns to.
+        if account.as_ref().is_none_or(|account| !shown.accounts.contains(account)) {
+            users.0.set(Some(Ok(directory)));
+        }
+        let gone = || Problem::new(ProblemKind::NotFound, text!("There is no user {name}.", "用户 {name} 不存在。"));
+        let account = account.ok_or_else(gone)?;
+        dialog::open(move |close| edit_form(users, Some(account.clone()), close));
+        Ok(())
+    };
+    open_on_current(opening.boxed_local());
+}
+
+/// For a new account if none is given.
 fn edit_form(users: Users, account: Option<Account>, close: Callback<()>) -> AnyView {
     let prefix = users.directory().and_then(|all| all.local_prefix).unwrap_or_default();
-    let bare = account.iter().flat_map(|one| &one.groups).map(|group| group.strip_prefix(&prefix).unwrap_or(group));
-    let groups = RwSignal::new(bare.collect::<Vec<_>>().join(", "));
-    let administrator = RwSignal::new(account.as_ref().is_some_and(|one| one.appointed));
+    let shown = account.as_ref().map(|one| Profile::without_prefix(&prefix, &one.groups, one.appointed));
+    let shown = shown.unwrap_or_default();
+    let (groups, administrator) = (RwSignal::new(shown.groups.join(", ")), RwSignal::new(shown.administrator));
     let (new, known) = (account.is_none(), account.map(|one| one.name).unwrap_or_default());
     let title = if new { t!("New account", "新建账号") } else { t!("Edit {known}", "编辑 {known}") };
     let (name, request) = (RwSignal::new(known), Request::default());
     let submit = move |event: SubmitEvent| {
         let name = name.get_untracked();
-        let profile =
+        let after =
             Profile { groups: split_groups(&groups.get_untracked()), administrator: administrator.get_untracked() };
+        let edit = Edit { before: shown.clone(), after };
         let work = async move {
             let password = if new {
-                Some(create_account(name.clone(), profile).await?)
+                Some(create_account(name.clone(), edit.after).await?)
+            } else if edit.is_empty() {
+                close_unchanged(close);
+                return Ok(());
             } else {
-                change_account(name.clone(), AccountChange::Edit(profile)).await?
+                change_account(name.clone(), AccountChange::Edit(edit)).await?
             };
             finish(users, name, password, close);
             Ok(())

@@ -50,7 +50,7 @@ pub fn page() -> AnyView {
                 <h1>{SettingsPage::Users.title().say()}</h1>
                 <span class="spacer"></span>
                 <SearchBox key="q" shape=Icon::SEARCH label=t!("Search users and groups", "搜索用户或用户组") />
-                <button type="button" class="button primary" hidden=move || !has_local.get() on:click=move |_| dialogs::edit(users, None)>
+                <button type="button" class="button primary" hidden=move || !has_local.get() on:click=move |_| dialogs::create(users)>
                     {icon(Icon::PLUS)}{t!("New account", "新建账号")}
                 </button>
             </header>
@@ -117,7 +117,7 @@ fn row(users: Users, account: Account) -> AnyView {
         view! { <button type="button" class="button quiet small" class:danger=danger on:click=ask>{words}</button> }
     });
     let edit = local.then(|| {
-        view! { <button type="button" class="button quiet small" on:click=move |_| dialogs::edit(users, Some(kept.get_value()))>{t!("Edit", "编辑")}</button> }
+        view! { <button type="button" class="button quiet small" on:click=move |_| dialogs::edit(users, kept.get_value().name)>{t!("Edit", "编辑")}</button> }
     });
     let count = account.sign_ins.len();
     let seen = account

@@ -1,0 +1,54 @@
+use futures::future::join_all;
+use kubridge_model::audit::Search;
+use kubridge_model::clusters::Marks;
+use kubridge_model::edit::Edit;
+use kubridge_model::kinds::Section;
+use kubridge_model::menu::{self, Menu};
+use kubridge_model::problem::ProblemKind;
+
+use crate::{OWNER, offer, setup};
+
+#[tokio::test]
+async fn a_label_from_an_older_page_keeps_the_newer_marks_and_two_labels_conflict() {
+    let (sandbox, console) = setup().await;
+    console.import_cluster(OWNER, "imported", &Marks::default(), offer(&sandbox, |_| ())).await.unwrap();
+    for id in ["test", "imported"] {
+        let save = async |label: &str, read_only, production| {
+            let after = Marks { label: label.into(), read_only, production };
+            console.mark_cluster(OWNER, id, &Edit { before: Marks::default(), after }).await
+        };
+        tokio::try_join!(save("", true, false), save("", false, true)).unwrap();
+        save("Shop", false, false).await.unwrap();
+        let conflict = save("Store", false, false).await.unwrap_err();
+        assert!(conflict.kind == ProblemKind::Conflict && conflict.message.en.contains("“Shop”"), "{conflict:?}");
+
+        let cluster = console.info().clusters.into_iter().find(|cluster| cluster.id == id).unwrap();
+        assert_eq!(cluster.marks, Marks { label: "Shop".into(), read_only: true, production: true });
+        let records = console.search_audit(OWNER, &Search::default()).await.unwrap().records;
+        assert_eq!(records[1].detail, "label=Shop");
+    }
+}
+
+#[tokio::test]
+async fn menus_that_are_saved_together_from_one_starting_point_all_count() {
+    let (_sandbox, console) = setup().await;
+    let entries = menu::entries(Section::Workloads);
+    let saves = entries.iter().map(async |entry| {
+        let mut after = Menu::default();
+        after.set(entry, false);
+        console.edit_menu(OWNER, &Edit { before: Menu::default(), after }).await.unwrap()
+    });
+    assert!(join_all(saves).await.len() > 2);
+    let menu = console.menu().await.unwrap();
+    assert!(entries.iter().all(|entry| !menu.shows(entry)), "{menu:?}");
+}
+
+#[tokio::test]
+async fn an_older_page_does_not_shorten_a_newer_retention() {
+    let (_sandbox, console) = setup().await;
+    let save = |after| console.set_audit_retention(OWNER, Edit { before: 90, after });
+    save(365).await.unwrap();
+    save(90).await.unwrap();
+    assert_eq!(save(120).await.unwrap_err().kind, ProblemKind::Conflict);
+    assert_eq!(console.audit_retention(OWNER).await.unwrap(), 365);
+}

@@ -1,0 +1,23 @@
+//! What the dialogs that edit a setting share.
+
+use futures::future::LocalBoxFuture;
+use kubridge_model::problem::Problem;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+use crate::language::Say;
+use crate::widgets::toast;
+
+/// Runs `opening`, which reads the current value and opens a dialog on it. The page's own copy may be hours old.
+pub fn open_on_current(opening: LocalBoxFuture<'static, Result<(), Problem>>) {
+    spawn_local(async move {
+        if let Err(problem) = opening.await {
+            toast::failure(problem.message.say());
+        }
+    });
+}
+
+pub fn close_unchanged(close: Callback<()>) {
+    toast::success(t!("No changes", "没有改动"));
+    close.try_run(());
+}
