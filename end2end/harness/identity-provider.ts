@@ -1,6 +1,6 @@
 // A real OpenID Connect provider, on a loopback site of its own. It demands PKCE, and gives groups only by UserInfo.
 
-import { generateKeyPairSync, randomBytes } from "node:crypto";
+import { type KeyObject, generateKeyPairSync, randomBytes, sign } from "node:crypto";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { type IncomingMessage, type Server, type ServerResponse, createServer } from "node:http";
@@ -26,6 +26,8 @@ export interface Person {
 
 export class IdentityProvider {
   issuer = "";
+  /** Claims that are put into each ID token, to act like another provider. */
+  idTokenClaims: Json = {};
   private readonly secret = randomBytes(16).toString("hex");
   private readonly claims = new Map<string, Json>();
   private readonly redirects = new Set<string>();
@@ -37,11 +39,11 @@ export class IdentityProvider {
     const self = new IdentityProvider(tls ? createSecureServer({ cert: readFileSync(tls.cert), key: readFileSync(tls.key) }) : createServer());
     await once(self.server.listen(0, SITE), "listening");
     self.issuer = `${tls ? "https" : "http"}://${SITE}:${(self.server.address() as AddressInfo).port}`;
-    const key = generateKeyPairSync("rsa", { modulusLength: 2048 }).privateKey.export({ format: "jwk" });
+    const key = generateKeyPairSync("rsa", { modulusLength: 2048 }).privateKey;
     const proof = publicClient ? { token_endpoint_auth_method: "none" as const } : { client_secret: self.secret };
     const provider = new Provider(self.issuer, {
       clients: [{ client_id: CLIENT, ...proof, redirect_uris: ["https://unused.test/"] }],
-      jwks: { keys: [key] },
+      jwks: { keys: [key.export({ format: "jwk" })] },
       cookies: { keys: [self.secret] },
       claims: { openid: ["sub"], email: ["email", "email_verified"], groups: ["groups"] },
       pkce: { required: () => true },
@@ -51,6 +53,11 @@ export class IdentityProvider {
     });
     // A console's port is known only once it runs, which is after it has been told of the provider.
     provider.Client.prototype.redirectUriAllowed = (uri: string) => self.redirects.has(uri);
+    provider.use(async (context, next) => {
+      await next();
+      const body = context.body as Json;
+      if (body?.id_token) body.id_token = amended(body.id_token, self.idTokenClaims, key);
+    });
     const answer = provider.callback();
     self.server.on("request", (request, response) => {
       const asked = request.url!.startsWith("/interaction/");
@@ -81,6 +88,11 @@ export class IdentityProvider {
     return { login, user: `oidc:${email}` };
   }
 
+  /** Changes what UserInfo says of a person. */
+  change({ login }: Person, claims: Json): void {
+    Object.assign(this.claims.get(login), claims);
+  }
+
   /** Fills in the provider's page. */
   async signIn(page: Page, { login }: Person): Promise<void> {
     await page.getByLabel("Login").fill(login);
@@ -90,6 +102,13 @@ export class IdentityProvider {
   close(): void {
     this.server.close().closeAllConnections();
   }
+}
+
+function amended(token: string, claims: Json, key: KeyObject): string {
+  const [header, payload] = token.split(".");
+  const all = { ...JSON.parse(Buffer.from(payload, "base64url").toString()), ...claims };
+  const signed = `${header}.${Buffer.from(JSON.stringify(all)).toString("base64url")}`;
+  return `${signed}.${sign("sha256", Buffer.from(signed), key).toString("base64url")}`;
 }
 
 async function ask(provider: Provider, request: IncomingMessage, response: ServerResponse): Promise<void> {

@@ -49,6 +49,16 @@ impl<'a> Claims<'a> {
         })
     }
 
+    /// Whether the user has groups that the provider left out. `_claim_names` is the standard's way to say so, and
+    /// Entra ID also has `hasgroups`.
+    fn groups_withheld(&self) -> bool {
+        let root = self.groups_claim.split('.').next().unwrap_or_default();
+        self.sets.iter().any(|set| {
+            [self.groups_claim, root].iter().any(|claim| set["_claim_names"].get(claim).is_some())
+                || (self.groups_claim == "groups" && (set["hasgroups"] == true || set["hasgroups"] == "true"))
+        })
+    }
+
     pub fn person(&self) -> Result<Claim, Problem> {
         let unusable = |claim: &str| {
             Problem::invalid(text!(
@@ -65,6 +75,8 @@ impl<'a> Claims<'a> {
             )));
         }
         let groups = match self.get(self.groups_claim) {
+            // Going on with none would take the groups from the user's other sign-ins and access keys.
+            None if self.groups_withheld() => return Err(withheld(self.groups_claim)),
             None => Vec::new(),
             Some(Value::String(one)) => vec![one.clone()],
             Some(list) => Vec::deserialize(list).map_err(|_| unusable(self.groups_claim))?,
@@ -72,6 +84,13 @@ impl<'a> Claims<'a> {
         let groups = groups.into_iter().filter(|group| !group.is_empty()).collect();
         Ok(Claim { source: Source::Oidc, subject: word("sub")?, name, groups })
     }
+}
+
+fn withheld(claim: &str) -> Problem {
+    Problem::invalid(text!(
+        "The identity provider left out your “{claim}” claim, as Entra ID does for a user in more than 200 groups. An administrator must have it send only the groups assigned to this application, or set groups-claim to another claim.",
+        "身份提供方省略了您的 “{claim}” 声明；用户所属的组超过 200 个时，Entra ID 会这样做。请管理员将其配置为只发送分配给此应用的用户组，或将 groups-claim 设为其他声明。"
+    ))
 }
 
 #[cfg(test)]
@@ -91,6 +110,7 @@ mod tests {
         for (config, token) in [
             ("{}", json!({"email": "a", "groups": ["ops"]})),
             ("{}", json!({"email": "a", "groups": "ops"})),
+            ("groups-claim: roles", json!({"email": "a", "roles": ["ops"], "_claim_names": {"groups": "src1"}})),
             ("groups-claim: realm.roles", json!({"email": "a", "realm": {"roles": ["ops"]}})),
             ("groups-claim: https://a.test/g", json!({"email": "a", "https://a.test/g": ["ops"]})),
             ("username-claim: login", json!({"login": "a", "email_verified": false, "groups": ["ops"]})),
@@ -105,6 +125,8 @@ mod tests {
             (json!({}), "“email”"),
             (json!({"email": "a", "groups": [1]}), "“groups”"),
             (json!({"email": "a", "email_verified": false}), "not verified"),
+            (json!({"email": "a", "_claim_names": {"groups": "src1"}}), "left out your “groups”"),
+            (json!({"email": "a", "hasgroups": true}), "left out your “groups”"),
         ] {
             assert!(person("{}", token).unwrap_err().contains(cause), "{cause}");
         }

@@ -97,7 +97,13 @@ impl Provider {
         let tokens = exchange.set_pkce_verifier(flow.verifier).request_async(&self.http).await.map_err(failed)?;
         let token = tokens.id_token().ok_or_else(|| failed(std::io::Error::other("it sent no ID token")))?;
         let token: WholeIdToken = token.to_string().parse().map_err(failed)?;
-        let verified = token.claims(&client.id_token_verifier(), &flow.nonce).map_err(failed)?;
+        // A token may name other audiences too, provided that it was issued to this client.
+        let verifier = client.id_token_verifier().set_other_audience_verifier_fn(|_| true);
+        let verified = token.claims(&verifier, &flow.nonce).map_err(failed)?;
+        if verified.audiences().len() > 1 && verified.authorized_party() != Some(client.client_id()) {
+            let cause = "the ID token has several audiences, and its azp claim is not this client's id";
+            return Err(failed(std::io::Error::other(cause)));
+        }
         let mut claims = Claims::new(&self.config, verified);
         if !claims.complete()
             && let Ok(request) = client.user_info(tokens.access_token().clone(), Some(verified.subject().clone()))
