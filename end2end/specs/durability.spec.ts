@@ -1,5 +1,7 @@
-// What the console has acknowledged outlives its sudden death.
+// What the console has acknowledged outlives its sudden death, and a copy of its database.
 
+import { copyFileSync, mkdirSync, readdirSync } from "node:fs";
+import { join } from "node:path";
 import { type Json, expect, test } from "../harness";
 import { call, importing } from "../harness/settings";
 
@@ -56,4 +58,19 @@ test("killing the process mid-write loses no acknowledged setting, key or cluste
       expect(reply.status()).toBe(404);
     }
   }
+});
+
+test("two consoles start together on a new folder, and a clean stop leaves one complete file", async ({ bare, page, startKubridge }, testInfo) => {
+  const [dataDir, copy] = ["data", "copy"].map((name) => testInfo.outputPath(name));
+  const pair = await Promise.all([0, 1].map(() => startKubridge({ contexts: [], dataDir })));
+  await pair[0].signIn(page);
+  await call(page, pair[0], "import-cluster", importing("prod", bare.admin));
+  expect(await Promise.all(pair.map((one) => one.stop("SIGTERM")))).toEqual([0, 0]);
+  expect(readdirSync(dataDir).filter((file) => file.startsWith("kubridge.db"))).toEqual(["kubridge.db"]);
+
+  mkdirSync(copy);
+  for (const file of ["kubridge.db", "secret.key"]) copyFileSync(join(dataDir, file), join(copy, file));
+  const restored = await startKubridge({ contexts: [], dataDir: copy });
+  await restored.signIn(page);
+  expect((await call(page, restored, "check-cluster", { id: "prod" })).identity).toBe("admin");
 });

@@ -54,7 +54,13 @@ fn print_completions(shell: Shell) -> anyhow::Result<()> {
 async fn serve(settings: Settings) -> anyhow::Result<()> {
     logs::start(&settings);
     let kubeconfigs = Kubeconfigs::find(settings.kubeconfig.clone())?;
-    let console = Console::new(kubeconfigs, settings.read_only, data::open(&settings).await?);
+    let store = data::open(&settings).await?;
+    let result = run(Console::new(kubeconfigs, settings.read_only, store.clone()), settings).await;
+    let closed = store.close().await;
+    result.and(closed.map_err(Into::into))
+}
+
+async fn run(console: Console, settings: Settings) -> anyhow::Result<()> {
     let console = console.with_extensions(settings.extensions.iter().map(|one| one.0.clone()).collect());
     console.start().await?;
     if console.info().clusters.is_empty() {

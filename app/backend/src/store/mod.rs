@@ -2,32 +2,33 @@
 
 mod migrations;
 mod secret;
+mod sqlite;
 #[cfg(test)]
 mod tests;
 
 use std::fmt;
-use std::fs::{DirBuilder, OpenOptions};
+use std::fs::DirBuilder;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use kubridge_model::problem::{Problem, ProblemKind};
-use kubridge_model::resource::path_segment;
 use kubridge_model::text;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use sqlx::AnyPool;
 use sqlx::any::AnyPoolOptions;
-use sqlx::{AnyPool, Executor};
 use tempfile::TempDir;
 
 pub use self::secret::{Secret, digest, random_word};
 
-const DATABASE_FILE: &str = "kubridge.db";
 const KEY_FILE: &str = "secret.key";
 /// The setting that tells which key the database belongs to.
 const KEY_CHECK: &str = "key-check";
 const CONNECTIONS: u32 = 8;
 const TIMEOUT: Duration = Duration::from_secs(10);
+/// How long a stop waits for the queries under way.
+const CLOSE_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// Why the store cannot be opened, for whoever starts the console.
 #[derive(Debug)]
@@ -53,6 +54,8 @@ pub struct Location {
 #[derive(Clone)]
 pub struct Store {
     pool: AnyPool,
+    /// The folder of a SQLite database.
+    folder: Option<Arc<Path>>,
     secret: Arc<Secret>,
     _temporary: Option<Arc<TempDir>>,
 }
@@ -60,22 +63,22 @@ pub struct Store {
 impl Store {
     /// Connects, and brings the schema up to date.
     pub async fn open(Location { folder, database_url, key_file }: Location) -> Result<Self, StoreError> {
-        let unusable = |cause| StoreError(format!("cannot use the data folder {}: {cause}", folder.display()));
         let key_file = match key_file {
             Some(file) => file,
             None => {
                 let file = folder.join(KEY_FILE);
-                create_folder(&folder).and_then(|()| Secret::create(&file)).map_err(unusable)?;
+                create_folder(&folder)
+                    .and_then(|()| Secret::create(&file))
+                    .map_err(|cause| unusable(&folder, cause))?;
                 file
             }
         };
         let secret = Arc::new(Secret::read(&key_file)?);
-        let pool = match database_url {
-            Some(url) => postgres(url.trim()).await?,
-            None => sqlite(&create_database(&folder).map_err(unusable)?).await?,
+        let (pool, folder) = match database_url {
+            Some(url) => (postgres(url.trim()).await?, None),
+            None => (sqlite::open(&folder).await?, Some(folder.into())),
         };
-        migrations::run(&pool).await?;
-        let store = Self { pool, secret, _temporary: None };
+        let store = Self { pool, folder, secret, _temporary: None };
         store.check_key(&key_file).await?;
         Ok(store)
     }
@@ -85,6 +88,15 @@ impl Store {
         let folder = TempDir::new().map_err(|cause| StoreError(format!("cannot make a temporary folder: {cause}")))?;
         let store = Self::open(Location { folder: folder.path().join("data"), ..Location::default() }).await?;
         Ok(Self { _temporary: Some(Arc::new(folder)), ..store })
+    }
+
+    /// Ends the store for all its users. A SQLite database is then one complete file.
+    pub async fn close(&self) -> Result<(), StoreError> {
+        let _ = tokio::time::timeout(CLOSE_TIMEOUT, self.pool.close()).await;
+        match &self.folder {
+            Some(folder) => sqlite::checkpoint(folder).await,
+            None => Ok(()),
+        }
     }
 
     pub fn pool(&self) -> &AnyPool {
@@ -175,6 +187,10 @@ pub fn failed(error: sqlx::Error) -> Problem {
     Problem::new(ProblemKind::Internal, message).with_detail(error)
 }
 
+fn unusable(folder: &Path, cause: impl fmt::Display) -> StoreError {
+    StoreError(format!("cannot use the data folder {}: {cause}", folder.display()))
+}
+
 fn create_folder(folder: &Path) -> std::io::Result<()> {
     let mut builder = DirBuilder::new();
     #[cfg(unix)]
@@ -182,31 +198,9 @@ fn create_folder(folder: &Path) -> std::io::Result<()> {
     builder.recursive(true).create(folder)
 }
 
-/// Made here so that it is private even in a folder that is not. SQLite gives its journals the same mode.
-fn create_database(folder: &Path) -> std::io::Result<PathBuf> {
-    create_folder(folder)?;
-    let (file, mut options) = (std::path::absolute(folder.join(DATABASE_FILE))?, OpenOptions::new());
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    // Closing a second handle to an open database would drop this process's locks on it.
-    if !file.exists() {
-        options.create(true).append(true).open(&file)?;
-    }
-    Ok(file)
-}
-
 fn pool_options() -> AnyPoolOptions {
     sqlx::any::install_default_drivers();
     AnyPoolOptions::new().max_connections(CONNECTIONS).acquire_timeout(TIMEOUT)
-}
-
-async fn sqlite(file: &Path) -> Result<AnyPool, StoreError> {
-    let unusable = |cause| StoreError(format!("cannot open the database {}: {cause}", file.display()));
-    let url = format!("sqlite:{}", path_segment(&file.to_string_lossy()));
-    let pool = pool_options().connect(&url).await.map_err(unusable)?;
-    // Readers then never wait for a writer. The default `synchronous = FULL` puts each commit on the disk.
-    pool.execute("PRAGMA journal_mode = WAL").await.map_err(unusable)?;
-    Ok(pool)
 }
 
 /// The URL holds a password, so no message repeats it.
@@ -214,8 +208,9 @@ async fn postgres(url: &str) -> Result<AnyPool, StoreError> {
     if !["postgres://", "postgresql://"].iter().any(|scheme| url.starts_with(scheme)) {
         return Err(StoreError("the database URL must look like postgres://USER:PASSWORD@HOST/DATABASE".to_owned()));
     }
-    pool_options().connect(url).await.map_err(|cause| match cause {
+    let pool = pool_options().connect(url).await.map_err(|cause| match cause {
         sqlx::Error::PoolTimedOut => StoreError(format!("PostgreSQL took no connection in {} s", TIMEOUT.as_secs())),
         cause => StoreError(format!("cannot connect to PostgreSQL: {cause}")),
-    })
+    })?;
+    migrations::run(&pool).await.map(|()| pool)
 }

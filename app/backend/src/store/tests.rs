@@ -1,3 +1,6 @@
+use sqlx::Executor;
+
+use super::sqlite::DATABASE_FILE;
 use super::*;
 
 async fn open(folder: &Path) -> Result<Store, StoreError> {
@@ -25,6 +28,18 @@ async fn settings_and_the_key_outlive_a_restart_in_any_folder() {
     assert_eq!(second.secret().open("cluster a", &sealed).unwrap(), b"token");
     assert!(second.secret().open("cluster b", &sealed).is_err());
     assert!(Store::temporary().await.unwrap().secret().open("cluster a", &sealed).is_err());
+}
+
+#[tokio::test]
+async fn stores_that_open_together_in_a_new_folder_all_start() {
+    let parent = tempfile::tempdir().unwrap();
+    let folder = parent.path().join("data");
+    let stores = futures::future::try_join_all((0..4).map(|_| open(&folder))).await.unwrap();
+    stores[0].set_setting("size", &1).await.unwrap();
+    assert_eq!(stores[3].setting("size").await.unwrap(), Some(1));
+
+    let _stuck = sqlite::lock(&folder, Duration::ZERO).await.unwrap();
+    assert!(sqlite::lock(&folder, Duration::ZERO).await.unwrap_err().to_string().contains("in use by another"));
 }
 
 #[cfg(unix)]
