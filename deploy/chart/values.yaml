@@ -47,6 +47,8 @@ tls:
   existingSecret: ""
 
 port: 8642
+# /metrics is served only here, over plain HTTP. The Service and the Ingress do not lead to this port.
+metricsPort: 9642
 
 service:
   type: ClusterIP

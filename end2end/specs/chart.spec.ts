@@ -36,10 +36,11 @@ test("the chart serves with in-cluster credentials, on a volume and then as two 
   // The role would change `edit` for every other test on this cluster.
   const rbac = { cicdRole: false };
   const port = randomInt(10_000, 19_000);
+  const ports = (revision: number) => ({ port: port + revision, metricsPort: port + revision + 3 });
   const addresses = async (scheme: string) =>
     (await chart.pods()).map(({ status, spec }) => `${scheme}://${status.podIP}:${spec.containers[0].ports[0].containerPort}/ops/k8s`);
 
-  await chart.install({ config, rbac, port, ingress: { enabled: true, host: "ops.example.test" } });
+  await chart.install({ config, rbac, ...ports(0), ingress: { enabled: true, host: "ops.example.test" } });
   const [address] = await addresses("http");
   await signIn(page, address, { password: firstPassword(await logs()), new_password: PASSWORD });
   await page.goto(address + list);
@@ -51,7 +52,7 @@ test("the chart serves with in-cluster credentials, on a volume and then as two 
   expect(await ns.names("daemonsets")).toEqual([]);
   expect(await Promise.all(["watch pods -A", "delete daemonsets -A", "impersonate serviceaccounts -A"].map(consoleMay))).toEqual([true, false, false]);
 
-  const [{ spec, status }] = await chart.pods();
+  const [{ metadata, spec, status }] = await chart.pods();
   expect(spec.securityContext).toMatchObject({ runAsNonRoot: true });
   expect(spec.containers[0].securityContext).toMatchObject({ readOnlyRootFilesystem: true });
   expect(status.containerStatuses[0].restartCount).toBe(0);
@@ -59,8 +60,15 @@ test("the chart serves with in-cluster credentials, on a volume and then as two 
   const [slice] = (await ns.get(`endpointslices -l kubernetes.io/service-name=${path.backend.service.name}`)).items;
   expect([path.path, slice.ports[0]]).toMatchObject(["/ops/k8s", { name: path.backend.service.port.name, port }]);
 
+  // Only the pod's own metrics port has them, and neither the Service nor the Ingress leads there.
+  expect(slice.ports).toHaveLength(1);
+  for (const url of [`${address}/metrics`, new URL("/metrics", address).href]) expect((await page.request.get(url)).status(), url).toBe(404);
+  const scraped = `${metadata.annotations["prometheus.io/scheme"]}://${status.podIP}:${metadata.annotations["prometheus.io/port"]}`;
+  expect(await (await page.request.get(`${scraped}/metrics`)).text()).toContain("kubridge_database_up 1");
+  expect((await page.request.get(`${scraped}/ops/k8s/`)).status()).toBe(404);
+
   // An upgrade keeps the key and the volume, and so this sign-in.
-  await chart.install({ config, rbac, port: port + 1 });
+  await chart.install({ config, rbac, ...ports(1) });
   const [upgraded] = await addresses("http");
   const cookie = (await page.context().cookies()).map(({ name, value }) => `${name}=${value}`).join("; ");
   await expect(await page.request.post(`${upgraded}/api/account`, { data: {}, headers: { cookie } })).toBeOK();
@@ -70,7 +78,7 @@ test("the chart serves with in-cluster credentials, on a volume and then as two 
   await ns.kubectl(["create", "secret", "generic", "database", `--from-literal=url=${postgres.url}\n`]);
   await ns.apply(idleDaemonSet("second"));
   await chart.install({
-    config, port: port + 2, replicas: 2, database: { existingSecret: "database" }, tls: { existingSecret: "served" },
+    config, ...ports(2), replicas: 2, database: { existingSecret: "database" }, tls: { existingSecret: "served" },
     rbac: { ...rbac, impersonate: { users: ["local:admin"] } },
   });
   const replicas = await addresses("https");
@@ -87,6 +95,7 @@ test("the chart serves with in-cluster credentials, on a volume and then as two 
 test("the chart refuses values that cannot work, and holds the CI/CD role", async ({ chart, main }) => {
   for (const [values, cause] of [
     [{ replicas: 2 }, "Several replicas need PostgreSQL"],
+    [{ port: 9642 }, "port and metricsPort must differ"],
     [{ ingress: { enabled: true } }, "Set ingress.host"],
     [{ ingress: { enabled: true, host: "ops.example.test" } }, "Set config.sign-in.trusted-proxies"],
     [{ config: { "database-url": "postgres://db" } }, "Use the value database.existingSecret"],

@@ -33,6 +33,8 @@ pub struct Server {
     pub streams: Streams,
     pub seats: Seats,
     pub readiness: Readiness,
+    /// Whether `/metrics` has a port of its own, and so is not on the console's.
+    separate_metrics: bool,
     /// Each terminal holds it for reading, so that shutdown can wait until their shells are hung up.
     pub terminals: tokio::sync::RwLock<()>,
     /// Cancelled at shutdown, which ends the streams.
@@ -49,6 +51,7 @@ impl Server {
             seats: Default::default(),
             terminals: Default::default(),
             readiness: Default::default(),
+            separate_metrics: settings.metrics_listen().is_some(),
             stopping: Default::default(),
             console,
         })
@@ -57,7 +60,7 @@ impl Server {
 
 pub fn router(server: Arc<Server>) -> Router {
     let console = Router::new()
-        .merge(probes())
+        .merge(probes(&server))
         .merge(data(&server))
         .merge(sign_in::entrances())
         .route("/api/cd.kuboard.cn/v4/{*action}", any(pipeline::call))
@@ -69,18 +72,22 @@ pub fn router(server: Arc<Server>) -> Router {
         "" => console,
         base => {
             let home = Redirect::temporary(&format!("{base}/"));
-            probes().route("/", get(home)).nest_service(base, console).with_state(server.clone())
+            probes(&server).route("/", get(home)).nest_service(base, console).with_state(server.clone())
         }
     };
     whole.layer(from_fn_with_state(server, guard::protect))
 }
 
 /// Served with and without the base path, which the kubelet and Prometheus need not know.
-fn probes() -> Router<Arc<Server>> {
-    Router::new()
-        .route("/healthz", get("ok\n"))
-        .route("/readyz", get(probes::ready))
-        .route("/metrics", get(metrics::metrics))
+fn probes(server: &Server) -> Router<Arc<Server>> {
+    let probes = Router::new().route("/healthz", get("ok\n")).route("/readyz", get(probes::ready));
+    if server.separate_metrics { probes } else { probes.route("/metrics", get(metrics::metrics)) }
+}
+
+/// All that the port of `--metrics-listen` answers.
+pub fn metrics_router(server: Arc<Server>) -> Router {
+    let metrics = Router::new().route("/metrics", get(metrics::metrics)).with_state(server.clone());
+    metrics.layer(from_fn_with_state(server, guard::protect))
 }
 
 /// Whatever tells of a cluster goes here, behind the origin check and the sign-in.

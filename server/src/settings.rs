@@ -54,6 +54,10 @@ pub struct Settings {
     #[arg(long, env = "KUBRIDGE_LISTEN", value_name = "ADDR", help_heading = SERVING)]
     listen: Option<String>,
 
+    /// Serve /metrics only on this address, over plain HTTP; written as for --listen
+    #[arg(long, env = "KUBRIDGE_METRICS_LISTEN", value_name = "ADDR", help_heading = SERVING)]
+    metrics_listen: Option<String>,
+
     /// Serve below this path, such as /ops/k8s
     #[arg(long, env = "KUBRIDGE_BASE_PATH", value_name = "PATH", help_heading = SERVING)]
     base_path: Option<String>,
@@ -136,6 +140,7 @@ impl Settings {
         Ok(Self {
             kubeconfig: self.kubeconfig.or(file.kubeconfig),
             listen: self.listen.or(file.listen),
+            metrics_listen: self.metrics_listen.or(file.metrics_listen),
             data_dir: self.data_dir.or(file.data_dir),
             database_url: self.database_url.or(file.database_url),
             key_file: self.key_file.or(file.key_file),
@@ -160,17 +165,23 @@ impl Settings {
     }
 
     pub fn listen(&self) -> String {
-        let listen = self.listen.as_deref().unwrap_or(DEFAULT_LISTEN).trim();
-        listen
-            .trim_start_matches(':')
-            .parse::<u16>()
-            .map_or_else(|_| listen.to_owned(), |port| format!("127.0.0.1:{port}"))
+        with_host(self.listen.as_deref().unwrap_or(DEFAULT_LISTEN))
+    }
+
+    pub fn metrics_listen(&self) -> Option<String> {
+        self.metrics_listen.as_deref().map(with_host)
     }
 
     /// Empty, or with a leading slash and no trailing one.
     pub fn base_path(&self) -> &str {
         self.base_path.as_deref().unwrap_or_default()
     }
+}
+
+/// A port alone is on loopback.
+fn with_host(given: &str) -> String {
+    let given = given.trim();
+    given.trim_start_matches(':').parse::<u16>().map_or_else(|_| given.to_owned(), |port| format!("127.0.0.1:{port}"))
 }
 
 fn normal_base_path(given: &str) -> anyhow::Result<String> {

@@ -32,6 +32,11 @@ labels: {{- include "kubridge.labels" . | nindent 2 }}
 {{ ternary "http" "https" (empty .Values.tls.existingSecret) }}
 {{- end -}}
 
+{{/* `helm upgrade --reuse-values` does not read the default in values.yaml. */}}
+{{- define "kubridge.metricsPort" -}}
+{{ .Values.metricsPort | default 9642 }}
+{{- end -}}
+
 {{/* Empty, or with a leading slash and no trailing one. */}}
 {{- define "kubridge.basePath" -}}
 {{ index .Values.config "base-path" | default "" | trim | printf "/%s" | clean | trimSuffix "/" }}

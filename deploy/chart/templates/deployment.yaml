@@ -1,5 +1,6 @@
 {{- $name := include "kubridge.name" . }}
 {{- $scheme := include "kubridge.scheme" . }}
+{{- $metricsPort := include "kubridge.metricsPort" . }}
 {{- $sqlite := not .Values.database.existingSecret }}
 {{- $delay := index .Values.config "shutdown-delay" | default 0 }}
 {{- $timeout := index .Values.config "shutdown-timeout" | default 5 }}
@@ -21,7 +22,7 @@ spec:
   template:
     metadata:
       labels: {{- merge (include "kubridge.labels" . | fromYaml) .Values.podLabels | toYaml | nindent 8 }}
-      {{- $annotations := dict "checksum/config" (toYaml .Values.config | sha256sum) "prometheus.io/scrape" "true" "prometheus.io/port" (toString .Values.port) "prometheus.io/scheme" $scheme }}
+      {{- $annotations := dict "checksum/config" (toYaml .Values.config | sha256sum) "prometheus.io/scrape" "true" "prometheus.io/port" $metricsPort "prometheus.io/scheme" "http" }}
       annotations: {{- mergeOverwrite $annotations .Values.podAnnotations | toYaml | nindent 8 }}
     spec:
       serviceAccountName: {{ include "kubridge.account" . }}
@@ -55,6 +56,7 @@ spec:
             - {name: KUBRIDGE_KEY_FILE, value: /etc/kubridge/key/key}
             - {name: KUBRIDGE_DATA_DIR, value: /var/lib/kubridge}
             - {name: KUBRIDGE_LISTEN, value: "*:{{ .Values.port }}"}
+            - {name: KUBRIDGE_METRICS_LISTEN, value: "*:{{ $metricsPort }}"}
             {{- if .Values.tls.existingSecret }}
             - {name: KUBRIDGE_TLS_CERT, value: /etc/kubridge/tls/tls.crt}
             - {name: KUBRIDGE_TLS_KEY, value: /etc/kubridge/tls/tls.key}
@@ -69,6 +71,7 @@ spec:
             {{- end }}
           ports:
             - {name: web, containerPort: {{ .Values.port }}}
+            - {name: metrics, containerPort: {{ $metricsPort }}}
           # Nothing answers until the database is brought up to date.
           startupProbe:
             httpGet: {path: /healthz, port: web, scheme: {{ upper $scheme }}}

@@ -29,6 +29,7 @@ const CONNECTION_WINDOW_BYTES: u32 = 16 << 20;
 
 pub struct Listener {
     socket: std::net::TcpListener,
+    metrics: Option<std::net::TcpListener>,
     certificate: Option<Certificate>,
     shutdown: Shutdown,
     pub address: SocketAddr,
@@ -38,22 +39,21 @@ impl Listener {
     /// From here on, connections and signals wait for [`Self::serve`].
     pub async fn bind(settings: &Settings) -> anyhow::Result<Self> {
         let certificate = Certificate::read(settings).await?;
-        let listen = settings.listen();
-        let socket = match listen.strip_prefix("*:").and_then(|port| port.parse().ok()) {
-            // The first takes IPv4 too, and the second is for a machine without IPv6.
-            Some(port) => {
-                TcpListener::bind(&[(Ipv6Addr::UNSPECIFIED, port).into(), SocketAddr::from(([0; 4], port))][..]).await
-            }
-            None => TcpListener::bind(&listen).await,
+        let socket = bind(&settings.listen(), "--listen").await?;
+        let metrics = match settings.metrics_listen() {
+            Some(listen) => Some(bind(&listen, "--metrics-listen").await?),
+            None => None,
         };
-        let socket =
-            socket.with_context(|| format!("cannot listen on {listen}; choose another address with --listen"))?;
-        let address = socket.local_addr()?;
-        Ok(Self { socket: socket.into_std()?, certificate, shutdown: Shutdown::new(settings)?, address })
+        Ok(Self { address: socket.local_addr()?, socket, metrics, certificate, shutdown: Shutdown::new(settings)? })
     }
 
     /// Every request has a `ConnectInfo<SocketAddr>`, and the headers that [`uniform`] describes.
     pub async fn serve(self, server: Arc<Server>) -> anyhow::Result<()> {
+        if let Some(socket) = self.metrics {
+            tracing::info!("serving metrics at http://{}/metrics", socket.local_addr()?);
+            let metrics = axum_server::from_tcp(socket)?.first_request_timeout(FIRST_REQUEST);
+            tokio::spawn(metrics.serve(routes::metrics_router(server.clone()).into_make_service()));
+        }
         let service = routes::router(server.clone())
             .layer(from_fn_with_state(server.clone(), requests::observe))
             .layer(map_request_with_state(self.certificate.is_some(), uniform::request))
@@ -86,4 +86,15 @@ impl Listener {
         }
         Ok(())
     }
+}
+
+async fn bind(listen: &str, flag: &str) -> anyhow::Result<std::net::TcpListener> {
+    let socket = match listen.strip_prefix("*:").and_then(|port| port.parse().ok()) {
+        // The first takes IPv4 too, and the second is for a machine without IPv6.
+        Some(port) => {
+            TcpListener::bind(&[(Ipv6Addr::UNSPECIFIED, port).into(), SocketAddr::from(([0; 4], port))][..]).await
+        }
+        None => TcpListener::bind(listen).await,
+    };
+    Ok(socket.with_context(|| format!("cannot listen on {listen}; choose another address with {flag}"))?.into_std()?)
 }
