@@ -1,9 +1,11 @@
 //! A [`Problem`] as an HTTP reply, in the shape that server functions use for theirs.
 
 use axum::Json;
+use axum::body::to_bytes;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use kubridge_model::problem::{Problem, ProblemKind};
+use leptos::server_fn::error::SERVER_FN_ERROR_HEADER;
 
 pub struct Refusal(pub Problem);
 
@@ -26,4 +28,15 @@ impl IntoResponse for Refusal {
         };
         (status, Json(self.0)).into_response()
     }
+}
+
+/// Leptos answers every error of a server function with 500. This gives it the status of its problem.
+pub async fn with_fitting_status(response: Response) -> Response {
+    if response.status() != StatusCode::INTERNAL_SERVER_ERROR
+        || !response.headers().contains_key(SERVER_FN_ERROR_HEADER)
+    {
+        return response;
+    }
+    let body = to_bytes(response.into_body(), usize::MAX).await.unwrap_or_default();
+    Refusal(serde_json::from_slice(&body).unwrap_or_else(Problem::internal)).into_response()
 }

@@ -23,7 +23,7 @@ use crate::monitoring::probes::{self, Readiness};
 use crate::settings::Settings;
 use crate::sign_in::{self, SignIn};
 use crate::stream::{self, Streams};
-use crate::{assets, containers, pipeline};
+use crate::{assets, containers, pipeline, refusal};
 
 pub struct Server {
     pub console: Console,
@@ -103,7 +103,8 @@ fn data(server: &Arc<Server>) -> Router<Arc<Server>> {
 }
 
 async fn server_function(Extension(caller): Extension<Caller>, request: Request) -> impl IntoResponse {
-    leptos_axum::handle_server_fns_with_context(move || provide_context(caller.clone()), request).await
+    let reply = leptos_axum::handle_server_fns_with_context(move || provide_context(caller.clone()), request).await;
+    refusal::with_fitting_status(reply.into_response()).await
 }
 
 /// Every page is the same empty shell, which holds no data and so needs no sign-in.

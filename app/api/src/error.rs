@@ -26,6 +26,14 @@ impl FromServerFnError for ApiError {
 
     fn from_server_fn_error(error: ServerFnErrorErr) -> Self {
         Self(match error {
+            // On the server, what cannot be read is the request.
+            ServerFnErrorErr::Deserialization(cause) if cfg!(feature = "ssr") => {
+                let message = text!(
+                    "Kubridge cannot read this request, so nothing was done. If it was upgraded, reload the page.",
+                    "Kubridge 无法解析此请求，因此未执行任何操作。如果它刚刚升级过，请刷新页面。"
+                );
+                Problem::invalid(message).with_detail(cause)
+            }
             // A reply that cannot be read is some proxy's error page.
             ServerFnErrorErr::Request(cause) | ServerFnErrorErr::Deserialization(cause) => {
                 let message = text!(
