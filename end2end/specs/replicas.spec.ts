@@ -59,6 +59,7 @@ test("replicas share all their data, outlive one another, and agree on what is r
     await b.call("set-audit-retention", { days: { before: 90, after: 7 } });
     const found = (words: string) => b.call("audit", { search: { words, outcome: "Done", since: 1, page: 0 } });
     expect(await found("IMPORT-cluster gone")).toMatchObject({ total: 1, retention_days: 7, records: [{ who: "local:admin" }] });
+    expect(await found("导入集群 gone")).toMatchObject({ total: 1 });
     expect(await found("import%prod")).toMatchObject({ total: 0 });
   });
 

@@ -32,6 +32,8 @@ pub struct Call {
     body: Vec<u8>,
     /// The fields that it changes, for the audit log.
     changes: String,
+    /// The audit log's name for it, if that is not its verb.
+    action: Option<&'static str>,
 }
 
 #[derive(Clone, Debug)]
@@ -46,7 +48,7 @@ impl Call {
     pub fn new(verb: Verb, object: &ObjectRef) -> Self {
         let permission = Permission::new(verb, object.clone());
         let (parameters, body, changes) = Default::default();
-        Self { permission, version: None, parameters, accept: JSON, content_type: JSON, body, changes }
+        Self { permission, version: None, parameters, accept: JSON, content_type: JSON, body, changes, action: None }
     }
 
     pub fn patch(object: &ObjectRef, how: PatchType, patch: &Value) -> Self {
@@ -64,10 +66,16 @@ impl Call {
         Self { changes: audit::changed_fields(before, after), ..self }
     }
 
+    /// Records it as what the user asked for, by a code of `audit::labels::ACTIONS`.
+    pub(crate) fn audited_as(self, action: &'static str) -> Self {
+        Self { action: Some(action), ..self }
+    }
+
     /// Reads and dry runs have none.
     pub(crate) fn audit_entry(&self) -> Option<Entry> {
         let real = self.permission.verb.writes() && self.parameters.iter().all(|(key, _)| *key != "dryRun");
-        real.then(|| Entry::of_write(&self.permission, &self.body, &self.changes))
+        let action = self.action.unwrap_or(self.permission.verb.as_str());
+        real.then(|| Entry::of_write(action, &self.permission, &self.body, &self.changes))
     }
 
     pub fn subresource(self, subresource: &str) -> Self {

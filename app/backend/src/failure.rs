@@ -73,7 +73,13 @@ pub fn from_status(cluster: &str, status: &Value, about: Option<&Permission>) ->
         .items("details.causes")
         .iter()
         .map(|cause| Cause { field: cause.string("field").to_owned(), message: cause.string("message").to_owned() });
-    Problem { kind, message, detail: Some(said.to_owned()), causes: causes.collect() }
+    Problem {
+        kind,
+        message,
+        detail: Some(said.to_owned()),
+        causes: causes.collect(),
+        status: status.integer("code").try_into().ok(),
+    }
 }
 
 pub fn changed_meanwhile(name: &str) -> Text {

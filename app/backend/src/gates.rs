@@ -15,6 +15,6 @@ impl Connection {
     /// A gate that is already gone is no error.
     pub async fn release_gates(&self, pod: &Target, names: &[String]) -> Result<(), Problem> {
         let call = Call::patch(&pod.object, PatchType::Strategic, &gates::release(&pod.uid, names));
-        self.send(call).await.map(drop).map_err(|problem| explained(problem, pod))
+        self.send(call.audited_as("release-gates")).await.map(drop).map_err(|problem| explained(problem, pod))
     }
 }

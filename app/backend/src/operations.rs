@@ -31,7 +31,10 @@ impl Connection {
                 "deleteOptions": {"preconditions": {"uid": uid}},
             })),
         };
-        self.send(call).await.map(drop).map_err(|problem| explained(problem, target))
+        self.send(call.audited_as(audit_action(operation)))
+            .await
+            .map(drop)
+            .map_err(|problem| explained(problem, target))
     }
 
     /// What to show before a workload is scaled, or else before its images are changed.
@@ -68,6 +71,18 @@ impl Connection {
                 "无法确认副本数是否由自动伸缩控制。{zh}"
             )],
         }
+    }
+}
+
+fn audit_action(operation: Operation) -> &'static str {
+    match operation {
+        Operation::Scale(_) => "scale",
+        Operation::Suspend(true) => "suspend",
+        Operation::Suspend(false) => "resume",
+        Operation::RunNow => "run-now",
+        Operation::Evict => "evict",
+        Operation::Cordon(true) => "cordon",
+        Operation::Cordon(false) => "uncordon",
     }
 }
 

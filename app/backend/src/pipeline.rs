@@ -45,6 +45,7 @@ impl Bearer {
         }
         let (connection, call, changes) = prepared?;
         let connection = Connection { origin: Some(origin.into()), ..connection };
+        let call = call.audited_as(order.action.name());
         let sent = connection.send(call.parameter("dryRun", if order.dry_run { "All" } else { "" })).await;
         let written = sent.map_err(|problem| writes::explain_failed_test(problem, &order.workload))?.body;
         Ok(Release { written, changes, workload: order.workload.clone(), connection })

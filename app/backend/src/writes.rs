@@ -63,7 +63,8 @@ impl Connection {
         };
         let mut patch = restart_patch(&target.object, &current)?;
         patch["metadata"] = json!({"uid": target.uid});
-        Ok(operation::rollout_hold(&self.send(Call::patch(&target.object, PatchType::Strategic, &patch)).await?.body))
+        let call = Call::patch(&target.object, PatchType::Strategic, &patch);
+        Ok(operation::rollout_hold(&self.send(call.audited_as(PipelineAction::RestartWorkload.name())).await?.body))
     }
 
     pub async fn set_images(&self, target: &Target, changes: &[ImageChange]) -> Result<(), Problem> {
@@ -72,7 +73,8 @@ impl Connection {
             self.audit(Entry::about(PipelineAction::UpdateImageTag.name(), &target.object).outcome(&allowed)).await;
         }
         allowed?;
-        let sent = self.send(Call::patch(&target.object, PatchType::Json, &image::patch(target, changes))).await;
+        let call = Call::patch(&target.object, PatchType::Json, &image::patch(target, changes));
+        let sent = self.send(call.audited_as(PipelineAction::UpdateImageTag.name())).await;
         sent.map(drop).map_err(|problem| explain_failed_test(problem, &target.object))
     }
 }

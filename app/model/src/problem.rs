@@ -40,6 +40,9 @@ pub struct Problem {
     /// The API server's, or another program's, own words. They can quote an object, so they are never logged.
     pub detail: Option<String>,
     pub causes: Vec<Cause>,
+    /// The HTTP status that the cluster answered with. It stays on the server.
+    #[serde(skip)]
+    pub status: Option<u16>,
 }
 
 /// The API server's objection to one field, whose path is in its spelling: `spec.containers[0].image`.
@@ -51,7 +54,7 @@ pub struct Cause {
 
 impl Problem {
     pub fn new(kind: ProblemKind, message: Text) -> Self {
-        Self { kind, message, detail: None, causes: Vec::new() }
+        Self { kind, message, detail: None, causes: Vec::new(), status: None }
     }
 
     pub fn invalid(message: Text) -> Self {

@@ -20,14 +20,19 @@ impl Entry {
         Self::about(action, pod).detail(&format!("container={container}{separator}{more}"))
     }
 
-    pub(crate) fn of_write(Permission { verb, object, subresource }: &Permission, body: &[u8], fields: &str) -> Self {
+    pub(crate) fn of_write(
+        action: &str,
+        Permission { verb, object, subresource }: &Permission,
+        body: &[u8],
+        fields: &str,
+    ) -> Self {
         let mut name = object.name.clone();
         if *verb == Verb::Create && name.is_empty() {
             let body: Value = serde_json::from_slice(body).unwrap_or_default();
             name = body.filled("metadata.name").unwrap_or(body.string("metadata.generateName")).to_owned();
         }
         name.extend(subresource.iter().flat_map(|subresource| ["/", subresource]));
-        Self::about(verb.as_str(), &ObjectRef { name, ..object.clone() }).detail(fields)
+        Self::about(action, &ObjectRef { name, ..object.clone() }).detail(fields)
     }
 }
 

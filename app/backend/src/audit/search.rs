@@ -3,10 +3,11 @@
 use std::time::Duration;
 
 use jiff::Timestamp;
-use kubridge_model::audit::{self, DEFAULT_RETENTION_DAYS, Found, Outcome, PAGE_SIZE, Record, Search};
+use kubridge_model::audit::{self, DEFAULT_RETENTION_DAYS, Found, Outcome, PAGE_SIZE, Record, Search, labels};
 use kubridge_model::edit::Edit;
 use kubridge_model::problem::{Problem, ProblemKind};
 use kubridge_model::text;
+use kubridge_model::text::Label;
 use sqlx::any::AnyArguments;
 use sqlx::{Arguments, AssertSqlSafe};
 
@@ -90,7 +91,7 @@ fn retention_conflict(days: u32) -> Problem {
     Problem::new(ProblemKind::Conflict, message)
 }
 
-/// The condition holds placeholders alone, and nothing that was typed.
+/// The condition holds placeholders and our own codes, and nothing that was typed.
 fn filter(search: &Search) -> Result<(String, AnyArguments), Problem> {
     if search.words.chars().count() > MAX_SEARCH_CHARACTERS || search.words.split_whitespace().count() > MAX_WORDS {
         return Err(Problem::invalid(text!(
@@ -109,9 +110,19 @@ fn filter(search: &Search) -> Result<(String, AnyArguments), Problem> {
     for word in search.words.to_lowercase().split_whitespace() {
         let literal = super::storable(word, usize::MAX).replace('!', "!!").replace('%', "!%").replace('_', "!_");
         arguments.add(format!("%{literal}%")).map_err(Problem::internal)?;
-        condition += &format!(" AND words LIKE ${} ESCAPE '!'", arguments.len());
+        condition += &format!(" AND (words LIKE ${} ESCAPE '!'{})", arguments.len(), labelled(word));
     }
     Ok((condition, arguments))
+}
+
+/// The alternatives for records whose user, action or result is shown with `word`, in either language.
+fn labelled(word: &str) -> String {
+    let shows = |Label(en, zh): Label| en.to_lowercase().contains(word) || zh.contains(word);
+    let owner = shows(labels::OWNER).then_some(("who", ""));
+    let actions = labels::ACTIONS.iter().filter(|(_, label)| shows(*label)).map(|(code, _)| ("action", *code));
+    let outcomes = Outcome::ALL.into_iter().filter(|outcome| shows(labels::outcome(*outcome)));
+    let matches = owner.into_iter().chain(actions).chain(outcomes.map(|outcome| ("outcome", outcome.code())));
+    matches.map(|(column, code)| format!(" OR {column} = '{code}'")).collect()
 }
 
 fn record((at, who, action, cluster, namespace, target, detail, outcome): Row) -> Record {

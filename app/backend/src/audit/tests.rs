@@ -49,6 +49,20 @@ async fn every_word_of_a_search_must_occur_and_is_no_pattern() {
 }
 
 #[tokio::test]
+async fn a_search_finds_the_words_that_the_page_shows() {
+    let console = console().await;
+    let refused = Err::<(), _>(Problem::new(ProblemKind::Forbidden, text!("no", "no")));
+    console.audit(&member("a"), Entry::new("update", "1").outcome(&refused)).await;
+    console.audit(&Principal::Console, Entry::new("mark-cluster", "2")).await;
+    for (words, target) in
+        [("Edit", "1"), ("refused", "1"), ("编辑 被拒绝", "1"), ("Label or mark", "2"), ("console's owner", "2")]
+    {
+        assert_eq!(targets(&console, words).await, [target], "{words}");
+    }
+    assert!(targets(&console, "edit done").await.is_empty());
+}
+
+#[tokio::test]
 async fn pages_run_from_the_newest_and_a_page_past_the_end_is_the_last() {
     let console = console().await;
     for hours in 0..=PAGE_SIZE as i64 {

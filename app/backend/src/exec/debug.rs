@@ -36,7 +36,8 @@ impl Connection {
             "securityContext": named(&target.container).map(|container| container.spec.at("securityContext")),
         });
         let patch = json!({"metadata": {"uid": pod.at("metadata.uid")}, "spec": {"ephemeralContainers": [container]}});
-        self.send(Call::patch(&target.pod, PatchType::Strategic, &patch).subresource("ephemeralcontainers")).await?;
+        let call = Call::patch(&target.pod, PatchType::Strategic, &patch).subresource("ephemeralcontainers");
+        self.send(call.audited_as("add-debug-container")).await?;
 
         let states = self.clone().follow_object(target.pod.clone());
         let outcomes =

@@ -36,10 +36,14 @@ impl Connection {
     pub async fn set_paused(&self, target: &Target, paused: bool) -> Result<(), Problem> {
         super::workload(&target.object, &[Workload::Deployment])?;
         let patch = json!({"metadata": {"uid": target.uid}, "spec": {"paused": paused}});
-        self.send(Call::patch(&target.object, PatchType::Merge, &patch))
-            .await
-            .map(drop)
-            .map_err(|problem| explained(problem, target))
+        self.send(Call::patch(&target.object, PatchType::Merge, &patch).audited_as(if paused {
+            "pause"
+        } else {
+            "resume"
+        }))
+        .await
+        .map(drop)
+        .map_err(|problem| explained(problem, target))
     }
 
     /// A workload, and the revisions that its selector finds.

@@ -1,6 +1,7 @@
 use kubridge_model::action::Propagation;
-use kubridge_model::audit::{Outcome, Search};
+use kubridge_model::audit::{Outcome, Search, labels};
 use kubridge_model::json::Fields;
+use kubridge_model::operation::Operation;
 use kubridge_model::resource::Target;
 use kubridge_model::review::{Change, Proposal};
 use serde_json::json;
@@ -44,4 +45,36 @@ async fn real_writes_are_recorded_under_their_user_without_values_and_dry_runs_a
         let place = [&*one.who, &one.cluster, &one.namespace, &one.target];
         assert_eq!(place, ["local:writer", "test", &sandbox.namespace, "secrets/pin"]);
     }
+}
+
+#[tokio::test]
+async fn an_action_is_recorded_by_its_name_and_a_budgets_refusal_as_refused() {
+    let (sandbox, console) = setup().await;
+    sandbox.run("wait --for=create serviceaccount/default --timeout=60s");
+    sandbox.run("create deployment web --image=local.test/box:1 --replicas=0");
+    // A budget protects only a running pod, and this cluster has no kubelet to run one.
+    sandbox.run(r#"run solo --image=local.test/box:1 --labels=app=solo --overrides={"spec":{"schedulerName":"none"}}"#);
+    let running = json!({"status": {"phase": "Running", "conditions": [{"type": "Ready", "status": "True"}]}});
+    sandbox.run(&format!("patch pod solo --subresource=status --patch={running}"));
+    let connection = console.connect(OWNER, "test").unwrap();
+    let [web, solo] = [("deployments.apps", "web"), ("pods", "solo")].map(|(resource, name)| Target {
+        object: sandbox.object(resource, name),
+        uid: sandbox.get(&format!("{resource} {name}")).string("metadata.uid").to_owned(),
+    });
+
+    connection.restart(&web).await.unwrap();
+    connection.operate(&web, Operation::Scale(0)).await.unwrap();
+    connection.set_paused(&web, true).await.unwrap();
+    // One budget answers 429, and two answer 500.
+    for budget in ["first", "second"] {
+        sandbox.run(&format!("create poddisruptionbudget {budget} --selector=app=solo --min-available=1"));
+        connection.operate(&solo, Operation::Evict).await.unwrap_err();
+    }
+
+    let records = console.search_audit(OWNER, &Search::default()).await.unwrap().records;
+    let shown =
+        records.iter().rev().map(|one| [labels::action(&one.action).unwrap().0, labels::outcome(one.outcome).0]);
+    let expected =
+        [["Restart", "Done"], ["Scale", "Done"], ["Pause", "Done"], ["Evict", "Refused"], ["Evict", "Refused"]];
+    assert_eq!(shown.collect::<Vec<_>>(), expected);
 }

@@ -1,13 +1,13 @@
 //! The audit log: a search in the URL, and one page of its records.
 
 mod retention;
-mod words;
 
 use js_sys::Date;
 use kubridge_api::audit::search_audit;
-use kubridge_model::audit::{Found, Outcome, PAGE_SIZE, Record, Search};
+use kubridge_model::audit::{Found, Outcome, PAGE_SIZE, Record, Search, labels};
 use kubridge_model::problem::Problem;
 use kubridge_model::route::Query;
+use kubridge_model::row::Health;
 use kubridge_model::settings::SettingsPage;
 use kubridge_model::text;
 use leptos::prelude::*;
@@ -58,7 +58,7 @@ pub fn page() -> AnyView {
             </header>
             <div class="card audit">
                 <div class="list-toolbar">
-                    <SearchBox key="q" shape=Icon::SEARCH label=t!("Search by user, cluster, object or path", "按用户、集群、对象或路径搜索") />
+                    <SearchBox key="q" shape=Icon::SEARCH label=t!("Search by user, action, object or result", "按用户、操作、对象或结果搜索") />
                     {outcomes()}
                     {day("from", t!("From", "从"))}
                     {day("to", t!("To", "至"))}
@@ -105,7 +105,7 @@ fn outcomes() -> AnyView {
     view! {
         <select aria-label=t!("Result", "结果") on:change=|event| set("result", &event_target_value(&event))>
             {option("", t!("Any result", "全部结果"))}
-            {Outcome::ALL.map(|outcome| option(outcome.code(), words::outcome(outcome).1))}
+            {Outcome::ALL.map(|outcome| option(outcome.code(), labels::outcome(outcome).say()))}
         </select>
     }
     .into_any()
@@ -132,15 +132,19 @@ fn table(records: Vec<Record>) -> AnyView {
         t!("Result", "结果"),
     ];
     let row = |Record { time, who, action, cluster, namespace, target, detail, outcome }| {
-        let (health, result) = words::outcome(outcome);
+        let health = match outcome {
+            Outcome::Done => Health::Healthy,
+            Outcome::Unknown => Health::Warning,
+            _ => Health::Failing,
+        };
         view! {
             <tr>
                 <td><time datetime=time.clone() title=time.clone()>{local_time(&time)}</time></td>
-                <td class="wrap">{if who.is_empty() { t!("The console's owner", "控制台所有者") } else { who }}</td>
-                <td>{words::action(&action)}<code class="hint">{action}</code></td>
+                <td class="wrap">{if who.is_empty() { labels::OWNER.say() } else { who }}</td>
+                <td>{labels::action(&action).map(|label| label.say()).unwrap_or_default()}<code class="hint">{action}</code></td>
                 <td class="wrap">{if cluster.is_empty() { "—".to_owned() } else { cluster }}<span class="hint">{namespace}</span></td>
                 <td class="wrap">{target}<code class="hint">{detail}</code></td>
-                <td>{status(health, result)}</td>
+                <td>{status(health, labels::outcome(outcome).say())}</td>
             </tr>
         }
     };

@@ -1,12 +1,12 @@
-//! Words for the codes that the audit log stores.
+//! Words for the codes that the audit log stores. The page shows them, and a search matches them.
 
-use kubridge_model::audit::Outcome;
-use kubridge_model::row::Health;
-use kubridge_model::text::Label;
+use super::Outcome;
+use crate::text::Label;
 
-use crate::language::Say;
+/// Stands for the empty user name of personal mode.
+pub const OWNER: Label = Label("The console's owner", "控制台所有者");
 
-const ACTIONS: &[(&str, Label)] = &[
+pub const ACTIONS: &[(&str, Label)] = &[
     ("create", Label("Create", "创建")),
     ("update", Label("Edit", "编辑")),
     ("patch", Label("Change", "修改")),
@@ -40,22 +40,32 @@ const ACTIONS: &[(&str, Label)] = &[
     ("revoke-access-key", Label("Revoke a key", "撤销访问密钥")),
     ("update-image-tag", Label("Update images", "更新镜像")),
     ("restart-workload", Label("Restart", "重启")),
+    ("scale", Label("Scale", "伸缩")),
+    ("pause", Label("Pause", "暂停")),
+    ("suspend", Label("Suspend", "挂起")),
+    ("resume", Label("Resume", "恢复")),
+    ("run-now", Label("Run now", "立即运行")),
+    ("evict", Label("Evict", "驱逐")),
+    ("cordon", Label("Cordon", "暂停调度")),
+    ("uncordon", Label("Uncordon", "恢复调度")),
+    ("release-gates", Label("Release gates", "解除调度门控")),
+    ("add-debug-container", Label("Add a debug container", "添加调试容器")),
 ];
 
-/// Empty for a code of another version, which the page shows all the same.
-pub fn action(code: &str) -> String {
-    ACTIONS.iter().find(|(known, _)| *known == code).map(|(_, words)| words.say()).unwrap_or_default()
+/// `None` for a code of another version, which the page shows all the same.
+pub fn action(code: &str) -> Option<Label> {
+    ACTIONS.iter().find(|(known, _)| *known == code).map(|(_, label)| *label)
 }
 
-pub fn outcome(outcome: Outcome) -> (Health, String) {
+pub fn outcome(outcome: Outcome) -> Label {
     match outcome {
-        Outcome::Done => (Health::Healthy, t!("Done", "成功")),
-        Outcome::Forbidden => (Health::Failing, t!("Refused", "被拒绝")),
-        Outcome::ReadOnly => (Health::Failing, t!("Refused: read-only", "被拒绝：只读")),
-        Outcome::NotFound => (Health::Failing, t!("Not found", "未找到")),
-        Outcome::Conflict => (Health::Failing, t!("Conflict", "冲突")),
-        Outcome::Invalid => (Health::Failing, t!("Invalid", "无效")),
-        Outcome::Failed => (Health::Failing, t!("Failed", "失败")),
-        Outcome::Unknown => (Health::Warning, t!("Not confirmed", "结果未确认")),
+        Outcome::Done => Label("Done", "成功"),
+        Outcome::Forbidden => Label("Refused", "被拒绝"),
+        Outcome::ReadOnly => Label("Refused: read-only", "被拒绝：只读"),
+        Outcome::NotFound => Label("Not found", "未找到"),
+        Outcome::Conflict => Label("Conflict", "冲突"),
+        Outcome::Invalid => Label("Invalid", "无效"),
+        Outcome::Failed => Label("Failed", "失败"),
+        Outcome::Unknown => Label("Not confirmed", "结果未确认"),
     }
 }

@@ -1,5 +1,7 @@
 //! The audit log, as its page asks for it and shows it.
 
+pub mod labels;
+
 use serde::{Deserialize, Serialize};
 
 use crate::problem::{Problem, ProblemKind};
@@ -43,6 +45,7 @@ impl Outcome {
             ProblemKind::NotFound | ProblemKind::NotServed => Self::NotFound,
             ProblemKind::Conflict | ProblemKind::AlreadyExists => Self::Conflict,
             ProblemKind::Invalid => Self::Invalid,
+            ProblemKind::Unreachable if was_refused(problem) => Self::Forbidden,
             ProblemKind::Unreachable => Self::Unknown,
             _ => Self::Failed,
         }
@@ -67,6 +70,17 @@ impl Outcome {
     }
 }
 
+/// Whether the cluster answered that it did not make the write. After any other 5xx it may have.
+fn was_refused(problem: &Problem) -> bool {
+    let said = |words| problem.detail.as_ref().is_some_and(|detail| detail.contains(words));
+    match problem.status {
+        // A disruption budget, or a rate limit.
+        Some(429) => true,
+        Some(500) => said("failed calling webhook") || said("more than one PodDisruptionBudget"),
+        _ => false,
+    }
+}
+
 /// A text that does not apply is empty.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Record {
@@ -84,7 +98,7 @@ pub struct Record {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Search {
-    /// Each word must occur somewhere in a record, in either case.
+    /// Each word must occur in a record or in one of its [`labels`], in either case.
     pub words: String,
     pub outcome: Option<Outcome>,
     /// In Unix seconds.
