@@ -181,12 +181,18 @@ test("in a shared console a release needs the extra right, names its key, and st
   const direct = await page.request.post(team.kubridge.url("/api/set-images"), { data: { target, changes: [] } });
   expect(await direct.text()).toContain("create update-image-tag.cd.kuboard.cn");
 
+  await grant(ns, "edit", account.user);
+  await button(page, "More").click();
+  await page.getByText("CI/CD integration").click();
+  const notes = page.getByRole("dialog", { name: "CI/CD integration" }).getByRole("note");
+  await expect(notes).toContainText([/update-image-tag.*deploy\/cicd-role\.yaml/, /restart-workload.*deploy\/cicd-role\.yaml/]);
+  await page.keyboard.press("Escape");
+
   // The shipped role, under a name of this test's own, reaches the user through `edit`.
   const role = uniqueName("cicd");
   const manifest = readFileSync(join(import.meta.dirname, "../../deploy/cicd-role.yaml"), "utf8");
   await ns.kubectl("create -f -", manifest.replace("kubridge-cicd", role));
   try {
-    await grant(ns, "edit", account.user);
     await expect.poll(async () => (await call(key, "update-image-tag", update)).code).toBe(200);
     expect(await images(ns, "daemonset/agent")).toEqual(["local.test/box:2"]);
     await expect(button(page, "Adjust image versions")).not.toHaveAttribute("aria-disabled");

@@ -57,8 +57,21 @@ impl Permission {
         self.verb.writes() || self.subresource.as_deref() == Some("exec")
     }
 
-    /// Says which right is missing, in the words of a Role.
+    /// Says which right is missing, and how to get one that no cluster has by itself.
     pub fn refusal(&self) -> Text {
+        let missing = self.missing_right();
+        if crate::resource::split(&self.object.resource).1 != crate::pipeline::GROUP {
+            return missing;
+        }
+        let Text { en, zh } = missing;
+        crate::text!(
+            "{en} Ask the cluster's administrator to apply Kubridge's deploy/cicd-role.yaml, which adds it to the roles edit and admin.",
+            "{zh}请集群管理员应用 Kubridge 的 deploy/cicd-role.yaml，它会将此权限加入 edit 和 admin 角色。"
+        )
+    }
+
+    /// In the words of a Role.
+    fn missing_right(&self) -> Text {
         let ObjectRef { cluster, resource, namespace, .. } = &self.object;
         let verb = self.verb.as_str();
         let resource = self.subresource.as_ref().map_or_else(|| resource.clone(), |sub| format!("{resource}/{sub}"));
