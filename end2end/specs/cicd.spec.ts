@@ -183,7 +183,7 @@ test("in a shared console a release needs the extra right, names its key, and st
 
   await grant(ns, "edit", account.user);
   await button(page, "More").click();
-  await page.getByText("CI/CD integration").click();
+  await button(page, "CI/CD integration").click();
   const notes = page.getByRole("dialog", { name: "CI/CD integration" }).getByRole("note");
   await expect(notes).toContainText([/update-image-tag.*deploy\/cicd-role\.yaml/, /restart-workload.*deploy\/cicd-role\.yaml/]);
   await page.keyboard.press("Escape");

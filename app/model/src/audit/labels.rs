@@ -42,13 +42,13 @@ pub const ACTIONS: &[(&str, Label)] = &[
     ("restart-workload", Label("Restart", "重启")),
     ("scale", Label("Scale", "伸缩")),
     ("pause", Label("Pause", "暂停")),
-    ("suspend", Label("Suspend", "挂起")),
+    ("suspend", Label("Suspend", "暂停")),
     ("resume", Label("Resume", "恢复")),
-    ("run-now", Label("Run now", "立即运行")),
+    ("run-now", Label("Run now", "立即执行")),
     ("evict", Label("Evict", "驱逐")),
     ("cordon", Label("Cordon", "暂停调度")),
     ("uncordon", Label("Uncordon", "恢复调度")),
-    ("release-gates", Label("Release gates", "解除调度门控")),
+    ("release-gates", Label("Release", "放行")),
     ("add-debug-container", Label("Add a debug container", "添加调试容器")),
 ];
 
