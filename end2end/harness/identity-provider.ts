@@ -55,7 +55,7 @@ export class IdentityProvider {
     provider.Client.prototype.redirectUriAllowed = (uri: string) => self.redirects.has(uri);
     provider.use(async (context, next) => {
       await next();
-      const body = context.body as Json;
+      const body: Json = context.body;
       if (body?.id_token) body.id_token = amended(body.id_token, self.idTokenClaims, key);
     });
     const answer = provider.callback();
