@@ -134,7 +134,7 @@ test("terminals and file changes are on record, and a cluster's windows end with
     /The console's ownerWrite a file.*path=\/tmp\/报告 1.txt, bytes=7Done/,
   ]);
   expect(traces(kubridge).includes("hunter2"), "a file's content").toBe(false);
-  await page.getByLabel("Result").selectOption("Refused: read-only");
+  await page.getByLabel("Result", { exact: true }).selectOption("Refused: read-only");
   await expect(tableRows(page)).toHaveCount(1);
   await page.getByLabel("To", { exact: true }).fill("2020-01-31");
   await expect(page.getByText("No records")).toBeVisible();
