@@ -17,6 +17,7 @@ test("a cluster's dialogs keep newer marks, and show a newer label or address", 
   await button(page, "Label and marks").click();
   await dialog.getByRole("textbox").fill("Shop");
   await elsewhere("mark-cluster", marking("prod", { label: "Theirs", read_only: true, production: true }));
+  await expect(dialog.getByRole("checkbox", { name: "Read-only" })).toBeChecked();
   await button(dialog, "Save").click();
   await expect(dialog.getByRole("alert")).toContainText("changed to “Theirs”");
   await button(dialog, "Save").click();

@@ -10,6 +10,7 @@ use kubridge_model::problem::ProblemKind;
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 
+use crate::console;
 use crate::settings::editing::close_unchanged;
 use crate::widgets::{Dialog, Request, dialog, text_field, toast};
 
@@ -31,6 +32,19 @@ impl MarksForm {
             production: self.production.get(),
             read_only: self.read_only.get(),
         })
+    }
+
+    /// Shows a newer value in each field that has not been touched. `shown` is what the fields started from.
+    fn follow(self, shown: &mut Marks, current: &Marks) {
+        fn follow<T: Clone + PartialEq + Send + Sync + 'static>(field: RwSignal<T>, shown: &mut T, current: &T) {
+            if field.get_untracked() == *shown {
+                shown.clone_from(current);
+                field.set(current.clone());
+            }
+        }
+        follow(self.label, &mut shown.label, &current.label);
+        follow(self.production, &mut shown.production, &current.production);
+        follow(self.read_only, &mut shown.read_only, &current.read_only);
     }
 
     pub fn view(self) -> [AnyView; 3] {
@@ -62,6 +76,10 @@ pub fn open(cluster: ClusterInfo) {
     dialog::open(move |close| {
         let (form, request) = (MarksForm::new(cluster.marks.clone()), Request::default());
         let (id, shown) = (cluster.id.clone(), StoredValue::new(cluster.marks.clone()));
+        let followed = id.clone();
+        let current = Memo::new(move |_| console::cluster(&followed).map(|cluster| &cluster.marks));
+        let follow = move |current: &Marks| shown.update_value(|shown| form.follow(shown, current));
+        Effect::watch(move || current.get(), move |current, _, _| current.map(follow), false);
         let title = t!("Label and marks of {id}", "{id} 的显示名称与标记");
         let submit = move |event: SubmitEvent| {
             let (id, edit) = (id.clone(), Edit { before: shown.get_value(), after: form.marks() });
