@@ -45,25 +45,53 @@ start_api() {
   await "the API server" kubectl get --raw /readyz
 }
 
-kill_api() {
-  stop "$(awk '$2 == "apiserver" {print $1}' "$dir/pids")"
-  sed -i '/ apiserver$/d' "$dir/pids"
+kill_named() { # NAME
+  stop "$(awk -v name="$1" '$2 == name {print $1}' "$dir/pids")"
+  sed -i "/ $1\$/d" "$dir/pids"
+}
+
+kill_api() { kill_named apiserver; }
+
+# Sets $etcd and $peer, its addresses for clients and for peers.
+find_etcd() { read -r etcd peer <"$dir/etcd.urls"; }
+
+start_etcd() {
+  spawn etcd etcd --data-dir "$dir/etcd" --listen-client-urls "$etcd" --advertise-client-urls "$etcd" \
+    --listen-peer-urls "$peer" --initial-advertise-peer-urls "$peer" --initial-cluster "default=$peer" \
+    --unsafe-no-fsync --quota-backend-bytes $((8 << 30))
 }
 
 compact() {
-  local etcd revision
-  etcd=$(sed -n '/^--etcd-servers$/{n;p}' "$dir/apiserver.flags")
+  local revision
+  find_etcd
   revision=$(etcdctl --endpoints "$etcd" get / --write-out fields | awk '$1 == "\"Revision\"" {print $3}')
   etcdctl --endpoints "$etcd" compact --physical "$revision"
+}
+
+snapshot() {
+  find_etcd
+  etcdctl --endpoints "$etcd" snapshot save "$dir/snapshot.db"
+}
+
+restore() {
+  [ -f "$dir/snapshot.db" ] || fail "$dir has no backup; make one with 'cluster snapshot'"
+  find_etcd
+  kill_api
+  kill_named etcd
+  rm -rf "$dir/etcd"
+  # From etcd 3.6, only etcdutl restores.
+  "$(command -v etcdutl || echo etcdctl)" snapshot restore "$dir/snapshot.db" --data-dir "$dir/etcd" \
+    --initial-advertise-peer-urls "$peer" --initial-cluster "default=$peer"
+  start_etcd
+  start_api
 }
 
 control_plane() {
   pick_ports
   credentials
-  local etcd=http://127.0.0.1:$((port + 1)) peer=http://127.0.0.1:$((port + 2))
-  spawn etcd etcd --data-dir "$dir/etcd" --listen-client-urls "$etcd" --advertise-client-urls "$etcd" \
-    --listen-peer-urls "$peer" --initial-advertise-peer-urls "$peer" --initial-cluster "default=$peer" \
-    --unsafe-no-fsync --quota-backend-bytes $((8 << 30))
+  echo "http://127.0.0.1:$((port + 1)) http://127.0.0.1:$((port + 2))" >"$dir/etcd.urls"
+  find_etcd
+  start_etcd
   printf '%s\n' --etcd-servers "$etcd" --bind-address 127.0.0.1 --secure-port "$port" \
     --advertise-address "10.$net.0.1" --endpoint-reconciler-type none --service-cluster-ip-range 10.96.0.0/16 \
     --tls-cert-file "$dir/pki/api.crt" --tls-private-key-file "$dir/pki/api.key" \

@@ -20,7 +20,7 @@ export class ControlPlane extends Cluster {
     return new ControlPlane("own", "", folder);
   }
 
-  async do(command: "kill-api" | "start-api" | "compact" | "down"): Promise<void> {
+  async do(command: "kill-api" | "start-api" | "compact" | "snapshot" | "restore" | "down"): Promise<void> {
     await run([command, this.folder]);
   }
 }

@@ -53,6 +53,9 @@ faults("etcd is compacted, and the API server is killed and restarted", async ({
   const kubridge = await startKubridge({ contexts: [proxy.context, { ...plane.admin, id: "direct" }] });
   await kubridge.signIn(page);
   const desk = await Desk.open(page, kubridge.url(""), ns);
+  // Only a watch that has had an event tries to go on after a break.
+  await desk.changeCluster();
+  await desk.expectCurrent();
   await desk.review();
   // This one has no proxy between, and a resource that the API server watches from its cache.
   const direct = await context.newPage();

@@ -14,7 +14,7 @@ test("an expired watch is listed again once, and the list never flashes empty", 
   // A pod that landed on another test's made-up Node would have no kubelet to finish its deletion.
   await ns.apply(...["goes", "stays"].map((name) => pod(name, { pod: { schedulerName: "none" } })));
   const proxy = await startApiProxy(ns.cluster);
-  const lists = /^GET \S*\/pods\?(?!.*watch=)/;
+  const lists = /^GET \S*\/pods\?(?!.*(watch=|limit=1$))/;
   const release = proxy.hold(lists);
   await (await startKubridge({ contexts: [proxy.context] })).open(page, ns.listPath("pods"));
   await expect(cacheStatus(page)).toContainText("Syncing");
@@ -101,7 +101,7 @@ test("ten tabs over plain HTTP all load and stay current, on one watch", async (
   await ns.apply(idleDaemonSet("b"));
   for (const tab of context.pages()) await expect(rowNames(tab)).toHaveText(["a", "b"]);
   expect(context.pages()).toHaveLength(10);
-  expect(proxy.seen(/^GET \S*\/daemonsets\?(?!.*watch=)/)).toHaveLength(1);
+  expect(proxy.seen(/^GET \S*\/daemonsets\?(?!.*(watch=|limit=1$))/)).toHaveLength(1);
 });
 
 test("a hidden tab lets its stream go, and catches up when shown", async ({ bareNs: ns, open, page }) => {

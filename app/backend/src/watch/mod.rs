@@ -1,6 +1,8 @@
 //! List, then watch, for ever. kube's watcher is not used because it cannot ask for Tables, and reports neither
 //! that a watch is established nor that one has gone silent.
 
+mod continuity;
+
 use std::time::{Duration, Instant};
 
 use backon::{BackoffBuilder, ExponentialBackoff, ExponentialBuilder};
@@ -13,22 +15,28 @@ use kubridge_model::json::Fields;
 use kubridge_model::list::Freshness;
 use kubridge_model::problem::{Problem, ProblemKind};
 use kubridge_model::resource::ObjectRef;
+use kubridge_model::text;
 use serde_json::Value;
 use tokio_util::codec::{FramedRead, LinesCodec, LinesCodecError};
 use tokio_util::io::StreamReader;
 
+use self::continuity::{Continuity, Ending, LastEvent, Proof, Witness};
 use crate::listing::{self, Part, Parts};
 use crate::{Call, Connection, failure};
 
 /// The API server ends each watch after this, so a longer silence means a dead connection.
 const WATCH_LENGTH: Duration = Duration::from_secs(25);
 const SILENCE: Duration = Duration::from_secs(30);
-const CONFIRMATION: Duration = Duration::from_millis(500);
+/// How much sooner than asked a watch may end, as two clocks differ, without counting as cut short.
+const CLOCK_SLACK: Duration = Duration::from_secs(1);
+/// A replayed event comes at once. A watch from a revision that the cluster has not reached stays silent.
+const REPLAY_TIMEOUT: Duration = Duration::from_secs(3);
 const MIN_BACKOFF: Duration = Duration::from_millis(250);
 const MAX_BACKOFF: Duration = Duration::from_secs(8);
 /// For the few resources that cannot be watched, such as metrics.
 const POLL_INTERVAL: Duration = Duration::from_secs(15);
 const ACCEPT_TABLE: &str = "application/json;as=Table;v=v1;g=meta.k8s.io,application/json";
+const ACCEPT_METADATA: &str = "application/json;as=PartialObjectMetadataList;v=v1;g=meta.k8s.io,application/json";
 
 /// Which objects to follow. Empty selectors select all.
 #[derive(Clone, Debug, Default)]
@@ -71,11 +79,12 @@ pub(crate) fn watch(connection: Connection, scope: Scope, as_table: bool) -> imp
         as_table,
         version: String::new(),
         heard: None,
-        interrupted: false,
+        continuity: Continuity::default(),
         backoff: backoff(),
     };
     futures::stream::unfold((watch, State::List(None)), |(mut watch, state)| async move {
         let (change, next) = watch.step(state).await.unwrap_or_else(|problem| watch.broken(problem));
+        change.iter().for_each(|change| watch.continuity.note(change));
         Some((change, (watch, next)))
     })
     .filter_map(std::future::ready)
@@ -85,7 +94,8 @@ enum State {
     /// Of a list that has begun, holds the parts to come and the one being read.
     List(Option<Box<(Parts, Part)>>),
     Connect,
-    Receive(BoxStream<'static, Result<String, LinesCodecError>>, Instant),
+    /// With the time at which the watch was asked for.
+    Receive(Lines, Instant),
     /// Then goes on from `Watch::version`, or lists if there is none.
     Wait(Duration),
 }
@@ -100,11 +110,11 @@ struct Watch {
     version: String,
     /// When the objects were last known to be current.
     heard: Option<Timestamp>,
-    /// Whether the watch broke, and means to go on from where it was.
-    interrupted: bool,
+    continuity: Continuity,
     backoff: ExponentialBackoff,
 }
 
+type Lines = BoxStream<'static, Result<String, LinesCodecError>>;
 type Step = (Option<Change>, State);
 
 impl Watch {
@@ -116,11 +126,7 @@ impl Watch {
                 Err(_) => Err(failure::silent(self.cluster(), SILENCE, None)),
                 Ok(Some(Err(cause))) => Err(failure::unreachable(self.cluster(), cause, None)),
                 Ok(Some(Ok(line))) => Ok((self.receive(&line)?, State::Receive(lines, began))),
-                Ok(None) if began.elapsed() < MAX_BACKOFF => Ok((None, State::Wait(self.delay()))),
-                Ok(None) => {
-                    self.backoff = backoff();
-                    Ok((None, State::Connect))
-                }
+                Ok(None) => self.ended(began.elapsed()),
             },
             State::Wait(delay) => {
                 tokio::time::sleep(delay).await;
@@ -159,31 +165,84 @@ impl Watch {
             self.version.clear();
             return Ok((live, State::Wait(POLL_INTERVAL)));
         }
-        let call = self.call(Verb::Watch).parameter("resourceVersion", &self.version);
+        let (proof, began) = (self.continuity.proof(), Instant::now());
+        let from = if let Proof::Replay(event) = &proof { &event.after } else { &self.version };
+        let call = self.call(Verb::Watch).parameter("resourceVersion", from);
         let call = call.parameter("allowWatchBookmarks", true).parameter("timeoutSeconds", WATCH_LENGTH.as_secs());
-        let opened = tokio::time::timeout(MAX_BACKOFF, self.connection.open(&call)).await;
-        let body = opened.map_err(|_| failure::silent(self.cluster(), MAX_BACKOFF, None))??.into_body();
+        // Opened even where only a list will do, so that a cluster that refuses watches is not listed at each attempt.
+        let body = self.promptly(self.connection.open(&call)).await?.into_body();
         let bytes = StreamReader::new(body.into_data_stream().map_err(std::io::Error::other));
-        let mut lines = Box::pin(FramedRead::new(bytes, LinesCodec::new()).peekable());
-        // A watch that comes back too late is accepted, and only then told so.
-        if self.interrupted
-            && let Ok(Some(Ok(first))) = tokio::time::timeout(CONFIRMATION, lines.as_mut().peek()).await
-        {
-            self.receive(first)?;
+        let mut lines = FramedRead::new(bytes, LinesCodec::new()).boxed();
+        let proven = match proof {
+            Proof::Unneeded => true,
+            Proof::Replay(event) => self.replays(event, &mut lines).await?,
+            Proof::Lookup(witness) => self.finds(witness).await?,
+            Proof::Impossible => false,
+        };
+        if !proven {
+            self.version.clear();
+            return Ok((Some(self.doubt(unproven(self.cluster()))), State::List(None)));
         }
-        (self.heard, self.interrupted) = (Some(Timestamp::now()), false);
-        Ok((live, State::Receive(lines, Instant::now())))
+        self.continuity.proven();
+        self.heard = Some(Timestamp::now());
+        Ok((live, State::Receive(lines, began)))
+    }
+
+    async fn replays(&mut self, event: LastEvent, lines: &mut Lines) -> Result<bool, Problem> {
+        let Ok(Some(first)) = tokio::time::timeout(REPLAY_TIMEOUT, lines.next()).await else { return Ok(false) };
+        let first = first.map_err(|cause| failure::unreachable(self.cluster(), cause, None))?;
+        self.version = event.version;
+        Ok(continuity::fingerprint(&first, &self.decode(&first)?) == event.fingerprint)
+    }
+
+    async fn finds(&self, witness: Option<Witness>) -> Result<bool, Problem> {
+        let call = match &witness {
+            Some(Witness { namespace, name, .. }) => {
+                let collection = ObjectRef { namespace: namespace.clone(), ..self.scope.collection.clone() };
+                Call::new(Verb::List, &collection).parameter("fieldSelector", named(name))
+            }
+            None => self.call(Verb::List),
+        };
+        let call = call.parameter("limit", 1).accept(ACCEPT_METADATA);
+        let list = self.promptly(self.connection.read::<Value>(&call)).await?;
+        Ok(continuity::confirms(&list, witness.as_ref(), &self.version))
+    }
+
+    async fn promptly<T>(&self, request: impl Future<Output = Result<T, Problem>>) -> Result<T, Problem> {
+        let answer = tokio::time::timeout(MAX_BACKOFF, request).await;
+        answer.map_err(|_| failure::silent(self.cluster(), MAX_BACKOFF, None))?
+    }
+
+    /// An API server that shuts down ends its watches cleanly too, so only the time tells a renewal from a break.
+    fn ended(&mut self, lasted: Duration) -> Result<Step, Problem> {
+        if lasted >= MAX_BACKOFF {
+            self.backoff = backoff();
+        }
+        if lasted + CLOCK_SLACK < WATCH_LENGTH {
+            return Err(cut_short(self.cluster()));
+        }
+        // An end that is read late may have come at any time.
+        self.continuity.ending = if lasted < SILENCE { Ending::Timeout } else { Ending::Broken };
+        Ok((None, State::Connect))
+    }
+
+    fn decode(&self, line: &str) -> Result<Value, Problem> {
+        serde_json::from_str(line).map_err(|cause| failure::garbled(self.cluster(), &cause))
     }
 
     fn receive(&mut self, line: &str) -> Result<Option<Change>, Problem> {
-        let mut event: Value = serde_json::from_str(line).map_err(|cause| failure::garbled(self.cluster(), &cause))?;
+        let mut event = self.decode(line)?;
+        let fingerprint = continuity::fingerprint(line, &event);
         let object = event.get_mut("object").map(Value::take).unwrap_or_default();
         if event.string("type") == "ERROR" {
             self.version.clear();
             return Err(failure::from_status(self.cluster(), &object, None));
         }
         if let Some(version) = object.filled("metadata.resourceVersion") {
-            version.clone_into(&mut self.version);
+            let after = std::mem::replace(&mut self.version, version.to_owned());
+            if event.string("type") != "BOOKMARK" {
+                self.continuity.note_event(LastEvent { after, version: version.to_owned(), fingerprint });
+            }
         }
         self.heard = Some(Timestamp::now());
         let items = |object: Value| match object.string("kind") {
@@ -208,12 +267,15 @@ impl Watch {
         if matches!(problem.kind, ProblemKind::Forbidden | ProblemKind::NotServed) {
             self.heard = None;
         }
-        self.interrupted = !self.version.is_empty();
-        let freshness = match self.heard {
+        self.continuity.ending = Ending::Broken;
+        (Some(self.doubt(problem)), State::Wait(self.delay()))
+    }
+
+    fn doubt(&self, problem: Problem) -> Change {
+        Change::Became(match self.heard {
             Some(since) => Freshness::Stale { since: format!("{since:.0}"), problem },
             None => Freshness::Failed(problem),
-        };
-        (Some(Change::Became(freshness)), State::Wait(self.delay()))
+        })
     }
 
     fn call(&self, verb: Verb) -> Call {
@@ -229,6 +291,22 @@ impl Watch {
     fn delay(&mut self) -> Duration {
         self.backoff.next().unwrap_or(MAX_BACKOFF)
     }
+}
+
+fn cut_short(cluster: &str) -> Problem {
+    let message = text!(
+        "The connection to cluster {cluster} ended early. Kubridge is connecting again.",
+        "与集群 {cluster} 的连接提前结束，Kubridge 正在重新连接。"
+    );
+    Problem::new(ProblemKind::Unreachable, message)
+}
+
+fn unproven(cluster: &str) -> Problem {
+    let message = text!(
+        "Kubridge cannot confirm that cluster {cluster} still holds this state, and is reading it again.",
+        "Kubridge 无法确认集群 {cluster} 仍处于此状态，正在重新读取。"
+    );
+    Problem::new(ProblemKind::Expired, message)
 }
 
 fn backoff() -> ExponentialBackoff {
