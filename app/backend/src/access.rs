@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use futures::StreamExt;
 use http::Request;
@@ -12,17 +12,20 @@ use kubridge_model::json::Fields;
 use kubridge_model::problem::{Problem, ProblemKind};
 use kubridge_model::resource::{self, ObjectRef};
 use kubridge_model::text;
+use kubridge_model::text::Text;
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 
 use crate::memo::Memo;
 use crate::{Connection, Principal};
 
-/// How often the holder of a grant asks for it again. With `ALLOWED_LIFETIME`, a withdrawn right ends within 30 s.
+/// How long after the cluster last allowed something the user still gets new data by it.
+pub const CONFIRMED_FOR: Duration = Duration::from_secs(30);
+/// How often the holder of a right asks for it again. With `ALLOWED_LIFETIME`, that leaves room for two failed reviews.
 pub const RECHECK: Duration = Duration::from_secs(5);
-const ALLOWED_LIFETIME: Duration = Duration::from_secs(20);
+const ALLOWED_LIFETIME: Duration = Duration::from_secs(14);
 const REFUSED_LIFETIME: Duration = Duration::from_secs(3);
-/// How long the last answer stands while the cluster cannot be asked, so that an outage does not blank the lists.
+/// How long the last answer keeps old rows on show and buttons in place while the cluster cannot be asked.
 const OUTAGE_GRACE: Duration = Duration::from_secs(15 * 60);
 /// Past this many remembered answers, the old ones are dropped.
 const REMEMBERED: usize = 10_000;
@@ -33,12 +36,57 @@ type Question = (Principal, Permission);
 #[derive(Default)]
 pub struct Reviews(Mutex<HashMap<Question, Arc<Memo<bool>>>>);
 
+/// The cluster's latest "yes" to a question about a right.
+#[derive(Clone, Debug)]
+pub struct Confirmation {
+    pub expires: Instant,
+    /// Why there is no newer one, if a review has failed since.
+    pub failure: Option<Problem>,
+}
+
+impl Confirmation {
+    /// For a request that the API server has just allowed.
+    pub fn now() -> Self {
+        Self { expires: Instant::now() + CONFIRMED_FOR, failure: None }
+    }
+
+    /// Of two rights that are both needed.
+    pub fn and(self, other: Self) -> Self {
+        if self.expires <= other.expires { self } else { other }
+    }
+
+    pub fn has_expired(&self) -> bool {
+        self.expires <= Instant::now()
+    }
+
+    /// What the user is told once it has expired.
+    pub fn problem(&self, cluster: &str) -> Problem {
+        let seconds = CONFIRMED_FOR.as_secs();
+        let cause = self.failure.clone().unwrap_or_else(|| Problem::new(ProblemKind::Unreachable, Text::verbatim("")));
+        let Text { en, zh } = &cause.message;
+        let mut message = text!(
+            "Cluster {cluster} has not confirmed your rights for {seconds} s, so you get nothing new from it. {en}",
+            "集群 {cluster} 已有 {seconds} 秒未能确认您的权限，因此不再向您提供新内容。{zh}"
+        );
+        message.en.truncate(message.en.trim_end().len());
+        Problem { message, ..cause }
+    }
+}
+
 /// Proof that a user may list and watch one resource in one scope.
-pub struct Grant(ObjectRef);
+pub struct Grant {
+    collection: ObjectRef,
+    confirmation: Option<Confirmation>,
+}
 
 impl Grant {
     pub fn collection(&self) -> &ObjectRef {
-        &self.0
+        &self.collection
+    }
+
+    /// `None` for the console's own credential. The cache watches with it, so the API server judges each renewal.
+    pub fn confirmation(&self) -> Option<&Confirmation> {
+        self.confirmation.as_ref()
     }
 }
 
@@ -46,15 +94,21 @@ impl Connection {
     /// Whether to offer each action. The API server still judges the request itself.
     pub async fn verdicts(&self, permissions: Vec<Permission>) -> Vec<Verdict> {
         let verdicts = futures::stream::iter(permissions).map(|permission| async move {
-            self.require(&permission)
+            self.confirm(&permission)
                 .await
-                .map_or_else(|problem| Verdict::Refused(problem.message), |()| Verdict::Allowed)
+                .map_or_else(|problem| Verdict::Refused(problem.message), |_| Verdict::Allowed)
         });
         verdicts.buffered(CONCURRENT_REVIEWS).collect().await
     }
 
-    /// Asks widest first, so that one answer usually serves every row of a list.
+    /// Fails unless the cluster has allowed it within [`CONFIRMED_FOR`].
     pub async fn require(&self, permission: &Permission) -> Result<(), Problem> {
+        let confirmation = self.confirm(permission).await?;
+        if confirmation.has_expired() { Err(confirmation.problem(self.cluster_id())) } else { Ok(()) }
+    }
+
+    /// The answer may have expired. Asks widest first, so that one answer usually serves every row of a list.
+    pub(crate) async fn confirm(&self, permission: &Permission) -> Result<Confirmation, Problem> {
         self.refuse_if_read_only(permission)?;
         self.refuse_if_unserved(permission).await?;
         let mut in_namespace = permission.clone();
@@ -62,8 +116,8 @@ impl Connection {
         let mut everywhere = in_namespace.clone();
         everywhere.object.namespace = None;
         for asked in [&everywhere, &in_namespace, permission] {
-            if self.allows(asked).await? {
-                return Ok(());
+            if let Some(confirmation) = self.allows(asked).await? {
+                return Ok(confirmation);
             }
         }
         Err(Problem::new(ProblemKind::Forbidden, permission.refusal()))
@@ -91,13 +145,14 @@ impl Connection {
         let needs = async |verb| {
             let permission = Permission::new(verb, collection.clone());
             let refusal = || Problem::new(ProblemKind::Forbidden, permission.refusal());
-            self.allows(&permission).await?.then_some(()).ok_or_else(refusal)
+            self.allows(&permission).await?.ok_or_else(refusal)
         };
         let (list, watch) = tokio::join!(needs(Verb::List), needs(Verb::Watch));
-        list.and(watch).map(|()| Grant(collection))
+        let confirmation = Some(list?.and(watch?)).filter(|_| self.principal != Principal::Console);
+        Ok(Grant { collection, confirmation })
     }
 
-    async fn allows(&self, permission: &Permission) -> Result<bool, Problem> {
+    async fn allows(&self, permission: &Permission) -> Result<Option<Confirmation>, Problem> {
         let memo = {
             let mut reviews = self.cluster.reviews.0.lock();
             if reviews.len() >= REMEMBERED {
@@ -107,11 +162,14 @@ impl Connection {
         };
         let fresh = |allowed: &bool, age| age < if *allowed { ALLOWED_LIFETIME } else { REFUSED_LIFETIME };
         let settled = memo.get(fresh, review(self.clone(), permission.clone())).await;
-        let standing = settled.last_good.filter(|(_, at)| at.elapsed() < OUTAGE_GRACE);
-        settled.result.or_else(|problem| {
+        match (settled.last_good.filter(|(_, at)| at.elapsed() < OUTAGE_GRACE), settled.result.err()) {
             // A refusal to impersonate is an answer, and no outage.
-            standing.filter(|_| problem.kind != ProblemKind::Forbidden).map(|(allowed, _)| allowed).ok_or(problem)
-        })
+            (_, Some(refusal)) if refusal.kind == ProblemKind::Forbidden => Err(refusal),
+            (Some((allowed, at)), failure) => {
+                Ok(allowed.then(|| Confirmation { expires: at + CONFIRMED_FOR, failure }))
+            }
+            (None, failure) => failure.map_or(Ok(None), Err),
+        }
     }
 }
 

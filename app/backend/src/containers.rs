@@ -37,9 +37,9 @@ impl Connection {
         let (log, debug) = (on(Verb::Get, "log"), on(Verb::Patch, "ephemeralcontainers"));
         let reader = self.for_reading_files();
         let (logs, read_files, run, debug) =
-            tokio::join!(self.require(&log), reader.may_exec(pod), self.may_exec(pod), self.require(&debug));
+            tokio::join!(self.confirm(&log), reader.may_exec(pod), self.may_exec(pod), self.confirm(&debug));
         let [logs, read_files, run, debug] = [logs, read_files, run, debug]
-            .map(|right| right.map_or_else(|problem| Verdict::Refused(problem.message), |()| Verdict::Allowed));
+            .map(|right| right.map_or_else(|problem| Verdict::Refused(problem.message), |_| Verdict::Allowed));
         Rights { logs, read_files, run, debug }
     }
 
@@ -72,9 +72,11 @@ impl Connection {
             _ => return futures::stream::iter([Ok(HashSet::from([uid]))]).boxed(),
         };
         let sources = self.clone().follow_rows(between.to_owned(), workload.namespace.clone());
-        let uids = move |source: RowSource| match source.freshness() {
-            Freshness::Failed(problem) => Err(problem),
-            _ => Ok(source.0?.read(|store| store.owned_by(&uid).map(|entry| entry.uid.to_string()).collect())),
+        let uids = move |source: RowSource| {
+            source.0?.read(|store| match &store.freshness {
+                Freshness::Failed(problem) => Err(problem.clone()),
+                _ => Ok(store.owned_by(&uid).map(|entry| entry.uid.to_string()).collect()),
+            })
         };
         sources.filter(|source| std::future::ready(source.settled())).map(uids).boxed()
     }

@@ -92,5 +92,5 @@ async fn start(caller: &Caller, request: &[u8]) -> Result<(LogSession, BoxFuture
     let options = LogOptions::from_url(&Query::parse(&query))?;
     let connection = caller.connect(&object.cluster)?;
     let logs = connection.follow_logs(&object, options, resume.as_deref()).await?;
-    Ok((logs, Box::pin(async move { connection.logs_withdrawn(&object).await })))
+    Ok((logs, Box::pin(async move { connection.logs_refused(&object).await })))
 }

@@ -4,6 +4,7 @@ mod entry;
 mod journal;
 mod order;
 mod query;
+mod rows;
 mod served;
 mod store;
 
@@ -19,11 +20,12 @@ use tokio::sync::watch;
 
 pub use self::entry::Entry;
 pub(crate) use self::query::{Matches, Search};
+pub use self::rows::Rows;
 pub use self::store::Store;
 #[cfg(test)]
 pub(crate) use self::store::tests::store_of;
 use crate::access::Grant;
-use crate::watch::Scope;
+use crate::watch::{Change, Scope};
 use crate::{Connection, Principal};
 
 /// How long rows that nobody looks at are kept current, so that coming back to a list is instant.
@@ -41,34 +43,36 @@ pub struct CacheSize {
 
 struct Shared {
     store: RwLock<Store>,
+    /// When a row last changed. It is set under the store's write lock.
+    edited: Mutex<Instant>,
     /// Its receivers are the viewers.
     changed: watch::Sender<()>,
     last_viewed: Mutex<Instant>,
 }
 
-/// A viewer's hold on cached rows.
-#[derive(Clone)]
-pub struct Rows {
-    shared: Arc<Shared>,
-    changed: watch::Receiver<()>,
+impl Shared {
+    fn new(collection: &ObjectRef) -> Self {
+        let (store, now) = (RwLock::new(empty_store(collection)), Instant::now());
+        Self { store, edited: now.into(), changed: watch::Sender::new(()), last_viewed: now.into() }
+    }
+
+    fn apply(&self, change: Change) {
+        match change {
+            Change::Became(_) => self.store.write().apply(change),
+            _ => self.edit(|store| store.apply(change)),
+        }
+        self.changed.send_replace(());
+    }
+
+    fn edit(&self, edit: impl FnOnce(&mut Store)) {
+        let mut store = self.store.write();
+        edit(&mut store);
+        *self.edited.lock() = Instant::now();
+    }
 }
 
-impl Rows {
-    /// The watch waits for `look`, so keep it short.
-    pub fn read<T>(&self, look: impl FnOnce(&Store) -> T) -> T {
-        look(&self.shared.store.read())
-    }
-
-    pub(crate) async fn changed(&mut self) {
-        // The sender lives in `shared`, so this cannot fail.
-        let _ = self.changed.changed().await;
-    }
-}
-
-impl Drop for Rows {
-    fn drop(&mut self) {
-        *self.shared.last_viewed.lock() = Instant::now();
-    }
+fn empty_store(collection: &ObjectRef) -> Store {
+    Store::new(kinds::kind(&collection.resource).table, collection.clone())
 }
 
 impl Connection {
@@ -76,14 +80,12 @@ impl Connection {
         let collection = grant.collection();
         let mut lists = self.cluster.cache.0.lock();
         let shared = lists.entry(collection.clone()).or_insert_with(|| {
-            let store = RwLock::new(Store::new(kinds::kind(&collection.resource).table, collection.clone()));
-            let shared =
-                Arc::new(Shared { store, changed: watch::Sender::new(()), last_viewed: Instant::now().into() });
+            let shared = Arc::new(Shared::new(collection));
             let own = Self { principal: Principal::Console, ..self.clone() };
             tokio::spawn(keep_current(own, collection.clone(), shared.clone()));
             shared
         });
-        Rows { shared: shared.clone(), changed: shared.changed.subscribe() }
+        Rows::new(shared, grant.confirmation().cloned())
     }
 }
 
@@ -96,7 +98,7 @@ impl Cache {
     pub fn forget(&self, target: &Target) {
         for (_, shared) in self.0.lock().iter().filter(|(collection, _)| collection.resource == target.object.resource)
         {
-            shared.store.write().forget(target);
+            shared.edit(|store| store.forget(target));
             shared.changed.send_replace(());
         }
     }
@@ -117,10 +119,7 @@ async fn keep_current(connection: Connection, collection: ObjectRef, shared: Arc
     loop {
         tokio::select! {
             () = connection.cluster.retired.cancelled() => return,
-            Some(change) = changes.next() => {
-                shared.store.write().apply(change);
-                shared.changed.send_replace(());
-            }
+            Some(change) = changes.next() => shared.apply(change),
             _ = housekeeping.tick() => {
                 if connection.cluster.cache.remove_if_idle(&collection, &shared) {
                     return;

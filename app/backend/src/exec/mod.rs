@@ -21,6 +21,7 @@ use serde_json::{Value, json};
 use tokio::io::{AsyncRead, AsyncReadExt, ReadHalf, SimplexStream, WriteHalf};
 
 pub use self::terminal::Terminal;
+use crate::access::Confirmation;
 use crate::{Connection, failure};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(20);
@@ -57,12 +58,15 @@ fn exec_permission(verb: Verb, pod: &ObjectRef) -> Permission {
 
 impl Connection {
     /// An exec over a WebSocket is a `get`, and from Kubernetes 1.35 needs `create` as well.
-    pub(crate) async fn may_exec(&self, pod: &ObjectRef) -> Result<(), Problem> {
-        self.require(&exec_permission(Verb::Get, pod)).await?;
-        let Err(refusal) = self.require(&exec_permission(Verb::Create, pod)).await else { return Ok(()) };
+    pub(crate) async fn may_exec(&self, pod: &ObjectRef) -> Result<Confirmation, Problem> {
+        let get = self.confirm(&exec_permission(Verb::Get, pod)).await?;
+        let refusal = match self.confirm(&exec_permission(Verb::Create, pod)).await {
+            Ok(create) => return Ok(get.and(create)),
+            Err(refusal) => refusal,
+        };
         let version: Value = self.cluster.ask(Request::get("/version").body(Vec::new())).await?;
         let minor = version.string("minor").trim_end_matches('+').parse::<u32>();
-        if minor.is_ok_and(|minor| minor < 35) { Ok(()) } else { Err(refusal) }
+        if minor.is_ok_and(|minor| minor < 35) { Ok(get) } else { Err(refusal) }
     }
 
     /// A program that the container lacks ends with [`ProblemKind::NoShell`]: the console starts nothing but shells.

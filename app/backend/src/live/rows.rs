@@ -26,6 +26,10 @@ impl RowSource {
     pub fn settled(&self) -> bool {
         !matches!(self.freshness(), Freshness::Syncing(_))
     }
+
+    fn is_unconfirmed(&self) -> bool {
+        self.0.as_ref().is_ok_and(|rows| !rows.is_confirmed())
+    }
 }
 
 impl Connection {
@@ -33,7 +37,7 @@ impl Connection {
     pub fn follow_rows(self, resource: String, namespace: Option<String>) -> impl Stream<Item = RowSource> + Send {
         async_stream::stream! {
             let ask = || self.grant(&resource, namespace.as_deref());
-            let mut grant = ask().await;
+            let (mut grant, mut unconfirmed) = (ask().await, false);
             loop {
                 let mut source = RowSource(grant.map(|grant| self.cached(&grant)));
                 let mut recheck = std::pin::pin!(async {
@@ -41,13 +45,21 @@ impl Connection {
                     ask().await
                 });
                 grant = loop {
+                    // When an outage ends, the watch can be back before the review is. The old rows stay for one more.
+                    if std::mem::take(&mut unconfirmed)
+                        && source.is_unconfirmed()
+                        && matches!(source.freshness(), Freshness::Failed(_))
+                    {
+                        break recheck.await;
+                    }
+                    unconfirmed = source.is_unconfirmed();
                     yield source.clone();
                     let rest = if source.settled() { PACE / 2 } else { Duration::ZERO };
                     let Ok(rows) = &mut source.0 else { break recheck.await };
                     tokio::select! {
                         grant = &mut recheck => break grant,
                         // Without a rest, each change on a busy cluster would wake every viewer.
-                        () = async { tokio::time::sleep(rest).await; rows.changed().await } => {}
+                        () = async { tokio::time::sleep(rest).await; rows.changed().await }, if !unconfirmed => {}
                     }
                 };
             }

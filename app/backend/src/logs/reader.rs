@@ -25,6 +25,8 @@ const SILENCE: Duration = Duration::from_secs(120);
 const RETRY: Duration = Duration::from_secs(2);
 /// How long the last lines of a pod that is gone may take to arrive.
 const FAREWELL: Duration = Duration::from_secs(3);
+/// Of what the node says in the place of a log.
+const QUOTED_CHARACTERS: usize = 300;
 
 pub(super) struct Reader {
     pub connection: Connection,
@@ -58,27 +60,36 @@ impl Reader {
             tokio::time::sleep(FAREWELL).await;
         };
         let (connection, own) = (self.connection.clone(), self.target.pod.clone());
-        let read = async {
-            // Once the pod is gone, its name may be another's.
-            while self.pod.has_changed().is_ok() {
-                let runs = self.runs();
-                let done =
-                    if self.options.previous { self.read_previous(&runs).await } else { self.follow(&runs).await };
-                let idle = done.clone().unwrap_or_else(|problem| Some(problem.message));
-                self.set_idle(idle);
-                if matches!(done, Ok(Some(_))) {
-                    self.change_from(&runs).await;
-                } else {
-                    let _ = tokio::time::timeout(RETRY, self.change_from(&runs)).await;
-                }
+        let read_while_allowed = async {
+            loop {
+                let why = tokio::select! {
+                    () = self.keep_reading() => return,
+                    why = connection.log_withdrawn(&own) => why,
+                };
+                self.set_idle(Some(why.message));
+                connection.log_confirmed(&own).await;
             }
         };
-        let refusal = tokio::select! {
-            () = gone => return,
-            () = read => return,
-            refusal = connection.logs_withdrawn(&own) => refusal,
-        };
-        self.set_idle(Some(refusal.message));
+        tokio::select! {
+            () = gone => {}
+            () = read_while_allowed => {}
+        }
+    }
+
+    /// Safe to cancel: the next call goes on from the last line that was queued.
+    async fn keep_reading(&mut self) {
+        // Once the pod is gone, its name may be another's.
+        while self.pod.has_changed().is_ok() {
+            let runs = self.runs();
+            let done = if self.options.previous { self.read_previous(&runs).await } else { self.follow(&runs).await };
+            let idle = done.clone().unwrap_or_else(|problem| Some(problem.message));
+            self.set_idle(idle);
+            if matches!(done, Ok(Some(_))) {
+                self.change_from(&runs).await;
+            } else {
+                let _ = tokio::time::timeout(RETRY, self.change_from(&runs)).await;
+            }
+        }
     }
 
     /// Gives the reason if there is nothing more to read until the container's state changes.
@@ -115,7 +126,7 @@ impl Reader {
         let since = since.or_else(|| self.shared.lock().progress.since.clone()).unwrap_or_default();
         let tail = if self.is_untailed() { self.options.tail.to_string() } else { String::new() };
         let mut chunks =
-            self.connection.open_log(call.parameter("sinceTime", since).parameter("tailLines", tail)).await?;
+            self.connection.open_log(call.parameter("sinceTime", &since).parameter("tailLines", tail)).await?;
         self.set_idle(None);
         if let Some(untailed) = &mut self.shared.lock().progress.untailed {
             untailed.remove(&self.key);
@@ -127,11 +138,15 @@ impl Reader {
             source: format!("{}/{}", self.target.pod.name, self.target.container).into(),
             replay: Replay::after(self.position.map(|position| position.cursor)),
             painter: Painter::default(),
+            may_start_inside_a_line: !since.is_empty(),
+            overlaps: false,
         };
         self.opened = Some(request.run);
         let mut splitter = Splitter::default();
         while let Ok(chunk) = tokio::time::timeout(SILENCE, chunks.next()).await {
             let Some(chunk) = chunk else {
+                // The kubelet's own words end the stream, and have no newline.
+                request.may_start_inside_a_line = false;
                 // While the container runs, an unfinished line may have been cut by a break. The next read has it whole.
                 let rest = splitter.finish().filter(|line| previous || !runs.running || line.time.is_none());
                 return self.queue(&mut request, rest);
@@ -153,24 +168,31 @@ impl Reader {
 
     fn take_in(&mut self, request: &mut Request, raw: RawLine, lines: &mut Vec<Line>) -> Result<(), Problem> {
         let Some(time) = raw.time else {
-            let said = raw.text;
+            if std::mem::take(&mut request.may_start_inside_a_line) {
+                request.overlaps = true;
+                return Ok(());
+            }
+            let said: String = raw.text.chars().take(QUOTED_CHARACTERS).collect();
             let message = text!("The node cannot give this log: {said}", "节点无法提供该日志：{said}");
             return Err(Problem::new(ProblemKind::Unreachable, message));
         };
         let last_run = self.position.map_or(request.run, |position| position.run);
         let (cursor, run, remark) = match request.replay.judge(time) {
-            Verdict::Seen => return Ok(()),
+            Verdict::Seen => {
+                request.overlaps = true;
+                return Ok(());
+            }
             Verdict::New(cursor) => (cursor, last_run, None),
             Verdict::NewAfterBreak(cursor) if request.run > last_run => (cursor, request.run, Some(Remark::Restarted)),
-            Verdict::NewAfterBreak(cursor) => (cursor, last_run, Some(Remark::Rotated)),
+            Verdict::NewAfterBreak(cursor) => (cursor, last_run, (!request.overlaps).then_some(Remark::Rotated)),
         };
         self.position = Some(Position { cursor, run });
         let blank = Line { source: request.source.clone(), time: cursor.newest_microsecond(), ..Line::default() };
         if remark.is_some() {
             lines.push(Line { remark, ..blank.clone() });
         }
-        let Painted { text, runs } = request.painter.paint(raw.text, self.options.readable_json);
-        lines.push(Line { text, runs, remark: raw.cut.then_some(Remark::Cut), ..blank });
+        let Painted { text, runs, logged } = request.painter.paint(raw.text, self.options.readable_json);
+        lines.push(Line { text, runs, logged, remark: raw.cut.then_some(Remark::Cut), ..blank });
         Ok(())
     }
 
@@ -215,4 +237,9 @@ struct Request {
     source: Arc<str>,
     replay: Replay,
     painter: Painter,
+    /// The runtime stores a long line as several records, each with its own time. `sinceTime` can fall between them,
+    /// and the rest then comes with no timestamp. That line began before what was asked for, so it is skipped.
+    may_start_inside_a_line: bool,
+    /// Whether something from before the cursor came, so that nothing after the cursor was rotated away.
+    overlaps: bool,
 }

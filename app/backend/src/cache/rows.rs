@@ -1,0 +1,120 @@
+//! A viewer's hold on cached rows. Each read checks the viewer's right, so no reader can forget to.
+
+use std::ops::Deref;
+use std::sync::Arc;
+use std::time::Instant;
+
+use jiff::Timestamp;
+use kubridge_model::list::Freshness;
+use tokio::sync::watch;
+
+use super::{Shared, Store, empty_store};
+use crate::access::Confirmation;
+
+#[derive(Clone)]
+pub struct Rows {
+    shared: Arc<Shared>,
+    changed: watch::Receiver<()>,
+    confirmation: Option<Confirmation>,
+}
+
+/// A store as one viewer may see it.
+pub struct View<'a> {
+    store: &'a Store,
+    /// In the place of the store's own, which knows nothing of the viewer.
+    pub freshness: Freshness,
+}
+
+impl Deref for View<'_> {
+    type Target = Store;
+
+    fn deref(&self) -> &Store {
+        self.store
+    }
+}
+
+impl Rows {
+    pub(super) fn new(shared: &Arc<Shared>, confirmation: Option<Confirmation>) -> Self {
+        Self { shared: shared.clone(), changed: shared.changed.subscribe(), confirmation }
+    }
+
+    /// The watch waits for `look`, so keep it short. A viewer whose confirmation has expired sees the rows, as stale,
+    /// only while they are as they were then. That keeps a list on show through an outage.
+    pub fn read<T>(&self, look: impl FnOnce(&View) -> T) -> T {
+        let store = self.shared.store.read();
+        let Some(expired) = self.expired() else {
+            return look(&View { store: &store, freshness: store.freshness.clone() });
+        };
+        let problem = expired.problem(&store.collection.cluster);
+        let unchanged = *self.shared.edited.lock() <= expired.expires;
+        let freshness = match &store.freshness {
+            Freshness::Stale { .. } if unchanged => store.freshness.clone(),
+            Freshness::Live if unchanged => {
+                Freshness::Stale { since: format!("{:.0}", Timestamp::now() - expired.expires.elapsed()), problem }
+            }
+            _ => return look(&View { store: &empty_store(&store.collection), freshness: Freshness::Failed(problem) }),
+        };
+        look(&View { store: &store, freshness })
+    }
+
+    pub(crate) fn is_confirmed(&self) -> bool {
+        self.expired().is_none()
+    }
+
+    /// Waits until the store changes or the viewer's confirmation expires.
+    pub(crate) async fn changed(&mut self) {
+        // The sender lives in `shared`, so this cannot fail.
+        let changed = self.changed.changed();
+        match &self.confirmation {
+            Some(confirmation) => _ = tokio::time::timeout_at(confirmation.expires.into(), changed).await,
+            None => _ = changed.await,
+        }
+    }
+
+    fn expired(&self) -> Option<&Confirmation> {
+        self.confirmation.as_ref().filter(|confirmation| confirmation.has_expired())
+    }
+}
+
+impl Drop for Rows {
+    fn drop(&mut self) {
+        *self.shared.last_viewed.lock() = Instant::now();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use kubridge_model::problem::Problem;
+    use kubridge_model::resource::ObjectRef;
+
+    use super::*;
+    use crate::cache::store::tests::item;
+    use crate::watch::Change;
+
+    fn seen(rows: &Rows) -> (usize, Freshness) {
+        rows.read(|view| (view.entries().len(), view.freshness.clone()))
+    }
+
+    #[test]
+    fn an_unconfirmed_viewer_keeps_old_rows_and_gets_no_new_one() {
+        let shared = Arc::new(Shared::new(&ObjectRef { resource: "daemonsets.apps".into(), ..Default::default() }));
+        shared.apply(Change::Applied(vec![item("old", 3, "x")]));
+        shared.apply(Change::Became(Freshness::Live));
+        let expires = Instant::now() - Duration::from_secs(1);
+        *shared.edited.lock() = expires;
+        let unconfirmed = Rows::new(&shared, Some(Confirmation { expires, failure: None }));
+        assert!(matches!(seen(&unconfirmed), (1, Freshness::Stale { .. })));
+
+        let outage = Freshness::Stale { since: String::new(), problem: Problem::internal("down") };
+        shared.apply(Change::Became(outage.clone()));
+        assert_eq!(seen(&unconfirmed), (1, outage));
+
+        shared.apply(Change::Applied(vec![item("new", 3, "x")]));
+        assert!(matches!(seen(&unconfirmed), (0, Freshness::Failed(_))));
+        shared.apply(Change::Became(Freshness::Live));
+        assert!(matches!(seen(&unconfirmed), (0, Freshness::Failed(_))));
+        assert_eq!(seen(&Rows::new(&shared, Some(Confirmation::now()))), (2, Freshness::Live));
+    }
+}
