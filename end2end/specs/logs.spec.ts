@@ -24,6 +24,11 @@ test("a log stays text, whatever its bytes, and downloads as kubectl prints it",
   const [red, green, blue] = colour.match(/\d+/g)!.map(Number);
   expect(red).toBeGreaterThan(2 * Math.max(green, blue));
 
+  await page.getByRole("searchbox").fill('"level":"error"');
+  await expect(page.getByRole("log").locator("mark"), "a line is searched as it was logged").toHaveText('"level":"error"');
+  await page.getByRole("searchbox").fill("error no");
+  await expect(page.getByRole("log").locator("mark")).toHaveText(["ERROR", " no"]);
+
   const overflows = () => page.getByRole("log").evaluate((log) => log.scrollWidth > log.clientWidth);
   expect(await overflows()).toBe(false);
   await page.getByLabel("Wrap").uncheck();
@@ -111,6 +116,18 @@ test("no line is lost or repeated when either connection breaks", async ({
   await box.log("seq 17 24");
   await kubridge.start();
   await expect(lines(page)).toHaveText(numbers(6, 24));
+});
+
+test("a log goes on when it is resumed inside a long line", async ({ ns, main, page, startApiProxy, startKubridge }) => {
+  // The runtime stamps each 16 KiB by itself, and a log is resumed at most 2 s before its last line.
+  const container = script("printf %030000d 0; sleep 3; echo END; echo next; sleep 1d");
+  const [box, proxy] = await Promise.all([Box.start(ns, { container }), startApiProxy(main)]);
+  await (await startKubridge({ contexts: [proxy.context] })).open(page, box.page("logs"));
+  await expect(lines(page)).toHaveText([/^0{30000}END$/, "next"]);
+  proxy.cut();
+  await box.log("echo later");
+  await expect(page.locator(".log-line")).toHaveText([/^0{30000}END$/, "next", "later"]);
+  await expect(status(page)).toContainText("Following");
 });
 
 test("a flood leaves the page usable and both sides bounded, and says what was dropped", async ({

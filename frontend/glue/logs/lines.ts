@@ -4,6 +4,7 @@ export interface Line {
   time: number;
   text: string;
   runs?: [length: number, css: string][];
+  logged?: string;
   remark?: "Cut" | "Restarted" | "Rotated";
   matches?: boolean;
   evicted?: boolean;
@@ -44,17 +45,18 @@ export class Lines {
     this.dropped += dropped + surplus;
   }
 
-  /** Looks for the words as they are, in any case. */
+  /** Looks for the words as they are, in any case, in each line as it is shown and as it was logged. */
   search(words: string): void {
     this.pattern = words ? new RegExp(words.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&"), "giu") : undefined;
     for (const line of this.all) this.mark(line);
   }
 
   private mark(line: Line): void {
-    line.matches = this.pattern !== undefined && line.text.search(this.pattern) >= 0;
+    const { pattern } = this;
+    line.matches = pattern !== undefined && (line.text.search(pattern) >= 0 || (line.logged ?? "").search(pattern) >= 0);
   }
 }
 
 function weight(line: Line): number {
-  return line.text.length + 32 * (line.runs?.length ?? 0);
+  return line.text.length + (line.logged?.length ?? 0) + 32 * (line.runs?.length ?? 0);
 }

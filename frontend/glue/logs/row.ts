@@ -16,13 +16,19 @@ export function row(line: Line, look: Look): HTMLElement {
   if (look.timestamps) element.append(span("log-time", `${localTime(line.time)} `));
   const label = look.label(line.source);
   if (label) element.appendChild(span("log-source", `${label[0]} `)).style.color = label[1];
-  element.append(text(line, look.pattern));
+  element.append(text(shown(line, look.pattern), look.pattern));
   if (line.remark) element.append(span("log-remark", look.remarks[line.remark]));
   return element;
 }
 
 function span(className: string, textContent: string): HTMLElement {
   return Object.assign(document.createElement("span"), { className, textContent });
+}
+
+/** A JSON line that matches only as it was logged is drawn that way, so that the match can be seen. */
+function shown(line: Line, pattern: RegExp | undefined): Line {
+  const hidden = pattern && line.matches && line.text.search(pattern) < 0;
+  return hidden && line.logged ? { ...line, text: line.logged, runs: undefined } : line;
 }
 
 function text(line: Line, pattern: RegExp | undefined): HTMLElement {

@@ -1,14 +1,17 @@
 //! Turns a line's colour codes, or its JSON, into plain text and runs of CSS. The CSS is built from numbers alone.
 
-use std::collections::BTreeMap;
-use std::fmt::Write;
+use std::fmt::{self, Write};
 
+use serde::Deserialize;
+use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Painted {
     pub text: String,
     pub runs: Vec<(usize, String)>,
+    /// The JSON that `text` was made from.
+    pub logged: Option<String>,
 }
 
 impl Painted {
@@ -32,10 +35,10 @@ pub struct Painter {
 impl Painter {
     pub fn paint(&mut self, line: String, readable_json: bool) -> Painted {
         if let Some(painted) = readable_json.then(|| json(&line)).flatten() {
-            return painted;
+            return Painted { logged: Some(line), ..painted };
         }
         if self.style == Style::default() && !line.bytes().any(|byte| byte < b' ' && byte != b'\t') {
-            return Painted { text: line, runs: Vec::new() };
+            return Painted { text: line, ..Painted::default() };
         }
         let mut brush = Brush { style: &mut self.style, unpainted: String::new(), painted: Painted::default() };
         // A parser for each line, so that an unfinished sequence cannot swallow the lines after it.
@@ -164,14 +167,43 @@ impl vte::Perform for Brush<'_> {
     }
 }
 
+/// The members of a JSON object. A map would keep only the last of a repeated key.
+struct Members<'a>(Vec<(String, &'a RawValue)>);
+
+impl<'de> Deserialize<'de> for Members<'de> {
+    fn deserialize<D: Deserializer<'de>>(json: D) -> Result<Self, D::Error> {
+        json.deserialize_map(Self(Vec::new()))
+    }
+}
+
+impl<'de> Visitor<'de> for Members<'de> {
+    type Value = Self;
+
+    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut members: A) -> Result<Self, A::Error> {
+        while let Some(member) = members.next_entry()? {
+            self.0.push(member);
+        }
+        Ok(self)
+    }
+}
+
 /// `LEVEL message key=value …`, with every field kept and numbers as they were written.
 fn json(line: &str) -> Option<Painted> {
     let object = Some(line).filter(|line| line.starts_with('{'))?;
-    let mut fields: BTreeMap<String, &RawValue> = serde_json::from_str(object).ok()?;
+    let Members(mut fields) = serde_json::from_str(object).ok()?;
+    fields.sort_by(|(one, _), (other, _)| one.cmp(other));
     let words = |value: &RawValue| serde_json::from_str::<String>(value.get()).ok();
     let mut take = |keys: &[&str]| {
-        let (key, found) = keys.iter().find_map(|key| Some((*key, words(fields.get(*key)?)?)))?;
-        fields.remove(key).map(|_| found)
+        let (index, found) = keys.iter().find_map(|key| {
+            let index = fields.iter().position(|(name, _)| name == key)?;
+            Some((index, words(fields[index].1)?))
+        })?;
+        fields.remove(index);
+        Some(found)
     };
     let level = take(&["level", "severity", "lvl", "log.level", "levelname"]).map(|level| level.to_uppercase());
     let message = take(&["msg", "message"]);
@@ -236,5 +268,12 @@ mod tests {
         for other in ["{}", "{broken", r#"{"a":1} trailing"#] {
             assert_eq!(paint(other).text, other);
         }
+    }
+
+    #[test]
+    fn a_json_line_shows_each_repeated_key_and_keeps_what_was_logged() {
+        let line = r#"{"level":"info","tag":"b","msg":"outer","tag":"a","msg":"inner"}"#;
+        assert_eq!(paint(line).text, "INFO outer msg=inner tag=b tag=a");
+        assert_eq!((paint(line).logged.as_deref(), paint("plain").logged), (Some(line), None));
     }
 }

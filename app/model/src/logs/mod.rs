@@ -83,6 +83,9 @@ pub struct Line {
     /// How `text` is styled: lengths in UTF-16 units, as a browser counts them, each with its CSS.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub runs: Vec<(usize, String)>,
+    /// The JSON line that `text` was made from, which a search reads too.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub logged: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub remark: Option<Remark>,
 }

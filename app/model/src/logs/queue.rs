@@ -11,7 +11,8 @@ pub struct Queue {
 }
 
 fn weight(line: &Line) -> usize {
-    line.text.len() + line.runs.iter().map(|(_, css)| css.len() + size_of::<(usize, String)>()).sum::<usize>()
+    let runs: usize = line.runs.iter().map(|(_, css)| css.len() + size_of::<(usize, String)>()).sum();
+    line.text.len() + line.logged.as_ref().map_or(0, String::len) + runs
 }
 
 impl Queue {

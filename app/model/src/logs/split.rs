@@ -6,7 +6,7 @@ use super::MAX_LINE_BYTES;
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct RawLine {
-    /// `None` marks the kubelet's own words: asked for timestamps, it puts one before every line of a container.
+    /// `None` marks the kubelet's own words, or the rest of a line whose start lies before `sinceTime`.
     pub time: Option<Timestamp>,
     pub text: String,
     pub cut: bool,
