@@ -75,6 +75,18 @@ test("closing the window, or stopping the console, ends the shell and its progra
   }
 });
 
+test("closing the window ends the jobs of a shell inside the shell, and spares what was detached", async ({ ns, open, page }) => {
+  const box = await Box.start(ns);
+  const running = async () => (await box.sh("ps -o args")).split("\n").filter((line) => /^(sleep \d{3}|(ba)?sh)$/.test(line)).sort();
+  await open(box.page("terminal", { shell: "bash" }));
+  await run(page, "sleep 111 & disown; sleep 222 & sh");
+  await expect.poll(running).toContain("sh");
+  await run(page, "(trap '' HUP; exec sleep 333) & sleep 444 & sleep 999");
+  await expect.poll(running).toEqual(["bash", "sh", ...[111, 222, 333, 444, 999].map((seconds) => `sleep ${seconds}`)]);
+  await page.close();
+  await expect.poll(running).toEqual(["sleep 111", "sleep 333"]);
+});
+
 test("the default shell is one that exists, and a missing one is named", async ({ ns, open, page }) => {
   const box = await Box.start(ns, withOnly("cp /bin/busybox /out/sh"));
   await open(box.page("terminal"));

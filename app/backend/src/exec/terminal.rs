@@ -24,8 +24,18 @@ if [ "$0" = bash ] && [ ${#letter} != 1 ]; then
 export PROMPT_COMMAND="${PROMPT_COMMAND:-bind 'set convert-meta off' 'set input-meta on' 'set output-meta on'}"
 fi
 exec "$0""#;
-/// Kubernetes leaves a shell running when its connection closes. This does what a closed terminal would.
-const HANG_UP: &str = r#"pid=$1 started=$2; read -r stat <"/proc/$pid/stat" && set -- ${stat##*) } && [ "${20}" = "$started" ] && kill -HUP "$pid""#;
+/// Kubernetes leaves a shell running when its connection closes. This hangs up the shell, the foreground job and the
+/// jobs of each shell in its session. Bash passes the signal on by itself, and so spares what was disowned.
+const HANG_UP: &str = r#"shell=$1 started=$2
+facts() { read -r stat <"/proc/$1/stat" && set -- ${stat##*) } && parent=$2 group=$3 session=$4 front=$6 start=${20}; }
+facts "$shell" && [ "$start" = "$started" ] || exit
+groups=$front
+for folder in /proc/[0-9]*; do
+facts "${folder#/proc/}" && [ "$session" = "$shell" ] && job=$group && facts "$parent" && [ "$session" = "$shell" ] &&
+[ "$group" != "$job" ] && case $stat in *" (bash) "*) ;; *) groups="$groups $job" ;; esac
+done
+kill -HUP "$shell"
+for group in $groups; do [ "$group" -gt 1 ] && kill -HUP "-$group" && kill -CONT "-$group"; done"#;
 const HANG_UP_TIMEOUT: Duration = Duration::from_secs(30);
 /// Bash can complain of a missing locale before it runs anything, and does so again once it is the shell.
 const MAX_COMPLAINTS: usize = 16;
@@ -149,7 +159,7 @@ impl Terminal {
         }
     }
 
-    /// Ends the shell, and with it the program in its foreground. It is due even after an exit code, since a
+    /// Ends the shell, and with it the programs that it started. It is due even after an exit code, since a
     /// broken connection to the node is reported as a 0.
     pub async fn hang_up(mut self) {
         let end = async {
