@@ -1,6 +1,8 @@
 // Uploads and downloads. Each resolves to the body of the server's refusal, or to nothing if all went well, and
 // rejects if the connection fails.
 
+export { gather } from "./transfer/gather";
+
 /** The browser streams a file from disk. Only XMLHttpRequest reports how far it has come. */
 export function upload(
   url: string,

@@ -1,5 +1,6 @@
 //! Uploads and downloads, through `frontend/glue/transfer.ts`.
 
+use js_sys::Array;
 use kubridge_model::problem::{Problem, ProblemKind};
 use kubridge_model::route::Query;
 use kubridge_model::text;
@@ -22,6 +23,18 @@ extern "C" {
     ) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(method, catch)]
     async fn download(this: &Module, url: &str) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(method, catch)]
+    async fn gather(this: &Module, sources: &Array) -> Result<JsValue, JsValue>;
+
+    /// One thing to upload: a file, or a folder as an archive.
+    #[derive(Clone)]
+    pub type Item;
+    #[wasm_bindgen(method, getter)]
+    pub fn name(this: &Item) -> String;
+    #[wasm_bindgen(method, getter)]
+    pub fn body(this: &Item) -> web_sys::Blob;
+    #[wasm_bindgen(method, getter)]
+    pub fn folder(this: &Item) -> bool;
 }
 
 pub fn api_url(route: &str, query: &Query) -> String {
@@ -41,6 +54,17 @@ pub fn download(route: &str, query: &Query) {
 /// `body` is a file or a string. `progress` hears how many bytes have gone, and says whether to go on.
 pub async fn upload(query: &Query, body: &JsValue, progress: Box<dyn Fn(f64) -> bool>) -> Result<(), Problem> {
     outcome(module().await?.upload(&api_url("file", query), body, &Closure::wrap(progress)).await)
+}
+
+/// `sources` are the files of an input, or the files and entries of a drop.
+pub async fn gather(sources: Array) -> Result<Vec<Item>, Problem> {
+    let items = module().await?.gather(&sources).await.map_err(|_| {
+        Problem::invalid(text!(
+            "The browser could not read all of these files, so nothing was uploaded. Check that you may open them.",
+            "浏览器无法读取其中的部分文件，因此未上传任何内容。请确认您有权打开这些文件。"
+        ))
+    })?;
+    Ok(Array::from(&items).iter().map(JsCast::unchecked_into).collect())
 }
 
 async fn module() -> Result<Module, Problem> {

@@ -115,7 +115,10 @@ pub async fn upload(
         // A body that breaks off is just short, which the container notices.
         let sent = body.into_data_stream().take_while(|chunk| ready(chunk.is_ok())).map_err(Problem::internal);
         let mut content = until(sent, barred(Transfer::Upload, session, connection.clone(), container.clone()));
-        let uploaded = connection.upload(&container, file, overwrite, (size, &mut content)).await;
+        let uploaded = match query.get("folder") {
+            Some("true") => connection.upload_folder(&container, file.0, overwrite, (size, &mut content)).await,
+            _ => connection.upload(&container, file, overwrite, (size, &mut content)).await,
+        };
         // A browser that is still sending sees a broken connection instead of the reason.
         while let Some(Ok(_)) = content.next().await {}
         uploaded

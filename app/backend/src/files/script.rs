@@ -18,6 +18,7 @@ pub const LIST: &str = include_str!("scripts/list.sh");
 pub const INSPECT: &str = include_str!("scripts/inspect.sh");
 pub const READ: &str = concat!(include_str!("scripts/inspect.sh"), include_str!("scripts/read.sh"));
 pub const WRITE: &str = include_str!("scripts/write.sh");
+pub const UNPACK: &str = include_str!("scripts/unpack.sh");
 pub const DOWNLOAD: &str = include_str!("scripts/download.sh");
 pub const CHANGE: &str = include_str!("scripts/change.sh");
 

@@ -1,4 +1,4 @@
-//! Streaming a file into or out of a container. No more than a pipe's worth of it is ever held.
+//! Streaming a file or a folder into or out of a container. No more than a pipe's worth of it is ever held.
 
 use std::hash::{BuildHasher, RandomState};
 use std::time::Duration;
@@ -75,6 +75,26 @@ impl Connection {
         self.audited(entry, self.write_file(container, file, overwrite, content)).await
     }
 
+    /// `content` is the archive that `unpack.sh` describes. Unless `overwrite` forbids it, the folder is merged into
+    /// one of the same name.
+    pub async fn upload_folder(
+        &self,
+        container: &ContainerRef,
+        folder: &str,
+        overwrite: Overwrite,
+        (size, content): (u64, &mut (impl Stream<Item = Result<Bytes, Problem>> + Unpin)),
+    ) -> Result<(), Problem> {
+        let entry = Entry::in_container("write-file", container, &format!("path={folder}/, bytes={size}"));
+        let unpack = async {
+            let folder = new_path(folder)?;
+            let arguments =
+                [folder.as_str(), &size.to_string(), if overwrite == Overwrite::Never { "new" } else { "merge" }];
+            let process = self.start_script(container, script::UNPACK, &arguments, Streams::InputAndOutput).await?;
+            feed(process, &folder, size, content).await
+        };
+        self.audited(entry, unpack).await
+    }
+
     async fn write_file(
         &self,
         container: &ContainerRef,
@@ -82,9 +102,7 @@ impl Connection {
         overwrite: Overwrite,
         (size, content): (u64, &mut (impl Stream<Item = Result<Bytes, Problem>> + Unpin)),
     ) -> Result<(), Problem> {
-        let file = path::checked(file)?;
-        let (folder, name) = path::split(&file);
-        path::child(folder, name)?;
+        let file = new_path(file)?;
         let how = match overwrite {
             Overwrite::Never => "new",
             _ => match self.saving(container, &file).await? {
@@ -102,31 +120,47 @@ impl Connection {
             },
         };
         let arguments = [&file, &size.to_string(), how, version];
-        let mut process = self.start_script(container, script::WRITE, &arguments, Streams::InputAndOutput).await?;
-        let mut stdin = process.stdin.take().ok_or_else(|| Problem::internal("an upload has no input"))?;
-        let mut stopped = None;
-        if tokio::time::timeout(SILENCE, process.first_line()).await.map_err(|_| too_slow())? == "ready" {
-            let send = async {
-                let mut sent = 0;
-                while let Ok(Some(next)) = tokio::time::timeout(SILENCE, content.next()).await
-                    && let Ok(chunk) = next.map_err(|why| stopped = Some(why))
-                    && let Ok(Ok(())) = tokio::time::timeout(SILENCE, stdin.write_all(&chunk)).await
-                {
-                    sent += chunk.len() as u64;
-                }
-                // The script counts the bytes. On an old protocol, closing its input closes the connection too.
-                if sent < size {
-                    let _ = stdin.shutdown().await;
-                }
-            };
-            tokio::select! {
-                () = send => {}
-                _ = process.ending.clone() => {}
-            }
-        }
-        let written = tokio::time::timeout(TIMEOUT, script::output(process, &file)).await.map_err(|_| too_slow())?;
-        written.map(drop).map_err(|problem| stopped.unwrap_or(problem))
+        let process = self.start_script(container, script::WRITE, &arguments, Streams::InputAndOutput).await?;
+        feed(process, &file, size, content).await
     }
+}
+
+fn new_path(typed: &str) -> Result<String, Problem> {
+    let checked = path::checked(typed)?;
+    let (folder, name) = path::split(&checked);
+    path::child(folder, name)
+}
+
+/// Sends `content` to a script that writes to `at`, once it says that it is ready.
+async fn feed(
+    mut process: Process,
+    at: &str,
+    size: u64,
+    content: &mut (impl Stream<Item = Result<Bytes, Problem>> + Unpin),
+) -> Result<(), Problem> {
+    let mut stdin = process.stdin.take().ok_or_else(|| Problem::internal("an upload has no input"))?;
+    let mut stopped = None;
+    if tokio::time::timeout(SILENCE, process.first_line()).await.map_err(|_| too_slow())? == "ready" {
+        let send = async {
+            let mut sent = 0;
+            while let Ok(Some(next)) = tokio::time::timeout(SILENCE, content.next()).await
+                && let Ok(chunk) = next.map_err(|why| stopped = Some(why))
+                && let Ok(Ok(())) = tokio::time::timeout(SILENCE, stdin.write_all(&chunk)).await
+            {
+                sent += chunk.len() as u64;
+            }
+            // The script counts the bytes. On an old protocol, closing its input closes the connection too.
+            if sent < size {
+                let _ = stdin.shutdown().await;
+            }
+        };
+        tokio::select! {
+            () = send => {}
+            _ = process.ending.clone() => {}
+        }
+    }
+    let written = tokio::time::timeout(TIMEOUT, script::output(process, at)).await.map_err(|_| too_slow())?;
+    written.map(drop).map_err(|problem| stopped.unwrap_or(problem))
 }
 
 /// The output up to `mark`, or its first `size` bytes.

@@ -1,6 +1,7 @@
 //! The file browser. The URL's `path` is the folder on show, and its `file` the one in the editor.
 
 mod changes;
+mod dropping;
 mod editor;
 mod table;
 mod uploads;
@@ -79,6 +80,7 @@ pub fn browser(container: ContainerRef, rights: Rights) -> AnyView {
 fn folder_view(browser: Browser, uploads: Uploads) -> AnyView {
     let Browser { folder, listing, requests, .. } = browser;
     let filter = RwSignal::new(String::new());
+    let hovering = dropping::accept(move |sources| uploads.add(sources));
     Effect::new(move |shown: Option<String>| {
         let asked = (folder.get(), requests.get());
         if shown.as_ref() != Some(&asked.0) {
@@ -114,9 +116,9 @@ fn folder_view(browser: Browser, uploads: Uploads) -> AnyView {
                 <input type="search" aria-label=t!("Filter by name", "按名称筛选") placeholder=t!("Filter by name", "按名称筛选") bind:value=filter />
             </span>
             {browser.button("button", Icon::PLUS, t!("New folder", "新建文件夹"), Callback::new(move |()| changes::new_folder(browser)))}
-            {uploads.button()}
+            {uploads.buttons()}
         </div>
-        <div class="file-list">{content}</div>
+        <div class="file-list" class:dragging=hovering>{content}</div>
     }
     .into_any()
 }

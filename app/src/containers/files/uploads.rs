@@ -1,5 +1,7 @@
 //! The queue of uploads. One runs at a time, and it goes on while the user browses.
 
+use js_sys::Array;
+use kubridge_model::access::Verdict;
 use kubridge_model::files::{path, size};
 use kubridge_model::problem::{Problem, ProblemKind};
 use kubridge_model::text;
@@ -9,17 +11,18 @@ use leptos::task::spawn_local;
 
 use super::Browser;
 use crate::containers::frame::Uploading;
-use crate::containers::transfer;
+use crate::containers::transfer::{self, Item};
 use crate::language::Say;
 use crate::router;
-use crate::widgets::{Icon, icon};
+use crate::widgets::{Icon, icon, toast};
 
 const UPLOAD: Icon = Icon("M8 10.7v-8M4.8 5.7L8 2.5l3.2 3.2M3 13.5h10");
 
 #[derive(Clone)]
 struct Upload {
     path: String,
-    file: web_sys::File,
+    item: Item,
+    /// For a folder, whether to merge it into one of the same name.
     replace: bool,
     /// It also tells one upload from another.
     sent: ArcRwSignal<f64>,
@@ -40,33 +43,58 @@ impl Uploads {
         Self { browser, queue: RwSignal::new_local(Vec::new()), running }
     }
 
-    pub fn button(self) -> AnyView {
+    pub fn buttons(self) -> AnyView {
         let input = NodeRef::<html::Input>::new();
         let chosen = move |_| {
             let Some((input, files)) = input.get().and_then(|input| Some((input.clone(), input.files()?))) else {
                 return;
             };
-            (0..files.length()).filter_map(|index| files.get(index)).for_each(|file| self.add(file));
+            self.add(Array::from(&files));
             // So that choosing the same file again is a change.
             input.set_value("");
-            self.run();
         };
-        let choose = Callback::new(move |()| input.get_untracked().into_iter().for_each(|input| input.click()));
+        // A browser's chooser takes files or a folder, never both.
+        let choose = move |folder| {
+            Callback::new(move |()| {
+                if let Some(input) = input.get_untracked() {
+                    input.set_webkitdirectory(folder);
+                    input.click();
+                }
+            })
+        };
         view! {
-            {self.browser.button("button primary", UPLOAD, t!("Upload", "上传"), choose)}
+            {self.browser.button("button", Icon::FOLDER, t!("Upload folder", "上传文件夹"), choose(true))}
+            {self.browser.button("button primary", UPLOAD, t!("Upload", "上传"), choose(false))}
             <input type="file" multiple hidden node_ref=input on:change=chosen />
         }
         .into_any()
     }
 
-    /// The container refuses a name that is taken too, but only once the whole file has been sent.
-    fn add(self, file: web_sys::File) {
-        let (name, listing) = (file.name(), self.browser.listing.get());
-        let path = path::join(&self.browser.folder.get(), &name);
-        let taken = matches!(listing, Some(Ok(listing)) if listing.entries.iter().any(|entry| entry.name == name));
-        let failure =
-            taken.then(|| Problem::new(ProblemKind::AlreadyExists, text!("This name is taken.", "该名称已存在。")));
-        self.queue.write().push(Upload { path, file, replace: false, sent: ArcRwSignal::new(0.0), failure });
+    /// Queues what was chosen or dropped, for the folder on show.
+    pub fn add(self, sources: Array) {
+        if let Verdict::Refused(reason) = &self.browser.rights.read_value().run {
+            return toast::failure(reason.say());
+        }
+        let (folder, listing) = (self.browser.folder.get_untracked(), self.browser.listing.get_untracked());
+        let entries = listing.and_then(Result::ok).map(|listing| listing.entries).unwrap_or_default();
+        // The container refuses a name that is taken too, but only once everything has been sent.
+        let upload = move |item: Item| {
+            let name = item.name();
+            let taken = entries.iter().any(|entry| entry.name == name);
+            let failure =
+                taken.then(|| Problem::new(ProblemKind::AlreadyExists, text!("This name is taken.", "该名称已存在。")));
+            Upload { path: path::join(&folder, &name), item, replace: false, sent: ArcRwSignal::new(0.0), failure }
+        };
+        spawn_local(async move {
+            match transfer::gather(sources).await {
+                Ok(items) => {
+                    if self.queue.try_update(|queue| queue.extend(items.into_iter().map(upload))).is_some() {
+                        self.run();
+                    }
+                }
+                Err(problem) => toast::failure(problem.message.say()),
+            }
+        });
     }
 
     fn run(self) {
@@ -79,12 +107,13 @@ impl Uploads {
             while let Some(upload) = next() {
                 let query =
                     self.browser.query(&upload.path).with("overwrite", if upload.replace { "atomically" } else { "" });
+                let query = query.with("folder", if upload.item.folder() { "true" } else { "" });
                 let sent = upload.sent.clone();
                 let progress = move |bytes| {
                     sent.set(bytes);
                     self.queue.try_with_untracked(|queue| queue.iter().any(|one| one.sent == sent)) == Some(true)
                 };
-                let failure = transfer::upload(&query, &upload.file, Box::new(progress)).await.err();
+                let failure = transfer::upload(&query, &upload.item.body(), Box::new(progress)).await.err();
                 self.replace(&upload, failure.is_some().then(|| Upload { failure, ..upload.clone() }));
                 self.browser.refresh();
             }
@@ -107,7 +136,7 @@ impl Uploads {
 
     fn row(self, upload: Upload) -> AnyView {
         let (name, total, sent) =
-            (path::visible(&upload.path), upload.file.size(), Signal::<f64>::from(upload.sent.clone()));
+            (path::visible(&upload.path), upload.item.body().size(), Signal::<f64>::from(upload.sent.clone()));
         let state = match upload.failure.clone() {
             None => view! {
                 <progress aria-label=name.clone() max=total value=move || sent.get()></progress>
@@ -116,6 +145,11 @@ impl Uploads {
             .into_any(),
             Some(Problem { kind, message, .. }) => {
                 let (taken, failed) = (kind == ProblemKind::AlreadyExists, upload.clone());
+                let words = match (taken && !upload.replace, upload.item.folder()) {
+                    (true, true) => t!("Merge", "合并"),
+                    (true, false) => t!("Replace", "替换"),
+                    (false, _) => t!("Retry", "重试"),
+                };
                 let again = move |_| {
                     self.replace(
                         &failed,
@@ -125,7 +159,7 @@ impl Uploads {
                 };
                 view! {
                     <span class="error-text spacer" role="alert">{message.say()}</span>
-                    <button class="button small" on:click=again>{if taken { t!("Replace", "替换") } else { t!("Retry", "重试") }}</button>
+                    <button class="button small" on:click=again>{words}</button>
                 }
                 .into_any()
             }
