@@ -41,7 +41,12 @@ export class Listener {
 export function tunnel(request: IncomingMessage, client: Duplex, head: Buffer, upstream: Duplex): void {
   const headers = request.rawHeaders.map((word, index) => word + (index % 2 ? "\r\n" : ": "));
   upstream.write(`${request.method} ${request.url} HTTP/1.1\r\n${headers.join("")}\r\n`);
-  splice(client, head, upstream);
+  // After a refusal the client would use the connection again, and those requests would go past the proxy.
+  upstream.once("data", (reply: Buffer) => {
+    upstream.pause().unshift(Buffer.from(reply.toString("latin1").replace(/^HTTP\/1\.1 (?!101).*\r\n/, "$&Connection: close\r\n"), "latin1"));
+    splice(client, head, upstream);
+  });
+  for (const [from, to] of [[client, upstream], [upstream, client]]) from.on("error", () => to.destroy()).on("close", () => to.end());
 }
 
 /** Passes bytes both ways until either side ends. `head` is what has been read from `client` already. */
