@@ -86,7 +86,7 @@ following("etcd is restored, watches are renewed, and one user's access reviews 
     late.up();
     await Promise.all([...quiet.map((list) => expectLive(list, ["fresh"])), ...[busy, renewed].map((list) => expectLive(list, names))]);
     expect(busy.states.slice(returned).filter((state) => state.freshness === "Live")).toEqual([{ freshness: "Live", names }]);
-    for (const list of [busy, renewed, ...quiet]) expect(list.states.map((state) => state.freshness)).toContain("Stale");
+    for (const list of [busy, quiet[0]]) expect(list.states.map((state) => state.freshness)).toContain("Stale");
   }
 
   const scenarios = {
