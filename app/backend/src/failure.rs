@@ -1,7 +1,7 @@
 //! Putting a cluster's refusals and silences into words.
 
 use std::error::Error;
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::time::Duration;
 
 use kubridge_model::access::Permission;
@@ -92,12 +92,46 @@ pub fn changed_meanwhile(name: &str) -> Text {
 pub fn from_kube(cluster: &str, error: &kube::Error, about: Option<&Permission>) -> Problem {
     match error {
         kube::Error::Api(status) => from_status(cluster, &json!(status), about),
-        kube::Error::Auth(cause) => unusable_context(cluster, cause),
         _ => {
-            let root = std::iter::successors(Some(error as &dyn Error), |error| (*error).source()).last();
-            unreachable(cluster, root.unwrap_or(error), about)
+            let proxy = causes(error).find_map(|cause| cause.downcast_ref::<Proxied>());
+            through(proxy.map(|found| found.proxy.as_str()), unreachable(cluster, root_cause(error), about))
         }
     }
+}
+
+/// A request that failed on its way through a proxy.
+#[derive(Debug)]
+pub struct Proxied {
+    pub proxy: String,
+    pub cause: Box<dyn Error + Send + Sync>,
+}
+
+impl Display for Proxied {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "through the proxy {}", self.proxy)
+    }
+}
+
+impl Error for Proxied {
+    fn source(&self) -> Option<&(dyn Error + 'static)> {
+        Some(&*self.cause)
+    }
+}
+
+fn causes<'a>(error: &'a (dyn Error + 'static)) -> impl Iterator<Item = &'a (dyn Error + 'static)> {
+    std::iter::successors(Some(error), |error| (*error).source())
+}
+
+pub fn root_cause(error: &kube::Error) -> String {
+    let root = causes(error).last().unwrap_or(error);
+    causes(error).find(|cause| cause.is::<Proxied>()).map_or_else(|| root.to_string(), |way| format!("{root}, {way}"))
+}
+
+/// Names the proxy, if there is one, since a variable may have chosen it unnoticed.
+pub fn through(proxy: Option<&str>, problem: Problem) -> Problem {
+    let (Some(proxy), Text { en, zh }) = (proxy, &problem.message) else { return problem };
+    let message = text!("{en} The connection goes through the proxy {proxy}.", "{zh}该连接经由代理 {proxy}。");
+    Problem { message, ..problem }
 }
 
 pub fn silent(cluster: &str, waited: Duration, about: Option<&Permission>) -> Problem {
@@ -127,10 +161,10 @@ pub fn garbled(cluster: &str, cause: &serde_json::Error) -> Problem {
     Problem::new(ProblemKind::Unreachable, message).with_detail(cause)
 }
 
-pub fn unusable_context(cluster: &str, cause: impl Display) -> Problem {
+pub fn unusable_context(cluster: &str, Text { en, zh }: Text) -> Problem {
     let message = text!(
-        "The kubeconfig entry of cluster {cluster} cannot be used: {cause}",
-        "无法使用集群 {cluster} 的 kubeconfig 条目：{cause}"
+        "The kubeconfig entry of cluster {cluster} cannot be used. {en}",
+        "无法使用集群 {cluster} 的 kubeconfig 条目。{zh}"
     );
     Problem::new(ProblemKind::Credentials, message)
 }

@@ -10,13 +10,15 @@ use kubridge_model::text;
 use kubridge_model::user::User;
 use serde_json::{Value, json};
 
-use super::{Cluster, SHORT_TIMEOUT};
-use crate::Principal;
+use super::{Cluster, SHORT_TIMEOUT, credential};
+use crate::{Principal, failure};
 
 impl Cluster {
     /// `asker` is who would be impersonated.
     pub async fn checkup(&self, asker: Option<&User>) -> Result<Checkup, Problem> {
-        let version = self.ask::<Value>(Request::get("/version").body(Vec::new())).await.map_err(explained)?;
+        let login = self.login().await?;
+        let version = self.ask::<Value>(Request::get("/version").body(Vec::new())).await;
+        let version = version.map_err(|problem| explained(problem, login.proxy.as_deref()))?;
         let reads = |verb: &str| self.may(json!({"verb": verb, "group": "*", "resource": "*"}));
         let impersonation = async {
             Ok::<_, Problem>(match asker {
@@ -32,10 +34,10 @@ impl Cluster {
             version: version.string("gitVersion").to_owned(),
             ready,
             identity: identity.ok().and_then(|reply| reply.filled("status.userInfo.username").map(str::to_owned)),
-            expires: self.source.credential().and_then(|credential| credential.expires()).map(|at| at.to_string()),
+            expires: self.source.credential().and_then(|own| credential::expiry(&own.token)).map(|at| at.to_string()),
             reads_all: lists && watches,
             impersonation,
-            verifies_server: !self.source.config().await.is_ok_and(|config| config.accept_invalid_certs),
+            verifies_server: login.verifies_server,
         })
     }
 
@@ -74,7 +76,7 @@ impl Cluster {
 }
 
 /// A certificate that fails is the commonest mistake of an import, and no fault of the network.
-fn explained(problem: Problem) -> Problem {
+fn explained(problem: Problem, proxy: Option<&str>) -> Problem {
     let said = problem.detail.as_deref().unwrap_or_default();
     let message = if !said.contains("invalid peer certificate") {
         return problem;
@@ -91,5 +93,5 @@ fn explained(problem: Problem) -> Problem {
             "API Server 的证书不受信任。请提供该集群的 CA 证书。"
         )
     };
-    Problem { message, ..problem }
+    failure::through(proxy, Problem { message, ..problem })
 }

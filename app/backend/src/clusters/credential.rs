@@ -4,7 +4,6 @@
 use base64::prelude::{BASE64_STANDARD, BASE64_URL_SAFE_NO_PAD, Engine};
 use http::Uri;
 use jiff::Timestamp;
-use kube::config::{KubeConfigOptions, Kubeconfig};
 use kubridge_model::encoding;
 use kubridge_model::json::Fields;
 use kubridge_model::problem::Problem;
@@ -13,6 +12,8 @@ use kubridge_model::text::Text;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::settings::Settings;
+use super::{blocking, transport};
 use crate::store::Secret;
 
 /// An empty text is an absent one. Certificates and keys are base64 of PEM, as in a kubeconfig.
@@ -24,6 +25,7 @@ pub struct Credential {
     pub insecure: bool,
     pub tls_server_name: String,
     pub proxy_url: String,
+    pub disable_compression: bool,
     pub namespace: String,
     pub token: String,
     pub certificate: String,
@@ -41,46 +43,30 @@ impl Credential {
         serde_json::from_slice(&secret.open(&format!("cluster:{id}"), sealed).ok()?).ok()
     }
 
-    pub async fn config(&self) -> Result<kube::Config, Box<dyn std::error::Error + Send + Sync>> {
-        let filled = |mut entry: Value| {
-            entry.as_object_mut().into_iter().for_each(|fields| fields.retain(|_, value| *value != ""));
-            entry
-        };
-        let cluster = filled(json!({
+    pub fn settings(&self) -> Result<Settings, Text> {
+        let cluster = json!({
             "server": self.server, "certificate-authority-data": self.authority, "proxy-url": self.proxy_url,
             "insecure-skip-tls-verify": self.insecure, "tls-server-name": self.tls_server_name,
-        }));
-        let user = filled(json!({
+            "disable-compression": self.disable_compression,
+        });
+        let user = json!({
             "token": self.token, "client-certificate-data": self.certificate, "client-key-data": self.key,
             "username": self.username, "password": self.password,
-        }));
-        let kubeconfig: Kubeconfig = serde_json::from_value(json!({
-            "current-context": "it",
-            "clusters": [{"name": "it", "cluster": cluster}],
-            "users": [{"name": "it", "user": user}],
-            "contexts": [{"name": "it", "context": {"cluster": "it", "user": "it"}}],
-        }))?;
-        Ok(kube::Config::from_custom_kubeconfig(kubeconfig, &KubeConfigOptions::default()).await?)
+        });
+        Settings::new(&cluster, &user)
     }
 
-    /// Whether its certificates and key can be used. It contacts nothing.
+    /// Whether its certificates, key and proxy can be used. It contacts nothing.
     pub async fn check(&self) -> Result<(), Problem> {
-        let damaged = |cause: String| {
-            Problem::invalid(text!(
-                "A certificate, the key or the proxy address cannot be used: {cause}",
-                "证书、私钥或代理地址无法使用：{cause}"
-            ))
-        };
-        let config = self.config().await.map_err(|cause| damaged(cause.to_string()))?;
-        let built = tokio::task::spawn_blocking(|| kube::Client::try_from(config)).await.map_err(Problem::internal)?;
-        built.map(drop).map_err(|cause| damaged(cause.to_string()))
+        let credential = self.clone();
+        blocking(move || transport::client(credential.settings()?)).await.map(drop).map_err(Problem::invalid)
     }
+}
 
-    /// What a token in the form of a JWT says of itself.
-    pub fn expires(&self) -> Option<Timestamp> {
-        let claims = BASE64_URL_SAFE_NO_PAD.decode(self.token.split('.').nth(1)?).ok()?;
-        Timestamp::from_second(serde_json::from_slice::<Value>(&claims).ok()?.at("exp").as_i64()?).ok()
-    }
+/// What a token in the form of a JWT says of itself.
+pub fn expiry(token: &str) -> Option<Timestamp> {
+    let claims = BASE64_URL_SAFE_NO_PAD.decode(token.split('.').nth(1)?).ok()?;
+    Timestamp::from_second(serde_json::from_slice::<Value>(&claims).ok()?.at("exp").as_f64()? as i64).ok()
 }
 
 /// An API server's address as people write it. The refusals do not quote it, since it may hold a password.

@@ -1,14 +1,17 @@
 //! Finding the user's clusters, as kubectl does. Every context is one.
 
-use std::error::Error;
-use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use kube::config::{KubeConfigOptions, Kubeconfig};
 use kubridge_model::console::ClusterInfo;
+use kubridge_model::text;
+use kubridge_model::text::Text;
 
+use super::blocking;
 use super::credential::Credential;
+use super::files::Files;
+pub use super::files::KubeconfigError;
+use super::settings::Settings;
 
 /// The id of the cluster that the console itself runs in.
 const IN_CLUSTER: &str = "in-cluster";
@@ -31,20 +34,6 @@ pub(crate) enum Source {
     Imported(Option<Arc<Credential>>),
 }
 
-#[derive(Debug)]
-pub struct KubeconfigError {
-    file: PathBuf,
-    cause: String,
-}
-
-impl fmt::Display for KubeconfigError {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "cannot use the kubeconfig {}: {}", self.file.display(), self.cause)
-    }
-}
-
-impl Error for KubeconfigError {}
-
 impl Kubeconfigs {
     /// Reads `named`, or else the files of `KUBECONFIG` that exist, or else `~/.kube/config`, or else the pod's own
     /// service account. Finding none is no error.
@@ -63,17 +52,15 @@ impl Kubeconfigs {
 
     /// Where files disagree, the first one wins.
     pub fn read(files: &[PathBuf]) -> Result<Self, KubeconfigError> {
-        let merged = merge(files)?;
+        let merged = Files::read(files)?;
         let files: Arc<[PathBuf]> = files.into();
-        let contexts = merged.contexts.into_iter().map(|named| {
-            let namespace = named.context.and_then(|context| context.namespace).filter(|name| !name.is_empty());
-            (
-                ClusterInfo { id: named.name.clone(), namespace, ..ClusterInfo::default() },
-                Source::Context { files: files.clone(), name: named.name },
-            )
+        let contexts = merged.contexts().into_iter().map(|(name, namespace)| {
+            let namespace = Some(namespace).filter(|name| !name.is_empty());
+            let info = ClusterInfo { id: name.clone(), namespace, ..ClusterInfo::default() };
+            (info, Source::Context { files: files.clone(), name })
         });
-        let contexts: Vec<_> = contexts.collect();
-        let current = contexts.iter().find(|(info, _)| Some(&info.id) == merged.current_context.as_ref());
+        let (contexts, current): (Vec<_>, _) = (contexts.collect(), merged.current_context());
+        let current = contexts.iter().find(|(info, _)| Some(&info.id) == current.as_ref());
         let current = current.or(contexts.first()).map(|(info, _)| info.id.clone());
         Ok(Self { contexts, current })
     }
@@ -94,27 +81,22 @@ impl Source {
         if let Self::Imported(credential) = self { credential.as_deref() } else { None }
     }
 
-    pub async fn config(&self) -> Result<kube::Config, Box<dyn Error + Send + Sync>> {
-        Ok(match self {
-            Self::Imported(Some(credential)) => credential.config().await?,
-            Self::Imported(None) => return Err("its stored credential cannot be decrypted; replace it".into()),
-            Self::InCluster => kube::Config::incluster()?,
+    pub async fn settings(&self) -> Result<Settings, Text> {
+        let source = self.clone();
+        blocking(move || match source {
+            Self::Imported(Some(credential)) => credential.settings(),
+            Self::Imported(None) => Err(text!(
+                "Its stored credential cannot be decrypted. Replace it.",
+                "无法解密已保存的凭据。请更换凭据。"
+            )),
+            Self::InCluster => Settings::in_cluster(),
             Self::Context { files, name } => {
-                let options = KubeConfigOptions { context: Some(name.clone()), ..Default::default() };
-                kube::Config::from_custom_kubeconfig(merge(files)?, &options).await?
+                let (cluster, user) = Files::read(&files)?.cluster_and_user(&name)?;
+                Settings::new(&cluster, &user)
             }
         })
+        .await
     }
-}
-
-fn merge(files: &[PathBuf]) -> Result<Kubeconfig, KubeconfigError> {
-    files.iter().try_fold(Kubeconfig::default(), |merged, file| {
-        Kubeconfig::read_from(file).and_then(|next| merged.merge(next)).map_err(|error| {
-            // Below its first line, a YAML error quotes the file, credentials and all.
-            let cause = error.to_string().lines().next().unwrap_or_default().to_owned();
-            KubeconfigError { file: file.clone(), cause }
-        })
-    })
 }
 
 #[cfg(test)]
@@ -138,6 +120,15 @@ mod tests {
         let contexts: Vec<_> = found.contexts.iter().map(|(info, _)| (&*info.id, info.namespace.as_deref())).collect();
         assert_eq!(contexts, [("a", Some("one")), ("b", None)]);
         assert_eq!(found.current.as_deref(), Some("a"));
+    }
+
+    #[test]
+    fn an_empty_file_or_current_context_yields_to_the_next() {
+        let contexts = "contexts: [{name: a, context: null}, {name: 12345}, {name: a}, {}]";
+        let found =
+            read(&["", "current-context: ''\nusers: null", &format!("current-context: 12345\n{contexts}")]).unwrap();
+        assert_eq!((found.contexts.len(), found.current.as_deref()), (2, Some("12345")));
+        assert!(read(&["some notes"]).is_err() && read(&["contexts: {name: a}"]).is_err());
     }
 
     #[test]

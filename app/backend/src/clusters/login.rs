@@ -1,11 +1,11 @@
-//! Running a context's exec plugin. kube would run it three times, on the caller's thread, with no way to stop it.
+//! Turning a context's exec plugin or OIDC provider into a credential. kube would run a plugin three times, on the
+//! caller's thread, with no way to stop it.
 
 use std::process::Stdio;
 use std::time::Duration;
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use jiff::Timestamp;
-use kube::config::{AuthInfo, ExecConfig};
+use kube::config::ExecConfig;
 use kubridge_model::json::Fields;
 use kubridge_model::problem::{Problem, ProblemKind};
 use kubridge_model::text;
@@ -13,17 +13,36 @@ use kubridge_model::text::Text;
 use serde_json::{Value, json};
 use tokio::process::Command;
 
+use super::kubeconfig::Source;
+use super::settings::{ClientCertificate, Proof, Settings};
+use super::{credential, oidc};
+
 /// Leaves time for a login in the browser, as kubelogin starts.
 const TIMEOUT: Duration = Duration::from_secs(30);
 
-/// Puts the plugin's credential in the place of the plugin, and says when it expires.
-pub async fn run_plugin(cluster: &str, auth: &mut AuthInfo) -> Result<Option<Timestamp>, Problem> {
-    let Some(plugin) = auth.exec.take() else { return Ok(None) };
+/// Puts a credential in the place of the plugin or provider, and says when it expires.
+pub async fn log_in(cluster: &str, source: &Source, settings: &mut Settings) -> Result<Option<Timestamp>, Problem> {
+    match std::mem::take(&mut settings.proof) {
+        Proof::Plugin(plugin) => run_plugin(cluster, &plugin, settings).await,
+        Proof::Oidc(config) => {
+            let token = oidc::id_token(cluster, source, &config).await?;
+            let expires = credential::expiry(&token);
+            settings.proof = Proof::Token(token);
+            Ok(expires)
+        }
+        ready => {
+            settings.proof = ready;
+            Ok(None)
+        }
+    }
+}
+
+async fn run_plugin(cluster: &str, plugin: &ExecConfig, settings: &mut Settings) -> Result<Option<Timestamp>, Problem> {
     let program = plugin.command.as_deref().unwrap_or_default();
     let failed = |message: Text| Problem::new(ProblemKind::Credentials, message);
 
     let seconds = TIMEOUT.as_secs();
-    let output = tokio::time::timeout(TIMEOUT, command(program, &plugin).output()).await.map_err(|_| {
+    let output = tokio::time::timeout(TIMEOUT, command(program, plugin).output()).await.map_err(|_| {
         failed(text!(
             "The login plugin of cluster {cluster}, {program}, did not answer in {seconds} seconds. Log in with kubectl first.",
             "集群 {cluster} 的登录插件 {program} 在 {seconds} 秒内没有响应。请先用 kubectl 登录。"
@@ -48,13 +67,8 @@ pub async fn run_plugin(cluster: &str, auth: &mut AuthInfo) -> Result<Option<Tim
         let complaint = format!("{}\n{}", output.status, String::from_utf8_lossy(&output.stderr));
         return Err(failed(message).with_detail(complaint.trim()));
     }
-    if let Some(token) = status.filled("token") {
-        auth.token = Some(token.into());
-    }
-    if let Some((certificate, key)) = certificate {
-        auth.client_certificate_data = Some(BASE64_STANDARD.encode(certificate));
-        auth.client_key_data = Some(BASE64_STANDARD.encode(key).into());
-    }
+    settings.proof = status.filled("token").map_or(Proof::None, |token| Proof::Token(token.to_owned()));
+    settings.certificate = certificate.map(|(chain, key)| ClientCertificate { chain: chain.into(), key: key.into() });
     Ok(status.string("expirationTimestamp").parse().ok())
 }
 
@@ -63,7 +77,8 @@ fn command(program: &str, plugin: &ExecConfig) -> Command {
     if plugin.provide_cluster_info {
         info["spec"]["cluster"] = json!(plugin.cluster);
     }
-    let variables = plugin.env.iter().flatten().filter_map(|entry| entry.get("name").zip(entry.get("value")));
+    let variables = plugin.env.iter().flatten();
+    let variables = variables.filter_map(|one| Some((one.get("name")?, one.get("value").map_or("", String::as_str))));
     let mut command = Command::new(program);
     command.args(plugin.args.iter().flatten()).envs(variables).env("KUBERNETES_EXEC_INFO", info.to_string());
     command.stdin(Stdio::null()).kill_on_drop(true);

@@ -24,10 +24,9 @@ impl Console {
         self.registry.reload(self.store()).await?;
         let mut all = Vec::new();
         for cluster in self.registry.all() {
-            let config = cluster.source.config().await.ok();
-            let user = config.as_ref().map(|config| &config.auth_info);
-            let plugin = user.is_some_and(|user| user.exec.is_some() || user.auth_provider.is_some());
-            let server = config.map(|config| without_user(&config.cluster_url)).unwrap_or_default();
+            let settings = cluster.source.settings().await.ok();
+            let plugin = settings.as_ref().is_some_and(|settings| settings.needs_login());
+            let server = settings.map(|settings| without_user(&settings.config.cluster_url)).unwrap_or_default();
             all.push(Managed { info: cluster.info(), server, needs_login: plugin && cluster.login.age().is_none() });
         }
         Ok(all)

@@ -3,12 +3,17 @@
 mod checkup;
 mod credential;
 pub mod discovery;
+mod files;
 pub mod kubeconfig;
 mod login;
 mod manage;
 mod offer;
+mod oidc;
+mod proxy;
 pub mod registry;
+mod settings;
 mod throttle;
+mod transport;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -21,6 +26,8 @@ use kubridge_model::access::Permission;
 use kubridge_model::clusters::Marks;
 use kubridge_model::console::ClusterInfo;
 use kubridge_model::problem::Problem;
+use kubridge_model::text;
+use kubridge_model::text::Text;
 use serde::de::DeserializeOwned;
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
@@ -59,6 +66,8 @@ struct Login {
     spent: Arc<AtomicBool>,
     /// Whether the kubeconfig itself names someone to act as.
     impersonates: bool,
+    verifies_server: bool,
+    proxy: Option<String>,
 }
 
 impl Cluster {
@@ -117,7 +126,10 @@ impl Cluster {
     /// kube would add a kubeconfig's own `as-groups` to the user's.
     fn identity(&self, login: &Login, principal: &Principal) -> Result<HeaderMap, Problem> {
         if login.impersonates && principal.user().is_some() {
-            let cause = "its user has `as` settings, and a shared console must choose whom to impersonate";
+            let cause = text!(
+                "Its user has “as” settings, and a shared console must choose whom to impersonate.",
+                "其用户带有 “as” 设置，而共享控制台必须自行决定模拟哪个用户。"
+            );
             return Err(failure::unusable_context(&self.id, cause));
         }
         principal.headers()
@@ -131,19 +143,16 @@ impl Cluster {
         };
         let (id, source) = (self.id.clone(), self.source.clone());
         let fetch = async move {
-            let mut config = source.config().await.map_err(|cause| failure::unusable_context(&id, cause))?;
-            let expires = login::run_plugin(&id, &mut config.auth_info).await?;
-            // kube would repeat writes too. Watches have a backoff of their own.
-            config.default_retry = false;
-            config.connect_timeout = Some(SHORT_TIMEOUT);
-            let user = &config.auth_info;
-            let impersonates = user.impersonate.is_some() || user.impersonate_groups.is_some();
-            // Building a client reads files and may run an auth provider's command.
-            let built = tokio::task::spawn_blocking(|| kube::Client::try_from(config)).await;
-            let client = built.map_err(Problem::internal)?.map_err(|cause| failure::unusable_context(&id, cause))?;
-            Ok(Login { client, expires, spent: Arc::default(), impersonates })
+            let unusable = |cause| failure::unusable_context(&id, cause);
+            let mut settings = source.settings().await.map_err(unusable)?;
+            let expires = login::log_in(&id, &source, &mut settings).await?;
+            let impersonates = settings.config.auth_info.impersonate.is_some();
+            let verifies_server = !settings.config.accept_invalid_certs;
+            let proxy = settings.proxy.as_ref().map(ToString::to_string);
+            let client = blocking(|| transport::client(settings)).await.map_err(unusable)?;
+            Ok(Login { client, expires, spent: Arc::default(), impersonates, verifies_server, proxy })
         };
-        self.login.get(fresh, fetch).await.result
+        self.login.get(fresh, Box::pin(fetch)).await.result
     }
 
     /// Sends a request once. `timeout` covers the reply's head; a reply that is no success becomes a problem.
@@ -183,7 +192,7 @@ impl Cluster {
             Err(_) => {
                 // The client's other idle connections are probably dead too, and each would cost one more timeout.
                 login.spent.store(true, Ordering::Relaxed);
-                Err(failure::silent(id, timeout, about))
+                Err(failure::through(login.proxy.as_deref(), failure::silent(id, timeout, about)))
             }
         }
     }
@@ -223,4 +232,9 @@ impl Cluster {
         let settled = self.discovery.get(|_, age| age < max_age, fetch).await;
         settled.result.or_else(|problem| settled.last_good.map(|(known, _)| known).ok_or(problem))
     }
+}
+
+/// For work that reads files.
+async fn blocking<T: Send + 'static>(work: impl FnOnce() -> Result<T, Text> + Send + 'static) -> Result<T, Text> {
+    tokio::task::spawn_blocking(work).await.map_err(|error| Problem::internal(error).message)?
 }

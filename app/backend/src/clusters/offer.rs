@@ -5,12 +5,12 @@ use kubridge_model::json::Fields;
 use kubridge_model::problem::Problem;
 use kubridge_model::text;
 use kubridge_model::text::Text;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::credential::{self, Credential};
+use super::files::{PATHS, entry, word};
 use crate::{manifest, pool};
 
-const FILES: [&str; 4] = ["certificate-authority", "client-certificate", "client-key", "tokenFile"];
 const PROGRAMS: [&str; 2] = ["exec", "auth-provider"];
 const DISGUISES: [&str; 4] = ["as", "as-uid", "as-groups", "as-user-extra"];
 const MAX_CONTEXTS: usize = 500;
@@ -47,8 +47,9 @@ fn of_token(server: &str, token: &str, authority: &str, stored: Option<&Credenti
     let authority = credential::pem(authority, "CERTIFICATE", "CA")?;
     let kept = stored.filter(|stored| stored.server == server).cloned().unwrap_or_default();
     let (authority, insecure) = if authority.is_empty() { (kept.authority, kept.insecure) } else { (authority, false) };
-    let Credential { tls_server_name, proxy_url, namespace, .. } = kept;
-    Ok(Credential { server, token, authority, insecure, tls_server_name, proxy_url, namespace, ..Default::default() })
+    let Credential { tls_server_name, proxy_url, disable_compression, namespace, .. } = kept;
+    let route = Credential { tls_server_name, proxy_url, disable_compression, namespace, ..Default::default() };
+    Ok(Credential { server, token, authority, insecure, ..route })
 }
 
 fn parse(text: &str) -> Result<Value, Text> {
@@ -98,6 +99,7 @@ fn of_context(file: &Value, name: &str) -> Result<Credential, Text> {
         insecure: cluster.flag("insecure-skip-tls-verify"),
         tls_server_name: string(cluster, "tls-server-name")?.trim().to_owned(),
         proxy_url: string(cluster, "proxy-url")?.trim().to_owned(),
+        disable_compression: cluster.flag("disable-compression"),
         namespace: word(context, "namespace"),
         token: credential::token(string(user, "token")?)?,
         certificate: pem(user, "client-certificate-data", "CERTIFICATE")?,
@@ -128,14 +130,15 @@ fn of_context(file: &Value, name: &str) -> Result<Credential, Text> {
 }
 
 fn refuse_what_is_not_inline(cluster: &Value, user: &Value) -> Result<(), Text> {
-    let is_set = |field: &&str| [cluster, user].iter().any(|entry| !entry[*field].is_null() && entry[*field] != "");
+    let blanks = [Value::Null, json!(""), json!([]), json!({})];
+    let is_set = |field: &&str| [cluster, user].iter().any(|entry| !blanks.contains(&entry[*field]));
     if let Some(field) = PROGRAMS.into_iter().find(is_set) {
         return Err(text!(
             "This context logs in through “{field}”, which Kubridge does not run for an imported cluster. Use a ServiceAccount's token.",
             "此上下文通过 “{field}” 登录，而 Kubridge 不会为导入的集群运行它。请改用 ServiceAccount 的令牌。"
         ));
     }
-    if let Some(field) = FILES.into_iter().find(is_set) {
+    if let Some(field) = PATHS.into_iter().find(is_set) {
         return Err(text!(
             "“{field}” names a file, and only inline credentials are imported. Inline them: kubectl config view --minify --flatten",
             "“{field}” 指向文件，而导入只接受内联凭据。请用此命令将其内联：kubectl config view --minify --flatten"
@@ -147,26 +150,6 @@ fn refuse_what_is_not_inline(cluster: &Value, user: &Value) -> Result<(), Text> 
             "此上下文通过 “{field}” 模拟其他用户。请导入该用户自己的凭据。"
         ))
     })
-}
-
-/// The `cluster`, `user` or `context` of this name.
-fn entry<'a>(file: &'a Value, kind: &str, name: &str) -> Result<&'a Value, Text> {
-    let mut found = file.items(&format!("{kind}s")).iter().filter(|entry| word(entry, "name") == name);
-    match (found.next(), found.next()) {
-        (Some(only), None) => Ok(&only[kind]),
-        (None, _) => {
-            Err(text!("The kubeconfig has no {kind} named “{name}”.", "kubeconfig 中没有名为 “{name}” 的 {kind}。"))
-        }
-        _ => Err(text!(
-            "The kubeconfig has several {kind}s named “{name}”. Keep one.",
-            "kubeconfig 中有多个名为 “{name}” 的 {kind}。请只保留一个。"
-        )),
-    }
-}
-
-/// A name, which some providers write as a bare number.
-fn word(of: &Value, field: &str) -> String {
-    of[field].as_number().map_or_else(|| of.string(field).to_owned(), ToString::to_string)
 }
 
 fn string<'a>(of: &'a Value, field: &str) -> Result<&'a str, Text> {
@@ -218,7 +201,8 @@ contexts: [{{name: a, context: {{cluster: c, user: 12345, namespace: shop}}}}]"
 
     #[test]
     fn a_file_from_windows_is_read_and_its_other_users_do_not_matter() {
-        let text = format!("\u{feff}---\n{}\n", file("", "token: abc, exec: null")).replace('\n', "\r\n");
+        let text =
+            format!("\u{feff}---\n{}\n", file("", "token: abc, exec: null, as-user-extra: {}")).replace('\n', "\r\n");
         let Credential { server, token, namespace, .. } = of_context(&parse(&text).unwrap(), "a").unwrap();
         assert_eq!([server, token, namespace], ["https://127.0.0.1:1", "abc", "shop"]);
     }

@@ -1,0 +1,248 @@
+//! Kubeconfig files as raw JSON. An entry is looked at only when it is used, so an odd one spoils no other.
+
+use std::error::Error;
+use std::fmt;
+use std::fs::OpenOptions;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use kubridge_model::encoding;
+use kubridge_model::json::Fields;
+use kubridge_model::text;
+use kubridge_model::text::Text;
+use serde_json::Value;
+use serde_saphyr::{DuplicateKeyPolicy, NonFiniteFloatPolicy, Options};
+
+use crate::manifest;
+
+/// Each of these is relative to the file that names it.
+pub const PATHS: [&str; 4] = ["certificate-authority", "client-certificate", "client-key", "tokenFile"];
+/// kubectl holds its lock for one write, so one that outlasts this was left behind.
+const LOCK_PATIENCE: Duration = Duration::from_secs(2);
+
+/// The documents of some files, in order. The first to have a name wins.
+pub struct Files(Vec<(PathBuf, Value)>);
+
+#[derive(Debug)]
+pub struct KubeconfigError {
+    file: PathBuf,
+    cause: String,
+}
+
+impl fmt::Display for KubeconfigError {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "cannot use the kubeconfig {}: {}", self.file.display(), self.cause)
+    }
+}
+
+impl Error for KubeconfigError {}
+
+impl From<KubeconfigError> for Text {
+    fn from(KubeconfigError { file, cause }: KubeconfigError) -> Self {
+        unreadable(&file, cause)
+    }
+}
+
+pub fn unreadable(file: &Path, cause: impl fmt::Display) -> Text {
+    let file = file.display();
+    text!("{file} cannot be read: {cause}", "无法读取 {file}：{cause}")
+}
+
+impl Files {
+    pub fn read(files: &[PathBuf]) -> Result<Self, KubeconfigError> {
+        let mut all = Vec::new();
+        for file in files {
+            let documents = text_of(file).and_then(|text| parse(&text));
+            let documents = documents.map_err(|cause| KubeconfigError { file: file.clone(), cause })?;
+            all.extend(documents.into_iter().map(|document| (file.clone(), document)));
+        }
+        Ok(Self(all))
+    }
+
+    pub fn current_context(&self) -> Option<String> {
+        self.0.iter().map(|(_, document)| word(document, "current-context")).find(|name| !name.is_empty())
+    }
+
+    /// The name and namespace of each context.
+    pub fn contexts(&self) -> Vec<(String, String)> {
+        let mut contexts: Vec<(String, String)> = Vec::new();
+        for entry in self.0.iter().flat_map(|(_, document)| document.items("contexts")) {
+            let name = word(entry, "name");
+            if !name.is_empty() && contexts.iter().all(|(known, _)| *known != name) {
+                contexts.push((name, word(&entry["context"], "namespace")));
+            }
+        }
+        contexts
+    }
+
+    /// The cluster and the user of a context, with the paths in them resolved.
+    pub fn cluster_and_user(&self, context: &str) -> Result<(Value, Value), Text> {
+        let (_, fields) = self.entry("context", context)?;
+        let (cluster, user) = (word(fields, "cluster"), word(fields, "user"));
+        if cluster.is_empty() {
+            return Err(text!("The context names no cluster.", "该上下文没有指定 cluster。"));
+        }
+        let cluster = resolved(self.entry("cluster", &cluster)?);
+        // Over plain HTTP, as through `kubectl proxy`, no user is needed.
+        let known = self.holder("user", &user).is_some();
+        Ok((cluster, if known { resolved(self.entry("user", &user)?) } else { Value::Null }))
+    }
+
+    fn holder(&self, kind: &str, name: &str) -> Option<&(PathBuf, Value)> {
+        self.0.iter().find(|(_, document)| named(document, kind, name).next().is_some())
+    }
+
+    fn entry(&self, kind: &str, name: &str) -> Result<(&Path, &Value), Text> {
+        let (file, document) = self.holder(kind, name).ok_or_else(|| missing(kind, name))?;
+        Ok((file, entry(document, kind, name)?))
+    }
+}
+
+/// The `cluster`, `user` or `context` of this name.
+pub fn entry<'a>(document: &'a Value, kind: &str, name: &str) -> Result<&'a Value, Text> {
+    let mut found = named(document, kind, name);
+    match (found.next(), found.next()) {
+        (Some(only), None) => Ok(&only[kind]),
+        (None, _) => Err(missing(kind, name)),
+        _ => Err(text!(
+            "The kubeconfig has several {kind}s named “{name}”. Keep one.",
+            "kubeconfig 中有多个名为 “{name}” 的 {kind}。请只保留一个。"
+        )),
+    }
+}
+
+/// A name, which some providers write as a bare number.
+pub fn word(of: &Value, field: &str) -> String {
+    of[field].as_number().map_or_else(|| of.string(field).to_owned(), ToString::to_string)
+}
+
+fn named<'a>(document: &'a Value, kind: &str, name: &str) -> impl Iterator<Item = &'a Value> {
+    document.items(&format!("{kind}s")).iter().filter(move |entry| word(entry, "name") == name)
+}
+
+fn missing(kind: &str, name: &str) -> Text {
+    text!("The kubeconfig has no {kind} named “{name}”.", "kubeconfig 中没有名为 “{name}” 的 {kind}。")
+}
+
+fn resolved((file, entry): (&Path, &Value)) -> Value {
+    let mut entry = entry.clone();
+    // A bare command is looked for on PATH.
+    let command = entry.string("exec.command").contains(std::path::is_separator).then_some("exec/command");
+    for field in PATHS.into_iter().chain(command) {
+        if let Some(Value::String(path)) = entry.pointer_mut(&format!("/{field}"))
+            && !path.is_empty()
+        {
+            *path = file.parent().unwrap_or(file).join(&*path).to_string_lossy().into_owned();
+        }
+    }
+    entry
+}
+
+fn text_of(file: &Path) -> Result<String, String> {
+    encoding::decode(&std::fs::read(file).map_err(|error| error.to_string())?).map_err(|message| message.en)
+}
+
+fn parse(text: &str) -> Result<Vec<Value>, String> {
+    let mut options = Options::default();
+    options.duplicate_keys = DuplicateKeyPolicy::LastWins;
+    options.non_finite_float_policy = NonFiniteFloatPolicy::AsString;
+    // A snippet would quote the file, credentials and all.
+    options.with_snippet = false;
+    let documents = serde_saphyr::from_str_multiple_with_options(text, options);
+    let mut documents: Vec<Value> = documents.map_err(|error| error.to_string())?;
+    documents.retain(|document| !document.is_null());
+    let listed = |document: &Value, key: &str| document[key].is_null() || document[key].is_array();
+    let whole = |one: &Value| one.is_object() && ["clusters", "users", "contexts"].iter().all(|key| listed(one, key));
+    if !documents.iter().all(whole) {
+        return Err("it does not hold lists of clusters, users and contexts".to_owned());
+    }
+    Ok(documents)
+}
+
+/// Sets keys in the `auth-provider` of a context's user, in the file that has that user.
+pub fn save_provider_config(files: &[PathBuf], context: &str, changes: &[(&str, &str)]) -> Result<(), String> {
+    let merged = Files::read(files).map_err(|error| error.to_string())?;
+    let name = word(merged.entry("context", context).map_err(|message| message.en)?.1, "user");
+    let (file, _) = merged.entry("user", &name).map_err(|message| message.en)?;
+    let _lock = Lock::take(file);
+    let text = with_provider_config(&text_of(file)?, &name, changes)?;
+    // In place, as kubectl writes it, so that its mode, owner, links and mounts stay.
+    let written = OpenOptions::new().write(true).open(file).and_then(|mut out| {
+        out.write_all(text.as_bytes())?;
+        out.set_len(text.len() as u64)?;
+        out.sync_all()
+    });
+    written.map_err(|error| format!("{}: {error}", file.display()))
+}
+
+/// Comments and layout stay wherever swapping the old values for the new ones is all it takes.
+fn with_provider_config(text: &str, user: &str, changes: &[(&str, &str)]) -> Result<String, String> {
+    let (mut documents, mut swapped) = (parse(text)?, text.to_owned());
+    let mut users = documents.iter_mut().filter_map(|document| document.get_mut("users")?.as_array_mut()).flatten();
+    let entry = users.find(|entry| word(entry, "name") == user);
+    let config = entry.and_then(|entry| entry.pointer_mut("/user/auth-provider/config")?.as_object_mut());
+    let config = config.ok_or("the user no longer has an auth-provider")?;
+    for &(key, value) in changes {
+        if let Some(Value::String(old)) = config.insert(key.to_owned(), value.into())
+            && !old.is_empty()
+        {
+            swapped = swapped.replacen(&old, value, 1);
+        }
+    }
+    if parse(&swapped).is_ok_and(|read| read == documents) {
+        return Ok(swapped);
+    }
+    let texts: Result<Vec<_>, _> = documents.iter().map(manifest::write).collect();
+    Ok(texts.map_err(|problem| problem.to_string())?.join("---\n"))
+}
+
+/// kubectl's way to keep two writers apart: a file beside the kubeconfig.
+struct Lock(PathBuf);
+
+impl Lock {
+    /// `None` if it cannot be had, which is no reason to lose the only good refresh token.
+    fn take(file: &Path) -> Option<Self> {
+        let (path, pause) = (file.with_added_extension("lock"), LOCK_PATIENCE / 20);
+        for _ in 0..20 {
+            match std::fs::File::create_new(&path) {
+                Ok(_) => return Some(Self(path)),
+                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => std::thread::sleep(pause),
+                Err(_) => break,
+            }
+        }
+        None
+    }
+}
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        let _ = std::fs::remove_file(&self.0);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const CHANGES: [(&str, &str); 2] = [("id-token", "new-id"), ("refresh-token", "new-refresh")];
+
+    fn user(name: &str, config: &str) -> String {
+        format!("- {{name: {name}, user: {{auth-provider: {{name: oidc, config: {{{config}}}}}}}}}\n")
+    }
+
+    #[test]
+    fn new_tokens_change_nothing_else_in_a_file() {
+        let file = |config| format!("# Mine\nusers:\n{}unknown: [kept]\n", user("me", config));
+        let saved = with_provider_config(&file("refresh-token: 'old-refresh', id-token: old-id"), "me", &CHANGES);
+        assert_eq!(saved.unwrap(), file("refresh-token: 'new-refresh', id-token: new-id"));
+    }
+
+    #[test]
+    fn a_missing_key_is_added_and_another_user_with_the_same_token_is_left_alone() {
+        let old = "refresh-token: old-refresh";
+        let file = |config| format!("users:\n{}{}---\nunknown: 'yes'\n", user("other", old), user("me", config));
+        let saved = with_provider_config(&file(old), "me", &CHANGES).unwrap();
+        assert_eq!(parse(&saved), parse(&file("refresh-token: new-refresh, id-token: new-id")));
+    }
+}
