@@ -1,7 +1,7 @@
 // What the proxies share: a loopback server whose connections can be cut, and WebSockets passed through.
 
-import type { IncomingMessage, Server } from "node:http";
-import type { AddressInfo, Socket } from "node:net";
+import type { IncomingMessage } from "node:http";
+import type { AddressInfo, Server, Socket } from "node:net";
 import type { Duplex } from "node:stream";
 
 export class Listener {
@@ -10,9 +10,8 @@ export class Listener {
   refusing = false;
 
   constructor(private readonly server: Server) {
-    server.requestTimeout = 0;
-    // Closing an idle connection could race with the client's next request on it.
-    server.keepAliveTimeout = 0;
+    // Closing an idle HTTP connection could race with the client's next request on it.
+    Object.assign(server, { requestTimeout: 0, keepAliveTimeout: 0 });
     server.on("connection", (socket: Socket) => {
       this.sockets.add(socket.on("close", () => this.sockets.delete(socket)));
       if (this.refusing) socket.destroy();

@@ -5,6 +5,8 @@ import { type AddressInfo, type Socket, connect, createServer } from "node:net";
 export class Wire {
   /** How many requests have matched `loseReplyTo`. */
   matched = 0;
+  /** How many bytes the target has sent. */
+  received = 0;
   private readonly sockets = new Set<Socket>();
   private readonly dead = new WeakSet<Socket>();
   private waiting?: (() => void)[];
@@ -60,6 +62,7 @@ export class Wire {
   private join(client: Socket): void {
     if (client.destroyed) return;
     const upstream = this.keep(connect(Number(this.target.port), "127.0.0.1"));
+    upstream.on("data", (bytes) => (this.received += bytes.length));
     client.on("data", (bytes) => {
       if (this.doomed?.test(bytes.toString()) && ++this.matched === 1) upstream.prependListener("data", () => client.destroy());
     });
