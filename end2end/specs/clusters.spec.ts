@@ -75,7 +75,7 @@ test("a console without a kubeconfig imports a cluster, marks it, renews it and 
   await renew("expired");
   await expect(dialog.getByRole("alert")).toContainText("does not accept the credential");
   await button(dialog, "Replace anyway").click();
-  await expect(tableRows(page)).toContainText("Credential refused");
+  await expect(tableRows(page)).toContainText("Cannot log in");
   await renew(`${admin.user.token}\n`);
   await expect(tableRows(page)).toContainText("Healthy");
   await ns.apply(idleDaemonSet("later"));

@@ -22,7 +22,7 @@ pub fn health(test: Option<Test>) -> AnyView {
         Some(Test::Over(Err(problem))) => (
             Health::Failing,
             match problem.kind {
-                ProblemKind::Credentials => t!("Credential refused", "凭据无效"),
+                ProblemKind::Credentials => t!("Cannot log in", "无法登录"),
                 ProblemKind::Unreachable => t!("Unreachable", "无法连接"),
                 _ => t!("Test failed", "测试失败"),
             },
