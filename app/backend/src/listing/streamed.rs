@@ -14,12 +14,15 @@ use super::{BATCH_SIZE, Part, Sender};
 use crate::{Call, Connection, failure};
 
 const SILENCE: Duration = Duration::from_secs(30);
+/// gzip is unpacked 4 kB at a time, which is less than a pod, and each object that is cut short is read twice.
+const JOINED_CHUNKS: usize = 32;
 
 /// Sends all parts but the last, which it returns, and which alone has the list's metadata.
 pub(super) async fn read(connection: &Connection, call: &Call, parts: &Sender) -> Result<Part, Problem> {
     let cluster = connection.cluster_id();
     let chunks = connection.open(call).await?.into_body().into_data_stream();
-    let chunks = chunks.map_err(|error| failure::from_kube(cluster, &error, Some(&call.permission)));
+    let chunks = chunks.try_ready_chunks(JOINED_CHUNKS).map_ok(|ready| Bytes::from(ready.concat()));
+    let chunks = chunks.map_err(|error| failure::from_kube(cluster, &error.1, Some(&call.permission)));
     Reader { chunks: chunks.fuse(), unread: BytesMut::new(), cluster }.cut(parts).await
 }
 
