@@ -8,6 +8,7 @@ use futures::StreamExt;
 use kubridge_model::access::Verb;
 use kubridge_model::form::suggest::{MAX_SUGGESTIONS, Question};
 use kubridge_model::json::Fields;
+use kubridge_model::natural::Natural;
 use kubridge_model::problem::{Problem, ProblemKind};
 use kubridge_model::resource::ObjectRef;
 use kubridge_model::rollout::facts::Facts;
@@ -31,8 +32,8 @@ fn taints(node: &Entry) -> Vec<(&str, &str)> {
 }
 
 fn distinct<'a>(words: impl Iterator<Item = &'a str>) -> Vec<String> {
-    let sorted: BTreeSet<_> = words.filter(|word| !word.is_empty()).collect();
-    sorted.into_iter().take(MAX_SUGGESTIONS).map(str::to_owned).collect()
+    let sorted: BTreeSet<_> = words.filter(|word| !word.is_empty()).map(Natural).collect();
+    sorted.into_iter().take(MAX_SUGGESTIONS).map(|word| word.0.to_owned()).collect()
 }
 
 impl Connection {

@@ -26,6 +26,7 @@ pub mod kubectl;
 pub mod list;
 pub mod logs;
 pub mod menu;
+pub mod natural;
 pub mod operation;
 pub mod overview;
 pub mod pipeline;

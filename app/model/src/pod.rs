@@ -97,7 +97,7 @@ pub struct PodStatus {
 }
 
 impl PodStatus {
-    /// Each rule overrides those before it, as in the API server's Table output.
+    /// Each rule overrides those before it, as in the Table output of API servers after 1.34.
     pub fn of(pod: &Value) -> Self {
         let phase = pod.string("status.phase");
         let mut reason = pod.filled("status.reason").unwrap_or(phase).to_owned();
@@ -119,9 +119,14 @@ impl PodStatus {
             restarts = init.sidecar_restarts + work.iter().map(|status| status.integer("restartCount")).sum::<i64>();
             last_restart = work.iter().map(restarted_at).fold(init.last_sidecar_restart, Ord::max);
             reason = work.iter().find_map(stopped_reason).unwrap_or(reason);
-            if reason == "Completed" && running > 0 {
-                let ready = pod.condition("Ready").string("status") == "True";
-                (if ready { "Running" } else { "NotReady" }).clone_into(&mut reason);
+            if reason == "Completed" {
+                let failed = work.iter().find(|status| status.integer("state.terminated.exitCode") != 0);
+                reason = match failed.and_then(stopped_reason) {
+                    _ if running > 0 && pod.condition("Ready").string("status") == "True" => "Running".to_owned(),
+                    Some(failure) => failure,
+                    None if running > 0 => "NotReady".to_owned(),
+                    None => reason,
+                };
             }
         }
 
@@ -140,8 +145,12 @@ impl PodStatus {
             "Running" if ready == total && pod.condition("Ready").string("status") == "False" => Health::Warning,
             "Running" if ready == total => Health::Healthy,
             "Pending" if pod.condition("PodScheduled").string("status") == "False" => Health::Warning,
-            // The word is that of the first container alone; a later one has failed.
             "Completed" if phase == "Failed" => Health::Failing,
+            // The word is that of the first container alone, and a later one may be waiting to start again.
+            "Completed" => {
+                let states = pod.items(ContainerRole::Work.status_list()).iter().map(|one| container_state(one).0);
+                states.min().unwrap_or_default()
+            }
             other => health_of(other),
         };
         Self { reason, ready, total, restarts, last_restart: last_restart.to_owned(), health }
@@ -252,11 +261,19 @@ mod tests {
     }
 
     #[test]
-    fn a_failed_pod_is_failing_though_its_first_container_completed() {
+    fn a_completed_first_container_does_not_hide_the_failure_of_another() {
         let ended = |code: i64, reason: &str| json!({"state": {"terminated": {"exitCode": code, "reason": reason}}});
-        let work = [ended(0, "Completed"), ended(1, "Error")];
-        let status = PodStatus::of(&json!({"status": {"phase": "Failed", "containerStatuses": work}}));
-        assert_eq!((status.reason.as_str(), status.health), ("Completed", Health::Failing));
+        let cases = [
+            ("Failed", vec![ended(1, "Error"), ended(137, "OOMKilled")], "Error", Health::Failing),
+            ("Running", vec![running("b"), ended(137, "OOMKilled")], "OOMKilled", Health::Failing),
+            ("Running", vec![waiting("b", "CrashLoopBackOff")], "Completed", Health::Failing),
+            ("Succeeded", vec![ended(0, "Completed")], "Completed", Health::Neutral),
+        ];
+        for (phase, others, reason, health) in cases {
+            let work = [vec![ended(0, "Completed")], others].concat();
+            let status = PodStatus::of(&json!({"status": {"phase": phase, "containerStatuses": work}}));
+            assert_eq!((status.reason.as_str(), status.health), (reason, health));
+        }
     }
 
     #[test]

@@ -43,7 +43,7 @@ impl Health {
     }
 }
 
-/// A value, apart from how it is drawn. Cells of one column sort by the derived order.
+/// A value, apart from how it is drawn.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Cell {
     #[default]

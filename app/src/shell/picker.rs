@@ -1,6 +1,7 @@
 //! The cluster and namespace menus. A name picks that one alone; its checkbox adds it to the others.
 
 use kubridge_model::list::{Freshness, ListQuery};
+use kubridge_model::natural;
 use leptos::prelude::*;
 use leptos::{ev, html};
 use wasm_bindgen::JsCast;
@@ -45,7 +46,7 @@ pub fn follow_namespaces(clusters: Signal<Vec<String>>, search: Signal<String>) 
                 .then(|| t!("There are more. Type to find them.", "还有更多，请输入名称查找。"))
         };
         names.extend(failed.filter_map(|source| console::usual_namespace(&source.cluster)));
-        names.sort();
+        names.sort_by(|a, b| natural::compare(a, b));
         names.dedup();
         Namespaces { names, caveat }
     })

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use kubridge_model::json::Fields;
+use kubridge_model::natural::Natural;
 use kubridge_model::rollout::facts::Facts;
 use kubridge_model::row::{Cell, Health, Row, Summary};
 use serde_json::Value;
@@ -52,8 +53,8 @@ impl Entry {
     }
 
     /// Tells it from the other rows of its store.
-    pub(super) fn place(&self) -> (&str, &str) {
-        (&self.namespace, &self.name)
+    pub(super) fn place(&self) -> (Natural<&str>, Natural<&str>) {
+        (Natural(&self.namespace), Natural(&self.name))
     }
 
     pub fn label(&self, key: &str) -> Option<&str> {

@@ -4,6 +4,7 @@ mod entry;
 mod journal;
 mod order;
 mod query;
+mod rank;
 mod rows;
 mod served;
 mod store;

@@ -3,9 +3,11 @@
 use std::cmp::{Ordering, Reverse};
 use std::sync::{Arc, OnceLock};
 
+use kubridge_model::natural::Natural;
 use kubridge_model::row::{Cell, Column, Health};
 
 use super::Entry;
+use super::rank::{CellRank, Scale, is_duration};
 
 /// Rows of the same rank stand by namespace and name, whatever the direction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,7 +25,7 @@ enum Key {
     Namespace,
     Name,
     Age,
-    Cell(usize),
+    Cell(usize, Scale),
     Owner,
     Node,
 }
@@ -32,17 +34,19 @@ enum Key {
 pub enum Rank<'a> {
     None,
     Health(Health, Reverse<Option<&'a Cell>>),
-    Word(&'a str),
+    Name(Natural<&'a str>),
+    /// Is only looked up, so any order will do.
+    Id(&'a str),
     Age(Reverse<&'a str>),
-    Cell(&'a Cell),
+    Cell(CellRank<'a>),
 }
 
 impl Order {
     pub const OWNER: Self = Self { key: Key::Owner, descending: false };
     pub const NODE: Self = Self { key: Key::Node, descending: false };
 
-    /// From a list's `sort` parameter.
-    pub fn parse(sort: &str, columns: &[Column]) -> Self {
+    /// From a list's `sort` parameter. `durations` counts those of each column.
+    fn parse(sort: &str, columns: &[Column], durations: &[usize]) -> Self {
         let column = |id: &str| columns.iter().position(|column| column.id == id);
         let key = match sort.trim_start_matches('-') {
             // Among equally healthy events, the latest come first.
@@ -51,21 +55,30 @@ impl Order {
             "namespace" => Key::Namespace,
             "name" => Key::Name,
             "age" => Key::Age,
-            id => column(id).map_or(Key::None, Key::Cell),
+            id => column(id).map_or(Key::None, |at| Key::Cell(at, Scale::of(&columns[at], durations[at] > 0))),
         };
         Self { key, descending: sort.starts_with('-') }
+    }
+
+    pub fn scale(self) -> Scale {
+        if let Key::Cell(_, scale) = self.key { scale } else { Scale::default() }
+    }
+
+    /// The rows of several stores can only be compared on one scale.
+    pub fn on_scale(self, scale: Scale) -> Self {
+        if let Key::Cell(cell, _) = self.key { Self { key: Key::Cell(cell, scale), ..self } } else { self }
     }
 
     pub fn rank(self, entry: &Entry) -> Rank<'_> {
         match self.key {
             Key::None => Rank::None,
             Key::Health(cell) => Rank::Health(entry.health, Reverse(cell.and_then(|cell| entry.cells.get(cell)))),
-            Key::Namespace => Rank::Word(&entry.namespace),
-            Key::Name => Rank::Word(&entry.name),
+            Key::Namespace => Rank::Name(Natural(&entry.namespace)),
+            Key::Name => Rank::Name(Natural(&entry.name)),
             Key::Age => Rank::Age(Reverse(&entry.created)),
-            Key::Cell(cell) => entry.cells.get(cell).map_or(Rank::None, Rank::Cell),
-            Key::Owner => entry.owner.as_deref().map_or(Rank::None, Rank::Word),
-            Key::Node => entry.node.as_deref().map_or(Rank::None, Rank::Word),
+            Key::Cell(cell, scale) => entry.cells.get(cell).map_or(Rank::None, |cell| Rank::Cell(scale.rank(cell))),
+            Key::Owner => entry.owner.as_deref().map_or(Rank::None, Rank::Id),
+            Key::Node => entry.node.as_deref().map_or(Rank::None, Rank::Id),
         }
     }
 
@@ -80,33 +93,64 @@ impl Order {
     fn compare_ranks(self, a: &Entry, b: &Entry) -> Ordering {
         self.direct(self.rank(a).cmp(&self.rank(b)))
     }
+
+    /// Keeps the order of rows of the same rank.
+    fn sort<'a>(self, rows: impl Iterator<Item = &'a Arc<Entry>>) -> Vec<Arc<Entry>> {
+        if let Key::Cell(..) = self.key {
+            // Reading a cell's text costs more than comparing it, so each is read once.
+            let mut ranked: Vec<_> = rows.map(|row| (self.rank(row), row)).collect();
+            ranked.sort_by(|(a, _), (b, _)| self.direct(a.cmp(b)));
+            return ranked.iter().map(|(_, row)| Arc::clone(row)).collect();
+        }
+        let mut rows: Vec<_> = rows.cloned().collect();
+        rows.sort_by(|a, b| self.compare_ranks(a, b));
+        rows
+    }
 }
 
 /// A kept order costs a pointer for each row.
-pub struct Orders(Vec<(Order, OnceLock<Vec<Arc<Entry>>>)>);
+pub struct Orders {
+    kept: Vec<(Order, OnceLock<Vec<Arc<Entry>>>)>,
+    /// For each column, how many of its cells can only be durations.
+    durations: Vec<usize>,
+}
 
 impl Orders {
-    /// Has room for every order that [`Order::parse`] gives for these columns.
-    pub fn new(columns: &[Column]) -> Self {
-        let own = [Key::None, Order::parse("", columns).key, Key::Namespace, Key::Name, Key::Age];
-        let keys = own.into_iter().chain((0..columns.len()).map(Key::Cell));
+    /// Has room for every order that [`Self::parse`] gives for these columns.
+    pub fn new<'a>(columns: &[Column], rows: impl Iterator<Item = &'a Arc<Entry>>) -> Self {
+        let durations = vec![0; columns.len()];
+        let own = [Key::None, Order::parse("", columns, &durations).key, Key::Namespace, Key::Name, Key::Age];
+        let cells = (0..columns.len()).flat_map(|cell| Scale::ALL.map(|scale| Key::Cell(cell, scale)));
+        let keys = own.into_iter().chain(cells);
         let orders = keys.flat_map(|key| [false, true].map(|descending| Order { key, descending }));
-        Self(orders.chain([Order::OWNER, Order::NODE]).map(|order| (order, OnceLock::new())).collect())
+        let kept = orders.chain([Order::OWNER, Order::NODE]).map(|order| (order, OnceLock::new())).collect();
+        let mut orders = Self { kept, durations };
+        rows.for_each(|row| orders.count_durations(row, 1));
+        orders
+    }
+
+    /// What a list's `sort` parameter means for the present rows.
+    pub fn parse(&self, sort: &str, columns: &[Column]) -> Order {
+        Order::parse(sort, columns, &self.durations)
+    }
+
+    fn count_durations(&mut self, row: &Entry, step: isize) {
+        for (count, _) in self.durations.iter_mut().zip(&row.cells).filter(|(_, cell)| is_duration(cell)) {
+            *count = count.saturating_add_signed(step);
+        }
     }
 
     /// `all` gives the rows by namespace and name.
     pub fn rows<'a>(&self, order: Order, all: impl Iterator<Item = &'a Arc<Entry>>) -> &[Arc<Entry>] {
-        let Some((_, rows)) = self.0.iter().find(|(kept, _)| *kept == order) else { return &[] };
-        rows.get_or_init(|| {
-            let mut rows: Vec<_> = all.cloned().collect();
-            rows.sort_by(|a, b| order.compare_ranks(a, b));
-            rows
-        })
+        let Some((_, rows)) = self.kept.iter().find(|(kept, _)| *kept == order) else { return &[] };
+        rows.get_or_init(|| order.sort(all))
     }
 
     /// One object's row, before and after a change.
     pub fn replace(&mut self, old: Option<&Arc<Entry>>, new: Option<&Arc<Entry>>) {
-        for (order, rows) in &mut self.0 {
+        old.into_iter().for_each(|row| self.count_durations(row, -1));
+        new.into_iter().for_each(|row| self.count_durations(row, 1));
+        for (order, rows) in &mut self.kept {
             let Some(rows) = rows.get_mut() else { continue };
             let place =
                 |rows: &[Arc<Entry>], entry: &Entry| rows.partition_point(|row| order.compare(row, entry).is_lt());

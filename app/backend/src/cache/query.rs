@@ -5,12 +5,13 @@ use std::cmp::Ordering;
 use std::sync::Arc;
 
 use kubridge_model::list::{ListQuery, Page, search_words};
+use kubridge_model::natural;
 use kubridge_model::problem::Problem;
 use kubridge_model::row::{Cell, Column};
 use kubridge_model::selector::Selector;
 
 use super::journal::{Edit, Mark};
-use super::order::Order;
+use super::order::{Order, Rank};
 use super::{Entry, Store};
 
 pub struct Search {
@@ -32,6 +33,9 @@ pub struct Matches {
     seen: Mark,
 }
 
+/// A leading row, with its rank among those of all shares.
+type Ranked<'a> = (Rank<'a>, &'a Matches, &'a Entry);
+
 impl Search {
     pub fn new(query: &ListQuery) -> Result<Self, Problem> {
         let mut query = query.clone();
@@ -48,6 +52,9 @@ impl Search {
     }
 
     fn recount(&self, store: &Store, mut known: Matches) -> Option<Matches> {
+        if known.order != store.order(&self.query.sort) {
+            return None;
+        }
         let wanted = self.filter(store);
         for edit in store.journal.since(known.seen)? {
             let (entry, step) = match edit {
@@ -63,7 +70,7 @@ impl Search {
     }
 
     fn matches(&self, store: &Store) -> Matches {
-        let order = Order::parse(&self.query.sort, &store.columns);
+        let order = store.order(&self.query.sort);
         let sorted = |mut few: Vec<Arc<Entry>>| {
             few.sort_unstable_by(|a, b| order.compare(a, b));
             Cow::Owned(few)
@@ -88,23 +95,30 @@ impl Search {
         let columns = columns.cloned().unwrap_or_default();
         let (total, size) = (shares.iter().map(|share| share.total).sum::<usize>(), self.query.page_size());
         let page = self.query.page.min(total.saturating_sub(1) / size);
-        let all = shares.iter().flat_map(|share| share.leading.iter().map(move |entry| (*share, &**entry)));
-        let mut all: Vec<_> = all.collect();
-        let start = (page * size).min(all.len());
-        if shares.len() > 1 {
-            // The rows of earlier pages need no order among themselves.
-            if (1..all.len()).contains(&start) {
-                all.select_nth_unstable_by(start, |a, b| self.compare(*a, *b));
-            }
-            all[start..].sort_unstable_by(|a, b| self.compare(*a, *b));
-        }
-        let rows = all.into_iter().skip(start).take(size).map(|(share, entry)| {
+        let rows = self.merge(shares, page * size, size).into_iter().map(|(share, entry)| {
             let cell = |column: &Column| entry.cells.get(share.columns.iter().position(|own| own.id == column.id)?);
             let mut row = entry.row(&share.cluster);
             row.cells = columns.iter().map(|column| cell(column).cloned().unwrap_or_default()).collect();
             row
         });
         Page { rows: rows.collect(), columns, page, total, ..Page::default() }
+    }
+
+    /// At most `size` rows of all shares, after the first `start`.
+    fn merge<'a>(&self, shares: &[&'a Matches], start: usize, size: usize) -> Vec<(&'a Matches, &'a Entry)> {
+        let all = shares.iter().flat_map(|share| share.leading.iter().map(move |entry| (*share, &**entry)));
+        if shares.len() == 1 {
+            return all.skip(start).take(size).collect();
+        }
+        let scale = shares.iter().map(|share| share.order.scale()).max().unwrap_or_default();
+        let mut all: Vec<_> = all.map(|(share, entry)| (share.order.on_scale(scale).rank(entry), share, entry)).collect();
+        let start = start.min(all.len());
+        // The rows of earlier pages need no order among themselves.
+        if (1..all.len()).contains(&start) {
+            all.select_nth_unstable_by(start, |a, b| self.compare(a, b));
+        }
+        all[start..].sort_unstable_by(|a, b| self.compare(a, b));
+        all[start..].iter().take(size).map(|(_, share, entry)| (*share, *entry)).collect()
     }
 
     fn filters(&self) -> bool {
@@ -130,11 +144,11 @@ impl Search {
         }
     }
 
-    fn compare(&self, (a_share, a): (&Matches, &Entry), (b_share, b): (&Matches, &Entry)) -> Ordering {
-        let clusters = a_share.cluster.cmp(&b_share.cluster);
+    fn compare(&self, (a_rank, a_share, a): &Ranked, (b_rank, b_share, b): &Ranked) -> Ordering {
+        let clusters = natural::compare(&a_share.cluster, &b_share.cluster);
         let ranks = match self.query.sort.trim_start_matches('-') {
             "cluster" => clusters,
-            _ => a_share.order.rank(a).cmp(&b_share.order.rank(b)),
+            _ => a_rank.cmp(b_rank),
         };
         a_share.order.direct(ranks).then(clusters).then_with(|| a.place().cmp(&b.place()))
     }
@@ -142,7 +156,7 @@ impl Search {
 
 #[cfg(test)]
 mod tests {
-    use super::super::store::tests::{item, store};
+    use super::super::store::tests::{item, served_item, served_store, store};
     use super::*;
     use crate::watch::Change;
 
@@ -160,6 +174,30 @@ mod tests {
     fn the_unhealthy_of_all_clusters_come_first() {
         assert_eq!(page(ListQuery { size: 2, ..Default::default() }), (vec!["one/db".into(), "two/web".into()], 5));
         assert_eq!(page(ListQuery { size: 2, page: 1, ..Default::default() }).0, ["one/web-cache", "one/web"]);
+    }
+
+    fn names(search: &Search, shares: &[&Matches]) -> Vec<String> {
+        search.page(shares).rows.into_iter().map(|row| row.name).collect()
+    }
+
+    #[test]
+    fn one_clusters_seconds_make_minutes_of_anothers_thousandths() {
+        let stores = [("one", "a", "5m"), ("two", "b", "30s")];
+        let stores = stores.map(|(cluster, name, cell)| served_store(cluster, vec![served_item(name, cell)]));
+        let search = Search::new(&ListQuery { sort: "every".into(), ..Default::default() }).unwrap();
+        assert_eq!(names(&search, &stores.map(|store| search.matches(&store)).each_ref()), ["b", "a"]);
+    }
+
+    #[test]
+    fn a_column_is_read_as_durations_for_as_long_as_it_holds_one() {
+        let mut store = served_store("one", vec![served_item("a", "5m"), served_item("b", "2"), served_item("c", "900")]);
+        let search = Search::new(&ListQuery { sort: "every".into(), size: 1, ..Default::default() }).unwrap();
+        let (mut known, hour) = (search.matches(&store), || vec![served_item("d", "1h")]);
+        for (change, first) in [(Change::Applied(hour()), "b"), (Change::Deleted(hour()), "a")] {
+            store.apply(change);
+            known = search.refresh(&store, Some(known));
+            assert_eq!(names(&search, &[&known]), [first]);
+        }
     }
 
     #[test]

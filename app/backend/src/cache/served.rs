@@ -13,20 +13,42 @@ pub struct ServedCell {
     is_age: bool,
 }
 
-/// The columns that kubectl shows without `-o wide`, less those that every list has anyway.
+/// The ids of the columns that every list has.
+const COMMON_IDS: [&str; 4] = ["cluster", "namespace", "name", "age"];
+
+/// The columns that kubectl shows without `-o wide`, less the object's name and age, which every list has anyway.
 pub fn columns(definitions: &[Value]) -> (Vec<ServedCell>, Vec<Column>) {
-    let shown = definitions.iter().enumerate().filter_map(|(index, definition)| {
-        let name = definition.string("name");
-        let id = match name.to_lowercase().replace(' ', "-") {
-            // These ids sort by the row's own place.
-            taken if taken == "cluster" || taken == "namespace" => format!("own-{taken}"),
-            id => id,
+    let (mut cells, mut columns) = (Vec::new(), Vec::new());
+    for (index, definition) in definitions.iter().enumerate() {
+        let title = definition.string("name");
+        let id = title.to_lowercase().replace(char::is_whitespace, "-");
+        let repeated = match id.as_str() {
+            "name" => index == 0 || definition.string("format") == "name",
+            "age" | "created-at" => tells_creation(definition.string("description")),
+            _ => false,
         };
-        let wanted = definition.integer("priority") == 0 && !matches!(id.as_str(), "name" | "age" | "created-at");
-        let is_age = definition.string("type") == "date" || id == "last-seen";
-        wanted.then(|| (ServedCell { index, is_age }, Column { id, title: Text::verbatim(name), hidden: false }))
-    });
-    shown.unzip()
+        if definition.integer("priority") == 0 && !repeated {
+            cells.push(ServedCell { index, is_age: definition.string("type") == "date" || id == "last-seen" });
+            columns.push(Column { id: free_id(id, &columns), title: Text::verbatim(title), hidden: false });
+        }
+    }
+    (cells, columns)
+}
+
+/// A Table does not say where a column comes from, except in the description that it gives one that has none.
+fn tells_creation(description: &str) -> bool {
+    match description.split_once("(in JSONPath format): ") {
+        Some((_, path)) => path == ".metadata.creationTimestamp",
+        None => ["creation", "created"].iter().any(|word| description.to_lowercase().contains(word)),
+    }
+}
+
+/// A CRD may title its columns anything, and several alike. In `sort`, a leading `-` means descending.
+fn free_id(id: String, earlier: &[Column]) -> String {
+    let reserved = id.is_empty() || id.starts_with('-') || COMMON_IDS.contains(&id.as_str());
+    let id = if reserved { format!("own-{id}") } else { id };
+    let mut candidates = std::iter::once(id.clone()).chain((2..).map(|number| format!("{id}-{number}")));
+    candidates.find(|id| earlier.iter().all(|column| column.id != *id)).unwrap_or_default()
 }
 
 impl ServedCell {
@@ -63,5 +85,13 @@ mod tests {
         assert_eq!(then("3d4h").unwrap(), "2026-03-07T08:00:00Z");
         assert_eq!(then("2y1d").unwrap(), "2024-03-09T12:00:00Z");
         assert_eq!(then("<invalid>"), None);
+    }
+
+    #[test]
+    fn every_column_gets_an_id_of_its_own_that_can_be_sorted_by() {
+        let titles = ["Name", "Name", "Own Name", "Cluster", "-1", "A", "A", "A 2"];
+        let (_, columns) = columns(&titles.map(|title| serde_json::json!({"name": title})));
+        let ids: Vec<_> = columns.into_iter().map(|column| column.id).collect();
+        assert_eq!(ids, ["own-name", "own-name-2", "own-cluster", "own--1", "a", "a-2", "a-2-2"]);
     }
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use kubridge_model::json::Fields;
 use kubridge_model::kinds::{ColumnSpec, Table};
 use kubridge_model::list::Freshness;
+use kubridge_model::natural::Natural;
 use kubridge_model::resource::{ObjectRef, Target};
 use kubridge_model::rollout::facts::Facts;
 use kubridge_model::row::{Column, Summary};
@@ -17,7 +18,11 @@ use super::served::{self, ServedCell};
 use crate::watch::{Change, Item};
 
 /// Namespace and name.
-type Key = (Arc<str>, Arc<str>);
+type Key = [Natural<Arc<str>>; 2];
+
+fn key(namespace: &str, name: &str) -> Key {
+    [namespace, name].map(|part| Natural(part.into()))
+}
 
 pub struct Store {
     pub collection: ObjectRef,
@@ -38,13 +43,17 @@ impl Store {
     pub(super) fn new(table: Option<Table>, collection: ObjectRef) -> Self {
         let columns: Vec<_> = table.iter().flat_map(|table| table.columns).map(ColumnSpec::column).collect();
         let (served_cells, entries, unconfirmed, words, journal) = Default::default();
-        let (freshness, orders) = (Freshness::Syncing(0), Orders::new(&columns));
+        let (freshness, orders) = (Freshness::Syncing(0), Orders::new(&columns, std::iter::empty()));
         Self { collection, freshness, columns, table, served_cells, entries, orders, unconfirmed, words, journal }
     }
 
-    /// By namespace and name.
+    /// By namespace and name, in [natural order](kubridge_model::natural).
     pub fn entries(&self) -> impl ExactSizeIterator<Item = &Arc<Entry>> {
         self.entries.values()
+    }
+
+    pub(super) fn order(&self, sort: &str) -> Order {
+        self.orders.parse(sort, &self.columns)
     }
 
     pub(super) fn ordered(&self, order: Order) -> &[Arc<Entry>] {
@@ -52,11 +61,11 @@ impl Store {
     }
 
     pub fn owned_by(&self, uid: &str) -> impl Iterator<Item = &Arc<Entry>> {
-        self.ranked(Order::OWNER, &Rank::Word(uid)).iter()
+        self.ranked(Order::OWNER, &Rank::Id(uid)).iter()
     }
 
     pub fn on_node(&self, node: &str) -> impl Iterator<Item = &Arc<Entry>> {
-        self.ranked(Order::NODE, &Rank::Word(node)).iter()
+        self.ranked(Order::NODE, &Rank::Id(node)).iter()
     }
 
     fn ranked(&self, order: Order, rank: &Rank) -> &[Arc<Entry>] {
@@ -79,7 +88,7 @@ impl Store {
                     self.unconfirmed = self.entries.keys().cloned().collect();
                     if self.table.is_none() {
                         (self.served_cells, self.columns) = served::columns(&columns);
-                        self.orders = Orders::new(&self.columns);
+                        self.orders = Orders::new(&self.columns, self.entries.values());
                     }
                 }
                 items.iter().for_each(|item| self.insert(item));
@@ -93,7 +102,7 @@ impl Store {
             Change::Applied(items) => items.iter().for_each(|item| self.insert(item)),
             Change::Deleted(items) => {
                 for metadata in items.iter().map(|item| item.object.at("metadata")) {
-                    self.remove(&(metadata.string("namespace").into(), metadata.string("name").into()));
+                    self.remove(&key(metadata.string("namespace"), metadata.string("name")));
                 }
             }
             Change::Became(freshness) => {
@@ -106,7 +115,7 @@ impl Store {
     }
 
     pub(super) fn forget(&mut self, Target { object, uid }: &Target) {
-        let key = (object.namespace.as_deref().unwrap_or_default().into(), object.name.as_str().into());
+        let key = key(object.namespace.as_deref().unwrap_or_default(), &object.name);
         if self.entries.get(&key).is_some_and(|entry| *entry.uid == **uid) {
             self.remove(&key);
         }
@@ -126,7 +135,7 @@ impl Store {
         };
         let facts = Facts::of(&self.collection.resource, &item.object);
         let entry = Arc::new(Entry::new(&item.object, summary, facts, &mut self.words));
-        let key = (entry.namespace.clone(), entry.name.clone());
+        let key = [entry.namespace.clone(), entry.name.clone()].map(Natural);
         self.unconfirmed.remove(&key);
         let old = self.entries.insert(key, entry.clone());
         self.changed(old, Some(entry));
@@ -170,6 +179,17 @@ pub(super) mod tests {
         store
     }
 
+    /// A row of a Table with the one column `Every`.
+    pub fn served_item(name: &str, cell: &str) -> Item {
+        Item { object: json!({"metadata": {"name": name}}), cells: vec![cell.into()] }
+    }
+
+    pub fn served_store(cluster: &str, items: Vec<Item>) -> Store {
+        let mut store = Store::new(None, ObjectRef { cluster: cluster.into(), ..Default::default() });
+        store.apply(Change::Listed { items, columns: vec![json!({"name": "Every"})], first: true, last: true });
+        store
+    }
+
     fn names<'a>(entries: impl Iterator<Item = &'a Arc<Entry>>) -> Vec<&'a str> {
         entries.map(|entry| &*entry.name).collect()
     }
@@ -188,7 +208,7 @@ pub(super) mod tests {
     fn a_kept_order_equals_one_sorted_afresh() {
         let (mut random, mut store) = (fastrand::Rng::with_seed(4), store("prod", Vec::new()));
         let sorts = ["", "-", "cluster", "-namespace", "name", "-name", "age", "ready", "-ready", "unknown"];
-        let orders: Vec<_> = sorts.iter().map(|sort| Order::parse(sort, &store.columns)).collect();
+        let orders: Vec<_> = sorts.iter().map(|sort| store.order(sort)).collect();
         for _ in 0..500 {
             let one = vec![item(&format!("n{}", random.u8(..30)), random.i64(0..4), ["x", "y"][random.usize(..2)])];
             store.apply(if random.u8(..4) == 0 { Change::Deleted(one) } else { Change::Applied(one) });

@@ -6,6 +6,7 @@ use kubridge_model::devices::report::{
     Cause, Holder, Host, Inventory, InventoryQuery, PAGE_SIZE, Pool, State, Tile, Total,
 };
 use kubridge_model::list::search_words;
+use kubridge_model::natural::Natural;
 use kubridge_model::problem::Problem;
 use kubridge_model::text;
 use kubridge_model::text::Text;
@@ -37,22 +38,22 @@ pub fn inventory(query: &InventoryQuery, stock: &Stock, judge: &mut Judge) -> Re
     let mut hosts = BTreeMap::<_, BTreeMap<_, Vec<_>>>::new();
     for item in shown.into_iter().filter(|item| is_found(item, &search)) {
         let node = item.device.node();
-        let pools = hosts.entry((node.is_none(), node)).or_default();
-        pools.entry((&item.slice.driver, &item.slice.pool)).or_default().push(item);
+        let pools = hosts.entry((node.is_none(), node.map(Natural))).or_default();
+        pools.entry((&item.slice.driver, Natural(&item.slice.pool))).or_default().push(item);
     }
     let mut present = HashMap::<_, i64>::new();
-    slices.iter().for_each(|slice| *present.entry((&slice.driver, &slice.pool)).or_default() += 1);
+    slices.iter().for_each(|slice| *present.entry((&slice.driver, Natural(&slice.pool))).or_default() += 1);
 
     inventory.host_count = hosts.len();
     inventory.page = query.page.min(hosts.len().saturating_sub(1) / PAGE_SIZE);
     for ((_, node), pools) in hosts.into_iter().skip(inventory.page * PAGE_SIZE).take(PAGE_SIZE) {
         let pools = pools.into_iter().map(|(id, items)| Pool {
             driver: id.0.clone(),
-            name: id.1.clone(),
+            name: id.1.0.clone(),
             whole: items.iter().all(|item| present.get(&id) == Some(&item.slice.pool_size)),
             devices: items.iter().map(|item| tile(stock, item)).collect(),
         });
-        inventory.hosts.push(Host { node: node.map(str::to_owned), pools: pools.collect() });
+        inventory.hosts.push(Host { node: node.map(|node| node.0.to_owned()), pools: pools.collect() });
     }
     Ok(inventory)
 }

@@ -8,6 +8,7 @@ use futures::{Stream, StreamExt};
 use jiff::Timestamp;
 use kubridge_model::json::Fields;
 use kubridge_model::list::Freshness;
+use kubridge_model::natural::Natural;
 use kubridge_model::problem::{Problem, ProblemKind};
 use kubridge_model::resource::ObjectRef;
 use kubridge_model::topic::ObjectState;
@@ -88,11 +89,14 @@ impl Connection {
     }
 }
 
+/// Namespace and name.
+type Key = [Natural<String>; 2];
+
 #[derive(Default)]
 struct Mirror {
     resource: String,
-    objects: BTreeMap<(String, String), Arc<Value>>,
-    unconfirmed: BTreeSet<(String, String)>,
+    objects: BTreeMap<Key, Arc<Value>>,
+    unconfirmed: BTreeSet<Key>,
     freshness: Option<Freshness>,
 }
 
@@ -128,6 +132,6 @@ impl Mirror {
     }
 }
 
-fn key(Item { object, .. }: &Item) -> (String, String) {
-    (object.string("metadata.namespace").to_owned(), object.string("metadata.name").to_owned())
+fn key(Item { object, .. }: &Item) -> Key {
+    ["metadata.namespace", "metadata.name"].map(|path| Natural(object.string(path).to_owned()))
 }

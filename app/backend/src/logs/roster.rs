@@ -9,8 +9,8 @@ use kubridge_model::containers::{ContainerRef, MAX_LISTED_PODS, default_containe
 use kubridge_model::json::Fields;
 use kubridge_model::list::Freshness;
 use kubridge_model::logs::{ALL_CONTAINERS, Following, LogOptions, MAX_PODS, Source};
-use kubridge_model::pod;
 use kubridge_model::resource::ObjectRef;
+use kubridge_model::{natural, pod};
 use parking_lot::Mutex;
 use serde_json::Value;
 use tokio::sync::watch;
@@ -79,9 +79,9 @@ impl Roster {
                 following.sources.push(Source { pod, container: container.to_owned(), node, idle });
             }
         }
-        following.sources.sort_by(|one, other| one.pod.cmp(&other.pod));
+        following.sources.sort_by(|one, other| natural::compare(&one.pod, &other.pod));
         following.pods = pods.iter().take(MAX_LISTED_PODS).map(|pod| name(pod)).collect();
-        following.pods.sort();
+        following.pods.sort_by(|one, other| natural::compare(one, other));
         let names: BTreeSet<_> = pods.iter().take(MAX_LISTED_PODS).flat_map(|pod| container_names(pod)).collect();
         following.containers = names.into_iter().map(str::to_owned).collect();
 

@@ -8,6 +8,7 @@ use kubridge_backend::{Call, PatchType};
 use kubridge_model::action::Propagation;
 use kubridge_model::json::Fields;
 use kubridge_model::pod::PodStatus;
+use kubridge_model::resource::Target;
 use serde_json::{Value, json};
 
 use crate::sandbox::Sandbox;
@@ -80,6 +81,14 @@ fn our_cells(pod: &Value) -> [String; 3] {
     [format!("{ready}/{total}"), reason, format!("{restarts}{}", ago.unwrap_or_default())]
 }
 
+/// The pod with this status, and the API server's cells. A dry run leaves no controller anything to react to.
+async fn printed(sandbox: &Sandbox, pod: &Target, status: &Value) -> (Value, [String; 3]) {
+    let call = Call::patch(&pod.object, PatchType::Merge, &json!({"status": status})).subresource("status");
+    let call = call.parameter("dryRun", "All").accept(TABLE).parameter("includeObject", "Object");
+    let mut row = sandbox.admin.send(call).await.unwrap().body["rows"][0].take();
+    (row["object"].take(), [1, 2, 3].map(|column| row["cells"][column].as_str().unwrap().to_owned()))
+}
+
 #[tokio::test]
 async fn a_pod_s_columns_equal_those_of_the_api_server() {
     let (sandbox, mut rng, mut seen) = (Sandbox::new().await, Rng::with_seed(4), BTreeSet::new());
@@ -92,14 +101,16 @@ async fn a_pod_s_columns_equal_those_of_the_api_server() {
             sandbox.admin.delete(&pod, Propagation::Background).await.unwrap();
         }
         for _ in 0..STATUSES_PER_POD {
-            // A dry run answers with the pod as it would be, and leaves no controller anything to react to.
-            let patch = json!({"status": status(&mut rng, &spec)});
-            let call =
-                Call::patch(&pod.object, PatchType::Merge, &patch).subresource("status").parameter("dryRun", "All");
-            let table = sandbox.admin.send(call.accept(TABLE).parameter("includeObject", "Object")).await.unwrap().body;
-            let row = &table["rows"][0];
-            let theirs = [1, 2, 3].map(|column| row["cells"][column].as_str().unwrap().to_owned());
-            assert_eq!(our_cells(&row["object"]), theirs, "{spec} {patch}");
+            let status = status(&mut rng, &spec);
+            let (object, mut theirs) = printed(&sandbox, &pod, &status).await;
+            // Up to 1.34 a completed first container hides a failed one. Later servers print the word of that one.
+            let failed = status.items("containerStatuses").iter().find(|one| one.integer("state.terminated.exitCode") != 0);
+            if let ("Completed" | "NotReady", Some(failed)) = (theirs[1].as_str(), failed) {
+                let mut alone = status.clone();
+                alone["containerStatuses"] = json!([failed]);
+                theirs[1].clone_from(&printed(&sandbox, &pod, &alone).await.1[1]);
+            }
+            assert_eq!(our_cells(&object), theirs, "{spec} {status}");
             seen.insert(theirs[1].clone());
         }
         let release = json!({"metadata": {"finalizers": null}});

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::placement::{Exclusion, Node, Placement};
 use crate::json::Fields;
+use crate::natural::Natural;
 use crate::text::Text;
 
 const MAX_REASONS: usize = 12;
@@ -42,7 +43,7 @@ impl Forecast {
         }
         let desired = total - out.values().map(Vec::len).sum::<usize>();
         let reasons = out.into_iter().map(|(exclusion, mut names)| {
-            names.sort_unstable();
+            names.sort_unstable_by_key(|name| Natural(*name));
             let examples = names.iter().take(MAX_EXAMPLES).map(|name| (*name).to_owned()).collect();
             Reason { sentence: exclusion.sentence(), count: names.len(), examples }
         });

@@ -8,6 +8,7 @@ use super::canary::Pick;
 use super::forecast::{Forecast, Reason};
 use super::placement::{Exclusion, Node, Placement};
 use crate::json::Fields;
+use crate::natural::Natural;
 use crate::rollout::WorkloadRef;
 use crate::rollout::facts::Pod;
 use crate::rollout::picture::Stage;
@@ -153,7 +154,7 @@ fn sites<'a>(scene: &Scene<'a>, nodes: Option<&[&'a Node]>, troubles: &HashMap<&
         Site { name, pod, exclusion, standing }
     };
     let mut sites: Vec<_> = judged.into_iter().map(site).collect();
-    sites.sort_unstable_by_key(|site| site.name);
+    sites.sort_unstable_by_key(|site| Natural(site.name));
     sites
 }
 
@@ -230,6 +231,14 @@ mod tests {
             ("Has the untolerated taint gpu:NoSchedule. Its pod stays, but would not be replaced", false),
         ];
         assert_eq!(tiles, expected);
+    }
+
+    #[test]
+    fn nodes_stand_by_the_numbers_in_their_names() {
+        let coverage = cover(Some(&["tainted-10", "tainted-9", "tainted-1"].map(node)), None, None, "", 0);
+        let expected = ["tainted-1", "tainted-9", "tainted-10"];
+        assert_eq!(coverage.tiles.iter().map(|tile| &tile.node).collect::<Vec<_>>(), expected);
+        assert_eq!(coverage.reasons[0].examples, expected);
     }
 
     #[test]

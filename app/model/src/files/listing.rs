@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::MAX_ENTRIES;
+use crate::natural::Natural;
 
 /// For `stat -c` on `./name`. A slash is the one printable character that no name can hold.
 pub const STAT_FORMAT: &str = "%f/%s/%Y/%u/%U/%g/%G/%n/";
@@ -54,7 +55,7 @@ impl Listing {
         let mut entries: Vec<_> = fields.chunks_exact(9).filter_map(read).collect();
         let truncated = entries.len() > MAX_ENTRIES;
         entries.truncate(MAX_ENTRIES);
-        entries.sort_by_cached_key(|entry| (entry.kind != EntryKind::Folder, entry.name.to_lowercase()));
+        entries.sort_by_cached_key(|entry| (entry.kind != EntryKind::Folder, Natural(entry.name.to_lowercase())));
         Self { entries, truncated }
     }
 }

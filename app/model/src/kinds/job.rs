@@ -5,6 +5,7 @@ use crate::action::Action;
 use crate::json::Fields;
 use crate::row::{Cell, Health, Summary};
 use crate::sheet::references;
+use crate::text;
 use crate::text::Label;
 
 pub const KIND: Kind = Kind {
@@ -45,10 +46,19 @@ fn summarize(job: &Value) -> Summary {
     let failed_at = holds("Failed").then(|| job.condition("Failed").string("lastTransitionTime"));
     let cells = vec![
         Cell::Status(health, status.into()),
-        Cell::Ratio(Health::Neutral, job.integer("status.succeeded"), job.at("spec.completions").as_i64().unwrap_or(1)),
+        completions(job),
         Cell::Number(job.integer("status.failed")),
         Cell::time(failed_at.unwrap_or(job.string("status.completionTime"))),
         replicas::images(job.at("spec.template.spec")),
     ];
     Summary { health, cells, ..Summary::default() }
+}
+
+/// A work queue sets no number of completions: one success among its parallel pods completes it.
+fn completions(job: &Value) -> Cell {
+    let (succeeded, parallelism) = (job.integer("status.succeeded"), job.integer("spec.parallelism"));
+    match job.at("spec.completions").as_i64() {
+        None if parallelism > 1 => Cell::words(text!("{succeeded}/1 of {parallelism}", "{succeeded}/1（并行 {parallelism}）")),
+        wanted => Cell::text(&format!("{succeeded}/{}", wanted.unwrap_or(1))),
+    }
 }

@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 
 use super::{ColumnSpec, Kind, Panel, Section, Table};
@@ -57,11 +59,12 @@ fn summarize(node: &Value) -> Summary {
         "kubernetes.io/role" => Some(value),
         _ => key.strip_prefix("node-role.kubernetes.io/"),
     });
+    let roles: BTreeSet<_> = roles.filter(|role| !role.is_empty()).collect();
     let taints: Vec<_> = node.items("spec.taints").iter().map(|taint| Taint::of(taint).to_string()).collect();
     let address = node.items("status.addresses").iter().find(|address| address.string("type") == "InternalIP");
     let cells = vec![
         Cell::Status(health, words.join(",").into()),
-        Cell::list(roles),
+        Cell::list(roles.into_iter()),
         Cell::text(&taints.join(", ")),
         Cell::text(address.unwrap_or(&Value::Null).string("address")),
         Cell::text(node.string("status.nodeInfo.kubeletVersion")),

@@ -92,7 +92,7 @@ fn a_failed_job_finished_when_it_failed() {
     let failed = json!({"type": "Failed", "status": "True", "lastTransitionTime": NOON});
     let object = json!({"spec": {"completions": 3}, "status": {"succeeded": 1, "failed": 7, "conditions": [failed]}});
     let (health, cells) = row::<batch::v1::Job>("jobs.batch", object);
-    let (status, done) = (Cell::Status(Health::Failing, "Failed".into()), Cell::Ratio(Health::Neutral, 1, 3));
+    let (status, done) = (Cell::Status(Health::Failing, "Failed".into()), Cell::text("1/3"));
     assert_eq!((health, &cells[..4]), (Health::Failing, &[status, done, Cell::Number(7), Cell::time(NOON)][..]));
 }
 
@@ -133,7 +133,7 @@ fn an_autoscaler_shows_each_metric_in_the_unit_of_its_target() {
 fn a_node_that_is_ready_but_cordoned_or_under_pressure_needs_attention() {
     let node = |ready: &str| {
         let object = json!({
-            "metadata": {"labels": {"node-role.kubernetes.io/edge": "", "disk": "ssd"}},
+            "metadata": {"labels": {"node-role.kubernetes.io/edge": "", "kubernetes.io/role": "edge", "disk": "ssd"}},
             "spec": {"unschedulable": true, "taints": [{"key": "gpu", "value": "a", "effect": "NoSchedule"}]},
             "status": {
                 "conditions": [{"type": "Ready", "status": ready}, {"type": "DiskPressure", "status": "True"}],

@@ -8,6 +8,7 @@ use super::facts::{Event, Pod};
 use super::history::{Revision, history};
 use crate::json::Fields;
 use crate::list::Freshness;
+use crate::natural::Natural;
 use crate::resource::ObjectRef;
 use crate::route::{ObjectPage, Route};
 use crate::text::Text;
@@ -51,7 +52,7 @@ impl<'a> Scene<'a> {
         let pods = candidates.zip(owners).map(|(candidates, owners)| {
             let own = candidates.into_iter().filter(|pod| owners.contains(&pod.owner.as_str()) && counted(pod));
             let mut own: Vec<_> = own.collect();
-            own.sort_by_key(|pod| (pod.name.len(), &pod.name));
+            own.sort_by_key(|pod| Natural(&pod.name));
             own
         });
         Self { pods, ..self }

@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::Section;
 use crate::json::Fields;
+use crate::natural::Natural;
 use crate::pod;
 use crate::row::Cell;
 use crate::text::Label;
@@ -25,8 +26,8 @@ pub fn of_pod(spec: &Value) -> Section {
     let users: Vec<_> = volumes.iter().chain(projected).chain(variables).collect();
     let links = |paths: &[&str], resource| {
         let names: BTreeSet<_> =
-            users.iter().flat_map(|user| paths.iter().filter_map(|path| user.filled(path))).collect();
-        names.into_iter().map(|name| Cell::link(name, resource)).collect()
+            users.iter().flat_map(|user| paths.iter().filter_map(|path| user.filled(path))).map(Natural).collect();
+        names.into_iter().map(|Natural(name)| Cell::link(name, resource)).collect()
     };
     let pull_secrets = spec.items("imagePullSecrets").iter().map(|one| Cell::link(one.string("name"), "secrets"));
     let account = Cell::link(spec.filled("serviceAccountName").unwrap_or("default"), "serviceaccounts");
