@@ -70,14 +70,14 @@ for (const [resource, workload] of [
     expect((await ns.get(`pod/${evidence!.split("/").pop()}`)).spec.containers[0].image).toBe(MISSING);
 
     await region(page, "Rollout").getByRole("button", { name: "Roll back to revision 1" }).click();
-    const dialog = page.getByRole("dialog", { name: "Compare YAML" });
+    const dialog = page.getByRole("dialog", { name: "Compare YAML: roll back to revision 1" });
     await expect.poll(() => editorText(dialog, "before")).toContain(MISSING);
     expect(await editorText(dialog)).not.toContain(MISSING);
     await dialog.getByRole("button", { name: "Confirm" }).click();
 
     if (workload.kind === "StatefulSet") {
       await expect(obstacles(page)).toContainText("will not replace it until it is deleted");
-      await obstacles(page).getByRole("button", { name: "Delete" }).click();
+      await page.getByRole("button", { name: "Replace pod web-0" }).click();
       await page.getByLabel("Type web-0 to confirm").fill("web-0");
       await page.keyboard.press("Enter");
     }
@@ -85,8 +85,32 @@ for (const [resource, workload] of [
     await expect(obstacles(page)).toBeHidden();
     expect((await ns.get(what)).spec).toEqual(before);
     await expect(statusLine(page)).toHaveText(await ns.kubectl(`rollout status ${what} --watch=false`));
+    if (workload.kind === "Deployment") await expect(steps(page).filter({ hasText: "Scaled" }).last()).toHaveText("Scaled up revision 1 (now 3) from 0 to 1");
   });
 }
+
+test("under OnDelete, a rollback is followed by replacing the broken pod, not by its revision again", async ({ page, open, ns }) => {
+  await ns.apply(daemonSet("agent", { spec: { updateStrategy: { type: "OnDelete" } } }));
+  await open(ns.detailPath("daemonsets.apps", "agent"));
+  await expect(rolloutState(page)).toContainText("Rolled out");
+  await ns.kubectl(`set image daemonset/agent main=${MISSING}`);
+  await expect(rolloutState(page)).toContainText("Revision 2");
+  await ns.kubectl("delete pods --field-selector=spec.nodeName=node-1 --wait=false");
+  const main = region(page, "Rollout").locator(".button.primary");
+  await expect(main).toHaveText("Roll back to revision 1");
+  await main.click();
+  const review = page.getByRole("dialog", { name: "roll back to revision 1" });
+  await expect.poll(() => editorText(review, "before")).toContain(MISSING);
+  await review.getByRole("button", { name: "Confirm" }).click();
+
+  const broken = (await ns.livingPods()).find(({ spec }) => spec.containers[0].image === MISSING).metadata.name;
+  await expect(main).toHaveText(`Replace pod ${broken}`);
+  await expect(region(page, "Rollout").getByRole("button", { name: "Roll back" })).toBeHidden();
+  await main.click();
+  await page.getByLabel(`Type ${broken} to confirm`).fill(broken);
+  await page.keyboard.press("Enter");
+  await expect(rolloutState(page)).toHaveText(/Rolled out.*Revision 3/);
+});
 
 test("each other cause of a stuck rollout is named", async ({ page, open, ns, bareNs }) => {
   const probe = { exec: { command: ["false"] }, periodSeconds: 1 };

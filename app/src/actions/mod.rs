@@ -52,7 +52,7 @@ fn shape(action: Action) -> Icon {
 }
 
 /// Only an action that a kind lists among its batch actions gets more than one target, and `batch` is then set.
-fn open(action: Action, targets: Vec<Target>, batch: Option<Done>) {
+pub fn open(action: Action, targets: Vec<Target>, batch: Option<Done>) {
     crate::deferred::run(move |rest| (rest.act)(action, targets, batch));
 }
 

@@ -29,6 +29,9 @@ pub fn ReviewDialog(
     /// Stands below the editor.
     #[prop(optional, into)]
     below: ViewFn,
+    /// In the place of "Preview YAML" or "Compare YAML".
+    #[prop(optional)]
+    title: Option<Signal<String>>,
 ) -> impl IntoView {
     let opener = Opener { request: change, on_saved, on_edit, on_findings, on_unchanged };
     move || {
@@ -38,13 +41,14 @@ pub fn ReviewDialog(
             after_typing(flow.text, Callback::new(move |()| flow.check_typing()));
             let open = Memo::new(move |_| flow.open.get());
             let below = below.clone();
-            move || open.get().then(|| untrack(|| dialog(flow, is_new, below.run())))
+            move || open.get().then(|| untrack(|| dialog(flow, is_new, title.get(), below.run())))
         })
     }
 }
 
-fn dialog(flow: Flow, is_new: bool, below: AnyView) -> AnyView {
-    let title = if is_new { t!("Preview YAML", "预览 YAML") } else { t!("Compare YAML", "对比 YAML") };
+fn dialog(flow: Flow, is_new: bool, title: Option<String>, below: AnyView) -> AnyView {
+    let title = title
+        .unwrap_or_else(|| if is_new { t!("Preview YAML", "预览 YAML") } else { t!("Compare YAML", "对比 YAML") });
     let conflict = Memo::new(move |_| flow.review.with(|review| review.conflict.clone()));
     let markers = Signal::derive(move || flow.review.with(|review| review.findings.clone()));
     let read_only = Signal::derive(move || flow.hidden.get() || flow.writing.get() || conflict.with(Option::is_some));

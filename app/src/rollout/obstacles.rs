@@ -1,13 +1,10 @@
 //! Why a rollout is stuck.
 
-use kubridge_model::action::Action;
-use kubridge_model::resource::Target;
 use kubridge_model::rollout::stuck::Obstacle;
 use kubridge_model::row::Health;
 use leptos::prelude::*;
 
 use super::link_view;
-use crate::actions::ActionButtons;
 use crate::language::Say;
 use crate::widgets::{Icon, icon};
 
@@ -22,8 +19,7 @@ pub fn obstacle_list(obstacles: Memo<Option<Vec<Obstacle>>>) -> AnyView {
 fn obstacle(obstacle: &Obstacle) -> AnyView {
     let failing = obstacle.health == Health::Failing;
     let quote = (!obstacle.quote.is_empty()).then(|| view! { <pre tabindex="0">{obstacle.quote.clone()}</pre> });
-    let evidence: Vec<_> =
-        obstacle.evidence.iter().map(link_view).chain(obstacle.blocker.clone().map(delete_button)).collect();
+    let evidence: Vec<_> = obstacle.evidence.iter().map(link_view).collect();
     view! {
         <li class=if failing { "notice error" } else { "notice warning" }>
             {icon(if failing { Icon::CROSS } else { Icon::WARNING })}
@@ -31,8 +27,4 @@ fn obstacle(obstacle: &Obstacle) -> AnyView {
         </li>
     }
     .into_any()
-}
-
-fn delete_button(pod: Target) -> AnyView {
-    view! { <ActionButtons target=pod actions=&[Action::Delete] /> }.into_any()
 }

@@ -1,17 +1,18 @@
 //! The card at the top: the state in a word, kubectl's line, what is in the way, and the picture.
 
 use kubridge_model::access::{Permission, Verb};
+use kubridge_model::action::Action;
 use kubridge_model::kubectl::Deed;
 use kubridge_model::resource::{self, Target};
 use kubridge_model::rollout::Workload;
 use kubridge_model::rollout::status::Phase;
-use kubridge_model::row::Health;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use super::obstacles::obstacle_list;
 use super::rollback::Rollback;
 use super::{Followed, gap_notices, gaps_badge, picture};
+use crate::actions;
 use crate::detail::Subject;
 use crate::language::Say;
 use crate::live::Feed;
@@ -76,17 +77,23 @@ fn kubectl_line(rollout: Followed, target: &Target) -> AnyView {
 
 fn buttons(rollout: Followed, target: &Target) -> AnyView {
     let rollback = Rollback::new(target);
-    let previous = rollout.part(|all| {
-        // With a pod to delete, the template has been mended already, and going back would break it again.
-        let advised = all.health == Health::Failing && all.obstacles.iter().all(|obstacle| obstacle.blocker.is_none());
-        all.previous().map(|entry| (entry.clone(), advised))
-    });
+    let previous = rollout.part(|all| Some((all.previous.clone()?, all.rollback_advised)));
+    let blocker = rollout.part(|all| all.blocker().cloned());
+    let replace = move || blocker.get().flatten().map(replace_button);
     let back = move || {
         let (entry, advised) = previous.get().flatten()?;
         Some(rollback.button(&entry, if advised { "button primary" } else { "button" }, true))
     };
     let pause = can_pause(target).then(|| pause_button(rollout, target));
-    view! { <div class="row">{pause}{back}{rollback.dialog()}</div> }.into_any()
+    view! { <div class="row">{pause}{back}{replace}{rollback.dialog()}</div> }.into_any()
+}
+
+/// The controller makes a deleted pod again, from the current template.
+fn replace_button(pod: Target) -> AnyView {
+    let (needs, name) = (Action::Delete.permissions(&pod.object), &pod.object.name);
+    let words = t!("Replace pod {name}", "重建容器组 {name}");
+    let press = Callback::new(move |()| actions::open(Action::Delete, vec![pod.clone()], None));
+    view! { <GuardedButton needs=needs on_press=press class="button primary">{icon(Icon::RESTART)}{words}</GuardedButton> }.into_any()
 }
 
 fn can_pause(target: &Target) -> bool {

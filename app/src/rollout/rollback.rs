@@ -38,7 +38,11 @@ impl Rollback {
                 command,
             )
         };
-        view! { <ReviewDialog change=self.change on_saved=saved below=below /> }.into_any()
+        let title = Signal::derive(move || {
+            let number = self.number.get();
+            t!("Compare YAML: roll back to revision {number}", "对比 YAML：回滚到版本 {number}")
+        });
+        view! { <ReviewDialog change=self.change on_saved=saved below=below title=title /> }.into_any()
     }
 
     /// In a table's row the revision's number goes without saying, and is `spelt_out` only for screen readers.

@@ -72,7 +72,7 @@ impl Fixture {
         let call = Call::new(Verb::List, &place.sibling(self.workload.revisions(), ""));
         let list = self.sandbox.admin.send(call).await.unwrap().body;
         let scene = Scene::new(self.workload, place, object).with_revisions(Some(list.items("items")));
-        Rollout::of(&scene, Vec::new()).previous().unwrap().number
+        Rollout::of(&scene, Vec::new()).previous.unwrap().number
     }
 }
 

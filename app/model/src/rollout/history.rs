@@ -90,9 +90,9 @@ impl<'a> Revision<'a> {
         annotation(self.object, "kubernetes.io/change-cause")
     }
 
-    /// The number that a restored ReplicaSet had at first.
-    pub fn first_number(&self) -> Option<i64> {
-        annotation(self.object, EARLIER_NUMBERS).split(',').next()?.parse().ok()
+    /// The numbers that a restored ReplicaSet had before, oldest first. A ControllerRevision keeps no such record.
+    pub fn earlier_numbers(&self) -> Vec<i64> {
+        annotation(self.object, EARLIER_NUMBERS).split(',').filter_map(|number| number.parse().ok()).collect()
     }
 
     /// The value that its pods have for [`Workload::revision_label`].

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::advice;
 use super::budget::{Budget, Counts, pace};
 use super::describe::{Section, describe};
 use super::picture::{Lane, lanes};
@@ -10,6 +11,7 @@ use super::status::{Phase, Status};
 use super::stuck::{Obstacle, obstacles, troubles};
 use super::timeline::{Step, expiry, steps};
 use crate::json::Fields;
+use crate::resource::Target;
 use crate::row::Health;
 use crate::text::{Label, Text};
 
@@ -28,6 +30,9 @@ pub struct Rollout {
     pub expiry: Option<Text>,
     /// Newest first.
     pub history: Vec<Entry>,
+    /// The revision that the panel offers to go back to. It is never one that is failing.
+    pub previous: Option<Entry>,
+    pub rollback_advised: bool,
     pub description: Vec<Section>,
     pub gaps: Vec<Gap>,
 }
@@ -55,6 +60,7 @@ impl Rollout {
             None if status.phase == Phase::Complete => (Health::Healthy, Label("Rolled out", "发布完成")),
             None => (Health::Converging, Label("Rolling out", "发布中")),
         };
+        let rollback = advice::rollback(scene, &troubles, &obstacles);
         let history = scene.revisions().iter().map(|revision| Entry {
             number: revision.number,
             name: revision.name().to_owned(),
@@ -63,6 +69,7 @@ impl Rollout {
             images: revision.images(),
             change_cause: revision.change_cause().to_owned(),
         });
+        let history: Vec<_> = history.collect();
         Self {
             health,
             headline: headline.into(),
@@ -75,14 +82,16 @@ impl Rollout {
             obstacles,
             timeline: steps(scene),
             expiry: expiry(scene),
-            history: history.collect(),
+            previous: rollback.map(|(index, _)| history[index].clone()),
+            rollback_advised: rollback.is_some_and(|(_, advised)| advised),
+            history,
             description: describe(scene),
             gaps,
         }
     }
 
-    /// The revision that `kubectl rollout undo` goes back to: the one before the newest.
-    pub fn previous(&self) -> Option<&Entry> {
-        self.history.iter().find(|entry| !entry.current)
+    /// The pod to replace next.
+    pub fn blocker(&self) -> Option<&Target> {
+        self.obstacles.iter().find_map(|obstacle| obstacle.blocker.as_ref())
     }
 }

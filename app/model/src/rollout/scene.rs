@@ -74,6 +74,12 @@ impl<'a> Scene<'a> {
         self.revisions().iter().find(|revision| revision.current)
     }
 
+    /// Whether a revision is known to have had another number before.
+    pub fn was_restored(&self, revision: &Revision) -> bool {
+        let overtaken = |other: &Revision| other.number < revision.number && other.created() > revision.created();
+        !revision.earlier_numbers().is_empty() || self.revisions().iter().any(overtaken)
+    }
+
     pub fn revision_of(&self, pod: &Pod) -> Option<&Revision<'a>> {
         self.revisions().iter().find(|revision| revision.hash() == pod.hash)
     }

@@ -129,11 +129,12 @@ fn failing_pod(scene: &Scene, pod: &Pod, trouble: &Trouble, others: usize) -> Ob
     Obstacle::new(health, trouble.cause.sentence(), &trouble.quote, evidence)
 }
 
-/// A StatefulSet that goes pod by pod waits for a broken pod to be ready, even once its template has been mended.
+/// A broken pod outlives its mended template under `OnDelete`, and in a StatefulSet that goes pod by pod.
 fn left_behind(scene: &Scene, troubles: &HashMap<&str, Trouble>) -> Option<Obstacle> {
     let Scene { workload, object, .. } = *scene;
-    let ordered = object.string("spec.podManagementPolicy") != "Parallel";
-    if workload != Workload::StatefulSet || !ordered || workload.on_delete(object) {
+    let on_delete = workload.on_delete(object);
+    let ordered = workload == Workload::StatefulSet && object.string("spec.podManagementPolicy") != "Parallel";
+    if !(on_delete || ordered) || scene.current().is_none() {
         return None;
     }
     // While the present template fails too, a deleted pod would come back broken.
@@ -143,14 +144,23 @@ fn left_behind(scene: &Scene, troubles: &HashMap<&str, Trouble>) -> Option<Obsta
     let first = object.integer("spec.ordinals.start") + workload.strategy(object).integer("rollingUpdate.partition");
     let due = |pod: &Pod| pod.name.rsplit('-').next().and_then(|ordinal| ordinal.parse().ok()) >= Some(first);
     let stuck = |pod: &Pod| scene.is_updated(pod) == Some(false) && troubles.contains_key(pod.uid.as_str());
-    let pod = scene.pods().iter().find(|pod| stuck(pod) && due(pod))?;
+    let pod = scene.pods().iter().find(|pod| stuck(pod) && (on_delete || due(pod)))?;
     let name = &pod.name;
-    let sentence = text!(
-        "Pod {name} still has an earlier template and is not ready. The StatefulSet waits for it and will not replace it until it is deleted.",
-        "容器组 {name} 仍使用之前的模板且未就绪。有状态副本集会一直等待它，删除后才会用当前模板重建。"
-    );
+    let (health, sentence) = if on_delete {
+        let sentence = text!(
+            "Pod {name} still has an earlier template and is not ready. Under OnDelete it gets the current template only once it is deleted.",
+            "容器组 {name} 仍使用之前的模板且未就绪。更新策略为 OnDelete，删除后才会用当前模板重建。"
+        );
+        (troubles.get(pod.uid.as_str())?.cause.health(), sentence)
+    } else {
+        let sentence = text!(
+            "Pod {name} still has an earlier template and is not ready. The StatefulSet waits for it and will not replace it until it is deleted.",
+            "容器组 {name} 仍使用之前的模板且未就绪。有状态副本集会一直等待它，删除后才会用当前模板重建。"
+        );
+        (Health::Failing, sentence)
+    };
     let blocker = Some(Target { object: scene.place.sibling("pods", name), uid: pod.uid.clone() });
-    Some(Obstacle { blocker, ..Obstacle::new(Health::Failing, sentence, "", vec![scene.named_link("pods", name)]) })
+    Some(Obstacle { blocker, ..Obstacle::new(health, sentence, "", vec![scene.named_link("pods", name)]) })
 }
 
 /// The API server will not let the controller create what the rollout needs.

@@ -82,17 +82,20 @@ fn occurrences<'a>(events: &[&'a Event]) -> Vec<(&'a str, &'a Event)> {
 
 fn created(scene: &Scene, revision: &Revision) -> Step {
     let number = revision.number;
-    let overtaken = scene.revisions().iter().any(|other| other.number < number && other.created() > revision.created());
-    let words = match revision.first_number() {
+    // Restoring a ControllerRevision leaves a gap below its new number, and so does pruning another.
+    let lower = scene.revisions().iter().filter(|other| other.number < number).count();
+    let in_doubt = scene.workload != Workload::Deployment && (lower as i64) < number - 1;
+    let words = match revision.earlier_numbers().first() {
         Some(first) => {
             text!(
                 "Revision {first} created, later restored as revision {number}",
                 "创建版本 {first}，之后恢复为版本 {number}"
             )
         }
-        None if overtaken => {
+        None if scene.was_restored(revision) => {
             text!("A revision created, later restored as revision {number}", "创建了一个版本，之后恢复为版本 {number}")
         }
+        None if in_doubt => text!("Created what is now revision {number}", "创建了现在的版本 {number}"),
         None => text!("Revision {number} created", "创建版本 {number}"),
     };
     Step::new(revision.created(), Mark::Revision, words, &revision.images().join(", "))
@@ -133,16 +136,24 @@ fn scaled(scene: &Scene, time: &str, up: bool, name: &str, sizes: &[&str]) -> Op
         None => Default::default(),
     };
     let revision = scene.revisions().iter().find(|revision| revision.name() == name);
-    let Text { en, zh } = match revision.map(|revision| revision.number) {
-        Some(number) => text!("revision {number}", "版本 {number}"),
-        None => text!("replica set {name}", "副本集 {name}"),
-    };
+    let Text { en, zh } = revision.map_or_else(|| text!("replica set {name}", "副本集 {name}"), all_numbers);
     let (mark, words) = match up {
         true => (Mark::Up, text!("Scaled up {en}{from_en} to {to}", "{zh} {from_zh}扩容到 {to}")),
         false => (Mark::Down, text!("Scaled down {en}{from_en} to {to}", "{zh} {from_zh}缩容到 {to}")),
     };
     let link = revision.map(|_| scene.named_link(scene.workload.revisions(), name));
     Some(Step { link, ..Step::new(time, mark, words, "") })
+}
+
+/// Kubernetes does not record when a ReplicaSet got a new number, so a step names each that it has had.
+fn all_numbers(revision: &Revision) -> Text {
+    let (number, earlier) = (revision.number, revision.earlier_numbers());
+    if earlier.is_empty() {
+        return text!("revision {number}", "版本 {number}");
+    }
+    let earlier: Vec<_> = earlier.iter().map(i64::to_string).collect();
+    let (en, zh) = (earlier.join(" or "), earlier.join(" 或 "));
+    text!("revision {en} (now {number})", "版本 {zh}（现为 {number}）")
 }
 
 /// Only a Deployment records when and how its last rollout came to rest.
@@ -161,7 +172,7 @@ fn outcome(scene: &Scene) -> Option<Step> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rollout::samples::{event, place, replica_set, time, workload};
+    use crate::rollout::samples::{controller_revision, event, place, replica_set, time, workload};
 
     /// Oldest first, with the note on expiry.
     fn told(events: Option<&[Event]>) -> (Vec<String>, Option<String>) {
@@ -193,6 +204,34 @@ mod tests {
             "Scaled up revision 2 from 1 to 2",
         ];
         assert_eq!(told(Some(&events)), (expected.map(String::from).to_vec(), None));
+    }
+
+    #[test]
+    fn a_step_of_a_restored_revision_names_the_number_that_it_was_made_under() {
+        let (place, object, mut restored) = (place(), workload("box:1"), replica_set(1, "box:1"));
+        let event = scaling("up replica set web-1 from 0 to 2", 100, 1);
+        for (earlier, now, named) in [("1", "3", "1 (now 3)"), ("1,3", "5", "1 or 3 (now 5)")] {
+            restored["metadata"]["annotations"] = serde_json::json!({
+                "deployment.kubernetes.io/revision": now, "deployment.kubernetes.io/revision-history": earlier,
+            });
+            let mut scene = Scene::new(Workload::Deployment, &place, &object).with_revisions(Some([&restored]));
+            scene.events = Some(vec![&event]);
+            assert_eq!(steps(&scene)[0].words.en, format!("Scaled up revision {named} from 0 to 2"));
+        }
+    }
+
+    #[test]
+    fn a_controller_revision_is_not_said_to_be_created_under_a_number_that_it_may_have_got_later() {
+        let told = |numbers: [i64; 2]| {
+            let (place, object) = (place(), workload("box:2"));
+            let mut revisions = [controller_revision(1, "box:1"), controller_revision(2, "box:2")];
+            revisions.iter_mut().zip(numbers).for_each(|(revision, number)| revision["revision"] = number.into());
+            let scene = Scene::new(Workload::DaemonSet, &place, &object).with_revisions(Some(&revisions));
+            steps(&scene).into_iter().rev().map(|step| step.words.en).collect::<Vec<_>>()
+        };
+        assert_eq!(told([1, 2]), ["Revision 1 created", "Revision 2 created"]);
+        assert_eq!(told([3, 2])[0], "A revision created, later restored as revision 3");
+        assert_eq!(told([3, 4]), ["Created what is now revision 3", "Created what is now revision 4"]);
     }
 
     #[test]

@@ -1,0 +1,154 @@
+//! Which earlier revision the panel offers to roll back to, and whether it recommends that.
+
+use std::collections::HashMap;
+
+use super::Workload;
+use super::history::Revision;
+use super::scene::Scene;
+use super::stuck::Obstacle;
+use super::trouble::{Cause, Trouble};
+use crate::json::Fields;
+use crate::row::Health;
+
+/// What its pods say about a revision.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Record {
+    /// Its pods are ready, or were when it was last rolled out.
+    Working,
+    /// More of its pods are ready than in trouble.
+    Mixed,
+    Failing,
+    Unknown,
+}
+
+/// For each of the scene's revisions.
+fn records(scene: &Scene, troubles: &HashMap<&str, Trouble>) -> Vec<Record> {
+    let mut pods: HashMap<&str, (usize, usize)> = HashMap::new();
+    for pod in scene.pods() {
+        let (ready, troubled) = pods.entry(&pod.hash).or_default();
+        *ready += usize::from(pod.ready());
+        *troubled += usize::from(troubles.contains_key(pod.uid.as_str()));
+    }
+    let unpulled = |wanted: &String| {
+        troubles.values().any(|trouble| matches!(&trouble.cause, Cause::ImagePull { image, .. } if image == wanted))
+    };
+    // Under OnDelete a StatefulSet's `currentRevision` is not kept up to date.
+    let tracked = scene.workload == Workload::StatefulSet && !scene.workload.on_delete(scene.object);
+    let completed = scene.object.filled("status.currentRevision").filter(|_| tracked);
+    let record = |revision: &Revision| match pods.get(revision.hash()).copied().unwrap_or_default() {
+        (0, 0) if revision.images().iter().any(unpulled) => Record::Failing,
+        (0, 0) if completed == Some(revision.name()) => Record::Working,
+        (0, 0) => Record::Unknown,
+        (_, 0) => Record::Working,
+        (ready, troubled) if ready > troubled => Record::Mixed,
+        _ => Record::Failing,
+    };
+    scene.revisions().iter().map(record).collect()
+}
+
+/// The revision's place among the scene's, and whether going back to it is the recommended next step. It is the one
+/// that `kubectl rollout undo` takes, unless that one fails, or the rollout is stuck and another is known to work.
+pub fn rollback(scene: &Scene, troubles: &HashMap<&str, Trouble>, obstacles: &[Obstacle]) -> Option<(usize, bool)> {
+    let records = records(scene, troubles);
+    let earlier = || records.iter().copied().enumerate().filter(|(index, _)| !scene.revisions()[*index].current);
+    let newest = earlier().find(|(_, record)| *record != Record::Failing);
+    if !is_template_at_fault(scene, &records, obstacles) {
+        return newest.map(|(index, _)| (index, false));
+    }
+    let (index, record) = earlier().find(|(_, record)| *record == Record::Working).or(newest)?;
+    // After a rollback, the revision before the current one is the one that was given up.
+    let given_up = scene.current().is_some_and(|current| scene.was_restored(current));
+    Some((index, record == Record::Working || (record == Record::Unknown && !given_up)))
+}
+
+/// Pods of earlier revisions alone do not speak against the present template.
+fn is_template_at_fault(scene: &Scene, records: &[Record], obstacles: &[Obstacle]) -> bool {
+    let troubled = |current: bool| {
+        let mut all = scene.revisions().iter().zip(records);
+        all.any(|(revision, record)| revision.current == current && matches!(record, Record::Mixed | Record::Failing))
+    };
+    obstacles.iter().any(|obstacle| obstacle.health == Health::Failing)
+        && obstacles.iter().all(|obstacle| obstacle.blocker.is_none())
+        && (troubled(true) || !troubled(false))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+    use crate::rollout::facts::Pod;
+    use crate::rollout::panel::Rollout;
+    use crate::rollout::samples::{controller_revision, crash, place, pod, time, unready, workload};
+
+    /// Revisions 1 to 3, of which 3 is current.
+    fn revisions() -> [Value; 3] {
+        [1, 2, 3].map(|number| controller_revision(number, &format!("box:{number}")))
+    }
+
+    fn ready(name: &str, revision: i64) -> Pod {
+        pod(name, "web-uid", revision)
+    }
+
+    fn broken(name: &str, revision: i64) -> Pod {
+        unready(ready(name, revision), crash())
+    }
+
+    /// The pod to replace, the revision to go back to, and whether that is recommended.
+    fn advice(
+        kind: Workload,
+        object: &Value,
+        revisions: &[Value],
+        pods: &[Pod],
+    ) -> (Option<String>, Option<i64>, bool) {
+        let place = place();
+        let scene = Scene::new(kind, &place, object).with_revisions(Some(revisions)).with_pods(Some(pods));
+        let rollout = Rollout::of(&scene, Vec::new());
+        let blocker = rollout.blocker().map(|pod| pod.object.name.clone());
+        (blocker, rollout.previous.map(|entry| entry.number), rollout.rollback_advised)
+    }
+
+    fn of_daemon_set(revisions: &[Value], pods: &[Pod]) -> (Option<String>, Option<i64>, bool) {
+        advice(Workload::DaemonSet, &workload("box:3"), revisions, pods)
+    }
+
+    #[test]
+    fn after_a_rollback_under_on_delete_the_broken_pod_is_replaced_and_its_revision_is_not_offered() {
+        let mut object = workload("box:3");
+        object["spec"]["updateStrategy"] = json!({"type": "OnDelete"});
+        for kind in [Workload::DaemonSet, Workload::StatefulSet] {
+            let found = advice(kind, &object, &revisions()[1..], &[ready("a", 3), broken("b", 2)]);
+            assert_eq!(found, (Some("b".to_owned()), None, false), "{kind:?}");
+        }
+    }
+
+    #[test]
+    fn a_stuck_rollout_goes_back_to_the_newest_revision_that_works() {
+        assert_eq!(of_daemon_set(&revisions(), &[ready("a", 1), broken("b", 3)]), (None, Some(1), true));
+        assert_eq!(of_daemon_set(&revisions(), &[broken("a", 2), broken("b", 3)]), (None, Some(1), true));
+        assert_eq!(of_daemon_set(&revisions(), &[broken("b", 3)]), (None, Some(2), true));
+        let mut object = workload("box:3");
+        object["status"]["currentRevision"] = json!("web-1");
+        assert_eq!(advice(Workload::StatefulSet, &object, &revisions(), &[broken("b", 3)]), (None, Some(1), true));
+    }
+
+    #[test]
+    fn a_revision_with_the_image_that_cannot_be_pulled_is_passed_over() {
+        let mut revisions = revisions();
+        revisions[1] = controller_revision(2, "box:3");
+        revisions[1]["data"]["spec"]["template"]["spec"]["hostname"] = json!("other");
+        let pull = Cause::ImagePull { container: "app".into(), image: "box:3".into() };
+        assert_eq!(of_daemon_set(&revisions, &[unready(ready("a", 3), Some(pull))]), (None, Some(1), true));
+    }
+
+    #[test]
+    fn going_back_is_not_recommended_where_it_would_mend_nothing() {
+        assert_eq!(of_daemon_set(&revisions(), &[ready("a", 1), ready("b", 3)]), (None, Some(2), false));
+        assert_eq!(of_daemon_set(&revisions(), &[broken("a", 1), ready("b", 3)]), (None, Some(2), false));
+        let mixed = [ready("a", 2), ready("b", 2), broken("c", 2), broken("d", 3)];
+        assert_eq!(of_daemon_set(&revisions(), &mixed), (None, Some(2), false));
+        let mut restored = revisions();
+        restored[2]["metadata"]["creationTimestamp"] = json!(time(0));
+        assert_eq!(of_daemon_set(&restored[1..], &[broken("a", 3)]), (None, Some(2), false));
+    }
+}
