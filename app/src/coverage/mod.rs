@@ -15,10 +15,15 @@ use crate::language::Say;
 
 /// Why nodes are out, with the names of the first few.
 fn reason_list(reasons: &[Reason]) -> AnyView {
-    let item = |Reason { sentence, count, examples }: &Reason| {
+    let item = |Reason { sentence, certain, count, examples }: &Reason| {
         let (names, more) = (examples.join(", "), count - examples.len());
         let nodes = if more == 0 { names } else { t!("{names} and {more} more", "{names} 及另外 {more} 个") };
-        view! { <li><span>{sentence.say()}</span><span class="muted">{t!("Excluded: {nodes}", "已排除：{nodes}")}</span></li> }
+        let nodes = if *certain {
+            t!("Excluded: {nodes}", "已排除：{nodes}")
+        } else {
+            t!("Not known: {nodes}", "未知：{nodes}")
+        };
+        view! { <li><span>{sentence.say()}</span><span class="muted">{nodes}</span></li> }
     };
     let items: Vec<_> = reasons.iter().map(item).collect();
     view! { <ul class="exclusions" aria-label=t!("Why nodes are excluded", "节点被排除的原因")>{items}</ul> }.into_any()

@@ -43,8 +43,12 @@ pub fn CoveragePreview(cluster: String, pod_spec: Signal<Value>) -> impl IntoVie
     }
     let shown = move || {
         let (tone, words, reasons) = match answer.get()? {
-            Ok(Forecast { total, desired, reasons }) => {
+            Ok(Forecast { total, desired, undecided, reasons }) => {
                 let words = match total {
+                    _ if undecided > 0 => t!(
+                        "Will run on at least {desired} of {total} nodes",
+                        "将在 {total} 个节点中的至少 {desired} 个上运行"
+                    ),
                     1 => t!("Will run on {desired} of 1 node", "将在 1 个节点中的 {desired} 个上运行"),
                     _ => t!("Will run on {desired} of {total} nodes", "将在 {total} 个节点中的 {desired} 个上运行"),
                 };

@@ -18,6 +18,8 @@ pub struct Forecast {
     pub total: usize,
     /// What the controller will report as `desiredNumberScheduled`.
     pub desired: usize,
+    /// Further nodes, of which it cannot be told whether they count.
+    pub undecided: usize,
     /// The commonest first. Rare ones beyond a dozen are left out.
     pub reasons: Vec<Reason>,
 }
@@ -26,6 +28,8 @@ pub struct Forecast {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Reason {
     pub sentence: Text,
+    /// Otherwise the sentence says why it cannot be told.
+    pub certain: bool,
     pub count: usize,
     /// The first few, by name.
     pub examples: Vec<String>,
@@ -42,15 +46,16 @@ impl Forecast {
             }
         }
         let desired = total - out.values().map(Vec::len).sum::<usize>();
+        let undecided = out.iter().filter(|(exclusion, _)| !exclusion.is_certain()).map(|(_, names)| names.len()).sum();
         let reasons = out.into_iter().map(|(exclusion, mut names)| {
             names.sort_unstable_by_key(|name| Natural(*name));
             let examples = names.iter().take(MAX_EXAMPLES).map(|name| (*name).to_owned()).collect();
-            Reason { sentence: exclusion.sentence(), count: names.len(), examples }
+            Reason { sentence: exclusion.sentence(), certain: exclusion.is_certain(), count: names.len(), examples }
         });
         let mut reasons: Vec<_> = reasons.collect();
         reasons.sort_by_key(|reason| std::cmp::Reverse(reason.count));
         reasons.truncate(MAX_REASONS);
-        Self { total, desired, reasons }
+        Self { total, desired, undecided, reasons }
     }
 }
 

@@ -27,7 +27,7 @@ pub enum Standing {
     Pending,
     Failing,
     Excluded,
-    /// It should run a pod, and the user may not read enough to say more.
+    /// The user may not read enough to say more, or an unknown operator decides whether it gets a pod.
     Unknown,
 }
 
@@ -143,8 +143,8 @@ fn sites<'a>(scene: &Scene<'a>, nodes: Option<&[&'a Node]>, troubles: &HashMap<&
     let site = |(name, exclusion): (&'a str, Option<Exclusion>)| {
         let pod = pods.get(name).copied();
         let standing = match pod.map(|pod| (Stage::of(pod, troubles.get(pod.uid.as_str())), scene.is_updated(pod))) {
-            _ if exclusion.is_some() => Standing::Excluded,
-            None if scene.pods.is_none() => Standing::Unknown,
+            _ if exclusion.as_ref().is_some_and(Exclusion::is_certain) => Standing::Excluded,
+            None if scene.pods.is_none() || exclusion.is_some() => Standing::Unknown,
             None | Some((Stage::Starting | Stage::Terminating, _)) => Standing::Pending,
             Some((Stage::Failing, _)) => Standing::Failing,
             Some((Stage::Ready, Some(true))) => Standing::Current,
@@ -245,6 +245,19 @@ mod tests {
     fn what_may_not_be_read_is_not_guessed() {
         assert_eq!(cover(Some(&["a", "tainted"].map(node)), None, None, "", 0).map, "ue");
         assert_eq!(cover(None, Some(&[pod("a", "web-uid", 1)]), None, "", 0).map, "o");
+    }
+
+    #[test]
+    fn a_node_that_an_unknown_operator_decides_on_is_not_called_excluded() {
+        let (place, mut object, node) = (place(), workload("box:2"), node("tainted"));
+        object["spec"]["template"]["spec"]["tolerations"] = json!([{"key": "gpu", "operator": "SemverGt"}]);
+        let scene = Scene::new(Workload::DaemonSet, &place, &object).with_pods(Some(&[]));
+        let query =
+            CoverageQuery { daemon_set: WorkloadRef::of(&place, &object), only: None, search: String::new(), page: 0 };
+        let Coverage { map, tiles, .. } = Coverage::of(&scene, Some(&[&node]), &query, Vec::new());
+        assert!(map == "u" && tiles[0].reason.en.starts_with("Cannot tell"), "{tiles:?}");
+        let forecast = Forecast::of(object.at("spec.template.spec"), [&node]);
+        assert_eq!((forecast.desired, forecast.undecided), (0, 1));
     }
 
     #[test]

@@ -4,3 +4,4 @@ pub mod canary;
 pub mod forecast;
 pub mod grid;
 pub mod placement;
+mod toleration;

@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde_json::Value;
 
+use super::toleration::Toleration;
 use crate::json::Fields;
 use crate::selector::Requirement;
 use crate::text;
@@ -18,6 +19,7 @@ const ADDED_TOLERATIONS: [(&str, &str); 6] = [
     ("pid-pressure", "NoSchedule"),
     ("unschedulable", "NoSchedule"),
 ];
+const OPERATORS: [&str; 6] = ["In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt"];
 const MAX_LABEL_VALUE_LENGTH: usize = 63;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -59,12 +61,18 @@ impl Node {
         }
     }
 
+    /// Those that evict come first.
+    fn barring_taints(&self) -> impl Iterator<Item = &Taint> {
+        let with = |effect: &'static str| self.taints.iter().filter(move |taint| taint.effect == effect);
+        with("NoExecute").chain(with("NoSchedule"))
+    }
+
     fn label(&self, key: &str) -> Option<&str> {
         self.labels.iter().find(|(found, _)| found == key).map(|(_, value)| value.as_str())
     }
 }
 
-/// Why a node gets no pod. Nodes that are out for the same reason have equal exclusions.
+/// Why a node gets no pod, or may get none. Nodes that are out for the same reason have equal exclusions.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Exclusion {
     /// The template names this other node.
@@ -76,12 +84,18 @@ pub enum Exclusion {
         taint: String,
         evicts: bool,
     },
+    /// Nothing is known to keep a pod away, but the answer depends on this operator of a later Kubernetes.
+    UnknownOperator(String),
 }
 
 impl Exclusion {
     /// Whether a pod that is already on the node may stay there.
     pub fn keeps_pod(&self) -> bool {
         matches!(self, Self::Taint { evicts: false, .. })
+    }
+
+    pub fn is_certain(&self) -> bool {
+        !matches!(self, Self::UnknownOperator(_))
     }
 
     pub fn sentence(&self) -> Text {
@@ -98,6 +112,10 @@ impl Exclusion {
                 text!("Does not match the node affinity {en}", "不匹配节点亲和性 {zh}")
             }
             Self::Taint { taint, .. } => text!("Has the untolerated taint {taint}", "存在未容忍的污点 {taint}"),
+            Self::UnknownOperator(operator) => text!(
+                "Cannot tell whether it gets a pod, as Kubridge does not know the operator {operator}",
+                "Kubridge 不认识操作符 {operator}，无法判断该节点是否运行容器组"
+            ),
         }
     }
 }
@@ -120,14 +138,7 @@ struct Rule {
     on_name: bool,
     /// The controller cannot parse a value that no label could have, and then matches no node, even for `NotIn`.
     readable: bool,
-}
-
-#[derive(Clone, Debug)]
-struct Toleration {
-    key: String,
-    /// `None` takes any value.
-    value: Option<String>,
-    effect: String,
+    unknown_operator: Option<String>,
 }
 
 impl Placement {
@@ -135,22 +146,14 @@ impl Placement {
         let selector = pod_spec.pairs("nodeSelector").into_iter().map(|(key, value)| Requirement::equals(key, value));
         let required = pod_spec.at("affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution");
         let term = |term: &Value| {
-            let rules = |list, on_name| term.items(list).iter().map(move |one| (Requirement::from_json(one), on_name));
-            let rules = rules("matchExpressions", false).chain(rules("matchFields", true));
-            rules.map(|(requirement, on_name)| Rule::new(requirement, on_name)).collect()
+            let rules = |list, on_name| term.items(list).iter().map(move |one| Rule::of_expression(one, on_name));
+            rules("matchExpressions", false).chain(rules("matchFields", true)).collect()
         };
 
         let network = pod_spec.flag("hostNetwork").then_some(("network-unavailable", "NoSchedule"));
-        let added = ADDED_TOLERATIONS.into_iter().chain(network).map(|(key, effect)| Toleration {
-            key: format!("node.kubernetes.io/{key}"),
-            value: None,
-            effect: effect.to_owned(),
-        });
-        let own = pod_spec.items("tolerations").iter().map(|toleration| Toleration {
-            key: toleration.string("key").to_owned(),
-            value: (toleration.string("operator") != "Exists").then(|| toleration.string("value").to_owned()),
-            effect: toleration.string("effect").to_owned(),
-        });
+        let added = ADDED_TOLERATIONS.into_iter().chain(network);
+        let added = added.map(|(key, effect)| Toleration::exists(format!("node.kubernetes.io/{key}"), effect));
+        let own = pod_spec.items("tolerations").iter().map(Toleration::of);
         Self {
             node_name: pod_spec.filled("nodeName").map(str::to_owned),
             selector: selector.map(|requirement| Rule::new(requirement, false)).collect(),
@@ -164,7 +167,8 @@ impl Placement {
         if let Some(name) = self.node_name.as_ref().filter(|name| **name != node.name) {
             return Some(Exclusion::NodeName(name.clone()));
         }
-        let missed = |rules: &[Rule]| rules.iter().find(|rule| !rule.matches(node)).map(|rule| rule.spelt.clone());
+        let missed =
+            |rules: &[Rule]| rules.iter().find(|rule| rule.matches(node) == Some(false)).map(|rule| rule.spelt.clone());
         if let Some(term) = missed(&self.selector) {
             return Some(Exclusion::Selector(term));
         }
@@ -173,29 +177,45 @@ impl Placement {
         if let Some(missed) = self.terms.as_ref().and_then(|terms| terms.iter().map(misses).collect()) {
             return Some(Exclusion::Affinity(missed));
         }
-        let untolerated = |effect| node.taints.iter().find(|taint| taint.effect == effect && !self.tolerates(taint));
-        let taint = untolerated("NoExecute").or_else(|| untolerated("NoSchedule"))?;
-        Some(Exclusion::Taint { taint: taint.to_string(), evicts: taint.effect == "NoExecute" })
+        let untolerated = |taint: &Taint| self.tolerations.iter().all(|one| one.tolerates(taint) == Some(false));
+        match node.barring_taints().find(|taint| untolerated(taint)) {
+            Some(taint) => Some(Exclusion::Taint { taint: taint.to_string(), evicts: taint.effect == "NoExecute" }),
+            None => self.deciding_operator(node).map(|operator| Exclusion::UnknownOperator(operator.clone())),
+        }
     }
 
-    fn tolerates(&self, taint: &Taint) -> bool {
-        self.tolerations.iter().any(|Toleration { key, value, effect }| {
-            (key.is_empty() || *key == taint.key)
-                && (effect.is_empty() || *effect == taint.effect)
-                && value.as_ref().is_none_or(|value| *value == taint.value)
-        })
+    /// For a node that nothing is known to exclude: an unknown operator, unless known ones admit the node anyway.
+    fn deciding_operator(&self, node: &Node) -> Option<&String> {
+        let terms = self.terms.as_deref().unwrap_or_default();
+        let met = |term: &Vec<Rule>| !term.is_empty() && term.iter().all(|rule| rule.matches(node) == Some(true));
+        if !terms.is_empty() && !terms.iter().any(met) {
+            let open = terms.iter().filter(|term| term.iter().all(|rule| rule.matches(node) != Some(false)));
+            return open.flatten().find_map(|rule| rule.unknown_operator.as_ref());
+        }
+        let tolerated = |taint: &Taint| self.tolerations.iter().any(|one| one.tolerates(taint) == Some(true));
+        let taint = node.barring_taints().find(|taint| !tolerated(taint))?;
+        self.tolerations.iter().find(|one| one.tolerates(taint).is_none()).map(|one| &one.operator)
     }
 }
 
 impl Rule {
     fn new(requirement: Requirement, on_name: bool) -> Self {
         let readable = on_name || requirement.values.iter().all(|value| is_label_value(value));
-        Self { spelt: requirement.to_string(), requirement, on_name, readable }
+        Self { spelt: requirement.to_string(), requirement, on_name, readable, unknown_operator: None }
     }
 
-    fn matches(&self, node: &Node) -> bool {
+    fn of_expression(expression: &Value, on_name: bool) -> Self {
+        let unknown_operator = expression.filled("operator").filter(|found| !OPERATORS.contains(found));
+        Self {
+            unknown_operator: unknown_operator.map(str::to_owned),
+            ..Self::new(Requirement::from_json(expression), on_name)
+        }
+    }
+
+    /// `None` with an unknown operator.
+    fn matches(&self, node: &Node) -> Option<bool> {
         let found = if self.on_name { Some(node.name.as_str()) } else { node.label(&self.requirement.key) };
-        self.readable && self.requirement.matches(found)
+        self.unknown_operator.is_none().then(|| self.readable && self.requirement.matches(found))
     }
 }
 
@@ -258,5 +278,39 @@ mod tests {
         assert_eq!(reason(json!({}), taints.clone()).unwrap(), "Has the untolerated taint gpu=1:NoExecute");
         let tolerant = json!({"tolerations": [{"key": "gpu", "value": "1"}]});
         assert_eq!(reason(tolerant, taints).unwrap(), "Has the untolerated taint a:NoSchedule");
+    }
+
+    #[test]
+    fn gt_and_lt_compare_the_taints_value_with_the_tolerations_as_integers() {
+        let cases = [
+            ("1000", "Gt", "950", true),
+            ("950", "Gt", "950", false),
+            ("950", "Lt", "950", false),
+            ("99", "Lt", "950", true),
+            ("0", "Gt", "-1", true),
+            ("0999", "Gt", "950", false),
+            ("high", "Lt", "950", false),
+        ];
+        for (found, operator, bound, tolerated) in cases {
+            let pod_spec = json!({"tolerations": [{"key": "sla", "operator": operator, "value": bound}]});
+            let why = reason(pod_spec, json!([{"key": "sla", "value": found, "effect": "NoSchedule"}]));
+            assert_eq!(why.is_none(), tolerated, "{found} {operator} {bound}");
+        }
+    }
+
+    #[test]
+    fn an_unknown_operator_leaves_open_only_what_depends_on_it() {
+        let cannot_tell = Some(Exclusion::UnknownOperator("SemverGt".into()).sentence().en);
+        let taint = |key: &str| json!({"key": key, "value": "1", "effect": "NoSchedule"});
+        let unknown = json!({"key": "a", "operator": "SemverGt", "value": "1"});
+        assert_eq!(reason(json!({"tolerations": [unknown]}), json!([taint("a")])), cannot_tell);
+        assert_eq!(reason(json!({"tolerations": [unknown]}), json!([])), None);
+        assert_eq!(reason(json!({"tolerations": [unknown, {"operator": "Exists"}]}), json!([taint("a")])), None);
+        let other = reason(json!({"tolerations": [unknown]}), json!([taint("a"), taint("b")]));
+        assert_eq!(other.unwrap(), "Has the untolerated taint b=1:NoSchedule");
+
+        let unknown = term("rank", "SemverGt", "7");
+        assert_eq!(reason(affinity(json!([term("disk", "In", "ssd"), unknown])), json!([])), cannot_tell);
+        assert_eq!(reason(affinity(json!([unknown, term("disk", "In", "hdd")])), json!([])), None);
     }
 }

@@ -136,10 +136,15 @@ fn pod_template(scene: &Scene, template: &Value) -> Section {
     let spec = template.at("spec");
     let toleration = |toleration: &Value| {
         let part = |before, field| toleration.filled(field).map(|found| format!("{before}{found}")).unwrap_or_default();
-        let exists = if toleration.string("operator") == "Exists" { " op=Exists" } else { "" };
+        let (sign, operator) = match toleration.string("operator") {
+            "" | "Equal" => ("=", String::new()),
+            "Gt" => (">", String::new()),
+            "Lt" => ("<", String::new()),
+            other => ("=", format!(" op={other}")),
+        };
         let seconds =
             scalar(toleration.at("tolerationSeconds")).map(|found| format!(" for {found}s")).unwrap_or_default();
-        line(format!("{}{}{}{exists}{seconds}", part("", "key"), part("=", "value"), part(":", "effect")).trim())
+        line(format!("{}{}{}{operator}{seconds}", part("", "key"), part(sign, "value"), part(":", "effect")).trim())
     };
     let account = spec.filled("serviceAccountName").map(|name| scene.named_link("serviceaccounts", name));
     let mut facts = vec![

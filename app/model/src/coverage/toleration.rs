@@ -1,0 +1,47 @@
+//! Whether a pod's toleration covers a node's taint.
+
+use serde_json::Value;
+
+use super::placement::Taint;
+use crate::json::Fields;
+
+#[derive(Clone, Debug)]
+pub struct Toleration {
+    key: String,
+    pub operator: String,
+    value: String,
+    effect: String,
+}
+
+impl Toleration {
+    pub fn of(toleration: &Value) -> Self {
+        let [key, operator, value, effect] =
+            ["key", "operator", "value", "effect"].map(|field| toleration.string(field).to_owned());
+        Self { key, operator, value, effect }
+    }
+
+    pub fn exists(key: String, effect: &str) -> Self {
+        Self { key, operator: "Exists".to_owned(), value: String::new(), effect: effect.to_owned() }
+    }
+
+    /// `None` when the answer depends on an operator that is not known here.
+    pub fn tolerates(&self, taint: &Taint) -> Option<bool> {
+        let fits = |own: &str, found: &str| own.is_empty() || own == found;
+        if !fits(&self.key, &taint.key) || !fits(&self.effect, &taint.effect) {
+            return Some(false);
+        }
+        let numbers = || integer(&taint.value).zip(integer(&self.value));
+        match self.operator.as_str() {
+            "" | "Equal" => Some(self.value == taint.value),
+            "Exists" => Some(true),
+            "Gt" => Some(numbers().is_some_and(|(found, bound)| found > bound)),
+            "Lt" => Some(numbers().is_some_and(|(found, bound)| found < bound)),
+            _ => None,
+        }
+    }
+}
+
+/// Kubernetes takes no plus sign and no leading zero here.
+fn integer(text: &str) -> Option<i64> {
+    text.parse().ok().filter(|number: &i64| number.to_string() == text)
+}
