@@ -1,6 +1,7 @@
 //! What single kinds show and do, judged by a real API server.
 #![cfg(test)]
 
+mod forms;
 mod operations;
 mod pod_status;
 #[allow(dead_code, reason = "each suite uses a part of it")]

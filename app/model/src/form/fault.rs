@@ -53,7 +53,8 @@ impl Draft {
             Widget::Text(format) => {
                 self.typed(node).map(|typed| format.parse(typed)).transpose()?;
                 if node.field.path.is_empty() {
-                    return Ok(format != Format::Verbatim && is_empty(self.value(node)));
+                    let may_be_blank = matches!(format, Format::Verbatim | Format::LabelValue | Format::Word);
+                    return Ok(!may_be_blank && is_empty(self.value(node)));
                 }
             }
             Widget::OneOf(_) => return Ok(self.text(node).is_empty()),

@@ -17,7 +17,7 @@ pub enum Format {
     Verbatim,
     /// Any text, trimmed.
     Plain,
-    /// One word that the API server judges.
+    /// An identifier that the API server judges: trimmed, with full-width characters read as ASCII.
     Word,
     /// An RFC 1123 subdomain of at most so many characters.
     Name(u8),
@@ -25,11 +25,15 @@ pub enum Format {
     ShortName,
     LabelKey,
     LabelValue,
+    /// As a label's key, but its prefix may hold capitals.
+    AnnotationKey,
     Image,
     /// From the first number to the second.
     Range(i32, i32),
     /// A 64-bit number from 0, such as a user id.
     Large,
+    /// Any 64-bit number.
+    Integer,
     CountOrPercent,
     PortName,
     /// A port's number or its name.
@@ -69,15 +73,16 @@ impl Format {
         };
         match self {
             _ if text.is_empty() => return Ok(Value::Null),
-            Self::Verbatim | Self::Plain | Self::Schedule => {}
-            Self::Word => letters(text, &|letter| !letter.is_whitespace())?,
+            Self::Verbatim | Self::Plain | Self::Word | Self::Schedule => {}
             Self::Name(most) => name(text, most.into(), "-.")?,
             Self::ShortName => name(text, MAX_LABEL_LENGTH, "-")?,
             Self::LabelKey => label_key(text)?,
+            Self::AnnotationKey => label_key(&text.to_ascii_lowercase())?,
             Self::LabelValue => label(text)?,
             Self::Image => image(text)?,
             Self::Range(least, most) => return number(text, least.into(), most.into()),
             Self::Large => return number(text, 0, i64::MAX),
+            Self::Integer => return number(text, i64::MIN, i64::MAX),
             Self::CountOrPercent => {
                 return match text.strip_suffix('%') {
                     Some(percent) => Ok(format!("{}%", number(percent.trim_end(), 0, i32::MAX.into())?).into()),
@@ -179,7 +184,7 @@ fn number(text: &str, least: i64, most: i64) -> Result<Value, Text> {
 }
 
 fn quantity(text: &str, bytes: bool) -> Result<Value, Text> {
-    let (amount, unit) = quantity::split(text);
+    let (amount, unit) = quantity::split(text.strip_prefix('+').unwrap_or(text));
     let unit = unit.trim_start();
     if unit.starts_with(',') {
         return Err(text!(

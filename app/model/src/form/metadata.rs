@@ -14,13 +14,10 @@ pub const ANNOTATIONS: Field = map(
     "annotations",
     "Annotations",
     "注解",
-    &item("Annotation", "注解", &entry(Format::LabelKey, Suggest::Nothing, Format::Verbatim, Suggest::Nothing)),
+    &item("Annotation", "注解", &entry(Format::AnnotationKey, Suggest::Nothing, Format::Verbatim, Suggest::Nothing)),
 );
 
-pub const NAME_LOCK: Lock =
-    Lock {
-        path: "metadata.name", except: &[], reason: Label("An object cannot be renamed.", "对象创建后不能改名。")
-    };
+pub const NAME_LOCK: Lock = lock("metadata.name", Label("An object cannot be renamed.", "对象创建后不能改名。"));
 
 pub const fn name(format: Format) -> Field {
     text("name", "Name", "名称", format).required().width(Width::Half)

@@ -119,7 +119,7 @@ impl Draft {
         let (mut lock, mut locked) = (None, false);
         if !self.is_new() {
             let path = place.split('.').filter(|step| row_id(step).is_none()).fold(String::new(), |a, b| join(&a, b));
-            lock = self.form.locks.iter().find(|lock| within(&path, lock.path));
+            lock = self.form.locks.iter().find(|lock| within(&path, lock.path) && (lock.applies)(&self.start));
             locked = lock.is_some_and(|lock| !lock.except.iter().any(|open| within(&path, open)));
         }
         Node {

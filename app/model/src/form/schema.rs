@@ -1,5 +1,7 @@
 //! The vocabulary that forms are written in.
 
+use serde_json::Value;
+
 use super::suggest::Suggest;
 use super::{Draft, Format, Link, Node};
 use crate::text::{Label, Text};
@@ -24,12 +26,19 @@ impl Form {
     }
 }
 
-/// Fields that Kubernetes refuses to change once the object exists. These paths skip list indexes.
-#[derive(Debug)]
+/// Fields that Kubernetes refuses to change once the object exists. These paths skip list indexes. Of the locks that
+/// cover a field, the first that applies counts.
+#[derive(Clone, Copy, Debug)]
 pub struct Lock {
     pub path: &'static str,
     pub except: &'static [&'static str],
     pub reason: Label,
+    /// Is asked about the cluster's object.
+    pub applies: fn(&Value) -> bool,
+}
+
+pub const fn lock(path: &'static str, reason: Label) -> Lock {
+    Lock { path, except: &[], reason, applies: |_| true }
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -58,14 +58,13 @@ pub const WORKLOAD: Field = titled(
 )
 .help("The pods that match belong to this workload.", "匹配此选择器的容器组都由该工作负载管理。");
 
-pub const LOCK: Lock = Lock {
-    path: "spec.selector",
-    except: &[],
-    reason: Label(
+pub const LOCK: Lock = lock(
+    "spec.selector",
+    Label(
         "Kubernetes refuses to change a selector, as that would orphan the pods. Create a new workload to use another.",
         "Kubernetes 不允许修改选择器，否则现有容器组将无人管理。如需更换，请创建新的工作负载。",
     ),
-};
+);
 
 fn selects_something(draft: &Draft, _: &Node) -> Option<Text> {
     let selector = Selector::from_json(draft.object().at("spec.selector"));

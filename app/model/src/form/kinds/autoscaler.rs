@@ -91,7 +91,7 @@ const METRIC: Field = item(
         group("resource", &[RESOURCE, RESOURCE_TARGET]).when("type", &["Resource"]),
         group(
             "containerResource",
-            &[text("container", "Container", "容器", Format::ShortName).required(), RESOURCE, RESOURCE_TARGET],
+            &[text("container", "Container", "容器", Format::Word).required(), RESOURCE, RESOURCE_TARGET],
         )
         .when("type", &["ContainerResource"]),
         group("pods", &[NAMED_METRIC, group("target", &target(&["AverageValue"]))]).when("type", &["Pods"]),

@@ -2,6 +2,7 @@ use crate::form::metadata::{self, NAME_LOCK};
 use crate::form::schema::*;
 use crate::form::suggest::Suggest;
 use crate::form::{Format, pod};
+use crate::json::Fields;
 use crate::text::Label;
 
 const JOB_FIELDS: &[Field] = &[
@@ -37,12 +38,25 @@ const JOB_FIELDS: &[Field] = &[
 const SUSPEND: Field = flag("suspend", "Suspended", "暂停").or("false");
 
 const fn fixed(path: &'static str) -> Lock {
-    Lock {
-        path,
-        except: &[],
-        reason: Label("Kubernetes refuses to change this on an existing Job.", "Kubernetes 不允许修改已有任务的此项。"),
-    }
+    lock(path, Label("Kubernetes refuses to change this on an existing Job.", "Kubernetes 不允许修改已有任务的此项。"))
 }
+
+/// Until a suspended Job first starts, it can be sent to other nodes.
+const UNSTARTED_TEMPLATE: Lock = Lock {
+    except: &[
+        "spec.template.metadata",
+        "spec.template.spec.nodeSelector",
+        "spec.template.spec.tolerations",
+        "spec.template.spec.affinity.nodeAffinity",
+        "spec.template.spec.schedulingGates",
+    ],
+    applies: |job| job.flag("spec.suspend") && job.filled("status.startTime").is_none(),
+    ..fixed("spec.template")
+};
+
+/// An Indexed Job's completions can change together with its parallelism.
+const COMPLETIONS: Lock =
+    Lock { applies: |job| job.string("spec.completionMode") != "Indexed", ..fixed("spec.completions") };
 
 pub const JOB: Form = Form {
     title: Label("Job", "任务"),
@@ -55,7 +69,7 @@ pub const JOB: Form = Form {
         titled("spec", "Job", "任务", &[SUSPEND, group("", JOB_FIELDS)]),
         pod::template("spec.template"),
     ]),
-    locks: &[NAME_LOCK, fixed("spec.template"), fixed("spec.completions"), fixed("spec.completionMode")],
+    locks: &[NAME_LOCK, UNSTARTED_TEMPLATE, fixed("spec.template"), COMPLETIONS, fixed("spec.completionMode")],
 };
 
 const SCHEDULE: &[Field] = &[

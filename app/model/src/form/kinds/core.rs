@@ -2,6 +2,7 @@ use crate::form::metadata::{self, ANNOTATIONS, NAME_LOCK};
 use crate::form::schema::*;
 use crate::form::suggest::Suggest;
 use crate::form::{Format, pod};
+use crate::json::Fields;
 use crate::text::Label;
 
 pub const POD: Form = Form {
@@ -10,22 +11,36 @@ pub const POD: Form = Form {
     kind: "Pod",
     blank: r#"{"spec":{"containers":[{}]}}"#,
     root: tabs(&[metadata::TAB, pod::CONTAINERS, pod::VOLUMES, pod::SETTINGS]),
-    locks: &[
-        NAME_LOCK,
-        Lock {
-            path: "spec",
-            except: &[
-                "spec.containers.image",
-                "spec.initContainers.image",
-                "spec.tolerations",
-                "spec.activeDeadlineSeconds",
-            ],
-            reason: Label(
-                "An existing pod takes only new images, more tolerations and a shorter deadline. For the rest, edit its workload.",
-                "已有的容器组只能更换镜像、增加容忍度或缩短最长运行时间。其余内容请修改它的工作负载。",
-            ),
-        },
+    locks: &[NAME_LOCK, GATED_SPEC, SPEC],
+};
+
+const SPEC: Lock = Lock {
+    except: &["spec.containers.image", "spec.initContainers.image", "spec.tolerations", "spec.activeDeadlineSeconds"],
+    ..lock(
+        "spec",
+        Label(
+            "An existing pod takes only new images, more tolerations and a shorter deadline. For the rest, edit its workload.",
+            "已有的容器组只能更换镜像、增加容忍度或缩短最长运行时间。其余内容请修改它的工作负载。",
+        ),
+    )
+};
+
+const GATED_SPEC: Lock = Lock {
+    path: "spec",
+    except: &[
+        "spec.containers.image",
+        "spec.initContainers.image",
+        "spec.tolerations",
+        "spec.activeDeadlineSeconds",
+        "spec.nodeSelector",
+        "spec.affinity.nodeAffinity",
+        "spec.schedulingGates",
     ],
+    reason: Label(
+        "A gated pod takes only new images, more tolerations, a shorter deadline, a narrower choice of nodes and fewer gates.",
+        "带调度门的容器组只能更换镜像、增加容忍度、缩短最长运行时间、缩小节点范围或移除调度门。",
+    ),
+    applies: |pod| !pod.items("spec.schedulingGates").is_empty(),
 };
 
 const NAMESPACE_LABEL: Field = item(

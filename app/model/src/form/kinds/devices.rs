@@ -81,14 +81,13 @@ const BASICS: Field = group("metadata", &metadata::fields(Format::NAME));
 const CLAIM_METADATA: Field =
     section("spec.metadata", "Labels and annotations of its claims", "所生成声明的标签和注解", &[LABELS, ANNOTATIONS]);
 
-const SPEC_LOCK: Lock = Lock {
-    path: "spec",
-    except: &[],
-    reason: Label(
+const SPEC_LOCK: Lock = lock(
+    "spec",
+    Label(
         "Kubernetes does not let this change. Use “Duplicate” on its page to make a changed copy.",
         "Kubernetes 不允许修改这部分内容。请在其详情页通过“复制”创建一个修改后的副本。",
     ),
-};
+);
 
 const NESTED: &[Field] = &[
     cards("requests", "Requests", "设备请求", &item("Request", "请求", &[NAME, one_of("Takes", "选择方式", WAYS)]))

@@ -17,15 +17,15 @@ const MIN_READY: Field = text("minReadySeconds", "Minimum ready time (s)", "最�
 
 const HISTORY: Field = text("revisionHistoryLimit", "Revisions to keep", "保留的历史版本数", Format::COUNT).or("10");
 
-const UNAVAILABLE: Field =
-    text("rollingUpdate.maxUnavailable", "Max unavailable", "最大不可用数", Format::CountOrPercent)
-        .when("type", ROLLING)
-        .help("Pods, or a percentage such as 25%.", "容器组个数，或 25% 这样的百分比。");
+const UNAVAILABLE: Field = text("maxUnavailable", "Max unavailable", "最大不可用数", Format::CountOrPercent)
+    .help("Pods, or a percentage such as 25%.", "容器组个数，或 25% 这样的百分比。");
 
-const SURGE: Field =
-    text("rollingUpdate.maxSurge", "Max surge", "最大超出数", Format::CountOrPercent).when("type", ROLLING);
+const SURGE: Field = text("maxSurge", "Max surge", "最大超出数", Format::CountOrPercent);
 
-const ROLLING: &[&str] = &["", "RollingUpdate"];
+/// With another strategy the whole object must go, including what the form has no field for.
+const fn rolling_update(fields: &'static [Field]) -> Field {
+    group("rollingUpdate", fields).when("type", &["", "RollingUpdate"])
+}
 
 const ROLLING_OR_ON_DELETE: Field = choice("type", "Update strategy", "更新策略", &["RollingUpdate", "OnDelete"])
     .or("RollingUpdate")
@@ -53,8 +53,10 @@ const DAEMON_SET_UPDATES: Field = titled(
             "updateStrategy",
             &[
                 ROLLING_OR_ON_DELETE,
-                UNAVAILABLE.or("1"),
-                SURGE.or("0").help("Above 0, max unavailable must be 0.", "大于 0 时，最大不可用数须为 0。"),
+                rolling_update(&[
+                    UNAVAILABLE.or("1"),
+                    SURGE.or("0").help("Above 0, max unavailable must be 0.", "大于 0 时，最大不可用数须为 0。"),
+                ]),
             ],
         ),
         MIN_READY,
@@ -86,8 +88,7 @@ const DEPLOYMENT_UPDATES: Field = titled(
                 choice("type", "Update strategy", "更新策略", &["RollingUpdate", "Recreate"])
                     .or("RollingUpdate")
                     .help("Recreate stops all old pods first.", "Recreate 会先停止全部旧容器组。"),
-                UNAVAILABLE.or("25%"),
-                SURGE.or("25%"),
+                rolling_update(&[UNAVAILABLE.or("25%"), SURGE.or("25%")]),
             ],
         ),
         MIN_READY,
@@ -103,7 +104,7 @@ const fn fixed(path: &'static str) -> Lock {
         "Kubernetes refuses to change this on an existing StatefulSet.",
         "Kubernetes 不允许修改已有有状态副本集的此项。",
     );
-    Lock { path, except: &[], reason }
+    lock(path, reason)
 }
 
 pub const STATEFUL_SET: Form = Form {
@@ -127,6 +128,10 @@ pub const STATEFUL_SET: Form = Form {
     ],
 };
 
+const PARTITION: Field = text("partition", "Partition", "分区", Format::COUNT)
+    .or("0")
+    .help("Pods with a lower ordinal keep the old revision.", "序号小于此值的容器组保持旧版本。");
+
 const STATEFUL_SET_FIELDS: &[Field] = &[
     REPLICAS,
     reference("serviceName", "Service name", "服务名称", "services")
@@ -138,18 +143,10 @@ const STATEFUL_SET_FIELDS: &[Field] = &[
         "Updates",
         "更新",
         &[
-            group(
-                "updateStrategy",
-                &[
-                    ROLLING_OR_ON_DELETE,
-                    text("rollingUpdate.partition", "Partition", "分区", Format::COUNT)
-                        .or("0")
-                        .when("type", ROLLING)
-                        .help("Pods with a lower ordinal keep the old revision.", "序号小于此值的容器组保持旧版本。"),
-                ],
-            ),
+            group("updateStrategy", &[ROLLING_OR_ON_DELETE, rolling_update(&[PARTITION])]),
             MIN_READY,
-            HISTORY,
+            // A negative limit keeps them all.
+            Field { widget: Widget::Text(Format::Range(i32::MIN, i32::MAX)), ..HISTORY },
             text("ordinals.start", "First ordinal", "起始序号", Format::COUNT).or("0"),
         ],
     ),

@@ -69,7 +69,7 @@ const PORT: Field = item(
         text("containerPort", "Container port", "容器端口", Format::PORT_NUMBER).required(),
         text("name", "Name", "名称", Format::PortName).check(unique),
         choice("protocol", "Protocol", "协议", &["TCP", "UDP", "SCTP"]).or("TCP"),
-        text("hostPort", "Host port", "主机端口", Format::PORT_NUMBER),
+        text("hostPort", "Host port", "主机端口", Format::Range(0, 65535)),
     ],
 );
 
@@ -97,7 +97,7 @@ pub const RESOURCE_REFERENCE: &[Field] = &[
         "requests.cpu",
         "requests.memory",
     ])),
-    text("containerName", "Container", "容器", Format::ShortName),
+    text("containerName", "Container", "容器", Format::Word),
     text("divisor", "Divisor", "除数", Format::Quantity).or("1"),
 ];
 

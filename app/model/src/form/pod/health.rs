@@ -57,10 +57,10 @@ const PROBE: Widget = Widget::Optional(
             "",
             &[
                 text("initialDelaySeconds", "Initial delay (s)", "初始延迟（秒）", Format::COUNT).or("0"),
-                text("periodSeconds", "Period (s)", "间隔（秒）", Format::POSITIVE).or("10"),
-                text("timeoutSeconds", "Timeout (s)", "超时（秒）", Format::POSITIVE).or("1"),
-                text("failureThreshold", "Failure threshold", "失败阈值", Format::POSITIVE).or("3"),
-                text("successThreshold", "Success threshold", "成功阈值", Format::POSITIVE).or("1"),
+                text("periodSeconds", "Period (s)", "间隔（秒）", Format::COUNT).or("10"),
+                text("timeoutSeconds", "Timeout (s)", "超时（秒）", Format::COUNT).or("1"),
+                text("failureThreshold", "Failure threshold", "失败阈值", Format::COUNT).or("3"),
+                text("successThreshold", "Success threshold", "成功阈值", Format::COUNT).or("1"),
             ],
         ),
     ],
@@ -85,11 +85,7 @@ const HOOK: Widget = Widget::Optional(
     &[one_of(
         "Handler",
         "方式",
-        &[
-            EXEC,
-            HTTP,
-            optional("sleep", "Sleep", "等待", &[text("seconds", "Seconds", "秒数", Format::Large).required()]),
-        ],
+        &[EXEC, HTTP, optional("sleep", "Sleep", "等待", &[text("seconds", "Seconds", "秒数", Format::Large).or("0")])],
     )],
     r#"{"exec":{"command":[""]}}"#,
 );

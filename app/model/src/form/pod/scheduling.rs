@@ -30,12 +30,13 @@ pub const TOLERATIONS: Field = rows(
                 .width(Width::Half)
                 .suggest(Suggest::TaintKeys)
                 .check(names_a_taint),
-            choice("operator", "Operator", "操作符", &["Equal", "Exists"]).or("Equal"),
-            text("value", "Value", "值", Format::LabelValue)
+            choice("operator", "Operator", "操作符", &["Equal", "Exists", "Gt", "Lt"]).or("Equal"),
+            text("value", "Value", "值", Format::Word)
                 .suggest(Suggest::TaintValues)
-                .when("operator", &["", "Equal"]),
+                .check(could_equal_a_taint)
+                .when("operator", &["", "Equal", "Gt", "Lt"]),
             choice("effect", "Effect", "效果", &["NoSchedule", "PreferNoSchedule", "NoExecute"]),
-            text("tolerationSeconds", "For (s)", "容忍时长（秒）", Format::Large).when("effect", &["NoExecute"]),
+            text("tolerationSeconds", "For (s)", "容忍时长（秒）", Format::Integer).when("effect", &["NoExecute"]),
         ],
     ),
 )
@@ -48,6 +49,12 @@ fn names_a_taint(draft: &Draft, key: &Node) -> Option<Text> {
     (!draft.is_filled(key) && draft.sibling_text(key, "operator") != "Exists").then(|| {
         text!("Name a key, or choose Exists to tolerate every taint.", "请填写键，或选择 Exists 以容忍所有污点。")
     })
+}
+
+/// The other operators take numbers, which may be negative.
+fn could_equal_a_taint(draft: &Draft, value: &Node) -> Option<Text> {
+    let equal = matches!(draft.sibling_text(value, "operator").as_str(), "" | "Equal");
+    Format::LabelValue.parse(draft.value(value).as_str().filter(|_| equal)?).err()
 }
 
 const REQUIRED: &str = "requiredDuringSchedulingIgnoredDuringExecution";

@@ -75,10 +75,7 @@ pub const POD: &[Field] = &[
         &item(
             "Sysctl",
             "内核参数",
-            &[
-                text("name", "Name", "名称", Format::Word).required(),
-                text("value", "Value", "值", Format::Plain).required(),
-            ],
+            &[text("name", "Name", "名称", Format::Word).required(), text("value", "Value", "值", Format::Plain)],
         ),
     ),
     PROFILES,

@@ -40,7 +40,7 @@ const GATES: Field = rows(
 const LIFETIME: &[Field] = &[
     reference("priorityClassName", "Priority class", "优先级类", "priorityclasses.scheduling.k8s.io"),
     reference("runtimeClassName", "Runtime class", "运行时类", "runtimeclasses.node.k8s.io"),
-    text("terminationGracePeriodSeconds", "Grace period (s)", "终止宽限期（秒）", Format::Large)
+    text("terminationGracePeriodSeconds", "Grace period (s)", "终止宽限期（秒）", Format::Integer)
         .or("30")
         .help("From SIGTERM to SIGKILL.", "从 SIGTERM 到 SIGKILL 的时间。"),
     choice("restartPolicy", "Restart policy", "重启策略", &["Always", "OnFailure", "Never"])
@@ -56,7 +56,7 @@ const IDENTITY: &[Field] = &[
         "imagePullSecrets",
         "Image pull secrets",
         "镜像拉取凭据",
-        &item("Pull secret", "拉取凭据", &[reference("name", "Secret", "Secret", "secrets").required()]),
+        &item("Pull secret", "拉取凭据", &[reference("name", "Secret", "Secret", "secrets")]),
     ),
 ];
 

@@ -94,7 +94,10 @@ const SOURCES: &[Field] = &[
         "emptyDir",
         "Empty directory",
         "临时目录（emptyDir）",
-        &[choice("medium", "Medium", "介质", &["Memory"]), text("sizeLimit", "Size limit", "容量上限", Format::Bytes)],
+        &[
+            choice("medium", "Medium", "介质", &["Memory", "HugePages"]),
+            text("sizeLimit", "Size limit", "容量上限", Format::Bytes),
+        ],
     ),
     optional(
         "hostPath",
