@@ -53,14 +53,17 @@ mod tests {
 
     #[test]
     fn numbers_in_names_compare_by_value() {
-        assert_ascending(&["", "db", "db-0", "db-1", "db-1-2", "db-1-10", "db-01", "db-2", "db-10", "db-a", "db1", "库2"]);
+        assert_ascending(&[
+            "", "db", "db-0", "db-1", "db-1-2", "db-1-10", "db-01", "db-2", "db-10", "db-a", "db1", "库2",
+        ]);
         assert_ascending(&["v1.9.12", "v1.10.2", "v1.10.11", "v99999999999999999999", "v100000000000000000000"]);
     }
 
     #[test]
     fn the_order_is_total() {
         let mut random = fastrand::Rng::with_seed(1);
-        let mut text = || (0..random.usize(..6)).map(|_| random.choice(['0', '1', '9', '-', 'a', 'é']).unwrap()).collect();
+        let mut text =
+            || (0..random.usize(..6)).map(|_| random.choice(['0', '1', '9', '-', 'a', 'é']).unwrap()).collect();
         let mut texts: Vec<String> = (0..600).map(|_| text()).collect();
         texts.sort_by(|a, b| compare(a, b));
         texts.dedup();

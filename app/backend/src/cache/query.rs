@@ -111,7 +111,8 @@ impl Search {
             return all.skip(start).take(size).collect();
         }
         let scale = shares.iter().map(|share| share.order.scale()).max().unwrap_or_default();
-        let mut all: Vec<_> = all.map(|(share, entry)| (share.order.on_scale(scale).rank(entry), share, entry)).collect();
+        let mut all: Vec<_> =
+            all.map(|(share, entry)| (share.order.on_scale(scale).rank(entry), share, entry)).collect();
         let start = start.min(all.len());
         // The rows of earlier pages need no order among themselves.
         if (1..all.len()).contains(&start) {
@@ -190,7 +191,8 @@ mod tests {
 
     #[test]
     fn a_column_is_read_as_durations_for_as_long_as_it_holds_one() {
-        let mut store = served_store("one", vec![served_item("a", "5m"), served_item("b", "2"), served_item("c", "900")]);
+        let mut store =
+            served_store("one", vec![served_item("a", "5m"), served_item("b", "2"), served_item("c", "900")]);
         let search = Search::new(&ListQuery { sort: "every".into(), size: 1, ..Default::default() }).unwrap();
         let (mut known, hour) = (search.matches(&store), || vec![served_item("d", "1h")]);
         for (change, first) in [(Change::Applied(hour()), "b"), (Change::Deleted(hour()), "a")] {

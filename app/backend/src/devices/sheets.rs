@@ -75,7 +75,8 @@ fn generated(template: &str, sources: &Sources) -> Section {
     for pod in pods.iter().flatten() {
         let uses = consumer(pod).into_iter().flat_map(|(_, pod)| &pod.uses);
         for used in uses.filter(|used| used.template == template) {
-            let found = claims.as_ref().map(|all| all.binary_search_by(|claim| natural::compare(&claim.name, &used.claim)));
+            let found =
+                claims.as_ref().map(|all| all.binary_search_by(|claim| natural::compare(&claim.name, &used.claim)));
             let state = match (&claims, found) {
                 (Ok(all), Ok(Ok(index))) => all[index].cells.first().cloned().unwrap_or_default(),
                 // Not made yet, or deleted when its pod ended.

@@ -104,7 +104,8 @@ async fn a_pod_s_columns_equal_those_of_the_api_server() {
             let status = status(&mut rng, &spec);
             let (object, mut theirs) = printed(&sandbox, &pod, &status).await;
             // Up to 1.34 a completed first container hides a failed one. Later servers print the word of that one.
-            let failed = status.items("containerStatuses").iter().find(|one| one.integer("state.terminated.exitCode") != 0);
+            let failed =
+                status.items("containerStatuses").iter().find(|one| one.integer("state.terminated.exitCode") != 0);
             if let ("Completed" | "NotReady", Some(failed)) = (theirs[1].as_str(), failed) {
                 let mut alone = status.clone();
                 alone["containerStatuses"] = json!([failed]);

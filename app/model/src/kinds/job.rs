@@ -58,7 +58,9 @@ fn summarize(job: &Value) -> Summary {
 fn completions(job: &Value) -> Cell {
     let (succeeded, parallelism) = (job.integer("status.succeeded"), job.integer("spec.parallelism"));
     match job.at("spec.completions").as_i64() {
-        None if parallelism > 1 => Cell::words(text!("{succeeded}/1 of {parallelism}", "{succeeded}/1（并行 {parallelism}）")),
+        None if parallelism > 1 => {
+            Cell::words(text!("{succeeded}/1 of {parallelism}", "{succeeded}/1（并行 {parallelism}）"))
+        }
         wanted => Cell::text(&format!("{succeeded}/{}", wanted.unwrap_or(1))),
     }
 }
