@@ -109,7 +109,7 @@ fn inputs(format: Format) -> Vec<(String, Value)> {
     let numbers = NUMBERS.iter().map(|number| ((*number).to_owned(), number.parse().unwrap()));
     let words = WORDS.iter().map(text).chain(LENGTHS.map(|length| text(&"a".repeat(length).as_str())));
     match format {
-        Format::Range(..) | Format::Large | Format::Integer => numbers.collect(),
+        Format::Range(..) | Format::AtLeast(_) => numbers.collect(),
         Format::Mode => vec![("-1".into(), json!(-1)), ("1000".into(), json!(0o1000))],
         Format::CountOrPercent => numbers.chain(["-1%", "1.5%", "a"].iter().map(text)).collect(),
         Format::Port => numbers.chain(words).collect(),
@@ -212,7 +212,7 @@ async fn a_form_refuses_nothing_that_the_api_server_accepts_but_the_documented_m
             let accepted = example.dry_run(&sandbox, Verb::Create, &case.object).await.is_ok();
             accepted.then(|| format!("{kind} {}: {:?}", case.path, case.input))
         };
-        let verdicts: Vec<_> = futures::stream::iter(&cases).map(|case| judge(case)).buffered(4).collect().await;
+        let verdicts: Vec<_> = futures::stream::iter(&cases).map(judge).buffered(4).collect().await;
         wrong.extend(verdicts.into_iter().flatten());
     }
     assert!(wrong.is_empty(), "the API server accepts {wrong:#?}");

@@ -30,10 +30,8 @@ pub enum Format {
     Image,
     /// From the first number to the second.
     Range(i32, i32),
-    /// A 64-bit number from 0, such as a user id.
-    Large,
-    /// Any 64-bit number.
-    Integer,
+    /// A 64-bit number.
+    AtLeast(i64),
     CountOrPercent,
     PortName,
     /// A port's number or its name.
@@ -52,6 +50,8 @@ impl Format {
     pub const NAME: Self = Self::Name(MAX_NAME_LENGTH as u8);
     pub const COUNT: Self = Self::Range(0, i32::MAX);
     pub const POSITIVE: Self = Self::Range(1, i32::MAX);
+    pub const LARGE: Self = Self::AtLeast(0);
+    pub const INTEGER: Self = Self::AtLeast(i64::MIN);
     pub const PORT_NUMBER: Self = Self::Range(1, 65535);
 
     pub fn show(self, value: &Value) -> String {
@@ -81,8 +81,7 @@ impl Format {
             Self::LabelValue => label(text)?,
             Self::Image => image(text)?,
             Self::Range(least, most) => return number(text, least.into(), most.into()),
-            Self::Large => return number(text, 0, i64::MAX),
-            Self::Integer => return number(text, i64::MIN, i64::MAX),
+            Self::AtLeast(least) => return number(text, least, i64::MAX),
             Self::CountOrPercent => {
                 return match text.strip_suffix('%') {
                     Some(percent) => Ok(format!("{}%", number(percent.trim_end(), 0, i32::MAX.into())?).into()),

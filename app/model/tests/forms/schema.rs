@@ -22,7 +22,7 @@ fn each_field(field: &Field, scope: &str, visit: &mut dyn FnMut(&Field, &str)) {
 pub fn samples(format: Format) -> &'static [&'static str] {
     match format {
         Format::Range(..) | Format::Mode => &["7"],
-        Format::Large | Format::Integer => &["8589934592"],
+        Format::AtLeast(_) => &["8589934592"],
         Format::CountOrPercent => &["7", "7%"],
         Format::Port => &["80", "http"],
         Format::Quantity | Format::Bytes => &["1Gi"],

@@ -9,7 +9,7 @@ fn text_is_read_as_people_type_it() {
         (Format::PORT_NUMBER, "８０", json!(80)),
         (Format::Port, "８０", json!(80)),
         (Format::Port, "http", json!("http")),
-        (Format::Large, "9007199254740993", json!(9007199254740993_i64)),
+        (Format::LARGE, "9007199254740993", json!(9007199254740993_i64)),
         (Format::CountOrPercent, "25 ％", json!("25%")),
         (Format::CountOrPercent, "0", json!(0)),
         (Format::Bytes, "80M", json!("80M")),

@@ -29,7 +29,7 @@ const JOB_FIELDS: &[Field] = &[
                     "Never 在新容器组中重试，OnFailure 在原容器组中重试。",
                 ),
             text("backoffLimit", "Retries", "重试次数", Format::COUNT).or("6"),
-            text("activeDeadlineSeconds", "Deadline (s)", "最长运行时间（秒）", Format::Large),
+            text("activeDeadlineSeconds", "Deadline (s)", "最长运行时间（秒）", Format::LARGE),
             text("ttlSecondsAfterFinished", "Delete when finished for (s)", "结束后保留（秒）", Format::COUNT),
         ],
     ),
@@ -93,7 +93,7 @@ const SCHEDULE: &[Field] = &[
     preview(Preview::Schedule),
     choice("concurrencyPolicy", "If the last run is not over", "上次运行未结束时", &["Allow", "Forbid", "Replace"])
         .or("Allow"),
-    text("startingDeadlineSeconds", "Start at most so late (s)", "最迟启动期限（秒）", Format::Large),
+    text("startingDeadlineSeconds", "Start at most so late (s)", "最迟启动期限（秒）", Format::LARGE),
     SUSPEND,
     text("successfulJobsHistoryLimit", "Successful Jobs to keep", "保留的成功任务数", Format::COUNT).or("3"),
     text("failedJobsHistoryLimit", "Failed Jobs to keep", "保留的失败任务数", Format::COUNT).or("1"),

@@ -137,7 +137,7 @@ const WISH: Field = group(
             .suggest(crate::form::suggest::Suggest::Names(devices::CLASSES))
             .required(),
         field("allocationMode", "How many", "分配方式", Widget::Named(MODES)),
-        text("count", "Count", "数量", Format::POSITIVE).or("1").when("allocationMode", &["", "ExactCount"]),
+        text("count", "Count", "数量", Format::AtLeast(1)).or("1").when("allocationMode", &["", "ExactCount"]),
         SELECTORS.help(
             "CEL expressions that narrow the class, such as device.attributes[\"gpu.example.com\"].model == \"a100\".",
             "用 CEL 表达式进一步筛选设备，例如 device.attributes[\"gpu.example.com\"].model == \"a100\"。",

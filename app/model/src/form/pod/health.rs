@@ -85,7 +85,7 @@ const HOOK: Widget = Widget::Optional(
     &[one_of(
         "Handler",
         "方式",
-        &[EXEC, HTTP, optional("sleep", "Sleep", "等待", &[text("seconds", "Seconds", "秒数", Format::Large).or("0")])],
+        &[EXEC, HTTP, optional("sleep", "Sleep", "等待", &[text("seconds", "Seconds", "秒数", Format::LARGE).or("0")])],
     )],
     r#"{"exec":{"command":[""]}}"#,
 );

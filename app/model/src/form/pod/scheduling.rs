@@ -36,7 +36,7 @@ pub const TOLERATIONS: Field = rows(
                 .check(could_equal_a_taint)
                 .when("operator", &["", "Equal", "Gt", "Lt"]),
             choice("effect", "Effect", "效果", &["NoSchedule", "PreferNoSchedule", "NoExecute"]),
-            text("tolerationSeconds", "For (s)", "容忍时长（秒）", Format::Integer).when("effect", &["NoExecute"]),
+            text("tolerationSeconds", "For (s)", "容忍时长（秒）", Format::INTEGER).when("effect", &["NoExecute"]),
         ],
     ),
 )

@@ -5,8 +5,8 @@ use crate::form::suggest::Suggest;
 const IDENTITY: Field = group(
     "",
     &[
-        text("runAsUser", "Run as user", "运行用户 ID", Format::Large),
-        text("runAsGroup", "Run as group", "运行组 ID", Format::Large),
+        text("runAsUser", "Run as user", "运行用户 ID", Format::LARGE),
+        text("runAsGroup", "Run as group", "运行组 ID", Format::LARGE),
         flag("runAsNonRoot", "Must not run as root", "禁止以 root 运行"),
     ],
 );
@@ -64,10 +64,10 @@ pub const CONTAINER: &[Field] = &[
 
 pub const POD: &[Field] = &[
     IDENTITY,
-    text("fsGroup", "Group of the volumes", "卷的属组 ID", Format::Large),
+    text("fsGroup", "Group of the volumes", "卷的属组 ID", Format::LARGE),
     choice("fsGroupChangePolicy", "Change their ownership", "修改卷属组的时机", &["Always", "OnRootMismatch"])
         .or("Always"),
-    rows("supplementalGroups", "Supplemental groups", "附加组", &text("", "Group", "组 ID", Format::Large)),
+    rows("supplementalGroups", "Supplemental groups", "附加组", &text("", "Group", "组 ID", Format::LARGE)),
     rows(
         "sysctls",
         "Sysctls",

@@ -40,13 +40,13 @@ const GATES: Field = rows(
 const LIFETIME: &[Field] = &[
     reference("priorityClassName", "Priority class", "优先级类", "priorityclasses.scheduling.k8s.io"),
     reference("runtimeClassName", "Runtime class", "运行时类", "runtimeclasses.node.k8s.io"),
-    text("terminationGracePeriodSeconds", "Grace period (s)", "终止宽限期（秒）", Format::Integer)
+    text("terminationGracePeriodSeconds", "Grace period (s)", "终止宽限期（秒）", Format::INTEGER)
         .or("30")
         .help("From SIGTERM to SIGKILL.", "从 SIGTERM 到 SIGKILL 的时间。"),
     choice("restartPolicy", "Restart policy", "重启策略", &["Always", "OnFailure", "Never"])
         .or("Always")
         .only(BARE_POD),
-    text("activeDeadlineSeconds", "Deadline (s)", "最长运行时间（秒）", Format::Large).only(BARE_POD),
+    text("activeDeadlineSeconds", "Deadline (s)", "最长运行时间（秒）", Format::LARGE).only(BARE_POD),
 ];
 
 const IDENTITY: &[Field] = &[

@@ -72,7 +72,7 @@ const PROJECTION: Field = one_of(
             &[
                 FILE,
                 text("audience", "Audience", "受众", Format::Plain),
-                text("expirationSeconds", "Lifetime (s)", "有效期（秒）", Format::Large).or("3600"),
+                text("expirationSeconds", "Lifetime (s)", "有效期（秒）", Format::LARGE).or("3600"),
             ],
         ),
     ],
