@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use kubridge_model::accounts::{Account, AccountChange, Directory, OwnAccount, Profile, SignInRecord, Source};
 use kubridge_model::edit::Edit;
 use kubridge_model::problem::{Problem, ProblemKind};
-use kubridge_model::text;
+use kubridge_model::{natural, text};
 
 use super::users::{Record, as_json};
 use super::{Accounts, SignedIn};
@@ -117,8 +117,10 @@ impl Accounts {
     }
 
     pub(super) async fn records(&self) -> Result<Vec<Record>, Problem> {
-        let rows = sqlx::query("SELECT * FROM users ORDER BY name").fetch_all(self.store.pool()).await;
-        rows.map_err(failed)?.iter().map(Record::read).collect()
+        let rows = sqlx::query("SELECT * FROM users").fetch_all(self.store.pool()).await;
+        let mut records = rows.map_err(failed)?.iter().map(Record::read).collect::<Result<Vec<_>, _>>()?;
+        records.sort_by(|a, b| natural::compare(&a.name, &b.name));
+        Ok(records)
     }
 
     async fn existing(&self, name: &str) -> Result<Record, Problem> {
