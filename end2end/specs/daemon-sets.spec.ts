@@ -3,6 +3,7 @@
 import { IMAGE, daemonSet, expect, idleDaemonSet, script, test } from "../harness";
 import { DAEMON_SETS, button, cacheStatus, podCards, row, rowNames } from "../harness/page";
 
+const byName = new Intl.Collator("en", { numeric: true }).compare;
 const RESTARTED_AT = "kubectl.kubernetes.io/restartedAt";
 
 test("a DaemonSet made with kubectl appears, turns 3/3, takes a new image and restarts", async ({ ns, open, page }) => {
@@ -23,7 +24,7 @@ test("a DaemonSet made with kubectl appears, turns 3/3, takes a new image and re
   await expect(dialog).toBeHidden();
   await ns.ready("daemonset/agent");
   expect((await ns.livingPods()).map(({ spec }) => spec.containers[0].image)).toEqual(Array(3).fill("local.test/box:2"));
-  const names = async () => (await ns.livingPods()).map(({ metadata }): string => metadata.name).sort();
+  const names = async () => (await ns.livingPods()).map(({ metadata }): string => metadata.name).sort(byName);
   const before = await names();
 
   await button(page, "Restart").click();
