@@ -1,6 +1,7 @@
 // "From YAML".
 
 import { type Namespace, expect, test, uniqueName } from "../harness";
+import { Axe } from "../harness/axe";
 import { editorMarkers, editorText, setEditorText } from "../harness/editor";
 import { button, leavingIsQuestioned } from "../harness/page";
 
@@ -101,15 +102,19 @@ test("a mistake is marked with its line and cause, the text stays, and the mende
   expect((await bareNs.get("configmap settings")).data).toEqual({ a: "dropped" });
 });
 
-test("each document gets its own result, and another manager's field is taken only on confirmation", async ({ page, open, bareNs }) => {
-  await bareNs.kubectl("apply --server-side --field-manager=helm -f -", configMap("owned", "a: theirs"));
-  await bareNs.kubectl("create -f -", configMap("same", "a: b"));
+test("each document gets its own result, and another manager's field is taken only with that document's consent", async ({ page, open, bareNs }) => {
+  for (const name of ["owned", "spared"]) await bareNs.kubectl("apply --server-side --field-manager=helm -f -", configMap(name, "a: theirs"));
+  await bareNs.kubectl("apply -f -", `${configMap("same", "a: b")}---\n${configMap("pruned", "a: b\n  debug: x")}`);
+  await bareNs.kubectl("create -f -", configMap("made", "a: b"));
   const fresh = uniqueName("t");
   await open(importPath(bareNs));
   const documents = [
     `{apiVersion: v1, kind: Namespace, metadata: {name: ${fresh}}}\n`,
     `{apiVersion: v1, kind: Secret, metadata: {name: inside, namespace: ${fresh}}, stringData: {a: b}}\n`,
     configMap("owned", "a: mine"),
+    configMap("spared", "a: mine"),
+    configMap("pruned", "a: b"),
+    configMap("made", "a: b"),
     configMap("same", "a: b"),
     configMap("Bad_Name", "a: b"),
   ];
@@ -118,22 +123,28 @@ test("each document gets its own result, and another manager's field is taken on
 
   const dialog = page.getByRole("dialog", { name: "Compare YAML" });
   const steps = dialog.locator(".import-steps > li");
-  await expect(steps).toContainText(["Will create", "Will create", "Will change", "Unchanged", "Refused"]);
+  await expect(steps).toContainText(["Will create", "Will create", "Conflict", "Conflict", "Will change, removes 1", "Will record", "Unchanged", "Refused"]);
   await expect.poll(() => editorText(dialog, "before")).toContain("a: theirs");
   expect(await editorText(dialog)).toContain("a: mine");
-  await expect(dialog).toContainText("data.a of ConfigMap owned is managed by helm.");
-  await expect(button(dialog, "Confirm")).toBeDisabled();
+  await expect(dialog).toContainText("data.a is managed by helm.");
+  await expect(dialog).toContainText("not forced are left out: 2.");
+  await steps.nth(4).getByRole("button").click();
+  await expect(dialog.getByRole("list", { name: "Will be removed" })).toHaveText("data.debug");
+  await new Axe(page).check("what an import removes", "dialog[open]");
   await steps.last().getByRole("button").click();
   await expect(dialog).toContainText("RFC 1123");
 
   const force = dialog.getByRole("checkbox", { name: "Force the conflicts" });
+  await steps.nth(2).getByRole("button").click();
   await force.check();
   await button(dialog, "Reveal values").click();
   await expect(force, "a new plan needs a new consent").not.toBeChecked();
   await force.check();
   try {
     await button(dialog, "Confirm").click();
-    await expect(steps).toContainText(["Created", "Created", "Changed", "Unchanged", "Refused"]);
+    await expect(steps).toContainText(["Created", "Created", "Changed", "Left out", "Changed", "Recorded", "Unchanged", "Refused"]);
+    expect((await bareNs.get("configmap spared")).data).toEqual({ a: "theirs" });
+    expect((await bareNs.get("configmap pruned")).data).toEqual({ a: "b" });
     expect((await bareNs.get("configmap owned")).data).toEqual({ a: "mine" });
     expect((await bareNs.get(`secret inside --namespace=${fresh}`)).data).toEqual({ a: btoa("b") });
   } finally {
@@ -184,7 +195,10 @@ test("a file's import asks before the page is left half-way", async ({ page, bar
   await expect(page.getByRole("dialog")).toContainText("2 to create");
   expect(await leavingIsQuestioned(page)).toBe(false);
 
-  const release = proxy.hold(/^PATCH \S*\/two\?/);
+  let writes = 0;
+  let release = () => {};
+  const held = new Promise<void>((resolve) => (release = resolve));
+  proxy.intercept(/^POST \S*\/configmaps\?/, (_, pass) => (++writes === 1 ? pass() : void held.then(pass)));
   await button(page, "Confirm").click();
   await expect(page.getByRole("dialog")).toContainText("Saved 1 of 2.");
   expect(await leavingIsQuestioned(page)).toBe(true);

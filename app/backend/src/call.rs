@@ -3,6 +3,7 @@
 use http::header::{ACCEPT, CONTENT_TYPE};
 use http::{Method, Request};
 use kubridge_model::access::{Permission, Verb};
+use kubridge_model::apply::managed_fields;
 use kubridge_model::problem::Problem;
 use kubridge_model::resource::{self, ObjectRef, Served, path_segment};
 use kubridge_model::text;
@@ -12,14 +13,12 @@ use crate::audit::{self, Entry};
 use crate::clusters::discovery;
 
 const JSON: &str = "application/json";
-const FIELD_MANAGER: &str = "kubridge";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PatchType {
     Json,
     Merge,
     Strategic,
-    Apply,
 }
 
 #[derive(Clone, Debug)]
@@ -29,6 +28,7 @@ pub struct Call {
     parameters: Vec<(&'static str, String)>,
     accept: &'static str,
     content_type: &'static str,
+    manager: &'static str,
     body: Vec<u8>,
     /// The fields that it changes, for the audit log.
     changes: String,
@@ -48,7 +48,17 @@ impl Call {
     pub fn new(verb: Verb, object: &ObjectRef) -> Self {
         let permission = Permission::new(verb, object.clone());
         let (parameters, body, changes) = Default::default();
-        Self { permission, version: None, parameters, accept: JSON, content_type: JSON, body, changes, action: None }
+        Self {
+            permission,
+            version: None,
+            parameters,
+            accept: JSON,
+            content_type: JSON,
+            manager: managed_fields::CONSOLE,
+            body,
+            changes,
+            action: None,
+        }
     }
 
     pub fn patch(object: &ObjectRef, how: PatchType, patch: &Value) -> Self {
@@ -56,7 +66,6 @@ impl Call {
             PatchType::Json => "application/json-patch+json",
             PatchType::Merge => "application/merge-patch+json",
             PatchType::Strategic => "application/strategic-merge-patch+json",
-            PatchType::Apply => "application/apply-patch+yaml",
         };
         Self { content_type, ..Self::new(Verb::Patch, object).body(patch).changing(&Value::Null, patch) }
     }
@@ -93,6 +102,11 @@ impl Call {
         self
     }
 
+    /// The name under which the cluster records the fields that a write sets.
+    pub(crate) fn manager(self, manager: &'static str) -> Self {
+        Self { manager, ..self }
+    }
+
     pub fn accept(self, accept: &'static str) -> Self {
         Self { accept, ..self }
     }
@@ -117,7 +131,7 @@ impl Call {
             Verb::Delete => Method::DELETE,
         };
         if matches!(verb, Verb::Create | Verb::Update | Verb::Patch) {
-            query.append_pair("fieldManager", FIELD_MANAGER);
+            query.append_pair("fieldManager", self.manager);
         }
         let request = Request::builder().method(method).uri(format!("{}?{}", self.path(served)?, query.finish()));
         let request = request.header(ACCEPT, self.accept).header(CONTENT_TYPE, self.content_type);

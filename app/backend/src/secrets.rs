@@ -1,9 +1,8 @@
 //! Reading one value of a Secret, on request and with the user's own credential.
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
 use kubridge_model::problem::{Problem, ProblemKind};
 use kubridge_model::resource::Target;
+use kubridge_model::review::secret::as_text;
 
 use crate::{Connection, failure};
 
@@ -17,8 +16,6 @@ impl Connection {
                 failure::changed_meanwhile(&secret.object.qualified_name()),
             ));
         };
-        let readable = |text: &String| !text.contains(|letter: char| letter.is_control() && !letter.is_whitespace());
-        let text = STANDARD.decode(encoded).ok().and_then(|bytes| String::from_utf8(bytes).ok()).filter(readable);
-        Ok(text.map_or_else(|| (encoded.to_owned(), true), |text| (text, false)))
+        Ok(as_text(encoded).map_or_else(|| (encoded.to_owned(), true), |text| (text, false)))
     }
 }

@@ -53,6 +53,8 @@ pub struct Step {
     pub findings: Vec<Finding>,
     pub notices: Vec<Notice>,
     pub sides: Option<Sides>,
+    /// The fields and list items that the object loses.
+    pub removed: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -63,6 +65,8 @@ pub enum Effect {
     Change,
     /// The same for an object that exists, whose definition an earlier document changes.
     ChangeLater,
+    /// The object has these values already, and only its record of the applied file changes.
+    Record,
     Unchanged,
     Refused,
 }
@@ -73,7 +77,7 @@ impl Effect {
     }
 
     pub fn changes(self) -> bool {
-        matches!(self, Self::Change | Self::ChangeLater)
+        matches!(self, Self::Change | Self::ChangeLater | Self::Record)
     }
 }
 
@@ -86,7 +90,7 @@ pub struct Write {
     pub seen: Option<Seen>,
     /// Whether an earlier document changes the definition of its kind, which takes a moment to come into force.
     pub redefined: bool,
-    /// The fields that the write takes from other managers. The user must agree to these.
+    /// The fields that the write takes from Helm, controllers and the like. It is sent only if the user agrees to these.
     pub takeovers: Vec<Takeover>,
 }
 
@@ -101,7 +105,7 @@ pub struct Seen {
     pub digest: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Takeover {
     pub field: String,
     pub manager: String,

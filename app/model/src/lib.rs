@@ -4,6 +4,7 @@ pub mod access;
 pub mod access_key;
 pub mod accounts;
 pub mod action;
+pub mod apply;
 pub mod audit;
 pub mod clusters;
 pub mod columns;

@@ -1,6 +1,7 @@
 //! "From YAML": a text of manifests of any kinds, pasted, chosen or dropped.
 
 mod convert;
+mod details;
 pub mod files;
 mod plan;
 

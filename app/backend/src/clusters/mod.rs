@@ -9,6 +9,7 @@ mod login;
 mod manage;
 mod offer;
 mod oidc;
+mod openapi;
 mod proxy;
 pub mod registry;
 mod settings;
@@ -55,6 +56,7 @@ pub struct Cluster {
     source: Source,
     login: Memo<Login>,
     discovery: Memo<Arc<Discovery>>,
+    openapi: openapi::Documents,
     throttle: Throttle,
 }
 
@@ -82,6 +84,7 @@ impl Cluster {
             reviews,
             login,
             discovery,
+            openapi: openapi::Documents::default(),
             throttle,
         }
     }

@@ -32,6 +32,7 @@ pub fn steps(documents: &[Document], discovery: &Discovery, cluster: &str, names
             findings: Vec::new(),
             notices: Vec::new(),
             sides: None,
+            removed: Vec::new(),
         };
         let addressed = address(&mut step, discovery, &defined, namespace).and_then(|()| {
             let first = *seen.entry(step.write.object.clone()).or_insert(steps.len());

@@ -1,15 +1,17 @@
-//! Writes one step of an import, provided that the cluster is still as the plan found it.
+//! Writes one step of an import as `kubectl apply` would, provided that the cluster is still as the plan found it.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::Duration;
 
 use kubridge_model::access::Verb;
-use kubridge_model::import::{Seen, Takeover, Write, Written};
+use kubridge_model::apply::managed_fields::{self, CLIENT_SIDE};
+use kubridge_model::import::{Seen, Write, Written};
 use kubridge_model::json::Fields;
 use kubridge_model::problem::{Problem, ProblemKind};
-use kubridge_model::review::editable;
-use kubridge_model::text;
-use serde_json::Value;
+use kubridge_model::resource::ObjectRef;
+use kubridge_model::review::{Finding, editable, merge_patch};
+use kubridge_model::{apply, text};
+use serde_json::{Value, json};
 use tokio::time::{Instant, sleep};
 
 use crate::review::{REPLAYS, Run, findings, named, version};
@@ -20,8 +22,6 @@ const SETTLING: Duration = Duration::from_secs(15);
 /// How long the API server may go on judging by a definition that was just changed.
 const REDEFINING: Duration = Duration::from_secs(3);
 const POLL: Duration = Duration::from_millis(250);
-/// No object has this version, and the server ignores it on a new one: with it, an apply can only create.
-const ONLY_IF_NEW: &str = "1";
 
 impl Connection {
     pub async fn import(&self, write: Write) -> Result<Written, Problem> {
@@ -33,69 +33,66 @@ impl Connection {
             };
             match sent {
                 Err(problem) if start.elapsed() < patience(&write, &problem) => sleep(POLL).await,
-                other => break other?,
+                other => break other.map_err(findings::without_dump)?,
             }
         };
-        Ok(Written { object: named(write.object, &reply.body), warnings: findings::of_warnings(&reply.warnings) })
+        let (object, mut warnings) = (named(write.object, &reply.body), findings::of_warnings(&reply.warnings));
+        if let Err(problem) = self.hand_to_kubectl(&object, reply.body).await {
+            let (en, zh) = (problem.message.en, problem.message.zh);
+            let message = text!(
+                "It was saved, but not marked as applied, so a later import may not remove the fields that it gave. {en}",
+                "对象已保存，但未能标记为已应用，之后的导入可能无法删除它带来的字段。{zh}"
+            );
+            warnings.push(Finding::warning("", message));
+        }
+        Ok(Written { object, warnings })
     }
 
-    /// By apply where it can, so that importing the edited file later owns these fields and can change or drop them.
     async fn create(&self, write: &Write) -> Result<Reply, Problem> {
-        if write.object.name.is_empty() {
-            return self.post(write, Run::Real).await;
-        }
-        match self.send_strict(apply_call(write, Some(ONLY_IF_NEW)), &write.manifest, Run::Real).await {
-            Err(problem) if problem.kind == ProblemKind::Conflict => {
-                let name = write.object.qualified_name();
-                let message = text!(
-                    "{name} was created by someone else after the preview, and was left alone. Import again to compare.",
-                    "{name} 在预览之后已被他人创建，未被改动。请重新导入以进行对比。"
-                );
-                Err(Problem::new(ProblemKind::AlreadyExists, message))
-            }
-            // An apply needs the right to patch, and refuses some lists with repeats that a plain create takes.
-            Err(problem) if problem.kind != ProblemKind::Unreachable || findings::misfits(&problem) => {
-                self.post(write, Run::Real).await
-            }
-            other => other,
-        }
+        self.post(write, Run::Real).await.map_err(|problem| {
+            let name = write.object.qualified_name();
+            let message = text!(
+                "{name} was created by someone else after the preview, and was left alone. Import again to compare.",
+                "{name} 在预览之后已被他人创建，未被改动。请重新导入以进行对比。"
+            );
+            if problem.kind == ProblemKind::AlreadyExists { Problem { message, ..problem } } else { problem }
+        })
     }
 
     async fn change(&self, write: &Write, seen: &Seen) -> Result<Reply, Problem> {
-        let (name, mut force, mut replays) = (write.object.qualified_name(), false, 0);
+        let mut replays = 0;
         loop {
-            let current = self.version_if_as_seen(write, seen).await?;
-            let problem = match self.apply(write, Run::Real, force, Some(&current)).await {
-                Err(problem) if problem.kind == ProblemKind::Conflict && replays < REPLAYS => problem,
-                other => return other,
+            let live = self.read_if_as_seen(write, seen).await?;
+            let next = self.applied(write, &live).await?;
+            // Only a dry run tells whose fields a write takes, and the plan could not make one for every step.
+            let sent = match self.patch(write, &live, &next, Run::Dry).await {
+                Ok(tried) => {
+                    require_consent(write, &live, &tried.body)?;
+                    self.patch(write, &live, &next, Run::Real).await
+                }
+                refused => refused,
             };
-            let contested = takeovers(&problem);
-            if !contested.iter().all(|takeover| write.takeovers.contains(takeover)) {
-                let message = text!(
-                    "Other managers own fields of {name} that the preview could not show, so it was left alone. Import again to see them.",
-                    "{name} 的部分字段由其他管理者管理，而预览未能显示，因此未被改动。请重新导入以查看这些字段。"
-                );
-                return Err(Problem { message, ..problem });
+            match sent {
+                // The object moved between the read and the write, perhaps only in its status.
+                Err(problem) if problem.kind == ProblemKind::Conflict && replays < REPLAYS => replays += 1,
+                other => return other,
             }
-            // With nothing contested, the object only moved between the read and the write.
-            force |= !contested.is_empty();
-            replays += 1;
         }
     }
 
-    /// The object's resourceVersion, unless more than its status has changed since the plan.
-    async fn version_if_as_seen(&self, write: &Write, seen: &Seen) -> Result<String, Problem> {
-        let read = |version: &str| self.send(Call::new(Verb::Get, &write.object).version(version));
-        let mut now = see(&read(version(&write.manifest)).await?.body);
+    /// The object in the manifest's version, unless more than its status has changed since the plan.
+    async fn read_if_as_seen(&self, write: &Write, seen: &Seen) -> Result<Value, Problem> {
+        let live = self.read_in(&write.object, version(&write.manifest)).await?;
+        let mut now = see(&live);
         // What nobody wrote to is the same, though a new definition may show it with other defaults.
-        if now.resource_version == seen.resource_version {
-            return Ok(now.resource_version);
+        if now.resource_version == seen.resource_version && now.uid == seen.uid {
+            return Ok(live);
         }
         if now.version != seen.version {
-            now = see(&read(&seen.version).await?.body);
+            now = see(&self.read_in(&write.object, &seen.version).await?);
         }
         if now.uid == seen.uid && now.digest == seen.digest {
-            return Ok(now.resource_version);
+            return Ok(live);
         }
         let name = write.object.qualified_name();
         let message = text!(
@@ -105,18 +102,43 @@ impl Connection {
         Err(Problem::new(ProblemKind::Conflict, message))
     }
 
-    pub(super) async fn post(&self, Write { object, manifest, .. }: &Write, run: Run) -> Result<Reply, Problem> {
-        self.send_strict(Call::new(Verb::Create, object).body(manifest), manifest, run).await
+    pub(super) async fn read_in(&self, object: &ObjectRef, version: &str) -> Result<Value, Problem> {
+        Ok(self.send(Call::new(Verb::Get, object).version(version)).await?.body)
     }
 
-    pub(super) async fn apply(
-        &self,
-        write: &Write,
-        run: Run,
-        force: bool,
-        resource_version: Option<&str>,
-    ) -> Result<Reply, Problem> {
-        self.send_strict(apply_call(write, resource_version).parameter("force", force), &write.manifest, run).await
+    /// What the manifest makes of `live`, before the API server fills in its defaults.
+    pub(super) async fn applied(&self, Write { object, manifest, .. }: &Write, live: &Value) -> Result<Value, Problem> {
+        let mut served = self.served(&object.resource).await?;
+        version(live).clone_into(&mut served.version);
+        let openapi = self.cluster.openapi(&served).await?;
+        Ok(apply::applied(manifest, live, openapi.schema(&served.kind)))
+    }
+
+    pub(super) async fn post(&self, Write { object, manifest, .. }: &Write, run: Run) -> Result<Reply, Problem> {
+        let call = Call::new(Verb::Create, object).body(&apply::created(manifest)).changing(&Value::Null, manifest);
+        self.send_strict(call.manager(CLIENT_SIDE), manifest, run).await
+    }
+
+    /// Turns `live` into `next`, unless it has moved since it was read.
+    pub(super) async fn patch(&self, write: &Write, live: &Value, next: &Value, run: Run) -> Result<Reply, Problem> {
+        let call = guarded_patch(&write.object, live, merge_patch(live, next));
+        let [before, after] = [live, next].map(|object| apply::without_record(object.clone()));
+        self.send_strict(call.changing(&before, &after), &write.manifest, run).await
+    }
+
+    /// An object too large for a record can only be applied server-side, so it is left as that would leave it.
+    async fn hand_to_kubectl(&self, object: &ObjectRef, mut saved: Value) -> Result<(), Problem> {
+        let mut replays = 0;
+        while let Some(entries) = managed_fields::handed_to_kubectl(&saved) {
+            let patch = json!({"metadata": {"managedFields": entries}});
+            let call = guarded_patch(object, &saved, patch).version(version(&saved));
+            match self.send(call.changing(&Value::Null, &json!({"metadata": {"managedFields": true}}))).await {
+                Err(problem) if problem.kind == ProblemKind::Conflict && replays < REPLAYS => replays += 1,
+                other => return other.map(drop),
+            }
+            saved = self.read_in(object, version(&saved)).await?;
+        }
+        Ok(())
     }
 }
 
@@ -131,23 +153,26 @@ pub fn see(live: &Value) -> Seen {
     }
 }
 
-/// An apply that holds only for the object that the plan saw, and only at this resourceVersion.
-fn apply_call(write: &Write, resource_version: Option<&str>) -> Call {
-    let mut manifest = write.manifest.clone();
-    if let Some(Value::Object(metadata)) = manifest.get_mut("metadata") {
-        metadata.extend(write.seen.as_ref().map(|seen| ("uid".to_owned(), seen.uid.as_str().into())));
-        metadata.extend(resource_version.map(|version| ("resourceVersion".to_owned(), version.into())));
+fn guarded_patch(object: &ObjectRef, live: &Value, mut patch: Value) -> Call {
+    if let Some(patch) = patch.as_object_mut()
+        && let Value::Object(metadata) = patch.entry("metadata").or_insert_with(|| json!({}))
+    {
+        metadata.insert("resourceVersion".to_owned(), live.at("metadata.resourceVersion").clone());
     }
-    Call::patch(&write.object, PatchType::Apply, &manifest)
+    Call::patch(object, PatchType::Merge, &patch).manager(CLIENT_SIDE)
 }
 
-/// The fields that an apply was refused for, from causes like `conflict with "helm" using apps/v1`.
-pub fn takeovers(problem: &Problem) -> Vec<Takeover> {
-    let takeovers = problem.causes.iter().filter_map(|cause| {
-        let manager = cause.message.strip_prefix("conflict with \"")?.split('"').next()?;
-        Some(Takeover { field: cause.field.trim_start_matches('.').to_owned(), manager: manager.to_owned() })
-    });
-    takeovers.collect()
+fn require_consent(write: &Write, live: &Value, result: &Value) -> Result<(), Problem> {
+    let agreed: std::collections::HashSet<_> = write.takeovers.iter().collect();
+    if managed_fields::takeovers(live, result).iter().all(|takeover| agreed.contains(takeover)) {
+        return Ok(());
+    }
+    let name = write.object.qualified_name();
+    let message = text!(
+        "Other managers own fields of {name} that the preview could not show, so it was left alone. Import again to see them.",
+        "{name} 的部分字段由其他管理者管理，而预览未能显示，因此未被改动。请重新导入以查看这些字段。"
+    );
+    Err(Problem::new(ProblemKind::Conflict, message))
 }
 
 /// For how long a refusal may only mean that an earlier document has not taken effect yet.
@@ -159,7 +184,7 @@ fn patience(write: &Write, problem: &Problem) -> Duration {
         || said.ends_with("serviceaccount \"default\" not found")
     {
         SETTLING
-    } else if write.redefined && (problem.kind == ProblemKind::Invalid || findings::misfits(problem)) {
+    } else if write.redefined && problem.kind == ProblemKind::Invalid {
         REDEFINING
     } else {
         Duration::ZERO

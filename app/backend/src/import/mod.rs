@@ -3,18 +3,17 @@
 mod address;
 mod apply;
 mod convert;
+mod trial;
 
 use futures::{StreamExt, TryStreamExt};
-use kubridge_model::access::Verb;
 use kubridge_model::import::{Effect, Plan, Request, Step};
 use kubridge_model::json::Fields;
 use kubridge_model::problem::{Problem, ProblemKind};
-use kubridge_model::review::{Finding, Notice, editable, notices};
-use kubridge_model::text;
+use kubridge_model::review::Finding;
 use serde_json::Value;
 
-use crate::review::{Run, findings, hides, sides, version};
-use crate::{Call, Connection, manifest, pool};
+use crate::review::findings;
+use crate::{Connection, manifest, pool};
 
 const CONCURRENT_DRY_RUNS: usize = 8;
 
@@ -47,6 +46,7 @@ impl Connection {
                 Some(refusal) => {
                     step.effect = Effect::Refused;
                     step.sides.take_if(|_| exists);
+                    step.removed.clear();
                     let whole = |problem: Problem| vec![Finding::error("", problem.message)];
                     step.findings.extend(findings::of_refusal(refusal, &step.write.manifest).unwrap_or_else(whole));
                 }
@@ -62,73 +62,13 @@ impl Connection {
         };
         Ok(Plan { findings: warnings, steps, conversion })
     }
-
-    /// The step with what its dry run showed, and the cluster's refusal if there was one.
-    async fn try_step(&self, mut step: Step, reveal: bool) -> Result<(Step, Option<Problem>), Problem> {
-        let hidden = hides(&step.write.object, reveal);
-        if step.effect.writes() {
-            step.sides = Some(sides(None, &step.write.manifest, hidden)?);
-        }
-        // The manifest's version is not served yet, but the object may exist in another.
-        if step.effect == Effect::CreateLater
-            && let Ok(live) = self.get(&step.write.object).await
-        {
-            (step.effect, step.write.seen) = (Effect::ChangeLater, Some(apply::see(&live)));
-        }
-        if step.effect != Effect::Create {
-            return Ok((step, None));
-        }
-        let call = Call::new(Verb::Get, &step.write.object).version(version(&step.write.manifest));
-        let tried = match self.send(call).await {
-            Ok(live) => self.try_change(&mut step, &live.body, hidden).await,
-            Err(problem) if problem.kind == ProblemKind::Unreachable => Err(problem),
-            // Whoever may not read, or gave no name, may still create.
-            Err(_) => self.try_create(&mut step).await,
-        };
-        match tried {
-            Err(problem) if matches!(problem.kind, ProblemKind::ReadOnly | ProblemKind::Credentials) => Err(problem),
-            other => Ok((step, other.err())),
-        }
-    }
-
-    async fn try_create(&self, step: &mut Step) -> Result<(), Problem> {
-        if let Some(owner) = step.write.manifest.items("metadata.ownerReferences").first() {
-            let (kind, name) = (owner.string("kind"), owner.string("name"));
-            step.notices.push(Notice::Warning(text!(
-                "It names {kind} {name} as its owner. Unless that very object is in this cluster, Kubernetes deletes it again.",
-                "它以 {kind} {name} 为所有者。如果该对象不在此集群中，Kubernetes 会将它再次删除。"
-            )));
-        }
-        step.findings.extend(findings::of_warnings(&self.post(&step.write, Run::Dry).await?.warnings));
-        Ok(())
-    }
-
-    async fn try_change(&self, step: &mut Step, live: &Value, hidden: bool) -> Result<(), Problem> {
-        step.write.seen = Some(apply::see(live));
-        let reply = match self.apply(&step.write, Run::Dry, false, None).await {
-            Err(problem) if !apply::takeovers(&problem).is_empty() => {
-                step.write.takeovers = apply::takeovers(&problem);
-                self.apply(&step.write, Run::Dry, true, None).await?
-            }
-            other => other?,
-        };
-        step.findings.extend(findings::of_warnings(&reply.warnings));
-        if editable(live) == editable(&reply.body) {
-            (step.effect, step.sides) = (Effect::Unchanged, None);
-            step.write.takeovers.clear();
-        } else {
-            step.effect = Effect::Change;
-            step.notices = notices(&step.write.object.resource, live, &reply.body);
-            step.sides = Some(sides(Some(live), &reply.body, hidden)?);
-        }
-        Ok(())
-    }
 }
 
 /// Whether `earlier` writes the definition of `step`'s kind.
 fn redefines(earlier: &Step, step: &Step) -> bool {
     earlier.kind == address::DEFINITION
         && earlier.effect.writes()
+        && earlier.effect != Effect::Record
         && earlier.write.object.name == step.write.object.resource
 }
 

@@ -23,11 +23,6 @@ pub fn of_warnings(headers: &[String]) -> Vec<Finding> {
     headers.iter().map(finding).collect()
 }
 
-/// Whether server-side apply could not fit the manifest to the kind's schema, which it reports as its own failure.
-pub fn misfits(problem: &Problem) -> bool {
-    problem.detail.as_deref().is_some_and(|said| said.starts_with("failed to create typed patch object"))
-}
-
 /// A refused patch is quoted as the whole patched object, a Secret's values included.
 pub fn without_dump(problem: Problem) -> Problem {
     let dumped = problem.causes.iter().find(|cause| cause.field == "patch");
@@ -42,7 +37,6 @@ pub fn of_refusal(problem: Problem, manifest: &Value) -> Result<Vec<Finding>, Pr
     let problem = without_dump(problem);
     let said = problem.detail.as_deref().unwrap_or_default();
     let mut findings = match problem.kind {
-        _ if misfits(&problem) => of_schema(said),
         ProblemKind::AlreadyExists => {
             vec![Finding::error("metadata.name", text!("This name is already taken.", "此名称已被占用。"))]
         }
@@ -64,20 +58,6 @@ pub fn of_refusal(problem: Problem, manifest: &Value) -> Result<Vec<Finding>, Pr
     }
     hints::explain_pod_claims(&mut findings, manifest);
     Ok(findings)
-}
-
-/// From `failed to create typed patch object (…): .spec.x: reason`, or the same with one such path on each line.
-fn of_schema(said: &str) -> Vec<Finding> {
-    let list = said.split_once("): ").map_or(said, |(_, list)| list);
-    let errors = list.lines().filter_map(|line| line.trim().strip_prefix('.')?.split_once(": "));
-    errors
-        .map(|(field, reason)| match reason.split_once(", got ") {
-            _ if reason == "field not declared in schema" => unknown(field),
-            Some(("expected string", _)) => culprit::not_a_string(field),
-            Some((expected, _)) => Finding::error(field, Text::verbatim(expected)),
-            None => Finding::error(field, shortened(reason)),
-        })
-        .collect()
 }
 
 fn unknown(field: &str) -> Finding {

@@ -10,8 +10,8 @@ use kubridge_model::access::{Permission, Verb, Verdict};
 use kubridge_model::problem::{Problem, ProblemKind};
 use kubridge_model::resource::ObjectRef;
 use kubridge_model::review::{
-    Change, Clash, Conflict, Contested, Finding, Notice, Opened, Proposal, Review, Shown, Sides, editable, merge,
-    notices, secret, with_server_fields,
+    Change, Clash, Conflict, Contested, Finding, Notice, Opened, Proposal, Review, Shown, Sides, drop_new_nulls,
+    editable, merge, notices, secret, with_server_fields,
 };
 use serde_json::Value;
 
@@ -32,7 +32,7 @@ impl Connection {
     pub async fn show_yaml(&self, object: &ObjectRef, reveal: bool) -> Result<Shown, Problem> {
         let Opened { object: found, may_edit } = self.open_for_edit(object).await?;
         Ok(if hides(object, reveal) {
-            Shown { text: manifest::write(&secret::hide(&found, None))?, object: None, may_edit }
+            Shown { text: manifest::write(&secret::hide(&found))?, object: None, may_edit }
         } else {
             Shown { text: manifest::write(&found)?, object: Some(found), may_edit }
         })
@@ -51,6 +51,7 @@ impl Connection {
                 Err(error) => return Ok(Review { findings: vec![error], ..review }),
             }
         }
+        review.findings.extend(normalize(&mut change));
         if let (Some(resolution), Some(original)) = (resolution, &change.original) {
             change.draft = merge(original, &change.draft, &resolution.live, &resolution.yielded).object;
             change.original = Some(resolution.live);
@@ -93,6 +94,7 @@ impl Connection {
 
     /// A [`ProblemKind::Conflict`] means that the change must be reviewed again.
     pub async fn commit(&self, mut change: Change) -> Result<ObjectRef, Problem> {
+        normalize(&mut change);
         let served = self.served(&change.object.resource).await?;
         if let Some(error) = identity::settle(&mut change, &served).into_iter().find(Finding::is_error) {
             return Err(Problem::invalid(error.message));
@@ -116,6 +118,19 @@ impl Connection {
             }
         }
     }
+}
+
+/// Rewrites a draft into the fields that the cluster will store, so that the merge and the diff see them. Gives warnings.
+fn normalize(Change { original, draft, .. }: &mut Change) -> Vec<Finding> {
+    let is_secret = secret::is_secret(draft);
+    let warnings = is_secret.then(|| secret::turned_binary(original.as_ref().unwrap_or(&Value::Null), draft));
+    if let Some(original) = original {
+        if is_secret {
+            secret::fold_string_data(draft);
+        }
+        drop_new_nulls(draft, original);
+    }
+    warnings.unwrap_or_default()
 }
 
 fn judge(
@@ -156,12 +171,21 @@ pub(crate) fn hides(object: &ObjectRef, reveal: bool) -> bool {
 }
 
 pub(crate) fn sides(before: Option<&Value>, after: &Value, hidden: bool) -> Result<Sides, Problem> {
-    let show = |object: &Value, before| {
-        let object = editable(object);
-        manifest::write(&if hidden { secret::hide(&object, before) } else { object })
+    compared(before.map(editable), editable(after), hidden)
+}
+
+/// Two objects as YAML, with all the fields that they have.
+pub(crate) fn compared(before: Option<Value>, after: Value, hidden: bool) -> Result<Sides, Problem> {
+    let (before, after) = match before {
+        Some(before) if hidden => {
+            let (before, after) = secret::hide_both(&before, &after);
+            (Some(before), after)
+        }
+        None if hidden => (None, secret::hide(&after)),
+        _ => (before, after),
     };
-    let old = before.map(|before| show(before, None)).transpose()?;
-    Ok(Sides { before: old.unwrap_or_default(), after: show(after, before)?, hidden })
+    let before = before.as_ref().map(manifest::write).transpose()?.unwrap_or_default();
+    Ok(Sides { before, after: manifest::write(&after)?, hidden })
 }
 
 /// With the name that the server gave, which for `generateName` only it knows.

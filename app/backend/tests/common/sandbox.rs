@@ -2,19 +2,23 @@
 
 use std::io::Write;
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 
 use kubridge_backend::store::Store;
 use kubridge_backend::{Connection, Console, Kubeconfigs, Principal};
 use kubridge_model::resource::ObjectRef;
 use serde_json::Value;
 
-pub fn kubectl(arguments: &[&str], input: &[u8]) -> String {
+fn run_kubectl(arguments: &[&str], input: &[u8]) -> Output {
     let mut command = Command::new("kubectl");
     command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = command.spawn().expect("kubectl should be on PATH, where `./x test` puts it");
     child.stdin.take().unwrap().write_all(input).unwrap();
-    let output = child.wait_with_output().unwrap();
+    child.wait_with_output().unwrap()
+}
+
+pub fn kubectl(arguments: &[&str], input: &[u8]) -> String {
+    let output = run_kubectl(arguments, input);
     assert!(output.status.success(), "kubectl {arguments:?}: {}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8(output.stdout).unwrap()
 }
@@ -60,8 +64,16 @@ impl Sandbox {
     }
 
     pub fn feed(&self, arguments: &str, input: &str) -> String {
+        kubectl(&self.arguments(arguments), input.as_bytes())
+    }
+
+    pub fn feed_allowing_refusals(&self, arguments: &str, input: &str) {
+        run_kubectl(&self.arguments(arguments), input.as_bytes());
+    }
+
+    fn arguments<'a>(&'a self, arguments: &'a str) -> Vec<&'a str> {
         let fixed = ["--kubeconfig", self.kubeconfig.to_str().unwrap(), "--namespace", &self.namespace];
-        kubectl(&fixed.into_iter().chain(arguments.split(' ')).collect::<Vec<_>>(), input.as_bytes())
+        fixed.into_iter().chain(arguments.split(' ')).collect()
     }
 
     pub fn get(&self, what: &str) -> Value {

@@ -12,12 +12,12 @@ async fn plan_as(user: &Connection, sandbox: &Sandbox, text: &str) -> Vec<Step> 
     user.plan_import(request).await.unwrap().steps
 }
 
-async fn plan(sandbox: &Sandbox, text: &str) -> Vec<Step> {
+pub async fn plan(sandbox: &Sandbox, text: &str) -> Vec<Step> {
     plan_as(&sandbox.admin, sandbox, text).await
 }
 
 /// Plans and writes, and gives the plan's effects.
-async fn import(sandbox: &Sandbox, text: &str) -> Vec<Effect> {
+pub async fn import(sandbox: &Sandbox, text: &str) -> Vec<Effect> {
     let steps = plan(sandbox, text).await;
     for step in steps.iter().filter(|step| step.effect.writes()) {
         sandbox.admin.import(step.write.clone()).await.unwrap();
@@ -25,7 +25,7 @@ async fn import(sandbox: &Sandbox, text: &str) -> Vec<Effect> {
     steps.iter().map(|step| step.effect).collect()
 }
 
-fn config_map(data: &str) -> String {
+pub fn config_map(data: &str) -> String {
     format!("apiVersion: v1\nkind: ConfigMap\nmetadata: {{name: a}}\ndata: {{{data}}}\n")
 }
 
@@ -89,12 +89,13 @@ async fn each_document_gets_its_own_verdict_at_its_own_line() {
 }
 
 #[tokio::test]
-async fn the_output_of_kubectl_get_is_no_change_and_later_brings_the_objects_back() {
+async fn the_output_of_kubectl_get_changes_no_value_and_later_brings_the_objects_back() {
     let sandbox = Sandbox::new().await;
     sandbox.feed("create -f -", DAEMON_SET);
     sandbox.run("create job once --image=local.test/box:1");
     let exported = sandbox.run("get daemonset/agent job/once -o yaml --show-managed-fields");
     let before = sandbox.get("daemonset agent");
+    assert_eq!(import(&sandbox, &exported).await, [Effect::Record; 2]);
     assert_eq!(import(&sandbox, &exported).await, [Effect::Unchanged; 2]);
 
     sandbox.run("delete daemonset/agent job/once");
@@ -148,7 +149,7 @@ async fn an_object_that_came_or_was_replaced_after_the_plan_is_left_alone() {
 }
 
 #[tokio::test]
-async fn what_an_apply_cannot_create_is_created_all_the_same() {
+async fn creating_needs_no_other_right_no_name_and_no_distinct_variables() {
     let sandbox = Sandbox::new().await;
     let creator = sandbox.user("create");
     for text in [config_map("a: b"), config_map("a: b").replace("name: a", "generateName: a-")] {
@@ -208,4 +209,11 @@ spec: {{group: {group}, scope: Namespaced, names: {{plural: widgets, kind: Widge
         assert_eq!(effects, [Effect::Change, Effect::ChangeLater]);
         assert_eq!(sandbox.get(&format!("widgets.{group} w"))["b"], b);
     }
+
+    let last = |values| text(&["v1", "v2"], &format!("{fields}, status: {{type: string}}"), values);
+    assert_eq!(plan(&sandbox, &last("a: 1, status: old")).await[1].removed, ["b"]);
+    import(&sandbox, &last("a: 1, status: old")).await;
+    assert_eq!(import(&sandbox, &last("a: 1, status: new")).await, [Effect::Unchanged, Effect::Change]);
+    let saved = sandbox.get(&format!("widgets.{group} w"));
+    assert_eq!((saved.get("b"), saved.string("status")), (None, "new"));
 }

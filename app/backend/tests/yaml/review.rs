@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::sandbox::{DAEMON_SET, Sandbox};
 
-async fn open(user: &Connection, object: ObjectRef) -> Change {
+pub async fn open(user: &Connection, object: ObjectRef) -> Change {
     let draft = user.open_for_edit(&object).await.unwrap().object;
     Change { object, original: Some(draft.clone()), draft, pinned: Vec::new() }
 }
@@ -20,11 +20,11 @@ async fn daemon_set() -> (Sandbox, Change) {
     (sandbox, change)
 }
 
-fn proposal(change: &Change) -> Proposal {
+pub fn proposal(change: &Change) -> Proposal {
     Proposal { change: change.clone(), text: None, resolution: None, reveal: false }
 }
 
-async fn review(user: &Connection, change: &Change) -> Review {
+pub async fn review(user: &Connection, change: &Change) -> Review {
     user.review(proposal(change)).await.unwrap()
 }
 

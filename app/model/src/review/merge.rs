@@ -39,6 +39,25 @@ pub fn merge_patch(from: &Value, to: &Value) -> Value {
     Value::Object(removed.chain(changed.map(|(key, value)| (key.clone(), merge_patch(&from[key], value)))).collect())
 }
 
+/// Setting a field to null removes it, as in `kubectl edit`. The API server would store an empty value instead.
+pub fn drop_new_nulls(draft: &mut Value, original: &Value) {
+    if let Value::Object(entries) = draft {
+        entries.retain(|key, value| {
+            drop_new_nulls(value, &original[key]);
+            !value.is_null() || original.get(key).is_some_and(Value::is_null)
+        });
+    }
+}
+
+/// The path of a map's entry, in the API server's spelling.
+pub fn field_path(map: &str, key: &str) -> String {
+    match map {
+        "" => key.to_owned(),
+        _ if key.contains(['.', '[']) => format!("{map}[{key}]"),
+        _ => format!("{map}.{key}"),
+    }
+}
+
 /// One field in the base, in mine and in theirs.
 type Versions<'a> = [Option<&'a Value>; 3];
 
@@ -75,11 +94,7 @@ impl Merger<'_> {
         let keys: BTreeSet<_> =
             versions.into_iter().flatten().filter_map(Value::as_object).flat_map(Map::keys).collect();
         let entries = keys.into_iter().filter_map(|key| {
-            let path = match path {
-                "" => key.clone(),
-                _ if key.contains(['.', '[']) => format!("{path}[{key}]"),
-                _ => format!("{path}.{key}"),
-            };
+            let path = field_path(path, key);
             Some((key.clone(), self.value(&path, key, versions.map(|version| version?.get(key)))?))
         });
         entries.collect()

@@ -9,7 +9,8 @@ mod server_set;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-pub use self::merge::{Clash, Merged, merge, merge_patch};
+pub use self::merge::{Clash, Merged, drop_new_nulls, field_path, merge, merge_patch};
+pub(crate) use self::merge_keys::{is_bag, keyed};
 pub use self::notices::{Notice, managers, notices};
 pub use self::server_set::{editable, importable, with_server_fields};
 use crate::access::Verdict;

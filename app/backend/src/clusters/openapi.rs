@@ -1,0 +1,61 @@
+//! A cluster's OpenAPI documents, each fetched when an import first needs it.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use http::Request;
+use kubridge_model::apply::OpenApi;
+use kubridge_model::problem::{Problem, ProblemKind};
+use kubridge_model::resource::{self, Served};
+use kubridge_model::text;
+use parking_lot::Mutex;
+use serde::de::IgnoredAny;
+use serde_json::value::RawValue;
+
+use super::{Cluster, discovery};
+use crate::memo::Memo;
+use crate::{Principal, failure};
+
+const ROOT: &str = "/openapi/v3";
+/// How built-in kinds merge changes only with an upgrade of the cluster.
+const LIFETIME: Duration = Duration::from_secs(600);
+/// The core group's document has 2 MB.
+const TIMEOUT: Duration = Duration::from_secs(60);
+
+#[derive(Default)]
+pub struct Documents(Mutex<HashMap<String, Arc<Memo<Arc<OpenApi>>>>>);
+
+impl Cluster {
+    /// The document of a resource's group and version.
+    pub async fn openapi(self: &Arc<Self>, served: &Served) -> Result<Arc<OpenApi>, Problem> {
+        let path = format!("{ROOT}{}", discovery::prefix(resource::split(&served.resource).1, &served.version));
+        let (memo, cluster) = (self.openapi.0.lock().entry(path.clone()).or_default().clone(), self.clone());
+        let fetch = async move { cluster.fetch_openapi(&path).await.map(Arc::new) };
+        memo.get(|_, age| age < LIFETIME, fetch).await.result.map_err(|problem| match problem.kind {
+            ProblemKind::NotFound | ProblemKind::Forbidden => {
+                let id = &self.id;
+                let message = text!(
+                    "Cluster {id} does not give its schemas at {ROOT}, without which a file cannot be merged into an object. Allow that path in its roles and in any proxy before it.",
+                    "集群 {id} 未在 {ROOT} 提供其模式，因此无法把文件合并到已有对象中。请在集群的角色以及它前面的代理中允许该路径。"
+                );
+                Problem { message, ..problem }
+            }
+            _ => problem,
+        })
+    }
+
+    async fn fetch_openapi(&self, path: &str) -> Result<OpenApi, Problem> {
+        let request = Request::get(path).body(Vec::new()).map_err(Problem::internal)?;
+        match self.exchange(&Principal::Console, request, None, TIMEOUT).await {
+            // A new custom resource has no document yet, and needs none. Built-in kinds have one if there is an index.
+            Err(problem) if problem.kind == ProblemKind::NotFound => {
+                self.ask::<IgnoredAny>(Request::get(ROOT).body(Vec::new())).await.map(|_| OpenApi::default())
+            }
+            reply => {
+                let json: Box<RawValue> = self.read(reply?.into_body(), None, TIMEOUT).await?;
+                OpenApi::parse(json.get()).map_err(|error| failure::garbled(&self.id, &error))
+            }
+        }
+    }
+}

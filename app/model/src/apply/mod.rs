@@ -1,0 +1,88 @@
+//! What `kubectl apply` makes of a file and an object. Tests compare the two on a real API server.
+
+pub mod managed_fields;
+mod merge;
+mod removed;
+mod schema;
+
+use serde_json::{Value, json};
+
+pub use self::removed::removed;
+pub use self::schema::{OpenApi, Schema};
+use crate::json::Fields;
+use crate::review::secret;
+
+/// The annotation that holds the file last applied. The next apply removes what is in it and not in the new file.
+pub const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
+/// The API server's limit for the keys and values of all of an object's annotations.
+const MAX_ANNOTATION_BYTES: usize = 256 << 10;
+
+/// The object that `file` creates.
+pub fn created(file: &Value) -> Value {
+    with_record(merge::without_nulls(file), file)
+}
+
+/// The object that `live` becomes. `schema` is that of its kind.
+pub fn applied(file: &Value, live: &Value, schema: Schema) -> Value {
+    let mut last: Value = record(live).and_then(|text| text.parse().ok()).unwrap_or_default();
+    let (mut wanted, mut kept) = (with_annotations(file), live.clone());
+    if secret::is_secret(file) {
+        secret::fold_string_data(&mut wanted);
+        // A file that drops `stringData` drops its own keys, and not those that a controller has added to `data`.
+        if last.get("data").is_none() && wanted.get("data").is_none() {
+            wanted["data"] = json!({});
+        }
+        secret::fold_string_data(&mut last);
+    }
+    managed_fields::prune(&mut kept, &wanted);
+    with_record(merge::merge(&last, &wanted, &kept, schema), file)
+}
+
+/// The text of the file that was last applied to an object, unless that was done server-side.
+pub fn record(object: &Value) -> Option<&str> {
+    object.at("metadata.annotations")[LAST_APPLIED].as_str()
+}
+
+/// Whether anything tells which of an object's fields came from an applied file.
+pub fn was_applied(object: &Value) -> bool {
+    record(object).is_some() || managed_fields::was_applied(object)
+}
+
+pub fn without_record(mut object: Value) -> Value {
+    if let Some(Value::Object(metadata)) = object.get_mut("metadata")
+        && let Some(Value::Object(annotations)) = metadata.get_mut("annotations")
+    {
+        annotations.remove(LAST_APPLIED);
+        if annotations.is_empty() {
+            metadata.remove("annotations");
+        }
+    }
+    object
+}
+
+/// A file always has annotations, so one that names none does not remove those of others. An exported object's own
+/// record is no part of the file.
+fn with_annotations(file: &Value) -> Value {
+    let mut file = without_record(file.clone());
+    if file["metadata"].is_object() && file["metadata"]["annotations"].is_null() {
+        file["metadata"]["annotations"] = json!({});
+    }
+    file
+}
+
+/// `object` with `file` as its record, or with none if that does not fit.
+fn with_record(object: Value, file: &Value) -> Value {
+    // Byte for byte as Go writes it, or kubectl would report a change when it applies the same file.
+    let escape = |text: String, letter: char| text.replace(letter, &format!("\\u{:04x}", u32::from(letter)));
+    let text =
+        ['<', '>', '&', '\u{2028}', '\u{2029}'].into_iter().fold(format!("{}\n", with_annotations(file)), escape);
+    let mut object = with_annotations(&object);
+    let others: usize = object.pairs("metadata.annotations").iter().map(|(key, value)| key.len() + value.len()).sum();
+    if others + LAST_APPLIED.len() + text.len() > MAX_ANNOTATION_BYTES {
+        return without_record(object);
+    }
+    if let Some(Value::Object(annotations)) = object.pointer_mut("/metadata/annotations") {
+        annotations.insert(LAST_APPLIED.to_owned(), text.into());
+    }
+    object
+}
