@@ -36,11 +36,13 @@ function keepLabel(side: monaco.editor.ICodeEditor, ariaLabel: string): void {
 export class Editor {
   private readonly code: monaco.editor.IStandaloneCodeEditor;
   private readonly diff?: monaco.editor.IStandaloneDiffEditor;
-  private readonly comparison?: monaco.editor.IDiffEditorViewModel;
+  private comparison?: monaco.editor.IDiffEditorViewModel;
   private readonly model: monaco.editor.ITextModel;
   private readonly original?: monaco.editor.ITextModel;
   private readonly marked: monaco.editor.IEditorDecorationsCollection;
   private markers: monaco.editor.IMarkerData[] = [];
+  private firstError?: number;
+  private awaitedDiff?: monaco.IDisposable;
   /** The text as the page knows it. Monaco evens out mixed line endings, which is no edit of the user's. */
   private known: string;
   private settingText = false;
@@ -64,16 +66,15 @@ export class Editor {
       this.original = model(before);
       this.diff = monaco.editor.createDiffEditor(host, {
         ...OPTIONS,
+        hideUnchangedRegions: { enabled: true, contextLineCount: 4 },
         ignoreTrimWhitespace: false,
         renderGutterMenu: false,
         renderSideBySideInlineBreakpoint: 720,
       });
-      this.comparison = this.diff.createViewModel({ original: this.original, modified: this.model });
-      this.diff.setModel(this.comparison);
       this.code = this.diff.getModifiedEditor();
+      this.compare();
       keepLabel(this.code, label);
       keepLabel(this.diff.getOriginalEditor(), document.documentElement.lang.startsWith("zh") ? "修改前" : "Before the change");
-      this.revealFirstChange(this.diff);
     }
     this.marked = this.code.createDecorationsCollection();
     this.model.onDidChangeContent(() => {
@@ -97,10 +98,13 @@ export class Editor {
     this.model.setValue(text);
     this.code.restoreViewState(view);
     this.settingText = false;
+    this.compare();
   }
 
   setBefore(text: string): void {
-    if (this.original && this.original.getValue() !== text) this.original.setValue(text);
+    if (!this.original || this.original.getValue() === text) return;
+    this.original.setValue(text);
+    this.compare();
   }
 
   setReadOnly(readOnly: boolean): void {
@@ -127,10 +131,9 @@ export class Editor {
     const tint = ({ severity }: monaco.editor.IMarkerData) =>
       severity === monaco.MarkerSeverity.Error ? "editor-line-error" : "editor-line-warning";
     this.marked.set(this.markers.map((range) => ({ range, options: { isWholeLine: true, className: tint(range) } })));
-    const first = this.markers.find(({ severity }) => severity === monaco.MarkerSeverity.Error);
-    // Scrolling under the hands of someone who is typing would lose their place.
-    if (first && !this.code.hasTextFocus()) this.code.revealLineInCenterIfOutsideViewport(first.startLineNumber);
+    this.firstError = this.markers.find(({ severity }) => severity === monaco.MarkerSeverity.Error)?.startLineNumber;
     this.markers = [];
+    this.reveal(this.firstError);
   }
 
   goTo(lineNumber: number, column: number): void {
@@ -148,12 +151,28 @@ export class Editor {
     this.original?.dispose();
   }
 
-  private revealFirstChange(diff: monaco.editor.IStandaloneDiffEditor): void {
-    const once = diff.onDidUpdateDiff(() => {
-      once.dispose();
-      const line = diff.getLineChanges()?.[0]?.modifiedStartLineNumber;
-      if (line && this.marked.length === 0 && !this.code.hasTextFocus()) this.code.revealLineInCenterIfOutsideViewport(line);
+  /** Starts the diff afresh, since Monaco folds only the first one, and shows its first error or else its first change. */
+  private compare(): void {
+    const { diff, original, comparison: earlier } = this;
+    if (!diff || !original || this.code.hasTextFocus()) return;
+    this.awaitedDiff?.dispose();
+    this.comparison = diff.createViewModel({ original, modified: this.model });
+    diff.setModel(this.comparison);
+    earlier?.dispose();
+    this.awaitedDiff = diff.onDidUpdateDiff(() => {
+      const changes = diff.getLineChanges();
+      if (!changes) return;
+      this.awaitedDiff?.dispose();
+      this.reveal(this.firstError ?? changes[0]?.modifiedStartLineNumber);
     });
+  }
+
+  private reveal(lineNumber?: number): void {
+    // Scrolling under the hands of someone who is typing would lose their place.
+    if (!lineNumber || this.code.hasTextFocus()) return;
+    // A diff unfolds the line that has the cursor.
+    if (this.diff) this.code.setPosition({ lineNumber, column: 1 });
+    this.code.revealLineInCenterIfOutsideViewport(lineNumber);
   }
 }
 
