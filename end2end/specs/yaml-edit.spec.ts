@@ -193,3 +193,46 @@ test("a Secret's values reach the browser only on request, and the right to patc
   expect((await bareNs.get("secret keys")).data).toEqual({ ...data, pin: "NTY3OA==" });
   expect(kubridge.output).not.toMatch(/MTIzNA|NTY3OA/);
 });
+
+test("a diff opens on its first change, with the rest folded, though the server warns about a line far above", async ({ page, open, bareNs }) => {
+  const env = ["TWICE", "TWICE", ...Array.from({ length: 60 }, (_, index) => `V${index}`)].map((name) => ({ name, value: "x" }));
+  await bareNs.kubectl("create -f -", JSON.stringify(idleDaemonSet("agent", { container: { env } })));
+  await open(bareNs.detailPath("daemonsets.apps", "agent"));
+  const dialog = await openYaml(page);
+  await replaceInEditor(dialog, "box:1", "box:2");
+  await button(dialog, "Save").click();
+  await expect(comparison(page)).toContainText("hides previous definition");
+  const shown = comparison(page).locator(".editor.modified");
+  await expect(shown.locator(".view-line", { hasText: "box:2" })).toBeInViewport();
+  await expect(shown.getByText(/\d+ hidden lines/).first()).toBeInViewport();
+  await expect(shown.locator(".view-line", { hasText: "TWICE" })).toHaveCount(0);
+  await comparison(page).getByRole("button", { name: /^Line/ }).click();
+  await expect(shown.locator(".view-line", { hasText: "TWICE" }).last()).toBeInViewport();
+});
+
+test("when the answer to Confirm is lost, the message says that the change may have been made", async ({ page, open, bareNs, pageErrors }) => {
+  pageErrors.allow(/ERR_CONNECTION_RESET/);
+  await bareNs.kubectl("create configmap settings --from-literal=a=old");
+  await open(bareNs.detailPath("configmaps", "settings"));
+  const dialog = await openYaml(page);
+  await replaceInEditor(dialog, "a: old", "a: new");
+  await button(dialog, "Save").click();
+  await page.route("**/api/commit", async (route) => {
+    await route.fetch();
+    await route.abort("connectionreset");
+  });
+  await button(comparison(page), "Confirm").click();
+  await expect(comparison(page).getByRole("alert")).toContainText("the change may or may not have been made");
+  expect((await bareNs.get("configmap settings")).data).toEqual({ a: "new" });
+  await button(comparison(page), "Check again").click();
+  await expect(comparison(page)).toContainText("No changes");
+});
+
+test("an annotation that repeats a Secret's value is on neither its page nor its YAML before Reveal", async ({ page, open, bareNs }) => {
+  const annotations = { "kapp.k14s.io/original": '{"stringData":{"pin":"PIN-4821"}}', team: "payments" };
+  await bareNs.apply({ apiVersion: "v1", kind: "Secret", metadata: { name: "kapp", annotations }, stringData: { pin: "PIN-4821" } });
+  await open(bareNs.detailPath("secrets", "kapp"));
+  for (const shown of ["(hidden)", "payments"]) await expect(page.getByRole("main")).toContainText(shown);
+  expect(await page.content()).not.toContain("PIN-4821");
+  expect(await editorText(await openYaml(page))).toContain("kapp.k14s.io/original: (hidden)");
+});

@@ -8,9 +8,9 @@ use kubridge_model::resource::ObjectRef;
 use leptos::prelude::server;
 use leptos::server_fn::codec::Json;
 
-use crate::ApiError;
 #[cfg(feature = "ssr")]
 use crate::Caller;
+use crate::{ApiError, WriteError};
 
 /// A pod itself, or a workload's pods.
 #[server(endpoint = "containers", input = Json)]
@@ -24,7 +24,7 @@ pub async fn rights_in(pod: ObjectRef) -> Result<Rights, ApiError> {
 }
 
 #[server(endpoint = "debug-container", input = Json)]
-pub async fn add_debug_container(target: ContainerRef, image: String) -> Result<String, ApiError> {
+pub async fn add_debug_container(target: ContainerRef, image: String) -> Result<String, WriteError> {
     Ok(Caller::current()?.connect(&target.pod.cluster)?.add_debug_container(&target, &image).await?)
 }
 
@@ -39,6 +39,6 @@ pub async fn read_text(container: ContainerRef, path: String) -> Result<Document
 }
 
 #[server(endpoint = "change-file", input = Json)]
-pub async fn change_file(container: ContainerRef, path: String, change: Change) -> Result<(), ApiError> {
+pub async fn change_file(container: ContainerRef, path: String, change: Change) -> Result<(), WriteError> {
     Ok(Caller::current()?.connect(&container.pod.cluster)?.change_file(&container, &path, &change).await?)
 }

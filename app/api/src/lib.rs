@@ -18,8 +18,10 @@ pub mod review;
 pub mod rollout;
 pub mod usage;
 pub mod workloads;
+mod write_error;
 pub mod yaml;
 
 #[cfg(feature = "ssr")]
 pub use caller::Caller;
 pub use error::ApiError;
+pub use write_error::WriteError;

@@ -7,12 +7,12 @@ use kubridge_model::text::Text;
 use leptos::prelude::server;
 use leptos::server_fn::codec::Json;
 
-use crate::ApiError;
 #[cfg(feature = "ssr")]
 use crate::Caller;
+use crate::{ApiError, WriteError};
 
 #[server(endpoint = "delete", input = Json)]
-pub async fn delete(target: Target, propagation: Propagation) -> Result<(), ApiError> {
+pub async fn delete(target: Target, propagation: Propagation) -> Result<(), WriteError> {
     Ok(Caller::current()?.connect(&target.object.cluster)?.delete(&target, propagation).await?)
 }
 
@@ -22,16 +22,16 @@ pub async fn check_presence(target: Target) -> Result<Presence, ApiError> {
 }
 
 #[server(endpoint = "forget", input = Json)]
-pub async fn forget(target: Target) -> Result<(), ApiError> {
+pub async fn forget(target: Target) -> Result<(), WriteError> {
     Ok(Caller::current()?.connect(&target.object.cluster)?.forget(&target).await?)
 }
 
 #[server(endpoint = "restart", input = Json)]
-pub async fn restart(target: Target) -> Result<Option<Text>, ApiError> {
+pub async fn restart(target: Target) -> Result<Option<Text>, WriteError> {
     Ok(Caller::current()?.connect(&target.object.cluster)?.restart(&target).await?)
 }
 
 #[server(endpoint = "set-images", input = Json)]
-pub async fn set_images(target: Target, changes: Vec<ImageChange>) -> Result<(), ApiError> {
+pub async fn set_images(target: Target, changes: Vec<ImageChange>) -> Result<(), WriteError> {
     Ok(Caller::current()?.connect(&target.object.cluster)?.set_images(&target, &changes).await?)
 }

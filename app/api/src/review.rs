@@ -5,9 +5,9 @@ use kubridge_model::review::{Change, Opened, Proposal, Review};
 use leptos::prelude::server;
 use leptos::server_fn::codec::Json;
 
-use crate::ApiError;
 #[cfg(feature = "ssr")]
 use crate::Caller;
+use crate::{ApiError, WriteError};
 
 #[server(endpoint = "open-object", input = Json)]
 pub async fn open_object(object: ObjectRef) -> Result<Opened, ApiError> {
@@ -20,6 +20,6 @@ pub async fn review_change(proposal: Proposal) -> Result<Review, ApiError> {
 }
 
 #[server(endpoint = "commit", input = Json)]
-pub async fn commit(change: Change) -> Result<ObjectRef, ApiError> {
+pub async fn commit(change: Change) -> Result<ObjectRef, WriteError> {
     Ok(Caller::current()?.connect(&change.object.cluster)?.commit(change).await?)
 }

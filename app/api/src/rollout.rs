@@ -8,9 +8,9 @@ use leptos::prelude::server;
 use leptos::server_fn::codec::Json;
 use serde_json::Value;
 
-use crate::ApiError;
 #[cfg(feature = "ssr")]
 use crate::Caller;
+use crate::{ApiError, WriteError};
 
 /// The pod templates of two revisions, as YAML.
 #[server(endpoint = "compare-revisions", input = Json)]
@@ -26,7 +26,7 @@ pub async fn plan_rollback(target: Target, revision: String) -> Result<Change, A
 }
 
 #[server(endpoint = "set-paused", input = Json)]
-pub async fn set_paused(target: Target, paused: bool) -> Result<(), ApiError> {
+pub async fn set_paused(target: Target, paused: bool) -> Result<(), WriteError> {
     Ok(Caller::current()?.connect(&target.object.cluster)?.set_paused(&target, paused).await?)
 }
 
@@ -36,6 +36,6 @@ pub async fn forecast_coverage(cluster: String, pod_spec: Value) -> Result<Forec
 }
 
 #[server(endpoint = "advance-canary", input = Json)]
-pub async fn advance_canary(canary: Canary) -> Result<Canary, ApiError> {
+pub async fn advance_canary(canary: Canary) -> Result<Canary, WriteError> {
     Ok(Caller::current()?.connect(&canary.daemon_set.object.cluster)?.advance_canary(canary).await?)
 }

@@ -6,12 +6,12 @@ use kubridge_model::sheet::Section;
 use leptos::prelude::server;
 use leptos::server_fn::codec::Json;
 
-use crate::ApiError;
 #[cfg(feature = "ssr")]
 use crate::Caller;
+use crate::{ApiError, WriteError};
 
 #[server(endpoint = "operate", input = Json)]
-pub async fn operate(target: Target, operation: Operation) -> Result<(), ApiError> {
+pub async fn operate(target: Target, operation: Operation) -> Result<(), WriteError> {
     Ok(Caller::current()?.connect(&target.object.cluster)?.operate(&target, operation).await?)
 }
 
@@ -26,7 +26,7 @@ pub async fn pod_gates(pod: Target) -> Result<Vec<String>, ApiError> {
 }
 
 #[server(endpoint = "release-gates", input = Json)]
-pub async fn release_gates(pod: Target, gates: Vec<String>) -> Result<(), ApiError> {
+pub async fn release_gates(pod: Target, gates: Vec<String>) -> Result<(), WriteError> {
     Ok(Caller::current()?.connect(&pod.object.cluster)?.release_gates(&pod, &gates).await?)
 }
 

@@ -7,9 +7,9 @@ use leptos::prelude::server;
 use leptos::server_fn::codec::Json;
 use serde_json::Value;
 
-use crate::ApiError;
 #[cfg(feature = "ssr")]
 use crate::Caller;
+use crate::{ApiError, WriteError};
 
 #[server(endpoint = "write-yaml", input = Json)]
 pub async fn write_yaml(value: Value) -> Result<String, ApiError> {
@@ -39,6 +39,6 @@ pub async fn plan_import(request: Request) -> Result<Plan, ApiError> {
 }
 
 #[server(endpoint = "import", input = Json)]
-pub async fn import(write: Write) -> Result<Written, ApiError> {
+pub async fn import(write: Write) -> Result<Written, WriteError> {
     Ok(Caller::current()?.connect(&write.object.cluster)?.import(write).await?)
 }

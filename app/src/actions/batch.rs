@@ -2,7 +2,7 @@
 
 use futures::StreamExt;
 use futures::future::LocalBoxFuture;
-use kubridge_api::ApiError;
+use kubridge_api::WriteError;
 use kubridge_model::problem::Problem;
 use kubridge_model::resource::Target;
 use kubridge_model::row::Health;
@@ -68,7 +68,7 @@ impl Batch {
     }
 
     /// Runs once, however often it is called. Closing the dialog stops what has not been sent yet.
-    pub fn run(self, operation: impl Fn(Target) -> LocalBoxFuture<'static, Result<(), ApiError>> + 'static) {
+    pub fn run(self, operation: impl Fn(Target) -> LocalBoxFuture<'static, Result<(), WriteError>> + 'static) {
         if untrack(|| self.started()) {
             return;
         }

@@ -2,7 +2,7 @@
 
 use futures::future::LocalBoxFuture;
 use futures::{FutureExt, StreamExt};
-use kubridge_api::{ApiError, workloads};
+use kubridge_api::{WriteError, workloads};
 use kubridge_model::action::Action;
 use kubridge_model::kubectl::Deed;
 use kubridge_model::operation::{Operation, Survey};
@@ -17,7 +17,7 @@ use crate::language::Say;
 use crate::shell::scope;
 use crate::widgets::{Dialog, as_kubectl, dialog, toast};
 
-pub type Operate = Box<dyn Fn(Target) -> LocalBoxFuture<'static, Result<(), ApiError>>>;
+pub type Operate = Box<dyn Fn(Target) -> LocalBoxFuture<'static, Result<(), WriteError>>>;
 pub type Surveys = RwSignal<Option<Vec<(Target, Survey)>>>;
 
 pub struct Confirmation {
