@@ -1,5 +1,6 @@
 //! Writes one step of an import as `kubectl apply` would, provided that the cluster is still as the plan found it.
 
+use std::collections::{BTreeSet, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::Duration;
 
@@ -9,9 +10,9 @@ use kubridge_model::import::{Seen, Write, Written};
 use kubridge_model::json::Fields;
 use kubridge_model::problem::{Problem, ProblemKind};
 use kubridge_model::resource::ObjectRef;
-use kubridge_model::review::{Finding, editable, merge_patch};
+use kubridge_model::review::{Finding, editable};
 use kubridge_model::{apply, text};
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 use tokio::time::{Instant, sleep};
 
 use crate::review::{REPLAYS, Run, findings, named, version};
@@ -121,7 +122,7 @@ impl Connection {
 
     /// Turns `live` into `next`, unless it has moved since it was read.
     pub(super) async fn patch(&self, write: &Write, live: &Value, next: &Value, run: Run) -> Result<Reply, Problem> {
-        let call = guarded_patch(&write.object, live, merge_patch(live, next));
+        let call = replacing(&write.object, live, next);
         let [before, after] = [live, next].map(|object| apply::without_record(object.clone()));
         self.send_strict(call.changing(&before, &after), &write.manifest, run).await
     }
@@ -130,8 +131,9 @@ impl Connection {
     async fn hand_to_kubectl(&self, object: &ObjectRef, mut saved: Value) -> Result<(), Problem> {
         let mut replays = 0;
         while let Some(entries) = managed_fields::handed_to_kubectl(&saved) {
-            let patch = json!({"metadata": {"managedFields": entries}});
-            let call = guarded_patch(object, &saved, patch).version(version(&saved));
+            let mut next = saved.clone();
+            next["metadata"]["managedFields"] = entries;
+            let call = replacing(object, &saved, &next).version(version(&saved));
             match self.send(call.changing(&Value::Null, &json!({"metadata": {"managedFields": true}}))).await {
                 Err(problem) if problem.kind == ProblemKind::Conflict && replays < REPLAYS => replays += 1,
                 other => return other.map(drop),
@@ -153,17 +155,23 @@ pub fn see(live: &Value) -> Seen {
     }
 }
 
-fn guarded_patch(object: &ObjectRef, live: &Value, mut patch: Value) -> Call {
-    if let Some(patch) = patch.as_object_mut()
-        && let Value::Object(metadata) = patch.entry("metadata").or_insert_with(|| json!({}))
-    {
-        metadata.insert("resourceVersion".to_owned(), live.at("metadata.resourceVersion").clone());
-    }
-    Call::patch(object, PatchType::Merge, &patch).manager(CLIENT_SIDE)
+/// Replaces the top-level fields that differ, which a merge patch could not do with their nulls. The metadata always
+/// goes along, since its resourceVersion guards the write.
+fn replacing(object: &ObjectRef, live: &Value, next: &Value) -> Call {
+    let keys: BTreeSet<_> = [live, next].into_iter().filter_map(Value::as_object).flat_map(Map::keys).collect();
+    let step = |key: &String| {
+        let path = format!("/{}", key.replace('~', "~0").replace('/', "~1"));
+        match next.get(key) {
+            Some(value) => json!({"op": "add", "path": path, "value": value}),
+            None => json!({"op": "remove", "path": path}),
+        }
+    };
+    let changed = keys.into_iter().filter(|key| *key == "metadata" || live.get(key) != next.get(key));
+    Call::patch(object, PatchType::Json, &changed.map(step).collect()).manager(CLIENT_SIDE)
 }
 
 fn require_consent(write: &Write, live: &Value, result: &Value) -> Result<(), Problem> {
-    let agreed: std::collections::HashSet<_> = write.takeovers.iter().collect();
+    let agreed: HashSet<_> = write.takeovers.iter().collect();
     if managed_fields::takeovers(live, result).iter().all(|takeover| agreed.contains(takeover)) {
         return Ok(());
     }

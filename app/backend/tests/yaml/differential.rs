@@ -19,6 +19,19 @@ fn state(sandbox: &Sandbox, group: &str) -> Vec<Value> {
     drawn.map(|object| editable(object).to_string().replace(&sandbox.namespace, "here").parse().unwrap()).collect()
 }
 
+fn differences(path: &str, ours: &Value, theirs: &Value) -> String {
+    match (ours, theirs) {
+        _ if ours == theirs => String::new(),
+        (Value::Object(one), Value::Object(other)) if one.keys().eq(other.keys()) => {
+            one.iter().map(|(key, value)| differences(&format!("{path}/{key}"), value, &other[key])).collect()
+        }
+        (Value::Array(one), Value::Array(other)) if one.len() == other.len() => {
+            (0..one.len()).map(|index| differences(&format!("{path}/{index}"), &one[index], &other[index])).collect()
+        }
+        _ => format!("{path}\n  {ours}\n  {theirs}\n"),
+    }
+}
+
 /// Adds to what the file gave, and changes some of it.
 async fn edit_in_console(sandbox: &Sandbox) {
     for seed in 0..SEEDS {
@@ -58,15 +71,16 @@ async fn compare(seed: u64, ours: &str, theirs: &str, edited: bool) {
     let mut author = Author { random: fastrand::Rng::with_seed(seed), nulls: false };
     let mut file = |nulls| {
         author.nulls = nulls;
-        let items: Vec<_> = (0..SEEDS).flat_map(|seed| author.objects(&format!("seed-{seed}"), &group)).collect();
-        json!({"apiVersion": "v1", "kind": "List", "items": items}).to_string()
+        let objects = (0..SEEDS).flat_map(|seed| author.objects(&format!("seed-{seed}"), &group));
+        objects.map(|object| format!("---\n{object}\n")).collect::<String>()
     };
-    let expect_twins = |stage: &str, text: &str| {
+    let expect_twins = |stage: &str| {
         let (ours, theirs) = (state(&sandbox, &group), state(&twin, &group));
         assert_eq!((ours.len(), theirs.len()), (6 * SEEDS as usize, 6 * SEEDS as usize));
-        for ((ours, theirs), index) in ours.iter().zip(&theirs).zip(0..) {
-            assert!(ours == theirs, "{stage}, object {index}\nours:   {ours}\ntheirs: {theirs}\nfile: {text:.300}");
-        }
+        let named = |object: &Value| format!("{} {}: ", object.string("kind"), object.string("metadata.name"));
+        let report: String =
+            ours.iter().zip(&theirs).map(|(ours, theirs)| differences(&named(ours), ours, theirs)).collect();
+        assert!(report.is_empty(), "after {stage}, ours and kubectl's differ:\n{report}");
         ours
     };
 
@@ -85,7 +99,7 @@ async fn compare(seed: u64, ours: &str, theirs: &str, edited: bool) {
     let second = file(true);
     let effects = import(&sandbox, &second).await;
     twin.feed_allowing_refusals("apply -f -", &second);
-    let saved = expect_twins("the import", &second);
+    let saved = expect_twins("the import");
     let changed = effects.iter().filter(|effect| **effect == Effect::Change).count();
     assert!(changed >= 4 * SEEDS as usize, "{effects:?}");
     assert!(saved.iter().filter(|one| one.at("metadata.annotations")[LAST_APPLIED].is_string()).count() >= changed);
@@ -93,7 +107,7 @@ async fn compare(seed: u64, ours: &str, theirs: &str, edited: bool) {
     let third = file(true);
     sandbox.feed_allowing_refusals("apply -f -", &third);
     twin.feed_allowing_refusals("apply -f -", &third);
-    assert_ne!(expect_twins("a later kubectl apply", &third), saved);
+    assert_ne!(expect_twins("a later kubectl apply"), saved);
 }
 
 #[tokio::test]

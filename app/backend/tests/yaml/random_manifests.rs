@@ -99,8 +99,10 @@ impl Author {
             let (port, target) = (author.pick(json!([80 + number, 90 + number])), author.pick(json!([1, "web"])));
             author.some(json!({"name": format!("p{number}"), "port": port}), json!({"targetPort": target}))
         };
-        let (ports, selector) = (self.list(port), self.bag(json!(["x", "y"])));
-        let service = self.some(json!({"clusterIP": "None", "ports": ports}), json!({"selector": selector}));
+        let (ports, mut selector) = (self.list(port), self.bag(json!(["x", "y"])));
+        // A headless Service that starts without a selector cannot be given one on a single-stack cluster.
+        selector["app"] = json!("web");
+        let service = json!({"clusterIP": "None", "ports": ports, "selector": selector});
         let mut budget = self.pick(json!([{"minAvailable": 1}, {"minAvailable": "50%"}, {"maxUnavailable": 1}]));
         budget["selector"] = json!({"matchLabels": self.bag(json!(["x", "y"]))});
         let widget = json!({

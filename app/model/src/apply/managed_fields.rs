@@ -93,10 +93,12 @@ fn prune_below(live: &mut Value, file: &Value, own: &Value, others: &Value) {
             if own.is_null() {
                 return true;
             }
-            // A map that is owned whole, such as a selector, is replaced whole: the merge puts the file's back.
-            let goes = wanted.is_null() || (is_leaf(own) && value.is_object());
-            if goes && others.is_null() && (is_leaf(own) || !is_bag(key)) {
+            if wanted.is_null() && others.is_null() && (is_leaf(own) || !is_bag(key)) {
                 return false;
+            }
+            // A map that is owned whole, such as a selector, is replaced whole: the merge puts the file's back.
+            if is_leaf(own) && others.is_null() && value.is_object() {
+                *value = json!({});
             }
             prune_below(value, wanted, own, others);
             !(wanted.is_null() && others.is_null() && is_leaf(value))

@@ -6,6 +6,8 @@ use serde_json::{Map, Value};
 
 use super::Schema;
 
+/// A null removes its field. But in a new item of a built-in kind's list, and in what is replaced whole, it reaches the
+/// API server, which reads it as an empty value.
 pub fn merge(last: &Value, file: &Value, live: &Value, schema: Schema) -> Value {
     match (file, live) {
         (Value::Object(wanted), Value::Object(present)) if !schema.has("replace") => {
@@ -21,6 +23,7 @@ pub fn merge(last: &Value, file: &Value, live: &Value, schema: Schema) -> Value 
         (Value::Array(wanted), Value::Array(present)) if schema.has("merge") => {
             Value::Array(merge_list([last.as_array().map_or(&[], Vec::as_slice), wanted, present], schema))
         }
+        (Value::Object(_), Value::Object(_)) | (Value::Array(_), Value::Array(_)) if schema.is_known() => file.clone(),
         _ if file == live => file.clone(),
         _ => without_nulls(file),
     }
@@ -81,8 +84,8 @@ fn merge_list<'a>(lists: [&'a [Value]; 3], schema: Schema<'a>) -> Vec<Value> {
             _ => index.unwrap_or(0),
         };
         merged.extend(std::iter::from_fn(|| foreign.next_if(|&other| other < place)).map(|other| live[other].clone()));
-        let (before, present) = (in_last.get(identity).copied(), index.map(|index| &live[index]));
-        merged.push(merge(before.unwrap_or(&Value::Null), item, present.unwrap_or(&Value::Null), schema.item()));
+        let before = in_last.get(identity).copied().unwrap_or(&Value::Null);
+        merged.push(index.map_or_else(|| item.clone(), |index| merge(before, item, &live[index], schema.item())));
     }
     merged.extend(foreign.map(|other| live[other].clone()));
     merged

@@ -19,7 +19,7 @@ const MAX_ANNOTATION_BYTES: usize = 256 << 10;
 
 /// The object that `file` creates.
 pub fn created(file: &Value) -> Value {
-    with_record(merge::without_nulls(file), file)
+    with_record(merge::without_nulls(&with_annotations(file)), file)
 }
 
 /// The object that `live` becomes. `schema` is that of its kind.
@@ -61,11 +61,14 @@ pub fn without_record(mut object: Value) -> Value {
 }
 
 /// A file always has annotations, so one that names none does not remove those of others. An exported object's own
-/// record is no part of the file.
+/// record is no part of the file, and kubectl reads an annotation without a value as an empty one.
 fn with_annotations(file: &Value) -> Value {
     let mut file = without_record(file.clone());
     if file["metadata"].is_object() && file["metadata"]["annotations"].is_null() {
         file["metadata"]["annotations"] = json!({});
+    }
+    if let Some(Value::Object(annotations)) = file.pointer_mut("/metadata/annotations") {
+        annotations.values_mut().filter(|value| value.is_null()).for_each(|value| *value = "".into());
     }
     file
 }

@@ -104,6 +104,11 @@ pub struct Schema<'a> {
 }
 
 impl<'a> Schema<'a> {
+    /// False throughout a custom resource.
+    pub(super) fn is_known(self) -> bool {
+        self.property.is_some()
+    }
+
     /// `strategy` is `merge`, `replace` or `retainKeys`.
     pub(super) fn has(self, strategy: &str) -> bool {
         self.strategy.split(',').any(|one| one == strategy)
