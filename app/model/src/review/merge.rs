@@ -130,18 +130,17 @@ fn identities<'a>(list: &'a Keyed) -> impl Iterator<Item = &'a str> {
 /// The order of `leading`, with each item that only `other` has placed after the item that it follows there.
 /// Order matters: init containers run in it, and a variable can cite only earlier ones.
 fn interleave<'a>(leading: &'a Keyed, other: &'a Keyed) -> Vec<&'a str> {
-    let mut order: Vec<_> = identities(leading).collect();
-    let mut next = 0;
+    let known: BTreeSet<_> = identities(leading).collect();
+    let (mut followers, mut previous) = (BTreeMap::<_, Vec<_>>::new(), None);
     for key in identities(other) {
-        match order.iter().position(|found| *found == key) {
-            Some(index) => next = index + 1,
-            None => {
-                order.insert(next, key);
-                next += 1;
-            }
+        if known.contains(key) {
+            previous = Some(key);
+        } else {
+            followers.entry(previous).or_default().push(key);
         }
     }
-    order
+    let places = std::iter::once(None).chain(identities(leading).map(Some));
+    places.flat_map(|key| key.into_iter().chain(followers.remove(&key).unwrap_or_default())).collect()
 }
 
 #[cfg(test)]
