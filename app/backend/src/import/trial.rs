@@ -17,7 +17,7 @@ impl Connection {
     pub(super) async fn try_step(&self, mut step: Step, reveal: bool) -> Result<(Step, Option<Problem>), Problem> {
         let hidden = hides(&step.write.object, reveal);
         if step.effect.writes() {
-            step.sides = Some(sides(None, &apply::without_record(step.write.manifest.clone()), hidden)?);
+            step.sides = Some(sides(None, &apply::without_record(step.write.manifest.clone()), hidden).await?);
         }
         let tried = match step.effect {
             Effect::Create => self.try_now(&mut step, hidden).await,
@@ -94,7 +94,7 @@ impl Connection {
             step.effect = Effect::Change;
             step.write.takeovers = managed_fields::takeovers(live, &result);
             step.notices = notices(&step.write.object.resource, live, &result);
-            step.sides = Some(compared(Some(before), after, hidden)?);
+            step.sides = Some(compared(Some(before), after, hidden).await?);
         } else if apply::record(live) == apply::record(&result) {
             step.effect = Effect::Unchanged;
         } else {

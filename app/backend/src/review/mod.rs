@@ -81,7 +81,7 @@ impl Connection {
         };
 
         if typed.is_none() || review.conflict.is_some() {
-            let sides = sides(before.as_ref(), &after, hidden)?;
+            let sides = sides(before.as_ref(), &after, hidden).await?;
             let marked = (!review.findings.is_empty()).then(|| sides.after.clone());
             typed = pool::run_blocking(move || Some(manifest::read_one(&marked?).ok()?.0)).await?;
             review.sides = Some(sides);
@@ -170,12 +170,16 @@ pub(crate) fn hides(object: &ObjectRef, reveal: bool) -> bool {
     object.resource == "secrets" && !reveal
 }
 
-pub(crate) fn sides(before: Option<&Value>, after: &Value, hidden: bool) -> Result<Sides, Problem> {
-    compared(before.map(editable), editable(after), hidden)
+pub(crate) async fn sides(before: Option<&Value>, after: &Value, hidden: bool) -> Result<Sides, Problem> {
+    compared(before.map(editable), editable(after), hidden).await
 }
 
 /// Two objects as YAML, with all the fields that they have.
-pub(crate) fn compared(before: Option<Value>, after: Value, hidden: bool) -> Result<Sides, Problem> {
+pub(crate) async fn compared(before: Option<Value>, after: Value, hidden: bool) -> Result<Sides, Problem> {
+    pool::run_blocking(move || write_sides(before, after, hidden)).await?
+}
+
+fn write_sides(before: Option<Value>, after: Value, hidden: bool) -> Result<Sides, Problem> {
     let (before, after) = match before {
         Some(before) if hidden => {
             let (before, after) = secret::hide_both(&before, &after);
