@@ -4,9 +4,9 @@ use kubridge_model::access_key::{AccessKey, NewKey};
 use leptos::prelude::server;
 use leptos::server_fn::codec::Json;
 
-use crate::ApiError;
 #[cfg(feature = "ssr")]
 use crate::Caller;
+use crate::{ApiError, WriteError};
 
 #[server(endpoint = "access-keys", input = Json)]
 pub async fn list_access_keys() -> Result<Vec<AccessKey>, ApiError> {
@@ -15,19 +15,19 @@ pub async fn list_access_keys() -> Result<Vec<AccessKey>, ApiError> {
 }
 
 #[server(endpoint = "create-access-key", input = Json)]
-pub async fn create_access_key(key: NewKey) -> Result<String, ApiError> {
+pub async fn create_access_key(key: NewKey) -> Result<String, WriteError> {
     let caller = Caller::current()?;
     Ok(caller.console.create_access_key(&caller.principal, &key).await?)
 }
 
 #[server(endpoint = "disable-access-key", input = Json)]
-pub async fn disable_access_key(id: String, disabled: bool) -> Result<(), ApiError> {
+pub async fn disable_access_key(id: String, disabled: bool) -> Result<(), WriteError> {
     let caller = Caller::current()?;
     Ok(caller.console.disable_access_key(&caller.principal, &id, disabled).await?)
 }
 
 #[server(endpoint = "revoke-access-key", input = Json)]
-pub async fn revoke_access_key(id: String) -> Result<(), ApiError> {
+pub async fn revoke_access_key(id: String) -> Result<(), WriteError> {
     let caller = Caller::current()?;
     Ok(caller.console.revoke_access_key(&caller.principal, &id).await?)
 }

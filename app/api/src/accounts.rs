@@ -4,9 +4,9 @@ use kubridge_model::accounts::{AccountChange, Directory, Profile};
 use leptos::prelude::server;
 use leptos::server_fn::codec::Json;
 
-use crate::ApiError;
 #[cfg(feature = "ssr")]
 use crate::Caller;
+use crate::{ApiError, WriteError};
 
 #[server(endpoint = "users", input = Json)]
 pub async fn list_users() -> Result<Directory, ApiError> {
@@ -16,20 +16,20 @@ pub async fn list_users() -> Result<Directory, ApiError> {
 
 /// Gives the generated password, which is not kept.
 #[server(endpoint = "create-account", input = Json)]
-pub async fn create_account(name: String, profile: Profile) -> Result<String, ApiError> {
+pub async fn create_account(name: String, profile: Profile) -> Result<String, WriteError> {
     let Caller { console, principal, .. } = Caller::current()?;
     Ok(console.create_account(&principal, &name, &profile).await?)
 }
 
 /// Gives the generated password, if the change makes one.
 #[server(endpoint = "change-account", input = Json)]
-pub async fn change_account(name: String, change: AccountChange) -> Result<Option<String>, ApiError> {
+pub async fn change_account(name: String, change: AccountChange) -> Result<Option<String>, WriteError> {
     let Caller { console, principal, .. } = Caller::current()?;
     Ok(console.change_account(&principal, &name, &change).await?)
 }
 
 #[server(endpoint = "revoke-sign-in", input = Json)]
-pub async fn revoke_sign_in(name: String, id: String) -> Result<(), ApiError> {
+pub async fn revoke_sign_in(name: String, id: String) -> Result<(), WriteError> {
     let Caller { console, principal, .. } = Caller::current()?;
     Ok(console.revoke_sign_in(&principal, &name, &id).await?)
 }

@@ -5,9 +5,9 @@ use kubridge_model::edit::Edit;
 use leptos::prelude::server;
 use leptos::server_fn::codec::Json;
 
-use crate::ApiError;
 #[cfg(feature = "ssr")]
 use crate::Caller;
+use crate::{ApiError, WriteError};
 
 #[server(endpoint = "audit", input = Json)]
 pub async fn search_audit(search: Search) -> Result<Found, ApiError> {
@@ -22,7 +22,7 @@ pub async fn audit_retention() -> Result<u32, ApiError> {
 }
 
 #[server(endpoint = "set-audit-retention", input = Json)]
-pub async fn set_audit_retention(days: Edit<u32>) -> Result<(), ApiError> {
+pub async fn set_audit_retention(days: Edit<u32>) -> Result<(), WriteError> {
     let caller = Caller::current()?;
     Ok(caller.console.set_audit_retention(&caller.principal, days).await?)
 }

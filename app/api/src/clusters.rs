@@ -5,9 +5,9 @@ use kubridge_model::edit::Edit;
 use leptos::prelude::server;
 use leptos::server_fn::codec::Json;
 
-use crate::ApiError;
 #[cfg(feature = "ssr")]
 use crate::Caller;
+use crate::{ApiError, WriteError};
 
 #[server(endpoint = "clusters", input = Json)]
 pub async fn managed_clusters() -> Result<Vec<Managed>, ApiError> {
@@ -35,20 +35,20 @@ pub async fn check_credential(id: String, offer: Offer) -> Result<Checkup, ApiEr
 }
 
 #[server(endpoint = "import-cluster", input = Json)]
-pub async fn import_cluster(id: String, marks: Marks, offer: Offer) -> Result<(), ApiError> {
+pub async fn import_cluster(id: String, marks: Marks, offer: Offer) -> Result<(), WriteError> {
     let caller = Caller::current()?;
     Ok(caller.console.import_cluster(&caller.principal, &id, &marks, offer).await?)
 }
 
 #[server(endpoint = "mark-cluster", input = Json)]
-pub async fn mark_cluster(id: String, marks: Edit<Marks>) -> Result<(), ApiError> {
+pub async fn mark_cluster(id: String, marks: Edit<Marks>) -> Result<(), WriteError> {
     let caller = Caller::current()?;
     Ok(caller.console.mark_cluster(&caller.principal, &id, &marks).await?)
 }
 
 /// `server` is the address that the page showed, which the cluster must still have.
 #[server(endpoint = "replace-credential", input = Json)]
-pub async fn replace_credential(id: String, server: Option<String>, offer: Offer) -> Result<(), ApiError> {
+pub async fn replace_credential(id: String, server: Option<String>, offer: Offer) -> Result<(), WriteError> {
     let caller = Caller::current()?;
     if let Some(shown) = server {
         caller.console.require_address(&caller.principal, &id, &shown).await?;
@@ -58,7 +58,7 @@ pub async fn replace_credential(id: String, server: Option<String>, offer: Offer
 
 /// `server` is as for [`replace_credential`].
 #[server(endpoint = "remove-cluster", input = Json)]
-pub async fn remove_cluster(id: String, server: Option<String>) -> Result<(), ApiError> {
+pub async fn remove_cluster(id: String, server: Option<String>) -> Result<(), WriteError> {
     let caller = Caller::current()?;
     if let Some(shown) = server {
         caller.console.require_address(&caller.principal, &id, &shown).await?;

@@ -8,9 +8,9 @@ use kubridge_model::resource::Served;
 use leptos::prelude::server;
 use leptos::server_fn::codec::Json;
 
-use crate::ApiError;
 #[cfg(feature = "ssr")]
 use crate::Caller;
+use crate::{ApiError, WriteError};
 
 #[server(endpoint = "console", input = Json)]
 pub async fn describe_console() -> Result<ConsoleInfo, ApiError> {
@@ -27,7 +27,7 @@ pub async fn read_menu() -> Result<Menu, ApiError> {
 
 /// Gives the menu as it is now.
 #[server(endpoint = "save-menu", input = Json)]
-pub async fn save_menu(menu: Edit<Menu>) -> Result<Menu, ApiError> {
+pub async fn save_menu(menu: Edit<Menu>) -> Result<Menu, WriteError> {
     let caller = Caller::current()?;
     Ok(caller.console.edit_menu(&caller.principal, &menu).await?)
 }

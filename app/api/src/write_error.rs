@@ -27,7 +27,13 @@ impl FromServerFnError for WriteError {
     type Encoder = JsonEncoding;
 
     fn from_server_fn_error(error: ServerFnErrorErr) -> Self {
-        let ApiError(mut problem) = ApiError::from_server_fn_error(error);
+        Self::of_call(ApiError::from_server_fn_error(error).0)
+    }
+}
+
+impl WriteError {
+    /// Rewords the problem of a call that got no answer.
+    pub fn of_call(mut problem: Problem) -> Self {
         if problem.kind == ProblemKind::Offline {
             problem.message = text!(
                 "Kubridge does not answer, so the change may or may not have been made. Check that it still runs, and your network, and look before you repeat the change.",

@@ -1,7 +1,7 @@
 //! Calls to the server's own sign-in routes, which set cookies and so are no server functions.
 
 use gloo_net::http::Request;
-use kubridge_api::ApiError;
+use kubridge_api::{ApiError, WriteError};
 use kubridge_model::problem::Problem;
 use leptos::server_fn::error::{FromServerFnError, ServerFnErrorErr};
 use serde::Serialize;
@@ -12,6 +12,11 @@ use crate::router;
 pub async fn post<T: DeserializeOwned>(path: &str, body: &impl Serialize) -> Result<T, Problem> {
     let reply = exchange(path, serde_json::to_string(body).map_err(Problem::internal)?).await?;
     serde_json::from_str(&reply).map_err(offline)
+}
+
+/// [`post`] for a call that changes something.
+pub async fn write(path: &str, body: &impl Serialize) -> Result<(), Problem> {
+    post(path, body).await.map_err(|problem| WriteError::of_call(problem).0)
 }
 
 async fn exchange(path: &str, body: String) -> Result<String, Problem> {

@@ -3,7 +3,7 @@
 pub mod create;
 
 use futures::FutureExt;
-use kubridge_api::ApiError;
+use kubridge_api::WriteError;
 use kubridge_api::access_keys::{disable_access_key, list_access_keys, revoke_access_key};
 use kubridge_model::access_key::AccessKey;
 use kubridge_model::row::Health;
@@ -100,7 +100,7 @@ fn row(first: AccessKey, keys: Memo<Vec<AccessKey>>, reload: Callback<()>) -> An
     let toggle = move |_| {
         let AccessKey { id, disabled, .. } = key.get_untracked();
         spawn_local(async move {
-            if let Err(ApiError(problem)) = disable_access_key(id, !disabled).await {
+            if let Err(WriteError(problem)) = disable_access_key(id, !disabled).await {
                 toast::failure(problem.message.say());
             }
             reload.try_run(());

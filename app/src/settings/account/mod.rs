@@ -13,7 +13,7 @@ use leptos::task::spawn_local;
 use crate::console;
 use crate::language::Say;
 use crate::sign_in::form::{NewPassword, field};
-use crate::sign_in::request::post;
+use crate::sign_in::request::{post, write};
 use crate::widgets::{Card, Dialog, EmptyState, Icon, Loading, ProblemNotice, Request, dialog, toast};
 
 pub fn page() -> AnyView {
@@ -68,8 +68,7 @@ fn password_dialog(name: String, changed: Callback<()>, close: Callback<()>) -> 
     let submit = move |event: SubmitEvent| {
         let (password, new) = (old.get_untracked(), new.value());
         let work = async move {
-            post::<()>("/api/password", &Credentials { password, new_password: Some(new?), ..Default::default() })
-                .await?;
+            write("/api/password", &Credentials { password, new_password: Some(new?), ..Default::default() }).await?;
             toast::success(t!(
                 "Your password is changed, and your other sign-ins have ended.",
                 "密码已修改，您的其他登录会话已结束。"

@@ -1,7 +1,7 @@
 //! How long the audit log keeps a record.
 
 use futures::FutureExt;
-use kubridge_api::ApiError;
+use kubridge_api::WriteError;
 use kubridge_api::audit::{audit_retention, set_audit_retention};
 use kubridge_model::audit;
 use kubridge_model::edit::Edit;
@@ -34,7 +34,7 @@ fn form(days: u32, refresh: Trigger, close: Callback<()>) -> AnyView {
                 return Ok(());
             }
             let saved = set_audit_retention(edit).await;
-            if saved.as_ref().is_err_and(|ApiError(problem)| problem.kind == ProblemKind::Conflict) {
+            if saved.as_ref().is_err_and(|WriteError(problem)| problem.kind == ProblemKind::Conflict) {
                 stored.try_set(audit_retention().await?);
             }
             refresh.notify();

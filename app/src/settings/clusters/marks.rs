@@ -1,7 +1,7 @@
 //! A cluster's label, and whether it is production or read-only.
 
 use futures::FutureExt;
-use kubridge_api::ApiError;
+use kubridge_api::WriteError;
 use kubridge_api::clusters::{managed_clusters, mark_cluster};
 use kubridge_model::clusters::Marks;
 use kubridge_model::console::ClusterInfo;
@@ -90,7 +90,7 @@ pub fn open(cluster: ClusterInfo) {
                 }
                 let saved = mark_cluster(id.clone(), edit).await;
                 // The message names the other label, so the next save may replace it.
-                if saved.as_ref().is_err_and(|ApiError(problem)| problem.kind == ProblemKind::Conflict)
+                if saved.as_ref().is_err_and(|WriteError(problem)| problem.kind == ProblemKind::Conflict)
                     && let Some(current) = managed_clusters().await?.into_iter().find(|one| one.info.id == id)
                 {
                     shown.try_update_value(|marks| marks.label = current.info.marks.label);
