@@ -26,10 +26,21 @@ pub fn compare(a: &str, b: &str) -> Ordering {
         return Ordering::Equal;
     }
     let (a, b) = (a.as_bytes(), b.as_bytes());
-    let shared = a.iter().zip(b).take_while(|(a, b)| a == b).count();
+    let shared = shared_length(a, b);
+    let (next_a, next_b) = (a.get(shared), b.get(shared));
+    if !next_a.is_some_and(u8::is_ascii_digit) && !next_b.is_some_and(u8::is_ascii_digit) {
+        return next_a.cmp(&next_b);
+    }
     let start = shared - a[..shared].iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
     let numbers = number(&a[start..]).zip(number(&b[start..]));
-    numbers.map_or(Ordering::Equal, |(a, b)| a.cmp(&b)).then(a.get(shared).cmp(&b.get(shared)))
+    numbers.map_or(Ordering::Equal, |(a, b)| a.cmp(&b)).then(next_a.cmp(&next_b))
+}
+
+/// The pods of one workload share most of their names, so this goes eight bytes at a time.
+fn shared_length(a: &[u8], b: &[u8]) -> usize {
+    let words = a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0);
+    let whole = 8 * words.take_while(|(a, b)| a == b).count();
+    whole + a[whole..].iter().zip(&b[whole..]).take_while(|(a, b)| a == b).count()
 }
 
 /// The leading digits as a sort key: how many are significant, which they are, and how many zeros precede them.
