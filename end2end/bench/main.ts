@@ -10,11 +10,13 @@ import { Api } from "./api";
 import { churning, watchBoth } from "./churn";
 import { BROKEN_EVERY, Data } from "./data";
 import { medians, peakMemory, progress, quiet, say, timed } from "./measure";
-import { type Busy, type Figures, CHANGES_A_SECOND, LARGEST_SIZE, TARGET_SIZE, figuresTable, table, targetsTable } from "./report";
+import { type Busy, type Figures, type Remote, CHANGES_A_SECOND, LARGEST_SIZE, TARGET_SIZE, figuresTable, table, targetsTable } from "./report";
 import { timeK9s, timeKubectl } from "./rivals";
+import { SlowLink } from "./slow-link";
 import { daemonSetPage, firstRows, newTab, timeToShow } from "./tab";
 import { Viewer, crowd } from "./viewer";
 
+const RAW_LIST = "get --raw /api/v1/pods?resourceVersion=0";
 const VIEWERS = 200;
 const DAEMON_SET_NODES = 5000;
 
@@ -34,8 +36,8 @@ await quiet();
 const [ownPods, ownDeployments] = [await api.watches("pods"), await api.watches("deployments")];
 const browser = await chromium.launch(launchOptions);
 
-async function withConsole<Result>(work: (kubridge: Kubridge, viewer: Viewer) => Promise<Result>): Promise<Result> {
-  const kubridge = await new Kubridge({ contexts: [cluster.admin], basePath: "" }).start();
+async function withConsole<Result>(work: (kubridge: Kubridge, viewer: Viewer) => Promise<Result>, context = cluster.admin): Promise<Result> {
+  const kubridge = await new Kubridge({ contexts: [context], basePath: "" }).start();
   try {
     return await work(kubridge, await Viewer.signIn(kubridge));
   } finally {
@@ -45,7 +47,7 @@ async function withConsole<Result>(work: (kubridge: Kubridge, viewer: Viewer) =>
 
 async function oneRun(pods: number): Promise<Figures> {
   const kubectl = await timeKubectl(cluster, "get pods -A");
-  const raw = await timeKubectl(cluster, "get --raw /api/v1/pods?resourceVersion=0");
+  const raw = await timeKubectl(cluster, RAW_LIST);
   const own = await withConsole(async (kubridge, viewer) => {
     await quiet();
     const cold = await timed(() => viewer.sync("pods", pods));
@@ -56,6 +58,20 @@ async function oneRun(pods: number): Promise<Figures> {
     return { cold, ...search, ...tab, memory, memoryOfBoth: peakMemory(kubridge.pid) };
   });
   return { ...progress({ kubectl, raw, ...own }), ...progress(await timeK9s(cluster, pods)) };
+}
+
+async function remoteRun(pods: number): Promise<Remote> {
+  const link = await SlowLink.to(cluster.admin);
+  try {
+    const [raw, rawBytes] = await link.measure(() => timeKubectl(cluster, `--server ${link.context.server} ${RAW_LIST}`));
+    const [cold, coldBytes] = await withConsole(async (_, viewer) => {
+      await quiet();
+      return link.measure(() => timed(() => viewer.sync("pods", pods)));
+    }, link.context);
+    return progress({ raw, rawBytes, cold, coldBytes });
+  } finally {
+    link.close();
+  }
 }
 
 async function busyRuns(data: Data): Promise<Busy> {
@@ -86,14 +102,18 @@ async function busyRuns(data: Data): Promise<Busy> {
 try {
   const [data, figures] = [await Data.start(api), new Map<number, Figures>()];
   let busy: Busy | undefined;
+  let remote: Remote | undefined;
   for (const pods of sizes) {
     say(`loading ${pods} pods`);
     await data.grow(pods);
     figures.set(pods, await medians(runs, () => oneRun(pods)));
-    if (pods === TARGET_SIZE) busy = progress(await busyRuns(data));
+    if (pods === TARGET_SIZE) {
+      remote = await medians(runs, () => remoteRun(pods));
+      busy = progress(await busyRuns(data));
+    }
   }
   console.log(`${cpus().length} cores of ${cpus()[0].model}, ${Math.round(totalmem() / 1e9)} GB. Medians of ${runs} runs.\n`);
-  console.log(`${figuresTable(figures)}\n${targetsTable(figures, busy)}`);
+  console.log(`${figuresTable(figures)}\n${targetsTable(figures, busy, remote)}`);
 
   say(`loading a DaemonSet with ${DAEMON_SET_NODES} pods`);
   await data.addDaemonSet(DAEMON_SET_NODES);

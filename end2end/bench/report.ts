@@ -1,11 +1,15 @@
 // The figures beside their targets, as Markdown.
 
+import { MEGABITS_A_SECOND } from "./slow-link";
+
 /** What is measured at each size. Times are in ms and memory in MB. */
 export type Figures = Record<
   "kubectl" | "raw" | "k9s" | "k9sMemory" | "cold" | "search" | "slowestSearch" | "memory" | "memoryOfBoth" | "firstRows" | "bytes" | "tabMemory",
   number
 >;
 export type Busy = Record<"lag" | "lagRate" | "search" | "searchRate" | "podWatches" | "deploymentWatches", number>;
+/** The raw list and the cold list, over a slow link. */
+export type Remote = Record<"raw" | "rawBytes" | "cold" | "coldBytes", number>;
 
 /** The size that the targets are stated for. */
 export const TARGET_SIZE = 20_000;
@@ -43,7 +47,7 @@ export function figuresTable(sizes: Map<number, Figures>): string {
 }
 
 /** Only the targets of the sizes that were run. */
-export function targetsTable(sizes: Map<number, Figures>, busy?: Busy): string {
+export function targetsTable(sizes: Map<number, Figures>, busy?: Busy, remote?: Remote): string {
   const targets: [words: string, measured: number, limit: number, valid?: boolean][] = [];
   const [usual, largest] = [sizes.get(TARGET_SIZE), sizes.get(LARGEST_SIZE)];
   if (usual && busy) {
@@ -58,6 +62,10 @@ export function targetsTable(sizes: Map<number, Figures>, busy?: Busy): string {
       ["200 viewers: watches of pods", busy.podWatches, 1, busy.podWatches > 0],
       ["200 viewers: watches of Deployments", busy.deploymentWatches, 1, busy.deploymentWatches > 0],
     );
+  }
+  if (remote) {
+    const words = `Cold server at ${MEGABITS_A_SECOND} Mbit/s: 1.2 × the raw list`;
+    targets.push([`${words} (ms)`, remote.cold, remote.raw * 1.2], [`${words} (bytes)`, remote.coldBytes, remote.rawBytes * 1.2]);
   }
   if (largest) {
     targets.push(["Search at 100,000: 1/500 of kubectl (ms)", largest.search, largest.kubectl / 500]);
