@@ -2,6 +2,7 @@
 //! that a watch is established nor that one has gone silent.
 
 mod continuity;
+mod length;
 
 use std::time::{Duration, Instant};
 
@@ -21,14 +22,12 @@ use tokio_util::codec::{FramedRead, LinesCodec, LinesCodecError};
 use tokio_util::io::StreamReader;
 
 use self::continuity::{Continuity, Ending, LastEvent, Proof, Witness};
+use self::length::WatchLength;
 use crate::listing::{self, Part, Parts};
 use crate::{Call, Connection, failure};
 
-/// The API server ends each watch after this, so a longer silence means a dead connection.
-const WATCH_LENGTH: Duration = Duration::from_secs(25);
+/// The API server ends each watch sooner than this, so a longer silence means a dead connection.
 const SILENCE: Duration = Duration::from_secs(30);
-/// How much sooner than asked a watch may end, as two clocks differ, without counting as cut short.
-const CLOCK_SLACK: Duration = Duration::from_secs(1);
 /// A replayed event comes at once. A watch from a revision that the cluster has not reached stays silent.
 const REPLAY_TIMEOUT: Duration = Duration::from_secs(3);
 const MIN_BACKOFF: Duration = Duration::from_millis(250);
@@ -80,6 +79,7 @@ pub(crate) fn watch(connection: Connection, scope: Scope, as_table: bool) -> imp
         version: String::new(),
         heard: None,
         continuity: Continuity::default(),
+        length: WatchLength::default(),
         backoff: backoff(),
     };
     futures::stream::unfold((watch, State::List(None)), |(mut watch, state)| async move {
@@ -111,6 +111,7 @@ struct Watch {
     /// When the objects were last known to be current.
     heard: Option<Timestamp>,
     continuity: Continuity,
+    length: WatchLength,
     backoff: ExponentialBackoff,
 }
 
@@ -124,7 +125,10 @@ impl Watch {
             State::Connect => self.connect().await,
             State::Receive(mut lines, began) => match tokio::time::timeout(SILENCE, lines.next()).await {
                 Err(_) => Err(failure::silent(self.cluster(), SILENCE, None)),
-                Ok(Some(Err(cause))) => Err(failure::unreachable(self.cluster(), cause, None)),
+                Ok(Some(Err(cause))) => {
+                    self.length.ended_after(began.elapsed());
+                    Err(failure::unreachable(self.cluster(), cause, None))
+                }
                 Ok(Some(Ok(line))) => Ok((self.receive(&line)?, State::Receive(lines, began))),
                 Ok(None) => self.ended(began.elapsed()),
             },
@@ -168,7 +172,7 @@ impl Watch {
         let (proof, began) = (self.continuity.proof(), Instant::now());
         let from = if let Proof::Replay(event) = &proof { &event.after } else { &self.version };
         let call = self.call(Verb::Watch).parameter("resourceVersion", from);
-        let call = call.parameter("allowWatchBookmarks", true).parameter("timeoutSeconds", WATCH_LENGTH.as_secs());
+        let call = call.parameter("allowWatchBookmarks", true).parameter("timeoutSeconds", self.length.get().as_secs());
         // Opened even where only a list will do, so that a cluster that refuses watches is not listed at each attempt.
         let body = self.promptly(self.connection.open(&call)).await?.into_body();
         let bytes = StreamReader::new(body.into_data_stream().map_err(std::io::Error::other));
@@ -215,10 +219,11 @@ impl Watch {
 
     /// An API server that shuts down ends its watches cleanly too, so only the time tells a renewal from a break.
     fn ended(&mut self, lasted: Duration) -> Result<Step, Problem> {
-        if lasted >= MAX_BACKOFF {
+        let on_time = self.length.ended_after(lasted);
+        if on_time || lasted >= MAX_BACKOFF {
             self.backoff = backoff();
         }
-        if lasted + CLOCK_SLACK < WATCH_LENGTH {
+        if !on_time {
             return Err(cut_short(self.cluster()));
         }
         // An end that is read late may have come at any time.
