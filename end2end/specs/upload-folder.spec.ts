@@ -56,6 +56,13 @@ test("a folder that is chosen or dropped arrives whole or not at all, and droppe
   await expectEqualTrees();
   expect(await box.sh("stat -c '%a %u:%g' /d/site/-n")).toBe("600 12:34\n");
 
+  write(site, { "-n": "changed again", "many/1": "linked" });
+  await box.sh("ln /d/site/many/1 /link");
+  await drop(page, [site]);
+  await button(uploads, "Merge").click();
+  await expect(uploads.getByRole("alert")).toContainText("An upload cannot change /d/site/many/1,");
+  expect(await box.sh("cat /d/site/-n /d/site/many/1 /link")).toBe("changed11");
+
   // An archive that breaks off between two files is one that tar accepts.
   const part = execFileSync("tar", ["-cf", "-", "-C", dirname(site), "--transform=s/^site/content/", "site/many/1"]);
   const reply = await page.request.put(kubridge.url(box.api("file", { path: "/d/cut", folder: "true", size: `${part.length}` })), { data: part });

@@ -79,6 +79,14 @@ fn failure(Exit { code, stderr }: Exit, path: &str) -> Problem {
         (AlreadyExists, text!("{path} already exists.", "{path} 已存在。"))
     } else if let Some(taken) = stderr.strip_prefix("kubridge:taken:").map(path::visible) {
         (AlreadyExists, text!("{taken} already exists.", "{taken} 已存在。"))
+    } else if let Some(fixed) = stderr.strip_prefix("kubridge:fixed:").map(path::visible) {
+        (
+            Invalid,
+            text!(
+                "An upload cannot change {fixed}, which is read-only, mounted by itself or has other hard links. Nothing was written.",
+                "上传无法修改 {fixed}：它是只读的、被单独挂载，或有其他硬链接。未写入任何内容。"
+            ),
+        )
     } else if said("kubridge:absent") || said("No such file or directory") {
         (NotFound, text!("{path} does not exist in the container.", "容器中不存在 {path}。"))
     } else if said("kubridge:not-folder") || said("Not a directory") {
