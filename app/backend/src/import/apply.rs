@@ -155,8 +155,8 @@ pub fn see(live: &Value) -> Seen {
     }
 }
 
-/// Replaces the top-level fields that differ, which a merge patch could not do with their nulls. The metadata always
-/// goes along, since its resourceVersion guards the write.
+/// Replaces the top-level fields that differ, which a merge patch could not do with their nulls. It holds only
+/// at the resourceVersion of `live`.
 fn replacing(object: &ObjectRef, live: &Value, next: &Value) -> Call {
     let keys: BTreeSet<_> = [live, next].into_iter().filter_map(Value::as_object).flat_map(Map::keys).collect();
     let step = |key: &String| {
@@ -166,8 +166,9 @@ fn replacing(object: &ObjectRef, live: &Value, next: &Value) -> Call {
             None => json!({"op": "remove", "path": path}),
         }
     };
-    let changed = keys.into_iter().filter(|key| *key == "metadata" || live.get(key) != next.get(key));
-    Call::patch(object, PatchType::Json, &changed.map(step).collect()).manager(CLIENT_SIDE)
+    let changed = keys.into_iter().filter(|key| live.get(key) != next.get(key));
+    let guard = json!({"op": "add", "path": "/metadata/resourceVersion", "value": live.at("metadata.resourceVersion")});
+    Call::patch(object, PatchType::Json, &changed.map(step).chain([guard]).collect()).manager(CLIENT_SIDE)
 }
 
 fn require_consent(write: &Write, live: &Value, result: &Value) -> Result<(), Problem> {

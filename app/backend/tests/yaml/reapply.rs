@@ -163,3 +163,24 @@ async fn changing_or_removing_a_field_of_helm_needs_consent() {
     assert!(sandbox.admin.import(step.write).await.unwrap_err().message.en.contains("Other managers own"));
     assert_eq!(pod(&sandbox).items("containers").len(), 2);
 }
+
+#[tokio::test]
+async fn the_record_of_an_applied_export_takes_away_nothing_that_the_server_set() {
+    let sandbox = Sandbox::new().await;
+    // Nothing writes a Job's status while another controller is said to manage it, nor a ConfigMap's.
+    let job = |labels: &str| {
+        let pod = "{spec: {restartPolicy: Never, containers: [{name: c, image: i}]}}";
+        let spec = format!("{{managedBy: example.test/none, template: {pod}}}");
+        format!("{{apiVersion: batch/v1, kind: Job, metadata: {{name: a, labels: {{{labels}}}}}, spec: {spec}}}")
+    };
+    sandbox.feed("create -f -", &format!("{}---\n{}", config_map("a: '1', b: '1'"), job("a: old")));
+    sandbox.feed("apply -f -", &sandbox.run("get configmap/a job/a -o yaml"));
+    assert!(record(&sandbox.get("job a")).unwrap().contains("resourceVersion"));
+    let selector = sandbox.get("job a")["spec"]["selector"].clone();
+
+    let exported = sandbox.run("get job a -o yaml").replace("a: old", "a: new");
+    assert_eq!(import(&sandbox, &format!("{}---\n{exported}", config_map("a: '2'"))).await, [Effect::Change; 2]);
+    assert_eq!(sandbox.get("configmap a")["data"], json!({"a": "2"}));
+    let saved = sandbox.get("job a");
+    assert_eq!((saved.string("metadata.labels.a"), saved.at("spec.selector")), ("new", &selector));
+}

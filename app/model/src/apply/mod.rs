@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 pub use self::removed::removed;
 pub use self::schema::{OpenApi, Schema};
 use crate::json::Fields;
-use crate::review::secret;
+use crate::review::{importable, secret};
 
 /// The annotation that holds the file last applied. The next apply removes what is in it and not in the new file.
 pub const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
@@ -24,7 +24,8 @@ pub fn created(file: &Value) -> Value {
 
 /// The object that `live` becomes. `schema` is that of its kind.
 pub fn applied(file: &Value, live: &Value, schema: Schema) -> Value {
-    let mut last: Value = record(live).and_then(|text| text.parse().ok()).unwrap_or_default();
+    // The record of an exported file holds a resourceVersion and a uid, which no file gives or takes away.
+    let mut last = importable(record(live).and_then(|text| text.parse().ok()).unwrap_or_default());
     let (mut wanted, mut kept) = (with_annotations(file), live.clone());
     if secret::is_secret(file) {
         secret::fold_string_data(&mut wanted);
