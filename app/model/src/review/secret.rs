@@ -17,8 +17,10 @@ pub const HIDDEN_CHANGED: &str = "(hidden, changed)";
 const MAPS: [&str; 2] = ["data", "stringData"];
 /// A value shorter than this is in many a text by chance, and counts as repeated only where it stands as a word.
 const DISTINCTIVE_BYTES: usize = 4;
-/// An annotation that would take more comparing than this is hidden unread.
-const MAX_COMPARED_BYTES: usize = 8 << 20;
+/// If it would take more comparing than this, all of a Secret's annotations are hidden unread.
+const MAX_COMPARED_BYTES: usize = 16 << 20;
+/// What starting one comparison costs.
+const COMPARISON_BYTES: usize = 64;
 /// A new value up to this length may be a password that happens to be valid base64.
 const PASSWORD_BYTES: usize = 64;
 
@@ -92,24 +94,26 @@ fn repeats(text: &str, spellings: &BTreeSet<String>) -> bool {
         }),
         _ => text.contains(value),
     };
-    text.len().saturating_mul(spellings.len()) > MAX_COMPARED_BYTES
-        || MAPS.iter().any(is_manifest)
-        || spellings.iter().any(holds)
+    MAPS.iter().any(is_manifest) || spellings.iter().any(holds)
 }
 
 /// The annotations that repeat a value of any of these versions of one Secret.
 fn telling_annotations(versions: &[&Value]) -> BTreeSet<String> {
     let spellings: BTreeSet<_> = versions.iter().copied().flat_map(spellings).collect();
+    let annotations: Vec<_> = versions.iter().flat_map(|secret| secret.pairs("metadata.annotations")).collect();
+    let compared = annotations.iter().filter(|(key, _)| *key != LAST_APPLIED);
+    let bytes: usize = compared.map(|(_, text)| text.len() + COMPARISON_BYTES).sum();
+    let too_much = bytes.saturating_mul(spellings.len()) > MAX_COMPARED_BYTES;
     let tells = |(key, text): &(&str, &str)| {
         // Rancher and others keep their copy of the manifest in base64, packed with gzip or zip.
         let decoded = BASE64_STANDARD_NO_PAD.decode(text.trim_end().trim_end_matches('=')).unwrap_or_default();
-        *key == LAST_APPLIED
+        too_much
+            || *key == LAST_APPLIED
             || repeats(text, &spellings)
             || [&b"\x1f\x8b"[..], b"PK\x03\x04"].iter().any(|magic| decoded.starts_with(magic))
             || str::from_utf8(&decoded).is_ok_and(|decoded| repeats(decoded, &spellings))
     };
-    let annotations = versions.iter().flat_map(|secret| secret.pairs("metadata.annotations"));
-    annotations.filter(tells).map(|(key, _)| key.to_owned()).collect()
+    annotations.into_iter().filter(tells).map(|(key, _)| key.to_owned()).collect()
 }
 
 fn entries<'a>(secret: &'a mut Value, pointer: &str) -> impl Iterator<Item = (&'a String, &'a mut Value)> + use<'a> {
@@ -186,6 +190,13 @@ mod tests {
         ];
         telling.iter().for_each(|text| assert_eq!(shown(text), HIDDEN, "{text}"));
         ["the data team", "2027", ""].iter().for_each(|text| assert_eq!(shown(text), *text));
+    }
+
+    #[test]
+    fn annotations_too_many_to_compare_are_all_hidden() {
+        let many = |word: &str| Map::from_iter((0..1000).map(|key| (key.to_string(), format!("{word}{key}").into())));
+        let secret = json!({"metadata": {"annotations": many("note")}, "stringData": many("value")});
+        assert!(hide(&secret).pairs("metadata.annotations").iter().all(|(_, text)| *text == HIDDEN));
     }
 
     #[test]
