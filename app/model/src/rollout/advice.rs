@@ -1,13 +1,17 @@
 //! Which earlier revision the panel offers to roll back to, and whether it recommends that.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+
+use serde_json::Value;
 
 use super::Workload;
+use super::facts::Pod;
 use super::history::Revision;
 use super::scene::Scene;
 use super::stuck::Obstacle;
 use super::trouble::{Cause, Trouble};
 use crate::json::Fields;
+use crate::pod::containers;
 use crate::row::Health;
 
 /// What its pods say about a revision.
@@ -21,6 +25,14 @@ enum Record {
     Unknown,
 }
 
+/// Each container's image, followed by what else decides whether it can be pulled.
+fn pulls(revision: &Revision) -> Vec<[Value; 4]> {
+    let template = revision.template();
+    let (secrets, account) = (template.at("spec.imagePullSecrets"), template.at("spec.serviceAccountName"));
+    let pull = |spec: &Value| [&spec["image"], &spec["imagePullPolicy"], secrets, account].map(Value::clone);
+    containers(template.at("spec")).iter().map(|container| pull(container.spec)).collect()
+}
+
 /// For each of the scene's revisions.
 fn records(scene: &Scene, troubles: &HashMap<&str, Trouble>) -> Vec<Record> {
     let mut pods: HashMap<&str, (usize, usize)> = HashMap::new();
@@ -29,14 +41,20 @@ fn records(scene: &Scene, troubles: &HashMap<&str, Trouble>) -> Vec<Record> {
         *ready += usize::from(pod.ready());
         *troubled += usize::from(troubles.contains_key(pod.uid.as_str()));
     }
-    let unpulled = |wanted: &String| {
-        troubles.values().any(|trouble| matches!(&trouble.cause, Cause::ImagePull { image, .. } if image == wanted))
+    let pull_failure = |pod: &Pod| match &troubles.get(pod.uid.as_str())?.cause {
+        Cause::ImagePull { image, .. } => Some((pod.hash.clone(), image)),
+        _ => None,
     };
+    let mut unpulled = HashSet::new();
+    for (hash, image) in scene.pods().iter().filter_map(|pod| pull_failure(pod)).collect::<HashSet<_>>() {
+        let of_pod = scene.revisions().iter().filter(|revision| *revision.hash() == *hash);
+        unpulled.extend(of_pod.flat_map(pulls).filter(|pull| pull[0] == **image));
+    }
     // Under OnDelete a StatefulSet's `currentRevision` is not kept up to date.
     let tracked = scene.workload == Workload::StatefulSet && !scene.workload.on_delete(scene.object);
     let completed = scene.object.filled("status.currentRevision").filter(|_| tracked);
     let record = |revision: &Revision| match pods.get(revision.hash()).copied().unwrap_or_default() {
-        (0, 0) if revision.images().iter().any(unpulled) => Record::Failing,
+        (0, 0) if pulls(revision).iter().any(|pull| unpulled.contains(pull)) => Record::Failing,
         (0, 0) if completed == Some(revision.name()) => Record::Working,
         (0, 0) => Record::Unknown,
         (_, 0) => Record::Working,
@@ -74,10 +92,9 @@ fn is_template_at_fault(scene: &Scene, records: &[Record], obstacles: &[Obstacle
 
 #[cfg(test)]
 mod tests {
-    use serde_json::{Value, json};
+    use serde_json::json;
 
     use super::*;
-    use crate::rollout::facts::Pod;
     use crate::rollout::panel::Rollout;
     use crate::rollout::samples::{controller_revision, crash, place, pod, time, unready, workload};
 
@@ -138,7 +155,10 @@ mod tests {
         revisions[1] = controller_revision(2, "box:3");
         revisions[1]["data"]["spec"]["template"]["spec"]["hostname"] = json!("other");
         let pull = Cause::ImagePull { container: "app".into(), image: "box:3".into() };
-        assert_eq!(of_daemon_set(&revisions, &[unready(ready("a", 3), Some(pull))]), (None, Some(1), true));
+        let pods = [unready(ready("a", 3), Some(pull))];
+        assert_eq!(of_daemon_set(&revisions, &pods), (None, Some(1), true));
+        revisions[1]["data"]["spec"]["template"]["spec"]["imagePullSecrets"] = json!([{"name": "login"}]);
+        assert_eq!(of_daemon_set(&revisions, &pods), (None, Some(2), true), "unless it pulls it another way");
     }
 
     #[test]
