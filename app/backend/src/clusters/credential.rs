@@ -40,7 +40,14 @@ impl Credential {
     }
 
     pub fn open(secret: &Secret, id: &str, sealed: &str) -> Option<Self> {
-        serde_json::from_slice(&secret.open(&format!("cluster:{id}"), sealed).ok()?).ok()
+        Self::from_stored(&secret.open(&format!("cluster:{id}"), sealed).ok()?)
+    }
+
+    /// Schema 5 can hold a token beside a user name or password that was never sent.
+    fn from_stored(json: &[u8]) -> Option<Self> {
+        let stored: Self = serde_json::from_slice(json).ok()?;
+        let (username, password) = Default::default();
+        Some(if stored.token.is_empty() { stored } else { Self { username, password, ..stored } })
     }
 
     pub fn settings(&self) -> Result<Settings, Text> {
@@ -130,4 +137,15 @@ pub fn pem(typed: &str, tag: &str, field: &str) -> Result<String, Text> {
         ));
     }
     Ok(BASE64_STANDARD.encode(lines))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stored_token_beside_an_unused_user_name_still_connects() {
+        let opened = Credential::from_stored(br#"{"server":"https://a.test","token":"t","username":"admin"}"#).unwrap();
+        assert!(opened.token == "t" && opened.settings().is_ok());
+    }
 }
