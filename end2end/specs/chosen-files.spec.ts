@@ -21,7 +21,7 @@ test("an empty file leaves the editor's text, and a small file that expands far 
   }
 
   await chooser.setInputFiles(file("lists.yaml", readFileSync(join(import.meta.dirname, "../../app/backend/tests/yaml/nested-lists.yaml"))));
-  await expect.poll(() => editorMarkers(main)).toEqual([{ line: 1, message: expect.stringContaining("more than 8 MiB") }]);
+  await expect.poll(() => editorMarkers(main)).toEqual([{ line: 1, message: expect.stringContaining("more than 16 MiB") }]);
 });
 
 test("an empty or undecodable file leaves the kubeconfig that was pasted", async ({ page, open }) => {

@@ -10,7 +10,7 @@ use kubridge_model::text::Text;
 pub const MAX_VALUES: usize = 1_000_000;
 pub const MAX_EXPANDED_BYTES: usize = 2 * MAX_TEXT_BYTES;
 /// The memory that any text may take, and how much more for each of its bytes. Manifests without aliases take under 30.
-const BASE_MEMORY: usize = 8 << 20;
+const BASE_MEMORY: usize = 16 << 20;
 const MEMORY_PER_BYTE: usize = 128;
 
 /// The memory of a `serde_json::Value`.

@@ -15,14 +15,14 @@ fn refusal(text: &str) -> String {
 #[tokio::test]
 async fn a_short_text_that_expands_far_is_refused() {
     let nested_lists = include_str!("nested-lists.yaml");
-    assert!(check(nested_lists.into()).await.unwrap()[0].message.en.contains("more than 8 MiB"));
+    assert!(check(nested_lists.into()).await.unwrap()[0].message.en.contains("more than 16 MiB"));
     assert!(read_one(nested_lists).is_err());
 
     let lines =
-        format!("{HEAD}a: &a \"{}\"\nb: {}{}{}", "x\\n".repeat(500), "[".repeat(90), "*a,".repeat(200), "]".repeat(90));
-    let keys: String = (0..4000).map(|key| format!("k{key},")).collect();
+        format!("{HEAD}a: &a \"{}\"\nb: {}{}{}", "x\\n".repeat(500), "[".repeat(90), "*a,".repeat(300), "]".repeat(90));
+    let keys: String = (0..8000).map(|key| format!("k{key},")).collect();
     let merges = format!("{HEAD}a: {}{{{keys}}}{}", "{<<: &a ".repeat(90), "}".repeat(90));
-    let long_words = format!("{HEAD}a: &a {}\nb: [{}]", "x".repeat(10_000), "*a,".repeat(2000));
+    let long_words = format!("{HEAD}a: &a {}\nb: [{}]", "x".repeat(10_000), "*a,".repeat(3000));
     for text in [nested_lists, &lines, &merges, &long_words] {
         assert!(refusal(text).contains("the limit for a text of its length"), "{text:.200}");
     }
@@ -77,7 +77,7 @@ fn hundreds_of_objects_can_share_one_anchor() {
     let spec = json!({"containers": [{"name": "main", "image": "box:1", "env": env}]});
     let pod = |index| format!("- apiVersion: v1\n  kind: Pod\n  metadata:\n    name: worker-{index}\n  spec: *spec\n");
     let text =
-        format!("apiVersion: v1\nkind: List\nshared: &spec {spec}\nitems:\n{}", (0..250).map(pod).collect::<String>());
+        format!("apiVersion: v1\nkind: List\nshared: &spec {spec}\nitems:\n{}", (0..400).map(pod).collect::<String>());
     let (documents, _) = read_objects(&text).unwrap();
-    assert_eq!((documents.len(), &documents[249].value["spec"]), (250, &spec));
+    assert_eq!((documents.len(), &documents[399].value["spec"]), (400, &spec));
 }
