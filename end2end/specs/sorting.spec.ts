@@ -41,7 +41,7 @@ test("volumes sort by capacity, and Services by address", async ({ bareNs: ns, o
     apiVersion: "v1",
     kind: "Service",
     metadata: { name: `ip-${9 - index}` },
-    spec: { clusterIP: `10.96.0.${host}`, ports: [{ port: 80 }] },
+    spec: { clusterIP: `10.96.0.${host + test.info().parallelIndex}`, ports: [{ port: 80 }] },
   }));
   try {
     await ns.apply(...volumes, ...services);

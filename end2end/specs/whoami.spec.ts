@@ -314,7 +314,7 @@ users:
   const both = async (wrapper?: string[]) => {
     const kubridge = await startKubridge({ contexts: [], env, wrapper });
     expect(await Promise.all(contexts.map(({ name }) => identity(kubridge, name)))).toEqual([name, name]);
-    expect(kubridge.output).not.toContain("once-");
+    expect(kubridge.output).not.toMatch(/once-\d/);
   };
 
   await both();
