@@ -5,6 +5,8 @@ mod apply;
 mod convert;
 mod trial;
 
+use std::time::Duration;
+
 use futures::{StreamExt, TryStreamExt};
 use kubridge_model::import::{Effect, Plan, Request, Step};
 use kubridge_model::json::Fields;
@@ -28,7 +30,8 @@ impl Connection {
         let mut discovery = self.discovery().await?;
         let is_served = |value: &Value| discovery.by_kind(value.string("apiVersion"), value.string("kind")).is_some();
         if !documents.iter().all(|document| is_served(&document.value)) {
-            discovery = self.rediscover().await?;
+            // Its definition may have been applied a moment ago.
+            discovery = self.cluster.discovery(Duration::ZERO).await?;
         }
 
         let trials = address::steps(&documents, &discovery, self.cluster_id(), &namespace);

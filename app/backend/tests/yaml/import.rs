@@ -1,3 +1,5 @@
+use std::time::{Duration, Instant};
+
 use kubridge_backend::Connection;
 use kubridge_model::import::{Effect, Request, Step};
 use kubridge_model::json::Fields;
@@ -23,6 +25,14 @@ pub async fn import(sandbox: &Sandbox, text: &str) -> Vec<Effect> {
         sandbox.admin.import(step.write.clone()).await.unwrap();
     }
     steps.iter().map(|step| step.effect).collect()
+}
+
+/// The API server lists a version a moment after it has taken its definition.
+fn wait_until_kubectl_finds(sandbox: &Sandbox, api_version: &str) {
+    let start = Instant::now();
+    while !sandbox.run("api-versions").lines().any(|line| line == api_version) {
+        assert!(start.elapsed() < Duration::from_secs(60), "{api_version} is not served");
+    }
 }
 
 pub fn config_map(data: &str) -> String {
@@ -183,6 +193,27 @@ async fn a_change_after_the_plan_is_not_overwritten_but_a_new_status_is_no_chang
 }
 
 #[tokio::test]
+async fn a_kind_can_be_imported_as_soon_as_kubectl_finds_it() {
+    let mut sandbox = Sandbox::new().await;
+    let group = format!("{}.test", sandbox.namespace);
+    sandbox.leftovers.push(format!("crd/widgets.{group}"));
+    let widget = format!("{{apiVersion: {group}/v1, kind: Widget, metadata: {{name: w}}}}");
+    assert_eq!(import(&sandbox, &widget).await, [Effect::Refused]);
+
+    let version =
+        json!({"name": "v1", "served": true, "storage": true, "schema": {"openAPIV3Schema": {"type": "object"}}});
+    let definition = json!({
+        "apiVersion": "apiextensions.k8s.io/v1",
+        "kind": "CustomResourceDefinition",
+        "metadata": {"name": format!("widgets.{group}")},
+        "spec": {"group": group, "scope": "Namespaced", "names": {"plural": "widgets", "kind": "Widget"}, "versions": [version]},
+    });
+    sandbox.feed("create -f -", &definition.to_string());
+    wait_until_kubectl_finds(&sandbox, &format!("{group}/v1"));
+    assert_eq!(import(&sandbox, &widget).await, [Effect::Create]);
+}
+
+#[tokio::test]
 async fn a_definition_and_its_objects_are_upgraded_by_one_text() {
     let mut sandbox = Sandbox::new().await;
     let group = format!("{}.test", sandbox.namespace);
@@ -210,6 +241,7 @@ spec: {{group: {group}, scope: Namespaced, names: {{plural: widgets, kind: Widge
         assert_eq!(sandbox.get(&format!("widgets.{group} w"))["b"], b);
     }
 
+    wait_until_kubectl_finds(&sandbox, &format!("{group}/v2"));
     let last = |values| text(&["v1", "v2"], &format!("{fields}, status: {{type: string}}"), values);
     assert_eq!(plan(&sandbox, &last("a: 1, status: old")).await[1].removed, ["b"]);
     import(&sandbox, &last("a: 1, status: old")).await;
