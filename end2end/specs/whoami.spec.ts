@@ -171,13 +171,16 @@ test("each context acts as the user that kubectl acts as, found or imported", as
     "plain HTTP": { cluster: { server: `http://127.0.0.1:${plain.port}` }, user: { token: admin }, is: "editor" },
     "no scheme": { cluster: { server: `127.0.0.1:${plain.port}`, "certificate-authority-data": null }, user: { token: admin }, is: "editor" },
     "a user in two files": { user: { token: viewer }, is: "viewer", inline: true },
+    "a user in a later document and in the second file": { is: "viewer" },
     "a user in the second file": { user: { tokenFile: "viewer" }, is: "editor" },
   };
   const first = config(bare, rows);
-  const second = { users: [first.users.pop(), { name: "a user in two files", user: { tokenFile: save("admin", admin) } }] };
+  const later = { users: [{ name: first.users.at(-2).name, user: { token: admin } }] };
+  const second = { users: [...first.users.splice(-2), { name: "a user in two files", user: { tokenFile: save("admin", admin) } }] };
   save("second/viewer", editor);
   first.contexts.push({ name: "no cluster", context: { user: "token" } }, { name: "nothing", context: null });
-  const env = { KUBECONFIG: [save("first/config", JSON.stringify(first)), save("second/config", JSON.stringify(second))].join(delimiter) };
+  const joined = [first, later].map((document) => JSON.stringify(document)).join("\n---\n");
+  const env = { KUBECONFIG: [save("first/config", `---\n${joined}`), save("second/config", JSON.stringify(second))].join(delimiter) };
   const kubridge = await startKubridge({ contexts: [], env });
 
   const names = Object.keys(rows);

@@ -21,7 +21,7 @@ pub const PATHS: [&str; 4] = ["certificate-authority", "client-certificate", "cl
 /// kubectl holds its lock for one write, so one that outlasts this was left behind.
 const LOCK_PATIENCE: Duration = Duration::from_secs(2);
 
-/// The documents of some files, in order. The first to have a name wins.
+/// Some files, in order. The first to have a name wins.
 pub struct Files(Vec<(PathBuf, Value)>);
 
 #[derive(Debug)]
@@ -53,9 +53,8 @@ impl Files {
     pub fn read(files: &[PathBuf]) -> Result<Self, KubeconfigError> {
         let mut all = Vec::new();
         for file in files {
-            let documents = text_of(file).and_then(|text| parse(&text));
-            let documents = documents.map_err(|cause| KubeconfigError { file: file.clone(), cause })?;
-            all.extend(documents.into_iter().map(|document| (file.clone(), document)));
+            let document = text_of(file).and_then(|text| first_document(&text));
+            all.push((file.clone(), document.map_err(|cause| KubeconfigError { file: file.clone(), cause })?));
         }
         Ok(Self(all))
     }
@@ -152,12 +151,17 @@ fn parse(text: &str) -> Result<Vec<Value>, String> {
     let documents = serde_saphyr::from_str_multiple_with_options(text, options);
     let mut documents: Vec<Value> = documents.map_err(|error| error.to_string())?;
     documents.retain(|document| !document.is_null());
-    let listed = |document: &Value, key: &str| document[key].is_null() || document[key].is_array();
-    let whole = |one: &Value| one.is_object() && ["clusters", "users", "contexts"].iter().all(|key| listed(one, key));
-    if !documents.iter().all(whole) {
+    Ok(documents)
+}
+
+/// kubectl reads no further.
+fn first_document(text: &str) -> Result<Value, String> {
+    let Some(document) = parse(text)?.into_iter().next() else { return Ok(Value::Null) };
+    let listed = |key: &str| document[key].is_null() || document[key].is_array();
+    if !(document.is_object() && ["clusters", "users", "contexts"].into_iter().all(listed)) {
         return Err("it does not hold lists of clusters, users and contexts".to_owned());
     }
-    Ok(documents)
+    Ok(document)
 }
 
 /// Sets keys in the `auth-provider` of a context's user, in the file that has that user.
