@@ -12,6 +12,7 @@ use kubridge_model::json::Fields;
 use kubridge_model::text;
 use kubridge_model::text::Text;
 use serde_json::Value;
+use serde_saphyr::granit_parser::{Event, Parser};
 use serde_saphyr::{DuplicateKeyPolicy, NonFiniteFloatPolicy, Options};
 
 use crate::manifest;
@@ -53,7 +54,7 @@ impl Files {
     pub fn read(files: &[PathBuf]) -> Result<Self, KubeconfigError> {
         let mut all = Vec::new();
         for file in files {
-            let document = text_of(file).and_then(|text| first_document(&text));
+            let document = text_of(file).and_then(|text| parse(&text));
             all.push((file.clone(), document.map_err(|cause| KubeconfigError { file: file.clone(), cause })?));
         }
         Ok(Self(all))
@@ -142,23 +143,24 @@ fn text_of(file: &Path) -> Result<String, String> {
     encoding::decode(&std::fs::read(file).map_err(|error| error.to_string())?).map_err(|message| message.en)
 }
 
-fn parse(text: &str) -> Result<Vec<Value>, String> {
+/// The first YAML document of a text, and what follows it. kubectl reads only the former.
+fn split(text: &str) -> (&str, &str) {
+    let end =
+        Parser::new_from_str(text).map_while(Result::ok).find(|(event, _)| matches!(event, Event::DocumentEnd { .. }));
+    text.split_at(end.and_then(|(_, span)| span.start.byte_offset()).unwrap_or(text.len()))
+}
+
+fn parse(text: &str) -> Result<Value, String> {
     let mut options = Options::default();
     options.duplicate_keys = DuplicateKeyPolicy::LastWins;
     options.non_finite_float_policy = NonFiniteFloatPolicy::AsString;
     // A snippet would quote the file, credentials and all.
     options.with_snippet = false;
-    let documents = serde_saphyr::from_str_multiple_with_options(text, options);
-    let mut documents: Vec<Value> = documents.map_err(|error| error.to_string())?;
-    documents.retain(|document| !document.is_null());
-    Ok(documents)
-}
-
-/// kubectl reads no further.
-fn first_document(text: &str) -> Result<Value, String> {
-    let Some(document) = parse(text)?.into_iter().next() else { return Ok(Value::Null) };
+    let document: Value =
+        serde_saphyr::from_str_with_options(split(text).0, options).map_err(|error| error.to_string())?;
     let listed = |key: &str| document[key].is_null() || document[key].is_array();
-    if !(document.is_object() && ["clusters", "users", "contexts"].into_iter().all(listed)) {
+    let whole = document.is_object() && ["clusters", "users", "contexts"].into_iter().all(listed);
+    if !(whole || document.is_null()) {
         return Err("it does not hold lists of clusters, users and contexts".to_owned());
     }
     Ok(document)
@@ -182,8 +184,9 @@ pub fn save_provider_config(files: &[PathBuf], context: &str, changes: &[(&str, 
 
 /// Comments and layout stay wherever swapping the old values for the new ones is all it takes.
 fn with_provider_config(text: &str, user: &str, changes: &[(&str, &str)]) -> Result<String, String> {
-    let (mut documents, mut swapped) = (parse(text)?, text.to_owned());
-    let mut users = documents.iter_mut().filter_map(|document| document.get_mut("users")?.as_array_mut()).flatten();
+    let (first, rest) = split(text);
+    let (mut document, mut swapped) = (parse(first)?, first.to_owned());
+    let mut users = document.get_mut("users").and_then(Value::as_array_mut).into_iter().flatten();
     let entry = users.find(|entry| word(entry, "name") == user);
     let config = entry.and_then(|entry| entry.pointer_mut("/user/auth-provider/config")?.as_object_mut());
     let config = config.ok_or("the user no longer has an auth-provider")?;
@@ -194,11 +197,10 @@ fn with_provider_config(text: &str, user: &str, changes: &[(&str, &str)]) -> Res
             swapped = swapped.replacen(&old, value, 1);
         }
     }
-    if parse(&swapped).is_ok_and(|read| read == documents) {
-        return Ok(swapped);
+    if parse(&swapped).is_ok_and(|read| read == document) {
+        return Ok(swapped + rest);
     }
-    let texts: Result<Vec<_>, _> = documents.iter().map(manifest::write).collect();
-    Ok(texts.map_err(|problem| problem.to_string())?.join("---\n"))
+    Ok(manifest::write(&document).map_err(|problem| problem.to_string())? + rest)
 }
 
 /// kubectl's way to keep two writers apart: a file beside the kubeconfig.
@@ -248,5 +250,29 @@ mod tests {
         let file = |config| format!("users:\n{}{}---\nunknown: 'yes'\n", user("other", old), user("me", config));
         let saved = with_provider_config(&file(old), "me", &CHANGES).unwrap();
         assert_eq!(parse(&saved), parse(&file("refresh-token: new-refresh, id-token: new-id")));
+        assert!(saved.ends_with("\n---\nunknown: 'yes'\n"), "{saved}");
+    }
+
+    #[test]
+    fn only_the_first_document_is_read() {
+        let mine = serde_json::json!({"users": [], "note": "密钥\n---\n"});
+        for before in ["", "# 注释\n---\n"] {
+            for after in ["", "---\n", "---\n[broken", "...\nusers: 1"] {
+                let text = format!("{before}users: []\nnote: |\n  密钥\n  ---\n{after}");
+                assert_eq!(parse(&text).as_ref(), Ok(&mine), "{text}");
+            }
+        }
+        for empty in ["", "# Nothing", "---\n---\nusers: []", "---\n# Nothing\n---\nusers: []"] {
+            assert_eq!(parse(empty), Ok(Value::Null), "{empty}");
+        }
+    }
+
+    #[test]
+    fn new_tokens_are_saved_before_a_broken_document() {
+        for rest in ["---\n[broken", "...\n[broken"] {
+            let saved = with_provider_config(&format!("users:\n{}{rest}", user("me", "")), "me", &CHANGES).unwrap();
+            let wanted = format!("users:\n{}", user("me", "id-token: new-id, refresh-token: new-refresh"));
+            assert_eq!((parse(&saved), split(&saved).1), (parse(&wanted), rest));
+        }
     }
 }
