@@ -4,13 +4,13 @@ declare root target caller_folder
 
 # The two sides are always named with -p: built together, the browser's and the server's features would mix.
 NATIVE=(-p kubridge-model -p kubridge-backend -p kubridge)
-BROWSER=(-p kubridge-api -p kubridge-app -p kubridge-frontend)
+BROWSER=(-p kubridge-api -p kubridge-ui -p kubridge-frontend)
 
 lint_shell() {
   need_shellcheck
   say "shellcheck"
   shellcheck --external-sources --check-sourced x .ci/run end2end/cluster/cluster deploy/image-root
-  shellcheck --shell sh app/backend/src/files/scripts/*.sh
+  shellcheck --shell sh app/backend/src/features/containers/files/scripts/*.sh
 }
 
 lint_typescript() {

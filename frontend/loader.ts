@@ -1,4 +1,4 @@
-// Loads the modules of glue/ on first use, for app/src/glue.rs.
+// Loads the modules of glue/ on first use, for app/ui/src/runtime/glue.rs.
 
 export { joinPortal, reportNavigation } from "./portal";
 

@@ -20,7 +20,7 @@ test("an empty file leaves the editor's text, and a small file that expands far 
     expect(await editorText(main)).toBe(manifest);
   }
 
-  await chooser.setInputFiles(file("lists.yaml", readFileSync(join(import.meta.dirname, "../../app/backend/tests/yaml/nested-lists.yaml"))));
+  await chooser.setInputFiles(file("lists.yaml", readFileSync(join(import.meta.dirname, "../../app/backend/tests/manifests/nested-lists.yaml"))));
   await expect.poll(() => editorMarkers(main)).toEqual([{ line: 1, message: expect.stringContaining("more than 16 MiB") }]);
 });
 

@@ -1,4 +1,4 @@
-// The code editor and the diff editor, for app/src/editor.
+// The code editor and the diff editor, for app/ui/src/widgets/editor.
 
 import { languageOf, monaco } from "./editor/monaco";
 

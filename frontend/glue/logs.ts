@@ -1,5 +1,5 @@
-// The lines of a log page. The page's controls are in app/src/containers/logs, and the protocol is in
-// server/src/containers/logs.rs.
+// The lines of a log page. The page's controls are in app/ui/src/features/containers/logs, and the protocol is in
+// server/src/features/containers/logs.rs.
 import { type Line, Lines } from "./logs/lines";
 import { type Look, row } from "./logs/row";
 import { Viewport } from "./logs/viewport";

@@ -1,5 +1,5 @@
-// The screen of a terminal page. Its controls are in app/src/containers/terminal.rs, and the protocol is in
-// server/src/containers/terminal.rs.
+// The screen of a terminal page. Its controls are in app/ui/src/features/containers/terminal.rs, and the protocol is in
+// server/src/features/containers/terminal.rs.
 import { FitAddon } from "@xterm/addon-fit";
 import { Terminal } from "@xterm/xterm";
 import "@xterm/xterm/css/xterm.css";

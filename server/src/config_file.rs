@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, anyhow};
-use kubridge_model::encoding::decode;
+use kubridge_model::base::encoding::decode;
 use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer};
 

@@ -1,9 +1,10 @@
 //! The `extensions` of the configuration file: links for the More menu, checked when the file is read.
 
 use axum::http::Uri;
-use kubridge_model::extension::{self, Extension};
-use kubridge_model::resource::ObjectRef;
-use kubridge_model::text::Text;
+use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::base::text::Text;
+use kubridge_model::shell::extension;
+use kubridge_model::shell::extension::Extension;
 use serde::Deserialize;
 use serde_json::Value;
 

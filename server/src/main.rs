@@ -2,18 +2,17 @@
 
 mod assets;
 mod config_file;
-mod containers;
 mod data;
 mod extensions;
+mod features;
 mod guard;
+mod identity;
 mod limits;
 mod monitoring;
-mod pipeline;
 mod refusal;
 mod routes;
 mod serving;
 mod settings;
-mod sign_in;
 mod stream;
 
 use std::io::Write;

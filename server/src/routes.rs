@@ -11,19 +11,20 @@ use axum::routing::{any, get, post};
 use axum::{Extension, Router};
 use kubridge_api::Caller;
 use kubridge_backend::Console;
-use kubridge_model::route::Route;
+use kubridge_model::base::route::Route;
 use leptos::context::provide_context;
 use tokio_util::sync::CancellationToken;
 
+use crate::features::{containers, pipelines};
 use crate::guard::{self, Guard};
+use crate::identity::SignIn;
 use crate::limits::calls;
 use crate::limits::seats::Seats;
 use crate::monitoring::metrics;
 use crate::monitoring::probes::{self, Readiness};
 use crate::settings::Settings;
-use crate::sign_in::{self, SignIn};
 use crate::stream::{self, Streams};
-use crate::{assets, containers, pipeline, refusal};
+use crate::{assets, identity, refusal};
 
 pub struct Server {
     pub console: Console,
@@ -62,9 +63,9 @@ pub fn router(server: Arc<Server>) -> Router {
     let console = Router::new()
         .merge(probes(&server))
         .merge(data(&server))
-        .merge(sign_in::entrances())
-        .route("/api/cd.kuboard.cn/v4/{*action}", any(pipeline::call))
-        .route("/api/cd.kuboard.cn/v4/openapi.json", get(pipeline::description))
+        .merge(identity::entrances())
+        .route("/api/cd.kuboard.cn/v4/{*action}", any(pipelines::call))
+        .route("/api/cd.kuboard.cn/v4/openapi.json", get(pipelines::description))
         .route("/assets/{build}/{*name}", get(assets::asset))
         .fallback(get(page))
         .with_state(server.clone());
@@ -96,9 +97,9 @@ fn data(server: &Arc<Server>) -> Router<Arc<Server>> {
     Router::new()
         .route("/api/stream", get(stream::stream))
         .merge(containers::routes())
-        .merge(sign_in::routes())
+        .merge(identity::routes())
         .route("/api/{*function}", post(server_function).layer(checks))
-        .layer(from_fn_with_state(server.clone(), sign_in::require))
+        .layer(from_fn_with_state(server.clone(), identity::require))
         .layer(from_fn(guard::same_origin))
 }
 

@@ -123,8 +123,8 @@ pub struct Settings {
 
     /// Only the file has this section, which makes the console a shared one.
     #[arg(skip)]
-    #[serde(deserialize_with = "crate::sign_in::config::section")]
-    pub sign_in: Option<crate::sign_in::config::Config>,
+    #[serde(deserialize_with = "crate::identity::config::section")]
+    pub sign_in: Option<crate::identity::config::Config>,
 }
 
 impl Settings {

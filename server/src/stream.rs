@@ -13,19 +13,19 @@ use axum::response::{IntoResponse, Response, Sse};
 use futures::stream::{self, BoxStream};
 use futures::{Stream, StreamExt};
 use kubridge_api::Caller;
-use kubridge_model::problem::Problem;
-use kubridge_model::route::Query;
+use kubridge_model::base::error::Problem;
+use kubridge_model::base::route::Query;
 use kubridge_model::text;
-use kubridge_model::topic::{Frame, HEARTBEAT_SECONDS, MAX_TOPICS, POLL_SECONDS, Topic};
+use kubridge_model::topics::{Frame, HEARTBEAT_SECONDS, MAX_TOPICS, POLL_SECONDS, Topic};
 use parking_lot::Mutex;
 use serde_json::Value;
 
 use crate::assets::BUILD;
+use crate::identity::Session;
 use crate::limits::seats::{self, Use};
 use crate::limits::stall;
 use crate::refusal::Refusal;
 use crate::routes::Server;
-use crate::sign_in::Session;
 
 /// Over HTTP/1.1 a browser opens six connections to a host, for all its tabs. The others stay free for requests.
 const STREAMS_PER_BROWSER: usize = 3;

@@ -1,9 +1,9 @@
 //! One-step changes to an object.
 
-use kubridge_model::action::{Presence, Propagation};
-use kubridge_model::image::ImageChange;
-use kubridge_model::resource::Target;
-use kubridge_model::text::Text;
+use kubridge_model::actions::{Presence, Propagation};
+use kubridge_model::base::resource::Target;
+use kubridge_model::base::text::Text;
+use kubridge_model::kube::image::ImageChange;
 use leptos::prelude::server;
 use leptos::server_fn::codec::Json;
 

@@ -1,5 +1,5 @@
 use kubridge_backend::{Connection, Console, Principal};
-use kubridge_model::problem::Problem;
+use kubridge_model::base::error::Problem;
 
 /// Who sent the current request. The server provides it once the sign-in is checked, and only then.
 #[derive(Clone)]

@@ -1,10 +1,10 @@
 //! A workload's containers and their files. Logs, terminals and transfers are streams, which the server routes itself.
 
-use kubridge_model::containers::{ContainerRef, Reachable, Rights};
-use kubridge_model::files::Change;
-use kubridge_model::files::document::Document;
-use kubridge_model::files::listing::Listing;
-use kubridge_model::resource::ObjectRef;
+use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::features::containers::files::Change;
+use kubridge_model::features::containers::files::document::Document;
+use kubridge_model::features::containers::files::listing::Listing;
+use kubridge_model::features::containers::{ContainerRef, Reachable, Rights};
 use leptos::prelude::server;
 use leptos::server_fn::codec::Json;
 

@@ -1,7 +1,7 @@
 //! What the forms of claims and device classes ask while the user types.
 
-use kubridge_model::devices::report::Reason;
-use kubridge_model::resource::ObjectRef;
+use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::features::devices::report::Reason;
 use leptos::prelude::server;
 use leptos::server_fn::codec::Json;
 use serde_json::Value;

@@ -1,7 +1,7 @@
 //! What a form asks while the user types.
 
+use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::form::suggest::Question;
-use kubridge_model::resource::ObjectRef;
 use leptos::prelude::server;
 use leptos::server_fn::codec::Json;
 

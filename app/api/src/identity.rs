@@ -1,6 +1,6 @@
 //! The users of a shared console. What needs the sign-in itself, or its cookie, is a route of the server's.
 
-use kubridge_model::accounts::{AccountChange, Directory, Profile};
+use kubridge_model::identity::accounts::{AccountChange, Directory, Profile};
 use leptos::prelude::server;
 use leptos::server_fn::codec::Json;
 

@@ -2,24 +2,23 @@
 //!
 //! Each names its `endpoint`, because the default URL is a hash of the folder that it was built in.
 
-pub mod access_keys;
-pub mod accounts;
-pub mod audit;
+pub mod actions;
+pub mod admin;
 #[cfg(feature = "ssr")]
 mod caller;
-pub mod clusters;
-pub mod console;
 pub mod containers;
 pub mod devices;
 mod error;
 pub mod form;
-pub mod objects;
+pub mod identity;
+pub mod manifests;
+pub mod pipelines;
 pub mod review;
-pub mod rollout;
+pub mod rollouts;
+pub mod shell;
 pub mod usage;
 pub mod workloads;
 mod write_error;
-pub mod yaml;
 
 #[cfg(feature = "ssr")]
 pub use caller::Caller;

@@ -1,7 +1,7 @@
 //! YAML is read and written on the server alone, which keeps its code out of the first page.
 
-use kubridge_model::import::{Plan, Request, Write, Written};
-use kubridge_model::resource::ObjectRef;
+use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::features::manifests::{Plan, Request, Write, Written};
 use kubridge_model::review::{Finding, Reading, Shown};
 use leptos::prelude::server;
 use leptos::server_fn::codec::Json;
@@ -13,19 +13,19 @@ use crate::{ApiError, WriteError};
 
 #[server(endpoint = "write-yaml", input = Json)]
 pub async fn write_yaml(value: Value) -> Result<String, ApiError> {
-    Ok(kubridge_backend::pool::run_blocking(move || kubridge_backend::manifest::write(&value)).await??)
+    Ok(kubridge_backend::base::pool::run_blocking(move || kubridge_backend::yaml::write(&value)).await??)
 }
 
 /// `findings` come back with their places in the text.
 #[server(endpoint = "read-yaml", input = Json)]
 pub async fn read_yaml(text: String, findings: Vec<Finding>) -> Result<Reading, ApiError> {
-    Ok(kubridge_backend::manifest::reading(text, findings).await?)
+    Ok(kubridge_backend::yaml::reading(text, findings).await?)
 }
 
 /// What is wrong with a text of manifests, as far as can be told without a cluster.
 #[server(endpoint = "check-manifests", input = Json)]
 pub async fn check_manifests(text: String) -> Result<Vec<Finding>, ApiError> {
-    Ok(kubridge_backend::manifest::check(text).await?)
+    Ok(kubridge_backend::yaml::check(text).await?)
 }
 
 #[server(endpoint = "show-yaml", input = Json)]

@@ -1,6 +1,6 @@
 //! Access keys for pipelines.
 
-use kubridge_model::access_key::{AccessKey, NewKey};
+use kubridge_model::features::pipelines::access_keys::{AccessKey, NewKey};
 use leptos::prelude::server;
 use leptos::server_fn::codec::Json;
 

@@ -1,6 +1,6 @@
 //! The write path of forms, YAML and rollbacks.
 
-use kubridge_model::resource::ObjectRef;
+use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::review::{Change, Opened, Proposal, Review};
 use leptos::prelude::server;
 use leptos::server_fn::codec::Json;

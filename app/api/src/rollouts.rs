@@ -1,8 +1,8 @@
 //! Revisions, rollback, pausing, and a DaemonSet's nodes.
 
-use kubridge_model::coverage::canary::Canary;
-use kubridge_model::coverage::forecast::Forecast;
-use kubridge_model::resource::{ObjectRef, Target};
+use kubridge_model::base::resource::{ObjectRef, Target};
+use kubridge_model::features::rollouts::coverage::canary::Canary;
+use kubridge_model::features::rollouts::coverage::forecast::Forecast;
 use kubridge_model::review::Change;
 use leptos::prelude::server;
 use leptos::server_fn::codec::Json;
@@ -16,7 +16,7 @@ use crate::{ApiError, WriteError};
 #[server(endpoint = "compare-revisions", input = Json)]
 pub async fn compare_revisions(object: ObjectRef, names: [String; 2]) -> Result<[String; 2], ApiError> {
     let templates = Caller::current()?.connect(&object.cluster)?.revision_templates(&object, names).await?;
-    let [before, after] = templates.map(|template| kubridge_backend::manifest::write(&template));
+    let [before, after] = templates.map(|template| kubridge_backend::yaml::write(&template));
     Ok([before?, after?])
 }
 

@@ -1,10 +1,10 @@
 //! Questions about the console and its clusters.
 
-use kubridge_model::access::{Permission, Verdict};
-use kubridge_model::console::ConsoleInfo;
-use kubridge_model::edit::Edit;
-use kubridge_model::menu::Menu;
-use kubridge_model::resource::Served;
+use kubridge_model::base::edit::Edit;
+use kubridge_model::base::resource::Served;
+use kubridge_model::kube::access::{Permission, Verdict};
+use kubridge_model::shell::console::ConsoleInfo;
+use kubridge_model::shell::menu::Menu;
 use leptos::prelude::server;
 use leptos::server_fn::codec::Json;
 

@@ -1,7 +1,7 @@
 //! CPU and memory use.
 
-use kubridge_model::resource::ObjectRef;
-use kubridge_model::usage::Reading;
+use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::features::usage::Reading;
 use leptos::prelude::server;
 use leptos::server_fn::codec::Json;
 

@@ -1,8 +1,8 @@
 //! What single kinds offer beyond their YAML.
 
-use kubridge_model::operation::{Operation, Survey};
-use kubridge_model::resource::Target;
-use kubridge_model::sheet::Section;
+use kubridge_model::actions::operation::{Operation, Survey};
+use kubridge_model::base::resource::Target;
+use kubridge_model::detail::Section;
 use leptos::prelude::server;
 use leptos::server_fn::codec::Json;
 
@@ -39,5 +39,5 @@ pub async fn reveal(secret: Target, key: String) -> Result<(String, bool), ApiEr
 /// A CronJob's schedule in words, with its next runs. An empty `time_zone` is the controller's.
 #[server(endpoint = "explain-schedule", input = Json)]
 pub async fn explain_schedule(schedule: String, time_zone: String) -> Result<Section, ApiError> {
-    Ok(kubridge_backend::schedule::explain_from_now(&schedule, &time_zone)?)
+    Ok(kubridge_backend::features::workloads::schedule::explain_from_now(&schedule, &time_zone)?)
 }

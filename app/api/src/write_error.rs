@@ -1,4 +1,4 @@
-use kubridge_model::problem::{Problem, ProblemKind};
+use kubridge_model::base::error::{Problem, ProblemKind};
 use kubridge_model::text;
 use leptos::server_fn::codec::JsonEncoding;
 use leptos::server_fn::error::{FromServerFnError, ServerFnErrorErr};

@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 
-use kubridge_model::clusters::Roster;
-use kubridge_model::console::ConsoleInfo;
-use kubridge_model::extension::Extension;
-use kubridge_model::problem::Problem;
+use kubridge_model::base::error::Problem;
+use kubridge_model::features::admin::clusters::Roster;
+use kubridge_model::shell::console::ConsoleInfo;
+use kubridge_model::shell::extension::Extension;
 
 use crate::cache::CacheSize;
-use crate::clusters::Cluster;
-use crate::clusters::registry::Registry;
+use crate::cluster::registry::Registry;
+use crate::cluster::{Cluster, failure};
 use crate::store::Store;
-use crate::{Connection, Kubeconfigs, Principal, failure};
+use crate::{Connection, Kubeconfigs, Principal};
 
 #[derive(Clone)]
 pub struct Console {
@@ -20,7 +20,7 @@ pub struct Console {
     store: Store,
     extensions: Arc<[Extension]>,
     /// Only a shared console has them.
-    pub(crate) accounts: Option<crate::accounts::Accounts>,
+    pub(crate) accounts: Option<crate::identity::Accounts>,
 }
 
 impl Console {

@@ -5,13 +5,13 @@ use std::future::ready;
 use std::pin::pin;
 
 use futures::StreamExt;
-use kubridge_model::access::Verb;
+use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::natural::Natural;
+use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::form::suggest::{MAX_SUGGESTIONS, Question};
-use kubridge_model::json::Fields;
-use kubridge_model::natural::Natural;
-use kubridge_model::problem::{Problem, ProblemKind};
-use kubridge_model::resource::ObjectRef;
-use kubridge_model::rollout::facts::Facts;
+use kubridge_model::kinds::facts::Facts;
+use kubridge_model::kube::access::Verb;
+use kubridge_model::kube::json::Fields;
 
 use crate::cache::Entry;
 use crate::{Call, Connection};

@@ -1,13 +1,13 @@
 //! The page of a list that spans clusters and namespaces.
 
 use futures::{Stream, StreamExt};
+use kubridge_model::base::error::Problem;
 use kubridge_model::list::{Freshness, ListQuery, Page, Source};
-use kubridge_model::problem::Problem;
 use kubridge_model::text;
 
-use super::{RowSource, latest};
 use crate::Connection;
 use crate::cache::{Matches, Search};
+use crate::live::{RowSource, latest};
 
 /// Clusters times namespaces: each pair is a watch.
 const MAX_SOURCES: usize = 64;

@@ -4,12 +4,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use crate::coverage::grid::CoverageQuery;
-use crate::devices::report::InventoryQuery;
+use crate::base::error::Problem;
+use crate::base::resource::ObjectRef;
+use crate::features::devices::report::InventoryQuery;
+use crate::features::rollouts::WorkloadRef;
+use crate::features::rollouts::coverage::grid::CoverageQuery;
 use crate::list::{Freshness, ListQuery};
-use crate::problem::Problem;
-use crate::resource::ObjectRef;
-use crate::rollout::WorkloadRef;
 
 /// The most topics that one stream carries.
 pub const MAX_TOPICS: usize = 24;
@@ -19,24 +19,24 @@ pub const POLL_SECONDS: u32 = 2;
 /// Each topic is answered with a whole value, again whenever the value changes.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Topic {
-    /// Answered with a [`Roster`](crate::clusters::Roster).
+    /// Answered with a [`Roster`](crate::features::admin::clusters::Roster).
     Clusters,
     /// Answered with a [`Page`](crate::list::Page).
     List(ListQuery),
     /// Answered with an [`ObjectState`].
     Object(ObjectRef),
-    /// Answered with a [`Rollout`](crate::rollout::panel::Rollout).
+    /// Answered with a [`Rollout`](crate::features::rollouts::panel::Rollout).
     Rollout(WorkloadRef),
-    /// Answered with a [`Coverage`](crate::coverage::grid::Coverage).
+    /// Answered with a [`Coverage`](crate::features::rollouts::coverage::grid::Coverage).
     Coverage(CoverageQuery),
-    /// Answered with an [`Inventory`](crate::devices::report::Inventory).
+    /// Answered with an [`Inventory`](crate::features::devices::report::Inventory).
     Inventory(InventoryQuery),
-    /// A ResourceClaim. Answered with a [`Diagnosis`](crate::devices::report::Diagnosis).
+    /// A ResourceClaim. Answered with a [`Diagnosis`](crate::features::devices::report::Diagnosis).
     Diagnosis(ObjectRef),
-    /// Answered with a list of [`Section`](crate::sheet::Section)s.
+    /// Answered with a list of [`Section`](crate::detail::Section)s.
     Sheet(ObjectRef),
     /// A cluster, some of its namespaces or none for all, and whether its nodes count. Answered with an
-    /// [`Overview`](crate::overview::Overview).
+    /// [`Overview`](crate::features::home::Overview).
     Overview(String, Vec<String>, bool),
 }
 

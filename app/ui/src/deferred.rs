@@ -3,23 +3,24 @@
 
 use std::sync::OnceLock;
 
-use kubridge_model::action::Action;
-use kubridge_model::problem::Problem;
-use kubridge_model::resource::Target;
-use kubridge_model::route::Route;
+use kubridge_model::actions::Action;
+use kubridge_model::base::error::Problem;
+use kubridge_model::base::resource::Target;
+use kubridge_model::base::route::Route;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use wasm_split_helpers::SplitLoaderError;
 
-use crate::language::Say;
+use crate::identity;
 use crate::list::Columns;
+use crate::runtime::language::Say;
+use crate::runtime::{glue, router};
 use crate::widgets::{Loading, ProblemScreen, toast};
-use crate::{glue, router, sign_in};
 
 pub struct Rest {
     pub page: fn(Route) -> AnyView,
     pub act: fn(Action, Vec<Target>, Option<Callback<()>>),
-    pub sign_in: fn(sign_in::Screen) -> AnyView,
+    pub sign_in: fn(identity::Screen) -> AnyView,
     pub ask_for_access: fn() -> AnyView,
     pub jump: fn(),
     pub choose_columns: fn(Columns),
@@ -28,8 +29,8 @@ pub struct Rest {
 const REST: Rest = Rest {
     page: crate::pages::deferred_page,
     act: crate::actions::open_now,
-    sign_in: sign_in::draw,
-    ask_for_access: crate::settings::account::access::cards,
+    sign_in: identity::draw,
+    ask_for_access: crate::features::admin::account::access::cards,
     jump: crate::shell::jump::open,
     choose_columns: Columns::open_dialog,
 };

@@ -1,14 +1,14 @@
 //! Which page a route shows.
 
-use kubridge_model::route::{ObjectPage, Query, Route};
+use kubridge_model::base::route::{ObjectPage, Query, Route};
 use leptos::prelude::*;
 
-use crate::catalog::CatalogPage;
 use crate::detail::DetailPage;
+use crate::features::home::HomePage;
 use crate::form::{CreatePage, EditPage};
-use crate::home::HomePage;
 use crate::list::ListPage;
-use crate::router;
+use crate::list::catalog::CatalogPage;
+use crate::runtime::router;
 use crate::widgets::{EmptyState, Icon};
 
 pub fn page(route: Route) -> AnyView {
@@ -27,11 +27,11 @@ pub fn deferred_page(route: Route) -> AnyView {
         Route::Create(resource) => view! { <CreatePage resource=resource /> }.into_any(),
         Route::Object(object, ObjectPage::Edit) => view! { <EditPage object=object /> }.into_any(),
         Route::Object(object, page @ (ObjectPage::Logs | ObjectPage::Terminal | ObjectPage::Files)) => {
-            crate::containers::page(object, page)
+            crate::features::containers::page(object, page)
         }
-        Route::Devices => crate::devices::page(),
-        Route::Gates => crate::gates::page(),
-        Route::Settings(page) => crate::settings::page(page),
+        Route::Devices => crate::features::devices::page(),
+        Route::Gates => crate::features::workloads::gates::page(),
+        Route::Settings(page) => crate::features::admin::page(page),
         _ => view! { <NoSuchPage /> }.into_any(),
     }
 }

@@ -1,4 +1,4 @@
-// A folder as the tar archive that app/backend/src/files/scripts/unpack.sh reads. A Blob only refers to the files in
+// A folder as the tar archive that app/backend/src/features/containers/files/scripts/unpack.sh reads. A Blob only refers to the files in
 // it, so the browser streams them from disk. Tar libraries give a stream, which XMLHttpRequest cannot send.
 
 const BLOCK = 512;

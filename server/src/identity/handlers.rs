@@ -7,10 +7,10 @@ use axum::extract::{ConnectInfo, RawQuery, State};
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::{Extension, Json};
-use kubridge_backend::accounts::{Accounts, Denial, SignedIn};
-use kubridge_model::accounts::{Admission, Credentials, Methods, OwnAccount};
-use kubridge_model::problem::{Problem, ProblemKind};
-use kubridge_model::route::Query;
+use kubridge_backend::identity::{Accounts, Denial, SignedIn};
+use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::route::Query;
+use kubridge_model::identity::accounts::{Admission, Credentials, Methods, OwnAccount};
 use kubridge_model::text;
 
 use super::{Session, admit, oidc};

@@ -6,7 +6,7 @@ use std::net::SocketAddr;
 use jiff::Timestamp;
 use kubridge_backend::Console;
 use kubridge_backend::store::random_word;
-use kubridge_model::problem::Problem;
+use kubridge_model::base::error::Problem;
 use subtle::ConstantTimeEq;
 
 use super::Session;

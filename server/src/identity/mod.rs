@@ -22,11 +22,11 @@ use axum::routing::{get, post};
 use cookie::Key;
 use jiff::Timestamp;
 use kubridge_api::Caller;
-use kubridge_backend::accounts::{Accounts, SignedIn};
+use kubridge_backend::identity::{Accounts, SignedIn};
 use kubridge_backend::{Console, Principal};
-use kubridge_model::accounts::AccountChange;
-use kubridge_model::problem::{Problem, ProblemKind};
-use kubridge_model::route::{Query, Route};
+use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::route::{Query, Route};
+use kubridge_model::identity::accounts::AccountChange;
 use kubridge_model::text;
 
 use self::config::Config;

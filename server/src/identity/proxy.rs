@@ -3,9 +3,9 @@
 use std::net::{IpAddr, SocketAddr};
 
 use axum::http::HeaderMap;
-use kubridge_backend::accounts::{Claim, Visitor};
-use kubridge_model::accounts::Source;
-use kubridge_model::problem::Problem;
+use kubridge_backend::identity::{Claim, Visitor};
+use kubridge_model::base::error::Problem;
+use kubridge_model::identity::accounts::Source;
 use kubridge_model::text;
 
 use super::config::{Config, within};

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use futures::FutureExt;
 use jiff::Timestamp;
 use kubridge_backend::Principal;
-use kubridge_backend::accounts::{Accounts, SignedIn};
+use kubridge_backend::identity::{Accounts, SignedIn};
 
 /// How often an open stream looks whether its sign-in was revoked, on this replica or another.
 const RECHECK: Duration = Duration::from_secs(3);

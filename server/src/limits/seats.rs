@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use kubridge_backend::Principal;
-use kubridge_model::problem::Problem;
+use kubridge_model::base::error::Problem;
 use kubridge_model::text;
 use parking_lot::Mutex;
 
@@ -90,7 +90,7 @@ impl Drop for Seat {
 
 #[cfg(test)]
 mod tests {
-    use kubridge_model::user::User;
+    use kubridge_model::identity::user::User;
 
     use super::*;
 

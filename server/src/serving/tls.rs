@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, anyhow, bail};
 use axum_server::tls_rustls::RustlsConfig;
-use kubridge_model::encoding::decode;
+use kubridge_model::base::encoding::decode;
 use rustls::ServerConfig;
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};

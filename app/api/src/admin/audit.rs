@@ -1,7 +1,7 @@
 //! The audit log.
 
-use kubridge_model::audit::{Found, Search};
-use kubridge_model::edit::Edit;
+use kubridge_model::base::edit::Edit;
+use kubridge_model::features::admin::audit::{Found, Search};
 use leptos::prelude::server;
 use leptos::server_fn::codec::Json;
 

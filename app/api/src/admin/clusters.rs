@@ -1,7 +1,7 @@
 //! Managing clusters. A credential only ever travels to the server.
 
-use kubridge_model::clusters::{Checkup, ContextChoice, Managed, Marks, Offer};
-use kubridge_model::edit::Edit;
+use kubridge_model::base::edit::Edit;
+use kubridge_model::features::admin::clusters::{Checkup, ContextChoice, Managed, Marks, Offer};
 use leptos::prelude::server;
 use leptos::server_fn::codec::Json;
 

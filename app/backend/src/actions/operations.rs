@@ -1,15 +1,17 @@
 //! Scaling, suspending, running, evicting and cordoning. Each fails if the object was replaced meanwhile.
 
-use kubridge_model::access::Verb;
-use kubridge_model::json::Fields;
-use kubridge_model::operation::{self, Operation, Survey};
-use kubridge_model::problem::{Problem, ProblemKind};
-use kubridge_model::resource::{ObjectRef, Target};
-use kubridge_model::text::Text;
-use kubridge_model::{image, review, text};
+use kubridge_model::actions::operation;
+use kubridge_model::actions::operation::{Operation, Survey};
+use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::resource::{ObjectRef, Target};
+use kubridge_model::base::text::Text;
+use kubridge_model::kube::access::Verb;
+use kubridge_model::kube::image;
+use kubridge_model::kube::json::Fields;
+use kubridge_model::{review, text};
 use serde_json::{Value, json};
 
-use crate::writes::replaced;
+use crate::actions::writes::replaced;
 use crate::{Call, Connection, PatchType};
 
 impl Connection {

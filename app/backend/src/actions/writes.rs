@@ -1,19 +1,21 @@
 //! The one-step changes: delete, restart and new images. Each fails if the object was replaced meanwhile.
 
 use jiff::Timestamp;
-use kubridge_model::access::Verb;
-use kubridge_model::action::{Presence, Propagation};
-use kubridge_model::image::{self, ImageChange};
-use kubridge_model::json::Fields;
-use kubridge_model::pipeline::PipelineAction;
-use kubridge_model::problem::{Problem, ProblemKind};
-use kubridge_model::resource::{ObjectRef, Target};
-use kubridge_model::text::Text;
-use kubridge_model::{operation, review, text};
+use kubridge_model::actions::{Presence, Propagation, operation};
+use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::resource::{ObjectRef, Target};
+use kubridge_model::base::text::Text;
+use kubridge_model::features::pipelines::PipelineAction;
+use kubridge_model::kube::access::Verb;
+use kubridge_model::kube::image;
+use kubridge_model::kube::image::ImageChange;
+use kubridge_model::kube::json::Fields;
+use kubridge_model::{review, text};
 use serde_json::{Value, json};
 
 use crate::audit::Entry;
-use crate::{Call, Connection, PatchType, failure};
+use crate::cluster::failure;
+use crate::{Call, Connection, PatchType};
 
 const RESTARTED_AT: &str = "kubectl.kubernetes.io/restartedAt";
 /// All that the API server says when a JSON Patch's `test` operation fails.
@@ -32,12 +34,13 @@ impl Connection {
 
     /// Asks the cluster itself, by a list of one name: whoever sees the row may list, but perhaps not get.
     pub async fn presence(&self, target: &Target) -> Result<Presence, Problem> {
-        let call =
-            Call::new(Verb::List, &target.object).parameter("fieldSelector", crate::watch::named(&target.object.name));
+        let call = Call::new(Verb::List, &target.object)
+            .parameter("fieldSelector", crate::cluster::watch::named(&target.object.name));
         let list = self.send(call).await?.body;
         let found = list.items("items").iter().find(|object| object.string("metadata.uid") == target.uid);
-        let warnings =
-            |object| kubridge_model::devices::held_warning(object).into_iter().chain(review::managers(object));
+        let warnings = |object| {
+            kubridge_model::features::devices::held_warning(object).into_iter().chain(review::managers(object))
+        };
         Ok(found.map_or(Presence::OnlyInCache, |object| Presence::InCluster(warnings(object).collect())))
     }
 

@@ -1,9 +1,9 @@
 //! What the log says of a write to a cluster: the fields that it changes, and almost never their values.
 
-use kubridge_model::access::{Permission, Verb};
-use kubridge_model::containers::ContainerRef;
-use kubridge_model::json::Fields;
-use kubridge_model::resource::ObjectRef;
+use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::features::containers::ContainerRef;
+use kubridge_model::kube::access::{Permission, Verb};
+use kubridge_model::kube::json::Fields;
 use serde_json::Value;
 
 use super::Entry;

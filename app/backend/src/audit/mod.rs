@@ -1,16 +1,15 @@
 //! The audit log: who changed what, where, when and with what result.
 
 mod changes;
-mod search;
 #[cfg(test)]
 mod tests;
 
 use std::time::Duration;
 
 use jiff::Timestamp;
-use kubridge_model::audit::Outcome;
-use kubridge_model::problem::Problem;
-use kubridge_model::resource::ObjectRef;
+use kubridge_model::base::error::Problem;
+use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::features::admin::audit::Outcome;
 
 pub(crate) use self::changes::changed_fields;
 use crate::store::{self, Store};

@@ -2,11 +2,11 @@ use std::sync::Arc;
 
 use futures::FutureExt;
 use jiff::SignedDuration;
-use kubridge_model::audit::{Found, PAGE_SIZE, Search};
-use kubridge_model::edit::Edit;
-use kubridge_model::problem::ProblemKind;
+use kubridge_model::base::edit::Edit;
+use kubridge_model::base::error::ProblemKind;
+use kubridge_model::features::admin::audit::{Found, PAGE_SIZE, Search};
+use kubridge_model::identity::user::User;
 use kubridge_model::text;
-use kubridge_model::user::User;
 
 use super::*;
 use crate::Kubeconfigs;

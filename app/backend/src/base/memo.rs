@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use futures::FutureExt;
 use futures::future::{BoxFuture, Shared};
-use kubridge_model::problem::Problem;
+use kubridge_model::base::error::Problem;
 use parking_lot::Mutex;
 
 /// Long enough that a crowd of callers shares one failure, short enough that a mended cause shows at once.

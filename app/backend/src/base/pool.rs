@@ -1,7 +1,7 @@
 //! Work that takes a core for a while. It runs off the async threads, a few jobs at a time, and is cancelled when its
 //! caller goes.
 
-use kubridge_model::problem::Problem;
+use kubridge_model::base::error::Problem;
 use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 

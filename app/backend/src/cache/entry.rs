@@ -3,10 +3,11 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use kubridge_model::json::Fields;
-use kubridge_model::natural::Natural;
-use kubridge_model::rollout::facts::Facts;
-use kubridge_model::row::{Cell, Health, Row, Summary};
+use kubridge_model::base::natural::Natural;
+use kubridge_model::kinds::facts::Facts;
+use kubridge_model::kube::health::Health;
+use kubridge_model::kube::json::Fields;
+use kubridge_model::list::row::{Cell, Row, Summary};
 use serde_json::Value;
 
 #[derive(Debug)]

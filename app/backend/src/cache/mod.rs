@@ -14,8 +14,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use futures::StreamExt;
+use kubridge_model::base::resource::{ObjectRef, Target};
 use kubridge_model::kinds;
-use kubridge_model::resource::{ObjectRef, Target};
 use parking_lot::{Mutex, RwLock};
 use tokio::sync::watch;
 
@@ -25,8 +25,8 @@ pub use self::rows::Rows;
 pub use self::store::Store;
 #[cfg(test)]
 pub(crate) use self::store::tests::store_of;
-use crate::access::Grant;
-use crate::watch::{Change, Scope};
+use crate::cluster::access::Grant;
+use crate::cluster::watch::{Change, Scope};
 use crate::{Connection, Principal};
 
 /// How long rows that nobody looks at are kept current, so that coming back to a list is instant.
@@ -115,7 +115,7 @@ impl Cache {
 async fn keep_current(connection: Connection, collection: ObjectRef, shared: Arc<Shared>) {
     let as_table = kinds::kind(&collection.resource).table.is_none();
     let scope = Scope { collection: collection.clone(), ..Scope::default() };
-    let mut changes = std::pin::pin!(crate::watch::watch(connection.clone(), scope, as_table));
+    let mut changes = std::pin::pin!(crate::cluster::watch::watch(connection.clone(), scope, as_table));
     let mut housekeeping = tokio::time::interval(HOUSEKEEPING);
     loop {
         tokio::select! {

@@ -3,8 +3,9 @@
 use std::cmp::{Ordering, Reverse};
 use std::sync::{Arc, OnceLock};
 
-use kubridge_model::natural::Natural;
-use kubridge_model::row::{Cell, Column, Health};
+use kubridge_model::base::natural::Natural;
+use kubridge_model::kube::health::Health;
+use kubridge_model::list::row::{Cell, Column};
 
 use super::Entry;
 use super::rank::{CellRank, Scale, is_duration};

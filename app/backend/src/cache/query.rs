@@ -4,11 +4,11 @@ use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::sync::Arc;
 
+use kubridge_model::base::error::Problem;
+use kubridge_model::base::natural;
+use kubridge_model::kube::selector::Selector;
+use kubridge_model::list::row::{Cell, Column};
 use kubridge_model::list::{ListQuery, Page, search_words};
-use kubridge_model::natural;
-use kubridge_model::problem::Problem;
-use kubridge_model::row::{Cell, Column};
-use kubridge_model::selector::Selector;
 
 use super::journal::{Edit, Mark};
 use super::order::{Order, Rank};
@@ -159,7 +159,7 @@ impl Search {
 mod tests {
     use super::super::store::tests::{item, served_item, served_store, store};
     use super::*;
-    use crate::watch::Change;
+    use crate::cluster::watch::Change;
 
     fn page(query: ListQuery) -> (Vec<String>, usize) {
         let stores = [

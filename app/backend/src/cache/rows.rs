@@ -9,7 +9,7 @@ use kubridge_model::list::Freshness;
 use tokio::sync::watch;
 
 use super::{Shared, Store, empty_store};
-use crate::access::Confirmation;
+use crate::cluster::access::Confirmation;
 
 #[derive(Clone)]
 pub struct Rows {
@@ -86,12 +86,12 @@ impl Drop for Rows {
 mod tests {
     use std::time::Duration;
 
-    use kubridge_model::problem::Problem;
-    use kubridge_model::resource::ObjectRef;
+    use kubridge_model::base::error::Problem;
+    use kubridge_model::base::resource::ObjectRef;
 
     use super::*;
     use crate::cache::store::tests::item;
-    use crate::watch::Change;
+    use crate::cluster::watch::Change;
 
     fn seen(rows: &Rows) -> (usize, Freshness) {
         rows.read(|view| (view.entries().len(), view.freshness.clone()))

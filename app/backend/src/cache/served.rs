@@ -1,9 +1,9 @@
 //! The columns of the API server's own Table, for kinds that have none of ours.
 
 use jiff::{Span, SpanRelativeTo, Timestamp};
-use kubridge_model::json::Fields;
-use kubridge_model::row::{Cell, Column};
-use kubridge_model::text::Text;
+use kubridge_model::base::text::Text;
+use kubridge_model::kube::json::Fields;
+use kubridge_model::list::row::{Cell, Column};
 use serde_json::Value;
 
 /// Where a column's cell stands in the API server's rows.

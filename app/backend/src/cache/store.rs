@@ -3,19 +3,19 @@
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
-use kubridge_model::json::Fields;
+use kubridge_model::base::natural::Natural;
+use kubridge_model::base::resource::{ObjectRef, Target};
+use kubridge_model::kinds::facts::Facts;
 use kubridge_model::kinds::{ColumnSpec, Table};
+use kubridge_model::kube::json::Fields;
 use kubridge_model::list::Freshness;
-use kubridge_model::natural::Natural;
-use kubridge_model::resource::{ObjectRef, Target};
-use kubridge_model::rollout::facts::Facts;
-use kubridge_model::row::{Column, Summary};
+use kubridge_model::list::row::{Column, Summary};
 
 use super::entry::{Entry, Words};
 use super::journal::{Edit, Journal};
 use super::order::{Order, Orders, Rank};
 use super::served::{self, ServedCell};
-use crate::watch::{Change, Item};
+use crate::cluster::watch::{Change, Item};
 
 /// Namespace and name.
 type Key = [Natural<Arc<str>>; 2];
@@ -47,7 +47,7 @@ impl Store {
         Self { collection, freshness, columns, table, served_cells, entries, orders, unconfirmed, words, journal }
     }
 
-    /// By namespace and name, in [natural order](kubridge_model::natural).
+    /// By namespace and name, in [natural order](kubridge_model::base::natural).
     pub fn entries(&self) -> impl ExactSizeIterator<Item = &Arc<Entry>> {
         self.entries.values()
     }

@@ -7,16 +7,17 @@ use std::time::{Duration, Instant};
 use futures::StreamExt;
 use http::Request;
 use http::header::CONTENT_TYPE;
-use kubridge_model::access::{Permission, Verb, Verdict};
-use kubridge_model::json::Fields;
-use kubridge_model::problem::{Problem, ProblemKind};
-use kubridge_model::resource::{self, ObjectRef};
+use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::resource;
+use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::base::text::Text;
+use kubridge_model::kube::access::{Permission, Verb, Verdict};
+use kubridge_model::kube::json::Fields;
 use kubridge_model::text;
-use kubridge_model::text::Text;
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 
-use crate::memo::Memo;
+use crate::base::memo::Memo;
 use crate::{Connection, Principal};
 
 /// How long after the cluster last allowed something the user still gets new data by it.
@@ -127,7 +128,7 @@ impl Connection {
     async fn refuse_if_unserved(&self, Permission { verb, object, subresource }: &Permission) -> Result<(), Problem> {
         let (verb, resource) = (verb.as_str(), &object.resource);
         // No cluster serves it, and looking for it would read the discovery anew each time.
-        if resource::split(resource).1 == kubridge_model::pipeline::GROUP {
+        if resource::split(resource).1 == kubridge_model::kube::access::PIPELINE_GROUP {
             return Ok(());
         }
         match self.served(resource).await {

@@ -2,15 +2,16 @@
 
 use http::header::{ACCEPT, CONTENT_TYPE};
 use http::{Method, Request};
-use kubridge_model::access::{Permission, Verb};
-use kubridge_model::apply::managed_fields;
-use kubridge_model::problem::Problem;
-use kubridge_model::resource::{self, ObjectRef, Served, path_segment};
+use kubridge_model::base::error::Problem;
+use kubridge_model::base::resource;
+use kubridge_model::base::resource::{ObjectRef, Served, path_segment};
+use kubridge_model::features::manifests::apply::managed_fields;
+use kubridge_model::kube::access::{Permission, Verb};
 use kubridge_model::text;
 use serde_json::Value;
 
 use crate::audit::{self, Entry};
-use crate::clusters::discovery;
+use crate::cluster::discovery;
 
 const JSON: &str = "application/json";
 

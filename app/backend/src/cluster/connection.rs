@@ -6,14 +6,14 @@ use std::time::Duration;
 use http::Response;
 use http::header::WARNING;
 use kube::client::Body;
-use kubridge_model::access::{Permission, Verb};
-use kubridge_model::problem::Problem;
-use kubridge_model::resource::{ObjectRef, Served};
+use kubridge_model::base::error::Problem;
+use kubridge_model::base::resource::{ObjectRef, Served};
+use kubridge_model::kube::access::{Permission, Verb};
 use serde_json::Value;
 
-use crate::clusters::Cluster;
+use crate::cluster::{Cluster, failure};
 use crate::store::Store;
-use crate::{Call, Discovery, Principal, Reply, failure};
+use crate::{Call, Discovery, Principal, Reply};
 
 /// A little over the API server's own limit for a request, so that its explanation arrives first.
 const TIMEOUT: Duration = Duration::from_secs(65);

@@ -4,11 +4,11 @@
 use base64::prelude::{BASE64_STANDARD, BASE64_URL_SAFE_NO_PAD, Engine};
 use http::Uri;
 use jiff::Timestamp;
-use kubridge_model::encoding;
-use kubridge_model::json::Fields;
-use kubridge_model::problem::Problem;
+use kubridge_model::base::encoding;
+use kubridge_model::base::error::Problem;
+use kubridge_model::base::text::Text;
+use kubridge_model::kube::json::Fields;
 use kubridge_model::text;
-use kubridge_model::text::Text;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 

@@ -4,9 +4,10 @@ use futures::future::join_all;
 use http::Request;
 use http::header::ACCEPT;
 use kube::core::discovery::v2::ACCEPT_AGGREGATED_DISCOVERY_V2;
-use kubridge_model::json::Fields;
-use kubridge_model::problem::{Problem, ProblemKind};
-use kubridge_model::resource::{self, Served};
+use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::resource;
+use kubridge_model::base::resource::Served;
+use kubridge_model::kube::json::Fields;
 use kubridge_model::text;
 use serde_json::Value;
 
@@ -104,7 +105,7 @@ impl Discovery {
                     "集群 {cluster} 的 API 分组 {group} 没有响应。请检查它的 APIService 及其背后的容器组。"
                 ),
             )),
-            None => Err(crate::failure::not_served(cluster, resource)),
+            None => Err(crate::cluster::failure::not_served(cluster, resource)),
         }
     }
 }

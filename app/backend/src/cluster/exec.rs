@@ -1,8 +1,5 @@
 //! Running a command in a container.
 
-mod debug;
-mod terminal;
-
 use std::time::Duration;
 
 use futures::FutureExt;
@@ -11,18 +8,19 @@ use futures::future::{BoxFuture, Shared};
 use http::Request;
 use k8s_openapi::api::core::v1::Pod;
 use kube::api::{AttachParams, AttachedProcess, TerminalSize};
-use kubridge_model::access::{Permission, Verb};
-use kubridge_model::containers::ContainerRef;
-use kubridge_model::json::Fields;
-use kubridge_model::problem::{Problem, ProblemKind};
-use kubridge_model::resource::{ObjectRef, path_segment};
+use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::resource::{ObjectRef, path_segment};
+use kubridge_model::features::containers::ContainerRef;
+use kubridge_model::kube::access::{Permission, Verb};
+use kubridge_model::kube::json::Fields;
 use kubridge_model::text;
 use serde_json::{Value, json};
 use tokio::io::{AsyncRead, AsyncReadExt, ReadHalf, SimplexStream, WriteHalf};
 
-pub use self::terminal::Terminal;
-use crate::access::Confirmation;
-use crate::{Connection, failure};
+use crate::Connection;
+use crate::cluster::access::Confirmation;
+use crate::cluster::failure;
+pub use crate::features::containers::terminal::Terminal;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(20);
 pub(crate) const PIPE_BYTES: usize = 64 << 10;

@@ -4,12 +4,12 @@ use std::error::Error;
 use std::fmt::{self, Display};
 use std::time::Duration;
 
-use kubridge_model::access::Permission;
-use kubridge_model::devices;
-use kubridge_model::json::Fields;
-use kubridge_model::problem::{Cause, Problem, ProblemKind};
+use kubridge_model::base::error::{Cause, Problem, ProblemKind};
+use kubridge_model::base::text::Text;
+use kubridge_model::features::devices;
+use kubridge_model::kube::access::Permission;
+use kubridge_model::kube::json::Fields;
 use kubridge_model::text;
-use kubridge_model::text::Text;
 use serde_json::{Value, json};
 
 /// Of a reply that is no Status, such as a proxy's error page.
@@ -220,8 +220,8 @@ pub fn read_only() -> Problem {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use kubridge_model::access::Verb;
-    use kubridge_model::resource::ObjectRef;
+    use kubridge_model::base::resource::ObjectRef;
+    use kubridge_model::kube::access::Verb;
 
     fn refusal(said: &str) -> String {
         let object = ObjectRef { cluster: "prod".into(), resource: "pods".into(), ..Default::default() };

@@ -7,15 +7,15 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use kubridge_model::encoding;
-use kubridge_model::json::Fields;
+use kubridge_model::base::encoding;
+use kubridge_model::base::text::Text;
+use kubridge_model::kube::json::Fields;
 use kubridge_model::text;
-use kubridge_model::text::Text;
 use serde_json::Value;
 use serde_saphyr::granit_parser::{Event, Parser};
 use serde_saphyr::{DuplicateKeyPolicy, NonFiniteFloatPolicy, Options};
 
-use crate::manifest;
+use crate::yaml;
 
 /// Each of these is relative to the file that names it.
 pub const PATHS: [&str; 4] = ["certificate-authority", "client-certificate", "client-key", "tokenFile"];
@@ -200,7 +200,7 @@ fn with_provider_config(text: &str, user: &str, changes: &[(&str, &str)]) -> Res
     if parse(&swapped).is_ok_and(|read| read == document) {
         return Ok(swapped + rest);
     }
-    Ok(manifest::write(&document).map_err(|problem| problem.to_string())? + rest)
+    Ok(yaml::write(&document).map_err(|problem| problem.to_string())? + rest)
 }
 
 /// kubectl's way to keep two writers apart: a file beside the kubeconfig.

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use kubridge_model::console::ClusterInfo;
+use kubridge_model::base::text::Text;
+use kubridge_model::features::admin::clusters::ClusterInfo;
 use kubridge_model::text;
-use kubridge_model::text::Text;
 
 use super::blocking;
 use super::credential::Credential;

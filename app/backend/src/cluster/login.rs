@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use kube::config::ExecConfig;
-use kubridge_model::json::Fields;
-use kubridge_model::problem::{Problem, ProblemKind};
+use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::text::Text;
+use kubridge_model::kube::json::Fields;
 use kubridge_model::text;
-use kubridge_model::text::Text;
 use serde_json::{Value, json};
 use tokio::process::Command;
 

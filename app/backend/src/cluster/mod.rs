@@ -1,20 +1,26 @@
 //! One cluster: its client, made on first use, and what is remembered about it.
 
-mod checkup;
+pub(crate) mod access;
+pub(crate) mod call;
+pub(crate) mod connection;
 mod credential;
 pub mod discovery;
+pub mod exec;
+pub(crate) mod failure;
 mod files;
 pub mod kubeconfig;
+pub(crate) mod listing;
 mod login;
-mod manage;
-mod offer;
 mod oidc;
 mod openapi;
+pub(crate) mod principal;
 mod proxy;
 pub mod registry;
+pub(crate) mod revocation;
 mod settings;
 mod throttle;
 mod transport;
+pub mod watch;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -23,12 +29,11 @@ use std::time::Duration;
 use http::{HeaderMap, Request, Response, StatusCode};
 use jiff::Timestamp;
 use kube::client::Body;
-use kubridge_model::access::Permission;
-use kubridge_model::clusters::Marks;
-use kubridge_model::console::ClusterInfo;
-use kubridge_model::problem::Problem;
+use kubridge_model::base::error::Problem;
+use kubridge_model::base::text::Text;
+use kubridge_model::features::admin::clusters::{ClusterInfo, Marks};
+use kubridge_model::kube::access::Permission;
 use kubridge_model::text;
-use kubridge_model::text::Text;
 use serde::de::DeserializeOwned;
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
@@ -36,10 +41,11 @@ use tokio_util::sync::CancellationToken;
 use self::discovery::Discovery;
 use self::kubeconfig::Source;
 use self::throttle::Throttle;
-use crate::access::Reviews;
+use crate::Principal;
+use crate::base::memo::Memo;
 use crate::cache::Cache;
-use crate::memo::Memo;
-use crate::{Principal, failure};
+use crate::cluster::access::Reviews;
+use crate::cluster::failure;
 
 /// For connecting, and for the small questions that a page waits on.
 const SHORT_TIMEOUT: Duration = Duration::from_secs(10);

@@ -5,17 +5,19 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use http::Request;
-use kubridge_model::apply::OpenApi;
-use kubridge_model::problem::{Problem, ProblemKind};
-use kubridge_model::resource::{self, Served};
+use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::resource;
+use kubridge_model::base::resource::Served;
+use kubridge_model::features::manifests::apply::OpenApi;
 use kubridge_model::text;
 use parking_lot::Mutex;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
 use super::{Cluster, discovery};
-use crate::memo::Memo;
-use crate::{Principal, failure};
+use crate::Principal;
+use crate::base::memo::Memo;
+use crate::cluster::failure;
 
 const ROOT: &str = "/openapi/v3";
 /// How built-in kinds merge changes only with an upgrade of the cluster.

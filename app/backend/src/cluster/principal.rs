@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use http::{HeaderMap, HeaderValue};
-use kubridge_model::problem::{Problem, ProblemKind};
+use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::identity::user::User;
 use kubridge_model::text;
-use kubridge_model::user::User;
 
 /// On whose behalf a request goes to a cluster.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

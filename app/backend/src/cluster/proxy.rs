@@ -5,8 +5,8 @@ use std::net::IpAddr;
 
 use http::Uri;
 use ipnet::IpNet;
+use kubridge_model::base::text::Text;
 use kubridge_model::text;
-use kubridge_model::text::Text;
 use percent_encoding::percent_decode_str;
 use url::Url;
 

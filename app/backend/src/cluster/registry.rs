@@ -4,9 +4,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use kubridge_model::clusters::{Marks, Roster};
-use kubridge_model::console::ClusterInfo;
-use kubridge_model::problem::Problem;
+use kubridge_model::base::error::Problem;
+use kubridge_model::features::admin::clusters::{ClusterInfo, Marks, Roster};
 use tokio::sync::{Mutex, watch};
 
 use super::Cluster;

@@ -3,12 +3,13 @@
 
 use std::time::Duration;
 
-use kubridge_model::access::{Permission, Verb};
-use kubridge_model::problem::{Problem, ProblemKind};
-use kubridge_model::resource::ObjectRef;
+use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::kube::access::{Permission, Verb};
 
-use crate::access::{Confirmation, RECHECK};
-use crate::{Connection, failure};
+use crate::Connection;
+use crate::cluster::access::{Confirmation, RECHECK};
+use crate::cluster::failure;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Transfer {
@@ -106,7 +107,7 @@ mod tests {
     use std::future::{pending, ready};
     use std::time::Instant;
 
-    use kubridge_model::text::Text;
+    use kubridge_model::base::text::Text;
 
     use super::*;
 

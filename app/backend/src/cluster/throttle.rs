@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use http::HeaderMap;
 use http::header::RETRY_AFTER;
 use jiff::Timestamp;
-use kubridge_model::problem::Problem;
+use kubridge_model::base::error::Problem;
 use parking_lot::Mutex;
 
 use crate::Principal;

@@ -17,8 +17,8 @@ use hyper_util::client::legacy::connect::HttpConnector;
 use hyper_util::client::legacy::connect::proxy::{SocksV5, Tunnel};
 use hyper_util::rt::{TokioExecutor, TokioIo, TokioTimer};
 use kube::client::{Body, ConfigExt};
+use kubridge_model::base::text::Text;
 use kubridge_model::text;
-use kubridge_model::text::Text;
 use parking_lot::Mutex;
 use rustls::ClientConfig;
 use rustls::pki_types::pem::PemObject;
@@ -33,7 +33,7 @@ use super::SHORT_TIMEOUT;
 use super::files::unreadable;
 use super::proxy::Proxy;
 use super::settings::{ClientCertificate, Proof, Settings};
-use crate::failure::Proxied;
+use crate::cluster::failure::Proxied;
 
 /// As in kubectl. It also keeps a quiet log or terminal open through a proxy's or a NAT's idle limit.
 const KEEP_ALIVE: Duration = Duration::from_secs(30);

@@ -1,20 +1,25 @@
 //! The sections of an object's page, with those that need its pods or the clock.
 
+pub(crate) mod secrets;
+
 use std::time::Duration;
 
 use futures::{Stream, StreamExt};
-use kubridge_model::json::Fields;
+use kubridge_model::base::error::Problem;
+use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::base::text::Text;
+use kubridge_model::detail::Section;
+use kubridge_model::features::nodes;
+use kubridge_model::kube::json::Fields;
 use kubridge_model::list::Freshness;
-use kubridge_model::problem::Problem;
-use kubridge_model::resource::ObjectRef;
-use kubridge_model::sheet::{self, Section, node};
-use kubridge_model::text;
-use kubridge_model::text::Text;
+use kubridge_model::{detail, text};
 use serde_json::Value;
 
-use super::Objects;
-use crate::watch::{self, Scope};
-use crate::{Connection, schedule};
+use crate::Connection;
+use crate::cluster::watch;
+use crate::cluster::watch::Scope;
+use crate::features::workloads::schedule;
+use crate::live::Objects;
 
 /// How long a run that has passed can stay among the next ones.
 const TICK: Duration = Duration::from_secs(5);
@@ -50,7 +55,7 @@ fn sections(resource: &str, object: &Value, pods: Option<&Objects>) -> Vec<Secti
         "cronjobs.batch" => Some(next_runs(object)),
         _ => pods.map(|pods| resources(object, pods)),
     };
-    first.into_iter().chain(sheet::sections(resource, object)).collect()
+    first.into_iter().chain(detail::sections(resource, object)).collect()
 }
 
 fn next_runs(cron_job: &Value) -> Section {
@@ -66,7 +71,7 @@ fn next_runs(cron_job: &Value) -> Section {
 }
 
 fn resources(object: &Value, pods: &Objects) -> Section {
-    let section = node::resources(object, &pods.items.iter().map(AsRef::as_ref).collect::<Vec<_>>());
+    let section = nodes::resources(object, &pods.items.iter().map(AsRef::as_ref).collect::<Vec<_>>());
     match &pods.freshness {
         Freshness::Failed(Problem { message: Text { en, zh }, .. }) => {
             let note = text!("The requests are summed over its pods. {en}", "资源请求需要汇总此节点上的容器组。{zh}");

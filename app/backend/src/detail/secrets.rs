@@ -1,10 +1,11 @@
 //! Reading one value of a Secret, on request and with the user's own credential.
 
-use kubridge_model::problem::{Problem, ProblemKind};
-use kubridge_model::resource::Target;
+use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::resource::Target;
 use kubridge_model::review::secret::as_text;
 
-use crate::{Connection, failure};
+use crate::Connection;
+use crate::cluster::failure;
 
 impl Connection {
     /// The value as text and `false`; or, if it is not text, in base64 and `true`.

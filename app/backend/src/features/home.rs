@@ -6,18 +6,20 @@ use std::sync::Arc;
 
 use futures::{Stream, StreamExt};
 use jiff::{SignedDuration, Timestamp};
+use kubridge_model::base::error::Problem;
+use kubridge_model::base::resource;
+use kubridge_model::base::text::{Label, Text};
+use kubridge_model::detail::Section;
+use kubridge_model::features::home::{Overview, Tally};
+use kubridge_model::features::rollouts::Workload;
+use kubridge_model::kube::health::Health;
 use kubridge_model::list::Freshness;
-use kubridge_model::overview::{Overview, Tally};
-use kubridge_model::problem::Problem;
-use kubridge_model::rollout::Workload;
-use kubridge_model::row::{Cell, Health};
-use kubridge_model::sheet::Section;
-use kubridge_model::text::{Label, Text};
-use kubridge_model::{kinds, resource, text};
+use kubridge_model::list::row::Cell;
+use kubridge_model::{kinds, text};
 
-use super::{RowSource, latest};
 use crate::Connection;
 use crate::cache::{Entry, Store};
+use crate::live::{RowSource, latest};
 
 /// Each resource with its kind, in the order of the page. Events come last, and get no tile.
 const WATCHED: [(&str, &str); 7] = [

@@ -8,12 +8,13 @@ use std::time::Duration;
 
 use futures::StreamExt;
 use futures::future::join_all;
-use kubridge_model::access::{Permission, Verb};
+use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::features::usage;
+use kubridge_model::features::usage::Reading;
+use kubridge_model::kube::access::{Permission, Verb};
 use kubridge_model::list::MAX_PAGE_SIZE;
-use kubridge_model::problem::{Problem, ProblemKind};
-use kubridge_model::resource::ObjectRef;
 use kubridge_model::text;
-use kubridge_model::usage::{self, Reading};
 
 use crate::{Connection, Console, Principal};
 

@@ -2,15 +2,18 @@
 
 use std::collections::HashMap;
 
-use kubridge_model::accounts::{Account, AccountChange, Directory, OwnAccount, Profile, SignInRecord, Source};
-use kubridge_model::edit::Edit;
-use kubridge_model::problem::{Problem, ProblemKind};
-use kubridge_model::{natural, text};
+use kubridge_model::base::edit::Edit;
+use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::natural;
+use kubridge_model::identity::accounts::{
+    Account, AccountChange, Directory, OwnAccount, Profile, SignInRecord, Source,
+};
+use kubridge_model::text;
 
 use super::users::{Record, as_json};
 use super::{Accounts, SignedIn};
 use crate::audit::Entry;
-use crate::clock::rfc3339;
+use crate::base::clock::rfc3339;
 use crate::store::failed;
 use crate::{Console, Principal};
 

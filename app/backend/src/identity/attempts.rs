@@ -2,11 +2,11 @@
 
 use std::net::{IpAddr, Ipv6Addr};
 
-use kubridge_model::problem::{Problem, ProblemKind};
+use kubridge_model::base::error::{Problem, ProblemKind};
 use kubridge_model::text;
 
 use super::Accounts;
-use crate::clock::now;
+use crate::base::clock::now;
 use crate::store::{digest, failed};
 
 #[derive(Debug)]

@@ -1,8 +1,8 @@
 //! Single-use codes, which carry a sign-in from a window to a frame that has cookies of its own.
 
-use kubridge_model::problem::Problem;
+use kubridge_model::base::error::Problem;
 
-use crate::clock::now;
+use crate::base::clock::now;
 use crate::store::{Store, digest, failed, random_word};
 
 const CODE_SECONDS: i64 = 60;

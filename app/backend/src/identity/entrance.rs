@@ -3,9 +3,9 @@
 
 use std::sync::Arc;
 
-use kubridge_model::accounts::{Credentials, Source};
-use kubridge_model::problem::Problem;
-use kubridge_model::user::User;
+use kubridge_model::base::error::Problem;
+use kubridge_model::identity::accounts::{Credentials, Source};
+use kubridge_model::identity::user::User;
 
 use super::{Claim, Denial, SignedIn, Visitor};
 use crate::audit::Entry;

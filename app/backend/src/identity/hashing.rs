@@ -3,9 +3,9 @@
 use argon2::Argon2;
 use argon2::password_hash::phc::PasswordHash;
 use argon2::password_hash::{PasswordHasher, PasswordVerifier};
-use kubridge_model::problem::Problem;
+use kubridge_model::base::error::Problem;
 
-use crate::pool::Pool;
+use crate::base::pool::Pool;
 
 /// Each hash takes 19 MiB and a core, which a crowd of callers must not multiply.
 static POOL: Pool = Pool::new(2);

@@ -15,18 +15,18 @@ mod users;
 use std::net::IpAddr;
 use std::sync::Arc;
 
-use kubridge_model::accounts::Source;
-use kubridge_model::problem::{Problem, ProblemKind};
+use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::text::Text;
+use kubridge_model::identity::accounts::Source;
+use kubridge_model::identity::user::User;
 use kubridge_model::text;
-use kubridge_model::text::Text;
-use kubridge_model::user::User;
 
 pub use self::attempts::Denial;
 pub use self::policy::Policy;
 pub use self::sign_ins::SignedIn;
 pub use self::users::Claim;
 use crate::Console;
-use crate::clock::now;
+use crate::base::clock::now;
 use crate::store::Store;
 
 #[derive(Clone)]

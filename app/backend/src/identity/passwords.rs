@@ -1,9 +1,9 @@
 //! Local accounts' passwords: checking, changing and generating them.
 
-use kubridge_model::accounts::{Credentials, MIN_PASSWORD_LETTERS, Profile, Source};
-use kubridge_model::problem::{Problem, ProblemKind};
+use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::identity::accounts::{Credentials, MIN_PASSWORD_LETTERS, Profile, Source};
+use kubridge_model::identity::user::User;
 use kubridge_model::text;
-use kubridge_model::user::User;
 
 use super::users::Record;
 use super::{Accounts, Denial, SignedIn, Visitor, hashing, signed_out};

@@ -1,7 +1,7 @@
 //! How a source's names become Kubernetes's, and who administers the console.
 
-use kubridge_model::accounts::Source;
-use kubridge_model::problem::Problem;
+use kubridge_model::base::error::Problem;
+use kubridge_model::identity::accounts::Source;
 use kubridge_model::text;
 
 const RESERVED: &str = "system:";

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use kubridge_model::accounts::SignInRecord;
-use kubridge_model::problem::Problem;
-use kubridge_model::user::User;
+use kubridge_model::base::error::Problem;
+use kubridge_model::identity::accounts::SignInRecord;
+use kubridge_model::identity::user::User;
 use sqlx::Row;
 
 use super::users::Record;
 use super::{Accounts, Visitor};
-use crate::clock::{now, rfc3339};
+use crate::base::clock::{now, rfc3339};
 use crate::store::{failed, random_word};
 
 const MAX_AGENT_LETTERS: usize = 200;

@@ -1,5 +1,5 @@
-use kubridge_model::accounts::{AccountChange, Credentials, Profile, split_groups};
-use kubridge_model::edit::Edit;
+use kubridge_model::base::edit::Edit;
+use kubridge_model::identity::accounts::{AccountChange, Credentials, Profile, split_groups};
 
 use super::*;
 use crate::{Kubeconfigs, Principal};

@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use kubridge_model::accounts::Source;
-use kubridge_model::problem::Problem;
+use kubridge_model::base::error::Problem;
+use kubridge_model::identity::accounts::Source;
+use kubridge_model::identity::user::User;
 use kubridge_model::text;
-use kubridge_model::user::User;
 use sqlx::Row;
 use sqlx::any::AnyRow;
 
 use super::{Accounts, signed_out};
-use crate::clock::now;
+use crate::base::clock::now;
 use crate::store::failed;
 
 /// A proxy vouches with every request. Only so often is that written down.

@@ -1,18 +1,15 @@
 //! Turning a topic into a stream of whole values.
 
-mod list;
 mod objects;
-mod overview;
 mod rows;
-mod sheet;
 
 use std::time::Duration;
 
 use futures::stream::BoxStream;
 use futures::{Stream, StreamExt};
-use kubridge_model::devices;
-use kubridge_model::problem::Problem;
-use kubridge_model::topic::Topic;
+use kubridge_model::base::error::Problem;
+use kubridge_model::features::devices;
+use kubridge_model::topics::Topic;
 use serde::Serialize;
 use serde_json::value::RawValue;
 

@@ -6,16 +6,18 @@ use std::time::Duration;
 
 use futures::{Stream, StreamExt};
 use jiff::Timestamp;
-use kubridge_model::json::Fields;
+use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::natural::Natural;
+use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::kube::json::Fields;
 use kubridge_model::list::Freshness;
-use kubridge_model::natural::Natural;
-use kubridge_model::problem::{Problem, ProblemKind};
-use kubridge_model::resource::ObjectRef;
-use kubridge_model::topic::ObjectState;
+use kubridge_model::topics::ObjectState;
 use serde_json::Value;
 
-use crate::watch::{self, Change, Item, Scope};
-use crate::{Connection, redact};
+use crate::Connection;
+use crate::cluster::watch;
+use crate::cluster::watch::{Change, Item, Scope};
+use crate::review::redact;
 
 /// For a user who may get an object but not watch it.
 const POLL_INTERVAL: Duration = Duration::from_secs(3);

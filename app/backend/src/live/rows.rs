@@ -3,13 +3,13 @@
 use std::time::Duration;
 
 use futures::Stream;
+use kubridge_model::base::error::Problem;
 use kubridge_model::list::Freshness;
-use kubridge_model::problem::Problem;
 
 use super::PACE;
 use crate::Connection;
-use crate::access::RECHECK;
 use crate::cache::Rows;
+use crate::cluster::access::RECHECK;
 
 /// The cached rows, or why the user cannot have them.
 #[derive(Clone)]

@@ -1,13 +1,14 @@
 //! Sending a change, for real or as a dry run. Both take the same steps, so the dry run tells the truth.
 
-use kubridge_model::access::Verb;
-use kubridge_model::json::Fields;
-use kubridge_model::problem::{Problem, ProblemKind};
+use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::kube::access::Verb;
+use kubridge_model::kube::json::Fields;
 use kubridge_model::review::{Change, Clash, Merged, editable, importable, merge, merge_patch, with_server_fields};
 use kubridge_model::text;
 use serde_json::Value;
 
-use crate::{Call, Connection, PatchType, Reply, failure};
+use crate::cluster::failure;
+use crate::{Call, Connection, PatchType, Reply};
 
 /// A busy status can move the object between our read and our write, but hardly this often in a row.
 pub const REPLAYS: usize = 20;

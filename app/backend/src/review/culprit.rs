@@ -1,8 +1,9 @@
 //! Finds the field behind a decoding error. The API server stops at the first, and names no index or no field at all.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use kubridge_model::kube::quantity;
 use kubridge_model::review::Finding;
-use kubridge_model::{quantity, text};
+use kubridge_model::text;
 use serde_json::Value;
 
 /// The maps whose values are quantities.

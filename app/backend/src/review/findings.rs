@@ -1,9 +1,9 @@
 //! Turns the API server's refusals and warnings, in their several shapes, into findings about fields.
 
-use kubridge_model::problem::{Problem, ProblemKind};
+use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::text::Text;
 use kubridge_model::review::Finding;
 use kubridge_model::text;
-use kubridge_model::text::Text;
 use serde_json::Value;
 
 use super::{culprit, hints};

@@ -1,6 +1,6 @@
 //! Shapes that other consoles' manuals teach and no cluster takes.
 
-use kubridge_model::json::Fields;
+use kubridge_model::kube::json::Fields;
 use kubridge_model::review::Finding;
 use kubridge_model::text;
 use serde_json::Value;

@@ -1,7 +1,7 @@
 //! Makes sure that a draft is about the object that its dialog names.
 
-use kubridge_model::json::Fields;
-use kubridge_model::resource::Served;
+use kubridge_model::base::resource::Served;
+use kubridge_model::kube::json::Fields;
 use kubridge_model::review::{Change, Finding};
 use kubridge_model::text;
 

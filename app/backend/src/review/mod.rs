@@ -5,10 +5,11 @@ mod culprit;
 pub(crate) mod findings;
 mod hints;
 mod identity;
+pub mod redact;
 
-use kubridge_model::access::{Permission, Verb, Verdict};
-use kubridge_model::problem::{Problem, ProblemKind};
-use kubridge_model::resource::ObjectRef;
+use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::kube::access::{Permission, Verb, Verdict};
 use kubridge_model::review::{
     Change, Clash, Conflict, Contested, Finding, Notice, Opened, Proposal, Review, Shown, Sides, drop_new_nulls,
     editable, merge, notices, secret, with_server_fields,
@@ -18,7 +19,10 @@ use serde_json::Value;
 use self::attempt::{Attempt, Outcome};
 pub(crate) use self::attempt::{REPLAYS, Run, version};
 pub(crate) use self::culprit::not_a_string;
-use crate::{Connection, failure, manifest, pool, redact};
+use crate::base::pool;
+use crate::cluster::failure;
+use crate::review::redact;
+use crate::{Connection, yaml};
 
 impl Connection {
     pub async fn open_for_edit(&self, object: &ObjectRef) -> Result<Opened, Problem> {
@@ -32,9 +36,9 @@ impl Connection {
     pub async fn show_yaml(&self, object: &ObjectRef, reveal: bool) -> Result<Shown, Problem> {
         let Opened { object: found, may_edit } = self.open_for_edit(object).await?;
         Ok(if hides(object, reveal) {
-            Shown { text: manifest::write(&secret::hide(&found))?, object: None, may_edit }
+            Shown { text: yaml::write(&secret::hide(&found))?, object: None, may_edit }
         } else {
-            Shown { text: manifest::write(&found)?, object: Some(found), may_edit }
+            Shown { text: yaml::write(&found)?, object: Some(found), may_edit }
         })
     }
 
@@ -43,7 +47,7 @@ impl Connection {
         let mut review = Review::default();
         let mut typed = None;
         if let Some(text) = text {
-            match pool::run_blocking(move || manifest::read_one(&text)).await? {
+            match pool::run_blocking(move || yaml::read_one(&text)).await? {
                 Ok((document, warnings)) => {
                     (change.draft, review.findings) = (document.value.clone(), warnings);
                     typed = Some(document);
@@ -83,7 +87,7 @@ impl Connection {
         if typed.is_none() || review.conflict.is_some() {
             let sides = sides(before.as_ref(), &after, hidden).await?;
             let marked = (!review.findings.is_empty()).then(|| sides.after.clone());
-            typed = pool::run_blocking(move || Some(manifest::read_one(&marked?).ok()?.0)).await?;
+            typed = pool::run_blocking(move || Some(yaml::read_one(&marked?).ok()?.0)).await?;
             review.sides = Some(sides);
         }
         if let Some(document) = typed {
@@ -162,7 +166,7 @@ fn judge(
 
 fn contested(Clash { field, mine, theirs }: Clash, hidden: bool) -> Result<Contested, Problem> {
     let hidden = hidden && secret::holds_values(&field);
-    let show = |value: Value| if hidden { Ok(secret::HIDDEN.to_owned()) } else { manifest::write(&value) };
+    let show = |value: Value| if hidden { Ok(secret::HIDDEN.to_owned()) } else { yaml::write(&value) };
     Ok(Contested { field, mine: mine.map(show).transpose()?, theirs: theirs.map(show).transpose()? })
 }
 
@@ -188,8 +192,8 @@ fn write_sides(before: Option<Value>, after: Value, hidden: bool) -> Result<Side
         None if hidden => (None, secret::hide(&after)),
         _ => (before, after),
     };
-    let before = before.as_ref().map(manifest::write).transpose()?.unwrap_or_default();
-    Ok(Sides { before, after: manifest::write(&after)?, hidden })
+    let before = before.as_ref().map(yaml::write).transpose()?.unwrap_or_default();
+    Ok(Sides { before, after: yaml::write(&after)?, hidden })
 }
 
 /// With the name that the server gave, which for `generateName` only it knows.

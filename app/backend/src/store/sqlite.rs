@@ -4,7 +4,7 @@ use std::fs::{File, OpenOptions, TryLockError};
 use std::path::Path;
 use std::time::Duration;
 
-use kubridge_model::resource::path_segment;
+use kubridge_model::base::resource::path_segment;
 use sqlx::{AnyConnection, AnyPool, Connection, Executor};
 use tokio::time::Instant;
 

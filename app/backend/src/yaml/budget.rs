@@ -2,9 +2,9 @@
 
 use std::ops::{Add, Sub};
 
-use kubridge_model::import::MAX_TEXT_BYTES;
+use kubridge_model::base::text::Text;
+use kubridge_model::features::manifests::MAX_TEXT_BYTES;
 use kubridge_model::text;
-use kubridge_model::text::Text;
 
 /// Keys included, and with every alias expanded.
 pub const MAX_VALUES: usize = 1_000_000;

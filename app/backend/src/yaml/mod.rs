@@ -9,7 +9,7 @@ mod write;
 
 use std::sync::Arc;
 
-use kubridge_model::problem::Problem;
+use kubridge_model::base::error::Problem;
 use kubridge_model::review::{Finding, Place, Reading};
 use kubridge_model::text;
 use serde_json::Value;
@@ -17,7 +17,7 @@ use serde_json::Value;
 pub use self::budget::{MAP_BYTES, VALUE_BYTES};
 use self::node::{Content, Node};
 pub use self::write::write;
-use crate::pool::run_blocking;
+use crate::base::pool::run_blocking;
 
 /// Of one text, with each item of a list counted.
 const MAX_DOCUMENTS: usize = 2000;
@@ -180,7 +180,7 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::pool::tests::abandoned;
+    use crate::base::pool::tests::abandoned;
 
     #[tokio::test]
     async fn reading_and_writing_stop_when_their_caller_goes() {

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use kubridge_model::import::{MAX_TEXT_BYTES, too_large};
+use kubridge_model::base::text::Text;
+use kubridge_model::features::manifests::{MAX_TEXT_BYTES, too_large};
 use kubridge_model::review::{Finding, Place};
 use kubridge_model::text;
-use kubridge_model::text::Text;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 use serde_saphyr::granit_parser::{Event, Marker, Options, Parser, ScalarStyle, Span, StrInput, Tag};
@@ -15,7 +15,7 @@ use serde_saphyr::granit_parser::{Event, Marker, Options, Parser, ScalarStyle, S
 use super::budget::{Budget, MAX_VALUES, Size};
 use super::node::{Content, Entry, Node};
 use super::{Read, scalar, syntax};
-use crate::pool;
+use crate::base::pool;
 
 /// Below the 128 levels that serde_json reads, so that an object still fits into a request.
 const MAX_DEPTH: usize = 100;

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::hash::{BuildHasher, RandomState};
 
-use kubridge_model::problem::Problem;
+use kubridge_model::base::error::Problem;
 use kubridge_model::text;
 use serde::{Serialize, Serializer};
 use serde_json::Value;
@@ -11,7 +11,7 @@ use serde_saphyr::{DoubleQuoted, SerializerOptions};
 
 use super::budget::MAX_EXPANDED_BYTES;
 use super::{scalar, syntax};
-use crate::pool;
+use crate::base::pool;
 
 pub fn write(value: &Value) -> Result<String, Problem> {
     let mut options = SerializerOptions::default();

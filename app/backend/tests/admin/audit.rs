@@ -1,8 +1,8 @@
-use kubridge_model::action::Propagation;
-use kubridge_model::audit::{Outcome, Search, labels};
-use kubridge_model::json::Fields;
-use kubridge_model::operation::Operation;
-use kubridge_model::resource::Target;
+use kubridge_model::actions::Propagation;
+use kubridge_model::actions::operation::Operation;
+use kubridge_model::base::resource::Target;
+use kubridge_model::features::admin::audit::{Outcome, Search, labels};
+use kubridge_model::kube::json::Fields;
 use kubridge_model::review::{Change, Proposal};
 use serde_json::json;
 

@@ -1,9 +1,9 @@
 use std::process::Command;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use kubridge_model::clusters::{Impersonation, Marks};
-use kubridge_model::edit::Edit;
-use kubridge_model::problem::ProblemKind;
+use kubridge_model::base::edit::Edit;
+use kubridge_model::base::error::ProblemKind;
+use kubridge_model::features::admin::clusters::{Impersonation, Marks};
 use serde_json::{Value, json};
 
 use crate::{OWNER, offer, sandbox, setup, user, with_user};

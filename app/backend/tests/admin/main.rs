@@ -13,8 +13,8 @@ use std::sync::Arc;
 
 use kubridge_backend::store::Store;
 use kubridge_backend::{Console, Kubeconfigs, Principal};
-use kubridge_model::clusters::Offer;
-use kubridge_model::user::User;
+use kubridge_model::features::admin::clusters::Offer;
+use kubridge_model::identity::user::User;
 use serde_json::Value;
 
 use self::sandbox::Sandbox;

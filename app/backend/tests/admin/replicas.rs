@@ -3,12 +3,12 @@ use std::time::Duration;
 use futures::StreamExt;
 use kubridge_backend::Call;
 use kubridge_backend::live::Answers;
-use kubridge_model::access::Verb;
-use kubridge_model::clusters::Marks;
-use kubridge_model::edit::Edit;
-use kubridge_model::problem::ProblemKind;
-use kubridge_model::resource::ObjectRef;
-use kubridge_model::topic::Topic;
+use kubridge_model::base::edit::Edit;
+use kubridge_model::base::error::ProblemKind;
+use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::features::admin::clusters::Marks;
+use kubridge_model::kube::access::Verb;
+use kubridge_model::topics::Topic;
 use serde_json::json;
 
 use crate::{OWNER, offer, setup, with_user};

@@ -1,10 +1,11 @@
 use futures::future::join_all;
-use kubridge_model::audit::Search;
-use kubridge_model::clusters::Marks;
-use kubridge_model::edit::Edit;
+use kubridge_model::base::edit::Edit;
+use kubridge_model::base::error::ProblemKind;
+use kubridge_model::features::admin::audit::Search;
+use kubridge_model::features::admin::clusters::Marks;
 use kubridge_model::kinds::Section;
-use kubridge_model::menu::{self, Menu};
-use kubridge_model::problem::ProblemKind;
+use kubridge_model::shell::menu;
+use kubridge_model::shell::menu::Menu;
 
 use crate::{OWNER, offer, setup};
 

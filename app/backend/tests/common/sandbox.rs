@@ -6,7 +6,7 @@ use std::process::{Command, Output, Stdio};
 
 use kubridge_backend::store::Store;
 use kubridge_backend::{Connection, Console, Kubeconfigs, Principal};
-use kubridge_model::resource::ObjectRef;
+use kubridge_model::base::resource::ObjectRef;
 use serde_json::Value;
 
 fn run_kubectl(arguments: &[&str], input: &[u8]) -> Output {

@@ -7,10 +7,10 @@ use std::time::Duration;
 use futures::future::LocalBoxFuture;
 use futures::{Stream, StreamExt};
 use kubridge_backend::Connection;
-use kubridge_model::devices::report::{Cause, Reason};
-use kubridge_model::devices::{CLAIMS, versions};
-use kubridge_model::json::Fields;
-use kubridge_model::problem::Problem;
+use kubridge_model::base::error::Problem;
+use kubridge_model::features::devices::report::{Cause, Reason};
+use kubridge_model::features::devices::{CLAIMS, versions};
+use kubridge_model::kube::json::Fields;
 use serde_json::{Value, json};
 
 use crate::sandbox::Sandbox;

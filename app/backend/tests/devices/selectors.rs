@@ -1,6 +1,6 @@
 //! The console's CEL beside the scheduler's.
 
-use kubridge_model::devices::report::Cause;
+use kubridge_model::features::devices::report::Cause;
 
 use crate::lab::Lab;
 

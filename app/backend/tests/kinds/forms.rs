@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use futures::StreamExt;
 use kubridge_backend::Call;
-use kubridge_model::access::Verb;
+use kubridge_model::base::error::Problem;
 use kubridge_model::form::{Draft, Field, Form, Format, Node, Widget};
-use kubridge_model::json::Fields;
 use kubridge_model::kinds::KINDS;
-use kubridge_model::problem::Problem;
+use kubridge_model::kube::access::Verb;
+use kubridge_model::kube::json::Fields;
 use serde_json::{Value, json};
 
 use crate::create;

@@ -10,9 +10,9 @@ mod sandbox;
 mod schedules;
 
 use kubridge_backend::Call;
-use kubridge_model::access::Verb;
-use kubridge_model::json::Fields;
-use kubridge_model::resource::Target;
+use kubridge_model::base::resource::Target;
+use kubridge_model::kube::access::Verb;
+use kubridge_model::kube::json::Fields;
 use serde_json::{Value, json};
 
 use self::sandbox::Sandbox;

@@ -1,7 +1,7 @@
-use kubridge_model::json::Fields;
-use kubridge_model::operation::Operation;
-use kubridge_model::problem::ProblemKind;
-use kubridge_model::resource::Target;
+use kubridge_model::actions::operation::Operation;
+use kubridge_model::base::error::ProblemKind;
+use kubridge_model::base::resource::Target;
+use kubridge_model::kube::json::Fields;
 use serde_json::json;
 
 use crate::sandbox::Sandbox;

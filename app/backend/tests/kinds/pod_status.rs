@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use fastrand::Rng;
 use jiff::{SignedDuration, Timestamp};
 use kubridge_backend::{Call, PatchType};
-use kubridge_model::action::Propagation;
-use kubridge_model::json::Fields;
-use kubridge_model::pod::PodStatus;
-use kubridge_model::resource::Target;
+use kubridge_model::actions::Propagation;
+use kubridge_model::base::resource::Target;
+use kubridge_model::kube::json::Fields;
+use kubridge_model::kube::pod::PodStatus;
 use serde_json::{Value, json};
 
 use crate::sandbox::Sandbox;

@@ -1,8 +1,8 @@
 //! We explain the schedules that Kubernetes accepts, and no others.
 
 use kubridge_backend::Call;
-use kubridge_backend::schedule::explain_from_now;
-use kubridge_model::access::Verb;
+use kubridge_backend::features::workloads::schedule::explain_from_now;
+use kubridge_model::kube::access::Verb;
 
 use crate::cron_job;
 use crate::sandbox::Sandbox;

@@ -1,8 +1,8 @@
 //! An import beside `kubectl apply`, in twin namespaces, for each way in which the objects came to be.
 
-use kubridge_model::apply::LAST_APPLIED;
-use kubridge_model::import::Effect;
-use kubridge_model::json::Fields;
+use kubridge_model::features::manifests::Effect;
+use kubridge_model::kube::json::Fields;
+use kubridge_model::kube::last_applied::LAST_APPLIED;
 use kubridge_model::review::{Change, editable};
 use serde_json::{Value, json};
 

@@ -1,9 +1,9 @@
 use std::time::{Duration, Instant};
 
 use kubridge_backend::Connection;
-use kubridge_model::import::{Effect, Request, Step};
-use kubridge_model::json::Fields;
-use kubridge_model::problem::ProblemKind;
+use kubridge_model::base::error::ProblemKind;
+use kubridge_model::features::manifests::{Effect, Request, Step};
+use kubridge_model::kube::json::Fields;
 use serde_json::json;
 
 use crate::sandbox::{DAEMON_SET, Sandbox};

@@ -1,9 +1,9 @@
 //! What a text may cost grows with its length, whatever it expands to.
 
-use kubridge_backend::manifest::{check, read_objects, read_one, write};
-use kubridge_model::import::MAX_TEXT_BYTES;
+use kubridge_backend::yaml::{check, read_objects, read_one, write};
+use kubridge_model::base::text::Text;
+use kubridge_model::features::manifests::MAX_TEXT_BYTES;
 use kubridge_model::review::Finding;
-use kubridge_model::text::Text;
 use serde_json::{Value, json};
 
 const HEAD: &str = "apiVersion: v1\nkind: Thing\nmetadata: {name: a}\n";

@@ -1,8 +1,8 @@
-use kubridge_backend::manifest::{read_objects, read_one, write};
-use kubridge_model::encoding::decode;
-use kubridge_model::import::MAX_TEXT_BYTES;
+use kubridge_backend::yaml::{read_objects, read_one, write};
+use kubridge_model::base::encoding::decode;
+use kubridge_model::base::text::Text;
+use kubridge_model::features::manifests::MAX_TEXT_BYTES;
 use kubridge_model::review::Finding;
-use kubridge_model::text::Text;
 use serde_json::{Value, json};
 
 use crate::sandbox::{DAEMON_SET, kubectl};

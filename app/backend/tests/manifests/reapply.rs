@@ -1,8 +1,9 @@
 //! Importing a file over objects that exist.
 
-use kubridge_model::apply::{LAST_APPLIED, record};
-use kubridge_model::import::{Effect, Step};
-use kubridge_model::json::Fields;
+use kubridge_model::features::manifests::apply::record;
+use kubridge_model::features::manifests::{Effect, Step};
+use kubridge_model::kube::json::Fields;
+use kubridge_model::kube::last_applied::LAST_APPLIED;
 use kubridge_model::review::{Change, Notice};
 use serde_json::{Value, json};
 

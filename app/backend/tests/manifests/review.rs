@@ -1,8 +1,8 @@
 use kubridge_backend::Connection;
-use kubridge_model::access::Verdict;
-use kubridge_model::json::Fields;
-use kubridge_model::problem::ProblemKind;
-use kubridge_model::resource::ObjectRef;
+use kubridge_model::base::error::ProblemKind;
+use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::kube::access::Verdict;
+use kubridge_model::kube::json::Fields;
 use kubridge_model::review::{Change, Notice, Proposal, Resolution, Review, Severity, editable};
 use serde_json::{Value, json};
 

@@ -1,6 +1,6 @@
 //! `stringData.K` is `data.K` everywhere, and no value shows before it is asked for.
 
-use kubridge_backend::redact;
+use kubridge_backend::review::redact;
 use kubridge_model::review::{Change, Proposal, Resolution, Severity};
 use serde_json::json;
 

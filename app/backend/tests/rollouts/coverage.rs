@@ -2,15 +2,15 @@ use std::collections::BTreeSet;
 
 use fastrand::Rng;
 use kubridge_backend::Call;
-use kubridge_model::access::Verb;
-use kubridge_model::coverage::canary::{Canary, Pick};
-use kubridge_model::coverage::forecast::demands;
-use kubridge_model::coverage::placement::{Node, Placement};
-use kubridge_model::json::Fields;
-use kubridge_model::problem::ProblemKind;
-use kubridge_model::resource::{ObjectRef, Target};
-use kubridge_model::rollout::Workload;
-use kubridge_model::rollout::facts::PodState;
+use kubridge_model::base::error::ProblemKind;
+use kubridge_model::base::resource::{ObjectRef, Target};
+use kubridge_model::features::rollouts::Workload;
+use kubridge_model::features::rollouts::coverage::canary::{Canary, Pick};
+use kubridge_model::features::rollouts::coverage::forecast::demands;
+use kubridge_model::features::rollouts::facts::PodState;
+use kubridge_model::features::rollouts::placement::{Node, Placement};
+use kubridge_model::kube::access::Verb;
+use kubridge_model::kube::json::Fields;
 use serde_json::{Value, json};
 
 use crate::sandbox::Sandbox;

@@ -11,9 +11,9 @@ mod undo;
 use std::time::Duration;
 
 use kubridge_backend::{Call, Connection, PatchType};
-use kubridge_model::access::Verb;
-use kubridge_model::resource::ObjectRef;
-use kubridge_model::rollout::Workload;
+use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::features::rollouts::Workload;
+use kubridge_model::kube::access::Verb;
 use serde_json::{Value, json};
 
 /// No scheduler takes its pods, so they stay unbound and go at once when deleted.

@@ -3,10 +3,10 @@ use std::process::Command;
 
 use fastrand::Rng;
 use kubridge_backend::{Call, PatchType};
-use kubridge_model::access::Verb;
-use kubridge_model::json::Fields;
-use kubridge_model::rollout::Workload;
-use kubridge_model::rollout::status::Status;
+use kubridge_model::features::rollouts::Workload;
+use kubridge_model::features::rollouts::status::Status;
+use kubridge_model::kube::access::Verb;
+use kubridge_model::kube::json::Fields;
 use serde_json::{Value, json};
 
 use crate::sandbox::{Sandbox, admin_kubeconfig};

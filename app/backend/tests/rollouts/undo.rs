@@ -1,13 +1,13 @@
 use kubridge_backend::Call;
-use kubridge_model::access::Verb;
-use kubridge_model::json::Fields;
-use kubridge_model::problem::{Problem, ProblemKind};
-use kubridge_model::resource::Target;
+use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::resource::Target;
+use kubridge_model::features::rollouts::Workload;
+use kubridge_model::features::rollouts::history::history;
+use kubridge_model::features::rollouts::panel::Rollout;
+use kubridge_model::features::rollouts::scene::Scene;
+use kubridge_model::kube::access::Verb;
+use kubridge_model::kube::json::Fields;
 use kubridge_model::review::Proposal;
-use kubridge_model::rollout::Workload;
-use kubridge_model::rollout::history::history;
-use kubridge_model::rollout::panel::Rollout;
-use kubridge_model::rollout::scene::Scene;
 use serde_json::{Value, json};
 
 use crate::sandbox::Sandbox;

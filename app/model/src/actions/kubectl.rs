@@ -2,12 +2,12 @@
 
 use serde_json::{Value, json};
 
-use crate::action::Propagation;
-use crate::gates;
-use crate::image::ImageChange;
-use crate::operation::Operation;
-use crate::pipeline::curl::quoted;
-use crate::resource::{ObjectRef, Target, path_segment};
+use crate::actions::Propagation;
+use crate::actions::operation::Operation;
+use crate::base::resource::{ObjectRef, Target, path_segment};
+use crate::base::shell_words::quoted;
+use crate::kube::gates;
+use crate::kube::image::ImageChange;
 
 /// A Job's name has at most 63 characters, and the seconds since 1970 take ten.
 const JOB_PREFIX_LENGTH: usize = 53;

@@ -1,12 +1,15 @@
 //! What can be done to an object, and the right that each action needs.
 
+pub mod kubectl;
+pub mod operation;
+
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::access::{Permission, Verb};
-use crate::json::Fields;
-use crate::resource::ObjectRef;
-use crate::text::{Label, Text};
+use crate::base::resource::ObjectRef;
+use crate::base::text::{Label, Text};
+use crate::kube::access::{Permission, Verb};
+use crate::kube::json::Fields;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Action {
@@ -56,7 +59,7 @@ impl Action {
         match self {
             Self::Suspend | Self::Resume => object.flag("spec.suspend") == (self == Self::Resume),
             Self::Cordon | Self::Uncordon => object.flag("spec.unschedulable") == (self == Self::Uncordon),
-            Self::Release => !crate::gates::of(object).is_empty(),
+            Self::Release => !crate::kube::gates::of(object).is_empty(),
             _ => true,
         }
     }

@@ -3,11 +3,10 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::image::ImageChange;
-use crate::json::Fields;
-use crate::selector::half_width;
+use crate::base::text::{Text, half_width};
+use crate::kube::image::ImageChange;
+use crate::kube::json::Fields;
 use crate::text;
-use crate::text::Text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Operation {

@@ -1,7 +1,7 @@
 //! Turns a file's bytes into text. Its decoder brings large tables, so nothing in the first download may call it.
 
+use crate::base::text::Text;
 use crate::text;
-use crate::text::Text;
 
 /// UTF-8, or UTF-16 after a byte order mark. The mark is not part of the text.
 pub fn decode(bytes: &[u8]) -> Result<String, Text> {

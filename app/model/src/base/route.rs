@@ -4,8 +4,8 @@ use std::fmt;
 
 use percent_encoding::percent_decode_str;
 
-use crate::resource::{ObjectRef, path_segment};
-use crate::settings::SettingsPage;
+use crate::base::resource::{ObjectRef, path_segment};
+use crate::base::settings_page::SettingsPage;
 
 /// Stands for "no namespace" in a path. No namespace can have this name.
 const NO_NAMESPACE: &str = "-";

@@ -1,6 +1,6 @@
 //! The console's own pages, under `/settings`.
 
-use crate::text::Label;
+use crate::base::text::Label;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SettingsPage {

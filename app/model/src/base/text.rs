@@ -71,8 +71,17 @@ impl From<Label> for Text {
 #[macro_export]
 macro_rules! text {
     ($en:literal, $zh:literal $(,)?) => {
-        $crate::text::Text { en: format!($en), zh: format!($zh) }
+        $crate::base::text::Text { en: format!($en), zh: format!($zh) }
     };
+}
+
+/// The ASCII twin of a full-width character, or the character itself.
+pub fn half_width(letter: char) -> char {
+    match letter {
+        '\u{3000}' => ' ',
+        '！'..='～' => char::from_u32(u32::from(letter) - 0xFEE0).unwrap_or(letter),
+        _ => letter,
+    }
 }
 
 #[cfg(test)]

@@ -3,9 +3,10 @@
 use serde_json::Value;
 
 use super::Section;
-use crate::json::Fields;
-use crate::row::{Cell, Health};
-use crate::text::Label;
+use crate::base::text::Label;
+use crate::kube::health::Health;
+use crate::kube::json::Fields;
+use crate::list::row::Cell;
 
 /// Endings of the types that are bad when they hold. They are tried first: `NotReady` ends as `Ready` does.
 const BAD: &[&str] =

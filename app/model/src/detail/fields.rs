@@ -3,9 +3,9 @@
 use serde_json::Value;
 
 use super::{Section, scalar};
-use crate::row::Cell;
+use crate::base::text::Label;
+use crate::list::row::Cell;
 use crate::text;
-use crate::text::Label;
 
 const MAX_ROWS: usize = 40;
 const MAX_CHARACTERS: usize = 300;

@@ -1,18 +1,14 @@
 //! What a detail page tells about an object, as sections of cells. The server works them out; one view draws them all.
 
-mod conditions;
+pub(crate) mod conditions;
 pub(crate) mod fields;
-pub mod node;
-mod quantity;
 pub(crate) mod references;
-pub(crate) mod rules;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::kinds::{self, Panel};
-use crate::row::Cell;
-use crate::text::{Label, Text};
+use crate::base::text::{Label, Text};
+use crate::list::row::Cell;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Section {
@@ -37,26 +33,11 @@ impl Section {
     }
 }
 
-/// The sections that follow from the object alone.
-pub fn sections(resource: &str, object: &Value) -> Vec<Section> {
-    let kind = kinds::kind(resource);
-    let mut sections = (kind.sheet)(object);
-    // A pod's conditions stand beside its containers.
-    if !kind.panels.contains(&Panel::Containers) {
-        sections.push(conditions::section(object));
-    }
-    sections.retain(|section| !section.rows.is_empty());
-    sections
-}
-
 /// A string, a number or a flag; anything else is empty.
-fn scalar(value: &Value) -> Cell {
+pub(crate) fn scalar(value: &Value) -> Cell {
     match value {
         Value::String(text) => Cell::text(text),
         Value::Number(_) | Value::Bool(_) => Cell::text(&value.to_string()),
         _ => Cell::Empty,
     }
 }
-
-#[cfg(test)]
-mod tests;

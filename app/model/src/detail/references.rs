@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::Section;
-use crate::json::Fields;
-use crate::natural::Natural;
-use crate::pod;
-use crate::row::Cell;
-use crate::text::Label;
+use crate::base::natural::Natural;
+use crate::base::text::Label;
+use crate::kube::json::Fields;
+use crate::kube::pod;
+use crate::list::row::Cell;
 
 const TITLE: Label = Label("References", "引用");
 

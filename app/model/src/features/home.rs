@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::detail::Section;
+use crate::kube::health::Health;
 use crate::list::Freshness;
-use crate::row::Health;
-use crate::sheet::Section;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Overview {

@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 use super::document::{Document, join, row_id, shown, split};
 use super::remark::Remark;
 use super::{Condition, Fault, Field, Form, Format, Node, Widget, line_endings};
-use crate::text::{Label, Text};
+use crate::base::text::{Label, Text};
 
 /// The choice of a one-of whose object holds a variant that the form does not know.
 pub const OTHER: &str = "*";
@@ -150,7 +150,7 @@ impl Draft {
             Ok(value) => document.set(place, value),
             Err(_) => {}
         }
-        super::pod::mirror_service_account(document, node);
+        crate::features::workloads::forms::pod::mirror_service_account(document, node);
     }
 
     fn choose(&mut self, node: &Node, input: &str) {

@@ -5,8 +5,8 @@ use serde_json::{Map, Value};
 
 use super::document::shown;
 use super::{Draft, Field, Format, Node, Widget, line_endings};
+use crate::base::text::Text;
 use crate::text;
-use crate::text::Text;
 
 #[derive(Clone, Debug, Default)]
 pub struct Entry {

@@ -2,8 +2,8 @@
 
 use super::document::is_empty;
 use super::{Draft, Format, Node, Widget};
+use crate::base::text::{Label, Text};
 use crate::text;
-use crate::text::{Label, Text};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fault {

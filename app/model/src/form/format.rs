@@ -3,9 +3,9 @@
 use serde_json::Value;
 
 use super::document::shown;
-use crate::selector::half_width;
-use crate::text::Text;
-use crate::{quantity, text};
+use crate::base::text::{Text, half_width};
+use crate::kube::quantity;
+use crate::text;
 
 pub const MAX_LABEL_LENGTH: usize = 63;
 const MAX_NAME_LENGTH: usize = 253;
@@ -156,7 +156,7 @@ fn image(text: &str) -> Result<(), Text> {
         return Err(text!("Leave out the scheme, such as “https://”.", "请去掉 “https://” 之类的协议前缀。"));
     }
     letters(text, &|letter| letter.is_ascii_alphanumeric() || "-_.:/@+[]".contains(letter))?;
-    let image = crate::image::Image::parse(text);
+    let image = crate::kube::image::Image::parse(text);
     let repository = image.repository;
     let path = repository.split_once('/').map_or(repository, |(_, path)| path);
     letters(path, &|letter| !letter.is_ascii_uppercase())?;

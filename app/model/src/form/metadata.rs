@@ -3,7 +3,7 @@
 use super::Format;
 use super::schema::*;
 use super::suggest::Suggest;
-use crate::text::Label;
+use crate::base::text::Label;
 
 pub const LABEL: Field =
     item("Label", "标签", &entry(Format::LabelKey, Suggest::Nothing, Format::LabelValue, Suggest::Nothing));

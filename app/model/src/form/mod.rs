@@ -2,20 +2,18 @@
 //!
 //! The draft is the object's raw JSON. An edit writes one path, so whatever the form does not know is kept.
 
-mod document;
+pub(crate) mod document;
 mod draft;
 mod entries;
 mod fault;
 mod format;
-pub mod kinds;
 pub mod line_endings;
-mod metadata;
+pub(crate) mod metadata;
 mod node;
-mod pod;
 mod remark;
 mod rows;
-mod schema;
-mod selector;
+pub(crate) mod schema;
+pub(crate) mod selector;
 pub mod suggest;
 mod sync;
 

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::document::{is_empty, join, row_id, shown, within};
 use super::{Condition, Draft, Field, Widget};
-use crate::text::Label;
+use crate::base::text::Label;
 
 #[derive(Clone, Debug)]
 pub struct Node {

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::document::{join, within};
 use super::{Draft, Fault, Node, Severity, Widget};
-use crate::text::Text;
+use crate::base::text::Text;
 
 #[derive(Clone, Debug)]
 pub struct Remark {

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::document::{row_id, split};
 use super::draft::literal;
 use super::{Draft, Node, Widget};
-use crate::text::Text;
+use crate::base::text::Text;
 
 impl Draft {
     /// Appends what the list's `button`-th button adds, and gives the new row.

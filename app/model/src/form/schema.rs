@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::suggest::Suggest;
 use super::{Draft, Format, Link, Node};
-use crate::text::{Label, Text};
+use crate::base::text::{Label, Text};
 
 #[derive(Debug)]
 pub struct Form {

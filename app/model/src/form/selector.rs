@@ -3,10 +3,10 @@
 use super::metadata::LABEL;
 use super::schema::*;
 use super::{Draft, Format, Link, Node};
-use crate::json::Fields;
-use crate::selector::Selector;
+use crate::base::text::{Label, Text};
+use crate::kube::json::Fields;
+use crate::kube::selector::Selector;
 use crate::text;
-use crate::text::{Label, Text};
 
 pub const LABELS: Field = map("matchLabels", "Match labels", "匹配标签", &LABEL);
 

@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Draft, Node, pod};
-use crate::json::Fields;
+use super::{Draft, Node};
+use crate::features::workloads::forms::pod;
+use crate::kube::json::Fields;
 
 /// The most suggestions that one answer carries.
 pub const MAX_SUGGESTIONS: usize = 500;

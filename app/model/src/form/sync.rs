@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::Draft;
 use super::document::join;
 use super::format::MAX_LABEL_LENGTH;
-use crate::json::Fields;
+use crate::kube::json::Fields;
 
 const LABELS: &str = "metadata.labels";
 const SELECTOR: &str = "spec.selector.matchLabels";

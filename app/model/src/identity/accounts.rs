@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::edit::Edit;
-use crate::problem::Problem;
-use crate::text::Label;
+use crate::base::edit::Edit;
+use crate::base::error::Problem;
+use crate::base::text::Label;
 
 pub const MIN_PASSWORD_LETTERS: usize = 12;
 

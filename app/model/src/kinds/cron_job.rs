@@ -1,17 +1,18 @@
 use serde_json::Value;
 
 use super::{ColumnSpec, Kind, Panel, Section, Table};
-use crate::action::Action;
-use crate::json::Fields;
-use crate::row::{Cell, Health, Summary};
-use crate::sheet::references;
-use crate::text::Label;
+use crate::actions::Action;
+use crate::base::text::Label;
+use crate::detail::references;
+use crate::kube::health::Health;
+use crate::kube::json::Fields;
+use crate::list::row::{Cell, Summary};
 
 pub const KIND: Kind = Kind {
     resource: "cronjobs.batch",
     title: Label("CronJobs", "定时任务"),
     section: Some(Section::Workloads),
-    form: Some(&crate::form::kinds::CRON_JOB),
+    form: Some(&crate::features::workloads::forms::CRON_JOB),
     table: Some(Table { columns: COLUMNS, summarize }),
     sheet: |job| vec![references::of_pod(job.at("spec.jobTemplate.spec.template.spec"))],
     row_actions: &[Action::Containers, Action::RunNow, Action::Edit, Action::Yaml, Action::Delete],

@@ -1,18 +1,19 @@
 use serde_json::Value;
 
 use super::{ColumnSpec, Kind, Panel, Section, Table, replicas};
-use crate::action::Action;
-use crate::json::Fields;
-use crate::rollout::Workload;
-use crate::row::{Cell, Health, Summary};
-use crate::text::Label;
+use crate::actions::Action;
+use crate::base::text::Label;
+use crate::features::rollouts::Workload;
+use crate::kube::health::Health;
+use crate::kube::json::Fields;
+use crate::list::row::{Cell, Summary};
 
 pub const KIND: Kind = Kind {
     resource: "daemonsets.apps",
     title: Label("DaemonSets", "守护进程集"),
     section: Some(Section::Workloads),
     table: Some(Table { columns: COLUMNS, summarize }),
-    form: Some(&crate::form::kinds::DAEMON_SET),
+    form: Some(&crate::features::workloads::forms::DAEMON_SET),
     row_actions: &[Action::Containers, Action::Edit, Action::Yaml, Action::Delete],
     batch_actions: &[Action::SetImages, Action::Restart, Action::Delete],
     detail_actions: &[

@@ -3,13 +3,15 @@
 use serde_json::Value;
 
 use super::{ColumnSpec, Kind, Panel, Section, Table};
-use crate::action::Action;
-use crate::devices::slice::Reach;
-use crate::devices::{self, claim, sheet};
-use crate::form::kinds as forms;
-use crate::json::Fields;
-use crate::row::{Cell, Health, Summary};
-use crate::text::Label;
+use crate::actions::Action;
+use crate::base::text::Label;
+use crate::features::devices;
+use crate::features::devices::slice::Reach;
+use crate::features::devices::{claim, details};
+use crate::features::workloads::forms;
+use crate::kube::health::Health;
+use crate::kube::json::Fields;
+use crate::list::row::{Cell, Summary};
 
 /// A spec cannot be changed, so it is duplicated instead.
 const ACTIONS: &[Action] = &[Action::Edit, Action::Duplicate, Action::Yaml, Action::Delete];
@@ -23,7 +25,7 @@ pub const CLAIMS: Kind = Kind {
     resource: devices::CLAIMS,
     title: Label("ResourceClaims", "资源声明"),
     section: Some(Section::Devices),
-    sheet: sheet::of_claim,
+    sheet: details::of_claim,
     form: Some(&forms::RESOURCE_CLAIM),
     table: Some(Table {
         columns: &[ColumnSpec::new("state", "State", "状态"), REQUESTS, CLASS_NAMES, DEVICES, NODE],
@@ -39,7 +41,7 @@ pub const TEMPLATES: Kind = Kind {
     resource: devices::TEMPLATES,
     title: Label("ResourceClaimTemplates", "资源声明模板"),
     section: Some(Section::Devices),
-    sheet: sheet::of_template,
+    sheet: details::of_template,
     form: Some(&forms::RESOURCE_CLAIM_TEMPLATE),
     table: Some(Table { columns: &[REQUESTS, CLASS_NAMES], summarize: summarize_template }),
     row_actions: ACTIONS,
@@ -55,7 +57,7 @@ pub const SLICES: Kind = Kind {
     resource: devices::SLICES,
     title: Label("ResourceSlices", "资源切片"),
     section: Some(Section::Devices),
-    sheet: sheet::of_slice,
+    sheet: details::of_slice,
     table: Some(Table {
         columns: &[
             ColumnSpec::new("driver", "Driver", "驱动"),
@@ -80,7 +82,7 @@ pub const CLASSES: Kind = Kind {
     resource: devices::CLASSES,
     title: Label("DeviceClasses", "设备类"),
     section: Some(Section::Devices),
-    sheet: sheet::of_class,
+    sheet: details::of_class,
     form: Some(&forms::DEVICE_CLASS),
     table: Some(Table {
         columns: &[ColumnSpec::new("selectors", "Selectors", "选择器")], summarize: summarize_class
@@ -92,25 +94,12 @@ pub const CLASSES: Kind = Kind {
     ..Kind::EDITABLE
 };
 
-/// A pending claim is idle, not ill: it waits for its first pod.
-fn claim_health(object: &Value) -> Health {
-    match object.filled("metadata.deletionTimestamp") {
-        Some(_) => Health::Converging,
-        None if claim::is_allocated(object) => Health::Healthy,
-        None => Health::Neutral,
-    }
-}
-
-pub fn claim_state(object: &Value) -> Cell {
-    Cell::Status(claim_health(object), claim::state(object).into())
-}
-
 fn summarize_claim(object: &Value) -> Summary {
     let mut cells = summarize_template(object).cells;
-    cells.insert(0, claim_state(object));
+    cells.insert(0, claim::state_cell(object));
     cells.push(Cell::list(claim::results(object).iter().map(|result| result.string("device"))));
     cells.push(Cell::link(claim::node(object).unwrap_or_default(), "nodes"));
-    Summary { health: claim_health(object), cells, node: claim::node(object).map(str::to_owned), owner: None }
+    Summary { health: claim::health(object), cells, node: claim::node(object).map(str::to_owned), owner: None }
 }
 
 fn summarize_template(object: &Value) -> Summary {
@@ -131,7 +120,7 @@ fn summarize_slice(object: &Value) -> Summary {
     let cells = vec![
         Cell::text(spec.string("driver")),
         Cell::text(spec.string("pool.name")),
-        sheet::reach(&Reach::of(spec)),
+        details::reach(&Reach::of(spec)),
         Cell::Number(spec.items("devices").len() as i64),
     ];
     Summary { cells, node: spec.filled("nodeName").map(str::to_owned), ..Summary::default() }

@@ -1,9 +1,11 @@
 use serde_json::Value;
 
 use super::{ColumnSpec, Kind, Section, Table};
-use crate::json::Fields;
-use crate::row::{Cell, Health, Summary};
-use crate::text::Label;
+use crate::base::text::Label;
+use crate::kube::event::LAST_SEEN;
+use crate::kube::health::Health;
+use crate::kube::json::Fields;
+use crate::list::row::{Cell, Summary};
 
 pub const KIND: Kind = Kind {
     resource: "events",
@@ -22,9 +24,6 @@ const COLUMNS: &[ColumnSpec] = &[
     ColumnSpec::new("last-seen", "Last seen", "最近发生"),
     ColumnSpec::new("source", "Source", "来源").hidden(),
 ];
-
-/// The first of these that is filled says when an event last happened.
-pub const LAST_SEEN: &[&str] = &["series.lastObservedTime", "lastTimestamp", "eventTime", "metadata.creationTimestamp"];
 
 /// An event belongs to the object that it is about. Old and new reporters fill different fields.
 fn summarize(event: &Value) -> Summary {

@@ -1,15 +1,16 @@
 use serde_json::Value;
 
 use super::{ColumnSpec, Kind, Section, Table};
-use crate::json::Fields;
-use crate::row::{Cell, Health, Summary};
-use crate::text::Label;
+use crate::base::text::Label;
+use crate::kube::health::Health;
+use crate::kube::json::Fields;
+use crate::list::row::{Cell, Summary};
 
 pub const KIND: Kind = Kind {
     resource: "horizontalpodautoscalers.autoscaling",
     title: Label("Autoscalers", "自动伸缩"),
     section: Some(Section::Workloads),
-    form: Some(&crate::form::kinds::HORIZONTAL_POD_AUTOSCALER),
+    form: Some(&crate::features::workloads::forms::HORIZONTAL_POD_AUTOSCALER),
     table: Some(Table { columns: COLUMNS, summarize }),
     sheet: |_| Vec::new(),
     ..Kind::EDITABLE

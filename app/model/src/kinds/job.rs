@@ -1,18 +1,19 @@
 use serde_json::Value;
 
 use super::{ColumnSpec, Kind, Panel, Section, Table, replicas};
-use crate::action::Action;
-use crate::json::Fields;
-use crate::row::{Cell, Health, Summary};
-use crate::sheet::references;
+use crate::actions::Action;
+use crate::base::text::Label;
+use crate::detail::references;
+use crate::kube::health::Health;
+use crate::kube::json::Fields;
+use crate::list::row::{Cell, Summary};
 use crate::text;
-use crate::text::Label;
 
 pub const KIND: Kind = Kind {
     resource: "jobs.batch",
     title: Label("Jobs", "任务"),
     section: Some(Section::Workloads),
-    form: Some(&crate::form::kinds::JOB),
+    form: Some(&crate::features::workloads::forms::JOB),
     table: Some(Table { columns: COLUMNS, summarize }),
     sheet: |job| vec![references::of_pod(job.at("spec.template.spec"))],
     panels: &[Panel::Pods, Panel::Sheet],

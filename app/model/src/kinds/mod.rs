@@ -3,8 +3,10 @@
 mod cron_job;
 mod daemon_set;
 mod deployment;
+pub mod details;
 mod devices;
-pub(crate) mod event;
+mod event;
+pub mod facts;
 mod horizontal_pod_autoscaler;
 mod job;
 mod namespace;
@@ -12,18 +14,18 @@ mod node;
 mod pod;
 mod replica_set;
 mod replicas;
+pub(crate) mod rules;
 mod served;
 mod stateful_set;
 
 use serde_json::Value;
 
-pub(crate) use self::devices::claim_state;
 pub use self::pod::GATED as GATED_PODS;
-use crate::action::Action;
+use crate::actions::Action;
+use crate::base::text::Label;
+use crate::detail;
 use crate::form::Form;
-use crate::row::{Column, Summary};
-use crate::sheet;
-use crate::text::Label;
+use crate::list::row::{Column, Summary};
 
 /// In the order of the navigation.
 pub static KINDS: &[&Kind] = &[
@@ -60,9 +62,9 @@ pub fn kind(resource: &str) -> &'static Kind {
 }
 
 /// A resource's name in a heading: its entry's title, or else the resource itself.
-pub fn title(resource: &str) -> crate::text::Text {
+pub fn title(resource: &str) -> crate::base::text::Text {
     match kind(resource) {
-        Kind { resource: "", .. } => crate::text::Text::verbatim(resource),
+        Kind { resource: "", .. } => crate::base::text::Text::verbatim(resource),
         known => known.title.into(),
     }
 }
@@ -83,7 +85,7 @@ pub struct Kind {
     /// The detail page, from the top down, after the metadata and the events.
     pub panels: &'static [Panel],
     /// The sections of [`Panel::Sheet`], which the conditions follow. The generic ones list every field.
-    pub sheet: fn(&Value) -> Vec<sheet::Section>,
+    pub sheet: fn(&Value) -> Vec<detail::Section>,
     /// What the user should know before deleting one.
     pub delete_warning: Option<Label>,
     /// Why the console offers neither to create nor to edit one.
@@ -101,7 +103,7 @@ impl Kind {
         batch_actions: &[Action::Delete],
         detail_actions: &[Action::Yaml, Action::Delete],
         panels: &[Panel::Sheet],
-        sheet: |object| sheet::fields::after(None, object, &[]),
+        sheet: |object| detail::fields::after(None, object, &[]),
         delete_warning: None,
         view_only: None,
     };

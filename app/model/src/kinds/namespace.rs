@@ -1,15 +1,16 @@
 use serde_json::Value;
 
 use super::{ColumnSpec, Kind, Panel, Section, Table};
-use crate::json::Fields;
-use crate::row::{Cell, Health, Summary};
-use crate::text::Label;
+use crate::base::text::Label;
+use crate::kube::health::Health;
+use crate::kube::json::Fields;
+use crate::list::row::{Cell, Summary};
 
 pub const KIND: Kind = Kind {
     resource: "namespaces",
     title: Label("Namespaces", "名称空间"),
     section: Some(Section::Cluster),
-    form: Some(&crate::form::kinds::NAMESPACE),
+    form: Some(&crate::features::workloads::forms::NAMESPACE),
     table: Some(Table { columns: &[ColumnSpec::new("status", "Status", "状态")], summarize }),
     sheet: |_| Vec::new(),
     panels: &[Panel::Sheet, Panel::Overview],

@@ -3,13 +3,14 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::{ColumnSpec, Kind, Panel, Section, Table};
-use crate::action::Action;
-use crate::coverage::placement::Taint;
-use crate::json::Fields;
-use crate::row::{Cell, Health, Summary};
-use crate::sheet::node::{system, taints};
-use crate::text::Label;
-use crate::usage::Measure;
+use crate::actions::Action;
+use crate::base::text::Label;
+use crate::features::nodes::{system, taints};
+use crate::kube::health::Health;
+use crate::kube::json::Fields;
+use crate::kube::measure::Measure;
+use crate::kube::taints::Taint;
+use crate::list::row::{Cell, Summary};
 
 pub const KIND: Kind = Kind {
     resource: "nodes",

@@ -1,21 +1,24 @@
 use serde_json::Value;
 
 use super::{ColumnSpec, Kind, Panel, Section, Table};
-use crate::action::Action;
-use crate::gates;
-use crate::json::Fields;
-use crate::pod::PodStatus;
-use crate::row::{Cell, Health, Summary};
-use crate::sheet::references;
-use crate::text::Label;
+use crate::actions::Action;
+use crate::base::text::Label;
+use crate::detail::references;
+use crate::kube::gates;
+use crate::kube::health::Health;
+use crate::kube::json::Fields;
+use crate::kube::pod::PodStatus;
+use crate::list::row::{Cell, Summary};
 
 pub const KIND: Kind = Kind {
     resource: "pods",
     title: Label("Pods", "容器组"),
     section: Some(Section::Workloads),
-    form: Some(&crate::form::kinds::POD),
+    form: Some(&crate::features::workloads::forms::POD),
     table: Some(Table { columns: COLUMNS, summarize }),
-    sheet: |pod| crate::devices::sheet::of_pod(pod).into_iter().chain([references::of_pod(pod.at("spec"))]).collect(),
+    sheet: |pod| {
+        crate::features::devices::details::of_pod(pod).into_iter().chain([references::of_pod(pod.at("spec"))]).collect()
+    },
     row_actions: &[Action::Containers, Action::Edit, Action::Yaml, Action::Delete],
     batch_actions: &[Action::Evict, Action::Delete],
     detail_actions: &[Action::Release, Action::Containers, Action::Evict, Action::Edit, Action::Yaml, Action::Delete],

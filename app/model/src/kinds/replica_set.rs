@@ -2,11 +2,11 @@ use serde_json::Value;
 
 use super::replicas::{self, IMAGES, READY};
 use super::{ColumnSpec, Kind, Panel, Section, Table};
-use crate::action::Action;
-use crate::json::Fields;
-use crate::row::{Cell, Summary};
-use crate::sheet::references;
-use crate::text::Label;
+use crate::actions::Action;
+use crate::base::text::Label;
+use crate::detail::references;
+use crate::kube::json::Fields;
+use crate::list::row::{Cell, Summary};
 
 pub const KIND: Kind = Kind {
     resource: "replicasets.apps",

@@ -3,10 +3,11 @@
 use serde_json::Value;
 
 use super::ColumnSpec;
-use crate::json::Fields;
-use crate::rollout::Workload;
-use crate::rollout::status::{Phase, Status};
-use crate::row::{Cell, Health};
+use crate::features::rollouts::Workload;
+use crate::features::rollouts::status::{Phase, Status};
+use crate::kube::health::Health;
+use crate::kube::json::Fields;
+use crate::list::row::Cell;
 use crate::text;
 
 pub const READY: ColumnSpec = ColumnSpec::new("ready", "Ready", "就绪");

@@ -2,11 +2,11 @@
 
 use serde_json::Value;
 
-use super::{Section, scalar};
-use crate::json::Fields;
-use crate::row::Cell;
+use crate::base::text::Label;
+use crate::detail::{Section, scalar};
+use crate::kube::json::Fields;
+use crate::list::row::Cell;
 use crate::text;
-use crate::text::Label;
 
 pub fn ports(service: &Value) -> Section {
     let fields = ["name", "protocol", "port", "targetPort", "nodePort"];

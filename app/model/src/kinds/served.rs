@@ -2,8 +2,9 @@
 
 use super::Section::{self, Access, Configuration, Network};
 use super::{Kind, Panel};
-use crate::sheet::{fields, references, rules};
-use crate::text::Label;
+use crate::base::text::Label;
+use crate::detail::{fields, references};
+use crate::kinds::rules;
 
 const fn entry(section: Section, resource: &'static str, en: &'static str, zh: &'static str) -> Kind {
     Kind { resource, title: Label(en, zh), section: Some(section), ..Kind::GENERIC }

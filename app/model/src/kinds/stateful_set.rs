@@ -2,17 +2,17 @@ use serde_json::Value;
 
 use super::replicas::{self, IMAGES, READY, ROLLOUT, UPDATED};
 use super::{ColumnSpec, Kind, Panel, Section, Table};
-use crate::action::Action;
-use crate::json::Fields;
-use crate::rollout::Workload;
-use crate::row::{Cell, Summary};
-use crate::text::Label;
+use crate::actions::Action;
+use crate::base::text::Label;
+use crate::features::rollouts::Workload;
+use crate::kube::json::Fields;
+use crate::list::row::{Cell, Summary};
 
 pub const KIND: Kind = Kind {
     resource: "statefulsets.apps",
     title: Label("StatefulSets", "有状态副本集"),
     section: Some(Section::Workloads),
-    form: Some(&crate::form::kinds::STATEFUL_SET),
+    form: Some(&crate::features::workloads::forms::STATEFUL_SET),
     table: Some(Table { columns: &[READY, UPDATED, SERVICE, IMAGES, ROLLOUT], summarize }),
     row_actions: &[Action::Containers, Action::Scale, Action::Edit, Action::Yaml, Action::Delete],
     batch_actions: &[Action::Scale, Action::SetImages, Action::Restart, Action::Delete],

@@ -6,7 +6,8 @@ use serde::de::DeserializeOwned;
 use serde_json::json;
 
 use super::*;
-use crate::row::{Cell, Health};
+use crate::kube::health::Health;
+use crate::list::row::Cell;
 
 const NOON: &str = "2026-03-01T12:00:00Z";
 

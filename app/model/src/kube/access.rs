@@ -2,8 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::resource::ObjectRef;
-use crate::text::Text;
+use crate::base::resource::ObjectRef;
+use crate::base::text::Text;
+
+/// No cluster serves this group. It exists in RBAC rules alone, to say who may release.
+pub const PIPELINE_GROUP: &str = "cd.kuboard.cn";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Verb {
@@ -60,7 +63,7 @@ impl Permission {
     /// Says which right is missing, and how to get one that no cluster has by itself.
     pub fn refusal(&self) -> Text {
         let missing = self.missing_right();
-        if crate::resource::split(&self.object.resource).1 != crate::pipeline::GROUP {
+        if crate::base::resource::split(&self.object.resource).1 != PIPELINE_GROUP {
             return missing;
         }
         let Text { en, zh } = missing;

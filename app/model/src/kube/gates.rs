@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::json::Fields;
-use crate::text::Label;
+use crate::base::text::Label;
+use crate::kube::json::Fields;
 
 pub const TITLE: Label = Label("Pod scheduling readiness", "Pod 调度就绪");
 /// The hidden column of a pod's row that names its gates.

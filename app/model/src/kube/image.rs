@@ -3,12 +3,12 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::json::Fields;
-use crate::pod::{self, ContainerRole};
-use crate::resource::Target;
-use crate::selector::half_width;
+use crate::base::resource::Target;
+use crate::base::text::{Text, half_width};
+use crate::kube::json::Fields;
+use crate::kube::pod;
+use crate::kube::pod::ContainerRole;
 use crate::text;
-use crate::text::Text;
 
 const MAX_TAG_LENGTH: usize = 128;
 

@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::json::Fields;
-use crate::row::Health;
-use crate::text::Label;
+use crate::base::text::Label;
+use crate::kube::health::Health;
+use crate::kube::json::Fields;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ContainerRole {

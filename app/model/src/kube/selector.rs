@@ -4,8 +4,9 @@ use std::fmt;
 
 use serde_json::Value;
 
-use crate::json::Fields;
-use crate::problem::Problem;
+use crate::base::error::Problem;
+use crate::base::text::half_width;
+use crate::kube::json::Fields;
 use crate::text;
 
 /// Terms and the values of sets together. Each is compared with every row.
@@ -132,15 +133,6 @@ impl Requirement {
             _ => value.chars().all(in_value),
         };
         (!key.is_empty() && values.iter().all(valid)).then(|| Self { key: key.to_owned(), operator, values })
-    }
-}
-
-/// The ASCII twin of a full-width character, or the character itself.
-pub fn half_width(letter: char) -> char {
-    match letter {
-        '\u{3000}' => ' ',
-        '！'..='～' => char::from_u32(u32::from(letter) - 0xFEE0).unwrap_or(letter),
-        _ => letter,
     }
 }
 

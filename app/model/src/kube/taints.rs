@@ -1,9 +1,32 @@
-//! Whether a pod's toleration covers a node's taint.
+//! Taints, and whether a pod's toleration covers one.
+
+use std::fmt;
 
 use serde_json::Value;
 
-use super::placement::Taint;
-use crate::json::Fields;
+use crate::kube::json::Fields;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Taint {
+    pub key: String,
+    pub value: String,
+    pub effect: String,
+}
+
+impl Taint {
+    pub fn of(taint: &Value) -> Self {
+        let [key, value, effect] = ["key", "value", "effect"].map(|field| taint.string(field).to_owned());
+        Self { key, value, effect }
+    }
+}
+
+/// As `kubectl taint` spells it.
+impl fmt::Display for Taint {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let equals = if self.value.is_empty() { "" } else { "=" };
+        write!(out, "{}{equals}{}:{}", self.key, self.value, self.effect)
+    }
+}
 
 #[derive(Clone, Debug)]
 pub struct Toleration {

@@ -2,11 +2,11 @@
 
 use std::fmt;
 
-use crate::gates;
+use crate::base::text::Label;
+use crate::kube::gates;
+use crate::kube::measure::Measure;
 use crate::list::Page;
-use crate::row::Column;
-use crate::text::Label;
-use crate::usage::Measure;
+use crate::list::row::Column;
 
 /// Where a column's values come from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

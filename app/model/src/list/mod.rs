@@ -1,10 +1,13 @@
 //! A question about a list, and the page of rows that answers it.
 
+pub mod columns;
+pub mod row;
+
 use serde::{Deserialize, Serialize};
 
-use crate::problem::Problem;
-use crate::route::Query;
-use crate::row::{Cell, Column, Row};
+use crate::base::error::Problem;
+use crate::base::route::Query;
+use crate::list::row::{Cell, Column, Row};
 
 pub const DEFAULT_PAGE_SIZE: usize = 50;
 pub const MAX_PAGE_SIZE: usize = 500;

@@ -13,9 +13,9 @@ pub use self::merge::{Clash, Merged, drop_new_nulls, field_path, merge, merge_pa
 pub(crate) use self::merge_keys::{is_bag, keyed};
 pub use self::notices::{Notice, managers, notices};
 pub use self::server_set::{editable, importable, with_server_fields};
-use crate::access::Verdict;
-use crate::resource::ObjectRef;
-use crate::text::Text;
+use crate::base::resource::ObjectRef;
+use crate::base::text::Text;
+use crate::kube::access::Verdict;
 
 /// What the user wants written. Only the differences between `original` and `draft` count as the user's.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -6,8 +6,8 @@ use base64::prelude::{BASE64_STANDARD, BASE64_STANDARD_NO_PAD, Engine};
 use serde_json::{Map, Value};
 
 use super::{Finding, field_path};
-use crate::apply::{self, LAST_APPLIED};
-use crate::json::Fields;
+use crate::kube::json::Fields;
+use crate::kube::last_applied::{LAST_APPLIED, without_record};
 use crate::text;
 
 /// Not base64, so a copy of the hidden form cannot be saved over real values.
@@ -147,7 +147,7 @@ pub fn hide_both(before: &Value, after: &Value) -> (Value, Value) {
 
 /// For a detail page: the keys with null for each value, and no record of the applied file.
 pub fn blank(secret: &mut Value) {
-    *secret = apply::without_record(hide(secret));
+    *secret = without_record(hide(secret));
     entries(secret, "/data").for_each(|(_, value)| *value = Value::Null);
 }
 

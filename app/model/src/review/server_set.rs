@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::json::Fields;
+use crate::kube::json::Fields;
 
 const METADATA: [&str; 8] = [
     "creationTimestamp",

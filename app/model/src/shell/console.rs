@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::clusters::Marks;
-use crate::extension::Extension;
-use crate::menu::Menu;
-use crate::user::User;
+use crate::features::admin::clusters::ClusterInfo;
+use crate::identity::user::User;
+use crate::shell::extension::Extension;
+use crate::shell::menu::Menu;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ConsoleInfo {
@@ -23,22 +23,5 @@ pub struct ConsoleInfo {
 impl ConsoleInfo {
     pub fn administrator(&self) -> bool {
         self.user.as_ref().is_none_or(|user| user.administrator)
-    }
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct ClusterInfo {
-    pub id: String,
-    /// The context's namespace: the one hint at where a user who cannot list namespaces may work.
-    pub namespace: Option<String>,
-    pub marks: Marks,
-    /// Otherwise it was found at launch.
-    pub imported: bool,
-}
-
-impl ClusterInfo {
-    /// The label, or else the id.
-    pub fn name(&self) -> &str {
-        if self.marks.label.is_empty() { &self.id } else { &self.marks.label }
     }
 }

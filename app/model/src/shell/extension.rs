@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::json::Fields;
-use crate::resource::{self, ObjectRef, path_segment};
-use crate::text::Text;
+use crate::base::resource;
+use crate::base::resource::{ObjectRef, path_segment};
+use crate::base::text::Text;
+use crate::kube::json::Fields;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Extension {

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::edit::Edit;
+use crate::base::edit::Edit;
+use crate::base::error::Problem;
+use crate::base::route::Route;
+use crate::base::text::Label;
 use crate::kinds::{KINDS, Section};
-use crate::problem::Problem;
-use crate::route::Route;
 use crate::text;
-use crate::text::Label;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Entry {
@@ -23,7 +23,9 @@ pub fn entries(section: Section) -> Vec<Entry> {
     let kinds = KINDS.iter().filter(|kind| kind.section == Some(section));
     let lists = kinds.map(|kind| (Route::List(kind.resource.to_owned()), kind.title));
     let pages = match section {
-        Section::Devices => vec![(Route::Gates, crate::gates::TITLE), (Route::Devices, crate::devices::INVENTORY)],
+        Section::Devices => {
+            vec![(Route::Gates, crate::kube::gates::TITLE), (Route::Devices, crate::features::devices::INVENTORY)]
+        }
         _ => Vec::new(),
     };
     lists.chain(pages).map(|(route, title)| Entry { route, title, section }).collect()

@@ -8,7 +8,7 @@ mod schema;
 mod typing;
 mod validation;
 
-use kubridge_model::form::kinds::*;
+use kubridge_model::features::workloads::forms::*;
 use kubridge_model::form::{Draft, Form, Node, Widget};
 use serde_json::{Value, json};
 

@@ -1,5 +1,5 @@
+use kubridge_model::base::text::Text;
 use kubridge_model::form::Severity;
-use kubridge_model::text::Text;
 
 use super::*;
 

@@ -1,5 +1,5 @@
 use kubridge_model::form::Format;
-use kubridge_model::image::Image;
+use kubridge_model::kube::image::Image;
 
 use super::*;
 

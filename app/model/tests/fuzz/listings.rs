@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use kubridge_model::files::listing::Listing;
+use kubridge_model::features::containers::files::listing::Listing;
 
 use super::*;
 

@@ -1,6 +1,6 @@
+use kubridge_model::features::nodes;
 use kubridge_model::form::Format;
-use kubridge_model::quantity::read;
-use kubridge_model::sheet::node;
+use kubridge_model::kube::quantity::read;
 use serde_json::json;
 
 use super::*;
@@ -53,6 +53,6 @@ fn a_node_sums_any_quantities_without_a_panic() {
     fuzz(|rng| {
         let container = json!({"resources": {"requests": {"memory": damaged(rng)}}});
         let pod = json!({"spec": {"containers": [container, container]}});
-        node::resources(&json!({"status": {"allocatable": {"memory": damaged(rng)}}}), &[&pod, &pod]);
+        nodes::resources(&json!({"status": {"allocatable": {"memory": damaged(rng)}}}), &[&pod, &pod]);
     });
 }

@@ -1,4 +1,4 @@
-use kubridge_model::selector::{Operator, Requirement, Selector};
+use kubridge_model::kube::selector::{Operator, Requirement, Selector};
 
 use super::*;
 

@@ -3,14 +3,14 @@
 use futures::StreamExt;
 use futures::future::LocalBoxFuture;
 use kubridge_api::WriteError;
-use kubridge_model::problem::Problem;
-use kubridge_model::resource::Target;
-use kubridge_model::row::Health;
+use kubridge_model::base::error::Problem;
+use kubridge_model::base::resource::Target;
+use kubridge_model::kube::health::Health;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use crate::language::Say;
-use crate::router;
+use crate::runtime::language::Say;
+use crate::runtime::router;
 use crate::widgets::status;
 
 /// Leaves the browser's other connections to the streams.

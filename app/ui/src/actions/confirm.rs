@@ -3,18 +3,18 @@
 use futures::future::LocalBoxFuture;
 use futures::{FutureExt, StreamExt};
 use kubridge_api::{WriteError, workloads};
-use kubridge_model::action::Action;
-use kubridge_model::kubectl::Deed;
-use kubridge_model::operation::{Operation, Survey};
-use kubridge_model::resource::Target;
+use kubridge_model::actions::Action;
+use kubridge_model::actions::kubectl::Deed;
+use kubridge_model::actions::operation::{Operation, Survey};
+use kubridge_model::base::resource::Target;
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use super::batch::{AT_ONCE, Batch};
 use super::{Done, clusters_of, notices};
-use crate::language::Say;
-use crate::shell::scope;
+use crate::runtime::language::Say;
+use crate::runtime::scope;
 use crate::widgets::{Dialog, as_kubectl, dialog, toast};
 
 pub type Operate = Box<dyn Fn(Target) -> LocalBoxFuture<'static, Result<(), WriteError>>>;

@@ -1,18 +1,19 @@
 //! Changing the tags of a workload's images.
 
 use futures::FutureExt;
-use kubridge_api::objects;
-use kubridge_model::image::{self, Image, ImageChange};
-use kubridge_model::kubectl::Deed;
-use kubridge_model::resource::Target;
-use kubridge_model::text::Text;
+use kubridge_api::actions;
+use kubridge_model::actions::kubectl::Deed;
+use kubridge_model::base::resource::Target;
+use kubridge_model::base::text::Text;
+use kubridge_model::kube::image;
+use kubridge_model::kube::image::{Image, ImageChange};
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 use serde_json::Value;
 
 use super::notices;
-use crate::language::Say;
-use crate::live;
+use crate::runtime::language::Say;
+use crate::runtime::live;
 use crate::widgets::{Dialog, Loading, ProblemNotice, Request, as_kubectl, toast};
 
 /// One container, and the change that its typed tag makes, if any.
@@ -63,7 +64,7 @@ fn form(target: Target, object: &Value, close: Callback<()>) -> AnyView {
         changes.with(|changes| (!changes.is_empty()).then(|| Deed::SetImages(changes.clone()).command(&own)))
     });
     let submit = move |event: SubmitEvent| {
-        let sent = objects::set_images(target.clone(), changes.get_untracked());
+        let sent = actions::set_images(target.clone(), changes.get_untracked());
         let work = async move {
             sent.await?;
             toast::success(t!("The images were changed.", "镜像版本已调整。"));

@@ -6,7 +6,6 @@ mod delete;
 mod images;
 pub mod more;
 pub mod notices;
-mod pipeline;
 mod release;
 mod restart;
 mod retag;
@@ -15,17 +14,17 @@ mod yaml;
 
 use std::sync::Arc;
 
-use kubridge_model::access::Permission;
-use kubridge_model::action::Action;
-use kubridge_model::operation::Operation;
-use kubridge_model::pipeline::PipelineAction;
-use kubridge_model::resource::Target;
+use kubridge_model::actions::Action;
+use kubridge_model::actions::operation::Operation;
+use kubridge_model::base::resource::Target;
+use kubridge_model::features::pipelines::PipelineAction;
+use kubridge_model::kube::access::Permission;
 use leptos::prelude::*;
 use serde_json::Value;
 
 use self::delete::DeleteDialog;
 use self::images::ImagesDialog;
-use crate::language::Say;
+use crate::runtime::language::Say;
 use crate::widgets::{GuardedButton, Icon, dialog, icon};
 
 /// Runs once an action has been carried out, as opposed to cancelled.
@@ -33,7 +32,7 @@ type Done = Callback<()>;
 
 fn shape(action: Action) -> Icon {
     match action {
-        Action::Containers => crate::containers::TERMINAL,
+        Action::Containers => crate::features::containers::TERMINAL,
         Action::SetImages => Icon::TAG,
         Action::Restart => Icon::RESTART,
         Action::Scale => Icon("M8 2v12M5 5l3-3 3 3M5 11l3 3 3-3"),
@@ -61,7 +60,7 @@ pub fn open_now(action: Action, targets: Vec<Target>, batch: Option<Done>) {
     let Some(first) = targets.first().cloned() else { return };
     let confirm = |operation| confirm::open(action, operation, targets.clone(), batch);
     match action {
-        Action::Containers => crate::containers::open_picker(first.object),
+        Action::Containers => crate::features::containers::open_picker(first.object),
         Action::Scale => scale::open(targets, batch),
         Action::RunNow => confirm(Operation::RunNow),
         Action::Suspend | Action::Resume => confirm(Operation::Suspend(action == Action::Suspend)),
@@ -84,7 +83,7 @@ pub fn open_now(action: Action, targets: Vec<Target>, batch: Option<Done>) {
 
 /// A shared console has a right of its own for changing images.
 fn also_needed(action: Action, target: &Target) -> Option<Permission> {
-    let gated = action == Action::SetImages && crate::console::info().user.is_some();
+    let gated = action == Action::SetImages && crate::runtime::console::info().user.is_some();
     gated.then(|| PipelineAction::UpdateImageTag.permission(&target.object))
 }
 

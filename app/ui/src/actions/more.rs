@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use kubridge_model::resource::ObjectRef;
-use kubridge_model::rollout::Workload;
+use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::features::rollouts::Workload;
 use leptos::prelude::*;
 use leptos::{ev, html};
 use serde_json::Value;
 use wasm_bindgen::JsCast;
 
-use crate::console;
-use crate::language::Say;
+use crate::runtime::console;
+use crate::runtime::language::Say;
 use crate::widgets::{Icon, dialog, icon};
 
 const OUTWARD: Icon = Icon("M6.5 3.5h-4v10h10v-4M9 2.5h4.5V7M13.5 2.5l-6 6");
@@ -19,8 +19,9 @@ const OUTWARD: Icon = Icon("M6.5 3.5h-4v10h10v-4M9 2.5h4.5V7M13.5 2.5l-6 6");
 pub fn menu(place: ObjectRef, object: Memo<Arc<Value>>) -> AnyView {
     let (releases, workload) = (Workload::of(&place.resource).is_some(), place.clone());
     let links = Memo::new(move |_| {
-        let link =
-            |one: &kubridge_model::extension::Extension| Some((one.label.say(), one.link(&place, &object.get())?));
+        let link = |one: &kubridge_model::shell::extension::Extension| {
+            Some((one.label.say(), one.link(&place, &object.get())?))
+        };
         console::info().extensions.iter().filter_map(link).collect::<Vec<_>>()
     });
     let (open, whole, button) = (RwSignal::new(false), NodeRef::<html::Div>::new(), NodeRef::<html::Button>::new());
@@ -32,7 +33,7 @@ pub fn menu(place: ObjectRef, object: Memo<Arc<Value>>) -> AnyView {
         // The dialog gives the focus back to where it found it, which must not be in the closed menu.
         close();
         let (workload, object) = (workload.clone(), object.get_untracked());
-        dialog::open(move |close| super::pipeline::dialog(workload.clone(), &object, close));
+        dialog::open(move |close| crate::features::pipelines::commands::dialog(workload.clone(), &object, close));
     };
     let close_if_outside = move |target: Option<web_sys::EventTarget>| {
         let inside = |node: web_sys::Node| whole.get_untracked().is_some_and(|whole| whole.contains(Some(&node)));

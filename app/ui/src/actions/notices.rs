@@ -1,12 +1,14 @@
 //! What a confirmation should say about the object that it changes.
 
-use kubridge_model::resource::Target;
-use kubridge_model::text::Text;
-use kubridge_model::{devices, operation, review};
+use kubridge_model::actions::operation;
+use kubridge_model::base::resource::Target;
+use kubridge_model::base::text::Text;
+use kubridge_model::features::devices;
+use kubridge_model::review;
 use leptos::prelude::*;
 use serde_json::Value;
 
-use crate::language::Say;
+use crate::runtime::language::Say;
 use crate::widgets::{Notice, Tone};
 
 /// Who will undo a change to the object.

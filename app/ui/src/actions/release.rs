@@ -2,10 +2,10 @@
 
 use futures::{FutureExt, StreamExt};
 use kubridge_api::workloads::{pod_gates, release_gates};
-use kubridge_model::action::Action;
-use kubridge_model::kubectl::Deed;
-use kubridge_model::problem::Problem;
-use kubridge_model::resource::Target;
+use kubridge_model::actions::Action;
+use kubridge_model::actions::kubectl::Deed;
+use kubridge_model::base::error::Problem;
+use kubridge_model::base::resource::Target;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 

@@ -1,18 +1,18 @@
 //! Restarting workloads, one or several.
 
 use futures::{FutureExt, TryFutureExt};
-use kubridge_api::objects;
-use kubridge_model::kubectl::Deed;
-use kubridge_model::resource::Target;
-use kubridge_model::text::Text;
+use kubridge_api::actions;
+use kubridge_model::actions::kubectl::Deed;
+use kubridge_model::base::resource::Target;
+use kubridge_model::base::text::Text;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use super::batch::Batch;
 use super::{Done, clusters_of, confirm};
-use crate::language::Say;
+use crate::runtime::language::Say;
+use crate::runtime::{console, preferences};
 use crate::widgets::{Dialog, as_kubectl, dialog, toast};
-use crate::{console, preferences};
 
 const SKIP_PROMPT: &str = "skip-restart-prompt";
 
@@ -21,7 +21,7 @@ pub fn open(targets: Vec<Target>, batch: Option<Done>) {
     let unasked = preferences::get(SKIP_PROMPT).is_some() && !clusters_of(&targets).iter().any(production);
     match targets.first().cloned().filter(|_| unasked && batch.is_none()) {
         Some(target) => spawn_local(async move {
-            match objects::restart(target.clone()).await {
+            match actions::restart(target.clone()).await {
                 Ok(hold) => announce(&target, hold),
                 Err(error) => toast::failure(error.0.message.say()),
             }
@@ -50,7 +50,7 @@ fn RestartDialog(targets: Vec<Target>, done: Option<Done>, unasked: bool, close:
             preferences::set(SKIP_PROMPT, "yes");
         }
         done.and_then(|done| done.try_run(()));
-        batch.run(|target| objects::restart(target).map_ok(drop).boxed_local());
+        batch.run(|target| actions::restart(target).map_ok(drop).boxed_local());
     };
     if unasked {
         run();

@@ -1,18 +1,18 @@
 //! New tags for the images that several workloads use.
 
 use futures::FutureExt;
-use kubridge_api::objects;
-use kubridge_model::action::Action;
-use kubridge_model::image::{Image, ImageChange};
-use kubridge_model::kubectl::Deed;
-use kubridge_model::operation::Survey;
-use kubridge_model::resource::Target;
+use kubridge_api::actions;
+use kubridge_model::actions::Action;
+use kubridge_model::actions::kubectl::Deed;
+use kubridge_model::actions::operation::Survey;
+use kubridge_model::base::resource::Target;
+use kubridge_model::kube::image::{Image, ImageChange};
 use leptos::prelude::*;
 
 use super::Done;
 use super::batch::Batch;
 use super::confirm::{self, Confirmation};
-use crate::language::Say;
+use crate::runtime::language::Say;
 use crate::widgets::{Loading, dialog};
 
 /// Each repository that a tag was typed for, and that tag.
@@ -63,7 +63,7 @@ fn confirmation(targets: Vec<Target>) -> Confirmation {
             let plan = plan.get_untracked().unwrap_or_default();
             Box::new(move |target| {
                 let own = plan.iter().filter(|(found, _)| *found == target).flat_map(|(_, changes)| changes.clone());
-                objects::set_images(target.clone(), own.collect()).boxed_local()
+                actions::set_images(target.clone(), own.collect()).boxed_local()
             })
         }),
     }

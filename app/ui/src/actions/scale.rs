@@ -1,14 +1,14 @@
 //! Setting the number of replicas of one or several workloads.
 
-use kubridge_model::action::Action;
-use kubridge_model::kubectl::Deed;
-use kubridge_model::operation::{self, Operation};
-use kubridge_model::resource::Target;
+use kubridge_model::actions::kubectl::Deed;
+use kubridge_model::actions::operation::Operation;
+use kubridge_model::actions::{Action, operation};
+use kubridge_model::base::resource::Target;
 use leptos::prelude::*;
 
 use super::Done;
 use super::confirm::{self, Confirmation};
-use crate::language::Say;
+use crate::runtime::language::Say;
 use crate::widgets::{Loading, Notice, Tone, dialog};
 
 pub fn open(targets: Vec<Target>, done: Option<Done>) {

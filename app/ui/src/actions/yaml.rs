@@ -1,18 +1,18 @@
 //! An object's YAML, to read and, where the user may, to edit.
 
-use kubridge_api::yaml::{read_yaml, show_yaml, write_yaml};
-use kubridge_model::access::Verdict;
-use kubridge_model::problem::Problem;
-use kubridge_model::resource::ObjectRef;
+use kubridge_api::manifests::{read_yaml, show_yaml, write_yaml};
+use kubridge_model::base::error::Problem;
+use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::kube::access::Verdict;
 use kubridge_model::review::{Change, Finding, Shown};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use serde_json::Value;
 
-use crate::editor::{CodeEditor, after_typing};
-use crate::language::Say;
 use crate::review::{ReviewDialog, reveal_button, target};
-use crate::router;
+use crate::runtime::language::Say;
+use crate::runtime::router;
+use crate::widgets::editor::{CodeEditor, after_typing};
 use crate::widgets::{Dialog, Loading, ProblemNotice, toast};
 
 #[derive(Clone, Copy)]

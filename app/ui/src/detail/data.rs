@@ -1,12 +1,12 @@
 //! The data of a ConfigMap or a Secret. A Secret's value reaches the browser only when it is asked for.
 
 use kubridge_api::workloads;
-use kubridge_model::json::Fields;
+use kubridge_model::kube::json::Fields;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use super::Subject;
-use crate::language::Say;
+use crate::runtime::language::Say;
 use crate::widgets::{Card, copy_button, toast};
 
 #[component]

@@ -1,10 +1,10 @@
+use kubridge_model::base::resource::Target;
+use kubridge_model::list::row::{Cell, Row};
 use kubridge_model::list::{ListQuery, Page};
-use kubridge_model::resource::Target;
-use kubridge_model::row::{Cell, Row};
 use leptos::prelude::*;
 
 use crate::list::partial;
-use crate::live;
+use crate::runtime::live;
 use crate::widgets::{Card, cell_view};
 
 /// The latest events about an object, newest first.

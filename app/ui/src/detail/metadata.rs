@@ -1,12 +1,12 @@
-use kubridge_model::json::Fields;
 use kubridge_model::kinds::Kind;
-use kubridge_model::pod;
-use kubridge_model::row::Cell;
+use kubridge_model::kube::json::Fields;
+use kubridge_model::kube::pod;
+use kubridge_model::list::row::Cell;
 use leptos::prelude::*;
 use serde_json::Value;
 
 use super::Subject;
-use crate::language::Say;
+use crate::runtime::language::Say;
 use crate::widgets::{Age, Card, cell_view, chips, copyable, detail_cell, fact, local_time};
 
 #[component]

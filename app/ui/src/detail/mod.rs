@@ -7,12 +7,12 @@ mod related;
 
 use std::sync::Arc;
 
-use kubridge_model::json::Fields;
+use kubridge_model::base::resource::{ObjectRef, Target};
 use kubridge_model::kinds::{self, Panel};
+use kubridge_model::kube::health::Health;
+use kubridge_model::kube::json::Fields;
 use kubridge_model::list::Freshness;
-use kubridge_model::resource::{ObjectRef, Target};
-use kubridge_model::row::Health;
-use kubridge_model::topic::ObjectState;
+use kubridge_model::topics::ObjectState;
 use leptos::prelude::*;
 use serde_json::Value;
 
@@ -20,12 +20,13 @@ use self::data::Data;
 use self::events::Events;
 use self::metadata::Metadata;
 use crate::actions::{ActionButtons, more};
-use crate::coverage::CoveragePanel;
-use crate::home;
-use crate::language::Say;
-use crate::live::{self, Feed};
-use crate::pods::{OwnedPods, PodContainers};
-use crate::rollout::{DescriptionPanel, HistoryPanel, RolloutPanel};
+use crate::features::home;
+use crate::features::rollouts::coverage::CoveragePanel;
+use crate::features::rollouts::{DescriptionPanel, HistoryPanel, RolloutPanel};
+use crate::features::workloads::{OwnedPods, PodContainers};
+use crate::runtime::language::Say;
+use crate::runtime::live;
+use crate::runtime::live::Feed;
 use crate::widgets::{FreshnessBadge, Loading, Notice, ProblemScreen, StaleNotice, Tone, copy_button, status};
 
 /// The object that a page is about. Another object of the same name gets a new page.
@@ -44,13 +45,13 @@ fn panel(panel: Panel, subject: Subject) -> AnyView {
         Panel::DeploymentPods => related::deployment_pods(subject.target),
         Panel::NodePods => related::node_pods(subject.target),
         Panel::Jobs => related::jobs(subject.target),
-        Panel::Usage => crate::usage::panel(subject),
+        Panel::Usage => crate::features::usage::panel(subject),
         Panel::Sheet => related::sheet(subject.target),
         Panel::Data => view! { <Data subject=subject /> }.into_any(),
         Panel::Overview => home::overview(subject.target.object.cluster, vec![subject.target.object.name], false),
         Panel::Containers => view! { <PodContainers pod=subject.object /> }.into_any(),
         Panel::Rollout => view! { <RolloutPanel subject=subject /> }.into_any(),
-        Panel::Allocation => crate::devices::diagnosis(subject.target.object),
+        Panel::Allocation => crate::features::devices::diagnosis(subject.target.object),
         Panel::Coverage => view! { <CoveragePanel subject=subject /> }.into_any(),
         Panel::History => view! { <HistoryPanel subject=subject /> }.into_any(),
         Panel::Description => view! { <DescriptionPanel subject=subject /> }.into_any(),

@@ -1,15 +1,15 @@
 //! Panels that show other objects, or what the server works out about this one.
 
+use kubridge_model::base::resource::Target;
+use kubridge_model::detail::Section;
+use kubridge_model::list::row::Cell;
 use kubridge_model::list::{ListQuery, MAX_PAGE_SIZE};
-use kubridge_model::resource::Target;
-use kubridge_model::row::Cell;
-use kubridge_model::sheet::Section;
-use kubridge_model::topic::Topic;
+use kubridge_model::topics::Topic;
 use leptos::prelude::*;
 
+use crate::features::workloads::OwnedPods;
 use crate::list::{self, partial};
-use crate::live;
-use crate::pods::OwnedPods;
+use crate::runtime::live;
 use crate::widgets::{Card, sections};
 
 /// One more than a Deployment keeps by default.

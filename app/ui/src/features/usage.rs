@@ -4,9 +4,11 @@
 
 use gloo_timers::future::TimeoutFuture;
 use js_sys::Date;
-use kubridge_model::resource::Target;
-use kubridge_model::row::Cell;
-use kubridge_model::usage::{self, Ledger, Measure, Part};
+use kubridge_model::base::resource::Target;
+use kubridge_model::features::usage;
+use kubridge_model::features::usage::Ledger;
+use kubridge_model::kube::measure::{Measure, Part};
+use kubridge_model::list::row::Cell;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 

@@ -1,17 +1,17 @@
 //! The text box and the drop-down.
 
 use kubridge_api::form::suggest;
+use kubridge_model::base::text::Text;
 use kubridge_model::form::line_endings::with_lf;
 use kubridge_model::form::suggest::{Suggest, Suggestions};
 use kubridge_model::form::{Format, Node, Severity, Widget};
-use kubridge_model::text::Text;
 use leptos::html::{Custom, custom};
 use leptos::prelude::*;
 use leptos::{ev, task};
 
 use super::editor::Editor;
 use super::field::part;
-use crate::language::Say;
+use crate::runtime::language::Say;
 
 /// The value of `aria-invalid`.
 fn invalid(editor: Editor, node: &Node) -> impl Fn() -> Option<&'static str> + use<> {

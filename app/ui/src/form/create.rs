@@ -1,21 +1,21 @@
 use std::time::Duration;
 
-use kubridge_model::access::{Permission, Verb};
+use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::base::route::{Query, Route};
 use kubridge_model::form::{Draft, Severity};
-use kubridge_model::json::Fields;
 use kubridge_model::kinds::kind;
-use kubridge_model::resource::ObjectRef;
-use kubridge_model::route::{Query, Route};
+use kubridge_model::kube::access::{Permission, Verb};
+use kubridge_model::kube::json::Fields;
 use kubridge_model::text;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use super::editor::Editor;
 use super::page::{Frame, page};
-use crate::import::ImportPage;
-use crate::language::Say;
+use crate::features::manifests::ImportPage;
+use crate::runtime::language::Say;
+use crate::runtime::{console, permissions, router};
 use crate::widgets::Notice;
-use crate::{console, permissions, router};
 
 /// How long typing must pause before the cluster is asked whether the name is taken.
 const PAUSE: Duration = Duration::from_millis(300);

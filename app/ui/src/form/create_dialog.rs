@@ -1,20 +1,21 @@
 //! A list's Create button, and the dialog that asks where and how.
 
-use kubridge_model::access::{Permission, Verb, Verdict};
+use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::base::route::{Query, Route};
 use kubridge_model::form::Format;
 use kubridge_model::form::suggest::Question;
+use kubridge_model::kinds;
+use kubridge_model::kube::access::{Permission, Verb, Verdict};
+use kubridge_model::kube::gates;
 use kubridge_model::list::ListQuery;
-use kubridge_model::resource::ObjectRef;
-use kubridge_model::route::{Query, Route};
-use kubridge_model::{gates, kinds};
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use crate::console::default_namespace;
-use crate::language::Say;
+use crate::runtime::console::default_namespace;
+use crate::runtime::language::Say;
+use crate::runtime::{console, router, served};
 use crate::widgets::{Dialog, GuardedButton, Icon, dialog, icon};
-use crate::{console, router, served};
 
 /// Works if the user may create in one of the places that the list shows. A list of gated pods creates a gated pod.
 #[component]
@@ -162,7 +163,7 @@ async fn destination(mut place: ObjectRef, mode: &str, gated: bool) -> Result<St
     let (cluster, name) = (place.cluster.clone(), place.namespace.clone().unwrap_or_default());
     if mode.is_empty() {
         let verdicts =
-            kubridge_api::console::verdicts(cluster.clone(), vec![Permission::new(Verb::Create, place.clone())]);
+            kubridge_api::shell::verdicts(cluster.clone(), vec![Permission::new(Verb::Create, place.clone())]);
         if let Some(Verdict::Refused(why)) = verdicts.await.map_err(|error| error.0.message.say())?.pop() {
             return Err(why.say());
         }

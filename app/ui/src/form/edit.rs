@@ -1,21 +1,21 @@
 use kubridge_api::review::open_object;
-use kubridge_model::form::kinds::in_version;
+use kubridge_model::base::error::Problem;
+use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::base::route::{ObjectPage, Query, Route};
+use kubridge_model::features::devices::forms::in_version;
 use kubridge_model::form::{Draft, Form};
-use kubridge_model::json::Fields;
 use kubridge_model::kinds::kind;
-use kubridge_model::problem::Problem;
-use kubridge_model::resource::ObjectRef;
+use kubridge_model::kube::json::Fields;
 use kubridge_model::review::{Opened, editable};
-use kubridge_model::route::{ObjectPage, Query, Route};
 use kubridge_model::text;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use super::editor::Editor;
 use super::page::{Frame, page};
-use crate::language::Say;
+use crate::runtime::language::Say;
+use crate::runtime::{live, router};
 use crate::widgets::{Loading, Notice, ProblemScreen, Tone};
-use crate::{live, router};
 
 pub fn edit_object(object: ObjectRef) {
     router::go(&router::href(&Route::Object(object, ObjectPage::Edit), Query::default()));

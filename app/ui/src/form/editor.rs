@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
+use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::form::{Draft, Fault, Node, Severity};
-use kubridge_model::resource::ObjectRef;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;

@@ -1,12 +1,12 @@
 //! Draws any node of any form, by its widget.
 
+use kubridge_model::base::text::Label;
 use kubridge_model::form::{Fault, Node, OTHER, Severity, Widget, Width};
-use kubridge_model::text::Label;
 use leptos::prelude::*;
 
 use super::editor::Editor;
 use super::{control, folds, lists, preview};
-use crate::language::Say;
+use crate::runtime::language::Say;
 use crate::widgets::{Icon, icon};
 
 pub fn draw(editor: Editor, node: Node) -> AnyView {

@@ -6,7 +6,7 @@ use leptos::prelude::*;
 
 use super::editor::{Editor, focus};
 use super::field::{grid, notes, part};
-use crate::language::Say;
+use crate::runtime::language::Say;
 use crate::widgets::{Icon, icon};
 
 fn fault_mark(editor: Editor, node: &Node) -> AnyView {

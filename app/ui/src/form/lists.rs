@@ -1,13 +1,13 @@
 //! Lists and maps: a line for each small item, a folding card for each large one.
 
+use kubridge_model::base::text::Text;
 use kubridge_model::form::{Condition, Node, Widget};
-use kubridge_model::text::Text;
 use leptos::prelude::*;
 
 use super::editor::{Editor, focus, later};
 use super::field::{boxed, draw, each, grid, notes, part};
 use super::folds::{Fold, fold};
-use crate::language::Say;
+use crate::runtime::language::Say;
 use crate::widgets::{Icon, icon};
 
 pub fn list(editor: Editor, node: &Node) -> AnyView {

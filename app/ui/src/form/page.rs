@@ -1,9 +1,9 @@
 //! What creating and editing share: the form, and its way to the review dialog.
 
-use kubridge_model::access::Verdict;
+use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::form::Severity;
-use kubridge_model::json::Fields;
-use kubridge_model::resource::ObjectRef;
+use kubridge_model::kube::access::Verdict;
+use kubridge_model::kube::json::Fields;
 use kubridge_model::review::{Change, Finding};
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
@@ -12,9 +12,9 @@ use web_sys::HtmlElement;
 
 use super::editor::{Editor, later};
 use super::field::draw;
-use crate::language::Say;
 use crate::review::ReviewDialog;
-use crate::router;
+use crate::runtime::language::Say;
+use crate::runtime::router;
 use crate::widgets::{Notice, Tone};
 
 pub struct Frame {

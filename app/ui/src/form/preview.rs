@@ -1,13 +1,13 @@
 //! The parts of a form that are shown and not edited.
 
 use kubridge_model::form::{Node, Preview};
-use kubridge_model::json::Fields;
+use kubridge_model::kube::json::Fields;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use super::editor::Editor;
-use crate::coverage::CoveragePreview;
-use crate::schedule::SchedulePreview;
+use crate::features::rollouts::coverage::CoveragePreview;
+use crate::features::workloads::schedule::SchedulePreview;
 
 pub fn preview(editor: Editor, node: &Node, which: Preview) -> AnyView {
     match which {
@@ -21,7 +21,7 @@ pub fn preview(editor: Editor, node: &Node, which: Preview) -> AnyView {
                 let value = editor.draft.read().value(&node).clone();
                 (which == Preview::DeviceClass || value.filled("deviceClassName").is_some()).then_some(value)
             });
-            crate::devices::preview(editor.home.get_value(), draft)
+            crate::features::devices::preview(editor.home.get_value(), draft)
         }
         Preview::Schedule => {
             let field = |path| Signal::derive(move || editor.draft.read().object().string(path).to_owned());
@@ -39,7 +39,7 @@ pub fn unknown_variant(editor: Editor, node: &Node) -> AnyView {
         spawn_local(async move {
             // JSON is YAML too.
             let json = format!("{value:#}");
-            text.try_set(kubridge_api::yaml::write_yaml(value).await.unwrap_or(json));
+            text.try_set(kubridge_api::manifests::write_yaml(value).await.unwrap_or(json));
         });
     });
     let hint = t!(

@@ -1,17 +1,17 @@
 //! What a create form starts from. For the kinds of devices that takes the cluster: which API version it serves, and
 //! the object to duplicate.
 
-use kubridge_model::devices;
-use kubridge_model::form::kinds::{has_versions, in_version};
+use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::base::route::{Query, Route};
+use kubridge_model::features::devices;
+use kubridge_model::features::devices::forms::{has_versions, in_version};
 use kubridge_model::form::{Draft, Form};
-use kubridge_model::problem::{Problem, ProblemKind};
-use kubridge_model::resource::ObjectRef;
-use kubridge_model::route::{Query, Route};
 use kubridge_model::text;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use crate::router;
+use crate::runtime::router;
 use crate::widgets::{Loading, ProblemScreen};
 
 pub fn duplicate_object(ObjectRef { cluster, resource, namespace, name }: ObjectRef) {
@@ -38,7 +38,7 @@ pub fn with_draft(form: &'static Form, home: ObjectRef, page: fn(Draft, ObjectRe
 
 /// A `source` without a name gives a blank draft.
 async fn ask(form: &'static Form, source: ObjectRef) -> Result<Draft, Problem> {
-    let all = kubridge_api::console::served_resources(source.cluster.clone()).await?;
+    let all = kubridge_api::shell::served_resources(source.cluster.clone()).await?;
     let served = all.iter().find(|served| served.resource == source.resource);
     let version =
         served.ok_or_else(|| Problem::new(ProblemKind::NotServed, devices::not_served(&source.cluster)))?.api_version();

@@ -1,12 +1,12 @@
 //! The ways to sign in that the console offers, as they work where the page is shown.
 
-use kubridge_model::accounts::Methods;
-use kubridge_model::problem::Problem;
+use kubridge_model::base::error::Problem;
+use kubridge_model::identity::accounts::Methods;
 use leptos::prelude::*;
 
 use super::{form, window};
-use crate::language::Say;
-use crate::router;
+use crate::runtime::language::Say;
+use crate::runtime::router;
 use crate::widgets::{Notice, ProblemNotice, Tone};
 
 /// With `stay`, the page is not left for the provider's.

@@ -1,15 +1,15 @@
 //! The form for a local account's name and password, and the parts that the other account forms share.
 
 use futures::FutureExt;
-use kubridge_model::accounts::{Admission, Credentials, MIN_PASSWORD_LETTERS};
-use kubridge_model::problem::Problem;
+use kubridge_model::base::error::Problem;
+use kubridge_model::identity::accounts::{Admission, Credentials, MIN_PASSWORD_LETTERS};
 use kubridge_model::text;
 use leptos::ev::SubmitEvent;
 use leptos::html;
 use leptos::prelude::*;
 
 use super::request::post;
-use crate::console;
+use crate::runtime::console;
 use crate::widgets::{Notice, Request};
 
 /// A required field. `purpose` is its `autocomplete`, which tells password managers what it holds.

@@ -1,17 +1,16 @@
 //! The top bar's menu of whoever is signed in. It is a native popover, so Escape and a click outside close it.
 
-use kubridge_model::problem::ProblemKind;
-use kubridge_model::route::Route;
-use kubridge_model::settings::SettingsPage;
+use kubridge_model::base::error::ProblemKind;
+use kubridge_model::base::route::Route;
+use kubridge_model::base::settings_page::SettingsPage;
 use leptos::html;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use super::request::post;
-use crate::language::Say;
-use crate::shell::scope;
+use crate::runtime::language::Say;
+use crate::runtime::{console, router, scope};
 use crate::widgets::{Icon, icon, toast};
-use crate::{console, router};
 
 const PERSON: Icon = Icon("M8 2.5a2.7 2.7 0 100 5.4 2.7 2.7 0 000-5.4M2.8 13.5q.7-3.6 5.2-3.6t5.2 3.6");
 

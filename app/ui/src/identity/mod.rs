@@ -9,20 +9,21 @@ mod window;
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use kubridge_api::console::describe_console;
-use kubridge_model::accounts::Methods;
-use kubridge_model::problem::Problem;
+use kubridge_api::shell::describe_console;
+use kubridge_model::base::error::Problem;
+use kubridge_model::identity::accounts::Methods;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use self::choices::choices;
 pub use self::menu::user_menu;
 pub use self::window::handing_over;
-use crate::language::Say;
-use crate::live::{self, Link};
+use crate::deferred;
+use crate::runtime::language::Say;
+use crate::runtime::live::Link;
+use crate::runtime::{console, live, permissions};
 use crate::shell::Switches;
 use crate::widgets::{Dialog, Icon, Loading, ProblemNotice, ProblemScreen, icon};
-use crate::{console, deferred, permissions};
 
 /// How often a frame looks whether another frame of its portal has signed in.
 const FRAME_POLL: Duration = Duration::from_secs(2);

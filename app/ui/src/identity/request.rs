@@ -2,12 +2,12 @@
 
 use gloo_net::http::Request;
 use kubridge_api::{ApiError, WriteError};
-use kubridge_model::problem::Problem;
+use kubridge_model::base::error::Problem;
 use leptos::server_fn::error::{FromServerFnError, ServerFnErrorErr};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::router;
+use crate::runtime::router;
 
 pub async fn post<T: DeserializeOwned>(path: &str, body: &impl Serialize) -> Result<T, Problem> {
     let reply = exchange(path, serde_json::to_string(body).map_err(Problem::internal)?).await?;

@@ -3,9 +3,9 @@
 //! logs, terminals and files that the frame opens later.
 
 use js_sys::Reflect;
-use kubridge_api::console::describe_console;
-use kubridge_model::problem::Problem;
-use kubridge_model::route::Query;
+use kubridge_api::shell::describe_console;
+use kubridge_model::base::error::Problem;
+use kubridge_model::base::route::Query;
 use kubridge_model::text;
 use leptos::ev;
 use leptos::prelude::*;
@@ -13,8 +13,8 @@ use leptos::task::spawn_local;
 use wasm_bindgen::{JsCast, JsValue};
 
 use super::request::post;
+use crate::runtime::{language, router};
 use crate::widgets::{EmptyState, Icon, ProblemScreen};
-use crate::{language, router};
 
 const PARAMETER: &str = "hand-over";
 /// What stands before the code in the window's message.

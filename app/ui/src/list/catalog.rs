@@ -1,14 +1,14 @@
 //! Every resource that a cluster can list, by API group.
 
-use kubridge_model::resource::{self, Served};
-use kubridge_model::route::Route;
+use kubridge_model::base::resource;
+use kubridge_model::base::resource::Served;
+use kubridge_model::base::route::Route;
 use leptos::prelude::*;
 
 use crate::list::SearchBox;
-use crate::live::Feed;
-use crate::shell::scope;
+use crate::runtime::live::Feed;
+use crate::runtime::{router, scope, served};
 use crate::widgets::{Card, EmptyState, Icon, Loading, ProblemScreen};
-use crate::{router, served};
 
 #[component]
 pub fn CatalogPage() -> impl IntoView {

@@ -1,13 +1,14 @@
 //! Which columns a list shows. This browser remembers the choice, for each resource.
 
-use kubridge_model::columns::{Choice, Content};
 use kubridge_model::list::ListQuery;
-use kubridge_model::row::Column;
+use kubridge_model::list::columns::{Choice, Content};
+use kubridge_model::list::row::Column;
 use leptos::prelude::*;
 
-use crate::language::Say;
+use crate::deferred;
+use crate::runtime::language::Say;
+use crate::runtime::preferences;
 use crate::widgets::{Dialog, Icon, dialog, icon};
-use crate::{deferred, preferences};
 
 const COLUMNS: Icon = Icon("M2.5 3h11v10h-11zM6.2 3v10M9.8 3v10");
 

@@ -7,8 +7,8 @@ use leptos::prelude::*;
 use super::table::Table;
 use super::toolbar::Toolbar;
 use super::{List, partial};
-use crate::language::Say;
-use crate::router;
+use crate::runtime::language::Say;
+use crate::runtime::router;
 use crate::widgets::Card;
 
 /// `fixed` says which rows belong to it, and their order until the user picks another.

@@ -1,5 +1,6 @@
 //! The one list page, for every kind. All that it shows is chosen by its URL.
 
+pub mod catalog;
 mod columns;
 mod embedded;
 mod pager;
@@ -8,14 +9,15 @@ mod table;
 mod toolbar;
 mod tree;
 
-use kubridge_model::columns::offered;
+use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::resource::Target;
+use kubridge_model::base::route::Route;
+use kubridge_model::base::settings_page::SettingsPage;
+use kubridge_model::features::usage::{Ledger, measured_by};
 use kubridge_model::kinds::{self, Kind};
+use kubridge_model::kube::measure::Measure;
+use kubridge_model::list::columns::offered;
 use kubridge_model::list::{Freshness, ListQuery, Page};
-use kubridge_model::problem::{Problem, ProblemKind};
-use kubridge_model::resource::Target;
-use kubridge_model::route::Route;
-use kubridge_model::settings::SettingsPage;
-use kubridge_model::usage::{Ledger, Measure, measured_by};
 use leptos::prelude::*;
 
 pub use self::columns::Columns;
@@ -25,12 +27,13 @@ use self::table::Table;
 use self::toolbar::{ModeSwitch, Toolbar};
 pub use self::toolbar::{SearchBox, TYPING_PAUSE};
 use self::tree::Tree;
+use crate::features::usage;
 use crate::form::CreateButton;
-use crate::language::Say;
-use crate::live::{self, Feed};
-use crate::shell::scope::{self, Scope};
+use crate::runtime::language::Say;
+use crate::runtime::live::Feed;
+use crate::runtime::scope::Scope;
+use crate::runtime::{console, live, router, scope};
 use crate::widgets::{EmptyState, FreshnessBadge, Icon, Loading, ProblemScreen, StaleNotice};
-use crate::{console, router, usage};
 
 /// What the parts of a list page share.
 #[derive(Clone, Copy)]

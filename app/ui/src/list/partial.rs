@@ -3,7 +3,7 @@
 use kubridge_model::list::{Freshness, Page};
 use leptos::prelude::*;
 
-use crate::live::Feed;
+use crate::runtime::live::Feed;
 use crate::widgets::{Loading, StaleNotice};
 
 #[derive(Clone, PartialEq)]

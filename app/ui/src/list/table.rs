@@ -2,18 +2,19 @@
 
 use std::time::Duration;
 
-use kubridge_model::columns::Content;
+use kubridge_model::base::resource::Target;
 use kubridge_model::kinds;
 use kubridge_model::list::DEFAULT_PAGE_SIZE;
-use kubridge_model::resource::Target;
-use kubridge_model::row::{Cell, Column, Row};
+use kubridge_model::list::columns::Content;
+use kubridge_model::list::row::{Cell, Column, Row};
 use leptos::prelude::*;
 
 use super::{List, Pager};
 use crate::actions::ActionButtons;
-use crate::language::Say;
+use crate::features::usage;
+use crate::runtime::language::Say;
+use crate::runtime::router;
 use crate::widgets::{Age, Icon, cell_view, icon};
-use crate::{router, usage};
 
 const PAGE_SIZES: [usize; 4] = [20, DEFAULT_PAGE_SIZE, 100, 200];
 
@@ -96,7 +97,7 @@ fn line(list: List, target: Target, painted: RwSignal<bool>) -> AnyView {
         let object = &key.read_value().object;
         let place = |(content, column): &(Content, Column)| {
             let words = match content {
-                Content::Cluster => untrack(|| crate::console::cluster_name(&object.cluster)),
+                Content::Cluster => untrack(|| crate::runtime::console::cluster_name(&object.cluster)),
                 Content::Namespace => object.namespace.clone().unwrap_or_default(),
                 _ => return None,
             };

@@ -6,7 +6,7 @@ use leptos::prelude::*;
 
 use super::List;
 use crate::actions::BatchButton;
-use crate::router;
+use crate::runtime::router;
 use crate::widgets::{Icon, icon};
 
 /// Each change of the search reopens the stream, so it waits for a pause in the typing.

@@ -1,8 +1,8 @@
 //! The steps of one review, from the first dry run to the write.
 
 use kubridge_api::review::{commit, review_change};
-use kubridge_model::problem::{Problem, ProblemKind};
-use kubridge_model::resource::ObjectRef;
+use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::review::{Change, Finding, Proposal, Resolution, Review};
 use leptos::prelude::*;
 use leptos::task::spawn_local;

@@ -3,13 +3,13 @@
 mod conflict;
 mod flow;
 
-use kubridge_model::resource::ObjectRef;
+use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::review::{self, Change, Finding};
 use leptos::prelude::*;
 
 use self::flow::{Flow, Opener};
-use crate::editor::{CodeEditor, DiffEditor, after_typing};
-use crate::language::Say;
+use crate::runtime::language::Say;
+use crate::widgets::editor::{CodeEditor, DiffEditor, after_typing};
 use crate::widgets::{Dialog, Icon, Notice, ProblemNotice, Tone, icon};
 
 #[component]

@@ -2,20 +2,20 @@
 
 use std::sync::LazyLock;
 
-use kubridge_model::clusters::Roster;
-use kubridge_model::console::{ClusterInfo, ConsoleInfo};
-use kubridge_model::problem::Problem;
-use kubridge_model::topic::Topic;
+use kubridge_model::base::error::Problem;
+use kubridge_model::features::admin::clusters::{ClusterInfo, Roster};
+use kubridge_model::shell::console::ConsoleInfo;
+use kubridge_model::topics::Topic;
 use leptos::prelude::*;
 
-use crate::{live, router};
+use crate::runtime::{live, router};
 
 /// Each version is leaked, so that pages can borrow from it. A new one takes an administrator's change to a cluster.
 static INFO: LazyLock<ArcRwSignal<&'static ConsoleInfo>> =
     LazyLock::new(|| ArcRwSignal::new(Box::leak(Box::default())));
 
 pub(crate) async fn load() -> Result<(), Problem> {
-    let info = kubridge_api::console::describe_console().await?;
+    let info = kubridge_api::shell::describe_console().await?;
     INFO.set(Box::leak(Box::new(info)));
     Ok(())
 }

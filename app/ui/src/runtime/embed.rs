@@ -1,11 +1,11 @@
 //! The console inside a portal's frame. `frontend/portal.ts` carries the messages and checks their origins.
 
-use kubridge_model::route::{Query, Route};
-use kubridge_model::text::Language;
+use kubridge_model::base::route::{Query, Route};
+use kubridge_model::base::text::Language;
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 
-use crate::{language, router};
+use crate::runtime::{language, router};
 
 #[wasm_bindgen(raw_module = "kubridge-loader")]
 extern "C" {

@@ -1,6 +1,6 @@
 //! The door to the TypeScript modules in `frontend/glue`, which are too heavy for the first page.
 
-use kubridge_model::problem::{Problem, ProblemKind};
+use kubridge_model::base::error::{Problem, ProblemKind};
 use kubridge_model::text;
 use wasm_bindgen::prelude::*;
 

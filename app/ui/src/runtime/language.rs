@@ -2,10 +2,10 @@
 
 use std::sync::LazyLock;
 
-use kubridge_model::text::{Label, Language, Text};
+use kubridge_model::base::text::{Label, Language, Text};
 use leptos::prelude::{untrack, window};
 
-use crate::{preferences, router};
+use crate::runtime::{preferences, router};
 
 static CURRENT: LazyLock<Language> = LazyLock::new(|| {
     let asked = untrack(router::query).get("lang").map(str::to_owned);
@@ -31,7 +31,7 @@ pub fn switch_to(language: Language) {
 /// A `String` in the page's language, from an English and a Chinese format string.
 macro_rules! t {
     ($en:literal, $zh:literal $(,)?) => {
-        $crate::language::pick(format_args!($en), format_args!($zh))
+        $crate::runtime::language::pick(format_args!($en), format_args!($zh))
     };
 }
 

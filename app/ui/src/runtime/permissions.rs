@@ -3,8 +3,8 @@
 use std::cell::{Cell, RefCell};
 use std::time::Duration;
 
-use kubridge_model::access::{Permission, Verdict};
-use kubridge_model::problem::ProblemKind;
+use kubridge_model::base::error::ProblemKind;
+use kubridge_model::kube::access::{Permission, Verdict};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
@@ -53,7 +53,7 @@ fn ask(only_new: bool) {
         let (permissions, answers): (Vec<_>, Vec<_>) =
             questions.extract_if(.., |(permission, _)| permission.object.cluster == cluster).unzip();
         spawn_local(async move {
-            let verdicts = kubridge_api::console::verdicts(cluster, permissions).await;
+            let verdicts = kubridge_api::shell::verdicts(cluster, permissions).await;
             // The old answers stand until the user is back, so that no page drops its draft.
             if verdicts.as_ref().is_err_and(|error| error.0.kind == ProblemKind::SignedOut) {
                 return;

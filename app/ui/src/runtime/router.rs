@@ -4,8 +4,8 @@
 use std::cell::RefCell;
 use std::sync::LazyLock;
 
-use kubridge_model::resource::ObjectRef;
-use kubridge_model::route::{Query, Route};
+use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::base::route::{Query, Route};
 use leptos::ev;
 use leptos::prelude::*;
 use wasm_bindgen::{JsCast, JsValue};

@@ -2,10 +2,10 @@
 
 use std::sync::LazyLock;
 
-use kubridge_model::route::{Query, Route};
+use kubridge_model::base::route::{Query, Route};
 use leptos::prelude::*;
 
-use crate::{console, router};
+use crate::runtime::{console, router};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Scope {

@@ -7,11 +7,11 @@ use std::sync::Arc;
 use futures::future::{AbortHandle, abortable};
 use gloo_timers::future::TimeoutFuture;
 use js_sys::Date;
-use kubridge_model::resource::Served;
+use kubridge_model::base::resource::Served;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use crate::live::Feed;
+use crate::runtime::live::Feed;
 
 const LIFETIME_MS: f64 = 30_000.0;
 const MIN_RETRY_MS: u32 = 500;
@@ -71,7 +71,7 @@ fn no_older_than(lifetime_ms: f64, cluster: &str) -> Answer {
 async fn ask(place: usize, cluster: String, answer: Answer) {
     let mut wait = MIN_RETRY_MS;
     loop {
-        let failed = match kubridge_api::console::served_resources(cluster.clone()).await {
+        let failed = match kubridge_api::shell::served_resources(cluster.clone()).await {
             Ok(all) => return answer.set(Feed::Ready(Arc::new(all))),
             Err(error) => Feed::Failed(error.0),
         };

@@ -1,12 +1,12 @@
 //! Where the user is: above the page, and in the tab's title.
 
+use kubridge_model::base::route::{ObjectPage, Route};
 use kubridge_model::kinds;
-use kubridge_model::route::{ObjectPage, Route};
 use leptos::prelude::*;
 
-use super::scope::{self, Scope};
-use crate::language::Say;
-use crate::{console, router};
+use crate::runtime::language::Say;
+use crate::runtime::scope::Scope;
+use crate::runtime::{console, router, scope};
 
 #[component]
 pub fn Breadcrumbs() -> impl IntoView {
@@ -49,8 +49,8 @@ fn trail() -> Vec<(String, Option<String>)> {
     }
     let last = match route {
         Route::Catalog => Some(t!("All resources", "全部资源")),
-        Route::Devices => Some(kubridge_model::devices::INVENTORY.say()),
-        Route::Gates => Some(kubridge_model::gates::TITLE.say()),
+        Route::Devices => Some(kubridge_model::features::devices::INVENTORY.say()),
+        Route::Gates => Some(kubridge_model::kube::gates::TITLE.say()),
         Route::Create(_) => Some(t!("Create", "创建")),
         Route::Object(_, ObjectPage::Edit) => Some(t!("Edit", "编辑")),
         Route::Object(_, ObjectPage::Logs) => Some(t!("Logs", "日志")),

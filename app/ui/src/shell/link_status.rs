@@ -2,8 +2,9 @@
 
 use leptos::prelude::*;
 
-use crate::live::{self, Link};
-use crate::sign_in;
+use crate::identity;
+use crate::runtime::live;
+use crate::runtime::live::Link;
 use crate::widgets::{Notice, Tone, local_time};
 
 #[component]
@@ -25,7 +26,7 @@ pub fn LinkIndicator() -> impl IntoView {
 #[component]
 pub fn LinkBanner() -> impl IntoView {
     let words = Memo::new(|_| match (live::link(), live::stale_since().as_deref().map(local_time)) {
-        (Link::SignedOut, _) if sign_in::offered() => Some(t!("You are signed out. ", "您已退出登录。")),
+        (Link::SignedOut, _) if identity::offered() => Some(t!("You are signed out. ", "您已退出登录。")),
         (Link::SignedOut, _) => Some(t!(
             "You are signed out. Open the link that kubridge printed in another tab; this page then carries on.",
             "您已退出登录。请在另一个标签页中打开 kubridge 打印的链接，本页面随后会继续工作。"
@@ -43,8 +44,8 @@ pub fn LinkBanner() -> impl IntoView {
         }),
     });
     let sign_in = || {
-        let button = || view! { <button type="button" class="button small" on:click=|_| sign_in::reopen()>{t!("Sign in again", "重新登录")}</button> };
-        (live::link() == Link::SignedOut && sign_in::offered()).then(button)
+        let button = || view! { <button type="button" class="button small" on:click=|_| identity::reopen()>{t!("Sign in again", "重新登录")}</button> };
+        (live::link() == Link::SignedOut && identity::offered()).then(button)
     };
     move || {
         words

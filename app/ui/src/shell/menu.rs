@@ -2,12 +2,12 @@
 
 use std::sync::LazyLock;
 
-use kubridge_model::edit::Edit;
-use kubridge_model::menu::Menu;
-use kubridge_model::problem::Problem;
+use kubridge_model::base::edit::Edit;
+use kubridge_model::base::error::Problem;
+use kubridge_model::shell::menu::Menu;
 use leptos::prelude::*;
 
-use crate::console;
+use crate::runtime::console;
 
 static MENU: LazyLock<ArcRwSignal<Menu>> = LazyLock::new(|| ArcRwSignal::new(console::info().menu.clone()));
 
@@ -16,7 +16,7 @@ pub fn current() -> Menu {
 }
 
 pub async fn save(edit: Edit<Menu>) -> Result<Menu, Problem> {
-    let menu = kubridge_api::console::save_menu(edit).await?;
+    let menu = kubridge_api::shell::save_menu(edit).await?;
     MENU.set(menu.clone());
     Ok(menu)
 }

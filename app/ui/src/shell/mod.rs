@@ -7,10 +7,9 @@ pub mod menu;
 mod navigation;
 mod no_clusters;
 pub mod picker;
-pub mod scope;
 mod switches;
 
-use kubridge_model::problem::ProblemKind;
+use kubridge_model::base::error::ProblemKind;
 use leptos::prelude::*;
 
 use self::breadcrumbs::Breadcrumbs;
@@ -18,10 +17,11 @@ use self::link_status::{LinkBanner, LinkIndicator};
 use self::navigation::Navigation;
 use self::picker::{ClusterPicker, NamespacePicker};
 pub use self::switches::Switches;
+use crate::runtime::{console, embed, language, live, permissions, router};
 use crate::widgets::dialog::OpenedDialog;
 use crate::widgets::toast::Toasts;
 use crate::widgets::{Icon, ProblemScreen, cluster_marks, icon};
-use crate::{console, embed, language, live, pages, permissions, router, sign_in};
+use crate::{identity, pages};
 
 #[component]
 pub fn App() -> impl IntoView {
@@ -33,8 +33,8 @@ pub fn App() -> impl IntoView {
     let loaded = live::insist(console::load);
     move || match loaded.get() {
         None => ().into_any(),
-        Some(Err(problem)) if problem.kind == ProblemKind::SignedOut => sign_in::Screen::Page(problem).show(),
-        Some(Ok(())) if sign_in::handing_over() => sign_in::Screen::HandOver.show(),
+        Some(Err(problem)) if problem.kind == ProblemKind::SignedOut => identity::Screen::Page(problem).show(),
+        Some(Ok(())) if identity::handing_over() => identity::Screen::HandOver.show(),
         Some(Err(problem)) => view! { <main class="doorway"><ProblemScreen problem=problem /></main> }.into_any(),
         Some(Ok(())) => view! { <Console /> }.into_any(),
     }
@@ -65,7 +65,7 @@ fn Console() -> impl IntoView {
             </main>
         </div>
         <OpenedDialog />
-        {sign_in::again()}
+        {identity::again()}
         <Toasts />
     }
 }
@@ -95,7 +95,7 @@ fn TopBar(menu_open: RwSignal<bool>, embedded: bool) -> impl IntoView {
             {(!embedded).then(jump::JumpButton)}
             <LinkIndicator />
             {(!embedded).then(Switches)}
-            {sign_in::user_menu()}
+            {identity::user_menu()}
         </header>
     }
 }

@@ -1,19 +1,19 @@
 //! The navigation tree, drawn from the kind registry and the Menu items setting.
 
-use kubridge_model::console::ClusterInfo;
+use kubridge_model::base::resource;
+use kubridge_model::base::resource::Served;
+use kubridge_model::base::route::Route;
+use kubridge_model::base::settings_page::SettingsPage;
+use kubridge_model::features::admin::clusters::ClusterInfo;
 use kubridge_model::kinds::{self, Section};
-use kubridge_model::menu;
-use kubridge_model::resource::{self, Served};
-use kubridge_model::route::Route;
-use kubridge_model::settings::SettingsPage;
+use kubridge_model::shell::menu;
 use leptos::html;
 use leptos::prelude::*;
 
-use super::scope;
-use crate::language::Say;
-use crate::live::Feed;
+use crate::runtime::language::Say;
+use crate::runtime::live::Feed;
+use crate::runtime::{console, router, scope, served};
 use crate::widgets::{Icon, icon};
-use crate::{console, router, served};
 
 #[component]
 pub fn Navigation() -> impl IntoView {

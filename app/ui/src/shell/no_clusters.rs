@@ -1,11 +1,12 @@
 //! What stands in the place of a cluster's page while the console has no cluster.
 
-use kubridge_model::route::{Query, Route};
-use kubridge_model::settings::SettingsPage;
+use kubridge_model::base::route::{Query, Route};
+use kubridge_model::base::settings_page::SettingsPage;
 use leptos::prelude::*;
 
+use crate::pages;
+use crate::runtime::{console, router};
 use crate::widgets::{EmptyState, Icon};
-use crate::{console, pages, router};
 
 /// An administrator is taken to where clusters are imported. Anyone else gets the page once there is one.
 pub fn page_or_detour(route: Route) -> AnyView {

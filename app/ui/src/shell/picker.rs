@@ -1,14 +1,14 @@
 //! The cluster and namespace menus. A name picks that one alone; its checkbox adds it to the others.
 
+use kubridge_model::base::natural;
 use kubridge_model::list::{Freshness, ListQuery};
-use kubridge_model::natural;
 use leptos::prelude::*;
 use leptos::{ev, html};
 use wasm_bindgen::JsCast;
 
-use super::scope::{self, Scope};
+use crate::runtime::scope::Scope;
+use crate::runtime::{console, live, scope};
 use crate::widgets::{Icon, icon};
-use crate::{console, live};
 
 /// More are reached by typing.
 const LISTED_NAMESPACES: usize = 200;

@@ -1,10 +1,10 @@
 //! Language, and light or dark. The boot script sets the first theme, before anything is painted.
 
-use kubridge_model::text::Language;
+use kubridge_model::base::text::Language;
 use leptos::prelude::*;
 
+use crate::runtime::{language, preferences, router};
 use crate::widgets::{Icon, icon};
-use crate::{language, preferences, router};
 
 #[component]
 pub fn Switches() -> impl IntoView {

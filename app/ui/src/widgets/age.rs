@@ -11,7 +11,9 @@ static NOW: LazyLock<ArcRwSignal<f64>> = LazyLock::new(|| {
 
 /// An RFC 3339 time, as the user's clock and language write it.
 pub fn local_time(time: &str) -> String {
-    Date::new(&time.into()).to_locale_string(crate::language::current().tag(), &wasm_bindgen::JsValue::UNDEFINED).into()
+    Date::new(&time.into())
+        .to_locale_string(crate::runtime::language::current().tag(), &wasm_bindgen::JsValue::UNDEFINED)
+        .into()
 }
 
 /// How long ago an RFC 3339 time was, ticking.

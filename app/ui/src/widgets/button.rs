@@ -1,9 +1,9 @@
-use kubridge_model::access::{Permission, Verdict};
+use kubridge_model::kube::access::{Permission, Verdict};
 use leptos::prelude::*;
 
 use super::toast;
-use crate::language::Say;
-use crate::permissions;
+use crate::runtime::language::Say;
+use crate::runtime::permissions;
 
 /// A button that works once the user is known to hold one of `needs`. Otherwise it stays in reach of the keyboard
 /// and of a finger, and says why not.

@@ -1,11 +1,13 @@
-use kubridge_model::devices::{CLASSES, SLICES};
-use kubridge_model::resource::{self, ObjectRef};
-use kubridge_model::row::{Cell, Health};
+use kubridge_model::base::resource;
+use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::features::devices::{CLASSES, SLICES};
+use kubridge_model::kube::health::Health;
+use kubridge_model::list::row::Cell;
 use leptos::prelude::*;
 
 use super::{Age, status};
-use crate::language::Say;
-use crate::{router, served};
+use crate::runtime::language::Say;
+use crate::runtime::{router, served};
 
 /// Draws a cell of the row that stands for `object`.
 pub fn cell_view(cell: &Cell, object: &ObjectRef) -> AnyView {

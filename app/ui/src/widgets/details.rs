@@ -2,13 +2,13 @@
 
 use std::net::IpAddr;
 
-use kubridge_model::resource::ObjectRef;
-use kubridge_model::row::Cell;
-use kubridge_model::sheet::Section;
+use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::detail::Section;
+use kubridge_model::list::row::Cell;
 use leptos::prelude::*;
 
 use super::{Card, cell_view, copyable};
-use crate::language::Say;
+use crate::runtime::language::Say;
 
 /// A card for each section. Links are read as from `within`.
 pub fn sections(all: Signal<Vec<Section>>, within: ObjectRef) -> AnyView {

@@ -6,8 +6,7 @@ use leptos::prelude::*;
 use leptos::{ev, html};
 
 use super::{Icon, cluster_marks, icon};
-use crate::router;
-use crate::shell::scope;
+use crate::runtime::{router, scope};
 
 type Content = Arc<dyn Fn(Callback<()>) -> AnyView + Send + Sync>;
 

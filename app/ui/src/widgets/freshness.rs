@@ -1,13 +1,13 @@
 //! Whether what is shown is current. A lost stream makes everything stale, whatever the server last said.
 
+use kubridge_model::kube::health::Health;
 use kubridge_model::list::Freshness;
-use kubridge_model::row::Health;
 use leptos::prelude::*;
 
 use super::notice::original_message;
 use super::{Notice, Tone, local_time, status};
-use crate::language::Say;
-use crate::live;
+use crate::runtime::language::Say;
+use crate::runtime::live;
 
 /// The least fresh of several sources. With none, it is still syncing.
 #[component]

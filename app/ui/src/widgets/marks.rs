@@ -1,10 +1,10 @@
 //! The badges of clusters that are marked as production or read-only.
 
-use kubridge_model::clusters::Marks;
+use kubridge_model::features::admin::clusters::Marks;
 use leptos::prelude::*;
 
 use super::{Icon, icon};
-use crate::console;
+use crate::runtime::console;
 
 /// Each badge names its cluster, since a page can span several.
 pub fn cluster_marks(ids: Signal<Vec<String>>) -> AnyView {

@@ -1,10 +1,10 @@
 //! Saying that something is loading, empty, noteworthy or wrong.
 
-use kubridge_model::problem::{Problem, ProblemKind};
+use kubridge_model::base::error::{Problem, ProblemKind};
 use leptos::prelude::*;
 
 use super::{Icon, icon};
-use crate::language::Say;
+use crate::runtime::language::Say;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Tone {

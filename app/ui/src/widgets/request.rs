@@ -1,7 +1,7 @@
 //! A form's request to the server: one at a time, and its problem shown in place with all that was typed.
 
 use futures::future::LocalBoxFuture;
-use kubridge_model::problem::Problem;
+use kubridge_model::base::error::Problem;
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 use leptos::task::spawn_local;

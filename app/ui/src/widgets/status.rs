@@ -1,8 +1,8 @@
-use kubridge_model::row::Health;
+use kubridge_model::kube::health::Health;
 use leptos::prelude::*;
 
 use super::{Icon, icon};
-use crate::language::Say;
+use crate::runtime::language::Say;
 
 /// Words with the icon and colour of a health.
 pub fn status(health: Health, words: String) -> AnyView {

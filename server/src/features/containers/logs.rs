@@ -9,17 +9,17 @@ use axum::extract::{State, WebSocketUpgrade};
 use axum::response::Response;
 use futures::future::BoxFuture;
 use kubridge_api::Caller;
-use kubridge_backend::logs::{Batch, LogSession};
-use kubridge_model::logs::{Following, LogOptions};
-use kubridge_model::problem::{Problem, ProblemKind};
-use kubridge_model::resource::ObjectRef;
-use kubridge_model::route::Query;
+use kubridge_backend::features::containers::logs::{Batch, LogSession};
+use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::base::route::Query;
+use kubridge_model::features::containers::logs::{Following, LogOptions};
 use serde::{Deserialize, Serialize};
 
 use super::socket::{Closed, Socket};
+use crate::identity::Session;
 use crate::limits::seats::Use;
 use crate::routes::Server;
-use crate::sign_in::Session;
 
 const PACE: Duration = Duration::from_millis(100);
 

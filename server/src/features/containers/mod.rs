@@ -10,9 +10,9 @@ use std::sync::Arc;
 
 use axum::Router;
 use axum::routing::get;
-use kubridge_model::containers::ContainerRef;
-use kubridge_model::problem::Problem;
-use kubridge_model::route::Query;
+use kubridge_model::base::error::Problem;
+use kubridge_model::base::route::Query;
+use kubridge_model::features::containers::ContainerRef;
 use kubridge_model::text;
 
 use crate::routes::Server;

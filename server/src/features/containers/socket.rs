@@ -12,8 +12,8 @@ use serde::Serialize;
 use tokio::time::{Instant, Interval, MissedTickBehavior};
 use tokio_util::sync::CancellationToken;
 
+use crate::identity::Session;
 use crate::routes::Server;
-use crate::sign_in::Session;
 
 const HEARTBEAT: Duration = Duration::from_secs(5);
 /// A browser answers pings even in a hidden tab, so one that is silent for this long is gone.

@@ -8,17 +8,17 @@ use axum::extract::{RawQuery, State, WebSocketUpgrade};
 use axum::response::Response;
 use futures::future::BoxFuture;
 use kubridge_api::Caller;
-use kubridge_backend::exec::Terminal;
-use kubridge_model::containers::Shell;
-use kubridge_model::problem::Problem;
-use kubridge_model::route::Query;
+use kubridge_backend::cluster::exec::Terminal;
+use kubridge_model::base::error::Problem;
+use kubridge_model::base::route::Query;
+use kubridge_model::features::containers::Shell;
 use kubridge_model::text;
 use serde::{Deserialize, Serialize};
 
 use super::socket::{Closed, Socket};
+use crate::identity::Session;
 use crate::limits::seats::Use;
 use crate::routes::Server;
-use crate::sign_in::Session;
 
 /// How much output may be on its way to the screen. Past it the program waits, as it would for a slow terminal.
 const WINDOW_BYTES: usize = 256 << 10;

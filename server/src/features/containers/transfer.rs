@@ -11,19 +11,19 @@ use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use futures::{StreamExt, TryStreamExt};
 use kubridge_api::Caller;
-use kubridge_backend::files::{Download, Overwrite};
+use kubridge_backend::features::containers::files::{Download, Overwrite};
 use kubridge_backend::{Connection, Transfer};
-use kubridge_model::containers::ContainerRef;
-use kubridge_model::problem::{Problem, ProblemKind};
-use kubridge_model::resource::path_segment;
-use kubridge_model::route::Query;
+use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::resource::path_segment;
+use kubridge_model::base::route::Query;
+use kubridge_model::features::containers::ContainerRef;
 use kubridge_model::text;
 
 use super::interrupt::until;
+use crate::identity::Session;
 use crate::limits::seats::{Seat, Use};
 use crate::refusal::Refusal;
 use crate::routes::Server;
-use crate::sign_in::Session;
 
 pub async fn download_log(
     State(server): State<Arc<Server>>,

@@ -9,8 +9,8 @@ use std::time::Duration;
 use axum::Json;
 use axum::extract::{Request, State};
 use axum::http::{Method, StatusCode};
-use kubridge_model::pipeline::{PREFIX, PipelineAction};
-use kubridge_model::problem::Problem;
+use kubridge_model::base::error::Problem;
+use kubridge_model::features::pipelines::{PREFIX, PipelineAction};
 use serde_json::{Value, json};
 
 use self::reply::Reply;

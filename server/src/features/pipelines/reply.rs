@@ -2,11 +2,12 @@
 
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use kubridge_backend::pipeline::{Order, Release};
-use kubridge_model::json::Fields;
-use kubridge_model::pipeline::outcome::{Outcome, Report};
-use kubridge_model::problem::{Problem, ProblemKind};
-use kubridge_model::{operation, resource};
+use kubridge_backend::features::pipelines::{Order, Release};
+use kubridge_model::actions::operation;
+use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::resource;
+use kubridge_model::features::pipelines::outcome::{Outcome, Report};
+use kubridge_model::kube::json::Fields;
 use serde_json::{Value, json};
 
 use crate::refusal::Refusal;

@@ -5,11 +5,12 @@ use std::time::Duration;
 
 use axum::http::{HeaderMap, StatusCode};
 use jiff::SignedDuration;
-use kubridge_backend::pipeline::Order;
-use kubridge_model::encoding::decode;
-use kubridge_model::pipeline::{self, PipelineAction};
-use kubridge_model::resource::ObjectRef;
-use kubridge_model::rollout::Workload;
+use kubridge_backend::features::pipelines::Order;
+use kubridge_model::base::encoding::decode;
+use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::features::pipelines;
+use kubridge_model::features::pipelines::PipelineAction;
+use kubridge_model::features::rollouts::Workload;
 use serde_json::{Map, Value};
 
 use super::reply::Reply;
@@ -70,7 +71,7 @@ pub fn read(action: PipelineAction, query: &str, body: &[u8]) -> Result<(Order, 
 
 fn workload(given: &str) -> Result<Workload, String> {
     let named = |workload: &Workload| {
-        let plural = pipeline::kind(*workload);
+        let plural = pipelines::kind(*workload);
         [plural, plural.trim_end_matches('s'), workload.resource()].iter().any(|name| name.eq_ignore_ascii_case(given))
     };
     let found = Workload::ALL.into_iter().find(named);

@@ -1,14 +1,14 @@
 //! Reading a name and groups from a provider's claims, once they are verified.
 
-use kubridge_backend::accounts::Claim;
-use kubridge_model::accounts::Source;
-use kubridge_model::problem::Problem;
+use kubridge_backend::identity::Claim;
+use kubridge_model::base::error::Problem;
+use kubridge_model::identity::accounts::Source;
 use kubridge_model::text;
 use openidconnect::AdditionalClaims;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::sign_in::config::Oidc;
+use crate::identity::config::Oidc;
 
 /// Every claim that the standard does not define.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -11,8 +11,8 @@ use axum::extract::{ConnectInfo, State};
 use axum::http::{HeaderMap, Uri};
 use axum::response::{IntoResponse, Redirect, Response};
 use kubridge_backend::store::digest;
-use kubridge_model::problem::Problem;
-use kubridge_model::route::Query;
+use kubridge_model::base::error::Problem;
+use kubridge_model::base::route::Query;
 use kubridge_model::text;
 
 use self::provider::Flow;

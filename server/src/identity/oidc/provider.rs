@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 use anyhow::Context;
 use futures::FutureExt;
 use futures::future::BoxFuture;
-use kubridge_backend::accounts::Claim;
-use kubridge_model::encoding::decode;
-use kubridge_model::problem::{Problem, ProblemKind};
+use kubridge_backend::identity::Claim;
+use kubridge_model::base::encoding::decode;
+use kubridge_model::base::error::{Problem, ProblemKind};
 use kubridge_model::text;
 use openidconnect::core::{
     CoreAuthenticationFlow, CoreClient, CoreClientAuthMethod, CoreGenderClaim, CoreJweContentEncryptionAlgorithm,
@@ -23,7 +23,7 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
 use super::claims::{Claims, Others};
-use crate::sign_in::config::Oidc;
+use crate::identity::config::Oidc;
 
 const SECRET_VARIABLE: &str = "KUBRIDGE_OIDC_CLIENT_SECRET";
 const TIMEOUT: Duration = Duration::from_secs(15);

@@ -5,15 +5,15 @@ mod streamed;
 use std::collections::VecDeque;
 use std::fmt;
 
-use kubridge_model::json::Fields;
-use kubridge_model::problem::Problem;
+use kubridge_model::base::error::Problem;
+use kubridge_model::kube::json::Fields;
 use serde::Deserialize;
 use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, Visitor};
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 use tokio::sync::mpsc;
 
-use crate::watch::Item;
+use crate::cluster::watch::Item;
 use crate::{Call, Connection};
 
 const PAGE_SIZE: usize = 500;

@@ -7,11 +7,12 @@ use std::time::Duration;
 use bytes::{Buf, Bytes, BytesMut};
 use futures::{Stream, StreamExt, TryStreamExt};
 use http_body_util::BodyExt;
-use kubridge_model::problem::Problem;
+use kubridge_model::base::error::Problem;
 use serde::de::{DeserializeOwned, Error, IgnoredAny};
 
 use super::{BATCH_SIZE, Part, Sender};
-use crate::{Call, Connection, failure};
+use crate::cluster::failure;
+use crate::{Call, Connection};
 
 const SILENCE: Duration = Duration::from_secs(30);
 /// gzip is unpacked 4 kB at a time, which is less than a pod, and each object that is cut short is read twice.

@@ -5,7 +5,7 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use kubridge_model::json::Fields;
+use kubridge_model::kube::json::Fields;
 use serde_json::Value;
 
 use super::{Change, Item};

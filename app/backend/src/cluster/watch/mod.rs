@@ -11,11 +11,11 @@ use futures::stream::BoxStream;
 use futures::{Stream, StreamExt, TryStreamExt};
 use http_body_util::BodyExt;
 use jiff::Timestamp;
-use kubridge_model::access::Verb;
-use kubridge_model::json::Fields;
+use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::kube::access::Verb;
+use kubridge_model::kube::json::Fields;
 use kubridge_model::list::Freshness;
-use kubridge_model::problem::{Problem, ProblemKind};
-use kubridge_model::resource::ObjectRef;
 use kubridge_model::text;
 use serde_json::Value;
 use tokio_util::codec::{FramedRead, LinesCodec, LinesCodecError};
@@ -23,8 +23,9 @@ use tokio_util::io::StreamReader;
 
 use self::continuity::{Continuity, Ending, LastEvent, Proof, Witness};
 use self::length::WatchLength;
-use crate::listing::{self, Part, Parts};
-use crate::{Call, Connection, failure};
+use crate::cluster::listing::{Part, Parts};
+use crate::cluster::{failure, listing};
+use crate::{Call, Connection};
 
 /// The API server ends each watch sooner than this, so a longer silence means a dead connection.
 const SILENCE: Duration = Duration::from_secs(30);

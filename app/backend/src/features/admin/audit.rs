@@ -3,15 +3,18 @@
 use std::time::Duration;
 
 use jiff::Timestamp;
-use kubridge_model::audit::{self, DEFAULT_RETENTION_DAYS, Found, Outcome, PAGE_SIZE, Record, Search, labels};
-use kubridge_model::edit::Edit;
-use kubridge_model::problem::{Problem, ProblemKind};
+use kubridge_model::base::edit::Edit;
+use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::text::Label;
+use kubridge_model::features::admin::audit;
+use kubridge_model::features::admin::audit::{
+    DEFAULT_RETENTION_DAYS, Found, Outcome, PAGE_SIZE, Record, Search, labels,
+};
 use kubridge_model::text;
-use kubridge_model::text::Label;
 use sqlx::any::AnyArguments;
 use sqlx::{Arguments, AssertSqlSafe};
 
-use super::Entry;
+use crate::audit::Entry;
 use crate::{Console, Principal, store};
 
 const RETENTION: &str = "audit-retention-days";
@@ -108,7 +111,7 @@ fn filter(search: &Search) -> Result<(String, AnyArguments), Problem> {
         condition += " AND outcome = $3";
     }
     for word in search.words.to_lowercase().split_whitespace() {
-        let literal = super::storable(word, usize::MAX).replace('!', "!!").replace('%', "!%").replace('_', "!_");
+        let literal = crate::audit::storable(word, usize::MAX).replace('!', "!!").replace('%', "!%").replace('_', "!_");
         arguments.add(format!("%{literal}%")).map_err(Problem::internal)?;
         condition += &format!(" AND (words LIKE ${} ESCAPE '!'{})", arguments.len(), labelled(word));
     }

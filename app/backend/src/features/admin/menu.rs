@@ -1,10 +1,10 @@
 //! The Menu items setting.
 
-use kubridge_model::access::Verb;
-use kubridge_model::edit::Edit;
-use kubridge_model::json::Fields;
-use kubridge_model::menu::Menu;
-use kubridge_model::problem::Problem;
+use kubridge_model::base::edit::Edit;
+use kubridge_model::base::error::Problem;
+use kubridge_model::kube::access::Verb;
+use kubridge_model::kube::json::Fields;
+use kubridge_model::shell::menu::Menu;
 
 use crate::audit::Entry;
 use crate::{Call, Connection, Console, Principal};

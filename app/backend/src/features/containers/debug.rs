@@ -3,11 +3,12 @@
 use std::time::Duration;
 
 use futures::StreamExt;
-use kubridge_model::containers::ContainerRef;
-use kubridge_model::json::Fields;
-use kubridge_model::problem::Problem;
-use kubridge_model::row::Health;
-use kubridge_model::{pod, text};
+use kubridge_model::base::error::Problem;
+use kubridge_model::features::containers::ContainerRef;
+use kubridge_model::kube::health::Health;
+use kubridge_model::kube::json::Fields;
+use kubridge_model::kube::pod;
+use kubridge_model::text;
 use serde_json::{Value, json};
 
 use crate::{Call, Connection, PatchType};

@@ -1,24 +1,29 @@
 //! The pods behind a pod's or a workload's "Logs / Terminal", and the user's rights in them.
 
+pub(crate) mod debug;
+pub mod files;
+pub mod logs;
+pub(crate) mod terminal;
+
 use std::collections::HashSet;
 use std::sync::Arc;
 
 use futures::stream::BoxStream;
 use futures::{Stream, StreamExt};
-use kubridge_model::access::{Permission, Verb, Verdict};
-use kubridge_model::containers::{MAX_LISTED_PODS, PodChoice, Reachable, Rights};
-use kubridge_model::json::Fields;
+use kubridge_model::base::error::Problem;
+use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::features::containers::{MAX_LISTED_PODS, PodChoice, Reachable, Rights};
+use kubridge_model::kube::access::{Permission, Verb, Verdict};
+use kubridge_model::kube::json::Fields;
+use kubridge_model::kube::selector::Selector;
 use kubridge_model::list::Freshness;
-use kubridge_model::problem::Problem;
-use kubridge_model::resource::ObjectRef;
-use kubridge_model::selector::Selector;
 use kubridge_model::text;
-use kubridge_model::topic::ObjectState;
+use kubridge_model::topics::ObjectState;
 use serde_json::Value;
 
 use crate::Connection;
+use crate::cluster::watch::Scope;
 use crate::live::{Objects, RowSource};
-use crate::watch::Scope;
 
 impl Connection {
     pub async fn reachable(&self, object: &ObjectRef) -> Result<Reachable, Problem> {

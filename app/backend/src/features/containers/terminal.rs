@@ -5,16 +5,16 @@ use std::time::Duration;
 use bytes::Bytes;
 use futures::{FutureExt, SinkExt};
 use kube::api::TerminalSize;
-use kubridge_model::containers::{ContainerRef, Shell};
-use kubridge_model::problem::{Problem, ProblemKind};
+use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::features::containers::{ContainerRef, Shell};
 use kubridge_model::text;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
 
-use super::{PIPE_BYTES, Process, Streams};
 use crate::Connection;
 use crate::audit::Entry;
+use crate::cluster::exec::{PIPE_BYTES, Process, Streams};
 
 /// Says who it is, then becomes the shell. The start time tells it from a later process with the same id. In an image
 /// with no UTF-8 locale, bash has to be told that the bytes of Chinese text are not Alt keys.
@@ -110,7 +110,9 @@ impl Connection {
 async fn identity(process: &mut Process) -> Result<Option<(String, String)>, Problem> {
     let digits = |word: &str| word.parse::<u64>().is_ok().then(|| word.to_owned());
     for _ in 0..=MAX_COMPLAINTS {
-        let line = tokio::time::timeout(START_TIMEOUT, process.first_line()).await.map_err(|_| super::lost())?;
+        let line = tokio::time::timeout(START_TIMEOUT, process.first_line())
+            .await
+            .map_err(|_| crate::cluster::exec::lost())?;
         if let Some(said) = line.strip_prefix("kubridge:") {
             return Ok(said.split_once(' ').and_then(|(pid, started)| digits(pid).zip(digits(started))));
         }
@@ -173,7 +175,8 @@ impl Terminal {
             }
             Ok::<_, Problem>(())
         };
-        let ended = tokio::time::timeout(HANG_UP_TIMEOUT, end).await.unwrap_or_else(|_| Err(super::lost()));
+        let ended =
+            tokio::time::timeout(HANG_UP_TIMEOUT, end).await.unwrap_or_else(|_| Err(crate::cluster::exec::lost()));
         let closing = |detail| Entry::in_container("close-terminal", &self.container, detail);
         let mut entry = closing("");
         // Other failures come of a container that is gone, and the shell with it.

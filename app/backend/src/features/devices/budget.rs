@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use tokio_util::sync::CancellationToken;
 
-use crate::pool;
+use crate::base::pool;
 
 /// A step is about one turn of a loop or one call in CEL.
 const BASE_STEPS: usize = 1_000_000;

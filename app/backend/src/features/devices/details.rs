@@ -1,17 +1,19 @@
 //! The sections that need other objects: a class's devices, and a template's claims and workloads.
 
-use kubridge_model::devices::facts::{DeviceFacts, WORKLOADS};
-use kubridge_model::devices::report::Reason;
-use kubridge_model::devices::sheet::{self, CLAIM, DEVICE, NODE, POOL, STATE};
-use kubridge_model::devices::{self, CLAIMS, SLICES};
-use kubridge_model::json::Fields;
+use kubridge_model::base::error::Problem;
+use kubridge_model::base::natural;
+use kubridge_model::base::text::{Label, Text};
+use kubridge_model::detail::Section;
+use kubridge_model::features::devices;
+use kubridge_model::features::devices::details::{CLAIM, DEVICE, NODE, POOL, STATE};
+use kubridge_model::features::devices::facts::{DeviceFacts, WORKLOADS};
+use kubridge_model::features::devices::report::Reason;
+use kubridge_model::features::devices::{CLAIMS, SLICES, details};
+use kubridge_model::kube::health::Health;
+use kubridge_model::kube::json::Fields;
 use kubridge_model::list::Freshness;
-use kubridge_model::natural;
-use kubridge_model::problem::Problem;
-use kubridge_model::row::{Cell, Health};
-use kubridge_model::sheet::Section;
+use kubridge_model::list::row::Cell;
 use kubridge_model::text;
-use kubridge_model::text::{Label, Text};
 use serde_json::Value;
 
 use super::inventory::unseen_claims;
@@ -48,7 +50,7 @@ pub fn of_class(class: &Value, stock: &Stock, judge: &mut Judge) -> Section {
         let holder = item.holder_links().into_iter().next().unwrap_or_default();
         let (device, pool) = (Cell::text(&item.device.name), Cell::text(&item.slice.pool));
         let slice = Cell::link(&item.slice.name, SLICES);
-        vec![device, sheet::reach(&item.device.reach), pool, slice, Cell::words(state.label().into()), holder]
+        vec![device, details::reach(&item.device.reach), pool, slice, Cell::words(state.label().into()), holder]
     };
     let (rows, gap) = match judge.of_class(stock, class.string("metadata.name"), &devices::selectors(class.at("spec")))
     {

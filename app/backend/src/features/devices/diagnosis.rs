@@ -3,14 +3,14 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use kubridge_model::devices::claim::{self, Request};
-use kubridge_model::devices::report::{Cause, Reason};
-use kubridge_model::devices::{CLAIMS, some_of};
-use kubridge_model::json::Fields;
-use kubridge_model::problem::Problem;
-use kubridge_model::row::Cell;
+use kubridge_model::base::error::Problem;
+use kubridge_model::base::text::Text;
+use kubridge_model::features::devices::claim::Request;
+use kubridge_model::features::devices::report::{Cause, Reason};
+use kubridge_model::features::devices::{CLAIMS, claim, some_of};
+use kubridge_model::kube::json::Fields;
+use kubridge_model::list::row::Cell;
 use kubridge_model::text;
-use kubridge_model::text::Text;
 use serde_json::Value;
 
 use super::budget::Budget;

@@ -2,16 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use kubridge_model::devices::claim;
-use kubridge_model::devices::report::{Cause, Reason};
-use kubridge_model::json::Fields;
+use kubridge_model::base::error::Problem;
+use kubridge_model::base::text::Text;
+use kubridge_model::features::devices::claim;
+use kubridge_model::features::devices::report::{Cause, Reason};
+use kubridge_model::kinds::facts::Facts;
+use kubridge_model::kube::health::Health;
+use kubridge_model::kube::json::Fields;
+use kubridge_model::kube::pod::PodStatus;
 use kubridge_model::list::Freshness;
-use kubridge_model::pod::PodStatus;
-use kubridge_model::problem::Problem;
-use kubridge_model::rollout::facts::Facts;
-use kubridge_model::row::{Cell, Health};
+use kubridge_model::list::row::Cell;
 use kubridge_model::text;
-use kubridge_model::text::Text;
 use serde_json::Value;
 
 use super::diagnosis::{pod_link, users};

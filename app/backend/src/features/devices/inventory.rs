@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use kubridge_model::devices::report::{
+use kubridge_model::base::error::Problem;
+use kubridge_model::base::natural::Natural;
+use kubridge_model::base::text::Text;
+use kubridge_model::features::devices::report::{
     Cause, Holder, Host, Inventory, InventoryQuery, PAGE_SIZE, Pool, State, Tile, Total,
 };
 use kubridge_model::list::search_words;
-use kubridge_model::natural::Natural;
-use kubridge_model::problem::Problem;
 use kubridge_model::text;
-use kubridge_model::text::Text;
 
 use super::matching::Judge;
 use super::stock::{Item, Stock};

@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use kubridge_model::devices::CLASSES;
-use kubridge_model::devices::claim::Wish;
-use kubridge_model::devices::report::{Cause, Reason};
-use kubridge_model::devices::slice::Slice;
-use kubridge_model::problem::Problem;
-use kubridge_model::row::Cell;
+use kubridge_model::base::error::Problem;
+use kubridge_model::base::text::Text;
+use kubridge_model::features::devices::CLASSES;
+use kubridge_model::features::devices::claim::Wish;
+use kubridge_model::features::devices::report::{Cause, Reason};
+use kubridge_model::features::devices::slice::Slice;
+use kubridge_model::list::row::Cell;
 use kubridge_model::text;
-use kubridge_model::text::Text;
 
 use super::budget::{Budget, ITEMS_PER_STEP};
 use super::cel::{self, Outcome};
@@ -143,7 +143,7 @@ fn fails(item: &Item, key: &str, expression: &str) -> Reason {
         "This selector reads “{key}”, which device {device} of pool {pool} does not have. The scheduler gives up when it meets such a device. Check the spelling, or test with has() first.",
         "此选择器读取了 “{key}”，但设备池 {pool} 中的设备 {device} 没有该项。调度器遇到这样的设备会直接放弃。请检查拼写，或先用 has() 判断。"
     );
-    let slice = Cell::link(&item.slice.name, kubridge_model::devices::SLICES);
+    let slice = Cell::link(&item.slice.name, kubridge_model::features::devices::SLICES);
     Reason::new(Cause::SelectorFails, sentence).quoting(expression).linking([slice])
 }
 

@@ -2,11 +2,11 @@
 
 mod budget;
 mod cel;
+mod details;
 mod diagnosis;
 mod driver;
 mod inventory;
 mod matching;
-mod sheets;
 mod sources;
 mod stock;
 mod supply;
@@ -19,15 +19,15 @@ use std::time::{Duration, Instant};
 
 use futures::stream::BoxStream;
 use futures::{Stream, StreamExt};
-use kubridge_model::devices::CLASSES;
-use kubridge_model::devices::claim::{self, Wish};
-use kubridge_model::devices::report::{Cause, Diagnosis, Inventory, InventoryQuery, Reason};
+use kubridge_model::base::error::Problem;
+use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::base::text::Text;
+use kubridge_model::detail::Section;
+use kubridge_model::features::devices::claim::Wish;
+use kubridge_model::features::devices::report::{Cause, Diagnosis, Inventory, InventoryQuery, Reason};
+use kubridge_model::features::devices::{CLASSES, claim};
 use kubridge_model::list::Freshness;
-use kubridge_model::problem::Problem;
-use kubridge_model::resource::ObjectRef;
-use kubridge_model::sheet::{self, Section};
-use kubridge_model::text;
-use kubridge_model::text::Text;
+use kubridge_model::{detail, text};
 use parking_lot::Mutex;
 use serde_json::Value;
 
@@ -37,9 +37,10 @@ use self::sources::{Place, Sources, stock_places};
 use self::stock::Stock;
 use self::supply::Supply;
 use crate::Connection;
+use crate::base::pool::Pool;
+use crate::cluster::watch;
+use crate::cluster::watch::Scope;
 use crate::live::Objects;
-use crate::pool::Pool;
-use crate::watch::{self, Scope};
 
 /// Each answer looks at every device, so a busy cluster gets a rest between two.
 const REST: Duration = Duration::from_millis(200);
@@ -146,7 +147,7 @@ impl Connection {
             for await next in self.follow_with(place.clone(), places) {
                 // The page tells of an object that is gone or cannot be read, and keeps these as they were.
                 let Ok((Some(object), sources)) = next else { continue };
-                let (own, began) = (sheet::sections(&place.resource, &object), Instant::now());
+                let (own, began) = (detail::sections(&place.resource, &object), Instant::now());
                 let related = bench.run(sources, move |sources, stock, judge| {
                     let mut related = match is_class {
                         true => vec![sheets::of_class(&object, stock, judge)],

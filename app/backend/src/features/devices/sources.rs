@@ -4,11 +4,12 @@ use std::future::ready;
 use std::sync::Arc;
 
 use futures::{Stream, StreamExt};
-use kubridge_model::devices::facts::{Consumer, DeviceFacts};
-use kubridge_model::devices::{CLAIMS, CLASSES, SLICES};
+use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::features::devices::facts::{Consumer, DeviceFacts};
+use kubridge_model::features::devices::{CLAIMS, CLASSES, SLICES};
+use kubridge_model::features::rollouts::facts::PodState;
+use kubridge_model::kinds::facts::Facts;
 use kubridge_model::list::Freshness;
-use kubridge_model::problem::{Problem, ProblemKind};
-use kubridge_model::rollout::facts::{Facts, PodState};
 use kubridge_model::text;
 
 use crate::Connection;

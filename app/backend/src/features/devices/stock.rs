@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use kubridge_model::devices::claim::Holding;
-use kubridge_model::devices::facts::DeviceFacts;
-use kubridge_model::devices::report::State;
-use kubridge_model::devices::slice::{Device, Slice};
-use kubridge_model::devices::{CLAIMS, CLASSES, SLICES};
-use kubridge_model::problem::Problem;
-use kubridge_model::row::Cell;
+use kubridge_model::base::error::Problem;
+use kubridge_model::features::devices::claim::Holding;
+use kubridge_model::features::devices::facts::DeviceFacts;
+use kubridge_model::features::devices::report::State;
+use kubridge_model::features::devices::slice::{Device, Slice};
+use kubridge_model::features::devices::{CLAIMS, CLASSES, SLICES};
+use kubridge_model::list::row::Cell;
 
 use super::sources::{Sources, facts};
 
@@ -98,7 +98,12 @@ impl Item<'_> {
     pub fn holder_links(&self) -> Vec<Cell> {
         let links = |holding: &Arc<Holding>| match &holding.pods[..] {
             [] => {
-                vec![Cell::object(kubridge_model::devices::GROUP, "ResourceClaim", &holding.namespace, &holding.name)]
+                vec![Cell::object(
+                    kubridge_model::features::devices::GROUP,
+                    "ResourceClaim",
+                    &holding.namespace,
+                    &holding.name,
+                )]
             }
             pods => pods.iter().map(|pod| Cell::object("", "Pod", &holding.namespace, pod)).collect(),
         };

@@ -5,10 +5,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use kubridge_model::devices::claim::{Wish, covers};
-use kubridge_model::devices::report::{Cause, Reason};
-use kubridge_model::devices::slice::{Attribute, Reach};
-use kubridge_model::json::Fields;
+use kubridge_model::features::devices::claim::{Wish, covers};
+use kubridge_model::features::devices::report::{Cause, Reason};
+use kubridge_model::features::devices::slice::{Attribute, Reach};
+use kubridge_model::kube::json::Fields;
 use kubridge_model::text;
 use serde_json::Value;
 

@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use kubridge_model::devices::slice::Slice;
+use kubridge_model::features::devices::slice::Slice;
 use serde_json::json;
 
 use super::*;
-use crate::pool::tests::abandoned;
+use crate::base::pool::tests::abandoned;
 
 const NO_HURRY: Duration = Duration::from_secs(3600);
 

@@ -2,16 +2,17 @@
 
 use std::collections::HashMap;
 
-use kubridge_model::import::{Effect, Step, Write};
-use kubridge_model::json::Fields;
-use kubridge_model::resource::{ObjectRef, Served};
+use kubridge_model::base::resource::{ObjectRef, Served};
+use kubridge_model::base::route::Route;
+use kubridge_model::features::manifests::{Effect, Step, Write};
+use kubridge_model::kube::gates;
+use kubridge_model::kube::json::Fields;
 use kubridge_model::review::{Finding, Notice, importable};
-use kubridge_model::route::Route;
-use kubridge_model::{gates, text};
+use kubridge_model::text;
 use serde_json::Value;
 
 use crate::Discovery;
-use crate::manifest::Document;
+use crate::yaml::Document;
 
 pub const DEFINITION: &str = "CustomResourceDefinition";
 

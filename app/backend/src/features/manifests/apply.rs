@@ -4,19 +4,21 @@ use std::collections::{BTreeSet, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::Duration;
 
-use kubridge_model::access::Verb;
-use kubridge_model::apply::managed_fields::{self, CLIENT_SIDE};
-use kubridge_model::import::{Seen, Write, Written};
-use kubridge_model::json::Fields;
-use kubridge_model::problem::{Problem, ProblemKind};
-use kubridge_model::resource::ObjectRef;
+use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::features::manifests::apply::managed_fields;
+use kubridge_model::features::manifests::apply::managed_fields::CLIENT_SIDE;
+use kubridge_model::features::manifests::{Seen, Write, Written, apply};
+use kubridge_model::kube::access::Verb;
+use kubridge_model::kube::json::Fields;
 use kubridge_model::review::{Finding, editable};
-use kubridge_model::{apply, text};
+use kubridge_model::text;
 use serde_json::{Map, Value, json};
 use tokio::time::{Instant, sleep};
 
 use crate::review::{REPLAYS, Run, findings, named, version};
 use crate::{Call, Connection, PatchType, Reply};
+use kubridge_model::kube::last_applied::without_record;
 
 /// How long a new CustomResourceDefinition may take to be served, or a new Namespace to get its ServiceAccount.
 const SETTLING: Duration = Duration::from_secs(15);
@@ -123,7 +125,7 @@ impl Connection {
     /// Turns `live` into `next`, unless it has moved since it was read.
     pub(super) async fn patch(&self, write: &Write, live: &Value, next: &Value, run: Run) -> Result<Reply, Problem> {
         let call = replacing(&write.object, live, next);
-        let [before, after] = [live, next].map(|object| apply::without_record(object.clone()));
+        let [before, after] = [live, next].map(|object| without_record(object.clone()));
         self.send_strict(call.changing(&before, &after), &write.manifest, run).await
     }
 

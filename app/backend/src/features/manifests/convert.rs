@@ -1,12 +1,13 @@
 //! Offering a text again, with its objects of dynamic resource allocation in the version that the cluster serves.
 
-use kubridge_model::devices::{GROUP, versions};
-use kubridge_model::import::Conversion;
-use kubridge_model::json::Fields;
-use kubridge_model::resource;
+use kubridge_model::base::resource;
+use kubridge_model::features::devices::{GROUP, versions};
+use kubridge_model::features::manifests::Conversion;
+use kubridge_model::kube::json::Fields;
 use serde_json::Value;
 
-use crate::{Discovery, manifest, pool};
+use crate::base::pool;
+use crate::{Discovery, yaml};
 
 pub fn converted(object: &Value, discovery: &Discovery) -> Option<Value> {
     let kind = object.string("kind");
@@ -34,7 +35,7 @@ pub fn offer(text: &str, discovery: &Discovery) -> Option<Conversion> {
 }
 
 fn objects(text: &str) -> Vec<Value> {
-    let documents = manifest::read_objects(text).map(|(documents, _)| documents).unwrap_or_default();
+    let documents = yaml::read_objects(text).map(|(documents, _)| documents).unwrap_or_default();
     documents.into_iter().map(|document| document.value).collect()
 }
 
@@ -56,7 +57,7 @@ fn append(offer: &mut Conversion, text: &str, discovery: &Discovery) -> Option<(
     } else {
         let is_remark = |line: &&str| line.trim().is_empty() || line.starts_with('#');
         offer.text.extend(text.split_inclusive('\n').take_while(is_remark));
-        offer.text += &after.iter().map(|one| manifest::write(one).ok()).collect::<Option<Vec<_>>>()?.join("---\n");
+        offer.text += &after.iter().map(|one| yaml::write(one).ok()).collect::<Option<Vec<_>>>()?.join("---\n");
     }
     Some(())
 }

@@ -8,21 +8,22 @@ mod trial;
 use std::time::Duration;
 
 use futures::{StreamExt, TryStreamExt};
-use kubridge_model::import::{Effect, Plan, Request, Step};
-use kubridge_model::json::Fields;
-use kubridge_model::problem::{Problem, ProblemKind};
+use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::features::manifests::{Effect, Plan, Request, Step};
+use kubridge_model::kube::json::Fields;
 use kubridge_model::review::Finding;
 use serde_json::Value;
 
+use crate::base::pool;
 use crate::review::findings;
-use crate::{Connection, manifest, pool};
+use crate::{Connection, yaml};
 
 const CONCURRENT_DRY_RUNS: usize = 8;
 
 impl Connection {
     /// Writes nothing. A text that cannot be read is answered without asking the cluster.
     pub async fn plan_import(&self, Request { namespace, text, reveal, .. }: Request) -> Result<Plan, Problem> {
-        let (read, text) = pool::run_blocking(move || (manifest::read_objects(&text), text)).await?;
+        let (read, text) = pool::run_blocking(move || (yaml::read_objects(&text), text)).await?;
         let (documents, warnings) = match read {
             Ok(read) => read,
             Err(error) => return Ok(Plan { findings: vec![error], ..Plan::default() }),

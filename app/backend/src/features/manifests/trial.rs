@@ -1,9 +1,9 @@
 //! Tries one step of an import as a dry run, and says what it will do.
 
-use kubridge_model::apply::{self, managed_fields};
-use kubridge_model::import::{Effect, Step};
-use kubridge_model::json::Fields;
-use kubridge_model::problem::{Problem, ProblemKind};
+use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::features::manifests::apply::managed_fields;
+use kubridge_model::features::manifests::{Effect, Step, apply};
+use kubridge_model::kube::json::Fields;
 use kubridge_model::review::{Notice, editable, notices, secret};
 use kubridge_model::text;
 use serde_json::Value;
@@ -11,13 +11,14 @@ use serde_json::Value;
 use super::apply::see;
 use crate::Connection;
 use crate::review::{REPLAYS, Run, compared, findings, hides, sides, version};
+use kubridge_model::kube::last_applied::without_record;
 
 impl Connection {
     /// The step with what its dry run showed, and the cluster's refusal if there was one.
     pub(super) async fn try_step(&self, mut step: Step, reveal: bool) -> Result<(Step, Option<Problem>), Problem> {
         let hidden = hides(&step.write.object, reveal);
         if step.effect.writes() {
-            step.sides = Some(sides(None, &apply::without_record(step.write.manifest.clone()), hidden).await?);
+            step.sides = Some(sides(None, &without_record(step.write.manifest.clone()), hidden).await?);
         }
         let tried = match step.effect {
             Effect::Create => self.try_now(&mut step, hidden).await,
@@ -113,7 +114,7 @@ impl Connection {
 /// Both sides as the preview compares them. A file changes the status only of a kind with no status subresource.
 fn visible(live: &Value, next: &Value) -> [Value; 2] {
     [live, next].map(|object| {
-        let mut shown = apply::without_record(editable(object));
+        let mut shown = without_record(editable(object));
         if let Some(status) = object.get("status").filter(|_| live["status"] != next["status"]) {
             shown["status"] = status.clone();
         }

@@ -1,20 +1,24 @@
 //! Carrying out a pipeline's call.
 
+pub mod access_keys;
+
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use kubridge_model::access::{Permission, Verb};
-use kubridge_model::image::{self, ImageChange};
-use kubridge_model::json::Fields;
-use kubridge_model::pipeline::outcome::Report;
-use kubridge_model::pipeline::{PipelineAction, images};
-use kubridge_model::problem::{Problem, ProblemKind};
-use kubridge_model::resource::{ObjectRef, Target};
+use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::resource::{ObjectRef, Target};
+use kubridge_model::features::pipelines::outcome::Report;
+use kubridge_model::features::pipelines::{PipelineAction, images};
+use kubridge_model::kube::access::{Permission, Verb};
+use kubridge_model::kube::image;
+use kubridge_model::kube::image::ImageChange;
+use kubridge_model::kube::json::Fields;
 use serde_json::Value;
 
-use crate::access_keys::Bearer;
+use crate::actions::writes;
 use crate::audit::Entry;
-use crate::{Call, Connection, PatchType, writes};
+use crate::features::pipelines::access_keys::Bearer;
+use crate::{Call, Connection, PatchType};
 
 #[derive(Debug)]
 pub struct Order {

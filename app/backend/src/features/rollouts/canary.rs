@@ -3,15 +3,15 @@
 use std::sync::Arc;
 
 use jiff::Timestamp;
-use kubridge_model::access::{Permission, Verb};
-use kubridge_model::action::Propagation;
-use kubridge_model::coverage::canary::Canary;
-use kubridge_model::coverage::placement::Placement;
-use kubridge_model::json::Fields;
+use kubridge_model::actions::Propagation;
+use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::resource::Target;
+use kubridge_model::features::rollouts::Workload;
+use kubridge_model::features::rollouts::coverage::canary::Canary;
+use kubridge_model::features::rollouts::placement::Placement;
+use kubridge_model::kube::access::{Permission, Verb};
+use kubridge_model::kube::json::Fields;
 use kubridge_model::list::Freshness;
-use kubridge_model::problem::{Problem, ProblemKind};
-use kubridge_model::resource::Target;
-use kubridge_model::rollout::Workload;
 use kubridge_model::text;
 
 use super::sources::{Nodes, Surroundings};

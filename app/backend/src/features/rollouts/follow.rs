@@ -2,21 +2,22 @@
 
 use futures::stream::BoxStream;
 use futures::{Stream, StreamExt};
-use kubridge_model::coverage::forecast::Forecast;
-use kubridge_model::coverage::grid::{Coverage, CoverageQuery};
+use kubridge_model::base::error::Problem;
+use kubridge_model::base::text::Label;
+use kubridge_model::features::rollouts::coverage::forecast::Forecast;
+use kubridge_model::features::rollouts::coverage::grid::{Coverage, CoverageQuery};
+use kubridge_model::features::rollouts::panel::Rollout;
+use kubridge_model::features::rollouts::scene::Gap;
+use kubridge_model::features::rollouts::{Workload, WorkloadRef};
 use kubridge_model::list::{Freshness, search_words};
-use kubridge_model::problem::Problem;
-use kubridge_model::rollout::panel::Rollout;
-use kubridge_model::rollout::scene::Gap;
-use kubridge_model::rollout::{Workload, WorkloadRef};
-use kubridge_model::text::Label;
-use kubridge_model::topic::ObjectState;
+use kubridge_model::topics::ObjectState;
 use serde_json::Value;
 
 use super::sources::{Nodes, Surroundings};
+use crate::Connection;
+use crate::base::pool;
+use crate::cluster::watch::Scope;
 use crate::live::{Objects, RowSource, latest};
-use crate::watch::Scope;
-use crate::{Connection, pool};
 
 /// Every term is held against every node.
 const MAX_FORECAST_BYTES: usize = 256 << 10;

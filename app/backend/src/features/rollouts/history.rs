@@ -1,16 +1,17 @@
 //! Reading revisions to compare or restore them, and pausing. All of it bypasses the cache.
 
-use kubridge_model::access::Verb;
-use kubridge_model::json::Fields;
-use kubridge_model::problem::Problem;
-use kubridge_model::resource::{ObjectRef, Target};
+use kubridge_model::base::error::Problem;
+use kubridge_model::base::resource::{ObjectRef, Target};
+use kubridge_model::features::rollouts::history::{find, history};
+use kubridge_model::features::rollouts::{Workload, WorkloadRef};
+use kubridge_model::kube::access::Verb;
+use kubridge_model::kube::json::Fields;
 use kubridge_model::review::Change;
-use kubridge_model::rollout::history::{find, history};
-use kubridge_model::rollout::{Workload, WorkloadRef};
 use serde_json::{Value, json};
 
-use crate::operations::explained;
-use crate::{Call, Connection, PatchType, redact};
+use crate::actions::operations::explained;
+use crate::review::redact;
+use crate::{Call, Connection, PatchType};
 
 impl Connection {
     /// The pod templates of two revisions, each named by its ReplicaSet or ControllerRevision.
@@ -25,7 +26,7 @@ impl Connection {
     pub async fn plan_rollback(&self, target: &Target, revision: &str) -> Result<Change, Problem> {
         let (workload, object, candidates) = self.with_revisions(&target.object, &Workload::ALL).await?;
         if object.string("metadata.uid") != target.uid {
-            return Err(crate::writes::replaced(target));
+            return Err(crate::actions::writes::replaced(target));
         }
         let draft = find(&history(workload, &object, &candidates), revision)?.restore(&object)?;
         // A template merged with a later edit would be no revision at all.

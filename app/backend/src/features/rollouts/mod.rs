@@ -6,9 +6,9 @@ mod history;
 mod sources;
 mod wait;
 
-use kubridge_model::problem::Problem;
-use kubridge_model::resource::ObjectRef;
-use kubridge_model::rollout::Workload;
+use kubridge_model::base::error::Problem;
+use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::features::rollouts::Workload;
 use kubridge_model::text;
 
 /// Refuses an object that is none of the `allowed` kinds.

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use kubridge_model::coverage::placement::Node;
-use kubridge_model::json::Fields;
+use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::features::rollouts::Workload;
+use kubridge_model::features::rollouts::facts::{Event, Pod};
+use kubridge_model::features::rollouts::placement::Node;
+use kubridge_model::features::rollouts::scene::Scene;
+use kubridge_model::kinds::facts::Facts;
+use kubridge_model::kube::json::Fields;
 use kubridge_model::list::Freshness;
-use kubridge_model::resource::ObjectRef;
-use kubridge_model::rollout::Workload;
-use kubridge_model::rollout::facts::{Event, Facts, Pod};
-use kubridge_model::rollout::scene::Scene;
 use serde_json::Value;
 
 use crate::cache::{Entry, Store};

@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use futures::StreamExt;
-use kubridge_model::pipeline::outcome::{Outcome, Report};
-use kubridge_model::problem::{Problem, ProblemKind};
-use kubridge_model::resource::ObjectRef;
-use kubridge_model::rollout::WorkloadRef;
+use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::features::pipelines::outcome::{Outcome, Report};
+use kubridge_model::features::rollouts::WorkloadRef;
 use serde_json::Value;
 use tokio::time::Instant;
 

@@ -1,10 +1,10 @@
 //! Reading and releasing a pod's scheduling gates.
 
-use kubridge_model::gates;
-use kubridge_model::problem::Problem;
-use kubridge_model::resource::Target;
+use kubridge_model::base::error::Problem;
+use kubridge_model::base::resource::Target;
+use kubridge_model::kube::gates;
 
-use crate::operations::explained;
+use crate::actions::operations::explained;
 use crate::{Call, Connection, PatchType};
 
 impl Connection {

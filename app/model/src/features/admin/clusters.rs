@@ -4,11 +4,10 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::console::ClusterInfo;
-use crate::edit::Edit;
-use crate::problem::{Problem, ProblemKind};
+use crate::base::edit::Edit;
+use crate::base::error::{Problem, ProblemKind};
+use crate::base::text::Text;
 use crate::text;
-use crate::text::Text;
 
 pub const MAX_ID_CHARACTERS: usize = 253;
 pub const MAX_LABEL_CHARACTERS: usize = 64;
@@ -142,6 +141,23 @@ pub enum Impersonation {
 pub struct Roster {
     pub clusters: Vec<ClusterInfo>,
     pub default_cluster: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ClusterInfo {
+    pub id: String,
+    /// The context's namespace: the one hint at where a user who cannot list namespaces may work.
+    pub namespace: Option<String>,
+    pub marks: Marks,
+    /// Otherwise it was found at launch.
+    pub imported: bool,
+}
+
+impl ClusterInfo {
+    /// The label, or else the id.
+    pub fn name(&self) -> &str {
+        if self.marks.label.is_empty() { &self.id } else { &self.marks.label }
+    }
 }
 
 #[cfg(test)]

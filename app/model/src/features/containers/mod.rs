@@ -1,14 +1,18 @@
 //! The containers that a user can reach from a pod or a workload, and what they may do there.
 
+pub mod files;
+pub mod logs;
+
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::access::Verdict;
-use crate::json::Fields;
-use crate::pod::{self, ContainerRole, PodStatus};
-use crate::resource::ObjectRef;
-use crate::route::Query;
-use crate::row::Health;
+use crate::base::resource::ObjectRef;
+use crate::base::route::Query;
+use crate::kube::access::Verdict;
+use crate::kube::health::Health;
+use crate::kube::json::Fields;
+use crate::kube::pod;
+use crate::kube::pod::{ContainerRole, PodStatus};
 
 /// The most pods that a picker lists.
 pub const MAX_LISTED_PODS: usize = 500;
@@ -148,7 +152,7 @@ mod tests {
         for resource in apps.into_iter().chain(["pods", "jobs.batch", "cronjobs.batch"]) {
             let kind = crate::kinds::kind(resource);
             for actions in [kind.row_actions, kind.detail_actions] {
-                assert!(actions.contains(&crate::action::Action::Containers), "{resource}");
+                assert!(actions.contains(&crate::actions::Action::Containers), "{resource}");
             }
         }
     }

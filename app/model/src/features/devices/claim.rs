@@ -3,7 +3,9 @@
 use serde_json::Value;
 
 use super::slice::DeviceId;
-use crate::json::Fields;
+use crate::kube::health::Health;
+use crate::kube::json::Fields;
+use crate::list::row::Cell;
 
 /// The first of its wishes that can be met is taken.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -113,4 +115,17 @@ impl Holding {
             pods: pods.map(|pod| pod.string("name").to_owned()).collect(),
         }
     }
+}
+
+/// A pending claim is idle, not ill: it waits for its first pod.
+pub fn health(object: &Value) -> Health {
+    match object.filled("metadata.deletionTimestamp") {
+        Some(_) => Health::Converging,
+        None if is_allocated(object) => Health::Healthy,
+        None => Health::Neutral,
+    }
+}
+
+pub fn state_cell(object: &Value) -> Cell {
+    Cell::Status(health(object), state(object).into())
 }

@@ -6,11 +6,12 @@ use super::claim::{self, Wish};
 use super::facts::{Consumer, Use};
 use super::slice::{Device, Reach, Slice};
 use super::{CLAIMS, CLASSES, TEMPLATES};
-use crate::json::Fields;
-use crate::row::Cell;
-use crate::sheet::Section;
-use crate::text::Label;
-use crate::{kinds, pod, text};
+use crate::base::text::Label;
+use crate::detail::Section;
+use crate::kube::json::Fields;
+use crate::kube::pod;
+use crate::list::row::Cell;
+use crate::text;
 
 const SPEC: Label = Label("Spec", "规约");
 const REQUESTS: Label = Label("Requests", "设备请求");
@@ -65,7 +66,7 @@ fn standing(object: &Value) -> Vec<(Label, Vec<Cell>)> {
         "pods" => Cell::link(holder.string("name"), "pods"),
         other => Cell::text(&format!("{other}/{}", holder.string("name"))),
     });
-    vec![(STATE, vec![kinds::claim_state(object)]), (NODE, vec![node]), (Label("Held by", "占用者"), holders.collect())]
+    vec![(STATE, vec![claim::state_cell(object)]), (NODE, vec![node]), (Label("Held by", "占用者"), holders.collect())]
 }
 
 pub fn reach(reach: &Reach) -> Cell {

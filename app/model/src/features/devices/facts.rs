@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::claim::{self, Holding};
 use super::slice::Slice;
 use super::{CLAIMS, CLASSES, SLICES};
-use crate::json::Fields;
+use crate::kube::json::Fields;
 
 /// The workloads that can use a template: resource, API group, kind, and where the pod's spec is.
 pub const WORKLOADS: [(&str, &str, &str, &str); 5] = [

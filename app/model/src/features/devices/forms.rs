@@ -1,13 +1,14 @@
 //! Claims, their templates and device classes. The API has two shapes of a request, so each kind has a form per version.
 
-use crate::devices::{self, versions::Version};
+use crate::base::text::{Label, Text};
+use crate::features::devices;
+use crate::features::devices::versions::Version;
+use crate::features::workloads::forms::pod::unique;
 use crate::form::metadata::{self, ANNOTATIONS, LABELS, NAME_LOCK};
-use crate::form::pod::unique;
 use crate::form::schema::*;
 use crate::form::{Draft, Format, Node};
-use crate::json::Fields;
+use crate::kube::json::Fields;
 use crate::text;
-use crate::text::{Label, Text};
 
 pub const RESOURCE_CLAIM: Form = Form {
     title: Label("ResourceClaim", "资源声明"),

@@ -1,17 +1,18 @@
 //! Dynamic resource allocation. Each of its API versions reads into the same types, by the shape of the object.
 
 pub mod claim;
+pub mod details;
 pub mod facts;
+pub(crate) mod forms;
 pub mod report;
-pub mod sheet;
 pub mod slice;
 pub mod versions;
 
 use serde_json::{Value, json};
 
-use crate::json::Fields;
+use crate::base::text::{Label, Text};
+use crate::kube::json::Fields;
 use crate::text;
-use crate::text::{Label, Text};
 
 pub const GROUP: &str = "resource.k8s.io";
 pub const CLAIMS: &str = "resourceclaims.resource.k8s.io";

@@ -2,9 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::text::{Label, Text};
+use crate::kube::health::Health;
 use crate::list::Freshness;
-use crate::row::{Cell, Health};
-use crate::text::{Label, Text};
+use crate::list::row::Cell;
 
 /// Nodes on one page of the inventory.
 pub const PAGE_SIZE: usize = 24;

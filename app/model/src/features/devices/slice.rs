@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use crate::coverage::placement::Taint;
-use crate::json::Fields;
+use crate::kube::json::Fields;
+use crate::kube::taints::Taint;
 
 /// A driver, a pool and a device's name.
 pub type DeviceId = [String; 3];

@@ -4,7 +4,7 @@
 use serde_json::{Map, Value, json};
 
 use super::GROUP;
-use crate::json::Fields;
+use crate::kube::json::Fields;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Version {

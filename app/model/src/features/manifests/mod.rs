@@ -1,11 +1,13 @@
 //! Importing a text of manifests: first a plan made of dry runs, then one write for each of its steps.
 
+pub mod apply;
+
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::resource::ObjectRef;
+use crate::base::resource::ObjectRef;
+use crate::base::text::Text;
 use crate::review::{Finding, Notice, Sides};
-use crate::text::Text;
 
 /// The longest text that is read. Bundles of custom resource definitions reach several MB.
 pub const MAX_TEXT_BYTES: usize = 16 << 20;

@@ -1,14 +1,17 @@
 //! A node: what it is, what it keeps away, and how much of it is spoken for.
 
+mod quantity;
+
 use serde_json::Value;
 
-use super::Section;
-use super::quantity::{show, thousandths};
-use crate::json::Fields;
-use crate::pod::{self, ContainerRole};
-use crate::row::Cell;
+use self::quantity::{show, thousandths};
+use crate::base::text::Label;
+use crate::detail::Section;
+use crate::kube::json::Fields;
+use crate::kube::pod;
+use crate::kube::pod::ContainerRole;
+use crate::list::row::Cell;
 use crate::text;
-use crate::text::Label;
 
 pub const RESOURCES: Label = Label("Requests against capacity", "资源请求与容量");
 

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::quantity::{BINARY, read};
+use crate::kube::quantity::{BINARY, read};
 
 /// In thousandths, as the scheduler counts CPU. What is no quantity counts as nothing.
 pub fn thousandths(quantity: &Value) -> i128 {

@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::pipeline::PipelineAction;
-use crate::resource::ObjectRef;
+use crate::base::resource::ObjectRef;
+use crate::base::text::Text;
+use crate::features::pipelines::PipelineAction;
 use crate::text;
-use crate::text::Text;
 
 pub const MAX_DAYS: u32 = 730;
 const MAX_NAME_CHARACTERS: usize = 80;

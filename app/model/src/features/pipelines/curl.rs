@@ -3,8 +3,10 @@
 use serde_json::{Map, Value, json};
 
 use super::{PREFIX, PipelineAction};
-use crate::resource::{self, ObjectRef};
-use crate::route::Query;
+use crate::base::resource;
+use crate::base::resource::ObjectRef;
+use crate::base::route::Query;
+use crate::base::shell_words::quoted;
 
 /// The commands read the key from here, so that they can be kept in a repository.
 pub const KEY_VARIABLE: &str = "KUBRIDGE_ACCESS_KEY";
@@ -30,11 +32,6 @@ pub fn command(
         format!("-d {}", quoted(&body.to_string())),
     ]
     .join(" \\\n  ")
-}
-
-/// Text as one word of a POSIX shell.
-pub(crate) fn quoted(word: &str) -> String {
-    format!("'{}'", word.replace('\'', r"'\''"))
 }
 
 #[cfg(all(test, unix))]

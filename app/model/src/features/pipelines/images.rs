@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::image::{Image, ImageChange};
+use crate::base::text::Text;
+use crate::kube::image::{Image, ImageChange};
 use crate::text;
-use crate::text::Text;
 
 const MAX_IMAGE_LENGTH: usize = 512;
 
@@ -108,7 +108,7 @@ pub fn key_for<'a>(image: &'a str, in_use: &[ImageChange]) -> &'a str {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::pod::ContainerRole;
+    use crate::kube::pod::ContainerRole;
 
     /// The images afterwards, or the refusal.
     fn after(old: &str, images: &[(&str, &str)]) -> String {

@@ -1,18 +1,18 @@
 //! The two calls that CI/CD pipelines make, in the shape that Kuboard gave them.
 
+pub mod access_keys;
 pub mod curl;
 pub mod images;
 pub mod outcome;
 
 use serde::{Deserialize, Serialize};
 
-use crate::access::{Permission, Verb};
-use crate::resource::{self, ObjectRef};
-use crate::rollout::Workload;
-use crate::text::Label;
+use crate::base::resource;
+use crate::base::resource::ObjectRef;
+use crate::base::text::Label;
+use crate::features::rollouts::Workload;
+use crate::kube::access::{PIPELINE_GROUP, Permission, Verb};
 
-/// No cluster serves this group. It exists in RBAC rules alone, to say who may release.
-pub const GROUP: &str = "cd.kuboard.cn";
 /// Below the console's base path.
 pub const PREFIX: &str = "/api/cd.kuboard.cn/v4";
 
@@ -43,7 +43,7 @@ impl PipelineAction {
 
     /// What a user of a shared console needs, besides the right to patch the workload.
     pub fn permission(self, workload: &ObjectRef) -> Permission {
-        Permission::new(Verb::Create, workload.sibling(&format!("{}.{GROUP}", self.name()), &workload.name))
+        Permission::new(Verb::Create, workload.sibling(&format!("{}.{PIPELINE_GROUP}", self.name()), &workload.name))
     }
 }
 

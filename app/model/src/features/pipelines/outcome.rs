@@ -3,12 +3,12 @@
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::json::Fields;
-use crate::rollout::scene::Scene;
-use crate::rollout::status::{Phase, Status, observed};
-use crate::rollout::stuck::{obstacles, refusal, troubles};
-use crate::rollout::trouble::Cause;
-use crate::row::Health;
+use crate::features::rollouts::scene::Scene;
+use crate::features::rollouts::status::{Phase, Status, observed};
+use crate::features::rollouts::stuck::{obstacles, refusal, troubles};
+use crate::features::rollouts::trouble::Cause;
+use crate::kube::health::Health;
+use crate::kube::json::Fields;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -83,9 +83,9 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::rollout::Workload;
-    use crate::rollout::facts::Pod;
-    use crate::rollout::samples::{controller_revision, crash, place, pod, unready, workload};
+    use crate::features::rollouts::Workload;
+    use crate::features::rollouts::facts::Pod;
+    use crate::features::rollouts::samples::{controller_revision, crash, place, pod, unready, workload};
 
     fn report(pods: &[Pod], change: impl FnOnce(&mut Value)) -> Report {
         let (place, written) = (place(), workload("box:2"));

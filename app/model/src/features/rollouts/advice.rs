@@ -10,9 +10,9 @@ use super::history::Revision;
 use super::scene::Scene;
 use super::stuck::Obstacle;
 use super::trouble::{Cause, Trouble};
-use crate::json::Fields;
-use crate::pod::containers;
-use crate::row::Health;
+use crate::kube::health::Health;
+use crate::kube::json::Fields;
+use crate::kube::pod::containers;
 
 /// What its pods say about a revision.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -95,8 +95,8 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::rollout::panel::Rollout;
-    use crate::rollout::samples::{controller_revision, crash, place, pod, time, unready, workload};
+    use crate::features::rollouts::panel::Rollout;
+    use crate::features::rollouts::samples::{controller_revision, crash, place, pod, time, unready, workload};
 
     /// Revisions 1 to 3, of which 3 is current.
     fn revisions() -> [Value; 3] {

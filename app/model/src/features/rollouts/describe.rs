@@ -7,11 +7,11 @@ use super::Workload;
 use super::budget::Counts;
 use super::history::Revision;
 use super::scene::{Link, Scene};
-use crate::json::Fields;
-use crate::pod::{Container, containers};
-use crate::selector::Selector;
+use crate::base::text::{Label, Text};
+use crate::kube::json::Fields;
+use crate::kube::pod::{Container, containers};
+use crate::kube::selector::Selector;
 use crate::text;
-use crate::text::{Label, Text};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Section {
@@ -249,7 +249,7 @@ fn probe(probe: &Value) -> Option<Link> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rollout::samples::{place, replica_set, workload};
+    use crate::features::rollouts::samples::{place, replica_set, workload};
     use serde_json::json;
 
     #[test]

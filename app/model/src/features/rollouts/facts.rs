@@ -4,33 +4,10 @@
 use serde_json::Value;
 
 use super::trouble::Trouble;
-use crate::coverage::placement::Node;
-use crate::devices::facts::{Consumer, DeviceFacts};
-use crate::json::Fields;
-use crate::kinds::event::LAST_SEEN;
-use crate::pod::PodStatus;
-
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub enum Facts {
-    #[default]
-    None,
-    Pod(Box<PodState>),
-    Event(Box<Event>),
-    Node(Box<Node>),
-    Devices(Box<DeviceFacts>),
-}
-
-impl Facts {
-    pub fn of(resource: &str, object: &Value) -> Self {
-        match (resource, object.string("involvedObject.kind")) {
-            ("pods", _) => Self::Pod(Box::new(PodState::of(object))),
-            ("nodes", _) => Self::Node(Box::new(Node::of(object))),
-            ("events", "Pod") if object.string("type") != "Warning" => Self::None,
-            ("events", "Pod" | "Deployment" | "DaemonSet" | "StatefulSet") => Self::Event(Box::new(Event::of(object))),
-            _ => DeviceFacts::of(resource, object).map_or(Self::None, |facts| Self::Devices(Box::new(facts))),
-        }
-    }
-}
+use crate::features::devices::facts::Consumer;
+use crate::kube::event::LAST_SEEN;
+use crate::kube::json::Fields;
+use crate::kube::pod::PodStatus;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Pod {

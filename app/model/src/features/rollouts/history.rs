@@ -4,9 +4,9 @@ use serde_json::{Map, Value};
 
 use super::Workload;
 use super::status::observed;
-use crate::json::Fields;
-use crate::pod::containers;
-use crate::problem::{Problem, ProblemKind};
+use crate::base::error::{Problem, ProblemKind};
+use crate::kube::json::Fields;
+use crate::kube::pod::containers;
 use crate::text;
 
 const REVISION: &str = "deployment.kubernetes.io/revision";
@@ -181,7 +181,7 @@ fn annotation<'a>(object: &'a Value, key: &str) -> &'a str {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rollout::samples::{controller_revision, replica_set, template, workload};
+    use crate::features::rollouts::samples::{controller_revision, replica_set, template, workload};
     use serde_json::json;
 
     #[test]

@@ -2,11 +2,13 @@
 
 mod advice;
 pub mod budget;
+pub mod coverage;
 pub mod describe;
 pub mod facts;
 pub mod history;
 pub mod panel;
 pub mod picture;
+pub mod placement;
 #[cfg(test)]
 pub(crate) mod samples;
 pub mod scene;
@@ -18,9 +20,9 @@ pub mod trouble;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::json::Fields;
-use crate::resource::ObjectRef;
-use crate::selector::Selector;
+use crate::base::resource::ObjectRef;
+use crate::kube::json::Fields;
+use crate::kube::selector::Selector;
 
 /// A workload to follow.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

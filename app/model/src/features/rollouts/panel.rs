@@ -10,10 +10,10 @@ use super::scene::{Gap, Scene};
 use super::status::{Phase, Status};
 use super::stuck::{Obstacle, obstacles, troubles};
 use super::timeline::{Step, expiry, steps};
-use crate::json::Fields;
-use crate::resource::Target;
-use crate::row::Health;
-use crate::text::{Label, Text};
+use crate::base::resource::Target;
+use crate::base::text::{Label, Text};
+use crate::kube::health::Health;
+use crate::kube::json::Fields;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Rollout {

@@ -8,8 +8,8 @@ use super::facts::Pod;
 use super::history::images;
 use super::scene::Scene;
 use super::trouble::Trouble;
-use crate::json::Fields;
-use crate::row::Health;
+use crate::kube::health::Health;
+use crate::kube::json::Fields;
 
 /// A lane with more pods names none of them, and is drawn from its counts.
 pub const MAX_NAMED_PODS: usize = 40;
@@ -85,9 +85,9 @@ pub fn lanes(scene: &Scene, troubles: &HashMap<&str, Trouble>) -> Vec<Lane> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rollout::Workload;
-    use crate::rollout::samples::{controller_revision, crash, place, pod, unready, workload};
-    use crate::rollout::stuck::troubles;
+    use crate::features::rollouts::Workload;
+    use crate::features::rollouts::samples::{controller_revision, crash, place, pod, unready, workload};
+    use crate::features::rollouts::stuck::troubles;
 
     #[test]
     fn pods_are_counted_by_revision_and_only_a_few_are_named() {

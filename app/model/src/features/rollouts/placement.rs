@@ -4,11 +4,11 @@ use std::fmt;
 
 use serde_json::Value;
 
-use super::toleration::Toleration;
-use crate::json::Fields;
-use crate::selector::Requirement;
+use crate::base::text::Text;
+use crate::kube::json::Fields;
+use crate::kube::selector::Requirement;
+use crate::kube::taints::{Taint, Toleration};
 use crate::text;
-use crate::text::Text;
 
 /// What the controller adds to every pod: keys under `node.kubernetes.io/`, with the effect that is tolerated.
 const ADDED_TOLERATIONS: [(&str, &str); 6] = [
@@ -21,28 +21,6 @@ const ADDED_TOLERATIONS: [(&str, &str); 6] = [
 ];
 const OPERATORS: [&str; 6] = ["In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt"];
 const MAX_LABEL_VALUE_LENGTH: usize = 63;
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Taint {
-    pub key: String,
-    pub value: String,
-    pub effect: String,
-}
-
-impl Taint {
-    pub fn of(taint: &Value) -> Self {
-        let [key, value, effect] = ["key", "value", "effect"].map(|field| taint.string(field).to_owned());
-        Self { key, value, effect }
-    }
-}
-
-/// As `kubectl taint` spells it.
-impl fmt::Display for Taint {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let equals = if self.value.is_empty() { "" } else { "=" };
-        write!(out, "{}{equals}{}:{}", self.key, self.value, self.effect)
-    }
-}
 
 /// As much of a node as decides whether it gets a pod.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

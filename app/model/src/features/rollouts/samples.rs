@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::facts::{Event, Pod, PodState};
 use super::trouble::{Cause, Trouble};
-use crate::resource::ObjectRef;
+use crate::base::resource::ObjectRef;
 
 pub fn place() -> ObjectRef {
     ObjectRef { cluster: "c".into(), resource: "any".into(), namespace: Some("shop".into()), name: "web".into() }

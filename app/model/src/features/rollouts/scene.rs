@@ -6,12 +6,12 @@ use serde_json::Value;
 use super::Workload;
 use super::facts::{Event, Pod};
 use super::history::{Revision, history};
-use crate::json::Fields;
+use crate::base::natural::Natural;
+use crate::base::resource::ObjectRef;
+use crate::base::route::{ObjectPage, Route};
+use crate::base::text::Text;
+use crate::kube::json::Fields;
 use crate::list::Freshness;
-use crate::natural::Natural;
-use crate::resource::ObjectRef;
-use crate::route::{ObjectPage, Route};
-use crate::text::Text;
 
 /// A part that is `None` could not be read, which is never the same as empty.
 #[derive(Debug)]
@@ -117,7 +117,7 @@ pub struct Gap {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rollout::samples::{place, pod, replica_set, workload};
+    use crate::features::rollouts::samples::{place, pod, replica_set, workload};
 
     #[test]
     fn pods_belong_by_owner_and_a_deployments_are_unknown_without_its_replica_sets() {

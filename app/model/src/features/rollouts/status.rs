@@ -4,9 +4,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::Workload;
-use crate::json::Fields;
+use crate::base::text::Text;
+use crate::kube::json::Fields;
 use crate::text;
-use crate::text::Text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Phase {

@@ -6,9 +6,9 @@ use super::Workload;
 use super::facts::Event;
 use super::history::Revision;
 use super::scene::{Link, Scene};
-use crate::json::Fields;
+use crate::base::text::Text;
+use crate::kube::json::Fields;
 use crate::text;
-use crate::text::Text;
 
 const MAX_STEPS: usize = 100;
 /// A revision's first event follows it within this many seconds, unless that event has expired.
@@ -172,7 +172,7 @@ fn outcome(scene: &Scene) -> Option<Step> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rollout::samples::{controller_revision, event, place, replica_set, time, workload};
+    use crate::features::rollouts::samples::{controller_revision, event, place, replica_set, time, workload};
 
     /// Oldest first, with the note on expiry.
     fn told(events: Option<&[Event]>) -> (Vec<String>, Option<String>) {

@@ -2,11 +2,11 @@
 
 use serde_json::Value;
 
-use crate::json::Fields;
-use crate::pod::{Container, ContainerRole, containers};
-use crate::row::Health;
+use crate::base::text::Text;
+use crate::kube::health::Health;
+use crate::kube::json::Fields;
+use crate::kube::pod::{Container, ContainerRole, containers};
 use crate::text;
-use crate::text::Text;
 
 const PULL_FAILURES: [&str; 7] = [
     "ErrImagePull",
@@ -251,7 +251,7 @@ mod tests {
 
     #[test]
     fn an_oom_kill_is_blamed_until_the_pod_has_been_ready_again() {
-        use crate::rollout::samples::time;
+        use crate::features::rollouts::samples::time;
         let cause = |unready_since| {
             let killed = json!({"terminated": {"reason": "OOMKilled", "exitCode": 137}});
             let app = json!({"name": "app", "state": {"running": {"startedAt": time(50)}}, "lastState": killed});

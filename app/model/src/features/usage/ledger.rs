@@ -1,7 +1,7 @@
 //! The readings that a page holds, and which of them to ask for next.
 
 use super::Reading;
-use crate::resource::Target;
+use crate::base::resource::Target;
 
 /// A metrics server measures once or a few times a minute.
 const LIFETIME_MS: f64 = 30_000.0;

@@ -2,12 +2,13 @@
 
 use serde_json::Value;
 
-use super::{Measure, Part, share};
-use crate::json::Fields;
-use crate::pod;
-use crate::row::Cell;
-use crate::sheet::Section;
-use crate::text::Label;
+use super::share;
+use crate::base::text::Label;
+use crate::detail::Section;
+use crate::kube::json::Fields;
+use crate::kube::measure::{Measure, Part};
+use crate::kube::pod;
+use crate::list::row::Cell;
 
 const TITLE: Label = Label("CPU and memory use", "CPU 与内存用量");
 

@@ -1,8 +1,9 @@
 use serde_json::json;
 
 use super::*;
-use crate::resource::{ObjectRef, Target};
-use crate::row::Cell;
+use crate::base::resource::{ObjectRef, Target};
+use crate::kube::measure::Measure;
+use crate::list::row::Cell;
 
 fn target(cluster: &str, uid: &str) -> Target {
     Target {

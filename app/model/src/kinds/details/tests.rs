@@ -1,7 +1,8 @@
 use serde_json::json;
 
 use super::*;
-use crate::row::Health;
+use crate::kube::health::Health;
+use crate::list::row::Cell;
 
 fn rows(resource: &str, object: &Value, title: &str) -> Vec<Vec<Cell>> {
     sections(resource, object).into_iter().find(|section| section.title.en == title).unwrap().rows

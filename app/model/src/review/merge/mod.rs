@@ -144,5 +144,4 @@ fn interleave<'a>(leading: &'a Keyed, other: &'a Keyed) -> Vec<&'a str> {
 }
 
 #[cfg(test)]
-#[path = "merge_tests.rs"]
 mod tests;

@@ -2,7 +2,7 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::json::Fields;
+use crate::kube::json::Fields;
 
 fn pod(containers: Value) -> Value {
     json!({"metadata": {"name": "web"}, "spec": {"containers": containers}})

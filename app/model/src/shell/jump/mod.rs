@@ -6,12 +6,11 @@ use std::sync::Arc;
 
 use self::places::Fit;
 pub use self::places::Place;
+use crate::base::error::{Problem, ProblemKind};
+use crate::base::route::Route;
+use crate::base::text::{Text, half_width};
 use crate::list::{Freshness, ListQuery, Page};
-use crate::problem::{Problem, ProblemKind};
-use crate::route::Route;
-use crate::selector::half_width;
 use crate::text;
-use crate::text::Text;
 
 /// Searched when the text names no kind, after the page's own.
 const USUAL: [&str; 7] =

@@ -1,11 +1,12 @@
 //! The pages and lists that can be jumped to, and the names that each answers to.
 
+use crate::base::resource;
+use crate::base::resource::Served;
+use crate::base::route::Route;
+use crate::base::settings_page::SettingsPage;
+use crate::base::text::{Label, Text};
 use crate::kinds::Section;
-use crate::menu;
-use crate::resource::{self, Served};
-use crate::route::Route;
-use crate::settings::SettingsPage;
-use crate::text::{Label, Text};
+use crate::shell::menu;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Place {

@@ -1,7 +1,8 @@
 use super::*;
-use crate::resource::Served;
-use crate::row::{Health, Row};
-use crate::settings::SettingsPage;
+use crate::base::resource::Served;
+use crate::base::settings_page::SettingsPage;
+use crate::kube::health::Health;
+use crate::list::row::Row;
 
 fn jump() -> Jump {
     let served = [

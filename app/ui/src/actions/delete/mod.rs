@@ -3,23 +3,22 @@
 mod selection;
 
 use futures::FutureExt;
-use kubridge_api::objects;
-use kubridge_model::action::Propagation;
+use kubridge_api::actions;
+use kubridge_model::actions::Propagation;
+use kubridge_model::actions::kubectl::Deed;
+use kubridge_model::base::resource::Target;
+use kubridge_model::base::route::Route;
+use kubridge_model::base::text::half_width;
 use kubridge_model::kinds;
-use kubridge_model::kubectl::Deed;
-use kubridge_model::resource::Target;
-use kubridge_model::route::Route;
-use kubridge_model::selector::half_width;
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 
 use self::selection::DeleteSelection;
 use super::batch::Batch;
 use super::{Done, notices};
-use crate::language::Say;
-use crate::shell::scope;
+use crate::runtime::language::Say;
+use crate::runtime::{live, router, scope};
 use crate::widgets::{Dialog, Notice, Tone, as_kubectl, toast};
-use crate::{live, router};
 
 #[component]
 pub fn DeleteDialog(targets: Vec<Target>, batch: Option<Done>, close: Callback<()>) -> impl IntoView {
@@ -73,7 +72,7 @@ fn Confirmation(
         if confirmed.get_untracked() {
             let propagation = propagation.get_untracked();
             done.and_then(|done| done.try_run(()));
-            batch.run(move |target| objects::delete(target, propagation).boxed_local());
+            batch.run(move |target| actions::delete(target, propagation).boxed_local());
         }
     };
     let choice = move |value: Propagation, name: String, meaning: String| {

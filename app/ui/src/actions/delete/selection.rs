@@ -1,17 +1,17 @@
 //! Deleting a selection. Each row is first checked against the cluster, since a row can outlive its object.
 
 use futures::{FutureExt, StreamExt};
-use kubridge_api::objects;
-use kubridge_model::action::Presence;
-use kubridge_model::problem::Problem;
-use kubridge_model::resource::Target;
+use kubridge_api::actions;
+use kubridge_model::actions::Presence;
+use kubridge_model::base::error::Problem;
+use kubridge_model::base::resource::Target;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use super::Confirmation;
 use crate::actions::batch::{AT_ONCE, Batch};
 use crate::actions::{Done, notices};
-use crate::language::Say;
+use crate::runtime::language::Say;
 use crate::widgets::{Dialog, Notice, Tone};
 
 type Checked = (Target, Result<Presence, Problem>);
@@ -22,7 +22,7 @@ pub fn DeleteSelection(targets: Vec<Target>, done: Option<Done>, close: Callback
     let (total, checked) = (targets.len(), RwSignal::new(Vec::<Checked>::new()));
     let checks = futures::stream::iter(targets).take_while(move |_| std::future::ready(!checked.is_disposed()));
     let checks = checks
-        .map(async |target: Target| (target.clone(), objects::check_presence(target).await.map_err(Problem::from)));
+        .map(async |target: Target| (target.clone(), actions::check_presence(target).await.map_err(Problem::from)));
     spawn_local(checks.buffered(AT_ONCE).for_each(move |one| {
         checked.try_update(|all| all.push(one));
         std::future::ready(())
@@ -62,7 +62,7 @@ fn sorted(checked: Vec<Checked>, done: Option<Done>, close: Callback<()>) -> Any
     }
     let (present, cached) = (Batch::new(present), Batch::new(cached));
     let (present_count, cached_count) = (present.len(), cached.len());
-    let forget = move |_| cached.run(|target| objects::forget(target).boxed_local());
+    let forget = move |_| cached.run(|target| actions::forget(target).boxed_local());
     let leftovers = (cached_count > 0).then(|| view! {
         {cached.view(t!("Removed", "已移除"))}
         <div class="row" hidden=move || cached.started()>

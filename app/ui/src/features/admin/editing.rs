@@ -1,11 +1,11 @@
 //! What the dialogs that edit a setting share.
 
 use futures::future::LocalBoxFuture;
-use kubridge_model::problem::Problem;
+use kubridge_model::base::error::Problem;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use crate::language::Say;
+use crate::runtime::language::Say;
 use crate::widgets::toast;
 
 /// Runs `opening`, which reads the current value and opens a dialog on it. The page's own copy may be hours old.

@@ -1,15 +1,16 @@
 //! Menu items: a checkbox tree of the navigation's entries.
 
-use kubridge_api::console::read_menu;
-use kubridge_model::edit::Edit;
+use kubridge_api::shell::read_menu;
+use kubridge_model::base::edit::Edit;
+use kubridge_model::base::settings_page::SettingsPage;
 use kubridge_model::kinds::Section;
-use kubridge_model::menu::{self, Entry, Menu};
-use kubridge_model::settings::SettingsPage;
+use kubridge_model::shell::menu;
+use kubridge_model::shell::menu::{Entry, Menu};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use crate::language::Say;
-use crate::router;
+use crate::runtime::language::Say;
+use crate::runtime::router;
 use crate::shell::menu::save;
 use crate::widgets::{Loading, ProblemNotice, ProblemScreen, toast};
 

@@ -1,6 +1,5 @@
 //! The console's own pages.
 
-pub mod access_keys;
 pub mod account;
 mod audit;
 mod clusters;
@@ -8,10 +7,10 @@ mod editing;
 mod menu;
 mod users;
 
-use kubridge_model::settings::SettingsPage;
+use kubridge_model::base::settings_page::SettingsPage;
 use leptos::prelude::*;
 
-use crate::console;
+use crate::runtime::console;
 use crate::widgets::{EmptyState, Icon};
 
 pub fn page(page: SettingsPage) -> AnyView {

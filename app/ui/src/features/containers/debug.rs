@@ -1,14 +1,14 @@
 //! The offer of a debug container, where an image has no shell.
 
 use kubridge_api::containers::add_debug_container;
-use kubridge_model::access::Verdict;
-use kubridge_model::containers::ContainerRef;
-use kubridge_model::problem::{Problem, ProblemKind};
+use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::features::containers::ContainerRef;
+use kubridge_model::kube::access::Verdict;
 use leptos::prelude::*;
 
 use super::frame::set_parameter;
 use super::question::Question;
-use crate::preferences;
+use crate::runtime::preferences;
 use crate::widgets::{ProblemScreen, VerdictButton};
 
 const IMAGE_PREFERENCE: &str = "debug-image";

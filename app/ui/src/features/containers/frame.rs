@@ -1,15 +1,15 @@
 //! What the three windows share: the heading, the menus that write to the URL, and the choice of a container.
 
 use kubridge_api::containers::{list_containers, rights_in};
-use kubridge_model::containers::{ContainerRef, PodChoice, Rights};
-use kubridge_model::problem::Problem;
-use kubridge_model::resource::ObjectRef;
-use kubridge_model::route::{ObjectPage, Query, Route};
+use kubridge_model::base::error::Problem;
+use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::base::route::{ObjectPage, Query, Route};
+use kubridge_model::features::containers::{ContainerRef, PodChoice, Rights};
 use kubridge_model::text;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use crate::router;
+use crate::runtime::router;
 use crate::widgets::{Icon, Loading, ProblemScreen, icon};
 
 pub fn heading(object: &ObjectRef, page: ObjectPage) -> AnyView {

@@ -10,11 +10,11 @@ mod question;
 mod terminal;
 mod transfer;
 
-use kubridge_model::resource::ObjectRef;
-use kubridge_model::route::ObjectPage;
+use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::base::route::ObjectPage;
 use leptos::prelude::*;
 
-pub use picker::open_picker;
+pub use self::picker::open_picker;
 
 use crate::widgets::Icon;
 

@@ -1,18 +1,18 @@
 //! The "Logs / Terminal" dialog: pick a pod and a container, then what to open.
 
 use kubridge_api::containers::{list_containers, rights_in};
-use kubridge_model::access::Verdict;
-use kubridge_model::containers::{ContainerChoice, ContainerRef, PodChoice, Reachable, Rights, Shell};
-use kubridge_model::problem::Problem;
-use kubridge_model::resource::ObjectRef;
-use kubridge_model::route::{ObjectPage, Query};
+use kubridge_model::base::error::Problem;
+use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::base::route::{ObjectPage, Query};
+use kubridge_model::features::containers::{ContainerChoice, ContainerRef, PodChoice, Reachable, Rights, Shell};
+use kubridge_model::kube::access::Verdict;
 use kubridge_model::text;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use super::frame::page_href;
 use super::{DOWNLOAD, LOGS, TERMINAL, transfer};
-use crate::language::Say;
+use crate::runtime::language::Say;
 use crate::widgets::{Dialog, Icon, Loading, Notice, ProblemNotice, VerdictButton, dialog, icon, status};
 
 pub fn open_picker(object: ObjectRef) {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use futures::FutureExt;
 use futures::future::LocalBoxFuture;
-use kubridge_model::problem::Problem;
+use kubridge_model::base::error::Problem;
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 

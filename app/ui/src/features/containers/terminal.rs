@@ -1,8 +1,8 @@
 //! The terminal window. `frontend/glue/terminal.ts` draws the screen.
 
-use kubridge_model::containers::{ContainerRef, Rights, Shell};
-use kubridge_model::problem::{Problem, ProblemKind};
-use kubridge_model::row::Health;
+use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::features::containers::{ContainerRef, Rights, Shell};
+use kubridge_model::kube::health::Health;
 use leptos::prelude::*;
 use serde::Deserialize;
 use serde_json::json;
@@ -10,7 +10,7 @@ use serde_json::json;
 use super::island::Island;
 use super::transfer::api_url;
 use super::{debug, frame};
-use crate::router;
+use crate::runtime::router;
 use crate::widgets::{Icon, ProblemNotice, icon, status};
 
 #[derive(Clone, Deserialize)]

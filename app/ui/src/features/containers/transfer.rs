@@ -1,15 +1,15 @@
 //! Uploads and downloads, through `frontend/glue/transfer.ts`.
 
 use js_sys::Array;
-use kubridge_model::problem::{Problem, ProblemKind};
-use kubridge_model::route::Query;
+use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::route::Query;
 use kubridge_model::text;
 use leptos::task::spawn_local;
 use wasm_bindgen::prelude::*;
 
-use crate::language::Say;
+use crate::runtime::language::Say;
+use crate::runtime::{glue, router};
 use crate::widgets::toast;
-use crate::{glue, router};
 
 #[wasm_bindgen]
 extern "C" {

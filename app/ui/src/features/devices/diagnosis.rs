@@ -1,12 +1,12 @@
 //! At the top of a claim's page: why it is not allocated, or why its pods cannot use it.
 
-use kubridge_model::devices::report::Diagnosis;
-use kubridge_model::resource::ObjectRef;
-use kubridge_model::topic::Topic;
+use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::features::devices::report::Diagnosis;
+use kubridge_model::topics::Topic;
 use leptos::prelude::*;
 
 use super::reason_list;
-use crate::live;
+use crate::runtime::live;
 use crate::widgets::{Card, StaleNotice};
 
 /// A failure to read the claim is the whole page's, so it is not told again here.

@@ -1,12 +1,12 @@
 //! One node's card in the inventory: its pools, and a tile for each device.
 
-use kubridge_model::devices::report::{Holder, Host, Pool, State, Tile};
-use kubridge_model::devices::{CLAIMS, SLICES};
-use kubridge_model::resource::ObjectRef;
+use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::features::devices::report::{Holder, Host, Pool, State, Tile};
+use kubridge_model::features::devices::{CLAIMS, SLICES};
 use leptos::prelude::*;
 
-use crate::language::Say;
-use crate::router;
+use crate::runtime::language::Say;
+use crate::runtime::router;
 use crate::widgets::{Icon, icon};
 
 fn href(cluster: &str, resource: &str, namespace: Option<&str>, name: &str) -> String {

@@ -2,26 +2,25 @@
 
 use std::sync::Arc;
 
-use kubridge_model::devices::report::{Inventory, InventoryQuery, PAGE_SIZE, Total};
+use kubridge_model::base::route::Route;
+use kubridge_model::features::devices::report::{Inventory, InventoryQuery, PAGE_SIZE, Total};
 use kubridge_model::list::Freshness;
-use kubridge_model::route::Route;
-use kubridge_model::topic::Topic;
+use kubridge_model::topics::Topic;
 use leptos::prelude::*;
 
 use super::host::host;
-use crate::language::Say;
 use crate::list::{Pager, SearchBox};
-use crate::live::{self, Feed};
-use crate::shell::scope;
+use crate::runtime::language::Say;
+use crate::runtime::live::Feed;
+use crate::runtime::{console, live, router, scope};
 use crate::widgets::{EmptyState, FreshnessBadge, Icon, Loading, Notice, ProblemScreen, StaleNotice};
-use crate::{console, router};
 
 pub fn page() -> AnyView {
     let clusters = Memo::new(|_| scope::current().clusters);
     view! {
         <div class="page">
             <header class="page-header">
-                <h1>{kubridge_model::devices::INVENTORY.say()}</h1>
+                <h1>{kubridge_model::features::devices::INVENTORY.say()}</h1>
                 <span class="spacer"></span>
                 <SearchBox key="q" shape=Icon::SEARCH label=t!("Search nodes, devices, pods", "搜索节点、设备、容器组") />
             </header>

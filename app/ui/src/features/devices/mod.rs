@@ -5,15 +5,15 @@ mod host;
 mod inventory;
 mod preview;
 
-use kubridge_model::devices::report::Reason;
-use kubridge_model::resource::ObjectRef;
-use kubridge_model::row::Health;
+use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::features::devices::report::Reason;
+use kubridge_model::kube::health::Health;
 use leptos::prelude::*;
 
 pub use self::diagnosis::diagnosis;
 pub use self::inventory::page;
 pub use self::preview::preview;
-use crate::language::Say;
+use crate::runtime::language::Say;
 use crate::widgets::{Icon, cell_view, icon};
 
 /// Links are read as from `within`.

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use gloo_timers::future::sleep;
-use kubridge_model::devices::report::{Cause, Reason};
-use kubridge_model::resource::ObjectRef;
+use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::features::devices::report::{Cause, Reason};
 use leptos::prelude::*;
 use serde_json::Value;
 

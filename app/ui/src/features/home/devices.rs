@@ -1,16 +1,16 @@
 //! The offer to turn the DRA entries on, where a cluster has devices.
 
-use kubridge_api::console::has_devices;
-use kubridge_model::edit::Edit;
+use kubridge_api::shell::has_devices;
+use kubridge_model::base::edit::Edit;
 use kubridge_model::kinds::Section;
-use kubridge_model::menu::Menu;
+use kubridge_model::shell::menu::Menu;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use crate::language::Say;
+use crate::runtime::language::Say;
+use crate::runtime::{console, preferences};
 use crate::shell::menu;
 use crate::widgets::{Notice, toast};
-use crate::{console, preferences};
 
 const DECLINED: &str = "devices-declined";
 

@@ -3,16 +3,17 @@
 mod devices;
 mod tile;
 
+use kubridge_model::base::error::ProblemKind;
+use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::features::home::Overview;
 use kubridge_model::list::Freshness;
-use kubridge_model::overview::Overview;
-use kubridge_model::problem::ProblemKind;
-use kubridge_model::resource::ObjectRef;
-use kubridge_model::topic::Topic;
+use kubridge_model::topics::Topic;
 use leptos::prelude::*;
 
 use crate::list;
-use crate::live::{self, Feed};
-use crate::shell::scope::{self, Scope};
+use crate::runtime::live::Feed;
+use crate::runtime::scope::Scope;
+use crate::runtime::{live, scope};
 use crate::widgets::{FreshnessBadge, Loading, StaleNotice, sections};
 
 #[component]
@@ -51,7 +52,7 @@ pub fn overview(cluster: String, namespaces: Vec<String>, whole: bool) -> AnyVie
     });
     let place = if namespaces.is_empty() { t!("All namespaces", "全部名称空间") } else { namespaces.join(", ") };
     let heading = whole.then(|| {
-        view! { <div class="row"><h2>{untrack(|| crate::console::cluster_name(&cluster))}</h2><span class="badge">{place}</span><FreshnessBadge sources=sources /></div> }
+        view! { <div class="row"><h2>{untrack(|| crate::runtime::console::cluster_name(&cluster))}</h2><span class="badge">{place}</span><FreshnessBadge sources=sources /></div> }
     });
     let (label, within) = (cluster.clone(), ObjectRef { cluster: cluster.clone(), ..ObjectRef::default() });
     let scope = Scope { clusters: vec![cluster], namespaces };

@@ -1,15 +1,15 @@
 //! One resource's count and health, as a link to its list.
 
+use kubridge_model::base::error::ProblemKind;
+use kubridge_model::base::route::Route;
+use kubridge_model::features::home::Tally;
 use kubridge_model::kinds;
+use kubridge_model::kube::health::Health;
 use kubridge_model::list::Freshness;
-use kubridge_model::overview::Tally;
-use kubridge_model::problem::ProblemKind;
-use kubridge_model::route::Route;
-use kubridge_model::row::Health;
 use leptos::prelude::*;
 
-use crate::language::Say;
-use crate::shell::scope::Scope;
+use crate::runtime::language::Say;
+use crate::runtime::scope::Scope;
 use crate::widgets::status;
 
 pub fn tile(Tally { resource, counts, freshness }: &Tally, scope: &Scope) -> AnyView {

@@ -1,10 +1,10 @@
 //! The offer to convert a text whose API version the cluster does not serve.
 
-use kubridge_model::import::Conversion;
+use kubridge_model::features::manifests::Conversion;
 use leptos::prelude::*;
 
 use super::Import;
-use crate::editor::DiffEditor;
+use crate::widgets::editor::DiffEditor;
 use crate::widgets::{Dialog, Notice};
 
 pub(super) fn dialog(import: Import, Conversion { version, text }: Conversion) -> AnyView {

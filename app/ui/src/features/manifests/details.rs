@@ -1,12 +1,12 @@
 //! One document of an import's review: what it removes, whose fields it takes, and its diff.
 
-use kubridge_model::import::{Effect as Outcome, Takeover, Written};
+use kubridge_model::features::manifests::{Effect as Outcome, Takeover, Written};
 use leptos::prelude::*;
 
 use super::plan::{Row, Run, Stage};
-use crate::editor::{CodeEditor, DiffEditor, finding_items};
 use crate::review::{notices, side_names};
-use crate::router;
+use crate::runtime::router;
+use crate::widgets::editor::{CodeEditor, DiffEditor, finding_items};
 use crate::widgets::{Notice, ProblemNotice, Tone};
 
 pub(super) fn view(run: Run) -> AnyView {

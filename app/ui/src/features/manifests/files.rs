@@ -1,9 +1,9 @@
 //! Chosen or dropped files as one text.
 
-use kubridge_model::encoding::decode;
-use kubridge_model::import::{MAX_TEXT_BYTES, too_large};
+use kubridge_model::base::encoding::decode;
+use kubridge_model::base::text::Text;
+use kubridge_model::features::manifests::{MAX_TEXT_BYTES, too_large};
 use kubridge_model::text;
-use kubridge_model::text::Text;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{File, FileList};
 

@@ -5,18 +5,19 @@ mod details;
 pub mod files;
 mod plan;
 
-use kubridge_api::yaml::{check_manifests, plan_import};
-use kubridge_model::import::{Conversion, Effect as Outcome, MAX_TEXT_BYTES, Request, Step, too_large};
-use kubridge_model::problem::Problem;
+use kubridge_api::manifests::{check_manifests, plan_import};
+use kubridge_model::base::error::Problem;
+use kubridge_model::features::manifests::{Conversion, Effect as Outcome, MAX_TEXT_BYTES, Request, Step, too_large};
 use kubridge_model::review::Finding;
 use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use web_sys::{File, HtmlInputElement};
 
-use crate::editor::{CodeEditor, after_typing};
+use crate::review;
+use crate::runtime::{console, router};
+use crate::widgets::editor::{CodeEditor, after_typing};
 use crate::widgets::{Icon, LatestTask, ProblemNotice, icon, toast};
-use crate::{console, review, router};
 
 #[derive(Clone, Copy)]
 struct Import {

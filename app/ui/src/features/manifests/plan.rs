@@ -1,13 +1,13 @@
 //! The review of an import: what each document will do, and then what it did.
 
-use kubridge_model::import::{Effect as Outcome, Step, Written};
-use kubridge_model::problem::Problem;
+use kubridge_model::base::error::Problem;
+use kubridge_model::features::manifests::{Effect as Outcome, Step, Written};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use super::{Import, details};
 use crate::review::{reveal_button, target};
-use crate::router;
+use crate::runtime::router;
 use crate::widgets::{Dialog, Icon, Notice, Tone, icon, toast};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -62,7 +62,7 @@ impl Run {
         let rows = self.rows.get_value();
         let mut failed = None;
         for (index, row) in rows.iter().enumerate().filter(|(_, row)| untrack(|| row.is_written())) {
-            let answer = kubridge_api::yaml::import(row.step.write.clone()).await.map_err(Problem::from);
+            let answer = kubridge_api::manifests::import(row.step.write.clone()).await.map_err(Problem::from);
             self.written.try_update(|written| *written += usize::from(answer.is_ok()))?;
             failed = failed.or(answer.is_err().then_some(index));
             row.result.set(Some(answer));

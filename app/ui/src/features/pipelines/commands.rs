@@ -1,22 +1,22 @@
 //! More → CI/CD integration: the commands with which a pipeline updates or restarts this workload.
 
 use futures::FutureExt;
-use kubridge_api::access_keys::create_access_key;
-use kubridge_model::access::Verdict;
-use kubridge_model::access_key::{Limits, NewKey};
-use kubridge_model::image;
-use kubridge_model::pipeline::curl::{self, KEY_VARIABLE};
-use kubridge_model::pipeline::{PREFIX, PipelineAction, images};
-use kubridge_model::resource::ObjectRef;
-use kubridge_model::route::{Query, Route};
-use kubridge_model::settings::SettingsPage;
+use kubridge_api::pipelines::create_access_key;
+use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::base::route::{Query, Route};
+use kubridge_model::base::settings_page::SettingsPage;
+use kubridge_model::features::pipelines::access_keys::{Limits, NewKey};
+use kubridge_model::features::pipelines::curl::KEY_VARIABLE;
+use kubridge_model::features::pipelines::{PREFIX, PipelineAction, curl, images};
+use kubridge_model::kube::access::Verdict;
+use kubridge_model::kube::image;
 use leptos::prelude::*;
 use serde_json::Value;
 
-use crate::language::Say;
-use crate::settings::access_keys::create::{USUAL_DAYS, checkbox, shown_once};
+use crate::features::pipelines::access_keys::create::{USUAL_DAYS, checkbox, shown_once};
+use crate::runtime::language::Say;
+use crate::runtime::{console, permissions, router};
 use crate::widgets::{Dialog, Notice, Request, Tone, snippet};
-use crate::{console, permissions, router};
 
 /// One of the workload's images, and what the command makes of it.
 #[derive(Clone)]
@@ -101,7 +101,7 @@ fn row(Line { key, chosen, to }: Line) -> AnyView {
 /// A key acts with its owner's rights, so the command would be refused.
 fn missing_right(action: PipelineAction, workload: &ObjectRef) -> AnyView {
     let shared = console::info().user.is_some().then(|| action.permission(workload));
-    let needs = kubridge_model::action::Action::Restart.permissions(workload).into_iter().chain(shared);
+    let needs = kubridge_model::actions::Action::Restart.permissions(workload).into_iter().chain(shared);
     let verdicts: Vec<_> = needs.map(permissions::verdict).collect();
     let notice = move || {
         let refused = |verdict: &Signal<Option<Verdict>>| match verdict.get()? {

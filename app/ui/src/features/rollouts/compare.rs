@@ -1,12 +1,12 @@
 //! The pod templates of any two revisions, side by side.
 
-use kubridge_model::problem::Problem;
-use kubridge_model::resource::ObjectRef;
-use kubridge_model::rollout::panel::Entry;
+use kubridge_model::base::error::Problem;
+use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::features::rollouts::panel::Entry;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use crate::editor::DiffEditor;
+use crate::widgets::editor::DiffEditor;
 use crate::widgets::{Dialog, ProblemNotice, dialog};
 
 /// `names` are those of the two revisions to begin with.
@@ -20,7 +20,7 @@ fn content(place: ObjectRef, entries: &[Entry], names: RwSignal<[String; 2]>, cl
     Effect::new(move || {
         let (place, asked) = (place.clone(), names.get());
         spawn_local(async move {
-            let answer = kubridge_api::rollout::compare_revisions(place, asked.clone()).await;
+            let answer = kubridge_api::rollouts::compare_revisions(place, asked.clone()).await;
             if names.try_get_untracked() == Some(asked) {
                 problem.set(answer.as_ref().err().map(|error| error.0.clone()));
                 let [old, new] = answer.unwrap_or_default();

@@ -1,11 +1,11 @@
 //! What `kubectl describe` tells about a workload.
 
-use kubridge_model::rollout::describe::{Fact, Section};
+use kubridge_model::features::rollouts::describe::{Fact, Section};
 use leptos::prelude::*;
 
 use super::{Followed, link_view};
 use crate::detail::Subject;
-use crate::language::Say;
+use crate::runtime::language::Say;
 use crate::widgets::{Card, fact};
 
 #[component]

@@ -1,11 +1,11 @@
 //! Saying what a panel cannot know, or knows only from a while ago.
 
+use kubridge_model::features::rollouts::scene::Gap;
 use kubridge_model::list::Freshness;
-use kubridge_model::rollout::scene::Gap;
 use leptos::prelude::*;
 
-use crate::language::Say;
-use crate::live;
+use crate::runtime::language::Say;
+use crate::runtime::live;
 use crate::widgets::{FreshnessBadge, Notice, StaleNotice};
 
 /// Nothing while all is live, which the page says already. `gaps` is `None` while there is no answer.

@@ -1,7 +1,7 @@
 //! The timeline beside the revisions.
 
-use kubridge_model::resource::ObjectRef;
-use kubridge_model::rollout::panel::Entry;
+use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::features::rollouts::panel::Entry;
 use leptos::prelude::*;
 
 use super::rollback::Rollback;

@@ -1,6 +1,7 @@
 //! A workload's rollout: how far it is, why it is stuck, and how to go back. The server works all of it out.
 
 mod compare;
+pub mod coverage;
 mod description;
 mod gaps;
 mod history;
@@ -10,11 +11,11 @@ mod progress;
 mod rollback;
 mod timeline;
 
-use kubridge_model::rollout::WorkloadRef;
-use kubridge_model::rollout::panel::Rollout;
-use kubridge_model::rollout::scene::Link;
-use kubridge_model::route::{Query, Route};
-use kubridge_model::topic::Topic;
+use kubridge_model::base::route::{Query, Route};
+use kubridge_model::features::rollouts::WorkloadRef;
+use kubridge_model::features::rollouts::panel::Rollout;
+use kubridge_model::features::rollouts::scene::Link;
+use kubridge_model::topics::Topic;
 use leptos::prelude::*;
 
 pub use self::description::DescriptionPanel;
@@ -22,9 +23,9 @@ pub(crate) use self::gaps::{gap_notices, gaps_badge};
 pub use self::history::HistoryPanel;
 pub use self::progress::RolloutPanel;
 use crate::detail::Subject;
-use crate::language::Say;
-use crate::live::{self, Feed};
-use crate::router;
+use crate::runtime::language::Say;
+use crate::runtime::live::Feed;
+use crate::runtime::{live, router};
 
 /// The panels of one page follow the same topic, which travels once.
 #[derive(Clone, Copy)]

@@ -1,11 +1,11 @@
 //! Why a rollout is stuck.
 
-use kubridge_model::rollout::stuck::Obstacle;
-use kubridge_model::row::Health;
+use kubridge_model::features::rollouts::stuck::Obstacle;
+use kubridge_model::kube::health::Health;
 use leptos::prelude::*;
 
 use super::link_view;
-use crate::language::Say;
+use crate::runtime::language::Say;
 use crate::widgets::{Icon, icon};
 
 pub fn obstacle_list(obstacles: Memo<Option<Vec<Obstacle>>>) -> AnyView {

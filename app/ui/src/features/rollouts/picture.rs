@@ -1,15 +1,15 @@
 //! Old and new pods: a bar against the budget, the counts, and a lane for each revision.
 
-use kubridge_model::resource::ObjectRef;
-use kubridge_model::rollout::budget::{Budget, Counts};
-use kubridge_model::rollout::panel::Rollout;
-use kubridge_model::rollout::picture::{Dot, Lane, MAX_NAMED_PODS, Stage};
-use kubridge_model::row::Health;
+use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::features::rollouts::budget::{Budget, Counts};
+use kubridge_model::features::rollouts::panel::Rollout;
+use kubridge_model::features::rollouts::picture::{Dot, Lane, MAX_NAMED_PODS, Stage};
+use kubridge_model::kube::health::Health;
 use leptos::prelude::*;
 
 use super::Followed;
-use crate::language::Say;
-use crate::router;
+use crate::runtime::language::Say;
+use crate::runtime::router;
 use crate::widgets::status;
 
 pub fn picture(rollout: Followed, place: ObjectRef) -> AnyView {

@@ -1,11 +1,12 @@
 //! The card at the top: the state in a word, kubectl's line, what is in the way, and the picture.
 
-use kubridge_model::access::{Permission, Verb};
-use kubridge_model::action::Action;
-use kubridge_model::kubectl::Deed;
-use kubridge_model::resource::{self, Target};
-use kubridge_model::rollout::Workload;
-use kubridge_model::rollout::status::Phase;
+use kubridge_model::actions::Action;
+use kubridge_model::actions::kubectl::Deed;
+use kubridge_model::base::resource;
+use kubridge_model::base::resource::Target;
+use kubridge_model::features::rollouts::Workload;
+use kubridge_model::features::rollouts::status::Phase;
+use kubridge_model::kube::access::{Permission, Verb};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
@@ -14,8 +15,8 @@ use super::rollback::Rollback;
 use super::{Followed, gap_notices, gaps_badge, picture};
 use crate::actions;
 use crate::detail::Subject;
-use crate::language::Say;
-use crate::live::Feed;
+use crate::runtime::language::Say;
+use crate::runtime::live::Feed;
 use crate::widgets::{Card, GuardedButton, Icon, Loading, ProblemNotice, icon, kubectl_fold, status, toast};
 
 const PAUSE: Icon = Icon("M5.5 3.5v9M10.5 3.5v9");
@@ -114,7 +115,7 @@ fn pause_button(rollout: Followed, target: &Target) -> AnyView {
     let press = Callback::new(move |()| {
         let (target, pause) = (target.clone(), paused.get_untracked() == Some(false));
         spawn_local(async move {
-            if let Err(error) = kubridge_api::rollout::set_paused(target, pause).await {
+            if let Err(error) = kubridge_api::rollouts::set_paused(target, pause).await {
                 toast::failure(error.0.message.say());
             }
         });

@@ -1,15 +1,15 @@
 //! Going back to a revision. The server drafts the change, and it is then reviewed like any other edit.
 
-use kubridge_model::access::{Permission, Verb};
-use kubridge_model::kubectl::Deed;
-use kubridge_model::resource::Target;
+use kubridge_model::actions::kubectl::Deed;
+use kubridge_model::base::resource::Target;
+use kubridge_model::features::rollouts::panel::Entry;
+use kubridge_model::kube::access::{Permission, Verb};
 use kubridge_model::review::Change;
-use kubridge_model::rollout::panel::Entry;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use crate::language::Say;
 use crate::review::ReviewDialog;
+use crate::runtime::language::Say;
 use crate::widgets::{GuardedButton, Icon, icon, kubectl_fold, toast};
 
 const BACK: Icon = Icon("M6 3L2.8 6.2 6 9.4M3 6.2h6.6a3.4 3.4 0 010 6.8H7");
@@ -50,7 +50,7 @@ impl Rollback {
         let (target, name, number) = (self.target.get_value(), entry.name.clone(), entry.number);
         let needs = [Verb::Update, Verb::Patch].map(|verb| Permission::new(verb, target.object.clone())).to_vec();
         let press = Callback::new(move |()| {
-            let planned = kubridge_api::rollout::plan_rollback(target.clone(), name.clone());
+            let planned = kubridge_api::rollouts::plan_rollback(target.clone(), name.clone());
             spawn_local(async move {
                 match planned.await {
                     Ok(change) => drop((self.number.try_set(number), self.change.try_set(Some(change)))),

@@ -1,10 +1,10 @@
 //! The steps so far, newest first.
 
-use kubridge_model::rollout::timeline::{Mark, Step};
+use kubridge_model::features::rollouts::timeline::{Mark, Step};
 use leptos::prelude::*;
 
 use super::{Followed, link_view};
-use crate::language::Say;
+use crate::runtime::language::Say;
 use crate::widgets::{Age, Card, Icon, icon};
 
 pub fn timeline(rollout: Followed) -> AnyView {

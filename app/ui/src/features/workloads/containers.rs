@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use kubridge_model::json::Fields;
-use kubridge_model::pod::{self, Container};
-use kubridge_model::row::Health;
+use kubridge_model::kube::health::Health;
+use kubridge_model::kube::json::Fields;
+use kubridge_model::kube::pod;
+use kubridge_model::kube::pod::Container;
 use leptos::prelude::*;
 use serde_json::Value;
 
-use crate::language::Say;
+use crate::runtime::language::Say;
 use crate::widgets::{Age, Card, fact, status};
 
 #[component]

@@ -1,11 +1,11 @@
 //! Pod scheduling readiness: the pods that scheduling gates hold.
 
-use kubridge_model::gates;
 use kubridge_model::kinds::GATED_PODS;
+use kubridge_model::kube::gates;
 use leptos::prelude::*;
 
-use crate::language::Say;
 use crate::list;
+use crate::runtime::language::Say;
 use crate::widgets::{EmptyState, Icon};
 
 pub fn page() -> AnyView {

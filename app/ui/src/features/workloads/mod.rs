@@ -1,7 +1,9 @@
 //! Pods inside a detail page.
 
 mod containers;
+pub mod gates;
 mod owned;
+pub mod schedule;
 
-pub use containers::PodContainers;
-pub use owned::OwnedPods;
+pub use self::containers::PodContainers;
+pub use self::owned::OwnedPods;

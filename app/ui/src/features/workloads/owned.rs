@@ -2,17 +2,18 @@
 
 use std::sync::Arc;
 
+use kubridge_model::base::resource::{ObjectRef, Target};
 use kubridge_model::kinds;
+use kubridge_model::kube::health::Health;
+use kubridge_model::list::row::{Cell, Row};
 use kubridge_model::list::{ListQuery, Page};
-use kubridge_model::resource::{ObjectRef, Target};
-use kubridge_model::row::{Cell, Health, Row};
 use leptos::prelude::*;
 
 use super::containers::containers_and_conditions;
 use crate::actions::ActionButtons;
 use crate::list::{Pager, partial};
-use crate::live::{self, Feed};
-use crate::router;
+use crate::runtime::live::Feed;
+use crate::runtime::{live, router};
 use crate::widgets::{Age, Card, Loading, ProblemNotice, StaleNotice, cell_view, status};
 
 const PAGE_SIZE: usize = 20;

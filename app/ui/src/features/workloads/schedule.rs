@@ -1,11 +1,11 @@
 //! A schedule in words, while it is typed.
 
 use kubridge_api::workloads;
-use kubridge_model::resource::ObjectRef;
+use kubridge_model::base::resource::ObjectRef;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use crate::language::Say;
+use crate::runtime::language::Say;
 use crate::widgets::{Notice, Tone, section_body};
 
 #[component]

@@ -8,15 +8,15 @@ use gloo_net::eventsource::State;
 use gloo_net::eventsource::futures::EventSource;
 use gloo_timers::future::TimeoutFuture;
 use js_sys::Date;
-use kubridge_model::problem::ProblemKind;
-use kubridge_model::route::Query;
-use kubridge_model::topic::{Frame, HEARTBEAT_SECONDS, POLL_SECONDS, Topic};
+use kubridge_model::base::error::ProblemKind;
+use kubridge_model::base::route::Query;
+use kubridge_model::topics::{Frame, HEARTBEAT_SECONDS, POLL_SECONDS, Topic};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use super::lag::{self, Lag};
-use crate::router;
+use crate::runtime::router;
 
 /// A page mounts its components in several steps; one stream serves them all.
 const GATHER_MS: u32 = 10;
@@ -100,7 +100,7 @@ async fn stay_connected(topics: Vec<Topic>) {
             set_link(Link::Offline);
         }
         // An EventSource never says why it failed. This question may go down a connection that is dead too.
-        let asked = Box::pin(kubridge_api::console::describe_console());
+        let asked = Box::pin(kubridge_api::shell::describe_console());
         if let Either::Left((Err(error), _)) = select(asked, TimeoutFuture::new(MAX_RETRY_MS)).await
             && error.0.kind == ProblemKind::SignedOut
         {

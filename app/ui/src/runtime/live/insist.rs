@@ -1,7 +1,7 @@
 //! The questions that come before a tab has a stream, and without whose answers it can show nothing.
 
 use gloo_timers::future::TimeoutFuture;
-use kubridge_model::problem::{Problem, ProblemKind};
+use kubridge_model::base::error::{Problem, ProblemKind};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 

@@ -6,10 +6,10 @@ mod lag;
 
 use std::sync::{Arc, LazyLock};
 
+use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::list::{ListQuery, Page};
-use kubridge_model::problem::{Problem, ProblemKind};
-use kubridge_model::resource::ObjectRef;
-use kubridge_model::topic::{MAX_TOPICS, ObjectState, Topic};
+use kubridge_model::topics::{MAX_TOPICS, ObjectState, Topic};
 use leptos::prelude::*;
 use serde::de::DeserializeOwned;
 

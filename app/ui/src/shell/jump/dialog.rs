@@ -1,17 +1,17 @@
 //! The jump box: a combobox whose text box keeps the focus while the arrow keys move through the hits.
 
-use kubridge_model::jump::Hit;
-use kubridge_model::route::{Query, Route};
+use kubridge_model::base::route::{Query, Route};
+use kubridge_model::shell::jump::Hit;
 use leptos::prelude::*;
 use leptos::{ev, html};
 use wasm_bindgen::JsCast;
 
 use super::search;
-use crate::language::Say;
 use crate::list::TYPING_PAUSE;
-use crate::shell::scope::{self, Scope};
+use crate::runtime::language::Say;
+use crate::runtime::scope::Scope;
+use crate::runtime::{console, router, scope};
 use crate::widgets::{Dialog, Icon, dialog, icon};
-use crate::{console, router};
 
 /// Only `deferred` calls this.
 pub fn open() {

@@ -1,13 +1,13 @@
 //! Following the lists that the jump box searches.
 
-use kubridge_model::jump::{Answer, Jump, Outcome, Place};
 use kubridge_model::list::ListQuery;
+use kubridge_model::shell::jump::{Answer, Jump, Outcome, Place};
 use leptos::prelude::*;
 
-use crate::live::{self, Feed};
+use crate::runtime::live::Feed;
+use crate::runtime::scope::Scope;
+use crate::runtime::{live, router, served};
 use crate::shell::navigation;
-use crate::shell::scope::Scope;
-use crate::{router, served};
 
 /// What `typed` leads to. The server is asked about `settled`, which is the same text after a pause in the typing.
 pub fn follow(scope: Scope, typed: RwSignal<String>, settled: RwSignal<String>) -> Memo<Outcome> {

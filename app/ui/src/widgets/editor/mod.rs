@@ -4,14 +4,14 @@ mod monaco;
 
 use std::time::Duration;
 
-use kubridge_model::problem::Problem;
+use kubridge_model::base::error::Problem;
 use kubridge_model::review::{Finding, Place};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use leptos::{ev, html};
 
 use self::monaco::Monaco;
-use crate::language::Say;
+use crate::runtime::language::Say;
 use crate::widgets::{Icon, Loading, ProblemNotice, icon};
 
 /// How long the typing must rest before the text is checked.
@@ -153,8 +153,10 @@ pub fn finding_items(findings: &[Finding], go_to: Option<Callback<Place>>) -> Ve
         });
         let field = (!finding.field.is_empty()).then(|| view! { <code>{finding.field.clone()}</code>" " });
         let page = finding.page.as_deref().map(|(title, path)| {
-            let (href, title) =
-                (untrack(crate::shell::scope::current).href(&kubridge_model::route::Route::parse(path)), title.say());
+            let (href, title) = (
+                untrack(crate::runtime::scope::current).href(&kubridge_model::base::route::Route::parse(path)),
+                title.say(),
+            );
             view! { " "<a href=href>{t!("Open {title}", "打开 {title}")}</a> }
         });
         view! { <li class=class>{icon(shape)}{place}<span>{field}{finding.message.say()}{page}</span></li> }.into_any()

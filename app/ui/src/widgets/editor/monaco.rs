@@ -1,14 +1,14 @@
 //! The bindings to `frontend/glue/editor.ts`.
 
-use kubridge_model::problem::Problem;
+use kubridge_model::base::error::Problem;
+use kubridge_model::base::text::Language;
 use kubridge_model::review::Finding;
-use kubridge_model::text::Language;
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlElement;
 
-use crate::language::Say;
-use crate::{glue, language};
+use crate::runtime::language::Say;
+use crate::runtime::{glue, language};
 
 #[wasm_bindgen]
 extern "C" {

@@ -3,15 +3,15 @@
 use futures::future::try_join_all;
 use http::Request;
 use http::header::CONTENT_TYPE;
-use kubridge_model::clusters::{Checkup, Impersonation};
-use kubridge_model::json::Fields;
-use kubridge_model::problem::{Problem, ProblemKind};
+use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::features::admin::clusters::{Checkup, Impersonation};
+use kubridge_model::identity::user::User;
+use kubridge_model::kube::json::Fields;
 use kubridge_model::text;
-use kubridge_model::user::User;
 use serde_json::{Value, json};
 
-use super::{Cluster, SHORT_TIMEOUT, credential};
-use crate::{Principal, failure};
+use crate::Principal;
+use crate::cluster::{Cluster, SHORT_TIMEOUT, credential, failure};
 
 impl Cluster {
     /// `asker` is who would be impersonated.

@@ -1,21 +1,26 @@
 //! What administrators do with clusters: test, import, mark, renew and remove.
 
+pub(crate) mod checkup;
+pub(crate) mod offer;
+
 use std::sync::Arc;
 
 use jiff::Timestamp;
-use kubridge_model::clusters::{self, Checkup, ContextChoice, Managed, Marks, Offer};
-use kubridge_model::console::ClusterInfo;
-use kubridge_model::edit::Edit;
-use kubridge_model::problem::{Problem, ProblemKind};
+use kubridge_model::base::edit::Edit;
+use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::features::admin::clusters;
+use kubridge_model::features::admin::clusters::{Checkup, ClusterInfo, ContextChoice, Managed, Marks, Offer};
 use kubridge_model::text;
 use sqlx::Any;
 use sqlx::any::AnyArguments;
 use sqlx::query::Query;
 
-use super::kubeconfig::Source;
-use super::{Cluster, offer};
+use super::clusters::offer;
 use crate::audit::Entry;
-use crate::{Console, Principal, failure, pool, store};
+use crate::base::pool;
+use crate::cluster::kubeconfig::Source;
+use crate::cluster::{Cluster, failure};
+use crate::{Console, Principal, store};
 
 impl Console {
     /// Contacts no cluster.

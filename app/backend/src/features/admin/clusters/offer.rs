@@ -1,15 +1,18 @@
 //! Reading what an administrator offers for import: a kubeconfig, or an address and a token.
 
-use kubridge_model::clusters::{self, ContextChoice, MAX_CREDENTIAL_BYTES, Offer};
-use kubridge_model::json::Fields;
-use kubridge_model::problem::Problem;
+use kubridge_model::base::error::Problem;
+use kubridge_model::base::text::Text;
+use kubridge_model::features::admin::clusters;
+use kubridge_model::features::admin::clusters::{ContextChoice, MAX_CREDENTIAL_BYTES, Offer};
+use kubridge_model::kube::json::Fields;
 use kubridge_model::text;
-use kubridge_model::text::Text;
 use serde_json::{Value, json};
 
-use super::credential::{self, Credential};
-use super::files::{PATHS, entry, word};
-use crate::{manifest, pool};
+use crate::base::pool;
+use crate::cluster::credential;
+use crate::cluster::credential::Credential;
+use crate::cluster::files::{PATHS, entry, word};
+use crate::yaml;
 
 const PROGRAMS: [&str; 2] = ["exec", "auth-provider"];
 const DISGUISES: [&str; 4] = ["as", "as-uid", "as-groups", "as-user-extra"];
@@ -56,7 +59,7 @@ fn parse(text: &str) -> Result<Value, Text> {
     if text.len() > MAX_CREDENTIAL_BYTES {
         return Err(clusters::too_large());
     }
-    let (document, _) = manifest::read_one(text).map_err(|finding| match (finding.place, finding.message) {
+    let (document, _) = yaml::read_one(text).map_err(|finding| match (finding.place, finding.message) {
         (Some(place), Text { en, zh }) => {
             let line = place.line;
             text!("Line {line}: {en}", "第 {line} 行：{zh}")

@@ -5,18 +5,18 @@ mod transfer;
 
 use std::time::Duration;
 
-use kubridge_model::containers::ContainerRef;
-use kubridge_model::files::document::Document;
-use kubridge_model::files::listing::{Listing, STAT_FORMAT};
-use kubridge_model::files::saving::{Facts, Saving};
-use kubridge_model::files::{self, Change, MAX_ENTRIES, MAX_TEXT_BYTES, path};
-use kubridge_model::problem::{Problem, ProblemKind};
+use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::features::containers::files::document::Document;
+use kubridge_model::features::containers::files::listing::{Listing, STAT_FORMAT};
+use kubridge_model::features::containers::files::saving::{Facts, Saving};
+use kubridge_model::features::containers::files::{Change, MAX_ENTRIES, MAX_TEXT_BYTES, path};
+use kubridge_model::features::containers::{ContainerRef, files};
 use kubridge_model::text;
 
 pub use self::transfer::{Download, Overwrite};
 use crate::Connection;
 use crate::audit::Entry;
-use crate::exec::Streams;
+use crate::cluster::exec::Streams;
 
 const TIMEOUT: Duration = Duration::from_secs(60);
 

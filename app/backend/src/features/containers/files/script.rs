@@ -1,12 +1,13 @@
 //! The shell scripts behind the file browser, and words for their failures.
 
-use kubridge_model::containers::ContainerRef;
-use kubridge_model::files::path;
-use kubridge_model::problem::{Problem, ProblemKind};
+use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::features::containers::ContainerRef;
+use kubridge_model::features::containers::files::path;
 use kubridge_model::text;
 
 use crate::Connection;
-use crate::exec::{self, Exit, Process, Streams};
+use crate::cluster::exec;
+use crate::cluster::exec::{Exit, Process, Streams};
 
 /// Ends the output of a script that succeeded. The exit status cannot be trusted for that: the API server also
 /// reports success when its connection to the node breaks.

@@ -6,17 +6,18 @@ use std::time::Duration;
 use bytes::{Bytes, BytesMut};
 use futures::stream::BoxStream;
 use futures::{Stream, StreamExt};
-use kubridge_model::containers::ContainerRef;
-use kubridge_model::files::path;
-use kubridge_model::files::saving::Saving;
-use kubridge_model::problem::Problem;
+use kubridge_model::base::error::Problem;
+use kubridge_model::features::containers::ContainerRef;
+use kubridge_model::features::containers::files::path;
+use kubridge_model::features::containers::files::saving::Saving;
 use kubridge_model::text;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
 use super::{TIMEOUT, script, too_slow};
 use crate::Connection;
 use crate::audit::Entry;
-use crate::exec::{self, PIPE_BYTES, Process, Streams};
+use crate::cluster::exec;
+use crate::cluster::exec::{PIPE_BYTES, Process, Streams};
 
 /// The files of /proc and /sys claim a size up to this, whatever they hold.
 const UNTRUSTED_SIZE: u64 = 64 << 10;

@@ -12,19 +12,20 @@ use futures::stream::BoxStream;
 use futures::{StreamExt, TryStreamExt};
 use http_body_util::BodyExt;
 use jiff::{SignedDuration, Timestamp};
-use kubridge_model::access::Verb;
-use kubridge_model::containers::ContainerRef;
-use kubridge_model::logs::cursor::Cursor;
-use kubridge_model::logs::queue::Queue;
-use kubridge_model::logs::{Following, Line, LogOptions};
-use kubridge_model::problem::Problem;
-use kubridge_model::resource::ObjectRef;
+use kubridge_model::base::error::Problem;
+use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::features::containers::ContainerRef;
+use kubridge_model::features::containers::logs::cursor::Cursor;
+use kubridge_model::features::containers::logs::queue::Queue;
+use kubridge_model::features::containers::logs::{Following, Line, LogOptions};
+use kubridge_model::kube::access::Verb;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
-use crate::{Call, Connection, failure};
+use crate::cluster::failure;
+use crate::{Call, Connection};
 
 /// Reads at the containers' pace, however slowly its news are taken. Dropping it ends every request.
 pub struct LogSession {

@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use futures::StreamExt;
 use futures::stream::BoxStream;
-use kubridge_model::containers::{ContainerRef, MAX_LISTED_PODS, default_container};
-use kubridge_model::json::Fields;
+use kubridge_model::base::natural;
+use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::features::containers::logs::{ALL_CONTAINERS, Following, LogOptions, MAX_PODS, Source};
+use kubridge_model::features::containers::{ContainerRef, MAX_LISTED_PODS, default_container};
+use kubridge_model::kube::json::Fields;
+use kubridge_model::kube::pod;
 use kubridge_model::list::Freshness;
-use kubridge_model::logs::{ALL_CONTAINERS, Following, LogOptions, MAX_PODS, Source};
-use kubridge_model::resource::ObjectRef;
-use kubridge_model::{natural, pod};
 use parking_lot::Mutex;
 use serde_json::Value;
 use tokio::sync::watch;

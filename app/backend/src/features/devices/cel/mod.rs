@@ -7,9 +7,9 @@ use std::collections::HashMap;
 use cel::parser::{Expression, Parser};
 use cel::{Context, ExecutionError, ResolveResult, Value};
 use kube_cel::KubeCelExt;
-use kubridge_model::devices::slice::{Attribute, Device, Slice};
+use kubridge_model::base::text::Text;
+use kubridge_model::features::devices::slice::{Attribute, Device, Slice};
 use kubridge_model::text;
-use kubridge_model::text::Text;
 
 use super::budget::Budget;
 

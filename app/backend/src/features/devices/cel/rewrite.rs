@@ -5,8 +5,8 @@ use std::mem::take;
 
 use cel::common::ast::{CallExpr, ComprehensionExpr, EntryExpr, Expr, ListExpr, LiteralValue, MapExpr, operators};
 use cel::parser::Expression;
+use kubridge_model::base::text::Text;
 use kubridge_model::text;
-use kubridge_model::text::Text;
 
 /// Hands its argument on, unless that is too large or the budget is spent. No source text can spell this name.
 pub const GUARD: &str = "@guard";

@@ -1,15 +1,15 @@
 //! Checking the key that a pipeline presents. Each call reads the store, so an ended key fails on every replica at once.
 
-use kubridge_model::access_key::AccessKey;
-use kubridge_model::pipeline::PipelineAction;
-use kubridge_model::problem::{Problem, ProblemKind};
-use kubridge_model::resource::ObjectRef;
+use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::base::text::Text;
+use kubridge_model::features::pipelines::PipelineAction;
+use kubridge_model::features::pipelines::access_keys::AccessKey;
 use kubridge_model::text;
-use kubridge_model::text::Text;
 use subtle::ConstantTimeEq;
 
 use super::title;
-use crate::clock::now;
+use crate::base::clock::now;
 use crate::store::{self, failed};
 use crate::{Connection, Console, Principal};
 

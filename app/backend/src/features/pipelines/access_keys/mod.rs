@@ -4,15 +4,15 @@ mod bearer;
 #[cfg(test)]
 mod tests;
 
-use kubridge_model::access_key::{AccessKey, NewKey};
-use kubridge_model::problem::{Problem, ProblemKind};
+use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::features::pipelines::access_keys::{AccessKey, NewKey};
 use kubridge_model::text;
 use sqlx::Row;
 use sqlx::any::AnyRow;
 
 pub use self::bearer::Bearer;
 use crate::audit::Entry;
-use crate::clock::{now, rfc3339};
+use crate::base::clock::{now, rfc3339};
 use crate::store::{self, failed};
 use crate::{Console, Principal};
 

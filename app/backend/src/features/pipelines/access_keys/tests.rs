@@ -1,11 +1,11 @@
-use kubridge_model::access_key::Limits;
-use kubridge_model::accounts::{AccountChange, Profile, Source};
-use kubridge_model::edit::Edit;
-use kubridge_model::pipeline::PipelineAction;
+use kubridge_model::base::edit::Edit;
+use kubridge_model::features::pipelines::PipelineAction;
+use kubridge_model::features::pipelines::access_keys::Limits;
+use kubridge_model::identity::accounts::{AccountChange, Profile, Source};
 
 use super::*;
 use crate::Kubeconfigs;
-use crate::accounts::Policy;
+use crate::identity::Policy;
 use crate::store::Store;
 
 /// Consoles on one store are replicas of each other.

@@ -6,11 +6,11 @@ use croner::CronComponent;
 use jiff::civil::Date;
 use jiff::tz::{AmbiguousOffset, TimeZone};
 use jiff::{Timestamp, ToSpan};
-use kubridge_model::problem::Problem;
-use kubridge_model::row::Cell;
-use kubridge_model::sheet::Section;
+use kubridge_model::base::error::Problem;
+use kubridge_model::base::text::{Label, Text};
+use kubridge_model::detail::Section;
+use kubridge_model::list::row::Cell;
 use kubridge_model::text;
-use kubridge_model::text::{Label, Text};
 
 const RUNS: usize = 5;
 const MAX_LENGTH: usize = 500;

@@ -1,7 +1,7 @@
 //! Words for the codes that the audit log stores. The page shows them, and a search matches them.
 
 use super::Outcome;
-use crate::text::Label;
+use crate::base::text::Label;
 
 /// Stands for the empty user name of personal mode.
 pub const OWNER: Label = Label("The console's owner", "控制台所有者");

@@ -4,7 +4,7 @@ pub mod labels;
 
 use serde::{Deserialize, Serialize};
 
-use crate::problem::{Problem, ProblemKind};
+use crate::base::error::{Problem, ProblemKind};
 use crate::text;
 
 pub const PAGE_SIZE: usize = 50;

@@ -4,8 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::saving::Saving;
 use super::{MAX_TEXT_BYTES, size};
-use crate::problem::Problem;
-use crate::{encoding, text};
+use crate::base::encoding;
+use crate::base::error::Problem;
+use crate::text;
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 

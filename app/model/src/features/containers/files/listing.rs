@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::MAX_ENTRIES;
-use crate::natural::Natural;
+use crate::base::natural::Natural;
 
 /// For `stat -c` on `./name`. A slash is the one printable character that no name can hold.
 pub const STAT_FORMAT: &str = "%f/%s/%Y/%u/%U/%g/%G/%n/";

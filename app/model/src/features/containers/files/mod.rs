@@ -7,7 +7,7 @@ pub mod saving;
 
 use serde::{Deserialize, Serialize};
 
-use crate::problem::Problem;
+use crate::base::error::Problem;
 use crate::text;
 
 /// The most entries of one folder that are listed.

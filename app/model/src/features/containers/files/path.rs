@@ -1,6 +1,6 @@
 //! Paths inside a container. Each starts with `/`, so no tool can take one for an option.
 
-use crate::problem::Problem;
+use crate::base::error::Problem;
 use crate::text;
 
 const MAX_NAME_BYTES: usize = 255;

@@ -6,8 +6,8 @@ pub mod split;
 
 use serde::{Deserialize, Serialize};
 
-use crate::problem::Problem;
-use crate::route::Query;
+use crate::base::error::Problem;
+use crate::base::route::Query;
 use crate::text;
 
 /// The most pods whose logs are merged.

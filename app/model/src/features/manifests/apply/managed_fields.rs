@@ -7,9 +7,9 @@ use std::collections::{BTreeMap, HashMap};
 
 use serde_json::{Map, Value, json};
 
-use super::LAST_APPLIED;
-use crate::import::Takeover;
-use crate::json::Fields;
+use crate::features::manifests::Takeover;
+use crate::kube::json::Fields;
+use crate::kube::last_applied::LAST_APPLIED;
 use crate::review::{field_path, is_bag, secret};
 
 /// The manager of the console's edits. Objects in clusters also bear it from imports that were applied server-side.

@@ -9,11 +9,10 @@ use serde_json::{Value, json};
 
 pub use self::removed::removed;
 pub use self::schema::{OpenApi, Schema};
-use crate::json::Fields;
+use crate::kube::json::Fields;
+use crate::kube::last_applied::{LAST_APPLIED, without_record};
 use crate::review::{importable, secret};
 
-/// The annotation that holds the file last applied. The next apply removes what is in it and not in the new file.
-pub const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 /// The API server's limit for the keys and values of all of an object's annotations.
 const MAX_ANNOTATION_BYTES: usize = 256 << 10;
 
@@ -47,18 +46,6 @@ pub fn record(object: &Value) -> Option<&str> {
 /// Whether anything tells which of an object's fields came from an applied file.
 pub fn was_applied(object: &Value) -> bool {
     record(object).is_some() || managed_fields::was_applied(object)
-}
-
-pub fn without_record(mut object: Value) -> Value {
-    if let Some(Value::Object(metadata)) = object.get_mut("metadata")
-        && let Some(Value::Object(annotations)) = metadata.get_mut("annotations")
-    {
-        annotations.remove(LAST_APPLIED);
-        if annotations.is_empty() {
-            metadata.remove("annotations");
-        }
-    }
-    object
 }
 
 /// A file always has annotations, so one that names none does not remove those of others. An exported object's own

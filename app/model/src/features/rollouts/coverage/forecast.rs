@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::placement::{Exclusion, Node, Placement};
-use crate::json::Fields;
-use crate::natural::Natural;
-use crate::text::Text;
+use crate::base::natural::Natural;
+use crate::base::text::Text;
+use crate::features::rollouts::placement::{Exclusion, Node, Placement};
+use crate::kube::json::Fields;
 
 const MAX_REASONS: usize = 12;
 const MAX_EXAMPLES: usize = 3;

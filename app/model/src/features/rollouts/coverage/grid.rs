@@ -6,17 +6,17 @@ use serde::{Deserialize, Serialize};
 
 use super::canary::Pick;
 use super::forecast::{Forecast, Reason};
-use super::placement::{Exclusion, Node, Placement};
-use crate::json::Fields;
-use crate::natural::Natural;
-use crate::rollout::WorkloadRef;
-use crate::rollout::facts::Pod;
-use crate::rollout::picture::Stage;
-use crate::rollout::scene::{Gap, Scene};
-use crate::rollout::stuck::troubles;
-use crate::rollout::trouble::Trouble;
+use crate::base::natural::Natural;
+use crate::base::text::{Label, Text};
+use crate::features::rollouts::WorkloadRef;
+use crate::features::rollouts::facts::Pod;
+use crate::features::rollouts::picture::Stage;
+use crate::features::rollouts::placement::{Exclusion, Node, Placement};
+use crate::features::rollouts::scene::{Gap, Scene};
+use crate::features::rollouts::stuck::troubles;
+use crate::features::rollouts::trouble::Trouble;
+use crate::kube::json::Fields;
 use crate::text;
-use crate::text::{Label, Text};
 
 pub const PAGE_SIZE: usize = 24;
 
@@ -191,8 +191,8 @@ fn tile(scene: &Scene, site: &Site, troubles: &HashMap<&str, Trouble>) -> Tile {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rollout::Workload;
-    use crate::rollout::samples::{controller_revision, crash, place, pod, unready, workload};
+    use crate::features::rollouts::Workload;
+    use crate::features::rollouts::samples::{controller_revision, crash, place, pod, unready, workload};
     use serde_json::json;
 
     fn node(name: &str) -> Node {

@@ -3,5 +3,3 @@
 pub mod canary;
 pub mod forecast;
 pub mod grid;
-pub mod placement;
-mod toleration;

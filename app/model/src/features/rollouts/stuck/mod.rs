@@ -10,14 +10,14 @@ use super::facts::{Event, Pod};
 use super::scene::{Link, Scene};
 use super::status::{Phase, Status};
 use super::trouble::{Cause, Probe, Trouble};
-use crate::devices::CLAIMS;
-use crate::devices::facts::Use;
-use crate::json::Fields;
-use crate::resource::Target;
-use crate::route::{ObjectPage, Query, Route};
-use crate::row::Health;
+use crate::base::resource::Target;
+use crate::base::route::{ObjectPage, Query, Route};
+use crate::base::text::Text;
+use crate::features::devices::CLAIMS;
+use crate::features::devices::facts::Use;
+use crate::kube::health::Health;
+use crate::kube::json::Fields;
 use crate::text;
-use crate::text::Text;
 
 /// More distinct failures than this are left to the list of pods.
 const MAX_POD_OBSTACLES: usize = 4;

@@ -1,8 +1,10 @@
 use serde_json::{Value, json};
 
 use super::*;
-use crate::rollout::facts::PodState;
-use crate::rollout::samples::{controller_revision, crash, event, place, pod, replica_set, unready, workload};
+use crate::features::rollouts::facts::PodState;
+use crate::features::rollouts::samples::{
+    controller_revision, crash, event, place, pod, replica_set, unready, workload,
+};
 
 /// The workload has revisions 1 and 2, and 2 is current.
 fn explain(kind: Workload, object: &Value, pods: &[Pod], events: &[Event]) -> Vec<Obstacle> {

@@ -1,10 +1,10 @@
+use crate::base::text::{Label, Text};
 use crate::form::metadata::{self, NAME_LOCK};
 use crate::form::schema::*;
 use crate::form::suggest::Suggest;
 use crate::form::{Draft, Format, Node, selector};
-use crate::json::Fields;
+use crate::kube::json::Fields;
 use crate::text;
-use crate::text::{Label, Text};
 
 pub const HORIZONTAL_POD_AUTOSCALER: Form = Form {
     title: Label("HorizontalPodAutoscaler", "自动伸缩"),

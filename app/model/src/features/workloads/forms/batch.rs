@@ -1,9 +1,10 @@
+use crate::base::text::Label;
+use crate::features::workloads::forms::pod;
+use crate::form::Format;
 use crate::form::metadata::{self, NAME_LOCK};
 use crate::form::schema::*;
 use crate::form::suggest::Suggest;
-use crate::form::{Format, pod};
-use crate::json::Fields;
-use crate::text::Label;
+use crate::kube::json::Fields;
 
 const JOB_FIELDS: &[Field] = &[
     titled(

@@ -3,11 +3,10 @@
 mod autoscaler;
 mod batch;
 mod core;
-mod devices;
+pub(crate) mod pod;
 mod workloads;
 
-pub use autoscaler::HORIZONTAL_POD_AUTOSCALER;
-pub use batch::{CRON_JOB, JOB};
-pub use core::{NAMESPACE, POD};
-pub use devices::{DEVICE_CLASS, RESOURCE_CLAIM, RESOURCE_CLAIM_TEMPLATE, has_versions, in_version};
-pub use workloads::{DAEMON_SET, DEPLOYMENT, STATEFUL_SET};
+pub use self::autoscaler::HORIZONTAL_POD_AUTOSCALER;
+pub use self::batch::{CRON_JOB, JOB};
+pub use self::core::{NAMESPACE, POD};
+pub use self::workloads::{DAEMON_SET, DEPLOYMENT, STATEFUL_SET};

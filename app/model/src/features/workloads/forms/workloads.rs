@@ -1,7 +1,8 @@
+use crate::base::text::Label;
+use crate::features::workloads::forms::pod;
 use crate::form::metadata::{self, NAME_LOCK};
 use crate::form::schema::*;
-use crate::form::{Format, pod, selector};
-use crate::text::Label;
+use crate::form::{Format, selector};
 
 const BLANK: &str = r#"{"spec":{"selector":{"matchLabels":{}},"template":{"spec":{"containers":[{}]}}}}"#;
 

@@ -1,10 +1,9 @@
 //! Who the user is to Kubernetes, and the RoleBinding that would give them rights.
 
-use kubridge_model::accounts::role_binding;
+use kubridge_model::identity::accounts::role_binding;
 use leptos::prelude::*;
 
-use crate::console;
-use crate::shell::scope;
+use crate::runtime::{console, scope};
 use crate::widgets::{Card, fact, snippet};
 
 pub fn cards() -> AnyView {

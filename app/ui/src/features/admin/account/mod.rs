@@ -4,16 +4,16 @@ pub mod access;
 pub mod sign_ins;
 
 use futures::FutureExt;
-use kubridge_model::accounts::{Account, Credentials, OwnAccount, Source};
-use kubridge_model::settings::SettingsPage;
+use kubridge_model::base::settings_page::SettingsPage;
+use kubridge_model::identity::accounts::{Account, Credentials, OwnAccount, Source};
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use crate::console;
-use crate::language::Say;
-use crate::sign_in::form::{NewPassword, field};
-use crate::sign_in::request::{post, write};
+use crate::identity::form::{NewPassword, field};
+use crate::identity::request::{post, write};
+use crate::runtime::console;
+use crate::runtime::language::Say;
 use crate::widgets::{Card, Dialog, EmptyState, Icon, Loading, ProblemNotice, Request, dialog, toast};
 
 pub fn page() -> AnyView {

@@ -1,11 +1,11 @@
 //! A user's sign-ins, each of which can be revoked.
 
-use kubridge_api::accounts::revoke_sign_in;
-use kubridge_model::accounts::Account;
+use kubridge_api::identity::revoke_sign_in;
+use kubridge_model::identity::accounts::Account;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use crate::language::Say;
+use crate::runtime::language::Say;
 use crate::widgets::{local_time, toast};
 
 /// `current` is the id of this browser's own, if that is known.
@@ -42,5 +42,5 @@ pub fn table(account: &Account, current: &str, changed: Callback<()>) -> AnyView
     });
     let columns =
         [t!("Browser", "浏览器"), t!("Address", "地址"), t!("Signed in", "登录时间"), t!("Expires", "过期时间")];
-    super::super::users::table(columns.into(), rows.collect_view().into_any())
+    crate::features::admin::users::table(columns.into(), rows.collect_view().into_any())
 }

@@ -3,19 +3,19 @@
 mod retention;
 
 use js_sys::Date;
-use kubridge_api::audit::search_audit;
-use kubridge_model::audit::{Found, Outcome, PAGE_SIZE, Record, Search, labels};
-use kubridge_model::problem::Problem;
-use kubridge_model::route::Query;
-use kubridge_model::row::Health;
-use kubridge_model::settings::SettingsPage;
+use kubridge_api::admin::audit::search_audit;
+use kubridge_model::base::error::Problem;
+use kubridge_model::base::route::Query;
+use kubridge_model::base::settings_page::SettingsPage;
+use kubridge_model::features::admin::audit::{Found, Outcome, PAGE_SIZE, Record, Search, labels};
+use kubridge_model::kube::health::Health;
 use kubridge_model::text;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use crate::language::Say;
 use crate::list::{Pager, SearchBox};
-use crate::router;
+use crate::runtime::language::Say;
+use crate::runtime::router;
 use crate::widgets::{EmptyState, Icon, Loading, ProblemScreen, icon, local_time, status};
 
 pub fn page() -> AnyView {

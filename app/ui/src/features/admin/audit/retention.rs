@@ -2,14 +2,14 @@
 
 use futures::FutureExt;
 use kubridge_api::WriteError;
-use kubridge_api::audit::{audit_retention, set_audit_retention};
-use kubridge_model::audit;
-use kubridge_model::edit::Edit;
-use kubridge_model::problem::ProblemKind;
+use kubridge_api::admin::audit::{audit_retention, set_audit_retention};
+use kubridge_model::base::edit::Edit;
+use kubridge_model::base::error::ProblemKind;
+use kubridge_model::features::admin::audit;
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 
-use crate::settings::editing::{close_unchanged, open_on_current};
+use crate::features::admin::editing::{close_unchanged, open_on_current};
 use crate::widgets::{Dialog, Notice, Request, Tone, dialog, text_field, toast};
 
 pub fn open(refresh: Trigger) {

@@ -1,8 +1,8 @@
 //! The result of a connection test: as one word in the list, and in full.
 
-use kubridge_model::clusters::{Checkup, Impersonation, Managed};
-use kubridge_model::problem::{Problem, ProblemKind};
-use kubridge_model::row::Health;
+use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::features::admin::clusters::{Checkup, Impersonation, Managed};
+use kubridge_model::kube::health::Health;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 

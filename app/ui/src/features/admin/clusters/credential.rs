@@ -2,15 +2,16 @@
 
 use std::time::Duration;
 
-use kubridge_api::clusters::offered_contexts;
-use kubridge_model::clusters::{self, ContextChoice, MAX_CREDENTIAL_BYTES, Offer};
-use kubridge_model::text::Text;
+use kubridge_api::admin::clusters::offered_contexts;
+use kubridge_model::base::text::Text;
+use kubridge_model::features::admin::clusters;
+use kubridge_model::features::admin::clusters::{ContextChoice, MAX_CREDENTIAL_BYTES, Offer};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use web_sys::{File, HtmlInputElement};
 
-use crate::import::files;
-use crate::language::Say;
+use crate::features::manifests::files;
+use crate::runtime::language::Say;
 use crate::widgets::text_field;
 
 const TYPING_PAUSE: Duration = Duration::from_millis(250);

@@ -1,9 +1,10 @@
 //! Importing a cluster, or giving one a new credential. Either is tested first, and can then be insisted on.
 
 use futures::FutureExt;
-use kubridge_api::clusters::{check_credential, import_cluster, replace_credential};
-use kubridge_model::clusters::{self, Checkup, Impersonation, Managed, Marks, Offer};
-use kubridge_model::problem::{Problem, ProblemKind};
+use kubridge_api::admin::clusters::{check_credential, import_cluster, replace_credential};
+use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::features::admin::clusters;
+use kubridge_model::features::admin::clusters::{Checkup, Impersonation, Managed, Marks, Offer};
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 

@@ -2,16 +2,15 @@
 
 use futures::FutureExt;
 use kubridge_api::WriteError;
-use kubridge_api::clusters::{managed_clusters, mark_cluster};
-use kubridge_model::clusters::Marks;
-use kubridge_model::console::ClusterInfo;
-use kubridge_model::edit::Edit;
-use kubridge_model::problem::ProblemKind;
+use kubridge_api::admin::clusters::{managed_clusters, mark_cluster};
+use kubridge_model::base::edit::Edit;
+use kubridge_model::base::error::ProblemKind;
+use kubridge_model::features::admin::clusters::{ClusterInfo, Marks};
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 
-use crate::console;
-use crate::settings::editing::close_unchanged;
+use crate::features::admin::editing::close_unchanged;
+use crate::runtime::console;
 use crate::widgets::{Dialog, Request, dialog, text_field, toast};
 
 #[derive(Clone, Copy)]

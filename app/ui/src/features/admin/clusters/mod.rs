@@ -7,18 +7,18 @@ mod marks;
 mod remove;
 
 use futures::StreamExt;
-use kubridge_api::clusters::{check_cluster, managed_clusters};
-use kubridge_model::clusters::Managed;
-use kubridge_model::problem::Problem;
-use kubridge_model::route::Route;
-use kubridge_model::settings::SettingsPage;
+use kubridge_api::admin::clusters::{check_cluster, managed_clusters};
+use kubridge_model::base::error::Problem;
+use kubridge_model::base::route::Route;
+use kubridge_model::base::settings_page::SettingsPage;
+use kubridge_model::features::admin::clusters::Managed;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use self::checkup::Test;
-use crate::console;
-use crate::language::Say;
-use crate::shell::scope::Scope;
+use crate::runtime::console;
+use crate::runtime::language::Say;
+use crate::runtime::scope::Scope;
 use crate::widgets::{EmptyState, Icon, Loading, ProblemScreen, icon, mark_badges};
 
 /// A dead cluster holds one of the browser's six connections for ten seconds.

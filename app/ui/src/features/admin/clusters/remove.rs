@@ -1,9 +1,9 @@
 //! Taking an imported cluster out of the console.
 
 use futures::FutureExt;
-use kubridge_api::clusters::remove_cluster;
-use kubridge_model::clusters::Managed;
-use kubridge_model::problem::Problem;
+use kubridge_api::admin::clusters::remove_cluster;
+use kubridge_model::base::error::Problem;
+use kubridge_model::features::admin::clusters::Managed;
 use kubridge_model::text;
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;

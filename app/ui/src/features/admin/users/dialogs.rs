@@ -1,18 +1,18 @@
 //! The dialogs of the Users page.
 
 use futures::FutureExt;
-use kubridge_api::accounts::{change_account, create_account, list_users};
-use kubridge_model::accounts::{Account, AccountChange, Profile, split_groups};
-use kubridge_model::edit::Edit;
-use kubridge_model::problem::{Problem, ProblemKind};
+use kubridge_api::identity::{change_account, create_account, list_users};
+use kubridge_model::base::edit::Edit;
+use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::identity::accounts::{Account, AccountChange, Profile, split_groups};
 use kubridge_model::text;
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 
 use super::Users;
-use crate::settings::account::sign_ins;
-use crate::settings::editing::{close_unchanged, open_on_current};
-use crate::sign_in::form::field;
+use crate::features::admin::account::sign_ins;
+use crate::features::admin::editing::{close_unchanged, open_on_current};
+use crate::identity::form::field;
 use crate::widgets::{Dialog, Request, dialog, snippet};
 
 pub fn create(users: Users) {

@@ -2,19 +2,20 @@
 
 mod dialogs;
 
-use kubridge_api::accounts::list_users;
-use kubridge_model::accounts::{Account, AccountChange, Directory, Source};
-use kubridge_model::problem::Problem;
-use kubridge_model::row::Health;
-use kubridge_model::settings::SettingsPage;
+use kubridge_api::identity::list_users;
+use kubridge_model::base::error::Problem;
+use kubridge_model::base::settings_page::SettingsPage;
+use kubridge_model::identity::accounts::{Account, AccountChange, Directory, Source};
+use kubridge_model::kube::health::Health;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use super::account::{self, access::group_chips};
-use crate::language::Say;
+use super::account::access::group_chips;
+use super::account::{self};
 use crate::list::SearchBox;
+use crate::runtime::language::Say;
+use crate::runtime::{console, router};
 use crate::widgets::{Age, EmptyState, Icon, Loading, ProblemScreen, icon, status};
-use crate::{console, router};
 
 /// More are reached by searching.
 const SHOWN: usize = 200;

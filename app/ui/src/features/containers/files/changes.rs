@@ -1,13 +1,13 @@
 //! New folder, rename, change of mode and delete, each behind a question that says where it acts.
 
 use kubridge_api::containers::change_file;
-use kubridge_model::containers::ContainerRef;
-use kubridge_model::files::listing::{Entry, EntryKind};
-use kubridge_model::files::{Change, path};
+use kubridge_model::features::containers::ContainerRef;
+use kubridge_model::features::containers::files::listing::{Entry, EntryKind};
+use kubridge_model::features::containers::files::{Change, path};
 use leptos::prelude::*;
 
 use super::Browser;
-use crate::containers::question::Question;
+use crate::features::containers::question::Question;
 use crate::widgets::Icon;
 
 pub fn new_folder(browser: Browser) {

@@ -1,19 +1,19 @@
 //! One text file, in the editor.
 
 use kubridge_api::containers::read_text;
-use kubridge_model::access::Verdict;
-use kubridge_model::files::document::Document;
-use kubridge_model::files::path;
-use kubridge_model::files::saving::Saving;
-use kubridge_model::problem::Problem;
+use kubridge_model::base::error::Problem;
+use kubridge_model::features::containers::files::document::Document;
+use kubridge_model::features::containers::files::path;
+use kubridge_model::features::containers::files::saving::Saving;
+use kubridge_model::kube::access::Verdict;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use super::Browser;
-use crate::containers::{DOWNLOAD, transfer};
-use crate::editor::CodeEditor;
-use crate::language::Say;
-use crate::router;
+use crate::features::containers::{DOWNLOAD, transfer};
+use crate::runtime::language::Say;
+use crate::runtime::router;
+use crate::widgets::editor::CodeEditor;
 use crate::widgets::{Icon, Loading, Notice, ProblemNotice, Tone, icon, toast};
 
 #[derive(Clone, Copy)]

@@ -7,18 +7,18 @@ mod table;
 mod uploads;
 
 use kubridge_api::containers::list_folder;
-use kubridge_model::containers::{ContainerRef, Rights};
-use kubridge_model::files::listing::Listing;
-use kubridge_model::files::path;
-use kubridge_model::problem::Problem;
-use kubridge_model::route::{ObjectPage, Query};
+use kubridge_model::base::error::Problem;
+use kubridge_model::base::route::{ObjectPage, Query};
+use kubridge_model::features::containers::files::listing::Listing;
+use kubridge_model::features::containers::files::path;
+use kubridge_model::features::containers::{ContainerRef, Rights};
 use leptos::ev::KeyboardEvent;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use self::uploads::Uploads;
 use super::{debug, frame};
-use crate::router;
+use crate::runtime::router;
 use crate::widgets::{Icon, Loading, VerdictButton, icon};
 
 const UP: Icon = Icon("M8 13V3M4 7l4-4 4 4");

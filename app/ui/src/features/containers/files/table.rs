@@ -1,11 +1,11 @@
 //! A folder's entries.
 
-use kubridge_model::files::listing::{Entry, EntryKind, Listing};
-use kubridge_model::files::{MAX_ENTRIES, path, size};
+use kubridge_model::features::containers::files::listing::{Entry, EntryKind, Listing};
+use kubridge_model::features::containers::files::{MAX_ENTRIES, path, size};
 use leptos::prelude::*;
 
 use super::{Browser, changes};
-use crate::containers::{DOWNLOAD, transfer};
+use crate::features::containers::{DOWNLOAD, transfer};
 use crate::widgets::{EmptyState, Icon, Notice, Tone, icon, local_time};
 
 const FILE: Icon = Icon("M4 2h5l3 3v9H4zM9 2v3h3");

@@ -1,19 +1,20 @@
 //! The queue of uploads. One runs at a time, and it goes on while the user browses.
 
 use js_sys::Array;
-use kubridge_model::access::Verdict;
-use kubridge_model::files::{path, size};
-use kubridge_model::problem::{Problem, ProblemKind};
+use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::features::containers::files::{path, size};
+use kubridge_model::kube::access::Verdict;
 use kubridge_model::text;
 use leptos::html;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use super::Browser;
-use crate::containers::frame::Uploading;
-use crate::containers::transfer::{self, Item};
-use crate::language::Say;
-use crate::router;
+use crate::features::containers::frame::Uploading;
+use crate::features::containers::transfer;
+use crate::features::containers::transfer::Item;
+use crate::runtime::language::Say;
+use crate::runtime::router;
 use crate::widgets::{Icon, icon, toast};
 
 const UPLOAD: Icon = Icon("M8 10.7v-8M4.8 5.7L8 2.5l3.2 3.2M3 13.5h10");

@@ -1,17 +1,17 @@
 //! The log window's two bars: what is followed, and how it is read.
 
-use kubridge_model::containers::ContainerRef;
-use kubridge_model::logs::{ALL_CONTAINERS, DEFAULT_TAIL, MAX_LINES, Source};
-use kubridge_model::resource::ObjectRef;
-use kubridge_model::route::Query;
+use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::base::route::Query;
+use kubridge_model::features::containers::ContainerRef;
+use kubridge_model::features::containers::logs::{ALL_CONTAINERS, DEFAULT_TAIL, MAX_LINES, Source};
 use leptos::ev::KeyboardEvent;
 use leptos::prelude::*;
 
 use super::{State, pods};
-use crate::containers::frame::{menu, set_parameter};
-use crate::containers::island::Island;
-use crate::containers::{DOWNLOAD, transfer};
-use crate::router;
+use crate::features::containers::frame::{menu, set_parameter};
+use crate::features::containers::island::Island;
+use crate::features::containers::{DOWNLOAD, transfer};
+use crate::runtime::router;
 use crate::widgets::{Dialog, Icon, dialog, icon};
 
 const PAUSE: Icon = Icon("M5.5 3.5v9M10.5 3.5v9");

@@ -3,11 +3,13 @@
 mod controls;
 mod pods;
 
-use kubridge_model::logs::{ALL_CONTAINERS, Following, MAX_BYTES, MAX_LINES, MAX_PODS, STREAM_PARAMETERS};
-use kubridge_model::problem::Problem;
-use kubridge_model::resource::ObjectRef;
-use kubridge_model::route::{ObjectPage, Query};
-use kubridge_model::row::Health;
+use kubridge_model::base::error::Problem;
+use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::base::route::{ObjectPage, Query};
+use kubridge_model::features::containers::logs::{
+    ALL_CONTAINERS, Following, MAX_BYTES, MAX_LINES, MAX_PODS, STREAM_PARAMETERS,
+};
+use kubridge_model::kube::health::Health;
 use leptos::prelude::*;
 use serde::Deserialize;
 use serde_json::json;
@@ -15,8 +17,8 @@ use serde_json::json;
 use super::frame;
 use super::island::Island;
 use super::transfer::api_url;
-use crate::language::Say;
-use crate::router;
+use crate::runtime::language::Say;
+use crate::runtime::router;
 use crate::widgets::{Notice, ProblemNotice, Tone, status};
 
 /// How many containers' reasons for silence are spelt out.

@@ -1,9 +1,9 @@
 //! Choosing which of a workload's pods to follow.
 
-use kubridge_model::logs::{Following, MAX_PODS};
+use kubridge_model::features::containers::logs::{Following, MAX_PODS};
 use leptos::prelude::*;
 
-use crate::router;
+use crate::runtime::router;
 use crate::widgets::{Dialog, Icon, dialog, icon};
 
 pub fn button(following: RwSignal<Following>) -> AnyView {

@@ -1,14 +1,14 @@
 //! The dialog that makes an access key, and shows it this once.
 
 use futures::FutureExt;
-use kubridge_api::access_keys::create_access_key;
-use kubridge_model::access_key::{self, Limits, MAX_DAYS, NewKey};
-use kubridge_model::pipeline::PipelineAction;
+use kubridge_api::pipelines::create_access_key;
+use kubridge_model::features::pipelines::access_keys::{Limits, MAX_DAYS, NewKey};
+use kubridge_model::features::pipelines::{PipelineAction, access_keys};
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 
-use crate::console;
-use crate::language::Say;
+use crate::runtime::console;
+use crate::runtime::language::Say;
 use crate::widgets::{Dialog, Notice, Request, Tone, snippet};
 
 pub const USUAL_DAYS: u32 = 90;
@@ -49,7 +49,7 @@ fn form(secret: RwSignal<Option<String>>, made: Callback<()>, close: Callback<()
     let action_boxes = actions.iter().map(|(action, on)| checkbox(action.label().say(), *on)).collect_view();
     let request = Request::default();
     let submit = move |event: SubmitEvent| {
-        let namespaces = access_key::names(&namespaces.get_untracked());
+        let namespaces = access_keys::names(&namespaces.get_untracked());
         let limits = Limits { clusters: ticked(&clusters), namespaces, actions: ticked(&actions) };
         let key = NewKey { name: name.get_untracked(), days: days.get_untracked().parse().unwrap_or_default(), limits };
         let work = async move {

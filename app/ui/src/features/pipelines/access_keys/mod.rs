@@ -4,15 +4,15 @@ pub mod create;
 
 use futures::FutureExt;
 use kubridge_api::WriteError;
-use kubridge_api::access_keys::{disable_access_key, list_access_keys, revoke_access_key};
-use kubridge_model::access_key::AccessKey;
-use kubridge_model::row::Health;
-use kubridge_model::settings::SettingsPage;
+use kubridge_api::pipelines::{disable_access_key, list_access_keys, revoke_access_key};
+use kubridge_model::base::settings_page::SettingsPage;
+use kubridge_model::features::pipelines::access_keys::AccessKey;
+use kubridge_model::kube::health::Health;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use crate::console;
-use crate::language::Say;
+use crate::runtime::console;
+use crate::runtime::language::Say;
 use crate::widgets::{
     Dialog, EmptyState, Icon, Loading, ProblemScreen, Request, dialog, icon, local_time, status, toast,
 };

@@ -1,19 +1,19 @@
 //! Picking nodes under `OnDelete`, and driving their update. The server judges each step; the page only asks for it.
 
 use gloo_timers::future::TimeoutFuture;
-use kubridge_model::access::{Permission, Verb};
-use kubridge_model::coverage::canary::{Canary, Pick};
-use kubridge_model::coverage::grid::{Coverage, Standing};
-use kubridge_model::resource::Target;
-use kubridge_model::selector::half_width;
+use kubridge_model::base::resource::Target;
+use kubridge_model::base::text::half_width;
+use kubridge_model::features::rollouts::coverage::canary::{Canary, Pick};
+use kubridge_model::features::rollouts::coverage::grid::{Coverage, Standing};
+use kubridge_model::kube::access::{Permission, Verb};
 use kubridge_model::text;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use super::panel::part;
-use crate::language::Say;
-use crate::live::Feed;
-use crate::router;
+use crate::runtime::language::Say;
+use crate::runtime::live::Feed;
+use crate::runtime::router;
 use crate::widgets::{Dialog, GuardedButton, Notice, Tone, dialog, toast};
 
 const STEP_MILLISECONDS: u32 = 1000;
@@ -144,7 +144,7 @@ impl Picker {
             if stopping {
                 canary.failure = Some(text!("You stopped it.", "您已将其停止。"));
             } else {
-                match kubridge_api::rollout::advance_canary(canary.clone()).await {
+                match kubridge_api::rollouts::advance_canary(canary.clone()).await {
                     Ok(next) => canary = next,
                     Err(error) => canary.failure = Some(error.0.message),
                 }

@@ -2,12 +2,12 @@
 
 use std::fmt::Write;
 
-use kubridge_model::coverage::grid::{Coverage, PAGE_SIZE, Standing};
+use kubridge_model::features::rollouts::coverage::grid::{Coverage, PAGE_SIZE, Standing};
 use leptos::prelude::*;
 use leptos::{ev, svg};
 
 use super::panel::{part, turn_to};
-use crate::live::Feed;
+use crate::runtime::live::Feed;
 
 /// About five times as wide as high, and with few nodes no larger than a fingertip.
 fn columns(nodes: usize) -> usize {

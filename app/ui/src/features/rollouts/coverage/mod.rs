@@ -6,12 +6,12 @@ mod panel;
 mod preview;
 mod tiles;
 
-use kubridge_model::coverage::forecast::Reason;
+use kubridge_model::features::rollouts::coverage::forecast::Reason;
 use leptos::prelude::*;
 
 pub use self::panel::CoveragePanel;
 pub use self::preview::CoveragePreview;
-use crate::language::Say;
+use crate::runtime::language::Say;
 
 /// Why nodes are out, with the names of the first few.
 fn reason_list(reasons: &[Reason]) -> AnyView {

@@ -1,17 +1,17 @@
 //! The card of a DaemonSet's nodes: filters, a map of all, and one page of them by name.
 
-use kubridge_model::coverage::grid::{Coverage, CoverageQuery, PAGE_SIZE, Standing};
-use kubridge_model::rollout::WorkloadRef;
-use kubridge_model::topic::Topic;
+use kubridge_model::features::rollouts::WorkloadRef;
+use kubridge_model::features::rollouts::coverage::grid::{Coverage, CoverageQuery, PAGE_SIZE, Standing};
+use kubridge_model::topics::Topic;
 use leptos::prelude::*;
 
 use super::canary::Picker;
 use super::{map, reason_list, tiles};
 use crate::detail::Subject;
-use crate::language::Say;
-use crate::live::{self, Feed};
-use crate::rollout::{gap_notices, gaps_badge};
-use crate::router;
+use crate::features::rollouts::{gap_notices, gaps_badge};
+use crate::runtime::language::Say;
+use crate::runtime::live::Feed;
+use crate::runtime::{live, router};
 use crate::widgets::{Card, Icon, Loading, ProblemNotice, icon};
 
 const ONLY: &str = "node-state";

@@ -2,14 +2,14 @@
 
 use std::time::Duration;
 
-use kubridge_model::coverage::forecast::{Forecast, demands};
-use kubridge_model::problem::Problem;
+use kubridge_model::base::error::Problem;
+use kubridge_model::features::rollouts::coverage::forecast::{Forecast, demands};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use serde_json::Value;
 
 use super::reason_list;
-use crate::language::Say;
+use crate::runtime::language::Say;
 use crate::widgets::{Notice, Tone};
 
 /// Typing asks once it rests for this long.
@@ -25,7 +25,7 @@ pub fn CoveragePreview(cluster: String, pod_spec: Signal<Value>) -> impl IntoVie
         let still_asked = move |asked: &(String, Value)| question.try_with_untracked(|now| now == asked) == Some(true);
         if still_asked(&asked) {
             spawn_local(async move {
-                let found = kubridge_api::rollout::forecast_coverage(asked.0.clone(), asked.1.clone()).await;
+                let found = kubridge_api::rollouts::forecast_coverage(asked.0.clone(), asked.1.clone()).await;
                 let found = Some(found.map_err(|error| error.0));
                 if still_asked(&asked) && answer.with_untracked(|old| *old != found) {
                     answer.set(found);

@@ -1,15 +1,15 @@
 //! One page of nodes, each with its standing and the reason for it.
 
-use kubridge_model::coverage::grid::{Coverage, PAGE_SIZE, Standing, Tile};
-use kubridge_model::resource::ObjectRef;
-use kubridge_model::row::Health;
+use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::features::rollouts::coverage::grid::{Coverage, PAGE_SIZE, Standing, Tile};
+use kubridge_model::kube::health::Health;
 use leptos::prelude::*;
 
 use super::canary::Picker;
 use super::panel::{part, turn_to};
-use crate::language::Say;
-use crate::live::Feed;
-use crate::router;
+use crate::runtime::language::Say;
+use crate::runtime::live::Feed;
+use crate::runtime::router;
 use crate::widgets::{Icon, icon, status};
 
 pub fn tiles(

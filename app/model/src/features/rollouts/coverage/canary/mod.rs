@@ -5,16 +5,16 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::json::Fields;
-use crate::problem::Problem;
-use crate::resource::Target;
-use crate::rollout::facts::Pod;
-use crate::rollout::picture::Stage;
-use crate::rollout::scene::Scene;
-use crate::rollout::stuck::{refusal, troubles};
-use crate::rollout::trouble::Trouble;
+use crate::base::error::Problem;
+use crate::base::resource::Target;
+use crate::base::text::Text;
+use crate::features::rollouts::facts::Pod;
+use crate::features::rollouts::picture::Stage;
+use crate::features::rollouts::scene::Scene;
+use crate::features::rollouts::stuck::{refusal, troubles};
+use crate::features::rollouts::trouble::Trouble;
+use crate::kube::json::Fields;
 use crate::text;
-use crate::text::Text;
 
 pub const MAX_NODES: usize = 500;
 pub const MAX_AT_ONCE: usize = 50;

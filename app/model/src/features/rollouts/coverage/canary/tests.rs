@@ -1,9 +1,9 @@
 use serde_json::{Value, json};
 
 use super::*;
-use crate::rollout::Workload;
-use crate::rollout::facts::Event;
-use crate::rollout::samples::{controller_revision, crash, event, place, pod, unready, workload};
+use crate::features::rollouts::Workload;
+use crate::features::rollouts::facts::Event;
+use crate::features::rollouts::samples::{controller_revision, crash, event, place, pod, unready, workload};
 
 /// A DaemonSet at revision 2, whose nodes a, b and c run revision 1 and are all picked.
 struct Run {

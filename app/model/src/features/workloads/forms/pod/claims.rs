@@ -1,12 +1,12 @@
 //! A pod's device claims, and which containers get them.
 
 use super::{names, spec, unique};
+use crate::base::text::Text;
 use crate::form::schema::*;
 use crate::form::suggest::Suggest;
 use crate::form::{Draft, Format, Node};
-use crate::json::Fields;
+use crate::kube::json::Fields;
 use crate::text;
-use crate::text::Text;
 
 const CLAIM: &str = "resourceClaimName";
 const TEMPLATE: &str = "resourceClaimTemplateName";

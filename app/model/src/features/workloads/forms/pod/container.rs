@@ -1,8 +1,8 @@
 use super::{claims, health, names_a_volume, security, unique, unique_container};
+use crate::base::text::Label;
 use crate::form::Format;
 use crate::form::schema::*;
 use crate::form::suggest::Suggest;
-use crate::text::Label;
 
 pub const LISTS: &[Field] = &[
     cards("containers", "Work containers", "工作容器", &item("Container", "容器", &[IDENTITY, RUNNING, HEALTH, SECURITY]))

@@ -10,13 +10,13 @@ mod volume;
 
 use serde_json::Value;
 
-use super::document::{Document, join, row_id, shown, split};
-use super::metadata::{ANNOTATIONS, LABELS};
-use super::schema::*;
-use super::{Draft, Node, selector};
-use crate::json::Fields;
+use crate::base::text::Text;
+use crate::form::document::{Document, join, row_id, shown, split};
+use crate::form::metadata::{ANNOTATIONS, LABELS};
+use crate::form::schema::*;
+use crate::form::{Draft, Node, selector};
+use crate::kube::json::Fields;
 use crate::text;
-use crate::text::Text;
 
 pub const CONTAINERS: Field = titled("spec", "Containers", "容器", container::LISTS);
 pub const VOLUMES: Field = titled("spec", "Volumes", "卷", &[volume::LIST]);

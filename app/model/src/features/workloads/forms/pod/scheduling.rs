@@ -1,10 +1,10 @@
 //! Where a pod may run.
 
+use crate::base::text::Text;
 use crate::form::schema::*;
 use crate::form::suggest::Suggest;
 use crate::form::{Draft, Format, Node, selector};
 use crate::text;
-use crate::text::Text;
 
 pub const NODE_SELECTOR: Field = map(
     "nodeSelector",

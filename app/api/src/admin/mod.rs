@@ -1,0 +1,4 @@
+//! What a console's administrators manage.
+
+pub mod audit;
+pub mod clusters;

@@ -1,0 +1,4 @@
+//! What single kinds offer beyond their YAML.
+
+pub(crate) mod gates;
+pub mod schedule;

@@ -1,0 +1,12 @@
+//! Each feature's types and rules.
+
+pub mod admin;
+pub mod containers;
+pub mod devices;
+pub mod home;
+pub mod manifests;
+pub mod nodes;
+pub mod pipelines;
+pub mod rollouts;
+pub mod usage;
+pub mod workloads;

@@ -1,0 +1,3 @@
+//! Pods and the kinds that run them: their forms, and what each can be made to do.
+
+pub mod forms;

@@ -1,0 +1,4 @@
+//! Users and their accounts.
+
+pub mod accounts;
+pub mod user;

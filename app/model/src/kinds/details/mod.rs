@@ -1,0 +1,21 @@
+//! The sections of an object's page, by its kind.
+
+use serde_json::Value;
+
+use super::{Panel, kind};
+use crate::detail::{Section, conditions};
+
+/// The sections that follow from the object alone.
+pub fn sections(resource: &str, object: &Value) -> Vec<Section> {
+    let kind = kind(resource);
+    let mut sections = (kind.sheet)(object);
+    // A pod's conditions stand beside its containers.
+    if !kind.panels.contains(&Panel::Containers) {
+        sections.push(conditions::section(object));
+    }
+    sections.retain(|section| !section.rows.is_empty());
+    sections
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,31 @@
+//! What the row cache keeps of each kind for the features, beside its row. It is apart from [`Kind`](super::Kind), which the
+//! browser downloads.
+
+use serde_json::Value;
+
+use crate::features::devices::facts::DeviceFacts;
+use crate::features::rollouts::facts::{Event, PodState};
+use crate::features::rollouts::placement::Node;
+use crate::kube::json::Fields;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Facts {
+    #[default]
+    None,
+    Pod(Box<PodState>),
+    Event(Box<Event>),
+    Node(Box<Node>),
+    Devices(Box<DeviceFacts>),
+}
+
+impl Facts {
+    pub fn of(resource: &str, object: &Value) -> Self {
+        match (resource, object.string("involvedObject.kind")) {
+            ("pods", _) => Self::Pod(Box::new(PodState::of(object))),
+            ("nodes", _) => Self::Node(Box::new(Node::of(object))),
+            ("events", "Pod") if object.string("type") != "Warning" => Self::None,
+            ("events", "Pod" | "Deployment" | "DaemonSet" | "StatefulSet") => Self::Event(Box::new(Event::of(object))),
+            _ => DeviceFacts::of(resource, object).map_or(Self::None, |facts| Self::Devices(Box::new(facts))),
+        }
+    }
+}

@@ -1,0 +1,11 @@
+//! Each feature's pages, panels and dialogs.
+
+pub mod admin;
+pub mod containers;
+pub mod devices;
+pub mod home;
+pub mod manifests;
+pub mod pipelines;
+pub mod rollouts;
+pub mod usage;
+pub mod workloads;
