@@ -40,7 +40,7 @@ export class ListFollower {
 }
 
 function state({ rows, sources: [{ freshness }] }: Json): ListState {
-  const why = (freshness.Stale?.problem ?? freshness.Failed)?.message.en;
+  const why = (freshness.Stale?.error ?? freshness.Failed)?.message.en;
   const names = rows.map((row: Json) => row.name).sort();
   return { freshness: typeof freshness === "string" ? freshness : Object.keys(freshness)[0], names, why } as ListState;
 }

@@ -30,13 +30,13 @@ export async function beginTransfers(kubridge: Kubridge, box: Box, cookie: strin
   await expect.poll(underWay).toMatch(/\.kubridge\..*cat \/tmp\/moving\/large/s);
 
   return async () => {
-    const problem = await refusal;
+    const error = await refusal;
     upload.sent.destroy();
     // Well before a download that nobody reads is dropped anyway.
     await expect.poll(underWay, { timeout: 15_000 }).toBe("file\nlarge\n");
     unread.resume();
     expect(await outcome).toBe("aborted");
     expect(await box.sh("cat /tmp/moving/file")).toBe("old\n");
-    return problem;
+    return error;
   };
 }

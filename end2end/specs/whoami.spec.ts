@@ -62,7 +62,7 @@ function kubectl(words: string[], env: Env, wrapper: string[] = []): Promise<str
 const whoami = (context: string, env: Env, wrapper?: string[]) =>
   kubectl(["--context", context, "auth", "whoami", "-o", "jsonpath={.status.userInfo.username}"], env, wrapper);
 
-/** What a server function gives, which may be a problem. */
+/** What a server function gives, which may be an error. */
 async function post(kubridge: Kubridge, name: string, data: Json): Promise<Json> {
   const headers = { cookie: await newCookie(kubridge), "content-type": "application/json" };
   return (await fetch(kubridge.url(`/api/${name}`), { method: "POST", headers, body: JSON.stringify(data) })).json();

@@ -9,7 +9,7 @@ use axum::http::uri::Authority;
 use axum::http::{HeaderMap, HeaderValue, StatusCode, Uri, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
-use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::text;
 
 use crate::refusal::Refusal;
@@ -114,7 +114,7 @@ pub async fn same_origin(request: Request, next: Next) -> Result<Response, Refus
         "This request came from another site, and was refused. A proxy before Kubridge must pass the Host header on.",
         "该请求来自其他站点，已被拒绝。Kubridge 前面的代理必须原样转发 Host 请求头。"
     );
-    Err(Problem::new(ProblemKind::Forbidden, message).into())
+    Err(Error::new(ErrorKind::Forbidden, message).into())
 }
 
 #[cfg(test)]

@@ -1,36 +1,36 @@
-//! A [`Problem`] as an HTTP reply, in the shape that server functions use for theirs.
+//! An [`Error`] as an HTTP reply, in the shape that server functions use for theirs.
 
 use axum::Json;
 use axum::body::to_bytes;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
-use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::error::{Error, ErrorKind};
 use leptos::server_fn::error::SERVER_FN_ERROR_HEADER;
 
-pub struct Refusal(pub Problem);
+pub struct Refusal(pub Error);
 
-impl From<Problem> for Refusal {
-    fn from(problem: Problem) -> Self {
-        Self(problem)
+impl From<Error> for Refusal {
+    fn from(error: Error) -> Self {
+        Self(error)
     }
 }
 
 impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
         let status = match self.0.kind {
-            ProblemKind::SignedOut => StatusCode::UNAUTHORIZED,
-            ProblemKind::ReadOnly | ProblemKind::Forbidden => StatusCode::FORBIDDEN,
-            ProblemKind::NotServed | ProblemKind::NotFound => StatusCode::NOT_FOUND,
-            ProblemKind::AlreadyExists | ProblemKind::Conflict | ProblemKind::Expired => StatusCode::CONFLICT,
-            ProblemKind::Invalid | ProblemKind::NoShell => StatusCode::BAD_REQUEST,
-            ProblemKind::Offline | ProblemKind::Unreachable | ProblemKind::Credentials => StatusCode::BAD_GATEWAY,
-            ProblemKind::Internal => StatusCode::INTERNAL_SERVER_ERROR,
+            ErrorKind::SignedOut => StatusCode::UNAUTHORIZED,
+            ErrorKind::ReadOnly | ErrorKind::Forbidden => StatusCode::FORBIDDEN,
+            ErrorKind::NotServed | ErrorKind::NotFound => StatusCode::NOT_FOUND,
+            ErrorKind::AlreadyExists | ErrorKind::Conflict | ErrorKind::Expired => StatusCode::CONFLICT,
+            ErrorKind::Invalid | ErrorKind::NoShell => StatusCode::BAD_REQUEST,
+            ErrorKind::Offline | ErrorKind::Unreachable | ErrorKind::Credentials => StatusCode::BAD_GATEWAY,
+            ErrorKind::Internal => StatusCode::INTERNAL_SERVER_ERROR,
         };
         (status, Json(self.0)).into_response()
     }
 }
 
-/// Leptos answers every error of a server function with 500. This gives it the status of its problem.
+/// Leptos answers every error of a server function with 500. This gives it the status of its error.
 pub async fn with_fitting_status(response: Response) -> Response {
     if response.status() != StatusCode::INTERNAL_SERVER_ERROR
         || !response.headers().contains_key(SERVER_FN_ERROR_HEADER)
@@ -38,5 +38,5 @@ pub async fn with_fitting_status(response: Response) -> Response {
         return response;
     }
     let body = to_bytes(response.into_body(), usize::MAX).await.unwrap_or_default();
-    Refusal(serde_json::from_slice(&body).unwrap_or_else(Problem::internal)).into_response()
+    Refusal(serde_json::from_slice(&body).unwrap_or_else(Error::internal)).into_response()
 }

@@ -13,7 +13,7 @@ use axum::response::{IntoResponse, Response, Sse};
 use futures::stream::{self, BoxStream};
 use futures::{Stream, StreamExt};
 use kubridge_api::Caller;
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::base::route::Query;
 use kubridge_model::text;
 use kubridge_model::topics::{Frame, HEARTBEAT_SECONDS, MAX_TOPICS, POLL_SECONDS, Topic};
@@ -88,9 +88,9 @@ pub async fn stream(
         Some(seat) => stream::select(answers, heartbeats(seat)).boxed(),
         None => match server.seats.take(Use::Snapshot, &caller.principal) {
             Ok(seat) => snapshot(answers, count, seat).boxed(),
-            Err(problem) => {
+            Err(error) => {
                 let later = [(RETRY_AFTER, POLL_SECONDS.to_string())];
-                return Ok((StatusCode::TOO_MANY_REQUESTS, later, Refusal(problem)).into_response());
+                return Ok((StatusCode::TOO_MANY_REQUESTS, later, Refusal(error)).into_response());
             }
         },
     };
@@ -105,9 +105,9 @@ pub async fn stream(
     Ok(([("x-accel-buffering", "no"), ("cache-control", "no-store, no-transform")], Sse::new(events)).into_response())
 }
 
-fn topics(query: &Query) -> Result<Vec<Value>, Problem> {
+fn topics(query: &Query) -> Result<Vec<Value>, Error> {
     let refusal = || {
-        Problem::invalid(text!(
+        Error::invalid(text!(
             "A stream takes a JSON list of at most {MAX_TOPICS} topics.",
             "实时流的参数必须是最多包含 {MAX_TOPICS} 个主题的 JSON 列表。"
         ))
@@ -119,8 +119,8 @@ fn topics(query: &Query) -> Result<Vec<Value>, Problem> {
 }
 
 /// The stream goes on, because its heartbeat is what tells a tab of an upgrade.
-fn unknown_topic() -> Problem {
-    Problem::invalid(text!(
+fn unknown_topic() -> Error {
+    Error::invalid(text!(
         "Kubridge does not know what this page asks for, perhaps since an upgrade. Reload the page.",
         "Kubridge 无法识别此页面的请求，可能是因为它已升级。请刷新页面。"
     ))

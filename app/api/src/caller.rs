@@ -1,5 +1,5 @@
 use kubridge_backend::{Connection, Console, Principal};
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 
 /// Who sent the current request. The server provides it once the sign-in is checked, and only then.
 #[derive(Clone)]
@@ -9,11 +9,11 @@ pub struct Caller {
 }
 
 impl Caller {
-    pub(crate) fn current() -> Result<Self, Problem> {
-        leptos::context::use_context().ok_or_else(|| Problem::internal("a server function ran without a caller"))
+    pub(crate) fn current() -> Result<Self, Error> {
+        leptos::context::use_context().ok_or_else(|| Error::internal("a server function ran without a caller"))
     }
 
-    pub fn connect(&self, cluster: &str) -> Result<Connection, Problem> {
+    pub fn connect(&self, cluster: &str) -> Result<Connection, Error> {
         self.console.connect(&self.principal, cluster)
     }
 }

@@ -1,21 +1,21 @@
-use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::text;
 use leptos::server_fn::codec::JsonEncoding;
 use leptos::server_fn::error::{FromServerFnError, ServerFnErrorErr};
 use serde::{Deserialize, Serialize};
 
-/// A [`Problem`], in the wrapper that lets it cross from the server to the browser.
+/// An [`Error`], in the wrapper that lets it cross from the server to the browser.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(transparent)]
-pub struct ApiError(pub Problem);
+pub struct ApiError(pub Error);
 
-impl From<Problem> for ApiError {
-    fn from(problem: Problem) -> Self {
-        Self(problem)
+impl From<Error> for ApiError {
+    fn from(error: Error) -> Self {
+        Self(error)
     }
 }
 
-impl From<ApiError> for Problem {
+impl From<ApiError> for Error {
     fn from(error: ApiError) -> Self {
         error.0
     }
@@ -32,7 +32,7 @@ impl FromServerFnError for ApiError {
                     "Kubridge cannot read this request, so nothing was done. If it was upgraded, reload the page.",
                     "Kubridge 无法解析此请求，因此未执行任何操作。如果它刚刚升级过，请刷新页面。"
                 );
-                Problem::invalid(message).with_detail(cause)
+                Error::invalid(message).with_detail(cause)
             }
             // A reply that cannot be read is some proxy's error page.
             ServerFnErrorErr::Request(cause) | ServerFnErrorErr::Deserialization(cause) => {
@@ -40,9 +40,9 @@ impl FromServerFnError for ApiError {
                     "Kubridge does not answer. Check that it still runs, and your network.",
                     "Kubridge 没有响应。请确认它仍在运行，并检查网络。"
                 );
-                Problem::new(ProblemKind::Offline, message).with_detail(cause)
+                Error::new(ErrorKind::Offline, message).with_detail(cause)
             }
-            other => Problem::internal(other),
+            other => Error::internal(other),
         })
     }
 }

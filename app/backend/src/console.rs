@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::features::admin::clusters::Roster;
 use kubridge_model::shell::console::ConsoleInfo;
 use kubridge_model::shell::extension::Extension;
@@ -40,7 +40,7 @@ impl Console {
     }
 
     /// Reads the imported clusters and the marks. From then on it follows them, and prunes the audit log.
-    pub async fn start(&self) -> Result<(), Problem> {
+    pub async fn start(&self) -> Result<(), Error> {
         self.registry.reload(&self.store).await?;
         let Self { registry, store, .. } = self.clone();
         tokio::spawn(async move { registry.follow(&store).await });
@@ -64,13 +64,13 @@ impl Console {
         }
     }
 
-    pub fn connect(&self, principal: &Principal, cluster: &str) -> Result<Connection, Problem> {
+    pub fn connect(&self, principal: &Principal, cluster: &str) -> Result<Connection, Error> {
         let cluster = self.cluster(cluster)?;
         let read_only = self.read_only || cluster.is_read_only();
         Ok(Connection { cluster, principal: principal.clone(), read_only, store: self.store.clone(), origin: None })
     }
 
-    pub(crate) fn cluster(&self, id: &str) -> Result<Arc<Cluster>, Problem> {
+    pub(crate) fn cluster(&self, id: &str) -> Result<Arc<Cluster>, Error> {
         self.registry.find(id).ok_or_else(|| failure::no_such_cluster(id))
     }
 

@@ -5,7 +5,7 @@ use std::future::ready;
 use std::pin::pin;
 
 use futures::StreamExt;
-use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::natural::Natural;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::form::suggest::{MAX_SUGGESTIONS, Question};
@@ -38,7 +38,7 @@ fn distinct<'a>(words: impl Iterator<Item = &'a str>) -> Vec<String> {
 
 impl Connection {
     /// Sorted, distinct, and at most [`MAX_SUGGESTIONS`]. No answer holds a ConfigMap's or a Secret's value.
-    pub async fn suggest(&self, namespace: Option<&str>, question: &Question) -> Result<Vec<String>, Problem> {
+    pub async fn suggest(&self, namespace: Option<&str>, question: &Question) -> Result<Vec<String>, Error> {
         match question {
             Question::Names { resource } => {
                 let namespaced = self.served(resource).await?.namespaced;
@@ -57,9 +57,9 @@ impl Connection {
     }
 
     /// The keys, or one key's values. They come from the cache, as thousands of nodes are too many to list each time.
-    async fn across_nodes(&self, pairs: Pairs, wanted: Option<&str>) -> Result<Vec<String>, Problem> {
+    async fn across_nodes(&self, pairs: Pairs, wanted: Option<&str>) -> Result<Vec<String>, Error> {
         let sources = self.clone().follow_rows("nodes".to_owned(), None).filter(|source| ready(source.settled()));
-        let rows = pin!(sources).next().await.ok_or_else(|| Problem::internal("the rows of nodes ended"))?.0?;
+        let rows = pin!(sources).next().await.ok_or_else(|| Error::internal("the rows of nodes ended"))?.0?;
         Ok(rows.read(|store| {
             distinct(store.entries().flat_map(|node| pairs(node)).filter_map(|(key, value)| match wanted {
                 Some(wanted) => (key == wanted).then_some(value),
@@ -68,11 +68,11 @@ impl Connection {
         }))
     }
 
-    pub async fn exists(&self, object: &ObjectRef) -> Result<bool, Problem> {
+    pub async fn exists(&self, object: &ObjectRef) -> Result<bool, Error> {
         match self.get(object).await {
             Ok(_) => Ok(true),
-            Err(problem) if problem.kind == ProblemKind::NotFound => Ok(false),
-            Err(problem) => Err(problem),
+            Err(error) if error.kind == ErrorKind::NotFound => Ok(false),
+            Err(error) => Err(error),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The page of a list that spans clusters and namespaces.
 
 use futures::{Stream, StreamExt};
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::list::{Freshness, ListQuery, Page, Source};
 use kubridge_model::text;
 
@@ -14,13 +14,13 @@ const MAX_SOURCES: usize = 64;
 
 pub fn pages(
     query: ListQuery,
-    connect: &dyn Fn(&str) -> Result<Connection, Problem>,
-) -> Result<impl Stream<Item = Result<Page, Problem>> + use<>, Problem> {
+    connect: &dyn Fn(&str) -> Result<Connection, Error>,
+) -> Result<impl Stream<Item = Result<Page, Error>> + use<>, Error> {
     let search = Search::new(&query)?;
     let namespaces: Vec<_> =
         if query.namespaces.is_empty() { vec![None] } else { query.namespaces.into_iter().map(Some).collect() };
     if query.clusters.len() * namespaces.len() > MAX_SOURCES {
-        return Err(Problem::invalid(text!(
+        return Err(Error::invalid(text!(
             "A list spans at most {MAX_SOURCES} pairs of a cluster and a namespace. Pick fewer, or all namespaces.",
             "一个列表最多包含 {MAX_SOURCES} 组集群与名称空间。请少选一些，或选择全部名称空间。"
         )));
@@ -29,7 +29,7 @@ pub fn pages(
     let scopes: Vec<_> = scopes.collect();
     let sources = scopes.iter().map(|(cluster, namespace)| match connect(cluster) {
         Ok(connection) => connection.follow_rows(query.resource.clone(), namespace.clone()).boxed(),
-        Err(problem) => futures::stream::iter([RowSource(Err(problem))]).boxed(),
+        Err(error) => futures::stream::iter([RowSource(Err(error))]).boxed(),
     });
     let (sources, mut known) = (latest(sources.collect(), RowSource::settled), Vec::new());
     known.resize_with(scopes.len(), || None);
@@ -50,7 +50,7 @@ fn page(
         let earlier = share.take();
         match state {
             None => {}
-            Some(RowSource(Err(problem))) => source.freshness = Freshness::Failed(problem.clone()),
+            Some(RowSource(Err(error))) => source.freshness = Freshness::Failed(error.clone()),
             Some(RowSource(Ok(rows))) => rows.read(|store| {
                 source.namespace.clone_from(&store.collection.namespace);
                 source.freshness = store.freshness.clone();

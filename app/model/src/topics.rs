@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use crate::base::error::Problem;
+use crate::base::error::Error;
 use crate::base::resource::ObjectRef;
 use crate::features::devices::report::InventoryQuery;
 use crate::features::rollouts::WorkloadRef;
@@ -45,7 +45,7 @@ pub struct ObjectState {
     /// The object as it was last seen, without its managed fields or a Secret's values.
     pub object: Value,
     pub deleted: bool,
-    /// Never `Syncing` or `Failed`: an object that could not be read is answered with a problem instead.
+    /// Never `Syncing` or `Failed`: an object that could not be read is answered with an error instead.
     pub freshness: Freshness,
 }
 
@@ -55,7 +55,7 @@ pub enum Frame {
     /// Sent first, and then every [`HEARTBEAT_SECONDS`], with the server's build.
     Heartbeat(String),
     /// The value of the topic at this place in the URL.
-    Answer(usize, Result<Box<RawValue>, Problem>),
+    Answer(usize, Result<Box<RawValue>, Error>),
     /// The browser holds too many streams. This one ends, and the tab asks again after [`POLL_SECONDS`].
     Poll,
 }

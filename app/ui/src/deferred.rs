@@ -4,7 +4,7 @@
 use std::sync::OnceLock;
 
 use kubridge_model::actions::Action;
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::Target;
 use kubridge_model::base::route::Route;
 use leptos::prelude::*;
@@ -15,7 +15,7 @@ use crate::identity;
 use crate::list::Columns;
 use crate::runtime::language::Say;
 use crate::runtime::{glue, router};
-use crate::widgets::{Loading, ProblemScreen, toast};
+use crate::widgets::{ErrorScreen, Loading, toast};
 
 pub struct Rest {
     pub page: fn(Route) -> AnyView,
@@ -50,7 +50,7 @@ async fn fetch() -> Result<Rest, SplitLoaderError> {
 }
 
 /// After a failure, the next call tries again.
-async fn load() -> Result<&'static Rest, Problem> {
+async fn load() -> Result<&'static Rest, Error> {
     let rest = fetch().await.map_err(glue::not_loaded)?;
     Ok(LOADED.get_or_init(|| rest))
 }
@@ -65,7 +65,7 @@ pub fn run(work: impl FnOnce(&'static Rest) + 'static) {
         match load().await {
             Ok(rest) if untrack(router::route) == asked_on => work(rest),
             Ok(_) => {}
-            Err(problem) => toast::failure(problem.message.say()),
+            Err(error) => toast::failure(error.message.say()),
         }
     });
 }
@@ -87,10 +87,10 @@ pub fn part(draw: impl Fn(&Rest) -> AnyView + Send + 'static) -> AnyView {
     let shown = move || match state.get() {
         None => view! { <Loading /> }.into_any(),
         Some(Ok(rest)) => untrack(|| draw(rest)),
-        Some(Err(problem)) => view! {
-            <ProblemScreen problem=problem>
+        Some(Err(error)) => view! {
+            <ErrorScreen error=error>
                 <button type="button" class="button" on:click=move |_| attempt()>{t!("Try again", "重试")}</button>
-            </ProblemScreen>
+            </ErrorScreen>
         }
         .into_any(),
     };

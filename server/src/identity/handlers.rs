@@ -8,7 +8,7 @@ use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::{Extension, Json};
 use kubridge_backend::identity::{Accounts, Denial, SignedIn};
-use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::route::Query;
 use kubridge_model::identity::accounts::{Admission, Credentials, Methods, OwnAccount};
 use kubridge_model::text;
@@ -59,17 +59,17 @@ pub async fn change_password(
 }
 
 fn denied(denial: Denial) -> Response {
-    let problem = Json(denial.problem());
+    let error = Json(denial.error());
     match denial {
         Denial::Throttled(seconds) => {
-            (StatusCode::TOO_MANY_REQUESTS, [(header::RETRY_AFTER, seconds.to_string())], problem).into_response()
+            (StatusCode::TOO_MANY_REQUESTS, [(header::RETRY_AFTER, seconds.to_string())], error).into_response()
         }
-        Denial::Refused(problem) => Refusal(problem).into_response(),
+        Denial::Refused(error) => Refusal(error).into_response(),
     }
 }
 
-fn signed_in(session: &Session) -> Result<&SignedIn, Problem> {
-    let personal = || Problem::invalid(text!("A personal console has no accounts.", "个人模式的控制台没有账号。"));
+fn signed_in(session: &Session) -> Result<&SignedIn, Error> {
+    let personal = || Error::invalid(text!("A personal console has no accounts.", "个人模式的控制台没有账号。"));
     session.shared.as_ref().map(|(_, signed_in)| signed_in).ok_or_else(personal)
 }
 
@@ -90,7 +90,7 @@ pub async fn sign_out(
     let at_proxy = server.sign_in.config.proxy.as_ref().filter(|_| session.ticket.is_none());
     let next = at_proxy.map(|proxy| {
         proxy.sign_out_url.clone().ok_or_else(|| {
-            Problem::invalid(text!(
+            Error::invalid(text!(
                 "A proxy before Kubridge signs you in. Sign out there.",
                 "您是通过 Kubridge 前面的代理登录的，请在代理处退出登录。"
             ))
@@ -123,7 +123,7 @@ pub async fn redeem_code(
             "That sign-in was used already, or took too long. Try again.",
             "该登录凭据已被使用或已超时。请重试。"
         );
-        Problem::new(ProblemKind::SignedOut, message)
+        Error::new(ErrorKind::SignedOut, message)
     };
     let ticket = server.console.store().redeem_code(&code).await?.ok_or_else(spent)?;
     let session = server.sign_in.by_ticket(&ticket).await?.ok_or_else(spent)?;

@@ -6,7 +6,7 @@ use std::net::SocketAddr;
 use jiff::Timestamp;
 use kubridge_backend::Console;
 use kubridge_backend::store::random_word;
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use subtle::ConstantTimeEq;
 
 use super::Session;
@@ -24,7 +24,7 @@ pub struct Launch {
 }
 
 impl Launch {
-    pub async fn new(settings: &Settings, address: SocketAddr, console: &Console) -> Result<Self, Problem> {
+    pub async fn new(settings: &Settings, address: SocketAddr, console: &Console) -> Result<Self, Error> {
         let (store, console) = (console.store(), console.info());
         if settings.sign_out {
             store.set_setting(ROUND, &random_word()).await?;

@@ -24,7 +24,7 @@ use jiff::Timestamp;
 use kubridge_api::Caller;
 use kubridge_backend::identity::{Accounts, SignedIn};
 use kubridge_backend::{Console, Principal};
-use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::route::{Query, Route};
 use kubridge_model::identity::accounts::AccountChange;
 use kubridge_model::text;
@@ -133,7 +133,7 @@ impl SignIn {
         Some((jar.reply, Redirect::to(&own_page(base_path, uri.path(), query))).into_response())
     }
 
-    async fn session(&self, console: &Console, peer: IpAddr, headers: &HeaderMap) -> Result<Option<Session>, Problem> {
+    async fn session(&self, console: &Console, peer: IpAddr, headers: &HeaderMap) -> Result<Option<Session>, Error> {
         let (Mode::Shared(accounts), Some(claim)) = (&self.mode, self.config.claim(peer, headers)?) else {
             return self.by_cookie(&self.cookies.of(headers)).await;
         };
@@ -143,7 +143,7 @@ impl SignIn {
         Ok(Some(Session { browser, ticket: None, ..Session::of_user(accounts, signed_in) }))
     }
 
-    async fn by_cookie(&self, jar: &Jar<'_>) -> Result<Option<Session>, Problem> {
+    async fn by_cookie(&self, jar: &Jar<'_>) -> Result<Option<Session>, Error> {
         for ticket in jar.tickets() {
             if let Some(session) = self.by_ticket(&ticket).await? {
                 return Ok(Some(session));
@@ -152,14 +152,14 @@ impl SignIn {
         Ok(None)
     }
 
-    async fn by_ticket(&self, ticket: &str) -> Result<Option<Session>, Problem> {
+    async fn by_ticket(&self, ticket: &str) -> Result<Option<Session>, Error> {
         Ok(match &self.mode {
             Mode::Personal(launch) => launch.session(ticket),
             Mode::Shared(accounts) => accounts.resume(ticket).await?.map(|found| Session::of_user(accounts, found)),
         })
     }
 
-    fn stranger(&self) -> Problem {
+    fn stranger(&self) -> Error {
         let message = match self.mode {
             Mode::Personal(_) => text!(
                 "This browser is not signed in. Open the link that kubridge printed when it started.",
@@ -167,7 +167,7 @@ impl SignIn {
             ),
             Mode::Shared(_) => text!("You are not signed in. Sign in and try again.", "您尚未登录。请登录后重试。"),
         };
-        Problem::new(ProblemKind::SignedOut, message)
+        Error::new(ErrorKind::SignedOut, message)
     }
 }
 

@@ -4,7 +4,7 @@ use std::net::{IpAddr, SocketAddr};
 
 use axum::http::HeaderMap;
 use kubridge_backend::identity::{Claim, Visitor};
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::identity::accounts::Source;
 use kubridge_model::text;
 
@@ -29,10 +29,10 @@ impl Config {
     }
 
     /// `peer` is the connection's own address, never a forwarded one.
-    pub fn claim(&self, peer: IpAddr, headers: &HeaderMap) -> Result<Option<Claim>, Problem> {
+    pub fn claim(&self, peer: IpAddr, headers: &HeaderMap) -> Result<Option<Claim>, Error> {
         let Some(proxy) = self.proxy.as_ref().filter(|proxy| within(&proxy.addresses, peer)) else { return Ok(None) };
         let unreadable = |header: &str| {
-            Problem::invalid(text!(
+            Error::invalid(text!(
                 "The proxy's header {header} is not UTF-8, or names several users.",
                 "代理发送的请求头 {header} 不是 UTF-8 文本，或包含多个用户。"
             ))

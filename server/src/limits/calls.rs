@@ -9,7 +9,7 @@ use axum::http::StatusCode;
 use axum::middleware::Next;
 use axum::response::Response;
 use kubridge_backend::base::pool;
-use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::text;
 use parking_lot::Mutex;
 use tokio::sync::{Semaphore, SemaphorePermit};
@@ -66,7 +66,7 @@ pub async fn admit(
             "The connection broke after Kubridge got this request, so a change may or may not have been made. Check before you repeat it.",
             "Kubridge 收到请求后连接中断，无法确定修改是否已生效。请先确认再重试。"
         );
-        return Err((StatusCode::CONFLICT, Refusal(Problem::new(ProblemKind::Offline, message))));
+        return Err((StatusCode::CONFLICT, Refusal(Error::new(ErrorKind::Offline, message))));
     }
     let _permit = wait_if_heavy(body.clone()).await?;
     Ok(next.run(Request::from_parts(head, body.into())).await)
@@ -77,7 +77,7 @@ async fn wait_if_heavy(body: Bytes) -> Result<Option<SemaphorePermit<'static>>, 
         return Ok(None);
     }
     let parsed = pool::run_blocking(move || json::parsed_bytes(&body)).await;
-    match parsed.map_err(|problem| (StatusCode::INTERNAL_SERVER_ERROR, Refusal(problem)))? {
+    match parsed.map_err(|error| (StatusCode::INTERNAL_SERVER_ERROR, Refusal(error)))? {
         ..=HEAVY_BYTES => Ok(None),
         parsed if parsed <= MAX_PARSED_BYTES => Ok(HEAVY.acquire().await.ok()),
         _ => {
@@ -86,7 +86,7 @@ async fn wait_if_heavy(body: Bytes) -> Result<Option<SemaphorePermit<'static>>, 
                 "This request holds too many values: reading it would take more than {most} MiB.",
                 "此请求包含的值过多，读取它需要超过 {most} MiB 的内存。"
             );
-            Err((StatusCode::PAYLOAD_TOO_LARGE, Refusal(Problem::invalid(message))))
+            Err((StatusCode::PAYLOAD_TOO_LARGE, Refusal(Error::invalid(message))))
         }
     }
 }
@@ -94,7 +94,7 @@ async fn wait_if_heavy(body: Bytes) -> Result<Option<SemaphorePermit<'static>>, 
 fn too_large() -> (StatusCode, Refusal) {
     let most = MAX_BYTES >> 20;
     let message = text!("A request takes at most {most} MiB.", "一个请求最大为 {most} MiB。");
-    (StatusCode::PAYLOAD_TOO_LARGE, Refusal(Problem::invalid(message)))
+    (StatusCode::PAYLOAD_TOO_LARGE, Refusal(Error::invalid(message)))
 }
 
 #[cfg(test)]

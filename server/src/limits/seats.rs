@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use kubridge_backend::Principal;
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::text;
 use parking_lot::Mutex;
 
@@ -29,9 +29,9 @@ impl Use {
         }
     }
 
-    fn refusal(self) -> Problem {
+    fn refusal(self) -> Error {
         let most = self.limit();
-        Problem::invalid(match self {
+        Error::invalid(match self {
             Self::Stream | Self::Snapshot => text!(
                 "You have too many pages open in this console. Close some, and try again.",
                 "您在此控制台中打开的页面过多。请关闭一些后重试。"
@@ -62,7 +62,7 @@ pub struct Seats(Arc<Mutex<HashMap<Holder, usize>>>);
 pub struct Seat(Seats, Holder);
 
 impl Seats {
-    pub fn take(&self, what: Use, who: &Principal) -> Result<Seat, Problem> {
+    pub fn take(&self, what: Use, who: &Principal) -> Result<Seat, Error> {
         let holder = (what, who.user().map(|user| user.name.clone()));
         let mut seats = self.0.lock();
         let held = seats.entry(holder.clone()).or_default();

@@ -7,7 +7,7 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::IntoResponse;
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use prometheus_client::encoding::EncodeLabelSet;
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
@@ -61,6 +61,6 @@ pub async fn metrics(State(server): State<Arc<Server>>) -> Result<impl IntoRespo
     registry.register("http_requests", "Requests that were answered", REQUESTS.clone());
     registry.register_with_unit("http_request_duration", "Time until a reply begins", Unit::Seconds, DURATIONS.clone());
     let mut text = String::new();
-    prometheus_client::encoding::text::encode(&mut text, &registry).map_err(Problem::internal)?;
+    prometheus_client::encoding::text::encode(&mut text, &registry).map_err(Error::internal)?;
     Ok(([(CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")], text))
 }

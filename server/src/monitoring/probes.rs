@@ -29,7 +29,7 @@ impl Readiness {
     /// The cause may name hosts and users, so it goes to the log, once, and not to the caller.
     pub async fn database_answers(&self, store: &Store) -> bool {
         let failure = match tokio::time::timeout(DATABASE_TIMEOUT, store.ping()).await {
-            Ok(answer) => answer.err().map(|problem| problem.detail.unwrap_or_default()),
+            Ok(answer) => answer.err().map(|error| error.detail.unwrap_or_default()),
             Err(_) => Some(format!("no answer in {} s", DATABASE_TIMEOUT.as_secs())),
         };
         match (self.database_down.swap(failure.is_some(), Relaxed), &failure) {

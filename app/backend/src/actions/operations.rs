@@ -2,7 +2,7 @@
 
 use kubridge_model::actions::operation;
 use kubridge_model::actions::operation::{Operation, Survey};
-use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource::{ObjectRef, Target};
 use kubridge_model::base::text::Text;
 use kubridge_model::kube::access::Verb;
@@ -15,7 +15,7 @@ use crate::actions::writes::replaced;
 use crate::{Call, Connection, PatchType};
 
 impl Connection {
-    pub async fn operate(&self, target: &Target, operation: Operation) -> Result<(), Problem> {
+    pub async fn operate(&self, target: &Target, operation: Operation) -> Result<(), Error> {
         let Target { object, uid } = target;
         let patch = |spec| Call::patch(object, PatchType::Merge, &json!({"metadata": {"uid": uid}, "spec": spec}));
         let call = match operation {
@@ -33,17 +33,14 @@ impl Connection {
                 "deleteOptions": {"preconditions": {"uid": uid}},
             })),
         };
-        self.send(call.audited_as(audit_action(operation)))
-            .await
-            .map(drop)
-            .map_err(|problem| explained(problem, target))
+        self.send(call.audited_as(audit_action(operation))).await.map(drop).map_err(|error| explained(error, target))
     }
 
     /// What to show before a workload is scaled, or else before its images are changed.
-    pub async fn survey(&self, target: &Target, scaling: bool) -> Result<Survey, Problem> {
+    pub async fn survey(&self, target: &Target, scaling: bool) -> Result<Survey, Error> {
         let workload = match self.get_target(target).await {
             // A role made for scaling may hold the subresource alone.
-            Err(problem) if scaling && problem.kind == ProblemKind::Forbidden => {
+            Err(error) if scaling && error.kind == ErrorKind::Forbidden => {
                 self.send(Call::new(Verb::Get, &target.object).subresource("scale")).await?.body
             }
             other => other?,
@@ -56,7 +53,7 @@ impl Connection {
         Ok(Survey { replicas: Some(workload.integer("spec.replicas")), containers: image::in_use(&workload), notices })
     }
 
-    pub(crate) async fn get_target(&self, target: &Target) -> Result<Value, Problem> {
+    pub(crate) async fn get_target(&self, target: &Target) -> Result<Value, Error> {
         let object = self.get(&target.object).await?;
         if object.string("metadata.uid") == target.uid { Ok(object) } else { Err(replaced(target)) }
     }
@@ -68,7 +65,7 @@ impl Connection {
                 let notice = |one| operation::autoscaler_notice(one, &served.kind, &workload.name);
                 list.body.items("items").iter().filter_map(notice).collect()
             }
-            Err(Problem { message: Text { en, zh }, .. }) => vec![text!(
+            Err(Error { message: Text { en, zh }, .. }) => vec![text!(
                 "Whether an autoscaler owns the count could not be checked. {en}",
                 "无法确认副本数是否由自动伸缩控制。{zh}"
             )],
@@ -88,19 +85,19 @@ fn audit_action(operation: Operation) -> &'static str {
     }
 }
 
-pub(crate) fn explained(problem: Problem, target: &Target) -> Problem {
-    let said = problem.detail.as_deref().unwrap_or_default();
-    if problem.causes.iter().any(|cause| cause.field == "metadata.uid") || said.contains("UID in ") {
-        return Problem { detail: problem.detail, ..replaced(target) };
+pub(crate) fn explained(error: Error, target: &Target) -> Error {
+    let said = error.detail.as_deref().unwrap_or_default();
+    if error.causes.iter().any(|cause| cause.field == "metadata.uid") || said.contains("UID in ") {
+        return Error { detail: error.detail, ..replaced(target) };
     }
     if !said.contains("violate the pod's disruption budget") {
-        return problem;
+        return error;
     }
-    let why = problem.causes.first().map(|cause| format!("{}. ", cause.message.trim_end_matches('.')));
+    let why = error.causes.first().map(|cause| format!("{}. ", cause.message.trim_end_matches('.')));
     let why = why.unwrap_or_default();
     let message = text!(
         "A disruption budget protects this pod, so it keeps running. {why}Try again when more of its peers are ready, or loosen the budget.",
         "此容器组受中断预算保护，因此仍在运行。{why}请在更多同类容器组就绪后重试，或放宽该预算。"
     );
-    Problem { kind: ProblemKind::Conflict, message, ..problem }
+    Error { kind: ErrorKind::Conflict, message, ..error }
 }

@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 use kubridge_model::actions::{Presence, Propagation, operation};
-use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource::{ObjectRef, Target};
 use kubridge_model::base::text::Text;
 use kubridge_model::features::pipelines::PipelineAction;
@@ -22,18 +22,16 @@ const RESTARTED_AT: &str = "kubectl.kubernetes.io/restartedAt";
 const FAILED_TEST: &str = "the server rejected our request due to an error in our request";
 
 impl Connection {
-    pub async fn delete(&self, target: &Target, propagation: Propagation) -> Result<(), Problem> {
+    pub async fn delete(&self, target: &Target, propagation: Propagation) -> Result<(), Error> {
         let options = json!({"propagationPolicy": propagation, "preconditions": {"uid": target.uid}});
         match self.send(Call::new(Verb::Delete, &target.object).body(&options)).await {
-            Err(problem) if problem.kind == ProblemKind::Conflict => {
-                Err(Problem { detail: problem.detail, ..replaced(target) })
-            }
+            Err(error) if error.kind == ErrorKind::Conflict => Err(Error { detail: error.detail, ..replaced(target) }),
             other => other.map(drop),
         }
     }
 
     /// Asks the cluster itself, by a list of one name: whoever sees the row may list, but perhaps not get.
-    pub async fn presence(&self, target: &Target) -> Result<Presence, Problem> {
+    pub async fn presence(&self, target: &Target) -> Result<Presence, Error> {
         let call = Call::new(Verb::List, &target.object)
             .parameter("fieldSelector", crate::cluster::watch::named(&target.object.name));
         let list = self.send(call).await?.body;
@@ -45,23 +43,20 @@ impl Connection {
     }
 
     /// Drops a row from the cache, if the cluster confirms that its object is gone. The cluster is not changed.
-    pub async fn forget(&self, target: &Target) -> Result<(), Problem> {
+    pub async fn forget(&self, target: &Target) -> Result<(), Error> {
         if self.presence(target).await? != Presence::OnlyInCache {
-            return Err(Problem::new(
-                ProblemKind::Conflict,
-                failure::changed_meanwhile(&target.object.qualified_name()),
-            ));
+            return Err(Error::new(ErrorKind::Conflict, failure::changed_meanwhile(&target.object.qualified_name())));
         }
         self.cluster.cache.forget(target);
         Ok(())
     }
 
     /// Says why, if the restart will not replace every pod by itself.
-    pub async fn restart(&self, target: &Target) -> Result<Option<Text>, Problem> {
+    pub async fn restart(&self, target: &Target) -> Result<Option<Text>, Error> {
         // A role may hold `patch` without `get`; the uid in the patch guards it all the same.
         let current = match self.get(&target.object).await {
             Ok(current) if current.string("metadata.uid") != target.uid => return Err(replaced(target)),
-            Err(problem) if problem.kind == ProblemKind::Forbidden => Value::Null,
+            Err(error) if error.kind == ErrorKind::Forbidden => Value::Null,
             other => other?,
         };
         let mut patch = restart_patch(&target.object, &current)?;
@@ -70,7 +65,7 @@ impl Connection {
         Ok(operation::rollout_hold(&self.send(call.audited_as(PipelineAction::RestartWorkload.name())).await?.body))
     }
 
-    pub async fn set_images(&self, target: &Target, changes: &[ImageChange]) -> Result<(), Problem> {
+    pub async fn set_images(&self, target: &Target, changes: &[ImageChange]) -> Result<(), Error> {
         let allowed = self.require_pipeline_right(PipelineAction::UpdateImageTag, &target.object).await;
         if allowed.is_err() {
             self.audit(Entry::about(PipelineAction::UpdateImageTag.name(), &target.object).outcome(&allowed)).await;
@@ -78,22 +73,22 @@ impl Connection {
         allowed?;
         let call = Call::patch(&target.object, PatchType::Json, &image::patch(target, changes));
         let sent = self.send(call.audited_as(PipelineAction::UpdateImageTag.name())).await;
-        sent.map(drop).map_err(|problem| explain_failed_test(problem, &target.object))
+        sent.map(drop).map_err(|error| explain_failed_test(error, &target.object))
     }
 }
 
-pub(crate) fn explain_failed_test(problem: Problem, object: &ObjectRef) -> Problem {
-    if problem.detail.as_deref() != Some(FAILED_TEST) {
-        return problem;
+pub(crate) fn explain_failed_test(error: Error, object: &ObjectRef) -> Error {
+    if error.detail.as_deref() != Some(FAILED_TEST) {
+        return error;
     }
-    Problem { kind: ProblemKind::Conflict, message: failure::changed_meanwhile(&object.qualified_name()), ..problem }
+    Error { kind: ErrorKind::Conflict, message: failure::changed_meanwhile(&object.qualified_name()), ..error }
 }
 
 /// `current` is null if the workload could not be read.
-pub(crate) fn restart_patch(workload: &ObjectRef, current: &Value) -> Result<Value, Problem> {
+pub(crate) fn restart_patch(workload: &ObjectRef, current: &Value) -> Result<Value, Error> {
     if current.flag("spec.paused") {
         let name = workload.qualified_name();
-        return Err(Problem::invalid(text!(
+        return Err(Error::invalid(text!(
             "{name} is paused, so a restart would not begin. Resume it first.",
             "{name} 已暂停，重启不会开始。请先恢复它。"
         )));
@@ -103,13 +98,13 @@ pub(crate) fn restart_patch(workload: &ObjectRef, current: &Value) -> Result<Val
     Ok(json!({"spec": {"template": {"metadata": {"annotations": annotations}}}}))
 }
 
-pub(crate) fn replaced(target: &Target) -> Problem {
+pub(crate) fn replaced(target: &Target) -> Error {
     let name = target.object.qualified_name();
     let message = text!(
         "{name} was deleted and made again since you saw it. The new one was left alone.",
         "{name} 在您看到它之后已被删除并重新创建。新的对象未被改动。"
     );
-    Problem::new(ProblemKind::Conflict, message)
+    Error::new(ErrorKind::Conflict, message)
 }
 
 /// Whole seconds, as kubectl writes, unless that is the stamp already there and would restart nothing.

@@ -7,7 +7,7 @@ mod tests;
 use std::time::Duration;
 
 use jiff::Timestamp;
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::features::admin::audit::Outcome;
 
@@ -53,8 +53,8 @@ impl Entry {
         Self { detail: storable(detail, MAX_DETAIL_CHARACTERS), ..self }
     }
 
-    /// Only the kind of a problem is kept.
-    pub fn outcome<T>(self, result: &Result<T, Problem>) -> Self {
+    /// Only the kind of an error is kept.
+    pub fn outcome<T>(self, result: &Result<T, Error>) -> Self {
         Self { outcome: Outcome::of(result.as_ref().err()), ..self }
     }
 }
@@ -71,8 +71,8 @@ impl Console {
         &self,
         who: &Principal,
         entry: Entry,
-        work: impl Future<Output = Result<T, Problem>>,
-    ) -> Result<T, Problem> {
+        work: impl Future<Output = Result<T, Error>>,
+    ) -> Result<T, Error> {
         Draft::new(self.store(), who, entry).around(work).await
     }
 }
@@ -86,8 +86,8 @@ impl Connection {
     pub(crate) async fn audited<T>(
         &self,
         entry: Entry,
-        work: impl Future<Output = Result<T, Problem>>,
-    ) -> Result<T, Problem> {
+        work: impl Future<Output = Result<T, Error>>,
+    ) -> Result<T, Error> {
         let entry = match &self.origin {
             Some(origin) => entry.clone().detail(&format!("{origin}; {}", entry.detail)),
             None => entry,
@@ -111,7 +111,7 @@ impl Draft {
         Self { store: store.clone(), id: store::random_word(), at: Timestamp::now(), who, entry }
     }
 
-    async fn around<T>(mut self, work: impl Future<Output = Result<T, Problem>>) -> Result<T, Problem> {
+    async fn around<T>(mut self, work: impl Future<Output = Result<T, Error>>) -> Result<T, Error> {
         self.entry.outcome = Outcome::Unknown;
         self.save().await;
         let result = work.await;
@@ -142,7 +142,7 @@ impl Draft {
         let _ = tokio::time::timeout(PATIENCE, saving).await;
     }
 
-    async fn write(&self) -> Result<(), Problem> {
+    async fn write(&self) -> Result<(), Error> {
         let Entry { action, cluster, namespace, target, detail, outcome } = &self.entry;
         let texts = [&self.who, action, cluster, namespace, target, detail].map(String::as_str);
         // The two writes of one record can arrive in either order.

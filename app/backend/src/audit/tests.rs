@@ -3,7 +3,7 @@ use std::sync::Arc;
 use futures::FutureExt;
 use jiff::SignedDuration;
 use kubridge_model::base::edit::Edit;
-use kubridge_model::base::error::ProblemKind;
+use kubridge_model::base::error::ErrorKind;
 use kubridge_model::features::admin::audit::{Found, PAGE_SIZE, Search};
 use kubridge_model::identity::user::User;
 use kubridge_model::text;
@@ -45,13 +45,13 @@ async fn every_word_of_a_search_must_occur_and_is_no_pattern() {
     }
     assert!(targets(&console, "åsa 张三").await.is_empty() && targets(&console, "' OR ''='").await.is_empty());
     let long = Search { words: "a ".repeat(17), ..Search::default() };
-    assert_eq!(console.search_audit(&Principal::Console, &long).await.unwrap_err().kind, ProblemKind::Invalid);
+    assert_eq!(console.search_audit(&Principal::Console, &long).await.unwrap_err().kind, ErrorKind::Invalid);
 }
 
 #[tokio::test]
 async fn a_search_finds_the_words_that_the_page_shows() {
     let console = console().await;
-    let refused = Err::<(), _>(Problem::new(ProblemKind::Forbidden, text!("no", "no")));
+    let refused = Err::<(), _>(Error::new(ErrorKind::Forbidden, text!("no", "no")));
     console.audit(&member("a"), Entry::new("update", "1").outcome(&refused)).await;
     console.audit(&Principal::Console, Entry::new("mark-cluster", "2")).await;
     for (words, target) in
@@ -83,10 +83,10 @@ async fn abandoned_work_stays_on_record_and_a_refusal_leaves_only_its_kind() {
     let (started, has_started) = tokio::sync::oneshot::channel();
     let endless = async {
         started.send(()).unwrap();
-        std::future::pending::<Result<(), Problem>>().await
+        std::future::pending::<Result<(), Error>>().await
     };
     futures::future::select(console.audited(&who, Entry::new("update", "left"), endless).boxed(), has_started).await;
-    let refusal = Problem::invalid(text!("hunter2", "hunter2")).with_detail("hunter2");
+    let refusal = Error::invalid(text!("hunter2", "hunter2")).with_detail("hunter2");
     console.audited::<()>(&who, Entry::new("update", "refused"), async { Err(refusal) }).await.unwrap_err();
     for (outcome, target) in [(Outcome::Unknown, "left"), (Outcome::Invalid, "refused")] {
         let found = find(&console, Search { outcome: Some(outcome), ..Search::default() }).await;
@@ -104,7 +104,7 @@ async fn only_an_administrator_reads_the_log_or_shortens_it() {
         console.search_audit(&member("a"), &Search::default()).await.unwrap_err(),
         console.set_audit_retention(&member("a"), Edit { before: 90, after: 1 }).await.unwrap_err(),
     ];
-    assert_eq!(refusals.map(|refusal| refusal.kind), [ProblemKind::Forbidden; 2]);
+    assert_eq!(refusals.map(|refusal| refusal.kind), [ErrorKind::Forbidden; 2]);
     console.set_audit_retention(&Principal::Console, Edit { before: 90, after: 2 }).await.unwrap();
     assert_eq!(targets(&console, "").await, ["audit-retention", "audit-retention", "kept"]);
     assert_eq!(find(&console, Search::default()).await.retention_days, 2);

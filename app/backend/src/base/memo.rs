@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use futures::FutureExt;
 use futures::future::{BoxFuture, Shared};
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use parking_lot::Mutex;
 
 /// Long enough that a crowd of callers shares one failure, short enough that a mended cause shows at once.
@@ -14,7 +14,7 @@ pub struct Memo<T>(Mutex<Option<Shared<BoxFuture<'static, Settled<T>>>>>);
 
 #[derive(Clone)]
 pub struct Settled<T> {
-    pub result: Result<T, Problem>,
+    pub result: Result<T, Error>,
     /// The latest success, this one included, and when it was.
     pub last_good: Option<(T, Instant)>,
     at: Instant,
@@ -31,7 +31,7 @@ impl<T: Clone + Send + Sync + 'static> Memo<T> {
     pub async fn get(
         &self,
         fresh: impl FnOnce(&T, Duration) -> bool,
-        fetch: impl Future<Output = Result<T, Problem>> + Send + 'static,
+        fetch: impl Future<Output = Result<T, Error>> + Send + 'static,
     ) -> Settled<T> {
         let answer = {
             let mut slot = self.0.lock();
@@ -55,12 +55,12 @@ impl<T: Clone + Send + Sync + 'static> Memo<T> {
 }
 
 fn start<T: Clone + Send + Sync + 'static>(
-    fetch: impl Future<Output = Result<T, Problem>> + Send + 'static,
+    fetch: impl Future<Output = Result<T, Error>> + Send + 'static,
     earlier: Option<(T, Instant)>,
 ) -> Shared<BoxFuture<'static, Settled<T>>> {
     let task = tokio::spawn(fetch.map(|result| (result, Instant::now())));
     async move {
-        let (result, at) = task.await.unwrap_or_else(|error| (Err(Problem::internal(error)), Instant::now()));
+        let (result, at) = task.await.unwrap_or_else(|error| (Err(Error::internal(error)), Instant::now()));
         Settled { last_good: result.clone().ok().map(|value| (value, at)).or(earlier), result, at }
     }
     .boxed()
@@ -84,7 +84,7 @@ mod tests {
     async fn a_failure_keeps_the_last_good_value() {
         let memo = Memo::default();
         memo.get(|_, _| true, async { Ok(1) }).await;
-        let failed = memo.get(|_, _| false, async { Err(Problem::internal("down")) }).await;
+        let failed = memo.get(|_, _| false, async { Err(Error::internal("down")) }).await;
         assert!(failed.result.is_err());
         assert_eq!(failed.last_good.map(|(value, _)| value), Some(1));
     }

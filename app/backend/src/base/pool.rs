@@ -1,7 +1,7 @@
 //! Work that takes a core for a while. It runs off the async threads, a few jobs at a time, and is cancelled when its
 //! caller goes.
 
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 
@@ -25,20 +25,20 @@ impl Pool {
     pub async fn run_blocking<T: Send + 'static>(
         &'static self,
         job: impl FnOnce() -> T + Send + 'static,
-    ) -> Result<T, Problem> {
-        let permit = self.0.acquire().await.map_err(Problem::internal)?;
+    ) -> Result<T, Error> {
+        let permit = self.0.acquire().await.map_err(Error::internal)?;
         let token = CancellationToken::new();
         let _cancel_on_drop = token.clone().drop_guard();
         let running = tokio::task::spawn_blocking(move || {
             let _permit = permit;
             CANCELLATION.sync_scope(token, job)
         });
-        running.await.map_err(Problem::internal)
+        running.await.map_err(Error::internal)
     }
 }
 
 /// [`Pool::run_blocking`] in the pool for text.
-pub async fn run_blocking<T: Send + 'static>(job: impl FnOnce() -> T + Send + 'static) -> Result<T, Problem> {
+pub async fn run_blocking<T: Send + 'static>(job: impl FnOnce() -> T + Send + 'static) -> Result<T, Error> {
     TEXT.run_blocking(job).await
 }
 

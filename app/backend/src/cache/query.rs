@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::sync::Arc;
 
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::base::natural;
 use kubridge_model::kube::selector::Selector;
 use kubridge_model::list::row::{Cell, Column};
@@ -37,7 +37,7 @@ pub struct Matches {
 type Ranked<'a> = (Rank<'a>, &'a Matches, &'a Entry);
 
 impl Search {
-    pub fn new(query: &ListQuery) -> Result<Self, Problem> {
+    pub fn new(query: &ListQuery) -> Result<Self, Error> {
         let mut query = query.clone();
         if let Some(owners) = &mut query.owners {
             owners.sort_unstable();

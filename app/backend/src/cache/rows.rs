@@ -45,14 +45,14 @@ impl Rows {
         let Some(expired) = self.expired() else {
             return look(&View { store: &store, freshness: store.freshness.clone() });
         };
-        let problem = expired.problem(&store.collection.cluster);
+        let error = expired.error(&store.collection.cluster);
         let unchanged = *self.shared.edited.lock() <= expired.expires;
         let freshness = match &store.freshness {
             Freshness::Stale { .. } if unchanged => store.freshness.clone(),
             Freshness::Live if unchanged => {
-                Freshness::Stale { since: format!("{:.0}", Timestamp::now() - expired.expires.elapsed()), problem }
+                Freshness::Stale { since: format!("{:.0}", Timestamp::now() - expired.expires.elapsed()), error }
             }
-            _ => return look(&View { store: &empty_store(&store.collection), freshness: Freshness::Failed(problem) }),
+            _ => return look(&View { store: &empty_store(&store.collection), freshness: Freshness::Failed(error) }),
         };
         look(&View { store: &store, freshness })
     }
@@ -86,7 +86,7 @@ impl Drop for Rows {
 mod tests {
     use std::time::Duration;
 
-    use kubridge_model::base::error::Problem;
+    use kubridge_model::base::error::Error;
     use kubridge_model::base::resource::ObjectRef;
 
     use super::*;
@@ -107,7 +107,7 @@ mod tests {
         let unconfirmed = Rows::new(&shared, Some(Confirmation { expires, failure: None }));
         assert!(matches!(seen(&unconfirmed), (1, Freshness::Stale { .. })));
 
-        let outage = Freshness::Stale { since: String::new(), problem: Problem::internal("down") };
+        let outage = Freshness::Stale { since: String::new(), error: Error::internal("down") };
         shared.apply(Change::Became(outage.clone()));
         assert_eq!(seen(&unconfirmed), (1, outage));
 

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use futures::StreamExt;
 use http::Request;
 use http::header::CONTENT_TYPE;
-use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::base::text::Text;
@@ -42,7 +42,7 @@ pub struct Reviews(Mutex<HashMap<Question, Arc<Memo<bool>>>>);
 pub struct Confirmation {
     pub expires: Instant,
     /// Why there is no newer one, if a review has failed since.
-    pub failure: Option<Problem>,
+    pub failure: Option<Error>,
 }
 
 impl Confirmation {
@@ -61,16 +61,16 @@ impl Confirmation {
     }
 
     /// What the user is told once it has expired.
-    pub fn problem(&self, cluster: &str) -> Problem {
+    pub fn error(&self, cluster: &str) -> Error {
         let seconds = CONFIRMED_FOR.as_secs();
-        let cause = self.failure.clone().unwrap_or_else(|| Problem::new(ProblemKind::Unreachable, Text::verbatim("")));
+        let cause = self.failure.clone().unwrap_or_else(|| Error::new(ErrorKind::Unreachable, Text::verbatim("")));
         let Text { en, zh } = &cause.message;
         let mut message = text!(
             "Cluster {cluster} has not confirmed your rights for {seconds} s, so you get nothing new from it. {en}",
             "集群 {cluster} 已有 {seconds} 秒未能确认您的权限，因此不再向您提供新内容。{zh}"
         );
         message.en.truncate(message.en.trim_end().len());
-        Problem { message, ..cause }
+        Error { message, ..cause }
     }
 }
 
@@ -95,21 +95,19 @@ impl Connection {
     /// Whether to offer each action. The API server still judges the request itself.
     pub async fn verdicts(&self, permissions: Vec<Permission>) -> Vec<Verdict> {
         let verdicts = futures::stream::iter(permissions).map(|permission| async move {
-            self.confirm(&permission)
-                .await
-                .map_or_else(|problem| Verdict::Refused(problem.message), |_| Verdict::Allowed)
+            self.confirm(&permission).await.map_or_else(|error| Verdict::Refused(error.message), |_| Verdict::Allowed)
         });
         verdicts.buffered(CONCURRENT_REVIEWS).collect().await
     }
 
     /// Fails unless the cluster has allowed it within [`CONFIRMED_FOR`].
-    pub async fn require(&self, permission: &Permission) -> Result<(), Problem> {
+    pub async fn require(&self, permission: &Permission) -> Result<(), Error> {
         let confirmation = self.confirm(permission).await?;
-        if confirmation.has_expired() { Err(confirmation.problem(self.cluster_id())) } else { Ok(()) }
+        if confirmation.has_expired() { Err(confirmation.error(self.cluster_id())) } else { Ok(()) }
     }
 
     /// The answer may have expired. Asks widest first, so that one answer usually serves every row of a list.
-    pub(crate) async fn confirm(&self, permission: &Permission) -> Result<Confirmation, Problem> {
+    pub(crate) async fn confirm(&self, permission: &Permission) -> Result<Confirmation, Error> {
         self.refuse_if_read_only(permission)?;
         self.refuse_if_unserved(permission).await?;
         let mut in_namespace = permission.clone();
@@ -121,18 +119,18 @@ impl Connection {
                 return Ok(confirmation);
             }
         }
-        Err(Problem::new(ProblemKind::Forbidden, permission.refusal()))
+        Err(Error::new(ErrorKind::Forbidden, permission.refusal()))
     }
 
     /// RBAC allows an administrator every verb, even one that the resource lacks.
-    async fn refuse_if_unserved(&self, Permission { verb, object, subresource }: &Permission) -> Result<(), Problem> {
+    async fn refuse_if_unserved(&self, Permission { verb, object, subresource }: &Permission) -> Result<(), Error> {
         let (verb, resource) = (verb.as_str(), &object.resource);
         // No cluster serves it, and looking for it would read the discovery anew each time.
         if resource::split(resource).1 == kubridge_model::kube::access::PIPELINE_GROUP {
             return Ok(());
         }
         match self.served(resource).await {
-            Ok(served) if subresource.is_none() && !served.supports(verb) => Err(Problem::invalid(text!(
+            Ok(served) if subresource.is_none() && !served.supports(verb) => Err(Error::invalid(text!(
                 "Nobody can {verb} {resource}: the cluster does not offer it.",
                 "集群不支持对 {resource} 执行 {verb}。"
             ))),
@@ -140,12 +138,12 @@ impl Connection {
         }
     }
 
-    pub(crate) async fn grant(&self, resource: &str, namespace: Option<&str>) -> Result<Grant, Problem> {
+    pub(crate) async fn grant(&self, resource: &str, namespace: Option<&str>) -> Result<Grant, Error> {
         let served = self.served(resource).await?;
         let collection = self.collection(resource, namespace.filter(|_| served.namespaced));
         let needs = async |verb| {
             let permission = Permission::new(verb, collection.clone());
-            let refusal = || Problem::new(ProblemKind::Forbidden, permission.refusal());
+            let refusal = || Error::new(ErrorKind::Forbidden, permission.refusal());
             self.allows(&permission).await?.ok_or_else(refusal)
         };
         let (list, watch) = tokio::join!(needs(Verb::List), needs(Verb::Watch));
@@ -153,7 +151,7 @@ impl Connection {
         Ok(Grant { collection, confirmation })
     }
 
-    async fn allows(&self, permission: &Permission) -> Result<Option<Confirmation>, Problem> {
+    async fn allows(&self, permission: &Permission) -> Result<Option<Confirmation>, Error> {
         let memo = {
             let mut reviews = self.cluster.reviews.0.lock();
             if reviews.len() >= REMEMBERED {
@@ -165,7 +163,7 @@ impl Connection {
         let settled = memo.get(fresh, review(self.clone(), permission.clone())).await;
         match (settled.last_good.filter(|(_, at)| at.elapsed() < OUTAGE_GRACE), settled.result.err()) {
             // A refusal to impersonate is an answer, and no outage.
-            (_, Some(refusal)) if refusal.kind == ProblemKind::Forbidden => Err(refusal),
+            (_, Some(refusal)) if refusal.kind == ErrorKind::Forbidden => Err(refusal),
             (Some((allowed, at)), failure) => {
                 Ok(allowed.then(|| Confirmation { expires: at + CONFIRMED_FOR, failure }))
             }
@@ -174,7 +172,7 @@ impl Connection {
     }
 }
 
-async fn review(asker: Connection, Permission { verb, object, subresource }: Permission) -> Result<bool, Problem> {
+async fn review(asker: Connection, Permission { verb, object, subresource }: Permission) -> Result<bool, Error> {
     let (plural, group) = resource::split(&object.resource);
     // A request about a Namespace counts as one inside it.
     let namespace = if object.resource == "namespaces" { Some(&object.name) } else { object.namespace.as_ref() };

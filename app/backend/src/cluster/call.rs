@@ -2,7 +2,7 @@
 
 use http::header::{ACCEPT, CONTENT_TYPE};
 use http::{Method, Request};
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::base::resource;
 use kubridge_model::base::resource::{ObjectRef, Served, path_segment};
 use kubridge_model::features::manifests::apply::managed_fields;
@@ -116,7 +116,7 @@ impl Call {
         Self { body: body.to_string().into_bytes(), ..self }
     }
 
-    pub(crate) fn request(&self, served: &Served) -> Result<Request<Vec<u8>>, Problem> {
+    pub(crate) fn request(&self, served: &Served) -> Result<Request<Vec<u8>>, Error> {
         let verb = self.permission.verb;
         let mut query = form_urlencoded::Serializer::new(String::new());
         query.extend_pairs(&self.parameters);
@@ -136,10 +136,10 @@ impl Call {
         }
         let request = Request::builder().method(method).uri(format!("{}?{}", self.path(served)?, query.finish()));
         let request = request.header(ACCEPT, self.accept).header(CONTENT_TYPE, self.content_type);
-        request.body(self.body.clone()).map_err(Problem::internal)
+        request.body(self.body.clone()).map_err(Error::internal)
     }
 
-    fn path(&self, served: &Served) -> Result<String, Problem> {
+    fn path(&self, served: &Served) -> Result<String, Error> {
         let Permission { verb, object, subresource } = &self.permission;
         let (plural, group) = resource::split(&served.resource);
         let mut segments = Vec::new();
@@ -147,7 +147,7 @@ impl Call {
             _ if !served.namespaced => {}
             None if matches!(verb, Verb::List | Verb::Watch) => {}
             Some(namespace) => segments.extend(["namespaces", namespace]),
-            None => return Err(Problem::invalid(text!("{plural} need a namespace.", "{plural} 需要指定名称空间。"))),
+            None => return Err(Error::invalid(text!("{plural} need a namespace.", "{plural} 需要指定名称空间。"))),
         }
         segments.push(plural);
         if subresource.is_some() || !matches!(verb, Verb::List | Verb::Watch | Verb::Create) {
@@ -157,7 +157,7 @@ impl Call {
 
         // Any of these would address something else: an empty name in a delete, the whole collection.
         if let Some(bad) = segments.iter().find(|part| matches!(**part, "" | "." | "..") || part.contains(['/', '%'])) {
-            return Err(Problem::invalid(text!(
+            return Err(Error::invalid(text!(
                 "“{bad}” cannot be the name of an object or a namespace.",
                 "“{bad}” 不能作为对象或名称空间的名称。"
             )));

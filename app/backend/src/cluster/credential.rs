@@ -5,7 +5,7 @@ use base64::prelude::{BASE64_STANDARD, BASE64_URL_SAFE_NO_PAD, Engine};
 use http::Uri;
 use jiff::Timestamp;
 use kubridge_model::base::encoding;
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::base::text::Text;
 use kubridge_model::kube::json::Fields;
 use kubridge_model::text;
@@ -64,9 +64,9 @@ impl Credential {
     }
 
     /// Whether its certificates, key and proxy can be used. It contacts nothing.
-    pub async fn check(&self) -> Result<(), Problem> {
+    pub async fn check(&self) -> Result<(), Error> {
         let credential = self.clone();
-        blocking(move || transport::client(credential.settings()?)).await.map(drop).map_err(Problem::invalid)
+        blocking(move || transport::client(credential.settings()?)).await.map(drop).map_err(Error::invalid)
     }
 }
 

@@ -4,7 +4,7 @@ use futures::future::join_all;
 use http::Request;
 use http::header::ACCEPT;
 use kube::core::discovery::v2::ACCEPT_AGGREGATED_DISCOVERY_V2;
-use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource;
 use kubridge_model::base::resource::Served;
 use kubridge_model::kube::json::Fields;
@@ -22,7 +22,7 @@ pub struct Discovery {
 }
 
 impl Discovery {
-    pub(super) async fn fetch(cluster: &Cluster) -> Result<Self, Problem> {
+    pub(super) async fn fetch(cluster: &Cluster) -> Result<Self, Error> {
         let get = async |path: String| {
             cluster
                 .ask::<Value>(Request::get(path).header(ACCEPT, ACCEPT_AGGREGATED_DISCOVERY_V2).body(Vec::new()))
@@ -94,12 +94,12 @@ impl Discovery {
         self.served.iter().find(|served| served.kind == kind && served.api_version() == api_version)
     }
 
-    pub(crate) fn find(&self, cluster: &str, resource: &str) -> Result<Served, Problem> {
+    pub(crate) fn find(&self, cluster: &str, resource: &str) -> Result<Served, Error> {
         let group = resource::split(resource).1;
         match self.served.iter().find(|served| served.resource == resource) {
             Some(served) => Ok(served.clone()),
-            None if self.down.iter().any(|down| down == group) => Err(Problem::new(
-                ProblemKind::Unreachable,
+            None if self.down.iter().any(|down| down == group) => Err(Error::new(
+                ErrorKind::Unreachable,
                 text!(
                     "The API group {group} of cluster {cluster} does not answer. Check its APIService and the pods behind it.",
                     "集群 {cluster} 的 API 分组 {group} 没有响应。请检查它的 APIService 及其背后的容器组。"

@@ -8,7 +8,7 @@ use futures::future::{BoxFuture, Shared};
 use http::Request;
 use k8s_openapi::api::core::v1::Pod;
 use kube::api::{AttachParams, AttachedProcess, TerminalSize};
-use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource::{ObjectRef, path_segment};
 use kubridge_model::features::containers::ContainerRef;
 use kubridge_model::kube::access::{Permission, Verb};
@@ -40,7 +40,7 @@ pub(crate) struct Process {
     /// It must be read, or the command stalls.
     pub stdout: ReadHalf<SimplexStream>,
     pub sizes: Option<Sender<TerminalSize>>,
-    pub ending: Shared<BoxFuture<'static, Result<Exit, Problem>>>,
+    pub ending: Shared<BoxFuture<'static, Result<Exit, Error>>>,
     _connection: AttachedProcess,
 }
 
@@ -56,7 +56,7 @@ fn exec_permission(verb: Verb, pod: &ObjectRef) -> Permission {
 
 impl Connection {
     /// An exec over a WebSocket is a `get`, and from Kubernetes 1.35 needs `create` as well.
-    pub(crate) async fn may_exec(&self, pod: &ObjectRef) -> Result<Confirmation, Problem> {
+    pub(crate) async fn may_exec(&self, pod: &ObjectRef) -> Result<Confirmation, Error> {
         let get = self.confirm(&exec_permission(Verb::Get, pod)).await?;
         let refusal = match self.confirm(&exec_permission(Verb::Create, pod)).await {
             Ok(create) => return Ok(get.and(create)),
@@ -67,12 +67,12 @@ impl Connection {
         if minor.is_ok_and(|minor| minor < 35) { Ok(get) } else { Err(refusal) }
     }
 
-    /// A program that the container lacks ends with [`ProblemKind::NoShell`]: the console starts nothing but shells.
-    pub(crate) async fn exec(&self, at: &ContainerRef, command: &[&str], streams: Streams) -> Result<Process, Problem> {
+    /// A program that the container lacks ends with [`ErrorKind::NoShell`]: the console starts nothing but shells.
+    pub(crate) async fn exec(&self, at: &ContainerRef, command: &[&str], streams: Streams) -> Result<Process, Error> {
         let permission = exec_permission(Verb::Get, &at.pod);
         let namespace = at.pod.namespace.as_deref().unwrap_or_default();
         if namespace.is_empty() || namespace.contains('.') || path_segment(namespace) != namespace {
-            return Err(Problem::invalid(text!("“{namespace}” is not a namespace.", "“{namespace}” 不是名称空间。")));
+            return Err(Error::invalid(text!("“{namespace}” is not a namespace.", "“{namespace}” 不是名称空间。")));
         }
         let pods = kube::Api::<Pod>::namespaced(self.client(&permission).await?, namespace);
         let parameters = AttachParams::default()
@@ -84,10 +84,10 @@ impl Connection {
             .max_stdout_buf_size(PIPE_BYTES);
         let started = tokio::time::timeout(CONNECT_TIMEOUT, pods.exec(&at.pod.name, command.to_vec(), &parameters));
         let started = started.await.map_err(|_| failure::silent(self.cluster_id(), CONNECT_TIMEOUT, None))?;
-        let mut attached = started.map_err(|error| if_not_running(self.problem(&error, &permission), at))?;
+        let mut attached = started.map_err(|error| if_not_running(self.error(&error, &permission), at))?;
 
         let (stdout, status) =
-            attached.stdout().zip(attached.take_status()).ok_or_else(|| Problem::internal("no pipes"))?;
+            attached.stdout().zip(attached.take_status()).ok_or_else(|| Error::internal("no pipes"))?;
         let stderr = attached.stderr().map(|stderr| tokio::spawn(first_words(stderr)));
         let at = at.clone();
         let ending = async move {
@@ -96,7 +96,7 @@ impl Connection {
                 Some(words) => words.await.unwrap_or_default(),
                 None => String::new(),
             };
-            exit(&json!(status), stderr).map_err(|problem| if_not_running(problem, &at))
+            exit(&json!(status), stderr).map_err(|error| if_not_running(error, &at))
         };
         let (stdin, sizes) = (attached.stdin(), attached.terminal_size());
         Ok(Process { stdin, stdout, sizes, ending: ending.boxed().shared(), _connection: attached })
@@ -116,12 +116,12 @@ impl Process {
         String::from_utf8_lossy(&line).trim().to_owned()
     }
 
-    /// Reads the output to its end. More than `limit` bytes of it are a problem.
-    pub async fn finish(mut self, limit: usize) -> Result<(Vec<u8>, Exit), Problem> {
+    /// Reads the output to its end. More than `limit` bytes of it are an error.
+    pub async fn finish(mut self, limit: usize) -> Result<(Vec<u8>, Exit), Error> {
         let mut output = Vec::new();
-        (&mut self.stdout).take(limit as u64 + 1).read_to_end(&mut output).await.map_err(Problem::internal)?;
+        (&mut self.stdout).take(limit as u64 + 1).read_to_end(&mut output).await.map_err(Error::internal)?;
         if output.len() > limit {
-            return Err(Problem::internal(format!("a command printed more than {limit} bytes")));
+            return Err(Error::internal(format!("a command printed more than {limit} bytes")));
         }
         Ok((output, self.ending.clone().await?))
     }
@@ -134,7 +134,7 @@ async fn first_words(mut stderr: impl AsyncRead + Unpin) -> String {
     String::from_utf8_lossy(&kept).trim().to_owned()
 }
 
-fn exit(status: &Value, stderr: String) -> Result<Exit, Problem> {
+fn exit(status: &Value, stderr: String) -> Result<Exit, Error> {
     let said = status.string("message");
     let cause = status.items("details.causes").iter().find(|cause| cause.string("reason") == "ExitCode");
     let code = if status.string("status") == "Success" {
@@ -146,28 +146,28 @@ fn exit(status: &Value, stderr: String) -> Result<Exit, Problem> {
     let absent = |words: &str| words.contains("executable file") && words.contains("not found in $PATH");
     if code != Some(0) && (absent(said) || absent(&stderr) || said.contains("cannot find the file specified")) {
         let message = text!("This container's image has no shell.", "该容器的镜像中没有 shell。");
-        return Err(Problem::new(ProblemKind::NoShell, message).with_detail(said));
+        return Err(Error::new(ErrorKind::NoShell, message).with_detail(said));
     }
     let message = || text!("The command could not start: {said}", "命令无法启动：{said}");
-    code.map(|code| Exit { code, stderr }).ok_or_else(|| Problem::invalid(message()).with_detail(said))
+    code.map(|code| Exit { code, stderr }).ok_or_else(|| Error::invalid(message()).with_detail(said))
 }
 
-pub(crate) fn lost() -> Problem {
+pub(crate) fn lost() -> Error {
     let message =
         text!("The connection to the container broke before the command ended.", "命令结束之前，与容器的连接已中断。");
-    Problem::new(ProblemKind::Unreachable, message)
+    Error::new(ErrorKind::Unreachable, message)
 }
 
-fn if_not_running(problem: Problem, at: &ContainerRef) -> Problem {
+fn if_not_running(error: Error, at: &ContainerRef) -> Error {
     const SIGNS: [&str; 5] =
         ["container not found", "completed pod", "have a host assigned", "pod does not exist", "CONTAINER_EXITED"];
-    if !problem.detail.as_deref().is_some_and(|said| SIGNS.iter().any(|sign| said.contains(sign))) {
-        return problem;
+    if !error.detail.as_deref().is_some_and(|said| SIGNS.iter().any(|sign| said.contains(sign))) {
+        return error;
     }
     let container = &at.container;
     let message = text!(
         "Container {container} is not running. Its logs and the pod's events may say why.",
         "容器 {container} 未在运行。请查看其日志和容器组的事件以了解原因。"
     );
-    Problem { kind: ProblemKind::Conflict, message, ..problem }
+    Error { kind: ErrorKind::Conflict, message, ..error }
 }

@@ -1,10 +1,10 @@
 //! Putting a cluster's refusals and silences into words.
 
-use std::error::Error;
+use std::error::Error as StdError;
 use std::fmt::{self, Display};
 use std::time::Duration;
 
-use kubridge_model::base::error::{Cause, Problem, ProblemKind};
+use kubridge_model::base::error::{Error, ErrorKind, FieldError};
 use kubridge_model::base::text::Text;
 use kubridge_model::features::devices;
 use kubridge_model::kube::access::Permission;
@@ -15,7 +15,7 @@ use serde_json::{Value, json};
 /// Of a reply that is no Status, such as a proxy's error page.
 const QUOTED_CHARACTERS: usize = 500;
 
-pub fn from_reply(cluster: &str, code: u16, body: &[u8], about: Option<&Permission>) -> Problem {
+pub fn from_reply(cluster: &str, code: u16, body: &[u8], about: Option<&Permission>) -> Error {
     let status = serde_json::from_slice::<Value>(body).ok().filter(|status| status.string("kind") == "Status");
     let status = status.unwrap_or_else(|| {
         let quoted: String = String::from_utf8_lossy(body).chars().take(QUOTED_CHARACTERS).collect();
@@ -24,56 +24,56 @@ pub fn from_reply(cluster: &str, code: u16, body: &[u8], about: Option<&Permissi
     from_status(cluster, &status, about)
 }
 
-pub fn from_status(cluster: &str, status: &Value, about: Option<&Permission>) -> Problem {
+pub fn from_status(cluster: &str, status: &Value, about: Option<&Permission>) -> Error {
     let said = status.string("message");
     let refused = || text!("Cluster {cluster} refused this: {said}", "集群 {cluster} 拒绝了此操作：{said}");
     let name = about.map(|about| about.object.qualified_name()).unwrap_or_default();
     let (kind, message) = match (status.integer("code"), about) {
         (401, _) => (
-            ProblemKind::Credentials,
+            ErrorKind::Credentials,
             text!(
                 "Cluster {cluster} does not accept the credential. Log in to it again; this page then recovers.",
                 "集群 {cluster} 不接受当前凭据。请重新登录该集群，本页面随后会自动恢复。"
             ),
         ),
         (403, _) if said.contains("\" cannot impersonate ") => (
-            ProblemKind::Forbidden,
+            ErrorKind::Forbidden,
             text!(
                 "Cluster {cluster} does not let this console act in your name. Ask whoever runs it to allow that.",
                 "集群 {cluster} 不允许此控制台以您的身份执行操作。请联系控制台的管理员授权。"
             ),
         ),
         // Quotas and admission policies answer 403 too, and their words are the cause.
-        (403, Some(about)) if said.contains("\" cannot ") => (ProblemKind::Forbidden, about.refusal()),
-        (403, _) => (ProblemKind::Forbidden, refused()),
+        (403, Some(about)) if said.contains("\" cannot ") => (ErrorKind::Forbidden, about.refusal()),
+        (403, _) => (ErrorKind::Forbidden, refused()),
         (404, Some(about)) if about.object.name.is_empty() && status.filled("details.name").is_none() => {
             return not_served(cluster, &about.object.resource).with_detail(said);
         }
         (404, Some(about)) if status.string("details.name") == about.object.name => (
-            ProblemKind::NotFound,
+            ErrorKind::NotFound,
             text!("{name} does not exist in cluster {cluster}.", "集群 {cluster} 中不存在 {name}。"),
         ),
-        (404, _) => (ProblemKind::NotFound, refused()),
-        (409, _) if status.string("reason") == "AlreadyExists" => (ProblemKind::AlreadyExists, refused()),
-        (409, _) => (ProblemKind::Conflict, changed_meanwhile(&name)),
+        (404, _) => (ErrorKind::NotFound, refused()),
+        (409, _) if status.string("reason") == "AlreadyExists" => (ErrorKind::AlreadyExists, refused()),
+        (409, _) => (ErrorKind::Conflict, changed_meanwhile(&name)),
         (410, _) => (
-            ProblemKind::Expired,
+            ErrorKind::Expired,
             text!(
                 "The watch fell behind cluster {cluster}. The list is being read again.",
                 "监听已落后于集群 {cluster}，正在重新读取列表。"
             ),
         ),
         (429 | 500.., _) => (
-            ProblemKind::Unreachable,
+            ErrorKind::Unreachable,
             text!("Cluster {cluster} cannot do this now: {said}", "集群 {cluster} 目前无法处理此请求：{said}"),
         ),
-        _ => (ProblemKind::Invalid, refused()),
+        _ => (ErrorKind::Invalid, refused()),
     };
-    let causes = status
-        .items("details.causes")
-        .iter()
-        .map(|cause| Cause { field: cause.string("field").to_owned(), message: cause.string("message").to_owned() });
-    Problem {
+    let causes = status.items("details.causes").iter().map(|cause| FieldError {
+        field: cause.string("field").to_owned(),
+        message: cause.string("message").to_owned(),
+    });
+    Error {
         kind,
         message,
         detail: Some(said.to_owned()),
@@ -89,7 +89,7 @@ pub fn changed_meanwhile(name: &str) -> Text {
     )
 }
 
-pub fn from_kube(cluster: &str, error: &kube::Error, about: Option<&Permission>) -> Problem {
+pub fn from_kube(cluster: &str, error: &kube::Error, about: Option<&Permission>) -> Error {
     match error {
         kube::Error::Api(status) => from_status(cluster, &json!(status), about),
         _ => {
@@ -103,7 +103,7 @@ pub fn from_kube(cluster: &str, error: &kube::Error, about: Option<&Permission>)
 #[derive(Debug)]
 pub struct Proxied {
     pub proxy: String,
-    pub cause: Box<dyn Error + Send + Sync>,
+    pub cause: Box<dyn StdError + Send + Sync>,
 }
 
 impl Display for Proxied {
@@ -112,13 +112,13 @@ impl Display for Proxied {
     }
 }
 
-impl Error for Proxied {
-    fn source(&self) -> Option<&(dyn Error + 'static)> {
+impl StdError for Proxied {
+    fn source(&self) -> Option<&(dyn StdError + 'static)> {
         Some(&*self.cause)
     }
 }
 
-fn causes<'a>(error: &'a (dyn Error + 'static)) -> impl Iterator<Item = &'a (dyn Error + 'static)> {
+fn causes<'a>(error: &'a (dyn StdError + 'static)) -> impl Iterator<Item = &'a (dyn StdError + 'static)> {
     std::iter::successors(Some(error), |error| (*error).source())
 }
 
@@ -128,17 +128,17 @@ pub fn root_cause(error: &kube::Error) -> String {
 }
 
 /// Names the proxy, if there is one, since a variable may have chosen it unnoticed.
-pub fn through(proxy: Option<&str>, problem: Problem) -> Problem {
-    let (Some(proxy), Text { en, zh }) = (proxy, &problem.message) else { return problem };
+pub fn through(proxy: Option<&str>, error: Error) -> Error {
+    let (Some(proxy), Text { en, zh }) = (proxy, &error.message) else { return error };
     let message = text!("{en} The connection goes through the proxy {proxy}.", "{zh}该连接经由代理 {proxy}。");
-    Problem { message, ..problem }
+    Error { message, ..error }
 }
 
-pub fn silent(cluster: &str, waited: Duration, about: Option<&Permission>) -> Problem {
+pub fn silent(cluster: &str, waited: Duration, about: Option<&Permission>) -> Error {
     unreachable(cluster, format!("no answer in {} s", waited.as_secs()), about)
 }
 
-pub fn unreachable(cluster: &str, cause: impl Display, about: Option<&Permission>) -> Problem {
+pub fn unreachable(cluster: &str, cause: impl Display, about: Option<&Permission>) -> Error {
     let message = if about.is_some_and(|about| about.verb.writes()) {
         text!(
             "Cluster {cluster} did not answer, so the change may or may not have been made. Check before you repeat it.",
@@ -150,42 +150,42 @@ pub fn unreachable(cluster: &str, cause: impl Display, about: Option<&Permission
             "无法连接集群 {cluster}。请检查网络或 VPN，并确认其 API Server 正在运行。"
         )
     };
-    Problem::new(ProblemKind::Unreachable, message).with_detail(cause)
+    Error::new(ErrorKind::Unreachable, message).with_detail(cause)
 }
 
-pub fn garbled(cluster: &str, cause: &serde_json::Error) -> Problem {
+pub fn garbled(cluster: &str, cause: &serde_json::Error) -> Error {
     let message = text!(
         "The address of cluster {cluster} does not answer as Kubernetes does. Check the address and any proxy before it.",
         "集群 {cluster} 的地址返回的不是 Kubernetes 的响应。请检查该地址及其前面的代理。"
     );
-    Problem::new(ProblemKind::Unreachable, message).with_detail(cause)
+    Error::new(ErrorKind::Unreachable, message).with_detail(cause)
 }
 
-pub fn unusable_context(cluster: &str, Text { en, zh }: Text) -> Problem {
+pub fn unusable_context(cluster: &str, Text { en, zh }: Text) -> Error {
     let message = text!(
         "The kubeconfig entry of cluster {cluster} cannot be used. {en}",
         "无法使用集群 {cluster} 的 kubeconfig 条目。{zh}"
     );
-    Problem::new(ProblemKind::Credentials, message)
+    Error::new(ErrorKind::Credentials, message)
 }
 
-pub fn not_served(cluster: &str, resource: &str) -> Problem {
+pub fn not_served(cluster: &str, resource: &str) -> Error {
     if devices::RESOURCES.contains(&resource) {
-        return Problem::new(ProblemKind::NotServed, devices::not_served(cluster));
+        return Error::new(ErrorKind::NotServed, devices::not_served(cluster));
     }
     let message = text!(
         "Cluster {cluster} does not serve {resource}. Check the spelling, or install the API that provides it.",
         "集群 {cluster} 不提供 {resource}。请检查拼写，或安装提供该资源的 API。"
     );
-    Problem::new(ProblemKind::NotServed, message)
+    Error::new(ErrorKind::NotServed, message)
 }
 
-pub fn no_such_cluster(cluster: &str) -> Problem {
+pub fn no_such_cluster(cluster: &str) -> Error {
     let message = text!(
         "This console has no cluster named “{cluster}”. Pick one from the cluster menu.",
         "此控制台没有名为 “{cluster}” 的集群。请从集群菜单中选择。"
     );
-    Problem::new(ProblemKind::NotFound, message)
+    Error::new(ErrorKind::NotFound, message)
 }
 
 pub fn import_refused(cluster: &str) -> Text {
@@ -195,26 +195,26 @@ pub fn import_refused(cluster: &str) -> Text {
     )
 }
 
-pub fn retired(cluster: &str) -> Problem {
+pub fn retired(cluster: &str) -> Error {
     let message = text!(
         "Cluster {cluster} was removed from this console, or was given a new credential.",
         "集群 {cluster} 已从此控制台移除，或已更换凭据。"
     );
-    Problem::new(ProblemKind::NotFound, message)
+    Error::new(ErrorKind::NotFound, message)
 }
 
-pub fn marked_read_only(cluster: &str) -> Problem {
+pub fn marked_read_only(cluster: &str) -> Error {
     let message =
         text!("An administrator has marked cluster {cluster} read-only.", "管理员已将集群 {cluster} 标记为只读。");
-    Problem::new(ProblemKind::ReadOnly, message)
+    Error::new(ErrorKind::ReadOnly, message)
 }
 
-pub fn read_only() -> Problem {
+pub fn read_only() -> Error {
     let message = text!(
         "This console is read-only: it was started with --read-only.",
         "此控制台为只读模式：启动时指定了 --read-only。"
     );
-    Problem::new(ProblemKind::ReadOnly, message)
+    Error::new(ErrorKind::ReadOnly, message)
 }
 
 #[cfg(test)]
@@ -240,8 +240,8 @@ mod tests {
 
     #[test]
     fn an_error_page_of_a_proxy_is_quoted_in_part() {
-        let problem = from_reply("prod", 502, "<html>".repeat(1000).as_bytes(), None);
-        assert_eq!(problem.kind, ProblemKind::Unreachable);
-        assert_eq!(problem.detail.unwrap().len(), "HTTP 502: ".len() + QUOTED_CHARACTERS);
+        let error = from_reply("prod", 502, "<html>".repeat(1000).as_bytes(), None);
+        assert_eq!(error.kind, ErrorKind::Unreachable);
+        assert_eq!(error.detail.unwrap().len(), "HTTP 502: ".len() + QUOTED_CHARACTERS);
     }
 }

@@ -200,7 +200,7 @@ fn with_provider_config(text: &str, user: &str, changes: &[(&str, &str)]) -> Res
     if parse(&swapped).is_ok_and(|read| read == document) {
         return Ok(swapped + rest);
     }
-    Ok(yaml::write(&document).map_err(|problem| problem.to_string())? + rest)
+    Ok(yaml::write(&document).map_err(|error| error.to_string())? + rest)
 }
 
 /// kubectl's way to keep two writers apart: a file beside the kubeconfig.

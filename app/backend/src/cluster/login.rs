@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use kube::config::ExecConfig;
-use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::text::Text;
 use kubridge_model::kube::json::Fields;
 use kubridge_model::text;
@@ -21,7 +21,7 @@ use super::{credential, oidc};
 const TIMEOUT: Duration = Duration::from_secs(30);
 
 /// Puts a credential in the place of the plugin or provider, and says when it expires.
-pub async fn log_in(cluster: &str, source: &Source, settings: &mut Settings) -> Result<Option<Timestamp>, Problem> {
+pub async fn log_in(cluster: &str, source: &Source, settings: &mut Settings) -> Result<Option<Timestamp>, Error> {
     match std::mem::take(&mut settings.proof) {
         Proof::Plugin(plugin) => run_plugin(cluster, &plugin, settings).await,
         Proof::Oidc(config) => {
@@ -37,9 +37,9 @@ pub async fn log_in(cluster: &str, source: &Source, settings: &mut Settings) -> 
     }
 }
 
-async fn run_plugin(cluster: &str, plugin: &ExecConfig, settings: &mut Settings) -> Result<Option<Timestamp>, Problem> {
+async fn run_plugin(cluster: &str, plugin: &ExecConfig, settings: &mut Settings) -> Result<Option<Timestamp>, Error> {
     let program = plugin.command.as_deref().unwrap_or_default();
-    let failed = |message: Text| Problem::new(ProblemKind::Credentials, message);
+    let failed = |message: Text| Error::new(ErrorKind::Credentials, message);
 
     let seconds = TIMEOUT.as_secs();
     let output = tokio::time::timeout(TIMEOUT, command(program, plugin).output()).await.map_err(|_| {

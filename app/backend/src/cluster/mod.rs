@@ -29,7 +29,7 @@ use std::time::Duration;
 use http::{HeaderMap, Request, Response, StatusCode};
 use jiff::Timestamp;
 use kube::client::Body;
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::base::text::Text;
 use kubridge_model::features::admin::clusters::{ClusterInfo, Marks};
 use kubridge_model::kube::access::Permission;
@@ -108,7 +108,7 @@ impl Cluster {
     }
 
     /// Waits until the cluster may no longer be changed through this console, and says why.
-    pub async fn closed(&self) -> Problem {
+    pub async fn closed(&self) -> Error {
         let mut info = self.info.subscribe();
         let marked = async { info.wait_for(|info| info.marks.read_only).await.is_ok() };
         tokio::select! {
@@ -117,7 +117,7 @@ impl Cluster {
         }
     }
 
-    pub async fn client(&self, principal: &Principal) -> Result<kube::Client, Problem> {
+    pub async fn client(&self, principal: &Principal) -> Result<kube::Client, Error> {
         let login = self.login().await?;
         let (identity, client) = (self.identity(&login, principal)?, login.client);
         if identity.is_empty() {
@@ -133,7 +133,7 @@ impl Cluster {
     }
 
     /// kube would add a kubeconfig's own `as-groups` to the user's.
-    fn identity(&self, login: &Login, principal: &Principal) -> Result<HeaderMap, Problem> {
+    fn identity(&self, login: &Login, principal: &Principal) -> Result<HeaderMap, Error> {
         if login.impersonates && principal.user().is_some() {
             let cause = text!(
                 "Its user has “as” settings, and a shared console must choose whom to impersonate.",
@@ -145,7 +145,7 @@ impl Cluster {
     }
 
     /// An expired or refused credential is read anew, so that logging in again elsewhere needs no restart.
-    async fn login(&self) -> Result<Login, Problem> {
+    async fn login(&self) -> Result<Login, Error> {
         let fresh = |login: &Login, age| {
             let expired = login.expires.is_some_and(|expires| expires <= Timestamp::now() + SHORT_TIMEOUT);
             age < LOGIN_INTERVAL || !(expired || login.spent.load(Ordering::Relaxed))
@@ -164,14 +164,14 @@ impl Cluster {
         self.login.get(fresh, Box::pin(fetch)).await.result
     }
 
-    /// Sends a request once. `timeout` covers the reply's head; a reply that is no success becomes a problem.
+    /// Sends a request once. `timeout` covers the reply's head; a reply that is no success becomes an error.
     pub async fn exchange(
         &self,
         principal: &Principal,
         mut request: Request<Vec<u8>>,
         about: Option<&Permission>,
         timeout: Duration,
-    ) -> Result<Response<Body>, Problem> {
+    ) -> Result<Response<Body>, Error> {
         if self.retired.is_cancelled() {
             return Err(failure::retired(&self.id));
         }
@@ -189,12 +189,12 @@ impl Cluster {
             }
             login.spent.fetch_or(status == StatusCode::UNAUTHORIZED, Ordering::Relaxed);
             let (head, body) = response.into_parts();
-            let mut problem = failure::from_reply(id, status.as_u16(), &body.collect_bytes().await?, about);
-            flow.into_iter().for_each(|flow| self.throttle.note(flow, &head.headers, &problem));
+            let mut error = failure::from_reply(id, status.as_u16(), &body.collect_bytes().await?, about);
+            flow.into_iter().for_each(|flow| self.throttle.note(flow, &head.headers, &error));
             if status == StatusCode::UNAUTHORIZED && self.source.credential().is_some() {
-                problem.message = failure::import_refused(id);
+                error.message = failure::import_refused(id);
             }
-            Ok(Err(problem))
+            Ok(Err(error))
         };
         match tokio::time::timeout(timeout, sent).await {
             Ok(reply) => reply.unwrap_or_else(|error| Err(failure::from_kube(id, &error, about))),
@@ -212,7 +212,7 @@ impl Cluster {
         body: Body,
         about: Option<&Permission>,
         timeout: Duration,
-    ) -> Result<T, Problem> {
+    ) -> Result<T, Error> {
         let id = &self.id;
         let bytes = tokio::time::timeout(timeout, body.collect_bytes()).await;
         let bytes = bytes.map_err(|_| failure::silent(id, timeout, about))?;
@@ -221,7 +221,7 @@ impl Cluster {
     }
 
     /// A small question that needs no right of its own, and has the same answer for everyone.
-    pub async fn ask<T: DeserializeOwned>(&self, request: http::Result<Request<Vec<u8>>>) -> Result<T, Problem> {
+    pub async fn ask<T: DeserializeOwned>(&self, request: http::Result<Request<Vec<u8>>>) -> Result<T, Error> {
         self.ask_as(&Principal::Console, request).await
     }
 
@@ -229,21 +229,21 @@ impl Cluster {
         &self,
         principal: &Principal,
         request: http::Result<Request<Vec<u8>>>,
-    ) -> Result<T, Problem> {
-        let response = self.exchange(principal, request.map_err(Problem::internal)?, None, SHORT_TIMEOUT).await?;
+    ) -> Result<T, Error> {
+        let response = self.exchange(principal, request.map_err(Error::internal)?, None, SHORT_TIMEOUT).await?;
         self.read(response.into_body(), None, SHORT_TIMEOUT).await
     }
 
     /// What the cluster serves, learnt at most `max_age` ago. While it cannot be asked, what it served last.
-    pub async fn discovery(self: &Arc<Self>, max_age: Duration) -> Result<Arc<Discovery>, Problem> {
+    pub async fn discovery(self: &Arc<Self>, max_age: Duration) -> Result<Arc<Discovery>, Error> {
         let cluster = self.clone();
         let fetch = async move { Discovery::fetch(&cluster).await.map(Arc::new) };
         let settled = self.discovery.get(|_, age| age < max_age, fetch).await;
-        settled.result.or_else(|problem| settled.last_good.map(|(known, _)| known).ok_or(problem))
+        settled.result.or_else(|error| settled.last_good.map(|(known, _)| known).ok_or(error))
     }
 }
 
 /// For work that reads files.
 async fn blocking<T: Send + 'static>(work: impl FnOnce() -> Result<T, Text> + Send + 'static) -> Result<T, Text> {
-    tokio::task::spawn_blocking(work).await.map_err(|error| Problem::internal(error).message)?
+    tokio::task::spawn_blocking(work).await.map_err(|error| Error::internal(error).message)?
 }

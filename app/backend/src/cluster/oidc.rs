@@ -10,7 +10,7 @@ use http::{Request, StatusCode, Uri};
 use http_body_util::{BodyExt, Limited};
 use jiff::Timestamp;
 use kube::client::Body;
-use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::kube::json::Fields;
 use kubridge_model::text;
 use serde_json::{Value, json};
@@ -49,7 +49,7 @@ impl Tokens {
 }
 
 /// An ID token that has not expired. `config` is the provider's, as `source` gave it a moment ago.
-pub async fn id_token(cluster: &str, source: &Source, config: &BTreeMap<String, String>) -> Result<String, Problem> {
+pub async fn id_token(cluster: &str, source: &Source, config: &BTreeMap<String, String>) -> Result<String, Error> {
     let stored = Tokens::of(&json!(config));
     if stored.are_current() {
         return Ok(stored.id);
@@ -78,12 +78,12 @@ pub async fn id_token(cluster: &str, source: &Source, config: &BTreeMap<String, 
     Some(renewed.id).filter(|id| !id.is_empty()).ok_or_else(|| failed(cluster, "the provider gave no id_token"))
 }
 
-fn failed(cluster: &str, cause: &str) -> Problem {
+fn failed(cluster: &str, cause: &str) -> Error {
     let message = text!(
         "The OIDC login of cluster {cluster} has expired and could not be renewed. Log in again; this page then recovers.",
         "集群 {cluster} 的 OIDC 登录已过期，且无法续期。请重新登录，本页面随后会自动恢复。"
     );
-    Problem::new(ProblemKind::Credentials, message).with_detail(cause)
+    Error::new(ErrorKind::Credentials, message).with_detail(cause)
 }
 
 async fn save(source: &Source, tokens: Tokens) -> Result<(), String> {

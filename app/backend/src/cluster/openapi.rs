@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use http::Request;
-use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource;
 use kubridge_model::base::resource::Served;
 use kubridge_model::features::manifests::apply::OpenApi;
@@ -30,28 +30,28 @@ pub struct Documents(Mutex<HashMap<String, Arc<Memo<Arc<OpenApi>>>>>);
 
 impl Cluster {
     /// The document of a resource's group and version.
-    pub async fn openapi(self: &Arc<Self>, served: &Served) -> Result<Arc<OpenApi>, Problem> {
+    pub async fn openapi(self: &Arc<Self>, served: &Served) -> Result<Arc<OpenApi>, Error> {
         let path = format!("{ROOT}{}", discovery::prefix(resource::split(&served.resource).1, &served.version));
         let (memo, cluster) = (self.openapi.0.lock().entry(path.clone()).or_default().clone(), self.clone());
         let fetch = async move { cluster.fetch_openapi(&path).await.map(Arc::new) };
-        memo.get(|_, age| age < LIFETIME, fetch).await.result.map_err(|problem| match problem.kind {
-            ProblemKind::NotFound | ProblemKind::Forbidden => {
+        memo.get(|_, age| age < LIFETIME, fetch).await.result.map_err(|error| match error.kind {
+            ErrorKind::NotFound | ErrorKind::Forbidden => {
                 let id = &self.id;
                 let message = text!(
                     "Cluster {id} does not give its schemas at {ROOT}, without which a file cannot be merged into an object. Allow that path in its roles and in any proxy before it.",
                     "集群 {id} 未在 {ROOT} 提供其模式，因此无法把文件合并到已有对象中。请在集群的角色以及它前面的代理中允许该路径。"
                 );
-                Problem { message, ..problem }
+                Error { message, ..error }
             }
-            _ => problem,
+            _ => error,
         })
     }
 
-    async fn fetch_openapi(&self, path: &str) -> Result<OpenApi, Problem> {
-        let request = Request::get(path).body(Vec::new()).map_err(Problem::internal)?;
+    async fn fetch_openapi(&self, path: &str) -> Result<OpenApi, Error> {
+        let request = Request::get(path).body(Vec::new()).map_err(Error::internal)?;
         match self.exchange(&Principal::Console, request, None, TIMEOUT).await {
             // A new custom resource has no document yet, and needs none. Built-in kinds have one if there is an index.
-            Err(problem) if problem.kind == ProblemKind::NotFound => {
+            Err(error) if error.kind == ErrorKind::NotFound => {
                 self.ask::<IgnoredAny>(Request::get(ROOT).body(Vec::new())).await.map(|_| OpenApi::default())
             }
             reply => {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use http::{HeaderMap, HeaderValue};
-use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::identity::user::User;
 use kubridge_model::text;
 
@@ -25,17 +25,17 @@ impl Principal {
     }
 
     /// For the console's own settings, accounts and clusters. It gives no right in any cluster.
-    pub fn require_administrator(&self) -> Result<(), Problem> {
+    pub fn require_administrator(&self) -> Result<(), Error> {
         if self.user().is_none_or(|user| user.administrator) {
             return Ok(());
         }
         let message =
             text!("Only an administrator of this console can do this.", "只有此控制台的管理员才能执行此操作。");
-        Err(Problem::new(ProblemKind::Forbidden, message))
+        Err(Error::new(ErrorKind::Forbidden, message))
     }
 
     /// The headers that make a request this principal's.
-    pub(crate) fn headers(&self) -> Result<HeaderMap, Problem> {
+    pub(crate) fn headers(&self) -> Result<HeaderMap, Error> {
         let mut headers = HeaderMap::new();
         if let Some(user) = self.user() {
             headers.insert("impersonate-user", header(&user.name)?);
@@ -48,12 +48,12 @@ impl Principal {
 }
 
 /// The API server trims a header, and takes an empty user for none, which would leave the console's own rights.
-fn header(name: &str) -> Result<HeaderValue, Problem> {
+fn header(name: &str) -> Result<HeaderValue, Error> {
     let plain = !name.is_empty() && name.trim() == name && !name.starts_with("system:");
     HeaderValue::from_bytes(name.as_bytes()).ok().filter(|_| plain).ok_or_else(|| {
         let message =
             text!("Kubridge does not act under the name {name:?}.", "Kubridge 不会以 {name:?} 的身份执行操作。");
-        Problem::new(ProblemKind::Forbidden, message)
+        Error::new(ErrorKind::Forbidden, message)
     })
 }
 

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::features::admin::clusters::{ClusterInfo, Marks, Roster};
 use tokio::sync::{Mutex, watch};
 
@@ -62,14 +62,14 @@ impl Registry {
         loop {
             tokio::time::sleep(POLL).await;
             let read = self.reload(store).await;
-            if let (Err(problem), false) = (&read, failing) {
-                tracing::warn!("cannot read the clusters: {problem}");
+            if let (Err(error), false) = (&read, failing) {
+                tracing::warn!("cannot read the clusters: {error}");
             }
             failing = read.is_err();
         }
     }
 
-    pub async fn reload(&self, store: &Store) -> Result<(), Problem> {
+    pub async fn reload(&self, store: &Store) -> Result<(), Error> {
         let _reading = self.reading.lock().await;
         let sql = "SELECT id, label, read_only, production, credential FROM clusters ORDER BY created, id";
         let read = tokio::time::timeout(TIMEOUT, sqlx::query_as(sql).fetch_all(store.pool())).await;

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use http::HeaderMap;
 use http::header::RETRY_AFTER;
 use jiff::Timestamp;
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use parking_lot::Mutex;
 
 use crate::Principal;
@@ -18,17 +18,17 @@ const LONGEST: Duration = Duration::from_secs(5 * 60);
 pub type Flow = (Principal, String);
 
 #[derive(Default)]
-pub struct Throttle(Mutex<HashMap<Flow, (Instant, Problem)>>);
+pub struct Throttle(Mutex<HashMap<Flow, (Instant, Error)>>);
 
 impl Throttle {
     /// Repeats the cluster's refusal for as long as it asked to be left alone.
-    pub fn check(&self, flow: &Flow) -> Result<(), Problem> {
+    pub fn check(&self, flow: &Flow) -> Result<(), Error> {
         let mut waits = self.0.lock();
         waits.retain(|_, (until, _)| *until > Instant::now());
         waits.get(flow).map_or(Ok(()), |(_, refusal)| Err(refusal.clone()))
     }
 
-    pub fn note(&self, flow: Flow, reply: &HeaderMap, refusal: &Problem) {
+    pub fn note(&self, flow: Flow, reply: &HeaderMap, refusal: &Error) {
         if let Some(wait) = reply.get(RETRY_AFTER).and_then(|value| wait(value.to_str().ok()?, Timestamp::now())) {
             self.0.lock().insert(flow, (Instant::now() + wait, refusal.clone()));
         }

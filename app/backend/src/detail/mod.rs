@@ -5,7 +5,7 @@ pub(crate) mod secrets;
 use std::time::Duration;
 
 use futures::{Stream, StreamExt};
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::base::text::Text;
 use kubridge_model::detail::Section;
@@ -25,7 +25,7 @@ use crate::live::Objects;
 const TICK: Duration = Duration::from_secs(5);
 
 impl Connection {
-    pub fn follow_sheet(self, place: ObjectRef) -> impl Stream<Item = Result<Vec<Section>, Problem>> + Send {
+    pub fn follow_sheet(self, place: ObjectRef) -> impl Stream<Item = Result<Vec<Section>, Error>> + Send {
         let fields = watch::named(&place.name).replacen("metadata.name", "spec.nodeName", 1);
         let on_node = Scope { collection: self.collection("pods", None), fields, ..Scope::default() };
         let mut pod_changes = match place.resource.as_str() {
@@ -73,11 +73,11 @@ fn next_runs(cron_job: &Value) -> Section {
 fn resources(object: &Value, pods: &Objects) -> Section {
     let section = nodes::resources(object, &pods.items.iter().map(AsRef::as_ref).collect::<Vec<_>>());
     match &pods.freshness {
-        Freshness::Failed(Problem { message: Text { en, zh }, .. }) => {
+        Freshness::Failed(Error { message: Text { en, zh }, .. }) => {
             let note = text!("The requests are summed over its pods. {en}", "资源请求需要汇总此节点上的容器组。{zh}");
             Section { rows: Vec::new(), note: Some(note), ..section }
         }
-        Freshness::Stale { problem: Problem { message: Text { en, zh }, .. }, .. } => Section {
+        Freshness::Stale { error: Error { message: Text { en, zh }, .. }, .. } => Section {
             note: Some(text!("These sums may be out of date. {en}", "这些数字可能已过时。{zh}")),
             ..section
         },

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use futures::{Stream, StreamExt};
 use jiff::{SignedDuration, Timestamp};
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::base::resource;
 use kubridge_model::base::text::{Label, Text};
 use kubridge_model::detail::Section;
@@ -43,9 +43,9 @@ impl Connection {
         self,
         namespaces: Vec<String>,
         with_nodes: bool,
-    ) -> Result<impl Stream<Item = Result<Overview, Problem>> + Send, Problem> {
+    ) -> Result<impl Stream<Item = Result<Overview, Error>> + Send, Error> {
         if namespaces.len() > MAX_NAMESPACES {
-            return Err(Problem::invalid(text!(
+            return Err(Error::invalid(text!(
                 "The overview spans at most {MAX_NAMESPACES} namespaces. Pick fewer, or all namespaces.",
                 "概览最多包含 {MAX_NAMESPACES} 个名称空间。请少选一些，或选择全部名称空间。"
             )));

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use futures::StreamExt;
 use futures::future::join_all;
-use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::features::usage;
 use kubridge_model::features::usage::Reading;
@@ -24,9 +24,9 @@ const PATIENCE: Duration = Duration::from_secs(8);
 
 impl Console {
     /// One reading for each object, in their order.
-    pub async fn usage(&self, principal: &Principal, objects: Vec<ObjectRef>) -> Result<Vec<Reading>, Problem> {
+    pub async fn usage(&self, principal: &Principal, objects: Vec<ObjectRef>) -> Result<Vec<Reading>, Error> {
         if objects.len() > MAX_PAGE_SIZE {
-            return Err(Problem::invalid(text!(
+            return Err(Error::invalid(text!(
                 "CPU and memory use is read for at most {MAX_PAGE_SIZE} objects at a time.",
                 "一次最多读取 {MAX_PAGE_SIZE} 个对象的 CPU 与内存用量。"
             )));
@@ -67,11 +67,11 @@ impl Connection {
             self.require(&Permission::new(Verb::Get, self.collection(resource, object.namespace.as_deref()))).await?;
             self.get(&object.sibling(resource, &object.name)).await
         };
-        match read.await.map_err(|problem| problem.kind) {
+        match read.await.map_err(|error| error.kind) {
             Ok(metrics) => Reading::of(&metrics),
-            Err(ProblemKind::NotFound) => Reading::Unmeasured,
-            Err(ProblemKind::Forbidden) => Reading::Forbidden,
-            Err(ProblemKind::NotServed) => Reading::NotServed,
+            Err(ErrorKind::NotFound) => Reading::Unmeasured,
+            Err(ErrorKind::Forbidden) => Reading::Forbidden,
+            Err(ErrorKind::NotServed) => Reading::NotServed,
             Err(_) => Reading::Failed,
         }
     }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use kubridge_model::base::edit::Edit;
-use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::natural;
 use kubridge_model::identity::accounts::{
     Account, AccountChange, Directory, OwnAccount, Profile, SignInRecord, Source,
@@ -18,7 +18,7 @@ use crate::store::failed;
 use crate::{Console, Principal};
 
 impl Console {
-    pub async fn directory(&self, who: &Principal) -> Result<Directory, Problem> {
+    pub async fn directory(&self, who: &Principal) -> Result<Directory, Error> {
         who.require_administrator()?;
         let accounts = self.accounts()?;
         let mut sign_ins = HashMap::<_, Vec<_>>::new();
@@ -33,13 +33,13 @@ impl Console {
     }
 
     /// Gives the account's generated password.
-    pub async fn create_account(&self, who: &Principal, name: &str, profile: &Profile) -> Result<String, Problem> {
+    pub async fn create_account(&self, who: &Principal, name: &str, profile: &Profile) -> Result<String, Error> {
         let accounts = self.accounts()?;
         let name = accounts.local_name(name)?;
         let create = async {
             who.require_administrator()?;
             let taken = text!("The user {name} exists already.", "用户 {name} 已存在。");
-            accounts.add_local(&name, profile).await?.ok_or_else(|| Problem::new(ProblemKind::AlreadyExists, taken))
+            accounts.add_local(&name, profile).await?.ok_or_else(|| Error::new(ErrorKind::AlreadyExists, taken))
         };
         self.audited(who, Entry::new("create-user", &name).detail(&describe(profile)), create).await
     }
@@ -50,7 +50,7 @@ impl Console {
         who: &Principal,
         name: &str,
         change: &AccountChange,
-    ) -> Result<Option<String>, Problem> {
+    ) -> Result<Option<String>, Error> {
         let entry = match change {
             AccountChange::Edit(edit) => Entry::new("edit-user", name).detail(&touched(edit)),
             AccountChange::Disable => Entry::new("disable-user", name),
@@ -68,7 +68,7 @@ impl Console {
     }
 
     /// Ends one sign-in of the user `name`, who is the caller unless that is an administrator.
-    pub async fn revoke_sign_in(&self, who: &Principal, name: &str, id: &str) -> Result<(), Problem> {
+    pub async fn revoke_sign_in(&self, who: &Principal, name: &str, id: &str) -> Result<(), Error> {
         if !is(who, name) {
             who.require_administrator()?;
         }
@@ -95,12 +95,12 @@ fn touched(edit: &Edit<Profile>) -> String {
     fields.into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
 
-fn no_such_user(name: &str) -> Problem {
-    Problem::new(ProblemKind::NotFound, text!("There is no user {name}.", "用户 {name} 不存在。"))
+fn no_such_user(name: &str) -> Error {
+    Error::new(ErrorKind::NotFound, text!("There is no user {name}.", "用户 {name} 不存在。"))
 }
 
-fn locks_out() -> Problem {
-    Problem::invalid(text!(
+fn locks_out() -> Error {
+    Error::invalid(text!(
         "That could lock you out. Another administrator must do it.",
         "此操作可能使您无法再管理控制台，必须由另一位管理员执行。"
     ))
@@ -111,7 +111,7 @@ fn is(who: &Principal, name: &str) -> bool {
 }
 
 impl Accounts {
-    pub async fn own_account(&self, own: &SignedIn) -> Result<OwnAccount, Problem> {
+    pub async fn own_account(&self, own: &SignedIn) -> Result<OwnAccount, Error> {
         let sign_ins = self.sign_ins(Some(&own.user.name)).await?.into_iter().map(|(_, sign_in)| sign_in).collect();
         Ok(OwnAccount {
             account: self.describe(self.existing(&own.user.name).await?, sign_ins),
@@ -119,14 +119,14 @@ impl Accounts {
         })
     }
 
-    pub(super) async fn records(&self) -> Result<Vec<Record>, Problem> {
+    pub(super) async fn records(&self) -> Result<Vec<Record>, Error> {
         let rows = sqlx::query("SELECT * FROM users").fetch_all(self.store.pool()).await;
         let mut records = rows.map_err(failed)?.iter().map(Record::read).collect::<Result<Vec<_>, _>>()?;
         records.sort_by(|a, b| natural::compare(&a.name, &b.name));
         Ok(records)
     }
 
-    async fn existing(&self, name: &str) -> Result<Record, Problem> {
+    async fn existing(&self, name: &str) -> Result<Record, Error> {
         self.find(name).await?.ok_or_else(|| no_such_user(name))
     }
 
@@ -144,11 +144,11 @@ impl Accounts {
         }
     }
 
-    async fn change(&self, record: Record, change: &AccountChange, own: bool) -> Result<Option<String>, Problem> {
+    async fn change(&self, record: Record, change: &AccountChange, own: bool) -> Result<Option<String>, Error> {
         use AccountChange::{Disable, Edit, Enable, Remove, ResetPassword, SignOut};
         let name = record.name.clone();
         if matches!(change, Edit(_) | ResetPassword) && record.source != Source::Local {
-            return Err(Problem::invalid(text!(
+            return Err(Error::invalid(text!(
                 "{name} is not a local account: its groups and password are kept by whoever signs it in.",
                 "{name} 不是本地账号，其用户组和密码由登录来源管理。"
             )));
@@ -177,7 +177,7 @@ impl Accounts {
         transaction.commit().await.map_err(failed).map(|()| None)
     }
 
-    async fn edit(&self, name: &str, edit: &Edit<Profile>, own: bool) -> Result<(), Problem> {
+    async fn edit(&self, name: &str, edit: &Edit<Profile>, own: bool) -> Result<(), Error> {
         let mut transaction = self.store.pool().begin().await.map_err(failed)?;
         // A write comes first, because that takes the lock in both databases.
         let lock = sqlx::query("UPDATE users SET seen_at = seen_at WHERE name = $1").bind(name);

@@ -2,7 +2,7 @@
 
 use std::net::{IpAddr, Ipv6Addr};
 
-use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::text;
 
 use super::Accounts;
@@ -13,28 +13,28 @@ use crate::store::{digest, failed};
 pub enum Denial {
     /// Too many wrong passwords: the next attempt is heard in so many seconds.
     Throttled(i64),
-    Refused(Problem),
+    Refused(Error),
 }
 
 impl Denial {
-    pub fn problem(&self) -> Problem {
+    pub fn error(&self) -> Error {
         match self {
-            Self::Refused(problem) => problem.clone(),
+            Self::Refused(error) => error.clone(),
             Self::Throttled(seconds) => {
                 let minutes = seconds.unsigned_abs().div_ceil(60);
                 let message = text!(
                     "Too many wrong passwords. Try again in {minutes} min.",
                     "密码错误次数过多。请在 {minutes} 分钟后重试。"
                 );
-                Problem::new(ProblemKind::Forbidden, message)
+                Error::new(ErrorKind::Forbidden, message)
             }
         }
     }
 }
 
-impl From<Problem> for Denial {
-    fn from(problem: Problem) -> Self {
-        Self::Refused(problem)
+impl From<Error> for Denial {
+    fn from(error: Error) -> Self {
+        Self::Refused(error)
     }
 }
 
@@ -80,7 +80,7 @@ impl Accounts {
     }
 
     /// The right password clears its own slate, and takes only itself off the wider ones.
-    pub(super) async fn forgive_attempt(&self, name: &str, address: IpAddr) -> Result<(), Problem> {
+    pub(super) async fn forgive_attempt(&self, name: &str, address: IpAddr) -> Result<(), Error> {
         let ([own, by_address, by_name], pool) = (buckets(name, address), self.store.pool());
         let clear = sqlx::query("DELETE FROM sign_in_attempts WHERE bucket = $1").bind(own.key);
         clear.execute(pool).await.map_err(failed)?;

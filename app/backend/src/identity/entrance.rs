@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::identity::accounts::{Credentials, Source};
 use kubridge_model::identity::user::User;
 
@@ -21,7 +21,7 @@ impl Console {
         let name = accounts.local_name(&given.name)?;
         let result = match accounts.sign_in(given, from).await {
             Ok(Some(signed_in)) => Ok(signed_in),
-            Err(Denial::Refused(problem)) => Err(problem),
+            Err(Denial::Refused(error)) => Err(error),
             unrecorded => return unrecorded,
         };
         if let (Ok(SignedIn { user, .. }), Some(_)) = (&result, &given.new_password) {
@@ -32,7 +32,7 @@ impl Console {
     }
 
     /// For a claim whose signature has been checked.
-    pub async fn sign_in_by_provider(&self, claim: Claim, from: &Visitor) -> Result<SignedIn, Problem> {
+    pub async fn sign_in_by_provider(&self, claim: Claim, from: &Visitor) -> Result<SignedIn, Error> {
         let (accounts, source) = (self.accounts()?, claim.source);
         let name = format!("{}{}", accounts.policy.prefix(source).unwrap_or_default(), claim.name);
         let result = async { accounts.begin(accounts.vouch(claim).await?, from).await };
@@ -40,7 +40,7 @@ impl Console {
     }
 
     /// For each request that the proxy puts a name on.
-    pub async fn sign_in_by_proxy(&self, claim: Claim, from: &Visitor) -> Result<SignedIn, Problem> {
+    pub async fn sign_in_by_proxy(&self, claim: Claim, from: &Visitor) -> Result<SignedIn, Error> {
         let accounts = self.accounts()?;
         let user = accounts.vouch(claim).await?;
         match accounts.standing(&user).await? {
@@ -53,7 +53,7 @@ impl Console {
     pub async fn change_password(&self, own: &SignedIn, old: &str, new: &str, from: &Visitor) -> Result<(), Denial> {
         let result = match self.accounts()?.change_password(own, old, new, from).await {
             Ok(()) => Ok(()),
-            Err(Denial::Refused(problem)) => Err(problem),
+            Err(Denial::Refused(error)) => Err(error),
             throttled => return throttled,
         };
         let entry = Entry::new("change-password", &own.user.name).outcome(&result);
@@ -62,7 +62,7 @@ impl Console {
     }
 
     /// `others` are the ids of whatever else the browser could go on with.
-    pub async fn sign_out(&self, own: &SignedIn, others: &[String]) -> Result<(), Problem> {
+    pub async fn sign_out(&self, own: &SignedIn, others: &[String]) -> Result<(), Error> {
         for id in others.iter().chain([&own.id]) {
             self.accounts()?.end(id).await?;
         }
@@ -75,8 +75,8 @@ impl Console {
         name: &str,
         source: Source,
         from: &Visitor,
-        result: Result<SignedIn, Problem>,
-    ) -> Result<SignedIn, Problem> {
+        result: Result<SignedIn, Error>,
+    ) -> Result<SignedIn, Error> {
         let who = Principal::User(Arc::new(User { name: name.to_owned(), groups: Vec::new(), administrator: false }));
         let detail = format!("source={} address={}", source.key(), from.address);
         self.audit(&who, Entry::new("sign-in", name).detail(&detail).outcome(&result)).await;

@@ -15,7 +15,7 @@ mod users;
 use std::net::IpAddr;
 use std::sync::Arc;
 
-use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::text::Text;
 use kubridge_model::identity::accounts::Source;
 use kubridge_model::identity::user::User;
@@ -55,19 +55,19 @@ impl Console {
         self
     }
 
-    pub fn accounts(&self) -> Result<&Accounts, Problem> {
+    pub fn accounts(&self) -> Result<&Accounts, Error> {
         self.accounts.as_ref().ok_or_else(|| {
             let message = text!(
                 "This console is a personal one, and has no users. Configure sign-in to share it.",
                 "此控制台运行在个人模式下，没有用户。配置 sign-in 后即可与团队共用。"
             );
-            Problem::new(ProblemKind::NotFound, message)
+            Error::new(ErrorKind::NotFound, message)
         })
     }
 
     /// The present identity behind a Kubernetes user name, for acting while its owner is away. It fails as
     /// `SignedOut` if they are disabled or gone, or if their provider has not confirmed their groups for too long.
-    pub async fn current_user(&self, name: &str) -> Result<Arc<User>, Problem> {
+    pub async fn current_user(&self, name: &str) -> Result<Arc<User>, Error> {
         let gone = || signed_out(text!("The user {name} no longer exists.", "用户 {name} 已不存在。"));
         let accounts = self.accounts.as_ref().ok_or_else(gone)?;
         let record = accounts.find(name).await?.ok_or_else(gone)?;
@@ -82,6 +82,6 @@ impl Console {
     }
 }
 
-fn signed_out(message: Text) -> Problem {
-    Problem::new(ProblemKind::SignedOut, message)
+fn signed_out(message: Text) -> Error {
+    Error::new(ErrorKind::SignedOut, message)
 }

@@ -1,6 +1,6 @@
 //! Local accounts' passwords: checking, changing and generating them.
 
-use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::identity::accounts::{Credentials, MIN_PASSWORD_LETTERS, Profile, Source};
 use kubridge_model::identity::user::User;
 use kubridge_model::text;
@@ -14,17 +14,18 @@ const MAX_PASSWORD_LETTERS: usize = 256;
 
 impl Accounts {
     /// The Kubernetes name of a local account, from its name as typed: in any case, with or without the prefix.
-    pub fn local_name(&self, typed: &str) -> Result<String, Problem> {
-        let prefix = self.policy.prefix(Source::Local).ok_or_else(|| {
-            Problem::invalid(text!("This console has no local accounts.", "此控制台未启用本地账号。"))
-        })?;
+    pub fn local_name(&self, typed: &str) -> Result<String, Error> {
+        let prefix = self
+            .policy
+            .prefix(Source::Local)
+            .ok_or_else(|| Error::invalid(text!("This console has no local accounts.", "此控制台未启用本地账号。")))?;
         let typed = typed.trim();
         let plain = |letter: char| letter.is_alphanumeric() || "._@+-".contains(letter);
         // A prefix of plain letters could as well be the start of a name.
         let login = typed.strip_prefix(prefix).filter(|_| !prefix.chars().all(plain)).unwrap_or(typed).to_lowercase();
         let name = self.policy.qualify(Source::Local, &login)?;
         if let Some(letter) = login.chars().find(|letter| !plain(*letter)) {
-            return Err(Problem::invalid(text!(
+            return Err(Error::invalid(text!(
                 "A user name cannot hold “{letter}”. Use letters, digits and . _ @ + -",
                 "用户名不能包含 “{letter}”。请使用字母、数字和 . _ @ + -"
             )));
@@ -65,7 +66,7 @@ impl Accounts {
         from: &Visitor,
     ) -> Result<(), Denial> {
         let User { name, .. } = &*own.user;
-        let wrong = || Problem::invalid(text!("The current password is wrong.", "当前密码错误。"));
+        let wrong = || Error::invalid(text!("The current password is wrong.", "当前密码错误。"));
         let record = self.check(name, old, from).await?.ok_or_else(wrong)?;
         Ok(self.replace(&record, old, new, &own.id).await.map(drop)?)
     }
@@ -84,15 +85,15 @@ impl Accounts {
     }
 
     /// Gives the new hash. Only the sign-in `kept` goes on.
-    async fn replace(&self, record: &Record, old: &str, new: &str, kept: &str) -> Result<String, Problem> {
+    async fn replace(&self, record: &Record, old: &str, new: &str, kept: &str) -> Result<String, Error> {
         if !(MIN_PASSWORD_LETTERS..=MAX_PASSWORD_LETTERS).contains(&new.chars().count()) {
-            return Err(Problem::invalid(text!(
+            return Err(Error::invalid(text!(
                 "A password needs {MIN_PASSWORD_LETTERS} to {MAX_PASSWORD_LETTERS} characters.",
                 "密码长度必须为 {MIN_PASSWORD_LETTERS} 到 {MAX_PASSWORD_LETTERS} 个字符。"
             )));
         }
         if new.trim() == old.trim() {
-            return Err(Problem::invalid(text!("The new password is the old one.", "新密码不能与旧密码相同。")));
+            return Err(Error::invalid(text!("The new password is the old one.", "新密码不能与旧密码相同。")));
         }
         let hash = hashing::hash(new).await?;
         if !self.store_password(record, &hash, false, kept).await? {
@@ -102,12 +103,12 @@ impl Accounts {
     }
 
     /// Gives a local account a generated password, and ends its sign-ins.
-    pub(super) async fn reset_password(&self, record: &Record) -> Result<String, Problem> {
+    pub(super) async fn reset_password(&self, record: &Record) -> Result<String, Error> {
         let (password, hash) = generate().await?;
         self.store_password(record, &hash, true, "").await?.then_some(password).ok_or_else(changed_meanwhile)
     }
 
-    async fn store_password(&self, record: &Record, hash: &str, temporary: bool, kept: &str) -> Result<bool, Problem> {
+    async fn store_password(&self, record: &Record, hash: &str, temporary: bool, kept: &str) -> Result<bool, Error> {
         let mut transaction = self.store.pool().begin().await.map_err(failed)?;
         let update = sqlx::query(
             "UPDATE users SET password_hash = $1, password_temporary = $2 WHERE name = $3 AND password_hash = $4",
@@ -122,7 +123,7 @@ impl Accounts {
     }
 
     /// The generated password of a new account; `None` if the name is taken.
-    pub(super) async fn add_local(&self, name: &str, profile: &Profile) -> Result<Option<String>, Problem> {
+    pub(super) async fn add_local(&self, name: &str, profile: &Profile) -> Result<Option<String>, Error> {
         let groups = self.policy.qualify_groups(Source::Local, &profile.groups)?;
         let (password, password_hash) = generate().await?;
         let record = Record {
@@ -140,7 +141,7 @@ impl Accounts {
     }
 
     /// Makes `admin` if there is no local account, and gives its name and password. Of several replicas, one does.
-    pub async fn first_administrator(&self) -> Result<Option<(&'static str, String)>, Problem> {
+    pub async fn first_administrator(&self) -> Result<Option<(&'static str, String)>, Error> {
         let usable = |record: &Record| self.policy.owner(&record.name) == Some(record.source);
         let local = self.records().await?.iter().any(|record| record.source == Source::Local && usable(record));
         if local || self.policy.prefix(Source::Local).is_none() {
@@ -152,13 +153,13 @@ impl Accounts {
     }
 }
 
-fn changed_meanwhile() -> Problem {
+fn changed_meanwhile() -> Error {
     let message = text!("Someone else has just changed this password.", "该密码刚刚已被其他人修改。");
-    Problem::new(ProblemKind::Conflict, message)
+    Error::new(ErrorKind::Conflict, message)
 }
 
 /// A password of 96 random bits, and its hash.
-async fn generate() -> Result<(String, String), Problem> {
+async fn generate() -> Result<(String, String), Error> {
     let password: String = random_word().chars().take(24).collect();
     let hash = hashing::hash(&password).await?;
     Ok((password, hash))

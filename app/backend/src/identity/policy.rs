@@ -1,6 +1,6 @@
 //! How a source's names become Kubernetes's, and who administers the console.
 
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::identity::accounts::Source;
 use kubridge_model::text;
 
@@ -33,29 +33,29 @@ impl Policy {
     }
 
     /// What Kubernetes will call a user or a group that `source` calls `given`.
-    pub(super) fn qualify(&self, source: Source, given: &str) -> Result<String, Problem> {
+    pub(super) fn qualify(&self, source: Source, given: &str) -> Result<String, Error> {
         if given.len() > MAX_NAME_BYTES {
-            return Err(Problem::invalid(text!(
+            return Err(Error::invalid(text!(
                 "A user or group name can have at most {MAX_NAME_BYTES} bytes.",
                 "用户名或用户组名最长为 {MAX_NAME_BYTES} 字节。"
             )));
         }
         // HTTP drops the spaces around a header's value, which would make two names one.
         if given.is_empty() || given.trim() != given || given.contains(char::is_control) {
-            return Err(Problem::invalid(text!(
+            return Err(Error::invalid(text!(
                 "The name {given:?} is empty, or has a control character or a space at one end.",
                 "名称 {given:?} 为空、包含控制字符或首尾有空格。"
             )));
         }
         let name = format!("{}{given}", self.prefix(source).unwrap_or_default());
         if [given, &name].iter().any(|name| name.to_ascii_lowercase().starts_with(RESERVED)) {
-            return Err(Problem::invalid(text!(
+            return Err(Error::invalid(text!(
                 "The name “{given}” is refused: names that begin with “system:” belong to Kubernetes.",
                 "名称 “{given}” 被拒绝：以 “system:” 开头的名称由 Kubernetes 保留。"
             )));
         }
         if self.owner(&name) != Some(source) {
-            return Err(Problem::invalid(text!(
+            return Err(Error::invalid(text!(
                 "The name “{name}” is refused: it belongs to another way of signing in.",
                 "名称 “{name}” 被拒绝：它属于另一种登录方式。"
             )));
@@ -64,9 +64,9 @@ impl Policy {
     }
 
     /// Sorted, so that the same groups in another order are the same identity.
-    pub(super) fn qualify_groups(&self, source: Source, given: &[String]) -> Result<Vec<String>, Problem> {
+    pub(super) fn qualify_groups(&self, source: Source, given: &[String]) -> Result<Vec<String>, Error> {
         if given.len() > MAX_GROUPS {
-            return Err(Problem::invalid(text!(
+            return Err(Error::invalid(text!(
                 "A user can be in at most {MAX_GROUPS} groups.",
                 "一个用户最多属于 {MAX_GROUPS} 个用户组。"
             )));

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::identity::accounts::SignInRecord;
 use kubridge_model::identity::user::User;
 use sqlx::Row;
@@ -24,7 +24,7 @@ pub struct SignedIn {
 
 impl Accounts {
     /// For a user whose password or provider has just been checked.
-    pub(super) async fn begin(&self, user: Arc<User>, visitor: &Visitor) -> Result<SignedIn, Problem> {
+    pub(super) async fn begin(&self, user: Arc<User>, visitor: &Visitor) -> Result<SignedIn, Error> {
         let (pool, id, now) = (self.store.pool(), random_word(), now());
         let expires = now + self.policy.sign_in_seconds;
         sqlx::query("DELETE FROM sign_ins WHERE expires_at <= $1").bind(now).execute(pool).await.map_err(failed)?;
@@ -41,7 +41,7 @@ impl Accounts {
     }
 
     /// The sign-in with its user as they are now, unless it has ended.
-    pub async fn resume(&self, id: &str) -> Result<Option<SignedIn>, Problem> {
+    pub async fn resume(&self, id: &str) -> Result<Option<SignedIn>, Error> {
         let select = sqlx::query(
             "SELECT users.*, sign_ins.expires_at FROM sign_ins JOIN users ON users.name = sign_ins.user_name \
              WHERE sign_ins.id = $1 AND sign_ins.expires_at > $2",
@@ -53,7 +53,7 @@ impl Accounts {
     }
 
     /// A proxy's user has no cookie, so their requests share one sign-in, which their streams end with.
-    pub(super) async fn standing(&self, user: &Arc<User>) -> Result<Option<SignedIn>, Problem> {
+    pub(super) async fn standing(&self, user: &Arc<User>) -> Result<Option<SignedIn>, Error> {
         let select = sqlx::query_as::<_, (String, i64)>(
             "SELECT id, expires_at FROM sign_ins WHERE user_name = $1 AND expires_at > $2 ORDER BY id LIMIT 1",
         );
@@ -61,13 +61,13 @@ impl Accounts {
         Ok(found.map(|(id, expires)| SignedIn { id, user: user.clone(), expires }))
     }
 
-    pub(super) async fn end(&self, id: &str) -> Result<(), Problem> {
+    pub(super) async fn end(&self, id: &str) -> Result<(), Error> {
         let delete = sqlx::query("DELETE FROM sign_ins WHERE id = $1").bind(id);
         delete.execute(self.store.pool()).await.map_err(failed).map(drop)
     }
 
     /// The sign-ins of one user or of all, newest first, each with its user's name.
-    pub(super) async fn sign_ins(&self, of: Option<&str>) -> Result<Vec<(String, SignInRecord)>, Problem> {
+    pub(super) async fn sign_ins(&self, of: Option<&str>) -> Result<Vec<(String, SignInRecord)>, Error> {
         let select = sqlx::query_as::<_, (String, String, String, String, i64, i64)>(
             "SELECT user_name, id, address, agent, created_at, expires_at FROM sign_ins \
              WHERE expires_at > $1 AND ($2 = '' OR user_name = $2) ORDER BY created_at DESC",

@@ -74,7 +74,7 @@ async fn a_generated_password_is_good_only_for_choosing_another() {
     let generated = console.create_account(OWNER, "dev", &Profile::default()).await.unwrap();
     assert_eq!(attempt(&console, &format!("{generated}\n"), None, 1).await.unwrap(), None);
     for (new, cause) in [("short", "12 to 256"), (&generated, "the old one")] {
-        let refusal = attempt(&console, &generated, Some(new), 1).await.unwrap_err().problem();
+        let refusal = attempt(&console, &generated, Some(new), 1).await.unwrap_err().error();
         assert!(refusal.to_string().contains(cause), "{refusal}");
     }
     attempt(&console, &generated, Some(PASSWORD), 1).await.unwrap().unwrap();
@@ -166,7 +166,7 @@ async fn only_administrators_manage_users_and_none_locks_themselves_out() {
         console.change_account(&member, "local:dev", &promote).await.map(drop),
         console.revoke_sign_in(&member, "oidc:dev", &admin.id).await,
     ] {
-        assert_eq!(refusal.unwrap_err().kind, ProblemKind::Forbidden);
+        assert_eq!(refusal.unwrap_err().kind, ErrorKind::Forbidden);
     }
     console.revoke_sign_in(&member, "local:dev", &admin.id).await.unwrap();
     assert!(alive(&console, &admin).await);

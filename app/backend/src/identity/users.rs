@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::identity::accounts::Source;
 use kubridge_model::identity::user::User;
 use kubridge_model::text;
@@ -30,16 +30,16 @@ pub(super) struct Record {
 }
 
 impl Record {
-    pub fn read(row: &AnyRow) -> Result<Self, Problem> {
+    pub fn read(row: &AnyRow) -> Result<Self, Error> {
         let text = |column| row.try_get::<String, _>(column).map_err(failed);
         let number = |column| row.try_get::<i64, _>(column).map_err(failed);
         let source = text("source")?;
         let source = Source::ALL.into_iter().find(|known| known.key() == source);
         Ok(Self {
             name: text("name")?,
-            source: source.ok_or_else(|| Problem::internal("a user has an unknown source"))?,
+            source: source.ok_or_else(|| Error::internal("a user has an unknown source"))?,
             subject: text("subject")?,
-            groups: serde_json::from_str(&text("group_names")?).map_err(Problem::internal)?,
+            groups: serde_json::from_str(&text("group_names")?).map_err(Error::internal)?,
             administrator: number("administrator")? != 0,
             disabled: number("disabled")? != 0,
             password_hash: text("password_hash")?,
@@ -64,13 +64,13 @@ pub(super) fn as_json(groups: &[String]) -> String {
 }
 
 impl Accounts {
-    pub(super) async fn find(&self, name: &str) -> Result<Option<Record>, Problem> {
+    pub(super) async fn find(&self, name: &str) -> Result<Option<Record>, Error> {
         let row = sqlx::query("SELECT * FROM users WHERE name = $1").bind(name).fetch_optional(self.store.pool()).await;
         row.map_err(failed)?.as_ref().map(Record::read).transpose()
     }
 
     /// Whether the name was free.
-    pub(super) async fn insert(&self, record: &Record) -> Result<bool, Problem> {
+    pub(super) async fn insert(&self, record: &Record) -> Result<bool, Error> {
         let inserted = sqlx::query(
             "INSERT INTO users \
              (name, source, subject, group_names, administrator, disabled, password_hash, password_temporary, seen_at) \
@@ -89,7 +89,7 @@ impl Accounts {
     }
 
     /// Every way in ends here, so a disabled user, or one of a source that was switched off, has none.
-    pub(super) fn identity(&self, record: &Record) -> Result<Arc<User>, Problem> {
+    pub(super) fn identity(&self, record: &Record) -> Result<Arc<User>, Error> {
         let Record { name, groups, .. } = record;
         if record.disabled || self.policy.owner(name) != Some(record.source) {
             return Err(signed_out(text!(
@@ -102,7 +102,7 @@ impl Accounts {
     }
 
     /// Takes a provider's or a proxy's word for who someone is, and remembers their groups.
-    pub(super) async fn vouch(&self, claim: Claim) -> Result<Arc<User>, Problem> {
+    pub(super) async fn vouch(&self, claim: Claim) -> Result<Arc<User>, Error> {
         let name = self.policy.qualify(claim.source, &claim.name)?;
         let claimed = Record {
             name: name.clone(),

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use futures::stream::BoxStream;
 use futures::{Stream, StreamExt};
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::features::devices;
 use kubridge_model::topics::Topic;
 use serde::Serialize;
@@ -22,7 +22,7 @@ const PACE: Duration = Duration::from_millis(100);
 /// How long a first value waits for its sources, so that a reconnecting page does not flash "loading".
 const SETTLE: Duration = Duration::from_millis(400);
 
-pub type Answers = BoxStream<'static, Result<Box<RawValue>, Problem>>;
+pub type Answers = BoxStream<'static, Result<Box<RawValue>, Error>>;
 
 impl Console {
     /// Starts afresh whenever the console's clusters change, so that no topic outlives its cluster or credential.
@@ -61,20 +61,18 @@ impl Console {
                 connect(&query.daemon_set.object.cluster).map(|to| answers(to.follow_coverage(query)))
             }
         };
-        started.unwrap_or_else(|problem| futures::stream::iter([Err(problem)]).boxed())
+        started.unwrap_or_else(|error| futures::stream::iter([Err(error)]).boxed())
     }
 }
 
 /// Leaves out each value that repeats the one before.
-fn answers<T: Serialize + PartialEq + Send>(
-    values: impl Stream<Item = Result<T, Problem>> + Send + 'static,
-) -> Answers {
+fn answers<T: Serialize + PartialEq + Send>(values: impl Stream<Item = Result<T, Error>> + Send + 'static) -> Answers {
     async_stream::stream! {
         let mut last = None;
         for await value in values {
             if last.as_ref() != Some(&value) {
-                let answer = value.as_ref().map_err(Problem::clone);
-                let answer = answer.and_then(|value| serde_json::value::to_raw_value(value).map_err(Problem::internal));
+                let answer = value.as_ref().map_err(Error::clone);
+                let answer = answer.and_then(|value| serde_json::value::to_raw_value(value).map_err(Error::internal));
                 last = Some(value);
                 yield answer;
             }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use futures::{Stream, StreamExt};
 use jiff::Timestamp;
-use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::natural::Natural;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::kube::json::Fields;
@@ -44,14 +44,14 @@ impl Connection {
     }
 
     /// One object by name: after its deletion as it last was, until another takes the name.
-    pub fn follow_object(self, object: ObjectRef) -> impl Stream<Item = Result<ObjectState, Problem>> + Send {
+    pub fn follow_object(self, object: ObjectRef) -> impl Stream<Item = Result<ObjectState, Error>> + Send {
         let scope = Scope { collection: object.clone(), fields: watch::named(&object.name), ..Scope::default() };
         async_stream::stream! {
             let mut last = None;
             for await Objects { items, freshness } in self.clone().follow_objects(scope) {
                 match (items.first(), freshness) {
-                    (_, Freshness::Failed(problem)) if problem.kind == ProblemKind::Forbidden => break,
-                    (_, Freshness::Failed(problem)) => yield Err(problem),
+                    (_, Freshness::Failed(error)) if error.kind == ErrorKind::Forbidden => break,
+                    (_, Freshness::Failed(error)) => yield Err(error),
                     // The API server's answer to a get says best why there is nothing.
                     (None, _) if last.is_none() => yield self.poll(&object, &mut last).await,
                     (found, freshness) => {
@@ -68,25 +68,25 @@ impl Connection {
         }
     }
 
-    async fn poll(&self, object: &ObjectRef, last: &mut Option<(Value, Timestamp)>) -> Result<ObjectState, Problem> {
-        let problem = match self.get(object).await {
+    async fn poll(&self, object: &ObjectRef, last: &mut Option<(Value, Timestamp)>) -> Result<ObjectState, Error> {
+        let error = match self.get(object).await {
             Ok(mut found) => {
                 redact::for_display(&object.resource, &mut found);
                 *last = Some((found.clone(), Timestamp::now()));
                 return Ok(ObjectState { object: found, deleted: false, freshness: Freshness::Live });
             }
-            Err(problem) => problem,
+            Err(error) => error,
         };
-        match (last.clone(), problem.kind) {
-            (Some((object, _)), ProblemKind::NotFound) => {
+        match (last.clone(), error.kind) {
+            (Some((object, _)), ErrorKind::NotFound) => {
                 Ok(ObjectState { object, deleted: true, freshness: Freshness::Live })
             }
-            (Some((object, since)), ProblemKind::Unreachable | ProblemKind::Credentials) => Ok(ObjectState {
+            (Some((object, since)), ErrorKind::Unreachable | ErrorKind::Credentials) => Ok(ObjectState {
                 object,
                 deleted: false,
-                freshness: Freshness::Stale { since: format!("{since:.0}"), problem },
+                freshness: Freshness::Stale { since: format!("{since:.0}"), error },
             }),
-            _ => Err(problem),
+            _ => Err(error),
         }
     }
 }

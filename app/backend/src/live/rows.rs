@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use futures::Stream;
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::list::Freshness;
 
 use super::PACE;
@@ -13,13 +13,13 @@ use crate::cluster::access::RECHECK;
 
 /// The cached rows, or why the user cannot have them.
 #[derive(Clone)]
-pub struct RowSource(pub Result<Rows, Problem>);
+pub struct RowSource(pub Result<Rows, Error>);
 
 impl RowSource {
     pub fn freshness(&self) -> Freshness {
         match &self.0 {
             Ok(rows) => rows.read(|store| store.freshness.clone()),
-            Err(problem) => Freshness::Failed(problem.clone()),
+            Err(error) => Freshness::Failed(error.clone()),
         }
     }
 

@@ -1,6 +1,6 @@
 //! Sending a change, for real or as a dry run. Both take the same steps, so the dry run tells the truth.
 
-use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::kube::access::Verb;
 use kubridge_model::kube::json::Fields;
 use kubridge_model::review::{Change, Clash, Merged, editable, importable, merge, merge_patch, with_server_fields};
@@ -35,12 +35,12 @@ pub enum Outcome {
     Unchanged,
     Clashes(Vec<Clash>),
     Accepted(Reply),
-    Refused(Problem),
+    Refused(Error),
 }
 
 impl Connection {
     /// Sends a write of `manifest` in its own API version, so that an unknown field is an error.
-    pub(crate) async fn send_strict(&self, call: Call, manifest: &Value, run: Run) -> Result<Reply, Problem> {
+    pub(crate) async fn send_strict(&self, call: Call, manifest: &Value, run: Run) -> Result<Reply, Error> {
         let call = call.version(version(manifest)).parameter("fieldValidation", "Strict");
         if run == Run::Real {
             return self.send(call).await;
@@ -49,12 +49,10 @@ impl Connection {
         let (of_a_write, of_a_read) = (silence(Some(&call.permission)), silence(None));
         // After a dry run without an answer, there is no doubt that nothing was changed.
         let sent = self.send(call.parameter("dryRun", "All")).await;
-        sent.map_err(
-            |problem| if problem.message == of_a_write { Problem { message: of_a_read, ..problem } } else { problem },
-        )
+        sent.map_err(|error| if error.message == of_a_write { Error { message: of_a_read, ..error } } else { error })
     }
 
-    pub(super) async fn attempt(&self, change: &Change, run: Run) -> Result<Attempt, Problem> {
+    pub(super) async fn attempt(&self, change: &Change, run: Run) -> Result<Attempt, Error> {
         let Some(original) = &change.original else {
             let next = editable(&importable(change.draft.clone()));
             let sent = self.send_strict(Call::new(Verb::Create, &change.object).body(&next), &next, run).await;
@@ -64,7 +62,7 @@ impl Connection {
         loop {
             let attempt = self.replay(change, original, run).await?;
             match attempt.outcome {
-                Outcome::Refused(Problem { kind: ProblemKind::Conflict, .. }) if replays < REPLAYS => replays += 1,
+                Outcome::Refused(Error { kind: ErrorKind::Conflict, .. }) if replays < REPLAYS => replays += 1,
                 _ => return Ok(attempt),
             }
         }
@@ -75,7 +73,7 @@ impl Connection {
         Change { object, draft, pinned, .. }: &Change,
         original: &Value,
         run: Run,
-    ) -> Result<Attempt, Problem> {
+    ) -> Result<Attempt, Error> {
         // Asked before the read, so that nothing stands between the read and the write.
         let verb = self.edit_verb(object).await;
         let live = self.send(Call::new(Verb::Get, object).version(version(original))).await?.body;
@@ -85,7 +83,7 @@ impl Connection {
                 "{name} was deleted and made again since you opened it, so nothing was saved. Open the new one to edit it.",
                 "{name} 在您打开之后已被删除并重新创建，因此未保存任何内容。请打开新的对象再编辑。"
             );
-            return Err(Problem::new(ProblemKind::NotFound, message));
+            return Err(Error::new(ErrorKind::NotFound, message));
         }
         if let Some(field) = pinned.iter().find(|field| live.at(field) != original.at(field)) {
             let name = object.qualified_name();
@@ -93,7 +91,7 @@ impl Connection {
                 "{field} of {name} has changed meanwhile, so nothing was saved. Cancel, and start again.",
                 "{name} 的 {field} 在此期间已被修改，因此未保存任何内容。请取消后重新开始。"
             );
-            return Err(Problem::new(ProblemKind::Conflict, message));
+            return Err(Error::new(ErrorKind::Conflict, message));
         }
 
         let (Merged { object: next, clashes }, current) = (merge(original, draft, &live, &[]), editable(&live));

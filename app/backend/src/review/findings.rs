@@ -1,6 +1,6 @@
 //! Turns the API server's refusals and warnings, in their several shapes, into findings about fields.
 
-use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::text::Text;
 use kubridge_model::review::Finding;
 use kubridge_model::text;
@@ -24,37 +24,37 @@ pub fn of_warnings(headers: &[String]) -> Vec<Finding> {
 }
 
 /// A refused patch is quoted as the whole patched object, a Secret's values included.
-pub fn without_dump(problem: Problem) -> Problem {
-    let dumped = problem.causes.iter().find(|cause| cause.field == "patch");
+pub fn without_dump(error: Error) -> Error {
+    let dumped = error.causes.iter().find(|cause| cause.field == "patch");
     match dumped.and_then(|cause| cause.message.rsplit_once("}\": ")) {
-        Some((_, reason)) => Problem::invalid(Text::verbatim(reason)).with_detail(reason),
-        None => problem,
+        Some((_, reason)) => Error::invalid(Text::verbatim(reason)).with_detail(reason),
+        None => error,
     }
 }
 
-/// Gives the problem back if it says nothing about `manifest`, as when the cluster is out of reach.
-pub fn of_refusal(problem: Problem, manifest: &Value) -> Result<Vec<Finding>, Problem> {
-    let problem = without_dump(problem);
-    let said = problem.detail.as_deref().unwrap_or_default();
-    let mut findings = match problem.kind {
-        ProblemKind::AlreadyExists => {
+/// Gives the error back if it says nothing about `manifest`, as when the cluster is out of reach.
+pub fn of_refusal(error: Error, manifest: &Value) -> Result<Vec<Finding>, Error> {
+    let error = without_dump(error);
+    let said = error.detail.as_deref().unwrap_or_default();
+    let mut findings = match error.kind {
+        ErrorKind::AlreadyExists => {
             vec![Finding::error("metadata.name", text!("This name is already taken.", "此名称已被占用。"))]
         }
-        ProblemKind::Invalid | ProblemKind::Forbidden | ProblemKind::NotFound => {
+        ErrorKind::Invalid | ErrorKind::Forbidden | ErrorKind::NotFound => {
             if let Some((_, list)) = said.split_once("strict decoding error: ") {
                 let fields = list.split("unknown field \"").skip(1).filter_map(|rest| rest.split('"').next());
                 fields.map(unknown).collect()
             } else if let Some(finding) = culprit::find(said, manifest) {
                 vec![finding]
             } else {
-                let causes = problem.causes.iter().filter(|cause| !cause.message.is_empty());
+                let causes = error.causes.iter().filter(|cause| !cause.message.is_empty());
                 causes.map(|cause| Finding::error(&field(&cause.field), shortened(&cause.message))).collect()
             }
         }
-        _ => return Err(problem),
+        _ => return Err(error),
     };
     if findings.is_empty() {
-        findings.push(Finding::error("", problem.message));
+        findings.push(Finding::error("", error.message));
     }
     hints::explain_pod_claims(&mut findings, manifest);
     Ok(findings)

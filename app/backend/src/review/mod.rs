@@ -7,7 +7,7 @@ mod hints;
 mod identity;
 pub mod redact;
 
-use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::kube::access::{Permission, Verb, Verdict};
 use kubridge_model::review::{
@@ -25,15 +25,15 @@ use crate::review::redact;
 use crate::{Connection, yaml};
 
 impl Connection {
-    pub async fn open_for_edit(&self, object: &ObjectRef) -> Result<Opened, Problem> {
+    pub async fn open_for_edit(&self, object: &ObjectRef) -> Result<Opened, Error> {
         let (found, verb) = tokio::join!(self.get(object), self.edit_verb(object));
-        let may_edit = verb.map_or_else(|problem| Verdict::Refused(problem.message), |_| Verdict::Allowed);
+        let may_edit = verb.map_or_else(|error| Verdict::Refused(error.message), |_| Verdict::Allowed);
         let view_only = kubridge_model::kinds::kind(&object.resource).view_only;
         let may_edit = view_only.map_or(may_edit, |why| Verdict::Refused(why.into()));
         Ok(Opened { object: without_managed_fields(found?), may_edit })
     }
 
-    pub async fn show_yaml(&self, object: &ObjectRef, reveal: bool) -> Result<Shown, Problem> {
+    pub async fn show_yaml(&self, object: &ObjectRef, reveal: bool) -> Result<Shown, Error> {
         let Opened { object: found, may_edit } = self.open_for_edit(object).await?;
         Ok(if hides(object, reveal) {
             Shown { text: yaml::write(&secret::hide(&found))?, object: None, may_edit }
@@ -43,7 +43,7 @@ impl Connection {
     }
 
     /// Writes nothing. A text that cannot be read is answered without asking the cluster.
-    pub async fn review(&self, Proposal { mut change, text, resolution, reveal }: Proposal) -> Result<Review, Problem> {
+    pub async fn review(&self, Proposal { mut change, text, resolution, reveal }: Proposal) -> Result<Review, Error> {
         let mut review = Review::default();
         let mut typed = None;
         if let Some(text) = text {
@@ -96,25 +96,25 @@ impl Connection {
         Ok(review)
     }
 
-    /// A [`ProblemKind::Conflict`] means that the change must be reviewed again.
-    pub async fn commit(&self, mut change: Change) -> Result<ObjectRef, Problem> {
+    /// An [`ErrorKind::Conflict`] means that the change must be reviewed again.
+    pub async fn commit(&self, mut change: Change) -> Result<ObjectRef, Error> {
         normalize(&mut change);
         let served = self.served(&change.object.resource).await?;
         if let Some(error) = identity::settle(&mut change, &served).into_iter().find(Finding::is_error) {
-            return Err(Problem::invalid(error.message));
+            return Err(Error::invalid(error.message));
         }
         match self.attempt(&change, Run::Real).await?.outcome {
             Outcome::Unchanged => Ok(change.object),
             Outcome::Accepted(reply) => Ok(named(change.object, &reply.body)),
-            Outcome::Refused(problem) => Err(findings::without_dump(problem)),
+            Outcome::Refused(error) => Err(findings::without_dump(error)),
             Outcome::Clashes(_) => {
-                Err(Problem::new(ProblemKind::Conflict, failure::changed_meanwhile(&change.object.qualified_name())))
+                Err(Error::new(ErrorKind::Conflict, failure::changed_meanwhile(&change.object.qualified_name())))
             }
         }
     }
 
     /// Either right is enough for an edit, since the object's version guards both.
-    async fn edit_verb(&self, object: &ObjectRef) -> Result<Verb, Problem> {
+    async fn edit_verb(&self, object: &ObjectRef) -> Result<Verb, Error> {
         match self.require(&Permission::new(Verb::Update, object.clone())).await {
             Ok(()) => Ok(Verb::Update),
             Err(refusal) => {
@@ -144,7 +144,7 @@ fn judge(
     next: &Value,
     outcome: Outcome,
     hidden: bool,
-) -> Result<(), Problem> {
+) -> Result<(), Error> {
     match outcome {
         Outcome::Unchanged => review.unchanged = true,
         Outcome::Accepted(reply) => {
@@ -155,7 +155,7 @@ fn judge(
                 review.notices = notices(&object.resource, live, &reply.body);
             }
         }
-        Outcome::Refused(problem) => review.findings.extend(findings::of_refusal(problem, next)?),
+        Outcome::Refused(error) => review.findings.extend(findings::of_refusal(error, next)?),
         Outcome::Clashes(clashes) => {
             let fields = clashes.into_iter().map(|clash| contested(clash, hidden)).collect::<Result<_, _>>()?;
             review.conflict = live.map(|live| Conflict { live: without_managed_fields(live.clone()), fields });
@@ -164,7 +164,7 @@ fn judge(
     Ok(())
 }
 
-fn contested(Clash { field, mine, theirs }: Clash, hidden: bool) -> Result<Contested, Problem> {
+fn contested(Clash { field, mine, theirs }: Clash, hidden: bool) -> Result<Contested, Error> {
     let hidden = hidden && secret::holds_values(&field);
     let show = |value: Value| if hidden { Ok(secret::HIDDEN.to_owned()) } else { yaml::write(&value) };
     Ok(Contested { field, mine: mine.map(show).transpose()?, theirs: theirs.map(show).transpose()? })
@@ -174,16 +174,16 @@ pub(crate) fn hides(object: &ObjectRef, reveal: bool) -> bool {
     object.resource == "secrets" && !reveal
 }
 
-pub(crate) async fn sides(before: Option<&Value>, after: &Value, hidden: bool) -> Result<Sides, Problem> {
+pub(crate) async fn sides(before: Option<&Value>, after: &Value, hidden: bool) -> Result<Sides, Error> {
     compared(before.map(editable), editable(after), hidden).await
 }
 
 /// Two objects as YAML, with all the fields that they have.
-pub(crate) async fn compared(before: Option<Value>, after: Value, hidden: bool) -> Result<Sides, Problem> {
+pub(crate) async fn compared(before: Option<Value>, after: Value, hidden: bool) -> Result<Sides, Error> {
     pool::run_blocking(move || write_sides(before, after, hidden)).await?
 }
 
-fn write_sides(before: Option<Value>, after: Value, hidden: bool) -> Result<Sides, Problem> {
+fn write_sides(before: Option<Value>, after: Value, hidden: bool) -> Result<Sides, Error> {
     let (before, after) = match before {
         Some(before) if hidden => {
             let (before, after) = secret::hide_both(&before, &after);

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::text;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -108,23 +108,23 @@ impl Store {
     }
 
     /// Whether the database answers now.
-    pub async fn ping(&self) -> Result<(), Problem> {
+    pub async fn ping(&self) -> Result<(), Error> {
         self.setting::<String>(KEY_CHECK).await.map(drop)
     }
 
-    pub async fn setting<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>, Problem> {
+    pub async fn setting<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>, Error> {
         let query = sqlx::query_scalar::<_, String>("SELECT value FROM settings WHERE name = $1").bind(name);
         let found = query.fetch_optional(&self.pool).await.map_err(failed)?;
-        found.map(|json| serde_json::from_str(&json)).transpose().map_err(Problem::internal)
+        found.map(|json| serde_json::from_str(&json)).transpose().map_err(Error::internal)
     }
 
-    pub async fn set_setting(&self, name: &str, value: &impl Serialize) -> Result<(), Problem> {
+    pub async fn set_setting(&self, name: &str, value: &impl Serialize) -> Result<(), Error> {
         let sql = "INSERT INTO settings VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET value = excluded.value";
         self.write_setting(sql, name, serde_json::to_string(value)).await
     }
 
     /// Leaves a value that is already there.
-    pub async fn seed_setting(&self, name: &str, value: &impl Serialize) -> Result<(), Problem> {
+    pub async fn seed_setting(&self, name: &str, value: &impl Serialize) -> Result<(), Error> {
         let sql = "INSERT INTO settings VALUES ($1, $2) ON CONFLICT (name) DO NOTHING";
         self.write_setting(sql, name, serde_json::to_string(value)).await
     }
@@ -135,16 +135,16 @@ impl Store {
         &self,
         name: &str,
         default: T,
-        change: impl FnOnce(T) -> Result<T, Problem>,
-    ) -> Result<T, Problem> {
-        let json = |value: &T| serde_json::to_string(value).map_err(Problem::internal);
+        change: impl FnOnce(T) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let json = |value: &T| serde_json::to_string(value).map_err(Error::internal);
         let mut transaction = self.pool.begin().await.map_err(failed)?;
         // A write comes first, because that takes the lock in both databases.
         let sql = "INSERT INTO settings VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET value = settings.value";
         sqlx::query(sql).bind(name).bind(json(&default)?).execute(&mut *transaction).await.map_err(failed)?;
         let read = sqlx::query_scalar::<_, String>("SELECT value FROM settings WHERE name = $1").bind(name);
         let current = read.fetch_one(&mut *transaction).await.map_err(failed)?;
-        let changed = change(serde_json::from_str(&current).map_err(Problem::internal)?)?;
+        let changed = change(serde_json::from_str(&current).map_err(Error::internal)?)?;
         let update = sqlx::query("UPDATE settings SET value = $2 WHERE name = $1").bind(name).bind(json(&changed)?);
         update.execute(&mut *transaction).await.map_err(failed)?;
         transaction.commit().await.map_err(failed).map(|()| changed)
@@ -155,8 +155,8 @@ impl Store {
         sql: &'static str,
         name: &str,
         json: serde_json::Result<String>,
-    ) -> Result<(), Problem> {
-        let query = sqlx::query(sql).bind(name).bind(json.map_err(Problem::internal)?);
+    ) -> Result<(), Error> {
+        let query = sqlx::query(sql).bind(name).bind(json.map_err(Error::internal)?);
         query.execute(&self.pool).await.map(drop).map_err(failed)
     }
 
@@ -173,18 +173,18 @@ impl Store {
                 "the database belongs to another key than {}; restore that key, or name it with --key-file",
                 key_file.display()
             ))),
-            Err(problem) => Err(StoreError(format!("cannot use the database: {}", problem.detail.unwrap_or_default()))),
+            Err(error) => Err(StoreError(format!("cannot use the database: {}", error.detail.unwrap_or_default()))),
         }
     }
 }
 
 /// Words for a query's error.
-pub fn failed(error: sqlx::Error) -> Problem {
+pub fn failed(error: sqlx::Error) -> Error {
     let message = text!(
         "Kubridge cannot use its database now. Try again; if this lasts, tell whoever runs it.",
         "Kubridge 目前无法使用其数据库。请重试；如问题持续，请联系管理员。"
     );
-    Problem::new(ProblemKind::Internal, message).with_detail(error)
+    Error::new(ErrorKind::Internal, message).with_detail(error)
 }
 
 fn unusable(folder: &Path, cause: impl fmt::Display) -> StoreError {

@@ -3,7 +3,7 @@
 use std::io::{ErrorKind, Write};
 use std::path::Path;
 
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use ring::aead::{AES_256_GCM, Aad, LessSafeKey, NONCE_LEN, Nonce, UnboundKey};
 use ring::hmac;
 use ring::rand::{SecureRandom, SystemRandom};
@@ -60,14 +60,14 @@ impl Secret {
         hex::encode(nonce) + &hex::encode(sealed)
     }
 
-    pub fn open(&self, context: &str, sealed: &str) -> Result<Vec<u8>, Problem> {
+    pub fn open(&self, context: &str, sealed: &str) -> Result<Vec<u8>, Error> {
         let opened = || {
             let mut bytes = hex::decode(sealed).ok()?;
             let (nonce, body) = bytes.split_first_chunk_mut::<NONCE_LEN>()?;
             let nonce = Nonce::assume_unique_for_key(*nonce);
             Some(self.cipher().open_in_place(nonce, Aad::from(context), body).ok()?.to_vec())
         };
-        opened().ok_or_else(|| Problem::internal("a stored value is damaged, or was encrypted with another key"))
+        opened().ok_or_else(|| Error::internal("a stored value is damaged, or was encrypted with another key"))
     }
 
     fn cipher(&self) -> LessSafeKey {

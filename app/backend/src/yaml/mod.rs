@@ -9,7 +9,7 @@ mod write;
 
 use std::sync::Arc;
 
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::review::{Finding, Place, Reading};
 use kubridge_model::text;
 use serde_json::Value;
@@ -93,7 +93,7 @@ pub fn read_one(text: &str) -> Read<Document> {
 }
 
 /// Reads the only value of a text, and places `findings` in it.
-pub async fn reading(text: String, mut findings: Vec<Finding>) -> Result<Reading, Problem> {
+pub async fn reading(text: String, mut findings: Vec<Finding>) -> Result<Reading, Error> {
     run_blocking(move || match read_one(&text) {
         Ok((document, warnings)) => {
             findings.iter_mut().for_each(|finding| finding.place = None);
@@ -107,7 +107,7 @@ pub async fn reading(text: String, mut findings: Vec<Finding>) -> Result<Reading
 }
 
 /// The reader's objections to a text of manifests. It expands no alias.
-pub async fn check(text: String) -> Result<Vec<Finding>, Problem> {
+pub async fn check(text: String) -> Result<Vec<Finding>, Error> {
     run_blocking(move || find_objects(&text).map_or_else(|error| vec![error], |(_, warnings)| warnings)).await
 }
 

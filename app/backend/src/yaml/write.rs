@@ -3,7 +3,7 @@
 use std::fmt;
 use std::hash::{BuildHasher, RandomState};
 
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::text;
 use serde::{Serialize, Serializer};
 use serde_json::Value;
@@ -13,7 +13,7 @@ use super::budget::MAX_EXPANDED_BYTES;
 use super::{scalar, syntax};
 use crate::base::pool;
 
-pub fn write(value: &Value) -> Result<String, Problem> {
+pub fn write(value: &Value) -> Result<String, Error> {
     let mut options = SerializerOptions::default();
     // A folded line would turn one changed word into a changed paragraph of the diff.
     options.folded_wrap_chars = usize::MAX;
@@ -24,12 +24,12 @@ pub fn write(value: &Value) -> Result<String, Problem> {
         Ok(()) => Ok(output.text.replace(&lever, "")),
         Err(_) if output.is_full => {
             let mebibytes = MAX_EXPANDED_BYTES >> 20;
-            Err(Problem::invalid(text!(
+            Err(Error::invalid(text!(
                 "As YAML, this is larger than the limit of {mebibytes} MiB.",
                 "写成 YAML 后，其大小超过了 {mebibytes} MiB 的上限。"
             )))
         }
-        Err(error) => Err(Problem::internal(error)),
+        Err(error) => Err(Error::internal(error)),
     }
 }
 

@@ -2,7 +2,7 @@ use std::process::Command;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use kubridge_model::base::edit::Edit;
-use kubridge_model::base::error::ProblemKind;
+use kubridge_model::base::error::ErrorKind;
 use kubridge_model::features::admin::clusters::{Impersonation, Marks};
 use serde_json::{Value, json};
 
@@ -43,8 +43,8 @@ async fn a_test_tells_an_unknown_authority_from_a_wrong_name_or_token() {
         (with_user(&sandbox, json!({"token": "wrong"})), "does not accept the credential"),
     ];
     for (offer, words) in cases {
-        let problem = console.check_offer(OWNER, "", offer).await.unwrap_err();
-        assert!(problem.message.en.contains(words), "{problem:?}");
+        let error = console.check_offer(OWNER, "", offer).await.unwrap_err();
+        assert!(error.message.en.contains(words), "{error:?}");
     }
     let unchecked = offer(&sandbox, |file| {
         let cluster = &mut file["clusters"][0]["cluster"];
@@ -93,13 +93,13 @@ async fn only_an_administrator_manages_clusters_and_no_id_is_taken_twice() {
         console.replace_credential(member, "a", offer.clone()).await,
         console.remove_cluster(member, "a").await,
     ];
-    assert_eq!(refusals.map(|refusal| refusal.unwrap_err().kind), [ProblemKind::Forbidden; 8]);
+    assert_eq!(refusals.map(|refusal| refusal.unwrap_err().kind), [ErrorKind::Forbidden; 8]);
     let refusals = [
-        (console.import_cluster(OWNER, "a", marks, offer.clone()).await, ProblemKind::AlreadyExists),
-        (console.import_cluster(OWNER, "test", marks, offer.clone()).await, ProblemKind::AlreadyExists),
-        (console.replace_credential(OWNER, "test", offer).await, ProblemKind::Invalid),
-        (console.remove_cluster(OWNER, "test").await, ProblemKind::Invalid),
-        (console.mark_cluster(OWNER, "none", edit).await, ProblemKind::NotFound),
+        (console.import_cluster(OWNER, "a", marks, offer.clone()).await, ErrorKind::AlreadyExists),
+        (console.import_cluster(OWNER, "test", marks, offer.clone()).await, ErrorKind::AlreadyExists),
+        (console.replace_credential(OWNER, "test", offer).await, ErrorKind::Invalid),
+        (console.remove_cluster(OWNER, "test").await, ErrorKind::Invalid),
+        (console.mark_cluster(OWNER, "none", edit).await, ErrorKind::NotFound),
     ];
     refusals.into_iter().for_each(|(refusal, kind)| assert_eq!(refusal.unwrap_err().kind, kind));
     assert_eq!(console.info(), before);

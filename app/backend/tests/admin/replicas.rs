@@ -4,7 +4,7 @@ use futures::StreamExt;
 use kubridge_backend::Call;
 use kubridge_backend::live::Answers;
 use kubridge_model::base::edit::Edit;
-use kubridge_model::base::error::ProblemKind;
+use kubridge_model::base::error::ErrorKind;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::features::admin::clusters::Marks;
 use kubridge_model::kube::access::Verb;
@@ -13,9 +13,9 @@ use serde_json::json;
 
 use crate::{OWNER, offer, setup, with_user};
 
-/// Waits for a value, or a problem's message, that holds `words`.
+/// Waits for a value, or an error's message, that holds `words`.
 async fn hear(answers: &mut Answers, words: &str) {
-    let said = answers.map(|answer| answer.map_or_else(|problem| problem.message.en, |value| value.get().to_owned()));
+    let said = answers.map(|answer| answer.map_or_else(|error| error.message.en, |value| value.get().to_owned()));
     let heard = said.any(|said| std::future::ready(said.contains(words)));
     assert_eq!(tokio::time::timeout(Duration::from_secs(30), heard).await, Ok(true), "{words}");
 }
@@ -54,7 +54,7 @@ async fn a_context_marked_read_only_refuses_writes_on_every_replica_and_after_a_
     hear(&mut roster, "Frozen").await;
     for console in [&first, &second, &restarted] {
         let refusal = console.connect(OWNER, "test").unwrap().send(delete()).await.unwrap_err();
-        assert_eq!(refusal.kind, ProblemKind::ReadOnly);
+        assert_eq!(refusal.kind, ErrorKind::ReadOnly);
     }
     assert_eq!(sandbox.get("configmap kept")["metadata"]["name"], "kept");
 

@@ -1,6 +1,6 @@
 use futures::future::join_all;
 use kubridge_model::base::edit::Edit;
-use kubridge_model::base::error::ProblemKind;
+use kubridge_model::base::error::ErrorKind;
 use kubridge_model::features::admin::audit::Search;
 use kubridge_model::features::admin::clusters::Marks;
 use kubridge_model::kinds::Section;
@@ -21,7 +21,7 @@ async fn a_label_from_an_older_page_keeps_the_newer_marks_and_two_labels_conflic
         tokio::try_join!(save("", true, false), save("", false, true)).unwrap();
         save("Shop", false, false).await.unwrap();
         let conflict = save("Store", false, false).await.unwrap_err();
-        assert!(conflict.kind == ProblemKind::Conflict && conflict.message.en.contains("“Shop”"), "{conflict:?}");
+        assert!(conflict.kind == ErrorKind::Conflict && conflict.message.en.contains("“Shop”"), "{conflict:?}");
 
         let cluster = console.info().clusters.into_iter().find(|cluster| cluster.id == id).unwrap();
         assert_eq!(cluster.marks, Marks { label: "Shop".into(), read_only: true, production: true });
@@ -50,6 +50,6 @@ async fn an_older_page_does_not_shorten_a_newer_retention() {
     let save = |after| console.set_audit_retention(OWNER, Edit { before: 90, after });
     save(365).await.unwrap();
     save(90).await.unwrap();
-    assert_eq!(save(120).await.unwrap_err().kind, ProblemKind::Conflict);
+    assert_eq!(save(120).await.unwrap_err().kind, ErrorKind::Conflict);
     assert_eq!(console.audit_retention(OWNER).await.unwrap(), 365);
 }

@@ -1,6 +1,6 @@
 //! Each reason, beside what the scheduler or the kubelet makes of the same claim.
 
-use kubridge_model::base::error::ProblemKind;
+use kubridge_model::base::error::ErrorKind;
 use kubridge_model::features::devices::report::Cause::*;
 use kubridge_model::features::devices::report::{InventoryQuery, State};
 use kubridge_model::features::devices::{CLASSES, TEMPLATES};
@@ -208,7 +208,7 @@ async fn a_user_is_told_what_they_may_not_read_and_sees_nothing_of_it() {
     let reasons = lab.diagnosed_for(&user, "two", &[NotRead]).await;
     assert!(reasons[0].sentence.en.starts_with("Which devices match is not known."), "{reasons:?}");
     let refusal = futures::StreamExt::next(&mut Box::pin(user.clone().follow_inventory(query.clone()))).await;
-    assert_eq!(refusal.unwrap().unwrap_err().kind, ProblemKind::Forbidden);
+    assert_eq!(refusal.unwrap().unwrap_err().kind, ErrorKind::Forbidden);
 
     lab.sandbox.leftovers.extend([format!("clusterrole/{namespace}"), format!("clusterrolebinding/{namespace}")]);
     lab.sandbox

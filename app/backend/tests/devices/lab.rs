@@ -7,7 +7,7 @@ use std::time::Duration;
 use futures::future::LocalBoxFuture;
 use futures::{Stream, StreamExt};
 use kubridge_backend::Connection;
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::features::devices::report::{Cause, Reason};
 use kubridge_model::features::devices::{CLAIMS, versions};
 use kubridge_model::kube::json::Fields;
@@ -20,7 +20,7 @@ const PATIENCE: Duration = Duration::from_secs(90);
 
 /// The first value that is as wanted. Boxed, as a few of these streams fill a test's stack.
 pub fn until<'a, T: Debug + 'a>(
-    values: impl Stream<Item = Result<T, Problem>> + 'a,
+    values: impl Stream<Item = Result<T, Error>> + 'a,
     wanted: impl Fn(&T) -> bool + 'a,
 ) -> LocalBoxFuture<'a, T> {
     let mut values = values.boxed_local().take_until(tokio::time::sleep(PATIENCE)).boxed_local();

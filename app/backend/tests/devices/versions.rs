@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use kubridge_backend::Call;
-use kubridge_model::base::error::ProblemKind;
+use kubridge_model::base::error::ErrorKind;
 use kubridge_model::detail;
 use kubridge_model::features::devices::forms::{RESOURCE_CLAIM, in_version};
 use kubridge_model::features::devices::report::{Cause, InventoryQuery, State};
@@ -162,7 +162,7 @@ async fn a_cluster_without_the_api_says_how_to_turn_it_on() {
     let _turn = TURN.lock().await;
     let plane = ControlPlane::start("1.33.4", &[("CLUSTER_CONTROLLERS", "0")]);
     let sandbox = Sandbox::in_cluster(plane.0.join("admin.kubeconfig")).await;
-    let problem = sandbox.admin.served(CLAIMS).await.unwrap_err();
-    assert_eq!(problem.kind, ProblemKind::NotServed);
-    assert!(problem.message.en.contains("feature gate DynamicResourceAllocation"), "{problem}");
+    let error = sandbox.admin.served(CLAIMS).await.unwrap_err();
+    assert_eq!(error.kind, ErrorKind::NotServed);
+    assert!(error.message.en.contains("feature gate DynamicResourceAllocation"), "{error}");
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use futures::StreamExt;
 use kubridge_backend::Call;
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::form::{Draft, Field, Form, Format, Node, Widget};
 use kubridge_model::kinds::KINDS;
 use kubridge_model::kube::access::Verb;
@@ -79,7 +79,7 @@ impl Example {
         draft
     }
 
-    async fn dry_run(&self, sandbox: &Sandbox, verb: Verb, object: &Value) -> Result<(), Problem> {
+    async fn dry_run(&self, sandbox: &Sandbox, verb: Verb, object: &Value) -> Result<(), Error> {
         let mut place = sandbox.object(self.resource, "all");
         place.namespace.take_if(|_| !self.form.is_namespaced());
         sandbox.admin.send(Call::new(verb, &place).body(object).parameter("dryRun", "All")).await.map(drop)

@@ -1,5 +1,5 @@
 use kubridge_model::actions::operation::Operation;
-use kubridge_model::base::error::ProblemKind;
+use kubridge_model::base::error::ErrorKind;
 use kubridge_model::base::resource::Target;
 use kubridge_model::kube::json::Fields;
 use serde_json::json;
@@ -25,9 +25,9 @@ async fn no_operation_reaches_a_later_object_of_the_same_name_or_passes_a_read_o
     ];
     for (target, operation) in cases {
         let earlier = Target { uid: "00000000-0000-0000-0000-000000000000".to_owned(), ..target.clone() };
-        let problem = sandbox.admin.operate(&earlier, operation).await.unwrap_err();
-        assert!(problem.message.en.contains("deleted and made again"), "{operation:?}: {problem:?}");
-        assert_eq!(sandbox.read_only().operate(&target, operation).await.unwrap_err().kind, ProblemKind::ReadOnly);
+        let error = sandbox.admin.operate(&earlier, operation).await.unwrap_err();
+        assert!(error.message.en.contains("deleted and made again"), "{operation:?}: {error:?}");
+        assert_eq!(sandbox.read_only().operate(&target, operation).await.unwrap_err().kind, ErrorKind::ReadOnly);
         let object = sandbox.admin.get(&target.object).await.unwrap();
         assert_eq!(object.integer("metadata.generation"), 1, "{operation:?}");
     }

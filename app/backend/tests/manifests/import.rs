@@ -1,7 +1,7 @@
 use std::time::{Duration, Instant};
 
 use kubridge_backend::Connection;
-use kubridge_model::base::error::ProblemKind;
+use kubridge_model::base::error::ErrorKind;
 use kubridge_model::features::manifests::{Effect, Request, Step};
 use kubridge_model::kube::json::Fields;
 use serde_json::json;
@@ -140,7 +140,7 @@ async fn only_the_fields_that_the_plan_showed_are_taken_from_other_managers() {
     );
 
     sandbox.run(r#"patch configmap a --patch={"data":{"b":"late"}}"#);
-    assert_eq!(sandbox.admin.import(write).await.unwrap_err().kind, ProblemKind::Conflict);
+    assert_eq!(sandbox.admin.import(write).await.unwrap_err().kind, ErrorKind::Conflict);
     assert_eq!(sandbox.get("configmap a")["data"], json!({"a": "theirs", "b": "late"}));
 
     import(&sandbox, &text).await;
@@ -150,7 +150,7 @@ async fn only_the_fields_that_the_plan_showed_are_taken_from_other_managers() {
 #[tokio::test]
 async fn an_object_that_came_or_was_replaced_after_the_plan_is_left_alone() {
     let sandbox = Sandbox::new().await;
-    for kind in [ProblemKind::AlreadyExists, ProblemKind::Conflict] {
+    for kind in [ErrorKind::AlreadyExists, ErrorKind::Conflict] {
         let write = plan(&sandbox, &config_map("mine: a")).await.remove(0).write;
         sandbox.feed("replace --force -f -", &config_map("theirs: b"));
         assert_eq!(sandbox.admin.import(write).await.unwrap_err().kind, kind);
@@ -182,7 +182,7 @@ async fn a_change_after_the_plan_is_not_overwritten_but_a_new_status_is_no_chang
     import(&sandbox, &service(1)).await;
     let stale = plan(&sandbox, &service(2)).await.remove(0).write;
     import(&sandbox, &service(3)).await;
-    assert_eq!(sandbox.admin.import(stale).await.unwrap_err().kind, ProblemKind::Conflict);
+    assert_eq!(sandbox.admin.import(stale).await.unwrap_err().kind, ErrorKind::Conflict);
     assert_eq!(port(), 3);
 
     let write = plan(&sandbox, &service(2)).await.remove(0).write;

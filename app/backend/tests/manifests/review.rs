@@ -1,5 +1,5 @@
 use kubridge_backend::Connection;
-use kubridge_model::base::error::ProblemKind;
+use kubridge_model::base::error::ErrorKind;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::kube::access::Verdict;
 use kubridge_model::kube::json::Fields;
@@ -69,7 +69,7 @@ async fn a_field_that_both_changed_is_not_written_until_the_user_has_seen_the_la
     let (sandbox, mut change) = daemon_set().await;
     container(&mut change.draft)["image"] = json!("mine");
     sandbox.run("set image daemonset/agent agent=theirs");
-    assert_eq!(sandbox.admin.commit(change.clone()).await.unwrap_err().kind, ProblemKind::Conflict);
+    assert_eq!(sandbox.admin.commit(change.clone()).await.unwrap_err().kind, ErrorKind::Conflict);
 
     let first = review(&sandbox.admin, &change).await;
     assert!(!first.can_be_confirmed());
@@ -141,7 +141,7 @@ async fn an_edit_cannot_be_steered_to_another_object() {
         let mut change = change.clone();
         *change.draft.pointer_mut(field).unwrap() = json!(value);
         assert_eq!(review(&sandbox.admin, &change).await.findings[0].field, field[1..].replace('/', "."));
-        assert_eq!(sandbox.admin.commit(change).await.unwrap_err().kind, ProblemKind::Invalid);
+        assert_eq!(sandbox.admin.commit(change).await.unwrap_err().kind, ErrorKind::Invalid);
     }
 }
 
@@ -158,7 +158,7 @@ async fn either_update_or_patch_is_enough_to_edit_and_reading_is_not() {
         let saved = sandbox.get(&format!("configmap {verb}"));
         assert_eq!((&saved["data"], saved.string("metadata.labels.other")), (&change.draft["data"], "1"));
     }
-    for (user, kind) in [(sandbox.user("get"), ProblemKind::Forbidden), (sandbox.read_only(), ProblemKind::ReadOnly)] {
+    for (user, kind) in [(sandbox.user("get"), ErrorKind::Forbidden), (sandbox.read_only(), ErrorKind::ReadOnly)] {
         let mut change = open(&user, sandbox.object("configmaps", "patch")).await;
         assert_ne!(user.open_for_edit(&change.object).await.unwrap().may_edit, Verdict::Allowed);
         change.draft["data"] = json!({});

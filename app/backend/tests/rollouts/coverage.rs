@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 
 use fastrand::Rng;
 use kubridge_backend::Call;
-use kubridge_model::base::error::ProblemKind;
+use kubridge_model::base::error::ErrorKind;
 use kubridge_model::base::resource::{ObjectRef, Target};
 use kubridge_model::features::rollouts::Workload;
 use kubridge_model::features::rollouts::coverage::canary::{Canary, Pick};
@@ -165,5 +165,5 @@ async fn a_read_only_console_refuses_a_canary() {
     let target = Target { object: sandbox.object("daemonsets.apps", "agent"), uid: "any".into() };
     let pick = Pick { node: "a".into(), pod: "agent-a".into(), uid: "any".into() };
     let refusal = sandbox.read_only().advance_canary(Canary::new(target, "hash".into(), vec![pick], 1)).await;
-    assert_eq!(refusal.unwrap_err().kind, ProblemKind::ReadOnly);
+    assert_eq!(refusal.unwrap_err().kind, ErrorKind::ReadOnly);
 }

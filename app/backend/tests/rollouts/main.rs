@@ -28,11 +28,11 @@ fn manifest(workload: Workload, name: &str) -> Value {
 }
 
 async fn create(connection: &Connection, place: &ObjectRef, object: &Value) -> Value {
-    connection.send(Call::new(Verb::Create, place).body(object)).await.map_err(|problem| problem.detail).unwrap().body
+    connection.send(Call::new(Verb::Create, place).body(object)).await.map_err(|error| error.detail).unwrap().body
 }
 
 async fn merge(connection: &Connection, place: &ObjectRef, patch: Value) -> Value {
-    connection.send(Call::patch(place, PatchType::Merge, &patch)).await.map_err(|problem| problem.detail).unwrap().body
+    connection.send(Call::patch(place, PatchType::Merge, &patch)).await.map_err(|error| error.detail).unwrap().body
 }
 
 /// Waits for a controller.

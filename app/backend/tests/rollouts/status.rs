@@ -90,7 +90,7 @@ async fn compare(workload: Workload, wordings: usize) {
         let object = merge(&sandbox.admin, &place, json!({"spec": random_spec(workload, &mut rng)})).await;
         let status = json!({"status": random_status(workload, &object, &mut rng)});
         let call = Call::patch(&place, PatchType::Merge, &status).subresource("status");
-        sandbox.admin.send(call).await.map_err(|problem| problem.detail).unwrap();
+        sandbox.admin.send(call).await.map_err(|error| error.detail).unwrap();
         let object = sandbox.admin.send(Call::new(Verb::Get, &place)).await.unwrap().body;
         let theirs = printed(&sandbox, &format!("rollout status {}/web --watch=false", workload.resource()));
         assert_eq!(Status::of(workload, &object).line, theirs, "{object}");

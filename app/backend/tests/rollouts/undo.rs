@@ -1,5 +1,5 @@
 use kubridge_backend::Call;
-use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource::Target;
 use kubridge_model::features::rollouts::Workload;
 use kubridge_model::features::rollouts::history::history;
@@ -126,9 +126,9 @@ async fn a_paused_edited_or_replaced_deployment_is_not_rolled_back_and_a_read_on
     let (admin, target) = (&fixture.sandbox.admin, &fixture.target);
     let (_, oldest, _) = fixture.settled(3).await.1.remove(2);
     let earlier = Target { uid: "11111111-2222-3333-4444-555555555555".into(), ..target.clone() };
-    assert_eq!(admin.plan_rollback(&earlier, &oldest).await.unwrap_err().kind, ProblemKind::Conflict);
+    assert_eq!(admin.plan_rollback(&earlier, &oldest).await.unwrap_err().kind, ErrorKind::Conflict);
     assert!(admin.set_paused(&earlier, true).await.unwrap_err().message.en.contains("deleted and made again"));
-    assert_eq!(fixture.sandbox.read_only().set_paused(target, true).await.unwrap_err().kind, ProblemKind::ReadOnly);
+    assert_eq!(fixture.sandbox.read_only().set_paused(target, true).await.unwrap_err().kind, ErrorKind::ReadOnly);
     assert!(!fixture.sandbox.get("deployment/web").flag("spec.paused"));
 
     let change = admin.plan_rollback(target, &oldest).await.unwrap();
@@ -141,8 +141,8 @@ async fn a_paused_edited_or_replaced_deployment_is_not_rolled_back_and_a_read_on
     assert!(admin.plan_rollback(target, &oldest).await.is_ok());
 
     fixture.sandbox.run("set env deployment/web LATE=1");
-    let Problem { kind, message, .. } = refusal().await;
-    assert!(kind == ProblemKind::Conflict && message.en.starts_with("spec.template of"), "{message:?}");
+    let Error { kind, message, .. } = refusal().await;
+    assert!(kind == ErrorKind::Conflict && message.en.starts_with("spec.template of"), "{message:?}");
     assert_eq!(
         fixture.sandbox.get("deployment/web").items("spec.template.spec.containers")[0]["image"],
         "local.test/box:3"

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::text::Text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum ProblemKind {
+pub enum ErrorKind {
     /// The browser cannot reach the console.
     Offline,
     /// The browser is not signed in to the console.
@@ -33,13 +33,13 @@ pub enum ProblemKind {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Problem {
-    pub kind: ProblemKind,
+pub struct Error {
+    pub kind: ErrorKind,
     /// What happened and what to do next.
     pub message: Text,
     /// The API server's, or another program's, own words. They can quote an object, so they are never logged.
     pub detail: Option<String>,
-    pub causes: Vec<Cause>,
+    pub causes: Vec<FieldError>,
     /// The HTTP status that the cluster answered with. It stays on the server.
     #[serde(skip)]
     pub status: Option<u16>,
@@ -47,18 +47,18 @@ pub struct Problem {
 
 /// The API server's objection to one field, whose path is in its spelling: `spec.containers[0].image`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Cause {
+pub struct FieldError {
     pub field: String,
     pub message: String,
 }
 
-impl Problem {
-    pub fn new(kind: ProblemKind, message: Text) -> Self {
+impl Error {
+    pub fn new(kind: ErrorKind, message: Text) -> Self {
         Self { kind, message, detail: None, causes: Vec::new(), status: None }
     }
 
     pub fn invalid(message: Text) -> Self {
-        Self::new(ProblemKind::Invalid, message)
+        Self::new(ErrorKind::Invalid, message)
     }
 
     /// A fault of the console's own.
@@ -67,7 +67,7 @@ impl Problem {
             "Kubridge met an error that it did not expect. Reload the page and try again.",
             "Kubridge 遇到意外错误。请刷新页面后重试。"
         );
-        Self::new(ProblemKind::Internal, message).with_detail(cause)
+        Self::new(ErrorKind::Internal, message).with_detail(cause)
     }
 
     pub fn with_detail(self, detail: impl fmt::Display) -> Self {
@@ -75,10 +75,10 @@ impl Problem {
     }
 }
 
-impl fmt::Display for Problem {
+impl fmt::Display for Error {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(&self.message.en)
     }
 }
 
-impl std::error::Error for Problem {}
+impl std::error::Error for Error {}

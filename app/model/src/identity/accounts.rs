@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::base::edit::Edit;
-use crate::base::error::Problem;
+use crate::base::error::Error;
 use crate::base::text::Label;
 
 pub const MIN_PASSWORD_LETTERS: usize = 12;
@@ -49,7 +49,7 @@ pub struct Methods {
     pub oidc: Option<String>,
     pub proxy: bool,
     /// Why this browser's last visit to the provider did not sign it in.
-    pub failure: Option<Problem>,
+    pub failure: Option<Error>,
 }
 
 impl Methods {

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde_json::Value;
 
-use crate::base::error::Problem;
+use crate::base::error::Error;
 use crate::base::text::half_width;
 use crate::kube::json::Fields;
 use crate::text;
@@ -34,10 +34,10 @@ pub enum Operator {
 
 impl Selector {
     /// Also takes the full-width punctuation that Chinese input methods type.
-    pub fn parse(text: &str) -> Result<Self, Problem> {
+    pub fn parse(text: &str) -> Result<Self, Error> {
         let text: String = text.chars().map(half_width).collect();
         if text.split(',').count() > MAX_ITEMS {
-            return Err(Problem::invalid(text!(
+            return Err(Error::invalid(text!(
                 "A label selector takes at most {MAX_ITEMS} terms and values.",
                 "标签选择器最多包含 {MAX_ITEMS} 个条件和值。"
             )));
@@ -94,9 +94,9 @@ impl Requirement {
         }
     }
 
-    fn parse(term: &str) -> Result<Self, Problem> {
+    fn parse(term: &str) -> Result<Self, Error> {
         Self::read(term).ok_or_else(|| {
-            Problem::invalid(text!(
+            Error::invalid(text!(
                 "“{term}” is not a label selector. Write key=value, key!=value, key in (a,b), key notin (a,b), key or !key.",
                 "“{term}” 不是有效的标签选择器。请写成 key=value、key!=value、key in (a,b)、key notin (a,b)、key 或 !key。"
             ))
@@ -187,8 +187,8 @@ mod tests {
     #[test]
     fn a_bad_term_is_named() {
         for term in ["app: web", "=web", "app in (a", "!app=web", "app=a b", "rank>x", "应用"] {
-            let problem = Selector::parse(&format!("fine=1,{term}")).unwrap_err();
-            assert!(problem.message.en.starts_with(&format!("“{term}”")), "{problem}");
+            let error = Selector::parse(&format!("fine=1,{term}")).unwrap_err();
+            assert!(error.message.en.starts_with(&format!("“{term}”")), "{error}");
         }
     }
 }

@@ -5,7 +5,7 @@ pub mod row;
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::error::Problem;
+use crate::base::error::Error;
 use crate::base::route::Query;
 use crate::list::row::{Cell, Column, Row};
 
@@ -15,9 +15,9 @@ pub const MAX_PAGE_SIZE: usize = 500;
 const MAX_SEARCH_WORDS: usize = 32;
 
 /// The words of a search, in lower case.
-pub fn search_words(search: &str) -> Result<Vec<String>, Problem> {
+pub fn search_words(search: &str) -> Result<Vec<String>, Error> {
     if search.split_whitespace().count() > MAX_SEARCH_WORDS {
-        return Err(Problem::invalid(crate::text!(
+        return Err(Error::invalid(crate::text!(
             "A search takes at most {MAX_SEARCH_WORDS} words.",
             "搜索内容最多包含 {MAX_SEARCH_WORDS} 个词。"
         )));
@@ -101,10 +101,10 @@ pub enum Freshness {
     /// The rows are as they were at `since`, an RFC 3339 time.
     Stale {
         since: String,
-        problem: Problem,
+        error: Error,
     },
     /// There are no rows to show.
-    Failed(Problem),
+    Failed(Error),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -138,12 +138,12 @@ impl Page {
     }
 
     /// Why there is nothing to show, when every source has failed.
-    pub fn failure(&self) -> Option<&Problem> {
-        let problems = self.sources.iter().map(|source| match &source.freshness {
-            Freshness::Failed(problem) => Some(problem),
+    pub fn failure(&self) -> Option<&Error> {
+        let errors = self.sources.iter().map(|source| match &source.freshness {
+            Freshness::Failed(error) => Some(error),
             _ => None,
         });
-        problems.collect::<Option<Vec<_>>>()?.first().copied()
+        errors.collect::<Option<Vec<_>>>()?.first().copied()
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::base::edit::Edit;
-use crate::base::error::Problem;
+use crate::base::error::Error;
 use crate::base::route::Route;
 use crate::base::text::Label;
 use crate::kinds::{KINDS, Section};
@@ -69,10 +69,10 @@ impl Menu {
         self
     }
 
-    pub fn check(&self) -> Result<(), Problem> {
+    pub fn check(&self) -> Result<(), Error> {
         let known: Vec<_> = all_entries().map(|one| one.route.path()).collect();
         match self.shown.keys().find(|path| !known.contains(path)) {
-            Some(path) => Err(Problem::invalid(text!("The menu has no entry {path:.80}.", "菜单中没有 {path:.80}。"))),
+            Some(path) => Err(Error::invalid(text!("The menu has no entry {path:.80}.", "菜单中没有 {path:.80}。"))),
             None => Ok(()),
         }
     }

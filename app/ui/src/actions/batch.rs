@@ -3,7 +3,7 @@
 use futures::StreamExt;
 use futures::future::LocalBoxFuture;
 use kubridge_api::WriteError;
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::Target;
 use kubridge_model::kube::health::Health;
 use leptos::prelude::*;
@@ -20,7 +20,7 @@ pub const AT_ONCE: usize = 3;
 enum Outcome {
     Waiting,
     Done,
-    Failed(Problem),
+    Failed(Error),
 }
 
 #[derive(Clone, Copy)]
@@ -93,7 +93,7 @@ impl Batch {
                 None => ().into_any(),
                 Some(Outcome::Waiting) => status(Health::Converging, t!("Waiting", "等待中")),
                 Some(Outcome::Done) => status(Health::Healthy, done.clone()),
-                Some(Outcome::Failed(Problem { message, detail, .. })) => {
+                Some(Outcome::Failed(Error { message, detail, .. })) => {
                     let why = view! { <span class="error-text" title=detail>{message.say()}</span> };
                     (status(Health::Failing, t!("Failed", "失败")), why).into_any()
                 }

@@ -14,7 +14,7 @@ use serde_json::Value;
 use super::notices;
 use crate::runtime::language::Say;
 use crate::runtime::live;
-use crate::widgets::{Dialog, Loading, ProblemNotice, Request, as_kubectl, toast};
+use crate::widgets::{Dialog, ErrorNotice, Loading, Request, as_kubectl, toast};
 
 /// One container, and the change that its typed tag makes, if any.
 #[derive(Clone)]
@@ -42,8 +42,8 @@ pub fn ImagesDialog(target: Target, close: Callback<()>) -> impl IntoView {
     let seen = Memo::new(move |first: Option<&Option<_>>| first.cloned().flatten().or_else(|| feed.get().ready()));
     let content = move || match seen.get() {
         Some(state) => untrack(|| form(target.clone(), &state.object, close)),
-        None => match feed.get().problem() {
-            Some(problem) => view! { <div class="dialog-body"><ProblemNotice problem=problem /></div> }.into_any(),
+        None => match feed.get().error() {
+            Some(error) => view! { <div class="dialog-body"><ErrorNotice error=error /></div> }.into_any(),
             None => view! { <Loading /> }.into_any(),
         },
     };

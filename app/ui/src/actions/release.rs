@@ -4,7 +4,7 @@ use futures::{FutureExt, StreamExt};
 use kubridge_api::workloads::{pod_gates, release_gates};
 use kubridge_model::actions::Action;
 use kubridge_model::actions::kubectl::Deed;
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::Target;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -14,7 +14,7 @@ use super::confirm::Confirmation;
 use super::{Done, notices};
 use crate::widgets::{Loading, dialog};
 
-type Pods = Vec<(Target, Result<Vec<String>, Problem>)>;
+type Pods = Vec<(Target, Result<Vec<String>, Error>)>;
 
 pub fn open(targets: Vec<Target>, done: Option<Done>) {
     dialog::open(move |close| {
@@ -60,7 +60,7 @@ fn names(pods: &Pods) -> Vec<String> {
 
 fn choices(pods: &Pods, chosen: RwSignal<Vec<String>>) -> AnyView {
     let notices = pods.iter().filter_map(|(pod, gates)| match gates {
-        Err(problem) => Some(notices::about(pod, std::slice::from_ref(&problem.message))),
+        Err(error) => Some(notices::about(pod, std::slice::from_ref(&error.message))),
         Ok(gates) if gates.is_empty() => {
             Some(notices::about(pod, &[kubridge_model::text!("It has no gates left.", "它已经没有调度门。")]))
         }

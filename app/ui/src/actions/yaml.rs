@@ -1,7 +1,7 @@
 //! An object's YAML, to read and, where the user may, to edit.
 
 use kubridge_api::manifests::{read_yaml, show_yaml, write_yaml};
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::kube::access::Verdict;
 use kubridge_model::review::{Change, Finding, Shown};
@@ -13,7 +13,7 @@ use crate::review::{ReviewDialog, reveal_button, target};
 use crate::runtime::language::Say;
 use crate::runtime::router;
 use crate::widgets::editor::{CodeEditor, after_typing};
-use crate::widgets::{Dialog, Loading, ProblemNotice, toast};
+use crate::widgets::{Dialog, ErrorNotice, Loading, toast};
 
 #[derive(Clone, Copy)]
 struct Sheet {
@@ -25,7 +25,7 @@ struct Sheet {
     /// The text that was last sent to be read, so that a pause after "Save" does not wipe the cluster's findings.
     read: StoredValue<String>,
     findings: RwSignal<Vec<Finding>>,
-    problem: RwSignal<Option<Problem>>,
+    error: RwSignal<Option<Error>>,
     unchanged: RwSignal<bool>,
     change: RwSignal<Option<Change>>,
     /// The review's latest edit, while it is being turned into text.
@@ -42,7 +42,7 @@ impl Sheet {
                     self.text.try_set(shown.text.clone());
                     self.shown.try_set(Some(shown));
                 }
-                Err(error) => _ = self.problem.try_set(Some(error.into())),
+                Err(error) => _ = self.error.try_set(Some(error.into())),
             }
         });
     }
@@ -69,7 +69,7 @@ impl Sheet {
             if self.text.try_with_untracked(|now| *now == text) != Some(true) {
                 return;
             }
-            self.problem.set(answer.as_ref().err().map(|error| error.0.clone()));
+            self.error.set(answer.as_ref().err().map(|error| error.0.clone()));
             let Ok(reading) = answer else { return };
             self.findings.set(reading.findings);
             if let Some(draft) = reading.value.filter(|_| save) {
@@ -91,7 +91,7 @@ impl Sheet {
             if self.adopting.try_with_untracked(|latest| latest.as_ref() == Some(&change)) != Some(true) {
                 return;
             }
-            self.problem.set(written.as_ref().err().map(|error| error.0.clone()));
+            self.error.set(written.as_ref().err().map(|error| error.0.clone()));
             // JSON is YAML too, so the edit is kept even when the server does not answer.
             self.text.set(written.unwrap_or_else(|_| format!("{:#}", change.draft)));
             self.original.set_value(change.original);
@@ -119,7 +119,7 @@ pub fn dialog(object: ObjectRef, close: Callback<()>) -> AnyView {
         text: RwSignal::default(),
         read: StoredValue::default(),
         findings: RwSignal::default(),
-        problem: RwSignal::default(),
+        error: RwSignal::default(),
         unchanged: RwSignal::default(),
         change: RwSignal::default(),
         adopting: RwSignal::default(),
@@ -160,7 +160,7 @@ pub fn dialog(object: ObjectRef, close: Callback<()>) -> AnyView {
             let read_only = Signal::derive(move || !sheet.takes_typing());
             view! { <CodeEditor text=sheet.text label="YAML" read_only=read_only markers=sheet.findings on_save=save /> }.into_any()
         }
-        false => sheet.problem.with(Option::is_none).then(Loading).into_any(),
+        false => sheet.error.with(Option::is_none).then(Loading).into_any(),
     };
     let hidden = move || sheet.shown.with(|shown| matches!(shown, Some(Shown { object: None, .. })));
     view! {
@@ -168,7 +168,7 @@ pub fn dialog(object: ObjectRef, close: Callback<()>) -> AnyView {
             <div class="dialog-body">
                 {target}
                 {editor}
-                {move || sheet.problem.get().map(|problem| view! { <ProblemNotice problem=problem /> })}
+                {move || sheet.error.get().map(|error| view! { <ErrorNotice error=error /> })}
             </div>
             <footer>
                 <span class="review-state" role="status">{move || sheet.state()}</span>

@@ -27,7 +27,7 @@ use crate::features::workloads::{OwnedPods, PodContainers};
 use crate::runtime::language::Say;
 use crate::runtime::live;
 use crate::runtime::live::Feed;
-use crate::widgets::{FreshnessBadge, Loading, Notice, ProblemScreen, StaleNotice, Tone, copy_button, status};
+use crate::widgets::{ErrorScreen, FreshnessBadge, Loading, Notice, StaleNotice, Tone, copy_button, status};
 
 /// The object that a page is about. Another object of the same name gets a new page.
 #[derive(Clone)]
@@ -63,12 +63,12 @@ pub fn DetailPage(object: ObjectRef) -> impl IntoView {
     let feed = live::follow_object(object.clone());
     let uid = Memo::new(move |_| match feed.get() {
         Feed::Loading => None,
-        Feed::Failed(problem) => Some(Err(problem)),
+        Feed::Failed(error) => Some(Err(error)),
         Feed::Ready(state) => Some(Ok(state.object.string("metadata.uid").to_owned())),
     });
     move || match uid.get() {
         None => view! { <Loading /> }.into_any(),
-        Some(Err(problem)) => view! { <ProblemScreen problem=problem /> }.into_any(),
+        Some(Err(error)) => view! { <ErrorScreen error=error /> }.into_any(),
         Some(Ok(uid)) => view! { <Detail target=Target { object: object.clone(), uid } feed=feed /> }.into_any(),
     }
 }

@@ -1,5 +1,5 @@
 use kubridge_api::review::open_object;
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::base::route::{ObjectPage, Query, Route};
 use kubridge_model::features::devices::forms::in_version;
@@ -15,7 +15,7 @@ use super::editor::Editor;
 use super::page::{Frame, page};
 use crate::runtime::language::Say;
 use crate::runtime::{live, router};
-use crate::widgets::{Loading, Notice, ProblemScreen, Tone};
+use crate::widgets::{ErrorScreen, Loading, Notice, Tone};
 
 pub fn edit_object(object: ObjectRef) {
     router::go(&router::href(&Route::Object(object, ObjectPage::Edit), Query::default()));
@@ -33,18 +33,18 @@ pub fn EditPage(object: ObjectRef) -> impl IntoView {
     move || match opened.get() {
         None => view! { <Loading /> }.into_any(),
         Some(Ok((form, opened))) => untrack(|| edit(form, home.get_value(), opened, load)),
-        Some(Err(problem)) => {
+        Some(Err(error)) => {
             let back = router::detail_href(&home.read_value());
-            view! { <ProblemScreen problem><a href=back>{t!("Go to the object's page", "前往对象详情页")}</a></ProblemScreen> }
+            view! { <ErrorScreen error><a href=back>{t!("Go to the object's page", "前往对象详情页")}</a></ErrorScreen> }
                 .into_any()
         }
     }
 }
 
-async fn open(object: ObjectRef) -> Result<(&'static Form, Opened), Problem> {
+async fn open(object: ObjectRef) -> Result<(&'static Form, Opened), Error> {
     // Asked first, since opening fetches the whole object, a Secret's values included.
     let form = kind(&object.resource).form.ok_or_else(|| {
-        Problem::invalid(text!(
+        Error::invalid(text!(
             "There is no form for this kind. Edit it with the YAML button on its page.",
             "此类对象没有表单。请在其详情页通过 YAML 按钮编辑。"
         ))
@@ -52,7 +52,7 @@ async fn open(object: ObjectRef) -> Result<(&'static Form, Opened), Problem> {
     let opened = open_object(object).await?;
     let version = opened.object.string("apiVersion");
     let Some(form) = in_version(form, version) else {
-        return Err(Problem::invalid(text!(
+        return Err(Error::invalid(text!(
             "There is no form for this kind in {version}. Edit it with the YAML button on its page.",
             "{version} 的此类对象没有表单。请在其详情页通过 YAML 按钮编辑。"
         )));

@@ -1,7 +1,7 @@
 //! What a create form starts from. For the kinds of devices that takes the cluster: which API version it serves, and
 //! the object to duplicate.
 
-use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::base::route::{Query, Route};
 use kubridge_model::features::devices;
@@ -12,7 +12,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use crate::runtime::router;
-use crate::widgets::{Loading, ProblemScreen};
+use crate::widgets::{ErrorScreen, Loading};
 
 pub fn duplicate_object(ObjectRef { cluster, resource, namespace, name }: ObjectRef) {
     let query = Query::default().with("cluster", &cluster).with("namespace", &namespace.unwrap_or_default());
@@ -31,19 +31,19 @@ pub fn with_draft(form: &'static Form, home: ObjectRef, page: fn(Draft, ObjectRe
     let view = move || match draft.get() {
         None => view! { <Loading /> }.into_any(),
         Some(Ok(draft)) => untrack(|| page(draft, home.clone())),
-        Some(Err(problem)) => view! { <ProblemScreen problem=problem /> }.into_any(),
+        Some(Err(error)) => view! { <ErrorScreen error=error /> }.into_any(),
     };
     view.into_any()
 }
 
 /// A `source` without a name gives a blank draft.
-async fn ask(form: &'static Form, source: ObjectRef) -> Result<Draft, Problem> {
+async fn ask(form: &'static Form, source: ObjectRef) -> Result<Draft, Error> {
     let all = kubridge_api::shell::served_resources(source.cluster.clone()).await?;
     let served = all.iter().find(|served| served.resource == source.resource);
     let version =
-        served.ok_or_else(|| Problem::new(ProblemKind::NotServed, devices::not_served(&source.cluster)))?.api_version();
+        served.ok_or_else(|| Error::new(ErrorKind::NotServed, devices::not_served(&source.cluster)))?.api_version();
     let form = in_version(form, &version).ok_or_else(|| {
-        Problem::invalid(text!(
+        Error::invalid(text!(
             "There is no form for this kind in {version}. Create it from YAML.",
             "{version} 的此类对象没有表单。请从 YAML 创建。"
         ))

@@ -1,13 +1,13 @@
 //! The ways to sign in that the console offers, as they work where the page is shown.
 
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::identity::accounts::Methods;
 use leptos::prelude::*;
 
 use super::{form, window};
 use crate::runtime::language::Say;
 use crate::runtime::router;
-use crate::widgets::{Notice, ProblemNotice, Tone};
+use crate::widgets::{ErrorNotice, Notice, Tone};
 
 /// With `stay`, the page is not left for the provider's.
 pub fn choices(methods: Methods, stay: bool, done: Callback<()>) -> AnyView {
@@ -20,7 +20,7 @@ pub fn choices(methods: Methods, stay: bool, done: Callback<()>) -> AnyView {
         }
         .into_any();
     }
-    let (framed, failure) = (window::framed(), RwSignal::<Option<Problem>>::new(methods.failure.clone()));
+    let (framed, failure) = (window::framed(), RwSignal::<Option<Error>>::new(methods.failure.clone()));
     let open = window::opener(done, failure);
     let button = move |words: String, class: &'static str, at_provider: bool| {
         view! { <button type="button" class=class on:click=move |_| open.run(at_provider)>{words}</button> }.into_any()
@@ -54,7 +54,7 @@ pub fn choices(methods: Methods, stay: bool, done: Callback<()>) -> AnyView {
     };
     let divider = (provider.is_some() && other.is_some()).then(|| view! { <p class="divider">{t!("or", "或")}</p> });
     view! {
-        {move || failure.get().map(|problem| view! { <ProblemNotice problem=problem /> })}
+        {move || failure.get().map(|error| view! { <ErrorNotice error=error /> })}
         {advice.map(|words| view! { <p class="muted">{words}</p> })}
         {provider}{divider}{other}
     }

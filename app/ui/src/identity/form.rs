@@ -1,7 +1,7 @@
 //! The form for a local account's name and password, and the parts that the other account forms share.
 
 use futures::FutureExt;
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::identity::accounts::{Admission, Credentials, MIN_PASSWORD_LETTERS};
 use kubridge_model::text;
 use leptos::ev::SubmitEvent;
@@ -42,8 +42,8 @@ impl NewPassword {
         .into_any()
     }
 
-    pub fn value(self) -> Result<String, Problem> {
-        let differ = || Problem::invalid(text!("The two new passwords differ.", "两次输入的新密码不一致。"));
+    pub fn value(self) -> Result<String, Error> {
+        let differ = || Error::invalid(text!("The two new passwords differ.", "两次输入的新密码不一致。"));
         Some(self.first.get_untracked()).filter(|first| *first == self.second.get_untracked()).ok_or_else(differ)
     }
 }

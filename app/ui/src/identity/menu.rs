@@ -1,6 +1,6 @@
 //! The top bar's menu of whoever is signed in. It is a native popover, so Escape and a click outside close it.
 
-use kubridge_model::base::error::ProblemKind;
+use kubridge_model::base::error::ErrorKind;
 use kubridge_model::base::route::Route;
 use kubridge_model::base::settings_page::SettingsPage;
 use leptos::html;
@@ -35,7 +35,7 @@ async fn sign_out() {
         return;
     }
     match post::<Option<String>>("/api/sign-out", &()).await {
-        Err(problem) if problem.kind != ProblemKind::SignedOut => toast::failure(problem.message.say()),
+        Err(error) if error.kind != ErrorKind::SignedOut => toast::failure(error.message.say()),
         next => router::leave(&next.ok().flatten().unwrap_or_else(|| format!("{}/", router::base()))),
     }
 }

@@ -10,7 +10,7 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use kubridge_api::shell::describe_console;
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::identity::accounts::Methods;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -23,7 +23,7 @@ use crate::runtime::language::Say;
 use crate::runtime::live::Link;
 use crate::runtime::{console, live, permissions};
 use crate::shell::Switches;
-use crate::widgets::{Dialog, Icon, Loading, ProblemNotice, ProblemScreen, icon};
+use crate::widgets::{Dialog, ErrorNotice, ErrorScreen, Icon, Loading, icon};
 
 /// How often a frame looks whether another frame of its portal has signed in.
 const FRAME_POLL: Duration = Duration::from_secs(2);
@@ -33,7 +33,7 @@ static DISMISSED: LazyLock<ArcRwSignal<bool>> = LazyLock::new(ArcRwSignal::defau
 #[derive(Clone)]
 pub enum Screen {
     /// In the place of the console, with what the server said to this browser.
-    Page(Problem),
+    Page(Error),
     Dialog,
     HandOver,
 }
@@ -66,11 +66,11 @@ fn reload() {
     let _ = leptos::prelude::window().location().reload();
 }
 
-fn methods() -> RwSignal<Option<Result<Methods, Problem>>> {
+fn methods() -> RwSignal<Option<Result<Methods, Error>>> {
     live::insist(async || request::post("/sign-in/methods", &()).await)
 }
 
-fn page(refusal: Problem) -> AnyView {
+fn page(refusal: Error) -> AnyView {
     document().set_title(&t!("Sign in · Kubridge", "登录 · Kubridge"));
     if window::framed() {
         let look = || spawn_local(async { describe_console().await.into_iter().for_each(|_| reload()) });
@@ -79,9 +79,9 @@ fn page(refusal: Problem) -> AnyView {
     let methods = methods();
     let content = move || match methods.get() {
         None => ().into_any(),
-        Some(Err(problem)) => view! { <ProblemScreen problem=problem /> }.into_any(),
+        Some(Err(error)) => view! { <ErrorScreen error=error /> }.into_any(),
         Some(Ok(methods)) if methods.personal() && !window::framed() => {
-            view! { <ProblemScreen problem=refusal.clone() /> }.into_any()
+            view! { <ErrorScreen error=refusal.clone() /> }.into_any()
         }
         Some(Ok(methods)) => {
             let refusal = methods.proxy.then(|| refusal.message.say());
@@ -134,7 +134,7 @@ fn dialog() -> AnyView {
     let methods = methods();
     let content = move || match methods.get() {
         None => view! { <Loading /> }.into_any(),
-        Some(Err(problem)) => view! { <ProblemNotice problem=problem /> }.into_any(),
+        Some(Err(error)) => view! { <ErrorNotice error=error /> }.into_any(),
         Some(Ok(methods)) => untrack(|| choices(methods, true, Callback::new(|()| live::reconnect()))),
     };
     view! {

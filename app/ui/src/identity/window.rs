@@ -4,7 +4,7 @@
 
 use js_sys::Reflect;
 use kubridge_api::shell::describe_console;
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::base::route::Query;
 use kubridge_model::text;
 use leptos::ev;
@@ -14,7 +14,7 @@ use wasm_bindgen::{JsCast, JsValue};
 
 use super::request::post;
 use crate::runtime::{language, router};
-use crate::widgets::{EmptyState, Icon, ProblemScreen};
+use crate::widgets::{EmptyState, ErrorScreen, Icon};
 
 const PARAMETER: &str = "hand-over";
 /// What stands before the code in the window's message.
@@ -35,7 +35,7 @@ pub fn provider_url(page: &str) -> String {
 }
 
 /// Why this frame cannot be signed in, if the browser keeps neither kind of cookie for it.
-pub fn obstacle() -> Option<Problem> {
+pub fn obstacle() -> Option<Error> {
     let keeps = |attributes: &&str| {
         let write = |age| {
             let cookie = format!("kubridge_probe=1; Max-Age={age}; {attributes}");
@@ -47,8 +47,8 @@ pub fn obstacle() -> Option<Problem> {
     (framed() && !["SameSite=Strict", "SameSite=None; Secure; Partitioned"].iter().any(keeps)).then(no_cookies)
 }
 
-fn no_cookies() -> Problem {
-    Problem::invalid(if window().location().protocol().is_ok_and(|protocol| protocol == "http:") {
+fn no_cookies() -> Error {
+    Error::invalid(if window().location().protocol().is_ok_and(|protocol| protocol == "http:") {
         text!(
             "Kubridge cannot sign you in here: over plain HTTP, browsers keep no cookie for a frame inside another site. Serve Kubridge over HTTPS, or from the portal's own site.",
             "无法在此处登录 Kubridge：使用明文 HTTP 时，浏览器不会为其他站点中的内嵌页面保存 Cookie。请通过 HTTPS 提供 Kubridge，或将它部署在门户所在的站点下。"
@@ -62,7 +62,7 @@ fn no_cookies() -> Problem {
 }
 
 /// Gives the callback that opens the window, at the provider if it is given `true`. It must run inside a click.
-pub fn opener(done: Callback<()>, failure: RwSignal<Option<Problem>>) -> Callback<bool> {
+pub fn opener(done: Callback<()>, failure: RwSignal<Option<Error>>) -> Callback<bool> {
     let opened = StoredValue::new_local(None::<web_sys::Window>);
     let listener = window_event_listener(ev::message, move |event| {
         let (own, source) = (window().location().origin(), event.source().map(JsValue::from));
@@ -75,7 +75,7 @@ pub fn opener(done: Callback<()>, failure: RwSignal<Option<Problem>>) -> Callbac
             spawn_local(async move {
                 match redeemed.await {
                     Ok(()) => _ = done.try_run(()),
-                    Err(problem) => _ = failure.try_set(Some(problem)),
+                    Err(error) => _ = failure.try_set(Some(error)),
                 }
             });
         }
@@ -89,7 +89,7 @@ pub fn opener(done: Callback<()>, failure: RwSignal<Option<Problem>>) -> Callbac
         let popup = window().open_with_url_and_target_and_features(&url, "_blank", "popup,width=520,height=680");
         let popup = popup.ok().flatten();
         failure.set(popup.is_none().then(|| {
-            Problem::invalid(text!(
+            Error::invalid(text!(
                 "The browser blocked the sign-in window. Allow pop-ups for this page, and try again.",
                 "浏览器拦截了登录窗口。请允许此页面弹出窗口后重试。"
             ))
@@ -98,7 +98,7 @@ pub fn opener(done: Callback<()>, failure: RwSignal<Option<Problem>>) -> Callbac
     })
 }
 
-async fn redeem(code: String) -> Result<(), Problem> {
+async fn redeem(code: String) -> Result<(), Error> {
     // A proxy's user has no code: the window has only been to the proxy.
     if !code.is_empty() {
         post::<()>(if framed() { "/sign-in/code?framed=1" } else { "/sign-in/code" }, &code).await?;
@@ -120,7 +120,7 @@ pub fn hand_over() -> AnyView {
     });
     let content = move || match outcome.get() {
         None => ().into_any(),
-        Some(Err(problem)) => view! { <ProblemScreen problem=problem /> }.into_any(),
+        Some(Err(error)) => view! { <ErrorScreen error=error /> }.into_any(),
         // A provider's Cross-Origin-Opener-Policy cuts a window off its opener. The next one need not go there.
         Some(Ok(())) => view! {
             <EmptyState shape=Icon::CHECK title=t!("You are signed in", "您已登录")>

@@ -8,7 +8,7 @@ use leptos::prelude::*;
 use crate::list::SearchBox;
 use crate::runtime::live::Feed;
 use crate::runtime::{router, scope, served};
-use crate::widgets::{Card, EmptyState, Icon, Loading, ProblemScreen};
+use crate::widgets::{Card, EmptyState, ErrorScreen, Icon, Loading};
 
 #[component]
 pub fn CatalogPage() -> impl IntoView {
@@ -21,7 +21,7 @@ pub fn CatalogPage() -> impl IntoView {
             for answer in &answers {
                 match answer.get() {
                     Feed::Loading => return view! { <Loading /> }.into_any(),
-                    Feed::Failed(problem) => return view! { <ProblemScreen problem=problem /> }.into_any(),
+                    Feed::Failed(error) => return view! { <ErrorScreen error=error /> }.into_any(),
                     Feed::Ready(served) => all.extend(served.iter().cloned()),
                 }
             }

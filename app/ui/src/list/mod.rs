@@ -9,7 +9,7 @@ mod table;
 mod toolbar;
 mod tree;
 
-use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource::Target;
 use kubridge_model::base::route::Route;
 use kubridge_model::base::settings_page::SettingsPage;
@@ -33,7 +33,7 @@ use crate::runtime::language::Say;
 use crate::runtime::live::Feed;
 use crate::runtime::scope::Scope;
 use crate::runtime::{console, live, router, scope};
-use crate::widgets::{EmptyState, FreshnessBadge, Icon, Loading, ProblemScreen, StaleNotice};
+use crate::widgets::{EmptyState, ErrorScreen, FreshnessBadge, Icon, Loading, StaleNotice};
 
 /// What the parts of a list page share.
 #[derive(Clone, Copy)]
@@ -83,7 +83,7 @@ impl List {
 #[derive(Clone, PartialEq)]
 enum Screen {
     Loading,
-    Failed(Problem),
+    Failed(Error),
     Empty,
     Rows,
 }
@@ -110,12 +110,12 @@ pub fn narrowed(kind: &'static Kind, column: &'static str, title: String, empty:
 fn frame(list: List, title: String, empty: Box<dyn Fn() -> AnyView + Send>) -> AnyView {
     let feed = list.feed;
     let sources = Memo::new(move |_| match feed.get() {
-        Feed::Failed(problem) => vec![Freshness::Failed(problem)],
+        Feed::Failed(error) => vec![Freshness::Failed(error)],
         _ => list.page().sources.iter().map(|source| source.freshness.clone()).collect(),
     });
     let screen = Memo::new(move |_| match feed.get() {
         Feed::Loading => Screen::Loading,
-        Feed::Failed(problem) => Screen::Failed(problem),
+        Feed::Failed(error) => Screen::Failed(error),
         Feed::Ready(page) if !page.rows.is_empty() => Screen::Rows,
         Feed::Ready(page) if page.syncing() => Screen::Loading,
         Feed::Ready(page) => page.failure().cloned().map_or(Screen::Empty, Screen::Failed),
@@ -127,7 +127,7 @@ fn frame(list: List, title: String, empty: Box<dyn Fn() -> AnyView + Send>) -> A
     let filtered = Memo::new(move |_| list.query.with(|query| !query.search.is_empty() || !query.labels.is_empty()));
     let content = move || match screen.get() {
         Screen::Loading => view! { <Loading /> }.into_any(),
-        Screen::Failed(problem) => failed(problem),
+        Screen::Failed(error) => failed(error),
         Screen::Empty if filtered.get() => no_match(),
         Screen::Empty => empty(),
         Screen::Rows => view! { <Table list=list /> }.into_any(),
@@ -153,9 +153,9 @@ fn frame(list: List, title: String, empty: Box<dyn Fn() -> AnyView + Send>) -> A
 }
 
 /// Who may not list a whole cluster often may list one namespace.
-pub fn failed(problem: Problem) -> AnyView {
+pub fn failed(error: Error) -> AnyView {
     let scope = scope::current();
-    let narrower = (problem.kind == ProblemKind::Forbidden && scope.namespaces.is_empty()).then(|| {
+    let narrower = (error.kind == ErrorKind::Forbidden && scope.namespaces.is_empty()).then(|| {
         let usual = scope.clusters.iter().find_map(|cluster| console::usual_namespace(cluster)).map(|name| {
             let words = t!("Open namespace {name}", "打开名称空间 {name}");
             let within = Scope { namespaces: vec![name], ..scope.clone() };
@@ -167,11 +167,11 @@ pub fn failed(problem: Problem) -> AnyView {
         );
         view! { <p>{advice}</p>{usual} }
     });
-    let ask = (problem.kind == ProblemKind::Forbidden && console::info().user.is_some()).then(|| {
+    let ask = (error.kind == ErrorKind::Forbidden && console::info().user.is_some()).then(|| {
         let href = scope.href(&Route::Settings(SettingsPage::Account));
         view! { <a href=href>{t!("Who you are to Kubernetes, and what to ask for", "查看您在 Kubernetes 中的身份并申请权限")}</a> }
     });
-    view! { <ProblemScreen problem=problem>{narrower}{ask}</ProblemScreen> }.into_any()
+    view! { <ErrorScreen error=error>{narrower}{ask}</ErrorScreen> }.into_any()
 }
 
 fn no_match() -> AnyView {

@@ -18,7 +18,7 @@ enum State {
 pub fn state(feed: Memo<Feed<Page>>, empty: String) -> AnyView {
     let state = Memo::new(move |_| match feed.get() {
         Feed::Loading => State::Loading,
-        Feed::Failed(problem) => State::Troubled(Freshness::Failed(problem)),
+        Feed::Failed(error) => State::Troubled(Freshness::Failed(error)),
         Feed::Ready(page) => match page.sources.iter().find(|source| source.freshness != Freshness::Live) {
             None if page.rows.is_empty() => State::Empty,
             None => State::Rows,

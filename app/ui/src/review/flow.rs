@@ -1,7 +1,7 @@
 //! The steps of one review, from the first dry run to the write.
 
 use kubridge_api::review::{commit, review_change};
-use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::review::{Change, Finding, Proposal, Resolution, Review};
 use leptos::prelude::*;
@@ -46,7 +46,7 @@ pub struct Flow {
     pub open: RwSignal<bool>,
     pub checking: RwSignal<bool>,
     pub writing: RwSignal<bool>,
-    pub problem: RwSignal<Option<Problem>>,
+    pub error: RwSignal<Option<Error>>,
 }
 
 impl Flow {
@@ -65,7 +65,7 @@ impl Flow {
             open: RwSignal::default(),
             checking: RwSignal::default(),
             writing: RwSignal::default(),
-            problem: RwSignal::default(),
+            error: RwSignal::default(),
         };
         flow.check(Occasion::Start);
         flow
@@ -131,7 +131,7 @@ impl Flow {
             // What was typed since is newer than this answer, and gets its own.
             Ok(_) if text.as_ref().is_some_and(|sent| self.text.with_untracked(|now| now != sent)) => {}
             Ok(review) => self.show(review, edited),
-            Err(error) => self.problem.set(Some(error.into())),
+            Err(error) => self.error.set(Some(error.into())),
         }
         self.open.try_set(true);
         Some(())
@@ -152,7 +152,7 @@ impl Flow {
             self.hidden.set(sides.hidden);
         }
         self.reviewed.set(self.text.get_untracked());
-        self.problem.set(None);
+        self.error.set(None);
         if let Some(change) = &review.change {
             self.change.set_value(change.clone());
             self.opener.on_edit.filter(|_| edited).inspect(|on_edit| on_edit.run(change.clone()));
@@ -167,17 +167,17 @@ impl Flow {
         self.writing.set(true);
         let change = self.change.get_value();
         spawn_local(async move {
-            match commit(change).await.map_err(Problem::from) {
+            match commit(change).await.map_err(Error::from) {
                 Ok(object) => {
                     self.opener.on_saved.try_run(object);
                     self.end();
                 }
-                Err(problem) => {
-                    if problem.kind == ProblemKind::Conflict {
+                Err(error) => {
+                    if error.kind == ErrorKind::Conflict {
                         self.ask(Occasion::Again).await;
                     }
                     if self.review.try_with_untracked(|review| review.conflict.is_none()) == Some(true) {
-                        self.problem.set(Some(problem));
+                        self.error.set(Some(error));
                     }
                     self.writing.try_set(false);
                 }

@@ -10,7 +10,7 @@ use leptos::prelude::*;
 use self::flow::{Flow, Opener};
 use crate::runtime::language::Say;
 use crate::widgets::editor::{CodeEditor, DiffEditor, after_typing};
-use crate::widgets::{Dialog, Icon, Notice, ProblemNotice, Tone, icon};
+use crate::widgets::{Dialog, ErrorNotice, Icon, Notice, Tone, icon};
 
 #[component]
 pub fn ReviewDialog(
@@ -65,7 +65,7 @@ fn dialog(flow: Flow, is_new: bool, title: Option<String>, below: AnyView) -> An
             .into_any(),
         })
     };
-    let problem = move || flow.problem.get().map(|problem| view! { <ProblemNotice problem=problem /> });
+    let error = move || flow.error.get().map(|error| view! { <ErrorNotice error=error /> });
     let close = Callback::new(move |()| flow.close());
     let target = move || {
         let object = flow.object();
@@ -79,12 +79,12 @@ fn dialog(flow: Flow, is_new: bool, title: Option<String>, below: AnyView) -> An
                 {move || conflict.get().map(|conflict| conflict::choices(flow, conflict))}
                 {editor}
                 {below}
-                {problem}
+                {error}
             </div>
             <footer>
                 <span class="review-state" role="status">{move || state(flow)}</span>
                 {move || flow.hidden.get().then(|| reveal_button(Callback::new(move |()| flow.reveal())))}
-                {move || flow.problem.with(Option::is_some).then(|| view! {
+                {move || flow.error.with(Option::is_some).then(|| view! {
                     <button type="button" class="button" on:click=move |_| flow.retry()>{t!("Check again", "重新检查")}</button>
                 })}
                 <button type="button" class="button" on:click=move |_| flow.close()>{t!("Cancel", "取消")}</button>
@@ -104,7 +104,7 @@ fn state(flow: Flow) -> String {
         t!("Checking…", "正在检查…")
     } else if flow.review.with(|review| review.unchanged) {
         t!("No changes", "没有改动")
-    } else if flow.can_confirm() && flow.problem.with(Option::is_none) {
+    } else if flow.can_confirm() && flow.error.with(Option::is_none) {
         t!("The cluster accepted a dry run.", "已通过集群的试运行检查。")
     } else {
         String::new()

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::features::admin::clusters::{ClusterInfo, Roster};
 use kubridge_model::shell::console::ConsoleInfo;
 use kubridge_model::topics::Topic;
@@ -14,7 +14,7 @@ use crate::runtime::{live, router};
 static INFO: LazyLock<ArcRwSignal<&'static ConsoleInfo>> =
     LazyLock::new(|| ArcRwSignal::new(Box::leak(Box::default())));
 
-pub(crate) async fn load() -> Result<(), Problem> {
+pub(crate) async fn load() -> Result<(), Error> {
     let info = kubridge_api::shell::describe_console().await?;
     INFO.set(Box::leak(Box::new(info)));
     Ok(())

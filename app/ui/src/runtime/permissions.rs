@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::time::Duration;
 
-use kubridge_model::base::error::ProblemKind;
+use kubridge_model::base::error::ErrorKind;
 use kubridge_model::kube::access::{Permission, Verdict};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -55,7 +55,7 @@ fn ask(only_new: bool) {
         spawn_local(async move {
             let verdicts = kubridge_api::shell::verdicts(cluster, permissions).await;
             // The old answers stand until the user is back, so that no page drops its draft.
-            if verdicts.as_ref().is_err_and(|error| error.0.kind == ProblemKind::SignedOut) {
+            if verdicts.as_ref().is_err_and(|error| error.0.kind == ErrorKind::SignedOut) {
                 return;
             }
             let verdicts = verdicts.unwrap_or_else(|error| vec![Verdict::Refused(error.0.message); answers.len()]);

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use kubridge_model::base::edit::Edit;
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::shell::menu::Menu;
 use leptos::prelude::*;
 
@@ -15,7 +15,7 @@ pub fn current() -> Menu {
     MENU.get()
 }
 
-pub async fn save(edit: Edit<Menu>) -> Result<Menu, Problem> {
+pub async fn save(edit: Edit<Menu>) -> Result<Menu, Error> {
     let menu = kubridge_api::shell::save_menu(edit).await?;
     MENU.set(menu.clone());
     Ok(menu)

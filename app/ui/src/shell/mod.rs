@@ -9,7 +9,7 @@ mod no_clusters;
 pub mod picker;
 mod switches;
 
-use kubridge_model::base::error::ProblemKind;
+use kubridge_model::base::error::ErrorKind;
 use leptos::prelude::*;
 
 use self::breadcrumbs::Breadcrumbs;
@@ -20,7 +20,7 @@ pub use self::switches::Switches;
 use crate::runtime::{console, embed, language, live, permissions, router};
 use crate::widgets::dialog::OpenedDialog;
 use crate::widgets::toast::Toasts;
-use crate::widgets::{Icon, ProblemScreen, cluster_marks, icon};
+use crate::widgets::{ErrorScreen, Icon, cluster_marks, icon};
 use crate::{identity, pages};
 
 #[component]
@@ -33,9 +33,9 @@ pub fn App() -> impl IntoView {
     let loaded = live::insist(console::load);
     move || match loaded.get() {
         None => ().into_any(),
-        Some(Err(problem)) if problem.kind == ProblemKind::SignedOut => identity::Screen::Page(problem).show(),
+        Some(Err(error)) if error.kind == ErrorKind::SignedOut => identity::Screen::Page(error).show(),
         Some(Ok(())) if identity::handing_over() => identity::Screen::HandOver.show(),
-        Some(Err(problem)) => view! { <main class="doorway"><ProblemScreen problem=problem /></main> }.into_any(),
+        Some(Err(error)) => view! { <main class="doorway"><ErrorScreen error=error /></main> }.into_any(),
         Some(Ok(())) => view! { <Console /> }.into_any(),
     }
 }

@@ -40,13 +40,13 @@ fn describe(sources: &[Freshness], lost: Option<&str>) -> (Health, String) {
 /// Why a source is stale or missing; nothing while it is live or syncing.
 #[component]
 pub fn StaleNotice(freshness: Freshness) -> impl IntoView {
-    let (lead, problem) = match freshness {
+    let (lead, error) = match freshness {
         Freshness::Live | Freshness::Syncing(_) => return None,
-        Freshness::Failed(problem) => (String::new(), problem),
-        Freshness::Stale { since, problem } => {
+        Freshness::Failed(error) => (String::new(), error),
+        Freshness::Stale { since, error } => {
             let since = local_time(&since);
-            (t!("This is how things stood at {since}. ", "以下是 {since} 时的状态。"), problem)
+            (t!("This is how things stood at {since}. ", "以下是 {since} 时的状态。"), error)
         }
     };
-    Some(view! { <Notice tone=Tone::Warning>{lead}{problem.message.say()}{original_message(&problem)}</Notice> })
+    Some(view! { <Notice tone=Tone::Warning>{lead}{error.message.say()}{original_message(&error)}</Notice> })
 }

@@ -31,7 +31,7 @@ pub use icon::{Icon, icon};
 pub use kubectl::{as_kubectl, kubectl_fold};
 pub use latest_task::LatestTask;
 pub use marks::{cluster_marks, mark_badges};
-pub use notice::{EmptyState, Loading, Notice, ProblemNotice, ProblemScreen, Tone};
+pub use notice::{EmptyState, ErrorNotice, ErrorScreen, Loading, Notice, Tone};
 pub use request::Request;
 pub use section::{Card, chips, fact};
 pub use snippet::snippet;

@@ -1,6 +1,6 @@
 //! Saying that something is loading, empty, noteworthy or wrong.
 
-use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::error::{Error, ErrorKind};
 use leptos::prelude::*;
 
 use super::{Icon, icon};
@@ -26,31 +26,31 @@ pub fn Notice(#[prop(optional)] tone: Tone, children: Children) -> impl IntoView
     view! { <div class=class role=role>{icon(shape)}<div>{children()}</div></div> }
 }
 
-/// A problem inside a page or a dialog.
+/// An error inside a page or a dialog.
 #[component]
-pub fn ProblemNotice(problem: Problem) -> impl IntoView {
-    view! { <Notice tone=Tone::Error>{problem.message.say()}{original_message(&problem)}</Notice> }
+pub fn ErrorNotice(error: Error) -> impl IntoView {
+    view! { <Notice tone=Tone::Error>{error.message.say()}{original_message(&error)}</Notice> }
 }
 
-/// A problem in the place of a page's content. The children say what can be done instead.
+/// An error in the place of a page's content. The children say what can be done instead.
 #[component]
-pub fn ProblemScreen(problem: Problem, #[prop(optional)] children: Option<Children>) -> impl IntoView {
-    let (shape, title) = match problem.kind {
-        ProblemKind::SignedOut => (Icon::LOCK, t!("Not signed in", "尚未登录")),
-        ProblemKind::Forbidden | ProblemKind::ReadOnly => (Icon::LOCK, t!("Forbidden", "没有权限")),
-        ProblemKind::Credentials => (Icon::LOCK, t!("Cannot log in to the cluster", "无法登录集群")),
-        ProblemKind::Offline => (Icon::UNPLUGGED, t!("Offline", "已离线")),
-        ProblemKind::Unreachable => (Icon::UNPLUGGED, t!("Cluster unreachable", "无法连接集群")),
-        ProblemKind::NotServed => (Icon::DASH, t!("Not served by this cluster", "此集群不提供该资源")),
-        ProblemKind::NotFound => (Icon::SEARCH, t!("Not found", "未找到")),
+pub fn ErrorScreen(error: Error, #[prop(optional)] children: Option<Children>) -> impl IntoView {
+    let (shape, title) = match error.kind {
+        ErrorKind::SignedOut => (Icon::LOCK, t!("Not signed in", "尚未登录")),
+        ErrorKind::Forbidden | ErrorKind::ReadOnly => (Icon::LOCK, t!("Forbidden", "没有权限")),
+        ErrorKind::Credentials => (Icon::LOCK, t!("Cannot log in to the cluster", "无法登录集群")),
+        ErrorKind::Offline => (Icon::UNPLUGGED, t!("Offline", "已离线")),
+        ErrorKind::Unreachable => (Icon::UNPLUGGED, t!("Cluster unreachable", "无法连接集群")),
+        ErrorKind::NotServed => (Icon::DASH, t!("Not served by this cluster", "此集群不提供该资源")),
+        ErrorKind::NotFound => (Icon::SEARCH, t!("Not found", "未找到")),
         _ => (Icon::WARNING, t!("This cannot be shown", "无法显示")),
     };
     view! {
         <div role="alert">
             <EmptyState shape=shape title=title>
-                <p>{problem.message.say()}</p>
+                <p>{error.message.say()}</p>
                 {children.map(|children| children())}
-                {original_message(&problem)}
+                {original_message(&error)}
             </EmptyState>
         </div>
     }
@@ -66,8 +66,8 @@ pub fn Loading() -> impl IntoView {
     view! { <div class="loading" role="status"><span class="spinner"></span>{t!("Loading…", "加载中…")}</div> }
 }
 
-pub(super) fn original_message(problem: &Problem) -> AnyView {
-    let detail = problem.detail.clone().filter(|detail| !detail.is_empty());
+pub(super) fn original_message(error: &Error) -> AnyView {
+    let detail = error.detail.clone().filter(|detail| !detail.is_empty());
     let folded = |detail: String| view! { <details class="original"><summary>{t!("Details", "详细信息")}</summary><pre tabindex="0">{detail}</pre></details> };
     detail.map(folded).into_any()
 }

@@ -1,19 +1,19 @@
-//! A form's request to the server: one at a time, and its problem shown in place with all that was typed.
+//! A form's request to the server: one at a time, and its error shown in place with all that was typed.
 
 use futures::future::LocalBoxFuture;
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use super::ProblemNotice;
+use super::ErrorNotice;
 
-type Work = LocalBoxFuture<'static, Result<(), Problem>>;
+type Work = LocalBoxFuture<'static, Result<(), Error>>;
 
 #[derive(Clone, Copy, Default)]
 pub struct Request {
     busy: RwSignal<bool>,
-    problem: RwSignal<Option<Problem>>,
+    error: RwSignal<Option<Error>>,
 }
 
 impl Request {
@@ -23,9 +23,9 @@ impl Request {
             return;
         }
         self.busy.set(true);
-        self.problem.set(None);
+        self.error.set(None);
         spawn_local(async move {
-            self.problem.try_set(work.await.err());
+            self.error.try_set(work.await.err());
             self.busy.try_set(false);
         });
     }
@@ -40,7 +40,7 @@ impl Request {
     }
 
     pub fn notice(self) -> AnyView {
-        (move || self.problem.get().map(|problem| view! { <ProblemNotice problem=problem /> })).into_any()
+        (move || self.error.get().map(|error| view! { <ErrorNotice error=error /> })).into_any()
     }
 
     /// The button that submits the form.

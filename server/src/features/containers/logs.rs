@@ -10,7 +10,7 @@ use axum::response::Response;
 use futures::future::BoxFuture;
 use kubridge_api::Caller;
 use kubridge_backend::features::containers::logs::{Batch, LogSession};
-use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::base::route::Query;
 use kubridge_model::features::containers::logs::{Following, LogOptions};
@@ -35,7 +35,7 @@ struct Request {
 enum News {
     Following(Following),
     Batch(Batch),
-    Failed(Problem),
+    Failed(Error),
 }
 
 pub async fn follow(
@@ -48,7 +48,7 @@ pub async fn follow(
     Socket::accept(upgrade, &server, &session, async move |mut socket| {
         let talked = match seat {
             Ok(_seat) => talk(&mut socket, &caller).await,
-            Err(problem) => socket.tell(&News::Failed(problem)).await,
+            Err(error) => socket.tell(&News::Failed(error)).await,
         };
         if talked.is_ok() {
             socket.linger().await;
@@ -61,10 +61,10 @@ async fn talk(socket: &mut Socket, caller: &Caller) -> Result<(), Closed> {
     let (logs, mut withdrawn) = match start(caller, &request).await {
         Ok(started) => started,
         // The page tries again, and meanwhile says why it waits.
-        Err(problem) if matches!(problem.kind, ProblemKind::Unreachable | ProblemKind::Credentials) => {
-            return socket.tell(&News::Following(Following { problem: Some(problem), ..Following::default() })).await;
+        Err(error) if matches!(error.kind, ErrorKind::Unreachable | ErrorKind::Credentials) => {
+            return socket.tell(&News::Following(Following { error: Some(error), ..Following::default() })).await;
         }
-        Err(problem) => return socket.tell(&News::Failed(problem)).await,
+        Err(error) => return socket.tell(&News::Failed(error)).await,
     };
     let mut ticks = tokio::time::interval(PACE);
     ticks.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
@@ -72,7 +72,7 @@ async fn talk(socket: &mut Socket, caller: &Caller) -> Result<(), Closed> {
     loop {
         tokio::select! {
             receipt = socket.receive() => ready = receipt.map(|_| true)?,
-            problem = &mut withdrawn => return socket.tell(&News::Failed(problem)).await,
+            error = &mut withdrawn => return socket.tell(&News::Failed(error)).await,
             _ = ticks.tick() => {
                 if logs.is_over() {
                     return Err(Closed);
@@ -87,8 +87,8 @@ async fn talk(socket: &mut Socket, caller: &Caller) -> Result<(), Closed> {
     }
 }
 
-async fn start(caller: &Caller, request: &[u8]) -> Result<(LogSession, BoxFuture<'static, Problem>), Problem> {
-    let Request { object, query, resume } = serde_json::from_slice(request).map_err(Problem::internal)?;
+async fn start(caller: &Caller, request: &[u8]) -> Result<(LogSession, BoxFuture<'static, Error>), Error> {
+    let Request { object, query, resume } = serde_json::from_slice(request).map_err(Error::internal)?;
     let options = LogOptions::from_url(&Query::parse(&query))?;
     let connection = caller.connect(&object.cluster)?;
     let logs = connection.follow_logs(&object, options, resume.as_deref()).await?;

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use axum::Router;
 use axum::routing::get;
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::base::route::Query;
 use kubridge_model::features::containers::ContainerRef;
 use kubridge_model::text;
@@ -26,9 +26,9 @@ pub fn routes() -> Router<Arc<Server>> {
         .route("/api/file", get(transfer::download).put(transfer::upload))
 }
 
-fn container(query: &Query) -> Result<ContainerRef, Problem> {
+fn container(query: &Query) -> Result<ContainerRef, Error> {
     ContainerRef::from_query(query).ok_or_else(|| {
-        Problem::invalid(text!(
+        Error::invalid(text!(
             "This address must name a cluster, a namespace, a pod and a container.",
             "该地址必须指定集群、名称空间、容器组和容器。"
         ))

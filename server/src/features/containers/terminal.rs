@@ -9,7 +9,7 @@ use axum::response::Response;
 use futures::future::BoxFuture;
 use kubridge_api::Caller;
 use kubridge_backend::cluster::exec::Terminal;
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::base::route::Query;
 use kubridge_model::features::containers::Shell;
 use kubridge_model::text;
@@ -34,7 +34,7 @@ enum Order {
 enum News {
     Started(&'static str),
     Exited(i32),
-    Failed(Problem),
+    Failed(Error),
 }
 
 pub async fn open(
@@ -48,15 +48,15 @@ pub async fn open(
     Socket::accept(upgrade, &server.clone(), &session, async move |mut socket| {
         let _seat = match server.seats.take(Use::Terminal, &caller.principal) {
             Ok(seat) => seat,
-            Err(problem) => return part(socket, Ok(News::Failed(problem))).await,
+            Err(error) => return part(socket, Ok(News::Failed(error))).await,
         };
         let _running = server.terminals.read().await;
         match start(&caller, &Query::parse(&query.unwrap_or_default())).await {
-            Err(problem) => part(socket, Ok(News::Failed(problem))).await,
+            Err(error) => part(socket, Ok(News::Failed(error))).await,
             Ok((mut terminal, withdrawn)) => {
                 let last = tokio::select! {
                     last = relay(&mut socket, &mut terminal) => last,
-                    problem = withdrawn => Ok(News::Failed(problem)),
+                    error = withdrawn => Ok(News::Failed(error)),
                 };
                 tokio::join!(part(socket, last), terminal.hang_up());
             }
@@ -72,11 +72,11 @@ async fn part(mut socket: Socket, last: Result<News, Closed>) {
     }
 }
 
-async fn start(caller: &Caller, query: &Query) -> Result<(Terminal, BoxFuture<'static, Problem>), Problem> {
+async fn start(caller: &Caller, query: &Query) -> Result<(Terminal, BoxFuture<'static, Error>), Error> {
     let container = super::container(query)?;
     let shell = query.get("shell").map(|name| {
         Shell::named(name).ok_or_else(|| {
-            Problem::invalid(text!(
+            Error::invalid(text!(
                 "“{name}” is not one of bash, sh, cmd and powershell.",
                 "“{name}” 不是 bash、sh、cmd 或 powershell。"
             ))
@@ -100,8 +100,8 @@ async fn relay(socket: &mut Socket, terminal: &mut Terminal) -> Result<News, Clo
             }
             message = socket.receive() => match message? {
                 Message::Binary(bytes) => {
-                    if let Err(problem) = terminal.type_in(bytes) {
-                        return Ok(News::Failed(problem));
+                    if let Err(error) = terminal.type_in(bytes) {
+                        return Ok(News::Failed(error));
                     }
                 }
                 order => match serde_json::from_slice(&order.into_data()).map_err(|_| Closed)? {

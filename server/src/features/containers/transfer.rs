@@ -13,7 +13,7 @@ use futures::{StreamExt, TryStreamExt};
 use kubridge_api::Caller;
 use kubridge_backend::features::containers::files::{Download, Overwrite};
 use kubridge_backend::{Connection, Transfer};
-use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource::path_segment;
 use kubridge_model::base::route::Query;
 use kubridge_model::features::containers::ContainerRef;
@@ -62,10 +62,10 @@ pub async fn download(
 }
 
 /// Waits until a transfer may not go on, and says why.
-async fn barred(transfer: Transfer, session: Session, connection: Connection, container: ContainerRef) -> Problem {
+async fn barred(transfer: Transfer, session: Session, connection: Connection, container: ContainerRef) -> Error {
     let signed_out = text!("The sign-in ended before the transfer did.", "传输完成之前，登录会话已结束。");
     tokio::select! {
-        () = session.ended() => Problem::new(ProblemKind::SignedOut, signed_out),
+        () = session.ended() => Error::new(ErrorKind::SignedOut, signed_out),
         why = connection.transfer_withdrawn(transfer, &container.pod) => why,
     }
 }
@@ -74,7 +74,7 @@ async fn barred(transfer: Transfer, session: Session, connection: Connection, co
 fn attachment(
     Download { name, size, content }: Download,
     seat: Seat,
-    barred: impl Future<Output = Problem> + Send + 'static,
+    barred: impl Future<Output = Error> + Send + 'static,
 ) -> Response {
     let content = until(content, barred).inspect(move |_| {
         let _held = &seat;
@@ -101,7 +101,7 @@ pub async fn upload(
     let query = Query::parse(&query.unwrap_or_default());
     let container = super::container(&query)?;
     let size = query.get("size").and_then(|size| size.parse().ok());
-    let size = size.ok_or_else(|| Problem::invalid(text!("An upload must state its size.", "上传时必须指明大小。")))?;
+    let size = size.ok_or_else(|| Error::invalid(text!("An upload must state its size.", "上传时必须指明大小。")))?;
     let overwrite = match query.get("overwrite") {
         Some("atomically") => Overwrite::Atomically,
         Some("in-place") => Overwrite::InPlace,
@@ -113,7 +113,7 @@ pub async fn upload(
         let _held = seat;
         let file = (query.get("path").unwrap_or_default(), query.get("version").unwrap_or_default());
         // A body that breaks off is just short, which the container notices.
-        let sent = body.into_data_stream().take_while(|chunk| ready(chunk.is_ok())).map_err(Problem::internal);
+        let sent = body.into_data_stream().take_while(|chunk| ready(chunk.is_ok())).map_err(Error::internal);
         let mut content = until(sent, barred(Transfer::Upload, session, connection.clone(), container.clone()));
         let uploaded = match query.get("folder") {
             Some("true") => connection.upload_folder(&container, file.0, overwrite, (size, &mut content)).await,
@@ -123,6 +123,6 @@ pub async fn upload(
         while let Some(Ok(_)) = content.next().await {}
         uploaded
     });
-    upload.await.map_err(Problem::internal)??;
+    upload.await.map_err(Error::internal)??;
     Ok(StatusCode::NO_CONTENT)
 }

@@ -9,7 +9,7 @@ use std::time::Duration;
 use axum::Json;
 use axum::extract::{Request, State};
 use axum::http::{Method, StatusCode};
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::features::pipelines::{PREFIX, PipelineAction};
 use serde_json::{Value, json};
 
@@ -45,14 +45,14 @@ pub async fn call(State(server): State<Arc<Server>>, request: Request) -> Result
     let Some(patience) = wait.filter(|_| !order.dry_run) else { return Ok(reply) };
     Ok(match server.stopping.run_until_cancelled(release.outcome(patience)).await {
         Some(Ok(report)) => reply.with_rollout(&report),
-        Some(Err(problem)) => reply.unfollowed(problem.into()),
+        Some(Err(error)) => reply.unfollowed(error.into()),
         None => reply.unfollowed(Reply::failure(StatusCode::SERVICE_UNAVAILABLE, "Kubridge is shutting down.")),
     })
 }
 
 /// It tells nothing of any cluster, so it needs no key.
 pub async fn description(State(server): State<Arc<Server>>) -> Result<Json<Value>, Reply> {
-    let mut description: Value = serde_yaml::from_str(include_str!("openapi.yaml")).map_err(Problem::internal)?;
+    let mut description: Value = serde_yaml::from_str(include_str!("openapi.yaml")).map_err(Error::internal)?;
     description["servers"] = json!([{"url": format!("{}{PREFIX}", server.base_path)}]);
     Ok(Json(description))
 }

@@ -4,7 +4,7 @@ use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use kubridge_backend::features::pipelines::{Order, Release};
 use kubridge_model::actions::operation;
-use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource;
 use kubridge_model::features::pipelines::outcome::{Outcome, Report};
 use kubridge_model::kube::json::Fields;
@@ -60,15 +60,15 @@ impl Reply {
     }
 }
 
-impl From<Problem> for Reply {
-    fn from(problem: Problem) -> Self {
+impl From<Error> for Reply {
+    fn from(error: Error) -> Self {
         // An internal detail can describe the database, and the caller may be anyone.
-        let detail = problem.detail.as_ref().filter(|_| problem.kind != ProblemKind::Internal);
-        let message = match detail.filter(|detail| !problem.message.en.contains(*detail)) {
-            Some(detail) => format!("{problem} ({detail})"),
-            None => problem.to_string(),
+        let detail = error.detail.as_ref().filter(|_| error.kind != ErrorKind::Internal);
+        let message = match detail.filter(|detail| !error.message.en.contains(*detail)) {
+            Some(detail) => format!("{error} ({detail})"),
+            None => error.to_string(),
         };
-        Self::failure(Refusal(problem).into_response().status(), &message)
+        Self::failure(Refusal(error).into_response().status(), &message)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Reading a name and groups from a provider's claims, once they are verified.
 
 use kubridge_backend::identity::Claim;
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::identity::accounts::Source;
 use kubridge_model::text;
 use openidconnect::AdditionalClaims;
@@ -59,9 +59,9 @@ impl<'a> Claims<'a> {
         })
     }
 
-    pub fn person(&self) -> Result<Claim, Problem> {
+    pub fn person(&self) -> Result<Claim, Error> {
         let unusable = |claim: &str| {
-            Problem::invalid(text!(
+            Error::invalid(text!(
                 "The identity provider sent no usable “{claim}” claim. An administrator must check the scopes and claims.",
                 "身份提供方没有返回可用的 “{claim}” 声明。请管理员检查 scopes 和声明的配置。"
             ))
@@ -69,7 +69,7 @@ impl<'a> Claims<'a> {
         let word = |claim| self.get(claim).and_then(Value::as_str).map(str::to_owned).ok_or_else(|| unusable(claim));
         let name = word(self.name_claim)?;
         if self.name_claim == "email" && self.get("email_verified") == Some(&Value::Bool(false)) {
-            return Err(Problem::invalid(text!(
+            return Err(Error::invalid(text!(
                 "The identity provider has not verified the address {name}. Verify it there, then sign in again.",
                 "身份提供方尚未验证邮箱 {name}。请先完成验证，再重新登录。"
             )));
@@ -86,8 +86,8 @@ impl<'a> Claims<'a> {
     }
 }
 
-fn withheld(claim: &str) -> Problem {
-    Problem::invalid(text!(
+fn withheld(claim: &str) -> Error {
+    Error::invalid(text!(
         "The identity provider left out your “{claim}” claim, as Entra ID does for a user in more than 200 groups. An administrator must have it send only the groups assigned to this application, or set groups-claim to another claim.",
         "身份提供方省略了您的 “{claim}” 声明；用户所属的组超过 200 个时，Entra ID 会这样做。请管理员将其配置为只发送分配给此应用的用户组，或将 groups-claim 设为其他声明。"
     ))
@@ -102,7 +102,7 @@ mod tests {
     fn person(config: &str, mut token: Value) -> Result<String, String> {
         token["sub"] = "1".into();
         let person = Claims::new(&serde_yaml::from_str(config).unwrap(), &token).person();
-        person.map(|person| format!("{} {:?}", person.name, person.groups)).map_err(|problem| problem.to_string())
+        person.map(|person| format!("{} {:?}", person.name, person.groups)).map_err(|error| error.to_string())
     }
 
     #[test]

@@ -11,7 +11,7 @@ use axum::extract::{ConnectInfo, State};
 use axum::http::{HeaderMap, Uri};
 use axum::response::{IntoResponse, Redirect, Response};
 use kubridge_backend::store::digest;
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::base::route::Query;
 use kubridge_model::text;
 
@@ -34,8 +34,8 @@ fn flow_note(state: &str) -> String {
     format!("oidc_{}", &digest(state)[..12])
 }
 
-fn provider(server: &Server) -> Result<&Provider, Problem> {
-    let missing = || Problem::invalid(text!("This console has no OIDC provider.", "此控制台未配置 OIDC。"));
+fn provider(server: &Server) -> Result<&Provider, Error> {
+    let missing = || Error::invalid(text!("This console has no OIDC provider.", "此控制台未配置 OIDC。"));
     server.sign_in.provider.as_ref().ok_or_else(missing)
 }
 
@@ -78,14 +78,14 @@ pub async fn callback(
             "This sign-in took too long, or began in another browser or at another address. Try again.",
             "此次登录已超时，或是在其他浏览器、其他地址发起的。请重试。"
         );
-        return leave(jar, Err(Problem::invalid(message)), &format!("{}/", server.base_path));
+        return leave(jar, Err(Error::invalid(message)), &format!("{}/", server.base_path));
     };
     let visitor = server.sign_in.config.visitor(peer.ip(), &headers);
     let signed_in = async {
         let code = query.get("code").ok_or_else(|| {
             let words = ["error", "error_description"].map(|key| query.get(key).unwrap_or_default());
             let message = text!("The identity provider did not sign you in.", "身份提供方未允许此次登录。");
-            Problem::invalid(message).with_detail(words.join(" "))
+            Error::invalid(message).with_detail(words.join(" "))
         })?;
         let claim = provider(&server)?.finish(flow, code).await?;
         server.console.sign_in_by_provider(claim, &visitor).await
@@ -95,10 +95,10 @@ pub async fn callback(
     leave(jar, target, &page)
 }
 
-fn leave(mut jar: Jar, target: Result<String, Problem>, page: &str) -> Response {
-    let target = target.unwrap_or_else(|mut problem| {
-        problem.detail = problem.detail.map(|detail| detail.chars().take(MAX_DETAIL_LETTERS).collect());
-        jar.set_note(FAILURE_NOTE, &problem);
+fn leave(mut jar: Jar, target: Result<String, Error>, page: &str) -> Response {
+    let target = target.unwrap_or_else(|mut error| {
+        error.detail = error.detail.map(|detail| detail.chars().take(MAX_DETAIL_LETTERS).collect());
+        jar.set_note(FAILURE_NOTE, &error);
         page.to_owned()
     });
     (jar.reply, Redirect::to(&target)).into_response()

@@ -1,6 +1,6 @@
 //! Talking to an OpenID Connect provider: the authorization code flow, with PKCE.
 
-use std::error::Error;
+use std::error::Error as StdError;
 use std::time::{Duration, Instant};
 
 use anyhow::Context;
@@ -8,7 +8,7 @@ use futures::FutureExt;
 use futures::future::BoxFuture;
 use kubridge_backend::identity::Claim;
 use kubridge_model::base::encoding::decode;
-use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::text;
 use openidconnect::core::{
     CoreAuthenticationFlow, CoreClient, CoreClientAuthMethod, CoreGenderClaim, CoreJweContentEncryptionAlgorithm,
@@ -73,8 +73,8 @@ impl Provider {
     }
 
     /// Where to send the browser.
-    pub async fn begin(&self, redirect: String) -> Result<(String, Flow), Problem> {
-        let redirect = RedirectUrl::new(redirect).map_err(Problem::internal)?;
+    pub async fn begin(&self, redirect: String) -> Result<(String, Flow), Error> {
+        let redirect = RedirectUrl::new(redirect).map_err(Error::internal)?;
         let metadata = self.metadata(METADATA_LIFETIME).await?;
         // Some providers send groups only for this scope, and others refuse a scope that they do not know.
         let groups = metadata.scopes_supported().is_some_and(|all| all.iter().any(|scope| scope.as_str() == "groups"));
@@ -90,7 +90,7 @@ impl Provider {
         Ok((url.into(), Flow { state: state.into_secret(), nonce, verifier, redirect }))
     }
 
-    pub async fn finish(&self, flow: Flow, code: &str) -> Result<Claim, Problem> {
+    pub async fn finish(&self, flow: Flow, code: &str) -> Result<Claim, Error> {
         // Nearly fresh, for a provider that has just changed its keys.
         let client = self.client(self.metadata(Duration::from_secs(1)).await?, flow.redirect);
         let exchange = client.exchange_code(AuthorizationCode::new(code.to_owned())).map_err(failed)?;
@@ -121,7 +121,7 @@ impl Provider {
         claims.person()
     }
 
-    async fn metadata(&self, lifetime: Duration) -> Result<CoreProviderMetadata, Problem> {
+    async fn metadata(&self, lifetime: Duration) -> Result<CoreProviderMetadata, Error> {
         let kept = self.metadata.lock().clone().filter(|(at, _)| at.elapsed() < lifetime);
         if let Some((_, metadata)) = kept {
             return Ok(metadata);
@@ -141,12 +141,12 @@ impl Provider {
     }
 }
 
-fn failed(error: impl Error + Send + Sync + 'static) -> Problem {
+fn failed(error: impl StdError + Send + Sync + 'static) -> Error {
     let message = text!(
         "The identity provider did not answer as expected. Try again; if that fails, show the details to an administrator.",
         "身份提供方未按预期响应。请重试；如仍失败，请将详细信息提供给管理员。"
     );
-    Problem::new(ProblemKind::Credentials, message).with_detail(format!("{:#}", anyhow::Error::new(error)))
+    Error::new(ErrorKind::Credentials, message).with_detail(format!("{:#}", anyhow::Error::new(error)))
 }
 
 /// It follows no redirect, which could take the client's secret elsewhere.

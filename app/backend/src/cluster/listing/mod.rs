@@ -5,7 +5,7 @@ mod streamed;
 use std::collections::VecDeque;
 use std::fmt;
 
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::kube::json::Fields;
 use serde::Deserialize;
 use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, Visitor};
@@ -37,10 +37,10 @@ pub struct Part {
     cut: bool,
 }
 
-/// Ends after the last part, after a problem, or when it is dropped.
-pub type Parts = mpsc::Receiver<Result<Part, Problem>>;
+/// Ends after the last part, after an error, or when it is dropped.
+pub type Parts = mpsc::Receiver<Result<Part, Error>>;
 
-type Sender = mpsc::Sender<Result<Part, Problem>>;
+type Sender = mpsc::Sender<Result<Part, Error>>;
 
 /// With `from_cache`, the API server answers from its memory, in one reply that may be a moment old. That takes it a
 /// fraction of the time of a list in pages.

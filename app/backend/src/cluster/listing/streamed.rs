@@ -7,8 +7,8 @@ use std::time::Duration;
 use bytes::{Buf, Bytes, BytesMut};
 use futures::{Stream, StreamExt, TryStreamExt};
 use http_body_util::BodyExt;
-use kubridge_model::base::error::Problem;
-use serde::de::{DeserializeOwned, Error, IgnoredAny};
+use kubridge_model::base::error::Error;
+use serde::de::{DeserializeOwned, Error as _, IgnoredAny};
 
 use super::{BATCH_SIZE, Part, Sender};
 use crate::cluster::failure;
@@ -19,7 +19,7 @@ const SILENCE: Duration = Duration::from_secs(30);
 const JOINED_CHUNKS: usize = 32;
 
 /// Sends all parts but the last, which it returns, and which alone has the list's metadata.
-pub(super) async fn read(connection: &Connection, call: &Call, parts: &Sender) -> Result<Part, Problem> {
+pub(super) async fn read(connection: &Connection, call: &Call, parts: &Sender) -> Result<Part, Error> {
     let cluster = connection.cluster_id();
     let chunks = connection.open(call).await?.into_body().into_data_stream();
     let chunks = chunks.try_ready_chunks(JOINED_CHUNKS).map_ok(|ready| Bytes::from(ready.concat()));
@@ -33,8 +33,8 @@ struct Reader<'a, Chunks> {
     cluster: &'a str,
 }
 
-impl<Chunks: Stream<Item = Result<Bytes, Problem>> + Unpin> Reader<'_, Chunks> {
-    async fn cut(mut self, parts: &Sender) -> Result<Part, Problem> {
+impl<Chunks: Stream<Item = Result<Bytes, Error>> + Unpin> Reader<'_, Chunks> {
+    async fn cut(mut self, parts: &Sender) -> Result<Part, Error> {
         let (mut part, mut metadata) = (Part::default(), serde_json::Value::Null);
         self.expect(b'{').await?;
         while !self.takes(b'}').await? {
@@ -54,20 +54,20 @@ impl<Chunks: Stream<Item = Result<Bytes, Problem>> + Unpin> Reader<'_, Chunks> {
     }
 
     /// The rows of a Table, or the items of a list.
-    async fn members(&mut self, rows: bool, part: &mut Part, parts: &Sender) -> Result<(), Problem> {
+    async fn members(&mut self, rows: bool, part: &mut Part, parts: &Sender) -> Result<(), Error> {
         while !self.takes(b']').await? {
             let gathered = if rows { &mut part.rows } else { &mut part.items }.get_or_insert_default();
             gathered.push_back(self.value().await?);
             if gathered.len() == BATCH_SIZE {
                 let next = Part { api_version: part.api_version.clone(), kind: part.kind.clone(), ..Part::default() };
-                parts.send(Ok(Part { cut: true, ..mem::replace(part, next) })).await.map_err(Problem::internal)?;
+                parts.send(Ok(Part { cut: true, ..mem::replace(part, next) })).await.map_err(Error::internal)?;
             }
             self.takes(b',').await?;
         }
         Ok(())
     }
 
-    async fn value<T: DeserializeOwned>(&mut self) -> Result<T, Problem> {
+    async fn value<T: DeserializeOwned>(&mut self) -> Result<T, Error> {
         loop {
             let mut values = serde_json::Deserializer::from_slice(&self.unread).into_iter();
             let (value, length) = (values.next(), values.byte_offset());
@@ -87,7 +87,7 @@ impl<Chunks: Stream<Item = Result<Bytes, Problem>> + Unpin> Reader<'_, Chunks> {
         }
     }
 
-    async fn takes(&mut self, mark: u8) -> Result<bool, Problem> {
+    async fn takes(&mut self, mark: u8) -> Result<bool, Error> {
         while self.unread.trim_ascii_start().is_empty() {
             self.read_on().await?;
         }
@@ -97,12 +97,12 @@ impl<Chunks: Stream<Item = Result<Bytes, Problem>> + Unpin> Reader<'_, Chunks> {
         Ok(found)
     }
 
-    async fn expect(&mut self, mark: u8) -> Result<(), Problem> {
+    async fn expect(&mut self, mark: u8) -> Result<(), Error> {
         if self.takes(mark).await? { Ok(()) } else { Err(self.garbled("it is not a list or a Table")) }
     }
 
     /// Doubles what is unread, so that a large object is not tried again after each chunk.
-    async fn read_on(&mut self) -> Result<(), Problem> {
+    async fn read_on(&mut self) -> Result<(), Error> {
         let before = self.unread.len();
         while self.unread.len() <= 2 * before {
             let chunk = tokio::time::timeout(SILENCE, self.chunks.next()).await;
@@ -115,7 +115,7 @@ impl<Chunks: Stream<Item = Result<Bytes, Problem>> + Unpin> Reader<'_, Chunks> {
         Ok(())
     }
 
-    fn garbled(&self, why: &str) -> Problem {
+    fn garbled(&self, why: &str) -> Error {
         failure::garbled(self.cluster, &serde_json::Error::custom(why))
     }
 }
@@ -126,7 +126,7 @@ mod tests {
 
     use super::*;
 
-    async fn cut(json: &str, chunk_size: usize) -> Result<Vec<Part>, Problem> {
+    async fn cut(json: &str, chunk_size: usize) -> Result<Vec<Part>, Error> {
         let chunks = json.as_bytes().chunks(chunk_size).map(|chunk| Ok(Bytes::copy_from_slice(chunk)));
         let (parts, mut sent) = tokio::sync::mpsc::channel(9);
         let reader = Reader { chunks: futures::stream::iter(chunks).fuse(), unread: BytesMut::new(), cluster: "prod" };

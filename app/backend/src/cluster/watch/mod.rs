@@ -11,7 +11,7 @@ use futures::stream::BoxStream;
 use futures::{Stream, StreamExt, TryStreamExt};
 use http_body_util::BodyExt;
 use jiff::Timestamp;
-use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::kube::access::Verb;
 use kubridge_model::kube::json::Fields;
@@ -84,7 +84,7 @@ pub(crate) fn watch(connection: Connection, scope: Scope, as_table: bool) -> imp
         backoff: backoff(),
     };
     futures::stream::unfold((watch, State::List(None)), |(mut watch, state)| async move {
-        let (change, next) = watch.step(state).await.unwrap_or_else(|problem| watch.broken(problem));
+        let (change, next) = watch.step(state).await.unwrap_or_else(|error| watch.broken(error));
         change.iter().for_each(|change| watch.continuity.note(change));
         Some((change, (watch, next)))
     })
@@ -120,7 +120,7 @@ type Lines = BoxStream<'static, Result<String, LinesCodecError>>;
 type Step = (Option<Change>, State);
 
 impl Watch {
-    async fn step(&mut self, state: State) -> Result<Step, Problem> {
+    async fn step(&mut self, state: State) -> Result<Step, Error> {
         match state {
             State::List(begun) => self.list(begun).await,
             State::Connect => self.connect().await,
@@ -140,7 +140,7 @@ impl Watch {
         }
     }
 
-    async fn list(&mut self, begun: Option<Box<(Parts, Part)>>) -> Result<Step, Problem> {
+    async fn list(&mut self, begun: Option<Box<(Parts, Part)>>) -> Result<Step, Error> {
         let first = begun.is_none();
         let from_cache = std::mem::take(&mut self.from_cache);
         let start =
@@ -148,7 +148,7 @@ impl Watch {
         let mut begun = begun.unwrap_or_else(start);
         let (parts, part) = &mut *begun;
         if part.is_spent() {
-            *part = parts.recv().await.ok_or_else(|| Problem::internal("a list ended before its last part"))??;
+            *part = parts.recv().await.ok_or_else(|| Error::internal("a list ended before its last part"))??;
         }
         let items = self.batch(part)?;
         let last = part.is_spent() && part.is_last();
@@ -160,11 +160,11 @@ impl Watch {
         Ok((Some(change), if last { State::Connect } else { State::List(Some(begun)) }))
     }
 
-    fn batch(&self, part: &mut Part) -> Result<Vec<Item>, Problem> {
+    fn batch(&self, part: &mut Part) -> Result<Vec<Item>, Error> {
         part.take_batch().map_err(|cause| failure::garbled(self.cluster(), &cause))
     }
 
-    async fn connect(&mut self) -> Result<Step, Problem> {
+    async fn connect(&mut self) -> Result<Step, Error> {
         let live = Some(Change::Became(Freshness::Live));
         if !self.connection.served(&self.scope.collection.resource).await?.supports("watch") {
             self.version.clear();
@@ -193,14 +193,14 @@ impl Watch {
         Ok((live, State::Receive(lines, began)))
     }
 
-    async fn replays(&mut self, event: LastEvent, lines: &mut Lines) -> Result<bool, Problem> {
+    async fn replays(&mut self, event: LastEvent, lines: &mut Lines) -> Result<bool, Error> {
         let Ok(Some(first)) = tokio::time::timeout(REPLAY_TIMEOUT, lines.next()).await else { return Ok(false) };
         let first = first.map_err(|cause| failure::unreachable(self.cluster(), cause, None))?;
         self.version = event.version;
         Ok(continuity::fingerprint(&first, &self.decode(&first)?) == event.fingerprint)
     }
 
-    async fn finds(&self, witness: Option<Witness>) -> Result<bool, Problem> {
+    async fn finds(&self, witness: Option<Witness>) -> Result<bool, Error> {
         let call = match &witness {
             Some(Witness { namespace, name, .. }) => {
                 let collection = ObjectRef { namespace: namespace.clone(), ..self.scope.collection.clone() };
@@ -213,13 +213,13 @@ impl Watch {
         Ok(continuity::confirms(&list, witness.as_ref(), &self.version))
     }
 
-    async fn promptly<T>(&self, request: impl Future<Output = Result<T, Problem>>) -> Result<T, Problem> {
+    async fn promptly<T>(&self, request: impl Future<Output = Result<T, Error>>) -> Result<T, Error> {
         let answer = tokio::time::timeout(MAX_BACKOFF, request).await;
         answer.map_err(|_| failure::silent(self.cluster(), MAX_BACKOFF, None))?
     }
 
     /// An API server that shuts down ends its watches cleanly too, so only the time tells a renewal from a break.
-    fn ended(&mut self, lasted: Duration) -> Result<Step, Problem> {
+    fn ended(&mut self, lasted: Duration) -> Result<Step, Error> {
         let on_time = self.length.ended_after(lasted);
         if on_time || lasted >= MAX_BACKOFF {
             self.backoff = backoff();
@@ -232,11 +232,11 @@ impl Watch {
         Ok((None, State::Connect))
     }
 
-    fn decode(&self, line: &str) -> Result<Value, Problem> {
+    fn decode(&self, line: &str) -> Result<Value, Error> {
         serde_json::from_str(line).map_err(|cause| failure::garbled(self.cluster(), &cause))
     }
 
-    fn receive(&mut self, line: &str) -> Result<Option<Change>, Problem> {
+    fn receive(&mut self, line: &str) -> Result<Option<Change>, Error> {
         let mut event = self.decode(line)?;
         let fingerprint = continuity::fingerprint(line, &event);
         let object = event.get_mut("object").map(Value::take).unwrap_or_default();
@@ -266,21 +266,21 @@ impl Watch {
         })
     }
 
-    fn broken(&mut self, problem: Problem) -> Step {
-        if problem.kind != ProblemKind::Unreachable && problem.kind != ProblemKind::Credentials {
+    fn broken(&mut self, error: Error) -> Step {
+        if error.kind != ErrorKind::Unreachable && error.kind != ErrorKind::Credentials {
             self.version.clear();
         }
-        if matches!(problem.kind, ProblemKind::Forbidden | ProblemKind::NotServed) {
+        if matches!(error.kind, ErrorKind::Forbidden | ErrorKind::NotServed) {
             self.heard = None;
         }
         self.continuity.ending = Ending::Broken;
-        (Some(self.doubt(problem)), State::Wait(self.delay()))
+        (Some(self.doubt(error)), State::Wait(self.delay()))
     }
 
-    fn doubt(&self, problem: Problem) -> Change {
+    fn doubt(&self, error: Error) -> Change {
         Change::Became(match self.heard {
-            Some(since) => Freshness::Stale { since: format!("{since:.0}"), problem },
-            None => Freshness::Failed(problem),
+            Some(since) => Freshness::Stale { since: format!("{since:.0}"), error },
+            None => Freshness::Failed(error),
         })
     }
 
@@ -299,20 +299,20 @@ impl Watch {
     }
 }
 
-fn cut_short(cluster: &str) -> Problem {
+fn cut_short(cluster: &str) -> Error {
     let message = text!(
         "The connection to cluster {cluster} ended early. Kubridge is connecting again.",
         "与集群 {cluster} 的连接提前结束，Kubridge 正在重新连接。"
     );
-    Problem::new(ProblemKind::Unreachable, message)
+    Error::new(ErrorKind::Unreachable, message)
 }
 
-fn unproven(cluster: &str) -> Problem {
+fn unproven(cluster: &str) -> Error {
     let message = text!(
         "Kubridge cannot confirm that cluster {cluster} still holds this state, and is reading it again.",
         "Kubridge 无法确认集群 {cluster} 仍处于此状态，正在重新读取。"
     );
-    Problem::new(ProblemKind::Expired, message)
+    Error::new(ErrorKind::Expired, message)
 }
 
 fn backoff() -> ExponentialBackoff {

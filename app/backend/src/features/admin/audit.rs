@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use kubridge_model::base::edit::Edit;
-use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::text::Label;
 use kubridge_model::features::admin::audit;
 use kubridge_model::features::admin::audit::{
@@ -26,7 +26,7 @@ const MICROSECONDS: i64 = 1_000_000;
 type Row = (i64, String, String, String, String, String, String, String);
 
 impl Console {
-    pub async fn search_audit(&self, who: &Principal, search: &Search) -> Result<Found, Problem> {
+    pub async fn search_audit(&self, who: &Principal, search: &Search) -> Result<Found, Error> {
         who.require_administrator()?;
         let pool = self.store().pool();
         let (condition, arguments) = filter(search)?;
@@ -45,17 +45,17 @@ impl Console {
         Ok(Found { records: rows.into_iter().map(record).collect(), total, page, retention_days })
     }
 
-    pub async fn audit_retention(&self, who: &Principal) -> Result<u32, Problem> {
+    pub async fn audit_retention(&self, who: &Principal) -> Result<u32, Error> {
         who.require_administrator()?;
         self.retention_days().await
     }
 
-    async fn retention_days(&self) -> Result<u32, Problem> {
+    async fn retention_days(&self) -> Result<u32, Error> {
         Ok(self.store().setting(RETENTION).await?.unwrap_or(DEFAULT_RETENTION_DAYS))
     }
 
     /// Older records go at once.
-    pub async fn set_audit_retention(&self, who: &Principal, days: Edit<u32>) -> Result<(), Problem> {
+    pub async fn set_audit_retention(&self, who: &Principal, days: Edit<u32>) -> Result<(), Error> {
         let detail = days.clone().changed().map(|days| format!("days={days}")).unwrap_or_default();
         let work = async {
             who.require_administrator()?;
@@ -69,14 +69,14 @@ impl Console {
 
     pub(crate) async fn keep_audit_pruned(self) {
         loop {
-            if let Err(problem) = self.prune_audit().await {
-                tracing::warn!("cannot drop old audit records: {problem}");
+            if let Err(error) = self.prune_audit().await {
+                tracing::warn!("cannot drop old audit records: {error}");
             }
             tokio::time::sleep(PRUNE_INTERVAL).await;
         }
     }
 
-    async fn prune_audit(&self) -> Result<(), Problem> {
+    async fn prune_audit(&self) -> Result<(), Error> {
         let oldest = Timestamp::now().as_microsecond() - i64::from(self.retention_days().await?) * 86400 * MICROSECONDS;
         // In parts, since SQLite has one writer at a time and new records must not wait.
         let sql = "DELETE FROM audit WHERE id IN (SELECT id FROM audit WHERE at < $1 LIMIT 5000)";
@@ -86,33 +86,33 @@ impl Console {
     }
 }
 
-fn retention_conflict(days: u32) -> Problem {
+fn retention_conflict(days: u32) -> Error {
     let message = text!(
         "The retention was changed to {days} days after you opened this, so nothing was saved. Save again to replace it.",
         "保留期限在您打开之后已被改为 {days} 天，因此未保存。再次保存将覆盖它。"
     );
-    Problem::new(ProblemKind::Conflict, message)
+    Error::new(ErrorKind::Conflict, message)
 }
 
 /// The condition holds placeholders and our own codes, and nothing that was typed.
-fn filter(search: &Search) -> Result<(String, AnyArguments), Problem> {
+fn filter(search: &Search) -> Result<(String, AnyArguments), Error> {
     if search.words.chars().count() > MAX_SEARCH_CHARACTERS || search.words.split_whitespace().count() > MAX_WORDS {
-        return Err(Problem::invalid(text!(
+        return Err(Error::invalid(text!(
             "A search takes at most {MAX_WORDS} words and {MAX_SEARCH_CHARACTERS} characters.",
             "搜索内容最多包含 {MAX_WORDS} 个词、{MAX_SEARCH_CHARACTERS} 个字符。"
         )));
     }
     let (mut condition, mut arguments) = ("at >= $1 AND at < $2".to_owned(), AnyArguments::default());
     for seconds in [search.since.unwrap_or(0), search.until.unwrap_or(i64::MAX)] {
-        arguments.add(seconds.saturating_mul(MICROSECONDS)).map_err(Problem::internal)?;
+        arguments.add(seconds.saturating_mul(MICROSECONDS)).map_err(Error::internal)?;
     }
     if let Some(outcome) = search.outcome {
-        arguments.add(outcome.code()).map_err(Problem::internal)?;
+        arguments.add(outcome.code()).map_err(Error::internal)?;
         condition += " AND outcome = $3";
     }
     for word in search.words.to_lowercase().split_whitespace() {
         let literal = crate::audit::storable(word, usize::MAX).replace('!', "!!").replace('%', "!%").replace('_', "!_");
-        arguments.add(format!("%{literal}%")).map_err(Problem::internal)?;
+        arguments.add(format!("%{literal}%")).map_err(Error::internal)?;
         condition += &format!(" AND (words LIKE ${} ESCAPE '!'{})", arguments.len(), labelled(word));
     }
     Ok((condition, arguments))

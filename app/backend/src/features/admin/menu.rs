@@ -1,7 +1,7 @@
 //! The Menu items setting.
 
 use kubridge_model::base::edit::Edit;
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::kube::access::Verb;
 use kubridge_model::kube::json::Fields;
 use kubridge_model::shell::menu::Menu;
@@ -12,12 +12,12 @@ use crate::{Call, Connection, Console, Principal};
 const SETTING: &str = "menu";
 
 impl Console {
-    pub async fn menu(&self) -> Result<Menu, Problem> {
+    pub async fn menu(&self) -> Result<Menu, Error> {
         Ok(self.store().setting(SETTING).await?.unwrap_or_default())
     }
 
     /// Gives the menu as it is now, with other administrators' changes.
-    pub async fn edit_menu(&self, who: &Principal, edit: &Edit<Menu>) -> Result<Menu, Problem> {
+    pub async fn edit_menu(&self, who: &Principal, edit: &Edit<Menu>) -> Result<Menu, Error> {
         let work = async {
             who.require_administrator()?;
             edit.after.check()?;
@@ -30,7 +30,7 @@ impl Console {
     }
 
     /// Turns the DRA entries on, unless someone has saved the menu.
-    pub async fn start_with_devices(&self) -> Result<(), Problem> {
+    pub async fn start_with_devices(&self) -> Result<(), Error> {
         self.store().seed_setting(SETTING, &Menu::default().with_devices()).await
     }
 }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use futures::StreamExt;
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::features::containers::ContainerRef;
 use kubridge_model::kube::health::Health;
 use kubridge_model::kube::json::Fields;
@@ -17,10 +17,10 @@ const START_TIMEOUT: Duration = Duration::from_secs(50);
 
 impl Connection {
     /// Gives the new container's name once it runs. It shares the target's processes.
-    pub async fn add_debug_container(&self, target: &ContainerRef, image: &str) -> Result<String, Problem> {
+    pub async fn add_debug_container(&self, target: &ContainerRef, image: &str) -> Result<String, Error> {
         let image = image.trim();
         if image.is_empty() || image.contains(char::is_whitespace) {
-            return Err(Problem::invalid(text!(
+            return Err(Error::invalid(text!(
                 "Name an image that has a shell, without spaces, such as busybox:stable.",
                 "请填写带有 shell 的镜像，不能包含空格，例如 busybox:stable。"
             )));
@@ -45,7 +45,7 @@ impl Connection {
             states.filter_map(|state| std::future::ready(state.ok().and_then(|state| started(&state.object, &name))));
         let outcome = tokio::time::timeout(START_TIMEOUT, std::pin::pin!(outcomes).next()).await;
         outcome.ok().flatten().unwrap_or_else(|| {
-            Err(Problem::invalid(text!(
+            Err(Error::invalid(text!(
                 "Debug container {name} was added but has not started yet. Pick it from the container menu once it runs.",
                 "调试容器 {name} 已添加，但尚未启动。启动后请从容器菜单中选择它。"
             )))
@@ -54,7 +54,7 @@ impl Connection {
 }
 
 /// `None` while it is still starting.
-fn started(pod: &Value, name: &str) -> Option<Result<String, Problem>> {
+fn started(pod: &Value, name: &str) -> Option<Result<String, Error>> {
     let status = pod.items("status.ephemeralContainerStatuses").iter().find(|status| status.string("name") == name)?;
     let (health, state) = pod::container_state(status);
     if !status.at("state.running").is_null() {
@@ -65,5 +65,5 @@ fn started(pod: &Value, name: &str) -> Option<Result<String, Problem>> {
         "Debug container {name} does not run ({state}). Try another image. {said}",
         "调试容器 {name} 未能运行（{state}）。请尝试其他镜像。{said}"
     );
-    (health != Health::Converging).then(|| Err(Problem::invalid(message)))
+    (health != Health::Converging).then(|| Err(Error::invalid(message)))
 }

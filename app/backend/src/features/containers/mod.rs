@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use futures::stream::BoxStream;
 use futures::{Stream, StreamExt};
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::features::containers::{MAX_LISTED_PODS, PodChoice, Reachable, Rights};
 use kubridge_model::kube::access::{Permission, Verb, Verdict};
@@ -26,10 +26,10 @@ use crate::cluster::watch::Scope;
 use crate::live::{Objects, RowSource};
 
 impl Connection {
-    pub async fn reachable(&self, object: &ObjectRef) -> Result<Reachable, Problem> {
+    pub async fn reachable(&self, object: &ObjectRef) -> Result<Reachable, Error> {
         let first = self.follow_pods(object).await?.next().await;
-        match first.ok_or_else(|| Problem::internal("a watch ended"))? {
-            Objects { freshness: Freshness::Failed(problem), .. } => Err(problem),
+        match first.ok_or_else(|| Error::internal("a watch ended"))? {
+            Objects { freshness: Freshness::Failed(error), .. } => Err(error),
             Objects { items, .. } => {
                 let pods = items.iter().take(MAX_LISTED_PODS).map(|pod| PodChoice::of(pod)).collect();
                 Ok(Reachable { pods, total: items.len() })
@@ -44,12 +44,12 @@ impl Connection {
         let (logs, read_files, run, debug) =
             tokio::join!(self.confirm(&log), reader.may_exec(pod), self.may_exec(pod), self.confirm(&debug));
         let [logs, read_files, run, debug] = [logs, read_files, run, debug]
-            .map(|right| right.map_or_else(|problem| Verdict::Refused(problem.message), |_| Verdict::Allowed));
+            .map(|right| right.map_or_else(|error| Verdict::Refused(error.message), |_| Verdict::Allowed));
         Rights { logs, read_files, run, debug }
     }
 
     /// A pod itself, or the pods that a workload owns by uid, the newest first.
-    pub(crate) async fn follow_pods(&self, object: &ObjectRef) -> Result<BoxStream<'static, Objects>, Problem> {
+    pub(crate) async fn follow_pods(&self, object: &ObjectRef) -> Result<BoxStream<'static, Objects>, Error> {
         let found = self.get(object).await?;
         if object.resource == "pods" {
             return Ok(self.clone().follow_object(object.clone()).map(alone).boxed());
@@ -58,7 +58,7 @@ impl Connection {
         let labels = match found.at("spec.jobTemplate") {
             Value::Null if found.at("spec.template.spec.containers").is_null() => {
                 let resource = &object.resource;
-                return Err(Problem::invalid(text!("{resource} have no containers.", "{resource} 没有容器。")));
+                return Err(Error::invalid(text!("{resource} have no containers.", "{resource} 没有容器。")));
             }
             Value::Null => Selector::from_json(found.at("spec.selector")).to_string(),
             job if job.flag("spec.manualSelector") => Selector::from_json(job.at("spec.selector")).to_string(),
@@ -79,7 +79,7 @@ impl Connection {
         let sources = self.clone().follow_rows(between.to_owned(), workload.namespace.clone());
         let uids = move |source: RowSource| {
             source.0?.read(|store| match &store.freshness {
-                Freshness::Failed(problem) => Err(problem.clone()),
+                Freshness::Failed(error) => Err(error.clone()),
                 _ => Ok(store.owned_by(&uid).map(|entry| entry.uid.to_string()).collect()),
             })
         };
@@ -87,13 +87,13 @@ impl Connection {
     }
 }
 
-type Owners = Result<HashSet<String>, Problem>;
+type Owners = Result<HashSet<String>, Error>;
 
-fn failed(problem: Problem) -> Objects {
-    Objects { items: Vec::new(), freshness: Freshness::Failed(problem) }
+fn failed(error: Error) -> Objects {
+    Objects { items: Vec::new(), freshness: Freshness::Failed(error) }
 }
 
-fn alone(state: Result<ObjectState, Problem>) -> Objects {
+fn alone(state: Result<ObjectState, Error>) -> Objects {
     state.map_or_else(failed, |ObjectState { object, deleted, freshness }| Objects {
         items: (!deleted).then(|| Arc::new(object)).into_iter().collect(),
         freshness,
@@ -109,7 +109,7 @@ fn owned(
     changes.filter_map(move |(pods, owners)| {
         latest = (pods.or(latest.0.take()), owners.or(latest.1.take()));
         std::future::ready(match &latest {
-            (_, Some(Err(problem))) => Some(failed(problem.clone())),
+            (_, Some(Err(error))) => Some(failed(error.clone())),
             (Some(pods), Some(Ok(owners))) => {
                 let mut pods = pods.clone();
                 pods.items.retain(|pod| owners.contains(pod.controller().string("uid")));

@@ -5,7 +5,7 @@ use std::time::Duration;
 use bytes::Bytes;
 use futures::{FutureExt, SinkExt};
 use kube::api::TerminalSize;
-use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::features::containers::{ContainerRef, Shell};
 use kubridge_model::text;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
@@ -56,11 +56,11 @@ pub struct Terminal {
 
 impl Connection {
     /// With no shell named, starts the first that the container has.
-    pub async fn open_terminal(&self, container: &ContainerRef, named: Option<Shell>) -> Result<Terminal, Problem> {
+    pub async fn open_terminal(&self, container: &ContainerRef, named: Option<Shell>) -> Result<Terminal, Error> {
         self.audited(Entry::in_container("open-terminal", container, ""), self.start_terminal(container, named)).await
     }
 
-    async fn start_terminal(&self, container: &ContainerRef, named: Option<Shell>) -> Result<Terminal, Problem> {
+    async fn start_terminal(&self, container: &ContainerRef, named: Option<Shell>) -> Result<Terminal, Error> {
         let shell = self.find_shell(container, named).await?;
         let (program, posix) = (shell.program(), matches!(shell, Shell::Bash | Shell::Sh));
         let command: &[&str] = if posix { &[program, "-c", LAUNCH, program] } else { &[program] };
@@ -69,7 +69,7 @@ impl Connection {
 
         // Typing goes on beside reading, since a program that echoes a long paste stops until its output is read.
         let (input, mut typed) = mpsc::channel::<Bytes>(WAITING_INPUTS);
-        let mut stdin = process.stdin.take().ok_or_else(|| Problem::internal("a terminal has no input"))?;
+        let mut stdin = process.stdin.take().ok_or_else(|| Error::internal("a terminal has no input"))?;
         let mut typist = JoinSet::new();
         typist.spawn(async move {
             while let Some(bytes) = typed.recv().await
@@ -80,11 +80,11 @@ impl Connection {
         Ok(Terminal { shell, connection, container, process, identity, input, _typist: typist })
     }
 
-    async fn find_shell(&self, container: &ContainerRef, named: Option<Shell>) -> Result<Shell, Problem> {
+    async fn find_shell(&self, container: &ContainerRef, named: Option<Shell>) -> Result<Shell, Error> {
         match (self.first_shell(container, named).await, named) {
-            (Err(problem), Some(shell)) if problem.kind == ProblemKind::NoShell => {
+            (Err(error), Some(shell)) if error.kind == ErrorKind::NoShell => {
                 let (missing, other) = (shell.program(), self.first_shell(container, None).await?.program());
-                Err(Problem::invalid(text!(
+                Err(Error::invalid(text!(
                     "This container has no {missing}. It has {other}.",
                     "该容器中没有 {missing}，但有 {other}。"
                 )))
@@ -93,12 +93,12 @@ impl Connection {
         }
     }
 
-    async fn first_shell(&self, container: &ContainerRef, only: Option<Shell>) -> Result<Shell, Problem> {
-        let mut absent = Problem::internal("no shell was tried");
+    async fn first_shell(&self, container: &ContainerRef, only: Option<Shell>) -> Result<Shell, Error> {
+        let mut absent = Error::internal("no shell was tried");
         for shell in Shell::ALL.into_iter().filter(|shell| only.is_none_or(|only| only == *shell)) {
             let probe = [shell.program(), if shell == Shell::Cmd { "/c" } else { "-c" }, "exit 0"];
             match self.exec(container, &probe, Streams::Output).await?.finish(PIPE_BYTES).await {
-                Err(problem) if problem.kind == ProblemKind::NoShell => absent = problem,
+                Err(error) if error.kind == ErrorKind::NoShell => absent = error,
                 ran => return ran.map(|_| shell),
             }
         }
@@ -107,7 +107,7 @@ impl Connection {
 }
 
 /// Reads the line that [`LAUNCH`] prints.
-async fn identity(process: &mut Process) -> Result<Option<(String, String)>, Problem> {
+async fn identity(process: &mut Process) -> Result<Option<(String, String)>, Error> {
     let digits = |word: &str| word.parse::<u64>().is_ok().then(|| word.to_owned());
     for _ in 0..=MAX_COMPLAINTS {
         let line = tokio::time::timeout(START_TIMEOUT, process.first_line())
@@ -133,7 +133,7 @@ impl Terminal {
     }
 
     /// For after the output has ended.
-    pub async fn exit_code(&mut self) -> Result<i32, Problem> {
+    pub async fn exit_code(&mut self) -> Result<i32, Error> {
         tokio::select! {
             biased;
             why = self.connection.cluster.closed() => Err(why),
@@ -141,13 +141,13 @@ impl Terminal {
         }
     }
 
-    pub fn type_in(&mut self, bytes: Bytes) -> Result<(), Problem> {
+    pub fn type_in(&mut self, bytes: Bytes) -> Result<(), Error> {
         // A page that shows no more output is not waiting for any, and would not hear of it otherwise.
         if let Some(why) = self.connection.cluster.closed().now_or_never() {
             return Err(why);
         }
         self.input.try_send(bytes).map_err(|_| {
-            Problem::invalid(text!(
+            Error::invalid(text!(
                 "The container is not reading this much input. Upload large content in the file browser.",
                 "容器来不及读取这么多输入。较大的内容请通过文件浏览器上传。"
             ))
@@ -173,17 +173,14 @@ impl Terminal {
                 let _ = self.input.try_send(Bytes::from_static(b"\x03\rexit\r"));
                 let _ = tokio::io::copy(&mut self.process.stdout, &mut tokio::io::sink()).await;
             }
-            Ok::<_, Problem>(())
+            Ok::<_, Error>(())
         };
         let ended =
             tokio::time::timeout(HANG_UP_TIMEOUT, end).await.unwrap_or_else(|_| Err(crate::cluster::exec::lost()));
         let closing = |detail| Entry::in_container("close-terminal", &self.container, detail);
         let mut entry = closing("");
         // Other failures come of a container that is gone, and the shell with it.
-        if let Err(Problem {
-            kind: ProblemKind::Unreachable | ProblemKind::Forbidden | ProblemKind::Credentials, ..
-        }) = ended
-        {
+        if let Err(Error { kind: ErrorKind::Unreachable | ErrorKind::Forbidden | ErrorKind::Credentials, .. }) = ended {
             tracing::warn!("could not hang up a shell in {}", self.container.pod.qualified_name());
             entry = closing("the shell may still be running").outcome(&ended);
         }

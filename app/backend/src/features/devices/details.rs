@@ -1,6 +1,6 @@
 //! The sections that need other objects: a class's devices, and a template's claims and workloads.
 
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::base::natural;
 use kubridge_model::base::text::{Label, Text};
 use kubridge_model::detail::Section;
@@ -38,7 +38,7 @@ fn table(title: Label, head: &[Label], mut rows: Vec<Vec<Cell>>, gap: Option<Tex
 }
 
 pub fn mark_stale(sections: &mut [Section], sources: &Sources) {
-    if let Some(Freshness::Stale { problem: Problem { message: Text { en, zh }, .. }, .. }) = sources.stale() {
+    if let Some(Freshness::Stale { error: Error { message: Text { en, zh }, .. }, .. }) = sources.stale() {
         let note = text!("This may be out of date. {en}", "这些内容可能已过时。{zh}");
         sections.iter_mut().for_each(|section| section.note = Some(note.clone()));
     }
@@ -98,8 +98,8 @@ fn generated(template: &str, sources: &Sources) -> Section {
 fn workloads(template: &str, sources: &Sources) -> Section {
     let (mut rows, mut gap) = (Vec::new(), None);
     for (resource, group, kind, _) in WORKLOADS {
-        let entries = sources.entries(resource).unwrap_or_else(|problem| {
-            gap.get_or_insert(incomplete(problem));
+        let entries = sources.entries(resource).unwrap_or_else(|error| {
+            gap.get_or_insert(incomplete(error));
             Vec::new()
         });
         for entry in entries {
@@ -113,6 +113,6 @@ fn workloads(template: &str, sources: &Sources) -> Section {
     table(Label("Workloads that use it", "使用它的工作负载"), &head, rows, gap, none)
 }
 
-fn incomplete(Problem { message: Text { en, zh }, .. }: Problem) -> Text {
+fn incomplete(Error { message: Text { en, zh }, .. }: Error) -> Text {
     text!("This may be incomplete. {en}", "此列表可能不完整。{zh}")
 }

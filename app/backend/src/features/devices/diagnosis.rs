@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::base::text::Text;
 use kubridge_model::features::devices::claim::Request;
 use kubridge_model::features::devices::report::{Cause, Reason};
@@ -21,7 +21,7 @@ use super::supply::{self, MAX_DEVICES, Supply};
 use crate::cache::Entry;
 
 /// The pods that name a claim and have not ended.
-pub fn users(claim: &Value, sources: &Sources) -> Result<Vec<Arc<Entry>>, Problem> {
+pub fn users(claim: &Value, sources: &Sources) -> Result<Vec<Arc<Entry>>, Error> {
     let name = claim.string("metadata.name");
     let uses = |pod: &&Arc<Entry>| {
         consumer(pod).is_some_and(|(state, pod)| !state.finished && pod.uses.iter().any(|one| one.claim == name))
@@ -51,10 +51,10 @@ pub fn pod_link(pod: &Entry) -> Cell {
     Cell::object("", "Pod", &pod.namespace, &pod.name)
 }
 
-fn of_pods(users: &Result<Vec<Arc<Entry>>, Problem>) -> Vec<Reason> {
+fn of_pods(users: &Result<Vec<Arc<Entry>>, Error>) -> Vec<Reason> {
     let users = match users {
         Ok(users) => users,
-        Err(Problem { message: Text { en, zh }, .. }) => {
+        Err(Error { message: Text { en, zh }, .. }) => {
             let sentence = text!("Whether a pod uses it is not known. {en}", "无法得知是否有容器组使用它。{zh}");
             return vec![Reason::new(Cause::NotRead, sentence)];
         }
@@ -178,7 +178,7 @@ fn together(supplies: &[Vec<Supply>], constraints: &[Value], stock: &Stock, budg
         };
         return Reason::new(Cause::NotTogether, sentence);
     }
-    if let Some(Problem { message: Text { en, zh }, .. }) = &stock.unseen_claims {
+    if let Some(Error { message: Text { en, zh }, .. }) = &stock.unseen_claims {
         let sentence = text!(
             "Enough devices match, but whether claims of other namespaces hold them is not known. {en}",
             "匹配的设备足够，但无法得知它们是否被其他名称空间的声明占用。{zh}"

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::base::text::Text;
 use kubridge_model::features::devices::claim;
 use kubridge_model::features::devices::report::{Cause, Reason};
@@ -28,7 +28,7 @@ pub struct Trouble {
 }
 
 pub fn trouble(claim: &Value, sources: &Sources) -> Option<Trouble> {
-    let unread = |Problem { message: Text { en, zh }, .. }| {
+    let unread = |Error { message: Text { en, zh }, .. }| {
         let sentence = text!(
             "Whether the driver has got the devices ready is not known. {en}",
             "无法得知驱动是否已将设备准备就绪。{zh}"
@@ -37,7 +37,7 @@ pub fn trouble(claim: &Value, sources: &Sources) -> Option<Trouble> {
     };
     let mut waiting = match users(claim, sources) {
         Ok(users) => users,
-        Err(problem) => return unread(problem),
+        Err(error) => return unread(error),
     };
     waiting.retain(|pod| pod.node.is_some() && consumer(pod).is_some_and(|(state, _)| state.creating));
     let drivers: BTreeSet<_> = claim::results(claim).iter().map(|result| result.string("driver")).collect();
@@ -45,7 +45,7 @@ pub fn trouble(claim: &Value, sources: &Sources) -> Option<Trouble> {
         let said = match sources.read("events", |store| complaint(store, &pod.uid)) {
             Ok(Some(said)) => said,
             Ok(None) => continue,
-            Err(problem) => return unread(problem),
+            Err(error) => return unread(error),
         };
         let has_others = consumer(&pod).is_some_and(|(_, pod)| pod.uses.len() > 1);
         let Some(blamed) = blamed(&said, claim.string("metadata.name"), &drivers, has_others) else { continue };
@@ -100,7 +100,7 @@ fn mentions(text: &str, driver: &str) -> bool {
 
 /// Kubernetes does not record which pod is a driver. One that can register with the kubelet and names the driver is.
 pub fn pod_of(driver: &str, node: &str, on_node: &Objects) -> Reason {
-    if let Freshness::Failed(Problem { message: Text { en, zh }, .. }) = &on_node.freshness {
+    if let Freshness::Failed(Error { message: Text { en, zh }, .. }) = &on_node.freshness {
         let sentence = text!("The driver's pod cannot be identified. {en}", "无法确定驱动的容器组。{zh}");
         return Reason::new(Cause::DriverUnidentified, sentence);
     }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::base::natural::Natural;
 use kubridge_model::base::text::Text;
 use kubridge_model::features::devices::report::{
@@ -14,9 +14,9 @@ use kubridge_model::text;
 use super::matching::Judge;
 use super::stock::{Item, Stock};
 
-pub fn inventory(query: &InventoryQuery, stock: &Stock, judge: &mut Judge) -> Result<Inventory, Problem> {
+pub fn inventory(query: &InventoryQuery, stock: &Stock, judge: &mut Judge) -> Result<Inventory, Error> {
     let search = search_words(&query.search)?;
-    let slices = stock.slices.as_ref().map_err(Problem::clone)?;
+    let slices = stock.slices.as_ref().map_err(Error::clone)?;
     let mut shown = stock.items();
     let mut inventory = Inventory { all: total(stock, "", &shown), gaps: gaps(stock), ..Inventory::default() };
     if !query.class.is_empty() {
@@ -70,7 +70,7 @@ pub fn unseen_claims(stock: &Stock) -> Option<Text> {
 }
 
 fn gaps(stock: &Stock) -> Vec<Text> {
-    let classes = stock.classes.as_ref().err().map(|Problem { message: Text { en, zh }, .. }| {
+    let classes = stock.classes.as_ref().err().map(|Error { message: Text { en, zh }, .. }| {
         text!("There are no totals by class. {en}", "无法按设备类汇总。{zh}")
     });
     unseen_claims(stock).into_iter().chain(classes).collect()

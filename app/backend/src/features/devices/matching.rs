@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::base::text::Text;
 use kubridge_model::features::devices::CLASSES;
 use kubridge_model::features::devices::claim::Wish;
@@ -147,7 +147,7 @@ fn fails(item: &Item, key: &str, expression: &str) -> Reason {
     Reason::new(Cause::SelectorFails, sentence).quoting(expression).linking([slice])
 }
 
-fn not_read(Problem { message: Text { en, zh }, .. }: &Problem) -> Box<Reason> {
+fn not_read(Error { message: Text { en, zh }, .. }: &Error) -> Box<Reason> {
     Box::new(Reason::new(Cause::NotRead, text!("Which devices match is not known. {en}", "无法得知哪些设备匹配。{zh}")))
 }
 

@@ -19,7 +19,7 @@ use std::time::{Duration, Instant};
 
 use futures::stream::BoxStream;
 use futures::{Stream, StreamExt};
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::base::text::Text;
 use kubridge_model::detail::Section;
@@ -66,7 +66,7 @@ impl Bench {
         &self,
         sources: Sources,
         work: impl FnOnce(&Sources, &Stock, &mut Judge) -> T + Send + 'static,
-    ) -> Result<T, Problem> {
+    ) -> Result<T, Error> {
         let judge = self.0.clone();
         POOL.run_blocking(move || {
             let (stock, mut judge) = (Stock::read(&sources), judge.lock());
@@ -83,7 +83,7 @@ fn rest_after(began: Instant) -> Duration {
 }
 
 impl Connection {
-    pub fn follow_inventory(self, query: InventoryQuery) -> impl Stream<Item = Result<Inventory, Problem>> + Send {
+    pub fn follow_inventory(self, query: InventoryQuery) -> impl Stream<Item = Result<Inventory, Error>> + Send {
         async_stream::stream! {
             let bench = Bench::new();
             for await sources in self.follow_sources(stock_places(&query.namespaces)) {
@@ -95,12 +95,12 @@ impl Connection {
         }
     }
 
-    pub fn follow_diagnosis(self, place: ObjectRef) -> impl Stream<Item = Result<Diagnosis, Problem>> + Send {
+    pub fn follow_diagnosis(self, place: ObjectRef) -> impl Stream<Item = Result<Diagnosis, Error>> + Send {
         let mut places = stock_places(place.namespace.as_slice());
         places.extend(["pods", "events"].map(|resource| (resource, place.namespace.clone())));
         let mut changes = self.follow_with(place, places).fuse();
         async_stream::stream! {
-            let (bench, mut latest) = (Bench::new(), None::<Result<Scene, Problem>>);
+            let (bench, mut latest) = (Bench::new(), None::<Result<Scene, Error>>);
             let (mut node, mut on_node, mut pods) = (None::<String>, None, self.follow_pods_on(None));
             loop {
                 tokio::select! {
@@ -139,7 +139,7 @@ impl Connection {
     }
 
     /// Of a class or a template.
-    pub fn follow_device_sheet(self, place: ObjectRef) -> impl Stream<Item = Result<Vec<Section>, Problem>> + Send {
+    pub fn follow_device_sheet(self, place: ObjectRef) -> impl Stream<Item = Result<Vec<Section>, Error>> + Send {
         let is_class = place.resource == CLASSES;
         let places = if is_class { stock_places(&[]) } else { sheets::template_places(place.namespace.clone()) };
         async_stream::stream! {
@@ -163,18 +163,18 @@ impl Connection {
     }
 
     /// How many devices a form's draft matches. It is a request, or the spec of a class if it names none.
-    pub async fn match_devices(&self, namespace: Option<String>, draft: Value) -> Result<Vec<Reason>, Problem> {
+    pub async fn match_devices(&self, namespace: Option<String>, draft: Value) -> Result<Vec<Reason>, Error> {
         let wish = Wish::of(String::new(), &draft);
-        check_size(&wish).map_err(Problem::invalid)?;
+        check_size(&wish).map_err(Error::invalid)?;
         let sources = pin!(self.follow_sources(stock_places(namespace.as_slice()))).next().await;
-        let sources = sources.ok_or_else(|| Problem::internal("the rows of devices ended"))?;
-        if let Some(Freshness::Stale { problem, .. }) = sources.stale() {
-            return Err(problem);
+        let sources = sources.ok_or_else(|| Error::internal("the rows of devices ended"))?;
+        if let Some(Freshness::Stale { error, .. }) = sources.stale() {
+            return Err(error);
         }
         Bench::new().run(sources, move |_, stock, judge| count(&wish, stock, judge)).await
     }
 
-    fn follow_with(&self, object: ObjectRef, places: Vec<Place>) -> BoxStream<'static, Result<Scene, Problem>> {
+    fn follow_with(&self, object: ObjectRef, places: Vec<Place>) -> BoxStream<'static, Result<Scene, Error>> {
         let (mut states, mut rows) = (self.clone().follow_object(object).boxed(), self.follow_sources(places).boxed());
         let changes = async_stream::stream! {
             let (mut object, mut sources) = (None, None);

@@ -4,7 +4,7 @@ use std::future::ready;
 use std::sync::Arc;
 
 use futures::{Stream, StreamExt};
-use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::features::devices::facts::{Consumer, DeviceFacts};
 use kubridge_model::features::devices::{CLAIMS, CLASSES, SLICES};
 use kubridge_model::features::rollouts::facts::PodState;
@@ -43,11 +43,11 @@ impl Connection {
 
 impl Sources {
     /// From the first place of the resource.
-    pub fn read<T>(&self, resource: &str, pick: impl FnOnce(&Store) -> T) -> Result<T, Problem> {
-        read(self.of(resource).next().ok_or_else(|| Problem::internal(resource))?, pick)
+    pub fn read<T>(&self, resource: &str, pick: impl FnOnce(&Store) -> T) -> Result<T, Error> {
+        read(self.of(resource).next().ok_or_else(|| Error::internal(resource))?, pick)
     }
 
-    pub fn entries(&self, resource: &str) -> Result<Vec<Arc<Entry>>, Problem> {
+    pub fn entries(&self, resource: &str) -> Result<Vec<Arc<Entry>>, Error> {
         self.read(resource, all)
     }
 
@@ -69,12 +69,12 @@ fn all(store: &Store) -> Vec<Arc<Entry>> {
     store.entries().cloned().collect()
 }
 
-fn read<T>(source: &RowSource, pick: impl FnOnce(&Store) -> T) -> Result<T, Problem> {
-    source.0.as_ref().map_err(Problem::clone)?.read(|store| match &store.freshness {
+fn read<T>(source: &RowSource, pick: impl FnOnce(&Store) -> T) -> Result<T, Error> {
+    source.0.as_ref().map_err(Error::clone)?.read(|store| match &store.freshness {
         Freshness::Live | Freshness::Stale { .. } => Ok(pick(store)),
-        Freshness::Failed(problem) => Err(problem.clone()),
+        Freshness::Failed(error) => Err(error.clone()),
         Freshness::Syncing(_) => {
-            Err(Problem::new(ProblemKind::Unreachable, text!("They are still being read.", "仍在读取中。")))
+            Err(Error::new(ErrorKind::Unreachable, text!("They are still being read.", "仍在读取中。")))
         }
     })
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::features::devices::claim::Holding;
 use kubridge_model::features::devices::facts::DeviceFacts;
 use kubridge_model::features::devices::report::State;
@@ -15,11 +15,11 @@ use super::sources::{Sources, facts};
 
 pub struct Stock {
     /// Those at their pool's highest generation.
-    pub slices: Result<Vec<Arc<Slice>>, Problem>,
+    pub slices: Result<Vec<Arc<Slice>>, Error>,
     /// The selectors of each.
-    pub classes: Result<BTreeMap<String, Vec<String>>, Problem>,
+    pub classes: Result<BTreeMap<String, Vec<String>>, Error>,
     /// Why some claims are not among the holders. A device without one may then be in use all the same.
-    pub unseen_claims: Option<Problem>,
+    pub unseen_claims: Option<Error>,
     /// By driver, pool and device.
     pub holders: HashMap<String, HashMap<String, HashMap<String, Holders>>>,
 }
@@ -53,7 +53,7 @@ impl Stock {
         });
         let (claims, unseen_claims) = match sources.entries(CLAIMS) {
             Ok(claims) => (claims, None),
-            Err(problem) => (sources.narrower_entries(CLAIMS), Some(problem)),
+            Err(error) => (sources.narrower_entries(CLAIMS), Some(error)),
         };
         let mut stock = Self { slices, classes, unseen_claims, holders: HashMap::new() };
         for claim in &claims {

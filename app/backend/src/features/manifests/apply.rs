@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::Duration;
 
-use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::features::manifests::apply::managed_fields;
 use kubridge_model::features::manifests::apply::managed_fields::CLIENT_SIDE;
@@ -27,7 +27,7 @@ const REDEFINING: Duration = Duration::from_secs(3);
 const POLL: Duration = Duration::from_millis(250);
 
 impl Connection {
-    pub async fn import(&self, write: Write) -> Result<Written, Problem> {
+    pub async fn import(&self, write: Write) -> Result<Written, Error> {
         let start = Instant::now();
         let reply = loop {
             let sent = match &write.seen {
@@ -35,13 +35,13 @@ impl Connection {
                 None => self.create(&write).await,
             };
             match sent {
-                Err(problem) if start.elapsed() < patience(&write, &problem) => sleep(POLL).await,
+                Err(error) if start.elapsed() < patience(&write, &error) => sleep(POLL).await,
                 other => break other.map_err(findings::without_dump)?,
             }
         };
         let (object, mut warnings) = (named(write.object, &reply.body), findings::of_warnings(&reply.warnings));
-        if let Err(problem) = self.hand_to_kubectl(&object, reply.body).await {
-            let (en, zh) = (problem.message.en, problem.message.zh);
+        if let Err(error) = self.hand_to_kubectl(&object, reply.body).await {
+            let (en, zh) = (error.message.en, error.message.zh);
             let message = text!(
                 "It was saved, but not marked as applied, so a later import may not remove the fields that it gave. {en}",
                 "对象已保存，但未能标记为已应用，之后的导入可能无法删除它带来的字段。{zh}"
@@ -51,18 +51,18 @@ impl Connection {
         Ok(Written { object, warnings })
     }
 
-    async fn create(&self, write: &Write) -> Result<Reply, Problem> {
-        self.post(write, Run::Real).await.map_err(|problem| {
+    async fn create(&self, write: &Write) -> Result<Reply, Error> {
+        self.post(write, Run::Real).await.map_err(|error| {
             let name = write.object.qualified_name();
             let message = text!(
                 "{name} was created by someone else after the preview, and was left alone. Import again to compare.",
                 "{name} 在预览之后已被他人创建，未被改动。请重新导入以进行对比。"
             );
-            if problem.kind == ProblemKind::AlreadyExists { Problem { message, ..problem } } else { problem }
+            if error.kind == ErrorKind::AlreadyExists { Error { message, ..error } } else { error }
         })
     }
 
-    async fn change(&self, write: &Write, seen: &Seen) -> Result<Reply, Problem> {
+    async fn change(&self, write: &Write, seen: &Seen) -> Result<Reply, Error> {
         let mut replays = 0;
         loop {
             let live = self.read_if_as_seen(write, seen).await?;
@@ -77,14 +77,14 @@ impl Connection {
             };
             match sent {
                 // The object moved between the read and the write, perhaps only in its status.
-                Err(problem) if problem.kind == ProblemKind::Conflict && replays < REPLAYS => replays += 1,
+                Err(error) if error.kind == ErrorKind::Conflict && replays < REPLAYS => replays += 1,
                 other => return other,
             }
         }
     }
 
     /// The object in the manifest's version, unless more than its status has changed since the plan.
-    async fn read_if_as_seen(&self, write: &Write, seen: &Seen) -> Result<Value, Problem> {
+    async fn read_if_as_seen(&self, write: &Write, seen: &Seen) -> Result<Value, Error> {
         let live = self.read_in(&write.object, version(&write.manifest)).await?;
         let mut now = see(&live);
         // What nobody wrote to is the same, though a new definition may show it with other defaults.
@@ -102,42 +102,42 @@ impl Connection {
             "{name} was changed by someone else after the preview, and was left alone. Import again to compare.",
             "{name} 在预览之后已被他人修改，未被改动。请重新导入以进行对比。"
         );
-        Err(Problem::new(ProblemKind::Conflict, message))
+        Err(Error::new(ErrorKind::Conflict, message))
     }
 
-    pub(super) async fn read_in(&self, object: &ObjectRef, version: &str) -> Result<Value, Problem> {
+    pub(super) async fn read_in(&self, object: &ObjectRef, version: &str) -> Result<Value, Error> {
         Ok(self.send(Call::new(Verb::Get, object).version(version)).await?.body)
     }
 
     /// What the manifest makes of `live`, before the API server fills in its defaults.
-    pub(super) async fn applied(&self, Write { object, manifest, .. }: &Write, live: &Value) -> Result<Value, Problem> {
+    pub(super) async fn applied(&self, Write { object, manifest, .. }: &Write, live: &Value) -> Result<Value, Error> {
         let mut served = self.served(&object.resource).await?;
         version(live).clone_into(&mut served.version);
         let openapi = self.cluster.openapi(&served).await?;
         Ok(apply::applied(manifest, live, openapi.schema(&served.kind)))
     }
 
-    pub(super) async fn post(&self, Write { object, manifest, .. }: &Write, run: Run) -> Result<Reply, Problem> {
+    pub(super) async fn post(&self, Write { object, manifest, .. }: &Write, run: Run) -> Result<Reply, Error> {
         let call = Call::new(Verb::Create, object).body(&apply::created(manifest)).changing(&Value::Null, manifest);
         self.send_strict(call.manager(CLIENT_SIDE), manifest, run).await
     }
 
     /// Turns `live` into `next`, unless it has moved since it was read.
-    pub(super) async fn patch(&self, write: &Write, live: &Value, next: &Value, run: Run) -> Result<Reply, Problem> {
+    pub(super) async fn patch(&self, write: &Write, live: &Value, next: &Value, run: Run) -> Result<Reply, Error> {
         let call = replacing(&write.object, live, next);
         let [before, after] = [live, next].map(|object| without_record(object.clone()));
         self.send_strict(call.changing(&before, &after), &write.manifest, run).await
     }
 
     /// An object too large for a record can only be applied server-side, so it is left as that would leave it.
-    async fn hand_to_kubectl(&self, object: &ObjectRef, mut saved: Value) -> Result<(), Problem> {
+    async fn hand_to_kubectl(&self, object: &ObjectRef, mut saved: Value) -> Result<(), Error> {
         let mut replays = 0;
         while let Some(entries) = managed_fields::handed_to_kubectl(&saved) {
             let mut next = saved.clone();
             next["metadata"]["managedFields"] = entries;
             let call = replacing(object, &saved, &next).version(version(&saved));
             match self.send(call.changing(&Value::Null, &json!({"metadata": {"managedFields": true}}))).await {
-                Err(problem) if problem.kind == ProblemKind::Conflict && replays < REPLAYS => replays += 1,
+                Err(error) if error.kind == ErrorKind::Conflict && replays < REPLAYS => replays += 1,
                 other => return other.map(drop),
             }
             saved = self.read_in(object, version(&saved)).await?;
@@ -173,7 +173,7 @@ fn replacing(object: &ObjectRef, live: &Value, next: &Value) -> Call {
     Call::patch(object, PatchType::Json, &changed.map(step).chain([guard]).collect()).manager(CLIENT_SIDE)
 }
 
-fn require_consent(write: &Write, live: &Value, result: &Value) -> Result<(), Problem> {
+fn require_consent(write: &Write, live: &Value, result: &Value) -> Result<(), Error> {
     let agreed: HashSet<_> = write.takeovers.iter().collect();
     if managed_fields::takeovers(live, result).iter().all(|takeover| agreed.contains(takeover)) {
         return Ok(());
@@ -183,19 +183,19 @@ fn require_consent(write: &Write, live: &Value, result: &Value) -> Result<(), Pr
         "Other managers own fields of {name} that the preview could not show, so it was left alone. Import again to see them.",
         "{name} 的部分字段由其他管理者管理，而预览未能显示，因此未被改动。请重新导入以查看这些字段。"
     );
-    Err(Problem::new(ProblemKind::Conflict, message))
+    Err(Error::new(ErrorKind::Conflict, message))
 }
 
 /// For how long a refusal may only mean that an earlier document has not taken effect yet.
-fn patience(write: &Write, problem: &Problem) -> Duration {
-    let said = problem.detail.as_deref().unwrap_or_default();
-    if problem.kind == ProblemKind::NotServed
+fn patience(write: &Write, error: &Error) -> Duration {
+    let said = error.detail.as_deref().unwrap_or_default();
+    if error.kind == ErrorKind::NotServed
         || said.contains("could not find the requested resource")
         || said.contains("404 page not found")
         || said.ends_with("serviceaccount \"default\" not found")
     {
         SETTLING
-    } else if write.redefined && problem.kind == ProblemKind::Invalid {
+    } else if write.redefined && error.kind == ErrorKind::Invalid {
         REDEFINING
     } else {
         Duration::ZERO

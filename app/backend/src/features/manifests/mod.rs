@@ -8,7 +8,7 @@ mod trial;
 use std::time::Duration;
 
 use futures::{StreamExt, TryStreamExt};
-use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::features::manifests::{Effect, Plan, Request, Step};
 use kubridge_model::kube::json::Fields;
 use kubridge_model::review::Finding;
@@ -22,7 +22,7 @@ const CONCURRENT_DRY_RUNS: usize = 8;
 
 impl Connection {
     /// Writes nothing. A text that cannot be read is answered without asking the cluster.
-    pub async fn plan_import(&self, Request { namespace, text, reveal, .. }: Request) -> Result<Plan, Problem> {
+    pub async fn plan_import(&self, Request { namespace, text, reveal, .. }: Request) -> Result<Plan, Error> {
         let (read, text) = pool::run_blocking(move || (yaml::read_objects(&text), text)).await?;
         let (documents, warnings) = match read {
             Ok(read) => read,
@@ -51,7 +51,7 @@ impl Connection {
                     step.effect = Effect::Refused;
                     step.sides.take_if(|_| exists);
                     step.removed.clear();
-                    let whole = |problem: Problem| vec![Finding::error("", problem.message)];
+                    let whole = |error: Error| vec![Finding::error("", error.message)];
                     step.findings.extend(findings::of_refusal(refusal, &step.write.manifest).unwrap_or_else(whole));
                 }
                 None => {}
@@ -78,13 +78,13 @@ fn redefines(earlier: &Step, step: &Step) -> bool {
 
 /// Whether a dry run failed only for want of what `earlier` will create: a Namespace, a ServiceAccount, a
 /// PriorityClass.
-fn lacks(refusal: &Problem, earlier: &Step) -> bool {
+fn lacks(refusal: &Error, earlier: &Step) -> bool {
     let name = &earlier.write.object.name;
     let said = refusal.detail.as_deref().unwrap_or_default();
     // What comes before is the refused object's own kind and name.
     let reason = said.split_once(" is forbidden: ").map_or(said, |(_, reason)| reason);
     matches!(earlier.effect, Effect::Create | Effect::CreateLater)
-        && matches!(refusal.kind, ProblemKind::NotFound | ProblemKind::Forbidden)
+        && matches!(refusal.kind, ErrorKind::NotFound | ErrorKind::Forbidden)
         && reason.ends_with(" found")
         && reason.to_lowercase().contains(&earlier.kind.to_lowercase())
         && reason.split([' ', '"']).any(|word| word == name)

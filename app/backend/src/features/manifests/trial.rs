@@ -1,6 +1,6 @@
 //! Tries one step of an import as a dry run, and says what it will do.
 
-use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::features::manifests::apply::managed_fields;
 use kubridge_model::features::manifests::{Effect, Step, apply};
 use kubridge_model::kube::json::Fields;
@@ -15,7 +15,7 @@ use kubridge_model::kube::last_applied::without_record;
 
 impl Connection {
     /// The step with what its dry run showed, and the cluster's refusal if there was one.
-    pub(super) async fn try_step(&self, mut step: Step, reveal: bool) -> Result<(Step, Option<Problem>), Problem> {
+    pub(super) async fn try_step(&self, mut step: Step, reveal: bool) -> Result<(Step, Option<Error>), Error> {
         let hidden = hides(&step.write.object, reveal);
         if step.effect.writes() {
             step.sides = Some(sides(None, &without_record(step.write.manifest.clone()), hidden).await?);
@@ -33,22 +33,22 @@ impl Connection {
             _ => Ok(()),
         };
         match tried {
-            Err(problem) if matches!(problem.kind, ProblemKind::ReadOnly | ProblemKind::Credentials) => Err(problem),
+            Err(error) if matches!(error.kind, ErrorKind::ReadOnly | ErrorKind::Credentials) => Err(error),
             other => Ok((step, other.err())),
         }
     }
 
-    async fn try_now(&self, step: &mut Step, hidden: bool) -> Result<(), Problem> {
+    async fn try_now(&self, step: &mut Step, hidden: bool) -> Result<(), Error> {
         let mut replays = 0;
         let before = loop {
             let live = match self.read_in(&step.write.object, version(&step.write.manifest)).await {
                 Ok(live) => live,
-                Err(problem) if problem.kind == ProblemKind::Unreachable => return Err(problem),
+                Err(error) if error.kind == ErrorKind::Unreachable => return Err(error),
                 // Whoever may not read, or gave no name, may still create.
                 Err(_) => break self.try_create(step).await.map(|()| Value::Null)?,
             };
             match self.try_change(step, &live, hidden).await {
-                Err(problem) if problem.kind == ProblemKind::Conflict && replays < REPLAYS => replays += 1,
+                Err(error) if error.kind == ErrorKind::Conflict && replays < REPLAYS => replays += 1,
                 other => break other.map(|()| live)?,
             }
         };
@@ -58,7 +58,7 @@ impl Connection {
         Ok(())
     }
 
-    async fn try_create(&self, step: &mut Step) -> Result<(), Problem> {
+    async fn try_create(&self, step: &mut Step) -> Result<(), Error> {
         (step.write.seen, step.removed) = (None, Vec::new());
         if let Some(owner) = step.write.manifest.items("metadata.ownerReferences").first() {
             let (kind, name) = (owner.string("kind"), owner.string("name"));
@@ -72,7 +72,7 @@ impl Connection {
     }
 
     /// What can be told without a dry run, which is all that is known of a step that must wait for an earlier one.
-    async fn foresee(&self, step: &mut Step, live: &Value) -> Result<Value, Problem> {
+    async fn foresee(&self, step: &mut Step, live: &Value) -> Result<Value, Error> {
         step.write.seen = Some(see(live));
         let next = self.applied(&step.write, live).await?;
         let [before, after] = visible(live, &next);
@@ -80,7 +80,7 @@ impl Connection {
         Ok(next)
     }
 
-    async fn try_change(&self, step: &mut Step, live: &Value, hidden: bool) -> Result<(), Problem> {
+    async fn try_change(&self, step: &mut Step, live: &Value, hidden: bool) -> Result<(), Error> {
         let next = self.foresee(step, live).await?;
         let result = if next == *live {
             next

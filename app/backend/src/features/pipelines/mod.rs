@@ -5,7 +5,7 @@ pub mod access_keys;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource::{ObjectRef, Target};
 use kubridge_model::features::pipelines::outcome::Report;
 use kubridge_model::features::pipelines::{PipelineAction, images};
@@ -38,7 +38,7 @@ pub struct Release {
 }
 
 impl Bearer {
-    pub async fn carry_out(&self, order: &Order) -> Result<Release, Problem> {
+    pub async fn carry_out(&self, order: &Order) -> Result<Release, Error> {
         let asked = [order.action.name()].into_iter().chain(order.images.values().map(String::as_str));
         let origin = format!("{}: {}", self.title(), asked.collect::<Vec<_>>().join(" "));
         let prepared = self.prepare(order).await;
@@ -51,11 +51,11 @@ impl Bearer {
         let connection = Connection { origin: Some(origin.into()), ..connection };
         let call = call.audited_as(order.action.name());
         let sent = connection.send(call.parameter("dryRun", if order.dry_run { "All" } else { "" })).await;
-        let written = sent.map_err(|problem| writes::explain_failed_test(problem, &order.workload))?.body;
+        let written = sent.map_err(|error| writes::explain_failed_test(error, &order.workload))?.body;
         Ok(Release { written, changes, workload: order.workload.clone(), connection })
     }
 
-    async fn prepare(&self, order: &Order) -> Result<(Connection, Call, Vec<ImageChange>), Problem> {
+    async fn prepare(&self, order: &Order) -> Result<(Connection, Call, Vec<ImageChange>), Error> {
         let Order { action, workload, images, .. } = order;
         let connection = self.connect(*action, workload)?;
         connection.refuse_if_read_only(&Permission::new(Verb::Patch, workload.clone()))?;
@@ -63,19 +63,19 @@ impl Bearer {
         let current = connection.get(workload).await;
         if *action == PipelineAction::RestartWorkload {
             // A role may hold `patch` without `get`.
-            let forbidden = current.as_ref().is_err_and(|problem| problem.kind == ProblemKind::Forbidden);
+            let forbidden = current.as_ref().is_err_and(|error| error.kind == ErrorKind::Forbidden);
             let patch = writes::restart_patch(workload, &if forbidden { Value::Null } else { current? })?;
             return Ok((connection, Call::patch(workload, PatchType::Strategic, &patch), Vec::new()));
         }
         let current = current?;
-        let changes = images::changes(&image::in_use(&current), images).map_err(Problem::invalid)?;
+        let changes = images::changes(&image::in_use(&current), images).map_err(Error::invalid)?;
         let target = Target { object: workload.clone(), uid: current.string("metadata.uid").to_owned() };
         Ok((connection, Call::patch(workload, PatchType::Json, &image::patch(&target, &changes)), changes))
     }
 }
 
 impl Release {
-    pub async fn outcome(&self, patience: Duration) -> Result<Report, Problem> {
+    pub async fn outcome(&self, patience: Duration) -> Result<Report, Error> {
         self.connection.await_rollout(&self.workload, &self.written, patience).await
     }
 }
@@ -86,7 +86,7 @@ impl Connection {
         &self,
         action: PipelineAction,
         workload: &ObjectRef,
-    ) -> Result<(), Problem> {
+    ) -> Result<(), Error> {
         if self.principal.user().is_none() { Ok(()) } else { self.require(&action.permission(workload)).await }
     }
 }

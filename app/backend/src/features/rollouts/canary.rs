@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 use kubridge_model::actions::Propagation;
-use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource::Target;
 use kubridge_model::features::rollouts::Workload;
 use kubridge_model::features::rollouts::coverage::canary::Canary;
@@ -20,7 +20,7 @@ use crate::live::Objects;
 
 impl Connection {
     /// Deletes the next batch of old pods if the last one is available. It never acts on what is stale.
-    pub async fn advance_canary(&self, mut canary: Canary) -> Result<Canary, Problem> {
+    pub async fn advance_canary(&self, mut canary: Canary) -> Result<Canary, Error> {
         canary.check()?;
         let place = canary.daemon_set.object.clone();
         self.refuse_if_read_only(&Permission::new(Verb::Delete, place.sibling("pods", "")))?;
@@ -31,12 +31,10 @@ impl Connection {
         let around = Surroundings::read(workload, &object, &revisions, pods.as_ref(), events.as_ref());
         let nodes = Nodes::read(nodes.as_ref());
         match (&around.pods.freshness, &nodes.0.freshness) {
-            (Freshness::Failed(problem) | Freshness::Stale { problem, .. }, _) => return Err(problem.clone()),
+            (Freshness::Failed(error) | Freshness::Stale { error, .. }, _) => return Err(error.clone()),
             // Whoever may not read nodes does without their check, and the grid says so.
-            (_, Freshness::Failed(problem) | Freshness::Stale { problem, .. })
-                if problem.kind != ProblemKind::Forbidden =>
-            {
-                return Err(problem.clone());
+            (_, Freshness::Failed(error) | Freshness::Stale { error, .. }) if error.kind != ErrorKind::Forbidden => {
+                return Err(error.clone());
             }
             _ => {}
         }
@@ -51,9 +49,9 @@ impl Connection {
             let pod = Target { object: place.sibling("pods", &pick.pod), uid: pick.uid.clone() };
             match self.delete(&pod, Propagation::Background).await {
                 // The picked pod is gone either way, and its successor is not ours to delete.
-                Err(problem) if matches!(problem.kind, ProblemKind::NotFound | ProblemKind::Conflict) => {}
-                Err(problem) => {
-                    canary.stop_at(&pick, problem.message);
+                Err(error) if matches!(error.kind, ErrorKind::NotFound | ErrorKind::Conflict) => {}
+                Err(error) => {
+                    canary.stop_at(&pick, error.message);
                     break;
                 }
                 Ok(()) => {}

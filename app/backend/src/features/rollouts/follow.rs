@@ -2,7 +2,7 @@
 
 use futures::stream::BoxStream;
 use futures::{Stream, StreamExt};
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::base::text::Label;
 use kubridge_model::features::rollouts::coverage::forecast::Forecast;
 use kubridge_model::features::rollouts::coverage::grid::{Coverage, CoverageQuery};
@@ -45,7 +45,7 @@ const NO_NODES: Label = Label(
 
 #[derive(Clone)]
 enum Source {
-    Workload(Result<ObjectState, Problem>),
+    Workload(Result<ObjectState, Error>),
     Revisions(Objects),
     Rows(RowSource),
 }
@@ -58,7 +58,7 @@ pub(super) struct Moment {
 }
 
 impl Connection {
-    pub(crate) fn follow_rollout(self, subject: WorkloadRef) -> impl Stream<Item = Result<Rollout, Problem>> + Send {
+    pub(crate) fn follow_rollout(self, subject: WorkloadRef) -> impl Stream<Item = Result<Rollout, Error>> + Send {
         self.moments(&subject, false).map(move |moment| {
             let Moment { state, around, .. } = &moment?;
             let gaps = gaps(state, around, (NO_EVENTS, &around.events.freshness));
@@ -66,7 +66,7 @@ impl Connection {
         })
     }
 
-    pub(crate) fn follow_coverage(self, query: CoverageQuery) -> impl Stream<Item = Result<Coverage, Problem>> + Send {
+    pub(crate) fn follow_coverage(self, query: CoverageQuery) -> impl Stream<Item = Result<Coverage, Error>> + Send {
         self.moments(&query.daemon_set, true).map(move |moment| {
             search_words(&query.search)?;
             let Moment { state, around, nodes } = &moment?;
@@ -77,17 +77,17 @@ impl Connection {
     }
 
     /// Where a DaemonSet with this pod spec would run, as the nodes are now.
-    pub async fn forecast(&self, pod_spec: &Value) -> Result<Forecast, Problem> {
+    pub async fn forecast(&self, pod_spec: &Value) -> Result<Forecast, Error> {
         if pod_spec.to_string().len() > MAX_FORECAST_BYTES {
             let most = MAX_FORECAST_BYTES >> 10;
-            return Err(Problem::invalid(kubridge_model::text!(
+            return Err(Error::invalid(kubridge_model::text!(
                 "Its node selector, affinity and tolerations are larger than the {most} KiB that are previewed.",
                 "其节点选择器、亲和性与容忍超过了可预览的 {most} KiB 上限。"
             )));
         }
         let nodes = Nodes::read(self.settled_rows("nodes", None).await.as_ref());
         match &nodes.0.freshness {
-            Freshness::Failed(problem) | Freshness::Stale { problem, .. } => Err(problem.clone()),
+            Freshness::Failed(error) | Freshness::Stale { error, .. } => Err(error.clone()),
             _ => {
                 let pod_spec = pod_spec.clone();
                 pool::run_blocking(move || {
@@ -107,15 +107,11 @@ impl Connection {
 
     /// The workload and its few revisions are watched whole. Pods, events and nodes come from the row cache, so a
     /// stream that starts again, as it does for each page of the grid, lists none of them anew.
-    pub(super) fn moments(
-        self,
-        subject: &WorkloadRef,
-        with_nodes: bool,
-    ) -> BoxStream<'static, Result<Moment, Problem>> {
+    pub(super) fn moments(self, subject: &WorkloadRef, with_nodes: bool) -> BoxStream<'static, Result<Moment, Error>> {
         let allowed: &[Workload] = if with_nodes { &[Workload::DaemonSet] } else { &Workload::ALL };
         let workload = match super::workload(&subject.object, allowed) {
             Ok(workload) => workload,
-            Err(problem) => return futures::stream::iter([Err(problem)]).boxed(),
+            Err(error) => return futures::stream::iter([Err(error)]).boxed(),
         };
         let namespace = &subject.object.namespace;
         let collection = self.collection(workload.revisions(), namespace.as_deref());
@@ -132,10 +128,10 @@ impl Connection {
     }
 }
 
-fn moment(workload: Workload, values: &[Option<Source>]) -> Option<Result<Moment, Problem>> {
+fn moment(workload: Workload, values: &[Option<Source>]) -> Option<Result<Moment, Error>> {
     let rows = |index: usize| if let Some(Some(Source::Rows(rows))) = values.get(index) { Some(rows) } else { None };
     match values {
-        [Some(Source::Workload(Err(problem))), ..] => Some(Err(problem.clone())),
+        [Some(Source::Workload(Err(error))), ..] => Some(Err(error.clone())),
         [Some(Source::Workload(Ok(state))), Some(Source::Revisions(revisions)), ..] => Some(Ok(Moment {
             around: Surroundings::read(workload, &state.object, revisions, rows(2), rows(3)),
             nodes: Nodes::read(rows(4)),

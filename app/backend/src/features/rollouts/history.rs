@@ -1,6 +1,6 @@
 //! Reading revisions to compare or restore them, and pausing. All of it bypasses the cache.
 
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::{ObjectRef, Target};
 use kubridge_model::features::rollouts::history::{find, history};
 use kubridge_model::features::rollouts::{Workload, WorkloadRef};
@@ -15,7 +15,7 @@ use crate::{Call, Connection, PatchType};
 
 impl Connection {
     /// The pod templates of two revisions, each named by its ReplicaSet or ControllerRevision.
-    pub async fn revision_templates(&self, place: &ObjectRef, names: [String; 2]) -> Result<[Value; 2], Problem> {
+    pub async fn revision_templates(&self, place: &ObjectRef, names: [String; 2]) -> Result<[Value; 2], Error> {
         let (workload, object, candidates) = self.with_revisions(place, &Workload::ALL).await?;
         let revisions = history(workload, &object, &candidates);
         let [before, after] = names.map(|name| find(&revisions, &name).map(|revision| revision.template()));
@@ -23,7 +23,7 @@ impl Connection {
     }
 
     /// The change that `kubectl rollout undo` would make. Nothing is written: it takes the path of any other edit.
-    pub async fn plan_rollback(&self, target: &Target, revision: &str) -> Result<Change, Problem> {
+    pub async fn plan_rollback(&self, target: &Target, revision: &str) -> Result<Change, Error> {
         let (workload, object, candidates) = self.with_revisions(&target.object, &Workload::ALL).await?;
         if object.string("metadata.uid") != target.uid {
             return Err(crate::actions::writes::replaced(target));
@@ -34,7 +34,7 @@ impl Connection {
         Ok(Change { object: target.object.clone(), original: Some(object), draft, pinned })
     }
 
-    pub async fn set_paused(&self, target: &Target, paused: bool) -> Result<(), Problem> {
+    pub async fn set_paused(&self, target: &Target, paused: bool) -> Result<(), Error> {
         super::workload(&target.object, &[Workload::Deployment])?;
         let patch = json!({"metadata": {"uid": target.uid}, "spec": {"paused": paused}});
         self.send(Call::patch(&target.object, PatchType::Merge, &patch).audited_as(if paused {
@@ -44,7 +44,7 @@ impl Connection {
         }))
         .await
         .map(drop)
-        .map_err(|problem| explained(problem, target))
+        .map_err(|error| explained(error, target))
     }
 
     /// A workload, and the revisions that its selector finds.
@@ -52,7 +52,7 @@ impl Connection {
         &self,
         place: &ObjectRef,
         allowed: &[Workload],
-    ) -> Result<(Workload, Value, Vec<Value>), Problem> {
+    ) -> Result<(Workload, Value, Vec<Value>), Error> {
         let workload = super::workload(place, allowed)?;
         let mut object = self.get(place).await?;
         redact::for_display(&place.resource, &mut object);

@@ -6,17 +6,17 @@ mod history;
 mod sources;
 mod wait;
 
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::features::rollouts::Workload;
 use kubridge_model::text;
 
 /// Refuses an object that is none of the `allowed` kinds.
-fn workload(place: &ObjectRef, allowed: &[Workload]) -> Result<Workload, Problem> {
+fn workload(place: &ObjectRef, allowed: &[Workload]) -> Result<Workload, Error> {
     Workload::of(&place.resource).filter(|found| allowed.contains(found)).ok_or_else(|| {
         let allowed = allowed.iter().map(|workload| workload.resource()).collect::<Vec<_>>().join(", ");
         let resource = &place.resource;
-        Problem::invalid(text!(
+        Error::invalid(text!(
             "This applies to {allowed}, and not to {resource}.",
             "此操作适用于 {allowed}，不适用于 {resource}。"
         ))

@@ -29,7 +29,7 @@ impl<T> Part<T> {
     fn cached(source: Option<&RowSource>, pick: impl FnOnce(&Store) -> Vec<T>) -> Self {
         match source.map(|source| &source.0) {
             Some(Ok(rows)) => rows.read(|store| Self::new(store.freshness.clone(), || pick(store))),
-            Some(Err(problem)) => Self::new(Freshness::Failed(problem.clone()), Vec::new),
+            Some(Err(error)) => Self::new(Freshness::Failed(error.clone()), Vec::new),
             None => Self::new(Freshness::Syncing(0), Vec::new),
         }
     }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use futures::StreamExt;
-use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::features::pipelines::outcome::{Outcome, Report};
 use kubridge_model::features::rollouts::WorkloadRef;
@@ -22,7 +22,7 @@ impl Connection {
         place: &ObjectRef,
         written: &Value,
         patience: Duration,
-    ) -> Result<Report, Problem> {
+    ) -> Result<Report, Error> {
         let mut moments = self.clone().moments(&WorkloadRef::of(place, written), false);
         let (deadline, mut given_up, mut report) = (Instant::now() + patience, None::<Instant>, Report::unseen());
         while report.outcome == Outcome::TimedOut {
@@ -32,10 +32,8 @@ impl Connection {
                     report = Report::of(&around.scene(place, &state.object), state.deleted, written);
                     given_up = report.failing.then(|| given_up.unwrap_or(Instant::now() + FAILING_FOR));
                 }
-                Ok(Some(Err(problem))) if problem.kind == ProblemKind::Unreachable => {
-                    report.causes = vec![problem.message.en]
-                }
-                Ok(Some(Err(problem))) => return Err(problem),
+                Ok(Some(Err(error))) if error.kind == ErrorKind::Unreachable => report.causes = vec![error.message.en],
+                Ok(Some(Err(error))) => return Err(error),
                 Err(_) if until < deadline => report.outcome = Outcome::Failed,
                 Err(_) | Ok(None) => break,
             }

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::base::edit::Edit;
-use crate::base::error::{Problem, ProblemKind};
+use crate::base::error::{Error, ErrorKind};
 use crate::base::text::Text;
 use crate::text;
 
@@ -23,10 +23,10 @@ pub struct Marks {
 }
 
 impl Marks {
-    pub fn checked(&self) -> Result<Self, Problem> {
+    pub fn checked(&self) -> Result<Self, Error> {
         let label = self.label.trim().to_owned();
         if label.chars().count() > MAX_LABEL_CHARACTERS || label.contains(invisible) {
-            return Err(Problem::invalid(text!(
+            return Err(Error::invalid(text!(
                 "A label takes at most {MAX_LABEL_CHARACTERS} characters, none of them invisible.",
                 "显示名称最多 {MAX_LABEL_CHARACTERS} 个字符，且不能包含不可见字符。"
             )));
@@ -35,14 +35,14 @@ impl Marks {
     }
 
     /// These marks with the fields that `edit` touched. Only the label can conflict.
-    pub fn merge(&self, edit: &Edit<Self>) -> Result<Self, Problem> {
+    pub fn merge(&self, edit: &Edit<Self>) -> Result<Self, Error> {
         let theirs = self.label.as_str();
         let label = edit.field(|marks| marks.label.trim()).merge(theirs).ok_or_else(|| {
             let message = text!(
                 "The label was changed to “{theirs}” after you opened this, so nothing was saved. Save again to replace it.",
                 "显示名称在您打开之后已被改为 “{theirs}”，因此未保存。再次保存将覆盖它。"
             );
-            Problem::new(ProblemKind::Conflict, message)
+            Error::new(ErrorKind::Conflict, message)
         })?;
         let read_only = edit.field(|marks| marks.read_only).changed().unwrap_or(self.read_only);
         let production = edit.field(|marks| marks.production).changed().unwrap_or(self.production);
@@ -51,9 +51,9 @@ impl Marks {
 }
 
 /// An id is as free as a context's name, provided that it can be told from another and be a segment of a URL.
-pub fn checked_id(typed: &str) -> Result<String, Problem> {
+pub fn checked_id(typed: &str) -> Result<String, Error> {
     let id = typed.trim();
-    Err(Problem::invalid(if matches!(id, "" | "." | "..") {
+    Err(Error::invalid(if matches!(id, "" | "." | "..") {
         text!("Give the cluster an id, such as “prod”.", "请为集群填写 ID，例如 “prod”。")
     } else if id.chars().count() > MAX_ID_CHARACTERS {
         text!("An id takes at most {MAX_ID_CHARACTERS} characters.", "ID 最多 {MAX_ID_CHARACTERS} 个字符。")

@@ -4,7 +4,7 @@ use serde_json::{Map, Value};
 
 use super::Workload;
 use super::status::observed;
-use crate::base::error::{Problem, ProblemKind};
+use crate::base::error::{Error, ErrorKind};
 use crate::kube::json::Fields;
 use crate::kube::pod::containers;
 use crate::text;
@@ -117,22 +117,22 @@ impl<'a> Revision<'a> {
     }
 
     /// The workload as `kubectl rollout undo` leaves it. Replicas and strategy are no part of a revision.
-    pub fn restore(&self, object: &Value) -> Result<Value, Problem> {
+    pub fn restore(&self, object: &Value) -> Result<Value, Error> {
         let number = self.number;
         if object.flag("spec.paused") {
-            return Err(Problem::invalid(text!(
+            return Err(Error::invalid(text!(
                 "A paused Deployment cannot be rolled back. Resume it first.",
                 "已暂停的部署不能回滚。请先恢复它。"
             )));
         }
         if self.current {
-            return Err(Problem::invalid(text!(
+            return Err(Error::invalid(text!(
                 "The pod template already matches revision {number}.",
                 "容器组模板已与版本 {number} 一致。"
             )));
         }
         if !self.stored_template().is_object() || !object.at("spec").is_object() {
-            return Err(Problem::invalid(text!(
+            return Err(Error::invalid(text!(
                 "Revision {number} holds no pod template.",
                 "版本 {number} 中没有容器组模板。"
             )));
@@ -153,13 +153,13 @@ impl<'a> Revision<'a> {
 }
 
 /// Finds a revision by its object's name, which unlike its number never changes.
-pub fn find<'a>(revisions: &[Revision<'a>], name: &str) -> Result<Revision<'a>, Problem> {
+pub fn find<'a>(revisions: &[Revision<'a>], name: &str) -> Result<Revision<'a>, Error> {
     revisions.iter().find(|revision| revision.name() == name).copied().ok_or_else(|| {
         let message = text!(
             "Revision {name} is no longer in the history. Choose another one.",
             "版本 {name} 已不在历史记录中。请选择其他版本。"
         );
-        Problem::new(ProblemKind::NotFound, message)
+        Error::new(ErrorKind::NotFound, message)
     })
 }
 
@@ -216,6 +216,6 @@ mod tests {
         assert!(history[0].restore(&object).unwrap_err().message.en.contains("already matches revision 2"));
         object["spec"]["paused"] = json!(true);
         assert!(history[1].restore(&object).unwrap_err().message.en.contains("Resume it first"));
-        assert_eq!(find(&history, "pruned").unwrap_err().kind, ProblemKind::NotFound);
+        assert_eq!(find(&history, "pruned").unwrap_err().kind, ErrorKind::NotFound);
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use self::places::Fit;
 pub use self::places::Place;
-use crate::base::error::{Problem, ProblemKind};
+use crate::base::error::{Error, ErrorKind};
 use crate::base::route::Route;
 use crate::base::text::{Text, half_width};
 use crate::list::{Freshness, ListQuery, Page};
@@ -35,7 +35,7 @@ pub struct Jump {
 }
 
 /// The latest answer about one resource, perhaps to an earlier text.
-pub type Answer = (ListQuery, Result<Arc<Page>, Problem>);
+pub type Answer = (ListQuery, Result<Arc<Page>, Error>);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Hit {
@@ -53,7 +53,7 @@ pub struct Outcome {
     pub hits: Vec<Hit>,
     pub searching: bool,
     /// Why objects may be missing or out of date.
-    pub problem: Option<Problem>,
+    pub error: Option<Error>,
 }
 
 impl Jump {
@@ -84,7 +84,7 @@ impl Jump {
         let text = tidy(text);
         let (narrowed, queries) = (self.narrowed(&text).is_some(), self.queries(&text));
         let (mut outcome, mut objects, mut lists) = (Outcome::default(), Vec::new(), Vec::new());
-        let mut problems = Vec::new();
+        let mut errors = Vec::new();
         for query in &queries {
             let Some(list) = self.list(&query.resource) else { continue };
             let latest = answers.iter().find(|(asked, _)| asked.resource == query.resource);
@@ -94,10 +94,10 @@ impl Jump {
             let mut more = false;
             match latest.filter(|(asked, _)| asked == query).map(|(_, page)| page) {
                 None => outcome.searching = true,
-                Some(Err(problem)) => problems.push(problem),
+                Some(Err(error)) => errors.push(error),
                 Some(Ok(page)) => {
                     outcome.searching |= page.syncing();
-                    problems.extend(trouble(page));
+                    errors.extend(trouble(page));
                     more = page.total > found.len();
                 }
             }
@@ -105,9 +105,8 @@ impl Jump {
             objects.extend(found);
         }
         // Few may list all of the usual kinds, so a refusal is news only if nothing could be searched.
-        let all_refused = problems.len() == queries.len();
-        outcome.problem =
-            problems.into_iter().find(|problem| all_refused || problem.kind != ProblemKind::Forbidden).cloned();
+        let all_refused = errors.len() == queries.len();
+        outcome.error = errors.into_iter().find(|error| all_refused || error.kind != ErrorKind::Forbidden).cloned();
         objects.sort_by_key(|(fit, _)| *fit);
 
         let typed = text.trim();
@@ -172,9 +171,9 @@ fn whole_list(Place { route, title, .. }: &Place, search: &str) -> Hit {
     Hit { route: route.clone(), search: search.to_owned(), title, kind: route.resource().map(Text::verbatim) }
 }
 
-fn trouble(page: &Page) -> Option<&Problem> {
+fn trouble(page: &Page) -> Option<&Error> {
     page.sources.iter().find_map(|source| match &source.freshness {
-        Freshness::Stale { problem, .. } | Freshness::Failed(problem) => Some(problem),
+        Freshness::Stale { error, .. } | Freshness::Failed(error) => Some(error),
         Freshness::Live | Freshness::Syncing(_) => None,
     })
 }

@@ -115,8 +115,8 @@ fn an_earlier_answer_shows_only_what_still_fits() {
 
 #[test]
 fn a_refusal_is_told_only_if_nothing_could_be_searched() {
-    let refused = |query: &ListQuery| (query.clone(), Err(Problem::new(ProblemKind::Forbidden, Text::verbatim("no"))));
+    let refused = |query: &ListQuery| (query.clone(), Err(Error::new(ErrorKind::Forbidden, Text::verbatim("no"))));
     let queries = jump().queries("depot");
-    assert_eq!(jump().outcome("depot", &[refused(&queries[0]), answer(&queries[1], &[])]).problem, None);
-    assert!(jump().outcome("depot", &[refused(&queries[0]), refused(&queries[1])]).problem.is_some());
+    assert_eq!(jump().outcome("depot", &[refused(&queries[0]), answer(&queries[1], &[])]).error, None);
+    assert!(jump().outcome("depot", &[refused(&queries[0]), refused(&queries[1])]).error.is_some());
 }

@@ -3,7 +3,7 @@
 use futures::{FutureExt, StreamExt};
 use kubridge_api::actions;
 use kubridge_model::actions::Presence;
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::Target;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -14,15 +14,15 @@ use crate::actions::{Done, notices};
 use crate::runtime::language::Say;
 use crate::widgets::{Dialog, Notice, Tone};
 
-type Checked = (Target, Result<Presence, Problem>);
+type Checked = (Target, Result<Presence, Error>);
 
 #[component]
 pub fn DeleteSelection(targets: Vec<Target>, done: Option<Done>, close: Callback<()>) -> impl IntoView {
     let clusters = crate::actions::clusters_of(&targets);
     let (total, checked) = (targets.len(), RwSignal::new(Vec::<Checked>::new()));
     let checks = futures::stream::iter(targets).take_while(move |_| std::future::ready(!checked.is_disposed()));
-    let checks = checks
-        .map(async |target: Target| (target.clone(), actions::check_presence(target).await.map_err(Problem::from)));
+    let checks =
+        checks.map(async |target: Target| (target.clone(), actions::check_presence(target).await.map_err(Error::from)));
     spawn_local(checks.buffered(AT_ONCE).for_each(move |one| {
         checked.try_update(|all| all.push(one));
         std::future::ready(())
@@ -52,8 +52,8 @@ fn sorted(checked: Vec<Checked>, done: Option<Done>, close: Callback<()>) -> Any
                 remarks.push(notices::about(target, managers));
             }
             Ok(Presence::OnlyInCache) => cached.push(target.clone()),
-            Err(problem) => {
-                let (name, why) = (target.object.qualified_name(), problem.message.say());
+            Err(error) => {
+                let (name, why) = (target.object.qualified_name(), error.message.say());
                 let words =
                     t!("{name} could not be checked, and is left out. {why}", "无法核对 {name}，已将其排除。{why}");
                 remarks.push(view! { <Notice tone=Tone::Error>{words}</Notice> }.into_any());

@@ -1,7 +1,7 @@
 //! What the dialogs that edit a setting share.
 
 use futures::future::LocalBoxFuture;
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
@@ -9,10 +9,10 @@ use crate::runtime::language::Say;
 use crate::widgets::toast;
 
 /// Runs `opening`, which reads the current value and opens a dialog on it. The page's own copy may be hours old.
-pub fn open_on_current(opening: LocalBoxFuture<'static, Result<(), Problem>>) {
+pub fn open_on_current(opening: LocalBoxFuture<'static, Result<(), Error>>) {
     spawn_local(async move {
-        if let Err(problem) = opening.await {
-            toast::failure(problem.message.say());
+        if let Err(error) = opening.await {
+            toast::failure(error.message.say());
         }
     });
 }

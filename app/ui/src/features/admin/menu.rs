@@ -12,7 +12,7 @@ use leptos::task::spawn_local;
 use crate::runtime::language::Say;
 use crate::runtime::router;
 use crate::shell::menu::save;
-use crate::widgets::{Loading, ProblemNotice, ProblemScreen, toast};
+use crate::widgets::{ErrorNotice, ErrorScreen, Loading, toast};
 
 pub fn page() -> AnyView {
     // Read anew, as another administrator may have saved it since this tab opened.
@@ -20,7 +20,7 @@ pub fn page() -> AnyView {
     spawn_local(async move { _ = loaded.try_set(Some(read_menu().await.map_err(|error| error.0))) });
     let content = move || match loaded.get() {
         None => view! { <Loading /> }.into_any(),
-        Some(Err(problem)) => view! { <ProblemScreen problem=problem /> }.into_any(),
+        Some(Err(error)) => view! { <ErrorScreen error=error /> }.into_any(),
         Some(Ok(menu)) => editor(menu),
     };
     view! {
@@ -38,7 +38,7 @@ pub fn page() -> AnyView {
 
 fn editor(menu: Menu) -> AnyView {
     let (saved, draft) = (RwSignal::new(menu.clone()), RwSignal::new(menu));
-    let problem = RwSignal::new(None);
+    let error = RwSignal::new(None);
     let unsaved = Signal::derive(move || saved.get() != draft.get());
     router::guard_leaving(unsaved);
     let submit = move |event: leptos::ev::SubmitEvent| {
@@ -52,14 +52,14 @@ fn editor(menu: Menu) -> AnyView {
                 draft.try_update(|draft| *draft = menu.clone().merge(&Edit { before: sent, after: draft.clone() }));
                 toast::success(t!("The menu is saved.", "菜单已保存。"));
             }
-            problem.try_set(outcome.err());
+            error.try_set(outcome.err());
         });
     };
     let sections = Section::ALL.iter().map(|section| view! { <li class="card">{branch(*section, draft)}</li> });
     view! {
         <form class="menu-items" on:submit=submit>
             <ul class="menu-sections">{sections.collect_view()}</ul>
-            {move || problem.get().map(|problem| view! { <ProblemNotice problem=problem /> })}
+            {move || error.get().map(|error| view! { <ErrorNotice error=error /> })}
             <div class="row">
                 <button type="submit" class="button primary">{t!("Save", "保存")}</button>
                 <button type="button" class="button" on:click=move |_| draft.set(Menu::default())>

@@ -1,7 +1,7 @@
 //! The offer of a debug container, where an image has no shell.
 
 use kubridge_api::containers::add_debug_container;
-use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::features::containers::ContainerRef;
 use kubridge_model::kube::access::Verdict;
 use leptos::prelude::*;
@@ -9,14 +9,14 @@ use leptos::prelude::*;
 use super::frame::set_parameter;
 use super::question::Question;
 use crate::runtime::preferences;
-use crate::widgets::{ProblemScreen, VerdictButton};
+use crate::widgets::{ErrorScreen, VerdictButton};
 
 const IMAGE_PREFERENCE: &str = "debug-image";
 
-/// A problem in the place of a window's content, with the offer if that would help.
-pub fn problem_screen(problem: Problem, target: &ContainerRef, may_debug: &Verdict) -> AnyView {
+/// An error in the place of a window's content, with the offer if that would help.
+pub fn error_screen(error: Error, target: &ContainerRef, may_debug: &Verdict) -> AnyView {
     let (target, verdict) = (target.clone(), Some(may_debug.clone()));
-    let offer = (problem.kind == ProblemKind::NoShell).then(|| view! {
+    let offer = (error.kind == ErrorKind::NoShell).then(|| view! {
         <p>{t!(
             "A debug container brings its own tools. It sees this container's processes, and its files below /proc/1/root.",
             "调试容器自带工具，可以看到该容器的进程，并通过 /proc/1/root 访问其文件。"
@@ -25,7 +25,7 @@ pub fn problem_screen(problem: Problem, target: &ContainerRef, may_debug: &Verdi
             {t!("Add a debug container", "添加调试容器")}
         </VerdictButton>
     });
-    view! { <ProblemScreen problem=problem>{offer}</ProblemScreen> }.into_any()
+    view! { <ErrorScreen error=error>{offer}</ErrorScreen> }.into_any()
 }
 
 fn ask(target: ContainerRef) {

@@ -1,7 +1,7 @@
 //! What the three windows share: the heading, the menus that write to the URL, and the choice of a container.
 
 use kubridge_api::containers::{list_containers, rights_in};
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::base::route::{ObjectPage, Query, Route};
 use kubridge_model::features::containers::{ContainerRef, PodChoice, Rights};
@@ -10,7 +10,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use crate::runtime::router;
-use crate::widgets::{Icon, Loading, ProblemScreen, icon};
+use crate::widgets::{ErrorScreen, Icon, Loading, icon};
 
 pub fn heading(object: &ObjectRef, page: ObjectPage) -> AnyView {
     let (shape, title) = match page {
@@ -71,7 +71,7 @@ pub fn in_container(
     controls: fn() -> AnyView,
     content: fn(ContainerRef, Rights) -> AnyView,
 ) -> AnyView {
-    let loaded = RwSignal::new(None::<Result<(PodChoice, Rights), Problem>>);
+    let loaded = RwSignal::new(None::<Result<(PodChoice, Rights), Error>>);
     let (named, object) = (router::parameter("container"), pod.clone());
     spawn_local(async move {
         loaded.try_set(Some(load(object).await));
@@ -88,7 +88,7 @@ pub fn in_container(
     let heading = heading(&pod, page);
     let body = move || match loaded.get() {
         None => view! { <Loading /> }.into_any(),
-        Some(Err(problem)) => view! { <ProblemScreen problem=problem /> }.into_any(),
+        Some(Err(error)) => view! { <ErrorScreen error=error /> }.into_any(),
         Some(Ok((found, rights))) => {
             let container = Some(named.get()).filter(|name| !name.is_empty()).unwrap_or(found.default_container);
             untrack(|| content(ContainerRef { pod: pod.clone(), container }, rights))
@@ -103,8 +103,8 @@ pub fn in_container(
     .into_any()
 }
 
-async fn load(pod: ObjectRef) -> Result<(PodChoice, Rights), Problem> {
-    let not_a_pod = || Problem::invalid(text!("Terminals and files belong to a pod.", "终端和文件只适用于容器组。"));
+async fn load(pod: ObjectRef) -> Result<(PodChoice, Rights), Error> {
+    let not_a_pod = || Error::invalid(text!("Terminals and files belong to a pod.", "终端和文件只适用于容器组。"));
     let found =
         list_containers(pod.clone()).await?.pods.pop().filter(|_| pod.resource == "pods").ok_or_else(not_a_pod)?;
     Ok((found, rights_in(pod).await?))

@@ -1,6 +1,6 @@
 //! A part of a page that a TypeScript module draws. Setup, orders and news cross as JSON text.
 
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use leptos::html::Div;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -43,14 +43,14 @@ impl Island {
         name: &'static str,
         setup: Memo<String>,
         on_news: Callback<String>,
-        failure: RwSignal<Option<Problem>>,
+        failure: RwSignal<Option<Error>>,
     ) -> Self {
         let island = Self { host: NodeRef::new(), mounted: RwSignal::new_local(None) };
         let module = RwSignal::new_local(None::<Module>);
         spawn_local(async move {
             match crate::runtime::glue::load(name).await {
                 Ok(loaded) => drop(module.try_set(Some(loaded.unchecked_into()))),
-                Err(problem) => drop(failure.try_set(Some(problem))),
+                Err(error) => drop(failure.try_set(Some(error))),
             }
         });
         Effect::new(move || {

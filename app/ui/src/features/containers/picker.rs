@@ -1,7 +1,7 @@
 //! The "Logs / Terminal" dialog: pick a pod and a container, then what to open.
 
 use kubridge_api::containers::{list_containers, rights_in};
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::base::route::{ObjectPage, Query};
 use kubridge_model::features::containers::{ContainerChoice, ContainerRef, PodChoice, Reachable, Rights, Shell};
@@ -13,21 +13,21 @@ use leptos::task::spawn_local;
 use super::frame::page_href;
 use super::{DOWNLOAD, LOGS, TERMINAL, transfer};
 use crate::runtime::language::Say;
-use crate::widgets::{Dialog, Icon, Loading, Notice, ProblemNotice, VerdictButton, dialog, icon, status};
+use crate::widgets::{Dialog, ErrorNotice, Icon, Loading, Notice, VerdictButton, dialog, icon, status};
 
 pub fn open_picker(object: ObjectRef) {
     dialog::open(move |close| picker(object.clone(), close));
 }
 
 fn picker(object: ObjectRef, close: Callback<()>) -> AnyView {
-    let found = RwSignal::new(None::<Result<Reachable, Problem>>);
+    let found = RwSignal::new(None::<Result<Reachable, Error>>);
     let (name, asked) = (object.qualified_name(), object.clone());
     spawn_local(async move {
-        found.try_set(Some(list_containers(asked).await.map_err(Problem::from)));
+        found.try_set(Some(list_containers(asked).await.map_err(Error::from)));
     });
     let body = move || match found.get() {
         None => view! { <Loading /> }.into_any(),
-        Some(Err(problem)) => view! { <ProblemNotice problem=problem /> }.into_any(),
+        Some(Err(error)) => view! { <ErrorNotice error=error /> }.into_any(),
         Some(Ok(found)) => untrack(|| pods(object.clone(), found)),
     };
     view! {
@@ -42,13 +42,13 @@ fn pods(object: ObjectRef, Reachable { pods, total }: Reachable) -> AnyView {
     let Some(first) = pods.first() else {
         return view! { <Notice>{t!("There are no pods at the moment.", "当前没有容器组。")}</Notice> }.into_any();
     };
-    let (chosen, rights) = (RwSignal::new(first.clone()), RwSignal::new(None::<Result<Rights, Problem>>));
+    let (chosen, rights) = (RwSignal::new(first.clone()), RwSignal::new(None::<Result<Rights, Error>>));
     let object = StoredValue::new(object);
     let pod = move || object.get_value().sibling("pods", &chosen.read().name);
     Effect::new(move || {
         let pod = pod();
         spawn_local(async move {
-            let answer = rights_in(pod.clone()).await.map_err(Problem::from);
+            let answer = rights_in(pod.clone()).await.map_err(Error::from);
             if chosen.try_with_untracked(|chosen| chosen.name == pod.name) == Some(true) {
                 rights.set(Some(answer));
             }
@@ -72,7 +72,7 @@ fn pods(object: ObjectRef, Reachable { pods, total }: Reachable) -> AnyView {
     };
     let containers = move || match rights.get() {
         None => view! { <Loading /> }.into_any(),
-        Some(Err(problem)) => view! { <ProblemNotice problem=problem /> }.into_any(),
+        Some(Err(error)) => view! { <ErrorNotice error=error /> }.into_any(),
         Some(Ok(rights)) => {
             chosen.get().containers.into_iter().map(|one| container(pod(), one, &rights)).collect_view().into_any()
         }

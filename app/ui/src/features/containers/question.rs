@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use futures::FutureExt;
 use futures::future::LocalBoxFuture;
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 
 use crate::widgets::{Dialog, Request, dialog};
 
-type Act = Arc<dyn Fn(String) -> LocalBoxFuture<'static, Result<(), Problem>> + Send + Sync>;
+type Act = Arc<dyn Fn(String) -> LocalBoxFuture<'static, Result<(), Error>> + Send + Sync>;
 
 #[derive(Clone)]
 pub struct Question {
@@ -22,7 +22,7 @@ pub struct Question {
 }
 
 impl Question {
-    pub fn ask(self, act: impl Fn(String) -> LocalBoxFuture<'static, Result<(), Problem>> + Send + Sync + 'static) {
+    pub fn ask(self, act: impl Fn(String) -> LocalBoxFuture<'static, Result<(), Error>> + Send + Sync + 'static) {
         self.open(Arc::new(act));
     }
 

@@ -1,6 +1,6 @@
 //! The terminal window. `frontend/glue/terminal.ts` draws the screen.
 
-use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::features::containers::{ContainerRef, Rights, Shell};
 use kubridge_model::kube::health::Health;
 use leptos::prelude::*;
@@ -11,13 +11,13 @@ use super::island::Island;
 use super::transfer::api_url;
 use super::{debug, frame};
 use crate::runtime::router;
-use crate::widgets::{Icon, ProblemNotice, icon, status};
+use crate::widgets::{ErrorNotice, Icon, icon, status};
 
 #[derive(Clone, Deserialize)]
 enum News {
     Started(String),
     Exited(i32),
-    Failed(Problem),
+    Failed(Error),
     Lost,
 }
 
@@ -33,11 +33,11 @@ pub fn screen(container: ContainerRef, rights: Rights) -> AnyView {
 }
 
 fn session(container: ContainerRef, shell: String, rights: Rights) -> AnyView {
-    let (latest, failure) = (RwSignal::new(None::<News>), RwSignal::new(None::<Problem>));
+    let (latest, failure) = (RwSignal::new(None::<News>), RwSignal::new(None::<Error>));
     let setup = json!({"url": api_url("terminal", &container.to_query().with("shell", &shell))}).to_string();
     let hear = move |news: String| {
         let news = serde_json::from_str(&news).ok();
-        failure.set(if let Some(News::Failed(problem)) = &news { Some(problem.clone()) } else { None });
+        failure.set(if let Some(News::Failed(error)) = &news { Some(error.clone()) } else { None });
         latest.set(news);
     };
     let island = Island::new("terminal", Memo::new(move |_| setup.clone()), Callback::new(hear), failure);
@@ -57,13 +57,13 @@ fn session(container: ContainerRef, shell: String, rights: Rights) -> AnyView {
     };
     // What a shell printed stays in sight when its connection breaks.
     let covered = move || {
-        failure.get().is_some_and(|problem| {
-            matches!(problem.kind, ProblemKind::NoShell | ProblemKind::Forbidden | ProblemKind::ReadOnly)
-        })
+        failure
+            .get()
+            .is_some_and(|error| matches!(error.kind, ErrorKind::NoShell | ErrorKind::Forbidden | ErrorKind::ReadOnly))
     };
     let cause = move || match failure.get()? {
-        problem if covered() => Some(debug::problem_screen(problem, &container, &rights.debug)),
-        problem => Some(view! { <ProblemNotice problem=problem /> }.into_any()),
+        error if covered() => Some(debug::error_screen(error, &container, &rights.debug)),
+        error => Some(view! { <ErrorNotice error=error /> }.into_any()),
     };
     view! {
         <div class="stream-notices" class:spacer=covered>{cause}</div>

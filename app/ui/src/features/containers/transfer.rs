@@ -1,7 +1,7 @@
 //! Uploads and downloads, through `frontend/glue/transfer.ts`.
 
 use js_sys::Array;
-use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::route::Query;
 use kubridge_model::text;
 use leptos::task::spawn_local;
@@ -45,21 +45,21 @@ pub fn download(route: &str, query: &Query) {
     let url = api_url(route, query);
     spawn_local(async move {
         let started = async { outcome(module().await?.download(&url).await) };
-        if let Err(problem) = started.await {
-            toast::failure(problem.message.say());
+        if let Err(error) = started.await {
+            toast::failure(error.message.say());
         }
     });
 }
 
 /// `body` is a file or a string. `progress` hears how many bytes have gone, and says whether to go on.
-pub async fn upload(query: &Query, body: &JsValue, progress: Box<dyn Fn(f64) -> bool>) -> Result<(), Problem> {
+pub async fn upload(query: &Query, body: &JsValue, progress: Box<dyn Fn(f64) -> bool>) -> Result<(), Error> {
     outcome(module().await?.upload(&api_url("file", query), body, &Closure::wrap(progress)).await)
 }
 
 /// `sources` are the files of an input, or the files and entries of a drop.
-pub async fn gather(sources: Array) -> Result<Vec<Item>, Problem> {
+pub async fn gather(sources: Array) -> Result<Vec<Item>, Error> {
     let items = module().await?.gather(&sources).await.map_err(|_| {
-        Problem::invalid(text!(
+        Error::invalid(text!(
             "The browser could not read all of these files, so nothing was uploaded. Check that you may open them.",
             "浏览器无法读取其中的部分文件，因此未上传任何内容。请确认您有权打开这些文件。"
         ))
@@ -67,19 +67,19 @@ pub async fn gather(sources: Array) -> Result<Vec<Item>, Problem> {
     Ok(Array::from(&items).iter().map(JsCast::unchecked_into).collect())
 }
 
-async fn module() -> Result<Module, Problem> {
+async fn module() -> Result<Module, Error> {
     Ok(glue::load("transfer").await?.unchecked_into())
 }
 
-fn outcome(answer: Result<JsValue, JsValue>) -> Result<(), Problem> {
+fn outcome(answer: Result<JsValue, JsValue>) -> Result<(), Error> {
     let broken = || {
         text!("The connection broke, and the transfer did not finish. Try again.", "连接已中断，传输未完成。请重试。")
     };
-    let Some(refusal) = answer.map_err(|_| Problem::new(ProblemKind::Offline, broken()))?.as_string() else {
+    let Some(refusal) = answer.map_err(|_| Error::new(ErrorKind::Offline, broken()))?.as_string() else {
         return Ok(());
     };
     Err(serde_json::from_str(&refusal).unwrap_or_else(|_| {
-        Problem::invalid(text!(
+        Error::invalid(text!(
             "A proxy before Kubridge refused the transfer ({refusal}). It may limit the size of uploads.",
             "Kubridge 前面的代理拒绝了此次传输（{refusal}），可能是它限制了上传大小。"
         ))

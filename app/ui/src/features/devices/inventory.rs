@@ -13,7 +13,7 @@ use crate::list::{Pager, SearchBox};
 use crate::runtime::language::Say;
 use crate::runtime::live::Feed;
 use crate::runtime::{console, live, router, scope};
-use crate::widgets::{EmptyState, FreshnessBadge, Icon, Loading, Notice, ProblemScreen, StaleNotice};
+use crate::widgets::{EmptyState, ErrorScreen, FreshnessBadge, Icon, Loading, Notice, StaleNotice};
 
 pub fn page() -> AnyView {
     let clusters = Memo::new(|_| scope::current().clusters);
@@ -46,16 +46,16 @@ fn of_cluster(cluster: String) -> AnyView {
     let inventory = Memo::new(move |_| feed.get().ready().unwrap_or_default());
     let state = Memo::new(move |_| match feed.get() {
         Feed::Loading => None,
-        other => Some(other.problem()),
+        other => Some(other.error()),
     });
     let sources = Memo::new(move |_| match state.get() {
         None => Vec::new(),
-        Some(Some(problem)) => vec![Freshness::Failed(problem)],
+        Some(Some(error)) => vec![Freshness::Failed(error)],
         Some(None) => vec![inventory.read().stale.clone().unwrap_or(Freshness::Live)],
     });
     let content = move || match state.get() {
         None => view! { <Loading /> }.into_any(),
-        Some(Some(problem)) => view! { <div class="card"><ProblemScreen problem=problem /></div> }.into_any(),
+        Some(Some(error)) => view! { <div class="card"><ErrorScreen error=error /></div> }.into_any(),
         Some(None) => untrack(|| picture(id, inventory)),
     };
     view! {

@@ -30,8 +30,8 @@ pub fn offer(clusters: Vec<String>) -> AnyView {
     let accept = |_| {
         spawn_local(async {
             let edit = Edit { before: Menu::default(), after: Menu::default().with_devices() };
-            if let Err(problem) = menu::save(edit).await {
-                toast::failure(problem.message.say());
+            if let Err(error) = menu::save(edit).await {
+                toast::failure(error.message.say());
             }
         });
     };

@@ -3,7 +3,7 @@
 mod devices;
 mod tile;
 
-use kubridge_model::base::error::ProblemKind;
+use kubridge_model::base::error::ErrorKind;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::features::home::Overview;
 use kubridge_model::list::Freshness;
@@ -32,13 +32,13 @@ pub fn overview(cluster: String, namespaces: Vec<String>, whole: bool) -> AnyVie
     let feed = live::follow::<Overview>(move || Some(topic.clone()));
     let tallies = Memo::new(move |_| feed.get().ready().map(|all| all.tallies.clone()).unwrap_or_default());
     let sources = Memo::new(move |_| tallies.get().into_iter().map(|tally| tally.freshness).collect::<Vec<_>>());
-    // `None` while loading; a problem if not one resource can be read.
+    // `None` while loading; an error if not one resource can be read.
     let state = Memo::new(move |_| match (feed.get(), sources.get()) {
         (Feed::Loading, _) => None,
-        (Feed::Failed(problem), _) => Some(Err(problem)),
+        (Feed::Failed(error), _) => Some(Err(error)),
         (_, sources) => Some(match sources.get(1) {
-            Some(Freshness::Failed(problem)) if sources.iter().all(|one| matches!(one, Freshness::Failed(_))) => {
-                Err(problem.clone())
+            Some(Freshness::Failed(error)) if sources.iter().all(|one| matches!(one, Freshness::Failed(_))) => {
+                Err(error.clone())
             }
             _ => Ok(()),
         }),
@@ -46,7 +46,7 @@ pub fn overview(cluster: String, namespaces: Vec<String>, whole: bool) -> AnyVie
     // A missing right is told on its tile. Other trouble tends to hit every resource alike, and is told once.
     let trouble = Memo::new(move |_| {
         sources.get().into_iter().find(|one| match one {
-            Freshness::Failed(problem) => problem.kind != ProblemKind::Forbidden,
+            Freshness::Failed(error) => error.kind != ErrorKind::Forbidden,
             other => matches!(other, Freshness::Stale { .. }),
         })
     });
@@ -58,10 +58,10 @@ pub fn overview(cluster: String, namespaces: Vec<String>, whole: bool) -> AnyVie
     let scope = Scope { clusters: vec![cluster], namespaces };
     let content = move || match state.get() {
         None => view! { <Loading /> }.into_any(),
-        Some(Err(problem)) if whole && problem.kind == ProblemKind::Forbidden => {
-            (list::failed(problem), crate::deferred::part(|rest| (rest.ask_for_access)())).into_any()
+        Some(Err(error)) if whole && error.kind == ErrorKind::Forbidden => {
+            (list::failed(error), crate::deferred::part(|rest| (rest.ask_for_access)())).into_any()
         }
-        Some(Err(problem)) => list::failed(problem),
+        Some(Err(error)) => list::failed(error),
         Some(Ok(())) => {
             let scope = scope.clone();
             let tiles = move || {

@@ -1,6 +1,6 @@
 //! One resource's count and health, as a link to its list.
 
-use kubridge_model::base::error::ProblemKind;
+use kubridge_model::base::error::ErrorKind;
 use kubridge_model::base::route::Route;
 use kubridge_model::features::home::Tally;
 use kubridge_model::kinds;
@@ -15,7 +15,7 @@ use crate::widgets::status;
 pub fn tile(Tally { resource, counts, freshness }: &Tally, scope: &Scope) -> AnyView {
     let total: usize = counts.iter().map(|(_, count)| count).sum();
     let (health, words) = match (freshness, counts.first().copied()) {
-        (Freshness::Failed(problem), _) if problem.kind == ProblemKind::Forbidden && total == 0 => {
+        (Freshness::Failed(error), _) if error.kind == ErrorKind::Forbidden && total == 0 => {
             (Health::Neutral, t!("No access", "没有权限"))
         }
         (Freshness::Failed(_), _) => (Health::Warning, t!("Incomplete", "不完整")),
@@ -27,7 +27,7 @@ pub fn tile(Tally { resource, counts, freshness }: &Tally, scope: &Scope) -> Any
         (_, Some((Health::Healthy, count))) => (Health::Healthy, t!("{count} healthy", "{count} 个健康")),
         (_, Some((Health::Neutral, count))) => (Health::Neutral, t!("{count} idle", "{count} 个空闲")),
     };
-    let why = if let Freshness::Failed(problem) = freshness { Some(problem.message.say()) } else { None };
+    let why = if let Freshness::Failed(error) = freshness { Some(error.message.say()) } else { None };
     let known = total > 0 || matches!(freshness, Freshness::Live | Freshness::Stale { .. });
     let parts = counts.iter().map(|(health, count)| {
         view! { <i data-health=format!("{health:?}") style=format!("flex-grow:{count}")></i> }

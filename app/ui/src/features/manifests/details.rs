@@ -7,7 +7,7 @@ use super::plan::{Row, Run, Stage};
 use crate::review::{notices, side_names};
 use crate::runtime::router;
 use crate::widgets::editor::{CodeEditor, DiffEditor, finding_items};
-use crate::widgets::{Notice, ProblemNotice, Tone};
+use crate::widgets::{ErrorNotice, Notice, Tone};
 
 pub(super) fn view(run: Run) -> AnyView {
     let selected = move || {
@@ -30,7 +30,7 @@ fn remarks(run: Run, Row { mut step, result, forced }: Row) -> AnyView {
     let told = |words: String| view! { <Notice>{words}</Notice> }.into_any();
     let pending = result.with(Option::is_none);
     let result = match (result.get(), step.effect) {
-        (Some(Err(problem)), _) => view! { <ProblemNotice problem=problem /> }.into_any(),
+        (Some(Err(error)), _) => view! { <ErrorNotice error=error /> }.into_any(),
         (Some(Ok(Written { object, warnings })), _) => {
             step.findings = warnings;
             let name = object.qualified_name();

@@ -6,7 +6,7 @@ pub mod files;
 mod plan;
 
 use kubridge_api::manifests::{check_manifests, plan_import};
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::features::manifests::{Conversion, Effect as Outcome, MAX_TEXT_BYTES, Request, Step, too_large};
 use kubridge_model::review::Finding;
 use leptos::ev;
@@ -17,7 +17,7 @@ use web_sys::{File, HtmlInputElement};
 use crate::review;
 use crate::runtime::{console, router};
 use crate::widgets::editor::{CodeEditor, after_typing};
-use crate::widgets::{Icon, LatestTask, ProblemNotice, icon, toast};
+use crate::widgets::{ErrorNotice, Icon, LatestTask, icon, toast};
 
 #[derive(Clone, Copy)]
 struct Import {
@@ -31,7 +31,7 @@ struct Import {
     /// The text that the last plan was made from.
     planned: StoredValue<String>,
     findings: RwSignal<Vec<Finding>>,
-    problem: RwSignal<Option<Problem>>,
+    error: RwSignal<Option<Error>>,
     planning: RwSignal<bool>,
     check_task: LatestTask,
     plan_task: LatestTask,
@@ -49,7 +49,7 @@ impl Import {
         let text = self.text.get_untracked();
         self.sent.set_value(text.clone());
         let fits = text.len() <= MAX_TEXT_BYTES;
-        self.problem.set((!fits).then(|| Problem::invalid(too_large())));
+        self.error.set((!fits).then(|| Error::invalid(too_large())));
         fits.then_some(text)
     }
 
@@ -83,7 +83,7 @@ impl Import {
             self.planned.set_value(text);
             let mut plan = match answer {
                 Ok(plan) => plan,
-                Err(error) => return self.problem.set(Some(error.into())),
+                Err(error) => return self.error.set(Some(error.into())),
             };
             plan.findings.extend(plan.steps.iter().flat_map(|step| step.findings.clone()));
             self.findings.set(plan.findings);
@@ -108,11 +108,11 @@ impl Import {
         spawn_local(async move {
             match files::read(&files).await {
                 Ok(text) => {
-                    self.problem.try_set(None);
+                    self.error.try_set(None);
                     self.kept.try_set(text.clone());
                     self.text.try_set(text);
                 }
-                Err(message) => _ = self.problem.try_set(Some(Problem::invalid(message))),
+                Err(message) => _ = self.error.try_set(Some(Error::invalid(message))),
             }
             self.planning.try_set(false);
         });
@@ -131,7 +131,7 @@ pub fn ImportPage() -> impl IntoView {
         sent: StoredValue::default(),
         planned: StoredValue::default(),
         findings: RwSignal::default(),
-        problem: RwSignal::default(),
+        error: RwSignal::default(),
         planning: RwSignal::default(),
         check_task: LatestTask::default(),
         plan_task: LatestTask::default(),
@@ -173,7 +173,7 @@ pub fn ImportPage() -> impl IntoView {
                 </label>
             </header>
             <CodeEditor text=import.text label="YAML" read_only=import.planning markers=import.findings on_save=save />
-            {move || import.problem.get().map(|problem| view! { <ProblemNotice problem=problem /> })}
+            {move || import.error.get().map(|error| view! { <ErrorNotice error=error /> })}
             <footer>
                 <span class="review-state" role="status">
                     {move || match import.planning.get() {

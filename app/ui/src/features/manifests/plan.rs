@@ -1,6 +1,6 @@
 //! The review of an import: what each document will do, and then what it did.
 
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::features::manifests::{Effect as Outcome, Step, Written};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -20,7 +20,7 @@ pub(super) enum Stage {
 #[derive(Clone)]
 pub(super) struct Row {
     pub step: Step,
-    pub result: RwSignal<Option<Result<Written, Problem>>>,
+    pub result: RwSignal<Option<Result<Written, Error>>>,
     /// Whether the user lets this document take fields from other managers.
     pub forced: RwSignal<bool>,
 }
@@ -62,7 +62,7 @@ impl Run {
         let rows = self.rows.get_value();
         let mut failed = None;
         for (index, row) in rows.iter().enumerate().filter(|(_, row)| untrack(|| row.is_written())) {
-            let answer = kubridge_api::manifests::import(row.step.write.clone()).await.map_err(Problem::from);
+            let answer = kubridge_api::manifests::import(row.step.write.clone()).await.map_err(Error::from);
             self.written.try_update(|written| *written += usize::from(answer.is_ok()))?;
             failed = failed.or(answer.is_err().then_some(index));
             row.result.set(Some(answer));

@@ -1,13 +1,13 @@
 //! The pod templates of any two revisions, side by side.
 
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::features::rollouts::panel::Entry;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use crate::widgets::editor::DiffEditor;
-use crate::widgets::{Dialog, ProblemNotice, dialog};
+use crate::widgets::{Dialog, ErrorNotice, dialog};
 
 /// `names` are those of the two revisions to begin with.
 pub fn open(place: ObjectRef, entries: Vec<Entry>, names: [String; 2]) {
@@ -15,14 +15,14 @@ pub fn open(place: ObjectRef, entries: Vec<Entry>, names: [String; 2]) {
 }
 
 fn content(place: ObjectRef, entries: &[Entry], names: RwSignal<[String; 2]>, close: Callback<()>) -> AnyView {
-    let (before, after, problem) =
-        (RwSignal::new(String::new()), RwSignal::new(String::new()), RwSignal::new(None::<Problem>));
+    let (before, after, error) =
+        (RwSignal::new(String::new()), RwSignal::new(String::new()), RwSignal::new(None::<Error>));
     Effect::new(move || {
         let (place, asked) = (place.clone(), names.get());
         spawn_local(async move {
             let answer = kubridge_api::rollouts::compare_revisions(place, asked.clone()).await;
             if names.try_get_untracked() == Some(asked) {
-                problem.set(answer.as_ref().err().map(|error| error.0.clone()));
+                error.set(answer.as_ref().err().map(|error| error.0.clone()));
                 let [old, new] = answer.unwrap_or_default();
                 before.set(old);
                 after.set(new);
@@ -42,7 +42,7 @@ fn content(place: ObjectRef, entries: &[Entry], names: RwSignal<[String; 2]>, cl
         <Dialog title=t!("Compare revisions", "对比版本") on_close=close class="full">
             <div class="dialog-body">
                 <div class="revision-choosers">{choosers}</div>
-                {move || problem.get().map(|problem| view! { <ProblemNotice problem=problem /> })}
+                {move || error.get().map(|error| view! { <ErrorNotice error=error /> })}
                 <DiffEditor before=before after=after read_only=true label=t!("Pod templates", "容器组模板") />
             </div>
             <footer><button type="button" class="button" on:click=move |_| close.run(())>{t!("Close", "关闭")}</button></footer>

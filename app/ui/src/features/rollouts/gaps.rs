@@ -25,7 +25,7 @@ pub fn gap_notices(gaps: Memo<Option<Vec<Gap>>>) -> AnyView {
         let stale = stale.cloned().map(|freshness| view! { <StaleNotice freshness=freshness /> }.into_any());
         let missing = gaps.iter().filter_map(|gap| {
             let words = match &gap.freshness {
-                Freshness::Failed(problem) => format!("{} {}", problem.message.say(), gap.consequence.say()),
+                Freshness::Failed(error) => format!("{} {}", error.message.say(), gap.consequence.say()),
                 Freshness::Syncing(_) => {
                     t!("Still reading from the cluster.", "仍在从集群读取。") + " " + &gap.consequence.say()
                 }

@@ -17,7 +17,7 @@ use crate::actions;
 use crate::detail::Subject;
 use crate::runtime::language::Say;
 use crate::runtime::live::Feed;
-use crate::widgets::{Card, GuardedButton, Icon, Loading, ProblemNotice, icon, kubectl_fold, status, toast};
+use crate::widgets::{Card, ErrorNotice, GuardedButton, Icon, Loading, icon, kubectl_fold, status, toast};
 
 const PAUSE: Icon = Icon("M5.5 3.5v9M10.5 3.5v9");
 const PLAY: Icon = Icon("M5 3l7.5 5L5 13z");
@@ -26,10 +26,10 @@ const PLAY: Icon = Icon("M5 3l7.5 5L5 13z");
 pub fn RolloutPanel(subject: Subject) -> impl IntoView {
     let (rollout, target) = (Followed::new(&subject), subject.target);
     let (gaps, obstacles) = (rollout.part(|all| all.gaps.clone()), rollout.part(|all| all.obstacles.clone()));
-    let waiting = Memo::new(move |_| rollout.0.with(|feed| (!matches!(feed, Feed::Ready(_))).then(|| feed.problem())));
+    let waiting = Memo::new(move |_| rollout.0.with(|feed| (!matches!(feed, Feed::Ready(_))).then(|| feed.error())));
     let body = move || match waiting.get() {
         Some(None) => view! { <Loading /> }.into_any(),
-        Some(Some(problem)) => view! { <ProblemNotice problem=problem /> }.into_any(),
+        Some(Some(error)) => view! { <ErrorNotice error=error /> }.into_any(),
         None => untrack(|| {
             let parts = [
                 gap_notices(gaps),

@@ -14,7 +14,7 @@ use crate::actions::ActionButtons;
 use crate::list::{Pager, partial};
 use crate::runtime::live::Feed;
 use crate::runtime::{live, router};
-use crate::widgets::{Age, Card, Loading, ProblemNotice, StaleNotice, cell_view, status};
+use crate::widgets::{Age, Card, ErrorNotice, Loading, StaleNotice, cell_view, status};
 
 const PAGE_SIZE: usize = 20;
 
@@ -87,7 +87,7 @@ fn SelectedPod(pod: ObjectRef) -> impl IntoView {
     let feed = live::follow_object(pod.clone());
     let content = move || match feed.get() {
         Feed::Loading => view! { <Loading /> }.into_any(),
-        Feed::Failed(problem) => view! { <ProblemNotice problem=problem /> }.into_any(),
+        Feed::Failed(error) => view! { <ErrorNotice error=error /> }.into_any(),
         Feed::Ready(state) => {
             view! { <StaleNotice freshness=state.freshness.clone() />{containers_and_conditions(&state.object)} }
                 .into_any()

@@ -8,7 +8,7 @@ use gloo_net::eventsource::State;
 use gloo_net::eventsource::futures::EventSource;
 use gloo_timers::future::TimeoutFuture;
 use js_sys::Date;
-use kubridge_model::base::error::ProblemKind;
+use kubridge_model::base::error::ErrorKind;
 use kubridge_model::base::route::Query;
 use kubridge_model::topics::{Frame, HEARTBEAT_SECONDS, POLL_SECONDS, Topic};
 use leptos::prelude::*;
@@ -102,7 +102,7 @@ async fn stay_connected(topics: Vec<Topic>) {
         // An EventSource never says why it failed. This question may go down a connection that is dead too.
         let asked = Box::pin(kubridge_api::shell::describe_console());
         if let Either::Left((Err(error), _)) = select(asked, TimeoutFuture::new(MAX_RETRY_MS)).await
-            && error.0.kind == ProblemKind::SignedOut
+            && error.0.kind == ErrorKind::SignedOut
         {
             set_link(Link::SignedOut);
         }

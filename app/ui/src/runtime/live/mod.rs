@@ -6,7 +6,7 @@ mod lag;
 
 use std::sync::{Arc, LazyLock};
 
-use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::list::{ListQuery, Page};
 use kubridge_model::topics::{MAX_TOPICS, ObjectState, Topic};
@@ -21,7 +21,7 @@ pub use self::insist::insist;
 pub enum Feed<T> {
     Loading,
     Ready(Arc<T>),
-    Failed(Problem),
+    Failed(Error),
 }
 
 impl<T> Feed<T> {
@@ -29,8 +29,8 @@ impl<T> Feed<T> {
         if let Self::Ready(value) = self { Some(value.clone()) } else { None }
     }
 
-    pub fn problem(&self) -> Option<Problem> {
-        if let Self::Failed(problem) = self { Some(problem.clone()) } else { None }
+    pub fn error(&self) -> Option<Error> {
+        if let Self::Failed(error) = self { Some(error.clone()) } else { None }
     }
 }
 
@@ -39,13 +39,13 @@ impl<T> Clone for Feed<T> {
         match self {
             Self::Loading => Self::Loading,
             Self::Ready(value) => Self::Ready(value.clone()),
-            Self::Failed(problem) => Self::Failed(problem.clone()),
+            Self::Failed(error) => Self::Failed(error.clone()),
         }
     }
 }
 
 /// A topic's value as JSON.
-type Answer = Option<Result<Arc<str>, Problem>>;
+type Answer = Option<Result<Arc<str>, Error>>;
 
 #[derive(Clone)]
 struct Follower {
@@ -67,10 +67,10 @@ where
     let answer = register(Box::new(topic));
     let decode = move |_: Option<&Feed<T>>| match answer.get() {
         None => Feed::Loading,
-        Some(Err(problem)) => Feed::Failed(problem),
+        Some(Err(error)) => Feed::Failed(error),
         Some(Ok(json)) => match serde_json::from_str(&json) {
             Ok(value) => Feed::Ready(Arc::new(value)),
-            Err(error) => Feed::Failed(Problem::internal(error)),
+            Err(error) => Feed::Failed(Error::internal(error)),
         },
     };
     Memo::new_with_compare(decode, |_, _| true)
@@ -126,8 +126,8 @@ fn is_shown(topic: &Topic) -> bool {
 }
 
 /// News of an outage is not delivered over a value: the page keeps that, as stale.
-fn deliver(topic: &Topic, value: Result<Arc<str>, Problem>) -> bool {
-    let outage = matches!(value, Err(Problem { kind: ProblemKind::Unreachable | ProblemKind::Credentials, .. }));
+fn deliver(topic: &Topic, value: Result<Arc<str>, Error>) -> bool {
+    let outage = matches!(value, Err(Error { kind: ErrorKind::Unreachable | ErrorKind::Credentials, .. }));
     if outage && is_shown(topic) {
         return false;
     }

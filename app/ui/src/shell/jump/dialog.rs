@@ -80,8 +80,8 @@ fn JumpBox(scope: Scope, text: String, close: Callback<()>) -> impl IntoView {
         }
     };
     let state = move || {
-        outcome.with(|outcome| match (&outcome.problem, outcome.hits.len()) {
-            (Some(problem), _) => problem.message.say(),
+        outcome.with(|outcome| match (&outcome.error, outcome.hits.len()) {
+            (Some(error), _) => error.message.say(),
             _ if outcome.searching => t!("Searching…", "搜索中…"),
             (_, 0) => t!("Nothing matches.", "没有匹配的结果。"),
             (_, count) => t!("{count} found.", "找到 {count} 项。"),

@@ -44,7 +44,7 @@ fn collect(query: ListQuery, answers: RwSignal<Vec<Answer>>) {
         let page = match feed.get() {
             Feed::Loading => return,
             Feed::Ready(page) => Ok(page),
-            Feed::Failed(problem) => Err(problem),
+            Feed::Failed(error) => Err(error),
         };
         answers.update(|answers| {
             answers.retain(|(asked, _)| asked.resource != query.resource);

@@ -4,7 +4,7 @@ mod monaco;
 
 use std::time::Duration;
 
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::review::{Finding, Place};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -12,7 +12,7 @@ use leptos::{ev, html};
 
 use self::monaco::Monaco;
 use crate::runtime::language::Say;
-use crate::widgets::{Icon, Loading, ProblemNotice, icon};
+use crate::widgets::{ErrorNotice, Icon, Loading, icon};
 
 /// How long the typing must rest before the text is checked.
 const PAUSE: Duration = Duration::from_millis(400);
@@ -70,17 +70,17 @@ struct Setup {
 fn editor(Setup { text, before, read_only, markers, on_save }: Setup, label: String, language: String) -> AnyView {
     let host = NodeRef::<html::Div>::new();
     let monaco = RwSignal::new_local(None::<Monaco>);
-    let problem = RwSignal::new(None::<Problem>);
+    let error = RwSignal::new(None::<Error>);
     let names = StoredValue::new((label, if language.is_empty() { "yaml".to_owned() } else { language }));
     let load = move || {
-        problem.set(None);
+        error.set(None);
         spawn_local(async move {
             let module = monaco::load().await;
             let Some(host) = host.try_get_untracked().flatten() else { return };
             let (label, language) = names.get_value();
             match module {
                 Ok(module) => monaco.set(Some(Monaco::new(&module, &host, &label, &language, text, before))),
-                Err(failure) => problem.set(Some(failure)),
+                Err(failure) => error.set(Some(failure)),
             }
         });
     };
@@ -102,11 +102,11 @@ fn editor(Setup { text, before, read_only, markers, on_save }: Setup, label: Str
         }
     };
     let waiting = move || {
-        match problem.get() {
+        match error.get() {
         // After an upgrade only a reload would bring Monaco, and a draft must not depend on that.
-        Some(problem) => view! {
+        Some(error) => view! {
             <div class="editor-cover without-monaco">
-                <ProblemNotice problem=problem />
+                <ErrorNotice error=error />
                 <p hidden=move || read_only.get()>
                     {t!("You can still edit and save here. Do so before you reload.", "您仍可在此编辑并保存。请先保存再刷新页面。")}
                 </p>

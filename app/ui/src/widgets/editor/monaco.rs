@@ -1,6 +1,6 @@
 //! The bindings to `frontend/glue/editor.ts`.
 
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::base::text::Language;
 use kubridge_model::review::Finding;
 use leptos::prelude::*;
@@ -41,7 +41,7 @@ extern "C" {
     fn dispose(this: &EditorHandle);
 }
 
-pub async fn load() -> Result<EditorModule, Problem> {
+pub async fn load() -> Result<EditorModule, Error> {
     if language::current() == Language::Chinese {
         glue::load("editor-zh").await?;
     }

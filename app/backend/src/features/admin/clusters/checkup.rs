@@ -3,7 +3,7 @@
 use futures::future::try_join_all;
 use http::Request;
 use http::header::CONTENT_TYPE;
-use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::features::admin::clusters::{Checkup, Impersonation};
 use kubridge_model::identity::user::User;
 use kubridge_model::kube::json::Fields;
@@ -15,13 +15,13 @@ use crate::cluster::{Cluster, SHORT_TIMEOUT, credential, failure};
 
 impl Cluster {
     /// `asker` is who would be impersonated.
-    pub async fn checkup(&self, asker: Option<&User>) -> Result<Checkup, Problem> {
+    pub async fn checkup(&self, asker: Option<&User>) -> Result<Checkup, Error> {
         let login = self.login().await?;
         let version = self.ask::<Value>(Request::get("/version").body(Vec::new())).await;
-        let version = version.map_err(|problem| explained(problem, login.proxy.as_deref()))?;
+        let version = version.map_err(|error| explained(error, login.proxy.as_deref()))?;
         let reads = |verb: &str| self.may(json!({"verb": verb, "group": "*", "resource": "*"}));
         let impersonation = async {
-            Ok::<_, Problem>(match asker {
+            Ok::<_, Error>(match asker {
                 Some(user) => Some(self.impersonation(user).await?),
                 None => None,
             })
@@ -45,11 +45,11 @@ impl Cluster {
         let request = Request::get("/readyz").body(Vec::new()).ok()?;
         match self.exchange(&Principal::Console, request, None, SHORT_TIMEOUT).await {
             Ok(_) => Some(true),
-            Err(problem) => (problem.kind == ProblemKind::Unreachable).then_some(false),
+            Err(error) => (error.kind == ErrorKind::Unreachable).then_some(false),
         }
     }
 
-    async fn impersonation(&self, user: &User) -> Result<Impersonation, Problem> {
+    async fn impersonation(&self, user: &User) -> Result<Impersonation, Error> {
         let may =
             |resource: &str, name: &str| self.may(json!({"verb": "impersonate", "resource": resource, "name": name}));
         if tokio::try_join!(may("users", ""), may("groups", ""))? == (true, true) {
@@ -60,12 +60,12 @@ impl Cluster {
         Ok(if try_join_all(own).await?.contains(&false) { Impersonation::NotYou } else { Impersonation::ListedWithYou })
     }
 
-    async fn may(&self, attributes: Value) -> Result<bool, Problem> {
+    async fn may(&self, attributes: Value) -> Result<bool, Error> {
         let spec = json!({"resourceAttributes": attributes});
         Ok(self.review("authorization.k8s.io", "SelfSubjectAccessReview", spec).await?.flag("status.allowed"))
     }
 
-    async fn review(&self, group: &str, kind: &str, spec: Value) -> Result<Value, Problem> {
+    async fn review(&self, group: &str, kind: &str, spec: Value) -> Result<Value, Error> {
         let mut question = json!({"apiVersion": format!("{group}/v1"), "kind": kind});
         if !spec.is_null() {
             question["spec"] = spec;
@@ -76,10 +76,10 @@ impl Cluster {
 }
 
 /// A certificate that fails is the commonest mistake of an import, and no fault of the network.
-fn explained(problem: Problem, proxy: Option<&str>) -> Problem {
-    let said = problem.detail.as_deref().unwrap_or_default();
+fn explained(error: Error, proxy: Option<&str>) -> Error {
+    let said = error.detail.as_deref().unwrap_or_default();
     let message = if !said.contains("invalid peer certificate") {
-        return problem;
+        return error;
     } else if said.contains("not valid for name") || said.contains("NotValidForName") {
         text!(
             "The API server's certificate is not for this address. Use a name that it lists, or set tls-server-name.",
@@ -93,5 +93,5 @@ fn explained(problem: Problem, proxy: Option<&str>) -> Problem {
             "API Server 的证书不受信任。请提供该集群的 CA 证书。"
         )
     };
-    failure::through(proxy, Problem { message, ..problem })
+    failure::through(proxy, Error { message, ..error })
 }

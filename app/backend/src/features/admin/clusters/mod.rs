@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 use kubridge_model::base::edit::Edit;
-use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::features::admin::clusters;
 use kubridge_model::features::admin::clusters::{Checkup, ClusterInfo, ContextChoice, Managed, Marks, Offer};
 use kubridge_model::text;
@@ -24,7 +24,7 @@ use crate::{Console, Principal, store};
 
 impl Console {
     /// Contacts no cluster.
-    pub async fn managed_clusters(&self, who: &Principal) -> Result<Vec<Managed>, Problem> {
+    pub async fn managed_clusters(&self, who: &Principal) -> Result<Vec<Managed>, Error> {
         who.require_administrator()?;
         self.registry.reload(self.store()).await?;
         let mut all = Vec::new();
@@ -37,18 +37,18 @@ impl Console {
         Ok(all)
     }
 
-    pub async fn check_cluster(&self, who: &Principal, id: &str) -> Result<Checkup, Problem> {
+    pub async fn check_cluster(&self, who: &Principal, id: &str) -> Result<Checkup, Error> {
         who.require_administrator()?;
         self.cluster(id)?.checkup(who.user()).await
     }
 
-    pub async fn offered_contexts(&self, who: &Principal, text: String) -> Result<Vec<ContextChoice>, Problem> {
+    pub async fn offered_contexts(&self, who: &Principal, text: String) -> Result<Vec<ContextChoice>, Error> {
         who.require_administrator()?;
-        pool::run_blocking(move || offer::contexts(&text)).await?.map_err(Problem::invalid)
+        pool::run_blocking(move || offer::contexts(&text)).await?.map_err(Error::invalid)
     }
 
     /// Tests a credential without keeping it. `id` is the cluster that it is meant for.
-    pub async fn check_offer(&self, who: &Principal, id: &str, offer: Offer) -> Result<Checkup, Problem> {
+    pub async fn check_offer(&self, who: &Principal, id: &str, offer: Offer) -> Result<Checkup, Error> {
         who.require_administrator()?;
         let stored = self.registry.find(id);
         let credential = offer::read(offer, stored.as_ref().and_then(|cluster| cluster.source.credential())).await?;
@@ -57,10 +57,10 @@ impl Console {
     }
 
     /// The cluster need not be within reach.
-    pub async fn import_cluster(&self, who: &Principal, id: &str, marks: &Marks, offer: Offer) -> Result<(), Problem> {
+    pub async fn import_cluster(&self, who: &Principal, id: &str, marks: &Marks, offer: Offer) -> Result<(), Error> {
         let read = async {
             who.require_administrator()?;
-            Ok::<_, Problem>((offer::read(offer, None).await?, clusters::checked_id(id)?, marks.checked()?))
+            Ok::<_, Error>((offer::read(offer, None).await?, clusters::checked_id(id)?, marks.checked()?))
         };
         let read = read.await;
         let detail =
@@ -80,12 +80,12 @@ impl Console {
                 "There already is a cluster with the id “{id}”. Choose another id.",
                 "已存在 ID 为 “{id}” 的集群。请换一个 ID。"
             );
-            Err(Problem::new(ProblemKind::AlreadyExists, message))
+            Err(Error::new(ErrorKind::AlreadyExists, message))
         };
         self.audited(who, entry, work).await
     }
 
-    pub async fn mark_cluster(&self, who: &Principal, id: &str, edit: &Edit<Marks>) -> Result<(), Problem> {
+    pub async fn mark_cluster(&self, who: &Principal, id: &str, edit: &Edit<Marks>) -> Result<(), Error> {
         let work = async {
             who.require_administrator()?;
             let mut transaction = self.store().pool().begin().await.map_err(store::failed)?;
@@ -114,7 +114,7 @@ impl Console {
 
     /// Refuses if the cluster's address is no longer the one that a page showed. A new credential from that page
     /// would move the cluster back, and a removal would take another cluster than was meant.
-    pub async fn require_address(&self, who: &Principal, id: &str, shown: &str) -> Result<(), Problem> {
+    pub async fn require_address(&self, who: &Principal, id: &str, shown: &str) -> Result<(), Error> {
         let clusters = self.managed_clusters(who).await?;
         let Some(Managed { server, .. }) = clusters.iter().find(|one| one.info.id == id && one.server != shown) else {
             return Ok(());
@@ -123,10 +123,10 @@ impl Console {
             "The address of cluster {id} was changed to {server} after you opened this, so nothing was done. Close this dialog and open it again.",
             "集群 {id} 的地址在您打开之后已被改为 {server}，因此未执行任何操作。请关闭此对话框后重新打开。"
         );
-        Err(Problem::new(ProblemKind::Conflict, message))
+        Err(Error::new(ErrorKind::Conflict, message))
     }
 
-    pub async fn replace_credential(&self, who: &Principal, id: &str, offer: Offer) -> Result<(), Problem> {
+    pub async fn replace_credential(&self, who: &Principal, id: &str, offer: Offer) -> Result<(), Error> {
         let read = async {
             who.require_administrator()?;
             self.registry.reload(self.store()).await?;
@@ -143,7 +143,7 @@ impl Console {
     }
 
     /// Nothing in the cluster itself changes.
-    pub async fn remove_cluster(&self, who: &Principal, id: &str) -> Result<(), Problem> {
+    pub async fn remove_cluster(&self, who: &Principal, id: &str) -> Result<(), Error> {
         let work = async {
             who.require_administrator()?;
             let query = sqlx::query("DELETE FROM clusters WHERE id = $1 AND credential <> ''").bind(id);
@@ -153,24 +153,21 @@ impl Console {
     }
 
     /// Whether a row changed. On this replica the change holds by the time that it is acknowledged.
-    async fn change(&self, query: Query<'_, Any, AnyArguments>) -> Result<bool, Problem> {
+    async fn change(&self, query: Query<'_, Any, AnyArguments>) -> Result<bool, Error> {
         let changed = query.execute(self.store().pool()).await.map_err(store::failed)?.rows_affected() > 0;
         self.reload_after_commit().await.map(|()| changed)
     }
 
     /// The change is made by now, so the audit log must not call an error here a failure.
-    async fn reload_after_commit(&self) -> Result<(), Problem> {
-        self.registry
-            .reload(self.store())
-            .await
-            .map_err(|problem| Problem { kind: ProblemKind::Unreachable, ..problem })
+    async fn reload_after_commit(&self) -> Result<(), Error> {
+        self.registry.reload(self.store()).await.map_err(|error| Error { kind: ErrorKind::Unreachable, ..error })
     }
 
-    fn not_imported(&self, id: &str) -> Problem {
+    fn not_imported(&self, id: &str) -> Error {
         if !self.registry.is_context(id) {
             return failure::no_such_cluster(id);
         }
-        Problem::invalid(text!(
+        Error::invalid(text!(
             "Cluster {id} was not imported: Kubridge found it at its start. Change it in the kubeconfig.",
             "集群 {id} 不是导入的，而是 Kubridge 启动时发现的。请在 kubeconfig 中修改。"
         ))

@@ -1,6 +1,6 @@
 //! Reading what an administrator offers for import: a kubeconfig, or an address and a token.
 
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::base::text::Text;
 use kubridge_model::features::admin::clusters;
 use kubridge_model::features::admin::clusters::{ContextChoice, MAX_CREDENTIAL_BYTES, Offer};
@@ -19,12 +19,12 @@ const DISGUISES: [&str; 4] = ["as", "as-uid", "as-groups", "as-user-extra"];
 const MAX_CONTEXTS: usize = 500;
 
 /// A new token for the address of the `stored` credential keeps that one's other settings.
-pub async fn read(offer: Offer, stored: Option<&Credential>) -> Result<Credential, Problem> {
+pub async fn read(offer: Offer, stored: Option<&Credential>) -> Result<Credential, Error> {
     let credential = match offer {
         Offer::Kubeconfig { text, context } => pool::run_blocking(move || of_context(&parse(&text)?, &context)).await?,
         Offer::Token { server, token, authority } => of_token(&server, &token, &authority, stored),
     };
-    let credential = credential.map_err(Problem::invalid)?;
+    let credential = credential.map_err(Error::invalid)?;
     credential.check().await?;
     Ok(credential)
 }

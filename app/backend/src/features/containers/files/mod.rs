@@ -5,7 +5,7 @@ mod transfer;
 
 use std::time::Duration;
 
-use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::features::containers::files::document::Document;
 use kubridge_model::features::containers::files::listing::{Listing, STAT_FORMAT};
 use kubridge_model::features::containers::files::saving::{Facts, Saving};
@@ -26,21 +26,21 @@ impl Connection {
         Self { read_only: false, ..self.clone() }
     }
 
-    pub async fn list_folder(&self, container: &ContainerRef, folder: &str) -> Result<Listing, Problem> {
+    pub async fn list_folder(&self, container: &ContainerRef, folder: &str) -> Result<Listing, Error> {
         let (folder, limit) = (path::checked(folder)?, (MAX_ENTRIES + 1).to_string());
         let reader = self.for_reading_files();
         Ok(Listing::parse(&reader.run(container, script::LIST, &[&folder, &limit, STAT_FORMAT], &folder).await?))
     }
 
-    pub async fn read_text(&self, container: &ContainerRef, file: &str) -> Result<Document, Problem> {
+    pub async fn read_text(&self, container: &ContainerRef, file: &str) -> Result<Document, Error> {
         let (file, limit) = (path::checked(file)?, (MAX_TEXT_BYTES + 1).to_string());
         let output = self.for_reading_files().run(container, script::READ, &[&file, &limit], &file).await?;
         let (saving, rest) = inspection(&output)?;
-        let end = rest.iter().position(|byte| *byte == 0).ok_or_else(|| Problem::internal("a file has no version"))?;
+        let end = rest.iter().position(|byte| *byte == 0).ok_or_else(|| Error::internal("a file has no version"))?;
         Document::read(&rest[end + 1..], String::from_utf8_lossy(&rest[..end]).into_owned(), saving)
     }
 
-    pub async fn change_file(&self, container: &ContainerRef, at: &str, change: &Change) -> Result<(), Problem> {
+    pub async fn change_file(&self, container: &ContainerRef, at: &str, change: &Change) -> Result<(), Error> {
         let (action, more) = match change {
             Change::NewFolder(name) => ("create-folder", format!("path={at}, name={name}")),
             Change::Rename(name) => ("rename-file", format!("path={at}, name={name}")),
@@ -50,12 +50,12 @@ impl Connection {
         self.audited(Entry::in_container(action, container, &more), self.run_change(container, at, change)).await
     }
 
-    async fn run_change(&self, container: &ContainerRef, at: &str, change: &Change) -> Result<(), Problem> {
+    async fn run_change(&self, container: &ContainerRef, at: &str, change: &Change) -> Result<(), Error> {
         let at = path::checked(at)?;
         let (tool, first, second) = match change {
             Change::NewFolder(name) => ("mkdir", path::child(&at, name)?, String::new()),
             _ if at == "/" => {
-                return Err(Problem::invalid(text!("The root folder cannot be changed.", "无法修改根目录。")));
+                return Err(Error::invalid(text!("The root folder cannot be changed.", "无法修改根目录。")));
             }
             Change::Rename(name) => ("mv", at.clone(), path::child(path::split(&at).0, name)?),
             // With fewer than five digits, GNU chmod leaves a folder's set-id bits as they are.
@@ -65,7 +65,7 @@ impl Connection {
         self.run(container, script::CHANGE, &[tool, &first, &second], &first).await.map(drop)
     }
 
-    async fn saving(&self, container: &ContainerRef, file: &str) -> Result<Saving, Problem> {
+    async fn saving(&self, container: &ContainerRef, file: &str) -> Result<Saving, Error> {
         Ok(inspection(&self.run(container, script::INSPECT, &[file], file).await?)?.0)
     }
 
@@ -75,26 +75,26 @@ impl Connection {
         script: &'static str,
         arguments: &[&str],
         about: &str,
-    ) -> Result<Vec<u8>, Problem> {
+    ) -> Result<Vec<u8>, Error> {
         let process = self.start_script(container, script, arguments, Streams::Output).await?;
         tokio::time::timeout(TIMEOUT, script::output(process, about)).await.map_err(|_| too_slow())?
     }
 }
 
-fn too_slow() -> Problem {
+fn too_slow() -> Error {
     let seconds = TIMEOUT.as_secs();
     let message = text!(
         "The container has not finished after {seconds} s, and may still be working. Refresh to see.",
         "{seconds} 秒后容器仍未完成，可能还在执行。请刷新查看。"
     );
-    Problem::new(ProblemKind::Unreachable, message)
+    Error::new(ErrorKind::Unreachable, message)
 }
 
 /// Reads what `inspect.sh` printed, and gives back what follows it.
-fn inspection(output: &[u8]) -> Result<(Saving, &[u8]), Problem> {
+fn inspection(output: &[u8]) -> Result<(Saving, &[u8]), Error> {
     let parts: Vec<_> = output.splitn(7, |byte| *byte == 0).collect();
     let [path, owner, writable, folder_writable, process, mounts, rest] = parts[..] else {
-        return Err(Problem::internal("a file's facts are incomplete"));
+        return Err(Error::internal("a file's facts are incomplete"));
     };
     let [path, owner, process, mounts] = [path, owner, process, mounts].map(String::from_utf8_lossy);
     let mut owner = owner.split(' ');

@@ -1,6 +1,6 @@
 //! The shell scripts behind the file browser, and words for their failures.
 
-use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::features::containers::ContainerRef;
 use kubridge_model::features::containers::files::path;
 use kubridge_model::text;
@@ -30,7 +30,7 @@ impl Connection {
         script: &'static str,
         arguments: &[&str],
         streams: Streams,
-    ) -> Result<Process, Problem> {
+    ) -> Result<Process, Error> {
         // The command travels in a URL, so comments stay behind.
         let bare = |script: &'static str| {
             script.lines().map(str::trim).filter(|line| !line.starts_with('#')).collect::<Vec<_>>().join("\n")
@@ -41,15 +41,15 @@ impl Connection {
 }
 
 /// A script's whole output, or the cause of its failure in words about `path`.
-pub async fn output(process: Process, path: &str) -> Result<Vec<u8>, Problem> {
+pub async fn output(process: Process, path: &str) -> Result<Vec<u8>, Error> {
     match process.finish(MAX_OUTPUT_BYTES).await? {
         (output, Exit { code: 0, .. }) => output.strip_suffix(DONE.as_bytes()).map(Vec::from).ok_or_else(exec::lost),
         (_, exit) => Err(failure(exit, path)),
     }
 }
 
-fn failure(Exit { code, stderr }: Exit, path: &str) -> Problem {
-    use ProblemKind::{AlreadyExists, Conflict, Forbidden, Invalid, NotFound};
+fn failure(Exit { code, stderr }: Exit, path: &str) -> Error {
+    use ErrorKind::{AlreadyExists, Conflict, Forbidden, Invalid, NotFound};
     let path = path::visible(path);
     // A tool's reason ends its line, after any name that it quotes.
     let said = |reason: &str| stderr.lines().any(|line| line.ends_with(reason));
@@ -129,5 +129,5 @@ fn failure(Exit { code, stderr }: Exit, path: &str) -> Problem {
         )
     };
     let detail = Some(stderr).filter(|words| !words.is_empty() && !words.starts_with("kubridge:"));
-    Problem { detail, ..Problem::new(kind, message) }
+    Error { detail, ..Error::new(kind, message) }
 }

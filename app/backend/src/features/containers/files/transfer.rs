@@ -6,7 +6,7 @@ use std::time::Duration;
 use bytes::{Bytes, BytesMut};
 use futures::stream::BoxStream;
 use futures::{Stream, StreamExt};
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::features::containers::ContainerRef;
 use kubridge_model::features::containers::files::path;
 use kubridge_model::features::containers::files::saving::Saving;
@@ -27,8 +27,8 @@ const SILENCE: Duration = Duration::from_secs(60);
 pub struct Download {
     pub name: String,
     pub size: Option<u64>,
-    /// Ends with a problem unless all of it came, so that no part passes for the whole.
-    pub content: BoxStream<'static, Result<Bytes, Problem>>,
+    /// Ends with an error unless all of it came, so that no part passes for the whole.
+    pub content: BoxStream<'static, Result<Bytes, Error>>,
 }
 
 /// What an upload may do to a file of the same name.
@@ -42,13 +42,13 @@ pub enum Overwrite {
 
 impl Connection {
     /// Whether [`Self::download`] would start.
-    pub async fn check_download(&self, container: &ContainerRef, at: &str) -> Result<(), Problem> {
+    pub async fn check_download(&self, container: &ContainerRef, at: &str) -> Result<(), Error> {
         let at = path::checked(at)?;
         self.for_reading_files().run(container, script::DOWNLOAD, &[&at], &at).await.map(drop)
     }
 
     /// A file as long as it was at the start, or a folder as a tar archive.
-    pub async fn download(&self, container: &ContainerRef, at: &str) -> Result<Download, Problem> {
+    pub async fn download(&self, container: &ContainerRef, at: &str) -> Result<Download, Error> {
         let at = path::checked(at)?;
         let (folder, name) = path::split(&at);
         // Random, so that no file holds it.
@@ -64,14 +64,14 @@ impl Connection {
     }
 
     /// The file changes only once `size` bytes have come, and only if it still has `version`, unless that is empty.
-    /// A problem in `content` ends the upload, and is its cause.
+    /// An error in `content` ends the upload, and is its cause.
     pub async fn upload(
         &self,
         container: &ContainerRef,
         file: (&str, &str),
         overwrite: Overwrite,
-        content: (u64, &mut (impl Stream<Item = Result<Bytes, Problem>> + Unpin)),
-    ) -> Result<(), Problem> {
+        content: (u64, &mut (impl Stream<Item = Result<Bytes, Error>> + Unpin)),
+    ) -> Result<(), Error> {
         let entry = Entry::in_container("write-file", container, &format!("path={}, bytes={}", file.0, content.0));
         self.audited(entry, self.write_file(container, file, overwrite, content)).await
     }
@@ -83,8 +83,8 @@ impl Connection {
         container: &ContainerRef,
         folder: &str,
         overwrite: Overwrite,
-        (size, content): (u64, &mut (impl Stream<Item = Result<Bytes, Problem>> + Unpin)),
-    ) -> Result<(), Problem> {
+        (size, content): (u64, &mut (impl Stream<Item = Result<Bytes, Error>> + Unpin)),
+    ) -> Result<(), Error> {
         let entry = Entry::in_container("write-file", container, &format!("path={folder}/, bytes={size}"));
         let unpack = async {
             let folder = new_path(folder)?;
@@ -101,8 +101,8 @@ impl Connection {
         container: &ContainerRef,
         (file, version): (&str, &str),
         overwrite: Overwrite,
-        (size, content): (u64, &mut (impl Stream<Item = Result<Bytes, Problem>> + Unpin)),
-    ) -> Result<(), Problem> {
+        (size, content): (u64, &mut (impl Stream<Item = Result<Bytes, Error>> + Unpin)),
+    ) -> Result<(), Error> {
         let file = new_path(file)?;
         let how = match overwrite {
             Overwrite::Never => "new",
@@ -115,9 +115,9 @@ impl Connection {
                         "因此无法一步替换，文件保持不变。可以在编辑器中直接覆盖写入。"
                     );
                     let message = text::Text { en: format!("{} {}", why.en, advice.en), zh: why.zh + &advice.zh };
-                    return Err(Problem::invalid(message));
+                    return Err(Error::invalid(message));
                 }
-                Saving::Impossible(why) => return Err(Problem::invalid(why)),
+                Saving::Impossible(why) => return Err(Error::invalid(why)),
             },
         };
         let arguments = [&file, &size.to_string(), how, version];
@@ -126,7 +126,7 @@ impl Connection {
     }
 }
 
-fn new_path(typed: &str) -> Result<String, Problem> {
+fn new_path(typed: &str) -> Result<String, Error> {
     let checked = path::checked(typed)?;
     let (folder, name) = path::split(&checked);
     path::child(folder, name)
@@ -137,9 +137,9 @@ async fn feed(
     mut process: Process,
     at: &str,
     size: u64,
-    content: &mut (impl Stream<Item = Result<Bytes, Problem>> + Unpin),
-) -> Result<(), Problem> {
-    let mut stdin = process.stdin.take().ok_or_else(|| Problem::internal("an upload has no input"))?;
+    content: &mut (impl Stream<Item = Result<Bytes, Error>> + Unpin),
+) -> Result<(), Error> {
+    let mut stdin = process.stdin.take().ok_or_else(|| Error::internal("an upload has no input"))?;
     let mut stopped = None;
     if tokio::time::timeout(SILENCE, process.first_line()).await.map_err(|_| too_slow())? == "ready" {
         let send = async {
@@ -161,7 +161,7 @@ async fn feed(
         }
     }
     let written = tokio::time::timeout(TIMEOUT, script::output(process, at)).await.map_err(|_| too_slow())?;
-    written.map(drop).map_err(|problem| stopped.unwrap_or(problem))
+    written.map(drop).map_err(|error| stopped.unwrap_or(error))
 }
 
 /// The output up to `mark`, or its first `size` bytes.
@@ -170,12 +170,12 @@ fn content(
     size: Option<u64>,
     mark: String,
     at: String,
-) -> impl Stream<Item = Result<Bytes, Problem>> {
+) -> impl Stream<Item = Result<Bytes, Error>> {
     async_stream::try_stream! {
         let (mut left, mut unsent) = (size.unwrap_or(u64::MAX), BytesMut::new());
         while left > 0 && unsent != mark.as_bytes() {
             unsent.reserve(PIPE_BYTES);
-            if process.stdout.read_buf(&mut unsent).await.map_err(Problem::internal)? == 0 {
+            if process.stdout.read_buf(&mut unsent).await.map_err(Error::internal)? == 0 {
                 break;
             }
             // The last bytes are held back until it is known that they are not the mark.
@@ -186,7 +186,7 @@ fn content(
         if left > 0 && unsent != mark.as_bytes() {
             script::output(process, &at).await.and(Err::<(), _>(exec::lost()))?;
         } else if left > 0 && size.is_some() {
-            Err(Problem::invalid(text!("{at} shrank during the download.", "{at} 在下载过程中变小了。")))?;
+            Err(Error::invalid(text!("{at} shrank during the download.", "{at} 在下载过程中变小了。")))?;
         }
     }
 }

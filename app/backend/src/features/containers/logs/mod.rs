@@ -12,7 +12,7 @@ use futures::stream::BoxStream;
 use futures::{StreamExt, TryStreamExt};
 use http_body_util::BodyExt;
 use jiff::{SignedDuration, Timestamp};
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::features::containers::ContainerRef;
 use kubridge_model::features::containers::logs::cursor::Cursor;
@@ -75,9 +75,9 @@ impl Connection {
         object: &ObjectRef,
         options: LogOptions,
         resume: Option<&str>,
-    ) -> Result<LogSession, Problem> {
+    ) -> Result<LogSession, Error> {
         let progress = match resume {
-            Some(resume) => serde_json::from_str(resume).map_err(Problem::internal)?,
+            Some(resume) => serde_json::from_str(resume).map_err(Error::internal)?,
             None => {
                 let ago = |seconds: u32| (Timestamp::now() - SignedDuration::from_secs(seconds.into())).to_string();
                 Progress { since: options.since_seconds.map(ago), ..Progress::default() }
@@ -95,11 +95,11 @@ impl Connection {
         &self,
         container: &ContainerRef,
         previous: bool,
-    ) -> Result<BoxStream<'static, Result<Bytes, Problem>>, Problem> {
+    ) -> Result<BoxStream<'static, Result<Bytes, Error>>, Error> {
         self.open_log(log_call(container).parameter("previous", previous)).await
     }
 
-    async fn open_log(&self, call: Call) -> Result<BoxStream<'static, Result<Bytes, Problem>>, Problem> {
+    async fn open_log(&self, call: Call) -> Result<BoxStream<'static, Result<Bytes, Error>>, Error> {
         let cluster = self.cluster_id().to_owned();
         let chunks = self.open(&call).await?.into_body().into_data_stream();
         Ok(chunks.map_err(move |error| failure::from_kube(&cluster, &error, None)).boxed())

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures::StreamExt;
-use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::text::Text;
 use kubridge_model::features::containers::ContainerRef;
 use kubridge_model::features::containers::logs::cursor::{Replay, Verdict};
@@ -83,7 +83,7 @@ impl Reader {
         while self.pod.has_changed().is_ok() {
             let runs = self.runs();
             let done = if self.options.previous { self.read_previous(&runs).await } else { self.follow(&runs).await };
-            let idle = done.clone().unwrap_or_else(|problem| Some(problem.message));
+            let idle = done.clone().unwrap_or_else(|error| Some(error.message));
             self.set_idle(idle);
             if matches!(done, Ok(Some(_))) {
                 self.change_from(&runs).await;
@@ -94,7 +94,7 @@ impl Reader {
     }
 
     /// Gives the reason if there is nothing more to read until the container's state changes.
-    async fn follow(&mut self, runs: &Runs) -> Result<Option<Text>, Problem> {
+    async fn follow(&mut self, runs: &Runs) -> Result<Option<Text>, Error> {
         let state = &runs.state;
         let Some(current) = runs.current else {
             return Ok(Some(text!("The container has not started ({state}).", "容器尚未启动（{state}）。")));
@@ -109,7 +109,7 @@ impl Reader {
         Ok((!runs.running).then(|| text!("The container has stopped ({state}).", "容器已停止（{state}）。")))
     }
 
-    async fn read_previous(&mut self, runs: &Runs) -> Result<Option<Text>, Problem> {
+    async fn read_previous(&mut self, runs: &Runs) -> Result<Option<Text>, Error> {
         if runs.previous.is_none() {
             return Ok(Some(text!(
                 "The container has not restarted, so it has no previous log.",
@@ -120,7 +120,7 @@ impl Reader {
         Ok(Some(text!("This is the log from before the last restart.", "这是上一次重启之前的日志。")))
     }
 
-    async fn read(&mut self, previous: bool) -> Result<(), Problem> {
+    async fn read(&mut self, previous: bool) -> Result<(), Error> {
         let call = log_call(&self.target).parameter("timestamps", true);
         let call = call.parameter("previous", previous).parameter("follow", !previous);
         let since = self.position.map(|position| position.cursor.since().to_string());
@@ -157,7 +157,7 @@ impl Reader {
         Ok(())
     }
 
-    fn queue(&mut self, request: &mut Request, raw: impl IntoIterator<Item = RawLine>) -> Result<(), Problem> {
+    fn queue(&mut self, request: &mut Request, raw: impl IntoIterator<Item = RawLine>) -> Result<(), Error> {
         let mut lines = Vec::new();
         let read = raw.into_iter().try_for_each(|line| self.take_in(request, line, &mut lines));
         // Lines and position move together, or a resumed page would miss or repeat some.
@@ -167,7 +167,7 @@ impl Reader {
         read
     }
 
-    fn take_in(&mut self, request: &mut Request, raw: RawLine, lines: &mut Vec<Line>) -> Result<(), Problem> {
+    fn take_in(&mut self, request: &mut Request, raw: RawLine, lines: &mut Vec<Line>) -> Result<(), Error> {
         let Some(time) = raw.time else {
             if std::mem::take(&mut request.may_start_inside_a_line) {
                 request.overlaps = true;
@@ -175,7 +175,7 @@ impl Reader {
             }
             let said: String = raw.text.chars().take(QUOTED_CHARACTERS).collect();
             let message = text!("The node cannot give this log: {said}", "节点无法提供该日志：{said}");
-            return Err(Problem::new(ProblemKind::Unreachable, message));
+            return Err(Error::new(ErrorKind::Unreachable, message));
         };
         let last_run = self.position.map_or(request.run, |position| position.run);
         let (cursor, run, remark) = match request.replay.judge(time) {

@@ -32,12 +32,12 @@ pub(super) async fn keep(
     while let Some(Objects { items, freshness }) = pods.next().await {
         match freshness {
             // Nothing is known of the pods then, which does not mean that they are gone.
-            Freshness::Failed(problem) => {
+            Freshness::Failed(error) => {
                 let mut shared = roster.shared.lock();
-                (shared.following.problem, shared.changed) = (Some(problem), true);
+                (shared.following.error, shared.changed) = (Some(error), true);
             }
-            Freshness::Stale { problem, .. } => {
-                roster.update(&items, Following { problem: Some(problem), ..Following::default() })
+            Freshness::Stale { error, .. } => {
+                roster.update(&items, Following { error: Some(error), ..Following::default() })
             }
             _ => roster.update(&items, Following::default()),
         }

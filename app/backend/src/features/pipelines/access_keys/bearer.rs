@@ -1,6 +1,6 @@
 //! Checking the key that a pipeline presents. Each call reads the store, so an ended key fails on every replica at once.
 
-use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::base::text::Text;
 use kubridge_model::features::pipelines::PipelineAction;
@@ -22,8 +22,8 @@ pub struct Bearer {
 
 impl Console {
     /// Any fault of the key is `SignedOut`. Only one who knows the secret learns which.
-    pub async fn bearer(&self, presented: &str) -> Result<Bearer, Problem> {
-        let refusal = |message: Text| Problem::new(ProblemKind::SignedOut, message);
+    pub async fn bearer(&self, presented: &str) -> Result<Bearer, Error> {
+        let refusal = |message: Text| Error::new(ErrorKind::SignedOut, message);
         let (id, secret) = presented.trim().split_once('.').unwrap_or_default();
         let right = |digest: &str| bool::from(digest.as_bytes().ct_eq(store::digest(secret).as_bytes()));
         let (key, _) = self.find_access_key(id).await?.filter(|(_, digest)| right(digest)).ok_or_else(|| {
@@ -57,18 +57,18 @@ impl Console {
 
 impl Bearer {
     /// The owner's way to the workload's cluster, if the key's limits allow the action there.
-    pub(crate) fn connect(&self, action: PipelineAction, workload: &ObjectRef) -> Result<Connection, Problem> {
-        self.key.limits.admit(action, workload).map_err(|why| Problem::new(ProblemKind::Forbidden, why))?;
+    pub(crate) fn connect(&self, action: PipelineAction, workload: &ObjectRef) -> Result<Connection, Error> {
+        self.key.limits.admit(action, workload).map_err(|why| Error::new(ErrorKind::Forbidden, why))?;
         let cluster = &workload.cluster;
-        self.console.connect(&self.principal, cluster).map_err(|problem| match problem.kind {
-            ProblemKind::NotFound => {
+        self.console.connect(&self.principal, cluster).map_err(|error| match error.kind {
+            ErrorKind::NotFound => {
                 let message = text!(
                     "This console has no cluster with the id “{cluster}”.",
                     "此控制台没有 ID 为 “{cluster}” 的集群。"
                 );
-                Problem { message, ..problem }
+                Error { message, ..error }
             }
-            _ => problem,
+            _ => error,
         })
     }
 

@@ -4,7 +4,7 @@ mod bearer;
 #[cfg(test)]
 mod tests;
 
-use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::features::pipelines::access_keys::{AccessKey, NewKey};
 use kubridge_model::text;
 use sqlx::Row;
@@ -25,19 +25,19 @@ const DAY: i64 = 24 * 60 * 60;
 
 impl Console {
     /// The caller's own, or everyone's for an administrator. Newest first.
-    pub async fn access_keys(&self, who: &Principal) -> Result<Vec<AccessKey>, Problem> {
+    pub async fn access_keys(&self, who: &Principal) -> Result<Vec<AccessKey>, Error> {
         let sql = "SELECT * FROM access_keys WHERE owner = $1 OR $2 = 1 ORDER BY created_at DESC, id";
         let query = sqlx::query(sql).bind(owner(who)).bind(i64::from(who.require_administrator().is_ok()));
         query.fetch_all(self.store().pool()).await.map_err(failed)?.iter().map(read).collect()
     }
 
     /// Gives `<key>.<secret>`, this once.
-    pub async fn create_access_key(&self, who: &Principal, key: &NewKey) -> Result<String, Problem> {
-        key.check().map_err(Problem::invalid)?;
+    pub async fn create_access_key(&self, who: &Principal, key: &NewKey) -> Result<String, Error> {
+        key.check().map_err(Error::invalid)?;
         key.limits.clusters.iter().try_for_each(|cluster| self.connect(who, cluster).map(drop))?;
         let (mut id, secret, name) = (store::random_word(), store::random_word(), key.name.trim());
         id.truncate(ID_LENGTH);
-        let limits = serde_json::to_string(&key.limits).map_err(Problem::internal)?;
+        let limits = serde_json::to_string(&key.limits).map_err(Error::internal)?;
         let insert = async {
             let sql = "INSERT INTO access_keys
                 (id, secret_digest, name, owner, limits, disabled, created_at, expires_at, used_at)
@@ -46,7 +46,7 @@ impl Console {
             let query = query.bind(limits.as_str()).bind(now()).bind(now() + i64::from(key.days) * DAY);
             let done = query.bind(MAX_KEYS_PER_USER).execute(self.store().pool()).await.map_err(failed)?;
             (done.rows_affected() == 1).then_some(()).ok_or_else(|| {
-                Problem::invalid(text!(
+                Error::invalid(text!(
                     "You have {MAX_KEYS_PER_USER} access keys, which is the most. Revoke one first.",
                     "您已有 {MAX_KEYS_PER_USER} 个访问密钥，达到了上限。请先撤销一个。"
                 ))
@@ -57,7 +57,7 @@ impl Console {
         Ok(format!("{id}.{secret}"))
     }
 
-    pub async fn disable_access_key(&self, who: &Principal, id: &str, disabled: bool) -> Result<(), Problem> {
+    pub async fn disable_access_key(&self, who: &Principal, id: &str, disabled: bool) -> Result<(), Error> {
         let entry = self.entry(who, id, if disabled { "disable-access-key" } else { "enable-access-key" }).await?;
         let level = if who.require_administrator().is_ok() { BY_ADMINISTRATOR } else { BY_OWNER };
         let query = sqlx::query("UPDATE access_keys SET disabled = $1 WHERE id = $2 AND disabled <= $3");
@@ -69,33 +69,33 @@ impl Console {
                         "An administrator disabled this key, and only an administrator can enable it.",
                         "此密钥已被管理员禁用，只有管理员才能重新启用。"
                     );
-                    Problem::new(ProblemKind::Forbidden, message)
+                    Error::new(ErrorKind::Forbidden, message)
                 },
             )
         };
         self.audited(who, entry, update).await
     }
 
-    pub async fn revoke_access_key(&self, who: &Principal, id: &str) -> Result<(), Problem> {
+    pub async fn revoke_access_key(&self, who: &Principal, id: &str) -> Result<(), Error> {
         let entry = self.entry(who, id, "revoke-access-key").await?;
         let query = sqlx::query("DELETE FROM access_keys WHERE id = $1").bind(id);
         self.audited(who, entry, async { query.execute(self.store().pool()).await.map(drop).map_err(failed) }).await
     }
 
     /// The record of a change to a key, if it is the caller's to change. To anyone else the key does not exist.
-    async fn entry(&self, who: &Principal, id: &str, action: &str) -> Result<Entry, Problem> {
+    async fn entry(&self, who: &Principal, id: &str, action: &str) -> Result<Entry, Error> {
         let found = self.find_access_key(id).await?.map(|(key, _)| key);
         let key =
             found.filter(|key| key.owner == owner(who) || who.require_administrator().is_ok()).ok_or_else(|| {
                 let message = text!("This access key no longer exists.", "此访问密钥已不存在。");
-                Problem::new(ProblemKind::NotFound, message)
+                Error::new(ErrorKind::NotFound, message)
             })?;
         let detail = if key.owner.is_empty() { String::new() } else { format!("owner {}", key.owner) };
         Ok(Entry::new(action, &title(&key.name, id)).detail(&detail))
     }
 
     /// With the digest of its secret.
-    async fn find_access_key(&self, id: &str) -> Result<Option<(AccessKey, String)>, Problem> {
+    async fn find_access_key(&self, id: &str) -> Result<Option<(AccessKey, String)>, Error> {
         if id.len() != ID_LENGTH || !id.bytes().all(|byte| byte.is_ascii_hexdigit()) {
             return Ok(None);
         }
@@ -105,14 +105,14 @@ impl Console {
     }
 }
 
-fn read(row: &AnyRow) -> Result<AccessKey, Problem> {
+fn read(row: &AnyRow) -> Result<AccessKey, Error> {
     let text = |column: &str| row.try_get::<String, _>(column).map_err(failed);
     let number = |column: &str| row.try_get::<i64, _>(column).map_err(failed);
     Ok(AccessKey {
         id: text("id")?,
         name: text("name")?,
         owner: text("owner")?,
-        limits: serde_json::from_str(&text("limits")?).map_err(Problem::internal)?,
+        limits: serde_json::from_str(&text("limits")?).map_err(Error::internal)?,
         expires: rfc3339(number("expires_at")?),
         expired: number("expires_at")? <= now(),
         disabled: number("disabled")? != 0,

@@ -29,9 +29,9 @@ fn new_key() -> NewKey {
 }
 
 async fn refusal(console: &Console, key: &str) -> String {
-    let problem = console.bearer(key).await.err().unwrap();
-    assert_eq!(problem.kind, ProblemKind::SignedOut);
-    problem.message.en
+    let error = console.bearer(key).await.err().unwrap();
+    assert_eq!(error.kind, ErrorKind::SignedOut);
+    error.message.en
 }
 
 async fn run(store: &Store, sql: &'static str) {

@@ -6,7 +6,7 @@ use croner::CronComponent;
 use jiff::civil::Date;
 use jiff::tz::{AmbiguousOffset, TimeZone};
 use jiff::{Timestamp, ToSpan};
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::base::text::{Label, Text};
 use kubridge_model::detail::Section;
 use kubridge_model::list::row::Cell;
@@ -33,8 +33,8 @@ struct Calendar {
 }
 
 /// The schedule in words, its time zone and its next runs, or what is wrong with it.
-pub fn explain_from_now(schedule: &str, time_zone: &str) -> Result<Section, Problem> {
-    explain(schedule, time_zone, Timestamp::now()).map_err(Problem::invalid)
+pub fn explain_from_now(schedule: &str, time_zone: &str) -> Result<Section, Error> {
+    explain(schedule, time_zone, Timestamp::now()).map_err(Error::invalid)
 }
 
 fn explain(schedule: &str, time_zone: &str, now: Timestamp) -> Result<Section, Text> {

@@ -4,7 +4,7 @@ pub mod labels;
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::error::{Problem, ProblemKind};
+use crate::base::error::{Error, ErrorKind};
 use crate::text;
 
 pub const PAGE_SIZE: usize = 50;
@@ -37,16 +37,16 @@ impl Outcome {
         Self::Unknown,
     ];
 
-    pub fn of(problem: Option<&Problem>) -> Self {
-        let Some(problem) = problem else { return Self::Done };
-        match problem.kind {
-            ProblemKind::Forbidden | ProblemKind::SignedOut | ProblemKind::Credentials => Self::Forbidden,
-            ProblemKind::ReadOnly => Self::ReadOnly,
-            ProblemKind::NotFound | ProblemKind::NotServed => Self::NotFound,
-            ProblemKind::Conflict | ProblemKind::AlreadyExists => Self::Conflict,
-            ProblemKind::Invalid => Self::Invalid,
-            ProblemKind::Unreachable if was_refused(problem) => Self::Forbidden,
-            ProblemKind::Unreachable => Self::Unknown,
+    pub fn of(error: Option<&Error>) -> Self {
+        let Some(error) = error else { return Self::Done };
+        match error.kind {
+            ErrorKind::Forbidden | ErrorKind::SignedOut | ErrorKind::Credentials => Self::Forbidden,
+            ErrorKind::ReadOnly => Self::ReadOnly,
+            ErrorKind::NotFound | ErrorKind::NotServed => Self::NotFound,
+            ErrorKind::Conflict | ErrorKind::AlreadyExists => Self::Conflict,
+            ErrorKind::Invalid => Self::Invalid,
+            ErrorKind::Unreachable if was_refused(error) => Self::Forbidden,
+            ErrorKind::Unreachable => Self::Unknown,
             _ => Self::Failed,
         }
     }
@@ -71,9 +71,9 @@ impl Outcome {
 }
 
 /// Whether the cluster answered that it did not make the write. After any other 5xx it may have.
-fn was_refused(problem: &Problem) -> bool {
-    let said = |words| problem.detail.as_ref().is_some_and(|detail| detail.contains(words));
-    match problem.status {
+fn was_refused(error: &Error) -> bool {
+    let said = |words| error.detail.as_ref().is_some_and(|detail| detail.contains(words));
+    match error.status {
         // A disruption budget, or a rate limit.
         Some(429) => true,
         Some(500) => said("failed calling webhook") || said("more than one PodDisruptionBudget"),
@@ -120,7 +120,7 @@ pub struct Found {
 }
 
 /// Reads a number of days as it was typed, with a Chinese input method too.
-pub fn retention(typed: &str) -> Result<u32, Problem> {
+pub fn retention(typed: &str) -> Result<u32, Error> {
     let narrow = |letter| {
         if matches!(letter, '０'..='９') { char::from_digit(letter as u32 - '０' as u32, 10) } else { None }
     };
@@ -128,9 +128,9 @@ pub fn retention(typed: &str) -> Result<u32, Problem> {
     checked_retention(digits.parse().unwrap_or(0))
 }
 
-pub fn checked_retention(days: u32) -> Result<u32, Problem> {
+pub fn checked_retention(days: u32) -> Result<u32, Error> {
     (1..=MAX_RETENTION_DAYS).contains(&days).then_some(days).ok_or_else(|| {
-        Problem::invalid(text!(
+        Error::invalid(text!(
             "Give a whole number of days from 1 to {MAX_RETENTION_DAYS}.",
             "请输入 1 到 {MAX_RETENTION_DAYS} 之间的整数天数。"
         ))

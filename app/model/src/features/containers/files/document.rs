@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::saving::Saving;
 use super::{MAX_TEXT_BYTES, size};
 use crate::base::encoding;
-use crate::base::error::Problem;
+use crate::base::error::Error;
 use crate::text;
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
@@ -24,10 +24,10 @@ pub struct Document {
 }
 
 impl Document {
-    pub fn read(bytes: &[u8], version: String, saving: Saving) -> Result<Self, Problem> {
+    pub fn read(bytes: &[u8], version: String, saving: Saving) -> Result<Self, Error> {
         if bytes.len() > MAX_TEXT_BYTES {
             let limit = size(MAX_TEXT_BYTES as u64);
-            return Err(Problem::invalid(text!(
+            return Err(Error::invalid(text!(
                 "This file is larger than the {limit} that the editor takes. Download it instead.",
                 "该文件超过编辑器的上限 {limit}，请改为下载。"
             )));
@@ -36,7 +36,7 @@ impl Document {
         let is_utf8 =
             |body: &String| ["", BYTE_ORDER_MARK].iter().any(|mark| [mark, body.as_str()].concat().as_bytes() == bytes);
         let body = encoding::decode(bytes).ok().filter(is_utf8).ok_or_else(|| {
-            Problem::invalid(text!(
+            Error::invalid(text!(
                 "This file is not UTF-8 text, so editing would damage it. Download it instead.",
                 "该文件不是 UTF-8 文本，编辑会损坏其内容，请改为下载。"
             ))
@@ -60,7 +60,7 @@ impl Document {
 mod tests {
     use super::*;
 
-    fn read(bytes: &[u8]) -> Result<Document, Problem> {
+    fn read(bytes: &[u8]) -> Result<Document, Error> {
         Document::read(bytes, String::new(), Saving::Atomic)
     }
 

@@ -7,7 +7,7 @@ pub mod saving;
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::error::Problem;
+use crate::base::error::Error;
 use crate::text;
 
 /// The most entries of one folder that are listed.
@@ -26,11 +26,11 @@ pub enum Change {
 }
 
 /// Reads permissions in octal, such as `644` or `2775`.
-pub fn mode(typed: &str) -> Result<u32, Problem> {
+pub fn mode(typed: &str) -> Result<u32, Error> {
     let digits: String = typed.trim().chars().map(ascii_digit).collect();
     let octal = (3..=5).contains(&digits.len()) && digits.bytes().all(|digit| digit.is_ascii_digit());
     u32::from_str_radix(&digits, 8).ok().filter(|mode| octal && *mode <= 0o7777).ok_or_else(|| {
-        Problem::invalid(text!(
+        Error::invalid(text!(
             "“{typed}” is not a mode. Write three or four digits from 0 to 7, such as 644 or 0755.",
             "“{typed}” 不是有效的权限。请输入三位或四位 0 到 7 的数字，例如 644 或 0755。"
         ))

@@ -1,6 +1,6 @@
 //! Paths inside a container. Each starts with `/`, so no tool can take one for an option.
 
-use crate::base::error::Problem;
+use crate::base::error::Error;
 use crate::text;
 
 const MAX_NAME_BYTES: usize = 255;
@@ -20,9 +20,9 @@ pub fn normal(typed: &str) -> String {
 }
 
 /// [`normal`], for a path that is to reach a container.
-pub fn checked(typed: &str) -> Result<String, Problem> {
+pub fn checked(typed: &str) -> Result<String, Error> {
     if typed.len() > MAX_PATH_BYTES || typed.contains('\0') {
-        return Err(Problem::invalid(text!(
+        return Err(Error::invalid(text!(
             "A path takes at most {MAX_PATH_BYTES} bytes, and no NUL character.",
             "路径最长 {MAX_PATH_BYTES} 字节，且不能包含 NUL 字符。"
         )));
@@ -35,16 +35,16 @@ pub fn join(folder: &str, name: &str) -> String {
 }
 
 /// [`join`], for a name that is to be created.
-pub fn child(folder: &str, name: &str) -> Result<String, Problem> {
+pub fn child(folder: &str, name: &str) -> Result<String, Error> {
     if matches!(name, "" | "." | "..") || name.contains(['/', '\0']) {
-        return Err(Problem::invalid(text!(
+        return Err(Error::invalid(text!(
             "A name cannot be empty, “.” or “..”, or hold a “/”.",
             "名称不能为空，不能是 “.” 或 “..”，也不能包含 “/”。"
         )));
     }
     match name.len() {
         ..=MAX_NAME_BYTES => checked(&join(folder, name)),
-        bytes => Err(Problem::invalid(text!(
+        bytes => Err(Error::invalid(text!(
             "A name takes at most {MAX_NAME_BYTES} bytes, and this one has {bytes}.",
             "名称最长 {MAX_NAME_BYTES} 字节，当前为 {bytes} 字节。"
         ))),

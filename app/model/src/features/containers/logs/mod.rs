@@ -6,7 +6,7 @@ pub mod split;
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::error::Problem;
+use crate::base::error::Error;
 use crate::base::route::Query;
 use crate::text;
 
@@ -39,7 +39,7 @@ pub struct LogOptions {
 }
 
 impl LogOptions {
-    pub fn from_url(query: &Query) -> Result<Self, Problem> {
+    pub fn from_url(query: &Query) -> Result<Self, Error> {
         Ok(Self {
             container: query.get("container").unwrap_or_default().to_owned(),
             pods: query.all("pod"),
@@ -51,21 +51,21 @@ impl LogOptions {
     }
 }
 
-fn tail(typed: &str) -> Result<usize, Problem> {
+fn tail(typed: &str) -> Result<usize, Error> {
     typed.trim().parse().ok().filter(|lines| (1..=MAX_LINES).contains(lines)).ok_or_else(|| {
-        Problem::invalid(text!(
+        Error::invalid(text!(
             "“tail={typed}” is not a number of lines from 1 to {MAX_LINES}. Download the log to get all of it.",
             "“tail={typed}” 不是 1 到 {MAX_LINES} 之间的行数。如需完整日志，请下载。"
         ))
     })
 }
 
-fn since(typed: &str) -> Result<u32, Problem> {
+fn since(typed: &str) -> Result<u32, Error> {
     let seconds = [('s', 1), ('m', 60), ('h', 3600), ('d', 86_400)]
         .into_iter()
         .find_map(|(unit, seconds)| typed.trim().strip_suffix(unit)?.parse::<u32>().ok()?.checked_mul(seconds));
     seconds.filter(|seconds| *seconds > 0).ok_or_else(|| {
-        Problem::invalid(text!(
+        Error::invalid(text!(
             "“since={typed}” is not a length of time. Write it like 30s, 5m, 2h or 1d.",
             "“since={typed}” 不是有效的时长。请写成 30s、5m、2h 或 1d。"
         ))
@@ -111,7 +111,7 @@ pub struct Following {
     pub pods: Vec<String>,
     pub containers: Vec<String>,
     /// Why new pods and restarts are not being noticed.
-    pub problem: Option<Problem>,
+    pub error: Option<Error>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -127,7 +127,7 @@ pub struct Source {
 mod tests {
     use super::*;
 
-    fn options(query: &str) -> Result<LogOptions, Problem> {
+    fn options(query: &str) -> Result<LogOptions, Error> {
         LogOptions::from_url(&Query::parse(query))
     }
 

@@ -14,7 +14,7 @@ use crate::identity::form::{NewPassword, field};
 use crate::identity::request::{post, write};
 use crate::runtime::console;
 use crate::runtime::language::Say;
-use crate::widgets::{Card, Dialog, EmptyState, Icon, Loading, ProblemNotice, Request, dialog, toast};
+use crate::widgets::{Card, Dialog, EmptyState, ErrorNotice, Icon, Loading, Request, dialog, toast};
 
 pub fn page() -> AnyView {
     if console::info().user.is_none() {
@@ -37,7 +37,7 @@ pub fn page() -> AnyView {
     };
     let sign_ins = move || match loaded.get() {
         None => view! { <Loading /> }.into_any(),
-        Some(Err(problem)) => view! { <div class="card-body"><ProblemNotice problem=problem /></div> }.into_any(),
+        Some(Err(error)) => view! { <div class="card-body"><ErrorNotice error=error /></div> }.into_any(),
         Some(Ok(own)) => sign_ins::table(&own.account, &own.current, load),
     };
     view! {

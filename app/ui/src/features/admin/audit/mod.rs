@@ -4,7 +4,7 @@ mod retention;
 
 use js_sys::Date;
 use kubridge_api::admin::audit::search_audit;
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::base::route::Query;
 use kubridge_model::base::settings_page::SettingsPage;
 use kubridge_model::features::admin::audit::{Found, Outcome, PAGE_SIZE, Record, Search, labels};
@@ -16,16 +16,16 @@ use leptos::task::spawn_local;
 use crate::list::{Pager, SearchBox};
 use crate::runtime::language::Say;
 use crate::runtime::router;
-use crate::widgets::{EmptyState, Icon, Loading, ProblemScreen, icon, local_time, status};
+use crate::widgets::{EmptyState, ErrorScreen, Icon, Loading, icon, local_time, status};
 
 pub fn page() -> AnyView {
-    let (answer, refresh) = (RwSignal::new(None::<Result<Found, Problem>>), Trigger::new());
+    let (answer, refresh) = (RwSignal::new(None::<Result<Found, Error>>), Trigger::new());
     let wanted = Memo::new(|_| search(&router::query()));
     Effect::new(move || {
         refresh.track();
         let asked = wanted.get();
         spawn_local(async move {
-            let found = async { search_audit(asked.clone()?).await.map_err(Problem::from) }.await;
+            let found = async { search_audit(asked.clone()?).await.map_err(Error::from) }.await;
             if wanted.try_get_untracked() == Some(asked) {
                 answer.set(Some(found));
             }
@@ -36,7 +36,7 @@ pub fn page() -> AnyView {
     let total = number(|found| found.total);
     let content = move || match answer.get() {
         None => view! { <Loading /> }.into_any(),
-        Some(Err(problem)) => view! { <ProblemScreen problem=problem /> }.into_any(),
+        Some(Err(error)) => view! { <ErrorScreen error=error /> }.into_any(),
         Some(Ok(found)) if found.records.is_empty() => {
             view! { <EmptyState shape=Icon::SEARCH title=t!("No records", "没有记录") /> }.into_any()
         }
@@ -77,12 +77,12 @@ pub fn page() -> AnyView {
 }
 
 /// Days are the browser's, and both ends count.
-fn search(query: &Query) -> Result<Search, Problem> {
+fn search(query: &Query) -> Result<Search, Error> {
     let second = |key: &str, clock: &str| {
         let Some(day) = query.get(key) else { return Ok(None) };
         let time = Date::parse(&format!("{day}T{clock}"));
         let refusal = || {
-            Problem::invalid(text!("“{day}” is not a date such as 2030-01-31.", "“{day}” 不是形如 2030-01-31 的日期。"))
+            Error::invalid(text!("“{day}” is not a date such as 2030-01-31.", "“{day}” 不是形如 2030-01-31 的日期。"))
         };
         if time.is_nan() { Err(refusal()) } else { Ok(Some((time / 1000.0) as i64)) }
     };

@@ -4,7 +4,7 @@ use futures::FutureExt;
 use kubridge_api::WriteError;
 use kubridge_api::admin::audit::{audit_retention, set_audit_retention};
 use kubridge_model::base::edit::Edit;
-use kubridge_model::base::error::ProblemKind;
+use kubridge_model::base::error::ErrorKind;
 use kubridge_model::features::admin::audit;
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
@@ -34,7 +34,7 @@ fn form(days: u32, refresh: Trigger, close: Callback<()>) -> AnyView {
                 return Ok(());
             }
             let saved = set_audit_retention(edit).await;
-            if saved.as_ref().is_err_and(|WriteError(problem)| problem.kind == ProblemKind::Conflict) {
+            if saved.as_ref().is_err_and(|WriteError(error)| error.kind == ErrorKind::Conflict) {
                 stored.try_set(audit_retention().await?);
             }
             refresh.notify();

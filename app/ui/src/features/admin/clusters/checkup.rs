@@ -1,29 +1,29 @@
 //! The result of a connection test: as one word in the list, and in full.
 
-use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::features::admin::clusters::{Checkup, Impersonation, Managed};
 use kubridge_model::kube::health::Health;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use super::Page;
-use crate::widgets::{Dialog, Loading, Notice, ProblemNotice, Tone, dialog, fact, local_time, status};
+use crate::widgets::{Dialog, ErrorNotice, Loading, Notice, Tone, dialog, fact, local_time, status};
 
 #[derive(Clone, PartialEq)]
 pub enum Test {
     Running,
-    Over(Result<Checkup, Problem>),
+    Over(Result<Checkup, Error>),
 }
 
 pub fn health(test: Option<Test>) -> AnyView {
     let (health, words) = match test {
         None => (Health::Neutral, t!("Not contacted", "尚未连接")),
         Some(Test::Running) => (Health::Converging, t!("Testing…", "测试中…")),
-        Some(Test::Over(Err(problem))) => (
+        Some(Test::Over(Err(error))) => (
             Health::Failing,
-            match problem.kind {
-                ProblemKind::Credentials => t!("Cannot log in", "无法登录"),
-                ProblemKind::Unreachable => t!("Unreachable", "无法连接"),
+            match error.kind {
+                ErrorKind::Credentials => t!("Cannot log in", "无法登录"),
+                ErrorKind::Unreachable => t!("Unreachable", "无法连接"),
                 _ => t!("Test failed", "测试失败"),
             },
         ),
@@ -44,7 +44,7 @@ pub fn open(page: Page, cluster: Managed) {
         let (id, title) = (id.clone(), t!("Connection to {name}", "与 {name} 的连接"));
         let content = move || match page.test_of(&id) {
             Some(Test::Over(Ok(checkup))) => report(checkup),
-            Some(Test::Over(Err(problem))) => view! { <ProblemNotice problem=problem /> }.into_any(),
+            Some(Test::Over(Err(error))) => view! { <ErrorNotice error=error /> }.into_any(),
             _ => view! { <Loading /> }.into_any(),
         };
         view! {

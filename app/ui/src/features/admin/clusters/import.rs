@@ -2,7 +2,7 @@
 
 use futures::FutureExt;
 use kubridge_api::admin::clusters::{check_credential, import_cluster, replace_credential};
-use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::features::admin::clusters;
 use kubridge_model::features::admin::clusters::{Checkup, Impersonation, Managed, Marks, Offer};
 use leptos::ev::SubmitEvent;
@@ -11,19 +11,19 @@ use leptos::prelude::*;
 use super::credential::CredentialForm;
 use super::marks::MarksForm;
 use super::{Page, checkup};
-use crate::widgets::{Dialog, ProblemNotice, Request, dialog, text_field, toast};
+use crate::widgets::{Dialog, ErrorNotice, Request, dialog, text_field, toast};
 
 #[derive(Clone, Copy)]
 struct Import {
     credential: CredentialForm,
     /// The cluster that gets a new credential.
     renewed: StoredValue<Option<String>>,
-    tested: RwSignal<Option<(Offer, Result<Checkup, Problem>)>>,
+    tested: RwSignal<Option<(Offer, Result<Checkup, Error>)>>,
 }
 
 impl Import {
     /// The result for the credential as it is typed now.
-    fn result(self) -> Option<Result<Checkup, Problem>> {
+    fn result(self) -> Option<Result<Checkup, Error>> {
         self.tested.get().filter(|(offer, _)| *offer == self.credential.offer()).map(|(_, result)| result)
     }
 
@@ -32,16 +32,14 @@ impl Import {
     }
 
     /// A credential that cannot even be read is an error, which no one can insist on.
-    async fn test(self, offer: Offer) -> Result<bool, Problem> {
+    async fn test(self, offer: Offer) -> Result<bool, Error> {
         self.tested.try_set(None);
         let id = self.renewed.try_get_value().flatten().unwrap_or_default();
         let result = match check_credential(id, offer.clone()).await {
-            Err(error)
-                if matches!(error.0.kind, ProblemKind::Invalid | ProblemKind::Offline | ProblemKind::SignedOut) =>
-            {
+            Err(error) if matches!(error.0.kind, ErrorKind::Invalid | ErrorKind::Offline | ErrorKind::SignedOut) => {
                 return Err(error.0);
             }
-            result => result.map_err(Problem::from),
+            result => result.map_err(Error::from),
         };
         let passed = passes(&result);
         // Whoever cancelled during the test wants no import.
@@ -49,7 +47,7 @@ impl Import {
     }
 }
 
-fn passes(result: &Result<Checkup, Problem>) -> bool {
+fn passes(result: &Result<Checkup, Error>) -> bool {
     result.as_ref().is_ok_and(|checkup| checkup.verifies_server && checkup.impersonation != Some(Impersonation::NotYou))
 }
 
@@ -108,9 +106,9 @@ fn form(page: Page, renewed: Option<Managed>, close: Callback<()>) -> AnyView {
         (true, true) => t!("Replace anyway", "仍然更换"),
     });
     let result = move || {
-        import.result().map(|result| {
-            result.map_or_else(|problem| view! { <ProblemNotice problem=problem /> }.into_any(), checkup::report)
-        })
+        import
+            .result()
+            .map(|result| result.map_or_else(|error| view! { <ErrorNotice error=error /> }.into_any(), checkup::report))
     };
     let naming = (!renewing).then(|| {
         let hint = t!("URLs and pipelines use it. It can never be changed.", "用于 URL 和流水线，导入后不可更改。");

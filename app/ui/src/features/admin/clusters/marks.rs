@@ -4,7 +4,7 @@ use futures::FutureExt;
 use kubridge_api::WriteError;
 use kubridge_api::admin::clusters::{managed_clusters, mark_cluster};
 use kubridge_model::base::edit::Edit;
-use kubridge_model::base::error::ProblemKind;
+use kubridge_model::base::error::ErrorKind;
 use kubridge_model::features::admin::clusters::{ClusterInfo, Marks};
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
@@ -89,7 +89,7 @@ pub fn open(cluster: ClusterInfo) {
                 }
                 let saved = mark_cluster(id.clone(), edit).await;
                 // The message names the other label, so the next save may replace it.
-                if saved.as_ref().is_err_and(|WriteError(problem)| problem.kind == ProblemKind::Conflict)
+                if saved.as_ref().is_err_and(|WriteError(error)| error.kind == ErrorKind::Conflict)
                     && let Some(current) = managed_clusters().await?.into_iter().find(|one| one.info.id == id)
                 {
                     shown.try_update_value(|marks| marks.label = current.info.marks.label);

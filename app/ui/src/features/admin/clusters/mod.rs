@@ -8,7 +8,7 @@ mod remove;
 
 use futures::StreamExt;
 use kubridge_api::admin::clusters::{check_cluster, managed_clusters};
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::base::route::Route;
 use kubridge_model::base::settings_page::SettingsPage;
 use kubridge_model::features::admin::clusters::Managed;
@@ -19,7 +19,7 @@ use self::checkup::Test;
 use crate::runtime::console;
 use crate::runtime::language::Say;
 use crate::runtime::scope::Scope;
-use crate::widgets::{EmptyState, Icon, Loading, ProblemScreen, icon, mark_badges};
+use crate::widgets::{EmptyState, ErrorScreen, Icon, Loading, icon, mark_badges};
 
 /// A dead cluster holds one of the browser's six connections for ten seconds.
 const TESTS_AT_ONCE: usize = 2;
@@ -28,7 +28,7 @@ const KEY: Icon = Icon("M5.5 7.5a3 3 0 100 6 3 3 0 000-6M7.7 8.3l5.8-5.8M11 5l2 
 
 #[derive(Clone, Copy, Default)]
 struct Page {
-    clusters: RwSignal<Option<Result<Vec<Managed>, Problem>>>,
+    clusters: RwSignal<Option<Result<Vec<Managed>, Error>>>,
     tests: RwSignal<Vec<(String, Test)>>,
     /// Tells the latest reading from an earlier one that answers late.
     readings: StoredValue<u32>,
@@ -41,7 +41,7 @@ impl Page {
             *count
         });
         spawn_local(async move {
-            let read = managed_clusters().await.map_err(Problem::from);
+            let read = managed_clusters().await.map_err(Error::from);
             if reading.is_none() || self.readings.try_get_value() != reading {
                 return;
             }
@@ -56,7 +56,7 @@ impl Page {
     async fn test(self, id: String) {
         if !self.tests.is_disposed() {
             self.set_test(&id, Some(Test::Running));
-            let result = check_cluster(id.clone()).await.map_err(Problem::from);
+            let result = check_cluster(id.clone()).await.map_err(Error::from);
             self.set_test(&id, Some(Test::Over(result)));
         }
     }
@@ -86,7 +86,7 @@ pub fn page() -> AnyView {
     let count = Memo::new(move |_| page.clusters.get().map(|read| read.map(|all| all.len().min(1))));
     let content = move || match count.get() {
         None => view! { <Loading /> }.into_any(),
-        Some(Err(problem)) => view! { <ProblemScreen problem=problem /> }.into_any(),
+        Some(Err(error)) => view! { <ErrorScreen error=error /> }.into_any(),
         Some(Ok(0)) => view! {
             <EmptyState shape=Icon::CLUSTER title=t!("No clusters yet", "还没有集群")>
                 <p>{t!(

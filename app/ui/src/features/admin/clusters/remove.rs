@@ -2,7 +2,7 @@
 
 use futures::FutureExt;
 use kubridge_api::admin::clusters::remove_cluster;
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::features::admin::clusters::Managed;
 use kubridge_model::text;
 use leptos::ev::SubmitEvent;
@@ -22,7 +22,7 @@ pub fn open(page: Page, cluster: Managed) {
             let (id, server, typed) = (id.clone(), server.clone(), typed.get_untracked());
             let work = async move {
                 if typed.trim() != id {
-                    return Err(Problem::invalid(text!("That is not “{id}”.", "输入的内容不是 “{id}”。")));
+                    return Err(Error::invalid(text!("That is not “{id}”.", "输入的内容不是 “{id}”。")));
                 }
                 remove_cluster(id.clone(), Some(server)).await.inspect_err(|_| page.read())?;
                 toast::success(t!("Removed cluster {id}.", "已移除集群 {id}。"));

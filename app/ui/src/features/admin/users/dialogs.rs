@@ -3,7 +3,7 @@
 use futures::FutureExt;
 use kubridge_api::identity::{change_account, create_account, list_users};
 use kubridge_model::base::edit::Edit;
-use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::identity::accounts::{Account, AccountChange, Profile, split_groups};
 use kubridge_model::text;
 use leptos::ev::SubmitEvent;
@@ -28,7 +28,7 @@ pub fn edit(users: Users, name: String) {
         if account.as_ref().is_none_or(|account| !shown.accounts.contains(account)) {
             users.0.set(Some(Ok(directory)));
         }
-        let gone = || Problem::new(ProblemKind::NotFound, text!("There is no user {name}.", "用户 {name} 不存在。"));
+        let gone = || Error::new(ErrorKind::NotFound, text!("There is no user {name}.", "用户 {name} 不存在。"));
         let account = account.ok_or_else(gone)?;
         dialog::open(move |close| edit_form(users, Some(account.clone()), close));
         Ok(())

@@ -3,7 +3,7 @@
 mod dialogs;
 
 use kubridge_api::identity::list_users;
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::base::settings_page::SettingsPage;
 use kubridge_model::identity::accounts::{Account, AccountChange, Directory, Source};
 use kubridge_model::kube::health::Health;
@@ -15,13 +15,13 @@ use super::account::{self};
 use crate::list::SearchBox;
 use crate::runtime::language::Say;
 use crate::runtime::{console, router};
-use crate::widgets::{Age, EmptyState, Icon, Loading, ProblemScreen, icon, status};
+use crate::widgets::{Age, EmptyState, ErrorScreen, Icon, Loading, icon, status};
 
 /// More are reached by searching.
 const SHOWN: usize = 200;
 
 #[derive(Clone, Copy)]
-struct Users(RwSignal<Option<Result<Directory, Problem>>>);
+struct Users(RwSignal<Option<Result<Directory, Error>>>);
 
 impl Users {
     fn load(self) {
@@ -42,7 +42,7 @@ pub fn page() -> AnyView {
     let has_local = Memo::new(move |_| users.directory().is_some_and(|all| all.local_prefix.is_some()));
     let content = move || match users.0.get() {
         None => view! { <Loading /> }.into_any(),
-        Some(Err(problem)) => view! { <ProblemScreen problem=problem /> }.into_any(),
+        Some(Err(error)) => view! { <ErrorScreen error=error /> }.into_any(),
         Some(Ok(directory)) => list(users, directory.accounts, search.get().trim().to_lowercase()),
     };
     view! {

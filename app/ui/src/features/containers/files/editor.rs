@@ -1,7 +1,7 @@
 //! One text file, in the editor.
 
 use kubridge_api::containers::read_text;
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::features::containers::files::document::Document;
 use kubridge_model::features::containers::files::path;
 use kubridge_model::features::containers::files::saving::Saving;
@@ -14,7 +14,7 @@ use crate::features::containers::{DOWNLOAD, transfer};
 use crate::runtime::language::Say;
 use crate::runtime::router;
 use crate::widgets::editor::CodeEditor;
-use crate::widgets::{Icon, Loading, Notice, ProblemNotice, Tone, icon, toast};
+use crate::widgets::{ErrorNotice, Icon, Loading, Notice, Tone, icon, toast};
 
 #[derive(Clone, Copy)]
 struct Editing {
@@ -24,7 +24,7 @@ struct Editing {
     saved: RwSignal<Option<Document>>,
     text: RwSignal<String>,
     busy: RwSignal<bool>,
-    failure: RwSignal<Option<Problem>>,
+    failure: RwSignal<Option<Error>>,
 }
 
 pub fn editor(browser: Browser, file: String) -> AnyView {
@@ -55,7 +55,7 @@ pub fn editor(browser: Browser, file: String) -> AnyView {
             view! { <CodeEditor text=text label=name.clone() language=name.clone() read_only=locked on_save=save /> }
                 .into_any()
         }
-        false => failure.get().map_or_else(|| view! { <Loading /> }.into_any(), |problem| browser.problem(problem)),
+        false => failure.get().map_or_else(|| view! { <Loading /> }.into_any(), |error| browser.error(error)),
     };
     view! {
         <div class="stream-bar">
@@ -101,8 +101,7 @@ impl Editing {
         let cautions =
             caution.into_iter().chain(mixed).map(|words| view! { <Notice tone=Tone::Warning>{words}</Notice> });
         Some(
-            (cautions.collect_view(), self.failure.get().map(|problem| view! { <ProblemNotice problem=problem /> }))
-                .into_any(),
+            (cautions.collect_view(), self.failure.get().map(|error| view! { <ErrorNotice error=error /> })).into_any(),
         )
     }
 

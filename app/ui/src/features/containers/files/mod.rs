@@ -7,7 +7,7 @@ mod table;
 mod uploads;
 
 use kubridge_api::containers::list_folder;
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::base::route::{ObjectPage, Query};
 use kubridge_model::features::containers::files::listing::Listing;
 use kubridge_model::features::containers::files::path;
@@ -28,7 +28,7 @@ struct Browser {
     container: StoredValue<ContainerRef>,
     rights: StoredValue<Rights>,
     folder: Memo<String>,
-    listing: RwSignal<Option<Result<Listing, Problem>>>,
+    listing: RwSignal<Option<Result<Listing, Error>>>,
     /// Counts the requests for a listing, so that only the latest is shown.
     requests: RwSignal<u32>,
 }
@@ -48,8 +48,8 @@ impl Browser {
         frame::page_href(&self.container.read_value().pod, ObjectPage::Files, query)
     }
 
-    fn problem(self, problem: Problem) -> AnyView {
-        debug::problem_screen(problem, &self.container.read_value(), &self.rights.read_value().debug)
+    fn error(self, error: Error) -> AnyView {
+        debug::error_screen(error, &self.container.read_value(), &self.rights.read_value().debug)
     }
 
     /// A button that changes files.
@@ -89,7 +89,7 @@ fn folder_view(browser: Browser, uploads: Uploads) -> AnyView {
         }
         let container = browser.container.get_value();
         spawn_local(async move {
-            let answer = list_folder(container, asked.0.clone()).await.map_err(Problem::from);
+            let answer = list_folder(container, asked.0.clone()).await.map_err(Error::from);
             if folder.try_get_untracked().zip(requests.try_get_untracked()) == Some(asked) {
                 listing.set(Some(answer));
             }
@@ -103,7 +103,7 @@ fn folder_view(browser: Browser, uploads: Uploads) -> AnyView {
     };
     let content = move || match listing.get() {
         None => view! { <Loading /> }.into_any(),
-        Some(Err(problem)) => browser.problem(problem),
+        Some(Err(error)) => browser.error(error),
         Some(Ok(listing)) => untrack(|| table::table(browser, listing, filter)),
     };
     view! {

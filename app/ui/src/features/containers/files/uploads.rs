@@ -1,7 +1,7 @@
 //! The queue of uploads. One runs at a time, and it goes on while the user browses.
 
 use js_sys::Array;
-use kubridge_model::base::error::{Problem, ProblemKind};
+use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::features::containers::files::{path, size};
 use kubridge_model::kube::access::Verdict;
 use kubridge_model::text;
@@ -27,7 +27,7 @@ struct Upload {
     replace: bool,
     /// It also tells one upload from another.
     sent: ArcRwSignal<f64>,
-    failure: Option<Problem>,
+    failure: Option<Error>,
 }
 
 #[derive(Clone, Copy)]
@@ -83,7 +83,7 @@ impl Uploads {
             let name = item.name();
             let taken = entries.iter().any(|entry| entry.name == name);
             let failure =
-                taken.then(|| Problem::new(ProblemKind::AlreadyExists, text!("This name is taken.", "该名称已存在。")));
+                taken.then(|| Error::new(ErrorKind::AlreadyExists, text!("This name is taken.", "该名称已存在。")));
             Upload { path: path::join(&folder, &name), item, replace: false, sent: ArcRwSignal::new(0.0), failure }
         };
         spawn_local(async move {
@@ -93,7 +93,7 @@ impl Uploads {
                         self.run();
                     }
                 }
-                Err(problem) => toast::failure(problem.message.say()),
+                Err(error) => toast::failure(error.message.say()),
             }
         });
     }
@@ -144,8 +144,8 @@ impl Uploads {
                 <span class="muted">{move || format!("{} / {}", size(sent.get() as u64), size(total as u64))}</span>
             }
             .into_any(),
-            Some(Problem { kind, message, .. }) => {
-                let (taken, failed) = (kind == ProblemKind::AlreadyExists, upload.clone());
+            Some(Error { kind, message, .. }) => {
+                let (taken, failed) = (kind == ErrorKind::AlreadyExists, upload.clone());
                 let words = match (taken && !upload.replace, upload.item.folder()) {
                     (true, true) => t!("Merge", "合并"),
                     (true, false) => t!("Replace", "替换"),

@@ -3,7 +3,7 @@
 mod controls;
 mod pods;
 
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::base::route::{ObjectPage, Query};
 use kubridge_model::features::containers::logs::{
@@ -19,7 +19,7 @@ use super::island::Island;
 use super::transfer::api_url;
 use crate::runtime::language::Say;
 use crate::runtime::router;
-use crate::widgets::{Notice, ProblemNotice, Tone, status};
+use crate::widgets::{ErrorNotice, Notice, Tone, status};
 
 /// How many containers' reasons for silence are spelt out.
 const SHOWN_REASONS: usize = 3;
@@ -29,7 +29,7 @@ enum News {
     Following(Following),
     /// Lines held, lines dropped, lines that match, the place of the current match, and whether the end is in sight.
     Counts((usize, usize, usize, usize, bool)),
-    Failed(Problem),
+    Failed(Error),
     Lost,
 }
 
@@ -39,7 +39,7 @@ struct State {
     /// `None` until the first answer.
     connected: RwSignal<Option<bool>>,
     counts: RwSignal<(usize, usize, usize, usize, bool)>,
-    failure: RwSignal<Option<Problem>>,
+    failure: RwSignal<Option<Error>>,
     paused: RwSignal<bool>,
 }
 
@@ -114,9 +114,9 @@ impl State {
                 self.connected.set(Some(true));
             }
             Ok(News::Counts(counts)) => self.counts.set(counts),
-            Ok(News::Failed(problem)) => self.failure.set(Some(problem)),
+            Ok(News::Failed(error)) => self.failure.set(Some(error)),
             Ok(News::Lost) => self.connected.set(Some(false)),
-            Err(cause) => self.failure.set(Some(Problem::internal(cause))),
+            Err(cause) => self.failure.set(Some(Error::internal(cause))),
         }
     }
 
@@ -127,9 +127,9 @@ impl State {
     }
 
     fn notices(self) -> AnyView {
-        let Following { sources, wanted_pods, problem, pods, .. } = self.following.get();
-        if let Some(problem) = self.failure.get().or(problem) {
-            return view! { <ProblemNotice problem=problem /> }.into_any();
+        let Following { sources, wanted_pods, error, pods, .. } = self.following.get();
+        if let Some(error) = self.failure.get().or(error) {
+            return view! { <ErrorNotice error=error /> }.into_any();
         }
         let mut notices = Vec::new();
         if wanted_pods > MAX_PODS {
@@ -171,9 +171,7 @@ impl State {
         match self.connected.get() {
             _ if self.failure.read().is_some() => (Health::Failing, t!("Stopped", "已停止")),
             None => (Health::Converging, t!("Connecting…", "正在连接…")),
-            Some(live) if !live || following.problem.is_some() => {
-                (Health::Warning, t!("Reconnecting…", "正在重新连接…"))
-            }
+            Some(live) if !live || following.error.is_some() => (Health::Warning, t!("Reconnecting…", "正在重新连接…")),
             _ if self.paused.get() => (Health::Neutral, t!("Paused", "已暂停")),
             _ if following.sources.iter().all(|source| source.idle.is_some()) => {
                 (Health::Neutral, t!("Waiting", "等待中"))

@@ -14,7 +14,7 @@ use leptos::task::spawn_local;
 use crate::runtime::console;
 use crate::runtime::language::Say;
 use crate::widgets::{
-    Dialog, EmptyState, Icon, Loading, ProblemScreen, Request, dialog, icon, local_time, status, toast,
+    Dialog, EmptyState, ErrorScreen, Icon, Loading, Request, dialog, icon, local_time, status, toast,
 };
 
 const KEY: Icon = Icon("M5.5 7.5a3 3 0 100 6 3 3 0 000-6M7.7 8.3l5.8-5.8M11.5 4.5l2 2M9.7 6.3l1.4 1.4");
@@ -29,7 +29,7 @@ pub fn page() -> AnyView {
     let content = move || {
         match state.get() {
         None => view! { <Loading /> }.into_any(),
-        Some(Err(problem)) => view! { <ProblemScreen problem=problem /> }.into_any(),
+        Some(Err(error)) => view! { <ErrorScreen error=error /> }.into_any(),
         Some(Ok(true)) => view! {
             <EmptyState shape=KEY title=t!("No access keys", "没有访问密钥")>
                 <p>{t!(
@@ -100,8 +100,8 @@ fn row(first: AccessKey, keys: Memo<Vec<AccessKey>>, reload: Callback<()>) -> An
     let toggle = move |_| {
         let AccessKey { id, disabled, .. } = key.get_untracked();
         spawn_local(async move {
-            if let Err(WriteError(problem)) = disable_access_key(id, !disabled).await {
-                toast::failure(problem.message.say());
+            if let Err(WriteError(error)) = disable_access_key(id, !disabled).await {
+                toast::failure(error.message.say());
             }
             reload.try_run(());
         });

@@ -106,7 +106,7 @@ impl Picker {
         let canary = Canary::new(self.target.get_value(), revision, self.picks.get_untracked(), at_once);
         match canary.check() {
             Ok(()) => dialog::open(move |close| self.confirmation(canary.clone(), close)),
-            Err(problem) => toast::failure(problem.message.say()),
+            Err(error) => toast::failure(error.message.say()),
         }
     }
 

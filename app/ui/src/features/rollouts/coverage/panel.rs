@@ -12,7 +12,7 @@ use crate::features::rollouts::{gap_notices, gaps_badge};
 use crate::runtime::language::Say;
 use crate::runtime::live::Feed;
 use crate::runtime::{live, router};
-use crate::widgets::{Card, Icon, Loading, ProblemNotice, icon};
+use crate::widgets::{Card, ErrorNotice, Icon, Loading, icon};
 
 const ONLY: &str = "node-state";
 const SEARCH: &str = "node-q";
@@ -53,7 +53,7 @@ pub fn CoveragePanel(subject: Subject) -> impl IntoView {
     let reasons = part(feed, |all| all.reasons.clone());
     let state = move || match feed.get() {
         Feed::Loading => Some(view! { <Loading /> }.into_any()),
-        Feed::Failed(problem) => Some(view! { <ProblemNotice problem=problem /> }.into_any()),
+        Feed::Failed(error) => Some(view! { <ErrorNotice error=error /> }.into_any()),
         Feed::Ready(_) => None,
     };
     let (picker, pointed) = (Picker::new(target.clone(), feed), RwSignal::new(None));

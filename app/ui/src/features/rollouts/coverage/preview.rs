@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use kubridge_model::base::error::Problem;
+use kubridge_model::base::error::Error;
 use kubridge_model::features::rollouts::coverage::forecast::{Forecast, demands};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -20,7 +20,7 @@ const REFRESH: Duration = Duration::from_secs(5);
 #[component]
 pub fn CoveragePreview(cluster: String, pod_spec: Signal<Value>) -> impl IntoView {
     let question = Memo::new(move |_| (cluster.clone(), pod_spec.with(demands)));
-    let answer = RwSignal::new(None::<Result<Forecast, Problem>>);
+    let answer = RwSignal::new(None::<Result<Forecast, Error>>);
     let ask = move |asked: (String, Value)| {
         let still_asked = move |asked: &(String, Value)| question.try_with_untracked(|now| now == asked) == Some(true);
         if still_asked(&asked) {
@@ -54,9 +54,9 @@ pub fn CoveragePreview(cluster: String, pod_spec: Signal<Value>) -> impl IntoVie
                 };
                 (if desired == 0 { Tone::Warning } else { Tone::Info }, words, reason_list(&reasons))
             }
-            Err(problem) => {
+            Err(error) => {
                 let words = t!("Where it will run is not known.", "无法确定将在哪些节点上运行。");
-                (Tone::Info, words, view! { <p>{problem.message.say()}</p> }.into_any())
+                (Tone::Info, words, view! { <p>{error.message.say()}</p> }.into_any())
             }
         };
         Some(view! { <Notice tone=tone><strong>{words}</strong>{reasons}</Notice> })

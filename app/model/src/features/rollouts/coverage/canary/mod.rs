@@ -5,7 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::error::Problem;
+use crate::base::error::Error;
 use crate::base::resource::Target;
 use crate::base::text::Text;
 use crate::features::rollouts::facts::Pod;
@@ -53,12 +53,12 @@ impl Canary {
         Self { daemon_set, revision, at_once, picks, begun: 0, done: 0, batch_since: 0, failure: None }
     }
 
-    pub fn check(&self) -> Result<(), Problem> {
+    pub fn check(&self) -> Result<(), Error> {
         if !(1..=MAX_NODES).contains(&self.picks.len()) || self.begun > self.picks.len() || self.done > self.begun {
-            return Err(Problem::invalid(text!("Pick 1 to {MAX_NODES} nodes.", "请选择 1 到 {MAX_NODES} 个节点。")));
+            return Err(Error::invalid(text!("Pick 1 to {MAX_NODES} nodes.", "请选择 1 到 {MAX_NODES} 个节点。")));
         }
         if !(1..=MAX_AT_ONCE).contains(&self.at_once) {
-            return Err(Problem::invalid(text!(
+            return Err(Error::invalid(text!(
                 "The number of nodes at a time is a whole number from 1 to {MAX_AT_ONCE}.",
                 "每批节点数必须是 1 到 {MAX_AT_ONCE} 之间的整数。"
             )));
