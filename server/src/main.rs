@@ -69,9 +69,9 @@ async fn run(console: Console, settings: Settings) -> anyhow::Result<()> {
         console.start_with_devices().await?;
     }
 
-    let console = sign_in::share(console, &settings).await?;
+    let console = identity::share(console, &settings).await?;
     if let Some(name) = &settings.reset_password {
-        return sign_in::reset_password(&console, name).await;
+        return identity::reset_password(&console, name).await;
     }
 
     let listener = Listener::bind(&settings).await?;

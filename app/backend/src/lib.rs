@@ -12,7 +12,7 @@ mod form;
 pub mod identity;
 mod list;
 pub mod live;
-mod review;
+pub mod review;
 pub mod store;
 pub mod yaml;
 

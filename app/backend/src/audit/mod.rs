@@ -157,7 +157,7 @@ impl Draft {
 }
 
 /// Spells out the characters that could make a record look like another, or that PostgreSQL refuses.
-fn storable(text: &str, limit: usize) -> String {
+pub(crate) fn storable(text: &str, limit: usize) -> String {
     let mut kept = String::new();
     for letter in text.chars().take(limit) {
         if letter.is_control() || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {

@@ -22,7 +22,7 @@ pub struct Discovery {
 }
 
 impl Discovery {
-    pub(super) async fn fetch(cluster: &Cluster) -> Result<Self, Error> {
+    pub(crate) async fn fetch(cluster: &Cluster) -> Result<Self, Error> {
         let get = async |path: String| {
             cluster
                 .ask::<Value>(Request::get(path).header(ACCEPT, ACCEPT_AGGREGATED_DISCOVERY_V2).body(Vec::new()))

@@ -20,7 +20,6 @@ use tokio::io::{AsyncRead, AsyncReadExt, ReadHalf, SimplexStream, WriteHalf};
 use crate::Connection;
 use crate::cluster::access::Confirmation;
 use crate::cluster::failure;
-pub use crate::features::containers::terminal::Terminal;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(20);
 pub(crate) const PIPE_BYTES: usize = 64 << 10;

@@ -3,11 +3,11 @@
 pub(crate) mod access;
 pub(crate) mod call;
 pub(crate) mod connection;
-mod credential;
+pub mod credential;
 pub mod discovery;
 pub mod exec;
 pub(crate) mod failure;
-mod files;
+pub mod files;
 pub mod kubeconfig;
 pub(crate) mod listing;
 mod login;
@@ -35,7 +35,6 @@ use kubridge_model::features::admin::clusters::{ClusterInfo, Marks};
 use kubridge_model::kube::access::Permission;
 use kubridge_model::text;
 use serde::de::DeserializeOwned;
-use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
 use self::discovery::Discovery;
@@ -45,37 +44,36 @@ use crate::Principal;
 use crate::base::memo::Memo;
 use crate::cache::Cache;
 use crate::cluster::access::Reviews;
-use crate::cluster::failure;
 
 /// For connecting, and for the small questions that a page waits on.
-const SHORT_TIMEOUT: Duration = Duration::from_secs(10);
+pub const SHORT_TIMEOUT: Duration = Duration::from_secs(10);
 /// Logins that the cluster refuses are repeated no faster than this.
 const LOGIN_INTERVAL: Duration = Duration::from_secs(2);
 
 pub struct Cluster {
     pub id: String,
-    info: watch::Sender<ClusterInfo>,
+    info: tokio::sync::watch::Sender<ClusterInfo>,
     /// Cancelled once the cluster is removed, or another with a new credential has taken its place.
     pub retired: CancellationToken,
     pub cache: Cache,
     pub reviews: Reviews,
-    source: Source,
-    login: Memo<Login>,
+    pub(crate) source: Source,
+    pub(crate) login: Memo<Login>,
     discovery: Memo<Arc<Discovery>>,
     openapi: openapi::Documents,
     throttle: Throttle,
 }
 
 #[derive(Clone)]
-struct Login {
+pub(crate) struct Login {
     client: kube::Client,
-    expires: Option<Timestamp>,
+    pub expires: Option<Timestamp>,
     /// The cluster refused the credential, or left a request unanswered.
     spent: Arc<AtomicBool>,
     /// Whether the kubeconfig itself names someone to act as.
-    impersonates: bool,
-    verifies_server: bool,
-    proxy: Option<String>,
+    pub impersonates: bool,
+    pub verifies_server: bool,
+    pub proxy: Option<String>,
 }
 
 impl Cluster {
@@ -83,7 +81,7 @@ impl Cluster {
         let (retired, cache, reviews, login, discovery, throttle) = Default::default();
         Self {
             id: info.id.clone(),
-            info: watch::Sender::new(info),
+            info: tokio::sync::watch::Sender::new(info),
             retired,
             source,
             cache,
@@ -145,7 +143,7 @@ impl Cluster {
     }
 
     /// An expired or refused credential is read anew, so that logging in again elsewhere needs no restart.
-    async fn login(&self) -> Result<Login, Error> {
+    pub(crate) async fn login(&self) -> Result<Login, Error> {
         let fresh = |login: &Login, age| {
             let expired = login.expires.is_some_and(|expires| expires <= Timestamp::now() + SHORT_TIMEOUT);
             age < LOGIN_INTERVAL || !(expired || login.spent.load(Ordering::Relaxed))

@@ -12,7 +12,7 @@ use kubridge_model::detail::Section;
 use kubridge_model::features::nodes;
 use kubridge_model::kube::json::Fields;
 use kubridge_model::list::Freshness;
-use kubridge_model::{detail, text};
+use kubridge_model::text;
 use serde_json::Value;
 
 use crate::Connection;
@@ -55,7 +55,7 @@ fn sections(resource: &str, object: &Value, pods: Option<&Objects>) -> Vec<Secti
         "cronjobs.batch" => Some(next_runs(object)),
         _ => pods.map(|pods| resources(object, pods)),
     };
-    first.into_iter().chain(detail::sections(resource, object)).collect()
+    first.into_iter().chain(kubridge_model::kinds::details::sections(resource, object)).collect()
 }
 
 fn next_runs(cron_job: &Value) -> Section {

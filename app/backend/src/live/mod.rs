@@ -43,7 +43,7 @@ impl Console {
         let connect = |cluster: &str| self.connect(principal, cluster);
         let started = match topic {
             Topic::Clusters => Ok(answers(futures::stream::iter([Ok(self.registry.roster())]))),
-            Topic::List(query) => list::pages(query, &connect).map(answers),
+            Topic::List(query) => crate::list::pages(query, &connect).map(answers),
             Topic::Inventory(query) => connect(&query.cluster).map(|to| answers(to.follow_inventory(query))),
             Topic::Diagnosis(claim) => connect(&claim.cluster).map(|to| answers(to.follow_diagnosis(claim))),
             Topic::Sheet(object) if [devices::CLASSES, devices::TEMPLATES].contains(&object.resource.as_str()) => {

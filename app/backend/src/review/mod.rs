@@ -21,7 +21,6 @@ pub(crate) use self::attempt::{REPLAYS, Run, version};
 pub(crate) use self::culprit::not_a_string;
 use crate::base::pool;
 use crate::cluster::failure;
-use crate::review::redact;
 use crate::{Connection, yaml};
 
 impl Connection {

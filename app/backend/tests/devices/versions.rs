@@ -5,12 +5,12 @@ use std::process::Command;
 
 use kubridge_backend::Call;
 use kubridge_model::base::error::ErrorKind;
-use kubridge_model::detail;
 use kubridge_model::features::devices::forms::{RESOURCE_CLAIM, in_version};
 use kubridge_model::features::devices::report::{Cause, InventoryQuery, State};
 use kubridge_model::features::devices::{CLAIMS, SLICES};
 use kubridge_model::features::manifests::{Effect, Request};
 use kubridge_model::form::{Draft, Widget};
+use kubridge_model::kinds::details;
 use kubridge_model::kube::access::Verb;
 use kubridge_model::list::row::Cell;
 use serde_json::json;
@@ -128,12 +128,12 @@ async fn create_read_and_inventory(kubernetes: &str, version: &str) {
     let held: Vec<_> = held.map(|device| (format!("node-1/{}", device.name), device.about.as_str())).collect();
     assert_eq!(held, given.into_iter().map(|device| (device, "T4 · 16Gi")).collect::<Vec<_>>());
 
-    let claim = detail::sections(CLAIMS, &admin.get(&lab.sandbox.object(CLAIMS, "made")).await.unwrap());
+    let claim = details::sections(CLAIMS, &admin.get(&lab.sandbox.object(CLAIMS, "made")).await.unwrap());
     assert_eq!(claim[0].rows[2][1], Cell::link("node-1", "nodes"));
     assert_eq!((&claim[2].rows[0][0], &claim[2].rows[0][2]), (&Cell::text("gpu"), &Cell::Number(2)));
     let slice = admin.get(&lab.sandbox.object(SLICES, &format!("node-1-1-{}", lab.driver))).await.unwrap();
     let first = ["gpu-0", "firmware=1.2.3\nindex=0\nmodel=T4", "memory=16Gi"];
-    assert_eq!(detail::sections(SLICES, &slice)[1].rows[0], first.map(Cell::text));
+    assert_eq!(details::sections(SLICES, &slice)[1].rows[0], first.map(Cell::text));
     import_converted(&lab, "v1", "{name: a, exactly: {deviceClassName: x.test}}", &version).await;
 }
 

@@ -13,19 +13,19 @@ pub const OTHER: &str = "*";
 #[derive(Clone, Debug)]
 pub struct Draft {
     pub form: &'static Form,
-    pub(super) document: Document,
+    pub(crate) document: Document,
     /// The cluster's object, or the blank one.
-    pub(super) start: Value,
+    pub(crate) start: Value,
     creating: bool,
     /// What is wrong with the cluster's object as it is. The cluster took it, so that does not stop a save.
-    pub(super) inherited: Vec<Fault>,
-    pub(super) remarks: Vec<Remark>,
+    pub(crate) inherited: Vec<Fault>,
+    pub(crate) remarks: Vec<Remark>,
     /// Each [`Link`](super::Link) that is on.
-    pub(super) links: [bool; 2],
+    pub(crate) links: [bool; 2],
 }
 
 /// Reads JSON of the schema's own, which its tests prove to be valid.
-pub(super) fn literal(json: &str) -> Value {
+pub(crate) fn literal(json: &str) -> Value {
     serde_json::from_str(json).unwrap_or_default()
 }
 
@@ -100,7 +100,7 @@ impl Draft {
         }
     }
 
-    pub(super) fn typed(&self, node: &Node) -> Option<&str> {
+    pub(crate) fn typed(&self, node: &Node) -> Option<&str> {
         self.document.memory(&node.place)?.typed.as_deref()
     }
 

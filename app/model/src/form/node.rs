@@ -14,16 +14,16 @@ pub struct Node {
     pub locked: bool,
     /// Why, on the outermost node that a lock covers.
     pub lock_reason: Option<Label>,
-    pub(super) place: String,
+    pub(crate) place: String,
     /// The place that `field.path` starts from; for a row, its list.
-    pub(super) scope: String,
-    pub(super) siblings: &'static [Field],
+    pub(crate) scope: String,
+    pub(crate) siblings: &'static [Field],
     /// The length of the nearest place above that stays even when it is empty.
-    pub(super) floor: usize,
+    pub(crate) floor: usize,
     /// On a map's row and its two fields, whose place is the map's.
-    pub(super) entry: Option<usize>,
+    pub(crate) entry: Option<usize>,
     /// The keys that the map around this node leaves to other fields.
-    pub(super) own_keys: &'static [&'static str],
+    pub(crate) own_keys: &'static [&'static str],
     under_lock: bool,
 }
 
@@ -98,18 +98,18 @@ impl Draft {
     }
 
     /// A node for each of a group's fields, shown or not.
-    pub(super) fn declared(&self, node: &Node) -> Vec<Node> {
+    pub(crate) fn declared(&self, node: &Node) -> Vec<Node> {
         let fields = node.field.fields().iter().enumerate();
         fields.map(|(index, field)| self.child(node, field, index, field.path)).collect()
     }
 
     /// Another field of the same group, for its value alone: its id is not the one on the page.
-    pub(super) fn sibling(&self, node: &Node, field: &'static Field) -> Node {
+    pub(crate) fn sibling(&self, node: &Node, field: &'static Field) -> Node {
         let place = if node.entry.is_some() { node.place.clone() } else { join(&node.scope, field.path) };
         Node { field, place, ..node.clone() }
     }
 
-    pub(super) fn sibling_text(&self, node: &Node, path: &str) -> String {
+    pub(crate) fn sibling_text(&self, node: &Node, path: &str) -> String {
         let field = node.siblings.iter().find(|field| field.path == path);
         field.map(|field| self.text(&self.sibling(node, field))).unwrap_or_default()
     }

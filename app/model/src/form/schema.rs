@@ -208,12 +208,12 @@ pub const fn preview(preview: Preview) -> Field {
 }
 
 impl Field {
-    pub(super) const fn help(self, en: Words, zh: Words) -> Self {
+    pub(crate) const fn help(self, en: Words, zh: Words) -> Self {
         Self { help: Label(en, zh), ..self }
     }
 
     /// Gives a list buttons in the place of its one that adds an empty item.
-    pub(super) const fn adding(self, buttons: &'static [Button]) -> Self {
+    pub(crate) const fn adding(self, buttons: &'static [Button]) -> Self {
         let widget = match self.widget {
             Widget::Rows(item, _) => Widget::Rows(item, buttons),
             Widget::Cards(item, _) => Widget::Cards(item, buttons),
@@ -222,31 +222,31 @@ impl Field {
         Self { widget, ..self }
     }
 
-    pub(super) const fn or(self, default: Words) -> Self {
+    pub(crate) const fn or(self, default: Words) -> Self {
         Self { default, ..self }
     }
 
-    pub(super) const fn width(self, width: Width) -> Self {
+    pub(crate) const fn width(self, width: Width) -> Self {
         Self { width, ..self }
     }
 
-    pub(super) const fn required(self) -> Self {
+    pub(crate) const fn required(self) -> Self {
         Self { required: true, ..self }
     }
 
-    pub(super) const fn when(self, sibling: Words, values: &'static [Words]) -> Self {
+    pub(crate) const fn when(self, sibling: Words, values: &'static [Words]) -> Self {
         self.only(Condition::Sibling(sibling, values))
     }
 
-    pub(super) const fn only(self, condition: Condition) -> Self {
+    pub(crate) const fn only(self, condition: Condition) -> Self {
         Self { condition, ..self }
     }
 
-    pub(super) const fn suggest(self, suggest: Suggest) -> Self {
+    pub(crate) const fn suggest(self, suggest: Suggest) -> Self {
         Self { suggest, ..self }
     }
 
-    pub(super) const fn check(self, check: Check) -> Self {
+    pub(crate) const fn check(self, check: Check) -> Self {
         Self { check: Some(check), ..self }
     }
 

@@ -7,9 +7,7 @@ use crate::actions::Action;
 use crate::base::text::Label;
 use crate::features::devices;
 use crate::features::devices::slice::Reach;
-use crate::features::devices::{claim, details};
-use crate::features::workloads::forms;
-use crate::kube::health::Health;
+use crate::features::devices::{claim, details, forms};
 use crate::kube::json::Fields;
 use crate::list::row::{Cell, Summary};
 

@@ -1,6 +1,7 @@
 //! Each field, held against the Kubernetes API's own types.
 
 use k8s_openapi::api::{apps, autoscaling, batch, core, resource};
+use kubridge_model::features::devices::forms::*;
 use kubridge_model::form::{Condition, Field, Format};
 use serde::Serialize;
 use serde::de::DeserializeOwned;

@@ -71,7 +71,7 @@ impl Scope {
     }
 }
 
-pub(super) fn start() {
+pub fn start() {
     let follow_address = || {
         let scope = CURRENT.get_untracked().after(router::route(), &router::query());
         if CURRENT.get_untracked() != scope {

@@ -17,7 +17,7 @@ use self::link_status::{LinkBanner, LinkIndicator};
 use self::navigation::Navigation;
 use self::picker::{ClusterPicker, NamespacePicker};
 pub use self::switches::Switches;
-use crate::runtime::{console, embed, language, live, permissions, router};
+use crate::runtime::{console, embed, language, live, permissions, router, scope};
 use crate::widgets::dialog::OpenedDialog;
 use crate::widgets::toast::Toasts;
 use crate::widgets::{ErrorScreen, Icon, cluster_marks, icon};

@@ -8,7 +8,7 @@ use axum::extract::{RawQuery, State, WebSocketUpgrade};
 use axum::response::Response;
 use futures::future::BoxFuture;
 use kubridge_api::Caller;
-use kubridge_backend::cluster::exec::Terminal;
+use kubridge_backend::features::containers::terminal::Terminal;
 use kubridge_model::base::error::Error;
 use kubridge_model::base::route::Query;
 use kubridge_model::features::containers::Shell;

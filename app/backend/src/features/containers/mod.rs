@@ -1,9 +1,9 @@
 //! The pods behind a pod's or a workload's "Logs / Terminal", and the user's rights in them.
 
-pub(crate) mod debug;
+pub mod debug;
 pub mod files;
 pub mod logs;
-pub(crate) mod terminal;
+pub mod terminal;
 
 use std::collections::HashSet;
 use std::sync::Arc;

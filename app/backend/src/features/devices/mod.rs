@@ -27,7 +27,7 @@ use kubridge_model::features::devices::claim::Wish;
 use kubridge_model::features::devices::report::{Cause, Diagnosis, Inventory, InventoryQuery, Reason};
 use kubridge_model::features::devices::{CLASSES, claim};
 use kubridge_model::list::Freshness;
-use kubridge_model::{detail, text};
+use kubridge_model::text;
 use parking_lot::Mutex;
 use serde_json::Value;
 
@@ -141,19 +141,19 @@ impl Connection {
     /// Of a class or a template.
     pub fn follow_device_sheet(self, place: ObjectRef) -> impl Stream<Item = Result<Vec<Section>, Error>> + Send {
         let is_class = place.resource == CLASSES;
-        let places = if is_class { stock_places(&[]) } else { sheets::template_places(place.namespace.clone()) };
+        let places = if is_class { stock_places(&[]) } else { details::template_places(place.namespace.clone()) };
         async_stream::stream! {
             let bench = Bench::new();
             for await next in self.follow_with(place.clone(), places) {
                 // The page tells of an object that is gone or cannot be read, and keeps these as they were.
                 let Ok((Some(object), sources)) = next else { continue };
-                let (own, began) = (detail::sections(&place.resource, &object), Instant::now());
+                let (own, began) = (kubridge_model::kinds::details::sections(&place.resource, &object), Instant::now());
                 let related = bench.run(sources, move |sources, stock, judge| {
                     let mut related = match is_class {
-                        true => vec![sheets::of_class(&object, stock, judge)],
-                        false => sheets::of_template(&object, sources),
+                        true => vec![details::of_class(&object, stock, judge)],
+                        false => details::of_template(&object, sources),
                     };
-                    sheets::mark_stale(&mut related, sources);
+                    details::mark_stale(&mut related, sources);
                     related
                 });
                 yield related.await.map(|related| [own, related].concat());

@@ -6,7 +6,7 @@ use super::claim::{self, Wish};
 use super::facts::{Consumer, Use};
 use super::slice::{Device, Reach, Slice};
 use super::{CLAIMS, CLASSES, TEMPLATES};
-use crate::base::text::Label;
+use crate::base::text::{Label, Text};
 use crate::detail::Section;
 use crate::kube::json::Fields;
 use crate::kube::pod;
@@ -104,10 +104,8 @@ fn notes(wish: &Wish, rank: Option<usize>) -> Cell {
     notes.extend(wish.capacity.iter().map(|share| text!("Takes {share}", "占用 {share}")));
     let keys = wish.tolerations.iter().map(|toleration| toleration.filled("key").unwrap_or("*"));
     notes.extend(keys.map(|key| text!("Tolerates {key}", "容忍 {key}")));
-    let joined = |above: text::Text, note: text::Text| text::Text {
-        en: [above.en, note.en].join("\n"),
-        zh: [above.zh, note.zh].join("\n"),
-    };
+    let joined =
+        |above: Text, note: Text| Text { en: [above.en, note.en].join("\n"), zh: [above.zh, note.zh].join("\n") };
     notes.into_iter().reduce(joined).map(Cell::words).unwrap_or_default()
 }
 

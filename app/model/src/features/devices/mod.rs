@@ -3,7 +3,7 @@
 pub mod claim;
 pub mod details;
 pub mod facts;
-pub(crate) mod forms;
+pub mod forms;
 pub mod report;
 pub mod slice;
 pub mod versions;

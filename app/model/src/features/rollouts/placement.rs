@@ -1,7 +1,5 @@
 //! The DaemonSet controller's rules for which nodes get a pod. Resources and ports play no part in them.
 
-use std::fmt;
-
 use serde_json::Value;
 
 use crate::base::text::Text;

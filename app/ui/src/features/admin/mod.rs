@@ -10,6 +10,7 @@ mod users;
 use kubridge_model::base::settings_page::SettingsPage;
 use leptos::prelude::*;
 
+use crate::features::pipelines::access_keys;
 use crate::runtime::console;
 use crate::widgets::{EmptyState, Icon};
 

@@ -15,7 +15,6 @@ use sqlx::Any;
 use sqlx::any::AnyArguments;
 use sqlx::query::Query;
 
-use super::clusters::offer;
 use crate::audit::Entry;
 use crate::base::pool;
 use crate::cluster::kubeconfig::Source;

@@ -114,7 +114,10 @@ impl Connection {
                         "It cannot be replaced in one step, and was left as it is. The editor can write over it.",
                         "因此无法一步替换，文件保持不变。可以在编辑器中直接覆盖写入。"
                     );
-                    let message = text::Text { en: format!("{} {}", why.en, advice.en), zh: why.zh + &advice.zh };
+                    let message = kubridge_model::base::text::Text {
+                        en: format!("{} {}", why.en, advice.en),
+                        zh: why.zh + &advice.zh,
+                    };
                     return Err(Error::invalid(message));
                 }
                 Saving::Impossible(why) => return Err(Error::invalid(why)),

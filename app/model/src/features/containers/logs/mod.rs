@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::error::Error;
 use crate::base::route::Query;
+use crate::base::text::Text;
 use crate::text;
 
 /// The most pods whose logs are merged.
@@ -120,7 +121,7 @@ pub struct Source {
     pub container: String,
     pub node: String,
     /// Why no lines are coming, unless the container is simply quiet.
-    pub idle: Option<text::Text>,
+    pub idle: Option<Text>,
 }
 
 #[cfg(test)]
