@@ -3,7 +3,7 @@
 #
 #   ./x run [--demo] [flags]  build and start the console; with --demo or no kubeconfig, on a throw-away cluster
 #   ./x dev [--demo] [flags]  the same with a debug build, which is rebuilt and restarted after each edit
-#   ./x test                  the following three, with the release binary in the browser
+#   ./x test                  the following three, with a release's assets in the browser
 #   ./x lint [rust|typescript|shell]
 #   ./x test rust [cargo test arguments]
 #   ./x test browser [Playwright arguments]

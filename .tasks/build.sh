@@ -2,12 +2,33 @@
 # shellcheck shell=bash
 declare target
 
-build() { # dev|release
-  local web_profile=dev
-  [ "$1" = dev ] || web_profile=wasm
-  # The server's build script would do this too, but Cargo hides a script's progress.
-  cargo build -p kubridge-frontend --target "$WASM" --target-dir "$target/web" --profile $web_profile &&
-    env -u KUBRIDGE_KEEP_ASSETS cargo build -p kubridge --target-dir "$target" --profile "$1"
+background=
+
+# Runs one program beside the next commands, until `join_background`.
+in_background() { # COMMAND...
+  # Job control gives it a process group, by which `stop_background` ends its children too.
+  set -m
+  CARGO_TERM_PROGRESS_WHEN=never "$@" </dev/null &
+  set +m
+  background=$!
+}
+
+join_background() {
+  wait "$background"
+  background=
+}
+
+stop_background() {
+  [ -z "$background" ] || kill -- "-$background" 2>/dev/null || true
+}
+
+# The server's build script would do this too, but late, and Cargo hides a script's progress.
+build_web() { # dev|wasm
+  cargo build -p kubridge-frontend --target "$WASM" --target-dir "$target/web" --profile "$1"
+}
+
+build_server() { # PROFILE [cargo build arguments]
+  env -u KUBRIDGE_KEEP_ASSETS cargo build -p kubridge --target-dir "$target" --profile "$@"
 }
 
 need_build_tools() {
@@ -15,10 +36,26 @@ need_build_tools() {
   need_npm_packages frontend
 }
 
-build_release() {
+build_dev() {
+  build_web dev && build_server dev
+}
+
+# Each side has stretches that use one core, which the other side fills.
+build_both() { # PROFILE WEB_PROFILE
   need_build_tools
-  [ -x "$target/release/kubridge" ] || say "building Kubridge; the first build takes several minutes"
-  build release
+  in_background build_web "$2"
+  build_server "$1"
+  join_background
+}
+
+build_quick() {
+  [ -x "$target/quick/kubridge" ] || say "building Kubridge; the first build takes about 8 minutes on 2 cores"
+  KUBRIDGE_DEBUG_ASSETS=1 build_both quick dev
+}
+
+build_release() {
+  [ -x "$target/release/kubridge" ] || say "building Kubridge, fully optimised; the first build takes about 17 minutes on 2 cores"
+  build_both release wasm
 }
 
 task_dist() {

@@ -8,6 +8,7 @@ clean_up() {
   local folder
   trap '' INT TERM HUP PIPE
   stop_console
+  stop_background
   for folder in ${clusters[@]+"${clusters[@]}"}; do
     say "removing the cluster in $folder" || true
     "$root/end2end/cluster/cluster" down "$folder"

@@ -50,9 +50,9 @@ stop_console() {
 
 task_run() {
   read_flags "$@"
-  build_release
+  build_quick
   add_demo
-  start_console "$target/release/kubridge"
+  start_console "$target/quick/kubridge"
   wait "$console"
 }
 
@@ -69,7 +69,7 @@ task_dev() {
   while :; do
     touch "$stamp"
     # After a failed build, the last good one keeps running.
-    if build dev; then
+    if build_dev; then
       stop_console
       start_console "$target/debug/kubridge"
     fi

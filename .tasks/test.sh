@@ -5,6 +5,8 @@ declare root target caller_folder
 # The two sides are always named with -p: built together, the browser's and the server's features would mix.
 NATIVE=(-p kubridge-model -p kubridge-backend -p kubridge)
 BROWSER=(-p kubridge-api -p kubridge-ui -p kubridge-frontend)
+# A whole run lints in the profiles that it then builds in, so that macros and build scripts are compiled once.
+profile=dev web_profile=dev
 
 lint_shell() {
   need_shellcheck
@@ -25,8 +27,8 @@ lint_rust() {
   need_rust lints
   say "rustfmt and clippy"
   cargo fmt --all --check
-  cargo clippy --locked "${NATIVE[@]}" --all-targets -- -D warnings
-  cargo clippy --locked "${BROWSER[@]}" --all-targets --target "$WASM" --target-dir "$target/web" -- -D warnings
+  cargo clippy --locked "${NATIVE[@]}" --profile $profile --all-targets -- -D warnings
+  cargo clippy --locked "${BROWSER[@]}" --profile $web_profile --all-targets --target "$WASM" --target-dir "$target/web" -- -D warnings
 }
 
 task_lint() {
@@ -42,7 +44,7 @@ test_rust() {
   need_old_control_planes
   need_test_clusters
   say "Rust tests"
-  KUBRIDGE_KEEP_ASSETS=1 cargo test --locked "${NATIVE[@]}" "$@"
+  KUBRIDGE_KEEP_ASSETS=1 cargo test --locked "${NATIVE[@]}" --profile $profile "$@"
 }
 
 playwright() {
@@ -53,19 +55,30 @@ playwright() {
   end2end/node_modules/.bin/playwright test --config end2end "$@"
 }
 
+# The server of `./x run` with a release's assets. It is built with the tests' features, so it shares their libraries.
+build_for_browser_tests() {
+  build_web wasm && build_server quick "${NATIVE[@]}" --bin kubridge --test layout
+}
+
+test_all() {
+  profile=quick web_profile=wasm
+  task_lint all
+  need_build_tools
+  # The Rust tests spend much of their time waiting for clusters.
+  in_background build_for_browser_tests
+  test_rust
+  join_background
+  KUBRIDGE_BINARY=$target/quick/kubridge playwright --workers 2
+}
+
 task_test() {
   local part=${1:-all}
   shift || true
   case $part in
-    all)
-      task_lint all
-      test_rust
-      build_release
-      KUBRIDGE_BINARY=$target/release/kubridge playwright --workers 2
-      ;;
+    all) test_all ;;
     rust) test_rust "$@" ;;
     browser)
-      [ -n "${KUBRIDGE_BINARY:-}" ] || { need_build_tools; build dev; }
+      [ -n "${KUBRIDGE_BINARY:-}" ] || { need_build_tools; build_dev; }
       playwright "$@"
       ;;
     *) die "test takes rust or browser, not '$part'" ;;
@@ -74,7 +87,7 @@ task_test() {
 
 task_screenshot() {
   need_build_tools
-  build dev
+  build_dev
   need_browser
   need_test_clusters
   (cd "$caller_folder" && "$root/end2end/node_modules/.bin/tsx" "$root/end2end/screenshot.ts" "$@")

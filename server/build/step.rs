@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -20,18 +19,14 @@ pub fn run(build: &Build, name: &str, inputs: &[PathBuf], make: impl FnOnce(&Pat
     let folder = assets_folder(build).join(name);
     let stamp_file = build.out.join(format!("{name}.stamp"));
     // This program is an input too: it holds the flags.
-    let stamp = stamp(&[inputs, &[std::env::current_exe()?]].concat())?.to_string();
+    let stamp = format!("{} {}", stamp(&[inputs, &[std::env::current_exe()?]].concat())?, build.release);
     if fs::read_to_string(&stamp_file).is_ok_and(|old| old == stamp) {
         return Ok(folder);
     }
     fs::write(&stamp_file, "")?;
     empty_folder(&folder)?;
     make(&folder)?;
-    if build.release {
-        for file in files(&folder)? {
-            precompress(&file)?;
-        }
-    }
+    compress(build, &folder)?;
     fs::write(&stamp_file, stamp)?;
     Ok(folder)
 }
@@ -82,15 +77,15 @@ pub fn execute(what: &str, command: &mut Command) -> Result<String> {
     Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }
 
-fn precompress(file: &Path) -> Result<()> {
-    let plain = fs::read(file)?;
-
-    let mut brotli = Vec::new();
-    let best = brotli::enc::BrotliEncoderParams { quality: 11, lgwin: 24, ..Default::default() };
-    brotli::BrotliCompress(&mut plain.as_slice(), &mut brotli, &best)?;
-    fs::write(file.with_added_extension("br"), brotli)?;
-
-    let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::best());
-    gzip.write_all(&plain)?;
-    Ok(fs::write(file.with_added_extension("gz"), gzip.finish()?)?)
+/// Node's compressors are optimised whatever this script's profile is, and need no compiling.
+fn compress(build: &Build, folder: &Path) -> Result<()> {
+    const SCRIPT: &str = "
+        const [release, ...files] = process.argv.slice(1);
+        for (const file of files) {
+            const plain = fs.readFileSync(file);
+            fs.writeFileSync(`${file}.gz`, zlib.gzipSync(plain, { level: release === 'true' ? 9 : 1 }));
+            if (release === 'true') fs.writeFileSync(`${file}.br`, zlib.brotliCompressSync(plain));
+        }";
+    execute("node", Command::new("node").args(["--eval", SCRIPT, &build.release.to_string()]).args(files(folder)?))
+        .map(drop)
 }
