@@ -12,3 +12,4 @@ pub mod pod;
 pub mod quantity;
 pub mod selector;
 pub(crate) mod taints;
+pub mod views;

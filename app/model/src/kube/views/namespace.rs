@@ -1,0 +1,13 @@
+//! Namespaces.
+
+use super::Object;
+
+views! {
+    Namespace: Object as [core::Namespace] {
+        status: NamespaceStatus<'a>,
+    }
+
+    NamespaceStatus as [core::NamespaceStatus] {
+        phase: &'a str,
+    }
+}

@@ -1,0 +1,81 @@
+//! Pods and pod templates.
+
+use super::{
+    Container, ContainerStatus, List, LocalObjectReference, NodeSelector, Object, ObjectMeta, ResourceRequirements,
+    StringMap, Volume,
+};
+
+views! {
+    Pod: Object as [core::Pod] {
+        spec: PodSpec<'a>,
+        status: PodStatus<'a>,
+    }
+
+    PodTemplateSpec as [core::PodTemplateSpec] {
+        metadata: ObjectMeta<'a>,
+        spec: PodSpec<'a>,
+    }
+
+    PodSpec as [core::PodSpec] {
+        init_containers = "initContainers": List<'a, Container<'a>>,
+        containers: List<'a, Container<'a>>,
+        ephemeral_containers = "ephemeralContainers": List<'a, Container<'a>>,
+        volumes: List<'a, Volume<'a>>,
+        node_name = "nodeName": &'a str,
+        node_selector = "nodeSelector": StringMap<'a>,
+        affinity: Affinity<'a>,
+        tolerations: List<'a, Toleration<'a>>,
+        scheduling_gates = "schedulingGates": List<'a, PodSchedulingGate<'a>>,
+        priority_class_name = "priorityClassName": &'a str,
+        host_network = "hostNetwork": bool,
+        service_account_name = "serviceAccountName": &'a str,
+        image_pull_secrets = "imagePullSecrets": List<'a, LocalObjectReference<'a>>,
+        resources: ResourceRequirements<'a>,
+        overhead: StringMap<'a>,
+        resource_claims = "resourceClaims": List<'a, PodResourceClaim<'a>>,
+    }
+
+    Affinity as [core::Affinity] {
+        node_affinity = "nodeAffinity": NodeAffinity<'a>,
+    }
+
+    NodeAffinity as [core::NodeAffinity] {
+        required_during_scheduling_ignored_during_execution = "requiredDuringSchedulingIgnoredDuringExecution":
+            NodeSelector<'a>,
+    }
+
+    Toleration as [core::Toleration, resource::v1::DeviceToleration] {
+        key: &'a str,
+        operator: &'a str,
+        value: &'a str,
+        effect: &'a str,
+        toleration_seconds = "tolerationSeconds": Option<i64>,
+    }
+
+    PodSchedulingGate as [core::PodSchedulingGate] {
+        name: &'a str,
+    }
+
+    PodResourceClaim as [core::PodResourceClaim] {
+        name: &'a str,
+        resource_claim_name = "resourceClaimName": &'a str,
+        resource_claim_template_name = "resourceClaimTemplateName": &'a str,
+    }
+
+    PodStatus as [core::PodStatus] {
+        phase: &'a str,
+        reason: &'a str,
+        message: &'a str,
+        pod_ip = "podIP": &'a str,
+        host_ip = "hostIP": &'a str,
+        init_container_statuses = "initContainerStatuses": List<'a, ContainerStatus<'a>>,
+        container_statuses = "containerStatuses": List<'a, ContainerStatus<'a>>,
+        ephemeral_container_statuses = "ephemeralContainerStatuses": List<'a, ContainerStatus<'a>>,
+        resource_claim_statuses = "resourceClaimStatuses": List<'a, PodResourceClaimStatus<'a>>,
+    }
+
+    PodResourceClaimStatus as [core::PodResourceClaimStatus] {
+        name: &'a str,
+        resource_claim_name = "resourceClaimName": &'a str,
+    }
+}
