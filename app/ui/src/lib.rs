@@ -4,15 +4,14 @@
 mod runtime;
 
 mod actions;
-mod deferred;
+mod app;
 mod detail;
 mod features;
 mod form;
 mod identity;
 mod list;
-mod pages;
 mod review;
 mod shell;
 mod widgets;
 
-pub use shell::App;
+pub use app::App;

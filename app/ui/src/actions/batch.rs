@@ -121,3 +121,11 @@ impl Batch {
         view! { <button type="button" class="button" on:click=move |_| close.run(())>{words}</button> }.into_any()
     }
 }
+
+/// Runs once an action has been carried out, as opposed to cancelled.
+pub type Done = Callback<()>;
+
+/// For a dialog's marks. A list can span more clusters than its action touches.
+pub fn clusters_of(targets: &[Target]) -> Vec<String> {
+    targets.iter().map(|target| target.object.cluster.clone()).collect()
+}

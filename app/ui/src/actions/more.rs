@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use kubridge_model::base::resource::ObjectRef;
-use kubridge_model::features::rollouts::Workload;
 use leptos::prelude::*;
 use leptos::{ev, html};
 use serde_json::Value;
@@ -15,9 +14,15 @@ use crate::widgets::{Icon, dialog, icon};
 
 const OUTWARD: Icon = Icon("M6.5 3.5h-4v10h10v-4M9 2.5h4.5V7M13.5 2.5l-6 6");
 
-/// Nothing, for an object that has no items.
-pub fn menu(place: ObjectRef, object: Memo<Arc<Value>>) -> AnyView {
-    let (releases, workload) = (Workload::of(&place.resource).is_some(), place.clone());
+/// An item that opens a dialog about the object.
+pub struct MenuItem {
+    pub label: String,
+    pub dialog: fn(ObjectRef, &Value, Callback<()>) -> AnyView,
+}
+
+/// `items` stand before the extensions' links. With neither, the menu is hidden.
+pub fn more_menu(place: ObjectRef, object: Memo<Arc<Value>>, items: Vec<MenuItem>) -> AnyView {
+    let (has_items, own) = (!items.is_empty(), place.clone());
     let links = Memo::new(move |_| {
         let link = |one: &kubridge_model::shell::extension::Extension| {
             Some((one.label.say(), one.link(&place, &object.get())?))
@@ -29,11 +34,15 @@ pub fn menu(place: ObjectRef, object: Memo<Arc<Value>>) -> AnyView {
         open.set(false);
         button.get_untracked().map(|button| button.focus());
     };
-    let integrate = move |_| {
-        // The dialog gives the focus back to where it found it, which must not be in the closed menu.
-        close();
-        let (workload, object) = (workload.clone(), object.get_untracked());
-        dialog::open(move |close| crate::features::pipelines::commands::dialog(workload.clone(), &object, close));
+    let item = move |MenuItem { label, dialog: content }| {
+        let place = own.clone();
+        let press = move |_| {
+            // The dialog gives the focus back to where it found it, which must not be in the closed menu.
+            close();
+            let (place, object) = (place.clone(), object.get_untracked());
+            dialog::open(move |close| content(place.clone(), &object, close));
+        };
+        view! { <li><button type="button" on:click=press>{label}</button></li> }
     };
     let close_if_outside = move |target: Option<web_sys::EventTarget>| {
         let inside = |node: web_sys::Node| whole.get_untracked().is_some_and(|whole| whole.contains(Some(&node)));
@@ -50,7 +59,7 @@ pub fn menu(place: ObjectRef, object: Memo<Arc<Value>>) -> AnyView {
         <div
             class="more"
             node_ref=whole
-            hidden=move || !releases && links.with(Vec::is_empty)
+            hidden=move || !has_items && links.with(Vec::is_empty)
             on:keydown=move |event| if event.key() == "Escape" { close() }
             on:focusout=move |event| close_if_outside(event.related_target())
         >
@@ -58,7 +67,7 @@ pub fn menu(place: ObjectRef, object: Memo<Arc<Value>>) -> AnyView {
                 {t!("More", "更多")}{icon(Icon::CHEVRON_DOWN)}
             </button>
             <ul aria-label=t!("More", "更多") hidden=move || !open.get() on:click=move |_| close()>
-                {releases.then(|| view! { <li><button type="button" on:click=integrate>{t!("CI/CD integration", "CI/CD 集成")}</button></li> })}
+                {items.into_iter().map(item).collect_view()}
                 {move || links.get().into_iter().map(link).collect_view()}
             </ul>
         </div>

@@ -3,7 +3,7 @@ use kubridge_model::list::row::{Cell, Row};
 use kubridge_model::list::{ListQuery, Page};
 use leptos::prelude::*;
 
-use crate::list::partial;
+use crate::list::placeholder;
 use crate::runtime::live;
 use crate::widgets::{Card, cell_view};
 
@@ -24,7 +24,7 @@ pub fn Events(target: Target) -> impl IntoView {
     view! {
         <Card title=t!("Events", "事件") class="events">
             <div class="events-scroll" tabindex="0">
-                {partial::state(feed, t!("No recent events.", "最近没有事件。"))}
+                {placeholder::state(feed, t!("No recent events.", "最近没有事件。"))}
                 <ul>{events}</ul>
             </div>
         </Card>

@@ -3,12 +3,14 @@
 mod data;
 mod events;
 mod metadata;
-mod related;
+mod sections;
+mod subject;
 
 use std::sync::Arc;
 
 use kubridge_model::base::resource::{ObjectRef, Target};
-use kubridge_model::kinds::{self, Panel};
+use kubridge_model::kinds;
+use kubridge_model::kinds::Panel;
 use kubridge_model::kube::health::Health;
 use kubridge_model::kube::json::Fields;
 use kubridge_model::list::Freshness;
@@ -16,50 +18,28 @@ use kubridge_model::topics::ObjectState;
 use leptos::prelude::*;
 use serde_json::Value;
 
-use self::data::Data;
+pub use self::data::Data;
 use self::events::Events;
 use self::metadata::Metadata;
-use crate::actions::{ActionButtons, more};
-use crate::features::home;
-use crate::features::rollouts::coverage::CoveragePanel;
-use crate::features::rollouts::{DescriptionPanel, HistoryPanel, RolloutPanel};
-use crate::features::workloads::{OwnedPods, PodContainers};
+pub use self::sections::sections_panel;
+pub use self::subject::Subject;
+use crate::actions::{ActionButtons, MenuItem, more_menu};
 use crate::runtime::language::Say;
 use crate::runtime::live;
 use crate::runtime::live::Feed;
 use crate::widgets::{ErrorScreen, FreshnessBadge, Loading, Notice, StaleNotice, Tone, copy_button, status};
 
-/// The object that a page is about. Another object of the same name gets a new page.
-#[derive(Clone)]
-pub struct Subject {
-    pub target: Target,
-    pub object: Memo<Arc<Value>>,
-}
-
-fn panel(panel: Panel, subject: Subject) -> AnyView {
-    match panel {
-        Panel::Pods => {
-            let owners = Signal::stored(Some(vec![subject.target.uid]));
-            view! { <OwnedPods within=subject.target.object owners=owners /> }.into_any()
-        }
-        Panel::DeploymentPods => related::deployment_pods(subject.target),
-        Panel::NodePods => related::node_pods(subject.target),
-        Panel::Jobs => related::jobs(subject.target),
-        Panel::Usage => crate::features::usage::panel(subject),
-        Panel::Sheet => related::sheet(subject.target),
-        Panel::Data => view! { <Data subject=subject /> }.into_any(),
-        Panel::Overview => home::overview(subject.target.object.cluster, vec![subject.target.object.name], false),
-        Panel::Containers => view! { <PodContainers pod=subject.object /> }.into_any(),
-        Panel::Rollout => view! { <RolloutPanel subject=subject /> }.into_any(),
-        Panel::Allocation => crate::features::devices::diagnosis(subject.target.object),
-        Panel::Coverage => view! { <CoveragePanel subject=subject /> }.into_any(),
-        Panel::History => view! { <HistoryPanel subject=subject /> }.into_any(),
-        Panel::Description => view! { <DescriptionPanel subject=subject /> }.into_any(),
-    }
+/// What features add to a detail page.
+#[derive(Clone, Copy)]
+pub struct DetailParts {
+    pub panel: fn(Panel, Subject) -> AnyView,
+    /// Whether a panel stands above the metadata.
+    pub is_on_top: fn(Panel) -> bool,
+    pub menu_items: fn(&ObjectRef) -> Vec<MenuItem>,
 }
 
 #[component]
-pub fn DetailPage(object: ObjectRef) -> impl IntoView {
+pub fn DetailPage(object: ObjectRef, parts: DetailParts) -> impl IntoView {
     let feed = live::follow_object(object.clone());
     let uid = Memo::new(move |_| match feed.get() {
         Feed::Loading => None,
@@ -69,12 +49,14 @@ pub fn DetailPage(object: ObjectRef) -> impl IntoView {
     move || match uid.get() {
         None => view! { <Loading /> }.into_any(),
         Some(Err(error)) => view! { <ErrorScreen error=error /> }.into_any(),
-        Some(Ok(uid)) => view! { <Detail target=Target { object: object.clone(), uid } feed=feed /> }.into_any(),
+        Some(Ok(uid)) => {
+            view! { <Detail target=Target { object: object.clone(), uid } feed=feed parts=parts /> }.into_any()
+        }
     }
 }
 
 #[component]
-fn Detail(target: Target, feed: Memo<Feed<ObjectState>>) -> impl IntoView {
+fn Detail(target: Target, feed: Memo<Feed<ObjectState>>, parts: DetailParts) -> impl IntoView {
     let kind = kinds::kind(&target.object.resource);
     let object = Memo::new(move |last: Option<&Arc<Value>>| {
         feed.get().ready().map(|state| Arc::new(state.object.clone())).or(last.cloned()).unwrap_or_default()
@@ -106,13 +88,15 @@ fn Detail(target: Target, feed: Memo<Feed<ObjectState>>) -> impl IntoView {
     let subject = Subject { target: target.clone(), object };
     let about = subject.clone();
     let panels = |on_top| {
-        let chosen = kind.panels.iter().filter(|one| matches!(one, Panel::Rollout | Panel::Allocation) == on_top);
-        chosen.map(|one| panel(*one, about.clone())).collect_view()
+        let chosen = kind.panels.iter().filter(|one| (parts.is_on_top)(**one) == on_top);
+        chosen.map(|one| (parts.panel)(*one, about.clone())).collect_view()
     };
     let name = target.object.name.clone();
     let actions = move || {
-        (!deleted.get())
-            .then(|| view! { <ActionButtons target=target.clone() actions=kind.detail_actions object=object more=more::menu(target.object.clone(), object) /> })
+        (!deleted.get()).then(|| {
+            let more = more_menu(target.object.clone(), object, (parts.menu_items)(&target.object));
+            view! { <ActionButtons target=target.clone() actions=kind.detail_actions object=object more=more /> }
+        })
     };
     view! {
         <div class="page">

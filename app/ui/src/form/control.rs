@@ -1,4 +1,4 @@
-//! The text box and the drop-down.
+//! The text box, the drop-down, and the YAML that stands in for a value that the form does not know.
 
 use kubridge_api::form::suggest;
 use kubridge_model::base::text::Text;
@@ -10,7 +10,7 @@ use leptos::prelude::*;
 use leptos::{ev, task};
 
 use super::editor::Editor;
-use super::field::part;
+use super::layout::part;
 use crate::runtime::language::Say;
 
 /// The value of `aria-invalid`.
@@ -100,4 +100,23 @@ pub fn select(editor: Editor, node: &Node) -> AnyView {
         </select>
     }
     .into_any()
+}
+
+/// A one-of's value of a type that the form does not know.
+pub fn unknown_variant(editor: Editor, node: &Node) -> AnyView {
+    let (node, text) = (node.clone(), RwSignal::new(String::new()));
+    let value = Memo::new(move |_| serde_json::Value::from(editor.draft.read().objects(&node)));
+    Effect::new(move || {
+        let value = value.get();
+        task::spawn_local(async move {
+            // JSON is YAML too.
+            let json = format!("{value:#}");
+            text.try_set(kubridge_api::manifests::write_yaml(value).await.unwrap_or(json));
+        });
+    });
+    let hint = t!(
+        "The form has no fields for this type. It is kept as it is, and can be edited as YAML.",
+        "表单不支持此类型。它会原样保留，可通过 YAML 编辑。"
+    );
+    view! { <div class="form-yaml"><pre tabindex="0">{text}</pre><p class="hint">{hint}</p></div> }.into_any()
 }

@@ -1,3 +1,5 @@
+//! The page that creates an object.
+
 use std::time::Duration;
 
 use kubridge_model::base::resource::ObjectRef;
@@ -10,9 +12,9 @@ use kubridge_model::text;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use super::editor::Editor;
+use super::editor::{Editor, Previews};
+use super::field::draw;
 use super::page::{Frame, page};
-use crate::features::manifests::ImportPage;
 use crate::runtime::language::Say;
 use crate::runtime::{console, permissions, router};
 use crate::widgets::Notice;
@@ -21,25 +23,30 @@ use crate::widgets::Notice;
 const PAUSE: Duration = Duration::from_millis(300);
 
 #[component]
-pub fn CreatePage(resource: String) -> impl IntoView {
+pub fn CreatePage(
+    resource: String,
+    previews: Previews,
+    /// The page for a kind without a form, and for whoever chooses YAML.
+    from_yaml: fn() -> AnyView,
+) -> impl IntoView {
     let (mode, (cluster, namespace)) = (router::parameter("mode"), console::destination());
     move || match kind(&resource).form.filter(|_| mode.get() != "yaml") {
         Some(form) => {
             let (cluster, namespace) = (cluster.get(), form.is_namespaced().then(|| namespace.get()));
             let home = ObjectRef { cluster, resource: resource.clone(), namespace, name: String::new() };
-            untrack(|| super::start::with_draft(form, home, create))
+            untrack(|| super::start::with_draft(form, home, move |draft, home| create(draft, home, previews)))
         }
-        None => view! { <ImportPage /> }.into_any(),
+        None => from_yaml(),
     }
 }
 
-fn create(mut draft: Draft, home: ObjectRef) -> AnyView {
+fn create(mut draft: Draft, home: ObjectRef, previews: Previews) -> AnyView {
     let form = draft.form;
     let gate = router::query().get("gate").filter(|_| home.resource == "pods").map(str::to_owned);
     if let Some(gate) = &gate {
         draft = draft.starting_with("spec.schedulingGates", serde_json::json!([{"name": gate}]));
     }
-    let editor = Editor::new(draft, home.clone());
+    let editor = Editor::new(draft, home.clone(), draw, previews);
     let name = Memo::new(move |_| editor.draft.read().object().string("metadata.name").to_owned());
     Effect::new(move || {
         let object = ObjectRef { name: name.get(), ..editor.home.get_value() };

@@ -14,7 +14,7 @@ use leptos::task::spawn_local;
 
 use crate::runtime::console::default_namespace;
 use crate::runtime::language::Say;
-use crate::runtime::{console, router, served};
+use crate::runtime::{console, discovery, router};
 use crate::widgets::{Dialog, GuardedButton, Icon, dialog, icon};
 
 /// Works if the user may create in one of the places that the list shows. A list of gated pods creates a gated pod.
@@ -31,7 +31,7 @@ pub fn CreateButton(list: Memo<ListQuery>) -> impl IntoView {
 fn places(list: &ListQuery) -> Vec<ObjectRef> {
     let mut places = Vec::new();
     for cluster in list.clusters.iter().filter(|_| kinds::kind(&list.resource).view_only.is_none()) {
-        let all = served::resources(cluster).read().ready().unwrap_or_default();
+        let all = discovery::resources(cluster).read().ready().unwrap_or_default();
         let Some(kind) = all.iter().find(|kind| kind.resource == list.resource && kind.supports("create")) else {
             continue;
         };

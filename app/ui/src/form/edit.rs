@@ -1,3 +1,5 @@
+//! The page that edits an object in a form.
+
 use kubridge_api::review::open_object;
 use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::ObjectRef;
@@ -11,7 +13,8 @@ use kubridge_model::text;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use super::editor::Editor;
+use super::editor::{Editor, Previews};
+use super::field::draw;
 use super::page::{Frame, page};
 use crate::runtime::language::Say;
 use crate::runtime::{live, router};
@@ -22,7 +25,7 @@ pub fn edit_object(object: ObjectRef) {
 }
 
 #[component]
-pub fn EditPage(object: ObjectRef) -> impl IntoView {
+pub fn EditPage(object: ObjectRef, previews: Previews) -> impl IntoView {
     let (home, opened) = (StoredValue::new(object), RwSignal::new(None));
     let load = Callback::new(move |()| {
         spawn_local(async move {
@@ -32,7 +35,7 @@ pub fn EditPage(object: ObjectRef) -> impl IntoView {
     load.run(());
     move || match opened.get() {
         None => view! { <Loading /> }.into_any(),
-        Some(Ok((form, opened))) => untrack(|| edit(form, home.get_value(), opened, load)),
+        Some(Ok((form, opened))) => untrack(|| edit(form, home.get_value(), opened, load, previews)),
         Some(Err(error)) => {
             let back = router::detail_href(&home.read_value());
             view! { <ErrorScreen error><a href=back>{t!("Go to the object's page", "前往对象详情页")}</a></ErrorScreen> }
@@ -67,8 +70,14 @@ enum Meanwhile {
     Gone,
 }
 
-fn edit(form: &'static Form, home: ObjectRef, Opened { object, may_edit }: Opened, reload: Callback<()>) -> AnyView {
-    let editor = Editor::new(Draft::edit(form, object), home.clone());
+fn edit(
+    form: &'static Form,
+    home: ObjectRef,
+    Opened { object, may_edit }: Opened,
+    reload: Callback<()>,
+    previews: Previews,
+) -> AnyView {
+    let editor = Editor::new(Draft::edit(form, object), home.clone(), draw, previews);
     let original = Memo::new(move |_| editor.draft.read().original().cloned().unwrap_or_default());
     let feed = live::follow_object(home.clone());
     let meanwhile = Memo::new(move |_| {

@@ -3,10 +3,13 @@
 use std::time::Duration;
 
 use kubridge_model::base::resource::ObjectRef;
-use kubridge_model::form::{Draft, Fault, Node, Severity};
+use kubridge_model::form::{Draft, Fault, Node, Preview, Severity};
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
+
+/// The table of previews: the parts of a form that a feature works out from the draft.
+pub type Previews = fn(Preview, Editor, &Node) -> AnyView;
 
 #[derive(Clone, Copy)]
 pub struct Editor {
@@ -20,10 +23,13 @@ pub struct Editor {
     pub faults: Memo<Vec<Fault>>,
     /// The id of a field on its way into view: each tab and fold around it opens.
     pub sought: RwSignal<String>,
+    /// Draws any node, for the widgets that hold others.
+    pub draw: fn(Editor, Node) -> AnyView,
+    pub preview: Previews,
 }
 
 impl Editor {
-    pub fn new(draft: Draft, home: ObjectRef) -> Self {
+    pub fn new(draft: Draft, home: ObjectRef, draw: fn(Self, Node) -> AnyView, preview: Previews) -> Self {
         let (draft, tried) = (RwSignal::new(draft), RwSignal::new(None::<Vec<Fault>>));
         let faults = Memo::new(move |_| {
             let (draft, tried) = (draft.read(), tried.read());
@@ -32,7 +38,7 @@ impl Editor {
             faults.extend(draft.remarks());
             faults
         });
-        Self { draft, home: StoredValue::new(home), tried, faults, sought: RwSignal::default() }
+        Self { draft, home: StoredValue::new(home), tried, faults, sought: RwSignal::default(), draw, preview }
     }
 
     pub fn text(self, node: &Node) -> Memo<String> {

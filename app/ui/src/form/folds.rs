@@ -5,7 +5,7 @@ use leptos::ev::KeyboardEvent;
 use leptos::prelude::*;
 
 use super::editor::{Editor, focus};
-use super::field::{grid, notes, part};
+use super::layout::{grid, notes, part};
 use crate::runtime::language::Say;
 use crate::widgets::{Icon, icon};
 

@@ -5,8 +5,8 @@ use kubridge_model::form::{Condition, Node, Widget};
 use leptos::prelude::*;
 
 use super::editor::{Editor, focus, later};
-use super::field::{boxed, draw, each, grid, notes, part};
 use super::folds::{Fold, fold};
+use super::layout::{boxed, each, grid, notes, part};
 use crate::runtime::language::Say;
 use crate::widgets::{Icon, icon};
 
@@ -56,7 +56,7 @@ fn item(editor: Editor, list: StoredValue<Node>, rows: Memo<Vec<Node>>, row: Nod
             (class, Some(row.id.clone()), (grid(editor, &row), notes(editor, &row)).into_any())
         }
         // A row that is a single control has the node's id and notes on that control.
-        _ => ("form-row single", None, view! { <div class="form-grid">{draw(editor, row)}</div> }.into_any()),
+        _ => ("form-row single", None, view! { <div class="form-grid">{(editor.draw)(editor, row)}</div> }.into_any()),
     };
     view! { <div class=class id=id role="group" aria-label=title><div>{body}</div>{tools}</div> }.into_any()
 }

@@ -7,12 +7,13 @@ mod edit;
 mod editor;
 mod field;
 mod folds;
+mod layout;
 mod lists;
 mod page;
-mod preview;
 mod start;
 
-pub use create::CreatePage;
-pub use create_dialog::CreateButton;
-pub use edit::{EditPage, edit_object};
-pub use start::duplicate_object;
+pub use self::create::CreatePage;
+pub use self::create_dialog::CreateButton;
+pub use self::edit::{EditPage, edit_object};
+pub use self::editor::Editor;
+pub use self::start::duplicate_object;

@@ -19,7 +19,11 @@ pub fn duplicate_object(ObjectRef { cluster, resource, namespace, name }: Object
     router::go(&router::href(&Route::Create(resource), query.with("from", &name)));
 }
 
-pub fn with_draft(form: &'static Form, home: ObjectRef, page: fn(Draft, ObjectRef) -> AnyView) -> AnyView {
+pub fn with_draft(
+    form: &'static Form,
+    home: ObjectRef,
+    page: impl Fn(Draft, ObjectRef) -> AnyView + Send + 'static,
+) -> AnyView {
     if !has_versions(form) {
         return page(Draft::create(form, home.namespace.as_deref()), home);
     }

@@ -4,7 +4,7 @@ use kubridge_model::base::error::Error;
 use kubridge_model::identity::accounts::Methods;
 use leptos::prelude::*;
 
-use super::{form, window};
+use super::{form, popup};
 use crate::runtime::language::Say;
 use crate::runtime::router;
 use crate::widgets::{ErrorNotice, Notice, Tone};
@@ -12,7 +12,7 @@ use crate::widgets::{ErrorNotice, Notice, Tone};
 /// With `stay`, the page is not left for the provider's.
 pub fn choices(methods: Methods, stay: bool, done: Callback<()>) -> AnyView {
     let here = format!("{}{}", router::route().path(), router::query());
-    if let Some(obstacle) = window::obstacle() {
+    if let Some(obstacle) = popup::obstacle() {
         let page = format!("{}{}{}", router::base(), router::route().path(), router::query().with("embed", ""));
         return view! {
             <Notice tone=Tone::Error>{obstacle.message.say()}</Notice>
@@ -20,8 +20,8 @@ pub fn choices(methods: Methods, stay: bool, done: Callback<()>) -> AnyView {
         }
         .into_any();
     }
-    let (framed, failure) = (window::framed(), RwSignal::<Option<Error>>::new(methods.failure.clone()));
-    let open = window::opener(done, failure);
+    let (framed, failure) = (popup::framed(), RwSignal::<Option<Error>>::new(methods.failure.clone()));
+    let open = popup::opener(done, failure);
     let button = move |words: String, class: &'static str, at_provider: bool| {
         view! { <button type="button" class=class on:click=move |_| open.run(at_provider)>{words}</button> }.into_any()
     };
@@ -30,7 +30,7 @@ pub fn choices(methods: Methods, stay: bool, done: Callback<()>) -> AnyView {
         if framed || stay {
             return button(words, "button primary", true);
         }
-        view! { <a class="button primary" href=window::provider_url(&here)>{words}</a> }.into_any()
+        view! { <a class="button primary" href=popup::provider_url(&here)>{words}</a> }.into_any()
     });
     let class = if provider.is_some() { "button" } else { "button primary" };
     let other = match (&methods.local, framed) {

@@ -1,52 +1,13 @@
-//! The form for a local account's name and password, and the parts that the other account forms share.
+//! The form for a local account's name and password.
 
 use futures::FutureExt;
-use kubridge_model::base::error::Error;
-use kubridge_model::identity::accounts::{Admission, Credentials, MIN_PASSWORD_LETTERS};
-use kubridge_model::text;
+use kubridge_model::identity::accounts::{Admission, Credentials};
 use leptos::ev::SubmitEvent;
-use leptos::html;
 use leptos::prelude::*;
 
 use super::request::post;
 use crate::runtime::console;
-use crate::widgets::{Notice, Request};
-
-/// A required field. `purpose` is its `autocomplete`, which tells password managers what it holds.
-pub fn field(label: String, purpose: &'static str, value: RwSignal<String>, focused: bool) -> AnyView {
-    let (input, kind) =
-        (NodeRef::<html::Input>::new(), if purpose.ends_with("password") { "password" } else { "text" });
-    Effect::new(move || drop(input.get().filter(|_| focused).map(|input| input.focus())));
-    view! {
-        <label class="field">
-            {label}
-            <input node_ref=input type=kind autocomplete=purpose autocapitalize="none" spellcheck="false" required autofocus=focused bind:value=value />
-        </label>
-    }
-    .into_any()
-}
-
-#[derive(Clone, Copy, Default)]
-pub struct NewPassword {
-    first: RwSignal<String>,
-    second: RwSignal<String>,
-}
-
-impl NewPassword {
-    pub fn fields(self, focused: bool) -> AnyView {
-        view! {
-            {field(t!("New password", "新密码"), "new-password", self.first, focused)}
-            {field(t!("Repeat the new password", "再次输入新密码"), "new-password", self.second, false)}
-            <p class="hint">{t!("At least {MIN_PASSWORD_LETTERS} characters.", "至少 {MIN_PASSWORD_LETTERS} 个字符。")}</p>
-        }
-        .into_any()
-    }
-
-    pub fn value(self) -> Result<String, Error> {
-        let differ = || Error::invalid(text!("The two new passwords differ.", "两次输入的新密码不一致。"));
-        Some(self.first.get_untracked()).filter(|first| *first == self.second.get_untracked()).ok_or_else(differ)
-    }
-}
+use crate::widgets::{NewPassword, Notice, Request, required_field};
 
 pub(super) fn password_form(prefix: &str, class: &'static str, done: Callback<()>) -> AnyView {
     let user = console::info().user.as_ref();
@@ -73,8 +34,8 @@ pub(super) fn password_form(prefix: &str, class: &'static str, done: Callback<()
     };
     view! {
         <form class="stack" on:submit=submit>
-            {field(t!("User name", "用户名"), "username", name, user.is_none())}
-            {field(t!("Password", "密码"), "current-password", password, known.is_some())}
+            {required_field(t!("User name", "用户名"), "username", name, user.is_none())}
+            {required_field(t!("Password", "密码"), "current-password", password, known.is_some())}
             {move || choosing.get().then(choose)}
             {request.notice()}
             {request.button(class, Signal::stored(t!("Sign in", "登录")))}

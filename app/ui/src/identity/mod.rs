@@ -1,10 +1,10 @@
 //! Signing in: on a page of its own at first, and later in a dialog, so that the page and its drafts are never left.
 
 mod choices;
-pub mod form;
+mod form;
 mod menu;
+mod popup;
 pub mod request;
-mod window;
 
 use std::sync::LazyLock;
 use std::time::Duration;
@@ -17,17 +17,17 @@ use leptos::task::spawn_local;
 
 use self::choices::choices;
 pub use self::menu::user_menu;
-pub use self::window::handing_over;
-use crate::deferred;
+pub use self::popup::handing_over;
 use crate::runtime::language::Say;
 use crate::runtime::live::Link;
-use crate::runtime::{console, live, permissions};
-use crate::shell::Switches;
-use crate::widgets::{Dialog, ErrorNotice, ErrorScreen, Icon, Loading, icon};
+use crate::runtime::{console, live, permissions, retry};
+use crate::widgets::deferred::Deferred;
+use crate::widgets::{Dialog, ErrorNotice, ErrorScreen, Icon, Loading, Switches, icon};
 
 /// How often a frame looks whether another frame of its portal has signed in.
 const FRAME_POLL: Duration = Duration::from_secs(2);
 
+pub static SCREENS: Deferred<fn(Screen) -> AnyView> = Deferred::empty();
 static DISMISSED: LazyLock<ArcRwSignal<bool>> = LazyLock::new(ArcRwSignal::default);
 
 #[derive(Clone)]
@@ -40,22 +40,22 @@ pub enum Screen {
 
 impl Screen {
     pub fn show(self) -> AnyView {
-        deferred::part(move |rest| (rest.sign_in)(self.clone()))
+        SCREENS.view(move |draw| draw(self.clone()))
     }
 }
 
-/// Only `deferred` calls this.
+/// Called through [`SCREENS`].
 pub fn draw(screen: Screen) -> AnyView {
     match screen {
         Screen::Page(refusal) => page(refusal),
         Screen::Dialog => dialog(),
-        Screen::HandOver => window::hand_over(),
+        Screen::HandOver => popup::hand_over(),
     }
 }
 
 /// Whether this page can sign in again by itself. A personal console's window needs the launch link.
 pub fn offered() -> bool {
-    console::info().user.is_some() || window::framed()
+    console::info().user.is_some() || popup::framed()
 }
 
 pub fn reopen() {
@@ -67,12 +67,12 @@ fn reload() {
 }
 
 fn methods() -> RwSignal<Option<Result<Methods, Error>>> {
-    live::insist(async || request::post("/sign-in/methods", &()).await)
+    retry::until_answered(async || request::post("/sign-in/methods", &()).await)
 }
 
 fn page(refusal: Error) -> AnyView {
     document().set_title(&t!("Sign in · Kubridge", "登录 · Kubridge"));
-    if window::framed() {
+    if popup::framed() {
         let look = || spawn_local(async { describe_console().await.into_iter().for_each(|_| reload()) });
         set_interval(look, FRAME_POLL);
     }
@@ -80,7 +80,7 @@ fn page(refusal: Error) -> AnyView {
     let content = move || match methods.get() {
         None => ().into_any(),
         Some(Err(error)) => view! { <ErrorScreen error=error /> }.into_any(),
-        Some(Ok(methods)) if methods.personal() && !window::framed() => {
+        Some(Ok(methods)) if methods.personal() && !popup::framed() => {
             view! { <ErrorScreen error=refusal.clone() /> }.into_any()
         }
         Some(Ok(methods)) => {
@@ -90,7 +90,7 @@ fn page(refusal: Error) -> AnyView {
                     <div class="row">
                         <span class="brand">{icon(Icon::BRIDGE)}"Kubridge"</span>
                         <span class="spacer"></span>
-                        {(!window::framed()).then(|| view! { <Switches /> })}
+                        {(!popup::framed()).then(|| view! { <Switches /> })}
                     </div>
                     <h1>{t!("Sign in", "登录")}</h1>
                     {refusal.map(|words| view! { <p>{words}</p> })}

@@ -5,17 +5,16 @@ use kubridge_model::base::resource::Served;
 use kubridge_model::base::route::Route;
 use leptos::prelude::*;
 
-use crate::list::SearchBox;
 use crate::runtime::live::Feed;
-use crate::runtime::{router, scope, served};
-use crate::widgets::{Card, EmptyState, ErrorScreen, Icon, Loading};
+use crate::runtime::{discovery, router, scope};
+use crate::widgets::{Card, EmptyState, ErrorScreen, Icon, Loading, SearchBox};
 
 #[component]
 pub fn CatalogPage() -> impl IntoView {
     let search = router::parameter("q");
     let content = move || {
         let clusters = scope::current().clusters;
-        let answers: Vec<_> = clusters.iter().map(|cluster| served::fresh_resources(cluster)).collect();
+        let answers: Vec<_> = clusters.iter().map(|cluster| discovery::fresh_resources(cluster)).collect();
         move || {
             let mut all = Vec::new();
             for answer in &answers {

@@ -5,12 +5,14 @@ use kubridge_model::list::columns::{Choice, Content};
 use kubridge_model::list::row::Column;
 use leptos::prelude::*;
 
-use crate::deferred;
 use crate::runtime::language::Say;
 use crate::runtime::preferences;
+use crate::widgets::deferred::Deferred;
 use crate::widgets::{Dialog, Icon, dialog, icon};
 
 const COLUMNS: Icon = Icon("M2.5 3h11v10h-11zM6.2 3v10M9.8 3v10");
+
+pub static COLUMNS_DIALOG: Deferred<fn(Columns)> = Deferred::empty();
 
 #[derive(Clone, Copy)]
 pub struct Columns {
@@ -41,8 +43,7 @@ impl Columns {
     }
 
     pub(super) fn button(self) -> AnyView {
-        let (label, ask) =
-            (t!("Choose columns", "选择列"), move |_| deferred::run(move |rest| (rest.choose_columns)(self)));
+        let (label, ask) = (t!("Choose columns", "选择列"), move |_| COLUMNS_DIALOG.run(move |open| open(self)));
         view! {
             <button type="button" class="icon-button" aria-haspopup="dialog" aria-label=label.clone() title=label on:click=ask>
                 {icon(COLUMNS)}
@@ -51,7 +52,7 @@ impl Columns {
         .into_any()
     }
 
-    /// Only `deferred` calls this. The dialog can outlive its list, as when a page's object is replaced.
+    /// Called through [`COLUMNS_DIALOG`]. The dialog can outlive its list, as when a page's object is replaced.
     pub fn open_dialog(self) {
         dialog::open(move |close| {
             let offered = move || self.offered.try_get().unwrap_or_default();

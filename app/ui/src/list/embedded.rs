@@ -4,9 +4,10 @@ use kubridge_model::kinds;
 use kubridge_model::list::ListQuery;
 use leptos::prelude::*;
 
+use super::placeholder;
+use super::state::List;
 use super::table::Table;
 use super::toolbar::Toolbar;
-use super::{List, partial};
 use crate::runtime::language::Say;
 use crate::runtime::router;
 use crate::widgets::Card;
@@ -23,7 +24,7 @@ pub fn embedded(fixed: ListQuery) -> AnyView {
     view! {
         <Card title=title class="embedded-list">
             <Toolbar list=list />
-            {partial::state(list.feed, t!("There are none.", "暂无。"))}
+            {placeholder::state(list.feed, t!("There are none.", "暂无。"))}
             {move || filled.get().then(|| view! { <Table list=list /> })}
         </Card>
     }

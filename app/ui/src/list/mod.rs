@@ -1,84 +1,36 @@
 //! The one list page, for every kind. All that it shows is chosen by its URL.
 
-pub mod catalog;
+mod catalog;
 mod columns;
 mod embedded;
-mod pager;
-pub mod partial;
+pub mod placeholder;
+mod state;
 mod table;
 mod toolbar;
 mod tree;
 
 use kubridge_model::base::error::{Error, ErrorKind};
-use kubridge_model::base::resource::Target;
 use kubridge_model::base::route::Route;
 use kubridge_model::base::settings_page::SettingsPage;
-use kubridge_model::features::usage::{Ledger, measured_by};
-use kubridge_model::kinds::{self, Kind};
-use kubridge_model::kube::measure::Measure;
-use kubridge_model::list::columns::offered;
-use kubridge_model::list::{Freshness, ListQuery, Page};
+use kubridge_model::kinds;
+use kubridge_model::kinds::Kind;
+use kubridge_model::list::{Freshness, ListQuery};
 use leptos::prelude::*;
 
-pub use self::columns::Columns;
+pub use self::catalog::CatalogPage;
+pub use self::columns::{COLUMNS_DIALOG, Columns};
 pub use self::embedded::embedded;
-pub use self::pager::Pager;
+use self::state::List;
+pub use self::state::{USAGE, UsageColumns};
 use self::table::Table;
 use self::toolbar::{ModeSwitch, Toolbar};
-pub use self::toolbar::{SearchBox, TYPING_PAUSE};
 use self::tree::Tree;
-use crate::features::usage;
 use crate::form::CreateButton;
 use crate::runtime::language::Say;
 use crate::runtime::live::Feed;
 use crate::runtime::scope::Scope;
-use crate::runtime::{console, live, router, scope};
+use crate::runtime::{console, router, scope};
 use crate::widgets::{EmptyState, ErrorScreen, FreshnessBadge, Icon, Loading, StaleNotice};
-
-/// What the parts of a list page share.
-#[derive(Clone, Copy)]
-struct List {
-    query: Memo<ListQuery>,
-    feed: Memo<Feed<Page>>,
-    selection: RwSignal<Vec<Target>>,
-    columns: Columns,
-    ledger: RwSignal<Ledger>,
-    kind: &'static Kind,
-}
-
-impl List {
-    fn follow(query: Memo<ListQuery>) -> Self {
-        let (feed, selection) = (live::follow_list(Signal::derive(move || Some(query.get()))), RwSignal::default());
-        // A selection outlives paging and sorting, but not a filter that could hide it for good.
-        let filter = Memo::new(move |_| ListQuery { page: 0, size: 0, sort: String::new(), ..query.get() });
-        Effect::watch(move || filter.track(), move |(), _, _| selection.set(Vec::new()), false);
-        let first = query.get_untracked();
-        let (having, ledger) = (first.having.clone(), RwSignal::new(Ledger::default()));
-        let offered = Memo::new(move |_| {
-            offered(&feed.get().ready().unwrap_or_default(), having.as_deref(), ledger.with(Ledger::available))
-        });
-        let (columns, kind) = (Columns::new(&first, offered), kinds::kind(&first.resource));
-        let list = Self { query, feed, selection, columns, ledger, kind };
-        if first.having.is_none() && measured_by(&first.resource).is_some() {
-            // With both columns hidden, one row tells whether they can be offered.
-            let count = move || if columns.wants_any(&Measure::ALL.map(Measure::name)) { usize::MAX } else { 1 };
-            usage::follow(ledger, Memo::new(move |_| list.targets().into_iter().take(count()).collect()).into());
-        }
-        list
-    }
-
-    fn targets(&self) -> Vec<Target> {
-        self.page().rows.iter().map(|row| row.target(&self.resource())).collect()
-    }
-
-    fn resource(&self) -> String {
-        self.query.with_untracked(|query| query.resource.clone())
-    }
-
-    fn page(&self) -> std::sync::Arc<Page> {
-        self.feed.get().ready().unwrap_or_default()
-    }
-}
 
 #[derive(Clone, PartialEq)]
 enum Screen {

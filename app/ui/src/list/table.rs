@@ -9,12 +9,11 @@ use kubridge_model::list::columns::Content;
 use kubridge_model::list::row::{Cell, Column, Row};
 use leptos::prelude::*;
 
-use super::{List, Pager};
+use super::state::{List, USAGE};
 use crate::actions::ActionButtons;
-use crate::features::usage;
 use crate::runtime::language::Say;
 use crate::runtime::router;
-use crate::widgets::{Age, Icon, cell_view, icon};
+use crate::widgets::{Age, Icon, Pager, cell_view, icon};
 
 const PAGE_SIZES: [usize; 4] = [20, DEFAULT_PAGE_SIZE, 100, 200];
 
@@ -119,7 +118,7 @@ fn line(list: List, target: Target, painted: RwSignal<bool>) -> AnyView {
                     } else {
                         None
                     };
-                    usage::cell(list.ledger, key.get_value(), measure, whole)
+                    (USAGE.get().cell)(list.ledger, key.get_value(), measure, whole)
                 }
                 Content::Age => view! { <Age time=created.clone() /> }.into_any(),
             };

@@ -2,9 +2,9 @@
 
 use leptos::prelude::*;
 
+use crate::runtime::namespaces::follow_namespaces;
 use crate::runtime::scope::Scope;
 use crate::runtime::{console, scope};
-use crate::shell::picker::follow_namespaces;
 use crate::widgets::{Icon, icon};
 
 #[component]

@@ -5,17 +5,16 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use futures::future::{AbortHandle, abortable};
-use gloo_timers::future::TimeoutFuture;
 use js_sys::Date;
 use kubridge_model::base::resource::Served;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use crate::runtime::live::Feed;
+use crate::runtime::retry::{Backoff, Next, retry};
 
 const LIFETIME_MS: f64 = 30_000.0;
-const MIN_RETRY_MS: u32 = 500;
-const MAX_RETRY_MS: u32 = 8000;
+const BACKOFF: Backoff = Backoff { min_ms: 500, max_ms: 8000 };
 
 type Answer = ArcRwSignal<Feed<Vec<Served>>>;
 
@@ -69,25 +68,31 @@ fn no_older_than(lifetime_ms: f64, cluster: &str) -> Answer {
 }
 
 async fn ask(place: usize, cluster: String, answer: Answer) {
-    let mut wait = MIN_RETRY_MS;
-    loop {
+    let mut repeated = false;
+    let attempt = async move || {
+        if std::mem::replace(&mut repeated, true) && !is_needed(place) {
+            return Next::Stop;
+        }
         let failed = match kubridge_api::shell::served_resources(cluster.clone()).await {
-            Ok(all) => return answer.set(Feed::Ready(Arc::new(all))),
+            Ok(all) => {
+                answer.set(Feed::Ready(Arc::new(all)));
+                return Next::Stop;
+            }
             Err(error) => Feed::Failed(error.0),
         };
         if answer.with_untracked(|old| *old != failed) {
             answer.set(failed);
         }
-        TimeoutFuture::new(wait).await;
-        wait = (wait * 2).min(MAX_RETRY_MS);
-        let needed = KNOWN.with_borrow_mut(|all| {
-            let known = &mut all[place];
-            // With no reader left, the next one asks at once.
-            known.asked_at = if known.readers > 0 { Date::now() } else { 0.0 };
-            known.readers > 0
-        });
-        if !needed {
-            return;
-        }
-    }
+        Next::BackOff
+    };
+    retry(BACKOFF, attempt).await;
+}
+
+/// Notes the time of a repeated question. With no reader left, the next one asks at once.
+fn is_needed(place: usize) -> bool {
+    KNOWN.with_borrow_mut(|all| {
+        let known = &mut all[place];
+        known.asked_at = if known.readers > 0 { Date::now() } else { 0.0 };
+        known.readers > 0
+    })
 }

@@ -1,14 +1,17 @@
-//! What a tab holds for as long as it is open: its address, language, live stream, scope and permissions.
+//! What a tab holds for as long as it is open: its address, language, live stream, scope, permissions and discovery.
 
 #[macro_use]
 pub mod language;
 
 pub mod console;
+pub mod discovery;
 pub mod embed;
 pub mod glue;
 pub mod live;
+pub mod namespaces;
 pub mod permissions;
+pub mod plug;
 pub mod preferences;
+pub mod retry;
 pub mod router;
 pub mod scope;
-pub mod served;

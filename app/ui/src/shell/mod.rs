@@ -1,59 +1,44 @@
 //! The frame around every page.
 
 mod breadcrumbs;
+mod connection_status;
 pub mod jump;
-mod link_status;
 pub mod menu;
 mod navigation;
 mod no_clusters;
-pub mod picker;
-mod switches;
+mod picker;
 
-use kubridge_model::base::error::ErrorKind;
+use kubridge_model::base::route::Route;
 use leptos::prelude::*;
 
 use self::breadcrumbs::Breadcrumbs;
-use self::link_status::{LinkBanner, LinkIndicator};
+use self::connection_status::{LinkBanner, LinkIndicator};
 use self::navigation::Navigation;
 use self::picker::{ClusterPicker, NamespacePicker};
-pub use self::switches::Switches;
-use crate::runtime::{console, embed, language, live, permissions, router, scope};
+use crate::identity;
+use crate::runtime::{console, embed, live, permissions, router, scope};
 use crate::widgets::dialog::OpenedDialog;
 use crate::widgets::toast::Toasts;
-use crate::widgets::{ErrorScreen, Icon, cluster_marks, icon};
-use crate::{identity, pages};
+use crate::widgets::{Icon, Switches, cluster_marks, icon};
 
 #[component]
-pub fn App() -> impl IntoView {
-    leptos::server_fn::client::set_server_url(router::base());
-    if let Some(root) = document().document_element() {
-        let _ = root.set_attribute("lang", language::current().tag());
-    }
-    embed::start();
-    let loaded = live::insist(console::load);
-    move || match loaded.get() {
-        None => ().into_any(),
-        Some(Err(error)) if error.kind == ErrorKind::SignedOut => identity::Screen::Page(error).show(),
-        Some(Ok(())) if identity::handing_over() => identity::Screen::HandOver.show(),
-        Some(Err(error)) => view! { <main class="doorway"><ErrorScreen error=error /></main> }.into_any(),
-        Some(Ok(())) => view! { <Console /> }.into_any(),
-    }
-}
-
-#[component]
-fn Console() -> impl IntoView {
+pub fn Shell(
+    page: fn(Route) -> AnyView,
+    /// Whether a page opens in a window of its own, without the navigation.
+    stands_alone: fn(&Route) -> bool,
+) -> impl IntoView {
     router::start();
     console::follow_clusters();
     live::start();
     permissions::start();
     scope::start();
     breadcrumbs::title_the_tab();
-    let alone = Memo::new(|_| pages::stands_alone(&router::route()));
+    let alone = Memo::new(move |_| stands_alone(&router::route()));
     let embedded = Memo::new(|_| embed::asked());
     let menu_open = RwSignal::new(false);
     Effect::watch(router::route, move |_, _, _| menu_open.set(false), false);
     // Keyed, so that no element of one page is reused for the next.
-    let page = view! { <For each=|| [router::route()] key=|route| route.path() children=|route| untrack(|| no_clusters::page_or_detour(route)) /> };
+    let page = view! { <For each=|| [router::route()] key=|route| route.path() children=move |route| untrack(|| no_clusters::page_or_detour(route, page)) /> };
     view! {
         <div class="shell" class:alone=move || alone.get() class:embedded=move || embedded.get() class:menu-open=move || menu_open.get()>
             {move || (!alone.get()).then(|| view! { {(!embedded.get()).then(Navigation)}<TopBar menu_open=menu_open embedded=embedded.get() /> })}

@@ -12,7 +12,7 @@ use leptos::prelude::*;
 
 use crate::runtime::language::Say;
 use crate::runtime::live::Feed;
-use crate::runtime::{console, router, scope, served};
+use crate::runtime::{console, discovery, router, scope};
 use crate::widgets::{Icon, icon};
 
 #[component]
@@ -65,7 +65,7 @@ fn group(section: Section) -> AnyView {
 fn with_served_devices(mut entries: Vec<(Route, String)>) -> Vec<(Route, String)> {
     let of_devices = |one: &Served| resource::split(&one.resource).1 == "resource.k8s.io";
     for cluster in scope::current().clusters {
-        let Feed::Ready(all) = untrack(|| served::resources(&cluster)).get() else { continue };
+        let Feed::Ready(all) = untrack(|| discovery::resources(&cluster)).get() else { continue };
         for one in all.iter().filter(|one| ["PodSchedulingReadiness", "PodSchedulingContext"].contains(&&*one.kind)) {
             let entry = (Route::List(one.resource.clone()), one.kind.clone());
             if !entries.contains(&entry) {
@@ -73,7 +73,7 @@ fn with_served_devices(mut entries: Vec<(Route, String)>) -> Vec<(Route, String)
             }
         }
     }
-    let lacks = |cluster: &ClusterInfo| matches!(served::known(&cluster.id), Some(Feed::Ready(all)) if !all.iter().any(of_devices));
+    let lacks = |cluster: &ClusterInfo| matches!(discovery::known(&cluster.id), Some(Feed::Ready(all)) if !all.iter().any(of_devices));
     if console::info().clusters.iter().all(lacks) { Vec::new() } else { entries }
 }
 

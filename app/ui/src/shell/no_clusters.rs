@@ -4,14 +4,13 @@ use kubridge_model::base::route::{Query, Route};
 use kubridge_model::base::settings_page::SettingsPage;
 use leptos::prelude::*;
 
-use crate::pages;
 use crate::runtime::{console, router};
 use crate::widgets::{EmptyState, Icon};
 
 /// An administrator is taken to where clusters are imported. Anyone else gets the page once there is one.
-pub fn page_or_detour(route: Route) -> AnyView {
+pub fn page_or_detour(route: Route, page: fn(Route) -> AnyView) -> AnyView {
     if matches!(route, Route::Settings(_)) || !console::info().clusters.is_empty() {
-        return pages::page(route);
+        return page(route);
     }
     if console::info().administrator() {
         Effect::new(|| router::replace(&router::href(&Route::Settings(SettingsPage::Clusters), Query::default())));
@@ -19,7 +18,7 @@ pub fn page_or_detour(route: Route) -> AnyView {
     }
     let arrived = Memo::new(|_| !console::clusters().is_empty());
     let content = move || match arrived.get() {
-        true => untrack(|| pages::page(route.clone())),
+        true => untrack(|| page(route.clone())),
         false => view! {
             <EmptyState shape=Icon::CLUSTER title=t!("No clusters yet", "还没有集群")>
                 <p>{t!("Ask an administrator of this console to import one.", "请联系此控制台的管理员导入集群。")}</p>

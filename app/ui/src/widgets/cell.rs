@@ -7,7 +7,7 @@ use leptos::prelude::*;
 
 use super::{Age, status};
 use crate::runtime::language::Say;
-use crate::runtime::{router, served};
+use crate::runtime::{discovery, router};
 
 /// Draws a cell of the row that stands for `object`.
 pub fn cell_view(cell: &Cell, object: &ObjectRef) -> AnyView {
@@ -47,7 +47,7 @@ fn object_link(kind: &str, qualified_name: &str, from: &ObjectRef) -> AnyView {
         (resource::split(kind), qualified_name.split_once('/').unwrap_or_default());
     let mut linked = from.sibling("", name);
     linked.namespace = Some(namespace.to_owned()).filter(|given| !given.is_empty()).or(linked.namespace);
-    let (all, wanted) = (served::resources(&from.cluster), (kind.to_owned(), group.to_owned()));
+    let (all, wanted) = (discovery::resources(&from.cluster), (kind.to_owned(), group.to_owned()));
     let href = move || {
         let all = all.get().ready()?;
         let found = all.iter().find(|one| one.kind == wanted.0 && resource::split(&one.resource).1 == wanted.1)?;

@@ -33,6 +33,7 @@ impl Icon {
         "M8 5.3a2.7 2.7 0 100 5.4 2.7 2.7 0 000-5.4M8 1.5v1.2M8 13.3v1.2M1.5 8h1.2M13.3 8h1.2M3.4 3.4l.8.8M11.8 11.8l.8.8M3.4 12.6l.8-.8M11.8 4.2l.8-.8",
     );
     pub const TAG: Self = Self("M2.5 2.5h5l6 6-5 5-6-6zM5.3 5.3h.1");
+    pub const TERMINAL: Self = Self("M2 3h12v10H2zM4.5 6l2 2-2 2M8.5 10h3");
     pub const TRASH: Self = Self("M2.5 4.5h11M6 4.5v-2h4v2M4 4.5l.6 9h6.8l.6-9M6.7 7v4M9.3 7v4");
     pub const UNPLUGGED: Self =
         Self("M2 2l12 12M1.8 6.2a9 9 0 012.7-1.7M7.3 3.8a9 9 0 016.9 2.4M4.3 9a5.5 5.5 0 012.9-1.6M8 12.3v.1");

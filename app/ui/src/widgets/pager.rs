@@ -1,6 +1,6 @@
 use leptos::prelude::*;
 
-use crate::widgets::{Icon, icon};
+use super::{Icon, icon};
 
 /// "51–100 of 230", with buttons for the pages beside it. Pages count from 0.
 #[component]

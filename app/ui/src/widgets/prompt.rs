@@ -8,7 +8,7 @@ use kubridge_model::base::error::Error;
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 
-use crate::widgets::{Dialog, Request, dialog};
+use super::{Dialog, Request, dialog};
 
 type Act = Arc<dyn Fn(String) -> LocalBoxFuture<'static, Result<(), Error>> + Send + Sync>;
 

@@ -1,7 +1,7 @@
 use leptos::prelude::*;
 
 use super::copy::copy;
-use super::{Icon, icon};
+use super::{Icon, Notice, Tone, icon};
 
 /// Text to take elsewhere, with a button that copies it.
 pub fn snippet(title: String, text: Signal<String>) -> AnyView {
@@ -19,4 +19,9 @@ pub fn snippet(title: String, text: Signal<String>) -> AnyView {
         </div>
     }
     .into_any()
+}
+
+/// A secret that cannot be shown again, below a warning that says so.
+pub fn shown_once(warning: String, title: String, secret: String) -> AnyView {
+    view! { <Notice tone=Tone::Warning>{warning}</Notice>{snippet(title, Signal::stored(secret))} }.into_any()
 }

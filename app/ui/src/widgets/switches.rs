@@ -3,8 +3,8 @@
 use kubridge_model::base::text::Language;
 use leptos::prelude::*;
 
+use super::{Icon, icon};
 use crate::runtime::{language, preferences, router};
-use crate::widgets::{Icon, icon};
 
 #[component]
 pub fn Switches() -> impl IntoView {

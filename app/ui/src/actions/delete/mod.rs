@@ -1,24 +1,18 @@
 //! Deleting: one object by typing its name, or a selection by typing how many it holds.
 
+mod confirmation;
 mod selection;
 
-use futures::FutureExt;
-use kubridge_api::actions;
-use kubridge_model::actions::Propagation;
-use kubridge_model::actions::kubectl::Deed;
 use kubridge_model::base::resource::Target;
 use kubridge_model::base::route::Route;
-use kubridge_model::base::text::half_width;
-use kubridge_model::kinds;
-use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 
+use self::confirmation::Confirmation;
 use self::selection::DeleteSelection;
 use super::batch::Batch;
 use super::{Done, notices};
-use crate::runtime::language::Say;
 use crate::runtime::{live, router, scope};
-use crate::widgets::{Dialog, Notice, Tone, as_kubectl, toast};
+use crate::widgets::{Dialog, toast};
 
 #[component]
 pub fn DeleteDialog(targets: Vec<Target>, batch: Option<Done>, close: Callback<()>) -> impl IntoView {
@@ -51,65 +45,5 @@ fn DeleteOne(target: Target, close: Callback<()>) -> impl IntoView {
                 {move || feed.get().ready().map(|state| notices::deletion(&state.object))}
             </Confirmation>
         </Dialog>
-    }
-}
-
-/// The children show what will be deleted. The button works once `expected` has been typed.
-#[component]
-fn Confirmation(
-    batch: Batch,
-    resource: String,
-    expected: String,
-    done: Option<Done>,
-    close: Callback<()>,
-    children: Children,
-) -> impl IntoView {
-    let (typed, propagation) = (RwSignal::new(String::new()), RwSignal::new(Propagation::default()));
-    let prompt = t!("Type {expected} to confirm", "请输入 {expected} 以确认");
-    let confirmed = Memo::new(move |_| typed.get().chars().map(half_width).collect::<String>().trim() == expected);
-    let submit = move |event: SubmitEvent| {
-        event.prevent_default();
-        if confirmed.get_untracked() {
-            let propagation = propagation.get_untracked();
-            done.and_then(|done| done.try_run(()));
-            batch.run(move |target| actions::delete(target, propagation).boxed_local());
-        }
-    };
-    let choice = move |value: Propagation, name: String, meaning: String| {
-        view! {
-            <label class="check">
-                <input type="radio" name="propagation" prop:checked=move || propagation.get() == value on:change=move |_| propagation.set(value) />
-                <span>{name}<span class="hint">{meaning}</span></span>
-            </label>
-        }
-    };
-    let warning =
-        kinds::kind(&resource).delete_warning.map(|words| view! { <Notice tone=Tone::Warning>{words.say()}</Notice> });
-    let commands = Signal::derive(move || Some(Deed::Delete(propagation.get()).commands(&batch.targets())));
-    let input = NodeRef::<leptos::html::Input>::new();
-    Effect::new(move || drop(input.get().map(|input| input.focus())));
-    view! {
-        <form on:submit=submit>
-            <div class="dialog-body">
-                {children()}
-                <div class="stack" hidden=move || batch.started() || batch.len() == 0>
-                    {warning}
-                    <fieldset class="field">
-                        <legend class="hint">{t!("What becomes of what it owns, such as pods", "如何处理它拥有的对象（如容器组）")}</legend>
-                        {choice(Propagation::Background, t!("Background", "后台删除"), t!("It goes at once, and they follow.", "立即删除它，随后清理其拥有的对象。"))}
-                        {choice(Propagation::Foreground, t!("Foreground", "前台删除"), t!("They go first; it stays until they are gone.", "先删除其拥有的对象，之后再删除它。"))}
-                        {choice(Propagation::Orphan, t!("Orphan", "保留"), t!("They keep running, with no owner.", "其拥有的对象继续运行，不再有所有者。"))}
-                    </fieldset>
-                    <label class="field">{prompt}<input type="text" node_ref=input autofocus autocomplete="off" spellcheck="false" bind:value=typed /></label>
-                    {as_kubectl(commands)}
-                </div>
-            </div>
-            <footer>
-                {batch.close_button(close)}
-                <button type="submit" class="button primary danger" hidden=move || batch.started() || batch.len() == 0 disabled=move || !confirmed.get()>
-                    {t!("Delete", "删除")}
-                </button>
-            </footer>
-        </form>
     }
 }

@@ -8,9 +8,8 @@ use kubridge_model::base::resource::Target;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use super::Confirmation;
-use crate::actions::batch::{AT_ONCE, Batch};
-use crate::actions::{Done, notices};
+use super::confirmation::Confirmation;
+use crate::actions::{AT_ONCE, Batch, Done, notices};
 use crate::runtime::language::Say;
 use crate::widgets::{Dialog, Notice, Tone};
 

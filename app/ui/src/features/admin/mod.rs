@@ -1,6 +1,7 @@
-//! The console's own pages.
+//! The console's settings pages: the user's own account, users, the audit log, clusters and menu items.
 
-pub mod account;
+mod account;
+mod accounts_table;
 mod audit;
 mod clusters;
 mod editing;
@@ -10,7 +11,8 @@ mod users;
 use kubridge_model::base::settings_page::SettingsPage;
 use leptos::prelude::*;
 
-use crate::features::pipelines::access_keys;
+pub use self::account::access_cards;
+use crate::features::pipelines;
 use crate::runtime::console;
 use crate::widgets::{EmptyState, Icon};
 
@@ -28,7 +30,7 @@ pub fn page(page: SettingsPage) -> AnyView {
         SettingsPage::Users => users::page(),
         SettingsPage::Audit => audit::page(),
         SettingsPage::Clusters => clusters::page(),
-        SettingsPage::AccessKeys => access_keys::page(),
+        SettingsPage::AccessKeys => pipelines::access_keys_page(),
         SettingsPage::Menu => menu::page(),
     }
 }

@@ -6,10 +6,9 @@ use kubridge_model::features::containers::ContainerRef;
 use kubridge_model::kube::access::Verdict;
 use leptos::prelude::*;
 
-use super::frame::set_parameter;
-use super::question::Question;
+use super::window::set_parameter;
 use crate::runtime::preferences;
-use crate::widgets::{ErrorScreen, VerdictButton};
+use crate::widgets::{ErrorScreen, Question, VerdictButton};
 
 const IMAGE_PREFERENCE: &str = "debug-image";
 

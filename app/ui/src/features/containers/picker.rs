@@ -10,8 +10,9 @@ use kubridge_model::text;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use super::frame::page_href;
-use super::{DOWNLOAD, LOGS, TERMINAL, transfer};
+use super::icons::{DOWNLOAD, LOGS};
+use super::transfer;
+use super::window::page_href;
 use crate::runtime::language::Say;
 use crate::widgets::{Dialog, ErrorNotice, Icon, Loading, Notice, VerdictButton, dialog, icon, status};
 
@@ -109,7 +110,7 @@ fn container(pod: ObjectRef, choice: ContainerChoice, rights: &Rights) -> AnyVie
         href(ObjectPage::Files, ""),
     );
     let terminal =
-        link(if_running(&rights.run), Some(TERMINAL), t!("Terminal", "终端"), href(ObjectPage::Terminal, ""));
+        link(if_running(&rights.run), Some(Icon::TERMINAL), t!("Terminal", "终端"), href(ObjectPage::Terminal, ""));
     let (shells, may_download, label) = (Shell::ALL.map(shell), Some(rights.logs.clone()), name.clone());
     view! {
         <div role="group" aria-label=label>

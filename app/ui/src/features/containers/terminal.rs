@@ -7,9 +7,9 @@ use leptos::prelude::*;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::island::Island;
+use super::glue_view::Island;
 use super::transfer::api_url;
-use super::{debug, frame};
+use super::{debug, window};
 use crate::runtime::router;
 use crate::widgets::{ErrorNotice, Icon, icon, status};
 
@@ -24,7 +24,7 @@ enum News {
 pub fn controls() -> AnyView {
     let shells = Shell::ALL.map(|shell| (shell.program().to_owned(), shell.program().to_owned()));
     let choices = [(String::new(), t!("Automatic", "自动"))].into_iter().chain(shells).collect();
-    frame::menu("Shell".to_owned(), "shell", Signal::stored(choices))
+    window::menu("Shell".to_owned(), "shell", Signal::stored(choices))
 }
 
 pub fn screen(container: ContainerRef, rights: Rights) -> AnyView {

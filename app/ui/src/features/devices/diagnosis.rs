@@ -5,7 +5,7 @@ use kubridge_model::features::devices::report::Diagnosis;
 use kubridge_model::topics::Topic;
 use leptos::prelude::*;
 
-use super::reason_list;
+use super::reasons::reason_list;
 use crate::runtime::live;
 use crate::widgets::{Card, StaleNotice};
 

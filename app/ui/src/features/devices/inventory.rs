@@ -9,11 +9,10 @@ use kubridge_model::topics::Topic;
 use leptos::prelude::*;
 
 use super::host::host;
-use crate::list::{Pager, SearchBox};
 use crate::runtime::language::Say;
 use crate::runtime::live::Feed;
 use crate::runtime::{console, live, router, scope};
-use crate::widgets::{EmptyState, ErrorScreen, FreshnessBadge, Icon, Loading, Notice, StaleNotice};
+use crate::widgets::{EmptyState, ErrorScreen, FreshnessBadge, Icon, Loading, Notice, Pager, SearchBox, StaleNotice};
 
 pub fn page() -> AnyView {
     let clusters = Memo::new(|_| scope::current().clusters);

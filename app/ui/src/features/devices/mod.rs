@@ -4,30 +4,8 @@ mod diagnosis;
 mod host;
 mod inventory;
 mod preview;
-
-use kubridge_model::base::resource::ObjectRef;
-use kubridge_model::features::devices::report::Reason;
-use kubridge_model::kube::health::Health;
-use leptos::prelude::*;
+mod reasons;
 
 pub use self::diagnosis::diagnosis;
 pub use self::inventory::page;
-pub use self::preview::preview;
-use crate::runtime::language::Say;
-use crate::widgets::{Icon, cell_view, icon};
-
-/// Links are read as from `within`.
-fn reason_list(reasons: &[Reason], within: &ObjectRef) -> AnyView {
-    let item = |Reason { health, sentence, quote, links, .. }: &Reason| {
-        let (class, shape) = match health {
-            Health::Failing => ("notice error", Icon::CROSS),
-            Health::Warning => ("notice warning", Icon::WARNING),
-            _ => ("notice", Icon::INFO),
-        };
-        let quote = (!quote.is_empty()).then(|| view! { <pre tabindex="0">{quote.trim().to_owned()}</pre> });
-        let links: Vec<_> = links.iter().map(|link| cell_view(link, within)).collect();
-        let links = (!links.is_empty()).then(|| view! { <div class="row">{links}</div> });
-        view! { <li class=class>{icon(shape)}<div><p>{sentence.say()}</p>{quote}{links}</div></li> }
-    };
-    view! { <ul class="obstacles device-reasons">{reasons.iter().map(item).collect_view()}</ul> }.into_any()
-}
+pub use self::preview::{class_preview, request_preview};

@@ -3,12 +3,14 @@
 use std::time::Duration;
 
 use gloo_timers::future::sleep;
-use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::features::devices::report::{Cause, Reason};
+use kubridge_model::form::Node;
+use kubridge_model::kube::json::Fields;
 use leptos::prelude::*;
 use serde_json::Value;
 
-use super::reason_list;
+use super::reasons::reason_list;
+use crate::form::Editor;
 use crate::widgets::LatestTask;
 
 /// Typing asks once it rests for this long.
@@ -16,9 +18,18 @@ const REST: Duration = Duration::from_millis(300);
 /// Devices are taken and freed while the form is open.
 const REFRESH: Duration = Duration::from_secs(10);
 
-/// Nothing is shown while `draft` is `None`.
-pub fn preview(home: ObjectRef, draft: Memo<Option<Value>>) -> AnyView {
-    let (home, answer) = (StoredValue::new(home), RwSignal::new(Vec::new()));
+pub fn class_preview(editor: Editor, node: &Node) -> AnyView {
+    preview(editor, node.clone(), |_| true)
+}
+
+pub fn request_preview(editor: Editor, node: &Node) -> AnyView {
+    preview(editor, node.clone(), |request| request.filled("deviceClassName").is_some())
+}
+
+/// Nothing is shown until the node's value `is_ready`.
+fn preview(editor: Editor, node: Node, is_ready: fn(&Value) -> bool) -> AnyView {
+    let draft = Memo::new(move |_| Some(editor.draft.read().value(&node).clone()).filter(is_ready));
+    let (home, answer) = (StoredValue::new(editor.home.get_value()), RwSignal::new(Vec::new()));
     let task = LatestTask::default();
     Effect::new(move || {
         let asked = draft.get();

@@ -1,4 +1,4 @@
-//! A cluster's home page: how its workloads fare right now.
+//! The home page: how each cluster's workloads fare right now. A namespace's page shows the same overview.
 
 mod devices;
 mod tile;
@@ -14,7 +14,11 @@ use crate::list;
 use crate::runtime::live::Feed;
 use crate::runtime::scope::Scope;
 use crate::runtime::{live, scope};
+use crate::widgets::deferred::Deferred;
 use crate::widgets::{FreshnessBadge, Loading, StaleNotice, sections};
+
+/// Shown to a user who may read nothing in a cluster.
+pub static ACCESS_REQUEST: Deferred<fn() -> AnyView> = Deferred::empty();
 
 #[component]
 pub fn HomePage() -> impl IntoView {
@@ -59,7 +63,7 @@ pub fn overview(cluster: String, namespaces: Vec<String>, whole: bool) -> AnyVie
     let content = move || match state.get() {
         None => view! { <Loading /> }.into_any(),
         Some(Err(error)) if whole && error.kind == ErrorKind::Forbidden => {
-            (list::failed(error), crate::deferred::part(|rest| (rest.ask_for_access)())).into_any()
+            (list::failed(error), ACCESS_REQUEST.view(|draw| draw())).into_any()
         }
         Some(Err(error)) => list::failed(error),
         Some(Ok(())) => {

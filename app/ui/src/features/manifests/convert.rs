@@ -3,7 +3,7 @@
 use kubridge_model::features::manifests::Conversion;
 use leptos::prelude::*;
 
-use super::Import;
+use super::import::Import;
 use crate::widgets::editor::DiffEditor;
 use crate::widgets::{Dialog, Notice};
 

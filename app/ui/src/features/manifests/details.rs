@@ -3,7 +3,7 @@
 use kubridge_model::features::manifests::{Effect as Outcome, Takeover, Written};
 use leptos::prelude::*;
 
-use super::plan::{Row, Run, Stage};
+use super::run::{Row, Run, Stage};
 use crate::review::{notices, side_names};
 use crate::runtime::router;
 use crate::widgets::editor::{CodeEditor, DiffEditor, finding_items};

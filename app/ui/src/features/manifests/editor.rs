@@ -13,7 +13,7 @@ use crate::review::{ReviewDialog, reveal_button, target};
 use crate::runtime::language::Say;
 use crate::runtime::router;
 use crate::widgets::editor::{CodeEditor, after_typing};
-use crate::widgets::{Dialog, ErrorNotice, Loading, toast};
+use crate::widgets::{Dialog, ErrorNotice, Loading, dialog, toast};
 
 #[derive(Clone, Copy)]
 struct Sheet {
@@ -109,7 +109,11 @@ impl Sheet {
     }
 }
 
-pub fn dialog(object: ObjectRef, close: Callback<()>) -> AnyView {
+pub fn open_editor(object: ObjectRef) {
+    dialog::open(move |close| content(object.clone(), close));
+}
+
+fn content(object: ObjectRef, close: Callback<()>) -> AnyView {
     let (name, clusters) = (object.qualified_name(), vec![object.cluster.clone()]);
     let (title, target) = (t!("YAML of {name}", "{name} 的 YAML"), target(&object.cluster, &object.resource));
     let sheet = Sheet {

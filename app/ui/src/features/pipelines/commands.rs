@@ -8,15 +8,17 @@ use kubridge_model::base::settings_page::SettingsPage;
 use kubridge_model::features::pipelines::access_keys::{Limits, NewKey};
 use kubridge_model::features::pipelines::curl::KEY_VARIABLE;
 use kubridge_model::features::pipelines::{PREFIX, PipelineAction, curl, images};
+use kubridge_model::features::rollouts::Workload;
 use kubridge_model::kube::access::Verdict;
 use kubridge_model::kube::image;
 use leptos::prelude::*;
 use serde_json::Value;
 
-use crate::features::pipelines::access_keys::create::{USUAL_DAYS, checkbox, shown_once};
+use super::access_keys::{USUAL_DAYS, new_key};
+use crate::actions::MenuItem;
 use crate::runtime::language::Say;
 use crate::runtime::{console, permissions, router};
-use crate::widgets::{Dialog, Notice, Request, Tone, snippet};
+use crate::widgets::{Dialog, Notice, Request, Tone, checkbox, snippet};
 
 /// One of the workload's images, and what the command makes of it.
 #[derive(Clone)]
@@ -26,7 +28,12 @@ struct Line {
     to: RwSignal<String>,
 }
 
-pub fn dialog(workload: ObjectRef, object: &Value, close: Callback<()>) -> AnyView {
+/// Only workloads have it.
+pub fn menu_item(object: &ObjectRef) -> Option<MenuItem> {
+    Workload::of(&object.resource).map(|_| MenuItem { label: t!("CI/CD integration", "CI/CD 集成"), dialog })
+}
+
+fn dialog(workload: ObjectRef, object: &Value, close: Callback<()>) -> AnyView {
     let lines = lines(object);
     let rows = lines.iter().cloned().map(row).collect_view();
     let (wait, dry_run) = (RwSignal::new(false), RwSignal::new(false));
@@ -139,7 +146,7 @@ fn key(workload: ObjectRef) -> AnyView {
             <span class="spacer"></span>
             <a href=keys>{t!("Manage access keys", "管理访问密钥")}</a>
         </div>
-        {move || secret.get().map(shown_once)}
+        {move || secret.get().map(new_key)}
         {request.notice()}
     }
     .into_any()

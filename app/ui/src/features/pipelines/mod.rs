@@ -1,4 +1,7 @@
-//! Access keys, and the commands that a pipeline runs.
+//! Releasing from a CI/CD pipeline: the page of access keys, and the dialog with a workload's commands.
 
-pub mod access_keys;
-pub mod commands;
+mod access_keys;
+mod commands;
+
+pub use self::access_keys::page as access_keys_page;
+pub use self::commands::menu_item;

@@ -7,7 +7,7 @@ use kubridge_model::features::rollouts::picture::{Dot, Lane, MAX_NAMED_PODS, Sta
 use kubridge_model::kube::health::Health;
 use leptos::prelude::*;
 
-use super::Followed;
+use super::feed::Followed;
 use crate::runtime::language::Say;
 use crate::runtime::router;
 use crate::widgets::status;

@@ -3,7 +3,8 @@
 use kubridge_model::features::rollouts::describe::{Fact, Section};
 use leptos::prelude::*;
 
-use super::{Followed, link_view};
+use super::feed::Followed;
+use super::link::link_view;
 use crate::detail::Subject;
 use crate::runtime::language::Say;
 use crate::widgets::{Card, fact};

@@ -4,9 +4,10 @@ use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::features::rollouts::panel::Entry;
 use leptos::prelude::*;
 
+use super::compare;
+use super::feed::Followed;
 use super::rollback::Rollback;
 use super::timeline::timeline;
-use super::{Followed, compare};
 use crate::detail::Subject;
 use crate::widgets::{Age, Card};
 

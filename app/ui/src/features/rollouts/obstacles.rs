@@ -4,7 +4,7 @@ use kubridge_model::features::rollouts::stuck::Obstacle;
 use kubridge_model::kube::health::Health;
 use leptos::prelude::*;
 
-use super::link_view;
+use super::link::link_view;
 use crate::runtime::language::Say;
 use crate::widgets::{Icon, icon};
 

@@ -10,9 +10,11 @@ use kubridge_model::kube::access::{Permission, Verb};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
+use super::chart;
+use super::feed::Followed;
+use super::missing_data::{gap_notices, gaps_badge};
 use super::obstacles::obstacle_list;
 use super::rollback::Rollback;
-use super::{Followed, gap_notices, gaps_badge, picture};
 use crate::actions;
 use crate::detail::Subject;
 use crate::runtime::language::Say;
@@ -36,7 +38,7 @@ pub fn RolloutPanel(subject: Subject) -> impl IntoView {
                 view! { <div class="rollout-head">{headline(rollout)}{buttons(rollout, &target)}</div> }.into_any(),
                 kubectl_line(rollout, &target),
                 obstacle_list(obstacles),
-                picture::picture(rollout, target.object.clone()),
+                chart::picture(rollout, target.object.clone()),
                 pause_command(rollout, &target),
             ];
             Vec::from(parts).into_any()

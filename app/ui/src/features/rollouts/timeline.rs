@@ -3,7 +3,8 @@
 use kubridge_model::features::rollouts::timeline::{Mark, Step};
 use leptos::prelude::*;
 
-use super::{Followed, link_view};
+use super::feed::Followed;
+use super::link::link_view;
 use crate::runtime::language::Say;
 use crate::widgets::{Age, Card, Icon, icon};
 

@@ -11,10 +11,10 @@ use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 use serde_json::Value;
 
-use super::notices;
+use crate::actions::notices;
 use crate::runtime::language::Say;
 use crate::runtime::live;
-use crate::widgets::{Dialog, ErrorNotice, Loading, Request, as_kubectl, toast};
+use crate::widgets::{Dialog, ErrorNotice, Loading, Request, as_kubectl, dialog, toast};
 
 /// One container, and the change that its typed tag makes, if any.
 #[derive(Clone)]
@@ -34,8 +34,12 @@ impl Line {
     }
 }
 
+pub fn open(target: Target) {
+    dialog::open(move |close| view! { <ImagesDialog target=target.clone() close=close /> }.into_any());
+}
+
 #[component]
-pub fn ImagesDialog(target: Target, close: Callback<()>) -> impl IntoView {
+fn ImagesDialog(target: Target, close: Callback<()>) -> impl IntoView {
     let clusters = vec![target.object.cluster.clone()];
     let feed = live::follow_object(target.object.clone());
     // The form keeps to the object as it was first seen; the patch fails if the containers have changed since.

@@ -11,10 +11,10 @@ use leptos::prelude::*;
 
 use super::containers::containers_and_conditions;
 use crate::actions::ActionButtons;
-use crate::list::{Pager, partial};
+use crate::list::placeholder;
 use crate::runtime::live::Feed;
 use crate::runtime::{live, router};
-use crate::widgets::{Age, Card, ErrorNotice, Loading, StaleNotice, cell_view, status};
+use crate::widgets::{Age, Card, ErrorNotice, Loading, Pager, StaleNotice, cell_view, status};
 
 const PAGE_SIZE: usize = 20;
 
@@ -40,7 +40,7 @@ pub fn OwnedPods(within: ObjectRef, owners: Signal<Option<Vec<String>>>) -> impl
     let pager = view! { <Pager page=Signal::derive(move || page.get().page) size=Signal::stored(PAGE_SIZE) total=total on_turn=turn /> };
     view! {
         <Card title=t!("Pods", "容器组") aside=view! { <div hidden=move || total.get() == 0>{pager}</div> }.into_any()>
-            {partial::state(feed, t!("It has no pods.", "它没有容器组。"))}
+            {placeholder::state(feed, t!("It has no pods.", "它没有容器组。"))}
             <div class="owned-pods" hidden=move || total.get() == 0>
                 <ul class="pod-cards"><For each=move || pods.get() key=Target::clone children=move |pod| card(pod, page, selected) /></ul>
                 <For each=move || selected.get() key=Target::clone children=|pod| view! { <SelectedPod pod=pod.object /> } />

@@ -1,26 +1,18 @@
-//! Panels that show other objects, or what the server works out about this one.
+//! Panels that list the pods or Jobs of an object.
 
 use kubridge_model::base::resource::Target;
-use kubridge_model::detail::Section;
 use kubridge_model::list::row::Cell;
 use kubridge_model::list::{ListQuery, MAX_PAGE_SIZE};
-use kubridge_model::topics::Topic;
 use leptos::prelude::*;
 
-use crate::features::workloads::OwnedPods;
-use crate::list::{self, partial};
+use super::owned::OwnedPods;
+use crate::list;
+use crate::list::placeholder;
 use crate::runtime::live;
-use crate::widgets::{Card, sections};
+use crate::widgets::Card;
 
 /// One more than a Deployment keeps by default.
 const RECENT_SETS: usize = 11;
-
-/// A failure to read the object is the whole page's, so it is not told again here.
-pub fn sheet(Target { object, .. }: Target) -> AnyView {
-    let topic = Topic::Sheet(object.clone());
-    let feed = live::follow::<Vec<Section>>(move || Some(topic.clone()));
-    sections(Signal::derive(move || feed.get().ready().map(|all| all.to_vec()).unwrap_or_default()), object)
-}
 
 pub fn jobs(Target { object, uid }: Target) -> AnyView {
     let all = ListQuery::of("jobs.batch", &object.cluster, object.namespace.as_deref());
@@ -52,7 +44,12 @@ pub fn deployment_pods(Target { object, uid }: Target) -> AnyView {
     let known = Memo::new(move |_| owners.with(Option::is_some));
     let view = move || match known.get() {
         true => view! { <OwnedPods within=object.clone() owners=owners.into() /> }.into_any(),
-        false => view! { <Card title=t!("Pods", "容器组")>{partial::state(sets, String::new())}</Card> }.into_any(),
+        false => view! { <Card title=t!("Pods", "容器组")>{placeholder::state(sets, String::new())}</Card> }.into_any(),
     };
     view.into_any()
+}
+
+pub fn pods(Target { object, uid }: Target) -> AnyView {
+    let owners = Signal::stored(Some(vec![uid]));
+    view! { <OwnedPods within=object owners=owners /> }.into_any()
 }

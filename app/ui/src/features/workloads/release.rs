@@ -9,9 +9,7 @@ use kubridge_model::base::resource::Target;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use super::batch::{AT_ONCE, Batch};
-use super::confirm::Confirmation;
-use super::{Done, notices};
+use crate::actions::{AT_ONCE, Batch, Confirmation, Done, notices};
 use crate::widgets::{Loading, dialog};
 
 type Pods = Vec<(Target, Result<Vec<String>, Error>)>;

@@ -8,8 +8,8 @@ use kubridge_model::base::text::Text;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use super::batch::Batch;
-use super::{Done, clusters_of, confirm};
+use super::survey;
+use crate::actions::{Batch, Done, clusters_of};
 use crate::runtime::language::Say;
 use crate::runtime::{console, preferences};
 use crate::widgets::{Dialog, as_kubectl, dialog, toast};
@@ -42,7 +42,7 @@ fn announce(Target { object, .. }: &Target, hold: Option<Text>) {
 fn RestartDialog(targets: Vec<Target>, done: Option<Done>, unasked: bool, close: Callback<()>) -> impl IntoView {
     let only = targets.first().cloned().filter(|_| done.is_none());
     let clusters = clusters_of(&targets);
-    let surveys = confirm::survey(targets.clone(), false);
+    let surveys = survey::load(targets.clone(), false);
     let commands = Signal::stored(Some(Deed::Restart.commands(&targets)));
     let (batch, skip) = (Batch::new(targets), RwSignal::new(false));
     let run = move || {
@@ -66,7 +66,7 @@ fn RestartDialog(targets: Vec<Target>, done: Option<Done>, unasked: bool, close:
             <div class="dialog-body">
                 <p>{t!("Pods are replaced as the update strategy directs.", "将按照更新策略替换容器组。")}</p>
                 {batch.view(t!("Restarted", "已重启"))}
-                {move || surveys.get().as_deref().map(confirm::notices)}
+                {move || surveys.get().as_deref().map(survey::notices)}
                 <label class="check" hidden=move || batch.started()>
                     <input type="checkbox" bind:checked=skip />
                     {t!("Don't show this again", "不再显示此提示")}

@@ -9,9 +9,8 @@ use kubridge_model::base::resource::Target;
 use kubridge_model::kube::image::{Image, ImageChange};
 use leptos::prelude::*;
 
-use super::Done;
-use super::batch::Batch;
-use super::confirm::{self, Confirmation};
+use super::survey;
+use crate::actions::{Batch, Confirmation, Done};
 use crate::runtime::language::Say;
 use crate::widgets::{Loading, dialog};
 
@@ -36,7 +35,7 @@ fn changes(survey: &Survey, typed: &[(String, String)]) -> Option<Vec<ImageChang
 }
 
 fn confirmation(targets: Vec<Target>) -> Confirmation {
-    let (surveys, typed) = (confirm::survey(targets, false), Typed::default());
+    let (surveys, typed) = (survey::load(targets, false), Typed::default());
     let plan = Memo::new(move |_| {
         let each = surveys.get()?.into_iter().map(|(target, survey)| Some((target, changes(&survey, &typed.read())?)));
         let mut plan = each.collect::<Option<Vec<_>>>()?;
@@ -86,7 +85,7 @@ fn form(surveys: &[(Target, Survey)], typed: Typed) -> AnyView {
                 <tbody>{used.iter().map(|(repository, images)| row(repository, images, typed)).collect_view()}</tbody>
             </table>
         </div>
-        {confirm::notices(surveys)}
+        {survey::notices(surveys)}
     }
     .into_any()
 }

@@ -6,8 +6,8 @@ use kubridge_model::actions::{Action, operation};
 use kubridge_model::base::resource::Target;
 use leptos::prelude::*;
 
-use super::Done;
-use super::confirm::{self, Confirmation};
+use super::{operations, survey};
+use crate::actions::{Confirmation, Done};
 use crate::runtime::language::Say;
 use crate::widgets::{Loading, Notice, Tone, dialog};
 
@@ -16,7 +16,7 @@ pub fn open(targets: Vec<Target>, done: Option<Done>) {
 }
 
 fn confirmation(targets: Vec<Target>) -> Confirmation {
-    let (surveys, typed) = (confirm::survey(targets.clone(), true), RwSignal::new(String::new()));
+    let (surveys, typed) = (survey::load(targets.clone(), true), RwSignal::new(String::new()));
     let count = Memo::new(move |_| operation::replica_count(&typed.get()));
     let refusal = move || count.get().err().filter(|_| !typed.get().trim().is_empty()).map(|why| why.say());
     let now = move || {
@@ -27,7 +27,7 @@ fn confirmation(targets: Vec<Target>) -> Confirmation {
             let (name, cluster) = (object.qualified_name(), object.cluster.clone());
             view! { <li><strong>{name}</strong><span class="badge">{cluster}</span><span class="spacer"></span>{change}</li> }
         });
-        view! { <ul class="targets" tabindex="0">{lines.collect_view()}</ul>{confirm::notices(&surveys)} }.into_any()
+        view! { <ul class="targets" tabindex="0">{lines.collect_view()}</ul>{survey::notices(&surveys)} }.into_any()
     };
     let stops = move || {
         let words = t!("With 0 replicas, all pods stop.", "副本数为 0 时，所有容器组都将停止。");
@@ -53,6 +53,6 @@ fn confirmation(targets: Vec<Target>) -> Confirmation {
         body: body.into_any(),
         outcome: t!("Scaled", "已伸缩"),
         commands,
-        prepare: Box::new(move || confirm::sending(Operation::Scale(count.get_untracked().unwrap_or_default()))),
+        prepare: Box::new(move || operations::sending(Operation::Scale(count.get_untracked().unwrap_or_default()))),
     }
 }

@@ -2,15 +2,18 @@
 
 use kubridge_api::workloads;
 use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::kube::json::Fields;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
+use crate::form::Editor;
 use crate::runtime::language::Say;
 use crate::widgets::{Notice, Tone, section_body};
 
 #[component]
-pub fn SchedulePreview(schedule: Signal<String>, time_zone: Signal<String>) -> impl IntoView {
-    let asked = Memo::new(move |_| (schedule.get(), time_zone.get()));
+pub fn SchedulePreview(editor: Editor) -> impl IntoView {
+    let field = move |path| editor.draft.read().object().string(path).to_owned();
+    let asked = Memo::new(move |_| (field("spec.schedule"), field("spec.timeZone")));
     let answer = RwSignal::new(None);
     Effect::new(move || {
         let question = asked.get();

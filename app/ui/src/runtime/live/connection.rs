@@ -15,15 +15,19 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use wasm_bindgen::prelude::wasm_bindgen;
 
-use super::lag::{self, Lag};
+use super::lag::Lag;
+use super::{followers, lag};
+use crate::runtime::retry::{Backoff, Next, retry};
 use crate::runtime::router;
 
 /// A page mounts its components in several steps; one stream serves them all.
 const GATHER_MS: u32 = 10;
 const CHECK_MS: u32 = 250;
 const SILENCE_MS: f64 = HEARTBEAT_SECONDS as f64 * 2500.0;
-const MIN_RETRY_MS: u32 = 250;
-const MAX_RETRY_MS: u32 = 5000;
+/// How long the console may take to answer.
+const TIMEOUT_MS: u32 = 5000;
+/// A stream that lasted longer is reopened after the shortest pause.
+const STABLE_MS: f64 = 5000.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Link {
@@ -60,20 +64,20 @@ pub fn outdated() -> bool {
 
 /// Opens the stream anew without waiting, as after a new sign-in.
 pub fn reconnect() {
-    super::UNANSWERED.notify();
+    followers::UNANSWERED.notify();
 }
 
 pub fn start() {
     let hidden = RwSignal::new(document().hidden());
     window_event_listener_untyped("visibilitychange", move |_| hidden.set(document().hidden()));
     window_event_listener_untyped("offline", |_| set_link(Link::Offline));
-    window_event_listener_untyped("online", |_| super::UNANSWERED.notify());
-    let wanted = Memo::new(move |_| (!hidden.get()).then(super::topics));
+    window_event_listener_untyped("online", |_| followers::UNANSWERED.notify());
+    let wanted = Memo::new(move |_| (!hidden.get()).then(followers::topics));
     Effect::new(move |running: Option<Option<AbortHandle>>| {
         if let Some(running) = running.flatten() {
             running.abort();
         }
-        super::UNANSWERED.track();
+        followers::UNANSWERED.track();
         let (task, handle) = abortable(stay_connected(wanted.get()?));
         spawn_local(async move { task.await.unwrap_or_default() });
         Some(handle)
@@ -84,34 +88,28 @@ async fn stay_connected(topics: Vec<Topic>) {
     let query = Query::default().with("topics", &serde_json::to_string(&topics).unwrap_or_default());
     let query = if multiplexed() { query.with("multiplexed", "1") } else { query };
     let url = format!("{}/api/stream{query}", router::base());
-    let mut wait = GATHER_MS;
-    loop {
-        TimeoutFuture::new(wait).await;
+    let attempt = async move || {
         let (began, mut heard) = (Date::now(), None);
         if receive(&url, &topics, &mut heard).await.is_some() {
             set_link(Link::Polling);
-            wait = POLL_SECONDS * 1000;
-            continue;
+            return Next::After(POLL_SECONDS * 1000);
         }
         // A stream that breaks right after its first words is no reason to hurry.
-        let lasted = heard.is_some_and(|heard| heard - began > f64::from(MAX_RETRY_MS));
-        wait = if lasted { MIN_RETRY_MS } else { longer(wait) };
+        let lasted = heard.is_some_and(|heard| heard - began > STABLE_MS);
         if !LINK.get_untracked().lost() {
             set_link(Link::Offline);
         }
         // An EventSource never says why it failed. This question may go down a connection that is dead too.
         let asked = Box::pin(kubridge_api::shell::describe_console());
-        if let Either::Left((Err(error), _)) = select(asked, TimeoutFuture::new(MAX_RETRY_MS)).await
+        if let Either::Left((Err(error), _)) = select(asked, TimeoutFuture::new(TIMEOUT_MS)).await
             && error.0.kind == ErrorKind::SignedOut
         {
             set_link(Link::SignedOut);
         }
-    }
-}
-
-/// The pause in milliseconds that follows `wait`, after one more failure.
-pub(super) fn longer(wait: u32) -> u32 {
-    (wait * 2).clamp(MIN_RETRY_MS, MAX_RETRY_MS)
+        if lasted { Next::After(Backoff::CONSOLE.min_ms) } else { Next::BackOff }
+    };
+    TimeoutFuture::new(GATHER_MS).await;
+    retry(Backoff::CONSOLE, attempt).await;
 }
 
 /// Whether this page came over HTTP/2 or HTTP/3, where a stream does not take up one of a few connections.
@@ -130,8 +128,8 @@ async fn receive(url: &str, topics: &[Topic], heard: &mut Option<f64>) -> Option
     static FIRST_BUILD: OnceLock<String> = OnceLock::new();
     let mut source = EventSource::new(url).ok()?;
     let mut messages = source.subscribe("message").ok()?;
-    let mut lag = Lag::new(topics.iter().map(super::is_shown).collect());
-    let (mut deadline, mut heartbeats) = (Date::now() + f64::from(MAX_RETRY_MS), 0);
+    let mut lag = Lag::new(topics.iter().map(followers::is_shown).collect());
+    let (mut deadline, mut heartbeats) = (Date::now() + f64::from(TIMEOUT_MS), 0);
     loop {
         let Either::Left((message, _)) = select(messages.next(), TimeoutFuture::new(CHECK_MS)).await else {
             // gloo keeps quiet while the browser retries by itself, so the state is looked at.
@@ -147,7 +145,7 @@ async fn receive(url: &str, topics: &[Topic], heard: &mut Option<f64>) -> Option
         deadline = now + SILENCE_MS;
         match frame {
             Frame::Answer(index, value) => {
-                let delivered = super::deliver(topics.get(index)?, value.map(|json| json.get().into()));
+                let delivered = followers::deliver(topics.get(index)?, value.map(|json| json.get().into()));
                 lag.unconfirmed[index] = !delivered;
                 lag.publish(now, !delivered);
             }

@@ -7,13 +7,12 @@ use leptos::{ev, html};
 use wasm_bindgen::JsCast;
 
 use super::search;
-use crate::list::TYPING_PAUSE;
 use crate::runtime::language::Say;
 use crate::runtime::scope::Scope;
 use crate::runtime::{console, router, scope};
-use crate::widgets::{Dialog, Icon, dialog, icon};
+use crate::widgets::{Dialog, Icon, TYPING_PAUSE, dialog, icon};
 
-/// Only `deferred` calls this.
+/// Called through `jump::DIALOG`.
 pub fn open() {
     open_in(untrack(scope::current), String::new());
 }

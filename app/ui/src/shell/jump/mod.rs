@@ -8,14 +8,16 @@ use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 
 pub use self::dialog::open;
-use crate::deferred;
+use crate::widgets::deferred::Deferred;
 use crate::widgets::{Icon, icon};
+
+pub static DIALOG: Deferred<fn()> = Deferred::empty();
 
 #[component]
 pub fn JumpButton() -> impl IntoView {
     // On a Mac, Ctrl-K cuts the rest of a line in every text box.
     let apple = window().navigator().platform().is_ok_and(|name| name.starts_with("Mac") || name.starts_with("iP"));
-    let ask = || deferred::run(|rest| (rest.jump)());
+    let ask = || DIALOG.run(|open| open());
     let keys = window_event_listener(ev::keydown, move |event| {
         let held = (event.meta_key(), event.ctrl_key(), event.alt_key(), event.shift_key());
         if held != (apple, !apple, false, false) || !event.key().eq_ignore_ascii_case("k") || is_taken(&event) {

@@ -6,13 +6,13 @@ use leptos::prelude::*;
 
 use crate::runtime::live::Feed;
 use crate::runtime::scope::Scope;
-use crate::runtime::{live, router, served};
+use crate::runtime::{discovery, live, router};
 use crate::shell::navigation;
 
 /// What `typed` leads to. The server is asked about `settled`, which is the same text after a pause in the typing.
 pub fn follow(scope: Scope, typed: RwSignal<String>, settled: RwSignal<String>) -> Memo<Outcome> {
     let Scope { clusters, namespaces } = scope;
-    let discoveries: Vec<_> = clusters.iter().map(|cluster| served::resources(cluster)).collect();
+    let discoveries: Vec<_> = clusters.iter().map(|cluster| discovery::resources(cluster)).collect();
     let (here, room) = (router::route().resource().map(str::to_owned), live::room());
     let jump = Memo::new(move |_| {
         let feeds: Vec<_> = discoveries.iter().map(|discovery| discovery.get()).collect();

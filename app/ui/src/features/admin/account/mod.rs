@@ -1,6 +1,6 @@
 //! My account: who the user is to Kubernetes, what to ask for, their password and their sign-ins.
 
-pub mod access;
+mod access;
 pub mod sign_ins;
 
 use futures::FutureExt;
@@ -10,11 +10,13 @@ use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use crate::identity::form::{NewPassword, field};
+pub use self::access::{cards as access_cards, group_chips};
 use crate::identity::request::{post, write};
 use crate::runtime::console;
 use crate::runtime::language::Say;
-use crate::widgets::{Card, Dialog, EmptyState, ErrorNotice, Icon, Loading, Request, dialog, toast};
+use crate::widgets::{
+    Card, Dialog, EmptyState, ErrorNotice, Icon, Loading, NewPassword, Request, dialog, required_field, toast,
+};
 
 pub fn page() -> AnyView {
     if console::info().user.is_none() {
@@ -83,7 +85,7 @@ fn password_dialog(name: String, changed: Callback<()>, close: Callback<()>) -> 
             <form on:submit=submit>
                 <div class="dialog-body">
                     <input hidden autocomplete="username" value=name />
-                    {field(t!("Current password", "当前密码"), "current-password", old, true)}
+                    {required_field(t!("Current password", "当前密码"), "current-password", old, true)}
                     {new.fields(false)}
                     {request.notice()}
                 </div>

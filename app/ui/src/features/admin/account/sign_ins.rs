@@ -5,6 +5,7 @@ use kubridge_model::identity::accounts::Account;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
+use crate::features::admin::accounts_table::accounts_table;
 use crate::runtime::language::Say;
 use crate::widgets::{local_time, toast};
 
@@ -42,5 +43,5 @@ pub fn table(account: &Account, current: &str, changed: Callback<()>) -> AnyView
     });
     let columns =
         [t!("Browser", "浏览器"), t!("Address", "地址"), t!("Signed in", "登录时间"), t!("Expires", "过期时间")];
-    crate::features::admin::users::table(columns.into(), rows.collect_view().into_any())
+    accounts_table(columns.into(), rows.collect_view().into_any())
 }

@@ -13,10 +13,9 @@ use kubridge_model::text;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use crate::list::{Pager, SearchBox};
 use crate::runtime::language::Say;
 use crate::runtime::router;
-use crate::widgets::{EmptyState, ErrorScreen, Icon, Loading, icon, local_time, status};
+use crate::widgets::{EmptyState, ErrorScreen, Icon, Loading, Pager, SearchBox, icon, local_time, status};
 
 pub fn page() -> AnyView {
     let (answer, refresh) = (RwSignal::new(None::<Result<Found, Error>>), Trigger::new());

@@ -1,19 +1,13 @@
 //! The result of a connection test: as one word in the list, and in full.
 
-use kubridge_model::base::error::{Error, ErrorKind};
+use kubridge_model::base::error::ErrorKind;
 use kubridge_model::features::admin::clusters::{Checkup, Impersonation, Managed};
 use kubridge_model::kube::health::Health;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use super::Page;
+use super::state::{Page, Test};
 use crate::widgets::{Dialog, ErrorNotice, Loading, Notice, Tone, dialog, fact, local_time, status};
-
-#[derive(Clone, PartialEq)]
-pub enum Test {
-    Running,
-    Over(Result<Checkup, Error>),
-}
 
 pub fn health(test: Option<Test>) -> AnyView {
     let (health, words) = match test {

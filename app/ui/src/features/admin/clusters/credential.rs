@@ -10,9 +10,8 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use web_sys::{File, HtmlInputElement};
 
-use crate::features::manifests::files;
 use crate::runtime::language::Say;
-use crate::widgets::text_field;
+use crate::widgets::{files, text_field};
 
 const TYPING_PAUSE: Duration = Duration::from_millis(250);
 

@@ -8,9 +8,10 @@ use kubridge_model::features::admin::clusters::{Checkup, Impersonation, Managed,
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 
+use super::connection_test;
 use super::credential::CredentialForm;
 use super::marks::MarksForm;
-use super::{Page, checkup};
+use super::state::Page;
 use crate::widgets::{Dialog, ErrorNotice, Request, dialog, text_field, toast};
 
 #[derive(Clone, Copy)]
@@ -106,9 +107,9 @@ fn form(page: Page, renewed: Option<Managed>, close: Callback<()>) -> AnyView {
         (true, true) => t!("Replace anyway", "仍然更换"),
     });
     let result = move || {
-        import
-            .result()
-            .map(|result| result.map_or_else(|error| view! { <ErrorNotice error=error /> }.into_any(), checkup::report))
+        import.result().map(|result| {
+            result.map_or_else(|error| view! { <ErrorNotice error=error /> }.into_any(), connection_test::report)
+        })
     };
     let naming = (!renewing).then(|| {
         let hint = t!("URLs and pipelines use it. It can never be changed.", "用于 URL 和流水线，导入后不可更改。");

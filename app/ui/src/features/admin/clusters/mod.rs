@@ -1,83 +1,25 @@
 //! The console's clusters, with their health and version.
 
-mod checkup;
+mod connection_test;
 mod credential;
 mod import;
 mod marks;
 mod remove;
+mod state;
 
-use futures::StreamExt;
-use kubridge_api::admin::clusters::{check_cluster, managed_clusters};
-use kubridge_model::base::error::Error;
 use kubridge_model::base::route::Route;
 use kubridge_model::base::settings_page::SettingsPage;
 use kubridge_model::features::admin::clusters::Managed;
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 
-use self::checkup::Test;
+use self::state::{Page, Test};
 use crate::runtime::console;
 use crate::runtime::language::Say;
 use crate::runtime::scope::Scope;
 use crate::widgets::{EmptyState, ErrorScreen, Icon, Loading, icon, mark_badges};
 
-/// A dead cluster holds one of the browser's six connections for ten seconds.
-const TESTS_AT_ONCE: usize = 2;
 const PULSE: Icon = Icon("M1.5 8h3l2-5 3 10 2-5h3");
 const KEY: Icon = Icon("M5.5 7.5a3 3 0 100 6 3 3 0 000-6M7.7 8.3l5.8-5.8M11 5l2 2");
-
-#[derive(Clone, Copy, Default)]
-struct Page {
-    clusters: RwSignal<Option<Result<Vec<Managed>, Error>>>,
-    tests: RwSignal<Vec<(String, Test)>>,
-    /// Tells the latest reading from an earlier one that answers late.
-    readings: StoredValue<u32>,
-}
-
-impl Page {
-    fn read(self) {
-        let reading = self.readings.try_update_value(|count| {
-            *count += 1;
-            *count
-        });
-        spawn_local(async move {
-            let read = managed_clusters().await.map_err(Error::from);
-            if reading.is_none() || self.readings.try_get_value() != reading {
-                return;
-            }
-            let ids = read.iter().flatten().filter(|one| !one.needs_login).map(|one| one.info.id.clone());
-            let untested: Vec<_> = ids.filter(|id| untrack(|| self.test_of(id)).is_none()).collect();
-            untested.iter().for_each(|id| self.set_test(id, Some(Test::Running)));
-            self.clusters.set(Some(read));
-            futures::stream::iter(untested).for_each_concurrent(TESTS_AT_ONCE, |id| self.test(id)).await;
-        });
-    }
-
-    async fn test(self, id: String) {
-        if !self.tests.is_disposed() {
-            self.set_test(&id, Some(Test::Running));
-            let result = check_cluster(id.clone()).await.map_err(Error::from);
-            self.set_test(&id, Some(Test::Over(result)));
-        }
-    }
-
-    fn test_of(self, id: &str) -> Option<Test> {
-        self.tests.try_with(|tests| tests.iter().find(|(found, _)| found == id).map(|(_, test)| test.clone()))?
-    }
-
-    fn set_test(self, id: &str, test: Option<Test>) {
-        self.tests.try_update(|tests| {
-            tests.retain(|(found, _)| found != id);
-            tests.extend(test.map(|test| (id.to_owned(), test)));
-        });
-    }
-
-    /// After a cluster came, went or got a new credential.
-    fn changed(self, id: &str) {
-        self.set_test(id, None);
-        self.read();
-    }
-}
 
 pub fn page() -> AnyView {
     let page = Page::default();
@@ -171,11 +113,11 @@ fn row(page: Page, first: Managed) -> AnyView {
         <tr>
             <td class="wrap">{name}</td>
             <td class="wrap"><code>{move || cluster.get().server}</code><div class="hint">{source}</div></td>
-            <td>{move || checkup::health(test.get())}</td>
+            <td>{move || connection_test::health(test.get())}</td>
             <td>{version}</td>
             <td>
                 <div class="action-buttons compact">
-                    {action(PULSE, t!("Test the connection", "测试连接"), checkup::open)}
+                    {action(PULSE, t!("Test the connection", "测试连接"), connection_test::open)}
                     {action(Icon::PENCIL, t!("Label and marks", "显示名称与标记"), |_, one| marks::open(one.info))}
                     {of_imports}
                 </div>

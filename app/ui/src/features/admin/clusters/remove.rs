@@ -8,7 +8,7 @@ use kubridge_model::text;
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 
-use super::Page;
+use super::state::Page;
 use crate::widgets::{Dialog, Request, dialog, text_field, toast};
 
 pub fn open(page: Page, cluster: Managed) {

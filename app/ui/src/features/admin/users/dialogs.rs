@@ -9,11 +9,10 @@ use kubridge_model::text;
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 
-use super::Users;
+use super::state::Users;
 use crate::features::admin::account::sign_ins;
 use crate::features::admin::editing::{close_unchanged, open_on_current};
-use crate::identity::form::field;
-use crate::widgets::{Dialog, Request, dialog, snippet};
+use crate::widgets::{Dialog, Request, dialog, required_field, snippet};
 
 pub fn create(users: Users) {
     dialog::open(move |close| edit_form(users, None, close));
@@ -72,7 +71,7 @@ fn edit_form(users: Users, account: Option<Account>, close: Callback<()>) -> Any
         <Dialog title=title on_close=close>
             <form on:submit=submit>
                 <div class="dialog-body">
-                    {new.then(|| field(t!("User name", "用户名"), "off", name, true))}
+                    {new.then(|| required_field(t!("User name", "用户名"), "off", name, true))}
                     <div class="field">
                         <label class="field">{t!("Groups", "用户组")}<input spellcheck="false" autofocus=!new bind:value=groups /></label>
                         <span class="hint">{hint}</span>

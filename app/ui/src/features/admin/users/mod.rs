@@ -1,37 +1,23 @@
 //! Users: the local accounts, and whoever has come in through a provider or a proxy.
 
 mod dialogs;
+mod state;
 
-use kubridge_api::identity::list_users;
-use kubridge_model::base::error::Error;
 use kubridge_model::base::settings_page::SettingsPage;
-use kubridge_model::identity::accounts::{Account, AccountChange, Directory, Source};
+use kubridge_model::identity::accounts::{Account, AccountChange, Source};
 use kubridge_model::kube::health::Health;
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 
-use super::account::access::group_chips;
-use super::account::{self};
-use crate::list::SearchBox;
+use self::state::Users;
+use super::account;
+use super::account::group_chips;
+use super::accounts_table::accounts_table;
 use crate::runtime::language::Say;
 use crate::runtime::{console, router};
-use crate::widgets::{Age, EmptyState, ErrorScreen, Icon, Loading, icon, status};
+use crate::widgets::{Age, EmptyState, ErrorScreen, Icon, Loading, SearchBox, icon, status};
 
 /// More are reached by searching.
 const SHOWN: usize = 200;
-
-#[derive(Clone, Copy)]
-struct Users(RwSignal<Option<Result<Directory, Error>>>);
-
-impl Users {
-    fn load(self) {
-        spawn_local(async move { _ = self.0.try_set(Some(list_users().await.map_err(|error| error.0))) });
-    }
-
-    fn directory(self) -> Option<Directory> {
-        self.0.try_get()??.ok()
-    }
-}
 
 pub fn page() -> AnyView {
     if console::info().user.is_none() {
@@ -82,21 +68,7 @@ fn list(users: Users, mut accounts: Vec<Account>, search: String) -> AnyView {
         t!("Sign-ins", "登录会话"),
     ];
     let rows = accounts.into_iter().take(SHOWN).map(|account| row(users, account)).collect_view();
-    (table(columns, rows.into_any()), more).into_any()
-}
-
-/// The rows have one more cell than `columns`, for their buttons.
-pub fn table(columns: Vec<String>, rows: AnyView) -> AnyView {
-    let heads = columns.into_iter().map(|words| view! { <th>{words}</th> }).collect_view();
-    view! {
-        <div class="table-scroll">
-            <table class="table accounts">
-                <thead><tr>{heads}<th><span class="visually-hidden">{t!("Actions", "操作")}</span></th></tr></thead>
-                <tbody>{rows}</tbody>
-            </table>
-        </div>
-    }
-    .into_any()
+    (accounts_table(columns, rows.into_any()), more).into_any()
 }
 
 fn row(users: Users, account: Account) -> AnyView {

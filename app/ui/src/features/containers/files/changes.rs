@@ -6,9 +6,8 @@ use kubridge_model::features::containers::files::listing::{Entry, EntryKind};
 use kubridge_model::features::containers::files::{Change, path};
 use leptos::prelude::*;
 
-use super::Browser;
-use crate::features::containers::question::Question;
-use crate::widgets::Icon;
+use super::browser::Browser;
+use crate::widgets::{Icon, Question};
 
 pub fn new_folder(browser: Browser) {
     let field = Some((t!("Name", "名称"), String::new()));

@@ -9,8 +9,9 @@ use kubridge_model::kube::access::Verdict;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use super::Browser;
-use crate::features::containers::{DOWNLOAD, transfer};
+use super::browser::Browser;
+use crate::features::containers::icons::DOWNLOAD;
+use crate::features::containers::transfer;
 use crate::runtime::language::Say;
 use crate::runtime::router;
 use crate::widgets::editor::CodeEditor;

@@ -1,5 +1,6 @@
 //! The file browser. The URL's `path` is the folder on show, and its `file` the one in the editor.
 
+mod browser;
 mod changes;
 mod dropping;
 mod editor;
@@ -8,59 +9,20 @@ mod uploads;
 
 use kubridge_api::containers::list_folder;
 use kubridge_model::base::error::Error;
-use kubridge_model::base::route::{ObjectPage, Query};
-use kubridge_model::features::containers::files::listing::Listing;
 use kubridge_model::features::containers::files::path;
 use kubridge_model::features::containers::{ContainerRef, Rights};
 use leptos::ev::KeyboardEvent;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
+use self::browser::Browser;
 use self::uploads::Uploads;
-use super::{debug, frame};
 use crate::runtime::router;
-use crate::widgets::{Icon, Loading, VerdictButton, icon};
+use crate::widgets::{Icon, Loading, icon};
 
 const UP: Icon = Icon("M8 13V3M4 7l4-4 4 4");
 
-#[derive(Clone, Copy)]
-struct Browser {
-    container: StoredValue<ContainerRef>,
-    rights: StoredValue<Rights>,
-    folder: Memo<String>,
-    listing: RwSignal<Option<Result<Listing, Error>>>,
-    /// Counts the requests for a listing, so that only the latest is shown.
-    requests: RwSignal<u32>,
-}
-
-impl Browser {
-    fn refresh(self) {
-        self.requests.try_update(|count| *count += 1);
-    }
-
-    fn query(self, path: &str) -> Query {
-        self.container.read_value().to_query().with("path", path)
-    }
-
-    /// `key` is `path` for a folder, or `file`.
-    fn href(self, key: &str, path: &str) -> String {
-        let query = untrack(router::query).with("path", "").with("file", "").with(key, path);
-        frame::page_href(&self.container.read_value().pod, ObjectPage::Files, query)
-    }
-
-    fn error(self, error: Error) -> AnyView {
-        debug::error_screen(error, &self.container.read_value(), &self.rights.read_value().debug)
-    }
-
-    /// A button that changes files.
-    fn button(self, class: &'static str, shape: Icon, words: String, on_press: Callback<()>) -> AnyView {
-        let (label, words) = if class.starts_with("icon-button") { (Some(words), None) } else { (None, Some(words)) };
-        let verdict = Some(self.rights.read_value().run.clone());
-        view! { <VerdictButton verdict=verdict class=class label=label on_press=on_press>{icon(shape)}{words}</VerdictButton> }.into_any()
-    }
-}
-
-pub fn browser(container: ContainerRef, rights: Rights) -> AnyView {
+pub fn view(container: ContainerRef, rights: Rights) -> AnyView {
     let (folder, file) = (router::parameter("path"), router::parameter("file"));
     let browser = Browser {
         container: StoredValue::new(container),

@@ -4,8 +4,10 @@ use kubridge_model::features::containers::files::listing::{Entry, EntryKind, Lis
 use kubridge_model::features::containers::files::{MAX_ENTRIES, path, size};
 use leptos::prelude::*;
 
-use super::{Browser, changes};
-use crate::features::containers::{DOWNLOAD, transfer};
+use super::browser::Browser;
+use super::changes;
+use crate::features::containers::icons::DOWNLOAD;
+use crate::features::containers::transfer;
 use crate::widgets::{EmptyState, Icon, Notice, Tone, icon, local_time};
 
 const FILE: Icon = Icon("M4 2h5l3 3v9H4zM9 2v3h3");

@@ -9,10 +9,10 @@ use leptos::html;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use super::Browser;
-use crate::features::containers::frame::Uploading;
+use super::browser::Browser;
 use crate::features::containers::transfer;
 use crate::features::containers::transfer::Item;
+use crate::features::containers::window::Uploading;
 use crate::runtime::language::Say;
 use crate::runtime::router;
 use crate::widgets::{Icon, icon, toast};

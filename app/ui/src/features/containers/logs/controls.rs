@@ -7,10 +7,12 @@ use kubridge_model::features::containers::logs::{ALL_CONTAINERS, DEFAULT_TAIL, M
 use leptos::ev::KeyboardEvent;
 use leptos::prelude::*;
 
-use super::{State, pods};
-use crate::features::containers::frame::{menu, set_parameter};
-use crate::features::containers::island::Island;
-use crate::features::containers::{DOWNLOAD, transfer};
+use super::pods;
+use super::state::State;
+use crate::features::containers::glue_view::Island;
+use crate::features::containers::icons::DOWNLOAD;
+use crate::features::containers::transfer;
+use crate::features::containers::window::{menu, set_parameter};
 use crate::runtime::router;
 use crate::widgets::{Dialog, Icon, dialog, icon};
 

@@ -9,7 +9,7 @@ use leptos::prelude::*;
 
 use crate::runtime::console;
 use crate::runtime::language::Say;
-use crate::widgets::{Dialog, Notice, Request, Tone, snippet};
+use crate::widgets::{Dialog, Request, checkbox, shown_once};
 
 pub const USUAL_DAYS: u32 = 90;
 
@@ -19,7 +19,7 @@ pub fn dialog(made: Callback<()>, close: Callback<()>) -> AnyView {
         match secret.get() {
         None => untrack(|| form(secret, made, close)),
         Some(secret) => view! {
-            <div class="dialog-body">{shown_once(secret)}</div>
+            <div class="dialog-body">{new_key(secret)}</div>
             <footer><button type="button" class="button primary" on:click=move |_| close.run(())>{t!("Done", "完成")}</button></footer>
         }
         .into_any(),
@@ -28,15 +28,12 @@ pub fn dialog(made: Callback<()>, close: Callback<()>) -> AnyView {
     view! { <Dialog title=t!("Create an access key", "创建访问密钥") on_close=close>{content}</Dialog> }.into_any()
 }
 
-pub fn shown_once(text: String) -> AnyView {
-    view! {
-        <Notice tone=Tone::Warning>{t!(
-            "Copy the key into your pipeline's secrets now. Kubridge keeps only a hash, and cannot show it again.",
-            "请立即将密钥复制到流水线的机密变量中。Kubridge 只保存其哈希值，无法再次显示。"
-        )}</Notice>
-        {snippet(t!("Access key", "访问密钥"), Signal::stored(text))}
-    }
-    .into_any()
+pub fn new_key(secret: String) -> AnyView {
+    let warning = t!(
+        "Copy the key into your pipeline's secrets now. Kubridge keeps only a hash, and cannot show it again.",
+        "请立即将密钥复制到流水线的机密变量中。Kubridge 只保存其哈希值，无法再次显示。"
+    );
+    shown_once(warning, t!("Access key", "访问密钥"), secret)
 }
 
 fn form(secret: RwSignal<Option<String>>, made: Callback<()>, close: Callback<()>) -> AnyView {
@@ -87,10 +84,6 @@ fn form(secret: RwSignal<Option<String>>, made: Callback<()>, close: Callback<()
         </form>
     }
     .into_any()
-}
-
-pub fn checkbox(words: String, on: RwSignal<bool>) -> AnyView {
-    view! { <label class="check"><input type="checkbox" bind:checked=on />{words}</label> }.into_any()
 }
 
 fn ticked<T: Clone>(choices: &[(T, RwSignal<bool>)]) -> Vec<T> {

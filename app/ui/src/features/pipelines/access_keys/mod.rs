@@ -1,6 +1,6 @@
 //! Access keys: the user's own, or everyone's for an administrator.
 
-pub mod create;
+mod create;
 
 use futures::FutureExt;
 use kubridge_api::WriteError;
@@ -11,6 +11,7 @@ use kubridge_model::kube::health::Health;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
+pub use self::create::{USUAL_DAYS, new_key};
 use crate::runtime::console;
 use crate::runtime::language::Say;
 use crate::widgets::{

@@ -10,7 +10,7 @@ use kubridge_model::text;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use super::panel::part;
+use super::state::part;
 use crate::runtime::language::Say;
 use crate::runtime::live::Feed;
 use crate::runtime::router;

@@ -6,7 +6,7 @@ use kubridge_model::features::rollouts::coverage::grid::{Coverage, PAGE_SIZE, St
 use leptos::prelude::*;
 use leptos::{ev, svg};
 
-use super::panel::{part, turn_to};
+use super::state::{part, turn_to};
 use crate::runtime::live::Feed;
 
 /// About five times as wide as high, and with few nodes no larger than a fingertip.

@@ -4,27 +4,9 @@ mod canary;
 mod map;
 mod panel;
 mod preview;
+mod reasons;
+mod state;
 mod tiles;
-
-use kubridge_model::features::rollouts::coverage::forecast::Reason;
-use leptos::prelude::*;
 
 pub use self::panel::CoveragePanel;
 pub use self::preview::CoveragePreview;
-use crate::runtime::language::Say;
-
-/// Why nodes are out, with the names of the first few.
-fn reason_list(reasons: &[Reason]) -> AnyView {
-    let item = |Reason { sentence, certain, count, examples }: &Reason| {
-        let (names, more) = (examples.join(", "), count - examples.len());
-        let nodes = if more == 0 { names } else { t!("{names} and {more} more", "{names} 及另外 {more} 个") };
-        let nodes = if *certain {
-            t!("Excluded: {nodes}", "已排除：{nodes}")
-        } else {
-            t!("Not known: {nodes}", "未知：{nodes}")
-        };
-        view! { <li><span>{sentence.say()}</span><span class="muted">{nodes}</span></li> }
-    };
-    let items: Vec<_> = reasons.iter().map(item).collect();
-    view! { <ul class="exclusions" aria-label=t!("Why nodes are excluded", "节点被排除的原因")>{items}</ul> }.into_any()
-}

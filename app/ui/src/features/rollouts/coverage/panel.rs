@@ -1,14 +1,16 @@
 //! The card of a DaemonSet's nodes: filters, a map of all, and one page of them by name.
 
 use kubridge_model::features::rollouts::WorkloadRef;
-use kubridge_model::features::rollouts::coverage::grid::{Coverage, CoverageQuery, PAGE_SIZE, Standing};
+use kubridge_model::features::rollouts::coverage::grid::{CoverageQuery, PAGE_SIZE, Standing};
 use kubridge_model::topics::Topic;
 use leptos::prelude::*;
 
 use super::canary::Picker;
-use super::{map, reason_list, tiles};
+use super::reasons::reason_list;
+use super::state::{PAGE, part};
+use super::{map, tiles};
 use crate::detail::Subject;
-use crate::features::rollouts::{gap_notices, gaps_badge};
+use crate::features::rollouts::missing_data::{gap_notices, gaps_badge};
 use crate::runtime::language::Say;
 use crate::runtime::live::Feed;
 use crate::runtime::{live, router};
@@ -16,21 +18,6 @@ use crate::widgets::{Card, ErrorNotice, Icon, Loading, icon};
 
 const ONLY: &str = "node-state";
 const SEARCH: &str = "node-q";
-const PAGE: &str = "node-page";
-
-/// One part of the coverage, so that only what has changed is drawn again.
-pub fn part<T: PartialEq + Send + Sync + 'static>(
-    feed: Memo<Feed<Coverage>>,
-    pick: fn(&Coverage) -> T,
-) -> Memo<Option<T>> {
-    Memo::new(move |_| feed.with(Feed::ready).map(|coverage| pick(&coverage)))
-}
-
-/// `page` is counted from 0.
-pub fn turn_to(page: usize) {
-    router::update_query(|query| query.with(PAGE, &if page == 0 { String::new() } else { (page + 1).to_string() }));
-}
-
 fn narrow(key: &str, value: &str) {
     router::update_query(|query| query.with(key, value).with(PAGE, ""));
 }

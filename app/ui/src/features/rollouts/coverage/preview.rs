@@ -4,11 +4,13 @@ use std::time::Duration;
 
 use kubridge_model::base::error::Error;
 use kubridge_model::features::rollouts::coverage::forecast::{Forecast, demands};
+use kubridge_model::kube::json::Fields;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use serde_json::Value;
 
-use super::reason_list;
+use super::reasons::reason_list;
+use crate::form::Editor;
 use crate::runtime::language::Say;
 use crate::widgets::{Notice, Tone};
 
@@ -18,8 +20,10 @@ const REST: Duration = Duration::from_millis(200);
 const REFRESH: Duration = Duration::from_secs(5);
 
 #[component]
-pub fn CoveragePreview(cluster: String, pod_spec: Signal<Value>) -> impl IntoView {
-    let question = Memo::new(move |_| (cluster.clone(), pod_spec.with(demands)));
+pub fn CoveragePreview(editor: Editor) -> impl IntoView {
+    let cluster = editor.home.get_value().cluster;
+    let question =
+        Memo::new(move |_| (cluster.clone(), demands(editor.draft.read().object().at("spec.template.spec"))));
     let answer = RwSignal::new(None::<Result<Forecast, Error>>);
     let ask = move |asked: (String, Value)| {
         let still_asked = move |asked: &(String, Value)| question.try_with_untracked(|now| now == asked) == Some(true);

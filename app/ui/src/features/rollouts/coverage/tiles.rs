@@ -6,7 +6,7 @@ use kubridge_model::kube::health::Health;
 use leptos::prelude::*;
 
 use super::canary::Picker;
-use super::panel::{part, turn_to};
+use super::state::{part, turn_to};
 use crate::runtime::language::Say;
 use crate::runtime::live::Feed;
 use crate::runtime::router;

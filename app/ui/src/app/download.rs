@@ -1,0 +1,39 @@
+//! The split into two downloads. The second holds whatever is reached only through [`fill_deferred`].
+
+use kubridge_model::base::error::Error;
+use wasm_split_helpers::SplitLoaderError;
+
+use super::{dialogs, pages};
+use crate::features::{admin, home};
+use crate::list::Columns;
+use crate::runtime::glue;
+use crate::shell::jump;
+use crate::{actions, identity, list};
+
+/// The table of the second download. Only [`fetch`] may call it.
+fn fill_deferred() {
+    pages::DEFERRED_PAGES.fill(pages::deferred_page);
+    actions::DIALOGS.fill(dialogs::open);
+    identity::SCREENS.fill(identity::draw);
+    home::ACCESS_REQUEST.fill(admin::access_cards);
+    jump::DIALOG.fill(jump::open);
+    list::COLUMNS_DIALOG.fill(Columns::open_dialog);
+}
+
+#[cfg(not(debug_assertions))]
+#[wasm_split_helpers::wasm_split(rest, fallible)]
+fn fetch() -> Result<(), SplitLoaderError> {
+    fill_deferred();
+    Ok(())
+}
+
+/// Splitting would slow every debug build.
+#[cfg(debug_assertions)]
+async fn fetch() -> Result<(), SplitLoaderError> {
+    fill_deferred();
+    Ok(())
+}
+
+pub async fn load() -> Result<(), Error> {
+    fetch().await.map_err(glue::not_loaded)
+}

@@ -1,0 +1,36 @@
+//! The wiring: the tables that plug the features into the engines, and the split into two downloads.
+
+mod dialogs;
+mod download;
+mod pages;
+mod panels;
+mod previews;
+
+use kubridge_model::base::error::ErrorKind;
+use leptos::prelude::*;
+
+use crate::features::usage;
+use crate::list::UsageColumns;
+use crate::runtime::{console, embed, language, retry, router};
+use crate::shell::Shell;
+use crate::widgets::{ErrorScreen, deferred};
+use crate::{identity, list};
+
+#[component]
+pub fn App() -> impl IntoView {
+    leptos::server_fn::client::set_server_url(router::base());
+    if let Some(root) = document().document_element() {
+        let _ = root.set_attribute("lang", language::current().tag());
+    }
+    embed::start();
+    deferred::DOWNLOAD.fill(|| Box::pin(download::load()));
+    list::USAGE.fill(UsageColumns { follow: usage::follow, cell: usage::cell });
+    let loaded = retry::until_answered(console::load);
+    move || match loaded.get() {
+        None => ().into_any(),
+        Some(Err(error)) if error.kind == ErrorKind::SignedOut => identity::Screen::Page(error).show(),
+        Some(Ok(())) if identity::handing_over() => identity::Screen::HandOver.show(),
+        Some(Err(error)) => view! { <main class="doorway"><ErrorScreen error=error /></main> }.into_any(),
+        Some(Ok(())) => view! { <Shell page=pages::page stands_alone=pages::stands_alone /> }.into_any(),
+    }
+}

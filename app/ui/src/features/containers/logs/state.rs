@@ -1,0 +1,107 @@
+//! What the log window knows of its stream.
+
+use kubridge_model::base::error::Error;
+use kubridge_model::features::containers::logs::{Following, MAX_PODS};
+use kubridge_model::kube::health::Health;
+use leptos::prelude::*;
+use serde::Deserialize;
+
+use crate::runtime::language::Say;
+use crate::widgets::{ErrorNotice, Notice, Tone};
+
+/// How many containers' reasons for silence are spelt out.
+const SHOWN_REASONS: usize = 3;
+
+#[derive(Deserialize)]
+enum News {
+    Following(Following),
+    /// Lines held, lines dropped, lines that match, the place of the current match, and whether the end is in sight.
+    Counts((usize, usize, usize, usize, bool)),
+    Failed(Error),
+    Lost,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct State {
+    pub following: RwSignal<Following>,
+    /// `None` until the first answer.
+    connected: RwSignal<Option<bool>>,
+    pub counts: RwSignal<(usize, usize, usize, usize, bool)>,
+    pub failure: RwSignal<Option<Error>>,
+    pub paused: RwSignal<bool>,
+}
+
+impl State {
+    pub fn hear(self, news: &str) {
+        match serde_json::from_str(news) {
+            Ok(News::Following(following)) => {
+                self.following.set(following);
+                self.connected.set(Some(true));
+            }
+            Ok(News::Counts(counts)) => self.counts.set(counts),
+            Ok(News::Failed(error)) => self.failure.set(Some(error)),
+            Ok(News::Lost) => self.connected.set(Some(false)),
+            Err(cause) => self.failure.set(Some(Error::internal(cause))),
+        }
+    }
+
+    pub fn restart(self) {
+        self.connected.set(None);
+        self.failure.set(None);
+        self.paused.set(false);
+    }
+
+    pub fn notices(self) -> AnyView {
+        let Following { sources, wanted_pods, error, pods, .. } = self.following.get();
+        if let Some(error) = self.failure.get().or(error) {
+            return view! { <ErrorNotice error=error /> }.into_any();
+        }
+        let mut notices = Vec::new();
+        if wanted_pods > MAX_PODS {
+            notices.push((
+                Tone::Warning,
+                t!(
+                    "Only {MAX_PODS} of the {wanted_pods} pods are followed. Choose which with the pods button.",
+                    "共 {wanted_pods} 个容器组，只追踪其中 {MAX_PODS} 个。可通过容器组按钮选择。"
+                ),
+            ));
+        }
+        if sources.is_empty() {
+            notices.push((
+                Tone::Info,
+                match pods.len() {
+                    0 => t!(
+                        "There are no pods at the moment. New ones will show here.",
+                        "当前没有容器组。新的容器组出现后会显示在这里。"
+                    ),
+                    _ => t!("No pod has the chosen name and container.", "没有符合所选名称和容器的容器组。"),
+                },
+            ));
+        }
+        let reasons = sources
+            .iter()
+            .filter_map(|one| Some(format!("{} / {}: {}", one.pod, one.container, one.idle.as_ref()?.say())));
+        let mut reasons: Vec<_> = reasons.collect();
+        if let more @ 1.. = reasons.len().saturating_sub(SHOWN_REASONS) {
+            reasons.truncate(SHOWN_REASONS);
+            reasons.push(t!("… and {more} more", "……另有 {more} 个"));
+        }
+        notices.extend((!reasons.is_empty()).then(|| (Tone::Info, reasons.join("\n"))));
+        notices.retain(|_| self.connected.get().is_some());
+        notices.into_iter().map(|(tone, words)| view! { <Notice tone=tone>{words}</Notice> }).collect_view().into_any()
+    }
+
+    pub fn link(self) -> (Health, String) {
+        let following = self.following.read();
+        match self.connected.get() {
+            _ if self.failure.read().is_some() => (Health::Failing, t!("Stopped", "已停止")),
+            None => (Health::Converging, t!("Connecting…", "正在连接…")),
+            Some(live) if !live || following.error.is_some() => (Health::Warning, t!("Reconnecting…", "正在重新连接…")),
+            _ if self.paused.get() => (Health::Neutral, t!("Paused", "已暂停")),
+            _ if following.sources.iter().all(|source| source.idle.is_some()) => {
+                (Health::Neutral, t!("Waiting", "等待中"))
+            }
+            _ => (Health::Healthy, t!("Following", "追踪中")),
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! What every widget is built from: a node's label, notes and children.
+
+use kubridge_model::base::text::Label;
+use kubridge_model::form::{Fault, Node, Severity, Width};
+use leptos::prelude::*;
+
+use super::editor::Editor;
+use crate::runtime::language::Say;
+use crate::widgets::{Icon, icon};
+
+/// Keyed by id, so a child keeps its elements, and the focus, while others come, go and move.
+pub fn each(nodes: Memo<Vec<Node>>, draw: Callback<Node, AnyView>) -> AnyView {
+    view! { <For each=move || nodes.get() key=|node| node.id.clone() children=move |node| draw.run(node) /> }.into_any()
+}
+
+pub fn children(editor: Editor, node: &Node, draw: fn(Editor, Node) -> AnyView) -> AnyView {
+    each(editor.children(node), Callback::new(move |child| draw(editor, child)))
+}
+
+pub fn grid(editor: Editor, node: &Node) -> AnyView {
+    view! { <div class="form-grid">{children(editor, node, editor.draw)}</div> }.into_any()
+}
+
+fn width(node: &Node) -> &'static str {
+    match node.field.width {
+        Width::Full => "full",
+        Width::Half => "half",
+        Width::Third => "third",
+    }
+}
+
+/// The id of a part of a node's element.
+pub fn part(node: &Node, name: &str) -> String {
+    [&node.id, "-", name].concat()
+}
+
+pub fn labelled(editor: Editor, node: &Node, control: AnyView) -> AnyView {
+    view! {
+        <div class="form-field" id=node.id.clone() data-width=width(node)>
+            <label for=part(node, "control") class:required=node.field.required>{node.field.label.say()}</label>
+            {control}
+            {notes(editor, node)}
+        </div>
+    }
+    .into_any()
+}
+
+/// A heading and the notes, over a body.
+pub fn boxed(editor: Editor, node: &Node, class: &'static str, body: AnyView) -> AnyView {
+    view! {
+        <div class=class id=node.id.clone() data-width=width(node) role="group" aria-label=node.field.label.say()>
+            <div class="form-heading">{node.field.label.say()}</div>
+            {notes(editor, node)}
+            {body}
+        </div>
+    }
+    .into_any()
+}
+
+/// What is said about a node: why it is locked, its help, and its fault.
+pub fn notes(editor: Editor, node: &Node) -> AnyView {
+    let fault = editor.fault(node);
+    let complaint = |Fault { message, severity, .. }| {
+        let class = if severity == Severity::Warning { "form-warning" } else { "form-error" };
+        view! { <p class=class role="alert">{message.say()}</p> }
+    };
+    let lock = |reason: Label| view! { <p class="form-lock">{icon(Icon::LOCK)}{reason.say()}</p> };
+    view! {
+        <div class="form-notes" id=part(node, "notes")>
+            <p class="form-help">{node.field.help.say()}</p>
+            {node.lock_reason.map(lock)}
+            {move || fault.get().map(complaint)}
+        </div>
+    }
+    .into_any()
+}

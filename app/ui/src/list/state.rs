@@ -1,0 +1,69 @@
+//! What the parts of a list share.
+
+use kubridge_model::base::resource::Target;
+use kubridge_model::features::usage::{Ledger, measured_by};
+use kubridge_model::kinds;
+use kubridge_model::kinds::Kind;
+use kubridge_model::kube::measure::Measure;
+use kubridge_model::list::columns::offered;
+use kubridge_model::list::{ListQuery, Page};
+use leptos::prelude::*;
+
+use super::columns::Columns;
+use crate::runtime::live;
+use crate::runtime::live::Feed;
+use crate::runtime::plug::Plug;
+
+/// The columns of CPU and memory use, whose values come apart from the rows.
+#[derive(Clone, Copy)]
+pub struct UsageColumns {
+    /// Keeps the readings of these rows current.
+    pub follow: fn(RwSignal<Ledger>, Signal<Vec<Target>>),
+    pub cell: fn(RwSignal<Ledger>, Target, Measure, Option<i64>) -> AnyView,
+}
+
+pub static USAGE: Plug<UsageColumns> = Plug::empty();
+
+#[derive(Clone, Copy)]
+pub struct List {
+    pub query: Memo<ListQuery>,
+    pub feed: Memo<Feed<Page>>,
+    pub selection: RwSignal<Vec<Target>>,
+    pub columns: Columns,
+    pub ledger: RwSignal<Ledger>,
+    pub kind: &'static Kind,
+}
+
+impl List {
+    pub fn follow(query: Memo<ListQuery>) -> Self {
+        let (feed, selection) = (live::follow_list(Signal::derive(move || Some(query.get()))), RwSignal::default());
+        // A selection outlives paging and sorting, but not a filter that could hide it for good.
+        let filter = Memo::new(move |_| ListQuery { page: 0, size: 0, sort: String::new(), ..query.get() });
+        Effect::watch(move || filter.track(), move |(), _, _| selection.set(Vec::new()), false);
+        let first = query.get_untracked();
+        let (having, ledger) = (first.having.clone(), RwSignal::new(Ledger::default()));
+        let offered = Memo::new(move |_| {
+            offered(&feed.get().ready().unwrap_or_default(), having.as_deref(), ledger.with(Ledger::available))
+        });
+        let (columns, kind) = (Columns::new(&first, offered), kinds::kind(&first.resource));
+        let list = Self { query, feed, selection, columns, ledger, kind };
+        if first.having.is_none() && measured_by(&first.resource).is_some() {
+            // With both columns hidden, one row tells whether they can be offered.
+            let count = move || if columns.wants_any(&Measure::ALL.map(Measure::name)) { usize::MAX } else { 1 };
+            (USAGE.get().follow)(ledger, Memo::new(move |_| list.targets().into_iter().take(count()).collect()).into());
+        }
+        list
+    }
+
+    pub fn targets(&self) -> Vec<Target> {
+        self.page().rows.iter().map(|row| row.target(&self.resource())).collect()
+    }
+
+    pub fn resource(&self) -> String {
+        self.query.with_untracked(|query| query.resource.clone())
+    }
+
+    pub fn page(&self) -> std::sync::Arc<Page> {
+        self.feed.get().ready().unwrap_or_default()
+    }
+}
