@@ -9,7 +9,7 @@ use kubridge_model::kube::health::Health;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 use crate::runtime::router;
 use crate::widgets::status;
 
@@ -17,7 +17,7 @@ use crate::widgets::status;
 pub const AT_ONCE: usize = 3;
 
 #[derive(Clone, PartialEq)]
-enum Outcome {
+enum ItemResult {
     Waiting,
     Done,
     Failed(Error),
@@ -27,7 +27,7 @@ enum Outcome {
 pub struct Batch {
     targets: StoredValue<Vec<Target>>,
     /// Empty until it is run.
-    outcomes: RwSignal<Vec<Outcome>>,
+    outcomes: RwSignal<Vec<ItemResult>>,
 }
 
 impl Batch {
@@ -39,7 +39,7 @@ impl Batch {
     }
 
     /// For a dialog whose fields decide the targets. It comes before [`Self::run`].
-    pub fn aim(self, targets: Vec<Target>) {
+    pub fn set_targets(self, targets: Vec<Target>) {
         self.targets.set_value(targets);
     }
 
@@ -56,14 +56,14 @@ impl Batch {
     }
 
     pub fn running(self) -> bool {
-        self.outcomes.with(|outcomes| outcomes.contains(&Outcome::Waiting))
+        self.outcomes.with(|outcomes| outcomes.contains(&ItemResult::Waiting))
     }
 
     pub fn succeeded(self) -> bool {
-        self.started() && self.count(|outcome| *outcome == Outcome::Done) == self.len()
+        self.started() && self.count(|outcome| *outcome == ItemResult::Done) == self.len()
     }
 
-    fn count(self, which: fn(&Outcome) -> bool) -> usize {
+    fn count(self, which: fn(&ItemResult) -> bool) -> usize {
         self.outcomes.with(|outcomes| outcomes.iter().filter(|outcome| which(outcome)).count())
     }
 
@@ -72,13 +72,13 @@ impl Batch {
         if untrack(|| self.started()) {
             return;
         }
-        self.outcomes.set(vec![Outcome::Waiting; self.len()]);
+        self.outcomes.set(vec![ItemResult::Waiting; self.len()]);
         let work = futures::stream::iter(self.targets.get_value().into_iter().enumerate());
         spawn_local(work.for_each_concurrent(AT_ONCE, move |(index, target)| {
             let sent = (!self.outcomes.is_disposed()).then(|| operation(target));
             async move {
                 let Some(sent) = sent else { return };
-                let outcome = sent.await.map_or_else(|error| Outcome::Failed(error.0), |()| Outcome::Done);
+                let outcome = sent.await.map_or_else(|error| ItemResult::Failed(error.0), |()| ItemResult::Done);
                 self.outcomes.try_update(|outcomes| outcomes[index] = outcome);
             }
         }));
@@ -91,18 +91,18 @@ impl Batch {
             let outcome = Memo::new(move |_| self.outcomes.with(|outcomes| outcomes.get(index).cloned()));
             let result = move || match outcome.get() {
                 None => ().into_any(),
-                Some(Outcome::Waiting) => status(Health::Converging, t!("Waiting", "等待中")),
-                Some(Outcome::Done) => status(Health::Healthy, done.clone()),
-                Some(Outcome::Failed(Error { message, detail, .. })) => {
-                    let why = view! { <span class="error-text" title=detail>{message.say()}</span> };
+                Some(ItemResult::Waiting) => status(Health::Converging, t!("Waiting", "等待中")),
+                Some(ItemResult::Done) => status(Health::Healthy, done.clone()),
+                Some(ItemResult::Failed(Error { message, detail, .. })) => {
+                    let why = view! { <span class="error-text" title=detail>{message.localize()}</span> };
                     (status(Health::Failing, t!("Failed", "失败")), why).into_any()
                 }
             };
             view! { <li><strong>{object.qualified_name()}</strong><span class="badge">{object.cluster}</span><span class="spacer"></span>{result}</li> }
         });
         let progress = move || {
-            let (total, done) = (self.len(), self.count(|outcome| *outcome == Outcome::Done));
-            let failed = self.count(|outcome| matches!(outcome, Outcome::Failed(_)));
+            let (total, done) = (self.len(), self.count(|outcome| *outcome == ItemResult::Done));
+            let failed = self.count(|outcome| matches!(outcome, ItemResult::Failed(_)));
             (self.started() && total > 1).then(|| view! {
                 <progress aria-label=t!("Progress", "进度") max=total.to_string() value=(done + failed).to_string()></progress>
                 <p class="hint" role="status">{t!("{done} of {total} done, {failed} failed", "共 {total} 项，成功 {done} 项，失败 {failed} 项")}</p>
@@ -123,7 +123,7 @@ impl Batch {
 }
 
 /// Runs once an action has been carried out, as opposed to cancelled.
-pub type Done = Callback<()>;
+pub type OnDone = Callback<()>;
 
 /// For a dialog's marks. A list can span more clusters than its action touches.
 pub fn clusters_of(targets: &[Target]) -> Vec<String> {

@@ -9,13 +9,15 @@ use kubridge_model::kube::access::Permission;
 use leptos::prelude::*;
 use serde_json::Value;
 
-use super::Done;
-use crate::runtime::language::Say;
+use super::OnDone;
+use crate::runtime::language::Localize;
 use crate::widgets::deferred::Deferred;
 use crate::widgets::{GuardedButton, Icon, icon};
 
+type OpenDialog = fn(Action, Vec<Target>, Option<OnDone>);
+
 /// The table of action dialogs.
-pub static DIALOGS: Deferred<fn(Action, Vec<Target>, Option<Done>)> = Deferred::empty();
+pub static DIALOGS: Deferred<OpenDialog> = Deferred::empty();
 
 fn shape(action: Action) -> Icon {
     match action {
@@ -38,7 +40,7 @@ fn shape(action: Action) -> Icon {
 }
 
 /// Only an action that a kind lists among its batch actions gets more than one target, and `batch` is then set.
-pub fn open(action: Action, targets: Vec<Target>, batch: Option<Done>) {
+pub fn open(action: Action, targets: Vec<Target>, batch: Option<OnDone>) {
     DIALOGS.run(move |open| open(action, targets, batch));
 }
 
@@ -64,7 +66,7 @@ pub fn ActionButtons(
     let offered =
         move || actions.iter().copied().filter(move |one| object.is_none_or(|object| one.applies_to(&object.get())));
     let button = move |action: Action| {
-        let (target, words) = (target.clone(), action.label().say());
+        let (target, words) = (target.clone(), action.label().localize());
         let also = Vec::from_iter(also_needed(action, &target));
         let class = match (compact, action == Action::Delete) {
             (true, true) => "icon-button danger",
@@ -93,7 +95,7 @@ pub fn ActionButtons(
 pub fn BatchButton(action: Action, selection: RwSignal<Vec<Target>>) -> impl IntoView {
     let class = if action == Action::Delete { "button danger" } else { "button" };
     let content = move || {
-        let verb = action.label().say();
+        let verb = action.label().localize();
         let words = match action {
             Action::SetImages => t!("Adjust images", "批量{verb}"),
             _ => t!("{verb} selected", "批量{verb}"),

@@ -8,8 +8,8 @@ use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 
 use super::batch::Batch;
-use super::{Done, clusters_of};
-use crate::runtime::language::Say;
+use super::{OnDone, clusters_of};
+use crate::runtime::language::Localize;
 use crate::runtime::scope;
 use crate::widgets::{Dialog, as_kubectl, toast};
 
@@ -28,14 +28,14 @@ pub struct Confirmation {
 }
 
 impl Confirmation {
-    pub fn show(self, done: Option<Done>, close: Callback<()>) -> AnyView {
+    pub fn show(self, done: Option<OnDone>, close: Callback<()>) -> AnyView {
         let Self { action, targets, body, outcome, commands, prepare } = self;
         let batch = Batch::new(Vec::new());
         let submit = move |event: SubmitEvent| {
             event.prevent_default();
             if let Some(targets) = targets.get_untracked().filter(|_| !untrack(|| batch.started())) {
                 done.and_then(|done| done.try_run(()));
-                batch.aim(targets);
+                batch.set_targets(targets);
                 batch.run(prepare());
             }
         };
@@ -71,7 +71,7 @@ impl Confirmation {
         let clusters = Memo::new(move |last: Option<&Vec<String>>| {
             targets.get().map(|all| clusters_of(&all)).or(last.cloned()).unwrap_or_else(|| page.get())
         });
-        view! { <Dialog title=action.label().say() class=class clusters=clusters on_close=close>{form}</Dialog> }
+        view! { <Dialog title=action.label().localize() class=class clusters=clusters on_close=close>{form}</Dialog> }
             .into_any()
     }
 }

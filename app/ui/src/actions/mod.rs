@@ -7,7 +7,7 @@ mod delete;
 mod more;
 pub mod notices;
 
-pub use self::batch::{AT_ONCE, Batch, Done, clusters_of};
+pub use self::batch::{AT_ONCE, Batch, OnDone, clusters_of};
 pub use self::buttons::{ActionButtons, BatchButton, DIALOGS, open};
 pub use self::confirm::{Confirmation, Operate};
 pub use self::delete::DeleteDialog;

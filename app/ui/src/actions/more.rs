@@ -9,7 +9,7 @@ use serde_json::Value;
 use wasm_bindgen::JsCast;
 
 use crate::runtime::console;
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 use crate::widgets::{Icon, dialog, icon};
 
 const OUTWARD: Icon = Icon("M6.5 3.5h-4v10h10v-4M9 2.5h4.5V7M13.5 2.5l-6 6");
@@ -25,7 +25,7 @@ pub fn more_menu(place: ObjectRef, object: Memo<Arc<Value>>, items: Vec<MenuItem
     let (has_items, own) = (!items.is_empty(), place.clone());
     let links = Memo::new(move |_| {
         let link = |one: &kubridge_model::shell::extension::Extension| {
-            Some((one.label.say(), one.link(&place, &object.get())?))
+            Some((one.label.localize(), one.link(&place, &object.get())?))
         };
         console::info().extensions.iter().filter_map(link).collect::<Vec<_>>()
     });

@@ -5,13 +5,13 @@ use kubridge_model::actions::operation::Operation;
 use kubridge_model::base::resource::Target;
 use leptos::prelude::*;
 
-use crate::actions::{DeleteDialog, Done};
+use crate::actions::{DeleteDialog, OnDone};
 use crate::features::workloads::{images, operations, release, restart, retag, scale};
 use crate::features::{containers, manifests};
 use crate::form;
 use crate::widgets::dialog;
 
-pub fn open(action: Action, targets: Vec<Target>, batch: Option<Done>) {
+pub fn open(action: Action, targets: Vec<Target>, batch: Option<OnDone>) {
     let Some(first) = targets.first().cloned() else { return };
     let confirm = |operation| operations::open(action, operation, targets.clone(), batch);
     match action {

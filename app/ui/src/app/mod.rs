@@ -29,7 +29,7 @@ pub fn App() -> impl IntoView {
     move || match loaded.get() {
         None => ().into_any(),
         Some(Err(error)) if error.kind == ErrorKind::SignedOut => identity::Screen::Page(error).show(),
-        Some(Ok(())) if identity::handing_over() => identity::Screen::HandOver.show(),
+        Some(Ok(())) if identity::is_hand_over() => identity::Screen::HandOver.show(),
         Some(Err(error)) => view! { <main class="doorway"><ErrorScreen error=error /></main> }.into_any(),
         Some(Ok(())) => view! { <Shell page=pages::page stands_alone=pages::stands_alone /> }.into_any(),
     }

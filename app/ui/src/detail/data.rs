@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use super::Subject;
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 use crate::widgets::{Card, copy_button, toast};
 
 #[component]
@@ -39,7 +39,7 @@ fn entry(subject: &Subject, key: &str, value: &str, binary: bool) -> AnyView {
         spawn_local(async move {
             match sent.await {
                 Ok(value) => drop(shown.try_set(Some(value))),
-                Err(error) => toast::failure(error.0.message.say()),
+                Err(error) => toast::failure(error.0.message.localize()),
             }
         });
     };

@@ -6,11 +6,11 @@ use leptos::prelude::*;
 use serde_json::Value;
 
 use super::Subject;
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 use crate::widgets::{Age, Card, cell_view, chips, copyable, detail_cell, fact, local_time};
 
 #[component]
-pub fn Metadata(subject: Subject, aside: AnyView) -> impl IntoView {
+pub fn Metadata(subject: Subject, header_end: AnyView) -> impl IntoView {
     let Subject { target, object } = subject;
     let Kind { table, .. } = kubridge_model::kinds::kind(&target.object.resource);
     let uid = target.uid.clone();
@@ -23,7 +23,7 @@ pub fn Metadata(subject: Subject, aside: AnyView) -> impl IntoView {
             facts.extend(
                 cells
                     .filter(|(column, _)| !column.hidden && column.id != "images")
-                    .map(|(column, cell)| fact(column.title.say(), detail_cell(&cell, place))),
+                    .map(|(column, cell)| fact(column.title.localize(), detail_cell(&cell, place))),
             );
         }
         let owners = object.items("metadata.ownerReferences");
@@ -37,7 +37,7 @@ pub fn Metadata(subject: Subject, aside: AnyView) -> impl IntoView {
     });
     let pairs = move |path: &'static str| move || chips(&object.get().pairs(path));
     view! {
-        <Card title=t!("Metadata", "基本信息") aside=aside class="metadata">
+        <Card title=t!("Metadata", "基本信息") header_end=header_end class="metadata">
             <div class="card-body stack">
                 <dl class="facts paired">{facts}</dl>
                 <dl class="facts">

@@ -24,7 +24,7 @@ use self::metadata::Metadata;
 pub use self::sections::sections_panel;
 pub use self::subject::Subject;
 use crate::actions::{ActionButtons, MenuItem, more_menu};
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 use crate::runtime::live;
 use crate::runtime::live::Feed;
 use crate::widgets::{ErrorScreen, FreshnessBadge, Loading, Notice, StaleNotice, Tone, copy_button, status};
@@ -66,7 +66,7 @@ fn Detail(target: Target, feed: Memo<Feed<ObjectState>>, parts: DetailParts) -> 
     let health = move || {
         let health = kind.table.map(|table| (table.summarize)(&object.get()).health);
         let health = health.filter(|health| *health != Health::Neutral && !deleted.get())?;
-        Some(status(health, health.label().say()))
+        Some(status(health, health.label().localize()))
     };
     let ending = Memo::new(move |_| {
         let object = object.get();
@@ -111,7 +111,7 @@ fn Detail(target: Target, feed: Memo<Feed<ObjectState>>, parts: DetailParts) -> 
             {move || ending.get().map(|words| view! { <Notice tone=Tone::Warning>{words}</Notice> })}
             {panels(true)}
             <div class="detail-columns">
-                <Metadata subject=subject.clone() aside=view! { <FreshnessBadge sources=Signal::derive(move || vec![freshness.get()]) /> }.into_any() />
+                <Metadata subject=subject.clone() header_end=view! { <FreshnessBadge sources=Signal::derive(move || vec![freshness.get()]) /> }.into_any() />
                 <Events target=subject.target.clone() />
             </div>
             {panels(false)}

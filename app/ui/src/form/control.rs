@@ -11,7 +11,7 @@ use leptos::{ev, task};
 
 use super::editor::Editor;
 use super::layout::part;
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 
 /// The value of `aria-invalid`.
 fn invalid(editor: Editor, node: &Node) -> impl Fn() -> Option<&'static str> + use<> {
@@ -85,7 +85,7 @@ pub fn select(editor: Editor, node: &Node) -> AnyView {
     let options = Memo::new(move |_| editor.draft.read().options(&source));
     let option = move |(value, words): (String, Text)| {
         let own = value.clone();
-        view! { <option value=value prop:selected=move || chosen.read() == own>{words.say()}</option> }
+        view! { <option value=value prop:selected=move || chosen.read() == own>{words.localize()}</option> }
     };
     view! {
         <select

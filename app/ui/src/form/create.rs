@@ -15,7 +15,7 @@ use leptos::task::spawn_local;
 use super::editor::{Editor, Previews};
 use super::field::draw;
 use super::page::{Frame, page};
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 use crate::runtime::{console, permissions, router};
 use crate::widgets::Notice;
 
@@ -54,7 +54,7 @@ fn create(mut draft: Draft, home: ObjectRef, previews: Previews) -> AnyView {
     });
     let query =
         Query::default().with("cluster", &home.cluster).with("namespace", home.namespace.as_deref().unwrap_or(""));
-    let noun = form.title.say();
+    let noun = form.title.localize();
     let frame = Frame {
         title: t!("Create {noun}", "创建{noun}"),
         facts: ().into_any(),

@@ -13,7 +13,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use crate::runtime::console::default_namespace;
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 use crate::runtime::{console, discovery, router};
 use crate::widgets::{Dialog, GuardedButton, Icon, dialog, icon};
 
@@ -75,7 +75,7 @@ fn writable(cluster: &str) -> bool {
 
 fn create_dialog(first: ObjectRef, gated: bool, on_close: Callback<()>) -> AnyView {
     let (form, namespaced) = (kinds::kind(&first.resource).form, first.namespace.is_some());
-    let noun = form.map_or_else(|| kinds::title(&first.resource).say(), |form| form.title.say());
+    let noun = form.map_or_else(|| kinds::title(&first.resource).localize(), |form| form.title.localize());
     let (cluster, namespace) =
         (RwSignal::new(first.cluster.clone()), RwSignal::new(first.namespace.clone().unwrap_or_default()));
     let (from_yaml, offered, objection) =
@@ -157,15 +157,15 @@ fn create_dialog(first: ObjectRef, gated: bool, on_close: Callback<()>) -> AnyVi
 /// The create page's URL, or why a form filled in there could not be saved. Manifests can bring their own namespace.
 async fn destination(mut place: ObjectRef, mode: &str, gated: bool) -> Result<String, String> {
     if let Some(namespace) = &mut place.namespace {
-        let read = Format::ShortName.parse(namespace).map_err(|why| why.say())?;
+        let read = Format::ShortName.parse(namespace).map_err(|why| why.localize())?;
         *namespace = read.as_str().map_or_else(|| default_namespace(&place.cluster), str::to_owned);
     }
     let (cluster, name) = (place.cluster.clone(), place.namespace.clone().unwrap_or_default());
     if mode.is_empty() {
         let verdicts =
             kubridge_api::shell::verdicts(cluster.clone(), vec![Permission::new(Verb::Create, place.clone())]);
-        if let Some(Verdict::Refused(why)) = verdicts.await.map_err(|error| error.0.message.say())?.pop() {
-            return Err(why.say());
+        if let Some(Verdict::Refused(why)) = verdicts.await.map_err(|error| error.0.message.localize())?.pop() {
+            return Err(why.localize());
         }
         let namespace = ObjectRef { namespace: None, ..place.sibling("namespaces", &name) };
         if !name.is_empty() && matches!(kubridge_api::form::exists(namespace).await, Ok(false)) {

@@ -16,7 +16,7 @@ use leptos::task::spawn_local;
 use super::editor::{Editor, Previews};
 use super::field::draw;
 use super::page::{Frame, page};
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 use crate::runtime::{live, router};
 use crate::widgets::{ErrorScreen, Loading, Notice, Tone};
 
@@ -64,7 +64,7 @@ async fn open(object: ObjectRef) -> Result<(&'static Form, Opened), Error> {
 }
 
 #[derive(Clone, PartialEq)]
-enum Meanwhile {
+enum RemoteChange {
     /// Holds the new resourceVersion.
     Changed(String),
     Gone,
@@ -80,23 +80,23 @@ fn edit(
     let editor = Editor::new(Draft::edit(form, object), home.clone(), draw, previews);
     let original = Memo::new(move |_| editor.draft.read().original().cloned().unwrap_or_default());
     let feed = live::follow_object(home.clone());
-    let meanwhile = Memo::new(move |_| {
+    let remote_change = Memo::new(move |_| {
         let (state, original) = (feed.read().ready()?, original.read());
         if state.deleted || state.object.at("metadata.uid") != original.at("metadata.uid") {
-            return Some(Meanwhile::Gone);
+            return Some(RemoteChange::Gone);
         }
         let version = state.object.string("metadata.resourceVersion").to_owned();
-        (editable(&state.object) != editable(&original)).then_some(Meanwhile::Changed(version))
+        (editable(&state.object) != editable(&original)).then_some(RemoteChange::Changed(version))
     });
-    let notice = move |meanwhile| match meanwhile {
-        Meanwhile::Gone => {
+    let notice = move |remote_change| match remote_change {
+        RemoteChange::Gone => {
             let words = t!(
                 "This object was deleted from the cluster, so these edits cannot be saved.",
                 "此对象已从集群中删除，这些修改无法保存。"
             );
             view! { <Notice tone=Tone::Error>{words}</Notice> }.into_any()
         }
-        Meanwhile::Changed(version) => {
+        RemoteChange::Changed(version) => {
             let words = t!(
                 "This object has changed in the cluster, to version {version}. Saving keeps those changes, and asks where they touch yours.",
                 "此对象在集群中已被修改，最新版本为 {version}。保存时会保留这些修改；如与您的修改冲突，会先询问。"
@@ -114,12 +114,12 @@ fn edit(
             .into_any()
         }
     };
-    let (noun, name) = (form.title.say(), &home.name);
+    let (noun, name) = (form.title.localize(), &home.name);
     let version = move || format!("resourceVersion {}", original.read().string("metadata.resourceVersion"));
     let frame = Frame {
         title: t!("Edit {noun} {name}", "编辑{noun} {name}"),
         facts: view! { <span class="badge">{version}</span> }.into_any(),
-        notices: (move || meanwhile.get().map(notice)).into_any(),
+        notices: (move || remote_change.get().map(notice)).into_any(),
         cancel_href: router::detail_href(&home),
         may_save: Signal::stored(Some(may_edit)),
     };

@@ -22,7 +22,7 @@ pub struct Editor {
     /// What is shown on the fields.
     pub faults: Memo<Vec<Fault>>,
     /// The id of a field on its way into view: each tab and fold around it opens.
-    pub sought: RwSignal<String>,
+    pub field_to_show: RwSignal<String>,
     /// Draws any node, for the widgets that hold others.
     pub draw: fn(Editor, Node) -> AnyView,
     pub preview: Previews,
@@ -38,7 +38,7 @@ impl Editor {
             faults.extend(draft.remarks());
             faults
         });
-        Self { draft, home: StoredValue::new(home), tried, faults, sought: RwSignal::default(), draw, preview }
+        Self { draft, home: StoredValue::new(home), tried, faults, field_to_show: RwSignal::default(), draw, preview }
     }
 
     pub fn text(self, node: &Node) -> Memo<String> {
@@ -65,11 +65,11 @@ impl Editor {
     }
 
     /// Opens the way to a field and puts the cursor in it.
-    pub fn seek(self, id: String) {
-        self.sought.set(id.clone());
+    pub fn show_field(self, id: String) {
+        self.field_to_show.set(id.clone());
         later(Box::new(move || {
             focus(&id, &["input:not([readonly]), select, textarea", "button"]);
-            self.sought.try_set(String::new());
+            self.field_to_show.try_set(String::new());
         }));
     }
 }

@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use super::editor::Editor;
 use super::layout::{boxed, children, grid, labelled, notes, part};
 use super::{control, folds, lists};
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 
 pub fn draw(editor: Editor, node: Node) -> AnyView {
     match node.field.widget {
@@ -42,10 +42,10 @@ fn one_of(editor: Editor, node: &Node) -> AnyView {
 }
 
 fn switched(editor: Editor, node: &Node) -> AnyView {
-    let (on, target, title) = (editor.text(node), node.clone(), node.field.label.say());
+    let (on, target, title) = (editor.text(node), node.clone(), node.field.label.localize());
     let flip = move |event| editor.draft.write().enter(&target, if event_target_checked(&event) { "true" } else { "" });
     view! {
-        <div class="form-switched" id=node.id.clone() role="group" aria-label=node.field.label.say()>
+        <div class="form-switched" id=node.id.clone() role="group" aria-label=node.field.label.localize()>
             <label class="form-switch">
                 <input
                     type="checkbox"

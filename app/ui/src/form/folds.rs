@@ -6,7 +6,7 @@ use leptos::prelude::*;
 
 use super::editor::{Editor, focus};
 use super::layout::{grid, notes, part};
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 use crate::widgets::{Icon, icon};
 
 fn fault_mark(editor: Editor, node: &Node) -> AnyView {
@@ -19,7 +19,7 @@ fn fault_mark(editor: Editor, node: &Node) -> AnyView {
 fn panel(editor: Editor, node: &Node, role: &'static str, shown: Memo<bool>) -> AnyView {
     let (wanted, inner) = (Memo::new(move |before| shown.get() || before == Some(&true)), node.clone());
     let body = move || wanted.get().then(|| untrack(|| (notes(editor, &inner), grid(editor, &inner))));
-    let name = (role == "tabpanel").then(|| node.field.label.say());
+    let name = (role == "tabpanel").then(|| node.field.label.localize());
     view! { <div class="form-panel" id=part(node, "panel") role=role aria-label=name hidden=move || !shown.get()>{body}</div> }
         .into_any()
 }
@@ -28,7 +28,7 @@ pub fn tabs(editor: Editor, node: &Node) -> AnyView {
     let tabs = editor.draft.read_untracked().children(node);
     let (selected, count, all, strip) = (RwSignal::new(0), tabs.len(), tabs.clone(), part(node, "tabs"));
     Effect::new(move || {
-        if let Some(index) = all.iter().position(|tab| tab.contains(&editor.sought.read())) {
+        if let Some(index) = all.iter().position(|tab| tab.contains(&editor.field_to_show.read())) {
             selected.set(index);
         }
     });
@@ -57,7 +57,7 @@ pub fn tabs(editor: Editor, node: &Node) -> AnyView {
                 tabindex=move || if shown.get() { "0" } else { "-1" }
                 on:click=move |_| selected.set(index)
             >
-                {tab.field.label.say()}
+                {tab.field.label.localize()}
                 {fault_mark(editor, tab)}
             </button>
         });
@@ -83,7 +83,7 @@ pub struct Fold {
 pub fn fold(editor: Editor, node: &Node, Fold { class, title, heading, tools, open }: Fold) -> AnyView {
     let (around, shown) = (node.clone(), Memo::new(move |_| open.get()));
     Effect::new(move || {
-        if around.contains(&editor.sought.read()) {
+        if around.contains(&editor.field_to_show.read()) {
             open.set(true);
         }
     });
@@ -109,7 +109,7 @@ pub fn fold(editor: Editor, node: &Node, Fold { class, title, heading, tools, op
 }
 
 pub fn section(editor: Editor, node: &Node) -> AnyView {
-    let (inner, words) = (node.clone(), node.field.label.say());
+    let (inner, words) = (node.clone(), node.field.label.localize());
     let filled = Memo::new(move |_| editor.draft.read().is_filled(&inner));
     let open = RwSignal::new(filled.get_untracked());
     Effect::new(move || {

@@ -5,7 +5,7 @@ use kubridge_model::form::{Fault, Node, Severity, Width};
 use leptos::prelude::*;
 
 use super::editor::Editor;
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 use crate::widgets::{Icon, icon};
 
 /// Keyed by id, so a child keeps its elements, and the focus, while others come, go and move.
@@ -37,7 +37,7 @@ pub fn part(node: &Node, name: &str) -> String {
 pub fn labelled(editor: Editor, node: &Node, control: AnyView) -> AnyView {
     view! {
         <div class="form-field" id=node.id.clone() data-width=width(node)>
-            <label for=part(node, "control") class:required=node.field.required>{node.field.label.say()}</label>
+            <label for=part(node, "control") class:required=node.field.required>{node.field.label.localize()}</label>
             {control}
             {notes(editor, node)}
         </div>
@@ -48,8 +48,8 @@ pub fn labelled(editor: Editor, node: &Node, control: AnyView) -> AnyView {
 /// A heading and the notes, over a body.
 pub fn boxed(editor: Editor, node: &Node, class: &'static str, body: AnyView) -> AnyView {
     view! {
-        <div class=class id=node.id.clone() data-width=width(node) role="group" aria-label=node.field.label.say()>
-            <div class="form-heading">{node.field.label.say()}</div>
+        <div class=class id=node.id.clone() data-width=width(node) role="group" aria-label=node.field.label.localize()>
+            <div class="form-heading">{node.field.label.localize()}</div>
             {notes(editor, node)}
             {body}
         </div>
@@ -62,12 +62,12 @@ pub fn notes(editor: Editor, node: &Node) -> AnyView {
     let fault = editor.fault(node);
     let complaint = |Fault { message, severity, .. }| {
         let class = if severity == Severity::Warning { "form-warning" } else { "form-error" };
-        view! { <p class=class role="alert">{message.say()}</p> }
+        view! { <p class=class role="alert">{message.localize()}</p> }
     };
-    let lock = |reason: Label| view! { <p class="form-lock">{icon(Icon::LOCK)}{reason.say()}</p> };
+    let lock = |reason: Label| view! { <p class="form-lock">{icon(Icon::LOCK)}{reason.localize()}</p> };
     view! {
         <div class="form-notes" id=part(node, "notes")>
-            <p class="form-help">{node.field.help.say()}</p>
+            <p class="form-help">{node.field.help.localize()}</p>
             {node.lock_reason.map(lock)}
             {move || fault.get().map(complaint)}
         </div>

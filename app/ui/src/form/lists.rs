@@ -7,7 +7,7 @@ use leptos::prelude::*;
 use super::editor::{Editor, focus, later};
 use super::folds::{Fold, fold};
 use super::layout::{boxed, each, grid, notes, part};
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 use crate::widgets::{Icon, icon};
 
 pub fn list(editor: Editor, node: &Node) -> AnyView {
@@ -15,9 +15,9 @@ pub fn list(editor: Editor, node: &Node) -> AnyView {
     let add_button = |(index, words): (usize, Text)| {
         let add = move |_| {
             let added = editor.draft.write().add(&list.read_value(), index);
-            added.into_iter().for_each(|row| editor.seek(row.id));
+            added.into_iter().for_each(|row| editor.show_field(row.id));
         };
-        view! { <button type="button" class="button quiet small form-add" on:click=add>{icon(Icon::PLUS)}{words.say()}</button> }
+        view! { <button type="button" class="button quiet small form-add" on:click=add>{icon(Icon::PLUS)}{words.localize()}</button> }
     };
     let buttons = if node.locked { Vec::new() } else { node.field.buttons() };
     let body = view! {
@@ -30,7 +30,7 @@ pub fn list(editor: Editor, node: &Node) -> AnyView {
 }
 
 fn item(editor: Editor, list: StoredValue<Node>, rows: Memo<Vec<Node>>, row: Node) -> AnyView {
-    let (id, noun, widget) = (row.id.clone(), row.field.label.say(), list.read_value().field.widget);
+    let (id, noun, widget) = (row.id.clone(), row.field.label.localize(), list.read_value().field.widget);
     let title = Memo::new(move |_| {
         let number = rows.read().iter().position(|found| found.id == id).unwrap_or_default() + 1;
         format!("{noun} {number}")
@@ -40,7 +40,7 @@ fn item(editor: Editor, list: StoredValue<Node>, rows: Memo<Vec<Node>>, row: Nod
         let card = row.clone();
         let summary = Memo::new(move |_| editor.draft.read().summary(&card));
         let heading = move || {
-            let mut words: Vec<String> = summary.read().iter().map(Say::say).collect();
+            let mut words: Vec<String> = summary.read().iter().map(Localize::localize).collect();
             if words.is_empty() {
                 words.push(title.get());
             }

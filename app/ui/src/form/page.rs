@@ -13,7 +13,7 @@ use web_sys::HtmlElement;
 use super::editor::{Editor, later};
 use super::field::draw;
 use crate::review::ReviewDialog;
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 use crate::runtime::router;
 use crate::widgets::{Notice, Tone};
 
@@ -31,7 +31,7 @@ pub fn page(editor: Editor, Frame { title, facts, notices, cancel_href, may_save
     let (draft, change) = (editor.draft, RwSignal::new(None));
     router::guard_leaving(Signal::derive(move || draft.read().is_changed()));
     let refusal =
-        Memo::new(move |_| if let Some(Verdict::Refused(why)) = may_save.get() { Some(why.say()) } else { None });
+        Memo::new(move |_| if let Some(Verdict::Refused(why)) = may_save.get() { Some(why.localize()) } else { None });
     let faulty = editor.is_faulty(&draft.read_untracked().root());
 
     let reviewing = Memo::new(move |_| change.read().is_some());
@@ -41,7 +41,7 @@ pub fn page(editor: Editor, Frame { title, facts, notices, cancel_href, may_save
         let draft = draft.read();
         editor.tried.set(Some(draft.faults()));
         if let Some(fault) = draft.faults().into_iter().next() {
-            return editor.seek(fault.id);
+            return editor.show_field(fault.id);
         }
         if change.read().is_none() {
             let (metadata, mut object) = (draft.object().at("metadata"), editor.home.get_value());
@@ -121,7 +121,7 @@ fn show_findings(editor: Editor, findings: Vec<Finding>) -> bool {
     let enough = errors.iter().all(Option::is_some) && draft.remarks() != before;
     drop(draft);
     if let Some(Some(first)) = errors.into_iter().next().filter(|_| enough) {
-        editor.seek(first);
+        editor.show_field(first);
     }
     enough
 }

@@ -5,23 +5,23 @@ use kubridge_model::identity::accounts::Methods;
 use leptos::prelude::*;
 
 use super::{form, popup};
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 use crate::runtime::router;
 use crate::widgets::{ErrorNotice, Notice, Tone};
 
 /// With `stay`, the page is not left for the provider's.
 pub fn choices(methods: Methods, stay: bool, done: Callback<()>) -> AnyView {
     let here = format!("{}{}", router::route().path(), router::query());
-    if let Some(obstacle) = popup::obstacle() {
+    if let Some(cookie_error) = popup::cookie_error() {
         let page = format!("{}{}{}", router::base(), router::route().path(), router::query().with("embed", ""));
         return view! {
-            <Notice tone=Tone::Error>{obstacle.message.say()}</Notice>
+            <Notice tone=Tone::Error>{cookie_error.message.localize()}</Notice>
             <a class="button" href=page target="_blank">{t!("Open in a tab of its own", "在新标签页中打开")}</a>
         }
         .into_any();
     }
     let (framed, failure) = (popup::framed(), RwSignal::<Option<Error>>::new(methods.failure.clone()));
-    let open = popup::opener(done, failure);
+    let open = popup::open_callback(done, failure);
     let button = move |words: String, class: &'static str, at_provider: bool| {
         view! { <button type="button" class=class on:click=move |_| open.run(at_provider)>{words}</button> }.into_any()
     };

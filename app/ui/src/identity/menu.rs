@@ -8,7 +8,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use super::request::post;
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 use crate::runtime::{console, router, scope};
 use crate::widgets::{Icon, icon, toast};
 
@@ -23,7 +23,7 @@ pub fn user_menu() -> AnyView {
         </button>
         <div id="user-menu" class="user-menu" popover="auto" node_ref=menu on:click=move |_| drop(menu.get_untracked().map(|menu| menu.hide_popover()))>
             <p><strong>{name}</strong>{user.administrator.then(|| view! { <span class="badge">{t!("Administrator", "管理员")}</span> })}</p>
-            <a href=|| scope::current().href(&Route::Settings(SettingsPage::Account))>{SettingsPage::Account.title().say()}</a>
+            <a href=|| scope::current().href(&Route::Settings(SettingsPage::Account))>{SettingsPage::Account.title().localize()}</a>
             <button type="button" on:click=|_| spawn_local(sign_out())>{t!("Sign out", "退出登录")}</button>
         </div>
     }
@@ -35,7 +35,7 @@ async fn sign_out() {
         return;
     }
     match post::<Option<String>>("/api/sign-out", &()).await {
-        Err(error) if error.kind != ErrorKind::SignedOut => toast::failure(error.message.say()),
+        Err(error) if error.kind != ErrorKind::SignedOut => toast::failure(error.message.localize()),
         next => router::leave(&next.ok().flatten().unwrap_or_else(|| format!("{}/", router::base()))),
     }
 }

@@ -17,9 +17,9 @@ use leptos::task::spawn_local;
 
 use self::choices::choices;
 pub use self::menu::user_menu;
-pub use self::popup::handing_over;
-use crate::runtime::language::Say;
-use crate::runtime::live::Link;
+pub use self::popup::is_hand_over;
+use crate::runtime::language::Localize;
+use crate::runtime::live::ConnectionState;
 use crate::runtime::{console, live, permissions, retry};
 use crate::widgets::deferred::Deferred;
 use crate::widgets::{Dialog, ErrorNotice, ErrorScreen, Icon, Loading, Switches, icon};
@@ -54,11 +54,11 @@ pub fn draw(screen: Screen) -> AnyView {
 }
 
 /// Whether this page can sign in again by itself. A personal console's window needs the launch link.
-pub fn offered() -> bool {
+pub fn can_sign_in_again() -> bool {
     console::info().user.is_some() || popup::framed()
 }
 
-pub fn reopen() {
+pub fn reopen_dialog() {
     DISMISSED.set(false);
 }
 
@@ -84,7 +84,7 @@ fn page(refusal: Error) -> AnyView {
             view! { <ErrorScreen error=refusal.clone() /> }.into_any()
         }
         Some(Ok(methods)) => {
-            let refusal = methods.proxy.then(|| refusal.message.say());
+            let refusal = methods.proxy.then(|| refusal.message.localize());
             view! {
                 <div class="card sign-in">
                     <div class="row">
@@ -104,13 +104,13 @@ fn page(refusal: Error) -> AnyView {
 }
 
 /// Watches for the end of the sign-in, and asks for another.
-pub fn again() -> AnyView {
-    let out = Memo::new(|_| offered() && live::link() == Link::SignedOut);
+pub fn sign_in_again() -> AnyView {
+    let out = Memo::new(|_| can_sign_in_again() && live::connection_state() == ConnectionState::SignedOut);
     Effect::watch(
         move || out.get(),
         |out, _, _| {
             if !*out {
-                spawn_local(carry_on())
+                spawn_local(resume())
             }
         },
         false,
@@ -120,9 +120,9 @@ pub fn again() -> AnyView {
 }
 
 /// What the page holds belongs to whoever was signed in before, so it stays only for them.
-async fn carry_on() {
+async fn resume() {
     let Ok(info) = describe_console().await else { return };
-    reopen();
+    reopen_dialog();
     if info.user.map(|user| user.name) == console::info().user.clone().map(|user| user.name) {
         permissions::refresh();
     } else {

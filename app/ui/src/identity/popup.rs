@@ -25,7 +25,7 @@ pub fn framed() -> bool {
 }
 
 /// Whether this page is such a window.
-pub fn handing_over() -> bool {
+pub fn is_hand_over() -> bool {
     untrack(router::query).get(PARAMETER).is_some() && !framed()
 }
 
@@ -35,7 +35,7 @@ pub fn provider_url(page: &str) -> String {
 }
 
 /// Why this frame cannot be signed in, if the browser keeps neither kind of cookie for it.
-pub fn obstacle() -> Option<Error> {
+pub fn cookie_error() -> Option<Error> {
     let keeps = |attributes: &&str| {
         let write = |age| {
             let cookie = format!("kubridge_probe=1; Max-Age={age}; {attributes}");
@@ -62,7 +62,7 @@ fn no_cookies() -> Error {
 }
 
 /// Gives the callback that opens the window, at the provider if it is given `true`. It must run inside a click.
-pub fn opener(done: Callback<()>, failure: RwSignal<Option<Error>>) -> Callback<bool> {
+pub fn open_callback(done: Callback<()>, failure: RwSignal<Option<Error>>) -> Callback<bool> {
     let opened = StoredValue::new_local(None::<web_sys::Window>);
     let listener = window_event_listener(ev::message, move |event| {
         let (own, source) = (window().location().origin(), event.source().map(JsValue::from));

@@ -5,7 +5,7 @@ use kubridge_model::list::columns::{Choice, Content};
 use kubridge_model::list::row::Column;
 use leptos::prelude::*;
 
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 use crate::runtime::preferences;
 use crate::widgets::deferred::Deferred;
 use crate::widgets::{Dialog, Icon, dialog, icon};
@@ -73,7 +73,7 @@ impl Columns {
     }
 
     fn checkbox(self, content: Content, column: Column) -> AnyView {
-        let (title, own) = (column.title.say(), column.clone());
+        let (title, own) = (column.title.localize(), column.clone());
         let shown = move || self.choice.try_with(|choice| choice.shows(&own)).unwrap_or_default();
         let toggle = move |event| self.change(|choice| choice.set(&column, event_target_checked(&event)));
         view! {

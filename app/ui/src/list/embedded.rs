@@ -8,13 +8,13 @@ use super::placeholder;
 use super::state::List;
 use super::table::Table;
 use super::toolbar::Toolbar;
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 use crate::runtime::router;
 use crate::widgets::Card;
 
 /// `fixed` says which rows belong to it, and their order until the user picks another.
 pub fn embedded(fixed: ListQuery) -> AnyView {
-    let title = kinds::title(&fixed.resource).say();
+    let title = kinds::title(&fixed.resource).localize();
     let list = List::follow(Memo::new(move |_| {
         let ListQuery { search, labels, sort, page, size, .. } = ListQuery::from_url("", &router::query(), None);
         let sort = if sort.is_empty() { fixed.sort.clone() } else { sort };

@@ -26,7 +26,7 @@ use self::table::Table;
 use self::toolbar::{ModeSwitch, Toolbar};
 use self::tree::Tree;
 use crate::form::CreateButton;
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 use crate::runtime::live::Feed;
 use crate::runtime::scope::Scope;
 use crate::runtime::{console, router, scope};
@@ -42,7 +42,7 @@ enum Screen {
 
 #[component]
 pub fn ListPage(resource: String) -> impl IntoView {
-    let title = kinds::title(&resource).say();
+    let title = kinds::title(&resource).localize();
     let default_cluster = console::info().default_cluster.as_deref();
     let query = Memo::new(move |_| ListQuery::from_url(&resource, &router::query(), default_cluster));
     let list = List::follow(query);
@@ -50,7 +50,7 @@ pub fn ListPage(resource: String) -> impl IntoView {
 }
 
 /// A list page over the rows of `kind` that have something in one column.
-pub fn narrowed(kind: &'static Kind, column: &'static str, title: String, empty: fn() -> AnyView) -> AnyView {
+pub fn filtered_page(kind: &'static Kind, column: &'static str, title: String, empty: fn() -> AnyView) -> AnyView {
     let default_cluster = console::info().default_cluster.as_deref();
     let query = Memo::new(move |_| ListQuery {
         having: Some(column.to_owned()),
@@ -79,7 +79,7 @@ fn frame(list: List, title: String, empty: Box<dyn Fn() -> AnyView + Send>) -> A
     let filtered = Memo::new(move |_| list.query.with(|query| !query.search.is_empty() || !query.labels.is_empty()));
     let content = move || match screen.get() {
         Screen::Loading => view! { <Loading /> }.into_any(),
-        Screen::Failed(error) => failed(error),
+        Screen::Failed(error) => error_screen(error),
         Screen::Empty if filtered.get() => no_match(),
         Screen::Empty => empty(),
         Screen::Rows => view! { <Table list=list /> }.into_any(),
@@ -105,7 +105,7 @@ fn frame(list: List, title: String, empty: Box<dyn Fn() -> AnyView + Send>) -> A
 }
 
 /// Who may not list a whole cluster often may list one namespace.
-pub fn failed(error: Error) -> AnyView {
+pub fn error_screen(error: Error) -> AnyView {
     let scope = scope::current();
     let narrower = (error.kind == ErrorKind::Forbidden && scope.namespaces.is_empty()).then(|| {
         let usual = scope.clusters.iter().find_map(|cluster| console::usual_namespace(cluster)).map(|name| {
@@ -137,7 +137,7 @@ fn no_match() -> AnyView {
 }
 
 fn nothing(list: List) -> AnyView {
-    let kind = kinds::title(&list.resource()).say();
+    let kind = kinds::title(&list.resource()).localize();
     view! {
         <EmptyState shape=Icon::CUBE title=t!("No {kind} here", "这里没有{kind}")>
             <p>{t!("New ones appear as soon as they are made.", "新建的对象会立即显示在这里。")}</p>

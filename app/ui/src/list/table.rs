@@ -11,7 +11,7 @@ use leptos::prelude::*;
 
 use super::state::{List, USAGE};
 use crate::actions::ActionButtons;
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 use crate::runtime::router;
 use crate::widgets::{Age, Icon, Pager, cell_view, icon};
 
@@ -29,7 +29,7 @@ pub fn Table(list: List) -> impl IntoView {
     request_animation_frame(move || set_timeout(move || _ = painted.try_set(true), Duration::ZERO));
     view! {
         <div class="table-scroll">
-            <table class="table list-table" class:one-cluster=one_cluster class:one-namespace=one_namespace data-resource=list.resource() aria-label=kinds::title(&list.resource()).say()>
+            <table class="table list-table" class:one-cluster=one_cluster class:one-namespace=one_namespace data-resource=list.resource() aria-label=kinds::title(&list.resource()).localize()>
                 <thead>
                     <tr>
                         <th class="select">
@@ -62,7 +62,7 @@ fn select(list: List, targets: &[Target], selected: bool) {
 fn heading(list: List, content: Content, Column { id, title, .. }: Column) -> AnyView {
     // Only the rows on screen are measured, so there is nothing to sort the others by.
     if matches!(content, Content::Usage(..)) {
-        return view! { <th scope="col">{title.say()}</th> }.into_any();
+        return view! { <th scope="col">{title.localize()}</th> }.into_any();
     }
     let place = matches!(content, Content::Cluster | Content::Namespace).then(|| id.clone());
     let state = Memo::new(move |_| match list.query.with(|query| query.sort.clone()) {
@@ -73,7 +73,7 @@ fn heading(list: List, content: Content, Column { id, title, .. }: Column) -> An
     let press = move |_| router::update_query(|query| query.with("sort", &state.get_untracked().1).with("page", ""));
     view! {
         <th scope="col" data-place=place aria-sort=move || state.get().0>
-            <button type="button" on:click=press>{title.say()}{icon(Icon::CHEVRON_DOWN)}</button>
+            <button type="button" on:click=press>{title.localize()}{icon(Icon::CHEVRON_DOWN)}</button>
         </th>
     }
     .into_any()
@@ -157,7 +157,7 @@ fn line(list: List, target: Target, painted: RwSignal<bool>) -> AnyView {
 fn Footer(list: List) -> impl IntoView {
     let size = Signal::derive(move || list.query.with(|query| query.page_size()));
     let resize = |event| router::update_query(|query| query.with("size", &event_target_value(&event)).with("page", ""));
-    let turn = router::page_turner("page");
+    let turn = router::page_setter("page");
     let odd_size = Some(size.get_untracked()).filter(|size| !PAGE_SIZES.contains(size));
     let sizes = odd_size.into_iter().chain(PAGE_SIZES).map(|one| {
         view! { <option value=one.to_string() prop:selected=move || size.get() == one>{t!("{one} a page", "每页 {one} 项")}</option> }

@@ -3,7 +3,7 @@
 use kubridge_model::review::{Conflict, Contested, Resolution};
 use leptos::prelude::*;
 
-use super::flow::{Flow, Occasion};
+use super::flow::{CheckReason, Flow};
 use crate::widgets::{Notice, Tone};
 
 pub fn choices(flow: Flow, Conflict { live, fields }: Conflict) -> AnyView {
@@ -13,7 +13,7 @@ pub fn choices(flow: Flow, Conflict { live, fields }: Conflict) -> AnyView {
     let resolve = move |_| {
         let chosen = names.iter().zip(yields.get_untracked()).filter(|(_, yields)| *yields == Some(true));
         let yielded = chosen.map(|(name, _)| name.clone()).collect();
-        flow.check(Occasion::Resolved(Resolution { live: live.clone(), yielded }));
+        flow.check(CheckReason::Resolved(Resolution { live: live.clone(), yielded }));
     };
     let rows = fields.into_iter().enumerate().map(|(index, Contested { field, mine, theirs })| {
         let option = |value: Option<String>, theirs: bool, whose: String| {

@@ -11,7 +11,7 @@ use crate::widgets::toast;
 
 /// The dialog's ties to whoever opened it.
 #[derive(Clone, Copy)]
-pub struct Opener {
+pub struct Caller {
     pub request: RwSignal<Option<Change>>,
     pub on_saved: Callback<ObjectRef>,
     pub on_edit: Option<Callback<Change>>,
@@ -20,7 +20,7 @@ pub struct Opener {
 }
 
 /// Why the server is asked.
-pub enum Occasion {
+pub enum CheckReason {
     Start,
     Again,
     Typed,
@@ -29,7 +29,7 @@ pub enum Occasion {
 
 #[derive(Clone, Copy)]
 pub struct Flow {
-    opener: Opener,
+    caller: Caller,
     /// The last change that could be read.
     change: StoredValue<Change>,
     /// Counts the questions, so that a late answer to an old one is dropped.
@@ -50,9 +50,9 @@ pub struct Flow {
 }
 
 impl Flow {
-    pub fn start(opener: Opener, change: Change) -> Self {
+    pub fn start(caller: Caller, change: Change) -> Self {
         let flow = Self {
-            opener,
+            caller,
             change: StoredValue::new(change),
             asked: StoredValue::default(),
             reviewed: RwSignal::default(),
@@ -67,7 +67,7 @@ impl Flow {
             writing: RwSignal::default(),
             error: RwSignal::default(),
         };
-        flow.check(Occasion::Start);
+        flow.check(CheckReason::Start);
         flow
     }
 
@@ -91,32 +91,32 @@ impl Flow {
 
     pub fn check_typing(self) {
         if !self.closing.get_value() && untrack(|| self.is_typed_over()) {
-            self.check(Occasion::Typed);
+            self.check(CheckReason::Typed);
         }
     }
 
     pub fn retry(self) {
-        self.check(if untrack(|| self.is_typed_over()) { Occasion::Typed } else { Occasion::Again });
+        self.check(if untrack(|| self.is_typed_over()) { CheckReason::Typed } else { CheckReason::Again });
     }
 
     pub fn reveal(self) {
         self.reveal.set_value(true);
-        self.check(Occasion::Again);
+        self.check(CheckReason::Again);
     }
 
-    pub fn check(self, occasion: Occasion) {
-        spawn_local(async move { _ = self.ask(occasion).await });
+    pub fn check(self, reason: CheckReason) {
+        spawn_local(async move { _ = self.ask(reason).await });
     }
 
     /// None if the dialog has closed, or has asked again, meanwhile.
-    async fn ask(self, occasion: Occasion) -> Option<()> {
+    async fn ask(self, reason: CheckReason) -> Option<()> {
         let number = self.asked.try_get_value()? + 1;
         self.asked.set_value(number);
         self.checking.set(true);
         let (first, edited) =
-            (matches!(occasion, Occasion::Start), matches!(occasion, Occasion::Typed | Occasion::Resolved(_)));
-        let text = matches!(occasion, Occasion::Typed).then(|| self.text.get_untracked());
-        let resolution = if let Occasion::Resolved(resolution) = occasion { Some(resolution) } else { None };
+            (matches!(reason, CheckReason::Start), matches!(reason, CheckReason::Typed | CheckReason::Resolved(_)));
+        let text = matches!(reason, CheckReason::Typed).then(|| self.text.get_untracked());
+        let resolution = if let CheckReason::Resolved(resolution) = reason { Some(resolution) } else { None };
         let proposal = Proposal {
             change: self.change.get_value(),
             text: text.clone(),
@@ -138,9 +138,9 @@ impl Flow {
     }
 
     fn ends_at_once(self, review: &Review) -> bool {
-        let shown = self.opener.on_findings.is_some_and(|on_findings| on_findings.run(review.findings.clone()));
+        let shown = self.caller.on_findings.is_some_and(|on_findings| on_findings.run(review.findings.clone()));
         if review.unchanged {
-            self.opener.on_unchanged.map_or_else(|| toast::success(t!("No changes", "没有改动")), |told| told.run(()));
+            self.caller.on_unchanged.map_or_else(|| toast::success(t!("No changes", "没有改动")), |told| told.run(()));
         }
         review.unchanged || (shown && review.findings.iter().any(Finding::is_error))
     }
@@ -155,7 +155,7 @@ impl Flow {
         self.error.set(None);
         if let Some(change) = &review.change {
             self.change.set_value(change.clone());
-            self.opener.on_edit.filter(|_| edited).inspect(|on_edit| on_edit.run(change.clone()));
+            self.caller.on_edit.filter(|_| edited).inspect(|on_edit| on_edit.run(change.clone()));
         }
         self.review.try_set(review);
     }
@@ -169,12 +169,12 @@ impl Flow {
         spawn_local(async move {
             match commit(change).await.map_err(Error::from) {
                 Ok(object) => {
-                    self.opener.on_saved.try_run(object);
+                    self.caller.on_saved.try_run(object);
                     self.end();
                 }
                 Err(error) => {
                     if error.kind == ErrorKind::Conflict {
-                        self.ask(Occasion::Again).await;
+                        self.ask(CheckReason::Again).await;
                     }
                     if self.review.try_with_untracked(|review| review.conflict.is_none()) == Some(true) {
                         self.error.set(Some(error));
@@ -191,9 +191,9 @@ impl Flow {
             return;
         }
         spawn_local(async move {
-            if self.opener.on_edit.is_some() && untrack(|| self.is_typed_over()) {
+            if self.caller.on_edit.is_some() && untrack(|| self.is_typed_over()) {
                 self.closing.set_value(true);
-                let answered = self.ask(Occasion::Typed).await;
+                let answered = self.ask(CheckReason::Typed).await;
                 self.closing.try_set_value(false);
                 if answered.is_none() {
                     return;
@@ -205,7 +205,7 @@ impl Flow {
                 "Your last edits here could not be taken over. Close and lose them?",
                 "您在此处的最后几处修改无法保留。仍要关闭并放弃它们吗？"
             );
-            let loses = self.opener.on_edit.is_some() && (unreadable || untrack(|| self.is_typed_over()));
+            let loses = self.caller.on_edit.is_some() && (unreadable || untrack(|| self.is_typed_over()));
             if !loses || window().confirm_with_message(&question).unwrap_or(true) {
                 self.end();
             } else {
@@ -215,7 +215,7 @@ impl Flow {
     }
 
     fn end(self) -> Option<()> {
-        self.opener.request.try_set(None);
+        self.caller.request.try_set(None);
         None
     }
 }

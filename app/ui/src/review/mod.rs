@@ -7,8 +7,8 @@ use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::review::{self, Change, Finding};
 use leptos::prelude::*;
 
-use self::flow::{Flow, Opener};
-use crate::runtime::language::Say;
+use self::flow::{Caller, Flow};
+use crate::runtime::language::Localize;
 use crate::widgets::editor::{CodeEditor, DiffEditor, after_typing};
 use crate::widgets::{Dialog, ErrorNotice, Icon, Notice, Tone, icon};
 
@@ -33,11 +33,11 @@ pub fn ReviewDialog(
     #[prop(optional)]
     title: Option<Signal<String>>,
 ) -> impl IntoView {
-    let opener = Opener { request: change, on_saved, on_edit, on_findings, on_unchanged };
+    let caller = Caller { request: change, on_saved, on_edit, on_findings, on_unchanged };
     move || {
         change.get().map(|change| {
             let is_new = change.original.is_none();
-            let flow = Flow::start(opener, change);
+            let flow = Flow::start(caller, change);
             after_typing(flow.text, Callback::new(move |()| flow.check_typing()));
             let open = Memo::new(move |_| flow.open.get());
             let below = below.clone();
@@ -135,8 +135,8 @@ pub fn side_names() -> AnyView {
 pub fn notices(notices: &[review::Notice]) -> Vec<AnyView> {
     let notice = |notice: &review::Notice| {
         let (tone, words) = match notice {
-            review::Notice::Info(words) => (Tone::Info, words.say()),
-            review::Notice::Warning(words) => (Tone::Warning, words.say()),
+            review::Notice::Info(words) => (Tone::Info, words.localize()),
+            review::Notice::Warning(words) => (Tone::Warning, words.localize()),
         };
         view! { <Notice tone=tone>{words}</Notice> }.into_any()
     };

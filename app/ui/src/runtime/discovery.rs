@@ -18,7 +18,7 @@ const BACKOFF: Backoff = Backoff { min_ms: 500, max_ms: 8000 };
 
 type Answer = ArcRwSignal<Feed<Vec<Served>>>;
 
-struct Known {
+struct Discovery {
     cluster: String,
     asked_at: f64,
     answer: Answer,
@@ -29,7 +29,7 @@ struct Known {
 
 thread_local! {
     /// It only grows, so a place in it stays valid.
-    static KNOWN: RefCell<Vec<Known>> = const { RefCell::new(Vec::new()) };
+    static DISCOVERIES: RefCell<Vec<Discovery>> = const { RefCell::new(Vec::new()) };
 }
 
 pub fn resources(cluster: &str) -> Answer {
@@ -43,20 +43,20 @@ pub fn fresh_resources(cluster: &str) -> Answer {
 
 /// The answer of a cluster that has been asked.
 pub fn known(cluster: &str) -> Option<Feed<Vec<Served>>> {
-    KNOWN.with_borrow(|all| all.iter().find(|known| known.cluster == cluster).map(|known| known.answer.get()))
+    DISCOVERIES.with_borrow(|all| all.iter().find(|known| known.cluster == cluster).map(|known| known.answer.get()))
 }
 
 /// A failure is no reason to ask here: a caller that tracks the answer runs again on each one, and would never stop.
 fn no_older_than(lifetime_ms: f64, cluster: &str) -> Answer {
-    KNOWN.with_borrow_mut(|all| {
+    DISCOVERIES.with_borrow_mut(|all| {
         let place = all.iter().position(|known| known.cluster == cluster).unwrap_or_else(|| {
             let answer = ArcRwSignal::new(Feed::Loading);
-            all.push(Known { cluster: cluster.to_owned(), asked_at: 0.0, answer, readers: 0, asking: None });
+            all.push(Discovery { cluster: cluster.to_owned(), asked_at: 0.0, answer, readers: 0, asking: None });
             all.len() - 1
         });
         let known = &mut all[place];
         known.readers += 1;
-        on_cleanup(move || KNOWN.with_borrow_mut(|all| all[place].readers -= 1));
+        on_cleanup(move || DISCOVERIES.with_borrow_mut(|all| all[place].readers -= 1));
         if Date::now() - known.asked_at >= lifetime_ms {
             known.asked_at = Date::now();
             let (task, handle) = abortable(ask(place, cluster.to_owned(), known.answer.clone()));
@@ -90,7 +90,7 @@ async fn ask(place: usize, cluster: String, answer: Answer) {
 
 /// Notes the time of a repeated question. With no reader left, the next one asks at once.
 fn is_needed(place: usize) -> bool {
-    KNOWN.with_borrow_mut(|all| {
+    DISCOVERIES.with_borrow_mut(|all| {
         let known = &mut all[place];
         known.asked_at = if known.readers > 0 { Date::now() } else { 0.0 };
         known.readers > 0

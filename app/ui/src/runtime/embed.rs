@@ -17,17 +17,17 @@ extern "C" {
 }
 
 /// Whether the URL asks for the page without the navigation around it.
-pub fn asked() -> bool {
+pub fn is_embedded() -> bool {
     matches!(router::query().get("embed"), Some("1" | "true"))
 }
 
 pub(crate) fn start() {
-    let path = Memo::new(|_| reported(&router::route(), router::query()));
+    let path = Memo::new(|_| reported_path(&router::route(), router::query()));
     join_portal(&path.get_untracked(), Closure::<dyn Fn(String)>::new(navigate).into_js_value());
     Effect::watch(move || path.get(), |path, _, _| report_navigation(path), false);
 }
 
-fn reported(route: &Route, query: Query) -> String {
+fn reported_path(route: &Route, query: Query) -> String {
     format!("{}{}", route.path(), router::STICKY.iter().fold(query, |query, key| query.with(key, "")))
 }
 
@@ -45,7 +45,7 @@ fn navigate(asked: String) {
         return;
     }
     // A portal may send back the path that it was told, which must not add to the history.
-    if reported(&route, query) == untrack(|| reported(&router::route(), router::query())) {
+    if reported_path(&route, query) == untrack(|| reported_path(&router::route(), router::query())) {
         router::replace(&href);
     } else {
         router::go(&href);

@@ -40,19 +40,19 @@ pub fn pick(english: std::fmt::Arguments, chinese: std::fmt::Arguments) -> Strin
     std::fmt::format(if current() == Language::Chinese { chinese } else { english })
 }
 
-pub trait Say {
+pub trait Localize {
     /// The words in the page's language.
-    fn say(&self) -> String;
+    fn localize(&self) -> String;
 }
 
-impl Say for Label {
-    fn say(&self) -> String {
+impl Localize for Label {
+    fn localize(&self) -> String {
         self.get(current()).to_owned()
     }
 }
 
-impl Say for Text {
-    fn say(&self) -> String {
+impl Localize for Text {
+    fn localize(&self) -> String {
         self.get(current()).to_owned()
     }
 }

@@ -10,17 +10,17 @@ use leptos::task::spawn_local;
 
 const REFRESH: Duration = Duration::from_secs(10);
 
-type Question = (Permission, RwSignal<Option<Verdict>>);
+type Check = (Permission, RwSignal<Option<Verdict>>);
 
 thread_local! {
-    static QUESTIONS: RefCell<Vec<Question>> = const { RefCell::new(Vec::new()) };
+    static CHECKS: RefCell<Vec<Check>> = const { RefCell::new(Vec::new()) };
     static SCHEDULED: Cell<bool> = const { Cell::new(false) };
 }
 
 /// `None` until the cluster has answered.
 pub fn verdict(permission: Permission) -> Signal<Option<Verdict>> {
     let answer = RwSignal::new(None);
-    QUESTIONS.with_borrow_mut(|all| all.push((permission, answer)));
+    CHECKS.with_borrow_mut(|all| all.push((permission, answer)));
     if !SCHEDULED.replace(true) {
         set_timeout(ask_new, Duration::ZERO);
     }
@@ -44,14 +44,14 @@ fn ask_new() {
 
 /// Each cluster gets a request of its own, so that a slow one delays no other.
 fn ask(only_new: bool) {
-    let mut questions = QUESTIONS.with_borrow_mut(|all| {
+    let mut checks = CHECKS.with_borrow_mut(|all| {
         all.retain(|(_, answer)| !answer.is_disposed());
         all.clone()
     });
-    questions.retain(|(_, answer)| !only_new || answer.with_untracked(Option::is_none));
-    while let Some(cluster) = questions.first().map(|(permission, _)| permission.object.cluster.clone()) {
+    checks.retain(|(_, answer)| !only_new || answer.with_untracked(Option::is_none));
+    while let Some(cluster) = checks.first().map(|(permission, _)| permission.object.cluster.clone()) {
         let (permissions, answers): (Vec<_>, Vec<_>) =
-            questions.extract_if(.., |(permission, _)| permission.object.cluster == cluster).unzip();
+            checks.extract_if(.., |(permission, _)| permission.object.cluster == cluster).unzip();
         spawn_local(async move {
             let verdicts = kubridge_api::shell::verdicts(cluster, permissions).await;
             // The old answers stand until the user is back, so that no page drops its draft.

@@ -157,6 +157,6 @@ fn write_history(href: &str, replace: bool) {
 }
 
 /// Keeps a pager's page in the parameter `key`, counted from 1.
-pub fn page_turner(key: &'static str) -> Callback<usize> {
+pub fn page_setter(key: &'static str) -> Callback<usize> {
     Callback::new(move |page: usize| update_query(|query| query.with(key, &(page + 1).to_string())))
 }

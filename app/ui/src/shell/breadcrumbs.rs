@@ -4,7 +4,7 @@ use kubridge_model::base::route::{ObjectPage, Route};
 use kubridge_model::kinds;
 use leptos::prelude::*;
 
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 use crate::runtime::scope::Scope;
 use crate::runtime::{console, router, scope};
 
@@ -29,7 +29,7 @@ pub fn title_the_tab() {
 fn trail() -> Vec<(String, Option<String>)> {
     let (route, scope) = (router::route(), scope::current());
     if let Route::Settings(page) = route {
-        return vec![(t!("System settings", "系统配置"), None), (page.title().say(), None)];
+        return vec![(t!("System settings", "系统配置"), None), (page.title().localize(), None)];
     }
     let clusters = match &route {
         Route::Object(object, _) => vec![object.cluster.clone()],
@@ -40,7 +40,7 @@ fn trail() -> Vec<(String, Option<String>)> {
     let mut trail = vec![(names.join(", "), Some(home.href(&Route::Home)))];
     if let Some(resource) = route.resource() {
         let list = Route::List(resource.to_owned());
-        trail.push((kinds::title(resource).say(), Some(scope.href(&list))));
+        trail.push((kinds::title(resource).localize(), Some(scope.href(&list))));
         if let Route::Object(object, _) = &route {
             let within = |namespace: &String| Scope { namespaces: vec![namespace.clone()], ..home.clone() }.href(&list);
             trail.extend(object.namespace.iter().map(|namespace| (namespace.clone(), Some(within(namespace)))));
@@ -49,8 +49,8 @@ fn trail() -> Vec<(String, Option<String>)> {
     }
     let last = match route {
         Route::Catalog => Some(t!("All resources", "全部资源")),
-        Route::Devices => Some(kubridge_model::features::devices::INVENTORY.say()),
-        Route::Gates => Some(kubridge_model::kube::gates::TITLE.say()),
+        Route::Devices => Some(kubridge_model::features::devices::INVENTORY.localize()),
+        Route::Gates => Some(kubridge_model::kube::gates::TITLE.localize()),
         Route::Create(_) => Some(t!("Create", "创建")),
         Route::Object(_, ObjectPage::Edit) => Some(t!("Edit", "编辑")),
         Route::Object(_, ObjectPage::Logs) => Some(t!("Logs", "日志")),

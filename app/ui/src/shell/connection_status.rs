@@ -4,17 +4,17 @@ use leptos::prelude::*;
 
 use crate::identity;
 use crate::runtime::live;
-use crate::runtime::live::Link;
+use crate::runtime::live::ConnectionState;
 use crate::widgets::{Notice, Tone, local_time};
 
 #[component]
-pub fn LinkIndicator() -> impl IntoView {
-    let shown = Memo::new(|_| match live::link() {
-        Link::Connecting => ("connecting", t!("Connecting", "连接中")),
-        Link::Live => ("connected", t!("Connected", "已连接")),
-        Link::Polling => ("connected", t!("Polling", "轮询中")),
-        Link::Offline => ("lost", t!("Offline", "已离线")),
-        Link::SignedOut => ("lost", t!("Signed out", "已退出登录")),
+pub fn ConnectionIndicator() -> impl IntoView {
+    let shown = Memo::new(|_| match live::connection_state() {
+        ConnectionState::Connecting => ("connecting", t!("Connecting", "连接中")),
+        ConnectionState::Live => ("connected", t!("Connected", "已连接")),
+        ConnectionState::Polling => ("connected", t!("Polling", "轮询中")),
+        ConnectionState::Offline => ("lost", t!("Offline", "已离线")),
+        ConnectionState::SignedOut => ("lost", t!("Signed out", "已退出登录")),
     });
     view! {
         <span class="link-indicator" role="status" aria-label=t!("Connection", "连接状态") data-state=move || shown.get().0>
@@ -24,14 +24,16 @@ pub fn LinkIndicator() -> impl IntoView {
 }
 
 #[component]
-pub fn LinkBanner() -> impl IntoView {
-    let words = Memo::new(|_| match (live::link(), live::stale_since().as_deref().map(local_time)) {
-        (Link::SignedOut, _) if identity::offered() => Some(t!("You are signed out. ", "您已退出登录。")),
-        (Link::SignedOut, _) => Some(t!(
+pub fn ConnectionBanner() -> impl IntoView {
+    let words = Memo::new(|_| match (live::connection_state(), live::stale_since().as_deref().map(local_time)) {
+        (ConnectionState::SignedOut, _) if identity::can_sign_in_again() => {
+            Some(t!("You are signed out. ", "您已退出登录。"))
+        }
+        (ConnectionState::SignedOut, _) => Some(t!(
             "You are signed out. Open the link that kubridge printed in another tab; this page then carries on.",
             "您已退出登录。请在另一个标签页中打开 kubridge 打印的链接，本页面随后会继续工作。"
         )),
-        (Link::Offline, Some(since)) => Some(t!(
+        (ConnectionState::Offline, Some(since)) => Some(t!(
             "Kubridge does not answer. This page is as it was at {since}, and catches up once the connection is back.",
             "Kubridge 没有响应。本页面停留在 {since} 时的状态，连接恢复后会自动更新。"
         )),
@@ -44,8 +46,8 @@ pub fn LinkBanner() -> impl IntoView {
         }),
     });
     let sign_in = || {
-        let button = || view! { <button type="button" class="button small" on:click=|_| identity::reopen()>{t!("Sign in again", "重新登录")}</button> };
-        (live::link() == Link::SignedOut && identity::offered()).then(button)
+        let button = || view! { <button type="button" class="button small" on:click=|_| identity::reopen_dialog()>{t!("Sign in again", "重新登录")}</button> };
+        (live::connection_state() == ConnectionState::SignedOut && identity::can_sign_in_again()).then(button)
     };
     move || {
         words

@@ -12,7 +12,7 @@ use kubridge_model::base::route::Route;
 use leptos::prelude::*;
 
 use self::breadcrumbs::Breadcrumbs;
-use self::connection_status::{LinkBanner, LinkIndicator};
+use self::connection_status::{ConnectionBanner, ConnectionIndicator};
 use self::navigation::Navigation;
 use self::picker::{ClusterPicker, NamespacePicker};
 use crate::identity;
@@ -34,23 +34,23 @@ pub fn Shell(
     scope::start();
     breadcrumbs::title_the_tab();
     let alone = Memo::new(move |_| stands_alone(&router::route()));
-    let embedded = Memo::new(|_| embed::asked());
+    let embedded = Memo::new(|_| embed::is_embedded());
     let menu_open = RwSignal::new(false);
     Effect::watch(router::route, move |_, _, _| menu_open.set(false), false);
     // Keyed, so that no element of one page is reused for the next.
-    let page = view! { <For each=|| [router::route()] key=|route| route.path() children=move |route| untrack(|| no_clusters::page_or_detour(route, page)) /> };
+    let page = view! { <For each=|| [router::route()] key=|route| route.path() children=move |route| untrack(|| no_clusters::page_or_redirect(route, page)) /> };
     view! {
         <div class="shell" class:alone=move || alone.get() class:embedded=move || embedded.get() class:menu-open=move || menu_open.get()>
             {move || (!alone.get()).then(|| view! { {(!embedded.get()).then(Navigation)}<TopBar menu_open=menu_open embedded=embedded.get() /> })}
             <main id="content" tabindex="-1">
                 {cluster_marks(scope::page_clusters())}
-                <LinkBanner />
+                <ConnectionBanner />
                 {move || (!alone.get() && !embedded.get()).then(|| view! { <Breadcrumbs /> })}
                 {page}
             </main>
         </div>
         <OpenedDialog />
-        {identity::again()}
+        {identity::sign_in_again()}
         <Toasts />
     }
 }
@@ -78,7 +78,7 @@ fn TopBar(menu_open: RwSignal<bool>, embedded: bool) -> impl IntoView {
             <span class="spacer"></span>
             {console::info().read_only.then(read_only)}
             {(!embedded).then(jump::JumpButton)}
-            <LinkIndicator />
+            <ConnectionIndicator />
             {(!embedded).then(Switches)}
             {identity::user_menu()}
         </header>

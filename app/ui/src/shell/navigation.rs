@@ -10,7 +10,7 @@ use kubridge_model::shell::menu;
 use leptos::html;
 use leptos::prelude::*;
 
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 use crate::runtime::live::Feed;
 use crate::runtime::{console, discovery, router, scope};
 use crate::widgets::{Icon, icon};
@@ -40,7 +40,7 @@ fn group(section: Section) -> AnyView {
     let shown = Memo::new(move |_| {
         let menu = super::menu::current();
         let entries = menu::entries(section).into_iter().filter(|entry| menu.shows(entry));
-        let entries: Vec<_> = entries.map(|entry| (entry.route, entry.title.say())).collect();
+        let entries: Vec<_> = entries.map(|entry| (entry.route, entry.title.localize())).collect();
         if section == Section::Devices && !entries.is_empty() { with_served_devices(entries) } else { entries }
     });
     let present = Memo::new(move |_| {
@@ -51,7 +51,7 @@ fn group(section: Section) -> AnyView {
         let entries = move || shown.get().into_iter().map(|(route, words)| entry(route, words)).collect_view();
         view! {
             <details open=move || section != Section::Access || in_section()>
-                <summary>{icon(Icon::CHEVRON_RIGHT)}{section.title().say()}</summary>
+                <summary>{icon(Icon::CHEVRON_RIGHT)}{section.title().localize()}</summary>
                 <ul>{entries}</ul>
                 {section.children().iter().map(|child| group(*child)).collect_view()}
             </details>
@@ -86,7 +86,7 @@ pub(super) fn settings_pages() -> Vec<SettingsPage> {
 
 fn settings() -> AnyView {
     let offered = settings_pages().into_iter();
-    let entries: Vec<_> = offered.map(|page| entry(Route::Settings(page), page.title().say())).collect();
+    let entries: Vec<_> = offered.map(|page| entry(Route::Settings(page), page.title().localize())).collect();
     let group = (!entries.is_empty()).then(|| {
         view! {
             <details open=|| matches!(router::route(), Route::Settings(_))>

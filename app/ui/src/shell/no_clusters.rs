@@ -8,7 +8,7 @@ use crate::runtime::{console, router};
 use crate::widgets::{EmptyState, Icon};
 
 /// An administrator is taken to where clusters are imported. Anyone else gets the page once there is one.
-pub fn page_or_detour(route: Route, page: fn(Route) -> AnyView) -> AnyView {
+pub fn page_or_redirect(route: Route, page: fn(Route) -> AnyView) -> AnyView {
     if matches!(route, Route::Settings(_)) || !console::info().clusters.is_empty() {
         return page(route);
     }

@@ -2,7 +2,7 @@ use kubridge_model::kube::access::{Permission, Verdict};
 use leptos::prelude::*;
 
 use super::toast;
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 use crate::runtime::permissions;
 
 /// A button that works once the user is known to hold one of `needs`. Otherwise it stays in reach of the keyboard
@@ -43,10 +43,11 @@ pub fn VerdictButton(
     #[prop(optional_no_strip)] label: Option<String>,
     children: Children,
 ) -> impl IntoView {
-    let reason = move || if let Some(Verdict::Refused(reason)) = verdict.get() { Some(reason.say()) } else { None };
+    let reason =
+        move || if let Some(Verdict::Refused(reason)) = verdict.get() { Some(reason.localize()) } else { None };
     let press = move |_| match verdict.get_untracked() {
         Some(Verdict::Allowed) => on_press.run(()),
-        Some(Verdict::Refused(reason)) => toast::failure(reason.say()),
+        Some(Verdict::Refused(reason)) => toast::failure(reason.localize()),
         None => {}
     };
     let name = label.clone();

@@ -6,7 +6,7 @@ use kubridge_model::list::row::Cell;
 use leptos::prelude::*;
 
 use super::{Age, status};
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 use crate::runtime::{discovery, router};
 
 /// Draws a cell of the row that stands for `object`.
@@ -16,11 +16,11 @@ pub fn cell_view(cell: &Cell, object: &ObjectRef) -> AnyView {
         Cell::Empty => view! { <span class="muted">"—"</span> }.into_any(),
         Cell::Number(number) => number.to_string().into_any(),
         Cell::Text(words) => text(words.to_string()),
-        Cell::Words(words) => text(words.say()),
+        Cell::Words(words) => text(words.localize()),
         Cell::Time(time) => view! { <Age time=time.to_string() /> }.into_any(),
         Cell::Ratio(Health::Neutral, have, want) => format!("{have}/{want}").into_any(),
         Cell::Ratio(health, have, want) => {
-            let word = view! { <span class="status-word">{health.label().say()}</span> };
+            let word = view! { <span class="status-word">{health.label().localize()}</span> };
             (status(*health, format!("{have}/{want}")), word).into_any()
         }
         Cell::Status(health, word) => status(*health, word.to_string()),

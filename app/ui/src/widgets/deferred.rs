@@ -9,7 +9,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use super::{ErrorScreen, Loading, toast};
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 use crate::runtime::plug::Plug;
 use crate::runtime::router;
 
@@ -57,7 +57,7 @@ fn run(work: Box<dyn FnOnce()>) {
         match load().await {
             Ok(()) if untrack(router::route) == asked_on => work(),
             Ok(()) => {}
-            Err(error) => toast::failure(error.message.say()),
+            Err(error) => toast::failure(error.message.localize()),
         }
     });
 }

@@ -8,11 +8,11 @@ use kubridge_model::list::row::Cell;
 use leptos::prelude::*;
 
 use super::{Card, cell_view, copyable};
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 
 /// A card for each section. Links are read as from `within`.
 pub fn sections(all: Signal<Vec<Section>>, within: ObjectRef) -> AnyView {
-    let titles = Memo::new(move |_| all.with(|all| all.iter().map(|one| one.title.say()).collect::<Vec<_>>()));
+    let titles = Memo::new(move |_| all.with(|all| all.iter().map(|one| one.title.localize()).collect::<Vec<_>>()));
     let card = move |(index, title): (usize, String)| {
         let (section, within) = (Memo::new(move |_| all.with(|all| all.get(index).cloned())), within.clone());
         view! { <Card title=title>{move || section.get().map(|section| section_body(&section, &within))}</Card> }
@@ -42,13 +42,13 @@ pub fn section_body(Section { title, head, rows, note }: &Section, within: &Obje
         let line = |row: &Vec<Cell>| view! { <tr>{row.iter().map(|cell| view! { <td>{draw(cell)}</td> }).collect_view()}</tr> };
         view! {
             <div class="table-scroll" tabindex="0">
-                <table class="table" aria-label=title.say()>
-                    <thead><tr>{head.iter().map(|words| view! { <th>{words.say()}</th> }).collect_view()}</tr></thead>
+                <table class="table" aria-label=title.localize()>
+                    <thead><tr>{head.iter().map(|words| view! { <th>{words.localize()}</th> }).collect_view()}</tr></thead>
                     <tbody>{rows.iter().map(line).collect_view()}</tbody>
                 </table>
             </div>
         }
         .into_any()
     };
-    (body, note.as_ref().map(|note| view! { <p class="sheet-note">{note.say()}</p> })).into_any()
+    (body, note.as_ref().map(|note| view! { <p class="sheet-note">{note.localize()}</p> })).into_any()
 }

@@ -6,7 +6,7 @@ use leptos::prelude::*;
 
 use super::notice::original_message;
 use super::{Notice, Tone, local_time, status};
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 use crate::runtime::live;
 
 /// The least fresh of several sources. With none, it is still syncing.
@@ -48,5 +48,5 @@ pub fn StaleNotice(freshness: Freshness) -> impl IntoView {
             (t!("This is how things stood at {since}. ", "以下是 {since} 时的状态。"), error)
         }
     };
-    Some(view! { <Notice tone=Tone::Warning>{lead}{error.message.say()}{original_message(&error)}</Notice> })
+    Some(view! { <Notice tone=Tone::Warning>{lead}{error.message.localize()}{original_message(&error)}</Notice> })
 }

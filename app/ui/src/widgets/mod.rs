@@ -42,7 +42,7 @@ pub use self::marks::{cluster_marks, mark_badges};
 pub use self::notice::{EmptyState, ErrorNotice, ErrorScreen, Loading, Notice, Tone};
 pub use self::pager::Pager;
 pub use self::password::NewPassword;
-pub use self::prompt::Question;
+pub use self::prompt::Prompt;
 pub use self::request::Request;
 pub use self::search_box::{SearchBox, TYPING_PAUSE};
 pub use self::section::{Card, chips, fact};

@@ -4,7 +4,7 @@ use kubridge_model::base::error::{Error, ErrorKind};
 use leptos::prelude::*;
 
 use super::{Icon, icon};
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Tone {
@@ -29,7 +29,7 @@ pub fn Notice(#[prop(optional)] tone: Tone, children: Children) -> impl IntoView
 /// An error inside a page or a dialog.
 #[component]
 pub fn ErrorNotice(error: Error) -> impl IntoView {
-    view! { <Notice tone=Tone::Error>{error.message.say()}{original_message(&error)}</Notice> }
+    view! { <Notice tone=Tone::Error>{error.message.localize()}{original_message(&error)}</Notice> }
 }
 
 /// An error in the place of a page's content. The children say what can be done instead.
@@ -48,7 +48,7 @@ pub fn ErrorScreen(error: Error, #[prop(optional)] children: Option<Children>) -
     view! {
         <div role="alert">
             <EmptyState shape=shape title=title>
-                <p>{error.message.say()}</p>
+                <p>{error.message.localize()}</p>
                 {children.map(|children| children())}
                 {original_message(&error)}
             </EmptyState>

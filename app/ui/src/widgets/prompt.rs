@@ -13,7 +13,7 @@ use super::{Dialog, Request, dialog};
 type Act = Arc<dyn Fn(String) -> LocalBoxFuture<'static, Result<(), Error>> + Send + Sync>;
 
 #[derive(Clone)]
-pub struct Question {
+pub struct Prompt {
     pub title: String,
     pub words: String,
     /// Its label and first value.
@@ -21,7 +21,7 @@ pub struct Question {
     pub dangerous: bool,
 }
 
-impl Question {
+impl Prompt {
     pub fn ask(self, act: impl Fn(String) -> LocalBoxFuture<'static, Result<(), Error>> + Send + Sync + 'static) {
         self.open(Arc::new(act));
     }

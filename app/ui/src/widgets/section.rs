@@ -4,17 +4,17 @@ use leptos::prelude::*;
 
 use super::copy_button;
 
-/// A titled region. `aside` stands at the right of the title.
+/// A titled region. `header_end` stands at the right of the title.
 #[component]
 pub fn Card(
     title: String,
     #[prop(optional)] class: &'static str,
-    #[prop(optional)] aside: Option<AnyView>,
+    #[prop(optional)] header_end: Option<AnyView>,
     children: Children,
 ) -> impl IntoView {
     view! {
         <section class=format!("card {class}") aria-label=title.clone()>
-            <header><h2>{title.clone()}</h2>{aside}</header>
+            <header><h2>{title.clone()}</h2>{header_end}</header>
             {children()}
         </section>
     }

@@ -2,7 +2,7 @@ use kubridge_model::kube::health::Health;
 use leptos::prelude::*;
 
 use super::{Icon, icon};
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 
 /// Words with the icon and colour of a health.
 pub fn status(health: Health, words: String) -> AnyView {
@@ -13,6 +13,6 @@ pub fn status(health: Health, words: String) -> AnyView {
         Health::Healthy => ("healthy", Icon::CHECK),
         Health::Neutral => ("neutral", Icon::DASH),
     };
-    let title = (health != Health::Neutral).then(|| health.label().say());
+    let title = (health != Health::Neutral).then(|| health.label().localize());
     view! { <span class="status" data-health=name title=title>{icon(shape)}{words}</span> }.into_any()
 }

@@ -9,8 +9,8 @@ use kubridge_model::kinds;
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 
-use crate::actions::{Batch, Done};
-use crate::runtime::language::Say;
+use crate::actions::{Batch, OnDone};
+use crate::runtime::language::Localize;
 use crate::widgets::{Notice, Tone, as_kubectl};
 
 /// The children show what will be deleted. The button works once `expected` has been typed.
@@ -19,7 +19,7 @@ pub fn Confirmation(
     batch: Batch,
     resource: String,
     expected: String,
-    done: Option<Done>,
+    done: Option<OnDone>,
     close: Callback<()>,
     children: Children,
 ) -> impl IntoView {
@@ -42,8 +42,9 @@ pub fn Confirmation(
             </label>
         }
     };
-    let warning =
-        kinds::kind(&resource).delete_warning.map(|words| view! { <Notice tone=Tone::Warning>{words.say()}</Notice> });
+    let warning = kinds::kind(&resource)
+        .delete_warning
+        .map(|words| view! { <Notice tone=Tone::Warning>{words.localize()}</Notice> });
     let commands = Signal::derive(move || Some(Deed::Delete(propagation.get()).commands(&batch.targets())));
     let input = NodeRef::<leptos::html::Input>::new();
     Effect::new(move || drop(input.get().map(|input| input.focus())));

@@ -10,12 +10,12 @@ use leptos::prelude::*;
 use self::confirmation::Confirmation;
 use self::selection::DeleteSelection;
 use super::batch::Batch;
-use super::{Done, notices};
+use super::{OnDone, notices};
 use crate::runtime::{live, router, scope};
 use crate::widgets::{Dialog, toast};
 
 #[component]
-pub fn DeleteDialog(targets: Vec<Target>, batch: Option<Done>, close: Callback<()>) -> impl IntoView {
+pub fn DeleteDialog(targets: Vec<Target>, batch: Option<OnDone>, close: Callback<()>) -> impl IntoView {
     match (batch, targets.first().cloned()) {
         (None, Some(target)) => view! { <DeleteOne target=target close=close /> }.into_any(),
         (done, _) => view! { <DeleteSelection targets=targets done=done close=close /> }.into_any(),

@@ -9,14 +9,14 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use super::confirmation::Confirmation;
-use crate::actions::{AT_ONCE, Batch, Done, notices};
-use crate::runtime::language::Say;
+use crate::actions::{AT_ONCE, Batch, OnDone, notices};
+use crate::runtime::language::Localize;
 use crate::widgets::{Dialog, Notice, Tone};
 
 type Checked = (Target, Result<Presence, Error>);
 
 #[component]
-pub fn DeleteSelection(targets: Vec<Target>, done: Option<Done>, close: Callback<()>) -> impl IntoView {
+pub fn DeleteSelection(targets: Vec<Target>, done: Option<OnDone>, close: Callback<()>) -> impl IntoView {
     let clusters = crate::actions::clusters_of(&targets);
     let (total, checked) = (targets.len(), RwSignal::new(Vec::<Checked>::new()));
     let checks = futures::stream::iter(targets).take_while(move |_| std::future::ready(!checked.is_disposed()));
@@ -42,7 +42,7 @@ pub fn DeleteSelection(targets: Vec<Target>, done: Option<Done>, close: Callback
     view! { <Dialog title=t!("Delete selected", "批量删除") clusters=clusters on_close=close>{content}</Dialog> }
 }
 
-fn sorted(checked: Vec<Checked>, done: Option<Done>, close: Callback<()>) -> AnyView {
+fn sorted(checked: Vec<Checked>, done: Option<OnDone>, close: Callback<()>) -> AnyView {
     let (mut present, mut cached, mut remarks) = (Vec::new(), Vec::new(), Vec::new());
     for (target, found) in &checked {
         match found {
@@ -52,7 +52,7 @@ fn sorted(checked: Vec<Checked>, done: Option<Done>, close: Callback<()>) -> Any
             }
             Ok(Presence::OnlyInCache) => cached.push(target.clone()),
             Err(error) => {
-                let (name, why) = (target.object.qualified_name(), error.message.say());
+                let (name, why) = (target.object.qualified_name(), error.message.localize());
                 let words =
                     t!("{name} could not be checked, and is left out. {why}", "无法核对 {name}，已将其排除。{why}");
                 remarks.push(view! { <Notice tone=Tone::Error>{words}</Notice> }.into_any());

@@ -9,7 +9,7 @@ use kubridge_model::shell::menu::{Entry, Menu};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 use crate::runtime::router;
 use crate::shell::menu::save;
 use crate::widgets::{ErrorNotice, ErrorScreen, Loading, toast};
@@ -25,7 +25,7 @@ pub fn page() -> AnyView {
     };
     view! {
         <div class="page">
-            <header class="page-header"><h1>{SettingsPage::Menu.title().say()}</h1></header>
+            <header class="page-header"><h1>{SettingsPage::Menu.title().localize()}</h1></header>
             <p class="muted">{t!(
                 "Choose what the navigation shows, for everyone. A hidden page still opens by its URL; only RBAC takes rights away.",
                 "选择导航中对所有人显示的菜单项。隐藏的页面仍可通过 URL 打开；权限只由 RBAC 决定。"
@@ -73,10 +73,10 @@ fn editor(menu: Menu) -> AnyView {
 }
 
 fn branch(section: Section, draft: RwSignal<Menu>) -> AnyView {
-    let leaves = menu::entries(section).into_iter().map(|entry| checkbox(entry.title.say(), vec![entry], draft));
+    let leaves = menu::entries(section).into_iter().map(|entry| checkbox(entry.title.localize(), vec![entry], draft));
     let children = leaves.chain(section.children().iter().map(|child| branch(*child, draft)));
     view! {
-        <strong>{checkbox(section.title().say(), menu::entries_within(section), draft)}</strong>
+        <strong>{checkbox(section.title().localize(), menu::entries_within(section), draft)}</strong>
         <ul>{children.map(|child| view! { <li>{child}</li> }).collect_view()}</ul>
     }
     .into_any()

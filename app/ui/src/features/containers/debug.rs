@@ -8,7 +8,7 @@ use leptos::prelude::*;
 
 use super::window::set_parameter;
 use crate::runtime::preferences;
-use crate::widgets::{ErrorScreen, Question, VerdictButton};
+use crate::widgets::{ErrorScreen, Prompt, VerdictButton};
 
 const IMAGE_PREFERENCE: &str = "debug-image";
 
@@ -30,7 +30,7 @@ pub fn error_screen(error: Error, target: &ContainerRef, may_debug: &Verdict) ->
 fn ask(target: ContainerRef) {
     let (pod, cluster) = (target.pod.qualified_name(), &target.pod.cluster);
     let image = preferences::get(IMAGE_PREFERENCE).unwrap_or_else(|| "busybox:stable".to_owned());
-    let question = Question {
+    let prompt = Prompt {
         title: t!("Add a debug container", "添加调试容器"),
         words: t!(
             "It is added to pod {pod} in cluster {cluster}, with this container's security settings. Kubernetes cannot remove it: it stays for as long as the pod does.",
@@ -39,7 +39,7 @@ fn ask(target: ContainerRef) {
         field: Some((t!("Image", "镜像"), image)),
         dangerous: false,
     };
-    question.ask(move |image| {
+    prompt.ask(move |image| {
         let target = target.clone();
         Box::pin(async move {
             let name = add_debug_container(target, image.clone()).await?;

@@ -1,4 +1,4 @@
-//! A part of a page that a TypeScript module draws. Setup, orders and news cross as JSON text.
+//! A part of a page that a TypeScript module draws. Its setup, commands and events cross as JSON text.
 
 use kubridge_model::base::error::Error;
 use leptos::html::Div;
@@ -14,8 +14,8 @@ extern "C" {
     fn mount(this: &Module, host: &web_sys::Element, setup: &str, report: &Closure<dyn Fn(String)>) -> Handle;
 
     type Handle;
-    #[wasm_bindgen(method)]
-    fn tell(this: &Handle, order: &str);
+    #[wasm_bindgen(method, js_name = tell)]
+    fn send(this: &Handle, command: &str);
     #[wasm_bindgen(method)]
     fn dispose(this: &Handle);
 }
@@ -32,20 +32,20 @@ impl Drop for Mounted {
 }
 
 #[derive(Clone, Copy)]
-pub struct Island {
+pub struct GlueView {
     pub host: NodeRef<Div>,
     mounted: RwSignal<Option<Mounted>, LocalStorage>,
 }
 
-impl Island {
+impl GlueView {
     /// Mounted on `host`, and anew whenever `setup` changes.
     pub fn new(
         name: &'static str,
         setup: Memo<String>,
-        on_news: Callback<String>,
+        on_event: Callback<String>,
         failure: RwSignal<Option<Error>>,
     ) -> Self {
-        let island = Self { host: NodeRef::new(), mounted: RwSignal::new_local(None) };
+        let glue_view = Self { host: NodeRef::new(), mounted: RwSignal::new_local(None) };
         let module = RwSignal::new_local(None::<Module>);
         spawn_local(async move {
             match crate::runtime::glue::load(name).await {
@@ -54,17 +54,17 @@ impl Island {
             }
         });
         Effect::new(move || {
-            if let (Some(module), Some(host), setup) = (module.get(), island.host.get(), setup.get()) {
-                island.mounted.set(None);
-                let report = Closure::new(move |news| on_news.try_run(news).unwrap_or_default());
-                island.mounted.set(Some(Mounted { handle: module.mount(&host, &setup, &report), _report: report }));
+            if let (Some(module), Some(host), setup) = (module.get(), glue_view.host.get(), setup.get()) {
+                glue_view.mounted.set(None);
+                let report = Closure::new(move |event| on_event.try_run(event).unwrap_or_default());
+                glue_view.mounted.set(Some(Mounted { handle: module.mount(&host, &setup, &report), _report: report }));
             }
         });
-        island
+        glue_view
     }
 
     /// An effect that calls this runs again at each mount.
-    pub fn tell(&self, order: &str) {
-        self.mounted.with(|mounted| mounted.iter().for_each(|mounted| mounted.handle.tell(order)));
+    pub fn send(&self, command: &str) {
+        self.mounted.with(|mounted| mounted.iter().for_each(|mounted| mounted.handle.send(command)));
     }
 }

@@ -13,7 +13,7 @@ use leptos::task::spawn_local;
 use super::icons::{DOWNLOAD, LOGS};
 use super::transfer;
 use super::window::page_href;
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 use crate::widgets::{Dialog, ErrorNotice, Icon, Loading, Notice, VerdictButton, dialog, icon, status};
 
 pub fn open_picker(object: ObjectRef) {
@@ -114,7 +114,7 @@ fn container(pod: ObjectRef, choice: ContainerChoice, rights: &Rights) -> AnyVie
     let (shells, may_download, label) = (Shell::ALL.map(shell), Some(rights.logs.clone()), name.clone());
     view! {
         <div role="group" aria-label=label>
-            <div class="row"><strong>{name}</strong><span class="badge">{role.label().say()}</span><span class="muted">{state}</span></div>
+            <div class="row"><strong>{name}</strong><span class="badge">{role.label().localize()}</span><span class="muted">{state}</span></div>
             <div class="row">
                 {follow}
                 <VerdictButton verdict=may_download class="button small" on_press=Callback::new(move |()| transfer::download("log", &log))>

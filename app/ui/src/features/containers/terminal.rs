@@ -7,14 +7,14 @@ use leptos::prelude::*;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::glue_view::Island;
+use super::glue_view::GlueView;
 use super::transfer::api_url;
 use super::{debug, window};
 use crate::runtime::router;
 use crate::widgets::{ErrorNotice, Icon, icon, status};
 
 #[derive(Clone, Deserialize)]
-enum News {
+enum TerminalEvent {
     Started(String),
     Exited(i32),
     Failed(Error),
@@ -33,18 +33,18 @@ pub fn screen(container: ContainerRef, rights: Rights) -> AnyView {
 }
 
 fn session(container: ContainerRef, shell: String, rights: Rights) -> AnyView {
-    let (latest, failure) = (RwSignal::new(None::<News>), RwSignal::new(None::<Error>));
+    let (latest, failure) = (RwSignal::new(None::<TerminalEvent>), RwSignal::new(None::<Error>));
     let setup = json!({"url": api_url("terminal", &container.to_query().with("shell", &shell))}).to_string();
-    let hear = move |news: String| {
-        let news = serde_json::from_str(&news).ok();
-        failure.set(if let Some(News::Failed(error)) = &news { Some(error.clone()) } else { None });
-        latest.set(news);
+    let on_event = move |event: String| {
+        let event = serde_json::from_str(&event).ok();
+        failure.set(if let Some(TerminalEvent::Failed(error)) = &event { Some(error.clone()) } else { None });
+        latest.set(event);
     };
-    let island = Island::new("terminal", Memo::new(move |_| setup.clone()), Callback::new(hear), failure);
+    let glue_view = GlueView::new("terminal", Memo::new(move |_| setup.clone()), Callback::new(on_event), failure);
     let state = move || match latest.get() {
         None => status(Health::Converging, t!("Connecting…", "正在连接…")),
-        Some(News::Started(shell)) => status(Health::Healthy, t!("Connected to {shell}", "已连接到 {shell}")),
-        Some(News::Exited(code)) => status(
+        Some(TerminalEvent::Started(shell)) => status(Health::Healthy, t!("Connected to {shell}", "已连接到 {shell}")),
+        Some(TerminalEvent::Exited(code)) => status(
             if code == 0 { Health::Neutral } else { Health::Warning },
             t!("Exited with code {code}", "已退出，退出码 {code}"),
         ),
@@ -53,7 +53,7 @@ fn session(container: ContainerRef, shell: String, rights: Rights) -> AnyView {
     let reconnect = move |_| {
         latest.set(None);
         failure.set(None);
-        island.tell("reconnect");
+        glue_view.send("reconnect");
     };
     // What a shell printed stays in sight when its connection breaks.
     let covered = move || {
@@ -67,10 +67,10 @@ fn session(container: ContainerRef, shell: String, rights: Rights) -> AnyView {
     };
     view! {
         <div class="stream-notices" class:spacer=covered>{cause}</div>
-        <div class="terminal-screen" hidden=covered><div node_ref=island.host></div></div>
+        <div class="terminal-screen" hidden=covered><div node_ref=glue_view.host></div></div>
         <footer class="stream-bar stream-status">
             <span role="status">{state}</span>
-            <button class="button small" hidden=move || matches!(latest.get(), None | Some(News::Started(_))) on:click=reconnect>
+            <button class="button small" hidden=move || matches!(latest.get(), None | Some(TerminalEvent::Started(_))) on:click=reconnect>
                 {icon(Icon::RESTART)}{t!("Reconnect", "重新连接")}
             </button>
             <span class="spacer"></span>

@@ -7,7 +7,7 @@ use kubridge_model::text;
 use leptos::task::spawn_local;
 use wasm_bindgen::prelude::*;
 
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 use crate::runtime::{glue, router};
 use crate::widgets::toast;
 
@@ -46,7 +46,7 @@ pub fn download(route: &str, query: &Query) {
     spawn_local(async move {
         let started = async { outcome(module().await?.download(&url).await) };
         if let Err(error) = started.await {
-            toast::failure(error.message.say());
+            toast::failure(error.message.localize());
         }
     });
 }

@@ -5,7 +5,7 @@ use kubridge_model::features::devices::report::{Holder, Host, Pool, State, Tile}
 use kubridge_model::features::devices::{CLAIMS, SLICES};
 use leptos::prelude::*;
 
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 use crate::runtime::router;
 use crate::widgets::{Icon, icon};
 
@@ -62,7 +62,7 @@ fn tile(cluster: &str, Tile { name, slice, traits, about, state, holders }: &Til
         <li data-state=shade aria-label=name.clone()>
             <div>
                 <a href=href(cluster, SLICES, None, slice) title=traits.join("\n")>{name.clone()}</a>
-                <span class="status">{icon(shape)}{state.label().say()}</span>
+                <span class="status">{icon(shape)}{state.label().localize()}</span>
             </div>
             <span class="hint">{about.clone()}</span>
             {links.collect_view()}

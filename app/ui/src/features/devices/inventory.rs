@@ -9,7 +9,7 @@ use kubridge_model::topics::Topic;
 use leptos::prelude::*;
 
 use super::host::host;
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 use crate::runtime::live::Feed;
 use crate::runtime::{console, live, router, scope};
 use crate::widgets::{EmptyState, ErrorScreen, FreshnessBadge, Icon, Loading, Notice, Pager, SearchBox, StaleNotice};
@@ -19,7 +19,7 @@ pub fn page() -> AnyView {
     view! {
         <div class="page">
             <header class="page-header">
-                <h1>{kubridge_model::features::devices::INVENTORY.say()}</h1>
+                <h1>{kubridge_model::features::devices::INVENTORY.localize()}</h1>
                 <span class="spacer"></span>
                 <SearchBox key="q" shape=Icon::SEARCH label=t!("Search nodes, devices, pods", "搜索节点、设备、容器组") />
             </header>
@@ -55,7 +55,7 @@ fn of_cluster(cluster: String) -> AnyView {
     let content = move || match state.get() {
         None => view! { <Loading /> }.into_any(),
         Some(Some(error)) => view! { <div class="card"><ErrorScreen error=error /></div> }.into_any(),
-        Some(None) => untrack(|| picture(id, inventory)),
+        Some(None) => untrack(|| totals_and_hosts(id, inventory)),
     };
     view! {
         <section class="overview" aria-label=cluster.clone()>
@@ -66,10 +66,10 @@ fn of_cluster(cluster: String) -> AnyView {
     .into_any()
 }
 
-fn picture(cluster: StoredValue<String>, inventory: Memo<Arc<Inventory>>) -> AnyView {
+fn totals_and_hosts(cluster: StoredValue<String>, inventory: Memo<Arc<Inventory>>) -> AnyView {
     let notices = move || {
         let Inventory { gaps, stale, .. } = &*inventory.get();
-        let gaps: Vec<_> = gaps.iter().map(Say::say).map(|gap| view! { <Notice>{gap}</Notice> }).collect();
+        let gaps: Vec<_> = gaps.iter().map(Localize::localize).map(|gap| view! { <Notice>{gap}</Notice> }).collect();
         (stale.clone().map(|freshness| view! { <StaleNotice freshness=freshness /> }), gaps)
     };
     let totals = move || inventory.with(|all| [vec![all.all.clone()], all.classes.clone()].concat());
@@ -93,7 +93,7 @@ fn picture(cluster: StoredValue<String>, inventory: Memo<Arc<Inventory>>) -> Any
     };
     let (page, count) =
         (Signal::derive(move || inventory.read().page), Memo::new(move |_| inventory.read().host_count));
-    let turn = router::page_turner("page");
+    let turn = router::page_setter("page");
     let pager = move || {
         (count.get() > PAGE_SIZE)
             .then(|| view! { <Pager page=page size=Signal::stored(PAGE_SIZE) total=count.into() on_turn=turn /> })
@@ -128,7 +128,7 @@ fn total(Total { class, devices, free, trouble }: Total) -> AnyView {
             class="card tally"
             href=move || router::href(&Route::Devices, router::query().with("class", &class).with("page", ""))
             aria-current=move || (router::query().get("class").unwrap_or_default() == own).then_some("true")
-            title=trouble.map(|why| why.say())
+            title=trouble.map(|why| why.localize())
         >
             <span class="muted">{name}</span>
             <strong>{number}</strong>

@@ -14,7 +14,7 @@ use crate::form::Editor;
 use crate::widgets::LatestTask;
 
 /// Typing asks once it rests for this long.
-const REST: Duration = Duration::from_millis(300);
+const DEBOUNCE: Duration = Duration::from_millis(300);
 /// Devices are taken and freed while the form is open.
 const REFRESH: Duration = Duration::from_secs(10);
 
@@ -34,7 +34,7 @@ fn preview(editor: Editor, node: Node, is_ready: fn(&Value) -> bool) -> AnyView 
     Effect::new(move || {
         let asked = draft.get();
         task.spawn(async move {
-            sleep(REST).await;
+            sleep(DEBOUNCE).await;
             loop {
                 let found = match asked.clone() {
                     Some(draft) => kubridge_api::devices::match_devices(home.get_value(), draft).await,

@@ -5,7 +5,7 @@ use kubridge_model::features::devices::report::Reason;
 use kubridge_model::kube::health::Health;
 use leptos::prelude::*;
 
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 use crate::widgets::{Icon, cell_view, icon};
 
 /// Links are read as from `within`.
@@ -19,7 +19,7 @@ pub fn reason_list(reasons: &[Reason], within: &ObjectRef) -> AnyView {
         let quote = (!quote.is_empty()).then(|| view! { <pre tabindex="0">{quote.trim().to_owned()}</pre> });
         let links: Vec<_> = links.iter().map(|link| cell_view(link, within)).collect();
         let links = (!links.is_empty()).then(|| view! { <div class="row">{links}</div> });
-        view! { <li class=class>{icon(shape)}<div><p>{sentence.say()}</p>{quote}{links}</div></li> }
+        view! { <li class=class>{icon(shape)}<div><p>{sentence.localize()}</p>{quote}{links}</div></li> }
     };
     view! { <ul class="obstacles device-reasons">{reasons.iter().map(item).collect_view()}</ul> }.into_any()
 }

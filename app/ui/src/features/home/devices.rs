@@ -7,7 +7,7 @@ use kubridge_model::shell::menu::Menu;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 use crate::runtime::{console, preferences};
 use crate::shell::menu;
 use crate::widgets::{Notice, toast};
@@ -31,7 +31,7 @@ pub fn offer(clusters: Vec<String>) -> AnyView {
         spawn_local(async {
             let edit = Edit { before: Menu::default(), after: Menu::default().with_devices() };
             if let Err(error) = menu::save(edit).await {
-                toast::failure(error.message.say());
+                toast::failure(error.message.localize());
             }
         });
     };

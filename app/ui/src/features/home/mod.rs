@@ -63,9 +63,9 @@ pub fn overview(cluster: String, namespaces: Vec<String>, whole: bool) -> AnyVie
     let content = move || match state.get() {
         None => view! { <Loading /> }.into_any(),
         Some(Err(error)) if whole && error.kind == ErrorKind::Forbidden => {
-            (list::failed(error), ACCESS_REQUEST.view(|draw| draw())).into_any()
+            (list::error_screen(error), ACCESS_REQUEST.view(|draw| draw())).into_any()
         }
-        Some(Err(error)) => list::failed(error),
+        Some(Err(error)) => list::error_screen(error),
         Some(Ok(())) => {
             let scope = scope.clone();
             let tiles = move || {

@@ -8,7 +8,7 @@ use kubridge_model::kube::health::Health;
 use kubridge_model::list::Freshness;
 use leptos::prelude::*;
 
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 use crate::runtime::scope::Scope;
 use crate::widgets::status;
 
@@ -27,14 +27,14 @@ pub fn tile(Tally { resource, counts, freshness }: &Tally, scope: &Scope) -> Any
         (_, Some((Health::Healthy, count))) => (Health::Healthy, t!("{count} healthy", "{count} 个健康")),
         (_, Some((Health::Neutral, count))) => (Health::Neutral, t!("{count} idle", "{count} 个空闲")),
     };
-    let why = if let Freshness::Failed(error) = freshness { Some(error.message.say()) } else { None };
+    let why = if let Freshness::Failed(error) = freshness { Some(error.message.localize()) } else { None };
     let known = total > 0 || matches!(freshness, Freshness::Live | Freshness::Stale { .. });
     let parts = counts.iter().map(|(health, count)| {
         view! { <i data-health=format!("{health:?}") style=format!("flex-grow:{count}")></i> }
     });
     view! {
         <a class="card tally" href=scope.href(&Route::List(resource.clone())) title=why>
-            <span class="muted">{kinds::title(resource).say()}</span>
+            <span class="muted">{kinds::title(resource).localize()}</span>
             <strong>{if known { total.to_string() } else { "—".to_owned() }}</strong>
             <span class="tally-bar">{parts.collect_view()}</span>
             {status(health, words)}

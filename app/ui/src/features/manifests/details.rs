@@ -3,13 +3,13 @@
 use kubridge_model::features::manifests::{Effect as Outcome, Takeover, Written};
 use leptos::prelude::*;
 
-use super::run::{Row, Run, Stage};
+use super::run::{ImportRun, Row, Stage};
 use crate::review::{notices, side_names};
 use crate::runtime::router;
 use crate::widgets::editor::{CodeEditor, DiffEditor, finding_items};
 use crate::widgets::{ErrorNotice, Notice, Tone};
 
-pub(super) fn view(run: Run) -> AnyView {
+pub(super) fn view(run: ImportRun) -> AnyView {
     let selected = move || {
         let index = run.selected.get();
         run.rows.with_value(|rows| rows[index].clone())
@@ -26,7 +26,7 @@ pub(super) fn view(run: Run) -> AnyView {
     view! { <div class="import-details">{move || remarks(run, selected())}{editor}</div> }.into_any()
 }
 
-fn remarks(run: Run, Row { mut step, result, forced }: Row) -> AnyView {
+fn remarks(run: ImportRun, Row { mut step, result, forced }: Row) -> AnyView {
     let told = |words: String| view! { <Notice>{words}</Notice> }.into_any();
     let pending = result.with(Option::is_none);
     let result = match (result.get(), step.effect) {
@@ -70,7 +70,7 @@ fn removed(fields: &[String]) -> AnyView {
     .into_any()
 }
 
-fn consent(run: Run, takeovers: &[Takeover], forced: RwSignal<bool>) -> AnyView {
+fn consent(run: ImportRun, takeovers: &[Takeover], forced: RwSignal<bool>) -> AnyView {
     let item = |Takeover { field, manager }: &Takeover| {
         view! { <li><code>{field.clone()}</code>{t!(" is managed by {manager}.", " 由 {manager} 管理。")}</li> }
     };

@@ -10,13 +10,13 @@ use leptos::task::spawn_local;
 use serde_json::Value;
 
 use crate::review::{ReviewDialog, reveal_button, target};
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 use crate::runtime::router;
 use crate::widgets::editor::{CodeEditor, after_typing};
 use crate::widgets::{Dialog, ErrorNotice, Loading, dialog, toast};
 
 #[derive(Clone, Copy)]
-struct Sheet {
+struct YamlEditor {
     object: StoredValue<ObjectRef>,
     shown: RwSignal<Option<Shown>>,
     /// What the text's changes are counted from. It moves on when a review merges.
@@ -32,7 +32,7 @@ struct Sheet {
     adopting: RwSignal<Option<Change>>,
 }
 
-impl Sheet {
+impl YamlEditor {
     fn load(self, reveal: bool) {
         let object = self.object.get_value();
         spawn_local(async move {
@@ -101,7 +101,7 @@ impl Sheet {
 
     fn state(self) -> String {
         match self.shown.with(|shown| shown.as_ref().map(|shown| (shown.may_edit.clone(), shown.object.is_some()))) {
-            Some((Verdict::Refused(reason), _)) => reason.say(),
+            Some((Verdict::Refused(reason), _)) => reason.localize(),
             Some((_, false)) => t!("Reveal the values to edit.", "显示密文后才能编辑。"),
             _ if self.unchanged.get() => t!("No changes", "没有改动"),
             _ => String::new(),
@@ -116,7 +116,7 @@ pub fn open_editor(object: ObjectRef) {
 fn content(object: ObjectRef, close: Callback<()>) -> AnyView {
     let (name, clusters) = (object.qualified_name(), vec![object.cluster.clone()]);
     let (title, target) = (t!("YAML of {name}", "{name} 的 YAML"), target(&object.cluster, &object.resource));
-    let sheet = Sheet {
+    let yaml = YamlEditor {
         object: StoredValue::new(object),
         shown: RwSignal::default(),
         original: StoredValue::default(),
@@ -128,25 +128,25 @@ fn content(object: ObjectRef, close: Callback<()>) -> AnyView {
         change: RwSignal::default(),
         adopting: RwSignal::default(),
     };
-    sheet.load(false);
-    router::guard_leaving(Signal::derive(move || sheet.is_edited()));
+    yaml.load(false);
+    router::guard_leaving(Signal::derive(move || yaml.is_edited()));
     let check = move |()| {
-        if untrack(|| sheet.may_edit()) && sheet.read.get_value() != sheet.text.get_untracked() {
-            sheet.unchanged.set(false);
-            sheet.mark(Vec::new(), false);
+        if untrack(|| yaml.may_edit()) && yaml.read.get_value() != yaml.text.get_untracked() {
+            yaml.unchanged.set(false);
+            yaml.mark(Vec::new(), false);
         }
     };
-    after_typing(sheet.text, Callback::new(check));
+    after_typing(yaml.text, Callback::new(check));
 
     let save = Callback::new(move |()| {
-        if untrack(|| sheet.takes_typing()) {
-            sheet.unchanged.set(false);
-            sheet.mark(Vec::new(), true);
+        if untrack(|| yaml.takes_typing()) {
+            yaml.unchanged.set(false);
+            yaml.mark(Vec::new(), true);
         }
     });
     let leave = Callback::new(move |()| {
         let question = t!("Close and lose your unsaved changes?", "关闭并放弃未保存的修改？");
-        if !untrack(|| sheet.is_edited()) || window().confirm_with_message(&question).unwrap_or(true) {
+        if !untrack(|| yaml.is_edited()) || window().confirm_with_message(&question).unwrap_or(true) {
             close.run(());
         }
     });
@@ -155,40 +155,41 @@ fn content(object: ObjectRef, close: Callback<()>) -> AnyView {
         close.run(());
     });
     let show_findings = Callback::new(move |findings| {
-        sheet.mark(findings, false);
+        yaml.mark(findings, false);
         true
     });
-    let loaded = Memo::new(move |_| sheet.shown.with(Option::is_some));
+    let loaded = Memo::new(move |_| yaml.shown.with(Option::is_some));
     let editor = move || match loaded.get() {
         true => {
-            let read_only = Signal::derive(move || !sheet.takes_typing());
-            view! { <CodeEditor text=sheet.text label="YAML" read_only=read_only markers=sheet.findings on_save=save /> }.into_any()
+            let read_only = Signal::derive(move || !yaml.takes_typing());
+            view! { <CodeEditor text=yaml.text label="YAML" read_only=read_only markers=yaml.findings on_save=save /> }
+                .into_any()
         }
-        false => sheet.error.with(Option::is_none).then(Loading).into_any(),
+        false => yaml.error.with(Option::is_none).then(Loading).into_any(),
     };
-    let hidden = move || sheet.shown.with(|shown| matches!(shown, Some(Shown { object: None, .. })));
+    let hidden = move || yaml.shown.with(|shown| matches!(shown, Some(Shown { object: None, .. })));
     view! {
         <Dialog title=title class="full review" clusters=clusters on_close=leave>
             <div class="dialog-body">
                 {target}
                 {editor}
-                {move || sheet.error.get().map(|error| view! { <ErrorNotice error=error /> })}
+                {move || yaml.error.get().map(|error| view! { <ErrorNotice error=error /> })}
             </div>
             <footer>
-                <span class="review-state" role="status">{move || sheet.state()}</span>
-                {move || hidden().then(|| reveal_button(Callback::new(move |()| sheet.load(true))))}
+                <span class="review-state" role="status">{move || yaml.state()}</span>
+                {move || hidden().then(|| reveal_button(Callback::new(move |()| yaml.load(true))))}
                 <button type="button" class="button" on:click=move |_| leave.run(())>{t!("Close", "关闭")}</button>
-                <button type="button" class="button primary" disabled=move || !sheet.may_edit() on:click=move |_| save.run(())>
+                <button type="button" class="button primary" disabled=move || !yaml.may_edit() on:click=move |_| save.run(())>
                     {t!("Save", "保存")}
                 </button>
             </footer>
         </Dialog>
         <ReviewDialog
-            change=sheet.change
+            change=yaml.change
             on_saved=saved
-            on_edit=Callback::new(move |change| sheet.adopt(change))
+            on_edit=Callback::new(move |change| yaml.adopt(change))
             on_findings=show_findings
-            on_unchanged=Callback::new(move |()| sheet.unchanged.set(true))
+            on_unchanged=Callback::new(move |()| yaml.unchanged.set(true))
         />
     }
     .into_any()

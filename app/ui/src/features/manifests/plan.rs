@@ -6,7 +6,7 @@ use leptos::task::spawn_local;
 
 use super::details;
 use super::import::Import;
-use super::run::{Row, Run, Stage};
+use super::run::{ImportRun, Row, Stage};
 use crate::review::{reveal_button, target};
 use crate::runtime::router;
 use crate::widgets::{Dialog, Icon, Notice, Tone, icon};
@@ -21,7 +21,7 @@ pub(super) fn dialog(import: Import, steps: Vec<Step>) -> AnyView {
         |row| row.step.effect.writes(),
     ];
     let first = most_telling.into_iter().find_map(|test| rows.iter().position(test));
-    let run = Run {
+    let run = ImportRun {
         import,
         rows: StoredValue::new(rows),
         selected: RwSignal::new(first.unwrap_or_default()),
@@ -117,7 +117,7 @@ fn status(row: &Row, stage: Stage) -> AnyView {
     view! { <span class="status" data-health=health>{icon(shape)}{word}</span> }.into_any()
 }
 
-fn item(run: Run, index: usize) -> AnyView {
+fn item(run: ImportRun, index: usize) -> AnyView {
     let (kind, name) =
         run.rows.with_value(|rows| (rows[index].step.kind.clone(), rows[index].step.write.object.qualified_name()));
     view! {

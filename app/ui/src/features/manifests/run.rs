@@ -38,7 +38,7 @@ impl Row {
 }
 
 #[derive(Clone, Copy)]
-pub struct Run {
+pub struct ImportRun {
     pub import: Import,
     pub rows: StoredValue<Vec<Row>>,
     pub selected: RwSignal<usize>,
@@ -46,7 +46,7 @@ pub struct Run {
     pub written: RwSignal<usize>,
 }
 
-impl Run {
+impl ImportRun {
     pub fn count(self, test: fn(&Row) -> bool) -> usize {
         self.rows.with_value(|rows| rows.iter().filter(|row| test(row)).count())
     }

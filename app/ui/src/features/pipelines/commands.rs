@@ -16,13 +16,13 @@ use serde_json::Value;
 
 use super::access_keys::{USUAL_DAYS, new_key};
 use crate::actions::MenuItem;
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 use crate::runtime::{console, permissions, router};
 use crate::widgets::{Dialog, Notice, Request, Tone, checkbox, snippet};
 
 /// One of the workload's images, and what the command makes of it.
 #[derive(Clone)]
-struct Line {
+struct ImageRow {
     key: String,
     chosen: RwSignal<bool>,
     to: RwSignal<String>,
@@ -48,7 +48,7 @@ fn dialog(workload: ObjectRef, object: &Value, close: Callback<()>) -> AnyView {
             let images: Vec<_> = chosen.map(|line| (line.key.clone(), line.to.get().trim().to_owned())).collect();
             curl::command(&address, action, &place, &images, &query)
         });
-        (snippet(action.label().say(), text), missing_right(action, &workload))
+        (snippet(action.label().localize(), text), missing_right(action, &workload))
     };
     let commands = PipelineAction::ALL.into_iter().map(command).collect_view();
     let key = key(workload.clone());
@@ -79,27 +79,27 @@ fn dialog(workload: ObjectRef, object: &Value, close: Callback<()>) -> AnyView {
 }
 
 /// Only the first container's image is chosen, so that a pasted command does not pin the sidecars too.
-fn lines(object: &Value) -> Vec<Line> {
-    let (in_use, mut lines) = (image::in_use(object), Vec::<Line>::new());
+fn lines(object: &Value) -> Vec<ImageRow> {
+    let (in_use, mut lines) = (image::in_use(object), Vec::<ImageRow>::new());
     let main = &object["spec"]["template"]["spec"]["containers"][0]["image"];
     for container in &in_use {
         let key = images::key_for(&container.from, &in_use).to_owned();
         if lines.iter().all(|line| line.key != key) {
             let chosen = RwSignal::new(main.as_str() == Some(container.from.as_str()));
-            lines.push(Line { key, chosen, to: RwSignal::new(container.from.clone()) });
+            lines.push(ImageRow { key, chosen, to: RwSignal::new(container.from.clone()) });
         }
     }
     lines
 }
 
-fn row(Line { key, chosen, to }: Line) -> AnyView {
+fn row(ImageRow { key, chosen, to }: ImageRow) -> AnyView {
     let (label, choice) = (t!("New image for {key}", "{key} 的新镜像"), checkbox(key.clone(), chosen));
     let fault = Memo::new(move |_| images::check(&key, to.get().trim()).err().filter(|_| chosen.get()));
     view! {
         <div>
             {choice}
             <input type="text" class="mono" spellcheck="false" aria-label=label aria-invalid=move || fault.get().is_some().to_string() disabled=move || !chosen.get() bind:value=to />
-            {move || fault.get().map(|fault| view! { <span class="error-text">{fault.say()}</span> })}
+            {move || fault.get().map(|fault| view! { <span class="error-text">{fault.localize()}</span> })}
         </div>
     }
     .into_any()
@@ -115,7 +115,7 @@ fn missing_right(action: PipelineAction, workload: &ObjectRef) -> AnyView {
             Verdict::Refused(why) => Some(why),
             Verdict::Allowed => None,
         };
-        verdicts.iter().find_map(refused).map(|why| view! { <Notice tone=Tone::Warning>{why.say()}</Notice> })
+        verdicts.iter().find_map(refused).map(|why| view! { <Notice tone=Tone::Warning>{why.localize()}</Notice> })
     };
     notice.into_any()
 }

@@ -7,12 +7,12 @@ use kubridge_model::features::rollouts::picture::{Dot, Lane, MAX_NAMED_PODS, Sta
 use kubridge_model::kube::health::Health;
 use leptos::prelude::*;
 
-use super::feed::Followed;
-use crate::runtime::language::Say;
+use super::feed::RolloutFeed;
+use crate::runtime::language::Localize;
 use crate::runtime::router;
 use crate::widgets::status;
 
-pub fn picture(rollout: Followed, place: ObjectRef) -> AnyView {
+pub fn chart(rollout: RolloutFeed, place: ObjectRef) -> AnyView {
     let lanes = rollout.part(|all| all.lanes.clone());
     let lanes = move || lanes.get().unwrap_or_default().iter().map(|one| lane(one, &place)).collect::<Vec<_>>();
     let gauge = move || rollout.0.get().ready().map(|all| (figures(all.counts, all.budget), gauge(&all)));
@@ -65,7 +65,7 @@ fn gauge(rollout: &Rollout) -> AnyView {
         <div class="gauge" style=format!("--slots:{slots}") data-few=slots <= MAX_NAMED_PODS as i64>
             <div class="gauge-bar">{bar}</div>
             <div class="gauge-budget">{Vec::from(budget)}</div>
-            <div class="row hint">{legend.collect_view()}<span class="spacer"></span>{rollout.pace.say()}</div>
+            <div class="row hint">{legend.collect_view()}<span class="spacer"></span>{rollout.pace.localize()}</div>
         </div>
     }
     .into_any()

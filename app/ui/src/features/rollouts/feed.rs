@@ -11,9 +11,9 @@ use crate::runtime::live::Feed;
 
 /// The panels of one page follow the same topic, which travels once.
 #[derive(Clone, Copy)]
-pub struct Followed(pub Memo<Feed<Rollout>>);
+pub struct RolloutFeed(pub Memo<Feed<Rollout>>);
 
-impl Followed {
+impl RolloutFeed {
     pub fn new(subject: &Subject) -> Self {
         let workload = WorkloadRef::of(&subject.target.object, &subject.object.get_untracked());
         Self(live::follow(move || Some(Topic::Rollout(workload.clone()))))

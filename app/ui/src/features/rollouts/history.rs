@@ -5,7 +5,7 @@ use kubridge_model::features::rollouts::panel::Entry;
 use leptos::prelude::*;
 
 use super::compare;
-use super::feed::Followed;
+use super::feed::RolloutFeed;
 use super::rollback::Rollback;
 use super::timeline::timeline;
 use crate::detail::Subject;
@@ -13,7 +13,7 @@ use crate::widgets::{Age, Card};
 
 #[component]
 pub fn HistoryPanel(subject: Subject) -> impl IntoView {
-    let (rollout, rollback) = (Followed::new(&subject), Rollback::new(&subject.target));
+    let (rollout, rollback) = (RolloutFeed::new(&subject), Rollback::new(&subject.target));
     let history = rollout.part(|all| all.history.clone());
     let rows = move || {
         let entries = history.get().unwrap_or_default();

@@ -4,12 +4,12 @@ use kubridge_model::features::rollouts::scene::Gap;
 use kubridge_model::list::Freshness;
 use leptos::prelude::*;
 
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 use crate::runtime::live;
 use crate::widgets::{FreshnessBadge, Notice, StaleNotice};
 
 /// Nothing while all is live, which the page says already. `gaps` is `None` while there is no answer.
-pub fn gaps_badge(gaps: Memo<Option<Vec<Gap>>>) -> AnyView {
+pub fn missing_data_badge(gaps: Memo<Option<Vec<Gap>>>) -> AnyView {
     let sources = Memo::new(move |_| {
         gaps.get().into_iter().flatten().map(|gap| gap.freshness).chain([Freshness::Live]).collect::<Vec<_>>()
     });
@@ -17,7 +17,7 @@ pub fn gaps_badge(gaps: Memo<Option<Vec<Gap>>>) -> AnyView {
     (move || amiss.get().then(|| view! { <FreshnessBadge sources=sources /> })).into_any()
 }
 
-pub fn gap_notices(gaps: Memo<Option<Vec<Gap>>>) -> AnyView {
+pub fn missing_data_notices(gaps: Memo<Option<Vec<Gap>>>) -> AnyView {
     let notices = move || {
         let gaps = gaps.get().unwrap_or_default();
         // One outage breaks every source, and is told once.
@@ -25,9 +25,9 @@ pub fn gap_notices(gaps: Memo<Option<Vec<Gap>>>) -> AnyView {
         let stale = stale.cloned().map(|freshness| view! { <StaleNotice freshness=freshness /> }.into_any());
         let missing = gaps.iter().filter_map(|gap| {
             let words = match &gap.freshness {
-                Freshness::Failed(error) => format!("{} {}", error.message.say(), gap.consequence.say()),
+                Freshness::Failed(error) => format!("{} {}", error.message.localize(), gap.consequence.localize()),
                 Freshness::Syncing(_) => {
-                    t!("Still reading from the cluster.", "仍在从集群读取。") + " " + &gap.consequence.say()
+                    t!("Still reading from the cluster.", "仍在从集群读取。") + " " + &gap.consequence.localize()
                 }
                 _ => return None,
             };

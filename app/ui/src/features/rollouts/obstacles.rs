@@ -5,7 +5,7 @@ use kubridge_model::kube::health::Health;
 use leptos::prelude::*;
 
 use super::link::link_view;
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 use crate::widgets::{Icon, icon};
 
 pub fn obstacle_list(obstacles: Memo<Option<Vec<Obstacle>>>) -> AnyView {
@@ -23,7 +23,7 @@ fn obstacle(obstacle: &Obstacle) -> AnyView {
     view! {
         <li class=if failing { "notice error" } else { "notice warning" }>
             {icon(if failing { Icon::CROSS } else { Icon::WARNING })}
-            <div><strong>{obstacle.sentence.say()}</strong>{quote}<div class="row">{evidence}</div></div>
+            <div><strong>{obstacle.sentence.localize()}</strong>{quote}<div class="row">{evidence}</div></div>
         </li>
     }
     .into_any()

@@ -1,4 +1,4 @@
-//! The card at the top: the state in a word, kubectl's line, what is in the way, and the picture.
+//! The card at the top: the state in a word, kubectl's line, what is in the way, and the chart.
 
 use kubridge_model::actions::Action;
 use kubridge_model::actions::kubectl::Deed;
@@ -11,13 +11,13 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use super::chart;
-use super::feed::Followed;
-use super::missing_data::{gap_notices, gaps_badge};
+use super::feed::RolloutFeed;
+use super::missing_data::{missing_data_badge, missing_data_notices};
 use super::obstacles::obstacle_list;
 use super::rollback::Rollback;
 use crate::actions;
 use crate::detail::Subject;
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 use crate::runtime::live::Feed;
 use crate::widgets::{Card, ErrorNotice, GuardedButton, Icon, Loading, icon, kubectl_fold, status, toast};
 
@@ -26,7 +26,7 @@ const PLAY: Icon = Icon("M5 3l7.5 5L5 13z");
 
 #[component]
 pub fn RolloutPanel(subject: Subject) -> impl IntoView {
-    let (rollout, target) = (Followed::new(&subject), subject.target);
+    let (rollout, target) = (RolloutFeed::new(&subject), subject.target);
     let (gaps, obstacles) = (rollout.part(|all| all.gaps.clone()), rollout.part(|all| all.obstacles.clone()));
     let waiting = Memo::new(move |_| rollout.0.with(|feed| (!matches!(feed, Feed::Ready(_))).then(|| feed.error())));
     let body = move || match waiting.get() {
@@ -34,29 +34,29 @@ pub fn RolloutPanel(subject: Subject) -> impl IntoView {
         Some(Some(error)) => view! { <ErrorNotice error=error /> }.into_any(),
         None => untrack(|| {
             let parts = [
-                gap_notices(gaps),
+                missing_data_notices(gaps),
                 view! { <div class="rollout-head">{headline(rollout)}{buttons(rollout, &target)}</div> }.into_any(),
                 kubectl_line(rollout, &target),
                 obstacle_list(obstacles),
-                chart::picture(rollout, target.object.clone()),
+                chart::chart(rollout, target.object.clone()),
                 pause_command(rollout, &target),
             ];
             Vec::from(parts).into_any()
         }),
     };
     view! {
-        <Card title=t!("Rollout", "发布状态") class="rollout" aside=gaps_badge(gaps)>
+        <Card title=t!("Rollout", "发布状态") class="rollout" header_end=missing_data_badge(gaps)>
             <div class="card-body stack">{body}</div>
         </Card>
     }
 }
 
-fn headline(rollout: Followed) -> AnyView {
+fn headline(rollout: RolloutFeed) -> AnyView {
     let shown = rollout.part(|all| {
         let revision = all.history.iter().find(|entry| entry.current).map(|entry| entry.number);
         let revision = revision.map(|number| t!("Revision {number}", "版本 {number}"));
-        let progress = (all.status.phase != Phase::Complete).then(|| all.status.words.say());
-        (all.health, all.headline.say(), revision.into_iter().chain(progress).collect::<Vec<_>>().join(" · "))
+        let progress = (all.status.phase != Phase::Complete).then(|| all.status.words.localize());
+        (all.health, all.headline.localize(), revision.into_iter().chain(progress).collect::<Vec<_>>().join(" · "))
     });
     let words = move || {
         shown.get().map(|(health, headline, below)| (status(health, headline), view! { <p class="muted">{below}</p> }))
@@ -65,7 +65,7 @@ fn headline(rollout: Followed) -> AnyView {
         .into_any()
 }
 
-fn kubectl_line(rollout: Followed, target: &Target) -> AnyView {
+fn kubectl_line(rollout: RolloutFeed, target: &Target) -> AnyView {
     let kind = resource::split(&target.object.resource).0.trim_end_matches('s');
     let command = format!("$ kubectl rollout status {kind}/{}", target.object.name);
     let line = rollout.part(|all| all.status.line.clone());
@@ -78,7 +78,7 @@ fn kubectl_line(rollout: Followed, target: &Target) -> AnyView {
     .into_any()
 }
 
-fn buttons(rollout: Followed, target: &Target) -> AnyView {
+fn buttons(rollout: RolloutFeed, target: &Target) -> AnyView {
     let rollback = Rollback::new(target);
     let previous = rollout.part(|all| Some((all.previous.clone()?, all.rollback_advised)));
     let blocker = rollout.part(|all| all.blocker().cloned());
@@ -104,21 +104,21 @@ fn can_pause(target: &Target) -> bool {
 }
 
 /// Pausing and resuming ask nothing, so there is no dialog to hold their command.
-fn pause_command(rollout: Followed, target: &Target) -> AnyView {
+fn pause_command(rollout: RolloutFeed, target: &Target) -> AnyView {
     let (paused, own) = (rollout.part(|all| all.paused), target.clone());
     let command = Signal::derive(move || Some(Deed::Pause(!paused.get()?).command(&own)));
     let summary = t!("Show as kubectl: pause or resume", "显示为 kubectl 命令：暂停或恢复");
     can_pause(target).then(|| kubectl_fold(summary, command)).into_any()
 }
 
-fn pause_button(rollout: Followed, target: &Target) -> AnyView {
+fn pause_button(rollout: RolloutFeed, target: &Target) -> AnyView {
     let (paused, needs) = (rollout.part(|all| all.paused), vec![Permission::new(Verb::Patch, target.object.clone())]);
     let target = target.clone();
     let press = Callback::new(move |()| {
         let (target, pause) = (target.clone(), paused.get_untracked() == Some(false));
         spawn_local(async move {
             if let Err(error) = kubridge_api::rollouts::set_paused(target, pause).await {
-                toast::failure(error.0.message.say());
+                toast::failure(error.0.message.localize());
             }
         });
     });

@@ -9,7 +9,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use crate::review::ReviewDialog;
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 use crate::widgets::{GuardedButton, Icon, icon, kubectl_fold, toast};
 
 const BACK: Icon = Icon("M6 3L2.8 6.2 6 9.4M3 6.2h6.6a3.4 3.4 0 010 6.8H7");
@@ -54,7 +54,7 @@ impl Rollback {
             spawn_local(async move {
                 match planned.await {
                     Ok(change) => drop((self.number.try_set(number), self.change.try_set(Some(change)))),
-                    Err(error) => toast::failure(error.0.message.say()),
+                    Err(error) => toast::failure(error.0.message.localize()),
                 }
             });
         });

@@ -3,15 +3,15 @@
 use kubridge_model::features::rollouts::timeline::{Mark, Step};
 use leptos::prelude::*;
 
-use super::feed::Followed;
+use super::feed::RolloutFeed;
 use super::link::link_view;
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 use crate::widgets::{Age, Card, Icon, icon};
 
-pub fn timeline(rollout: Followed) -> AnyView {
+pub fn timeline(rollout: RolloutFeed) -> AnyView {
     let (steps, expiry) = (rollout.part(|all| all.timeline.clone()), rollout.part(|all| all.expiry.clone()));
     let steps = move || steps.get().unwrap_or_default().iter().map(step).collect::<Vec<_>>();
-    let expiry = move || expiry.get().flatten().map(|note| view! { <p class="card-note">{note.say()}</p> });
+    let expiry = move || expiry.get().flatten().map(|note| view! { <p class="card-note">{note.localize()}</p> });
     view! {
         <Card title=t!("Timeline", "时间线")>
             <ol class="timeline" reversed tabindex="0" aria-label=t!("Steps, newest first", "步骤，最新的在前")>{steps}</ol>
@@ -34,7 +34,7 @@ fn step(step: &Step) -> AnyView {
     view! {
         <li data-mark=class>
             {icon(shape)}
-            <div><span class="step-words">{step.words.say()}</span><code class="muted">{detail}</code></div>
+            <div><span class="step-words">{step.words.localize()}</span><code class="muted">{detail}</code></div>
             <Age time=step.time.clone() />
         </li>
     }

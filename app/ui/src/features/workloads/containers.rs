@@ -9,7 +9,7 @@ use kubridge_model::kube::pod::Container;
 use leptos::prelude::*;
 use serde_json::Value;
 
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 use crate::widgets::{Age, Card, fact, status};
 
 #[component]
@@ -49,7 +49,7 @@ fn container(container: &Container, pod: &Value) -> AnyView {
         <li>
             <div class="row">
                 <strong>{container.name().to_owned()}</strong>
-                <span class="badge">{container.role.label().say()}</span>
+                <span class="badge">{container.role.label().localize()}</span>
                 <span class="spacer"></span>
                 {status(health, word)}
             </div>

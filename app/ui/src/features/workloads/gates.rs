@@ -5,11 +5,11 @@ use kubridge_model::kube::gates;
 use leptos::prelude::*;
 
 use crate::list;
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 use crate::widgets::{EmptyState, Icon};
 
 pub fn page() -> AnyView {
-    list::narrowed(&GATED_PODS, gates::COLUMN, gates::TITLE.say(), empty)
+    list::filtered_page(&GATED_PODS, gates::COLUMN, gates::TITLE.localize(), empty)
 }
 
 fn empty() -> AnyView {

@@ -12,18 +12,18 @@ use leptos::prelude::*;
 use serde_json::Value;
 
 use crate::actions::notices;
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 use crate::runtime::live;
 use crate::widgets::{Dialog, ErrorNotice, Loading, Request, as_kubectl, dialog, toast};
 
 /// One container, and the change that its typed tag makes, if any.
 #[derive(Clone)]
-struct Line {
+struct ImageRow {
     seen: ImageChange,
     typed: RwSignal<String>,
 }
 
-impl Line {
+impl ImageRow {
     fn change(&self) -> Result<Option<ImageChange>, Text> {
         let typed = self.typed.get();
         if typed.trim().is_empty() {
@@ -55,7 +55,7 @@ fn ImagesDialog(target: Target, close: Callback<()>) -> impl IntoView {
 }
 
 fn form(target: Target, object: &Value, close: Callback<()>) -> AnyView {
-    let lines = image::in_use(object).into_iter().map(|seen| Line { seen, typed: RwSignal::default() });
+    let lines = image::in_use(object).into_iter().map(|seen| ImageRow { seen, typed: RwSignal::default() });
     let lines: Vec<_> = lines.collect();
     let rows = lines.iter().cloned().map(row).collect_view();
     let changes = Memo::new(move |_| {
@@ -108,13 +108,13 @@ fn form(target: Target, object: &Value, close: Callback<()>) -> AnyView {
     .into_any()
 }
 
-fn row(line: Line) -> AnyView {
-    let Line { seen, typed } = line.clone();
+fn row(line: ImageRow) -> AnyView {
+    let ImageRow { seen, typed } = line.clone();
     let (image, name) = (Image::parse(&seen.from), &seen.name);
     let pinned = image.digest.is_some();
     let change = Memo::new(move |_| line.change());
     let outcome = move || match change.get() {
-        Err(why) => Some(("error-text", why.say())),
+        Err(why) => Some(("error-text", why.localize())),
         Ok(Some(ImageChange { to, .. })) if pinned => Some((
             "hint",
             t!(
@@ -130,7 +130,7 @@ fn row(line: Line) -> AnyView {
     let current = image.tag.unwrap_or(if pinned { "" } else { "latest" }).to_owned();
     view! {
         <tr>
-            <td class="muted">{seen.role.label().say()}</td>
+            <td class="muted">{seen.role.label().localize()}</td>
             <td>{name.clone()}</td>
             <td class="wrap"><code>{image.repository.to_owned()}</code></td>
             <td><code>{current.clone()}</code>{digest}</td>

@@ -8,11 +8,11 @@ use kubridge_model::actions::operation::Operation;
 use kubridge_model::base::resource::Target;
 use leptos::prelude::*;
 
-use crate::actions::{Batch, Confirmation, Done, Operate};
+use crate::actions::{Batch, Confirmation, OnDone, Operate};
 use crate::widgets::dialog;
 
 /// An action that takes no input.
-pub fn open(action: Action, operation: Operation, targets: Vec<Target>, done: Option<Done>) {
+pub fn open(action: Action, operation: Operation, targets: Vec<Target>, done: Option<OnDone>) {
     dialog::open(move |close| {
         let (explanation, outcome) = words(operation);
         let confirmation = Confirmation {

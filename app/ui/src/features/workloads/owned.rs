@@ -36,10 +36,10 @@ pub fn OwnedPods(within: ObjectRef, owners: Signal<Option<Vec<String>>>) -> impl
         asked.or(last.and_then(Option::as_ref).filter(|last| pods.contains(last))).or(pods.first()).cloned()
     });
     let total = Signal::derive(move || page.get().total);
-    let turn = router::page_turner("pods-page");
+    let turn = router::page_setter("pods-page");
     let pager = view! { <Pager page=Signal::derive(move || page.get().page) size=Signal::stored(PAGE_SIZE) total=total on_turn=turn /> };
     view! {
-        <Card title=t!("Pods", "容器组") aside=view! { <div hidden=move || total.get() == 0>{pager}</div> }.into_any()>
+        <Card title=t!("Pods", "容器组") header_end=view! { <div hidden=move || total.get() == 0>{pager}</div> }.into_any()>
             {placeholder::state(feed, t!("It has no pods.", "它没有容器组。"))}
             <div class="owned-pods" hidden=move || total.get() == 0>
                 <ul class="pod-cards"><For each=move || pods.get() key=Target::clone children=move |pod| card(pod, page, selected) /></ul>

@@ -9,12 +9,12 @@ use kubridge_model::base::resource::Target;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use crate::actions::{AT_ONCE, Batch, Confirmation, Done, notices};
+use crate::actions::{AT_ONCE, Batch, Confirmation, OnDone, notices};
 use crate::widgets::{Loading, dialog};
 
 type Pods = Vec<(Target, Result<Vec<String>, Error>)>;
 
-pub fn open(targets: Vec<Target>, done: Option<Done>) {
+pub fn open(targets: Vec<Target>, done: Option<OnDone>) {
     dialog::open(move |close| {
         let (pods, chosen) = (RwSignal::new(None::<Pods>), RwSignal::new(Vec::<String>::new()));
         let answers = futures::stream::iter(targets.clone())

@@ -9,21 +9,21 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use super::survey;
-use crate::actions::{Batch, Done, clusters_of};
-use crate::runtime::language::Say;
+use crate::actions::{Batch, OnDone, clusters_of};
+use crate::runtime::language::Localize;
 use crate::runtime::{console, preferences};
 use crate::widgets::{Dialog, as_kubectl, dialog, toast};
 
 const SKIP_PROMPT: &str = "skip-restart-prompt";
 
-pub fn open(targets: Vec<Target>, batch: Option<Done>) {
+pub fn open(targets: Vec<Target>, batch: Option<OnDone>) {
     let production = |id: &String| untrack(|| console::cluster(id)).is_some_and(|cluster| cluster.marks.production);
     let unasked = preferences::get(SKIP_PROMPT).is_some() && !clusters_of(&targets).iter().any(production);
     match targets.first().cloned().filter(|_| unasked && batch.is_none()) {
         Some(target) => spawn_local(async move {
             match actions::restart(target.clone()).await {
                 Ok(hold) => announce(&target, hold),
-                Err(error) => toast::failure(error.0.message.say()),
+                Err(error) => toast::failure(error.0.message.localize()),
             }
         }),
         None => dialog::open(move |close| {
@@ -34,12 +34,12 @@ pub fn open(targets: Vec<Target>, batch: Option<Done>) {
 
 fn announce(Target { object, .. }: &Target, hold: Option<Text>) {
     let (name, cluster) = (object.qualified_name(), &object.cluster);
-    let hold = hold.map(|hold| hold.say()).unwrap_or_default();
+    let hold = hold.map(|hold| hold.localize()).unwrap_or_default();
     toast::success(t!("Restarted {name} in cluster {cluster}. {hold}", "已重启集群 {cluster} 中的 {name}。{hold}"));
 }
 
 #[component]
-fn RestartDialog(targets: Vec<Target>, done: Option<Done>, unasked: bool, close: Callback<()>) -> impl IntoView {
+fn RestartDialog(targets: Vec<Target>, done: Option<OnDone>, unasked: bool, close: Callback<()>) -> impl IntoView {
     let only = targets.first().cloned().filter(|_| done.is_none());
     let clusters = clusters_of(&targets);
     let surveys = survey::load(targets.clone(), false);

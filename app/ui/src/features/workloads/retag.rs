@@ -10,14 +10,14 @@ use kubridge_model::kube::image::{Image, ImageChange};
 use leptos::prelude::*;
 
 use super::survey;
-use crate::actions::{Batch, Confirmation, Done};
-use crate::runtime::language::Say;
+use crate::actions::{Batch, Confirmation, OnDone};
+use crate::runtime::language::Localize;
 use crate::widgets::{Loading, dialog};
 
 /// Each repository that a tag was typed for, and that tag.
 type Typed = RwSignal<Vec<(String, String)>>;
 
-pub fn open(targets: Vec<Target>, done: Option<Done>) {
+pub fn open(targets: Vec<Target>, done: Option<OnDone>) {
     dialog::open(move |close| confirmation(targets.clone()).show(done, close));
 }
 
@@ -100,7 +100,7 @@ fn row(repository: &str, images: &[Image], typed: Typed) -> AnyView {
     let input = move |event| {
         let tag = Some(event_target_value(&event)).filter(|tag| !tag.trim().is_empty());
         remark.set(tag.as_ref().and_then(|tag| match Image::parse(&own).with_tag(tag) {
-            Err(why) => Some(("error-text", why.say())),
+            Err(why) => Some(("error-text", why.localize())),
             Ok(_) => pinned.then(|| {
                 (
                     "hint",

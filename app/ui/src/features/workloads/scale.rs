@@ -7,18 +7,18 @@ use kubridge_model::base::resource::Target;
 use leptos::prelude::*;
 
 use super::{operations, survey};
-use crate::actions::{Confirmation, Done};
-use crate::runtime::language::Say;
+use crate::actions::{Confirmation, OnDone};
+use crate::runtime::language::Localize;
 use crate::widgets::{Loading, Notice, Tone, dialog};
 
-pub fn open(targets: Vec<Target>, done: Option<Done>) {
+pub fn open(targets: Vec<Target>, done: Option<OnDone>) {
     dialog::open(move |close| confirmation(targets.clone()).show(done, close));
 }
 
 fn confirmation(targets: Vec<Target>) -> Confirmation {
     let (surveys, typed) = (survey::load(targets.clone(), true), RwSignal::new(String::new()));
     let count = Memo::new(move |_| operation::replica_count(&typed.get()));
-    let refusal = move || count.get().err().filter(|_| !typed.get().trim().is_empty()).map(|why| why.say());
+    let refusal = move || count.get().err().filter(|_| !typed.get().trim().is_empty()).map(|why| why.localize());
     let now = move || {
         let Some(surveys) = surveys.get() else { return view! { <Loading /> }.into_any() };
         let lines = surveys.iter().map(|(Target { object, .. }, survey)| {

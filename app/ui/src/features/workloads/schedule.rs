@@ -7,7 +7,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use crate::form::Editor;
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 use crate::widgets::{Notice, Tone, section_body};
 
 #[component]
@@ -22,7 +22,7 @@ pub fn SchedulePreview(editor: Editor) -> impl IntoView {
             let given = !schedule.trim().is_empty();
             let reply = if given { Some(workloads::explain_schedule(schedule, time_zone).await) } else { None };
             if asked.try_get_untracked() == Some(question) {
-                answer.set(reply.map(|reply| reply.map_err(|error| error.0.message.say())));
+                answer.set(reply.map(|reply| reply.map_err(|error| error.0.message.localize())));
             }
         });
     });

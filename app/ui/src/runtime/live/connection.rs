@@ -30,7 +30,7 @@ const TIMEOUT_MS: u32 = 5000;
 const STABLE_MS: f64 = 5000.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Link {
+pub enum ConnectionState {
     #[default]
     Connecting,
     Live,
@@ -39,22 +39,22 @@ pub enum Link {
     SignedOut,
 }
 
-impl Link {
+impl ConnectionState {
     fn lost(self) -> bool {
         matches!(self, Self::Offline | Self::SignedOut)
     }
 }
 
-static LINK: LazyLock<ArcRwSignal<Link>> = LazyLock::new(ArcRwSignal::default);
+static STATE: LazyLock<ArcRwSignal<ConnectionState>> = LazyLock::new(ArcRwSignal::default);
 static OUTDATED: LazyLock<ArcRwSignal<bool>> = LazyLock::new(ArcRwSignal::default);
 
-pub fn link() -> Link {
-    LINK.get()
+pub fn connection_state() -> ConnectionState {
+    STATE.get()
 }
 
 /// Since when, as an RFC 3339 time, some of the page has not been kept current.
 pub fn stale_since() -> Option<String> {
-    (link().lost() || lag::behind()).then(lag::current_at)
+    (connection_state().lost() || lag::behind()).then(lag::current_at)
 }
 
 /// Whether the server has been replaced by another build since this page loaded.
@@ -70,7 +70,7 @@ pub fn reconnect() {
 pub fn start() {
     let hidden = RwSignal::new(document().hidden());
     window_event_listener_untyped("visibilitychange", move |_| hidden.set(document().hidden()));
-    window_event_listener_untyped("offline", |_| set_link(Link::Offline));
+    window_event_listener_untyped("offline", |_| set_state(ConnectionState::Offline));
     window_event_listener_untyped("online", |_| followers::UNANSWERED.notify());
     let wanted = Memo::new(move |_| (!hidden.get()).then(followers::topics));
     Effect::new(move |running: Option<Option<AbortHandle>>| {
@@ -89,22 +89,22 @@ async fn stay_connected(topics: Vec<Topic>) {
     let query = if multiplexed() { query.with("multiplexed", "1") } else { query };
     let url = format!("{}/api/stream{query}", router::base());
     let attempt = async move || {
-        let (began, mut heard) = (Date::now(), None);
-        if receive(&url, &topics, &mut heard).await.is_some() {
-            set_link(Link::Polling);
+        let (began, mut last_message) = (Date::now(), None);
+        if receive(&url, &topics, &mut last_message).await.is_some() {
+            set_state(ConnectionState::Polling);
             return Next::After(POLL_SECONDS * 1000);
         }
         // A stream that breaks right after its first words is no reason to hurry.
-        let lasted = heard.is_some_and(|heard| heard - began > STABLE_MS);
-        if !LINK.get_untracked().lost() {
-            set_link(Link::Offline);
+        let lasted = last_message.is_some_and(|last_message| last_message - began > STABLE_MS);
+        if !STATE.get_untracked().lost() {
+            set_state(ConnectionState::Offline);
         }
         // An EventSource never says why it failed. This question may go down a connection that is dead too.
         let asked = Box::pin(kubridge_api::shell::describe_console());
         if let Either::Left((Err(error), _)) = select(asked, TimeoutFuture::new(TIMEOUT_MS)).await
             && error.0.kind == ErrorKind::SignedOut
         {
-            set_link(Link::SignedOut);
+            set_state(ConnectionState::SignedOut);
         }
         if lasted { Next::After(Backoff::CONSOLE.min_ms) } else { Next::BackOff }
     };
@@ -124,7 +124,7 @@ fn multiplexed() -> bool {
 }
 
 /// Delivers one stream's answers until it ends: `Some` if the server ended it by asking the tab to poll.
-async fn receive(url: &str, topics: &[Topic], heard: &mut Option<f64>) -> Option<()> {
+async fn receive(url: &str, topics: &[Topic], last_message: &mut Option<f64>) -> Option<()> {
     static FIRST_BUILD: OnceLock<String> = OnceLock::new();
     let mut source = EventSource::new(url).ok()?;
     let mut messages = source.subscribe("message").ok()?;
@@ -133,15 +133,15 @@ async fn receive(url: &str, topics: &[Topic], heard: &mut Option<f64>) -> Option
     loop {
         let Either::Left((message, _)) = select(messages.next(), TimeoutFuture::new(CHECK_MS)).await else {
             // gloo keeps quiet while the browser retries by itself, so the state is looked at.
-            let broken = heard.is_some() && (source.state() != State::Open || LINK.get_untracked().lost());
+            let broken = last_message.is_some() && (source.state() != State::Open || STATE.get_untracked().lost());
             if broken || Date::now() > deadline {
                 return None;
             }
-            heard.inspect(|heard| lag.publish(*heard, false));
+            last_message.inspect(|last_message| lag.publish(*last_message, false));
             continue;
         };
         let frame = serde_json::from_str(&message?.ok()?.1.data().as_string()?).ok()?;
-        let now = *heard.insert(Date::now());
+        let now = *last_message.insert(Date::now());
         deadline = now + SILENCE_MS;
         match frame {
             Frame::Answer(index, value) => {
@@ -156,8 +156,8 @@ async fn receive(url: &str, topics: &[Topic], heard: &mut Option<f64>) -> Option
             Frame::Heartbeat(build) => {
                 // Only a second heartbeat shows that a polling tab has been given a lasting stream.
                 heartbeats += 1;
-                if heartbeats > 1 || LINK.get_untracked() != Link::Polling {
-                    set_link(Link::Live);
+                if heartbeats > 1 || STATE.get_untracked() != ConnectionState::Polling {
+                    set_state(ConnectionState::Live);
                 }
                 if *FIRST_BUILD.get_or_init(|| build.clone()) != build {
                     OUTDATED.set(true);
@@ -167,8 +167,8 @@ async fn receive(url: &str, topics: &[Topic], heard: &mut Option<f64>) -> Option
     }
 }
 
-fn set_link(link: Link) {
-    if LINK.get_untracked() != link {
-        LINK.set(link);
+fn set_state(connection_state: ConnectionState) {
+    if STATE.get_untracked() != connection_state {
+        STATE.set(connection_state);
     }
 }

@@ -77,7 +77,7 @@ pub fn follow_object(object: ObjectRef) -> Memo<Feed<ObjectState>> {
 }
 
 /// How many more topics the stream can carry. One too many would end it for the whole page.
-pub fn room() -> usize {
+pub fn free_slots() -> usize {
     MAX_TOPICS.saturating_sub(untrack(topics).len())
 }
 
@@ -117,7 +117,7 @@ pub fn is_shown(topic: &Topic) -> bool {
     answers(topic).any(|answer| answer.with_untracked(|answer| matches!(answer, Some(Ok(_)))))
 }
 
-/// News of an outage is not delivered over a value: the page keeps that, as stale.
+/// An outage is not delivered over a value: the page keeps that, as stale.
 pub fn deliver(topic: &Topic, value: Result<Arc<str>, Error>) -> bool {
     let outage = matches!(value, Err(Error { kind: ErrorKind::Unreachable | ErrorKind::Credentials, .. }));
     if outage && is_shown(topic) {

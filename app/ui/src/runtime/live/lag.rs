@@ -7,7 +7,7 @@ use js_sys::Date;
 use leptos::prelude::*;
 
 /// A new stream usually answers every topic well within this.
-const PATIENCE_MS: f64 = 2500.0;
+const GRACE_MS: f64 = 2500.0;
 
 static BEHIND: LazyLock<ArcRwSignal<bool>> = LazyLock::new(ArcRwSignal::default);
 
@@ -35,13 +35,13 @@ impl Lag {
         Self { unconfirmed, began: Date::now() }
     }
 
-    /// `heard` is when the stream last spoke. Once it is `over`, nothing more can be waited for.
-    pub fn publish(&self, heard: f64, over: bool) {
+    /// `last_message` is when the stream last spoke. Once it is `over`, nothing more can be waited for.
+    pub fn publish(&self, last_message: f64, over: bool) {
         let behind = self.unconfirmed.contains(&true);
         if !behind {
-            CURRENT_AT.set(heard);
+            CURRENT_AT.set(last_message);
         }
-        if BEHIND.get_untracked() != behind && (!behind || over || Date::now() - self.began > PATIENCE_MS) {
+        if BEHIND.get_untracked() != behind && (!behind || over || Date::now() - self.began > GRACE_MS) {
             BEHIND.set(behind);
         }
     }

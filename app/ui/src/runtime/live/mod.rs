@@ -5,5 +5,5 @@ mod followers;
 mod lag;
 
 pub(crate) use self::connection::start;
-pub use self::connection::{Link, link, outdated, reconnect, stale_since};
-pub use self::followers::{Feed, follow, follow_list, follow_object, room};
+pub use self::connection::{ConnectionState, connection_state, outdated, reconnect, stale_since};
+pub use self::followers::{Feed, follow, follow_list, follow_object, free_slots};

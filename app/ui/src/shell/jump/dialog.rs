@@ -7,7 +7,7 @@ use leptos::{ev, html};
 use wasm_bindgen::JsCast;
 
 use super::search;
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 use crate::runtime::scope::Scope;
 use crate::runtime::{console, router, scope};
 use crate::widgets::{Dialog, Icon, TYPING_PAUSE, dialog, icon};
@@ -74,13 +74,13 @@ fn JumpBox(scope: Scope, text: String, close: Callback<()>) -> impl IntoView {
         view! {
             <a role="option" id=option_id(at) href=href tabindex="-1" aria-selected=move || (active.get() == Some(at)).to_string() on:click=move |_| close.run(())>
                 {icon(if matches!(hit.route, Route::Object(..)) { Icon::CUBE } else { Icon::CHEVRON_RIGHT })}
-                <span>{hit.title.say()}</span>" "<span class="hint">{place}</span>
+                <span>{hit.title.localize()}</span>" "<span class="hint">{place}</span>
             </a>
         }
     };
     let state = move || {
         outcome.with(|outcome| match (&outcome.error, outcome.hits.len()) {
-            (Some(error), _) => error.message.say(),
+            (Some(error), _) => error.message.localize(),
             _ if outcome.searching => t!("Searching…", "搜索中…"),
             (_, 0) => t!("Nothing matches.", "没有匹配的结果。"),
             (_, count) => t!("{count} found.", "找到 {count} 项。"),
@@ -140,7 +140,7 @@ fn href(hit: &Hit, scope: &Scope) -> String {
 
 /// What tells a hit from others of its name.
 fn whereabouts(hit: &Hit, scope: &Scope) -> String {
-    let mut words: Vec<_> = hit.kind.iter().map(Say::say).collect();
+    let mut words: Vec<_> = hit.kind.iter().map(Localize::localize).collect();
     if let Route::Object(object, _) = &hit.route {
         words.extend((scope.clusters.len() > 1).then(|| console::cluster_name(&object.cluster)));
         words.extend(object.namespace.clone());

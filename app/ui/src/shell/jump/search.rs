@@ -13,7 +13,7 @@ use crate::shell::navigation;
 pub fn follow(scope: Scope, typed: RwSignal<String>, settled: RwSignal<String>) -> Memo<Outcome> {
     let Scope { clusters, namespaces } = scope;
     let discoveries: Vec<_> = clusters.iter().map(|cluster| discovery::resources(cluster)).collect();
-    let (here, room) = (router::route().resource().map(str::to_owned), live::room());
+    let (here, room) = (router::route().resource().map(str::to_owned), live::free_slots());
     let jump = Memo::new(move |_| {
         let feeds: Vec<_> = discoveries.iter().map(|discovery| discovery.get()).collect();
         let served: Vec<_> = feeds.iter().filter_map(Feed::ready).flat_map(|all| all.to_vec()).collect();

@@ -11,7 +11,7 @@ use leptos::task::spawn_local;
 use leptos::{ev, html};
 
 use self::monaco::Monaco;
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 use crate::widgets::{ErrorNotice, Icon, Loading, icon};
 
 /// How long the typing must rest before the text is checked.
@@ -155,11 +155,12 @@ pub fn finding_items(findings: &[Finding], go_to: Option<Callback<Place>>) -> Ve
         let page = finding.page.as_deref().map(|(title, path)| {
             let (href, title) = (
                 untrack(crate::runtime::scope::current).href(&kubridge_model::base::route::Route::parse(path)),
-                title.say(),
+                title.localize(),
             );
             view! { " "<a href=href>{t!("Open {title}", "打开 {title}")}</a> }
         });
-        view! { <li class=class>{icon(shape)}{place}<span>{field}{finding.message.say()}{page}</span></li> }.into_any()
+        view! { <li class=class>{icon(shape)}{place}<span>{field}{finding.message.localize()}{page}</span></li> }
+            .into_any()
     };
     errors.chain(warnings).take(LISTED_FINDINGS).map(item).collect()
 }

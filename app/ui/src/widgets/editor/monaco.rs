@@ -7,7 +7,7 @@ use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlElement;
 
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 use crate::runtime::{glue, language};
 
 #[wasm_bindgen]
@@ -73,7 +73,7 @@ impl Monaco {
 
     pub fn mark(&self, findings: &[Finding]) {
         for (finding, place) in findings.iter().filter_map(|finding| Some((finding, finding.place?))) {
-            self.add_marker(place.line, place.column, &finding.message.say(), finding.is_error());
+            self.add_marker(place.line, place.column, &finding.message.localize(), finding.is_error());
         }
         self.show_markers();
     }

@@ -13,7 +13,7 @@ use leptos::task::spawn_local;
 pub use self::access::{cards as access_cards, group_chips};
 use crate::identity::request::{post, write};
 use crate::runtime::console;
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 use crate::widgets::{
     Card, Dialog, EmptyState, ErrorNotice, Icon, Loading, NewPassword, Request, dialog, required_field, toast,
 };
@@ -44,7 +44,7 @@ pub fn page() -> AnyView {
     };
     view! {
         <div class="page">
-            <header class="page-header"><h1>{SettingsPage::Account.title().say()}</h1><span class="spacer"></span>{password}</header>
+            <header class="page-header"><h1>{SettingsPage::Account.title().localize()}</h1><span class="spacer"></span>{password}</header>
             {access::cards()}
             <Card title=t!("Sign-ins", "登录会话")>{sign_ins}</Card>
         </div>

@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use crate::features::admin::accounts_table::accounts_table;
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 use crate::widgets::{local_time, toast};
 
 /// `current` is the id of this browser's own, if that is known.
@@ -22,7 +22,7 @@ pub fn table(account: &Account, current: &str, changed: Callback<()>) -> AnyView
             spawn_local(async move {
                 match revoked.await {
                     Ok(()) => _ = changed.try_run(()),
-                    Err(error) => toast::failure(error.0.message.say()),
+                    Err(error) => toast::failure(error.0.message.localize()),
                 }
             });
         };

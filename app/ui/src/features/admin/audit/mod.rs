@@ -13,7 +13,7 @@ use kubridge_model::text;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 use crate::runtime::router;
 use crate::widgets::{EmptyState, ErrorScreen, Icon, Loading, Pager, SearchBox, icon, local_time, status};
 
@@ -44,11 +44,11 @@ pub fn page() -> AnyView {
     let days = Memo::new(move |last: Option<&Option<u32>>| {
         found().map(|found| found.retention_days).or(last.copied().flatten())
     });
-    let turn = router::page_turner("page");
+    let turn = router::page_setter("page");
     view! {
         <div class="page">
             <header class="page-header">
-                <h1>{SettingsPage::Audit.title().say()}</h1>
+                <h1>{SettingsPage::Audit.title().localize()}</h1>
                 <span class="spacer"></span>
                 <span class="muted">{move || days.get().map(|days| t!("Days kept: {days}", "保留 {days} 天"))}</span>
                 <button type="button" class="button" on:click=move |_| retention::open(refresh)>
@@ -104,7 +104,7 @@ fn outcomes() -> AnyView {
     view! {
         <select aria-label=t!("Result", "结果") on:change=|event| set("result", &event_target_value(&event))>
             {option("", t!("Any result", "全部结果"))}
-            {Outcome::ALL.map(|outcome| option(outcome.code(), labels::outcome(outcome).say()))}
+            {Outcome::ALL.map(|outcome| option(outcome.code(), labels::outcome(outcome).localize()))}
         </select>
     }
     .into_any()
@@ -139,11 +139,11 @@ fn table(records: Vec<Record>) -> AnyView {
         view! {
             <tr>
                 <td><time datetime=time.clone() title=time.clone()>{local_time(&time)}</time></td>
-                <td class="wrap">{if who.is_empty() { labels::OWNER.say() } else { who }}</td>
-                <td>{labels::action(&action).map(|label| label.say()).unwrap_or_default()}<code class="hint">{action}</code></td>
+                <td class="wrap">{if who.is_empty() { labels::OWNER.localize() } else { who }}</td>
+                <td>{labels::action(&action).map(|label| label.localize()).unwrap_or_default()}<code class="hint">{action}</code></td>
                 <td class="wrap">{if cluster.is_empty() { "—".to_owned() } else { cluster }}<span class="hint">{namespace}</span></td>
                 <td class="wrap">{target}<code class="hint">{detail}</code></td>
-                <td>{status(health, labels::outcome(outcome).say())}</td>
+                <td>{status(health, labels::outcome(outcome).localize())}</td>
             </tr>
         }
     };

@@ -6,14 +6,14 @@ use kubridge_model::kube::health::Health;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use super::state::{Page, Test};
+use super::state::{ClusterList, ConnectionTest};
 use crate::widgets::{Dialog, ErrorNotice, Loading, Notice, Tone, dialog, fact, local_time, status};
 
-pub fn health(test: Option<Test>) -> AnyView {
+pub fn health(test: Option<ConnectionTest>) -> AnyView {
     let (health, words) = match test {
         None => (Health::Neutral, t!("Not contacted", "尚未连接")),
-        Some(Test::Running) => (Health::Converging, t!("Testing…", "测试中…")),
-        Some(Test::Over(Err(error))) => (
+        Some(ConnectionTest::Running) => (Health::Converging, t!("Testing…", "测试中…")),
+        Some(ConnectionTest::Finished(Err(error))) => (
             Health::Failing,
             match error.kind {
                 ErrorKind::Credentials => t!("Cannot log in", "无法登录"),
@@ -21,24 +21,26 @@ pub fn health(test: Option<Test>) -> AnyView {
                 _ => t!("Test failed", "测试失败"),
             },
         ),
-        Some(Test::Over(Ok(Checkup { ready: Some(false), .. }))) => (Health::Warning, t!("Not ready", "未就绪")),
-        Some(Test::Over(Ok(Checkup { impersonation: Some(Impersonation::NotYou), .. }))) => {
+        Some(ConnectionTest::Finished(Ok(Checkup { ready: Some(false), .. }))) => {
+            (Health::Warning, t!("Not ready", "未就绪"))
+        }
+        Some(ConnectionTest::Finished(Ok(Checkup { impersonation: Some(Impersonation::NotYou), .. }))) => {
             (Health::Warning, t!("Cannot impersonate", "无法模拟用户"))
         }
-        Some(Test::Over(Ok(Checkup { ready: None, .. }))) => (Health::Healthy, t!("Reachable", "可连接")),
-        Some(Test::Over(Ok(_))) => (Health::Healthy, t!("Healthy", "健康")),
+        Some(ConnectionTest::Finished(Ok(Checkup { ready: None, .. }))) => (Health::Healthy, t!("Reachable", "可连接")),
+        Some(ConnectionTest::Finished(Ok(_))) => (Health::Healthy, t!("Healthy", "健康")),
     };
     status(health, words)
 }
 
-pub fn open(page: Page, cluster: Managed) {
+pub fn open(list: ClusterList, cluster: Managed) {
     let (id, name) = (cluster.info.id.clone(), cluster.info.name().to_owned());
-    spawn_local(page.test(id.clone()));
+    spawn_local(list.test(id.clone()));
     dialog::open(move |close| {
         let (id, title) = (id.clone(), t!("Connection to {name}", "与 {name} 的连接"));
-        let content = move || match page.test_of(&id) {
-            Some(Test::Over(Ok(checkup))) => report(checkup),
-            Some(Test::Over(Err(error))) => view! { <ErrorNotice error=error /> }.into_any(),
+        let content = move || match list.test_of(&id) {
+            Some(ConnectionTest::Finished(Ok(checkup))) => report(checkup),
+            Some(ConnectionTest::Finished(Err(error))) => view! { <ErrorNotice error=error /> }.into_any(),
             _ => view! { <Loading /> }.into_any(),
         };
         view! {
@@ -53,7 +55,7 @@ pub fn open(page: Page, cluster: Managed) {
 
 pub fn report(checkup: Checkup) -> AnyView {
     let mut facts = vec![
-        fact(t!("Health", "健康状态"), health(Some(Test::Over(Ok(checkup.clone()))))),
+        fact(t!("Health", "健康状态"), health(Some(ConnectionTest::Finished(Ok(checkup.clone()))))),
         fact(t!("Version", "版本"), checkup.version),
     ];
     facts.extend(checkup.identity.map(|name| fact(t!("Credential of", "凭据身份"), name)));

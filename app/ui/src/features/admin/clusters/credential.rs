@@ -10,7 +10,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use web_sys::{File, HtmlInputElement};
 
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 use crate::widgets::{files, text_field};
 
 const TYPING_PAUSE: Duration = Duration::from_millis(250);
@@ -98,7 +98,7 @@ impl CredentialForm {
             let chosen = self.contexts.get().into_iter().find(|choice| choice.name == self.context.get());
             self.fault.get().map(Err).or(chosen.map(|choice| choice.server)).map(|server| match server {
                 Ok(server) => view! { <code class="hint">{server}</code> }.into_any(),
-                Err(fault) => view! { <span class="error-text" role="alert">{fault.say()}</span> }.into_any(),
+                Err(fault) => view! { <span class="error-text" role="alert">{fault.localize()}</span> }.into_any(),
             })
         };
         view! {

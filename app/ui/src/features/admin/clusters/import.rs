@@ -1,4 +1,4 @@
-//! Importing a cluster, or giving one a new credential. Either is tested first, and can then be insisted on.
+//! Importing a cluster, or giving one a new credential. Either is tested first, and can then be saved anyway.
 
 use futures::FutureExt;
 use kubridge_api::admin::clusters::{check_credential, import_cluster, replace_credential};
@@ -11,7 +11,7 @@ use leptos::prelude::*;
 use super::connection_test;
 use super::credential::CredentialForm;
 use super::marks::MarksForm;
-use super::state::Page;
+use super::state::ClusterList;
 use crate::widgets::{Dialog, ErrorNotice, Request, dialog, text_field, toast};
 
 #[derive(Clone, Copy)]
@@ -32,7 +32,7 @@ impl Import {
         self.result().is_some_and(|result| !passes(&result))
     }
 
-    /// A credential that cannot even be read is an error, which no one can insist on.
+    /// A credential that cannot even be read is an error, and cannot be saved anyway.
     async fn test(self, offer: Offer) -> Result<bool, Error> {
         self.tested.try_set(None);
         let id = self.renewed.try_get_value().flatten().unwrap_or_default();
@@ -52,11 +52,11 @@ fn passes(result: &Result<Checkup, Error>) -> bool {
     result.as_ref().is_ok_and(|checkup| checkup.verifies_server && checkup.impersonation != Some(Impersonation::NotYou))
 }
 
-pub fn open(page: Page, renewed: Option<Managed>) {
-    dialog::open(move |close| form(page, renewed.clone(), close));
+pub fn open(list: ClusterList, renewed: Option<Managed>) {
+    dialog::open(move |close| form(list, renewed.clone(), close));
 }
 
-fn form(page: Page, renewed: Option<Managed>, close: Callback<()>) -> AnyView {
+fn form(list: ClusterList, renewed: Option<Managed>, close: Callback<()>) -> AnyView {
     let server = renewed.as_ref().map(|one| one.server.clone());
     let credential = CredentialForm::for_server(server.clone().unwrap_or_default());
     let title = match renewed.as_ref().map(|one| one.info.name()) {
@@ -79,22 +79,21 @@ fn form(page: Page, renewed: Option<Managed>, close: Callback<()>) -> AnyView {
     let test =
         move |_| request.send(import.test(untrack(|| credential.offer())).map(|tested| tested.map(drop)).boxed_local());
     let submit = move |event: SubmitEvent| {
-        let (offer, insists, id, marks) =
-            untrack(|| (credential.offer(), import.has_warned(), id.get(), marks.marks()));
+        let (offer, forced, id, marks) = untrack(|| (credential.offer(), import.has_warned(), id.get(), marks.marks()));
         let server = server.clone();
         let work = async move {
-            if !insists && !import.test(offer.clone()).await? {
+            if !forced && !import.test(offer.clone()).await? {
                 return Ok(());
             }
             let id = clusters::checked_id(&id)?;
             if renewing {
-                replace_credential(id.clone(), server, offer).await.inspect_err(|_| page.read())?;
+                replace_credential(id.clone(), server, offer).await.inspect_err(|_| list.read())?;
                 toast::success(t!("Cluster {id} has its new credential.", "集群 {id} 的凭据已更换。"));
             } else {
                 import_cluster(id.clone(), marks, offer).await?;
                 toast::success(t!("Imported cluster {id}.", "已导入集群 {id}。"));
             }
-            page.changed(&id);
+            list.changed(&id);
             close.try_run(());
             Ok(())
         };

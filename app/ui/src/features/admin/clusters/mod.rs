@@ -12,9 +12,9 @@ use kubridge_model::base::settings_page::SettingsPage;
 use kubridge_model::features::admin::clusters::Managed;
 use leptos::prelude::*;
 
-use self::state::{Page, Test};
+use self::state::{ClusterList, ConnectionTest};
 use crate::runtime::console;
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 use crate::runtime::scope::Scope;
 use crate::widgets::{EmptyState, ErrorScreen, Icon, Loading, icon, mark_badges};
 
@@ -22,10 +22,10 @@ const PULSE: Icon = Icon("M1.5 8h3l2-5 3 10 2-5h3");
 const KEY: Icon = Icon("M5.5 7.5a3 3 0 100 6 3 3 0 000-6M7.7 8.3l5.8-5.8M11 5l2 2");
 
 pub fn page() -> AnyView {
-    let page = Page::default();
-    Effect::watch(console::clusters, move |_, _, _| page.read(), true);
-    let clusters = move || page.clusters.get().and_then(Result::ok).unwrap_or_default();
-    let count = Memo::new(move |_| page.clusters.get().map(|read| read.map(|all| all.len().min(1))));
+    let list = ClusterList::default();
+    Effect::watch(console::clusters, move |_, _, _| list.read(), true);
+    let clusters = move || list.clusters.get().and_then(Result::ok).unwrap_or_default();
+    let count = Memo::new(move |_| list.clusters.get().map(|read| read.map(|all| all.len().min(1))));
     let content = move || match count.get() {
         None => view! { <Loading /> }.into_any(),
         Some(Err(error)) => view! { <ErrorScreen error=error /> }.into_any(),
@@ -54,7 +54,7 @@ pub fn page() -> AnyView {
                                 <th scope="col"><span class="visually-hidden">{t!("Actions", "操作")}</span></th>
                             </tr>
                         </thead>
-                        <tbody><For each=clusters key=|one| one.info.id.clone() children=move |one| row(page, one) /></tbody>
+                        <tbody><For each=clusters key=|one| one.info.id.clone() children=move |one| row(list, one) /></tbody>
                     </table>
                 </div>
             }
@@ -64,9 +64,9 @@ pub fn page() -> AnyView {
     view! {
         <div class="page">
             <header class="page-header">
-                <h1>{SettingsPage::Clusters.title().say()}</h1>
+                <h1>{SettingsPage::Clusters.title().localize()}</h1>
                 <span class="spacer"></span>
-                <button type="button" class="button primary" on:click=move |_| import::open(page, None)>
+                <button type="button" class="button primary" on:click=move |_| import::open(list, None)>
                     {icon(Icon::PLUS)}{t!("Import a cluster", "导入集群")}
                 </button>
             </header>
@@ -77,13 +77,13 @@ pub fn page() -> AnyView {
 }
 
 /// The row outlives changes to its cluster, so that a dialog can hand the focus back to its button.
-fn row(page: Page, first: Managed) -> AnyView {
+fn row(list: ClusterList, first: Managed) -> AnyView {
     let (id, imported) = (StoredValue::new(first.info.id.clone()), first.info.imported);
     let cluster = Memo::new(move |_| {
-        let all = page.clusters.get().and_then(Result::ok).unwrap_or_default();
+        let all = list.clusters.get().and_then(Result::ok).unwrap_or_default();
         all.into_iter().find(|one| one.info.id == first.info.id).unwrap_or_else(|| first.clone())
     });
-    let test = Memo::new(move |_| page.test_of(&id.get_value()));
+    let test = Memo::new(move |_| list.test_of(&id.get_value()));
     let name = move || {
         let info = cluster.get().info;
         let home = Scope { clusters: vec![info.id.clone()], namespaces: Vec::new() }.href(&Route::Home);
@@ -97,16 +97,16 @@ fn row(page: Page, first: Managed) -> AnyView {
         false => t!("Found at launch", "启动时发现"),
     };
     let version = move || match test.get() {
-        Some(Test::Over(Ok(checkup))) => checkup.version,
+        Some(ConnectionTest::Finished(Ok(checkup))) => checkup.version,
         _ => "—".to_owned(),
     };
-    let action = move |shape, words: String, open: fn(Page, Managed)| {
-        let press = move |_| open(page, cluster.get_untracked());
+    let action = move |shape, words: String, open: fn(ClusterList, Managed)| {
+        let press = move |_| open(list, cluster.get_untracked());
         view! { <button type="button" class="icon-button" aria-label=words.clone() title=words on:click=press>{icon(shape)}</button> }
     };
     let of_imports = imported.then(|| {
         let replace =
-            action(KEY, t!("Replace the credential", "更换凭据"), |page, one| import::open(page, Some(one)));
+            action(KEY, t!("Replace the credential", "更换凭据"), |list, one| import::open(list, Some(one)));
         [replace, action(Icon::TRASH, t!("Remove", "移除"), remove::open)]
     });
     view! {

@@ -8,10 +8,10 @@ use kubridge_model::text;
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 
-use super::state::Page;
+use super::state::ClusterList;
 use crate::widgets::{Dialog, Request, dialog, text_field, toast};
 
-pub fn open(page: Page, cluster: Managed) {
+pub fn open(list: ClusterList, cluster: Managed) {
     dialog::open(move |close| {
         let (id, name) = (cluster.info.id.clone(), cluster.info.name());
         let (typed, request) = (RwSignal::new(String::new()), Request::default());
@@ -24,9 +24,9 @@ pub fn open(page: Page, cluster: Managed) {
                 if typed.trim() != id {
                     return Err(Error::invalid(text!("That is not “{id}”.", "输入的内容不是 “{id}”。")));
                 }
-                remove_cluster(id.clone(), Some(server)).await.inspect_err(|_| page.read())?;
+                remove_cluster(id.clone(), Some(server)).await.inspect_err(|_| list.read())?;
                 toast::success(t!("Removed cluster {id}.", "已移除集群 {id}。"));
-                page.changed(&id);
+                list.changed(&id);
                 close.try_run(());
                 Ok(())
             };

@@ -11,33 +11,33 @@ use leptos::task::spawn_local;
 const TESTS_AT_ONCE: usize = 2;
 
 #[derive(Clone, PartialEq)]
-pub enum Test {
+pub enum ConnectionTest {
     Running,
-    Over(Result<Checkup, Error>),
+    Finished(Result<Checkup, Error>),
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Page {
+pub struct ClusterList {
     pub clusters: RwSignal<Option<Result<Vec<Managed>, Error>>>,
-    tests: RwSignal<Vec<(String, Test)>>,
-    /// Tells the latest reading from an earlier one that answers late.
-    readings: StoredValue<u32>,
+    tests: RwSignal<Vec<(String, ConnectionTest)>>,
+    /// Tells the latest request from an earlier one that answers late.
+    requests: StoredValue<u32>,
 }
 
-impl Page {
+impl ClusterList {
     pub fn read(self) {
-        let reading = self.readings.try_update_value(|count| {
+        let request = self.requests.try_update_value(|count| {
             *count += 1;
             *count
         });
         spawn_local(async move {
             let read = managed_clusters().await.map_err(Error::from);
-            if reading.is_none() || self.readings.try_get_value() != reading {
+            if request.is_none() || self.requests.try_get_value() != request {
                 return;
             }
             let ids = read.iter().flatten().filter(|one| !one.needs_login).map(|one| one.info.id.clone());
             let untested: Vec<_> = ids.filter(|id| untrack(|| self.test_of(id)).is_none()).collect();
-            untested.iter().for_each(|id| self.set_test(id, Some(Test::Running)));
+            untested.iter().for_each(|id| self.set_test(id, Some(ConnectionTest::Running)));
             self.clusters.set(Some(read));
             futures::stream::iter(untested).for_each_concurrent(TESTS_AT_ONCE, |id| self.test(id)).await;
         });
@@ -45,17 +45,17 @@ impl Page {
 
     pub async fn test(self, id: String) {
         if !self.tests.is_disposed() {
-            self.set_test(&id, Some(Test::Running));
+            self.set_test(&id, Some(ConnectionTest::Running));
             let result = check_cluster(id.clone()).await.map_err(Error::from);
-            self.set_test(&id, Some(Test::Over(result)));
+            self.set_test(&id, Some(ConnectionTest::Finished(result)));
         }
     }
 
-    pub fn test_of(self, id: &str) -> Option<Test> {
+    pub fn test_of(self, id: &str) -> Option<ConnectionTest> {
         self.tests.try_with(|tests| tests.iter().find(|(found, _)| found == id).map(|(_, test)| test.clone()))?
     }
 
-    fn set_test(self, id: &str, test: Option<Test>) {
+    fn set_test(self, id: &str, test: Option<ConnectionTest>) {
         self.tests.try_update(|tests| {
             tests.retain(|(found, _)| found != id);
             tests.extend(test.map(|test| (id.to_owned(), test)));

@@ -12,7 +12,7 @@ use self::state::Users;
 use super::account;
 use super::account::group_chips;
 use super::accounts_table::accounts_table;
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 use crate::runtime::{console, router};
 use crate::widgets::{Age, EmptyState, ErrorScreen, Icon, Loading, SearchBox, icon, status};
 
@@ -34,7 +34,7 @@ pub fn page() -> AnyView {
     view! {
         <div class="page">
             <header class="page-header">
-                <h1>{SettingsPage::Users.title().say()}</h1>
+                <h1>{SettingsPage::Users.title().localize()}</h1>
                 <span class="spacer"></span>
                 <SearchBox key="q" shape=Icon::SEARCH label=t!("Search users and groups", "搜索用户或用户组") />
                 <button type="button" class="button primary" hidden=move || !has_local.get() on:click=move |_| dialogs::create(users)>
@@ -99,7 +99,7 @@ fn row(users: Users, account: Account) -> AnyView {
     view! {
         <tr>
             <td><strong>{account.name}</strong>{account.administrator.then(|| view! { <span class="badge">{t!("Administrator", "管理员")}</span> })}</td>
-            <td>{account.source.label().say()}</td>
+            <td>{account.source.label().localize()}</td>
             <td class="wrap">{group_chips(&account.groups)}</td>
             <td>{state}</td>
             <td>{seen}</td>

@@ -11,7 +11,7 @@ use crate::runtime::router;
 use crate::widgets::{Icon, VerdictButton, icon};
 
 #[derive(Clone, Copy)]
-pub struct Browser {
+pub struct FileBrowser {
     pub container: StoredValue<ContainerRef>,
     pub rights: StoredValue<Rights>,
     pub folder: Memo<String>,
@@ -20,7 +20,7 @@ pub struct Browser {
     pub requests: RwSignal<u32>,
 }
 
-impl Browser {
+impl FileBrowser {
     pub fn refresh(self) {
         self.requests.try_update(|count| *count += 1);
     }

@@ -6,22 +6,21 @@ use kubridge_model::features::containers::files::listing::{Entry, EntryKind};
 use kubridge_model::features::containers::files::{Change, path};
 use leptos::prelude::*;
 
-use super::browser::Browser;
-use crate::widgets::{Icon, Question};
+use super::browser::FileBrowser;
+use crate::widgets::{Icon, Prompt};
 
-pub fn new_folder(browser: Browser) {
+pub fn new_folder(browser: FileBrowser) {
     let field = Some((t!("Name", "名称"), String::new()));
-    let question =
-        Question { title: t!("New folder", "新建文件夹"), words: String::new(), field, dangerous: false };
-    ask(browser, browser.folder.get_untracked(), question, Change::NewFolder);
+    let prompt = Prompt { title: t!("New folder", "新建文件夹"), words: String::new(), field, dangerous: false };
+    ask(browser, browser.folder.get_untracked(), prompt, Change::NewFolder);
 }
 
-pub fn buttons(browser: Browser, at: &str, entry: &Entry) -> Vec<AnyView> {
+pub fn buttons(browser: FileBrowser, at: &str, entry: &Entry) -> Vec<AnyView> {
     let button = |shape, title: String, field: Option<(String, String)>, words: String, change| {
         let (at, dangerous) = (at.to_owned(), field.is_none());
-        let question = Question { title: title.clone(), words, field, dangerous };
+        let prompt = Prompt { title: title.clone(), words, field, dangerous };
         let class = if dangerous { "icon-button danger" } else { "icon-button" };
-        browser.button(class, shape, title, Callback::new(move |()| ask(browser, at.clone(), question.clone(), change)))
+        browser.button(class, shape, title, Callback::new(move |()| ask(browser, at.clone(), prompt.clone(), change)))
     };
     let (name, mode) = ((t!("Name", "名称"), entry.name.clone()), (t!("Mode", "权限"), entry.octal.clone()));
     let warning = match (entry.kind, &entry.link) {
@@ -42,7 +41,7 @@ pub fn buttons(browser: Browser, at: &str, entry: &Entry) -> Vec<AnyView> {
     chmod.into_iter().chain([rename, delete]).collect()
 }
 
-fn ask(browser: Browser, at: String, question: Question, change: fn(String) -> Change) {
+fn ask(browser: FileBrowser, at: String, prompt: Prompt, change: fn(String) -> Change) {
     let target = browser.container.get_value();
     let ContainerRef { pod, container } = &target;
     let (shown, cluster, pod) = (path::visible(&at), &pod.cluster, pod.qualified_name());
@@ -50,7 +49,7 @@ fn ask(browser: Browser, at: String, question: Question, change: fn(String) -> C
         "{shown}\nIn container {container} of pod {pod}, cluster {cluster}. ",
         "{shown}\n位于集群 {cluster} 中容器组 {pod} 的容器 {container}。"
     );
-    Question { words: place + &question.words, ..question }.ask(move |typed| {
+    Prompt { words: place + &prompt.words, ..prompt }.ask(move |typed| {
         let changed = change_file(target.clone(), at.clone(), change(typed));
         Box::pin(async move {
             // Also after a failure, which may have deleted a part.

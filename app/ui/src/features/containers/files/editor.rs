@@ -9,17 +9,17 @@ use kubridge_model::kube::access::Verdict;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use super::browser::Browser;
+use super::browser::FileBrowser;
 use crate::features::containers::icons::DOWNLOAD;
 use crate::features::containers::transfer;
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 use crate::runtime::router;
 use crate::widgets::editor::CodeEditor;
 use crate::widgets::{ErrorNotice, Icon, Loading, Notice, Tone, icon, toast};
 
 #[derive(Clone, Copy)]
 struct Editing {
-    browser: Browser,
+    browser: FileBrowser,
     file: StoredValue<String>,
     /// As the container has it.
     saved: RwSignal<Option<Document>>,
@@ -28,7 +28,7 @@ struct Editing {
     failure: RwSignal<Option<Error>>,
 }
 
-pub fn editor(browser: Browser, file: String) -> AnyView {
+pub fn editor(browser: FileBrowser, file: String) -> AnyView {
     let (saved, text, busy, failure) = Default::default();
     let editing = Editing { browser, file: StoredValue::new(file.clone()), saved, text, busy, failure };
     let read = read_text(browser.container.get_value(), file.clone());
@@ -83,9 +83,9 @@ impl Editing {
     fn notices(self) -> Option<AnyView> {
         let Document { saving, mixed_line_ends, .. } = self.saved.get()?;
         let caution = match (self.browser.rights.get_value().run, saving) {
-            (Verdict::Refused(why), _) | (_, Saving::Impossible(why)) => Some(why.say()),
+            (Verdict::Refused(why), _) | (_, Saving::Impossible(why)) => Some(why.localize()),
             (_, Saving::InPlace(why)) => Some(
-                why.say()
+                why.localize()
                     + &t!(
                         " So it cannot be replaced in one step: saving writes over it once all the text has arrived, and a full disk could leave it incomplete.",
                         "因此无法一步替换：保存时会在内容全部到达后原地覆盖，磁盘已满时文件可能不完整。"

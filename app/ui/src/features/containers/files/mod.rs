@@ -15,7 +15,7 @@ use leptos::ev::KeyboardEvent;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use self::browser::Browser;
+use self::browser::FileBrowser;
 use self::uploads::Uploads;
 use crate::runtime::router;
 use crate::widgets::{Icon, Loading, icon};
@@ -24,7 +24,7 @@ const UP: Icon = Icon("M8 13V3M4 7l4-4 4 4");
 
 pub fn view(container: ContainerRef, rights: Rights) -> AnyView {
     let (folder, file) = (router::parameter("path"), router::parameter("file"));
-    let browser = Browser {
+    let browser = FileBrowser {
         container: StoredValue::new(container),
         rights: StoredValue::new(rights),
         folder: Memo::new(move |_| path::normal(&folder.read())),
@@ -39,8 +39,8 @@ pub fn view(container: ContainerRef, rights: Rights) -> AnyView {
     (content, uploads.list()).into_any()
 }
 
-fn folder_view(browser: Browser, uploads: Uploads) -> AnyView {
-    let Browser { folder, listing, requests, .. } = browser;
+fn folder_view(browser: FileBrowser, uploads: Uploads) -> AnyView {
+    let FileBrowser { folder, listing, requests, .. } = browser;
     let filter = RwSignal::new(String::new());
     let hovering = dropping::accept(move |sources| uploads.add(sources));
     Effect::new(move |shown: Option<String>| {

@@ -4,7 +4,7 @@ use kubridge_model::features::containers::files::listing::{Entry, EntryKind, Lis
 use kubridge_model::features::containers::files::{MAX_ENTRIES, path, size};
 use leptos::prelude::*;
 
-use super::browser::Browser;
+use super::browser::FileBrowser;
 use super::changes;
 use crate::features::containers::icons::DOWNLOAD;
 use crate::features::containers::transfer;
@@ -14,7 +14,7 @@ const FILE: Icon = Icon("M4 2h5l3 3v9H4zM9 2v3h3");
 /// How many rows are drawn at a time.
 const PAGE: usize = 200;
 
-pub fn table(browser: Browser, Listing { entries, truncated }: Listing, filter: RwSignal<String>) -> AnyView {
+pub fn table(browser: FileBrowser, Listing { entries, truncated }: Listing, filter: RwSignal<String>) -> AnyView {
     if entries.is_empty() {
         return view! { <EmptyState shape=Icon::FOLDER title=t!("This folder is empty", "此文件夹为空") /> }.into_any();
     }
@@ -55,7 +55,7 @@ pub fn table(browser: Browser, Listing { entries, truncated }: Listing, filter: 
     .into_any()
 }
 
-fn row(browser: Browser, folder: &str, entry: Entry) -> AnyView {
+fn row(browser: FileBrowser, folder: &str, entry: Entry) -> AnyView {
     let (at, name) = (path::join(folder, &entry.name), path::visible(&entry.name));
     let (shape, key) = match entry.kind {
         EntryKind::Folder => (Icon::FOLDER, Some("path")),

@@ -9,11 +9,11 @@ use leptos::html;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use super::browser::Browser;
+use super::browser::FileBrowser;
 use crate::features::containers::transfer;
 use crate::features::containers::transfer::Item;
 use crate::features::containers::window::Uploading;
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 use crate::runtime::router;
 use crate::widgets::{Icon, icon, toast};
 
@@ -32,13 +32,13 @@ struct Upload {
 
 #[derive(Clone, Copy)]
 pub struct Uploads {
-    browser: Browser,
+    browser: FileBrowser,
     queue: RwSignal<Vec<Upload>, LocalStorage>,
     running: RwSignal<bool>,
 }
 
 impl Uploads {
-    pub fn new(browser: Browser) -> Self {
+    pub fn new(browser: FileBrowser) -> Self {
         let Uploading(running) = use_context().unwrap_or_default();
         router::guard_leaving(running.into());
         Self { browser, queue: RwSignal::new_local(Vec::new()), running }
@@ -74,7 +74,7 @@ impl Uploads {
     /// Queues what was chosen or dropped, for the folder on show.
     pub fn add(self, sources: Array) {
         if let Verdict::Refused(reason) = &self.browser.rights.read_value().run {
-            return toast::failure(reason.say());
+            return toast::failure(reason.localize());
         }
         let (folder, listing) = (self.browser.folder.get_untracked(), self.browser.listing.get_untracked());
         let entries = listing.and_then(Result::ok).map(|listing| listing.entries).unwrap_or_default();
@@ -93,7 +93,7 @@ impl Uploads {
                         self.run();
                     }
                 }
-                Err(error) => toast::failure(error.message.say()),
+                Err(error) => toast::failure(error.message.localize()),
             }
         });
     }
@@ -159,7 +159,7 @@ impl Uploads {
                     self.run();
                 };
                 view! {
-                    <span class="error-text spacer" role="alert">{message.say()}</span>
+                    <span class="error-text spacer" role="alert">{message.localize()}</span>
                     <button class="button small" on:click=again>{words}</button>
                 }
                 .into_any()

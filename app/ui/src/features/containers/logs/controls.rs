@@ -9,7 +9,7 @@ use leptos::prelude::*;
 
 use super::pods;
 use super::state::State;
-use crate::features::containers::glue_view::Island;
+use crate::features::containers::glue_view::GlueView;
 use crate::features::containers::icons::DOWNLOAD;
 use crate::features::containers::transfer;
 use crate::features::containers::window::{menu, set_parameter};
@@ -50,16 +50,16 @@ pub fn sources(merged: bool, state: State) -> AnyView {
         .into_any()
 }
 
-pub fn reading(object: ObjectRef, state: State, island: Island) -> AnyView {
+pub fn reading(object: ObjectRef, state: State, glue_view: GlueView) -> AnyView {
     let (search, paused) = (router::parameter("q"), state.paused);
     let step = move |event: KeyboardEvent| {
         if event.key() == "Enter" && !event.is_composing() {
-            island.tell(if event.shift_key() { "previous" } else { "next" });
+            glue_view.send(if event.shift_key() { "previous" } else { "next" });
         }
     };
-    let arrow = move |order: &'static str, shape, label: String| {
+    let arrow = move |command: &'static str, shape, label: String| {
         view! {
-            <button class="icon-button" aria-label=label disabled=move || state.counts.get().2 == 0 on:click=move |_| island.tell(order)>{icon(shape)}</button>
+            <button class="icon-button" aria-label=label disabled=move || state.counts.get().2 == 0 on:click=move |_| glue_view.send(command)>{icon(shape)}</button>
         }
     };
     let matches = move || match state.counts.get() {

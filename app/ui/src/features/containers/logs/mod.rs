@@ -12,7 +12,7 @@ use leptos::prelude::*;
 use serde_json::json;
 
 use self::state::State;
-use super::glue_view::Island;
+use super::glue_view::GlueView;
 use super::transfer::api_url;
 use super::window;
 use crate::runtime::router;
@@ -22,7 +22,8 @@ pub fn page(object: ObjectRef) -> AnyView {
     let state = State::default();
     let (merged, followed) = (object.resource != "pods", object.clone());
     let setup = Memo::new(move |_| setup(&followed));
-    let island = Island::new("logs", setup, Callback::new(move |news: String| state.hear(&news)), state.failure);
+    let glue_view =
+        GlueView::new("logs", setup, Callback::new(move |event: String| state.handle_event(&event)), state.failure);
     Effect::watch(move || setup.track(), move |_, _, _| state.restart(), false);
     Effect::new(move || {
         let query = router::query();
@@ -34,24 +35,24 @@ pub fn page(object: ObjectRef) -> AnyView {
             "markPods": merged,
             "markContainers": query.get("container") == Some(ALL_CONTAINERS),
         });
-        island.tell(&settings.to_string());
+        glue_view.send(&settings.to_string());
     });
     let wrap = router::parameter("wrap");
     view! {
         <div class="stream-window">
             <header class="stream-bar">{window::heading(&object, ObjectPage::Logs)}{controls::sources(merged, state)}</header>
-            {controls::reading(object.clone(), state, island)}
+            {controls::reading(object.clone(), state, glue_view)}
             <div class="stream-notices">{move || state.notices()}</div>
             <div
                 class="log-lines"
                 class:wrapped=move || wrap.get() != "false"
-                node_ref=island.host
+                node_ref=glue_view.host
                 role="log"
                 aria-live="off"
                 aria-label=t!("Log lines", "日志内容")
                 tabindex="0"
             ></div>
-            {footer(state, island)}
+            {footer(state, glue_view)}
         </div>
     }
     .into_any()
@@ -75,7 +76,7 @@ fn setup(object: &ObjectRef) -> String {
     setup.to_string()
 }
 
-fn footer(state: State, island: Island) -> AnyView {
+fn footer(state: State, glue_view: GlueView) -> AnyView {
     let held = move || match state.counts.get().0 {
         1 => t!("1 line", "1 行"),
         lines => t!("{lines} lines", "{lines} 行"),
@@ -85,14 +86,14 @@ fn footer(state: State, island: Island) -> AnyView {
         let words = t!("{dropped} earlier lines were dropped from this page", "已从本页丢弃较早的 {dropped} 行");
         Some(status(Health::Warning, words))
     };
-    let link = move || {
-        let (health, words) = state.link();
+    let connection = move || {
+        let (health, words) = state.connection();
         status(health, words)
     };
     view! {
         <footer class="stream-bar stream-status">
-            <span role="status">{link}</span><span class="muted">{held}</span>{dropped}<span class="spacer"></span>
-            <button class="button small" hidden=move || matches!(state.counts.get(), (0, ..) | (.., true)) on:click=move |_| island.tell("end")>
+            <span role="status">{connection}</span><span class="muted">{held}</span>{dropped}<span class="spacer"></span>
+            <button class="button small" hidden=move || matches!(state.counts.get(), (0, ..) | (.., true)) on:click=move |_| glue_view.send("end")>
                 {t!("Jump to the end", "跳到末尾")}
             </button>
         </footer>

@@ -6,14 +6,14 @@ use kubridge_model::kube::health::Health;
 use leptos::prelude::*;
 use serde::Deserialize;
 
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 use crate::widgets::{ErrorNotice, Notice, Tone};
 
 /// How many containers' reasons for silence are spelt out.
 const SHOWN_REASONS: usize = 3;
 
 #[derive(Deserialize)]
-enum News {
+enum LogEvent {
     Following(Following),
     /// Lines held, lines dropped, lines that match, the place of the current match, and whether the end is in sight.
     Counts((usize, usize, usize, usize, bool)),
@@ -32,15 +32,15 @@ pub struct State {
 }
 
 impl State {
-    pub fn hear(self, news: &str) {
-        match serde_json::from_str(news) {
-            Ok(News::Following(following)) => {
+    pub fn handle_event(self, event: &str) {
+        match serde_json::from_str(event) {
+            Ok(LogEvent::Following(following)) => {
                 self.following.set(following);
                 self.connected.set(Some(true));
             }
-            Ok(News::Counts(counts)) => self.counts.set(counts),
-            Ok(News::Failed(error)) => self.failure.set(Some(error)),
-            Ok(News::Lost) => self.connected.set(Some(false)),
+            Ok(LogEvent::Counts(counts)) => self.counts.set(counts),
+            Ok(LogEvent::Failed(error)) => self.failure.set(Some(error)),
+            Ok(LogEvent::Lost) => self.connected.set(Some(false)),
             Err(cause) => self.failure.set(Some(Error::internal(cause))),
         }
     }
@@ -80,7 +80,7 @@ impl State {
         }
         let reasons = sources
             .iter()
-            .filter_map(|one| Some(format!("{} / {}: {}", one.pod, one.container, one.idle.as_ref()?.say())));
+            .filter_map(|one| Some(format!("{} / {}: {}", one.pod, one.container, one.idle.as_ref()?.localize())));
         let mut reasons: Vec<_> = reasons.collect();
         if let more @ 1.. = reasons.len().saturating_sub(SHOWN_REASONS) {
             reasons.truncate(SHOWN_REASONS);
@@ -91,7 +91,7 @@ impl State {
         notices.into_iter().map(|(tone, words)| view! { <Notice tone=tone>{words}</Notice> }).collect_view().into_any()
     }
 
-    pub fn link(self) -> (Health, String) {
+    pub fn connection(self) -> (Health, String) {
         let following = self.following.read();
         match self.connected.get() {
             _ if self.failure.read().is_some() => (Health::Failing, t!("Stopped", "已停止")),

@@ -8,7 +8,7 @@ use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 
 use crate::runtime::console;
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 use crate::widgets::{Dialog, Request, checkbox, shown_once};
 
 pub const USUAL_DAYS: u32 = 90;
@@ -43,7 +43,7 @@ fn form(secret: RwSignal<Option<String>>, made: Callback<()>, close: Callback<()
     let clusters: Vec<_> = clusters.collect();
     let actions = PipelineAction::ALL.map(|action| (action, RwSignal::new(true)));
     let cluster_boxes = clusters.iter().map(|(id, on)| checkbox(id.clone(), *on)).collect_view();
-    let action_boxes = actions.iter().map(|(action, on)| checkbox(action.label().say(), *on)).collect_view();
+    let action_boxes = actions.iter().map(|(action, on)| checkbox(action.label().localize(), *on)).collect_view();
     let request = Request::default();
     let submit = move |event: SubmitEvent| {
         let namespaces = access_keys::names(&namespaces.get_untracked());

@@ -13,7 +13,7 @@ use leptos::task::spawn_local;
 
 pub use self::create::{USUAL_DAYS, new_key};
 use crate::runtime::console;
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 use crate::widgets::{
     Dialog, EmptyState, ErrorScreen, Icon, Loading, Request, dialog, icon, local_time, status, toast,
 };
@@ -47,7 +47,7 @@ pub fn page() -> AnyView {
     view! {
         <div class="page">
             <header class="page-header">
-                <h1>{SettingsPage::AccessKeys.title().say()}</h1>
+                <h1>{SettingsPage::AccessKeys.title().localize()}</h1>
                 <span class="spacer"></span>
                 <button type="button" class="button primary" on:click=create>{icon(Icon::PLUS)}{t!("Create a key", "创建密钥")}</button>
             </header>
@@ -102,7 +102,7 @@ fn row(first: AccessKey, keys: Memo<Vec<AccessKey>>, reload: Callback<()>) -> An
         let AccessKey { id, disabled, .. } = key.get_untracked();
         spawn_local(async move {
             if let Err(WriteError(error)) = disable_access_key(id, !disabled).await {
-                toast::failure(error.message.say());
+                toast::failure(error.message.localize());
             }
             reload.try_run(());
         });
@@ -123,7 +123,7 @@ fn row(first: AccessKey, keys: Memo<Vec<AccessKey>>, reload: Callback<()>) -> An
             <td>{state}</td>
             {listed(limits.clusters)}
             {listed(limits.namespaces)}
-            {listed(limits.actions.iter().map(|action| action.label().say()).collect())}
+            {listed(limits.actions.iter().map(|action| action.label().localize()).collect())}
             <td>{local_time(&expires)}</td>
             <td>{move || key.get().last_used.map_or_else(|| t!("Never", "从未使用"), |time| local_time(&time))}</td>
             <td>

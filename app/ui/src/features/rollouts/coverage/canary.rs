@@ -11,7 +11,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use super::state::part;
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 use crate::runtime::live::Feed;
 use crate::runtime::router;
 use crate::widgets::{Dialog, GuardedButton, Notice, Tone, dialog, toast};
@@ -19,7 +19,7 @@ use crate::widgets::{Dialog, GuardedButton, Notice, Tone, dialog, toast};
 const STEP_MILLISECONDS: u32 = 1000;
 
 #[derive(Clone, Copy)]
-pub struct Picker {
+pub struct NodePicker {
     target: StoredValue<Target>,
     feed: Memo<Feed<Coverage>>,
     /// Whether nodes can be picked now.
@@ -29,7 +29,7 @@ pub struct Picker {
     stopping: RwSignal<bool>,
 }
 
-impl Picker {
+impl NodePicker {
     pub fn new(target: Target, feed: Memo<Feed<Coverage>>) -> Self {
         let run = RwSignal::new(None::<Canary>);
         let running = Signal::derive(move || run.with(|run| run.as_ref().is_some_and(Canary::running)));
@@ -106,7 +106,7 @@ impl Picker {
         let canary = Canary::new(self.target.get_value(), revision, self.picks.get_untracked(), at_once);
         match canary.check() {
             Ok(()) => dialog::open(move |close| self.confirmation(canary.clone(), close)),
-            Err(error) => toast::failure(error.message.say()),
+            Err(error) => toast::failure(error.message.localize()),
         }
     }
 
@@ -161,7 +161,7 @@ impl Picker {
         let counted = t!("Nodes updated: {done} of {total}.", "已更新 {done}/{total} 个节点。");
         let (tone, words) = match &run.failure {
             Some(failure) => {
-                let failure = failure.say();
+                let failure = failure.localize();
                 (
                     Tone::Error,
                     t!(

@@ -5,13 +5,13 @@ use kubridge_model::features::rollouts::coverage::grid::{CoverageQuery, PAGE_SIZ
 use kubridge_model::topics::Topic;
 use leptos::prelude::*;
 
-use super::canary::Picker;
+use super::canary::NodePicker;
 use super::reasons::reason_list;
 use super::state::{PAGE, part};
 use super::{map, tiles};
 use crate::detail::Subject;
-use crate::features::rollouts::missing_data::{gap_notices, gaps_badge};
-use crate::runtime::language::Say;
+use crate::features::rollouts::missing_data::{missing_data_badge, missing_data_notices};
+use crate::runtime::language::Localize;
 use crate::runtime::live::Feed;
 use crate::runtime::{live, router};
 use crate::widgets::{Card, ErrorNotice, Icon, Loading, icon};
@@ -43,7 +43,7 @@ pub fn CoveragePanel(subject: Subject) -> impl IntoView {
         Feed::Failed(error) => Some(view! { <ErrorNotice error=error /> }.into_any()),
         Feed::Ready(_) => None,
     };
-    let (picker, pointed) = (Picker::new(target.clone(), feed), RwSignal::new(None));
+    let (picker, pointed) = (NodePicker::new(target.clone(), feed), RwSignal::new(None));
     // A place in the map means another node once the map is narrowed.
     Effect::watch(move || (only.get(), search.get()), move |_, _, _| pointed.set(None), false);
     let filters: Vec<_> = Standing::ALL.into_iter().map(|standing| filter(standing, counts, only)).collect();
@@ -60,7 +60,7 @@ pub fn CoveragePanel(subject: Subject) -> impl IntoView {
     };
     let parts = vec![
         state.into_any(),
-        gap_notices(gaps),
+        missing_data_notices(gaps),
         toolbar.into_any(),
         (move || many.get().then(|| untrack(|| map::map(feed, pointed)))).into_any(),
         (move || reasons.get().filter(|_| many.get()).map(|reasons| reason_list(&reasons))).into_any(),
@@ -68,7 +68,7 @@ pub fn CoveragePanel(subject: Subject) -> impl IntoView {
         tiles::tiles(feed, target.object, picker, pointed),
     ];
     view! {
-        <Card title=t!("Node coverage", "节点覆盖") class="coverage" aside=gaps_badge(gaps)>
+        <Card title=t!("Node coverage", "节点覆盖") class="coverage" header_end=missing_data_badge(gaps)>
             <div class="card-body stack">{parts}</div>
         </Card>
     }
@@ -86,7 +86,7 @@ fn filter(standing: Standing, counts: Memo<Option<[usize; 6]>>, only: Memo<Strin
             aria-pressed=move || pressed().to_string()
             on:click=move |_| narrow(ONLY, if untrack(pressed) { "" } else { standing.id() })
         >
-            {standing.label().say()}" "<strong>{count}</strong>
+            {standing.label().localize()}" "<strong>{count}</strong>
         </button>
     }
     .into_any()

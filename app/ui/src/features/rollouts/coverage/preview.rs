@@ -11,11 +11,11 @@ use serde_json::Value;
 
 use super::reasons::reason_list;
 use crate::form::Editor;
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 use crate::widgets::{Notice, Tone};
 
 /// Typing asks once it rests for this long.
-const REST: Duration = Duration::from_millis(200);
+const DEBOUNCE: Duration = Duration::from_millis(200);
 /// Nodes change too, while the form is open.
 const REFRESH: Duration = Duration::from_secs(5);
 
@@ -39,7 +39,7 @@ pub fn CoveragePreview(editor: Editor) -> impl IntoView {
     };
     Effect::new(move || {
         let asked = question.get();
-        set_timeout(move || ask(asked), REST);
+        set_timeout(move || ask(asked), DEBOUNCE);
     });
     let refresh = move || question.try_get_untracked().into_iter().filter(|_| !document().hidden()).for_each(ask);
     if let Ok(timer) = set_interval_with_handle(refresh, REFRESH) {
@@ -60,7 +60,7 @@ pub fn CoveragePreview(editor: Editor) -> impl IntoView {
             }
             Err(error) => {
                 let words = t!("Where it will run is not known.", "无法确定将在哪些节点上运行。");
-                (Tone::Info, words, view! { <p>{error.message.say()}</p> }.into_any())
+                (Tone::Info, words, view! { <p>{error.message.localize()}</p> }.into_any())
             }
         };
         Some(view! { <Notice tone=tone><strong>{words}</strong>{reasons}</Notice> })

@@ -3,7 +3,7 @@
 use kubridge_model::features::rollouts::coverage::forecast::Reason;
 use leptos::prelude::*;
 
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 
 /// Why nodes are out, with the names of the first few.
 pub fn reason_list(reasons: &[Reason]) -> AnyView {
@@ -15,7 +15,7 @@ pub fn reason_list(reasons: &[Reason]) -> AnyView {
         } else {
             t!("Not known: {nodes}", "未知：{nodes}")
         };
-        view! { <li><span>{sentence.say()}</span><span class="muted">{nodes}</span></li> }
+        view! { <li><span>{sentence.localize()}</span><span class="muted">{nodes}</span></li> }
     };
     let items: Vec<_> = reasons.iter().map(item).collect();
     view! { <ul class="exclusions" aria-label=t!("Why nodes are excluded", "节点被排除的原因")>{items}</ul> }.into_any()

@@ -5,9 +5,9 @@ use kubridge_model::features::rollouts::coverage::grid::{Coverage, PAGE_SIZE, St
 use kubridge_model::kube::health::Health;
 use leptos::prelude::*;
 
-use super::canary::Picker;
+use super::canary::NodePicker;
 use super::state::{part, turn_to};
-use crate::runtime::language::Say;
+use crate::runtime::language::Localize;
 use crate::runtime::live::Feed;
 use crate::runtime::router;
 use crate::widgets::{Icon, icon, status};
@@ -15,7 +15,7 @@ use crate::widgets::{Icon, icon, status};
 pub fn tiles(
     feed: Memo<Feed<Coverage>>,
     place: ObjectRef,
-    picker: Picker,
+    picker: NodePicker,
     pointed: RwSignal<Option<usize>>,
 ) -> AnyView {
     let shown = part(feed, |all| (all.tiles.clone(), all.page * PAGE_SIZE));
@@ -33,7 +33,12 @@ pub fn tiles(
     (list, pager(feed)).into_any()
 }
 
-fn tile(Tile { node, standing, reason, pod, pick }: Tile, place: &ObjectRef, picker: Picker, pointed: bool) -> AnyView {
+fn tile(
+    Tile { node, standing, reason, pod, pick }: Tile,
+    place: &ObjectRef,
+    picker: NodePicker,
+    pointed: bool,
+) -> AnyView {
     let health = match standing {
         Standing::Current => Health::Healthy,
         Standing::Pending => Health::Converging,
@@ -46,8 +51,8 @@ fn tile(Tile { node, standing, reason, pod, pick }: Tile, place: &ObjectRef, pic
     view! {
         <li data-shade=standing.id() class:pointed=pointed aria-label=node.clone()>
             <div class="node-name"><a href=href>{node.clone()}</a>{pick.map(|pick| picker.checkbox(pick))}</div>
-            {status(health, standing.label().say())}
-            <p class="hint">{reason.say()}</p>
+            {status(health, standing.label().localize())}
+            <p class="hint">{reason.localize()}</p>
             {pod}
         </li>
     }
