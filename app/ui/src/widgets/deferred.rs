@@ -31,7 +31,8 @@ impl<F: Copy + Send + Sync> Deferred<F> {
     }
 
     pub fn fill(&self, function: F) {
-        self.0.fill(function);
+        // An optimiser that saw the only value would call it directly, from the first download.
+        self.0.fill(std::hint::black_box(function));
     }
 
     /// Dropped if the user has left the page by the time that it can be done.
