@@ -7,8 +7,6 @@ use std::collections::BTreeMap;
 
 use serde_json::{Map, Value};
 
-use super::entries::Entry;
-
 /// Far above any index, so a new row is never mistaken for one of the base.
 const FIRST_NEW_ID: usize = 1 << 24;
 
@@ -17,19 +15,29 @@ pub struct Document {
     pub value: Value,
     /// The value at the start.
     base: Value,
-    memories: BTreeMap<String, Memory>,
+    states: BTreeMap<String, FieldState>,
     next_id: usize,
 }
 
 /// What the form knows about a place and the JSON cannot hold.
 #[derive(Clone, Debug, Default)]
-pub struct Memory {
+pub struct FieldState {
     pub ids: Option<Vec<usize>>,
     /// The text as it was typed, valid or not.
     pub typed: Option<String>,
-    pub entries: Option<Vec<Entry>>,
+    pub entries: Option<Vec<MapEntry>>,
     /// A value that was switched off, for when it is switched on again.
-    pub shelved: Option<Value>,
+    pub stashed: Option<Value>,
+}
+
+/// One row of a map, as it was typed.
+#[derive(Clone, Debug, Default)]
+pub struct MapEntry {
+    pub id: usize,
+    pub key: String,
+    pub value: String,
+    /// What the row was made from. A half that still reads the same is written back as it was, unchecked.
+    pub source: Option<(String, Value)>,
 }
 
 pub fn join(place: &str, path: &str) -> String {
@@ -69,9 +77,14 @@ pub fn shown(value: &Value) -> String {
     }
 }
 
+/// Reads JSON of the schema's own, which its tests prove to be valid.
+pub fn parse_literal(json: &str) -> Value {
+    serde_json::from_str(json).unwrap_or_default()
+}
+
 impl Document {
     pub fn new(value: Value) -> Self {
-        Self { base: value.clone(), value, memories: BTreeMap::new(), next_id: FIRST_NEW_ID }
+        Self { base: value.clone(), value, states: BTreeMap::new(), next_id: FIRST_NEW_ID }
     }
 
     pub fn new_id(&mut self) -> usize {
@@ -79,23 +92,28 @@ impl Document {
         self.next_id
     }
 
-    pub fn memory(&self, place: &str) -> Option<&Memory> {
-        self.memories.get(place)
+    pub fn state(&self, place: &str) -> Option<&FieldState> {
+        self.states.get(place)
     }
 
-    pub fn remember(&mut self, place: &str) -> &mut Memory {
-        self.memories.entry(place.to_owned()).or_default()
+    pub fn state_mut(&mut self, place: &str) -> &mut FieldState {
+        self.states.entry(place.to_owned()).or_default()
+    }
+
+    /// What was typed at a place, until it is shown as it was understood.
+    pub fn typed(&self, place: &str) -> Option<&str> {
+        self.state(place)?.typed.as_deref()
     }
 
     /// The ids of a list's rows, in their order.
     pub fn ids(&self, list: &str) -> Vec<usize> {
         let count = self.get(list).as_array().map_or(0, Vec::len);
-        let known = self.memory(list).and_then(|memory| memory.ids.as_ref());
+        let known = self.state(list).and_then(|state| state.ids.as_ref());
         known.filter(|ids| ids.len() == count).cloned().unwrap_or_else(|| (0..count).collect())
     }
 
     fn index(&self, list: &str, id: usize) -> Option<usize> {
-        match self.memory(list).and_then(|memory| memory.ids.as_ref()) {
+        match self.state(list).and_then(|state| state.ids.as_ref()) {
             Some(ids) => ids.iter().position(|found| *found == id),
             None => Some(id),
         }
@@ -117,7 +135,7 @@ impl Document {
     }
 
     /// What the place held at the start.
-    pub fn was(&self, place: &str) -> Option<&Value> {
+    pub fn initial(&self, place: &str) -> Option<&Value> {
         place.split('.').try_fold(&self.base, |value, step| match row_id(step) {
             Some(id) => value.get(id),
             None => value.get(step),
@@ -135,7 +153,7 @@ impl Document {
     }
 
     /// Makes the objects on the way, but never a row: one that was removed stays removed.
-    pub fn reach(&mut self, place: &str) -> Option<&mut Value> {
+    pub fn get_or_insert(&mut self, place: &str) -> Option<&mut Value> {
         if place.is_empty() {
             return Some(&mut self.value);
         }
@@ -143,9 +161,9 @@ impl Document {
         if let Some(id) = row_id(step) {
             self.find(place)?;
             let index = self.index(above, id)?;
-            return self.reach(above)?.get_mut(index);
+            return self.get_or_insert(above)?.get_mut(index);
         }
-        let parent = self.reach(above)?;
+        let parent = self.get_or_insert(above)?;
         if !parent.is_object() {
             *parent = Value::Object(Map::new());
         }
@@ -153,7 +171,7 @@ impl Document {
     }
 
     pub fn set(&mut self, place: &str, value: Value) {
-        if let Some(slot) = self.reach(place) {
+        if let Some(slot) = self.get_or_insert(place) {
             *slot = value;
         }
     }
@@ -162,7 +180,7 @@ impl Document {
     pub fn take(&mut self, place: &str, floor: usize) -> Option<Value> {
         self.find(place)?;
         let (above, step) = split(place);
-        let taken = self.reach(above)?.as_object_mut()?.remove(step);
+        let taken = self.get_or_insert(above)?.as_object_mut()?.remove(step);
         if above.len() > floor && row_id(split(above).1).is_none() && is_empty(self.get(above)) {
             self.clear(above, floor);
         }
@@ -171,21 +189,21 @@ impl Document {
 
     /// Like [`Self::take`], except that a field that was empty at the start is again just as it was.
     pub fn clear(&mut self, place: &str, floor: usize) {
-        match self.was(place).filter(|was| is_empty(was)).cloned() {
+        match self.initial(place).filter(|was| is_empty(was)).cloned() {
             Some(was) => self.set(place, was),
             None => drop(self.take(place, floor)),
         }
     }
 
-    pub fn shelve(&mut self, place: &str, floor: usize) {
+    pub fn stash(&mut self, place: &str, floor: usize) {
         if let Some(value) = self.take(place, floor) {
-            self.remember(place).shelved = Some(value);
+            self.state_mut(place).stashed = Some(value);
         }
     }
 
     /// Whether there was something to put back.
-    pub fn unshelve(&mut self, place: &str) -> bool {
-        let shelved = self.remember(place).shelved.take();
-        shelved.map(|value| self.set(place, value)).is_some()
+    pub fn unstash(&mut self, place: &str) -> bool {
+        let stashed = self.state_mut(place).stashed.take();
+        stashed.map(|value| self.set(place, value)).is_some()
     }
 }

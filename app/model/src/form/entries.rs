@@ -3,21 +3,12 @@
 
 use serde_json::{Map, Value};
 
-use super::document::shown;
+use super::document::{MapEntry, shown};
 use super::{Draft, Field, Format, Node, Widget, line_endings};
 use crate::base::text::Text;
 use crate::text;
 
-#[derive(Clone, Debug, Default)]
-pub struct Entry {
-    pub id: usize,
-    pub key: String,
-    pub value: String,
-    /// What the row was made from. A half that still reads the same is written back as it was, unchecked.
-    source: Option<(String, Value)>,
-}
-
-impl Entry {
+impl MapEntry {
     fn of(id: usize, key: &str, value: &Value) -> Self {
         Self { id, key: key.to_owned(), value: shown(value), source: Some((key.to_owned(), value.clone())) }
     }
@@ -54,16 +45,16 @@ fn is_key(node: &Node) -> bool {
 
 impl Draft {
     /// `own` are the keys that have fields of their own.
-    pub(super) fn entries(&self, place: &str, own: &[&str]) -> Vec<Entry> {
-        if let Some(entries) = self.document.memory(place).and_then(|memory| memory.entries.as_ref()) {
+    pub(super) fn entries(&self, place: &str, own: &[&str]) -> Vec<MapEntry> {
+        if let Some(entries) = self.document.state(place).and_then(|state| state.entries.as_ref()) {
             return entries.clone();
         }
         let pairs = self.document.get(place).as_object().into_iter().flatten();
         let pairs = pairs.filter(|(key, _)| !own.contains(&key.as_str()));
-        pairs.enumerate().map(|(id, (key, value))| Entry::of(id, key, value)).collect()
+        pairs.enumerate().map(|(id, (key, value))| MapEntry::of(id, key, value)).collect()
     }
 
-    pub(super) fn entry(&self, node: &Node) -> Option<Entry> {
+    pub(super) fn entry(&self, node: &Node) -> Option<MapEntry> {
         let id = node.entry?;
         self.entries(&node.place, node.own_keys).into_iter().find(|entry| entry.id == id)
     }
@@ -74,8 +65,8 @@ impl Draft {
 
     pub(super) fn add_entry(&mut self, place: &str, own: &[&str], id: usize) {
         let mut entries = self.entries(place, own);
-        entries.push(Entry { id, ..Entry::default() });
-        self.document.remember(place).entries = Some(entries);
+        entries.push(MapEntry { id, ..MapEntry::default() });
+        self.document.state_mut(place).entries = Some(entries);
     }
 
     pub(super) fn enter_entry(&mut self, node: &Node, input: &str) {
@@ -113,15 +104,15 @@ impl Draft {
         let fields = super::metadata::LABEL.fields();
         let found = entries.iter().position(|entry| entry.read_key(fields).is_ok_and(|found| found == key));
         match (found, value) {
-            (Some(index), Some(value)) => entries[index] = Entry::of(entries[index].id, key, value),
+            (Some(index), Some(value)) => entries[index] = MapEntry::of(entries[index].id, key, value),
             (Some(index), None) => drop(entries.remove(index)),
-            (None, Some(value)) => entries.push(Entry::of(self.document.new_id(), key, value)),
+            (None, Some(value)) => entries.push(MapEntry::of(self.document.new_id(), key, value)),
             (None, None) => return,
         }
         self.set_entries(place, 0, &[], fields, entries);
     }
 
-    fn set_entries(&mut self, place: &str, floor: usize, own: &[&str], fields: &[Field], entries: Vec<Entry>) {
+    fn set_entries(&mut self, place: &str, floor: usize, own: &[&str], fields: &[Field], entries: Vec<MapEntry>) {
         let mut map = self.document.get(place).as_object().cloned().unwrap_or_else(Map::new);
         map.retain(|key, _| own.contains(&key.as_str()));
         for entry in &entries {
@@ -137,7 +128,7 @@ impl Draft {
         } else {
             self.document.set(place, map.into());
         }
-        self.document.remember(place).entries = Some(entries);
+        self.document.state_mut(place).entries = Some(entries);
     }
 
     /// What is wrong with one half of a row. `Ok(true)` is a half that must still be filled in.

@@ -1,7 +1,7 @@
 //! Names, labels and annotations.
 
 use super::Format;
-use super::schema::*;
+use super::schema::{Field, Lock, Widget, Width, entry, field, item, lock, map, text, titled};
 use super::suggest::Suggest;
 use crate::base::text::Label;
 

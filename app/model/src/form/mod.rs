@@ -1,25 +1,36 @@
 //! Forms as data. A [`Form`] is a tree of [`Field`]s; a [`Draft`] is one object being edited through it.
 //!
 //! The draft is the object's raw JSON. An edit writes one path, so whatever the form does not know is kept.
+//!
+//! A feature writes its forms with `schema`, `metadata`, `selector` and `checks`. Its own rules are functions of a
+//! [`Context`].
 
-pub(crate) mod document;
+pub(crate) mod checks;
+mod context;
+mod display;
+mod document;
 mod draft;
+mod edit;
 mod entries;
 mod fault;
 mod format;
 pub mod line_endings;
 pub(crate) mod metadata;
 mod node;
+mod open;
 mod remark;
 mod rows;
 pub(crate) mod schema;
 pub(crate) mod selector;
 pub mod suggest;
 mod sync;
+mod tree;
+mod validation;
 
-pub use draft::{Draft, OTHER};
+pub use context::Context;
+pub use display::OTHER;
+pub use draft::Draft;
 pub use fault::{Fault, Severity};
 pub use format::Format;
 pub use node::Node;
-pub use schema::{Condition, Field, Form, Lock, Preview, Widget, Width};
-pub use sync::Link;
+pub use schema::{Condition, Field, Form, LabelSync, Lock, Preview, Widget, Width};

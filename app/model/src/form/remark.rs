@@ -1,18 +1,9 @@
 //! What the cluster says about a draft, put on the fields that it speaks of.
 
-use serde_json::Value;
-
 use super::document::{join, within};
+use super::draft::ServerFault;
 use super::{Draft, Fault, Node, Severity, Widget};
 use crate::base::text::Text;
-
-#[derive(Clone, Debug)]
-pub struct Remark {
-    fault: Fault,
-    node: Node,
-    /// The value that was judged. The remark goes when it changes.
-    about: Value,
-}
 
 /// `spec.containers[0].resources.limits[cpu]` as `spec.containers.0.resources.limits.cpu`.
 fn dotted(path: &str) -> String {
@@ -51,14 +42,14 @@ impl Draft {
     /// not so when the field is locked or only lies around the one that is meant.
     pub fn remark(&mut self, path: &str, message: Text, severity: Severity) -> Option<String> {
         let mut node = self.locate(path)?;
-        // A request above its limit is reported on all the requests, and only the words say which one it is.
+        // Some errors are reported on a whole map, and only their words say which key is meant.
         if let Widget::Map(_, own) = node.field.widget
             && let Some(key) = own.iter().find(|key| message.en.split(' ').any(|word| word == **key))
         {
             node = self.locate(&join(path, key))?;
         }
         let fault = Fault { id: node.id.clone(), message, severity };
-        self.remarks.push(Remark { fault, about: self.value(&node).clone(), node: node.clone() });
+        self.remarks.push(ServerFault { fault, about: self.value(&node).clone(), node: node.clone() });
         (!node.locked && within(&self.path(&node), &dotted(path))).then_some(node.id)
     }
 

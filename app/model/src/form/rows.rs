@@ -2,9 +2,8 @@
 
 use serde_json::Value;
 
-use super::document::{row_id, split};
-use super::draft::literal;
-use super::{Draft, Node, Widget};
+use super::document::{parse_literal, row_id, split};
+use super::{Draft, Format, Node, Widget};
 use crate::base::text::Text;
 
 impl Draft {
@@ -19,7 +18,7 @@ impl Draft {
             Widget::Rows(item, buttons) | Widget::Cards(item, buttons) => {
                 let blank = if matches!(item.widget, Widget::Group(_)) { "{}" } else { r#""""# };
                 let mut rows = self.rows(&list.place);
-                rows.push((id, literal(buttons.get(button).map_or(blank, |(_, json)| json))));
+                rows.push((id, parse_literal(buttons.get(button).map_or(blank, |(_, json)| json))));
                 self.set_rows(list, rows);
             }
             _ => return None,
@@ -32,7 +31,7 @@ impl Draft {
             return;
         }
         if row.entry.is_some() {
-            return self.keeping_labels_in_step(&mut |draft| draft.remove_entry(row));
+            return self.with_label_sync(&mut |draft| draft.remove_entry(row));
         }
         let mut rows = self.rows(&list.place);
         rows.retain(|(id, _)| Some(*id) != row_id(split(&row.place).1));
@@ -58,7 +57,7 @@ impl Draft {
 
     fn set_rows(&mut self, list: &Node, rows: Vec<(usize, Value)>) {
         let (ids, items): (Vec<_>, Vec<_>) = rows.into_iter().unzip();
-        self.document.remember(&list.place).ids = Some(ids);
+        self.document.state_mut(&list.place).ids = Some(ids);
         if items.is_empty() {
             self.document.clear(&list.place, list.floor);
         } else {
@@ -73,7 +72,7 @@ impl Draft {
             let text = self.text(&child);
             match child.field.widget {
                 Widget::Group(_) => words.extend(self.summary(&child)),
-                Widget::Text(super::Format::Json) => {}
+                Widget::Text(Format::Json) => {}
                 Widget::Text(_) if !text.is_empty() => words.push(Text::verbatim(&text)),
                 Widget::Choice(_) if child.field.required && !text.is_empty() => words.push(Text::verbatim(&text)),
                 Widget::OneOf(_) | Widget::Named(_) if !text.is_empty() => {

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::suggest::Suggest;
-use super::{Draft, Format, Link, Node};
+use super::{Context, Format};
 use crate::base::text::{Label, Text};
 
 #[derive(Debug)]
@@ -17,9 +17,16 @@ pub struct Form {
     pub blank: &'static str,
     pub root: Field,
     pub locks: &'static [Lock],
+    /// The same kind's forms for the API versions that older clusters serve.
+    pub earlier_versions: &'static [Form],
 }
 
 impl Form {
+    /// This form and its earlier versions.
+    pub fn versions(&self) -> impl Iterator<Item = &Self> {
+        std::iter::once(self).chain(self.earlier_versions)
+    }
+
     /// Such a form shows the namespace in its first group.
     pub fn is_namespaced(&self) -> bool {
         self.root.fields().first().is_some_and(|basics| basics.fields().iter().any(|field| field.path == "namespace"))
@@ -56,9 +63,12 @@ pub struct Field {
     pub suggest: Suggest,
     /// A rule that looks beyond the field's own text.
     pub check: Option<Check>,
+    /// A deprecated sibling from which the API server would refill this text. An object that has it gets each edit
+    /// in both.
+    pub alias: Option<&'static str>,
 }
 
-pub type Check = fn(&Draft, &Node) -> Option<Text>;
+pub type Check = fn(&Context) -> Option<Text>;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Widget {
@@ -85,12 +95,20 @@ pub enum Widget {
     /// A group that stays folded until it holds something.
     Section(&'static [Field]),
     Tabs(&'static [Field]),
-    /// A switch of the form's own, which is not saved.
-    Link(Link),
+    /// A switch of the form's own, which is not saved. It is on at first.
+    Link(&'static LabelSync),
     Preview(Preview),
 }
 
 pub type Button = (Label, &'static str);
+
+/// While an object is being created, a change to the labels at one path is made at another too.
+#[derive(Debug, PartialEq, Eq)]
+pub struct LabelSync {
+    pub from: &'static str,
+    pub to: &'static str,
+    pub both_ways: bool,
+}
 
 /// A live picture of what the field's value will do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -121,9 +139,9 @@ pub enum Condition {
     Sibling(&'static str, &'static [&'static str]),
 }
 
-type Words = &'static str;
+type StaticStr = &'static str;
 
-pub const fn field(path: Words, en: Words, zh: Words, widget: Widget) -> Field {
+pub const fn field(path: StaticStr, en: StaticStr, zh: StaticStr, widget: Widget) -> Field {
     let small = matches!(widget, Widget::Text(_) | Widget::Fixed | Widget::Flag | Widget::Choice(_) | Widget::Named(_));
     Field {
         path,
@@ -136,48 +154,49 @@ pub const fn field(path: Words, en: Words, zh: Words, widget: Widget) -> Field {
         condition: Condition::Always,
         suggest: Suggest::Nothing,
         check: None,
+        alias: None,
     }
 }
 
-pub const fn text(path: Words, en: Words, zh: Words, format: Format) -> Field {
+pub const fn text(path: StaticStr, en: StaticStr, zh: StaticStr, format: Format) -> Field {
     field(path, en, zh, Widget::Text(format))
 }
 
 /// The name of another object.
-pub const fn reference(path: Words, en: Words, zh: Words, resource: Words) -> Field {
+pub const fn reference(path: StaticStr, en: StaticStr, zh: StaticStr, resource: StaticStr) -> Field {
     text(path, en, zh, Format::Plain).suggest(Suggest::Names(resource))
 }
 
-pub const fn flag(path: Words, en: Words, zh: Words) -> Field {
+pub const fn flag(path: StaticStr, en: StaticStr, zh: StaticStr) -> Field {
     field(path, en, zh, Widget::Flag)
 }
 
-pub const fn choice(path: Words, en: Words, zh: Words, values: &'static [Words]) -> Field {
+pub const fn choice(path: StaticStr, en: StaticStr, zh: StaticStr, values: &'static [StaticStr]) -> Field {
     field(path, en, zh, Widget::Choice(values))
 }
 
-pub const fn one_of(en: Words, zh: Words, variants: &'static [Field]) -> Field {
+pub const fn one_of(en: StaticStr, zh: StaticStr, variants: &'static [Field]) -> Field {
     field("", en, zh, Widget::OneOf(variants)).width(Width::Third)
 }
 
-pub const fn optional(path: Words, en: Words, zh: Words, fields: &'static [Field]) -> Field {
+pub const fn optional(path: StaticStr, en: StaticStr, zh: StaticStr, fields: &'static [Field]) -> Field {
     field(path, en, zh, Widget::Optional(fields, "{}"))
 }
 
-pub const fn rows(path: Words, en: Words, zh: Words, item: &'static Field) -> Field {
+pub const fn rows(path: StaticStr, en: StaticStr, zh: StaticStr, item: &'static Field) -> Field {
     field(path, en, zh, Widget::Rows(item, &[]))
 }
 
-pub const fn cards(path: Words, en: Words, zh: Words, item: &'static Field) -> Field {
+pub const fn cards(path: StaticStr, en: StaticStr, zh: StaticStr, item: &'static Field) -> Field {
     field(path, en, zh, Widget::Cards(item, &[]))
 }
 
-pub const fn map(path: Words, en: Words, zh: Words, entry: &'static Field) -> Field {
+pub const fn map(path: StaticStr, en: StaticStr, zh: StaticStr, entry: &'static Field) -> Field {
     field(path, en, zh, Widget::Map(entry, &[]))
 }
 
 /// The item of a list or a map. Its label is in the singular, as in "Add port".
-pub const fn item(en: Words, zh: Words, fields: &'static [Field]) -> Field {
+pub const fn item(en: StaticStr, zh: StaticStr, fields: &'static [Field]) -> Field {
     field("", en, zh, Widget::Group(fields))
 }
 
@@ -186,16 +205,16 @@ pub const fn entry(key: Format, keys: Suggest, value: Format, values: Suggest) -
     [text("key", "Key", "键", key).suggest(keys).required(), text("value", "Value", "值", value).suggest(values)]
 }
 
-pub const fn group(path: Words, fields: &'static [Field]) -> Field {
+pub const fn group(path: StaticStr, fields: &'static [Field]) -> Field {
     field(path, "", "", Widget::Group(fields))
 }
 
 /// A group with a heading; also a tab.
-pub const fn titled(path: Words, en: Words, zh: Words, fields: &'static [Field]) -> Field {
+pub const fn titled(path: StaticStr, en: StaticStr, zh: StaticStr, fields: &'static [Field]) -> Field {
     field(path, en, zh, Widget::Group(fields))
 }
 
-pub const fn section(path: Words, en: Words, zh: Words, fields: &'static [Field]) -> Field {
+pub const fn section(path: StaticStr, en: StaticStr, zh: StaticStr, fields: &'static [Field]) -> Field {
     field(path, en, zh, Widget::Section(fields))
 }
 
@@ -208,7 +227,7 @@ pub const fn preview(preview: Preview) -> Field {
 }
 
 impl Field {
-    pub(crate) const fn help(self, en: Words, zh: Words) -> Self {
+    pub(crate) const fn help(self, en: StaticStr, zh: StaticStr) -> Self {
         Self { help: Label(en, zh), ..self }
     }
 
@@ -222,7 +241,7 @@ impl Field {
         Self { widget, ..self }
     }
 
-    pub(crate) const fn or(self, default: Words) -> Self {
+    pub(crate) const fn or(self, default: StaticStr) -> Self {
         Self { default, ..self }
     }
 
@@ -234,7 +253,7 @@ impl Field {
         Self { required: true, ..self }
     }
 
-    pub(crate) const fn when(self, sibling: Words, values: &'static [Words]) -> Self {
+    pub(crate) const fn when(self, sibling: StaticStr, values: &'static [StaticStr]) -> Self {
         self.only(Condition::Sibling(sibling, values))
     }
 
@@ -248,6 +267,10 @@ impl Field {
 
     pub(crate) const fn check(self, check: Check) -> Self {
         Self { check: Some(check), ..self }
+    }
+
+    pub(crate) const fn alias(self, path: StaticStr) -> Self {
+        Self { alias: Some(path), ..self }
     }
 
     /// The fields right below this one, whether they are shown or not.

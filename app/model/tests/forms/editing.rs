@@ -239,6 +239,28 @@ fn suggestions_follow_the_fields_around_them() {
 }
 
 #[test]
+fn values_are_suggested_for_the_key_or_the_kind_beside_them() {
+    let term = json!({"preference": {"matchExpressions": [{"key": "zone", "operator": "In", "values": [""]}]}});
+    let affinity = json!({"nodeAffinity": {"preferredDuringSchedulingIgnoredDuringExecution": [term]}});
+    let pod = json!({"affinity": affinity, "tolerations": [{}], "resourceClaims": [{"name": "gpu"}]});
+    let mut draft = editing(json!({"resources": {"claims": [{}]}}), pod);
+    draft.type_in("~.tolerations.0.key", " example.com/");
+    let offered = |path: &str| draft.suggestions(&draft.find(path, is_control));
+    let term = "~.affinity.nodeAffinity.preferredDuringSchedulingIgnoredDuringExecution.0.preference";
+    let zones = Question::NodeLabels { key: Some("zone".into()) };
+    assert_eq!(offered(&format!("{term}.matchExpressions.0.values.0")), Suggestions::Ask(zones));
+    assert_eq!(
+        offered("~.tolerations.0.value"),
+        Suggestions::Ask(Question::Taints { key: Some("example.com/".into()) })
+    );
+    assert_eq!(offered("~.containers.0.resources.claims.0.name"), Suggestions::Known(vec!["gpu".into()]));
+
+    let draft = Draft::create(&HORIZONTAL_POD_AUTOSCALER, Some("shop"));
+    let workloads = Question::Names { resource: "deployments.apps".into() };
+    assert_eq!(draft.suggestions(&draft.find("spec.scaleTargetRef.name", is_control)), Suggestions::Ask(workloads));
+}
+
+#[test]
 fn a_value_keeps_its_line_endings_though_the_browser_sends_only_lf() {
     let original = "一\r\ntwo\nthree\r\n";
     let mut object = workload(json!({"args": [original], "env": [{"name": "A", "value": original}]}), json!({}));

@@ -8,12 +8,21 @@ mod schema;
 mod typing;
 mod validation;
 
-use kubridge_model::features::workloads::forms::*;
+use kubridge_model::features::workloads::forms::{
+    DAEMON_SET, DEPLOYMENT, HORIZONTAL_POD_AUTOSCALER, POD, STATEFUL_SET,
+};
 use kubridge_model::form::{Draft, Form, Node, Widget};
+use kubridge_model::kinds::KINDS;
 use serde_json::{Value, json};
 
-const FORMS: [&Form; 8] =
-    [&DAEMON_SET, &DEPLOYMENT, &STATEFUL_SET, &JOB, &CRON_JOB, &HORIZONTAL_POD_AUTOSCALER, &POD, &NAMESPACE];
+/// Every registered form, in each of its API versions.
+fn all_forms() -> impl Iterator<Item = &'static Form> {
+    KINDS.iter().filter_map(|kind| kind.form).flat_map(Form::versions)
+}
+
+fn name_of(form: &Form) -> String {
+    format!("{} {}", form.api_version, form.kind)
+}
 
 /// Reaches fields by their paths, in which `~` stands for the pod template's spec.
 trait User {

@@ -1,10 +1,12 @@
 //! Seeded random sessions on every form.
 
 use fastrand::Rng;
+use kubridge_model::form::Format;
 
 use super::*;
 
 const SEEDS: u64 = 5;
+const UNLOCKED_SEEDS: u64 = 2;
 const PLANTED: &str = "zzUnknown";
 
 /// Some control, list or map, with the better chances for those deep in the form.
@@ -90,9 +92,14 @@ fn planted(value: &Value) -> Vec<String> {
     found
 }
 
+/// Locks close nearly all of a pod or a claim, so each form has some sessions without them too.
 fn for_each_seed(test: fn(&'static Form, &mut Rng, &str)) {
-    for (form, seed) in FORMS.into_iter().flat_map(|form| (0..SEEDS).map(move |seed| (form, seed))) {
-        test(form, &mut Rng::with_seed(seed), &format!("{}, seed {seed}", form.kind));
+    for form in all_forms() {
+        let unlocked = Box::leak(Box::new(Form { locks: &[], ..*form }));
+        for seed in 0..SEEDS + UNLOCKED_SEEDS {
+            let form = if seed < SEEDS { form } else { &*unlocked };
+            test(form, &mut Rng::with_seed(seed), &format!("{}, seed {seed}", name_of(form)));
+        }
     }
 }
 
@@ -125,11 +132,18 @@ fn planted_unknown_fields_survive_any_sequence_of_edits() {
         object[PLANTED] = json!(true);
         let mut draft = Draft::edit(form, object.clone());
         let expected = planted(&object);
-        for step in 0..150 {
+        for step in 0..1500 {
+            // Where most is locked, it can take longer to change anything.
+            if step >= 150 && draft.object() != &object {
+                break;
+            }
             let before = draft.clone();
             let node = act(&mut draft, rng);
             // In a map the planted field is a row like any other, and typing in that row is meant to change it.
-            if before.path(&node).ends_with(PLANTED) {
+            // So is typing over the JSON text that shows it.
+            let shows_it =
+                matches!(node.field.widget, Widget::Text(Format::Json)) && before.text(&node).contains(PLANTED);
+            if before.path(&node).ends_with(PLANTED) || shows_it {
                 draft = before;
             }
             assert_eq!(planted(draft.object()), expected, "{case}, step {step}");

@@ -1,7 +1,7 @@
 //! Each field, held against the Kubernetes API's own types.
 
+use k8s_openapi::Resource;
 use k8s_openapi::api::{apps, autoscaling, batch, core, resource};
-use kubridge_model::features::devices::forms::*;
 use kubridge_model::form::{Condition, Field, Format};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -65,39 +65,64 @@ fn nested(path: &str, value: Value) -> Value {
     path.rsplit('.').fold(value, |value, step| if step == "0" { json!([value]) } else { json!({step: value}) })
 }
 
-fn check<T: Serialize + DeserializeOwned>(form: &'static Form) {
-    assert!(fits::<T>(Draft::create(form, None).object()), "{}", form.kind);
-    assert!(serde_json::from_str::<Value>(form.blank).unwrap().is_object());
-    each_field(&form.root, "", &mut |field, path| {
-        for value in values(field) {
-            assert!(fits::<T>(&nested(path, value.clone())), "{}: {path} cannot be {value}", form.kind);
-        }
-    });
+type Fits = fn(&Value) -> bool;
+
+/// [`fits`] for the type that a form edits.
+fn api_type(form: &Form) -> Option<Fits> {
+    fn of<T: Resource + Serialize + DeserializeOwned>() -> (&'static str, &'static str, Fits) {
+        (T::API_VERSION, T::KIND, fits::<T>)
+    }
+    let types = [
+        of::<apps::v1::DaemonSet>(),
+        of::<apps::v1::Deployment>(),
+        of::<apps::v1::StatefulSet>(),
+        of::<batch::v1::Job>(),
+        of::<batch::v1::CronJob>(),
+        of::<autoscaling::v2::HorizontalPodAutoscaler>(),
+        of::<core::v1::Pod>(),
+        of::<core::v1::Namespace>(),
+        of::<resource::v1::ResourceClaim>(),
+        of::<resource::v1::ResourceClaimTemplate>(),
+        of::<resource::v1::DeviceClass>(),
+        of::<resource::v1beta2::ResourceClaim>(),
+        of::<resource::v1beta2::ResourceClaimTemplate>(),
+        of::<resource::v1beta2::DeviceClass>(),
+        of::<resource::v1beta1::ResourceClaim>(),
+        of::<resource::v1beta1::ResourceClaimTemplate>(),
+        of::<resource::v1beta1::DeviceClass>(),
+    ];
+    types.into_iter().find(|found| (found.0, found.1) == (typed_version(form), form.kind)).map(|found| found.2)
+}
+
+/// Kubernetes 1.34 has no types left for the claims and classes of v1alpha3. Those of v1beta1 have the same shape.
+fn typed_version(form: &Form) -> &'static str {
+    if form.api_version == "resource.k8s.io/v1alpha3" { "resource.k8s.io/v1beta1" } else { form.api_version }
 }
 
 #[test]
 fn every_field_exists_in_the_api_with_its_type() {
-    check::<apps::v1::DaemonSet>(&DAEMON_SET);
-    check::<apps::v1::Deployment>(&DEPLOYMENT);
-    check::<apps::v1::StatefulSet>(&STATEFUL_SET);
-    check::<batch::v1::Job>(&JOB);
-    check::<batch::v1::CronJob>(&CRON_JOB);
-    check::<autoscaling::v2::HorizontalPodAutoscaler>(&HORIZONTAL_POD_AUTOSCALER);
-    check::<core::v1::Pod>(&POD);
-    check::<core::v1::Namespace>(&NAMESPACE);
-    check::<resource::v1::ResourceClaim>(&RESOURCE_CLAIM);
-    check::<resource::v1::ResourceClaimTemplate>(&RESOURCE_CLAIM_TEMPLATE);
-    check::<resource::v1::DeviceClass>(&DEVICE_CLASS);
-    let old = |form| in_version(form, "resource.k8s.io/v1beta1").unwrap();
-    check::<resource::v1beta1::ResourceClaim>(old(&RESOURCE_CLAIM));
-    check::<resource::v1beta1::ResourceClaimTemplate>(old(&RESOURCE_CLAIM_TEMPLATE));
+    for form in all_forms() {
+        let name = name_of(form);
+        let fits = api_type(form).unwrap_or_else(|| panic!("add the type of {name} to api_type"));
+        let blank = Draft::create(form, None).starting_with("apiVersion", typed_version(form).into());
+        assert!(fits(blank.object()), "{name}");
+        assert!(serde_json::from_str::<Value>(form.blank).unwrap().is_object());
+        each_field(&form.root, "", &mut |field, path| {
+            let alias = field.alias.map(|alias| [path.strip_suffix(field.path).unwrap(), alias].concat());
+            for path in [path].into_iter().chain(alias.as_deref()) {
+                for value in values(field) {
+                    assert!(fits(&nested(path, value.clone())), "{name}: {path} cannot be {value}");
+                }
+            }
+        });
+    }
     assert!(!fits::<core::v1::Pod>(&nested("spec.hostPid", json!(true))));
     assert!(!fits::<core::v1::Pod>(&nested("spec.hostPID", json!("true"))));
 }
 
 #[test]
 fn locks_conditions_and_defaults_name_what_is_there() {
-    for form in FORMS {
+    for form in all_forms() {
         let mut paths = Vec::new();
         each_field(&form.root, "", &mut |field, path| {
             paths.push(path.replace(".0", ""));
@@ -117,7 +142,8 @@ fn locks_conditions_and_defaults_name_what_is_there() {
             }
         });
         for path in form.locks.iter().flat_map(|lock| lock.except.iter().chain([&lock.path])) {
-            assert!(paths.iter().any(|found| found == path), "{}: {path}", form.kind);
+            let covers = |found: &String| format!("{found}.").starts_with(&format!("{path}."));
+            assert!(paths.iter().any(covers), "{}: {path}", name_of(form));
         }
     }
 }

@@ -2,31 +2,56 @@
 
 use crate::base::text::{Label, Text};
 use crate::features::devices;
-use crate::features::devices::versions::Version;
-use crate::features::workloads::forms::pod::unique;
+use crate::form::checks::unique;
 use crate::form::metadata::{self, ANNOTATIONS, LABELS, NAME_LOCK};
-use crate::form::schema::*;
-use crate::form::{Draft, Format, Node};
+use crate::form::schema::{
+    Field, Form, Lock, Preview, Widget, Width, cards, field, group, item, lock, one_of, preview, rows, section, text,
+    titled,
+};
+use crate::form::suggest::Suggest;
+use crate::form::{Context, Format};
 use crate::kube::json::Fields;
 use crate::text;
 
-pub const RESOURCE_CLAIM: Form = Form {
+pub const RESOURCE_CLAIM: Form = Form { earlier_versions: &earlier_versions(CLAIM, FLAT_CLAIM), ..CLAIM };
+pub const RESOURCE_CLAIM_TEMPLATE: Form =
+    Form { earlier_versions: &earlier_versions(TEMPLATE, FLAT_TEMPLATE), ..TEMPLATE };
+pub const DEVICE_CLASS: Form = Form { earlier_versions: &earlier_versions(CLASS, CLASS), ..CLASS };
+
+const fn earlier_versions(nested: Form, flat: Form) -> [Form; 3] {
+    [
+        Form { api_version: "resource.k8s.io/v1beta2", ..nested },
+        Form { api_version: "resource.k8s.io/v1beta1", ..flat },
+        Form { api_version: "resource.k8s.io/v1alpha3", ..flat },
+    ]
+}
+
+const CLAIM: Form = Form {
     title: Label("ResourceClaim", "资源声明"),
     api_version: "resource.k8s.io/v1",
     kind: "ResourceClaim",
     blank: "{}",
     root: group("", &[BASICS, titled("spec.devices", "Devices", "设备", NESTED)]),
     locks: &[NAME_LOCK, SPEC_LOCK],
+    earlier_versions: &[],
 };
 
-pub const RESOURCE_CLAIM_TEMPLATE: Form = Form {
+const TEMPLATE: Form = Form {
     title: Label("ResourceClaimTemplate", "资源声明模板"),
     kind: "ResourceClaimTemplate",
     root: group("", &[BASICS, titled("spec.spec.devices", "Template spec", "模板规约", NESTED), CLAIM_METADATA]),
-    ..RESOURCE_CLAIM
+    ..CLAIM
 };
 
-pub const DEVICE_CLASS: Form = Form {
+const FLAT_CLAIM: Form =
+    Form { root: group("", &[BASICS, titled("spec.devices", "Devices", "设备", FLAT)]), ..CLAIM };
+
+const FLAT_TEMPLATE: Form = Form {
+    root: group("", &[BASICS, titled("spec.spec.devices", "Template spec", "模板规约", FLAT), CLAIM_METADATA]),
+    ..TEMPLATE
+};
+
+const CLASS: Form = Form {
     title: Label("DeviceClass", "设备类"),
     kind: "DeviceClass",
     root: group(
@@ -49,32 +74,17 @@ pub const DEVICE_CLASS: Form = Form {
         ],
     ),
     locks: &[NAME_LOCK],
-    ..RESOURCE_CLAIM
+    ..CLAIM
 };
 
 /// The kind's form for the version that a cluster serves.
 pub fn in_version(form: &'static Form, api_version: &str) -> Option<&'static Form> {
-    const FLAT_CLAIM: Form =
-        Form { root: group("", &[BASICS, titled("spec.devices", "Devices", "设备", FLAT)]), ..RESOURCE_CLAIM };
-    const FLAT_TEMPLATE: Form = Form {
-        root: group("", &[BASICS, titled("spec.spec.devices", "Template spec", "模板规约", FLAT), CLAIM_METADATA]),
-        ..RESOURCE_CLAIM_TEMPLATE
-    };
-    const fn all(api_version: &'static str, claim: Form, template: Form) -> [Form; 3] {
-        [Form { api_version, ..claim }, Form { api_version, ..template }, Form { api_version, ..DEVICE_CLASS }]
-    }
-    static EARLIER: [[Form; 3]; 3] = [
-        all("resource.k8s.io/v1beta2", RESOURCE_CLAIM, RESOURCE_CLAIM_TEMPLATE),
-        all("resource.k8s.io/v1beta1", FLAT_CLAIM, FLAT_TEMPLATE),
-        all("resource.k8s.io/v1alpha3", FLAT_CLAIM, FLAT_TEMPLATE),
-    ];
-    let mut forms = [form].into_iter().chain(EARLIER.as_flattened());
-    forms.find(|other| other.kind == form.kind && other.api_version == api_version)
+    form.versions().find(|other| other.api_version == api_version)
 }
 
 /// Whether the cluster must be asked which version it serves before the form can be drawn.
 pub fn has_versions(form: &Form) -> bool {
-    Version::of(form.api_version).is_some()
+    !form.earlier_versions.is_empty()
 }
 
 const BASICS: Field = group("metadata", &metadata::fields(Format::NAME));
@@ -91,15 +101,20 @@ const SPEC_LOCK: Lock = lock(
 );
 
 const NESTED: &[Field] = &[
-    cards("requests", "Requests", "设备请求", &item("Request", "请求", &[NAME, one_of("Takes", "选择方式", WAYS)]))
-        .adding(&[(Label("Request", "请求"), r#"{"exactly":{"allocationMode":"ExactCount","count":1}}"#)])
-        .required(),
+    cards(
+        "requests",
+        "Requests",
+        "设备请求",
+        &item("Request", "请求", &[NAME, one_of("Takes", "选择方式", REQUEST_TYPES)]),
+    )
+    .adding(&[(Label("Request", "请求"), r#"{"exactly":{"allocationMode":"ExactCount","count":1}}"#)])
+    .required(),
     CONSTRAINTS,
     CONFIG,
 ];
 
 const FLAT: &[Field] = &[
-    cards("requests", "Requests", "设备请求", &item("Request", "请求", &[NAME, WISH]))
+    cards("requests", "Requests", "设备请求", &item("Request", "请求", &[NAME, DEVICE_REQUEST]))
         .adding(&[(Label("Request", "请求"), ONE_DEVICE)])
         .required(),
     CONSTRAINTS,
@@ -109,8 +124,8 @@ const FLAT: &[Field] = &[
 const ONE_DEVICE: &str = r#"{"allocationMode":"ExactCount","count":1}"#;
 const NAME: Field = text("name", "Request name", "请求名", Format::ShortName).required().check(unique);
 
-const WAYS: &[Field] = &[
-    field("exactly", "Devices of one class", "同一类设备", Widget::Optional(&[WISH], ONE_DEVICE)),
+const REQUEST_TYPES: &[Field] = &[
+    field("exactly", "Devices of one class", "同一类设备", Widget::Optional(&[DEVICE_REQUEST], ONE_DEVICE)),
     field(
         "firstAvailable",
         "The first alternative that fits",
@@ -123,7 +138,7 @@ const ALTERNATIVES: Field = cards(
     "",
     "Alternatives",
     "备选项",
-    &item("Alternative", "备选项", &[Field { label: Label("Alternative name", "备选项名称"), ..NAME }, WISH]),
+    &item("Alternative", "备选项", &[Field { label: Label("Alternative name", "备选项名称"), ..NAME }, DEVICE_REQUEST]),
 )
 .adding(&[(Label("Alternative", "备选项"), ONE_DEVICE)])
 .help("They are tried from the top down.", "按从上到下的顺序尝试。");
@@ -131,11 +146,11 @@ const ALTERNATIVES: Field = cards(
 const MODES: &[(&str, Label)] =
     &[("ExactCount", Label("A number of devices", "指定数量")), ("All", Label("All that match", "全部匹配的设备"))];
 
-const WISH: Field = group(
+const DEVICE_REQUEST: Field = group(
     "",
     &[
         text("deviceClassName", "Device class", "设备类", Format::NAME)
-            .suggest(crate::form::suggest::Suggest::Names(devices::CLASSES))
+            .suggest(Suggest::Names(devices::CLASSES))
             .required(),
         field("allocationMode", "How many", "分配方式", Widget::Named(MODES)),
         text("count", "Count", "数量", Format::AtLeast(1)).or("1").when("allocationMode", &["", "ExactCount"]),
@@ -154,7 +169,7 @@ const SELECTORS: Field = rows(
     &item("Selector", "选择器", &[text("cel.expression", "CEL expression", "CEL 表达式", Format::Verbatim).required()]),
 );
 
-const COVERED: Field = rows(
+const REQUEST_NAMES: Field = rows(
     "requests",
     "Only these requests",
     "仅限这些请求",
@@ -177,7 +192,7 @@ const CONSTRAINTS: Field = section(
                 text("matchAttribute", "Attribute that must be equal", "必须相同的属性", Format::Word)
                     .width(Width::Half)
                     .help("With its domain, as in gpu.example.com/numa.", "需带域名，例如 gpu.example.com/numa。"),
-                COVERED,
+                REQUEST_NAMES,
             ],
         ),
     )],
@@ -196,11 +211,11 @@ const fn config(fields: &'static [Field]) -> Field {
 }
 
 const CONFIG: Field =
-    section("", "Driver configuration", "驱动配置", &[cards("config", "", "", &config(&[OPAQUE, COVERED]))]);
+    section("", "Driver configuration", "驱动配置", &[cards("config", "", "", &config(&[OPAQUE, REQUEST_NAMES]))]);
 
-fn names_a_request(draft: &Draft, node: &Node) -> Option<Text> {
-    let name = draft.value(node).as_str()?;
+fn names_a_request(field: &Context) -> Option<Text> {
+    let name = field.value().as_str()?;
     let request = name.split('/').next().unwrap_or_default();
-    let known = devices::claim::demands(draft.object()).items("requests").iter().any(|one| one["name"] == request);
+    let known = devices::claim::demands(field.object()).items("requests").iter().any(|one| one["name"] == request);
     (!known).then(|| text!("No request is named “{request}”.", "没有名为 “{request}” 的请求。"))
 }

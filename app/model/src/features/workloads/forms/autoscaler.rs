@@ -1,8 +1,8 @@
 use crate::base::text::{Label, Text};
 use crate::form::metadata::{self, NAME_LOCK};
-use crate::form::schema::*;
-use crate::form::suggest::Suggest;
-use crate::form::{Draft, Format, Node, selector};
+use crate::form::schema::{Field, Form, Widget, choice, field, group, item, optional, rows, tabs, text, titled};
+use crate::form::suggest::{Question, Suggest, Suggestions};
+use crate::form::{Context, Format, selector};
 use crate::kube::json::Fields;
 use crate::text;
 
@@ -17,6 +17,7 @@ pub const HORIZONTAL_POD_AUTOSCALER: Form = Form {
         titled("spec.behavior", "Behaviour", "伸缩行为", BEHAVIOUR),
     ]),
     locks: &[NAME_LOCK],
+    earlier_versions: &[],
 };
 
 const KIND: Field = text("kind", "Kind", "类型", Format::Word).required();
@@ -28,8 +29,10 @@ const SCALING: &[Field] = &[
         "Workload",
         "工作负载",
         &[
-            KIND.suggest(Suggest::Words(&["Deployment", "StatefulSet", "ReplicaSet"])),
-            text("name", "Workload name", "工作负载名称", Format::Word).required().suggest(Suggest::Workloads),
+            KIND.suggest(Suggest::Values(&["Deployment", "StatefulSet", "ReplicaSet"])),
+            text("name", "Workload name", "工作负载名称", Format::Word)
+                .required()
+                .suggest(Suggest::With(workloads_of_the_kind)),
             API_VERSION,
         ],
     ),
@@ -50,13 +53,18 @@ const SCALING: &[Field] = &[
     ),
 ];
 
-fn not_below_fewest(draft: &Draft, most: &Node) -> Option<Text> {
-    let fewest = draft.object().integer("spec.minReplicas");
-    (draft.value(most).as_i64()? < fewest).then(|| text!("Use {fewest} or more.", "不能小于 {fewest}。"))
+fn workloads_of_the_kind(name: &Context) -> Suggestions {
+    let kind = name.sibling_text("kind").to_ascii_lowercase();
+    Suggestions::Ask(Question::Names { resource: format!("{kind}s.apps") })
+}
+
+fn not_below_fewest(most: &Context) -> Option<Text> {
+    let fewest = most.object().integer("spec.minReplicas");
+    (most.value().as_i64()? < fewest).then(|| text!("Use {fewest} or more.", "不能小于 {fewest}。"))
 }
 
 const RESOURCE: Field =
-    text("name", "Resource", "资源", Format::Word).required().suggest(Suggest::Words(&["cpu", "memory"]));
+    text("name", "Resource", "资源", Format::Word).required().suggest(Suggest::Values(&["cpu", "memory"]));
 
 const NAMED_METRIC: Field = group(
     "metric",

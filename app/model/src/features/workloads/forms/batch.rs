@@ -1,8 +1,10 @@
+use super::pod;
 use crate::base::text::Label;
-use crate::features::workloads::forms::pod;
 use crate::form::Format;
 use crate::form::metadata::{self, NAME_LOCK};
-use crate::form::schema::*;
+use crate::form::schema::{
+    Field, Form, Lock, Preview, Width, choice, flag, group, lock, preview, section, tabs, text, titled,
+};
 use crate::form::suggest::Suggest;
 use crate::kube::json::Fields;
 
@@ -71,17 +73,18 @@ pub const JOB: Form = Form {
         pod::template("spec.template"),
     ]),
     locks: &[NAME_LOCK, UNSTARTED_TEMPLATE, fixed("spec.template"), COMPLETIONS, fixed("spec.completionMode")],
+    earlier_versions: &[],
 };
 
 const SCHEDULE: &[Field] = &[
     text("schedule", "Schedule", "时间表", Format::Schedule)
         .required()
         .width(Width::Half)
-        .suggest(Suggest::Words(&["*/5 * * * *", "0 * * * *", "0 3 * * *", "0 9 * * 1-5", "0 0 1 * *"]))
+        .suggest(Suggest::Values(&["*/5 * * * *", "0 * * * *", "0 3 * * *", "0 9 * * 1-5", "0 0 1 * *"]))
         .help("Minute, hour, day of the month, month, day of the week.", "依次为分、时、日、月、星期。"),
     text("timeZone", "Time zone", "时区", Format::Word)
         .width(Width::Half)
-        .suggest(Suggest::Words(&[
+        .suggest(Suggest::Values(&[
             "Etc/UTC",
             "Asia/Shanghai",
             "Asia/Tokyo",
@@ -121,4 +124,5 @@ pub const CRON_JOB: Form = Form {
         pod::template("spec.jobTemplate.spec.template"),
     ]),
     locks: &[NAME_LOCK],
+    earlier_versions: &[],
 };

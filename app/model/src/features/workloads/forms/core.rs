@@ -1,8 +1,8 @@
+use super::pod;
 use crate::base::text::Label;
-use crate::features::workloads::forms::pod;
 use crate::form::Format;
 use crate::form::metadata::{self, ANNOTATIONS, NAME_LOCK};
-use crate::form::schema::*;
+use crate::form::schema::{Field, Form, Lock, entry, group, item, lock, map, tabs};
 use crate::form::suggest::Suggest;
 use crate::kube::json::Fields;
 
@@ -13,6 +13,7 @@ pub const POD: Form = Form {
     blank: r#"{"spec":{"containers":[{}]}}"#,
     root: tabs(&[metadata::TAB, pod::CONTAINERS, pod::VOLUMES, pod::SETTINGS]),
     locks: &[NAME_LOCK, GATED_SPEC, SPEC],
+    earlier_versions: &[],
 };
 
 const SPEC: Lock = Lock {
@@ -49,7 +50,7 @@ const NAMESPACE_LABEL: Field = item(
     "标签",
     &entry(
         Format::LabelKey,
-        Suggest::Words(&["pod-security.kubernetes.io/enforce", "pod-security.kubernetes.io/warn"]),
+        Suggest::Values(&["pod-security.kubernetes.io/enforce", "pod-security.kubernetes.io/warn"]),
         Format::LabelValue,
         Suggest::Nothing,
     ),
@@ -68,4 +69,5 @@ pub const NAMESPACE: Form = Form {
         )],
     ),
     locks: &[NAME_LOCK],
+    earlier_versions: &[],
 };

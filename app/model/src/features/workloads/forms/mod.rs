@@ -3,7 +3,8 @@
 mod autoscaler;
 mod batch;
 mod core;
-pub(crate) mod pod;
+mod pod;
+mod selector;
 mod workloads;
 
 pub use self::autoscaler::HORIZONTAL_POD_AUTOSCALER;

@@ -1,8 +1,11 @@
+use super::{pod, selector};
 use crate::base::text::Label;
-use crate::features::workloads::forms::pod;
+use crate::form::Format;
+use crate::form::checks::unique;
 use crate::form::metadata::{self, NAME_LOCK};
-use crate::form::schema::*;
-use crate::form::{Format, selector};
+use crate::form::schema::{
+    Field, Form, Lock, Widget, Width, choice, field, group, item, lock, reference, rows, section, tabs, text, titled,
+};
 
 const BLANK: &str = r#"{"spec":{"selector":{"matchLabels":{}},"template":{"spec":{"containers":[{}]}}}}"#;
 
@@ -43,6 +46,7 @@ pub const DAEMON_SET: Form = Form {
         TEMPLATE,
     ]),
     locks: &[NAME_LOCK, selector::LOCK],
+    earlier_versions: &[],
 };
 
 const DAEMON_SET_UPDATES: Field = titled(
@@ -76,6 +80,7 @@ pub const DEPLOYMENT: Form = Form {
         TEMPLATE,
     ]),
     locks: &[NAME_LOCK, selector::LOCK],
+    earlier_versions: &[],
 };
 
 const DEPLOYMENT_UPDATES: Field = titled(
@@ -127,6 +132,7 @@ pub const STATEFUL_SET: Form = Form {
         fixed("spec.podManagementPolicy"),
         fixed("spec.volumeClaimTemplates"),
     ],
+    earlier_versions: &[],
 };
 
 const PARTITION: Field = text("partition", "Partition", "分区", Format::COUNT)
@@ -159,7 +165,7 @@ const CLAIM: Field = item(
     "Claim template",
     "声明模板",
     &[
-        text("metadata.name", "Name", "名称", Format::ShortName).required().check(pod::unique),
+        text("metadata.name", "Name", "名称", Format::ShortName).required().check(unique),
         text("spec.resources.requests.storage", "Size", "容量", Format::Bytes).required(),
         reference("spec.storageClassName", "Storage class", "存储类", "storageclasses.storage.k8s.io"),
         rows(

@@ -1,10 +1,10 @@
 //! A pod's device claims, and which containers get them.
 
-use super::{names, spec, unique};
 use crate::base::text::Text;
-use crate::form::schema::*;
-use crate::form::suggest::Suggest;
-use crate::form::{Draft, Format, Node};
+use crate::form::checks::unique;
+use crate::form::schema::{Field, item, reference, rows, section, text};
+use crate::form::suggest::{Suggest, Suggestions};
+use crate::form::{Context, Format};
 use crate::kube::json::Fields;
 use crate::text;
 
@@ -45,20 +45,21 @@ pub const OF_CONTAINER: Field = rows(
         &[
             text("name", "Pod's claim", "容器组的声明", Format::ShortName)
                 .required()
-                .suggest(Suggest::PodClaims)
+                .suggest(Suggest::With(|name| Suggestions::Known(claim_names(name))))
                 .check(names_a_claim),
             text("request", "Only this request", "仅限此请求", Format::Word),
         ],
     ),
 );
 
-pub fn claim_names(draft: &Draft, node: &Node) -> Vec<String> {
-    names(spec(draft, node).items("resourceClaims"), "name")
+fn claim_names(field: &Context) -> Vec<String> {
+    let claims = field.outermost_list().0.items("resourceClaims");
+    claims.iter().filter_map(|claim| claim.filled("name")).map(str::to_owned).collect()
 }
 
-fn names_a_claim(draft: &Draft, node: &Node) -> Option<Text> {
-    let name = draft.value(node).as_str()?;
-    (!claim_names(draft, node).iter().any(|claim| claim == name)).then(|| {
+fn names_a_claim(field: &Context) -> Option<Text> {
+    let name = field.value().as_str()?;
+    (!claim_names(field).iter().any(|claim| claim == name)).then(|| {
         text!(
             "The pod has no claim “{name}”. Add it under Settings, Device claims.",
             "容器组没有名为 “{name}” 的声明，请在“容器组设置”的“设备声明”中添加。"
@@ -66,13 +67,13 @@ fn names_a_claim(draft: &Draft, node: &Node) -> Option<Text> {
     })
 }
 
-fn has_one_source(draft: &Draft, node: &Node) -> Option<Text> {
-    let row = draft.document.get(&node.scope);
+fn has_one_source(field: &Context) -> Option<Text> {
+    let row = field.row();
     if row.filled(CLAIM).is_some() == row.filled(TEMPLATE).is_some() {
         return Some(text!(
             "Name either a claim template or an existing claim.",
             "请在资源声明模板和已有的资源声明中填写一项，且只填一项。"
         ));
     }
-    unique(draft, node)
+    unique(field)
 }

@@ -1,8 +1,14 @@
-use super::{claims, health, names_a_volume, security, unique, unique_container};
-use crate::base::text::Label;
-use crate::form::Format;
-use crate::form::schema::*;
-use crate::form::suggest::Suggest;
+use super::sources::{CONFIG_MAP, FIELD_PATH, OPTIONAL, RESOURCE_REFERENCE, SECRET};
+use super::{claims, health, security};
+use crate::base::text::{Label, Text};
+use crate::form::checks::{unique, used_twice};
+use crate::form::schema::{
+    Field, Widget, Width, cards, choice, field, flag, group, item, one_of, optional, rows, section, text,
+};
+use crate::form::suggest::{Question, Suggest, Suggestions};
+use crate::form::{Context, Format};
+use crate::kube::json::Fields;
+use crate::text;
 
 pub const LISTS: &[Field] = &[
     cards("containers", "Work containers", "工作容器", &item("Container", "容器", &[IDENTITY, RUNNING, HEALTH, SECURITY]))
@@ -73,33 +79,7 @@ const PORT: Field = item(
     ],
 );
 
-pub const OPTIONAL: Field = flag("optional", "Optional", "可缺失").or("false");
-pub const CONFIG_MAP: Field = reference("name", "ConfigMap", "ConfigMap", "configmaps").required();
-pub const SECRET: Field = reference("name", "Secret", "Secret", "secrets").required();
-
 const KEY: Field = text("key", "Key", "键", Format::Word).required();
-
-pub const FIELD_PATH: Field =
-    text("fieldPath", "Field path", "字段路径", Format::Word).required().suggest(Suggest::Words(&[
-        "metadata.name",
-        "metadata.namespace",
-        "metadata.uid",
-        "spec.nodeName",
-        "spec.serviceAccountName",
-        "status.hostIP",
-        "status.podIP",
-    ]));
-
-pub const RESOURCE_REFERENCE: &[Field] = &[
-    text("resource", "Resource", "资源", Format::Word).required().suggest(Suggest::Words(&[
-        "limits.cpu",
-        "limits.memory",
-        "requests.cpu",
-        "requests.memory",
-    ])),
-    text("containerName", "Container", "容器", Format::Word),
-    text("divisor", "Divisor", "除数", Format::Quantity).or("1"),
-];
 
 const VARIABLE: Field = item(
     "Variable",
@@ -115,13 +95,13 @@ const VARIABLE: Field = item(
                     "valueFrom.configMapKeyRef",
                     "ConfigMap key",
                     "ConfigMap 的键",
-                    &[CONFIG_MAP, KEY.suggest(Suggest::Keys("configmaps")), OPTIONAL],
+                    &[CONFIG_MAP, KEY.suggest(Suggest::With(|key| keys_of("configmaps", key))), OPTIONAL],
                 ),
                 optional(
                     "valueFrom.secretKeyRef",
                     "Secret key",
                     "Secret 的键",
-                    &[SECRET, KEY.suggest(Suggest::Keys("secrets")), OPTIONAL],
+                    &[SECRET, KEY.suggest(Suggest::With(|key| keys_of("secrets", key))), OPTIONAL],
                 ),
                 optional("valueFrom.fieldRef", "Pod field", "容器组字段", &[FIELD_PATH]),
                 optional("valueFrom.resourceFieldRef", "Container resource", "容器资源", RESOURCE_REFERENCE),
@@ -159,7 +139,7 @@ const EXTENDED: Widget = Widget::Map(
         "Resource",
         "资源",
         &[
-            text("key", "Resource", "资源", Format::LabelKey).required().suggest(Suggest::Words(&[
+            text("key", "Resource", "资源", Format::LabelKey).required().suggest(Suggest::Values(&[
                 "ephemeral-storage",
                 "hugepages-2Mi",
                 "hugepages-1Gi",
@@ -189,10 +169,44 @@ const MOUNT: Field = item(
     "Mount",
     "挂载",
     &[
-        text("name", "Volume", "卷", Format::ShortName).required().suggest(Suggest::Volumes).check(names_a_volume),
+        text("name", "Volume", "卷", Format::ShortName)
+            .required()
+            .suggest(Suggest::With(|name| Suggestions::Known(volume_names(name))))
+            .check(names_a_volume),
         text("mountPath", "Mount path", "挂载路径", Format::Plain).width(Width::Half).required().check(unique),
         text("subPath", "Sub-path", "子路径", Format::Plain),
         flag("readOnly", "Read-only", "只读").or("false"),
         choice("mountPropagation", "Propagation", "挂载传播", &["None", "HostToContainer", "Bidirectional"]).or("None"),
     ],
 );
+
+/// Containers of all roles share one set of names.
+fn unique_container(field: &Context) -> Option<Text> {
+    let (name, (pod, list)) = (field.value().as_str()?, field.outermost_list());
+    let taken = list == "initContainers" && pod.items("containers").iter().any(|other| other.string("name") == name);
+    if taken { Some(used_twice(name)) } else { unique(field) }
+}
+
+/// The keys of the ConfigMap or Secret that the sibling `name` names.
+fn keys_of(resource: &str, key: &Context) -> Suggestions {
+    match key.sibling_text("name") {
+        name if name.is_empty() => Suggestions::Known(Vec::new()),
+        name => Suggestions::Ask(Question::Keys { resource: resource.to_owned(), name }),
+    }
+}
+
+/// A StatefulSet's claim templates are volumes too.
+fn volume_names(field: &Context) -> Vec<String> {
+    let volumes = field.outermost_list().0.items("volumes").iter().filter_map(|volume| volume.filled("name"));
+    let claims =
+        field.object().items("spec.volumeClaimTemplates").iter().filter_map(|claim| claim.filled("metadata.name"));
+    volumes.chain(claims).map(str::to_owned).collect()
+}
+
+fn names_a_volume(field: &Context) -> Option<Text> {
+    let name = field.value().as_str()?;
+    let known = volume_names(field).iter().any(|volume| volume == name);
+    (!known).then(|| {
+        text!("There is no volume “{name}”. Add it under Volumes.", "没有名为 “{name}” 的卷，请在“卷”中添加。")
+    })
+}

@@ -1,12 +1,13 @@
 //! Probes and lifecycle hooks, which share their handlers.
 
-use crate::form::Format;
-use crate::form::schema::*;
-use crate::form::suggest::Suggest;
+use crate::form::schema::{Field, Widget, choice, field, group, item, one_of, optional, rows, section, text};
+use crate::form::suggest::{Suggest, Suggestions};
+use crate::form::{Context, Format};
+use crate::kube::json::Fields;
 
 pub const COMMAND: Field = rows("command", "Command", "命令", &text("", "Word", "命令词", Format::Verbatim));
 
-const PORT: Field = text("port", "Port", "端口", Format::Port).required().suggest(Suggest::Ports);
+const PORT: Field = text("port", "Port", "端口", Format::Port).required().suggest(Suggest::With(container_ports));
 const HOST: Field = text("host", "Host", "主机", Format::Word);
 
 const HTTP: Field = optional(
@@ -96,3 +97,11 @@ pub const HOOKS: Field = section(
     "生命周期钩子",
     &[field("postStart", "After start", "启动后", HOOK), field("preStop", "Before stop", "停止前", HOOK)],
 );
+
+/// The names and numbers of the ports of the container that a field lies in.
+fn container_ports(field: &Context) -> Suggestions {
+    let ports = field.row().items("ports");
+    let names = ports.iter().filter_map(|port| port.filled("name")).map(str::to_owned);
+    let numbers = ports.iter().filter_map(|port| port.at("containerPort").as_i64()).map(|number| number.to_string());
+    Suggestions::Known(names.chain(numbers).collect())
+}

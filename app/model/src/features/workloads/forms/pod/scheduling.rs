@@ -1,20 +1,29 @@
 //! Where a pod may run.
 
 use crate::base::text::Text;
-use crate::form::schema::*;
-use crate::form::suggest::Suggest;
-use crate::form::{Draft, Format, Node, selector};
+use crate::form::schema::{
+    Field, Width, cards, choice, entry, group, item, map, optional, reference, rows, section, text,
+};
+use crate::form::suggest::{Question, Suggest, Suggestions};
+use crate::form::{Context, Format, selector};
+use crate::kube::json::Fields;
 use crate::text;
+
+const NODE_LABEL_KEYS: Suggest = Suggest::With(|_| Suggestions::Ask(Question::NodeLabels { key: None }));
+const NODE_LABEL_VALUES: Suggest =
+    Suggest::With(|value| Suggestions::Ask(Question::NodeLabels { key: Some(value.sibling_text("key")) }));
+/// The values are a list of their own, so the key is in the row around them.
+const EXPRESSION_VALUES: Suggest =
+    Suggest::With(|value| Suggestions::Ask(Question::NodeLabels { key: Some(value.row().string("key").to_owned()) }));
+const TAINT_KEYS: Suggest = Suggest::With(|_| Suggestions::Ask(Question::Taints { key: None }));
+const TAINT_VALUES: Suggest =
+    Suggest::With(|value| Suggestions::Ask(Question::Taints { key: Some(value.sibling_text("key")) }));
 
 pub const NODE_SELECTOR: Field = map(
     "nodeSelector",
     "Node selector",
     "节点选择器",
-    &item(
-        "Node label",
-        "节点标签",
-        &entry(Format::LabelKey, Suggest::NodeLabelKeys, Format::LabelValue, Suggest::NodeLabelValues),
-    ),
+    &item("Node label", "节点标签", &entry(Format::LabelKey, NODE_LABEL_KEYS, Format::LabelValue, NODE_LABEL_VALUES)),
 )
 .help("Only nodes that have all of these labels.", "只调度到具有全部这些标签的节点。");
 
@@ -28,11 +37,11 @@ pub const TOLERATIONS: Field = rows(
         &[
             text("key", "Taint key", "污点键", Format::LabelKey)
                 .width(Width::Half)
-                .suggest(Suggest::TaintKeys)
+                .suggest(TAINT_KEYS)
                 .check(names_a_taint),
             choice("operator", "Operator", "操作符", &["Equal", "Exists", "Gt", "Lt"]).or("Equal"),
             text("value", "Value", "值", Format::Word)
-                .suggest(Suggest::TaintValues)
+                .suggest(TAINT_VALUES)
                 .check(could_equal_a_taint)
                 .when("operator", &["", "Equal", "Gt", "Lt"]),
             choice("effect", "Effect", "效果", &["NoSchedule", "PreferNoSchedule", "NoExecute"]),
@@ -45,16 +54,16 @@ pub const TOLERATIONS: Field = rows(
     "容器组可以容忍的节点污点。不设置效果时容忍所有效果。",
 );
 
-fn names_a_taint(draft: &Draft, key: &Node) -> Option<Text> {
-    (!draft.is_filled(key) && draft.sibling_text(key, "operator") != "Exists").then(|| {
+fn names_a_taint(key: &Context) -> Option<Text> {
+    (key.row().filled("key").is_none() && key.sibling_text("operator") != "Exists").then(|| {
         text!("Name a key, or choose Exists to tolerate every taint.", "请填写键，或选择 Exists 以容忍所有污点。")
     })
 }
 
 /// The other operators take numbers, which may be negative.
-fn could_equal_a_taint(draft: &Draft, value: &Node) -> Option<Text> {
-    let equal = matches!(draft.sibling_text(value, "operator").as_str(), "" | "Equal");
-    Format::LabelValue.parse(draft.value(value).as_str().filter(|_| equal)?).err()
+fn could_equal_a_taint(value: &Context) -> Option<Text> {
+    let equal = matches!(value.sibling_text("operator").as_str(), "" | "Equal");
+    Format::LabelValue.parse(value.value().as_str().filter(|_| equal)?).err()
 }
 
 const REQUIRED: &str = "requiredDuringSchedulingIgnoredDuringExecution";
@@ -70,17 +79,12 @@ const NODE_TERM: &[Field] = &[
             "Expression",
             "表达式",
             &[
-                text("key", "Key", "键", Format::LabelKey).required().suggest(Suggest::NodeLabelKeys),
+                text("key", "Key", "键", Format::LabelKey).required().suggest(NODE_LABEL_KEYS),
                 choice("operator", "Operator", "操作符", &["In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt"])
                     .required(),
-                rows(
-                    "values",
-                    "Values",
-                    "值",
-                    &text("", "Value", "值", Format::LabelValue).suggest(Suggest::NodeLabelValues),
-                )
-                .required()
-                .when("operator", &["", "In", "NotIn", "Gt", "Lt"]),
+                rows("values", "Values", "值", &text("", "Value", "值", Format::LabelValue).suggest(EXPRESSION_VALUES))
+                    .required()
+                    .when("operator", &["", "In", "NotIn", "Gt", "Lt"]),
             ],
         ),
     )
@@ -125,7 +129,7 @@ pub const NODE_AFFINITY: Field = section(
 
 const TOPOLOGY_KEY: Field = text("topologyKey", "Topology key", "拓扑键", Format::LabelKey)
     .required()
-    .suggest(Suggest::NodeLabelKeys)
+    .suggest(NODE_LABEL_KEYS)
     .help("Nodes with the same value of this label count as one place.", "该标签取值相同的节点视为同一拓扑域。");
 
 const PODS: Field = optional("labelSelector", "Select pods by label", "按标签选择容器组", selector::FIELDS);

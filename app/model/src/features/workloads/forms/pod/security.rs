@@ -1,5 +1,5 @@
 use crate::form::Format;
-use crate::form::schema::*;
+use crate::form::schema::{Field, Width, choice, flag, group, item, rows, section, text};
 use crate::form::suggest::Suggest;
 
 const IDENTITY: Field = group(
@@ -36,7 +36,7 @@ const LOCAL_PROFILE: Field = text("localhostProfile", "Profile on the node", "�
     .required()
     .when("type", &["Localhost"]);
 
-const CAPABILITY: Field = text("", "Capability", "权能", Format::Word).suggest(Suggest::Words(&[
+const CAPABILITY: Field = text("", "Capability", "权能", Format::Word).suggest(Suggest::Values(&[
     "ALL",
     "BPF",
     "CHOWN",

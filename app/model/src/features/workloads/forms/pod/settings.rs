@@ -1,6 +1,9 @@
-use super::{claims, scheduling, security, unique};
+use super::{claims, scheduling, security};
 use crate::form::Format;
-use crate::form::schema::*;
+use crate::form::checks::unique;
+use crate::form::schema::{
+    Condition, Field, Preview, Width, choice, flag, item, preview, reference, rows, section, text,
+};
 
 pub const FIELDS: &[Field] = &[
     preview(Preview::NodeCoverage).only(Condition::Kinds(&["DaemonSet"])),
@@ -50,7 +53,9 @@ const LIFETIME: &[Field] = &[
 ];
 
 const IDENTITY: &[Field] = &[
-    reference("serviceAccountName", "Service account", "服务账号", "serviceaccounts").or("default"),
+    reference("serviceAccountName", "Service account", "服务账号", "serviceaccounts")
+        .or("default")
+        .alias("serviceAccount"),
     flag("automountServiceAccountToken", "Mount its token", "挂载其令牌"),
     rows(
         "imagePullSecrets",

@@ -1,7 +1,7 @@
-use super::container::{CONFIG_MAP, FIELD_PATH, OPTIONAL, RESOURCE_REFERENCE, SECRET};
-use super::unique;
+use super::sources::{CONFIG_MAP, FIELD_PATH, OPTIONAL, RESOURCE_REFERENCE, SECRET};
 use crate::form::Format;
-use crate::form::schema::*;
+use crate::form::checks::unique;
+use crate::form::schema::{Field, cards, choice, entry, flag, item, map, one_of, optional, reference, rows, text};
 use crate::form::suggest::Suggest;
 
 pub const LIST: Field = cards(
@@ -42,7 +42,7 @@ const POD_FILES: Field = rows(
                         "fieldRef",
                         "Pod field",
                         "容器组字段",
-                        &[FIELD_PATH.suggest(Suggest::Words(&[
+                        &[FIELD_PATH.suggest(Suggest::Values(&[
                             "metadata.labels",
                             "metadata.annotations",
                             "metadata.name",

@@ -1,0 +1,60 @@
+//! What a draft starts from: a blank object, the cluster's, or one that was edited as YAML.
+
+use serde_json::Value;
+
+use super::document::{Document, parse_literal};
+use super::{Draft, Fault, Field, Form, LabelSync, Widget};
+
+impl Draft {
+    pub fn create(form: &'static Form, namespace: Option<&str>) -> Self {
+        let mut blank = Document::new(parse_literal(form.blank));
+        blank.set("apiVersion", form.api_version.into());
+        blank.set("kind", form.kind.into());
+        if let Some(namespace) = namespace {
+            blank.set("metadata.namespace", namespace.into());
+        }
+        Self::new(form, blank.value, true)
+    }
+
+    /// A new object's draft with one more value, which does not count as the user's change.
+    pub fn starting_with(mut self, path: &str, value: Value) -> Self {
+        self.document.set(path, value);
+        Self::new(self.form, self.document.value, true)
+    }
+
+    pub fn edit(form: &'static Form, object: Value) -> Self {
+        let mut draft = Self::new(form, object, false);
+        draft.inherited = draft.faults();
+        draft
+    }
+
+    fn new(form: &'static Form, start: Value, creating: bool) -> Self {
+        let document = Document::new(start.clone());
+        let label_syncs = if creating { label_syncs(&form.root) } else { Vec::new() };
+        Self { form, document, start, creating, inherited: Vec::new(), remarks: Vec::new(), label_syncs }
+    }
+
+    /// Takes over an object that was edited as YAML, and the newer original that it may have been merged with.
+    pub fn replace(&mut self, object: Value, original: Option<Value>) {
+        if let Some(original) = original.filter(|original| *original != self.start) {
+            *self = Self::edit(self.form, original);
+        }
+        if object != self.document.value {
+            self.document = Document::new(object);
+            self.remarks.clear();
+        }
+    }
+
+    /// Whether leaving would lose something, half-typed text included.
+    pub fn is_changed(&self) -> bool {
+        self.start != self.document.value || self.faults().iter().any(Fault::is_typed)
+    }
+}
+
+/// The switches in a field, in the order of the page, all on.
+fn label_syncs(field: &Field) -> Vec<(&'static LabelSync, bool)> {
+    match field.widget {
+        Widget::Link(sync) => vec![(sync, true)],
+        _ => field.fields().iter().flat_map(label_syncs).collect(),
+    }
+}
