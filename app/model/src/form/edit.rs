@@ -98,7 +98,13 @@ impl Draft {
             && !self.document.unstash(place)
             && let Widget::Optional(_, fresh) = field.widget
         {
-            self.document.set(place, parse_literal(fresh));
+            let fresh = parse_literal(fresh);
+            // A list that was here before left its ids behind, and what was typed under them.
+            if let Some(rows) = fresh.as_array() {
+                let ids = rows.iter().map(|_| self.document.new_id()).collect();
+                self.document.state_mut(place).ids = Some(ids);
+            }
+            self.document.set(place, fresh);
         }
     }
 

@@ -4,6 +4,7 @@ use kubridge_model::form::suggest::{Question, Suggestions};
 use kubridge_model::form::{Format, OTHER};
 
 use super::*;
+use kubridge_model::features::devices::forms::RESOURCE_CLAIM;
 
 /// Changes the image, and checks that this is the whole difference and that it can be saved.
 fn survives_another_edit(mut draft: Draft) {
@@ -159,6 +160,20 @@ fn passing_through_other_variants_loses_nothing() {
         draft.pick_variant(path, back);
         assert_eq!(Some(draft.object()), draft.original());
     }
+}
+
+#[test]
+fn alternatives_that_are_chosen_again_after_the_last_was_removed_can_be_typed_in() {
+    let (request, list) = ("spec.devices.requests.0", "spec.devices.requests.0.firstAvailable");
+    let mut draft = Draft::create(&RESOURCE_CLAIM, Some("shop"));
+    draft.add_row("spec.devices.requests");
+    draft.pick_variant(request, "firstAvailable");
+    draft.type_in(&format!("{list}.0.count"), "many");
+    draft.remove_row(list, 0);
+    draft.pick_variant(request, "firstAvailable");
+    draft.type_in(&format!("{list}.0.name"), "small");
+    assert_eq!(draft.json(list), &json!([{"name": "small", "allocationMode": "ExactCount", "count": 1}]));
+    assert!(!draft.faults().iter().any(|fault| fault.is_typed()));
 }
 
 #[test]
