@@ -6,11 +6,12 @@ use super::document::join;
 use super::format::MAX_LABEL_LENGTH;
 use super::{Draft, LabelSync};
 use crate::kube::json::Fields;
+use crate::kube::views::Object;
 
 const LABELS: &str = "metadata.labels";
 /// A name can be longer than a label's value, so it is cut, and then must still end in a letter or digit.
-fn app_label(name: &str) -> Option<Value> {
-    let cut: String = name.chars().take(MAX_LABEL_LENGTH).collect();
+fn app_label(object: &Value) -> Option<Value> {
+    let cut: String = Object::of(object).metadata().name().chars().take(MAX_LABEL_LENGTH).collect();
     let label = cut.trim_end_matches(['-', '.']);
     (!label.is_empty()).then(|| label.into())
 }
@@ -26,12 +27,11 @@ impl Draft {
             return edit(self);
         }
         let copy = |path| self.object().at(path).clone();
-        let (name, labels) = (copy("metadata.name"), copy(LABELS));
+        let (old, labels) = (app_label(self.object()), copy(LABELS));
         let on = self.label_syncs.iter().filter(|(_, on)| *on);
         let before: Vec<_> = on.map(|(sync, _)| (*sync, copy(sync.from), copy(sync.to))).collect();
         edit(self);
-        let old = app_label(name.as_str().unwrap_or_default());
-        let new = app_label(self.object().string("metadata.name"));
+        let new = app_label(self.object());
         if self.form.is_namespaced() && old != new && labels.get("app") == old.as_ref() {
             self.put_label(LABELS, "app", new.as_ref());
         }

@@ -10,7 +10,7 @@ use crate::form::schema::{
 };
 use crate::form::suggest::Suggest;
 use crate::form::{Context, Format};
-use crate::kube::json::Fields;
+use crate::kube::views::{ResourceClaim, ResourceClaimTemplate};
 use crate::text;
 
 pub const RESOURCE_CLAIM: Form = Form { earlier_versions: &earlier_versions(CLAIM, FLAT_CLAIM), ..CLAIM };
@@ -216,6 +216,7 @@ const CONFIG: Field =
 fn names_a_request(field: &Context) -> Option<Text> {
     let name = field.value().as_str()?;
     let request = name.split('/').next().unwrap_or_default();
-    let known = devices::claim::demands(field.object()).items("requests").iter().any(|one| one["name"] == request);
+    let specs = [ResourceClaim::of(field.object()).spec(), ResourceClaimTemplate::of(field.object()).spec().spec()];
+    let known = specs.iter().flat_map(|spec| spec.devices().requests()).any(|one| one.name() == request);
     (!known).then(|| text!("No request is named “{request}”.", "没有名为 “{request}” 的请求。"))
 }

@@ -3,7 +3,7 @@ use crate::form::metadata::{self, NAME_LOCK};
 use crate::form::schema::{Field, Form, Widget, choice, field, group, item, optional, rows, tabs, text, titled};
 use crate::form::suggest::{Question, Suggest, Suggestions};
 use crate::form::{Context, Format, selector};
-use crate::kube::json::Fields;
+use crate::kube::views::HorizontalPodAutoscaler;
 use crate::text;
 
 pub const HORIZONTAL_POD_AUTOSCALER: Form = Form {
@@ -59,7 +59,7 @@ fn workloads_of_the_kind(name: &Context) -> Suggestions {
 }
 
 fn not_below_fewest(most: &Context) -> Option<Text> {
-    let fewest = most.object().integer("spec.minReplicas");
+    let fewest = HorizontalPodAutoscaler::of(most.object()).spec().min_replicas().unwrap_or_default();
     (most.value().as_i64()? < fewest).then(|| text!("Use {fewest} or more.", "不能小于 {fewest}。"))
 }
 

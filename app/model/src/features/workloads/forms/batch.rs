@@ -6,7 +6,7 @@ use crate::form::schema::{
     Field, Form, Lock, Preview, Width, choice, flag, group, lock, preview, section, tabs, text, titled,
 };
 use crate::form::suggest::Suggest;
-use crate::kube::json::Fields;
+use crate::kube::views::Job;
 
 const JOB_FIELDS: &[Field] = &[
     titled(
@@ -53,13 +53,13 @@ const UNSTARTED_TEMPLATE: Lock = Lock {
         "spec.template.spec.affinity.nodeAffinity",
         "spec.template.spec.schedulingGates",
     ],
-    applies: |job| job.flag("spec.suspend") && job.filled("status.startTime").is_none(),
+    applies: |job| Job::of(job).spec().suspend() && Job::of(job).status().start_time().is_empty(),
     ..fixed("spec.template")
 };
 
 /// An Indexed Job's completions can change together with its parallelism.
 const COMPLETIONS: Lock =
-    Lock { applies: |job| job.string("spec.completionMode") != "Indexed", ..fixed("spec.completions") };
+    Lock { applies: |job| Job::of(job).spec().completion_mode() != "Indexed", ..fixed("spec.completions") };
 
 pub const JOB: Form = Form {
     title: Label("Job", "任务"),

@@ -4,7 +4,7 @@ use crate::form::Format;
 use crate::form::metadata::{self, ANNOTATIONS, NAME_LOCK};
 use crate::form::schema::{Field, Form, Lock, entry, group, item, lock, map, tabs};
 use crate::form::suggest::Suggest;
-use crate::kube::json::Fields;
+use crate::kube::views::Pod;
 
 pub const POD: Form = Form {
     title: Label("Pod", "容器组"),
@@ -42,7 +42,7 @@ const GATED_SPEC: Lock = Lock {
         "A gated pod takes only new images, more tolerations, a shorter deadline, a narrower choice of nodes and fewer gates.",
         "带调度门的容器组只能更换镜像、增加容忍度、缩短最长运行时间、缩小节点范围或移除调度门。",
     ),
-    applies: |pod| !pod.items("spec.schedulingGates").is_empty(),
+    applies: |pod| !Pod::of(pod).spec().scheduling_gates().is_empty(),
 };
 
 const NAMESPACE_LABEL: Field = item(

@@ -4,8 +4,8 @@ use crate::base::text::{Label, Text};
 use crate::form::Context;
 use crate::form::schema::{Condition, Field, LabelSync, Lock, Widget, field, lock, titled};
 use crate::form::selector::{EXPRESSIONS, LABELS};
-use crate::kube::json::Fields;
 use crate::kube::selector::Selector;
+use crate::kube::views::Workload;
 use crate::text;
 
 const WITH_METADATA: LabelSync =
@@ -45,14 +45,17 @@ pub const LOCK: Lock = lock(
     ),
 );
 
+fn selector(field: &Context) -> Selector {
+    Selector::from_json(Workload::of(field.object()).spec().selector().raw())
+}
+
 fn selects_something(field: &Context) -> Option<Text> {
-    let selector = Selector::from_json(field.object().at("spec.selector"));
-    selector.0.is_empty().then(|| text!("Add a label or an expression.", "请添加标签或表达式。"))
+    selector(field).0.is_empty().then(|| text!("Add a label or an expression.", "请添加标签或表达式。"))
 }
 
 /// For the pod template's labels.
 pub fn selects_template(labels: &Context) -> Option<Text> {
-    let Selector(mut unmet) = Selector::from_json(labels.object().at("spec.selector"));
+    let Selector(mut unmet) = selector(labels);
     unmet.retain(|term| !term.key.is_empty() && !term.matches(labels.value()[&term.key].as_str()));
     let term = unmet.first()?;
     Some(text!(

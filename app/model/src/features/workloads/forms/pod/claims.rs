@@ -5,7 +5,7 @@ use crate::form::checks::unique;
 use crate::form::schema::{Field, item, reference, rows, section, text};
 use crate::form::suggest::{Suggest, Suggestions};
 use crate::form::{Context, Format};
-use crate::kube::json::Fields;
+use crate::kube::views::{NonEmpty, PodResourceClaim, PodSpec};
 use crate::text;
 
 const CLAIM: &str = "resourceClaimName";
@@ -53,8 +53,8 @@ pub const OF_CONTAINER: Field = rows(
 );
 
 fn claim_names(field: &Context) -> Vec<String> {
-    let claims = field.outermost_list().0.items("resourceClaims");
-    claims.iter().filter_map(|claim| claim.filled("name")).map(str::to_owned).collect()
+    let claims = PodSpec::of(field.outermost_list().0).resource_claims();
+    claims.iter().filter_map(|claim| claim.name().non_empty()).map(str::to_owned).collect()
 }
 
 fn names_a_claim(field: &Context) -> Option<Text> {
@@ -68,8 +68,8 @@ fn names_a_claim(field: &Context) -> Option<Text> {
 }
 
 fn has_one_source(field: &Context) -> Option<Text> {
-    let row = field.row();
-    if row.filled(CLAIM).is_some() == row.filled(TEMPLATE).is_some() {
+    let claim = PodResourceClaim::of(field.row());
+    if claim.resource_claim_name().is_empty() == claim.resource_claim_template_name().is_empty() {
         return Some(text!(
             "Name either a claim template or an existing claim.",
             "请在资源声明模板和已有的资源声明中填写一项，且只填一项。"

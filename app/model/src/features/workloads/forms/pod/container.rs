@@ -7,7 +7,7 @@ use crate::form::schema::{
 };
 use crate::form::suggest::{Question, Suggest, Suggestions};
 use crate::form::{Context, Format};
-use crate::kube::json::Fields;
+use crate::kube::views::{PodSpec, StatefulSet};
 use crate::text;
 
 pub const LISTS: &[Field] = &[
@@ -183,7 +183,7 @@ const MOUNT: Field = item(
 /// Containers of all roles share one set of names.
 fn unique_container(field: &Context) -> Option<Text> {
     let (name, (pod, list)) = (field.value().as_str()?, field.outermost_list());
-    let taken = list == "initContainers" && pod.items("containers").iter().any(|other| other.string("name") == name);
+    let taken = list == "initContainers" && PodSpec::of(pod).containers().iter().any(|other| other.name() == name);
     if taken { Some(used_twice(name)) } else { unique(field) }
 }
 
@@ -197,10 +197,10 @@ fn keys_of(resource: &str, key: &Context) -> Suggestions {
 
 /// A StatefulSet's claim templates are volumes too.
 fn volume_names(field: &Context) -> Vec<String> {
-    let volumes = field.outermost_list().0.items("volumes").iter().filter_map(|volume| volume.filled("name"));
-    let claims =
-        field.object().items("spec.volumeClaimTemplates").iter().filter_map(|claim| claim.filled("metadata.name"));
-    volumes.chain(claims).map(str::to_owned).collect()
+    let volumes = PodSpec::of(field.outermost_list().0).volumes().iter().map(|volume| volume.name());
+    let claims = StatefulSet::of(field.object()).spec().volume_claim_templates();
+    let names = volumes.chain(claims.iter().map(|claim| claim.metadata().name()));
+    names.filter(|name| !name.is_empty()).map(str::to_owned).collect()
 }
 
 fn names_a_volume(field: &Context) -> Option<Text> {

@@ -3,7 +3,7 @@
 use crate::form::schema::{Field, Widget, choice, field, group, item, one_of, optional, rows, section, text};
 use crate::form::suggest::{Suggest, Suggestions};
 use crate::form::{Context, Format};
-use crate::kube::json::Fields;
+use crate::kube::views::{Container, NonEmpty};
 
 pub const COMMAND: Field = rows("command", "Command", "命令", &text("", "Word", "命令词", Format::Verbatim));
 
@@ -100,8 +100,9 @@ pub const HOOKS: Field = section(
 
 /// The names and numbers of the ports of the container that a field lies in.
 fn container_ports(field: &Context) -> Suggestions {
-    let ports = field.row().items("ports");
-    let names = ports.iter().filter_map(|port| port.filled("name")).map(str::to_owned);
-    let numbers = ports.iter().filter_map(|port| port.at("containerPort").as_i64()).map(|number| number.to_string());
+    let ports = Container::of(field.row()).ports();
+    let names = ports.iter().filter_map(|port| port.name().non_empty()).map(str::to_owned);
+    let numbers =
+        ports.iter().map(|port| port.container_port()).filter(|number| *number != 0).map(|number| number.to_string());
     Suggestions::Known(names.chain(numbers).collect())
 }

@@ -6,15 +6,16 @@ use crate::form::schema::{
 };
 use crate::form::suggest::{Question, Suggest, Suggestions};
 use crate::form::{Context, Format, selector};
-use crate::kube::json::Fields;
+use crate::kube::views::{SelectorRequirement, Toleration};
 use crate::text;
 
 const NODE_LABEL_KEYS: Suggest = Suggest::With(|_| Suggestions::Ask(Question::NodeLabels { key: None }));
 const NODE_LABEL_VALUES: Suggest =
     Suggest::With(|value| Suggestions::Ask(Question::NodeLabels { key: Some(value.sibling_text("key")) }));
 /// The values are a list of their own, so the key is in the row around them.
-const EXPRESSION_VALUES: Suggest =
-    Suggest::With(|value| Suggestions::Ask(Question::NodeLabels { key: Some(value.row().string("key").to_owned()) }));
+const EXPRESSION_VALUES: Suggest = Suggest::With(|value| {
+    Suggestions::Ask(Question::NodeLabels { key: Some(SelectorRequirement::of(value.row()).key().to_owned()) })
+});
 const TAINT_KEYS: Suggest = Suggest::With(|_| Suggestions::Ask(Question::Taints { key: None }));
 const TAINT_VALUES: Suggest =
     Suggest::With(|value| Suggestions::Ask(Question::Taints { key: Some(value.sibling_text("key")) }));
@@ -55,14 +56,15 @@ pub const TOLERATIONS: Field = rows(
 );
 
 fn names_a_taint(key: &Context) -> Option<Text> {
-    (key.row().filled("key").is_none() && key.sibling_text("operator") != "Exists").then(|| {
+    let toleration = Toleration::of(key.row());
+    (toleration.key().is_empty() && toleration.operator() != "Exists").then(|| {
         text!("Name a key, or choose Exists to tolerate every taint.", "请填写键，或选择 Exists 以容忍所有污点。")
     })
 }
 
 /// The other operators take numbers, which may be negative.
 fn could_equal_a_taint(value: &Context) -> Option<Text> {
-    let equal = matches!(value.sibling_text("operator").as_str(), "" | "Equal");
+    let equal = matches!(Toleration::of(value.row()).operator(), "" | "Equal");
     Format::LabelValue.parse(value.value().as_str().filter(|_| equal)?).err()
 }
 
