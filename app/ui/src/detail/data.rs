@@ -1,7 +1,7 @@
 //! The data of a ConfigMap or a Secret. A Secret's value reaches the browser only when it is asked for.
 
 use kubridge_api::workloads;
-use kubridge_model::kube::json::Fields;
+use kubridge_model::kube::views::ConfigMap;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
@@ -16,8 +16,10 @@ pub fn Data(subject: Subject) -> impl IntoView {
     let entries = move || {
         let object = object.get();
         let mut entries = Vec::new();
-        for (field, binary) in [("data", false), ("binaryData", true)] {
-            entries.extend(object.pairs(field).into_iter().map(|(key, value)| entry(&subject, key, value, binary)));
+        // A Secret's `data` has the same shape.
+        let holder = ConfigMap::of(&object);
+        for (data, binary) in [(holder.data(), false), (holder.binary_data(), true)] {
+            entries.extend(data.iter().map(|(key, value)| entry(&subject, key, value, binary)));
         }
         if entries.is_empty() {
             entries.push(view! { <li class="muted">{t!("It holds no data.", "它不包含数据。")}</li> }.into_any());

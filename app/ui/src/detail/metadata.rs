@@ -1,6 +1,6 @@
 use kubridge_model::kinds::Kind;
-use kubridge_model::kube::json::Fields;
 use kubridge_model::kube::pod;
+use kubridge_model::kube::views::{Container, CronJob, NonEmpty, Object, ObjectMeta, Pod, StringMap, Workload};
 use kubridge_model::list::row::Cell;
 use leptos::prelude::*;
 use serde_json::Value;
@@ -26,16 +26,18 @@ pub fn Metadata(subject: Subject, header_end: AnyView) -> impl IntoView {
                     .map(|(column, cell)| fact(column.title.localize(), detail_cell(&cell, place))),
             );
         }
-        let owners = object.items("metadata.ownerReferences");
+        let owners = Object::of(&object).metadata().owner_references().raw_items();
         let owned = |owner| fact(t!("Owner", "所有者"), cell_view(&Cell::reference(owner), place));
         facts.extend(owners.iter().map(owned));
         facts
     };
     let age = object.with_untracked(|object| {
-        let created = object.string("metadata.creationTimestamp").to_owned();
+        let created = Object::of(object).metadata().creation_timestamp().to_owned();
         view! { {local_time(&created)}<span class="muted">" · "<Age time=created /></span> }.into_any()
     });
-    let pairs = move |path: &'static str| move || chips(&object.get().pairs(path));
+    let pairs = move |map: fn(ObjectMeta) -> StringMap| {
+        move || chips(&Vec::from_iter(map(Object::of(&object.get()).metadata()).iter()))
+    };
     view! {
         <Card title=t!("Metadata", "基本信息") header_end=header_end class="metadata">
             <div class="card-body stack">
@@ -44,8 +46,8 @@ pub fn Metadata(subject: Subject, header_end: AnyView) -> impl IntoView {
                     {fact(t!("Created", "创建时间"), age)}
                     {move || images(&object.get())}
                     {fact(t!("UID", "UID"), view! { <div class="mono">{copyable(&uid)}</div> })}
-                    {fact(t!("Labels", "标签"), pairs("metadata.labels"))}
-                    {fact(t!("Annotations", "注解"), pairs("metadata.annotations"))}
+                    {fact(t!("Labels", "标签"), pairs(|metadata| metadata.labels()))}
+                    {fact(t!("Annotations", "注解"), pairs(|metadata| metadata.annotations()))}
                 </dl>
             </div>
         </Card>
@@ -54,10 +56,14 @@ pub fn Metadata(subject: Subject, header_end: AnyView) -> impl IntoView {
 
 /// Each image of a pod or of a pod template, once.
 fn images(object: &Value) -> Option<AnyView> {
-    let specs = ["spec", "spec.template.spec", "spec.jobTemplate.spec.template.spec"];
+    let specs = [
+        Pod::of(object).spec(),
+        Workload::of(object).spec().template().spec(),
+        CronJob::of(object).spec().job_template().spec().template().spec(),
+    ];
     let mut images = Vec::new();
-    for container in specs.into_iter().flat_map(|path| pod::containers(object.at(path))) {
-        let new = container.spec.filled("image").filter(|image| !images.contains(image));
+    for container in specs.into_iter().flat_map(|spec| pod::containers(spec.raw())) {
+        let new = Container::of(container.spec).image().non_empty().filter(|image| !images.contains(image));
         images.extend(new);
     }
     let lines: Vec<_> = images.into_iter().map(copyable).collect();

@@ -12,7 +12,7 @@ use kubridge_model::base::resource::{ObjectRef, Target};
 use kubridge_model::kinds;
 use kubridge_model::kinds::Panel;
 use kubridge_model::kube::health::Health;
-use kubridge_model::kube::json::Fields;
+use kubridge_model::kube::views::Object;
 use kubridge_model::list::Freshness;
 use kubridge_model::topics::ObjectState;
 use leptos::prelude::*;
@@ -44,7 +44,7 @@ pub fn DetailPage(object: ObjectRef, parts: DetailParts) -> impl IntoView {
     let uid = Memo::new(move |_| match feed.get() {
         Feed::Loading => None,
         Feed::Failed(error) => Some(Err(error)),
-        Feed::Ready(state) => Some(Ok(state.object.string("metadata.uid").to_owned())),
+        Feed::Ready(state) => Some(Ok(Object::of(&state.object).metadata().uid().to_owned())),
     });
     move || match uid.get() {
         None => view! { <Loading /> }.into_any(),
@@ -70,15 +70,15 @@ fn Detail(target: Target, feed: Memo<Feed<ObjectState>>, parts: DetailParts) -> 
     };
     let ending = Memo::new(move |_| {
         let object = object.get();
-        let finalizers =
-            object.items("metadata.finalizers").iter().filter_map(Value::as_str).collect::<Vec<_>>().join(", ");
-        match (deleted.get(), object.filled("metadata.deletionTimestamp")) {
+        let metadata = Object::of(&object).metadata();
+        let finalizers = metadata.finalizers().iter().collect::<Vec<_>>().join(", ");
+        match (deleted.get(), metadata.is_deleting()) {
             (true, _) => Some(t!(
                 "This object has been deleted. It is shown as it last was.",
                 "此对象已被删除，以下是它最后的状态。"
             )),
-            (_, Some(_)) if finalizers.is_empty() => Some(t!("This object is being deleted.", "此对象正在删除中。")),
-            (_, Some(_)) => Some(t!(
+            (_, true) if finalizers.is_empty() => Some(t!("This object is being deleted.", "此对象正在删除中。")),
+            (_, true) => Some(t!(
                 "This object is being deleted, and waits for: {finalizers}",
                 "此对象正在删除中，等待：{finalizers}"
             )),
@@ -102,7 +102,7 @@ fn Detail(target: Target, feed: Memo<Feed<ObjectState>>, parts: DetailParts) -> 
         <div class="page">
             <header class="page-header">
                 <div class="copyable"><h1>{name.clone()}</h1>{copy_button(name.clone(), name)}</div>
-                <span class="badge">{object.get_untracked().string("kind").to_owned()}</span>
+                <span class="badge">{Object::of(&object.get_untracked()).kind().to_owned()}</span>
                 {health}
                 <span class="spacer"></span>
                 {actions}

@@ -7,7 +7,7 @@ use kubridge_model::base::route::{Query, Route};
 use kubridge_model::form::{Draft, Severity};
 use kubridge_model::kinds::kind;
 use kubridge_model::kube::access::{Permission, Verb};
-use kubridge_model::kube::json::Fields;
+use kubridge_model::kube::views::Object;
 use kubridge_model::text;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -47,7 +47,7 @@ fn create(mut draft: Draft, home: ObjectRef, previews: Previews) -> AnyView {
         draft = draft.starting_with("spec.schedulingGates", serde_json::json!([{"name": gate}]));
     }
     let editor = Editor::new(draft, home.clone(), draw, previews);
-    let name = Memo::new(move |_| editor.draft.read().object().string("metadata.name").to_owned());
+    let name = Memo::new(move |_| Object::of(editor.draft.read().object()).metadata().name().to_owned());
     Effect::new(move || {
         let object = ObjectRef { name: name.get(), ..editor.home.get_value() };
         spawn_local(check_name(editor, name, object));

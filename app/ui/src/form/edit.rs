@@ -7,7 +7,7 @@ use kubridge_model::base::route::{ObjectPage, Query, Route};
 use kubridge_model::features::devices::forms::in_version;
 use kubridge_model::form::{Draft, Form};
 use kubridge_model::kinds::kind;
-use kubridge_model::kube::json::Fields;
+use kubridge_model::kube::views::Object;
 use kubridge_model::review::{Opened, editable};
 use kubridge_model::text;
 use leptos::prelude::*;
@@ -53,7 +53,7 @@ async fn open(object: ObjectRef) -> Result<(&'static Form, Opened), Error> {
         ))
     })?;
     let opened = open_object(object).await?;
-    let version = opened.object.string("apiVersion");
+    let version = Object::of(&opened.object).api_version();
     let Some(form) = in_version(form, version) else {
         return Err(Error::invalid(text!(
             "There is no form for this kind in {version}. Edit it with the YAML button on its page.",
@@ -82,10 +82,11 @@ fn edit(
     let feed = live::follow_object(home.clone());
     let remote_change = Memo::new(move |_| {
         let (state, original) = (feed.read().ready()?, original.read());
-        if state.deleted || state.object.at("metadata.uid") != original.at("metadata.uid") {
+        let metadata = Object::of(&state.object).metadata();
+        if state.deleted || metadata.uid() != Object::of(&original).metadata().uid() {
             return Some(RemoteChange::Gone);
         }
-        let version = state.object.string("metadata.resourceVersion").to_owned();
+        let version = metadata.resource_version().to_owned();
         (editable(&state.object) != editable(&original)).then_some(RemoteChange::Changed(version))
     });
     let notice = move |remote_change| match remote_change {
@@ -115,7 +116,7 @@ fn edit(
         }
     };
     let (noun, name) = (form.title.localize(), &home.name);
-    let version = move || format!("resourceVersion {}", original.read().string("metadata.resourceVersion"));
+    let version = move || format!("resourceVersion {}", Object::of(&original.read()).metadata().resource_version());
     let frame = Frame {
         title: t!("Edit {noun} {name}", "编辑{noun} {name}"),
         facts: view! { <span class="badge">{version}</span> }.into_any(),

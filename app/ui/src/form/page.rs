@@ -3,7 +3,7 @@
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::form::Severity;
 use kubridge_model::kube::access::Verdict;
-use kubridge_model::kube::json::Fields;
+use kubridge_model::kube::views::{NonEmpty, Object};
 use kubridge_model::review::{Change, Finding};
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
@@ -44,9 +44,9 @@ pub fn page(editor: Editor, Frame { title, facts, notices, cancel_href, may_save
             return editor.show_field(fault.id);
         }
         if change.read().is_none() {
-            let (metadata, mut object) = (draft.object().at("metadata"), editor.home.get_value());
-            metadata.string("name").clone_into(&mut object.name);
-            object.namespace = metadata.filled("namespace").map(str::to_owned).or(object.namespace);
+            let (metadata, mut object) = (Object::of(draft.object()).metadata(), editor.home.get_value());
+            metadata.name().clone_into(&mut object.name);
+            object.namespace = metadata.namespace().non_empty().map(str::to_owned).or(object.namespace);
             change.set(Some(Change {
                 object,
                 original: draft.original().cloned(),

@@ -5,7 +5,7 @@ use std::time::Duration;
 use gloo_timers::future::sleep;
 use kubridge_model::features::devices::report::{Cause, Reason};
 use kubridge_model::form::Node;
-use kubridge_model::kube::json::Fields;
+use kubridge_model::kube::views::ExactDeviceRequest;
 use leptos::prelude::*;
 use serde_json::Value;
 
@@ -23,7 +23,7 @@ pub fn class_preview(editor: Editor, node: &Node) -> AnyView {
 }
 
 pub fn request_preview(editor: Editor, node: &Node) -> AnyView {
-    preview(editor, node.clone(), |request| request.filled("deviceClassName").is_some())
+    preview(editor, node.clone(), |request| !ExactDeviceRequest::of(request).device_class_name().is_empty())
 }
 
 /// Nothing is shown until the node's value `is_ready`.

@@ -10,7 +10,7 @@ use kubridge_model::features::pipelines::curl::KEY_VARIABLE;
 use kubridge_model::features::pipelines::{PREFIX, PipelineAction, curl, images};
 use kubridge_model::features::rollouts::Workload;
 use kubridge_model::kube::access::Verdict;
-use kubridge_model::kube::image;
+use kubridge_model::kube::{image, views};
 use leptos::prelude::*;
 use serde_json::Value;
 
@@ -81,11 +81,11 @@ fn dialog(workload: ObjectRef, object: &Value, close: Callback<()>) -> AnyView {
 /// Only the first container's image is chosen, so that a pasted command does not pin the sidecars too.
 fn lines(object: &Value) -> Vec<ImageRow> {
     let (in_use, mut lines) = (image::in_use(object), Vec::<ImageRow>::new());
-    let main = &object["spec"]["template"]["spec"]["containers"][0]["image"];
+    let main = views::Workload::of(object).spec().template().spec().containers().first().map(|first| first.image());
     for container in &in_use {
         let key = images::key_for(&container.from, &in_use).to_owned();
         if lines.iter().all(|line| line.key != key) {
-            let chosen = RwSignal::new(main.as_str() == Some(container.from.as_str()));
+            let chosen = RwSignal::new(main == Some(container.from.as_str()));
             lines.push(ImageRow { key, chosen, to: RwSignal::new(container.from.clone()) });
         }
     }

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use kubridge_model::kube::health::Health;
-use kubridge_model::kube::json::Fields;
-use kubridge_model::kube::pod;
 use kubridge_model::kube::pod::Container;
+use kubridge_model::kube::views::{Condition, ContainerStateTerminated, ContainerStatus, NonEmpty, Pod};
+use kubridge_model::kube::{pod, views};
 use leptos::prelude::*;
 use serde_json::Value;
 
@@ -22,29 +22,26 @@ pub fn PodContainers(pod: Memo<Arc<Value>>) -> impl IntoView {
 }
 
 pub(super) fn containers_and_conditions(pod: &Value) -> AnyView {
-    let containers = pod::containers(pod.at("spec")).iter().map(|one| container(one, pod)).collect_view();
+    let containers = pod::containers(Pod::of(pod).spec().raw()).iter().map(|one| container(one, pod)).collect_view();
     view! {
         <ul class="containers" aria-label=t!("Containers", "容器")>{containers}</ul>
-        <ul class="conditions" aria-label=t!("Conditions", "状况")>{pod.items("status.conditions").iter().map(condition).collect_view()}</ul>
+        <ul class="conditions" aria-label=t!("Conditions", "状况")>{Pod::of(pod).conditions().iter().map(condition).collect_view()}</ul>
     }
     .into_any()
 }
 
 fn container(container: &Container, pod: &Value) -> AnyView {
-    let state = container.status(pod);
-    let (health, word) = pod::container_state(state);
+    let state = ContainerStatus::of(container.status(pod));
+    let (health, word) = pod::container_state(state.raw());
     let mut facts = vec![
-        fact(t!("Image", "镜像"), view! { <code>{container.spec.string("image").to_owned()}</code> }),
-        fact(t!("Restarts", "重启次数"), state.integer("restartCount").to_string()),
+        fact(t!("Image", "镜像"), view! { <code>{views::Container::of(container.spec).image().to_owned()}</code> }),
+        fact(t!("Restarts", "重启次数"), state.restart_count().to_string()),
     ];
-    facts.extend(
-        state
-            .filled("state.running.startedAt")
-            .map(|time| fact(t!("Running for", "已运行"), view! { <Age time=time /> })),
-    );
-    facts.extend(state.filled("state.waiting.message").map(|words| fact(t!("Message", "消息"), words.to_owned())));
-    facts.extend(ending(t!("Ended", "已结束"), state.at("state.terminated")));
-    facts.extend(ending(t!("Last run", "上次运行"), state.at("lastState.terminated")));
+    let (started, waiting) = (state.state().running().started_at(), state.state().waiting().message());
+    facts.extend(started.non_empty().map(|time| fact(t!("Running for", "已运行"), view! { <Age time=time /> })));
+    facts.extend(waiting.non_empty().map(|words| fact(t!("Message", "消息"), words.to_owned())));
+    facts.extend(ending(t!("Ended", "已结束"), state.state().terminated()));
+    facts.extend(ending(t!("Last run", "上次运行"), state.last_state().terminated()));
     view! {
         <li>
             <div class="row">
@@ -59,21 +56,19 @@ fn container(container: &Container, pod: &Value) -> AnyView {
     .into_any()
 }
 
-fn ending(name: String, terminated: &Value) -> Option<AnyView> {
-    let (code, reason) = (terminated.at("exitCode").as_i64()?, terminated.string("reason"));
-    let message = terminated.string("message");
+fn ending(name: String, terminated: ContainerStateTerminated) -> Option<AnyView> {
+    let (code, reason, message) = (terminated.exit_code()?, terminated.reason(), terminated.message());
     Some(fact(name, t!("{reason}, exit code {code}. {message}", "{reason}，退出码 {code}。{message}")))
 }
 
-fn condition(condition: &Value) -> AnyView {
-    let holds = condition.string("status");
-    let health = if holds == "True" { Health::Healthy } else { Health::Warning };
+fn condition(condition: Condition) -> AnyView {
+    let health = if condition.is_true() { Health::Healthy } else { Health::Warning };
     view! {
         <li>
-            {status(health, condition.string("type").to_owned())}
-            <span>{holds.to_owned()}</span>
-            <span class="muted">{condition.filled("message").unwrap_or(condition.string("reason")).to_owned()}</span>
-            <span class="muted"><Age time=condition.string("lastTransitionTime") /></span>
+            {status(health, condition.type_().to_owned())}
+            <span>{condition.status().to_owned()}</span>
+            <span class="muted">{condition.message().non_empty().unwrap_or(condition.reason()).to_owned()}</span>
+            <span class="muted"><Age time=condition.last_transition_time() /></span>
         </li>
     }
     .into_any()

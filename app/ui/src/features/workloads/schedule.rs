@@ -2,7 +2,7 @@
 
 use kubridge_api::workloads;
 use kubridge_model::base::resource::ObjectRef;
-use kubridge_model::kube::json::Fields;
+use kubridge_model::kube::views::CronJob;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
@@ -12,8 +12,11 @@ use crate::widgets::{Notice, Tone, section_body};
 
 #[component]
 pub fn SchedulePreview(editor: Editor) -> impl IntoView {
-    let field = move |path| editor.draft.read().object().string(path).to_owned();
-    let asked = Memo::new(move |_| (field("spec.schedule"), field("spec.timeZone")));
+    let asked = Memo::new(move |_| {
+        let draft = editor.draft.read();
+        let spec = CronJob::of(draft.object()).spec();
+        (spec.schedule().to_owned(), spec.time_zone().to_owned())
+    });
     let answer = RwSignal::new(None);
     Effect::new(move || {
         let question = asked.get();

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use kubridge_model::base::error::Error;
 use kubridge_model::features::rollouts::coverage::forecast::{Forecast, demands};
-use kubridge_model::kube::json::Fields;
+use kubridge_model::kube::views::Workload;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use serde_json::Value;
@@ -22,8 +22,10 @@ const REFRESH: Duration = Duration::from_secs(5);
 #[component]
 pub fn CoveragePreview(editor: Editor) -> impl IntoView {
     let cluster = editor.home.get_value().cluster;
-    let question =
-        Memo::new(move |_| (cluster.clone(), demands(editor.draft.read().object().at("spec.template.spec"))));
+    let question = Memo::new(move |_| {
+        let draft = editor.draft.read();
+        (cluster.clone(), demands(Workload::of(draft.object()).spec().template().spec().raw()))
+    });
     let answer = RwSignal::new(None::<Result<Forecast, Error>>);
     let ask = move |asked: (String, Value)| {
         let still_asked = move |asked: &(String, Value)| question.try_with_untracked(|now| now == asked) == Some(true);
