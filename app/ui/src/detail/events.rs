@@ -1,3 +1,5 @@
+//! The card of an object's events.
+
 use kubridge_model::base::resource::Target;
 use kubridge_model::list::row::{Cell, Row};
 use kubridge_model::list::{ListQuery, Page};

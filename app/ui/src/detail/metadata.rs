@@ -1,3 +1,5 @@
+//! The card of an object's metadata and its list's columns.
+
 use kubridge_model::kinds::Kind;
 use kubridge_model::kube::pod;
 use kubridge_model::kube::views::{Container, CronJob, NonEmpty, Object, ObjectMeta, Pod, StringMap, Workload};

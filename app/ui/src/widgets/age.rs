@@ -1,3 +1,5 @@
+//! Times, as ages and in the user's own format.
+
 use std::sync::LazyLock;
 use std::time::Duration;
 

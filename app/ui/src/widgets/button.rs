@@ -1,3 +1,5 @@
+//! Buttons that need a permission.
+
 use kubridge_model::kube::access::{Permission, Verdict};
 use leptos::prelude::*;
 

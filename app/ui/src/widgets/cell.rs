@@ -1,3 +1,5 @@
+//! The cells of lists and sections.
+
 use kubridge_model::base::resource;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::features::devices::{CLASSES, SLICES};

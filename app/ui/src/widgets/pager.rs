@@ -1,3 +1,5 @@
+//! Turning the pages of a long list.
+
 use leptos::prelude::*;
 
 use super::{Icon, icon};

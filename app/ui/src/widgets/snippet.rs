@@ -1,3 +1,5 @@
+//! Commands, manifests and secrets to copy.
+
 use leptos::prelude::*;
 
 use super::copy::copy;

@@ -1,3 +1,5 @@
+//! Health as an icon, a colour and words.
+
 use kubridge_model::kube::health::Health;
 use leptos::prelude::*;
 
