@@ -1,7 +1,6 @@
 //! Everything that talks to a cluster. [`Console::connect`] is the way in.
 
 pub mod actions;
-pub mod audit;
 pub mod base;
 pub mod cache;
 mod cluster;

@@ -13,8 +13,8 @@ use kubridge_model::kube::json::Fields;
 use kubridge_model::{review, text};
 use serde_json::{Value, json};
 
-use crate::audit::Entry;
 use crate::cluster::failure;
+use crate::store::audit::Entry;
 use crate::{Call, Connection, PatchType};
 
 const RESTARTED_AT: &str = "kubectl.kubernetes.io/restartedAt";

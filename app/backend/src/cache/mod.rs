@@ -1,12 +1,12 @@
 //! The row cache of one cluster: one watch for each resource and scope, started on demand and stopped when idle.
 
-mod entry;
+mod cached_row;
 mod journal;
 mod order;
 mod query;
 mod rank;
 mod rows;
-mod served;
+mod server_columns;
 mod store;
 
 use std::collections::HashMap;
@@ -19,7 +19,7 @@ use kubridge_model::kinds;
 use parking_lot::{Mutex, RwLock};
 use tokio::sync::watch;
 
-pub use self::entry::Entry;
+pub use self::cached_row::Entry;
 pub(crate) use self::query::{Matches, Search};
 pub use self::rows::Rows;
 pub use self::store::Store;

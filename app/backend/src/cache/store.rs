@@ -11,10 +11,11 @@ use kubridge_model::kube::json::Fields;
 use kubridge_model::list::Freshness;
 use kubridge_model::list::row::{Column, Summary};
 
-use super::entry::{Entry, Words};
+use super::cached_row::{Entry, Words};
 use super::journal::{Edit, Journal};
 use super::order::{Order, Orders, Rank};
-use super::served::{self, ServedCell};
+use super::server_columns;
+use super::server_columns::ServedCell;
 use crate::cluster::watch::{Change, Item};
 
 /// Namespace and name.
@@ -87,7 +88,7 @@ impl Store {
                     self.journal = Journal::default();
                     self.unconfirmed = self.entries.keys().cloned().collect();
                     if self.table.is_none() {
-                        (self.served_cells, self.columns) = served::columns(&columns);
+                        (self.served_cells, self.columns) = server_columns::columns(&columns);
                         self.orders = Orders::new(&self.columns, self.entries.values());
                     }
                 }

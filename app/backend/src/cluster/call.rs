@@ -10,8 +10,9 @@ use kubridge_model::kube::access::{Permission, Verb};
 use kubridge_model::text;
 use serde_json::Value;
 
-use crate::audit::{self, Entry};
 use crate::cluster::discovery;
+use crate::store::audit;
+use crate::store::audit::Entry;
 
 const JSON: &str = "application/json";
 

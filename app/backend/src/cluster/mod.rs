@@ -3,6 +3,7 @@
 pub(crate) mod access;
 pub(crate) mod call;
 pub(crate) mod connection;
+pub(crate) mod connection_test;
 pub mod credential;
 pub mod discovery;
 pub mod exec;

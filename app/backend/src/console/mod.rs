@@ -1,5 +1,7 @@
 //! The clusters of one console, and its store.
 
+pub(crate) mod policy;
+
 use std::sync::Arc;
 
 use kubridge_model::base::error::Error;

@@ -12,8 +12,8 @@ use kubridge_model::text;
 
 use super::users::{Record, as_json};
 use super::{Accounts, SignedIn};
-use crate::audit::Entry;
 use crate::base::clock::rfc3339;
+use crate::store::audit::Entry;
 use crate::store::failed;
 use crate::{Console, Principal};
 

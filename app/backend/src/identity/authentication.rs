@@ -8,7 +8,7 @@ use kubridge_model::identity::accounts::{Credentials, Source};
 use kubridge_model::identity::user::User;
 
 use super::{Claim, Denial, SignedIn, Visitor};
-use crate::audit::Entry;
+use crate::store::audit::Entry;
 use crate::{Console, Principal};
 
 /// Stands for a name that no account has. It may well be a password, typed into the wrong field.

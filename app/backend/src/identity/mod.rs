@@ -2,11 +2,10 @@
 
 mod administration;
 mod attempts;
+mod authentication;
 mod codes;
-mod entrance;
 mod hashing;
 mod passwords;
-mod policy;
 mod sign_ins;
 #[cfg(test)]
 mod tests;
@@ -22,11 +21,11 @@ use kubridge_model::identity::user::User;
 use kubridge_model::text;
 
 pub use self::attempts::Denial;
-pub use self::policy::Policy;
 pub use self::sign_ins::SignedIn;
 pub use self::users::Claim;
 use crate::Console;
 use crate::base::clock::now;
+pub use crate::console::policy::Policy;
 use crate::store::Store;
 
 #[derive(Clone)]

@@ -6,7 +6,7 @@ use kubridge_model::review::Finding;
 use kubridge_model::text;
 use serde_json::Value;
 
-use super::{culprit, hints};
+use super::{decoding_error, hints};
 
 /// Some messages print a whole pod template between the field and the reason.
 const MAX_MESSAGE_CHARACTERS: usize = 600;
@@ -44,7 +44,7 @@ pub fn of_refusal(error: Error, manifest: &Value) -> Result<Vec<Finding>, Error>
             if let Some((_, list)) = said.split_once("strict decoding error: ") {
                 let fields = list.split("unknown field \"").skip(1).filter_map(|rest| rest.split('"').next());
                 fields.map(unknown).collect()
-            } else if let Some(finding) = culprit::find(said, manifest) {
+            } else if let Some(finding) = decoding_error::find(said, manifest) {
                 vec![finding]
             } else {
                 let causes = error.causes.iter().filter(|cause| !cause.message.is_empty());

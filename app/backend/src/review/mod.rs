@@ -1,11 +1,11 @@
 //! The write path: a change is replayed on the fresh object, tried as a strict dry run, shown, and then written.
 
 mod attempt;
-mod culprit;
+mod decoding_error;
 pub(crate) mod findings;
 mod hints;
-mod identity;
 pub mod redact;
+mod target;
 
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource::ObjectRef;
@@ -18,7 +18,7 @@ use serde_json::Value;
 
 use self::attempt::{Attempt, Outcome};
 pub(crate) use self::attempt::{REPLAYS, Run, version};
-pub(crate) use self::culprit::not_a_string;
+pub(crate) use self::decoding_error::not_a_string;
 use crate::base::pool;
 use crate::cluster::failure;
 use crate::{Connection, yaml};

@@ -1,5 +1,6 @@
 //! The console's own data, in SQLite or PostgreSQL. All SQL is written for both: `$1`, `TEXT` and `BIGINT`.
 
+pub mod audit;
 mod migrations;
 mod secret;
 mod sqlite;

@@ -14,7 +14,7 @@ use kubridge_model::text;
 use sqlx::any::AnyArguments;
 use sqlx::{Arguments, AssertSqlSafe};
 
-use crate::audit::Entry;
+use crate::store::audit::Entry;
 use crate::{Console, Principal, store};
 
 const RETENTION: &str = "audit-retention-days";
@@ -111,7 +111,8 @@ fn filter(search: &Search) -> Result<(String, AnyArguments), Error> {
         condition += " AND outcome = $3";
     }
     for word in search.words.to_lowercase().split_whitespace() {
-        let literal = crate::audit::storable(word, usize::MAX).replace('!', "!!").replace('%', "!%").replace('_', "!_");
+        let literal =
+            crate::store::audit::storable(word, usize::MAX).replace('!', "!!").replace('%', "!%").replace('_', "!_");
         arguments.add(format!("%{literal}%")).map_err(Error::internal)?;
         condition += &format!(" AND (words LIKE ${} ESCAPE '!'{})", arguments.len(), labelled(word));
     }

@@ -6,7 +6,7 @@ use kubridge_model::kube::access::Verb;
 use kubridge_model::kube::json::Fields;
 use kubridge_model::shell::menu::Menu;
 
-use crate::audit::Entry;
+use crate::store::audit::Entry;
 use crate::{Call, Connection, Console, Principal};
 
 const SETTING: &str = "menu";

@@ -13,8 +13,8 @@ use tokio::sync::mpsc;
 use tokio::task::JoinSet;
 
 use crate::Connection;
-use crate::audit::Entry;
 use crate::cluster::exec::{PIPE_BYTES, Process, Streams};
+use crate::store::audit::Entry;
 
 /// Says who it is, then becomes the shell. The start time tells it from a later process with the same id. In an image
 /// with no UTF-8 locale, bash has to be told that the bytes of Chinese text are not Alt keys.

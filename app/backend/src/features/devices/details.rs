@@ -18,8 +18,8 @@ use serde_json::Value;
 
 use super::inventory::unseen_claims;
 use super::matching::Judge;
+use super::snapshot::{Item, Stock};
 use super::sources::{Place, Sources, consumer, facts};
-use super::stock::{Item, Stock};
 
 const MAX_ROWS: usize = 100;
 

@@ -15,8 +15,8 @@ use serde_json::Value;
 
 use super::budget::Budget;
 use super::matching::{self, Judge};
+use super::snapshot::Stock;
 use super::sources::{Sources, consumer, facts};
-use super::stock::Stock;
 use super::supply::{self, MAX_DEVICES, Supply};
 use crate::cache::Entry;
 

@@ -12,7 +12,7 @@ use kubridge_model::list::search_words;
 use kubridge_model::text;
 
 use super::matching::Judge;
-use super::stock::{Item, Stock};
+use super::snapshot::{Item, Stock};
 
 pub fn inventory(query: &InventoryQuery, stock: &Stock, judge: &mut Judge) -> Result<Inventory, Error> {
     let search = search_words(&query.search)?;

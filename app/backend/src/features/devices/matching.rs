@@ -13,7 +13,7 @@ use kubridge_model::text;
 
 use super::budget::{Budget, ITEMS_PER_STEP};
 use super::cel::{self, Outcome};
-use super::stock::{Item, Stock};
+use super::snapshot::{Item, Stock};
 
 /// Remembers outcomes, since claims change far more often than slices do.
 pub struct Judge {

@@ -7,8 +7,8 @@ mod diagnosis;
 mod driver;
 mod inventory;
 mod matching;
+mod snapshot;
 mod sources;
-mod stock;
 mod supply;
 #[cfg(test)]
 mod tests;
@@ -33,8 +33,8 @@ use serde_json::Value;
 
 use self::budget::Budget;
 use self::matching::Judge;
+use self::snapshot::Stock;
 use self::sources::{Place, Sources, stock_places};
-use self::stock::Stock;
 use self::supply::Supply;
 use crate::Connection;
 use crate::base::pool::Pool;

@@ -19,7 +19,7 @@ use crate::live::{self, RowSource};
 /// A resource, in one namespace or in all.
 pub type Place = (&'static str, Option<String>);
 
-/// What a [`Stock`](super::stock::Stock) is made from. Claims in `namespaces` stand in for those of the whole cluster.
+/// What a [`Stock`](super::snapshot::Stock) is made from. Claims in `namespaces` stand in for those of the whole cluster.
 pub fn stock_places(namespaces: &[String]) -> Vec<Place> {
     const MOST_NAMESPACES: usize = 20;
     let narrower = namespaces.iter().take(MOST_NAMESPACES).map(|namespace| (CLAIMS, Some(namespace.clone())));

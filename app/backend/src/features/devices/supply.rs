@@ -13,7 +13,7 @@ use kubridge_model::text;
 use serde_json::Value;
 
 use super::budget::{Budget, ITEMS_PER_STEP};
-use super::stock::Item;
+use super::snapshot::Item;
 
 /// The most devices that Kubernetes gives to one claim.
 pub const MAX_DEVICES: usize = 32;

@@ -3,7 +3,7 @@
 mod address;
 mod apply;
 mod convert;
-mod trial;
+mod dry_run;
 
 use std::time::Duration;
 

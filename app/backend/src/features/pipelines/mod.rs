@@ -16,8 +16,8 @@ use kubridge_model::kube::json::Fields;
 use serde_json::Value;
 
 use crate::actions::writes;
-use crate::audit::Entry;
 use crate::features::pipelines::access_keys::Bearer;
+use crate::store::audit::Entry;
 use crate::{Call, Connection, PatchType};
 
 #[derive(Debug)]

@@ -1,7 +1,6 @@
 //! What administrators do with clusters: test, import, mark, renew and remove.
 
-pub(crate) mod checkup;
-pub(crate) mod offer;
+pub(crate) mod import;
 
 use std::sync::Arc;
 
@@ -15,10 +14,10 @@ use sqlx::Any;
 use sqlx::any::AnyArguments;
 use sqlx::query::Query;
 
-use crate::audit::Entry;
 use crate::base::pool;
 use crate::cluster::kubeconfig::Source;
 use crate::cluster::{Cluster, failure};
+use crate::store::audit::Entry;
 use crate::{Console, Principal, store};
 
 impl Console {

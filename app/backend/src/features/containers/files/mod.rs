@@ -15,8 +15,8 @@ use kubridge_model::text;
 
 pub use self::transfer::{Download, Overwrite};
 use crate::Connection;
-use crate::audit::Entry;
 use crate::cluster::exec::Streams;
+use crate::store::audit::Entry;
 
 const TIMEOUT: Duration = Duration::from_secs(60);
 

@@ -15,9 +15,9 @@ use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
 use super::{TIMEOUT, script, too_slow};
 use crate::Connection;
-use crate::audit::Entry;
 use crate::cluster::exec;
 use crate::cluster::exec::{PIPE_BYTES, Process, Streams};
+use crate::store::audit::Entry;
 
 /// The files of /proc and /sys claim a size up to this, whatever they hold.
 const UNTRUSTED_SIZE: u64 = 64 << 10;

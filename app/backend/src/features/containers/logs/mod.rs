@@ -1,8 +1,8 @@
 //! Following the logs of a pod or a workload for one page, and downloading a container's.
 
-mod paint;
+mod highlight;
+mod pods;
 mod reader;
-mod roster;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;

@@ -17,7 +17,7 @@ use parking_lot::Mutex;
 use serde_json::Value;
 use tokio::sync::watch;
 
-use super::paint::{Painted, Painter};
+use super::highlight::{Painted, Painter};
 use super::{Position, Shared, log_call};
 use crate::Connection;
 

@@ -11,8 +11,8 @@ use sqlx::Row;
 use sqlx::any::AnyRow;
 
 pub use self::bearer::Bearer;
-use crate::audit::Entry;
 use crate::base::clock::{now, rfc3339};
+use crate::store::audit::Entry;
 use crate::store::{self, failed};
 use crate::{Console, Principal};
 

@@ -1,6 +1,6 @@
 //! A CronJob's schedule, read as the CronJob controller reads it.
 
-mod words;
+mod describe;
 
 use croner::CronComponent;
 use jiff::civil::Date;
