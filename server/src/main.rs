@@ -21,6 +21,7 @@ use std::sync::Arc;
 
 use clap::CommandFactory;
 use clap_complete::Shell;
+use kubridge_backend::features::admin::menu;
 use kubridge_backend::{Console, Kubeconfigs};
 
 use crate::monitoring::logs;
@@ -66,7 +67,7 @@ async fn run(console: Console, settings: Settings) -> anyhow::Result<()> {
         tracing::info!("found no kubeconfig; import a cluster in the console, or name one with --kubeconfig");
     }
     if settings.show_devices {
-        console.start_with_devices().await?;
+        menu::start_with_devices(&console).await?;
     }
 
     let console = identity::share(console, &settings).await?;

@@ -26,6 +26,7 @@ use crate::limits::seats::{self, Use};
 use crate::limits::stall;
 use crate::refusal::Refusal;
 use crate::routes::Server;
+use kubridge_backend::topics;
 
 /// Over HTTP/1.1 a browser opens six connections to a host, for all its tabs. The others stay free for requests.
 const STREAMS_PER_BROWSER: usize = 3;
@@ -79,7 +80,7 @@ pub async fn stream(
     let count = topics.len();
     let answers = stream::select_all(topics.into_iter().enumerate().map(|(index, topic)| {
         let answers = match serde_json::from_value::<Topic>(topic) {
-            Ok(topic) => caller.console.follow(&caller.principal, topic),
+            Ok(topic) => topics::follow(&caller.console, &caller.principal, topic),
             Err(cause) => stream::iter([Err(unknown_topic().with_detail(cause))]).boxed(),
         };
         answers.map(move |answer| Frame::Answer(index, answer))

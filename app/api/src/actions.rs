@@ -1,5 +1,7 @@
 //! One-step changes to an object.
 
+#[cfg(feature = "ssr")]
+use kubridge_backend::actions;
 use kubridge_model::actions::{Presence, Propagation};
 use kubridge_model::base::resource::Target;
 use kubridge_model::base::text::Text;
@@ -8,30 +10,30 @@ use leptos::prelude::server;
 use leptos::server_fn::codec::Json;
 
 #[cfg(feature = "ssr")]
-use crate::Caller;
+use crate::caller::connect;
 use crate::{ApiError, WriteError};
 
 #[server(endpoint = "delete", input = Json)]
 pub async fn delete(target: Target, propagation: Propagation) -> Result<(), WriteError> {
-    Ok(Caller::current()?.connect(&target.object.cluster)?.delete(&target, propagation).await?)
+    Ok(actions::delete(&connect(&target.object.cluster)?, &target, propagation).await?)
 }
 
 #[server(endpoint = "presence", input = Json)]
 pub async fn check_presence(target: Target) -> Result<Presence, ApiError> {
-    Ok(Caller::current()?.connect(&target.object.cluster)?.presence(&target).await?)
+    Ok(actions::presence(&connect(&target.object.cluster)?, &target).await?)
 }
 
 #[server(endpoint = "forget", input = Json)]
 pub async fn forget(target: Target) -> Result<(), WriteError> {
-    Ok(Caller::current()?.connect(&target.object.cluster)?.forget(&target).await?)
+    Ok(actions::forget(&connect(&target.object.cluster)?, &target).await?)
 }
 
 #[server(endpoint = "restart", input = Json)]
 pub async fn restart(target: Target) -> Result<Option<Text>, WriteError> {
-    Ok(Caller::current()?.connect(&target.object.cluster)?.restart(&target).await?)
+    Ok(actions::restart(&connect(&target.object.cluster)?, &target).await?)
 }
 
 #[server(endpoint = "set-images", input = Json)]
 pub async fn set_images(target: Target, changes: Vec<ImageChange>) -> Result<(), WriteError> {
-    Ok(Caller::current()?.connect(&target.object.cluster)?.set_images(&target, &changes).await?)
+    Ok(actions::set_images(&connect(&target.object.cluster)?, &target, &changes).await?)
 }

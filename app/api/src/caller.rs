@@ -17,3 +17,8 @@ impl Caller {
         self.console.connect(&self.principal, cluster)
     }
 }
+
+/// The current caller's connection.
+pub(crate) fn connect(cluster: &str) -> Result<Connection, Error> {
+    Caller::current()?.connect(cluster)
+}

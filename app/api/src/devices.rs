@@ -1,5 +1,7 @@
 //! What the forms of claims and device classes ask while the user types.
 
+#[cfg(feature = "ssr")]
+use kubridge_backend::features::devices;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::features::devices::report::Reason;
 use leptos::prelude::server;
@@ -8,9 +10,9 @@ use serde_json::Value;
 
 use crate::ApiError;
 #[cfg(feature = "ssr")]
-use crate::Caller;
+use crate::caller::connect;
 
 #[server(endpoint = "match-devices", input = Json)]
 pub async fn match_devices(home: ObjectRef, draft: Value) -> Result<Vec<Reason>, ApiError> {
-    Ok(Caller::current()?.connect(&home.cluster)?.match_devices(home.namespace, draft).await?)
+    Ok(devices::count_matches(&connect(&home.cluster)?, home.namespace, draft).await?)
 }

@@ -1,5 +1,7 @@
 //! What a form asks while the user types.
 
+#[cfg(feature = "ssr")]
+use kubridge_backend::form;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::form::suggest::Question;
 use leptos::prelude::server;
@@ -7,14 +9,14 @@ use leptos::server_fn::codec::Json;
 
 use crate::ApiError;
 #[cfg(feature = "ssr")]
-use crate::Caller;
+use crate::caller::connect;
 
 #[server(endpoint = "suggest", input = Json)]
 pub async fn suggest(cluster: String, namespace: Option<String>, question: Question) -> Result<Vec<String>, ApiError> {
-    Ok(Caller::current()?.connect(&cluster)?.suggest(namespace.as_deref(), &question).await?)
+    Ok(form::suggest(&connect(&cluster)?, namespace.as_deref(), &question).await?)
 }
 
 #[server(endpoint = "exists", input = Json)]
 pub async fn exists(object: ObjectRef) -> Result<bool, ApiError> {
-    Ok(Caller::current()?.connect(&object.cluster)?.exists(&object).await?)
+    Ok(form::exists(&connect(&object.cluster)?, &object).await?)
 }

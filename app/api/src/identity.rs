@@ -1,5 +1,7 @@
 //! The users of a shared console. What needs the sign-in itself, or its cookie, is a route of the server's.
 
+#[cfg(feature = "ssr")]
+use kubridge_backend::identity;
 use kubridge_model::identity::accounts::{AccountChange, Directory, Profile};
 use leptos::prelude::server;
 use leptos::server_fn::codec::Json;
@@ -11,25 +13,25 @@ use crate::{ApiError, WriteError};
 #[server(endpoint = "users", input = Json)]
 pub async fn list_users() -> Result<Directory, ApiError> {
     let Caller { console, principal, .. } = Caller::current()?;
-    Ok(console.directory(&principal).await?)
+    Ok(identity::directory(&console, &principal).await?)
 }
 
 /// Gives the generated password, which is not kept.
 #[server(endpoint = "create-account", input = Json)]
 pub async fn create_account(name: String, profile: Profile) -> Result<String, WriteError> {
     let Caller { console, principal, .. } = Caller::current()?;
-    Ok(console.create_account(&principal, &name, &profile).await?)
+    Ok(identity::create_account(&console, &principal, &name, &profile).await?)
 }
 
 /// Gives the generated password, if the change makes one.
 #[server(endpoint = "change-account", input = Json)]
 pub async fn change_account(name: String, change: AccountChange) -> Result<Option<String>, WriteError> {
     let Caller { console, principal, .. } = Caller::current()?;
-    Ok(console.change_account(&principal, &name, &change).await?)
+    Ok(identity::change_account(&console, &principal, &name, &change).await?)
 }
 
 #[server(endpoint = "revoke-sign-in", input = Json)]
 pub async fn revoke_sign_in(name: String, id: String) -> Result<(), WriteError> {
     let Caller { console, principal, .. } = Caller::current()?;
-    Ok(console.revoke_sign_in(&principal, &name, &id).await?)
+    Ok(identity::revoke_sign_in(&console, &principal, &name, &id).await?)
 }

@@ -18,9 +18,7 @@ pub mod rollouts;
 pub mod shell;
 pub mod usage;
 pub mod workloads;
-mod write_error;
 
 #[cfg(feature = "ssr")]
 pub use caller::Caller;
-pub use error::ApiError;
-pub use write_error::WriteError;
+pub use error::{ApiError, WriteError};

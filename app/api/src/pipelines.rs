@@ -1,5 +1,7 @@
 //! Access keys for pipelines.
 
+#[cfg(feature = "ssr")]
+use kubridge_backend::features::pipelines::access_keys;
 use kubridge_model::features::pipelines::access_keys::{AccessKey, NewKey};
 use leptos::prelude::server;
 use leptos::server_fn::codec::Json;
@@ -11,23 +13,23 @@ use crate::{ApiError, WriteError};
 #[server(endpoint = "access-keys", input = Json)]
 pub async fn list_access_keys() -> Result<Vec<AccessKey>, ApiError> {
     let caller = Caller::current()?;
-    Ok(caller.console.access_keys(&caller.principal).await?)
+    Ok(access_keys::list(&caller.console, &caller.principal).await?)
 }
 
 #[server(endpoint = "create-access-key", input = Json)]
 pub async fn create_access_key(key: NewKey) -> Result<String, WriteError> {
     let caller = Caller::current()?;
-    Ok(caller.console.create_access_key(&caller.principal, &key).await?)
+    Ok(access_keys::create(&caller.console, &caller.principal, &key).await?)
 }
 
 #[server(endpoint = "disable-access-key", input = Json)]
 pub async fn disable_access_key(id: String, disabled: bool) -> Result<(), WriteError> {
     let caller = Caller::current()?;
-    Ok(caller.console.disable_access_key(&caller.principal, &id, disabled).await?)
+    Ok(access_keys::set_disabled(&caller.console, &caller.principal, &id, disabled).await?)
 }
 
 #[server(endpoint = "revoke-access-key", input = Json)]
 pub async fn revoke_access_key(id: String) -> Result<(), WriteError> {
     let caller = Caller::current()?;
-    Ok(caller.console.revoke_access_key(&caller.principal, &id).await?)
+    Ok(access_keys::revoke(&caller.console, &caller.principal, &id).await?)
 }

@@ -1,25 +1,27 @@
 //! The write path of forms, YAML and rollbacks.
 
+#[cfg(feature = "ssr")]
+use kubridge_backend::review;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::review::{Change, Opened, Proposal, Review};
 use leptos::prelude::server;
 use leptos::server_fn::codec::Json;
 
 #[cfg(feature = "ssr")]
-use crate::Caller;
+use crate::caller::connect;
 use crate::{ApiError, WriteError};
 
 #[server(endpoint = "open-object", input = Json)]
 pub async fn open_object(object: ObjectRef) -> Result<Opened, ApiError> {
-    Ok(Caller::current()?.connect(&object.cluster)?.open_for_edit(&object).await?)
+    Ok(review::open_for_edit(&connect(&object.cluster)?, &object).await?)
 }
 
 #[server(endpoint = "review", input = Json)]
 pub async fn review_change(proposal: Proposal) -> Result<Review, ApiError> {
-    Ok(Caller::current()?.connect(&proposal.change.object.cluster)?.review(proposal).await?)
+    Ok(review::preview(&connect(&proposal.change.object.cluster)?, proposal).await?)
 }
 
 #[server(endpoint = "commit", input = Json)]
 pub async fn commit(change: Change) -> Result<ObjectRef, WriteError> {
-    Ok(Caller::current()?.connect(&change.object.cluster)?.commit(change).await?)
+    Ok(review::commit(&connect(&change.object.cluster)?, change).await?)
 }

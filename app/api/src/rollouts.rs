@@ -1,5 +1,7 @@
 //! Revisions, rollback, pausing, and a DaemonSet's nodes.
 
+#[cfg(feature = "ssr")]
+use kubridge_backend::features::rollouts;
 use kubridge_model::base::resource::{ObjectRef, Target};
 use kubridge_model::features::rollouts::coverage::canary::Canary;
 use kubridge_model::features::rollouts::coverage::forecast::Forecast;
@@ -9,33 +11,33 @@ use leptos::server_fn::codec::Json;
 use serde_json::Value;
 
 #[cfg(feature = "ssr")]
-use crate::Caller;
+use crate::caller::connect;
 use crate::{ApiError, WriteError};
 
 /// The pod templates of two revisions, as YAML.
 #[server(endpoint = "compare-revisions", input = Json)]
 pub async fn compare_revisions(object: ObjectRef, names: [String; 2]) -> Result<[String; 2], ApiError> {
-    let templates = Caller::current()?.connect(&object.cluster)?.revision_templates(&object, names).await?;
+    let templates = rollouts::revision_templates(&connect(&object.cluster)?, &object, names).await?;
     let [before, after] = templates.map(|template| kubridge_backend::yaml::write(&template));
     Ok([before?, after?])
 }
 
 #[server(endpoint = "plan-rollback", input = Json)]
 pub async fn plan_rollback(target: Target, revision: String) -> Result<Change, ApiError> {
-    Ok(Caller::current()?.connect(&target.object.cluster)?.plan_rollback(&target, &revision).await?)
+    Ok(rollouts::plan_rollback(&connect(&target.object.cluster)?, &target, &revision).await?)
 }
 
 #[server(endpoint = "set-paused", input = Json)]
 pub async fn set_paused(target: Target, paused: bool) -> Result<(), WriteError> {
-    Ok(Caller::current()?.connect(&target.object.cluster)?.set_paused(&target, paused).await?)
+    Ok(rollouts::set_paused(&connect(&target.object.cluster)?, &target, paused).await?)
 }
 
 #[server(endpoint = "forecast", input = Json)]
 pub async fn forecast_coverage(cluster: String, pod_spec: Value) -> Result<Forecast, ApiError> {
-    Ok(Caller::current()?.connect(&cluster)?.forecast(&pod_spec).await?)
+    Ok(rollouts::forecast(&connect(&cluster)?, &pod_spec).await?)
 }
 
 #[server(endpoint = "advance-canary", input = Json)]
 pub async fn advance_canary(canary: Canary) -> Result<Canary, WriteError> {
-    Ok(Caller::current()?.connect(&canary.daemon_set.object.cluster)?.advance_canary(canary).await?)
+    Ok(rollouts::advance_canary(&connect(&canary.daemon_set.object.cluster)?, canary).await?)
 }

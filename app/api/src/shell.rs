@@ -1,5 +1,7 @@
 //! Questions about the console and its clusters.
 
+#[cfg(feature = "ssr")]
+use kubridge_backend::features::admin::menu;
 use kubridge_model::base::edit::Edit;
 use kubridge_model::base::resource::Served;
 use kubridge_model::kube::access::{Permission, Verdict};
@@ -10,41 +12,43 @@ use leptos::server_fn::codec::Json;
 
 #[cfg(feature = "ssr")]
 use crate::Caller;
+#[cfg(feature = "ssr")]
+use crate::caller::connect;
 use crate::{ApiError, WriteError};
 
 #[server(endpoint = "console", input = Json)]
 pub async fn describe_console() -> Result<ConsoleInfo, ApiError> {
     let Caller { console, principal, .. } = Caller::current()?;
     // The clusters stay in reach while the database is not.
-    let menu = console.menu().await.unwrap_or_default();
+    let menu = menu::read(&console).await.unwrap_or_default();
     Ok(ConsoleInfo { user: principal.user().cloned(), menu, ..console.info() })
 }
 
 #[server(endpoint = "menu", input = Json)]
 pub async fn read_menu() -> Result<Menu, ApiError> {
-    Ok(Caller::current()?.console.menu().await?)
+    Ok(menu::read(&Caller::current()?.console).await?)
 }
 
 /// Gives the menu as it is now.
 #[server(endpoint = "save-menu", input = Json)]
 pub async fn save_menu(menu: Edit<Menu>) -> Result<Menu, WriteError> {
     let caller = Caller::current()?;
-    Ok(caller.console.edit_menu(&caller.principal, &menu).await?)
+    Ok(menu::edit(&caller.console, &caller.principal, &menu).await?)
 }
 
 /// Each resource of a cluster, in its preferred version, those installed a moment ago included.
 #[server(endpoint = "resources", input = Json)]
 pub async fn served_resources(cluster: String) -> Result<Vec<Served>, ApiError> {
-    Ok(Caller::current()?.connect(&cluster)?.rediscover().await?.preferred())
+    Ok(connect(&cluster)?.rediscover().await?.preferred())
 }
 
 /// One verdict for each permission, all of which are about `cluster`.
 #[server(endpoint = "verdicts", input = Json)]
 pub async fn verdicts(cluster: String, permissions: Vec<Permission>) -> Result<Vec<Verdict>, ApiError> {
-    Ok(Caller::current()?.connect(&cluster)?.verdicts(permissions).await)
+    Ok(connect(&cluster)?.verdicts(permissions).await)
 }
 
 #[server(endpoint = "has-devices", input = Json)]
 pub async fn has_devices(cluster: String) -> Result<bool, ApiError> {
-    Ok(Caller::current()?.connect(&cluster)?.has_devices().await)
+    Ok(menu::has_devices(&connect(&cluster)?).await)
 }

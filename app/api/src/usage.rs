@@ -1,5 +1,7 @@
 //! CPU and memory use.
 
+#[cfg(feature = "ssr")]
+use kubridge_backend::features::usage;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::features::usage::Reading;
 use leptos::prelude::server;
@@ -12,5 +14,5 @@ use crate::Caller;
 #[server(endpoint = "usage", input = Json)]
 pub async fn read_usage(objects: Vec<ObjectRef>) -> Result<Vec<Reading>, ApiError> {
     let caller = Caller::current()?;
-    Ok(caller.console.usage(&caller.principal, objects).await?)
+    Ok(usage::read(&caller.console, &caller.principal, objects).await?)
 }

@@ -14,7 +14,7 @@ use kubridge_model::kube::access::Verb;
 use kubridge_model::kube::json::Fields;
 
 use crate::cache::Entry;
-use crate::{Call, Connection};
+use crate::{Call, Connection, live};
 
 /// Listing Secrets this way brings none of their data.
 const METADATA_LIST: &str = "application/json;as=PartialObjectMetadataList;v=v1;g=meta.k8s.io,application/json";
@@ -36,43 +36,46 @@ fn distinct<'a>(words: impl Iterator<Item = &'a str>) -> Vec<String> {
     sorted.into_iter().take(MAX_SUGGESTIONS).map(|word| word.0.to_owned()).collect()
 }
 
-impl Connection {
-    /// Sorted, distinct, and at most [`MAX_SUGGESTIONS`]. No answer holds a ConfigMap's or a Secret's value.
-    pub async fn suggest(&self, namespace: Option<&str>, question: &Question) -> Result<Vec<String>, Error> {
-        match question {
-            Question::Names { resource } => {
-                let namespaced = self.served(resource).await?.namespaced;
-                let call = Call::new(Verb::List, &self.collection(resource, namespace.filter(|_| namespaced)));
-                let list = self.send(call.parameter("limit", MAX_SUGGESTIONS).accept(METADATA_LIST)).await?.body;
-                Ok(distinct(list.items("items").iter().map(|object| object.string("metadata.name"))))
-            }
-            Question::Keys { resource, name } => {
-                let object =
-                    self.get(&ObjectRef { name: name.clone(), ..self.collection(resource, namespace) }).await?;
-                Ok(distinct(object.pairs("data").into_iter().chain(object.pairs("binaryData")).map(|(key, _)| key)))
-            }
-            Question::NodeLabels { key } => self.across_nodes(labels, key.as_deref()).await,
-            Question::Taints { key } => self.across_nodes(taints, key.as_deref()).await,
+/// Sorted, distinct, and at most [`MAX_SUGGESTIONS`]. No answer holds a ConfigMap's or a Secret's value.
+pub async fn suggest(
+    connection: &Connection,
+    namespace: Option<&str>,
+    question: &Question,
+) -> Result<Vec<String>, Error> {
+    match question {
+        Question::Names { resource } => {
+            let namespaced = connection.served(resource).await?.namespaced;
+            let call = Call::new(Verb::List, &connection.collection(resource, namespace.filter(|_| namespaced)));
+            let list = connection.send(call.parameter("limit", MAX_SUGGESTIONS).accept(METADATA_LIST)).await?.body;
+            Ok(distinct(list.items("items").iter().map(|object| object.string("metadata.name"))))
         }
+        Question::Keys { resource, name } => {
+            let object =
+                connection.get(&ObjectRef { name: name.clone(), ..connection.collection(resource, namespace) }).await?;
+            Ok(distinct(object.pairs("data").into_iter().chain(object.pairs("binaryData")).map(|(key, _)| key)))
+        }
+        Question::NodeLabels { key } => across_nodes(connection, labels, key.as_deref()).await,
+        Question::Taints { key } => across_nodes(connection, taints, key.as_deref()).await,
     }
+}
 
-    /// The keys, or one key's values. They come from the cache, as thousands of nodes are too many to list each time.
-    async fn across_nodes(&self, pairs: Pairs, wanted: Option<&str>) -> Result<Vec<String>, Error> {
-        let sources = self.clone().follow_rows("nodes".to_owned(), None).filter(|source| ready(source.settled()));
-        let rows = pin!(sources).next().await.ok_or_else(|| Error::internal("the rows of nodes ended"))?.0?;
-        Ok(rows.read(|store| {
-            distinct(store.entries().flat_map(|node| pairs(node)).filter_map(|(key, value)| match wanted {
-                Some(wanted) => (key == wanted).then_some(value),
-                None => Some(key),
-            }))
+/// The keys, or one key's values. They come from the cache, as thousands of nodes are too many to list each time.
+async fn across_nodes(connection: &Connection, pairs: Pairs, wanted: Option<&str>) -> Result<Vec<String>, Error> {
+    let sources =
+        live::follow_rows(connection.clone(), "nodes".to_owned(), None).filter(|source| ready(source.settled()));
+    let rows = pin!(sources).next().await.ok_or_else(|| Error::internal("the rows of nodes ended"))?.0?;
+    Ok(rows.read(|store| {
+        distinct(store.entries().flat_map(|node| pairs(node)).filter_map(|(key, value)| match wanted {
+            Some(wanted) => (key == wanted).then_some(value),
+            None => Some(key),
         }))
-    }
+    }))
+}
 
-    pub async fn exists(&self, object: &ObjectRef) -> Result<bool, Error> {
-        match self.get(object).await {
-            Ok(_) => Ok(true),
-            Err(error) if error.kind == ErrorKind::NotFound => Ok(false),
-            Err(error) => Err(error),
-        }
+pub async fn exists(connection: &Connection, object: &ObjectRef) -> Result<bool, Error> {
+    match connection.get(object).await {
+        Ok(_) => Ok(true),
+        Err(error) if error.kind == ErrorKind::NotFound => Ok(false),
+        Err(error) => Err(error),
     }
 }

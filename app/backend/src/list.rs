@@ -5,9 +5,9 @@ use kubridge_model::base::error::Error;
 use kubridge_model::list::{Freshness, ListQuery, Page, Source};
 use kubridge_model::text;
 
-use crate::Connection;
 use crate::cache::{Matches, Search};
 use crate::live::{RowSource, latest};
+use crate::{Connection, live};
 
 /// Clusters times namespaces: each pair is a watch.
 const MAX_SOURCES: usize = 64;
@@ -28,7 +28,7 @@ pub fn pages(
     let scopes = query.clusters.iter().flat_map(|cluster| namespaces.iter().map(|one| (cluster.clone(), one.clone())));
     let scopes: Vec<_> = scopes.collect();
     let sources = scopes.iter().map(|(cluster, namespace)| match connect(cluster) {
-        Ok(connection) => connection.follow_rows(query.resource.clone(), namespace.clone()).boxed(),
+        Ok(connection) => live::follow_rows(connection, query.resource.clone(), namespace.clone()).boxed(),
         Err(error) => futures::stream::iter([RowSource(Err(error))]).boxed(),
     });
     let (sources, mut known) = (latest(sources.collect(), RowSource::settled), Vec::new());

@@ -7,7 +7,7 @@ use anyhow::{bail, ensure};
 use axum::http::HeaderName;
 use ipnet::IpNet;
 use jiff::{Span, SpanRelativeTo};
-use kubridge_backend::identity::Policy;
+use kubridge_backend::Policy;
 use kubridge_model::identity::accounts::Source;
 use openidconnect::url::Url;
 use serde::de::Error;

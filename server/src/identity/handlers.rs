@@ -7,7 +7,8 @@ use axum::extract::{ConnectInfo, RawQuery, State};
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::{Extension, Json};
-use kubridge_backend::identity::{Accounts, Denial, SignedIn};
+use kubridge_backend::identity;
+use kubridge_backend::identity::{Denial, SignedIn};
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::route::Query;
 use kubridge_model::identity::accounts::{Admission, Credentials, Methods, OwnAccount};
@@ -20,7 +21,7 @@ use crate::routes::Server;
 pub async fn methods(State(server): State<Arc<Server>>, headers: HeaderMap) -> Response {
     let (config, mut jar) = (&server.sign_in.config, server.sign_in.cookies.of(&headers));
     let methods = Methods {
-        local: server.console.accounts().ok().and_then(Accounts::local_prefix),
+        local: identity::accounts(&server.console).ok().and_then(|accounts| accounts.local_prefix()),
         oidc: config.oidc.as_ref().map(|oidc| oidc.label.clone().unwrap_or_else(|| "SSO".to_owned())),
         proxy: config.proxy.is_some(),
         failure: jar.take_note(oidc::FAILURE_NOTE),
@@ -35,7 +36,7 @@ pub async fn password(
     Json(credentials): Json<Credentials>,
 ) -> Result<Response, Refusal> {
     let visitor = server.sign_in.config.visitor(peer.ip(), &headers);
-    Ok(match server.console.sign_in_by_password(&credentials, &visitor).await {
+    Ok(match identity::sign_in_by_password(&server.console, &credentials, &visitor).await {
         Ok(Some(signed_in)) => {
             let mut jar = server.sign_in.cookies.of(&headers);
             admit(&mut jar, &signed_in);
@@ -54,7 +55,7 @@ pub async fn change_password(
     Json(Credentials { password, new_password, .. }): Json<Credentials>,
 ) -> Result<Response, Refusal> {
     let (visitor, new) = (server.sign_in.config.visitor(peer.ip(), &headers), new_password.unwrap_or_default());
-    let changed = server.console.change_password(signed_in(&session)?, &password, &new, &visitor).await;
+    let changed = identity::change_password(&server.console, signed_in(&session)?, &password, &new, &visitor).await;
     Ok(changed.map_or_else(denied, |()| Json(()).into_response()))
 }
 
@@ -77,7 +78,7 @@ pub async fn account(
     State(server): State<Arc<Server>>,
     Extension(session): Extension<Session>,
 ) -> Result<Json<OwnAccount>, Refusal> {
-    Ok(Json(server.console.accounts()?.own_account(signed_in(&session)?).await?))
+    Ok(Json(identity::accounts(&server.console)?.own_account(signed_in(&session)?).await?))
 }
 
 /// Answers with where to go next, if that is not the sign-in page.
@@ -97,7 +98,7 @@ pub async fn sign_out(
         })
     });
     let next = next.transpose()?;
-    server.console.sign_out(signed_in(&session)?, &jar.tickets()).await?;
+    identity::sign_out(&server.console, signed_in(&session)?, &jar.tickets()).await?;
     jar.set_ticket("", 0, true);
     Ok((jar.reply, Json(next)).into_response())
 }

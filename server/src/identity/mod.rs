@@ -23,7 +23,7 @@ use cookie::Key;
 use jiff::Timestamp;
 use kubridge_api::Caller;
 use kubridge_backend::identity::{Accounts, SignedIn};
-use kubridge_backend::{Console, Principal};
+use kubridge_backend::{Console, Principal, identity};
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::route::{Query, Route};
 use kubridge_model::identity::accounts::AccountChange;
@@ -59,7 +59,7 @@ enum Mode {
 pub async fn share(console: Console, settings: &Settings) -> anyhow::Result<Console> {
     let Some(config) = &settings.sign_in else { return Ok(console) };
     let console = console.shared(config.policy()?);
-    if let Some((name, password)) = console.accounts()?.first_administrator().await? {
+    if let Some((name, password)) = identity::accounts(&console)?.first_administrator().await? {
         println!("The first administrator is {name}, with the one-time password {password}");
     }
     Ok(console)
@@ -67,9 +67,9 @@ pub async fn share(console: Console, settings: &Settings) -> anyhow::Result<Cons
 
 /// For `--reset-password`, when no administrator can sign in.
 pub async fn reset_password(console: &Console, typed: &str) -> anyhow::Result<()> {
-    let name = console.accounts()?.local_name(typed)?;
-    let password = console.change_account(&Principal::Console, &name, &AccountChange::ResetPassword).await?;
-    console.change_account(&Principal::Console, &name, &AccountChange::Enable).await?;
+    let name = identity::accounts(console)?.local_name(typed)?;
+    let password = identity::change_account(console, &Principal::Console, &name, &AccountChange::ResetPassword).await?;
+    identity::change_account(console, &Principal::Console, &name, &AccountChange::Enable).await?;
     println!("{typed} now has the one-time password {}", password.unwrap_or_default());
     Ok(())
 }
@@ -99,7 +99,7 @@ pub fn routes() -> Router<Arc<Server>> {
 impl SignIn {
     pub async fn new(settings: &Settings, address: SocketAddr, console: &Console) -> anyhow::Result<Self> {
         let secret = console.store().secret();
-        let (mode, name) = match console.accounts() {
+        let (mode, name) = match identity::accounts(console) {
             // Replicas differ in their ports, and agree in their key.
             Ok(accounts) => (Mode::Shared(accounts.clone()), hex::encode(&secret.derive("cookie name")[..4])),
             Err(_) => (Mode::Personal(Launch::new(settings, address, console).await?), address.port().to_string()),
@@ -138,7 +138,7 @@ impl SignIn {
             return self.by_cookie(&self.cookies.of(headers)).await;
         };
         let visitor = self.config.visitor(peer, headers);
-        let signed_in = console.sign_in_by_proxy(claim, &visitor).await?;
+        let signed_in = identity::sign_in_by_proxy(console, claim, &visitor).await?;
         let browser = format!("{} {} {}", signed_in.id, visitor.address, visitor.agent);
         Ok(Some(Session { browser, ticket: None, ..Session::of_user(accounts, signed_in) }))
     }

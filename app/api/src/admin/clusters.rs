@@ -1,5 +1,7 @@
 //! Managing clusters. A credential only ever travels to the server.
 
+#[cfg(feature = "ssr")]
+use kubridge_backend::features::admin::clusters;
 use kubridge_model::base::edit::Edit;
 use kubridge_model::features::admin::clusters::{Checkup, ContextChoice, Managed, Marks, Offer};
 use leptos::prelude::server;
@@ -12,38 +14,38 @@ use crate::{ApiError, WriteError};
 #[server(endpoint = "clusters", input = Json)]
 pub async fn managed_clusters() -> Result<Vec<Managed>, ApiError> {
     let caller = Caller::current()?;
-    Ok(caller.console.managed_clusters(&caller.principal).await?)
+    Ok(clusters::list(&caller.console, &caller.principal).await?)
 }
 
 #[server(endpoint = "check-cluster", input = Json)]
 pub async fn check_cluster(id: String) -> Result<Checkup, ApiError> {
     let caller = Caller::current()?;
-    Ok(caller.console.check_cluster(&caller.principal, &id).await?)
+    Ok(clusters::test_connection(&caller.console, &caller.principal, &id).await?)
 }
 
 #[server(endpoint = "offered-contexts", input = Json)]
 pub async fn offered_contexts(text: String) -> Result<Vec<ContextChoice>, ApiError> {
     let caller = Caller::current()?;
-    Ok(caller.console.offered_contexts(&caller.principal, text).await?)
+    Ok(clusters::contexts_in(&caller.principal, text).await?)
 }
 
 /// `id` is empty for a new cluster.
 #[server(endpoint = "check-credential", input = Json)]
 pub async fn check_credential(id: String, offer: Offer) -> Result<Checkup, ApiError> {
     let caller = Caller::current()?;
-    Ok(caller.console.check_offer(&caller.principal, &id, offer).await?)
+    Ok(clusters::test_credential(&caller.console, &caller.principal, &id, offer).await?)
 }
 
 #[server(endpoint = "import-cluster", input = Json)]
 pub async fn import_cluster(id: String, marks: Marks, offer: Offer) -> Result<(), WriteError> {
     let caller = Caller::current()?;
-    Ok(caller.console.import_cluster(&caller.principal, &id, &marks, offer).await?)
+    Ok(clusters::import(&caller.console, &caller.principal, &id, &marks, offer).await?)
 }
 
 #[server(endpoint = "mark-cluster", input = Json)]
 pub async fn mark_cluster(id: String, marks: Edit<Marks>) -> Result<(), WriteError> {
     let caller = Caller::current()?;
-    Ok(caller.console.mark_cluster(&caller.principal, &id, &marks).await?)
+    Ok(clusters::mark(&caller.console, &caller.principal, &id, &marks).await?)
 }
 
 /// `server` is the address that the page showed, which the cluster must still have.
@@ -51,9 +53,9 @@ pub async fn mark_cluster(id: String, marks: Edit<Marks>) -> Result<(), WriteErr
 pub async fn replace_credential(id: String, server: Option<String>, offer: Offer) -> Result<(), WriteError> {
     let caller = Caller::current()?;
     if let Some(shown) = server {
-        caller.console.require_address(&caller.principal, &id, &shown).await?;
+        clusters::require_address(&caller.console, &caller.principal, &id, &shown).await?;
     }
-    Ok(caller.console.replace_credential(&caller.principal, &id, offer).await?)
+    Ok(clusters::replace_credential(&caller.console, &caller.principal, &id, offer).await?)
 }
 
 /// `server` is as for [`replace_credential`].
@@ -61,7 +63,7 @@ pub async fn replace_credential(id: String, server: Option<String>, offer: Offer
 pub async fn remove_cluster(id: String, server: Option<String>) -> Result<(), WriteError> {
     let caller = Caller::current()?;
     if let Some(shown) = server {
-        caller.console.require_address(&caller.principal, &id, &shown).await?;
+        clusters::require_address(&caller.console, &caller.principal, &id, &shown).await?;
     }
-    Ok(caller.console.remove_cluster(&caller.principal, &id).await?)
+    Ok(clusters::remove(&caller.console, &caller.principal, &id).await?)
 }

@@ -14,62 +14,60 @@ use serde_json::{Value, json};
 use crate::actions::writes::replaced;
 use crate::{Call, Connection, PatchType};
 
-impl Connection {
-    pub async fn operate(&self, target: &Target, operation: Operation) -> Result<(), Error> {
-        let Target { object, uid } = target;
-        let patch = |spec| Call::patch(object, PatchType::Merge, &json!({"metadata": {"uid": uid}, "spec": spec}));
-        let call = match operation {
-            Operation::Scale(replicas) => patch(json!({"replicas": replicas})).subresource("scale"),
-            Operation::Suspend(suspend) => patch(json!({"suspend": suspend})),
-            Operation::Cordon(cordon) => patch(json!({"unschedulable": cordon})),
-            Operation::RunNow => {
-                let job = operation::manual_job(&self.get_target(target).await?);
-                Call::new(Verb::Create, &object.sibling("jobs.batch", "")).body(&job)
-            }
-            Operation::Evict => Call::new(Verb::Create, object).subresource("eviction").body(&json!({
-                "apiVersion": "policy/v1",
-                "kind": "Eviction",
-                "metadata": {"name": object.name},
-                "deleteOptions": {"preconditions": {"uid": uid}},
-            })),
-        };
-        self.send(call.audited_as(audit_action(operation))).await.map(drop).map_err(|error| explained(error, target))
-    }
-
-    /// What to show before a workload is scaled, or else before its images are changed.
-    pub async fn survey(&self, target: &Target, scaling: bool) -> Result<Survey, Error> {
-        let workload = match self.get_target(target).await {
-            // A role made for scaling may hold the subresource alone.
-            Err(error) if scaling && error.kind == ErrorKind::Forbidden => {
-                self.send(Call::new(Verb::Get, &target.object).subresource("scale")).await?.body
-            }
-            other => other?,
-        };
-        let mut notices = match scaling {
-            true => self.autoscaler_notices(&target.object).await,
-            false => operation::rollout_hold(&workload).into_iter().collect(),
-        };
-        notices.extend(review::managers(&workload));
-        Ok(Survey { replicas: Some(workload.integer("spec.replicas")), containers: image::in_use(&workload), notices })
-    }
-
-    pub(crate) async fn get_target(&self, target: &Target) -> Result<Value, Error> {
-        let object = self.get(&target.object).await?;
-        if object.string("metadata.uid") == target.uid { Ok(object) } else { Err(replaced(target)) }
-    }
-
-    pub(crate) async fn autoscaler_notices(&self, workload: &ObjectRef) -> Vec<Text> {
-        let autoscalers = Call::new(Verb::List, &workload.sibling("horizontalpodautoscalers.autoscaling", ""));
-        match tokio::try_join!(self.served(&workload.resource), self.send(autoscalers)) {
-            Ok((served, list)) => {
-                let notice = |one| operation::autoscaler_notice(one, &served.kind, &workload.name);
-                list.body.items("items").iter().filter_map(notice).collect()
-            }
-            Err(Error { message: Text { en, zh }, .. }) => vec![text!(
-                "Whether an autoscaler owns the count could not be checked. {en}",
-                "无法确认副本数是否由自动伸缩控制。{zh}"
-            )],
+pub async fn operate(connection: &Connection, target: &Target, operation: Operation) -> Result<(), Error> {
+    let Target { object, uid } = target;
+    let patch = |spec| Call::patch(object, PatchType::Merge, &json!({"metadata": {"uid": uid}, "spec": spec}));
+    let call = match operation {
+        Operation::Scale(replicas) => patch(json!({"replicas": replicas})).subresource("scale"),
+        Operation::Suspend(suspend) => patch(json!({"suspend": suspend})),
+        Operation::Cordon(cordon) => patch(json!({"unschedulable": cordon})),
+        Operation::RunNow => {
+            let job = operation::manual_job(&get_target(connection, target).await?);
+            Call::new(Verb::Create, &object.sibling("jobs.batch", "")).body(&job)
         }
+        Operation::Evict => Call::new(Verb::Create, object).subresource("eviction").body(&json!({
+            "apiVersion": "policy/v1",
+            "kind": "Eviction",
+            "metadata": {"name": object.name},
+            "deleteOptions": {"preconditions": {"uid": uid}},
+        })),
+    };
+    connection.send(call.audited_as(audit_action(operation))).await.map(drop).map_err(|error| explained(error, target))
+}
+
+/// What to show before a workload is scaled, or else before its images are changed.
+pub async fn survey(connection: &Connection, target: &Target, scaling: bool) -> Result<Survey, Error> {
+    let workload = match get_target(connection, target).await {
+        // A role made for scaling may hold the subresource alone.
+        Err(error) if scaling && error.kind == ErrorKind::Forbidden => {
+            connection.send(Call::new(Verb::Get, &target.object).subresource("scale")).await?.body
+        }
+        other => other?,
+    };
+    let mut notices = match scaling {
+        true => autoscaler_notices(connection, &target.object).await,
+        false => operation::rollout_hold(&workload).into_iter().collect(),
+    };
+    notices.extend(review::managers(&workload));
+    Ok(Survey { replicas: Some(workload.integer("spec.replicas")), containers: image::in_use(&workload), notices })
+}
+
+pub(crate) async fn get_target(connection: &Connection, target: &Target) -> Result<Value, Error> {
+    let object = connection.get(&target.object).await?;
+    if object.string("metadata.uid") == target.uid { Ok(object) } else { Err(replaced(target)) }
+}
+
+pub(crate) async fn autoscaler_notices(connection: &Connection, workload: &ObjectRef) -> Vec<Text> {
+    let autoscalers = Call::new(Verb::List, &workload.sibling("horizontalpodautoscalers.autoscaling", ""));
+    match tokio::try_join!(connection.served(&workload.resource), connection.send(autoscalers)) {
+        Ok((served, list)) => {
+            let notice = |one| operation::autoscaler_notice(one, &served.kind, &workload.name);
+            list.body.items("items").iter().filter_map(notice).collect()
+        }
+        Err(Error { message: Text { en, zh }, .. }) => vec![text!(
+            "Whether an autoscaler owns the count could not be checked. {en}",
+            "无法确认副本数是否由自动伸缩控制。{zh}"
+        )],
     }
 }
 

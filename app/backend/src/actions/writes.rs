@@ -13,6 +13,7 @@ use kubridge_model::kube::json::Fields;
 use kubridge_model::{review, text};
 use serde_json::{Value, json};
 
+use crate::cache::Cache;
 use crate::cluster::failure;
 use crate::store::audit::Entry;
 use crate::{Call, Connection, PatchType};
@@ -21,60 +22,57 @@ const RESTARTED_AT: &str = "kubectl.kubernetes.io/restartedAt";
 /// All that the API server says when a JSON Patch's `test` operation fails.
 const FAILED_TEST: &str = "the server rejected our request due to an error in our request";
 
-impl Connection {
-    pub async fn delete(&self, target: &Target, propagation: Propagation) -> Result<(), Error> {
-        let options = json!({"propagationPolicy": propagation, "preconditions": {"uid": target.uid}});
-        match self.send(Call::new(Verb::Delete, &target.object).body(&options)).await {
-            Err(error) if error.kind == ErrorKind::Conflict => Err(Error { detail: error.detail, ..replaced(target) }),
-            other => other.map(drop),
-        }
+pub async fn delete(connection: &Connection, target: &Target, propagation: Propagation) -> Result<(), Error> {
+    let options = json!({"propagationPolicy": propagation, "preconditions": {"uid": target.uid}});
+    match connection.send(Call::new(Verb::Delete, &target.object).body(&options)).await {
+        Err(error) if error.kind == ErrorKind::Conflict => Err(Error { detail: error.detail, ..replaced(target) }),
+        other => other.map(drop),
     }
+}
 
-    /// Asks the cluster itself, by a list of one name: whoever sees the row may list, but perhaps not get.
-    pub async fn presence(&self, target: &Target) -> Result<Presence, Error> {
-        let call = Call::new(Verb::List, &target.object)
-            .parameter("fieldSelector", crate::cluster::watch::named(&target.object.name));
-        let list = self.send(call).await?.body;
-        let found = list.items("items").iter().find(|object| object.string("metadata.uid") == target.uid);
-        let warnings = |object| {
-            kubridge_model::features::devices::held_warning(object).into_iter().chain(review::managers(object))
-        };
-        Ok(found.map_or(Presence::OnlyInCache, |object| Presence::InCluster(warnings(object).collect())))
-    }
+/// Asks the cluster itself, by a list of one name: whoever sees the row may list, but perhaps not get.
+pub async fn presence(connection: &Connection, target: &Target) -> Result<Presence, Error> {
+    let call = Call::new(Verb::List, &target.object)
+        .parameter("fieldSelector", crate::cluster::watch::named(&target.object.name));
+    let list = connection.send(call).await?.body;
+    let found = list.items("items").iter().find(|object| object.string("metadata.uid") == target.uid);
+    let warnings =
+        |object| kubridge_model::features::devices::held_warning(object).into_iter().chain(review::managers(object));
+    Ok(found.map_or(Presence::OnlyInCache, |object| Presence::InCluster(warnings(object).collect())))
+}
 
-    /// Drops a row from the cache, if the cluster confirms that its object is gone. The cluster is not changed.
-    pub async fn forget(&self, target: &Target) -> Result<(), Error> {
-        if self.presence(target).await? != Presence::OnlyInCache {
-            return Err(Error::new(ErrorKind::Conflict, failure::changed_meanwhile(&target.object.qualified_name())));
-        }
-        self.cluster.cache.forget(target);
-        Ok(())
+/// Drops a row from the cache, if the cluster confirms that its object is gone. The cluster is not changed.
+pub async fn forget(connection: &Connection, target: &Target) -> Result<(), Error> {
+    if presence(connection, target).await? != Presence::OnlyInCache {
+        return Err(Error::new(ErrorKind::Conflict, failure::changed_meanwhile(&target.object.qualified_name())));
     }
+    connection.shared::<Cache>().forget(target);
+    Ok(())
+}
 
-    /// Says why, if the restart will not replace every pod by itself.
-    pub async fn restart(&self, target: &Target) -> Result<Option<Text>, Error> {
-        // A role may hold `patch` without `get`; the uid in the patch guards it all the same.
-        let current = match self.get(&target.object).await {
-            Ok(current) if current.string("metadata.uid") != target.uid => return Err(replaced(target)),
-            Err(error) if error.kind == ErrorKind::Forbidden => Value::Null,
-            other => other?,
-        };
-        let mut patch = restart_patch(&target.object, &current)?;
-        patch["metadata"] = json!({"uid": target.uid});
-        let call = Call::patch(&target.object, PatchType::Strategic, &patch);
-        Ok(operation::rollout_hold(&self.send(call.audited_as(PipelineAction::RestartWorkload.name())).await?.body))
-    }
+/// Says why, if the restart will not replace every pod by itself.
+pub async fn restart(connection: &Connection, target: &Target) -> Result<Option<Text>, Error> {
+    // A role may hold `patch` without `get`; the uid in the patch guards it all the same.
+    let current = match connection.get(&target.object).await {
+        Ok(current) if current.string("metadata.uid") != target.uid => return Err(replaced(target)),
+        Err(error) if error.kind == ErrorKind::Forbidden => Value::Null,
+        other => other?,
+    };
+    let mut patch = restart_patch(&target.object, &current)?;
+    patch["metadata"] = json!({"uid": target.uid});
+    let call = Call::patch(&target.object, PatchType::Strategic, &patch);
+    Ok(operation::rollout_hold(&connection.send(call.audited_as(PipelineAction::RestartWorkload.name())).await?.body))
+}
 
-    pub async fn set_images(&self, target: &Target, changes: &[ImageChange]) -> Result<(), Error> {
-        let allowed = self.require_pipeline_right(PipelineAction::UpdateImageTag, &target.object).await;
-        if allowed.is_err() {
-            self.audit(Entry::about(PipelineAction::UpdateImageTag.name(), &target.object).outcome(&allowed)).await;
-        }
-        allowed?;
-        let call = Call::patch(&target.object, PatchType::Json, &image::patch(target, changes));
-        let sent = self.send(call.audited_as(PipelineAction::UpdateImageTag.name())).await;
-        sent.map(drop).map_err(|error| explain_failed_test(error, &target.object))
+pub async fn set_images(connection: &Connection, target: &Target, changes: &[ImageChange]) -> Result<(), Error> {
+    let allowed = require_pipeline_right(connection, PipelineAction::UpdateImageTag, &target.object).await;
+    if allowed.is_err() {
+        connection.audit(Entry::about(PipelineAction::UpdateImageTag.name(), &target.object).outcome(&allowed)).await;
     }
+    allowed?;
+    let call = Call::patch(&target.object, PatchType::Json, &image::patch(target, changes));
+    let sent = connection.send(call.audited_as(PipelineAction::UpdateImageTag.name())).await;
+    sent.map(drop).map_err(|error| explain_failed_test(error, &target.object))
 }
 
 pub(crate) fn explain_failed_test(error: Error, object: &ObjectRef) -> Error {
@@ -111,6 +109,15 @@ pub(crate) fn replaced(target: &Target) -> Error {
 fn restart_stamp(now: Timestamp, last: Option<&str>) -> String {
     let stamp = format!("{now:.0}");
     if last.is_some_and(|last| last.starts_with(stamp.trim_end_matches('Z'))) { format!("{now:.6}") } else { stamp }
+}
+
+/// In personal mode the kubeconfig's own rights are all that counts.
+pub(crate) async fn require_pipeline_right(
+    connection: &Connection,
+    action: PipelineAction,
+    workload: &ObjectRef,
+) -> Result<(), Error> {
+    if connection.user().is_none() { Ok(()) } else { connection.require(&action.permission(workload)).await }
 }
 
 #[cfg(test)]

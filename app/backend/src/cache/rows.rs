@@ -8,7 +8,8 @@ use jiff::Timestamp;
 use kubridge_model::list::Freshness;
 use tokio::sync::watch;
 
-use super::{Shared, Store, empty_store};
+use super::Store;
+use super::shared::{Shared, empty_store};
 use crate::cluster::access::Confirmation;
 
 #[derive(Clone)]

@@ -35,7 +35,7 @@ const CONCURRENT_REVIEWS: usize = 16;
 type Question = (Principal, Permission);
 
 #[derive(Default)]
-pub struct Reviews(Mutex<HashMap<Question, Arc<Memo<bool>>>>);
+struct Reviews(Mutex<HashMap<Question, Arc<Memo<bool>>>>);
 
 /// The cluster's latest "yes" to a question about a right.
 #[derive(Clone, Debug)]
@@ -108,7 +108,9 @@ impl Connection {
 
     /// The answer may have expired. Asks widest first, so that one answer usually serves every row of a list.
     pub(crate) async fn confirm(&self, permission: &Permission) -> Result<Confirmation, Error> {
-        self.refuse_if_read_only(permission)?;
+        if permission.changes_cluster() {
+            self.require_writable()?;
+        }
         self.refuse_if_unserved(permission).await?;
         let mut in_namespace = permission.clone();
         in_namespace.object.name.clear();
@@ -153,7 +155,8 @@ impl Connection {
 
     async fn allows(&self, permission: &Permission) -> Result<Option<Confirmation>, Error> {
         let memo = {
-            let mut reviews = self.cluster.reviews.0.lock();
+            let reviews = self.shared::<Reviews>();
+            let mut reviews = reviews.0.lock();
             if reviews.len() >= REMEMBERED {
                 reviews.retain(|_, memo| memo.age().is_none_or(|age| age < ALLOWED_LIFETIME));
             }

@@ -10,7 +10,7 @@ use kubridge_model::kube::access::{Permission, Verb};
 use kubridge_model::text;
 use serde_json::Value;
 
-use crate::cluster::discovery;
+use super::Intent;
 use crate::store::audit;
 use crate::store::audit::Entry;
 
@@ -25,7 +25,7 @@ pub enum PatchType {
 
 #[derive(Clone, Debug)]
 pub struct Call {
-    pub(crate) permission: Permission,
+    pub(super) permission: Permission,
     version: Option<String>,
     parameters: Vec<(&'static str, String)>,
     accept: &'static str,
@@ -82,11 +82,24 @@ impl Call {
         Self { action: Some(action), ..self }
     }
 
-    /// Reads and dry runs have none.
-    pub(crate) fn audit_entry(&self) -> Option<Entry> {
-        let real = self.permission.verb.writes() && self.parameters.iter().all(|(key, _)| *key != "dryRun");
-        let action = self.action.unwrap_or(self.permission.verb.as_str());
-        real.then(|| Entry::of_write(action, &self.permission, &self.body, &self.changes))
+    pub(super) fn intent(&self) -> Intent {
+        if !self.permission.changes_cluster() {
+            Intent::Read
+        } else if self.is_dry_run() {
+            Intent::DryRun
+        } else {
+            let action = self.action.unwrap_or(self.permission.verb.as_str());
+            Intent::Write(Entry::of_write(action, &self.permission, &self.body, &self.changes))
+        }
+    }
+
+    /// What may have been done if no answer comes. After a dry run, nothing.
+    pub(super) fn attempted(&self) -> Option<&Permission> {
+        (!self.is_dry_run()).then_some(&self.permission)
+    }
+
+    fn is_dry_run(&self) -> bool {
+        self.parameters.iter().any(|(key, _)| *key == "dryRun")
     }
 
     pub fn subresource(self, subresource: &str) -> Self {
@@ -117,7 +130,7 @@ impl Call {
         Self { body: body.to_string().into_bytes(), ..self }
     }
 
-    pub(crate) fn request(&self, served: &Served) -> Result<Request<Vec<u8>>, Error> {
+    pub(super) fn request(&self, served: &Served) -> Result<Request<Vec<u8>>, Error> {
         let verb = self.permission.verb;
         let mut query = form_urlencoded::Serializer::new(String::new());
         query.extend_pairs(&self.parameters);
@@ -163,9 +176,15 @@ impl Call {
                 "“{bad}” 不能作为对象或名称空间的名称。"
             )));
         }
-        let prefix = discovery::prefix(group, self.version.as_deref().unwrap_or(&served.version));
+        let prefix = api_prefix(group, self.version.as_deref().unwrap_or(&served.version));
         Ok(segments.into_iter().fold(prefix, |path, segment| format!("{path}/{}", path_segment(segment))))
     }
+}
+
+/// Where a version of a group is served.
+pub(super) fn api_prefix(group: &str, version: &str) -> String {
+    let version = path_segment(version);
+    if group.is_empty() { format!("/api/{version}") } else { format!("/apis/{}/{version}", path_segment(group)) }
 }
 
 #[cfg(test)]

@@ -10,69 +10,78 @@ use kubridge_model::kube::json::Fields;
 use kubridge_model::text;
 use serde_json::{Value, json};
 
+use super::credential::Credential;
+use super::kubeconfig::Source;
+use super::transport::SHORT_TIMEOUT;
 use crate::Principal;
-use crate::cluster::{Cluster, SHORT_TIMEOUT, credential, failure};
+use crate::cluster::{Cluster, credential, failure};
+use kubridge_model::features::admin::clusters::ClusterInfo;
+use std::sync::Arc;
 
-impl Cluster {
-    /// `asker` is who would be impersonated.
-    pub async fn checkup(&self, asker: Option<&User>) -> Result<Checkup, Error> {
-        let login = self.login().await?;
-        let version = self.ask::<Value>(Request::get("/version").body(Vec::new())).await;
-        let version = version.map_err(|error| explained(error, login.proxy.as_deref()))?;
-        let reads = |verb: &str| self.may(json!({"verb": verb, "group": "*", "resource": "*"}));
-        let impersonation = async {
-            Ok::<_, Error>(match asker {
-                Some(user) => Some(self.impersonation(user).await?),
-                None => None,
-            })
-        };
-        let rights = async { tokio::try_join!(reads("list"), reads("watch"), impersonation) };
-        let identity = self.review("authentication.k8s.io", "SelfSubjectReview", Value::Null);
-        let (rights, identity, ready) = tokio::join!(rights, identity, self.ready());
-        let (lists, watches, impersonation) = rights?;
-        Ok(Checkup {
-            version: version.string("gitVersion").to_owned(),
-            ready,
-            identity: identity.ok().and_then(|reply| reply.filled("status.userInfo.username").map(str::to_owned)),
-            expires: self.source.credential().and_then(|own| credential::expiry(&own.token)).map(|at| at.to_string()),
-            reads_all: lists && watches,
-            impersonation,
-            verifies_server: login.verifies_server,
+/// Tests a credential that no cluster of the console has yet.
+pub async fn of_credential(credential: Credential, asker: Option<&User>) -> Result<Checkup, Error> {
+    let info = ClusterInfo { id: credential.server.clone(), ..ClusterInfo::default() };
+    of_cluster(&Cluster::new(info, Source::Imported(Some(Arc::new(credential)))), asker).await
+}
+
+/// `asker` is who would be impersonated.
+pub async fn of_cluster(cluster: &Cluster, asker: Option<&User>) -> Result<Checkup, Error> {
+    let login = cluster.login().await?;
+    let version = cluster.ask::<Value>(Request::get("/version").body(Vec::new())).await;
+    let version = version.map_err(|error| explained(error, login.proxy.as_deref()))?;
+    let reads = |verb: &str| may(cluster, json!({"verb": verb, "group": "*", "resource": "*"}));
+    let impersonation = async {
+        Ok::<_, Error>(match asker {
+            Some(user) => Some(impersonation(cluster, user).await?),
+            None => None,
         })
-    }
+    };
+    let rights = async { tokio::try_join!(reads("list"), reads("watch"), impersonation) };
+    let identity = preview(cluster, "authentication.k8s.io", "SelfSubjectReview", Value::Null);
+    let (rights, identity, ready) = tokio::join!(rights, identity, ready(cluster));
+    let (lists, watches, impersonation) = rights?;
+    Ok(Checkup {
+        version: version.string("gitVersion").to_owned(),
+        ready,
+        identity: identity.ok().and_then(|reply| reply.filled("status.userInfo.username").map(str::to_owned)),
+        expires: cluster.source.credential().and_then(|own| credential::expiry(&own.token)).map(|at| at.to_string()),
+        reads_all: lists && watches,
+        impersonation,
+        verifies_server: login.verifies_server,
+    })
+}
 
-    async fn ready(&self) -> Option<bool> {
-        let request = Request::get("/readyz").body(Vec::new()).ok()?;
-        match self.exchange(&Principal::Console, request, None, SHORT_TIMEOUT).await {
-            Ok(_) => Some(true),
-            Err(error) => (error.kind == ErrorKind::Unreachable).then_some(false),
-        }
+async fn ready(cluster: &Cluster) -> Option<bool> {
+    let request = Request::get("/readyz").body(Vec::new()).ok()?;
+    match cluster.exchange(&Principal::Console, request, None, SHORT_TIMEOUT).await {
+        Ok(_) => Some(true),
+        Err(error) => (error.kind == ErrorKind::Unreachable).then_some(false),
     }
+}
 
-    async fn impersonation(&self, user: &User) -> Result<Impersonation, Error> {
-        let may =
-            |resource: &str, name: &str| self.may(json!({"verb": "impersonate", "resource": resource, "name": name}));
-        if tokio::try_join!(may("users", ""), may("groups", ""))? == (true, true) {
-            return Ok(Impersonation::Anyone);
-        }
-        let mut own = vec![may("users", &user.name)];
-        own.extend(user.groups.iter().map(|group| may("groups", group)));
-        Ok(if try_join_all(own).await?.contains(&false) { Impersonation::NotYou } else { Impersonation::ListedWithYou })
+async fn impersonation(cluster: &Cluster, user: &User) -> Result<Impersonation, Error> {
+    let may =
+        |resource: &str, name: &str| may(cluster, json!({"verb": "impersonate", "resource": resource, "name": name}));
+    if tokio::try_join!(may("users", ""), may("groups", ""))? == (true, true) {
+        return Ok(Impersonation::Anyone);
     }
+    let mut own = vec![may("users", &user.name)];
+    own.extend(user.groups.iter().map(|group| may("groups", group)));
+    Ok(if try_join_all(own).await?.contains(&false) { Impersonation::NotYou } else { Impersonation::ListedWithYou })
+}
 
-    async fn may(&self, attributes: Value) -> Result<bool, Error> {
-        let spec = json!({"resourceAttributes": attributes});
-        Ok(self.review("authorization.k8s.io", "SelfSubjectAccessReview", spec).await?.flag("status.allowed"))
-    }
+async fn may(cluster: &Cluster, attributes: Value) -> Result<bool, Error> {
+    let spec = json!({"resourceAttributes": attributes});
+    Ok(preview(cluster, "authorization.k8s.io", "SelfSubjectAccessReview", spec).await?.flag("status.allowed"))
+}
 
-    async fn review(&self, group: &str, kind: &str, spec: Value) -> Result<Value, Error> {
-        let mut question = json!({"apiVersion": format!("{group}/v1"), "kind": kind});
-        if !spec.is_null() {
-            question["spec"] = spec;
-        }
-        let request = Request::post(format!("/apis/{group}/v1/{}s", kind.to_lowercase()));
-        self.ask(request.header(CONTENT_TYPE, "application/json").body(question.to_string().into_bytes())).await
+async fn preview(cluster: &Cluster, group: &str, kind: &str, spec: Value) -> Result<Value, Error> {
+    let mut question = json!({"apiVersion": format!("{group}/v1"), "kind": kind});
+    if !spec.is_null() {
+        question["spec"] = spec;
     }
+    let request = Request::post(format!("/apis/{group}/v1/{}s", kind.to_lowercase()));
+    cluster.ask(request.header(CONTENT_TYPE, "application/json").body(question.to_string().into_bytes())).await
 }
 
 /// A certificate that fails is the commonest mistake of an import, and no fault of the network.

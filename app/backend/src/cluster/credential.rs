@@ -12,8 +12,9 @@ use kubridge_model::text;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::files::blocking;
 use super::settings::Settings;
-use super::{blocking, transport};
+use super::transport;
 use crate::store::Secret;
 
 /// An empty text is an absent one. Certificates and keys are base64 of PEM, as in a kubeconfig.
@@ -50,7 +51,7 @@ impl Credential {
         Some(if stored.token.is_empty() { stored } else { Self { username, password, ..stored } })
     }
 
-    pub fn settings(&self) -> Result<Settings, Text> {
+    pub(super) fn settings(&self) -> Result<Settings, Text> {
         let cluster = json!({
             "server": self.server, "certificate-authority-data": self.authority, "proxy-url": self.proxy_url,
             "insecure-skip-tls-verify": self.insecure, "tls-server-name": self.tls_server_name,

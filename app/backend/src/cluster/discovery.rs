@@ -7,11 +7,18 @@ use kube::core::discovery::v2::ACCEPT_AGGREGATED_DISCOVERY_V2;
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource;
 use kubridge_model::base::resource::Served;
-use kubridge_model::kube::json::Fields;
 use kubridge_model::text;
-use serde_json::Value;
 
-use super::Cluster;
+use super::call::api_prefix;
+use super::{Cluster, failure};
+use crate::base::memo::Memo;
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::{APIGroup, APIResource};
+use kube::core::discovery::v2::APIGroupDiscovery;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use std::sync::Arc;
+use std::time::Duration;
 
 #[derive(Debug, Default)]
 pub struct Discovery {
@@ -21,61 +28,95 @@ pub struct Discovery {
     down: Vec<String>,
 }
 
-impl Discovery {
-    pub(crate) async fn fetch(cluster: &Cluster) -> Result<Self, Error> {
-        let get = async |path: String| {
-            cluster
-                .ask::<Value>(Request::get(path).header(ACCEPT, ACCEPT_AGGREGATED_DISCOVERY_V2).body(Vec::new()))
-                .await
-        };
-        let (core, groups) = tokio::try_join!(get("/api".to_owned()), get("/apis".to_owned()))?;
-        let mut found = Self::default();
-        for group in core.items("items").iter().chain(groups.items("items")) {
-            found.add_aggregated(group);
+/// What `/api` and `/apis` answer: `items`, or without aggregated discovery an index of versions to ask one by one.
+#[derive(Deserialize)]
+struct Root {
+    items: Option<Vec<APIGroupDiscovery>>,
+    versions: Option<Vec<String>>,
+    groups: Option<Vec<APIGroup>>,
+}
+
+/// `APIResourceList` itself would refuse an extension server's reply for an odd `apiVersion`.
+#[derive(Deserialize)]
+struct ResourceList {
+    #[serde(default)]
+    resources: Vec<APIResource>,
+}
+
+/// What the cluster serves, learnt at most `max_age` ago. While it cannot be asked, what it served last.
+pub(super) async fn cached(cluster: &Arc<Cluster>, max_age: Duration) -> Result<Arc<Discovery>, Error> {
+    let (memo, cluster) = (cluster.shared::<Memo<Arc<Discovery>>>(), cluster.clone());
+    let fetch = async move { Discovery::fetch(&cluster).await.map(Arc::new) };
+    let settled = memo.get(|_, age| age < max_age, fetch).await;
+    settled.result.or_else(|error| settled.last_good.map(|(known, _)| known).ok_or(error))
+}
+
+async fn get<T: DeserializeOwned>(cluster: &Cluster, path: String) -> Result<T, Error> {
+    let mut reply =
+        cluster.ask(Request::get(path).header(ACCEPT, ACCEPT_AGGREGATED_DISCOVERY_V2).body(Vec::new())).await?;
+    drop_nulls(&mut reply);
+    serde_json::from_value(reply).map_err(|cause| failure::garbled(&cluster.id, &cause))
+}
+
+/// Go writes an empty list as null, which kube's types refuse. One resource without verbs would cost all the others.
+fn drop_nulls(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(drop_nulls),
+        Value::Object(fields) => {
+            fields.retain(|_, field| !field.is_null());
+            fields.values_mut().for_each(drop_nulls);
         }
-        // Without aggregated discovery, the same paths give an index of versions to be asked one by one.
-        let core = core.items("versions").iter().filter_map(Value::as_str).map(|version| ("", version));
-        let grouped = groups.items("groups").iter().flat_map(|group| {
-            group.items("versions").iter().map(|version| (group.string("name"), version.string("version")))
-        });
-        let versions: Vec<_> = core.chain(grouped).collect();
-        let lists =
-            join_all(versions.iter().map(|(group, version)| get(prefix(group, version))).collect::<Vec<_>>()).await;
-        for ((group, version), list) in versions.into_iter().zip(lists) {
+        _ => {}
+    }
+}
+
+impl Discovery {
+    async fn fetch(cluster: &Cluster) -> Result<Self, Error> {
+        let (core, named) =
+            tokio::try_join!(get::<Root>(cluster, "/api".into()), get::<Root>(cluster, "/apis".into()))?;
+        let mut found = Self::default();
+        core.items.into_iter().chain(named.items).flatten().for_each(|group| found.add_aggregated(group));
+
+        let mut versions: Vec<_> = core.versions.into_iter().flatten().map(|one| (String::new(), one)).collect();
+        for group in named.groups.into_iter().flatten() {
+            versions.extend(group.versions.into_iter().map(|one| (group.name.clone(), one.version)));
+        }
+        let lists: Vec<_> = versions.iter().map(|(group, version)| get(cluster, api_prefix(group, version))).collect();
+        for ((group, version), list) in versions.into_iter().zip(join_all(lists).await) {
             match list {
-                Ok(list) => found.add_legacy(group, version, &list),
-                Err(_) => found.down.push(group.to_owned()),
+                Ok(list) => found.add_legacy(&group, &version, list),
+                Err(_) => found.down.push(group),
             }
         }
         Ok(found)
     }
 
-    fn add_aggregated(&mut self, group: &Value) {
-        let name = group.string("metadata.name");
-        for version in group.items("versions") {
-            if version.string("freshness") == "Stale" {
-                self.down.push(name.to_owned());
+    fn add_aggregated(&mut self, group: APIGroupDiscovery) {
+        let name = group.metadata.and_then(|metadata| metadata.name).unwrap_or_default();
+        for version in group.versions {
+            if version.freshness.as_deref() == Some("Stale") {
+                self.down.push(name.clone());
             }
-            self.served.extend(version.items("resources").iter().map(|entry| Served {
-                resource: qualified(entry.string("resource"), name),
-                version: version.string("version").to_owned(),
-                kind: entry.string("responseKind.kind").to_owned(),
-                namespaced: entry.string("scope") == "Namespaced",
-                verbs: words(entry, "verbs"),
-                short_names: words(entry, "shortNames"),
+            self.served.extend(version.resources.into_iter().map(|resource| Served {
+                resource: qualified(&resource.resource.unwrap_or_default(), &name),
+                version: version.version.clone().unwrap_or_default(),
+                kind: resource.response_kind.and_then(|response| response.kind).unwrap_or_default(),
+                namespaced: resource.scope.as_deref() == Some("Namespaced"),
+                verbs: resource.verbs,
+                short_names: resource.short_names,
             }));
         }
     }
 
-    fn add_legacy(&mut self, group: &str, version: &str, list: &Value) {
-        let whole = list.items("resources").iter().filter(|entry| !entry.string("name").contains('/'));
-        self.served.extend(whole.map(|entry| Served {
-            resource: qualified(entry.string("name"), group),
+    fn add_legacy(&mut self, group: &str, version: &str, list: ResourceList) {
+        let whole = list.resources.into_iter().filter(|resource| !resource.name.contains('/'));
+        self.served.extend(whole.map(|resource| Served {
+            resource: qualified(&resource.name, group),
             version: version.to_owned(),
-            kind: entry.string("kind").to_owned(),
-            namespaced: entry.flag("namespaced"),
-            verbs: words(entry, "verbs"),
-            short_names: words(entry, "shortNames"),
+            kind: resource.kind,
+            namespaced: resource.namespaced,
+            verbs: resource.verbs,
+            short_names: resource.short_names.unwrap_or_default(),
         }));
     }
 
@@ -105,25 +146,11 @@ impl Discovery {
                     "集群 {cluster} 的 API 分组 {group} 没有响应。请检查它的 APIService 及其背后的容器组。"
                 ),
             )),
-            None => Err(crate::cluster::failure::not_served(cluster, resource)),
+            None => Err(failure::not_served(cluster, resource)),
         }
-    }
-}
-
-/// Where a version of a group is served.
-pub(crate) fn prefix(group: &str, version: &str) -> String {
-    let version = resource::path_segment(version);
-    if group.is_empty() {
-        format!("/api/{version}")
-    } else {
-        format!("/apis/{}/{version}", resource::path_segment(group))
     }
 }
 
 fn qualified(plural: &str, group: &str) -> String {
     if group.is_empty() { plural.to_owned() } else { format!("{plural}.{group}") }
-}
-
-fn words(entry: &Value, field: &str) -> Vec<String> {
-    entry.items(field).iter().filter_map(Value::as_str).map(str::to_owned).collect()
 }

@@ -17,6 +17,7 @@ use kubridge_model::text;
 use serde_json::{Value, json};
 use tokio::io::{AsyncRead, AsyncReadExt, ReadHalf, SimplexStream, WriteHalf};
 
+use super::Permit;
 use crate::Connection;
 use crate::cluster::access::Confirmation;
 use crate::cluster::failure;
@@ -66,14 +67,21 @@ impl Connection {
         if minor.is_ok_and(|minor| minor < 35) { Ok(get) } else { Err(refusal) }
     }
 
+    /// As [`Self::may_exec`], for commands that pass the gate as [`Intent::Read`](super::Intent::Read).
+    pub(crate) async fn may_exec_to_read(&self, pod: &ObjectRef) -> Result<Confirmation, Error> {
+        Self { read_only: false, ..self.clone() }.may_exec(pod).await
+    }
+}
+
+impl Permit {
     /// A program that the container lacks ends with [`ErrorKind::NoShell`]: the console starts nothing but shells.
     pub(crate) async fn exec(&self, at: &ContainerRef, command: &[&str], streams: Streams) -> Result<Process, Error> {
-        let permission = exec_permission(Verb::Get, &at.pod);
+        let (cluster, permission) = (self.connection().cluster_id(), exec_permission(Verb::Get, &at.pod));
         let namespace = at.pod.namespace.as_deref().unwrap_or_default();
         if namespace.is_empty() || namespace.contains('.') || path_segment(namespace) != namespace {
             return Err(Error::invalid(text!("“{namespace}” is not a namespace.", "“{namespace}” 不是名称空间。")));
         }
-        let pods = kube::Api::<Pod>::namespaced(self.client(&permission).await?, namespace);
+        let pods = kube::Api::<Pod>::namespaced(self.client().await?, namespace);
         let parameters = AttachParams::default()
             .container(&at.container)
             .stdin(streams != Streams::Output)
@@ -82,8 +90,9 @@ impl Connection {
             .max_stdin_buf_size(PIPE_BYTES)
             .max_stdout_buf_size(PIPE_BYTES);
         let started = tokio::time::timeout(CONNECT_TIMEOUT, pods.exec(&at.pod.name, command.to_vec(), &parameters));
-        let started = started.await.map_err(|_| failure::silent(self.cluster_id(), CONNECT_TIMEOUT, None))?;
-        let mut attached = started.map_err(|error| if_not_running(self.error(&error, &permission), at))?;
+        let started = started.await.map_err(|_| failure::silent(cluster, CONNECT_TIMEOUT, None))?;
+        let mut attached =
+            started.map_err(|error| if_not_running(failure::from_kube(cluster, &error, Some(&permission)), at))?;
 
         let (stdout, status) =
             attached.stdout().zip(attached.take_status()).ok_or_else(|| Error::internal("no pipes"))?;

@@ -227,6 +227,15 @@ impl Drop for Lock {
     }
 }
 
+/// For work that reads files.
+pub(super) async fn blocking<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T, Text> + Send + 'static,
+) -> Result<T, Text> {
+    tokio::task::spawn_blocking(work)
+        .await
+        .map_err(|error| kubridge_model::base::error::Error::internal(error).message)?
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

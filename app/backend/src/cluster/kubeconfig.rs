@@ -7,10 +7,9 @@ use kubridge_model::base::text::Text;
 use kubridge_model::features::admin::clusters::ClusterInfo;
 use kubridge_model::text;
 
-use super::blocking;
 use super::credential::Credential;
-use super::files::Files;
 pub use super::files::KubeconfigError;
+use super::files::{Files, blocking};
 use super::settings::Settings;
 
 /// The id of the cluster that the console itself runs in.
@@ -18,13 +17,13 @@ const IN_CLUSTER: &str = "in-cluster";
 
 #[derive(Default)]
 pub struct Kubeconfigs {
-    pub(crate) contexts: Vec<(ClusterInfo, Source)>,
-    pub(crate) current: Option<String>,
+    pub(super) contexts: Vec<(ClusterInfo, Source)>,
+    pub(super) current: Option<String>,
 }
 
 /// Where a cluster's address and credential are read from, at each login.
 #[derive(Clone, PartialEq)]
-pub(crate) enum Source {
+pub(super) enum Source {
     Context {
         files: Arc<[PathBuf]>,
         name: String,

@@ -1,248 +1,39 @@
-//! One cluster: its client, made on first use, and what is remembered about it.
+//! The only code that sends anything to a cluster. Whatever may change one passes the [gate].
 
 pub(crate) mod access;
-pub(crate) mod call;
-pub(crate) mod connection;
+mod call;
+mod client;
+mod connection;
 pub(crate) mod connection_test;
-pub mod credential;
-pub mod discovery;
-pub mod exec;
+pub(crate) mod credential;
+mod discovery;
+pub(crate) mod exec;
 pub(crate) mod failure;
-pub mod files;
-pub mod kubeconfig;
-pub(crate) mod listing;
+pub(crate) mod files;
+mod gate;
+mod intent;
+mod kubeconfig;
+mod listing;
 mod login;
 mod oidc;
 mod openapi;
-pub(crate) mod principal;
+mod principal;
 mod proxy;
-pub mod registry;
+pub(crate) mod registry;
+mod requests;
 pub(crate) mod revocation;
 mod settings;
+#[cfg(test)]
+mod tests;
 mod throttle;
 mod transport;
-pub mod watch;
+pub(crate) mod watch;
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
-
-use http::{HeaderMap, Request, Response, StatusCode};
-use jiff::Timestamp;
-use kube::client::Body;
-use kubridge_model::base::error::Error;
-use kubridge_model::base::text::Text;
-use kubridge_model::features::admin::clusters::{ClusterInfo, Marks};
-use kubridge_model::kube::access::Permission;
-use kubridge_model::text;
-use serde::de::DeserializeOwned;
-use tokio_util::sync::CancellationToken;
-
-use self::discovery::Discovery;
-use self::kubeconfig::Source;
-use self::throttle::Throttle;
-use crate::Principal;
-use crate::base::memo::Memo;
-use crate::cache::Cache;
-use crate::cluster::access::Reviews;
-
-/// For connecting, and for the small questions that a page waits on.
-pub const SHORT_TIMEOUT: Duration = Duration::from_secs(10);
-/// Logins that the cluster refuses are repeated no faster than this.
-const LOGIN_INTERVAL: Duration = Duration::from_secs(2);
-
-pub struct Cluster {
-    pub id: String,
-    info: tokio::sync::watch::Sender<ClusterInfo>,
-    /// Cancelled once the cluster is removed, or another with a new credential has taken its place.
-    pub retired: CancellationToken,
-    pub cache: Cache,
-    pub reviews: Reviews,
-    pub(crate) source: Source,
-    pub(crate) login: Memo<Login>,
-    discovery: Memo<Arc<Discovery>>,
-    openapi: openapi::Documents,
-    throttle: Throttle,
-}
-
-#[derive(Clone)]
-pub(crate) struct Login {
-    client: kube::Client,
-    pub expires: Option<Timestamp>,
-    /// The cluster refused the credential, or left a request unanswered.
-    spent: Arc<AtomicBool>,
-    /// Whether the kubeconfig itself names someone to act as.
-    pub impersonates: bool,
-    pub verifies_server: bool,
-    pub proxy: Option<String>,
-}
-
-impl Cluster {
-    pub fn new(info: ClusterInfo, source: Source) -> Self {
-        let (retired, cache, reviews, login, discovery, throttle) = Default::default();
-        Self {
-            id: info.id.clone(),
-            info: tokio::sync::watch::Sender::new(info),
-            retired,
-            source,
-            cache,
-            reviews,
-            login,
-            discovery,
-            openapi: openapi::Documents::default(),
-            throttle,
-        }
-    }
-
-    pub fn info(&self) -> ClusterInfo {
-        self.info.borrow().clone()
-    }
-
-    pub fn is_read_only(&self) -> bool {
-        self.info.borrow().marks.read_only
-    }
-
-    fn mark(&self, marks: Marks) {
-        self.info.send_modify(|info| info.marks = marks);
-    }
-
-    /// Waits until the cluster may no longer be changed through this console, and says why.
-    pub async fn closed(&self) -> Error {
-        let mut info = self.info.subscribe();
-        let marked = async { info.wait_for(|info| info.marks.read_only).await.is_ok() };
-        tokio::select! {
-            () = self.retired.cancelled() => failure::retired(&self.id),
-            true = marked => failure::marked_read_only(&self.id),
-        }
-    }
-
-    pub async fn client(&self, principal: &Principal) -> Result<kube::Client, Error> {
-        let login = self.login().await?;
-        let (identity, client) = (self.identity(&login, principal)?, login.client);
-        if identity.is_empty() {
-            return Ok(client);
-        }
-        let namespace = client.default_namespace().to_owned();
-        let impersonating = tower::service_fn(move |mut request: Request<Body>| {
-            request.headers_mut().extend(identity.clone());
-            let client = client.clone();
-            async move { client.send(request).await }
-        });
-        Ok(kube::Client::new(impersonating, namespace))
-    }
-
-    /// kube would add a kubeconfig's own `as-groups` to the user's.
-    fn identity(&self, login: &Login, principal: &Principal) -> Result<HeaderMap, Error> {
-        if login.impersonates && principal.user().is_some() {
-            let cause = text!(
-                "Its user has “as” settings, and a shared console must choose whom to impersonate.",
-                "其用户带有 “as” 设置，而共享控制台必须自行决定模拟哪个用户。"
-            );
-            return Err(failure::unusable_context(&self.id, cause));
-        }
-        principal.headers()
-    }
-
-    /// An expired or refused credential is read anew, so that logging in again elsewhere needs no restart.
-    pub(crate) async fn login(&self) -> Result<Login, Error> {
-        let fresh = |login: &Login, age| {
-            let expired = login.expires.is_some_and(|expires| expires <= Timestamp::now() + SHORT_TIMEOUT);
-            age < LOGIN_INTERVAL || !(expired || login.spent.load(Ordering::Relaxed))
-        };
-        let (id, source) = (self.id.clone(), self.source.clone());
-        let fetch = async move {
-            let unusable = |cause| failure::unusable_context(&id, cause);
-            let mut settings = source.settings().await.map_err(unusable)?;
-            let expires = login::log_in(&id, &source, &mut settings).await?;
-            let impersonates = settings.config.auth_info.impersonate.is_some();
-            let verifies_server = !settings.config.accept_invalid_certs;
-            let proxy = settings.proxy.as_ref().map(ToString::to_string);
-            let client = blocking(|| transport::client(settings)).await.map_err(unusable)?;
-            Ok(Login { client, expires, spent: Arc::default(), impersonates, verifies_server, proxy })
-        };
-        self.login.get(fresh, Box::pin(fetch)).await.result
-    }
-
-    /// Sends a request once. `timeout` covers the reply's head; a reply that is no success becomes an error.
-    pub async fn exchange(
-        &self,
-        principal: &Principal,
-        mut request: Request<Vec<u8>>,
-        about: Option<&Permission>,
-        timeout: Duration,
-    ) -> Result<Response<Body>, Error> {
-        if self.retired.is_cancelled() {
-            return Err(failure::retired(&self.id));
-        }
-        // A write is something that the user has just asked for, and never a retry.
-        let reads = about.is_none_or(|about| !about.verb.writes());
-        let flow = reads.then(|| (principal.clone(), request.uri().path().to_owned()));
-        flow.iter().try_for_each(|flow| self.throttle.check(flow))?;
-        let (id, login) = (&self.id, self.login().await?);
-        request.headers_mut().extend(self.identity(&login, principal)?);
-        let sent = async {
-            let response = login.client.send(request.map(Body::from)).await?;
-            let status = response.status();
-            if status.is_success() {
-                return Ok(Ok(response));
-            }
-            login.spent.fetch_or(status == StatusCode::UNAUTHORIZED, Ordering::Relaxed);
-            let (head, body) = response.into_parts();
-            let mut error = failure::from_reply(id, status.as_u16(), &body.collect_bytes().await?, about);
-            flow.into_iter().for_each(|flow| self.throttle.note(flow, &head.headers, &error));
-            if status == StatusCode::UNAUTHORIZED && self.source.credential().is_some() {
-                error.message = failure::import_refused(id);
-            }
-            Ok(Err(error))
-        };
-        match tokio::time::timeout(timeout, sent).await {
-            Ok(reply) => reply.unwrap_or_else(|error| Err(failure::from_kube(id, &error, about))),
-            Err(_) => {
-                // The client's other idle connections are probably dead too, and each would cost one more timeout.
-                login.spent.store(true, Ordering::Relaxed);
-                Err(failure::through(login.proxy.as_deref(), failure::silent(id, timeout, about)))
-            }
-        }
-    }
-
-    /// The whole body of a reply, as JSON.
-    pub async fn read<T: DeserializeOwned>(
-        &self,
-        body: Body,
-        about: Option<&Permission>,
-        timeout: Duration,
-    ) -> Result<T, Error> {
-        let id = &self.id;
-        let bytes = tokio::time::timeout(timeout, body.collect_bytes()).await;
-        let bytes = bytes.map_err(|_| failure::silent(id, timeout, about))?;
-        let bytes = bytes.map_err(|error| failure::from_kube(id, &error, about))?;
-        serde_json::from_slice(&bytes).map_err(|error| failure::garbled(id, &error))
-    }
-
-    /// A small question that needs no right of its own, and has the same answer for everyone.
-    pub async fn ask<T: DeserializeOwned>(&self, request: http::Result<Request<Vec<u8>>>) -> Result<T, Error> {
-        self.ask_as(&Principal::Console, request).await
-    }
-
-    pub async fn ask_as<T: DeserializeOwned>(
-        &self,
-        principal: &Principal,
-        request: http::Result<Request<Vec<u8>>>,
-    ) -> Result<T, Error> {
-        let response = self.exchange(principal, request.map_err(Error::internal)?, None, SHORT_TIMEOUT).await?;
-        self.read(response.into_body(), None, SHORT_TIMEOUT).await
-    }
-
-    /// What the cluster serves, learnt at most `max_age` ago. While it cannot be asked, what it served last.
-    pub async fn discovery(self: &Arc<Self>, max_age: Duration) -> Result<Arc<Discovery>, Error> {
-        let cluster = self.clone();
-        let fetch = async move { Discovery::fetch(&cluster).await.map(Arc::new) };
-        let settled = self.discovery.get(|_, age| age < max_age, fetch).await;
-        settled.result.or_else(|error| settled.last_good.map(|(known, _)| known).ok_or(error))
-    }
-}
-
-/// For work that reads files.
-async fn blocking<T: Send + 'static>(work: impl FnOnce() -> Result<T, Text> + Send + 'static) -> Result<T, Text> {
-    tokio::task::spawn_blocking(work).await.map_err(|error| Error::internal(error).message)?
-}
+pub use self::call::{Call, PatchType, Reply};
+pub(crate) use self::client::Cluster;
+pub use self::connection::Connection;
+pub use self::discovery::Discovery;
+pub(crate) use self::gate::Permit;
+pub(crate) use self::intent::Intent;
+pub use self::kubeconfig::{KubeconfigError, Kubeconfigs};
+pub use self::principal::Principal;

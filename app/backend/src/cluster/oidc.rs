@@ -16,10 +16,12 @@ use kubridge_model::text;
 use serde_json::{Value, json};
 use tokio::sync::Mutex;
 
+use super::files::blocking;
 use super::kubeconfig::Source;
 use super::proxy::Proxy;
 use super::settings::{self, Proof, Settings};
-use super::{SHORT_TIMEOUT, blocking, credential, files, transport};
+use super::transport::SHORT_TIMEOUT;
+use super::{credential, files, transport};
 use crate::cluster::failure;
 
 const ID_TOKEN: &str = "id-token";

@@ -14,7 +14,8 @@ use parking_lot::Mutex;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
-use super::{Cluster, discovery};
+use super::call::api_prefix;
+use super::{Cluster, Connection};
 use crate::Principal;
 use crate::base::memo::Memo;
 use crate::cluster::failure;
@@ -26,17 +27,18 @@ const LIFETIME: Duration = Duration::from_secs(600);
 const TIMEOUT: Duration = Duration::from_secs(60);
 
 #[derive(Default)]
-pub struct Documents(Mutex<HashMap<String, Arc<Memo<Arc<OpenApi>>>>>);
+struct Documents(Mutex<HashMap<String, Arc<Memo<Arc<OpenApi>>>>>);
 
-impl Cluster {
+impl Connection {
     /// The document of a resource's group and version.
-    pub async fn openapi(self: &Arc<Self>, served: &Served) -> Result<Arc<OpenApi>, Error> {
-        let path = format!("{ROOT}{}", discovery::prefix(resource::split(&served.resource).1, &served.version));
-        let (memo, cluster) = (self.openapi.0.lock().entry(path.clone()).or_default().clone(), self.clone());
+    pub(crate) async fn openapi(&self, served: &Served) -> Result<Arc<OpenApi>, Error> {
+        let path = format!("{ROOT}{}", api_prefix(resource::split(&served.resource).1, &served.version));
+        let (memo, cluster) =
+            (self.shared::<Documents>().0.lock().entry(path.clone()).or_default().clone(), self.cluster.clone());
         let fetch = async move { cluster.fetch_openapi(&path).await.map(Arc::new) };
         memo.get(|_, age| age < LIFETIME, fetch).await.result.map_err(|error| match error.kind {
             ErrorKind::NotFound | ErrorKind::Forbidden => {
-                let id = &self.id;
+                let id = self.cluster_id();
                 let message = text!(
                     "Cluster {id} does not give its schemas at {ROOT}, without which a file cannot be merged into an object. Allow that path in its roles and in any proxy before it.",
                     "集群 {id} 未在 {ROOT} 提供其模式，因此无法把文件合并到已有对象中。请在集群的角色以及它前面的代理中允许该路径。"
@@ -46,7 +48,9 @@ impl Cluster {
             _ => error,
         })
     }
+}
 
+impl Cluster {
     async fn fetch_openapi(&self, path: &str) -> Result<OpenApi, Error> {
         let request = Request::get(path).body(Vec::new()).map_err(Error::internal)?;
         match self.exchange(&Principal::Console, request, None, TIMEOUT).await {

@@ -35,7 +35,7 @@ impl Principal {
     }
 
     /// The headers that make a request this principal's.
-    pub(crate) fn headers(&self) -> Result<HeaderMap, Error> {
+    pub(super) fn headers(&self) -> Result<HeaderMap, Error> {
         let mut headers = HeaderMap::new();
         if let Some(user) = self.user() {
             headers.insert("impersonate-user", header(&user.name)?);

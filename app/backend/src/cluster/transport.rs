@@ -29,12 +29,13 @@ use tower::util::BoxCloneSyncService;
 use tower::{BoxError, ServiceBuilder, ServiceExt};
 use tower_http::decompression::DecompressionLayer;
 
-use super::SHORT_TIMEOUT;
 use super::files::unreadable;
 use super::proxy::Proxy;
 use super::settings::{ClientCertificate, Proof, Settings};
 use crate::cluster::failure::Proxied;
 
+/// For connecting, and for the small questions that a page waits on.
+pub const SHORT_TIMEOUT: Duration = Duration::from_secs(10);
 /// As in kubectl. It also keeps a quiet log or terminal open through a proxy's or a NAT's idle limit.
 const KEEP_ALIVE: Duration = Duration::from_secs(30);
 

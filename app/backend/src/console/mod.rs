@@ -9,10 +9,12 @@ use kubridge_model::features::admin::clusters::Roster;
 use kubridge_model::shell::console::ConsoleInfo;
 use kubridge_model::shell::extension::Extension;
 
-use crate::cache::CacheSize;
+use self::policy::Policy;
+use crate::cache::{Cache, CacheSize};
 use crate::cluster::registry::Registry;
 use crate::cluster::{Cluster, failure};
 use crate::store::Store;
+use crate::store::audit::{self, Entry};
 use crate::{Connection, Kubeconfigs, Principal};
 
 #[derive(Clone)]
@@ -21,8 +23,8 @@ pub struct Console {
     read_only: bool,
     store: Store,
     extensions: Arc<[Extension]>,
-    /// Only a shared console has them.
-    pub(crate) accounts: Option<crate::identity::Accounts>,
+    /// Only a shared console has one.
+    pub(crate) policy: Option<Arc<Policy>>,
 }
 
 impl Console {
@@ -33,7 +35,7 @@ impl Console {
             read_only,
             store,
             extensions: Arc::default(),
-            accounts: None,
+            policy: None,
         }
     }
 
@@ -41,12 +43,17 @@ impl Console {
         Self { extensions, ..self }
     }
 
+    /// Turns a personal console into a shared one.
+    pub fn shared(self, policy: Policy) -> Self {
+        Self { policy: Some(Arc::new(policy)), ..self }
+    }
+
     /// Reads the imported clusters and the marks. From then on it follows them, and prunes the audit log.
     pub async fn start(&self) -> Result<(), Error> {
         self.registry.reload(&self.store).await?;
         let Self { registry, store, .. } = self.clone();
         tokio::spawn(async move { registry.follow(&store).await });
-        tokio::spawn(self.clone().keep_audit_pruned());
+        tokio::spawn(audit::retention::keep_pruned(self.store.clone()));
         Ok(())
     }
 
@@ -67,17 +74,30 @@ impl Console {
     }
 
     pub fn connect(&self, principal: &Principal, cluster: &str) -> Result<Connection, Error> {
-        let cluster = self.cluster(cluster)?;
-        let read_only = self.read_only || cluster.is_read_only();
-        Ok(Connection { cluster, principal: principal.clone(), read_only, store: self.store.clone(), origin: None })
+        Ok(Connection::new(self.cluster(cluster)?, principal.clone(), self.read_only, self.store.clone()))
     }
 
     pub(crate) fn cluster(&self, id: &str) -> Result<Arc<Cluster>, Error> {
         self.registry.find(id).ok_or_else(|| failure::no_such_cluster(id))
     }
 
+    /// Records something that is over. What passes a connection's gate is recorded there.
+    pub(crate) async fn audit(&self, who: &Principal, entry: Entry) {
+        audit::record(&self.store, who.user(), entry).await;
+    }
+
+    /// See [`audit::record_around`].
+    pub(crate) async fn audited<T>(
+        &self,
+        who: &Principal,
+        entry: Entry,
+        work: impl Future<Output = Result<T, Error>>,
+    ) -> Result<T, Error> {
+        audit::record_around(&self.store, who.user(), entry, work).await
+    }
+
     pub fn cache_size(&self) -> CacheSize {
-        let sizes = self.registry.all().into_iter().map(|cluster| cluster.cache.size());
+        let sizes = self.registry.all().into_iter().map(|cluster| cluster.shared::<Cache>().size());
         sizes.fold(CacheSize::default(), |sum, size| CacheSize {
             watches: sum.watches + size.watches,
             rows: sum.rows + size.rows,

@@ -27,13 +27,13 @@ impl Policy {
     }
 
     /// A name belongs to the source with the longest prefix that fits, so no two sources can give the same one.
-    pub(super) fn owner(&self, name: &str) -> Option<Source> {
+    pub(crate) fn owner(&self, name: &str) -> Option<Source> {
         let fitting = self.prefixes.iter().filter(|(_, prefix)| name.starts_with(prefix));
         fitting.max_by_key(|(_, prefix)| prefix.len()).map(|(source, _)| *source)
     }
 
     /// What Kubernetes will call a user or a group that `source` calls `given`.
-    pub(super) fn qualify(&self, source: Source, given: &str) -> Result<String, Error> {
+    pub(crate) fn qualify(&self, source: Source, given: &str) -> Result<String, Error> {
         if given.len() > MAX_NAME_BYTES {
             return Err(Error::invalid(text!(
                 "A user or group name can have at most {MAX_NAME_BYTES} bytes.",
@@ -64,7 +64,7 @@ impl Policy {
     }
 
     /// Sorted, so that the same groups in another order are the same identity.
-    pub(super) fn qualify_groups(&self, source: Source, given: &[String]) -> Result<Vec<String>, Error> {
+    pub(crate) fn qualify_groups(&self, source: Source, given: &[String]) -> Result<Vec<String>, Error> {
         if given.len() > MAX_GROUPS {
             return Err(Error::invalid(text!(
                 "A user can be in at most {MAX_GROUPS} groups.",
@@ -77,7 +77,7 @@ impl Policy {
         Ok(groups)
     }
 
-    pub(super) fn names_administrator(&self, name: &String, groups: &[String]) -> bool {
+    pub(crate) fn names_administrator(&self, name: &String, groups: &[String]) -> bool {
         self.administrator_users.contains(name) || groups.iter().any(|group| self.administrator_groups.contains(group))
     }
 }

@@ -17,9 +17,9 @@ use kubridge_model::list::Freshness;
 use kubridge_model::list::row::Cell;
 use kubridge_model::{kinds, text};
 
-use crate::Connection;
 use crate::cache::{Entry, Store};
 use crate::live::{RowSource, latest};
+use crate::{Connection, live};
 
 /// Each resource with its kind, in the order of the page. Events come last, and get no tile.
 const WATCHED: [(&str, &str); 7] = [
@@ -38,32 +38,31 @@ const STARTING_TIME: SignedDuration = SignedDuration::from_mins(5);
 const NAMESPACE: Label = Label("Namespace", "名称空间");
 const OBJECT: Label = Label("Object", "对象");
 
-impl Connection {
-    pub fn follow_overview(
-        self,
-        namespaces: Vec<String>,
-        with_nodes: bool,
-    ) -> Result<impl Stream<Item = Result<Overview, Error>> + Send, Error> {
-        if namespaces.len() > MAX_NAMESPACES {
-            return Err(Error::invalid(text!(
-                "The overview spans at most {MAX_NAMESPACES} namespaces. Pick fewer, or all namespaces.",
-                "概览最多包含 {MAX_NAMESPACES} 个名称空间。请少选一些，或选择全部名称空间。"
-            )));
-        }
-        let mut scopes = Vec::new();
-        for (resource, _) in WATCHED.into_iter().filter(|(resource, _)| with_nodes || *resource != "nodes") {
-            match namespaces.is_empty() || resource == "nodes" {
-                true => scopes.push((resource, None)),
-                false => scopes.extend(namespaces.iter().map(|one| (resource, Some(one.clone())))),
-            }
-        }
-        let follow =
-            |(resource, one): &(&str, Option<String>)| self.clone().follow_rows((*resource).into(), one.clone());
-        let sources = latest(scopes.iter().map(|scope| follow(scope).boxed()).collect(), RowSource::settled);
-        Ok(sources.map(move |sources| {
-            Ok(overview(&scopes.iter().map(|(resource, _)| *resource).zip(sources).collect::<Vec<_>>()))
-        }))
+pub fn follow(
+    connection: Connection,
+    namespaces: Vec<String>,
+    with_nodes: bool,
+) -> Result<impl Stream<Item = Result<Overview, Error>> + Send, Error> {
+    if namespaces.len() > MAX_NAMESPACES {
+        return Err(Error::invalid(text!(
+            "The overview spans at most {MAX_NAMESPACES} namespaces. Pick fewer, or all namespaces.",
+            "概览最多包含 {MAX_NAMESPACES} 个名称空间。请少选一些，或选择全部名称空间。"
+        )));
     }
+    let mut scopes = Vec::new();
+    for (resource, _) in WATCHED.into_iter().filter(|(resource, _)| with_nodes || *resource != "nodes") {
+        match namespaces.is_empty() || resource == "nodes" {
+            true => scopes.push((resource, None)),
+            false => scopes.extend(namespaces.iter().map(|one| (resource, Some(one.clone())))),
+        }
+    }
+    let follow = |(resource, one): &(&str, Option<String>)| {
+        live::follow_rows(connection.clone(), (*resource).into(), one.clone())
+    };
+    let sources = latest(scopes.iter().map(|scope| follow(scope).boxed()).collect(), RowSource::settled);
+    Ok(sources.map(move |sources| {
+        Ok(overview(&scopes.iter().map(|(resource, _)| *resource).zip(sources).collect::<Vec<_>>()))
+    }))
 }
 
 /// The leading rows of a section, and how many there are in all.

@@ -5,6 +5,7 @@ pub mod containers;
 pub mod devices;
 pub mod home;
 pub mod manifests;
+pub(crate) mod nodes;
 pub mod pipelines;
 pub mod rollouts;
 pub mod usage;

@@ -22,57 +22,55 @@ const CONCURRENT_READS: usize = 16;
 /// The browser has few connections, and this question holds one.
 const PATIENCE: Duration = Duration::from_secs(8);
 
-impl Console {
-    /// One reading for each object, in their order.
-    pub async fn usage(&self, principal: &Principal, objects: Vec<ObjectRef>) -> Result<Vec<Reading>, Error> {
-        if objects.len() > MAX_PAGE_SIZE {
-            return Err(Error::invalid(text!(
-                "CPU and memory use is read for at most {MAX_PAGE_SIZE} objects at a time.",
-                "一次最多读取 {MAX_PAGE_SIZE} 个对象的 CPU 与内存用量。"
-            )));
-        }
-        let mut readings = vec![Reading::Failed; objects.len()];
-        let mut clusters = BTreeMap::<_, Vec<_>>::new();
-        for (at, object) in objects.into_iter().enumerate() {
-            clusters.entry(object.cluster.clone()).or_default().push((at, object));
-        }
-        let mut asked = Vec::new();
-        for (cluster, objects) in clusters {
-            asked.extend(self.connect(principal, &cluster).ok().map(|connection| connection.readings(objects)));
-        }
-        for (at, reading) in join_all(asked).await.into_iter().flatten() {
-            readings[at] = reading;
-        }
-        Ok(readings)
+/// One reading for each object, in their order.
+pub async fn read(console: &Console, principal: &Principal, objects: Vec<ObjectRef>) -> Result<Vec<Reading>, Error> {
+    if objects.len() > MAX_PAGE_SIZE {
+        return Err(Error::invalid(text!(
+            "CPU and memory use is read for at most {MAX_PAGE_SIZE} objects at a time.",
+            "一次最多读取 {MAX_PAGE_SIZE} 个对象的 CPU 与内存用量。"
+        )));
     }
+    let mut readings = vec![Reading::Failed; objects.len()];
+    let mut clusters = BTreeMap::<_, Vec<_>>::new();
+    for (at, object) in objects.into_iter().enumerate() {
+        clusters.entry(object.cluster.clone()).or_default().push((at, object));
+    }
+    let mut asked = Vec::new();
+    for (cluster, objects) in clusters {
+        asked.extend(console.connect(principal, &cluster).ok().map(|connection| read_in_cluster(connection, objects)));
+    }
+    for (at, reading) in join_all(asked).await.into_iter().flatten() {
+        readings[at] = reading;
+    }
+    Ok(readings)
 }
 
-impl Connection {
-    /// It ends at the first failure, so that a metrics server in trouble is not asked about the rest.
-    async fn readings(self, objects: Vec<(usize, ObjectRef)>) -> Vec<(usize, Reading)> {
-        let read = move |(at, object)| {
-            let connection = self.clone();
-            async move { (at, connection.reading(object).await) }
-        };
-        let readings = futures::stream::iter(objects).map(read).buffer_unordered(CONCURRENT_READS);
-        let readings = readings.take_while(|(_, reading)| ready(*reading != Reading::Failed));
-        readings.take_until(tokio::time::sleep(PATIENCE)).collect().await
-    }
+/// It ends at the first failure, so that a metrics server in trouble is not asked about the rest.
+async fn read_in_cluster(connection: Connection, objects: Vec<(usize, ObjectRef)>) -> Vec<(usize, Reading)> {
+    let read = move |(at, object)| {
+        let connection = connection.clone();
+        async move { (at, reading(&connection, object).await) }
+    };
+    let readings = futures::stream::iter(objects).map(read).buffer_unordered(CONCURRENT_READS);
+    let readings = readings.take_while(|(_, reading)| ready(*reading != Reading::Failed));
+    readings.take_until(tokio::time::sleep(PATIENCE)).collect().await
+}
 
-    async fn reading(&self, object: ObjectRef) -> Reading {
-        let Some(resource) = usage::measured_by(&object.resource) else { return Reading::NotServed };
-        let read = async {
-            // A plain `get` would read the discovery anew at each miss, and leave a refusal in the cluster's audit log.
-            self.discovery().await?.find(self.cluster_id(), resource)?;
-            self.require(&Permission::new(Verb::Get, self.collection(resource, object.namespace.as_deref()))).await?;
-            self.get(&object.sibling(resource, &object.name)).await
-        };
-        match read.await.map_err(|error| error.kind) {
-            Ok(metrics) => Reading::of(&metrics),
-            Err(ErrorKind::NotFound) => Reading::Unmeasured,
-            Err(ErrorKind::Forbidden) => Reading::Forbidden,
-            Err(ErrorKind::NotServed) => Reading::NotServed,
-            Err(_) => Reading::Failed,
-        }
+async fn reading(connection: &Connection, object: ObjectRef) -> Reading {
+    let Some(resource) = usage::measured_by(&object.resource) else { return Reading::NotServed };
+    let read = async {
+        // A plain `get` would read the discovery anew at each miss, and leave a refusal in the cluster's audit log.
+        connection.discovery().await?.find(connection.cluster_id(), resource)?;
+        connection
+            .require(&Permission::new(Verb::Get, connection.collection(resource, object.namespace.as_deref())))
+            .await?;
+        connection.get(&object.sibling(resource, &object.name)).await
+    };
+    match read.await.map_err(|error| error.kind) {
+        Ok(metrics) => Reading::of(&metrics),
+        Err(ErrorKind::NotFound) => Reading::Unmeasured,
+        Err(ErrorKind::Forbidden) => Reading::Forbidden,
+        Err(ErrorKind::NotServed) => Reading::NotServed,
+        Err(_) => Reading::Failed,
     }
 }

@@ -11,71 +11,74 @@ use kubridge_model::identity::accounts::{
 use kubridge_model::text;
 
 use super::users::{Record, as_json};
-use super::{Accounts, SignedIn};
+use super::{Accounts, SignedIn, accounts};
 use crate::base::clock::rfc3339;
 use crate::store::audit::Entry;
 use crate::store::failed;
 use crate::{Console, Principal};
 
-impl Console {
-    pub async fn directory(&self, who: &Principal) -> Result<Directory, Error> {
+pub async fn directory(console: &Console, who: &Principal) -> Result<Directory, Error> {
+    who.require_administrator()?;
+    let accounts = accounts(console)?;
+    let mut sign_ins = HashMap::<_, Vec<_>>::new();
+    for (user, sign_in) in accounts.sign_ins(None).await? {
+        sign_ins.entry(user).or_default().push(sign_in);
+    }
+    let all = accounts.records().await?.into_iter().map(|record| {
+        let own = sign_ins.remove(&record.name).unwrap_or_default();
+        accounts.describe(record, own)
+    });
+    Ok(Directory { local_prefix: accounts.local_prefix(), accounts: all.collect() })
+}
+
+/// Gives the account's generated password.
+pub async fn create_account(
+    console: &Console,
+    who: &Principal,
+    name: &str,
+    profile: &Profile,
+) -> Result<String, Error> {
+    let accounts = accounts(console)?;
+    let name = accounts.local_name(name)?;
+    let create = async {
         who.require_administrator()?;
-        let accounts = self.accounts()?;
-        let mut sign_ins = HashMap::<_, Vec<_>>::new();
-        for (user, sign_in) in accounts.sign_ins(None).await? {
-            sign_ins.entry(user).or_default().push(sign_in);
-        }
-        let all = accounts.records().await?.into_iter().map(|record| {
-            let own = sign_ins.remove(&record.name).unwrap_or_default();
-            accounts.describe(record, own)
-        });
-        Ok(Directory { local_prefix: accounts.local_prefix(), accounts: all.collect() })
-    }
+        let taken = text!("The user {name} exists already.", "用户 {name} 已存在。");
+        accounts.add_local(&name, profile).await?.ok_or_else(|| Error::new(ErrorKind::AlreadyExists, taken))
+    };
+    console.audited(who, Entry::new("create-user", &name).detail(&describe(profile)), create).await
+}
 
-    /// Gives the account's generated password.
-    pub async fn create_account(&self, who: &Principal, name: &str, profile: &Profile) -> Result<String, Error> {
-        let accounts = self.accounts()?;
-        let name = accounts.local_name(name)?;
-        let create = async {
-            who.require_administrator()?;
-            let taken = text!("The user {name} exists already.", "用户 {name} 已存在。");
-            accounts.add_local(&name, profile).await?.ok_or_else(|| Error::new(ErrorKind::AlreadyExists, taken))
-        };
-        self.audited(who, Entry::new("create-user", &name).detail(&describe(profile)), create).await
-    }
+/// Gives the generated password, if the change makes one.
+pub async fn change_account(
+    console: &Console,
+    who: &Principal,
+    name: &str,
+    change: &AccountChange,
+) -> Result<Option<String>, Error> {
+    let entry = match change {
+        AccountChange::Edit(edit) => Entry::new("edit-user", name).detail(&touched(edit)),
+        AccountChange::Disable => Entry::new("disable-user", name),
+        AccountChange::Enable => Entry::new("enable-user", name),
+        AccountChange::ResetPassword => Entry::new("reset-password", name),
+        AccountChange::SignOut => Entry::new("revoke-sign-ins", name),
+        AccountChange::Remove => Entry::new("remove-user", name),
+    };
+    let work = async {
+        who.require_administrator()?;
+        let accounts = accounts(console)?;
+        accounts.change(accounts.existing(name).await?, change, is(who, name)).await
+    };
+    console.audited(who, entry, work).await
+}
 
-    /// Gives the generated password, if the change makes one.
-    pub async fn change_account(
-        &self,
-        who: &Principal,
-        name: &str,
-        change: &AccountChange,
-    ) -> Result<Option<String>, Error> {
-        let entry = match change {
-            AccountChange::Edit(edit) => Entry::new("edit-user", name).detail(&touched(edit)),
-            AccountChange::Disable => Entry::new("disable-user", name),
-            AccountChange::Enable => Entry::new("enable-user", name),
-            AccountChange::ResetPassword => Entry::new("reset-password", name),
-            AccountChange::SignOut => Entry::new("revoke-sign-ins", name),
-            AccountChange::Remove => Entry::new("remove-user", name),
-        };
-        let work = async {
-            who.require_administrator()?;
-            let accounts = self.accounts()?;
-            accounts.change(accounts.existing(name).await?, change, is(who, name)).await
-        };
-        self.audited(who, entry, work).await
+/// Ends one sign-in of the user `name`, who is the caller unless that is an administrator.
+pub async fn revoke_sign_in(console: &Console, who: &Principal, name: &str, id: &str) -> Result<(), Error> {
+    if !is(who, name) {
+        who.require_administrator()?;
     }
-
-    /// Ends one sign-in of the user `name`, who is the caller unless that is an administrator.
-    pub async fn revoke_sign_in(&self, who: &Principal, name: &str, id: &str) -> Result<(), Error> {
-        if !is(who, name) {
-            who.require_administrator()?;
-        }
-        let delete = sqlx::query("DELETE FROM sign_ins WHERE id = $1 AND user_name = $2").bind(id).bind(name);
-        let work = async { delete.execute(self.store().pool()).await.map_err(failed).map(drop) };
-        self.audited(who, Entry::new("revoke-sign-in", name), work).await
-    }
+    let delete = sqlx::query("DELETE FROM sign_ins WHERE id = $1 AND user_name = $2").bind(id).bind(name);
+    let work = async { delete.execute(console.store().pool()).await.map_err(failed).map(drop) };
+    console.audited(who, Entry::new("revoke-sign-in", name), work).await
 }
 
 fn describe(Profile { groups, administrator }: &Profile) -> String {

@@ -7,79 +7,87 @@ use kubridge_model::base::error::Error;
 use kubridge_model::identity::accounts::{Credentials, Source};
 use kubridge_model::identity::user::User;
 
-use super::{Claim, Denial, SignedIn, Visitor};
+use super::{Claim, Denial, SignedIn, Visitor, accounts};
 use crate::store::audit::Entry;
 use crate::{Console, Principal};
 
 /// Stands for a name that no account has. It may well be a password, typed into the wrong field.
 const UNKNOWN: &str = "(unknown)";
 
-impl Console {
-    /// `None` if the password is a generated one and no new one came with it.
-    pub async fn sign_in_by_password(&self, given: &Credentials, from: &Visitor) -> Result<Option<SignedIn>, Denial> {
-        let accounts = self.accounts()?;
-        let name = accounts.local_name(&given.name)?;
-        let result = match accounts.sign_in(given, from).await {
-            Ok(Some(signed_in)) => Ok(signed_in),
-            Err(Denial::Refused(error)) => Err(error),
-            unrecorded => return unrecorded,
-        };
-        if let (Ok(SignedIn { user, .. }), Some(_)) = (&result, &given.new_password) {
-            self.audit(&Principal::User(user.clone()), Entry::new("change-password", &name)).await;
-        }
-        let name = if result.is_ok() || accounts.find(&name).await?.is_some() { &name } else { UNKNOWN };
-        Ok(Some(self.note_sign_in(name, Source::Local, from, result).await?))
+/// `None` if the password is a generated one and no new one came with it.
+pub async fn sign_in_by_password(
+    console: &Console,
+    given: &Credentials,
+    from: &Visitor,
+) -> Result<Option<SignedIn>, Denial> {
+    let accounts = accounts(console)?;
+    let name = accounts.local_name(&given.name)?;
+    let result = match accounts.sign_in(given, from).await {
+        Ok(Some(signed_in)) => Ok(signed_in),
+        Err(Denial::Refused(error)) => Err(error),
+        unrecorded => return unrecorded,
+    };
+    if let (Ok(SignedIn { user, .. }), Some(_)) = (&result, &given.new_password) {
+        console.audit(&Principal::User(user.clone()), Entry::new("change-password", &name)).await;
     }
+    let name = if result.is_ok() || accounts.find(&name).await?.is_some() { &name } else { UNKNOWN };
+    Ok(Some(note_sign_in(console, name, Source::Local, from, result).await?))
+}
 
-    /// For a claim whose signature has been checked.
-    pub async fn sign_in_by_provider(&self, claim: Claim, from: &Visitor) -> Result<SignedIn, Error> {
-        let (accounts, source) = (self.accounts()?, claim.source);
-        let name = format!("{}{}", accounts.policy.prefix(source).unwrap_or_default(), claim.name);
-        let result = async { accounts.begin(accounts.vouch(claim).await?, from).await };
-        self.note_sign_in(&name, source, from, result.await).await
-    }
+/// For a claim whose signature has been checked.
+pub async fn sign_in_by_provider(console: &Console, claim: Claim, from: &Visitor) -> Result<SignedIn, Error> {
+    let (accounts, source) = (accounts(console)?, claim.source);
+    let name = format!("{}{}", accounts.policy.prefix(source).unwrap_or_default(), claim.name);
+    let result = async { accounts.begin(accounts.vouch(claim).await?, from).await };
+    note_sign_in(console, &name, source, from, result.await).await
+}
 
-    /// For each request that the proxy puts a name on.
-    pub async fn sign_in_by_proxy(&self, claim: Claim, from: &Visitor) -> Result<SignedIn, Error> {
-        let accounts = self.accounts()?;
-        let user = accounts.vouch(claim).await?;
-        match accounts.standing(&user).await? {
-            Some(signed_in) => Ok(signed_in),
-            None => self.note_sign_in(&user.name, Source::Proxy, from, accounts.begin(user.clone(), from).await).await,
-        }
+/// For each request that the proxy puts a name on.
+pub async fn sign_in_by_proxy(console: &Console, claim: Claim, from: &Visitor) -> Result<SignedIn, Error> {
+    let accounts = accounts(console)?;
+    let user = accounts.vouch(claim).await?;
+    match accounts.standing(&user).await? {
+        Some(signed_in) => Ok(signed_in),
+        None => note_sign_in(console, &user.name, Source::Proxy, from, accounts.begin(user.clone(), from).await).await,
     }
+}
 
-    /// Ends the user's other sign-ins.
-    pub async fn change_password(&self, own: &SignedIn, old: &str, new: &str, from: &Visitor) -> Result<(), Denial> {
-        let result = match self.accounts()?.change_password(own, old, new, from).await {
-            Ok(()) => Ok(()),
-            Err(Denial::Refused(error)) => Err(error),
-            throttled => return throttled,
-        };
-        let entry = Entry::new("change-password", &own.user.name).outcome(&result);
-        self.audit(&Principal::User(own.user.clone()), entry).await;
-        Ok(result?)
-    }
+/// Ends the user's other sign-ins.
+pub async fn change_password(
+    console: &Console,
+    own: &SignedIn,
+    old: &str,
+    new: &str,
+    from: &Visitor,
+) -> Result<(), Denial> {
+    let result = match accounts(console)?.change_password(own, old, new, from).await {
+        Ok(()) => Ok(()),
+        Err(Denial::Refused(error)) => Err(error),
+        throttled => return throttled,
+    };
+    let entry = Entry::new("change-password", &own.user.name).outcome(&result);
+    console.audit(&Principal::User(own.user.clone()), entry).await;
+    Ok(result?)
+}
 
-    /// `others` are the ids of whatever else the browser could go on with.
-    pub async fn sign_out(&self, own: &SignedIn, others: &[String]) -> Result<(), Error> {
-        for id in others.iter().chain([&own.id]) {
-            self.accounts()?.end(id).await?;
-        }
-        self.audit(&Principal::User(own.user.clone()), Entry::new("sign-out", &own.user.name)).await;
-        Ok(())
+/// `others` are the ids of whatever else the browser could go on with.
+pub async fn sign_out(console: &Console, own: &SignedIn, others: &[String]) -> Result<(), Error> {
+    for id in others.iter().chain([&own.id]) {
+        accounts(console)?.end(id).await?;
     }
+    console.audit(&Principal::User(own.user.clone()), Entry::new("sign-out", &own.user.name)).await;
+    Ok(())
+}
 
-    async fn note_sign_in(
-        &self,
-        name: &str,
-        source: Source,
-        from: &Visitor,
-        result: Result<SignedIn, Error>,
-    ) -> Result<SignedIn, Error> {
-        let who = Principal::User(Arc::new(User { name: name.to_owned(), groups: Vec::new(), administrator: false }));
-        let detail = format!("source={} address={}", source.key(), from.address);
-        self.audit(&who, Entry::new("sign-in", name).detail(&detail).outcome(&result)).await;
-        result
-    }
+async fn note_sign_in(
+    console: &Console,
+    name: &str,
+    source: Source,
+    from: &Visitor,
+    result: Result<SignedIn, Error>,
+) -> Result<SignedIn, Error> {
+    let who = Principal::User(Arc::new(User { name: name.to_owned(), groups: Vec::new(), administrator: false }));
+    let detail = format!("source={} address={}", source.key(), from.address);
+    console.audit(&who, Entry::new("sign-in", name).detail(&detail).outcome(&result)).await;
+    result
 }

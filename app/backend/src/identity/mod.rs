@@ -20,13 +20,14 @@ use kubridge_model::identity::accounts::Source;
 use kubridge_model::identity::user::User;
 use kubridge_model::text;
 
+pub use self::administration::{change_account, create_account, directory, revoke_sign_in};
 pub use self::attempts::Denial;
+pub use self::authentication::{change_password, sign_in_by_password, sign_in_by_provider, sign_in_by_proxy, sign_out};
 pub use self::sign_ins::SignedIn;
 pub use self::users::Claim;
-use crate::Console;
 use crate::base::clock::now;
-pub use crate::console::policy::Policy;
 use crate::store::Store;
+use crate::{Console, Policy};
 
 #[derive(Clone)]
 pub struct Accounts {
@@ -47,38 +48,31 @@ impl Accounts {
     }
 }
 
-impl Console {
-    /// Turns a personal console into a shared one.
-    pub fn shared(mut self, policy: Policy) -> Self {
-        self.accounts = Some(Accounts { store: self.store().clone(), policy: Arc::new(policy) });
-        self
-    }
+pub fn accounts(console: &Console) -> Result<Accounts, Error> {
+    let accounts = console.policy.clone().map(|policy| Accounts { store: console.store().clone(), policy });
+    accounts.ok_or_else(|| {
+        let message = text!(
+            "This console is a personal one, and has no users. Configure sign-in to share it.",
+            "此控制台运行在个人模式下，没有用户。配置 sign-in 后即可与团队共用。"
+        );
+        Error::new(ErrorKind::NotFound, message)
+    })
+}
 
-    pub fn accounts(&self) -> Result<&Accounts, Error> {
-        self.accounts.as_ref().ok_or_else(|| {
-            let message = text!(
-                "This console is a personal one, and has no users. Configure sign-in to share it.",
-                "此控制台运行在个人模式下，没有用户。配置 sign-in 后即可与团队共用。"
-            );
-            Error::new(ErrorKind::NotFound, message)
-        })
+/// The present identity behind a Kubernetes user name, for acting while its owner is away. It fails as
+/// `SignedOut` if they are disabled or gone, or if their provider has not confirmed their groups for too long.
+pub async fn current_user(console: &Console, name: &str) -> Result<Arc<User>, Error> {
+    let gone = || signed_out(text!("The user {name} no longer exists.", "用户 {name} 已不存在。"));
+    let accounts = accounts(console).map_err(|_| gone())?;
+    let record = accounts.find(name).await?.ok_or_else(gone)?;
+    let user = accounts.identity(&record)?;
+    if record.source != Source::Local && now() - record.seen_at > accounts.policy.groups_seconds {
+        return Err(signed_out(text!(
+            "The groups of {name} are too old to be trusted. Signing in to Kubridge renews them.",
+            "用户 {name} 的用户组信息已过期。重新登录 Kubridge 即可更新。"
+        )));
     }
-
-    /// The present identity behind a Kubernetes user name, for acting while its owner is away. It fails as
-    /// `SignedOut` if they are disabled or gone, or if their provider has not confirmed their groups for too long.
-    pub async fn current_user(&self, name: &str) -> Result<Arc<User>, Error> {
-        let gone = || signed_out(text!("The user {name} no longer exists.", "用户 {name} 已不存在。"));
-        let accounts = self.accounts.as_ref().ok_or_else(gone)?;
-        let record = accounts.find(name).await?.ok_or_else(gone)?;
-        let user = accounts.identity(&record)?;
-        if record.source != Source::Local && now() - record.seen_at > accounts.policy.groups_seconds {
-            return Err(signed_out(text!(
-                "The groups of {name} are too old to be trusted. Signing in to Kubridge renews them.",
-                "用户 {name} 的用户组信息已过期。重新登录 Kubridge 即可更新。"
-            )));
-        }
-        Ok(user)
-    }
+    Ok(user)
 }
 
 fn signed_out(message: Text) -> Error {

@@ -32,62 +32,67 @@ pub struct Objects {
     pub freshness: Freshness,
 }
 
-impl Connection {
-    /// Holds each object whole, so `scope` should select few.
-    pub fn follow_objects(self, scope: Scope) -> impl Stream<Item = Objects> + Send {
-        let mut mirror = Mirror { resource: scope.collection.resource.clone(), ..Mirror::default() };
-        watch::watch(self, scope, false).ready_chunks(BATCH).filter_map(move |changes| {
-            changes.into_iter().for_each(|change| mirror.apply(change));
-            let objects = |freshness| Objects { items: mirror.objects.values().cloned().collect(), freshness };
-            std::future::ready(mirror.freshness.clone().map(objects))
-        })
-    }
+/// Holds each object whole, so `scope` should select few.
+pub fn follow_objects(connection: Connection, scope: Scope) -> impl Stream<Item = Objects> + Send {
+    let mut mirror = Mirror { resource: scope.collection.resource.clone(), ..Mirror::default() };
+    watch::watch(connection, scope, false).ready_chunks(BATCH).filter_map(move |changes| {
+        changes.into_iter().for_each(|change| mirror.apply(change));
+        let objects = |freshness| Objects { items: mirror.objects.values().cloned().collect(), freshness };
+        std::future::ready(mirror.freshness.clone().map(objects))
+    })
+}
 
-    /// One object by name: after its deletion as it last was, until another takes the name.
-    pub fn follow_object(self, object: ObjectRef) -> impl Stream<Item = Result<ObjectState, Error>> + Send {
-        let scope = Scope { collection: object.clone(), fields: watch::named(&object.name), ..Scope::default() };
-        async_stream::stream! {
-            let mut last = None;
-            for await Objects { items, freshness } in self.clone().follow_objects(scope) {
-                match (items.first(), freshness) {
-                    (_, Freshness::Failed(error)) if error.kind == ErrorKind::Forbidden => break,
-                    (_, Freshness::Failed(error)) => yield Err(error),
-                    // The API server's answer to a get says best why there is nothing.
-                    (None, _) if last.is_none() => yield self.poll(&object, &mut last).await,
-                    (found, freshness) => {
-                        last = found.map(|found| (Value::clone(found), Timestamp::now())).or(last);
-                        let object = last.clone().map(|(object, _)| object).unwrap_or_default();
-                        yield Ok(ObjectState { object, deleted: found.is_none(), freshness });
-                    }
+/// One object by name: after its deletion as it last was, until another takes the name.
+pub fn follow_object(
+    connection: Connection,
+    object: ObjectRef,
+) -> impl Stream<Item = Result<ObjectState, Error>> + Send {
+    let scope = Scope { collection: object.clone(), fields: watch::named(&object.name), ..Scope::default() };
+    async_stream::stream! {
+        let mut last = None;
+        for await Objects { items, freshness } in follow_objects(connection.clone(), scope) {
+            match (items.first(), freshness) {
+                (_, Freshness::Failed(error)) if error.kind == ErrorKind::Forbidden => break,
+                (_, Freshness::Failed(error)) => yield Err(error),
+                // The API server's answer to a get says best why there is nothing.
+                (None, _) if last.is_none() => yield poll(&connection, &object, &mut last).await,
+                (found, freshness) => {
+                    last = found.map(|found| (Value::clone(found), Timestamp::now())).or(last);
+                    let object = last.clone().map(|(object, _)| object).unwrap_or_default();
+                    yield Ok(ObjectState { object, deleted: found.is_none(), freshness });
                 }
             }
-            loop {
-                yield self.poll(&object, &mut last).await;
-                tokio::time::sleep(POLL_INTERVAL).await;
-            }
+        }
+        loop {
+            yield poll(&connection, &object, &mut last).await;
+            tokio::time::sleep(POLL_INTERVAL).await;
         }
     }
+}
 
-    async fn poll(&self, object: &ObjectRef, last: &mut Option<(Value, Timestamp)>) -> Result<ObjectState, Error> {
-        let error = match self.get(object).await {
-            Ok(mut found) => {
-                redact::for_display(&object.resource, &mut found);
-                *last = Some((found.clone(), Timestamp::now()));
-                return Ok(ObjectState { object: found, deleted: false, freshness: Freshness::Live });
-            }
-            Err(error) => error,
-        };
-        match (last.clone(), error.kind) {
-            (Some((object, _)), ErrorKind::NotFound) => {
-                Ok(ObjectState { object, deleted: true, freshness: Freshness::Live })
-            }
-            (Some((object, since)), ErrorKind::Unreachable | ErrorKind::Credentials) => Ok(ObjectState {
-                object,
-                deleted: false,
-                freshness: Freshness::Stale { since: format!("{since:.0}"), error },
-            }),
-            _ => Err(error),
+async fn poll(
+    connection: &Connection,
+    object: &ObjectRef,
+    last: &mut Option<(Value, Timestamp)>,
+) -> Result<ObjectState, Error> {
+    let error = match connection.get(object).await {
+        Ok(mut found) => {
+            redact::for_display(&object.resource, &mut found);
+            *last = Some((found.clone(), Timestamp::now()));
+            return Ok(ObjectState { object: found, deleted: false, freshness: Freshness::Live });
         }
+        Err(error) => error,
+    };
+    match (last.clone(), error.kind) {
+        (Some((object, _)), ErrorKind::NotFound) => {
+            Ok(ObjectState { object, deleted: true, freshness: Freshness::Live })
+        }
+        (Some((object, since)), ErrorKind::Unreachable | ErrorKind::Credentials) => Ok(ObjectState {
+            object,
+            deleted: false,
+            freshness: Freshness::Stale { since: format!("{since:.0}"), error },
+        }),
+        _ => Err(error),
     }
 }
 

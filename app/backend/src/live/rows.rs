@@ -6,10 +6,10 @@ use futures::Stream;
 use kubridge_model::base::error::Error;
 use kubridge_model::list::Freshness;
 
-use super::PACE;
-use crate::Connection;
+use super::latest::PACE;
 use crate::cache::Rows;
 use crate::cluster::access::RECHECK;
+use crate::{Connection, cache};
 
 /// The cached rows, or why the user cannot have them.
 #[derive(Clone)]
@@ -32,37 +32,39 @@ impl RowSource {
     }
 }
 
-impl Connection {
-    /// Yields again whenever the rows or the user's right to them change.
-    pub fn follow_rows(self, resource: String, namespace: Option<String>) -> impl Stream<Item = RowSource> + Send {
-        async_stream::stream! {
-            let ask = || self.grant(&resource, namespace.as_deref());
-            let (mut grant, mut unconfirmed) = (ask().await, false);
-            loop {
-                let mut source = RowSource(grant.map(|grant| self.cached(&grant)));
-                let mut recheck = std::pin::pin!(async {
-                    tokio::time::sleep(RECHECK).await;
-                    ask().await
-                });
-                grant = loop {
-                    // When an outage ends, the watch can be back before the review is. The old rows stay for one more.
-                    if std::mem::take(&mut unconfirmed)
-                        && source.is_unconfirmed()
-                        && matches!(source.freshness(), Freshness::Failed(_))
-                    {
-                        break recheck.await;
-                    }
-                    unconfirmed = source.is_unconfirmed();
-                    yield source.clone();
-                    let rest = if source.settled() { PACE / 2 } else { Duration::ZERO };
-                    let Ok(rows) = &mut source.0 else { break recheck.await };
-                    tokio::select! {
-                        grant = &mut recheck => break grant,
-                        // Without a rest, each change on a busy cluster would wake every viewer.
-                        () = async { tokio::time::sleep(rest).await; rows.changed().await }, if !unconfirmed => {}
-                    }
-                };
-            }
+/// Yields again whenever the rows or the user's right to them change.
+pub fn follow_rows(
+    connection: Connection,
+    resource: String,
+    namespace: Option<String>,
+) -> impl Stream<Item = RowSource> + Send {
+    async_stream::stream! {
+        let ask = || connection.grant(&resource, namespace.as_deref());
+        let (mut grant, mut unconfirmed) = (ask().await, false);
+        loop {
+            let mut source = RowSource(grant.map(|grant| cache::rows(&connection, &grant)));
+            let mut recheck = std::pin::pin!(async {
+                tokio::time::sleep(RECHECK).await;
+                ask().await
+            });
+            grant = loop {
+                // When an outage ends, the watch can be back before the review is. The old rows stay for one more.
+                if std::mem::take(&mut unconfirmed)
+                    && source.is_unconfirmed()
+                    && matches!(source.freshness(), Freshness::Failed(_))
+                {
+                    break recheck.await;
+                }
+                unconfirmed = source.is_unconfirmed();
+                yield source.clone();
+                let rest = if source.settled() { PACE / 2 } else { Duration::ZERO };
+                let Ok(rows) = &mut source.0 else { break recheck.await };
+                tokio::select! {
+                    grant = &mut recheck => break grant,
+                    // Without a rest, each change on a busy cluster would wake every viewer.
+                    () = async { tokio::time::sleep(rest).await; rows.changed().await }, if !unconfirmed => {}
+                }
+            };
         }
     }
 }

@@ -7,8 +7,9 @@ use kubridge_model::review::{Change, Clash, Merged, editable, importable, merge,
 use kubridge_model::text;
 use serde_json::Value;
 
-use crate::cluster::failure;
 use crate::{Call, Connection, PatchType, Reply};
+use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::kube::access::Permission;
 
 /// A busy status can move the object between our read and our write, but hardly this often in a row.
 pub const REPLAYS: usize = 20;
@@ -38,79 +39,87 @@ pub enum Outcome {
     Refused(Error),
 }
 
-impl Connection {
-    /// Sends a write of `manifest` in its own API version, so that an unknown field is an error.
-    pub(crate) async fn send_strict(&self, call: Call, manifest: &Value, run: Run) -> Result<Reply, Error> {
-        let call = call.version(version(manifest)).parameter("fieldValidation", "Strict");
-        if run == Run::Real {
-            return self.send(call).await;
-        }
-        let silence = |about| failure::unreachable(self.cluster_id(), "", about).message;
-        let (of_a_write, of_a_read) = (silence(Some(&call.permission)), silence(None));
-        // After a dry run without an answer, there is no doubt that nothing was changed.
-        let sent = self.send(call.parameter("dryRun", "All")).await;
-        sent.map_err(|error| if error.message == of_a_write { Error { message: of_a_read, ..error } } else { error })
-    }
+/// Sends a write of `manifest` in its own API version, so that an unknown field is an error.
+pub(crate) async fn send_strict(
+    connection: &Connection,
+    call: Call,
+    manifest: &Value,
+    run: Run,
+) -> Result<Reply, Error> {
+    let call = call.version(version(manifest)).parameter("fieldValidation", "Strict");
+    connection.send(if run == Run::Dry { call.parameter("dryRun", "All") } else { call }).await
+}
 
-    pub(super) async fn attempt(&self, change: &Change, run: Run) -> Result<Attempt, Error> {
-        let Some(original) = &change.original else {
-            let next = editable(&importable(change.draft.clone()));
-            let sent = self.send_strict(Call::new(Verb::Create, &change.object).body(&next), &next, run).await;
-            return Ok(Attempt { live: None, next, outcome: sent.map_or_else(Outcome::Refused, Outcome::Accepted) });
-        };
-        let mut replays = 0;
-        loop {
-            let attempt = self.replay(change, original, run).await?;
-            match attempt.outcome {
-                Outcome::Refused(Error { kind: ErrorKind::Conflict, .. }) if replays < REPLAYS => replays += 1,
-                _ => return Ok(attempt),
-            }
+pub(super) async fn attempt(connection: &Connection, change: &Change, run: Run) -> Result<Attempt, Error> {
+    let Some(original) = &change.original else {
+        let next = editable(&importable(change.draft.clone()));
+        let sent = send_strict(connection, Call::new(Verb::Create, &change.object).body(&next), &next, run).await;
+        return Ok(Attempt { live: None, next, outcome: sent.map_or_else(Outcome::Refused, Outcome::Accepted) });
+    };
+    let mut replays = 0;
+    loop {
+        let attempt = replay(connection, change, original, run).await?;
+        match attempt.outcome {
+            Outcome::Refused(Error { kind: ErrorKind::Conflict, .. }) if replays < REPLAYS => replays += 1,
+            _ => return Ok(attempt),
         }
     }
+}
 
-    async fn replay(
-        &self,
-        Change { object, draft, pinned, .. }: &Change,
-        original: &Value,
-        run: Run,
-    ) -> Result<Attempt, Error> {
-        // Asked before the read, so that nothing stands between the read and the write.
-        let verb = self.edit_verb(object).await;
-        let live = self.send(Call::new(Verb::Get, object).version(version(original))).await?.body;
-        if live.string("metadata.uid") != original.string("metadata.uid") {
-            let name = object.qualified_name();
-            let message = text!(
-                "{name} was deleted and made again since you opened it, so nothing was saved. Open the new one to edit it.",
-                "{name} 在您打开之后已被删除并重新创建，因此未保存任何内容。请打开新的对象再编辑。"
-            );
-            return Err(Error::new(ErrorKind::NotFound, message));
-        }
-        if let Some(field) = pinned.iter().find(|field| live.at(field) != original.at(field)) {
-            let name = object.qualified_name();
-            let message = text!(
-                "{field} of {name} has changed meanwhile, so nothing was saved. Cancel, and start again.",
-                "{name} 的 {field} 在此期间已被修改，因此未保存任何内容。请取消后重新开始。"
-            );
-            return Err(Error::new(ErrorKind::Conflict, message));
-        }
+async fn replay(
+    connection: &Connection,
+    Change { object, draft, pinned, .. }: &Change,
+    original: &Value,
+    run: Run,
+) -> Result<Attempt, Error> {
+    // Asked before the read, so that nothing stands between the read and the write.
+    let verb = edit_verb(connection, object).await;
+    let live = connection.send(Call::new(Verb::Get, object).version(version(original))).await?.body;
+    if live.string("metadata.uid") != original.string("metadata.uid") {
+        let name = object.qualified_name();
+        let message = text!(
+            "{name} was deleted and made again since you opened it, so nothing was saved. Open the new one to edit it.",
+            "{name} 在您打开之后已被删除并重新创建，因此未保存任何内容。请打开新的对象再编辑。"
+        );
+        return Err(Error::new(ErrorKind::NotFound, message));
+    }
+    if let Some(field) = pinned.iter().find(|field| live.at(field) != original.at(field)) {
+        let name = object.qualified_name();
+        let message = text!(
+            "{field} of {name} has changed meanwhile, so nothing was saved. Cancel, and start again.",
+            "{name} 的 {field} 在此期间已被修改，因此未保存任何内容。请取消后重新开始。"
+        );
+        return Err(Error::new(ErrorKind::Conflict, message));
+    }
 
-        let (Merged { object: next, clashes }, current) = (merge(original, draft, &live, &[]), editable(&live));
-        let outcome = if !clashes.is_empty() {
-            Outcome::Clashes(clashes)
-        } else if next == current {
-            Outcome::Unchanged
+    let (Merged { object: next, clashes }, current) = (merge(original, draft, &live, &[]), editable(&live));
+    let outcome = if !clashes.is_empty() {
+        Outcome::Clashes(clashes)
+    } else if next == current {
+        Outcome::Unchanged
+    } else {
+        let call = if verb? == Verb::Update {
+            Call::new(Verb::Update, object).body(&with_server_fields(next.clone(), &live))
         } else {
-            let call = if verb? == Verb::Update {
-                Call::new(Verb::Update, object).body(&with_server_fields(next.clone(), &live))
-            } else {
-                let mut patch = merge_patch(&current, &next);
-                patch["metadata"]["resourceVersion"] = live.at("metadata.resourceVersion").clone();
-                Call::patch(object, PatchType::Merge, &patch)
-            };
-            self.send_strict(call.changing(&current, &next), original, run)
-                .await
-                .map_or_else(Outcome::Refused, Outcome::Accepted)
+            let mut patch = merge_patch(&current, &next);
+            patch["metadata"]["resourceVersion"] = live.at("metadata.resourceVersion").clone();
+            Call::patch(object, PatchType::Merge, &patch)
         };
-        Ok(Attempt { live: Some(live), next, outcome })
+        send_strict(connection, call.changing(&current, &next), original, run)
+            .await
+            .map_or_else(Outcome::Refused, Outcome::Accepted)
+    };
+    Ok(Attempt { live: Some(live), next, outcome })
+}
+
+/// Either right is enough for an edit, since the object's version guards both.
+pub(super) async fn edit_verb(connection: &Connection, object: &ObjectRef) -> Result<Verb, Error> {
+    match connection.require(&Permission::new(Verb::Update, object.clone())).await {
+        Ok(()) => Ok(Verb::Update),
+        Err(refusal) => connection
+            .require(&Permission::new(Verb::Patch, object.clone()))
+            .await
+            .map(|()| Verb::Patch)
+            .or(Err(refusal)),
     }
 }

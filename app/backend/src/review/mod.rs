@@ -9,116 +9,109 @@ mod target;
 
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource::ObjectRef;
-use kubridge_model::kube::access::{Permission, Verb, Verdict};
+use kubridge_model::kube::access::Verdict;
 use kubridge_model::review::{
     Change, Clash, Conflict, Contested, Finding, Notice, Opened, Proposal, Review, Shown, Sides, drop_new_nulls,
     editable, merge, notices, secret, with_server_fields,
 };
 use serde_json::Value;
 
-use self::attempt::{Attempt, Outcome};
-pub(crate) use self::attempt::{REPLAYS, Run, version};
+use self::attempt::{Attempt, Outcome, attempt, edit_verb};
+pub(crate) use self::attempt::{REPLAYS, Run, send_strict, version};
 pub(crate) use self::decoding_error::not_a_string;
 use crate::base::pool;
 use crate::cluster::failure;
-use crate::{Connection, yaml};
+use crate::{Connection, actions, yaml};
 
-impl Connection {
-    pub async fn open_for_edit(&self, object: &ObjectRef) -> Result<Opened, Error> {
-        let (found, verb) = tokio::join!(self.get(object), self.edit_verb(object));
-        let may_edit = verb.map_or_else(|error| Verdict::Refused(error.message), |_| Verdict::Allowed);
-        let view_only = kubridge_model::kinds::kind(&object.resource).view_only;
-        let may_edit = view_only.map_or(may_edit, |why| Verdict::Refused(why.into()));
-        Ok(Opened { object: without_managed_fields(found?), may_edit })
-    }
+pub async fn open_for_edit(connection: &Connection, object: &ObjectRef) -> Result<Opened, Error> {
+    let (found, verb) = tokio::join!(connection.get(object), edit_verb(connection, object));
+    let may_edit = verb.map_or_else(|error| Verdict::Refused(error.message), |_| Verdict::Allowed);
+    let view_only = kubridge_model::kinds::kind(&object.resource).view_only;
+    let may_edit = view_only.map_or(may_edit, |why| Verdict::Refused(why.into()));
+    Ok(Opened { object: without_managed_fields(found?), may_edit })
+}
 
-    pub async fn show_yaml(&self, object: &ObjectRef, reveal: bool) -> Result<Shown, Error> {
-        let Opened { object: found, may_edit } = self.open_for_edit(object).await?;
-        Ok(if hides(object, reveal) {
-            Shown { text: yaml::write(&secret::hide(&found))?, object: None, may_edit }
-        } else {
-            Shown { text: yaml::write(&found)?, object: Some(found), may_edit }
-        })
-    }
+pub async fn show_yaml(connection: &Connection, object: &ObjectRef, reveal: bool) -> Result<Shown, Error> {
+    let Opened { object: found, may_edit } = open_for_edit(connection, object).await?;
+    Ok(if hides(object, reveal) {
+        Shown { text: yaml::write(&secret::hide(&found))?, object: None, may_edit }
+    } else {
+        Shown { text: yaml::write(&found)?, object: Some(found), may_edit }
+    })
+}
 
-    /// Writes nothing. A text that cannot be read is answered without asking the cluster.
-    pub async fn review(&self, Proposal { mut change, text, resolution, reveal }: Proposal) -> Result<Review, Error> {
-        let mut review = Review::default();
-        let mut typed = None;
-        if let Some(text) = text {
-            match pool::run_blocking(move || yaml::read_one(&text)).await? {
-                Ok((document, warnings)) => {
-                    (change.draft, review.findings) = (document.value.clone(), warnings);
-                    typed = Some(document);
-                }
-                Err(error) => return Ok(Review { findings: vec![error], ..review }),
+/// Writes nothing. A text that cannot be read is answered without asking the cluster.
+pub async fn preview(
+    connection: &Connection,
+    Proposal { mut change, text, resolution, reveal }: Proposal,
+) -> Result<Review, Error> {
+    let mut review = Review::default();
+    let mut typed = None;
+    if let Some(text) = text {
+        match pool::run_blocking(move || yaml::read_one(&text)).await? {
+            Ok((document, warnings)) => {
+                (change.draft, review.findings) = (document.value.clone(), warnings);
+                typed = Some(document);
             }
-        }
-        review.findings.extend(normalize(&mut change));
-        if let (Some(resolution), Some(original)) = (resolution, &change.original) {
-            change.draft = merge(original, &change.draft, &resolution.live, &resolution.yielded).object;
-            change.original = Some(resolution.live);
-        }
-
-        let hidden = hides(&change.object, reveal);
-        let served = self.served(&change.object.resource).await?;
-        review.findings.extend(identity::settle(&mut change, &served));
-        let (before, after) = if review.findings.iter().any(Finding::is_error) {
-            (change.original, change.draft)
-        } else {
-            let Attempt { live, next, outcome } = self.attempt(&change, Run::Dry).await?;
-            judge(&mut review, &change.object, live.as_ref(), &next, outcome, hidden)?;
-            if live.as_ref().is_some_and(|live| live["spec"]["replicas"] != next["spec"]["replicas"]) {
-                review.notices.extend(self.autoscaler_notices(&change.object).await.into_iter().map(Notice::Warning));
-            }
-            let live = live.map(without_managed_fields);
-            // The user's own text stands on the old original, and an open conflict must come up again.
-            if typed.is_none() && review.conflict.is_none() {
-                (change.original, change.draft) = (live.clone(), next.clone());
-            }
-            if let Some(original) = &change.original {
-                change.draft = with_server_fields(editable(&change.draft), original);
-            }
-            review.change = Some(change);
-            (live, next)
-        };
-
-        if typed.is_none() || review.conflict.is_some() {
-            let sides = sides(before.as_ref(), &after, hidden).await?;
-            let marked = (!review.findings.is_empty()).then(|| sides.after.clone());
-            typed = pool::run_blocking(move || Some(yaml::read_one(&marked?).ok()?.0)).await?;
-            review.sides = Some(sides);
-        }
-        if let Some(document) = typed {
-            document.locate(&mut review.findings);
-        }
-        Ok(review)
-    }
-
-    /// An [`ErrorKind::Conflict`] means that the change must be reviewed again.
-    pub async fn commit(&self, mut change: Change) -> Result<ObjectRef, Error> {
-        normalize(&mut change);
-        let served = self.served(&change.object.resource).await?;
-        if let Some(error) = identity::settle(&mut change, &served).into_iter().find(Finding::is_error) {
-            return Err(Error::invalid(error.message));
-        }
-        match self.attempt(&change, Run::Real).await?.outcome {
-            Outcome::Unchanged => Ok(change.object),
-            Outcome::Accepted(reply) => Ok(named(change.object, &reply.body)),
-            Outcome::Refused(error) => Err(findings::without_dump(error)),
-            Outcome::Clashes(_) => {
-                Err(Error::new(ErrorKind::Conflict, failure::changed_meanwhile(&change.object.qualified_name())))
-            }
+            Err(error) => return Ok(Review { findings: vec![error], ..review }),
         }
     }
+    review.findings.extend(normalize(&mut change));
+    if let (Some(resolution), Some(original)) = (resolution, &change.original) {
+        change.draft = merge(original, &change.draft, &resolution.live, &resolution.yielded).object;
+        change.original = Some(resolution.live);
+    }
 
-    /// Either right is enough for an edit, since the object's version guards both.
-    async fn edit_verb(&self, object: &ObjectRef) -> Result<Verb, Error> {
-        match self.require(&Permission::new(Verb::Update, object.clone())).await {
-            Ok(()) => Ok(Verb::Update),
-            Err(refusal) => {
-                self.require(&Permission::new(Verb::Patch, object.clone())).await.map(|()| Verb::Patch).or(Err(refusal))
-            }
+    let hidden = hides(&change.object, reveal);
+    let served = connection.served(&change.object.resource).await?;
+    review.findings.extend(target::settle(&mut change, &served));
+    let (before, after) = if review.findings.iter().any(Finding::is_error) {
+        (change.original, change.draft)
+    } else {
+        let Attempt { live, next, outcome } = attempt(connection, &change, Run::Dry).await?;
+        judge(&mut review, &change.object, live.as_ref(), &next, outcome, hidden)?;
+        if live.as_ref().is_some_and(|live| live["spec"]["replicas"] != next["spec"]["replicas"]) {
+            review
+                .notices
+                .extend(actions::autoscaler_notices(connection, &change.object).await.into_iter().map(Notice::Warning));
+        }
+        let live = live.map(without_managed_fields);
+        // The user's own text stands on the old original, and an open conflict must come up again.
+        if typed.is_none() && review.conflict.is_none() {
+            (change.original, change.draft) = (live.clone(), next.clone());
+        }
+        if let Some(original) = &change.original {
+            change.draft = with_server_fields(editable(&change.draft), original);
+        }
+        review.change = Some(change);
+        (live, next)
+    };
+
+    if typed.is_none() || review.conflict.is_some() {
+        let sides = sides(before.as_ref(), &after, hidden).await?;
+        let marked = (!review.findings.is_empty()).then(|| sides.after.clone());
+        typed = pool::run_blocking(move || Some(yaml::read_one(&marked?).ok()?.0)).await?;
+        review.sides = Some(sides);
+    }
+    if let Some(document) = typed {
+        document.locate(&mut review.findings);
+    }
+    Ok(review)
+}
+
+/// An [`ErrorKind::Conflict`] means that the change must be reviewed again.
+pub async fn commit(connection: &Connection, mut change: Change) -> Result<ObjectRef, Error> {
+    normalize(&mut change);
+    let served = connection.served(&change.object.resource).await?;
+    if let Some(error) = target::settle(&mut change, &served).into_iter().find(Finding::is_error) {
+        return Err(Error::invalid(error.message));
+    }
+    match attempt(connection, &change, Run::Real).await?.outcome {
+        Outcome::Unchanged => Ok(change.object),
+        Outcome::Accepted(reply) => Ok(named(change.object, &reply.body)),
+        Outcome::Refused(error) => Err(findings::without_dump(error)),
+        Outcome::Clashes(_) => {
+            Err(Error::new(ErrorKind::Conflict, failure::changed_meanwhile(&change.object.qualified_name())))
         }
     }
 }

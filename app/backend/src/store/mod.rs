@@ -1,47 +1,35 @@
 //! The console's own data, in SQLite or PostgreSQL. All SQL is written for both: `$1`, `TEXT` and `BIGINT`.
 
-pub mod audit;
+pub(crate) mod audit;
+mod error;
 mod migrations;
+mod pool;
 mod secret;
 mod sqlite;
 #[cfg(test)]
 mod tests;
 
-use std::fmt;
-use std::fs::DirBuilder;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use kubridge_model::base::error::{Error, ErrorKind};
-use kubridge_model::text;
+use kubridge_model::base::error::Error;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sqlx::AnyPool;
-use sqlx::any::AnyPoolOptions;
 use tempfile::TempDir;
 
+use self::error::unusable;
+pub use self::error::{StoreError, failed};
+use self::pool::postgres;
 pub use self::secret::{Secret, digest, random_word};
+use self::sqlite::create_folder;
 
 const KEY_FILE: &str = "secret.key";
 /// The setting that tells which key the database belongs to.
 const KEY_CHECK: &str = "key-check";
-const CONNECTIONS: u32 = 8;
-const TIMEOUT: Duration = Duration::from_secs(10);
 /// How long a stop waits for the queries under way.
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(2);
-
-/// Why the store cannot be opened, for whoever starts the console.
-#[derive(Debug)]
-pub struct StoreError(String);
-
-impl fmt::Display for StoreError {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for StoreError {}
 
 #[derive(Default)]
 pub struct Location {
@@ -177,41 +165,4 @@ impl Store {
             Err(error) => Err(StoreError(format!("cannot use the database: {}", error.detail.unwrap_or_default()))),
         }
     }
-}
-
-/// Words for a query's error.
-pub fn failed(error: sqlx::Error) -> Error {
-    let message = text!(
-        "Kubridge cannot use its database now. Try again; if this lasts, tell whoever runs it.",
-        "Kubridge 目前无法使用其数据库。请重试；如问题持续，请联系管理员。"
-    );
-    Error::new(ErrorKind::Internal, message).with_detail(error)
-}
-
-fn unusable(folder: &Path, cause: impl fmt::Display) -> StoreError {
-    StoreError(format!("cannot use the data folder {}: {cause}", folder.display()))
-}
-
-fn create_folder(folder: &Path) -> std::io::Result<()> {
-    let mut builder = DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(folder)
-}
-
-fn pool_options() -> AnyPoolOptions {
-    sqlx::any::install_default_drivers();
-    AnyPoolOptions::new().max_connections(CONNECTIONS).acquire_timeout(TIMEOUT)
-}
-
-/// The URL holds a password, so no message repeats it.
-async fn postgres(url: &str) -> Result<AnyPool, StoreError> {
-    if !["postgres://", "postgresql://"].iter().any(|scheme| url.starts_with(scheme)) {
-        return Err(StoreError("the database URL must look like postgres://USER:PASSWORD@HOST/DATABASE".to_owned()));
-    }
-    let pool = pool_options().connect(url).await.map_err(|cause| match cause {
-        sqlx::Error::PoolTimedOut => StoreError(format!("PostgreSQL took no connection in {} s", TIMEOUT.as_secs())),
-        cause => StoreError(format!("cannot connect to PostgreSQL: {cause}")),
-    })?;
-    migrations::run(&pool).await.map(|()| pool)
 }

@@ -1,6 +1,6 @@
 //! Opening and closing the SQLite database in the data folder, which several processes may share.
 
-use std::fs::{File, OpenOptions, TryLockError};
+use std::fs::{DirBuilder, File, OpenOptions, TryLockError};
 use std::path::Path;
 use std::time::Duration;
 
@@ -8,7 +8,9 @@ use kubridge_model::base::resource::path_segment;
 use sqlx::{AnyConnection, AnyPool, Connection, Executor};
 use tokio::time::Instant;
 
-use super::{StoreError, create_folder, migrations, pool_options, unusable};
+use super::error::unusable;
+use super::pool::pool_options;
+use super::{StoreError, migrations};
 
 pub(super) const DATABASE_FILE: &str = "kubridge.db";
 const LOCK_FILE: &str = "kubridge.lock";
@@ -68,4 +70,11 @@ fn open_private(file: &Path) -> std::io::Result<File> {
 fn url(folder: &Path) -> Result<String, StoreError> {
     let file = std::path::absolute(folder.join(DATABASE_FILE)).map_err(|cause| unusable(folder, cause))?;
     Ok(format!("sqlite:{}", path_segment(&file.to_string_lossy())))
+}
+
+pub(super) fn create_folder(folder: &Path) -> std::io::Result<()> {
+    let mut builder = DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder)
 }

@@ -16,6 +16,7 @@ use serde_json::Value;
 
 pub use self::budget::{MAP_BYTES, VALUE_BYTES};
 use self::node::{Content, Node};
+pub use self::parse::Read;
 pub use self::write::write;
 use crate::base::pool::run_blocking;
 
@@ -51,9 +52,6 @@ impl Document {
         }
     }
 }
-
-/// What was read, with the reader's warnings.
-pub type Read<T> = Result<(T, Vec<Finding>), Finding>;
 
 /// Every object of a text, in order: empty documents are passed over, and lists give their items.
 pub fn read_objects(text: &str) -> Read<Vec<Document>> {

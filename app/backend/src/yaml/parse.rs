@@ -14,11 +14,13 @@ use serde_saphyr::granit_parser::{Event, Marker, Options, Parser, ScalarStyle, S
 
 use super::budget::{Budget, MAX_VALUES, Size};
 use super::node::{Content, Entry, Node};
-use super::{Read, scalar, syntax};
+use super::syntax::{MAX_DEPTH, too_deep};
+use super::{scalar, syntax};
 use crate::base::pool;
 
-/// Below the 128 levels that serde_json reads, so that an object still fits into a request.
-const MAX_DEPTH: usize = 100;
+/// What was read, with the reader's warnings.
+pub type Read<T> = Result<(T, Vec<Finding>), Finding>;
+
 const MAX_WARNINGS: usize = 100;
 
 /// The documents of a text, less the empty ones.
@@ -241,10 +243,6 @@ fn merged(value: &Arc<Node>) -> Result<Vec<&Entry>, Text> {
         entries.extend(merged.iter());
     }
     Ok(entries)
-}
-
-pub(super) fn too_deep() -> Text {
-    text!("The text is nested deeper than the limit of {MAX_DEPTH} levels.", "文本的嵌套超过了 {MAX_DEPTH} 层的上限。")
 }
 
 fn refusal(place: Place, message: Text) -> Finding {

@@ -30,7 +30,7 @@ pub fn explain(source: &str, error: &ScanError) -> (Place, Text) {
     let starts_with = |start| near.iter().any(|(_, content)| content.trim_start().starts_with(start));
     suspect.unwrap_or_else(|| {
         let message = match error.kind() {
-            ErrorKind::RecursionLimitExceeded => super::parse::too_deep(),
+            ErrorKind::RecursionLimitExceeded => too_deep(),
             _ if near.last().is_some_and(|(_, content)| content.contains("{{")) => template(),
             _ if starts_with("```") => text!(
                 "The text is still inside a Markdown code fence. Remove the lines that start with ```.",
@@ -178,3 +178,10 @@ fn advance(start: Place, text: &str) -> Place {
         None => Place { column: start.column + text.chars().count(), ..start },
     }
 }
+
+pub fn too_deep() -> Text {
+    text!("The text is nested deeper than the limit of {MAX_DEPTH} levels.", "文本的嵌套超过了 {MAX_DEPTH} 层的上限。")
+}
+
+/// Below the 128 levels that serde_json reads, so that an object still fits into a request.
+pub const MAX_DEPTH: usize = 100;

@@ -1,3 +1,6 @@
+use kubridge_backend::features::admin::audit;
+use kubridge_backend::features::rollouts;
+use kubridge_backend::{actions, review};
 use kubridge_model::actions::Propagation;
 use kubridge_model::actions::operation::Operation;
 use kubridge_model::base::resource::Target;
@@ -19,20 +22,20 @@ async fn real_writes_are_recorded_under_their_user_without_values_and_dry_runs_a
     let draft = json!({"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "pin"}, "data": {"a": VALUE}});
     let mut change = Change { object: sandbox.object("secrets", ""), original: None, draft, pinned: Vec::new() };
     let proposal = Proposal { change: change.clone(), text: None, resolution: None, reveal: true };
-    assert!(writer.review(proposal).await.unwrap().can_be_confirmed());
-    writer.commit(change.clone()).await.unwrap();
+    assert!(review::preview(&writer, proposal).await.unwrap().can_be_confirmed());
+    review::commit(&writer, change.clone()).await.unwrap();
 
-    change.draft = writer.open_for_edit(&object).await.unwrap().object;
+    change.draft = review::open_for_edit(&writer, &object).await.unwrap().object;
     (change.object, change.original) = (object.clone(), Some(change.draft.clone()));
     change.draft["data"]["b"] = json!(VALUE);
-    writer.commit(change.clone()).await.unwrap();
+    review::commit(&writer, change.clone()).await.unwrap();
     // The API server's refusal quotes this value.
     change.draft["metadata"]["labels"] = json!({"c": VALUE});
-    assert!(format!("{:?}", writer.commit(change).await.unwrap_err()).contains(VALUE));
+    assert!(format!("{:?}", review::commit(&writer, change).await.unwrap_err()).contains(VALUE));
     let uid = sandbox.get("secret pin").string("metadata.uid").to_owned();
-    writer.delete(&Target { object, uid }, Propagation::Background).await.unwrap_err();
+    actions::delete(&writer, &Target { object, uid }, Propagation::Background).await.unwrap_err();
 
-    let records = console.search_audit(OWNER, &Search::default()).await.unwrap().records;
+    let records = audit::search(&console, OWNER, &Search::default()).await.unwrap().records;
     let told: Vec<_> = records.iter().rev().map(|one| (&*one.action, &*one.detail, one.outcome)).collect();
     let expected = [
         ("create", "", Outcome::Done),
@@ -62,16 +65,16 @@ async fn an_action_is_recorded_by_its_name_and_a_budgets_refusal_as_refused() {
         uid: sandbox.get(&format!("{resource} {name}")).string("metadata.uid").to_owned(),
     });
 
-    connection.restart(&web).await.unwrap();
-    connection.operate(&web, Operation::Scale(0)).await.unwrap();
-    connection.set_paused(&web, true).await.unwrap();
+    actions::restart(&connection, &web).await.unwrap();
+    actions::operate(&connection, &web, Operation::Scale(0)).await.unwrap();
+    rollouts::set_paused(&connection, &web, true).await.unwrap();
     // One budget answers 429, and two answer 500.
     for budget in ["first", "second"] {
         sandbox.run(&format!("create poddisruptionbudget {budget} --selector=app=solo --min-available=1"));
-        connection.operate(&solo, Operation::Evict).await.unwrap_err();
+        actions::operate(&connection, &solo, Operation::Evict).await.unwrap_err();
     }
 
-    let records = console.search_audit(OWNER, &Search::default()).await.unwrap().records;
+    let records = audit::search(&console, OWNER, &Search::default()).await.unwrap().records;
     let shown =
         records.iter().rev().map(|one| [labels::action(&one.action).unwrap().0, labels::outcome(one.outcome).0]);
     let expected =

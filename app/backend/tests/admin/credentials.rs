@@ -1,6 +1,7 @@
 use std::process::Command;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use kubridge_backend::features::admin::clusters;
 use kubridge_model::base::edit::Edit;
 use kubridge_model::base::error::ErrorKind;
 use kubridge_model::features::admin::clusters::{Impersonation, Marks};
@@ -23,11 +24,11 @@ async fn a_client_certificate_works_and_one_with_the_wrong_key_is_refused() {
     let ([certificate, key], [_, other_key]) = (issue(), issue());
     let with_key = |key| with_user(&sandbox, json!({"client-certificate-data": certificate, "client-key-data": key}));
     let marks = Marks::default();
-    let refusal = console.import_cluster(OWNER, "a", &marks, with_key(other_key)).await.unwrap_err();
+    let refusal = clusters::import(&console, OWNER, "a", &marks, with_key(other_key)).await.unwrap_err();
     assert!(refusal.message.en.contains("the key"), "{refusal:?}");
 
-    console.import_cluster(OWNER, "a", &marks, with_key(key)).await.unwrap();
-    let checkup = console.check_cluster(OWNER, "a").await.unwrap();
+    clusters::import(&console, OWNER, "a", &marks, with_key(key)).await.unwrap();
+    let checkup = clusters::test_connection(&console, OWNER, "a").await.unwrap();
     let version: Value = serde_json::from_str(&sandbox.run("get --raw /version")).unwrap();
     assert_eq!(checkup.version, version["gitVersion"]);
     assert_eq!((checkup.identity.as_deref(), checkup.ready, checkup.reads_all), (Some("certified"), Some(true), false));
@@ -43,14 +44,14 @@ async fn a_test_tells_an_unknown_authority_from_a_wrong_name_or_token() {
         (with_user(&sandbox, json!({"token": "wrong"})), "does not accept the credential"),
     ];
     for (offer, words) in cases {
-        let error = console.check_offer(OWNER, "", offer).await.unwrap_err();
+        let error = clusters::test_credential(&console, OWNER, "", offer).await.unwrap_err();
         assert!(error.message.en.contains(words), "{error:?}");
     }
     let unchecked = offer(&sandbox, |file| {
         let cluster = &mut file["clusters"][0]["cluster"];
         *cluster = json!({"server": cluster["server"], "insecure-skip-tls-verify": true});
     });
-    let checkup = console.check_offer(OWNER, "", unchecked).await.unwrap();
+    let checkup = clusters::test_credential(&console, OWNER, "", unchecked).await.unwrap();
     assert_eq!((checkup.verifies_server, checkup.reads_all, checkup.impersonation), (false, true, None));
 }
 
@@ -70,7 +71,7 @@ async fn a_test_tells_whom_the_credential_may_impersonate() {
         (limited, "local:listed", Impersonation::ListedWithYou),
     ];
     for (offer, name, reach) in cases {
-        let checkup = console.check_offer(&user(name, true), "", offer).await.unwrap();
+        let checkup = clusters::test_credential(&console, &user(name, true), "", offer).await.unwrap();
         assert_eq!((checkup.impersonation, checkup.expires.is_some()), (Some(reach), reach != Impersonation::Anyone));
     }
 }
@@ -81,25 +82,25 @@ async fn only_an_administrator_manages_clusters_and_no_id_is_taken_twice() {
     let (offer, member) = (offer(&sandbox, |_| ()), &user("local:member", false));
     let marks = &Marks { production: true, ..Marks::default() };
     let edit = &Edit { before: Marks::default(), after: marks.clone() };
-    console.import_cluster(OWNER, " a ", &Marks::default(), offer.clone()).await.unwrap();
+    clusters::import(&console, OWNER, " a ", &Marks::default(), offer.clone()).await.unwrap();
     let before = console.info();
     let refusals = [
-        console.managed_clusters(member).await.map(drop),
-        console.check_cluster(member, "a").await.map(drop),
-        console.offered_contexts(member, String::new()).await.map(drop),
-        console.check_offer(member, "", offer.clone()).await.map(drop),
-        console.import_cluster(member, "b", marks, offer.clone()).await,
-        console.mark_cluster(member, "a", edit).await,
-        console.replace_credential(member, "a", offer.clone()).await,
-        console.remove_cluster(member, "a").await,
+        clusters::list(&console, member).await.map(drop),
+        clusters::test_connection(&console, member, "a").await.map(drop),
+        clusters::contexts_in(member, String::new()).await.map(drop),
+        clusters::test_credential(&console, member, "", offer.clone()).await.map(drop),
+        clusters::import(&console, member, "b", marks, offer.clone()).await,
+        clusters::mark(&console, member, "a", edit).await,
+        clusters::replace_credential(&console, member, "a", offer.clone()).await,
+        clusters::remove(&console, member, "a").await,
     ];
     assert_eq!(refusals.map(|refusal| refusal.unwrap_err().kind), [ErrorKind::Forbidden; 8]);
     let refusals = [
-        (console.import_cluster(OWNER, "a", marks, offer.clone()).await, ErrorKind::AlreadyExists),
-        (console.import_cluster(OWNER, "test", marks, offer.clone()).await, ErrorKind::AlreadyExists),
-        (console.replace_credential(OWNER, "test", offer).await, ErrorKind::Invalid),
-        (console.remove_cluster(OWNER, "test").await, ErrorKind::Invalid),
-        (console.mark_cluster(OWNER, "none", edit).await, ErrorKind::NotFound),
+        (clusters::import(&console, OWNER, "a", marks, offer.clone()).await, ErrorKind::AlreadyExists),
+        (clusters::import(&console, OWNER, "test", marks, offer.clone()).await, ErrorKind::AlreadyExists),
+        (clusters::replace_credential(&console, OWNER, "test", offer).await, ErrorKind::Invalid),
+        (clusters::remove(&console, OWNER, "test").await, ErrorKind::Invalid),
+        (clusters::mark(&console, OWNER, "none", edit).await, ErrorKind::NotFound),
     ];
     refusals.into_iter().for_each(|(refusal, kind)| assert_eq!(refusal.unwrap_err().kind, kind));
     assert_eq!(console.info(), before);

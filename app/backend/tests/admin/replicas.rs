@@ -1,8 +1,9 @@
 use std::time::Duration;
 
 use futures::StreamExt;
-use kubridge_backend::Call;
+use kubridge_backend::features::admin::clusters;
 use kubridge_backend::live::Answers;
+use kubridge_backend::{Call, topics};
 use kubridge_model::base::edit::Edit;
 use kubridge_model::base::error::ErrorKind;
 use kubridge_model::base::resource::ObjectRef;
@@ -26,17 +27,17 @@ async fn an_open_stream_on_another_replica_follows_an_import_a_new_credential_an
     let second = crate::console(first.store()).await;
     sandbox.run("create configmap seen --from-literal=greeting=hello");
     let object = ObjectRef { cluster: "a".into(), ..sandbox.object("configmaps", "seen") };
-    let mut answers = second.follow(OWNER, Topic::Object(object.clone()));
+    let mut answers = topics::follow(&second, OWNER, Topic::Object(object.clone()));
     hear(&mut answers, "no cluster named").await;
 
     let expired = with_user(&sandbox, json!({"token": "expired"}));
-    first.import_cluster(OWNER, "a", &Marks::default(), expired).await.unwrap();
+    clusters::import(&first, OWNER, "a", &Marks::default(), expired).await.unwrap();
     hear(&mut answers, "does not accept the credential").await;
-    first.replace_credential(OWNER, "a", offer(&sandbox, |_| ())).await.unwrap();
+    clusters::replace_credential(&first, OWNER, "a", offer(&sandbox, |_| ())).await.unwrap();
     hear(&mut answers, "hello").await;
 
     let held = second.connect(OWNER, "a").unwrap();
-    first.remove_cluster(OWNER, "a").await.unwrap();
+    clusters::remove(&first, OWNER, "a").await.unwrap();
     hear(&mut answers, "no cluster named").await;
     assert!(held.get(&object).await.unwrap_err().message.en.contains("was removed"));
 }
@@ -47,9 +48,9 @@ async fn a_context_marked_read_only_refuses_writes_on_every_replica_and_after_a_
     let second = crate::console(first.store()).await;
     sandbox.run("create configmap kept");
     let delete = || Call::new(Verb::Delete, &sandbox.object("configmaps", "kept"));
-    let mut roster = second.follow(OWNER, Topic::Clusters);
+    let mut roster = topics::follow(&second, OWNER, Topic::Clusters);
     let marks = Marks { label: "Frozen".into(), read_only: true, production: false };
-    first.mark_cluster(OWNER, "test", &Edit { before: Marks::default(), after: marks.clone() }).await.unwrap();
+    clusters::mark(&first, OWNER, "test", &Edit { before: Marks::default(), after: marks.clone() }).await.unwrap();
     let restarted = crate::console(first.store()).await;
     hear(&mut roster, "Frozen").await;
     for console in [&first, &second, &restarted] {
@@ -58,6 +59,6 @@ async fn a_context_marked_read_only_refuses_writes_on_every_replica_and_after_a_
     }
     assert_eq!(sandbox.get("configmap kept")["metadata"]["name"], "kept");
 
-    first.mark_cluster(OWNER, "test", &Edit { before: marks, after: Marks::default() }).await.unwrap();
+    clusters::mark(&first, OWNER, "test", &Edit { before: marks, after: Marks::default() }).await.unwrap();
     first.connect(OWNER, "test").unwrap().send(delete()).await.unwrap();
 }

@@ -1,22 +1,23 @@
 use futures::future::join_all;
+use kubridge_backend::features::admin::{audit, clusters, menu};
 use kubridge_model::base::edit::Edit;
 use kubridge_model::base::error::ErrorKind;
 use kubridge_model::features::admin::audit::Search;
 use kubridge_model::features::admin::clusters::Marks;
 use kubridge_model::kinds::Section;
-use kubridge_model::shell::menu;
-use kubridge_model::shell::menu::Menu;
+
+use kubridge_model::shell::menu::{Menu, entries};
 
 use crate::{OWNER, offer, setup};
 
 #[tokio::test]
 async fn a_label_from_an_older_page_keeps_the_newer_marks_and_two_labels_conflict() {
     let (sandbox, console) = setup().await;
-    console.import_cluster(OWNER, "imported", &Marks::default(), offer(&sandbox, |_| ())).await.unwrap();
+    clusters::import(&console, OWNER, "imported", &Marks::default(), offer(&sandbox, |_| ())).await.unwrap();
     for id in ["test", "imported"] {
         let save = async |label: &str, read_only, production| {
             let after = Marks { label: label.into(), read_only, production };
-            console.mark_cluster(OWNER, id, &Edit { before: Marks::default(), after }).await
+            clusters::mark(&console, OWNER, id, &Edit { before: Marks::default(), after }).await
         };
         tokio::try_join!(save("", true, false), save("", false, true)).unwrap();
         save("Shop", false, false).await.unwrap();
@@ -25,7 +26,7 @@ async fn a_label_from_an_older_page_keeps_the_newer_marks_and_two_labels_conflic
 
         let cluster = console.info().clusters.into_iter().find(|cluster| cluster.id == id).unwrap();
         assert_eq!(cluster.marks, Marks { label: "Shop".into(), read_only: true, production: true });
-        let records = console.search_audit(OWNER, &Search::default()).await.unwrap().records;
+        let records = audit::search(&console, OWNER, &Search::default()).await.unwrap().records;
         assert_eq!(records[1].detail, "label=Shop");
     }
 }
@@ -33,23 +34,23 @@ async fn a_label_from_an_older_page_keeps_the_newer_marks_and_two_labels_conflic
 #[tokio::test]
 async fn menus_that_are_saved_together_from_one_starting_point_all_count() {
     let (_sandbox, console) = setup().await;
-    let entries = menu::entries(Section::Workloads);
+    let entries = entries(Section::Workloads);
     let saves = entries.iter().map(async |entry| {
         let mut after = Menu::default();
         after.set(entry, false);
-        console.edit_menu(OWNER, &Edit { before: Menu::default(), after }).await.unwrap()
+        menu::edit(&console, OWNER, &Edit { before: Menu::default(), after }).await.unwrap()
     });
     assert!(join_all(saves).await.len() > 2);
-    let menu = console.menu().await.unwrap();
+    let menu = menu::read(&console).await.unwrap();
     assert!(entries.iter().all(|entry| !menu.shows(entry)), "{menu:?}");
 }
 
 #[tokio::test]
 async fn an_older_page_does_not_shorten_a_newer_retention() {
     let (_sandbox, console) = setup().await;
-    let save = |after| console.set_audit_retention(OWNER, Edit { before: 90, after });
+    let save = |after| audit::set_retention(&console, OWNER, Edit { before: 90, after });
     save(365).await.unwrap();
     save(90).await.unwrap();
     assert_eq!(save(120).await.unwrap_err().kind, ErrorKind::Conflict);
-    assert_eq!(console.audit_retention(OWNER).await.unwrap(), 365);
+    assert_eq!(audit::retention_days(&console, OWNER).await.unwrap(), 365);
 }

@@ -1,5 +1,6 @@
 //! Each reason, beside what the scheduler or the kubelet makes of the same claim.
 
+use kubridge_backend::features::devices;
 use kubridge_model::base::error::ErrorKind;
 use kubridge_model::features::devices::report::Cause::*;
 use kubridge_model::features::devices::report::{InventoryQuery, State};
@@ -45,7 +46,8 @@ async fn a_pod_that_names_its_node_or_fits_none_is_not_blamed_on_the_devices() {
     lab.refused("picky", "node affinity/selector").await;
     lab.assert_pending("bound");
     let claim = lab.sandbox.object(kubridge_model::features::devices::CLAIMS, "picky");
-    let found = until(lab.sandbox.admin.clone().follow_diagnosis(claim), |found| found.reasons.len() == 2).await;
+    let found =
+        until(devices::follow_diagnosis(lab.sandbox.admin.clone(), claim), |found| found.reasons.len() == 2).await;
     assert_eq!((found.reasons[0].cause, found.reasons[1].cause), (Enough, Scheduler));
     assert!(found.reasons[1].quote.contains("node affinity/selector"));
 }
@@ -113,7 +115,7 @@ async fn devices_count_by_node_and_generation_and_their_holders_are_named() {
     assert!(reason.sentence.en.ends_with("2 needed, 1 at most. Of the 3 that match, 2 in use."), "{reason:?}");
     assert_eq!(reason.links, [pod(&lab, "holder")]);
     lab.refused("two", NO_ROOM).await;
-    let counted = lab.sandbox.admin.match_devices(None, lab.wish(1, &[])).await.unwrap();
+    let counted = devices::count_matches(&lab.sandbox.admin, None, lab.wish(1, &[])).await.unwrap();
     assert_eq!(counted.iter().map(|one| one.sentence.en.as_str()).collect::<Vec<_>>(), ["Matches 3 devices, 1 free"]);
 
     let alternatives = [("big", lab.wish(2, &[])), ("small", lab.wish(1, &[]))].map(|(name, mut wish)| {
@@ -184,7 +186,7 @@ async fn a_driver_that_is_not_registered_is_shown_with_its_pod_if_that_can_be_to
         "volumes": [{"name": "registry", "hostPath": {"path": "/var/lib/kubelet/plugins_registry"}}],
     }}));
     let claim = lab.sandbox.object(kubridge_model::features::devices::CLAIMS, "a");
-    let found = until(lab.sandbox.admin.clone().follow_diagnosis(claim), |found| {
+    let found = until(devices::follow_diagnosis(lab.sandbox.admin.clone(), claim), |found| {
         found.reasons.iter().any(|reason| reason.cause == DriverPod && reason.sentence.en.contains("ErrImageNeverPull"))
     });
     assert_eq!(found.await.reasons[1].links[0], pod(&lab, "plugin"));
@@ -207,7 +209,7 @@ async fn a_user_is_told_what_they_may_not_read_and_sees_nothing_of_it() {
         InventoryQuery { namespaces: vec![namespace.clone()], search: lab.driver.clone(), ..Default::default() };
     let reasons = lab.diagnosed_for(&user, "two", &[NotRead]).await;
     assert!(reasons[0].sentence.en.starts_with("Which devices match is not known."), "{reasons:?}");
-    let refusal = futures::StreamExt::next(&mut Box::pin(user.clone().follow_inventory(query.clone()))).await;
+    let refusal = futures::StreamExt::next(&mut Box::pin(devices::follow_inventory(user.clone(), query.clone()))).await;
     assert_eq!(refusal.unwrap().unwrap_err().kind, ErrorKind::Forbidden);
 
     lab.sandbox.leftovers.extend([format!("clusterrole/{namespace}"), format!("clusterrolebinding/{namespace}")]);
@@ -215,7 +217,7 @@ async fn a_user_is_told_what_they_may_not_read_and_sees_nothing_of_it() {
         .run(&format!("create clusterrole {namespace} --verb=list,watch --resource=resourceslices,deviceclasses"));
     let subject = format!("--serviceaccount={namespace}:get-list-watch");
     lab.sandbox.run(&format!("create clusterrolebinding {namespace} --clusterrole={namespace} {subject}"));
-    let inventory = until(user.clone().follow_inventory(query), |inventory| inventory.gaps.len() == 1).await;
+    let inventory = until(devices::follow_inventory(user.clone(), query), |inventory| inventory.gaps.len() == 1).await;
     let states: Vec<_> = inventory.hosts[0].pools[0].devices.iter().map(|device| device.state).collect();
     assert_eq!((&states[..], inventory.all.free), (&[State::Unknown, State::Allocated, State::Unknown][..], None));
     let reasons = lab.diagnosed_for(&user, "two", &[NotRead]).await;
@@ -239,7 +241,7 @@ async fn a_template_lists_the_claims_made_from_it_and_its_workloads() {
         "resourceClaims": [{"name": "gpu", "resourceClaimTemplateName": "used"}],
     });
     lab.create(json!({"apiVersion": "batch/v1", "kind": "Job", "metadata": {"name": "train"}, "spec": {"template": {"spec": spec}}}));
-    let sheet = |name| lab.sandbox.admin.clone().follow_device_sheet(lab.sandbox.object(TEMPLATES, name));
+    let sheet = |name| devices::follow_sections(lab.sandbox.admin.clone(), lab.sandbox.object(TEMPLATES, name));
     let sections = until(sheet("used"), |sections| format!("{sections:?}").contains("allocated,reserved")).await;
     let [.., claims, workloads] = &sections[..] else { panic!("{sections:?}") };
     let printed = lab.sandbox.run("get resourceclaims --no-headers");

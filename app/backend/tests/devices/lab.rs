@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use futures::future::LocalBoxFuture;
 use futures::{Stream, StreamExt};
-use kubridge_backend::Connection;
+use kubridge_backend::features::devices;
+use kubridge_backend::{Connection, live};
 use kubridge_model::base::error::Error;
 use kubridge_model::features::devices::report::{Cause, Reason};
 use kubridge_model::features::devices::{CLAIMS, versions};
@@ -117,7 +118,7 @@ impl Lab {
     }
 
     async fn object(&self, resource: &str, name: &str, wanted: impl Fn(&Value) -> bool) -> Value {
-        let states = self.sandbox.admin.clone().follow_object(self.sandbox.object(resource, name)).boxed();
+        let states = live::follow_object(self.sandbox.admin.clone(), self.sandbox.object(resource, name)).boxed();
         until(states, |state| wanted(&state.object)).await.object
     }
 
@@ -145,7 +146,7 @@ impl Lab {
     }
 
     pub async fn diagnosed_for(&self, user: &Connection, claim: &str, causes: &[Cause]) -> Vec<Reason> {
-        let found = until(user.clone().follow_diagnosis(self.sandbox.object(CLAIMS, claim)), |found| {
+        let found = until(devices::follow_diagnosis(user.clone(), self.sandbox.object(CLAIMS, claim)), |found| {
             found.reasons.iter().map(|reason| &reason.cause).filter(|cause| **cause != Cause::Scheduler).eq(causes)
         });
         found.await.reasons

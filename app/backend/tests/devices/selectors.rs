@@ -1,5 +1,6 @@
 //! The console's CEL beside the scheduler's.
 
+use kubridge_backend::features::devices;
 use kubridge_model::features::devices::report::Cause;
 
 use crate::lab::Lab;
@@ -30,7 +31,7 @@ async fn selectors_and_their_opposites_match_what_the_scheduler_matches() {
     lab.refused("none", "cannot allocate all claims").await;
 
     for expression in TRUE {
-        let counted = lab.sandbox.admin.match_devices(None, lab.wish(1, &[expression])).await.unwrap();
+        let counted = devices::count_matches(&lab.sandbox.admin, None, lab.wish(1, &[expression])).await.unwrap();
         assert_eq!(counted[0].sentence.en, "Matches 2 devices, 2 free", "{expression}");
     }
     lab.ask("all", &[lab.wish(2, TRUE)]);

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use kubridge_backend::Call;
+use kubridge_backend::features::{devices, manifests};
 use kubridge_model::base::error::ErrorKind;
 use kubridge_model::features::devices::forms::{RESOURCE_CLAIM, in_version};
 use kubridge_model::features::devices::report::{Cause, InventoryQuery, State};
@@ -86,14 +87,15 @@ async fn import_converted(lab: &Lab, foreign: &str, request: &str, served: &str)
         format!("apiVersion: resource.k8s.io/{foreign}\nkind: ResourceClaimTemplate\nmetadata: {{name: pasted}}\n");
     let text = format!("{kept}{template}spec:\n  spec:\n    devices:\n      requests:\n      - {request}\n");
     let Sandbox { admin, namespace, .. } = &lab.sandbox;
-    let plan =
-        |text| admin.plan_import(Request { cluster: "test".into(), namespace: namespace.clone(), text, reveal: false });
+    let plan = |text| {
+        manifests::plan(&admin, Request { cluster: "test".into(), namespace: namespace.clone(), text, reveal: false })
+    };
     let offer = plan(text).await.unwrap().conversion.unwrap();
     assert!(offer.version == served && offer.text.starts_with(kept), "{offer:?}");
     let mut converted = plan(offer.text).await.unwrap();
     let step = converted.steps.remove(1);
     assert_eq!((converted.conversion, step.effect), (None, Effect::Create), "{:?}", step.findings);
-    admin.import(step.write).await.unwrap();
+    manifests::import(&admin, step.write).await.unwrap();
     assert!(lab.sandbox.get("resourceclaimtemplate/pasted").to_string().contains(r#""deviceClassName":"x.test""#));
 }
 
@@ -122,7 +124,7 @@ async fn create_read_and_inventory(kubernetes: &str, version: &str) {
     let given = lab.allocated("made").await;
 
     let inventory =
-        until(admin.clone().follow_inventory(InventoryQuery::default()), |all| all.all.free == Some(1)).await;
+        until(devices::follow_inventory(admin.clone(), InventoryQuery::default()), |all| all.all.free == Some(1)).await;
     assert_eq!((inventory.classes[0].devices, inventory.classes[0].free), (3, Some(1)));
     let held = inventory.hosts[0].pools[0].devices.iter().filter(|device| device.state == State::Allocated);
     let held: Vec<_> = held.map(|device| (format!("node-1/{}", device.name), device.about.as_str())).collect();

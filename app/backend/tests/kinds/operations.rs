@@ -1,3 +1,4 @@
+use kubridge_backend::actions;
 use kubridge_model::actions::operation::Operation;
 use kubridge_model::base::error::ErrorKind;
 use kubridge_model::base::resource::Target;
@@ -25,9 +26,12 @@ async fn no_operation_reaches_a_later_object_of_the_same_name_or_passes_a_read_o
     ];
     for (target, operation) in cases {
         let earlier = Target { uid: "00000000-0000-0000-0000-000000000000".to_owned(), ..target.clone() };
-        let error = sandbox.admin.operate(&earlier, operation).await.unwrap_err();
+        let error = actions::operate(&sandbox.admin, &earlier, operation).await.unwrap_err();
         assert!(error.message.en.contains("deleted and made again"), "{operation:?}: {error:?}");
-        assert_eq!(sandbox.read_only().operate(&target, operation).await.unwrap_err().kind, ErrorKind::ReadOnly);
+        assert_eq!(
+            actions::operate(&sandbox.read_only(), &target, operation).await.unwrap_err().kind,
+            ErrorKind::ReadOnly
+        );
         let object = sandbox.admin.get(&target.object).await.unwrap();
         assert_eq!(object.integer("metadata.generation"), 1, "{operation:?}");
     }
@@ -38,7 +42,7 @@ async fn no_operation_reaches_a_later_object_of_the_same_name_or_passes_a_read_o
 async fn running_now_makes_the_job_that_kubectl_makes_even_for_the_longest_name() {
     let (sandbox, name) = (Sandbox::new().await, "n".repeat(52));
     let target = create(&sandbox, "cronjobs.batch", &name, cron_job("0 0 29 2 *")).await;
-    sandbox.admin.operate(&target, Operation::RunNow).await.unwrap();
+    actions::operate(&sandbox.admin, &target, Operation::RunNow).await.unwrap();
     let ours = sandbox.get("jobs")["items"][0].take();
     sandbox.run(&format!("create job theirs --from=cronjob/{name}"));
     let theirs = sandbox.get("job/theirs");

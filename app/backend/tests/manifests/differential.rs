@@ -1,5 +1,6 @@
 //! An import beside `kubectl apply`, in twin namespaces, for each way in which the objects came to be.
 
+use kubridge_backend::review;
 use kubridge_model::features::manifests::Effect;
 use kubridge_model::kube::json::Fields;
 use kubridge_model::kube::last_applied::LAST_APPLIED;
@@ -37,7 +38,7 @@ async fn edit_in_console(sandbox: &Sandbox) {
     for seed in 0..SEEDS {
         for resource in ["deployments.apps", "configmaps"] {
             let object = sandbox.object(resource, &format!("seed-{seed}"));
-            let original = sandbox.admin.open_for_edit(&object).await.unwrap().object;
+            let original = review::open_for_edit(&sandbox.admin, &object).await.unwrap().object;
             let mut draft = original.clone();
             draft["metadata"]["labels"]["edited"] = json!("yes");
             if let Some(Value::Array(containers)) = draft.pointer_mut("/spec/template/spec/containers") {
@@ -46,7 +47,9 @@ async fn edit_in_console(sandbox: &Sandbox) {
             } else {
                 (draft["data"]["a"], draft["data"]["edited"]) = (json!("edited"), json!("yes"));
             }
-            sandbox.admin.commit(Change { object, original: Some(original), draft, pinned: Vec::new() }).await.unwrap();
+            review::commit(&sandbox.admin, Change { object, original: Some(original), draft, pinned: Vec::new() })
+                .await
+                .unwrap();
         }
     }
 }

@@ -1,5 +1,7 @@
 //! Importing a file over objects that exist.
 
+use kubridge_backend::features::manifests;
+use kubridge_backend::review;
 use kubridge_model::features::manifests::apply::record;
 use kubridge_model::features::manifests::{Effect, Step};
 use kubridge_model::kube::json::Fields;
@@ -79,11 +81,13 @@ async fn a_key_edited_in_the_console_or_set_to_null_follows_the_file() {
     let sandbox = Sandbox::new().await;
     import(&sandbox, &config_map("a: '1', b: '1', c: '1', d: null")).await;
     let object = sandbox.object("configmaps", "a");
-    let original = sandbox.admin.open_for_edit(&object).await.unwrap().object;
+    let original = review::open_for_edit(&sandbox.admin, &object).await.unwrap().object;
     assert_eq!(original["data"], json!({"a": "1", "b": "1", "c": "1"}));
     let mut draft = original.clone();
     draft["data"] = json!({"a": "edited", "b": "edited", "c": null, "e": "added", "f": "added"});
-    sandbox.admin.commit(Change { object, original: Some(original), draft, pinned: Vec::new() }).await.unwrap();
+    review::commit(&sandbox.admin, Change { object, original: Some(original), draft, pinned: Vec::new() })
+        .await
+        .unwrap();
     assert!(sandbox.get("configmap a")["data"].get("c").is_none(), "null removes in an edit too");
 
     let text = config_map("a: '2', e: null");
@@ -161,7 +165,7 @@ async fn changing_or_removing_a_field_of_helm_needs_consent() {
     let expected = ["debug]", "main].env[name=DEBUG]", "main].image", "main].securityContext.privileged"];
     assert_eq!(takeovers(&step), expected.map(|end| format!("spec.template.spec.containers[name={end} from helm")));
     step.write.takeovers.pop();
-    assert!(sandbox.admin.import(step.write).await.unwrap_err().message.en.contains("Other managers own"));
+    assert!(manifests::import(&sandbox.admin, step.write).await.unwrap_err().message.en.contains("Other managers own"));
     assert_eq!(pod(&sandbox).items("containers").len(), 2);
 }
 

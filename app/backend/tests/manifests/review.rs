@@ -1,4 +1,4 @@
-use kubridge_backend::Connection;
+use kubridge_backend::{Connection, review};
 use kubridge_model::base::error::ErrorKind;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::kube::access::Verdict;
@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use crate::sandbox::{DAEMON_SET, Sandbox};
 
 pub async fn open(user: &Connection, object: ObjectRef) -> Change {
-    let draft = user.open_for_edit(&object).await.unwrap().object;
+    let draft = review::open_for_edit(user, &object).await.unwrap().object;
     Change { object, original: Some(draft.clone()), draft, pinned: Vec::new() }
 }
 
@@ -25,7 +25,7 @@ pub fn proposal(change: &Change) -> Proposal {
 }
 
 pub async fn review(user: &Connection, change: &Change) -> Review {
-    user.review(proposal(change)).await.unwrap()
+    review::preview(user, proposal(change)).await.unwrap()
 }
 
 fn container(object: &mut Value) -> &mut Value {
@@ -59,7 +59,7 @@ async fn an_edit_is_replayed_over_what_others_did_before_and_after_the_review() 
     sandbox.run("label daemonset agent late=1");
     let mut expected = sandbox.get("daemonset agent");
     container(&mut expected)["image"] = json!("local.test/box:2");
-    sandbox.admin.commit(review.change.unwrap()).await.unwrap();
+    review::commit(&sandbox.admin, review.change.unwrap()).await.unwrap();
     let saved = sandbox.get("daemonset agent");
     assert_eq!((&saved["spec"], saved.at("metadata.labels")), (&expected["spec"], &json!({"late": "1"})));
 }
@@ -69,7 +69,7 @@ async fn a_field_that_both_changed_is_not_written_until_the_user_has_seen_the_la
     let (sandbox, mut change) = daemon_set().await;
     container(&mut change.draft)["image"] = json!("mine");
     sandbox.run("set image daemonset/agent agent=theirs");
-    assert_eq!(sandbox.admin.commit(change.clone()).await.unwrap_err().kind, ErrorKind::Conflict);
+    assert_eq!(review::commit(&sandbox.admin, change.clone()).await.unwrap_err().kind, ErrorKind::Conflict);
 
     let first = review(&sandbox.admin, &change).await;
     assert!(!first.can_be_confirmed());
@@ -79,11 +79,11 @@ async fn a_field_that_both_changed_is_not_written_until_the_user_has_seen_the_la
 
     sandbox.run("set image daemonset/agent agent=newer");
     let insist = |live| Proposal { resolution: Some(Resolution { live, yielded: Vec::new() }), ..proposal(&change) };
-    let again = sandbox.admin.review(insist(conflict.live)).await.unwrap().conflict.unwrap();
+    let again = review::preview(&sandbox.admin, insist(conflict.live)).await.unwrap().conflict.unwrap();
     assert_eq!(again.fields[0].theirs.as_deref(), Some("newer\n"));
 
-    let settled = sandbox.admin.review(insist(again.live)).await.unwrap();
-    sandbox.admin.commit(settled.change.unwrap()).await.unwrap();
+    let settled = review::preview(&sandbox.admin, insist(again.live)).await.unwrap();
+    review::commit(&sandbox.admin, settled.change.unwrap()).await.unwrap();
     assert_eq!(container(&mut sandbox.get("daemonset agent"))["image"], "mine");
 }
 
@@ -92,7 +92,7 @@ async fn an_object_that_was_made_again_is_left_alone() {
     let (sandbox, mut change) = daemon_set().await;
     change.draft["metadata"]["labels"] = json!({"a": "b"});
     sandbox.feed("replace --force -f -", DAEMON_SET);
-    assert!(sandbox.admin.commit(change).await.unwrap_err().message.en.contains("made again"));
+    assert!(review::commit(&sandbox.admin, change).await.unwrap_err().message.en.contains("made again"));
     assert!(sandbox.get("daemonset agent").at("metadata.labels").is_null());
 }
 
@@ -122,7 +122,7 @@ async fn each_refusal_and_warning_lands_on_its_field_and_line() {
     ];
     for (lines, field, line, severity, words) in cases {
         let text = lines.lines().fold(DAEMON_SET.to_owned(), |text, line| format!("{text}        {line}\n"));
-        let review = sandbox.admin.review(Proposal { text: Some(text), ..proposal(&change) }).await.unwrap();
+        let review = review::preview(&sandbox.admin, Proposal { text: Some(text), ..proposal(&change) }).await.unwrap();
         let [finding] = &review.findings[..] else { panic!("{:?}", review.findings) };
         assert_eq!(finding.field, format!("spec.template.spec.containers[0].{field}"), "{finding:?}");
         assert_eq!((finding.place.unwrap().line, finding.severity), (line, severity), "{finding:?}");
@@ -141,7 +141,7 @@ async fn an_edit_cannot_be_steered_to_another_object() {
         let mut change = change.clone();
         *change.draft.pointer_mut(field).unwrap() = json!(value);
         assert_eq!(review(&sandbox.admin, &change).await.findings[0].field, field[1..].replace('/', "."));
-        assert_eq!(sandbox.admin.commit(change).await.unwrap_err().kind, ErrorKind::Invalid);
+        assert_eq!(review::commit(&sandbox.admin, change).await.unwrap_err().kind, ErrorKind::Invalid);
     }
 }
 
@@ -154,15 +154,15 @@ async fn either_update_or_patch_is_enough_to_edit_and_reading_is_not() {
         let mut change = open(&user, sandbox.object("configmaps", verb)).await;
         change.draft["data"] = json!({"kept": "2", "new": "3"});
         sandbox.run(&format!("label configmap {verb} other=1"));
-        user.commit(review(&user, &change).await.change.unwrap()).await.unwrap();
+        review::commit(&user, review(&user, &change).await.change.unwrap()).await.unwrap();
         let saved = sandbox.get(&format!("configmap {verb}"));
         assert_eq!((&saved["data"], saved.string("metadata.labels.other")), (&change.draft["data"], "1"));
     }
     for (user, kind) in [(sandbox.user("get"), ErrorKind::Forbidden), (sandbox.read_only(), ErrorKind::ReadOnly)] {
         let mut change = open(&user, sandbox.object("configmaps", "patch")).await;
-        assert_ne!(user.open_for_edit(&change.object).await.unwrap().may_edit, Verdict::Allowed);
+        assert_ne!(review::open_for_edit(&user, &change.object).await.unwrap().may_edit, Verdict::Allowed);
         change.draft["data"] = json!({});
-        assert_eq!(user.commit(change).await.unwrap_err().kind, kind);
+        assert_eq!(review::commit(&user, change).await.unwrap_err().kind, kind);
     }
 }
 
@@ -173,21 +173,22 @@ async fn a_secrets_values_show_only_on_request_and_a_binary_one_survives_an_edit
     let secret = json!({"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "s"}, "data": {"bin": BINARY, "pin": "MQ=="}});
     sandbox.feed("apply -f -", &secret.to_string());
     let (user, object) = (sandbox.user("get,patch"), sandbox.object("secrets", "s"));
-    assert!(!format!("{:?}", user.show_yaml(&object, false).await.unwrap()).contains(BINARY));
-    assert!(user.show_yaml(&object, true).await.unwrap().text.contains(BINARY));
+    assert!(!format!("{:?}", review::show_yaml(&user, &object, false).await.unwrap()).contains(BINARY));
+    assert!(review::show_yaml(&user, &object, true).await.unwrap().text.contains(BINARY));
 
     let mut change = open(&user, object).await;
     change.draft["data"]["pin"] = json!("not base64");
     let refused = review(&user, &change).await;
     assert_eq!(refused.findings[0].field, "data.pin");
     assert!(
-        !format!("{:?} {:?} {:?}", refused.findings, refused.sides, user.commit(change.clone()).await).contains(BINARY)
+        !format!("{:?} {:?} {:?}", refused.findings, refused.sides, review::commit(&user, change.clone()).await)
+            .contains(BINARY)
     );
 
     change.draft["data"]["pin"] = json!("Mg==");
     assert!(review(&user, &change).await.sides.unwrap().after.contains("pin: (hidden, changed)"));
     let mut expected = editable(&sandbox.get("secret s"));
     expected["data"] = json!({"bin": BINARY, "pin": "Mg=="});
-    user.commit(change).await.unwrap();
+    review::commit(&user, change).await.unwrap();
     assert_eq!(editable(&sandbox.get("secret s")), expected);
 }

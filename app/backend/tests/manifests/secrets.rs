@@ -1,5 +1,6 @@
 //! `stringData.K` is `data.K` everywhere, and no value shows before it is asked for.
 
+use kubridge_backend::review;
 use kubridge_backend::review::redact;
 use kubridge_model::review::{Change, Proposal, Resolution, Severity};
 use serde_json::json;
@@ -26,14 +27,14 @@ async fn string_data_typed_in_the_editor_conflicts_with_a_change_to_data() {
     change.draft["stringData"] = json!({"password": "mine"});
     assert!(review(&sandbox.admin, &change).await.sides.unwrap().after.contains("password: (hidden, changed)"));
     sandbox.run(r#"patch secret s -p {"stringData":{"password":"theirs"}}"#);
-    sandbox.admin.commit(change.clone()).await.unwrap_err();
+    review::commit(&sandbox.admin, change.clone()).await.unwrap_err();
     assert_eq!(sandbox.get("secret s")["data"], json!({"password": "dGhlaXJz"}));
 
     let conflict = review(&sandbox.admin, &change).await.conflict.unwrap();
     assert_eq!(conflict.fields.iter().map(|one| &one.field).collect::<Vec<_>>(), ["data.password"]);
     let resolution = Some(Resolution { live: conflict.live, yielded: Vec::new() });
-    let settled = sandbox.admin.review(Proposal { resolution, ..proposal(&change) }).await.unwrap();
-    sandbox.admin.commit(settled.change.unwrap()).await.unwrap();
+    let settled = review::preview(&sandbox.admin, Proposal { resolution, ..proposal(&change) }).await.unwrap();
+    review::commit(&sandbox.admin, settled.change.unwrap()).await.unwrap();
     assert_eq!(sandbox.get("secret s")["data"], json!({"password": "bWluZQ=="}));
 }
 
@@ -76,9 +77,9 @@ async fn an_annotation_that_repeats_a_value_is_hidden_like_the_value() {
 
     let changed = plan(&sandbox, &TEXT.replace("PIN-4821", "PIN-0000")).await.remove(0).sides.unwrap();
     assert!(changed.after.contains("original: (hidden, changed)"), "{changed:?}");
-    let yaml = sandbox.admin.show_yaml(&object, false).await.unwrap();
+    let yaml = review::show_yaml(&sandbox.admin, &object, false).await.unwrap();
     assert!(!format!("{created:?} {changed:?} {yaml:?} {page}").contains("PIN-"));
-    assert!(sandbox.admin.show_yaml(&object, true).await.unwrap().text.contains("PIN-4821"));
+    assert!(review::show_yaml(&sandbox.admin, &object, true).await.unwrap().text.contains("PIN-4821"));
 }
 
 #[tokio::test]

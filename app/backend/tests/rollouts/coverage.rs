@@ -2,6 +2,7 @@ use std::collections::BTreeSet;
 
 use fastrand::Rng;
 use kubridge_backend::Call;
+use kubridge_backend::features::rollouts;
 use kubridge_model::base::error::ErrorKind;
 use kubridge_model::base::resource::{ObjectRef, Target};
 use kubridge_model::features::rollouts::Workload;
@@ -143,7 +144,7 @@ async fn coverage_is_the_controllers_over_random_selectors_affinities_and_taints
         })
         .await;
         let spec = daemon_set.at("spec.template.spec");
-        let forecast = sandbox.admin.forecast(&demands(spec)).await.unwrap();
+        let forecast = rollouts::forecast(&sandbox.admin, &demands(spec)).await.unwrap();
         assert_eq!(forecast.desired as i64, daemon_set.integer("status.desiredNumberScheduled"), "{spec}");
 
         let pods = list(&sandbox, &place.sibling("pods", ""), &format!("app={}", place.name)).await;
@@ -164,6 +165,7 @@ async fn a_read_only_console_refuses_a_canary() {
     let sandbox = Sandbox::new().await;
     let target = Target { object: sandbox.object("daemonsets.apps", "agent"), uid: "any".into() };
     let pick = Pick { node: "a".into(), pod: "agent-a".into(), uid: "any".into() };
-    let refusal = sandbox.read_only().advance_canary(Canary::new(target, "hash".into(), vec![pick], 1)).await;
+    let refusal =
+        rollouts::advance_canary(&sandbox.read_only(), Canary::new(target, "hash".into(), vec![pick], 1)).await;
     assert_eq!(refusal.unwrap_err().kind, ErrorKind::ReadOnly);
 }

@@ -1,4 +1,5 @@
-use kubridge_backend::Call;
+use kubridge_backend::features::rollouts;
+use kubridge_backend::{Call, review};
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource::Target;
 use kubridge_model::features::rollouts::Workload;
@@ -86,10 +87,11 @@ async fn compare(workload: Workload) {
             None => (ours.previous(&before).await, String::new()),
         };
         let (_, name, _) = revisions.iter().find(|(number, ..)| *number == wanted).unwrap();
-        let change = admin.plan_rollback(&ours.target, name).await.unwrap();
-        let review = admin.review(Proposal { change, text: None, resolution: None, reveal: false }).await.unwrap();
+        let change = rollouts::plan_rollback(admin, &ours.target, name).await.unwrap();
+        let review =
+            review::preview(admin, Proposal { change, text: None, resolution: None, reveal: false }).await.unwrap();
         assert!(review.can_be_confirmed(), "{review:?}");
-        admin.commit(review.change.unwrap()).await.unwrap();
+        review::commit(admin, review.change.unwrap()).await.unwrap();
         theirs.sandbox.run(&format!("rollout undo {what}{flag}"));
 
         let ((after, revisions), (expected, _)) = tokio::join!(ours.settled(current + 1), theirs.settled(current + 1));
@@ -126,19 +128,25 @@ async fn a_paused_edited_or_replaced_deployment_is_not_rolled_back_and_a_read_on
     let (admin, target) = (&fixture.sandbox.admin, &fixture.target);
     let (_, oldest, _) = fixture.settled(3).await.1.remove(2);
     let earlier = Target { uid: "11111111-2222-3333-4444-555555555555".into(), ..target.clone() };
-    assert_eq!(admin.plan_rollback(&earlier, &oldest).await.unwrap_err().kind, ErrorKind::Conflict);
-    assert!(admin.set_paused(&earlier, true).await.unwrap_err().message.en.contains("deleted and made again"));
-    assert_eq!(fixture.sandbox.read_only().set_paused(target, true).await.unwrap_err().kind, ErrorKind::ReadOnly);
+    assert_eq!(rollouts::plan_rollback(admin, &earlier, &oldest).await.unwrap_err().kind, ErrorKind::Conflict);
+    assert!(
+        rollouts::set_paused(admin, &earlier, true).await.unwrap_err().message.en.contains("deleted and made again")
+    );
+    assert_eq!(
+        rollouts::set_paused(&fixture.sandbox.read_only(), target, true).await.unwrap_err().kind,
+        ErrorKind::ReadOnly
+    );
     assert!(!fixture.sandbox.get("deployment/web").flag("spec.paused"));
 
-    let change = admin.plan_rollback(target, &oldest).await.unwrap();
-    let review = admin.review(Proposal { change, text: None, resolution: None, reveal: false }).await.unwrap();
-    let refusal = async || admin.commit(review.change.clone().unwrap()).await.unwrap_err();
-    admin.set_paused(target, true).await.unwrap();
+    let change = rollouts::plan_rollback(admin, target, &oldest).await.unwrap();
+    let review =
+        review::preview(admin, Proposal { change, text: None, resolution: None, reveal: false }).await.unwrap();
+    let refusal = async || review::commit(admin, review.change.clone().unwrap()).await.unwrap_err();
+    rollouts::set_paused(admin, target, true).await.unwrap();
     assert!(refusal().await.message.en.starts_with("spec.paused of"));
-    assert!(admin.plan_rollback(target, &oldest).await.unwrap_err().message.en.contains("Resume it first"));
-    admin.set_paused(target, false).await.unwrap();
-    assert!(admin.plan_rollback(target, &oldest).await.is_ok());
+    assert!(rollouts::plan_rollback(admin, target, &oldest).await.unwrap_err().message.en.contains("Resume it first"));
+    rollouts::set_paused(admin, target, false).await.unwrap();
+    assert!(rollouts::plan_rollback(admin, target, &oldest).await.is_ok());
 
     fixture.sandbox.run("set env deployment/web LATE=1");
     let Error { kind, message, .. } = refusal().await;

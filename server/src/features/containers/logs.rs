@@ -10,6 +10,7 @@ use axum::response::Response;
 use futures::future::BoxFuture;
 use kubridge_api::Caller;
 use kubridge_backend::features::containers::logs::{Batch, LogSession};
+use kubridge_backend::features::containers::{logs, revocation};
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::base::route::Query;
@@ -91,6 +92,6 @@ async fn start(caller: &Caller, request: &[u8]) -> Result<(LogSession, BoxFuture
     let Request { object, query, resume } = serde_json::from_slice(request).map_err(Error::internal)?;
     let options = LogOptions::from_url(&Query::parse(&query))?;
     let connection = caller.connect(&object.cluster)?;
-    let logs = connection.follow_logs(&object, options, resume.as_deref()).await?;
-    Ok((logs, Box::pin(async move { connection.logs_refused(&object).await })))
+    let logs = logs::follow(&connection, &object, options, resume.as_deref()).await?;
+    Ok((logs, Box::pin(async move { revocation::logs_refused(&connection, &object).await })))
 }

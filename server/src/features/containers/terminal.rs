@@ -9,6 +9,7 @@ use axum::response::Response;
 use futures::future::BoxFuture;
 use kubridge_api::Caller;
 use kubridge_backend::features::containers::terminal::Terminal;
+use kubridge_backend::features::containers::{revocation, terminal};
 use kubridge_model::base::error::Error;
 use kubridge_model::base::route::Query;
 use kubridge_model::features::containers::Shell;
@@ -83,8 +84,8 @@ async fn start(caller: &Caller, query: &Query) -> Result<(Terminal, BoxFuture<'s
         })
     });
     let connection = caller.connect(&container.pod.cluster)?;
-    let terminal = connection.open_terminal(&container, shell.transpose()?).await?;
-    Ok((terminal, Box::pin(async move { connection.exec_withdrawn(&container.pod).await })))
+    let terminal = terminal::open(&connection, &container, shell.transpose()?).await?;
+    Ok((terminal, Box::pin(async move { revocation::exec_withdrawn(&connection, &container.pod).await })))
 }
 
 /// Gives the last news for the page, unless the page went first.

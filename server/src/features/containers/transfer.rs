@@ -11,8 +11,10 @@ use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use futures::{StreamExt, TryStreamExt};
 use kubridge_api::Caller;
+use kubridge_backend::Connection;
 use kubridge_backend::features::containers::files::{Download, Overwrite};
-use kubridge_backend::{Connection, Transfer};
+use kubridge_backend::features::containers::revocation::Transfer;
+use kubridge_backend::features::containers::{files, logs, revocation};
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource::path_segment;
 use kubridge_model::base::route::Query;
@@ -35,7 +37,7 @@ pub async fn download_log(
     let query = Query::parse(&query.unwrap_or_default());
     let (container, previous) = (super::container(&query)?, query.get("previous") == Some("true"));
     let connection = caller.connect(&container.pod.cluster)?;
-    let content = connection.download_log(&container, previous).await?;
+    let content = logs::download(&connection, &container, previous).await?;
     if query.get("check").is_some() {
         return Ok(StatusCode::NO_CONTENT.into_response());
     }
@@ -54,10 +56,10 @@ pub async fn download(
     let container = super::container(&query)?;
     let (connection, path) = (caller.connect(&container.pod.cluster)?, query.get("path").unwrap_or_default());
     if query.get("check").is_some() {
-        connection.check_download(&container, path).await?;
+        files::check_download(&connection, &container, path).await?;
         return Ok(StatusCode::NO_CONTENT.into_response());
     }
-    let download = connection.download(&container, path).await?;
+    let download = files::download(&connection, &container, path).await?;
     Ok(attachment(download, seat, barred(Transfer::Download, session, connection, container)))
 }
 
@@ -66,7 +68,7 @@ async fn barred(transfer: Transfer, session: Session, connection: Connection, co
     let signed_out = text!("The sign-in ended before the transfer did.", "传输完成之前，登录会话已结束。");
     tokio::select! {
         () = session.ended() => Error::new(ErrorKind::SignedOut, signed_out),
-        why = connection.transfer_withdrawn(transfer, &container.pod) => why,
+        why = revocation::transfer_withdrawn(&connection, transfer, &container.pod) => why,
     }
 }
 
@@ -116,8 +118,10 @@ pub async fn upload(
         let sent = body.into_data_stream().take_while(|chunk| ready(chunk.is_ok())).map_err(Error::internal);
         let mut content = until(sent, barred(Transfer::Upload, session, connection.clone(), container.clone()));
         let uploaded = match query.get("folder") {
-            Some("true") => connection.upload_folder(&container, file.0, overwrite, (size, &mut content)).await,
-            _ => connection.upload(&container, file, overwrite, (size, &mut content)).await,
+            Some("true") => {
+                files::upload_folder(&connection, &container, file.0, overwrite, (size, &mut content)).await
+            }
+            _ => files::upload(&connection, &container, file, overwrite, (size, &mut content)).await,
         };
         // A browser that is still sending sees a broken connection instead of the reason.
         while let Some(Ok(_)) = content.next().await {}

@@ -9,6 +9,7 @@ use std::time::Duration;
 use axum::Json;
 use axum::extract::{Request, State};
 use axum::http::{Method, StatusCode};
+use kubridge_backend::features::pipelines::access_keys;
 use kubridge_model::base::error::Error;
 use kubridge_model::features::pipelines::{PREFIX, PipelineAction};
 use serde_json::{Value, json};
@@ -22,7 +23,7 @@ const BODY_TIMEOUT: Duration = Duration::from_secs(30);
 /// Answers any method on `{PREFIX}/{*action}`, so that every mistake gets a reply in the same shape.
 pub async fn call(State(server): State<Arc<Server>>, request: Request) -> Result<Reply, Reply> {
     let (head, body) = request.into_parts();
-    let bearer = server.console.bearer(request::access_key(&head.headers)?).await?;
+    let bearer = access_keys::authenticate(&server.console, request::access_key(&head.headers)?).await?;
     let name = head.uri.path().strip_prefix(PREFIX).unwrap_or_default().trim_matches('/');
     let action = PipelineAction::ALL.into_iter().find(|action| action.name() == name).ok_or_else(|| {
         Reply::failure(

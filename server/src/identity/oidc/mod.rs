@@ -10,6 +10,7 @@ use std::sync::Arc;
 use axum::extract::{ConnectInfo, State};
 use axum::http::{HeaderMap, Uri};
 use axum::response::{IntoResponse, Redirect, Response};
+use kubridge_backend::identity;
 use kubridge_backend::store::digest;
 use kubridge_model::base::error::Error;
 use kubridge_model::base::route::Query;
@@ -88,7 +89,7 @@ pub async fn callback(
             Error::invalid(message).with_detail(words.join(" "))
         })?;
         let claim = provider(&server)?.finish(flow, code).await?;
-        server.console.sign_in_by_provider(claim, &visitor).await
+        identity::sign_in_by_provider(&server.console, claim, &visitor).await
     };
     let signed_in = signed_in.await;
     let target = signed_in.map(|signed_in| super::admit(&mut jar, &signed_in)).map(|()| page.clone());

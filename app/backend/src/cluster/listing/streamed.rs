@@ -10,7 +10,7 @@ use http_body_util::BodyExt;
 use kubridge_model::base::error::Error;
 use serde::de::{DeserializeOwned, Error as _, IgnoredAny};
 
-use super::{BATCH_SIZE, Part, Sender};
+use super::part::{BATCH_SIZE, Part, Sender};
 use crate::cluster::failure;
 use crate::{Call, Connection};
 

@@ -1,6 +1,7 @@
 //! List, then watch, for ever. kube's watcher is not used because it cannot ask for Tables, and reports neither
 //! that a watch is established nor that one has gone silent.
 
+mod change;
 mod continuity;
 mod length;
 
@@ -21,8 +22,12 @@ use serde_json::Value;
 use tokio_util::codec::{FramedRead, LinesCodec, LinesCodecError};
 use tokio_util::io::StreamReader;
 
+pub(crate) use self::change::Change;
 use self::continuity::{Continuity, Ending, LastEvent, Proof, Witness};
 use self::length::WatchLength;
+use super::Principal;
+use super::access::Grant;
+pub(crate) use super::listing::Item;
 use crate::cluster::listing::{Part, Parts};
 use crate::cluster::{failure, listing};
 use crate::{Call, Connection};
@@ -51,24 +56,14 @@ pub fn named(name: &str) -> String {
     format!("metadata.name={}", name.replace('\\', r"\\").replace(',', r"\,").replace('=', r"\="))
 }
 
-/// Of a Table, `object` is the metadata alone.
-pub(crate) struct Item {
-    pub object: Value,
-    pub cells: Vec<Value>,
-}
-
-pub(crate) enum Change {
-    /// Part of a list. Whatever no part from the `first` to the `last` holds is gone.
-    Listed {
-        items: Vec<Item>,
-        columns: Vec<Value>,
-        first: bool,
-        last: bool,
-    },
-    Applied(Vec<Item>),
-    Deleted(Vec<Item>),
-    /// `Failed` means that what was listed may no longer be shown.
-    Became(Freshness),
+/// Watches with the console's own credential, for a cache that all users share.
+pub(crate) fn watch_shared(
+    connection: &Connection,
+    grant: &Grant,
+    as_table: bool,
+) -> impl Stream<Item = Change> + Send + use<> {
+    let scope = Scope { collection: grant.collection().clone(), ..Scope::default() };
+    watch(Connection { principal: Principal::Console, ..connection.clone() }, scope, as_table)
 }
 
 pub(crate) fn watch(connection: Connection, scope: Scope, as_table: bool) -> impl Stream<Item = Change> + Send {

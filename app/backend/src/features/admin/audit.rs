@@ -1,7 +1,5 @@
 //! Reading the audit log, and dropping what is older than its retention.
 
-use std::time::Duration;
-
 use jiff::Timestamp;
 use kubridge_model::base::edit::Edit;
 use kubridge_model::base::error::{Error, ErrorKind};
@@ -14,76 +12,49 @@ use kubridge_model::text;
 use sqlx::any::AnyArguments;
 use sqlx::{Arguments, AssertSqlSafe};
 
-use crate::store::audit::Entry;
+use crate::store::audit::{Entry, retention};
 use crate::{Console, Principal, store};
 
-const RETENTION: &str = "audit-retention-days";
-const PRUNE_INTERVAL: Duration = Duration::from_secs(3600);
 const MAX_WORDS: usize = 16;
 const MAX_SEARCH_CHARACTERS: usize = 1000;
 const MICROSECONDS: i64 = 1_000_000;
 
 type Row = (i64, String, String, String, String, String, String, String);
 
-impl Console {
-    pub async fn search_audit(&self, who: &Principal, search: &Search) -> Result<Found, Error> {
+pub async fn search(console: &Console, who: &Principal, search: &Search) -> Result<Found, Error> {
+    who.require_administrator()?;
+    let pool = console.store().pool();
+    let (condition, arguments) = filter(search)?;
+    let sql = AssertSqlSafe(format!("SELECT COUNT(*) FROM audit WHERE {condition}"));
+    let total: i64 = sqlx::query_scalar_with(sql, arguments).fetch_one(pool).await.map_err(store::failed)?;
+    let total = total as usize;
+    let page = search.page.min(total.saturating_sub(1) / PAGE_SIZE);
+    let sql = AssertSqlSafe(format!(
+        "SELECT at, who, action, cluster, namespace, target, detail, outcome FROM audit WHERE {condition}
+        ORDER BY at DESC, id DESC LIMIT {PAGE_SIZE} OFFSET {}",
+        page * PAGE_SIZE
+    ));
+    let rows: Vec<Row> = sqlx::query_as_with(sql, filter(search)?.1).fetch_all(pool).await.map_err(store::failed)?;
+    let retention_days = retention::days(console.store()).await?;
+    Ok(Found { records: rows.into_iter().map(record).collect(), total, page, retention_days })
+}
+
+pub async fn retention_days(console: &Console, who: &Principal) -> Result<u32, Error> {
+    who.require_administrator()?;
+    retention::days(console.store()).await
+}
+
+/// Older records go at once.
+pub async fn set_retention(console: &Console, who: &Principal, days: Edit<u32>) -> Result<(), Error> {
+    let detail = days.clone().changed().map(|days| format!("days={days}")).unwrap_or_default();
+    let work = async {
         who.require_administrator()?;
-        let pool = self.store().pool();
-        let (condition, arguments) = filter(search)?;
-        let sql = AssertSqlSafe(format!("SELECT COUNT(*) FROM audit WHERE {condition}"));
-        let total: i64 = sqlx::query_scalar_with(sql, arguments).fetch_one(pool).await.map_err(store::failed)?;
-        let total = total as usize;
-        let page = search.page.min(total.saturating_sub(1) / PAGE_SIZE);
-        let sql = AssertSqlSafe(format!(
-            "SELECT at, who, action, cluster, namespace, target, detail, outcome FROM audit WHERE {condition}
-            ORDER BY at DESC, id DESC LIMIT {PAGE_SIZE} OFFSET {}",
-            page * PAGE_SIZE
-        ));
-        let rows: Vec<Row> =
-            sqlx::query_as_with(sql, filter(search)?.1).fetch_all(pool).await.map_err(store::failed)?;
-        let retention_days = self.retention_days().await?;
-        Ok(Found { records: rows.into_iter().map(record).collect(), total, page, retention_days })
-    }
-
-    pub async fn audit_retention(&self, who: &Principal) -> Result<u32, Error> {
-        who.require_administrator()?;
-        self.retention_days().await
-    }
-
-    async fn retention_days(&self) -> Result<u32, Error> {
-        Ok(self.store().setting(RETENTION).await?.unwrap_or(DEFAULT_RETENTION_DAYS))
-    }
-
-    /// Older records go at once.
-    pub async fn set_audit_retention(&self, who: &Principal, days: Edit<u32>) -> Result<(), Error> {
-        let detail = days.clone().changed().map(|days| format!("days={days}")).unwrap_or_default();
-        let work = async {
-            who.require_administrator()?;
-            audit::checked_retention(days.after)?;
-            let merge = |current| days.merge(current).ok_or_else(|| retention_conflict(current));
-            self.store().update_setting(RETENTION, DEFAULT_RETENTION_DAYS, merge).await
-        };
-        self.audited(who, Entry::new("change-setting", "audit-retention").detail(&detail), work).await?;
-        self.prune_audit().await
-    }
-
-    pub(crate) async fn keep_audit_pruned(self) {
-        loop {
-            if let Err(error) = self.prune_audit().await {
-                tracing::warn!("cannot drop old audit records: {error}");
-            }
-            tokio::time::sleep(PRUNE_INTERVAL).await;
-        }
-    }
-
-    async fn prune_audit(&self) -> Result<(), Error> {
-        let oldest = Timestamp::now().as_microsecond() - i64::from(self.retention_days().await?) * 86400 * MICROSECONDS;
-        // In parts, since SQLite has one writer at a time and new records must not wait.
-        let sql = "DELETE FROM audit WHERE id IN (SELECT id FROM audit WHERE at < $1 LIMIT 5000)";
-        let pool = self.store().pool();
-        while sqlx::query(sql).bind(oldest).execute(pool).await.map_err(store::failed)?.rows_affected() > 0 {}
-        Ok(())
-    }
+        audit::checked_retention(days.after)?;
+        let merge = |current| days.merge(current).ok_or_else(|| retention_conflict(current));
+        console.store().update_setting(retention::SETTING, DEFAULT_RETENTION_DAYS, merge).await
+    };
+    console.audited(who, Entry::new("change-setting", "audit-retention").detail(&detail), work).await?;
+    retention::prune(console.store()).await
 }
 
 fn retention_conflict(days: u32) -> Error {

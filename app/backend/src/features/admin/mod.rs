@@ -1,5 +1,5 @@
 //! What a console's administrators manage: clusters, the menu and the audit log.
 
-pub(crate) mod audit;
-pub(crate) mod clusters;
-pub(crate) mod menu;
+pub mod audit;
+pub mod clusters;
+pub mod menu;

@@ -1,8 +1,9 @@
 //! The pods behind a pod's or a workload's "Logs / Terminal", and the user's rights in them.
 
-pub mod debug;
+mod debug;
 pub mod files;
 pub mod logs;
+pub mod revocation;
 pub mod terminal;
 
 use std::collections::HashSet;
@@ -21,70 +22,76 @@ use kubridge_model::text;
 use kubridge_model::topics::ObjectState;
 use serde_json::Value;
 
-use crate::Connection;
+pub use self::debug::add_debug_container;
 use crate::cluster::watch::Scope;
 use crate::live::{Objects, RowSource};
+use crate::{Connection, live};
 
-impl Connection {
-    pub async fn reachable(&self, object: &ObjectRef) -> Result<Reachable, Error> {
-        let first = self.follow_pods(object).await?.next().await;
-        match first.ok_or_else(|| Error::internal("a watch ended"))? {
-            Objects { freshness: Freshness::Failed(error), .. } => Err(error),
-            Objects { items, .. } => {
-                let pods = items.iter().take(MAX_LISTED_PODS).map(|pod| PodChoice::of(pod)).collect();
-                Ok(Reachable { pods, total: items.len() })
-            }
+pub async fn reachable(connection: &Connection, object: &ObjectRef) -> Result<Reachable, Error> {
+    let first = follow_pods(connection, object).await?.next().await;
+    match first.ok_or_else(|| Error::internal("a watch ended"))? {
+        Objects { freshness: Freshness::Failed(error), .. } => Err(error),
+        Objects { items, .. } => {
+            let pods = items.iter().take(MAX_LISTED_PODS).map(|pod| PodChoice::of(pod)).collect();
+            Ok(Reachable { pods, total: items.len() })
         }
     }
+}
 
-    pub async fn rights(&self, pod: &ObjectRef) -> Rights {
-        let on = |verb, subresource| Permission::new(verb, pod.clone()).on_subresource(subresource);
-        let (log, debug) = (on(Verb::Get, "log"), on(Verb::Patch, "ephemeralcontainers"));
-        let reader = self.for_reading_files();
-        let (logs, read_files, run, debug) =
-            tokio::join!(self.confirm(&log), reader.may_exec(pod), self.may_exec(pod), self.confirm(&debug));
-        let [logs, read_files, run, debug] = [logs, read_files, run, debug]
-            .map(|right| right.map_or_else(|error| Verdict::Refused(error.message), |_| Verdict::Allowed));
-        Rights { logs, read_files, run, debug }
+pub async fn rights(connection: &Connection, pod: &ObjectRef) -> Rights {
+    let on = |verb, subresource| Permission::new(verb, pod.clone()).on_subresource(subresource);
+    let (log, debug) = (on(Verb::Get, "log"), on(Verb::Patch, "ephemeralcontainers"));
+
+    let (logs, read_files, run, debug) = tokio::join!(
+        connection.confirm(&log),
+        connection.may_exec_to_read(pod),
+        connection.may_exec(pod),
+        connection.confirm(&debug)
+    );
+    let [logs, read_files, run, debug] = [logs, read_files, run, debug]
+        .map(|right| right.map_or_else(|error| Verdict::Refused(error.message), |_| Verdict::Allowed));
+    Rights { logs, read_files, run, debug }
+}
+
+/// A pod itself, or the pods that a workload owns by uid, the newest first.
+pub(crate) async fn follow_pods(
+    connection: &Connection,
+    object: &ObjectRef,
+) -> Result<BoxStream<'static, Objects>, Error> {
+    let found = connection.get(object).await?;
+    if object.resource == "pods" {
+        return Ok(live::follow_object(connection.clone(), object.clone()).map(alone).boxed());
     }
-
-    /// A pod itself, or the pods that a workload owns by uid, the newest first.
-    pub(crate) async fn follow_pods(&self, object: &ObjectRef) -> Result<BoxStream<'static, Objects>, Error> {
-        let found = self.get(object).await?;
-        if object.resource == "pods" {
-            return Ok(self.clone().follow_object(object.clone()).map(alone).boxed());
+    // Labels only narrow the watch; ownership decides.
+    let labels = match found.at("spec.jobTemplate") {
+        Value::Null if found.at("spec.template.spec.containers").is_null() => {
+            let resource = &object.resource;
+            return Err(Error::invalid(text!("{resource} have no containers.", "{resource} 没有容器。")));
         }
-        // Labels only narrow the watch; ownership decides.
-        let labels = match found.at("spec.jobTemplate") {
-            Value::Null if found.at("spec.template.spec.containers").is_null() => {
-                let resource = &object.resource;
-                return Err(Error::invalid(text!("{resource} have no containers.", "{resource} 没有容器。")));
-            }
-            Value::Null => Selector::from_json(found.at("spec.selector")).to_string(),
-            job if job.flag("spec.manualSelector") => Selector::from_json(job.at("spec.selector")).to_string(),
-            _ => "job-name".to_owned(),
-        };
-        let collection = self.collection("pods", object.namespace.as_deref());
-        let pods = self.clone().follow_objects(Scope { collection, labels, ..Scope::default() });
-        Ok(owned(pods, self.follow_owners(object, found.string("metadata.uid").to_owned())).boxed())
-    }
+        Value::Null => Selector::from_json(found.at("spec.selector")).to_string(),
+        job if job.flag("spec.manualSelector") => Selector::from_json(job.at("spec.selector")).to_string(),
+        _ => "job-name".to_owned(),
+    };
+    let collection = connection.collection("pods", object.namespace.as_deref());
+    let pods = live::follow_objects(connection.clone(), Scope { collection, labels, ..Scope::default() });
+    Ok(owned(pods, follow_owners(connection, object, found.string("metadata.uid").to_owned())).boxed())
+}
 
-    /// The uids of a workload's pods' controllers: its own, or its ReplicaSets' or Jobs'.
-    fn follow_owners(&self, workload: &ObjectRef, uid: String) -> BoxStream<'static, Owners> {
-        let between = match workload.resource.as_str() {
-            "deployments.apps" => "replicasets.apps",
-            "cronjobs.batch" => "jobs.batch",
-            _ => return futures::stream::iter([Ok(HashSet::from([uid]))]).boxed(),
-        };
-        let sources = self.clone().follow_rows(between.to_owned(), workload.namespace.clone());
-        let uids = move |source: RowSource| {
-            source.0?.read(|store| match &store.freshness {
-                Freshness::Failed(error) => Err(error.clone()),
-                _ => Ok(store.owned_by(&uid).map(|entry| entry.uid.to_string()).collect()),
-            })
-        };
-        sources.filter(|source| std::future::ready(source.settled())).map(uids).boxed()
-    }
+/// The uids of a workload's pods' controllers: its own, or its ReplicaSets' or Jobs'.
+fn follow_owners(connection: &Connection, workload: &ObjectRef, uid: String) -> BoxStream<'static, Owners> {
+    let between = match workload.resource.as_str() {
+        "deployments.apps" => "replicasets.apps",
+        "cronjobs.batch" => "jobs.batch",
+        _ => return futures::stream::iter([Ok(HashSet::from([uid]))]).boxed(),
+    };
+    let sources = live::follow_rows(connection.clone(), between.to_owned(), workload.namespace.clone());
+    let uids = move |source: RowSource| {
+        source.0?.read(|store| match &store.freshness {
+            Freshness::Failed(error) => Err(error.clone()),
+            _ => Ok(store.owned_by(&uid).map(|entry| entry.uid.to_string()).collect()),
+        })
+    };
+    sources.filter(|source| std::future::ready(source.settled())).map(uids).boxed()
 }
 
 type Owners = Result<HashSet<String>, Error>;

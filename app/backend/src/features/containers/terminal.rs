@@ -14,6 +14,7 @@ use tokio::task::JoinSet;
 
 use crate::Connection;
 use crate::cluster::exec::{PIPE_BYTES, Process, Streams};
+use crate::cluster::{Intent, Permit};
 use crate::store::audit::Entry;
 
 /// Says who it is, then becomes the shell. The start time tells it from a later process with the same id. In an image
@@ -45,7 +46,8 @@ const WAITING_INPUTS: usize = 1024;
 
 pub struct Terminal {
     pub shell: Shell,
-    connection: Connection,
+    /// The one that opened it, which also covers hanging it up.
+    permit: Permit,
     container: ContainerRef,
     process: Process,
     /// The shell's process id and start time.
@@ -54,56 +56,55 @@ pub struct Terminal {
     _typist: JoinSet<()>,
 }
 
-impl Connection {
-    /// With no shell named, starts the first that the container has.
-    pub async fn open_terminal(&self, container: &ContainerRef, named: Option<Shell>) -> Result<Terminal, Error> {
-        self.audited(Entry::in_container("open-terminal", container, ""), self.start_terminal(container, named)).await
+/// With no shell named, starts the first that the container has.
+pub async fn open(connection: &Connection, container: &ContainerRef, named: Option<Shell>) -> Result<Terminal, Error> {
+    let intent = Intent::Write(Entry::in_container("open-terminal", container, ""));
+    connection.gate(intent, |permit| start(permit, container, named)).await
+}
+
+async fn start(permit: Permit, container: &ContainerRef, named: Option<Shell>) -> Result<Terminal, Error> {
+    let shell = find_shell(&permit, container, named).await?;
+    let (program, posix) = (shell.program(), matches!(shell, Shell::Bash | Shell::Sh));
+    let command: &[&str] = if posix { &[program, "-c", LAUNCH, program] } else { &[program] };
+    let mut process = permit.exec(container, command, Streams::Terminal).await?;
+    let identity = if posix { identity(&mut process).await? } else { None };
+
+    // Typing goes on beside reading, since a program that echoes a long paste stops until its output is read.
+    let (input, mut typed) = mpsc::channel::<Bytes>(WAITING_INPUTS);
+    let mut stdin = process.stdin.take().ok_or_else(|| Error::internal("a terminal has no input"))?;
+    let mut typist = JoinSet::new();
+    typist.spawn(async move {
+        while let Some(bytes) = typed.recv().await
+            && stdin.write_all(&bytes).await.is_ok()
+        {}
+    });
+
+    Ok(Terminal { shell, permit, container: container.clone(), process, identity, input, _typist: typist })
+}
+
+async fn find_shell(permit: &Permit, container: &ContainerRef, named: Option<Shell>) -> Result<Shell, Error> {
+    match (first_shell(permit, container, named).await, named) {
+        (Err(error), Some(shell)) if error.kind == ErrorKind::NoShell => {
+            let (missing, other) = (shell.program(), first_shell(permit, container, None).await?.program());
+            Err(Error::invalid(text!(
+                "This container has no {missing}. It has {other}.",
+                "该容器中没有 {missing}，但有 {other}。"
+            )))
+        }
+        (found, _) => found,
     }
+}
 
-    async fn start_terminal(&self, container: &ContainerRef, named: Option<Shell>) -> Result<Terminal, Error> {
-        let shell = self.find_shell(container, named).await?;
-        let (program, posix) = (shell.program(), matches!(shell, Shell::Bash | Shell::Sh));
-        let command: &[&str] = if posix { &[program, "-c", LAUNCH, program] } else { &[program] };
-        let mut process = self.exec(container, command, Streams::Terminal).await?;
-        let identity = if posix { identity(&mut process).await? } else { None };
-
-        // Typing goes on beside reading, since a program that echoes a long paste stops until its output is read.
-        let (input, mut typed) = mpsc::channel::<Bytes>(WAITING_INPUTS);
-        let mut stdin = process.stdin.take().ok_or_else(|| Error::internal("a terminal has no input"))?;
-        let mut typist = JoinSet::new();
-        typist.spawn(async move {
-            while let Some(bytes) = typed.recv().await
-                && stdin.write_all(&bytes).await.is_ok()
-            {}
-        });
-        let (connection, container) = (self.clone(), container.clone());
-        Ok(Terminal { shell, connection, container, process, identity, input, _typist: typist })
-    }
-
-    async fn find_shell(&self, container: &ContainerRef, named: Option<Shell>) -> Result<Shell, Error> {
-        match (self.first_shell(container, named).await, named) {
-            (Err(error), Some(shell)) if error.kind == ErrorKind::NoShell => {
-                let (missing, other) = (shell.program(), self.first_shell(container, None).await?.program());
-                Err(Error::invalid(text!(
-                    "This container has no {missing}. It has {other}.",
-                    "该容器中没有 {missing}，但有 {other}。"
-                )))
-            }
-            (found, _) => found,
+async fn first_shell(permit: &Permit, container: &ContainerRef, only: Option<Shell>) -> Result<Shell, Error> {
+    let mut absent = Error::internal("no shell was tried");
+    for shell in Shell::ALL.into_iter().filter(|shell| only.is_none_or(|only| only == *shell)) {
+        let probe = [shell.program(), if shell == Shell::Cmd { "/c" } else { "-c" }, "exit 0"];
+        match permit.exec(container, &probe, Streams::Output).await?.finish(PIPE_BYTES).await {
+            Err(error) if error.kind == ErrorKind::NoShell => absent = error,
+            ran => return ran.map(|_| shell),
         }
     }
-
-    async fn first_shell(&self, container: &ContainerRef, only: Option<Shell>) -> Result<Shell, Error> {
-        let mut absent = Error::internal("no shell was tried");
-        for shell in Shell::ALL.into_iter().filter(|shell| only.is_none_or(|only| only == *shell)) {
-            let probe = [shell.program(), if shell == Shell::Cmd { "/c" } else { "-c" }, "exit 0"];
-            match self.exec(container, &probe, Streams::Output).await?.finish(PIPE_BYTES).await {
-                Err(error) if error.kind == ErrorKind::NoShell => absent = error,
-                ran => return ran.map(|_| shell),
-            }
-        }
-        Err(absent)
-    }
+    Err(absent)
 }
 
 /// Reads the line that [`LAUNCH`] prints.
@@ -126,7 +127,7 @@ impl Terminal {
         let mut bytes = Vec::with_capacity(PIPE_BYTES);
         let read = tokio::select! {
             biased;
-            _ = self.connection.cluster.closed() => return None,
+            _ = self.permit.connection().closed() => return None,
             read = self.process.stdout.read_buf(&mut bytes) => read,
         };
         read.is_ok_and(|read| read > 0).then_some(bytes)
@@ -136,14 +137,14 @@ impl Terminal {
     pub async fn exit_code(&mut self) -> Result<i32, Error> {
         tokio::select! {
             biased;
-            why = self.connection.cluster.closed() => Err(why),
+            why = self.permit.connection().closed() => Err(why),
             exit = self.process.ending.clone() => Ok(exit?.code),
         }
     }
 
     pub fn type_in(&mut self, bytes: Bytes) -> Result<(), Error> {
         // A page that shows no more output is not waiting for any, and would not hear of it otherwise.
-        if let Some(why) = self.connection.cluster.closed().now_or_never() {
+        if let Some(why) = self.permit.connection().closed().now_or_never() {
             return Err(why);
         }
         self.input.try_send(bytes).map_err(|_| {
@@ -167,7 +168,7 @@ impl Terminal {
         let end = async {
             if let Some((pid, started)) = &self.identity {
                 let command = [self.shell.program(), "-c", HANG_UP, "hang-up", pid, started];
-                self.connection.exec(&self.container, &command, Streams::Output).await?.finish(PIPE_BYTES).await?;
+                self.permit.exec(&self.container, &command, Streams::Output).await?.finish(PIPE_BYTES).await?;
             } else {
                 // Windows has no hang-up signal.
                 let _ = self.input.try_send(Bytes::from_static(b"\x03\rexit\r"));
@@ -184,6 +185,6 @@ impl Terminal {
             tracing::warn!("could not hang up a shell in {}", self.container.pod.qualified_name());
             entry = closing("the shell may still be running").outcome(&ended);
         }
-        self.connection.audit(entry).await;
+        self.permit.connection().audit(entry).await;
     }
 }

@@ -34,13 +34,12 @@ use serde_json::Value;
 use self::budget::Budget;
 use self::matching::Judge;
 use self::snapshot::Stock;
-use self::sources::{Place, Sources, stock_places};
+use self::sources::{Place, Sources, follow_sources, stock_places};
 use self::supply::Supply;
-use crate::Connection;
 use crate::base::pool::Pool;
-use crate::cluster::watch;
-use crate::cluster::watch::Scope;
+use crate::features::nodes;
 use crate::live::Objects;
+use crate::{Connection, live};
 
 /// Each answer looks at every device, so a busy cluster gets a rest between two.
 const REST: Duration = Duration::from_millis(200);
@@ -82,123 +81,136 @@ fn rest_after(began: Instant) -> Duration {
     REST.max(began.elapsed())
 }
 
-impl Connection {
-    pub fn follow_inventory(self, query: InventoryQuery) -> impl Stream<Item = Result<Inventory, Error>> + Send {
-        async_stream::stream! {
-            let bench = Bench::new();
-            for await sources in self.follow_sources(stock_places(&query.namespaces)) {
-                let (query, stale, began) = (query.clone(), sources.stale(), Instant::now());
-                let found = bench.run(sources, move |_, stock, judge| inventory::inventory(&query, stock, judge)).await;
-                yield found.flatten().map(|inventory| Inventory { stale, ..inventory });
-                tokio::time::sleep(rest_after(began)).await;
-            }
+pub fn follow_inventory(
+    connection: Connection,
+    query: InventoryQuery,
+) -> impl Stream<Item = Result<Inventory, Error>> + Send {
+    async_stream::stream! {
+        let bench = Bench::new();
+        for await sources in follow_sources(&connection, stock_places(&query.namespaces)) {
+            let (query, stale, began) = (query.clone(), sources.stale(), Instant::now());
+            let found = bench.run(sources, move |_, stock, judge| inventory::inventory(&query, stock, judge)).await;
+            yield found.flatten().map(|inventory| Inventory { stale, ..inventory });
+            tokio::time::sleep(rest_after(began)).await;
         }
     }
+}
 
-    pub fn follow_diagnosis(self, place: ObjectRef) -> impl Stream<Item = Result<Diagnosis, Error>> + Send {
-        let mut places = stock_places(place.namespace.as_slice());
-        places.extend(["pods", "events"].map(|resource| (resource, place.namespace.clone())));
-        let mut changes = self.follow_with(place, places).fuse();
-        async_stream::stream! {
-            let (bench, mut latest) = (Bench::new(), None::<Result<Scene, Error>>);
-            let (mut node, mut on_node, mut pods) = (None::<String>, None, self.follow_pods_on(None));
-            loop {
-                tokio::select! {
-                    Some(next) = changes.next() => latest = Some(next),
-                    Some(next) = pods.next() => on_node = Some(next),
-                    else => break,
-                }
-                let (claim, sources) = match latest.clone() {
-                    Some(Ok((Some(claim), sources))) => (claim, sources),
-                    other => {
-                        yield other.transpose().map(|_| Diagnosis::default());
-                        continue;
-                    }
-                };
-                let (allocated, stale, began) = (claim::is_allocated(&claim), sources.stale(), Instant::now());
-                // The claim's own watch can lag behind the cache, where its pod would seem to keep it from its devices.
-                if !allocated && stale.is_none() && diagnosis::is_cached_as_allocated(&claim, &sources) {
+pub fn follow_diagnosis(
+    connection: Connection,
+    place: ObjectRef,
+) -> impl Stream<Item = Result<Diagnosis, Error>> + Send {
+    let mut places = stock_places(place.namespace.as_slice());
+    places.extend(["pods", "events"].map(|resource| (resource, place.namespace.clone())));
+    let mut changes = follow_with(&connection, place, places).fuse();
+    async_stream::stream! {
+        let (bench, mut latest) = (Bench::new(), None::<Result<Scene, Error>>);
+        let (mut node, mut on_node, mut pods) = (None::<String>, None, follow_pods_on(&connection, None));
+        loop {
+            tokio::select! {
+                Some(next) = changes.next() => latest = Some(next),
+                Some(next) = pods.next() => on_node = Some(next),
+                else => break,
+            }
+            let (claim, sources) = match latest.clone() {
+                Some(Ok((Some(claim), sources))) => (claim, sources),
+                other => {
+                    yield other.transpose().map(|_| Diagnosis::default());
                     continue;
                 }
-                let trouble = allocated.then(|| driver::trouble(&claim, &sources)).flatten();
-                let suspect = trouble.as_ref().and_then(|trouble| trouble.suspect.clone());
-                if node.as_ref() != suspect.as_ref().map(|(node, _)| node) {
-                    node = suspect.as_ref().map(|(node, _)| node.clone());
-                    (on_node, pods) = (None, self.follow_pods_on(node.as_deref()));
-                }
-                let reasons = if allocated {
-                    let pod = suspect.zip(on_node.as_ref()).map(|((node, name), pods)| driver::pod_of(&name, &node, pods));
-                    Ok(trouble.map(|trouble| trouble.reason).into_iter().chain(pod).collect())
-                } else {
-                    bench.run(sources, move |all, stock, judge| diagnosis::unallocated(&claim, all, stock, judge)).await
+            };
+            let (allocated, stale, began) = (claim::is_allocated(&claim), sources.stale(), Instant::now());
+            // The claim's own watch can lag behind the cache, where its pod would seem to keep it from its devices.
+            if !allocated && stale.is_none() && diagnosis::is_cached_as_allocated(&claim, &sources) {
+                continue;
+            }
+            let trouble = allocated.then(|| driver::trouble(&claim, &sources)).flatten();
+            let suspect = trouble.as_ref().and_then(|trouble| trouble.suspect.clone());
+            if node.as_ref() != suspect.as_ref().map(|(node, _)| node) {
+                node = suspect.as_ref().map(|(node, _)| node.clone());
+                (on_node, pods) = (None, follow_pods_on(&connection, node.as_deref()));
+            }
+            let reasons = if allocated {
+                let pod = suspect.zip(on_node.as_ref()).map(|((node, name), pods)| driver::pod_of(&name, &node, pods));
+                Ok(trouble.map(|trouble| trouble.reason).into_iter().chain(pod).collect())
+            } else {
+                bench.run(sources, move |all, stock, judge| diagnosis::unallocated(&claim, all, stock, judge)).await
+            };
+            yield reasons.map(|reasons| Diagnosis { allocated, reasons, stale });
+            tokio::time::sleep(rest_after(began)).await;
+        }
+    }
+}
+
+/// Of a class or a template.
+pub fn follow_sections(
+    connection: Connection,
+    place: ObjectRef,
+) -> impl Stream<Item = Result<Vec<Section>, Error>> + Send {
+    let is_class = place.resource == CLASSES;
+    let places = if is_class { stock_places(&[]) } else { details::template_places(place.namespace.clone()) };
+    async_stream::stream! {
+        let bench = Bench::new();
+        for await next in follow_with(&connection, place.clone(), places) {
+            // The page tells of an object that is gone or cannot be read, and keeps these as they were.
+            let Ok((Some(object), sources)) = next else { continue };
+            let (own, began) = (kubridge_model::kinds::details::sections(&place.resource, &object), Instant::now());
+            let related = bench.run(sources, move |sources, stock, judge| {
+                let mut related = match is_class {
+                    true => vec![details::of_class(&object, stock, judge)],
+                    false => details::of_template(&object, sources),
                 };
-                yield reasons.map(|reasons| Diagnosis { allocated, reasons, stale });
-                tokio::time::sleep(rest_after(began)).await;
-            }
+                details::mark_stale(&mut related, sources);
+                related
+            });
+            yield related.await.map(|related| [own, related].concat());
+            tokio::time::sleep(rest_after(began)).await;
         }
     }
+}
 
-    /// Of a class or a template.
-    pub fn follow_device_sheet(self, place: ObjectRef) -> impl Stream<Item = Result<Vec<Section>, Error>> + Send {
-        let is_class = place.resource == CLASSES;
-        let places = if is_class { stock_places(&[]) } else { details::template_places(place.namespace.clone()) };
-        async_stream::stream! {
-            let bench = Bench::new();
-            for await next in self.follow_with(place.clone(), places) {
-                // The page tells of an object that is gone or cannot be read, and keeps these as they were.
-                let Ok((Some(object), sources)) = next else { continue };
-                let (own, began) = (kubridge_model::kinds::details::sections(&place.resource, &object), Instant::now());
-                let related = bench.run(sources, move |sources, stock, judge| {
-                    let mut related = match is_class {
-                        true => vec![details::of_class(&object, stock, judge)],
-                        false => details::of_template(&object, sources),
-                    };
-                    details::mark_stale(&mut related, sources);
-                    related
-                });
-                yield related.await.map(|related| [own, related].concat());
-                tokio::time::sleep(rest_after(began)).await;
+/// How many devices a form's draft matches. It is a request, or the spec of a class if it names none.
+pub async fn count_matches(
+    connection: &Connection,
+    namespace: Option<String>,
+    draft: Value,
+) -> Result<Vec<Reason>, Error> {
+    let wish = Wish::of(String::new(), &draft);
+    check_size(&wish).map_err(Error::invalid)?;
+    let sources = pin!(follow_sources(connection, stock_places(namespace.as_slice()))).next().await;
+    let sources = sources.ok_or_else(|| Error::internal("the rows of devices ended"))?;
+    if let Some(Freshness::Stale { error, .. }) = sources.stale() {
+        return Err(error);
+    }
+    Bench::new().run(sources, move |_, stock, judge| count(&wish, stock, judge)).await
+}
+
+fn follow_with(
+    connection: &Connection,
+    object: ObjectRef,
+    places: Vec<Place>,
+) -> BoxStream<'static, Result<Scene, Error>> {
+    let (mut states, mut rows) =
+        (live::follow_object(connection.clone(), object).boxed(), follow_sources(connection, places).boxed());
+    let changes = async_stream::stream! {
+        let (mut object, mut sources) = (None, None);
+        loop {
+            tokio::select! {
+                Some(next) = states.next() => object = Some(next.map(|now| (!now.deleted).then(|| Arc::new(now.object)))),
+                Some(next) = rows.next() => sources = Some(next),
+                else => break,
+            }
+            if let Some((object, sources)) = object.clone().zip(sources.clone()) {
+                yield object.map(|object| (object, sources));
             }
         }
-    }
+    };
+    changes.boxed()
+}
 
-    /// How many devices a form's draft matches. It is a request, or the spec of a class if it names none.
-    pub async fn match_devices(&self, namespace: Option<String>, draft: Value) -> Result<Vec<Reason>, Error> {
-        let wish = Wish::of(String::new(), &draft);
-        check_size(&wish).map_err(Error::invalid)?;
-        let sources = pin!(self.follow_sources(stock_places(namespace.as_slice()))).next().await;
-        let sources = sources.ok_or_else(|| Error::internal("the rows of devices ended"))?;
-        if let Some(Freshness::Stale { error, .. }) = sources.stale() {
-            return Err(error);
-        }
-        Bench::new().run(sources, move |_, stock, judge| count(&wish, stock, judge)).await
-    }
-
-    fn follow_with(&self, object: ObjectRef, places: Vec<Place>) -> BoxStream<'static, Result<Scene, Error>> {
-        let (mut states, mut rows) = (self.clone().follow_object(object).boxed(), self.follow_sources(places).boxed());
-        let changes = async_stream::stream! {
-            let (mut object, mut sources) = (None, None);
-            loop {
-                tokio::select! {
-                    Some(next) = states.next() => object = Some(next.map(|now| (!now.deleted).then(|| Arc::new(now.object)))),
-                    Some(next) = rows.next() => sources = Some(next),
-                    else => break,
-                }
-                if let Some((object, sources)) = object.clone().zip(sources.clone()) {
-                    yield object.map(|object| (object, sources));
-                }
-            }
-        };
-        changes.boxed()
-    }
-
-    fn follow_pods_on(&self, node: Option<&str>) -> BoxStream<'static, Objects> {
-        let Some(node) = node else { return futures::stream::pending().boxed() };
-        let fields = watch::named(node).replacen("metadata.name", "spec.nodeName", 1);
-        self.clone()
-            .follow_objects(Scope { collection: self.collection("pods", None), fields, ..Scope::default() })
-            .boxed()
-    }
+fn follow_pods_on(connection: &Connection, node: Option<&str>) -> BoxStream<'static, Objects> {
+    let Some(node) = node else { return futures::stream::pending().boxed() };
+    nodes::follow_pods(connection.clone(), node).boxed()
 }
 
 /// No API server has judged a draft, so its limits are checked here.

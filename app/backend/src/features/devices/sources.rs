@@ -29,16 +29,18 @@ pub fn stock_places(namespaces: &[String]) -> Vec<Place> {
 #[derive(Clone)]
 pub struct Sources(Vec<(Place, RowSource)>);
 
-impl Connection {
-    /// Waits until each place has been listed or refused, as half a list would give a wrong answer.
-    pub(super) fn follow_sources(&self, places: Vec<Place>) -> impl Stream<Item = Sources> + Send + use<> {
-        let follow = |(resource, namespace): &Place| self.clone().follow_rows((*resource).into(), namespace.clone());
-        let streams = places.iter().map(|place| follow(place).boxed()).collect();
-        live::latest(streams, RowSource::settled).filter_map(move |all| {
-            let all: Option<Vec<_>> = all.into_iter().map(|source| source.filter(RowSource::settled)).collect();
-            ready(all.map(|all| Sources(places.iter().cloned().zip(all).collect())))
-        })
-    }
+/// Waits until each place has been listed or refused, as half a list would give a wrong answer.
+pub(super) fn follow_sources(
+    connection: &Connection,
+    places: Vec<Place>,
+) -> impl Stream<Item = Sources> + Send + use<> {
+    let follow =
+        |(resource, namespace): &Place| live::follow_rows(connection.clone(), (*resource).into(), namespace.clone());
+    let streams = places.iter().map(|place| follow(place).boxed()).collect();
+    live::latest(streams, RowSource::settled).filter_map(move |all| {
+        let all: Option<Vec<_>> = all.into_iter().map(|source| source.filter(RowSource::settled)).collect();
+        ready(all.map(|all| Sources(places.iter().cloned().zip(all).collect())))
+    })
 }
 
 impl Sources {

@@ -17,7 +17,7 @@ use serde_json::{Map, Value, json};
 use tokio::time::{Instant, sleep};
 
 use crate::review::{REPLAYS, Run, findings, named, version};
-use crate::{Call, Connection, PatchType, Reply};
+use crate::{Call, Connection, PatchType, Reply, review};
 use kubridge_model::kube::last_applied::without_record;
 
 /// How long a new CustomResourceDefinition may take to be served, or a new Namespace to get its ServiceAccount.
@@ -26,124 +26,136 @@ const SETTLING: Duration = Duration::from_secs(15);
 const REDEFINING: Duration = Duration::from_secs(3);
 const POLL: Duration = Duration::from_millis(250);
 
-impl Connection {
-    pub async fn import(&self, write: Write) -> Result<Written, Error> {
-        let start = Instant::now();
-        let reply = loop {
-            let sent = match &write.seen {
-                Some(seen) => self.change(&write, seen).await,
-                None => self.create(&write).await,
-            };
-            match sent {
-                Err(error) if start.elapsed() < patience(&write, &error) => sleep(POLL).await,
-                other => break other.map_err(findings::without_dump)?,
-            }
+pub async fn import(connection: &Connection, write: Write) -> Result<Written, Error> {
+    let start = Instant::now();
+    let reply = loop {
+        let sent = match &write.seen {
+            Some(seen) => change(connection, &write, seen).await,
+            None => create(connection, &write).await,
         };
-        let (object, mut warnings) = (named(write.object, &reply.body), findings::of_warnings(&reply.warnings));
-        if let Err(error) = self.hand_to_kubectl(&object, reply.body).await {
-            let (en, zh) = (error.message.en, error.message.zh);
-            let message = text!(
-                "It was saved, but not marked as applied, so a later import may not remove the fields that it gave. {en}",
-                "对象已保存，但未能标记为已应用，之后的导入可能无法删除它带来的字段。{zh}"
-            );
-            warnings.push(Finding::warning("", message));
+        match sent {
+            Err(error) if start.elapsed() < patience(&write, &error) => sleep(POLL).await,
+            other => break other.map_err(findings::without_dump)?,
         }
-        Ok(Written { object, warnings })
+    };
+    let (object, mut warnings) = (named(write.object, &reply.body), findings::of_warnings(&reply.warnings));
+    if let Err(error) = hand_to_kubectl(connection, &object, reply.body).await {
+        let (en, zh) = (error.message.en, error.message.zh);
+        let message = text!(
+            "It was saved, but not marked as applied, so a later import may not remove the fields that it gave. {en}",
+            "对象已保存，但未能标记为已应用，之后的导入可能无法删除它带来的字段。{zh}"
+        );
+        warnings.push(Finding::warning("", message));
     }
+    Ok(Written { object, warnings })
+}
 
-    async fn create(&self, write: &Write) -> Result<Reply, Error> {
-        self.post(write, Run::Real).await.map_err(|error| {
-            let name = write.object.qualified_name();
-            let message = text!(
-                "{name} was created by someone else after the preview, and was left alone. Import again to compare.",
-                "{name} 在预览之后已被他人创建，未被改动。请重新导入以进行对比。"
-            );
-            if error.kind == ErrorKind::AlreadyExists { Error { message, ..error } } else { error }
-        })
-    }
-
-    async fn change(&self, write: &Write, seen: &Seen) -> Result<Reply, Error> {
-        let mut replays = 0;
-        loop {
-            let live = self.read_if_as_seen(write, seen).await?;
-            let next = self.applied(write, &live).await?;
-            // Only a dry run tells whose fields a write takes, and the plan could not make one for every step.
-            let sent = match self.patch(write, &live, &next, Run::Dry).await {
-                Ok(tried) => {
-                    require_consent(write, &live, &tried.body)?;
-                    self.patch(write, &live, &next, Run::Real).await
-                }
-                refused => refused,
-            };
-            match sent {
-                // The object moved between the read and the write, perhaps only in its status.
-                Err(error) if error.kind == ErrorKind::Conflict && replays < REPLAYS => replays += 1,
-                other => return other,
-            }
-        }
-    }
-
-    /// The object in the manifest's version, unless more than its status has changed since the plan.
-    async fn read_if_as_seen(&self, write: &Write, seen: &Seen) -> Result<Value, Error> {
-        let live = self.read_in(&write.object, version(&write.manifest)).await?;
-        let mut now = see(&live);
-        // What nobody wrote to is the same, though a new definition may show it with other defaults.
-        if now.resource_version == seen.resource_version && now.uid == seen.uid {
-            return Ok(live);
-        }
-        if now.version != seen.version {
-            now = see(&self.read_in(&write.object, &seen.version).await?);
-        }
-        if now.uid == seen.uid && now.digest == seen.digest {
-            return Ok(live);
-        }
+async fn create(connection: &Connection, write: &Write) -> Result<Reply, Error> {
+    post(connection, write, Run::Real).await.map_err(|error| {
         let name = write.object.qualified_name();
         let message = text!(
-            "{name} was changed by someone else after the preview, and was left alone. Import again to compare.",
-            "{name} 在预览之后已被他人修改，未被改动。请重新导入以进行对比。"
+            "{name} was created by someone else after the preview, and was left alone. Import again to compare.",
+            "{name} 在预览之后已被他人创建，未被改动。请重新导入以进行对比。"
         );
-        Err(Error::new(ErrorKind::Conflict, message))
-    }
+        if error.kind == ErrorKind::AlreadyExists { Error { message, ..error } } else { error }
+    })
+}
 
-    pub(super) async fn read_in(&self, object: &ObjectRef, version: &str) -> Result<Value, Error> {
-        Ok(self.send(Call::new(Verb::Get, object).version(version)).await?.body)
-    }
-
-    /// What the manifest makes of `live`, before the API server fills in its defaults.
-    pub(super) async fn applied(&self, Write { object, manifest, .. }: &Write, live: &Value) -> Result<Value, Error> {
-        let mut served = self.served(&object.resource).await?;
-        version(live).clone_into(&mut served.version);
-        let openapi = self.cluster.openapi(&served).await?;
-        Ok(apply::applied(manifest, live, openapi.schema(&served.kind)))
-    }
-
-    pub(super) async fn post(&self, Write { object, manifest, .. }: &Write, run: Run) -> Result<Reply, Error> {
-        let call = Call::new(Verb::Create, object).body(&apply::created(manifest)).changing(&Value::Null, manifest);
-        self.send_strict(call.manager(CLIENT_SIDE), manifest, run).await
-    }
-
-    /// Turns `live` into `next`, unless it has moved since it was read.
-    pub(super) async fn patch(&self, write: &Write, live: &Value, next: &Value, run: Run) -> Result<Reply, Error> {
-        let call = replacing(&write.object, live, next);
-        let [before, after] = [live, next].map(|object| without_record(object.clone()));
-        self.send_strict(call.changing(&before, &after), &write.manifest, run).await
-    }
-
-    /// An object too large for a record can only be applied server-side, so it is left as that would leave it.
-    async fn hand_to_kubectl(&self, object: &ObjectRef, mut saved: Value) -> Result<(), Error> {
-        let mut replays = 0;
-        while let Some(entries) = managed_fields::handed_to_kubectl(&saved) {
-            let mut next = saved.clone();
-            next["metadata"]["managedFields"] = entries;
-            let call = replacing(object, &saved, &next).version(version(&saved));
-            match self.send(call.changing(&Value::Null, &json!({"metadata": {"managedFields": true}}))).await {
-                Err(error) if error.kind == ErrorKind::Conflict && replays < REPLAYS => replays += 1,
-                other => return other.map(drop),
+async fn change(connection: &Connection, write: &Write, seen: &Seen) -> Result<Reply, Error> {
+    let mut replays = 0;
+    loop {
+        let live = read_if_as_seen(connection, write, seen).await?;
+        let next = applied(connection, write, &live).await?;
+        // Only a dry run tells whose fields a write takes, and the plan could not make one for every step.
+        let sent = match patch(connection, write, &live, &next, Run::Dry).await {
+            Ok(tried) => {
+                require_consent(write, &live, &tried.body)?;
+                patch(connection, write, &live, &next, Run::Real).await
             }
-            saved = self.read_in(object, version(&saved)).await?;
+            refused => refused,
+        };
+        match sent {
+            // The object moved between the read and the write, perhaps only in its status.
+            Err(error) if error.kind == ErrorKind::Conflict && replays < REPLAYS => replays += 1,
+            other => return other,
         }
-        Ok(())
     }
+}
+
+/// The object in the manifest's version, unless more than its status has changed since the plan.
+async fn read_if_as_seen(connection: &Connection, write: &Write, seen: &Seen) -> Result<Value, Error> {
+    let live = read_in(connection, &write.object, version(&write.manifest)).await?;
+    let mut now = see(&live);
+    // What nobody wrote to is the same, though a new definition may show it with other defaults.
+    if now.resource_version == seen.resource_version && now.uid == seen.uid {
+        return Ok(live);
+    }
+    if now.version != seen.version {
+        now = see(&read_in(connection, &write.object, &seen.version).await?);
+    }
+    if now.uid == seen.uid && now.digest == seen.digest {
+        return Ok(live);
+    }
+    let name = write.object.qualified_name();
+    let message = text!(
+        "{name} was changed by someone else after the preview, and was left alone. Import again to compare.",
+        "{name} 在预览之后已被他人修改，未被改动。请重新导入以进行对比。"
+    );
+    Err(Error::new(ErrorKind::Conflict, message))
+}
+
+pub(super) async fn read_in(connection: &Connection, object: &ObjectRef, version: &str) -> Result<Value, Error> {
+    Ok(connection.send(Call::new(Verb::Get, object).version(version)).await?.body)
+}
+
+/// What the manifest makes of `live`, before the API server fills in its defaults.
+pub(super) async fn applied(
+    connection: &Connection,
+    Write { object, manifest, .. }: &Write,
+    live: &Value,
+) -> Result<Value, Error> {
+    let mut served = connection.served(&object.resource).await?;
+    version(live).clone_into(&mut served.version);
+    let openapi = connection.openapi(&served).await?;
+    Ok(apply::applied(manifest, live, openapi.schema(&served.kind)))
+}
+
+pub(super) async fn post(
+    connection: &Connection,
+    Write { object, manifest, .. }: &Write,
+    run: Run,
+) -> Result<Reply, Error> {
+    let call = Call::new(Verb::Create, object).body(&apply::created(manifest)).changing(&Value::Null, manifest);
+    review::send_strict(connection, call.manager(CLIENT_SIDE), manifest, run).await
+}
+
+/// Turns `live` into `next`, unless it has moved since it was read.
+pub(super) async fn patch(
+    connection: &Connection,
+    write: &Write,
+    live: &Value,
+    next: &Value,
+    run: Run,
+) -> Result<Reply, Error> {
+    let call = replacing(&write.object, live, next);
+    let [before, after] = [live, next].map(|object| without_record(object.clone()));
+    review::send_strict(connection, call.changing(&before, &after), &write.manifest, run).await
+}
+
+/// An object too large for a record can only be applied server-side, so it is left as that would leave it.
+async fn hand_to_kubectl(connection: &Connection, object: &ObjectRef, mut saved: Value) -> Result<(), Error> {
+    let mut replays = 0;
+    while let Some(entries) = managed_fields::handed_to_kubectl(&saved) {
+        let mut next = saved.clone();
+        next["metadata"]["managedFields"] = entries;
+        let call = replacing(object, &saved, &next).version(version(&saved));
+        match connection.send(call.changing(&Value::Null, &json!({"metadata": {"managedFields": true}}))).await {
+            Err(error) if error.kind == ErrorKind::Conflict && replays < REPLAYS => replays += 1,
+            other => return other.map(drop),
+        }
+        saved = read_in(connection, object, version(&saved)).await?;
+    }
+    Ok(())
 }
 
 pub fn see(live: &Value) -> Seen {

@@ -8,107 +8,109 @@ use kubridge_model::review::{Notice, editable, notices, secret};
 use kubridge_model::text;
 use serde_json::Value;
 
-use super::apply::see;
+use super::apply::{applied, patch, post, read_in, see};
 use crate::Connection;
 use crate::review::{REPLAYS, Run, compared, findings, hides, sides, version};
 use kubridge_model::kube::last_applied::without_record;
 
-impl Connection {
-    /// The step with what its dry run showed, and the cluster's refusal if there was one.
-    pub(super) async fn try_step(&self, mut step: Step, reveal: bool) -> Result<(Step, Option<Error>), Error> {
-        let hidden = hides(&step.write.object, reveal);
-        if step.effect.writes() {
-            step.sides = Some(sides(None, &without_record(step.write.manifest.clone()), hidden).await?);
-        }
-        let tried = match step.effect {
-            Effect::Create => self.try_now(&mut step, hidden).await,
-            // The manifest's version is not served yet, but the object may exist in another.
-            Effect::CreateLater => match self.get(&step.write.object).await {
-                Ok(live) => {
-                    step.effect = Effect::ChangeLater;
-                    self.foresee(&mut step, &live).await.map(drop)
-                }
-                Err(_) => Ok(()),
-            },
-            _ => Ok(()),
-        };
-        match tried {
-            Err(error) if matches!(error.kind, ErrorKind::ReadOnly | ErrorKind::Credentials) => Err(error),
-            other => Ok((step, other.err())),
-        }
+/// The step with what its dry run showed, and the cluster's refusal if there was one.
+pub(super) async fn try_step(
+    connection: &Connection,
+    mut step: Step,
+    reveal: bool,
+) -> Result<(Step, Option<Error>), Error> {
+    let hidden = hides(&step.write.object, reveal);
+    if step.effect.writes() {
+        step.sides = Some(sides(None, &without_record(step.write.manifest.clone()), hidden).await?);
     }
-
-    async fn try_now(&self, step: &mut Step, hidden: bool) -> Result<(), Error> {
-        let mut replays = 0;
-        let before = loop {
-            let live = match self.read_in(&step.write.object, version(&step.write.manifest)).await {
-                Ok(live) => live,
-                Err(error) if error.kind == ErrorKind::Unreachable => return Err(error),
-                // Whoever may not read, or gave no name, may still create.
-                Err(_) => break self.try_create(step).await.map(|()| Value::Null)?,
-            };
-            match self.try_change(step, &live, hidden).await {
-                Err(error) if error.kind == ErrorKind::Conflict && replays < REPLAYS => replays += 1,
-                other => break other.map(|()| live)?,
+    let tried = match step.effect {
+        Effect::Create => try_now(connection, &mut step, hidden).await,
+        // The manifest's version is not served yet, but the object may exist in another.
+        Effect::CreateLater => match connection.get(&step.write.object).await {
+            Ok(live) => {
+                step.effect = Effect::ChangeLater;
+                foresee(connection, &mut step, &live).await.map(drop)
             }
+            Err(_) => Ok(()),
+        },
+        _ => Ok(()),
+    };
+    match tried {
+        Err(error) if matches!(error.kind, ErrorKind::ReadOnly | ErrorKind::Credentials) => Err(error),
+        other => Ok((step, other.err())),
+    }
+}
+
+async fn try_now(connection: &Connection, step: &mut Step, hidden: bool) -> Result<(), Error> {
+    let mut replays = 0;
+    let before = loop {
+        let live = match read_in(connection, &step.write.object, version(&step.write.manifest)).await {
+            Ok(live) => live,
+            Err(error) if error.kind == ErrorKind::Unreachable => return Err(error),
+            // Whoever may not read, or gave no name, may still create.
+            Err(_) => break try_create(connection, step).await.map(|()| Value::Null)?,
         };
-        if secret::is_secret(&step.write.manifest) {
-            step.findings.extend(secret::turned_binary(&before, &step.write.manifest));
+        match try_change(connection, step, &live, hidden).await {
+            Err(error) if error.kind == ErrorKind::Conflict && replays < REPLAYS => replays += 1,
+            other => break other.map(|()| live)?,
         }
-        Ok(())
+    };
+    if secret::is_secret(&step.write.manifest) {
+        step.findings.extend(secret::turned_binary(&before, &step.write.manifest));
     }
+    Ok(())
+}
 
-    async fn try_create(&self, step: &mut Step) -> Result<(), Error> {
-        (step.write.seen, step.removed) = (None, Vec::new());
-        if let Some(owner) = step.write.manifest.items("metadata.ownerReferences").first() {
-            let (kind, name) = (owner.string("kind"), owner.string("name"));
-            step.notices.push(Notice::Warning(text!(
-                "It names {kind} {name} as its owner. Unless that very object is in this cluster, Kubernetes deletes it again.",
-                "它以 {kind} {name} 为所有者。如果该对象不在此集群中，Kubernetes 会将它再次删除。"
-            )));
-        }
-        step.findings.extend(findings::of_warnings(&self.post(&step.write, Run::Dry).await?.warnings));
-        Ok(())
+async fn try_create(connection: &Connection, step: &mut Step) -> Result<(), Error> {
+    (step.write.seen, step.removed) = (None, Vec::new());
+    if let Some(owner) = step.write.manifest.items("metadata.ownerReferences").first() {
+        let (kind, name) = (owner.string("kind"), owner.string("name"));
+        step.notices.push(Notice::Warning(text!(
+            "It names {kind} {name} as its owner. Unless that very object is in this cluster, Kubernetes deletes it again.",
+            "它以 {kind} {name} 为所有者。如果该对象不在此集群中，Kubernetes 会将它再次删除。"
+        )));
     }
+    step.findings.extend(findings::of_warnings(&post(connection, &step.write, Run::Dry).await?.warnings));
+    Ok(())
+}
 
-    /// What can be told without a dry run, which is all that is known of a step that must wait for an earlier one.
-    async fn foresee(&self, step: &mut Step, live: &Value) -> Result<Value, Error> {
-        step.write.seen = Some(see(live));
-        let next = self.applied(&step.write, live).await?;
-        let [before, after] = visible(live, &next);
-        step.removed = apply::removed(&before, &after);
-        Ok(next)
-    }
+/// What can be told without a dry run, which is all that is known of a step that must wait for an earlier one.
+async fn foresee(connection: &Connection, step: &mut Step, live: &Value) -> Result<Value, Error> {
+    step.write.seen = Some(see(live));
+    let next = applied(connection, &step.write, live).await?;
+    let [before, after] = visible(live, &next);
+    step.removed = apply::removed(&before, &after);
+    Ok(next)
+}
 
-    async fn try_change(&self, step: &mut Step, live: &Value, hidden: bool) -> Result<(), Error> {
-        let next = self.foresee(step, live).await?;
-        let result = if next == *live {
-            next
-        } else {
-            let reply = self.patch(&step.write, live, &next, Run::Dry).await?;
-            step.findings.extend(findings::of_warnings(&reply.warnings));
-            reply.body
-        };
-        let [before, after] = visible(live, &result);
-        (step.removed, step.sides) = (apply::removed(&before, &after), None);
-        if before != after {
-            step.effect = Effect::Change;
-            step.write.takeovers = managed_fields::takeovers(live, &result);
-            step.notices = notices(&step.write.object.resource, live, &result);
-            step.sides = Some(compared(Some(before), after, hidden).await?);
-        } else if apply::record(live) == apply::record(&result) {
-            step.effect = Effect::Unchanged;
-        } else {
-            step.effect = Effect::Record;
-        }
-        if step.effect.writes() && !apply::was_applied(live) {
-            step.notices.push(Notice::Info(text!(
-                "No file was applied to it before, so whatever this file lacks stays, as with kubectl apply. To remove a field, set it to null.",
-                "此前没有文件应用到该对象，因此本文件中没有的内容都会保留，这与 kubectl apply 一致。如需删除某个字段，请将其设为 null。"
-            )));
-        }
-        Ok(())
+async fn try_change(connection: &Connection, step: &mut Step, live: &Value, hidden: bool) -> Result<(), Error> {
+    let next = foresee(connection, step, live).await?;
+    let result = if next == *live {
+        next
+    } else {
+        let reply = patch(connection, &step.write, live, &next, Run::Dry).await?;
+        step.findings.extend(findings::of_warnings(&reply.warnings));
+        reply.body
+    };
+    let [before, after] = visible(live, &result);
+    (step.removed, step.sides) = (apply::removed(&before, &after), None);
+    if before != after {
+        step.effect = Effect::Change;
+        step.write.takeovers = managed_fields::takeovers(live, &result);
+        step.notices = notices(&step.write.object.resource, live, &result);
+        step.sides = Some(compared(Some(before), after, hidden).await?);
+    } else if apply::record(live) == apply::record(&result) {
+        step.effect = Effect::Unchanged;
+    } else {
+        step.effect = Effect::Record;
     }
+    if step.effect.writes() && !apply::was_applied(live) {
+        step.notices.push(Notice::Info(text!(
+            "No file was applied to it before, so whatever this file lacks stays, as with kubectl apply. To remove a field, set it to null.",
+            "此前没有文件应用到该对象，因此本文件中没有的内容都会保留，这与 kubectl apply 一致。如需删除某个字段，请将其设为 null。"
+        )));
+    }
+    Ok(())
 }
 
 /// Both sides as the preview compares them. A file changes the status only of a kind with no status subresource.

@@ -9,16 +9,15 @@ use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource::{ObjectRef, Target};
 use kubridge_model::features::pipelines::outcome::Report;
 use kubridge_model::features::pipelines::{PipelineAction, images};
-use kubridge_model::kube::access::{Permission, Verb};
 use kubridge_model::kube::image;
 use kubridge_model::kube::image::ImageChange;
 use kubridge_model::kube::json::Fields;
 use serde_json::Value;
 
-use crate::actions::writes;
 use crate::features::pipelines::access_keys::Bearer;
+use crate::features::rollouts;
 use crate::store::audit::Entry;
-use crate::{Call, Connection, PatchType};
+use crate::{Call, Connection, PatchType, actions};
 
 #[derive(Debug)]
 pub struct Order {
@@ -48,23 +47,23 @@ impl Bearer {
             self.console.audit(&self.principal, entry.outcome(&prepared)).await;
         }
         let (connection, call, changes) = prepared?;
-        let connection = Connection { origin: Some(origin.into()), ..connection };
+        let connection = connection.with_origin(&origin);
         let call = call.audited_as(order.action.name());
         let sent = connection.send(call.parameter("dryRun", if order.dry_run { "All" } else { "" })).await;
-        let written = sent.map_err(|error| writes::explain_failed_test(error, &order.workload))?.body;
+        let written = sent.map_err(|error| actions::explain_failed_test(error, &order.workload))?.body;
         Ok(Release { written, changes, workload: order.workload.clone(), connection })
     }
 
     async fn prepare(&self, order: &Order) -> Result<(Connection, Call, Vec<ImageChange>), Error> {
         let Order { action, workload, images, .. } = order;
         let connection = self.connect(*action, workload)?;
-        connection.refuse_if_read_only(&Permission::new(Verb::Patch, workload.clone()))?;
-        connection.require_pipeline_right(*action, workload).await?;
+        connection.require_writable()?;
+        actions::require_pipeline_right(&connection, *action, workload).await?;
         let current = connection.get(workload).await;
         if *action == PipelineAction::RestartWorkload {
             // A role may hold `patch` without `get`.
             let forbidden = current.as_ref().is_err_and(|error| error.kind == ErrorKind::Forbidden);
-            let patch = writes::restart_patch(workload, &if forbidden { Value::Null } else { current? })?;
+            let patch = actions::restart_patch(workload, &if forbidden { Value::Null } else { current? })?;
             return Ok((connection, Call::patch(workload, PatchType::Strategic, &patch), Vec::new()));
         }
         let current = current?;
@@ -76,17 +75,6 @@ impl Bearer {
 
 impl Release {
     pub async fn outcome(&self, patience: Duration) -> Result<Report, Error> {
-        self.connection.await_rollout(&self.workload, &self.written, patience).await
-    }
-}
-
-impl Connection {
-    /// In personal mode the kubeconfig's own rights are all that counts.
-    pub(crate) async fn require_pipeline_right(
-        &self,
-        action: PipelineAction,
-        workload: &ObjectRef,
-    ) -> Result<(), Error> {
-        if self.principal.user().is_none() { Ok(()) } else { self.require(&action.permission(workload)).await }
+        rollouts::await_rollout(&self.connection, &self.workload, &self.written, patience).await
     }
 }

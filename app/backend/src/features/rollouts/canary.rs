@@ -9,54 +9,53 @@ use kubridge_model::base::resource::Target;
 use kubridge_model::features::rollouts::Workload;
 use kubridge_model::features::rollouts::coverage::canary::Canary;
 use kubridge_model::features::rollouts::placement::Placement;
-use kubridge_model::kube::access::{Permission, Verb};
 use kubridge_model::kube::json::Fields;
 use kubridge_model::list::Freshness;
 use kubridge_model::text;
 
+use super::follow::settled_rows;
+use super::history::with_revisions;
 use super::sources::{Nodes, Surroundings};
-use crate::Connection;
 use crate::live::Objects;
+use crate::{Connection, actions};
 
-impl Connection {
-    /// Deletes the next batch of old pods if the last one is available. It never acts on what is stale.
-    pub async fn advance_canary(&self, mut canary: Canary) -> Result<Canary, Error> {
-        canary.check()?;
-        let place = canary.daemon_set.object.clone();
-        self.refuse_if_read_only(&Permission::new(Verb::Delete, place.sibling("pods", "")))?;
-        let (workload, object, revisions) = self.with_revisions(&place, &[Workload::DaemonSet]).await?;
-        let revisions = Objects { items: revisions.into_iter().map(Arc::new).collect(), freshness: Freshness::Live };
-        let rows = |resource| self.settled_rows(resource, place.namespace.as_deref());
-        let (pods, events, nodes) = tokio::join!(rows("pods"), rows("events"), rows("nodes"));
-        let around = Surroundings::read(workload, &object, &revisions, pods.as_ref(), events.as_ref());
-        let nodes = Nodes::read(nodes.as_ref());
-        match (&around.pods.freshness, &nodes.0.freshness) {
-            (Freshness::Failed(error) | Freshness::Stale { error, .. }, _) => return Err(error.clone()),
-            // Whoever may not read nodes does without their check, and the grid says so.
-            (_, Freshness::Failed(error) | Freshness::Stale { error, .. }) if error.kind != ErrorKind::Forbidden => {
-                return Err(error.clone());
-            }
-            _ => {}
+/// Deletes the next batch of old pods if the last one is available. It never acts on what is stale.
+pub async fn advance_canary(connection: &Connection, mut canary: Canary) -> Result<Canary, Error> {
+    canary.check()?;
+    let place = canary.daemon_set.object.clone();
+    connection.require_writable()?;
+    let (workload, object, revisions) = with_revisions(connection, &place, &[Workload::DaemonSet]).await?;
+    let revisions = Objects { items: revisions.into_iter().map(Arc::new).collect(), freshness: Freshness::Live };
+    let rows = |resource| settled_rows(connection, resource, place.namespace.as_deref());
+    let (pods, events, nodes) = tokio::join!(rows("pods"), rows("events"), rows("nodes"));
+    let around = Surroundings::read(workload, &object, &revisions, pods.as_ref(), events.as_ref());
+    let nodes = Nodes::read(nodes.as_ref());
+    match (&around.pods.freshness, &nodes.0.freshness) {
+        (Freshness::Failed(error) | Freshness::Stale { error, .. }, _) => return Err(error.clone()),
+        // Whoever may not read nodes does without their check, and the grid says so.
+        (_, Freshness::Failed(error) | Freshness::Stale { error, .. }) if error.kind != ErrorKind::Forbidden => {
+            return Err(error.clone());
         }
-
-        let (placement, nodes) = (Placement::of(object.at("spec.template.spec")), nodes.all());
-        let excluded = |name: &str| match nodes.as_ref()?.iter().find(|node| node.name == name) {
-            Some(node) => placement.exclusion(node).map(|exclusion| exclusion.sentence()),
-            None => Some(text!("It has left the cluster", "它已不在集群中")),
-        };
-        let due = canary.advance(&around.scene(&place, &object), &excluded, Timestamp::now().as_second());
-        for pick in due {
-            let pod = Target { object: place.sibling("pods", &pick.pod), uid: pick.uid.clone() };
-            match self.delete(&pod, Propagation::Background).await {
-                // The picked pod is gone either way, and its successor is not ours to delete.
-                Err(error) if matches!(error.kind, ErrorKind::NotFound | ErrorKind::Conflict) => {}
-                Err(error) => {
-                    canary.stop_at(&pick, error.message);
-                    break;
-                }
-                Ok(()) => {}
-            }
-        }
-        Ok(canary)
+        _ => {}
     }
+
+    let (placement, nodes) = (Placement::of(object.at("spec.template.spec")), nodes.all());
+    let excluded = |name: &str| match nodes.as_ref()?.iter().find(|node| node.name == name) {
+        Some(node) => placement.exclusion(node).map(|exclusion| exclusion.sentence()),
+        None => Some(text!("It has left the cluster", "它已不在集群中")),
+    };
+    let due = canary.advance(&around.scene(&place, &object), &excluded, Timestamp::now().as_second());
+    for pick in due {
+        let pod = Target { object: place.sibling("pods", &pick.pod), uid: pick.uid.clone() };
+        match actions::delete(connection, &pod, Propagation::Background).await {
+            // The picked pod is gone either way, and its successor is not ours to delete.
+            Err(error) if matches!(error.kind, ErrorKind::NotFound | ErrorKind::Conflict) => {}
+            Err(error) => {
+                canary.stop_at(&pick, error.message);
+                break;
+            }
+            Ok(()) => {}
+        }
+    }
+    Ok(canary)
 }

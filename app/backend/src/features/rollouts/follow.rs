@@ -14,10 +14,10 @@ use kubridge_model::topics::ObjectState;
 use serde_json::Value;
 
 use super::sources::{Nodes, Surroundings};
-use crate::Connection;
 use crate::base::pool;
 use crate::cluster::watch::Scope;
 use crate::live::{Objects, RowSource, latest};
+use crate::{Connection, live};
 
 /// Every term is held against every node.
 const MAX_FORECAST_BYTES: usize = 256 << 10;
@@ -57,75 +57,89 @@ pub(super) struct Moment {
     nodes: Nodes,
 }
 
-impl Connection {
-    pub(crate) fn follow_rollout(self, subject: WorkloadRef) -> impl Stream<Item = Result<Rollout, Error>> + Send {
-        self.moments(&subject, false).map(move |moment| {
-            let Moment { state, around, .. } = &moment?;
-            let gaps = gaps(state, around, (NO_EVENTS, &around.events.freshness));
-            Ok(Rollout::of(&around.scene(&subject.object, &state.object), gaps))
-        })
-    }
+pub(crate) fn follow(
+    connection: Connection,
+    subject: WorkloadRef,
+) -> impl Stream<Item = Result<Rollout, Error>> + Send {
+    snapshots(connection, &subject, false).map(move |moment| {
+        let Moment { state, around, .. } = &moment?;
+        let gaps = gaps(state, around, (NO_EVENTS, &around.events.freshness));
+        Ok(Rollout::of(&around.scene(&subject.object, &state.object), gaps))
+    })
+}
 
-    pub(crate) fn follow_coverage(self, query: CoverageQuery) -> impl Stream<Item = Result<Coverage, Error>> + Send {
-        self.moments(&query.daemon_set, true).map(move |moment| {
-            search_words(&query.search)?;
-            let Moment { state, around, nodes } = &moment?;
-            let gaps = gaps(state, around, (NO_NODES, &nodes.0.freshness));
-            let scene = around.scene(&query.daemon_set.object, &state.object);
-            Ok(Coverage::of(&scene, nodes.all().as_deref(), &query, gaps))
-        })
-    }
+pub(crate) fn follow_coverage(
+    connection: Connection,
+    query: CoverageQuery,
+) -> impl Stream<Item = Result<Coverage, Error>> + Send {
+    snapshots(connection, &query.daemon_set, true).map(move |moment| {
+        search_words(&query.search)?;
+        let Moment { state, around, nodes } = &moment?;
+        let gaps = gaps(state, around, (NO_NODES, &nodes.0.freshness));
+        let scene = around.scene(&query.daemon_set.object, &state.object);
+        Ok(Coverage::of(&scene, nodes.all().as_deref(), &query, gaps))
+    })
+}
 
-    /// Where a DaemonSet with this pod spec would run, as the nodes are now.
-    pub async fn forecast(&self, pod_spec: &Value) -> Result<Forecast, Error> {
-        if pod_spec.to_string().len() > MAX_FORECAST_BYTES {
-            let most = MAX_FORECAST_BYTES >> 10;
-            return Err(Error::invalid(kubridge_model::text!(
-                "Its node selector, affinity and tolerations are larger than the {most} KiB that are previewed.",
-                "其节点选择器、亲和性与容忍超过了可预览的 {most} KiB 上限。"
-            )));
+/// Where a DaemonSet with this pod spec would run, as the nodes are now.
+pub async fn forecast(connection: &Connection, pod_spec: &Value) -> Result<Forecast, Error> {
+    if pod_spec.to_string().len() > MAX_FORECAST_BYTES {
+        let most = MAX_FORECAST_BYTES >> 10;
+        return Err(Error::invalid(kubridge_model::text!(
+            "Its node selector, affinity and tolerations are larger than the {most} KiB that are previewed.",
+            "其节点选择器、亲和性与容忍超过了可预览的 {most} KiB 上限。"
+        )));
+    }
+    let nodes = Nodes::read(settled_rows(connection, "nodes", None).await.as_ref());
+    match &nodes.0.freshness {
+        Freshness::Failed(error) | Freshness::Stale { error, .. } => Err(error.clone()),
+        _ => {
+            let pod_spec = pod_spec.clone();
+            pool::run_blocking(move || {
+                let all = nodes.all().unwrap_or_default();
+                Forecast::of(&pod_spec, all.into_iter().take_while(|_| !pool::is_cancelled()))
+            })
+            .await
         }
-        let nodes = Nodes::read(self.settled_rows("nodes", None).await.as_ref());
-        match &nodes.0.freshness {
-            Freshness::Failed(error) | Freshness::Stale { error, .. } => Err(error.clone()),
-            _ => {
-                let pod_spec = pod_spec.clone();
-                pool::run_blocking(move || {
-                    let all = nodes.all().unwrap_or_default();
-                    Forecast::of(&pod_spec, all.into_iter().take_while(|_| !pool::is_cancelled()))
-                })
-                .await
-            }
-        }
     }
+}
 
-    /// Cached rows, once their first list has ended or failed.
-    pub(super) async fn settled_rows(&self, resource: &str, namespace: Option<&str>) -> Option<RowSource> {
-        let sources = self.clone().follow_rows(resource.to_owned(), namespace.map(str::to_owned));
-        sources.filter(|source| std::future::ready(source.settled())).boxed().next().await
-    }
+/// Cached rows, once their first list has ended or failed.
+pub(super) async fn settled_rows(
+    connection: &Connection,
+    resource: &str,
+    namespace: Option<&str>,
+) -> Option<RowSource> {
+    let sources = live::follow_rows(connection.clone(), resource.to_owned(), namespace.map(str::to_owned));
+    sources.filter(|source| std::future::ready(source.settled())).boxed().next().await
+}
 
-    /// The workload and its few revisions are watched whole. Pods, events and nodes come from the row cache, so a
-    /// stream that starts again, as it does for each page of the grid, lists none of them anew.
-    pub(super) fn moments(self, subject: &WorkloadRef, with_nodes: bool) -> BoxStream<'static, Result<Moment, Error>> {
-        let allowed: &[Workload] = if with_nodes { &[Workload::DaemonSet] } else { &Workload::ALL };
-        let workload = match super::workload(&subject.object, allowed) {
-            Ok(workload) => workload,
-            Err(error) => return futures::stream::iter([Err(error)]).boxed(),
-        };
-        let namespace = &subject.object.namespace;
-        let collection = self.collection(workload.revisions(), namespace.as_deref());
-        let revisions = Scope { collection, labels: subject.selector.clone(), ..Scope::default() };
-        let mut sources = vec![
-            self.clone().follow_object(subject.object.clone()).map(Source::Workload).boxed(),
-            self.clone().follow_objects(revisions).map(Source::Revisions).boxed(),
-        ];
-        for resource in ["pods", "events"].into_iter().chain(with_nodes.then_some("nodes")) {
-            sources.push(self.clone().follow_rows(resource.to_owned(), namespace.clone()).map(Source::Rows).boxed());
-        }
-        let settled = |source: &Source| if let Source::Rows(rows) = source { rows.settled() } else { true };
-        latest(sources, settled).filter_map(move |values| std::future::ready(moment(workload, &values))).boxed()
+/// The workload and its few revisions are watched whole. Pods, events and nodes come from the row cache, so a
+/// stream that starts again, as it does for each page of the grid, lists none of them anew.
+pub(super) fn snapshots(
+    connection: Connection,
+    subject: &WorkloadRef,
+    with_nodes: bool,
+) -> BoxStream<'static, Result<Moment, Error>> {
+    let allowed: &[Workload] = if with_nodes { &[Workload::DaemonSet] } else { &Workload::ALL };
+    let workload = match super::workload(&subject.object, allowed) {
+        Ok(workload) => workload,
+        Err(error) => return futures::stream::iter([Err(error)]).boxed(),
+    };
+    let namespace = &subject.object.namespace;
+    let collection = connection.collection(workload.revisions(), namespace.as_deref());
+    let revisions = Scope { collection, labels: subject.selector.clone(), ..Scope::default() };
+    let mut sources = vec![
+        live::follow_object(connection.clone(), subject.object.clone()).map(Source::Workload).boxed(),
+        live::follow_objects(connection.clone(), revisions).map(Source::Revisions).boxed(),
+    ];
+    for resource in ["pods", "events"].into_iter().chain(with_nodes.then_some("nodes")) {
+        sources.push(
+            live::follow_rows(connection.clone(), resource.to_owned(), namespace.clone()).map(Source::Rows).boxed(),
+        );
     }
+    let settled = |source: &Source| if let Source::Rows(rows) = source { rows.settled() } else { true };
+    latest(sources, settled).filter_map(move |values| std::future::ready(moment(workload, &values))).boxed()
 }
 
 fn moment(workload: Workload, values: &[Option<Source>]) -> Option<Result<Moment, Error>> {

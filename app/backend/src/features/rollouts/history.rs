@@ -9,55 +9,54 @@ use kubridge_model::kube::json::Fields;
 use kubridge_model::review::Change;
 use serde_json::{Value, json};
 
-use crate::actions::operations::explained;
+use crate::actions::explained;
 use crate::review::redact;
 use crate::{Call, Connection, PatchType};
 
-impl Connection {
-    /// The pod templates of two revisions, each named by its ReplicaSet or ControllerRevision.
-    pub async fn revision_templates(&self, place: &ObjectRef, names: [String; 2]) -> Result<[Value; 2], Error> {
-        let (workload, object, candidates) = self.with_revisions(place, &Workload::ALL).await?;
-        let revisions = history(workload, &object, &candidates);
-        let [before, after] = names.map(|name| find(&revisions, &name).map(|revision| revision.template()));
-        Ok([before?, after?])
-    }
+/// The pod templates of two revisions, each named by its ReplicaSet or ControllerRevision.
+pub async fn revision_templates(
+    connection: &Connection,
+    place: &ObjectRef,
+    names: [String; 2],
+) -> Result<[Value; 2], Error> {
+    let (workload, object, candidates) = with_revisions(connection, place, &Workload::ALL).await?;
+    let revisions = history(workload, &object, &candidates);
+    let [before, after] = names.map(|name| find(&revisions, &name).map(|revision| revision.template()));
+    Ok([before?, after?])
+}
 
-    /// The change that `kubectl rollout undo` would make. Nothing is written: it takes the path of any other edit.
-    pub async fn plan_rollback(&self, target: &Target, revision: &str) -> Result<Change, Error> {
-        let (workload, object, candidates) = self.with_revisions(&target.object, &Workload::ALL).await?;
-        if object.string("metadata.uid") != target.uid {
-            return Err(crate::actions::writes::replaced(target));
-        }
-        let draft = find(&history(workload, &object, &candidates), revision)?.restore(&object)?;
-        // A template merged with a later edit would be no revision at all.
-        let pinned = ["spec.template", "spec.paused"].map(String::from).to_vec();
-        Ok(Change { object: target.object.clone(), original: Some(object), draft, pinned })
+/// The change that `kubectl rollout undo` would make. Nothing is written: it takes the path of any other edit.
+pub async fn plan_rollback(connection: &Connection, target: &Target, revision: &str) -> Result<Change, Error> {
+    let (workload, object, candidates) = with_revisions(connection, &target.object, &Workload::ALL).await?;
+    if object.string("metadata.uid") != target.uid {
+        return Err(crate::actions::replaced(target));
     }
+    let draft = find(&history(workload, &object, &candidates), revision)?.restore(&object)?;
+    // A template merged with a later edit would be no revision at all.
+    let pinned = ["spec.template", "spec.paused"].map(String::from).to_vec();
+    Ok(Change { object: target.object.clone(), original: Some(object), draft, pinned })
+}
 
-    pub async fn set_paused(&self, target: &Target, paused: bool) -> Result<(), Error> {
-        super::workload(&target.object, &[Workload::Deployment])?;
-        let patch = json!({"metadata": {"uid": target.uid}, "spec": {"paused": paused}});
-        self.send(Call::patch(&target.object, PatchType::Merge, &patch).audited_as(if paused {
-            "pause"
-        } else {
-            "resume"
-        }))
+pub async fn set_paused(connection: &Connection, target: &Target, paused: bool) -> Result<(), Error> {
+    super::workload(&target.object, &[Workload::Deployment])?;
+    let patch = json!({"metadata": {"uid": target.uid}, "spec": {"paused": paused}});
+    connection
+        .send(Call::patch(&target.object, PatchType::Merge, &patch).audited_as(if paused { "pause" } else { "resume" }))
         .await
         .map(drop)
         .map_err(|error| explained(error, target))
-    }
+}
 
-    /// A workload, and the revisions that its selector finds.
-    pub(super) async fn with_revisions(
-        &self,
-        place: &ObjectRef,
-        allowed: &[Workload],
-    ) -> Result<(Workload, Value, Vec<Value>), Error> {
-        let workload = super::workload(place, allowed)?;
-        let mut object = self.get(place).await?;
-        redact::for_display(&place.resource, &mut object);
-        let call = Call::new(Verb::List, &place.sibling(workload.revisions(), ""));
-        let list = self.send(call.parameter("labelSelector", WorkloadRef::of(place, &object).selector)).await?.body;
-        Ok((workload, object, list.items("items").to_vec()))
-    }
+/// A workload, and the revisions that its selector finds.
+pub(super) async fn with_revisions(
+    connection: &Connection,
+    place: &ObjectRef,
+    allowed: &[Workload],
+) -> Result<(Workload, Value, Vec<Value>), Error> {
+    let workload = super::workload(place, allowed)?;
+    let mut object = connection.get(place).await?;
+    redact::for_display(&place.resource, &mut object);
+    let call = Call::new(Verb::List, &place.sibling(workload.revisions(), ""));
+    let list = connection.send(call.parameter("labelSelector", WorkloadRef::of(place, &object).selector)).await?.body;
+    Ok((workload, object, list.items("items").to_vec()))
 }

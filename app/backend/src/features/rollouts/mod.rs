@@ -6,6 +6,12 @@ mod history;
 mod sources;
 mod wait;
 
+pub use self::canary::advance_canary;
+pub use self::follow::forecast;
+pub(crate) use self::follow::{follow, follow_coverage};
+pub use self::history::{plan_rollback, revision_templates, set_paused};
+pub(crate) use self::wait::await_rollout;
+
 use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::features::rollouts::Workload;

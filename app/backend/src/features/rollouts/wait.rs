@@ -10,34 +10,32 @@ use kubridge_model::features::rollouts::WorkloadRef;
 use serde_json::Value;
 use tokio::time::Instant;
 
-use super::follow::Moment;
+use super::follow::{Moment, snapshots};
 use crate::Connection;
 
 /// How long new pods must fail without a break. The kubelet's first retry of a pull or a start comes after 10 s.
 const FAILING_FOR: Duration = Duration::from_secs(20);
 
-impl Connection {
-    pub(crate) async fn await_rollout(
-        &self,
-        place: &ObjectRef,
-        written: &Value,
-        patience: Duration,
-    ) -> Result<Report, Error> {
-        let mut moments = self.clone().moments(&WorkloadRef::of(place, written), false);
-        let (deadline, mut given_up, mut report) = (Instant::now() + patience, None::<Instant>, Report::unseen());
-        while report.outcome == Outcome::TimedOut {
-            let until = given_up.map_or(deadline, |given_up| given_up.min(deadline));
-            match tokio::time::timeout_at(until, moments.next()).await {
-                Ok(Some(Ok(Moment { state, around, .. }))) => {
-                    report = Report::of(&around.scene(place, &state.object), state.deleted, written);
-                    given_up = report.failing.then(|| given_up.unwrap_or(Instant::now() + FAILING_FOR));
-                }
-                Ok(Some(Err(error))) if error.kind == ErrorKind::Unreachable => report.causes = vec![error.message.en],
-                Ok(Some(Err(error))) => return Err(error),
-                Err(_) if until < deadline => report.outcome = Outcome::Failed,
-                Err(_) | Ok(None) => break,
+pub(crate) async fn await_rollout(
+    connection: &Connection,
+    place: &ObjectRef,
+    written: &Value,
+    patience: Duration,
+) -> Result<Report, Error> {
+    let mut moments = snapshots(connection.clone(), &WorkloadRef::of(place, written), false);
+    let (deadline, mut given_up, mut report) = (Instant::now() + patience, None::<Instant>, Report::unseen());
+    while report.outcome == Outcome::TimedOut {
+        let until = given_up.map_or(deadline, |given_up| given_up.min(deadline));
+        match tokio::time::timeout_at(until, moments.next()).await {
+            Ok(Some(Ok(Moment { state, around, .. }))) => {
+                report = Report::of(&around.scene(place, &state.object), state.deleted, written);
+                given_up = report.failing.then(|| given_up.unwrap_or(Instant::now() + FAILING_FOR));
             }
+            Ok(Some(Err(error))) if error.kind == ErrorKind::Unreachable => report.causes = vec![error.message.en],
+            Ok(Some(Err(error))) => return Err(error),
+            Err(_) if until < deadline => report.outcome = Outcome::Failed,
+            Err(_) | Ok(None) => break,
         }
-        Ok(report)
     }
+    Ok(report)
 }

@@ -1,6 +1,7 @@
 //! The audit log: who changed what, where, when and with what result.
 
 mod changes;
+pub(crate) mod retention;
 #[cfg(test)]
 mod tests;
 
@@ -13,7 +14,7 @@ use kubridge_model::features::admin::audit::Outcome;
 
 pub(crate) use self::changes::changed_fields;
 use crate::store::{self, Store};
-use crate::{Connection, Console, Principal};
+use kubridge_model::identity::user::User;
 
 /// Anyone can have a name recorded, by trying to sign in with it.
 const MAX_NAME_CHARACTERS: usize = 320;
@@ -53,47 +54,37 @@ impl Entry {
         Self { detail: storable(detail, MAX_DETAIL_CHARACTERS), ..self }
     }
 
+    /// Puts who or what asked before the detail.
+    pub fn origin(self, origin: &str) -> Self {
+        let detail = format!("{origin}; {}", self.detail);
+        self.detail(&detail)
+    }
+
     /// Only the kind of an error is kept.
     pub fn outcome<T>(self, result: &Result<T, Error>) -> Self {
         Self { outcome: Outcome::of(result.as_ref().err()), ..self }
     }
 }
 
-impl Console {
-    /// Records something that is over. Writes to a cluster, terminals and file changes are recorded by themselves.
-    pub async fn audit(&self, who: &Principal, entry: Entry) {
-        Draft::new(self.store(), who, entry).save().await;
-    }
-
-    /// Records `work` before it starts and its result afterwards, so that neither a crash nor a caller who hangs up
-    /// leaves a change without a record.
-    pub async fn audited<T>(
-        &self,
-        who: &Principal,
-        entry: Entry,
-        work: impl Future<Output = Result<T, Error>>,
-    ) -> Result<T, Error> {
-        Draft::new(self.store(), who, entry).around(work).await
-    }
+/// Records something that is over. No user stands for the console's owner.
+pub(crate) async fn record(store: &Store, who: Option<&User>, entry: Entry) {
+    Draft::new(store, who, entry).save().await;
 }
 
-impl Connection {
-    pub(crate) async fn audit(&self, entry: Entry) {
-        Draft::new(&self.store, &self.principal, entry).save().await;
-    }
-
-    /// As [`Console::audited`].
-    pub(crate) async fn audited<T>(
-        &self,
-        entry: Entry,
-        work: impl Future<Output = Result<T, Error>>,
-    ) -> Result<T, Error> {
-        let entry = match &self.origin {
-            Some(origin) => entry.clone().detail(&format!("{origin}; {}", entry.detail)),
-            None => entry,
-        };
-        Draft::new(&self.store, &self.principal, entry).around(work).await
-    }
+/// Records `work` before it starts and its result afterwards, so that neither a crash nor a caller who hangs up
+/// leaves a change without a record.
+pub(crate) async fn record_around<T>(
+    store: &Store,
+    who: Option<&User>,
+    entry: Entry,
+    work: impl Future<Output = Result<T, Error>>,
+) -> Result<T, Error> {
+    let mut draft = Draft::new(store, who, Entry { outcome: Outcome::Unknown, ..entry });
+    draft.save().await;
+    let result = work.await;
+    draft.entry = draft.entry.outcome(&result);
+    draft.save().await;
+    result
 }
 
 #[derive(Clone)]
@@ -106,18 +97,9 @@ struct Draft {
 }
 
 impl Draft {
-    fn new(store: &Store, who: &Principal, entry: Entry) -> Self {
-        let who = storable(who.user().map_or("", |user| &user.name), MAX_NAME_CHARACTERS);
+    fn new(store: &Store, who: Option<&User>, entry: Entry) -> Self {
+        let who = storable(who.map_or("", |user| &user.name), MAX_NAME_CHARACTERS);
         Self { store: store.clone(), id: store::random_word(), at: Timestamp::now(), who, entry }
-    }
-
-    async fn around<T>(mut self, work: impl Future<Output = Result<T, Error>>) -> Result<T, Error> {
-        self.entry.outcome = Outcome::Unknown;
-        self.save().await;
-        let result = work.await;
-        self.entry.outcome = Outcome::of(result.as_ref().err());
-        self.save().await;
-        result
     }
 
     /// The write goes on when its caller stops waiting.

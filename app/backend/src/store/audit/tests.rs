@@ -9,7 +9,8 @@ use kubridge_model::identity::user::User;
 use kubridge_model::text;
 
 use super::*;
-use crate::Kubeconfigs;
+use crate::features::admin::audit;
+use crate::{Console, Kubeconfigs, Principal};
 
 async fn console() -> Console {
     Console::new(Kubeconfigs::default(), false, Store::temporary().await.unwrap())
@@ -20,7 +21,7 @@ fn member(name: &str) -> Principal {
 }
 
 async fn find(console: &Console, search: Search) -> Found {
-    console.search_audit(&Principal::Console, &search).await.unwrap()
+    audit::search(console, &Principal::Console, &search).await.unwrap()
 }
 
 async fn targets(console: &Console, words: &str) -> Vec<String> {
@@ -29,7 +30,7 @@ async fn targets(console: &Console, words: &str) -> Vec<String> {
 }
 
 async fn record_aged(console: &Console, target: &str, hours: i64) {
-    let draft = Draft::new(console.store(), &Principal::Console, Entry::new("delete", target));
+    let draft = Draft::new(console.store(), None, Entry::new("delete", target));
     Draft { at: draft.at - SignedDuration::from_hours(hours), ..draft }.write().await.unwrap();
 }
 
@@ -45,7 +46,7 @@ async fn every_word_of_a_search_must_occur_and_is_no_pattern() {
     }
     assert!(targets(&console, "åsa 张三").await.is_empty() && targets(&console, "' OR ''='").await.is_empty());
     let long = Search { words: "a ".repeat(17), ..Search::default() };
-    assert_eq!(console.search_audit(&Principal::Console, &long).await.unwrap_err().kind, ErrorKind::Invalid);
+    assert_eq!(audit::search(&console, &Principal::Console, &long).await.unwrap_err().kind, ErrorKind::Invalid);
 }
 
 #[tokio::test]
@@ -101,11 +102,11 @@ async fn only_an_administrator_reads_the_log_or_shortens_it() {
     record_aged(&console, "kept", 47).await;
     record_aged(&console, "dropped", 49).await;
     let refusals = [
-        console.search_audit(&member("a"), &Search::default()).await.unwrap_err(),
-        console.set_audit_retention(&member("a"), Edit { before: 90, after: 1 }).await.unwrap_err(),
+        audit::search(&console, &member("a"), &Search::default()).await.unwrap_err(),
+        audit::set_retention(&console, &member("a"), Edit { before: 90, after: 1 }).await.unwrap_err(),
     ];
     assert_eq!(refusals.map(|refusal| refusal.kind), [ErrorKind::Forbidden; 2]);
-    console.set_audit_retention(&Principal::Console, Edit { before: 90, after: 2 }).await.unwrap();
+    audit::set_retention(&console, &Principal::Console, Edit { before: 90, after: 2 }).await.unwrap();
     assert_eq!(targets(&console, "").await, ["audit-retention", "audit-retention", "kept"]);
     assert_eq!(find(&console, Search::default()).await.retention_days, 2);
 }

@@ -13,72 +13,85 @@ use kubridge_model::features::containers::files::{Change, MAX_ENTRIES, MAX_TEXT_
 use kubridge_model::features::containers::{ContainerRef, files};
 use kubridge_model::text;
 
-pub use self::transfer::{Download, Overwrite};
+pub use self::transfer::{Download, Overwrite, check_download, download, upload, upload_folder};
 use crate::Connection;
 use crate::cluster::exec::Streams;
+use crate::cluster::{Intent, Permit};
 use crate::store::audit::Entry;
 
 const TIMEOUT: Duration = Duration::from_secs(60);
 
-impl Connection {
-    /// `--read-only` refuses every exec, since one can change anything. The scripts that only read are the exception.
-    pub(crate) fn for_reading_files(&self) -> Self {
-        Self { read_only: false, ..self.clone() }
-    }
+pub async fn list_folder(connection: &Connection, container: &ContainerRef, folder: &str) -> Result<Listing, Error> {
+    let (folder, limit) = (path::checked(folder)?, (MAX_ENTRIES + 1).to_string());
 
-    pub async fn list_folder(&self, container: &ContainerRef, folder: &str) -> Result<Listing, Error> {
-        let (folder, limit) = (path::checked(folder)?, (MAX_ENTRIES + 1).to_string());
-        let reader = self.for_reading_files();
-        Ok(Listing::parse(&reader.run(container, script::LIST, &[&folder, &limit, STAT_FORMAT], &folder).await?))
-    }
+    Ok(Listing::parse(
+        &run_to_read(connection, container, script::LIST, &[&folder, &limit, STAT_FORMAT], &folder).await?,
+    ))
+}
 
-    pub async fn read_text(&self, container: &ContainerRef, file: &str) -> Result<Document, Error> {
-        let (file, limit) = (path::checked(file)?, (MAX_TEXT_BYTES + 1).to_string());
-        let output = self.for_reading_files().run(container, script::READ, &[&file, &limit], &file).await?;
-        let (saving, rest) = inspection(&output)?;
-        let end = rest.iter().position(|byte| *byte == 0).ok_or_else(|| Error::internal("a file has no version"))?;
-        Document::read(&rest[end + 1..], String::from_utf8_lossy(&rest[..end]).into_owned(), saving)
-    }
+pub async fn read_text(connection: &Connection, container: &ContainerRef, file: &str) -> Result<Document, Error> {
+    let (file, limit) = (path::checked(file)?, (MAX_TEXT_BYTES + 1).to_string());
+    let output = run_to_read(connection, container, script::READ, &[&file, &limit], &file).await?;
+    let (saving, rest) = inspection(&output)?;
+    let end = rest.iter().position(|byte| *byte == 0).ok_or_else(|| Error::internal("a file has no version"))?;
+    Document::read(&rest[end + 1..], String::from_utf8_lossy(&rest[..end]).into_owned(), saving)
+}
 
-    pub async fn change_file(&self, container: &ContainerRef, at: &str, change: &Change) -> Result<(), Error> {
-        let (action, more) = match change {
-            Change::NewFolder(name) => ("create-folder", format!("path={at}, name={name}")),
-            Change::Rename(name) => ("rename-file", format!("path={at}, name={name}")),
-            Change::Chmod(mode) => ("chmod-file", format!("path={at}, mode={mode}")),
-            Change::Delete => ("delete-file", format!("path={at}")),
-        };
-        self.audited(Entry::in_container(action, container, &more), self.run_change(container, at, change)).await
-    }
+pub async fn change_file(
+    connection: &Connection,
+    container: &ContainerRef,
+    at: &str,
+    change: &Change,
+) -> Result<(), Error> {
+    let (action, more) = match change {
+        Change::NewFolder(name) => ("create-folder", format!("path={at}, name={name}")),
+        Change::Rename(name) => ("rename-file", format!("path={at}, name={name}")),
+        Change::Chmod(mode) => ("chmod-file", format!("path={at}, mode={mode}")),
+        Change::Delete => ("delete-file", format!("path={at}")),
+    };
+    let intent = Intent::Write(Entry::in_container(action, container, &more));
+    connection.gate(intent, |permit| run_change(permit, container, at, change)).await
+}
 
-    async fn run_change(&self, container: &ContainerRef, at: &str, change: &Change) -> Result<(), Error> {
-        let at = path::checked(at)?;
-        let (tool, first, second) = match change {
-            Change::NewFolder(name) => ("mkdir", path::child(&at, name)?, String::new()),
-            _ if at == "/" => {
-                return Err(Error::invalid(text!("The root folder cannot be changed.", "无法修改根目录。")));
-            }
-            Change::Rename(name) => ("mv", at.clone(), path::child(path::split(&at).0, name)?),
-            // With fewer than five digits, GNU chmod leaves a folder's set-id bits as they are.
-            Change::Chmod(mode) => ("chmod", at, format!("{:05o}", files::mode(mode)?)),
-            Change::Delete => ("rm", at, String::new()),
-        };
-        self.run(container, script::CHANGE, &[tool, &first, &second], &first).await.map(drop)
-    }
+async fn run_change(permit: Permit, container: &ContainerRef, at: &str, change: &Change) -> Result<(), Error> {
+    let at = path::checked(at)?;
+    let (tool, first, second) = match change {
+        Change::NewFolder(name) => ("mkdir", path::child(&at, name)?, String::new()),
+        _ if at == "/" => {
+            return Err(Error::invalid(text!("The root folder cannot be changed.", "无法修改根目录。")));
+        }
+        Change::Rename(name) => ("mv", at.clone(), path::child(path::split(&at).0, name)?),
+        // With fewer than five digits, GNU chmod leaves a folder's set-id bits as they are.
+        Change::Chmod(mode) => ("chmod", at, format!("{:05o}", files::mode(mode)?)),
+        Change::Delete => ("rm", at, String::new()),
+    };
+    run(&permit, container, script::CHANGE, &[tool, &first, &second], &first).await.map(drop)
+}
 
-    async fn saving(&self, container: &ContainerRef, file: &str) -> Result<Saving, Error> {
-        Ok(inspection(&self.run(container, script::INSPECT, &[file], file).await?)?.0)
-    }
+async fn saving(permit: &Permit, container: &ContainerRef, file: &str) -> Result<Saving, Error> {
+    Ok(inspection(&run(permit, container, script::INSPECT, &[file], file).await?)?.0)
+}
 
-    async fn run(
-        &self,
-        container: &ContainerRef,
-        script: &'static str,
-        arguments: &[&str],
-        about: &str,
-    ) -> Result<Vec<u8>, Error> {
-        let process = self.start_script(container, script, arguments, Streams::Output).await?;
-        tokio::time::timeout(TIMEOUT, script::output(process, about)).await.map_err(|_| too_slow())?
-    }
+async fn run(
+    permit: &Permit,
+    container: &ContainerRef,
+    script: &'static str,
+    arguments: &[&str],
+    about: &str,
+) -> Result<Vec<u8>, Error> {
+    let process = script::start(permit, container, script, arguments, Streams::Output).await?;
+    tokio::time::timeout(TIMEOUT, script::output(process, about)).await.map_err(|_| too_slow())?
+}
+
+/// Read-only refuses an exec, since one can change anything. The scripts that only read are the exception.
+async fn run_to_read(
+    connection: &Connection,
+    container: &ContainerRef,
+    script: &'static str,
+    arguments: &[&str],
+    about: &str,
+) -> Result<Vec<u8>, Error> {
+    connection.gate(Intent::Read, |permit| async move { run(&permit, container, script, arguments, about).await }).await
 }
 
 fn too_slow() -> Error {

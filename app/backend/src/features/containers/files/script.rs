@@ -5,9 +5,8 @@ use kubridge_model::features::containers::ContainerRef;
 use kubridge_model::features::containers::files::path;
 use kubridge_model::text;
 
-use crate::Connection;
-use crate::cluster::exec;
 use crate::cluster::exec::{Exit, Process, Streams};
+use crate::cluster::{Permit, exec};
 
 /// Ends the output of a script that succeeded. The exit status cannot be trusted for that: the API server also
 /// reports success when its connection to the node breaks.
@@ -23,21 +22,19 @@ pub const UNPACK: &str = include_str!("scripts/unpack.sh");
 pub const DOWNLOAD: &str = include_str!("scripts/download.sh");
 pub const CHANGE: &str = include_str!("scripts/change.sh");
 
-impl Connection {
-    pub(super) async fn start_script(
-        &self,
-        container: &ContainerRef,
-        script: &'static str,
-        arguments: &[&str],
-        streams: Streams,
-    ) -> Result<Process, Error> {
-        // The command travels in a URL, so comments stay behind.
-        let bare = |script: &'static str| {
-            script.lines().map(str::trim).filter(|line| !line.starts_with('#')).collect::<Vec<_>>().join("\n")
-        };
-        let code = format!("{}\n({}\n) && printf {DONE}", bare(PRELUDE), bare(script));
-        self.exec(container, &[&["sh", "-c", &code, "sh"], arguments].concat(), streams).await
-    }
+pub async fn start(
+    permit: &Permit,
+    container: &ContainerRef,
+    script: &'static str,
+    arguments: &[&str],
+    streams: Streams,
+) -> Result<Process, Error> {
+    // The command travels in a URL, so comments stay behind.
+    let bare = |script: &'static str| {
+        script.lines().map(str::trim).filter(|line| !line.starts_with('#')).collect::<Vec<_>>().join("\n")
+    };
+    let code = format!("{}\n({}\n) && printf {DONE}", bare(PRELUDE), bare(script));
+    permit.exec(container, &[&["sh", "-c", &code, "sh"], arguments].concat(), streams).await
 }
 
 /// A script's whole output, or the cause of its failure in words about `path`.

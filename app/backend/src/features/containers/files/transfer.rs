@@ -13,10 +13,10 @@ use kubridge_model::features::containers::files::saving::Saving;
 use kubridge_model::text;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
-use super::{TIMEOUT, script, too_slow};
+use super::{TIMEOUT, run_to_read, saving, script, too_slow};
 use crate::Connection;
-use crate::cluster::exec;
 use crate::cluster::exec::{PIPE_BYTES, Process, Streams};
+use crate::cluster::{Intent, Permit, exec};
 use crate::store::audit::Entry;
 
 /// The files of /proc and /sys claim a size up to this, whatever they hold.
@@ -40,93 +40,94 @@ pub enum Overwrite {
     InPlace,
 }
 
-impl Connection {
-    /// Whether [`Self::download`] would start.
-    pub async fn check_download(&self, container: &ContainerRef, at: &str) -> Result<(), Error> {
-        let at = path::checked(at)?;
-        self.for_reading_files().run(container, script::DOWNLOAD, &[&at], &at).await.map(drop)
-    }
+/// Whether [`download`] would start.
+pub async fn check_download(connection: &Connection, container: &ContainerRef, at: &str) -> Result<(), Error> {
+    let at = path::checked(at)?;
+    run_to_read(connection, container, script::DOWNLOAD, &[&at], &at).await.map(drop)
+}
 
-    /// A file as long as it was at the start, or a folder as a tar archive.
-    pub async fn download(&self, container: &ContainerRef, at: &str) -> Result<Download, Error> {
-        let at = path::checked(at)?;
-        let (folder, name) = path::split(&at);
-        // Random, so that no file holds it.
-        let mark = format!("kubridge:end:{:016x}", RandomState::new().hash_one(&at));
-        let (reader, arguments) = (self.for_reading_files(), [&at, folder, name, &mark]);
-        let mut process = reader.start_script(container, script::DOWNLOAD, &arguments, Streams::InputAndOutput).await?;
-        let (name, size) = match process.first_line().await.as_str() {
-            "" => return script::output(process, &at).await.and(Err(exec::lost())),
-            "folder" => (format!("{}.tar", if name.is_empty() { "root" } else { name }), None),
-            size => (name.to_owned(), size.parse().ok().filter(|size| *size > UNTRUSTED_SIZE)),
-        };
-        Ok(Download { name, size, content: content(process, size, mark, at).boxed() })
-    }
+/// A file as long as it was at the start, or a folder as a tar archive.
+pub async fn download(connection: &Connection, container: &ContainerRef, at: &str) -> Result<Download, Error> {
+    let at = path::checked(at)?;
+    let (folder, name) = path::split(&at);
+    // Random, so that no file holds it.
+    let mark = format!("kubridge:end:{:016x}", RandomState::new().hash_one(&at));
+    let arguments = [&at, folder, name, &mark];
+    let start = |permit| async move {
+        script::start(&permit, container, script::DOWNLOAD, &arguments, Streams::InputAndOutput).await
+    };
+    let mut process = connection.gate(Intent::Read, start).await?;
+    let (name, size) = match process.first_line().await.as_str() {
+        "" => return script::output(process, &at).await.and(Err(exec::lost())),
+        "folder" => (format!("{}.tar", if name.is_empty() { "root" } else { name }), None),
+        size => (name.to_owned(), size.parse().ok().filter(|size| *size > UNTRUSTED_SIZE)),
+    };
+    Ok(Download { name, size, content: content(process, size, mark, at).boxed() })
+}
 
-    /// The file changes only once `size` bytes have come, and only if it still has `version`, unless that is empty.
-    /// An error in `content` ends the upload, and is its cause.
-    pub async fn upload(
-        &self,
-        container: &ContainerRef,
-        file: (&str, &str),
-        overwrite: Overwrite,
-        content: (u64, &mut (impl Stream<Item = Result<Bytes, Error>> + Unpin)),
-    ) -> Result<(), Error> {
-        let entry = Entry::in_container("write-file", container, &format!("path={}, bytes={}", file.0, content.0));
-        self.audited(entry, self.write_file(container, file, overwrite, content)).await
-    }
+/// The file changes only once `size` bytes have come, and only if it still has `version`, unless that is empty.
+/// An error in `content` ends the upload, and is its cause.
+pub async fn upload(
+    connection: &Connection,
+    container: &ContainerRef,
+    file: (&str, &str),
+    overwrite: Overwrite,
+    content: (u64, &mut (impl Stream<Item = Result<Bytes, Error>> + Unpin)),
+) -> Result<(), Error> {
+    let entry = Entry::in_container("write-file", container, &format!("path={}, bytes={}", file.0, content.0));
+    connection.gate(Intent::Write(entry), |permit| write_file(permit, container, file, overwrite, content)).await
+}
 
-    /// `content` is the archive that `unpack.sh` describes. Unless `overwrite` forbids it, the folder is merged into
-    /// one of the same name.
-    pub async fn upload_folder(
-        &self,
-        container: &ContainerRef,
-        folder: &str,
-        overwrite: Overwrite,
-        (size, content): (u64, &mut (impl Stream<Item = Result<Bytes, Error>> + Unpin)),
-    ) -> Result<(), Error> {
-        let entry = Entry::in_container("write-file", container, &format!("path={folder}/, bytes={size}"));
-        let unpack = async {
-            let folder = new_path(folder)?;
-            let arguments =
-                [folder.as_str(), &size.to_string(), if overwrite == Overwrite::Never { "new" } else { "merge" }];
-            let process = self.start_script(container, script::UNPACK, &arguments, Streams::InputAndOutput).await?;
-            feed(process, &folder, size, content).await
-        };
-        self.audited(entry, unpack).await
-    }
+/// `content` is the archive that `unpack.sh` describes. Unless `overwrite` forbids it, the folder is merged into
+/// one of the same name.
+pub async fn upload_folder(
+    connection: &Connection,
+    container: &ContainerRef,
+    folder: &str,
+    overwrite: Overwrite,
+    (size, content): (u64, &mut (impl Stream<Item = Result<Bytes, Error>> + Unpin)),
+) -> Result<(), Error> {
+    let entry = Entry::in_container("write-file", container, &format!("path={folder}/, bytes={size}"));
+    let unpack = |permit| async move {
+        let folder = new_path(folder)?;
+        let arguments =
+            [folder.as_str(), &size.to_string(), if overwrite == Overwrite::Never { "new" } else { "merge" }];
+        let process = script::start(&permit, container, script::UNPACK, &arguments, Streams::InputAndOutput).await?;
+        feed(process, &folder, size, content).await
+    };
+    connection.gate(Intent::Write(entry), unpack).await
+}
 
-    async fn write_file(
-        &self,
-        container: &ContainerRef,
-        (file, version): (&str, &str),
-        overwrite: Overwrite,
-        (size, content): (u64, &mut (impl Stream<Item = Result<Bytes, Error>> + Unpin)),
-    ) -> Result<(), Error> {
-        let file = new_path(file)?;
-        let how = match overwrite {
-            Overwrite::Never => "new",
-            _ => match self.saving(container, &file).await? {
-                Saving::Atomic => "replace",
-                Saving::InPlace(_) if overwrite == Overwrite::InPlace => "in-place",
-                Saving::InPlace(why) => {
-                    let advice = text!(
-                        "It cannot be replaced in one step, and was left as it is. The editor can write over it.",
-                        "因此无法一步替换，文件保持不变。可以在编辑器中直接覆盖写入。"
-                    );
-                    let message = kubridge_model::base::text::Text {
-                        en: format!("{} {}", why.en, advice.en),
-                        zh: why.zh + &advice.zh,
-                    };
-                    return Err(Error::invalid(message));
-                }
-                Saving::Impossible(why) => return Err(Error::invalid(why)),
-            },
-        };
-        let arguments = [&file, &size.to_string(), how, version];
-        let process = self.start_script(container, script::WRITE, &arguments, Streams::InputAndOutput).await?;
-        feed(process, &file, size, content).await
-    }
+async fn write_file(
+    permit: Permit,
+    container: &ContainerRef,
+    (file, version): (&str, &str),
+    overwrite: Overwrite,
+    (size, content): (u64, &mut (impl Stream<Item = Result<Bytes, Error>> + Unpin)),
+) -> Result<(), Error> {
+    let file = new_path(file)?;
+    let how = match overwrite {
+        Overwrite::Never => "new",
+        _ => match saving(&permit, container, &file).await? {
+            Saving::Atomic => "replace",
+            Saving::InPlace(_) if overwrite == Overwrite::InPlace => "in-place",
+            Saving::InPlace(why) => {
+                let advice = text!(
+                    "It cannot be replaced in one step, and was left as it is. The editor can write over it.",
+                    "因此无法一步替换，文件保持不变。可以在编辑器中直接覆盖写入。"
+                );
+                let message = kubridge_model::base::text::Text {
+                    en: format!("{} {}", why.en, advice.en),
+                    zh: why.zh + &advice.zh,
+                };
+                return Err(Error::invalid(message));
+            }
+            Saving::Impossible(why) => return Err(Error::invalid(why)),
+        },
+    };
+    let arguments = [&file, &size.to_string(), how, version];
+    let process = script::start(&permit, container, script::WRITE, &arguments, Streams::InputAndOutput).await?;
+    feed(process, &file, size, content).await
 }
 
 fn new_path(typed: &str) -> Result<String, Error> {

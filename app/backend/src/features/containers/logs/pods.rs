@@ -17,8 +17,8 @@ use serde_json::Value;
 use tokio::sync::watch;
 use tokio::task::JoinSet;
 
-use super::Shared;
 use super::reader::Reader;
+use super::state::Shared;
 use crate::Connection;
 use crate::live::Objects;
 

@@ -18,8 +18,10 @@ use serde_json::Value;
 use tokio::sync::watch;
 
 use super::highlight::{Painted, Painter};
-use super::{Position, Shared, log_call};
+use super::request::{log_call, open_log};
+use super::state::{Position, Shared};
 use crate::Connection;
+use crate::features::containers::revocation;
 
 /// A quiet container and a dead connection look alike, so after this the log is opened anew.
 const SILENCE: Duration = Duration::from_secs(120);
@@ -65,10 +67,10 @@ impl Reader {
             loop {
                 let why = tokio::select! {
                     () = self.keep_reading() => return,
-                    why = connection.log_withdrawn(&own) => why,
+                    why = revocation::log_withdrawn(&connection, &own) => why,
                 };
                 self.set_idle(Some(why.message));
-                connection.log_confirmed(&own).await;
+                revocation::log_confirmed(&connection, &own).await;
             }
         };
         tokio::select! {
@@ -127,7 +129,7 @@ impl Reader {
         let since = since.or_else(|| self.shared.lock().progress.since.clone()).unwrap_or_default();
         let tail = if self.is_untailed() { self.options.tail.to_string() } else { String::new() };
         let mut chunks =
-            self.connection.open_log(call.parameter("sinceTime", &since).parameter("tailLines", tail)).await?;
+            open_log(&self.connection, call.parameter("sinceTime", &since).parameter("tailLines", tail)).await?;
         self.set_idle(None);
         if let Some(untailed) = &mut self.shared.lock().progress.untailed {
             untailed.remove(&self.key);

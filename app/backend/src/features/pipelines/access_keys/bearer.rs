@@ -8,10 +8,10 @@ use kubridge_model::features::pipelines::access_keys::AccessKey;
 use kubridge_model::text;
 use subtle::ConstantTimeEq;
 
-use super::title;
+use super::{find_access_key, title};
 use crate::base::clock::now;
 use crate::store::{self, failed};
-use crate::{Connection, Console, Principal};
+use crate::{Connection, Console, Principal, identity};
 
 /// Whoever presented a key that is good now.
 pub struct Bearer {
@@ -20,39 +20,37 @@ pub struct Bearer {
     pub(crate) principal: Principal,
 }
 
-impl Console {
-    /// Any fault of the key is `SignedOut`. Only one who knows the secret learns which.
-    pub async fn bearer(&self, presented: &str) -> Result<Bearer, Error> {
-        let refusal = |message: Text| Error::new(ErrorKind::SignedOut, message);
-        let (id, secret) = presented.trim().split_once('.').unwrap_or_default();
-        let right = |digest: &str| bool::from(digest.as_bytes().ct_eq(store::digest(secret).as_bytes()));
-        let (key, _) = self.find_access_key(id).await?.filter(|(_, digest)| right(digest)).ok_or_else(|| {
-            refusal(text!(
-                "The access key is wrong or was revoked. Send it whole, as <key>.<secret>.",
-                "访问密钥有误或已被撤销。请以 <key>.<secret> 的形式完整发送。"
-            ))
-        })?;
-        let expires = &key.expires;
-        if key.disabled {
-            return Err(refusal(text!("The access key is disabled.", "访问密钥已被禁用。")));
-        } else if key.expired {
-            return Err(refusal(text!("The access key expired at {expires}.", "访问密钥已于 {expires} 过期。")));
-        }
-        let principal = match key.owner.as_str() {
-            // It would act with the console's own credential, which in a shared console is nobody's to use.
-            "" if self.accounts().is_ok() => {
-                return Err(refusal(text!(
-                    "The access key was made in personal mode, and this console is shared now. Sign in and make another.",
-                    "此访问密钥是在个人模式下创建的，而控制台现在是共享模式。请登录后重新创建。"
-                )));
-            }
-            "" => Principal::Console,
-            name => Principal::User(self.current_user(name).await?),
-        };
-        let used = sqlx::query("UPDATE access_keys SET used_at = $1 WHERE id = $2 AND used_at < $1");
-        used.bind(now()).bind(id).execute(self.store().pool()).await.map_err(failed)?;
-        Ok(Bearer { console: self.clone(), key, principal })
+/// Any fault of the key is `SignedOut`. Only one who knows the secret learns which.
+pub async fn authenticate(console: &Console, presented: &str) -> Result<Bearer, Error> {
+    let refusal = |message: Text| Error::new(ErrorKind::SignedOut, message);
+    let (id, secret) = presented.trim().split_once('.').unwrap_or_default();
+    let right = |digest: &str| bool::from(digest.as_bytes().ct_eq(store::digest(secret).as_bytes()));
+    let (key, _) = find_access_key(console, id).await?.filter(|(_, digest)| right(digest)).ok_or_else(|| {
+        refusal(text!(
+            "The access key is wrong or was revoked. Send it whole, as <key>.<secret>.",
+            "访问密钥有误或已被撤销。请以 <key>.<secret> 的形式完整发送。"
+        ))
+    })?;
+    let expires = &key.expires;
+    if key.disabled {
+        return Err(refusal(text!("The access key is disabled.", "访问密钥已被禁用。")));
+    } else if key.expired {
+        return Err(refusal(text!("The access key expired at {expires}.", "访问密钥已于 {expires} 过期。")));
     }
+    let principal = match key.owner.as_str() {
+        // It would act with the console's own credential, which in a shared console is nobody's to use.
+        "" if identity::accounts(console).is_ok() => {
+            return Err(refusal(text!(
+                "The access key was made in personal mode, and this console is shared now. Sign in and make another.",
+                "此访问密钥是在个人模式下创建的，而控制台现在是共享模式。请登录后重新创建。"
+            )));
+        }
+        "" => Principal::Console,
+        name => Principal::User(identity::current_user(console, name).await?),
+    };
+    let used = sqlx::query("UPDATE access_keys SET used_at = $1 WHERE id = $2 AND used_at < $1");
+    used.bind(now()).bind(id).execute(console.store().pool()).await.map_err(failed)?;
+    Ok(Bearer { console: console.clone(), key, principal })
 }
 
 impl Bearer {

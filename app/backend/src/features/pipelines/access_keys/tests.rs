@@ -4,9 +4,9 @@ use kubridge_model::features::pipelines::access_keys::Limits;
 use kubridge_model::identity::accounts::{AccountChange, Profile, Source};
 
 use super::*;
-use crate::Kubeconfigs;
-use crate::identity::Policy;
+use crate::features::pipelines::access_keys;
 use crate::store::Store;
+use crate::{Kubeconfigs, Policy, identity};
 
 /// Consoles on one store are replicas of each other.
 fn personal(store: &Store) -> Console {
@@ -19,8 +19,10 @@ fn shared(store: &Store) -> Console {
 }
 
 async fn user(console: &Console, name: &str, administrator: bool) -> Principal {
-    console.create_account(&Principal::Console, name, &Profile { groups: Vec::new(), administrator }).await.unwrap();
-    Principal::User(console.current_user(&format!("local:{name}")).await.unwrap())
+    identity::create_account(console, &Principal::Console, name, &Profile { groups: Vec::new(), administrator })
+        .await
+        .unwrap();
+    Principal::User(identity::current_user(console, &format!("local:{name}")).await.unwrap())
 }
 
 fn new_key() -> NewKey {
@@ -29,7 +31,7 @@ fn new_key() -> NewKey {
 }
 
 async fn refusal(console: &Console, key: &str) -> String {
-    let error = console.bearer(key).await.err().unwrap();
+    let error = access_keys::authenticate(console, key).await.err().unwrap();
     assert_eq!(error.kind, ErrorKind::SignedOut);
     error.message.en
 }
@@ -44,19 +46,20 @@ async fn a_key_is_its_owners_and_an_administrators_to_end_on_every_replica() {
     let (one, two) = (shared(&store), shared(&store));
     let (dev, other, admin) =
         (user(&one, "dev", false).await, user(&one, "x", false).await, user(&one, "a", true).await);
-    let key = one.create_access_key(&dev, &new_key()).await.unwrap();
+    let key = access_keys::create(&one, &dev, &new_key()).await.unwrap();
     let id = &key[..ID_LENGTH];
-    assert_eq!(two.bearer(&key).await.unwrap().principal, dev);
+    assert_eq!(access_keys::authenticate(&two, &key).await.unwrap().principal, dev);
 
-    assert_eq!(one.access_keys(&other).await.unwrap(), []);
+    assert_eq!(access_keys::list(&one, &other).await.unwrap(), []);
     assert!(
-        one.disable_access_key(&other, id, true).await.is_err() && one.revoke_access_key(&other, id).await.is_err()
+        access_keys::set_disabled(&one, &other, id, true).await.is_err()
+            && access_keys::revoke(&one, &other, id).await.is_err()
     );
-    assert!(one.access_keys(&admin).await.unwrap()[0].last_used.is_some());
-    one.disable_access_key(&admin, id, true).await.unwrap();
-    assert!(one.disable_access_key(&dev, id, false).await.is_err());
+    assert!(access_keys::list(&one, &admin).await.unwrap()[0].last_used.is_some());
+    access_keys::set_disabled(&one, &admin, id, true).await.unwrap();
+    assert!(access_keys::set_disabled(&one, &dev, id, false).await.is_err());
     assert!(refusal(&two, &key).await.contains("disabled"));
-    one.revoke_access_key(&admin, id).await.unwrap();
+    access_keys::revoke(&one, &admin, id).await.unwrap();
     assert!(refusal(&two, &key).await.contains("revoked"));
 }
 
@@ -64,23 +67,24 @@ async fn a_key_is_its_owners_and_an_administrators_to_end_on_every_replica() {
 async fn a_key_follows_its_user() {
     let store = Store::temporary().await.unwrap();
     let console = shared(&store);
-    let key = console.create_access_key(&user(&console, "dev", false).await, &new_key()).await.unwrap();
-    let change = async |change| console.change_account(&Principal::Console, "local:dev", &change).await.unwrap();
+    let key = access_keys::create(&console, &user(&console, "dev", false).await, &new_key()).await.unwrap();
+    let change =
+        async |change| identity::change_account(&console, &Principal::Console, "local:dev", &change).await.unwrap();
 
     let after = Profile { groups: vec!["ops".into()], administrator: false };
     change(AccountChange::Edit(Edit { before: Profile::default(), after })).await;
-    let groups = console.bearer(&key).await.unwrap().principal.user().unwrap().groups.clone();
+    let groups = access_keys::authenticate(&console, &key).await.unwrap().principal.user().unwrap().groups.clone();
     assert!(groups.contains(&"local:ops".to_owned()));
     change(AccountChange::Disable).await;
     assert!(refusal(&console, &key).await.contains("disabled"));
     change(AccountChange::Enable).await;
-    assert!(console.bearer(&key).await.is_ok());
+    assert!(access_keys::authenticate(&console, &key).await.is_ok());
 
     change(AccountChange::Remove).await;
     user(&console, "dev", false).await;
     assert!(refusal(&console, &key).await.contains("revoked"), "a namesake must not inherit it");
 
-    let key = console.create_access_key(&user(&console, "away", false).await, &new_key()).await.unwrap();
+    let key = access_keys::create(&console, &user(&console, "away", false).await, &new_key()).await.unwrap();
     run(&store, "UPDATE users SET name = 'oidc:away', source = 'oidc', seen_at = 1 WHERE name = 'local:away'").await;
     run(&store, "UPDATE access_keys SET owner = 'oidc:away'").await;
     assert!(refusal(&console, &key).await.contains("too old"));
@@ -90,13 +94,13 @@ async fn a_key_follows_its_user() {
 async fn a_key_expires_and_never_crosses_between_personal_and_shared_mode() {
     let store = Store::temporary().await.unwrap();
     let (alone, team) = (personal(&store), shared(&store));
-    let own = alone.create_access_key(&Principal::Console, &new_key()).await.unwrap();
-    let theirs = team.create_access_key(&user(&team, "dev", false).await, &new_key()).await.unwrap();
+    let own = access_keys::create(&alone, &Principal::Console, &new_key()).await.unwrap();
+    let theirs = access_keys::create(&team, &user(&team, "dev", false).await, &new_key()).await.unwrap();
     assert!(refusal(&team, &own).await.contains("personal mode"));
     assert!(refusal(&alone, &theirs).await.contains("no longer exists"));
 
     run(&store, "UPDATE access_keys SET expires_at = expires_at - 86000").await;
-    assert!(alone.bearer(&own).await.is_ok());
+    assert!(access_keys::authenticate(&alone, &own).await.is_ok());
     run(&store, "UPDATE access_keys SET expires_at = expires_at - 400").await;
     assert!(refusal(&alone, &own).await.contains("expired"));
     assert!(refusal(&alone, &format!("{own}0")).await.contains("wrong"));
@@ -105,7 +109,7 @@ async fn a_key_expires_and_never_crosses_between_personal_and_shared_mode() {
 #[tokio::test]
 async fn a_key_past_a_limit_is_refused() {
     let console = personal(&Store::temporary().await.unwrap());
-    let create = async |key: NewKey| console.create_access_key(&Principal::Console, &key).await;
+    let create = async |key: NewKey| access_keys::create(&console, &Principal::Console, &key).await;
     let elsewhere = Limits { clusters: vec!["nowhere".into()], ..new_key().limits };
     for (key, cause) in [
         (NewKey { name: " ".into(), ..new_key() }, "a name"),

@@ -4,7 +4,7 @@ use jiff::{SignedDuration, Zoned};
 use kubridge_model::base::text::Text;
 use kubridge_model::text;
 
-use super::Calendar;
+use super::calendar::Calendar;
 
 const WEEKDAYS: [&str; 7] = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
 const CHINESE_WEEKDAYS: [&str; 7] = ["周日", "周一", "周二", "周三", "周四", "周五", "周六"];

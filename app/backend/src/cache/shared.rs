@@ -1,0 +1,45 @@
+//! The rows that one watch writes and many viewers read.
+
+use std::time::Instant;
+
+use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::kinds;
+use parking_lot::{Mutex, RwLock};
+use tokio::sync::watch;
+
+use super::Store;
+use crate::cluster::watch::Change;
+
+pub(super) struct Shared {
+    pub(super) store: RwLock<Store>,
+    /// When a row last changed. It is set under the store's write lock.
+    pub(super) edited: Mutex<Instant>,
+    /// Its receivers are the viewers.
+    pub(super) changed: watch::Sender<()>,
+    pub(super) last_viewed: Mutex<Instant>,
+}
+
+impl Shared {
+    pub(super) fn new(collection: &ObjectRef) -> Self {
+        let (store, now) = (RwLock::new(empty_store(collection)), Instant::now());
+        Self { store, edited: now.into(), changed: watch::Sender::new(()), last_viewed: now.into() }
+    }
+
+    pub(super) fn apply(&self, change: Change) {
+        match change {
+            Change::Became(_) => self.store.write().apply(change),
+            _ => self.edit(|store| store.apply(change)),
+        }
+        self.changed.send_replace(());
+    }
+
+    pub(super) fn edit(&self, edit: impl FnOnce(&mut Store)) {
+        let mut store = self.store.write();
+        edit(&mut store);
+        *self.edited.lock() = Instant::now();
+    }
+}
+
+pub(super) fn empty_store(collection: &ObjectRef) -> Store {
+    Store::new(kinds::kind(&collection.resource).table, collection.clone())
+}

@@ -1,0 +1,34 @@
+//! Asking the cluster for one container's log.
+
+use bytes::Bytes;
+use futures::stream::BoxStream;
+use futures::{StreamExt, TryStreamExt};
+use http_body_util::BodyExt;
+use kubridge_model::base::error::Error;
+use kubridge_model::features::containers::ContainerRef;
+use kubridge_model::kube::access::Verb;
+
+use crate::cluster::failure;
+use crate::{Call, Connection};
+
+/// The bytes that `kubectl logs` prints.
+pub async fn download(
+    connection: &Connection,
+    container: &ContainerRef,
+    previous: bool,
+) -> Result<BoxStream<'static, Result<Bytes, Error>>, Error> {
+    open_log(connection, log_call(container).parameter("previous", previous)).await
+}
+
+pub(super) async fn open_log(
+    connection: &Connection,
+    call: Call,
+) -> Result<BoxStream<'static, Result<Bytes, Error>>, Error> {
+    let cluster = connection.cluster_id().to_owned();
+    let chunks = connection.open(&call).await?.into_body().into_data_stream();
+    Ok(chunks.map_err(move |error| failure::from_kube(&cluster, &error, None)).boxed())
+}
+
+pub(super) fn log_call(ContainerRef { pod, container }: &ContainerRef) -> Call {
+    Call::new(Verb::Get, pod).subresource("log").accept("*/*").parameter("container", container)
+}
