@@ -13,20 +13,20 @@ use kubridge_model::kinds::facts::Facts;
 use kubridge_model::kube::access::Verb;
 use kubridge_model::kube::json::Fields;
 
-use crate::cache::Entry;
+use crate::cache::CachedRow;
 use crate::{Call, Connection, live};
 
 /// Listing Secrets this way brings none of their data.
 const METADATA_LIST: &str = "application/json;as=PartialObjectMetadataList;v=v1;g=meta.k8s.io,application/json";
 
 /// A node's labels or its taints.
-type Pairs = fn(&Entry) -> Vec<(&str, &str)>;
+type Pairs = fn(&CachedRow) -> Vec<(&str, &str)>;
 
-fn labels(node: &Entry) -> Vec<(&str, &str)> {
+fn labels(node: &CachedRow) -> Vec<(&str, &str)> {
     node.labels.iter().map(|(key, value)| (&**key, &**value)).collect()
 }
 
-fn taints(node: &Entry) -> Vec<(&str, &str)> {
+fn taints(node: &CachedRow) -> Vec<(&str, &str)> {
     let Facts::Node(node) = &node.facts else { return Vec::new() };
     node.taints.iter().map(|taint| (taint.key.as_str(), taint.value.as_str())).collect()
 }

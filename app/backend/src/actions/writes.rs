@@ -15,7 +15,7 @@ use serde_json::{Value, json};
 
 use crate::cache::Cache;
 use crate::cluster::failure;
-use crate::store::audit::Entry;
+use crate::store::audit::AuditEntry;
 use crate::{Call, Connection, PatchType};
 
 const RESTARTED_AT: &str = "kubectl.kubernetes.io/restartedAt";
@@ -67,7 +67,9 @@ pub async fn restart(connection: &Connection, target: &Target) -> Result<Option<
 pub async fn set_images(connection: &Connection, target: &Target, changes: &[ImageChange]) -> Result<(), Error> {
     let allowed = require_pipeline_right(connection, PipelineAction::UpdateImageTag, &target.object).await;
     if allowed.is_err() {
-        connection.audit(Entry::about(PipelineAction::UpdateImageTag.name(), &target.object).outcome(&allowed)).await;
+        connection
+            .audit(AuditEntry::about(PipelineAction::UpdateImageTag.name(), &target.object).outcome(&allowed))
+            .await;
     }
     allowed?;
     let call = Call::patch(&target.object, PatchType::Json, &image::patch(target, changes));

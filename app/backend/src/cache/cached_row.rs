@@ -11,7 +11,7 @@ use kubridge_model::list::row::{Cell, Row, Summary};
 use serde_json::Value;
 
 #[derive(Debug)]
-pub struct Entry {
+pub struct CachedRow {
     /// Empty for an object that has none.
     pub namespace: Arc<str>,
     pub name: Arc<str>,
@@ -26,29 +26,29 @@ pub struct Entry {
     pub facts: Facts,
 }
 
-impl Entry {
-    pub(super) fn new(object: &Value, summary: Summary, facts: Facts, words: &mut Words) -> Self {
+impl CachedRow {
+    pub(super) fn new(object: &Value, summary: Summary, facts: Facts, interner: &mut Interner) -> Self {
         let metadata = object.at("metadata");
         let labels =
-            metadata.pairs("labels").into_iter().map(|(key, value)| (words.get(key), words.get(value))).collect();
+            metadata.pairs("labels").into_iter().map(|(key, value)| (interner.get(key), interner.get(value))).collect();
         let cells = summary.cells.into_iter().map(|cell| match cell {
-            Cell::Text(text) => Cell::Text(words.get(&text)),
-            Cell::Status(health, word) => Cell::Status(health, words.get(&word)),
-            Cell::Link(name, resource) => Cell::Link(words.get(&name), words.get(&resource)),
-            Cell::Object(kind, name) => Cell::Object(words.get(&kind), words.get(&name)),
+            Cell::Text(text) => Cell::Text(interner.get(&text)),
+            Cell::Status(health, word) => Cell::Status(health, interner.get(&word)),
+            Cell::Link(name, resource) => Cell::Link(interner.get(&name), interner.get(&resource)),
+            Cell::Object(kind, name) => Cell::Object(interner.get(&kind), interner.get(&name)),
             other => other,
         });
         Self {
             cells: cells.collect(),
             labels,
-            namespace: words.get(metadata.string("namespace")),
+            namespace: interner.get(metadata.string("namespace")),
             name: metadata.string("name").into(),
             uid: metadata.string("uid").into(),
-            created: words.get(metadata.string("creationTimestamp")),
+            created: interner.get(metadata.string("creationTimestamp")),
             deleting: metadata.filled("deletionTimestamp").is_some(),
             health: summary.health,
-            owner: summary.owner.as_deref().or(object.controller().filled("uid")).map(|uid| words.get(uid)),
-            node: summary.node.map(|node| words.get(&node)),
+            owner: summary.owner.as_deref().or(object.controller().filled("uid")).map(|uid| interner.get(uid)),
+            node: summary.node.map(|node| interner.get(&node)),
             facts,
         }
     }
@@ -78,9 +78,9 @@ impl Entry {
 
 /// Strings that many rows repeat, each held once.
 #[derive(Default)]
-pub(super) struct Words(HashSet<Arc<str>>);
+pub(super) struct Interner(HashSet<Arc<str>>);
 
-impl Words {
+impl Interner {
     fn get(&mut self, word: &str) -> Arc<str> {
         self.0.get(word).cloned().unwrap_or_else(|| {
             let word: Arc<str> = word.into();

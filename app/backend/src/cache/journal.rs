@@ -4,37 +4,40 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::Entry;
+use super::CachedRow;
 
 /// Several seconds of a busy cluster. A viewer who is further behind looks at all rows again.
 const KEPT: usize = 2048;
 
 pub enum Edit {
-    Added(Arc<Entry>),
-    Removed(Arc<Entry>),
+    Added(Arc<CachedRow>),
+    Removed(Arc<CachedRow>),
 }
 
 /// A point in one journal.
 #[derive(Clone, Copy)]
-pub struct Mark {
+pub struct JournalPosition {
     journal: u64,
     edits: usize,
 }
 
 pub struct Journal {
-    end: Mark,
+    end: JournalPosition,
     latest: VecDeque<Edit>,
 }
 
 impl Default for Journal {
     fn default() -> Self {
         static JOURNALS: AtomicU64 = AtomicU64::new(0);
-        Self { end: Mark { journal: JOURNALS.fetch_add(1, Ordering::Relaxed), edits: 0 }, latest: VecDeque::new() }
+        Self {
+            end: JournalPosition { journal: JOURNALS.fetch_add(1, Ordering::Relaxed), edits: 0 },
+            latest: VecDeque::new(),
+        }
     }
 }
 
 impl Journal {
-    pub fn end(&self) -> Mark {
+    pub fn end(&self) -> JournalPosition {
         self.end
     }
 
@@ -47,7 +50,7 @@ impl Journal {
     }
 
     /// `None` if they are no longer all known.
-    pub fn since(&self, mark: Mark) -> Option<impl Iterator<Item = &Edit>> {
+    pub fn since(&self, mark: JournalPosition) -> Option<impl Iterator<Item = &Edit>> {
         let first = self.latest.len().checked_sub(self.end.edits.wrapping_sub(mark.edits))?;
         (mark.journal == self.end.journal).then(|| self.latest.range(first..))
     }

@@ -19,11 +19,11 @@ use kubridge_model::base::resource::{ObjectRef, Target};
 use kubridge_model::kinds;
 use parking_lot::Mutex;
 
-pub use self::cached_row::Entry;
+pub use self::cached_row::CachedRow;
 pub(crate) use self::query::{Matches, Search};
 pub use self::rows::Rows;
-use self::shared::Shared;
-pub use self::store::Store;
+use self::shared::SharedRows;
+pub use self::store::RowStore;
 #[cfg(test)]
 pub(crate) use self::store::tests::store_of;
 use crate::Connection;
@@ -36,7 +36,7 @@ const LINGER: Duration = Duration::from_secs(5 * 60);
 const HOUSEKEEPING: Duration = Duration::from_secs(20);
 
 #[derive(Default)]
-pub(crate) struct Cache(Mutex<HashMap<ObjectRef, Arc<Shared>>>);
+pub(crate) struct Cache(Mutex<HashMap<ObjectRef, Arc<SharedRows>>>);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct CacheSize {
@@ -49,7 +49,7 @@ pub(crate) fn rows(connection: &Connection, grant: &Grant) -> Rows {
     let (cache, collection) = (connection.shared::<Cache>(), grant.collection());
     let mut lists = cache.0.lock();
     let shared = lists.entry(collection.clone()).or_insert_with(|| {
-        let shared = Arc::new(Shared::new(collection));
+        let shared = Arc::new(SharedRows::new(collection));
         let changes = watch_shared(connection, grant, kinds::kind(&collection.resource).table.is_none());
         tokio::spawn(keep_current(connection.clone(), collection.clone(), changes, shared.clone()));
         shared
@@ -71,7 +71,7 @@ impl Cache {
         }
     }
 
-    fn remove_if_idle(&self, collection: &ObjectRef, shared: &Shared) -> bool {
+    fn remove_if_idle(&self, collection: &ObjectRef, shared: &SharedRows) -> bool {
         // Viewers subscribe under this lock, so none can join a watch that is stopping.
         let mut lists = self.0.lock();
         let idle = shared.changed.receiver_count() == 0 && shared.last_viewed.lock().elapsed() > LINGER;
@@ -83,7 +83,7 @@ async fn keep_current(
     connection: Connection,
     collection: ObjectRef,
     changes: impl Stream<Item = Change>,
-    shared: Arc<Shared>,
+    shared: Arc<SharedRows>,
 ) {
     let (mut changes, retired) = (std::pin::pin!(changes), connection.retired());
     let mut housekeeping = tokio::time::interval(HOUSEKEEPING);
@@ -95,7 +95,7 @@ async fn keep_current(
                 if connection.shared::<Cache>().remove_if_idle(&collection, &shared) {
                     return;
                 }
-                shared.store.write().drop_unused_words();
+                shared.store.write().drop_unused_strings();
             }
         }
     }

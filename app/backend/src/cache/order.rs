@@ -7,7 +7,7 @@ use kubridge_model::base::natural::Natural;
 use kubridge_model::kube::health::Health;
 use kubridge_model::list::row::{Cell, Column};
 
-use super::Entry;
+use super::CachedRow;
 use super::rank::{CellRank, Scale, is_duration};
 
 /// Rows of the same rank stand by namespace and name, whatever the direction.
@@ -70,7 +70,7 @@ impl Order {
         if let Key::Cell(cell, _) = self.key { Self { key: Key::Cell(cell, scale), ..self } } else { self }
     }
 
-    pub fn rank(self, entry: &Entry) -> Rank<'_> {
+    pub fn rank(self, entry: &CachedRow) -> Rank<'_> {
         match self.key {
             Key::None => Rank::None,
             Key::Health(cell) => Rank::Health(entry.health, Reverse(cell.and_then(|cell| entry.cells.get(cell)))),
@@ -87,16 +87,16 @@ impl Order {
         if self.descending { ascending.reverse() } else { ascending }
     }
 
-    pub fn compare(self, a: &Entry, b: &Entry) -> Ordering {
+    pub fn compare(self, a: &CachedRow, b: &CachedRow) -> Ordering {
         self.compare_ranks(a, b).then_with(|| a.place().cmp(&b.place()))
     }
 
-    fn compare_ranks(self, a: &Entry, b: &Entry) -> Ordering {
+    fn compare_ranks(self, a: &CachedRow, b: &CachedRow) -> Ordering {
         self.direct(self.rank(a).cmp(&self.rank(b)))
     }
 
     /// Keeps the order of rows of the same rank.
-    fn sort<'a>(self, rows: impl Iterator<Item = &'a Arc<Entry>>) -> Vec<Arc<Entry>> {
+    fn sort<'a>(self, rows: impl Iterator<Item = &'a Arc<CachedRow>>) -> Vec<Arc<CachedRow>> {
         if let Key::Cell(..) = self.key {
             // Reading a cell's text costs more than comparing it, so each is read once.
             let mut ranked: Vec<_> = rows.map(|row| (self.rank(row), row)).collect();
@@ -111,14 +111,14 @@ impl Order {
 
 /// A kept order costs a pointer for each row.
 pub struct Orders {
-    kept: Vec<(Order, OnceLock<Vec<Arc<Entry>>>)>,
+    kept: Vec<(Order, OnceLock<Vec<Arc<CachedRow>>>)>,
     /// For each column, how many of its cells can only be durations.
     durations: Vec<usize>,
 }
 
 impl Orders {
     /// Has room for every order that [`Self::parse`] gives for these columns.
-    pub fn new<'a>(columns: &[Column], rows: impl Iterator<Item = &'a Arc<Entry>>) -> Self {
+    pub fn new<'a>(columns: &[Column], rows: impl Iterator<Item = &'a Arc<CachedRow>>) -> Self {
         let durations = vec![0; columns.len()];
         let own = [Key::None, Order::parse("", columns, &durations).key, Key::Namespace, Key::Name, Key::Age];
         let cells = (0..columns.len()).flat_map(|cell| Scale::ALL.map(|scale| Key::Cell(cell, scale)));
@@ -135,26 +135,27 @@ impl Orders {
         Order::parse(sort, columns, &self.durations)
     }
 
-    fn count_durations(&mut self, row: &Entry, step: isize) {
+    fn count_durations(&mut self, row: &CachedRow, step: isize) {
         for (count, _) in self.durations.iter_mut().zip(&row.cells).filter(|(_, cell)| is_duration(cell)) {
             *count = count.saturating_add_signed(step);
         }
     }
 
     /// `all` gives the rows by namespace and name.
-    pub fn rows<'a>(&self, order: Order, all: impl Iterator<Item = &'a Arc<Entry>>) -> &[Arc<Entry>] {
+    pub fn rows<'a>(&self, order: Order, all: impl Iterator<Item = &'a Arc<CachedRow>>) -> &[Arc<CachedRow>] {
         let Some((_, rows)) = self.kept.iter().find(|(kept, _)| *kept == order) else { return &[] };
         rows.get_or_init(|| order.sort(all))
     }
 
     /// One object's row, before and after a change.
-    pub fn replace(&mut self, old: Option<&Arc<Entry>>, new: Option<&Arc<Entry>>) {
+    pub fn replace(&mut self, old: Option<&Arc<CachedRow>>, new: Option<&Arc<CachedRow>>) {
         old.into_iter().for_each(|row| self.count_durations(row, -1));
         new.into_iter().for_each(|row| self.count_durations(row, 1));
         for (order, rows) in &mut self.kept {
             let Some(rows) = rows.get_mut() else { continue };
-            let place =
-                |rows: &[Arc<Entry>], entry: &Entry| rows.partition_point(|row| order.compare(row, entry).is_lt());
+            let place = |rows: &[Arc<CachedRow>], entry: &CachedRow| {
+                rows.partition_point(|row| order.compare(row, entry).is_lt())
+            };
             if let Some(old) = old {
                 let at = place(rows, old);
                 if let Some(new) = new.filter(|new| order.compare_ranks(old, new).is_eq()) {

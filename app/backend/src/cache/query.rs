@@ -10,9 +10,9 @@ use kubridge_model::kube::selector::Selector;
 use kubridge_model::list::row::{Cell, Column};
 use kubridge_model::list::{ListQuery, Page, search_words};
 
-use super::journal::{Edit, Mark};
+use super::journal::{Edit, JournalPosition};
 use super::order::{Order, Rank};
-use super::{Entry, Store};
+use super::{CachedRow, RowStore};
 
 pub struct Search {
     query: ListQuery,
@@ -27,14 +27,14 @@ pub struct Matches {
     order: Order,
     total: usize,
     /// In order.
-    leading: Vec<Arc<Entry>>,
+    leading: Vec<Arc<CachedRow>>,
     /// Every leading row sorts before this, and no other row does. `None` when all rows that match are leading.
-    bound: Option<Arc<Entry>>,
-    seen: Mark,
+    bound: Option<Arc<CachedRow>>,
+    seen: JournalPosition,
 }
 
 /// A leading row, with its rank among those of all shares.
-type Ranked<'a> = (Rank<'a>, &'a Matches, &'a Entry);
+type Ranked<'a> = (Rank<'a>, &'a Matches, &'a CachedRow);
 
 impl Search {
     pub fn new(query: &ListQuery) -> Result<Self, Error> {
@@ -47,11 +47,11 @@ impl Search {
     }
 
     /// Most changes to a large store lie beyond the page and only move the count, which spares a look at every row.
-    pub fn refresh(&self, store: &Store, known: Option<Matches>) -> Matches {
+    pub fn refresh(&self, store: &RowStore, known: Option<Matches>) -> Matches {
         known.and_then(|known| self.recount(store, known)).unwrap_or_else(|| self.matches(store))
     }
 
-    fn recount(&self, store: &Store, mut known: Matches) -> Option<Matches> {
+    fn recount(&self, store: &RowStore, mut known: Matches) -> Option<Matches> {
         if known.order != store.order(&self.query.sort) {
             return None;
         }
@@ -69,9 +69,9 @@ impl Search {
         Some(Matches { seen: store.journal.end(), ..known })
     }
 
-    fn matches(&self, store: &Store) -> Matches {
+    fn matches(&self, store: &RowStore) -> Matches {
         let order = store.order(&self.query.sort);
-        let sorted = |mut few: Vec<Arc<Entry>>| {
+        let sorted = |mut few: Vec<Arc<CachedRow>>| {
             few.sort_unstable_by(|a, b| order.compare(a, b));
             Cow::Owned(few)
         };
@@ -105,7 +105,7 @@ impl Search {
     }
 
     /// At most `size` rows of all shares, after the first `start`.
-    fn merge<'a>(&self, shares: &[&'a Matches], start: usize, size: usize) -> Vec<(&'a Matches, &'a Entry)> {
+    fn merge<'a>(&self, shares: &[&'a Matches], start: usize, size: usize) -> Vec<(&'a Matches, &'a CachedRow)> {
         let all = shares.iter().flat_map(|share| share.leading.iter().map(move |entry| (*share, &**entry)));
         if shares.len() == 1 {
             return all.skip(start).take(size).collect();
@@ -127,7 +127,7 @@ impl Search {
         having.is_some() || node.is_some() || !self.words.is_empty() || !self.selector.0.is_empty()
     }
 
-    fn filter(&self, store: &Store) -> impl Fn(&Entry) -> bool {
+    fn filter(&self, store: &RowStore) -> impl Fn(&CachedRow) -> bool {
         let ListQuery { having, node, owners, .. } = &self.query;
         let having = having.as_deref().map(|id| store.column(id));
         move |entry| {

@@ -8,34 +8,34 @@ use jiff::Timestamp;
 use kubridge_model::list::Freshness;
 use tokio::sync::watch;
 
-use super::Store;
-use super::shared::{Shared, empty_store};
+use super::RowStore;
+use super::shared::{SharedRows, empty_store};
 use crate::cluster::access::Confirmation;
 
 #[derive(Clone)]
 pub struct Rows {
-    shared: Arc<Shared>,
+    shared: Arc<SharedRows>,
     changed: watch::Receiver<()>,
     confirmation: Option<Confirmation>,
 }
 
 /// A store as one viewer may see it.
 pub struct View<'a> {
-    store: &'a Store,
+    store: &'a RowStore,
     /// In the place of the store's own, which knows nothing of the viewer.
     pub freshness: Freshness,
 }
 
 impl Deref for View<'_> {
-    type Target = Store;
+    type Target = RowStore;
 
-    fn deref(&self) -> &Store {
+    fn deref(&self) -> &RowStore {
         self.store
     }
 }
 
 impl Rows {
-    pub(super) fn new(shared: &Arc<Shared>, confirmation: Option<Confirmation>) -> Self {
+    pub(super) fn new(shared: &Arc<SharedRows>, confirmation: Option<Confirmation>) -> Self {
         Self { shared: shared.clone(), changed: shared.changed.subscribe(), confirmation }
     }
 
@@ -100,7 +100,7 @@ mod tests {
 
     #[test]
     fn an_unconfirmed_viewer_keeps_old_rows_and_gets_no_new_one() {
-        let shared = Arc::new(Shared::new(&ObjectRef { resource: "daemonsets.apps".into(), ..Default::default() }));
+        let shared = Arc::new(SharedRows::new(&ObjectRef { resource: "daemonsets.apps".into(), ..Default::default() }));
         shared.apply(Change::Applied(vec![item("old", 3, "x")]));
         shared.apply(Change::Became(Freshness::Live));
         let expires = Instant::now() - Duration::from_secs(1);

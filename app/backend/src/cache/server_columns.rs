@@ -56,7 +56,7 @@ impl ServedCell {
         match cells.get(self.index).unwrap_or(&Value::Null) {
             Value::Null => Cell::Empty,
             Value::String(text) if text == "<none>" => Cell::Empty,
-            Value::String(text) => match self.is_age.then(|| moment(text, Timestamp::now())).flatten() {
+            Value::String(text) => match self.is_age.then(|| time_of_age(text, Timestamp::now())).flatten() {
                 Some(then) => Cell::time(&format!("{then:.0}")),
                 None => Cell::text(text),
             },
@@ -67,7 +67,7 @@ impl ServedCell {
 
 /// The API server writes a time as an age, such as `3d4h`, which in a cache would stand still. This is the time
 /// again, to within the age's last unit.
-fn moment(age: &str, now: Timestamp) -> Option<Timestamp> {
+fn time_of_age(age: &str, now: Timestamp) -> Option<Timestamp> {
     let (years, rest) = age.split_once('y').unwrap_or(("0", age));
     let rest: Span = if rest.is_empty() { Span::new() } else { rest.parse().ok()? };
     let years = jiff::SignedDuration::from_hours(i64::from(years.parse::<u16>().ok()?) * 365 * 24);
@@ -80,7 +80,7 @@ mod tests {
 
     #[test]
     fn an_age_becomes_a_time_again() {
-        let then = |age| moment(age, "2026-03-10T12:00:00Z".parse().unwrap()).map(|then| then.to_string());
+        let then = |age| time_of_age(age, "2026-03-10T12:00:00Z".parse().unwrap()).map(|then| then.to_string());
         assert_eq!(then("5m30s").unwrap(), "2026-03-10T11:54:30Z");
         assert_eq!(then("3d4h").unwrap(), "2026-03-07T08:00:00Z");
         assert_eq!(then("2y1d").unwrap(), "2024-03-09T12:00:00Z");

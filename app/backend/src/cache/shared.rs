@@ -7,11 +7,11 @@ use kubridge_model::kinds;
 use parking_lot::{Mutex, RwLock};
 use tokio::sync::watch;
 
-use super::Store;
+use super::RowStore;
 use crate::cluster::watch::Change;
 
-pub(super) struct Shared {
-    pub(super) store: RwLock<Store>,
+pub(super) struct SharedRows {
+    pub(super) store: RwLock<RowStore>,
     /// When a row last changed. It is set under the store's write lock.
     pub(super) edited: Mutex<Instant>,
     /// Its receivers are the viewers.
@@ -19,7 +19,7 @@ pub(super) struct Shared {
     pub(super) last_viewed: Mutex<Instant>,
 }
 
-impl Shared {
+impl SharedRows {
     pub(super) fn new(collection: &ObjectRef) -> Self {
         let (store, now) = (RwLock::new(empty_store(collection)), Instant::now());
         Self { store, edited: now.into(), changed: watch::Sender::new(()), last_viewed: now.into() }
@@ -33,13 +33,13 @@ impl Shared {
         self.changed.send_replace(());
     }
 
-    pub(super) fn edit(&self, edit: impl FnOnce(&mut Store)) {
+    pub(super) fn edit(&self, edit: impl FnOnce(&mut RowStore)) {
         let mut store = self.store.write();
         edit(&mut store);
         *self.edited.lock() = Instant::now();
     }
 }
 
-pub(super) fn empty_store(collection: &ObjectRef) -> Store {
-    Store::new(kinds::kind(&collection.resource).table, collection.clone())
+pub(super) fn empty_store(collection: &ObjectRef) -> RowStore {
+    RowStore::new(kinds::kind(&collection.resource).table, collection.clone())
 }

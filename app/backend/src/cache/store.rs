@@ -11,7 +11,7 @@ use kubridge_model::kube::json::Fields;
 use kubridge_model::list::Freshness;
 use kubridge_model::list::row::{Column, Summary};
 
-use super::cached_row::{Entry, Words};
+use super::cached_row::{CachedRow, Interner};
 use super::journal::{Edit, Journal};
 use super::order::{Order, Orders, Rank};
 use super::server_columns;
@@ -25,31 +25,31 @@ fn key(namespace: &str, name: &str) -> Key {
     [namespace, name].map(|part| Natural(part.into()))
 }
 
-pub struct Store {
+pub struct RowStore {
     pub collection: ObjectRef,
     pub freshness: Freshness,
     pub columns: Vec<Column>,
     table: Option<Table>,
     /// Without a `table`: which of the API server's cells stands in each column.
     served_cells: Vec<ServedCell>,
-    entries: BTreeMap<Key, Arc<Entry>>,
+    entries: BTreeMap<Key, Arc<CachedRow>>,
     orders: Orders,
     /// During a list: the rows that it has not brought yet. They stay on show, and go if it ends without them.
     unconfirmed: HashSet<Key>,
-    words: Words,
+    interner: Interner,
     pub(super) journal: Journal,
 }
 
-impl Store {
+impl RowStore {
     pub(super) fn new(table: Option<Table>, collection: ObjectRef) -> Self {
         let columns: Vec<_> = table.iter().flat_map(|table| table.columns).map(ColumnSpec::column).collect();
-        let (served_cells, entries, unconfirmed, words, journal) = Default::default();
+        let (served_cells, entries, unconfirmed, interner, journal) = Default::default();
         let (freshness, orders) = (Freshness::Syncing(0), Orders::new(&columns, std::iter::empty()));
-        Self { collection, freshness, columns, table, served_cells, entries, orders, unconfirmed, words, journal }
+        Self { collection, freshness, columns, table, served_cells, entries, orders, unconfirmed, interner, journal }
     }
 
     /// By namespace and name, in [natural order](kubridge_model::base::natural).
-    pub fn entries(&self) -> impl ExactSizeIterator<Item = &Arc<Entry>> {
+    pub fn entries(&self) -> impl ExactSizeIterator<Item = &Arc<CachedRow>> {
         self.entries.values()
     }
 
@@ -57,19 +57,19 @@ impl Store {
         self.orders.parse(sort, &self.columns)
     }
 
-    pub(super) fn ordered(&self, order: Order) -> &[Arc<Entry>] {
+    pub(super) fn ordered(&self, order: Order) -> &[Arc<CachedRow>] {
         self.orders.rows(order, self.entries())
     }
 
-    pub fn owned_by(&self, uid: &str) -> impl Iterator<Item = &Arc<Entry>> {
+    pub fn owned_by(&self, uid: &str) -> impl Iterator<Item = &Arc<CachedRow>> {
         self.ranked(Order::OWNER, &Rank::Id(uid)).iter()
     }
 
-    pub fn on_node(&self, node: &str) -> impl Iterator<Item = &Arc<Entry>> {
+    pub fn on_node(&self, node: &str) -> impl Iterator<Item = &Arc<CachedRow>> {
         self.ranked(Order::NODE, &Rank::Id(node)).iter()
     }
 
-    fn ranked(&self, order: Order, rank: &Rank) -> &[Arc<Entry>] {
+    fn ranked(&self, order: Order, rank: &Rank) -> &[Arc<CachedRow>] {
         let rows = self.ordered(order);
         let rest = &rows[rows.partition_point(|row| order.rank(row) < *rank)..];
         &rest[..rest.partition_point(|row| order.rank(row) == *rank)]
@@ -122,8 +122,8 @@ impl Store {
         }
     }
 
-    pub(super) fn drop_unused_words(&mut self) {
-        self.words.drop_unused();
+    pub(super) fn drop_unused_strings(&mut self) {
+        self.interner.drop_unused();
     }
 
     fn insert(&mut self, item: &Item) {
@@ -135,7 +135,7 @@ impl Store {
             }
         };
         let facts = Facts::of(&self.collection.resource, &item.object);
-        let entry = Arc::new(Entry::new(&item.object, summary, facts, &mut self.words));
+        let entry = Arc::new(CachedRow::new(&item.object, summary, facts, &mut self.interner));
         let key = [entry.namespace.clone(), entry.name.clone()].map(Natural);
         self.unconfirmed.remove(&key);
         let old = self.entries.insert(key, entry.clone());
@@ -147,7 +147,7 @@ impl Store {
         self.changed(old, None);
     }
 
-    fn changed(&mut self, old: Option<Arc<Entry>>, new: Option<Arc<Entry>>) {
+    fn changed(&mut self, old: Option<Arc<CachedRow>>, new: Option<Arc<CachedRow>>) {
         self.orders.replace(old.as_ref(), new.as_ref());
         old.map(Edit::Removed).into_iter().chain(new.map(Edit::Added)).for_each(|edit| self.journal.note(edit));
     }
@@ -166,16 +166,16 @@ pub(super) mod tests {
         Item { object: json!({"metadata": metadata, "status": status}), cells: Vec::new() }
     }
 
-    pub fn store(cluster: &str, items: Vec<Item>) -> Store {
+    pub fn store(cluster: &str, items: Vec<Item>) -> RowStore {
         let collection = ObjectRef { cluster: cluster.into(), ..Default::default() };
-        let mut store = Store::new(kubridge_model::kinds::kind("daemonsets.apps").table, collection);
+        let mut store = RowStore::new(kubridge_model::kinds::kind("daemonsets.apps").table, collection);
         store.apply(Change::Listed { items, columns: Vec::new(), first: true, last: true });
         store
     }
 
-    pub fn store_of(resource: &str, objects: Vec<Value>) -> Store {
+    pub fn store_of(resource: &str, objects: Vec<Value>) -> RowStore {
         let collection = ObjectRef { resource: resource.into(), ..Default::default() };
-        let mut store = Store::new(kubridge_model::kinds::kind(resource).table, collection);
+        let mut store = RowStore::new(kubridge_model::kinds::kind(resource).table, collection);
         store.apply(Change::Applied(objects.into_iter().map(|object| Item { object, cells: Vec::new() }).collect()));
         store
     }
@@ -185,13 +185,13 @@ pub(super) mod tests {
         Item { object: json!({"metadata": {"name": name}}), cells: vec![cell.into()] }
     }
 
-    pub fn served_store(cluster: &str, items: Vec<Item>) -> Store {
-        let mut store = Store::new(None, ObjectRef { cluster: cluster.into(), ..Default::default() });
+    pub fn served_store(cluster: &str, items: Vec<Item>) -> RowStore {
+        let mut store = RowStore::new(None, ObjectRef { cluster: cluster.into(), ..Default::default() });
         store.apply(Change::Listed { items, columns: vec![json!({"name": "Every"})], first: true, last: true });
         store
     }
 
-    fn names<'a>(entries: impl Iterator<Item = &'a Arc<Entry>>) -> Vec<&'a str> {
+    fn names<'a>(entries: impl Iterator<Item = &'a Arc<CachedRow>>) -> Vec<&'a str> {
         entries.map(|entry| &*entry.name).collect()
     }
 

@@ -12,7 +12,7 @@ use serde_json::Value;
 
 use super::Intent;
 use crate::store::audit;
-use crate::store::audit::Entry;
+use crate::store::audit::AuditEntry;
 
 const JSON: &str = "application/json";
 
@@ -89,7 +89,7 @@ impl Call {
             Intent::DryRun
         } else {
             let action = self.action.unwrap_or(self.permission.verb.as_str());
-            Intent::Write(Entry::of_write(action, &self.permission, &self.body, &self.changes))
+            Intent::Write(AuditEntry::of_write(action, &self.permission, &self.body, &self.changes))
         }
     }
 

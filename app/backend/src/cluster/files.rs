@@ -20,7 +20,7 @@ use crate::yaml;
 /// Each of these is relative to the file that names it.
 pub const PATHS: [&str; 4] = ["certificate-authority", "client-certificate", "client-key", "tokenFile"];
 /// kubectl holds its lock for one write, so one that outlasts this was left behind.
-const LOCK_PATIENCE: Duration = Duration::from_secs(2);
+const LOCK_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// Some files, in order. The first to have a name wins.
 pub struct Files(Vec<(PathBuf, Value)>);
@@ -209,7 +209,7 @@ struct Lock(PathBuf);
 impl Lock {
     /// `None` if it cannot be had, which is no reason to lose the only good refresh token.
     fn take(file: &Path) -> Option<Self> {
-        let (path, pause) = (file.with_added_extension("lock"), LOCK_PATIENCE / 20);
+        let (path, pause) = (file.with_added_extension("lock"), LOCK_TIMEOUT / 20);
         for _ in 0..20 {
             match std::fs::File::create_new(&path) {
                 Ok(_) => return Some(Self(path)),

@@ -10,7 +10,7 @@ use kube::client::Body;
 use kubridge_model::base::error::Error;
 
 use super::{Call, Connection, Intent};
-use crate::store::audit::{self, Entry};
+use crate::store::audit::{self, AuditEntry};
 
 /// A little over the API server's own limit for a request, so that its explanation arrives first.
 pub(super) const TIMEOUT: Duration = Duration::from_secs(65);
@@ -31,12 +31,12 @@ impl Connection {
         let allowed = if matches!(intent, Intent::Read) { Ok(()) } else { self.require_writable() };
         let work = work(Permit { connection: self.clone(), allowed });
         let Intent::Write(entry) = intent else { return work.await };
-        let entry = self.origin.as_deref().into_iter().fold(entry, Entry::origin);
+        let entry = self.origin.as_deref().into_iter().fold(entry, AuditEntry::origin);
         audit::record_around(&self.store, self.user(), entry, work).await
     }
 
     /// Records what has no request of its own: a refusal before the gate, or the end of a terminal.
-    pub(crate) async fn audit(&self, entry: Entry) {
+    pub(crate) async fn audit(&self, entry: AuditEntry) {
         audit::record(&self.store, self.user(), entry).await;
     }
 }

@@ -1,6 +1,6 @@
 //! What a request is for, which decides how the gate treats it.
 
-use crate::store::audit::Entry;
+use crate::store::audit::AuditEntry;
 
 pub(crate) enum Intent {
     /// Allowed when read-only, and not recorded. For an exec, the caller vouches that its command only reads.
@@ -8,5 +8,5 @@ pub(crate) enum Intent {
     /// Refused when read-only, and not recorded.
     DryRun,
     /// Refused when read-only. Recorded before it starts and again with its result, refused or not.
-    Write(Entry),
+    Write(AuditEntry),
 }

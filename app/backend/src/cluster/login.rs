@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 use tokio::process::Command;
 
 use super::kubeconfig::Source;
-use super::settings::{ClientCertificate, Proof, Settings};
+use super::settings::{AuthMethod, ClientCertificate, Settings};
 use super::{credential, oidc};
 
 /// Leaves time for a login in the browser, as kubelogin starts.
@@ -22,16 +22,16 @@ const TIMEOUT: Duration = Duration::from_secs(30);
 
 /// Puts a credential in the place of the plugin or provider, and says when it expires.
 pub async fn log_in(cluster: &str, source: &Source, settings: &mut Settings) -> Result<Option<Timestamp>, Error> {
-    match std::mem::take(&mut settings.proof) {
-        Proof::Plugin(plugin) => run_plugin(cluster, &plugin, settings).await,
-        Proof::Oidc(config) => {
+    match std::mem::take(&mut settings.auth) {
+        AuthMethod::Plugin(plugin) => run_plugin(cluster, &plugin, settings).await,
+        AuthMethod::Oidc(config) => {
             let token = oidc::id_token(cluster, source, &config).await?;
             let expires = credential::expiry(&token);
-            settings.proof = Proof::Token(token);
+            settings.auth = AuthMethod::Token(token);
             Ok(expires)
         }
         ready => {
-            settings.proof = ready;
+            settings.auth = ready;
             Ok(None)
         }
     }
@@ -67,7 +67,7 @@ async fn run_plugin(cluster: &str, plugin: &ExecConfig, settings: &mut Settings)
         let complaint = format!("{}\n{}", output.status, String::from_utf8_lossy(&output.stderr));
         return Err(failed(message).with_detail(complaint.trim()));
     }
-    settings.proof = status.filled("token").map_or(Proof::None, |token| Proof::Token(token.to_owned()));
+    settings.auth = status.filled("token").map_or(AuthMethod::None, |token| AuthMethod::Token(token.to_owned()));
     settings.certificate = certificate.map(|(chain, key)| ClientCertificate { chain: chain.into(), key: key.into() });
     Ok(status.string("expirationTimestamp").parse().ok())
 }

@@ -19,7 +19,7 @@ use tokio::sync::Mutex;
 use super::files::blocking;
 use super::kubeconfig::Source;
 use super::proxy::Proxy;
-use super::settings::{self, Proof, Settings};
+use super::settings::{self, AuthMethod, Settings};
 use super::transport::SHORT_TIMEOUT;
 use super::{credential, files, transport};
 use crate::cluster::failure;
@@ -58,8 +58,8 @@ pub async fn id_token(cluster: &str, source: &Source, config: &BTreeMap<String, 
     }
     let mut unsaved = UNSAVED.lock().await;
     // Whoever held the lock may have spent that refresh token.
-    let config = match source.settings().await.map_err(|cause| failure::unusable_context(cluster, cause))?.proof {
-        Proof::Oidc(config) => json!(config),
+    let config = match source.settings().await.map_err(|cause| failure::unusable_context(cluster, cause))?.auth {
+        AuthMethod::Oidc(config) => json!(config),
         _ => Value::Null,
     };
     let stored = Tokens::of(&config);
@@ -140,7 +140,7 @@ async fn send(config: &Value, request: http::request::Builder, body: String) -> 
         let (proxy, mut config) = (Proxy::from_environment(&origin), kube::Config::new(origin));
         let authority = settings::pem(&authority, "idp-certificate-authority")?;
         config.root_cert = authority.as_deref().map(settings::authorities).transpose()?;
-        transport::client(Settings { config, proxy, certificate: None, proof: Proof::None })
+        transport::client(Settings { config, proxy, certificate: None, auth: AuthMethod::None })
     });
     let client = client.await.map_err(|message| message.en)?;
     let (head, body) = client.send(request).await.map_err(|error| failure::root_cause(&error))?.into_parts();

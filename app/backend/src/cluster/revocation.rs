@@ -12,7 +12,7 @@ pub fn is_refusal(error: &Error) -> bool {
 }
 
 /// Asks again after each `pause`. A review that hangs does not put off the end.
-pub async fn withdrawn<Review: Future<Output = Result<Confirmation, Error>>>(
+pub async fn revoked<Review: Future<Output = Result<Confirmation, Error>>>(
     cluster: &str,
     mut latest: Confirmation,
     pause: Duration,
@@ -52,7 +52,7 @@ mod tests {
     async fn a_failed_review_is_borne_and_a_refusal_is_not() {
         let kinds = std::cell::RefCell::new(vec![ErrorKind::Forbidden, ErrorKind::Unreachable]);
         let review = || ready(Err(error(kinds.borrow_mut().pop().unwrap())));
-        let why = withdrawn("prod", Confirmation::now(), Duration::ZERO, review).await;
+        let why = revoked("prod", Confirmation::now(), Duration::ZERO, review).await;
         assert_eq!(why, error(ErrorKind::Forbidden));
     }
 
@@ -60,7 +60,7 @@ mod tests {
     async fn a_right_ends_with_its_confirmation_though_the_review_hangs() {
         let last = Confirmation { expires: Instant::now(), failure: Some(error(ErrorKind::Unreachable)) };
         assert_eq!(
-            withdrawn("prod", last, Duration::ZERO, pending).await.message.en,
+            revoked("prod", last, Duration::ZERO, pending).await.message.en,
             "Cluster prod has not confirmed your rights for 30 s, so you get nothing new from it. The cause."
         );
     }

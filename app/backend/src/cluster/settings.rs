@@ -26,9 +26,9 @@ pub struct Settings {
     /// The address, whom to trust and whom to act as. It holds no credential and no proxy.
     pub config: kube::Config,
     pub proxy: Option<Proxy>,
-    /// Shown beside the proof. An API server believes the certificate first.
+    /// Shown beside `auth`. An API server believes the certificate first.
     pub certificate: Option<ClientCertificate>,
-    pub proof: Proof,
+    pub auth: AuthMethod,
 }
 
 /// Both in PEM.
@@ -39,7 +39,7 @@ pub struct ClientCertificate {
 
 /// What goes into the `Authorization` header.
 #[derive(Default)]
-pub enum Proof {
+pub enum AuthMethod {
     #[default]
     None,
     Token(String),
@@ -61,14 +61,14 @@ impl Settings {
     pub fn new(cluster: &Value, user: &Value) -> Result<Self, Text> {
         let mut config = kube::Config::new(server(&get::<String>(cluster, "server")?)?);
         config.disable_compression = get(cluster, "disable-compression")?;
-        config.auth_info = disguise(user)?;
+        config.auth_info = impersonation(user)?;
         let proxy = match filled::<String>(cluster, "proxy-url")? {
             Some(address) => Some(Proxy::named(&address)?),
             None => Proxy::from_environment(&config.cluster_url),
         };
         // No credential travels unencrypted.
         if config.cluster_url.scheme_str() == Some("http") {
-            return Ok(Self { config, proxy, certificate: None, proof: Proof::None });
+            return Ok(Self { config, proxy, certificate: None, auth: AuthMethod::None });
         }
 
         let authority = pem(cluster, "certificate-authority")?;
@@ -79,8 +79,8 @@ impl Settings {
             return Err(contradiction("insecure-skip-tls-verify", "certificate-authority"));
         }
         let certificate = client_certificate(user)?;
-        let mut proof = proof(user, certificate.is_some())?;
-        if let Proof::Plugin(plugin) = &mut proof {
+        let mut auth = auth(user, certificate.is_some())?;
+        if let AuthMethod::Plugin(plugin) = &mut auth {
             let extension = cluster.items("extensions").iter().find(|one| word(one, "name") == PLUGIN_EXTENSION);
             plugin.cluster = Some(ExecAuthCluster {
                 server: filled(cluster, "server")?,
@@ -91,18 +91,23 @@ impl Settings {
                 config: extension.map(|one| one["extension"].clone()),
             });
         }
-        Ok(Self { config, proxy, certificate, proof })
+        Ok(Self { config, proxy, certificate, auth })
     }
 
     /// The pod's service account. Its API server is within the cluster, so no proxy is asked.
     pub fn in_cluster() -> Result<Self, Text> {
         let mut config = kube::Config::incluster().map_err(|cause| Text::verbatim(&cause.to_string()))?;
         let file = config.auth_info.token_file.take().unwrap_or_default().into();
-        Ok(Self { config, proxy: None, certificate: None, proof: Proof::TokenFile { file, fallback: String::new() } })
+        Ok(Self {
+            config,
+            proxy: None,
+            certificate: None,
+            auth: AuthMethod::TokenFile { file, fallback: String::new() },
+        })
     }
 
     pub fn needs_login(&self) -> bool {
-        matches!(self.proof, Proof::Plugin(_) | Proof::Oidc(_))
+        matches!(self.auth, AuthMethod::Plugin(_) | AuthMethod::Oidc(_))
     }
 }
 
@@ -118,22 +123,23 @@ fn server(written: &str) -> Result<Uri, Text> {
     })
 }
 
-fn disguise(user: &Value) -> Result<AuthInfo, Text> {
-    let disguise = AuthInfo {
+fn impersonation(user: &Value) -> Result<AuthInfo, Text> {
+    let impersonation = AuthInfo {
         impersonate: filled(user, "as")?,
         impersonate_uid: filled(user, "as-uid")?,
         impersonate_groups: filled(user, "as-groups")?,
         impersonate_user_extra: filled(user, "as-user-extra")?,
         ..AuthInfo::default()
     };
-    let AuthInfo { impersonate_uid: uid, impersonate_groups: groups, impersonate_user_extra: extra, .. } = &disguise;
-    if disguise.impersonate.is_none() && (uid.is_some() || groups.is_some() || extra.is_some()) {
+    let AuthInfo { impersonate_uid: uid, impersonate_groups: groups, impersonate_user_extra: extra, .. } =
+        &impersonation;
+    if impersonation.impersonate.is_none() && (uid.is_some() || groups.is_some() || extra.is_some()) {
         return Err(text!(
             "“as-uid”, “as-groups” and “as-user-extra” need “as”.",
             "“as-uid”、“as-groups” 和 “as-user-extra” 必须与 “as” 一起使用。"
         ));
     }
-    Ok(disguise)
+    Ok(impersonation)
 }
 
 /// A key without a certificate means nothing.
@@ -143,7 +149,7 @@ fn client_certificate(user: &Value) -> Result<Option<ClientCertificate>, Text> {
     Ok(Some(ClientCertificate { chain, key: pem(user, "client-key")?.ok_or_else(keyless)? }))
 }
 
-fn proof(user: &Value, certified: bool) -> Result<Proof, Text> {
+fn auth(user: &Value, certified: bool) -> Result<AuthMethod, Text> {
     let (token, file): (String, String) = (get(user, "token")?, get(user, "tokenFile")?);
     let (username, password): (String, String) = (get(user, "username")?, get(user, "password")?);
     let (plugin, provider) = (&user["exec"], &user["auth-provider"]);
@@ -161,18 +167,18 @@ fn proof(user: &Value, certified: bool) -> Result<Proof, Text> {
         ));
     }
     Ok(if !file.is_empty() {
-        Proof::TokenFile { file: file.into(), fallback: token }
+        AuthMethod::TokenFile { file: file.into(), fallback: token }
     } else if !token.is_empty() {
-        Proof::Token(token)
+        AuthMethod::Token(token)
     } else if !username.is_empty() {
-        Proof::Password { username, password }
+        AuthMethod::Password { username, password }
     } else if !provider.is_null() {
         let config: BTreeMap<String, Option<String>> = get(provider, "config")?;
-        Proof::Oidc(config.into_iter().map(|(key, value)| (key, value.unwrap_or_default())).collect())
+        AuthMethod::Oidc(config.into_iter().map(|(key, value)| (key, value.unwrap_or_default())).collect())
     } else if !plugin.is_null() && !certified {
-        Proof::Plugin(Box::new(exec(plugin)?))
+        AuthMethod::Plugin(Box::new(exec(plugin)?))
     } else {
-        Proof::None
+        AuthMethod::None
     })
 }
 

@@ -16,7 +16,7 @@ use super::exec::Streams;
 use super::kubeconfig::Source;
 use super::*;
 use crate::store::Store;
-use crate::store::audit::Entry;
+use crate::store::audit::AuditEntry;
 
 /// The server answers the paths that `replies` has, and hangs up on any other.
 async fn connect(replies: Value, read_only: bool) -> Connection {
@@ -89,7 +89,7 @@ async fn read_only_stops_every_exec_but_a_read_and_records_only_the_write() {
     for (intent, kind) in [
         (Intent::Read, ErrorKind::Unreachable),
         (Intent::DryRun, ErrorKind::ReadOnly),
-        (Intent::Write(Entry::in_container("open-terminal", container, "")), ErrorKind::ReadOnly),
+        (Intent::Write(AuditEntry::in_container("open-terminal", container, "")), ErrorKind::ReadOnly),
     ] {
         let exec = |permit: Permit| async move { permit.exec(container, &["true"], Streams::Output).await.map(drop) };
         assert_eq!(connection.gate(intent, exec).await.unwrap_err().kind, kind);

@@ -31,7 +31,7 @@ use tower_http::decompression::DecompressionLayer;
 
 use super::files::unreadable;
 use super::proxy::Proxy;
-use super::settings::{ClientCertificate, Proof, Settings};
+use super::settings::{AuthMethod, ClientCertificate, Settings};
 use crate::cluster::failure::Proxied;
 
 /// For connecting, and for the small questions that a page waits on.
@@ -44,8 +44,8 @@ type Dialer = BoxCloneSyncService<Uri, MaybeHttpsStream<TokioIo<TcpStream>>, Box
 
 /// It reads files, and contacts nothing. The client never repeats a request that a server may have seen.
 pub fn client(settings: Settings) -> Result<kube::Client, Text> {
-    let Settings { mut config, proxy, certificate, proof } = settings;
-    let authorization = Arc::new(Authorization::new(proof)?);
+    let Settings { mut config, proxy, certificate, auth } = settings;
+    let authorization = Arc::new(Authorization::new(auth)?);
     let tls = Tls::new(&mut config, certificate)?;
     let mut connector = TimeoutConnector::new(tls.over(dialer(proxy.as_ref(), &tls)?));
     connector.set_connect_timeout(Some(SHORT_TIMEOUT));
@@ -157,11 +157,11 @@ struct Authorization {
 }
 
 impl Authorization {
-    fn new(proof: Proof) -> Result<Self, Text> {
-        let (file, header) = match proof {
-            Proof::Token(token) => (None, Some(bearer(&token)?)),
-            Proof::Password { username, password } => (None, Some(basic(&username, &password)?)),
-            Proof::TokenFile { file, fallback } => {
+    fn new(auth: AuthMethod) -> Result<Self, Text> {
+        let (file, header) = match auth {
+            AuthMethod::Token(token) => (None, Some(bearer(&token)?)),
+            AuthMethod::Password { username, password } => (None, Some(basic(&username, &password)?)),
+            AuthMethod::TokenFile { file, fallback } => {
                 let token = match std::fs::read_to_string(&file) {
                     Ok(token) if !token.trim().is_empty() => token,
                     _ if !fallback.is_empty() => fallback,
@@ -172,7 +172,7 @@ impl Authorization {
                 };
                 (Some(file), Some(bearer(&token)?))
             }
-            Proof::None | Proof::Plugin(_) | Proof::Oidc(_) => (None, None),
+            AuthMethod::None | AuthMethod::Plugin(_) | AuthMethod::Oidc(_) => (None, None),
         };
         Ok(Self { file, last: Mutex::new(header) })
     }

@@ -14,7 +14,7 @@ use crate::cache::{Cache, CacheSize};
 use crate::cluster::registry::Registry;
 use crate::cluster::{Cluster, failure};
 use crate::store::Store;
-use crate::store::audit::{self, Entry};
+use crate::store::audit::{self, AuditEntry};
 use crate::{Connection, Kubeconfigs, Principal};
 
 #[derive(Clone)]
@@ -82,7 +82,7 @@ impl Console {
     }
 
     /// Records something that is over. What passes a connection's gate is recorded there.
-    pub(crate) async fn audit(&self, who: &Principal, entry: Entry) {
+    pub(crate) async fn audit(&self, who: &Principal, entry: AuditEntry) {
         audit::record(&self.store, who.user(), entry).await;
     }
 
@@ -90,7 +90,7 @@ impl Console {
     pub(crate) async fn audited<T>(
         &self,
         who: &Principal,
-        entry: Entry,
+        entry: AuditEntry,
         work: impl Future<Output = Result<T, Error>>,
     ) -> Result<T, Error> {
         audit::record_around(&self.store, who.user(), entry, work).await

@@ -17,7 +17,7 @@ use kubridge_model::list::Freshness;
 use kubridge_model::list::row::Cell;
 use kubridge_model::{kinds, text};
 
-use crate::cache::{Entry, Store};
+use crate::cache::{CachedRow, RowStore};
 use crate::live::{RowSource, latest};
 use crate::{Connection, live};
 
@@ -161,11 +161,11 @@ fn gap(tallies: &[Tally], counts: fn(&str) -> bool) -> Option<Text> {
     syncing.then(|| text!("Still reading the cluster…", "仍在读取集群…"))
 }
 
-fn cell<'a>(store: &Store, entry: &'a Entry, column: &str) -> &'a Cell {
+fn cell<'a>(store: &RowStore, entry: &'a CachedRow, column: &str) -> &'a Cell {
     store.column(column).and_then(|index| entry.cells.get(index)).unwrap_or(&Cell::Empty)
 }
 
-fn gather(store: &Store, kind: &str, [failing, doubtful, rolling]: [&mut Found; 3]) {
+fn gather(store: &RowStore, kind: &str, [failing, doubtful, rolling]: [&mut Found; 3]) {
     // Times in UTC compare as text.
     let overdue = format!("{:.0}", Timestamp::now() - STARTING_TIME);
     for entry in store.entries() {
@@ -182,7 +182,7 @@ fn gather(store: &Store, kind: &str, [failing, doubtful, rolling]: [&mut Found; 
     }
 }
 
-fn finding(store: &Store, kind: &str, entry: &Entry) -> Vec<Cell> {
+fn finding(store: &RowStore, kind: &str, entry: &CachedRow) -> Vec<Cell> {
     let cell = |column| cell(store, entry, column).clone();
     let details = match (kind, cell("ready"), cell("restarts"), cell("failed")) {
         ("DaemonSet", Cell::Ratio(_, _, 0), ..) => Cell::words(text!("It matches no node", "没有匹配的节点")),
@@ -200,8 +200,8 @@ fn finding(store: &Store, kind: &str, entry: &Entry) -> Vec<Cell> {
 }
 
 /// Adds the newest of one store; those of all stores are sorted afterwards.
-fn gather_warnings(store: &Store, found: &mut Found) {
-    let mut warnings: Vec<&Arc<Entry>> = store.entries().filter(|entry| entry.health == Health::Warning).collect();
+fn gather_warnings(store: &RowStore, found: &mut Found) {
+    let mut warnings: Vec<&Arc<CachedRow>> = store.entries().filter(|entry| entry.health == Health::Warning).collect();
     found.total += warnings.len();
     warnings.sort_by_cached_key(|entry| Reverse(cell(store, entry, "last-seen")));
     found.rows.extend(warnings.into_iter().take(SHOWN_ROWS).map(|entry| {

@@ -20,7 +20,7 @@ use crate::{Connection, Console, Principal};
 
 const CONCURRENT_READS: usize = 16;
 /// The browser has few connections, and this question holds one.
-const PATIENCE: Duration = Duration::from_secs(8);
+const TIMEOUT: Duration = Duration::from_secs(8);
 
 /// One reading for each object, in their order.
 pub async fn read(console: &Console, principal: &Principal, objects: Vec<ObjectRef>) -> Result<Vec<Reading>, Error> {
@@ -53,7 +53,7 @@ async fn read_in_cluster(connection: Connection, objects: Vec<(usize, ObjectRef)
     };
     let readings = futures::stream::iter(objects).map(read).buffer_unordered(CONCURRENT_READS);
     let readings = readings.take_while(|(_, reading)| ready(*reading != Reading::Failed));
-    readings.take_until(tokio::time::sleep(PATIENCE)).collect().await
+    readings.take_until(tokio::time::sleep(TIMEOUT)).collect().await
 }
 
 async fn reading(connection: &Connection, object: ObjectRef) -> Reading {

@@ -13,7 +13,7 @@ use kubridge_model::text;
 use super::users::{Record, as_json};
 use super::{Accounts, SignedIn, accounts};
 use crate::base::clock::rfc3339;
-use crate::store::audit::Entry;
+use crate::store::audit::AuditEntry;
 use crate::store::failed;
 use crate::{Console, Principal};
 
@@ -45,7 +45,7 @@ pub async fn create_account(
         let taken = text!("The user {name} exists already.", "用户 {name} 已存在。");
         accounts.add_local(&name, profile).await?.ok_or_else(|| Error::new(ErrorKind::AlreadyExists, taken))
     };
-    console.audited(who, Entry::new("create-user", &name).detail(&describe(profile)), create).await
+    console.audited(who, AuditEntry::new("create-user", &name).detail(&describe(profile)), create).await
 }
 
 /// Gives the generated password, if the change makes one.
@@ -56,12 +56,12 @@ pub async fn change_account(
     change: &AccountChange,
 ) -> Result<Option<String>, Error> {
     let entry = match change {
-        AccountChange::Edit(edit) => Entry::new("edit-user", name).detail(&touched(edit)),
-        AccountChange::Disable => Entry::new("disable-user", name),
-        AccountChange::Enable => Entry::new("enable-user", name),
-        AccountChange::ResetPassword => Entry::new("reset-password", name),
-        AccountChange::SignOut => Entry::new("revoke-sign-ins", name),
-        AccountChange::Remove => Entry::new("remove-user", name),
+        AccountChange::Edit(edit) => AuditEntry::new("edit-user", name).detail(&touched(edit)),
+        AccountChange::Disable => AuditEntry::new("disable-user", name),
+        AccountChange::Enable => AuditEntry::new("enable-user", name),
+        AccountChange::ResetPassword => AuditEntry::new("reset-password", name),
+        AccountChange::SignOut => AuditEntry::new("revoke-sign-ins", name),
+        AccountChange::Remove => AuditEntry::new("remove-user", name),
     };
     let work = async {
         who.require_administrator()?;
@@ -78,7 +78,7 @@ pub async fn revoke_sign_in(console: &Console, who: &Principal, name: &str, id: 
     }
     let delete = sqlx::query("DELETE FROM sign_ins WHERE id = $1 AND user_name = $2").bind(id).bind(name);
     let work = async { delete.execute(console.store().pool()).await.map_err(failed).map(drop) };
-    console.audited(who, Entry::new("revoke-sign-in", name), work).await
+    console.audited(who, AuditEntry::new("revoke-sign-in", name), work).await
 }
 
 fn describe(Profile { groups, administrator }: &Profile) -> String {

@@ -8,7 +8,7 @@ use kubridge_model::identity::accounts::{Credentials, Source};
 use kubridge_model::identity::user::User;
 
 use super::{Claim, Denial, SignedIn, Visitor, accounts};
-use crate::store::audit::Entry;
+use crate::store::audit::AuditEntry;
 use crate::{Console, Principal};
 
 /// Stands for a name that no account has. It may well be a password, typed into the wrong field.
@@ -28,7 +28,7 @@ pub async fn sign_in_by_password(
         unrecorded => return unrecorded,
     };
     if let (Ok(SignedIn { user, .. }), Some(_)) = (&result, &given.new_password) {
-        console.audit(&Principal::User(user.clone()), Entry::new("change-password", &name)).await;
+        console.audit(&Principal::User(user.clone()), AuditEntry::new("change-password", &name)).await;
     }
     let name = if result.is_ok() || accounts.find(&name).await?.is_some() { &name } else { UNKNOWN };
     Ok(Some(note_sign_in(console, name, Source::Local, from, result).await?))
@@ -38,15 +38,15 @@ pub async fn sign_in_by_password(
 pub async fn sign_in_by_provider(console: &Console, claim: Claim, from: &Visitor) -> Result<SignedIn, Error> {
     let (accounts, source) = (accounts(console)?, claim.source);
     let name = format!("{}{}", accounts.policy.prefix(source).unwrap_or_default(), claim.name);
-    let result = async { accounts.begin(accounts.vouch(claim).await?, from).await };
+    let result = async { accounts.begin(accounts.accept_claim(claim).await?, from).await };
     note_sign_in(console, &name, source, from, result.await).await
 }
 
 /// For each request that the proxy puts a name on.
 pub async fn sign_in_by_proxy(console: &Console, claim: Claim, from: &Visitor) -> Result<SignedIn, Error> {
     let accounts = accounts(console)?;
-    let user = accounts.vouch(claim).await?;
-    match accounts.standing(&user).await? {
+    let user = accounts.accept_claim(claim).await?;
+    match accounts.shared_sign_in(&user).await? {
         Some(signed_in) => Ok(signed_in),
         None => note_sign_in(console, &user.name, Source::Proxy, from, accounts.begin(user.clone(), from).await).await,
     }
@@ -65,7 +65,7 @@ pub async fn change_password(
         Err(Denial::Refused(error)) => Err(error),
         throttled => return throttled,
     };
-    let entry = Entry::new("change-password", &own.user.name).outcome(&result);
+    let entry = AuditEntry::new("change-password", &own.user.name).outcome(&result);
     console.audit(&Principal::User(own.user.clone()), entry).await;
     Ok(result?)
 }
@@ -75,7 +75,7 @@ pub async fn sign_out(console: &Console, own: &SignedIn, others: &[String]) -> R
     for id in others.iter().chain([&own.id]) {
         accounts(console)?.end(id).await?;
     }
-    console.audit(&Principal::User(own.user.clone()), Entry::new("sign-out", &own.user.name)).await;
+    console.audit(&Principal::User(own.user.clone()), AuditEntry::new("sign-out", &own.user.name)).await;
     Ok(())
 }
 
@@ -88,6 +88,6 @@ async fn note_sign_in(
 ) -> Result<SignedIn, Error> {
     let who = Principal::User(Arc::new(User { name: name.to_owned(), groups: Vec::new(), administrator: false }));
     let detail = format!("source={} address={}", source.key(), from.address);
-    console.audit(&who, Entry::new("sign-in", name).detail(&detail).outcome(&result)).await;
+    console.audit(&who, AuditEntry::new("sign-in", name).detail(&detail).outcome(&result)).await;
     result
 }

@@ -53,7 +53,7 @@ impl Accounts {
     }
 
     /// A proxy's user has no cookie, so their requests share one sign-in, which their streams end with.
-    pub(super) async fn standing(&self, user: &Arc<User>) -> Result<Option<SignedIn>, Error> {
+    pub(super) async fn shared_sign_in(&self, user: &Arc<User>) -> Result<Option<SignedIn>, Error> {
         let select = sqlx::query_as::<_, (String, i64)>(
             "SELECT id, expires_at FROM sign_ins WHERE user_name = $1 AND expires_at > $2 ORDER BY id LIMIT 1",
         );

@@ -137,28 +137,29 @@ async fn a_new_password_ends_the_other_sign_ins_and_time_ends_the_last() {
 async fn a_provider_s_user_is_another_than_the_local_one_and_their_groups_age() {
     let console = console().await;
     let (accounts, local) = (identity::accounts(&console).unwrap(), dev(&console).await.user);
-    let user = accounts.vouch(claim("1", &["platform", "ops"])).await.unwrap();
+    let user = accounts.accept_claim(claim("1", &["platform", "ops"])).await.unwrap();
     assert_eq!((local.name.as_str(), local.groups.join(" ").as_str()), ("local:dev", "local:ops"));
     assert_eq!((user.name.as_str(), user.groups.join(" ").as_str()), ("oidc:dev", "oidc:ops oidc:platform"));
     assert!(user.administrator);
-    assert!(accounts.vouch(claim("2", &[])).await.unwrap_err().to_string().contains("someone else"));
-    assert!(accounts.vouch(claim("1", &["system:masters"])).await.is_err());
+    assert!(accounts.accept_claim(claim("2", &[])).await.unwrap_err().to_string().contains("someone else"));
+    assert!(accounts.accept_claim(claim("1", &["system:masters"])).await.is_err());
 
     run(&console, "UPDATE users SET seen_at = seen_at - 3601").await;
     assert!(identity::current_user(&console, "oidc:dev").await.unwrap_err().to_string().contains("too old"));
     assert!(identity::current_user(&console, "local:dev").await.is_ok());
-    accounts.vouch(claim("1", &[])).await.unwrap();
+    accounts.accept_claim(claim("1", &[])).await.unwrap();
     assert!(!identity::current_user(&console, "oidc:dev").await.unwrap().administrator);
 
     identity::change_account(&console, OWNER, "oidc:dev", &AccountChange::Disable).await.unwrap();
-    assert!(accounts.vouch(claim("1", &[])).await.unwrap_err().to_string().contains("disabled"));
+    assert!(accounts.accept_claim(claim("1", &[])).await.unwrap_err().to_string().contains("disabled"));
 }
 
 #[tokio::test]
 async fn only_administrators_manage_users_and_none_locks_themselves_out() {
     let console = console().await;
     let (accounts, sign_in) = (identity::accounts(&console).unwrap(), dev(&console).await);
-    let admin = accounts.begin(accounts.vouch(claim("1", &["platform"])).await.unwrap(), &from(1)).await.unwrap();
+    let admin =
+        accounts.begin(accounts.accept_claim(claim("1", &["platform"])).await.unwrap(), &from(1)).await.unwrap();
     let (member, promote) = (Principal::User(sign_in.user), edit(("", false), ("", true)));
     for refusal in [
         identity::directory(&console, &member).await.map(drop),

@@ -102,7 +102,7 @@ impl Accounts {
     }
 
     /// Takes a provider's or a proxy's word for who someone is, and remembers their groups.
-    pub(super) async fn vouch(&self, claim: Claim) -> Result<Arc<User>, Error> {
+    pub(super) async fn accept_claim(&self, claim: Claim) -> Result<Arc<User>, Error> {
         let name = self.policy.qualify(claim.source, &claim.name)?;
         let claimed = Record {
             name: name.clone(),

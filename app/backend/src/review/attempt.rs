@@ -29,10 +29,10 @@ pub struct Attempt {
     pub live: Option<Value>,
     /// The object that was sent, or would have been, less the server's fields.
     pub next: Value,
-    pub outcome: Outcome,
+    pub outcome: WriteResult,
 }
 
-pub enum Outcome {
+pub enum WriteResult {
     Unchanged,
     Clashes(Vec<Clash>),
     Accepted(Reply),
@@ -54,13 +54,17 @@ pub(super) async fn attempt(connection: &Connection, change: &Change, run: Run) 
     let Some(original) = &change.original else {
         let next = editable(&importable(change.draft.clone()));
         let sent = send_strict(connection, Call::new(Verb::Create, &change.object).body(&next), &next, run).await;
-        return Ok(Attempt { live: None, next, outcome: sent.map_or_else(Outcome::Refused, Outcome::Accepted) });
+        return Ok(Attempt {
+            live: None,
+            next,
+            outcome: sent.map_or_else(WriteResult::Refused, WriteResult::Accepted),
+        });
     };
     let mut replays = 0;
     loop {
         let attempt = replay(connection, change, original, run).await?;
         match attempt.outcome {
-            Outcome::Refused(Error { kind: ErrorKind::Conflict, .. }) if replays < REPLAYS => replays += 1,
+            WriteResult::Refused(Error { kind: ErrorKind::Conflict, .. }) if replays < REPLAYS => replays += 1,
             _ => return Ok(attempt),
         }
     }
@@ -94,9 +98,9 @@ async fn replay(
 
     let (Merged { object: next, clashes }, current) = (merge(original, draft, &live, &[]), editable(&live));
     let outcome = if !clashes.is_empty() {
-        Outcome::Clashes(clashes)
+        WriteResult::Clashes(clashes)
     } else if next == current {
-        Outcome::Unchanged
+        WriteResult::Unchanged
     } else {
         let call = if verb? == Verb::Update {
             Call::new(Verb::Update, object).body(&with_server_fields(next.clone(), &live))
@@ -107,7 +111,7 @@ async fn replay(
         };
         send_strict(connection, call.changing(&current, &next), original, run)
             .await
-            .map_or_else(Outcome::Refused, Outcome::Accepted)
+            .map_or_else(WriteResult::Refused, WriteResult::Accepted)
     };
     Ok(Attempt { live: Some(live), next, outcome })
 }

@@ -16,7 +16,7 @@ use kubridge_model::review::{
 };
 use serde_json::Value;
 
-use self::attempt::{Attempt, Outcome, attempt, edit_verb};
+use self::attempt::{Attempt, WriteResult, attempt, edit_verb};
 pub(crate) use self::attempt::{REPLAYS, Run, send_strict, version};
 pub(crate) use self::decoding_error::not_a_string;
 use crate::base::pool;
@@ -69,7 +69,7 @@ pub async fn preview(
         (change.original, change.draft)
     } else {
         let Attempt { live, next, outcome } = attempt(connection, &change, Run::Dry).await?;
-        judge(&mut review, &change.object, live.as_ref(), &next, outcome, hidden)?;
+        report_result(&mut review, &change.object, live.as_ref(), &next, outcome, hidden)?;
         if live.as_ref().is_some_and(|live| live["spec"]["replicas"] != next["spec"]["replicas"]) {
             review
                 .notices
@@ -107,10 +107,10 @@ pub async fn commit(connection: &Connection, mut change: Change) -> Result<Objec
         return Err(Error::invalid(error.message));
     }
     match attempt(connection, &change, Run::Real).await?.outcome {
-        Outcome::Unchanged => Ok(change.object),
-        Outcome::Accepted(reply) => Ok(named(change.object, &reply.body)),
-        Outcome::Refused(error) => Err(findings::without_dump(error)),
-        Outcome::Clashes(_) => {
+        WriteResult::Unchanged => Ok(change.object),
+        WriteResult::Accepted(reply) => Ok(named(change.object, &reply.body)),
+        WriteResult::Refused(error) => Err(findings::without_dump(error)),
+        WriteResult::Clashes(_) => {
             Err(Error::new(ErrorKind::Conflict, failure::changed_meanwhile(&change.object.qualified_name())))
         }
     }
@@ -129,17 +129,17 @@ fn normalize(Change { original, draft, .. }: &mut Change) -> Vec<Finding> {
     warnings.unwrap_or_default()
 }
 
-fn judge(
+fn report_result(
     review: &mut Review,
     object: &ObjectRef,
     live: Option<&Value>,
     next: &Value,
-    outcome: Outcome,
+    outcome: WriteResult,
     hidden: bool,
 ) -> Result<(), Error> {
     match outcome {
-        Outcome::Unchanged => review.unchanged = true,
-        Outcome::Accepted(reply) => {
+        WriteResult::Unchanged => review.unchanged = true,
+        WriteResult::Accepted(reply) => {
             review.findings.extend(findings::of_warnings(&reply.warnings));
             if let Some(live) = live {
                 // The server fills its defaults back in, so removing one changes nothing.
@@ -147,8 +147,8 @@ fn judge(
                 review.notices = notices(&object.resource, live, &reply.body);
             }
         }
-        Outcome::Refused(error) => review.findings.extend(findings::of_refusal(error, next)?),
-        Outcome::Clashes(clashes) => {
+        WriteResult::Refused(error) => review.findings.extend(findings::of_refusal(error, next)?),
+        WriteResult::Clashes(clashes) => {
             let fields = clashes.into_iter().map(|clash| contested(clash, hidden)).collect::<Result<_, _>>()?;
             review.conflict = live.map(|live| Conflict { live: without_managed_fields(live.clone()), fields });
         }

@@ -15,14 +15,14 @@ pub struct Node {
 }
 
 /// A key, its place and its value.
-pub type Entry = (String, (Place, Arc<Node>));
+pub type MapEntry = (String, (Place, Arc<Node>));
 
 #[derive(Debug)]
 pub enum Content {
     Scalar(Value),
     List(Vec<Arc<Node>>),
     /// Sorted by key. A `BTreeMap` would take ten times the memory for the small maps that manifests are made of.
-    Map(Box<[Entry]>),
+    Map(Box<[MapEntry]>),
 }
 
 impl Node {

@@ -13,7 +13,7 @@ use serde_json::Value;
 use serde_saphyr::granit_parser::{Event, Marker, Options, Parser, ScalarStyle, Span, StrInput, Tag};
 
 use super::budget::{Budget, MAX_VALUES, Size};
-use super::node::{Content, Entry, Node};
+use super::node::{Content, MapEntry, Node};
 use super::syntax::{MAX_DEPTH, too_deep};
 use super::{scalar, syntax};
 use crate::base::pool;
@@ -147,7 +147,7 @@ impl<'a> Reader<'a> {
     }
 
     /// As in kubectl, whatever comes later wins: a `<<` overrides the keys above it.
-    fn entries(&mut self, depth: usize) -> Result<Box<[Entry]>, Finding> {
+    fn entries(&mut self, depth: usize) -> Result<Box<[MapEntry]>, Finding> {
         let (mut entries, mut written) = (BTreeMap::new(), BTreeMap::new());
         while let Some(step) = Some(self.next()?).filter(|(event, _)| event.is_node()) {
             let (place, is_split) = (self.place(&step.1.start), step.1.start.line() != step.1.end.line());
@@ -233,7 +233,7 @@ fn key(node: &Node) -> Result<String, Text> {
 }
 
 /// What `<<` brings, with the winner last. Of several maps, that is the first.
-fn merged(value: &Arc<Node>) -> Result<Vec<&Entry>, Text> {
+fn merged(value: &Arc<Node>) -> Result<Vec<&MapEntry>, Text> {
     let mut entries = Vec::new();
     let maps = if let Content::List(maps) = &value.content { maps } else { std::slice::from_ref(value) };
     for map in maps.iter().rev() {

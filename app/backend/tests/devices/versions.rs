@@ -88,14 +88,14 @@ async fn import_converted(lab: &Lab, foreign: &str, request: &str, served: &str)
     let text = format!("{kept}{template}spec:\n  spec:\n    devices:\n      requests:\n      - {request}\n");
     let Sandbox { admin, namespace, .. } = &lab.sandbox;
     let plan = |text| {
-        manifests::plan(&admin, Request { cluster: "test".into(), namespace: namespace.clone(), text, reveal: false })
+        manifests::plan(admin, Request { cluster: "test".into(), namespace: namespace.clone(), text, reveal: false })
     };
     let offer = plan(text).await.unwrap().conversion.unwrap();
     assert!(offer.version == served && offer.text.starts_with(kept), "{offer:?}");
     let mut converted = plan(offer.text).await.unwrap();
     let step = converted.steps.remove(1);
     assert_eq!((converted.conversion, step.effect), (None, Effect::Create), "{:?}", step.findings);
-    manifests::import(&admin, step.write).await.unwrap();
+    manifests::import(admin, step.write).await.unwrap();
     assert!(lab.sandbox.get("resourceclaimtemplate/pasted").to_string().contains(r#""deviceClassName":"x.test""#));
 }
 

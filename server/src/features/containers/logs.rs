@@ -59,7 +59,7 @@ pub async fn follow(
 
 async fn talk(socket: &mut Socket, caller: &Caller) -> Result<(), Closed> {
     let request = socket.receive().await?.into_data();
-    let (logs, mut withdrawn) = match start(caller, &request).await {
+    let (logs, mut revoked) = match start(caller, &request).await {
         Ok(started) => started,
         // The page tries again, and meanwhile says why it waits.
         Err(error) if matches!(error.kind, ErrorKind::Unreachable | ErrorKind::Credentials) => {
@@ -73,15 +73,15 @@ async fn talk(socket: &mut Socket, caller: &Caller) -> Result<(), Closed> {
     loop {
         tokio::select! {
             receipt = socket.receive() => ready = receipt.map(|_| true)?,
-            error = &mut withdrawn => return socket.tell(&News::Failed(error)).await,
+            error = &mut revoked => return socket.tell(&News::Failed(error)).await,
             _ = ticks.tick() => {
                 if logs.is_over() {
                     return Err(Closed);
                 }
-                let (following, batch) = logs.news(ready);
+                let (following, batch) = logs.take_updates(ready);
                 ready &= batch.is_none();
-                for news in following.map(News::Following).into_iter().chain(batch.map(News::Batch)) {
-                    socket.tell(&news).await?;
+                for take_updates in following.map(News::Following).into_iter().chain(batch.map(News::Batch)) {
+                    socket.tell(&take_updates).await?;
                 }
             }
         }

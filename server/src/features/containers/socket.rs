@@ -75,8 +75,8 @@ impl Socket {
         tokio::time::timeout(SILENCE, self.socket.send(message)).await.map_err(|_| Closed)?.map_err(|_| Closed)
     }
 
-    pub async fn tell(&mut self, news: &impl Serialize) -> Result<(), Closed> {
-        self.send(Message::text(serde_json::to_string(news).map_err(|_| Closed)?)).await
+    pub async fn tell(&mut self, take_updates: &impl Serialize) -> Result<(), Closed> {
+        self.send(Message::text(serde_json::to_string(take_updates).map_err(|_| Closed)?)).await
     }
 
     /// Waits for the page to close, which it does on hearing the last news. Closing first, with its messages

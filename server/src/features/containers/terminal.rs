@@ -54,10 +54,10 @@ pub async fn open(
         let _running = server.terminals.read().await;
         match start(&caller, &Query::parse(&query.unwrap_or_default())).await {
             Err(error) => part(socket, Ok(News::Failed(error))).await,
-            Ok((mut terminal, withdrawn)) => {
+            Ok((mut terminal, revoked)) => {
                 let last = tokio::select! {
                     last = relay(&mut socket, &mut terminal) => last,
-                    error = withdrawn => Ok(News::Failed(error)),
+                    error = revoked => Ok(News::Failed(error)),
                 };
                 tokio::join!(part(socket, last), terminal.hang_up());
             }
@@ -66,8 +66,8 @@ pub async fn open(
 }
 
 async fn part(mut socket: Socket, last: Result<News, Closed>) {
-    if let Ok(news) = last
-        && socket.tell(&news).await.is_ok()
+    if let Ok(take_updates) = last
+        && socket.tell(&take_updates).await.is_ok()
     {
         socket.linger().await;
     }
@@ -85,7 +85,7 @@ async fn start(caller: &Caller, query: &Query) -> Result<(Terminal, BoxFuture<'s
     });
     let connection = caller.connect(&container.pod.cluster)?;
     let terminal = terminal::open(&connection, &container, shell.transpose()?).await?;
-    Ok((terminal, Box::pin(async move { revocation::exec_withdrawn(&connection, &container.pod).await })))
+    Ok((terminal, Box::pin(async move { revocation::exec_revoked(&connection, &container.pod).await })))
 }
 
 /// Gives the last news for the page, unless the page went first.

@@ -13,7 +13,7 @@ use futures::{StreamExt, TryStreamExt};
 use kubridge_api::Caller;
 use kubridge_backend::Connection;
 use kubridge_backend::features::containers::files::{Download, Overwrite};
-use kubridge_backend::features::containers::revocation::Transfer;
+use kubridge_backend::features::containers::revocation::TransferKind;
 use kubridge_backend::features::containers::{files, logs, revocation};
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource::path_segment;
@@ -42,7 +42,11 @@ pub async fn download_log(
         return Ok(StatusCode::NO_CONTENT.into_response());
     }
     let name = format!("{}_{}{}.log", container.pod.name, container.container, if previous { "_previous" } else { "" });
-    Ok(attachment(Download { name, size: None, content }, seat, barred(Transfer::Log, session, connection, container)))
+    Ok(attachment(
+        Download { name, size: None, content },
+        seat,
+        barred(TransferKind::Log, session, connection, container),
+    ))
 }
 
 pub async fn download(
@@ -60,15 +64,15 @@ pub async fn download(
         return Ok(StatusCode::NO_CONTENT.into_response());
     }
     let download = files::download(&connection, &container, path).await?;
-    Ok(attachment(download, seat, barred(Transfer::Download, session, connection, container)))
+    Ok(attachment(download, seat, barred(TransferKind::Download, session, connection, container)))
 }
 
 /// Waits until a transfer may not go on, and says why.
-async fn barred(transfer: Transfer, session: Session, connection: Connection, container: ContainerRef) -> Error {
+async fn barred(transfer: TransferKind, session: Session, connection: Connection, container: ContainerRef) -> Error {
     let signed_out = text!("The sign-in ended before the transfer did.", "传输完成之前，登录会话已结束。");
     tokio::select! {
         () = session.ended() => Error::new(ErrorKind::SignedOut, signed_out),
-        why = revocation::transfer_withdrawn(&connection, transfer, &container.pod) => why,
+        why = revocation::transfer_revoked(&connection, transfer, &container.pod) => why,
     }
 }
 
@@ -116,7 +120,7 @@ pub async fn upload(
         let file = (query.get("path").unwrap_or_default(), query.get("version").unwrap_or_default());
         // A body that breaks off is just short, which the container notices.
         let sent = body.into_data_stream().take_while(|chunk| ready(chunk.is_ok())).map_err(Error::internal);
-        let mut content = until(sent, barred(Transfer::Upload, session, connection.clone(), container.clone()));
+        let mut content = until(sent, barred(TransferKind::Upload, session, connection.clone(), container.clone()));
         let uploaded = match query.get("folder") {
             Some("true") => {
                 files::upload_folder(&connection, &container, file.0, overwrite, (size, &mut content)).await

@@ -41,7 +41,7 @@ pub async fn call(State(server): State<Arc<Server>>, request: Request) -> Result
     let (order, wait) = request::read(action, head.uri.query().unwrap_or_default(), &body)
         .map_err(|cause| Reply::failure(StatusCode::BAD_REQUEST, &cause))?;
 
-    let release = bearer.carry_out(&order).await?;
+    let release = bearer.execute(&order).await?;
     let reply = Reply::released(&order, &release);
     let Some(patience) = wait.filter(|_| !order.dry_run) else { return Ok(reply) };
     Ok(match server.stopping.run_until_cancelled(release.outcome(patience)).await {

@@ -2,7 +2,7 @@
 
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use kubridge_backend::features::pipelines::{Order, Release};
+use kubridge_backend::features::pipelines::{PipelineRequest, Release};
 use kubridge_model::actions::operation;
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource;
@@ -24,7 +24,7 @@ impl Reply {
         Self { status, message: Some(message.to_owned()), data: None }
     }
 
-    pub fn released(Order { workload, dry_run, .. }: &Order, release: &Release) -> Self {
+    pub fn released(PipelineRequest { workload, dry_run, .. }: &PipelineRequest, release: &Release) -> Self {
         let images = release.changes.iter().map(|one| json!({"container": one.name, "from": one.from, "to": one.to}));
         let mut data = json!({
             "cluster": workload.cluster, "kind": resource::split(&workload.resource).0,

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use axum::http::{HeaderMap, StatusCode};
 use jiff::SignedDuration;
-use kubridge_backend::features::pipelines::Order;
+use kubridge_backend::features::pipelines::PipelineRequest;
 use kubridge_model::base::encoding::decode;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::features::pipelines;
@@ -29,7 +29,7 @@ pub fn access_key(headers: &HeaderMap) -> Result<&str, Reply> {
 }
 
 /// The order, and how long to wait for its rollout. The body is JSON whatever its `Content-Type` says.
-pub fn read(action: PipelineAction, query: &str, body: &[u8]) -> Result<(Order, Option<Duration>), String> {
+pub fn read(action: PipelineAction, query: &str, body: &[u8]) -> Result<(PipelineRequest, Option<Duration>), String> {
     let (mut dry_run, mut wait) = (false, None);
     // A dry run that was misspelt must not become a real one.
     for (key, value) in form_urlencoded::parse(query.as_bytes()) {
@@ -66,7 +66,7 @@ pub fn read(action: PipelineAction, query: &str, body: &[u8]) -> Result<(Order, 
             )?
         }
     };
-    Ok((Order { action, workload, images, dry_run }, wait))
+    Ok((PipelineRequest { action, workload, images, dry_run }, wait))
 }
 
 fn workload(given: &str) -> Result<Workload, String> {
@@ -100,7 +100,7 @@ mod tests {
 
     const BODY: &str = r#"{"cluster":"prod","kind":"daemonsets","namespace":"shop","name":"web","images":{"a":"a:2"}}"#;
 
-    fn update(query: &str, body: &str) -> Result<(Order, Option<Duration>), String> {
+    fn update(query: &str, body: &str) -> Result<(PipelineRequest, Option<Duration>), String> {
         read(PipelineAction::UpdateImageTag, query, body.as_bytes())
     }
 

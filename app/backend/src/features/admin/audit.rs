@@ -12,7 +12,7 @@ use kubridge_model::text;
 use sqlx::any::AnyArguments;
 use sqlx::{Arguments, AssertSqlSafe};
 
-use crate::store::audit::{Entry, retention};
+use crate::store::audit::{AuditEntry, retention};
 use crate::{Console, Principal, store};
 
 const MAX_WORDS: usize = 16;
@@ -53,7 +53,7 @@ pub async fn set_retention(console: &Console, who: &Principal, days: Edit<u32>) 
         let merge = |current| days.merge(current).ok_or_else(|| retention_conflict(current));
         console.store().update_setting(retention::SETTING, DEFAULT_RETENTION_DAYS, merge).await
     };
-    console.audited(who, Entry::new("change-setting", "audit-retention").detail(&detail), work).await?;
+    console.audited(who, AuditEntry::new("change-setting", "audit-retention").detail(&detail), work).await?;
     retention::prune(console.store()).await
 }
 

@@ -6,7 +6,7 @@ use kubridge_model::kube::access::Verb;
 use kubridge_model::kube::json::Fields;
 use kubridge_model::shell::menu::Menu;
 
-use crate::store::audit::Entry;
+use crate::store::audit::AuditEntry;
 use crate::{Call, Connection, Console, Principal};
 
 const SETTING: &str = "menu";
@@ -25,7 +25,7 @@ pub async fn edit(console: &Console, who: &Principal, edit: &Edit<Menu>) -> Resu
     let state = |shown| if shown { "shown" } else { "hidden" };
     let changes: Vec<_> =
         edit.changes().map(|(entry, shown)| format!("{}={}", entry.route.path(), state(shown))).collect();
-    console.audited(who, Entry::new("change-setting", SETTING).detail(&changes.join(", ")), work).await
+    console.audited(who, AuditEntry::new("change-setting", SETTING).detail(&changes.join(", ")), work).await
 }
 
 /// Turns the DRA entries on, unless someone has saved the menu.

@@ -7,10 +7,10 @@ use kubridge_model::kube::access::{Permission, Verb};
 use crate::Connection;
 use crate::cluster::access::{Confirmation, RECHECK};
 use crate::cluster::failure;
-use crate::cluster::revocation::{is_refusal, withdrawn};
+use crate::cluster::revocation::{is_refusal, revoked};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Transfer {
+pub enum TransferKind {
     Log,
     Download,
     Upload,
@@ -18,20 +18,20 @@ pub enum Transfer {
 
 /// Resolves once a transfer from or to a pod could no longer start: the right is lost or unconfirmed, the
 /// cluster is removed, or for an upload, it is marked read-only.
-pub async fn transfer_withdrawn(connection: &Connection, transfer: Transfer, pod: &ObjectRef) -> Error {
+pub async fn transfer_revoked(connection: &Connection, transfer: TransferKind, pod: &ObjectRef) -> Error {
     let refused = async {
         match transfer {
-            Transfer::Log => log_withdrawn(connection, pod).await,
-            Transfer::Download => {
-                withdrawn(connection.cluster_id(), Confirmation::now(), RECHECK, || connection.may_exec_to_read(pod))
+            TransferKind::Log => log_revoked(connection, pod).await,
+            TransferKind::Download => {
+                revoked(connection.cluster_id(), Confirmation::now(), RECHECK, || connection.may_exec_to_read(pod))
                     .await
             }
-            Transfer::Upload => exec_withdrawn(connection, pod).await,
+            TransferKind::Upload => exec_revoked(connection, pod).await,
         }
     };
     tokio::select! {
         why = refused => why,
-        why = connection.closed(), if transfer == Transfer::Upload => why,
+        why = connection.closed(), if transfer == TransferKind::Upload => why,
         () = connection.retired().cancelled_owned() => failure::retired(connection.cluster_id()),
     }
 }
@@ -51,9 +51,9 @@ pub async fn logs_refused(connection: &Connection, object: &ObjectRef) -> Error 
 }
 
 /// Resolves once the right to read a pod's log is lost or unconfirmed.
-pub(crate) async fn log_withdrawn(connection: &Connection, pod: &ObjectRef) -> Error {
+pub(crate) async fn log_revoked(connection: &Connection, pod: &ObjectRef) -> Error {
     let permission = log_permission(pod);
-    withdrawn(connection.cluster_id(), Confirmation::now(), RECHECK, || connection.confirm(&permission)).await
+    revoked(connection.cluster_id(), Confirmation::now(), RECHECK, || connection.confirm(&permission)).await
 }
 
 pub(crate) async fn log_confirmed(connection: &Connection, object: &ObjectRef) {
@@ -64,8 +64,8 @@ pub(crate) async fn log_confirmed(connection: &Connection, object: &ObjectRef) {
 }
 
 /// Resolves once the right to run commands in a pod is lost or unconfirmed.
-pub async fn exec_withdrawn(connection: &Connection, pod: &ObjectRef) -> Error {
-    withdrawn(connection.cluster_id(), Confirmation::now(), RECHECK, || connection.may_exec(pod)).await
+pub async fn exec_revoked(connection: &Connection, pod: &ObjectRef) -> Error {
+    revoked(connection.cluster_id(), Confirmation::now(), RECHECK, || connection.may_exec(pod)).await
 }
 
 fn log_permission(object: &ObjectRef) -> Permission {

@@ -15,7 +15,7 @@ use tokio::task::JoinSet;
 use crate::Connection;
 use crate::cluster::exec::{PIPE_BYTES, Process, Streams};
 use crate::cluster::{Intent, Permit};
-use crate::store::audit::Entry;
+use crate::store::audit::AuditEntry;
 
 /// Says who it is, then becomes the shell. The start time tells it from a later process with the same id. In an image
 /// with no UTF-8 locale, bash has to be told that the bytes of Chinese text are not Alt keys.
@@ -53,12 +53,12 @@ pub struct Terminal {
     /// The shell's process id and start time.
     identity: Option<(String, String)>,
     input: mpsc::Sender<Bytes>,
-    _typist: JoinSet<()>,
+    _writer: JoinSet<()>,
 }
 
 /// With no shell named, starts the first that the container has.
 pub async fn open(connection: &Connection, container: &ContainerRef, named: Option<Shell>) -> Result<Terminal, Error> {
-    let intent = Intent::Write(Entry::in_container("open-terminal", container, ""));
+    let intent = Intent::Write(AuditEntry::in_container("open-terminal", container, ""));
     connection.gate(intent, |permit| start(permit, container, named)).await
 }
 
@@ -72,14 +72,14 @@ async fn start(permit: Permit, container: &ContainerRef, named: Option<Shell>) -
     // Typing goes on beside reading, since a program that echoes a long paste stops until its output is read.
     let (input, mut typed) = mpsc::channel::<Bytes>(WAITING_INPUTS);
     let mut stdin = process.stdin.take().ok_or_else(|| Error::internal("a terminal has no input"))?;
-    let mut typist = JoinSet::new();
-    typist.spawn(async move {
+    let mut writer = JoinSet::new();
+    writer.spawn(async move {
         while let Some(bytes) = typed.recv().await
             && stdin.write_all(&bytes).await.is_ok()
         {}
     });
 
-    Ok(Terminal { shell, permit, container: container.clone(), process, identity, input, _typist: typist })
+    Ok(Terminal { shell, permit, container: container.clone(), process, identity, input, _writer: writer })
 }
 
 async fn find_shell(permit: &Permit, container: &ContainerRef, named: Option<Shell>) -> Result<Shell, Error> {
@@ -178,7 +178,7 @@ impl Terminal {
         };
         let ended =
             tokio::time::timeout(HANG_UP_TIMEOUT, end).await.unwrap_or_else(|_| Err(crate::cluster::exec::lost()));
-        let closing = |detail| Entry::in_container("close-terminal", &self.container, detail);
+        let closing = |detail| AuditEntry::in_container("close-terminal", &self.container, detail);
         let mut entry = closing("");
         // Other failures come of a container that is gone, and the shell with it.
         if let Err(Error { kind: ErrorKind::Unreachable | ErrorKind::Forbidden | ErrorKind::Credentials, .. }) = ended {

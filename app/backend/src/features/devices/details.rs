@@ -17,8 +17,8 @@ use kubridge_model::text;
 use serde_json::Value;
 
 use super::inventory::unseen_claims;
-use super::matching::Judge;
-use super::snapshot::{Item, Stock};
+use super::matching::SelectorCache;
+use super::snapshot::{DeviceSnapshot, PublishedDevice};
 use super::sources::{Place, Sources, consumer, facts};
 
 const MAX_ROWS: usize = 100;
@@ -44,19 +44,19 @@ pub fn mark_stale(sections: &mut [Section], sources: &Sources) {
     }
 }
 
-pub fn of_class(class: &Value, stock: &Stock, judge: &mut Judge) -> Section {
-    let row = |item: &Item| {
-        let state = stock.state(item);
+pub fn of_class(class: &Value, snapshot: &DeviceSnapshot, cache: &mut SelectorCache) -> Section {
+    let row = |item: &PublishedDevice| {
+        let state = snapshot.state(item);
         let holder = item.holder_links().into_iter().next().unwrap_or_default();
         let (device, pool) = (Cell::text(&item.device.name), Cell::text(&item.slice.pool));
         let slice = Cell::link(&item.slice.name, SLICES);
         vec![device, details::reach(&item.device.reach), pool, slice, Cell::words(state.label().into()), holder]
     };
-    let (rows, gap) = match judge.of_class(stock, class.string("metadata.name"), &devices::selectors(class.at("spec")))
-    {
-        Ok(items) => (items.iter().map(row).collect(), unseen_claims(stock)),
-        Err(reason) => (Vec::new(), Some(spelt_out(*reason))),
-    };
+    let (rows, gap) =
+        match cache.of_class(snapshot, class.string("metadata.name"), &devices::selectors(class.at("spec"))) {
+            Ok(items) => (items.iter().map(row).collect(), unseen_claims(snapshot)),
+            Err(reason) => (Vec::new(), Some(spelt_out(*reason))),
+        };
     let head = [DEVICE, NODE, POOL, Label("Slice", "资源切片"), STATE, Label("Held by", "占用者")];
     table(Label("Matching devices", "匹配的设备"), &head, rows, gap, Label("None.", "无。"))
 }

@@ -14,16 +14,16 @@ use kubridge_model::text;
 use serde_json::Value;
 
 use super::budget::Budget;
-use super::matching::{self, Judge};
-use super::snapshot::Stock;
+use super::matching::{self, SelectorCache};
+use super::snapshot::DeviceSnapshot;
 use super::sources::{Sources, consumer, facts};
 use super::supply::{self, MAX_DEVICES, Supply};
-use crate::cache::Entry;
+use crate::cache::CachedRow;
 
 /// The pods that name a claim and have not ended.
-pub fn users(claim: &Value, sources: &Sources) -> Result<Vec<Arc<Entry>>, Error> {
+pub fn users(claim: &Value, sources: &Sources) -> Result<Vec<Arc<CachedRow>>, Error> {
     let name = claim.string("metadata.name");
-    let uses = |pod: &&Arc<Entry>| {
+    let uses = |pod: &&Arc<CachedRow>| {
         consumer(pod).is_some_and(|(state, pod)| !state.finished && pod.uses.iter().any(|one| one.claim == name))
     };
     sources.read("pods", |store| store.entries().filter(uses).cloned().collect())
@@ -34,9 +34,14 @@ pub fn is_cached_as_allocated(claim: &Value, sources: &Sources) -> bool {
     sources.narrower_entries(CLAIMS).iter().any(|entry| *entry.uid == *uid && facts(entry).is_some())
 }
 
-pub fn unallocated(claim: &Value, sources: &Sources, stock: &Stock, judge: &mut Judge) -> Vec<Reason> {
+pub fn unallocated(
+    claim: &Value,
+    sources: &Sources,
+    snapshot: &DeviceSnapshot,
+    cache: &mut SelectorCache,
+) -> Vec<Reason> {
     let users = users(claim, sources);
-    let mut reasons = of_devices(claim, stock, judge);
+    let mut reasons = of_devices(claim, snapshot, cache);
     reasons.extend(of_pods(&users));
     let refusals = users.iter().flatten().filter_map(|pod| Some((pod, &consumer(pod)?.1.refusal)));
     reasons.extend(refusals.filter(|(_, refusal)| !refusal.is_empty()).take(1).map(|(pod, refusal)| {
@@ -47,11 +52,11 @@ pub fn unallocated(claim: &Value, sources: &Sources, stock: &Stock, judge: &mut 
     reasons
 }
 
-pub fn pod_link(pod: &Entry) -> Cell {
+pub fn pod_link(pod: &CachedRow) -> Cell {
     Cell::object("", "Pod", &pod.namespace, &pod.name)
 }
 
-fn of_pods(users: &Result<Vec<Arc<Entry>>, Error>) -> Vec<Reason> {
+fn of_pods(users: &Result<Vec<Arc<CachedRow>>, Error>) -> Vec<Reason> {
     let users = match users {
         Ok(users) => users,
         Err(Error { message: Text { en, zh }, .. }) => {
@@ -89,17 +94,17 @@ fn of_pods(users: &Result<Vec<Arc<Entry>>, Error>) -> Vec<Reason> {
     reasons
 }
 
-pub fn of_devices(claim: &Value, stock: &Stock, judge: &mut Judge) -> Vec<Reason> {
+pub fn of_devices(claim: &Value, snapshot: &DeviceSnapshot, cache: &mut SelectorCache) -> Vec<Reason> {
     let requests = claim::requests(claim);
     let (mut reasons, mut supplies) = (Vec::new(), Vec::new());
     for request in &requests {
-        match of_request(request, stock, judge) {
+        match of_request(request, snapshot, cache) {
             Ok(found) => supplies.push(found),
             Err(found) => reasons.extend(found),
         }
     }
     if reasons.is_empty() && !requests.is_empty() {
-        return vec![together(&supplies, claim::demands(claim).items("constraints"), stock, &judge.budget)];
+        return vec![together(&supplies, claim::demands(claim).items("constraints"), snapshot, &cache.budget)];
     }
     let mut seen = BTreeSet::new();
     reasons.retain(|reason| seen.insert((reason.sentence.clone(), reason.quote.clone())));
@@ -107,16 +112,20 @@ pub fn of_devices(claim: &Value, stock: &Stock, judge: &mut Judge) -> Vec<Reason
 }
 
 /// The wishes that some node could meet alone, or why there is none.
-fn of_request<'a>(request: &'a Request, stock: &'a Stock, judge: &mut Judge) -> Result<Vec<Supply<'a>>, Vec<Reason>> {
+fn of_request<'a>(
+    request: &'a Request,
+    snapshot: &'a DeviceSnapshot,
+    cache: &mut SelectorCache,
+) -> Result<Vec<Supply<'a>>, Vec<Reason>> {
     // The scheduler wants the class of every alternative to exist, even of one that it would never come to.
-    if let Ok(classes) = &stock.classes
+    if let Ok(classes) = &snapshot.classes
         && let Some(wish) = request.wishes.iter().find(|wish| !classes.contains_key(&wish.class))
     {
         return Err(vec![about(&wish.name, *matching::no_class(&wish.class, classes))]);
     }
     let (mut supplies, mut reasons) = (Vec::new(), Vec::new());
     for wish in &request.wishes {
-        let supply = judge.of_wish(stock, wish).map(|items| Supply::new(wish, items)).map_err(|reason| *reason);
+        let supply = cache.of_wish(snapshot, wish).map(|items| Supply::new(wish, items)).map_err(|reason| *reason);
         match supply.as_ref().map_or_else(|reason| Some(reason.clone()), Supply::shortage) {
             None => supplies.extend(supply),
             Some(reason) => {
@@ -141,7 +150,7 @@ fn about(request: &str, mut reason: Reason) -> Reason {
     reason
 }
 
-fn together(supplies: &[Vec<Supply>], constraints: &[Value], stock: &Stock, budget: &Budget) -> Reason {
+fn together(supplies: &[Vec<Supply>], constraints: &[Value], snapshot: &DeviceSnapshot, budget: &Budget) -> Reason {
     let least: usize = supplies.iter().filter_map(|wishes| wishes.iter().map(Supply::least).min()).sum();
     if least > MAX_DEVICES {
         let sentence = text!(
@@ -178,7 +187,7 @@ fn together(supplies: &[Vec<Supply>], constraints: &[Value], stock: &Stock, budg
         };
         return Reason::new(Cause::NotTogether, sentence);
     }
-    if let Some(Error { message: Text { en, zh }, .. }) = &stock.unseen_claims {
+    if let Some(Error { message: Text { en, zh }, .. }) = &snapshot.unseen_claims {
         let sentence = text!(
             "Enough devices match, but whether claims of other namespaces hold them is not known. {en}",
             "匹配的设备足够，但无法得知它们是否被其他名称空间的声明占用。{zh}"

@@ -17,23 +17,23 @@ use serde_json::Value;
 
 use super::diagnosis::{pod_link, users};
 use super::sources::{Sources, consumer};
-use crate::cache::Store;
+use crate::cache::RowStore;
 use crate::live::Objects;
 
 /// A driver that keeps a pod from starting on a node.
-pub struct Trouble {
+pub struct DriverFault {
     pub reason: Reason,
     /// The node and the driver, where they are known.
     pub suspect: Option<(String, String)>,
 }
 
-pub fn trouble(claim: &Value, sources: &Sources) -> Option<Trouble> {
+pub fn fault(claim: &Value, sources: &Sources) -> Option<DriverFault> {
     let unread = |Error { message: Text { en, zh }, .. }| {
         let sentence = text!(
             "Whether the driver has got the devices ready is not known. {en}",
             "无法得知驱动是否已将设备准备就绪。{zh}"
         );
-        Some(Trouble { reason: Reason::new(Cause::NotRead, sentence), suspect: None })
+        Some(DriverFault { reason: Reason::new(Cause::NotRead, sentence), suspect: None })
     };
     let mut waiting = match users(claim, sources) {
         Ok(users) => users,
@@ -42,7 +42,7 @@ pub fn trouble(claim: &Value, sources: &Sources) -> Option<Trouble> {
     waiting.retain(|pod| pod.node.is_some() && consumer(pod).is_some_and(|(state, _)| state.creating));
     let drivers: BTreeSet<_> = claim::results(claim).iter().map(|result| result.string("driver")).collect();
     for pod in waiting {
-        let said = match sources.read("events", |store| complaint(store, &pod.uid)) {
+        let said = match sources.read("events", |store| last_prepare_error(store, &pod.uid)) {
             Ok(Some(said)) => said,
             Ok(None) => continue,
             Err(error) => return unread(error),
@@ -68,7 +68,7 @@ pub fn trouble(claim: &Value, sources: &Sources) -> Option<Trouble> {
             ),
         };
         let reason = reason.quoting(&said).linking([pod_link(&pod), Cell::link(node, "nodes")]);
-        return Some(Trouble { reason, suspect: (blamed.len() == 1).then(|| (node.to_owned(), driver)) });
+        return Some(DriverFault { reason, suspect: (blamed.len() == 1).then(|| (node.to_owned(), driver)) });
     }
     None
 }
@@ -83,7 +83,7 @@ fn blamed<'a>(said: &str, claim: &str, drivers: &BTreeSet<&'a str>, has_others: 
 }
 
 /// The kubelet's last warning about a pod, if it is about devices. A later one shows that it got past them.
-fn complaint(events: &Store, pod: &str) -> Option<String> {
+fn last_prepare_error(events: &RowStore, pod: &str) -> Option<String> {
     let warnings = events.owned_by(pod).filter_map(|entry| match &entry.facts {
         Facts::Event(event) if event.reason != "FailedScheduling" => Some(event),
         _ => None,

@@ -11,19 +11,23 @@ use kubridge_model::features::devices::report::{
 use kubridge_model::list::search_words;
 use kubridge_model::text;
 
-use super::matching::Judge;
-use super::snapshot::{Item, Stock};
+use super::matching::SelectorCache;
+use super::snapshot::{DeviceSnapshot, PublishedDevice};
 
-pub fn inventory(query: &InventoryQuery, stock: &Stock, judge: &mut Judge) -> Result<Inventory, Error> {
+pub fn inventory(
+    query: &InventoryQuery,
+    snapshot: &DeviceSnapshot,
+    cache: &mut SelectorCache,
+) -> Result<Inventory, Error> {
     let search = search_words(&query.search)?;
-    let slices = stock.slices.as_ref().map_err(Error::clone)?;
-    let mut shown = stock.items();
-    let mut inventory = Inventory { all: total(stock, "", &shown), gaps: gaps(stock), ..Inventory::default() };
+    let slices = snapshot.slices.as_ref().map_err(Error::clone)?;
+    let mut shown = snapshot.items();
+    let mut inventory = Inventory { all: total(snapshot, "", &shown), gaps: gaps(snapshot), ..Inventory::default() };
     if !query.class.is_empty() {
         shown.clear();
     }
-    for (class, selectors) in stock.classes.iter().flatten() {
-        let (items, trouble) = match judge.of_class(stock, class, selectors) {
+    for (class, selectors) in snapshot.classes.iter().flatten() {
+        let (items, trouble) = match cache.of_class(snapshot, class, selectors) {
             Ok(items) => (items, None),
             Err(reason) if matches!(reason.cause, Cause::NoMatch | Cause::NoSlices) => (Vec::new(), None),
             Err(reason) => (Vec::new(), Some(reason.sentence)),
@@ -32,7 +36,7 @@ pub fn inventory(query: &InventoryQuery, stock: &Stock, judge: &mut Judge) -> Re
             inventory.gaps.extend(trouble.clone());
             shown.clone_from(&items);
         }
-        inventory.classes.push(Total { trouble, ..total(stock, class, &items) });
+        inventory.classes.push(Total { trouble, ..total(snapshot, class, &items) });
     }
 
     let mut hosts = BTreeMap::<_, BTreeMap<_, Vec<_>>>::new();
@@ -51,32 +55,32 @@ pub fn inventory(query: &InventoryQuery, stock: &Stock, judge: &mut Judge) -> Re
             driver: id.0.clone(),
             name: id.1.0.clone(),
             whole: items.iter().all(|item| present.get(&id) == Some(&item.slice.pool_size)),
-            devices: items.iter().map(|item| tile(stock, item)).collect(),
+            devices: items.iter().map(|item| tile(snapshot, item)).collect(),
         });
         inventory.hosts.push(Host { node: node.map(|node| node.0.to_owned()), pools: pools.collect() });
     }
     Ok(inventory)
 }
 
-fn total(stock: &Stock, class: &str, items: &[Item]) -> Total {
-    let free = items.iter().filter(|item| stock.state(item) == State::Free).count();
-    let free = stock.unseen_claims.is_none().then_some(free);
+fn total(snapshot: &DeviceSnapshot, class: &str, items: &[PublishedDevice]) -> Total {
+    let free = items.iter().filter(|item| snapshot.state(item) == State::Free).count();
+    let free = snapshot.unseen_claims.is_none().then_some(free);
     Total { class: class.to_owned(), devices: items.len(), free, trouble: None }
 }
 
-pub fn unseen_claims(stock: &Stock) -> Option<Text> {
-    let Text { en, zh } = &stock.unseen_claims.as_ref()?.message;
+pub fn unseen_claims(snapshot: &DeviceSnapshot) -> Option<Text> {
+    let Text { en, zh } = &snapshot.unseen_claims.as_ref()?.message;
     Some(text!("Which devices are free is not known. {en}", "无法得知哪些设备空闲。{zh}"))
 }
 
-fn gaps(stock: &Stock) -> Vec<Text> {
-    let classes = stock.classes.as_ref().err().map(|Error { message: Text { en, zh }, .. }| {
+fn gaps(snapshot: &DeviceSnapshot) -> Vec<Text> {
+    let classes = snapshot.classes.as_ref().err().map(|Error { message: Text { en, zh }, .. }| {
         text!("There are no totals by class. {en}", "无法按设备类汇总。{zh}")
     });
-    unseen_claims(stock).into_iter().chain(classes).collect()
+    unseen_claims(snapshot).into_iter().chain(classes).collect()
 }
 
-fn is_found(Item { slice, device, holders, .. }: &Item, search: &[String]) -> bool {
+fn is_found(PublishedDevice { slice, device, holders, .. }: &PublishedDevice, search: &[String]) -> bool {
     if search.is_empty() {
         return true;
     }
@@ -89,8 +93,8 @@ fn is_found(Item { slice, device, holders, .. }: &Item, search: &[String]) -> bo
     search.iter().all(|word| words.contains(word))
 }
 
-fn tile(stock: &Stock, item: &Item) -> Tile {
-    let Item { slice, device, holders, .. } = *item;
+fn tile(snapshot: &DeviceSnapshot, item: &PublishedDevice) -> Tile {
+    let PublishedDevice { slice, device, holders, .. } = *item;
     let mut attributes = device.attributes.iter();
     let model = attributes.find(|(name, _)| matches!(slice.qualify(name).1, "model" | "productName"));
     let size = device.capacity.iter().find(|(name, _)| slice.qualify(name).1 == "memory").or(device.capacity.first());
@@ -107,7 +111,7 @@ fn tile(stock: &Stock, item: &Item) -> Tile {
         slice: slice.name.clone(),
         traits: [device.attribute_words(), device.capacity_words(), taints].concat(),
         about: about.join(" · "),
-        state: stock.state(item),
+        state: snapshot.state(item),
         holders: holders.collect(),
     }
 }

@@ -12,38 +12,38 @@ use kubridge_model::list::row::Cell;
 use kubridge_model::text;
 
 use super::budget::{Budget, ITEMS_PER_STEP};
-use super::cel::{self, Outcome};
-use super::snapshot::{Item, Stock};
+use super::cel::{self, SelectorMatch};
+use super::snapshot::{DeviceSnapshot, PublishedDevice};
 
 /// Remembers outcomes, since claims change far more often than slices do.
-pub struct Judge {
+pub struct SelectorCache {
     /// By expression.
-    outcomes: HashMap<String, Memory>,
+    outcomes: HashMap<String, CachedMatches>,
     /// For all the work on the current answer.
     pub budget: Budget,
 }
 
 /// By the slice's revision, or why the expression cannot be evaluated.
-type Memory = Result<HashMap<String, Vec<Outcome>>, Text>;
+type CachedMatches = Result<HashMap<String, Vec<SelectorMatch>>, Text>;
 
-pub type Matching<'a> = Result<Vec<Item<'a>>, Box<Reason>>;
+pub type Matching<'a> = Result<Vec<PublishedDevice<'a>>, Box<Reason>>;
 
-impl Judge {
+impl SelectorCache {
     pub fn new(budget: Budget) -> Self {
         Self { outcomes: HashMap::new(), budget }
     }
 
     /// Starts an answer with a new budget, and forgets the slices that are gone.
-    pub fn begin(&mut self, stock: &Stock) {
-        self.budget = Budget::for_devices(stock.slices.iter().flatten().map(|slice| slice.devices.len()).sum());
-        let current: HashSet<_> = stock.slices.iter().flatten().map(|slice| &slice.revision).collect();
+    pub fn begin(&mut self, snapshot: &DeviceSnapshot) {
+        self.budget = Budget::for_devices(snapshot.slices.iter().flatten().map(|slice| slice.devices.len()).sum());
+        let current: HashSet<_> = snapshot.slices.iter().flatten().map(|slice| &slice.revision).collect();
         self.outcomes.values_mut().flatten().for_each(|known| known.retain(|revision, _| current.contains(revision)));
     }
 
-    pub fn of_wish<'a>(&mut self, stock: &'a Stock, wish: &Wish) -> Matching<'a> {
-        let classes = stock.classes.as_ref().map_err(not_read)?;
+    pub fn of_wish<'a>(&mut self, snapshot: &'a DeviceSnapshot, wish: &Wish) -> Matching<'a> {
+        let classes = snapshot.classes.as_ref().map_err(not_read)?;
         let selectors = classes.get(&wish.class).ok_or_else(|| no_class(&wish.class, classes))?;
-        let mut items = self.of_class(stock, &wish.class, selectors)?;
+        let mut items = self.of_class(snapshot, &wish.class, selectors)?;
         for expression in &wish.selectors {
             let (count, class) = (items.len(), &wish.class);
             items = self.narrow(items, expression, wish.admin || wish.count.is_none())?;
@@ -59,9 +59,9 @@ impl Judge {
     }
 
     /// Never empty.
-    pub fn of_class<'a>(&mut self, stock: &'a Stock, class: &str, selectors: &[String]) -> Matching<'a> {
-        let (slices, mut items) = (stock.slices.as_ref().map_err(not_read)?, stock.items());
-        let link = stock.classes.iter().filter(|all| all.contains_key(class)).map(|_| Cell::link(class, CLASSES));
+    pub fn of_class<'a>(&mut self, snapshot: &'a DeviceSnapshot, class: &str, selectors: &[String]) -> Matching<'a> {
+        let (slices, mut items) = (snapshot.slices.as_ref().map_err(not_read)?, snapshot.items());
+        let link = snapshot.classes.iter().filter(|all| all.contains_key(class)).map(|_| Cell::link(class, CLASSES));
         for expression in selectors {
             let before = items.len();
             items = self.narrow(items, expression, false)?;
@@ -93,7 +93,7 @@ impl Judge {
         Ok(items)
     }
 
-    fn narrow<'a>(&mut self, items: Vec<Item<'a>>, expression: &str, taken_too: bool) -> Matching<'a> {
+    fn narrow<'a>(&mut self, items: Vec<PublishedDevice<'a>>, expression: &str, taken_too: bool) -> Matching<'a> {
         let unknown = |Text { en, zh }: &Text| {
             let sentence = text!(
                 "The console cannot evaluate this selector, so it cannot tell which devices match. {en}",
@@ -108,10 +108,10 @@ impl Judge {
         let mut kept = Vec::new();
         for item in items {
             match known.get(&item.slice.revision).and_then(|outcomes| outcomes.get(item.index)) {
-                Some(Outcome::Yes) => kept.push(item),
-                Some(Outcome::Unknown(why)) => return Err(unknown(why)),
+                Some(SelectorMatch::Yes) => kept.push(item),
+                Some(SelectorMatch::Unknown(why)) => return Err(unknown(why)),
                 // The scheduler passes over a device in use before it looks at selectors, unless it could be wanted.
-                Some(Outcome::Lacks(key)) if taken_too || !item.is_taken() => {
+                Some(SelectorMatch::Lacks(key)) if taken_too || !item.is_taken() => {
                     return Err(fails(&item, key, expression).into());
                 }
                 _ => {}
@@ -120,7 +120,7 @@ impl Judge {
         Ok(kept)
     }
 
-    fn learn(&mut self, items: &[Item], expression: &str) -> &Memory {
+    fn learn(&mut self, items: &[PublishedDevice], expression: &str) -> &CachedMatches {
         let memory = self.outcomes.entry(expression.to_owned()).or_insert_with(|| Ok(HashMap::new()));
         if let Ok(known) = memory {
             let mut new: Vec<&Slice> = items.iter().map(|item| item.slice).collect();
@@ -137,7 +137,7 @@ impl Judge {
     }
 }
 
-fn fails(item: &Item, key: &str, expression: &str) -> Reason {
+fn fails(item: &PublishedDevice, key: &str, expression: &str) -> Reason {
     let (device, pool) = (&item.device.name, &item.slice.pool);
     let sentence = text!(
         "This selector reads “{key}”, which device {device} of pool {pool} does not have. The scheduler gives up when it meets such a device. Check the spelling, or test with has() first.",

@@ -32,9 +32,9 @@ use parking_lot::Mutex;
 use serde_json::Value;
 
 use self::budget::Budget;
-use self::matching::Judge;
-use self::snapshot::Stock;
-use self::sources::{Place, Sources, follow_sources, stock_places};
+use self::matching::SelectorCache;
+use self::snapshot::DeviceSnapshot;
+use self::sources::{Place, Sources, follow_sources, snapshot_places};
 use self::supply::Supply;
 use crate::base::pool::Pool;
 use crate::features::nodes;
@@ -51,26 +51,26 @@ const MAX_NAME_BYTES: usize = 253;
 static POOL: Pool = Pool::new(2);
 
 /// An object, or `None` once it is deleted, with the rows around it.
-type Scene = (Option<Arc<Value>>, Sources);
+type ObjectWithRows = (Option<Arc<Value>>, Sources);
 
 /// Works out one viewer's answers in the pool, and keeps the selectors' outcomes from one to the next.
-struct Bench(Arc<Mutex<Judge>>);
+struct Evaluator(Arc<Mutex<SelectorCache>>);
 
-impl Bench {
+impl Evaluator {
     fn new() -> Self {
-        Self(Arc::new(Mutex::new(Judge::new(Budget::for_devices(0)))))
+        Self(Arc::new(Mutex::new(SelectorCache::new(Budget::for_devices(0)))))
     }
 
     async fn run<T: Send + 'static>(
         &self,
         sources: Sources,
-        work: impl FnOnce(&Sources, &Stock, &mut Judge) -> T + Send + 'static,
+        work: impl FnOnce(&Sources, &DeviceSnapshot, &mut SelectorCache) -> T + Send + 'static,
     ) -> Result<T, Error> {
-        let judge = self.0.clone();
+        let cache = self.0.clone();
         POOL.run_blocking(move || {
-            let (stock, mut judge) = (Stock::read(&sources), judge.lock());
-            judge.begin(&stock);
-            work(&sources, &stock, &mut judge)
+            let (snapshot, mut cache) = (DeviceSnapshot::read(&sources), cache.lock());
+            cache.begin(&snapshot);
+            work(&sources, &snapshot, &mut cache)
         })
         .await
     }
@@ -86,10 +86,10 @@ pub fn follow_inventory(
     query: InventoryQuery,
 ) -> impl Stream<Item = Result<Inventory, Error>> + Send {
     async_stream::stream! {
-        let bench = Bench::new();
-        for await sources in follow_sources(&connection, stock_places(&query.namespaces)) {
+        let evaluator = Evaluator::new();
+        for await sources in follow_sources(&connection, snapshot_places(&query.namespaces)) {
             let (query, stale, began) = (query.clone(), sources.stale(), Instant::now());
-            let found = bench.run(sources, move |_, stock, judge| inventory::inventory(&query, stock, judge)).await;
+            let found = evaluator.run(sources, move |_, snapshot, cache| inventory::inventory(&query, snapshot, cache)).await;
             yield found.flatten().map(|inventory| Inventory { stale, ..inventory });
             tokio::time::sleep(rest_after(began)).await;
         }
@@ -100,11 +100,11 @@ pub fn follow_diagnosis(
     connection: Connection,
     place: ObjectRef,
 ) -> impl Stream<Item = Result<Diagnosis, Error>> + Send {
-    let mut places = stock_places(place.namespace.as_slice());
+    let mut places = snapshot_places(place.namespace.as_slice());
     places.extend(["pods", "events"].map(|resource| (resource, place.namespace.clone())));
     let mut changes = follow_with(&connection, place, places).fuse();
     async_stream::stream! {
-        let (bench, mut latest) = (Bench::new(), None::<Result<Scene, Error>>);
+        let (evaluator, mut latest) = (Evaluator::new(), None::<Result<ObjectWithRows, Error>>);
         let (mut node, mut on_node, mut pods) = (None::<String>, None, follow_pods_on(&connection, None));
         loop {
             tokio::select! {
@@ -124,17 +124,17 @@ pub fn follow_diagnosis(
             if !allocated && stale.is_none() && diagnosis::is_cached_as_allocated(&claim, &sources) {
                 continue;
             }
-            let trouble = allocated.then(|| driver::trouble(&claim, &sources)).flatten();
-            let suspect = trouble.as_ref().and_then(|trouble| trouble.suspect.clone());
+            let fault = allocated.then(|| driver::fault(&claim, &sources)).flatten();
+            let suspect = fault.as_ref().and_then(|fault| fault.suspect.clone());
             if node.as_ref() != suspect.as_ref().map(|(node, _)| node) {
                 node = suspect.as_ref().map(|(node, _)| node.clone());
                 (on_node, pods) = (None, follow_pods_on(&connection, node.as_deref()));
             }
             let reasons = if allocated {
                 let pod = suspect.zip(on_node.as_ref()).map(|((node, name), pods)| driver::pod_of(&name, &node, pods));
-                Ok(trouble.map(|trouble| trouble.reason).into_iter().chain(pod).collect())
+                Ok(fault.map(|fault| fault.reason).into_iter().chain(pod).collect())
             } else {
-                bench.run(sources, move |all, stock, judge| diagnosis::unallocated(&claim, all, stock, judge)).await
+                evaluator.run(sources, move |all, snapshot, cache| diagnosis::unallocated(&claim, all, snapshot, cache)).await
             };
             yield reasons.map(|reasons| Diagnosis { allocated, reasons, stale });
             tokio::time::sleep(rest_after(began)).await;
@@ -148,16 +148,16 @@ pub fn follow_sections(
     place: ObjectRef,
 ) -> impl Stream<Item = Result<Vec<Section>, Error>> + Send {
     let is_class = place.resource == CLASSES;
-    let places = if is_class { stock_places(&[]) } else { details::template_places(place.namespace.clone()) };
+    let places = if is_class { snapshot_places(&[]) } else { details::template_places(place.namespace.clone()) };
     async_stream::stream! {
-        let bench = Bench::new();
+        let evaluator = Evaluator::new();
         for await next in follow_with(&connection, place.clone(), places) {
             // The page tells of an object that is gone or cannot be read, and keeps these as they were.
             let Ok((Some(object), sources)) = next else { continue };
             let (own, began) = (kubridge_model::kinds::details::sections(&place.resource, &object), Instant::now());
-            let related = bench.run(sources, move |sources, stock, judge| {
+            let related = evaluator.run(sources, move |sources, snapshot, cache| {
                 let mut related = match is_class {
-                    true => vec![details::of_class(&object, stock, judge)],
+                    true => vec![details::of_class(&object, snapshot, cache)],
                     false => details::of_template(&object, sources),
                 };
                 details::mark_stale(&mut related, sources);
@@ -177,19 +177,19 @@ pub async fn count_matches(
 ) -> Result<Vec<Reason>, Error> {
     let wish = Wish::of(String::new(), &draft);
     check_size(&wish).map_err(Error::invalid)?;
-    let sources = pin!(follow_sources(connection, stock_places(namespace.as_slice()))).next().await;
+    let sources = pin!(follow_sources(connection, snapshot_places(namespace.as_slice()))).next().await;
     let sources = sources.ok_or_else(|| Error::internal("the rows of devices ended"))?;
     if let Some(Freshness::Stale { error, .. }) = sources.stale() {
         return Err(error);
     }
-    Bench::new().run(sources, move |_, stock, judge| count(&wish, stock, judge)).await
+    Evaluator::new().run(sources, move |_, snapshot, cache| count(&wish, snapshot, cache)).await
 }
 
 fn follow_with(
     connection: &Connection,
     object: ObjectRef,
     places: Vec<Place>,
-) -> BoxStream<'static, Result<Scene, Error>> {
+) -> BoxStream<'static, Result<ObjectWithRows, Error>> {
     let (mut states, mut rows) =
         (live::follow_object(connection.clone(), object).boxed(), follow_sources(connection, places).boxed());
     let changes = async_stream::stream! {
@@ -229,15 +229,16 @@ fn check_size(wish: &Wish) -> Result<(), Text> {
     }
 }
 
-fn count(wish: &Wish, stock: &Stock, judge: &mut Judge) -> Vec<Reason> {
+fn count(wish: &Wish, snapshot: &DeviceSnapshot, cache: &mut SelectorCache) -> Vec<Reason> {
     let is_class = wish.class.is_empty();
-    let items = match if is_class { judge.of_class(stock, "", &wish.selectors) } else { judge.of_wish(stock, wish) } {
-        Ok(items) => items,
-        Err(reason) => return vec![*reason],
-    };
+    let items =
+        match if is_class { cache.of_class(snapshot, "", &wish.selectors) } else { cache.of_wish(snapshot, wish) } {
+            Ok(items) => items,
+            Err(reason) => return vec![*reason],
+        };
     let (total, free) = (items.len(), items.iter().filter(|item| supply::is_free(item, wish)).count());
     let devices = if total == 1 { "device" } else { "devices" };
-    let sentence = match inventory::unseen_claims(stock) {
+    let sentence = match inventory::unseen_claims(snapshot) {
         None => text!("Matches {total} {devices}, {free} free", "匹配 {total} 个设备，其中 {free} 个空闲"),
         Some(Text { en, zh }) => text!("Matches {total} {devices}. {en}", "匹配 {total} 个设备。{zh}"),
     };

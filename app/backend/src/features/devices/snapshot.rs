@@ -13,7 +13,7 @@ use kubridge_model::list::row::Cell;
 
 use super::sources::{Sources, facts};
 
-pub struct Stock {
+pub struct DeviceSnapshot {
     /// Those at their pool's highest generation.
     pub slices: Result<Vec<Arc<Slice>>, Error>,
     /// The selectors of each.
@@ -28,14 +28,14 @@ type Holders = Vec<Arc<Holding>>;
 
 /// A device and where it is published.
 #[derive(Clone, Copy)]
-pub struct Item<'a> {
+pub struct PublishedDevice<'a> {
     pub slice: &'a Slice,
     pub device: &'a Device,
     pub index: usize,
     pub holders: &'a [Arc<Holding>],
 }
 
-impl Stock {
+impl DeviceSnapshot {
     pub fn read(sources: &Sources) -> Self {
         let slices = sources.entries(SLICES).map(|entries| {
             let slices = entries.iter().filter_map(|entry| match facts(entry)? {
@@ -55,30 +55,30 @@ impl Stock {
             Ok(claims) => (claims, None),
             Err(error) => (sources.narrower_entries(CLAIMS), Some(error)),
         };
-        let mut stock = Self { slices, classes, unseen_claims, holders: HashMap::new() };
+        let mut snapshot = Self { slices, classes, unseen_claims, holders: HashMap::new() };
         for claim in &claims {
             let Some(DeviceFacts::Claim(holding)) = facts(claim) else { continue };
             for [driver, pool, device] in holding.devices.iter().cloned() {
-                let pool = stock.holders.entry(driver).or_default().entry(pool).or_default();
+                let pool = snapshot.holders.entry(driver).or_default().entry(pool).or_default();
                 pool.entry(device).or_default().push(holding.clone());
             }
         }
-        stock
+        snapshot
     }
 
-    pub fn items(&self) -> Vec<Item<'_>> {
+    pub fn items(&self) -> Vec<PublishedDevice<'_>> {
         let mut items = Vec::new();
         for slice in self.slices.iter().flatten() {
             let pool = self.holders.get(&slice.driver).and_then(|pools| pools.get(&slice.pool));
             items.extend(slice.devices.iter().enumerate().map(|(index, device)| {
                 let holders = pool.and_then(|pool| pool.get(&device.name)).map(Vec::as_slice).unwrap_or_default();
-                Item { slice, device, index, holders }
+                PublishedDevice { slice, device, index, holders }
             }));
         }
         items
     }
 
-    pub fn state(&self, item: &Item) -> State {
+    pub fn state(&self, item: &PublishedDevice) -> State {
         match item.holders {
             [_, ..] if item.device.shareable => State::Shared,
             [_, ..] => State::Allocated,
@@ -89,7 +89,7 @@ impl Stock {
     }
 }
 
-impl Item<'_> {
+impl PublishedDevice<'_> {
     pub fn is_taken(&self) -> bool {
         !self.holders.is_empty() && !self.device.shareable
     }

@@ -13,14 +13,14 @@ use kubridge_model::list::Freshness;
 use kubridge_model::text;
 
 use crate::Connection;
-use crate::cache::{Entry, Store};
+use crate::cache::{CachedRow, RowStore};
 use crate::live::{self, RowSource};
 
 /// A resource, in one namespace or in all.
 pub type Place = (&'static str, Option<String>);
 
-/// What a [`Stock`](super::snapshot::Stock) is made from. Claims in `namespaces` stand in for those of the whole cluster.
-pub fn stock_places(namespaces: &[String]) -> Vec<Place> {
+/// What a [`DeviceSnapshot`](super::snapshot::DeviceSnapshot) is made from. Claims in `namespaces` stand in for those of the whole cluster.
+pub fn snapshot_places(namespaces: &[String]) -> Vec<Place> {
     const MOST_NAMESPACES: usize = 20;
     let narrower = namespaces.iter().take(MOST_NAMESPACES).map(|namespace| (CLAIMS, Some(namespace.clone())));
     [(SLICES, None), (CLASSES, None), (CLAIMS, None)].into_iter().chain(narrower).collect()
@@ -45,16 +45,16 @@ pub(super) fn follow_sources(
 
 impl Sources {
     /// From the first place of the resource.
-    pub fn read<T>(&self, resource: &str, pick: impl FnOnce(&Store) -> T) -> Result<T, Error> {
+    pub fn read<T>(&self, resource: &str, pick: impl FnOnce(&RowStore) -> T) -> Result<T, Error> {
         read(self.of(resource).next().ok_or_else(|| Error::internal(resource))?, pick)
     }
 
-    pub fn entries(&self, resource: &str) -> Result<Vec<Arc<Entry>>, Error> {
+    pub fn entries(&self, resource: &str) -> Result<Vec<Arc<CachedRow>>, Error> {
         self.read(resource, all)
     }
 
     /// From whichever of the resource's later places can be read.
-    pub fn narrower_entries(&self, resource: &str) -> Vec<Arc<Entry>> {
+    pub fn narrower_entries(&self, resource: &str) -> Vec<Arc<CachedRow>> {
         self.of(resource).skip(1).flat_map(|source| read(source, all).unwrap_or_default()).collect()
     }
 
@@ -67,11 +67,11 @@ impl Sources {
     }
 }
 
-fn all(store: &Store) -> Vec<Arc<Entry>> {
+fn all(store: &RowStore) -> Vec<Arc<CachedRow>> {
     store.entries().cloned().collect()
 }
 
-fn read<T>(source: &RowSource, pick: impl FnOnce(&Store) -> T) -> Result<T, Error> {
+fn read<T>(source: &RowSource, pick: impl FnOnce(&RowStore) -> T) -> Result<T, Error> {
     source.0.as_ref().map_err(Error::clone)?.read(|store| match &store.freshness {
         Freshness::Live | Freshness::Stale { .. } => Ok(pick(store)),
         Freshness::Failed(error) => Err(error.clone()),
@@ -81,12 +81,12 @@ fn read<T>(source: &RowSource, pick: impl FnOnce(&Store) -> T) -> Result<T, Erro
     })
 }
 
-pub fn facts(entry: &Entry) -> Option<&DeviceFacts> {
+pub fn facts(entry: &CachedRow) -> Option<&DeviceFacts> {
     if let Facts::Devices(facts) = &entry.facts { Some(facts) } else { None }
 }
 
 /// Of a pod that names claims or templates.
-pub fn consumer(entry: &Entry) -> Option<(&PodState, &Consumer)> {
+pub fn consumer(entry: &CachedRow) -> Option<(&PodState, &Consumer)> {
     let Facts::Pod(state) = &entry.facts else { return None };
     Some((state, state.consumer.as_deref()?))
 }

@@ -13,7 +13,7 @@ use kubridge_model::text;
 use serde_json::Value;
 
 use super::budget::{Budget, ITEMS_PER_STEP};
-use super::snapshot::Item;
+use super::snapshot::PublishedDevice;
 
 /// The most devices that Kubernetes gives to one claim.
 pub const MAX_DEVICES: usize = 32;
@@ -24,23 +24,23 @@ pub type Node<'a> = Option<&'a str>;
 /// The devices that match a wish, by node.
 pub struct Supply<'a> {
     pub wish: &'a Wish,
-    by_node: BTreeMap<Node<'a>, Vec<Item<'a>>>,
+    by_node: BTreeMap<Node<'a>, Vec<PublishedDevice<'a>>>,
 }
 
 /// So many out of these.
 #[derive(Clone)]
-struct Offer<'a> {
+struct Candidates<'a> {
     wish: &'a Wish,
     count: usize,
-    free: Vec<Item<'a>>,
+    free: Vec<PublishedDevice<'a>>,
 }
 
-pub fn is_free(item: &Item, wish: &Wish) -> bool {
+pub fn is_free(item: &PublishedDevice, wish: &Wish) -> bool {
     (wish.admin || !item.is_taken()) && item.device.barring_taint(&wish.tolerations).is_none()
 }
 
 impl<'a> Supply<'a> {
-    pub fn new(wish: &'a Wish, items: Vec<Item<'a>>) -> Self {
+    pub fn new(wish: &'a Wish, items: Vec<PublishedDevice<'a>>) -> Self {
         let mut by_node = BTreeMap::<_, Vec<_>>::new();
         items.into_iter().for_each(|item| by_node.entry(item.device.node()).or_default().push(item));
         Self { wish, by_node }
@@ -50,26 +50,26 @@ impl<'a> Supply<'a> {
         self.by_node.keys().copied()
     }
 
-    fn offer(&self, node: Node<'a>) -> Offer<'a> {
+    fn candidates(&self, node: Node<'a>) -> Candidates<'a> {
         let own = node.and_then(|_| self.by_node.get(&node));
         let reached = own.into_iter().chain(self.by_node.get(&None)).flatten();
         let certain = || reached.clone().filter(|item| item.device.reach != Reach::SomeNodes).count();
         let count = self.wish.count.unwrap_or_else(|| certain().max(1));
-        Offer { wish: self.wish, count, free: reached.filter(|item| is_free(item, self.wish)).copied().collect() }
+        Candidates { wish: self.wish, count, free: reached.filter(|item| is_free(item, self.wish)).copied().collect() }
     }
 
     /// The fewest devices that it could come to.
     pub fn least(&self) -> usize {
-        self.nodes().map(|node| self.offer(node).count).min().unwrap_or_default()
+        self.nodes().map(|node| self.candidates(node).count).min().unwrap_or_default()
     }
 
     /// Why no node can meet the wish, even alone.
     pub fn shortage(&self) -> Option<Reason> {
-        let offers: Vec<_> = self.nodes().map(|node| self.offer(node)).collect();
-        if offers.iter().any(|offer| offer.free.len() >= offer.count) {
+        let options: Vec<_> = self.nodes().map(|node| self.candidates(node)).collect();
+        if options.iter().any(|candidates| candidates.free.len() >= candidates.count) {
             return None;
         }
-        let most = offers.iter().map(|offer| offer.free.len()).max().unwrap_or_default();
+        let most = options.iter().map(|candidates| candidates.free.len()).max().unwrap_or_default();
         let items = || self.by_node.values().flatten();
         let (total, taken) = (items().count(), items().filter(|item| item.is_taken()).count());
         let mut sentence = match self.wish.count {
@@ -86,7 +86,8 @@ impl<'a> Supply<'a> {
             sentence.en += &format!(" Some have the taint {taint}.");
             sentence.zh += &format!("部分设备带有污点 {taint}。");
         }
-        let holders: BTreeSet<_> = items().filter(|item| item.is_taken()).flat_map(Item::holder_links).collect();
+        let holders: BTreeSet<_> =
+            items().filter(|item| item.is_taken()).flat_map(PublishedDevice::holder_links).collect();
         Some(Reason::new(Cause::TooFew, sentence).linking(holders))
     }
 }
@@ -94,20 +95,25 @@ impl<'a> Supply<'a> {
 /// Whether a node can meet one wish of each request at once. Alternatives and constraints multiply, so the search
 /// stops when the budget is exhausted, and its answer then means nothing.
 pub fn fits<'a>(requests: &[Vec<Supply<'a>>], constraints: &[Value], node: Node<'a>, budget: &Budget) -> bool {
-    let offers = |supplies: &Vec<Supply<'a>>| supplies.iter().map(|supply| supply.offer(node)).collect();
-    let requests: Vec<Vec<_>> = requests.iter().map(offers).collect();
+    let options = |supplies: &Vec<Supply<'a>>| supplies.iter().map(|supply| supply.candidates(node)).collect();
+    let requests: Vec<Vec<_>> = requests.iter().map(options).collect();
     !budget.spend(steps(requests.iter().flatten())) || choose(&requests, &mut Vec::new(), constraints, budget)
 }
 
-fn steps<'a>(offers: impl IntoIterator<Item = &'a Offer<'a>>) -> usize {
-    offers.into_iter().map(|offer| 1 + offer.free.len() / ITEMS_PER_STEP).sum()
+fn steps<'a>(options: impl IntoIterator<Item = &'a Candidates<'a>>) -> usize {
+    options.into_iter().map(|candidates| 1 + candidates.free.len() / ITEMS_PER_STEP).sum()
 }
 
-fn choose<'a>(open: &[Vec<Offer<'a>>], chosen: &mut Vec<Offer<'a>>, constraints: &[Value], budget: &Budget) -> bool {
-    let Some((offers, open)) = open.split_first() else { return constrain(chosen, constraints, budget) };
-    !budget.spend(steps(offers))
-        || offers.iter().filter(|offer| offer.free.len() >= offer.count).any(|offer| {
-            chosen.push(offer.clone());
+fn choose<'a>(
+    open: &[Vec<Candidates<'a>>],
+    chosen: &mut Vec<Candidates<'a>>,
+    constraints: &[Value],
+    budget: &Budget,
+) -> bool {
+    let Some((options, open)) = open.split_first() else { return constrain(chosen, constraints, budget) };
+    !budget.spend(steps(options))
+        || options.iter().filter(|candidates| candidates.free.len() >= candidates.count).any(|candidates| {
+            chosen.push(candidates.clone());
             let fits = choose(open, chosen, constraints, budget);
             chosen.pop();
             fits
@@ -115,54 +121,58 @@ fn choose<'a>(open: &[Vec<Offer<'a>>], chosen: &mut Vec<Offer<'a>>, constraints:
 }
 
 /// Tries each value of an attribute that must be equal.
-fn constrain(offers: &[Offer], constraints: &[Value], budget: &Budget) -> bool {
-    if !budget.spend(steps(offers)) {
+fn constrain(options: &[Candidates], constraints: &[Value], budget: &Budget) -> bool {
+    if !budget.spend(steps(options)) {
         return true;
     }
-    let Some((constraint, rest)) = constraints.split_first() else { return share_out(offers) };
-    let first = offers.iter().find(|offer| covers(constraint, &offer.wish.name));
+    let Some((constraint, rest)) = constraints.split_first() else { return can_assign(options) };
+    let first = options.iter().find(|candidates| covers(constraint, &candidates.wish.name));
     let (Some(first), Some(name)) = (first, constraint.filled("matchAttribute")) else {
-        return constrain(offers, rest, budget);
+        return constrain(options, rest, budget);
     };
     let values: BTreeSet<_> = first.free.iter().filter_map(|item| attribute(item, name)).collect();
     values.into_iter().any(|value| {
-        let mut narrowed = offers.to_vec();
-        for offer in narrowed.iter_mut().filter(|offer| covers(constraint, &offer.wish.name)) {
-            offer.free.retain(|item| attribute(item, name) == Some(value));
+        let mut narrowed = options.to_vec();
+        for candidates in narrowed.iter_mut().filter(|candidates| covers(constraint, &candidates.wish.name)) {
+            candidates.free.retain(|item| attribute(item, name) == Some(value));
         }
         matches!(value, Attribute::Other(_)) || constrain(&narrowed, rest, budget)
     })
 }
 
-fn attribute<'a>(item: &Item<'a>, name: &str) -> Option<&'a Attribute> {
+fn attribute<'a>(item: &PublishedDevice<'a>, name: &str) -> Option<&'a Attribute> {
     let wanted = name.split_once('/')?;
     item.device.attributes.iter().find(|(name, _)| item.slice.qualify(name) == wanted).map(|(_, value)| value)
 }
 
 /// Whether each wish can have devices of its own: a bipartite matching, by augmenting paths.
-fn share_out(offers: &[Offer]) -> bool {
-    if offers.iter().any(|offer| offer.free.len() < offer.count) {
+fn can_assign(options: &[Candidates]) -> bool {
+    if options.iter().any(|candidates| candidates.free.len() < candidates.count) {
         return false;
     }
-    let exclusive = |offer: &&Offer| !offer.wish.admin && offer.free.iter().all(|item| !item.device.shareable);
-    let slots = offers.iter().filter(exclusive).flat_map(|offer| std::iter::repeat_n(&offer.free[..], offer.count));
+    let exclusive =
+        |candidates: &&Candidates| !candidates.wish.admin && candidates.free.iter().all(|item| !item.device.shareable);
+    let slots = options
+        .iter()
+        .filter(exclusive)
+        .flat_map(|candidates| std::iter::repeat_n(&candidates.free[..], candidates.count));
     let (slots, mut owners): (Vec<_>, _) = (slots.take(MAX_DEVICES).collect(), BTreeMap::new());
-    (0..slots.len()).all(|slot| seat(slot, &slots, &mut owners, &mut BTreeSet::new()))
+    (0..slots.len()).all(|slot| assign(slot, &slots, &mut owners, &mut BTreeSet::new()))
 }
 
 /// A slice's name and a place in it.
-type Seat<'a> = (&'a str, usize);
+type DeviceId<'a> = (&'a str, usize);
 
-fn seat<'a>(
+fn assign<'a>(
     slot: usize,
-    slots: &[&[Item<'a>]],
-    owners: &mut BTreeMap<Seat<'a>, usize>,
-    tried: &mut BTreeSet<Seat<'a>>,
+    slots: &[&[PublishedDevice<'a>]],
+    owners: &mut BTreeMap<DeviceId<'a>, usize>,
+    tried: &mut BTreeSet<DeviceId<'a>>,
 ) -> bool {
     slots[slot].iter().any(|item| {
         let place = (item.slice.name.as_str(), item.index);
         let won =
-            tried.insert(place) && owners.get(&place).copied().is_none_or(|other| seat(other, slots, owners, tried));
+            tried.insert(place) && owners.get(&place).copied().is_none_or(|other| assign(other, slots, owners, tried));
         won.then(|| owners.insert(place, slot)).is_some()
     })
 }

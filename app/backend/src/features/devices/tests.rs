@@ -11,14 +11,14 @@ use crate::base::pool::tests::abandoned;
 const NO_HURRY: Duration = Duration::from_secs(3600);
 
 /// Eight devices on each node, and the class `any`.
-fn stock(nodes: usize) -> Stock {
+fn snapshot(nodes: usize) -> DeviceSnapshot {
     let devices: Value = (0..8).map(|index| json!({"name": format!("gpu-{index}")})).collect();
     let slice = |node| {
         let name = format!("node-{node}");
         let spec = json!({"driver": "d.test", "nodeName": name, "pool": {"name": name}, "devices": devices});
         Arc::new(Slice::of(&json!({"metadata": {"name": name, "uid": name, "resourceVersion": name}, "spec": spec})))
     };
-    Stock {
+    DeviceSnapshot {
         slices: Ok((0..nodes).map(slice).collect()),
         classes: Ok(BTreeMap::from([("any".to_owned(), Vec::new())])),
         unseen_claims: None,
@@ -41,31 +41,31 @@ fn loops(depth: usize) -> impl Iterator<Item = String> {
 }
 
 /// The causes, and the steps that were spent.
-fn diagnose(claim: &Value, stock: &Stock, steps: usize) -> (Vec<Cause>, usize) {
-    let mut judge = Judge::new(Budget::new(steps, NO_HURRY));
-    let reasons = diagnosis::of_devices(claim, stock, &mut judge);
-    (reasons.iter().map(|reason| reason.cause).collect(), judge.budget.spent())
+fn diagnose(claim: &Value, snapshot: &DeviceSnapshot, steps: usize) -> (Vec<Cause>, usize) {
+    let mut cache = SelectorCache::new(Budget::new(steps, NO_HURRY));
+    let reasons = diagnosis::of_devices(claim, snapshot, &mut cache);
+    (reasons.iter().map(|reason| reason.cause).collect(), cache.budget.spent())
 }
 
 #[test]
 fn eight_costly_requests_over_800_devices_share_one_budget() {
-    let (causes, spent) = diagnose(&claim(loops(4)), &stock(100), 50_000);
+    let (causes, spent) = diagnose(&claim(loops(4)), &snapshot(100), 50_000);
     assert_eq!(causes, [Cause::NotEvaluated; 8]);
     assert!(spent < 51_000, "{spent}");
 }
 
 #[test]
 fn selectors_that_each_fit_the_budget_do_not_fit_it_together() {
-    let (causes, one) = diagnose(&claim(loops(2).take(1)), &stock(1), usize::MAX);
+    let (causes, one) = diagnose(&claim(loops(2).take(1)), &snapshot(1), usize::MAX);
     assert_eq!(causes, [Cause::Enough]);
-    assert_eq!(diagnose(&claim(loops(2)), &stock(1), 10 * one).0, [Cause::Enough]);
-    assert_eq!(diagnose(&claim(loops(2)), &stock(1), 9 * one / 2).0, [Cause::NotEvaluated; 5]);
+    assert_eq!(diagnose(&claim(loops(2)), &snapshot(1), 10 * one).0, [Cause::Enough]);
+    assert_eq!(diagnose(&claim(loops(2)), &snapshot(1), 9 * one / 2).0, [Cause::NotEvaluated; 5]);
 }
 
 #[test]
 fn a_costly_selector_leaves_room_for_the_next() {
     let claim = claim(loops(9).take(1).chain(["device.driver == 'other.test'".to_owned()]));
-    assert_eq!(diagnose(&claim, &stock(1), 20_000).0, [Cause::NotEvaluated, Cause::NoMatch]);
+    assert_eq!(diagnose(&claim, &snapshot(1), 20_000).0, [Cause::NotEvaluated, Cause::NoMatch]);
 }
 
 #[test]
@@ -76,8 +76,8 @@ fn a_search_through_too_many_alternatives_ends_without_a_verdict() {
         let request = |index| json!({"name": format!("r{index}"), "firstAvailable": alternatives});
         json!({"spec": {"devices": {"requests": (0..count).map(request).collect::<Value>()}}})
     };
-    assert_eq!(diagnose(&claim(4), &stock(100), 50_000).0, [Cause::Enough]);
-    let (causes, spent) = diagnose(&claim(8), &stock(100), 50_000);
+    assert_eq!(diagnose(&claim(4), &snapshot(100), 50_000).0, [Cause::Enough]);
+    let (causes, spent) = diagnose(&claim(8), &snapshot(100), 50_000);
     assert_eq!(causes, [Cause::NotEvaluated]);
     assert!(spent < 51_000, "{spent}");
 }
@@ -91,7 +91,7 @@ fn a_draft_larger_than_kubernetes_takes_is_refused() {
 
 #[tokio::test]
 async fn a_diagnosis_ends_with_its_viewer() {
-    let (_, spent) = abandoned(|| diagnose(&claim(loops(4)), &stock(100), 1_000_000)).await;
+    let (_, spent) = abandoned(|| diagnose(&claim(loops(4)), &snapshot(100), 1_000_000)).await;
     assert!(spent < 1000, "{spent}");
 }
 
@@ -100,9 +100,9 @@ fn a_running_selector_ends_when_its_job_is_cancelled() {
     let runtime = tokio::runtime::Runtime::new().unwrap();
     let ((begin, begun), (end, ended)) = (std::sync::mpsc::channel(), std::sync::mpsc::channel());
     let viewer = runtime.spawn(POOL.run_blocking(move || {
-        let mut judge = Judge::new(Budget::new(usize::MAX, NO_HURRY));
-        begin.send(judge.budget.clone()).unwrap();
-        end.send(diagnosis::of_devices(&claim(loops(12).take(1)), &stock(1), &mut judge)).unwrap();
+        let mut cache = SelectorCache::new(Budget::new(usize::MAX, NO_HURRY));
+        begin.send(cache.budget.clone()).unwrap();
+        end.send(diagnosis::of_devices(&claim(loops(12).take(1)), &snapshot(1), &mut cache)).unwrap();
     }));
     let budget = begun.recv().unwrap();
     while budget.spent() < 10_000 {

@@ -34,7 +34,7 @@ pub async fn import(connection: &Connection, write: Write) -> Result<Written, Er
             None => create(connection, &write).await,
         };
         match sent {
-            Err(error) if start.elapsed() < patience(&write, &error) => sleep(POLL).await,
+            Err(error) if start.elapsed() < retry_window(&write, &error) => sleep(POLL).await,
             other => break other.map_err(findings::without_dump)?,
         }
     };
@@ -85,13 +85,13 @@ async fn change(connection: &Connection, write: &Write, seen: &Seen) -> Result<R
 /// The object in the manifest's version, unless more than its status has changed since the plan.
 async fn read_if_as_seen(connection: &Connection, write: &Write, seen: &Seen) -> Result<Value, Error> {
     let live = read_in(connection, &write.object, version(&write.manifest)).await?;
-    let mut now = see(&live);
+    let mut now = fingerprint(&live);
     // What nobody wrote to is the same, though a new definition may show it with other defaults.
     if now.resource_version == seen.resource_version && now.uid == seen.uid {
         return Ok(live);
     }
     if now.version != seen.version {
-        now = see(&read_in(connection, &write.object, &seen.version).await?);
+        now = fingerprint(&read_in(connection, &write.object, &seen.version).await?);
     }
     if now.uid == seen.uid && now.digest == seen.digest {
         return Ok(live);
@@ -158,7 +158,7 @@ async fn hand_to_kubectl(connection: &Connection, object: &ObjectRef, mut saved:
     Ok(())
 }
 
-pub fn see(live: &Value) -> Seen {
+pub fn fingerprint(live: &Value) -> Seen {
     let mut hasher = DefaultHasher::new();
     editable(live).hash(&mut hasher);
     Seen {
@@ -199,7 +199,7 @@ fn require_consent(write: &Write, live: &Value, result: &Value) -> Result<(), Er
 }
 
 /// For how long a refusal may only mean that an earlier document has not taken effect yet.
-fn patience(write: &Write, error: &Error) -> Duration {
+fn retry_window(write: &Write, error: &Error) -> Duration {
     let said = error.detail.as_deref().unwrap_or_default();
     if error.kind == ErrorKind::NotServed
         || said.contains("could not find the requested resource")

@@ -8,7 +8,7 @@ use kubridge_model::review::{Notice, editable, notices, secret};
 use kubridge_model::text;
 use serde_json::Value;
 
-use super::apply::{applied, patch, post, read_in, see};
+use super::apply::{applied, fingerprint, patch, post, read_in};
 use crate::Connection;
 use crate::review::{REPLAYS, Run, compared, findings, hides, sides, version};
 use kubridge_model::kube::last_applied::without_record;
@@ -29,7 +29,7 @@ pub(super) async fn try_step(
         Effect::CreateLater => match connection.get(&step.write.object).await {
             Ok(live) => {
                 step.effect = Effect::ChangeLater;
-                foresee(connection, &mut step, &live).await.map(drop)
+                predict(connection, &mut step, &live).await.map(drop)
             }
             Err(_) => Ok(()),
         },
@@ -75,8 +75,8 @@ async fn try_create(connection: &Connection, step: &mut Step) -> Result<(), Erro
 }
 
 /// What can be told without a dry run, which is all that is known of a step that must wait for an earlier one.
-async fn foresee(connection: &Connection, step: &mut Step, live: &Value) -> Result<Value, Error> {
-    step.write.seen = Some(see(live));
+async fn predict(connection: &Connection, step: &mut Step, live: &Value) -> Result<Value, Error> {
+    step.write.seen = Some(fingerprint(live));
     let next = applied(connection, &step.write, live).await?;
     let [before, after] = visible(live, &next);
     step.removed = apply::removed(&before, &after);
@@ -84,7 +84,7 @@ async fn foresee(connection: &Connection, step: &mut Step, live: &Value) -> Resu
 }
 
 async fn try_change(connection: &Connection, step: &mut Step, live: &Value, hidden: bool) -> Result<(), Error> {
-    let next = foresee(connection, step, live).await?;
+    let next = predict(connection, step, live).await?;
     let result = if next == *live {
         next
     } else {

@@ -16,11 +16,11 @@ use serde_json::Value;
 
 use crate::features::pipelines::access_keys::Bearer;
 use crate::features::rollouts;
-use crate::store::audit::Entry;
+use crate::store::audit::AuditEntry;
 use crate::{Call, Connection, PatchType, actions};
 
 #[derive(Debug)]
-pub struct Order {
+pub struct PipelineRequest {
     pub action: PipelineAction,
     pub workload: ObjectRef,
     /// For an update alone.
@@ -37,25 +37,25 @@ pub struct Release {
 }
 
 impl Bearer {
-    pub async fn carry_out(&self, order: &Order) -> Result<Release, Error> {
-        let asked = [order.action.name()].into_iter().chain(order.images.values().map(String::as_str));
+    pub async fn execute(&self, request: &PipelineRequest) -> Result<Release, Error> {
+        let asked = [request.action.name()].into_iter().chain(request.images.values().map(String::as_str));
         let origin = format!("{}: {}", self.title(), asked.collect::<Vec<_>>().join(" "));
-        let prepared = self.prepare(order).await;
+        let prepared = self.prepare(request).await;
         // A write is recorded by its connection. This is for a call that did not get so far.
-        if prepared.is_err() && !order.dry_run {
-            let entry = Entry::about(order.action.name(), &order.workload).detail(&origin);
+        if prepared.is_err() && !request.dry_run {
+            let entry = AuditEntry::about(request.action.name(), &request.workload).detail(&origin);
             self.console.audit(&self.principal, entry.outcome(&prepared)).await;
         }
         let (connection, call, changes) = prepared?;
         let connection = connection.with_origin(&origin);
-        let call = call.audited_as(order.action.name());
-        let sent = connection.send(call.parameter("dryRun", if order.dry_run { "All" } else { "" })).await;
-        let written = sent.map_err(|error| actions::explain_failed_test(error, &order.workload))?.body;
-        Ok(Release { written, changes, workload: order.workload.clone(), connection })
+        let call = call.audited_as(request.action.name());
+        let sent = connection.send(call.parameter("dryRun", if request.dry_run { "All" } else { "" })).await;
+        let written = sent.map_err(|error| actions::explain_failed_test(error, &request.workload))?.body;
+        Ok(Release { written, changes, workload: request.workload.clone(), connection })
     }
 
-    async fn prepare(&self, order: &Order) -> Result<(Connection, Call, Vec<ImageChange>), Error> {
-        let Order { action, workload, images, .. } = order;
+    async fn prepare(&self, request: &PipelineRequest) -> Result<(Connection, Call, Vec<ImageChange>), Error> {
+        let PipelineRequest { action, workload, images, .. } = request;
         let connection = self.connect(*action, workload)?;
         connection.require_writable()?;
         actions::require_pipeline_right(&connection, *action, workload).await?;
@@ -74,7 +74,7 @@ impl Bearer {
 }
 
 impl Release {
-    pub async fn outcome(&self, patience: Duration) -> Result<Report, Error> {
-        rollouts::await_rollout(&self.connection, &self.workload, &self.written, patience).await
+    pub async fn outcome(&self, timeout: Duration) -> Result<Report, Error> {
+        rollouts::await_rollout(&self.connection, &self.workload, &self.written, timeout).await
     }
 }

@@ -15,7 +15,7 @@ use kubridge_model::text;
 
 use super::follow::settled_rows;
 use super::history::with_revisions;
-use super::sources::{Nodes, Surroundings};
+use super::sources::{Nodes, RelatedObjects};
 use crate::live::Objects;
 use crate::{Connection, actions};
 
@@ -28,9 +28,9 @@ pub async fn advance_canary(connection: &Connection, mut canary: Canary) -> Resu
     let revisions = Objects { items: revisions.into_iter().map(Arc::new).collect(), freshness: Freshness::Live };
     let rows = |resource| settled_rows(connection, resource, place.namespace.as_deref());
     let (pods, events, nodes) = tokio::join!(rows("pods"), rows("events"), rows("nodes"));
-    let around = Surroundings::read(workload, &object, &revisions, pods.as_ref(), events.as_ref());
+    let related = RelatedObjects::read(workload, &object, &revisions, pods.as_ref(), events.as_ref());
     let nodes = Nodes::read(nodes.as_ref());
-    match (&around.pods.freshness, &nodes.0.freshness) {
+    match (&related.pods.freshness, &nodes.0.freshness) {
         (Freshness::Failed(error) | Freshness::Stale { error, .. }, _) => return Err(error.clone()),
         // Whoever may not read nodes does without their check, and the grid says so.
         (_, Freshness::Failed(error) | Freshness::Stale { error, .. }) if error.kind != ErrorKind::Forbidden => {
@@ -44,7 +44,7 @@ pub async fn advance_canary(connection: &Connection, mut canary: Canary) -> Resu
         Some(node) => placement.exclusion(node).map(|exclusion| exclusion.sentence()),
         None => Some(text!("It has left the cluster", "它已不在集群中")),
     };
-    let due = canary.advance(&around.scene(&place, &object), &excluded, Timestamp::now().as_second());
+    let due = canary.advance(&related.scene(&place, &object), &excluded, Timestamp::now().as_second());
     for pick in due {
         let pod = Target { object: place.sibling("pods", &pick.pod), uid: pick.uid.clone() };
         match actions::delete(connection, &pod, Propagation::Background).await {

@@ -13,7 +13,7 @@ use kubridge_model::list::{Freshness, search_words};
 use kubridge_model::topics::ObjectState;
 use serde_json::Value;
 
-use super::sources::{Nodes, Surroundings};
+use super::sources::{Nodes, RelatedObjects};
 use crate::base::pool;
 use crate::cluster::watch::Scope;
 use crate::live::{Objects, RowSource, latest};
@@ -51,9 +51,9 @@ enum Source {
 }
 
 /// What the sources last said.
-pub(super) struct Moment {
+pub(super) struct RolloutSnapshot {
     pub state: ObjectState,
-    pub around: Surroundings,
+    pub related: RelatedObjects,
     nodes: Nodes,
 }
 
@@ -61,10 +61,10 @@ pub(crate) fn follow(
     connection: Connection,
     subject: WorkloadRef,
 ) -> impl Stream<Item = Result<Rollout, Error>> + Send {
-    snapshots(connection, &subject, false).map(move |moment| {
-        let Moment { state, around, .. } = &moment?;
-        let gaps = gaps(state, around, (NO_EVENTS, &around.events.freshness));
-        Ok(Rollout::of(&around.scene(&subject.object, &state.object), gaps))
+    snapshots(connection, &subject, false).map(move |snapshot| {
+        let RolloutSnapshot { state, related, .. } = &snapshot?;
+        let gaps = gaps(state, related, (NO_EVENTS, &related.events.freshness));
+        Ok(Rollout::of(&related.scene(&subject.object, &state.object), gaps))
     })
 }
 
@@ -72,11 +72,11 @@ pub(crate) fn follow_coverage(
     connection: Connection,
     query: CoverageQuery,
 ) -> impl Stream<Item = Result<Coverage, Error>> + Send {
-    snapshots(connection, &query.daemon_set, true).map(move |moment| {
+    snapshots(connection, &query.daemon_set, true).map(move |snapshot| {
         search_words(&query.search)?;
-        let Moment { state, around, nodes } = &moment?;
-        let gaps = gaps(state, around, (NO_NODES, &nodes.0.freshness));
-        let scene = around.scene(&query.daemon_set.object, &state.object);
+        let RolloutSnapshot { state, related, nodes } = &snapshot?;
+        let gaps = gaps(state, related, (NO_NODES, &nodes.0.freshness));
+        let scene = related.scene(&query.daemon_set.object, &state.object);
         Ok(Coverage::of(&scene, nodes.all().as_deref(), &query, gaps))
     })
 }
@@ -120,7 +120,7 @@ pub(super) fn snapshots(
     connection: Connection,
     subject: &WorkloadRef,
     with_nodes: bool,
-) -> BoxStream<'static, Result<Moment, Error>> {
+) -> BoxStream<'static, Result<RolloutSnapshot, Error>> {
     let allowed: &[Workload] = if with_nodes { &[Workload::DaemonSet] } else { &Workload::ALL };
     let workload = match super::workload(&subject.object, allowed) {
         Ok(workload) => workload,
@@ -139,15 +139,15 @@ pub(super) fn snapshots(
         );
     }
     let settled = |source: &Source| if let Source::Rows(rows) = source { rows.settled() } else { true };
-    latest(sources, settled).filter_map(move |values| std::future::ready(moment(workload, &values))).boxed()
+    latest(sources, settled).filter_map(move |values| std::future::ready(snapshot(workload, &values))).boxed()
 }
 
-fn moment(workload: Workload, values: &[Option<Source>]) -> Option<Result<Moment, Error>> {
+fn snapshot(workload: Workload, values: &[Option<Source>]) -> Option<Result<RolloutSnapshot, Error>> {
     let rows = |index: usize| if let Some(Some(Source::Rows(rows))) = values.get(index) { Some(rows) } else { None };
     match values {
         [Some(Source::Workload(Err(error))), ..] => Some(Err(error.clone())),
-        [Some(Source::Workload(Ok(state))), Some(Source::Revisions(revisions)), ..] => Some(Ok(Moment {
-            around: Surroundings::read(workload, &state.object, revisions, rows(2), rows(3)),
+        [Some(Source::Workload(Ok(state))), Some(Source::Revisions(revisions)), ..] => Some(Ok(RolloutSnapshot {
+            related: RelatedObjects::read(workload, &state.object, revisions, rows(2), rows(3)),
             nodes: Nodes::read(rows(4)),
             state: state.clone(),
         })),
@@ -155,11 +155,11 @@ fn moment(workload: Workload, values: &[Option<Source>]) -> Option<Result<Moment
     }
 }
 
-fn gaps(state: &ObjectState, around: &Surroundings, further: (Label, &Freshness)) -> Vec<Gap> {
+fn gaps(state: &ObjectState, related: &RelatedObjects, further: (Label, &Freshness)) -> Vec<Gap> {
     // The workload itself is at worst stale, and what is stale has no consequence to tell.
     let own = (Label("", ""), &state.freshness);
-    let no_revisions = if around.workload == Workload::Deployment { NO_REPLICA_SETS } else { NO_REVISIONS };
-    let parts = [own, (no_revisions, &around.revisions.freshness), (NO_PODS, &around.pods.freshness), further];
+    let no_revisions = if related.workload == Workload::Deployment { NO_REPLICA_SETS } else { NO_REVISIONS };
+    let parts = [own, (no_revisions, &related.revisions.freshness), (NO_PODS, &related.pods.freshness), further];
     let gaps = parts.into_iter().filter(|(_, freshness)| **freshness != Freshness::Live);
     gaps.map(|(consequence, freshness)| Gap { consequence: consequence.into(), freshness: freshness.clone() }).collect()
 }

@@ -12,7 +12,7 @@ use kubridge_model::kube::json::Fields;
 use kubridge_model::list::Freshness;
 use serde_json::Value;
 
-use crate::cache::{Entry, Store};
+use crate::cache::{CachedRow, RowStore};
 use crate::live::{Objects, RowSource};
 
 /// `items` is `None` unless all of them are known, though perhaps from a while ago.
@@ -26,7 +26,7 @@ impl<T> Part<T> {
         Self { items: matches!(freshness, Freshness::Live | Freshness::Stale { .. }).then(items), freshness }
     }
 
-    fn cached(source: Option<&RowSource>, pick: impl FnOnce(&Store) -> Vec<T>) -> Self {
+    fn cached(source: Option<&RowSource>, pick: impl FnOnce(&RowStore) -> Vec<T>) -> Self {
         match source.map(|source| &source.0) {
             Some(Ok(rows)) => rows.read(|store| Self::new(store.freshness.clone(), || pick(store))),
             Some(Err(error)) => Self::new(Freshness::Failed(error.clone()), Vec::new),
@@ -35,7 +35,7 @@ impl<T> Part<T> {
     }
 }
 
-pub struct Nodes(pub Part<Arc<Entry>>);
+pub struct Nodes(pub Part<Arc<CachedRow>>);
 
 impl Nodes {
     pub fn read(source: Option<&RowSource>) -> Self {
@@ -52,7 +52,7 @@ impl Nodes {
     }
 }
 
-pub struct Surroundings {
+pub struct RelatedObjects {
     pub workload: Workload,
     pub revisions: Part<Arc<Value>>,
     pub pods: Part<Pod>,
@@ -60,7 +60,7 @@ pub struct Surroundings {
     pub events: Part<Event>,
 }
 
-impl Surroundings {
+impl RelatedObjects {
     pub fn read(
         workload: Workload,
         object: &Value,
@@ -95,7 +95,7 @@ impl Surroundings {
     }
 }
 
-fn pod(workload: Workload, entry: &Entry) -> Option<Pod> {
+fn pod(workload: Workload, entry: &CachedRow) -> Option<Pod> {
     let Facts::Pod(state) = &entry.facts else { return None };
     Some(Pod {
         name: entry.name.to_string(),

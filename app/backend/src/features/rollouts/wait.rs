@@ -10,7 +10,7 @@ use kubridge_model::features::rollouts::WorkloadRef;
 use serde_json::Value;
 use tokio::time::Instant;
 
-use super::follow::{Moment, snapshots};
+use super::follow::{RolloutSnapshot, snapshots};
 use crate::Connection;
 
 /// How long new pods must fail without a break. The kubelet's first retry of a pull or a start comes after 10 s.
@@ -20,15 +20,15 @@ pub(crate) async fn await_rollout(
     connection: &Connection,
     place: &ObjectRef,
     written: &Value,
-    patience: Duration,
+    timeout: Duration,
 ) -> Result<Report, Error> {
-    let mut moments = snapshots(connection.clone(), &WorkloadRef::of(place, written), false);
-    let (deadline, mut given_up, mut report) = (Instant::now() + patience, None::<Instant>, Report::unseen());
+    let mut changes = snapshots(connection.clone(), &WorkloadRef::of(place, written), false);
+    let (deadline, mut given_up, mut report) = (Instant::now() + timeout, None::<Instant>, Report::unseen());
     while report.outcome == Outcome::TimedOut {
         let until = given_up.map_or(deadline, |given_up| given_up.min(deadline));
-        match tokio::time::timeout_at(until, moments.next()).await {
-            Ok(Some(Ok(Moment { state, around, .. }))) => {
-                report = Report::of(&around.scene(place, &state.object), state.deleted, written);
+        match tokio::time::timeout_at(until, changes.next()).await {
+            Ok(Some(Ok(RolloutSnapshot { state, related, .. }))) => {
+                report = Report::of(&related.scene(place, &state.object), state.deleted, written);
                 given_up = report.failing.then(|| given_up.unwrap_or(Instant::now() + FAILING_FOR));
             }
             Ok(Some(Err(error))) if error.kind == ErrorKind::Unreachable => report.causes = vec![error.message.en],

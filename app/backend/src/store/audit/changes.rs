@@ -6,14 +6,14 @@ use kubridge_model::kube::access::{Permission, Verb};
 use kubridge_model::kube::json::Fields;
 use serde_json::Value;
 
-use super::Entry;
+use super::AuditEntry;
 
 /// With images, the only fields whose values are recorded.
 const SWITCHES: [&str; 4] = ["spec.replicas", "spec.paused", "spec.suspend", "spec.unschedulable"];
 /// A patch carries these as conditions, and does not change them.
 const GUARDS: [&str; 2] = ["metadata.uid", "metadata.resourceVersion"];
 
-impl Entry {
+impl AuditEntry {
     /// `more` is empty, or says which file is meant.
     pub(crate) fn in_container(action: &str, ContainerRef { pod, container }: &ContainerRef, more: &str) -> Self {
         let separator = if more.is_empty() { "" } else { ", " };

@@ -20,11 +20,11 @@ use kubridge_model::identity::user::User;
 const MAX_NAME_CHARACTERS: usize = 320;
 const MAX_DETAIL_CHARACTERS: usize = 2000;
 /// How long a change waits for its record. An outage of the database must not keep anyone from mending a cluster.
-const PATIENCE: Duration = Duration::from_secs(3);
+const SAVE_TIMEOUT: Duration = Duration::from_secs(3);
 
 /// One thing that was done. None of its texts may hold a secret.
 #[derive(Clone, Debug)]
-pub struct Entry {
+pub struct AuditEntry {
     action: String,
     cluster: String,
     namespace: String,
@@ -33,7 +33,7 @@ pub struct Entry {
     outcome: Outcome,
 }
 
-impl Entry {
+impl AuditEntry {
     /// `action` is a fixed name such as `import-cluster`.
     pub fn new(action: &str, target: &str) -> Self {
         let (action, target) = (storable(action, MAX_NAME_CHARACTERS), storable(target, MAX_NAME_CHARACTERS));
@@ -67,8 +67,8 @@ impl Entry {
 }
 
 /// Records something that is over. No user stands for the console's owner.
-pub(crate) async fn record(store: &Store, who: Option<&User>, entry: Entry) {
-    Draft::new(store, who, entry).save().await;
+pub(crate) async fn record(store: &Store, who: Option<&User>, entry: AuditEntry) {
+    PendingRecord::new(store, who, entry).save().await;
 }
 
 /// Records `work` before it starts and its result afterwards, so that neither a crash nor a caller who hangs up
@@ -76,38 +76,39 @@ pub(crate) async fn record(store: &Store, who: Option<&User>, entry: Entry) {
 pub(crate) async fn record_around<T>(
     store: &Store,
     who: Option<&User>,
-    entry: Entry,
+    entry: AuditEntry,
     work: impl Future<Output = Result<T, Error>>,
 ) -> Result<T, Error> {
-    let mut draft = Draft::new(store, who, Entry { outcome: Outcome::Unknown, ..entry });
-    draft.save().await;
+    let mut pending = PendingRecord::new(store, who, AuditEntry { outcome: Outcome::Unknown, ..entry });
+    pending.save().await;
     let result = work.await;
-    draft.entry = draft.entry.outcome(&result);
-    draft.save().await;
+    pending.entry = pending.entry.outcome(&result);
+    pending.save().await;
     result
 }
 
 #[derive(Clone)]
-struct Draft {
+struct PendingRecord {
     store: Store,
     id: String,
     at: Timestamp,
     who: String,
-    entry: Entry,
+    entry: AuditEntry,
 }
 
-impl Draft {
-    fn new(store: &Store, who: Option<&User>, entry: Entry) -> Self {
+impl PendingRecord {
+    fn new(store: &Store, who: Option<&User>, entry: AuditEntry) -> Self {
         let who = storable(who.map_or("", |user| &user.name), MAX_NAME_CHARACTERS);
         Self { store: store.clone(), id: store::random_word(), at: Timestamp::now(), who, entry }
     }
 
     /// The write goes on when its caller stops waiting.
     async fn save(&self) {
-        let draft = self.clone();
+        let pending = self.clone();
         let saving = tokio::spawn(async move {
-            if draft.write().await.is_err() {
-                let Self { who, entry: Entry { action, cluster, namespace, target, detail, outcome }, .. } = draft;
+            if pending.write().await.is_err() {
+                let Self { who, entry: AuditEntry { action, cluster, namespace, target, detail, outcome }, .. } =
+                    pending;
                 let outcome = outcome.code();
                 tracing::error!(
                     who,
@@ -121,11 +122,11 @@ impl Draft {
                 );
             }
         });
-        let _ = tokio::time::timeout(PATIENCE, saving).await;
+        let _ = tokio::time::timeout(SAVE_TIMEOUT, saving).await;
     }
 
     async fn write(&self) -> Result<(), Error> {
-        let Entry { action, cluster, namespace, target, detail, outcome } = &self.entry;
+        let AuditEntry { action, cluster, namespace, target, detail, outcome } = &self.entry;
         let texts = [&self.who, action, cluster, namespace, target, detail].map(String::as_str);
         // The two writes of one record can arrive in either order.
         let sql = "INSERT INTO audit (id, at, who, action, cluster, namespace, target, detail, outcome, words)

@@ -30,15 +30,15 @@ async fn targets(console: &Console, words: &str) -> Vec<String> {
 }
 
 async fn record_aged(console: &Console, target: &str, hours: i64) {
-    let draft = Draft::new(console.store(), None, Entry::new("delete", target));
-    Draft { at: draft.at - SignedDuration::from_hours(hours), ..draft }.write().await.unwrap();
+    let pending = PendingRecord::new(console.store(), None, AuditEntry::new("delete", target));
+    PendingRecord { at: pending.at - SignedDuration::from_hours(hours), ..pending }.write().await.unwrap();
 }
 
 #[tokio::test]
 async fn every_word_of_a_search_must_occur_and_is_no_pattern() {
     let console = console().await;
     for (who, target) in [("local:ÅSA", "100%"), ("local:ÅSA", "a_b"), ("oidc:张三", "axb!"), ("x", "a\0\nb")] {
-        console.audit(&member(who), Entry::new("delete", target)).await;
+        console.audit(&member(who), AuditEntry::new("delete", target)).await;
     }
     assert_eq!(targets(&console, " åsa\u{3000}DELETE ").await, ["a_b", "100%"]);
     for (words, target) in [("%", "100%"), ("a_b", "a_b"), ("b!", "axb!"), ("张三", "axb!"), ("a\0", r"a\u{0}\nb")] {
@@ -53,8 +53,8 @@ async fn every_word_of_a_search_must_occur_and_is_no_pattern() {
 async fn a_search_finds_the_words_that_the_page_shows() {
     let console = console().await;
     let refused = Err::<(), _>(Error::new(ErrorKind::Forbidden, text!("no", "no")));
-    console.audit(&member("a"), Entry::new("update", "1").outcome(&refused)).await;
-    console.audit(&Principal::Console, Entry::new("mark-cluster", "2")).await;
+    console.audit(&member("a"), AuditEntry::new("update", "1").outcome(&refused)).await;
+    console.audit(&Principal::Console, AuditEntry::new("mark-cluster", "2")).await;
     for (words, target) in
         [("Edit", "1"), ("refused", "1"), ("编辑 被拒绝", "1"), ("Label or mark", "2"), ("console's owner", "2")]
     {
@@ -86,9 +86,10 @@ async fn abandoned_work_stays_on_record_and_a_refusal_leaves_only_its_kind() {
         started.send(()).unwrap();
         std::future::pending::<Result<(), Error>>().await
     };
-    futures::future::select(console.audited(&who, Entry::new("update", "left"), endless).boxed(), has_started).await;
+    futures::future::select(console.audited(&who, AuditEntry::new("update", "left"), endless).boxed(), has_started)
+        .await;
     let refusal = Error::invalid(text!("hunter2", "hunter2")).with_detail("hunter2");
-    console.audited::<()>(&who, Entry::new("update", "refused"), async { Err(refusal) }).await.unwrap_err();
+    console.audited::<()>(&who, AuditEntry::new("update", "refused"), async { Err(refusal) }).await.unwrap_err();
     for (outcome, target) in [(Outcome::Unknown, "left"), (Outcome::Invalid, "refused")] {
         let found = find(&console, Search { outcome: Some(outcome), ..Search::default() }).await;
         assert_eq!((found.total, &*found.records[0].target), (1, target));

@@ -15,7 +15,7 @@ use crate::cluster::files::{PATHS, entry, word};
 use crate::yaml;
 
 const PROGRAMS: [&str; 2] = ["exec", "auth-provider"];
-const DISGUISES: [&str; 4] = ["as", "as-uid", "as-groups", "as-user-extra"];
+const IMPERSONATION: [&str; 4] = ["as", "as-uid", "as-groups", "as-user-extra"];
 const MAX_CONTEXTS: usize = 500;
 
 /// A new token for the address of the `stored` credential keeps that one's other settings.
@@ -147,7 +147,7 @@ fn refuse_what_is_not_inline(cluster: &Value, user: &Value) -> Result<(), Text> 
             "“{field}” 指向文件，而导入只接受内联凭据。请用此命令将其内联：kubectl config view --minify --flatten"
         ));
     }
-    DISGUISES.into_iter().find(is_set).map_or(Ok(()), |field| {
+    IMPERSONATION.into_iter().find(is_set).map_or(Ok(()), |field| {
         Err(text!(
             "This context acts as someone else through “{field}”. Import a credential of its own.",
             "此上下文通过 “{field}” 模拟其他用户。请导入该用户自己的凭据。"

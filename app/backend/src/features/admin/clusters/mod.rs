@@ -14,7 +14,7 @@ use sqlx::query::Query;
 
 use crate::base::pool;
 use crate::cluster::{connection_test, failure};
-use crate::store::audit::Entry;
+use crate::store::audit::AuditEntry;
 use crate::{Console, Principal, store};
 
 /// Contacts no cluster.
@@ -165,8 +165,8 @@ fn marked(sql: &'static str, id: &str, marks: Marks) -> Query<'static, Any, AnyA
     sqlx::query(sql).bind(id).bind(marks.label).bind(i64::from(marks.read_only)).bind(i64::from(marks.production))
 }
 
-fn entry(action: &str, id: &str) -> Entry {
-    Entry::new(action, id).cluster(id)
+fn entry(action: &str, id: &str) -> AuditEntry {
+    AuditEntry::new(action, id).cluster(id)
 }
 
 fn told(Marks { label, read_only, production }: &Marks) -> String {

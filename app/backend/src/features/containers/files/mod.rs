@@ -17,7 +17,7 @@ pub use self::transfer::{Download, Overwrite, check_download, download, upload, 
 use crate::Connection;
 use crate::cluster::exec::Streams;
 use crate::cluster::{Intent, Permit};
-use crate::store::audit::Entry;
+use crate::store::audit::AuditEntry;
 
 const TIMEOUT: Duration = Duration::from_secs(60);
 
@@ -49,7 +49,7 @@ pub async fn change_file(
         Change::Chmod(mode) => ("chmod-file", format!("path={at}, mode={mode}")),
         Change::Delete => ("delete-file", format!("path={at}")),
     };
-    let intent = Intent::Write(Entry::in_container(action, container, &more));
+    let intent = Intent::Write(AuditEntry::in_container(action, container, &more));
     connection.gate(intent, |permit| run_change(permit, container, at, change)).await
 }
 

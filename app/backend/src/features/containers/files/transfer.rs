@@ -17,7 +17,7 @@ use super::{TIMEOUT, run_to_read, saving, script, too_slow};
 use crate::Connection;
 use crate::cluster::exec::{PIPE_BYTES, Process, Streams};
 use crate::cluster::{Intent, Permit, exec};
-use crate::store::audit::Entry;
+use crate::store::audit::AuditEntry;
 
 /// The files of /proc and /sys claim a size up to this, whatever they hold.
 const UNTRUSTED_SIZE: u64 = 64 << 10;
@@ -74,7 +74,7 @@ pub async fn upload(
     overwrite: Overwrite,
     content: (u64, &mut (impl Stream<Item = Result<Bytes, Error>> + Unpin)),
 ) -> Result<(), Error> {
-    let entry = Entry::in_container("write-file", container, &format!("path={}, bytes={}", file.0, content.0));
+    let entry = AuditEntry::in_container("write-file", container, &format!("path={}, bytes={}", file.0, content.0));
     connection.gate(Intent::Write(entry), |permit| write_file(permit, container, file, overwrite, content)).await
 }
 
@@ -87,7 +87,7 @@ pub async fn upload_folder(
     overwrite: Overwrite,
     (size, content): (u64, &mut (impl Stream<Item = Result<Bytes, Error>> + Unpin)),
 ) -> Result<(), Error> {
-    let entry = Entry::in_container("write-file", container, &format!("path={folder}/, bytes={size}"));
+    let entry = AuditEntry::in_container("write-file", container, &format!("path={folder}/, bytes={size}"));
     let unpack = |permit| async move {
         let folder = new_path(folder)?;
         let arguments =

@@ -7,14 +7,14 @@ use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 #[derive(Debug, Default, PartialEq, Eq)]
-pub struct Painted {
+pub struct StyledLine {
     pub text: String,
     pub runs: Vec<(usize, String)>,
     /// The JSON that `text` was made from.
     pub logged: Option<String>,
 }
 
-impl Painted {
+impl StyledLine {
     fn add(&mut self, text: &str, css: &str) {
         self.text.push_str(text);
         let length = text.encode_utf16().count();
@@ -26,25 +26,25 @@ impl Painted {
     }
 }
 
-/// Paints the lines of one container. A colour lasts until it is reset, as it does in a terminal.
+/// Highlights the lines of one container. A colour lasts until it is reset, as it does in a terminal.
 #[derive(Debug, Default)]
-pub struct Painter {
+pub struct Highlighter {
     style: Style,
 }
 
-impl Painter {
-    pub fn paint(&mut self, line: String, readable_json: bool) -> Painted {
-        if let Some(painted) = readable_json.then(|| json(&line)).flatten() {
-            return Painted { logged: Some(line), ..painted };
+impl Highlighter {
+    pub fn highlight(&mut self, line: String, readable_json: bool) -> StyledLine {
+        if let Some(styled) = readable_json.then(|| json(&line)).flatten() {
+            return StyledLine { logged: Some(line), ..styled };
         }
         if self.style == Style::default() && !line.bytes().any(|byte| byte < b' ' && byte != b'\t') {
-            return Painted { text: line, ..Painted::default() };
+            return StyledLine { text: line, ..StyledLine::default() };
         }
-        let mut brush = Brush { style: &mut self.style, unpainted: String::new(), painted: Painted::default() };
+        let mut parser = AnsiParser { style: &mut self.style, pending: String::new(), styled: StyledLine::default() };
         // A parser for each line, so that an unfinished sequence cannot swallow the lines after it.
-        vte::Parser::new().advance(&mut brush, line.as_bytes());
-        brush.flush();
-        brush.painted
+        vte::Parser::new().advance(&mut parser, line.as_bytes());
+        parser.flush();
+        parser.styled
     }
 }
 
@@ -133,28 +133,28 @@ fn indexed(index: u16) -> String {
     }
 }
 
-struct Brush<'a> {
+struct AnsiParser<'a> {
     style: &'a mut Style,
-    unpainted: String,
-    painted: Painted,
+    pending: String,
+    styled: StyledLine,
 }
 
-impl Brush<'_> {
+impl AnsiParser<'_> {
     fn flush(&mut self) {
-        self.painted.add(&std::mem::take(&mut self.unpainted), &self.style.css());
+        self.styled.add(&std::mem::take(&mut self.pending), &self.style.css());
     }
 }
 
-impl vte::Perform for Brush<'_> {
+impl vte::Perform for AnsiParser<'_> {
     fn print(&mut self, letter: char) {
-        self.unpainted.push(letter);
+        self.pending.push(letter);
     }
 
     fn execute(&mut self, byte: u8) {
         match byte {
-            b'\t' => self.unpainted.push('\t'),
+            b'\t' => self.pending.push('\t'),
             // A progress bar's steps stay apart instead of hiding each other.
-            b'\r' => self.unpainted.push(' '),
+            b'\r' => self.pending.push(' '),
             _ => {}
         }
     }
@@ -192,7 +192,7 @@ impl<'de> Visitor<'de> for Members<'de> {
 }
 
 /// `LEVEL message key=value …`, with every field kept and numbers as they were written.
-fn json(line: &str) -> Option<Painted> {
+fn json(line: &str) -> Option<StyledLine> {
     let object = Some(line).filter(|line| line.starts_with('{'))?;
     let Members(mut fields) = serde_json::from_str(object).ok()?;
     fields.sort_by(|(one, _), (other, _)| one.cmp(other));
@@ -208,8 +208,8 @@ fn json(line: &str) -> Option<Painted> {
     let level = take(&["level", "severity", "lvl", "log.level", "levelname"]).map(|level| level.to_uppercase());
     let message = take(&["msg", "message"]);
 
-    let mut painted = Painted::default();
-    let gap = |painted: &Painted| if painted.text.is_empty() { "" } else { " " };
+    let mut styled = StyledLine::default();
+    let gap = |styled: &StyledLine| if styled.text.is_empty() { "" } else { " " };
     if let Some(level) = level {
         let colour = match level.get(..3) {
             Some("ERR" | "FAT" | "PAN" | "CRI") => 1,
@@ -217,63 +217,63 @@ fn json(line: &str) -> Option<Painted> {
             Some("INF") => 4,
             _ => 8,
         };
-        painted.add(&level, &format!("font-weight:600;color:{};", indexed(colour)));
+        styled.add(&level, &format!("font-weight:600;color:{};", indexed(colour)));
     }
     if let Some(message) = message {
-        painted.add(&[gap(&painted), message.trim_end()].concat(), "");
+        styled.add(&[gap(&styled), message.trim_end()].concat(), "");
     }
     for (key, value) in fields {
-        painted.add(&format!("{}{key}=", gap(&painted)), "opacity:.7;");
+        styled.add(&format!("{}{key}=", gap(&styled)), "opacity:.7;");
         // A stack trace reads best with its line breaks; other text with spaces keeps its quotes.
         let bare = words(value).filter(|text| text.contains('\n') || !(text.is_empty() || text.contains(' ')));
-        painted.add(bare.as_deref().unwrap_or(value.get()), "");
+        styled.add(bare.as_deref().unwrap_or(value.get()), "");
     }
-    Some(painted).filter(|painted| !painted.text.is_empty())
+    Some(styled).filter(|styled| !styled.text.is_empty())
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn paint(line: &str) -> Painted {
-        Painter::default().paint(line.to_owned(), true)
+    fn highlight(line: &str) -> StyledLine {
+        Highlighter::default().highlight(line.to_owned(), true)
     }
 
     #[test]
     fn colour_codes_become_runs_counted_as_a_browser_counts() {
-        let painted = paint("\x1b[1;31m错😀\x1b[m <b>\x1b[2K\x1b]0;title\x07");
-        assert_eq!(painted.text, "错😀 <b>");
-        assert_eq!(painted.runs, [(3, "font-weight:600;color:var(--ansi-1);".into()), (4, String::new())]);
+        let styled = highlight("\x1b[1;31m错😀\x1b[m <b>\x1b[2K\x1b]0;title\x07");
+        assert_eq!(styled.text, "错😀 <b>");
+        assert_eq!(styled.runs, [(3, "font-weight:600;color:var(--ansi-1);".into()), (4, String::new())]);
     }
 
     #[test]
     fn every_spelling_of_an_extended_colour_is_read() {
         for code in ["38;5;208", "38:5:208", "38;2;255;135;0", "38:2::255:135:0", "58;5;1;38;5;208"] {
-            assert_eq!(paint(&format!("\x1b[{code}mx")).runs, [(1, "color:rgb(255 135 0);".into())], "{code}");
+            assert_eq!(highlight(&format!("\x1b[{code}mx")).runs, [(1, "color:rgb(255 135 0);".into())], "{code}");
         }
     }
 
     #[test]
     fn a_colour_lasts_into_the_next_line_but_a_broken_sequence_does_not() {
-        let mut painter = Painter::default();
-        painter.paint("\x1b[32mfirst\x1b]never ends".to_owned(), false);
-        assert_eq!(painter.paint("second".to_owned(), false).runs, [(6, "color:var(--ansi-2);".into())]);
+        let mut highlighter = Highlighter::default();
+        highlighter.highlight("\x1b[32mfirst\x1b]never ends".to_owned(), false);
+        assert_eq!(highlighter.highlight("second".to_owned(), false).runs, [(6, "color:var(--ansi-2);".into())]);
     }
 
     #[test]
     fn a_json_line_leads_with_its_level_and_message_and_keeps_every_field() {
         let line = r#"{"id":9007199254740993,"msg":"启动","level":"warn","who":"a b","at":{"x":[1]},"ok":"yes"}"#;
-        assert_eq!(paint(line).text, r#"WARN 启动 at={"x":[1]} id=9007199254740993 ok=yes who="a b""#);
-        assert_eq!(Painter::default().paint(line.to_owned(), false).text, line);
+        assert_eq!(highlight(line).text, r#"WARN 启动 at={"x":[1]} id=9007199254740993 ok=yes who="a b""#);
+        assert_eq!(Highlighter::default().highlight(line.to_owned(), false).text, line);
         for other in ["{}", "{broken", r#"{"a":1} trailing"#] {
-            assert_eq!(paint(other).text, other);
+            assert_eq!(highlight(other).text, other);
         }
     }
 
     #[test]
     fn a_json_line_shows_each_repeated_key_and_keeps_what_was_logged() {
         let line = r#"{"level":"info","tag":"b","msg":"outer","tag":"a","msg":"inner"}"#;
-        assert_eq!(paint(line).text, "INFO outer msg=inner tag=b tag=a");
-        assert_eq!((paint(line).logged.as_deref(), paint("plain").logged), (Some(line), None));
+        assert_eq!(highlight(line).text, "INFO outer msg=inner tag=b tag=a");
+        assert_eq!((highlight(line).logged.as_deref(), highlight("plain").logged), (Some(line), None));
     }
 }

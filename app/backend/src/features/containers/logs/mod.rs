@@ -18,13 +18,13 @@ use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
 pub use self::request::download;
-use self::state::{Progress, Shared};
+use self::state::{Progress, SessionState};
 use crate::Connection;
 use crate::features::containers;
 
-/// Reads at the containers' pace, however slowly its news are taken. Dropping it ends every request.
+/// Reads at the containers' pace, however slowly its updates are taken. Dropping it ends every request.
 pub struct LogSession {
-    shared: Arc<Mutex<Shared>>,
+    shared: Arc<Mutex<SessionState>>,
     retired: CancellationToken,
     _task: JoinSet<()>,
 }
@@ -52,7 +52,7 @@ pub async fn follow(
         }
     };
     let pods = containers::follow_pods(connection, object).await?;
-    let shared = Arc::new(Mutex::new(Shared { progress, ..Shared::default() }));
+    let shared = Arc::new(Mutex::new(SessionState { progress, ..SessionState::default() }));
     let mut task = JoinSet::new();
     task.spawn(pods::keep(connection.clone(), Arc::new(options), shared.clone(), pods));
     Ok(LogSession { shared, retired: connection.retired(), _task: task })
@@ -65,8 +65,8 @@ impl LogSession {
     }
 
     /// What is being followed, if that has changed, and the lines that wait, if the page is `ready` for them. They
-    /// are taken together so that no line is ahead of the news of its source.
-    pub fn news(&self, ready: bool) -> (Option<Following>, Option<Batch>) {
+    /// are taken together so that no line is ahead of the update that names its source.
+    pub fn take_updates(&self, ready: bool) -> (Option<Following>, Option<Batch>) {
         let mut shared = self.shared.lock();
         let following = std::mem::take(&mut shared.changed).then(|| shared.following.clone());
         let batch = (ready && !shared.queue.is_empty()).then(|| {

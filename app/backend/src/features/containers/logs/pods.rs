@@ -18,43 +18,43 @@ use tokio::sync::watch;
 use tokio::task::JoinSet;
 
 use super::reader::Reader;
-use super::state::Shared;
+use super::state::SessionState;
 use crate::Connection;
 use crate::live::Objects;
 
 pub(super) async fn keep(
     connection: Connection,
     options: Arc<LogOptions>,
-    shared: Arc<Mutex<Shared>>,
+    shared: Arc<Mutex<SessionState>>,
     mut pods: BoxStream<'static, Objects>,
 ) {
-    let mut roster = Roster { connection, options, shared, feeds: BTreeMap::new(), readers: JoinSet::new() };
+    let mut pod_readers = PodReaders { connection, options, shared, feeds: BTreeMap::new(), readers: JoinSet::new() };
     while let Some(Objects { items, freshness }) = pods.next().await {
         match freshness {
             // Nothing is known of the pods then, which does not mean that they are gone.
             Freshness::Failed(error) => {
-                let mut shared = roster.shared.lock();
+                let mut shared = pod_readers.shared.lock();
                 (shared.following.error, shared.changed) = (Some(error), true);
             }
             Freshness::Stale { error, .. } => {
-                roster.update(&items, Following { error: Some(error), ..Following::default() })
+                pod_readers.update(&items, Following { error: Some(error), ..Following::default() })
             }
-            _ => roster.update(&items, Following::default()),
+            _ => pod_readers.update(&items, Following::default()),
         }
-        while roster.readers.try_join_next().is_some() {}
+        while pod_readers.readers.try_join_next().is_some() {}
     }
 }
 
-struct Roster {
+struct PodReaders {
     connection: Connection,
     options: Arc<LogOptions>,
-    shared: Arc<Mutex<Shared>>,
+    shared: Arc<Mutex<SessionState>>,
     /// Tells each reader of its pod's changes, and by being dropped, of its end.
     feeds: BTreeMap<String, watch::Sender<Arc<Value>>>,
     readers: JoinSet<()>,
 }
 
-impl Roster {
+impl PodReaders {
     fn update(&mut self, pods: &[Arc<Value>], mut following: Following) {
         let shared = self.shared.clone();
         let mut shared = shared.lock();

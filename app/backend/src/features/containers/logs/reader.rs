@@ -17,9 +17,9 @@ use parking_lot::Mutex;
 use serde_json::Value;
 use tokio::sync::watch;
 
-use super::highlight::{Painted, Painter};
+use super::highlight::{Highlighter, StyledLine};
 use super::request::{log_call, open_log};
-use super::state::{Position, Shared};
+use super::state::{Position, SessionState};
 use crate::Connection;
 use crate::features::containers::revocation;
 
@@ -27,14 +27,14 @@ use crate::features::containers::revocation;
 const SILENCE: Duration = Duration::from_secs(120);
 const RETRY: Duration = Duration::from_secs(2);
 /// How long the last lines of a pod that is gone may take to arrive.
-const FAREWELL: Duration = Duration::from_secs(3);
+const DRAIN_TIMEOUT: Duration = Duration::from_secs(3);
 /// Of what the node says in the place of a log.
 const QUOTED_CHARACTERS: usize = 300;
 
 pub(super) struct Reader {
     pub connection: Connection,
     pub options: Arc<LogOptions>,
-    pub shared: Arc<Mutex<Shared>>,
+    pub shared: Arc<Mutex<SessionState>>,
     pub target: ContainerRef,
     pub key: String,
     pub pod: watch::Receiver<Arc<Value>>,
@@ -60,14 +60,14 @@ impl Reader {
         let mut pod = self.pod.clone();
         let gone = async move {
             while pod.changed().await.is_ok() {}
-            tokio::time::sleep(FAREWELL).await;
+            tokio::time::sleep(DRAIN_TIMEOUT).await;
         };
         let (connection, own) = (self.connection.clone(), self.target.pod.clone());
         let read_while_allowed = async {
             loop {
                 let why = tokio::select! {
                     () = self.keep_reading() => return,
-                    why = revocation::log_withdrawn(&connection, &own) => why,
+                    why = revocation::log_revoked(&connection, &own) => why,
                 };
                 self.set_idle(Some(why.message));
                 revocation::log_confirmed(&connection, &own).await;
@@ -140,7 +140,7 @@ impl Reader {
             run: if previous { runs.previous } else { runs.current }.unwrap_or_default(),
             source: format!("{}/{}", self.target.pod.name, self.target.container).into(),
             replay: Replay::after(self.position.map(|position| position.cursor)),
-            painter: Painter::default(),
+            highlighter: Highlighter::default(),
             may_start_inside_a_line: !since.is_empty(),
             overlaps: false,
         };
@@ -194,7 +194,7 @@ impl Reader {
         if remark.is_some() {
             lines.push(Line { remark, ..blank.clone() });
         }
-        let Painted { text, runs, logged } = request.painter.paint(raw.text, self.options.readable_json);
+        let StyledLine { text, runs, logged } = request.highlighter.highlight(raw.text, self.options.readable_json);
         lines.push(Line { text, runs, logged, remark: raw.cut.then_some(Remark::Cut), ..blank });
         Ok(())
     }
@@ -225,7 +225,7 @@ impl Reader {
     }
 
     fn set_idle(&self, idle: Option<Text>) {
-        let Shared { following, changed, .. } = &mut *self.shared.lock();
+        let SessionState { following, changed, .. } = &mut *self.shared.lock();
         let ContainerRef { pod, container } = &self.target;
         let own = following.sources.iter_mut().find(|source| source.pod == pod.name && source.container == *container);
         if let Some(source) = own.filter(|source| source.idle != idle) {
@@ -239,7 +239,7 @@ struct Request {
     run: i64,
     source: Arc<str>,
     replay: Replay,
-    painter: Painter,
+    highlighter: Highlighter,
     /// The runtime stores a long line as several records, each with its own time. `sinceTime` can fall between them,
     /// and the rest then comes with no timestamp. That line began before what was asked for, so it is skipped.
     may_start_inside_a_line: bool,

@@ -8,7 +8,7 @@ use kubridge_model::features::containers::logs::queue::Queue;
 use serde::{Deserialize, Serialize};
 
 #[derive(Default)]
-pub(super) struct Shared {
+pub(super) struct SessionState {
     pub queue: Queue,
     pub progress: Progress,
     pub following: Following,

@@ -24,7 +24,7 @@ const STEPS_PER_DEVICE: usize = 10;
 const WEIGHT_PER_STEP: usize = 64;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Outcome {
+pub enum SelectorMatch {
     Yes,
     No,
     /// It reads this attribute or capacity, which the device lacks. For the scheduler that is an error.
@@ -34,7 +34,7 @@ pub enum Outcome {
 }
 
 /// The outcome for each device of each slice, or why the expression cannot be evaluated at all. Blocks.
-pub fn evaluate(source: &str, slices: &[&Slice], budget: &Budget) -> Result<Vec<Vec<Outcome>>, Text> {
+pub fn evaluate(source: &str, slices: &[&Slice], budget: &Budget) -> Result<Vec<Vec<SelectorMatch>>, Text> {
     if source.len() > MAX_BYTES {
         return Err(text!("It is longer than {MAX_BYTES} bytes.", "它的长度超过了 {MAX_BYTES} 字节。"));
     }
@@ -49,7 +49,7 @@ pub fn evaluate(source: &str, slices: &[&Slice], budget: &Budget) -> Result<Vec<
     finished.unwrap_or_else(|| Err(text!("The CEL library gave up on it.", "CEL 库无法处理它。")))
 }
 
-fn run(source: &str, slices: &[&Slice], budget: &Budget) -> Result<Vec<Vec<Outcome>>, Text> {
+fn run(source: &str, slices: &[&Slice], budget: &Budget) -> Result<Vec<Vec<SelectorMatch>>, Text> {
     let mut expression = Parser::new().enable_optional_syntax(true).parse(source).map_err(|errors| {
         let (line, column) = errors.errors.first().map(|error| error.pos).unwrap_or_default();
         text!("It has a syntax error at line {line}, column {column}.", "第 {line} 行第 {column} 列有语法错误。")
@@ -63,11 +63,11 @@ fn run(source: &str, slices: &[&Slice], budget: &Budget) -> Result<Vec<Vec<Outco
         let within = guarded.spend(1 + weight.min(MAX_WEIGHT) / WEIGHT_PER_STEP) && weight <= MAX_WEIGHT;
         if within { Ok(value) } else { Err(ExecutionError::function_error(rewrite::GUARD, "")) }
     });
-    let judge = |slice: &Slice, device: &Device| {
+    let evaluate = |slice: &Slice, device: &Device| {
         let outcome = outcome(&expression, &context, slice, device);
         if budget.spend(STEPS_PER_DEVICE) { Ok(outcome) } else { Err(too_costly()) }
     };
-    slices.iter().map(|slice| slice.devices.iter().map(|device| judge(slice, device)).collect()).collect()
+    slices.iter().map(|slice| slice.devices.iter().map(|device| evaluate(slice, device)).collect()).collect()
 }
 
 pub fn too_costly() -> Text {
@@ -77,16 +77,16 @@ pub fn too_costly() -> Text {
     )
 }
 
-fn outcome(expression: &Expression, context: &Context, slice: &Slice, device: &Device) -> Outcome {
+fn outcome(expression: &Expression, context: &Context, slice: &Slice, device: &Device) -> SelectorMatch {
     let result = variable(context, slice, device).and_then(|device| {
         let mut scope = context.new_inner_scope();
         scope.add_variable_from_value("device", device);
         scope.resolve(expression)
     });
-    Outcome::Unknown(Box::new(match result {
-        Ok(Value::Bool(matches)) => return if matches { Outcome::Yes } else { Outcome::No },
+    SelectorMatch::Unknown(Box::new(match result {
+        Ok(Value::Bool(matches)) => return if matches { SelectorMatch::Yes } else { SelectorMatch::No },
         // A name with a dot is a domain, reached by a way that was not rewritten. The scheduler has a map for it.
-        Err(ExecutionError::NoSuchKey(key)) if !key.contains('.') => return Outcome::Lacks(key.to_string()),
+        Err(ExecutionError::NoSuchKey(key)) if !key.contains('.') => return SelectorMatch::Lacks(key.to_string()),
         Err(ExecutionError::FunctionError { function, .. }) if function == rewrite::GUARD => too_costly(),
         Ok(_) => text!("Its value is neither true nor false.", "它的值既不是 true 也不是 false。"),
         Err(error) => Text::verbatim(&format!("{:.200}", error.to_string())),

@@ -13,7 +13,7 @@ fn refusal(source: &str) -> String {
         .map(|mut all| all.remove(0).remove(0))
     {
         Err(why) => why.en,
-        Ok(Outcome::Unknown(why)) => why.en,
+        Ok(SelectorMatch::Unknown(why)) => why.en,
         Ok(other) => panic!("{source:.80} gave {other:?}"),
     }
 }

@@ -12,7 +12,7 @@ use sqlx::any::AnyRow;
 
 pub use self::bearer::{Bearer, authenticate};
 use crate::base::clock::{now, rfc3339};
-use crate::store::audit::Entry;
+use crate::store::audit::AuditEntry;
 use crate::store::{self, failed};
 use crate::{Console, Principal};
 
@@ -51,7 +51,7 @@ pub async fn create(console: &Console, who: &Principal, key: &NewKey) -> Result<
             ))
         })
     };
-    let entry = Entry::new("create-access-key", &title(name, &id)).detail(&format!("{} days, {limits}", key.days));
+    let entry = AuditEntry::new("create-access-key", &title(name, &id)).detail(&format!("{} days, {limits}", key.days));
     console.audited(who, entry, insert).await?;
     Ok(format!("{id}.{secret}"))
 }
@@ -82,14 +82,14 @@ pub async fn revoke(console: &Console, who: &Principal, id: &str) -> Result<(), 
 }
 
 /// The record of a change to a key, if it is the caller's to change. To anyone else the key does not exist.
-async fn entry(console: &Console, who: &Principal, id: &str, action: &str) -> Result<Entry, Error> {
+async fn entry(console: &Console, who: &Principal, id: &str, action: &str) -> Result<AuditEntry, Error> {
     let found = find_access_key(console, id).await?.map(|(key, _)| key);
     let key = found.filter(|key| key.owner == owner(who) || who.require_administrator().is_ok()).ok_or_else(|| {
         let message = text!("This access key no longer exists.", "此访问密钥已不存在。");
         Error::new(ErrorKind::NotFound, message)
     })?;
     let detail = if key.owner.is_empty() { String::new() } else { format!("owner {}", key.owner) };
-    Ok(Entry::new(action, &title(&key.name, id)).detail(&detail))
+    Ok(AuditEntry::new(action, &title(&key.name, id)).detail(&detail))
 }
 
 /// With the digest of its secret.
