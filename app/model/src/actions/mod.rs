@@ -9,7 +9,7 @@ use serde_json::Value;
 use crate::base::resource::ObjectRef;
 use crate::base::text::{Label, Text};
 use crate::kube::access::{Permission, Verb};
-use crate::kube::json::Fields;
+use crate::kube::views::{CronJob, Node};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Action {
@@ -57,8 +57,8 @@ impl Action {
     /// Of two opposite actions, an object's page offers the one that would change it.
     pub fn applies_to(self, object: &Value) -> bool {
         match self {
-            Self::Suspend | Self::Resume => object.flag("spec.suspend") == (self == Self::Resume),
-            Self::Cordon | Self::Uncordon => object.flag("spec.unschedulable") == (self == Self::Uncordon),
+            Self::Suspend | Self::Resume => CronJob::of(object).spec().suspend() == (self == Self::Resume),
+            Self::Cordon | Self::Uncordon => Node::of(object).spec().unschedulable() == (self == Self::Uncordon),
             Self::Release => !crate::kube::gates::of(object).is_empty(),
             _ => true,
         }

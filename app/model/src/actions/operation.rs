@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use crate::base::text::{Text, half_width};
 use crate::kube::image::ImageChange;
-use crate::kube::json::Fields;
+use crate::kube::views::{CronJob, HorizontalPodAutoscaler, RollingWorkload};
 use crate::text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -42,19 +42,21 @@ pub fn replica_count(typed: &str) -> Result<i32, Text> {
 
 /// Why a change to a workload's pod template would not replace every pod.
 pub fn rollout_hold(workload: &Value) -> Option<Text> {
-    if workload.flag("spec.paused") {
+    let workload = RollingWorkload::of(workload);
+    let strategy = workload.as_stateful_set().spec().update_strategy();
+    if workload.is_paused() {
         return Some(text!(
             "The Deployment is paused, so no pod is replaced until you resume it.",
             "此部署已暂停，容器组只有在您恢复它之后才会被替换。"
         ));
     }
-    if let partition @ 1.. = workload.integer("spec.updateStrategy.rollingUpdate.partition") {
+    if let partition @ 1.. = strategy.partition() {
         return Some(text!(
             "The partition is {partition}, so pods with a lower number are not replaced.",
             "分区为 {partition}，序号小于它的容器组不会被替换。"
         ));
     }
-    (workload.string("spec.updateStrategy.type") == "OnDelete").then(|| {
+    (strategy.type_() == "OnDelete").then(|| {
         text!(
             "The update strategy is OnDelete, so no pod is replaced until you delete it.",
             "更新策略为 OnDelete，容器组只有在被您删除之后才会被替换。"
@@ -64,10 +66,11 @@ pub fn rollout_hold(workload: &Value) -> Option<Text> {
 
 /// The warning for scaling by hand, if `autoscaler` sets the count of the workload with this kind and name.
 pub fn autoscaler_notice(autoscaler: &Value, kind: &str, name: &str) -> Option<Text> {
-    let target = autoscaler.at("spec.scaleTargetRef");
-    let (owner, max) = (autoscaler.string("metadata.name"), autoscaler.integer("spec.maxReplicas"));
-    let min = autoscaler.at("spec.minReplicas").as_i64().unwrap_or(1);
-    (target.string("kind") == kind && target.string("name") == name).then(|| {
+    let autoscaler = HorizontalPodAutoscaler::of(autoscaler);
+    let target = autoscaler.spec().scale_target_ref();
+    let (owner, max) = (autoscaler.metadata().name(), autoscaler.spec().max_replicas());
+    let min = autoscaler.spec().min_replicas().unwrap_or(1);
+    (target.kind() == kind && target.name() == name).then(|| {
         text!(
             "The autoscaler {owner} owns the count, between {min} and {max}, and will overrule yours. A count of 0 switches it off.",
             "副本数由自动伸缩 {owner} 在 {min} 到 {max} 之间控制，它会覆盖您设置的值。设为 0 则会停用它。"
@@ -77,20 +80,21 @@ pub fn autoscaler_notice(autoscaler: &Value, kind: &str, name: &str) -> Option<T
 
 /// The Job that `kubectl create job --from=cronjob/…` makes.
 pub fn manual_job(cron_job: &Value) -> Value {
-    let (name, template) = (cron_job.string("metadata.name"), cron_job.at("spec.jobTemplate"));
-    let mut annotations = template.at("metadata.annotations").as_object().cloned().unwrap_or_default();
+    let cron_job = CronJob::of(cron_job);
+    let (name, template) = (cron_job.metadata().name(), cron_job.spec().job_template());
+    let mut annotations = template.metadata().annotations().raw().as_object().cloned().unwrap_or_default();
     annotations.entry("cronjob.kubernetes.io/instantiate").or_insert("manual".into());
-    let uid = cron_job.string("metadata.uid");
+    let uid = cron_job.metadata().uid();
     json!({
         "apiVersion": "batch/v1",
         "kind": "Job",
         "metadata": {
             "generateName": format!("{name}-manual-"),
-            "labels": template.at("metadata.labels"),
+            "labels": template.metadata().labels().raw(),
             "annotations": annotations,
             "ownerReferences": [{"apiVersion": "batch/v1", "kind": "CronJob", "name": name, "uid": uid, "controller": true}],
         },
-        "spec": template.at("spec"),
+        "spec": template.spec().raw(),
     })
 }
 

@@ -1,11 +1,9 @@
 //! The conditions of any kind.
 
-use serde_json::Value;
-
 use super::Section;
 use crate::base::text::Label;
 use crate::kube::health::Health;
-use crate::kube::json::Fields;
+use crate::kube::views::Object;
 use crate::list::row::Cell;
 
 /// Endings of the types that are bad when they hold. They are tried first: `NotReady` ends as `Ready` does.
@@ -14,15 +12,15 @@ const BAD: &[&str] =
 const GOOD: &[&str] =
     &["Ready", "Available", "Established", "Accepted", "Complete", "Healthy", "Synced", "AbleToScale", "ScalingActive"];
 
-pub fn section(object: &Value) -> Section {
-    let rows = object.items("status.conditions").iter().map(|condition| {
-        let (name, holds) = (condition.string("type"), condition.string("status"));
+pub fn section(object: Object) -> Section {
+    let rows = object.conditions().iter().map(|condition| {
+        let (name, holds) = (condition.type_(), condition.status());
         vec![
             Cell::Status(health(name, holds), name.into()),
             Cell::text(holds),
-            Cell::text(condition.string("reason")),
-            Cell::text(condition.string("message")),
-            Cell::time(condition.string("lastTransitionTime")),
+            Cell::text(condition.reason()),
+            Cell::text(condition.message()),
+            Cell::time(condition.last_transition_time()),
         ]
     });
     let head = [

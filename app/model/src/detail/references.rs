@@ -2,61 +2,66 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::Value;
-
 use super::Section;
 use crate::base::natural::Natural;
 use crate::base::text::Label;
-use crate::kube::json::Fields;
 use crate::kube::pod;
+use crate::kube::views::{NonEmpty, PersistentVolumeClaim, PodSpec, RoleBinding, TypedReference};
 use crate::list::row::Cell;
 
 const TITLE: Label = Label("References", "引用");
 
-/// Where a pod's spec can name a resource, below one of its volumes, variables or sources.
-const CONFIG_MAPS: &[&str] = &["configMap.name", "configMapRef.name", "valueFrom.configMapKeyRef.name"];
-const SECRETS: &[&str] = &["secret.secretName", "secret.name", "secretRef.name", "valueFrom.secretKeyRef.name"];
-const CLAIMS: &[&str] = &["persistentVolumeClaim.claimName"];
-
-pub fn of_pod(spec: &Value) -> Section {
-    let volumes = spec.items("volumes");
-    let projected = volumes.iter().flat_map(|volume| volume.items("projected.sources"));
-    let containers = pod::containers(spec);
-    let variables = containers.iter().flat_map(|one| one.spec.items("env").iter().chain(one.spec.items("envFrom")));
-    let users: Vec<_> = volumes.iter().chain(projected).chain(variables).collect();
-    let links = |paths: &[&str], resource| {
-        let names: BTreeSet<_> =
-            users.iter().flat_map(|user| paths.iter().filter_map(|path| user.filled(path))).map(Natural).collect();
+pub fn of_pod(spec: PodSpec) -> Section {
+    let (mut config_maps, mut secrets, mut claims) = (Vec::new(), Vec::new(), Vec::new());
+    for volume in spec.volumes() {
+        config_maps.push(volume.config_map().name());
+        secrets.push(volume.secret().secret_name());
+        claims.push(volume.persistent_volume_claim().claim_name());
+        for source in volume.projected().sources() {
+            config_maps.push(source.config_map().name());
+            secrets.push(source.secret().name());
+        }
+    }
+    for container in pod::containers(spec.raw()) {
+        for variable in container.env() {
+            config_maps.push(variable.value_from().config_map_key_ref().name());
+            secrets.push(variable.value_from().secret_key_ref().name());
+        }
+        for source in container.env_from() {
+            config_maps.push(source.config_map_ref().name());
+            secrets.push(source.secret_ref().name());
+        }
+    }
+    let links = |names: Vec<&str>, resource| {
+        let names: BTreeSet<_> = names.into_iter().filter_map(str::non_empty).map(Natural).collect();
         names.into_iter().map(|Natural(name)| Cell::link(name, resource)).collect()
     };
-    let pull_secrets = spec.items("imagePullSecrets").iter().map(|one| Cell::link(one.string("name"), "secrets"));
-    let account = Cell::link(spec.filled("serviceAccountName").unwrap_or("default"), "serviceaccounts");
+    let pull_secrets = spec.image_pull_secrets().iter().map(|one| Cell::link(one.name(), "secrets"));
+    let account = Cell::link(spec.service_account_name().non_empty().unwrap_or("default"), "serviceaccounts");
     let facts = vec![
         (Label("Service account", "服务账号"), vec![account]),
-        (Label("ConfigMaps", "配置字典"), links(CONFIG_MAPS, "configmaps")),
-        (Label("Secrets", "密文"), links(SECRETS, "secrets")),
+        (Label("ConfigMaps", "配置字典"), links(config_maps, "configmaps")),
+        (Label("Secrets", "密文"), links(secrets, "secrets")),
         (Label("Image pull secrets", "镜像拉取密文"), pull_secrets.collect()),
-        (Label("Volume claims", "存储卷声明"), links(CLAIMS, "persistentvolumeclaims")),
+        (Label("Volume claims", "存储卷声明"), links(claims, "persistentvolumeclaims")),
     ];
     Section::facts(TITLE, facts)
 }
 
-pub fn of_claim(claim: &Value) -> Section {
-    let link = |group, kind, path| vec![Cell::object(group, kind, "", claim.string(path))];
+pub fn of_claim(claim: PersistentVolumeClaim) -> Section {
+    let link = |group, kind, name| vec![Cell::object(group, kind, "", name)];
     let facts = vec![
-        (Label("Volume", "存储卷"), link("", "PersistentVolume", "spec.volumeName")),
-        (Label("Storage class", "存储类"), link("storage.k8s.io", "StorageClass", "spec.storageClassName")),
+        (Label("Volume", "存储卷"), link("", "PersistentVolume", claim.spec().volume_name())),
+        (Label("Storage class", "存储类"), link("storage.k8s.io", "StorageClass", claim.spec().storage_class_name())),
     ];
     Section::facts(TITLE, facts)
 }
 
-pub fn of_binding(binding: &Value) -> Section {
-    let link = |one: &Value| {
-        Cell::object(one.string("apiGroup"), one.string("kind"), one.string("namespace"), one.string("name"))
-    };
+pub fn of_binding(binding: RoleBinding) -> Section {
+    let link = |one: TypedReference| Cell::object(one.api_group(), one.kind(), one.namespace(), one.name());
     let facts = vec![
-        (Label("Grants", "授予"), vec![link(binding.at("roleRef"))]),
-        (Label("To", "授予对象"), binding.items("subjects").iter().map(link).collect()),
+        (Label("Grants", "授予"), vec![link(binding.role_ref())]),
+        (Label("To", "授予对象"), binding.subjects().iter().map(link).collect()),
     ];
     Section::facts(TITLE, facts)
 }

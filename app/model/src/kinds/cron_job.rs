@@ -1,11 +1,9 @@
-use serde_json::Value;
-
 use super::{ColumnSpec, Kind, Panel, Section, Table};
 use crate::actions::Action;
 use crate::base::text::Label;
 use crate::detail::references;
 use crate::kube::health::Health;
-use crate::kube::json::Fields;
+use crate::kube::views::CronJob;
 use crate::list::row::{Cell, Summary};
 
 pub const KIND: Kind = Kind {
@@ -13,8 +11,8 @@ pub const KIND: Kind = Kind {
     title: Label("CronJobs", "定时任务"),
     section: Some(Section::Workloads),
     form: Some(&crate::features::workloads::forms::CRON_JOB),
-    table: Some(Table { columns: COLUMNS, summarize }),
-    sheet: |job| vec![references::of_pod(job.at("spec.jobTemplate.spec.template.spec"))],
+    table: Some(Table { columns: COLUMNS, summarize: |object| summarize(CronJob::of(object)) }),
+    sheet: |object| vec![references::of_pod(CronJob::of(object).spec().job_template().spec().template().spec())],
     row_actions: &[Action::Containers, Action::RunNow, Action::Edit, Action::Yaml, Action::Delete],
     batch_actions: &[Action::Suspend, Action::Resume, Action::Delete],
     detail_actions: &[
@@ -39,16 +37,16 @@ const COLUMNS: &[ColumnSpec] = &[
     ColumnSpec::new("last-success", "Last success", "上次成功"),
 ];
 
-fn summarize(object: &Value) -> Summary {
+fn summarize(cron_job: CronJob) -> Summary {
     let (health, status) =
-        if object.flag("spec.suspend") { (Health::Neutral, "Suspended") } else { (Health::Healthy, "Scheduled") };
+        if cron_job.spec().suspend() { (Health::Neutral, "Suspended") } else { (Health::Healthy, "Scheduled") };
     let cells = vec![
         Cell::Status(health, status.into()),
-        Cell::text(object.string("spec.schedule")),
-        Cell::text(object.string("spec.timeZone")),
-        Cell::Number(object.items("status.active").len() as i64),
-        Cell::time(object.string("status.lastScheduleTime")),
-        Cell::time(object.string("status.lastSuccessfulTime")),
+        Cell::text(cron_job.spec().schedule()),
+        Cell::text(cron_job.spec().time_zone()),
+        Cell::Number(cron_job.status().active().len() as i64),
+        Cell::time(cron_job.status().last_schedule_time()),
+        Cell::time(cron_job.status().last_successful_time()),
     ];
     // Being scheduled says nothing of how its Jobs fare.
     Summary { cells, ..Summary::default() }

@@ -1,18 +1,16 @@
-use serde_json::Value;
-
 use super::{ColumnSpec, Kind, Panel, Section, Table, replicas};
 use crate::actions::Action;
 use crate::base::text::Label;
 use crate::features::rollouts::Workload;
 use crate::kube::health::Health;
-use crate::kube::json::Fields;
+use crate::kube::views::DaemonSet;
 use crate::list::row::{Cell, Summary};
 
 pub const KIND: Kind = Kind {
     resource: "daemonsets.apps",
     title: Label("DaemonSets", "守护进程集"),
     section: Some(Section::Workloads),
-    table: Some(Table { columns: COLUMNS, summarize }),
+    table: Some(Table { columns: COLUMNS, summarize: |object| summarize(DaemonSet::of(object)) }),
     form: Some(&crate::features::workloads::forms::DAEMON_SET),
     row_actions: &[Action::Containers, Action::Edit, Action::Yaml, Action::Delete],
     batch_actions: &[Action::SetImages, Action::Restart, Action::Delete],
@@ -41,16 +39,16 @@ const COLUMNS: &[ColumnSpec] = &[
     replicas::ROLLOUT,
 ];
 
-fn summarize(object: &Value) -> Summary {
-    let status = object.at("status");
-    let (ready, desired) = (status.integer("numberReady"), status.integer("desiredNumberScheduled"));
+fn summarize(daemon_set: DaemonSet) -> Summary {
+    let status = daemon_set.status();
+    let (ready, desired) = (status.number_ready(), status.desired_number_scheduled());
     let cells = vec![
         Cell::ready(ready, desired),
-        Cell::Number(status.integer("currentNumberScheduled")),
-        Cell::Number(status.integer("updatedNumberScheduled")),
-        Cell::Number(status.integer("numberAvailable")),
-        Cell::pairs(&object.pairs("spec.template.spec.nodeSelector")),
-        replicas::rollout(Workload::DaemonSet, object),
+        Cell::Number(status.current_number_scheduled()),
+        Cell::Number(status.updated_number_scheduled()),
+        Cell::Number(status.number_available()),
+        Cell::pairs(daemon_set.spec().template().spec().node_selector()),
+        replicas::rollout(Workload::DaemonSet, *daemon_set),
     ];
     Summary { health: Health::of_ratio(ready, desired), cells, ..Summary::default() }
 }
@@ -74,7 +72,8 @@ mod tests {
             ..Default::default()
         };
         let spec = Some(DaemonSetSpec { template, ..Default::default() });
-        let summary = summarize(&serde_json::json!(DaemonSet { spec, status: Some(status), ..Default::default() }));
+        let object = serde_json::json!(DaemonSet { spec, status: Some(status), ..Default::default() });
+        let summary = summarize(super::DaemonSet::of(&object));
         let ready = Cell::Ratio(Health::Converging, 3, 5);
         let selector = Cell::text("disk=ssd, job=monitor");
         assert_eq!(summary.cells[..5], [ready, Cell::Number(4), Cell::Number(2), Cell::Number(1), selector]);

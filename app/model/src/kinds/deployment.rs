@@ -1,11 +1,9 @@
-use serde_json::Value;
-
 use super::replicas::{self, AVAILABLE, IMAGES, READY, ROLLOUT, UPDATED};
 use super::{Kind, Panel, Section, Table};
 use crate::actions::Action;
 use crate::base::text::Label;
 use crate::features::rollouts::Workload;
-use crate::kube::json::Fields;
+use crate::kube::views::Deployment;
 use crate::list::row::{Cell, Summary};
 
 pub const KIND: Kind = Kind {
@@ -13,7 +11,10 @@ pub const KIND: Kind = Kind {
     title: Label("Deployments", "部署"),
     section: Some(Section::Workloads),
     form: Some(&crate::features::workloads::forms::DEPLOYMENT),
-    table: Some(Table { columns: &[READY, UPDATED, AVAILABLE, IMAGES, ROLLOUT], summarize }),
+    table: Some(Table {
+        columns: &[READY, UPDATED, AVAILABLE, IMAGES, ROLLOUT],
+        summarize: |object| summarize(Deployment::of(object)),
+    }),
     row_actions: &[Action::Containers, Action::Scale, Action::Edit, Action::Yaml, Action::Delete],
     batch_actions: &[Action::Scale, Action::SetImages, Action::Restart, Action::Delete],
     detail_actions: &[
@@ -29,14 +30,15 @@ pub const KIND: Kind = Kind {
     ..Kind::EDITABLE
 };
 
-fn summarize(object: &Value) -> Summary {
-    let (health, ready) = replicas::rolling_readiness(Workload::Deployment, object);
+fn summarize(deployment: Deployment) -> Summary {
+    let (ready, desired) = (deployment.status().ready_replicas(), deployment.spec().replicas());
+    let (health, ready) = replicas::rolling_readiness(Workload::Deployment, *deployment, ready, desired);
     let cells = vec![
         ready,
-        Cell::Number(object.integer("status.updatedReplicas")),
-        Cell::Number(object.integer("status.availableReplicas")),
-        replicas::images(object.at("spec.template.spec")),
-        replicas::rollout(Workload::Deployment, object),
+        Cell::Number(deployment.status().updated_replicas()),
+        Cell::Number(deployment.status().available_replicas()),
+        replicas::images(deployment.spec().template().spec()),
+        replicas::rollout(Workload::Deployment, *deployment),
     ];
     Summary { health, cells, ..Summary::default() }
 }

@@ -1,14 +1,12 @@
 //! The four kinds of dynamic resource allocation.
 
-use serde_json::Value;
-
 use super::{ColumnSpec, Kind, Panel, Section, Table};
 use crate::actions::Action;
 use crate::base::text::Label;
 use crate::features::devices;
 use crate::features::devices::slice::Reach;
 use crate::features::devices::{claim, details, forms};
-use crate::kube::json::Fields;
+use crate::kube::views::{DeviceClaim, DeviceClass, NonEmpty, ResourceClaim, ResourceClaimTemplate, ResourceSlice};
 use crate::list::row::{Cell, Summary};
 
 /// A spec cannot be changed, so it is duplicated instead.
@@ -23,11 +21,11 @@ pub const CLAIMS: Kind = Kind {
     resource: devices::CLAIMS,
     title: Label("ResourceClaims", "资源声明"),
     section: Some(Section::Devices),
-    sheet: details::of_claim,
+    sheet: |claim| details::of_claim(ResourceClaim::of(claim)),
     form: Some(&forms::RESOURCE_CLAIM),
     table: Some(Table {
         columns: &[ColumnSpec::new("state", "State", "状态"), REQUESTS, CLASS_NAMES, DEVICES, NODE],
-        summarize: summarize_claim,
+        summarize: |claim| summarize_claim(ResourceClaim::of(claim)),
     }),
     row_actions: ACTIONS,
     detail_actions: ACTIONS,
@@ -39,9 +37,12 @@ pub const TEMPLATES: Kind = Kind {
     resource: devices::TEMPLATES,
     title: Label("ResourceClaimTemplates", "资源声明模板"),
     section: Some(Section::Devices),
-    sheet: details::of_template,
+    sheet: |template| details::of_template(ResourceClaimTemplate::of(template)),
     form: Some(&forms::RESOURCE_CLAIM_TEMPLATE),
-    table: Some(Table { columns: &[REQUESTS, CLASS_NAMES], summarize: summarize_template }),
+    table: Some(Table {
+        columns: &[REQUESTS, CLASS_NAMES],
+        summarize: |template| summarize_template(ResourceClaimTemplate::of(template)),
+    }),
     row_actions: ACTIONS,
     detail_actions: ACTIONS,
     delete_warning: Some(Label(
@@ -55,7 +56,7 @@ pub const SLICES: Kind = Kind {
     resource: devices::SLICES,
     title: Label("ResourceSlices", "资源切片"),
     section: Some(Section::Devices),
-    sheet: details::of_slice,
+    sheet: |slice| details::of_slice(ResourceSlice::of(slice)),
     table: Some(Table {
         columns: &[
             ColumnSpec::new("driver", "Driver", "驱动"),
@@ -63,7 +64,7 @@ pub const SLICES: Kind = Kind {
             NODE,
             DEVICES,
         ],
-        summarize: summarize_slice,
+        summarize: |slice| summarize_slice(ResourceSlice::of(slice)),
     }),
     view_only: Some(Label(
         "ResourceSlices belong to their driver, which would undo any change.",
@@ -80,10 +81,11 @@ pub const CLASSES: Kind = Kind {
     resource: devices::CLASSES,
     title: Label("DeviceClasses", "设备类"),
     section: Some(Section::Devices),
-    sheet: details::of_class,
+    sheet: |class| details::of_class(DeviceClass::of(class)),
     form: Some(&forms::DEVICE_CLASS),
     table: Some(Table {
-        columns: &[ColumnSpec::new("selectors", "Selectors", "选择器")], summarize: summarize_class
+        columns: &[ColumnSpec::new("selectors", "Selectors", "选择器")],
+        summarize: |class| summarize_class(DeviceClass::of(class)),
     }),
     delete_warning: Some(Label(
         "Allocated claims keep their devices. No other claim that names this class can be allocated.",
@@ -92,38 +94,45 @@ pub const CLASSES: Kind = Kind {
     ..Kind::EDITABLE
 };
 
-fn summarize_claim(object: &Value) -> Summary {
-    let mut cells = summarize_template(object).cells;
+fn summarize_claim(object: ResourceClaim) -> Summary {
+    let mut cells = request_cells(object.spec().devices());
     cells.insert(0, claim::state_cell(object));
-    cells.push(Cell::list(claim::results(object).iter().map(|result| result.string("device"))));
+    cells.push(Cell::list(object.status().allocation().devices().results().iter().map(|result| result.device())));
     cells.push(Cell::link(claim::node(object).unwrap_or_default(), "nodes"));
     Summary { health: claim::health(object), cells, node: claim::node(object).map(str::to_owned), owner: None }
 }
 
-fn summarize_template(object: &Value) -> Summary {
-    let (requests, mut classes) = (claim::demands(object).items("requests"), Vec::new());
+fn summarize_template(object: ResourceClaimTemplate) -> Summary {
+    Summary { cells: request_cells(object.spec().spec().devices()), ..Summary::default() }
+}
+
+fn request_cells(devices: DeviceClaim) -> Vec<Cell> {
+    let (requests, mut classes) = (devices.requests(), Vec::new());
     for request in requests {
-        let wishes = [request, request.at("exactly")].into_iter().chain(request.items("firstAvailable"));
-        for class in wishes.filter_map(|wish| wish.filled("deviceClassName")) {
+        let wishes = [*request, request.exactly()].into_iter().chain(request.first_available().iter().map(|one| *one));
+        for class in wishes.filter_map(|wish| wish.device_class_name().non_empty()) {
             if !classes.contains(&class) {
                 classes.push(class);
             }
         }
     }
-    Summary { cells: vec![Cell::Number(requests.len() as i64), Cell::list(classes.into_iter())], ..Summary::default() }
+    vec![Cell::Number(requests.len() as i64), Cell::list(classes.into_iter())]
 }
 
-fn summarize_slice(object: &Value) -> Summary {
-    let spec = object.at("spec");
+fn summarize_slice(object: ResourceSlice) -> Summary {
+    let spec = object.spec();
     let cells = vec![
-        Cell::text(spec.string("driver")),
-        Cell::text(spec.string("pool.name")),
-        details::reach(&Reach::of(spec)),
-        Cell::Number(spec.items("devices").len() as i64),
+        Cell::text(spec.driver()),
+        Cell::text(spec.pool().name()),
+        details::reach(&Reach::of(*spec)),
+        Cell::Number(spec.devices().len() as i64),
     ];
-    Summary { cells, node: spec.filled("nodeName").map(str::to_owned), ..Summary::default() }
+    Summary { cells, node: spec.node_name().non_empty().map(str::to_owned), ..Summary::default() }
 }
 
-fn summarize_class(object: &Value) -> Summary {
-    Summary { cells: vec![Cell::text(&devices::selectors(object.at("spec")).join("; "))], ..Summary::default() }
+fn summarize_class(object: DeviceClass) -> Summary {
+    Summary {
+        cells: vec![Cell::text(&devices::expressions(object.spec().selectors()).join("; "))],
+        ..Summary::default()
+    }
 }

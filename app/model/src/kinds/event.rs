@@ -1,17 +1,15 @@
-use serde_json::Value;
-
 use super::{ColumnSpec, Kind, Section, Table};
 use crate::base::text::Label;
-use crate::kube::event::LAST_SEEN;
+use crate::kube::views::{Event, NonEmpty};
+
 use crate::kube::health::Health;
-use crate::kube::json::Fields;
 use crate::list::row::{Cell, Summary};
 
 pub const KIND: Kind = Kind {
     resource: "events",
     title: Label("Events", "事件"),
     section: Some(Section::Cluster),
-    table: Some(Table { columns: COLUMNS, summarize }),
+    table: Some(Table { columns: COLUMNS, summarize: |object| summarize(Event::of(object)) }),
     sheet: |_| Vec::new(),
     ..Kind::GENERIC
 };
@@ -26,17 +24,16 @@ const COLUMNS: &[ColumnSpec] = &[
 ];
 
 /// An event belongs to the object that it is about. Old and new reporters fill different fields.
-fn summarize(event: &Value) -> Summary {
-    let first = |paths: &[&str]| paths.iter().find_map(|path| event.filled(path)).unwrap_or_default();
-    let health = if event.string("type") == "Warning" { Health::Warning } else { Health::Neutral };
-    let about = event.at("involvedObject");
+fn summarize(event: Event) -> Summary {
+    let health = if event.type_() == "Warning" { Health::Warning } else { Health::Neutral };
+    let about = event.involved_object();
     let cells = vec![
-        Cell::Status(health, event.string("reason").into()),
-        Cell::reference(about),
-        Cell::text(event.string("message")),
-        Cell::Number(event.integer("series.count").max(event.integer("count")).max(1)),
-        Cell::time(first(LAST_SEEN)),
-        Cell::text(first(&["source.component", "reportingComponent"])),
+        Cell::Status(health, event.reason().into()),
+        Cell::reference(about.raw()),
+        Cell::text(event.message()),
+        Cell::Number(event.series().count().max(event.count()).max(1)),
+        Cell::time(event.last_seen()),
+        Cell::text(event.source().component().non_empty().unwrap_or(event.reporting_component())),
     ];
-    Summary { health, cells, owner: about.filled("uid").map(str::to_owned), node: None }
+    Summary { health, cells, owner: about.uid().non_empty().map(str::to_owned), node: None }
 }

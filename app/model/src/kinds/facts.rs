@@ -6,7 +6,7 @@ use serde_json::Value;
 use crate::features::devices::facts::DeviceFacts;
 use crate::features::rollouts::facts::{Event, PodState};
 use crate::features::rollouts::placement::Node;
-use crate::kube::json::Fields;
+use crate::kube::views;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Facts {
@@ -20,11 +20,12 @@ pub enum Facts {
 
 impl Facts {
     pub fn of(resource: &str, object: &Value) -> Self {
-        match (resource, object.string("involvedObject.kind")) {
+        let event = views::Event::of(object);
+        match (resource, event.involved_object().kind()) {
             ("pods", _) => Self::Pod(Box::new(PodState::of(object))),
             ("nodes", _) => Self::Node(Box::new(Node::of(object))),
-            ("events", "Pod") if object.string("type") != "Warning" => Self::None,
-            ("events", "Pod" | "Deployment" | "DaemonSet" | "StatefulSet") => Self::Event(Box::new(Event::of(object))),
+            ("events", "Pod") if event.type_() != "Warning" => Self::None,
+            ("events", "Pod" | "Deployment" | "DaemonSet" | "StatefulSet") => Self::Event(Box::new(Event::of(event))),
             _ => DeviceFacts::of(resource, object).map_or(Self::None, |facts| Self::Devices(Box::new(facts))),
         }
     }

@@ -1,9 +1,7 @@
-use serde_json::Value;
-
 use super::{ColumnSpec, Kind, Section, Table};
 use crate::base::text::Label;
 use crate::kube::health::Health;
-use crate::kube::json::Fields;
+use crate::kube::views::{HorizontalPodAutoscaler, Metric, MetricValue, NonEmpty};
 use crate::list::row::{Cell, Summary};
 
 pub const KIND: Kind = Kind {
@@ -11,7 +9,7 @@ pub const KIND: Kind = Kind {
     title: Label("Autoscalers", "自动伸缩"),
     section: Some(Section::Workloads),
     form: Some(&crate::features::workloads::forms::HORIZONTAL_POD_AUTOSCALER),
-    table: Some(Table { columns: COLUMNS, summarize }),
+    table: Some(Table { columns: COLUMNS, summarize: |object| summarize(HorizontalPodAutoscaler::of(object)) }),
     sheet: |_| Vec::new(),
     ..Kind::EDITABLE
 };
@@ -25,39 +23,40 @@ const COLUMNS: &[ColumnSpec] = &[
     ColumnSpec::new("replicas", "Replicas", "副本数"),
 ];
 
-fn summarize(object: &Value) -> Summary {
-    let conditions = ["AbleToScale", "ScalingActive"].map(|name| object.condition(name));
-    let (health, status) = match conditions.iter().find(|condition| condition.string("status") == "False") {
+fn summarize(autoscaler: HorizontalPodAutoscaler) -> Summary {
+    let conditions = ["AbleToScale", "ScalingActive"].map(|name| autoscaler.condition(name));
+    let (health, status) = match conditions.iter().find(|condition| condition.is_false()) {
         // Its target was scaled to zero, which is how one switches an autoscaler off.
-        Some(off) if off.string("reason") == "ScalingDisabled" => (Health::Neutral, "ScalingDisabled"),
-        Some(broken) => (Health::Warning, broken.string("reason")),
-        None if conditions[1].is_null() => (Health::Converging, "Pending"),
+        Some(off) if off.reason() == "ScalingDisabled" => (Health::Neutral, "ScalingDisabled"),
+        Some(broken) => (Health::Warning, broken.reason()),
+        None if !conditions[1].exists() => (Health::Converging, "Pending"),
         None => (Health::Healthy, "Active"),
     };
-    let metrics = object.items("spec.metrics").iter().enumerate();
-    let metrics: Vec<_> = metrics.map(|(index, one)| metric(one, &object.at("status.currentMetrics")[index])).collect();
+    let measured = |index| autoscaler.status().current_metrics().get(index).unwrap_or_default();
+    let metrics = autoscaler.spec().metrics().iter().enumerate();
+    let metrics: Vec<_> = metrics.map(|(index, one)| metric(one, measured(index))).collect();
     let cells = vec![
         Cell::Status(health, status.into()),
-        Cell::reference(object.at("spec.scaleTargetRef")),
+        Cell::reference(autoscaler.spec().scale_target_ref().raw()),
         Cell::text(&metrics.join(", ")),
-        Cell::Number(object.at("spec.minReplicas").as_i64().unwrap_or(1)),
-        Cell::Number(object.integer("spec.maxReplicas")),
-        Cell::Number(object.integer("status.currentReplicas")),
+        Cell::Number(autoscaler.spec().min_replicas().unwrap_or(1)),
+        Cell::Number(autoscaler.spec().max_replicas()),
+        Cell::Number(autoscaler.status().current_replicas()),
     ];
     Summary { health, cells, ..Summary::default() }
 }
 
 /// Like `cpu: 35%/80%`. The present value is read in the unit of the target.
-fn metric(wanted: &Value, measured: &Value) -> String {
-    let sources = ["resource", "containerResource", "pods", "object", "external"];
-    let source = sources.into_iter().find(|source| !wanted[source].is_null()).unwrap_or_default();
-    let (wanted, measured) = (&wanted[source], &measured[source]);
-    let units = ["averageUtilization", "averageValue", "value"];
-    let unit = units.into_iter().find(|unit| !wanted["target"][unit].is_null()).unwrap_or_default();
-    let amount = |side: &Value| match &side[unit] {
-        Value::Number(percent) => format!("{percent}%"),
-        other => other.as_str().unwrap_or("?").to_owned(),
+fn metric<'a>(wanted: Metric<'a>, measured: Metric<'a>) -> String {
+    let sources = [Metric::resource, Metric::container_resource, Metric::pods, Metric::object, Metric::external];
+    let source = sources.into_iter().find(|source| source(wanted).exists());
+    let (wanted, measured) = source.map(|source| (source(wanted), source(measured))).unwrap_or_default();
+    let in_each_unit = |side: MetricValue| {
+        let percent = side.average_utilization().map(|percent| format!("{percent}%"));
+        [percent, side.average_value().map(str::to_owned), side.value().map(str::to_owned)]
     };
-    let name = wanted.filled("name").unwrap_or(wanted.string("metric.name"));
-    format!("{name}: {}/{}", amount(&measured["current"]), amount(&wanted["target"]))
+    let mut amounts = in_each_unit(measured.current()).into_iter().zip(in_each_unit(wanted.target()));
+    let (current, target) = amounts.find(|(_, target)| target.is_some()).unwrap_or_default();
+    let name = wanted.name().non_empty().unwrap_or(wanted.metric().name());
+    format!("{name}: {}/{}", current.as_deref().unwrap_or("?"), target.as_deref().unwrap_or("?"))
 }

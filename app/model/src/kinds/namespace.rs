@@ -1,9 +1,7 @@
-use serde_json::Value;
-
 use super::{ColumnSpec, Kind, Panel, Section, Table};
 use crate::base::text::Label;
 use crate::kube::health::Health;
-use crate::kube::json::Fields;
+use crate::kube::views::Namespace;
 use crate::list::row::{Cell, Summary};
 
 pub const KIND: Kind = Kind {
@@ -11,7 +9,10 @@ pub const KIND: Kind = Kind {
     title: Label("Namespaces", "名称空间"),
     section: Some(Section::Cluster),
     form: Some(&crate::features::workloads::forms::NAMESPACE),
-    table: Some(Table { columns: &[ColumnSpec::new("status", "Status", "状态")], summarize }),
+    table: Some(Table {
+        columns: &[ColumnSpec::new("status", "Status", "状态")],
+        summarize: |object| summarize(Namespace::of(object)),
+    }),
     sheet: |_| Vec::new(),
     panels: &[Panel::Sheet, Panel::Overview],
     delete_warning: Some(Label(
@@ -21,8 +22,8 @@ pub const KIND: Kind = Kind {
     ..Kind::EDITABLE
 };
 
-fn summarize(object: &Value) -> Summary {
-    let phase = object.string("status.phase");
+fn summarize(namespace: Namespace) -> Summary {
+    let phase = namespace.status().phase();
     let health = if phase == "Terminating" { Health::Converging } else { Health::Healthy };
     Summary { health, cells: vec![Cell::Status(health, phase.into())], ..Summary::default() }
 }

@@ -1,23 +1,21 @@
 use std::collections::BTreeSet;
 
-use serde_json::Value;
-
 use super::{ColumnSpec, Kind, Panel, Section, Table};
 use crate::actions::Action;
 use crate::base::text::Label;
 use crate::features::nodes::{system, taints};
 use crate::kube::health::Health;
-use crate::kube::json::Fields;
 use crate::kube::measure::Measure;
 use crate::kube::taints::Taint;
+use crate::kube::views::Node;
 use crate::list::row::{Cell, Summary};
 
 pub const KIND: Kind = Kind {
     resource: "nodes",
     title: Label("Nodes", "节点"),
     section: Some(Section::Cluster),
-    table: Some(Table { columns: COLUMNS, summarize }),
-    sheet: |node| vec![system(node), taints(node)],
+    table: Some(Table { columns: COLUMNS, summarize: |object| summarize(Node::of(object)) }),
+    sheet: |node| vec![system(Node::of(node)), taints(Node::of(node))],
     batch_actions: &[Action::Cordon, Action::Uncordon, Action::Delete],
     detail_actions: &[Action::Cordon, Action::Uncordon, Action::Yaml, Action::Delete],
     panels: &[Panel::Usage, Panel::Sheet, Panel::NodePods],
@@ -42,33 +40,33 @@ const COLUMNS: &[ColumnSpec] = &[
 const TROUBLES: [&str; 4] = ["MemoryPressure", "DiskPressure", "PIDPressure", "NetworkUnavailable"];
 
 /// The status is kubectl's, and then each trouble that the node reports.
-fn summarize(node: &Value) -> Summary {
-    let ready = node.condition("Ready").string("status");
+fn summarize(node: Node) -> Summary {
+    let ready = node.condition("Ready").status();
     let mut words = vec![match ready {
         "True" => "Ready",
         "" => "Unknown",
         _ => "NotReady",
     }];
-    words.extend(node.flag("spec.unschedulable").then_some("SchedulingDisabled"));
-    words.extend(TROUBLES.into_iter().filter(|trouble| node.condition(trouble).string("status") == "True"));
+    words.extend(node.spec().unschedulable().then_some("SchedulingDisabled"));
+    words.extend(TROUBLES.into_iter().filter(|trouble| node.condition(trouble).is_true()));
     let health = match words[..] {
         ["Ready"] => Health::Healthy,
         ["Ready", ..] => Health::Warning,
         _ => Health::Failing,
     };
-    let roles = node.pairs("metadata.labels").into_iter().filter_map(|(key, value)| match key {
+    let roles = node.metadata().labels().iter().filter_map(|(key, value)| match key {
         "kubernetes.io/role" => Some(value),
         _ => key.strip_prefix("node-role.kubernetes.io/"),
     });
     let roles: BTreeSet<_> = roles.filter(|role| !role.is_empty()).collect();
-    let taints: Vec<_> = node.items("spec.taints").iter().map(|taint| Taint::of(taint).to_string()).collect();
-    let address = node.items("status.addresses").iter().find(|address| address.string("type") == "InternalIP");
+    let taints: Vec<_> = node.spec().taints().iter().map(|taint| Taint::of(taint).to_string()).collect();
+    let address = node.status().addresses().iter().find(|address| address.type_() == "InternalIP");
     let cells = vec![
         Cell::Status(health, words.join(",").into()),
         Cell::list(roles.into_iter()),
         Cell::text(&taints.join(", ")),
-        Cell::text(address.unwrap_or(&Value::Null).string("address")),
-        Cell::text(node.string("status.nodeInfo.kubeletVersion")),
+        Cell::text(address.unwrap_or_default().address()),
+        Cell::text(node.status().node_info().kubelet_version()),
         Measure::Cpu.allocatable(node).map_or(Cell::Empty, Cell::Number),
         Measure::Memory.allocatable(node).map_or(Cell::Empty, Cell::Number),
     ];

@@ -1,13 +1,11 @@
-use serde_json::Value;
-
 use super::{ColumnSpec, Kind, Panel, Section, Table};
 use crate::actions::Action;
 use crate::base::text::Label;
 use crate::detail::references;
 use crate::kube::gates;
 use crate::kube::health::Health;
-use crate::kube::json::Fields;
 use crate::kube::pod::PodStatus;
+use crate::kube::views::{NonEmpty, Pod};
 use crate::list::row::{Cell, Summary};
 
 pub const KIND: Kind = Kind {
@@ -15,9 +13,10 @@ pub const KIND: Kind = Kind {
     title: Label("Pods", "容器组"),
     section: Some(Section::Workloads),
     form: Some(&crate::features::workloads::forms::POD),
-    table: Some(Table { columns: COLUMNS, summarize }),
+    table: Some(Table { columns: COLUMNS, summarize: |object| summarize(Pod::of(object)) }),
     sheet: |pod| {
-        crate::features::devices::details::of_pod(pod).into_iter().chain([references::of_pod(pod.at("spec"))]).collect()
+        let pod = Pod::of(pod);
+        crate::features::devices::details::of_pod(pod).into_iter().chain([references::of_pod(pod.spec())]).collect()
     },
     row_actions: &[Action::Containers, Action::Edit, Action::Yaml, Action::Delete],
     batch_actions: &[Action::Evict, Action::Delete],
@@ -43,18 +42,18 @@ const COLUMNS: &[ColumnSpec] = &[
     ColumnSpec::new(gates::COLUMN, "Gates", "调度门").hidden(),
 ];
 
-fn summarize(pod: &Value) -> Summary {
-    let status = PodStatus::of(pod);
-    let node = pod.filled("spec.nodeName");
+fn summarize(pod: Pod) -> Summary {
+    let status = PodStatus::of(pod.raw());
+    let node = pod.spec().node_name().non_empty();
     let restarted = status.restarts > 0 && !status.last_restart.is_empty();
     let cells = vec![
         Cell::Status(status.health, status.reason.as_str().into()),
         Cell::Ratio(Health::Neutral, status.ready, status.total),
         Cell::Count(status.restarts, restarted.then(|| status.last_restart.as_str().into())),
-        Cell::text(pod.string("status.podIP")),
+        Cell::text(pod.status().pod_ip()),
         Cell::link(node.unwrap_or_default(), "nodes"),
-        Cell::text(pod.string("status.hostIP")),
-        Cell::list(gates::of(pod).into_iter()),
+        Cell::text(pod.status().host_ip()),
+        Cell::list(gates::of(pod.raw()).into_iter()),
     ];
     Summary { health: status.health, cells, node: node.map(str::to_owned), owner: None }
 }

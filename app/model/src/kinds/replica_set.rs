@@ -1,19 +1,17 @@
-use serde_json::Value;
-
 use super::replicas::{self, IMAGES, READY};
 use super::{ColumnSpec, Kind, Panel, Section, Table};
 use crate::actions::Action;
 use crate::base::text::Label;
 use crate::detail::references;
-use crate::kube::json::Fields;
+use crate::kube::views::ReplicaSet;
 use crate::list::row::{Cell, Summary};
 
 pub const KIND: Kind = Kind {
     resource: "replicasets.apps",
     title: Label("ReplicaSets", "副本集"),
     section: Some(Section::Workloads),
-    table: Some(Table { columns: COLUMNS, summarize }),
-    sheet: |set| vec![references::of_pod(set.at("spec.template.spec"))],
+    table: Some(Table { columns: COLUMNS, summarize: |object| summarize(ReplicaSet::of(object)) }),
+    sheet: |set| vec![references::of_pod(ReplicaSet::of(set).spec().template().spec())],
     panels: &[Panel::Pods, Panel::Sheet],
     row_actions: ACTIONS,
     detail_actions: ACTIONS,
@@ -25,14 +23,14 @@ const ACTIONS: &[Action] = &[Action::Containers, Action::Yaml, Action::Delete];
 const COLUMNS: &[ColumnSpec] =
     &[READY, ColumnSpec::new("current", "Current", "当前"), ColumnSpec::new("revision", "Revision", "版本"), IMAGES];
 
-fn summarize(object: &Value) -> Summary {
-    let (health, ready) = replicas::readiness(object);
-    let revision = object.at("metadata.annotations")["deployment.kubernetes.io/revision"].as_str();
+fn summarize(set: ReplicaSet) -> Summary {
+    let (health, ready) = replicas::readiness(set.status().ready_replicas(), set.spec().replicas());
+    let revision = set.metadata().annotations().get("deployment.kubernetes.io/revision");
     let cells = vec![
         ready,
-        Cell::Number(object.integer("status.replicas")),
+        Cell::Number(set.status().replicas()),
         revision.and_then(|revision| revision.parse().ok()).map_or(Cell::Empty, Cell::Number),
-        replicas::images(object.at("spec.template.spec")),
+        replicas::images(set.spec().template().spec()),
     ];
     Summary { health, cells, ..Summary::default() }
 }

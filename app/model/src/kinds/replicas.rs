@@ -1,12 +1,10 @@
 //! What the kinds that keep a number of replicas have in common.
 
-use serde_json::Value;
-
 use super::ColumnSpec;
 use crate::features::rollouts::Workload;
 use crate::features::rollouts::status::{Phase, Status};
 use crate::kube::health::Health;
-use crate::kube::json::Fields;
+use crate::kube::views::{PodSpec, RollingWorkload};
 use crate::list::row::Cell;
 use crate::text;
 
@@ -17,32 +15,31 @@ pub const IMAGES: ColumnSpec = ColumnSpec::new("images", "Images", "镜像");
 pub const ROLLOUT: ColumnSpec = ColumnSpec::new("rollout", "Rollout", "发布进度").hidden();
 
 /// Ready pods out of those wanted. Someone chose to scale to zero, so that is no fault.
-pub fn readiness(object: &Value) -> (Health, Cell) {
-    let (ready, desired) = (object.integer("status.readyReplicas"), object.integer("spec.replicas"));
+pub fn readiness(ready: i64, desired: i64) -> (Health, Cell) {
     let health = if desired == 0 { Health::Neutral } else { Health::of_ratio(ready, desired) };
     (health, Cell::Ratio(health, ready, desired))
 }
 
 /// The same for a kind that rolls out: ready pods of an old revision do not make it healthy.
-pub fn rolling_readiness(workload: Workload, object: &Value) -> (Health, Cell) {
-    let (health, cell) = readiness(object);
-    let health = match Status::of(workload, object).phase {
+pub fn rolling_readiness(workload: Workload, object: RollingWorkload, ready: i64, desired: i64) -> (Health, Cell) {
+    let (health, _) = readiness(ready, desired);
+    let health = match Status::of(workload, object.raw()).phase {
         Phase::Failed => Health::Failing,
         Phase::Progressing if health == Health::Healthy => Health::Converging,
         _ => health,
     };
-    (health, if let Cell::Ratio(_, ready, desired) = cell { Cell::Ratio(health, ready, desired) } else { cell })
+    (health, Cell::Ratio(health, ready, desired))
 }
 
 /// How far an unfinished rollout is; empty once it is complete.
-pub fn rollout(workload: Workload, object: &Value) -> Cell {
-    match Status::of(workload, object) {
+pub fn rollout(workload: Workload, object: RollingWorkload) -> Cell {
+    match Status::of(workload, object.raw()) {
         Status { phase: Phase::Complete, .. } => Cell::Empty,
-        _ if object.flag("spec.paused") => Cell::words(text!("Paused", "已暂停")),
+        _ if object.is_paused() => Cell::words(text!("Paused", "已暂停")),
         Status { words, .. } => Cell::words(words),
     }
 }
 
-pub fn images(pod_spec: &Value) -> Cell {
-    Cell::list(pod_spec.items("containers").iter().map(|container| container.string("image")))
+pub fn images(pod_spec: PodSpec) -> Cell {
+    Cell::list(pod_spec.containers().iter().map(|container| container.image()))
 }

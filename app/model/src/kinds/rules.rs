@@ -1,16 +1,25 @@
 //! The lists that Services, Ingresses and Roles mostly consist of.
 
-use serde_json::Value;
-
 use crate::base::text::Label;
-use crate::detail::{Section, scalar};
-use crate::kube::json::Fields;
+use crate::detail::Section;
+use crate::kube::views::{Ingress, IngressBackend, NonEmpty, Role, Service};
 use crate::list::row::Cell;
 use crate::text;
 
-pub fn ports(service: &Value) -> Section {
-    let fields = ["name", "protocol", "port", "targetPort", "nodePort"];
-    let rows = service.items("spec.ports").iter().map(|port| fields.map(|field| scalar(&port[field])).to_vec());
+fn port_cell(port: Option<impl ToString>) -> Cell {
+    port.map_or(Cell::Empty, |port| Cell::text(&port.to_string()))
+}
+
+pub fn ports(service: Service) -> Section {
+    let rows = service.spec().ports().iter().map(|port| {
+        vec![
+            Cell::text(port.name()),
+            Cell::text(port.protocol()),
+            port_cell(port.port()),
+            port_cell(port.target_port()),
+            port_cell(port.node_port()),
+        ]
+    });
     let head = [
         Label("Name", "名称"),
         Label("Protocol", "协议"),
@@ -21,35 +30,34 @@ pub fn ports(service: &Value) -> Section {
     Section::table(Label("Ports", "端口"), &head, rows.collect())
 }
 
-pub fn routes(ingress: &Value) -> Section {
-    let row = |host: Cell, path: &str, backend: &Value| {
-        let (service, other) = (backend.at("service"), backend.at("resource"));
-        let target = match service.filled("name") {
+pub fn routes(ingress: Ingress) -> Section {
+    let row = |host: Cell, path: &str, backend: IngressBackend| {
+        let (service, other) = (backend.service(), backend.resource());
+        let target = match service.name().non_empty() {
             Some(name) => Cell::link(name, "services"),
-            None => Cell::object(other.string("apiGroup"), other.string("kind"), "", other.string("name")),
+            None => Cell::object(other.api_group(), other.kind(), "", other.name()),
         };
-        let port = service.filled("port.name").map_or_else(|| scalar(service.at("port.number")), Cell::text);
+        let port = service.port().name().non_empty().map_or_else(|| port_cell(service.port().number()), Cell::text);
         vec![host, Cell::text(path), target, port]
     };
     let mut rows = Vec::new();
-    for rule in ingress.items("spec.rules") {
-        let host = Cell::text(rule.filled("host").unwrap_or("*"));
-        rows.extend(rule.items("http.paths").iter().map(|one| row(host.clone(), one.string("path"), &one["backend"])));
+    for rule in ingress.spec().rules() {
+        let host = Cell::text(rule.host().non_empty().unwrap_or("*"));
+        rows.extend(rule.http().paths().iter().map(|one| row(host.clone(), one.path(), one.backend())));
     }
-    let fallback = Some(ingress.at("spec.defaultBackend")).filter(|backend| !backend.is_null());
+    let fallback = Some(ingress.spec().default_backend()).filter(|backend| backend.exists());
     rows.extend(fallback.map(|backend| row(Cell::words(text!("Anything else", "其他请求")), "", backend)));
     let head = [Label("Host", "域名"), Label("Path", "路径"), Label("Backend", "后端"), Label("Port", "端口")];
     Section::table(Label("Routes", "路由规则"), &head, rows)
 }
 
-pub fn rights(role: &Value) -> Section {
-    let rows = role.items("rules").iter().map(|rule| {
-        let words = |field| rule.items(field).iter().filter_map(Value::as_str);
+pub fn rights(role: Role) -> Section {
+    let rows = role.rules().iter().map(|rule| {
         vec![
-            Cell::list(words("apiGroups").map(|group| if group.is_empty() { "core" } else { group })),
-            Cell::list(words("resources").chain(words("nonResourceURLs"))),
-            Cell::list(words("resourceNames")),
-            Cell::list(words("verbs")),
+            Cell::list(rule.api_groups().iter().map(|group| if group.is_empty() { "core" } else { group })),
+            Cell::list(rule.resources().iter().chain(rule.non_resource_urls().iter())),
+            Cell::list(rule.resource_names().iter()),
+            Cell::list(rule.verbs().iter()),
         ]
     });
     let head = [

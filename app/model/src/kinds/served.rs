@@ -5,6 +5,7 @@ use super::{Kind, Panel};
 use crate::base::text::Label;
 use crate::detail::{fields, references};
 use crate::kinds::rules;
+use crate::kube::views::{Ingress, PersistentVolumeClaim, Role, RoleBinding, Service};
 
 const fn entry(section: Section, resource: &'static str, en: &'static str, zh: &'static str) -> Kind {
     Kind { resource, title: Label(en, zh), section: Some(section), ..Kind::GENERIC }
@@ -19,29 +20,40 @@ const fn data(resource: &'static str, en: &'static str, zh: &'static str) -> Kin
 }
 
 const fn roles(resource: &'static str, en: &'static str, zh: &'static str) -> Kind {
-    Kind { sheet: |role| fields::after(Some(rules::rights(role)), role, &["rules"]), ..entry(Access, resource, en, zh) }
+    Kind {
+        sheet: |role| fields::after(Some(rules::rights(Role::of(role))), role, &["rules"]),
+        ..entry(Access, resource, en, zh)
+    }
 }
 
 const fn bindings(resource: &'static str, en: &'static str, zh: &'static str) -> Kind {
     Kind {
-        sheet: |binding| fields::after(Some(references::of_binding(binding)), binding, &["roleRef", "subjects"]),
+        sheet: |binding| {
+            fields::after(Some(references::of_binding(RoleBinding::of(binding))), binding, &["roleRef", "subjects"])
+        },
         ..entry(Access, resource, en, zh)
     }
 }
 
 pub const SERVICES: Kind = Kind {
-    sheet: |service| fields::after(Some(rules::ports(service)), service, &["ports"]),
+    sheet: |service| fields::after(Some(rules::ports(Service::of(service))), service, &["ports"]),
     ..entry(Network, "services", "Services", "服务")
 };
 pub const INGRESSES: Kind = Kind {
-    sheet: |ingress| fields::after(Some(rules::routes(ingress)), ingress, &["rules", "defaultBackend"]),
+    sheet: |ingress| fields::after(Some(rules::routes(Ingress::of(ingress))), ingress, &["rules", "defaultBackend"]),
     ..entry(Network, "ingresses.networking.k8s.io", "Ingresses", "应用路由")
 };
 pub const CONFIG_MAPS: Kind = data("configmaps", "ConfigMaps", "配置字典");
 /// It must never get a `table`: the API server's Table keeps a Secret's values out of the watch.
 pub const SECRETS: Kind = data("secrets", "Secrets", "密文");
 pub const VOLUME_CLAIMS: Kind = Kind {
-    sheet: |claim| fields::after(Some(references::of_claim(claim)), claim, &["volumeName", "storageClassName"]),
+    sheet: |claim| {
+        fields::after(
+            Some(references::of_claim(PersistentVolumeClaim::of(claim))),
+            claim,
+            &["volumeName", "storageClassName"],
+        )
+    },
     delete_warning: Some(Label(
         "If its volume's reclaim policy is Delete, the data is deleted too.",
         "如果其存储卷的回收策略为 Delete，数据也会被一并删除。",

@@ -1,11 +1,9 @@
-use serde_json::Value;
-
 use super::replicas::{self, IMAGES, READY, ROLLOUT, UPDATED};
 use super::{ColumnSpec, Kind, Panel, Section, Table};
 use crate::actions::Action;
 use crate::base::text::Label;
 use crate::features::rollouts::Workload;
-use crate::kube::json::Fields;
+use crate::kube::views::StatefulSet;
 use crate::list::row::{Cell, Summary};
 
 pub const KIND: Kind = Kind {
@@ -13,7 +11,10 @@ pub const KIND: Kind = Kind {
     title: Label("StatefulSets", "有状态副本集"),
     section: Some(Section::Workloads),
     form: Some(&crate::features::workloads::forms::STATEFUL_SET),
-    table: Some(Table { columns: &[READY, UPDATED, SERVICE, IMAGES, ROLLOUT], summarize }),
+    table: Some(Table {
+        columns: &[READY, UPDATED, SERVICE, IMAGES, ROLLOUT],
+        summarize: |object| summarize(StatefulSet::of(object)),
+    }),
     row_actions: &[Action::Containers, Action::Scale, Action::Edit, Action::Yaml, Action::Delete],
     batch_actions: &[Action::Scale, Action::SetImages, Action::Restart, Action::Delete],
     detail_actions: &[
@@ -35,14 +36,15 @@ pub const KIND: Kind = Kind {
 
 const SERVICE: ColumnSpec = ColumnSpec::new("service", "Service", "服务");
 
-fn summarize(object: &Value) -> Summary {
-    let (health, ready) = replicas::rolling_readiness(Workload::StatefulSet, object);
+fn summarize(set: StatefulSet) -> Summary {
+    let (ready, desired) = (set.status().ready_replicas(), set.spec().replicas());
+    let (health, ready) = replicas::rolling_readiness(Workload::StatefulSet, *set, ready, desired);
     let cells = vec![
         ready,
-        Cell::Number(object.integer("status.updatedReplicas")),
-        Cell::link(object.string("spec.serviceName"), "services"),
-        replicas::images(object.at("spec.template.spec")),
-        replicas::rollout(Workload::StatefulSet, object),
+        Cell::Number(set.status().updated_replicas()),
+        Cell::link(set.spec().service_name(), "services"),
+        replicas::images(set.spec().template().spec()),
+        replicas::rollout(Workload::StatefulSet, *set),
     ];
     Summary { health, cells, ..Summary::default() }
 }

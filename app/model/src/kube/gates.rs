@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::base::text::Label;
-use crate::kube::json::Fields;
+use crate::kube::views::{NonEmpty, Pod};
 
 pub const TITLE: Label = Label("Pod scheduling readiness", "Pod 调度就绪");
 /// The hidden column of a pod's row that names its gates.
@@ -14,7 +14,7 @@ pub const SAMPLE: &str = "manual-release";
 pub const SUPPOSED_KIND: &str = "PodSchedulingReadiness";
 
 pub fn of(pod: &Value) -> Vec<&str> {
-    pod.items("spec.schedulingGates").iter().filter_map(|gate| gate.filled("name")).collect()
+    Pod::of(pod).spec().scheduling_gates().iter().filter_map(|gate| gate.name().non_empty()).collect()
 }
 
 /// A strategic merge patch. It goes by name, so it leaves alone whatever another controller does to the list meanwhile.

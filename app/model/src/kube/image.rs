@@ -5,9 +5,9 @@ use serde_json::{Value, json};
 
 use crate::base::resource::Target;
 use crate::base::text::{Text, half_width};
-use crate::kube::json::Fields;
 use crate::kube::pod;
 use crate::kube::pod::ContainerRole;
+use crate::kube::views::Workload;
 use crate::text;
 
 const MAX_TAG_LENGTH: usize = 128;
@@ -75,8 +75,8 @@ pub struct ImageChange {
 
 /// Each container of a workload's pod template as it is now, with no new image yet.
 pub fn in_use(workload: &Value) -> Vec<ImageChange> {
-    let seen = pod::containers(workload.at("spec.template.spec")).into_iter().map(|one| {
-        let (name, from) = (one.name().to_owned(), one.spec.string("image").to_owned());
+    let seen = pod::containers(Workload::of(workload).spec().template().spec().raw()).into_iter().map(|one| {
+        let (name, from) = (one.name().to_owned(), one.image().to_owned());
         ImageChange { role: one.role, index: one.index, name, from, to: String::new() }
     });
     seen.collect()

@@ -1,9 +1,15 @@
 //! The record that `kubectl apply` keeps on an object.
 
+use crate::kube::views::Object;
 use serde_json::Value;
 
 /// The annotation that holds the file last applied. The next apply removes what is in it and not in the new file.
 pub const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
+
+/// The text of the file that was last applied to an object, unless that was done server-side.
+pub fn record(object: &Value) -> Option<&str> {
+    Object::of(object).metadata().annotations().get(LAST_APPLIED)
+}
 
 pub fn without_record(mut object: Value) -> Value {
     if let Some(Value::Object(metadata)) = object.get_mut("metadata")

@@ -1,11 +1,10 @@
 //! CPU and memory, as `metrics.k8s.io` and `kubectl top` count them.
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
-use super::json::Fields;
 use super::quantity;
 use crate::base::text::Label;
+use crate::kube::views::Node;
 
 const MEBIBYTE: u64 = 1 << 20;
 
@@ -49,8 +48,8 @@ impl Measure {
     }
 
     /// In the same units. The API server writes whole numbers, which spares the first download a parser of fractions.
-    pub fn allocatable(self, node: &Value) -> Option<i64> {
-        let (digits, unit) = quantity::split(node.at("status.allocatable").string(self.name()));
+    pub fn allocatable(self, node: Node) -> Option<i64> {
+        let (digits, unit) = quantity::split(node.status().allocatable().get(self.name())?);
         let amount = digits.parse::<u64>().ok()? as f64 * quantity::factor(unit)?;
         Some(if self == Self::Cpu { (amount * 1e3).round() } else { amount / MEBIBYTE as f64 } as i64)
     }

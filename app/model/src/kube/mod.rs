@@ -1,7 +1,6 @@
 //! Kubernetes' own notions, which belong to no feature.
 
 pub mod access;
-pub mod event;
 pub mod gates;
 pub mod health;
 pub mod image;

@@ -1,11 +1,13 @@
 //! A pod's state: the STATUS, READY and RESTARTS of `kubectl get pods`, and the state of each container.
 
+use std::ops::Deref;
+
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::base::text::Label;
 use crate::kube::health::Health;
-use crate::kube::json::Fields;
+use crate::kube::views::{self, ContainerStatus, List, NonEmpty, Pod, PodSpec};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ContainerRole {
@@ -35,11 +37,11 @@ impl ContainerRole {
         }
     }
 
-    fn status_list(self) -> &'static str {
+    fn statuses(self, pod: Pod<'_>) -> List<'_, ContainerStatus<'_>> {
         match self {
-            Self::Init | Self::Sidecar => "status.initContainerStatuses",
-            Self::Work => "status.containerStatuses",
-            Self::Ephemeral => "status.ephemeralContainerStatuses",
+            Self::Init | Self::Sidecar => pod.status().init_container_statuses(),
+            Self::Work => pod.status().container_statuses(),
+            Self::Ephemeral => pod.status().ephemeral_container_statuses(),
         }
     }
 }
@@ -50,15 +52,35 @@ pub struct Container<'a> {
     /// Its place in [`ContainerRole::list`].
     pub index: usize,
     pub spec: &'a Value,
+    view: views::Container<'a>,
+}
+
+impl<'a> Deref for Container<'a> {
+    type Target = views::Container<'a>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.view
+    }
 }
 
 /// The containers of a pod's or a template's spec, in the order in which they start.
 pub fn containers(pod_spec: &Value) -> Vec<Container<'_>> {
+    let spec = PodSpec::of(pod_spec);
+    let lists = [
+        (ContainerRole::Init, spec.init_containers()),
+        (ContainerRole::Work, spec.containers()),
+        (ContainerRole::Ephemeral, spec.ephemeral_containers()),
+    ];
     let mut found = Vec::new();
-    for listed in [ContainerRole::Init, ContainerRole::Work, ContainerRole::Ephemeral] {
-        for (index, spec) in pod_spec.items(listed.list()).iter().enumerate() {
-            let sidecar = listed == ContainerRole::Init && spec.string("restartPolicy") == "Always";
-            found.push(Container { role: if sidecar { ContainerRole::Sidecar } else { listed }, index, spec });
+    for (listed, list) in lists {
+        for (index, view) in list.iter().enumerate() {
+            let sidecar = listed == ContainerRole::Init && view.restart_policy() == "Always";
+            found.push(Container {
+                role: if sidecar { ContainerRole::Sidecar } else { listed },
+                index,
+                spec: view.raw(),
+                view,
+            });
         }
     }
     found
@@ -66,22 +88,27 @@ pub fn containers(pod_spec: &Value) -> Vec<Container<'_>> {
 
 impl<'a> Container<'a> {
     pub fn name(&self) -> &'a str {
-        self.spec.string("name")
+        self.view.name()
     }
 
     /// Its entry in the pod's status, or null.
     pub fn status<'p>(&self, pod: &'p Value) -> &'p Value {
-        let statuses = pod.items(self.role.status_list());
-        statuses.iter().find(|status| status.string("name") == self.name()).unwrap_or(&Value::Null)
+        self.status_in(Pod::of(pod)).raw()
+    }
+
+    /// Its entry in the pod's status, which may not exist.
+    pub fn status_in<'p>(&self, pod: Pod<'p>) -> ContainerStatus<'p> {
+        self.role.statuses(pod).iter().find(|status| status.name() == self.name()).unwrap_or_default()
     }
 }
 
 /// A container's state in one word, from its entry in the pod's status.
 pub fn container_state(status: &Value) -> (Health, String) {
+    let status = ContainerStatus::of(status);
     match stopped_reason(status) {
         Some(reason) => (health_of(&reason), reason),
-        None if status.at("state.running").is_null() => (Health::Converging, "Waiting".to_owned()),
-        None => (if status.flag("ready") { Health::Healthy } else { Health::Converging }, "Running".to_owned()),
+        None if !status.state().running().exists() => (Health::Converging, "Waiting".to_owned()),
+        None => (if status.ready() { Health::Healthy } else { Health::Converging }, "Running".to_owned()),
     }
 }
 
@@ -99,30 +126,32 @@ pub struct PodStatus {
 impl PodStatus {
     /// Each rule overrides those before it, as in the Table output of API servers after 1.34.
     pub fn of(pod: &Value) -> Self {
-        let phase = pod.string("status.phase");
-        let mut reason = pod.filled("status.reason").unwrap_or(phase).to_owned();
-        if pod.condition("PodScheduled").string("reason") == "SchedulingGated" {
+        let pod = Pod::of(pod);
+        let phase = pod.status().phase();
+        let mut reason = pod.status().reason().non_empty().unwrap_or(phase).to_owned();
+        if pod.condition("PodScheduled").reason() == "SchedulingGated" {
             "SchedulingGated".clone_into(&mut reason);
         }
 
-        let all = containers(pod.at("spec"));
+        let all = containers(pod.spec().raw());
         let init = Initialization::of(pod, &all);
         let (mut ready, mut restarts) = (init.ready_sidecars, init.restarts);
-        let initialized = init.blocked.is_none() || pod.condition("Initialized").string("status") == "True";
+        let initialized = init.blocked.is_none() || pod.condition("Initialized").is_true();
         reason = init.blocked.unwrap_or(reason);
         let mut last_restart = init.last_restart;
         if initialized {
-            let work = pod.items(ContainerRole::Work.status_list());
-            let running = work.iter().filter(|status| status.flag("ready") && !status.at("state.running").is_null());
+            let work = pod.status().container_statuses();
+            let running = work.iter().filter(|status| status.ready() && status.state().running().exists());
             let running = running.count() as i64;
             ready += running;
-            restarts = init.sidecar_restarts + work.iter().map(|status| status.integer("restartCount")).sum::<i64>();
+            restarts = init.sidecar_restarts + work.iter().map(|status| status.restart_count()).sum::<i64>();
             last_restart = work.iter().map(restarted_at).fold(init.last_sidecar_restart, Ord::max);
             reason = work.iter().find_map(stopped_reason).unwrap_or(reason);
             if reason == "Completed" {
-                let failed = work.iter().find(|status| status.integer("state.terminated.exitCode") != 0);
+                let failed =
+                    work.iter().find(|status| status.state().terminated().exit_code().unwrap_or_default() != 0);
                 reason = match failed.and_then(stopped_reason) {
-                    _ if running > 0 && pod.condition("Ready").string("status") == "True" => "Running".to_owned(),
+                    _ if running > 0 && pod.condition("Ready").is_true() => "Running".to_owned(),
                     Some(failure) => failure,
                     None if running > 0 => "NotReady".to_owned(),
                     None => reason,
@@ -130,8 +159,8 @@ impl PodStatus {
             }
         }
 
-        if pod.filled("metadata.deletionTimestamp").is_some() {
-            if pod.string("status.reason") == "NodeLost" {
+        if pod.metadata().is_deleting() {
+            if pod.status().reason() == "NodeLost" {
                 "Unknown".clone_into(&mut reason);
             } else if !matches!(phase, "Succeeded" | "Failed") {
                 "Terminating".clone_into(&mut reason);
@@ -142,13 +171,13 @@ impl PodStatus {
             all.iter().filter(|one| matches!(one.role, ContainerRole::Work | ContainerRole::Sidecar)).count() as i64;
         let health = match reason.as_str() {
             // Its node is lost, or a readiness gate is shut.
-            "Running" if ready == total && pod.condition("Ready").string("status") == "False" => Health::Warning,
+            "Running" if ready == total && pod.condition("Ready").is_false() => Health::Warning,
             "Running" if ready == total => Health::Healthy,
-            "Pending" if pod.condition("PodScheduled").string("status") == "False" => Health::Warning,
+            "Pending" if pod.condition("PodScheduled").is_false() => Health::Warning,
             "Completed" if phase == "Failed" => Health::Failing,
             // The word is that of the first container alone, and a later one may be waiting to start again.
             "Completed" => {
-                let states = pod.items(ContainerRole::Work.status_list()).iter().map(|one| container_state(one).0);
+                let states = pod.status().container_statuses().iter().map(|one| container_state(one.raw()).0);
                 states.min().unwrap_or_default()
             }
             other => health_of(other),
@@ -170,27 +199,26 @@ struct Initialization<'a> {
 }
 
 impl<'a> Initialization<'a> {
-    fn of(pod: &'a Value, all: &[Container]) -> Self {
+    fn of(pod: Pod<'a>, all: &[Container]) -> Self {
         let mut init = Self::default();
-        for (index, status) in pod.items(ContainerRole::Init.status_list()).iter().enumerate() {
-            let sidecar =
-                all.iter().any(|one| one.role == ContainerRole::Sidecar && one.name() == status.string("name"));
-            init.restarts += status.integer("restartCount");
+        for (index, status) in pod.status().init_container_statuses().iter().enumerate() {
+            let sidecar = all.iter().any(|one| one.role == ContainerRole::Sidecar && one.name() == status.name());
+            init.restarts += status.restart_count();
             init.last_restart = init.last_restart.max(restarted_at(status));
             if sidecar {
-                init.sidecar_restarts += status.integer("restartCount");
+                init.sidecar_restarts += status.restart_count();
                 init.last_sidecar_restart = init.last_sidecar_restart.max(restarted_at(status));
             }
-            if status.at("state.terminated.exitCode") == 0 {
+            if status.state().terminated().exit_code() == Some(0) {
                 continue;
             }
-            if sidecar && status.flag("started") {
-                init.ready_sidecars += i64::from(status.flag("ready"));
+            if sidecar && status.started() {
+                init.ready_sidecars += i64::from(status.ready());
                 continue;
             }
             init.blocked = Some(match stopped_reason(status).filter(|reason| reason != "PodInitializing") {
                 Some(reason) => format!("Init:{reason}"),
-                None => format!("Init:{index}/{}", pod.items("spec.initContainers").len()),
+                None => format!("Init:{index}/{}", pod.spec().init_containers().len()),
             });
             break;
         }
@@ -198,18 +226,18 @@ impl<'a> Initialization<'a> {
     }
 }
 
-fn restarted_at(status: &Value) -> &str {
-    status.string("lastState.terminated.finishedAt")
+fn restarted_at(status: ContainerStatus<'_>) -> &str {
+    status.last_state().terminated().finished_at()
 }
 
 /// Why a container waits or has ended.
-fn stopped_reason(status: &Value) -> Option<String> {
-    let ended = status.at("state.terminated");
-    match status.filled("state.waiting.reason").or(ended.filled("reason")) {
+fn stopped_reason(status: ContainerStatus) -> Option<String> {
+    let ended = status.state().terminated();
+    match status.state().waiting().reason().non_empty().or(ended.reason().non_empty()) {
         Some(reason) => Some(reason.to_owned()),
-        None if ended.is_null() => None,
-        None if ended.integer("signal") != 0 => Some(format!("Signal:{}", ended.integer("signal"))),
-        None => Some(format!("ExitCode:{}", ended.integer("exitCode"))),
+        None if !ended.exists() => None,
+        None if ended.signal() != 0 => Some(format!("Signal:{}", ended.signal())),
+        None => Some(format!("ExitCode:{}", ended.exit_code().unwrap_or_default())),
     }
 }
 

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::base::error::Error;
 use crate::base::text::half_width;
-use crate::kube::json::Fields;
+use crate::kube::views::{LabelSelector, SelectorRequirement};
 use crate::text;
 
 /// Terms and the values of sets together. Each is compared with every row.
@@ -50,10 +50,13 @@ impl Selector {
         terms.map(str::trim).filter(|term| !term.is_empty()).map(Requirement::parse).collect::<Result<_, _>>().map(Self)
     }
 
-    /// Reads `matchLabels` and `matchExpressions`.
     pub fn from_json(selector: &Value) -> Self {
-        let labels = selector.pairs("matchLabels").into_iter().map(|(key, value)| Requirement::equals(key, value));
-        Self(labels.chain(selector.items("matchExpressions").iter().map(Requirement::from_json)).collect())
+        Self::of(LabelSelector::of(selector))
+    }
+
+    pub fn of(selector: LabelSelector) -> Self {
+        let labels = selector.match_labels().iter().map(|(key, value)| Requirement::equals(key, value));
+        Self(labels.chain(selector.match_expressions().iter().map(Requirement::of)).collect())
     }
 
     /// `label` gives an object's value for a key.
@@ -67,9 +70,8 @@ impl Requirement {
         Self { key: key.to_owned(), operator: Operator::In, values: vec![value.to_owned()] }
     }
 
-    /// Reads one item of `matchExpressions`, of a label selector or a node selector term.
-    pub fn from_json(expression: &Value) -> Self {
-        let operator = match expression.string("operator") {
+    pub fn of(expression: SelectorRequirement) -> Self {
+        let operator = match expression.operator() {
             "NotIn" => Operator::NotIn,
             "Exists" => Operator::Exists,
             "DoesNotExist" => Operator::DoesNotExist,
@@ -77,8 +79,8 @@ impl Requirement {
             "Lt" => Operator::Lt,
             _ => Operator::In,
         };
-        let values = expression.items("values").iter().filter_map(Value::as_str).map(str::to_owned).collect();
-        Self { key: expression.string("key").to_owned(), operator, values }
+        let values = expression.values().iter().map(str::to_owned).collect();
+        Self { key: expression.key().to_owned(), operator, values }
     }
 
     pub fn matches(&self, found: Option<&str>) -> bool {

@@ -1,10 +1,7 @@
 //! Taints, and whether a pod's toleration covers one.
 
+use crate::kube::views;
 use std::fmt;
-
-use serde_json::Value;
-
-use crate::kube::json::Fields;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Taint {
@@ -14,8 +11,8 @@ pub struct Taint {
 }
 
 impl Taint {
-    pub fn of(taint: &Value) -> Self {
-        let [key, value, effect] = ["key", "value", "effect"].map(|field| taint.string(field).to_owned());
+    pub fn of(taint: views::Taint) -> Self {
+        let [key, value, effect] = [taint.key(), taint.value(), taint.effect()].map(str::to_owned);
         Self { key, value, effect }
     }
 }
@@ -37,9 +34,9 @@ pub struct Toleration {
 }
 
 impl Toleration {
-    pub fn of(toleration: &Value) -> Self {
+    pub fn of(toleration: views::Toleration) -> Self {
         let [key, operator, value, effect] =
-            ["key", "operator", "value", "effect"].map(|field| toleration.string(field).to_owned());
+            [toleration.key(), toleration.operator(), toleration.value(), toleration.effect()].map(str::to_owned);
         Self { key, operator, value, effect }
     }
 

@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::base::resource::{ObjectRef, Target};
 use crate::base::text::Text;
 use crate::kube::health::Health;
-use crate::kube::json::Fields;
+use crate::kube::views::{ObjectReference, StringMap};
 
 /// A value, apart from how it is drawn.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -59,8 +59,9 @@ impl Cell {
 
     /// An owner reference, or another with an `apiVersion`, a `kind` and a `name`.
     pub fn reference(to: &Value) -> Self {
-        let group = to.string("apiVersion").split_once('/').unwrap_or_default().0;
-        Self::object(group, to.string("kind"), to.string("namespace"), to.string("name"))
+        let to = ObjectReference::of(to);
+        let group = to.api_version().split_once('/').unwrap_or_default().0;
+        Self::object(group, to.kind(), to.namespace(), to.name())
     }
 
     pub fn words(words: Text) -> Self {
@@ -73,7 +74,7 @@ impl Cell {
     }
 
     /// `key=value` pairs, separated by commas.
-    pub fn pairs(pairs: &[(&str, &str)]) -> Self {
+    pub fn pairs(pairs: StringMap) -> Self {
         Self::text(&pairs.iter().map(|(key, value)| format!("{key}={value}")).collect::<Vec<_>>().join(", "))
     }
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::base::text::Text;
-use crate::kube::json::Fields;
+use crate::kube::views::{NonEmpty, Object, RollingWorkload};
 use crate::text;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -15,28 +15,28 @@ pub enum Notice {
 
 /// The consequences of turning `live` into `next`. Both come from the server, so that defaults are no difference.
 pub fn notices(resource: &str, live: &Value, next: &Value) -> Vec<Notice> {
-    let pods = (live.at("spec.template") != next.at("spec.template")).then(|| pods(resource, next)).flatten();
-    pods.into_iter().chain(managers(live).into_iter().map(Notice::Warning)).collect()
+    let (live, next) = (RollingWorkload::of(live), RollingWorkload::of(next));
+    let pods = (live.spec().template().raw() != next.spec().template().raw()).then(|| pods(resource, next)).flatten();
+    pods.into_iter().chain(managers(live.raw()).into_iter().map(Notice::Warning)).collect()
 }
 
-fn pods(resource: &str, next: &Value) -> Option<Notice> {
+fn pods(resource: &str, next: RollingWorkload) -> Option<Notice> {
+    let update_strategy = next.as_stateful_set().spec().update_strategy();
     let notice = match resource {
-        "deployments.apps" if next.flag("spec.paused") => Notice::Info(text!(
+        "deployments.apps" if next.is_paused() => Notice::Info(text!(
             "The pod template changes. The rollout is paused, so pods are replaced only once it resumes.",
             "容器组模板将改变。发布已暂停，恢复之后才会替换容器组。"
         )),
-        "deployments.apps" if next.string("spec.strategy.type") == "Recreate" => Notice::Warning(text!(
+        "deployments.apps" if next.as_deployment().spec().strategy().type_() == "Recreate" => Notice::Warning(text!(
             "This change will replace the pods. With the Recreate strategy all of them stop before new ones start.",
             "此修改将替换容器组。更新策略为 Recreate，全部旧容器组停止后才会启动新的。"
         )),
-        "daemonsets.apps" | "statefulsets.apps" if next.string("spec.updateStrategy.type") == "OnDelete" => {
-            Notice::Info(text!(
-                "The pod template changes. With the OnDelete strategy a pod takes it up only when you delete the pod.",
-                "容器组模板将改变。更新策略为 OnDelete，容器组被您删除后才会按新模板重建。"
-            ))
-        }
-        "statefulsets.apps" if next.integer("spec.updateStrategy.rollingUpdate.partition") > 0 => {
-            let partition = next.integer("spec.updateStrategy.rollingUpdate.partition");
+        "daemonsets.apps" | "statefulsets.apps" if update_strategy.type_() == "OnDelete" => Notice::Info(text!(
+            "The pod template changes. With the OnDelete strategy a pod takes it up only when you delete the pod.",
+            "容器组模板将改变。更新策略为 OnDelete，容器组被您删除后才会按新模板重建。"
+        )),
+        "statefulsets.apps" if update_strategy.partition() > 0 => {
+            let partition = update_strategy.partition();
             Notice::Warning(text!(
                 "This change will replace the pods numbered {partition} and up, by a rolling update.",
                 "此修改将以滚动更新的方式替换序号不小于 {partition} 的容器组。"
@@ -57,11 +57,14 @@ fn pods(resource: &str, next: &Value) -> Option<Notice> {
 
 /// One sentence for each tool or owner that keeps the object in a state of its own.
 pub fn managers(object: &Value) -> Vec<Text> {
-    let label = |key: &str| object.at("metadata.labels")[key].as_str();
-    let annotation = |key: &str| object.at("metadata.annotations")[key].as_str();
+    let metadata = Object::of(object).metadata();
+    let label = |key: &str| metadata.labels().get(key);
+    let annotation = |key: &str| metadata.annotations().get(key);
     let mut found = Vec::new();
 
-    if let (Some(kind), Some(name)) = (object.controller().filled("kind"), object.controller().filled("name")) {
+    if let (Some(kind), Some(name)) =
+        (metadata.controller().kind().non_empty(), metadata.controller().name().non_empty())
+    {
         // Pods and ReplicaSets inherit their owners' labels and annotations, which say nothing about them.
         return vec![text!(
             "{kind} {name} owns this object and may undo the change. Change the owner instead.",
@@ -70,7 +73,7 @@ pub fn managers(object: &Value) -> Vec<Text> {
     }
 
     let argo = annotation("argocd.argoproj.io/tracking-id").and_then(|id| id.split(':').next());
-    let by_argo = object.items("metadata.managedFields").iter().any(|entry| entry["manager"] == "argocd-controller");
+    let by_argo = metadata.managed_fields().iter().any(|entry| entry.manager() == "argocd-controller");
     // Before version 3, Argo CD tracks by a label that many charts set as well.
     let argo =
         argo.or(label("argocd.argoproj.io/instance")).or(label("app.kubernetes.io/instance").filter(|_| by_argo));

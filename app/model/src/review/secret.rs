@@ -6,8 +6,8 @@ use base64::prelude::{BASE64_STANDARD, BASE64_STANDARD_NO_PAD, Engine};
 use serde_json::{Map, Value};
 
 use super::{Finding, field_path};
-use crate::kube::json::Fields;
 use crate::kube::last_applied::{LAST_APPLIED, without_record};
+use crate::kube::views::{Object, Secret};
 use crate::text;
 
 /// Not base64, so a copy of the hidden form cannot be saved over real values.
@@ -25,7 +25,8 @@ const COMPARISON_BYTES: usize = 64;
 const PASSWORD_BYTES: usize = 64;
 
 pub fn is_secret(object: &Value) -> bool {
-    object["kind"] == "Secret" && object["apiVersion"] == "v1"
+    let object = Object::of(object);
+    object.kind() == "Secret" && object.api_version() == "v1"
 }
 
 /// The API server passes over line breaks.
@@ -58,22 +59,23 @@ pub fn fold_string_data(secret: &mut Value) {
 
 /// A warning for each value that was probably typed under `data` as plain text. `before` is null for a new Secret.
 pub fn turned_binary(before: &Value, typed: &Value) -> Vec<Finding> {
+    let (before, typed) = (Secret::of(before), Secret::of(typed));
     let suspect = |&(key, value): &(&str, &str)| {
-        let was_text = before["data"][key].as_str().map_or(value.len() <= PASSWORD_BYTES, |old| as_text(old).is_some());
-        was_text && typed["stringData"].get(key).is_none() && decode(value).is_some() && as_text(value).is_none()
+        let was_text = before.data().get(key).map_or(value.len() <= PASSWORD_BYTES, |old| as_text(old).is_some());
+        was_text && typed.string_data().raw().get(key).is_none() && decode(value).is_some() && as_text(value).is_none()
     };
     let message = text!(
         "Values under data are base64, and this one decodes to bytes that are not text. If it is plain text, put it under stringData.",
         "data 下的值是 base64 编码，而此值解码后不是文本。如果它是明文，请写在 stringData 下。"
     );
-    let suspects = typed.pairs("data").into_iter().filter(suspect);
+    let suspects = typed.data().iter().filter(suspect);
     suspects.map(|(key, _)| Finding::warning(&field_path("data", key), message.clone())).collect()
 }
 
 /// Each value in the spellings that an annotation may have it in: plain, escaped for JSON, and base64.
-fn spellings(secret: &Value) -> Vec<String> {
-    let stored = secret.pairs("data").into_iter().filter_map(|(_, value)| decode(value));
-    let typed = secret.pairs("stringData").into_iter().map(|(_, value)| value.as_bytes().to_vec());
+fn spellings(secret: Secret) -> Vec<String> {
+    let stored = secret.data().iter().filter_map(|(_, value)| decode(value));
+    let typed = secret.string_data().iter().map(|(_, value)| value.as_bytes().to_vec());
     let spelt = stored.chain(typed).flat_map(|bytes| {
         let plain = String::from_utf8_lossy(&bytes).trim().to_owned();
         let quoted = Value::from(plain.as_str()).to_string();
@@ -99,8 +101,9 @@ fn repeats(text: &str, spellings: &BTreeSet<String>) -> bool {
 
 /// The annotations that repeat a value of any of these versions of one Secret.
 fn telling_annotations(versions: &[&Value]) -> BTreeSet<String> {
-    let spellings: BTreeSet<_> = versions.iter().copied().flat_map(spellings).collect();
-    let annotations: Vec<_> = versions.iter().flat_map(|secret| secret.pairs("metadata.annotations")).collect();
+    let versions = versions.iter().copied().map(Secret::of);
+    let spellings: BTreeSet<_> = versions.clone().flat_map(spellings).collect();
+    let annotations: Vec<_> = versions.flat_map(|secret| secret.metadata().annotations().iter()).collect();
     let compared = annotations.iter().filter(|(key, _)| *key != LAST_APPLIED);
     let bytes: usize = compared.map(|(_, text)| text.len() + COMPARISON_BYTES).sum();
     let too_much = bytes.saturating_mul(spellings.len()) > MAX_COMPARED_BYTES;
@@ -159,6 +162,7 @@ pub fn holds_values(field: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::kube::json::Fields;
     use serde_json::json;
 
     #[test]

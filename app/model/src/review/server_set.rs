@@ -1,8 +1,7 @@
 //! The fields that the API server sets, which are never part of a user's change.
 
+use crate::kube::views::Job;
 use serde_json::Value;
-
-use crate::kube::json::Fields;
 
 const METADATA: [&str; 8] = [
     "creationTimestamp",
@@ -37,10 +36,11 @@ pub fn with_server_fields(mut edited: Value, live: &Value) -> Value {
 /// The status stays, as with kubectl: it is plain data for a custom resource that has no status subresource.
 pub fn importable(mut manifest: Value) -> Value {
     const JOB_UID: [&str; 2] = ["batch.kubernetes.io/controller-uid", "controller-uid"];
-    let is_job = manifest.string("apiVersion") == "batch/v1" && manifest.string("kind") == "Job";
-    let selector = manifest.at("spec.selector.matchLabels");
+    let job = Job::of(&manifest);
+    let is_job = job.api_version() == "batch/v1" && job.kind() == "Job";
+    let selector = job.spec().selector().match_labels();
     // The server made this selector from the old uid, and refuses it on any other Job.
-    if is_job && !manifest.flag("spec.manualSelector") && JOB_UID.iter().any(|&key| selector[key].is_string()) {
+    if is_job && !job.spec().manual_selector() && JOB_UID.iter().any(|&key| selector.get(key).is_some()) {
         remove(&mut manifest, "/spec", &["selector"]);
         remove(&mut manifest, "/metadata/labels", &JOB_UID);
         remove(&mut manifest, "/spec/template/metadata/labels", &JOB_UID);
@@ -60,6 +60,7 @@ fn remove(object: &mut Value, parent: &str, keys: &[&str]) {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::kube::json::Fields;
     use serde_json::json;
 
     #[test]

@@ -6,7 +6,7 @@ use serde_json::Value;
 use crate::base::resource;
 use crate::base::resource::{ObjectRef, path_segment};
 use crate::base::text::Text;
-use crate::kube::json::Fields;
+use crate::kube::views::Object;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Extension {
@@ -20,7 +20,7 @@ pub struct Extension {
 impl Extension {
     /// `None` for an object of another kind, or one that lacks a label which the URL needs.
     pub fn link(&self, place: &ObjectRef, object: &Value) -> Option<String> {
-        let names = [place.resource.as_str(), resource::split(&place.resource).0, object.string("kind")];
+        let names = [place.resource.as_str(), resource::split(&place.resource).0, Object::of(object).kind()];
         self.kinds.iter().find(|kind| names.iter().any(|name| name.eq_ignore_ascii_case(kind)))?;
         fill(&self.url, |placeholder| value(placeholder, place, object)).ok()
     }
@@ -28,14 +28,15 @@ impl Extension {
 
 /// What a placeholder stands for.
 pub fn value<'a>(placeholder: &str, place: &'a ObjectRef, object: &'a Value) -> Option<&'a str> {
+    let object = Object::of(object);
     Some(match placeholder {
         "cluster" => &place.cluster,
         "namespace" => place.namespace.as_deref().unwrap_or_default(),
         "name" => &place.name,
         "resource" => &place.resource,
-        "kind" => object.string("kind"),
-        "uid" => object.string("metadata.uid"),
-        other => object.at("metadata.labels")[other.strip_prefix("label:")?].as_str()?,
+        "kind" => object.kind(),
+        "uid" => object.metadata().uid(),
+        other => object.metadata().labels().get(other.strip_prefix("label:")?)?,
     })
 }
 

@@ -10,9 +10,9 @@ use crate::base::resource::ObjectRef;
 use crate::base::route::Query;
 use crate::kube::access::Verdict;
 use crate::kube::health::Health;
-use crate::kube::json::Fields;
 use crate::kube::pod;
 use crate::kube::pod::{ContainerRole, PodStatus};
+use crate::kube::views::Pod;
 
 /// The most pods that a picker lists.
 pub const MAX_LISTED_PODS: usize = 500;
@@ -69,28 +69,30 @@ pub struct ContainerChoice {
 
 impl PodChoice {
     pub fn of(pod: &Value) -> Self {
-        let PodStatus { reason, health, .. } = PodStatus::of(pod);
+        let pod = Pod::of(pod);
+        let PodStatus { reason, health, .. } = PodStatus::of(pod.raw());
         let choice = |container: &pod::Container| {
-            let status = container.status(pod);
-            let (state, running) = (pod::container_state(status).1, !status.at("state.running").is_null());
+            let status = container.status_in(pod);
+            let (state, running) = (pod::container_state(status.raw()).1, status.state().running().exists());
             ContainerChoice { name: container.name().to_owned(), role: container.role, state, running }
         };
         Self {
-            name: pod.string("metadata.name").to_owned(),
-            node: pod.string("spec.nodeName").to_owned(),
+            name: pod.metadata().name().to_owned(),
+            node: pod.spec().node_name().to_owned(),
             status: reason,
             health,
-            containers: pod::containers(pod.at("spec")).iter().map(choice).collect(),
-            default_container: default_container(pod).to_owned(),
+            containers: pod::containers(pod.spec().raw()).iter().map(choice).collect(),
+            default_container: default_container(pod.raw()).to_owned(),
         }
     }
 }
 
 /// The container that kubectl takes when none is named.
 pub fn default_container(pod: &Value) -> &str {
-    let wished = pod.at("metadata.annotations")["kubectl.kubernetes.io/default-container"].as_str();
-    let exists = |name: &&str| pod::containers(pod.at("spec")).iter().any(|container| container.name() == *name);
-    wished.filter(exists).unwrap_or_else(|| pod.at("spec.containers")[0].string("name"))
+    let pod = Pod::of(pod);
+    let wished = pod.metadata().annotations().get("kubectl.kubernetes.io/default-container");
+    let exists = |name: &&str| pod::containers(pod.spec().raw()).iter().any(|container| container.name() == *name);
+    wished.filter(exists).unwrap_or_else(|| pod.spec().containers().first().unwrap_or_default().name())
 }
 
 /// What the user may do in one pod, each judged by the requests that it really sends.

@@ -4,7 +4,9 @@ use serde_json::Value;
 
 use super::slice::DeviceId;
 use crate::kube::health::Health;
-use crate::kube::json::Fields;
+use crate::kube::views::{
+    DeviceClaim, DeviceConstraint, DeviceRequest, ExactDeviceRequest, NonEmpty, ResourceClaim, ResourceClaimTemplate,
+};
 use crate::list::row::Cell;
 
 /// The first of its wishes that can be met is taken.
@@ -32,15 +34,16 @@ pub struct Wish {
 
 impl Wish {
     pub fn of(name: String, wish: &Value) -> Self {
-        let count = wish.at("count").as_u64().and_then(|count| usize::try_from(count).ok()).unwrap_or(1);
-        let capacity = wish.pairs("capacity.requests").into_iter().map(|(name, amount)| format!("{name}={amount}"));
+        let wish = ExactDeviceRequest::of(wish);
+        let count = wish.count().and_then(|count| usize::try_from(count).ok()).unwrap_or(1);
+        let capacity = wish.capacity().requests().iter().map(|(name, amount)| format!("{name}={amount}"));
         Self {
             name,
-            class: wish.string("deviceClassName").to_owned(),
-            selectors: super::selectors(wish),
-            count: (wish.string("allocationMode") != "All").then_some(count),
-            admin: wish.flag("adminAccess"),
-            tolerations: wish.items("tolerations").to_vec(),
+            class: wish.device_class_name().to_owned(),
+            selectors: super::expressions(wish.selectors()),
+            count: (wish.allocation_mode() != "All").then_some(count),
+            admin: wish.admin_access(),
+            tolerations: wish.tolerations().raw_items().to_vec(),
             capacity: capacity.collect(),
         }
     }
@@ -48,50 +51,50 @@ impl Wish {
 
 /// The `devices` of a claim, or of the claims that a template makes.
 pub fn demands(object: &Value) -> &Value {
-    Some(object.at("spec.spec.devices")).filter(|found| !found.is_null()).unwrap_or(object.at("spec.devices"))
+    let of_template = ResourceClaimTemplate::of(object).spec().spec().devices();
+    if of_template.exists() { of_template.raw() } else { ResourceClaim::of(object).spec().devices().raw() }
 }
 
 pub fn requests(object: &Value) -> Vec<Request> {
-    let read = |request: &Value| {
-        let name = request.string("name").to_owned();
-        let wishes = match request.items("firstAvailable") {
-            [] => vec![Wish::of(name.clone(), request.get("exactly").unwrap_or(request))],
-            several => several.iter().map(|one| Wish::of(format!("{name}/{}", one.string("name")), one)).collect(),
+    let read = |request: DeviceRequest| {
+        let name = request.name().to_owned();
+        let wishes = if request.first_available().is_empty() {
+            let exact = if request.exactly().exists() { request.exactly() } else { *request };
+            vec![Wish::of(name.clone(), exact.raw())]
+        } else {
+            request.first_available().iter().map(|one| Wish::of(format!("{name}/{}", one.name()), one.raw())).collect()
         };
         Request { name, wishes }
     };
-    demands(object).items("requests").iter().map(read).collect()
+    DeviceClaim::of(demands(object)).requests().iter().map(read).collect()
 }
 
-/// Whether a constraint or a configuration covers a wish. One that names no request covers all.
+/// Whether a constraint covers a wish. One that names no request covers all.
 pub fn covers(entry: &Value, wish: &str) -> bool {
-    let (named, request) = (entry.items("requests"), wish.split('/').next().unwrap_or_default());
+    let (named, request) = (DeviceConstraint::of(entry).requests(), wish.split('/').next().unwrap_or_default());
     named.is_empty() || named.iter().any(|name| name == wish || name == request)
 }
 
 pub fn is_allocated(claim: &Value) -> bool {
-    !claim.at("status.allocation").is_null()
+    ResourceClaim::of(claim).status().allocation().exists()
 }
 
 /// In the words of kubectl's STATE column.
-pub fn state(claim: &Value) -> String {
-    let deleted = claim.filled("metadata.deletionTimestamp").is_some();
-    let (allocated, reserved) = (is_allocated(claim), !claim.items("status.reservedFor").is_empty());
+pub fn state(claim: ResourceClaim) -> String {
+    let deleted = claim.metadata().is_deleting();
+    let (allocated, reserved) = (is_allocated(claim.raw()), !claim.status().reserved_for().is_empty());
     let words = [("deleted", deleted), ("allocated", allocated), ("reserved", reserved && allocated)];
     let words: Vec<_> = words.into_iter().filter_map(|(word, holds)| holds.then_some(word)).collect();
     if words.is_empty() { "pending".to_owned() } else { words.join(",") }
 }
 
 /// The one node that can reach the allocated devices, if there is just one.
-pub fn node(claim: &Value) -> Option<&str> {
-    let [term] = claim.items("status.allocation.nodeSelector.nodeSelectorTerms") else { return None };
-    let is_name = |field: &&Value| field.string("key") == "metadata.name" && field.string("operator") == "In";
-    let [name] = term.items("matchFields").iter().find(is_name)?.items("values") else { return None };
-    name.as_str()
+pub fn node(claim: ResourceClaim<'_>) -> Option<&str> {
+    claim.status().allocation().node_selector().node_selector_terms().only()?.node_names()?.only()
 }
 
 pub fn results(claim: &Value) -> &[Value] {
-    claim.items("status.allocation.devices.results")
+    ResourceClaim::of(claim).status().allocation().devices().results().raw_items()
 }
 
 /// An allocated claim, as other claims and the inventory see it.
@@ -105,27 +108,27 @@ pub struct Holding {
 }
 
 impl Holding {
-    pub fn of(claim: &Value) -> Self {
-        let used = results(claim).iter().filter(|result| !result.flag("adminAccess"));
-        let pods = claim.items("status.reservedFor").iter().filter(|holder| holder.string("resource") == "pods");
+    pub fn of(claim: ResourceClaim) -> Self {
+        let used = claim.status().allocation().devices().results().iter().filter(|result| !result.admin_access());
+        let pods = claim.status().reserved_for().iter().filter(|holder| holder.resource() == "pods");
         Self {
-            namespace: claim.string("metadata.namespace").to_owned(),
-            name: claim.string("metadata.name").to_owned(),
-            devices: used.map(|one| ["driver", "pool", "device"].map(|part| one.string(part).to_owned())).collect(),
-            pods: pods.map(|pod| pod.string("name").to_owned()).collect(),
+            namespace: claim.metadata().namespace().to_owned(),
+            name: claim.metadata().name().to_owned(),
+            devices: used.map(|one| [one.driver(), one.pool(), one.device()].map(str::to_owned)).collect(),
+            pods: pods.map(|pod| pod.name().to_owned()).collect(),
         }
     }
 }
 
 /// A pending claim is idle, not ill: it waits for its first pod.
-pub fn health(object: &Value) -> Health {
-    match object.filled("metadata.deletionTimestamp") {
+pub fn health(object: ResourceClaim) -> Health {
+    match object.metadata().deletion_timestamp().non_empty() {
         Some(_) => Health::Converging,
-        None if is_allocated(object) => Health::Healthy,
+        None if is_allocated(object.raw()) => Health::Healthy,
         None => Health::Neutral,
     }
 }
 
-pub fn state_cell(object: &Value) -> Cell {
+pub fn state_cell(object: ResourceClaim) -> Cell {
     Cell::Status(health(object), state(object).into())
 }

@@ -1,15 +1,16 @@
 //! The sections of the four kinds' pages that follow from the object alone, and a pod's claims.
 
-use serde_json::Value;
-
 use super::claim::{self, Wish};
 use super::facts::{Consumer, Use};
 use super::slice::{Device, Reach, Slice};
 use super::{CLAIMS, CLASSES, TEMPLATES};
 use crate::base::text::{Label, Text};
 use crate::detail::Section;
-use crate::kube::json::Fields;
 use crate::kube::pod;
+use crate::kube::views::{
+    DeviceClaim, DeviceClass, DeviceConfiguration, DeviceConstraint, DeviceRequestAllocationResult, List, NonEmpty,
+    Object, Pod, ResourceClaim, ResourceClaimTemplate, ResourceSlice, Toleration,
+};
 use crate::list::row::Cell;
 use crate::text;
 
@@ -24,47 +25,48 @@ pub const DEVICE: Label = Label("Device", "设备");
 pub const STATE: Label = Label("State", "状态");
 pub const CLAIM: Label = Label("Claim", "资源声明");
 
-pub fn of_claim(object: &Value) -> Vec<Section> {
-    demanded(object, standing(object))
+pub fn of_claim(object: ResourceClaim) -> Vec<Section> {
+    let mut sections = demanded(*object, object.spec().devices(), standing(object));
+    sections.insert(1, allocation(object));
+    sections
 }
 
-pub fn of_template(object: &Value) -> Vec<Section> {
-    demanded(object, Vec::new())
+pub fn of_template(object: ResourceClaimTemplate) -> Vec<Section> {
+    demanded(*object, object.spec().spec().devices(), Vec::new())
 }
 
-fn demanded(object: &Value, mut facts: Vec<(Label, Vec<Cell>)>) -> Vec<Section> {
-    let demands = claim::demands(object);
-    let count = demands.items("requests").len();
+fn demanded(object: Object, demands: DeviceClaim, mut facts: Vec<(Label, Vec<Cell>)>) -> Vec<Section> {
+    let count = demands.requests().len();
     let en = if count == 1 { "request" } else { "requests" };
     facts.insert(0, (REQUESTS, vec![Cell::words(text!("{count} {en}", "{count} 个请求"))]));
-    vec![Section::facts(SPEC, facts), allocation(object), requests(object), constraints(demands), config(demands)]
+    vec![Section::facts(SPEC, facts), requests(object), constraints(demands), config(demands.config())]
 }
 
-pub fn of_class(object: &Value) -> Vec<Section> {
-    let spec = object.at("spec");
-    let mut selectors: Vec<_> = super::selectors(spec).iter().map(|one| Cell::text(one.trim())).collect();
+pub fn of_class(object: DeviceClass) -> Vec<Section> {
+    let spec = object.spec();
+    let mut selectors: Vec<_> = super::expressions(spec.selectors()).iter().map(|one| Cell::text(one.trim())).collect();
     if selectors.is_empty() {
         selectors.push(Cell::words(text!("None, so every device matches", "无，因此匹配所有设备")));
     }
-    let extended = vec![Cell::text(spec.string("extendedResourceName"))];
+    let extended = vec![Cell::text(spec.extended_resource_name())];
     let facts = vec![(SELECTORS, selectors), (Label("Extended resource", "扩展资源"), extended)];
-    vec![Section::facts(SPEC, facts), config(spec)]
+    vec![Section::facts(SPEC, facts), config(spec.config())]
 }
 
 fn lines(lines: &[String]) -> Cell {
     Cell::text(&lines.iter().map(|line| line.trim()).collect::<Vec<_>>().join("\n"))
 }
 
-fn standing(object: &Value) -> Vec<(Label, Vec<Cell>)> {
+fn standing(object: ResourceClaim) -> Vec<(Label, Vec<Cell>)> {
     let node = match claim::node(object) {
         Some(node) => Cell::link(node, "nodes"),
-        None if !claim::is_allocated(object) => Cell::Empty,
-        None if object.at("status.allocation.nodeSelector").is_null() => reach(&Reach::AllNodes),
+        None if !claim::is_allocated(object.raw()) => Cell::Empty,
+        None if !object.status().allocation().node_selector().exists() => reach(&Reach::AllNodes),
         None => reach(&Reach::SomeNodes),
     };
-    let holders = object.items("status.reservedFor").iter().map(|holder| match holder.string("resource") {
-        "pods" => Cell::link(holder.string("name"), "pods"),
-        other => Cell::text(&format!("{other}/{}", holder.string("name"))),
+    let holders = object.status().reserved_for().iter().map(|holder| match holder.resource() {
+        "pods" => Cell::link(holder.name(), "pods"),
+        other => Cell::text(&format!("{other}/{}", holder.name())),
     });
     vec![(STATE, vec![claim::state_cell(object)]), (NODE, vec![node]), (Label("Held by", "占用者"), holders.collect())]
 }
@@ -77,15 +79,17 @@ pub fn reach(reach: &Reach) -> Cell {
     }
 }
 
-fn allocation(object: &Value) -> Section {
-    let row = |one: &Value| ["request", "device", "driver", "pool"].map(|part| Cell::text(one.string(part))).to_vec();
-    let rows = claim::results(object).iter().map(row).collect();
+fn allocation(object: ResourceClaim) -> Section {
+    let row = |one: DeviceRequestAllocationResult| {
+        [one.request(), one.device(), one.driver(), one.pool()].map(Cell::text).to_vec()
+    };
+    let rows = object.status().allocation().devices().results().iter().map(row).collect();
     Section::table(Label("Allocated devices", "已分配的设备"), &[REQUEST, DEVICE, DRIVER, POOL], rows)
 }
 
-fn requests(object: &Value) -> Section {
+fn requests(object: Object) -> Section {
     let mut rows = Vec::new();
-    for request in claim::requests(object) {
+    for request in claim::requests(object.raw()) {
         for (index, wish) in request.wishes.iter().enumerate() {
             let count =
                 wish.count.map_or_else(|| Cell::words(text!("All", "全部")), |count| Cell::Number(count as i64));
@@ -102,48 +106,45 @@ fn notes(wish: &Wish, rank: Option<usize>) -> Cell {
     let mut notes: Vec<_> = rank.map(|rank| text!("Choice {rank}", "第 {rank} 选择")).into_iter().collect();
     notes.extend(wish.admin.then(|| text!("Admin access", "管理员访问")));
     notes.extend(wish.capacity.iter().map(|share| text!("Takes {share}", "占用 {share}")));
-    let keys = wish.tolerations.iter().map(|toleration| toleration.filled("key").unwrap_or("*"));
+    let keys = wish.tolerations.iter().map(|toleration| Toleration::of(toleration).key().non_empty().unwrap_or("*"));
     notes.extend(keys.map(|key| text!("Tolerates {key}", "容忍 {key}")));
     let joined =
         |above: Text, note: Text| Text { en: [above.en, note.en].join("\n"), zh: [above.zh, note.zh].join("\n") };
     notes.into_iter().reduce(joined).map(Cell::words).unwrap_or_default()
 }
 
-fn covered(entry: &Value) -> Cell {
-    match entry.items("requests") {
-        [] => Cell::words(text!("All", "全部")),
-        named => Cell::list(named.iter().filter_map(Value::as_str)),
-    }
+fn covered<'a>(requests: List<'a, &'a str>) -> Cell {
+    if requests.is_empty() { Cell::words(text!("All", "全部")) } else { Cell::list(requests.iter()) }
 }
 
-fn constraints(demands: &Value) -> Section {
-    let row = |one: &Value| {
-        let rule = match (one.string("matchAttribute"), one.string("distinctAttribute")) {
+fn constraints(demands: DeviceClaim) -> Section {
+    let row = |one: DeviceConstraint| {
+        let rule = match (one.match_attribute(), one.distinct_attribute()) {
             ("", name) => text!("Each has a different {name}", "{name} 各不相同"),
             (name, _) => text!("All have the same {name}", "{name} 全部相同"),
         };
-        vec![covered(one), Cell::words(rule)]
+        vec![covered(one.requests()), Cell::words(rule)]
     };
-    let rows = demands.items("constraints").iter().map(row).collect();
+    let rows = demands.constraints().iter().map(row).collect();
     Section::table(Label("Constraints", "约束"), &[REQUESTS, Label("Rule", "规则")], rows)
 }
 
-fn config(owner: &Value) -> Section {
-    let row = |one: &Value| {
-        let parameters = one.at("opaque.parameters").to_string().replace("\":", "\": ").replace(",\"", ", \"");
-        vec![covered(one), Cell::text(one.string("opaque.driver")), Cell::text(&parameters)]
+fn config<'a>(entries: List<'a, DeviceConfiguration<'a>>) -> Section {
+    let row = |one: DeviceConfiguration| {
+        let parameters = one.opaque().parameters().raw().to_string().replace("\":", "\": ").replace(",\"", ", \"");
+        vec![covered(one.requests()), Cell::text(one.opaque().driver()), Cell::text(&parameters)]
     };
-    let rows = owner.items("config").iter().map(row).collect();
+    let rows = entries.iter().map(row).collect();
     Section::table(Label("Driver configuration", "驱动配置"), &[REQUESTS, DRIVER, Label("Parameters", "参数")], rows)
 }
 
-pub fn of_slice(object: &Value) -> Vec<Section> {
-    let (slice, per_device) = (Slice::of(object), object.flag("spec.perDeviceNodeSelection"));
-    let counters = object.items("spec.sharedCounters").iter().map(|set| Cell::text(set.string("name")));
+pub fn of_slice(object: ResourceSlice) -> Vec<Section> {
+    let (slice, per_device) = (Slice::of(object.raw()), object.spec().per_device_node_selection());
+    let counters = object.spec().shared_counters().iter().map(|set| Cell::text(set.name()));
     let facts = vec![
         (DRIVER, vec![Cell::text(&slice.driver)]),
         (POOL, vec![Cell::text(&slice.pool)]),
-        (NODE, (!per_device).then(|| reach(&Reach::of(object.at("spec")))).into_iter().collect()),
+        (NODE, (!per_device).then(|| reach(&Reach::of(*object.spec()))).into_iter().collect()),
         (Label("Pool generation", "设备池代数"), vec![Cell::Number(slice.generation)]),
         (Label("Slices in the pool", "设备池的切片数"), vec![Cell::Number(slice.pool_size)]),
         (Label("Shared counters", "共享计数器"), counters.collect()),
@@ -162,11 +163,11 @@ pub fn of_slice(object: &Value) -> Vec<Section> {
 }
 
 /// Nothing for a pod without claims.
-pub fn of_pod(object: &Value) -> Option<Section> {
-    let containers = pod::containers(object.at("spec"));
+pub fn of_pod(object: Pod) -> Option<Section> {
+    let containers = pod::containers(object.spec().raw());
     let row = |Use { name, claim, template }: Use| {
-        let cites = |spec: &&Value| spec.items("resources.claims").iter().any(|one| one.string("name") == name);
-        let users = containers.iter().map(|one| one.spec).filter(cites).map(|spec| spec.string("name"));
+        let cites = |container: &&pod::Container| container.resources().claims().iter().any(|one| one.name() == name);
+        let users = containers.iter().filter(cites).map(pod::Container::name);
         vec![Cell::text(&name), Cell::link(&claim, CLAIMS), Cell::link(&template, TEMPLATES), Cell::list(users)]
     };
     let head = [Label("Name", "名称"), CLAIM, Label("Template", "模板"), Label("Containers", "容器")];

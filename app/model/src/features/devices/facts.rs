@@ -7,16 +7,22 @@ use serde_json::Value;
 use super::claim::{self, Holding};
 use super::slice::Slice;
 use super::{CLAIMS, CLASSES, SLICES};
-use crate::kube::json::Fields;
+use crate::kube::views::{CronJob, DeviceClass, NonEmpty, Pod, PodResourceClaim, PodSpec, ResourceClaim, Workload};
 
 /// The workloads that can use a template: resource, API group, kind, and where the pod's spec is.
-pub const WORKLOADS: [(&str, &str, &str, &str); 5] = [
-    ("deployments.apps", "apps", "Deployment", "spec.template.spec"),
-    ("statefulsets.apps", "apps", "StatefulSet", "spec.template.spec"),
-    ("daemonsets.apps", "apps", "DaemonSet", "spec.template.spec"),
-    ("jobs.batch", "batch", "Job", "spec.template.spec"),
-    ("cronjobs.batch", "batch", "CronJob", "spec.jobTemplate.spec.template.spec"),
+pub const WORKLOADS: [(&str, &str, &str, PodSpecOf); 5] = [
+    ("deployments.apps", "apps", "Deployment", template_spec),
+    ("statefulsets.apps", "apps", "StatefulSet", template_spec),
+    ("daemonsets.apps", "apps", "DaemonSet", template_spec),
+    ("jobs.batch", "batch", "Job", template_spec),
+    ("cronjobs.batch", "batch", "CronJob", |object| CronJob::of(object).spec().job_template().spec().template().spec()),
 ];
+
+type PodSpecOf = fn(&Value) -> PodSpec<'_>;
+
+fn template_spec(workload: &Value) -> PodSpec<'_> {
+    Workload::of(workload).spec().template().spec()
+}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum DeviceFacts {
@@ -32,13 +38,17 @@ impl DeviceFacts {
     pub fn of(resource: &str, object: &Value) -> Option<Self> {
         match resource {
             SLICES => Some(Self::Slice(Arc::new(Slice::of(object)))),
-            CLASSES => Some(Self::Class(super::selectors(object.at("spec")))),
-            CLAIMS => claim::is_allocated(object).then(|| Self::Claim(Arc::new(Holding::of(object)))),
+            CLASSES => Some(Self::Class(super::expressions(DeviceClass::of(object).spec().selectors()))),
+            CLAIMS => {
+                claim::is_allocated(object).then(|| Self::Claim(Arc::new(Holding::of(ResourceClaim::of(object)))))
+            }
             _ => {
-                let (.., spec) = WORKLOADS.iter().find(|(workload, ..)| *workload == resource)?;
-                let entries = object.at(spec).items("resourceClaims").iter();
-                let names: Vec<_> =
-                    entries.filter_map(|one| one.filled("resourceClaimTemplateName")).map(str::to_owned).collect();
+                let (.., pod_spec) = WORKLOADS.iter().find(|(workload, ..)| *workload == resource)?;
+                let entries = pod_spec(object).resource_claims().iter();
+                let names: Vec<_> = entries
+                    .filter_map(|one| one.resource_claim_template_name().non_empty())
+                    .map(str::to_owned)
+                    .collect();
                 (!names.is_empty()).then_some(Self::Workload(names))
             }
         }
@@ -65,20 +75,20 @@ pub struct Use {
 }
 
 impl Consumer {
-    pub fn of(pod: &Value) -> Option<Self> {
-        let read = |entry: &Value| {
-            let made = pod.items("status.resourceClaimStatuses").iter().find(|one| one["name"] == entry["name"]);
+    pub fn of(pod: Pod) -> Option<Self> {
+        let read = |entry: PodResourceClaim| {
+            let made = pod.status().resource_claim_statuses().iter().find(|one| one.name() == entry.name());
             Use {
-                name: entry.string("name").to_owned(),
-                claim: made.unwrap_or(entry).string("resourceClaimName").to_owned(),
-                template: entry.string("resourceClaimTemplateName").to_owned(),
+                name: entry.name().to_owned(),
+                claim: made.map_or(entry.resource_claim_name(), |made| made.resource_claim_name()).to_owned(),
+                template: entry.resource_claim_template_name().to_owned(),
             }
         };
-        let uses: Vec<_> = pod.items("spec.resourceClaims").iter().map(read).collect();
+        let uses: Vec<_> = pod.spec().resource_claims().iter().map(read).collect();
         uses.first()?;
-        let gates = pod.items("spec.schedulingGates").iter().map(|gate| gate.string("name").to_owned()).collect();
+        let gates = pod.spec().scheduling_gates().iter().map(|gate| gate.name().to_owned()).collect();
         let scheduled = pod.condition("PodScheduled");
-        let refused = matches!(scheduled.string("reason"), "Unschedulable" | "SchedulerError");
-        Some(Self { uses, gates, refusal: if refused { scheduled.string("message") } else { "" }.to_owned() })
+        let refused = matches!(scheduled.reason(), "Unschedulable" | "SchedulerError");
+        Some(Self { uses, gates, refusal: if refused { scheduled.message() } else { "" }.to_owned() })
     }
 }

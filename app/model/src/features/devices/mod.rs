@@ -10,11 +10,11 @@ pub mod versions;
 
 use serde_json::{Value, json};
 
+pub use self::versions::GROUP;
 use crate::base::text::{Label, Text};
-use crate::kube::json::Fields;
+use crate::kube::views::{DeviceClassSpec, DeviceSelector, List, NonEmpty, Object, ResourceClaim};
 use crate::text;
 
-pub const GROUP: &str = "resource.k8s.io";
 pub const CLAIMS: &str = "resourceclaims.resource.k8s.io";
 pub const TEMPLATES: &str = "resourceclaimtemplates.resource.k8s.io";
 pub const SLICES: &str = "resourceslices.resource.k8s.io";
@@ -23,15 +23,20 @@ pub const RESOURCES: [&str; 4] = [CLAIMS, TEMPLATES, SLICES, CLASSES];
 
 pub const INVENTORY: Label = Label("Device inventory", "设备清单");
 
-/// The CEL expressions of a class's spec or of a request. A device must satisfy them all.
-pub fn selectors(owner: &Value) -> Vec<String> {
-    owner.items("selectors").iter().filter_map(|one| one.filled("cel.expression")).map(str::to_owned).collect()
+pub fn selectors(class_spec: &Value) -> Vec<String> {
+    expressions(DeviceClassSpec::of(class_spec).selectors())
+}
+
+/// The CEL expressions of a class or of a request. A device must satisfy them all.
+pub fn expressions<'a>(selectors: List<'a, DeviceSelector<'a>>) -> Vec<String> {
+    selectors.iter().filter_map(|one| one.cel().expression().non_empty()).map(str::to_owned).collect()
 }
 
 /// What to say before a claim is deleted, if pods hold it.
 pub fn held_warning(object: &Value) -> Option<Text> {
-    versions::Version::of(object.string("apiVersion"))?;
-    let holders: Vec<_> = object.items("status.reservedFor").iter().map(|holder| holder.string("name")).collect();
+    let object = ResourceClaim::of(object);
+    versions::Version::of(object.api_version())?;
+    let holders: Vec<_> = object.status().reserved_for().iter().map(|holder| holder.name()).collect();
     let names = holders.first().map(|_| some_of(&holders))?;
     Some(text!(
         "This claim is held by {names}. It stays, with its devices, until those pods have ended, and no new pod can use it.",
@@ -48,14 +53,15 @@ pub fn some_of(names: &[&str]) -> String {
 
 /// A new object with the same spec. Labels by which tools find their own objects are left out, or they would prune it.
 pub fn duplicate(object: &Value) -> Value {
-    let name = format!("{}-copy", object.string("metadata.name"));
-    let mut metadata = json!({"name": name, "namespace": object.at("metadata.namespace")});
-    for (key, value) in object.pairs("metadata.labels") {
+    let (raw, object) = (object, Object::of(object));
+    let name = format!("{}-copy", object.metadata().name());
+    let mut metadata = json!({"name": name, "namespace": raw["metadata"]["namespace"]});
+    for (key, value) in object.metadata().labels().iter() {
         if !["kubernetes.io/", "helm.sh/", "fluxcd.io/", "argoproj.io/"].iter().any(|tool| key.contains(tool)) {
             metadata["labels"][key] = value.into();
         }
     }
-    json!({"apiVersion": object["apiVersion"], "kind": object["kind"], "metadata": metadata, "spec": object["spec"]})
+    json!({"apiVersion": raw["apiVersion"], "kind": raw["kind"], "metadata": metadata, "spec": raw["spec"]})
 }
 
 pub fn not_served(cluster: &str) -> Text {

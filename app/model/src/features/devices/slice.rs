@@ -2,8 +2,10 @@
 
 use serde_json::Value;
 
-use crate::kube::json::Fields;
 use crate::kube::taints::Taint;
+use crate::kube::views::{
+    self, DeviceAttribute, NodeSelection, NonEmpty, ResourceSlice, ResourceSliceSpec, Toleration,
+};
 
 /// A driver, a pool and a device's name.
 pub type DeviceId = [String; 3];
@@ -54,15 +56,16 @@ pub enum Attribute {
 
 impl Slice {
     pub fn of(slice: &Value) -> Self {
-        let spec = slice.at("spec");
+        let slice = ResourceSlice::of(slice);
+        let spec = slice.spec();
         Self {
-            name: slice.string("metadata.name").to_owned(),
-            revision: format!("{}/{}", slice.string("metadata.uid"), slice.string("metadata.resourceVersion")),
-            driver: spec.string("driver").to_owned(),
-            pool: spec.string("pool.name").to_owned(),
-            generation: spec.integer("pool.generation"),
-            pool_size: spec.integer("pool.resourceSliceCount"),
-            devices: spec.items("devices").iter().map(|device| Device::of(device, spec)).collect(),
+            name: slice.metadata().name().to_owned(),
+            revision: format!("{}/{}", slice.metadata().uid(), slice.metadata().resource_version()),
+            driver: spec.driver().to_owned(),
+            pool: spec.pool().name().to_owned(),
+            generation: spec.pool().generation(),
+            pool_size: spec.pool().resource_slice_count(),
+            devices: spec.devices().iter().map(|device| Device::of(device, spec)).collect(),
         }
     }
 
@@ -73,17 +76,19 @@ impl Slice {
 }
 
 impl Device {
-    fn of(device: &Value, slice: &Value) -> Self {
-        let body = device.get("basic").unwrap_or(device);
-        let entries = |key| body.at(key).as_object().into_iter().flatten();
-        let amount = |capacity: &Value| capacity.as_str().unwrap_or(capacity.string("value")).to_owned();
+    fn of(device: views::Device, slice: ResourceSliceSpec) -> Self {
+        let body = if device.basic().exists() { device.basic() } else { *device };
         Self {
-            name: device.string("name").to_owned(),
-            reach: Reach::of(if slice.flag("perDeviceNodeSelection") { body } else { slice }),
-            attributes: entries("attributes").map(|(name, value)| (name.clone(), Attribute::of(value))).collect(),
-            capacity: entries("capacity").map(|(name, value)| (name.clone(), amount(value))).collect(),
-            taints: body.items("taints").iter().map(Taint::of).collect(),
-            shareable: body.flag("allowMultipleAllocations"),
+            name: device.name().to_owned(),
+            reach: Reach::of(if slice.per_device_node_selection() { *body } else { *slice }),
+            attributes: body.attributes().iter().map(|(name, value)| (name.to_owned(), Attribute::of(value))).collect(),
+            capacity: body
+                .capacity()
+                .iter()
+                .map(|(name, value)| (name.to_owned(), value.quantity().to_owned()))
+                .collect(),
+            taints: body.taints().iter().map(Taint::of).collect(),
+            shareable: body.allow_multiple_allocations(),
         }
     }
 
@@ -93,14 +98,14 @@ impl Device {
 
     /// The first taint that keeps a request with these tolerations away.
     pub fn barring_taint(&self, tolerations: &[Value]) -> Option<&Taint> {
-        let tolerates = |taint: &Taint, toleration: &Value| {
-            let fits = |field, wanted: &str| toleration.filled(field).is_none_or(|given| given == wanted);
-            fits("key", &taint.key)
-                && fits("effect", &taint.effect)
-                && (toleration.string("operator") == "Exists" || toleration.string("value") == taint.value)
+        let tolerates = |taint: &Taint, toleration: Toleration| {
+            let fits = |given: &str, wanted: &str| given.is_empty() || given == wanted;
+            fits(toleration.key(), &taint.key)
+                && fits(toleration.effect(), &taint.effect)
+                && (toleration.operator() == "Exists" || toleration.value() == taint.value)
         };
         let mut barring = self.taints.iter().filter(|taint| matches!(&*taint.effect, "NoSchedule" | "NoExecute"));
-        barring.find(|taint| !tolerations.iter().any(|toleration| tolerates(taint, toleration)))
+        barring.find(|taint| !tolerations.iter().any(|toleration| tolerates(taint, Toleration::of(toleration))))
     }
 
     /// As `name=value`.
@@ -114,21 +119,22 @@ impl Device {
 }
 
 impl Reach {
-    pub fn of(owner: &Value) -> Self {
-        match owner.filled("nodeName") {
+    pub fn of(owner: NodeSelection) -> Self {
+        match owner.node_name().non_empty() {
             Some(node) => Self::Node(node.to_owned()),
-            None if owner.flag("allNodes") => Self::AllNodes,
+            None if owner.all_nodes() => Self::AllNodes,
             None => Self::SomeNodes,
         }
     }
 }
 
 impl Attribute {
-    fn of(attribute: &Value) -> Self {
-        let text = |key| attribute.at(key).as_str().map(str::to_owned);
-        let number = attribute.at("int").as_i64().map(Self::Int).or(attribute.at("bool").as_bool().map(Self::Bool));
-        let known = number.or(text("string").map(Self::String)).or(text("version").map(Self::Version));
-        known.unwrap_or_else(|| Self::Other(attribute.to_string()))
+    fn of(attribute: DeviceAttribute) -> Self {
+        let number = attribute.int().map(Self::Int).or(attribute.bool().map(Self::Bool));
+        let known = number
+            .or(attribute.string().map(str::to_owned).map(Self::String))
+            .or(attribute.version().map(str::to_owned).map(Self::Version));
+        known.unwrap_or_else(|| Self::Other(attribute.raw().to_string()))
     }
 
     pub fn words(&self) -> String {

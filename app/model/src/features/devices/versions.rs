@@ -1,10 +1,10 @@
 //! Moving a manifest from one version of the API to another. A field that the other version lacks is kept, so that
 //! the cluster refuses it by name and nothing is dropped unseen.
 
+use crate::kube::views::Object;
 use serde_json::{Map, Value, json};
 
-use super::GROUP;
-use crate::kube::json::Fields;
+pub const GROUP: &str = "resource.k8s.io";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Version {
@@ -38,8 +38,9 @@ type Change = fn(&mut Map<String, Value>, Version, Version);
 
 /// `None` unless it is one of the four kinds, and both versions are known.
 pub fn convert(manifest: &Value, api_version: &str) -> Option<Value> {
-    let (from, to) = (Version::of(manifest.string("apiVersion"))?, Version::of(api_version)?);
-    let (list, change): (_, Change) = match manifest.string("kind") {
+    let object = Object::of(manifest);
+    let (from, to) = (Version::of(object.api_version())?, Version::of(api_version)?);
+    let (list, change): (_, Change) = match object.kind() {
         "ResourceClaim" => ("/spec/devices/requests", request),
         "ResourceClaimTemplate" => ("/spec/spec/devices/requests", request),
         "ResourceSlice" => ("/spec/devices", device),

@@ -7,9 +7,9 @@ use serde_json::Value;
 use self::quantity::{show, thousandths};
 use crate::base::text::Label;
 use crate::detail::Section;
-use crate::kube::json::Fields;
 use crate::kube::pod;
 use crate::kube::pod::ContainerRole;
+use crate::kube::views::{Node, NodeAddress, Pod, PodSpec, ResourceRequirements, StringMap, Taint};
 use crate::list::row::Cell;
 use crate::text;
 
@@ -17,18 +17,18 @@ pub const RESOURCES: Label = Label("Requests against capacity", "资源请求与
 
 /// `pods` are those bound to the node.
 pub fn resources(node: &Value, pods: &[&Value]) -> Section {
-    let running = pods.iter().filter(|pod| !matches!(pod.string("status.phase"), "Succeeded" | "Failed"));
-    let specs: Vec<_> = running.map(|pod| pod.at("spec")).collect();
-    let mut names: Vec<_> = node.pairs("status.allocatable").into_iter().map(|(name, _)| name).collect();
+    let (status, pods) = (Node::of(node).status(), pods.iter().copied().map(Pod::of));
+    let running = pods.filter(|pod| !matches!(pod.status().phase(), "Succeeded" | "Failed"));
+    let specs: Vec<_> = running.map(|pod| pod.spec()).collect();
+    let mut names: Vec<_> = status.allocatable().iter().map(|(name, _)| name).collect();
     names.sort_by_key(|name| ["cpu", "memory", "pods"].iter().position(|first| first == name).unwrap_or(usize::MAX));
     let rows = names.into_iter().filter_map(|name| {
-        let [allocatable, capacity] =
-            ["status.allocatable", "status.capacity"].map(|at| thousandths(&node.at(at)[name]));
-        let sum = |bound| specs.iter().map(|spec| demand(spec, bound, name)).fold(0, i128::saturating_add);
-        let requested = if name == "pods" { specs.len() as i128 * 1000 } else { sum("requests") };
+        let [allocatable, capacity] = [status.allocatable(), status.capacity()].map(|amounts| amount_of(amounts, name));
+        let sum = |bound| specs.iter().map(|spec| demand(*spec, bound, name)).fold(0, i128::saturating_add);
+        let requested = if name == "pods" { specs.len() as i128 * 1000 } else { sum(Bound::Requests) };
         let amount = |amount| Cell::text(&show(name, amount));
         let share = Cell::Percent(requested.saturating_mul(100).checked_div(allocatable)?.try_into().ok()?);
-        let limits = if name == "pods" { Cell::Empty } else { amount(sum("limits")) };
+        let limits = if name == "pods" { Cell::Empty } else { amount(sum(Bound::Limits)) };
         Some(vec![Cell::text(name), share, amount(requested), limits, amount(allocatable), amount(capacity)])
     });
     let head = [
@@ -44,41 +44,50 @@ pub fn resources(node: &Value, pods: &[&Value]) -> Section {
     Section { note, ..Section::table(RESOURCES, &head, rows) }
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Bound {
+    Requests,
+    Limits,
+}
+
+fn amount_of(amounts: StringMap, resource: &str) -> i128 {
+    thousandths(amounts.get(resource).unwrap_or_default())
+}
+
 /// What the scheduler reserves for a pod: the most that runs at any one time, and the runtime's overhead.
-fn demand(spec: &Value, bound: &str, name: &str) -> i128 {
-    let own = |holder: &Value| thousandths(&holder["resources"][bound][name]);
+fn demand(spec: PodSpec, bound: Bound, name: &str) -> i128 {
+    let own = |resources: ResourceRequirements| {
+        amount_of(if bound == Bound::Limits { resources.limits() } else { resources.requests() }, name)
+    };
     let (mut lasting, mut peak) = (0_i128, 0);
-    for container in pod::containers(spec) {
-        let together = lasting.saturating_add(own(container.spec));
+    for container in pod::containers(spec.raw()) {
+        let together = lasting.saturating_add(own(container.resources()));
         peak = peak.max(together);
         if container.role != ContainerRole::Init {
             lasting = together;
         }
     }
-    let total = if own(spec) > 0 { own(spec) } else { peak };
+    let total = if own(spec.resources()) > 0 { own(spec.resources()) } else { peak };
     // No limit stays no limit.
-    if total == 0 && bound == "limits" { 0 } else { total.saturating_add(thousandths(&spec["overhead"][name])) }
+    if total == 0 && bound == Bound::Limits { 0 } else { total.saturating_add(amount_of(spec.overhead(), name)) }
 }
 
-pub(crate) fn taints(node: &Value) -> Section {
-    let cells = |taint: &Value| ["key", "value", "effect"].map(|field| Cell::text(taint.string(field))).to_vec();
+pub(crate) fn taints(node: Node) -> Section {
+    let cells = |taint: Taint| [taint.key(), taint.value(), taint.effect()].map(Cell::text).to_vec();
     let head = [Label("Key", "键"), Label("Value", "值"), Label("Effect", "效果")];
-    Section::table(Label("Taints", "污点"), &head, node.items("spec.taints").iter().map(cells).collect())
+    Section::table(Label("Taints", "污点"), &head, node.spec().taints().iter().map(cells).collect())
 }
 
-pub(crate) fn system(node: &Value) -> Section {
-    let info = |field| vec![Cell::text(node.at("status.nodeInfo").string(field))];
-    let address = |one: &Value| Cell::text(&format!("{} ({})", one.string("address"), one.string("type")));
+pub(crate) fn system(node: Node) -> Section {
+    let (info, one) = (node.status().node_info(), |text| vec![Cell::text(text)]);
+    let address = |one: NodeAddress| Cell::text(&format!("{} ({})", one.address(), one.type_()));
     let facts = vec![
-        (Label("Addresses", "地址"), node.items("status.addresses").iter().map(address).collect()),
-        (
-            Label("Pod CIDR", "容器组网段"),
-            vec![Cell::list(node.items("spec.podCIDRs").iter().filter_map(Value::as_str))],
-        ),
-        (Label("Operating system", "操作系统"), info("osImage")),
-        (Label("Kernel", "内核"), info("kernelVersion")),
-        (Label("Architecture", "架构"), info("architecture")),
-        (Label("Container runtime", "容器运行时"), info("containerRuntimeVersion")),
+        (Label("Addresses", "地址"), node.status().addresses().iter().map(address).collect()),
+        (Label("Pod CIDR", "容器组网段"), vec![Cell::list(node.spec().pod_cidrs().iter())]),
+        (Label("Operating system", "操作系统"), one(info.os_image())),
+        (Label("Kernel", "内核"), one(info.kernel_version())),
+        (Label("Architecture", "架构"), one(info.architecture())),
+        (Label("Container runtime", "容器运行时"), one(info.container_runtime_version())),
     ];
     Section::facts(Label("System", "系统信息"), facts)
 }

@@ -1,12 +1,10 @@
 //! Kubernetes quantities, for sums that are only shown.
 
-use serde_json::Value;
-
 use crate::kube::quantity::{BINARY, read};
 
 /// In thousandths, as the scheduler counts CPU. What is no quantity counts as nothing.
-pub fn thousandths(quantity: &Value) -> i128 {
-    (quantity.as_str().and_then(read).unwrap_or_default() * 1e3).round() as i128
+pub fn thousandths(quantity: &str) -> i128 {
+    (read(quantity).unwrap_or_default() * 1e3).round() as i128
 }
 
 /// Bytes in the largest binary unit that they fill, and anything else as a plain number.
@@ -28,7 +26,7 @@ mod tests {
         let cases =
             [("250m", 250), ("0.5", 500), ("80M", 80_000_000_000), ("129e6", 129_000_000_000), ("1.5Ki", 1_536_000)];
         for (text, expected) in cases {
-            assert_eq!(thousandths(&text.into()), expected, "{text}");
+            assert_eq!(thousandths(text), expected, "{text}");
         }
         assert_eq!([show("cpu", 1250), show("memory", 1_536_000), show("memory", 0)], ["1.25", "1.5Ki", "0"]);
     }

@@ -8,7 +8,7 @@ use crate::features::rollouts::status::{Phase, Status, observed};
 use crate::features::rollouts::stuck::{obstacles, refusal, troubles};
 use crate::features::rollouts::trouble::Cause;
 use crate::kube::health::Health;
-use crate::kube::json::Fields;
+use crate::kube::views::RollingWorkload;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -45,22 +45,22 @@ impl Report {
 
     /// `written` is the workload as the call left it.
     pub fn of(scene: &Scene, deleted: bool, written: &Value) -> Self {
-        let object = scene.object;
-        if deleted || object.at("metadata.uid") != written.at("metadata.uid") {
+        let (object, written) = (scene.object, RollingWorkload::of(written));
+        if deleted || object.metadata().uid() != written.metadata().uid() {
             return Self::bare(Outcome::Superseded, "The workload was deleted.");
         }
         // A watch can start from before the write, and until the controller has seen it the status is the last rollout's.
-        if object.integer("metadata.generation") < written.integer("metadata.generation") || !observed(object) {
+        if object.metadata().generation() < written.metadata().generation() || !observed(object) {
             return Self::unseen();
         }
-        if object.at("spec.template") != written.at("spec.template") {
+        if object.spec().template().raw() != written.spec().template().raw() {
             return Self::bare(Outcome::Superseded, "The pod template was changed again.");
         }
-        let (status, troubles) = (Status::of(scene.workload, object), troubles(scene));
+        let (status, troubles) = (Status::of(scene.workload, object.raw()), troubles(scene));
         let outcome = match status.phase {
             Phase::Complete => return Self::bare(Outcome::Complete, &status.line),
             Phase::Failed => Outcome::Failed,
-            _ if object.flag("spec.paused") || scene.workload.on_delete(object) => Outcome::Held,
+            _ if object.is_paused() || scene.workload.on_delete(object) => Outcome::Held,
             Phase::Progressing => Outcome::TimedOut,
         };
         let obstacles = obstacles(scene, &status, &troubles);

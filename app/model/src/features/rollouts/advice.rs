@@ -11,8 +11,8 @@ use super::scene::Scene;
 use super::stuck::Obstacle;
 use super::trouble::{Cause, Trouble};
 use crate::kube::health::Health;
-use crate::kube::json::Fields;
-use crate::kube::pod::containers;
+use crate::kube::pod::{Container, containers};
+use crate::kube::views::NonEmpty;
 
 /// What its pods say about a revision.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,10 +27,16 @@ enum Record {
 
 /// Each container's image, followed by what else decides whether it can be pulled.
 fn pulls(revision: &Revision) -> Vec<[Value; 4]> {
-    let template = revision.template();
-    let (secrets, account) = (template.at("spec.imagePullSecrets"), template.at("spec.serviceAccountName"));
-    let pull = |spec: &Value| [&spec["image"], &spec["imagePullPolicy"], secrets, account].map(Value::clone);
-    containers(template.at("spec")).iter().map(|container| pull(container.spec)).collect()
+    let spec = revision.stored_template().spec();
+    let pull = |container: &Container| {
+        [
+            container.image().into(),
+            container.image_pull_policy().into(),
+            spec.image_pull_secrets().raw().clone(),
+            spec.service_account_name().into(),
+        ]
+    };
+    containers(spec.raw()).iter().map(pull).collect()
 }
 
 /// For each of the scene's revisions.
@@ -52,7 +58,7 @@ fn records(scene: &Scene, troubles: &HashMap<&str, Trouble>) -> Vec<Record> {
     }
     // Under OnDelete a StatefulSet's `currentRevision` is not kept up to date.
     let tracked = scene.workload == Workload::StatefulSet && !scene.workload.on_delete(scene.object);
-    let completed = scene.object.filled("status.currentRevision").filter(|_| tracked);
+    let completed = scene.object.as_stateful_set().status().current_revision().non_empty().filter(|_| tracked);
     let record = |revision: &Revision| match pods.get(revision.hash()).copied().unwrap_or_default() {
         (0, 0) if pulls(revision).iter().any(|pull| unpulled.contains(pull)) => Record::Failing,
         (0, 0) if completed == Some(revision.name()) => Record::Working,

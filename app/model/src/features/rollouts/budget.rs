@@ -1,11 +1,10 @@
 //! A rollout's counts, and how many pods its strategy lets it add or take away at once.
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use super::Workload;
 use crate::base::text::Text;
-use crate::kube::json::Fields;
+use crate::kube::views::{IntOrString, RollingWorkload};
 use crate::text;
 
 /// The controller's own numbers, so that they agree with kubectl's.
@@ -19,23 +18,30 @@ pub struct Counts {
 }
 
 impl Counts {
-    pub fn of(workload: Workload, object: &Value) -> Self {
-        let status = |field| object.at("status").integer(field);
-        if workload == Workload::DaemonSet {
-            return Self {
-                desired: status("desiredNumberScheduled"),
-                updated: status("updatedNumberScheduled"),
-                total: status("currentNumberScheduled"),
-                available: status("numberAvailable"),
-                unavailable: status("numberUnavailable"),
-            };
+    pub fn of(workload: Workload, object: RollingWorkload) -> Self {
+        match workload {
+            Workload::DaemonSet => {
+                let status = object.as_daemon_set().status();
+                Self {
+                    desired: status.desired_number_scheduled(),
+                    updated: status.updated_number_scheduled(),
+                    total: status.current_number_scheduled(),
+                    available: status.number_available(),
+                    unavailable: status.number_unavailable(),
+                }
+            }
+            Workload::Deployment => {
+                let (desired, status) = (object.as_deployment().spec().replicas(), object.as_deployment().status());
+                let (available, unavailable) = (status.available_replicas(), status.unavailable_replicas());
+                Self { desired, updated: status.updated_replicas(), total: status.replicas(), available, unavailable }
+            }
+            Workload::StatefulSet => {
+                let (desired, status) = (object.as_stateful_set().spec().replicas(), object.as_stateful_set().status());
+                let available = status.available_replicas();
+                let unavailable = (desired - available).max(0);
+                Self { desired, updated: status.updated_replicas(), total: status.replicas(), available, unavailable }
+            }
         }
-        let (desired, available) = (object.integer("spec.replicas"), status("availableReplicas"));
-        let unavailable = match workload {
-            Workload::Deployment => status("unavailableReplicas"),
-            _ => (desired - available).max(0),
-        };
-        Self { desired, updated: status("updatedReplicas"), total: status("replicas"), available, unavailable }
     }
 }
 
@@ -48,32 +54,35 @@ pub struct Budget {
 
 impl Budget {
     /// `None` where no rolling update paces the rollout.
-    pub fn of(workload: Workload, object: &Value) -> Option<Self> {
+    pub fn of(workload: Workload, object: RollingWorkload) -> Option<Self> {
         let strategy = workload.strategy(object);
-        if strategy.string("type") != "RollingUpdate" {
+        if strategy.type_() != "RollingUpdate" {
             return None;
         }
         let desired = Counts::of(workload, object).desired;
-        let surge = in_pods(strategy.at("rollingUpdate.maxSurge"), desired, true);
+        let surge = in_pods(strategy.rolling_update().max_surge(), desired, true);
         let unavailable =
-            in_pods(strategy.at("rollingUpdate.maxUnavailable"), desired, workload == Workload::DaemonSet);
+            in_pods(strategy.rolling_update().max_unavailable(), desired, workload == Workload::DaemonSet);
         // With neither, the rollout could never begin.
         let unavailable = if surge == 0 { unavailable.max(1) } else { unavailable };
         Some(Self { surge, unavailable: unavailable.min(desired) })
     }
 }
 
-fn in_pods(limit: &Value, desired: i64, round_up: bool) -> i64 {
-    let percent = limit.as_str().and_then(|text| text.strip_suffix('%')?.parse::<i32>().ok());
-    match percent {
-        Some(percent) => (i64::from(percent) * desired + if round_up { 99 } else { 0 }) / 100,
-        None => limit.as_i64().unwrap_or_default(),
+fn in_pods(limit: Option<IntOrString>, desired: i64, round_up: bool) -> i64 {
+    match limit {
+        Some(IntOrString::Int(count)) => count,
+        Some(IntOrString::String(text)) => {
+            let percent = text.strip_suffix('%').and_then(|number| number.parse::<i32>().ok());
+            percent.map_or(0, |percent| (i64::from(percent) * desired + if round_up { 99 } else { 0 }) / 100)
+        }
+        None => 0,
     }
 }
 
 /// How the strategy paces a rollout, in a sentence.
-pub fn pace(workload: Workload, object: &Value) -> Text {
-    let partition = workload.strategy(object).integer("rollingUpdate.partition");
+pub fn pace(workload: Workload, object: RollingWorkload) -> Text {
+    let partition = workload.strategy(object).partition();
     match Budget::of(workload, object) {
         None if workload.on_delete(object) => {
             text!("OnDelete: a pod is updated only once it is deleted.", "OnDelete：容器组被删除后才会更新。")
@@ -100,7 +109,7 @@ pub fn pace(workload: Workload, object: &Value) -> Text {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use serde_json::json;
+    use serde_json::{Value, json};
 
     #[test]
     fn each_controller_rounds_percentages_its_own_way() {
@@ -122,14 +131,18 @@ mod tests {
                 "spec": {"replicas": desired, "strategy": strategy, "updateStrategy": strategy},
                 "status": {"desiredNumberScheduled": desired},
             });
-            assert_eq!(Budget::of(workload, &object), Some(Budget { surge, unavailable }), "{workload:?} {limits}");
+            assert_eq!(
+                Budget::of(workload, RollingWorkload::of(&object)),
+                Some(Budget { surge, unavailable }),
+                "{workload:?} {limits}"
+            );
         }
     }
 
     #[test]
     fn recreate_has_no_budget() {
         let object = json!({"spec": {"replicas": 2, "strategy": {"type": "Recreate"}}});
-        assert_eq!(Budget::of(Workload::Deployment, &object), None);
-        assert!(pace(Workload::Deployment, &object).en.starts_with("Recreate"));
+        assert_eq!(Budget::of(Workload::Deployment, RollingWorkload::of(&object)), None);
+        assert!(pace(Workload::Deployment, RollingWorkload::of(&object)).en.starts_with("Recreate"));
     }
 }

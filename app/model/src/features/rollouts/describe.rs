@@ -1,16 +1,18 @@
 //! What `kubectl describe` tells about a workload, as sections of facts.
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use super::Workload;
 use super::budget::Counts;
 use super::history::Revision;
 use super::scene::{Link, Scene};
 use crate::base::text::{Label, Text};
-use crate::kube::json::Fields;
 use crate::kube::pod::{Container, containers};
 use crate::kube::selector::Selector;
+use crate::kube::views::{
+    ContainerPort, EnvFromSource, EnvVar, NonEmpty, Object, PathVolumeSource, PersistentVolumeClaim, PodTemplateSpec,
+    Probe, ReplicaSet, StringMap, Toleration, Volume, VolumeMount,
+};
 use crate::text;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -38,17 +40,12 @@ fn worded(label: Text) -> [Link; 1] {
     [Link { label, path: String::new() }]
 }
 
-/// A scalar without JSON's quotes; `None` for a missing one.
-fn scalar(value: &Value) -> Option<String> {
-    (!value.is_null()).then(|| value.as_str().map_or_else(|| value.to_string(), str::to_owned))
+fn setting(value: Option<impl ToString>) -> Option<Link> {
+    value.map(|value| line(value.to_string()))
 }
 
-fn setting(object: &Value, path: &str) -> Option<Link> {
-    scalar(object.at(path)).map(line)
-}
-
-fn pairs(object: &Value, path: &str, between: &str) -> Vec<Link> {
-    object.pairs(path).into_iter().map(|(key, value)| line(format!("{key}{between}{value}"))).collect()
+fn pairs(map: StringMap, between: &str) -> Vec<Link> {
+    map.iter().map(|(key, value)| line(format!("{key}{between}{value}"))).collect()
 }
 
 /// Leaves out facts that are not set, of those that most workloads do without.
@@ -57,9 +54,9 @@ fn optional(facts: impl IntoIterator<Item = Fact>) -> impl Iterator<Item = Fact>
 }
 
 pub fn describe(scene: &Scene) -> Vec<Section> {
-    let template = scene.object.at("spec.template");
-    let mut sections = vec![settings(scene), conditions(scene.object), pod_template(scene, template)];
-    sections.extend(containers(template.at("spec")).iter().map(|one| container(scene, one)));
+    let template = scene.object.spec().template();
+    let mut sections = vec![settings(scene), conditions(**scene.object), pod_template(scene, template)];
+    sections.extend(containers(template.spec().raw()).iter().map(|one| container(scene, one)));
     sections.retain(|section| !section.facts.is_empty());
     sections
 }
@@ -72,41 +69,47 @@ fn settings(scene: &Scene) -> Section {
         "期望 {desired} | 已更新 {updated} | 总计 {total} | 可用 {available} | 不可用 {unavailable}"
     );
     let strategy = workload.strategy(object);
-    let limit = |field| scalar(&strategy["rollingUpdate"][field]);
+    let rolling = strategy.rolling_update();
     let limits = [
-        limit("maxUnavailable").map(|limit| text!("{limit} max unavailable", "最大不可用 {limit}")),
-        limit("maxSurge").map(|limit| text!("{limit} max surge", "最大超出 {limit}")),
-        limit("partition").map(|limit| text!("partition {limit}", "分区 {limit}")),
+        rolling.max_unavailable().map(|limit| text!("{limit} max unavailable", "最大不可用 {limit}")),
+        rolling.max_surge().map(|limit| text!("{limit} max surge", "最大超出 {limit}")),
+        rolling.partition().map(|limit| text!("partition {limit}", "分区 {limit}")),
     ];
     let mut facts = vec![
-        fact("Selector", "选择器", [line(Selector::from_json(object.at("spec.selector")).to_string())]),
+        fact("Selector", "选择器", [line(Selector::of(object.spec().selector()).to_string())]),
         fact("Replicas", "副本数", worded(replicas)),
         fact(
             "Strategy",
             "更新策略",
-            setting(strategy, "type").into_iter().chain(limits.into_iter().flatten().flat_map(worded)),
+            strategy.type_().non_empty().map(line).into_iter().chain(limits.into_iter().flatten().flat_map(worded)),
         ),
-        fact("Min ready seconds", "最短就绪秒数", [line(object.integer("spec.minReadySeconds").to_string())]),
+        fact("Min ready seconds", "最短就绪秒数", [line(object.spec().min_ready_seconds().to_string())]),
     ];
-    let claim = |claim: &Value| {
-        let (size, modes) = (claim.string("spec.resources.requests.storage"), words(claim, "spec.accessModes"));
+    let set = object.as_stateful_set().spec();
+    let claim = |claim: PersistentVolumeClaim| {
+        let (size, modes) =
+            (claim.spec().resources().requests().get("storage").unwrap_or_default(), claim.spec().access_modes());
         line(
             format!(
                 "{}: {size} {} {}",
-                claim.string("metadata.name"),
-                modes.join(","),
-                claim.string("spec.storageClassName")
+                claim.metadata().name(),
+                modes.iter().collect::<Vec<_>>().join(","),
+                claim.spec().storage_class_name()
             )
             .trim_end(),
         )
     };
     facts.extend(optional([
-        fact("Progress deadline seconds", "进度期限秒数", setting(object, "spec.progressDeadlineSeconds")),
-        fact("Revisions kept", "保留的版本数", setting(object, "spec.revisionHistoryLimit")),
-        fact("Misscheduled pods", "调度错误的容器组", setting(object, "status.numberMisscheduled")),
-        fact("Service", "服务", object.filled("spec.serviceName").map(|name| scene.named_link("services", name))),
-        fact("Pod management", "容器组管理策略", setting(object, "spec.podManagementPolicy")),
-        fact("Claim templates", "存储卷声明模板", object.items("spec.volumeClaimTemplates").iter().map(claim)),
+        fact(
+            "Progress deadline seconds",
+            "进度期限秒数",
+            setting(object.as_deployment().spec().progress_deadline_seconds()),
+        ),
+        fact("Revisions kept", "保留的版本数", setting(object.spec().revision_history_limit())),
+        fact("Misscheduled pods", "调度错误的容器组", setting(object.as_daemon_set().status().number_misscheduled())),
+        fact("Service", "服务", set.service_name().non_empty().map(|name| scene.named_link("services", name))),
+        fact("Pod management", "容器组管理策略", set.pod_management_policy().non_empty().map(line)),
+        fact("Claim templates", "存储卷声明模板", set.volume_claim_templates().iter().map(claim)),
     ]));
     if workload == Workload::Deployment && scene.revisions.is_some() {
         let sets = |current| scene.revisions().iter().filter(move |set| set.current == current);
@@ -117,62 +120,69 @@ fn settings(scene: &Scene) -> Section {
 }
 
 fn replica_set(scene: &Scene, set: &Revision) -> Link {
-    let (name, created, desired) =
-        (set.name(), set.object.integer("status.replicas"), set.object.integer("spec.replicas"));
+    let object = ReplicaSet::of(set.object.raw());
+    let (name, created, desired) = (set.name(), object.status().replicas(), object.spec().replicas());
     let label = text!("{name} ({created}/{desired} replicas created)", "{name}（已创建 {created}/{desired} 个副本）");
     Link { label, ..scene.named_link(scene.workload.revisions(), name) }
 }
 
-fn conditions(object: &Value) -> Section {
-    let facts = object.items("status.conditions").iter().map(|condition| {
-        let state: Vec<_> = ["status", "reason"].iter().filter_map(|field| condition.filled(field)).collect();
-        let lines = [line(state.join(" · "))].into_iter().chain(condition.filled("message").map(line)).collect();
-        Fact { name: Text::verbatim(condition.string("type")), lines }
+fn conditions(object: Object) -> Section {
+    let facts = object.conditions().iter().map(|condition| {
+        let state: Vec<_> = [condition.status(), condition.reason()].into_iter().filter_map(str::non_empty).collect();
+        let lines = [line(state.join(" · "))].into_iter().chain(condition.message().non_empty().map(line)).collect();
+        Fact { name: Text::verbatim(condition.type_()), lines }
     });
     Section { title: text!("Conditions", "状况"), facts: facts.collect() }
 }
 
-fn pod_template(scene: &Scene, template: &Value) -> Section {
-    let spec = template.at("spec");
-    let toleration = |toleration: &Value| {
-        let part = |before, field| toleration.filled(field).map(|found| format!("{before}{found}")).unwrap_or_default();
-        let (sign, operator) = match toleration.string("operator") {
+fn pod_template(scene: &Scene, template: PodTemplateSpec) -> Section {
+    let spec = template.spec();
+    let toleration = |toleration: Toleration| {
+        let part = |before, text: &str| text.non_empty().map(|found| format!("{before}{found}")).unwrap_or_default();
+        let (sign, operator) = match toleration.operator() {
             "" | "Equal" => ("=", String::new()),
             "Gt" => (">", String::new()),
             "Lt" => ("<", String::new()),
             other => ("=", format!(" op={other}")),
         };
-        let seconds =
-            scalar(toleration.at("tolerationSeconds")).map(|found| format!(" for {found}s")).unwrap_or_default();
-        line(format!("{}{}{}{operator}{seconds}", part("", "key"), part(sign, "value"), part(":", "effect")).trim())
+        let seconds = toleration.toleration_seconds().map(|found| format!(" for {found}s")).unwrap_or_default();
+        line(
+            format!(
+                "{}{}{}{operator}{seconds}",
+                part("", toleration.key()),
+                part(sign, toleration.value()),
+                part(":", toleration.effect())
+            )
+            .trim(),
+        )
     };
-    let account = spec.filled("serviceAccountName").map(|name| scene.named_link("serviceaccounts", name));
+    let account = spec.service_account_name().non_empty().map(|name| scene.named_link("serviceaccounts", name));
     let mut facts = vec![
-        fact("Labels", "标签", pairs(template, "metadata.labels", "=")),
-        fact("Volumes", "卷", spec.items("volumes").iter().map(|one| volume(scene, one))),
+        fact("Labels", "标签", pairs(template.metadata().labels(), "=")),
+        fact("Volumes", "卷", spec.volumes().iter().map(|one| volume(scene, one))),
     ];
     facts.extend(optional([
-        fact("Annotations", "注解", pairs(template, "metadata.annotations", ": ")),
+        fact("Annotations", "注解", pairs(template.metadata().annotations(), ": ")),
         fact("Service account", "服务账号", account),
-        fact("Node selector", "节点选择器", pairs(spec, "nodeSelector", "=")),
-        fact("Tolerations", "容忍度", spec.items("tolerations").iter().map(toleration)),
-        fact("Priority class", "优先级类", setting(spec, "priorityClassName")),
+        fact("Node selector", "节点选择器", pairs(spec.node_selector(), "=")),
+        fact("Tolerations", "容忍度", spec.tolerations().iter().map(toleration)),
+        fact("Priority class", "优先级类", spec.priority_class_name().non_empty().map(line)),
     ]));
     Section { title: text!("Pod template", "容器组模板"), facts }
 }
 
-fn volume(scene: &Scene, volume: &Value) -> Link {
-    let name = volume.string("name");
-    let source = volume.as_object().into_iter().flatten().find(|(key, _)| *key != "name");
+fn volume(scene: &Scene, volume: Volume) -> Link {
+    let name = volume.name();
+    let source = volume.raw().as_object().into_iter().flatten().find(|(key, _)| *key != "name");
     let Some((kind, source)) = source else { return line(name) };
     let referred = [
-        ("configMap.name", "configmaps"),
-        ("secret.secretName", "secrets"),
-        ("persistentVolumeClaim.claimName", "persistentvolumeclaims"),
+        (volume.config_map().name(), "configmaps"),
+        (volume.secret().secret_name(), "secrets"),
+        (volume.persistent_volume_claim().claim_name(), "persistentvolumeclaims"),
     ];
-    match referred.into_iter().find_map(|(path, resource)| Some((volume.filled(path)?, resource))) {
+    match referred.into_iter().find(|(other, _)| !other.is_empty()) {
         Some((other, resource)) => reference(scene, format!("{name}: {kind} {other}"), resource, other),
-        None => line(format!("{name}: {kind} {}", source.string("path")).trim_end()),
+        None => line(format!("{name}: {kind} {}", PathVolumeSource::of(source).path()).trim_end()),
     }
 }
 
@@ -180,69 +190,75 @@ fn reference(scene: &Scene, words: String, resource: &str, name: &str) -> Link {
     Link { label: Text::verbatim(&words), ..scene.named_link(resource, name) }
 }
 
-fn words<'a>(object: &'a Value, path: &str) -> Vec<&'a str> {
-    object.items(path).iter().filter_map(Value::as_str).collect()
-}
-
-fn container(scene: &Scene, container: &Container) -> Section {
-    let spec = container.spec;
-    let ports = |field| {
-        let spelt = move |port: &Value| format!("{}/{}", port.integer(field), port.filled("protocol").unwrap_or("TCP"));
-        spec.items("ports").iter().map(spelt).map(line)
+fn container<'a>(scene: &Scene, container: &Container<'a>) -> Section {
+    let spec = **container;
+    let ports = |number: fn(ContainerPort<'a>) -> i64| {
+        let spelt =
+            move |port: ContainerPort<'a>| format!("{}/{}", number(port), port.protocol().non_empty().unwrap_or("TCP"));
+        spec.ports().iter().map(spelt).map(line)
     };
-    let mount = |mount: &Value| {
-        let (path, name) = (mount.string("mountPath"), mount.string("name"));
-        let below = mount.filled("subPath").map(|below| format!("/{below}")).unwrap_or_default();
-        line(format!("{path} ← {name}{below} ({})", if mount.flag("readOnly") { "ro" } else { "rw" }))
+    let mount = |mount: VolumeMount| {
+        let (path, name) = (mount.mount_path(), mount.name());
+        let below = mount.sub_path().non_empty().map(|below| format!("/{below}")).unwrap_or_default();
+        line(format!("{path} ← {name}{below} ({})", if mount.read_only() { "ro" } else { "rw" }))
     };
-    let mut facts = vec![fact("Image", "镜像", setting(spec, "image")), fact("Ports", "端口", ports("containerPort"))];
+    let mut facts = vec![
+        fact("Image", "镜像", spec.image().non_empty().map(line)),
+        fact("Ports", "端口", ports(ContainerPort::container_port)),
+    ];
     facts.extend(optional([
-        fact("Host ports", "主机端口", ports("hostPort")),
-        fact("Command", "命令", words(spec, "command").into_iter().map(line)),
-        fact("Arguments", "参数", words(spec, "args").into_iter().map(line)),
-        fact("Limits", "资源限制", pairs(spec, "resources.limits", ": ")),
-        fact("Requests", "资源请求", pairs(spec, "resources.requests", ": ")),
-        fact("Startup probe", "启动探针", probe(spec.at("startupProbe"))),
-        fact("Readiness probe", "就绪探针", probe(spec.at("readinessProbe"))),
-        fact("Liveness probe", "存活探针", probe(spec.at("livenessProbe"))),
+        fact("Host ports", "主机端口", ports(ContainerPort::host_port)),
+        fact("Command", "命令", spec.command().iter().map(line)),
+        fact("Arguments", "参数", spec.args().iter().map(line)),
+        fact("Limits", "资源限制", pairs(spec.resources().limits(), ": ")),
+        fact("Requests", "资源请求", pairs(spec.resources().requests(), ": ")),
+        fact("Startup probe", "启动探针", probe(spec.startup_probe())),
+        fact("Readiness probe", "就绪探针", probe(spec.readiness_probe())),
+        fact("Liveness probe", "存活探针", probe(spec.liveness_probe())),
     ]));
-    let environment = spec.items("envFrom").iter().chain(spec.items("env")).map(|one| variable(scene, one));
+    let sources = spec.env_from().iter().map(|one| variable_source(scene, one));
+    let environment = sources.chain(spec.env().iter().map(|one| variable(scene, one)));
     facts.push(fact("Environment", "环境变量", environment));
-    facts.push(fact("Mounts", "挂载", spec.items("volumeMounts").iter().map(mount)));
+    facts.push(fact("Mounts", "挂载", spec.volume_mounts().iter().map(mount)));
     let (Label(en, zh), name) = (container.role.label(), container.name());
     Section { title: text!("{en} {name}", "{zh} {name}"), facts }
 }
 
-/// An item of `env` or of `envFrom`.
-fn variable(scene: &Scene, item: &Value) -> Link {
-    let name = item.filled("name").map_or_else(|| format!("{}*", item.string("prefix")), str::to_owned);
-    let sources = [
-        ("valueFrom.configMapKeyRef", "ConfigMap", "configmaps"),
-        ("valueFrom.secretKeyRef", "Secret", "secrets"),
-        ("configMapRef", "ConfigMap", "configmaps"),
-        ("secretRef", "Secret", "secrets"),
-    ];
-    if let Some((path, kind, resource)) = sources.into_iter().find(|(path, ..)| !item.at(path).is_null()) {
-        let (other, key) = (item.at(path).string("name"), item.at(path).string("key"));
-        return reference(scene, format!("{name} ← {kind} {other} {key}").trim_end().to_owned(), resource, other);
-    }
-    let from = item.at("valueFrom");
-    match from.filled("fieldRef.fieldPath").or(from.filled("resourceFieldRef.resource")) {
-        Some(field) => line(format!("{name} ← {field}")),
-        None if from.is_null() => line(format!("{name}={}", item.string("value"))),
-        None => line(format!("{name} ← {from}")),
+/// Links to the ConfigMap or the Secret that `name` is read from.
+fn read_from(scene: &Scene, name: &str, secret: bool, other: &str, key: &str) -> Link {
+    let (kind, resource) = if secret { ("Secret", "secrets") } else { ("ConfigMap", "configmaps") };
+    reference(scene, format!("{name} ← {kind} {other} {key}").trim_end().to_owned(), resource, other)
+}
+
+fn variable_source(scene: &Scene, source: EnvFromSource) -> Link {
+    let names = format!("{}*", source.prefix());
+    match [(false, source.config_map_ref()), (true, source.secret_ref())].into_iter().find(|(_, one)| one.exists()) {
+        Some((secret, other)) => read_from(scene, &names, secret, other.name(), ""),
+        None => line(format!("{names}=")),
     }
 }
 
-fn probe(probe: &Value) -> Option<Link> {
-    let port = |handler: &str| scalar(&probe[handler]["port"]);
-    let action = (port("httpGet").map(|port| format!("http-get :{port}{}", probe.string("httpGet.path"))))
-        .or_else(|| port("tcpSocket").map(|port| format!("tcp-socket :{port}")))
-        .or_else(|| port("grpc").map(|port| format!("grpc :{port}")))
-        .or_else(|| probe.is_object().then(|| format!("exec [{}]", words(probe, "exec.command").join(" "))))?;
-    let [delay, timeout, period, failures] =
-        ["initialDelaySeconds", "timeoutSeconds", "periodSeconds", "failureThreshold"]
-            .map(|field| probe.integer(field));
+fn variable(scene: &Scene, variable: EnvVar) -> Link {
+    let (name, from) = (variable.name(), variable.value_from());
+    let keys = [(false, from.config_map_key_ref()), (true, from.secret_key_ref())];
+    if let Some((secret, other)) = keys.into_iter().find(|(_, one)| one.exists()) {
+        return read_from(scene, name, secret, other.name(), other.key());
+    }
+    match from.field_ref().field_path().non_empty().or(from.resource_field_ref().resource().non_empty()) {
+        Some(field) => line(format!("{name} ← {field}")),
+        None if from.exists() => line(format!("{name} ← {}", from.raw())),
+        None => line(format!("{name}={}", variable.value())),
+    }
+}
+
+fn probe(probe: Probe) -> Option<Link> {
+    let command = || probe.exec().command().iter().collect::<Vec<_>>().join(" ");
+    let action = (probe.http_get().port().map(|port| format!("http-get :{port}{}", probe.http_get().path())))
+        .or_else(|| probe.tcp_socket().port().map(|port| format!("tcp-socket :{port}")))
+        .or_else(|| probe.grpc().port().map(|port| format!("grpc :{port}")))
+        .or_else(|| probe.exists().then(|| format!("exec [{}]", command())))?;
+    let (delay, timeout) = (probe.initial_delay_seconds(), probe.timeout_seconds());
+    let (period, failures) = (probe.period_seconds(), probe.failure_threshold());
     Some(line(format!("{action} delay={delay}s timeout={timeout}s period={period}s #failure={failures}")))
 }
 

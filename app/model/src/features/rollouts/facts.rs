@@ -5,8 +5,8 @@ use serde_json::Value;
 
 use super::trouble::Trouble;
 use crate::features::devices::facts::Consumer;
-use crate::kube::event::LAST_SEEN;
-use crate::kube::json::Fields;
+use crate::kube::views::{self, NonEmpty};
+
 use crate::kube::pod::PodStatus;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -48,18 +48,18 @@ pub struct PodState {
 
 impl PodState {
     pub fn of(pod: &Value) -> Self {
-        let (status, ready) = (PodStatus::of(pod), pod.condition("Ready"));
-        let since = || ready.string("lastTransitionTime").parse().map_or(0, jiff::Timestamp::as_second);
-        let mut statuses =
-            pod.items("status.initContainerStatuses").iter().chain(pod.items("status.containerStatuses"));
+        let pod = views::Pod::of(pod);
+        let (status, ready) = (PodStatus::of(pod.raw()), pod.condition("Ready"));
+        let since = || ready.last_transition_time().parse().map_or(0, jiff::Timestamp::as_second);
+        let mut statuses = pod.status().init_container_statuses().iter().chain(pod.status().container_statuses());
         Self {
             status: status.reason.into(),
-            ready_since: (ready.string("status") == "True").then(since),
+            ready_since: (ready.is_true()).then(since),
             restarted: status.restarts > 0,
-            finished: matches!(pod.string("status.phase"), "Succeeded" | "Failed"),
+            finished: matches!(pod.status().phase(), "Succeeded" | "Failed"),
             creating: statuses
-                .all(|one| matches!(one.string("state.waiting.reason"), "ContainerCreating" | "PodInitializing")),
-            intended_node: intended_node(pod).filter(|_| pod.filled("spec.nodeName").is_none()).map(Into::into),
+                .all(|one| matches!(one.state().waiting().reason(), "ContainerCreating" | "PodInitializing")),
+            intended_node: intended_node(pod).filter(|_| pod.spec().node_name().non_empty().is_none()).map(Into::into),
             trouble: Trouble::of(pod).map(Box::new),
             consumer: Consumer::of(pod).map(Box::new),
         }
@@ -67,12 +67,14 @@ impl PodState {
 }
 
 /// A DaemonSet's pod names its node in its affinity, and leaves the binding to the scheduler.
-fn intended_node(pod: &Value) -> Option<&str> {
-    let terms =
-        pod.items("spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms");
-    let mut fields = terms.iter().flat_map(|term| term.items("matchFields"));
-    let field = fields.find(|field| field.string("key") == "metadata.name" && field.string("operator") == "In")?;
-    field.items("values").first()?.as_str()
+fn intended_node(pod: views::Pod<'_>) -> Option<&str> {
+    let terms = pod
+        .spec()
+        .affinity()
+        .node_affinity()
+        .required_during_scheduling_ignored_during_execution()
+        .node_selector_terms();
+    terms.iter().find_map(views::NodeSelectorTerm::node_names)?.first()
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -94,27 +96,25 @@ pub struct Event {
 }
 
 impl Event {
-    pub fn of(event: &Value) -> Self {
-        let time = |paths: &[&str]| {
-            let found = paths.iter().find_map(|path| event.filled(path)).unwrap_or_default();
-            found.split_once('.').map_or_else(|| found.to_owned(), |(seconds, _)| format!("{seconds}Z"))
-        };
-        let message = event.string("message");
+    pub fn of(event: views::Event) -> Self {
+        let time =
+            |found: &str| found.split_once('.').map_or_else(|| found.to_owned(), |(seconds, _)| format!("{seconds}Z"));
+        let message = event.message();
         let combined = message.strip_prefix("(combined from similar events): ");
-        let suffix = event.string("metadata.name").rsplit('.').next().unwrap_or_default();
+        let suffix = event.metadata().name().rsplit('.').next().unwrap_or_default();
         Self {
-            about: event.string("involvedObject.uid").to_owned(),
-            reason: event.string("reason").to_owned(),
+            about: event.involved_object().uid().to_owned(),
+            reason: event.reason().to_owned(),
             message: combined.unwrap_or(message).to_owned(),
-            warning: event.string("type") == "Warning",
-            merged: combined.map_or(0, |_| (event.integer("count") - 1).max(0)),
+            warning: event.type_() == "Warning",
+            merged: combined.map_or(0, |_| (event.count() - 1).max(0)),
             first: match combined {
-                Some(_) => time(&["lastTimestamp"]),
-                None => time(&["firstTimestamp", "eventTime", "metadata.creationTimestamp"]),
+                Some(_) => time(event.last_timestamp()),
+                None => time(event.first_seen()),
             },
-            last: time(LAST_SEEN),
+            last: time(event.last_seen()),
             born: u64::from_str_radix(suffix, 16).unwrap_or_default(),
-            written: event.string("metadata.resourceVersion").parse().unwrap_or_default(),
+            written: event.metadata().resource_version().parse().unwrap_or_default(),
         }
     }
 }

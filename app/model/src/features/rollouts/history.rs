@@ -5,8 +5,8 @@ use serde_json::{Map, Value};
 use super::Workload;
 use super::status::observed;
 use crate::base::error::{Error, ErrorKind};
-use crate::kube::json::Fields;
 use crate::kube::pod::containers;
+use crate::kube::views::{ControllerRevision, Object, PodTemplateSpec, ReplicaSet, RollingWorkload};
 use crate::text;
 
 const REVISION: &str = "deployment.kubernetes.io/revision";
@@ -26,7 +26,7 @@ const KEPT_BY_UNDO: [&str; 6] = [
 pub struct Revision<'a> {
     workload: Workload,
     /// The ReplicaSet or ControllerRevision.
-    pub object: &'a Value,
+    pub object: Object<'a>,
     pub number: i64,
     /// It holds the workload's present template.
     pub current: bool,
@@ -39,16 +39,22 @@ pub fn history<'a>(
     object: &Value,
     candidates: impl IntoIterator<Item = &'a Value>,
 ) -> Vec<Revision<'a>> {
-    let owned = candidates.into_iter().filter(|one| one.controller().string("uid") == object.string("metadata.uid"));
+    let object = RollingWorkload::of(object);
+    let owned = candidates
+        .into_iter()
+        .map(Object::of)
+        .filter(|one| one.metadata().controller().uid() == object.metadata().uid());
     let mut revisions: Vec<_> = owned.map(|one| Revision::new(workload, one)).collect();
     revisions.sort_by_key(|revision| std::cmp::Reverse(revision.number));
 
-    let template = comparable(workload, object.at("spec.template"));
+    let template = comparable(workload, object.spec().template());
     let same = revisions.iter().position(|revision| revision.template() == template);
     // A ControllerRevision is never defaulted again, so after a cluster's upgrade it can differ and still be current.
     let named = |name| revisions.iter().position(|revision| revision.name() == name);
     let current = match workload {
-        Workload::StatefulSet if observed(object) => named(object.string("status.updateRevision")).or(same),
+        Workload::StatefulSet if observed(object) => {
+            named(object.as_stateful_set().status().update_revision()).or(same)
+        }
         _ => same,
     };
     if let Some(index) = current {
@@ -58,8 +64,8 @@ pub fn history<'a>(
 }
 
 /// A template without what controllers and older API servers add to their copies of it.
-fn comparable(workload: Workload, template: &Value) -> Value {
-    let mut template = template.clone();
+fn comparable(workload: Workload, template: PodTemplateSpec) -> Value {
+    let mut template = template.raw().clone();
     let hash = (workload == Workload::Deployment).then_some(("/metadata/labels", workload.revision_label()));
     for (parent, key) in [("", "$patch"), ("/metadata", "creationTimestamp")].into_iter().chain(hash) {
         if let Some(Value::Object(fields)) = template.pointer_mut(parent) {
@@ -70,20 +76,20 @@ fn comparable(workload: Workload, template: &Value) -> Value {
 }
 
 impl<'a> Revision<'a> {
-    fn new(workload: Workload, object: &'a Value) -> Self {
+    fn new(workload: Workload, object: Object<'a>) -> Self {
         let number = match workload {
             Workload::Deployment => annotation(object, REVISION).parse().unwrap_or_default(),
-            _ => object.integer("revision"),
+            _ => ControllerRevision::of(object.raw()).revision(),
         };
         Self { workload, object, number, current: false }
     }
 
     pub fn name(&self) -> &'a str {
-        self.object.string("metadata.name")
+        self.object.metadata().name()
     }
 
     pub fn created(&self) -> &'a str {
-        self.object.string("metadata.creationTimestamp")
+        self.object.metadata().creation_timestamp()
     }
 
     pub fn change_cause(&self) -> &'a str {
@@ -99,12 +105,15 @@ impl<'a> Revision<'a> {
     pub fn hash(&self) -> &'a str {
         match self.workload {
             Workload::StatefulSet => self.name(),
-            _ => self.object.at("metadata.labels")[self.workload.revision_label()].as_str().unwrap_or_default(),
+            _ => self.object.metadata().labels().get(self.workload.revision_label()).unwrap_or_default(),
         }
     }
 
-    fn stored_template(&self) -> &'a Value {
-        self.object.at(if self.workload == Workload::Deployment { "spec.template" } else { "data.spec.template" })
+    pub(super) fn stored_template(&self) -> PodTemplateSpec<'a> {
+        match self.workload {
+            Workload::Deployment => ReplicaSet::of(self.object.raw()).spec().template(),
+            _ => ControllerRevision::of(self.object.raw()).template(),
+        }
     }
 
     /// The pod template, as it stood in the workload.
@@ -118,8 +127,9 @@ impl<'a> Revision<'a> {
 
     /// The workload as `kubectl rollout undo` leaves it. Replicas and strategy are no part of a revision.
     pub fn restore(&self, object: &Value) -> Result<Value, Error> {
+        let object = RollingWorkload::of(object);
         let number = self.number;
-        if object.flag("spec.paused") {
+        if object.is_paused() {
             return Err(Error::invalid(text!(
                 "A paused Deployment cannot be rolled back. Resume it first.",
                 "已暂停的部署不能回滚。请先恢复它。"
@@ -131,22 +141,22 @@ impl<'a> Revision<'a> {
                 "容器组模板已与版本 {number} 一致。"
             )));
         }
-        if !self.stored_template().is_object() || !object.at("spec").is_object() {
+        if !self.stored_template().raw().is_object() || !object.spec().raw().is_object() {
             return Err(Error::invalid(text!(
                 "Revision {number} holds no pod template.",
                 "版本 {number} 中没有容器组模板。"
             )));
         }
-        let mut restored = object.clone();
+        let mut restored = object.raw().clone();
         restored["spec"]["template"] = self.template();
         if self.workload == Workload::Deployment {
-            let annotations = |from: &Value, kept: bool| {
-                let pairs = from.pairs("metadata.annotations").into_iter();
+            let annotations = |from: Object, kept: bool| {
+                let pairs = from.metadata().annotations().iter();
                 let pairs = pairs.filter(|(key, _)| KEPT_BY_UNDO.contains(key) == kept);
                 pairs.map(|(key, value)| (key.to_owned(), Value::from(value))).collect::<Map<_, _>>()
             };
             restored["metadata"]["annotations"] =
-                annotations(object, true).into_iter().chain(annotations(self.object, false)).collect();
+                annotations(**object, true).into_iter().chain(annotations(self.object, false)).collect();
         }
         Ok(restored)
     }
@@ -164,9 +174,9 @@ pub fn find<'a>(revisions: &[Revision<'a>], name: &str) -> Result<Revision<'a>, 
 }
 
 /// The distinct images of a pod template, in the order in which its containers start.
-pub fn images(template: &Value) -> Vec<String> {
+pub fn images(template: PodTemplateSpec) -> Vec<String> {
     let mut images = Vec::new();
-    for image in containers(template.at("spec")).iter().map(|container| container.spec.string("image").to_owned()) {
+    for image in containers(template.spec().raw()).iter().map(|container| container.image().to_owned()) {
         if !images.contains(&image) {
             images.push(image);
         }
@@ -174,8 +184,8 @@ pub fn images(template: &Value) -> Vec<String> {
     images
 }
 
-fn annotation<'a>(object: &'a Value, key: &str) -> &'a str {
-    object.at("metadata.annotations")[key].as_str().unwrap_or_default()
+fn annotation<'a>(object: Object<'a>, key: &str) -> &'a str {
+    object.metadata().annotations().get(key).unwrap_or_default()
 }
 
 #[cfg(test)]

@@ -21,8 +21,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::base::resource::ObjectRef;
-use crate::kube::json::Fields;
 use crate::kube::selector::Selector;
+use crate::kube::views::{RollingWorkload, UpdateStrategy};
 
 /// A workload to follow.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -34,7 +34,10 @@ pub struct WorkloadRef {
 
 impl WorkloadRef {
     pub fn of(place: &ObjectRef, object: &Value) -> Self {
-        Self { object: place.clone(), selector: Selector::from_json(object.at("spec.selector")).to_string() }
+        Self {
+            object: place.clone(),
+            selector: Selector::of(RollingWorkload::of(object).spec().selector()).to_string(),
+        }
     }
 }
 
@@ -75,12 +78,16 @@ impl Workload {
     }
 
     /// The object's update strategy.
-    pub fn strategy(self, object: &Value) -> &Value {
-        object.at(if self == Self::Deployment { "spec.strategy" } else { "spec.updateStrategy" })
+    pub fn strategy(self, object: RollingWorkload<'_>) -> UpdateStrategy<'_> {
+        match self {
+            Self::Deployment => object.as_deployment().spec().strategy(),
+            Self::DaemonSet => object.as_daemon_set().spec().update_strategy(),
+            Self::StatefulSet => object.as_stateful_set().spec().update_strategy(),
+        }
     }
 
     /// Whether a pod is replaced only once someone deletes it.
-    pub fn on_delete(self, object: &Value) -> bool {
-        self.strategy(object).string("type") == "OnDelete"
+    pub fn on_delete(self, object: RollingWorkload) -> bool {
+        self.strategy(object).type_() == "OnDelete"
     }
 }

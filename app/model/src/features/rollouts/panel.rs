@@ -13,7 +13,6 @@ use super::timeline::{Step, expiry, steps};
 use crate::base::resource::Target;
 use crate::base::text::{Label, Text};
 use crate::kube::health::Health;
-use crate::kube::json::Fields;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Rollout {
@@ -51,7 +50,7 @@ pub struct Entry {
 impl Rollout {
     pub fn of(scene: &Scene, gaps: Vec<Gap>) -> Self {
         let Scene { workload, object, .. } = *scene;
-        let (status, troubles, paused) = (Status::of(workload, object), troubles(scene), object.flag("spec.paused"));
+        let (status, troubles, paused) = (Status::of(workload, object.raw()), troubles(scene), object.is_paused());
         let obstacles = obstacles(scene, &status, &troubles);
         let (health, headline) = match obstacles.iter().map(|obstacle| obstacle.health).min() {
             Some(Health::Failing) => (Health::Failing, Label("Stuck", "发布受阻")),

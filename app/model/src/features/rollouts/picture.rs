@@ -9,7 +9,6 @@ use super::history::images;
 use super::scene::Scene;
 use super::trouble::Trouble;
 use crate::kube::health::Health;
-use crate::kube::json::Fields;
 
 /// A lane with more pods names none of them, and is drawn from its counts.
 pub const MAX_NAMED_PODS: usize = 40;
@@ -59,7 +58,7 @@ pub fn lanes(scene: &Scene, troubles: &HashMap<&str, Trouble>) -> Vec<Lane> {
     let lane = |revision, current, images| Lane { revision, current, images, counts: [0; 4], pods: Vec::new() };
     let mut lanes = Vec::new();
     if scene.pods.is_some() && scene.revisions.is_some() {
-        lanes.push(lane(scene.current().map(|one| one.number), true, images(scene.object.at("spec.template"))));
+        lanes.push(lane(scene.current().map(|one| one.number), true, images(scene.object.spec().template())));
     }
     for pod in scene.pods() {
         let revision = scene.revision_of(pod);

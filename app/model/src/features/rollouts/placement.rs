@@ -3,9 +3,9 @@
 use serde_json::Value;
 
 use crate::base::text::Text;
-use crate::kube::json::Fields;
 use crate::kube::selector::Requirement;
 use crate::kube::taints::{Taint, Toleration};
+use crate::kube::views::{self, NodeSelectorTerm, NonEmpty, PodSpec, SelectorRequirement};
 use crate::text;
 
 /// What the controller adds to every pod: keys under `node.kubernetes.io/`, with the effect that is tolerated.
@@ -30,10 +30,11 @@ pub struct Node {
 
 impl Node {
     pub fn of(node: &Value) -> Self {
+        let node = views::Node::of(node);
         Self {
-            name: node.string("metadata.name").to_owned(),
-            labels: node.pairs("metadata.labels").into_iter().map(|(key, value)| (key.into(), value.into())).collect(),
-            taints: node.items("spec.taints").iter().map(Taint::of).collect(),
+            name: node.metadata().name().to_owned(),
+            labels: node.metadata().labels().iter().map(|(key, value)| (key.into(), value.into())).collect(),
+            taints: node.spec().taints().iter().map(Taint::of).collect(),
         }
     }
 
@@ -119,21 +120,22 @@ struct Rule {
 
 impl Placement {
     pub fn of(pod_spec: &Value) -> Self {
-        let selector = pod_spec.pairs("nodeSelector").into_iter().map(|(key, value)| Requirement::equals(key, value));
-        let required = pod_spec.at("affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution");
-        let term = |term: &Value| {
-            let rules = |list, on_name| term.items(list).iter().map(move |one| Rule::of_expression(one, on_name));
-            rules("matchExpressions", false).chain(rules("matchFields", true)).collect()
+        let pod_spec = PodSpec::of(pod_spec);
+        let selector = pod_spec.node_selector().iter().map(|(key, value)| Requirement::equals(key, value));
+        let required = pod_spec.affinity().node_affinity().required_during_scheduling_ignored_during_execution();
+        let term = |term: NodeSelectorTerm| {
+            let on_labels = term.match_expressions().iter().map(|one| Rule::of_expression(one, false));
+            on_labels.chain(term.match_fields().iter().map(|one| Rule::of_expression(one, true))).collect()
         };
 
-        let network = pod_spec.flag("hostNetwork").then_some(("network-unavailable", "NoSchedule"));
+        let network = pod_spec.host_network().then_some(("network-unavailable", "NoSchedule"));
         let added = ADDED_TOLERATIONS.into_iter().chain(network);
         let added = added.map(|(key, effect)| Toleration::exists(format!("node.kubernetes.io/{key}"), effect));
-        let own = pod_spec.items("tolerations").iter().map(Toleration::of);
+        let own = pod_spec.tolerations().iter().map(Toleration::of);
         Self {
-            node_name: pod_spec.filled("nodeName").map(str::to_owned),
+            node_name: pod_spec.node_name().non_empty().map(str::to_owned),
             selector: selector.map(|requirement| Rule::new(requirement, false)).collect(),
-            terms: (!required.is_null()).then(|| required.items("nodeSelectorTerms").iter().map(term).collect()),
+            terms: required.exists().then(|| required.node_selector_terms().iter().map(term).collect()),
             tolerations: own.chain(added).collect(),
         }
     }
@@ -180,11 +182,11 @@ impl Rule {
         Self { spelt: requirement.to_string(), requirement, on_name, readable, unknown_operator: None }
     }
 
-    fn of_expression(expression: &Value, on_name: bool) -> Self {
-        let unknown_operator = expression.filled("operator").filter(|found| !OPERATORS.contains(found));
+    fn of_expression(expression: SelectorRequirement, on_name: bool) -> Self {
+        let unknown_operator = expression.operator().non_empty().filter(|found| !OPERATORS.contains(found));
         Self {
             unknown_operator: unknown_operator.map(str::to_owned),
-            ..Self::new(Requirement::from_json(expression), on_name)
+            ..Self::new(Requirement::of(expression), on_name)
         }
     }
 

@@ -10,7 +10,7 @@ use crate::base::natural::Natural;
 use crate::base::resource::ObjectRef;
 use crate::base::route::{ObjectPage, Route};
 use crate::base::text::Text;
-use crate::kube::json::Fields;
+use crate::kube::views::RollingWorkload;
 use crate::list::Freshness;
 
 /// A part that is `None` could not be read, which is never the same as empty.
@@ -18,7 +18,7 @@ use crate::list::Freshness;
 pub struct Scene<'a> {
     pub workload: Workload,
     pub place: &'a ObjectRef,
-    pub object: &'a Value,
+    pub object: RollingWorkload<'a>,
     /// Newest first.
     pub revisions: Option<Vec<Revision<'a>>>,
     /// Its own pods alone, by name.
@@ -31,11 +31,12 @@ pub struct Scene<'a> {
 
 impl<'a> Scene<'a> {
     pub fn new(workload: Workload, place: &'a ObjectRef, object: &'a Value) -> Self {
+        let object = RollingWorkload::of(object);
         Self { workload, place, object, revisions: None, pods: None, events: None, warnings: Vec::new() }
     }
 
     pub fn with_revisions(self, candidates: Option<impl IntoIterator<Item = &'a Value>>) -> Self {
-        Self { revisions: candidates.map(|found| history(self.workload, self.object, found)), ..self }
+        Self { revisions: candidates.map(|found| history(self.workload, self.object.raw(), found)), ..self }
     }
 
     /// Keeps the pods that the workload owns, whatever their labels. A Deployment owns them through its revisions,
@@ -43,9 +44,9 @@ impl<'a> Scene<'a> {
     pub fn with_pods(self, candidates: Option<impl IntoIterator<Item = &'a Pod>>) -> Self {
         let owners: Option<Vec<&str>> = match self.workload {
             Workload::Deployment => {
-                self.revisions.as_ref().map(|all| all.iter().map(|one| one.object.string("metadata.uid")).collect())
+                self.revisions.as_ref().map(|all| all.iter().map(|one| one.object.metadata().uid()).collect())
             }
-            _ => Some(vec![self.object.string("metadata.uid")]),
+            _ => Some(vec![self.object.metadata().uid()]),
         };
         // A ReplicaSet forgets a pod that has finished, although the pod stays until it is collected.
         let counted = |pod: &Pod| !pod.state.finished || self.workload != Workload::Deployment;

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::Workload;
 use crate::base::text::Text;
-use crate::kube::json::Fields;
+use crate::kube::views::{DaemonSet, Deployment, RollingWorkload, StatefulSet};
 use crate::text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,10 +28,11 @@ pub struct Status {
 
 impl Status {
     pub fn of(workload: Workload, object: &Value) -> Self {
+        let object = RollingWorkload::of(object);
         let status = match workload {
-            Workload::Deployment => deployment(object),
-            Workload::DaemonSet => daemon_set(object),
-            Workload::StatefulSet => stateful_set(object),
+            Workload::Deployment => deployment(object.as_deployment()),
+            Workload::DaemonSet => daemon_set(object.as_daemon_set()),
+            Workload::StatefulSet => stateful_set(object.as_stateful_set()),
         };
         if !workload.on_delete(object) {
             return status;
@@ -41,8 +42,8 @@ impl Status {
 }
 
 /// Whether the object's status is about its present spec.
-pub fn observed(object: &Value) -> bool {
-    object.integer("metadata.generation") <= object.integer("status.observedGeneration")
+pub fn observed(object: RollingWorkload) -> bool {
+    object.metadata().generation() <= object.status().observed_generation()
 }
 
 fn waiting(line: String, words: Text) -> Status {
@@ -66,14 +67,14 @@ fn available_words(available: i64, desired: i64) -> Text {
     text!("{available} of {desired} pods available", "{available}/{desired} 个容器组可用")
 }
 
-fn deployment(object: &Value) -> Status {
-    let (name, status) = (object.string("metadata.name"), object.at("status"));
-    let (desired, updated) = (object.integer("spec.replicas"), status.integer("updatedReplicas"));
-    let (old, available) = (status.integer("replicas") - updated, status.integer("availableReplicas"));
+fn deployment(object: Deployment) -> Status {
+    let (name, status) = (object.metadata().name(), object.status());
+    let (desired, updated) = (object.spec().replicas(), status.updated_replicas());
+    let (old, available) = (status.replicas() - updated, status.available_replicas());
     let start = format!("Waiting for deployment \"{name}\" rollout to finish:");
-    if !observed(object) {
+    if !observed(*object) {
         unobserved("deployment")
-    } else if object.condition("Progressing").string("reason") == "ProgressDeadlineExceeded" {
+    } else if object.condition("Progressing").reason() == "ProgressDeadlineExceeded" {
         let line = format!("error: deployment \"{name}\" exceeded its progress deadline");
         Status { phase: Phase::Failed, line, words: text!("Progress deadline exceeded", "已超过进度期限") }
     } else if updated < desired {
@@ -90,12 +91,12 @@ fn deployment(object: &Value) -> Status {
     }
 }
 
-fn daemon_set(object: &Value) -> Status {
-    let (name, status) = (object.string("metadata.name"), object.at("status"));
-    let (desired, updated) = (status.integer("desiredNumberScheduled"), status.integer("updatedNumberScheduled"));
-    let available = status.integer("numberAvailable");
+fn daemon_set(object: DaemonSet) -> Status {
+    let (name, status) = (object.metadata().name(), object.status());
+    let (desired, updated) = (status.desired_number_scheduled(), status.updated_number_scheduled());
+    let available = status.number_available();
     let start = format!("Waiting for daemon set \"{name}\" rollout to finish:");
-    if !observed(object) {
+    if !observed(*object) {
         unobserved("daemon set")
     } else if updated < desired {
         let line = format!("{start} {updated} out of {desired} new pods have been updated...");
@@ -108,32 +109,32 @@ fn daemon_set(object: &Value) -> Status {
     }
 }
 
-fn stateful_set(object: &Value) -> Status {
-    let (status, rolling) = (object.at("status"), object.at("spec.updateStrategy.rollingUpdate"));
-    let (desired, ready) = (object.integer("spec.replicas"), status.integer("readyReplicas"));
-    let (updated, revision) = (status.integer("updatedReplicas"), status.string("updateRevision"));
-    let due = desired - rolling.integer("partition");
+fn stateful_set(object: StatefulSet) -> Status {
+    let (status, rolling) = (object.status(), object.spec().update_strategy().rolling_update());
+    let (desired, ready) = (object.spec().replicas(), status.ready_replicas());
+    let (updated, revision) = (status.updated_replicas(), status.update_revision());
+    let due = desired - rolling.partition().unwrap_or_default();
     // Under `OnDelete` the controller may never move `currentRevision` on, so only the counts can tell.
-    let behind = match Workload::StatefulSet.on_delete(object) {
+    let behind = match Workload::StatefulSet.on_delete(*object) {
         true => updated < desired,
-        false => revision != status.string("currentRevision"),
+        false => revision != status.current_revision(),
     };
-    if status.integer("observedGeneration") == 0 || !observed(object) {
+    if status.observed_generation() == 0 || !observed(*object) {
         unobserved("statefulset")
     } else if ready < desired {
         let words = text!("{ready} of {desired} pods ready", "{ready}/{desired} 个容器组就绪");
         waiting(format!("Waiting for {} pods to be ready...", desired - ready), words)
-    } else if !rolling.at("partition").is_null() && updated < due {
+    } else if rolling.partition().is_some() && updated < due {
         let start = "Waiting for partitioned roll out to finish:";
         waiting(format!("{start} {updated} out of {due} new pods have been updated..."), updated_words(updated, due))
-    } else if !rolling.is_null() {
+    } else if rolling.exists() {
         complete(format!("partitioned roll out complete: {updated} new pods have been updated..."))
     } else if behind {
         let line =
             format!("waiting for statefulset rolling update to complete {updated} pods at revision {revision}...");
         waiting(line, updated_words(updated, desired))
     } else {
-        let current = status.integer("currentReplicas");
+        let current = status.current_replicas();
         complete(format!("statefulset rolling update complete {current} pods at revision {revision}..."))
     }
 }

@@ -7,7 +7,7 @@ use super::facts::Event;
 use super::history::Revision;
 use super::scene::{Link, Scene};
 use crate::base::text::Text;
-use crate::kube::json::Fields;
+use crate::kube::views::NonEmpty;
 use crate::text;
 
 const MAX_STEPS: usize = 100;
@@ -159,14 +159,14 @@ fn all_numbers(revision: &Revision) -> Text {
 /// Only a Deployment records when and how its last rollout came to rest.
 fn outcome(scene: &Scene) -> Option<Step> {
     let condition = scene.object.condition("Progressing");
-    let (mark, words) = match condition.string("reason") {
+    let (mark, words) = match condition.reason() {
         _ if scene.workload != Workload::Deployment => return None,
         "NewReplicaSetAvailable" => (Mark::Done, text!("Rollout completed", "发布完成")),
         "ProgressDeadlineExceeded" => (Mark::Warning, text!("Progress deadline exceeded", "已超过进度期限")),
         "DeploymentPaused" => (Mark::Other, text!("Paused", "已暂停")),
         _ => return None,
     };
-    Some(Step::new(condition.filled("lastUpdateTime")?, mark, words, ""))
+    Some(Step::new(condition.last_update_time().non_empty()?, mark, words, ""))
 }
 
 #[cfg(test)]
@@ -244,10 +244,10 @@ mod tests {
 
     #[test]
     fn steps_that_kubernetes_merged_are_said_to_be_missing() {
-        let combined = Event::of(&serde_json::json!({
+        let combined = Event::of(crate::kube::views::Event::of(&serde_json::json!({
             "reason": "SuccessfulCreate", "message": "(combined from similar events): Created pod: a", "count": 4,
             "firstTimestamp": time(201), "lastTimestamp": time(209),
-        }));
+        })));
         assert_eq!(told(Some(&[combined])).0[2..], ["Created pod a, after 3 more that Kubernetes did not keep"]);
     }
 

@@ -1,11 +1,9 @@
 //! What keeps one pod from becoming ready, read from its status and from its warning events.
 
-use serde_json::Value;
-
 use crate::base::text::Text;
 use crate::kube::health::Health;
-use crate::kube::json::Fields;
 use crate::kube::pod::{Container, ContainerRole, containers};
+use crate::kube::views::{ContainerStatus, NonEmpty, Pod};
 use crate::text;
 
 const PULL_FAILURES: [&str; 7] = [
@@ -69,16 +67,16 @@ pub struct Trouble {
 
 impl Trouble {
     /// What a pod's own status gives away.
-    pub fn of(pod: &Value) -> Option<Self> {
+    pub fn of(pod: Pod) -> Option<Self> {
         let scheduled = pod.condition("PodScheduled");
-        let (cause, quote) = if pod.string("status.phase") == "Failed" {
-            let reason = pod.filled("status.reason").unwrap_or("Failed").to_owned();
-            (Cause::Ended { reason }, pod.string("status.message"))
-        } else if scheduled.string("status") == "False" {
-            let gated = scheduled.string("reason") == "SchedulingGated";
-            (if gated { Cause::Gated } else { Cause::Unschedulable }, scheduled.string("message"))
+        let (cause, quote) = if pod.status().phase() == "Failed" {
+            let reason = pod.status().reason().non_empty().unwrap_or("Failed").to_owned();
+            (Cause::Ended { reason }, pod.status().message())
+        } else if scheduled.is_false() {
+            let gated = scheduled.reason() == "SchedulingGated";
+            (if gated { Cause::Gated } else { Cause::Unschedulable }, scheduled.message())
         } else {
-            containers(pod.at("spec")).iter().find_map(|container| of_container(container, pod))?
+            containers(pod.spec().raw()).iter().find_map(|container| of_container(container, pod))?
         };
         Some(Self { cause, quote: quote.to_owned() })
     }
@@ -100,41 +98,41 @@ impl Trouble {
     }
 }
 
-fn of_container<'a>(container: &Container, pod: &'a Value) -> Option<(Cause, &'a str)> {
-    let status = container.status(pod);
-    if container.role == ContainerRole::Ephemeral || status.flag("ready") {
+fn of_container<'a>(container: &Container, pod: Pod<'a>) -> Option<(Cause, &'a str)> {
+    let status = container.status_in(pod);
+    if container.role == ContainerRole::Ephemeral || status.ready() {
         return None;
     }
     let name = container.name().to_owned();
-    let (waiting, message) = (status.string("state.waiting.reason"), status.string("state.waiting.message"));
+    let (waiting, message) = (status.state().waiting().reason(), status.state().waiting().message());
     let ended = match waiting {
         _ if PULL_FAILURES.contains(&waiting) => {
-            return Some((Cause::ImagePull { container: name, image: container.spec.string("image").into() }, message));
+            return Some((Cause::ImagePull { container: name, image: container.image().into() }, message));
         }
-        "" if restarted_for_memory(status, pod) => status.at("lastState.terminated"),
-        "" => status.at("state.terminated"),
-        "CrashLoopBackOff" => status.at("lastState.terminated"),
+        "" if restarted_for_memory(status, pod) => status.last_state().terminated(),
+        "" => status.state().terminated(),
+        "CrashLoopBackOff" => status.last_state().terminated(),
         "ContainerCreating" | "PodInitializing" => return None,
         _ => return Some((missing(message).unwrap_or(Cause::CannotStart { container: name }), message)),
     };
-    let exit_code = ended.at("exitCode").as_i64()?;
-    let cause = match ended.string("reason") {
+    let exit_code = ended.exit_code()?;
+    let cause = match ended.reason() {
         "OOMKilled" => {
-            let limit = container.spec.filled("resources.limits.memory").map(str::to_owned);
+            let limit = container.resources().limits().get("memory").and_then(str::non_empty).map(str::to_owned);
             Cause::OutOfMemory { container: name, limit }
         }
         "StartError" | "ContainerCannotRun" => Cause::CannotStart { container: name },
         _ if exit_code == 0 && container.role == ContainerRole::Init => return None,
         _ => Cause::Crash { container: name, exit_code },
     };
-    Some((cause, ended.filled("message").unwrap_or(message)))
+    Some((cause, ended.message().non_empty().unwrap_or(message)))
 }
 
 /// The container runs again after an OOM kill, and its pod has not been ready since.
-fn restarted_for_memory(status: &Value, pod: &Value) -> bool {
-    let unready_since = pod.condition("Ready").string("lastTransitionTime");
-    status.string("lastState.terminated.reason") == "OOMKilled"
-        && status.filled("state.running.startedAt").is_some_and(|started| unready_since <= started)
+fn restarted_for_memory(status: ContainerStatus, pod: Pod) -> bool {
+    let unready_since = pod.condition("Ready").last_transition_time();
+    status.last_state().terminated().reason() == "OOMKilled"
+        && status.state().running().started_at().non_empty().is_some_and(|started| unready_since <= started)
 }
 
 /// Reads the kubelet's `secret "db" not found` and `couldn't find key url in ConfigMap shop/settings`.
@@ -208,14 +206,14 @@ impl Cause {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use serde_json::json;
+    use serde_json::{Value, json};
 
     fn sentence(list: &str, status: Value) -> Option<String> {
         let container = json!({"name": "app", "image": "box:9", "resources": {"limits": {"memory": "16Mi"}}});
         let mut status = status;
         status["name"] = json!("app");
         let statuses = if list == "containers" { "containerStatuses" } else { "initContainerStatuses" };
-        Trouble::of(&json!({"spec": {list: [container]}, "status": {statuses: [status]}}))
+        Trouble::of(Pod::of(&json!({"spec": {list: [container]}, "status": {statuses: [status]}})))
             .map(|t| t.cause.sentence().en)
     }
 
@@ -257,7 +255,8 @@ mod tests {
             let app = json!({"name": "app", "state": {"running": {"startedAt": time(50)}}, "lastState": killed});
             let ready = json!({"type": "Ready", "status": "False", "lastTransitionTime": time(unready_since)});
             let status = json!({"conditions": [ready], "containerStatuses": [app]});
-            Trouble::of(&json!({"spec": {"containers": [{"name": "app"}]}, "status": status})).map(|found| found.cause)
+            Trouble::of(Pod::of(&json!({"spec": {"containers": [{"name": "app"}]}, "status": status})))
+                .map(|found| found.cause)
         };
         assert_eq!(cause(10), Some(Cause::OutOfMemory { container: "app".into(), limit: None }));
         assert_eq!(cause(900), None);

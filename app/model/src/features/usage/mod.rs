@@ -8,9 +8,9 @@ use serde_json::Value;
 
 pub use self::ledger::Ledger;
 pub use self::section::section;
-use crate::kube::json::Fields;
 use crate::kube::measure::Part;
 use crate::kube::quantity;
+use crate::kube::views::{Metrics, StringMap};
 
 /// The resource that holds the measurements of another.
 pub fn measured_by(resource: &str) -> Option<&'static str> {
@@ -36,12 +36,14 @@ pub enum Reading {
 impl Reading {
     /// Reads a PodMetrics or a NodeMetrics.
     pub fn of(metrics: &Value) -> Self {
-        let part = |holder: &Value| {
-            let amount = |path| quantity::read(holder.string(path));
-            let (nanocores, bytes) = ((amount("usage.cpu")? * 1e9).round() as u64, amount("usage.memory")? as u64);
-            Some(Part { name: holder.string("name").to_owned(), nanocores, bytes })
+        let metrics = Metrics::of(metrics);
+        let part = |(name, usage): (&str, StringMap)| {
+            let amount = |resource| quantity::read(usage.get(resource)?);
+            let (nanocores, bytes) = ((amount("cpu")? * 1e9).round() as u64, amount("memory")? as u64);
+            Some(Part { name: name.to_owned(), nanocores, bytes })
         };
-        let parts: Vec<_> = metrics.items("containers").iter().chain([metrics]).filter_map(part).collect();
+        let containers = metrics.containers().iter().map(|container| (container.name(), container.usage()));
+        let parts: Vec<_> = containers.chain([("", metrics.usage())]).filter_map(part).collect();
         if parts.is_empty() { Self::Unmeasured } else { Self::Used(parts) }
     }
 

@@ -5,19 +5,20 @@ use serde_json::Value;
 use super::share;
 use crate::base::text::Label;
 use crate::detail::Section;
-use crate::kube::json::Fields;
 use crate::kube::measure::{Measure, Part};
 use crate::kube::pod;
+use crate::kube::views::{Node, Pod, StringMap};
 use crate::list::row::Cell;
 
 const TITLE: Label = Label("CPU and memory use", "CPU 与内存用量");
 
 /// Nothing without a measurement.
 pub fn section(resource: &str, object: &Value, parts: &[Part]) -> Option<Section> {
-    (!parts.is_empty()).then(|| if resource == "nodes" { of_node(object, parts) } else { of_pod(object, parts) })
+    (!parts.is_empty())
+        .then(|| if resource == "nodes" { of_node(Node::of(object), parts) } else { of_pod(Pod::of(object), parts) })
 }
 
-fn of_node(node: &Value, parts: &[Part]) -> Section {
+fn of_node(node: Node, parts: &[Part]) -> Section {
     let row = |measure: Measure| {
         let (used, whole) = (measure.sum(parts), measure.allocatable(node));
         vec![
@@ -37,13 +38,13 @@ fn of_node(node: &Value, parts: &[Part]) -> Section {
 }
 
 /// In the order of the spec, as the metrics API has none.
-fn of_pod(pod: &Value, parts: &[Part]) -> Section {
-    let rows = pod::containers(pod.at("spec")).into_iter().filter_map(|container| {
+fn of_pod(pod: Pod, parts: &[Part]) -> Section {
+    let rows = pod::containers(pod.spec().raw()).into_iter().filter_map(|container| {
         let part = parts.iter().find(|part| part.name == container.name())?;
         let cells = Measure::ALL.into_iter().flat_map(|measure| {
-            let bound = |path| Cell::text(container.spec.at(path).string(measure.name()));
+            let bound = |amounts: StringMap| Cell::text(amounts.get(measure.name()).unwrap_or_default());
             let used = measure.show(measure.sum(std::slice::from_ref(part)));
-            [Cell::text(&used), bound("resources.requests"), bound("resources.limits")]
+            [Cell::text(&used), bound(container.resources().requests()), bound(container.resources().limits())]
         });
         Some([Cell::text(&part.name)].into_iter().chain(cells).collect())
     });

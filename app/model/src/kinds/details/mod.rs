@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::{Panel, kind};
 use crate::detail::{Section, conditions};
+use crate::kube::views::Object;
 
 /// The sections that follow from the object alone.
 pub fn sections(resource: &str, object: &Value) -> Vec<Section> {
@@ -11,7 +12,7 @@ pub fn sections(resource: &str, object: &Value) -> Vec<Section> {
     let mut sections = (kind.sheet)(object);
     // A pod's conditions stand beside its containers.
     if !kind.panels.contains(&Panel::Containers) {
-        sections.push(conditions::section(object));
+        sections.push(conditions::section(Object::of(object)));
     }
     sections.retain(|section| !section.rows.is_empty());
     sections

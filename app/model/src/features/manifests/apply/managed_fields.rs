@@ -8,8 +8,8 @@ use std::collections::{BTreeMap, HashMap};
 use serde_json::{Map, Value, json};
 
 use crate::features::manifests::Takeover;
-use crate::kube::json::Fields;
-use crate::kube::last_applied::LAST_APPLIED;
+use crate::kube::last_applied::{self, LAST_APPLIED};
+use crate::kube::views::{List, ManagedFieldsEntry, Object};
 use crate::review::{field_path, is_bag, secret};
 
 /// The manager of the console's edits. Objects in clusters also bear it from imports that were applied server-side.
@@ -18,15 +18,13 @@ pub const CONSOLE: &str = "kubridge";
 pub const CLIENT_SIDE: &str = "kubectl-client-side-apply";
 const SERVER_SIDE: &str = "kubectl";
 
-fn entries(object: &Value) -> &[Value] {
-    object.items("metadata.managedFields")
+fn entries(object: &Value) -> List<'_, ManagedFieldsEntry<'_>> {
+    Object::of(object).metadata().managed_fields()
 }
 
 /// Whether an entry stands for a user's file that was applied server-side.
-fn is_applied_file(entry: &Value) -> bool {
-    entry["operation"] == "Apply"
-        && entry.string("subresource").is_empty()
-        && [SERVER_SIDE, CONSOLE].contains(&entry.string("manager"))
+fn is_applied_file(entry: ManagedFieldsEntry) -> bool {
+    entry.operation() == "Apply" && entry.subresource().is_empty() && [SERVER_SIDE, CONSOLE].contains(&entry.manager())
 }
 
 /// `kubectl apply` overwrites what people did by hand without asking, and so does an import.
@@ -62,9 +60,9 @@ fn add(set: &mut Value, more: &Value) {
 }
 
 /// Null if there are no entries.
-fn union<'a>(entries: impl Iterator<Item = &'a Value>) -> Value {
+fn union<'a>(entries: impl Iterator<Item = ManagedFieldsEntry<'a>>) -> Value {
     let mut set = Value::Null;
-    entries.for_each(|entry| add(&mut set, &entry["fieldsV1"]));
+    entries.for_each(|entry| add(&mut set, entry.fields_v1().raw()));
     set
 }
 
@@ -74,7 +72,7 @@ pub(super) fn prune(object: &mut Value, file: &Value) {
         return;
     }
     let [own, others] = [true, false].map(|own| {
-        let mut set = union(entries(object).iter().filter(|entry| is_applied_file(entry) == own));
+        let mut set = union(entries(object).iter().filter(|entry| is_applied_file(*entry) == own));
         if secret::is_secret(object)
             && let Some(keys) = set.get("f:stringData").cloned()
         {
@@ -138,8 +136,8 @@ fn item_step(item: &Value, keys: Option<&[String]>) -> String {
 pub fn takeovers(live: &Value, result: &Value) -> Vec<Takeover> {
     let sets = |object| {
         let mut sets = BTreeMap::<&str, Value>::new();
-        for entry in entries(object).iter().filter(|entry| !is_by_hand(entry.string("manager"))) {
-            add(sets.entry(entry.string("manager")).or_default(), &entry["fieldsV1"]);
+        for entry in entries(object).iter().filter(|entry| !is_by_hand(entry.manager())) {
+            add(sets.entry(entry.manager()).or_default(), entry.fields_v1().raw());
         }
         sets
     };
@@ -182,12 +180,12 @@ fn lost(path: &str, before: &Value, after: &Value, fields: &mut Vec<String>) {
 /// `managedFields` in which `kubectl apply --server-side` holds all that files gave, so that it can change and remove
 /// it. None if that is so already. It finds the fields of a client-side apply by itself, provided there is a record.
 pub fn handed_to_kubectl(object: &Value) -> Option<Value> {
-    let unrecorded = super::record(object).is_none();
-    let is_from_file = |entry: &&Value| is_applied_file(entry) || (unrecorded && entry["manager"] == CLIENT_SIDE);
-    let (own, mut others): (Vec<_>, Vec<_>) = entries(object).iter().partition(is_from_file);
-    let mut joined = (*own.iter().find(|entry| entry["manager"] != SERVER_SIDE)?).clone();
+    let unrecorded = last_applied::record(object).is_none();
+    let is_from_file =
+        |entry: &ManagedFieldsEntry| is_applied_file(*entry) || (unrecorded && entry.manager() == CLIENT_SIDE);
+    let (own, others): (Vec<_>, Vec<_>) = entries(object).iter().partition(is_from_file);
+    let mut joined = own.iter().find(|entry| entry.manager() != SERVER_SIDE)?.raw().clone();
     (joined["manager"], joined["operation"]) = (SERVER_SIDE.into(), "Apply".into());
     joined["fieldsV1"] = union(own.into_iter());
-    others.push(&joined);
-    Some(json!(others))
+    Some(others.iter().map(|entry| entry.raw().clone()).chain([joined]).collect())
 }

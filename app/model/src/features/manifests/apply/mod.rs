@@ -9,8 +9,9 @@ use serde_json::{Value, json};
 
 pub use self::removed::removed;
 pub use self::schema::{OpenApi, Schema};
-use crate::kube::json::Fields;
+pub use crate::kube::last_applied::record;
 use crate::kube::last_applied::{LAST_APPLIED, without_record};
+use crate::kube::views::Object;
 use crate::review::{importable, secret};
 
 /// The API server's limit for the keys and values of all of an object's annotations.
@@ -38,11 +39,6 @@ pub fn applied(file: &Value, live: &Value, schema: Schema) -> Value {
     with_record(merge::merge(&last, &wanted, &kept, schema), file)
 }
 
-/// The text of the file that was last applied to an object, unless that was done server-side.
-pub fn record(object: &Value) -> Option<&str> {
-    object.at("metadata.annotations")[LAST_APPLIED].as_str()
-}
-
 /// Whether anything tells which of an object's fields came from an applied file.
 pub fn was_applied(object: &Value) -> bool {
     record(object).is_some() || managed_fields::was_applied(object)
@@ -68,7 +64,8 @@ fn with_record(object: Value, file: &Value) -> Value {
     let text =
         ['<', '>', '&', '\u{2028}', '\u{2029}'].into_iter().fold(format!("{}\n", with_annotations(file)), escape);
     let mut object = with_annotations(&object);
-    let others: usize = object.pairs("metadata.annotations").iter().map(|(key, value)| key.len() + value.len()).sum();
+    let others: usize =
+        Object::of(&object).metadata().annotations().iter().map(|(key, value)| key.len() + value.len()).sum();
     if others + LAST_APPLIED.len() + text.len() > MAX_ANNOTATION_BYTES {
         return without_record(object);
     }

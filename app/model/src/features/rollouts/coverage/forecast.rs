@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::base::natural::Natural;
 use crate::base::text::Text;
 use crate::features::rollouts::placement::{Exclusion, Node, Placement};
-use crate::kube::json::Fields;
+use crate::kube::views::PodSpec;
 
 const MAX_REASONS: usize = 12;
 const MAX_EXAMPLES: usize = 3;
@@ -61,11 +61,14 @@ impl Forecast {
 
 /// The part of a pod spec that a forecast depends on, so that other edits ask for no new one.
 pub fn demands(pod_spec: &Value) -> Value {
-    let mut demands = json!({"affinity": {"nodeAffinity": pod_spec.at("affinity.nodeAffinity")}});
-    for field in ["nodeName", "nodeSelector", "tolerations", "hostNetwork"] {
-        demands[field] = pod_spec[field].clone();
-    }
-    demands
+    let spec = PodSpec::of(pod_spec);
+    json!({
+        "affinity": {"nodeAffinity": spec.affinity().node_affinity().raw()},
+        "nodeName": spec.node_name(),
+        "nodeSelector": spec.node_selector().raw(),
+        "tolerations": spec.tolerations().raw(),
+        "hostNetwork": spec.host_network(),
+    })
 }
 
 #[cfg(test)]

@@ -15,7 +15,6 @@ use crate::features::rollouts::placement::{Exclusion, Node, Placement};
 use crate::features::rollouts::scene::{Gap, Scene};
 use crate::features::rollouts::stuck::troubles;
 use crate::features::rollouts::trouble::Trouble;
-use crate::kube::json::Fields;
 use crate::text;
 
 pub const PAGE_SIZE: usize = 24;
@@ -101,7 +100,7 @@ struct Site<'a> {
 impl Coverage {
     /// Without `nodes`, only those that have a pod are known.
     pub fn of(scene: &Scene, nodes: Option<&[&Node]>, query: &CoverageQuery, gaps: Vec<Gap>) -> Self {
-        let (pod_spec, troubles) = (scene.object.at("spec.template.spec"), troubles(scene));
+        let (pod_spec, troubles) = (scene.object.spec().template().spec().raw(), troubles(scene));
         let mut sites = sites(scene, nodes, &troubles);
         let counts = Standing::ALL.map(|standing| sites.iter().filter(|site| site.standing == standing).count());
 
@@ -135,7 +134,7 @@ fn sites<'a>(scene: &Scene<'a>, nodes: Option<&[&'a Node]>, troubles: &HashMap<&
     pods.sort_by_key(|pod| (!pod.deleting, scene.is_updated(pod)));
     let pods: BTreeMap<&str, &Pod> = pods.into_iter().map(|pod| (pod.node.as_str(), pod)).collect();
 
-    let placement = Placement::of(scene.object.at("spec.template.spec"));
+    let placement = Placement::of(scene.object.spec().template().spec().raw());
     let judged: Vec<(&str, Option<Exclusion>)> = match nodes {
         Some(nodes) => nodes.iter().map(|node| (node.name.as_str(), placement.exclusion(node))).collect(),
         None => pods.keys().map(|name| (*name, None)).collect(),
@@ -193,6 +192,7 @@ mod tests {
     use super::*;
     use crate::features::rollouts::Workload;
     use crate::features::rollouts::samples::{controller_revision, crash, place, pod, unready, workload};
+    use crate::kube::json::Fields;
     use serde_json::json;
 
     fn node(name: &str) -> Node {

@@ -16,7 +16,6 @@ use crate::base::text::Text;
 use crate::features::devices::CLAIMS;
 use crate::features::devices::facts::Use;
 use crate::kube::health::Health;
-use crate::kube::json::Fields;
 use crate::text;
 
 /// More distinct failures than this are left to the list of pods.
@@ -133,7 +132,8 @@ fn failing_pod(scene: &Scene, pod: &Pod, trouble: &Trouble, others: usize) -> Ob
 fn left_behind(scene: &Scene, troubles: &HashMap<&str, Trouble>) -> Option<Obstacle> {
     let Scene { workload, object, .. } = *scene;
     let on_delete = workload.on_delete(object);
-    let ordered = workload == Workload::StatefulSet && object.string("spec.podManagementPolicy") != "Parallel";
+    let ordered =
+        workload == Workload::StatefulSet && object.as_stateful_set().spec().pod_management_policy() != "Parallel";
     if !(on_delete || ordered) || scene.current().is_none() {
         return None;
     }
@@ -141,7 +141,7 @@ fn left_behind(scene: &Scene, troubles: &HashMap<&str, Trouble>) -> Option<Obsta
     if scene.pods().iter().any(|pod| scene.is_updated(pod) == Some(true) && troubles.contains_key(pod.uid.as_str())) {
         return None;
     }
-    let first = object.integer("spec.ordinals.start") + workload.strategy(object).integer("rollingUpdate.partition");
+    let first = object.as_stateful_set().spec().ordinals().start() + workload.strategy(object).partition();
     let due = |pod: &Pod| pod.name.rsplit('-').next().and_then(|ordinal| ordinal.parse().ok()) >= Some(first);
     let stuck = |pod: &Pod| scene.is_updated(pod) == Some(false) && troubles.contains_key(pod.uid.as_str());
     let pod = scene.pods().iter().find(|pod| stuck(pod) && (on_delete || due(pod)))?;
@@ -168,8 +168,8 @@ pub(crate) fn refusal(scene: &Scene) -> Option<Obstacle> {
     let message = match scene.workload {
         Workload::Deployment => {
             let (failure, progress) = (scene.object.condition("ReplicaFailure"), scene.object.condition("Progressing"));
-            let no_set = (progress.string("reason") == "ReplicaSetCreateError").then(|| progress.string("message"));
-            (failure.string("status") == "True").then(|| failure.string("message")).or(no_set)?
+            let no_set = (progress.reason() == "ReplicaSetCreateError").then(|| progress.message());
+            (failure.is_true()).then(|| failure.message()).or(no_set)?
         }
         _ => {
             let latest =
@@ -208,12 +208,12 @@ fn record(scene: &Scene) -> Link {
 }
 
 fn deadline(scene: &Scene, status: &Status) -> Option<Obstacle> {
-    let seconds = scene.object.integer("spec.progressDeadlineSeconds");
+    let seconds = scene.object.as_deployment().spec().progress_deadline_seconds().unwrap_or_default();
     let sentence = text!(
         "The rollout made no progress within its deadline of {seconds} s. Kubernetes keeps trying, and does not roll back by itself.",
         "发布在 {seconds} 秒的期限内没有进展。Kubernetes 会继续尝试，但不会自动回滚。"
     );
-    let quote = scene.object.condition("Progressing").string("message");
+    let quote = scene.object.condition("Progressing").message();
     (status.phase == Phase::Failed).then(|| Obstacle::new(Health::Failing, sentence, quote, vec![record(scene)]))
 }
 
@@ -221,8 +221,8 @@ fn deadline(scene: &Scene, status: &Status) -> Option<Obstacle> {
 fn held(scene: &Scene) -> Option<Obstacle> {
     let counts = Counts::of(scene.workload, scene.object);
     let old = (counts.total - counts.updated).max(0);
-    let partition = scene.workload.strategy(scene.object).integer("rollingUpdate.partition");
-    let sentence = if scene.object.flag("spec.paused") {
+    let partition = scene.workload.strategy(scene.object).partition();
+    let sentence = if scene.object.is_paused() {
         text!(
             "The Deployment is paused. Changes to its template wait until it is resumed.",
             "部署已暂停。对模板的修改要在恢复之后才会发布。"

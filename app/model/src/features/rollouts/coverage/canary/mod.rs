@@ -13,7 +13,6 @@ use crate::features::rollouts::picture::Stage;
 use crate::features::rollouts::scene::Scene;
 use crate::features::rollouts::stuck::{refusal, troubles};
 use crate::features::rollouts::trouble::Trouble;
-use crate::kube::json::Fields;
 use crate::text;
 
 pub const MAX_NODES: usize = 500;
@@ -102,7 +101,7 @@ impl Canary {
 
     /// What the user agreed to is no longer what would happen.
     fn changed(&self, scene: &Scene) -> Option<Text> {
-        if scene.object.string("metadata.uid") != self.daemon_set.uid {
+        if scene.object.metadata().uid() != self.daemon_set.uid {
             Some(text!(
                 "The DaemonSet has been replaced by another of the same name.",
                 "该守护进程集已被同名对象替换。"
@@ -118,7 +117,7 @@ impl Canary {
 
     /// Looks at every node begun so far, since a pod that was available at first may fail later.
     fn follow(&mut self, scene: &Scene, now: i64) -> Result<(), Text> {
-        let (troubles, min_ready) = (troubles(scene), scene.object.integer("spec.minReadySeconds"));
+        let (troubles, min_ready) = (troubles(scene), scene.object.spec().min_ready_seconds());
         let new = scene.pods().iter().filter(|pod| pod.hash == self.revision && !pod.deleting);
         let new: std::collections::HashMap<&str, &Pod> = new.map(|pod| (pod.node.as_str(), *pod)).collect();
         let mut waiting_for = None;
