@@ -3,9 +3,10 @@
 use k8s_openapi::api::{apps, autoscaling, batch, core};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::*;
+use crate::actions::Action;
 use crate::kube::health::Health;
 use crate::list::row::Cell;
 
