@@ -50,7 +50,7 @@ build_both() { # PROFILE WEB_PROFILE
 
 build_quick() {
   [ -x "$target/quick/kubridge" ] || say "building Kubridge; the first build takes about 8 minutes on 2 cores"
-  KUBRIDGE_DEBUG_ASSETS=1 build_both quick dev
+  CARGO_INCREMENTAL=0 KUBRIDGE_DEBUG_ASSETS=1 build_both quick dev
 }
 
 build_release() {
