@@ -13,9 +13,9 @@ function storedTheme(): string | null {
 }
 
 function theme(): string {
-  const wishes = [new URLSearchParams(location.search).get("theme"), storedTheme()];
+  const choices = [new URLSearchParams(location.search).get("theme"), storedTheme()];
   const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
-  return wishes.find((wish) => wish === "light" || wish === "dark") ?? system;
+  return choices.find((choice) => choice === "light" || choice === "dark") ?? system;
 }
 
 function reportFailure(error: unknown): void {
@@ -29,21 +29,6 @@ function reportFailure(error: unknown): void {
   document.body.prepend(notice);
 }
 
-/**
- * Lets the server refuse a call that the browser repeats by itself (server/src/limits/calls.rs). Leptos has no hook
- * that all server functions pass, and each reaches `fetch` as a `Request`.
- */
-function numberCalls(): void {
-  const send = window.fetch.bind(window);
-  window.fetch = (request, options) => {
-    if (request instanceof Request && request.method === "POST") {
-      request.headers.set("x-kubridge-call", crypto.getRandomValues(new BigUint64Array(1)).join());
-    }
-    return send(request, options);
-  };
-}
-
-numberCalls();
 document.documentElement.dataset.theme = theme();
 addEventListener("DOMContentLoaded", () => {
   start({ module_or_path: assetUrl("kubridge.wasm") }).catch(reportFailure);

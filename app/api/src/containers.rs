@@ -14,35 +14,36 @@ use leptos::server_fn::codec::Json;
 
 #[cfg(feature = "ssr")]
 use crate::caller::connect;
+use crate::client::ApiClient;
 use crate::{ApiError, WriteError};
 
 /// A pod itself, or a workload's pods.
-#[server(endpoint = "containers", input = Json)]
+#[server(endpoint = "containers", input = Json, client = ApiClient)]
 pub async fn list_containers(object: ObjectRef) -> Result<Reachable, ApiError> {
     Ok(containers::reachable(&connect(&object.cluster)?, &object).await?)
 }
 
-#[server(endpoint = "container-rights", input = Json)]
+#[server(endpoint = "container-rights", input = Json, client = ApiClient)]
 pub async fn rights_in(pod: ObjectRef) -> Result<Rights, ApiError> {
     Ok(containers::rights(&connect(&pod.cluster)?, &pod).await)
 }
 
-#[server(endpoint = "debug-container", input = Json)]
+#[server(endpoint = "debug-container", input = Json, client = ApiClient)]
 pub async fn add_debug_container(target: ContainerRef, image: String) -> Result<String, WriteError> {
     Ok(containers::add_debug_container(&connect(&target.pod.cluster)?, &target, &image).await?)
 }
 
-#[server(endpoint = "list-folder", input = Json)]
+#[server(endpoint = "list-folder", input = Json, client = ApiClient)]
 pub async fn list_folder(container: ContainerRef, path: String) -> Result<Listing, ApiError> {
     Ok(files::list_folder(&connect(&container.pod.cluster)?, &container, &path).await?)
 }
 
-#[server(endpoint = "read-text", input = Json)]
+#[server(endpoint = "read-text", input = Json, client = ApiClient)]
 pub async fn read_text(container: ContainerRef, path: String) -> Result<Document, ApiError> {
     Ok(files::read_text(&connect(&container.pod.cluster)?, &container, &path).await?)
 }
 
-#[server(endpoint = "change-file", input = Json)]
+#[server(endpoint = "change-file", input = Json, client = ApiClient)]
 pub async fn change_file(container: ContainerRef, path: String, change: Change) -> Result<(), WriteError> {
     Ok(files::change_file(&connect(&container.pod.cluster)?, &container, &path, &change).await?)
 }

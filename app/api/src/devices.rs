@@ -11,8 +11,9 @@ use serde_json::Value;
 use crate::ApiError;
 #[cfg(feature = "ssr")]
 use crate::caller::connect;
+use crate::client::ApiClient;
 
-#[server(endpoint = "match-devices", input = Json)]
+#[server(endpoint = "match-devices", input = Json, client = ApiClient)]
 pub async fn match_devices(home: ObjectRef, draft: Value) -> Result<Vec<Reason>, ApiError> {
     Ok(devices::count_matches(&connect(&home.cluster)?, home.namespace, draft).await?)
 }

@@ -10,13 +10,14 @@ use leptos::server_fn::codec::Json;
 use crate::ApiError;
 #[cfg(feature = "ssr")]
 use crate::caller::connect;
+use crate::client::ApiClient;
 
-#[server(endpoint = "suggest", input = Json)]
+#[server(endpoint = "suggest", input = Json, client = ApiClient)]
 pub async fn suggest(cluster: String, namespace: Option<String>, question: Question) -> Result<Vec<String>, ApiError> {
     Ok(form::suggest(&connect(&cluster)?, namespace.as_deref(), &question).await?)
 }
 
-#[server(endpoint = "exists", input = Json)]
+#[server(endpoint = "exists", input = Json, client = ApiClient)]
 pub async fn exists(object: ObjectRef) -> Result<bool, ApiError> {
     Ok(form::exists(&connect(&object.cluster)?, &object).await?)
 }

@@ -1,11 +1,13 @@
 //! The server functions: each hands its arguments to the backend and does nothing else.
 //!
-//! Each names its `endpoint`, because the default URL is a hash of the folder that it was built in.
+//! Each names its `endpoint`, because the default URL is a hash of the folder that it was built in, and
+//! the one [`client`].
 
 pub mod actions;
 pub mod admin;
 #[cfg(feature = "ssr")]
 mod caller;
+pub mod client;
 pub mod containers;
 pub mod devices;
 mod error;

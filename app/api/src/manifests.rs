@@ -15,36 +15,37 @@ use serde_json::Value;
 
 #[cfg(feature = "ssr")]
 use crate::caller::connect;
+use crate::client::ApiClient;
 use crate::{ApiError, WriteError};
 
-#[server(endpoint = "write-yaml", input = Json)]
+#[server(endpoint = "write-yaml", input = Json, client = ApiClient)]
 pub async fn write_yaml(value: Value) -> Result<String, ApiError> {
     Ok(pool::run_blocking(move || yaml::write(&value)).await??)
 }
 
 /// `findings` come back with their places in the text.
-#[server(endpoint = "read-yaml", input = Json)]
+#[server(endpoint = "read-yaml", input = Json, client = ApiClient)]
 pub async fn read_yaml(text: String, findings: Vec<Finding>) -> Result<Reading, ApiError> {
     Ok(yaml::reading(text, findings).await?)
 }
 
 /// What is wrong with a text of manifests, as far as can be told without a cluster.
-#[server(endpoint = "check-manifests", input = Json)]
+#[server(endpoint = "check-manifests", input = Json, client = ApiClient)]
 pub async fn check_manifests(text: String) -> Result<Vec<Finding>, ApiError> {
     Ok(yaml::check(text).await?)
 }
 
-#[server(endpoint = "show-yaml", input = Json)]
+#[server(endpoint = "show-yaml", input = Json, client = ApiClient)]
 pub async fn show_yaml(object: ObjectRef, reveal: bool) -> Result<Shown, ApiError> {
     Ok(review::show_yaml(&connect(&object.cluster)?, &object, reveal).await?)
 }
 
-#[server(endpoint = "plan-import", input = Json)]
+#[server(endpoint = "plan-import", input = Json, client = ApiClient)]
 pub async fn plan_import(request: Request) -> Result<Plan, ApiError> {
     Ok(manifests::plan(&connect(&request.cluster)?, request).await?)
 }
 
-#[server(endpoint = "import", input = Json)]
+#[server(endpoint = "import", input = Json, client = ApiClient)]
 pub async fn import(write: Write) -> Result<Written, WriteError> {
     Ok(manifests::import(&connect(&write.object.cluster)?, write).await?)
 }

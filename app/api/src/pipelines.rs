@@ -8,27 +8,28 @@ use leptos::server_fn::codec::Json;
 
 #[cfg(feature = "ssr")]
 use crate::Caller;
+use crate::client::ApiClient;
 use crate::{ApiError, WriteError};
 
-#[server(endpoint = "access-keys", input = Json)]
+#[server(endpoint = "access-keys", input = Json, client = ApiClient)]
 pub async fn list_access_keys() -> Result<Vec<AccessKey>, ApiError> {
     let caller = Caller::current()?;
     Ok(access_keys::list(&caller.console, &caller.principal).await?)
 }
 
-#[server(endpoint = "create-access-key", input = Json)]
+#[server(endpoint = "create-access-key", input = Json, client = ApiClient)]
 pub async fn create_access_key(key: NewKey) -> Result<String, WriteError> {
     let caller = Caller::current()?;
     Ok(access_keys::create(&caller.console, &caller.principal, &key).await?)
 }
 
-#[server(endpoint = "disable-access-key", input = Json)]
+#[server(endpoint = "disable-access-key", input = Json, client = ApiClient)]
 pub async fn disable_access_key(id: String, disabled: bool) -> Result<(), WriteError> {
     let caller = Caller::current()?;
     Ok(access_keys::set_disabled(&caller.console, &caller.principal, &id, disabled).await?)
 }
 
-#[server(endpoint = "revoke-access-key", input = Json)]
+#[server(endpoint = "revoke-access-key", input = Json, client = ApiClient)]
 pub async fn revoke_access_key(id: String) -> Result<(), WriteError> {
     let caller = Caller::current()?;
     Ok(access_keys::revoke(&caller.console, &caller.principal, &id).await?)

@@ -9,19 +9,20 @@ use leptos::server_fn::codec::Json;
 
 #[cfg(feature = "ssr")]
 use crate::caller::connect;
+use crate::client::ApiClient;
 use crate::{ApiError, WriteError};
 
-#[server(endpoint = "open-object", input = Json)]
+#[server(endpoint = "open-object", input = Json, client = ApiClient)]
 pub async fn open_object(object: ObjectRef) -> Result<Opened, ApiError> {
     Ok(review::open_for_edit(&connect(&object.cluster)?, &object).await?)
 }
 
-#[server(endpoint = "review", input = Json)]
+#[server(endpoint = "review", input = Json, client = ApiClient)]
 pub async fn review_change(proposal: Proposal) -> Result<Review, ApiError> {
     Ok(review::preview(&connect(&proposal.change.object.cluster)?, proposal).await?)
 }
 
-#[server(endpoint = "commit", input = Json)]
+#[server(endpoint = "commit", input = Json, client = ApiClient)]
 pub async fn commit(change: Change) -> Result<ObjectRef, WriteError> {
     Ok(review::commit(&connect(&change.object.cluster)?, change).await?)
 }

@@ -12,32 +12,33 @@ use serde_json::Value;
 
 #[cfg(feature = "ssr")]
 use crate::caller::connect;
+use crate::client::ApiClient;
 use crate::{ApiError, WriteError};
 
 /// The pod templates of two revisions, as YAML.
-#[server(endpoint = "compare-revisions", input = Json)]
+#[server(endpoint = "compare-revisions", input = Json, client = ApiClient)]
 pub async fn compare_revisions(object: ObjectRef, names: [String; 2]) -> Result<[String; 2], ApiError> {
     let templates = rollouts::revision_templates(&connect(&object.cluster)?, &object, names).await?;
     let [before, after] = templates.map(|template| kubridge_backend::yaml::write(&template));
     Ok([before?, after?])
 }
 
-#[server(endpoint = "plan-rollback", input = Json)]
+#[server(endpoint = "plan-rollback", input = Json, client = ApiClient)]
 pub async fn plan_rollback(target: Target, revision: String) -> Result<Change, ApiError> {
     Ok(rollouts::plan_rollback(&connect(&target.object.cluster)?, &target, &revision).await?)
 }
 
-#[server(endpoint = "set-paused", input = Json)]
+#[server(endpoint = "set-paused", input = Json, client = ApiClient)]
 pub async fn set_paused(target: Target, paused: bool) -> Result<(), WriteError> {
     Ok(rollouts::set_paused(&connect(&target.object.cluster)?, &target, paused).await?)
 }
 
-#[server(endpoint = "forecast", input = Json)]
+#[server(endpoint = "forecast", input = Json, client = ApiClient)]
 pub async fn forecast_coverage(cluster: String, pod_spec: Value) -> Result<Forecast, ApiError> {
     Ok(rollouts::forecast(&connect(&cluster)?, &pod_spec).await?)
 }
 
-#[server(endpoint = "advance-canary", input = Json)]
+#[server(endpoint = "advance-canary", input = Json, client = ApiClient)]
 pub async fn advance_canary(canary: Canary) -> Result<Canary, WriteError> {
     Ok(rollouts::advance_canary(&connect(&canary.daemon_set.object.cluster)?, canary).await?)
 }

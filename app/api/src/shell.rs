@@ -14,9 +14,10 @@ use leptos::server_fn::codec::Json;
 use crate::Caller;
 #[cfg(feature = "ssr")]
 use crate::caller::connect;
+use crate::client::ApiClient;
 use crate::{ApiError, WriteError};
 
-#[server(endpoint = "console", input = Json)]
+#[server(endpoint = "console", input = Json, client = ApiClient)]
 pub async fn describe_console() -> Result<ConsoleInfo, ApiError> {
     let Caller { console, principal, .. } = Caller::current()?;
     // The clusters stay in reach while the database is not.
@@ -24,31 +25,31 @@ pub async fn describe_console() -> Result<ConsoleInfo, ApiError> {
     Ok(ConsoleInfo { user: principal.user().cloned(), menu, ..console.info() })
 }
 
-#[server(endpoint = "menu", input = Json)]
+#[server(endpoint = "menu", input = Json, client = ApiClient)]
 pub async fn read_menu() -> Result<Menu, ApiError> {
     Ok(menu::read(&Caller::current()?.console).await?)
 }
 
 /// Gives the menu as it is now.
-#[server(endpoint = "save-menu", input = Json)]
+#[server(endpoint = "save-menu", input = Json, client = ApiClient)]
 pub async fn save_menu(menu: Edit<Menu>) -> Result<Menu, WriteError> {
     let caller = Caller::current()?;
     Ok(menu::edit(&caller.console, &caller.principal, &menu).await?)
 }
 
 /// Each resource of a cluster, in its preferred version, those installed a moment ago included.
-#[server(endpoint = "resources", input = Json)]
+#[server(endpoint = "resources", input = Json, client = ApiClient)]
 pub async fn served_resources(cluster: String) -> Result<Vec<Served>, ApiError> {
     Ok(connect(&cluster)?.rediscover().await?.preferred())
 }
 
 /// One verdict for each permission, all of which are about `cluster`.
-#[server(endpoint = "verdicts", input = Json)]
+#[server(endpoint = "verdicts", input = Json, client = ApiClient)]
 pub async fn verdicts(cluster: String, permissions: Vec<Permission>) -> Result<Vec<Verdict>, ApiError> {
     Ok(connect(&cluster)?.verdicts(permissions).await)
 }
 
-#[server(endpoint = "has-devices", input = Json)]
+#[server(endpoint = "has-devices", input = Json, client = ApiClient)]
 pub async fn has_devices(cluster: String) -> Result<bool, ApiError> {
     Ok(menu::has_devices(&connect(&cluster)?).await)
 }

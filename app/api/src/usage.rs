@@ -10,8 +10,9 @@ use leptos::server_fn::codec::Json;
 use crate::ApiError;
 #[cfg(feature = "ssr")]
 use crate::Caller;
+use crate::client::ApiClient;
 
-#[server(endpoint = "usage", input = Json)]
+#[server(endpoint = "usage", input = Json, client = ApiClient)]
 pub async fn read_usage(objects: Vec<ObjectRef>) -> Result<Vec<Reading>, ApiError> {
     let caller = Caller::current()?;
     Ok(usage::read(&caller.console, &caller.principal, objects).await?)

@@ -14,36 +14,37 @@ use leptos::server_fn::codec::Json;
 
 #[cfg(feature = "ssr")]
 use crate::caller::connect;
+use crate::client::ApiClient;
 use crate::{ApiError, WriteError};
 
-#[server(endpoint = "operate", input = Json)]
+#[server(endpoint = "operate", input = Json, client = ApiClient)]
 pub async fn operate(target: Target, operation: Operation) -> Result<(), WriteError> {
     Ok(actions::operate(&connect(&target.object.cluster)?, &target, operation).await?)
 }
 
-#[server(endpoint = "survey", input = Json)]
+#[server(endpoint = "survey", input = Json, client = ApiClient)]
 pub async fn survey_workload(target: Target, scaling: bool) -> Result<Survey, ApiError> {
     Ok(actions::survey(&connect(&target.object.cluster)?, &target, scaling).await?)
 }
 
-#[server(endpoint = "gates", input = Json)]
+#[server(endpoint = "gates", input = Json, client = ApiClient)]
 pub async fn pod_gates(pod: Target) -> Result<Vec<String>, ApiError> {
     Ok(workloads::scheduling_gates(&connect(&pod.object.cluster)?, &pod).await?)
 }
 
-#[server(endpoint = "release-gates", input = Json)]
+#[server(endpoint = "release-gates", input = Json, client = ApiClient)]
 pub async fn release_gates(pod: Target, gates: Vec<String>) -> Result<(), WriteError> {
     Ok(workloads::release_gates(&connect(&pod.object.cluster)?, &pod, &gates).await?)
 }
 
 /// One value of a Secret, and whether it is given in base64 because it is not text.
-#[server(endpoint = "reveal", input = Json)]
+#[server(endpoint = "reveal", input = Json, client = ApiClient)]
 pub async fn reveal(secret: Target, key: String) -> Result<(String, bool), ApiError> {
     Ok(detail::reveal_secret(&connect(&secret.object.cluster)?, &secret, &key).await?)
 }
 
 /// A CronJob's schedule in words, with its next runs. An empty `time_zone` is the controller's.
-#[server(endpoint = "explain-schedule", input = Json)]
+#[server(endpoint = "explain-schedule", input = Json, client = ApiClient)]
 pub async fn explain_schedule(schedule: String, time_zone: String) -> Result<Section, ApiError> {
     Ok(workloads::schedule::explain_from_now(&schedule, &time_zone)?)
 }

@@ -8,6 +8,7 @@ use axum::extract::{Request, State};
 use axum::http::StatusCode;
 use axum::middleware::Next;
 use axum::response::Response;
+use kubridge_api::client::CALL_HEADER;
 use kubridge_backend::base::pool;
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::text;
@@ -26,9 +27,6 @@ const LIGHT_BYTES: usize = 32 << 10;
 /// A request that takes more than this once it is parsed is heavy, and waits until fewer than four others are.
 const HEAVY_BYTES: usize = 4 << 20;
 static HEAVY: Semaphore = Semaphore::const_new(4);
-/// A browser silently sends a request again when a kept-alive connection breaks before the reply, even a POST that
-/// has been carried out. So `frontend/boot.ts` gives each call a random number.
-const NUMBER: &str = "x-kubridge-call";
 const REMEMBERED: usize = 20_000;
 
 /// The numbers of the latest calls.
@@ -60,7 +58,7 @@ pub async fn admit(
     }
     // The one other failure is a broken connection, and then nobody reads the reply.
     let body = to_bytes(body, MAX_BYTES).await.map_err(|_| too_large())?;
-    let number = head.headers.get(NUMBER).and_then(|number| number.to_str().ok()?.parse().ok());
+    let number = head.headers.get(CALL_HEADER).and_then(|number| number.to_str().ok()?.parse().ok());
     if number.is_some_and(|number| !seen.is_new(number)) {
         let message = text!(
             "The connection broke after Kubridge got this request, so a change may or may not have been made. Check before you repeat it.",
@@ -99,6 +97,8 @@ fn too_large() -> (StatusCode, Refusal) {
 
 #[cfg(test)]
 mod tests {
+    use std::path::Path;
+
     use super::*;
 
     #[tokio::test]
@@ -113,6 +113,25 @@ mod tests {
         assert!(matches!(maps(200_000).await, Err((StatusCode::PAYLOAD_TOO_LARGE, _))));
         held.pop();
         assert!(matches!(maps(10_000).await, Ok(Some(_))));
+    }
+
+    fn sources(path: &Path) -> String {
+        match path.read_dir() {
+            Ok(folder) => folder.map(|entry| sources(&entry.unwrap().path())).collect(),
+            Err(_) => std::fs::read_to_string(path).unwrap(),
+        }
+    }
+
+    /// A call without a number is let through, so nothing else would notice.
+    #[test]
+    fn every_server_function_names_the_client_that_numbers_its_calls() {
+        let sources = sources(&Path::new(&std::env::var("CARGO_MANIFEST_DIR").unwrap()).join("../app/api/src"));
+        let attributes: Vec<_> =
+            sources.split("#[server").skip(1).map(|rest| rest.split_once(']').unwrap().0).collect();
+        assert_eq!(attributes.len(), leptos::server_fn::axum::server_fn_paths().count());
+        for attribute in attributes {
+            assert!(attribute.contains("client = ApiClient"), "#[server{attribute}]");
+        }
     }
 
     #[test]

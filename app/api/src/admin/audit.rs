@@ -9,21 +9,22 @@ use leptos::server_fn::codec::Json;
 
 #[cfg(feature = "ssr")]
 use crate::Caller;
+use crate::client::ApiClient;
 use crate::{ApiError, WriteError};
 
-#[server(endpoint = "audit", input = Json)]
+#[server(endpoint = "audit", input = Json, client = ApiClient)]
 pub async fn search_audit(search: Search) -> Result<Found, ApiError> {
     let caller = Caller::current()?;
     Ok(audit::search(&caller.console, &caller.principal, &search).await?)
 }
 
-#[server(endpoint = "audit-retention", input = Json)]
+#[server(endpoint = "audit-retention", input = Json, client = ApiClient)]
 pub async fn audit_retention() -> Result<u32, ApiError> {
     let caller = Caller::current()?;
     Ok(audit::retention_days(&caller.console, &caller.principal).await?)
 }
 
-#[server(endpoint = "set-audit-retention", input = Json)]
+#[server(endpoint = "set-audit-retention", input = Json, client = ApiClient)]
 pub async fn set_audit_retention(days: Edit<u32>) -> Result<(), WriteError> {
     let caller = Caller::current()?;
     Ok(audit::set_retention(&caller.console, &caller.principal, days).await?)

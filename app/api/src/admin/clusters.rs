@@ -9,47 +9,48 @@ use leptos::server_fn::codec::Json;
 
 #[cfg(feature = "ssr")]
 use crate::Caller;
+use crate::client::ApiClient;
 use crate::{ApiError, WriteError};
 
-#[server(endpoint = "clusters", input = Json)]
+#[server(endpoint = "clusters", input = Json, client = ApiClient)]
 pub async fn managed_clusters() -> Result<Vec<Managed>, ApiError> {
     let caller = Caller::current()?;
     Ok(clusters::list(&caller.console, &caller.principal).await?)
 }
 
-#[server(endpoint = "check-cluster", input = Json)]
+#[server(endpoint = "check-cluster", input = Json, client = ApiClient)]
 pub async fn check_cluster(id: String) -> Result<Checkup, ApiError> {
     let caller = Caller::current()?;
     Ok(clusters::test_connection(&caller.console, &caller.principal, &id).await?)
 }
 
-#[server(endpoint = "offered-contexts", input = Json)]
+#[server(endpoint = "offered-contexts", input = Json, client = ApiClient)]
 pub async fn offered_contexts(text: String) -> Result<Vec<ContextChoice>, ApiError> {
     let caller = Caller::current()?;
     Ok(clusters::contexts_in(&caller.principal, text).await?)
 }
 
 /// `id` is empty for a new cluster.
-#[server(endpoint = "check-credential", input = Json)]
+#[server(endpoint = "check-credential", input = Json, client = ApiClient)]
 pub async fn check_credential(id: String, offer: Offer) -> Result<Checkup, ApiError> {
     let caller = Caller::current()?;
     Ok(clusters::test_credential(&caller.console, &caller.principal, &id, offer).await?)
 }
 
-#[server(endpoint = "import-cluster", input = Json)]
+#[server(endpoint = "import-cluster", input = Json, client = ApiClient)]
 pub async fn import_cluster(id: String, marks: Marks, offer: Offer) -> Result<(), WriteError> {
     let caller = Caller::current()?;
     Ok(clusters::import(&caller.console, &caller.principal, &id, &marks, offer).await?)
 }
 
-#[server(endpoint = "mark-cluster", input = Json)]
+#[server(endpoint = "mark-cluster", input = Json, client = ApiClient)]
 pub async fn mark_cluster(id: String, marks: Edit<Marks>) -> Result<(), WriteError> {
     let caller = Caller::current()?;
     Ok(clusters::mark(&caller.console, &caller.principal, &id, &marks).await?)
 }
 
 /// `server` is the address that the page showed, which the cluster must still have.
-#[server(endpoint = "replace-credential", input = Json)]
+#[server(endpoint = "replace-credential", input = Json, client = ApiClient)]
 pub async fn replace_credential(id: String, server: Option<String>, offer: Offer) -> Result<(), WriteError> {
     let caller = Caller::current()?;
     if let Some(shown) = server {
@@ -59,7 +60,7 @@ pub async fn replace_credential(id: String, server: Option<String>, offer: Offer
 }
 
 /// `server` is as for [`replace_credential`].
-#[server(endpoint = "remove-cluster", input = Json)]
+#[server(endpoint = "remove-cluster", input = Json, client = ApiClient)]
 pub async fn remove_cluster(id: String, server: Option<String>) -> Result<(), WriteError> {
     let caller = Caller::current()?;
     if let Some(shown) = server {
