@@ -8,7 +8,7 @@ use axum::response::{Html, IntoResponse, Response};
 struct Asset {
     name: &'static str,
     plain: &'static [u8],
-    /// Debug builds are not compressed.
+    /// Only a release's assets have brotli. Every build's have gzip.
     brotli: Option<&'static [u8]>,
     gzip: Option<&'static [u8]>,
 }

@@ -13,7 +13,6 @@ use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::text;
 
 use crate::refusal::Refusal;
-use crate::routes::Server;
 use crate::settings::Settings;
 
 /// WebAssembly needs `wasm-unsafe-eval`; Monaco and xterm write inline styles.
@@ -75,8 +74,7 @@ pub fn header_text<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
 }
 
 /// For every request.
-pub async fn protect(State(server): State<Arc<Server>>, request: Request, next: Next) -> Response {
-    let guard = &server.guard;
+pub async fn protect(State(guard): State<Arc<Guard>>, request: Request, next: Next) -> Response {
     let host = header_text(request.headers(), "host").or(request.uri().host()).unwrap_or_default();
     let mut response = if guard.knows(host) {
         next.run(request).await

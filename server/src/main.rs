@@ -1,9 +1,7 @@
 //! The `kubridge` binary: reads its settings, then serves the console until it is told to stop.
 
 mod assets;
-mod config_file;
 mod data;
-mod extensions;
 mod features;
 mod guard;
 mod identity;
@@ -13,11 +11,11 @@ mod refusal;
 mod routes;
 mod serving;
 mod settings;
+mod state;
 mod stream;
 
 use std::io::Write;
 use std::process::ExitCode;
-use std::sync::Arc;
 
 use clap::CommandFactory;
 use clap_complete::Shell;
@@ -70,15 +68,15 @@ async fn run(console: Console, settings: Settings) -> anyhow::Result<()> {
         menu::start_with_devices(&console).await?;
     }
 
-    let console = identity::share(console, &settings).await?;
+    let console = identity::share_if_configured(console, &settings).await?;
     if let Some(name) = &settings.reset_password {
         return identity::reset_password(&console, name).await;
     }
 
     let listener = Listener::bind(&settings).await?;
     let address = listener.address;
-    let server = Arc::new(Server::new(&settings, address, console).await?);
+    let server = Server::new(&settings, address, console).await?;
 
-    println!("Kubridge is ready: {}", server.sign_in.launch_url(address, &server.base_path));
-    listener.serve(server).await
+    println!("Kubridge is ready: {}", server.sign_in.launch_url(address));
+    listener.serve(server.router(), server.metrics_router(), &server.state).await
 }

@@ -17,21 +17,24 @@ impl From<Error> for Refusal {
 
 impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
-        let status = match self.0.kind {
-            ErrorKind::SignedOut => StatusCode::UNAUTHORIZED,
-            ErrorKind::ReadOnly | ErrorKind::Forbidden => StatusCode::FORBIDDEN,
-            ErrorKind::NotServed | ErrorKind::NotFound => StatusCode::NOT_FOUND,
-            ErrorKind::AlreadyExists | ErrorKind::Conflict | ErrorKind::Expired => StatusCode::CONFLICT,
-            ErrorKind::Invalid | ErrorKind::NoShell => StatusCode::BAD_REQUEST,
-            ErrorKind::Offline | ErrorKind::Unreachable | ErrorKind::Credentials => StatusCode::BAD_GATEWAY,
-            ErrorKind::Internal => StatusCode::INTERNAL_SERVER_ERROR,
-        };
-        (status, Json(self.0)).into_response()
+        (status(self.0.kind), Json(self.0)).into_response()
+    }
+}
+
+pub fn status(kind: ErrorKind) -> StatusCode {
+    match kind {
+        ErrorKind::SignedOut => StatusCode::UNAUTHORIZED,
+        ErrorKind::ReadOnly | ErrorKind::Forbidden => StatusCode::FORBIDDEN,
+        ErrorKind::NotServed | ErrorKind::NotFound => StatusCode::NOT_FOUND,
+        ErrorKind::AlreadyExists | ErrorKind::Conflict | ErrorKind::Expired => StatusCode::CONFLICT,
+        ErrorKind::Invalid | ErrorKind::NoShell => StatusCode::BAD_REQUEST,
+        ErrorKind::Offline | ErrorKind::Unreachable | ErrorKind::Credentials => StatusCode::BAD_GATEWAY,
+        ErrorKind::Internal => StatusCode::INTERNAL_SERVER_ERROR,
     }
 }
 
 /// Leptos answers every error of a server function with 500. This gives it the status of its error.
-pub async fn with_fitting_status(response: Response) -> Response {
+pub async fn with_error_status(response: Response) -> Response {
     if response.status() != StatusCode::INTERNAL_SERVER_ERROR
         || !response.headers().contains_key(SERVER_FN_ERROR_HEADER)
     {

@@ -1,6 +1,6 @@
 //! The live stream of a tab: Server-Sent Events for the topics in its URL, starting from a snapshot.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -17,57 +17,21 @@ use kubridge_model::base::error::Error;
 use kubridge_model::base::route::Query;
 use kubridge_model::text;
 use kubridge_model::topics::{Frame, HEARTBEAT_SECONDS, MAX_TOPICS, POLL_SECONDS, Topic};
-use parking_lot::Mutex;
 use serde_json::Value;
 
 use crate::assets::BUILD;
 use crate::identity::Session;
-use crate::limits::seats::{self, Use};
+use crate::limits::quotas::{Permit, Quota};
 use crate::limits::stall;
 use crate::refusal::Refusal;
-use crate::routes::Server;
+use crate::state::AppState;
 use kubridge_backend::topics;
 
-/// Over HTTP/1.1 a browser opens six connections to a host, for all its tabs. The others stay free for requests.
-const STREAMS_PER_BROWSER: usize = 3;
-/// Over HTTP/2 all tabs share one connection, on which servers and proxies allow a hundred requests or more.
-const MULTIPLEXED_STREAMS_PER_BROWSER: usize = 64;
 /// How long a snapshot waits for a slow topic.
 const SNAPSHOT_TIMEOUT: Duration = Duration::from_secs(3);
 
-/// How many streams each browser holds.
-#[derive(Default)]
-pub struct Streams(Mutex<HashMap<String, usize>>);
-
-struct Seat {
-    server: Arc<Server>,
-    browser: String,
-    _of_the_user: seats::Seat,
-}
-
-impl Seat {
-    fn take(server: &Arc<Server>, caller: &Caller, browser: &str, multiplexed: bool) -> Option<Self> {
-        let _of_the_user = server.seats.take(Use::Stream, &caller.principal).ok()?;
-        let mut streams = server.streams.0.lock();
-        let held = streams.entry(browser.to_owned()).or_default();
-        (*held < if multiplexed { MULTIPLEXED_STREAMS_PER_BROWSER } else { STREAMS_PER_BROWSER }).then(|| {
-            *held += 1;
-            Self { server: server.clone(), browser: browser.to_owned(), _of_the_user }
-        })
-    }
-}
-
-impl Drop for Seat {
-    fn drop(&mut self) {
-        self.server.streams.0.lock().retain(|browser, held| {
-            *held -= usize::from(*browser == self.browser);
-            *held > 0
-        });
-    }
-}
-
 pub async fn stream(
-    State(server): State<Arc<Server>>,
+    State(state): State<Arc<AppState>>,
     Extension(session): Extension<Session>,
     Extension(caller): Extension<Caller>,
     RawQuery(query): RawQuery,
@@ -85,10 +49,12 @@ pub async fn stream(
         };
         answers.map(move |answer| Frame::Answer(index, answer))
     }));
-    let frames: BoxStream<Frame> = match Seat::take(&server, &caller, &session.browser, multiplexed) {
-        Some(seat) => stream::select(answers, heartbeats(seat)).boxed(),
-        None => match server.seats.take(Use::Snapshot, &caller.principal) {
-            Ok(seat) => snapshot(answers, count, seat).boxed(),
+    let of_user = state.quotas.acquire(Quota::Stream, &caller.principal).ok();
+    let permits = of_user.and_then(|user| Some((user, state.browser_streams.acquire(&session.browser, multiplexed)?)));
+    let frames: BoxStream<Frame> = match permits {
+        Some(permits) => stream::select(answers, heartbeats(permits)).boxed(),
+        None => match state.quotas.acquire(Quota::Snapshot, &caller.principal) {
+            Ok(permit) => snapshot(answers, count, permit).boxed(),
             Err(error) => {
                 let later = [(RETRY_AFTER, POLL_SECONDS.to_string())];
                 return Ok((StatusCode::TOO_MANY_REQUESTS, later, Refusal(error)).into_response());
@@ -100,8 +66,8 @@ pub async fn stream(
         if matches!(frame, Frame::Poll) { event.retry(Duration::from_secs(POLL_SECONDS.into())) } else { event }
             .json_data(frame)
     });
-    let events = events.take_until(server.stopping.clone().cancelled_owned()).take_until(session.ended());
-    let events = stall::while_read(events, stall::PATIENCE);
+    let events = events.take_until(state.stopping.clone().cancelled_owned()).take_until(session.ended());
+    let events = stall::while_read(events);
     // nginx would otherwise hold events back.
     Ok(([("x-accel-buffering", "no"), ("cache-control", "no-store, no-transform")], Sse::new(events)).into_response())
 }
@@ -131,18 +97,18 @@ fn heartbeat() -> Frame {
     Frame::Heartbeat(BUILD.to_owned())
 }
 
-/// The seat is held for as long as the stream is.
-fn heartbeats(seat: Seat) -> impl Stream<Item = Frame> {
-    stream::unfold(seat, |seat| async {
+/// The permits are held for as long as the stream is.
+fn heartbeats(permits: impl Send) -> impl Stream<Item = Frame> {
+    stream::unfold(permits, |permits| async {
         tokio::time::sleep(Duration::from_secs(HEARTBEAT_SECONDS.into())).await;
-        Some((heartbeat(), seat))
+        Some((heartbeat(), permits))
     })
 }
 
 fn snapshot(
     answers: impl Stream<Item = Frame> + Send + 'static,
     topics: usize,
-    seat: seats::Seat,
+    permit: Permit,
 ) -> impl Stream<Item = Frame> {
     let answers = answers.take_until(tokio::time::sleep(SNAPSHOT_TIMEOUT)).boxed();
     let until_all_answered = stream::unfold((answers, HashSet::new()), move |(mut answers, mut answered)| async move {
@@ -153,7 +119,7 @@ fn snapshot(
         Some((frame, (answers, answered)))
     });
     until_all_answered.chain(stream::once(async move {
-        drop(seat);
+        drop(permit);
         Frame::Poll
     }))
 }

@@ -15,7 +15,7 @@ use crate::settings::Settings;
 
 const LIFETIME_SECONDS: i64 = 7 * 24 * 60 * 60;
 /// A stored word that every ticket depends on, and that `--sign-out` replaces.
-const ROUND: &str = "launch-round";
+const GENERATION: &str = "launch-round";
 
 pub struct Launch {
     pub token: String,
@@ -27,11 +27,11 @@ impl Launch {
     pub async fn new(settings: &Settings, address: SocketAddr, console: &Console) -> Result<Self, Error> {
         let (store, console) = (console.store(), console.info());
         if settings.sign_out {
-            store.set_setting(ROUND, &random_word()).await?;
+            store.set_setting(GENERATION, &random_word()).await?;
         }
-        let round = store.setting::<String>(ROUND).await?;
+        let generation = store.setting::<String>(GENERATION).await?;
         let mut scope = DefaultHasher::new();
-        (address, &settings.kubeconfig, console.read_only, round).hash(&mut scope);
+        (address, &settings.kubeconfig, console.read_only, generation).hash(&mut scope);
         // Imports are part of the console, and come and go while it runs.
         console.clusters.iter().filter(|cluster| !cluster.imported).for_each(|cluster| cluster.id.hash(&mut scope));
         Ok(Self { token: random_word(), scope: format!("{:x}", scope.finish()) })

@@ -8,11 +8,11 @@ use kubridge_model::base::error::Error;
 use kubridge_model::identity::accounts::Source;
 use kubridge_model::text;
 
-use super::config::{Config, within};
 use crate::guard::header_text;
+use crate::settings::sign_in::{Config, within};
 
 impl Config {
-    /// Each proxy appends its caller to `X-Forwarded-For`. What stands before the last stranger could be made up.
+    /// Each proxy appends its caller to `X-Forwarded-For`. What stands before the last untrusted address could be made up.
     pub fn visitor(&self, peer: IpAddr, headers: &HeaderMap) -> Visitor {
         let identifying = self.proxy.as_ref().map_or(&[][..], |proxy| &proxy.addresses);
         let lines = headers.get_all("x-forwarded-for").iter().map(|line| line.to_str().unwrap_or_default());

@@ -2,14 +2,13 @@
 
 use std::collections::BTreeSet;
 use std::net::SocketAddr;
-use std::sync::Arc;
 
 use axum::http::{Method, StatusCode};
 use kubridge_backend::store::Store;
 use kubridge_backend::{Console, Kubeconfigs};
 use tokio::net::TcpListener;
 
-use crate::routes::{Server, router};
+use crate::routes::Server;
 use crate::settings::Settings;
 
 /// What anyone may ask for. None of it tells of a cluster or a user; docs/security.md lists it too.
@@ -33,18 +32,18 @@ fn paths(router: &axum::Router) -> BTreeSet<String> {
     routes.split('"').filter(|word| word.starts_with('/')).map(str::to_owned).collect()
 }
 
-async fn walk(configuration: &str) {
+async fn assert_anonymous_is_refused(configuration: &str) {
     let settings: Settings = serde_yaml::from_str(configuration).unwrap();
     let console = Console::new(Kubeconfigs::default(), false, Store::temporary().await.unwrap());
-    let console = super::share(console, &settings).await.unwrap();
+    let console = super::share_if_configured(console, &settings).await.unwrap();
     let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
     let address = listener.local_addr().unwrap();
-    let server = Arc::new(Server::new(&settings, address, console).await.unwrap());
-    let (router, cookie) = (router(server.clone()), format!("{}=made.up.ticket", server.sign_in.cookies.name));
+    let server = Server::new(&settings, address, console).await.unwrap();
+    let (router, cookie) = (server.router(), format!("{}=made.up.ticket", server.sign_in.cookies.name));
     let mut paths = paths(&router);
     paths.extend(leptos::server_fn::axum::server_fn_paths().map(|(path, _)| path.to_owned()));
     for known in ["/healthz", "/api/stream", "/api/terminal", "/api/delete", "/api/users"] {
-        assert!(paths.contains(known), "the walk would miss {known}");
+        assert!(paths.contains(known), "the test would miss {known}");
     }
     tokio::spawn(axum::serve(listener, router.into_make_service_with_connect_info::<SocketAddr>()).into_future());
 
@@ -67,10 +66,10 @@ async fn walk(configuration: &str) {
 
 #[tokio::test]
 async fn a_shared_console_refuses_an_anonymous_caller_everywhere() {
-    walk("sign-in: {local: {}, proxy: {addresses: [192.0.2.1], user-header: X-User}}").await;
+    assert_anonymous_is_refused("sign-in: {local: {}, proxy: {addresses: [192.0.2.1], user-header: X-User}}").await;
 }
 
 #[tokio::test]
 async fn a_personal_console_refuses_an_anonymous_caller_everywhere() {
-    walk("{}").await;
+    assert_anonymous_is_refused("{}").await;
 }

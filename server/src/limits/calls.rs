@@ -29,11 +29,11 @@ const HEAVY_BYTES: usize = 4 << 20;
 static HEAVY: Semaphore = Semaphore::const_new(4);
 const REMEMBERED: usize = 20_000;
 
-/// The numbers of the latest calls.
+/// The numbers that the latest calls had in their [`CALL_HEADER`].
 #[derive(Default)]
-pub struct Seen(Mutex<(HashSet<u64>, VecDeque<u64>)>);
+pub struct RecentCalls(Mutex<(HashSet<u64>, VecDeque<u64>)>);
 
-impl Seen {
+impl RecentCalls {
     fn is_new(&self, number: u64) -> bool {
         let (all, order) = &mut *self.0.lock();
         if !all.insert(number) {
@@ -47,8 +47,8 @@ impl Seen {
     }
 }
 
-pub async fn admit(
-    State(seen): State<Arc<Seen>>,
+pub async fn check(
+    State(recent): State<Arc<RecentCalls>>,
     request: Request,
     next: Next,
 ) -> Result<Response, (StatusCode, Refusal)> {
@@ -59,7 +59,7 @@ pub async fn admit(
     // The one other failure is a broken connection, and then nobody reads the reply.
     let body = to_bytes(body, MAX_BYTES).await.map_err(|_| too_large())?;
     let number = head.headers.get(CALL_HEADER).and_then(|number| number.to_str().ok()?.parse().ok());
-    if number.is_some_and(|number| !seen.is_new(number)) {
+    if number.is_some_and(|number| !recent.is_new(number)) {
         let message = text!(
             "The connection broke after Kubridge got this request, so a change may or may not have been made. Check before you repeat it.",
             "Kubridge 收到请求后连接中断，无法确定修改是否已生效。请先确认再重试。"
@@ -136,9 +136,9 @@ mod tests {
 
     #[test]
     fn only_the_latest_calls_are_remembered() {
-        let seen = Seen::default();
-        assert!((0..=REMEMBERED as u64).all(|number| seen.is_new(number)));
-        assert!(!seen.is_new(1));
-        assert!(seen.is_new(0));
+        let recent = RecentCalls::default();
+        assert!((0..=REMEMBERED as u64).all(|number| recent.is_new(number)));
+        assert!(!recent.is_new(1));
+        assert!(recent.is_new(0));
     }
 }

@@ -1,6 +1,8 @@
 //! What one caller can make the console hold or do. docs/faults.md states the figures.
 
+pub mod browsers;
 pub mod calls;
+mod counter;
 mod json;
-pub mod seats;
+pub mod quotas;
 pub mod stall;

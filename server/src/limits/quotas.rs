@@ -1,15 +1,13 @@
 //! How much each user holds open at once, on this replica. A personal console has one user.
 
-use std::collections::HashMap;
-use std::sync::Arc;
-
 use kubridge_backend::Principal;
 use kubridge_model::base::error::Error;
 use kubridge_model::text;
-use parking_lot::Mutex;
+
+use super::counter::{Counted, Counter};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Use {
+pub enum Quota {
     Stream,
     /// What a tab gets in the place of a stream, when there is no room for one.
     Snapshot,
@@ -19,7 +17,7 @@ pub enum Use {
     Transfer,
 }
 
-impl Use {
+impl Quota {
     fn limit(self) -> usize {
         match self {
             Self::Stream => 256,
@@ -53,43 +51,30 @@ impl Use {
 }
 
 /// By name, so that signing in again or changing groups gives no more.
-type Holder = (Use, Option<String>);
+type Key = (Quota, Option<String>);
 
-#[derive(Clone, Default)]
-pub struct Seats(Arc<Mutex<HashMap<Holder, usize>>>);
+#[derive(Default)]
+pub struct Quotas(Counter<Key>);
 
 /// Given back when it is dropped.
-pub struct Seat(Seats, Holder);
+pub type Permit = Counted<Key>;
 
-impl Seats {
-    pub fn take(&self, what: Use, who: &Principal) -> Result<Seat, Error> {
-        let holder = (what, who.user().map(|user| user.name.clone()));
-        let mut seats = self.0.lock();
-        let held = seats.entry(holder.clone()).or_default();
-        if *held >= what.limit() {
-            return Err(what.refusal());
-        }
-        *held += 1;
-        Ok(Seat(self.clone(), holder))
+impl Quotas {
+    pub fn acquire(&self, quota: Quota, principal: &Principal) -> Result<Permit, Error> {
+        let key = (quota, principal.user().map(|user| user.name.clone()));
+        self.0.acquire(key, quota.limit()).ok_or_else(|| quota.refusal())
     }
 
     /// Over all users.
-    pub fn count(&self, what: Use) -> usize {
-        self.0.lock().iter().filter(|((kind, _), _)| *kind == what).map(|(_, held)| held).sum()
-    }
-}
-
-impl Drop for Seat {
-    fn drop(&mut self) {
-        self.0.0.lock().retain(|holder, held| {
-            *held -= usize::from(*holder == self.1);
-            *held > 0
-        });
+    pub fn in_use(&self, quota: Quota) -> usize {
+        self.0.sum(|(kind, _)| *kind == quota)
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::sync::Arc;
+
     use kubridge_model::identity::user::User;
 
     use super::*;
@@ -99,16 +84,16 @@ mod tests {
     }
 
     #[test]
-    fn a_user_at_one_limit_costs_no_other_user_and_no_other_use() {
-        let seats = Seats::default();
-        let mut held: Vec<_> = (0..16).map(|_| seats.take(Use::Terminal, &user("one", "a")).unwrap()).collect();
-        let refusal = seats.take(Use::Terminal, &user("one", "b")).err().unwrap();
+    fn a_user_at_one_limit_costs_no_other_user_and_no_other_quota() {
+        let quotas = Quotas::default();
+        let mut held: Vec<_> = (0..16).map(|_| quotas.acquire(Quota::Terminal, &user("one", "a")).unwrap()).collect();
+        let refusal = quotas.acquire(Quota::Terminal, &user("one", "b")).err().unwrap();
         assert!(refusal.message.en.contains("16 terminals"));
-        assert!(seats.take(Use::Terminal, &user("other", "a")).is_ok());
-        assert!(seats.take(Use::Log, &user("one", "a")).is_ok());
+        assert!(quotas.acquire(Quota::Terminal, &user("other", "a")).is_ok());
+        assert!(quotas.acquire(Quota::Log, &user("one", "a")).is_ok());
         held.pop();
-        assert!(seats.take(Use::Terminal, &user("one", "a")).is_ok());
+        assert!(quotas.acquire(Quota::Terminal, &user("one", "a")).is_ok());
         held.clear();
-        assert!(seats.0.lock().is_empty());
+        assert!(quotas.0.is_empty());
     }
 }

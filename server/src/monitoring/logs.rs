@@ -1,20 +1,10 @@
 //! The console's log on standard error, as text or as one JSON object a line.
 
-use clap::ValueEnum;
-use serde::Deserialize;
 use tracing_subscriber::filter::{LevelFilter, Targets};
 use tracing_subscriber::prelude::*;
 
 use super::requests;
-use crate::settings::Settings;
-
-#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum Format {
-    #[default]
-    Text,
-    Json,
-}
+use crate::settings::{LogFormat, Settings};
 
 pub fn start(settings: &Settings) {
     // Libraries log URLs and replies, which can hold secrets, so only our own lines are kept.
@@ -23,8 +13,8 @@ pub fn start(settings: &Settings) {
         .with_target(requests::TARGET, if settings.log_requests { LevelFilter::INFO } else { LevelFilter::OFF });
     let lines = tracing_subscriber::fmt::layer().with_writer(std::io::stderr);
     let lines = match settings.log_format.unwrap_or_default() {
-        Format::Text => lines.boxed(),
-        Format::Json => {
+        LogFormat::Text => lines.boxed(),
+        LogFormat::Json => {
             std::panic::set_hook(Box::new(|panic| tracing::error!("{panic}")));
             lines.json().flatten_event(true).with_current_span(false).with_span_list(false).boxed()
         }
@@ -33,9 +23,9 @@ pub fn start(settings: &Settings) {
 }
 
 /// Why the console did not start, or cannot go on.
-pub fn fatal(format: Option<Format>, error: &anyhow::Error) {
+pub fn fatal(format: Option<LogFormat>, error: &anyhow::Error) {
     match format.unwrap_or_default() {
-        Format::Text => eprintln!("kubridge: {error:#}"),
-        Format::Json => tracing::error!("{error:#}"),
+        LogFormat::Text => eprintln!("kubridge: {error:#}"),
+        LogFormat::Json => tracing::error!("{error:#}"),
     }
 }

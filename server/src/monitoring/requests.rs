@@ -9,7 +9,7 @@ use axum::middleware::Next;
 use axum::response::Response;
 
 use super::metrics;
-use crate::routes::Server;
+use crate::state::AppState;
 
 pub const TARGET: &str = "kubridge::request";
 const PROBE: &str = "probe";
@@ -17,7 +17,7 @@ const LONGEST_PATH: usize = 300;
 
 /// The time is that until the reply begins, so a stream's length does not count.
 pub async fn observe(
-    State(server): State<Arc<Server>>,
+    State(state): State<Arc<AppState>>,
     ConnectInfo(peer): ConnectInfo<SocketAddr>,
     request: Request,
     next: Next,
@@ -26,7 +26,7 @@ pub async fn observe(
     let (method, uri) = (request.method().clone(), request.uri().clone());
     let response = next.run(request).await;
     let (path, status, elapsed) = (uri.path(), response.status(), began.elapsed());
-    let class = class(path.strip_prefix(&server.base_path).unwrap_or(path));
+    let class = class(path.strip_prefix(&state.base_path).unwrap_or(path));
     metrics::count_request(class, status, elapsed);
 
     let path = &path[..path.floor_char_boundary(LONGEST_PATH)];

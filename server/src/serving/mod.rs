@@ -1,14 +1,15 @@
 //! Taking connections, plain or encrypted, until the process is told to stop.
 
+mod normalize;
 mod shutdown;
 mod tls;
-mod uniform;
 
 use std::net::{Ipv6Addr, SocketAddr};
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Context;
+use axum::Router;
 use axum::middleware::{from_fn_with_state, map_request_with_state};
 use axum_server::Handle;
 use axum_server::tls_rustls::RustlsAcceptor;
@@ -18,8 +19,8 @@ use self::shutdown::Shutdown;
 use self::tls::Certificate;
 use crate::limits::stall;
 use crate::monitoring::requests;
-use crate::routes::{self, Server};
 use crate::settings::Settings;
+use crate::state::AppState;
 
 /// A connection that has asked for nothing by then is closed.
 const FIRST_REQUEST: Duration = Duration::from_secs(60);
@@ -47,16 +48,16 @@ impl Listener {
         Ok(Self { address: socket.local_addr()?, socket, metrics, certificate, shutdown: Shutdown::new(settings)? })
     }
 
-    /// Every request has a `ConnectInfo<SocketAddr>`, and the headers that [`uniform`] describes.
-    pub async fn serve(self, server: Arc<Server>) -> anyhow::Result<()> {
+    /// Every request has a `ConnectInfo<SocketAddr>`, and the headers that [`normalize`] describes.
+    pub async fn serve(self, console: Router, metrics: Router, state: &Arc<AppState>) -> anyhow::Result<()> {
         if let Some(socket) = self.metrics {
             tracing::info!("serving metrics at http://{}/metrics", socket.local_addr()?);
-            let metrics = axum_server::from_tcp(socket)?.first_request_timeout(FIRST_REQUEST);
-            tokio::spawn(metrics.serve(routes::metrics_router(server.clone()).into_make_service()));
+            let server = axum_server::from_tcp(socket)?.first_request_timeout(FIRST_REQUEST);
+            tokio::spawn(server.serve(metrics.into_make_service()));
         }
-        let service = routes::router(server.clone())
-            .layer(from_fn_with_state(server.clone(), requests::observe))
-            .layer(map_request_with_state(self.certificate.is_some(), uniform::request))
+        let service = console
+            .layer(from_fn_with_state(state.clone(), requests::observe))
+            .layer(map_request_with_state(self.certificate.is_some(), normalize::request))
             .into_make_service_with_connect_info::<SocketAddr>();
         let handle = Handle::new();
         let mut plain = axum_server::from_tcp(self.socket)?.handle(handle.clone()).first_request_timeout(FIRST_REQUEST);
@@ -77,12 +78,12 @@ impl Listener {
                     plain.acceptor(acceptor).serve(service).await?;
                 }
             }
-            drop(server.terminals.write().await);
+            drop(state.terminals.write().await);
             anyhow::Ok(())
         };
         tokio::select! {
             result = serving => result?,
-            () = self.shutdown.run(&server, handle) => tracing::warn!("gave up on the requests still under way"),
+            () = self.shutdown.run(state, handle) => tracing::warn!("gave up on the requests still under way"),
         }
         Ok(())
     }

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use axum_server::Handle;
 
-use crate::routes::Server;
 use crate::settings::Settings;
+use crate::state::AppState;
 
 const DEFAULT_TIMEOUT_SECONDS: u32 = 5;
 
@@ -26,19 +26,19 @@ impl Shutdown {
     }
 
     /// Returns when waiting is over, which a server with nothing left to do does not wait for.
-    pub async fn run(mut self, server: &Server, handle: Handle<SocketAddr>) {
+    pub async fn run(mut self, state: &AppState, handle: Handle<SocketAddr>) {
         self.signals.next().await;
-        server.readiness.withdraw();
+        state.readiness.withdraw();
         if !self.delay.is_zero() {
             tracing::info!(seconds = self.delay.as_secs(), "stopping after the shutdown delay");
             self.wait(self.delay).await;
         }
-        server.stopping.cancel();
+        state.stopping.cancel();
         handle.graceful_shutdown(None);
         self.wait(self.timeout).await;
     }
 
-    /// Another signal cuts it short.
+    /// A second signal ends the wait at once.
     async fn wait(&mut self, time: Duration) {
         let _ = tokio::time::timeout(time, self.signals.next()).await;
     }

@@ -14,7 +14,7 @@ use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use crate::settings::Settings;
 
 /// The files are compared and not watched, since Kubernetes renews a Secret by swapping a link above them.
-const CHECK: Duration = Duration::from_secs(2);
+const CHECK_INTERVAL: Duration = Duration::from_secs(2);
 
 pub struct Certificate {
     files: Files,
@@ -51,14 +51,14 @@ impl Certificate {
 
     /// A pair that cannot be used, such as one that is half replaced, leaves the last good one in use.
     pub async fn follow_renewals(mut self) {
-        let mut said = None;
+        let mut logged = None;
         loop {
-            tokio::time::sleep(CHECK).await;
-            let complaint = self.renew().await.err().map(|error| format!("{error:#}"));
-            if let Some(cause) = complaint.as_deref().filter(|_| complaint != said) {
+            tokio::time::sleep(CHECK_INTERVAL).await;
+            let failure = self.renew().await.err().map(|error| format!("{error:#}"));
+            if let Some(cause) = failure.as_deref().filter(|_| failure != logged) {
                 tracing::warn!(cause, "keeping the old TLS certificate");
             }
-            said = complaint;
+            logged = failure;
         }
     }
 

@@ -9,12 +9,12 @@ use serde::Deserialize;
 use serde_json::Value;
 
 #[derive(Clone, Debug, Deserialize)]
-#[serde(try_from = "Written")]
-pub struct Configured(pub Extension);
+#[serde(try_from = "RawExtension")]
+pub struct CheckedExtension(pub Extension);
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Written {
+struct RawExtension {
     label: Label,
     kinds: Vec<String>,
     url: String,
@@ -27,10 +27,10 @@ enum Label {
     Translated(Text),
 }
 
-impl TryFrom<Written> for Configured {
+impl TryFrom<RawExtension> for CheckedExtension {
     type Error = String;
 
-    fn try_from(Written { label, kinds, url }: Written) -> Result<Self, String> {
+    fn try_from(RawExtension { label, kinds, url }: RawExtension) -> Result<Self, String> {
         let label = match label {
             Label::Same(words) => Text::verbatim(&words),
             Label::Translated(text) => text,
@@ -70,7 +70,7 @@ fn check(template: &str) -> Result<(), String> {
 mod tests {
     use super::*;
 
-    fn read(url: &str) -> Result<Configured, String> {
+    fn read(url: &str) -> Result<CheckedExtension, String> {
         serde_yaml::from_str(&format!("{{label: Go, kinds: [pods], url: '{url}'}}")).map_err(|error| error.to_string())
     }
 

@@ -1,13 +1,15 @@
 //! The command line, its `KUBRIDGE_*` variables, and the configuration file that holds the same settings.
 
+pub mod extensions;
+mod file;
+pub mod sign_in;
+
 use std::path::PathBuf;
 
 use anyhow::bail;
-use clap::Parser;
 use clap::builder::BoolishValueParser;
+use clap::{Parser, ValueEnum};
 use serde::Deserialize;
-
-use crate::config_file;
 
 const DEFAULT_LISTEN: &str = "127.0.0.1:8642";
 
@@ -32,12 +34,12 @@ pub struct Settings {
 
     /// Refuse every change to a cluster
     #[arg(long, env = "KUBRIDGE_READ_ONLY", value_parser = BoolishValueParser::new())]
-    #[serde(deserialize_with = "config_file::switch")]
+    #[serde(deserialize_with = "file::switch")]
     pub read_only: bool,
 
     /// Turn the DRA menu entries on, unless the menu has been saved
     #[arg(long, env = "KUBRIDGE_SHOW_DEVICES", value_parser = BoolishValueParser::new())]
-    #[serde(deserialize_with = "config_file::switch")]
+    #[serde(deserialize_with = "file::switch")]
     pub show_devices: bool,
 
     /// A YAML file whose keys are these flags' names; flags and variables override it
@@ -102,11 +104,11 @@ pub struct Settings {
 
     /// How log lines are written [default: text]
     #[arg(long, env = "KUBRIDGE_LOG_FORMAT", value_name = "FORMAT", help_heading = RUNNING)]
-    pub log_format: Option<crate::monitoring::logs::Format>,
+    pub log_format: Option<LogFormat>,
 
     /// Log a line for each request, without its query, headers or body
     #[arg(long, env = "KUBRIDGE_LOG_REQUESTS", value_parser = BoolishValueParser::new(), help_heading = RUNNING)]
-    #[serde(deserialize_with = "config_file::switch")]
+    #[serde(deserialize_with = "file::switch")]
     pub log_requests: bool,
 
     /// How long to go on serving after a stop signal, while /readyz fails [default: 0]
@@ -119,12 +121,20 @@ pub struct Settings {
 
     /// Links for the More menu. Only the file has them.
     #[arg(skip)]
-    pub extensions: Vec<crate::extensions::Configured>,
+    pub extensions: Vec<extensions::CheckedExtension>,
 
     /// Only the file has this section, which makes the console a shared one.
     #[arg(skip)]
-    #[serde(deserialize_with = "crate::identity::config::section")]
-    pub sign_in: Option<crate::identity::config::Config>,
+    #[serde(deserialize_with = "sign_in::section")]
+    pub sign_in: Option<sign_in::Config>,
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum LogFormat {
+    #[default]
+    Text,
+    Json,
 }
 
 impl Settings {
@@ -135,7 +145,7 @@ impl Settings {
     }
 
     fn complete(self) -> anyhow::Result<Self> {
-        let file: Self = self.config.as_deref().map(config_file::read).transpose()?.unwrap_or_default();
+        let file: Self = self.config.as_deref().map(file::read).transpose()?.unwrap_or_default();
         let either = |given: Vec<String>, filed| if given.is_empty() { filed } else { given };
         Ok(Self {
             kubeconfig: self.kubeconfig.or(file.kubeconfig),

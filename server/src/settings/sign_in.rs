@@ -13,6 +13,8 @@ use openidconnect::url::Url;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
+/// Where an OIDC provider sends the browser back to, below the base path.
+pub const CALLBACK: &str = "/sign-in/oidc/callback";
 const HOUR: i64 = 60 * 60;
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -158,11 +160,11 @@ impl Oidc {
         let safe = |url: Url| url.scheme() == "https" || url.scheme() == "http" && url.host_str().is_some_and(loopback);
         ensure!(Url::parse(&self.issuer).is_ok_and(safe), "sign-in.oidc.issuer must be an https:// URL");
         ensure!(!self.client_id.is_empty(), "sign-in.oidc.client-id is missing");
-        let callback = |url: &String| Url::parse(url).is_ok_and(|url| url.path().ends_with(super::CALLBACK));
+        let callback = |url: &String| Url::parse(url).is_ok_and(|url| url.path().ends_with(CALLBACK));
         ensure!(
             self.redirect_url.iter().all(callback),
             "sign-in.oidc.redirect-url must be a URL that ends in {}",
-            super::CALLBACK
+            CALLBACK
         );
         Ok(())
     }

@@ -33,12 +33,7 @@ const CRATES: [(&str, [&str; 4]); 5] = [
     ("app/ui/src/lib.rs", ["runtime widgets", "actions detail form identity list review shell", "features", "app"]),
     (
         "server/src/main.rs",
-        [
-            "assets config_file data extensions guard limits monitoring refusal serving settings",
-            "identity stream",
-            "features",
-            "routes",
-        ],
+        ["assets data guard limits monitoring refusal serving settings state", "identity stream", "features", "routes"],
     ),
 ];
 

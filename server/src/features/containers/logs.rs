@@ -19,10 +19,10 @@ use serde::{Deserialize, Serialize};
 
 use super::socket::{Closed, Socket};
 use crate::identity::Session;
-use crate::limits::seats::Use;
-use crate::routes::Server;
+use crate::limits::quotas::Quota;
+use crate::state::AppState;
 
-const PACE: Duration = Duration::from_millis(100);
+const BATCH_INTERVAL: Duration = Duration::from_millis(100);
 
 #[derive(Deserialize)]
 struct Request {
@@ -33,55 +33,57 @@ struct Request {
 }
 
 #[derive(Serialize)]
-enum News {
+enum ServerMessage {
     Following(Following),
     Batch(Batch),
     Failed(Error),
 }
 
 pub async fn follow(
-    State(server): State<Arc<Server>>,
+    State(state): State<Arc<AppState>>,
     Extension(session): Extension<Session>,
     Extension(caller): Extension<Caller>,
     upgrade: WebSocketUpgrade,
 ) -> Response {
-    let seat = server.seats.take(Use::Log, &caller.principal);
-    Socket::accept(upgrade, &server, &session, async move |mut socket| {
-        let talked = match seat {
-            Ok(_seat) => talk(&mut socket, &caller).await,
-            Err(error) => socket.tell(&News::Failed(error)).await,
+    let permit = state.quotas.acquire(Quota::Log, &caller.principal);
+    Socket::accept(upgrade, state.stopping.clone(), session.ended(), async move |mut socket| {
+        let served = match permit {
+            Ok(_permit) => serve(&mut socket, &caller).await,
+            Err(error) => socket.send_json(&ServerMessage::Failed(error)).await,
         };
-        if talked.is_ok() {
+        if served.is_ok() {
             socket.linger().await;
         }
     })
 }
 
-async fn talk(socket: &mut Socket, caller: &Caller) -> Result<(), Closed> {
+async fn serve(socket: &mut Socket, caller: &Caller) -> Result<(), Closed> {
     let request = socket.receive().await?.into_data();
     let (logs, mut revoked) = match start(caller, &request).await {
         Ok(started) => started,
         // The page tries again, and meanwhile says why it waits.
         Err(error) if matches!(error.kind, ErrorKind::Unreachable | ErrorKind::Credentials) => {
-            return socket.tell(&News::Following(Following { error: Some(error), ..Following::default() })).await;
+            return socket
+                .send_json(&ServerMessage::Following(Following { error: Some(error), ..Following::default() }))
+                .await;
         }
-        Err(error) => return socket.tell(&News::Failed(error)).await,
+        Err(error) => return socket.send_json(&ServerMessage::Failed(error)).await,
     };
-    let mut ticks = tokio::time::interval(PACE);
+    let mut ticks = tokio::time::interval(BATCH_INTERVAL);
     ticks.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
     let mut ready = true;
     loop {
         tokio::select! {
             receipt = socket.receive() => ready = receipt.map(|_| true)?,
-            error = &mut revoked => return socket.tell(&News::Failed(error)).await,
+            error = &mut revoked => return socket.send_json(&ServerMessage::Failed(error)).await,
             _ = ticks.tick() => {
                 if logs.is_over() {
                     return Err(Closed);
                 }
                 let (following, batch) = logs.take_updates(ready);
                 ready &= batch.is_none();
-                for take_updates in following.map(News::Following).into_iter().chain(batch.map(News::Batch)) {
-                    socket.tell(&take_updates).await?;
+                for message in following.map(ServerMessage::Following).into_iter().chain(batch.map(ServerMessage::Batch)) {
+                    socket.send_json(&message).await?;
                 }
             }
         }

@@ -1,4 +1,4 @@
-//! A terminal page's WebSocket. Binary messages are the shell's input and output; text ones are [`Order`] and [`News`].
+//! A terminal page's WebSocket. Binary messages are the shell's input and output; text ones are [`ClientMessage`] and [`ServerMessage`].
 
 use std::sync::Arc;
 
@@ -16,65 +16,66 @@ use kubridge_model::features::containers::Shell;
 use kubridge_model::text;
 use serde::{Deserialize, Serialize};
 
+use super::query::container;
 use super::socket::{Closed, Socket};
 use crate::identity::Session;
-use crate::limits::seats::Use;
-use crate::routes::Server;
+use crate::limits::quotas::Quota;
+use crate::state::AppState;
 
 /// How much output may be on its way to the screen. Past it the program waits, as it would for a slow terminal.
 const WINDOW_BYTES: usize = 256 << 10;
 
 #[derive(Deserialize)]
-enum Order {
+enum ClientMessage {
     Resize(u16, u16),
     /// So many bytes of output have been drawn.
     Shown(usize),
 }
 
 #[derive(Serialize)]
-enum News {
+enum ServerMessage {
     Started(&'static str),
     Exited(i32),
     Failed(Error),
 }
 
 pub async fn open(
-    State(server): State<Arc<Server>>,
+    State(state): State<Arc<AppState>>,
     Extension(session): Extension<Session>,
     Extension(caller): Extension<Caller>,
     RawQuery(query): RawQuery,
     upgrade: WebSocketUpgrade,
 ) -> Response {
-    // A page cannot read why a handshake failed, so refusals come as news.
-    Socket::accept(upgrade, &server.clone(), &session, async move |mut socket| {
-        let _seat = match server.seats.take(Use::Terminal, &caller.principal) {
-            Ok(seat) => seat,
-            Err(error) => return part(socket, Ok(News::Failed(error))).await,
+    // A page cannot read why a handshake failed, so refusals come as messages.
+    Socket::accept(upgrade, state.stopping.clone(), session.ended(), async move |mut socket| {
+        let _permit = match state.quotas.acquire(Quota::Terminal, &caller.principal) {
+            Ok(permit) => permit,
+            Err(error) => return finish(socket, Ok(ServerMessage::Failed(error))).await,
         };
-        let _running = server.terminals.read().await;
+        let _running = state.terminals.read().await;
         match start(&caller, &Query::parse(&query.unwrap_or_default())).await {
-            Err(error) => part(socket, Ok(News::Failed(error))).await,
+            Err(error) => finish(socket, Ok(ServerMessage::Failed(error))).await,
             Ok((mut terminal, revoked)) => {
                 let last = tokio::select! {
                     last = relay(&mut socket, &mut terminal) => last,
-                    error = revoked => Ok(News::Failed(error)),
+                    error = revoked => Ok(ServerMessage::Failed(error)),
                 };
-                tokio::join!(part(socket, last), terminal.hang_up());
+                tokio::join!(finish(socket, last), terminal.hang_up());
             }
         }
     })
 }
 
-async fn part(mut socket: Socket, last: Result<News, Closed>) {
-    if let Ok(take_updates) = last
-        && socket.tell(&take_updates).await.is_ok()
+async fn finish(mut socket: Socket, last: Result<ServerMessage, Closed>) {
+    if let Ok(message) = last
+        && socket.send_json(&message).await.is_ok()
     {
         socket.linger().await;
     }
 }
 
 async fn start(caller: &Caller, query: &Query) -> Result<(Terminal, BoxFuture<'static, Error>), Error> {
-    let container = super::container(query)?;
+    let container = container(query)?;
     let shell = query.get("shell").map(|name| {
         Shell::named(name).ok_or_else(|| {
             Error::invalid(text!(
@@ -88,26 +89,26 @@ async fn start(caller: &Caller, query: &Query) -> Result<(Terminal, BoxFuture<'s
     Ok((terminal, Box::pin(async move { revocation::exec_revoked(&connection, &container.pod).await })))
 }
 
-/// Gives the last news for the page, unless the page went first.
-async fn relay(socket: &mut Socket, terminal: &mut Terminal) -> Result<News, Closed> {
-    socket.tell(&News::Started(terminal.shell.program())).await?;
+/// Gives the last message for the page, unless the page went first.
+async fn relay(socket: &mut Socket, terminal: &mut Terminal) -> Result<ServerMessage, Closed> {
+    socket.send_json(&ServerMessage::Started(terminal.shell.program())).await?;
     let mut unshown = 0;
     loop {
         tokio::select! {
             output = terminal.output(), if unshown < WINDOW_BYTES => {
-                let Some(bytes) = output else { return Ok(terminal.exit_code().await.map_or_else(News::Failed, News::Exited)) };
+                let Some(bytes) = output else { return Ok(terminal.exit_code().await.map_or_else(ServerMessage::Failed, ServerMessage::Exited)) };
                 unshown += bytes.len();
                 socket.send(Message::binary(bytes)).await?;
             }
             message = socket.receive() => match message? {
                 Message::Binary(bytes) => {
                     if let Err(error) = terminal.type_in(bytes) {
-                        return Ok(News::Failed(error));
+                        return Ok(ServerMessage::Failed(error));
                     }
                 }
-                order => match serde_json::from_slice(&order.into_data()).map_err(|_| Closed)? {
-                    Order::Resize(columns, rows) => terminal.resize(columns, rows).await,
-                    Order::Shown(bytes) => unshown = unshown.saturating_sub(bytes),
+                text => match serde_json::from_slice(&text.into_data()).map_err(|_| Closed)? {
+                    ClientMessage::Resize(columns, rows) => terminal.resize(columns, rows).await,
+                    ClientMessage::Shown(bytes) => unshown = unshown.saturating_sub(bytes),
                 },
             },
         }

@@ -22,20 +22,21 @@ use kubridge_model::features::containers::ContainerRef;
 use kubridge_model::text;
 
 use super::interrupt::until;
+use super::query::container;
 use crate::identity::Session;
-use crate::limits::seats::{Seat, Use};
+use crate::limits::quotas::{Permit, Quota};
 use crate::refusal::Refusal;
-use crate::routes::Server;
+use crate::state::AppState;
 
 pub async fn download_log(
-    State(server): State<Arc<Server>>,
+    State(state): State<Arc<AppState>>,
     Extension(session): Extension<Session>,
     Extension(caller): Extension<Caller>,
     RawQuery(query): RawQuery,
 ) -> Result<Response, Refusal> {
-    let seat = server.seats.take(Use::Transfer, &caller.principal)?;
+    let permit = state.quotas.acquire(Quota::Transfer, &caller.principal)?;
     let query = Query::parse(&query.unwrap_or_default());
-    let (container, previous) = (super::container(&query)?, query.get("previous") == Some("true"));
+    let (container, previous) = (container(&query)?, query.get("previous") == Some("true"));
     let connection = caller.connect(&container.pod.cluster)?;
     let content = logs::download(&connection, &container, previous).await?;
     if query.get("check").is_some() {
@@ -44,31 +45,31 @@ pub async fn download_log(
     let name = format!("{}_{}{}.log", container.pod.name, container.container, if previous { "_previous" } else { "" });
     Ok(attachment(
         Download { name, size: None, content },
-        seat,
-        barred(TransferKind::Log, session, connection, container),
+        permit,
+        revoked(TransferKind::Log, session, connection, container),
     ))
 }
 
 pub async fn download(
-    State(server): State<Arc<Server>>,
+    State(state): State<Arc<AppState>>,
     Extension(session): Extension<Session>,
     Extension(caller): Extension<Caller>,
     RawQuery(query): RawQuery,
 ) -> Result<Response, Refusal> {
-    let seat = server.seats.take(Use::Transfer, &caller.principal)?;
+    let permit = state.quotas.acquire(Quota::Transfer, &caller.principal)?;
     let query = Query::parse(&query.unwrap_or_default());
-    let container = super::container(&query)?;
+    let container = container(&query)?;
     let (connection, path) = (caller.connect(&container.pod.cluster)?, query.get("path").unwrap_or_default());
     if query.get("check").is_some() {
         files::check_download(&connection, &container, path).await?;
         return Ok(StatusCode::NO_CONTENT.into_response());
     }
     let download = files::download(&connection, &container, path).await?;
-    Ok(attachment(download, seat, barred(TransferKind::Download, session, connection, container)))
+    Ok(attachment(download, permit, revoked(TransferKind::Download, session, connection, container)))
 }
 
 /// Waits until a transfer may not go on, and says why.
-async fn barred(transfer: TransferKind, session: Session, connection: Connection, container: ContainerRef) -> Error {
+async fn revoked(transfer: TransferKind, session: Session, connection: Connection, container: ContainerRef) -> Error {
     let signed_out = text!("The sign-in ended before the transfer did.", "传输完成之前，登录会话已结束。");
     tokio::select! {
         () = session.ended() => Error::new(ErrorKind::SignedOut, signed_out),
@@ -79,11 +80,11 @@ async fn barred(transfer: TransferKind, session: Session, connection: Connection
 /// Whatever it holds, it is never shown as a page of this origin.
 fn attachment(
     Download { name, size, content }: Download,
-    seat: Seat,
-    barred: impl Future<Output = Error> + Send + 'static,
+    permit: Permit,
+    revoked: impl Future<Output = Error> + Send + 'static,
 ) -> Response {
-    let content = until(content, barred).inspect(move |_| {
-        let _held = &seat;
+    let content = until(content, revoked).inspect(move |_| {
+        let _held = &permit;
     });
     let headers = [
         ("content-type", "application/octet-stream".to_owned()),
@@ -97,15 +98,15 @@ fn attachment(
 }
 
 pub async fn upload(
-    State(server): State<Arc<Server>>,
+    State(state): State<Arc<AppState>>,
     Extension(session): Extension<Session>,
     Extension(caller): Extension<Caller>,
     RawQuery(query): RawQuery,
     body: Body,
 ) -> Result<StatusCode, Refusal> {
-    let seat = server.seats.take(Use::Transfer, &caller.principal)?;
+    let permit = state.quotas.acquire(Quota::Transfer, &caller.principal)?;
     let query = Query::parse(&query.unwrap_or_default());
-    let container = super::container(&query)?;
+    let container = container(&query)?;
     let size = query.get("size").and_then(|size| size.parse().ok());
     let size = size.ok_or_else(|| Error::invalid(text!("An upload must state its size.", "上传时必须指明大小。")))?;
     let overwrite = match query.get("overwrite") {
@@ -116,11 +117,11 @@ pub async fn upload(
     let connection = caller.connect(&container.pod.cluster)?;
     // A task of its own: a handler is dropped with its connection, and the container must still hear of the end.
     let upload = tokio::spawn(async move {
-        let _held = seat;
+        let _held = permit;
         let file = (query.get("path").unwrap_or_default(), query.get("version").unwrap_or_default());
         // A body that breaks off is just short, which the container notices.
         let sent = body.into_data_stream().take_while(|chunk| ready(chunk.is_ok())).map_err(Error::internal);
-        let mut content = until(sent, barred(TransferKind::Upload, session, connection.clone(), container.clone()));
+        let mut content = until(sent, revoked(TransferKind::Upload, session, connection.clone(), container.clone()));
         let uploaded = match query.get("folder") {
             Some("true") => {
                 files::upload_folder(&connection, &container, file.0, overwrite, (size, &mut content)).await

@@ -10,7 +10,7 @@ use kubridge_model::features::pipelines::outcome::{Outcome, Report};
 use kubridge_model::kube::json::Fields;
 use serde_json::{Value, json};
 
-use crate::refusal::Refusal;
+use crate::refusal;
 
 pub struct Reply {
     status: StatusCode,
@@ -64,11 +64,12 @@ impl From<Error> for Reply {
     fn from(error: Error) -> Self {
         // An internal detail can describe the database, and the caller may be anyone.
         let detail = error.detail.as_ref().filter(|_| error.kind != ErrorKind::Internal);
+        // The cluster's own words are given once, though many messages quote them.
         let message = match detail.filter(|detail| !error.message.en.contains(*detail)) {
             Some(detail) => format!("{error} ({detail})"),
             None => error.to_string(),
         };
-        Self::failure(Refusal(error).into_response().status(), &message)
+        Self::failure(refusal::status(error.kind), &message)
     }
 }
 

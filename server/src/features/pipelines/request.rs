@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use axum::body::{Body, Bytes};
 use axum::http::{HeaderMap, StatusCode};
 use jiff::SignedDuration;
 use kubridge_backend::features::pipelines::PipelineRequest;
@@ -16,8 +17,10 @@ use serde_json::{Map, Value};
 use super::reply::Reply;
 use crate::guard::header_text;
 
-const USUAL_WAIT: Duration = Duration::from_secs(5 * 60);
-const LONGEST_WAIT: Duration = Duration::from_secs(60 * 60);
+const MAX_BODY_BYTES: usize = 64 << 10;
+const BODY_TIMEOUT: Duration = Duration::from_secs(30);
+const DEFAULT_WAIT: Duration = Duration::from_secs(5 * 60);
+const MAX_WAIT: Duration = Duration::from_secs(60 * 60);
 
 pub fn access_key(headers: &HeaderMap) -> Result<&str, Reply> {
     let bearer = header_text(headers, "authorization").and_then(|value| value.split_once(' '));
@@ -28,7 +31,13 @@ pub fn access_key(headers: &HeaderMap) -> Result<&str, Reply> {
     })
 }
 
-/// The order, and how long to wait for its rollout. The body is JSON whatever its `Content-Type` says.
+pub async fn body(body: Body) -> Result<Bytes, Reply> {
+    let body = tokio::time::timeout(BODY_TIMEOUT, axum::body::to_bytes(body, MAX_BODY_BYTES)).await;
+    let body = body.map_err(|_| Reply::failure(StatusCode::REQUEST_TIMEOUT, "The body did not arrive in time."))?;
+    body.map_err(|_| Reply::failure(StatusCode::PAYLOAD_TOO_LARGE, "The body is over 64 KiB, or was cut off."))
+}
+
+/// The call, and how long to wait for its rollout. The body is JSON whatever its `Content-Type` says.
 pub fn read(action: PipelineAction, query: &str, body: &[u8]) -> Result<(PipelineRequest, Option<Duration>), String> {
     let (mut dry_run, mut wait) = (false, None);
     // A dry run that was misspelt must not become a real one.
@@ -37,7 +46,7 @@ pub fn read(action: PipelineAction, query: &str, body: &[u8]) -> Result<(Pipelin
             ("dryRun", "All") => dry_run = true,
             ("dryRun", "") => {}
             ("dryRun", other) => return Err(format!("dryRun must be All, and is {other:?}.")),
-            ("wait", given) => wait = patience(given)?,
+            ("wait", given) => wait = wait_time(given)?,
             (other, _) => return Err(format!("The parameter {other:?} is unknown. There are dryRun=All and wait.")),
         }
     }
@@ -78,9 +87,9 @@ fn workload(given: &str) -> Result<Workload, String> {
     found.ok_or_else(|| format!("kind must be deployments, statefulsets or daemonsets, and is {given:?}."))
 }
 
-fn patience(given: &str) -> Result<Option<Duration>, String> {
+fn wait_time(given: &str) -> Result<Option<Duration>, String> {
     let span = match given {
-        "" | "true" => Some(USUAL_WAIT),
+        "" | "true" => Some(DEFAULT_WAIT),
         "false" => Some(Duration::ZERO),
         _ => given
             .parse()
@@ -88,7 +97,7 @@ fn patience(given: &str) -> Result<Option<Duration>, String> {
             .ok()
             .or_else(|| given.parse::<SignedDuration>().ok()?.try_into().ok()),
     };
-    let span = span.filter(|span| *span <= LONGEST_WAIT);
+    let span = span.filter(|span| *span <= MAX_WAIT);
     let span =
         span.ok_or_else(|| format!("wait must be a time of up to 1h, such as 90, 90s or 5m, and is {given:?}."))?;
     Ok(Some(span).filter(|span| !span.is_zero()))
@@ -96,6 +105,9 @@ fn patience(given: &str) -> Result<Option<Duration>, String> {
 
 #[cfg(test)]
 mod tests {
+    use axum::response::IntoResponse;
+    use tokio::time::Instant;
+
     use super::*;
 
     const BODY: &str = r#"{"cluster":"prod","kind":"daemonsets","namespace":"shop","name":"web","images":{"a":"a:2"}}"#;
@@ -104,12 +116,19 @@ mod tests {
         read(PipelineAction::UpdateImageTag, query, body.as_bytes())
     }
 
+    #[tokio::test(start_paused = true)]
+    async fn a_body_that_does_not_end_is_given_up() {
+        let (endless, began) = (futures::stream::pending::<std::io::Result<Bytes>>(), Instant::now());
+        let reply = body(Body::from_stream(endless)).await.into_response();
+        assert_eq!((reply.status(), began.elapsed()), (StatusCode::REQUEST_TIMEOUT, BODY_TIMEOUT));
+    }
+
     #[test]
     fn a_call_is_read_as_people_write_it() {
         let saved = format!("\u{feff}{}\r\n", BODY.replace("daemonsets", "DaemonSet").replace("web", " web "));
-        let (order, wait) = update("dryRun=All", &saved).unwrap();
-        assert_eq!((&*order.workload.resource, &*order.workload.name), ("daemonsets.apps", "web"));
-        assert_eq!((order.dry_run, wait), (true, None));
+        let (call, wait) = update("dryRun=All", &saved).unwrap();
+        assert_eq!((&*call.workload.resource, &*call.workload.name), ("daemonsets.apps", "web"));
+        assert_eq!((call.dry_run, wait), (true, None));
         for (query, seconds) in [("wait", 300), ("wait=true", 300), ("wait=90", 90), ("wait=1m30s", 90), ("wait=0", 0)]
         {
             assert_eq!(update(query, BODY).unwrap().1.unwrap_or_default().as_secs(), seconds, "{query}");

@@ -1,5 +1,7 @@
 //! The requests that begin, pass on and end a sign-in.
 
+pub mod oidc;
+
 use std::net::SocketAddr;
 use std::sync::Arc;
 
@@ -14,14 +16,14 @@ use kubridge_model::base::route::Query;
 use kubridge_model::identity::accounts::{Admission, Credentials, Methods, OwnAccount};
 use kubridge_model::text;
 
-use super::{Session, admit, oidc};
+use super::session::Session;
+use super::sign_in::{SignIn, set_cookie};
 use crate::refusal::Refusal;
-use crate::routes::Server;
 
-pub async fn methods(State(server): State<Arc<Server>>, headers: HeaderMap) -> Response {
-    let (config, mut jar) = (&server.sign_in.config, server.sign_in.cookies.of(&headers));
+pub async fn methods(State(sign_in): State<Arc<SignIn>>, headers: HeaderMap) -> Response {
+    let (config, mut jar) = (&sign_in.config, sign_in.cookies.of(&headers));
     let methods = Methods {
-        local: identity::accounts(&server.console).ok().and_then(|accounts| accounts.local_prefix()),
+        local: identity::accounts(&sign_in.console).ok().and_then(|accounts| accounts.local_prefix()),
         oidc: config.oidc.as_ref().map(|oidc| oidc.label.clone().unwrap_or_else(|| "SSO".to_owned())),
         proxy: config.proxy.is_some(),
         failure: jar.take_note(oidc::FAILURE_NOTE),
@@ -30,16 +32,16 @@ pub async fn methods(State(server): State<Arc<Server>>, headers: HeaderMap) -> R
 }
 
 pub async fn password(
-    State(server): State<Arc<Server>>,
+    State(sign_in): State<Arc<SignIn>>,
     ConnectInfo(peer): ConnectInfo<SocketAddr>,
     headers: HeaderMap,
     Json(credentials): Json<Credentials>,
 ) -> Result<Response, Refusal> {
-    let visitor = server.sign_in.config.visitor(peer.ip(), &headers);
-    Ok(match identity::sign_in_by_password(&server.console, &credentials, &visitor).await {
+    let visitor = sign_in.config.visitor(peer.ip(), &headers);
+    Ok(match identity::sign_in_by_password(&sign_in.console, &credentials, &visitor).await {
         Ok(Some(signed_in)) => {
-            let mut jar = server.sign_in.cookies.of(&headers);
-            admit(&mut jar, &signed_in);
+            let mut jar = sign_in.cookies.of(&headers);
+            set_cookie(&mut jar, &signed_in);
             (jar.reply, Json(Admission::SignedIn)).into_response()
         }
         Ok(None) => Json(Admission::NeedsNewPassword).into_response(),
@@ -48,14 +50,14 @@ pub async fn password(
 }
 
 pub async fn change_password(
-    State(server): State<Arc<Server>>,
+    State(sign_in): State<Arc<SignIn>>,
     ConnectInfo(peer): ConnectInfo<SocketAddr>,
     Extension(session): Extension<Session>,
     headers: HeaderMap,
     Json(Credentials { password, new_password, .. }): Json<Credentials>,
 ) -> Result<Response, Refusal> {
-    let (visitor, new) = (server.sign_in.config.visitor(peer.ip(), &headers), new_password.unwrap_or_default());
-    let changed = identity::change_password(&server.console, signed_in(&session)?, &password, &new, &visitor).await;
+    let (visitor, new) = (sign_in.config.visitor(peer.ip(), &headers), new_password.unwrap_or_default());
+    let changed = identity::change_password(&sign_in.console, signed_in(&session)?, &password, &new, &visitor).await;
     Ok(changed.map_or_else(denied, |()| Json(()).into_response()))
 }
 
@@ -75,20 +77,20 @@ fn signed_in(session: &Session) -> Result<&SignedIn, Error> {
 }
 
 pub async fn account(
-    State(server): State<Arc<Server>>,
+    State(sign_in): State<Arc<SignIn>>,
     Extension(session): Extension<Session>,
 ) -> Result<Json<OwnAccount>, Refusal> {
-    Ok(Json(identity::accounts(&server.console)?.own_account(signed_in(&session)?).await?))
+    Ok(Json(identity::accounts(&sign_in.console)?.own_account(signed_in(&session)?).await?))
 }
 
 /// Answers with where to go next, if that is not the sign-in page.
 pub async fn sign_out(
-    State(server): State<Arc<Server>>,
+    State(sign_in): State<Arc<SignIn>>,
     Extension(session): Extension<Session>,
     headers: HeaderMap,
 ) -> Result<Response, Refusal> {
-    let mut jar = server.sign_in.cookies.of(&headers);
-    let at_proxy = server.sign_in.config.proxy.as_ref().filter(|_| session.ticket.is_none());
+    let mut jar = sign_in.cookies.of(&headers);
+    let at_proxy = sign_in.config.proxy.as_ref().filter(|_| session.ticket.is_none());
     let next = at_proxy.map(|proxy| {
         proxy.sign_out_url.clone().ok_or_else(|| {
             Error::invalid(text!(
@@ -98,23 +100,23 @@ pub async fn sign_out(
         })
     });
     let next = next.transpose()?;
-    identity::sign_out(&server.console, signed_in(&session)?, &jar.tickets()).await?;
+    identity::sign_out(&sign_in.console, signed_in(&session)?, &jar.tickets()).await?;
     jar.set_ticket("", 0, true);
     Ok((jar.reply, Json(next)).into_response())
 }
 
 /// A code that lets a frame of this browser share the sign-in.
 pub async fn issue_code(
-    State(server): State<Arc<Server>>,
+    State(sign_in): State<Arc<SignIn>>,
     Extension(session): Extension<Session>,
 ) -> Result<Json<String>, Refusal> {
     // Through a proxy the frame needs nothing from us, only that the window has been to the proxy.
     let Some(ticket) = &session.ticket else { return Ok(Json(String::new())) };
-    Ok(Json(server.console.store().issue_code(ticket).await?))
+    Ok(Json(sign_in.console.store().issue_code(ticket).await?))
 }
 
 pub async fn redeem_code(
-    State(server): State<Arc<Server>>,
+    State(sign_in): State<Arc<SignIn>>,
     RawQuery(query): RawQuery,
     headers: HeaderMap,
     Json(code): Json<String>,
@@ -126,9 +128,9 @@ pub async fn redeem_code(
         );
         Error::new(ErrorKind::SignedOut, message)
     };
-    let ticket = server.console.store().redeem_code(&code).await?.ok_or_else(spent)?;
-    let session = server.sign_in.by_ticket(&ticket).await?.ok_or_else(spent)?;
-    let mut jar = server.sign_in.cookies.of(&headers);
+    let ticket = sign_in.console.store().redeem_code(&code).await?.ok_or_else(spent)?;
+    let session = sign_in.by_ticket(&ticket).await?.ok_or_else(spent)?;
+    let mut jar = sign_in.cookies.of(&headers);
     jar.set_ticket(&ticket, session.seconds_left(), Query::parse(&query.unwrap_or_default()).get("framed").is_some());
     Ok((jar.reply, Json(())).into_response())
 }

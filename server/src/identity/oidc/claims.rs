@@ -8,16 +8,16 @@ use openidconnect::AdditionalClaims;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::identity::config::Oidc;
+use crate::settings::sign_in::Oidc;
 
 /// Every claim that the standard does not define.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Others {
+pub struct ExtraClaims {
     #[serde(flatten)]
     all: Map<String, Value>,
 }
 
-impl AdditionalClaims for Others {}
+impl AdditionalClaims for ExtraClaims {}
 
 pub struct Claims<'a> {
     name_claim: &'a str,

@@ -22,8 +22,8 @@ use openidconnect::{
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
-use super::claims::{Claims, Others};
-use crate::identity::config::Oidc;
+use super::claims::{Claims, ExtraClaims};
+use crate::settings::sign_in::Oidc;
 
 const SECRET_VARIABLE: &str = "KUBRIDGE_OIDC_CLIENT_SECRET";
 const TIMEOUT: Duration = Duration::from_secs(15);
@@ -32,7 +32,7 @@ const METADATA_LIFETIME: Duration = Duration::from_secs(60);
 
 type Client =
     CoreClient<EndpointSet, EndpointNotSet, EndpointNotSet, EndpointNotSet, EndpointMaybeSet, EndpointMaybeSet>;
-type WholeIdToken = IdToken<Others, CoreGenderClaim, CoreJweContentEncryptionAlgorithm, CoreJwsSigningAlgorithm>;
+type WholeIdToken = IdToken<ExtraClaims, CoreGenderClaim, CoreJweContentEncryptionAlgorithm, CoreJwsSigningAlgorithm>;
 
 pub struct Provider {
     pub config: Oidc,
@@ -108,7 +108,7 @@ impl Provider {
         if !claims.complete()
             && let Ok(request) = client.user_info(tokens.access_token().clone(), Some(verified.subject().clone()))
         {
-            match request.request_async::<Others, _, CoreGenderClaim>(&self.http).await {
+            match request.request_async::<ExtraClaims, _, CoreGenderClaim>(&self.http).await {
                 Ok(more) => claims.add(&more),
                 // Some providers keep UserInfo from some clients for good. A group only ever adds rights.
                 Err(UserInfoError::Response(status, ..)) if matches!(status.as_u16(), 401 | 403 | 404) => {

@@ -1,0 +1,8 @@
+//! The client of an OpenID Connect provider.
+
+mod claims;
+mod provider;
+
+#[cfg(test)]
+pub use self::provider::http_client;
+pub use self::provider::{Flow, Provider};
