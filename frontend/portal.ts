@@ -38,16 +38,16 @@ function firstReferrer(): string {
 }
 
 /** Where the browser does not tell the parent's origin, each candidate is named, and it delivers to the right one. */
-function addressees(): string[] {
+function targetOrigins(): string[] {
   const known = (location as { ancestorOrigins?: DOMStringList }).ancestorOrigins?.item(0);
   const exact = listed().filter((entry) => !entry.includes("*"));
   const candidates = known && known !== "null" ? [known] : [...exact, firstReferrer()];
   return [...new Set(candidates.filter(isPortal).map((url) => new URL(url).origin))];
 }
 
-function tell(type: string, fields: object): void {
+function post(type: string, fields: object): void {
   if (parent === window) return;
-  for (const origin of addressees()) parent.postMessage({ type: `kubridge:${type}`, ...fields }, origin);
+  for (const origin of targetOrigins()) parent.postMessage({ type: `kubridge:${type}`, ...fields }, origin);
 }
 
 function reportHeight(): void {
@@ -55,7 +55,7 @@ function reportHeight(): void {
   const measure = () => {
     const content = Math.ceil(document.body.getBoundingClientRect().height);
     const height = Math.max(content, document.querySelector("dialog[open]") ? DIALOG_HEIGHT : 0);
-    if (height > 0 && height !== last) tell("resized", { height });
+    if (height > 0 && height !== last) post("resized", { height });
     last = height;
   };
   new ResizeObserver(measure).observe(document.body);
@@ -69,10 +69,10 @@ export function joinPortal(path: string, navigate: (path: string) => void): void
     if (source !== parent || !isPortal(origin)) return;
     if (data?.type === "kubridge:navigate" && typeof data.path === "string") navigate(data.path);
   });
-  tell("ready", { version: VERSION, path });
+  post("ready", { version: VERSION, path });
   reportHeight();
 }
 
 export function reportNavigation(path: string): void {
-  tell("navigated", { path });
+  post("navigated", { path });
 }

@@ -1,7 +1,7 @@
 // The lines of a log page. The page's controls are in app/ui/src/features/containers/logs, and the protocol is in
 // server/src/features/containers/logs.rs.
 import { type Line, Lines } from "./logs/lines";
-import { type Look, row } from "./logs/row";
+import { type RowOptions, row } from "./logs/row";
 import { Viewport } from "./logs/viewport";
 import { Socket } from "./streams/socket";
 
@@ -10,7 +10,7 @@ interface Setup {
   request: object;
   maxLines: number;
   maxBytes: number;
-  remarks: Look["remarks"];
+  remarks: RowOptions["remarks"];
 }
 
 interface Settings {
@@ -36,19 +36,17 @@ interface Message {
 
 const COLOURS = [4, 2, 5, 6, 3, 12, 10, 13, 14];
 
-export function mount(host: HTMLElement, setup: string, report: (news: string) => void): LogView {
-  return new LogView(host, JSON.parse(setup) as Setup, (news) => report(JSON.stringify(news)));
+export function mount(host: HTMLElement, setup: string, report: (event: string) => void): LogView {
+  return new LogView(host, JSON.parse(setup) as Setup, (event) => report(JSON.stringify(event)));
 }
 
 class LogView {
   private readonly lines: Lines;
   private readonly viewport: Viewport;
-  private readonly look: Look;
+  private readonly rowOptions: RowOptions;
   private readonly sources = new Map<string, { pod: string; container: string; node: string; colour: string }>();
   private settings: Partial<Settings> = {};
   private socket: Socket | undefined;
-  private retry = 0;
-  private failures = 0;
   private resume: string | undefined;
   /** The server sends no batch before the last was answered, so holding one back is all that a pause takes. */
   private held: Batch | undefined;
@@ -56,29 +54,28 @@ class LogView {
   constructor(
     host: HTMLElement,
     private readonly setup: Setup,
-    private readonly report: (news: unknown) => void,
+    private readonly report: (event: unknown) => void,
   ) {
     this.lines = new Lines(setup.maxLines, setup.maxBytes);
     const label = (source: string) => this.label(source);
-    this.look = { pattern: undefined, current: undefined, timestamps: false, remarks: setup.remarks, label };
+    this.rowOptions = { pattern: undefined, current: undefined, timestamps: false, remarks: setup.remarks, label };
     this.viewport = new Viewport(
       host,
-      (line) => row(line, this.look),
+      (line) => row(line, this.rowOptions),
       () => this.count(),
     );
-    this.connect();
   }
 
-  /** Takes the page's settings as JSON, or one of `next`, `previous` and `end`. */
-  tell(order: string): void {
-    if (order === "end") this.viewport.toEnd();
-    else if (order === "next" || order === "previous") this.step(order === "next" ? 1 : -1);
-    else this.configure(JSON.parse(order) as Settings);
+  /** Takes the page's settings as JSON, or one of `connect`, `next`, `previous` and `end`. */
+  send(command: string): void {
+    if (command === "connect") this.connect();
+    else if (command === "end") this.viewport.toEnd();
+    else if (command === "next" || command === "previous") this.step(command === "next" ? 1 : -1);
+    else this.configure(JSON.parse(command) as Settings);
     this.count();
   }
 
   dispose(): void {
-    clearTimeout(this.retry);
     this.socket?.close();
     this.viewport.dispose();
   }
@@ -86,10 +83,10 @@ class LogView {
   private configure(settings: Settings): void {
     if (settings.search !== this.settings.search) {
       this.lines.search(settings.search);
-      Object.assign(this.look, { pattern: this.lines.pattern, current: undefined });
+      Object.assign(this.rowOptions, { pattern: this.lines.pattern, current: undefined });
     }
     this.settings = settings;
-    this.look.timestamps = settings.timestamps;
+    this.rowOptions.timestamps = settings.timestamps;
     this.viewport.redraw();
     this.release();
     this.show();
@@ -97,12 +94,13 @@ class LogView {
 
   private step(direction: 1 | -1): void {
     const matching = this.lines.all.filter((line) => line.matches);
-    const from = this.look.current ? matching.indexOf(this.look.current) : -1;
-    this.look.current = matching.at(from < 0 ? Math.min(direction, 0) : (from + direction) % matching.length);
-    if (this.look.current) this.viewport.reveal(this.look.current);
+    const from = this.rowOptions.current ? matching.indexOf(this.rowOptions.current) : -1;
+    this.rowOptions.current = matching.at(from < 0 ? Math.min(direction, 0) : (from + direction) % matching.length);
+    if (this.rowOptions.current) this.viewport.reveal(this.rowOptions.current);
   }
 
   private connect(): void {
+    this.socket?.close();
     this.socket = new Socket(this.setup.url, {
       open: () => this.socket?.send(JSON.stringify({ ...this.setup.request, resume: this.resume })),
       message: (data) => this.receive(JSON.parse(data as string) as Message),
@@ -110,7 +108,6 @@ class LogView {
         // The server sends it again, since `resume` is from before it.
         this.held = undefined;
         this.report("Lost");
-        this.retry = window.setTimeout(() => this.connect(), Math.min(500 * 2 ** this.failures++, 10_000));
       },
     });
   }
@@ -120,7 +117,6 @@ class LogView {
       this.held = message.Batch;
       this.release();
     } else if (message.Following) {
-      this.failures = 0;
       for (const source of message.Following.sources) {
         const key = `${source.pod}/${source.container}`;
         const colour = this.sources.get(key)?.colour ?? `var(--ansi-${COLOURS[this.sources.size % COLOURS.length]})`;
@@ -158,7 +154,7 @@ class LogView {
 
   private count(): void {
     const matching = this.lines.pattern ? this.lines.all.filter((line) => line.matches) : [];
-    const current = this.look.current ? matching.indexOf(this.look.current) + 1 : 0;
+    const current = this.rowOptions.current ? matching.indexOf(this.rowOptions.current) + 1 : 0;
     this.report({ Counts: [this.lines.all.length, this.lines.dropped, matching.length, current, this.viewport.atEnd] });
   }
 }

@@ -8,7 +8,7 @@ import { Socket } from "./streams/socket";
 /** A long paste goes in pieces, since the server takes no large message. */
 const PIECE_BYTES = 16 << 10;
 
-export function mount(host: HTMLElement, setup: string, report: (news: string) => void): Screen {
+export function mount(host: HTMLElement, setup: string, report: (event: string) => void): Screen {
   return new Screen(host, (JSON.parse(setup) as { url: string }).url, report);
 }
 
@@ -20,7 +20,7 @@ class Screen {
   constructor(
     host: HTMLElement,
     private readonly url: string,
-    private readonly report: (news: string) => void,
+    private readonly report: (event: string) => void,
   ) {
     const { fontFamily, color, backgroundColor } = getComputedStyle(host);
     const theme = { foreground: color, background: backgroundColor };
@@ -39,8 +39,8 @@ class Screen {
     this.connect();
   }
 
-  /** The one order is to reconnect: a new shell starts below what the last one left. */
-  tell(): void {
+  /** The one command is to reconnect: a new shell starts below what the last one left. */
+  send(): void {
     // Leaves the alternate screen and resets the modes that a full-screen program had set.
     this.terminal.write("\x1b[?1047l\x1b[?1000l\x1b[!p\r\n");
     this.connect();

@@ -1,6 +1,6 @@
 import type { Line } from "./lines";
 
-export interface Look {
+export interface RowOptions {
   pattern: RegExp | undefined;
   current: Line | undefined;
   timestamps: boolean;
@@ -10,14 +10,14 @@ export interface Look {
 }
 
 /** A log's text only ever reaches the page as text nodes. */
-export function row(line: Line, look: Look): HTMLElement {
+export function row(line: Line, options: RowOptions): HTMLElement {
   const element = document.createElement("div");
-  element.className = line === look.current ? "log-line current" : "log-line";
-  if (look.timestamps) element.append(span("log-time", `${localTime(line.time)} `));
-  const label = look.label(line.source);
+  element.className = line === options.current ? "log-line current" : "log-line";
+  if (options.timestamps) element.append(span("log-time", `${localTime(line.time)} `));
+  const label = options.label(line.source);
   if (label) element.appendChild(span("log-source", `${label[0]} `)).style.color = label[1];
-  element.append(text(shown(line, look.pattern), look.pattern));
-  if (line.remark) element.append(span("log-remark", look.remarks[line.remark]));
+  element.append(text(shown(line, options.pattern), options.pattern));
+  if (line.remark) element.append(span("log-remark", options.remarks[line.remark]));
   return element;
 }
 

@@ -1,5 +1,5 @@
 /** The server speaks every 5 s. A socket that is silent for this long is dead, whatever the browser believes. */
-const SILENCE_MS = 30_000;
+const IDLE_TIMEOUT_MS = 30_000;
 
 export interface Listener {
   open(): void;
@@ -24,10 +24,10 @@ export class Socket {
     this.socket.onopen = () => listener.open();
     this.socket.onclose = () => this.lose();
     this.socket.onmessage = (event: MessageEvent<string | ArrayBuffer>) => {
-      this.heard();
+      this.resetWatchdog();
       listener.message(event.data);
     };
-    this.heard();
+    this.resetWatchdog();
   }
 
   send(data: string | Uint8Array<ArrayBuffer>): void {
@@ -40,9 +40,9 @@ export class Socket {
     this.socket.close();
   }
 
-  private heard(): void {
+  private resetWatchdog(): void {
     clearTimeout(this.watchdog);
-    this.watchdog = window.setTimeout(() => this.lose(), SILENCE_MS);
+    this.watchdog = window.setTimeout(() => this.lose(), IDLE_TIMEOUT_MS);
   }
 
   private lose(): void {

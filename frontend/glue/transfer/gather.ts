@@ -13,7 +13,7 @@ export async function gather(sources: (File | FileSystemEntry)[]): Promise<Item[
   const folders = new Map<string, Member[]>();
   for (const source of sources) {
     if (!(source instanceof File)) {
-      const body = source.isDirectory ? archive(await walk(source, "", [])) : await open(source);
+      const body = source.isDirectory ? archive(await listMembers(source, "", [])) : await open(source);
       items.push({ name: source.name, body, folder: source.isDirectory });
     } else if (source.webkitRelativePath) {
       const [name = "", ...below] = source.webkitRelativePath.split("/");
@@ -31,14 +31,14 @@ function open(file: FileSystemEntry): Promise<File> {
   return new Promise((resolve, reject) => (file as FileSystemFileEntry).file(resolve, reject));
 }
 
-async function walk(folder: FileSystemEntry, prefix: string, members: Member[]): Promise<Member[]> {
+async function listMembers(folder: FileSystemEntry, prefix: string, members: Member[]): Promise<Member[]> {
   const reader = (folder as FileSystemDirectoryEntry).createReader();
   // A reader gives a folder's entries in batches, and then an empty one.
   const next = () => new Promise<FileSystemEntry[]>((resolve, reject) => reader.readEntries(resolve, reject));
   for (let batch = await next(); batch.length > 0; batch = await next()) {
     for (const entry of batch) {
       members.push([prefix + entry.name, entry.isDirectory ? undefined : await open(entry)]);
-      if (entry.isDirectory) await walk(entry, `${prefix}${entry.name}/`, members);
+      if (entry.isDirectory) await listMembers(entry, `${prefix}${entry.name}/`, members);
     }
   }
   return members;

@@ -14,7 +14,7 @@ extern "C" {
     fn mount(this: &Module, host: &web_sys::Element, setup: &str, report: &Closure<dyn Fn(String)>) -> Handle;
 
     type Handle;
-    #[wasm_bindgen(method, js_name = tell)]
+    #[wasm_bindgen(method)]
     fn send(this: &Handle, command: &str);
     #[wasm_bindgen(method)]
     fn dispose(this: &Handle);
@@ -63,7 +63,11 @@ impl GlueView {
         glue_view
     }
 
-    /// An effect that calls this runs again at each mount.
+    /// An effect that calls this, or [`Self::send`], runs again at each mount.
+    pub fn is_mounted(&self) -> bool {
+        self.mounted.with(Option::is_some)
+    }
+
     pub fn send(&self, command: &str) {
         self.mounted.with(|mounted| mounted.iter().for_each(|mounted| mounted.handle.send(command)));
     }

@@ -37,6 +37,7 @@ pub fn page(object: ObjectRef) -> AnyView {
         });
         glue_view.send(&settings.to_string());
     });
+    state.keep_connected(glue_view);
     let wrap = router::parameter("wrap");
     view! {
         <div class="stream-window">

@@ -1,16 +1,21 @@
 //! What the log window knows of its stream.
 
+use futures::channel::oneshot;
 use kubridge_model::base::error::Error;
 use kubridge_model::features::containers::logs::{Following, MAX_PODS};
 use kubridge_model::kube::health::Health;
 use leptos::prelude::*;
+use leptos::task::spawn_local_scoped_with_cancellation;
 use serde::Deserialize;
 
+use crate::features::containers::glue_view::GlueView;
 use crate::runtime::language::Localize;
+use crate::runtime::retry::{Backoff, Next, retry};
 use crate::widgets::{ErrorNotice, Notice, Tone};
 
 /// How many containers' reasons for silence are spelt out.
 const SHOWN_REASONS: usize = 3;
+const BACKOFF: Backoff = Backoff { min_ms: 500, max_ms: 10_000 };
 
 #[derive(Deserialize)]
 enum LogEvent {
@@ -29,6 +34,8 @@ pub struct State {
     pub counts: RwSignal<(usize, usize, usize, usize, bool)>,
     pub failure: RwSignal<Option<Error>>,
     pub paused: RwSignal<bool>,
+    /// Tells the retry loop that the socket was lost, and when to open the next.
+    on_lost: StoredValue<Option<oneshot::Sender<Next>>>,
 }
 
 impl State {
@@ -40,8 +47,30 @@ impl State {
             }
             Ok(LogEvent::Counts(counts)) => self.counts.set(counts),
             Ok(LogEvent::Failed(error)) => self.failure.set(Some(error)),
-            Ok(LogEvent::Lost) => self.connected.set(Some(false)),
+            Ok(LogEvent::Lost) => self.lost(),
             Err(cause) => self.failure.set(Some(Error::internal(cause))),
+        }
+    }
+
+    /// Opens a socket at each mount, and another whenever it is lost. One that failed is closed and never lost.
+    pub fn keep_connected(self, glue_view: GlueView) {
+        Effect::new(move || {
+            if glue_view.is_mounted() {
+                spawn_local_scoped_with_cancellation(retry(BACKOFF, async move || {
+                    let (on_lost, lost) = oneshot::channel();
+                    self.on_lost.set_value(Some(on_lost));
+                    untrack(|| glue_view.send("connect"));
+                    lost.await.unwrap_or(Next::Stop)
+                }));
+            }
+        });
+    }
+
+    fn lost(self) {
+        let answered = self.connected.get_untracked() == Some(true);
+        self.connected.set(Some(false));
+        if let Some(on_lost) = self.on_lost.write_value().take() {
+            let _ = on_lost.send(if answered { Next::After(BACKOFF.min_ms) } else { Next::BackOff });
         }
     }
 
