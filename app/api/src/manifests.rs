@@ -4,8 +4,6 @@
 use kubridge_backend::features::manifests;
 #[cfg(feature = "ssr")]
 use kubridge_backend::review;
-#[cfg(feature = "ssr")]
-use kubridge_backend::{base::pool, yaml};
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::features::manifests::{Plan, Request, Write, Written};
 use kubridge_model::review::{Finding, Reading, Shown};
@@ -20,19 +18,19 @@ use crate::{ApiError, WriteError};
 
 #[server(endpoint = "write-yaml", input = Json, client = ApiClient)]
 pub async fn write_yaml(value: Value) -> Result<String, ApiError> {
-    Ok(pool::run_blocking(move || yaml::write(&value)).await??)
+    Ok(manifests::write_yaml(value).await?)
 }
 
 /// `findings` come back with their places in the text.
 #[server(endpoint = "read-yaml", input = Json, client = ApiClient)]
 pub async fn read_yaml(text: String, findings: Vec<Finding>) -> Result<Reading, ApiError> {
-    Ok(yaml::reading(text, findings).await?)
+    Ok(manifests::read_yaml(text, findings).await?)
 }
 
 /// What is wrong with a text of manifests, as far as can be told without a cluster.
 #[server(endpoint = "check-manifests", input = Json, client = ApiClient)]
 pub async fn check_manifests(text: String) -> Result<Vec<Finding>, ApiError> {
-    Ok(yaml::check(text).await?)
+    Ok(manifests::check_yaml(text).await?)
 }
 
 #[server(endpoint = "show-yaml", input = Json, client = ApiClient)]

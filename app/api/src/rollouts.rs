@@ -19,7 +19,7 @@ use crate::{ApiError, WriteError};
 #[server(endpoint = "compare-revisions", input = Json, client = ApiClient)]
 pub async fn compare_revisions(object: ObjectRef, names: [String; 2]) -> Result<[String; 2], ApiError> {
     let templates = rollouts::revision_templates(&connect(&object.cluster)?, &object, names).await?;
-    let [before, after] = templates.map(|template| kubridge_backend::yaml::write(&template));
+    let [before, after] = templates.map(|template| kubridge_model::yaml::write(&template, || false));
     Ok([before?, after?])
 }
 

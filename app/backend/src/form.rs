@@ -1,20 +1,19 @@
 //! What a form asks the cluster while the user types.
 
-use std::collections::BTreeSet;
 use std::future::ready;
 use std::pin::pin;
 
 use futures::StreamExt;
 use kubridge_model::base::error::{Error, ErrorKind};
-use kubridge_model::base::natural::Natural;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::form::suggest::{MAX_SUGGESTIONS, Question};
 use kubridge_model::kinds::facts::Facts;
 use kubridge_model::kube::access::Verb;
-use kubridge_model::kube::json::Fields;
 
 use crate::cache::CachedRow;
 use crate::{Call, Connection, live};
+use kubridge_model::form::suggest::distinct;
+use kubridge_model::kube::views::{ConfigMap, ObjectList};
 
 /// Listing Secrets this way brings none of their data.
 const METADATA_LIST: &str = "application/json;as=PartialObjectMetadataList;v=v1;g=meta.k8s.io,application/json";
@@ -31,11 +30,6 @@ fn taints(node: &CachedRow) -> Vec<(&str, &str)> {
     node.taints.iter().map(|taint| (taint.key.as_str(), taint.value.as_str())).collect()
 }
 
-fn distinct<'a>(words: impl Iterator<Item = &'a str>) -> Vec<String> {
-    let sorted: BTreeSet<_> = words.filter(|word| !word.is_empty()).map(Natural).collect();
-    sorted.into_iter().take(MAX_SUGGESTIONS).map(|word| word.0.to_owned()).collect()
-}
-
 /// Sorted, distinct, and at most [`MAX_SUGGESTIONS`]. No answer holds a ConfigMap's or a Secret's value.
 pub async fn suggest(
     connection: &Connection,
@@ -47,12 +41,14 @@ pub async fn suggest(
             let namespaced = connection.served(resource).await?.namespaced;
             let call = Call::new(Verb::List, &connection.collection(resource, namespace.filter(|_| namespaced)));
             let list = connection.send(call.parameter("limit", MAX_SUGGESTIONS).accept(METADATA_LIST)).await?.body;
-            Ok(distinct(list.items("items").iter().map(|object| object.string("metadata.name"))))
+            Ok(distinct(ObjectList::of(&list).items().iter().map(|object| object.metadata().name())))
         }
         Question::Keys { resource, name } => {
             let object =
                 connection.get(&ObjectRef { name: name.clone(), ..connection.collection(resource, namespace) }).await?;
-            Ok(distinct(object.pairs("data").into_iter().chain(object.pairs("binaryData")).map(|(key, _)| key)))
+            // A Secret has its keys under `data` too.
+            let object = ConfigMap::of(&object);
+            Ok(distinct(object.data().iter().chain(object.binary_data().iter()).map(|(key, _)| key)))
         }
         Question::NodeLabels { key } => across_nodes(connection, labels, key.as_deref()).await,
         Question::Taints { key } => across_nodes(connection, taints, key.as_deref()).await,

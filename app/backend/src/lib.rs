@@ -14,8 +14,8 @@ pub mod live;
 pub mod review;
 pub mod store;
 pub mod topics;
-pub mod yaml;
 
 pub use self::cluster::{Call, Connection, Discovery, KubeconfigError, Kubeconfigs, PatchType, Principal, Reply};
 pub use self::console::Console;
-pub use self::console::policy::Policy;
+pub use kubridge_model::identity::policy::Policy;
+pub use kubridge_model::yaml;

@@ -12,3 +12,5 @@ pub mod list;
 pub mod review;
 pub mod shell;
 pub mod topics;
+#[cfg(feature = "server")]
+pub mod yaml;

@@ -1,14 +1,13 @@
 //! The compact row that is cached in the place of an object.
 
+use kubridge_model::kube::views::{NonEmpty, Object};
 use std::collections::HashSet;
 use std::sync::Arc;
 
 use kubridge_model::base::natural::Natural;
 use kubridge_model::kinds::facts::Facts;
 use kubridge_model::kube::health::Health;
-use kubridge_model::kube::json::Fields;
 use kubridge_model::list::row::{Cell, Row, Summary};
-use serde_json::Value;
 
 #[derive(Debug)]
 pub struct CachedRow {
@@ -27,10 +26,9 @@ pub struct CachedRow {
 }
 
 impl CachedRow {
-    pub(super) fn new(object: &Value, summary: Summary, facts: Facts, interner: &mut Interner) -> Self {
-        let metadata = object.at("metadata");
-        let labels =
-            metadata.pairs("labels").into_iter().map(|(key, value)| (interner.get(key), interner.get(value))).collect();
+    pub(super) fn new(object: Object, summary: Summary, facts: Facts, interner: &mut Interner) -> Self {
+        let metadata = object.metadata();
+        let labels = metadata.labels().iter().map(|(key, value)| (interner.get(key), interner.get(value))).collect();
         let cells = summary.cells.into_iter().map(|cell| match cell {
             Cell::Text(text) => Cell::Text(interner.get(&text)),
             Cell::Status(health, word) => Cell::Status(health, interner.get(&word)),
@@ -41,13 +39,13 @@ impl CachedRow {
         Self {
             cells: cells.collect(),
             labels,
-            namespace: interner.get(metadata.string("namespace")),
-            name: metadata.string("name").into(),
-            uid: metadata.string("uid").into(),
-            created: interner.get(metadata.string("creationTimestamp")),
-            deleting: metadata.filled("deletionTimestamp").is_some(),
+            namespace: interner.get(metadata.namespace()),
+            name: metadata.name().into(),
+            uid: metadata.uid().into(),
+            created: interner.get(metadata.creation_timestamp()),
+            deleting: metadata.is_deleting(),
             health: summary.health,
-            owner: summary.owner.as_deref().or(object.controller().filled("uid")).map(|uid| interner.get(uid)),
+            owner: summary.owner.as_deref().or(metadata.controller().uid().non_empty()).map(|uid| interner.get(uid)),
             node: summary.node.map(|node| interner.get(&node)),
             facts,
         }

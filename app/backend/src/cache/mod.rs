@@ -4,9 +4,7 @@ mod cached_row;
 mod journal;
 mod order;
 mod query;
-mod rank;
 mod rows;
-mod server_columns;
 mod shared;
 mod store;
 
@@ -24,8 +22,7 @@ pub(crate) use self::query::{Matches, Search};
 pub use self::rows::Rows;
 use self::shared::SharedRows;
 pub use self::store::RowStore;
-#[cfg(test)]
-pub(crate) use self::store::tests::store_of;
+
 use crate::Connection;
 use crate::cluster::access::Grant;
 use crate::cluster::watch::{Change, watch_shared};

@@ -8,7 +8,7 @@ use kubridge_model::kube::health::Health;
 use kubridge_model::list::row::{Cell, Column};
 
 use super::CachedRow;
-use super::rank::{CellRank, Scale, is_duration};
+use kubridge_model::list::rank::{CellRank, Scale, is_duration};
 
 /// Rows of the same rank stand by namespace and name, whatever the direction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,21 +45,6 @@ pub enum Rank<'a> {
 impl Order {
     pub const OWNER: Self = Self { key: Key::Owner, descending: false };
     pub const NODE: Self = Self { key: Key::Node, descending: false };
-
-    /// From a list's `sort` parameter. `durations` counts those of each column.
-    fn parse(sort: &str, columns: &[Column], durations: &[usize]) -> Self {
-        let column = |id: &str| columns.iter().position(|column| column.id == id);
-        let key = match sort.trim_start_matches('-') {
-            // Among equally healthy events, the latest come first.
-            "" => Key::Health(column("last-seen")),
-            "cluster" => Key::None,
-            "namespace" => Key::Namespace,
-            "name" => Key::Name,
-            "age" => Key::Age,
-            id => column(id).map_or(Key::None, |at| Key::Cell(at, Scale::of(&columns[at], durations[at] > 0))),
-        };
-        Self { key, descending: sort.starts_with('-') }
-    }
 
     pub fn scale(self) -> Scale {
         if let Key::Cell(_, scale) = self.key { scale } else { Scale::default() }
@@ -114,25 +99,40 @@ pub struct Orders {
     kept: Vec<(Order, OnceLock<Vec<Arc<CachedRow>>>)>,
     /// For each column, how many of its cells can only be durations.
     durations: Vec<usize>,
+    /// The column by which equally healthy rows stand, from the greatest down.
+    latest_first: Option<usize>,
 }
 
 impl Orders {
     /// Has room for every order that [`Self::parse`] gives for these columns.
-    pub fn new<'a>(columns: &[Column], rows: impl Iterator<Item = &'a Arc<CachedRow>>) -> Self {
+    pub fn new<'a>(
+        columns: &[Column],
+        latest_first: Option<usize>,
+        rows: impl Iterator<Item = &'a Arc<CachedRow>>,
+    ) -> Self {
         let durations = vec![0; columns.len()];
-        let own = [Key::None, Order::parse("", columns, &durations).key, Key::Namespace, Key::Name, Key::Age];
+        let own = [Key::None, Key::Health(latest_first), Key::Namespace, Key::Name, Key::Age];
         let cells = (0..columns.len()).flat_map(|cell| Scale::ALL.map(|scale| Key::Cell(cell, scale)));
         let keys = own.into_iter().chain(cells);
         let orders = keys.flat_map(|key| [false, true].map(|descending| Order { key, descending }));
         let kept = orders.chain([Order::OWNER, Order::NODE]).map(|order| (order, OnceLock::new())).collect();
-        let mut orders = Self { kept, durations };
+        let mut orders = Self { kept, durations, latest_first };
         rows.for_each(|row| orders.count_durations(row, 1));
         orders
     }
 
     /// What a list's `sort` parameter means for the present rows.
     pub fn parse(&self, sort: &str, columns: &[Column]) -> Order {
-        Order::parse(sort, columns, &self.durations)
+        let column = |id: &str| columns.iter().position(|column| column.id == id);
+        let key = match sort.trim_start_matches('-') {
+            "" => Key::Health(self.latest_first),
+            "cluster" => Key::None,
+            "namespace" => Key::Namespace,
+            "name" => Key::Name,
+            "age" => Key::Age,
+            id => column(id).map_or(Key::None, |at| Key::Cell(at, Scale::of(&columns[at], self.durations[at] > 0))),
+        };
+        Order { key, descending: sort.starts_with('-') }
     }
 
     fn count_durations(&mut self, row: &CachedRow, step: isize) {

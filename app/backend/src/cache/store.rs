@@ -7,16 +7,17 @@ use kubridge_model::base::natural::Natural;
 use kubridge_model::base::resource::{ObjectRef, Target};
 use kubridge_model::kinds::facts::Facts;
 use kubridge_model::kinds::{ColumnSpec, Table};
-use kubridge_model::kube::json::Fields;
 use kubridge_model::list::Freshness;
 use kubridge_model::list::row::{Column, Summary};
 
 use super::cached_row::{CachedRow, Interner};
 use super::journal::{Edit, Journal};
 use super::order::{Order, Orders, Rank};
-use super::server_columns;
-use super::server_columns::ServedCell;
 use crate::cluster::watch::{Change, Item};
+use jiff::Timestamp;
+use kubridge_model::kube::views::Object;
+use kubridge_model::list::server_columns;
+use kubridge_model::list::server_columns::ServedCell;
 
 /// Namespace and name.
 type Key = [Natural<Arc<str>>; 2];
@@ -44,7 +45,8 @@ impl RowStore {
     pub(super) fn new(table: Option<Table>, collection: ObjectRef) -> Self {
         let columns: Vec<_> = table.iter().flat_map(|table| table.columns).map(ColumnSpec::column).collect();
         let (served_cells, entries, unconfirmed, interner, journal) = Default::default();
-        let (freshness, orders) = (Freshness::Syncing(0), Orders::new(&columns, std::iter::empty()));
+        let latest_first = table.and_then(|table| table.columns.iter().position(|column| column.latest_first));
+        let (freshness, orders) = (Freshness::Syncing(0), Orders::new(&columns, latest_first, std::iter::empty()));
         Self { collection, freshness, columns, table, served_cells, entries, orders, unconfirmed, interner, journal }
     }
 
@@ -89,7 +91,8 @@ impl RowStore {
                     self.unconfirmed = self.entries.keys().cloned().collect();
                     if self.table.is_none() {
                         (self.served_cells, self.columns) = server_columns::columns(&columns);
-                        self.orders = Orders::new(&self.columns, self.entries.values());
+                        let latest_first = self.served_cells.iter().position(|cell| cell.is_last_seen);
+                        self.orders = Orders::new(&self.columns, latest_first, self.entries.values());
                     }
                 }
                 items.iter().for_each(|item| self.insert(item));
@@ -102,8 +105,8 @@ impl RowStore {
             }
             Change::Applied(items) => items.iter().for_each(|item| self.insert(item)),
             Change::Deleted(items) => {
-                for metadata in items.iter().map(|item| item.object.at("metadata")) {
-                    self.remove(&key(metadata.string("namespace"), metadata.string("name")));
+                for metadata in items.iter().map(|item| Object::of(&item.object).metadata()) {
+                    self.remove(&key(metadata.namespace(), metadata.name()));
                 }
             }
             Change::Became(freshness) => {
@@ -130,12 +133,13 @@ impl RowStore {
         let summary = match self.table {
             Some(table) => (table.summarize)(&item.object),
             None => {
-                let cells = self.served_cells.iter().map(|cell| cell.of(&item.cells));
+                let now = Timestamp::now();
+                let cells = self.served_cells.iter().map(|cell| cell.of(&item.cells, now));
                 Summary { cells: cells.collect(), ..Summary::default() }
             }
         };
         let facts = Facts::of(&self.collection.resource, &item.object);
-        let entry = Arc::new(CachedRow::new(&item.object, summary, facts, &mut self.interner));
+        let entry = Arc::new(CachedRow::new(Object::of(&item.object), summary, facts, &mut self.interner));
         let key = [entry.namespace.clone(), entry.name.clone()].map(Natural);
         self.unconfirmed.remove(&key);
         let old = self.entries.insert(key, entry.clone());
@@ -156,7 +160,7 @@ impl RowStore {
 #[cfg(test)]
 pub(super) mod tests {
     use super::*;
-    use serde_json::{Value, json};
+    use serde_json::json;
 
     /// A DaemonSet that wants three pods.
     pub fn item(name: &str, ready: i64, owner: &str) -> Item {
@@ -170,13 +174,6 @@ pub(super) mod tests {
         let collection = ObjectRef { cluster: cluster.into(), ..Default::default() };
         let mut store = RowStore::new(kubridge_model::kinds::kind("daemonsets.apps").table, collection);
         store.apply(Change::Listed { items, columns: Vec::new(), first: true, last: true });
-        store
-    }
-
-    pub fn store_of(resource: &str, objects: Vec<Value>) -> RowStore {
-        let collection = ObjectRef { resource: resource.into(), ..Default::default() };
-        let mut store = RowStore::new(kubridge_model::kinds::kind(resource).table, collection);
-        store.apply(Change::Applied(objects.into_iter().map(|object| Item { object, cells: Vec::new() }).collect()));
         store
     }
 
@@ -219,6 +216,22 @@ pub(super) mod tests {
                 let kept = store.ordered(order).iter().map(Arc::as_ptr);
                 assert!(kept.eq(afresh.into_iter().map(Arc::as_ptr)), "{order:?}");
             }
+        }
+    }
+
+    #[test]
+    fn equally_healthy_events_stand_with_the_latest_first() {
+        let event = |(name, time)| Item {
+            object: json!({"metadata": {"name": name}, "lastTimestamp": time}),
+            cells: Vec::new(),
+        };
+        let mut own = RowStore::new(kubridge_model::kinds::kind("events").table, ObjectRef::default());
+        own.apply(Change::Applied([("a", "2026-01-01T00:00:00Z"), ("b", "2026-01-02T00:00:00Z")].map(event).into()));
+        let mut served = RowStore::new(None, ObjectRef::default());
+        let items = vec![served_item("a", "5m"), served_item("b", "30s")];
+        served.apply(Change::Listed { items, columns: vec![json!({"name": "Last Seen"})], first: true, last: true });
+        for store in [own, served] {
+            assert_eq!(names(store.ordered(store.order("")).iter()), ["b", "a"]);
         }
     }
 

@@ -12,13 +12,13 @@ use kubridge_model::base::resource;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::base::text::Text;
 use kubridge_model::kube::access::{Permission, Verb, Verdict};
-use kubridge_model::kube::json::Fields;
 use kubridge_model::text;
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 
 use crate::base::memo::Memo;
 use crate::{Connection, Principal};
+use kubridge_model::kube::views::SelfSubjectAccessReview;
 
 /// How long after the cluster last allowed something the user still gets new data by it.
 pub const CONFIRMED_FOR: Duration = Duration::from_secs(30);
@@ -189,5 +189,6 @@ async fn review(asker: Connection, Permission { verb, object, subresource }: Per
     });
     let request = Request::post("/apis/authorization.k8s.io/v1/selfsubjectaccessreviews");
     let request = request.header(CONTENT_TYPE, "application/json").body(question.to_string().into_bytes());
-    Ok(asker.cluster.ask_as::<Value>(&asker.principal, request).await?.flag("status.allowed"))
+    let review: Value = asker.cluster.ask_as(&asker.principal, request).await?;
+    Ok(SelfSubjectAccessReview::of(&review).status().allowed())
 }

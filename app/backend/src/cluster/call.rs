@@ -5,14 +5,14 @@ use http::{Method, Request};
 use kubridge_model::base::error::Error;
 use kubridge_model::base::resource;
 use kubridge_model::base::resource::{ObjectRef, Served, path_segment};
-use kubridge_model::features::manifests::apply::managed_fields;
 use kubridge_model::kube::access::{Permission, Verb};
+use kubridge_model::kube::field_manager;
 use kubridge_model::text;
 use serde_json::Value;
 
 use super::Intent;
-use crate::store::audit;
 use crate::store::audit::AuditEntry;
+use kubridge_model::base::audit::changes::changed_fields;
 
 const JSON: &str = "application/json";
 
@@ -56,7 +56,7 @@ impl Call {
             parameters,
             accept: JSON,
             content_type: JSON,
-            manager: managed_fields::CONSOLE,
+            manager: field_manager::CONSOLE,
             body,
             changes,
             action: None,
@@ -74,7 +74,7 @@ impl Call {
 
     /// Tells the audit log what an edit changes, where the body alone does not.
     pub(crate) fn changing(self, before: &Value, after: &Value) -> Self {
-        Self { changes: audit::changed_fields(before, after), ..self }
+        Self { changes: changed_fields(before, after), ..self }
     }
 
     /// Records it as what the user asked for, by a code of `audit::labels::ACTIONS`.

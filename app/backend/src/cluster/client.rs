@@ -20,6 +20,7 @@ use super::throttle::Throttle;
 use super::transport::SHORT_TIMEOUT;
 use super::{Call, Principal, failure, login, transport};
 use crate::base::memo::Memo;
+use crate::cluster::kube_error;
 
 /// Logins that the cluster refuses are repeated no faster than this.
 const LOGIN_INTERVAL: Duration = Duration::from_secs(2);
@@ -181,7 +182,7 @@ impl Cluster {
             Ok(Err(error))
         };
         match tokio::time::timeout(timeout, sent).await {
-            Ok(reply) => reply.unwrap_or_else(|error| Err(failure::from_kube(id, &error, attempted))),
+            Ok(reply) => reply.unwrap_or_else(|error| Err(kube_error::from_kube(id, &error, attempted))),
             Err(_) => {
                 // The client's other idle connections are probably dead too, and each would cost one more timeout.
                 login.spent.store(true, Ordering::Relaxed);
@@ -200,7 +201,7 @@ impl Cluster {
         let (id, attempted) = (&self.id, call.and_then(Call::attempted));
         let bytes = tokio::time::timeout(timeout, body.collect_bytes()).await;
         let bytes = bytes.map_err(|_| failure::silent(id, timeout, attempted))?;
-        let bytes = bytes.map_err(|error| failure::from_kube(id, &error, attempted))?;
+        let bytes = bytes.map_err(|error| kube_error::from_kube(id, &error, attempted))?;
         serde_json::from_slice(&bytes).map_err(|error| failure::garbled(id, &error))
     }
 

@@ -6,7 +6,6 @@ use http::header::CONTENT_TYPE;
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::features::admin::clusters::{Checkup, Impersonation};
 use kubridge_model::identity::user::User;
-use kubridge_model::kube::json::Fields;
 use kubridge_model::text;
 use serde_json::{Value, json};
 
@@ -16,6 +15,7 @@ use super::transport::SHORT_TIMEOUT;
 use crate::Principal;
 use crate::cluster::{Cluster, credential, failure};
 use kubridge_model::features::admin::clusters::ClusterInfo;
+use kubridge_model::kube::views::{NonEmpty, SelfSubjectAccessReview, SelfSubjectReview, VersionInfo};
 use std::sync::Arc;
 
 /// Tests a credential that no cluster of the console has yet.
@@ -41,9 +41,11 @@ pub async fn of_cluster(cluster: &Cluster, asker: Option<&User>) -> Result<Check
     let (rights, identity, ready) = tokio::join!(rights, identity, ready(cluster));
     let (lists, watches, impersonation) = rights?;
     Ok(Checkup {
-        version: version.string("gitVersion").to_owned(),
+        version: VersionInfo::of(&version).git_version().to_owned(),
         ready,
-        identity: identity.ok().and_then(|reply| reply.filled("status.userInfo.username").map(str::to_owned)),
+        identity: identity.ok().and_then(|reply| {
+            SelfSubjectReview::of(&reply).status().user_info().username().non_empty().map(str::to_owned)
+        }),
         expires: cluster.source.credential().and_then(|own| credential::expiry(&own.token)).map(|at| at.to_string()),
         reads_all: lists && watches,
         impersonation,
@@ -72,7 +74,8 @@ async fn impersonation(cluster: &Cluster, user: &User) -> Result<Impersonation, 
 
 async fn may(cluster: &Cluster, attributes: Value) -> Result<bool, Error> {
     let spec = json!({"resourceAttributes": attributes});
-    Ok(preview(cluster, "authorization.k8s.io", "SelfSubjectAccessReview", spec).await?.flag("status.allowed"))
+    let review = preview(cluster, "authorization.k8s.io", "SelfSubjectAccessReview", spec).await?;
+    Ok(SelfSubjectAccessReview::of(&review).status().allowed())
 }
 
 async fn preview(cluster: &Cluster, group: &str, kind: &str, spec: Value) -> Result<Value, Error> {

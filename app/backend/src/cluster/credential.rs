@@ -7,7 +7,6 @@ use jiff::Timestamp;
 use kubridge_model::base::encoding;
 use kubridge_model::base::error::Error;
 use kubridge_model::base::text::Text;
-use kubridge_model::kube::json::Fields;
 use kubridge_model::text;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -74,7 +73,7 @@ impl Credential {
 /// What a token in the form of a JWT says of itself.
 pub fn expiry(token: &str) -> Option<Timestamp> {
     let claims = BASE64_URL_SAFE_NO_PAD.decode(token.split('.').nth(1)?).ok()?;
-    Timestamp::from_second(serde_json::from_slice::<Value>(&claims).ok()?.at("exp").as_f64()? as i64).ok()
+    Timestamp::from_second(serde_json::from_slice::<Value>(&claims).ok()?["exp"].as_f64()? as i64).ok()
 }
 
 /// An API server's address as people write it. The refusals do not quote it, since it may hold a password.

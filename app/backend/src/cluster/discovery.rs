@@ -132,7 +132,7 @@ impl Discovery {
     }
 
     pub fn by_kind(&self, api_version: &str, kind: &str) -> Option<&Served> {
-        self.served.iter().find(|served| served.kind == kind && served.api_version() == api_version)
+        Served::by_kind(&self.served, api_version, kind)
     }
 
     pub(crate) fn find(&self, cluster: &str, resource: &str) -> Result<Served, Error> {

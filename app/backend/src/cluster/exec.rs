@@ -8,11 +8,10 @@ use futures::future::{BoxFuture, Shared};
 use http::Request;
 use k8s_openapi::api::core::v1::Pod;
 use kube::api::{AttachParams, AttachedProcess, TerminalSize};
-use kubridge_model::base::error::{Error, ErrorKind};
+use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::{ObjectRef, path_segment};
 use kubridge_model::features::containers::ContainerRef;
 use kubridge_model::kube::access::{Permission, Verb};
-use kubridge_model::kube::json::Fields;
 use kubridge_model::text;
 use serde_json::{Value, json};
 use tokio::io::{AsyncRead, AsyncReadExt, ReadHalf, SimplexStream, WriteHalf};
@@ -20,7 +19,9 @@ use tokio::io::{AsyncRead, AsyncReadExt, ReadHalf, SimplexStream, WriteHalf};
 use super::Permit;
 use crate::Connection;
 use crate::cluster::access::Confirmation;
-use crate::cluster::failure;
+use crate::cluster::{failure, kube_error};
+use kubridge_model::kube::exec::{Exit, exit, if_not_running, lost};
+use kubridge_model::kube::views::{Status, VersionInfo};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(20);
 pub(crate) const PIPE_BYTES: usize = 64 << 10;
@@ -44,12 +45,6 @@ pub(crate) struct Process {
     _connection: AttachedProcess,
 }
 
-#[derive(Clone, Debug)]
-pub(crate) struct Exit {
-    pub code: i32,
-    pub stderr: String,
-}
-
 fn exec_permission(verb: Verb, pod: &ObjectRef) -> Permission {
     Permission::new(verb, pod.clone()).on_subresource("exec")
 }
@@ -63,7 +58,7 @@ impl Connection {
             Err(refusal) => refusal,
         };
         let version: Value = self.cluster.ask(Request::get("/version").body(Vec::new())).await?;
-        let minor = version.string("minor").trim_end_matches('+').parse::<u32>();
+        let minor = VersionInfo::of(&version).minor().trim_end_matches('+').parse::<u32>();
         if minor.is_ok_and(|minor| minor < 35) { Ok(get) } else { Err(refusal) }
     }
 
@@ -74,7 +69,7 @@ impl Connection {
 }
 
 impl Permit {
-    /// A program that the container lacks ends with [`ErrorKind::NoShell`]: the console starts nothing but shells.
+    /// A program that the container lacks ends with `ErrorKind::NoShell`: the console starts nothing but shells.
     pub(crate) async fn exec(&self, at: &ContainerRef, command: &[&str], streams: Streams) -> Result<Process, Error> {
         let (cluster, permission) = (self.connection().cluster_id(), exec_permission(Verb::Get, &at.pod));
         let namespace = at.pod.namespace.as_deref().unwrap_or_default();
@@ -91,8 +86,9 @@ impl Permit {
             .max_stdout_buf_size(PIPE_BYTES);
         let started = tokio::time::timeout(CONNECT_TIMEOUT, pods.exec(&at.pod.name, command.to_vec(), &parameters));
         let started = started.await.map_err(|_| failure::silent(cluster, CONNECT_TIMEOUT, None))?;
-        let mut attached =
-            started.map_err(|error| if_not_running(failure::from_kube(cluster, &error, Some(&permission)), at))?;
+        let mut attached = started.map_err(|error| {
+            if_not_running(kube_error::from_kube(cluster, &error, Some(&permission)), &at.container)
+        })?;
 
         let (stdout, status) =
             attached.stdout().zip(attached.take_status()).ok_or_else(|| Error::internal("no pipes"))?;
@@ -104,7 +100,7 @@ impl Permit {
                 Some(words) => words.await.unwrap_or_default(),
                 None => String::new(),
             };
-            exit(&json!(status), stderr).map_err(|error| if_not_running(error, &at))
+            exit(Status::of(&json!(status)), stderr).map_err(|error| if_not_running(error, &at.container))
         };
         let (stdin, sizes) = (attached.stdin(), attached.terminal_size());
         Ok(Process { stdin, stdout, sizes, ending: ending.boxed().shared(), _connection: attached })
@@ -140,42 +136,4 @@ async fn first_words(mut stderr: impl AsyncRead + Unpin) -> String {
     let _ = (&mut stderr).take(STDERR_BYTES).read_to_end(&mut kept).await;
     let _ = tokio::io::copy(&mut stderr, &mut tokio::io::sink()).await;
     String::from_utf8_lossy(&kept).trim().to_owned()
-}
-
-fn exit(status: &Value, stderr: String) -> Result<Exit, Error> {
-    let said = status.string("message");
-    let cause = status.items("details.causes").iter().find(|cause| cause.string("reason") == "ExitCode");
-    let code = if status.string("status") == "Success" {
-        Some(0)
-    } else {
-        cause.and_then(|cause| cause.string("message").parse().ok())
-    };
-    // runc says so in the status, crun on stderr, and Windows in words of its own.
-    let absent = |words: &str| words.contains("executable file") && words.contains("not found in $PATH");
-    if code != Some(0) && (absent(said) || absent(&stderr) || said.contains("cannot find the file specified")) {
-        let message = text!("This container's image has no shell.", "该容器的镜像中没有 shell。");
-        return Err(Error::new(ErrorKind::NoShell, message).with_detail(said));
-    }
-    let message = || text!("The command could not start: {said}", "命令无法启动：{said}");
-    code.map(|code| Exit { code, stderr }).ok_or_else(|| Error::invalid(message()).with_detail(said))
-}
-
-pub(crate) fn lost() -> Error {
-    let message =
-        text!("The connection to the container broke before the command ended.", "命令结束之前，与容器的连接已中断。");
-    Error::new(ErrorKind::Unreachable, message)
-}
-
-fn if_not_running(error: Error, at: &ContainerRef) -> Error {
-    const SIGNS: [&str; 5] =
-        ["container not found", "completed pod", "have a host assigned", "pod does not exist", "CONTAINER_EXITED"];
-    if !error.detail.as_deref().is_some_and(|said| SIGNS.iter().any(|sign| said.contains(sign))) {
-        return error;
-    }
-    let container = &at.container;
-    let message = text!(
-        "Container {container} is not running. Its logs and the pod's events may say why.",
-        "容器 {container} 未在运行。请查看其日志和容器组的事件以了解原因。"
-    );
-    Error { kind: ErrorKind::Conflict, message, ..error }
 }

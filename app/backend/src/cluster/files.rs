@@ -9,13 +9,13 @@ use std::time::Duration;
 
 use kubridge_model::base::encoding;
 use kubridge_model::base::text::Text;
-use kubridge_model::kube::json::Fields;
 use kubridge_model::text;
 use serde_json::Value;
 use serde_saphyr::granit_parser::{Event, Parser};
 use serde_saphyr::{DuplicateKeyPolicy, NonFiniteFloatPolicy, Options};
 
 use crate::yaml;
+use kubridge_model::kube::views::{Kubeconfig, KubeconfigUser};
 
 /// Each of these is relative to the file that names it.
 pub const PATHS: [&str; 4] = ["certificate-authority", "client-certificate", "client-key", "tokenFile"];
@@ -67,7 +67,7 @@ impl Files {
     /// The name and namespace of each context.
     pub fn contexts(&self) -> Vec<(String, String)> {
         let mut contexts: Vec<(String, String)> = Vec::new();
-        for entry in self.0.iter().flat_map(|(_, document)| document.items("contexts")) {
+        for entry in self.0.iter().flat_map(|(_, document)| Kubeconfig::of(document).contexts().raw_items()) {
             let name = word(entry, "name");
             if !name.is_empty() && contexts.iter().all(|(known, _)| *known != name) {
                 contexts.push((name, word(&entry["context"], "namespace")));
@@ -114,11 +114,11 @@ pub fn entry<'a>(document: &'a Value, kind: &str, name: &str) -> Result<&'a Valu
 
 /// A name, which some providers write as a bare number.
 pub fn word(of: &Value, field: &str) -> String {
-    of[field].as_number().map_or_else(|| of.string(field).to_owned(), ToString::to_string)
+    of[field].as_number().map_or_else(|| of[field].as_str().unwrap_or_default().to_owned(), ToString::to_string)
 }
 
 fn named<'a>(document: &'a Value, kind: &str, name: &str) -> impl Iterator<Item = &'a Value> {
-    document.items(&format!("{kind}s")).iter().filter(move |entry| word(entry, "name") == name)
+    document[format!("{kind}s")].as_array().into_iter().flatten().filter(move |entry| word(entry, "name") == name)
 }
 
 fn missing(kind: &str, name: &str) -> Text {
@@ -128,7 +128,8 @@ fn missing(kind: &str, name: &str) -> Text {
 fn resolved((file, entry): (&Path, &Value)) -> Value {
     let mut entry = entry.clone();
     // A bare command is looked for on PATH.
-    let command = entry.string("exec.command").contains(std::path::is_separator).then_some("exec/command");
+    let command =
+        KubeconfigUser::of(&entry).exec().command().contains(std::path::is_separator).then_some("exec/command");
     for field in PATHS.into_iter().chain(command) {
         if let Some(Value::String(path)) = entry.pointer_mut(&format!("/{field}"))
             && !path.is_empty()
@@ -158,8 +159,9 @@ fn parse(text: &str) -> Result<Value, String> {
     options.with_snippet = false;
     let document: Value =
         serde_saphyr::from_str_with_options(split(text).0, options).map_err(|error| error.to_string())?;
-    let listed = |key: &str| document[key].is_null() || document[key].is_array();
-    let whole = document.is_object() && ["clusters", "users", "contexts"].into_iter().all(listed);
+    let view = Kubeconfig::of(&document);
+    let lists = [view.clusters(), view.users(), view.contexts()];
+    let whole = document.is_object() && lists.iter().all(|list| list.raw().is_null() || list.raw().is_array());
     if !(whole || document.is_null()) {
         return Err("it does not hold lists of clusters, users and contexts".to_owned());
     }
@@ -200,7 +202,7 @@ fn with_provider_config(text: &str, user: &str, changes: &[(&str, &str)]) -> Res
     if parse(&swapped).is_ok_and(|read| read == document) {
         return Ok(swapped + rest);
     }
-    Ok(yaml::write(&document).map_err(|error| error.to_string())? + rest)
+    Ok(yaml::write(&document, || false).map_err(|error| error.to_string())? + rest)
 }
 
 /// kubectl's way to keep two writers apart: a file beside the kubeconfig.

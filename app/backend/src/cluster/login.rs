@@ -8,7 +8,6 @@ use jiff::Timestamp;
 use kube::config::ExecConfig;
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::text::Text;
-use kubridge_model::kube::json::Fields;
 use kubridge_model::text;
 use serde_json::{Value, json};
 use tokio::process::Command;
@@ -16,6 +15,7 @@ use tokio::process::Command;
 use super::kubeconfig::Source;
 use super::settings::{AuthMethod, ClientCertificate, Settings};
 use super::{credential, oidc};
+use kubridge_model::kube::views::{ExecCredential, NonEmpty};
 
 /// Leaves time for a login in the browser, as kubelogin starts.
 const TIMEOUT: Duration = Duration::from_secs(30);
@@ -57,9 +57,9 @@ async fn run_plugin(cluster: &str, plugin: &ExecConfig, settings: &mut Settings)
     })?;
 
     let reply: Value = serde_saphyr::from_slice(&output.stdout).unwrap_or_default();
-    let status = reply.at("status");
-    let certificate = status.filled("clientCertificateData").zip(status.filled("clientKeyData"));
-    if !output.status.success() || (status.filled("token").is_none() && certificate.is_none()) {
+    let status = ExecCredential::of(&reply).status();
+    let certificate = status.client_certificate_data().non_empty().zip(status.client_key_data().non_empty());
+    if !output.status.success() || (status.token().is_empty() && certificate.is_none()) {
         let message = text!(
             "The login plugin of cluster {cluster}, {program}, gave no credential. Log in again; this page then recovers.",
             "集群 {cluster} 的登录插件 {program} 没有返回凭据。请重新登录，本页面随后会自动恢复。"
@@ -67,9 +67,9 @@ async fn run_plugin(cluster: &str, plugin: &ExecConfig, settings: &mut Settings)
         let complaint = format!("{}\n{}", output.status, String::from_utf8_lossy(&output.stderr));
         return Err(failed(message).with_detail(complaint.trim()));
     }
-    settings.auth = status.filled("token").map_or(AuthMethod::None, |token| AuthMethod::Token(token.to_owned()));
+    settings.auth = status.token().non_empty().map_or(AuthMethod::None, |token| AuthMethod::Token(token.to_owned()));
     settings.certificate = certificate.map(|(chain, key)| ClientCertificate { chain: chain.into(), key: key.into() });
-    Ok(status.string("expirationTimestamp").parse().ok())
+    Ok(status.expiration_timestamp().parse().ok())
 }
 
 fn command(program: &str, plugin: &ExecConfig) -> Command {

@@ -11,7 +11,6 @@ use http_body_util::{BodyExt, Limited};
 use jiff::Timestamp;
 use kube::client::Body;
 use kubridge_model::base::error::{Error, ErrorKind};
-use kubridge_model::kube::json::Fields;
 use kubridge_model::text;
 use serde_json::{Value, json};
 use tokio::sync::Mutex;
@@ -22,7 +21,7 @@ use super::proxy::Proxy;
 use super::settings::{self, AuthMethod, Settings};
 use super::transport::SHORT_TIMEOUT;
 use super::{credential, files, transport};
-use crate::cluster::failure;
+use crate::cluster::{failure, kube_error};
 
 const ID_TOKEN: &str = "id-token";
 const REFRESH_TOKEN: &str = "refresh-token";
@@ -42,7 +41,10 @@ struct Tokens {
 
 impl Tokens {
     fn of(config: &Value) -> Self {
-        Self { id: config.string(ID_TOKEN).to_owned(), refresh: config.string(REFRESH_TOKEN).to_owned() }
+        Self {
+            id: filled(config, ID_TOKEN).unwrap_or_default().to_owned(),
+            refresh: filled(config, REFRESH_TOKEN).unwrap_or_default().to_owned(),
+        }
     }
 
     fn are_current(&self) -> bool {
@@ -96,17 +98,17 @@ async fn save(source: &Source, tokens: Tokens) -> Result<(), String> {
 }
 
 async fn refresh(config: &Value, token: &str) -> Result<Tokens, String> {
-    let needed = |key: &str| config.filled(key).ok_or_else(|| format!("the auth-provider has no {key}"));
+    let needed = |key: &str| filled(config, key).ok_or_else(|| format!("the auth-provider has no {key}"));
     let (issuer, client) = (needed("idp-issuer-url")?.trim_end_matches('/'), needed("client-id")?);
     needed(REFRESH_TOKEN)?;
     let discovery = Request::get(format!("{issuer}/.well-known/openid-configuration"));
     let (status, metadata) = send(config, discovery, String::new()).await?;
-    let endpoint = metadata.filled("token_endpoint");
+    let endpoint = filled(&metadata, "token_endpoint");
     let endpoint = endpoint.ok_or_else(|| format!("the provider's discovery names no token_endpoint ({status})"))?;
 
     let grant = [("grant_type", "refresh_token"), ("refresh_token", token)];
     let post = || Request::post(endpoint).header(CONTENT_TYPE, "application/x-www-form-urlencoded");
-    let secret = config.string("client-secret");
+    let secret = filled(config, "client-secret").unwrap_or_default();
     let escaped = |part: &str| form_urlencoded::byte_serialize(part.as_bytes()).collect::<String>();
     let account = transport::basic(&escaped(client), &escaped(secret)).map_err(|message| message.en)?;
     // Providers want the client's name in either of two places, and kubectl tries them in this order.
@@ -116,9 +118,19 @@ async fn refresh(config: &Value, token: &str) -> Result<Tokens, String> {
         (status, reply) = send(config, post(), fields).await?;
     }
     if !status.is_success() {
-        return Err(format!("the provider answered {status} {}", reply.string("error")).trim().to_owned());
+        return Err(format!("the provider answered {status} {}", filled(&reply, "error").unwrap_or_default())
+            .trim()
+            .to_owned());
     }
-    Ok(Tokens { id: reply.string("id_token").into(), refresh: reply.filled("refresh_token").unwrap_or(token).into() })
+    Ok(Tokens {
+        id: filled(&reply, "id_token").unwrap_or_default().into(),
+        refresh: filled(&reply, "refresh_token").unwrap_or(token).into(),
+    })
+}
+
+/// A text in the provider's configuration or in one of its replies, unless it is empty.
+fn filled<'a>(map: &'a Value, key: &str) -> Option<&'a str> {
+    map[key].as_str().filter(|text| !text.is_empty())
 }
 
 fn form(fields: &[(&str, &str)]) -> String {
@@ -135,7 +147,7 @@ async fn send(config: &Value, request: http::request::Builder, body: String) -> 
     let origin = Uri::from_parts(origin).ok().filter(|origin| origin.scheme().is_some());
     let origin = origin.ok_or("the provider's address is not a URL")?;
     let authority = ["idp-certificate-authority-data", "idp-certificate-authority"];
-    let authority = authority.into_iter().find_map(|key| Some(json!({key: config.filled(key)?}))).unwrap_or_default();
+    let authority = authority.into_iter().find_map(|key| Some(json!({key: filled(config, key)?}))).unwrap_or_default();
     let client = blocking(move || {
         let (proxy, mut config) = (Proxy::from_environment(&origin), kube::Config::new(origin));
         let authority = settings::pem(&authority, "idp-certificate-authority")?;
@@ -143,7 +155,7 @@ async fn send(config: &Value, request: http::request::Builder, body: String) -> 
         transport::client(Settings { config, proxy, certificate: None, auth: AuthMethod::None })
     });
     let client = client.await.map_err(|message| message.en)?;
-    let (head, body) = client.send(request).await.map_err(|error| failure::root_cause(&error))?.into_parts();
+    let (head, body) = client.send(request).await.map_err(|error| kube_error::root_cause(&error))?.into_parts();
     let body = Limited::new(body, MAX_REPLY_BYTES).collect().boxed().await.map_err(|error| error.to_string())?;
     Ok((head.status, serde_json::from_slice(&body.to_bytes()).unwrap_or_default()))
 }

@@ -8,7 +8,7 @@ use http::Request;
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource;
 use kubridge_model::base::resource::Served;
-use kubridge_model::features::manifests::apply::OpenApi;
+use kubridge_model::kube::openapi::OpenApi;
 use kubridge_model::text;
 use parking_lot::Mutex;
 use serde::de::IgnoredAny;

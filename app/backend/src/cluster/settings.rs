@@ -8,7 +8,6 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use http::Uri;
 use kube::config::{AuthInfo, ExecAuthCluster, ExecConfig};
 use kubridge_model::base::text::Text;
-use kubridge_model::kube::json::Fields;
 use kubridge_model::text;
 use rustls::RootCertStore;
 use rustls::pki_types::CertificateDer;
@@ -16,8 +15,9 @@ use rustls::pki_types::pem::PemObject;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::files::{unreadable, word};
+use super::files::unreadable;
 use super::proxy::Proxy;
+use kubridge_model::kube::views::{KubeconfigCluster, KubeconfigUser};
 
 /// A cluster's extension of this name is passed on to its login plugin.
 const PLUGIN_EXTENSION: &str = "client.authentication.k8s.io/exec";
@@ -81,14 +81,15 @@ impl Settings {
         let certificate = client_certificate(user)?;
         let mut auth = auth(user, certificate.is_some())?;
         if let AuthMethod::Plugin(plugin) = &mut auth {
-            let extension = cluster.items("extensions").iter().find(|one| word(one, "name") == PLUGIN_EXTENSION);
+            let extension =
+                KubeconfigCluster::of(cluster).extensions().iter().find(|one| one.name() == PLUGIN_EXTENSION);
             plugin.cluster = Some(ExecAuthCluster {
                 server: filled(cluster, "server")?,
                 insecure_skip_tls_verify: config.accept_invalid_certs.then_some(true),
                 certificate_authority_data: authority,
                 proxy_url: filled(cluster, "proxy-url")?,
                 tls_server_name: config.tls_server_name.clone(),
-                config: extension.map(|one| one["extension"].clone()),
+                config: extension.map(|one| one.extension().raw().clone()),
             });
         }
         Ok(Self { config, proxy, certificate, auth })
@@ -152,15 +153,15 @@ fn client_certificate(user: &Value) -> Result<Option<ClientCertificate>, Text> {
 fn auth(user: &Value, certified: bool) -> Result<AuthMethod, Text> {
     let (token, file): (String, String) = (get(user, "token")?, get(user, "tokenFile")?);
     let (username, password): (String, String) = (get(user, "username")?, get(user, "password")?);
-    let (plugin, provider) = (&user["exec"], &user["auth-provider"]);
+    let (plugin, provider) = (KubeconfigUser::of(user).exec(), KubeconfigUser::of(user).auth_provider());
     if !(token.is_empty() && file.is_empty() || username.is_empty() && password.is_empty()) {
         return Err(contradiction("token", "username"));
     }
-    if !plugin.is_null() && !provider.is_null() {
+    if plugin.exists() && provider.exists() {
         return Err(contradiction("exec", "auth-provider"));
     }
-    let name = provider.string("name");
-    if !provider.is_null() && name != "oidc" {
+    let name = provider.name();
+    if provider.exists() && name != "oidc" {
         return Err(text!(
             "kubectl has no auth-provider “{name}” any more. Use the cloud's exec plugin, such as gke-gcloud-auth-plugin or kubelogin.",
             "kubectl 已不再支持 auth-provider “{name}”。请改用云厂商的 exec 插件，例如 gke-gcloud-auth-plugin 或 kubelogin。"
@@ -172,11 +173,11 @@ fn auth(user: &Value, certified: bool) -> Result<AuthMethod, Text> {
         AuthMethod::Token(token)
     } else if !username.is_empty() {
         AuthMethod::Password { username, password }
-    } else if !provider.is_null() {
-        let config: BTreeMap<String, Option<String>> = get(provider, "config")?;
+    } else if provider.exists() {
+        let config: BTreeMap<String, Option<String>> = get(provider.raw(), "config")?;
         AuthMethod::Oidc(config.into_iter().map(|(key, value)| (key, value.unwrap_or_default())).collect())
-    } else if !plugin.is_null() && !certified {
-        AuthMethod::Plugin(Box::new(exec(plugin)?))
+    } else if plugin.exists() && !certified {
+        AuthMethod::Plugin(Box::new(exec(plugin.raw())?))
     } else {
         AuthMethod::None
     })

@@ -32,7 +32,7 @@ use tower_http::decompression::DecompressionLayer;
 use super::files::unreadable;
 use super::proxy::Proxy;
 use super::settings::{AuthMethod, ClientCertificate, Settings};
-use crate::cluster::failure::Proxied;
+use crate::cluster::kube_error::Proxied;
 
 /// For connecting, and for the small questions that a page waits on.
 pub const SHORT_TIMEOUT: Duration = Duration::from_secs(10);

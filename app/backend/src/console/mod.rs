@@ -1,7 +1,5 @@
 //! The clusters of one console, and its store.
 
-pub(crate) mod policy;
-
 use std::sync::Arc;
 
 use kubridge_model::base::error::Error;
@@ -9,13 +7,13 @@ use kubridge_model::features::admin::clusters::Roster;
 use kubridge_model::shell::console::ConsoleInfo;
 use kubridge_model::shell::extension::Extension;
 
-use self::policy::Policy;
 use crate::cache::{Cache, CacheSize};
 use crate::cluster::registry::Registry;
 use crate::cluster::{Cluster, failure};
 use crate::store::Store;
 use crate::store::audit::{self, AuditEntry};
 use crate::{Connection, Kubeconfigs, Principal};
+use kubridge_model::identity::policy::Policy;
 
 #[derive(Clone)]
 pub struct Console {

@@ -3,16 +3,14 @@
 use futures::Stream;
 use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::ObjectRef;
-use kubridge_model::base::text::Text;
 use kubridge_model::detail::Section;
 use kubridge_model::features::nodes;
-use kubridge_model::list::Freshness;
-use kubridge_model::text;
 use serde_json::Value;
 
 use crate::cluster::watch::{self, Scope};
 use crate::live::{self, Objects};
 use crate::{Connection, detail};
+use kubridge_model::kube::views::{Node, Pod};
 
 pub(crate) fn follow_sections(
     connection: Connection,
@@ -29,16 +27,6 @@ pub(crate) fn follow_pods(connection: Connection, node: &str) -> impl Stream<Ite
 }
 
 fn resources(object: &Value, pods: &Objects) -> Section {
-    let section = nodes::resources(object, &pods.items.iter().map(AsRef::as_ref).collect::<Vec<_>>());
-    match &pods.freshness {
-        Freshness::Failed(Error { message: Text { en, zh }, .. }) => {
-            let note = text!("The requests are summed over its pods. {en}", "资源请求需要汇总此节点上的容器组。{zh}");
-            Section { rows: Vec::new(), note: Some(note), ..section }
-        }
-        Freshness::Stale { error: Error { message: Text { en, zh }, .. }, .. } => Section {
-            note: Some(text!("These sums may be out of date. {en}", "这些数字可能已过时。{zh}")),
-            ..section
-        },
-        _ => section,
-    }
+    let items: Vec<_> = pods.items.iter().map(|pod| Pod::of(pod)).collect();
+    nodes::note_freshness(nodes::resources(Node::of(object), &items), &pods.freshness)
 }

@@ -2,14 +2,14 @@
 
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::kube::access::Verb;
-use kubridge_model::kube::json::Fields;
 use kubridge_model::review::{Change, Clash, Merged, editable, importable, merge, merge_patch, with_server_fields};
-use kubridge_model::text;
 use serde_json::Value;
 
 use crate::{Call, Connection, PatchType, Reply};
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::kube::access::Permission;
+use kubridge_model::kube::views::Object;
+use kubridge_model::review::target::{self, version};
 
 /// A busy status can move the object between our read and our write, but hardly this often in a row.
 pub const REPLAYS: usize = 20;
@@ -18,10 +18,6 @@ pub const REPLAYS: usize = 20;
 pub enum Run {
     Dry,
     Real,
-}
-
-pub fn version(manifest: &Value) -> &str {
-    manifest.string("apiVersion").rsplit('/').next().unwrap_or_default()
 }
 
 pub struct Attempt {
@@ -79,22 +75,7 @@ async fn replay(
     // Asked before the read, so that nothing stands between the read and the write.
     let verb = edit_verb(connection, object).await;
     let live = connection.send(Call::new(Verb::Get, object).version(version(original))).await?.body;
-    if live.string("metadata.uid") != original.string("metadata.uid") {
-        let name = object.qualified_name();
-        let message = text!(
-            "{name} was deleted and made again since you opened it, so nothing was saved. Open the new one to edit it.",
-            "{name} 在您打开之后已被删除并重新创建，因此未保存任何内容。请打开新的对象再编辑。"
-        );
-        return Err(Error::new(ErrorKind::NotFound, message));
-    }
-    if let Some(field) = pinned.iter().find(|field| live.at(field) != original.at(field)) {
-        let name = object.qualified_name();
-        let message = text!(
-            "{field} of {name} has changed meanwhile, so nothing was saved. Cancel, and start again.",
-            "{name} 的 {field} 在此期间已被修改，因此未保存任何内容。请取消后重新开始。"
-        );
-        return Err(Error::new(ErrorKind::Conflict, message));
-    }
+    target::require_same(object, original, &live, pinned)?;
 
     let (Merged { object: next, clashes }, current) = (merge(original, draft, &live, &[]), editable(&live));
     let outcome = if !clashes.is_empty() {
@@ -106,7 +87,7 @@ async fn replay(
             Call::new(Verb::Update, object).body(&with_server_fields(next.clone(), &live))
         } else {
             let mut patch = merge_patch(&current, &next);
-            patch["metadata"]["resourceVersion"] = live.at("metadata.resourceVersion").clone();
+            patch["metadata"]["resourceVersion"] = Object::of(&live).metadata().resource_version().into();
             Call::patch(object, PatchType::Merge, &patch)
         };
         send_strict(connection, call.changing(&current, &next), original, run)

@@ -1,27 +1,27 @@
 //! The write path: a change is replayed on the fresh object, tried as a strict dry run, shown, and then written.
 
 mod attempt;
-mod decoding_error;
-pub(crate) mod findings;
-mod hints;
-pub mod redact;
-mod target;
 
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::kube::access::Verdict;
 use kubridge_model::review::{
-    Change, Clash, Conflict, Contested, Finding, Notice, Opened, Proposal, Review, Shown, Sides, drop_new_nulls,
-    editable, merge, notices, secret, with_server_fields,
+    Change, Conflict, Finding, Notice, Opened, Proposal, Review, Shown, Sides, editable, merge, notices, secret,
+    with_server_fields,
 };
 use serde_json::Value;
 
 use self::attempt::{Attempt, WriteResult, attempt, edit_verb};
-pub(crate) use self::attempt::{REPLAYS, Run, send_strict, version};
-pub(crate) use self::decoding_error::not_a_string;
+pub(crate) use self::attempt::{REPLAYS, Run, send_strict};
 use crate::base::pool;
 use crate::cluster::failure;
 use crate::{Connection, actions, yaml};
+use kubridge_model::kube::views::Scalable;
+use kubridge_model::review::findings;
+pub use kubridge_model::review::redact;
+use kubridge_model::review::redact::without_managed_fields;
+use kubridge_model::review::sides::{contested, hides, write_sides};
+use kubridge_model::review::target::{self, named, normalize};
 
 pub async fn open_for_edit(connection: &Connection, object: &ObjectRef) -> Result<Opened, Error> {
     let (found, verb) = tokio::join!(connection.get(object), edit_verb(connection, object));
@@ -34,9 +34,9 @@ pub async fn open_for_edit(connection: &Connection, object: &ObjectRef) -> Resul
 pub async fn show_yaml(connection: &Connection, object: &ObjectRef, reveal: bool) -> Result<Shown, Error> {
     let Opened { object: found, may_edit } = open_for_edit(connection, object).await?;
     Ok(if hides(object, reveal) {
-        Shown { text: yaml::write(&secret::hide(&found))?, object: None, may_edit }
+        Shown { text: yaml::write(&secret::hide(&found), || false)?, object: None, may_edit }
     } else {
-        Shown { text: yaml::write(&found)?, object: Some(found), may_edit }
+        Shown { text: yaml::write(&found, || false)?, object: Some(found), may_edit }
     })
 }
 
@@ -48,7 +48,7 @@ pub async fn preview(
     let mut review = Review::default();
     let mut typed = None;
     if let Some(text) = text {
-        match pool::run_blocking(move || yaml::read_one(&text)).await? {
+        match pool::run_blocking(move || yaml::read_one(&text, pool::is_cancelled)).await? {
             Ok((document, warnings)) => {
                 (change.draft, review.findings) = (document.value.clone(), warnings);
                 typed = Some(document);
@@ -70,7 +70,8 @@ pub async fn preview(
     } else {
         let Attempt { live, next, outcome } = attempt(connection, &change, Run::Dry).await?;
         report_result(&mut review, &change.object, live.as_ref(), &next, outcome, hidden)?;
-        if live.as_ref().is_some_and(|live| live["spec"]["replicas"] != next["spec"]["replicas"]) {
+        let replicas = |object| Scalable::of(object).spec().replicas().raw();
+        if live.as_ref().is_some_and(|live| replicas(live) != replicas(&next)) {
             review
                 .notices
                 .extend(actions::autoscaler_notices(connection, &change.object).await.into_iter().map(Notice::Warning));
@@ -90,7 +91,7 @@ pub async fn preview(
     if typed.is_none() || review.conflict.is_some() {
         let sides = sides(before.as_ref(), &after, hidden).await?;
         let marked = (!review.findings.is_empty()).then(|| sides.after.clone());
-        typed = pool::run_blocking(move || Some(yaml::read_one(&marked?).ok()?.0)).await?;
+        typed = pool::run_blocking(move || Some(yaml::read_one(&marked?, pool::is_cancelled).ok()?.0)).await?;
         review.sides = Some(sides);
     }
     if let Some(document) = typed {
@@ -114,19 +115,6 @@ pub async fn commit(connection: &Connection, mut change: Change) -> Result<Objec
             Err(Error::new(ErrorKind::Conflict, failure::changed_meanwhile(&change.object.qualified_name())))
         }
     }
-}
-
-/// Rewrites a draft into the fields that the cluster will store, so that the merge and the diff see them. Gives warnings.
-fn normalize(Change { original, draft, .. }: &mut Change) -> Vec<Finding> {
-    let is_secret = secret::is_secret(draft);
-    let warnings = is_secret.then(|| secret::turned_binary(original.as_ref().unwrap_or(&Value::Null), draft));
-    if let Some(original) = original {
-        if is_secret {
-            secret::fold_string_data(draft);
-        }
-        drop_new_nulls(draft, original);
-    }
-    warnings.unwrap_or_default()
 }
 
 fn report_result(
@@ -156,45 +144,11 @@ fn report_result(
     Ok(())
 }
 
-fn contested(Clash { field, mine, theirs }: Clash, hidden: bool) -> Result<Contested, Error> {
-    let hidden = hidden && secret::holds_values(&field);
-    let show = |value: Value| if hidden { Ok(secret::HIDDEN.to_owned()) } else { yaml::write(&value) };
-    Ok(Contested { field, mine: mine.map(show).transpose()?, theirs: theirs.map(show).transpose()? })
-}
-
-pub(crate) fn hides(object: &ObjectRef, reveal: bool) -> bool {
-    object.resource == "secrets" && !reveal
-}
-
 pub(crate) async fn sides(before: Option<&Value>, after: &Value, hidden: bool) -> Result<Sides, Error> {
     compared(before.map(editable), editable(after), hidden).await
 }
 
 /// Two objects as YAML, with all the fields that they have.
 pub(crate) async fn compared(before: Option<Value>, after: Value, hidden: bool) -> Result<Sides, Error> {
-    pool::run_blocking(move || write_sides(before, after, hidden)).await?
-}
-
-fn write_sides(before: Option<Value>, after: Value, hidden: bool) -> Result<Sides, Error> {
-    let (before, after) = match before {
-        Some(before) if hidden => {
-            let (before, after) = secret::hide_both(&before, &after);
-            (Some(before), after)
-        }
-        None if hidden => (None, secret::hide(&after)),
-        _ => (before, after),
-    };
-    let before = before.as_ref().map(yaml::write).transpose()?.unwrap_or_default();
-    Ok(Sides { before, after: yaml::write(&after)?, hidden })
-}
-
-/// With the name that the server gave, which for `generateName` only it knows.
-pub(crate) fn named(object: ObjectRef, written: &Value) -> ObjectRef {
-    let name = written["metadata"]["name"].as_str().map(str::to_owned);
-    ObjectRef { name: name.unwrap_or(object.name), ..object }
-}
-
-fn without_managed_fields(mut object: Value) -> Value {
-    redact::drop_managed_fields(&mut object);
-    object
+    pool::run_blocking(move || write_sides(before, after, hidden, pool::is_cancelled)).await?
 }

@@ -1,8 +1,8 @@
-use kubridge_backend::yaml::{read_objects, read_one, write};
 use kubridge_model::base::encoding::decode;
 use kubridge_model::base::text::Text;
 use kubridge_model::features::manifests::MAX_TEXT_BYTES;
 use kubridge_model::review::Finding;
+use kubridge_model::yaml::{read_objects, read_one, write};
 use serde_json::{Value, json};
 
 use crate::sandbox::{DAEMON_SET, kubectl};
@@ -10,7 +10,7 @@ use crate::sandbox::{DAEMON_SET, kubectl};
 const HEAD: &str = "apiVersion: v1\nkind: Thing\nmetadata: {name: a}\n";
 
 fn ours(file: &[u8]) -> Vec<Value> {
-    let (documents, _) = read_objects(&decode(file).unwrap()).unwrap();
+    let (documents, _) = read_objects(&decode(file).unwrap(), || false).unwrap();
     documents.into_iter().map(|document| document.value).collect()
 }
 
@@ -20,7 +20,7 @@ fn kubectls(file: &[u8]) -> Vec<Value> {
 }
 
 fn refusal(text: &str) -> (usize, String) {
-    let finding = read_objects(text).map(drop).unwrap_err();
+    let finding = read_objects(text, || false).map(drop).unwrap_err();
     assert_ne!(finding.message.en, finding.message.zh);
     (finding.place.map_or(0, |place| place.line), finding.message.en)
 }
@@ -35,7 +35,7 @@ fn unquoted_words_mean_what_they_mean_to_kubectl() {
     let text = format!("{HEAD}words:\n{items}keys: {{y: 1, off: 2, 0x10: 3, 1.50: 4, '08': 5}}\n");
     assert_eq!(ours(text.as_bytes()), kubectls(text.as_bytes()));
 
-    let (document, _) = read_one("{defaultMode: 0440, big: 9007199254740993}").unwrap();
+    let (document, _) = read_one("{defaultMode: 0440, big: 9007199254740993}", || false).unwrap();
     assert_eq!(document.value.to_string(), r#"{"big":9007199254740993,"defaultMode":288}"#);
 }
 
@@ -105,7 +105,7 @@ fn several_json_objects_and_the_api_servers_own_lists_give_their_items() {
     let text = text.replace("/🚀", r"\/\ud83d\ude80");
     assert_eq!(ours(text.as_bytes()), [pod("a"), pod("b")]);
     assert_eq!(kubectls(text.as_bytes()), [pod("a"), pod("b")]);
-    assert_eq!(read_objects(&text).unwrap().0[1].place().line, 2);
+    assert_eq!(read_objects(&text, || false).unwrap().0[1].place().line, 2);
 }
 
 #[test]
@@ -171,7 +171,7 @@ fn a_text_past_a_limit_is_refused_with_the_limit() {
 #[test]
 fn a_field_is_found_in_each_of_the_api_servers_spellings() {
     let text = "labels:\n  a: 1\n  a.b/c: 2\nlist:\n- name: x\n- name: z\n  image: i\n";
-    let (document, _) = read_one(text).unwrap();
+    let (document, _) = read_one(text, || false).unwrap();
     let cases = [
         ("labels[a.b/c]", 3),
         ("labels.a.b/c", 3),
@@ -251,11 +251,11 @@ fn what_is_written_reads_back_the_same_here_and_in_kubectl() {
     let object = json!({"apiVersion": "v1", "kind": "Thing", "metadata": {"name": "a"}, "cases": cases});
 
     for case in &cases {
-        let text = write(case).unwrap();
-        assert_eq!(read_one(&text).map(|(document, _)| document.value).as_ref(), Ok(case), "{text}");
+        let text = write(case, || false).unwrap();
+        assert_eq!(read_one(&text, || false).map(|(document, _)| document.value).as_ref(), Ok(case), "{text}");
     }
-    let read_back = kubectls(write(&object).unwrap().as_bytes());
+    let read_back = kubectls(write(&object, || false).unwrap().as_bytes());
     for (index, case) in cases.iter().enumerate() {
-        assert_eq!(&read_back[0]["cases"][index], case, "{}", write(case).unwrap());
+        assert_eq!(&read_back[0]["cases"][index], case, "{}", write(case, || false).unwrap());
     }
 }

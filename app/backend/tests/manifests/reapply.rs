@@ -2,10 +2,9 @@
 
 use kubridge_backend::features::manifests;
 use kubridge_backend::review;
-use kubridge_model::features::manifests::apply::record;
 use kubridge_model::features::manifests::{Effect, Step};
 use kubridge_model::kube::json::Fields;
-use kubridge_model::kube::last_applied::LAST_APPLIED;
+use kubridge_model::kube::last_applied::{LAST_APPLIED, record};
 use kubridge_model::review::{Change, Notice};
 use serde_json::{Value, json};
 

@@ -1,11 +1,14 @@
 //! What everything else builds on: text in two languages, the error, names of objects, and routes.
 
+pub mod audit;
 pub mod edit;
 pub mod encoding;
 pub mod error;
+pub mod finding;
 pub mod natural;
 pub mod resource;
 pub mod route;
 pub mod settings_page;
 pub mod shell_words;
 pub mod text;
+pub mod text_limit;

@@ -59,6 +59,10 @@ pub struct Served {
 }
 
 impl Served {
+    pub fn by_kind<'a>(all: &'a [Self], api_version: &str, kind: &str) -> Option<&'a Self> {
+        all.iter().find(|served| served.kind == kind && served.api_version() == api_version)
+    }
+
     pub fn api_version(&self) -> String {
         match split(&self.resource) {
             (_, "") => self.version.clone(),

@@ -1,8 +1,11 @@
 //! Values that a text field offers. The user can always type another.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 use super::Context;
+use crate::base::natural::Natural;
 
 /// The most suggestions that one answer carries.
 pub const MAX_SUGGESTIONS: usize = 500;
@@ -52,4 +55,10 @@ impl Suggest {
             Self::With(source) => source(field),
         }
     }
+}
+
+/// Sorted, without the empty word, and at most [`MAX_SUGGESTIONS`].
+pub fn distinct<'a>(words: impl Iterator<Item = &'a str>) -> Vec<String> {
+    let sorted: BTreeSet<_> = words.filter(|word| !word.is_empty()).map(Natural).collect();
+    sorted.into_iter().take(MAX_SUGGESTIONS).map(|word| word.0.to_owned()).collect()
 }

@@ -1,4 +1,6 @@
 //! Users and their accounts.
 
 pub mod accounts;
+#[cfg(feature = "server")]
+pub mod policy;
 pub mod user;

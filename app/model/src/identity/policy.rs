@@ -1,8 +1,8 @@
 //! How a source's names become Kubernetes's, and who administers the console.
 
-use kubridge_model::base::error::Error;
-use kubridge_model::identity::accounts::Source;
-use kubridge_model::text;
+use crate::base::error::Error;
+use crate::identity::accounts::Source;
+use crate::text;
 
 const RESERVED: &str = "system:";
 const MAX_NAME_BYTES: usize = 256;
@@ -27,13 +27,13 @@ impl Policy {
     }
 
     /// A name belongs to the source with the longest prefix that fits, so no two sources can give the same one.
-    pub(crate) fn owner(&self, name: &str) -> Option<Source> {
+    pub fn owner(&self, name: &str) -> Option<Source> {
         let fitting = self.prefixes.iter().filter(|(_, prefix)| name.starts_with(prefix));
         fitting.max_by_key(|(_, prefix)| prefix.len()).map(|(source, _)| *source)
     }
 
     /// What Kubernetes will call a user or a group that `source` calls `given`.
-    pub(crate) fn qualify(&self, source: Source, given: &str) -> Result<String, Error> {
+    pub fn qualify(&self, source: Source, given: &str) -> Result<String, Error> {
         if given.len() > MAX_NAME_BYTES {
             return Err(Error::invalid(text!(
                 "A user or group name can have at most {MAX_NAME_BYTES} bytes.",
@@ -64,7 +64,7 @@ impl Policy {
     }
 
     /// Sorted, so that the same groups in another order are the same identity.
-    pub(crate) fn qualify_groups(&self, source: Source, given: &[String]) -> Result<Vec<String>, Error> {
+    pub fn qualify_groups(&self, source: Source, given: &[String]) -> Result<Vec<String>, Error> {
         if given.len() > MAX_GROUPS {
             return Err(Error::invalid(text!(
                 "A user can be in at most {MAX_GROUPS} groups.",
@@ -77,7 +77,7 @@ impl Policy {
         Ok(groups)
     }
 
-    pub(crate) fn names_administrator(&self, name: &String, groups: &[String]) -> bool {
+    pub fn names_administrator(&self, name: &String, groups: &[String]) -> bool {
         self.administrator_users.contains(name) || groups.iter().any(|group| self.administrator_groups.contains(group))
     }
 }

@@ -132,15 +132,21 @@ pub struct ColumnSpec {
     id: &'static str,
     title: Label,
     hidden: bool,
+    /// Among equally healthy rows, those with the latest time in this column come first.
+    pub latest_first: bool,
 }
 
 impl ColumnSpec {
     pub(super) const fn new(id: &'static str, en: &'static str, zh: &'static str) -> Self {
-        Self { id, title: Label(en, zh), hidden: false }
+        Self { id, title: Label(en, zh), hidden: false, latest_first: false }
     }
 
     pub(super) const fn hidden(self) -> Self {
         Self { hidden: true, ..self }
+    }
+
+    pub(super) const fn latest_first(self) -> Self {
+        Self { latest_first: true, ..self }
     }
 
     pub fn column(&self) -> Column {

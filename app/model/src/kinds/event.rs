@@ -19,7 +19,7 @@ const COLUMNS: &[ColumnSpec] = &[
     ColumnSpec::new("object", "Object", "对象"),
     ColumnSpec::new("message", "Message", "消息"),
     ColumnSpec::new("count", "Count", "次数"),
-    ColumnSpec::new("last-seen", "Last seen", "最近发生"),
+    ColumnSpec::new("last-seen", "Last seen", "最近发生").latest_first(),
     ColumnSpec::new("source", "Source", "来源").hidden(),
 ];
 

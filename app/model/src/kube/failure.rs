@@ -1,34 +1,33 @@
 //! Putting a cluster's refusals and silences into words.
 
-use std::error::Error as StdError;
-use std::fmt::{self, Display};
+use std::fmt::Display;
 use std::time::Duration;
 
-use kubridge_model::base::error::{Error, ErrorKind, FieldError};
-use kubridge_model::base::text::Text;
-use kubridge_model::features::devices;
-use kubridge_model::kube::access::Permission;
-use kubridge_model::kube::json::Fields;
-use kubridge_model::text;
+use super::dra;
+use crate::base::error::{Error, ErrorKind, FieldError};
+use crate::base::text::Text;
+use crate::kube::access::Permission;
+use crate::kube::views::Status;
+use crate::text;
 use serde_json::{Value, json};
 
 /// Of a reply that is no Status, such as a proxy's error page.
 const QUOTED_CHARACTERS: usize = 500;
 
 pub fn from_reply(cluster: &str, code: u16, body: &[u8], about: Option<&Permission>) -> Error {
-    let status = serde_json::from_slice::<Value>(body).ok().filter(|status| status.string("kind") == "Status");
+    let status = serde_json::from_slice::<Value>(body).ok().filter(|status| Status::of(status).kind() == "Status");
     let status = status.unwrap_or_else(|| {
         let quoted: String = String::from_utf8_lossy(body).chars().take(QUOTED_CHARACTERS).collect();
         json!({"code": code, "message": format!("HTTP {code}: {quoted}")})
     });
-    from_status(cluster, &status, about)
+    from_status(cluster, Status::of(&status), about)
 }
 
-pub fn from_status(cluster: &str, status: &Value, about: Option<&Permission>) -> Error {
-    let said = status.string("message");
+pub fn from_status(cluster: &str, status: Status, about: Option<&Permission>) -> Error {
+    let said = status.message();
     let refused = || text!("Cluster {cluster} refused this: {said}", "集群 {cluster} 拒绝了此操作：{said}");
     let name = about.map(|about| about.object.qualified_name()).unwrap_or_default();
-    let (kind, message) = match (status.integer("code"), about) {
+    let (kind, message) = match (status.code(), about) {
         (401, _) => (
             ErrorKind::Credentials,
             text!(
@@ -46,15 +45,15 @@ pub fn from_status(cluster: &str, status: &Value, about: Option<&Permission>) ->
         // Quotas and admission policies answer 403 too, and their words are the cause.
         (403, Some(about)) if said.contains("\" cannot ") => (ErrorKind::Forbidden, about.refusal()),
         (403, _) => (ErrorKind::Forbidden, refused()),
-        (404, Some(about)) if about.object.name.is_empty() && status.filled("details.name").is_none() => {
+        (404, Some(about)) if about.object.name.is_empty() && status.details().name().is_empty() => {
             return not_served(cluster, &about.object.resource).with_detail(said);
         }
-        (404, Some(about)) if status.string("details.name") == about.object.name => (
+        (404, Some(about)) if status.details().name() == about.object.name => (
             ErrorKind::NotFound,
             text!("{name} does not exist in cluster {cluster}.", "集群 {cluster} 中不存在 {name}。"),
         ),
         (404, _) => (ErrorKind::NotFound, refused()),
-        (409, _) if status.string("reason") == "AlreadyExists" => (ErrorKind::AlreadyExists, refused()),
+        (409, _) if status.reason() == "AlreadyExists" => (ErrorKind::AlreadyExists, refused()),
         (409, _) => (ErrorKind::Conflict, changed_meanwhile(&name)),
         (410, _) => (
             ErrorKind::Expired,
@@ -69,16 +68,17 @@ pub fn from_status(cluster: &str, status: &Value, about: Option<&Permission>) ->
         ),
         _ => (ErrorKind::Invalid, refused()),
     };
-    let causes = status.items("details.causes").iter().map(|cause| FieldError {
-        field: cause.string("field").to_owned(),
-        message: cause.string("message").to_owned(),
-    });
+    let causes = status
+        .details()
+        .causes()
+        .iter()
+        .map(|cause| FieldError { field: cause.field().to_owned(), message: cause.message().to_owned() });
     Error {
         kind,
         message,
         detail: Some(said.to_owned()),
         causes: causes.collect(),
-        status: status.integer("code").try_into().ok(),
+        status: status.code().try_into().ok(),
     }
 }
 
@@ -87,44 +87,6 @@ pub fn changed_meanwhile(name: &str) -> Text {
         "{name} changed after you opened it, so nothing was done. Look at it again and retry.",
         "{name} 在您打开之后已被修改，因此未执行任何操作。请重新查看后再试。"
     )
-}
-
-pub fn from_kube(cluster: &str, error: &kube::Error, about: Option<&Permission>) -> Error {
-    match error {
-        kube::Error::Api(status) => from_status(cluster, &json!(status), about),
-        _ => {
-            let proxy = causes(error).find_map(|cause| cause.downcast_ref::<Proxied>());
-            through(proxy.map(|found| found.proxy.as_str()), unreachable(cluster, root_cause(error), about))
-        }
-    }
-}
-
-/// A request that failed on its way through a proxy.
-#[derive(Debug)]
-pub struct Proxied {
-    pub proxy: String,
-    pub cause: Box<dyn StdError + Send + Sync>,
-}
-
-impl Display for Proxied {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "through the proxy {}", self.proxy)
-    }
-}
-
-impl StdError for Proxied {
-    fn source(&self) -> Option<&(dyn StdError + 'static)> {
-        Some(&*self.cause)
-    }
-}
-
-fn causes<'a>(error: &'a (dyn StdError + 'static)) -> impl Iterator<Item = &'a (dyn StdError + 'static)> {
-    std::iter::successors(Some(error), |error| (*error).source())
-}
-
-pub fn root_cause(error: &kube::Error) -> String {
-    let root = causes(error).last().unwrap_or(error);
-    causes(error).find(|cause| cause.is::<Proxied>()).map_or_else(|| root.to_string(), |way| format!("{root}, {way}"))
 }
 
 /// Names the proxy, if there is one, since a variable may have chosen it unnoticed.
@@ -170,8 +132,8 @@ pub fn unusable_context(cluster: &str, Text { en, zh }: Text) -> Error {
 }
 
 pub fn not_served(cluster: &str, resource: &str) -> Error {
-    if devices::RESOURCES.contains(&resource) {
-        return Error::new(ErrorKind::NotServed, devices::not_served(cluster));
+    if dra::RESOURCES.contains(&resource) {
+        return Error::new(ErrorKind::NotServed, dra::not_served(cluster));
     }
     let message = text!(
         "Cluster {cluster} does not serve {resource}. Check the spelling, or install the API that provides it.",
@@ -220,14 +182,18 @@ pub fn read_only() -> Error {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use kubridge_model::base::resource::ObjectRef;
-    use kubridge_model::kube::access::Verb;
+    use crate::base::resource::ObjectRef;
+    use crate::kube::access::Verb;
 
     fn refusal(said: &str) -> String {
         let object = ObjectRef { cluster: "prod".into(), resource: "pods".into(), ..Default::default() };
-        from_status("prod", &json!({"code": 403, "message": said}), Some(&Permission::new(Verb::Create, object)))
-            .message
-            .en
+        from_status(
+            "prod",
+            Status::of(&json!({"code": 403, "message": said})),
+            Some(&Permission::new(Verb::Create, object)),
+        )
+        .message
+        .en
     }
 
     #[test]

@@ -2,6 +2,11 @@
 
 use serde_json::Value;
 
+/// The value at a path that is data, such as a form's, or null.
+pub fn at<'a>(object: &'a Value, path: &str) -> &'a Value {
+    path.split('.').fold(object, |value, key| &value[key])
+}
+
 /// A path's steps are split at dots, so index keys that hold dots instead: `object.at("metadata.labels")[key]`.
 pub trait Fields {
     /// The value at `path`, or null.
@@ -47,7 +52,7 @@ pub trait Fields {
 
 impl Fields for Value {
     fn at(&self, path: &str) -> &Value {
-        path.split('.').fold(self, |value, key| &value[key])
+        at(self, path)
     }
 }
 

@@ -1,12 +1,19 @@
 //! Kubernetes' own notions, which belong to no feature.
 
 pub mod access;
+pub mod dra;
+#[cfg(feature = "server")]
+pub mod exec;
+#[cfg(feature = "server")]
+pub mod failure;
+pub mod field_manager;
 pub mod gates;
 pub mod health;
 pub mod image;
 pub mod json;
 pub mod last_applied;
 pub mod measure;
+pub mod openapi;
 pub mod pod;
 pub mod quantity;
 pub mod selector;

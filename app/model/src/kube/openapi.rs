@@ -105,36 +105,36 @@ pub struct Schema<'a> {
 
 impl<'a> Schema<'a> {
     /// False throughout a custom resource.
-    pub(super) fn is_known(self) -> bool {
+    pub(crate) fn is_known(self) -> bool {
         self.property.is_some()
     }
 
     /// `strategy` is `merge`, `replace` or `retainKeys`.
-    pub(super) fn has(self, strategy: &str) -> bool {
+    pub(crate) fn has(self, strategy: &str) -> bool {
         self.strategy.split(',').any(|one| one == strategy)
     }
 
-    pub(super) fn field(self, key: &str) -> Self {
+    pub(crate) fn field(self, key: &str) -> Self {
         let property = self.resolved().and_then(|object| object.properties.get(key));
         Self { property, strategy: property.map_or("", |property| &property.strategy), ..self }
     }
 
     /// A list's `retainKeys` is about its items.
-    pub(super) fn item(self) -> Self {
+    pub(crate) fn item(self) -> Self {
         let strategy = if self.has("retainKeys") { "retainKeys" } else { "" };
         Self { property: self.property.and_then(|list| list.items.as_deref()), strategy, ..self }
     }
 
-    pub(super) fn merge_key(self) -> Option<&'a str> {
+    pub(crate) fn merge_key(self) -> Option<&'a str> {
         self.property?.merge_key.as_deref()
     }
 
     /// All the fields that tell a list's items apart, of which the merge key is one.
-    pub(super) fn map_keys(self) -> &'a [String] {
+    pub(crate) fn map_keys(self) -> &'a [String] {
         self.property.map_or(&[], |list| &list.map_keys)
     }
 
-    pub(super) fn default_value(self) -> &'a Value {
+    pub(crate) fn default_value(self) -> &'a Value {
         self.property.map_or(&Value::Null, |property| &property.default)
     }
 

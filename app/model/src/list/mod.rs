@@ -1,7 +1,11 @@
 //! A question about a list, and the page of rows that answers it.
 
 pub mod columns;
+#[cfg(feature = "server")]
+pub mod rank;
 pub mod row;
+#[cfg(feature = "server")]
+pub mod server_columns;
 
 use serde::{Deserialize, Serialize};
 

@@ -2,10 +2,10 @@
 
 use std::net::IpAddr;
 
-use kubridge_model::base::natural::Natural;
-use kubridge_model::kube::health::Health;
-use kubridge_model::kube::quantity;
-use kubridge_model::list::row::{Cell, Column};
+use crate::base::natural::Natural;
+use crate::kube::health::Health;
+use crate::kube::quantity;
+use crate::list::row::{Cell, Column};
 
 /// How a column's text is read. `5m` is a CPU quantity in one column and five minutes in another, and `1.10` is less
 /// than `1.9` unless it is a version.
@@ -131,7 +131,7 @@ mod tests {
     /// The cells are separated by `|`, and whole numbers are given as the API server gives them.
     fn assert_ascending(id: &str, cells: &str) {
         let cells: Vec<_> = cells.split('|').map(|text| text.parse().map_or(Cell::text(text), Cell::Number)).collect();
-        let column = Column { id: id.into(), title: kubridge_model::base::text::Text::verbatim(id), hidden: false };
+        let column = Column { id: id.into(), title: crate::base::text::Text::verbatim(id), hidden: false };
         let scale = Scale::of(&column, cells.iter().any(is_duration));
         for pair in cells.windows(2) {
             assert!(scale.rank(&pair[0]) < scale.rank(&pair[1]), "{pair:?}");

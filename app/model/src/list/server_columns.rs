@@ -1,9 +1,9 @@
 //! The columns of the API server's own Table, for kinds that have none of ours.
 
+use crate::base::text::Text;
+use crate::kube::views::TableColumnDefinition;
+use crate::list::row::{Cell, Column};
 use jiff::{Span, SpanRelativeTo, Timestamp};
-use kubridge_model::base::text::Text;
-use kubridge_model::kube::json::Fields;
-use kubridge_model::list::row::{Cell, Column};
 use serde_json::Value;
 
 /// Where a column's cell stands in the API server's rows.
@@ -11,6 +11,8 @@ use serde_json::Value;
 pub struct ServedCell {
     index: usize,
     is_age: bool,
+    /// It tells when something last happened, as in the Table of events.
+    pub is_last_seen: bool,
 }
 
 /// The ids of the columns that every list has.
@@ -19,16 +21,17 @@ const COMMON_IDS: [&str; 4] = ["cluster", "namespace", "name", "age"];
 /// The columns that kubectl shows without `-o wide`, less the object's name and age, which every list has anyway.
 pub fn columns(definitions: &[Value]) -> (Vec<ServedCell>, Vec<Column>) {
     let (mut cells, mut columns) = (Vec::new(), Vec::new());
-    for (index, definition) in definitions.iter().enumerate() {
-        let title = definition.string("name");
+    for (index, definition) in definitions.iter().map(TableColumnDefinition::of).enumerate() {
+        let title = definition.name();
         let id = title.to_lowercase().replace(char::is_whitespace, "-");
         let repeated = match id.as_str() {
-            "name" => index == 0 || definition.string("format") == "name",
-            "age" | "created-at" => tells_creation(definition.string("description")),
+            "name" => index == 0 || definition.format() == "name",
+            "age" | "created-at" => tells_creation(definition.description()),
             _ => false,
         };
-        if definition.integer("priority") == 0 && !repeated {
-            cells.push(ServedCell { index, is_age: definition.string("type") == "date" || id == "last-seen" });
+        if definition.priority() == 0 && !repeated {
+            let is_last_seen = id == "last-seen";
+            cells.push(ServedCell { index, is_age: definition.type_() == "date" || is_last_seen, is_last_seen });
             columns.push(Column { id: free_id(id, &columns), title: Text::verbatim(title), hidden: false });
         }
     }
@@ -52,11 +55,11 @@ fn free_id(id: String, earlier: &[Column]) -> String {
 }
 
 impl ServedCell {
-    pub fn of(self, cells: &[Value]) -> Cell {
+    pub fn of(self, cells: &[Value], now: Timestamp) -> Cell {
         match cells.get(self.index).unwrap_or(&Value::Null) {
             Value::Null => Cell::Empty,
             Value::String(text) if text == "<none>" => Cell::Empty,
-            Value::String(text) => match self.is_age.then(|| time_of_age(text, Timestamp::now())).flatten() {
+            Value::String(text) => match self.is_age.then(|| time_of_age(text, now)).flatten() {
                 Some(then) => Cell::time(&format!("{then:.0}")),
                 None => Cell::text(text),
             },

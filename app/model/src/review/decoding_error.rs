@@ -1,9 +1,10 @@
 //! Finds the field behind a decoding error. The API server stops at the first, and names no index or no field at all.
 
+use crate::kube::quantity;
+use crate::kube::views::Object;
+use crate::review::Finding;
+use crate::text;
 use base64::prelude::{BASE64_STANDARD, Engine};
-use kubridge_model::kube::quantity;
-use kubridge_model::review::Finding;
-use kubridge_model::text;
 use serde_json::Value;
 
 /// The maps whose values are quantities.
@@ -31,7 +32,7 @@ pub fn find(said: &str, manifest: &Value) -> Option<Finding> {
     }
     said.find("illegal base64 data")?;
     let field = search(manifest, &|keys, value| {
-        let encoded = if manifest["kind"] == "Secret" { "data" } else { "binaryData" };
+        let encoded = if Object::of(manifest).kind() == "Secret" { "data" } else { "binaryData" };
         let broken = |text: &str| BASE64_STANDARD.decode(text.replace(['\r', '\n'], "")).is_err();
         matches!(keys, [parent, _] if *parent == encoded) && value.as_str().is_some_and(broken)
     })?;

@@ -1,9 +1,9 @@
 //! Turns the API server's refusals and warnings, in their several shapes, into findings about fields.
 
-use kubridge_model::base::error::{Error, ErrorKind};
-use kubridge_model::base::text::Text;
-use kubridge_model::review::Finding;
-use kubridge_model::text;
+use crate::base::error::{Error, ErrorKind};
+use crate::base::text::Text;
+use crate::review::Finding;
+use crate::text;
 use serde_json::Value;
 
 use super::{decoding_error, hints};

@@ -1,17 +1,20 @@
 //! Shapes that other consoles' manuals teach and no cluster takes.
 
-use kubridge_model::kube::json::Fields;
-use kubridge_model::review::Finding;
-use kubridge_model::text;
+use crate::kube::views::{CronJob, NonEmpty, Pod, Workload};
+use crate::review::Finding;
+use crate::text;
 use serde_json::Value;
-
-const POD_SPECS: [&str; 3] = ["spec", "spec.template.spec", "spec.jobTemplate.spec.template.spec"];
 
 /// Puts the right shape in the place of whatever this version of the API server says about a pod's `resources.claims`.
 pub fn explain_pod_claims(findings: &mut Vec<Finding>, manifest: &Value) {
-    for spec in POD_SPECS.into_iter().filter(|spec| manifest.at(spec).at("containers").is_array()) {
-        let Some(claim) = manifest.at(spec).items("resources.claims").first() else { continue };
-        let (resources, name) = (format!("{spec}.resources"), claim.filled("name").unwrap_or("gpu"));
+    let pod_specs = [
+        ("spec", Pod::of(manifest).spec()),
+        ("spec.template.spec", Workload::of(manifest).spec().template().spec()),
+        ("spec.jobTemplate.spec.template.spec", CronJob::of(manifest).spec().job_template().spec().template().spec()),
+    ];
+    for (spec, pod_spec) in pod_specs.into_iter().filter(|(_, pod_spec)| pod_spec.containers().raw().is_array()) {
+        let Some(claim) = pod_spec.resources().claims().first() else { continue };
+        let (resources, name) = (format!("{spec}.resources"), claim.name().non_empty().unwrap_or("gpu"));
         let message = text!(
             "A pod's claims go under {spec}.resourceClaims, as in resourceClaims: [{{name: {name}, resourceClaimName: YOUR-CLAIM}}], \
              or with resourceClaimTemplateName for a template. Each container then names {name} in its own resources.claims.",

@@ -1,10 +1,22 @@
 //! The one path by which forms, YAML and rollbacks write: dry run, diff, confirm, write.
 
+#[cfg(feature = "server")]
+pub mod decoding_error;
+#[cfg(feature = "server")]
+pub mod findings;
+#[cfg(feature = "server")]
+mod hints;
 mod merge;
 mod merge_keys;
 mod notices;
+#[cfg(feature = "server")]
+pub mod redact;
 pub mod secret;
 mod server_set;
+#[cfg(feature = "server")]
+pub mod sides;
+#[cfg(feature = "server")]
+pub mod target;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -13,8 +25,8 @@ pub use self::merge::{Clash, Merged, drop_new_nulls, field_path, merge, merge_pa
 pub(crate) use self::merge_keys::{is_bag, keyed};
 pub use self::notices::{Notice, managers, notices};
 pub use self::server_set::{editable, importable, with_server_fields};
+pub use crate::base::finding::{Finding, Place, Severity};
 use crate::base::resource::ObjectRef;
-use crate::base::text::Text;
 use crate::kube::access::Verdict;
 
 /// What the user wants written. Only the differences between `original` and `draft` count as the user's.
@@ -116,47 +128,4 @@ pub struct Contested {
 pub struct Reading {
     pub value: Option<Value>,
     pub findings: Vec<Finding>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Severity {
-    Error,
-    Warning,
-}
-
-/// A place in a text. Both numbers start at 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Place {
-    pub line: usize,
-    pub column: usize,
-}
-
-/// An objection of the YAML reader or of the API server.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Finding {
-    pub severity: Severity,
-    /// In the API server's spelling, `spec.containers[0].image`; empty if it is about no one field.
-    pub field: String,
-    pub message: Text,
-    pub place: Option<Place>,
-    /// The title and the path of the console's page that does what was meant.
-    pub page: Option<Box<(Text, String)>>,
-}
-
-impl Finding {
-    pub fn error(field: &str, message: Text) -> Self {
-        Self { severity: Severity::Error, field: field.to_owned(), message, place: None, page: None }
-    }
-
-    pub fn warning(field: &str, message: Text) -> Self {
-        Self { severity: Severity::Warning, ..Self::error(field, message) }
-    }
-
-    pub fn at(self, place: Place) -> Self {
-        Self { place: Some(place), ..self }
-    }
-
-    pub fn is_error(&self) -> bool {
-        self.severity == Severity::Error
-    }
 }

@@ -1,6 +1,6 @@
 //! Taking out of an object what a page must not get unasked.
 
-use kubridge_model::review::secret;
+use crate::review::secret;
 use serde_json::Value;
 
 /// Drops the managed fields, and a Secret's values.
@@ -11,8 +11,13 @@ pub fn for_display(resource: &str, object: &mut Value) {
     }
 }
 
-pub(crate) fn drop_managed_fields(object: &mut Value) {
+fn drop_managed_fields(object: &mut Value) {
     object.get_mut("metadata").and_then(Value::as_object_mut).map(|metadata| metadata.remove("managedFields"));
+}
+
+pub fn without_managed_fields(mut object: Value) -> Value {
+    drop_managed_fields(&mut object);
+    object
 }
 
 #[cfg(test)]

@@ -2,9 +2,12 @@
 
 use std::ops::{Add, Sub};
 
-use kubridge_model::base::text::Text;
-use kubridge_model::features::manifests::MAX_TEXT_BYTES;
-use kubridge_model::text;
+use crate::base::text::Text;
+use crate::base::text_limit::MAX_TEXT_BYTES;
+use crate::text;
+
+/// Asked every so often. Once it says yes, reading or writing ends with an error.
+pub type IsCancelled = fn() -> bool;
 
 /// Keys included, and with every alias expanded.
 pub const MAX_VALUES: usize = 1_000_000;

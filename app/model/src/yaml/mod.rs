@@ -9,16 +9,14 @@ mod write;
 
 use std::sync::Arc;
 
-use kubridge_model::base::error::Error;
-use kubridge_model::review::{Finding, Place, Reading};
-use kubridge_model::text;
+use crate::base::finding::{Finding, Place};
+use crate::text;
 use serde_json::Value;
 
-pub use self::budget::{MAP_BYTES, VALUE_BYTES};
+pub use self::budget::{IsCancelled, MAP_BYTES, VALUE_BYTES};
 use self::node::{Content, Node};
 pub use self::parse::Read;
 pub use self::write::write;
-use crate::base::pool::run_blocking;
 
 /// Of one text, with each item of a list counted.
 const MAX_DOCUMENTS: usize = 2000;
@@ -54,13 +52,13 @@ impl Document {
 }
 
 /// Every object of a text, in order: empty documents are passed over, and lists give their items.
-pub fn read_objects(text: &str) -> Read<Vec<Document>> {
-    let (objects, warnings) = find_objects(text)?;
+pub fn read_objects(text: &str, is_cancelled: IsCancelled) -> Read<Vec<Document>> {
+    let (objects, warnings) = find_objects(text, is_cancelled)?;
     Ok((objects.into_iter().map(Object::into_document).collect(), warnings))
 }
 
-fn find_objects(text: &str) -> Read<Vec<Object>> {
-    let (roots, warnings) = parse::documents(text)?;
+fn find_objects(text: &str, is_cancelled: IsCancelled) -> Read<Vec<Object>> {
+    let (roots, warnings) = parse::documents(text, is_cancelled)?;
     let mut objects = Vec::new();
     for root in roots {
         collect(Object { root, implied: None }, &mut objects)?;
@@ -76,8 +74,8 @@ fn find_objects(text: &str) -> Read<Vec<Object>> {
 }
 
 /// The only value of a text.
-pub fn read_one(text: &str) -> Read<Document> {
-    match parse::documents(text)? {
+pub fn read_one(text: &str, is_cancelled: IsCancelled) -> Read<Document> {
+    match parse::documents(text, is_cancelled)? {
         (roots, _) if roots.is_empty() => Err(Finding::error("", text!("The text is empty.", "文本为空。"))),
         (roots, _) if roots.len() > 1 => {
             let message = text!(
@@ -90,23 +88,9 @@ pub fn read_one(text: &str) -> Read<Document> {
     }
 }
 
-/// Reads the only value of a text, and places `findings` in it.
-pub async fn reading(text: String, mut findings: Vec<Finding>) -> Result<Reading, Error> {
-    run_blocking(move || match read_one(&text) {
-        Ok((document, warnings)) => {
-            findings.iter_mut().for_each(|finding| finding.place = None);
-            document.locate(&mut findings);
-            findings.extend(warnings);
-            Reading { value: Some(document.value), findings }
-        }
-        Err(error) => Reading { value: None, findings: vec![error] },
-    })
-    .await
-}
-
 /// The reader's objections to a text of manifests. It expands no alias.
-pub async fn check(text: String) -> Result<Vec<Finding>, Error> {
-    run_blocking(move || find_objects(&text).map_or_else(|error| vec![error], |(_, warnings)| warnings)).await
+pub fn check(text: &str, is_cancelled: IsCancelled) -> Vec<Finding> {
+    find_objects(text, is_cancelled).map_or_else(|error| vec![error], |(_, warnings)| warnings)
 }
 
 const TYPE_FIELDS: [&str; 2] = ["apiVersion", "kind"];
@@ -178,12 +162,13 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::base::pool::tests::abandoned;
 
-    #[tokio::test]
-    async fn reading_and_writing_stop_when_their_caller_goes() {
-        let work = || (read_objects("{apiVersion: v1, kind: Pod}").is_ok(), write(&json!({"a": 1})).is_ok());
-        assert_eq!(run_blocking(work).await, Ok((true, true)));
-        assert_eq!(abandoned(work).await, (false, false));
+    #[test]
+    fn reading_and_writing_stop_when_they_are_cancelled() {
+        let work = |check| {
+            (read_objects("{apiVersion: v1, kind: Pod}", check).is_ok(), write(&json!({"a": 1}), check).is_ok())
+        };
+        assert_eq!(work((|| false) as IsCancelled), (true, true));
+        assert_eq!(work(|| true), (false, false));
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use kubridge_model::review::Place;
+use crate::base::finding::Place;
 use serde_json::Value;
 
 /// An alias shares its anchor's node, so a tree is never larger than its text.

@@ -3,20 +3,19 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
+use crate::base::finding::{Finding, Place};
+use crate::base::text::Text;
+use crate::base::text_limit::{MAX_TEXT_BYTES, too_large};
+use crate::text;
 use base64::prelude::{BASE64_STANDARD, Engine};
-use kubridge_model::base::text::Text;
-use kubridge_model::features::manifests::{MAX_TEXT_BYTES, too_large};
-use kubridge_model::review::{Finding, Place};
-use kubridge_model::text;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 use serde_saphyr::granit_parser::{Event, Marker, Options, Parser, ScalarStyle, Span, StrInput, Tag};
 
-use super::budget::{Budget, MAX_VALUES, Size};
+use super::budget::{Budget, IsCancelled, MAX_VALUES, Size};
 use super::node::{Content, MapEntry, Node};
 use super::syntax::{MAX_DEPTH, too_deep};
 use super::{scalar, syntax};
-use crate::base::pool;
 
 /// What was read, with the reader's warnings.
 pub type Read<T> = Result<(T, Vec<Finding>), Finding>;
@@ -24,7 +23,7 @@ pub type Read<T> = Result<(T, Vec<Finding>), Finding>;
 const MAX_WARNINGS: usize = 100;
 
 /// The documents of a text, less the empty ones.
-pub fn documents(text: &str) -> Read<Vec<Arc<Node>>> {
+pub fn documents(text: &str, is_cancelled: IsCancelled) -> Read<Vec<Arc<Node>>> {
     if text.len() > MAX_TEXT_BYTES {
         return Err(Finding::error("", too_large()));
     }
@@ -40,6 +39,7 @@ pub fn documents(text: &str) -> Read<Vec<Arc<Node>>> {
             anchors: HashMap::new(),
             budget: &mut budget,
             warnings: &mut warnings,
+            is_cancelled,
         };
         reader.read(&mut roots)?;
         lines_before += source.matches('\n').count();
@@ -68,6 +68,7 @@ struct Reader<'a> {
     anchors: HashMap<usize, (Arc<Node>, Size)>,
     budget: &'a mut Budget,
     warnings: &'a mut Vec<Finding>,
+    is_cancelled: IsCancelled,
 }
 
 type Step<'a> = (Event<'a>, Span);
@@ -87,7 +88,7 @@ impl<'a> Reader<'a> {
     }
 
     fn next(&mut self) -> Result<Step<'a>, Finding> {
-        if pool::is_cancelled() {
+        if (self.is_cancelled)() {
             return Err(Finding::error("", text!("The request was cancelled.", "请求已取消。")));
         }
         match self.parser.next_event() {

@@ -1,8 +1,8 @@
 //! Names the cause of a syntax error, which is often a character that the user cannot see.
 
-use kubridge_model::base::text::Text;
-use kubridge_model::review::Place;
-use kubridge_model::text;
+use crate::base::finding::Place;
+use crate::base::text::Text;
+use crate::text;
 use serde_saphyr::granit_parser::{ErrorKind, Marker, ScanError};
 
 pub fn place(marker: &Marker) -> Place {

@@ -3,23 +3,22 @@
 use std::fmt;
 use std::hash::{BuildHasher, RandomState};
 
-use kubridge_model::base::error::Error;
-use kubridge_model::text;
+use crate::base::error::Error;
+use crate::text;
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 use serde_saphyr::{DoubleQuoted, SerializerOptions};
 
-use super::budget::MAX_EXPANDED_BYTES;
+use super::budget::{IsCancelled, MAX_EXPANDED_BYTES};
 use super::{scalar, syntax};
-use crate::base::pool;
 
-pub fn write(value: &Value) -> Result<String, Error> {
+pub fn write(value: &Value, is_cancelled: IsCancelled) -> Result<String, Error> {
     let mut options = SerializerOptions::default();
     // A folded line would turn one changed word into a changed paragraph of the diff.
     options.folded_wrap_chars = usize::MAX;
     // The serializer cannot be told to quote a key, but does quote one that seems to hold a comment.
     let lever = format!(" #{:016x}", RandomState::new().hash_one(()));
-    let mut output = Output::default();
+    let mut output = Output { text: String::new(), is_full: false, is_cancelled };
     match serde_saphyr::to_fmt_writer_with_options(&mut output, &Exact { value, lever: &lever }, options) {
         Ok(()) => Ok(output.text.replace(&lever, "")),
         Err(_) if output.is_full => {
@@ -34,16 +33,16 @@ pub fn write(value: &Value) -> Result<String, Error> {
 }
 
 /// Indentation can make YAML a hundred times as long as the same value in JSON.
-#[derive(Default)]
 struct Output {
     text: String,
     is_full: bool,
+    is_cancelled: IsCancelled,
 }
 
 impl fmt::Write for Output {
     fn write_str(&mut self, part: &str) -> fmt::Result {
         self.is_full = self.text.len() + part.len() > MAX_EXPANDED_BYTES;
-        if self.is_full || (part.contains('\n') && pool::is_cancelled()) {
+        if self.is_full || (part.contains('\n') && (self.is_cancelled)()) {
             return Err(fmt::Error);
         }
         self.text.write_str(part)

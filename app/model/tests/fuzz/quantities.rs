@@ -4,6 +4,7 @@ use kubridge_model::kube::quantity::read;
 use serde_json::json;
 
 use super::*;
+use kubridge_model::kube::views::{Node, Pod};
 
 const UNITS: [(&str, f64); 9] = [
     ("", 1.0),
@@ -53,6 +54,6 @@ fn a_node_sums_any_quantities_without_a_panic() {
     fuzz(|rng| {
         let container = json!({"resources": {"requests": {"memory": damaged(rng)}}});
         let pod = json!({"spec": {"containers": [container, container]}});
-        nodes::resources(&json!({"status": {"allocatable": {"memory": damaged(rng)}}}), &[&pod, &pod]);
+        nodes::resources(Node::of(&json!({"status": {"allocatable": {"memory": damaged(rng)}}})), &[Pod::of(&pod); 2]);
     });
 }

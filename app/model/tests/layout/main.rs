@@ -18,16 +18,11 @@ const FEATURES: &str = "admin containers devices home manifests nodes pipelines 
 const CRATES: [(&str, [&str; 4]); 5] = [
     (
         "app/model/src/lib.rs",
-        ["base kube", "actions detail form identity list review", "features", "kinds shell topics"],
+        ["base kube yaml", "actions detail form identity list review", "features", "kinds shell topics"],
     ),
     (
         "app/backend/src/lib.rs",
-        [
-            "base cluster store yaml",
-            "actions cache console detail form identity list live review",
-            "features",
-            "topics",
-        ],
+        ["base cluster store", "actions cache console detail form identity list live review", "features", "topics"],
     ),
     ("app/api/src/lib.rs", ["caller client error", "actions form identity review shell", FEATURES, ""]),
     ("app/ui/src/lib.rs", ["runtime widgets", "actions detail form identity list review shell", "features", "app"]),

@@ -1,7 +1,7 @@
 //! A part of a list, whose objects are decoded a few at a time.
 
 use kubridge_model::base::error::Error;
-use kubridge_model::kube::json::Fields;
+use kubridge_model::kube::views::{ListMeta, NonEmpty};
 use serde::Deserialize;
 use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, Visitor};
 use serde_json::value::RawValue;
@@ -45,7 +45,7 @@ impl Part {
     }
 
     pub(super) fn next(&self) -> Option<&str> {
-        self.metadata.filled("continue")
+        ListMeta::of(&self.metadata).continue_().non_empty()
     }
 
     pub fn is_spent(&self) -> bool {

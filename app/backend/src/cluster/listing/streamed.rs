@@ -11,7 +11,7 @@ use kubridge_model::base::error::Error;
 use serde::de::{DeserializeOwned, Error as _, IgnoredAny};
 
 use super::part::{BATCH_SIZE, Part, Sender};
-use crate::cluster::failure;
+use crate::cluster::{failure, kube_error};
 use crate::{Call, Connection};
 
 const SILENCE: Duration = Duration::from_secs(30);
@@ -23,7 +23,7 @@ pub(super) async fn read(connection: &Connection, call: &Call, parts: &Sender) -
     let cluster = connection.cluster_id();
     let chunks = connection.open(call).await?.into_body().into_data_stream();
     let chunks = chunks.try_ready_chunks(JOINED_CHUNKS).map_ok(|ready| Bytes::from(ready.concat()));
-    let chunks = chunks.map_err(|error| failure::from_kube(cluster, &error.1, Some(&call.permission)));
+    let chunks = chunks.map_err(|error| kube_error::from_kube(cluster, &error.1, Some(&call.permission)));
     Reader { chunks: chunks.fuse(), unread: BytesMut::new(), cluster }.cut(parts).await
 }
 

@@ -5,10 +5,10 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use kubridge_model::kube::json::Fields;
 use serde_json::Value;
 
 use super::{Change, Item};
+use kubridge_model::kube::views::{NonEmpty, Object, ObjectList, Table, WatchEvent};
 
 /// Enough that deleting the newest objects usually leaves a recent one.
 const WITNESSES: usize = 64;
@@ -105,7 +105,7 @@ impl Continuity {
     }
 
     fn remember(&mut self, Item { object, .. }: &Item) {
-        let witness = Witness::of(object);
+        let witness = Witness::of(Object::of(object));
         self.witnesses.insert(self.witnesses.partition_point(|kept| kept.revision < witness.revision), witness);
         if self.witnesses.len() > WITNESSES {
             self.witnesses.remove(1);
@@ -113,35 +113,37 @@ impl Continuity {
     }
 
     fn forget(&mut self, items: &[Item]) {
-        for uid in items.iter().map(|item| item.object.string("metadata.uid")) {
+        for uid in items.iter().map(|item| Object::of(&item.object).metadata().uid()) {
             self.witnesses.retain(|kept| kept.uid != uid);
         }
     }
 }
 
 impl Witness {
-    fn of(object: &Value) -> Self {
-        let metadata = object.at("metadata");
+    fn of(object: Object) -> Self {
+        let metadata = object.metadata();
         Self {
-            namespace: metadata.filled("namespace").map(str::to_owned),
-            name: metadata.string("name").to_owned(),
-            uid: metadata.string("uid").to_owned(),
-            revision: revision(metadata.string("resourceVersion")),
+            namespace: metadata.namespace().non_empty().map(str::to_owned),
+            name: metadata.name().to_owned(),
+            uid: metadata.uid().to_owned(),
+            revision: revision(metadata.resource_version()),
         }
     }
 }
 
 /// Whether `list`, the answer to a [`Proof::Lookup`], fits a watch that has come as far as `version`.
 pub fn confirms(list: &Value, witness: Option<&Witness>, version: &str) -> bool {
-    revision(list.string("metadata.resourceVersion")) >= revision(version)
-        && list.items("items").first().map(Witness::of).as_ref() == witness
+    let list = ObjectList::of(list);
+    revision(list.metadata().resource_version()) >= revision(version)
+        && list.items().first().map(Witness::of).as_ref() == witness
 }
 
 /// Equal for two sendings of one event. A Table's cells hold ages, so only its row's metadata counts.
 pub fn fingerprint(line: &str, event: &Value) -> u64 {
     let mut hasher = DefaultHasher::new();
-    match event.items("object.rows").first().filter(|_| event.string("object.kind") == "Table") {
-        Some(row) => (event.string("type"), row.at("object").to_string()).hash(&mut hasher),
+    let event = WatchEvent::of(event);
+    match Table::of(event.object().raw()).rows().first().filter(|_| event.object().kind() == "Table") {
+        Some(row) => (event.type_(), row.object().raw().to_string()).hash(&mut hasher),
         None => line.hash(&mut hasher),
     }
     hasher.finish()
@@ -179,7 +181,7 @@ mod tests {
     }
 
     fn lookup(number: u64) -> Proof {
-        Proof::Lookup(Some(Witness::of(&object(number, number))))
+        Proof::Lookup(Some(Witness::of(Object::of(&object(number, number)))))
     }
 
     #[test]
@@ -212,7 +214,7 @@ mod tests {
     #[test]
     fn a_lookup_fails_on_a_restored_or_a_rebuilt_cluster() {
         let list = |version: &str, items: &[Value]| json!({"metadata": {"resourceVersion": version}, "items": items});
-        let witness = Witness::of(&object(1, 90));
+        let witness = Witness::of(Object::of(&object(1, 90)));
         let fits = |list| confirms(&list, Some(&witness), "95");
         assert!(fits(list("95", &[object(1, 90)])) && fits(list("100", &[object(1, 90)])));
         assert!(!fits(list("94", &[object(1, 90)])), "the revision went back");

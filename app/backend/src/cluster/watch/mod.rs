@@ -15,7 +15,6 @@ use jiff::Timestamp;
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::kube::access::Verb;
-use kubridge_model::kube::json::Fields;
 use kubridge_model::list::Freshness;
 use kubridge_model::text;
 use serde_json::Value;
@@ -31,6 +30,7 @@ pub(crate) use super::listing::Item;
 use crate::cluster::listing::{Part, Parts};
 use crate::cluster::{failure, listing};
 use crate::{Call, Connection};
+use kubridge_model::kube::views::{ListMeta, NonEmpty, Object, Status, WatchEvent};
 
 /// The API server ends each watch sooner than this, so a longer silence means a dead connection.
 const SILENCE: Duration = Duration::from_secs(30);
@@ -148,7 +148,7 @@ impl Watch {
         let items = self.batch(part)?;
         let last = part.is_spent() && part.is_last();
         if last {
-            part.metadata.string("resourceVersion").clone_into(&mut self.version);
+            ListMeta::of(&part.metadata).resource_version().clone_into(&mut self.version);
             self.heard = Some(Timestamp::now());
         }
         let change = Change::Listed { items, columns: part.column_definitions.take().unwrap_or_default(), first, last };
@@ -235,18 +235,19 @@ impl Watch {
         let mut event = self.decode(line)?;
         let fingerprint = continuity::fingerprint(line, &event);
         let object = event.get_mut("object").map(Value::take).unwrap_or_default();
-        if event.string("type") == "ERROR" {
+        let event = WatchEvent::of(&event);
+        if event.type_() == "ERROR" {
             self.version.clear();
-            return Err(failure::from_status(self.cluster(), &object, None));
+            return Err(failure::from_status(self.cluster(), Status::of(&object), None));
         }
-        if let Some(version) = object.filled("metadata.resourceVersion") {
+        if let Some(version) = Object::of(&object).metadata().resource_version().non_empty() {
             let after = std::mem::replace(&mut self.version, version.to_owned());
-            if event.string("type") != "BOOKMARK" {
+            if event.type_() != "BOOKMARK" {
                 self.continuity.note_event(LastEvent { after, version: version.to_owned(), fingerprint });
             }
         }
         self.heard = Some(Timestamp::now());
-        let items = |object: Value| match object.string("kind") {
+        let items = |object: Value| match Object::of(&object).kind() {
             // An event's Table has one row.
             "Table" if self.as_table => match serde_json::from_value(object) {
                 Ok(mut table) => self.batch(&mut table),
@@ -254,7 +255,7 @@ impl Watch {
             },
             _ => Ok(vec![Item { object, cells: Vec::new() }]),
         };
-        Ok(match event.string("type") {
+        Ok(match event.type_() {
             "ADDED" | "MODIFIED" => Some(Change::Applied(items(object)?)),
             "DELETED" => Some(Change::Deleted(items(object)?)),
             _ => None,

@@ -14,6 +14,7 @@ use sqlx::{Arguments, AssertSqlSafe};
 
 use crate::store::audit::{AuditEntry, retention};
 use crate::{Console, Principal, store};
+use kubridge_model::base::audit::storable;
 
 const MAX_WORDS: usize = 16;
 const MAX_SEARCH_CHARACTERS: usize = 1000;
@@ -82,8 +83,7 @@ fn filter(search: &Search) -> Result<(String, AnyArguments), Error> {
         condition += " AND outcome = $3";
     }
     for word in search.words.to_lowercase().split_whitespace() {
-        let literal =
-            crate::store::audit::storable(word, usize::MAX).replace('!', "!!").replace('%', "!%").replace('_', "!_");
+        let literal = storable(word, usize::MAX).replace('!', "!!").replace('%', "!%").replace('_', "!_");
         arguments.add(format!("%{literal}%")).map_err(Error::internal)?;
         condition += &format!(" AND (words LIKE ${} ESCAPE '!'{})", arguments.len(), labelled(word));
     }

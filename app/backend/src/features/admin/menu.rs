@@ -3,11 +3,11 @@
 use kubridge_model::base::edit::Edit;
 use kubridge_model::base::error::Error;
 use kubridge_model::kube::access::Verb;
-use kubridge_model::kube::json::Fields;
 use kubridge_model::shell::menu::Menu;
 
 use crate::store::audit::AuditEntry;
 use crate::{Call, Connection, Console, Principal};
+use kubridge_model::kube::views::ObjectList;
 
 const SETTING: &str = "menu";
 
@@ -39,7 +39,7 @@ pub async fn has_devices(connection: &Connection) -> bool {
     for resource in ["deviceclasses.resource.k8s.io", "resourceslices.resource.k8s.io"] {
         let first = Call::new(Verb::List, &connection.collection(resource, None)).parameter("limit", 1);
         if discovery.find(connection.cluster_id(), resource).is_ok()
-            && connection.send(first).await.is_ok_and(|list| !list.body.items("items").is_empty())
+            && connection.send(first).await.is_ok_and(|list| !ObjectList::of(&list.body).items().is_empty())
         {
             return true;
         }

@@ -5,13 +5,11 @@ use std::time::Duration;
 use futures::StreamExt;
 use kubridge_model::base::error::Error;
 use kubridge_model::features::containers::ContainerRef;
-use kubridge_model::kube::health::Health;
-use kubridge_model::kube::json::Fields;
-use kubridge_model::kube::pod;
 use kubridge_model::text;
-use serde_json::{Value, json};
 
 use crate::{Call, Connection, PatchType, live};
+use kubridge_model::features::containers::debug;
+use kubridge_model::kube::views::Pod;
 
 const START_TIMEOUT: Duration = Duration::from_secs(50);
 
@@ -25,23 +23,14 @@ pub async fn add_debug_container(connection: &Connection, target: &ContainerRef,
         )));
     }
     let pod = connection.get(&target.pod).await?;
-    let containers = pod::containers(pod.at("spec"));
-    let named = |name: &str| containers.iter().find(|container| container.name() == name);
-    let name = (1..).map(|number| format!("debug-{number}")).find(|name| named(name).is_none()).unwrap_or_default();
-    let container = json!({
-        "name": name, "image": image, "targetContainerName": target.container,
-        // An open terminal keeps the image's own shell, and so the container, alive.
-        "stdin": true, "tty": true,
-        // As the same user it can read the target's files, and it passes the same admission rules.
-        "securityContext": named(&target.container).map(|container| container.spec.at("securityContext")),
-    });
-    let patch = json!({"metadata": {"uid": pod.at("metadata.uid")}, "spec": {"ephemeralContainers": [container]}});
+    let (name, patch) = debug::patch(Pod::of(&pod), &target.container, image);
     let call = Call::patch(&target.pod, PatchType::Strategic, &patch).subresource("ephemeralcontainers");
     connection.send(call.audited_as("add-debug-container")).await?;
 
     let states = live::follow_object(connection.clone(), target.pod.clone());
-    let outcomes =
-        states.filter_map(|state| std::future::ready(state.ok().and_then(|state| started(&state.object, &name))));
+    let outcomes = states.filter_map(|state| {
+        std::future::ready(state.ok().and_then(|state| debug::started(Pod::of(&state.object), &name)))
+    });
     let outcome = tokio::time::timeout(START_TIMEOUT, std::pin::pin!(outcomes).next()).await;
     outcome.ok().flatten().unwrap_or_else(|| {
         Err(Error::invalid(text!(
@@ -49,19 +38,4 @@ pub async fn add_debug_container(connection: &Connection, target: &ContainerRef,
             "调试容器 {name} 已添加，但尚未启动。启动后请从容器菜单中选择它。"
         )))
     })
-}
-
-/// `None` while it is still starting.
-fn started(pod: &Value, name: &str) -> Option<Result<String, Error>> {
-    let status = pod.items("status.ephemeralContainerStatuses").iter().find(|status| status.string("name") == name)?;
-    let (health, state) = pod::container_state(status);
-    if !status.at("state.running").is_null() {
-        return Some(Ok(name.to_owned()));
-    }
-    let said = status.string("state.waiting.message");
-    let message = text!(
-        "Debug container {name} does not run ({state}). Try another image. {said}",
-        "调试容器 {name} 未能运行（{state}）。请尝试其他镜像。{said}"
-    );
-    (health != Health::Converging).then(|| Err(Error::invalid(message)))
 }

@@ -15,10 +15,7 @@ use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::features::containers::{MAX_LISTED_PODS, PodChoice, Reachable, Rights};
 use kubridge_model::kube::access::{Permission, Verb, Verdict};
-use kubridge_model::kube::json::Fields;
-use kubridge_model::kube::selector::Selector;
 use kubridge_model::list::Freshness;
-use kubridge_model::text;
 use kubridge_model::topics::ObjectState;
 use serde_json::Value;
 
@@ -26,6 +23,8 @@ pub use self::debug::add_debug_container;
 use crate::cluster::watch::Scope;
 use crate::live::{Objects, RowSource};
 use crate::{Connection, live};
+use kubridge_model::features::containers::owners;
+use kubridge_model::kube::views::Object;
 
 pub async fn reachable(connection: &Connection, object: &ObjectRef) -> Result<Reachable, Error> {
     let first = follow_pods(connection, object).await?.next().await;
@@ -62,27 +61,16 @@ pub(crate) async fn follow_pods(
     if object.resource == "pods" {
         return Ok(live::follow_object(connection.clone(), object.clone()).map(alone).boxed());
     }
-    // Labels only narrow the watch; ownership decides.
-    let labels = match found.at("spec.jobTemplate") {
-        Value::Null if found.at("spec.template.spec.containers").is_null() => {
-            let resource = &object.resource;
-            return Err(Error::invalid(text!("{resource} have no containers.", "{resource} 没有容器。")));
-        }
-        Value::Null => Selector::from_json(found.at("spec.selector")).to_string(),
-        job if job.flag("spec.manualSelector") => Selector::from_json(job.at("spec.selector")).to_string(),
-        _ => "job-name".to_owned(),
-    };
+    let labels = owners::pod_selector(&object.resource, &found)?;
     let collection = connection.collection("pods", object.namespace.as_deref());
     let pods = live::follow_objects(connection.clone(), Scope { collection, labels, ..Scope::default() });
-    Ok(owned(pods, follow_owners(connection, object, found.string("metadata.uid").to_owned())).boxed())
+    Ok(owned(pods, follow_owners(connection, object, Object::of(&found).metadata().uid().to_owned())).boxed())
 }
 
 /// The uids of a workload's pods' controllers: its own, or its ReplicaSets' or Jobs'.
 fn follow_owners(connection: &Connection, workload: &ObjectRef, uid: String) -> BoxStream<'static, Owners> {
-    let between = match workload.resource.as_str() {
-        "deployments.apps" => "replicasets.apps",
-        "cronjobs.batch" => "jobs.batch",
-        _ => return futures::stream::iter([Ok(HashSet::from([uid]))]).boxed(),
+    let Some(between) = owners::intermediate(&workload.resource) else {
+        return futures::stream::iter([Ok(HashSet::from([uid]))]).boxed();
     };
     let sources = live::follow_rows(connection.clone(), between.to_owned(), workload.namespace.clone());
     let uids = move |source: RowSource| {
@@ -119,7 +107,7 @@ fn owned(
             (_, Some(Err(error))) => Some(failed(error.clone())),
             (Some(pods), Some(Ok(owners))) => {
                 let mut pods = pods.clone();
-                pods.items.retain(|pod| owners.contains(pod.controller().string("uid")));
+                pods.items.retain(|pod| owners.contains(Object::of(pod).metadata().controller().uid()));
                 pods.items.sort_by(|one, other| created(other).cmp(created(one)));
                 Some(pods)
             }
@@ -129,5 +117,5 @@ fn owned(
 }
 
 fn created(pod: &Value) -> &str {
-    pod.string("metadata.creationTimestamp")
+    Object::of(pod).metadata().creation_timestamp()
 }

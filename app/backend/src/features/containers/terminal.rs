@@ -16,6 +16,7 @@ use crate::Connection;
 use crate::cluster::exec::{PIPE_BYTES, Process, Streams};
 use crate::cluster::{Intent, Permit};
 use crate::store::audit::AuditEntry;
+use kubridge_model::kube::exec;
 
 /// Says who it is, then becomes the shell. The start time tells it from a later process with the same id. In an image
 /// with no UTF-8 locale, bash has to be told that the bytes of Chinese text are not Alt keys.
@@ -111,9 +112,7 @@ async fn first_shell(permit: &Permit, container: &ContainerRef, only: Option<She
 async fn identity(process: &mut Process) -> Result<Option<(String, String)>, Error> {
     let digits = |word: &str| word.parse::<u64>().is_ok().then(|| word.to_owned());
     for _ in 0..=MAX_COMPLAINTS {
-        let line = tokio::time::timeout(START_TIMEOUT, process.first_line())
-            .await
-            .map_err(|_| crate::cluster::exec::lost())?;
+        let line = tokio::time::timeout(START_TIMEOUT, process.first_line()).await.map_err(|_| exec::lost())?;
         if let Some(said) = line.strip_prefix("kubridge:") {
             return Ok(said.split_once(' ').and_then(|(pid, started)| digits(pid).zip(digits(started))));
         }
@@ -176,8 +175,7 @@ impl Terminal {
             }
             Ok::<_, Error>(())
         };
-        let ended =
-            tokio::time::timeout(HANG_UP_TIMEOUT, end).await.unwrap_or_else(|_| Err(crate::cluster::exec::lost()));
+        let ended = tokio::time::timeout(HANG_UP_TIMEOUT, end).await.unwrap_or_else(|_| Err(exec::lost()));
         let closing = |detail| AuditEntry::in_container("close-terminal", &self.container, detail);
         let mut entry = closing("");
         // Other failures come of a container that is gone, and the shell with it.

@@ -1,17 +1,6 @@
 //! Questions about devices: who holds them, which match, and why a claim gets none.
 
-mod budget;
-mod cel;
-mod details;
-mod diagnosis;
-mod driver;
-mod inventory;
-mod matching;
-mod snapshot;
 mod sources;
-mod supply;
-#[cfg(test)]
-mod tests;
 
 use std::pin::pin;
 use std::sync::Arc;
@@ -21,33 +10,28 @@ use futures::stream::BoxStream;
 use futures::{Stream, StreamExt};
 use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::ObjectRef;
-use kubridge_model::base::text::Text;
 use kubridge_model::detail::Section;
 use kubridge_model::features::devices::claim::Wish;
-use kubridge_model::features::devices::report::{Cause, Diagnosis, Inventory, InventoryQuery, Reason};
+use kubridge_model::features::devices::report::{Diagnosis, Inventory, InventoryQuery, Reason};
 use kubridge_model::features::devices::{CLASSES, claim};
 use kubridge_model::list::Freshness;
-use kubridge_model::text;
 use parking_lot::Mutex;
 use serde_json::Value;
 
-use self::budget::Budget;
-use self::matching::SelectorCache;
-use self::snapshot::DeviceSnapshot;
-use self::sources::{Place, Sources, follow_sources, snapshot_places};
-use self::supply::Supply;
+use self::sources::{Place, Sources, follow_sources, snapshot_places, template_places};
+use crate::base::pool;
 use crate::base::pool::Pool;
 use crate::features::nodes;
 use crate::live::Objects;
 use crate::{Connection, live};
+use kubridge_model::features::devices::budget::{Budget, Stopwatch};
+use kubridge_model::features::devices::matching::SelectorCache;
+use kubridge_model::features::devices::snapshot::DeviceSnapshot;
+use kubridge_model::features::devices::{diagnosis, draft, driver, inventory, sections};
+use kubridge_model::kube::views::{DeviceClass, ExactDeviceRequest, Object, Pod, ResourceClaim};
 
 /// Each answer looks at every device, so a busy cluster gets a rest between two.
 const REST: Duration = Duration::from_millis(200);
-/// Kubernetes takes no more in one request.
-const MAX_SELECTORS: usize = 32;
-const MAX_TOLERATIONS: usize = 16;
-const MAX_NAME_BYTES: usize = 253;
-
 static POOL: Pool = Pool::new(2);
 
 /// An object, or `None` once it is deleted, with the rows around it.
@@ -58,7 +42,7 @@ struct Evaluator(Arc<Mutex<SelectorCache>>);
 
 impl Evaluator {
     fn new() -> Self {
-        Self(Arc::new(Mutex::new(SelectorCache::new(Budget::for_devices(0)))))
+        Self(Arc::new(Mutex::new(SelectorCache::new(Budget::for_devices(0, stopwatch())))))
     }
 
     async fn run<T: Send + 'static>(
@@ -68,12 +52,18 @@ impl Evaluator {
     ) -> Result<T, Error> {
         let cache = self.0.clone();
         POOL.run_blocking(move || {
-            let (snapshot, mut cache) = (DeviceSnapshot::read(&sources), cache.lock());
-            cache.begin(&snapshot);
+            let (snapshot, mut cache) = (sources.snapshot(), cache.lock());
+            cache.begin(&snapshot, stopwatch());
             work(&sources, &snapshot, &mut cache)
         })
         .await
     }
+}
+
+/// Runs out when the current job of the pool is cancelled, whichever thread reads it.
+fn stopwatch() -> Stopwatch {
+    let (start, cancellation) = (Instant::now(), pool::cancellation());
+    Arc::new(move || if cancellation.is_cancelled() { Duration::MAX } else { start.elapsed() })
 }
 
 /// At least as long as the answer took, so that one costly page cannot keep a thread to itself.
@@ -112,29 +102,35 @@ pub fn follow_diagnosis(
                 Some(next) = pods.next() => on_node = Some(next),
                 else => break,
             }
-            let (claim, sources) = match latest.clone() {
-                Some(Ok((Some(claim), sources))) => (claim, sources),
+            let (object, sources) = match latest.clone() {
+                Some(Ok((Some(object), sources))) => (object, sources),
                 other => {
                     yield other.transpose().map(|_| Diagnosis::default());
                     continue;
                 }
             };
-            let (allocated, stale, began) = (claim::is_allocated(&claim), sources.stale(), Instant::now());
+            let claim = ResourceClaim::of(&object);
+            let (allocated, stale, began) = (claim::is_allocated(claim), sources.stale(), Instant::now());
             // The claim's own watch can lag behind the cache, where its pod would seem to keep it from its devices.
-            if !allocated && stale.is_none() && diagnosis::is_cached_as_allocated(&claim, &sources) {
+            if !allocated && stale.is_none() && sources.is_allocated(claim) {
                 continue;
             }
-            let fault = allocated.then(|| driver::fault(&claim, &sources)).flatten();
+            let fault = allocated.then(|| driver::fault(claim, sources.users(claim), |pod| sources.warnings(pod))).flatten();
             let suspect = fault.as_ref().and_then(|fault| fault.suspect.clone());
             if node.as_ref() != suspect.as_ref().map(|(node, _)| node) {
                 node = suspect.as_ref().map(|(node, _)| node.clone());
                 (on_node, pods) = (None, follow_pods_on(&connection, node.as_deref()));
             }
             let reasons = if allocated {
-                let pod = suspect.zip(on_node.as_ref()).map(|((node, name), pods)| driver::pod_of(&name, &node, pods));
+                let pod = suspect.zip(on_node.as_ref()).map(|((node, name), Objects { items, freshness })| {
+                    driver::pod_of(&name, &node, &items.iter().map(|pod| Pod::of(pod)).collect::<Vec<_>>(), freshness)
+                });
                 Ok(fault.map(|fault| fault.reason).into_iter().chain(pod).collect())
             } else {
-                evaluator.run(sources, move |all, snapshot, cache| diagnosis::unallocated(&claim, all, snapshot, cache)).await
+                evaluator.run(sources, move |sources, snapshot, cache| {
+                    let claim = ResourceClaim::of(&object);
+                    diagnosis::unallocated(claim, &sources.users(claim), snapshot, cache)
+                }).await
             };
             yield reasons.map(|reasons| Diagnosis { allocated, reasons, stale });
             tokio::time::sleep(rest_after(began)).await;
@@ -148,7 +144,7 @@ pub fn follow_sections(
     place: ObjectRef,
 ) -> impl Stream<Item = Result<Vec<Section>, Error>> + Send {
     let is_class = place.resource == CLASSES;
-    let places = if is_class { snapshot_places(&[]) } else { details::template_places(place.namespace.clone()) };
+    let places = if is_class { snapshot_places(&[]) } else { template_places(place.namespace.clone()) };
     async_stream::stream! {
         let evaluator = Evaluator::new();
         for await next in follow_with(&connection, place.clone(), places) {
@@ -157,10 +153,10 @@ pub fn follow_sections(
             let (own, began) = (kubridge_model::kinds::details::sections(&place.resource, &object), Instant::now());
             let related = evaluator.run(sources, move |sources, snapshot, cache| {
                 let mut related = match is_class {
-                    true => vec![details::of_class(&object, snapshot, cache)],
-                    false => details::of_template(&object, sources),
+                    true => vec![sections::of_class(DeviceClass::of(&object), snapshot, cache)],
+                    false => sources.template_sections(Object::of(&object).metadata().name()),
                 };
-                details::mark_stale(&mut related, sources);
+                sections::mark_stale(&mut related, sources.stale());
                 related
             });
             yield related.await.map(|related| [own, related].concat());
@@ -175,14 +171,14 @@ pub async fn count_matches(
     namespace: Option<String>,
     draft: Value,
 ) -> Result<Vec<Reason>, Error> {
-    let wish = Wish::of(String::new(), &draft);
-    check_size(&wish).map_err(Error::invalid)?;
+    let wish = Wish::of(String::new(), ExactDeviceRequest::of(&draft));
+    draft::check_size(&wish).map_err(Error::invalid)?;
     let sources = pin!(follow_sources(connection, snapshot_places(namespace.as_slice()))).next().await;
     let sources = sources.ok_or_else(|| Error::internal("the rows of devices ended"))?;
     if let Some(Freshness::Stale { error, .. }) = sources.stale() {
         return Err(error);
     }
-    Evaluator::new().run(sources, move |_, snapshot, cache| count(&wish, snapshot, cache)).await
+    Evaluator::new().run(sources, move |_, snapshot, cache| draft::count(&wish, snapshot, cache)).await
 }
 
 fn follow_with(
@@ -213,35 +209,18 @@ fn follow_pods_on(connection: &Connection, node: Option<&str>) -> BoxStream<'sta
     nodes::follow_pods(connection.clone(), node).boxed()
 }
 
-/// No API server has judged a draft, so its limits are checked here.
-fn check_size(wish: &Wish) -> Result<(), Text> {
-    if wish.selectors.len() > MAX_SELECTORS {
-        Err(text!("Use at most {MAX_SELECTORS} selectors.", "最多只能使用 {MAX_SELECTORS} 个选择器。"))
-    } else if wish.tolerations.len() > MAX_TOLERATIONS {
-        Err(text!("Use at most {MAX_TOLERATIONS} tolerations.", "最多只能使用 {MAX_TOLERATIONS} 个容忍。"))
-    } else if wish.class.len() > MAX_NAME_BYTES {
-        Err(text!(
-            "A class's name has at most {MAX_NAME_BYTES} characters.",
-            "设备类的名称最多 {MAX_NAME_BYTES} 个字符。"
-        ))
-    } else {
-        Ok(())
-    }
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::pool::tests::abandoned;
 
-fn count(wish: &Wish, snapshot: &DeviceSnapshot, cache: &mut SelectorCache) -> Vec<Reason> {
-    let is_class = wish.class.is_empty();
-    let items =
-        match if is_class { cache.of_class(snapshot, "", &wish.selectors) } else { cache.of_wish(snapshot, wish) } {
-            Ok(items) => items,
-            Err(reason) => return vec![*reason],
+    #[tokio::test]
+    async fn a_budget_ends_with_its_viewer_on_any_thread() {
+        let is_exhausted = || {
+            let budget = Budget::for_devices(0, stopwatch());
+            std::thread::spawn(move || budget.is_exhausted()).join().unwrap()
         };
-    let (total, free) = (items.len(), items.iter().filter(|item| supply::is_free(item, wish)).count());
-    let devices = if total == 1 { "device" } else { "devices" };
-    let sentence = match inventory::unseen_claims(snapshot) {
-        None => text!("Matches {total} {devices}, {free} free", "匹配 {total} 个设备，其中 {free} 个空闲"),
-        Some(Text { en, zh }) => text!("Matches {total} {devices}. {en}", "匹配 {total} 个设备。{zh}"),
-    };
-    let shortage = Supply::new(wish, items).shortage().filter(|_| !is_class);
-    [Reason::new(Cause::Count, sentence)].into_iter().chain(shortage).collect()
+        assert!(!is_exhausted());
+        assert!(abandoned(is_exhausted).await);
+    }
 }

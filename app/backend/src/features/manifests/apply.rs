@@ -1,29 +1,25 @@
 //! Writes one step of an import as `kubectl apply` would, provided that the cluster is still as the plan found it.
 
-use std::collections::{BTreeSet, HashSet};
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::Duration;
 
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::features::manifests::apply::managed_fields;
-use kubridge_model::features::manifests::apply::managed_fields::CLIENT_SIDE;
 use kubridge_model::features::manifests::{Seen, Write, Written, apply};
 use kubridge_model::kube::access::Verb;
-use kubridge_model::kube::json::Fields;
-use kubridge_model::review::{Finding, editable};
+use kubridge_model::review::Finding;
 use kubridge_model::text;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 use tokio::time::{Instant, sleep};
 
-use crate::review::{REPLAYS, Run, findings, named, version};
+use crate::review::{REPLAYS, Run};
 use crate::{Call, Connection, PatchType, Reply, review};
+use kubridge_model::features::manifests::write::{fingerprint, json_patch, require_consent, retry_window};
+use kubridge_model::kube::field_manager::CLIENT_SIDE;
 use kubridge_model::kube::last_applied::without_record;
+use kubridge_model::review::findings;
+use kubridge_model::review::target::{named, version};
 
-/// How long a new CustomResourceDefinition may take to be served, or a new Namespace to get its ServiceAccount.
-const SETTLING: Duration = Duration::from_secs(15);
-/// How long the API server may go on judging by a definition that was just changed.
-const REDEFINING: Duration = Duration::from_secs(3);
 const POLL: Duration = Duration::from_millis(250);
 
 pub async fn import(connection: &Connection, write: Write) -> Result<Written, Error> {
@@ -158,58 +154,6 @@ async fn hand_to_kubectl(connection: &Connection, object: &ObjectRef, mut saved:
     Ok(())
 }
 
-pub fn fingerprint(live: &Value) -> Seen {
-    let mut hasher = DefaultHasher::new();
-    editable(live).hash(&mut hasher);
-    Seen {
-        uid: live.string("metadata.uid").to_owned(),
-        resource_version: live.string("metadata.resourceVersion").to_owned(),
-        version: version(live).to_owned(),
-        digest: format!("{:x}", hasher.finish()),
-    }
-}
-
-/// Replaces the top-level fields that differ, which a merge patch could not do with their nulls. It holds only
-/// at the resourceVersion of `live`.
 fn replacing(object: &ObjectRef, live: &Value, next: &Value) -> Call {
-    let keys: BTreeSet<_> = [live, next].into_iter().filter_map(Value::as_object).flat_map(Map::keys).collect();
-    let step = |key: &String| {
-        let path = format!("/{}", key.replace('~', "~0").replace('/', "~1"));
-        match next.get(key) {
-            Some(value) => json!({"op": "add", "path": path, "value": value}),
-            None => json!({"op": "remove", "path": path}),
-        }
-    };
-    let changed = keys.into_iter().filter(|key| live.get(key) != next.get(key));
-    let guard = json!({"op": "add", "path": "/metadata/resourceVersion", "value": live.at("metadata.resourceVersion")});
-    Call::patch(object, PatchType::Json, &changed.map(step).chain([guard]).collect()).manager(CLIENT_SIDE)
-}
-
-fn require_consent(write: &Write, live: &Value, result: &Value) -> Result<(), Error> {
-    let agreed: HashSet<_> = write.takeovers.iter().collect();
-    if managed_fields::takeovers(live, result).iter().all(|takeover| agreed.contains(takeover)) {
-        return Ok(());
-    }
-    let name = write.object.qualified_name();
-    let message = text!(
-        "Other managers own fields of {name} that the preview could not show, so it was left alone. Import again to see them.",
-        "{name} 的部分字段由其他管理者管理，而预览未能显示，因此未被改动。请重新导入以查看这些字段。"
-    );
-    Err(Error::new(ErrorKind::Conflict, message))
-}
-
-/// For how long a refusal may only mean that an earlier document has not taken effect yet.
-fn retry_window(write: &Write, error: &Error) -> Duration {
-    let said = error.detail.as_deref().unwrap_or_default();
-    if error.kind == ErrorKind::NotServed
-        || said.contains("could not find the requested resource")
-        || said.contains("404 page not found")
-        || said.ends_with("serviceaccount \"default\" not found")
-    {
-        SETTLING
-    } else if write.redefined && error.kind == ErrorKind::Invalid {
-        REDEFINING
-    } else {
-        Duration::ZERO
-    }
+    Call::patch(object, PatchType::Json, &json_patch(live, next)).manager(CLIENT_SIDE)
 }

@@ -1,17 +1,20 @@
 //! Tries one step of an import as a dry run, and says what it will do.
 
 use kubridge_model::base::error::{Error, ErrorKind};
-use kubridge_model::features::manifests::apply::managed_fields;
 use kubridge_model::features::manifests::{Effect, Step, apply};
-use kubridge_model::kube::json::Fields;
-use kubridge_model::review::{Notice, editable, notices, secret};
-use kubridge_model::text;
+use kubridge_model::review::secret;
 use serde_json::Value;
 
-use super::apply::{applied, fingerprint, patch, post, read_in};
+use super::apply::{applied, patch, post, read_in};
 use crate::Connection;
-use crate::review::{REPLAYS, Run, compared, findings, hides, sides, version};
+use crate::review::{REPLAYS, Run, compared, sides};
+use kubridge_model::features::manifests::plan;
+use kubridge_model::features::manifests::write::fingerprint;
 use kubridge_model::kube::last_applied::without_record;
+use kubridge_model::kube::views::Object;
+use kubridge_model::review::findings;
+use kubridge_model::review::sides::hides;
+use kubridge_model::review::target::version;
 
 /// The step with what its dry run showed, and the cluster's refusal if there was one.
 pub(super) async fn try_step(
@@ -63,13 +66,7 @@ async fn try_now(connection: &Connection, step: &mut Step, hidden: bool) -> Resu
 
 async fn try_create(connection: &Connection, step: &mut Step) -> Result<(), Error> {
     (step.write.seen, step.removed) = (None, Vec::new());
-    if let Some(owner) = step.write.manifest.items("metadata.ownerReferences").first() {
-        let (kind, name) = (owner.string("kind"), owner.string("name"));
-        step.notices.push(Notice::Warning(text!(
-            "It names {kind} {name} as its owner. Unless that very object is in this cluster, Kubernetes deletes it again.",
-            "它以 {kind} {name} 为所有者。如果该对象不在此集群中，Kubernetes 会将它再次删除。"
-        )));
-    }
+    step.notices.extend(plan::owner_warning(Object::of(&step.write.manifest)));
     step.findings.extend(findings::of_warnings(&post(connection, &step.write, Run::Dry).await?.warnings));
     Ok(())
 }
@@ -78,7 +75,7 @@ async fn try_create(connection: &Connection, step: &mut Step) -> Result<(), Erro
 async fn predict(connection: &Connection, step: &mut Step, live: &Value) -> Result<Value, Error> {
     step.write.seen = Some(fingerprint(live));
     let next = applied(connection, &step.write, live).await?;
-    let [before, after] = visible(live, &next);
+    let [before, after] = plan::visible(live, &next);
     step.removed = apply::removed(&before, &after);
     Ok(next)
 }
@@ -92,34 +89,8 @@ async fn try_change(connection: &Connection, step: &mut Step, live: &Value, hidd
         step.findings.extend(findings::of_warnings(&reply.warnings));
         reply.body
     };
-    let [before, after] = visible(live, &result);
-    (step.removed, step.sides) = (apply::removed(&before, &after), None);
-    if before != after {
-        step.effect = Effect::Change;
-        step.write.takeovers = managed_fields::takeovers(live, &result);
-        step.notices = notices(&step.write.object.resource, live, &result);
+    if let Some([before, after]) = plan::judge_change(step, live, &result) {
         step.sides = Some(compared(Some(before), after, hidden).await?);
-    } else if apply::record(live) == apply::record(&result) {
-        step.effect = Effect::Unchanged;
-    } else {
-        step.effect = Effect::Record;
-    }
-    if step.effect.writes() && !apply::was_applied(live) {
-        step.notices.push(Notice::Info(text!(
-            "No file was applied to it before, so whatever this file lacks stays, as with kubectl apply. To remove a field, set it to null.",
-            "此前没有文件应用到该对象，因此本文件中没有的内容都会保留，这与 kubectl apply 一致。如需删除某个字段，请将其设为 null。"
-        )));
     }
     Ok(())
-}
-
-/// Both sides as the preview compares them. A file changes the status only of a kind with no status subresource.
-fn visible(live: &Value, next: &Value) -> [Value; 2] {
-    [live, next].map(|object| {
-        let mut shown = without_record(editable(object));
-        if let Some(status) = object.get("status").filter(|_| live["status"] != next["status"]) {
-            shown["status"] = status.clone();
-        }
-        shown
-    })
 }

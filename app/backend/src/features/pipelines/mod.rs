@@ -11,13 +11,13 @@ use kubridge_model::features::pipelines::outcome::Report;
 use kubridge_model::features::pipelines::{PipelineAction, images};
 use kubridge_model::kube::image;
 use kubridge_model::kube::image::ImageChange;
-use kubridge_model::kube::json::Fields;
 use serde_json::Value;
 
 use crate::features::pipelines::access_keys::Bearer;
 use crate::features::rollouts;
 use crate::store::audit::AuditEntry;
 use crate::{Call, Connection, PatchType, actions};
+use kubridge_model::kube::views::Object;
 
 #[derive(Debug)]
 pub struct PipelineRequest {
@@ -68,7 +68,7 @@ impl Bearer {
         }
         let current = current?;
         let changes = images::changes(&image::in_use(&current), images).map_err(Error::invalid)?;
-        let target = Target { object: workload.clone(), uid: current.string("metadata.uid").to_owned() };
+        let target = Target { object: workload.clone(), uid: Object::of(&current).metadata().uid().to_owned() };
         Ok((connection, Call::patch(workload, PatchType::Json, &image::patch(&target, &changes)), changes))
     }
 }

@@ -9,7 +9,6 @@ use kubridge_model::base::resource::Target;
 use kubridge_model::features::rollouts::Workload;
 use kubridge_model::features::rollouts::coverage::canary::Canary;
 use kubridge_model::features::rollouts::placement::Placement;
-use kubridge_model::kube::json::Fields;
 use kubridge_model::list::Freshness;
 use kubridge_model::text;
 
@@ -18,6 +17,7 @@ use super::history::with_revisions;
 use super::sources::{Nodes, RelatedObjects};
 use crate::live::Objects;
 use crate::{Connection, actions};
+use kubridge_model::kube::views::DaemonSet;
 
 /// Deletes the next batch of old pods if the last one is available. It never acts on what is stale.
 pub async fn advance_canary(connection: &Connection, mut canary: Canary) -> Result<Canary, Error> {
@@ -39,7 +39,7 @@ pub async fn advance_canary(connection: &Connection, mut canary: Canary) -> Resu
         _ => {}
     }
 
-    let (placement, nodes) = (Placement::of(object.at("spec.template.spec")), nodes.all());
+    let (placement, nodes) = (Placement::of(DaemonSet::of(&object).spec().template().spec().raw()), nodes.all());
     let excluded = |name: &str| match nodes.as_ref()?.iter().find(|node| node.name == name) {
         Some(node) => placement.exclusion(node).map(|exclusion| exclusion.sentence()),
         None => Some(text!("It has left the cluster", "它已不在集群中")),

@@ -18,30 +18,10 @@ use crate::base::pool;
 use crate::cluster::watch::Scope;
 use crate::live::{Objects, RowSource, latest};
 use crate::{Connection, live};
+use kubridge_model::features::rollouts::gaps::{self, NO_EVENTS, NO_NODES};
 
 /// Every term is held against every node.
 const MAX_FORECAST_BYTES: usize = 256 << 10;
-
-const NO_REVISIONS: Label = Label(
-    "Without the revisions there is no history or rollback, and old pods cannot be told from new ones.",
-    "无法读取版本，因此没有历史记录，不能回滚，也无法区分新旧容器组。",
-);
-const NO_REPLICA_SETS: Label = Label(
-    "Without the ReplicaSets there is no history or rollback, and the pods and their failures are not known.",
-    "无法读取副本集，因此没有历史记录，不能回滚，也不知道有哪些容器组及其失败原因。",
-);
-const NO_PODS: Label = Label(
-    "Without the pods, their states and the causes of their failures are not known.",
-    "无法读取容器组，因此不知道它们的状态和失败原因。",
-);
-const NO_EVENTS: Label = Label(
-    "Without the events the timeline lacks its steps, and failing probes, mounts and refused pods may go unexplained.",
-    "无法读取事件，因此时间线缺少步骤，探针失败、挂载失败和创建被拒绝的原因也可能无法显示。",
-);
-const NO_NODES: Label = Label(
-    "Without the nodes, only those that have a pod are shown, and none is known to be excluded.",
-    "无法读取节点，因此仅显示已有容器组的节点，也无法判断哪些节点被排除。",
-);
 
 #[derive(Clone)]
 enum Source {
@@ -122,7 +102,7 @@ pub(super) fn snapshots(
     with_nodes: bool,
 ) -> BoxStream<'static, Result<RolloutSnapshot, Error>> {
     let allowed: &[Workload] = if with_nodes { &[Workload::DaemonSet] } else { &Workload::ALL };
-    let workload = match super::workload(&subject.object, allowed) {
+    let workload = match Workload::require(&subject.object, allowed) {
         Ok(workload) => workload,
         Err(error) => return futures::stream::iter([Err(error)]).boxed(),
     };
@@ -156,10 +136,5 @@ fn snapshot(workload: Workload, values: &[Option<Source>]) -> Option<Result<Roll
 }
 
 fn gaps(state: &ObjectState, related: &RelatedObjects, further: (Label, &Freshness)) -> Vec<Gap> {
-    // The workload itself is at worst stale, and what is stale has no consequence to tell.
-    let own = (Label("", ""), &state.freshness);
-    let no_revisions = if related.workload == Workload::Deployment { NO_REPLICA_SETS } else { NO_REVISIONS };
-    let parts = [own, (no_revisions, &related.revisions.freshness), (NO_PODS, &related.pods.freshness), further];
-    let gaps = parts.into_iter().filter(|(_, freshness)| **freshness != Freshness::Live);
-    gaps.map(|(consequence, freshness)| Gap { consequence: consequence.into(), freshness: freshness.clone() }).collect()
+    gaps::gaps(related.workload, [&state.freshness, &related.revisions.freshness, &related.pods.freshness], further)
 }

@@ -5,13 +5,13 @@ use kubridge_model::base::resource::{ObjectRef, Target};
 use kubridge_model::features::rollouts::history::{find, history};
 use kubridge_model::features::rollouts::{Workload, WorkloadRef};
 use kubridge_model::kube::access::Verb;
-use kubridge_model::kube::json::Fields;
 use kubridge_model::review::Change;
 use serde_json::{Value, json};
 
 use crate::actions::explained;
 use crate::review::redact;
 use crate::{Call, Connection, PatchType};
+use kubridge_model::kube::views::{Object, ObjectList};
 
 /// The pod templates of two revisions, each named by its ReplicaSet or ControllerRevision.
 pub async fn revision_templates(
@@ -28,7 +28,7 @@ pub async fn revision_templates(
 /// The change that `kubectl rollout undo` would make. Nothing is written: it takes the path of any other edit.
 pub async fn plan_rollback(connection: &Connection, target: &Target, revision: &str) -> Result<Change, Error> {
     let (workload, object, candidates) = with_revisions(connection, &target.object, &Workload::ALL).await?;
-    if object.string("metadata.uid") != target.uid {
+    if Object::of(&object).metadata().uid() != target.uid {
         return Err(crate::actions::replaced(target));
     }
     let draft = find(&history(workload, &object, &candidates), revision)?.restore(&object)?;
@@ -38,7 +38,7 @@ pub async fn plan_rollback(connection: &Connection, target: &Target, revision: &
 }
 
 pub async fn set_paused(connection: &Connection, target: &Target, paused: bool) -> Result<(), Error> {
-    super::workload(&target.object, &[Workload::Deployment])?;
+    Workload::require(&target.object, &[Workload::Deployment])?;
     let patch = json!({"metadata": {"uid": target.uid}, "spec": {"paused": paused}});
     connection
         .send(Call::patch(&target.object, PatchType::Merge, &patch).audited_as(if paused { "pause" } else { "resume" }))
@@ -53,10 +53,10 @@ pub(super) async fn with_revisions(
     place: &ObjectRef,
     allowed: &[Workload],
 ) -> Result<(Workload, Value, Vec<Value>), Error> {
-    let workload = super::workload(place, allowed)?;
+    let workload = Workload::require(place, allowed)?;
     let mut object = connection.get(place).await?;
     redact::for_display(&place.resource, &mut object);
     let call = Call::new(Verb::List, &place.sibling(workload.revisions(), ""));
     let list = connection.send(call.parameter("labelSelector", WorkloadRef::of(place, &object).selector)).await?.body;
-    Ok((workload, object, list.items("items").to_vec()))
+    Ok((workload, object, ObjectList::of(&list).items().raw_items().to_vec()))
 }

@@ -8,12 +8,12 @@ use kubridge_model::features::rollouts::facts::{Event, Pod};
 use kubridge_model::features::rollouts::placement::Node;
 use kubridge_model::features::rollouts::scene::Scene;
 use kubridge_model::kinds::facts::Facts;
-use kubridge_model::kube::json::Fields;
 use kubridge_model::list::Freshness;
 use serde_json::Value;
 
 use crate::cache::{CachedRow, RowStore};
 use crate::live::{Objects, RowSource};
+use kubridge_model::kube::views::Object;
 
 /// `items` is `None` unless all of them are known, though perhaps from a while ago.
 pub struct Part<T> {
@@ -68,8 +68,8 @@ impl RelatedObjects {
         pods: Option<&RowSource>,
         events: Option<&RowSource>,
     ) -> Self {
-        let uid = object.string("metadata.uid");
-        let owners = revisions.items.iter().map(|revision| revision.string("metadata.uid")).chain([uid]);
+        let uid = Object::of(object).metadata().uid();
+        let owners = revisions.items.iter().map(|revision| Object::of(revision).metadata().uid()).chain([uid]);
         let pods = Part::cached(pods, |store| {
             owners.flat_map(|owner| store.owned_by(owner)).filter_map(|entry| pod(workload, entry)).collect()
         });
@@ -88,7 +88,7 @@ impl RelatedObjects {
             .with_revisions(self.revisions.items.as_ref().map(|all| all.iter().map(Arc::as_ref)))
             .with_pods(self.pods.items.as_ref());
         if let Some(events) = &self.events.items {
-            let (own, warnings) = events.iter().partition(|event| event.about == object.string("metadata.uid"));
+            let (own, warnings) = events.iter().partition(|event| event.about == Object::of(object).metadata().uid());
             (scene.events, scene.warnings) = (Some(own), warnings);
         }
         scene

@@ -6,12 +6,11 @@ use futures::{Stream, StreamExt};
 use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::detail::Section;
-use kubridge_model::kube::json::Fields;
-use kubridge_model::text;
-use serde_json::Value;
 
-use super::schedule;
 use crate::{Connection, detail};
+use jiff::Timestamp;
+use kubridge_model::features::workloads::schedule;
+use kubridge_model::kube::views::CronJob;
 
 /// How long a run that has passed can stay among the next ones.
 const TICK: Duration = Duration::from_secs(5);
@@ -21,17 +20,7 @@ pub(crate) fn follow_cron_job_sections(
     cron_job: ObjectRef,
 ) -> impl Stream<Item = Result<Vec<Section>, Error>> + Send {
     let ticks = futures::stream::repeat(TICK).then(tokio::time::sleep);
-    detail::follow_sections_with(connection, cron_job, ticks, |cron_job, _| Some(next_runs(cron_job)))
-}
-
-fn next_runs(cron_job: &Value) -> Section {
-    match schedule::explain_from_now(cron_job.string("spec.schedule"), cron_job.string("spec.timeZone")) {
-        Ok(mut section) if cron_job.flag("spec.suspend") => {
-            section.rows.truncate(2);
-            let note = text!("It is suspended, so nothing runs until it is resumed.", "已暂停，恢复之前不会执行。");
-            Section { note: Some(note), ..section }
-        }
-        Ok(section) => section,
-        Err(why) => Section { note: Some(why.message), ..Section::facts(schedule::TITLE, Vec::new()) },
-    }
+    detail::follow_sections_with(connection, cron_job, ticks, |cron_job, _| {
+        Some(schedule::next_runs(CronJob::of(cron_job), Timestamp::now()))
+    })
 }

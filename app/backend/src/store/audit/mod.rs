@@ -1,6 +1,5 @@
 //! The audit log: who changed what, where, when and with what result.
 
-mod changes;
 pub(crate) mod retention;
 #[cfg(test)]
 mod tests;
@@ -12,9 +11,13 @@ use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::features::admin::audit::Outcome;
 
-pub(crate) use self::changes::changed_fields;
 use crate::store::{self, Store};
+use kubridge_model::base::audit::storable;
+use kubridge_model::features::containers::ContainerRef;
 use kubridge_model::identity::user::User;
+use kubridge_model::kube::access::{Permission, Verb};
+use kubridge_model::kube::views::{NonEmpty, Object};
+use serde_json::Value;
 
 /// Anyone can have a name recorded, by trying to sign in with it.
 const MAX_NAME_CHARACTERS: usize = 320;
@@ -44,6 +47,28 @@ impl AuditEntry {
     pub fn about(action: &str, ObjectRef { cluster, resource, namespace, name }: &ObjectRef) -> Self {
         let namespace = storable(namespace.as_deref().unwrap_or_default(), MAX_NAME_CHARACTERS);
         Self { namespace, ..Self::new(action, &format!("{resource}/{name}")).cluster(cluster) }
+    }
+
+    /// `more` is empty, or says which file is meant.
+    pub(crate) fn in_container(action: &str, ContainerRef { pod, container }: &ContainerRef, more: &str) -> Self {
+        let separator = if more.is_empty() { "" } else { ", " };
+        Self::about(action, pod).detail(&format!("container={container}{separator}{more}"))
+    }
+
+    pub(crate) fn of_write(
+        action: &str,
+        Permission { verb, object, subresource }: &Permission,
+        body: &[u8],
+        fields: &str,
+    ) -> Self {
+        let mut name = object.name.clone();
+        if *verb == Verb::Create && name.is_empty() {
+            let body: Value = serde_json::from_slice(body).unwrap_or_default();
+            let metadata = Object::of(&body).metadata();
+            name = metadata.name().non_empty().unwrap_or(metadata.generate_name()).to_owned();
+        }
+        name.extend(subresource.iter().flat_map(|subresource| ["/", subresource]));
+        Self::about(action, &ObjectRef { name, ..object.clone() }).detail(fields)
     }
 
     pub fn cluster(self, id: &str) -> Self {
@@ -137,18 +162,4 @@ impl PendingRecord {
         let query = query.bind(outcome.code()).bind(texts.join(" ").to_lowercase());
         query.execute(self.store.pool()).await.map(drop).map_err(store::failed)
     }
-}
-
-/// Spells out the characters that could make a record look like another, or that PostgreSQL refuses.
-pub(crate) fn storable(text: &str, limit: usize) -> String {
-    let mut kept = String::new();
-    for letter in text.chars().take(limit) {
-        if letter.is_control() || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
-            kept.extend(letter.escape_default());
-        } else {
-            kept.push(letter);
-        }
-    }
-    kept.extend(text.chars().nth(limit).map(|_| '…'));
-    kept
 }

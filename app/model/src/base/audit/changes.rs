@@ -1,48 +1,20 @@
 //! What the log says of a write to a cluster: the fields that it changes, and almost never their values.
 
-use kubridge_model::base::resource::ObjectRef;
-use kubridge_model::features::containers::ContainerRef;
-use kubridge_model::kube::access::{Permission, Verb};
-use kubridge_model::kube::json::Fields;
 use serde_json::Value;
-
-use super::AuditEntry;
 
 /// With images, the only fields whose values are recorded.
 const SWITCHES: [&str; 4] = ["spec.replicas", "spec.paused", "spec.suspend", "spec.unschedulable"];
 /// A patch carries these as conditions, and does not change them.
 const GUARDS: [&str; 2] = ["metadata.uid", "metadata.resourceVersion"];
 
-impl AuditEntry {
-    /// `more` is empty, or says which file is meant.
-    pub(crate) fn in_container(action: &str, ContainerRef { pod, container }: &ContainerRef, more: &str) -> Self {
-        let separator = if more.is_empty() { "" } else { ", " };
-        Self::about(action, pod).detail(&format!("container={container}{separator}{more}"))
-    }
-
-    pub(crate) fn of_write(
-        action: &str,
-        Permission { verb, object, subresource }: &Permission,
-        body: &[u8],
-        fields: &str,
-    ) -> Self {
-        let mut name = object.name.clone();
-        if *verb == Verb::Create && name.is_empty() {
-            let body: Value = serde_json::from_slice(body).unwrap_or_default();
-            name = body.filled("metadata.name").unwrap_or(body.string("metadata.generateName")).to_owned();
-        }
-        name.extend(subresource.iter().flat_map(|subresource| ["/", subresource]));
-        Self::about(action, &ObjectRef { name, ..object.clone() }).detail(fields)
-    }
-}
-
 /// The fields in which `after` differs from `before`. For a patch of any type, `before` is null.
-pub(crate) fn changed_fields(before: &Value, after: &Value) -> String {
+pub fn changed_fields(before: &Value, after: &Value) -> String {
     let mut fields = Vec::new();
     match after {
         Value::Array(steps) => {
-            let changes = steps.iter().filter(|step| step.string("op") != "test");
-            fields.extend(changes.map(|step| field(&dotted(step.string("path")), &step["value"])));
+            let changes = steps.iter().filter(|step| step["op"] != "test");
+            fields
+                .extend(changes.map(|step| field(&dotted(step["path"].as_str().unwrap_or_default()), &step["value"])));
         }
         _ => walk("", before, after, &mut fields),
     }

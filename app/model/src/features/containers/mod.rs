@@ -1,7 +1,11 @@
 //! The containers that a user can reach from a pod or a workload, and what they may do there.
 
+#[cfg(feature = "server")]
+pub mod debug;
 pub mod files;
 pub mod logs;
+#[cfg(feature = "server")]
+pub mod owners;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;

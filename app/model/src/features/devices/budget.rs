@@ -2,11 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::{Duration, Instant};
-
-use tokio_util::sync::CancellationToken;
-
-use crate::base::pool;
+use std::time::Duration;
 
 /// A step is about one turn of a loop or one call in CEL.
 const BASE_STEPS: usize = 1_000_000;
@@ -17,31 +13,33 @@ pub const ITEMS_PER_STEP: usize = 8;
 const BASE_TIME: Duration = Duration::from_secs(10);
 const TIME_PER_DEVICE: Duration = Duration::from_millis(1);
 
+/// The time since some fixed moment, or [`Duration::MAX`] once nobody waits for the answer.
+pub type Stopwatch = Arc<dyn Fn() -> Duration + Send + Sync>;
+
 /// Clones spend from the same count.
 #[derive(Clone)]
 pub struct Budget {
     spent: Arc<AtomicUsize>,
     steps: usize,
-    deadline: Instant,
-    cancellation: CancellationToken,
+    deadline: Duration,
+    stopwatch: Stopwatch,
 }
 
 impl Budget {
-    /// It also ends when the current job of the pool is cancelled.
-    pub fn new(steps: usize, time: Duration) -> Self {
-        Self { spent: Arc::default(), steps, deadline: Instant::now() + time, cancellation: pool::cancellation() }
+    pub fn new(steps: usize, time: Duration, stopwatch: Stopwatch) -> Self {
+        Self { spent: Arc::default(), steps, deadline: stopwatch().saturating_add(time), stopwatch }
     }
 
-    pub fn for_devices(count: usize) -> Self {
-        Self::new(BASE_STEPS + STEPS_PER_DEVICE * count, BASE_TIME + TIME_PER_DEVICE * count as u32)
+    pub fn for_devices(count: usize, stopwatch: Stopwatch) -> Self {
+        Self::new(BASE_STEPS + STEPS_PER_DEVICE * count, BASE_TIME + TIME_PER_DEVICE * count as u32, stopwatch)
     }
 
     /// Half of what is left, so that one costly selector leaves room for the others.
     pub fn half(&self) -> Self {
-        let (spent, now) = (self.spent(), Instant::now());
+        let (spent, now) = (self.spent(), (self.stopwatch)());
         Self {
             steps: spent + self.steps.saturating_sub(spent) / 2,
-            deadline: now + self.deadline.saturating_duration_since(now) / 2,
+            deadline: now + self.deadline.saturating_sub(now) / 2,
             ..self.clone()
         }
     }
@@ -54,10 +52,18 @@ impl Budget {
     }
 
     pub fn is_exhausted(&self) -> bool {
-        self.spent() > self.steps || self.cancellation.is_cancelled() || Instant::now() >= self.deadline
+        self.spent() > self.steps || (self.stopwatch)() >= self.deadline
     }
 
     pub fn spent(&self) -> usize {
         self.spent.load(Ordering::Relaxed)
+    }
+}
+
+#[cfg(test)]
+impl Budget {
+    /// No time passes for it.
+    pub(super) fn of_steps(steps: usize) -> Self {
+        Self::new(steps, Duration::from_secs(1), Arc::new(|| Duration::ZERO))
     }
 }

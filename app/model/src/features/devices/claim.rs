@@ -4,9 +4,7 @@ use serde_json::Value;
 
 use super::slice::DeviceId;
 use crate::kube::health::Health;
-use crate::kube::views::{
-    DeviceClaim, DeviceConstraint, DeviceRequest, ExactDeviceRequest, NonEmpty, ResourceClaim, ResourceClaimTemplate,
-};
+use crate::kube::views::{DeviceClaim, DeviceConstraint, DeviceRequest, ExactDeviceRequest, NonEmpty, ResourceClaim};
 use crate::list::row::Cell;
 
 /// The first of its wishes that can be met is taken.
@@ -33,8 +31,7 @@ pub struct Wish {
 }
 
 impl Wish {
-    pub fn of(name: String, wish: &Value) -> Self {
-        let wish = ExactDeviceRequest::of(wish);
+    pub fn of(name: String, wish: ExactDeviceRequest) -> Self {
         let count = wish.count().and_then(|count| usize::try_from(count).ok()).unwrap_or(1);
         let capacity = wish.capacity().requests().iter().map(|(name, amount)| format!("{name}={amount}"));
         Self {
@@ -49,40 +46,34 @@ impl Wish {
     }
 }
 
-/// The `devices` of a claim, or of the claims that a template makes.
-pub fn demands(object: &Value) -> &Value {
-    let of_template = ResourceClaimTemplate::of(object).spec().spec().devices();
-    if of_template.exists() { of_template.raw() } else { ResourceClaim::of(object).spec().devices().raw() }
-}
-
-pub fn requests(object: &Value) -> Vec<Request> {
+pub fn requests(devices: DeviceClaim) -> Vec<Request> {
     let read = |request: DeviceRequest| {
         let name = request.name().to_owned();
         let wishes = if request.first_available().is_empty() {
             let exact = if request.exactly().exists() { request.exactly() } else { *request };
-            vec![Wish::of(name.clone(), exact.raw())]
+            vec![Wish::of(name.clone(), exact)]
         } else {
-            request.first_available().iter().map(|one| Wish::of(format!("{name}/{}", one.name()), one.raw())).collect()
+            request.first_available().iter().map(|one| Wish::of(format!("{name}/{}", one.name()), *one)).collect()
         };
         Request { name, wishes }
     };
-    DeviceClaim::of(demands(object)).requests().iter().map(read).collect()
+    devices.requests().iter().map(read).collect()
 }
 
 /// Whether a constraint covers a wish. One that names no request covers all.
-pub fn covers(entry: &Value, wish: &str) -> bool {
-    let (named, request) = (DeviceConstraint::of(entry).requests(), wish.split('/').next().unwrap_or_default());
+pub fn covers(constraint: DeviceConstraint, wish: &str) -> bool {
+    let (named, request) = (constraint.requests(), wish.split('/').next().unwrap_or_default());
     named.is_empty() || named.iter().any(|name| name == wish || name == request)
 }
 
-pub fn is_allocated(claim: &Value) -> bool {
-    ResourceClaim::of(claim).status().allocation().exists()
+pub fn is_allocated(claim: ResourceClaim) -> bool {
+    claim.status().allocation().exists()
 }
 
 /// In the words of kubectl's STATE column.
 pub fn state(claim: ResourceClaim) -> String {
     let deleted = claim.metadata().is_deleting();
-    let (allocated, reserved) = (is_allocated(claim.raw()), !claim.status().reserved_for().is_empty());
+    let (allocated, reserved) = (is_allocated(claim), !claim.status().reserved_for().is_empty());
     let words = [("deleted", deleted), ("allocated", allocated), ("reserved", reserved && allocated)];
     let words: Vec<_> = words.into_iter().filter_map(|(word, holds)| holds.then_some(word)).collect();
     if words.is_empty() { "pending".to_owned() } else { words.join(",") }
@@ -91,10 +82,6 @@ pub fn state(claim: ResourceClaim) -> String {
 /// The one node that can reach the allocated devices, if there is just one.
 pub fn node(claim: ResourceClaim<'_>) -> Option<&str> {
     claim.status().allocation().node_selector().node_selector_terms().only()?.node_names()?.only()
-}
-
-pub fn results(claim: &Value) -> &[Value] {
-    ResourceClaim::of(claim).status().allocation().devices().results().raw_items()
 }
 
 /// An allocated claim, as other claims and the inventory see it.
@@ -124,7 +111,7 @@ impl Holding {
 pub fn health(object: ResourceClaim) -> Health {
     match object.metadata().deletion_timestamp().non_empty() {
         Some(_) => Health::Converging,
-        None if is_allocated(object.raw()) => Health::Healthy,
+        None if is_allocated(object) => Health::Healthy,
         None => Health::Neutral,
     }
 }

@@ -9,7 +9,7 @@ use crate::detail::Section;
 use crate::kube::pod;
 use crate::kube::views::{
     DeviceClaim, DeviceClass, DeviceConfiguration, DeviceConstraint, DeviceRequestAllocationResult, List, NonEmpty,
-    Object, Pod, ResourceClaim, ResourceClaimTemplate, ResourceSlice, Toleration,
+    Pod, ResourceClaim, ResourceClaimTemplate, ResourceSlice, Toleration,
 };
 use crate::list::row::Cell;
 use crate::text;
@@ -26,20 +26,20 @@ pub const STATE: Label = Label("State", "状态");
 pub const CLAIM: Label = Label("Claim", "资源声明");
 
 pub fn of_claim(object: ResourceClaim) -> Vec<Section> {
-    let mut sections = demanded(*object, object.spec().devices(), standing(object));
+    let mut sections = demanded(object.spec().devices(), standing(object));
     sections.insert(1, allocation(object));
     sections
 }
 
 pub fn of_template(object: ResourceClaimTemplate) -> Vec<Section> {
-    demanded(*object, object.spec().spec().devices(), Vec::new())
+    demanded(object.spec().spec().devices(), Vec::new())
 }
 
-fn demanded(object: Object, demands: DeviceClaim, mut facts: Vec<(Label, Vec<Cell>)>) -> Vec<Section> {
+fn demanded(demands: DeviceClaim, mut facts: Vec<(Label, Vec<Cell>)>) -> Vec<Section> {
     let count = demands.requests().len();
     let en = if count == 1 { "request" } else { "requests" };
     facts.insert(0, (REQUESTS, vec![Cell::words(text!("{count} {en}", "{count} 个请求"))]));
-    vec![Section::facts(SPEC, facts), requests(object), constraints(demands), config(demands.config())]
+    vec![Section::facts(SPEC, facts), requests(demands), constraints(demands), config(demands.config())]
 }
 
 pub fn of_class(object: DeviceClass) -> Vec<Section> {
@@ -60,7 +60,7 @@ fn lines(lines: &[String]) -> Cell {
 fn standing(object: ResourceClaim) -> Vec<(Label, Vec<Cell>)> {
     let node = match claim::node(object) {
         Some(node) => Cell::link(node, "nodes"),
-        None if !claim::is_allocated(object.raw()) => Cell::Empty,
+        None if !claim::is_allocated(object) => Cell::Empty,
         None if !object.status().allocation().node_selector().exists() => reach(&Reach::AllNodes),
         None => reach(&Reach::SomeNodes),
     };
@@ -87,9 +87,9 @@ fn allocation(object: ResourceClaim) -> Section {
     Section::table(Label("Allocated devices", "已分配的设备"), &[REQUEST, DEVICE, DRIVER, POOL], rows)
 }
 
-fn requests(object: Object) -> Section {
+fn requests(demands: DeviceClaim) -> Section {
     let mut rows = Vec::new();
-    for request in claim::requests(object.raw()) {
+    for request in claim::requests(demands) {
         for (index, wish) in request.wishes.iter().enumerate() {
             let count =
                 wish.count.map_or_else(|| Cell::words(text!("All", "全部")), |count| Cell::Number(count as i64));

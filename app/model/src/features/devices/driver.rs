@@ -2,23 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use kubridge_model::base::error::Error;
-use kubridge_model::base::text::Text;
-use kubridge_model::features::devices::claim;
-use kubridge_model::features::devices::report::{Cause, Reason};
-use kubridge_model::kinds::facts::Facts;
-use kubridge_model::kube::health::Health;
-use kubridge_model::kube::json::Fields;
-use kubridge_model::kube::pod::PodStatus;
-use kubridge_model::list::Freshness;
-use kubridge_model::list::row::Cell;
-use kubridge_model::text;
-use serde_json::Value;
-
-use super::diagnosis::{pod_link, users};
-use super::sources::{Sources, consumer};
-use crate::cache::RowStore;
-use crate::live::Objects;
+use super::snapshot::ConsumerPods;
+use crate::base::error::Error;
+use crate::base::text::Text;
+use crate::features::devices::report::{Cause, Reason};
+use crate::kube::health::Health;
+use crate::kube::pod::PodStatus;
+use crate::kube::views::{Pod, ResourceClaim};
+use crate::list::Freshness;
+use crate::list::row::Cell;
+use crate::text;
 
 /// A driver that keeps a pod from starting on a node.
 pub struct DriverFault {
@@ -27,7 +20,20 @@ pub struct DriverFault {
     pub suspect: Option<(String, String)>,
 }
 
-pub fn fault(claim: &Value, sources: &Sources) -> Option<DriverFault> {
+/// An event that warns about a pod.
+pub struct PodWarning {
+    pub reason: String,
+    pub message: String,
+    /// When it last happened: an RFC 3339 time in UTC, and the order within that second.
+    pub last: (String, u64),
+}
+
+/// `users` are the pods that name the claim and have not ended. `warnings` gives those about the pod with a uid.
+pub fn fault(
+    claim: ResourceClaim,
+    users: ConsumerPods,
+    warnings: impl Fn(&str) -> Result<Vec<PodWarning>, Error>,
+) -> Option<DriverFault> {
     let unread = |Error { message: Text { en, zh }, .. }| {
         let sentence = text!(
             "Whether the driver has got the devices ready is not known. {en}",
@@ -35,20 +41,21 @@ pub fn fault(claim: &Value, sources: &Sources) -> Option<DriverFault> {
         );
         Some(DriverFault { reason: Reason::new(Cause::NotRead, sentence), suspect: None })
     };
-    let mut waiting = match users(claim, sources) {
+    let mut waiting = match users {
         Ok(users) => users,
         Err(error) => return unread(error),
     };
-    waiting.retain(|pod| pod.node.is_some() && consumer(pod).is_some_and(|(state, _)| state.creating));
-    let drivers: BTreeSet<_> = claim::results(claim).iter().map(|result| result.string("driver")).collect();
+    waiting.retain(|pod| pod.node.is_some() && pod.creating);
+    let results = claim.status().allocation().devices().results();
+    let drivers: BTreeSet<_> = results.iter().map(|result| result.driver()).collect();
     for pod in waiting {
-        let said = match sources.read("events", |store| last_prepare_error(store, &pod.uid)) {
+        let said = match warnings(&pod.uid).map(last_prepare_error) {
             Ok(Some(said)) => said,
             Ok(None) => continue,
             Err(error) => return unread(error),
         };
-        let has_others = consumer(&pod).is_some_and(|(_, pod)| pod.uses.len() > 1);
-        let Some(blamed) = blamed(&said, claim.string("metadata.name"), &drivers, has_others) else { continue };
+        let has_others = pod.consumer.uses.len() > 1;
+        let Some(blamed) = blamed(&said, claim.metadata().name(), &drivers, has_others) else { continue };
         let driver = blamed.join(", ");
         let node = pod.node.as_deref().unwrap_or_default();
         let reason = match said.contains("registered") {
@@ -67,7 +74,7 @@ pub fn fault(claim: &Value, sources: &Sources) -> Option<DriverFault> {
                 ),
             ),
         };
-        let reason = reason.quoting(&said).linking([pod_link(&pod), Cell::link(node, "nodes")]);
+        let reason = reason.quoting(&said).linking([pod.link(), Cell::link(node, "nodes")]);
         return Some(DriverFault { reason, suspect: (blamed.len() == 1).then(|| (node.to_owned(), driver)) });
     }
     None
@@ -83,13 +90,10 @@ fn blamed<'a>(said: &str, claim: &str, drivers: &BTreeSet<&'a str>, has_others: 
 }
 
 /// The kubelet's last warning about a pod, if it is about devices. A later one shows that it got past them.
-fn last_prepare_error(events: &RowStore, pod: &str) -> Option<String> {
-    let warnings = events.owned_by(pod).filter_map(|entry| match &entry.facts {
-        Facts::Event(event) if event.reason != "FailedScheduling" => Some(event),
-        _ => None,
-    });
-    let last = warnings.max_by_key(|event| (&event.last, event.written))?;
-    (last.reason == "FailedPrepareDynamicResources").then(|| last.message.clone())
+fn last_prepare_error(warnings: Vec<PodWarning>) -> Option<String> {
+    let of_kubelet = warnings.into_iter().filter(|warning| warning.reason != "FailedScheduling");
+    let last = of_kubelet.max_by(|one, other| one.last.cmp(&other.last))?;
+    (last.reason == "FailedPrepareDynamicResources").then_some(last.message)
 }
 
 /// As a whole name: `gpu.example.com` is not in `vgpu.example.com`.
@@ -99,23 +103,23 @@ fn mentions(text: &str, driver: &str) -> bool {
 }
 
 /// Kubernetes does not record which pod is a driver. One that can register with the kubelet and names the driver is.
-pub fn pod_of(driver: &str, node: &str, on_node: &Objects) -> Reason {
-    if let Freshness::Failed(Error { message: Text { en, zh }, .. }) = &on_node.freshness {
+pub fn pod_of(driver: &str, node: &str, on_node: &[Pod], freshness: &Freshness) -> Reason {
+    if let Freshness::Failed(Error { message: Text { en, zh }, .. }) = freshness {
         let sentence = text!("The driver's pod cannot be identified. {en}", "无法确定驱动的容器组。{zh}");
         return Reason::new(Cause::DriverUnidentified, sentence);
     }
-    let registers = |pod: &&Value| {
-        pod.items("spec.volumes").iter().any(|volume| volume.string("hostPath.path").contains("plugins_registry"))
-    };
-    let names = |pod: &&Value| ["spec", "metadata"].iter().any(|part| mentions(&pod.at(part).to_string(), driver));
-    let plugins: Vec<&Value> = on_node.items.iter().map(AsRef::as_ref).filter(registers).collect();
-    let links = |pod: &Value| {
-        let status = PodStatus::of(pod);
-        let link = Cell::object("", "Pod", pod.string("metadata.namespace"), pod.string("metadata.name"));
+    let registers =
+        |pod: &Pod| pod.spec().volumes().iter().any(|volume| volume.host_path().path().contains("plugins_registry"));
+    let names =
+        |pod: &Pod| [pod.spec().raw(), pod.metadata().raw()].iter().any(|part| mentions(&part.to_string(), driver));
+    let plugins: Vec<_> = on_node.iter().copied().filter(registers).collect();
+    let links = |pod: Pod| {
+        let status = PodStatus::of(pod.raw());
+        let link = Cell::object("", "Pod", pod.metadata().namespace(), pod.metadata().name());
         [link, Cell::Status(status.health, status.reason.into())]
     };
     if let Some(pod) = plugins.iter().copied().find(names) {
-        let PodStatus { reason: state, health, .. } = PodStatus::of(pod);
+        let PodStatus { reason: state, health, .. } = PodStatus::of(pod.raw());
         let sentence = text!(
             "The driver's pod on {node} is {state}. Its logs and events should tell why.",
             "驱动在 {node} 上的容器组状态为 {state}。请查看它的日志和事件。"

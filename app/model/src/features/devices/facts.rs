@@ -40,7 +40,8 @@ impl DeviceFacts {
             SLICES => Some(Self::Slice(Arc::new(Slice::of(object)))),
             CLASSES => Some(Self::Class(super::expressions(DeviceClass::of(object).spec().selectors()))),
             CLAIMS => {
-                claim::is_allocated(object).then(|| Self::Claim(Arc::new(Holding::of(ResourceClaim::of(object)))))
+                let claim = ResourceClaim::of(object);
+                claim::is_allocated(claim).then(|| Self::Claim(Arc::new(Holding::of(claim))))
             }
             _ => {
                 let (.., pod_spec) = WORKLOADS.iter().find(|(workload, ..)| *workload == resource)?;

@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use kubridge_model::base::error::Error;
-use kubridge_model::base::natural::Natural;
-use kubridge_model::base::text::Text;
-use kubridge_model::features::devices::report::{
+use crate::base::error::Error;
+use crate::base::natural::Natural;
+use crate::base::text::Text;
+use crate::features::devices::report::{
     Cause, Holder, Host, Inventory, InventoryQuery, PAGE_SIZE, Pool, State, Tile, Total,
 };
-use kubridge_model::list::search_words;
-use kubridge_model::text;
+use crate::list::search_words;
+use crate::text;
 
 use super::matching::SelectorCache;
 use super::snapshot::{DeviceSnapshot, PublishedDevice};

@@ -2,16 +2,17 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use kubridge_model::base::error::Error;
-use kubridge_model::base::text::Text;
-use kubridge_model::features::devices::CLASSES;
-use kubridge_model::features::devices::claim::Wish;
-use kubridge_model::features::devices::report::{Cause, Reason};
-use kubridge_model::features::devices::slice::Slice;
-use kubridge_model::list::row::Cell;
-use kubridge_model::text;
+use super::SLICES;
+use crate::base::error::Error;
+use crate::base::text::Text;
+use crate::features::devices::CLASSES;
+use crate::features::devices::claim::Wish;
+use crate::features::devices::report::{Cause, Reason};
+use crate::features::devices::slice::Slice;
+use crate::list::row::Cell;
+use crate::text;
 
-use super::budget::{Budget, ITEMS_PER_STEP};
+use super::budget::{Budget, ITEMS_PER_STEP, Stopwatch};
 use super::cel::{self, SelectorMatch};
 use super::snapshot::{DeviceSnapshot, PublishedDevice};
 
@@ -34,8 +35,9 @@ impl SelectorCache {
     }
 
     /// Starts an answer with a new budget, and forgets the slices that are gone.
-    pub fn begin(&mut self, snapshot: &DeviceSnapshot) {
-        self.budget = Budget::for_devices(snapshot.slices.iter().flatten().map(|slice| slice.devices.len()).sum());
+    pub fn begin(&mut self, snapshot: &DeviceSnapshot, stopwatch: Stopwatch) {
+        let devices = snapshot.slices.iter().flatten().map(|slice| slice.devices.len()).sum();
+        self.budget = Budget::for_devices(devices, stopwatch);
         let current: HashSet<_> = snapshot.slices.iter().flatten().map(|slice| &slice.revision).collect();
         self.outcomes.values_mut().flatten().for_each(|known| known.retain(|revision, _| current.contains(revision)));
     }
@@ -143,7 +145,7 @@ fn fails(item: &PublishedDevice, key: &str, expression: &str) -> Reason {
         "This selector reads “{key}”, which device {device} of pool {pool} does not have. The scheduler gives up when it meets such a device. Check the spelling, or test with has() first.",
         "此选择器读取了 “{key}”，但设备池 {pool} 中的设备 {device} 没有该项。调度器遇到这样的设备会直接放弃。请检查拼写，或先用 has() 判断。"
     );
-    let slice = Cell::link(&item.slice.name, kubridge_model::features::devices::SLICES);
+    let slice = Cell::link(&item.slice.name, SLICES);
     Reason::new(Cause::SelectorFails, sentence).quoting(expression).linking([slice])
 }
 

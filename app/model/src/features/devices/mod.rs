@@ -1,31 +1,41 @@
 //! Dynamic resource allocation. Each of its API versions reads into the same types, by the shape of the object.
 
+#[cfg(feature = "server")]
+pub mod budget;
+#[cfg(feature = "server")]
+mod cel;
 pub mod claim;
 pub mod details;
+#[cfg(feature = "server")]
+pub mod diagnosis;
+#[cfg(feature = "server")]
+pub mod draft;
+#[cfg(feature = "server")]
+pub mod driver;
 pub mod facts;
 pub mod forms;
+#[cfg(feature = "server")]
+pub mod inventory;
+#[cfg(feature = "server")]
+pub mod matching;
 pub mod report;
+#[cfg(feature = "server")]
+pub mod sections;
 pub mod slice;
+#[cfg(feature = "server")]
+pub mod snapshot;
+#[cfg(feature = "server")]
+mod supply;
 pub mod versions;
 
 use serde_json::{Value, json};
 
-pub use self::versions::GROUP;
 use crate::base::text::{Label, Text};
-use crate::kube::views::{DeviceClassSpec, DeviceSelector, List, NonEmpty, Object, ResourceClaim};
+pub use crate::kube::dra::{CLAIMS, CLASSES, GROUP, RESOURCES, SLICES, TEMPLATES, not_served};
+use crate::kube::views::{DeviceSelector, List, NonEmpty, Object, ResourceClaim};
 use crate::text;
 
-pub const CLAIMS: &str = "resourceclaims.resource.k8s.io";
-pub const TEMPLATES: &str = "resourceclaimtemplates.resource.k8s.io";
-pub const SLICES: &str = "resourceslices.resource.k8s.io";
-pub const CLASSES: &str = "deviceclasses.resource.k8s.io";
-pub const RESOURCES: [&str; 4] = [CLAIMS, TEMPLATES, SLICES, CLASSES];
-
 pub const INVENTORY: Label = Label("Device inventory", "设备清单");
-
-pub fn selectors(class_spec: &Value) -> Vec<String> {
-    expressions(DeviceClassSpec::of(class_spec).selectors())
-}
 
 /// The CEL expressions of a class or of a request. A device must satisfy them all.
 pub fn expressions<'a>(selectors: List<'a, DeviceSelector<'a>>) -> Vec<String> {
@@ -62,13 +72,6 @@ pub fn duplicate(object: &Value) -> Value {
         }
     }
     json!({"apiVersion": raw["apiVersion"], "kind": raw["kind"], "metadata": metadata, "spec": raw["spec"]})
-}
-
-pub fn not_served(cluster: &str) -> Text {
-    text!(
-        "Cluster {cluster} does not serve dynamic resource allocation ({GROUP}). It is on by default from Kubernetes 1.34. From 1.31 to 1.33, turn on the feature gate DynamicResourceAllocation and add the API group to the API server's --runtime-config.",
-        "集群 {cluster} 未提供动态资源分配（{GROUP}）。Kubernetes 1.34 起默认开启；1.31 至 1.33 需要开启 DynamicResourceAllocation 特性门控，并在 API Server 的 --runtime-config 中启用该 API 分组。"
-    )
 }
 
 #[cfg(test)]

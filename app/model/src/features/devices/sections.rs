@@ -1,32 +1,26 @@
 //! The sections that need other objects: a class's devices, and a template's claims and workloads.
 
-use kubridge_model::base::error::Error;
-use kubridge_model::base::natural;
-use kubridge_model::base::text::{Label, Text};
-use kubridge_model::detail::Section;
-use kubridge_model::features::devices;
-use kubridge_model::features::devices::details::{CLAIM, DEVICE, NODE, POOL, STATE};
-use kubridge_model::features::devices::facts::{DeviceFacts, WORKLOADS};
-use kubridge_model::features::devices::report::Reason;
-use kubridge_model::features::devices::{CLAIMS, SLICES, details};
-use kubridge_model::kube::health::Health;
-use kubridge_model::kube::json::Fields;
-use kubridge_model::list::Freshness;
-use kubridge_model::list::row::Cell;
-use kubridge_model::text;
-use serde_json::Value;
+use super::expressions;
+use super::snapshot::ConsumerPods;
+use crate::base::error::Error;
+use crate::base::text::{Label, Text};
+use crate::detail::Section;
+use crate::features::devices::details::{CLAIM, DEVICE, NODE, POOL, STATE};
+use crate::features::devices::facts::WORKLOADS;
+use crate::features::devices::report::Reason;
+use crate::features::devices::{CLAIMS, SLICES, details};
+use crate::kube::health::Health;
+use crate::kube::views::DeviceClass;
+use crate::list::Freshness;
+use crate::list::row::Cell;
+use crate::text;
+use std::collections::HashMap;
 
 use super::inventory::unseen_claims;
 use super::matching::SelectorCache;
 use super::snapshot::{DeviceSnapshot, PublishedDevice};
-use super::sources::{Place, Sources, consumer, facts};
 
 const MAX_ROWS: usize = 100;
-
-pub fn template_places(namespace: Option<String>) -> Vec<Place> {
-    let resources = ["pods", CLAIMS].into_iter().chain(WORKLOADS.map(|(resource, ..)| resource));
-    resources.map(|resource| (resource, namespace.clone())).collect()
-}
 
 /// `gap` says what the rows lack. Without one, an empty table says `none`.
 fn table(title: Label, head: &[Label], mut rows: Vec<Vec<Cell>>, gap: Option<Text>, none: Label) -> Section {
@@ -37,14 +31,14 @@ fn table(title: Label, head: &[Label], mut rows: Vec<Vec<Cell>>, gap: Option<Tex
     Section { note, ..Section::table(title, head, rows) }
 }
 
-pub fn mark_stale(sections: &mut [Section], sources: &Sources) {
-    if let Some(Freshness::Stale { error: Error { message: Text { en, zh }, .. }, .. }) = sources.stale() {
+pub fn mark_stale(sections: &mut [Section], stale: Option<Freshness>) {
+    if let Some(Freshness::Stale { error: Error { message: Text { en, zh }, .. }, .. }) = stale {
         let note = text!("This may be out of date. {en}", "这些内容可能已过时。{zh}");
         sections.iter_mut().for_each(|section| section.note = Some(note.clone()));
     }
 }
 
-pub fn of_class(class: &Value, snapshot: &DeviceSnapshot, cache: &mut SelectorCache) -> Section {
+pub fn of_class(class: DeviceClass, snapshot: &DeviceSnapshot, cache: &mut SelectorCache) -> Section {
     let row = |item: &PublishedDevice| {
         let state = snapshot.state(item);
         let holder = item.holder_links().into_iter().next().unwrap_or_default();
@@ -52,11 +46,10 @@ pub fn of_class(class: &Value, snapshot: &DeviceSnapshot, cache: &mut SelectorCa
         let slice = Cell::link(&item.slice.name, SLICES);
         vec![device, details::reach(&item.device.reach), pool, slice, Cell::words(state.label().into()), holder]
     };
-    let (rows, gap) =
-        match cache.of_class(snapshot, class.string("metadata.name"), &devices::selectors(class.at("spec"))) {
-            Ok(items) => (items.iter().map(row).collect(), unseen_claims(snapshot)),
-            Err(reason) => (Vec::new(), Some(spelt_out(*reason))),
-        };
+    let (rows, gap) = match cache.of_class(snapshot, class.metadata().name(), &expressions(class.spec().selectors())) {
+        Ok(items) => (items.iter().map(row).collect(), unseen_claims(snapshot)),
+        Err(reason) => (Vec::new(), Some(spelt_out(*reason))),
+    };
     let head = [DEVICE, NODE, POOL, Label("Slice", "资源切片"), STATE, Label("Held by", "占用者")];
     table(Label("Matching devices", "匹配的设备"), &head, rows, gap, Label("None.", "无。"))
 }
@@ -65,25 +58,17 @@ fn spelt_out(Reason { sentence: Text { en, zh }, quote, .. }: Reason) -> Text {
     text!("{en} {quote}", "{zh}{quote}")
 }
 
-pub fn of_template(template: &Value, sources: &Sources) -> Vec<Section> {
-    let name = template.string("metadata.name");
-    vec![generated(name, sources), workloads(name, sources)]
-}
-
 /// A claim does not say which template it was made from. Its pod does.
-fn generated(template: &str, sources: &Sources) -> Section {
-    let (pods, claims) = (sources.entries("pods"), sources.entries(CLAIMS));
+/// `claims` has the state of each claim of the namespace, by name.
+pub fn generated_claims(template: &str, pods: ConsumerPods, claims: Result<HashMap<String, Cell>, Error>) -> Section {
     let mut rows = Vec::new();
     for pod in pods.iter().flatten() {
-        let uses = consumer(pod).into_iter().flat_map(|(_, pod)| &pod.uses);
-        for used in uses.filter(|used| used.template == template) {
-            let found =
-                claims.as_ref().map(|all| all.binary_search_by(|claim| natural::compare(&claim.name, &used.claim)));
-            let state = match (&claims, found) {
-                (Ok(all), Ok(Ok(index))) => all[index].cells.first().cloned().unwrap_or_default(),
+        for used in pod.consumer.uses.iter().filter(|used| used.template == template) {
+            let state = match claims.as_ref().map(|all| all.get(&used.claim)) {
+                Ok(Some(state)) => state.clone(),
                 // Not made yet, or deleted when its pod ended.
-                (Ok(_), _) => continue,
-                (Err(_), _) => Cell::Status(Health::Neutral, "?".into()),
+                Ok(None) => continue,
+                Err(_) => Cell::Status(Health::Neutral, "?".into()),
             };
             let node = Cell::link(pod.node.as_deref().unwrap_or_default(), "nodes");
             rows.push(vec![Cell::link(&used.claim, CLAIMS), state, Cell::link(&pod.name, "pods"), node]);
@@ -95,18 +80,14 @@ fn generated(template: &str, sources: &Sources) -> Section {
     table(Label("Generated claims", "生成的声明"), &[CLAIM, STATE, Label("Pod", "容器组"), NODE], rows, gap, none)
 }
 
-fn workloads(template: &str, sources: &Sources) -> Section {
+/// `users` gives the name and creation time of each object of a resource that uses the template.
+pub fn workloads(users: impl Fn(&str) -> Result<Vec<[String; 2]>, Error>) -> Section {
     let (mut rows, mut gap) = (Vec::new(), None);
     for (resource, group, kind, _) in WORKLOADS {
-        let entries = sources.entries(resource).unwrap_or_else(|error| {
-            gap.get_or_insert(incomplete(error));
-            Vec::new()
-        });
-        for entry in entries {
-            if matches!(facts(&entry), Some(DeviceFacts::Workload(names)) if names.iter().any(|name| name == template))
-            {
-                rows.push(vec![Cell::object(group, kind, "", &entry.name), Cell::time(&entry.created)]);
-            }
+        let row = |[name, created]: [String; 2]| vec![Cell::object(group, kind, "", &name), Cell::time(&created)];
+        match users(resource) {
+            Ok(found) => rows.extend(found.into_iter().map(row)),
+            Err(error) => _ = gap.get_or_insert(incomplete(error)),
         }
     }
     let (head, none) = ([Label("Workload", "工作负载"), Label("Age", "创建时间")], Label("None.", "暂无。"));

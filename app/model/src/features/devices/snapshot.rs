@@ -3,15 +3,13 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use kubridge_model::base::error::Error;
-use kubridge_model::features::devices::claim::Holding;
-use kubridge_model::features::devices::facts::DeviceFacts;
-use kubridge_model::features::devices::report::State;
-use kubridge_model::features::devices::slice::{Device, Slice};
-use kubridge_model::features::devices::{CLAIMS, CLASSES, SLICES};
-use kubridge_model::list::row::Cell;
-
-use super::sources::{Sources, facts};
+use super::GROUP;
+use super::facts::Consumer;
+use crate::base::error::Error;
+use crate::features::devices::claim::Holding;
+use crate::features::devices::report::State;
+use crate::features::devices::slice::{Device, Slice};
+use crate::list::row::Cell;
 
 pub struct DeviceSnapshot {
     /// Those at their pool's highest generation.
@@ -36,28 +34,14 @@ pub struct PublishedDevice<'a> {
 }
 
 impl DeviceSnapshot {
-    pub fn read(sources: &Sources) -> Self {
-        let slices = sources.entries(SLICES).map(|entries| {
-            let slices = entries.iter().filter_map(|entry| match facts(entry)? {
-                DeviceFacts::Slice(slice) => Some(slice.clone()),
-                _ => None,
-            });
-            current(slices.collect())
-        });
-        let classes = sources.entries(CLASSES).map(|entries| {
-            let classes = entries.iter().filter_map(|entry| match facts(entry)? {
-                DeviceFacts::Class(selectors) => Some((entry.name.to_string(), selectors.clone())),
-                _ => None,
-            });
-            classes.collect()
-        });
-        let (claims, unseen_claims) = match sources.entries(CLAIMS) {
-            Ok(claims) => (claims, None),
-            Err(error) => (sources.narrower_entries(CLAIMS), Some(error)),
-        };
-        let mut snapshot = Self { slices, classes, unseen_claims, holders: HashMap::new() };
-        for claim in &claims {
-            let Some(DeviceFacts::Claim(holding)) = facts(claim) else { continue };
+    pub fn new(
+        slices: Result<Vec<Arc<Slice>>, Error>,
+        classes: Result<BTreeMap<String, Vec<String>>, Error>,
+        claims: &[Arc<Holding>],
+        unseen_claims: Option<Error>,
+    ) -> Self {
+        let mut snapshot = Self { slices: slices.map(current), classes, unseen_claims, holders: HashMap::new() };
+        for holding in claims {
             for [driver, pool, device] in holding.devices.iter().cloned() {
                 let pool = snapshot.holders.entry(driver).or_default().entry(pool).or_default();
                 pool.entry(device).or_default().push(holding.clone());
@@ -98,12 +82,7 @@ impl PublishedDevice<'_> {
     pub fn holder_links(&self) -> Vec<Cell> {
         let links = |holding: &Arc<Holding>| match &holding.pods[..] {
             [] => {
-                vec![Cell::object(
-                    kubridge_model::features::devices::GROUP,
-                    "ResourceClaim",
-                    &holding.namespace,
-                    &holding.name,
-                )]
+                vec![Cell::object(GROUP, "ResourceClaim", &holding.namespace, &holding.name)]
             }
             pods => pods.iter().map(|pod| Cell::object("", "Pod", &holding.namespace, pod)).collect(),
         };
@@ -119,4 +98,25 @@ fn current(slices: Vec<Arc<Slice>>) -> Vec<Arc<Slice>> {
     }
     let is_current = |slice: &&Arc<Slice>| highest.get(&(&slice.driver, &slice.pool)) == Some(&slice.generation);
     slices.iter().filter(is_current).cloned().collect()
+}
+
+/// A pod that names claims or templates.
+pub struct ConsumerPod {
+    pub namespace: String,
+    pub name: String,
+    pub uid: String,
+    pub node: Option<String>,
+    pub deleting: bool,
+    /// None of its containers has begun to start.
+    pub creating: bool,
+    pub consumer: Consumer,
+}
+
+/// Some such pods, or why they cannot be read.
+pub type ConsumerPods = Result<Vec<ConsumerPod>, Error>;
+
+impl ConsumerPod {
+    pub(super) fn link(&self) -> Cell {
+        Cell::object("", "Pod", &self.namespace, &self.name)
+    }
 }

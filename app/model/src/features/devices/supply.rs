@@ -5,12 +5,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use kubridge_model::features::devices::claim::{Wish, covers};
-use kubridge_model::features::devices::report::{Cause, Reason};
-use kubridge_model::features::devices::slice::{Attribute, Reach};
-use kubridge_model::kube::json::Fields;
-use kubridge_model::text;
-use serde_json::Value;
+use crate::features::devices::claim::{Wish, covers};
+use crate::features::devices::report::{Cause, Reason};
+use crate::features::devices::slice::{Attribute, Reach};
+use crate::kube::views::{DeviceConstraint, NonEmpty};
+use crate::text;
 
 use super::budget::{Budget, ITEMS_PER_STEP};
 use super::snapshot::PublishedDevice;
@@ -94,7 +93,12 @@ impl<'a> Supply<'a> {
 
 /// Whether a node can meet one wish of each request at once. Alternatives and constraints multiply, so the search
 /// stops when the budget is exhausted, and its answer then means nothing.
-pub fn fits<'a>(requests: &[Vec<Supply<'a>>], constraints: &[Value], node: Node<'a>, budget: &Budget) -> bool {
+pub fn fits<'a>(
+    requests: &[Vec<Supply<'a>>],
+    constraints: &[DeviceConstraint],
+    node: Node<'a>,
+    budget: &Budget,
+) -> bool {
     let options = |supplies: &Vec<Supply<'a>>| supplies.iter().map(|supply| supply.candidates(node)).collect();
     let requests: Vec<Vec<_>> = requests.iter().map(options).collect();
     !budget.spend(steps(requests.iter().flatten())) || choose(&requests, &mut Vec::new(), constraints, budget)
@@ -107,7 +111,7 @@ fn steps<'a>(options: impl IntoIterator<Item = &'a Candidates<'a>>) -> usize {
 fn choose<'a>(
     open: &[Vec<Candidates<'a>>],
     chosen: &mut Vec<Candidates<'a>>,
-    constraints: &[Value],
+    constraints: &[DeviceConstraint],
     budget: &Budget,
 ) -> bool {
     let Some((options, open)) = open.split_first() else { return constrain(chosen, constraints, budget) };
@@ -121,19 +125,19 @@ fn choose<'a>(
 }
 
 /// Tries each value of an attribute that must be equal.
-fn constrain(options: &[Candidates], constraints: &[Value], budget: &Budget) -> bool {
+fn constrain(options: &[Candidates], constraints: &[DeviceConstraint], budget: &Budget) -> bool {
     if !budget.spend(steps(options)) {
         return true;
     }
     let Some((constraint, rest)) = constraints.split_first() else { return can_assign(options) };
-    let first = options.iter().find(|candidates| covers(constraint, &candidates.wish.name));
-    let (Some(first), Some(name)) = (first, constraint.filled("matchAttribute")) else {
+    let first = options.iter().find(|candidates| covers(*constraint, &candidates.wish.name));
+    let (Some(first), Some(name)) = (first, constraint.match_attribute().non_empty()) else {
         return constrain(options, rest, budget);
     };
     let values: BTreeSet<_> = first.free.iter().filter_map(|item| attribute(item, name)).collect();
     values.into_iter().any(|value| {
         let mut narrowed = options.to_vec();
-        for candidates in narrowed.iter_mut().filter(|candidates| covers(constraint, &candidates.wish.name)) {
+        for candidates in narrowed.iter_mut().filter(|candidates| covers(*constraint, &candidates.wish.name)) {
             candidates.free.retain(|item| attribute(item, name) == Some(value));
         }
         matches!(value, Attribute::Other(_)) || constrain(&narrowed, rest, budget)

@@ -46,11 +46,21 @@ fn converted_objects_have_the_shapes_of_the_apis_own_types() {
 
 #[test]
 fn every_version_reads_alike_and_converts_to_every_other() {
-    assert_eq!(claim::requests(&claim()).iter().map(|one| one.wishes[0].count).collect::<Vec<_>>(), [Some(2), None]);
+    assert_eq!(
+        claim::requests(ResourceClaim::of(&claim()).spec().devices())
+            .iter()
+            .map(|one| one.wishes[0].count)
+            .collect::<Vec<_>>(),
+        [Some(2), None]
+    );
     assert_eq!(Slice::of(&slice()).devices[0].attributes[0], ("ecc".to_owned(), Attribute::Bool(false)));
     for from in VERSIONS {
         let (old_claim, old_slice) = (convert(&claim(), from).unwrap(), convert(&slice(), from).unwrap());
-        assert_eq!(claim::requests(&old_claim), claim::requests(&claim()), "{from}");
+        assert_eq!(
+            claim::requests(ResourceClaim::of(&old_claim).spec().devices()),
+            claim::requests(ResourceClaim::of(&claim()).spec().devices()),
+            "{from}"
+        );
         assert_eq!(Slice::of(&old_slice), Slice::of(&slice()), "{from}");
         for to in VERSIONS {
             assert_eq!(convert(&old_claim, to), convert(&claim(), to), "{from} to {to}");

@@ -1,5 +1,8 @@
 //! A cluster's home page.
 
+#[cfg(feature = "server")]
+pub mod tally;
+
 use serde::{Deserialize, Serialize};
 
 use crate::detail::Section;

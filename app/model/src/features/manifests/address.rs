@@ -2,32 +2,31 @@
 
 use std::collections::HashMap;
 
-use kubridge_model::base::resource::{ObjectRef, Served};
-use kubridge_model::base::route::Route;
-use kubridge_model::features::manifests::{Effect, Step, Write};
-use kubridge_model::kube::gates;
-use kubridge_model::kube::json::Fields;
-use kubridge_model::review::{Finding, Notice, importable};
-use kubridge_model::text;
+use crate::base::resource::{ObjectRef, Served};
+use crate::base::route::Route;
+use crate::features::manifests::{Effect, Step, Write};
+use crate::kube::views::{CustomResourceDefinition, NonEmpty, Object};
+use crate::kube::{gates, json};
+use crate::review::{Finding, Notice, decoding_error, importable};
+use crate::text;
 use serde_json::Value;
 
-use crate::Discovery;
 use crate::yaml::Document;
 
 pub const DEFINITION: &str = "CustomResourceDefinition";
 
 /// One step for each document. Those that are ready for a dry run have [`Effect::Create`].
-pub fn steps(documents: &[Document], discovery: &Discovery, cluster: &str, namespace: &str) -> Vec<Step> {
+pub fn steps(documents: &[Document], discovery: &[Served], cluster: &str, namespace: &str) -> Vec<Step> {
     let mut steps: Vec<Step> = Vec::new();
     let mut defined = Vec::new();
     let mut seen = HashMap::new();
     for document in documents {
         let manifest = importable(document.value.clone());
-        let name = manifest.string("metadata.name").to_owned();
+        let name = Object::of(&manifest).metadata().name().to_owned();
         let object = ObjectRef { cluster: cluster.to_owned(), name, ..ObjectRef::default() };
         let mut step = Step {
             line: document.place().line,
-            kind: manifest.string("kind").to_owned(),
+            kind: Object::of(&manifest).kind().to_owned(),
             write: Write { object, manifest, seen: None, redefined: false, takeovers: Vec::new() },
             effect: Effect::Create,
             findings: Vec::new(),
@@ -46,35 +45,35 @@ pub fn steps(documents: &[Document], discovery: &Discovery, cluster: &str, names
             (step.effect, step.findings) = (Effect::Refused, vec![error]);
         }
         if step.kind == DEFINITION {
-            defined.extend(definitions(&step.write.manifest));
+            defined.extend(definitions(CustomResourceDefinition::of(&step.write.manifest)));
         }
         steps.push(step);
     }
     steps
 }
 
-fn address(step: &mut Step, discovery: &Discovery, defined: &[Served], default: &str) -> Result<(), Finding> {
+fn address(step: &mut Step, discovery: &[Served], defined: &[Served], default: &str) -> Result<(), Finding> {
     let Write { object, manifest, .. } = &mut step.write;
-    let api_version = manifest.string("apiVersion");
-    let served = match discovery.by_kind(api_version, &step.kind) {
+    let (api_version, metadata) = (Object::of(manifest).api_version(), Object::of(manifest).metadata());
+    let served = match Served::by_kind(discovery, api_version, &step.kind) {
         Some(served) => served,
         None => {
             step.effect = Effect::CreateLater;
-            let found = defined.iter().find(|served| served.kind == step.kind && served.api_version() == api_version);
+            let found = Served::by_kind(defined, api_version, &step.kind);
             found.ok_or_else(|| not_served(discovery, api_version, &step.kind))?
         }
     };
     object.resource.clone_from(&served.resource);
     if let Some(field) = ["metadata.name", "metadata.namespace"]
         .into_iter()
-        .find(|field| !matches!(manifest.at(field), Value::String(_) | Value::Null))
+        .find(|field| !matches!(json::at(manifest, field), Value::String(_) | Value::Null))
     {
-        return Err(crate::review::not_a_string(field));
+        return Err(decoding_error::not_a_string(field));
     }
-    if object.name.is_empty() && manifest.filled("metadata.generateName").is_none() {
+    if object.name.is_empty() && metadata.generate_name().is_empty() {
         return Err(Finding::error("metadata.name", text!("The object needs a name.", "对象必须有名称。")));
     }
-    object.namespace = served.namespaced.then(|| manifest.filled("metadata.namespace").unwrap_or(default).to_owned());
+    object.namespace = served.namespaced.then(|| metadata.namespace().non_empty().unwrap_or(default).to_owned());
     if let Some(metadata) = manifest["metadata"].as_object_mut() {
         metadata.remove("namespace");
         metadata.extend(object.namespace.clone().map(|namespace| ("namespace".to_owned(), namespace.into())));
@@ -98,19 +97,19 @@ fn repeat(step: &mut Step, first: &Step) -> Result<(), Finding> {
 }
 
 /// What the cluster will serve once it has this CustomResourceDefinition.
-fn definitions(manifest: &Value) -> impl Iterator<Item = Served> {
-    let versions = manifest.items("spec.versions").iter().filter(|version| version.flag("served"));
-    versions.map(|version| Served {
-        resource: manifest.string("metadata.name").to_owned(),
-        version: version.string("name").to_owned(),
-        kind: manifest.string("spec.names.kind").to_owned(),
-        namespaced: manifest.string("spec.scope") == "Namespaced",
+fn definitions(definition: CustomResourceDefinition) -> impl Iterator<Item = Served> {
+    let spec = definition.spec();
+    spec.versions().iter().filter(|version| version.served()).map(move |version| Served {
+        resource: definition.metadata().name().to_owned(),
+        version: version.name().to_owned(),
+        kind: spec.names().kind().to_owned(),
+        namespaced: spec.scope() == "Namespaced",
         ..Served::default()
     })
 }
 
-fn not_served(discovery: &Discovery, api_version: &str, kind: &str) -> Finding {
-    match discovery.all().iter().find(|served| served.kind.eq_ignore_ascii_case(kind)) {
+fn not_served(discovery: &[Served], api_version: &str, kind: &str) -> Finding {
+    match discovery.iter().find(|served| served.kind.eq_ignore_ascii_case(kind)) {
         Some(served) => {
             let (right_version, right_kind) = (served.api_version(), &served.kind);
             let message = text!(

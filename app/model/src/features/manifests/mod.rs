@@ -1,24 +1,21 @@
 //! Importing a text of manifests: first a plan made of dry runs, then one write for each of its steps.
 
+#[cfg(feature = "server")]
+pub mod address;
 pub mod apply;
+#[cfg(feature = "server")]
+pub mod convert;
+#[cfg(feature = "server")]
+pub mod plan;
+#[cfg(feature = "server")]
+pub mod write;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::base::resource::ObjectRef;
-use crate::base::text::Text;
+pub use crate::base::text_limit::{MAX_TEXT_BYTES, too_large};
 use crate::review::{Finding, Notice, Sides};
-
-/// The longest text that is read. Bundles of custom resource definitions reach several MB.
-pub const MAX_TEXT_BYTES: usize = 16 << 20;
-
-pub fn too_large() -> Text {
-    let limit = MAX_TEXT_BYTES >> 20;
-    crate::text!(
-        "The text is larger than the limit of {limit} MiB. Split it into several files.",
-        "文本超过了 {limit} MiB 的上限。请拆分为多个文件。"
-    )
-}
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Request {

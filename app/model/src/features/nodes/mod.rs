@@ -2,23 +2,23 @@
 
 mod quantity;
 
-use serde_json::Value;
-
 use self::quantity::{show, thousandths};
-use crate::base::text::Label;
+use crate::base::error::Error;
+use crate::base::text::{Label, Text};
 use crate::detail::Section;
 use crate::kube::pod;
 use crate::kube::pod::ContainerRole;
 use crate::kube::views::{Node, NodeAddress, Pod, PodSpec, ResourceRequirements, StringMap, Taint};
+use crate::list::Freshness;
 use crate::list::row::Cell;
 use crate::text;
 
 pub const RESOURCES: Label = Label("Requests against capacity", "资源请求与容量");
 
 /// `pods` are those bound to the node.
-pub fn resources(node: &Value, pods: &[&Value]) -> Section {
-    let (status, pods) = (Node::of(node).status(), pods.iter().copied().map(Pod::of));
-    let running = pods.filter(|pod| !matches!(pod.status().phase(), "Succeeded" | "Failed"));
+pub fn resources(node: Node, pods: &[Pod]) -> Section {
+    let status = node.status();
+    let running = pods.iter().filter(|pod| !matches!(pod.status().phase(), "Succeeded" | "Failed"));
     let specs: Vec<_> = running.map(|pod| pod.spec()).collect();
     let mut names: Vec<_> = status.allocatable().iter().map(|(name, _)| name).collect();
     names.sort_by_key(|name| ["cpu", "memory", "pods"].iter().position(|first| first == name).unwrap_or(usize::MAX));
@@ -42,6 +42,21 @@ pub fn resources(node: &Value, pods: &[&Value]) -> Section {
     let rows: Vec<_> = rows.collect();
     let note = rows.is_empty().then(|| text!("The node reports no capacity.", "此节点没有上报容量。"));
     Section { note, ..Section::table(RESOURCES, &head, rows) }
+}
+
+/// The section of [`resources`], as far as the list of the node's pods can be trusted.
+pub fn note_freshness(section: Section, pods: &Freshness) -> Section {
+    match pods {
+        Freshness::Failed(Error { message: Text { en, zh }, .. }) => {
+            let note = text!("The requests are summed over its pods. {en}", "资源请求需要汇总此节点上的容器组。{zh}");
+            Section { rows: Vec::new(), note: Some(note), ..section }
+        }
+        Freshness::Stale { error: Error { message: Text { en, zh }, .. }, .. } => Section {
+            note: Some(text!("These sums may be out of date. {en}", "这些数字可能已过时。{zh}")),
+            ..section
+        },
+        _ => section,
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -5,6 +5,8 @@ pub mod budget;
 pub mod coverage;
 pub mod describe;
 pub mod facts;
+#[cfg(feature = "server")]
+pub mod gaps;
 pub mod history;
 pub mod panel;
 pub mod picture;
@@ -20,9 +22,11 @@ pub mod trouble;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::base::error::Error;
 use crate::base::resource::ObjectRef;
 use crate::kube::selector::Selector;
 use crate::kube::views::{RollingWorkload, UpdateStrategy};
+use crate::text;
 
 /// A workload to follow.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -54,6 +58,18 @@ impl Workload {
 
     pub fn of(resource: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|workload| workload.resource() == resource)
+    }
+
+    /// Refuses an object that is none of the `allowed` kinds.
+    pub fn require(place: &ObjectRef, allowed: &[Self]) -> Result<Self, Error> {
+        Self::of(&place.resource).filter(|found| allowed.contains(found)).ok_or_else(|| {
+            let allowed = allowed.iter().map(|workload| workload.resource()).collect::<Vec<_>>().join(", ");
+            let resource = &place.resource;
+            Error::invalid(text!(
+                "This applies to {allowed}, and not to {resource}.",
+                "此操作适用于 {allowed}，不适用于 {resource}。"
+            ))
+        })
     }
 
     pub fn resource(self) -> &'static str {

@@ -13,6 +13,15 @@ views! {
         template: PodTemplateSpec<'a>,
     }
 
+    /// Any kind that has replicas, a custom one too.
+    Scalable: Object as [apps::ReplicaSet] {
+        spec: ScalableSpec<'a>,
+    }
+
+    ScalableSpec as [apps::ReplicaSetSpec] {
+        replicas: Json<'a>,
+    }
+
     /// A Deployment, a DaemonSet or a StatefulSet.
     RollingWorkload: Workload as [apps::Deployment] {
         spec: RollingWorkloadSpec<'a>,

@@ -95,7 +95,7 @@ type Place<'a> = &'a dyn Fn(Value) -> Value;
 pub fn faults<T: Declared>() -> Vec<String> {
     let Shape::View(view) = T::SHAPE else { panic!("not a view") };
     let is_sound = |field: &Field| {
-        field.method.replace('_', "").eq_ignore_ascii_case(field.key)
+        field.method.replace('_', "").eq_ignore_ascii_case(&field.key.replace('-', ""))
             && (view.api.is_empty() || view.api.iter().any(|api| field.is_in(api, true)))
     };
     let faulty = view.all_fields().into_iter().filter(|field| !is_sound(field));

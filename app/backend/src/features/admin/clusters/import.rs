@@ -4,7 +4,6 @@ use kubridge_model::base::error::Error;
 use kubridge_model::base::text::Text;
 use kubridge_model::features::admin::clusters;
 use kubridge_model::features::admin::clusters::{ContextChoice, MAX_CREDENTIAL_BYTES, Offer};
-use kubridge_model::kube::json::Fields;
 use kubridge_model::text;
 use serde_json::{Value, json};
 
@@ -13,6 +12,7 @@ use crate::cluster::credential;
 use crate::cluster::credential::Credential;
 use crate::cluster::files::{PATHS, entry, word};
 use crate::yaml;
+use kubridge_model::kube::views::{Kubeconfig, KubeconfigCluster};
 
 const PROGRAMS: [&str; 2] = ["exec", "auth-provider"];
 const IMPERSONATION: [&str; 4] = ["as", "as-uid", "as-groups", "as-user-extra"];
@@ -31,11 +31,12 @@ pub async fn read(offer: Offer, stored: Option<&Credential>) -> Result<Credentia
 
 pub fn contexts(text: &str) -> Result<Vec<ContextChoice>, Text> {
     let file = parse(text)?;
-    let choices = file.items("contexts").iter().take_while(|_| !pool::is_cancelled()).map(|entry| {
-        let name = word(entry, "name");
-        let server = of_context(&file, &name).map(|credential| credential.server);
-        ContextChoice { current: name == word(&file, "current-context"), name, server }
-    });
+    let choices =
+        Kubeconfig::of(&file).contexts().raw_items().iter().take_while(|_| !pool::is_cancelled()).map(|entry| {
+            let name = word(entry, "name");
+            let server = of_context(&file, &name).map(|credential| credential.server);
+            ContextChoice { current: name == word(&file, "current-context"), name, server }
+        });
     Ok(choices.collect())
 }
 
@@ -59,18 +60,19 @@ fn parse(text: &str) -> Result<Value, Text> {
     if text.len() > MAX_CREDENTIAL_BYTES {
         return Err(clusters::too_large());
     }
-    let (document, _) = yaml::read_one(text).map_err(|finding| match (finding.place, finding.message) {
-        (Some(place), Text { en, zh }) => {
-            let line = place.line;
-            text!("Line {line}: {en}", "第 {line} 行：{zh}")
-        }
-        (None, message) => message,
-    })?;
+    let (document, _) =
+        yaml::read_one(text, pool::is_cancelled).map_err(|finding| match (finding.place, finding.message) {
+            (Some(place), Text { en, zh }) => {
+                let line = place.line;
+                text!("Line {line}: {en}", "第 {line} 行：{zh}")
+            }
+            (None, message) => message,
+        })?;
     // Each context is checked with all that it names, so aliases must not multiply that.
     if document.value.to_string().len() > 2 * MAX_CREDENTIAL_BYTES {
         return Err(clusters::too_large());
     }
-    match document.value.items("contexts").len() {
+    match Kubeconfig::of(&document.value).contexts().len() {
         0 => Err(text!(
             "This is not a kubeconfig: it has no contexts. Paste the output of: kubectl config view --minify --flatten",
             "这不是 kubeconfig：其中没有 contexts。请粘贴此命令的输出：kubectl config view --minify --flatten"
@@ -84,7 +86,7 @@ fn parse(text: &str) -> Result<Value, Text> {
 }
 
 fn of_context(file: &Value, name: &str) -> Result<Credential, Text> {
-    let name = match (name, file.items("contexts"), word(file, "current-context")) {
+    let name = match (name, Kubeconfig::of(file).contexts().raw_items(), word(file, "current-context")) {
         ("", [only], _) => word(only, "name"),
         ("", _, current) if current.is_empty() => return Err(text!("Choose a context.", "请选择一个上下文。")),
         ("", _, current) => current,
@@ -99,10 +101,10 @@ fn of_context(file: &Value, name: &str) -> Result<Credential, Text> {
     let credential = Credential {
         server: credential::server(string(cluster, "server")?)?,
         authority: pem(cluster, "certificate-authority-data", "CERTIFICATE")?,
-        insecure: cluster.flag("insecure-skip-tls-verify"),
+        insecure: KubeconfigCluster::of(cluster).insecure_skip_tls_verify(),
         tls_server_name: string(cluster, "tls-server-name")?.trim().to_owned(),
         proxy_url: string(cluster, "proxy-url")?.trim().to_owned(),
-        disable_compression: cluster.flag("disable-compression"),
+        disable_compression: KubeconfigCluster::of(cluster).disable_compression(),
         namespace: word(context, "namespace"),
         token: credential::token(string(user, "token")?)?,
         certificate: pem(user, "client-certificate-data", "CERTIFICATE")?,

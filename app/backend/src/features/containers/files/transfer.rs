@@ -16,8 +16,9 @@ use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use super::{TIMEOUT, run_to_read, saving, script, too_slow};
 use crate::Connection;
 use crate::cluster::exec::{PIPE_BYTES, Process, Streams};
-use crate::cluster::{Intent, Permit, exec};
+use crate::cluster::{Intent, Permit};
 use crate::store::audit::AuditEntry;
+use kubridge_model::kube::exec;
 
 /// The files of /proc and /sys claim a size up to this, whatever they hold.
 const UNTRUSTED_SIZE: u64 = 64 << 10;

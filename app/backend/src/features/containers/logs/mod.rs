@@ -1,6 +1,5 @@
 //! Following the logs of a pod or a workload for one page, and downloading a container's.
 
-mod highlight;
 mod pods;
 mod reader;
 mod request;

@@ -9,7 +9,6 @@ use kubridge_model::base::natural;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::features::containers::logs::{ALL_CONTAINERS, Following, LogOptions, MAX_PODS, Source};
 use kubridge_model::features::containers::{ContainerRef, MAX_LISTED_PODS, default_container};
-use kubridge_model::kube::json::Fields;
 use kubridge_model::kube::pod;
 use kubridge_model::list::Freshness;
 use parking_lot::Mutex;
@@ -21,6 +20,7 @@ use super::reader::Reader;
 use super::state::SessionState;
 use crate::Connection;
 use crate::live::Objects;
+use kubridge_model::kube::views::{NonEmpty, Pod};
 
 pub(super) async fn keep(
     connection: Connection,
@@ -58,23 +58,23 @@ impl PodReaders {
     fn update(&mut self, pods: &[Arc<Value>], mut following: Following) {
         let shared = self.shared.clone();
         let mut shared = shared.lock();
-        let name = |pod: &Value| pod.string("metadata.name").to_owned();
+        let name = |pod: &Value| Pod::of(pod).metadata().name().to_owned();
         let mut wanted: Vec<_> =
             pods.iter().filter(|pod| self.options.pods.is_empty() || self.options.pods.contains(&name(pod))).collect();
         (following.wanted_pods, following.total_pods) = (wanted.len(), pods.len());
         // A pod that is being followed keeps its place, also across a reconnection.
         let known = self.feeds.keys().chain(shared.progress.positions.keys());
         let known: BTreeSet<_> = known.filter_map(|key| Some(key.split_once('/')?.0)).collect();
-        wanted.sort_by_key(|pod| !known.contains(pod.string("metadata.uid")));
+        wanted.sort_by_key(|pod| !known.contains(Pod::of(pod).metadata().uid()));
 
         let mut feeds = BTreeMap::new();
         for pod in wanted.into_iter().take(MAX_PODS) {
             for container in self.containers(pod) {
-                let key = format!("{}/{container}", pod.string("metadata.uid"));
+                let key = format!("{}/{container}", Pod::of(pod).metadata().uid());
                 let feed = self.feeds.remove(&key).unwrap_or_else(|| self.start(pod, container, &key));
                 feed.send_if_modified(|last| !Arc::ptr_eq(&std::mem::replace(last, pod.clone()), pod));
                 feeds.insert(key, feed);
-                let (pod, node) = (name(pod), pod.string("spec.nodeName").to_owned());
+                let (pod, node) = (name(pod), Pod::of(pod).spec().node_name().to_owned());
                 let before = shared.following.sources.iter().find(|one| one.pod == pod && one.container == container);
                 let idle = before.and_then(|source| source.idle.clone());
                 following.sources.push(Source { pod, container: container.to_owned(), node, idle });
@@ -104,8 +104,8 @@ impl PodReaders {
 
     fn start(&mut self, pod: &Arc<Value>, container: &str, key: &str) -> watch::Sender<Arc<Value>> {
         let (feed, changes) = watch::channel(pod.clone());
-        let pods = self.connection.collection("pods", pod.filled("metadata.namespace"));
-        let pod = ObjectRef { name: pod.string("metadata.name").to_owned(), ..pods };
+        let pods = self.connection.collection("pods", Pod::of(pod).metadata().namespace().non_empty());
+        let pod = ObjectRef { name: Pod::of(pod).metadata().name().to_owned(), ..pods };
         let reader = Reader {
             connection: self.connection.clone(),
             options: self.options.clone(),
@@ -122,5 +122,5 @@ impl PodReaders {
 }
 
 fn container_names(pod: &Value) -> Vec<&str> {
-    pod::containers(pod.at("spec")).iter().map(pod::Container::name).collect()
+    pod::containers(Pod::of(pod).spec().raw()).iter().map(pod::Container::name).collect()
 }

@@ -10,18 +10,18 @@ use kubridge_model::features::containers::ContainerRef;
 use kubridge_model::features::containers::logs::cursor::{Replay, Verdict};
 use kubridge_model::features::containers::logs::split::{RawLine, Splitter};
 use kubridge_model::features::containers::logs::{Line, LogOptions, Remark};
-use kubridge_model::kube::json::Fields;
-use kubridge_model::kube::pod;
 use kubridge_model::text;
 use parking_lot::Mutex;
 use serde_json::Value;
 use tokio::sync::watch;
 
-use super::highlight::{Highlighter, StyledLine};
 use super::request::{log_call, open_log};
 use super::state::{Position, SessionState};
 use crate::Connection;
 use crate::features::containers::revocation;
+use kubridge_model::features::containers::logs::highlight::{Highlighter, StyledLine};
+use kubridge_model::features::containers::logs::runs::Runs;
+use kubridge_model::kube::views::Pod;
 
 /// A quiet container and a dead connection look alike, so after this the log is opened anew.
 const SILENCE: Duration = Duration::from_secs(120);
@@ -41,17 +41,6 @@ pub(super) struct Reader {
     pub position: Option<Position>,
     /// The run whose log was last opened, which stands in for the position until a line has come.
     pub opened: Option<i64>,
-}
-
-/// A container's runs, which are numbered by its restart count.
-#[derive(PartialEq)]
-struct Runs {
-    /// The run that a plain request reads, if one has started.
-    current: Option<i64>,
-    /// The run that `previous` reads. In a crash loop's pauses it is the current one.
-    previous: Option<i64>,
-    running: bool,
-    state: String,
 }
 
 impl Reader {
@@ -200,20 +189,7 @@ impl Reader {
     }
 
     fn runs(&self) -> Runs {
-        let pod = self.pod.borrow();
-        let containers = pod::containers(pod.at("spec"));
-        let container = containers.iter().find(|container| container.name() == self.target.container);
-        let status = container.map_or(&Value::Null, |container| container.status(&pod));
-        let has = |path| !status.at(path).is_null();
-        let (running, restarts) = (has("state.running"), status.integer("restartCount"));
-        let started = running || has("state.terminated");
-        let previous = has("lastState.terminated").then_some(restarts - i64::from(started));
-        Runs {
-            current: started.then_some(restarts).or(previous),
-            previous,
-            running,
-            state: pod::container_state(status).1,
-        }
+        Runs::of(Pod::of(&self.pod.borrow()), &self.target.container)
     }
 
     async fn change_from(&mut self, runs: &Runs) {

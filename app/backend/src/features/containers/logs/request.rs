@@ -8,7 +8,7 @@ use kubridge_model::base::error::Error;
 use kubridge_model::features::containers::ContainerRef;
 use kubridge_model::kube::access::Verb;
 
-use crate::cluster::failure;
+use crate::cluster::kube_error;
 use crate::{Call, Connection};
 
 /// The bytes that `kubectl logs` prints.
@@ -26,7 +26,7 @@ pub(super) async fn open_log(
 ) -> Result<BoxStream<'static, Result<Bytes, Error>>, Error> {
     let cluster = connection.cluster_id().to_owned();
     let chunks = connection.open(&call).await?.into_body().into_data_stream();
-    Ok(chunks.map_err(move |error| failure::from_kube(&cluster, &error, None)).boxed())
+    Ok(chunks.map_err(move |error| kube_error::from_kube(&cluster, &error, None)).boxed())
 }
 
 pub(super) fn log_call(ContainerRef { pod, container }: &ContainerRef) -> Call {

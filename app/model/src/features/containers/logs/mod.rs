@@ -1,7 +1,11 @@
 //! Container logs: what a page asks for, and the rules that turn the kubelet's bytes into its lines.
 
 pub mod cursor;
+#[cfg(feature = "server")]
+pub mod highlight;
 pub mod queue;
+#[cfg(feature = "server")]
+pub mod runs;
 pub mod split;
 
 use serde::{Deserialize, Serialize};

@@ -4,12 +4,12 @@ mod rewrite;
 
 use std::collections::HashMap;
 
+use crate::base::text::Text;
+use crate::features::devices::slice::{Attribute, Device, Slice};
+use crate::text;
 use cel::parser::{Expression, Parser};
 use cel::{Context, ExecutionError, ResolveResult, Value};
 use kube_cel::KubeCelExt;
-use kubridge_model::base::text::Text;
-use kubridge_model::features::devices::slice::{Attribute, Device, Slice};
-use kubridge_model::text;
 
 use super::budget::Budget;
 

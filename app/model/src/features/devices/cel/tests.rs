@@ -1,5 +1,6 @@
 //! What the console refuses to evaluate. What it does evaluate is held against the scheduler in `tests/devices`.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::json;
@@ -9,9 +10,7 @@ use super::*;
 /// Why the console cannot tell.
 fn refusal(source: &str) -> String {
     let slice = Slice::of(&json!({"spec": {"driver": "d.test", "devices": [{"name": "a"}]}}));
-    match evaluate(source, &[&slice], &Budget::new(50_000, Duration::from_secs(3600)))
-        .map(|mut all| all.remove(0).remove(0))
-    {
+    match evaluate(source, &[&slice], &Budget::of_steps(50_000)).map(|mut all| all.remove(0).remove(0)) {
         Err(why) => why.en,
         Ok(SelectorMatch::Unknown(why)) => why.en,
         Ok(other) => panic!("{source:.80} gave {other:?}"),
@@ -37,7 +36,7 @@ fn long_and_deep_expressions_are_refused() {
 
 #[test]
 fn a_budget_whose_time_is_up_takes_no_step() {
-    assert!(!Budget::new(1000, Duration::ZERO).spend(1));
+    assert!(!Budget::new(1000, Duration::ZERO, Arc::new(|| Duration::ZERO)).spend(1));
 }
 
 #[test]

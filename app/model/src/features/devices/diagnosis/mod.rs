@@ -1,62 +1,40 @@
 //! Why a claim is not allocated: what is wrong with its pods, then with each request, then with all of them together.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
-use kubridge_model::base::error::Error;
-use kubridge_model::base::text::Text;
-use kubridge_model::features::devices::claim::Request;
-use kubridge_model::features::devices::report::{Cause, Reason};
-use kubridge_model::features::devices::{CLAIMS, claim, some_of};
-use kubridge_model::kube::json::Fields;
-use kubridge_model::list::row::Cell;
-use kubridge_model::text;
-use serde_json::Value;
+use super::snapshot::{ConsumerPod, ConsumerPods};
+use crate::base::error::Error;
+use crate::base::text::Text;
+use crate::features::devices::claim::Request;
+use crate::features::devices::report::{Cause, Reason};
+use crate::features::devices::{claim, some_of};
+use crate::kube::views::{DeviceConstraint, NonEmpty, ResourceClaim};
+use crate::list::row::Cell;
+use crate::text;
 
 use super::budget::Budget;
 use super::matching::{self, SelectorCache};
 use super::snapshot::DeviceSnapshot;
-use super::sources::{Sources, consumer, facts};
 use super::supply::{self, MAX_DEVICES, Supply};
-use crate::cache::CachedRow;
 
-/// The pods that name a claim and have not ended.
-pub fn users(claim: &Value, sources: &Sources) -> Result<Vec<Arc<CachedRow>>, Error> {
-    let name = claim.string("metadata.name");
-    let uses = |pod: &&Arc<CachedRow>| {
-        consumer(pod).is_some_and(|(state, pod)| !state.finished && pod.uses.iter().any(|one| one.claim == name))
-    };
-    sources.read("pods", |store| store.entries().filter(uses).cloned().collect())
-}
-
-pub fn is_cached_as_allocated(claim: &Value, sources: &Sources) -> bool {
-    let uid = claim.string("metadata.uid");
-    sources.narrower_entries(CLAIMS).iter().any(|entry| *entry.uid == *uid && facts(entry).is_some())
-}
-
+/// `users` are the pods that name the claim and have not ended.
 pub fn unallocated(
-    claim: &Value,
-    sources: &Sources,
+    claim: ResourceClaim,
+    users: &ConsumerPods,
     snapshot: &DeviceSnapshot,
     cache: &mut SelectorCache,
 ) -> Vec<Reason> {
-    let users = users(claim, sources);
     let mut reasons = of_devices(claim, snapshot, cache);
-    reasons.extend(of_pods(&users));
-    let refusals = users.iter().flatten().filter_map(|pod| Some((pod, &consumer(pod)?.1.refusal)));
-    reasons.extend(refusals.filter(|(_, refusal)| !refusal.is_empty()).take(1).map(|(pod, refusal)| {
+    reasons.extend(of_pods(users));
+    reasons.extend(users.iter().flatten().find(|pod| !pod.consumer.refusal.is_empty()).map(|pod| {
         let reason = Reason::new(Cause::Scheduler, text!("The scheduler last said:", "调度器最近一次的说明："));
-        reason.quoting(refusal).linking([pod_link(pod)])
+        reason.quoting(&pod.consumer.refusal).linking([pod.link()])
     }));
     reasons.sort_by_key(|reason| (reason.health, reason.cause != Cause::NoPod));
     reasons
 }
 
-pub fn pod_link(pod: &CachedRow) -> Cell {
-    Cell::object("", "Pod", &pod.namespace, &pod.name)
-}
-
-fn of_pods(users: &Result<Vec<Arc<CachedRow>>, Error>) -> Vec<Reason> {
+fn of_pods(users: &ConsumerPods) -> Vec<Reason> {
     let users = match users {
         Ok(users) => users,
         Err(Error { message: Text { en, zh }, .. }) => {
@@ -71,31 +49,30 @@ fn of_pods(users: &Result<Vec<Arc<CachedRow>>, Error>) -> Vec<Reason> {
         );
         return vec![Reason::new(Cause::NoPod, sentence)];
     }
-    let gates = |pod| consumer(pod).into_iter().flat_map(|(_, pod)| &pod.gates).map(String::as_str);
-    let gated: Vec<_> = users.iter().filter(|pod| gates(pod).next().is_some()).collect();
+    let gated: Vec<_> = users.iter().filter(|pod| !pod.consumer.gates.is_empty()).collect();
     let bound: Vec<_> = users.iter().filter(|pod| pod.node.is_some() && !pod.deleting).collect();
     let mut reasons = Vec::new();
     if !gated.is_empty() {
-        let names: BTreeSet<_> = gated.iter().flat_map(|pod| gates(pod)).collect();
+        let names: BTreeSet<_> = gated.iter().flat_map(|pod| &pod.consumer.gates).map(String::as_str).collect();
         let names = some_of(&Vec::from_iter(names));
         let sentence = text!(
             "Its pod is held by scheduling gates: {names}. The scheduler leaves the pod alone until they are released.",
             "它的容器组被调度门拦住：{names}。放行之前，调度器不会处理该容器组。"
         );
-        reasons.push(Reason::new(Cause::Gated, sentence).linking(gated.iter().map(|pod| pod_link(pod))));
+        reasons.push(Reason::new(Cause::Gated, sentence).linking(gated.into_iter().map(ConsumerPod::link)));
     }
     if !bound.is_empty() {
         let sentence = text!(
             "Its pod has a node already. A pod that sets nodeName bypasses the scheduler, which alone allocates devices. Use a node selector instead.",
             "它的容器组已经指定了节点。设置 nodeName 的容器组会绕过调度器，而只有调度器才能分配设备。请改用节点选择器。"
         );
-        reasons.push(Reason::new(Cause::Bypassed, sentence).linking(bound.iter().map(|pod| pod_link(pod))));
+        reasons.push(Reason::new(Cause::Bypassed, sentence).linking(bound.into_iter().map(ConsumerPod::link)));
     }
     reasons
 }
 
-pub fn of_devices(claim: &Value, snapshot: &DeviceSnapshot, cache: &mut SelectorCache) -> Vec<Reason> {
-    let requests = claim::requests(claim);
+fn of_devices(claim: ResourceClaim, snapshot: &DeviceSnapshot, cache: &mut SelectorCache) -> Vec<Reason> {
+    let requests = claim::requests(claim.spec().devices());
     let (mut reasons, mut supplies) = (Vec::new(), Vec::new());
     for request in &requests {
         match of_request(request, snapshot, cache) {
@@ -104,7 +81,8 @@ pub fn of_devices(claim: &Value, snapshot: &DeviceSnapshot, cache: &mut Selector
         }
     }
     if reasons.is_empty() && !requests.is_empty() {
-        return vec![together(&supplies, claim::demands(claim).items("constraints"), snapshot, &cache.budget)];
+        let constraints: Vec<_> = claim.spec().devices().constraints().iter().collect();
+        return vec![together(&supplies, &constraints, snapshot, &cache.budget)];
     }
     let mut seen = BTreeSet::new();
     reasons.retain(|reason| seen.insert((reason.sentence.clone(), reason.quote.clone())));
@@ -150,7 +128,12 @@ fn about(request: &str, mut reason: Reason) -> Reason {
     reason
 }
 
-fn together(supplies: &[Vec<Supply>], constraints: &[Value], snapshot: &DeviceSnapshot, budget: &Budget) -> Reason {
+fn together(
+    supplies: &[Vec<Supply>],
+    constraints: &[DeviceConstraint],
+    snapshot: &DeviceSnapshot,
+    budget: &Budget,
+) -> Reason {
     let least: usize = supplies.iter().filter_map(|wishes| wishes.iter().map(Supply::least).min()).sum();
     if least > MAX_DEVICES {
         let sentence = text!(
@@ -174,7 +157,7 @@ fn together(supplies: &[Vec<Supply>], constraints: &[Value], snapshot: &DeviceSn
     }
     if fitting.is_empty() {
         let attributes =
-            some_of(&constraints.iter().filter_map(|one| one.filled("matchAttribute")).collect::<Vec<_>>());
+            some_of(&constraints.iter().filter_map(|one| one.match_attribute().non_empty()).collect::<Vec<_>>());
         let sentence = match constrained {
             true => text!(
                 "Enough devices are free, but on no node do enough of them have the same {attributes}, as its constraints demand.",
@@ -201,3 +184,6 @@ fn together(supplies: &[Vec<Supply>], constraints: &[Value], snapshot: &DeviceSn
     let links = fitting.into_iter().flatten().map(|node| Cell::link(node, "nodes"));
     Reason::new(Cause::Enough, sentence).linking(links)
 }
+
+#[cfg(test)]
+mod tests;

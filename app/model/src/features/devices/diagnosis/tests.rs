@@ -1,14 +1,14 @@
 //! What a diagnosis may cost. What it finds is held against the scheduler in `tests/devices`.
 
 use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
 
-use kubridge_model::features::devices::slice::Slice;
-use serde_json::json;
+use crate::features::devices::slice::Slice;
+use serde_json::{Value, json};
 
 use super::*;
-use crate::base::pool::tests::abandoned;
-
-const NO_HURRY: Duration = Duration::from_secs(3600);
 
 /// Eight devices on each node, and the class `any`.
 fn snapshot(nodes: usize) -> DeviceSnapshot {
@@ -42,8 +42,8 @@ fn loops(depth: usize) -> impl Iterator<Item = String> {
 
 /// The causes, and the steps that were spent.
 fn diagnose(claim: &Value, snapshot: &DeviceSnapshot, steps: usize) -> (Vec<Cause>, usize) {
-    let mut cache = SelectorCache::new(Budget::new(steps, NO_HURRY));
-    let reasons = diagnosis::of_devices(claim, snapshot, &mut cache);
+    let mut cache = SelectorCache::new(Budget::of_steps(steps));
+    let reasons = of_devices(ResourceClaim::of(claim), snapshot, &mut cache);
     (reasons.iter().map(|reason| reason.cause).collect(), cache.budget.spent())
 }
 
@@ -83,31 +83,17 @@ fn a_search_through_too_many_alternatives_ends_without_a_verdict() {
 }
 
 #[test]
-fn a_draft_larger_than_kubernetes_takes_is_refused() {
-    let refusal = |draft| check_size(&Wish::of(String::new(), &draft)).unwrap_err().en;
-    assert!(refusal(json!({"tolerations": vec![json!({}); 17]})).contains("16 tolerations"));
-    assert!(refusal(json!({"deviceClassName": "a".repeat(254)})).contains("253 characters"));
-}
-
-#[tokio::test]
-async fn a_diagnosis_ends_with_its_viewer() {
-    let (_, spent) = abandoned(|| diagnose(&claim(loops(4)), &snapshot(100), 1_000_000)).await;
-    assert!(spent < 1000, "{spent}");
+fn a_diagnosis_that_nobody_waits_for_stops_at_once() {
+    let mut cache = SelectorCache::new(Budget::new(1_000_000, Duration::from_secs(3600), Arc::new(|| Duration::MAX)));
+    of_devices(ResourceClaim::of(&claim(loops(4))), &snapshot(100), &mut cache);
+    assert!(cache.budget.spent() < 1000, "{}", cache.budget.spent());
 }
 
 #[test]
-fn a_running_selector_ends_when_its_job_is_cancelled() {
-    let runtime = tokio::runtime::Runtime::new().unwrap();
-    let ((begin, begun), (end, ended)) = (std::sync::mpsc::channel(), std::sync::mpsc::channel());
-    let viewer = runtime.spawn(POOL.run_blocking(move || {
-        let mut cache = SelectorCache::new(Budget::new(usize::MAX, NO_HURRY));
-        begin.send(cache.budget.clone()).unwrap();
-        end.send(diagnosis::of_devices(&claim(loops(12).take(1)), &snapshot(1), &mut cache)).unwrap();
-    }));
-    let budget = begun.recv().unwrap();
-    while budget.spent() < 10_000 {
-        std::thread::yield_now();
-    }
-    viewer.abort();
-    assert_eq!(ended.recv().unwrap()[0].cause, Cause::NotEvaluated);
+fn a_running_selector_ends_when_it_is_cancelled() {
+    let looks = AtomicUsize::new(0);
+    let stopwatch = move || if looks.fetch_add(1, Ordering::Relaxed) < 10_000 { Duration::ZERO } else { Duration::MAX };
+    let mut cache = SelectorCache::new(Budget::new(usize::MAX, Duration::from_secs(3600), Arc::new(stopwatch)));
+    let reasons = of_devices(ResourceClaim::of(&claim(loops(12).take(1))), &snapshot(1), &mut cache);
+    assert_eq!(reasons[0].cause, Cause::NotEvaluated);
 }

@@ -8,14 +8,11 @@ use std::collections::{BTreeMap, HashMap};
 use serde_json::{Map, Value, json};
 
 use crate::features::manifests::Takeover;
+use crate::kube::field_manager::{CLIENT_SIDE, CONSOLE};
 use crate::kube::last_applied::{self, LAST_APPLIED};
 use crate::kube::views::{List, ManagedFieldsEntry, Object};
 use crate::review::{field_path, is_bag, secret};
 
-/// The manager of the console's edits. Objects in clusters also bear it from imports that were applied server-side.
-pub const CONSOLE: &str = "kubridge";
-/// The manager of `kubectl apply`, and so of an import: `kubectl apply --server-side` takes over this name's fields.
-pub const CLIENT_SIDE: &str = "kubectl-client-side-apply";
 const SERVER_SIDE: &str = "kubectl";
 
 fn entries(object: &Value) -> List<'_, ManagedFieldsEntry<'_>> {

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use serde_json::{Map, Value};
 
-use super::Schema;
+use crate::kube::openapi::Schema;
 
 /// A null removes its field. But in a new item of a built-in kind's list, and in what is replaced whole, it reaches the
 /// API server, which reads it as an empty value.

@@ -3,14 +3,12 @@
 pub mod managed_fields;
 mod merge;
 mod removed;
-mod schema;
 
 use serde_json::{Value, json};
 
 pub use self::removed::removed;
-pub use self::schema::{OpenApi, Schema};
-pub use crate::kube::last_applied::record;
-use crate::kube::last_applied::{LAST_APPLIED, without_record};
+use crate::kube::last_applied::{LAST_APPLIED, record, without_record};
+use crate::kube::openapi::Schema;
 use crate::kube::views::Object;
 use crate::review::{importable, secret};
 

@@ -1,8 +1,8 @@
 //! A schedule in English and Chinese. The words follow the values that are due, not the way they were written.
 
+use crate::base::text::Text;
+use crate::text;
 use jiff::{SignedDuration, Zoned};
-use kubridge_model::base::text::Text;
-use kubridge_model::text;
 
 use super::calendar::Calendar;
 

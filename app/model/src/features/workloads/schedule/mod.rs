@@ -4,23 +4,19 @@ mod calendar;
 mod describe;
 
 use self::calendar::Calendar;
+use crate::base::text::{Label, Text};
+use crate::detail::Section;
+use crate::kube::views::CronJob;
+use crate::list::row::Cell;
+use crate::text;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
-use kubridge_model::base::error::Error;
-use kubridge_model::base::text::{Label, Text};
-use kubridge_model::detail::Section;
-use kubridge_model::list::row::Cell;
-use kubridge_model::text;
 
 const MAX_LENGTH: usize = 500;
-pub(crate) const TITLE: Label = Label("Schedule", "时间表");
+const TITLE: Label = Label("Schedule", "时间表");
 
 /// The schedule in words, its time zone and its next runs, or what is wrong with it.
-pub fn explain_from_now(schedule: &str, time_zone: &str) -> Result<Section, Error> {
-    explain(schedule, time_zone, Timestamp::now()).map_err(Error::invalid)
-}
-
-fn explain(schedule: &str, time_zone: &str, now: Timestamp) -> Result<Section, Text> {
+pub fn explain(schedule: &str, time_zone: &str, now: Timestamp) -> Result<Section, Text> {
     if schedule.len() > MAX_LENGTH {
         return Err(text!(
             "A schedule of more than {MAX_LENGTH} characters is not explained.",
@@ -67,6 +63,19 @@ fn zone(name: &str) -> Result<(TimeZone, Text), Text> {
         )
     })?;
     Ok((zone, Text::verbatim(name)))
+}
+
+/// The section on a CronJob's page.
+pub fn next_runs(cron_job: CronJob, now: Timestamp) -> Section {
+    match explain(cron_job.spec().schedule(), cron_job.spec().time_zone(), now) {
+        Ok(mut section) if cron_job.spec().suspend() => {
+            section.rows.truncate(2);
+            let note = text!("It is suspended, so nothing runs until it is resumed.", "已暂停，恢复之前不会执行。");
+            Section { note: Some(note), ..section }
+        }
+        Ok(section) => section,
+        Err(why) => Section { note: Some(why), ..Section::facts(TITLE, Vec::new()) },
+    }
 }
 
 #[cfg(test)]

@@ -1,0 +1,30 @@
+//! Finding a workload's pods. Labels only narrow the search; ownership decides.
+
+use crate::base::error::Error;
+use crate::kube::selector::Selector;
+use crate::kube::views::{CronJob, Workload};
+use crate::text;
+use serde_json::Value;
+
+/// A label selector that all the pods of an object of any kind match.
+pub fn pod_selector(resource: &str, object: &Value) -> Result<String, Error> {
+    let (own, job) = (Workload::of(object).spec(), CronJob::of(object).spec().job_template());
+    if job.spec().manual_selector() {
+        Ok(Selector::of(job.spec().selector()).to_string())
+    } else if job.exists() {
+        Ok("job-name".to_owned())
+    } else if own.template().spec().containers().raw().is_null() {
+        Err(Error::invalid(text!("{resource} have no containers.", "{resource} 没有容器。")))
+    } else {
+        Ok(Selector::of(own.selector()).to_string())
+    }
+}
+
+/// The resource through which a workload owns its pods, unless it controls them itself.
+pub fn intermediate(resource: &str) -> Option<&'static str> {
+    match resource {
+        "deployments.apps" => Some("replicasets.apps"),
+        "cronjobs.batch" => Some("jobs.batch"),
+        _ => None,
+    }
+}

@@ -1,0 +1,51 @@
+//! What a review shows as YAML, with or without a Secret's values.
+
+use super::{Clash, Contested, Reading, Sides, secret};
+use crate::base::error::Error;
+use crate::base::finding::Finding;
+use crate::base::resource::ObjectRef;
+use crate::yaml::{self, IsCancelled};
+use serde_json::Value;
+
+pub fn hides(object: &ObjectRef, reveal: bool) -> bool {
+    object.resource == "secrets" && !reveal
+}
+
+pub fn write_sides(
+    before: Option<Value>,
+    after: Value,
+    hidden: bool,
+    is_cancelled: IsCancelled,
+) -> Result<Sides, Error> {
+    let (before, after) = match before {
+        Some(before) if hidden => {
+            let (before, after) = secret::hide_both(&before, &after);
+            (Some(before), after)
+        }
+        None if hidden => (None, secret::hide(&after)),
+        _ => (before, after),
+    };
+    let before = before.as_ref().map(|before| yaml::write(before, is_cancelled)).transpose()?.unwrap_or_default();
+    Ok(Sides { before, after: yaml::write(&after, is_cancelled)?, hidden })
+}
+
+pub fn contested(Clash { field, mine, theirs }: Clash, hidden: bool) -> Result<Contested, Error> {
+    let hidden = hidden && secret::holds_values(&field);
+    let show = |value: Value| if hidden { Ok(secret::HIDDEN.to_owned()) } else { yaml::write(&value, || false) };
+    Ok(Contested { field, mine: mine.map(show).transpose()?, theirs: theirs.map(show).transpose()? })
+}
+
+impl Reading {
+    /// Reads the only value of a text, and places `findings` in it.
+    pub fn of(text: &str, mut findings: Vec<Finding>, is_cancelled: IsCancelled) -> Self {
+        match yaml::read_one(text, is_cancelled) {
+            Ok((document, warnings)) => {
+                findings.iter_mut().for_each(|finding| finding.place = None);
+                document.locate(&mut findings);
+                findings.extend(warnings);
+                Self { value: Some(document.value), findings }
+            }
+            Err(error) => Self { value: None, findings: vec![error] },
+        }
+    }
+}
