@@ -70,7 +70,7 @@ pub async fn preview(
     } else {
         let Attempt { live, next, outcome } = attempt(connection, &change, Run::Dry).await?;
         report_result(&mut review, &change.object, live.as_ref(), &next, outcome, hidden)?;
-        let replicas = |object| Scalable::of(object).spec().replicas().raw();
+        let replicas = |object| Scalable::of(object).spec().replicas();
         if live.as_ref().is_some_and(|live| replicas(live) != replicas(&next)) {
             review
                 .notices

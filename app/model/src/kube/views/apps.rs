@@ -19,7 +19,7 @@ views! {
     }
 
     ScalableSpec as [apps::ReplicaSetSpec] {
-        replicas: Json<'a>,
+        replicas: Option<i64>,
     }
 
     /// A Deployment, a DaemonSet or a StatefulSet.
