@@ -178,7 +178,7 @@ test("in a shared console a release needs the extra right, names its key, and st
   await expect(button(page, "Adjust image versions")).toHaveAttribute("title", /create update-image-tag/);
   const object = { cluster: ns.cluster.id, resource: DAEMON_SETS, namespace: ns.name, name: "agent" };
   const target = { object, uid: (await ns.get("daemonset/agent")).metadata.uid };
-  const direct = await page.request.post(team.kubridge.url("/api/set-images"), { data: { target, changes: [] } });
+  const direct = await page.request.post(team.kubridge.url("/api/run-action"), { data: { target, request: { SetImages: [] } } });
   expect(await direct.text()).toContain("create update-image-tag.cd.kuboard.cn");
 
   await grant(ns, "edit", account.user);

@@ -58,7 +58,7 @@ test.describe("over HTTP", () => {
 
   test("every data route refuses a caller who is not signed in, or comes from another origin", async ({ kubridge }) => {
     const cookie = await cookieOf(kubridge.signInUrl);
-    expect(dataRoutes()).toEqual(expect.arrayContaining([["POST", "/api/delete"], ["GET", "/api/stream"]]));
+    expect(dataRoutes()).toEqual(expect.arrayContaining([["POST", "/api/run-action"], ["GET", "/api/stream"]]));
     for (const [method, path] of dataRoutes()) {
       const url = kubridge.url(path);
       expect(await status(url, method), path).toBe(401);
@@ -97,8 +97,8 @@ test.describe("over HTTP", () => {
     await request.get(kubridge.signInUrl);
     const target = { object: { cluster: ns.cluster.id, resource: "daemonsets.apps", namespace: ns.name, name: "agent" }, uid };
 
-    for (const [name, data] of Object.entries({ restart: { target }, delete: { target, propagation: "Background" } })) {
-      const reply = await request.post(kubridge.url(`/api/${name}`), { data });
+    for (const [name, choice] of Object.entries({ Restart: null, Delete: "Background" })) {
+      const reply = await request.post(kubridge.url("/api/run-action"), { data: { target, request: { [name]: choice } } });
       expect((await reply.json()).kind, name).toBe("ReadOnly");
     }
     expect((await ns.get("daemonset/agent")).metadata).toMatchObject({ uid, generation: 1 });

@@ -269,7 +269,7 @@ test("identity headers count only from the proxy's address, and Impersonate head
 
   const { uid } = (await ns.get("daemonset/agent")).metadata;
   const target = { object: { cluster: ns.cluster.id, resource: DAEMON_SETS, namespace: ns.name, name: "agent" }, uid };
-  const remove = (headers: Record<string, string>) => ask("127.0.0.5", "delete", headers, { target, propagation: "Background" });
+  const remove = (headers: Record<string, string>) => ask("127.0.0.5", "run-action", headers, { target, request: { Delete: "Background" } });
   const refusal = await remove({ ...dev, "impersonate-user": "admin", "impersonate-group": "system:masters" });
   expect(refusal.detail, "the API server's own words").toContain('User "proxy:dev" cannot');
   expect(await ns.names("daemonsets")).toEqual(["agent"]);

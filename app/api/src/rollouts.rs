@@ -1,4 +1,4 @@
-//! Revisions, rollback, pausing, and a DaemonSet's nodes.
+//! Revisions, rollback, and a DaemonSet's nodes.
 
 #[cfg(feature = "ssr")]
 use kubridge_backend::features::rollouts;
@@ -26,11 +26,6 @@ pub async fn compare_revisions(object: ObjectRef, names: [String; 2]) -> Result<
 #[server(endpoint = "plan-rollback", input = Json, client = ApiClient)]
 pub async fn plan_rollback(target: Target, revision: String) -> Result<Change, ApiError> {
     Ok(rollouts::plan_rollback(&connect(&target.object.cluster)?, &target, &revision).await?)
-}
-
-#[server(endpoint = "set-paused", input = Json, client = ApiClient)]
-pub async fn set_paused(target: Target, paused: bool) -> Result<(), WriteError> {
-    Ok(rollouts::set_paused(&connect(&target.object.cluster)?, &target, paused).await?)
 }
 
 #[server(endpoint = "forecast", input = Json, client = ApiClient)]

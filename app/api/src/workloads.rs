@@ -1,40 +1,28 @@
 //! What single kinds offer beyond their YAML.
 
 #[cfg(feature = "ssr")]
-use kubridge_backend::actions;
-#[cfg(feature = "ssr")]
 use kubridge_backend::detail;
 #[cfg(feature = "ssr")]
 use kubridge_backend::features::workloads;
-use kubridge_model::actions::operation::{Operation, Survey};
 use kubridge_model::base::resource::Target;
 use kubridge_model::detail::Section;
+use kubridge_model::features::workloads::summary::WorkloadSummary;
 use leptos::prelude::server;
 use leptos::server_fn::codec::Json;
 
+use crate::ApiError;
 #[cfg(feature = "ssr")]
 use crate::caller::connect;
 use crate::client::ApiClient;
-use crate::{ApiError, WriteError};
 
-#[server(endpoint = "operate", input = Json, client = ApiClient)]
-pub async fn operate(target: Target, operation: Operation) -> Result<(), WriteError> {
-    Ok(actions::operate(&connect(&target.object.cluster)?, &target, operation).await?)
-}
-
-#[server(endpoint = "survey", input = Json, client = ApiClient)]
-pub async fn survey_workload(target: Target, scaling: bool) -> Result<Survey, ApiError> {
-    Ok(actions::survey(&connect(&target.object.cluster)?, &target, scaling).await?)
+#[server(endpoint = "workload-summary", input = Json, client = ApiClient)]
+pub async fn summarize_workload(target: Target, scaling: bool) -> Result<WorkloadSummary, ApiError> {
+    Ok(workloads::summary(&connect(&target.object.cluster)?, &target, scaling).await?)
 }
 
 #[server(endpoint = "gates", input = Json, client = ApiClient)]
 pub async fn pod_gates(pod: Target) -> Result<Vec<String>, ApiError> {
     Ok(workloads::scheduling_gates(&connect(&pod.object.cluster)?, &pod).await?)
-}
-
-#[server(endpoint = "release-gates", input = Json, client = ApiClient)]
-pub async fn release_gates(pod: Target, gates: Vec<String>) -> Result<(), WriteError> {
-    Ok(workloads::release_gates(&connect(&pod.object.cluster)?, &pod, &gates).await?)
 }
 
 /// One value of a Secret, and whether it is given in base64 because it is not text.

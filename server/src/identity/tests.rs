@@ -42,7 +42,7 @@ async fn assert_anonymous_is_refused(configuration: &str) {
     let (router, cookie) = (server.router(), format!("{}=made.up.ticket", server.sign_in.cookies.name));
     let mut paths = paths(&router);
     paths.extend(leptos::server_fn::axum::server_fn_paths().map(|(path, _)| path.to_owned()));
-    for known in ["/healthz", "/api/stream", "/api/terminal", "/api/delete", "/api/users"] {
+    for known in ["/healthz", "/api/stream", "/api/terminal", "/api/run-action", "/api/users"] {
         assert!(paths.contains(known), "the test would miss {known}");
     }
     tokio::spawn(axum::serve(listener, router.into_make_service_with_connect_info::<SocketAddr>()).into_future());

@@ -1,9 +1,8 @@
-//! One-step changes to an object.
+//! Carrying out the actions that `model` describes.
 
-mod operations;
-mod writes;
+mod presence;
+mod run;
 
-pub(crate) use self::operations::{autoscaler_notices, explained, get_target};
-pub use self::operations::{operate, survey};
-pub use self::writes::{delete, forget, presence, restart, set_images};
-pub(crate) use self::writes::{explain_failed_test, replaced, require_pipeline_right, restart_patch};
+pub use self::presence::{forget, presence};
+pub use self::run::run;
+pub(crate) use self::run::{call, get_target, require_on_shared_console};

@@ -77,7 +77,7 @@ impl Call {
         Self { changes: changed_fields(before, after), ..self }
     }
 
-    /// Records it as what the user asked for, by a code of `audit::labels::ACTIONS`.
+    /// Records it as what the user asked for, by a code of `kinds::audit_labels`.
     pub(crate) fn audited_as(self, action: &'static str) -> Self {
         Self { action: Some(action), ..self }
     }

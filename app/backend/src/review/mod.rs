@@ -1,8 +1,9 @@
 //! The write path: a change is replayed on the fresh object, tried as a strict dry run, shown, and then written.
 
 mod attempt;
+mod autoscalers;
 
-use kubridge_model::base::error::{Error, ErrorKind};
+use kubridge_model::base::error::{Error, ErrorKind, changed_meanwhile};
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::kube::access::Verdict;
 use kubridge_model::review::{
@@ -13,9 +14,9 @@ use serde_json::Value;
 
 use self::attempt::{Attempt, WriteResult, attempt, edit_verb};
 pub(crate) use self::attempt::{REPLAYS, Run, send_strict};
+pub(crate) use self::autoscalers::autoscaler_notices;
 use crate::base::pool;
-use crate::cluster::failure;
-use crate::{Connection, actions, yaml};
+use crate::{Connection, yaml};
 use kubridge_model::kube::views::Scalable;
 use kubridge_model::review::findings;
 pub use kubridge_model::review::redact;
@@ -74,7 +75,7 @@ pub async fn preview(
         if live.as_ref().is_some_and(|live| replicas(live) != replicas(&next)) {
             review
                 .notices
-                .extend(actions::autoscaler_notices(connection, &change.object).await.into_iter().map(Notice::Warning));
+                .extend(autoscaler_notices(connection, &change.object).await.into_iter().map(Notice::Warning));
         }
         let live = live.map(without_managed_fields);
         // The user's own text stands on the old original, and an open conflict must come up again.
@@ -112,7 +113,7 @@ pub async fn commit(connection: &Connection, mut change: Change) -> Result<Objec
         WriteResult::Accepted(reply) => Ok(named(change.object, &reply.body)),
         WriteResult::Refused(error) => Err(findings::without_dump(error)),
         WriteResult::Clashes(_) => {
-            Err(Error::new(ErrorKind::Conflict, failure::changed_meanwhile(&change.object.qualified_name())))
+            Err(Error::new(ErrorKind::Conflict, changed_meanwhile(&change.object.qualified_name())))
         }
     }
 }

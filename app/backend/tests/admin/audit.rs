@@ -1,10 +1,13 @@
 use kubridge_backend::features::admin::audit;
-use kubridge_backend::features::rollouts;
 use kubridge_backend::{actions, review};
-use kubridge_model::actions::Propagation;
-use kubridge_model::actions::operation::Operation;
+use kubridge_model::actions::delete::{Delete, Propagation};
 use kubridge_model::base::resource::Target;
 use kubridge_model::features::admin::audit::{Outcome, Search, labels};
+use kubridge_model::features::rollouts::actions::pause::PauseRollout;
+use kubridge_model::features::workloads::actions::evict::Evict;
+use kubridge_model::features::workloads::actions::restart::Restart;
+use kubridge_model::features::workloads::actions::scale::Scale;
+use kubridge_model::kinds::audit_label;
 use kubridge_model::kube::json::Fields;
 use kubridge_model::review::{Change, Proposal};
 use serde_json::json;
@@ -33,7 +36,7 @@ async fn real_writes_are_recorded_under_their_user_without_values_and_dry_runs_a
     change.draft["metadata"]["labels"] = json!({"c": VALUE});
     assert!(format!("{:?}", review::commit(&writer, change).await.unwrap_err()).contains(VALUE));
     let uid = sandbox.get("secret pin").string("metadata.uid").to_owned();
-    actions::delete(&writer, &Target { object, uid }, Propagation::Background).await.unwrap_err();
+    actions::run(&writer, &Target { object, uid }, &Delete(Propagation::Background).into()).await.unwrap_err();
 
     let records = audit::search(&console, OWNER, &Search::default()).await.unwrap().records;
     let told: Vec<_> = records.iter().rev().map(|one| (&*one.action, &*one.detail, one.outcome)).collect();
@@ -65,18 +68,17 @@ async fn an_action_is_recorded_by_its_name_and_a_budgets_refusal_as_refused() {
         uid: sandbox.get(&format!("{resource} {name}")).string("metadata.uid").to_owned(),
     });
 
-    actions::restart(&connection, &web).await.unwrap();
-    actions::operate(&connection, &web, Operation::Scale(0)).await.unwrap();
-    rollouts::set_paused(&connection, &web, true).await.unwrap();
+    actions::run(&connection, &web, &Restart.into()).await.unwrap();
+    actions::run(&connection, &web, &Scale(0).into()).await.unwrap();
+    actions::run(&connection, &web, &PauseRollout.into()).await.unwrap();
     // One budget answers 429, and two answer 500.
     for budget in ["first", "second"] {
         sandbox.run(&format!("create poddisruptionbudget {budget} --selector=app=solo --min-available=1"));
-        actions::operate(&connection, &solo, Operation::Evict).await.unwrap_err();
+        actions::run(&connection, &solo, &Evict.into()).await.unwrap_err();
     }
 
     let records = audit::search(&console, OWNER, &Search::default()).await.unwrap().records;
-    let shown =
-        records.iter().rev().map(|one| [labels::action(&one.action).unwrap().0, labels::outcome(one.outcome).0]);
+    let shown = records.iter().rev().map(|one| [audit_label(&one.action).unwrap().0, labels::outcome(one.outcome).0]);
     let expected =
         [["Restart", "Done"], ["Scale", "Done"], ["Pause", "Done"], ["Evict", "Refused"], ["Evict", "Refused"]];
     assert_eq!(shown.collect::<Vec<_>>(), expected);

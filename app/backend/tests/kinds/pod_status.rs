@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use fastrand::Rng;
 use jiff::{SignedDuration, Timestamp};
 use kubridge_backend::{Call, PatchType, actions};
-use kubridge_model::actions::Propagation;
+use kubridge_model::actions::delete::{Delete, Propagation};
 use kubridge_model::base::resource::Target;
 use kubridge_model::kube::json::Fields;
 use kubridge_model::kube::pod::PodStatus;
@@ -98,7 +98,7 @@ async fn a_pod_s_columns_equal_those_of_the_api_server() {
         let object = json!({"metadata": {"finalizers": ["example.test/hold"]}, "spec": spec});
         let pod = create(&sandbox, "pods", &format!("pod-{number}"), object).await;
         if number % 4 == 3 {
-            actions::delete(&sandbox.admin, &pod, Propagation::Background).await.unwrap();
+            actions::run(&sandbox.admin, &pod, &Delete(Propagation::Background).into()).await.unwrap();
         }
         for _ in 0..STATUSES_PER_POD {
             let status = status(&mut rng, &spec);

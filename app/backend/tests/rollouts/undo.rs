@@ -1,8 +1,9 @@
 use kubridge_backend::features::rollouts;
-use kubridge_backend::{Call, review};
+use kubridge_backend::{Call, actions, review};
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource::Target;
 use kubridge_model::features::rollouts::Workload;
+use kubridge_model::features::rollouts::actions::pause::{PauseRollout, ResumeRollout};
 use kubridge_model::features::rollouts::history::history;
 use kubridge_model::features::rollouts::panel::Rollout;
 use kubridge_model::features::rollouts::scene::Scene;
@@ -130,10 +131,15 @@ async fn a_paused_edited_or_replaced_deployment_is_not_rolled_back_and_a_read_on
     let earlier = Target { uid: "11111111-2222-3333-4444-555555555555".into(), ..target.clone() };
     assert_eq!(rollouts::plan_rollback(admin, &earlier, &oldest).await.unwrap_err().kind, ErrorKind::Conflict);
     assert!(
-        rollouts::set_paused(admin, &earlier, true).await.unwrap_err().message.en.contains("deleted and made again")
+        actions::run(admin, &earlier, &PauseRollout.into())
+            .await
+            .unwrap_err()
+            .message
+            .en
+            .contains("deleted and made again")
     );
     assert_eq!(
-        rollouts::set_paused(&fixture.sandbox.read_only(), target, true).await.unwrap_err().kind,
+        actions::run(&fixture.sandbox.read_only(), target, &PauseRollout.into()).await.unwrap_err().kind,
         ErrorKind::ReadOnly
     );
     assert!(!fixture.sandbox.get("deployment/web").flag("spec.paused"));
@@ -142,10 +148,10 @@ async fn a_paused_edited_or_replaced_deployment_is_not_rolled_back_and_a_read_on
     let review =
         review::preview(admin, Proposal { change, text: None, resolution: None, reveal: false }).await.unwrap();
     let refusal = async || review::commit(admin, review.change.clone().unwrap()).await.unwrap_err();
-    rollouts::set_paused(admin, target, true).await.unwrap();
+    actions::run(admin, target, &PauseRollout.into()).await.unwrap();
     assert!(refusal().await.message.en.starts_with("spec.paused of"));
     assert!(rollouts::plan_rollback(admin, target, &oldest).await.unwrap_err().message.en.contains("Resume it first"));
-    rollouts::set_paused(admin, target, false).await.unwrap();
+    actions::run(admin, target, &ResumeRollout.into()).await.unwrap();
     assert!(rollouts::plan_rollback(admin, target, &oldest).await.is_ok());
 
     fixture.sandbox.run("set env deployment/web LATE=1");

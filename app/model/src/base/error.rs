@@ -5,6 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::base::text::Text;
+use crate::text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ErrorKind {
@@ -82,3 +83,10 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+pub fn changed_meanwhile(name: &str) -> Text {
+    text!(
+        "{name} changed after you opened it, so nothing was done. Look at it again and retry.",
+        "{name} 在您打开之后已被修改，因此未执行任何操作。请重新查看后再试。"
+    )
+}

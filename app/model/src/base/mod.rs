@@ -5,6 +5,7 @@ pub mod edit;
 pub mod encoding;
 pub mod error;
 pub mod finding;
+pub mod icon;
 pub mod natural;
 pub mod resource;
 pub mod route;

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::actions::Action;
+use super::Action;
 use crate::base::text::Label;
 use crate::detail;
 use crate::form::Form;

@@ -1,6 +1,5 @@
 use super::replicas::{self, AVAILABLE, IMAGES, READY, ROLLOUT, UPDATED};
-use super::{Kind, Panel, Section, Table};
-use crate::actions::Action;
+use super::{Action, Kind, Panel, Section, Table};
 use crate::base::text::Label;
 use crate::features::rollouts::Workload;
 use crate::kube::views::Deployment;

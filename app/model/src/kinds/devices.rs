@@ -1,7 +1,6 @@
 //! The four kinds of dynamic resource allocation.
 
-use super::{ColumnSpec, Kind, Panel, Section, Table};
-use crate::actions::Action;
+use super::{Action, ColumnSpec, Kind, Panel, Section, Table};
 use crate::base::text::Label;
 use crate::features::devices;
 use crate::features::devices::slice::Reach;

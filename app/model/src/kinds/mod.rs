@@ -1,8 +1,10 @@
 //! The kind registry. One entry gives a kind its place in the navigation, its columns, health, actions and panels.
 
+mod actions;
 mod cron_job;
 mod daemon_set;
 mod definition;
+mod deletion;
 mod deployment;
 pub mod details;
 mod devices;
@@ -19,7 +21,9 @@ pub(crate) mod rules;
 mod served;
 mod stateful_set;
 
+pub use self::actions::{Action, ActionDialog, ActionRequest, audit_label, audit_labels};
 pub use self::definition::{ColumnSpec, Kind, Panel, Section, Table};
+pub use self::deletion::deletion_notices;
 pub use self::pod::GATED as GATED_PODS;
 use crate::base::text::Text;
 

@@ -1,7 +1,6 @@
 use std::collections::BTreeSet;
 
-use super::{ColumnSpec, Kind, Panel, Section, Table};
-use crate::actions::Action;
+use super::{Action, ColumnSpec, Kind, Panel, Section, Table};
 use crate::base::text::Label;
 use crate::features::nodes::{system, taints};
 use crate::kube::health::Health;

@@ -1,5 +1,4 @@
-use super::{ColumnSpec, Kind, Panel, Section, Table};
-use crate::actions::Action;
+use super::{Action, ColumnSpec, Kind, Panel, Section, Table};
 use crate::base::text::Label;
 use crate::detail::references;
 use crate::kube::gates;

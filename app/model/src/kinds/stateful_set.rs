@@ -1,6 +1,5 @@
 use super::replicas::{self, IMAGES, READY, ROLLOUT, UPDATED};
-use super::{ColumnSpec, Kind, Panel, Section, Table};
-use crate::actions::Action;
+use super::{Action, ColumnSpec, Kind, Panel, Section, Table};
 use crate::base::text::Label;
 use crate::features::rollouts::Workload;
 use crate::kube::views::StatefulSet;

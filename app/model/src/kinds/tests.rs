@@ -6,7 +6,6 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::actions::Action;
 use crate::kube::health::Health;
 use crate::list::row::Cell;
 

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::time::Duration;
 
 use super::dra;
-use crate::base::error::{Error, ErrorKind, FieldError};
+use crate::base::error::{Error, ErrorKind, FieldError, changed_meanwhile};
 use crate::base::text::Text;
 use crate::kube::access::Permission;
 use crate::kube::views::Status;
@@ -80,13 +80,6 @@ pub fn from_status(cluster: &str, status: Status, about: Option<&Permission>) ->
         causes: causes.collect(),
         status: status.code().try_into().ok(),
     }
-}
-
-pub fn changed_meanwhile(name: &str) -> Text {
-    text!(
-        "{name} changed after you opened it, so nothing was done. Look at it again and retry.",
-        "{name} 在您打开之后已被修改，因此未执行任何操作。请重新查看后再试。"
-    )
 }
 
 /// Names the proxy, if there is one, since a variable may have chosen it unnoticed.

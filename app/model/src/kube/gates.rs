@@ -1,6 +1,6 @@
 //! Scheduling gates. A pod gets them when it is created, and they can then only be removed.
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::base::text::Label;
 use crate::kube::views::{NonEmpty, Pod};
@@ -15,10 +15,4 @@ pub const SUPPOSED_KIND: &str = "PodSchedulingReadiness";
 
 pub fn of(pod: &Value) -> Vec<&str> {
     Pod::of(pod).spec().scheduling_gates().iter().filter_map(|gate| gate.name().non_empty()).collect()
-}
-
-/// A strategic merge patch. It goes by name, so it leaves alone whatever another controller does to the list meanwhile.
-pub fn release(uid: &str, names: &[String]) -> Value {
-    let gone: Vec<_> = names.iter().map(|name| json!({"name": name, "$patch": "delete"})).collect();
-    json!({"metadata": {"uid": uid}, "spec": {"schedulingGates": gone}})
 }

@@ -1,5 +1,6 @@
 //! The one path by which forms, YAML and rollbacks write: dry run, diff, confirm, write.
 
+mod autoscaler;
 #[cfg(feature = "server")]
 pub mod decoding_error;
 #[cfg(feature = "server")]
@@ -21,6 +22,7 @@ pub mod target;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+pub use self::autoscaler::autoscaler_notice;
 pub use self::merge::{Clash, Merged, drop_new_nulls, field_path, merge, merge_patch};
 pub(crate) use self::merge_keys::{is_bag, keyed};
 pub use self::notices::{Notice, managers, notices};

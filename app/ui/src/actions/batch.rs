@@ -1,10 +1,11 @@
 //! Doing one thing to several objects, with progress and a result for each.
 
-use futures::StreamExt;
 use futures::future::LocalBoxFuture;
-use kubridge_api::WriteError;
+use futures::{FutureExt, StreamExt, TryFutureExt};
+use kubridge_api::{WriteError, actions};
 use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::Target;
+use kubridge_model::kinds::ActionRequest;
 use kubridge_model::kube::health::Health;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -15,6 +16,13 @@ use crate::widgets::status;
 
 /// Leaves the browser's other connections to the streams.
 pub const AT_ONCE: usize = 3;
+
+/// What a press will send to each target.
+pub type Plan = Vec<(Target, ActionRequest)>;
+
+pub fn same_for_each(targets: &[Target], request: &ActionRequest) -> Plan {
+    targets.iter().map(|target| (target.clone(), request.clone())).collect()
+}
 
 #[derive(Clone, PartialEq)]
 enum ItemResult {
@@ -36,11 +44,6 @@ impl Batch {
         // A smaller one is sent whole at once.
         router::guard_leaving(Signal::derive(move || batch.running() && batch.len() > AT_ONCE));
         batch
-    }
-
-    /// For a dialog whose fields decide the targets. It comes before [`Self::run`].
-    pub fn set_targets(self, targets: Vec<Target>) {
-        self.targets.set_value(targets);
     }
 
     pub fn targets(self) -> Vec<Target> {
@@ -67,15 +70,29 @@ impl Batch {
         self.outcomes.with(|outcomes| outcomes.iter().filter(|outcome| which(outcome)).count())
     }
 
+    /// The plan decides the targets.
+    pub fn run_plan(self, plan: Plan) {
+        if untrack(|| self.started()) {
+            return;
+        }
+        let (targets, requests): (Vec<_>, Vec<_>) = plan.into_iter().unzip();
+        self.targets.set_value(targets);
+        self.run(move |index, target| actions::run(target, requests[index].clone()).map_ok(drop).boxed_local());
+    }
+
+    pub fn run_action(self, request: &ActionRequest) {
+        self.run_plan(same_for_each(&self.targets(), request));
+    }
+
     /// Runs once, however often it is called. Closing the dialog stops what has not been sent yet.
-    pub fn run(self, operation: impl Fn(Target) -> LocalBoxFuture<'static, Result<(), WriteError>> + 'static) {
+    pub fn run(self, send: impl Fn(usize, Target) -> LocalBoxFuture<'static, Result<(), WriteError>> + 'static) {
         if untrack(|| self.started()) {
             return;
         }
         self.outcomes.set(vec![ItemResult::Waiting; self.len()]);
         let work = futures::stream::iter(self.targets.get_value().into_iter().enumerate());
         spawn_local(work.for_each_concurrent(AT_ONCE, move |(index, target)| {
-            let sent = (!self.outcomes.is_disposed()).then(|| operation(target));
+            let sent = (!self.outcomes.is_disposed()).then(|| send(index, target));
             async move {
                 let Some(sent) = sent else { return };
                 let outcome = sent.await.map_or_else(|error| ItemResult::Failed(error.0), |()| ItemResult::Done);

@@ -1,45 +1,47 @@
 //! The dialog of an action on one or several objects that ends in one press.
 
-use futures::future::LocalBoxFuture;
-use kubridge_api::WriteError;
-use kubridge_model::actions::Action;
 use kubridge_model::base::resource::Target;
+use kubridge_model::base::text::Label;
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 
-use super::batch::Batch;
+use super::batch::{Batch, Plan};
 use super::{OnDone, clusters_of};
 use crate::runtime::language::Localize;
 use crate::runtime::scope;
 use crate::widgets::{Dialog, as_kubectl, toast};
 
-pub type Operate = Box<dyn Fn(Target) -> LocalBoxFuture<'static, Result<(), WriteError>>>;
 pub struct Confirmation {
-    pub action: Action,
-    /// What the press will change, or `None` while it cannot be pressed.
-    pub targets: Signal<Option<Vec<Target>>>,
+    pub title: Label,
+    pub wide: bool,
+    /// `None` while the fields are not valid, or would change nothing.
+    pub plan: Signal<Option<Plan>>,
+    /// False while something that the user must see first is still loading.
+    pub ready: Signal<bool>,
     /// The explanation and the fields. They are hidden after the press.
     pub body: AnyView,
     /// The word for one success.
-    pub outcome: String,
-    /// The same as kubectl commands.
-    pub commands: Signal<Option<String>>,
-    pub prepare: Box<dyn Fn() -> Operate>,
+    pub outcome: Label,
 }
 
 impl Confirmation {
     pub fn show(self, done: Option<OnDone>, close: Callback<()>) -> AnyView {
-        let Self { action, targets, body, outcome, commands, prepare } = self;
+        let Self { title, wide, plan, ready, body, outcome } = self;
+        let targets = Signal::derive(move || {
+            Some(plan.get().filter(|_| ready.get())?.into_iter().map(|(target, _)| target).collect::<Vec<_>>())
+        });
+        let commands = Signal::derive(move || {
+            Some(plan.get()?.iter().map(|(target, request)| request.kubectl(target)).collect::<Vec<_>>().join("\n"))
+        });
         let batch = Batch::new(Vec::new());
         let submit = move |event: SubmitEvent| {
             event.prevent_default();
-            if let Some(targets) = targets.get_untracked().filter(|_| !untrack(|| batch.started())) {
+            if let Some(plan) = plan.get_untracked().filter(|_| untrack(|| ready.get() && !batch.started())) {
                 done.and_then(|done| done.try_run(()));
-                batch.set_targets(targets);
-                batch.run(prepare());
+                batch.run_plan(plan);
             }
         };
-        let word = outcome.clone();
+        let (word, outcome) = (outcome.localize(), outcome.localize());
         Effect::new(move || {
             let only = targets.get_untracked().and_then(|all| all.into_iter().next());
             if let (true, None, Some(Target { object, .. })) = (batch.succeeded(), done, only) {
@@ -49,8 +51,7 @@ impl Confirmation {
             }
         });
         let started = Memo::new(move |_| batch.started());
-        let class = if action == Action::SetImages { "wide" } else { "" };
-        // The children of a component must be `Send`, which `prepare` need not be.
+        let class = if wide { "wide" } else { "" };
         let form = view! {
             <form on:submit=submit>
                 <div class="dialog-body">
@@ -71,7 +72,6 @@ impl Confirmation {
         let clusters = Memo::new(move |last: Option<&Vec<String>>| {
             targets.get().map(|all| clusters_of(&all)).or(last.cloned()).unwrap_or_else(|| page.get())
         });
-        view! { <Dialog title=action.label().localize() class=class clusters=clusters on_close=close>{form}</Dialog> }
-            .into_any()
+        view! { <Dialog title=title.localize() class=class clusters=clusters on_close=close>{form}</Dialog> }.into_any()
     }
 }

@@ -6,9 +6,10 @@ mod confirm;
 mod delete;
 mod more;
 pub mod notices;
+pub mod one_press;
 
-pub use self::batch::{AT_ONCE, Batch, OnDone, clusters_of};
-pub use self::buttons::{ActionButtons, BatchButton, DIALOGS, open};
-pub use self::confirm::{Confirmation, Operate};
+pub use self::batch::{AT_ONCE, Batch, OnDone, clusters_of, same_for_each};
+pub use self::buttons::{ActionButtons, BatchButton, DIALOGS, open, rights};
+pub use self::confirm::Confirmation;
 pub use self::delete::DeleteDialog;
 pub use self::more::{MenuItem, more_menu};

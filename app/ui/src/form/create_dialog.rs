@@ -1,5 +1,6 @@
 //! A list's Create button, and the dialog that asks where and how.
 
+use kubridge_model::actions::Rights;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::base::route::{Query, Route};
 use kubridge_model::form::Format;
@@ -65,7 +66,7 @@ fn button(places: Vec<ObjectRef>, all_namespaces: bool, gated: bool) -> AnyView 
         let press = move |_| on_press.run(());
         return view! { <button type="button" class="button primary" on:click=press>{icon(Icon::PLUS)}{words}</button> }.into_any();
     }
-    let needs = places.into_iter().map(|place| Permission::new(Verb::Create, place)).collect();
+    let needs = Rights::any_of(places.into_iter().map(|place| Permission::new(Verb::Create, place)).collect());
     view! { <GuardedButton needs on_press class="button primary">{icon(Icon::PLUS)}{words}</GuardedButton> }.into_any()
 }
 

@@ -1,20 +1,18 @@
 //! Buttons that need a permission.
 
-use kubridge_model::kube::access::{Permission, Verdict};
+use kubridge_model::actions::Rights;
+use kubridge_model::kube::access::Verdict;
 use leptos::prelude::*;
 
 use super::toast;
 use crate::runtime::language::Localize;
 use crate::runtime::permissions;
 
-/// A button that works once the user is known to hold one of `needs`. Otherwise it stays in reach of the keyboard
+/// A button that works once the user is known to hold `needs`. Otherwise it stays in reach of the keyboard
 /// and of a finger, and says why not.
 #[component]
 pub fn GuardedButton(
-    needs: Vec<Permission>,
-    /// Rights of which one is needed besides.
-    #[prop(optional)]
-    also: Vec<Permission>,
+    needs: Rights,
     on_press: Callback<()>,
     #[prop(default = "button")] class: &'static str,
     /// The name of a button that shows only an icon.
@@ -22,17 +20,9 @@ pub fn GuardedButton(
     label: Option<String>,
     children: Children,
 ) -> impl IntoView {
-    let [needs, also] = [needs, also].map(|rights| rights.into_iter().map(permissions::verdict).collect::<Vec<_>>());
-    let verdict = Memo::new(move |_| {
-        let best = |verdicts: &[Signal<_>]| {
-            let all = verdicts.iter().map(Get::get).collect::<Option<Vec<Verdict>>>()?;
-            all.into_iter().min_by_key(|verdict| *verdict != Verdict::Allowed)
-        };
-        match best(&needs) {
-            Some(Verdict::Allowed) if !also.is_empty() => best(&also),
-            other => other,
-        }
-    });
+    let ask = |group: Vec<_>| group.into_iter().map(permissions::verdict).collect::<Vec<_>>();
+    let groups: Vec<_> = needs.into_groups().into_iter().map(ask).collect();
+    let verdict = Memo::new(move |_| Rights::verdict(groups.iter().map(|group| group.iter().map(Get::get).collect())));
     view! { <VerdictButton verdict=verdict on_press=on_press class=class label=label>{children()}</VerdictButton> }
 }
 

@@ -3,11 +3,12 @@
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use kubridge_backend::features::pipelines::{PipelineRequest, Release};
-use kubridge_model::actions::operation;
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource;
 use kubridge_model::features::pipelines::outcome::{Outcome, Report};
+use kubridge_model::features::workloads::summary::rollout_hold;
 use kubridge_model::kube::json::Fields;
+use kubridge_model::kube::views::RollingWorkload;
 use serde_json::{Value, json};
 
 use crate::refusal;
@@ -31,7 +32,7 @@ impl Reply {
             "namespace": workload.namespace, "name": workload.name, "dryRun": dry_run,
             "generation": release.written.integer("metadata.generation"), "images": images.collect::<Vec<_>>(),
         });
-        if let Some(hold) = operation::rollout_hold(&release.written) {
+        if let Some(hold) = rollout_hold(RollingWorkload::of(&release.written)) {
             data["warning"] = json!(hold.en);
         }
         Self { status: StatusCode::OK, message: None, data: Some(data) }

@@ -8,6 +8,7 @@ use kubridge_model::features::admin::audit;
 use kubridge_model::features::admin::audit::{
     DEFAULT_RETENTION_DAYS, Found, Outcome, PAGE_SIZE, Record, Search, labels,
 };
+use kubridge_model::kinds::audit_labels;
 use kubridge_model::text;
 use sqlx::any::AnyArguments;
 use sqlx::{Arguments, AssertSqlSafe};
@@ -94,7 +95,7 @@ fn filter(search: &Search) -> Result<(String, AnyArguments), Error> {
 fn labelled(word: &str) -> String {
     let shows = |Label(en, zh): Label| en.to_lowercase().contains(word) || zh.contains(word);
     let owner = shows(labels::OWNER).then_some(("who", ""));
-    let actions = labels::ACTIONS.iter().filter(|(_, label)| shows(*label)).map(|(code, _)| ("action", *code));
+    let actions = audit_labels().filter(|(_, label)| shows(*label)).map(|(code, _)| ("action", code));
     let outcomes = Outcome::ALL.into_iter().filter(|outcome| shows(labels::outcome(*outcome)));
     let matches = owner.into_iter().chain(actions).chain(outcomes.map(|outcome| ("outcome", outcome.code())));
     matches.map(|(column, code)| format!(" OR {column} = '{code}'")).collect()

@@ -5,12 +5,16 @@ pub mod access_keys;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use jiff::Timestamp;
+use kubridge_model::actions::refusal;
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource::{ObjectRef, Target};
 use kubridge_model::features::pipelines::outcome::Report;
 use kubridge_model::features::pipelines::{PipelineAction, images};
+use kubridge_model::features::workloads::actions::restart::restart_by_name;
 use kubridge_model::kube::image;
 use kubridge_model::kube::image::ImageChange;
+use kubridge_model::kube::views::RollingWorkload;
 use serde_json::Value;
 
 use crate::features::pipelines::access_keys::Bearer;
@@ -50,7 +54,7 @@ impl Bearer {
         let connection = connection.with_origin(&origin);
         let call = call.audited_as(request.action.name());
         let sent = connection.send(call.parameter("dryRun", if request.dry_run { "All" } else { "" })).await;
-        let written = sent.map_err(|error| actions::explain_failed_test(error, &request.workload))?.body;
+        let written = sent.map_err(|error| refusal::explain_failed_test(error, &request.workload))?.body;
         Ok(Release { written, changes, workload: request.workload.clone(), connection })
     }
 
@@ -58,13 +62,14 @@ impl Bearer {
         let PipelineRequest { action, workload, images, .. } = request;
         let connection = self.connect(*action, workload)?;
         connection.require_writable()?;
-        actions::require_pipeline_right(&connection, *action, workload).await?;
+        actions::require_on_shared_console(&connection, &action.permission(workload)).await?;
         let current = connection.get(workload).await;
         if *action == PipelineAction::RestartWorkload {
             // A role may hold `patch` without `get`.
             let forbidden = current.as_ref().is_err_and(|error| error.kind == ErrorKind::Forbidden);
-            let patch = actions::restart_patch(workload, &if forbidden { Value::Null } else { current? })?;
-            return Ok((connection, Call::patch(workload, PatchType::Strategic, &patch), Vec::new()));
+            let current = if forbidden { Value::Null } else { current? };
+            let write = restart_by_name(workload, RollingWorkload::of(&current), Timestamp::now())?;
+            return Ok((connection, actions::call(&write), Vec::new()));
         }
         let current = current?;
         let changes = images::changes(&image::in_use(&current), images).map_err(Error::invalid)?;

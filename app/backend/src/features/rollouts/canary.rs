@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use jiff::Timestamp;
-use kubridge_model::actions::Propagation;
+use kubridge_model::actions::delete::{Delete, Propagation};
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource::Target;
 use kubridge_model::features::rollouts::Workload;
@@ -47,14 +47,14 @@ pub async fn advance_canary(connection: &Connection, mut canary: Canary) -> Resu
     let due = canary.advance(&related.scene(&place, &object), &excluded, Timestamp::now().as_second());
     for pick in due {
         let pod = Target { object: place.sibling("pods", &pick.pod), uid: pick.uid.clone() };
-        match actions::delete(connection, &pod, Propagation::Background).await {
+        match actions::run(connection, &pod, &Delete(Propagation::Background).into()).await {
             // The picked pod is gone either way, and its successor is not ours to delete.
             Err(error) if matches!(error.kind, ErrorKind::NotFound | ErrorKind::Conflict) => {}
             Err(error) => {
                 canary.stop_at(&pick, error.message);
                 break;
             }
-            Ok(()) => {}
+            Ok(_) => {}
         }
     }
     Ok(canary)

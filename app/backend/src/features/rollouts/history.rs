@@ -1,16 +1,16 @@
-//! Reading revisions to compare or restore them, and pausing. All of it bypasses the cache.
+//! Reading revisions to compare or restore them. All of it bypasses the cache.
 
+use kubridge_model::actions::refusal;
 use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::{ObjectRef, Target};
 use kubridge_model::features::rollouts::history::{find, history};
 use kubridge_model::features::rollouts::{Workload, WorkloadRef};
 use kubridge_model::kube::access::Verb;
 use kubridge_model::review::Change;
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use crate::actions::explained;
 use crate::review::redact;
-use crate::{Call, Connection, PatchType};
+use crate::{Call, Connection};
 use kubridge_model::kube::views::{Object, ObjectList};
 
 /// The pod templates of two revisions, each named by its ReplicaSet or ControllerRevision.
@@ -29,22 +29,12 @@ pub async fn revision_templates(
 pub async fn plan_rollback(connection: &Connection, target: &Target, revision: &str) -> Result<Change, Error> {
     let (workload, object, candidates) = with_revisions(connection, &target.object, &Workload::ALL).await?;
     if Object::of(&object).metadata().uid() != target.uid {
-        return Err(crate::actions::replaced(target));
+        return Err(refusal::replaced(target));
     }
     let draft = find(&history(workload, &object, &candidates), revision)?.restore(&object)?;
     // A template merged with a later edit would be no revision at all.
     let pinned = ["spec.template", "spec.paused"].map(String::from).to_vec();
     Ok(Change { object: target.object.clone(), original: Some(object), draft, pinned })
-}
-
-pub async fn set_paused(connection: &Connection, target: &Target, paused: bool) -> Result<(), Error> {
-    Workload::require(&target.object, &[Workload::Deployment])?;
-    let patch = json!({"metadata": {"uid": target.uid}, "spec": {"paused": paused}});
-    connection
-        .send(Call::patch(&target.object, PatchType::Merge, &patch).audited_as(if paused { "pause" } else { "resume" }))
-        .await
-        .map(drop)
-        .map_err(|error| explained(error, target))
 }
 
 /// A workload, and the revisions that its selector finds.

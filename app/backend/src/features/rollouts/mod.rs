@@ -9,5 +9,5 @@ mod wait;
 pub use self::canary::advance_canary;
 pub use self::follow::forecast;
 pub(crate) use self::follow::{follow, follow_coverage};
-pub use self::history::{plan_rollback, revision_templates, set_paused};
+pub use self::history::{plan_rollback, revision_templates};
 pub(crate) use self::wait::await_rollout;

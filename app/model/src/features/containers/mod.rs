@@ -1,5 +1,6 @@
 //! The containers that a user can reach from a pod or a workload, and what they may do there.
 
+pub mod actions;
 #[cfg(feature = "server")]
 pub mod debug;
 pub mod files;
@@ -158,7 +159,7 @@ mod tests {
         for resource in apps.into_iter().chain(["pods", "jobs.batch", "cronjobs.batch"]) {
             let kind = crate::kinds::kind(resource);
             for actions in [kind.row_actions, kind.detail_actions] {
-                assert!(actions.contains(&crate::actions::Action::Containers), "{resource}");
+                assert!(actions.contains(&crate::kinds::Action::Containers), "{resource}");
             }
         }
     }

@@ -43,10 +43,8 @@ pub fn expressions<'a>(selectors: List<'a, DeviceSelector<'a>>) -> Vec<String> {
 }
 
 /// What to say before a claim is deleted, if pods hold it.
-pub fn held_warning(object: &Value) -> Option<Text> {
-    let object = ResourceClaim::of(object);
-    versions::Version::of(object.api_version())?;
-    let holders: Vec<_> = object.status().reserved_for().iter().map(|holder| holder.name()).collect();
+pub fn held_warning(claim: ResourceClaim) -> Option<Text> {
+    let holders: Vec<_> = claim.status().reserved_for().iter().map(|holder| holder.name()).collect();
     let names = holders.first().map(|_| some_of(&holders))?;
     Some(text!(
         "This claim is held by {names}. It stays, with its devices, until those pods have ended, and no new pod can use it.",

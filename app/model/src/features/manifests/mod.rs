@@ -1,5 +1,6 @@
 //! Importing a text of manifests: first a plan made of dry runs, then one write for each of its steps.
 
+pub mod actions;
 #[cfg(feature = "server")]
 pub mod address;
 pub mod apply;

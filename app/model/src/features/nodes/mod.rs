@@ -1,5 +1,6 @@
 //! A node: what it is, what it keeps away, and how much of it is spoken for.
 
+pub mod actions;
 mod quantity;
 
 use self::quantity::{show, thousandths};

@@ -1,5 +1,6 @@
 //! Rollouts of Deployments, DaemonSets and StatefulSets: how far one is, why it is stuck, and how to go back.
 
+pub mod actions;
 mod advice;
 pub mod budget;
 pub mod coverage;

@@ -1,11 +1,9 @@
 //! The form that every deletion ends in.
 
-use futures::FutureExt;
-use kubridge_api::actions;
-use kubridge_model::actions::Propagation;
-use kubridge_model::actions::kubectl::Deed;
+use kubridge_model::actions::delete::{Delete, Propagation};
 use kubridge_model::base::text::half_width;
 use kubridge_model::kinds;
+use kubridge_model::kinds::ActionRequest;
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 
@@ -29,9 +27,9 @@ pub fn Confirmation(
     let submit = move |event: SubmitEvent| {
         event.prevent_default();
         if confirmed.get_untracked() {
-            let propagation = propagation.get_untracked();
+            let request = Delete(propagation.get_untracked()).into();
             done.and_then(|done| done.try_run(()));
-            batch.run(move |target| actions::delete(target, propagation).boxed_local());
+            batch.run_action(&request);
         }
     };
     let choice = move |value: Propagation, name: String, meaning: String| {
@@ -45,7 +43,8 @@ pub fn Confirmation(
     let warning = kinds::kind(&resource)
         .delete_warning
         .map(|words| view! { <Notice tone=Tone::Warning>{words.localize()}</Notice> });
-    let commands = Signal::derive(move || Some(Deed::Delete(propagation.get()).commands(&batch.targets())));
+    let commands =
+        Signal::derive(move || Some(ActionRequest::from(Delete(propagation.get())).kubectl_for_each(&batch.targets())));
     let input = NodeRef::<leptos::html::Input>::new();
     Effect::new(move || drop(input.get().map(|input| input.focus())));
     view! {

@@ -3,14 +3,18 @@
 mod confirmation;
 mod selection;
 
+use kubridge_model::actions::Writes;
+use kubridge_model::actions::delete::Delete;
 use kubridge_model::base::resource::Target;
 use kubridge_model::base::route::Route;
+use kubridge_model::kinds::deletion_notices;
 use leptos::prelude::*;
 
 use self::confirmation::Confirmation;
 use self::selection::DeleteSelection;
 use super::batch::Batch;
 use super::{OnDone, notices};
+use crate::runtime::language::Localize;
 use crate::runtime::{live, router, scope};
 use crate::widgets::{Dialog, toast};
 
@@ -28,6 +32,8 @@ fn DeleteOne(target: Target, close: Callback<()>) -> impl IntoView {
     let (name, resource) = (object.name.clone(), object.resource.clone());
     let (feed, clusters) = (live::follow_object(object.clone()), vec![object.cluster.clone()]);
     let batch = Batch::new(vec![target]);
+    let own = resource.clone();
+    let warnings = move || feed.get().ready().map(|state| notices::warnings(&deletion_notices(&own, &state.object)));
     Effect::new(move || {
         if batch.succeeded() {
             let name = object.qualified_name();
@@ -41,8 +47,8 @@ fn DeleteOne(target: Target, close: Callback<()>) -> impl IntoView {
     view! {
         <Dialog title=t!("Delete {name}", "删除 {name}") clusters=clusters on_close=close>
             <Confirmation batch=batch resource=resource expected=name done=None close=close>
-                {batch.view(t!("Deleted", "已删除"))}
-                {move || feed.get().ready().map(|state| notices::deletion(&state.object))}
+                {batch.view(Delete::DONE.localize())}
+                {warnings}
             </Confirmation>
         </Dialog>
     }

@@ -2,7 +2,8 @@
 
 use futures::{FutureExt, StreamExt};
 use kubridge_api::actions;
-use kubridge_model::actions::Presence;
+use kubridge_model::actions::Writes;
+use kubridge_model::actions::delete::{Delete, Presence};
 use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::Target;
 use leptos::prelude::*;
@@ -61,7 +62,7 @@ fn sorted(checked: Vec<Checked>, done: Option<OnDone>, close: Callback<()>) -> A
     }
     let (present, cached) = (Batch::new(present), Batch::new(cached));
     let (present_count, cached_count) = (present.len(), cached.len());
-    let forget = move |_| cached.run(|target| actions::forget(target).boxed_local());
+    let forget = move |_| cached.run(|_, target| actions::forget(target).boxed_local());
     let leftovers = (cached_count > 0).then(|| view! {
         {cached.view(t!("Removed", "已移除"))}
         <div class="row" hidden=move || cached.started()>
@@ -73,7 +74,7 @@ fn sorted(checked: Vec<Checked>, done: Option<OnDone>, close: Callback<()>) -> A
     view! {
         <Confirmation batch=present resource=resource expected=present_count.to_string() done=done close=close>
             <h3>{t!("In the cluster: {present_count}", "集群中的条目：{present_count}")}</h3>
-            {(present_count > 0).then(|| present.view(t!("Deleted", "已删除")))}
+            {(present_count > 0).then(|| present.view(Delete::DONE.localize()))}
             <h3>{t!("Only in the cache: {cached_count}", "仅在缓存中的条目：{cached_count}")}</h3>
             {leftovers}
             {remarks}

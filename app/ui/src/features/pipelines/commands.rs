@@ -9,7 +9,7 @@ use kubridge_model::features::pipelines::access_keys::{Limits, NewKey};
 use kubridge_model::features::pipelines::curl::KEY_VARIABLE;
 use kubridge_model::features::pipelines::{PREFIX, PipelineAction, curl, images};
 use kubridge_model::features::rollouts::Workload;
-use kubridge_model::kube::access::Verdict;
+use kubridge_model::kube::access::{Permission, Verb, Verdict};
 use kubridge_model::kube::{image, views};
 use leptos::prelude::*;
 use serde_json::Value;
@@ -108,7 +108,7 @@ fn row(ImageRow { key, chosen, to }: ImageRow) -> AnyView {
 /// A key acts with its owner's rights, so the command would be refused.
 fn missing_right(action: PipelineAction, workload: &ObjectRef) -> AnyView {
     let shared = console::info().user.is_some().then(|| action.permission(workload));
-    let needs = kubridge_model::actions::Action::Restart.permissions(workload).into_iter().chain(shared);
+    let needs = [Permission::new(Verb::Patch, workload.clone())].into_iter().chain(shared);
     let verdicts: Vec<_> = needs.map(permissions::verdict).collect();
     let notice = move || {
         let refused = |verdict: &Signal<Option<Verdict>>| match verdict.get()? {

@@ -1,14 +1,13 @@
 //! The card at the top: the state in a word, kubectl's line, what is in the way, and the chart.
 
-use kubridge_model::actions::Action;
-use kubridge_model::actions::kubectl::Deed;
+use kubridge_model::actions::Writes;
 use kubridge_model::base::resource;
 use kubridge_model::base::resource::Target;
 use kubridge_model::features::rollouts::Workload;
+use kubridge_model::features::rollouts::actions::pause::{PauseRollout, ResumeRollout};
 use kubridge_model::features::rollouts::status::Phase;
-use kubridge_model::kube::access::{Permission, Verb};
+use kubridge_model::kinds::Action;
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 
 use super::chart;
 use super::feed::RolloutFeed;
@@ -19,10 +18,7 @@ use crate::actions;
 use crate::detail::Subject;
 use crate::runtime::language::Localize;
 use crate::runtime::live::Feed;
-use crate::widgets::{Card, ErrorNotice, GuardedButton, Icon, Loading, icon, kubectl_fold, status, toast};
-
-const PAUSE: Icon = Icon("M5.5 3.5v9M10.5 3.5v9");
-const PLAY: Icon = Icon("M5 3l7.5 5L5 13z");
+use crate::widgets::{Card, ErrorNotice, GuardedButton, Icon, Loading, icon, kubectl_fold, status};
 
 #[component]
 pub fn RolloutPanel(subject: Subject) -> impl IntoView {
@@ -93,7 +89,7 @@ fn buttons(rollout: RolloutFeed, target: &Target) -> AnyView {
 
 /// The controller makes a deleted pod again, from the current template.
 fn replace_button(pod: Target) -> AnyView {
-    let (needs, name) = (Action::Delete.permissions(&pod.object), &pod.object.name);
+    let (needs, name) = (actions::rights(Action::Delete, &pod), &pod.object.name);
     let words = t!("Replace pod {name}", "重建容器组 {name}");
     let press = Callback::new(move |()| actions::open(Action::Delete, vec![pod.clone()], None));
     view! { <GuardedButton needs=needs on_press=press class="button primary">{icon(Icon::RESTART)}{words}</GuardedButton> }.into_any()
@@ -106,25 +102,18 @@ fn can_pause(target: &Target) -> bool {
 /// Pausing and resuming ask nothing, so there is no dialog to hold their command.
 fn pause_command(rollout: RolloutFeed, target: &Target) -> AnyView {
     let (paused, own) = (rollout.part(|all| all.paused), target.clone());
-    let command = Signal::derive(move || Some(Deed::Pause(!paused.get()?).command(&own)));
+    let command = Signal::derive(move || {
+        Some(if paused.get()? { ResumeRollout.kubectl(&own) } else { PauseRollout.kubectl(&own) })
+    });
     let summary = t!("Show as kubectl: pause or resume", "显示为 kubectl 命令：暂停或恢复");
     can_pause(target).then(|| kubectl_fold(summary, command)).into_any()
 }
 
 fn pause_button(rollout: RolloutFeed, target: &Target) -> AnyView {
-    let (paused, needs) = (rollout.part(|all| all.paused), vec![Permission::new(Verb::Patch, target.object.clone())]);
+    let (paused, needs) = (rollout.part(|all| all.paused), actions::rights(Action::PauseRollout, target));
+    let action = move || if paused.get() == Some(true) { Action::ResumeRollout } else { Action::PauseRollout };
     let target = target.clone();
-    let press = Callback::new(move |()| {
-        let (target, pause) = (target.clone(), paused.get_untracked() == Some(false));
-        spawn_local(async move {
-            if let Err(error) = kubridge_api::rollouts::set_paused(target, pause).await {
-                toast::failure(error.0.message.localize());
-            }
-        });
-    });
-    let words = move || match paused.get() {
-        Some(true) => (icon(PLAY), t!("Resume", "恢复")),
-        _ => (icon(PAUSE), t!("Pause", "暂停")),
-    };
+    let press = Callback::new(move |()| actions::open(untrack(action), vec![target.clone()], None));
+    let words = move || (icon(action().icon()), action().label().localize());
     view! { <GuardedButton needs=needs on_press=press>{words}</GuardedButton> }.into_any()
 }

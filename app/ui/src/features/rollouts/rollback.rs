@@ -1,18 +1,16 @@
 //! Going back to a revision. The server drafts the change, and it is then reviewed like any other edit.
 
-use kubridge_model::actions::kubectl::Deed;
+use kubridge_model::actions::Button;
 use kubridge_model::base::resource::Target;
+use kubridge_model::features::rollouts::actions::roll_back::RollBack;
 use kubridge_model::features::rollouts::panel::Entry;
-use kubridge_model::kube::access::{Permission, Verb};
 use kubridge_model::review::Change;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use crate::review::ReviewDialog;
 use crate::runtime::language::Localize;
-use crate::widgets::{GuardedButton, Icon, icon, kubectl_fold, toast};
-
-const BACK: Icon = Icon("M6 3L2.8 6.2 6 9.4M3 6.2h6.6a3.4 3.4 0 010 6.8H7");
+use crate::widgets::{GuardedButton, icon, kubectl_fold, toast};
 
 #[derive(Clone, Copy)]
 pub struct Rollback {
@@ -30,8 +28,7 @@ impl Rollback {
     /// Mount it once, beside the buttons.
     pub fn dialog(self) -> AnyView {
         let saved = Callback::new(|_| toast::success(t!("Rolled back.", "已回滚。")));
-        let command =
-            Signal::derive(move || Some(Deed::RollBack(self.number.get()).command(&self.target.read_value())));
+        let command = Signal::derive(move || Some(RollBack(self.number.get()).kubectl(&self.target.read_value())));
         let below = move || {
             kubectl_fold(
                 t!("Show as kubectl, without edits made here", "显示为 kubectl 命令（不含此处的修改）"),
@@ -48,7 +45,7 @@ impl Rollback {
     /// In a table's row the revision's number goes without saying, and is `spelt_out` only for screen readers.
     pub fn button(self, entry: &Entry, class: &'static str, spelt_out: bool) -> AnyView {
         let (target, name, number) = (self.target.get_value(), entry.name.clone(), entry.number);
-        let needs = [Verb::Update, Verb::Patch].map(|verb| Permission::new(verb, target.object.clone())).to_vec();
+        let needs = RollBack::rights(&target.object);
         let press = Callback::new(move |()| {
             let planned = kubridge_api::rollouts::plan_rollback(target.clone(), name.clone());
             spawn_local(async move {
@@ -59,7 +56,7 @@ impl Rollback {
             });
         });
         let label = t!("Roll back to revision {number}", "回滚到版本 {number}");
-        let words = if spelt_out { label.clone() } else { t!("Roll back", "回滚") };
-        view! { <GuardedButton needs=needs on_press=press class=class label=Some(label)>{icon(BACK)}{words}</GuardedButton> }.into_any()
+        let words = if spelt_out { label.clone() } else { RollBack::LABEL.localize() };
+        view! { <GuardedButton needs=needs on_press=press class=class label=Some(label)>{icon(RollBack::ICON)}{words}</GuardedButton> }.into_any()
     }
 }

@@ -2,11 +2,15 @@
 
 use futures::FutureExt;
 use kubridge_api::actions;
-use kubridge_model::actions::kubectl::Deed;
+use kubridge_model::actions::{Button, Writes};
 use kubridge_model::base::resource::Target;
 use kubridge_model::base::text::Text;
+use kubridge_model::features::workloads::actions::set_images::SetImages;
+use kubridge_model::features::workloads::summary::rollout_hold;
 use kubridge_model::kube::image;
 use kubridge_model::kube::image::{Image, ImageChange};
+use kubridge_model::kube::views::RollingWorkload;
+use kubridge_model::review;
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 use serde_json::Value;
@@ -51,7 +55,7 @@ fn ImagesDialog(target: Target, close: Callback<()>) -> impl IntoView {
             None => view! { <Loading /> }.into_any(),
         },
     };
-    view! { <Dialog title=t!("Adjust image versions", "调整镜像版本") class="wide" clusters=clusters on_close=close>{content}</Dialog> }
+    view! { <Dialog title=SetImages::LABEL.localize() class="wide" clusters=clusters on_close=close>{content}</Dialog> }
 }
 
 fn form(target: Target, object: &Value, close: Callback<()>) -> AnyView {
@@ -65,10 +69,10 @@ fn form(target: Target, object: &Value, close: Callback<()>) -> AnyView {
     let (name, cluster) = (target.object.qualified_name(), target.object.cluster.clone());
     let own = target.clone();
     let commands = Signal::derive(move || {
-        changes.with(|changes| (!changes.is_empty()).then(|| Deed::SetImages(changes.clone()).command(&own)))
+        changes.with(|changes| (!changes.is_empty()).then(|| SetImages(changes.clone()).kubectl(&own)))
     });
     let submit = move |event: SubmitEvent| {
-        let sent = actions::set_images(target.clone(), changes.get_untracked());
+        let sent = actions::run(target.clone(), SetImages(changes.get_untracked()).into());
         let work = async move {
             sent.await?;
             toast::success(t!("The images were changed.", "镜像版本已调整。"));
@@ -84,7 +88,8 @@ fn form(target: Target, object: &Value, close: Callback<()>) -> AnyView {
         t!("Current tag", "当前版本"),
         t!("New tag", "新版本"),
     ];
-    let consequences = notices::template_change(object);
+    let hold = rollout_hold(RollingWorkload::of(object));
+    let consequences = notices::warnings(&hold.into_iter().chain(review::managers(object)).collect::<Vec<_>>());
     view! {
         <form on:submit=submit>
             <div class="dialog-body">

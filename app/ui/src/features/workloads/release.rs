@@ -1,15 +1,15 @@
 //! Releasing some or all of the scheduling gates of one or several pods.
 
 use futures::{FutureExt, StreamExt};
-use kubridge_api::workloads::{pod_gates, release_gates};
-use kubridge_model::actions::Action;
-use kubridge_model::actions::kubectl::Deed;
+use kubridge_api::workloads::pod_gates;
+use kubridge_model::actions::{Button, Writes};
 use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::Target;
+use kubridge_model::features::workloads::actions::release::Release;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use crate::actions::{AT_ONCE, Batch, Confirmation, OnDone, notices};
+use crate::actions::{AT_ONCE, Batch, Confirmation, OnDone, notices, same_for_each};
 use crate::widgets::{Loading, dialog};
 
 type Pods = Vec<(Target, Result<Vec<String>, Error>)>;
@@ -32,15 +32,12 @@ pub fn open(targets: Vec<Target>, done: Option<OnDone>) {
         let fields = move || pods.get().map_or_else(|| view! { <Loading /> }.into_any(), |pods| choices(&pods, chosen));
         let listed = move || held.get().map(|held| Batch::new(held).view(String::new()));
         let confirmation = Confirmation {
-            action: Action::Release,
-            targets: held,
+            title: Release::LABEL,
+            wide: false,
+            plan: Signal::derive(move || Some(same_for_each(&held.get()?, &Release(chosen.get()).into()))),
+            ready: Signal::stored(true),
             body: (fields, listed).into_any(),
-            outcome: t!("Released", "已放行"),
-            commands: Signal::derive(move || Some(Deed::Release(chosen.get()).commands(&held.get()?))),
-            prepare: Box::new(move || {
-                let gates = chosen.get_untracked();
-                Box::new(move |pod| release_gates(pod, gates.clone()).boxed_local())
-            }),
+            outcome: Release::DONE,
         };
         confirmation.show(done, close)
     });

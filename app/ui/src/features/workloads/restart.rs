@@ -1,14 +1,15 @@
 //! Restarting workloads, one or several.
 
-use futures::{FutureExt, TryFutureExt};
 use kubridge_api::actions;
-use kubridge_model::actions::kubectl::Deed;
+use kubridge_model::actions::{Button, Writes};
 use kubridge_model::base::resource::Target;
 use kubridge_model::base::text::Text;
+use kubridge_model::features::workloads::actions::restart::Restart;
+use kubridge_model::kinds::ActionRequest;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use super::survey;
+use super::summaries;
 use crate::actions::{Batch, OnDone, clusters_of};
 use crate::runtime::language::Localize;
 use crate::runtime::{console, preferences};
@@ -21,7 +22,7 @@ pub fn open(targets: Vec<Target>, batch: Option<OnDone>) {
     let unasked = preferences::get(SKIP_PROMPT).is_some() && !clusters_of(&targets).iter().any(production);
     match targets.first().cloned().filter(|_| unasked && batch.is_none()) {
         Some(target) => spawn_local(async move {
-            match actions::restart(target.clone()).await {
+            match actions::run(target.clone(), Restart.into()).await {
                 Ok(hold) => announce(&target, hold),
                 Err(error) => toast::failure(error.0.message.localize()),
             }
@@ -42,15 +43,15 @@ fn announce(Target { object, .. }: &Target, hold: Option<Text>) {
 fn RestartDialog(targets: Vec<Target>, done: Option<OnDone>, unasked: bool, close: Callback<()>) -> impl IntoView {
     let only = targets.first().cloned().filter(|_| done.is_none());
     let clusters = clusters_of(&targets);
-    let surveys = survey::load(targets.clone(), false);
-    let commands = Signal::stored(Some(Deed::Restart.commands(&targets)));
+    let summaries = summaries::load(targets.clone(), false);
+    let commands = Signal::stored(Some(ActionRequest::from(Restart).kubectl_for_each(&targets)));
     let (batch, skip) = (Batch::new(targets), RwSignal::new(false));
     let run = move || {
         if skip.get_untracked() {
             preferences::set(SKIP_PROMPT, "yes");
         }
         done.and_then(|done| done.try_run(()));
-        batch.run(|target| actions::restart(target).map_ok(drop).boxed_local());
+        batch.run_action(&Restart.into());
     };
     if unasked {
         run();
@@ -62,11 +63,11 @@ fn RestartDialog(targets: Vec<Target>, done: Option<OnDone>, unasked: bool, clos
         }
     });
     view! {
-        <Dialog title=t!("Restart", "重启") clusters=clusters on_close=close>
+        <Dialog title=Restart::LABEL.localize() clusters=clusters on_close=close>
             <div class="dialog-body">
                 <p>{t!("Pods are replaced as the update strategy directs.", "将按照更新策略替换容器组。")}</p>
-                {batch.view(t!("Restarted", "已重启"))}
-                {move || surveys.get().as_deref().map(survey::notices)}
+                {batch.view(Restart::DONE.localize())}
+                {move || summaries.get().as_deref().map(summaries::notices)}
                 <label class="check" hidden=move || batch.started()>
                     <input type="checkbox" bind:checked=skip />
                     {t!("Don't show this again", "不再显示此提示")}
@@ -75,7 +76,7 @@ fn RestartDialog(targets: Vec<Target>, done: Option<OnDone>, unasked: bool, clos
             </div>
             <footer>
                 {batch.close_button(close)}
-                <button type="button" class="button primary" autofocus hidden=move || batch.started() on:click=move |_| run()>{t!("Restart", "重启")}</button>
+                <button type="button" class="button primary" autofocus hidden=move || batch.started() on:click=move |_| run()>{Restart::LABEL.localize()}</button>
             </footer>
         </Dialog>
     }

@@ -1,15 +1,13 @@
 //! New tags for the images that several workloads use.
 
-use futures::FutureExt;
-use kubridge_api::actions;
-use kubridge_model::actions::Action;
-use kubridge_model::actions::kubectl::Deed;
-use kubridge_model::actions::operation::Survey;
+use kubridge_model::actions::{Button, Writes};
 use kubridge_model::base::resource::Target;
+use kubridge_model::features::workloads::actions::set_images::SetImages;
+use kubridge_model::features::workloads::summary::WorkloadSummary;
 use kubridge_model::kube::image::{Image, ImageChange};
 use leptos::prelude::*;
 
-use super::survey;
+use super::summaries;
 use crate::actions::{Batch, Confirmation, OnDone};
 use crate::runtime::language::Localize;
 use crate::widgets::{Loading, dialog};
@@ -22,9 +20,9 @@ pub fn open(targets: Vec<Target>, done: Option<OnDone>) {
 }
 
 /// The changes to one workload; `None` while a tag is not valid.
-fn changes(survey: &Survey, typed: &[(String, String)]) -> Option<Vec<ImageChange>> {
+fn changes(summary: &WorkloadSummary, typed: &[(String, String)]) -> Option<Vec<ImageChange>> {
     let mut changes = Vec::new();
-    for seen in &survey.containers {
+    for seen in &summary.containers {
         let image = Image::parse(&seen.from);
         if let Some((_, tag)) = typed.iter().find(|(repository, _)| repository == image.repository) {
             changes.push(ImageChange { to: image.with_tag(tag).ok()?, ..seen.clone() });
@@ -35,42 +33,37 @@ fn changes(survey: &Survey, typed: &[(String, String)]) -> Option<Vec<ImageChang
 }
 
 fn confirmation(targets: Vec<Target>) -> Confirmation {
-    let (surveys, typed) = (survey::load(targets, false), Typed::default());
+    let (summaries, typed) = (summaries::load(targets, false), Typed::default());
     let plan = Memo::new(move |_| {
-        let each = surveys.get()?.into_iter().map(|(target, survey)| Some((target, changes(&survey, &typed.read())?)));
+        let each =
+            summaries.get()?.into_iter().map(|(target, summary)| Some((target, changes(&summary, &typed.read())?)));
         let mut plan = each.collect::<Option<Vec<_>>>()?;
         plan.retain(|(_, changes)| !changes.is_empty());
         Some(plan).filter(|plan| !plan.is_empty())
     });
     let targets = Memo::new(move |_| Some(plan.get()?.into_iter().map(|(target, _)| target).collect::<Vec<_>>()));
-    let form = move || surveys.get().map_or_else(|| view! { <Loading /> }.into_any(), |surveys| form(&surveys, typed));
+    let form =
+        move || summaries.get().map_or_else(|| view! { <Loading /> }.into_any(), |summaries| form(&summaries, typed));
     let affected = move || targets.get().map(|targets| Batch::new(targets).view(String::new()));
     let explanation = t!(
         "A new tag starts an update of each selected workload that uses the image. Those are listed below.",
         "新的版本将触发所选工作负载中使用该镜像者的更新，它们会列在下方。"
     );
     Confirmation {
-        action: Action::SetImages,
-        targets: targets.into(),
+        title: SetImages::LABEL,
+        wide: true,
+        plan: Signal::derive(move || {
+            Some(plan.get()?.into_iter().map(|(target, changes)| (target, SetImages(changes).into())).collect())
+        }),
+        ready: Signal::stored(true),
         body: view! { <p>{explanation}</p>{form}{affected} }.into_any(),
-        outcome: t!("Changed", "已调整"),
-        commands: Signal::derive(move || {
-            let lines = plan.get()?.into_iter().map(|(target, changes)| Deed::SetImages(changes).command(&target));
-            Some(lines.collect::<Vec<_>>().join("\n"))
-        }),
-        prepare: Box::new(move || {
-            let plan = plan.get_untracked().unwrap_or_default();
-            Box::new(move |target| {
-                let own = plan.iter().filter(|(found, _)| *found == target).flat_map(|(_, changes)| changes.clone());
-                actions::set_images(target.clone(), own.collect()).boxed_local()
-            })
-        }),
+        outcome: SetImages::DONE,
     }
 }
 
-fn form(surveys: &[(Target, Survey)], typed: Typed) -> AnyView {
+fn form(summaries: &[(Target, WorkloadSummary)], typed: Typed) -> AnyView {
     let mut used = Vec::<(&str, Vec<Image>)>::new();
-    for image in surveys.iter().flat_map(|(_, survey)| &survey.containers).map(|seen| Image::parse(&seen.from)) {
+    for image in summaries.iter().flat_map(|(_, summary)| &summary.containers).map(|seen| Image::parse(&seen.from)) {
         match used.iter_mut().find(|(repository, _)| *repository == image.repository) {
             Some((_, known)) if known.contains(&image) => {}
             Some((_, known)) => known.push(image),
@@ -85,7 +78,7 @@ fn form(surveys: &[(Target, Survey)], typed: Typed) -> AnyView {
                 <tbody>{used.iter().map(|(repository, images)| row(repository, images, typed)).collect_view()}</tbody>
             </table>
         </div>
-        {survey::notices(surveys)}
+        {summaries::notices(summaries)}
     }
     .into_any()
 }

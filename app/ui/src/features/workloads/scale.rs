@@ -1,13 +1,12 @@
 //! Setting the number of replicas of one or several workloads.
 
-use kubridge_model::actions::kubectl::Deed;
-use kubridge_model::actions::operation::Operation;
-use kubridge_model::actions::{Action, operation};
+use kubridge_model::actions::{Button, Writes};
 use kubridge_model::base::resource::Target;
+use kubridge_model::features::workloads::actions::scale::{Scale, replica_count};
 use leptos::prelude::*;
 
-use super::{operations, survey};
-use crate::actions::{Confirmation, OnDone};
+use super::summaries;
+use crate::actions::{Confirmation, OnDone, same_for_each};
 use crate::runtime::language::Localize;
 use crate::widgets::{Loading, Notice, Tone, dialog};
 
@@ -16,18 +15,19 @@ pub fn open(targets: Vec<Target>, done: Option<OnDone>) {
 }
 
 fn confirmation(targets: Vec<Target>) -> Confirmation {
-    let (surveys, typed) = (survey::load(targets.clone(), true), RwSignal::new(String::new()));
-    let count = Memo::new(move |_| operation::replica_count(&typed.get()));
+    let (summaries, typed) = (summaries::load(targets.clone(), true), RwSignal::new(String::new()));
+    let count = Memo::new(move |_| replica_count(&typed.get()));
     let refusal = move || count.get().err().filter(|_| !typed.get().trim().is_empty()).map(|why| why.localize());
     let now = move || {
-        let Some(surveys) = surveys.get() else { return view! { <Loading /> }.into_any() };
-        let lines = surveys.iter().map(|(Target { object, .. }, survey)| {
-            let before = survey.replicas.map_or("?".to_owned(), |before| before.to_string());
+        let Some(summaries) = summaries.get() else { return view! { <Loading /> }.into_any() };
+        let lines = summaries.iter().map(|(Target { object, .. }, summary)| {
+            let before = summary.replicas.map_or("?".to_owned(), |before| before.to_string());
             let change = move || count.get().map_or(before.clone(), |after| format!("{before} → {after}"));
             let (name, cluster) = (object.qualified_name(), object.cluster.clone());
             view! { <li><strong>{name}</strong><span class="badge">{cluster}</span><span class="spacer"></span>{change}</li> }
         });
-        view! { <ul class="targets" tabindex="0">{lines.collect_view()}</ul>{survey::notices(&surveys)} }.into_any()
+        view! { <ul class="targets" tabindex="0">{lines.collect_view()}</ul>{summaries::notices(&summaries)} }
+            .into_any()
     };
     let stops = move || {
         let words = t!("With 0 replicas, all pods stop.", "副本数为 0 时，所有容器组都将停止。");
@@ -42,17 +42,12 @@ fn confirmation(targets: Vec<Target>) -> Confirmation {
         {now}
         {stops}
     };
-    let all = targets.clone();
-    let commands = Signal::derive(move || Some(Deed::Operate(Operation::Scale(count.get().ok()?)).commands(&all)));
     Confirmation {
-        action: Action::Scale,
-        // Not before the warnings are in sight.
-        targets: Signal::derive(move || {
-            (count.get().is_ok() && surveys.with(Option::is_some)).then(|| targets.clone())
-        }),
+        title: Scale::LABEL,
+        wide: false,
+        plan: Signal::derive(move || Some(same_for_each(&targets, &Scale(count.get().ok()?).into()))),
+        ready: Signal::derive(move || summaries.with(Option::is_some)),
         body: body.into_any(),
-        outcome: t!("Scaled", "已伸缩"),
-        commands,
-        prepare: Box::new(move || operations::sending(Operation::Scale(count.get_untracked().unwrap_or_default()))),
+        outcome: Scale::DONE,
     }
 }

@@ -6,7 +6,8 @@ use crate::base::text::Label;
 /// Stands for the empty user name of personal mode.
 pub const OWNER: Label = Label("The console's owner", "控制台所有者");
 
-pub const ACTIONS: &[(&str, Label)] = &[
+/// The codes of the table of actions come on top of these.
+pub(crate) const ACTIONS: &[(&str, Label)] = &[
     ("create", Label("Create", "创建")),
     ("update", Label("Edit", "编辑")),
     ("patch", Label("Change", "修改")),
@@ -38,24 +39,8 @@ pub const ACTIONS: &[(&str, Label)] = &[
     ("disable-access-key", Label("Disable a key", "禁用访问密钥")),
     ("enable-access-key", Label("Enable a key", "启用访问密钥")),
     ("revoke-access-key", Label("Revoke a key", "撤销访问密钥")),
-    ("update-image-tag", Label("Update images", "更新镜像")),
-    ("restart-workload", Label("Restart", "重启")),
-    ("scale", Label("Scale", "伸缩")),
-    ("pause", Label("Pause", "暂停")),
-    ("suspend", Label("Suspend", "暂停")),
-    ("resume", Label("Resume", "恢复")),
-    ("run-now", Label("Run now", "立即执行")),
-    ("evict", Label("Evict", "驱逐")),
-    ("cordon", Label("Cordon", "暂停调度")),
-    ("uncordon", Label("Uncordon", "恢复调度")),
-    ("release-gates", Label("Release", "放行")),
     ("add-debug-container", Label("Add a debug container", "添加调试容器")),
 ];
-
-/// `None` for a code of another version, which the page shows all the same.
-pub fn action(code: &str) -> Option<Label> {
-    ACTIONS.iter().find(|(known, _)| *known == code).map(|(_, label)| *label)
-}
 
 pub fn outcome(outcome: Outcome) -> Label {
     match outcome {

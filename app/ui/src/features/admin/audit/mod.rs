@@ -8,6 +8,7 @@ use kubridge_model::base::error::Error;
 use kubridge_model::base::route::Query;
 use kubridge_model::base::settings_page::SettingsPage;
 use kubridge_model::features::admin::audit::{Found, Outcome, PAGE_SIZE, Record, Search, labels};
+use kubridge_model::kinds::audit_label;
 use kubridge_model::kube::health::Health;
 use kubridge_model::text;
 use leptos::prelude::*;
@@ -140,7 +141,7 @@ fn table(records: Vec<Record>) -> AnyView {
             <tr>
                 <td><time datetime=time.clone() title=time.clone()>{local_time(&time)}</time></td>
                 <td class="wrap">{if who.is_empty() { labels::OWNER.localize() } else { who }}</td>
-                <td>{labels::action(&action).map(|label| label.localize()).unwrap_or_default()}<code class="hint">{action}</code></td>
+                <td>{audit_label(&action).map(|label| label.localize()).unwrap_or_default()}<code class="hint">{action}</code></td>
                 <td class="wrap">{if cluster.is_empty() { "—".to_owned() } else { cluster }}<span class="hint">{namespace}</span></td>
                 <td class="wrap">{target}<code class="hint">{detail}</code></td>
                 <td>{status(health, labels::outcome(outcome).localize())}</td>

@@ -1,6 +1,7 @@
 //! Picking nodes under `OnDelete`, and driving their update. The server judges each step; the page only asks for it.
 
 use gloo_timers::future::TimeoutFuture;
+use kubridge_model::actions::Rights;
 use kubridge_model::base::resource::Target;
 use kubridge_model::base::text::half_width;
 use kubridge_model::features::rollouts::coverage::canary::{Canary, Pick};
@@ -93,7 +94,7 @@ impl NodePicker {
                     {t!("At a time", "每批数量")}
                     <input inputmode="numeric" size="3" value=at_once.get_untracked() on:input=move |event| at_once.set(event_target_value(&event)) />
                 </label>
-                <GuardedButton needs=needs on_press=start class="button primary">{t!("Update picked nodes", "更新所选节点")}</GuardedButton>
+                <GuardedButton needs=Rights::any_of(needs) on_press=start class="button primary">{t!("Update picked nodes", "更新所选节点")}</GuardedButton>
             </div>
         }
         .into_any()

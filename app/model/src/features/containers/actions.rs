@@ -1,0 +1,21 @@
+//! Picking a pod and a container, for logs, a terminal or files.
+
+use crate::actions::{Button, Rights};
+use crate::base::icon::Icon;
+use crate::base::resource::ObjectRef;
+use crate::base::text::Label;
+use crate::kube::access::{Permission, Verb};
+
+pub struct Containers;
+
+impl Button for Containers {
+    const LABEL: Label = Label("Logs / Terminal", "日志 / 终端");
+    const ICON: Icon = Icon::TERMINAL;
+
+    fn rights(object: &ObjectRef) -> Rights {
+        let pods = object.sibling("pods", if object.resource == "pods" { &object.name } else { "" });
+        Rights::any_of(
+            ["log", "exec"].map(|part| Permission::new(Verb::Get, pods.clone()).on_subresource(part)).to_vec(),
+        )
+    }
+}

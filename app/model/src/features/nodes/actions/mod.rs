@@ -1,0 +1,3 @@
+//! What can be done to a node.
+
+pub mod cordon;
