@@ -3,9 +3,11 @@
 use std::fmt;
 
 use percent_encoding::percent_decode_str;
+use serde::{Deserialize, Serialize};
 
 use crate::base::resource::{ObjectRef, path_segment};
 use crate::base::settings_page::SettingsPage;
+use crate::base::text::Text;
 
 /// Stands for "no namespace" in a path. No namespace can have this name.
 const NO_NAMESPACE: &str = "-";
@@ -106,6 +108,14 @@ impl Route {
             _ => None,
         }
     }
+}
+
+/// Words that lead to a page.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Link {
+    pub label: Text,
+    /// Below the console's base path.
+    pub path: String,
 }
 
 /// A URL's parameters. An empty value is the same as none, and a key may repeat.

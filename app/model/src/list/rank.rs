@@ -50,6 +50,7 @@ impl Scale {
             Cell::Number(number) => CellRank::Amount(ordered_bits(*number as f64), *number),
             Cell::Text(text) => self.rank_text(text),
             Cell::Words(words) => CellRank::Text(Natural(&words.en)),
+            Cell::PageLink(link) => CellRank::Text(Natural(&link.label.en)),
             Cell::Link(name, _) => CellRank::Text(Natural(name)),
             Cell::Status(health, word) => CellRank::Status(*health, Natural(word)),
             Cell::Object(kind, name) => CellRank::Object(kind, Natural(name)),

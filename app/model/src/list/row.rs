@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::base::resource::{ObjectRef, Target};
+use crate::base::route::Link;
 use crate::base::text::Text;
 use crate::kube::health::Health;
 use crate::kube::views::{ObjectReference, StringMap};
@@ -27,6 +28,8 @@ pub enum Cell {
     Words(Box<Text>),
     /// The name of another object, and its resource. A namespaced one is in the row's namespace.
     Link(Arc<str>, Arc<str>),
+    /// A link with words of its own.
+    PageLink(Box<Link>),
     /// An object of any kind, as `Kind.group` and `namespace/name`. Discovery tells its resource. With an empty
     /// namespace, a namespaced one is in the row's.
     Object(Arc<str>, Arc<str>),

@@ -7,7 +7,7 @@ use kubridge_model::kube::health::Health;
 use kubridge_model::list::row::Cell;
 use leptos::prelude::*;
 
-use super::{Age, status};
+use super::{Age, link_view, status};
 use crate::runtime::language::Localize;
 use crate::runtime::{discovery, router};
 
@@ -35,6 +35,7 @@ pub fn cell_view(cell: &Cell, object: &ObjectRef) -> AnyView {
         }
         .into_any(),
         Cell::Object(kind, name) => object_link(kind, name, object),
+        Cell::PageLink(link) => link_view(link),
         Cell::Link(name, resource) => {
             let mut linked = object.sibling(resource, name);
             linked.namespace.take_if(|_| matches!(&**resource, "nodes" | "namespaces" | CLASSES | SLICES));

@@ -10,12 +10,20 @@ use leptos::prelude::*;
 use super::{Card, cell_view, copyable};
 use crate::runtime::language::Localize;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum SectionLayout {
+    /// The section fills a card.
+    Card,
+    /// One of several in a card: unpadded, with plain words and each value in a box that can scroll.
+    Compact,
+}
+
 /// A card for each section. Links are read as from `within`.
 pub fn sections(all: Signal<Vec<Section>>, within: ObjectRef) -> AnyView {
     let titles = Memo::new(move |_| all.with(|all| all.iter().map(|one| one.title.localize()).collect::<Vec<_>>()));
     let card = move |(index, title): (usize, String)| {
         let (section, within) = (Memo::new(move |_| all.with(|all| all.get(index).cloned())), within.clone());
-        view! { <Card title=title>{move || section.get().map(|section| section_body(&section, &within))}</Card> }
+        view! { <Card title=title>{move || section.get().map(|section| section_body(&section, &within, SectionLayout::Card))}</Card> }
     };
     view! { <div class="sheet">{move || titles.get().into_iter().enumerate().map(&card).collect_view()}</div> }
         .into_any()
@@ -29,15 +37,29 @@ pub fn detail_cell(cell: &Cell, within: &ObjectRef) -> AnyView {
     }
 }
 
-pub fn section_body(Section { title, head, rows, note }: &Section, within: &ObjectRef) -> AnyView {
-    let draw = |cell: &Cell| detail_cell(cell, within);
+pub fn section_body(
+    Section { title, head, rows, note }: &Section,
+    within: &ObjectRef,
+    layout: SectionLayout,
+) -> AnyView {
+    let compact = layout == SectionLayout::Compact;
+    let draw = |cell: &Cell| match cell {
+        Cell::Words(words) if compact => words.localize().into_any(),
+        _ => detail_cell(cell, within),
+    };
     let body = if rows.is_empty() {
         ().into_any()
     } else if head.is_empty() {
+        let value = |cell| if compact { view! { <div>{draw(cell)}</div> }.into_any() } else { draw(cell) };
         let facts = rows.iter().filter_map(|row| row.split_first()).map(|(name, values)| {
-            view! { <dt>{draw(name)}</dt><dd>{values.iter().map(draw).collect_view()}</dd> }
+            let values = match values {
+                [] if compact => vec![draw(&Cell::Empty)],
+                _ => values.iter().map(value).collect(),
+            };
+            view! { <dt>{draw(name)}</dt><dd>{values}</dd> }
         });
-        view! { <dl class="card-body facts">{facts.collect_view()}</dl> }.into_any()
+        let class = if compact { "facts" } else { "card-body facts" };
+        view! { <dl class=class>{facts.collect_view()}</dl> }.into_any()
     } else {
         let line = |row: &Vec<Cell>| view! { <tr>{row.iter().map(|cell| view! { <td>{draw(cell)}</td> }).collect_view()}</tr> };
         view! {

@@ -1,63 +1,56 @@
 //! What `kubectl describe` tells about a workload, as sections of facts.
 
-use serde::{Deserialize, Serialize};
-
 use super::Workload;
 use super::budget::Counts;
 use super::history::Revision;
-use super::scene::{Link, Scene};
+use super::scene::Scene;
+use crate::base::route::Link;
 use crate::base::text::{Label, Text};
+use crate::detail::Section;
 use crate::kube::pod::{Container, containers};
 use crate::kube::selector::Selector;
 use crate::kube::views::{
     ContainerPort, EnvFromSource, EnvVar, NonEmpty, Object, PathVolumeSource, PersistentVolumeClaim, PodTemplateSpec,
     Probe, ReplicaSet, StringMap, Toleration, Volume, VolumeMount,
 };
+use crate::list::row::Cell;
 use crate::text;
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Section {
-    pub title: Text,
-    pub facts: Vec<Fact>,
+fn line(words: impl AsRef<str>) -> Cell {
+    Cell::words(Text::verbatim(words.as_ref()))
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Fact {
-    pub name: Text,
-    /// One a line. A line with an empty path links nowhere, and no line at all reads as "none".
-    pub lines: Vec<Link>,
+/// A name, and then one cell a line. No line at all reads as "none".
+fn fact(en: &'static str, zh: &'static str, lines: impl IntoIterator<Item = Cell>) -> Vec<Cell> {
+    [Cell::words(Label(en, zh).into())].into_iter().chain(lines).collect()
 }
 
-fn line(words: impl AsRef<str>) -> Link {
-    Link { label: Text::verbatim(words.as_ref()), path: String::new() }
+fn section(title: Text, facts: Vec<Vec<Cell>>) -> Section {
+    Section { title, head: Vec::new(), rows: facts, note: None }
 }
 
-fn fact(en: &'static str, zh: &'static str, lines: impl IntoIterator<Item = Link>) -> Fact {
-    Fact { name: Label(en, zh).into(), lines: lines.into_iter().collect() }
+fn link(scene: &Scene, label: Text, resource: &str, name: &str) -> Cell {
+    Cell::PageLink(Box::new(Link { label, ..scene.named_link(resource, name) }))
 }
 
-fn worded(label: Text) -> [Link; 1] {
-    [Link { label, path: String::new() }]
-}
-
-fn setting(value: Option<impl ToString>) -> Option<Link> {
+fn setting(value: Option<impl ToString>) -> Option<Cell> {
     value.map(|value| line(value.to_string()))
 }
 
-fn pairs(map: StringMap, between: &str) -> Vec<Link> {
+fn pairs(map: StringMap, between: &str) -> Vec<Cell> {
     map.iter().map(|(key, value)| line(format!("{key}{between}{value}"))).collect()
 }
 
 /// Leaves out facts that are not set, of those that most workloads do without.
-fn optional(facts: impl IntoIterator<Item = Fact>) -> impl Iterator<Item = Fact> {
-    facts.into_iter().filter(|fact| !fact.lines.is_empty())
+fn optional(facts: impl IntoIterator<Item = Vec<Cell>>) -> impl Iterator<Item = Vec<Cell>> {
+    facts.into_iter().filter(|fact| fact.len() > 1)
 }
 
 pub fn describe(scene: &Scene) -> Vec<Section> {
     let template = scene.object.spec().template();
     let mut sections = vec![settings(scene), conditions(**scene.object), pod_template(scene, template)];
     sections.extend(containers(template.spec().raw()).iter().map(|one| container(scene, one)));
-    sections.retain(|section| !section.facts.is_empty());
+    sections.retain(|section| !section.rows.is_empty());
     sections
 }
 
@@ -77,11 +70,11 @@ fn settings(scene: &Scene) -> Section {
     ];
     let mut facts = vec![
         fact("Selector", "选择器", [line(Selector::of(object.spec().selector()).to_string())]),
-        fact("Replicas", "副本数", worded(replicas)),
+        fact("Replicas", "副本数", [Cell::words(replicas)]),
         fact(
             "Strategy",
             "更新策略",
-            strategy.type_().non_empty().map(line).into_iter().chain(limits.into_iter().flatten().flat_map(worded)),
+            strategy.type_().non_empty().map(line).into_iter().chain(limits.into_iter().flatten().map(Cell::words)),
         ),
         fact("Min ready seconds", "最短就绪秒数", [line(object.spec().min_ready_seconds().to_string())]),
     ];
@@ -107,7 +100,11 @@ fn settings(scene: &Scene) -> Section {
         ),
         fact("Revisions kept", "保留的版本数", setting(object.spec().revision_history_limit())),
         fact("Misscheduled pods", "调度错误的容器组", setting(object.as_daemon_set().status().number_misscheduled())),
-        fact("Service", "服务", set.service_name().non_empty().map(|name| scene.named_link("services", name))),
+        fact(
+            "Service",
+            "服务",
+            set.service_name().non_empty().map(|name| link(scene, Text::verbatim(name), "services", name)),
+        ),
         fact("Pod management", "容器组管理策略", set.pod_management_policy().non_empty().map(line)),
         fact("Claim templates", "存储卷声明模板", set.volume_claim_templates().iter().map(claim)),
     ]));
@@ -116,23 +113,25 @@ fn settings(scene: &Scene) -> Section {
         facts.push(fact("New ReplicaSet", "新副本集", sets(true).map(|set| replica_set(scene, set))));
         facts.push(fact("Old ReplicaSets", "旧副本集", sets(false).map(|set| replica_set(scene, set))));
     }
-    Section { title: text!("Settings", "配置"), facts }
+    section(text!("Settings", "配置"), facts)
 }
 
-fn replica_set(scene: &Scene, set: &Revision) -> Link {
+fn replica_set(scene: &Scene, set: &Revision) -> Cell {
     let object = ReplicaSet::of(set.object.raw());
     let (name, created, desired) = (set.name(), object.status().replicas(), object.spec().replicas());
     let label = text!("{name} ({created}/{desired} replicas created)", "{name}（已创建 {created}/{desired} 个副本）");
-    Link { label, ..scene.named_link(scene.workload.revisions(), name) }
+    link(scene, label, scene.workload.revisions(), name)
 }
 
 fn conditions(object: Object) -> Section {
     let facts = object.conditions().iter().map(|condition| {
         let state: Vec<_> = [condition.status(), condition.reason()].into_iter().filter_map(str::non_empty).collect();
-        let lines = [line(state.join(" · "))].into_iter().chain(condition.message().non_empty().map(line)).collect();
-        Fact { name: Text::verbatim(condition.type_()), lines }
+        [line(condition.type_()), line(state.join(" · "))]
+            .into_iter()
+            .chain(condition.message().non_empty().map(line))
+            .collect()
     });
-    Section { title: text!("Conditions", "状况"), facts: facts.collect() }
+    section(text!("Conditions", "状况"), facts.collect())
 }
 
 fn pod_template(scene: &Scene, template: PodTemplateSpec) -> Section {
@@ -156,7 +155,8 @@ fn pod_template(scene: &Scene, template: PodTemplateSpec) -> Section {
             .trim(),
         )
     };
-    let account = spec.service_account_name().non_empty().map(|name| scene.named_link("serviceaccounts", name));
+    let account =
+        spec.service_account_name().non_empty().map(|name| link(scene, Text::verbatim(name), "serviceaccounts", name));
     let mut facts = vec![
         fact("Labels", "标签", pairs(template.metadata().labels(), "=")),
         fact("Volumes", "卷", spec.volumes().iter().map(|one| volume(scene, one))),
@@ -168,10 +168,10 @@ fn pod_template(scene: &Scene, template: PodTemplateSpec) -> Section {
         fact("Tolerations", "容忍度", spec.tolerations().iter().map(toleration)),
         fact("Priority class", "优先级类", spec.priority_class_name().non_empty().map(line)),
     ]));
-    Section { title: text!("Pod template", "容器组模板"), facts }
+    section(text!("Pod template", "容器组模板"), facts)
 }
 
-fn volume(scene: &Scene, volume: Volume) -> Link {
+fn volume(scene: &Scene, volume: Volume) -> Cell {
     let name = volume.name();
     let source = volume.raw().as_object().into_iter().flatten().find(|(key, _)| *key != "name");
     let Some((kind, source)) = source else { return line(name) };
@@ -186,8 +186,8 @@ fn volume(scene: &Scene, volume: Volume) -> Link {
     }
 }
 
-fn reference(scene: &Scene, words: String, resource: &str, name: &str) -> Link {
-    Link { label: Text::verbatim(&words), ..scene.named_link(resource, name) }
+fn reference(scene: &Scene, words: String, resource: &str, name: &str) -> Cell {
+    link(scene, Text::verbatim(&words), resource, name)
 }
 
 fn container<'a>(scene: &Scene, container: &Container<'a>) -> Section {
@@ -221,16 +221,16 @@ fn container<'a>(scene: &Scene, container: &Container<'a>) -> Section {
     facts.push(fact("Environment", "环境变量", environment));
     facts.push(fact("Mounts", "挂载", spec.volume_mounts().iter().map(mount)));
     let (Label(en, zh), name) = (container.role.label(), container.name());
-    Section { title: text!("{en} {name}", "{zh} {name}"), facts }
+    section(text!("{en} {name}", "{zh} {name}"), facts)
 }
 
 /// Links to the ConfigMap or the Secret that `name` is read from.
-fn read_from(scene: &Scene, name: &str, secret: bool, other: &str, key: &str) -> Link {
+fn read_from(scene: &Scene, name: &str, secret: bool, other: &str, key: &str) -> Cell {
     let (kind, resource) = if secret { ("Secret", "secrets") } else { ("ConfigMap", "configmaps") };
     reference(scene, format!("{name} ← {kind} {other} {key}").trim_end().to_owned(), resource, other)
 }
 
-fn variable_source(scene: &Scene, source: EnvFromSource) -> Link {
+fn variable_source(scene: &Scene, source: EnvFromSource) -> Cell {
     let names = format!("{}*", source.prefix());
     match [(false, source.config_map_ref()), (true, source.secret_ref())].into_iter().find(|(_, one)| one.exists()) {
         Some((secret, other)) => read_from(scene, &names, secret, other.name(), ""),
@@ -238,7 +238,7 @@ fn variable_source(scene: &Scene, source: EnvFromSource) -> Link {
     }
 }
 
-fn variable(scene: &Scene, variable: EnvVar) -> Link {
+fn variable(scene: &Scene, variable: EnvVar) -> Cell {
     let (name, from) = (variable.name(), variable.value_from());
     let keys = [(false, from.config_map_key_ref()), (true, from.secret_key_ref())];
     if let Some((secret, other)) = keys.into_iter().find(|(_, one)| one.exists()) {
@@ -251,7 +251,7 @@ fn variable(scene: &Scene, variable: EnvVar) -> Link {
     }
 }
 
-fn probe(probe: Probe) -> Option<Link> {
+fn probe(probe: Probe) -> Option<Cell> {
     let command = || probe.exec().command().iter().collect::<Vec<_>>().join(" ");
     let action = (probe.http_get().port().map(|port| format!("http-get :{port}{}", probe.http_get().path())))
         .or_else(|| probe.tcp_socket().port().map(|port| format!("tcp-socket :{port}")))
@@ -283,10 +283,15 @@ mod tests {
         object["status"]["conditions"] =
             json!([{"type": "Available", "status": "True", "reason": "MinimumReplicasAvailable"}]);
         let scene = Scene::new(Workload::Deployment, &place, &object).with_revisions(Some(&revisions));
-        let facts = describe(&scene).into_iter().flat_map(|section| section.facts);
-        let spelt = |fact: Fact| {
-            let lines: Vec<_> = fact.lines.into_iter().map(|line| line.label.en).collect();
-            format!("{}: {}", fact.name.en, lines.join(", "))
+        let facts = describe(&scene).into_iter().flat_map(|section| section.rows);
+        let words = |cell| match cell {
+            Cell::Words(words) => words.en,
+            Cell::PageLink(link) => link.label.en,
+            other => panic!("{other:?} is no line"),
+        };
+        let spelt = |fact: Vec<Cell>| {
+            let cells: Vec<_> = fact.into_iter().map(words).collect();
+            format!("{}: {}", cells[0], cells[1..].join(", "))
         };
         let expected = [
             "Selector: app=web",

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::advice;
 use super::budget::{Budget, Counts, pace};
-use super::describe::{Section, describe};
+use super::describe::describe;
 use super::picture::{Lane, lanes};
 use super::scene::{Gap, Scene};
 use super::status::{Phase, Status};
@@ -12,6 +12,7 @@ use super::stuck::{Obstacle, obstacles, troubles};
 use super::timeline::{Step, expiry, steps};
 use crate::base::resource::Target;
 use crate::base::text::{Label, Text};
+use crate::detail::Section;
 use crate::kube::health::Health;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

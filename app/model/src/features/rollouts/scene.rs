@@ -8,7 +8,7 @@ use super::facts::{Event, Pod};
 use super::history::{Revision, history};
 use crate::base::natural::Natural;
 use crate::base::resource::ObjectRef;
-use crate::base::route::{ObjectPage, Route};
+use crate::base::route::{Link, ObjectPage, Route};
 use crate::base::text::Text;
 use crate::kube::views::RollingWorkload;
 use crate::list::Freshness;
@@ -98,13 +98,6 @@ impl<'a> Scene<'a> {
     pub fn named_link(&self, resource: &str, name: &str) -> Link {
         self.link(Text::verbatim(name), resource, name, ObjectPage::Detail)
     }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Link {
-    pub label: Text,
-    /// Below the console's base path.
-    pub path: String,
 }
 
 /// A part of a scene that is not live.

@@ -7,7 +7,6 @@ mod coverage;
 mod description;
 mod feed;
 mod history;
-mod link;
 mod missing_data;
 mod obstacles;
 mod progress;

@@ -4,9 +4,8 @@ use kubridge_model::features::rollouts::stuck::Obstacle;
 use kubridge_model::kube::health::Health;
 use leptos::prelude::*;
 
-use super::link::link_view;
 use crate::runtime::language::Localize;
-use crate::widgets::{Icon, icon};
+use crate::widgets::{Icon, icon, link_view};
 
 pub fn obstacle_list(obstacles: Memo<Option<Vec<Obstacle>>>) -> AnyView {
     let list = move || {

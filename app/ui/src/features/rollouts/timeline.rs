@@ -4,9 +4,8 @@ use kubridge_model::features::rollouts::timeline::{Mark, Step};
 use leptos::prelude::*;
 
 use super::feed::RolloutFeed;
-use super::link::link_view;
 use crate::runtime::language::Localize;
-use crate::widgets::{Age, Card, Icon, icon};
+use crate::widgets::{Age, Card, Icon, icon, link_view};
 
 pub fn timeline(rollout: RolloutFeed) -> AnyView {
     let (steps, expiry) = (rollout.part(|all| all.timeline.clone()), rollout.part(|all| all.expiry.clone()));

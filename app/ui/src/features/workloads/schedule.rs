@@ -8,7 +8,7 @@ use leptos::task::spawn_local;
 
 use crate::form::Editor;
 use crate::runtime::language::Localize;
-use crate::widgets::{Notice, Tone, section_body};
+use crate::widgets::{Notice, SectionLayout, Tone, section_body};
 
 #[component]
 pub fn SchedulePreview(editor: Editor) -> impl IntoView {
@@ -32,7 +32,7 @@ pub fn SchedulePreview(editor: Editor) -> impl IntoView {
     move || {
         Some(match answer.get()? {
             Ok(section) => {
-                let body = section_body(&section, &ObjectRef::default());
+                let body = section_body(&section, &ObjectRef::default(), SectionLayout::Card);
                 view! { <div class="sheet schedule-preview" role="status">{body}</div> }.into_any()
             }
             Err(why) => view! { <Notice tone=Tone::Warning>{why}</Notice> }.into_any(),
