@@ -1,12 +1,21 @@
 //! Which feature answers each topic.
 
-use futures::StreamExt;
+use futures::stream::BoxStream;
+use futures::{Stream, StreamExt};
+use kubridge_model::base::error::Error;
+use kubridge_model::base::live::LiveQuery;
 use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::detail::{Section, SectionsQuery};
+use kubridge_model::features::admin::clusters::RosterQuery;
+use kubridge_model::features::devices::report::DiagnosisQuery;
 use kubridge_model::features::devices::{CLASSES, TEMPLATES};
-use kubridge_model::topics::Topic;
+use kubridge_model::features::home::OverviewQuery;
+use kubridge_model::features::rollouts::panel::RolloutQuery;
+use kubridge_model::topics::{ObjectQuery, Topic};
+use serde::Serialize;
 
 use crate::features::{devices, home, nodes, rollouts, workloads};
-use crate::live::{Answers, answers};
+use crate::live::Answers;
 use crate::{Connection, Console, Principal, detail, list, live};
 
 /// Starts afresh whenever the console's clusters change, so that no topic outlives its cluster or credential.
@@ -25,32 +34,68 @@ pub fn follow(console: &Console, principal: &Principal, topic: Topic) -> Answers
 
 fn start(console: &Console, principal: &Principal, topic: Topic) -> Answers {
     let connect = |cluster: &str| console.connect(principal, cluster);
-    let start = || {
-        Ok(match topic {
-            Topic::Clusters => answers(futures::stream::iter([Ok(console.registry.roster())])),
-            Topic::List(query) => answers(list::pages(query, &connect)?),
-            Topic::Object(object) => answers(live::follow_object(connect(&object.cluster)?, object)),
-            Topic::Sheet(object) => sections(connect(&object.cluster)?, object),
-            Topic::Overview(cluster, namespaces, nodes) => {
-                answers(home::follow(connect(&cluster)?, namespaces, nodes)?)
-            }
-            Topic::Rollout(subject) => answers(rollouts::follow(connect(&subject.object.cluster)?, subject)),
-            Topic::Coverage(query) => {
-                answers(rollouts::follow_coverage(connect(&query.daemon_set.object.cluster)?, query))
-            }
-            Topic::Inventory(query) => answers(devices::follow_inventory(connect(&query.cluster)?, query)),
-            Topic::Diagnosis(claim) => answers(devices::follow_diagnosis(connect(&claim.cluster)?, claim)),
-        })
-    };
-    start().unwrap_or_else(|error| futures::stream::iter([Err(error)]).boxed())
+    match topic {
+        Topic::Clusters => answer(RosterQuery, |_| Ok(futures::stream::iter([Ok(console.registry.roster())]))),
+        Topic::List(query) => answer(query, |query| list::pages(query, &connect)),
+        Topic::Object(query) => {
+            answer(query, |ObjectQuery(object)| Ok(live::follow_object(connect(&object.cluster)?, object)))
+        }
+        Topic::Sections(query) => {
+            answer(query, |SectionsQuery(object)| Ok(sections(connect(&object.cluster)?, object)))
+        }
+        Topic::Overview(query) => answer(query, |OverviewQuery(cluster, namespaces, nodes)| {
+            home::follow(connect(&cluster)?, namespaces, nodes)
+        }),
+        Topic::Rollout(query) => {
+            answer(query, |RolloutQuery(subject)| Ok(rollouts::follow(connect(&subject.object.cluster)?, subject)))
+        }
+        Topic::Coverage(query) => {
+            answer(query, |query| Ok(rollouts::follow_coverage(connect(&query.daemon_set.object.cluster)?, query)))
+        }
+        Topic::Inventory(query) => {
+            answer(query, |query| Ok(devices::follow_inventory(connect(&query.cluster)?, query)))
+        }
+        Topic::Diagnosis(query) => {
+            answer(query, |DiagnosisQuery(claim)| Ok(devices::follow_diagnosis(connect(&claim.cluster)?, claim)))
+        }
+    }
 }
 
 /// Lists the kinds whose page needs more than the object itself.
-fn sections(connection: Connection, object: ObjectRef) -> Answers {
+fn sections(connection: Connection, object: ObjectRef) -> BoxStream<'static, Result<Vec<Section>, Error>> {
     match object.resource.as_str() {
-        CLASSES | TEMPLATES => answers(devices::follow_sections(connection, object)),
-        "cronjobs.batch" => answers(workloads::follow_cron_job_sections(connection, object)),
-        "nodes" => answers(nodes::follow_sections(connection, object)),
-        _ => answers(detail::follow_sections(connection, object)),
+        CLASSES | TEMPLATES => devices::follow_sections(connection, object).boxed(),
+        "cronjobs.batch" => workloads::follow_cron_job_sections(connection, object).boxed(),
+        "nodes" => nodes::follow_sections(connection, object).boxed(),
+        _ => detail::follow_sections(connection, object).boxed(),
     }
+}
+
+/// Holds `follow` to the query's own type of answer.
+fn answer<Q: LiveQuery, S>(query: Q, follow: impl FnOnce(Q) -> Result<S, Error>) -> Answers
+where
+    S: Stream<Item = Result<Q::Answer, Error>> + Send + 'static,
+{
+    match follow(query) {
+        Ok(values) => distinct_json(values),
+        Err(error) => futures::stream::iter([Err(error)]).boxed(),
+    }
+}
+
+/// Leaves out each value that repeats the one before.
+fn distinct_json<T: Serialize + PartialEq + Send>(
+    values: impl Stream<Item = Result<T, Error>> + Send + 'static,
+) -> Answers {
+    async_stream::stream! {
+        let mut last = None;
+        for await value in values {
+            if last.as_ref() != Some(&value) {
+                let answer = value.as_ref().map_err(Error::clone);
+                let answer = answer.and_then(|value| serde_json::value::to_raw_value(value).map_err(Error::internal));
+                last = Some(value);
+                yield answer;
+            }
+        }
+    }
+    .boxed()
 }

@@ -5,10 +5,14 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use crate::base::error::Error;
+use crate::base::live::LiveQuery;
 use crate::base::resource::ObjectRef;
-use crate::features::devices::report::InventoryQuery;
-use crate::features::rollouts::WorkloadRef;
+use crate::detail::SectionsQuery;
+use crate::features::admin::clusters::RosterQuery;
+use crate::features::devices::report::{DiagnosisQuery, InventoryQuery};
+use crate::features::home::OverviewQuery;
 use crate::features::rollouts::coverage::grid::CoverageQuery;
+use crate::features::rollouts::panel::RolloutQuery;
 use crate::list::{Freshness, ListQuery};
 
 /// The most topics that one stream carries.
@@ -16,28 +20,47 @@ pub const MAX_TOPICS: usize = 24;
 pub const HEARTBEAT_SECONDS: u32 = 10;
 pub const POLL_SECONDS: u32 = 2;
 
-/// Each topic is answered with a whole value, again whenever the value changes.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Topic {
-    /// Answered with a [`Roster`](crate::features::admin::clusters::Roster).
-    Clusters,
-    /// Answered with a [`Page`](crate::list::Page).
+macro_rules! topics {
+    ($($name:ident($query:ty),)*) => {
+        /// Any [`LiveQuery`], as it stands in the stream's URL.
+        #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+        pub enum Topic {
+            /// A [`RosterQuery`]. It has no parameters, so its JSON is the bare name.
+            Clusters,
+            $($name($query),)*
+        }
+
+        $(impl From<$query> for Topic {
+            fn from(query: $query) -> Self {
+                Self::$name(query)
+            }
+        })*
+    };
+}
+
+topics! {
     List(ListQuery),
-    /// Answered with an [`ObjectState`].
-    Object(ObjectRef),
-    /// Answered with a [`Rollout`](crate::features::rollouts::panel::Rollout).
-    Rollout(WorkloadRef),
-    /// Answered with a [`Coverage`](crate::features::rollouts::coverage::grid::Coverage).
+    Object(ObjectQuery),
+    Sections(SectionsQuery),
+    Overview(OverviewQuery),
+    Rollout(RolloutQuery),
     Coverage(CoverageQuery),
-    /// Answered with an [`Inventory`](crate::features::devices::report::Inventory).
     Inventory(InventoryQuery),
-    /// A ResourceClaim. Answered with a [`Diagnosis`](crate::features::devices::report::Diagnosis).
-    Diagnosis(ObjectRef),
-    /// Answered with a list of [`Section`](crate::detail::Section)s.
-    Sheet(ObjectRef),
-    /// A cluster, some of its namespaces or none for all, and whether its nodes count. Answered with an
-    /// [`Overview`](crate::features::home::Overview).
-    Overview(String, Vec<String>, bool),
+    Diagnosis(DiagnosisQuery),
+}
+
+impl From<RosterQuery> for Topic {
+    fn from(_: RosterQuery) -> Self {
+        Self::Clusters
+    }
+}
+
+/// Asks for one object.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ObjectQuery(pub ObjectRef);
+
+impl LiveQuery for ObjectQuery {
+    type Answer = ObjectState;
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -58,4 +81,27 @@ pub enum Frame {
     Answer(usize, Result<Box<RawValue>, Error>),
     /// The browser holds too many streams. This one ends, and the tab asks again after [`POLL_SECONDS`].
     Poll,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::json;
+
+    #[test]
+    fn a_query_adds_no_wrapper_to_the_json_of_its_topic() {
+        let object = ObjectRef { cluster: "prod".into(), resource: "nodes".into(), namespace: None, name: "a".into() };
+        let cases: [(Topic, Value); 3] = [
+            (RosterQuery.into(), json!("Clusters")),
+            (ObjectQuery(object.clone()).into(), json!({"Object": object})),
+            (
+                OverviewQuery("prod".into(), vec!["shop".into()], true).into(),
+                json!({"Overview": ["prod", ["shop"], true]}),
+            ),
+        ];
+        for (topic, json) in cases {
+            assert_eq!(serde_json::to_value(&topic).unwrap(), json);
+            assert_eq!(serde_json::from_value::<Topic>(json).unwrap(), topic);
+        }
+    }
 }

@@ -9,7 +9,7 @@ use kubridge_model::base::error::ErrorKind;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::features::admin::clusters::Marks;
 use kubridge_model::kube::access::Verb;
-use kubridge_model::topics::Topic;
+use kubridge_model::topics::{ObjectQuery, Topic};
 use serde_json::json;
 
 use crate::{OWNER, offer, setup, with_user};
@@ -27,7 +27,7 @@ async fn an_open_stream_on_another_replica_follows_an_import_a_new_credential_an
     let second = crate::console(first.store()).await;
     sandbox.run("create configmap seen --from-literal=greeting=hello");
     let object = ObjectRef { cluster: "a".into(), ..sandbox.object("configmaps", "seen") };
-    let mut answers = topics::follow(&second, OWNER, Topic::Object(object.clone()));
+    let mut answers = topics::follow(&second, OWNER, ObjectQuery(object.clone()).into());
     hear(&mut answers, "no cluster named").await;
 
     let expired = with_user(&sandbox, json!({"token": "expired"}));

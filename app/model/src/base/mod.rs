@@ -6,6 +6,7 @@ pub mod encoding;
 pub mod error;
 pub mod finding;
 pub mod icon;
+pub mod live;
 pub mod natural;
 pub mod resource;
 pub mod route;

@@ -7,8 +7,18 @@ pub(crate) mod references;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::base::live::LiveQuery;
+use crate::base::resource::ObjectRef;
 use crate::base::text::{Label, Text};
 use crate::list::row::Cell;
+
+/// Asks for the sections of an object's page.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SectionsQuery(pub ObjectRef);
+
+impl LiveQuery for SectionsQuery {
+    type Answer = Vec<Section>;
+}
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Section {

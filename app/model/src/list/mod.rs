@@ -10,6 +10,7 @@ pub mod server_columns;
 use serde::{Deserialize, Serialize};
 
 use crate::base::error::Error;
+use crate::base::live::LiveQuery;
 use crate::base::route::Query;
 use crate::list::row::{Cell, Column, Row};
 
@@ -52,6 +53,10 @@ pub struct ListQuery {
     pub page: usize,
     /// 0 stands for the default size.
     pub size: usize,
+}
+
+impl LiveQuery for ListQuery {
+    type Answer = Page;
 }
 
 impl ListQuery {

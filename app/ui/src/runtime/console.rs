@@ -3,9 +3,8 @@
 use std::sync::LazyLock;
 
 use kubridge_model::base::error::Error;
-use kubridge_model::features::admin::clusters::{ClusterInfo, Roster};
+use kubridge_model::features::admin::clusters::{ClusterInfo, Roster, RosterQuery};
 use kubridge_model::shell::console::ConsoleInfo;
-use kubridge_model::topics::Topic;
 use leptos::prelude::*;
 
 use crate::runtime::{live, router};
@@ -22,7 +21,7 @@ pub(crate) async fn load() -> Result<(), Error> {
 
 /// Keeps the clusters current, so that a new mark shows on pages that are already open.
 pub(crate) fn follow_clusters() {
-    let feed = live::follow::<Roster>(|| Some(Topic::Clusters));
+    let feed = live::follow(|| Some(RosterQuery));
     Effect::new(move || {
         let Some(Roster { clusters, default_cluster }) = feed.get().ready().as_deref().cloned() else { return };
         let next = ConsoleInfo { clusters, default_cluster, ..info().clone() };

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::edit::Edit;
 use crate::base::error::{Error, ErrorKind};
+use crate::base::live::LiveQuery;
 use crate::base::text::Text;
 use crate::text;
 
@@ -134,6 +135,14 @@ pub enum Impersonation {
     ListedWithYou,
     /// No one, or an allow-list without them.
     NotYou,
+}
+
+/// Asks for the [`Roster`].
+#[derive(Clone, Copy, Debug)]
+pub struct RosterQuery;
+
+impl LiveQuery for RosterQuery {
+    type Answer = Roster;
 }
 
 /// The clusters, and the one of pages whose URL names none.

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::live::LiveQuery;
+use crate::base::resource::ObjectRef;
 use crate::base::text::{Label, Text};
 use crate::kube::health::Health;
 use crate::list::Freshness;
@@ -77,6 +79,14 @@ impl Reason {
     }
 }
 
+/// Asks about a ResourceClaim.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct DiagnosisQuery(pub ObjectRef);
+
+impl LiveQuery for DiagnosisQuery {
+    type Answer = Diagnosis;
+}
+
 /// Why a claim is not allocated, or why its pods cannot use it. Without reasons, all is well.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Diagnosis {
@@ -96,6 +106,10 @@ pub struct InventoryQuery {
     /// Words that a device's node, pool, driver, name, attributes or holders must all hold.
     pub search: String,
     pub page: usize,
+}
+
+impl LiveQuery for InventoryQuery {
+    type Answer = Inventory;
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

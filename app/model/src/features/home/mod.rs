@@ -5,9 +5,18 @@ pub mod tally;
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::live::LiveQuery;
 use crate::detail::Section;
 use crate::kube::health::Health;
 use crate::list::Freshness;
+
+/// A cluster, some of its namespaces or none for all, and whether its nodes count.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct OverviewQuery(pub String, pub Vec<String>, pub bool);
+
+impl LiveQuery for OverviewQuery {
+    type Answer = Overview;
+}
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Overview {

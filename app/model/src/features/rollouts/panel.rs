@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::advice;
 use super::budget::{Budget, Counts, pace};
 use super::describe::describe;
 use super::picture::{Lane, lanes};
@@ -10,10 +9,19 @@ use super::scene::{Gap, Scene};
 use super::status::{Phase, Status};
 use super::stuck::{Obstacle, obstacles, troubles};
 use super::timeline::{Step, expiry, steps};
+use super::{WorkloadRef, advice};
+use crate::base::live::LiveQuery;
 use crate::base::resource::Target;
 use crate::base::text::{Label, Text};
 use crate::detail::Section;
 use crate::kube::health::Health;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RolloutQuery(pub WorkloadRef);
+
+impl LiveQuery for RolloutQuery {
+    type Answer = Rollout;
+}
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Rollout {

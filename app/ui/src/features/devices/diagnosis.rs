@@ -1,8 +1,7 @@
 //! At the top of a claim's page: why it is not allocated, or why its pods cannot use it.
 
 use kubridge_model::base::resource::ObjectRef;
-use kubridge_model::features::devices::report::Diagnosis;
-use kubridge_model::topics::Topic;
+use kubridge_model::features::devices::report::DiagnosisQuery;
 use leptos::prelude::*;
 
 use super::reasons::reason_list;
@@ -11,8 +10,8 @@ use crate::widgets::{Card, StaleNotice};
 
 /// A failure to read the claim is the whole page's, so it is not told again here.
 pub fn diagnosis(claim: ObjectRef) -> AnyView {
-    let topic = Topic::Diagnosis(claim.clone());
-    let feed = live::follow::<Diagnosis>(move || Some(topic.clone()));
+    let query = DiagnosisQuery(claim.clone());
+    let feed = live::follow(move || Some(query.clone()));
     let card = move || {
         let found = feed.get().ready().filter(|found| !found.reasons.is_empty())?;
         let title = match found.allocated {

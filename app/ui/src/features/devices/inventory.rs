@@ -5,7 +5,6 @@ use std::sync::Arc;
 use kubridge_model::base::route::Route;
 use kubridge_model::features::devices::report::{Inventory, InventoryQuery, PAGE_SIZE, Total};
 use kubridge_model::list::Freshness;
-use kubridge_model::topics::Topic;
 use leptos::prelude::*;
 
 use super::host::host;
@@ -41,7 +40,7 @@ fn query(cluster: &str) -> InventoryQuery {
 
 fn of_cluster(cluster: String) -> AnyView {
     let id = StoredValue::new(cluster.clone());
-    let feed = live::follow::<Inventory>(move || Some(Topic::Inventory(query(&id.try_get_value()?))));
+    let feed = live::follow(move || Some(query(&id.try_get_value()?)));
     let inventory = Memo::new(move |_| feed.get().ready().unwrap_or_default());
     let state = Memo::new(move |_| match feed.get() {
         Feed::Loading => None,

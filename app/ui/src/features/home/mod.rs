@@ -5,9 +5,8 @@ mod tile;
 
 use kubridge_model::base::error::ErrorKind;
 use kubridge_model::base::resource::ObjectRef;
-use kubridge_model::features::home::Overview;
+use kubridge_model::features::home::OverviewQuery;
 use kubridge_model::list::Freshness;
-use kubridge_model::topics::Topic;
 use leptos::prelude::*;
 
 use crate::list;
@@ -32,8 +31,8 @@ pub fn HomePage() -> impl IntoView {
 
 /// `whole` adds what belongs to the cluster and not to the namespaces: its name, its nodes and its freshness.
 pub fn overview(cluster: String, namespaces: Vec<String>, whole: bool) -> AnyView {
-    let topic = Topic::Overview(cluster.clone(), namespaces.clone(), whole);
-    let feed = live::follow::<Overview>(move || Some(topic.clone()));
+    let query = OverviewQuery(cluster.clone(), namespaces.clone(), whole);
+    let feed = live::follow(move || Some(query.clone()));
     let tallies = Memo::new(move |_| feed.get().ready().map(|all| all.tallies.clone()).unwrap_or_default());
     let sources = Memo::new(move |_| tallies.get().into_iter().map(|tally| tally.freshness).collect::<Vec<_>>());
     // `None` while loading; an error if not one resource can be read.

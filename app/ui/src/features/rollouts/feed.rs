@@ -1,8 +1,7 @@
 //! Following a workload's rollout.
 
 use kubridge_model::features::rollouts::WorkloadRef;
-use kubridge_model::features::rollouts::panel::Rollout;
-use kubridge_model::topics::Topic;
+use kubridge_model::features::rollouts::panel::{Rollout, RolloutQuery};
 use leptos::prelude::*;
 
 use crate::detail::Subject;
@@ -16,7 +15,7 @@ pub struct RolloutFeed(pub Memo<Feed<Rollout>>);
 impl RolloutFeed {
     pub fn new(subject: &Subject) -> Self {
         let workload = WorkloadRef::of(&subject.target.object, &subject.object.get_untracked());
-        Self(live::follow(move || Some(Topic::Rollout(workload.clone()))))
+        Self(live::follow(move || Some(RolloutQuery(workload.clone()))))
     }
 
     /// One part of the rollout. What is drawn from it stays as it is, focus and all, while other parts change.

@@ -3,9 +3,10 @@
 use std::sync::{Arc, LazyLock};
 
 use kubridge_model::base::error::{Error, ErrorKind};
+use kubridge_model::base::live::LiveQuery;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::list::{ListQuery, Page};
-use kubridge_model::topics::{MAX_TOPICS, ObjectState, Topic};
+use kubridge_model::topics::{MAX_TOPICS, ObjectQuery, ObjectState, Topic};
 use leptos::prelude::*;
 use serde::de::DeserializeOwned;
 
@@ -52,11 +53,14 @@ pub static UNANSWERED: LazyLock<ArcTrigger> = LazyLock::new(ArcTrigger::new);
 
 /// Follows a topic for as long as the calling component lives; `None` follows nothing.
 /// When the topic changes, the old value stays until the new one arrives, so that a list does not flash.
-pub fn follow<T>(topic: impl Fn() -> Option<Topic> + Send + Sync + 'static) -> Memo<Feed<T>>
-where
-    T: DeserializeOwned + Send + Sync + 'static,
-{
-    let answer = register(Box::new(topic));
+pub fn follow<Q: LiveQuery + Into<Topic>>(
+    query: impl Fn() -> Option<Q> + Send + Sync + 'static,
+) -> Memo<Feed<Q::Answer>> {
+    decoded(register(Box::new(move || query().map(Q::into))))
+}
+
+/// Apart from [`follow`], so that it is compiled once for each type of answer and not for each caller.
+fn decoded<T: DeserializeOwned + Send + Sync + 'static>(answer: RwSignal<Answer>) -> Memo<Feed<T>> {
     let decode = move |_: Option<&Feed<T>>| match answer.get() {
         None => Feed::Loading,
         Some(Err(error)) => Feed::Failed(error),
@@ -69,11 +73,11 @@ where
 }
 
 pub fn follow_list(query: Signal<Option<ListQuery>>) -> Memo<Feed<Page>> {
-    follow(move || query.get().map(Topic::List))
+    follow(move || query.get())
 }
 
 pub fn follow_object(object: ObjectRef) -> Memo<Feed<ObjectState>> {
-    follow(move || Some(Topic::Object(object.clone())))
+    follow(move || Some(ObjectQuery(object.clone())))
 }
 
 /// How many more topics the stream can carry. One too many would end it for the whole page.

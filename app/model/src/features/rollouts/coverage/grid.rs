@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::canary::Pick;
 use super::forecast::{Forecast, Reason};
+use crate::base::live::LiveQuery;
 use crate::base::natural::Natural;
 use crate::base::text::{Label, Text};
 use crate::features::rollouts::WorkloadRef;
@@ -62,6 +63,10 @@ pub struct CoverageQuery {
     pub search: String,
     /// Counted from 0.
     pub page: usize,
+}
+
+impl LiveQuery for CoverageQuery {
+    type Answer = Coverage;
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

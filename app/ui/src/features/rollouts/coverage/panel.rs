@@ -2,7 +2,6 @@
 
 use kubridge_model::features::rollouts::WorkloadRef;
 use kubridge_model::features::rollouts::coverage::grid::{CoverageQuery, PAGE_SIZE, Standing};
-use kubridge_model::topics::Topic;
 use leptos::prelude::*;
 
 use super::canary::NodePicker;
@@ -28,12 +27,12 @@ pub fn CoveragePanel(subject: Subject) -> impl IntoView {
     let daemon_set = WorkloadRef::of(&target.object, &object.get_untracked());
     let [only, search, page] = [ONLY, SEARCH, PAGE].map(router::parameter);
     let feed = live::follow(move || {
-        Some(Topic::Coverage(CoverageQuery {
+        Some(CoverageQuery {
             daemon_set: daemon_set.clone(),
             only: Standing::ALL.into_iter().find(|standing| standing.id() == only.get()),
             search: search.get(),
             page: page.get().parse::<usize>().unwrap_or_default().saturating_sub(1),
-        }))
+        })
     });
     let (gaps, counts) = (part(feed, |all| all.gaps.clone()), part(feed, |all| all.counts));
     let many = Memo::new(move |_| counts.get().is_some_and(|counts| counts.iter().sum::<usize>() > PAGE_SIZE));
