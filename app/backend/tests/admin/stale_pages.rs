@@ -2,9 +2,9 @@ use futures::future::join_all;
 use kubridge_backend::features::admin::{audit, clusters, menu};
 use kubridge_model::base::edit::Edit;
 use kubridge_model::base::error::ErrorKind;
+use kubridge_model::base::navigation::NavigationGroup;
 use kubridge_model::features::admin::audit::Search;
 use kubridge_model::features::admin::clusters::Marks;
-use kubridge_model::kinds::Section;
 
 use kubridge_model::shell::menu::{Menu, entries};
 
@@ -34,7 +34,7 @@ async fn a_label_from_an_older_page_keeps_the_newer_marks_and_two_labels_conflic
 #[tokio::test]
 async fn menus_that_are_saved_together_from_one_starting_point_all_count() {
     let (_sandbox, console) = setup().await;
-    let entries = entries(Section::Workloads);
+    let entries = entries(NavigationGroup::Workloads);
     let saves = entries.iter().map(async |entry| {
         let mut after = Menu::default();
         after.set(entry, false);

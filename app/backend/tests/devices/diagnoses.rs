@@ -241,14 +241,14 @@ async fn a_template_lists_the_claims_made_from_it_and_its_workloads() {
         "resourceClaims": [{"name": "gpu", "resourceClaimTemplateName": "used"}],
     });
     lab.create(json!({"apiVersion": "batch/v1", "kind": "Job", "metadata": {"name": "train"}, "spec": {"template": {"spec": spec}}}));
-    let sheet = |name| devices::follow_sections(lab.sandbox.admin.clone(), lab.sandbox.object(TEMPLATES, name));
-    let sections = until(sheet("used"), |sections| format!("{sections:?}").contains("allocated,reserved")).await;
+    let sections_of = |name| devices::follow_sections(lab.sandbox.admin.clone(), lab.sandbox.object(TEMPLATES, name));
+    let sections = until(sections_of("used"), |sections| format!("{sections:?}").contains("allocated,reserved")).await;
     let [.., claims, workloads] = &sections[..] else { panic!("{sections:?}") };
     let printed = lab.sandbox.run("get resourceclaims --no-headers");
     let [name, state, _] = printed.split_whitespace().collect::<Vec<_>>()[..] else { panic!("{printed}") };
     assert_eq!(claims.rows[0][0], Cell::link(name, kubridge_model::features::devices::CLAIMS));
     assert!(matches!(&claims.rows[0][1], Cell::Status(_, ours) if **ours == *state));
     assert_eq!(workloads.rows[0][0], Cell::object("batch", "Job", "", "train"));
-    let idle = until(sheet("idle"), |_| true).await;
+    let idle = until(sections_of("idle"), |_| true).await;
     assert!(idle.iter().rev().take(2).all(|section| section.rows.is_empty()));
 }

@@ -5,8 +5,8 @@ use std::fmt;
 use percent_encoding::percent_decode_str;
 use serde::{Deserialize, Serialize};
 
+use crate::base::pages::PageId;
 use crate::base::resource::{ObjectRef, path_segment};
-use crate::base::settings_page::SettingsPage;
 use crate::base::text::Text;
 
 /// Stands for "no namespace" in a path. No namespace can have this name.
@@ -15,16 +15,10 @@ const NO_NAMESPACE: &str = "-";
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Route {
     Home,
-    /// Every resource that a cluster serves.
-    Catalog,
+    Page(PageId),
     List(String),
     Create(String),
     Object(ObjectRef, ObjectPage),
-    /// The pods that scheduling gates hold.
-    Gates,
-    /// The device inventory.
-    Devices,
-    Settings(SettingsPage),
     NotFound,
 }
 
@@ -59,15 +53,12 @@ impl Route {
     pub fn parse(path: &str) -> Self {
         let parts = path.split('/').filter(|part| !part.is_empty());
         let decoded: Vec<_> = parts.map(|part| percent_decode_str(part).decode_utf8_lossy()).collect();
-        match decoded.iter().map(AsRef::as_ref).collect::<Vec<&str>>()[..] {
+        let segments: Vec<&str> = decoded.iter().map(AsRef::as_ref).collect();
+        if let Some(page) = PageId::ALL.iter().find(|page| page.segments() == segments) {
+            return Self::Page(*page);
+        }
+        match segments[..] {
             [] => Self::Home,
-            ["devices"] => Self::Devices,
-            ["scheduling-gates"] => Self::Gates,
-            ["settings", name] => {
-                let page = SettingsPage::ALL.iter().find(|page| page.segment() == name);
-                page.map_or(Self::NotFound, |page| Self::Settings(*page))
-            }
-            ["resources"] => Self::Catalog,
             ["resources", resource] => Self::List(resource.to_owned()),
             ["resources", resource, "new"] => Self::Create(resource.to_owned()),
             ["resources", resource, cluster, namespace, name, ref below @ ..] if below.len() < 2 => {
@@ -87,10 +78,7 @@ impl Route {
     pub fn path(&self) -> String {
         let segments = match self {
             Self::Home | Self::NotFound => return "/".to_owned(),
-            Self::Devices => vec!["devices"],
-            Self::Gates => vec!["scheduling-gates"],
-            Self::Settings(page) => vec!["settings", page.segment()],
-            Self::Catalog => vec!["resources"],
+            Self::Page(page) => page.segments(),
             Self::List(resource) => vec!["resources", resource],
             Self::Create(resource) => vec!["resources", resource, "new"],
             Self::Object(ObjectRef { cluster, resource, namespace, name }, page) => {
@@ -99,6 +87,11 @@ impl Route {
             }
         };
         segments.into_iter().flat_map(|segment| ["/".to_owned(), path_segment(segment)]).collect()
+    }
+
+    /// Whether the page is about clusters, and not about the console itself.
+    pub fn is_scoped(&self) -> bool {
+        !matches!(self, Self::Page(page) if !page.is_scoped())
     }
 
     pub fn resource(&self) -> Option<&str> {
@@ -179,10 +172,10 @@ mod tests {
         let web = object("prod", Some("shop"), "web");
         let cases = [
             ("/", Route::Home),
-            ("/devices", Route::Devices),
-            ("/scheduling-gates", Route::Gates),
-            ("/settings/menu", Route::Settings(SettingsPage::Menu)),
-            ("/resources", Route::Catalog),
+            ("/devices", Route::Page(PageId::Devices)),
+            ("/scheduling-gates", Route::Page(PageId::Gates)),
+            ("/settings/menu", Route::Page(PageId::Menu)),
+            ("/resources", Route::Page(PageId::Catalog)),
             ("/resources/pods", Route::List("pods".into())),
             ("/resources/pods/new", Route::Create("pods".into())),
             ("/resources/daemonsets.apps/prod/shop/web", Route::detail(&web)),
@@ -194,6 +187,13 @@ mod tests {
             assert_eq!(route.path(), path);
         }
         assert_eq!(Route::parse("/resources/pods/prod/shop/web/nonsense"), Route::NotFound);
+    }
+
+    #[test]
+    fn no_two_pages_share_a_path() {
+        for route in PageId::ALL.iter().copied().map(Route::Page) {
+            assert_eq!(Route::parse(&route.path()), route);
+        }
     }
 
     #[test]

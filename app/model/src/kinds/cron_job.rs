@@ -1,4 +1,5 @@
-use super::{Action, ColumnSpec, Kind, Panel, Section, Table};
+use super::{Action, ColumnSpec, Kind, Panel, Table};
+use crate::base::navigation::NavigationGroup;
 use crate::base::text::Label;
 use crate::detail::references;
 use crate::kube::health::Health;
@@ -8,10 +9,10 @@ use crate::list::row::{Cell, Summary};
 pub const KIND: Kind = Kind {
     resource: "cronjobs.batch",
     title: Label("CronJobs", "定时任务"),
-    section: Some(Section::Workloads),
+    navigation: Some(NavigationGroup::Workloads),
     form: Some(&crate::features::workloads::forms::CRON_JOB),
     table: Some(Table { columns: COLUMNS, summarize: |object| summarize(CronJob::of(object)) }),
-    sheet: |object| vec![references::of_pod(CronJob::of(object).spec().job_template().spec().template().spec())],
+    sections: |object| vec![references::of_pod(CronJob::of(object).spec().job_template().spec().template().spec())],
     row_actions: &[Action::Containers, Action::RunNow, Action::Edit, Action::Yaml, Action::Delete],
     batch_actions: &[Action::Suspend, Action::Resume, Action::Delete],
     detail_actions: &[
@@ -23,7 +24,7 @@ pub const KIND: Kind = Kind {
         Action::Yaml,
         Action::Delete,
     ],
-    panels: &[Panel::Sheet, Panel::Jobs],
+    panels: &[Panel::Sections, Panel::Jobs],
     ..Kind::EDITABLE
 };
 

@@ -1,4 +1,5 @@
-use super::{Action, ColumnSpec, Kind, Panel, Section, Table, replicas};
+use super::{Action, ColumnSpec, Kind, Panel, Table, replicas};
+use crate::base::navigation::NavigationGroup;
 use crate::base::text::Label;
 use crate::features::rollouts::Workload;
 use crate::kube::health::Health;
@@ -8,7 +9,7 @@ use crate::list::row::{Cell, Summary};
 pub const KIND: Kind = Kind {
     resource: "daemonsets.apps",
     title: Label("DaemonSets", "守护进程集"),
-    section: Some(Section::Workloads),
+    navigation: Some(NavigationGroup::Workloads),
     table: Some(Table { columns: COLUMNS, summarize: |object| summarize(DaemonSet::of(object)) }),
     form: Some(&crate::features::workloads::forms::DAEMON_SET),
     row_actions: &[Action::Containers, Action::Edit, Action::Yaml, Action::Delete],

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::Action;
+use crate::base::navigation::NavigationGroup;
 use crate::base::text::Label;
 use crate::detail;
 use crate::form::Form;
@@ -13,7 +14,7 @@ pub struct Kind {
     pub resource: &'static str,
     /// In the plural.
     pub title: Label,
-    pub section: Option<Section>,
+    pub navigation: Option<NavigationGroup>,
     /// `None` shows the API server's own Table columns.
     pub table: Option<Table>,
     /// `None` leaves creating and editing to YAML.
@@ -23,8 +24,8 @@ pub struct Kind {
     pub detail_actions: &'static [Action],
     /// The detail page, from the top down, after the metadata and the events.
     pub panels: &'static [Panel],
-    /// The sections of [`Panel::Sheet`], which the conditions follow. The generic ones list every field.
-    pub sheet: fn(&Value) -> Vec<detail::Section>,
+    /// The sections of [`Panel::Sections`], which the conditions follow. The generic ones list every field.
+    pub sections: fn(&Value) -> Vec<detail::Section>,
     /// What the user should know before deleting one.
     pub delete_warning: Option<Label>,
     /// Why the console offers neither to create nor to edit one.
@@ -35,14 +36,14 @@ impl Kind {
     pub const GENERIC: Self = Self {
         resource: "",
         title: Label("", ""),
-        section: None,
+        navigation: None,
         table: None,
         form: None,
         row_actions: &[Action::Yaml, Action::Delete],
         batch_actions: &[Action::Delete],
         detail_actions: &[Action::Yaml, Action::Delete],
-        panels: &[Panel::Sheet],
-        sheet: |object| detail::fields::after(None, object, &[]),
+        panels: &[Panel::Sections],
+        sections: |object| detail::fields::after(None, object, &[]),
         delete_warning: None,
         view_only: None,
     };
@@ -53,38 +54,6 @@ impl Kind {
         detail_actions: &[Action::Edit, Action::Yaml, Action::Delete],
         ..Self::GENERIC
     };
-}
-
-/// A group of the navigation tree.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Section {
-    Workloads,
-    Network,
-    Configuration,
-    Cluster,
-    /// Lies inside [`Self::Cluster`].
-    Devices,
-    Access,
-}
-
-impl Section {
-    /// The outermost ones.
-    pub const ALL: &[Self] = &[Self::Workloads, Self::Network, Self::Configuration, Self::Cluster, Self::Access];
-
-    pub fn children(self) -> &'static [Self] {
-        if self == Self::Cluster { &[Self::Devices] } else { &[] }
-    }
-
-    pub fn title(self) -> Label {
-        match self {
-            Self::Workloads => Label("Workloads", "工作负载"),
-            Self::Network => Label("Network", "网络"),
-            Self::Configuration => Label("Config and storage", "配置与存储"),
-            Self::Cluster => Label("Cluster resources", "集群资源"),
-            Self::Devices => Label("Structured Resources (DRA)", "结构化资源(DRA)"),
-            Self::Access => Label("Access control", "访问控制"),
-        }
-    }
 }
 
 /// A part of a detail page.
@@ -116,8 +85,8 @@ pub enum Panel {
     Overview,
     /// The CPU and memory that a pod or a node uses, where the cluster tells.
     Usage,
-    /// What [`Kind::sheet`] tells about the object.
-    Sheet,
+    /// What [`Kind::sections`] tells about the object.
+    Sections,
 }
 
 #[derive(Clone, Copy, Debug)]

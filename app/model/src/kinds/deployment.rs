@@ -1,5 +1,6 @@
 use super::replicas::{self, AVAILABLE, IMAGES, READY, ROLLOUT, UPDATED};
-use super::{Action, Kind, Panel, Section, Table};
+use super::{Action, Kind, Panel, Table};
+use crate::base::navigation::NavigationGroup;
 use crate::base::text::Label;
 use crate::features::rollouts::Workload;
 use crate::kube::views::Deployment;
@@ -8,7 +9,7 @@ use crate::list::row::{Cell, Summary};
 pub const KIND: Kind = Kind {
     resource: "deployments.apps",
     title: Label("Deployments", "部署"),
-    section: Some(Section::Workloads),
+    navigation: Some(NavigationGroup::Workloads),
     form: Some(&crate::features::workloads::forms::DEPLOYMENT),
     table: Some(Table {
         columns: &[READY, UPDATED, AVAILABLE, IMAGES, ROLLOUT],

@@ -1,6 +1,7 @@
 //! The four kinds of dynamic resource allocation.
 
-use super::{Action, ColumnSpec, Kind, Panel, Section, Table};
+use super::{Action, ColumnSpec, Kind, Panel, Table};
+use crate::base::navigation::NavigationGroup;
 use crate::base::text::Label;
 use crate::features::devices;
 use crate::features::devices::slice::Reach;
@@ -19,8 +20,8 @@ const NODE: ColumnSpec = ColumnSpec::new("node", "Node", "节点");
 pub const CLAIMS: Kind = Kind {
     resource: devices::CLAIMS,
     title: Label("ResourceClaims", "资源声明"),
-    section: Some(Section::Devices),
-    sheet: |claim| details::of_claim(ResourceClaim::of(claim)),
+    navigation: Some(NavigationGroup::Devices),
+    sections: |claim| details::of_claim(ResourceClaim::of(claim)),
     form: Some(&forms::RESOURCE_CLAIM),
     table: Some(Table {
         columns: &[ColumnSpec::new("state", "State", "状态"), REQUESTS, CLASS_NAMES, DEVICES, NODE],
@@ -28,15 +29,15 @@ pub const CLAIMS: Kind = Kind {
     }),
     row_actions: ACTIONS,
     detail_actions: ACTIONS,
-    panels: &[Panel::Allocation, Panel::Sheet],
+    panels: &[Panel::Allocation, Panel::Sections],
     ..Kind::GENERIC
 };
 
 pub const TEMPLATES: Kind = Kind {
     resource: devices::TEMPLATES,
     title: Label("ResourceClaimTemplates", "资源声明模板"),
-    section: Some(Section::Devices),
-    sheet: |template| details::of_template(ResourceClaimTemplate::of(template)),
+    navigation: Some(NavigationGroup::Devices),
+    sections: |template| details::of_template(ResourceClaimTemplate::of(template)),
     form: Some(&forms::RESOURCE_CLAIM_TEMPLATE),
     table: Some(Table {
         columns: &[REQUESTS, CLASS_NAMES],
@@ -54,8 +55,8 @@ pub const TEMPLATES: Kind = Kind {
 pub const SLICES: Kind = Kind {
     resource: devices::SLICES,
     title: Label("ResourceSlices", "资源切片"),
-    section: Some(Section::Devices),
-    sheet: |slice| details::of_slice(ResourceSlice::of(slice)),
+    navigation: Some(NavigationGroup::Devices),
+    sections: |slice| details::of_slice(ResourceSlice::of(slice)),
     table: Some(Table {
         columns: &[
             ColumnSpec::new("driver", "Driver", "驱动"),
@@ -79,8 +80,8 @@ pub const SLICES: Kind = Kind {
 pub const CLASSES: Kind = Kind {
     resource: devices::CLASSES,
     title: Label("DeviceClasses", "设备类"),
-    section: Some(Section::Devices),
-    sheet: |class| details::of_class(DeviceClass::of(class)),
+    navigation: Some(NavigationGroup::Devices),
+    sections: |class| details::of_class(DeviceClass::of(class)),
     form: Some(&forms::DEVICE_CLASS),
     table: Some(Table {
         columns: &[ColumnSpec::new("selectors", "Selectors", "选择器")],

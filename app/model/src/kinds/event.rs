@@ -1,4 +1,5 @@
-use super::{ColumnSpec, Kind, Section, Table};
+use super::{ColumnSpec, Kind, Table};
+use crate::base::navigation::NavigationGroup;
 use crate::base::text::Label;
 use crate::kube::views::{Event, NonEmpty};
 
@@ -8,9 +9,9 @@ use crate::list::row::{Cell, Summary};
 pub const KIND: Kind = Kind {
     resource: "events",
     title: Label("Events", "事件"),
-    section: Some(Section::Cluster),
+    navigation: Some(NavigationGroup::Cluster),
     table: Some(Table { columns: COLUMNS, summarize: |object| summarize(Event::of(object)) }),
-    sheet: |_| Vec::new(),
+    sections: |_| Vec::new(),
     ..Kind::GENERIC
 };
 

@@ -1,4 +1,5 @@
-use super::{ColumnSpec, Kind, Section, Table};
+use super::{ColumnSpec, Kind, Table};
+use crate::base::navigation::NavigationGroup;
 use crate::base::text::Label;
 use crate::kube::health::Health;
 use crate::kube::views::{HorizontalPodAutoscaler, Metric, MetricValue, NonEmpty};
@@ -7,10 +8,10 @@ use crate::list::row::{Cell, Summary};
 pub const KIND: Kind = Kind {
     resource: "horizontalpodautoscalers.autoscaling",
     title: Label("Autoscalers", "自动伸缩"),
-    section: Some(Section::Workloads),
+    navigation: Some(NavigationGroup::Workloads),
     form: Some(&crate::features::workloads::forms::HORIZONTAL_POD_AUTOSCALER),
     table: Some(Table { columns: COLUMNS, summarize: |object| summarize(HorizontalPodAutoscaler::of(object)) }),
-    sheet: |_| Vec::new(),
+    sections: |_| Vec::new(),
     ..Kind::EDITABLE
 };
 

@@ -1,4 +1,5 @@
-use super::{Action, ColumnSpec, Kind, Panel, Section, Table, replicas};
+use super::{Action, ColumnSpec, Kind, Panel, Table, replicas};
+use crate::base::navigation::NavigationGroup;
 use crate::base::text::Label;
 use crate::detail::references;
 use crate::kube::health::Health;
@@ -9,11 +10,11 @@ use crate::text;
 pub const KIND: Kind = Kind {
     resource: "jobs.batch",
     title: Label("Jobs", "任务"),
-    section: Some(Section::Workloads),
+    navigation: Some(NavigationGroup::Workloads),
     form: Some(&crate::features::workloads::forms::JOB),
     table: Some(Table { columns: COLUMNS, summarize: |object| summarize(Job::of(object)) }),
-    sheet: |job| vec![references::of_pod(Job::of(job).spec().template().spec())],
-    panels: &[Panel::Pods, Panel::Sheet],
+    sections: |job| vec![references::of_pod(Job::of(job).spec().template().spec())],
+    panels: &[Panel::Pods, Panel::Sections],
     row_actions: ACTIONS,
     detail_actions: ACTIONS,
     ..Kind::GENERIC

@@ -22,7 +22,7 @@ mod served;
 mod stateful_set;
 
 pub use self::actions::{Action, ActionDialog, ActionRequest, audit_label, audit_labels};
-pub use self::definition::{ColumnSpec, Kind, Panel, Section, Table};
+pub use self::definition::{ColumnSpec, Kind, Panel, Table};
 pub use self::deletion::deletion_notices;
 pub use self::pod::GATED as GATED_PODS;
 use crate::base::text::Text;

@@ -1,4 +1,5 @@
-use super::{ColumnSpec, Kind, Panel, Section, Table};
+use super::{ColumnSpec, Kind, Panel, Table};
+use crate::base::navigation::NavigationGroup;
 use crate::base::text::Label;
 use crate::kube::health::Health;
 use crate::kube::views::Namespace;
@@ -7,14 +8,14 @@ use crate::list::row::{Cell, Summary};
 pub const KIND: Kind = Kind {
     resource: "namespaces",
     title: Label("Namespaces", "名称空间"),
-    section: Some(Section::Cluster),
+    navigation: Some(NavigationGroup::Cluster),
     form: Some(&crate::features::workloads::forms::NAMESPACE),
     table: Some(Table {
         columns: &[ColumnSpec::new("status", "Status", "状态")],
         summarize: |object| summarize(Namespace::of(object)),
     }),
-    sheet: |_| Vec::new(),
-    panels: &[Panel::Sheet, Panel::Overview],
+    sections: |_| Vec::new(),
+    panels: &[Panel::Sections, Panel::Overview],
     delete_warning: Some(Label(
         "Everything in the namespace is deleted with it, whichever option you pick below: workloads, Secrets and volume claims, often with their data. This cannot be undone.",
         "无论选择下面哪个选项，名称空间中的一切都会被一并删除：工作负载、密文、存储卷声明，通常还包括其中的数据。此操作无法撤销。",

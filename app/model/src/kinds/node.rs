@@ -1,6 +1,7 @@
 use std::collections::BTreeSet;
 
-use super::{Action, ColumnSpec, Kind, Panel, Section, Table};
+use super::{Action, ColumnSpec, Kind, Panel, Table};
+use crate::base::navigation::NavigationGroup;
 use crate::base::text::Label;
 use crate::features::nodes::{system, taints};
 use crate::kube::health::Health;
@@ -12,12 +13,12 @@ use crate::list::row::{Cell, Summary};
 pub const KIND: Kind = Kind {
     resource: "nodes",
     title: Label("Nodes", "节点"),
-    section: Some(Section::Cluster),
+    navigation: Some(NavigationGroup::Cluster),
     table: Some(Table { columns: COLUMNS, summarize: |object| summarize(Node::of(object)) }),
-    sheet: |node| vec![system(Node::of(node)), taints(Node::of(node))],
+    sections: |node| vec![system(Node::of(node)), taints(Node::of(node))],
     batch_actions: &[Action::Cordon, Action::Uncordon, Action::Delete],
     detail_actions: &[Action::Cordon, Action::Uncordon, Action::Yaml, Action::Delete],
-    panels: &[Panel::Usage, Panel::Sheet, Panel::NodePods],
+    panels: &[Panel::Usage, Panel::Sections, Panel::NodePods],
     delete_warning: Some(Label(
         "The machine keeps running, but the cluster forgets it and deletes its pods without regard to disruption budgets.",
         "机器本身继续运行，但集群将不再管理它，并且会在不考虑中断预算的情况下删除其上的容器组。",

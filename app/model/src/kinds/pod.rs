@@ -1,4 +1,5 @@
-use super::{Action, ColumnSpec, Kind, Panel, Section, Table};
+use super::{Action, ColumnSpec, Kind, Panel, Table};
+use crate::base::navigation::NavigationGroup;
 use crate::base::text::Label;
 use crate::detail::references;
 use crate::kube::gates;
@@ -10,17 +11,17 @@ use crate::list::row::{Cell, Summary};
 pub const KIND: Kind = Kind {
     resource: "pods",
     title: Label("Pods", "容器组"),
-    section: Some(Section::Workloads),
+    navigation: Some(NavigationGroup::Workloads),
     form: Some(&crate::features::workloads::forms::POD),
     table: Some(Table { columns: COLUMNS, summarize: |object| summarize(Pod::of(object)) }),
-    sheet: |pod| {
+    sections: |pod| {
         let pod = Pod::of(pod);
         crate::features::devices::details::of_pod(pod).into_iter().chain([references::of_pod(pod.spec())]).collect()
     },
     row_actions: &[Action::Containers, Action::Edit, Action::Yaml, Action::Delete],
     batch_actions: &[Action::Evict, Action::Delete],
     detail_actions: &[Action::Release, Action::Containers, Action::Evict, Action::Edit, Action::Yaml, Action::Delete],
-    panels: &[Panel::Containers, Panel::Usage, Panel::Sheet],
+    panels: &[Panel::Containers, Panel::Usage, Panel::Sections],
     ..Kind::EDITABLE
 };
 

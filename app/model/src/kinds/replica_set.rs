@@ -1,5 +1,6 @@
 use super::replicas::{self, IMAGES, READY};
-use super::{Action, ColumnSpec, Kind, Panel, Section, Table};
+use super::{Action, ColumnSpec, Kind, Panel, Table};
+use crate::base::navigation::NavigationGroup;
 use crate::base::text::Label;
 use crate::detail::references;
 use crate::kube::views::ReplicaSet;
@@ -8,10 +9,10 @@ use crate::list::row::{Cell, Summary};
 pub const KIND: Kind = Kind {
     resource: "replicasets.apps",
     title: Label("ReplicaSets", "副本集"),
-    section: Some(Section::Workloads),
+    navigation: Some(NavigationGroup::Workloads),
     table: Some(Table { columns: COLUMNS, summarize: |object| summarize(ReplicaSet::of(object)) }),
-    sheet: |set| vec![references::of_pod(ReplicaSet::of(set).spec().template().spec())],
-    panels: &[Panel::Pods, Panel::Sheet],
+    sections: |set| vec![references::of_pod(ReplicaSet::of(set).spec().template().spec())],
+    panels: &[Panel::Pods, Panel::Sections],
     row_actions: ACTIONS,
     detail_actions: ACTIONS,
     ..Kind::GENERIC

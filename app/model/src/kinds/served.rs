@@ -1,34 +1,34 @@
 //! Kinds that have a place in the navigation and show the API server's own columns.
 
-use super::Section::{self, Access, Configuration, Network};
 use super::{Kind, Panel};
+use crate::base::navigation::NavigationGroup::{self, Access, Configuration, Network};
 use crate::base::text::Label;
 use crate::detail::{fields, references};
 use crate::kinds::rules;
 use crate::kube::views::{Ingress, PersistentVolumeClaim, Role, RoleBinding, Service};
 
-const fn entry(section: Section, resource: &'static str, en: &'static str, zh: &'static str) -> Kind {
-    Kind { resource, title: Label(en, zh), section: Some(section), ..Kind::GENERIC }
+const fn entry(group: NavigationGroup, resource: &'static str, en: &'static str, zh: &'static str) -> Kind {
+    Kind { resource, title: Label(en, zh), navigation: Some(group), ..Kind::GENERIC }
 }
 
 const fn data(resource: &'static str, en: &'static str, zh: &'static str) -> Kind {
     Kind {
-        panels: &[Panel::Data, Panel::Sheet],
-        sheet: |object| fields::after(None, object, &["data", "binaryData"]),
+        panels: &[Panel::Data, Panel::Sections],
+        sections: |object| fields::after(None, object, &["data", "binaryData"]),
         ..entry(Configuration, resource, en, zh)
     }
 }
 
 const fn roles(resource: &'static str, en: &'static str, zh: &'static str) -> Kind {
     Kind {
-        sheet: |role| fields::after(Some(rules::rights(Role::of(role))), role, &["rules"]),
+        sections: |role| fields::after(Some(rules::rights(Role::of(role))), role, &["rules"]),
         ..entry(Access, resource, en, zh)
     }
 }
 
 const fn bindings(resource: &'static str, en: &'static str, zh: &'static str) -> Kind {
     Kind {
-        sheet: |binding| {
+        sections: |binding| {
             fields::after(Some(references::of_binding(RoleBinding::of(binding))), binding, &["roleRef", "subjects"])
         },
         ..entry(Access, resource, en, zh)
@@ -36,18 +36,18 @@ const fn bindings(resource: &'static str, en: &'static str, zh: &'static str) ->
 }
 
 pub const SERVICES: Kind = Kind {
-    sheet: |service| fields::after(Some(rules::ports(Service::of(service))), service, &["ports"]),
+    sections: |service| fields::after(Some(rules::ports(Service::of(service))), service, &["ports"]),
     ..entry(Network, "services", "Services", "服务")
 };
 pub const INGRESSES: Kind = Kind {
-    sheet: |ingress| fields::after(Some(rules::routes(Ingress::of(ingress))), ingress, &["rules", "defaultBackend"]),
+    sections: |ingress| fields::after(Some(rules::routes(Ingress::of(ingress))), ingress, &["rules", "defaultBackend"]),
     ..entry(Network, "ingresses.networking.k8s.io", "Ingresses", "应用路由")
 };
 pub const CONFIG_MAPS: Kind = data("configmaps", "ConfigMaps", "配置字典");
 /// It must never get a `table`: the API server's Table keeps a Secret's values out of the watch.
 pub const SECRETS: Kind = data("secrets", "Secrets", "密文");
 pub const VOLUME_CLAIMS: Kind = Kind {
-    sheet: |claim| {
+    sections: |claim| {
         fields::after(
             Some(references::of_claim(PersistentVolumeClaim::of(claim))),
             claim,

@@ -1,5 +1,6 @@
 use super::replicas::{self, IMAGES, READY, ROLLOUT, UPDATED};
-use super::{Action, ColumnSpec, Kind, Panel, Section, Table};
+use super::{Action, ColumnSpec, Kind, Panel, Table};
+use crate::base::navigation::NavigationGroup;
 use crate::base::text::Label;
 use crate::features::rollouts::Workload;
 use crate::kube::views::StatefulSet;
@@ -8,7 +9,7 @@ use crate::list::row::{Cell, Summary};
 pub const KIND: Kind = Kind {
     resource: "statefulsets.apps",
     title: Label("StatefulSets", "有状态副本集"),
-    section: Some(Section::Workloads),
+    navigation: Some(NavigationGroup::Workloads),
     form: Some(&crate::features::workloads::forms::STATEFUL_SET),
     table: Some(Table {
         columns: &[READY, UPDATED, SERVICE, IMAGES, ROLLOUT],

@@ -2,10 +2,8 @@
 
 use serde_json::Value;
 
-use crate::base::text::Label;
 use crate::kube::views::{NonEmpty, Pod};
 
-pub const TITLE: Label = Label("Pod scheduling readiness", "Pod 调度就绪");
 /// The hidden column of a pod's row that names its gates.
 pub const COLUMN: &str = "gates";
 /// The gate that "Create a gated pod" starts with.

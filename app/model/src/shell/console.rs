@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::pages::{Audience, PageId};
 use crate::features::admin::clusters::ClusterInfo;
 use crate::identity::user::User;
 use crate::shell::extension::Extension;
@@ -23,5 +24,36 @@ pub struct ConsoleInfo {
 impl ConsoleInfo {
     pub fn administrator(&self) -> bool {
         self.user.as_ref().is_none_or(|user| user.administrator)
+    }
+
+    /// Whether a page opens for this user.
+    pub fn allows(&self, page: PageId) -> bool {
+        matches!(page.audience(), Audience::Everyone | Audience::TeamUsers) || self.administrator()
+    }
+
+    /// Whether the navigation and the jump box lead this user to a page.
+    pub fn offers(&self, page: PageId) -> bool {
+        let needs_accounts = matches!(page.audience(), Audience::TeamUsers | Audience::TeamAdministrators);
+        self.allows(page) && (self.user.is_some() || !needs_accounts)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::pages::PageId::{AccessKeys, Account, Audit, Clusters, Menu, Users};
+    use crate::base::pages::Placement;
+
+    #[test]
+    fn the_settings_on_offer_depend_on_the_mode_and_the_user() {
+        let offered = |administrator: Option<bool>| {
+            let user =
+                administrator.map(|administrator| User { name: "ann".into(), groups: Vec::new(), administrator });
+            let info = ConsoleInfo { user, ..ConsoleInfo::default() };
+            PageId::placed(Placement::Settings).filter(|page| info.offers(*page)).collect::<Vec<_>>()
+        };
+        assert_eq!(offered(None), [AccessKeys, Clusters, Menu, Audit]);
+        assert_eq!(offered(Some(false)), [Account, AccessKeys]);
+        assert_eq!(offered(Some(true)), [Account, AccessKeys, Users, Clusters, Menu, Audit]);
     }
 }

@@ -6,34 +6,31 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::edit::Edit;
 use crate::base::error::Error;
+use crate::base::navigation::NavigationGroup;
+use crate::base::pages::{PageId, Placement};
 use crate::base::route::Route;
 use crate::base::text::Label;
-use crate::kinds::{KINDS, Section};
+use crate::kinds::KINDS;
 use crate::text;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Entry {
     pub route: Route,
     pub title: Label,
-    pub section: Section,
+    pub group: NavigationGroup,
 }
 
-/// A section's own entries, without those of a section inside it.
-pub fn entries(section: Section) -> Vec<Entry> {
-    let kinds = KINDS.iter().filter(|kind| kind.section == Some(section));
+/// A group's own entries, without those of a group inside it.
+pub fn entries(group: NavigationGroup) -> Vec<Entry> {
+    let kinds = KINDS.iter().filter(|kind| kind.navigation == Some(group));
     let lists = kinds.map(|kind| (Route::List(kind.resource.to_owned()), kind.title));
-    let pages = match section {
-        Section::Devices => {
-            vec![(Route::Gates, crate::kube::gates::TITLE), (Route::Devices, crate::features::devices::INVENTORY)]
-        }
-        _ => Vec::new(),
-    };
-    lists.chain(pages).map(|(route, title)| Entry { route, title, section }).collect()
+    let pages = PageId::placed(Placement::Group(group)).map(|page| (Route::Page(page), page.title()));
+    lists.chain(pages).map(|(route, title)| Entry { route, title, group }).collect()
 }
 
-/// Every entry in a section, at any depth.
-pub fn entries_within(section: Section) -> Vec<Entry> {
-    entries(section).into_iter().chain(section.children().iter().copied().flat_map(entries_within)).collect()
+/// Every entry in a group, at any depth.
+pub fn entries_within(group: NavigationGroup) -> Vec<Entry> {
+    entries(group).into_iter().chain(group.children().iter().copied().flat_map(entries_within)).collect()
 }
 
 /// Only departures from the default are kept, by the entry's path, so an entry of a later version starts at its own.
@@ -55,12 +52,12 @@ impl Menu {
         }
     }
 
-    pub fn shows_any(&self, section: Section) -> bool {
-        entries_within(section).iter().any(|entry| self.shows(entry))
+    pub fn shows_any(&self, group: NavigationGroup) -> bool {
+        entries_within(group).iter().any(|entry| self.shows(entry))
     }
 
     pub fn with_devices(mut self) -> Self {
-        entries(Section::Devices).iter().for_each(|entry| self.set(entry, true));
+        entries(NavigationGroup::Devices).iter().for_each(|entry| self.set(entry, true));
         self
     }
 
@@ -86,11 +83,11 @@ impl Edit<Menu> {
 }
 
 fn all_entries() -> impl Iterator<Item = Entry> {
-    Section::ALL.iter().copied().flat_map(entries_within)
+    NavigationGroup::ALL.iter().copied().flat_map(entries_within)
 }
 
 fn shown_by_default(entry: &Entry) -> bool {
-    entry.section != Section::Devices
+    entry.group != NavigationGroup::Devices
 }
 
 #[cfg(test)]
@@ -101,13 +98,13 @@ mod tests {
     fn the_device_entries_alone_are_off_by_default() {
         let all: Vec<_> = all_entries().collect();
         let hidden: Vec<_> = all.iter().filter(|entry| !Menu::default().shows(entry)).cloned().collect();
-        assert_eq!(hidden, entries(Section::Devices));
+        assert_eq!(hidden, entries(NavigationGroup::Devices));
         assert!(all.iter().all(|entry| Menu::default().with_devices().shows(entry)));
     }
 
     #[test]
     fn the_stored_form_holds_only_what_was_changed() {
-        let (mut menu, daemon_sets) = (Menu::default(), &entries(Section::Workloads)[0]);
+        let (mut menu, daemon_sets) = (Menu::default(), &entries(NavigationGroup::Workloads)[0]);
         menu.set(daemon_sets, false);
         assert_eq!(serde_json::to_string(&menu).unwrap(), r#"{"shown":{"/resources/daemonsets.apps":false}}"#);
         assert!(menu.check().is_ok());

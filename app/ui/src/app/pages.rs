@@ -1,5 +1,6 @@
 //! Which page a route shows.
 
+use kubridge_model::base::pages::PageId;
 use kubridge_model::base::route::{ObjectPage, Query, Route};
 use leptos::prelude::*;
 
@@ -9,10 +10,10 @@ use crate::detail::DetailPage;
 use crate::features::home::HomePage;
 use crate::features::manifests::ImportPage;
 use crate::features::workloads::gates;
-use crate::features::{admin, containers, devices};
+use crate::features::{admin, containers, devices, pipelines};
 use crate::form::{CreatePage, EditPage};
 use crate::list::{CatalogPage, ListPage};
-use crate::runtime::router;
+use crate::runtime::{console, router};
 use crate::widgets::deferred::Deferred;
 use crate::widgets::{EmptyState, Icon};
 
@@ -31,7 +32,8 @@ pub fn page(route: Route) -> AnyView {
 pub fn deferred_page(route: Route) -> AnyView {
     match route {
         Route::Home | Route::List(_) => page(route),
-        Route::Catalog => view! { <CatalogPage /> }.into_any(),
+        Route::Page(page) if !console::info().allows(page) => view! { <Forbidden /> }.into_any(),
+        Route::Page(page) => page_by_id(page),
         Route::Create(resource) => {
             let from_yaml = || view! { <ImportPage /> }.into_any();
             view! { <CreatePage resource=resource previews=preview from_yaml=from_yaml /> }.into_any()
@@ -43,15 +45,35 @@ pub fn deferred_page(route: Route) -> AnyView {
         Route::Object(object, ObjectPage::Logs) => containers::logs_page(object),
         Route::Object(object, ObjectPage::Terminal) => containers::terminal_page(object),
         Route::Object(object, ObjectPage::Files) => containers::files_page(object),
-        Route::Devices => devices::page(),
-        Route::Gates => gates::page(),
-        Route::Settings(page) => admin::page(page),
         Route::NotFound => view! { <NoSuchPage /> }.into_any(),
+    }
+}
+
+fn page_by_id(page: PageId) -> AnyView {
+    match page {
+        PageId::Catalog => view! { <CatalogPage /> }.into_any(),
+        PageId::Gates => gates::page(),
+        PageId::Devices => devices::page(),
+        PageId::Account => admin::account::page(),
+        PageId::AccessKeys => pipelines::access_keys_page(),
+        PageId::Users => admin::users::page(),
+        PageId::Clusters => admin::clusters::page(),
+        PageId::Menu => admin::menu::page(),
+        PageId::Audit => admin::audit::page(),
     }
 }
 
 pub fn stands_alone(route: &Route) -> bool {
     matches!(route, Route::Object(_, ObjectPage::Logs | ObjectPage::Terminal | ObjectPage::Files))
+}
+
+#[component]
+fn Forbidden() -> impl IntoView {
+    view! {
+        <EmptyState shape=Icon::LOCK title=t!("Forbidden", "没有权限")>
+            <p>{t!("This page is for the console's administrators.", "此页面仅供控制台管理员使用。")}</p>
+        </EmptyState>
+    }
 }
 
 #[component]

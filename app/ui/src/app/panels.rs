@@ -19,7 +19,7 @@ fn panel(panel: Panel, subject: Subject) -> AnyView {
         Panel::NodePods => related::node_pods(subject.target),
         Panel::Jobs => related::jobs(subject.target),
         Panel::Usage => usage::panel(subject),
-        Panel::Sheet => sections_panel(subject.target),
+        Panel::Sections => sections_panel(subject.target),
         Panel::Data => view! { <Data subject=subject /> }.into_any(),
         Panel::Overview => home::overview(subject.target.object.cluster, vec![subject.target.object.name], false),
         Panel::Containers => view! { <PodContainers pod=subject.object /> }.into_any(),

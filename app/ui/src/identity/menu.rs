@@ -1,8 +1,8 @@
 //! The top bar's menu of whoever is signed in. It is a native popover, so Escape and a click outside close it.
 
 use kubridge_model::base::error::ErrorKind;
+use kubridge_model::base::pages::PageId;
 use kubridge_model::base::route::Route;
-use kubridge_model::base::settings_page::SettingsPage;
 use leptos::html;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -23,7 +23,7 @@ pub fn user_menu() -> AnyView {
         </button>
         <div id="user-menu" class="user-menu" popover="auto" node_ref=menu on:click=move |_| drop(menu.get_untracked().map(|menu| menu.hide_popover()))>
             <p><strong>{name}</strong>{user.administrator.then(|| view! { <span class="badge">{t!("Administrator", "管理员")}</span> })}</p>
-            <a href=|| scope::current().href(&Route::Settings(SettingsPage::Account))>{SettingsPage::Account.title().localize()}</a>
+            <a href=|| scope::current().href(&Route::Page(PageId::Account))>{PageId::Account.title().localize()}</a>
             <button type="button" on:click=|_| spawn_local(sign_out())>{t!("Sign out", "退出登录")}</button>
         </div>
     }

@@ -10,8 +10,8 @@ mod toolbar;
 mod tree;
 
 use kubridge_model::base::error::{Error, ErrorKind};
+use kubridge_model::base::pages::PageId;
 use kubridge_model::base::route::Route;
-use kubridge_model::base::settings_page::SettingsPage;
 use kubridge_model::kinds;
 use kubridge_model::kinds::Kind;
 use kubridge_model::list::{Freshness, ListQuery};
@@ -120,7 +120,7 @@ pub fn error_screen(error: Error) -> AnyView {
         view! { <p>{advice}</p>{usual} }
     });
     let ask = (error.kind == ErrorKind::Forbidden && console::info().user.is_some()).then(|| {
-        let href = scope.href(&Route::Settings(SettingsPage::Account));
+        let href = scope.href(&Route::Page(PageId::Account));
         view! { <a href=href>{t!("Who you are to Kubernetes, and what to ask for", "查看您在 Kubernetes 中的身份并申请权限")}</a> }
     });
     view! { <ErrorScreen error=error>{narrower}{ask}</ErrorScreen> }.into_any()

@@ -24,7 +24,7 @@ pub fn current() -> Scope {
 pub fn page_clusters() -> Signal<Vec<String>> {
     Signal::derive(|| match router::route() {
         Route::Object(object, _) => vec![object.cluster],
-        Route::Settings(_) => Vec::new(),
+        route if !route.is_scoped() => Vec::new(),
         _ => current().clusters,
     })
 }
@@ -42,7 +42,7 @@ impl Scope {
     /// Shows the current list in this scope. From an object's page, that is the list of its kind.
     pub fn choose(&self) {
         match untrack(router::route) {
-            Route::List(_) | Route::Home | Route::Catalog | Route::Gates | Route::Devices => {
+            route @ (Route::List(_) | Route::Home | Route::Page(_)) if route.is_scoped() => {
                 router::update_query(|query| self.apply(query).with("page", ""))
             }
             other => router::go(&self.href(&other.resource().map_or(Route::Home, |one| Route::List(one.to_owned())))),
@@ -60,7 +60,7 @@ impl Scope {
             return Self { clusters: vec![object.cluster], namespaces: object.namespace.into_iter().collect() };
         }
         let mut clusters = query.all("cluster");
-        if matches!(route, Route::Settings(_)) {
+        if !route.is_scoped() {
             // This is where clusters are removed.
             clusters.retain(|id| console::cluster(id).is_some());
         }

@@ -1,5 +1,6 @@
 //! Where the user is: above the page, and in the tab's title.
 
+use kubridge_model::base::pages::Placement;
 use kubridge_model::base::route::{ObjectPage, Route};
 use kubridge_model::kinds;
 use leptos::prelude::*;
@@ -28,8 +29,11 @@ pub fn title_the_tab() {
 /// Each step's words and link. The last step is this page, and has none.
 fn trail() -> Vec<(String, Option<String>)> {
     let (route, scope) = (router::route(), scope::current());
-    if let Route::Settings(page) = route {
-        return vec![(t!("System settings", "系统配置"), None), (page.title().localize(), None)];
+    if let Route::Page(page) = route
+        && !page.is_scoped()
+    {
+        let parent = (page.placement() == Placement::Settings).then(|| (t!("System settings", "系统配置"), None));
+        return parent.into_iter().chain([(page.title().localize(), None)]).collect();
     }
     let clusters = match &route {
         Route::Object(object, _) => vec![object.cluster.clone()],
@@ -48,9 +52,7 @@ fn trail() -> Vec<(String, Option<String>)> {
         }
     }
     let last = match route {
-        Route::Catalog => Some(t!("All resources", "全部资源")),
-        Route::Devices => Some(kubridge_model::features::devices::INVENTORY.localize()),
-        Route::Gates => Some(kubridge_model::kube::gates::TITLE.localize()),
+        Route::Page(page) => Some(page.title().localize()),
         Route::Create(_) => Some(t!("Create", "创建")),
         Route::Object(_, ObjectPage::Edit) => Some(t!("Edit", "编辑")),
         Route::Object(_, ObjectPage::Logs) => Some(t!("Logs", "日志")),

@@ -1,11 +1,12 @@
-//! The navigation tree, drawn from the kind registry and the Menu items setting.
+//! The navigation tree, drawn from the tables of kinds and pages, and the Menu items setting.
 
+use kubridge_model::base::navigation::NavigationGroup;
+use kubridge_model::base::pages::{PageId, Placement};
 use kubridge_model::base::resource;
 use kubridge_model::base::resource::Served;
 use kubridge_model::base::route::Route;
-use kubridge_model::base::settings_page::SettingsPage;
 use kubridge_model::features::admin::clusters::ClusterInfo;
-use kubridge_model::kinds::{self, Section};
+use kubridge_model::kinds;
 use kubridge_model::shell::menu;
 use leptos::html;
 use leptos::prelude::*;
@@ -27,8 +28,8 @@ pub fn Navigation() -> impl IntoView {
             <a class="skip-link" href="#content">{t!("Skip to the content", "跳到主要内容")}</a>
             <a class="brand" href=|| scope::current().href(&Route::Home)>{icon(Icon::BRIDGE)}"Kubridge"</a>
             <div class="navigation-tree" node_ref=tree>
-                <ul class="navigation-pages">{entry(Route::Home, t!("Overview", "概览"))}{entry(Route::Catalog, t!("All resources", "全部资源"))}</ul>
-                {Section::ALL.iter().map(|section| group(*section)).collect_view()}
+                <ul class="navigation-pages">{entry(Route::Home, t!("Overview", "概览"))}{pages(Placement::Top)}</ul>
+                {NavigationGroup::ALL.iter().map(|group| branch(*group)).collect_view()}
                 {settings()}
             </div>
             <p class="hint">{format!("v{}", console::info().version)}</p>
@@ -36,24 +37,26 @@ pub fn Navigation() -> impl IntoView {
     }
 }
 
-fn group(section: Section) -> AnyView {
+fn branch(group: NavigationGroup) -> AnyView {
     let shown = Memo::new(move |_| {
         let menu = super::menu::current();
-        let entries = menu::entries(section).into_iter().filter(|entry| menu.shows(entry));
+        let entries = menu::entries(group).into_iter().filter(|entry| menu.shows(entry));
+        let entries =
+            entries.filter(|entry| !matches!(entry.route, Route::Page(page) if !console::info().offers(page)));
         let entries: Vec<_> = entries.map(|entry| (entry.route, entry.title.localize())).collect();
-        if section == Section::Devices && !entries.is_empty() { with_served_devices(entries) } else { entries }
+        if group == NavigationGroup::Devices && !entries.is_empty() { with_served_devices(entries) } else { entries }
     });
     let present = Memo::new(move |_| {
-        !shown.with(Vec::is_empty) || section.children().iter().any(|child| super::menu::current().shows_any(*child))
+        !shown.with(Vec::is_empty) || group.children().iter().any(|child| super::menu::current().shows_any(*child))
     });
-    let in_section = move || router::route().resource().is_some_and(|one| kinds::kind(one).section == Some(section));
+    let in_group = move || router::route().resource().is_some_and(|one| kinds::kind(one).navigation == Some(group));
     let whole = move || {
         let entries = move || shown.get().into_iter().map(|(route, words)| entry(route, words)).collect_view();
         view! {
-            <details open=move || section != Section::Access || in_section()>
-                <summary>{icon(Icon::CHEVRON_RIGHT)}{section.title().localize()}</summary>
+            <details open=move || group != NavigationGroup::Access || in_group()>
+                <summary>{icon(Icon::CHEVRON_RIGHT)}{group.title().localize()}</summary>
                 <ul>{entries}</ul>
-                {section.children().iter().map(|child| group(*child)).collect_view()}
+                {group.children().iter().map(|child| branch(*child)).collect_view()}
             </details>
         }
     };
@@ -77,19 +80,17 @@ fn with_served_devices(mut entries: Vec<(Route, String)>) -> Vec<(Route, String)
     if console::info().clusters.iter().all(lacks) { Vec::new() } else { entries }
 }
 
-/// Those that this user is offered.
-pub(super) fn settings_pages() -> Vec<SettingsPage> {
-    let offered = SettingsPage::ALL.iter().filter(|page| page.for_everyone() || console::info().administrator());
-    let about_users = |page: &&SettingsPage| matches!(page, SettingsPage::Account | SettingsPage::Users);
-    offered.filter(|page| console::info().user.is_some() || !about_users(page)).copied().collect()
+/// The entries that this user is offered at one place.
+fn pages(placement: Placement) -> Vec<AnyView> {
+    let offered = PageId::placed(placement).filter(|page| console::info().offers(*page));
+    offered.map(|page| entry(Route::Page(page), page.title().localize())).collect()
 }
 
 fn settings() -> AnyView {
-    let offered = settings_pages().into_iter();
-    let entries: Vec<_> = offered.map(|page| entry(Route::Settings(page), page.title().localize())).collect();
+    let entries = pages(Placement::Settings);
     let group = (!entries.is_empty()).then(|| {
         view! {
-            <details open=|| matches!(router::route(), Route::Settings(_))>
+            <details open=|| matches!(router::route(), Route::Page(page) if page.placement() == Placement::Settings)>
                 <summary>{icon(Icon::CHEVRON_RIGHT)}{t!("System settings", "系统配置")}</summary>
                 <ul>{entries}</ul>
             </details>

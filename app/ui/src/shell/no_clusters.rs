@@ -1,7 +1,7 @@
 //! What stands in the place of a cluster's page while the console has no cluster.
 
+use kubridge_model::base::pages::PageId;
 use kubridge_model::base::route::{Query, Route};
-use kubridge_model::base::settings_page::SettingsPage;
 use leptos::prelude::*;
 
 use crate::runtime::{console, router};
@@ -9,11 +9,11 @@ use crate::widgets::{EmptyState, Icon};
 
 /// An administrator is taken to where clusters are imported. Anyone else gets the page once there is one.
 pub fn page_or_redirect(route: Route, page: fn(Route) -> AnyView) -> AnyView {
-    if matches!(route, Route::Settings(_)) || !console::info().clusters.is_empty() {
+    if !route.is_scoped() || !console::info().clusters.is_empty() {
         return page(route);
     }
     if console::info().administrator() {
-        Effect::new(|| router::replace(&router::href(&Route::Settings(SettingsPage::Clusters), Query::default())));
+        Effect::new(|| router::replace(&router::href(&Route::Page(PageId::Clusters), Query::default())));
         return ().into_any();
     }
     let arrived = Memo::new(|_| !console::clusters().is_empty());

@@ -30,12 +30,10 @@ pub mod versions;
 
 use serde_json::{Value, json};
 
-use crate::base::text::{Label, Text};
+use crate::base::text::Text;
 pub use crate::kube::dra::{CLAIMS, CLASSES, GROUP, RESOURCES, SLICES, TEMPLATES, not_served};
 use crate::kube::views::{DeviceSelector, List, NonEmpty, Object, ResourceClaim};
 use crate::text;
-
-pub const INVENTORY: Label = Label("Device inventory", "设备清单");
 
 /// The CEL expressions of a class or of a request. A device must satisfy them all.
 pub fn expressions<'a>(selectors: List<'a, DeviceSelector<'a>>) -> Vec<String> {

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use crate::base::pages::PageId;
 use crate::base::resource::{ObjectRef, Served};
 use crate::base::route::Route;
 use crate::features::manifests::{Effect, Step, Write};
@@ -124,7 +125,7 @@ fn not_served(discovery: &[Served], api_version: &str, kind: &str) -> Finding {
                 "Kubernetes 没有 {kind} 这种类型。调度门写在容器组自己的 spec.schedulingGates 中，也没有 “ready” 字段：所有调度门被移除后，容器组才会被调度。"
             );
             Finding {
-                page: Some(Box::new((gates::TITLE.into(), Route::Gates.path()))),
+                page: Some(Box::new((PageId::Gates.title().into(), Route::Page(PageId::Gates).path()))),
                 ..Finding::error("kind", message)
             }
         }

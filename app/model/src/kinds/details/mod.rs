@@ -9,7 +9,7 @@ use crate::kube::views::Object;
 /// The sections that follow from the object alone.
 pub fn sections(resource: &str, object: &Value) -> Vec<Section> {
     let kind = kind(resource);
-    let mut sections = (kind.sheet)(object);
+    let mut sections = (kind.sections)(object);
     // A pod's conditions stand beside its containers.
     if !kind.panels.contains(&Panel::Containers) {
         sections.push(conditions::section(Object::of(object)));

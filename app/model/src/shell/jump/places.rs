@@ -1,11 +1,11 @@
 //! The pages and lists that can be jumped to, and the names that each answers to.
 
+use crate::base::navigation::NavigationGroup;
+use crate::base::pages::{PageId, Placement};
 use crate::base::resource;
 use crate::base::resource::Served;
 use crate::base::route::Route;
-use crate::base::settings_page::SettingsPage;
 use crate::base::text::{Label, Text};
-use crate::kinds::Section;
 use crate::shell::menu;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -38,11 +38,13 @@ impl Fit {
 impl Place {
     /// The console's own pages and kinds in the order of the navigation, and then every other kind of `served`.
     /// With nothing served, as when no cluster answers, all of the console's own are offered.
-    pub fn all(settings: &[SettingsPage], served: &[Served]) -> Vec<Self> {
-        let first = [(Route::Home, Label("Overview", "概览")), (Route::Catalog, Label("All resources", "全部资源"))];
-        let entries = Section::ALL.iter().copied().flat_map(menu::entries_within).map(|one| (one.route, one.title));
-        let settings = settings.iter().map(|page| (Route::Settings(*page), page.title()));
-        let own = first.into_iter().chain(entries).chain(settings);
+    pub fn all(offered: fn(PageId) -> bool, served: &[Served]) -> Vec<Self> {
+        let pages = |placement| PageId::placed(placement).map(|page| (Route::Page(page), page.title()));
+        let first = [(Route::Home, Label("Overview", "概览"))].into_iter().chain(pages(Placement::Top));
+        let entries =
+            NavigationGroup::ALL.iter().copied().flat_map(menu::entries_within).map(|one| (one.route, one.title));
+        let own = first.chain(entries).chain(pages(Placement::Settings));
+        let own = own.filter(|(route, _)| !matches!(route, Route::Page(page) if !offered(*page)));
         let mut places: Vec<_> = own.map(|(route, title)| Self::new(route, title.into())).collect();
         places.retain(|place| {
             let is_served = |resource| served.iter().any(|one| one.resource == resource);

@@ -1,6 +1,6 @@
 use super::*;
+use crate::base::pages::PageId;
 use crate::base::resource::Served;
-use crate::base::settings_page::SettingsPage;
 use crate::kube::health::Health;
 use crate::list::row::Row;
 
@@ -22,7 +22,7 @@ fn jump() -> Jump {
         verbs: words(verbs),
         ..Served::default()
     });
-    let places = Place::all(&[SettingsPage::Audit], &served);
+    let places = Place::all(|page| page.is_scoped() || page == PageId::Audit, &served);
     Jump { places, clusters: vec!["prod".into()], namespaces: Vec::new(), here: None, room: 20 }
 }
 

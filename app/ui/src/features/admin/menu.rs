@@ -2,8 +2,8 @@
 
 use kubridge_api::shell::read_menu;
 use kubridge_model::base::edit::Edit;
-use kubridge_model::base::settings_page::SettingsPage;
-use kubridge_model::kinds::Section;
+use kubridge_model::base::navigation::NavigationGroup;
+use kubridge_model::base::pages::PageId;
 use kubridge_model::shell::menu;
 use kubridge_model::shell::menu::{Entry, Menu};
 use leptos::prelude::*;
@@ -25,7 +25,7 @@ pub fn page() -> AnyView {
     };
     view! {
         <div class="page">
-            <header class="page-header"><h1>{SettingsPage::Menu.title().localize()}</h1></header>
+            <header class="page-header"><h1>{PageId::Menu.title().localize()}</h1></header>
             <p class="muted">{t!(
                 "Choose what the navigation shows, for everyone. A hidden page still opens by its URL; only RBAC takes rights away.",
                 "选择导航中对所有人显示的菜单项。隐藏的页面仍可通过 URL 打开；权限只由 RBAC 决定。"
@@ -55,10 +55,10 @@ fn editor(menu: Menu) -> AnyView {
             error.try_set(outcome.err());
         });
     };
-    let sections = Section::ALL.iter().map(|section| view! { <li class="card">{branch(*section, draft)}</li> });
+    let groups = NavigationGroup::ALL.iter().map(|group| view! { <li class="card">{branch(*group, draft)}</li> });
     view! {
         <form class="menu-items" on:submit=submit>
-            <ul class="menu-sections">{sections.collect_view()}</ul>
+            <ul class="menu-sections">{groups.collect_view()}</ul>
             {move || error.get().map(|error| view! { <ErrorNotice error=error /> })}
             <div class="row">
                 <button type="submit" class="button primary">{t!("Save", "保存")}</button>
@@ -72,11 +72,11 @@ fn editor(menu: Menu) -> AnyView {
     .into_any()
 }
 
-fn branch(section: Section, draft: RwSignal<Menu>) -> AnyView {
-    let leaves = menu::entries(section).into_iter().map(|entry| checkbox(entry.title.localize(), vec![entry], draft));
-    let children = leaves.chain(section.children().iter().map(|child| branch(*child, draft)));
+fn branch(group: NavigationGroup, draft: RwSignal<Menu>) -> AnyView {
+    let leaves = menu::entries(group).into_iter().map(|entry| checkbox(entry.title.localize(), vec![entry], draft));
+    let children = leaves.chain(group.children().iter().map(|child| branch(*child, draft)));
     view! {
-        <strong>{checkbox(section.title().localize(), menu::entries_within(section), draft)}</strong>
+        <strong>{checkbox(group.title().localize(), menu::entries_within(group), draft)}</strong>
         <ul>{children.map(|child| view! { <li>{child}</li> }).collect_view()}</ul>
     }
     .into_any()

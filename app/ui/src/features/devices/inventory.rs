@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use kubridge_model::base::pages::PageId;
 use kubridge_model::base::route::Route;
 use kubridge_model::features::devices::report::{Inventory, InventoryQuery, PAGE_SIZE, Total};
 use kubridge_model::list::Freshness;
@@ -18,7 +19,7 @@ pub fn page() -> AnyView {
     view! {
         <div class="page">
             <header class="page-header">
-                <h1>{kubridge_model::features::devices::INVENTORY.localize()}</h1>
+                <h1>{PageId::Devices.title().localize()}</h1>
                 <span class="spacer"></span>
                 <SearchBox key="q" shape=Icon::SEARCH label=t!("Search nodes, devices, pods", "搜索节点、设备、容器组") />
             </header>
@@ -125,7 +126,7 @@ fn total(Total { class, devices, free, trouble }: Total) -> AnyView {
     view! {
         <a
             class="card tally"
-            href=move || router::href(&Route::Devices, router::query().with("class", &class).with("page", ""))
+            href=move || router::href(&Route::Page(PageId::Devices), router::query().with("class", &class).with("page", ""))
             aria-current=move || (router::query().get("class").unwrap_or_default() == own).then_some("true")
             title=trouble.map(|why| why.localize())
         >

@@ -2,7 +2,7 @@
 
 use kubridge_api::shell::has_devices;
 use kubridge_model::base::edit::Edit;
-use kubridge_model::kinds::Section;
+use kubridge_model::base::navigation::NavigationGroup;
 use kubridge_model::shell::menu::Menu;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -15,7 +15,7 @@ use crate::widgets::{Notice, toast};
 const DECLINED: &str = "devices-declined";
 
 pub fn offer(clusters: Vec<String>) -> AnyView {
-    let off = || !menu::current().shows_any(Section::Devices);
+    let off = || !menu::current().shows_any(NavigationGroup::Devices);
     if !console::info().administrator() || !untrack(off) || preferences::get(DECLINED).is_some() {
         return ().into_any();
     }

@@ -2,9 +2,9 @@
 
 use futures::FutureExt;
 use kubridge_api::pipelines::create_access_key;
+use kubridge_model::base::pages::PageId;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::base::route::{Query, Route};
-use kubridge_model::base::settings_page::SettingsPage;
 use kubridge_model::features::pipelines::access_keys::{Limits, NewKey};
 use kubridge_model::features::pipelines::curl::KEY_VARIABLE;
 use kubridge_model::features::pipelines::{PREFIX, PipelineAction, curl, images};
@@ -138,7 +138,7 @@ fn key(workload: ObjectRef) -> AnyView {
         };
         request.send(work.boxed_local());
     };
-    let keys = router::href(&Route::Settings(SettingsPage::AccessKeys), Query::default());
+    let keys = router::href(&Route::Page(PageId::AccessKeys), Query::default());
     view! {
         <div class="row" hidden=move || secret.with(Option::is_some)>
             <button type="button" class="button" disabled=move || request.is_busy() on:click=create>{t!("Create a key", "创建密钥")}</button>

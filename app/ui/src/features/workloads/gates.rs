@@ -1,5 +1,6 @@
 //! Pod scheduling readiness: the pods that scheduling gates hold.
 
+use kubridge_model::base::pages::PageId;
 use kubridge_model::kinds::GATED_PODS;
 use kubridge_model::kube::gates;
 use leptos::prelude::*;
@@ -9,7 +10,7 @@ use crate::runtime::language::Localize;
 use crate::widgets::{EmptyState, Icon};
 
 pub fn page() -> AnyView {
-    list::filtered_page(&GATED_PODS, gates::COLUMN, gates::TITLE.localize(), empty)
+    list::filtered_page(&GATED_PODS, gates::COLUMN, PageId::Gates.title().localize(), empty)
 }
 
 fn empty() -> AnyView {

@@ -6,8 +6,7 @@ use leptos::prelude::*;
 
 use crate::runtime::live::Feed;
 use crate::runtime::scope::Scope;
-use crate::runtime::{discovery, live, router};
-use crate::shell::navigation;
+use crate::runtime::{console, discovery, live, router};
 
 /// What `typed` leads to. The server is asked about `settled`, which is the same text after a pause in the typing.
 pub fn follow(scope: Scope, typed: RwSignal<String>, settled: RwSignal<String>) -> Memo<Outcome> {
@@ -17,7 +16,7 @@ pub fn follow(scope: Scope, typed: RwSignal<String>, settled: RwSignal<String>) 
     let jump = Memo::new(move |_| {
         let feeds: Vec<_> = discoveries.iter().map(|discovery| discovery.get()).collect();
         let served: Vec<_> = feeds.iter().filter_map(Feed::ready).flat_map(|all| all.to_vec()).collect();
-        let places = Place::all(&navigation::settings_pages(), &served);
+        let places = Place::all(|page| console::info().offers(page), &served);
         let discovering = !feeds.is_empty() && feeds.iter().all(|feed| matches!(feed, Feed::Loading));
         // Until a cluster has told its short names, `po web` would be taken for a name and looked for in many kinds.
         let room = if discovering { 0 } else { room };

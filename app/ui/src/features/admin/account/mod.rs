@@ -4,7 +4,7 @@ mod access;
 pub mod sign_ins;
 
 use futures::FutureExt;
-use kubridge_model::base::settings_page::SettingsPage;
+use kubridge_model::base::pages::PageId;
 use kubridge_model::identity::accounts::{Account, Credentials, OwnAccount, Source};
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
@@ -44,7 +44,7 @@ pub fn page() -> AnyView {
     };
     view! {
         <div class="page">
-            <header class="page-header"><h1>{SettingsPage::Account.title().localize()}</h1><span class="spacer"></span>{password}</header>
+            <header class="page-header"><h1>{PageId::Account.title().localize()}</h1><span class="spacer"></span>{password}</header>
             {access::cards()}
             <Card title=t!("Sign-ins", "登录会话")>{sign_ins}</Card>
         </div>

@@ -5,8 +5,8 @@ mod retention;
 use js_sys::Date;
 use kubridge_api::admin::audit::search_audit;
 use kubridge_model::base::error::Error;
+use kubridge_model::base::pages::PageId;
 use kubridge_model::base::route::Query;
-use kubridge_model::base::settings_page::SettingsPage;
 use kubridge_model::features::admin::audit::{Found, Outcome, PAGE_SIZE, Record, Search, labels};
 use kubridge_model::kinds::audit_label;
 use kubridge_model::kube::health::Health;
@@ -49,7 +49,7 @@ pub fn page() -> AnyView {
     view! {
         <div class="page">
             <header class="page-header">
-                <h1>{SettingsPage::Audit.title().localize()}</h1>
+                <h1>{PageId::Audit.title().localize()}</h1>
                 <span class="spacer"></span>
                 <span class="muted">{move || days.get().map(|days| t!("Days kept: {days}", "保留 {days} 天"))}</span>
                 <button type="button" class="button" on:click=move |_| retention::open(refresh)>

@@ -7,8 +7,8 @@ mod marks;
 mod remove;
 mod state;
 
+use kubridge_model::base::pages::PageId;
 use kubridge_model::base::route::Route;
-use kubridge_model::base::settings_page::SettingsPage;
 use kubridge_model::features::admin::clusters::Managed;
 use leptos::prelude::*;
 
@@ -64,7 +64,7 @@ pub fn page() -> AnyView {
     view! {
         <div class="page">
             <header class="page-header">
-                <h1>{SettingsPage::Clusters.title().localize()}</h1>
+                <h1>{PageId::Clusters.title().localize()}</h1>
                 <span class="spacer"></span>
                 <button type="button" class="button primary" on:click=move |_| import::open(list, None)>
                     {icon(Icon::PLUS)}{t!("Import a cluster", "导入集群")}

@@ -3,7 +3,7 @@
 mod dialogs;
 mod state;
 
-use kubridge_model::base::settings_page::SettingsPage;
+use kubridge_model::base::pages::PageId;
 use kubridge_model::identity::accounts::{Account, AccountChange, Source};
 use kubridge_model::kube::health::Health;
 use leptos::prelude::*;
@@ -34,7 +34,7 @@ pub fn page() -> AnyView {
     view! {
         <div class="page">
             <header class="page-header">
-                <h1>{SettingsPage::Users.title().localize()}</h1>
+                <h1>{PageId::Users.title().localize()}</h1>
                 <span class="spacer"></span>
                 <SearchBox key="q" shape=Icon::SEARCH label=t!("Search users and groups", "搜索用户或用户组") />
                 <button type="button" class="button primary" hidden=move || !has_local.get() on:click=move |_| dialogs::create(users)>

@@ -5,7 +5,7 @@ mod create;
 use futures::FutureExt;
 use kubridge_api::WriteError;
 use kubridge_api::pipelines::{disable_access_key, list_access_keys, revoke_access_key};
-use kubridge_model::base::settings_page::SettingsPage;
+use kubridge_model::base::pages::PageId;
 use kubridge_model::features::pipelines::access_keys::AccessKey;
 use kubridge_model::kube::health::Health;
 use leptos::prelude::*;
@@ -47,7 +47,7 @@ pub fn page() -> AnyView {
     view! {
         <div class="page">
             <header class="page-header">
-                <h1>{SettingsPage::AccessKeys.title().localize()}</h1>
+                <h1>{PageId::AccessKeys.title().localize()}</h1>
                 <span class="spacer"></span>
                 <button type="button" class="button primary" on:click=create>{icon(Icon::PLUS)}{t!("Create a key", "创建密钥")}</button>
             </header>
