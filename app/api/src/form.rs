@@ -3,7 +3,7 @@
 #[cfg(feature = "ssr")]
 use kubridge_backend::form;
 use kubridge_model::base::resource::ObjectRef;
-use kubridge_model::form::suggest::Question;
+use kubridge_model::form::suggest::SuggestionQuery;
 use leptos::prelude::server;
 use leptos::server_fn::codec::Json;
 
@@ -13,7 +13,11 @@ use crate::caller::connect;
 use crate::client::ApiClient;
 
 #[server(endpoint = "suggest", input = Json, client = ApiClient)]
-pub async fn suggest(cluster: String, namespace: Option<String>, question: Question) -> Result<Vec<String>, ApiError> {
+pub async fn suggest(
+    cluster: String,
+    namespace: Option<String>,
+    question: SuggestionQuery,
+) -> Result<Vec<String>, ApiError> {
     Ok(form::suggest(&connect(&cluster)?, namespace.as_deref(), &question).await?)
 }
 

@@ -6,7 +6,7 @@ use std::pin::pin;
 use futures::StreamExt;
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource::ObjectRef;
-use kubridge_model::form::suggest::{MAX_SUGGESTIONS, Question};
+use kubridge_model::form::suggest::{MAX_SUGGESTIONS, SuggestionQuery};
 use kubridge_model::kinds::facts::Facts;
 use kubridge_model::kube::access::Verb;
 
@@ -34,24 +34,24 @@ fn taints(node: &CachedRow) -> Vec<(&str, &str)> {
 pub async fn suggest(
     connection: &Connection,
     namespace: Option<&str>,
-    question: &Question,
+    question: &SuggestionQuery,
 ) -> Result<Vec<String>, Error> {
     match question {
-        Question::Names { resource } => {
+        SuggestionQuery::Names { resource } => {
             let namespaced = connection.served(resource).await?.namespaced;
             let call = Call::new(Verb::List, &connection.collection(resource, namespace.filter(|_| namespaced)));
             let list = connection.send(call.parameter("limit", MAX_SUGGESTIONS).accept(METADATA_LIST)).await?.body;
             Ok(distinct(ObjectList::of(&list).items().iter().map(|object| object.metadata().name())))
         }
-        Question::Keys { resource, name } => {
+        SuggestionQuery::Keys { resource, name } => {
             let object =
                 connection.get(&ObjectRef { name: name.clone(), ..connection.collection(resource, namespace) }).await?;
             // A Secret has its keys under `data` too.
             let object = ConfigMap::of(&object);
             Ok(distinct(object.data().iter().chain(object.binary_data().iter()).map(|(key, _)| key)))
         }
-        Question::NodeLabels { key } => across_nodes(connection, labels, key.as_deref()).await,
-        Question::Taints { key } => across_nodes(connection, taints, key.as_deref()).await,
+        SuggestionQuery::NodeLabels { key } => across_nodes(connection, labels, key.as_deref()).await,
+        SuggestionQuery::Taints { key } => across_nodes(connection, taints, key.as_deref()).await,
     }
 }
 

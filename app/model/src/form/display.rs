@@ -21,7 +21,7 @@ impl Draft {
             }
             Widget::OneOf(variants) => self.variant(node, variants).to_owned(),
             Widget::Optional(..) => switch(!self.value(node).is_null()),
-            Widget::Link(sync) => switch(self.label_syncs.contains(&(sync, true))),
+            Widget::LabelSync(sync) => switch(self.label_syncs.contains(&(sync, true))),
             Widget::Fixed | Widget::Flag | Widget::Choice(_) | Widget::Named(_) => shown(self.value(node)),
             _ => String::new(),
         }
@@ -32,13 +32,13 @@ impl Draft {
         let is_there = |variant: &&Field| !self.document.get(&join(&node.place, variant.path)).is_null();
         match variants.iter().filter(is_object).find(is_there) {
             Some(variant) => variant.path,
-            None if !self.objects(node).is_empty() => OTHER,
+            None if !self.unknown_variant(node).is_empty() => OTHER,
             None => variants.iter().find(|variant| !is_object(variant)).map_or("", |variant| variant.path),
         }
     }
 
     /// The objects beside a one-of's siblings, which are scalars: the variant, when the form does not know it.
-    pub fn objects(&self, node: &Node) -> Map<String, Value> {
+    pub fn unknown_variant(&self, node: &Node) -> Map<String, Value> {
         let mut fields = self.value(node).as_object().cloned().unwrap_or_default();
         fields.retain(|_, value| value.is_object());
         fields

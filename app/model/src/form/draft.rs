@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::document::Document;
-use super::{Fault, Form, LabelSync, Node};
+use super::{FieldFault, Form, LabelSync, Node};
 
 #[derive(Clone, Debug)]
 pub struct Draft {
@@ -13,16 +13,16 @@ pub struct Draft {
     pub(super) start: Value,
     pub(super) creating: bool,
     /// What is wrong with the cluster's object as it is. The cluster took it, so that does not stop a save.
-    pub(super) inherited: Vec<Fault>,
-    pub(super) remarks: Vec<ServerFault>,
+    pub(super) inherited: Vec<FieldFault>,
+    pub(super) server_errors: Vec<ServerError>,
     /// Each of the form's switches, and whether it is on. An existing object has none.
     pub(super) label_syncs: Vec<(&'static LabelSync, bool)>,
 }
 
 /// A message from the cluster, on the field that it speaks of.
 #[derive(Clone, Debug)]
-pub(super) struct ServerFault {
-    pub fault: Fault,
+pub(super) struct ServerError {
+    pub fault: FieldFault,
     pub node: Node,
     /// The value that was judged. The message goes when it changes.
     pub about: Value,

@@ -11,7 +11,7 @@ impl Draft {
         if node.locked {
             return;
         }
-        if let Widget::Link(sync) = node.field.widget {
+        if let Widget::LabelSync(sync) = node.field.widget {
             return self.switch_label_sync(sync, !input.is_empty());
         }
         self.with_label_sync(&mut |draft| match node.field.widget {
@@ -31,7 +31,7 @@ impl Draft {
     }
 
     /// Shows a text as it was understood (trimmed, half-width), once the user has left the field.
-    pub fn settle(&mut self, node: &Node) {
+    pub fn normalize(&mut self, node: &Node) {
         match node.field.widget {
             Widget::Text(_) if node.entry.is_some() => self.settle_entry(node),
             Widget::Text(format)
@@ -114,7 +114,7 @@ impl Draft {
             chosen if chosen == input => return,
             "" => {}
             OTHER => {
-                let other = self.objects(node);
+                let other = self.unknown_variant(node);
                 for key in other.keys() {
                     self.document
                         .get_or_insert(&node.place)

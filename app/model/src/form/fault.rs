@@ -3,7 +3,7 @@
 use crate::base::text::Text;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Fault {
+pub struct FieldFault {
     /// The id of the node at fault.
     pub id: String,
     pub message: Text,
@@ -13,17 +13,17 @@ pub struct Fault {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
     /// Text that cannot be read. It is shown at once.
-    Typed,
+    Invalid,
     /// Something that may only be unfinished. It is shown once the user has tried to save.
-    Unfinished,
+    Incomplete,
     /// The cluster's objection.
     Refused,
     /// The cluster's warning.
     Warning,
 }
 
-impl Fault {
-    pub fn is_typed(&self) -> bool {
-        self.severity == Severity::Typed
+impl FieldFault {
+    pub fn is_invalid(&self) -> bool {
+        self.severity == Severity::Invalid
     }
 }

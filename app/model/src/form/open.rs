@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::document::{Document, parse_literal};
-use super::{Draft, Fault, Field, Form, LabelSync, Widget};
+use super::{Draft, Field, FieldFault, Form, LabelSync, Widget};
 
 impl Draft {
     pub fn create(form: &'static Form, namespace: Option<&str>) -> Self {
@@ -31,7 +31,7 @@ impl Draft {
     fn new(form: &'static Form, start: Value, creating: bool) -> Self {
         let document = Document::new(start.clone());
         let label_syncs = if creating { label_syncs(&form.root) } else { Vec::new() };
-        Self { form, document, start, creating, inherited: Vec::new(), remarks: Vec::new(), label_syncs }
+        Self { form, document, start, creating, inherited: Vec::new(), server_errors: Vec::new(), label_syncs }
     }
 
     /// Takes over an object that was edited as YAML, and the newer original that it may have been merged with.
@@ -41,20 +41,20 @@ impl Draft {
         }
         if object != self.document.value {
             self.document = Document::new(object);
-            self.remarks.clear();
+            self.server_errors.clear();
         }
     }
 
     /// Whether leaving would lose something, half-typed text included.
     pub fn is_changed(&self) -> bool {
-        self.start != self.document.value || self.faults().iter().any(Fault::is_typed)
+        self.start != self.document.value || self.faults().iter().any(FieldFault::is_invalid)
     }
 }
 
 /// The switches in a field, in the order of the page, all on.
 fn label_syncs(field: &Field) -> Vec<(&'static LabelSync, bool)> {
     match field.widget {
-        Widget::Link(sync) => vec![(sync, true)],
+        Widget::LabelSync(sync) => vec![(sync, true)],
         _ => field.fields().iter().flat_map(label_syncs).collect(),
     }
 }

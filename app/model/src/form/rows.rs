@@ -39,7 +39,7 @@ impl Draft {
     }
 
     /// Swaps a list's row with the one above or below it.
-    pub fn shift(&mut self, list: &Node, row: &Node, up: bool) {
+    pub fn move_row(&mut self, list: &Node, row: &Node, up: bool) {
         let mut rows = self.rows(&list.place);
         let from = rows.iter().position(|(id, _)| Some(*id) == row_id(split(&row.place).1));
         if let Some(from) = from.filter(|_| !list.locked)

@@ -96,7 +96,7 @@ pub enum Widget {
     Section(&'static [Field]),
     Tabs(&'static [Field]),
     /// A switch of the form's own, which is not saved. It is on at first.
-    Link(&'static LabelSync),
+    LabelSync(&'static LabelSync),
     Preview(Preview),
 }
 

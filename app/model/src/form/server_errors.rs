@@ -1,8 +1,8 @@
 //! What the cluster says about a draft, put on the fields that it speaks of.
 
 use super::document::{join, within};
-use super::draft::ServerFault;
-use super::{Draft, Fault, Node, Severity, Widget};
+use super::draft::ServerError;
+use super::{Draft, FieldFault, Node, Severity, Widget};
 use crate::base::text::Text;
 
 /// `spec.containers[0].resources.limits[cpu]` as `spec.containers.0.resources.limits.cpu`.
@@ -20,7 +20,7 @@ impl Draft {
             let found = self.path(node);
             let rank = match node.field.widget {
                 Widget::Group(_) if node.entry.is_none() && node.place.rsplit('.').next().is_some_and(is_key) => 0,
-                Widget::Tabs(_) | Widget::Link(_) | Widget::Preview(_) => 0,
+                Widget::Tabs(_) | Widget::LabelSync(_) | Widget::Preview(_) => 0,
                 Widget::Section(_) if node.field.path.is_empty() => 0,
                 // A variant is drawn as its one-of.
                 Widget::OneOf(_) if self.children(node).iter().any(|variant| self.path(variant) == wanted) => {
@@ -40,7 +40,7 @@ impl Draft {
 
     /// Puts a message on the field for `path`. Gives that field's id if the user can mend the fault there, which is
     /// not so when the field is locked or only lies around the one that is meant.
-    pub fn remark(&mut self, path: &str, message: Text, severity: Severity) -> Option<String> {
+    pub fn add_server_error(&mut self, path: &str, message: Text, severity: Severity) -> Option<String> {
         let mut node = self.locate(path)?;
         // Some errors are reported on a whole map, and only their words say which key is meant.
         if let Widget::Map(_, own) = node.field.widget
@@ -48,19 +48,19 @@ impl Draft {
         {
             node = self.locate(&join(path, key))?;
         }
-        let fault = Fault { id: node.id.clone(), message, severity };
-        self.remarks.push(ServerFault { fault, about: self.value(&node).clone(), node: node.clone() });
+        let fault = FieldFault { id: node.id.clone(), message, severity };
+        self.server_errors.push(ServerError { fault, about: self.value(&node).clone(), node: node.clone() });
         (!node.locked && within(&self.path(&node), &dotted(path))).then_some(node.id)
     }
 
-    pub fn forget_remarks(&mut self) {
-        self.remarks.clear();
+    pub fn clear_server_errors(&mut self) {
+        self.server_errors.clear();
     }
 
-    /// The remarks whose fields have not changed since.
-    pub fn remarks(&self) -> Vec<Fault> {
-        let current = self.remarks.iter().filter(|remark| *self.value(&remark.node) == remark.about);
-        current.map(|remark| remark.fault.clone()).collect()
+    /// The server's errors and warnings whose fields have not changed since.
+    pub fn server_errors(&self) -> Vec<FieldFault> {
+        let current = self.server_errors.iter().filter(|error| *self.value(&error.node) == error.about);
+        current.map(|error| error.fault.clone()).collect()
     }
 }
 

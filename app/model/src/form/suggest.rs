@@ -23,7 +23,7 @@ pub enum Suggest {
 
 /// What only the cluster knows.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Question {
+pub enum SuggestionQuery {
     Names {
         resource: String,
     },
@@ -43,7 +43,7 @@ pub enum Question {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Suggestions {
     Known(Vec<String>),
-    Ask(Question),
+    Ask(SuggestionQuery),
 }
 
 impl Suggest {
@@ -51,7 +51,7 @@ impl Suggest {
         match self {
             Self::Nothing => Suggestions::Known(Vec::new()),
             Self::Values(values) => Suggestions::Known(values.iter().map(|value| (*value).to_owned()).collect()),
-            Self::Names(resource) => Suggestions::Ask(Question::Names { resource: resource.to_owned() }),
+            Self::Names(resource) => Suggestions::Ask(SuggestionQuery::Names { resource: resource.to_owned() }),
             Self::With(source) => source(field),
         }
     }

@@ -5,7 +5,6 @@ use serde_json::Value;
 use super::document::join;
 use super::format::MAX_LABEL_LENGTH;
 use super::{Draft, LabelSync};
-use crate::kube::json;
 use crate::kube::views::Object;
 
 const LABELS: &str = "metadata.labels";
@@ -26,7 +25,7 @@ impl Draft {
         if !self.is_new() {
             return edit(self);
         }
-        let copy = |path| json::at(self.object(), path).clone();
+        let copy = |path| self.document.get(path).clone();
         let (old, labels) = (app_label(self.object()), copy(LABELS));
         let on = self.label_syncs.iter().filter(|(_, on)| *on);
         let before: Vec<_> = on.map(|(sync, _)| (*sync, copy(sync.from), copy(sync.to))).collect();
@@ -36,7 +35,7 @@ impl Draft {
             self.put_label(LABELS, "app", new.as_ref());
         }
         for (sync, from, to) in before {
-            if sync.both_ways && *json::at(self.object(), sync.to) != to {
+            if sync.both_ways && *self.document.get(sync.to) != to {
                 self.copy_changes(&to, sync.to, sync.from);
             } else {
                 self.copy_changes(&from, sync.from, sync.to);
@@ -57,13 +56,13 @@ impl Draft {
 
     /// Does to the labels at `to` what turned `before` into the labels at `from`.
     fn copy_changes(&mut self, before: &Value, from: &str, to: &str) {
-        let after = json::at(self.object(), from).clone();
+        let after = self.document.get(from).clone();
         for (key, _) in pairs(before).filter(|(key, _)| after.get(key).is_none()) {
             let covered = self.document.state_mut(&join(to, key)).stashed.take();
             self.put_label(to, key, covered.as_ref());
         }
         for (key, value) in pairs(&after).filter(|(key, value)| before.get(key) != Some(value)) {
-            let present = json::at(self.object(), to).get(key).cloned();
+            let present = self.document.get(to).get(key).cloned();
             // On the way to typing `tier2` the key is `tier`. The target's own `tier` comes back when it is no more.
             if before.is_object() && before.get(key).is_none() {
                 self.document.state_mut(&join(to, key)).stashed = present.clone();

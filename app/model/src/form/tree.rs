@@ -115,7 +115,7 @@ impl Draft {
             Widget::Map(..) => !self.children(node).is_empty(),
             Widget::Rows(..) | Widget::Cards(..) => !is_empty(value),
             Widget::Optional(..) => !value.is_null(),
-            Widget::Link(_) | Widget::Preview(_) => false,
+            Widget::LabelSync(_) | Widget::Preview(_) => false,
             _ => !is_empty(value) && shown(value) != node.field.default,
         }
     }

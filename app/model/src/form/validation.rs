@@ -1,21 +1,21 @@
 //! Formats judge what was typed; values that came with the object are left to the API server.
 
 use super::document::is_empty;
-use super::{Draft, Fault, Format, Node, Severity, Widget};
+use super::{Draft, FieldFault, Format, Node, Severity, Widget};
 use crate::base::text::{Label, Text};
 use crate::text;
 
 impl Draft {
     /// All that stops a save, in the order of the page.
-    pub fn faults(&self) -> Vec<Fault> {
+    pub fn faults(&self) -> Vec<FieldFault> {
         let mut faults = Vec::new();
         self.walk(&self.root(), &mut |node| {
             let (severity, message) = match self.lacks_value(node) {
-                Err(message) => (Severity::Typed, Some(message)),
-                Ok(true) => (Severity::Unfinished, Some(missing(node))),
-                Ok(false) => (Severity::Unfinished, node.field.check.and_then(|check| check(&self.context(node)))),
+                Err(message) => (Severity::Invalid, Some(message)),
+                Ok(true) => (Severity::Incomplete, Some(missing(node))),
+                Ok(false) => (Severity::Incomplete, node.field.check.and_then(|check| check(&self.context(node)))),
             };
-            let fault = message.map(|message| Fault { id: node.id.clone(), message, severity });
+            let fault = message.map(|message| FieldFault { id: node.id.clone(), message, severity });
             faults.extend(fault.filter(|fault| !node.locked && !self.inherited.contains(fault)));
         });
         faults

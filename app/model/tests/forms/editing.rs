@@ -1,6 +1,6 @@
 //! An edit changes what the user touched, and nothing else.
 
-use kubridge_model::form::suggest::{Question, Suggestions};
+use kubridge_model::form::suggest::{SuggestionQuery, Suggestions};
 use kubridge_model::form::{Format, OTHER};
 
 use super::*;
@@ -86,7 +86,7 @@ fn arguments_and_values_are_the_same_strings() {
         let row = typed.add_row("~.containers.0.args");
         typed.enter(&row, "draft");
         typed.enter(&row, arg);
-        typed.settle(&row);
+        typed.normalize(&row);
     }
     typed.add_row("~.containers.0.env");
     typed.type_in("~.containers.0.env.0.name", "A");
@@ -135,7 +135,7 @@ fn half_typed_text_moves_with_its_row() {
     let port = draft.find("~.containers.0.ports.2.containerPort", is_control);
     draft.enter(&port, "3x");
     let list = draft.find("~.containers.0.ports", is_list);
-    draft.shift(&list, &draft.children(&list)[2], true);
+    draft.move_row(&list, &draft.children(&list)[2], true);
     draft.remove_row("~.containers.0.ports", 0);
     assert_eq!((draft.text(&port).as_str(), draft.path(&port)), ("3x", expand("~.containers.0.ports.0.containerPort")));
     draft.enter(&port, "30");
@@ -173,7 +173,7 @@ fn alternatives_that_are_chosen_again_after_the_last_was_removed_can_be_typed_in
     draft.pick_variant(request, "firstAvailable");
     draft.type_in(&format!("{list}.0.name"), "small");
     assert_eq!(draft.json(list), &json!([{"name": "small", "allocationMode": "ExactCount", "count": 1}]));
-    assert!(!draft.faults().iter().any(|fault| fault.is_typed()));
+    assert!(!draft.faults().iter().any(|fault| fault.is_invalid()));
 }
 
 #[test]
@@ -243,9 +243,12 @@ fn suggestions_follow_the_fields_around_them() {
     let mut draft = editing(container, json!({"nodeSelector": {"disk": ""}, "volumes": [{"name": "tmp"}]}));
     draft.add_row("~.containers.0.volumeMounts");
     let offered = |path| draft.suggestions(&draft.find(path, is_control));
-    let keys = Question::Keys { resource: "secrets".into(), name: "tls".into() };
+    let keys = SuggestionQuery::Keys { resource: "secrets".into(), name: "tls".into() };
     assert_eq!(offered("~.containers.0.env.0.valueFrom.secretKeyRef.key"), Suggestions::Ask(keys));
-    assert_eq!(offered("~.nodeSelector.disk"), Suggestions::Ask(Question::NodeLabels { key: Some("disk".into()) }));
+    assert_eq!(
+        offered("~.nodeSelector.disk"),
+        Suggestions::Ask(SuggestionQuery::NodeLabels { key: Some("disk".into()) })
+    );
     assert_eq!(
         offered("~.containers.0.livenessProbe.httpGet.port"),
         Suggestions::Known(vec!["http".into(), "80".into()])
@@ -262,16 +265,16 @@ fn values_are_suggested_for_the_key_or_the_kind_beside_them() {
     draft.type_in("~.tolerations.0.key", " example.com/");
     let offered = |path: &str| draft.suggestions(&draft.find(path, is_control));
     let term = "~.affinity.nodeAffinity.preferredDuringSchedulingIgnoredDuringExecution.0.preference";
-    let zones = Question::NodeLabels { key: Some("zone".into()) };
+    let zones = SuggestionQuery::NodeLabels { key: Some("zone".into()) };
     assert_eq!(offered(&format!("{term}.matchExpressions.0.values.0")), Suggestions::Ask(zones));
     assert_eq!(
         offered("~.tolerations.0.value"),
-        Suggestions::Ask(Question::Taints { key: Some("example.com/".into()) })
+        Suggestions::Ask(SuggestionQuery::Taints { key: Some("example.com/".into()) })
     );
     assert_eq!(offered("~.containers.0.resources.claims.0.name"), Suggestions::Known(vec!["gpu".into()]));
 
     let draft = Draft::create(&HORIZONTAL_POD_AUTOSCALER, Some("shop"));
-    let workloads = Question::Names { resource: "deployments.apps".into() };
+    let workloads = SuggestionQuery::Names { resource: "deployments.apps".into() };
     assert_eq!(draft.suggestions(&draft.find("spec.scaleTargetRef.name", is_control)), Suggestions::Ask(workloads));
 }
 
@@ -291,7 +294,7 @@ fn a_value_keeps_its_line_endings_though_the_browser_sends_only_lf() {
         let mut draft = Draft::edit(&DAEMON_SET, object.clone());
         for (typed, stored) in edits {
             draft.type_in(path, typed);
-            draft.settle(&draft.find(path, is_control));
+            draft.normalize(&draft.find(path, is_control));
             assert_eq!(draft.json(path), stored, "{path}");
         }
         assert!(!draft.is_changed());

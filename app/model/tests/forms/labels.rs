@@ -28,7 +28,8 @@ fn labels(draft: &Draft) -> [Value; 3] {
 }
 
 fn switch(draft: &mut Draft, to: &str, on: bool) {
-    let node = draft.nodes().into_iter().find(|node| matches!(node.field.widget, Widget::Link(sync) if sync.to == to));
+    let node =
+        draft.nodes().into_iter().find(|node| matches!(node.field.widget, Widget::LabelSync(sync) if sync.to == to));
     draft.enter(&node.unwrap(), if on { "true" } else { "" });
 }
 

@@ -35,7 +35,7 @@ fn act(draft: &mut Draft, rng: &mut Rng) -> Node {
         Widget::Text(format) => {
             draft.enter(&node, rng.choice([schema::samples(format), &["", " Bad，text ", "0"]].concat()).unwrap());
             if rng.bool() {
-                draft.settle(&node);
+                draft.normalize(&node);
             }
         }
         Widget::Flag | Widget::Choice(_) | Widget::Named(_) | Widget::OneOf(_) | Widget::Optional(..) => {
@@ -50,7 +50,7 @@ fn act(draft: &mut Draft, rng: &mut Rng) -> Node {
         }
         widget if is_list(widget) => match rng.choice(draft.children(&node)) {
             Some(row) if rng.u8(..4) == 0 && planted(draft.value(&row)).is_empty() => draft.remove(&node, &row),
-            Some(row) if rng.u8(..3) == 0 => draft.shift(&node, &row, rng.bool()),
+            Some(row) if rng.u8(..3) == 0 => draft.move_row(&node, &row, rng.bool()),
             _ => drop(draft.add(&node, rng.usize(..node.field.buttons().len()))),
         },
         _ => {}
@@ -117,7 +117,7 @@ fn opening_a_form_and_passing_through_every_field_changes_nothing() {
                 draft.enter(&node, "1");
             }
             draft.enter(&node, &text);
-            draft.settle(&node);
+            draft.normalize(&node);
             assert_eq!(draft.object(), &object, "{case}: {}", draft.path(&node));
         }
         assert!(!draft.is_changed() && draft.faults().is_empty(), "{case}");

@@ -72,12 +72,12 @@ fn unreadable_text_is_kept_and_stops_a_save() {
     let mut draft = editing(json!({}), json!({}));
     let memory = draft.find("~.containers.0.resources.limits.memory", is_control);
     draft.enter(&memory, "x128");
-    draft.settle(&memory);
+    draft.normalize(&memory);
     assert_eq!((draft.text(&memory).as_str(), draft.faults().len()), ("x128", 1));
     assert!(draft.is_changed() && Some(draft.object()) == draft.original());
     draft.enter(&memory, " １２８Mi");
     assert_eq!(draft.text(&memory), " １２８Mi");
-    draft.settle(&memory);
+    draft.normalize(&memory);
     assert_eq!((draft.text(&memory).as_str(), draft.faults().len()), ("128Mi", 0));
 }
 

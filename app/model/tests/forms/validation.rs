@@ -91,21 +91,21 @@ fn the_api_servers_paths_find_their_fields() {
 }
 
 #[test]
-fn a_remark_lasts_until_its_field_changes() {
+fn a_server_error_lasts_until_its_field_changes() {
     let mut draft = editing(json!({}), json!({}));
-    let id = draft.remark(&expand("~.containers[0].image"), Text::verbatim("no"), Severity::Refused).unwrap();
+    let id = draft.add_server_error(&expand("~.containers[0].image"), Text::verbatim("no"), Severity::Refused).unwrap();
     draft.type_in("~.hostPID", "true");
-    assert_eq!(draft.remarks()[0].id, id);
+    assert_eq!(draft.server_errors()[0].id, id);
     draft.type_in("~.containers.0.image", "app:2");
-    assert_eq!(draft.remarks(), []);
+    assert_eq!(draft.server_errors(), []);
 }
 
 #[test]
-fn a_remark_says_whether_the_form_can_mend_its_field() {
+fn a_server_error_says_whether_the_form_can_mend_its_field() {
     let mut draft = editing(json!({}), json!({}));
-    let mut remark = |path, message| draft.remark(&expand(path), Text::verbatim(message), Severity::Refused);
-    assert_eq!(remark("~.containers[0].stdinn", "unknown field"), None);
-    assert_eq!(remark("metadata.name", "field is immutable"), None);
-    let id = remark("~.containers[0].resources.requests", "must be less than or equal to cpu limit of 1");
+    let mut refuse = |path, message| draft.add_server_error(&expand(path), Text::verbatim(message), Severity::Refused);
+    assert_eq!(refuse("~.containers[0].stdinn", "unknown field"), None);
+    assert_eq!(refuse("metadata.name", "field is immutable"), None);
+    let id = refuse("~.containers[0].resources.requests", "must be less than or equal to cpu limit of 1");
     assert_eq!(id, Some(draft.find("~.containers.0.resources.requests.cpu", is_control).id));
 }

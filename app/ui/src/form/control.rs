@@ -51,7 +51,7 @@ pub fn text(editor: Editor, node: &Node) -> AnyView {
         .on(ev::input, move |event| editor.draft.write().enter(&stored.read_value(), &event_target_value(&event)))
         // A focused row that is being removed gets this event too, after its state is gone.
         .on(ev::change, move |_| {
-            stored.try_with_value(|node| editor.draft.try_update(|draft| draft.settle(node)));
+            stored.try_with_value(|node| editor.draft.try_update(|draft| draft.normalize(node)));
         })
         .on(ev::focus, move |_| {
             if suggests {
@@ -105,7 +105,7 @@ pub fn select(editor: Editor, node: &Node) -> AnyView {
 /// A one-of's value of a type that the form does not know.
 pub fn unknown_variant(editor: Editor, node: &Node) -> AnyView {
     let (node, text) = (node.clone(), RwSignal::new(String::new()));
-    let value = Memo::new(move |_| serde_json::Value::from(editor.draft.read().objects(&node)));
+    let value = Memo::new(move |_| serde_json::Value::from(editor.draft.read().unknown_variant(&node)));
     Effect::new(move || {
         let value = value.get();
         task::spawn_local(async move {

@@ -80,6 +80,6 @@ async fn check_name(editor: Editor, name: Memo<String>, object: ObjectRef) {
     gloo_timers::future::sleep(PAUSE).await;
     if is_current() && kubridge_api::form::exists(object).await.unwrap_or_default() && is_current() {
         let message = text!("“{asked}” already exists. Choose another name.", "“{asked}” 已存在，请换一个名称。");
-        editor.draft.write().remark("metadata.name", message, Severity::Refused);
+        editor.draft.write().add_server_error("metadata.name", message, Severity::Refused);
     }
 }

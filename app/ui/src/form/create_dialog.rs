@@ -4,7 +4,7 @@ use kubridge_model::actions::Rights;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::base::route::{Query, Route};
 use kubridge_model::form::Format;
-use kubridge_model::form::suggest::Question;
+use kubridge_model::form::suggest::SuggestionQuery;
 use kubridge_model::kinds;
 use kubridge_model::kube::access::{Permission, Verb, Verdict};
 use kubridge_model::kube::gates;
@@ -82,7 +82,7 @@ fn create_dialog(first: ObjectRef, gated: bool, on_close: Callback<()>) -> AnyVi
     let (from_yaml, offered, objection) =
         (RwSignal::new(form.is_none()), RwSignal::new(Vec::new()), RwSignal::new(None));
     Effect::new(move || {
-        let (cluster, question) = (cluster.get(), Question::Names { resource: "namespaces".to_owned() });
+        let (cluster, question) = (cluster.get(), SuggestionQuery::Names { resource: "namespaces".to_owned() });
         spawn_local(async move {
             offered.try_set(kubridge_api::form::suggest(cluster, None, question).await.unwrap_or_default());
         });

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use kubridge_model::base::resource::ObjectRef;
-use kubridge_model::form::{Draft, Fault, Node, Preview, Severity};
+use kubridge_model::form::{Draft, FieldFault, Node, Preview, Severity};
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
@@ -18,9 +18,9 @@ pub struct Editor {
     /// The object's place. A new one has no name here.
     pub home: StoredValue<ObjectRef>,
     /// The faults that the last Save met, if there was one. A field that is only unfinished is not marked before that.
-    pub tried: RwSignal<Option<Vec<Fault>>>,
+    pub tried: RwSignal<Option<Vec<FieldFault>>>,
     /// What is shown on the fields.
-    pub faults: Memo<Vec<Fault>>,
+    pub faults: Memo<Vec<FieldFault>>,
     /// The id of a field on its way into view: each tab and fold around it opens.
     pub field_to_show: RwSignal<String>,
     /// Draws any node, for the widgets that hold others.
@@ -30,12 +30,12 @@ pub struct Editor {
 
 impl Editor {
     pub fn new(draft: Draft, home: ObjectRef, draw: fn(Self, Node) -> AnyView, preview: Previews) -> Self {
-        let (draft, tried) = (RwSignal::new(draft), RwSignal::new(None::<Vec<Fault>>));
+        let (draft, tried) = (RwSignal::new(draft), RwSignal::new(None::<Vec<FieldFault>>));
         let faults = Memo::new(move |_| {
             let (draft, tried) = (draft.read(), tried.read());
             let mut faults = draft.faults();
-            faults.retain(|fault| fault.is_typed() || tried.iter().flatten().any(|met| met.id == fault.id));
-            faults.extend(draft.remarks());
+            faults.retain(|fault| fault.is_invalid() || tried.iter().flatten().any(|met| met.id == fault.id));
+            faults.extend(draft.server_errors());
             faults
         });
         Self { draft, home: StoredValue::new(home), tried, faults, field_to_show: RwSignal::default(), draw, preview }
@@ -52,7 +52,7 @@ impl Editor {
     }
 
     /// The first message on this very node.
-    pub fn fault(self, node: &Node) -> Memo<Option<Fault>> {
+    pub fn fault(self, node: &Node) -> Memo<Option<FieldFault>> {
         let id = node.id.clone();
         Memo::new(move |_| self.faults.read().iter().find(|fault| fault.id == id).cloned())
     }
@@ -60,7 +60,7 @@ impl Editor {
     /// Whether there is an error on a node or anywhere in it.
     pub fn is_faulty(self, node: &Node) -> Memo<bool> {
         let node = node.clone();
-        let is_error_in = move |fault: &Fault| fault.severity != Severity::Warning && node.contains(&fault.id);
+        let is_error_in = move |fault: &FieldFault| fault.severity != Severity::Warning && node.contains(&fault.id);
         Memo::new(move |_| self.faults.read().iter().any(&is_error_in))
     }
 

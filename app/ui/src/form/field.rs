@@ -13,7 +13,7 @@ pub fn draw(editor: Editor, node: Node) -> AnyView {
         Widget::Text(_) | Widget::Fixed => labelled(editor, &node, control::text(editor, &node)),
         Widget::Flag | Widget::Choice(_) | Widget::Named(_) => labelled(editor, &node, control::select(editor, &node)),
         Widget::OneOf(_) => one_of(editor, &node),
-        Widget::Optional(..) | Widget::Link(_) => switched(editor, &node),
+        Widget::Optional(..) | Widget::LabelSync(_) => switched(editor, &node),
         Widget::Rows(..) | Widget::Cards(..) | Widget::Map(..) => lists::list(editor, &node),
         Widget::Group(_) if node.field.label.0.is_empty() => {
             view! { <div class="form-flow">{children(editor, &node, draw)}</div> }.into_any()

@@ -1,7 +1,7 @@
 //! What every widget is built from: a node's label, notes and children.
 
 use kubridge_model::base::text::Label;
-use kubridge_model::form::{Fault, Node, Severity, Width};
+use kubridge_model::form::{FieldFault, Node, Severity, Width};
 use leptos::prelude::*;
 
 use super::editor::Editor;
@@ -60,7 +60,7 @@ pub fn boxed(editor: Editor, node: &Node, class: &'static str, body: AnyView) ->
 /// What is said about a node: why it is locked, its help, and its fault.
 pub fn notes(editor: Editor, node: &Node) -> AnyView {
     let fault = editor.fault(node);
-    let complaint = |Fault { message, severity, .. }| {
+    let complaint = |FieldFault { message, severity, .. }| {
         let class = if severity == Severity::Warning { "form-warning" } else { "form-error" };
         view! { <p class=class role="alert">{message.localize()}</p> }
     };

@@ -63,13 +63,13 @@ fn item(editor: Editor, list: StoredValue<Node>, rows: Memo<Vec<Node>>, row: Nod
 
 fn tools(editor: Editor, list: StoredValue<Node>, row: &Node, title: Memo<String>) -> AnyView {
     let stored = StoredValue::new(row.clone());
-    let button = |shape, verb: String, shift: Option<bool>| {
+    let button = |shape, verb: String, upward: Option<bool>| {
         let act = move |_| {
             let (list, row) = (list.get_value(), stored.get_value());
             // The browser drops the focus of an element that moves or goes.
-            match shift {
+            match upward {
                 Some(up) => {
-                    editor.draft.write().shift(&list, &row, up);
+                    editor.draft.write().move_row(&list, &row, up);
                     later(Box::new(move || {
                         focus(&part(&row, "tools"), &[if up { "button" } else { "button + button" }])
                     }));
@@ -82,7 +82,7 @@ fn tools(editor: Editor, list: StoredValue<Node>, row: &Node, title: Memo<String
         };
         let words = verb.clone();
         view! {
-            <button type="button" class=if shift.is_some() { "icon-button form-move" } else { "icon-button danger" } title=verb aria-label=move || format!("{words}: {}", title.read()) on:click=act>
+            <button type="button" class=if upward.is_some() { "icon-button form-move" } else { "icon-button danger" } title=verb aria-label=move || format!("{words}: {}", title.read()) on:click=act>
                 {icon(shape)}
             </button>
         }

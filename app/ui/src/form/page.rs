@@ -109,16 +109,16 @@ fn keep_focus(inert: Memo<bool>) {
 /// opens, where any field can be mended. It also opens when a second Save meets the very same errors.
 fn show_findings(editor: Editor, findings: Vec<Finding>) -> bool {
     let (mut draft, mut errors) = (editor.draft.write(), Vec::new());
-    let before = draft.remarks();
-    draft.forget_remarks();
+    let before = draft.server_errors();
+    draft.clear_server_errors();
     for finding in findings {
         if finding.is_error() {
-            errors.push(draft.remark(&finding.field, finding.message, Severity::Refused));
+            errors.push(draft.add_server_error(&finding.field, finding.message, Severity::Refused));
         } else {
-            draft.remark(&finding.field, finding.message, Severity::Warning);
+            draft.add_server_error(&finding.field, finding.message, Severity::Warning);
         }
     }
-    let enough = errors.iter().all(Option::is_some) && draft.remarks() != before;
+    let enough = errors.iter().all(Option::is_some) && draft.server_errors() != before;
     drop(draft);
     if let Some(Some(first)) = errors.into_iter().next().filter(|_| enough) {
         editor.show_field(first);

@@ -1,7 +1,7 @@
 use crate::base::text::{Label, Text};
 use crate::form::metadata::{self, NAME_LOCK};
 use crate::form::schema::{Field, Form, Widget, choice, field, group, item, optional, rows, tabs, text, titled};
-use crate::form::suggest::{Question, Suggest, Suggestions};
+use crate::form::suggest::{Suggest, SuggestionQuery, Suggestions};
 use crate::form::{Context, Format, selector};
 use crate::kube::views::HorizontalPodAutoscaler;
 use crate::text;
@@ -55,7 +55,7 @@ const SCALING: &[Field] = &[
 
 fn workloads_of_the_kind(name: &Context) -> Suggestions {
     let kind = name.sibling_text("kind").to_ascii_lowercase();
-    Suggestions::Ask(Question::Names { resource: format!("{kind}s.apps") })
+    Suggestions::Ask(SuggestionQuery::Names { resource: format!("{kind}s.apps") })
 }
 
 fn not_below_fewest(most: &Context) -> Option<Text> {

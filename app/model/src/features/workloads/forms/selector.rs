@@ -22,14 +22,14 @@ pub const WORKLOAD: Field = titled(
             "",
             "Keep in step with .metadata.labels",
             "始终与 .metadata.labels 保持一致",
-            Widget::Link(&WITH_METADATA),
+            Widget::LabelSync(&WITH_METADATA),
         )
         .only(Condition::Creating),
         field(
             "",
             "Also change .spec.template.metadata.labels",
             "同步修改 .spec.template.metadata.labels",
-            Widget::Link(&WITH_TEMPLATE),
+            Widget::LabelSync(&WITH_TEMPLATE),
         )
         .only(Condition::Creating),
         EXPRESSIONS,

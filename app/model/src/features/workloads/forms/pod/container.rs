@@ -5,7 +5,7 @@ use crate::form::checks::{unique, used_twice};
 use crate::form::schema::{
     Field, Widget, Width, cards, choice, field, flag, group, item, one_of, optional, rows, section, text,
 };
-use crate::form::suggest::{Question, Suggest, Suggestions};
+use crate::form::suggest::{Suggest, SuggestionQuery, Suggestions};
 use crate::form::{Context, Format};
 use crate::kube::views::{PodSpec, StatefulSet};
 use crate::text;
@@ -191,7 +191,7 @@ fn unique_container(field: &Context) -> Option<Text> {
 fn keys_of(resource: &str, key: &Context) -> Suggestions {
     match key.sibling_text("name") {
         name if name.is_empty() => Suggestions::Known(Vec::new()),
-        name => Suggestions::Ask(Question::Keys { resource: resource.to_owned(), name }),
+        name => Suggestions::Ask(SuggestionQuery::Keys { resource: resource.to_owned(), name }),
     }
 }
 

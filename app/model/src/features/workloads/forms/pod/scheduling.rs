@@ -4,21 +4,21 @@ use crate::base::text::Text;
 use crate::form::schema::{
     Field, Width, cards, choice, entry, group, item, map, optional, reference, rows, section, text,
 };
-use crate::form::suggest::{Question, Suggest, Suggestions};
+use crate::form::suggest::{Suggest, SuggestionQuery, Suggestions};
 use crate::form::{Context, Format, selector};
 use crate::kube::views::{SelectorRequirement, Toleration};
 use crate::text;
 
-const NODE_LABEL_KEYS: Suggest = Suggest::With(|_| Suggestions::Ask(Question::NodeLabels { key: None }));
+const NODE_LABEL_KEYS: Suggest = Suggest::With(|_| Suggestions::Ask(SuggestionQuery::NodeLabels { key: None }));
 const NODE_LABEL_VALUES: Suggest =
-    Suggest::With(|value| Suggestions::Ask(Question::NodeLabels { key: Some(value.sibling_text("key")) }));
+    Suggest::With(|value| Suggestions::Ask(SuggestionQuery::NodeLabels { key: Some(value.sibling_text("key")) }));
 /// The values are a list of their own, so the key is in the row around them.
 const EXPRESSION_VALUES: Suggest = Suggest::With(|value| {
-    Suggestions::Ask(Question::NodeLabels { key: Some(SelectorRequirement::of(value.row()).key().to_owned()) })
+    Suggestions::Ask(SuggestionQuery::NodeLabels { key: Some(SelectorRequirement::of(value.row()).key().to_owned()) })
 });
-const TAINT_KEYS: Suggest = Suggest::With(|_| Suggestions::Ask(Question::Taints { key: None }));
+const TAINT_KEYS: Suggest = Suggest::With(|_| Suggestions::Ask(SuggestionQuery::Taints { key: None }));
 const TAINT_VALUES: Suggest =
-    Suggest::With(|value| Suggestions::Ask(Question::Taints { key: Some(value.sibling_text("key")) }));
+    Suggest::With(|value| Suggestions::Ask(SuggestionQuery::Taints { key: Some(value.sibling_text("key")) }));
 
 pub const NODE_SELECTOR: Field = map(
     "nodeSelector",
