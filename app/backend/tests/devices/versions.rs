@@ -6,7 +6,7 @@ use std::process::Command;
 use kubridge_backend::Call;
 use kubridge_backend::features::{devices, manifests};
 use kubridge_model::base::error::ErrorKind;
-use kubridge_model::features::devices::forms::{RESOURCE_CLAIM, in_version};
+use kubridge_model::features::devices::forms::RESOURCE_CLAIM;
 use kubridge_model::features::devices::report::{Cause, InventoryQuery, State};
 use kubridge_model::features::devices::{CLAIMS, SLICES};
 use kubridge_model::features::manifests::{Effect, Request};
@@ -55,7 +55,7 @@ impl Drop for ControlPlane {
 
 /// Fills in the claim's form as a user does, by the fields' labels.
 fn claim_by_form(lab: &Lab, version: &str) -> Draft {
-    let mut draft = Draft::create(in_version(&RESOURCE_CLAIM, version).unwrap(), Some(&lab.sandbox.namespace));
+    let mut draft = Draft::create(RESOURCE_CLAIM.in_version(version).unwrap(), Some(&lab.sandbox.namespace));
     let selector = format!("device.capacity['{}'].memory.compareTo(quantity('8Gi')) > 0", lab.driver);
     let steps = [
         ("Name", "made"),

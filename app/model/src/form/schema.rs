@@ -27,6 +27,16 @@ impl Form {
         std::iter::once(self).chain(self.earlier_versions)
     }
 
+    /// The kind's form for the version that a cluster serves.
+    pub fn in_version(&self, api_version: &str) -> Option<&Self> {
+        self.versions().find(|form| form.api_version == api_version)
+    }
+
+    /// Whether the cluster must be asked which version it serves before the form can be drawn.
+    pub fn has_versions(&self) -> bool {
+        !self.earlier_versions.is_empty()
+    }
+
     /// Such a form shows the namespace in its first group.
     pub fn is_namespaced(&self) -> bool {
         self.root.fields().first().is_some_and(|basics| basics.fields().iter().any(|field| field.path == "namespace"))
@@ -110,18 +120,10 @@ pub struct LabelSync {
     pub both_ways: bool,
 }
 
-/// A live picture of what the field's value will do.
+/// Names a live picture of what the field's value will do. A feature declares it, and the browser's table of previews
+/// says what draws it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Preview {
-    /// Of a pod spec.
-    NodeCoverage,
-    /// Of a CronJob's spec.
-    Schedule,
-    /// Of a claim's request, or of one of its alternatives.
-    DeviceRequest,
-    /// Of a DeviceClass's spec.
-    DeviceClass,
-}
+pub struct Preview(pub &'static str);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Width {
@@ -274,7 +276,7 @@ impl Field {
     }
 
     /// The fields right below this one, whether they are shown or not.
-    pub fn fields(&self) -> &'static [Field] {
+    pub const fn fields(&self) -> &'static [Field] {
         match self.widget {
             Widget::OneOf(fields)
             | Widget::Optional(fields, _)

@@ -14,6 +14,8 @@ pub struct Kind {
     pub resource: &'static str,
     /// In the plural.
     pub title: Label,
+    /// Whether its objects have no namespace. It is false for a kind that is not in the registry: ask discovery.
+    pub cluster_scoped: bool,
     pub navigation: Option<NavigationGroup>,
     /// `None` shows the API server's own Table columns.
     pub table: Option<Table>,
@@ -36,6 +38,7 @@ impl Kind {
     pub const GENERIC: Self = Self {
         resource: "",
         title: Label("", ""),
+        cluster_scoped: false,
         navigation: None,
         table: None,
         form: None,

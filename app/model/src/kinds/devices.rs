@@ -55,6 +55,7 @@ pub const TEMPLATES: Kind = Kind {
 pub const SLICES: Kind = Kind {
     resource: devices::SLICES,
     title: Label("ResourceSlices", "资源切片"),
+    cluster_scoped: true,
     navigation: Some(NavigationGroup::Devices),
     sections: |slice| details::of_slice(ResourceSlice::of(slice)),
     table: Some(Table {
@@ -80,6 +81,7 @@ pub const SLICES: Kind = Kind {
 pub const CLASSES: Kind = Kind {
     resource: devices::CLASSES,
     title: Label("DeviceClasses", "设备类"),
+    cluster_scoped: true,
     navigation: Some(NavigationGroup::Devices),
     sections: |class| details::of_class(DeviceClass::of(class)),
     form: Some(&forms::DEVICE_CLASS),

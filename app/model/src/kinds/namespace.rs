@@ -8,6 +8,7 @@ use crate::list::row::{Cell, Summary};
 pub const KIND: Kind = Kind {
     resource: "namespaces",
     title: Label("Namespaces", "名称空间"),
+    cluster_scoped: true,
     navigation: Some(NavigationGroup::Cluster),
     form: Some(&crate::features::workloads::forms::NAMESPACE),
     table: Some(Table {

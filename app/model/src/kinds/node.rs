@@ -13,6 +13,7 @@ use crate::list::row::{Cell, Summary};
 pub const KIND: Kind = Kind {
     resource: "nodes",
     title: Label("Nodes", "节点"),
+    cluster_scoped: true,
     navigation: Some(NavigationGroup::Cluster),
     table: Some(Table { columns: COLUMNS, summarize: |object| summarize(Node::of(object)) }),
     sections: |node| vec![system(Node::of(node)), taints(Node::of(node))],

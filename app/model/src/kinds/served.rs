@@ -63,6 +63,9 @@ pub const VOLUME_CLAIMS: Kind = Kind {
 pub const SERVICE_ACCOUNTS: Kind = entry(Access, "serviceaccounts", "ServiceAccounts", "服务账号");
 pub const ROLES: Kind = roles("roles.rbac.authorization.k8s.io", "Roles", "角色");
 pub const ROLE_BINDINGS: Kind = bindings("rolebindings.rbac.authorization.k8s.io", "RoleBindings", "角色绑定");
-pub const CLUSTER_ROLES: Kind = roles("clusterroles.rbac.authorization.k8s.io", "ClusterRoles", "集群角色");
-pub const CLUSTER_ROLE_BINDINGS: Kind =
-    bindings("clusterrolebindings.rbac.authorization.k8s.io", "ClusterRoleBindings", "集群角色绑定");
+pub const CLUSTER_ROLES: Kind =
+    Kind { cluster_scoped: true, ..roles("clusterroles.rbac.authorization.k8s.io", "ClusterRoles", "集群角色") };
+pub const CLUSTER_ROLE_BINDINGS: Kind = Kind {
+    cluster_scoped: true,
+    ..bindings("clusterrolebindings.rbac.authorization.k8s.io", "ClusterRoleBindings", "集群角色绑定")
+};

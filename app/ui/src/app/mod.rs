@@ -10,7 +10,6 @@ use kubridge_model::base::error::ErrorKind;
 use leptos::prelude::*;
 
 use crate::features::usage;
-use crate::list::UsageColumns;
 use crate::runtime::{console, embed, language, retry, router};
 use crate::shell::Shell;
 use crate::widgets::{ErrorScreen, deferred};
@@ -24,7 +23,7 @@ pub fn App() -> impl IntoView {
     }
     embed::start();
     deferred::DOWNLOAD.fill(|| Box::pin(download::load()));
-    list::USAGE.fill(UsageColumns { follow: usage::follow, cell: usage::cell });
+    list::USAGE.fill(usage::columns);
     let loaded = retry::until_answered(console::load);
     move || match loaded.get() {
         None => ().into_any(),

@@ -11,13 +11,21 @@ use crate::features::home::HomePage;
 use crate::features::manifests::ImportPage;
 use crate::features::workloads::gates;
 use crate::features::{admin, containers, devices, pipelines};
-use crate::form::{CreatePage, EditPage};
+use crate::form::{CreatePage, CreateParts, EditPage};
 use crate::list::{CatalogPage, ListPage};
 use crate::runtime::{console, router};
 use crate::widgets::deferred::Deferred;
 use crate::widgets::{EmptyState, Icon};
 
 pub static DEFERRED_PAGES: Deferred<fn(Route) -> AnyView> = Deferred::empty();
+
+const CREATE_PARTS: CreateParts = CreateParts {
+    previews: preview,
+    from_yaml: || view! { <ImportPage /> }.into_any(),
+    prefill: gates::prefill,
+    // Only the forms of devices have several versions.
+    not_served: kubridge_model::features::devices::not_served,
+};
 
 /// Only the home page and lists are in the first download.
 pub fn page(route: Route) -> AnyView {
@@ -34,10 +42,7 @@ pub fn deferred_page(route: Route) -> AnyView {
         Route::Home | Route::List(_) => page(route),
         Route::Page(page) if !console::info().allows(page) => view! { <Forbidden /> }.into_any(),
         Route::Page(page) => page_by_id(page),
-        Route::Create(resource) => {
-            let from_yaml = || view! { <ImportPage /> }.into_any();
-            view! { <CreatePage resource=resource previews=preview from_yaml=from_yaml /> }.into_any()
-        }
+        Route::Create(resource) => view! { <CreatePage resource=resource parts=CREATE_PARTS /> }.into_any(),
         Route::Object(object, ObjectPage::Detail) => {
             view! { <DetailPage object=object parts=DETAIL_PARTS /> }.into_any()
         }

@@ -2,6 +2,8 @@
 //!
 //! It is no topic: one that named the rows would reopen the stream whenever they changed.
 
+use std::sync::Arc;
+
 use gloo_timers::future::TimeoutFuture;
 use js_sys::Date;
 use kubridge_model::base::resource::Target;
@@ -13,6 +15,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use crate::detail::Subject;
+use crate::list::UsageColumns;
 use crate::widgets::{cell_view, sections};
 
 const CHECK_MS: u32 = 250;
@@ -20,7 +23,7 @@ const CHECK_MS: u32 = 250;
 const PAUSE_MS: u32 = 2000;
 
 /// Keeps the readings of `wanted` current, for as long as the calling component lives and the tab is seen.
-pub fn follow(ledger: RwSignal<Ledger>, wanted: Signal<Vec<Target>>) {
+fn follow(ledger: RwSignal<Ledger>, wanted: Signal<Vec<Target>>) {
     spawn_local(async move {
         while let Some(wanted) = wanted.try_get_untracked() {
             let due = ledger.with_untracked(|ledger| ledger.due(&wanted, Date::now()));
@@ -40,19 +43,34 @@ fn parts(ledger: RwSignal<Ledger>, target: &Target) -> Vec<Part> {
     ledger.with(|ledger| ledger.reading(target).map(|reading| reading.parts().to_vec()).unwrap_or_default())
 }
 
-/// A cell of a list. `whole` is what a node can allocate.
-pub fn cell(ledger: RwSignal<Ledger>, target: Target, measure: Measure, whole: Option<i64>) -> AnyView {
-    let content = move || {
-        let parts = parts(ledger, &target);
-        if parts.is_empty() {
-            return cell_view(&Cell::Empty, &target.object);
-        }
-        let used = measure.sum(&parts);
-        let share = whole.and_then(|whole| usage::share(used, whole));
-        (measure.show(used), share.map(|share| view! { <span class="muted">{format!(" ({share}%)")}</span> }))
-            .into_any()
-    };
-    content.into_any()
+pub fn columns(resource: &str) -> Option<Arc<dyn UsageColumns>> {
+    usage::measured_by(resource)?;
+    Some(Arc::new(RwSignal::new(Ledger::default())))
+}
+
+impl UsageColumns for RwSignal<Ledger> {
+    fn available(&self) -> bool {
+        self.with(Ledger::available)
+    }
+
+    fn follow(&self, rows: Signal<Vec<Target>>) {
+        follow(*self, rows);
+    }
+
+    fn cell(&self, target: Target, measure: Measure, whole: Option<i64>) -> AnyView {
+        let ledger = *self;
+        let content = move || {
+            let parts = parts(ledger, &target);
+            if parts.is_empty() {
+                return cell_view(&Cell::Empty, &target.object);
+            }
+            let used = measure.sum(&parts);
+            let share = whole.and_then(|whole| usage::share(used, whole));
+            (measure.show(used), share.map(|share| view! { <span class="muted">{format!(" ({share}%)")}</span> }))
+                .into_any()
+        };
+        content.into_any()
+    }
 }
 
 /// A card of a detail page, once there is a measurement.

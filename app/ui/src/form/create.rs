@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::base::route::{Query, Route};
+use kubridge_model::base::text::Text;
 use kubridge_model::form::{Draft, Severity};
 use kubridge_model::kinds::kind;
 use kubridge_model::kube::access::{Permission, Verb};
@@ -17,36 +18,41 @@ use super::field::draw;
 use super::page::{Frame, page};
 use crate::runtime::language::Localize;
 use crate::runtime::{console, permissions, router};
-use crate::widgets::Notice;
 
 /// How long typing must pause before the cluster is asked whether the name is taken.
 const PAUSE: Duration = Duration::from_millis(300);
 
-#[component]
-pub fn CreatePage(
-    resource: String,
-    previews: Previews,
+/// What features add to the create page.
+#[derive(Clone, Copy)]
+pub struct CreateParts {
+    pub previews: Previews,
     /// The page for a kind without a form, and for whoever chooses YAML.
-    from_yaml: fn() -> AnyView,
-) -> impl IntoView {
+    pub from_yaml: fn() -> AnyView,
+    /// Adds what the URL asks for to a new draft, and gives a notice that says so.
+    pub prefill: fn(Draft, &ObjectRef) -> (Draft, Option<AnyView>),
+    /// What to say of a cluster that serves none of a form's several API versions.
+    pub not_served: fn(&str) -> Text,
+}
+
+#[component]
+pub fn CreatePage(resource: String, parts: CreateParts) -> impl IntoView {
     let (mode, (cluster, namespace)) = (router::parameter("mode"), console::destination());
     move || match kind(&resource).form.filter(|_| mode.get() != "yaml") {
         Some(form) => {
             let (cluster, namespace) = (cluster.get(), form.is_namespaced().then(|| namespace.get()));
             let home = ObjectRef { cluster, resource: resource.clone(), namespace, name: String::new() };
-            untrack(|| super::start::with_draft(form, home, move |draft, home| create(draft, home, previews)))
+            untrack(|| {
+                super::start::with_draft(form, home, parts.not_served, move |draft, home| create(draft, home, parts))
+            })
         }
-        None => from_yaml(),
+        None => (parts.from_yaml)(),
     }
 }
 
-fn create(mut draft: Draft, home: ObjectRef, previews: Previews) -> AnyView {
+fn create(draft: Draft, home: ObjectRef, parts: CreateParts) -> AnyView {
     let form = draft.form;
-    let gate = router::query().get("gate").filter(|_| home.resource == "pods").map(str::to_owned);
-    if let Some(gate) = &gate {
-        draft = draft.starting_with("spec.schedulingGates", serde_json::json!([{"name": gate}]));
-    }
-    let editor = Editor::new(draft, home.clone(), draw, previews);
+    let (draft, notice) = (parts.prefill)(draft, &home);
+    let editor = Editor::new(draft, home.clone(), draw, parts.previews);
     let name = Memo::new(move |_| Object::of(editor.draft.read().object()).metadata().name().to_owned());
     Effect::new(move || {
         let object = ObjectRef { name: name.get(), ..editor.home.get_value() };
@@ -58,19 +64,11 @@ fn create(mut draft: Draft, home: ObjectRef, previews: Previews) -> AnyView {
     let frame = Frame {
         title: t!("Create {noun}", "创建{noun}"),
         facts: ().into_any(),
-        notices: gate.map(gate_notice).into_any(),
+        notices: notice.into_any(),
         cancel_href: router::href(&Route::List(home.resource.clone()), query),
         may_save: permissions::verdict(Permission::new(Verb::Create, home)),
     };
     page(editor, frame)
-}
-
-fn gate_notice(gate: String) -> AnyView {
-    let words = t!(
-        "The pod starts with the scheduling gate “{gate}”. Rename it or add others under Settings.",
-        "此容器组带有调度门 “{gate}”。可在“容器组设置”中改名或添加更多。"
-    );
-    view! { <Notice>{words}</Notice> }.into_any()
 }
 
 /// A user who may not read the object learns of it from the dry run instead.

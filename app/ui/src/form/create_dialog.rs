@@ -3,11 +3,11 @@
 use kubridge_model::actions::Rights;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::base::route::{Query, Route};
+use kubridge_model::base::text::Label;
 use kubridge_model::form::Format;
 use kubridge_model::form::suggest::SuggestionQuery;
 use kubridge_model::kinds;
 use kubridge_model::kube::access::{Permission, Verb, Verdict};
-use kubridge_model::kube::gates;
 use kubridge_model::list::ListQuery;
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
@@ -18,14 +18,21 @@ use crate::runtime::language::Localize;
 use crate::runtime::{console, discovery, router};
 use crate::widgets::{Dialog, GuardedButton, Icon, dialog, icon};
 
-/// Works if the user may create in one of the places that the list shows. A list of gated pods creates a gated pod.
+/// Lets a filtered list create an object that would appear in it.
+#[derive(Clone, Copy)]
+pub struct CreatePreset {
+    pub button: Label,
+    /// The key and the value that the create page gets in its URL.
+    pub parameter: (&'static str, &'static str),
+}
+
+/// Works if the user may create in one of the places that the list shows.
 #[component]
-pub fn CreateButton(list: Memo<ListQuery>) -> impl IntoView {
+pub fn CreateButton(list: Memo<ListQuery>, preset: Option<CreatePreset>) -> impl IntoView {
     let places = Memo::new(move |_| (places(&list.read()), list.read().namespaces.is_empty()));
-    let gated = list.read_untracked().having.as_deref() == Some(gates::COLUMN);
     move || {
         let (places, all_namespaces) = places.get();
-        (!places.is_empty()).then(|| button(places, all_namespaces, gated))
+        (!places.is_empty()).then(|| button(places, all_namespaces, preset))
     }
 }
 
@@ -53,15 +60,15 @@ fn places(list: &ListQuery) -> Vec<ObjectRef> {
     places
 }
 
-fn button(places: Vec<ObjectRef>, all_namespaces: bool, gated: bool) -> AnyView {
+fn button(places: Vec<ObjectRef>, all_namespaces: bool, preset: Option<CreatePreset>) -> AnyView {
     let first = places.first().cloned().unwrap_or_default();
     // The user may hold the right in any one namespace, so the dialog asks about the one that is chosen.
     let anywhere = all_namespaces && first.namespace.is_some() && places.iter().any(|one| writable(&one.cluster));
     let on_press = Callback::new(move |()| {
         let first = first.clone();
-        dialog::open(move |on_close| create_dialog(first.clone(), gated, on_close));
+        dialog::open(move |on_close| create_dialog(first.clone(), preset, on_close));
     });
-    let words = if gated { t!("Create a gated pod", "创建带调度门的容器组") } else { t!("Create", "创建") };
+    let words = preset.map_or(Label("Create", "创建"), |preset| preset.button).localize();
     if anywhere {
         let press = move |_| on_press.run(());
         return view! { <button type="button" class="button primary" on:click=press>{icon(Icon::PLUS)}{words}</button> }.into_any();
@@ -74,7 +81,7 @@ fn writable(cluster: &str) -> bool {
     !console::info().read_only && console::cluster(cluster).is_some_and(|cluster| !cluster.marks.read_only)
 }
 
-fn create_dialog(first: ObjectRef, gated: bool, on_close: Callback<()>) -> AnyView {
+fn create_dialog(first: ObjectRef, preset: Option<CreatePreset>, on_close: Callback<()>) -> AnyView {
     let (form, namespaced) = (kinds::kind(&first.resource).form, first.namespace.is_some());
     let noun = form.map_or_else(|| kinds::title(&first.resource).localize(), |form| form.title.localize());
     let (cluster, namespace) =
@@ -93,7 +100,7 @@ fn create_dialog(first: ObjectRef, gated: bool, on_close: Callback<()>) -> AnyVi
             ObjectRef { cluster: cluster.get(), namespace: namespaced.then(|| namespace.get()), ..first.clone() };
         let mode = if from_yaml.get() { "yaml" } else { "" };
         spawn_local(async move {
-            match destination(place, mode, gated).await {
+            match destination(place, mode, preset).await {
                 Ok(href) => router::go(&href),
                 Err(why) => drop(objection.try_set(Some(why))),
             }
@@ -156,7 +163,7 @@ fn create_dialog(first: ObjectRef, gated: bool, on_close: Callback<()>) -> AnyVi
 }
 
 /// The create page's URL, or why a form filled in there could not be saved. Manifests can bring their own namespace.
-async fn destination(mut place: ObjectRef, mode: &str, gated: bool) -> Result<String, String> {
+async fn destination(mut place: ObjectRef, mode: &str, preset: Option<CreatePreset>) -> Result<String, String> {
     if let Some(namespace) = &mut place.namespace {
         let read = Format::ShortName.parse(namespace).map_err(|why| why.localize())?;
         *namespace = read.as_str().map_or_else(|| default_namespace(&place.cluster), str::to_owned);
@@ -174,6 +181,6 @@ async fn destination(mut place: ObjectRef, mode: &str, gated: bool) -> Result<St
         }
     }
     let query = Query::default().with("cluster", &cluster).with("namespace", &name).with("mode", mode);
-    let query = query.with("gate", if gated { gates::SAMPLE } else { "" });
-    Ok(router::href(&Route::Create(place.resource), query))
+    let (key, value) = preset.map(|preset| preset.parameter).unwrap_or_default();
+    Ok(router::href(&Route::Create(place.resource), query.with(key, value)))
 }

@@ -4,7 +4,6 @@ use kubridge_api::review::open_object;
 use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::base::route::{ObjectPage, Query, Route};
-use kubridge_model::features::devices::forms::in_version;
 use kubridge_model::form::{Draft, Form};
 use kubridge_model::kinds::kind;
 use kubridge_model::kube::views::Object;
@@ -54,7 +53,7 @@ async fn open(object: ObjectRef) -> Result<(&'static Form, Opened), Error> {
     })?;
     let opened = open_object(object).await?;
     let version = Object::of(&opened.object).api_version();
-    let Some(form) = in_version(form, version) else {
+    let Some(form) = form.in_version(version) else {
         return Err(Error::invalid(text!(
             "There is no form for this kind in {version}. Edit it with the YAML button on its page.",
             "{version} 的此类对象没有表单。请在其详情页通过 YAML 按钮编辑。"

@@ -12,8 +12,8 @@ mod lists;
 mod page;
 mod start;
 
-pub use self::create::CreatePage;
-pub use self::create_dialog::CreateButton;
+pub use self::create::{CreatePage, CreateParts};
+pub use self::create_dialog::{CreateButton, CreatePreset};
 pub use self::edit::{EditPage, edit_object};
 pub use self::editor::Editor;
 pub use self::start::duplicate_object;

@@ -1,12 +1,11 @@
-//! What a create form starts from. For the kinds of devices that takes the cluster: which API version it serves, and
-//! the object to duplicate.
+//! What a create form starts from. For a form with several API versions that takes the cluster: which one it serves,
+//! and the object to duplicate.
 
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::base::route::{Query, Route};
-use kubridge_model::features::devices;
-use kubridge_model::features::devices::forms::{has_versions, in_version};
-use kubridge_model::form::{Draft, Form};
+use kubridge_model::base::text::Text;
+use kubridge_model::form::{Draft, Form, duplicate};
 use kubridge_model::text;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -22,15 +21,16 @@ pub fn duplicate_object(ObjectRef { cluster, resource, namespace, name }: Object
 pub fn with_draft(
     form: &'static Form,
     home: ObjectRef,
+    not_served: fn(&str) -> Text,
     page: impl Fn(Draft, ObjectRef) -> AnyView + Send + 'static,
 ) -> AnyView {
-    if !has_versions(form) {
+    if !form.has_versions() {
         return page(Draft::create(form, home.namespace.as_deref()), home);
     }
     let (draft, from) = (RwSignal::new(None), router::query().get("from").unwrap_or_default().to_owned());
     let source = ObjectRef { name: from, ..home.clone() };
     spawn_local(async move {
-        draft.try_set(Some(ask(form, source).await));
+        draft.try_set(Some(ask(form, source, not_served).await));
     });
     let view = move || match draft.get() {
         None => view! { <Loading /> }.into_any(),
@@ -41,12 +41,11 @@ pub fn with_draft(
 }
 
 /// A `source` without a name gives a blank draft.
-async fn ask(form: &'static Form, source: ObjectRef) -> Result<Draft, Error> {
+async fn ask(form: &'static Form, source: ObjectRef, not_served: fn(&str) -> Text) -> Result<Draft, Error> {
     let all = kubridge_api::shell::served_resources(source.cluster.clone()).await?;
     let served = all.iter().find(|served| served.resource == source.resource);
-    let version =
-        served.ok_or_else(|| Error::new(ErrorKind::NotServed, devices::not_served(&source.cluster)))?.api_version();
-    let form = in_version(form, &version).ok_or_else(|| {
+    let version = served.ok_or_else(|| Error::new(ErrorKind::NotServed, not_served(&source.cluster)))?.api_version();
+    let form = form.in_version(&version).ok_or_else(|| {
         Error::invalid(text!(
             "There is no form for this kind in {version}. Create it from YAML.",
             "{version} 的此类对象没有表单。请从 YAML 创建。"
@@ -54,7 +53,7 @@ async fn ask(form: &'static Form, source: ObjectRef) -> Result<Draft, Error> {
     })?;
     let mut draft = Draft::create(form, source.namespace.as_deref());
     if !source.name.is_empty() {
-        let mut copy = devices::duplicate(&kubridge_api::review::open_object(source).await?.object);
+        let mut copy = duplicate(&kubridge_api::review::open_object(source).await?.object);
         for part in ["metadata", "spec"] {
             draft = draft.starting_with(part, copy[part].take());
         }

@@ -25,7 +25,7 @@ pub use self::state::{USAGE, UsageColumns};
 use self::table::Table;
 use self::toolbar::{ModeSwitch, Toolbar};
 use self::tree::Tree;
-use crate::form::CreateButton;
+use crate::form::{CreateButton, CreatePreset};
 use crate::runtime::language::Localize;
 use crate::runtime::live::Feed;
 use crate::runtime::scope::Scope;
@@ -46,20 +46,26 @@ pub fn ListPage(resource: String) -> impl IntoView {
     let default_cluster = console::info().default_cluster.as_deref();
     let query = Memo::new(move |_| ListQuery::from_url(&resource, &router::query(), default_cluster));
     let list = List::follow(query);
-    frame(list, title, Box::new(move || nothing(list)))
+    frame(list, title, None, Box::new(move || nothing(list)))
 }
 
 /// A list page over the rows of `kind` that have something in one column.
-pub fn filtered_page(kind: &'static Kind, column: &'static str, title: String, empty: fn() -> AnyView) -> AnyView {
+pub fn filtered_page(
+    kind: &'static Kind,
+    column: &'static str,
+    title: String,
+    preset: CreatePreset,
+    empty: fn() -> AnyView,
+) -> AnyView {
     let default_cluster = console::info().default_cluster.as_deref();
     let query = Memo::new(move |_| ListQuery {
         having: Some(column.to_owned()),
         ..ListQuery::from_url(kind.resource, &router::query(), default_cluster)
     });
-    frame(List { kind, ..List::follow(query) }, title, Box::new(empty))
+    frame(List { kind, ..List::follow(query) }, title, Some(preset), Box::new(empty))
 }
 
-fn frame(list: List, title: String, empty: Box<dyn Fn() -> AnyView + Send>) -> AnyView {
+fn frame(list: List, title: String, preset: Option<CreatePreset>, empty: Box<dyn Fn() -> AnyView + Send>) -> AnyView {
     let feed = list.feed;
     let sources = Memo::new(move |_| match feed.get() {
         Feed::Failed(error) => vec![Freshness::Failed(error)],
@@ -92,7 +98,7 @@ fn frame(list: List, title: String, empty: Box<dyn Fn() -> AnyView + Send>) -> A
                 <FreshnessBadge sources=sources />
                 <span class="spacer"></span>
                 <ModeSwitch />
-                <CreateButton list=list.query />
+                <CreateButton list=list.query preset=preset />
             </header>
             {notices}
             <div class="list-layout">

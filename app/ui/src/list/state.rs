@@ -1,7 +1,8 @@
 //! What the parts of a list share.
 
+use std::sync::Arc;
+
 use kubridge_model::base::resource::Target;
-use kubridge_model::features::usage::{Ledger, measured_by};
 use kubridge_model::kinds;
 use kubridge_model::kinds::Kind;
 use kubridge_model::kube::measure::Measure;
@@ -15,14 +16,19 @@ use crate::runtime::live::Feed;
 use crate::runtime::plug::Plug;
 
 /// The columns of CPU and memory use, whose values come apart from the rows.
-#[derive(Clone, Copy)]
-pub struct UsageColumns {
+pub trait UsageColumns: Send + Sync {
+    /// Whether there is anything to show. It is a signal.
+    fn available(&self) -> bool;
     /// Keeps the readings of these rows current.
-    pub follow: fn(RwSignal<Ledger>, Signal<Vec<Target>>),
-    pub cell: fn(RwSignal<Ledger>, Target, Measure, Option<i64>) -> AnyView,
+    fn follow(&self, rows: Signal<Vec<Target>>);
+    /// `whole` is what a node can allocate.
+    fn cell(&self, row: Target, measure: Measure, whole: Option<i64>) -> AnyView;
 }
 
-pub static USAGE: Plug<UsageColumns> = Plug::empty();
+type MaybeUsage = Option<Arc<dyn UsageColumns>>;
+
+/// Makes the columns for one list of a resource, if its objects are measured.
+pub static USAGE: Plug<fn(&str) -> MaybeUsage> = Plug::empty();
 
 #[derive(Clone, Copy)]
 pub struct List {
@@ -30,7 +36,7 @@ pub struct List {
     pub feed: Memo<Feed<Page>>,
     pub selection: RwSignal<Vec<Target>>,
     pub columns: Columns,
-    pub ledger: RwSignal<Ledger>,
+    pub usage: StoredValue<MaybeUsage>,
     pub kind: &'static Kind,
 }
 
@@ -41,16 +47,18 @@ impl List {
         let filter = Memo::new(move |_| ListQuery { page: 0, size: 0, sort: String::new(), ..query.get() });
         Effect::watch(move || filter.track(), move |(), _, _| selection.set(Vec::new()), false);
         let first = query.get_untracked();
-        let (having, ledger) = (first.having.clone(), RwSignal::new(Ledger::default()));
+        let having = first.having.clone();
+        let usage = StoredValue::new(if having.is_none() { USAGE.get()(&first.resource) } else { None });
         let offered = Memo::new(move |_| {
-            offered(&feed.get().ready().unwrap_or_default(), having.as_deref(), ledger.with(Ledger::available))
+            let measured = usage.get_value().is_some_and(|usage| usage.available());
+            offered(&feed.get().ready().unwrap_or_default(), having.as_deref(), measured)
         });
         let (columns, kind) = (Columns::new(&first, offered), kinds::kind(&first.resource));
-        let list = Self { query, feed, selection, columns, ledger, kind };
-        if first.having.is_none() && measured_by(&first.resource).is_some() {
+        let list = Self { query, feed, selection, columns, usage, kind };
+        if let Some(usage) = usage.get_value() {
             // With both columns hidden, one row tells whether they can be offered.
             let count = move || if columns.wants_any(&Measure::ALL.map(Measure::name)) { usize::MAX } else { 1 };
-            (USAGE.get().follow)(ledger, Memo::new(move |_| list.targets().into_iter().take(count()).collect()).into());
+            usage.follow(Memo::new(move |_| list.targets().into_iter().take(count()).collect()).into());
         }
         list
     }
@@ -63,7 +71,7 @@ impl List {
         self.query.with_untracked(|query| query.resource.clone())
     }
 
-    pub fn page(&self) -> std::sync::Arc<Page> {
+    pub fn page(&self) -> Arc<Page> {
         self.feed.get().ready().unwrap_or_default()
     }
 }

@@ -9,7 +9,7 @@ use kubridge_model::list::columns::Content;
 use kubridge_model::list::row::{Cell, Column, Row};
 use leptos::prelude::*;
 
-use super::state::{List, USAGE};
+use super::state::List;
 use crate::actions::ActionButtons;
 use crate::runtime::language::Localize;
 use crate::runtime::router;
@@ -118,7 +118,7 @@ fn line(list: List, target: Target, painted: RwSignal<bool>) -> AnyView {
                     } else {
                         None
                     };
-                    (USAGE.get().cell)(list.ledger, key.get_value(), measure, whole)
+                    list.usage.get_value()?.cell(key.get_value(), measure, whole)
                 }
                 Content::Age => view! { <Age time=created.clone() /> }.into_any(),
             };

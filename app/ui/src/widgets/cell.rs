@@ -2,7 +2,7 @@
 
 use kubridge_model::base::resource;
 use kubridge_model::base::resource::ObjectRef;
-use kubridge_model::features::devices::{CLASSES, SLICES};
+use kubridge_model::kinds;
 use kubridge_model::kube::health::Health;
 use kubridge_model::list::row::Cell;
 use leptos::prelude::*;
@@ -38,7 +38,7 @@ pub fn cell_view(cell: &Cell, object: &ObjectRef) -> AnyView {
         Cell::PageLink(link) => link_view(link),
         Cell::Link(name, resource) => {
             let mut linked = object.sibling(resource, name);
-            linked.namespace.take_if(|_| matches!(&**resource, "nodes" | "namespaces" | CLASSES | SLICES));
+            linked.namespace.take_if(|_| kinds::kind(resource).cluster_scoped);
             view! { <a href=router::detail_href(&linked)>{name.to_string()}</a> }.into_any()
         }
     }

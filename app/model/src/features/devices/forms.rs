@@ -18,6 +18,11 @@ pub const RESOURCE_CLAIM_TEMPLATE: Form =
     Form { earlier_versions: &earlier_versions(TEMPLATE, FLAT_TEMPLATE), ..TEMPLATE };
 pub const DEVICE_CLASS: Form = Form { earlier_versions: &earlier_versions(CLASS, CLASS), ..CLASS };
 
+/// Of a claim's request, or of one of its alternatives.
+pub const REQUEST_PREVIEW: Preview = Preview("device request");
+/// Of a DeviceClass's spec.
+pub const CLASS_PREVIEW: Preview = Preview("device class");
+
 const fn earlier_versions(nested: Form, flat: Form) -> [Form; 3] {
     [
         Form { api_version: "resource.k8s.io/v1beta2", ..nested },
@@ -67,7 +72,7 @@ const CLASS: Form = Form {
                         "CEL expressions that a device must all satisfy, such as device.driver == \"gpu.example.com\".",
                         "设备必须满足全部 CEL 表达式，例如 device.driver == \"gpu.example.com\"。",
                     ),
-                    preview(Preview::DeviceClass),
+                    preview(CLASS_PREVIEW),
                     section("", "Driver configuration", "驱动配置", &[cards("config", "", "", &config(&[OPAQUE]))]),
                 ],
             ),
@@ -76,16 +81,6 @@ const CLASS: Form = Form {
     locks: &[NAME_LOCK],
     ..CLAIM
 };
-
-/// The kind's form for the version that a cluster serves.
-pub fn in_version(form: &'static Form, api_version: &str) -> Option<&'static Form> {
-    form.versions().find(|other| other.api_version == api_version)
-}
-
-/// Whether the cluster must be asked which version it serves before the form can be drawn.
-pub fn has_versions(form: &Form) -> bool {
-    !form.earlier_versions.is_empty()
-}
 
 const BASICS: Field = group("metadata", &metadata::fields(Format::NAME));
 
@@ -158,7 +153,7 @@ const DEVICE_REQUEST: Field = group(
             "CEL expressions that narrow the class, such as device.attributes[\"gpu.example.com\"].model == \"a100\".",
             "用 CEL 表达式进一步筛选设备，例如 device.attributes[\"gpu.example.com\"].model == \"a100\"。",
         ),
-        preview(Preview::DeviceRequest),
+        preview(REQUEST_PREVIEW),
     ],
 );
 

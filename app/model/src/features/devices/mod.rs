@@ -28,11 +28,9 @@ pub mod snapshot;
 mod supply;
 pub mod versions;
 
-use serde_json::{Value, json};
-
 use crate::base::text::Text;
 pub use crate::kube::dra::{CLAIMS, CLASSES, GROUP, RESOURCES, SLICES, TEMPLATES, not_served};
-use crate::kube::views::{DeviceSelector, List, NonEmpty, Object, ResourceClaim};
+use crate::kube::views::{DeviceSelector, List, NonEmpty, ResourceClaim};
 use crate::text;
 
 /// The CEL expressions of a class or of a request. A device must satisfy them all.
@@ -55,19 +53,6 @@ pub fn some_of(names: &[&str]) -> String {
     const SHOWN: usize = 5;
     let first = names[..names.len().min(SHOWN)].join(", ");
     if names.len() > SHOWN { format!("{first} (+{})", names.len() - SHOWN) } else { first }
-}
-
-/// A new object with the same spec. Labels by which tools find their own objects are left out, or they would prune it.
-pub fn duplicate(object: &Value) -> Value {
-    let (raw, object) = (object, Object::of(object));
-    let name = format!("{}-copy", object.metadata().name());
-    let mut metadata = json!({"name": name, "namespace": raw["metadata"]["namespace"]});
-    for (key, value) in object.metadata().labels().iter() {
-        if !["kubernetes.io/", "helm.sh/", "fluxcd.io/", "argoproj.io/"].iter().any(|tool| key.contains(tool)) {
-            metadata["labels"][key] = value.into();
-        }
-    }
-    json!({"apiVersion": raw["apiVersion"], "kind": raw["kind"], "metadata": metadata, "spec": raw["spec"]})
 }
 
 #[cfg(test)]

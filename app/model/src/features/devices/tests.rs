@@ -1,10 +1,12 @@
 use k8s_openapi::api::resource::{v1, v1beta1, v1beta2};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
 
 use super::slice::{Attribute, Slice};
 use super::versions::convert;
 use super::*;
+use crate::form::duplicate;
 
 const VERSIONS: [&str; 4] =
     ["resource.k8s.io/v1alpha3", "resource.k8s.io/v1beta1", "resource.k8s.io/v1beta2", "resource.k8s.io/v1"];

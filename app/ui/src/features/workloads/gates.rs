@@ -1,16 +1,39 @@
 //! Pod scheduling readiness: the pods that scheduling gates hold.
 
 use kubridge_model::base::pages::PageId;
+use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::base::text::Label;
+use kubridge_model::form::Draft;
 use kubridge_model::kinds::GATED_PODS;
 use kubridge_model::kube::gates;
 use leptos::prelude::*;
 
+use crate::form::CreatePreset;
 use crate::list;
 use crate::runtime::language::Localize;
-use crate::widgets::{EmptyState, Icon};
+use crate::runtime::router;
+use crate::widgets::{EmptyState, Icon, Notice};
+
+const PARAMETER: &str = "gate";
+const GATED_POD: CreatePreset = CreatePreset {
+    button: Label("Create a gated pod", "创建带调度门的容器组"),
+    parameter: (PARAMETER, gates::SAMPLE),
+};
 
 pub fn page() -> AnyView {
-    list::filtered_page(&GATED_PODS, gates::COLUMN, PageId::Gates.title().localize(), empty)
+    list::filtered_page(&GATED_PODS, gates::COLUMN, PageId::Gates.title().localize(), GATED_POD, empty)
+}
+
+/// Starts a new pod with the gate that the URL names.
+pub fn prefill(draft: Draft, home: &ObjectRef) -> (Draft, Option<AnyView>) {
+    let query = router::query();
+    let Some(gate) = query.get(PARAMETER).filter(|_| home.resource == "pods") else { return (draft, None) };
+    let draft = draft.starting_with("spec.schedulingGates", serde_json::json!([{"name": gate}]));
+    let words = t!(
+        "The pod starts with the scheduling gate “{gate}”. Rename it or add others under Settings.",
+        "此容器组带有调度门 “{gate}”。可在“容器组设置”中改名或添加更多。"
+    );
+    (draft, Some(view! { <Notice>{words}</Notice> }.into_any()))
 }
 
 fn empty() -> AnyView {

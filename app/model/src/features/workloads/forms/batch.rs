@@ -1,10 +1,9 @@
 use super::pod;
 use crate::base::text::Label;
+use crate::features::workloads::forms::previews;
 use crate::form::Format;
 use crate::form::metadata::{self, NAME_LOCK};
-use crate::form::schema::{
-    Field, Form, Lock, Preview, Width, choice, flag, group, lock, preview, section, tabs, text, titled,
-};
+use crate::form::schema::{Field, Form, Lock, Width, choice, flag, group, lock, preview, section, tabs, text, titled};
 use crate::form::suggest::Suggest;
 use crate::kube::views::Job;
 
@@ -94,7 +93,7 @@ const SCHEDULE: &[Field] = &[
             "America/Los_Angeles",
         ]))
         .help("Without one, that of the cluster's controller.", "不填则使用集群控制器的时区。"),
-    preview(Preview::Schedule),
+    preview(previews::SCHEDULE),
     choice("concurrencyPolicy", "If the last run is not over", "上次运行未结束时", &["Allow", "Forbid", "Replace"])
         .or("Allow"),
     text("startingDeadlineSeconds", "Start at most so late (s)", "最迟启动期限（秒）", Format::LARGE),

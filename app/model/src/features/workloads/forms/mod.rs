@@ -4,6 +4,7 @@ mod autoscaler;
 mod batch;
 mod core;
 mod pod;
+pub mod previews;
 mod selector;
 mod workloads;
 

@@ -1,12 +1,11 @@
 use super::{claims, scheduling, security};
+use crate::features::workloads::forms::previews;
 use crate::form::Format;
 use crate::form::checks::unique;
-use crate::form::schema::{
-    Condition, Field, Preview, Width, choice, flag, item, preview, reference, rows, section, text,
-};
+use crate::form::schema::{Condition, Field, Width, choice, flag, item, preview, reference, rows, section, text};
 
 pub const FIELDS: &[Field] = &[
-    preview(Preview::NodeCoverage).only(Condition::Kinds(&["DaemonSet"])),
+    preview(previews::NODE_COVERAGE).only(Condition::Kinds(&["DaemonSet"])),
     scheduling::NODE_SELECTOR,
     scheduling::TOLERATIONS,
     scheduling::NODE_AFFINITY,
