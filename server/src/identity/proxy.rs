@@ -3,7 +3,8 @@
 use std::net::{IpAddr, SocketAddr};
 
 use axum::http::HeaderMap;
-use kubridge_backend::identity::{Claim, Visitor};
+use kubridge_backend::identity::Visitor;
+use kubridge_model::identity::claims::Claim;
 use kubridge_model::base::error::Error;
 use kubridge_model::identity::accounts::Source;
 use kubridge_model::text;

@@ -12,10 +12,10 @@ use kubridge_api::client::CALL_HEADER;
 use kubridge_backend::base::pool;
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::text;
+use kubridge_model::yaml::json;
 use parking_lot::Mutex;
 use tokio::sync::{Semaphore, SemaphorePermit};
 
-use super::json;
 use crate::refusal::Refusal;
 
 /// Leaves room for the largest manifest, escaped as JSON.

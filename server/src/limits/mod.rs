@@ -3,6 +3,5 @@
 pub mod browsers;
 pub mod calls;
 mod counter;
-mod json;
 pub mod quotas;
 pub mod stall;

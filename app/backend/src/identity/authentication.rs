@@ -3,11 +3,12 @@
 
 use std::sync::Arc;
 
+use kubridge_model::identity::claims::Claim;
 use kubridge_model::base::error::Error;
 use kubridge_model::identity::accounts::{Credentials, Source};
 use kubridge_model::identity::user::User;
 
-use super::{Claim, Denial, SignedIn, Visitor, accounts};
+use super::{Denial, SignedIn, Visitor, accounts};
 use crate::store::audit::AuditEntry;
 use crate::{Console, Principal};
 

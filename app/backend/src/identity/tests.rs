@@ -1,3 +1,4 @@
+use kubridge_model::identity::claims::Claim;
 use kubridge_model::base::edit::Edit;
 use kubridge_model::identity::accounts::{AccountChange, Credentials, Profile, split_groups};
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use kubridge_model::identity::claims::Claim;
 use kubridge_model::base::error::Error;
 use kubridge_model::identity::accounts::Source;
 use kubridge_model::identity::user::User;
@@ -47,16 +48,6 @@ impl Record {
             seen_at: number("seen_at")?,
         })
     }
-}
-
-/// What a provider or a proxy says of a person, in its own names.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Claim {
-    pub source: Source,
-    /// The provider's lasting id of the person. A proxy has none.
-    pub subject: String,
-    pub name: String,
-    pub groups: Vec<String>,
 }
 
 pub(super) fn as_json(groups: &[String]) -> String {

@@ -1,23 +1,21 @@
 //! Reading a name and groups from a provider's claims, once they are verified.
 
-use kubridge_backend::identity::Claim;
-use kubridge_model::base::error::Error;
-use kubridge_model::identity::accounts::Source;
-use kubridge_model::text;
-use openidconnect::AdditionalClaims;
+use crate::base::error::Error;
+use crate::identity::accounts::Source;
+use crate::text;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::Value;
 
-use crate::settings::sign_in::Oidc;
 
-/// Every claim that the standard does not define.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct ExtraClaims {
-    #[serde(flatten)]
-    all: Map<String, Value>,
+/// What a provider or a proxy says of a person, in its own names.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Claim {
+    pub source: Source,
+    /// The provider's lasting id of the person. A proxy has none.
+    pub subject: String,
+    pub name: String,
+    pub groups: Vec<String>,
 }
-
-impl AdditionalClaims for ExtraClaims {}
 
 pub struct Claims<'a> {
     name_claim: &'a str,
@@ -27,9 +25,9 @@ pub struct Claims<'a> {
 }
 
 impl<'a> Claims<'a> {
-    pub fn new(config: &'a Oidc, token: &impl Serialize) -> Self {
-        let name_claim = config.username_claim.as_deref().unwrap_or("email");
-        let groups_claim = config.groups_claim.as_deref().unwrap_or("groups");
+    pub fn new(name_claim: Option<&'a str>, groups_claim: Option<&'a str>, token: &impl Serialize) -> Self {
+        let name_claim = name_claim.unwrap_or("email");
+        let groups_claim = groups_claim.unwrap_or("groups");
         Self { name_claim, groups_claim, sets: serde_json::to_value(token).into_iter().collect() }
     }
 
@@ -99,21 +97,21 @@ mod tests {
 
     use super::*;
 
-    fn person(config: &str, mut token: Value) -> Result<String, String> {
+    fn person((name, groups): (Option<&str>, Option<&str>), mut token: Value) -> Result<String, String> {
         token["sub"] = "1".into();
-        let person = Claims::new(&serde_yaml::from_str(config).unwrap(), &token).person();
+        let person = Claims::new(name, groups, &token).person();
         person.map(|person| format!("{} {:?}", person.name, person.groups)).map_err(|error| error.to_string())
     }
 
     #[test]
     fn groups_are_read_as_providers_send_them() {
         for (config, token) in [
-            ("{}", json!({"email": "a", "groups": ["ops"]})),
-            ("{}", json!({"email": "a", "groups": "ops"})),
-            ("groups-claim: roles", json!({"email": "a", "roles": ["ops"], "_claim_names": {"groups": "src1"}})),
-            ("groups-claim: realm.roles", json!({"email": "a", "realm": {"roles": ["ops"]}})),
-            ("groups-claim: https://a.test/g", json!({"email": "a", "https://a.test/g": ["ops"]})),
-            ("username-claim: login", json!({"login": "a", "email_verified": false, "groups": ["ops"]})),
+            ((None, None), json!({"email": "a", "groups": ["ops"]})),
+            ((None, None), json!({"email": "a", "groups": "ops"})),
+            ((None, Some("roles")), json!({"email": "a", "roles": ["ops"], "_claim_names": {"groups": "src1"}})),
+            ((None, Some("realm.roles")), json!({"email": "a", "realm": {"roles": ["ops"]}})),
+            ((None, Some("https://a.test/g")), json!({"email": "a", "https://a.test/g": ["ops"]})),
+            ((Some("login"), None), json!({"login": "a", "email_verified": false, "groups": ["ops"]})),
         ] {
             assert_eq!(person(config, token).unwrap(), r#"a ["ops"]"#);
         }
@@ -128,7 +126,7 @@ mod tests {
             (json!({"email": "a", "_claim_names": {"groups": "src1"}}), "left out your “groups”"),
             (json!({"email": "a", "hasgroups": true}), "left out your “groups”"),
         ] {
-            assert!(person("{}", token).unwrap_err().contains(cause), "{cause}");
+            assert!(person((None, None), token).unwrap_err().contains(cause), "{cause}");
         }
     }
 }

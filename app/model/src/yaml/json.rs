@@ -1,6 +1,6 @@
 //! The memory that a request's JSON takes once it is parsed, which can be a hundred times its length.
 
-use kubridge_backend::yaml::{MAP_BYTES, VALUE_BYTES};
+use super::budget::{MAP_BYTES, VALUE_BYTES};
 
 /// An estimate that parses nothing. What is not JSON is left for the parser to refuse.
 pub fn parsed_bytes(json: &[u8]) -> usize {

@@ -1,6 +1,7 @@
 //! Manifests as text. What is read is the object that kubectl would send, and what is written kubectl reads back.
 
 mod budget;
+pub mod json;
 mod node;
 mod parse;
 mod scalar;
@@ -13,7 +14,7 @@ use crate::base::finding::{Finding, Place};
 use crate::text;
 use serde_json::Value;
 
-pub use self::budget::{IsCancelled, MAP_BYTES, VALUE_BYTES};
+pub use self::budget::IsCancelled;
 use self::node::{Content, Node};
 pub use self::parse::Read;
 pub use self::write::write;

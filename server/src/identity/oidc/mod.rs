@@ -1,6 +1,5 @@
 //! The client of an OpenID Connect provider.
 
-mod claims;
 mod provider;
 
 #[cfg(test)]

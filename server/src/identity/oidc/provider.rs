@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::Context;
 use futures::FutureExt;
 use futures::future::BoxFuture;
-use kubridge_backend::identity::Claim;
+use kubridge_model::identity::claims::{Claim, Claims};
 use kubridge_model::base::encoding::decode;
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::text;
@@ -15,14 +15,14 @@ use openidconnect::core::{
     CoreJwsSigningAlgorithm, CoreProviderMetadata,
 };
 use openidconnect::{
-    AsyncHttpClient, AuthType, AuthorizationCode, ClientId, ClientSecret, CsrfToken, EndpointMaybeSet, EndpointNotSet,
+    AdditionalClaims, AsyncHttpClient, AuthType, AuthorizationCode, ClientId, ClientSecret, CsrfToken, EndpointMaybeSet, EndpointNotSet,
     EndpointSet, HttpRequest, HttpResponse, IdToken, IssuerUrl, Nonce, OAuth2TokenResponse, PkceCodeChallenge,
     PkceCodeVerifier, RedirectUrl, Scope, TokenResponse, UserInfoError,
 };
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 
-use super::claims::{Claims, ExtraClaims};
 use crate::settings::sign_in::Oidc;
 
 const SECRET_VARIABLE: &str = "KUBRIDGE_OIDC_CLIENT_SECRET";
@@ -33,6 +33,15 @@ const METADATA_LIFETIME: Duration = Duration::from_secs(60);
 type Client =
     CoreClient<EndpointSet, EndpointNotSet, EndpointNotSet, EndpointNotSet, EndpointMaybeSet, EndpointMaybeSet>;
 type WholeIdToken = IdToken<ExtraClaims, CoreGenderClaim, CoreJweContentEncryptionAlgorithm, CoreJwsSigningAlgorithm>;
+
+/// Every claim that the standard does not define.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct ExtraClaims {
+    #[serde(flatten)]
+    all: Map<String, Value>,
+}
+
+impl AdditionalClaims for ExtraClaims {}
 
 pub struct Provider {
     pub config: Oidc,
@@ -104,7 +113,7 @@ impl Provider {
             let cause = "the ID token has several audiences, and its azp claim is not this client's id";
             return Err(failed(std::io::Error::other(cause)));
         }
-        let mut claims = Claims::new(&self.config, verified);
+        let mut claims = Claims::new(self.config.username_claim.as_deref(), self.config.groups_claim.as_deref(), verified);
         if !claims.complete()
             && let Ok(request) = client.user_info(tokens.access_token().clone(), Some(verified.subject().clone()))
         {
