@@ -4,9 +4,9 @@ use std::net::{IpAddr, SocketAddr};
 
 use axum::http::HeaderMap;
 use kubridge_backend::identity::Visitor;
-use kubridge_model::identity::claims::Claim;
 use kubridge_model::base::error::Error;
 use kubridge_model::identity::accounts::Source;
+use kubridge_model::identity::claims::Claim;
 use kubridge_model::text;
 
 use crate::guard::header_text;

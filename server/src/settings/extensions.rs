@@ -1,12 +1,10 @@
 //! The `extensions` of the configuration file: links for the More menu, checked when the file is read.
 
 use axum::http::Uri;
-use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::base::text::Text;
 use kubridge_model::shell::extension;
 use kubridge_model::shell::extension::Extension;
 use serde::Deserialize;
-use serde_json::Value;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "RawExtension")]
@@ -48,21 +46,7 @@ impl TryFrom<RawExtension> for CheckedExtension {
 }
 
 fn check(template: &str) -> Result<(), String> {
-    let known = |placeholder: &str| {
-        let label = placeholder.strip_prefix("label:").is_some_and(|key| !key.is_empty());
-        (label || extension::value(placeholder, &ObjectRef::default(), &Value::Null).is_some()).then_some("x")
-    };
-    extension::fill(template, known).map_err(|placeholder| {
-        format!(
-            "holds {{{placeholder}, which is none of {{cluster}}, {{namespace}}, {{name}}, {{resource}}, {{kind}}, \
-             {{uid}} and {{label:KEY}}; write a brace that is meant as such as %7B"
-        )
-    })?;
-    let rest = ["https://", "http://"].iter().find_map(|scheme| template.strip_prefix(scheme));
-    let host = rest.ok_or("must begin with https:// or http://")?.split(['/', '?', '#']).next().unwrap_or_default();
-    // Whoever can name or label an object must not get to choose the site that its link leads to.
-    let host = extension::fill(host, |placeholder| (placeholder == "cluster").then_some("x"));
-    let host = host.map_err(|_| "can have no placeholder but {cluster} in its host")?;
+    let host = extension::checked_host(template)?;
     format!("http://{host}/").parse::<Uri>().map(drop).map_err(|_| "has no valid host".to_owned())
 }
 

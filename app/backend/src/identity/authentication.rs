@@ -3,9 +3,9 @@
 
 use std::sync::Arc;
 
-use kubridge_model::identity::claims::Claim;
 use kubridge_model::base::error::Error;
 use kubridge_model::identity::accounts::{Credentials, Source};
+use kubridge_model::identity::claims::Claim;
 use kubridge_model::identity::user::User;
 
 use super::{Denial, SignedIn, Visitor, accounts};

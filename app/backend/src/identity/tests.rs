@@ -1,6 +1,6 @@
-use kubridge_model::identity::claims::Claim;
 use kubridge_model::base::edit::Edit;
 use kubridge_model::identity::accounts::{AccountChange, Credentials, Profile, split_groups};
+use kubridge_model::identity::claims::Claim;
 
 use super::*;
 use crate::{Kubeconfigs, Principal, identity};

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use kubridge_model::identity::claims::Claim;
 use kubridge_model::base::error::Error;
 use kubridge_model::identity::accounts::Source;
+use kubridge_model::identity::claims::Claim;
 use kubridge_model::identity::user::User;
 use kubridge_model::text;
 use sqlx::Row;

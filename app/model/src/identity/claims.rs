@@ -6,7 +6,6 @@ use crate::text;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-
 /// What a provider or a proxy says of a person, in its own names.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Claim {

@@ -27,7 +27,7 @@ impl Extension {
 }
 
 /// What a placeholder stands for.
-pub fn value<'a>(placeholder: &str, place: &'a ObjectRef, object: &'a Value) -> Option<&'a str> {
+fn value<'a>(placeholder: &str, place: &'a ObjectRef, object: &'a Value) -> Option<&'a str> {
     let object = Object::of(object);
     Some(match placeholder {
         "cluster" => &place.cluster,
@@ -42,7 +42,7 @@ pub fn value<'a>(placeholder: &str, place: &'a ObjectRef, object: &'a Value) -> 
 
 /// Puts each value in escaped, so that it stays one path segment or one parameter. The error is the placeholder that
 /// has no value, or no end.
-pub fn fill<'a>(template: &str, value: impl Fn(&str) -> Option<&'a str>) -> Result<String, &str> {
+fn fill<'a>(template: &str, value: impl Fn(&str) -> Option<&'a str>) -> Result<String, &str> {
     let mut parts = template.split('{');
     let mut url = parts.next().unwrap_or_default().to_owned();
     for part in parts {
@@ -51,6 +51,25 @@ pub fn fill<'a>(template: &str, value: impl Fn(&str) -> Option<&'a str>) -> Resu
         url += rest;
     }
     Ok(url)
+}
+
+/// Checks a configured URL, and gives its host with a stand-in for the cluster. The error completes "the url …".
+pub fn checked_host(template: &str) -> Result<String, String> {
+    let known = |placeholder: &str| {
+        let label = placeholder.strip_prefix("label:").is_some_and(|key| !key.is_empty());
+        (label || value(placeholder, &ObjectRef::default(), &Value::Null).is_some()).then_some("x")
+    };
+    fill(template, known).map_err(|placeholder| {
+        format!(
+            "holds {{{placeholder}, which is none of {{cluster}}, {{namespace}}, {{name}}, {{resource}}, {{kind}}, \
+             {{uid}} and {{label:KEY}}; write a brace that is meant as such as %7B"
+        )
+    })?;
+    let rest = ["https://", "http://"].iter().find_map(|scheme| template.strip_prefix(scheme));
+    let host = rest.ok_or("must begin with https:// or http://")?.split(['/', '?', '#']).next().unwrap_or_default();
+    // Whoever can name or label an object must not get to choose the site that its link leads to.
+    let host = fill(host, |placeholder| (placeholder == "cluster").then_some("x"));
+    host.map_err(|_| "can have no placeholder but {cluster} in its host".to_owned())
 }
 
 #[cfg(test)]

@@ -10,6 +10,7 @@ use axum::extract::{Request, State};
 use axum::http::{Method, StatusCode};
 use kubridge_backend::features::pipelines::access_keys;
 use kubridge_model::base::error::Error;
+use kubridge_model::features::pipelines::request::read;
 use kubridge_model::features::pipelines::{PREFIX, PipelineAction};
 use serde_json::{Value, json};
 
@@ -31,7 +32,7 @@ pub async fn call(State(state): State<Arc<AppState>>, request: Request) -> Resul
         return Err(Reply::failure(StatusCode::METHOD_NOT_ALLOWED, "Send this call with POST."));
     }
     let body = request::body(body).await?;
-    let (call, wait) = request::read(action, head.uri.query().unwrap_or_default(), &body)
+    let (call, wait) = read(action, head.uri.query().unwrap_or_default(), &body)
         .map_err(|cause| Reply::failure(StatusCode::BAD_REQUEST, &cause))?;
 
     let release = bearer.execute(&call).await?;

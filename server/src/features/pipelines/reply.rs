@@ -2,10 +2,11 @@
 
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use kubridge_backend::features::pipelines::{PipelineRequest, Release};
+use kubridge_backend::features::pipelines::Release;
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource;
 use kubridge_model::features::pipelines::outcome::{Outcome, Report};
+use kubridge_model::features::pipelines::request::PipelineRequest;
 use kubridge_model::features::workloads::summary::rollout_hold;
 use kubridge_model::kube::json::Fields;
 use kubridge_model::kube::views::RollingWorkload;

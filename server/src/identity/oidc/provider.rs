@@ -6,18 +6,18 @@ use std::time::{Duration, Instant};
 use anyhow::Context;
 use futures::FutureExt;
 use futures::future::BoxFuture;
-use kubridge_model::identity::claims::{Claim, Claims};
 use kubridge_model::base::encoding::decode;
 use kubridge_model::base::error::{Error, ErrorKind};
+use kubridge_model::identity::claims::{Claim, Claims};
 use kubridge_model::text;
 use openidconnect::core::{
     CoreAuthenticationFlow, CoreClient, CoreClientAuthMethod, CoreGenderClaim, CoreJweContentEncryptionAlgorithm,
     CoreJwsSigningAlgorithm, CoreProviderMetadata,
 };
 use openidconnect::{
-    AdditionalClaims, AsyncHttpClient, AuthType, AuthorizationCode, ClientId, ClientSecret, CsrfToken, EndpointMaybeSet, EndpointNotSet,
-    EndpointSet, HttpRequest, HttpResponse, IdToken, IssuerUrl, Nonce, OAuth2TokenResponse, PkceCodeChallenge,
-    PkceCodeVerifier, RedirectUrl, Scope, TokenResponse, UserInfoError,
+    AdditionalClaims, AsyncHttpClient, AuthType, AuthorizationCode, ClientId, ClientSecret, CsrfToken,
+    EndpointMaybeSet, EndpointNotSet, EndpointSet, HttpRequest, HttpResponse, IdToken, IssuerUrl, Nonce,
+    OAuth2TokenResponse, PkceCodeChallenge, PkceCodeVerifier, RedirectUrl, Scope, TokenResponse, UserInfoError,
 };
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
@@ -113,7 +113,8 @@ impl Provider {
             let cause = "the ID token has several audiences, and its azp claim is not this client's id";
             return Err(failed(std::io::Error::other(cause)));
         }
-        let mut claims = Claims::new(self.config.username_claim.as_deref(), self.config.groups_claim.as_deref(), verified);
+        let mut claims =
+            Claims::new(self.config.username_claim.as_deref(), self.config.groups_claim.as_deref(), verified);
         if !claims.complete()
             && let Ok(request) = client.user_info(tokens.access_token().clone(), Some(verified.subject().clone()))
         {

@@ -2,7 +2,6 @@
 
 pub mod access_keys;
 
-use std::collections::BTreeMap;
 use std::time::Duration;
 
 use jiff::Timestamp;
@@ -21,16 +20,8 @@ use crate::features::pipelines::access_keys::Bearer;
 use crate::features::rollouts;
 use crate::store::audit::AuditEntry;
 use crate::{Call, Connection, PatchType, actions};
+use kubridge_model::features::pipelines::request::PipelineRequest;
 use kubridge_model::kube::views::Object;
-
-#[derive(Debug)]
-pub struct PipelineRequest {
-    pub action: PipelineAction,
-    pub workload: ObjectRef,
-    /// For an update alone.
-    pub images: BTreeMap<String, String>,
-    pub dry_run: bool,
-}
 
 pub struct Release {
     /// The workload as the call left it, or would have.

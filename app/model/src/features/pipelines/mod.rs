@@ -4,6 +4,7 @@ pub mod access_keys;
 pub mod curl;
 pub mod images;
 pub mod outcome;
+pub mod request;
 
 use serde::{Deserialize, Serialize};
 
