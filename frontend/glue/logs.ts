@@ -1,13 +1,14 @@
 // The lines of a log page. The page's controls are in app/ui/src/features/containers/logs, and the protocol is in
-// server/src/features/containers/logs.rs.
-import { type Line, Lines } from "./logs/lines";
+// app/model/src/features/containers/logs/messages.rs.
+import { Lines } from "./logs/lines";
 import { type RowOptions, row } from "./logs/row";
 import { Viewport } from "./logs/viewport";
+import type { Batch, LogRequest, LogServerMessage, Source } from "./streams/messages";
 import { Socket } from "./streams/socket";
 
 interface Setup {
   url: string;
-  request: object;
+  request: LogRequest;
   maxLines: number;
   maxBytes: number;
   remarks: RowOptions["remarks"];
@@ -22,18 +23,6 @@ interface Settings {
   markContainers: boolean;
 }
 
-interface Batch {
-  lines: Line[];
-  dropped: number;
-  resume: string;
-}
-
-interface Message {
-  Batch?: Batch;
-  Following?: { sources: { pod: string; container: string; node: string }[] };
-  Failed?: unknown;
-}
-
 const COLOURS = [4, 2, 5, 6, 3, 12, 10, 13, 14];
 
 export function mount(host: HTMLElement, setup: string, report: (event: string) => void): LogView {
@@ -44,7 +33,7 @@ class LogView {
   private readonly lines: Lines;
   private readonly viewport: Viewport;
   private readonly rowOptions: RowOptions;
-  private readonly sources = new Map<string, { pod: string; container: string; node: string; colour: string }>();
+  private readonly sources = new Map<string, Source & { colour: string }>();
   private settings: Partial<Settings> = {};
   private socket: Socket | undefined;
   private resume: string | undefined;
@@ -102,8 +91,8 @@ class LogView {
   private connect(): void {
     this.socket?.close();
     this.socket = new Socket(this.setup.url, {
-      open: () => this.socket?.send(JSON.stringify({ ...this.setup.request, resume: this.resume })),
-      message: (data) => this.receive(JSON.parse(data as string) as Message),
+      open: () => this.socket?.send(JSON.stringify({ ...this.setup.request, resume: this.resume } satisfies LogRequest)),
+      message: (data) => this.receive(JSON.parse(data as string) as LogServerMessage),
       lost: () => {
         // The server sends it again, since `resume` is from before it.
         this.held = undefined;
@@ -112,20 +101,20 @@ class LogView {
     });
   }
 
-  private receive(message: Message): void {
-    if (message.Batch) {
+  private receive(message: LogServerMessage): void {
+    if ("Batch" in message) {
       this.held = message.Batch;
       this.release();
-    } else if (message.Following) {
+    } else if ("Following" in message) {
       for (const source of message.Following.sources) {
         const key = `${source.pod}/${source.container}`;
         const colour = this.sources.get(key)?.colour ?? `var(--ansi-${COLOURS[this.sources.size % COLOURS.length]})`;
         this.sources.set(key, { ...source, colour });
       }
-      this.report(message);
-    } else if (message.Failed) {
+      this.report({ Message: message });
+    } else if ("Failed" in message) {
       this.socket?.close();
-      this.report(message);
+      this.report({ Message: message });
     }
   }
 

@@ -1,8 +1,9 @@
 // The screen of a terminal page. Its controls are in app/ui/src/features/containers/terminal.rs, and the protocol is in
-// server/src/features/containers/terminal.rs.
+// app/model/src/features/containers/terminal.rs.
 import { FitAddon } from "@xterm/addon-fit";
 import { Terminal } from "@xterm/xterm";
 import "@xterm/xterm/css/xterm.css";
+import type { TerminalClientMessage, TerminalServerMessage } from "./streams/messages";
 import { Socket } from "./streams/socket";
 
 /** A long paste goes in pieces, since the server takes no large message. */
@@ -10,6 +11,10 @@ const PIECE_BYTES = 16 << 10;
 
 export function mount(host: HTMLElement, setup: string, report: (event: string) => void): Screen {
   return new Screen(host, (JSON.parse(setup) as { url: string }).url, report);
+}
+
+function encode(message: TerminalClientMessage): string {
+  return JSON.stringify(message);
 }
 
 class Screen {
@@ -60,13 +65,13 @@ class Screen {
       message: (data) => {
         if (typeof data !== "string") {
           // The server waits for these receipts, so a flood cannot outrun the screen.
-          return this.terminal.write(new Uint8Array(data), () => socket.send(`{"Shown":${data.byteLength}}`));
+          return this.terminal.write(new Uint8Array(data), () => socket.send(encode({ Shown: data.byteLength })));
         }
-        const message = JSON.parse(data) as object;
+        const message = JSON.parse(data) as TerminalServerMessage;
         if ("Started" in message) this.terminal.focus();
         else if ("Exited" in message || "Failed" in message) socket.close();
         else return;
-        this.report(data);
+        this.report(JSON.stringify({ Message: message }));
       },
     });
     this.socket = socket;
@@ -77,7 +82,7 @@ class Screen {
   }
 
   private sendSize(): void {
-    this.socket?.send(JSON.stringify({ Resize: [this.terminal.cols, this.terminal.rows] }));
+    this.socket?.send(encode({ Resize: [this.terminal.cols, this.terminal.rows] }));
   }
 
   /** Paste, copy while something is selected, and Shift+Tab, which is the keyboard's way out of the terminal. */

@@ -1,11 +1,7 @@
-/** As `model::logs::Line` is sent, and what the page adds to it. */
-export interface Line {
-  source: string;
-  time: number;
-  text: string;
-  runs?: [length: number, css: string][];
-  logged?: string;
-  remark?: "Cut" | "Restarted" | "Rotated";
+import type { Line as SentLine } from "../streams/messages";
+
+/** A line as it is sent, and what the page adds to it. */
+export interface Line extends SentLine {
   matches?: boolean;
   evicted?: boolean;
 }

@@ -1,5 +1,4 @@
-//! A log page's WebSocket. The page sends a [`Request`], and then any text once it has shown each batch: a browser
-//! cannot slow a WebSocket down, so without that a flood would pile up in it.
+//! A log page's WebSocket.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -9,13 +8,13 @@ use axum::extract::{State, WebSocketUpgrade};
 use axum::response::Response;
 use futures::future::BoxFuture;
 use kubridge_api::Caller;
-use kubridge_backend::features::containers::logs::{Batch, LogSession};
+use kubridge_backend::features::containers::logs::LogSession;
 use kubridge_backend::features::containers::{logs, revocation};
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::base::route::Query;
+use kubridge_model::features::containers::logs::messages::{LogRequest, ServerMessage};
 use kubridge_model::features::containers::logs::{Following, LogOptions};
-use serde::{Deserialize, Serialize};
 
 use super::socket::{Closed, Socket};
 use crate::identity::Session;
@@ -23,21 +22,6 @@ use crate::limits::quotas::Quota;
 use crate::state::AppState;
 
 const BATCH_INTERVAL: Duration = Duration::from_millis(100);
-
-#[derive(Deserialize)]
-struct Request {
-    object: ObjectRef,
-    /// The page's own, as [`LogOptions::from_url`] reads it.
-    query: String,
-    resume: Option<String>,
-}
-
-#[derive(Serialize)]
-enum ServerMessage {
-    Following(Following),
-    Batch(Batch),
-    Failed(Error),
-}
 
 pub async fn follow(
     State(state): State<Arc<AppState>>,
@@ -91,7 +75,7 @@ async fn serve(socket: &mut Socket, caller: &Caller) -> Result<(), Closed> {
 }
 
 async fn start(caller: &Caller, request: &[u8]) -> Result<(LogSession, BoxFuture<'static, Error>), Error> {
-    let Request { object, query, resume } = serde_json::from_slice(request).map_err(Error::internal)?;
+    let LogRequest { object, query, resume } = serde_json::from_slice(request).map_err(Error::internal)?;
     let options = LogOptions::from_url(&Query::parse(&query))?;
     let connection = caller.connect(&object.cluster)?;
     let logs = logs::follow(&connection, &object, options, resume.as_deref()).await?;

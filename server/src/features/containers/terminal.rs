@@ -1,4 +1,4 @@
-//! A terminal page's WebSocket. Binary messages are the shell's input and output; text ones are [`ClientMessage`] and [`ServerMessage`].
+//! A terminal page's WebSocket.
 
 use std::sync::Arc;
 
@@ -13,8 +13,8 @@ use kubridge_backend::features::containers::{revocation, terminal};
 use kubridge_model::base::error::Error;
 use kubridge_model::base::route::Query;
 use kubridge_model::features::containers::Shell;
+use kubridge_model::features::containers::terminal::{ClientMessage, ServerMessage};
 use kubridge_model::text;
-use serde::{Deserialize, Serialize};
 
 use super::query::container;
 use super::socket::{Closed, Socket};
@@ -24,20 +24,6 @@ use crate::state::AppState;
 
 /// How much output may be on its way to the screen. Past it the program waits, as it would for a slow terminal.
 const WINDOW_BYTES: usize = 256 << 10;
-
-#[derive(Deserialize)]
-enum ClientMessage {
-    Resize(u16, u16),
-    /// So many bytes of output have been drawn.
-    Shown(usize),
-}
-
-#[derive(Serialize)]
-enum ServerMessage {
-    Started(&'static str),
-    Exited(i32),
-    Failed(Error),
-}
 
 pub async fn open(
     State(state): State<Arc<AppState>>,
@@ -91,7 +77,7 @@ async fn start(caller: &Caller, query: &Query) -> Result<(Terminal, BoxFuture<'s
 
 /// Gives the last message for the page, unless the page went first.
 async fn relay(socket: &mut Socket, terminal: &mut Terminal) -> Result<ServerMessage, Closed> {
-    socket.send_json(&ServerMessage::Started(terminal.shell.program())).await?;
+    socket.send_json(&ServerMessage::Started(terminal.shell.program().to_owned())).await?;
     let mut unshown = 0;
     loop {
         tokio::select! {

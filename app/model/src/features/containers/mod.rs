@@ -7,6 +7,9 @@ pub mod files;
 pub mod logs;
 #[cfg(feature = "server")]
 pub mod owners;
+pub mod terminal;
+#[cfg(test)]
+mod typescript;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;

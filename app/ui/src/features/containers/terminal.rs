@@ -1,6 +1,7 @@
 //! The terminal window. `frontend/glue/terminal.ts` draws the screen.
 
 use kubridge_model::base::error::{Error, ErrorKind};
+use kubridge_model::features::containers::terminal::ServerMessage;
 use kubridge_model::features::containers::{ContainerRef, Rights, Shell};
 use kubridge_model::kube::health::Health;
 use leptos::prelude::*;
@@ -13,11 +14,10 @@ use super::{debug, window};
 use crate::runtime::router;
 use crate::widgets::{ErrorNotice, Icon, icon, status};
 
+/// What the script reports.
 #[derive(Clone, Deserialize)]
 enum TerminalEvent {
-    Started(String),
-    Exited(i32),
-    Failed(Error),
+    Message(ServerMessage),
     Lost,
 }
 
@@ -37,14 +37,20 @@ fn session(container: ContainerRef, shell: String, rights: Rights) -> AnyView {
     let setup = json!({"url": api_url("terminal", &container.to_query().with("shell", &shell))}).to_string();
     let on_event = move |event: String| {
         let event = serde_json::from_str(&event).ok();
-        failure.set(if let Some(TerminalEvent::Failed(error)) = &event { Some(error.clone()) } else { None });
+        failure.set(if let Some(TerminalEvent::Message(ServerMessage::Failed(error))) = &event {
+            Some(error.clone())
+        } else {
+            None
+        });
         latest.set(event);
     };
     let glue_view = GlueView::new("terminal", Memo::new(move |_| setup.clone()), Callback::new(on_event), failure);
     let state = move || match latest.get() {
         None => status(Health::Converging, t!("Connecting…", "正在连接…")),
-        Some(TerminalEvent::Started(shell)) => status(Health::Healthy, t!("Connected to {shell}", "已连接到 {shell}")),
-        Some(TerminalEvent::Exited(code)) => status(
+        Some(TerminalEvent::Message(ServerMessage::Started(shell))) => {
+            status(Health::Healthy, t!("Connected to {shell}", "已连接到 {shell}"))
+        }
+        Some(TerminalEvent::Message(ServerMessage::Exited(code))) => status(
             if code == 0 { Health::Neutral } else { Health::Warning },
             t!("Exited with code {code}", "已退出，退出码 {code}"),
         ),
@@ -70,7 +76,7 @@ fn session(container: ContainerRef, shell: String, rights: Rights) -> AnyView {
         <div class="terminal-screen" hidden=covered><div node_ref=glue_view.host></div></div>
         <footer class="stream-bar stream-status">
             <span role="status">{state}</span>
-            <button class="button small" hidden=move || matches!(latest.get(), None | Some(TerminalEvent::Started(_))) on:click=reconnect>
+            <button class="button small" hidden=move || matches!(latest.get(), None | Some(TerminalEvent::Message(ServerMessage::Started(_)))) on:click=reconnect>
                 {icon(Icon::RESTART)}{t!("Reconnect", "重新连接")}
             </button>
             <span class="spacer"></span>

@@ -12,7 +12,6 @@ use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::features::containers::logs::{Following, Line, LogOptions};
 use parking_lot::Mutex;
-use serde::Serialize;
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
@@ -20,21 +19,13 @@ pub use self::request::download;
 use self::state::{Progress, SessionState};
 use crate::Connection;
 use crate::features::containers;
+use kubridge_model::features::containers::logs::messages::Batch;
 
 /// Reads at the containers' pace, however slowly its updates are taken. Dropping it ends every request.
 pub struct LogSession {
     shared: Arc<Mutex<SessionState>>,
     retired: CancellationToken,
     _task: JoinSet<()>,
-}
-
-#[derive(Debug, Serialize)]
-pub struct Batch {
-    pub lines: Vec<Line>,
-    /// How many lines before these did not fit the queue.
-    pub dropped: usize,
-    /// Makes a later session, on any replica, go on right after these lines.
-    pub resume: String,
 }
 
 pub async fn follow(

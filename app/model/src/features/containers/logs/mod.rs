@@ -3,6 +3,7 @@
 pub mod cursor;
 #[cfg(feature = "server")]
 pub mod highlight;
+pub mod messages;
 pub mod queue;
 #[cfg(feature = "server")]
 pub mod runs;
@@ -79,6 +80,7 @@ fn since(typed: &str) -> Result<u32, Error> {
 
 /// One line as the page draws it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Line {
     /// `pod/container`.
     pub source: std::sync::Arc<str>,
@@ -86,17 +88,20 @@ pub struct Line {
     pub time: i64,
     pub text: String,
     /// How `text` is styled: lengths in UTF-16 units, as a browser counts them, each with its CSS.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub runs: Vec<(usize, String)>,
     /// The JSON line that `text` was made from, which a search reads too.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub logged: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub remark: Option<Remark>,
 }
 
 /// What the console has to say at a line's place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Remark {
     /// The line was longer than [`MAX_LINE_BYTES`].
     Cut,
@@ -107,6 +112,7 @@ pub enum Remark {
 
 /// What is being followed, for the page's header.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Following {
     pub sources: Vec<Source>,
     /// The pods that the options ask for, which can be more than [`MAX_PODS`].
@@ -116,15 +122,18 @@ pub struct Following {
     pub pods: Vec<String>,
     pub containers: Vec<String>,
     /// Why new pods and restarts are not being noticed.
+    #[cfg_attr(test, ts(type = "unknown"))]
     pub error: Option<Error>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Source {
     pub pod: String,
     pub container: String,
     pub node: String,
     /// Why no lines are coming, unless the container is simply quiet.
+    #[cfg_attr(test, ts(type = "unknown"))]
     pub idle: Option<Text>,
 }
 

@@ -6,6 +6,7 @@ mod state;
 
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::base::route::{ObjectPage, Query};
+use kubridge_model::features::containers::logs::messages::LogRequest;
 use kubridge_model::features::containers::logs::{ALL_CONTAINERS, MAX_BYTES, MAX_LINES, STREAM_PARAMETERS};
 use kubridge_model::kube::health::Health;
 use leptos::prelude::*;
@@ -65,7 +66,7 @@ fn setup(object: &ObjectRef) -> String {
     let query = STREAM_PARAMETERS.iter().fold(Query::default(), |query, key| query.with_all(key, &page.all(key)));
     let setup = json!({
         "url": api_url("logs", &Query::default()),
-        "request": {"object": object, "query": query.to_string()},
+        "request": LogRequest { object: object.clone(), query: query.to_string(), resume: None },
         "maxLines": MAX_LINES,
         "maxBytes": MAX_BYTES,
         "remarks": {

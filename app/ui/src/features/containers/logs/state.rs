@@ -2,6 +2,7 @@
 
 use futures::channel::oneshot;
 use kubridge_model::base::error::Error;
+use kubridge_model::features::containers::logs::messages::ServerMessage;
 use kubridge_model::features::containers::logs::{Following, MAX_PODS};
 use kubridge_model::kube::health::Health;
 use leptos::prelude::*;
@@ -17,12 +18,12 @@ use crate::widgets::{ErrorNotice, Notice, Tone};
 const SHOWN_REASONS: usize = 3;
 const BACKOFF: Backoff = Backoff { min_ms: 500, max_ms: 10_000 };
 
+/// What the script reports.
 #[derive(Deserialize)]
 enum LogEvent {
-    Following(Following),
+    Message(ServerMessage),
     /// Lines held, lines dropped, lines that match, the place of the current match, and whether the end is in sight.
     Counts((usize, usize, usize, usize, bool)),
-    Failed(Error),
     Lost,
 }
 
@@ -41,12 +42,13 @@ pub struct State {
 impl State {
     pub fn handle_event(self, event: &str) {
         match serde_json::from_str(event) {
-            Ok(LogEvent::Following(following)) => {
+            Ok(LogEvent::Message(ServerMessage::Following(following))) => {
                 self.following.set(following);
                 self.connected.set(Some(true));
             }
             Ok(LogEvent::Counts(counts)) => self.counts.set(counts),
-            Ok(LogEvent::Failed(error)) => self.failure.set(Some(error)),
+            Ok(LogEvent::Message(ServerMessage::Failed(error))) => self.failure.set(Some(error)),
+            Ok(LogEvent::Message(ServerMessage::Batch(_))) => {}
             Ok(LogEvent::Lost) => self.lost(),
             Err(cause) => self.failure.set(Some(Error::internal(cause))),
         }
