@@ -11,7 +11,6 @@ use kubridge_api::Caller;
 use kubridge_backend::features::containers::logs::LogSession;
 use kubridge_backend::features::containers::{logs, revocation};
 use kubridge_model::base::error::{Error, ErrorKind};
-use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::base::route::Query;
 use kubridge_model::features::containers::logs::messages::{LogRequest, ServerMessage};
 use kubridge_model::features::containers::logs::{Following, LogOptions};

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use jiff::{SignedDuration, Timestamp};
 use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::ObjectRef;
-use kubridge_model::features::containers::logs::{Following, Line, LogOptions};
+use kubridge_model::features::containers::logs::{Following, LogOptions};
 use parking_lot::Mutex;
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
