@@ -17,6 +17,7 @@ use kubridge_model::list::MAX_PAGE_SIZE;
 use kubridge_model::text;
 
 use crate::{Connection, Console, Principal};
+use kubridge_model::kube::views::Metrics;
 
 const CONCURRENT_READS: usize = 16;
 /// The browser has few connections, and this question holds one.
@@ -67,7 +68,7 @@ async fn reading(connection: &Connection, object: ObjectRef) -> Reading {
         connection.get(&object.sibling(resource, &object.name)).await
     };
     match read.await.map_err(|error| error.kind) {
-        Ok(metrics) => Reading::of(&metrics),
+        Ok(metrics) => Reading::of(Metrics::of(&metrics)),
         Err(ErrorKind::NotFound) => Reading::Unmeasured,
         Err(ErrorKind::Forbidden) => Reading::Forbidden,
         Err(ErrorKind::NotServed) => Reading::NotServed,

@@ -13,6 +13,7 @@ use serde_json::{Value, json};
 
 use crate::sandbox::Sandbox;
 use crate::{create, pod_spec};
+use kubridge_model::kube::views::Pod;
 
 const PODS: usize = 12;
 const STATUSES_PER_POD: usize = 40;
@@ -75,7 +76,7 @@ fn spec(rng: &mut Rng, number: usize) -> Value {
 }
 
 fn our_cells(pod: &Value) -> [String; 3] {
-    let PodStatus { reason, ready, total, restarts, last_restart, .. } = PodStatus::of(pod);
+    let PodStatus { reason, ready, total, restarts, last_restart, .. } = PodStatus::of(Pod::of(pod));
     let ago = last_restart.parse::<Timestamp>().ok().filter(|_| restarts > 0);
     let ago = ago.map(|then| format!(" ({}y ago)", Timestamp::now().duration_since(then).as_hours() / YEAR_HOURS));
     [format!("{ready}/{total}"), reason, format!("{restarts}{}", ago.unwrap_or_default())]

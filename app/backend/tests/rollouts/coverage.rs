@@ -16,6 +16,8 @@ use serde_json::{Value, json};
 
 use crate::sandbox::Sandbox;
 use crate::{create, manifest, until};
+use kubridge_model::kube::views;
+use kubridge_model::kube::views::{Pod, PodSpec};
 
 const NODES: usize = 14;
 const CASES: usize = 80;
@@ -115,8 +117,11 @@ async fn coverage_is_the_controllers_over_random_selectors_affinities_and_taints
         create(&sandbox.admin, &all_nodes, &random_node(&mut rng, &fence, index)).await;
     }
     let nodes = until("the node controller's taints", async || {
-        let nodes: Vec<_> =
-            list(&sandbox, &all_nodes, &format!("{FENCE}={fence}")).await.iter().map(Node::of).collect();
+        let nodes: Vec<_> = list(&sandbox, &all_nodes, &format!("{FENCE}={fence}"))
+            .await
+            .iter()
+            .map(|node| Node::of(views::Node::of(node)))
+            .collect();
         let own = nodes
             .iter()
             .flat_map(|node| &node.taints)
@@ -144,16 +149,19 @@ async fn coverage_is_the_controllers_over_random_selectors_affinities_and_taints
         })
         .await;
         let spec = daemon_set.at("spec.template.spec");
-        let forecast = rollouts::forecast(&sandbox.admin, &demands(spec)).await.unwrap();
+        let forecast = rollouts::forecast(&sandbox.admin, &demands(PodSpec::of(spec))).await.unwrap();
         assert_eq!(forecast.desired as i64, daemon_set.integer("status.desiredNumberScheduled"), "{spec}");
 
         let pods = list(&sandbox, &place.sibling("pods", ""), &format!("app={}", place.name)).await;
-        let node_of = |pod| PodState::of(pod).intended_node.map_or(pod.string("spec.nodeName").into(), String::from);
-        let ours =
-            nodes.iter().filter(|node| Placement::of(spec).exclusion(node).is_none()).map(|node| node.name.clone());
+        let node_of =
+            |pod| PodState::of(Pod::of(pod)).intended_node.map_or(pod.string("spec.nodeName").into(), String::from);
+        let ours = nodes
+            .iter()
+            .filter(|node| Placement::of(PodSpec::of(spec)).exclusion(node).is_none())
+            .map(|node| node.name.clone());
         assert_eq!(ours.collect::<BTreeSet<_>>(), pods.iter().map(node_of).collect(), "{spec}");
         counts.insert(forecast.desired);
-        let exclusions = nodes.iter().filter_map(|node| Placement::of(spec).exclusion(node));
+        let exclusions = nodes.iter().filter_map(|node| Placement::of(PodSpec::of(spec)).exclusion(node));
         reasons.extend(exclusions.map(|why| format!("{why:?}").split(['(', ' ']).next().unwrap().to_owned()));
     }
     assert_eq!(reasons.into_iter().collect::<Vec<_>>(), ["Affinity", "NodeName", "Selector", "Taint"]);

@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 
 use crate::sandbox::{Sandbox, admin_kubeconfig};
 use crate::{create, manifest, merge, until};
+use kubridge_model::kube::views::RollingWorkload;
 
 const CASES: usize = 40;
 
@@ -93,7 +94,7 @@ async fn compare(workload: Workload, wordings: usize) {
         sandbox.admin.send(call).await.map_err(|error| error.detail).unwrap();
         let object = sandbox.admin.send(Call::new(Verb::Get, &place)).await.unwrap().body;
         let theirs = printed(&sandbox, &format!("rollout status {}/web --watch=false", workload.resource()));
-        assert_eq!(Status::of(workload, &object).line, theirs, "{object}");
+        assert_eq!(Status::of(workload, RollingWorkload::of(&object)).line, theirs, "{object}");
         seen.insert(theirs.replace(|letter: char| letter.is_ascii_digit(), ""));
     }
     assert_eq!(seen.len(), wordings, "{seen:#?}");

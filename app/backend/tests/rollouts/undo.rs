@@ -14,6 +14,7 @@ use serde_json::{Value, json};
 
 use crate::sandbox::Sandbox;
 use crate::{create, manifest, merge, until};
+use kubridge_model::kube::views::RollingWorkload;
 
 const CAUSE: &str = "kubernetes.io/change-cause";
 
@@ -58,7 +59,7 @@ impl Fixture {
             let object = admin.get(place).await.unwrap();
             let list =
                 admin.send(Call::new(Verb::List, &place.sibling(self.workload.revisions(), ""))).await.unwrap().body;
-            let revisions = history(self.workload, &object, list.items("items"));
+            let revisions = history(self.workload, RollingWorkload::of(&object), list.items("items"));
             let noted = object.at("metadata.annotations")["deployment.kubernetes.io/revision"].as_str();
             let noted = noted.and_then(|noted| noted.parse().ok()) == Some(number);
             let current = revisions.iter().any(|revision| revision.current && revision.number == number);
@@ -73,7 +74,8 @@ impl Fixture {
         let place = &self.target.object;
         let call = Call::new(Verb::List, &place.sibling(self.workload.revisions(), ""));
         let list = self.sandbox.admin.send(call).await.unwrap().body;
-        let scene = Scene::new(self.workload, place, object).with_revisions(Some(list.items("items")));
+        let scene =
+            Scene::new(self.workload, place, RollingWorkload::of(object)).with_revisions(Some(list.items("items")));
         Rollout::of(&scene, Vec::new()).previous.unwrap().number
     }
 }

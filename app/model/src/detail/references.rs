@@ -22,7 +22,7 @@ pub fn of_pod(spec: PodSpec) -> Section {
             secrets.push(source.secret().name());
         }
     }
-    for container in pod::containers(spec.raw()) {
+    for container in pod::containers(spec) {
         for variable in container.env() {
             config_maps.push(variable.value_from().config_map_key_ref().name());
             secrets.push(variable.value_from().secret_key_ref().name());

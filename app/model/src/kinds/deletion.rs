@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::base::text::Text;
 use crate::features::devices;
-use crate::kube::views::ResourceClaim;
+use crate::kube::views::{Object, ResourceClaim};
 use crate::review;
 
 /// Who holds the object, and who will make it again.
@@ -13,7 +13,7 @@ pub fn deletion_notices(resource: &str, object: &Value) -> Vec<Text> {
         devices::CLAIMS => devices::held_warning(ResourceClaim::of(object)),
         _ => None,
     };
-    held.into_iter().chain(review::managers(object)).collect()
+    held.into_iter().chain(review::managers(Object::of(object))).collect()
 }
 
 #[cfg(test)]

@@ -30,7 +30,7 @@ fn summarize(event: Event) -> Summary {
     let about = event.involved_object();
     let cells = vec![
         Cell::Status(health, event.reason().into()),
-        Cell::reference(about.raw()),
+        Cell::reference(about),
         Cell::text(event.message()),
         Cell::Number(event.series().count().max(event.count()).max(1)),
         Cell::time(event.last_seen()),

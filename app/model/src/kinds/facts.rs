@@ -22,8 +22,8 @@ impl Facts {
     pub fn of(resource: &str, object: &Value) -> Self {
         let event = views::Event::of(object);
         match (resource, event.involved_object().kind()) {
-            ("pods", _) => Self::Pod(Box::new(PodState::of(object))),
-            ("nodes", _) => Self::Node(Box::new(Node::of(object))),
+            ("pods", _) => Self::Pod(Box::new(PodState::of(views::Pod::of(object)))),
+            ("nodes", _) => Self::Node(Box::new(Node::of(views::Node::of(object)))),
             ("events", "Pod") if event.type_() != "Warning" => Self::None,
             ("events", "Pod" | "Deployment" | "DaemonSet" | "StatefulSet") => Self::Event(Box::new(Event::of(event))),
             _ => DeviceFacts::of(resource, object).map_or(Self::None, |facts| Self::Devices(Box::new(facts))),

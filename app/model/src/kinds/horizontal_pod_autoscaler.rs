@@ -38,7 +38,7 @@ fn summarize(autoscaler: HorizontalPodAutoscaler) -> Summary {
     let metrics: Vec<_> = metrics.map(|(index, one)| metric(one, measured(index))).collect();
     let cells = vec![
         Cell::Status(health, status.into()),
-        Cell::reference(autoscaler.spec().scale_target_ref().raw()),
+        Cell::reference(autoscaler.spec().scale_target_ref()),
         Cell::text(&metrics.join(", ")),
         Cell::Number(autoscaler.spec().min_replicas().unwrap_or(1)),
         Cell::Number(autoscaler.spec().max_replicas()),

@@ -43,7 +43,7 @@ const COLUMNS: &[ColumnSpec] = &[
 ];
 
 fn summarize(pod: Pod) -> Summary {
-    let status = PodStatus::of(pod.raw());
+    let status = PodStatus::of(pod);
     let node = pod.spec().node_name().non_empty();
     let restarted = status.restarts > 0 && !status.last_restart.is_empty();
     let cells = vec![
@@ -53,7 +53,7 @@ fn summarize(pod: Pod) -> Summary {
         Cell::text(pod.status().pod_ip()),
         Cell::link(node.unwrap_or_default(), "nodes"),
         Cell::text(pod.status().host_ip()),
-        Cell::list(gates::of(pod.raw()).into_iter()),
+        Cell::list(gates::of(pod).into_iter()),
     ];
     Summary { health: status.health, cells, node: node.map(str::to_owned), owner: None }
 }

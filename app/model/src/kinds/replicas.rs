@@ -23,7 +23,7 @@ pub fn readiness(ready: i64, desired: i64) -> (Health, Cell) {
 /// The same for a kind that rolls out: ready pods of an old revision do not make it healthy.
 pub fn rolling_readiness(workload: Workload, object: RollingWorkload, ready: i64, desired: i64) -> (Health, Cell) {
     let (health, _) = readiness(ready, desired);
-    let health = match Status::of(workload, object.raw()).phase {
+    let health = match Status::of(workload, object).phase {
         Phase::Failed => Health::Failing,
         Phase::Progressing if health == Health::Healthy => Health::Converging,
         _ => health,
@@ -33,7 +33,7 @@ pub fn rolling_readiness(workload: Workload, object: RollingWorkload, ready: i64
 
 /// How far an unfinished rollout is; empty once it is complete.
 pub fn rollout(workload: Workload, object: RollingWorkload) -> Cell {
-    match Status::of(workload, object.raw()) {
+    match Status::of(workload, object) {
         Status { phase: Phase::Complete, .. } => Cell::Empty,
         _ if object.is_paused() => Cell::words(text!("Paused", "已暂停")),
         Status { words, .. } => Cell::words(words),

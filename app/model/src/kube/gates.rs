@@ -1,7 +1,5 @@
 //! Scheduling gates. A pod gets them when it is created, and they can then only be removed.
 
-use serde_json::Value;
-
 use crate::kube::views::{NonEmpty, Pod};
 
 /// The hidden column of a pod's row that names its gates.
@@ -11,6 +9,6 @@ pub const SAMPLE: &str = "manual-release";
 /// Other consoles' manuals describe a kind of this name. It was only ever the name of a feature gate.
 pub const SUPPOSED_KIND: &str = "PodSchedulingReadiness";
 
-pub fn of(pod: &Value) -> Vec<&str> {
-    Pod::of(pod).spec().scheduling_gates().iter().filter_map(|gate| gate.name().non_empty()).collect()
+pub fn of(pod: Pod<'_>) -> Vec<&str> {
+    pod.spec().scheduling_gates().iter().filter_map(|gate| gate.name().non_empty()).collect()
 }

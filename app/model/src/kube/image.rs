@@ -74,8 +74,8 @@ pub struct ImageChange {
 }
 
 /// Each container of a workload's pod template as it is now, with no new image yet.
-pub fn in_use(workload: &Value) -> Vec<ImageChange> {
-    let seen = pod::containers(Workload::of(workload).spec().template().spec().raw()).into_iter().map(|one| {
+pub fn in_use(workload: Workload) -> Vec<ImageChange> {
+    let seen = pod::containers(workload.spec().template().spec()).into_iter().map(|one| {
         let (name, from) = (one.name().to_owned(), one.image().to_owned());
         ImageChange { role: one.role, index: one.index, name, from, to: String::new() }
     });

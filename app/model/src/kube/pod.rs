@@ -3,7 +3,6 @@
 use std::ops::Deref;
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use crate::base::text::Label;
 use crate::kube::health::Health;
@@ -51,7 +50,7 @@ pub struct Container<'a> {
     pub role: ContainerRole,
     /// Its place in [`ContainerRole::list`].
     pub index: usize,
-    pub spec: &'a Value,
+
     view: views::Container<'a>,
 }
 
@@ -64,8 +63,7 @@ impl<'a> Deref for Container<'a> {
 }
 
 /// The containers of a pod's or a template's spec, in the order in which they start.
-pub fn containers(pod_spec: &Value) -> Vec<Container<'_>> {
-    let spec = PodSpec::of(pod_spec);
+pub fn containers(spec: PodSpec<'_>) -> Vec<Container<'_>> {
     let lists = [
         (ContainerRole::Init, spec.init_containers()),
         (ContainerRole::Work, spec.containers()),
@@ -75,12 +73,7 @@ pub fn containers(pod_spec: &Value) -> Vec<Container<'_>> {
     for (listed, list) in lists {
         for (index, view) in list.iter().enumerate() {
             let sidecar = listed == ContainerRole::Init && view.restart_policy() == "Always";
-            found.push(Container {
-                role: if sidecar { ContainerRole::Sidecar } else { listed },
-                index,
-                spec: view.raw(),
-                view,
-            });
+            found.push(Container { role: if sidecar { ContainerRole::Sidecar } else { listed }, index, view });
         }
     }
     found
@@ -91,11 +84,6 @@ impl<'a> Container<'a> {
         self.view.name()
     }
 
-    /// Its entry in the pod's status, or null.
-    pub fn status<'p>(&self, pod: &'p Value) -> &'p Value {
-        self.status_in(Pod::of(pod)).raw()
-    }
-
     /// Its entry in the pod's status, which may not exist.
     pub fn status_in<'p>(&self, pod: Pod<'p>) -> ContainerStatus<'p> {
         self.role.statuses(pod).iter().find(|status| status.name() == self.name()).unwrap_or_default()
@@ -103,8 +91,7 @@ impl<'a> Container<'a> {
 }
 
 /// A container's state in one word, from its entry in the pod's status.
-pub fn container_state(status: &Value) -> (Health, String) {
-    let status = ContainerStatus::of(status);
+pub fn container_state(status: ContainerStatus) -> (Health, String) {
     match stopped_reason(status) {
         Some(reason) => (health_of(&reason), reason),
         None if !status.state().running().exists() => (Health::Converging, "Waiting".to_owned()),
@@ -125,15 +112,14 @@ pub struct PodStatus {
 
 impl PodStatus {
     /// Each rule overrides those before it, as in the Table output of API servers after 1.34.
-    pub fn of(pod: &Value) -> Self {
-        let pod = Pod::of(pod);
+    pub fn of(pod: Pod) -> Self {
         let phase = pod.status().phase();
         let mut reason = pod.status().reason().non_empty().unwrap_or(phase).to_owned();
         if pod.condition("PodScheduled").reason() == "SchedulingGated" {
             "SchedulingGated".clone_into(&mut reason);
         }
 
-        let all = containers(pod.spec().raw());
+        let all = containers(pod.spec());
         let init = Initialization::of(pod, &all);
         let (mut ready, mut restarts) = (init.ready_sidecars, init.restarts);
         let initialized = init.blocked.is_none() || pod.condition("Initialized").is_true();
@@ -177,7 +163,7 @@ impl PodStatus {
             "Completed" if phase == "Failed" => Health::Failing,
             // The word is that of the first container alone, and a later one may be waiting to start again.
             "Completed" => {
-                let states = pod.status().container_statuses().iter().map(|one| container_state(one.raw()).0);
+                let states = pod.status().container_statuses().iter().map(|one| container_state(one).0);
                 states.min().unwrap_or_default()
             }
             other => health_of(other),
@@ -256,7 +242,7 @@ fn health_of(reason: &str) -> Health {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use serde_json::json;
+    use serde_json::{Value, json};
 
     fn running(name: &str) -> Value {
         json!({"name": name, "ready": true, "started": true, "restartCount": 1, "state": {"running": {}}})
@@ -267,10 +253,10 @@ mod tests {
     }
 
     fn status_of(init: Value, work: Value, restart_policy: Option<&str>) -> (String, i64, i64, i64, Health) {
-        let status = PodStatus::of(&json!({
+        let status = PodStatus::of(Pod::of(&json!({
             "spec": {"initContainers": [{"name": "first", "restartPolicy": restart_policy}], "containers": [{"name": "main"}]},
             "status": {"phase": "Running", "initContainerStatuses": [init], "containerStatuses": [work]},
-        }));
+        })));
         (status.reason, status.ready, status.total, status.restarts, status.health)
     }
 
@@ -299,21 +285,21 @@ mod tests {
         ];
         for (phase, others, reason, health) in cases {
             let work = [vec![ended(0, "Completed")], others].concat();
-            let status = PodStatus::of(&json!({"status": {"phase": phase, "containerStatuses": work}}));
+            let status = PodStatus::of(Pod::of(&json!({"status": {"phase": phase, "containerStatuses": work}})));
             assert_eq!((status.reason.as_str(), status.health), (reason, health));
         }
     }
 
     #[test]
     fn a_pod_that_is_not_ready_is_not_healthy_though_its_containers_are() {
-        let status = PodStatus::of(&json!({
+        let status = PodStatus::of(Pod::of(&json!({
             "spec": {"containers": [{"name": "main"}]},
             "status": {
                 "phase": "Running",
                 "conditions": [{"type": "Ready", "status": "False"}],
                 "containerStatuses": [running("main")],
             },
-        }));
+        })));
         assert_eq!((status.reason.as_str(), status.ready, status.health), ("Running", 1, Health::Warning));
     }
 

@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-use serde_json::Value;
-
 use crate::base::error::Error;
 use crate::base::text::half_width;
 use crate::kube::views::{LabelSelector, SelectorRequirement};
@@ -48,10 +46,6 @@ impl Selector {
             letter == ',' && !inside
         });
         terms.map(str::trim).filter(|term| !term.is_empty()).map(Requirement::parse).collect::<Result<_, _>>().map(Self)
-    }
-
-    pub fn from_json(selector: &Value) -> Self {
-        Self::of(LabelSelector::of(selector))
     }
 
     pub fn of(selector: LabelSelector) -> Self {

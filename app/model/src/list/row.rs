@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use crate::base::resource::{ObjectRef, Target};
 use crate::base::route::Link;
@@ -61,8 +60,7 @@ impl Cell {
     }
 
     /// An owner reference, or another with an `apiVersion`, a `kind` and a `name`.
-    pub fn reference(to: &Value) -> Self {
-        let to = ObjectReference::of(to);
+    pub fn reference(to: ObjectReference) -> Self {
         let group = to.api_version().split_once('/').unwrap_or_default().0;
         Self::object(group, to.kind(), to.namespace(), to.name())
     }

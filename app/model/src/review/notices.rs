@@ -17,7 +17,7 @@ pub enum Notice {
 pub fn notices(resource: &str, live: &Value, next: &Value) -> Vec<Notice> {
     let (live, next) = (RollingWorkload::of(live), RollingWorkload::of(next));
     let pods = (live.spec().template().raw() != next.spec().template().raw()).then(|| pods(resource, next)).flatten();
-    pods.into_iter().chain(managers(live.raw()).into_iter().map(Notice::Warning)).collect()
+    pods.into_iter().chain(managers(**live).into_iter().map(Notice::Warning)).collect()
 }
 
 fn pods(resource: &str, next: RollingWorkload) -> Option<Notice> {
@@ -56,8 +56,8 @@ fn pods(resource: &str, next: RollingWorkload) -> Option<Notice> {
 }
 
 /// One sentence for each tool or owner that keeps the object in a state of its own.
-pub fn managers(object: &Value) -> Vec<Text> {
-    let metadata = Object::of(object).metadata();
+pub fn managers(object: Object) -> Vec<Text> {
+    let metadata = object.metadata();
     let label = |key: &str| metadata.labels().get(key);
     let annotation = |key: &str| metadata.annotations().get(key);
     let mut found = Vec::new();
@@ -132,9 +132,9 @@ mod tests {
             (json!({"ownerReferences": [{"controller": true, "kind": "Widget", "name": "w"}]}), "Widget w owns"),
         ];
         for (metadata, words) in cases {
-            let found = managers(&json!({"metadata": metadata}));
+            let found = managers(Object::of(&json!({"metadata": metadata})));
             assert!(matches!(&found[..], [text] if text.en.contains(words)), "{found:?}");
         }
-        assert_eq!(managers(&json!({"metadata": {"labels": {"app.kubernetes.io/instance": "shop"}}})), []);
+        assert_eq!(managers(Object::of(&json!({"metadata": {"labels": {"app.kubernetes.io/instance": "shop"}}}))), []);
     }
 }

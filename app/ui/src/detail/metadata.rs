@@ -2,7 +2,7 @@
 
 use kubridge_model::kinds::Kind;
 use kubridge_model::kube::pod;
-use kubridge_model::kube::views::{Container, CronJob, NonEmpty, Object, ObjectMeta, Pod, StringMap, Workload};
+use kubridge_model::kube::views::{CronJob, NonEmpty, Object, ObjectMeta, Pod, StringMap, Workload};
 use kubridge_model::list::row::Cell;
 use leptos::prelude::*;
 use serde_json::Value;
@@ -10,6 +10,7 @@ use serde_json::Value;
 use super::Subject;
 use crate::runtime::language::Localize;
 use crate::widgets::{Age, Card, cell_view, chips, copyable, detail_cell, fact, local_time};
+use kubridge_model::kube::views::OwnerReference;
 
 #[component]
 pub fn Metadata(subject: Subject, header_end: AnyView) -> impl IntoView {
@@ -28,8 +29,8 @@ pub fn Metadata(subject: Subject, header_end: AnyView) -> impl IntoView {
                     .map(|(column, cell)| fact(column.title.localize(), detail_cell(&cell, place))),
             );
         }
-        let owners = Object::of(&object).metadata().owner_references().raw_items();
-        let owned = |owner| fact(t!("Owner", "所有者"), cell_view(&Cell::reference(owner), place));
+        let owners = Object::of(&object).metadata().owner_references();
+        let owned = |owner: OwnerReference| fact(t!("Owner", "所有者"), cell_view(&Cell::reference(*owner), place));
         facts.extend(owners.iter().map(owned));
         facts
     };
@@ -64,8 +65,8 @@ fn images(object: &Value) -> Option<AnyView> {
         CronJob::of(object).spec().job_template().spec().template().spec(),
     ];
     let mut images = Vec::new();
-    for container in specs.into_iter().flat_map(|spec| pod::containers(spec.raw())) {
-        let new = Container::of(container.spec).image().non_empty().filter(|image| !images.contains(image));
+    for container in specs.into_iter().flat_map(|spec| pod::containers(spec)) {
+        let new = container.image().non_empty().filter(|image| !images.contains(image));
         images.extend(new);
     }
     let lines: Vec<_> = images.into_iter().map(copyable).collect();

@@ -24,14 +24,14 @@ use crate::cluster::watch::Scope;
 use crate::live::{Objects, RowSource};
 use crate::{Connection, live};
 use kubridge_model::features::containers::owners;
-use kubridge_model::kube::views::Object;
+use kubridge_model::kube::views::{Object, Pod};
 
 pub async fn reachable(connection: &Connection, object: &ObjectRef) -> Result<Reachable, Error> {
     let first = follow_pods(connection, object).await?.next().await;
     match first.ok_or_else(|| Error::internal("a watch ended"))? {
         Objects { freshness: Freshness::Failed(error), .. } => Err(error),
         Objects { items, .. } => {
-            let pods = items.iter().take(MAX_LISTED_PODS).map(|pod| PodChoice::of(pod)).collect();
+            let pods = items.iter().take(MAX_LISTED_PODS).map(|pod| PodChoice::of(Pod::of(pod))).collect();
             Ok(Reachable { pods, total: items.len() })
         }
     }

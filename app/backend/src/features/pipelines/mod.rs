@@ -21,7 +21,7 @@ use crate::features::rollouts;
 use crate::store::audit::AuditEntry;
 use crate::{Call, Connection, PatchType, actions};
 use kubridge_model::features::pipelines::request::PipelineRequest;
-use kubridge_model::kube::views::Object;
+use kubridge_model::kube::views::{Object, Workload};
 
 pub struct Release {
     /// The workload as the call left it, or would have.
@@ -63,7 +63,7 @@ impl Bearer {
             return Ok((connection, actions::call(&write), Vec::new()));
         }
         let current = current?;
-        let changes = images::changes(&image::in_use(&current), images).map_err(Error::invalid)?;
+        let changes = images::changes(&image::in_use(Workload::of(&current)), images).map_err(Error::invalid)?;
         let target = Target { object: workload.clone(), uid: Object::of(&current).metadata().uid().to_owned() };
         Ok((connection, Call::patch(workload, PatchType::Json, &image::patch(&target, &changes)), changes))
     }

@@ -39,7 +39,7 @@ pub async fn advance_canary(connection: &Connection, mut canary: Canary) -> Resu
         _ => {}
     }
 
-    let (placement, nodes) = (Placement::of(DaemonSet::of(&object).spec().template().spec().raw()), nodes.all());
+    let (placement, nodes) = (Placement::of(DaemonSet::of(&object).spec().template().spec()), nodes.all());
     let excluded = |name: &str| match nodes.as_ref()?.iter().find(|node| node.name == name) {
         Some(node) => placement.exclusion(node).map(|exclusion| exclusion.sentence()),
         None => Some(text!("It has left the cluster", "它已不在集群中")),

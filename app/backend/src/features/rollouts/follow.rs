@@ -19,6 +19,7 @@ use crate::cluster::watch::Scope;
 use crate::live::{Objects, RowSource, latest};
 use crate::{Connection, live};
 use kubridge_model::features::rollouts::gaps::{self, NO_EVENTS, NO_NODES};
+use kubridge_model::kube::views::PodSpec;
 
 /// Every term is held against every node.
 const MAX_FORECAST_BYTES: usize = 256 << 10;
@@ -77,7 +78,7 @@ pub async fn forecast(connection: &Connection, pod_spec: &Value) -> Result<Forec
             let pod_spec = pod_spec.clone();
             pool::run_blocking(move || {
                 let all = nodes.all().unwrap_or_default();
-                Forecast::of(&pod_spec, all.into_iter().take_while(|_| !pool::is_cancelled()))
+                Forecast::of(PodSpec::of(&pod_spec), all.into_iter().take_while(|_| !pool::is_cancelled()))
             })
             .await
         }

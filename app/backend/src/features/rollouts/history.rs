@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use crate::review::redact;
 use crate::{Call, Connection};
-use kubridge_model::kube::views::{Object, ObjectList};
+use kubridge_model::kube::views::{Object, ObjectList, RollingWorkload};
 
 /// The pod templates of two revisions, each named by its ReplicaSet or ControllerRevision.
 pub async fn revision_templates(
@@ -20,7 +20,7 @@ pub async fn revision_templates(
     names: [String; 2],
 ) -> Result<[Value; 2], Error> {
     let (workload, object, candidates) = with_revisions(connection, place, &Workload::ALL).await?;
-    let revisions = history(workload, &object, &candidates);
+    let revisions = history(workload, RollingWorkload::of(&object), &candidates);
     let [before, after] = names.map(|name| find(&revisions, &name).map(|revision| revision.template()));
     Ok([before?, after?])
 }
@@ -31,7 +31,8 @@ pub async fn plan_rollback(connection: &Connection, target: &Target, revision: &
     if Object::of(&object).metadata().uid() != target.uid {
         return Err(refusal::replaced(target));
     }
-    let draft = find(&history(workload, &object, &candidates), revision)?.restore(&object)?;
+    let draft = find(&history(workload, RollingWorkload::of(&object), &candidates), revision)?
+        .restore(RollingWorkload::of(&object))?;
     // A template merged with a later edit would be no revision at all.
     let pinned = ["spec.template", "spec.paused"].map(String::from).to_vec();
     Ok(Change { object: target.object.clone(), original: Some(object), draft, pinned })
@@ -47,6 +48,9 @@ pub(super) async fn with_revisions(
     let mut object = connection.get(place).await?;
     redact::for_display(&place.resource, &mut object);
     let call = Call::new(Verb::List, &place.sibling(workload.revisions(), ""));
-    let list = connection.send(call.parameter("labelSelector", WorkloadRef::of(place, &object).selector)).await?.body;
+    let list = connection
+        .send(call.parameter("labelSelector", WorkloadRef::of(place, RollingWorkload::of(&object)).selector))
+        .await?
+        .body;
     Ok((workload, object, ObjectList::of(&list).items().raw_items().to_vec()))
 }

@@ -13,7 +13,7 @@ use serde_json::Value;
 
 use crate::cache::{CachedRow, RowStore};
 use crate::live::{Objects, RowSource};
-use kubridge_model::kube::views::Object;
+use kubridge_model::kube::views::{Object, RollingWorkload};
 
 /// `items` is `None` unless all of them are known, though perhaps from a while ago.
 pub struct Part<T> {
@@ -84,7 +84,7 @@ impl RelatedObjects {
     }
 
     pub fn scene<'a>(&'a self, place: &'a ObjectRef, object: &'a Value) -> Scene<'a> {
-        let mut scene = Scene::new(self.workload, place, object)
+        let mut scene = Scene::new(self.workload, place, RollingWorkload::of(object))
             .with_revisions(self.revisions.items.as_ref().map(|all| all.iter().map(Arc::as_ref)))
             .with_pods(self.pods.items.as_ref());
         if let Some(events) = &self.events.items {

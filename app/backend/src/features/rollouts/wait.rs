@@ -12,6 +12,7 @@ use tokio::time::Instant;
 
 use super::follow::{RolloutSnapshot, snapshots};
 use crate::Connection;
+use kubridge_model::kube::views::RollingWorkload;
 
 /// How long new pods must fail without a break. The kubelet's first retry of a pull or a start comes after 10 s.
 const FAILING_FOR: Duration = Duration::from_secs(20);
@@ -22,13 +23,13 @@ pub(crate) async fn await_rollout(
     written: &Value,
     timeout: Duration,
 ) -> Result<Report, Error> {
-    let mut changes = snapshots(connection.clone(), &WorkloadRef::of(place, written), false);
+    let mut changes = snapshots(connection.clone(), &WorkloadRef::of(place, RollingWorkload::of(written)), false);
     let (deadline, mut given_up, mut report) = (Instant::now() + timeout, None::<Instant>, Report::unseen());
     while report.outcome == Outcome::TimedOut {
         let until = given_up.map_or(deadline, |given_up| given_up.min(deadline));
         match tokio::time::timeout_at(until, changes.next()).await {
             Ok(Some(Ok(RolloutSnapshot { state, related, .. }))) => {
-                report = Report::of(&related.scene(place, &state.object), state.deleted, written);
+                report = Report::of(&related.scene(place, &state.object), state.deleted, RollingWorkload::of(written));
                 given_up = report.failing.then(|| given_up.unwrap_or(Instant::now() + FAILING_FOR));
             }
             Ok(Some(Err(error))) if error.kind == ErrorKind::Unreachable => report.causes = vec![error.message.en],

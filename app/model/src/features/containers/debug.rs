@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 /// The new container's name, and the strategic merge patch that adds it.
 pub fn patch(pod: Pod, target: &str, image: &str) -> (String, Value) {
-    let containers = pod::containers(pod.spec().raw());
+    let containers = pod::containers(pod.spec());
     let named = |name: &str| containers.iter().find(|container| container.name() == name);
     let name = (1..).map(|number| format!("debug-{number}")).find(|name| named(name).is_none()).unwrap_or_default();
     let container = json!({
@@ -26,7 +26,7 @@ pub fn patch(pod: Pod, target: &str, image: &str) -> (String, Value) {
 /// `None` while it is still starting.
 pub fn started(pod: Pod, name: &str) -> Option<Result<String, Error>> {
     let status = pod.status().ephemeral_container_statuses().iter().find(|status| status.name() == name)?;
-    let (health, state) = pod::container_state(status.raw());
+    let (health, state) = pod::container_state(status);
     if status.state().running().exists() {
         return Some(Ok(name.to_owned()));
     }

@@ -12,7 +12,6 @@ pub mod terminal;
 mod typescript;
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use crate::base::resource::ObjectRef;
 use crate::base::route::Query;
@@ -76,12 +75,11 @@ pub struct ContainerChoice {
 }
 
 impl PodChoice {
-    pub fn of(pod: &Value) -> Self {
-        let pod = Pod::of(pod);
-        let PodStatus { reason, health, .. } = PodStatus::of(pod.raw());
+    pub fn of(pod: Pod) -> Self {
+        let PodStatus { reason, health, .. } = PodStatus::of(pod);
         let choice = |container: &pod::Container| {
             let status = container.status_in(pod);
-            let (state, running) = (pod::container_state(status.raw()).1, status.state().running().exists());
+            let (state, running) = (pod::container_state(status).1, status.state().running().exists());
             ContainerChoice { name: container.name().to_owned(), role: container.role, state, running }
         };
         Self {
@@ -89,17 +87,16 @@ impl PodChoice {
             node: pod.spec().node_name().to_owned(),
             status: reason,
             health,
-            containers: pod::containers(pod.spec().raw()).iter().map(choice).collect(),
-            default_container: default_container(pod.raw()).to_owned(),
+            containers: pod::containers(pod.spec()).iter().map(choice).collect(),
+            default_container: default_container(pod).to_owned(),
         }
     }
 }
 
 /// The container that kubectl takes when none is named.
-pub fn default_container(pod: &Value) -> &str {
-    let pod = Pod::of(pod);
+pub fn default_container(pod: Pod<'_>) -> &str {
     let wished = pod.metadata().annotations().get("kubectl.kubernetes.io/default-container");
-    let exists = |name: &&str| pod::containers(pod.spec().raw()).iter().any(|container| container.name() == *name);
+    let exists = |name: &&str| pod::containers(pod.spec()).iter().any(|container| container.name() == *name);
     wished.filter(exists).unwrap_or_else(|| pod.spec().containers().first().unwrap_or_default().name())
 }
 
@@ -152,8 +149,8 @@ mod tests {
                 "spec": {"initContainers": [{"name": "init"}], "containers": [{"name": "proxy"}, {"name": "app"}]},
             })
         };
-        assert_eq!(default_container(&pod("app")), "app");
-        assert_eq!(default_container(&pod("gone")), "proxy");
+        assert_eq!(default_container(Pod::of(&pod("app"))), "app");
+        assert_eq!(default_container(Pod::of(&pod("gone"))), "proxy");
     }
 
     #[test]

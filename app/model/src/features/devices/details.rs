@@ -139,7 +139,7 @@ fn config<'a>(entries: List<'a, DeviceConfiguration<'a>>) -> Section {
 }
 
 pub fn of_slice(object: ResourceSlice) -> Vec<Section> {
-    let (slice, per_device) = (Slice::of(object.raw()), object.spec().per_device_node_selection());
+    let (slice, per_device) = (Slice::of(object), object.spec().per_device_node_selection());
     let counters = object.spec().shared_counters().iter().map(|set| Cell::text(set.name()));
     let facts = vec![
         (DRIVER, vec![Cell::text(&slice.driver)]),
@@ -164,7 +164,7 @@ pub fn of_slice(object: ResourceSlice) -> Vec<Section> {
 
 /// Nothing for a pod without claims.
 pub fn of_pod(object: Pod) -> Option<Section> {
-    let containers = pod::containers(object.spec().raw());
+    let containers = pod::containers(object.spec());
     let row = |Use { name, claim, template }: Use| {
         let cites = |container: &&pod::Container| container.resources().claims().iter().any(|one| one.name() == name);
         let users = containers.iter().filter(cites).map(pod::Container::name);

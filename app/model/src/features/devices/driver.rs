@@ -114,12 +114,12 @@ pub fn pod_of(driver: &str, node: &str, on_node: &[Pod], freshness: &Freshness) 
         |pod: &Pod| [pod.spec().raw(), pod.metadata().raw()].iter().any(|part| mentions(&part.to_string(), driver));
     let plugins: Vec<_> = on_node.iter().copied().filter(registers).collect();
     let links = |pod: Pod| {
-        let status = PodStatus::of(pod.raw());
+        let status = PodStatus::of(pod);
         let link = Cell::object("", "Pod", pod.metadata().namespace(), pod.metadata().name());
         [link, Cell::Status(status.health, status.reason.into())]
     };
     if let Some(pod) = plugins.iter().copied().find(names) {
-        let PodStatus { reason: state, health, .. } = PodStatus::of(pod.raw());
+        let PodStatus { reason: state, health, .. } = PodStatus::of(pod);
         let sentence = text!(
             "The driver's pod on {node} is {state}. Its logs and events should tell why.",
             "驱动在 {node} 上的容器组状态为 {state}。请查看它的日志和事件。"

@@ -7,7 +7,9 @@ use serde_json::Value;
 use super::claim::{self, Holding};
 use super::slice::Slice;
 use super::{CLAIMS, CLASSES, SLICES};
-use crate::kube::views::{CronJob, DeviceClass, NonEmpty, Pod, PodResourceClaim, PodSpec, ResourceClaim, Workload};
+use crate::kube::views::{
+    CronJob, DeviceClass, NonEmpty, Pod, PodResourceClaim, PodSpec, ResourceClaim, ResourceSlice, Workload,
+};
 
 /// The workloads that can use a template: resource, API group, kind, and where the pod's spec is.
 pub const WORKLOADS: [(&str, &str, &str, PodSpecOf); 5] = [
@@ -37,7 +39,7 @@ pub enum DeviceFacts {
 impl DeviceFacts {
     pub fn of(resource: &str, object: &Value) -> Option<Self> {
         match resource {
-            SLICES => Some(Self::Slice(Arc::new(Slice::of(object)))),
+            SLICES => Some(Self::Slice(Arc::new(Slice::of(ResourceSlice::of(object))))),
             CLASSES => Some(Self::Class(super::expressions(DeviceClass::of(object).spec().selectors()))),
             CLAIMS => {
                 let claim = ResourceClaim::of(object);

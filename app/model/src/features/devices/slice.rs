@@ -55,8 +55,7 @@ pub enum Attribute {
 }
 
 impl Slice {
-    pub fn of(slice: &Value) -> Self {
-        let slice = ResourceSlice::of(slice);
+    pub fn of(slice: ResourceSlice) -> Self {
         let spec = slice.spec();
         Self {
             name: slice.metadata().name().to_owned(),

@@ -7,6 +7,7 @@ use super::slice::{Attribute, Slice};
 use super::versions::convert;
 use super::*;
 use crate::form::duplicate;
+use crate::kube::views::ResourceSlice;
 
 const VERSIONS: [&str; 4] =
     ["resource.k8s.io/v1alpha3", "resource.k8s.io/v1beta1", "resource.k8s.io/v1beta2", "resource.k8s.io/v1"];
@@ -55,7 +56,10 @@ fn every_version_reads_alike_and_converts_to_every_other() {
             .collect::<Vec<_>>(),
         [Some(2), None]
     );
-    assert_eq!(Slice::of(&slice()).devices[0].attributes[0], ("ecc".to_owned(), Attribute::Bool(false)));
+    assert_eq!(
+        Slice::of(ResourceSlice::of(&slice())).devices[0].attributes[0],
+        ("ecc".to_owned(), Attribute::Bool(false))
+    );
     for from in VERSIONS {
         let (old_claim, old_slice) = (convert(&claim(), from).unwrap(), convert(&slice(), from).unwrap());
         assert_eq!(
@@ -63,7 +67,7 @@ fn every_version_reads_alike_and_converts_to_every_other() {
             claim::requests(ResourceClaim::of(&claim()).spec().devices()),
             "{from}"
         );
-        assert_eq!(Slice::of(&old_slice), Slice::of(&slice()), "{from}");
+        assert_eq!(Slice::of(ResourceSlice::of(&old_slice)), Slice::of(ResourceSlice::of(&slice())), "{from}");
         for to in VERSIONS {
             assert_eq!(convert(&old_claim, to), convert(&claim(), to), "{from} to {to}");
             assert_eq!(convert(&old_slice, to), convert(&slice(), to), "{from} to {to}");
@@ -98,7 +102,8 @@ fn a_duplicate_has_the_spec_and_nothing_that_ties_it_to_the_original() {
 fn a_taint_bars_a_device_unless_it_is_tolerated() {
     let mut object = slice();
     object["spec"]["devices"][0]["taints"] = json!([{"key": "hot", "value": "yes", "effect": "NoSchedule"}]);
-    let barred = |toleration: Value| Slice::of(&object).devices[0].barring_taint(&[toleration]).is_some();
+    let barred =
+        |toleration: Value| Slice::of(ResourceSlice::of(&object)).devices[0].barring_taint(&[toleration]).is_some();
     assert!(!barred(json!({"operator": "Exists"})) && !barred(json!({"key": "hot", "value": "yes"})));
     assert!(barred(json!({"key": "hot"})) && barred(json!({"operator": "Exists", "effect": "NoExecute"})));
 }

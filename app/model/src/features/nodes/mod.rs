@@ -76,7 +76,7 @@ fn demand(spec: PodSpec, bound: Bound, name: &str) -> i128 {
         amount_of(if bound == Bound::Limits { resources.limits() } else { resources.requests() }, name)
     };
     let (mut lasting, mut peak) = (0_i128, 0);
-    for container in pod::containers(spec.raw()) {
+    for container in pod::containers(spec) {
         let together = lasting.saturating_add(own(container.resources()));
         peak = peak.max(together);
         if container.role != ContainerRole::Init {

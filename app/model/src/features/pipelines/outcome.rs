@@ -1,7 +1,6 @@
 //! What a pipeline that waits is told about the rollout that it started.
 
 use serde::Serialize;
-use serde_json::Value;
 
 use crate::features::rollouts::scene::Scene;
 use crate::features::rollouts::status::{Phase, Status, observed};
@@ -44,8 +43,8 @@ impl Report {
     }
 
     /// `written` is the workload as the call left it.
-    pub fn of(scene: &Scene, deleted: bool, written: &Value) -> Self {
-        let (object, written) = (scene.object, RollingWorkload::of(written));
+    pub fn of(scene: &Scene, deleted: bool, written: RollingWorkload) -> Self {
+        let object = scene.object;
         if deleted || object.metadata().uid() != written.metadata().uid() {
             return Self::bare(Outcome::Superseded, "The workload was deleted.");
         }
@@ -56,7 +55,7 @@ impl Report {
         if object.spec().template().raw() != written.spec().template().raw() {
             return Self::bare(Outcome::Superseded, "The pod template was changed again.");
         }
-        let (status, troubles) = (Status::of(scene.workload, object.raw()), troubles(scene));
+        let (status, troubles) = (Status::of(scene.workload, object), troubles(scene));
         let outcome = match status.phase {
             Phase::Complete => return Self::bare(Outcome::Complete, &status.line),
             Phase::Failed => Outcome::Failed,
@@ -80,6 +79,8 @@ impl Report {
 
 #[cfg(test)]
 mod tests {
+    use serde_json::Value;
+
     use serde_json::json;
 
     use super::*;
@@ -92,8 +93,9 @@ mod tests {
         let revisions = [controller_revision(1, "box:1"), controller_revision(2, "box:2")];
         let mut object = written.clone();
         change(&mut object);
-        let scene = Scene::new(Workload::DaemonSet, &place, &object).with_revisions(Some(&revisions));
-        Report::of(&scene.with_pods(Some(pods)), false, &written)
+        let scene =
+            Scene::new(Workload::DaemonSet, &place, RollingWorkload::of(&object)).with_revisions(Some(&revisions));
+        Report::of(&scene.with_pods(Some(pods)), false, RollingWorkload::of(&written))
     }
 
     #[test]

@@ -36,7 +36,7 @@ fn pulls(revision: &Revision) -> Vec<[Value; 4]> {
             spec.service_account_name().into(),
         ]
     };
-    containers(spec.raw()).iter().map(pull).collect()
+    containers(spec).iter().map(pull).collect()
 }
 
 /// For each of the scene's revisions.
@@ -98,6 +98,8 @@ fn is_template_at_fault(scene: &Scene, records: &[Record], obstacles: &[Obstacle
 
 #[cfg(test)]
 mod tests {
+    use crate::kube::views::RollingWorkload;
+
     use serde_json::json;
 
     use super::*;
@@ -125,7 +127,8 @@ mod tests {
         pods: &[Pod],
     ) -> (Option<String>, Option<i64>, bool) {
         let place = place();
-        let scene = Scene::new(kind, &place, object).with_revisions(Some(revisions)).with_pods(Some(pods));
+        let scene =
+            Scene::new(kind, &place, RollingWorkload::of(object)).with_revisions(Some(revisions)).with_pods(Some(pods));
         let rollout = Rollout::of(&scene, Vec::new());
         let blocker = rollout.blocker().map(|pod| pod.object.name.clone());
         (blocker, rollout.previous.map(|entry| entry.number), rollout.rollback_advised)

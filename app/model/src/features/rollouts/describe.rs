@@ -49,7 +49,7 @@ fn optional(facts: impl IntoIterator<Item = Vec<Cell>>) -> impl Iterator<Item = 
 pub fn describe(scene: &Scene) -> Vec<Section> {
     let template = scene.object.spec().template();
     let mut sections = vec![settings(scene), conditions(**scene.object), pod_template(scene, template)];
-    sections.extend(containers(template.spec().raw()).iter().map(|one| container(scene, one)));
+    sections.extend(containers(template.spec()).iter().map(|one| container(scene, one)));
     sections.retain(|section| !section.rows.is_empty());
     sections
 }
@@ -264,6 +264,8 @@ fn probe(probe: Probe) -> Option<Cell> {
 
 #[cfg(test)]
 mod tests {
+    use crate::kube::views::RollingWorkload;
+
     use super::*;
     use crate::features::rollouts::samples::{place, replica_set, workload};
     use serde_json::json;
@@ -282,7 +284,8 @@ mod tests {
         revisions[1]["spec"]["template"]["spec"]["containers"][0] = container;
         object["status"]["conditions"] =
             json!([{"type": "Available", "status": "True", "reason": "MinimumReplicasAvailable"}]);
-        let scene = Scene::new(Workload::Deployment, &place, &object).with_revisions(Some(&revisions));
+        let scene =
+            Scene::new(Workload::Deployment, &place, RollingWorkload::of(&object)).with_revisions(Some(&revisions));
         let facts = describe(&scene).into_iter().flat_map(|section| section.rows);
         let words = |cell| match cell {
             Cell::Words(words) => words.en,

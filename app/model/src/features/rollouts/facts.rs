@@ -1,8 +1,6 @@
 //! What a rollout needs to know of pods, events and nodes. The row cache keeps it beside each row, so that following
 //! a workload with thousands of pods costs no watch of its own.
 
-use serde_json::Value;
-
 use super::trouble::Trouble;
 use crate::features::devices::facts::Consumer;
 use crate::kube::views::{self, NonEmpty};
@@ -47,9 +45,8 @@ pub struct PodState {
 }
 
 impl PodState {
-    pub fn of(pod: &Value) -> Self {
-        let pod = views::Pod::of(pod);
-        let (status, ready) = (PodStatus::of(pod.raw()), pod.condition("Ready"));
+    pub fn of(pod: views::Pod) -> Self {
+        let (status, ready) = (PodStatus::of(pod), pod.condition("Ready"));
         let since = || ready.last_transition_time().parse().map_or(0, jiff::Timestamp::as_second);
         let mut statuses = pod.status().init_container_statuses().iter().chain(pod.status().container_statuses());
         Self {
@@ -129,7 +126,9 @@ mod tests {
         let term = json!({"matchFields": [{"key": "metadata.name", "operator": "In", "values": ["n7"]}]});
         let affinity = json!({"requiredDuringSchedulingIgnoredDuringExecution": {"nodeSelectorTerms": [term]}});
         assert_eq!(
-            PodState::of(&json!({"spec": {"affinity": {"nodeAffinity": affinity}}})).intended_node.as_deref(),
+            PodState::of(views::Pod::of(&json!({"spec": {"affinity": {"nodeAffinity": affinity}}})))
+                .intended_node
+                .as_deref(),
             Some("n7")
         );
     }

@@ -36,10 +36,9 @@ pub struct Revision<'a> {
 /// revision gets a new one. None is current until the controller has recorded a changed template.
 pub fn history<'a>(
     workload: Workload,
-    object: &Value,
+    object: RollingWorkload,
     candidates: impl IntoIterator<Item = &'a Value>,
 ) -> Vec<Revision<'a>> {
-    let object = RollingWorkload::of(object);
     let owned = candidates
         .into_iter()
         .map(Object::of)
@@ -126,8 +125,7 @@ impl<'a> Revision<'a> {
     }
 
     /// The workload as `kubectl rollout undo` leaves it. Replicas and strategy are no part of a revision.
-    pub fn restore(&self, object: &Value) -> Result<Value, Error> {
-        let object = RollingWorkload::of(object);
+    pub fn restore(&self, object: RollingWorkload) -> Result<Value, Error> {
         let number = self.number;
         if object.is_paused() {
             return Err(Error::invalid(text!(
@@ -176,7 +174,7 @@ pub fn find<'a>(revisions: &[Revision<'a>], name: &str) -> Result<Revision<'a>, 
 /// The distinct images of a pod template, in the order in which its containers start.
 pub fn images(template: PodTemplateSpec) -> Vec<String> {
     let mut images = Vec::new();
-    for image in containers(template.spec().raw()).iter().map(|container| container.image().to_owned()) {
+    for image in containers(template.spec()).iter().map(|container| container.image().to_owned()) {
         if !images.contains(&image) {
             images.push(image);
         }
@@ -200,7 +198,7 @@ mod tests {
         foreign["metadata"]["ownerReferences"][0]["uid"] = json!("another");
         let candidates = [replica_set(9, "box:1"), foreign, replica_set(10, "box:2")];
         let listed = |image| {
-            let revisions = history(Workload::Deployment, &workload(image), &candidates);
+            let revisions = history(Workload::Deployment, RollingWorkload::of(&workload(image)), &candidates);
             revisions.iter().map(|revision| (revision.number, revision.current)).collect::<Vec<_>>()
         };
         assert_eq!(listed("box:2"), [(10, true), (9, false)]);
@@ -213,7 +211,9 @@ mod tests {
         for (kind, revision) in
             [(Workload::Deployment, replica_set(1, "box:1")), (Workload::DaemonSet, controller_revision(1, "box:1"))]
         {
-            let restored = history(kind, &object, [&revision])[0].restore(&object).unwrap();
+            let restored = history(kind, RollingWorkload::of(&object), [&revision])[0]
+                .restore(RollingWorkload::of(&object))
+                .unwrap();
             assert_eq!(restored["spec"]["template"], template("box:1"));
             assert_eq!(restored["spec"]["replicas"], 2);
         }
@@ -222,10 +222,17 @@ mod tests {
     #[test]
     fn a_paused_deployment_and_the_current_revision_are_refused() {
         let (mut object, revisions) = (workload("box:2"), [replica_set(2, "box:2"), replica_set(1, "box:1")]);
-        let history = history(Workload::Deployment, &object, &revisions);
-        assert!(history[0].restore(&object).unwrap_err().message.en.contains("already matches revision 2"));
+        let history = history(Workload::Deployment, RollingWorkload::of(&object), &revisions);
+        assert!(
+            history[0]
+                .restore(RollingWorkload::of(&object))
+                .unwrap_err()
+                .message
+                .en
+                .contains("already matches revision 2")
+        );
         object["spec"]["paused"] = json!(true);
-        assert!(history[1].restore(&object).unwrap_err().message.en.contains("Resume it first"));
+        assert!(history[1].restore(RollingWorkload::of(&object)).unwrap_err().message.en.contains("Resume it first"));
         assert_eq!(find(&history, "pruned").unwrap_err().kind, ErrorKind::NotFound);
     }
 }

@@ -21,7 +21,6 @@ pub mod timeline;
 pub mod trouble;
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use crate::base::error::Error;
 use crate::base::resource::ObjectRef;
@@ -38,11 +37,8 @@ pub struct WorkloadRef {
 }
 
 impl WorkloadRef {
-    pub fn of(place: &ObjectRef, object: &Value) -> Self {
-        Self {
-            object: place.clone(),
-            selector: Selector::of(RollingWorkload::of(object).spec().selector()).to_string(),
-        }
+    pub fn of(place: &ObjectRef, object: RollingWorkload) -> Self {
+        Self { object: place.clone(), selector: Selector::of(object.spec().selector()).to_string() }
     }
 }
 

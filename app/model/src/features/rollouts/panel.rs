@@ -59,7 +59,7 @@ pub struct Entry {
 impl Rollout {
     pub fn of(scene: &Scene, gaps: Vec<Gap>) -> Self {
         let Scene { workload, object, .. } = *scene;
-        let (status, troubles, paused) = (Status::of(workload, object.raw()), troubles(scene), object.is_paused());
+        let (status, troubles, paused) = (Status::of(workload, object), troubles(scene), object.is_paused());
         let obstacles = obstacles(scene, &status, &troubles);
         let (health, headline) = match obstacles.iter().map(|obstacle| obstacle.health).min() {
             Some(Health::Failing) => (Health::Failing, Label("Stuck", "发布受阻")),

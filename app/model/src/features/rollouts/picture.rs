@@ -83,6 +83,8 @@ pub fn lanes(scene: &Scene, troubles: &HashMap<&str, Trouble>) -> Vec<Lane> {
 
 #[cfg(test)]
 mod tests {
+    use crate::kube::views::RollingWorkload;
+
     use super::*;
     use crate::features::rollouts::Workload;
     use crate::features::rollouts::samples::{controller_revision, crash, place, pod, unready, workload};
@@ -94,8 +96,9 @@ mod tests {
         let revisions = [1, 2, 3].map(|number| controller_revision(number, &format!("box:{number}")));
         let mut pods: Vec<_> = (0..5000).map(|index| pod(&format!("old-{index}"), "web-uid", 1)).collect();
         pods.extend([unready(pod("a", "web-uid", 2), crash()), unready(pod("b", "web-uid", 2), None)]);
-        let scene =
-            Scene::new(Workload::DaemonSet, &place, &object).with_revisions(Some(&revisions)).with_pods(Some(&pods));
+        let scene = Scene::new(Workload::DaemonSet, &place, RollingWorkload::of(&object))
+            .with_revisions(Some(&revisions))
+            .with_pods(Some(&pods));
         let lanes = lanes(&scene, &troubles(&scene));
         let lanes: Vec<_> =
             lanes.iter().map(|lane| (lane.revision, lane.current, lane.counts, lane.pods.len())).collect();

@@ -1,7 +1,5 @@
 //! The DaemonSet controller's rules for which nodes get a pod. Resources and ports play no part in them.
 
-use serde_json::Value;
-
 use crate::base::text::Text;
 use crate::kube::selector::Requirement;
 use crate::kube::taints::{Taint, Toleration};
@@ -29,8 +27,7 @@ pub struct Node {
 }
 
 impl Node {
-    pub fn of(node: &Value) -> Self {
-        let node = views::Node::of(node);
+    pub fn of(node: views::Node) -> Self {
         Self {
             name: node.metadata().name().to_owned(),
             labels: node.metadata().labels().iter().map(|(key, value)| (key.into(), value.into())).collect(),
@@ -119,8 +116,7 @@ struct Rule {
 }
 
 impl Placement {
-    pub fn of(pod_spec: &Value) -> Self {
-        let pod_spec = PodSpec::of(pod_spec);
+    pub fn of(pod_spec: PodSpec) -> Self {
         let selector = pod_spec.node_selector().iter().map(|(key, value)| Requirement::equals(key, value));
         let required = pod_spec.affinity().node_affinity().required_during_scheduling_ignored_during_execution();
         let term = |term: NodeSelectorTerm| {
@@ -206,13 +202,17 @@ fn is_label_value(value: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use serde_json::Value;
+
     use super::*;
     use serde_json::json;
 
     fn reason(pod_spec: Value, taints: Value) -> Option<String> {
         let node =
             json!({"metadata": {"name": "n1", "labels": {"disk": "hdd", "rank": "7"}}, "spec": {"taints": taints}});
-        Placement::of(&pod_spec).exclusion(&Node::of(&node)).map(|exclusion| exclusion.sentence().en)
+        Placement::of(PodSpec::of(&pod_spec))
+            .exclusion(&Node::of(views::Node::of(&node)))
+            .map(|exclusion| exclusion.sentence().en)
     }
 
     fn affinity(terms: Value) -> Value {

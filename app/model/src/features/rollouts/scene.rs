@@ -30,13 +30,12 @@ pub struct Scene<'a> {
 }
 
 impl<'a> Scene<'a> {
-    pub fn new(workload: Workload, place: &'a ObjectRef, object: &'a Value) -> Self {
-        let object = RollingWorkload::of(object);
+    pub fn new(workload: Workload, place: &'a ObjectRef, object: RollingWorkload<'a>) -> Self {
         Self { workload, place, object, revisions: None, pods: None, events: None, warnings: Vec::new() }
     }
 
     pub fn with_revisions(self, candidates: Option<impl IntoIterator<Item = &'a Value>>) -> Self {
-        Self { revisions: candidates.map(|found| history(self.workload, self.object.raw(), found)), ..self }
+        Self { revisions: candidates.map(|found| history(self.workload, self.object, found)), ..self }
     }
 
     /// Keeps the pods that the workload owns, whatever their labels. A Deployment owns them through its revisions,
@@ -119,7 +118,7 @@ mod tests {
         let mut evicted = pod("evicted", "set-1", 1);
         evicted.state.finished = true;
         let pods = [pod("web-10", "set-1", 1), pod("twin", "other", 1), pod("web-9", "set-1", 1), evicted];
-        let scene = || Scene::new(Workload::Deployment, &place, &object);
+        let scene = || Scene::new(Workload::Deployment, &place, RollingWorkload::of(&object));
         let known = scene().with_revisions(Some(&revisions)).with_pods(Some(&pods));
         assert_eq!(known.pods().iter().map(|pod| &pod.name).collect::<Vec<_>>(), ["web-9", "web-10"]);
         assert_eq!(scene().with_pods(Some(&pods)).pods, None);

@@ -1,7 +1,6 @@
 //! The line that `kubectl rollout status` prints, and what it means.
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use super::Workload;
 use crate::base::text::Text;
@@ -27,8 +26,7 @@ pub struct Status {
 }
 
 impl Status {
-    pub fn of(workload: Workload, object: &Value) -> Self {
-        let object = RollingWorkload::of(object);
+    pub fn of(workload: Workload, object: RollingWorkload) -> Self {
         let status = match workload {
             Workload::Deployment => deployment(object.as_deployment()),
             Workload::DaemonSet => daemon_set(object.as_daemon_set()),
@@ -158,7 +156,7 @@ mod tests {
             let object = json!({"metadata": {"name": "web", "generation": 2}, "spec": {"replicas": 2}, "status": {
                 "observedGeneration": seen, "replicas": total, "updatedReplicas": updated, "availableReplicas": available,
             }});
-            assert_eq!(Status::of(Workload::Deployment, &object).line, line);
+            assert_eq!(Status::of(Workload::Deployment, RollingWorkload::of(&object)).line, line);
         }
     }
 
@@ -173,7 +171,7 @@ mod tests {
                     "readyReplicas": 3, "updatedReplicas": updated,
                     "desiredNumberScheduled": 3, "numberAvailable": 3, "updatedNumberScheduled": updated,
                 }});
-                let status = Status::of(workload, &object);
+                let status = Status::of(workload, RollingWorkload::of(&object));
                 assert_eq!((status.phase, status.words.en.as_str()), (phase, words));
                 assert!(status.line.starts_with("error: rollout status is only available"));
             }

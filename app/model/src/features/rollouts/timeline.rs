@@ -172,6 +172,8 @@ fn outcome(scene: &Scene) -> Option<Step> {
 
 #[cfg(test)]
 mod tests {
+    use crate::kube::views::RollingWorkload;
+
     use super::*;
     use crate::features::rollouts::samples::{controller_revision, event, place, replica_set, time, workload};
 
@@ -179,7 +181,8 @@ mod tests {
     fn told(events: Option<&[Event]>) -> (Vec<String>, Option<String>) {
         let (place, object, revisions) =
             (place(), workload("box:2"), [replica_set(1, "box:1"), replica_set(2, "box:2")]);
-        let mut scene = Scene::new(Workload::Deployment, &place, &object).with_revisions(Some(&revisions));
+        let mut scene =
+            Scene::new(Workload::Deployment, &place, RollingWorkload::of(&object)).with_revisions(Some(&revisions));
         scene.events = events.map(|events| events.iter().collect());
         (steps(&scene).into_iter().rev().map(|step| step.words.en).collect(), expiry(&scene).map(|note| note.en))
     }
@@ -215,7 +218,8 @@ mod tests {
             restored["metadata"]["annotations"] = serde_json::json!({
                 "deployment.kubernetes.io/revision": now, "deployment.kubernetes.io/revision-history": earlier,
             });
-            let mut scene = Scene::new(Workload::Deployment, &place, &object).with_revisions(Some([&restored]));
+            let mut scene = Scene::new(Workload::Deployment, &place, RollingWorkload::of(&object))
+                .with_revisions(Some([&restored]));
             scene.events = Some(vec![&event]);
             assert_eq!(steps(&scene)[0].words.en, format!("Scaled up revision {named} from 0 to 2"));
         }
@@ -227,7 +231,8 @@ mod tests {
             let (place, object) = (place(), workload("box:2"));
             let mut revisions = [controller_revision(1, "box:1"), controller_revision(2, "box:2")];
             revisions.iter_mut().zip(numbers).for_each(|(revision, number)| revision["revision"] = number.into());
-            let scene = Scene::new(Workload::DaemonSet, &place, &object).with_revisions(Some(&revisions));
+            let scene =
+                Scene::new(Workload::DaemonSet, &place, RollingWorkload::of(&object)).with_revisions(Some(&revisions));
             steps(&scene).into_iter().rev().map(|step| step.words.en).collect::<Vec<_>>()
         };
         assert_eq!(told([1, 2]), ["Revision 1 created", "Revision 2 created"]);

@@ -76,7 +76,7 @@ impl Trouble {
             let gated = scheduled.reason() == "SchedulingGated";
             (if gated { Cause::Gated } else { Cause::Unschedulable }, scheduled.message())
         } else {
-            containers(pod.spec().raw()).iter().find_map(|container| of_container(container, pod))?
+            containers(pod.spec()).iter().find_map(|container| of_container(container, pod))?
         };
         Some(Self { cause, quote: quote.to_owned() })
     }

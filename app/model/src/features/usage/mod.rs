@@ -4,7 +4,6 @@ mod ledger;
 mod section;
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 pub use self::ledger::Ledger;
 pub use self::section::section;
@@ -35,8 +34,7 @@ pub enum Reading {
 
 impl Reading {
     /// Reads a PodMetrics or a NodeMetrics.
-    pub fn of(metrics: &Value) -> Self {
-        let metrics = Metrics::of(metrics);
+    pub fn of(metrics: Metrics) -> Self {
         let part = |(name, usage): (&str, StringMap)| {
             let amount = |resource| quantity::read(usage.get(resource)?);
             let (nanocores, bytes) = ((amount("cpu")? * 1e9).round() as u64, amount("memory")? as u64);

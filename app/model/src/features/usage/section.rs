@@ -39,7 +39,7 @@ fn of_node(node: Node, parts: &[Part]) -> Section {
 
 /// In the order of the spec, as the metrics API has none.
 fn of_pod(pod: Pod, parts: &[Part]) -> Section {
-    let rows = pod::containers(pod.spec().raw()).into_iter().filter_map(|container| {
+    let rows = pod::containers(pod.spec()).into_iter().filter_map(|container| {
         let part = parts.iter().find(|part| part.name == container.name())?;
         let cells = Measure::ALL.into_iter().flat_map(|measure| {
             let bound = |amounts: StringMap| Cell::text(amounts.get(measure.name()).unwrap_or_default());

@@ -1,8 +1,9 @@
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::*;
 use crate::base::resource::{ObjectRef, Target};
 use crate::kube::measure::Measure;
+use crate::kube::views::Metrics;
 use crate::list::row::Cell;
 
 fn target(cluster: &str, uid: &str) -> Target {
@@ -13,15 +14,15 @@ fn target(cluster: &str, uid: &str) -> Target {
 }
 
 fn used() -> Reading {
-    Reading::of(&json!({"usage": {"cpu": "1", "memory": "1Gi"}}))
+    Reading::of(Metrics::of(&json!({"usage": {"cpu": "1", "memory": "1Gi"}})))
 }
 
 #[test]
 fn containers_are_summed_before_they_are_rounded() {
-    let reading = Reading::of(&json!({"containers": [
+    let reading = Reading::of(Metrics::of(&json!({"containers": [
         {"name": "a", "usage": {"cpu": "1400000n", "memory": "1536Ki"}},
         {"name": "b", "usage": {"cpu": "400u", "memory": "1536Ki"}},
-    ]}));
+    ]})));
     assert_eq!(Measure::ALL.map(|measure| measure.show(measure.sum(reading.parts()))), ["2m", "3Mi"]);
     assert_eq!(Measure::Memory.show(12 * 1024 + 512), "12.5Gi");
 }
@@ -29,7 +30,7 @@ fn containers_are_summed_before_they_are_rounded() {
 #[test]
 fn a_reply_without_quantities_is_no_measurement() {
     for reply in [json!({"containers": []}), json!({"usage": {"cpu": "much", "memory": "1"}}), json!("odd")] {
-        assert_eq!(Reading::of(&reply), Reading::Unmeasured, "{reply}");
+        assert_eq!(Reading::of(Metrics::of(&reply)), Reading::Unmeasured, "{reply}");
     }
 }
 

@@ -19,9 +19,9 @@ pub struct WorkloadSummary {
 impl WorkloadSummary {
     /// The tools that would undo a change follow `notices`.
     pub fn of(workload: RollingWorkload, mut notices: Vec<Text>) -> Self {
-        notices.extend(review::managers(workload.raw()));
+        notices.extend(review::managers(**workload));
         let replicas = Some(Scalable::of(workload.raw()).spec().replicas().unwrap_or_default());
-        Self { replicas, containers: image::in_use(workload.raw()), notices }
+        Self { replicas, containers: image::in_use(*workload), notices }
     }
 }
 

@@ -80,7 +80,7 @@ fn dialog(workload: ObjectRef, object: &Value, close: Callback<()>) -> AnyView {
 
 /// Only the first container's image is chosen, so that a pasted command does not pin the sidecars too.
 fn lines(object: &Value) -> Vec<ImageRow> {
-    let (in_use, mut lines) = (image::in_use(object), Vec::<ImageRow>::new());
+    let (in_use, mut lines) = (image::in_use(views::Workload::of(object)), Vec::<ImageRow>::new());
     let main = views::Workload::of(object).spec().template().spec().containers().first().map(|first| first.image());
     for container in &in_use {
         let key = images::key_for(&container.from, &in_use).to_owned();

@@ -7,6 +7,7 @@ use leptos::prelude::*;
 use crate::detail::Subject;
 use crate::runtime::live;
 use crate::runtime::live::Feed;
+use kubridge_model::kube::views::RollingWorkload;
 
 /// The panels of one page follow the same topic, which travels once.
 #[derive(Clone, Copy)]
@@ -14,7 +15,7 @@ pub struct RolloutFeed(pub Memo<Feed<Rollout>>);
 
 impl RolloutFeed {
     pub fn new(subject: &Subject) -> Self {
-        let workload = WorkloadRef::of(&subject.target.object, &subject.object.get_untracked());
+        let workload = WorkloadRef::of(&subject.target.object, RollingWorkload::of(&subject.object.get_untracked()));
         Self(live::follow(move || Some(RolloutQuery(workload.clone()))))
     }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use kubridge_model::kube::health::Health;
 use kubridge_model::kube::pod::Container;
-use kubridge_model::kube::views::{Condition, ContainerStateTerminated, ContainerStatus, NonEmpty, Pod};
+use kubridge_model::kube::views::{Condition, ContainerStateTerminated, NonEmpty, Pod};
 use kubridge_model::kube::{pod, views};
 use leptos::prelude::*;
 use serde_json::Value;
@@ -22,7 +22,7 @@ pub fn PodContainers(pod: Memo<Arc<Value>>) -> impl IntoView {
 }
 
 pub(super) fn containers_and_conditions(pod: &Value) -> AnyView {
-    let containers = pod::containers(Pod::of(pod).spec().raw()).iter().map(|one| container(one, pod)).collect_view();
+    let containers = pod::containers(Pod::of(pod).spec()).iter().map(|one| container(one, pod)).collect_view();
     view! {
         <ul class="containers" aria-label=t!("Containers", "容器")>{containers}</ul>
         <ul class="conditions" aria-label=t!("Conditions", "状况")>{Pod::of(pod).conditions().iter().map(condition).collect_view()}</ul>
@@ -31,10 +31,10 @@ pub(super) fn containers_and_conditions(pod: &Value) -> AnyView {
 }
 
 fn container(container: &Container, pod: &Value) -> AnyView {
-    let state = ContainerStatus::of(container.status(pod));
-    let (health, word) = pod::container_state(state.raw());
+    let state = container.status_in(Pod::of(pod));
+    let (health, word) = pod::container_state(state);
     let mut facts = vec![
-        fact(t!("Image", "镜像"), view! { <code>{views::Container::of(container.spec).image().to_owned()}</code> }),
+        fact(t!("Image", "镜像"), view! { <code>{container.image().to_owned()}</code> }),
         fact(t!("Restarts", "重启次数"), state.restart_count().to_string()),
     ];
     let (started, waiting) = (state.state().running().started_at(), state.state().waiting().message());

@@ -19,6 +19,7 @@ use crate::actions::notices;
 use crate::runtime::language::Localize;
 use crate::runtime::live;
 use crate::widgets::{Dialog, ErrorNotice, Loading, Request, as_kubectl, dialog, toast};
+use kubridge_model::kube::views::{Object, Workload};
 
 /// One container, and the change that its typed tag makes, if any.
 #[derive(Clone)]
@@ -59,7 +60,8 @@ fn ImagesDialog(target: Target, close: Callback<()>) -> impl IntoView {
 }
 
 fn form(target: Target, object: &Value, close: Callback<()>) -> AnyView {
-    let lines = image::in_use(object).into_iter().map(|seen| ImageRow { seen, typed: RwSignal::default() });
+    let lines =
+        image::in_use(Workload::of(object)).into_iter().map(|seen| ImageRow { seen, typed: RwSignal::default() });
     let lines: Vec<_> = lines.collect();
     let rows = lines.iter().cloned().map(row).collect_view();
     let changes = Memo::new(move |_| {
@@ -89,7 +91,8 @@ fn form(target: Target, object: &Value, close: Callback<()>) -> AnyView {
         t!("New tag", "新版本"),
     ];
     let hold = rollout_hold(RollingWorkload::of(object));
-    let consequences = notices::warnings(&hold.into_iter().chain(review::managers(object)).collect::<Vec<_>>());
+    let consequences =
+        notices::warnings(&hold.into_iter().chain(review::managers(Object::of(object))).collect::<Vec<_>>());
     view! {
         <form on:submit=submit>
             <div class="dialog-body">

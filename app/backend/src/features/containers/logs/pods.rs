@@ -96,7 +96,7 @@ impl PodReaders {
 
     fn containers<'a>(&self, pod: &'a Value) -> Vec<&'a str> {
         match self.options.container.as_str() {
-            "" => vec![default_container(pod)],
+            "" => vec![default_container(Pod::of(pod))],
             ALL_CONTAINERS => container_names(pod),
             named => container_names(pod).into_iter().filter(|name| *name == named).collect(),
         }
@@ -122,5 +122,5 @@ impl PodReaders {
 }
 
 fn container_names(pod: &Value) -> Vec<&str> {
-    pod::containers(Pod::of(pod).spec().raw()).iter().map(pod::Container::name).collect()
+    pod::containers(Pod::of(pod).spec()).iter().map(pod::Container::name).collect()
 }

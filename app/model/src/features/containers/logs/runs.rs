@@ -16,7 +16,7 @@ pub struct Runs {
 
 impl Runs {
     pub fn of(pod: Pod, container: &str) -> Self {
-        let containers = pod::containers(pod.spec().raw());
+        let containers = pod::containers(pod.spec());
         let status =
             containers.iter().find(|one| one.name() == container).map(|one| one.status_in(pod)).unwrap_or_default();
         let (running, restarts) = (status.state().running().exists(), status.restart_count());
@@ -26,7 +26,7 @@ impl Runs {
             current: started.then_some(restarts).or(previous),
             previous,
             running,
-            state: pod::container_state(status.raw()).1,
+            state: pod::container_state(status).1,
         }
     }
 }

@@ -6,10 +6,11 @@ use std::time::Duration;
 use serde_json::json;
 
 use super::*;
+use crate::kube::views::ResourceSlice;
 
 /// Why the console cannot tell.
 fn refusal(source: &str) -> String {
-    let slice = Slice::of(&json!({"spec": {"driver": "d.test", "devices": [{"name": "a"}]}}));
+    let slice = Slice::of(ResourceSlice::of(&json!({"spec": {"driver": "d.test", "devices": [{"name": "a"}]}})));
     match evaluate(source, &[&slice], &Budget::of_steps(50_000)).map(|mut all| all.remove(0).remove(0)) {
         Err(why) => why.en,
         Ok(SelectorMatch::Unknown(why)) => why.en,

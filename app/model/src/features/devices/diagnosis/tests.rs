@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use crate::features::devices::slice::Slice;
+use crate::kube::views::ResourceSlice;
 use serde_json::{Value, json};
 
 use super::*;
@@ -16,7 +17,9 @@ fn snapshot(nodes: usize) -> DeviceSnapshot {
     let slice = |node| {
         let name = format!("node-{node}");
         let spec = json!({"driver": "d.test", "nodeName": name, "pool": {"name": name}, "devices": devices});
-        Arc::new(Slice::of(&json!({"metadata": {"name": name, "uid": name, "resourceVersion": name}, "spec": spec})))
+        Arc::new(Slice::of(ResourceSlice::of(
+            &json!({"metadata": {"name": name, "uid": name, "resourceVersion": name}, "spec": spec}),
+        )))
     };
     DeviceSnapshot {
         slices: Ok((0..nodes).map(slice).collect()),

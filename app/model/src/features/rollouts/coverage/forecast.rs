@@ -36,7 +36,7 @@ pub struct Reason {
 }
 
 impl Forecast {
-    pub fn of<'a>(pod_spec: &Value, nodes: impl IntoIterator<Item = &'a Node>) -> Self {
+    pub fn of<'a>(pod_spec: PodSpec, nodes: impl IntoIterator<Item = &'a Node>) -> Self {
         let placement = Placement::of(pod_spec);
         let (mut total, mut out) = (0, BTreeMap::<Exclusion, Vec<&str>>::new());
         for node in nodes {
@@ -60,8 +60,7 @@ impl Forecast {
 }
 
 /// The part of a pod spec that a forecast depends on, so that other edits ask for no new one.
-pub fn demands(pod_spec: &Value) -> Value {
-    let spec = PodSpec::of(pod_spec);
+pub fn demands(spec: PodSpec) -> Value {
     json!({
         "affinity": {"nodeAffinity": spec.affinity().node_affinity().raw()},
         "nodeName": spec.node_name(),
@@ -73,17 +72,24 @@ pub fn demands(pod_spec: &Value) -> Value {
 
 #[cfg(test)]
 mod tests {
+    use crate::kube::views;
+
     use super::*;
 
     #[test]
     fn nodes_that_are_out_for_the_same_reason_are_counted_together() {
         let node = |name: &str, disk: &str, taints: Value| {
-            Node::of(&json!({"metadata": {"name": name, "labels": {"disk": disk}}, "spec": {"taints": taints}}))
+            Node::of(views::Node::of(
+                &json!({"metadata": {"name": name, "labels": {"disk": disk}}, "spec": {"taints": taints}}),
+            ))
         };
         let mut nodes = ["e", "d", "c", "b"].map(|name| node(name, "hdd", Value::Null)).to_vec();
         nodes
             .extend([node("a", "ssd", json!([{"key": "gpu", "effect": "NoSchedule"}])), node("f", "ssd", Value::Null)]);
-        let forecast = Forecast::of(&demands(&json!({"nodeSelector": {"disk": "ssd"}, "containers": []})), &nodes);
+        let forecast = Forecast::of(
+            PodSpec::of(&demands(PodSpec::of(&json!({"nodeSelector": {"disk": "ssd"}, "containers": []})))),
+            &nodes,
+        );
         assert_eq!((forecast.desired, forecast.total), (1, 6));
         let reasons: Vec<_> = forecast.reasons.iter().map(|one| (one.count, one.examples.join(" "))).collect();
         assert_eq!(reasons, [(4, "b c d".to_owned()), (1, "a".to_owned())]);

@@ -105,7 +105,7 @@ struct Site<'a> {
 impl Coverage {
     /// Without `nodes`, only those that have a pod are known.
     pub fn of(scene: &Scene, nodes: Option<&[&Node]>, query: &CoverageQuery, gaps: Vec<Gap>) -> Self {
-        let (pod_spec, troubles) = (scene.object.spec().template().spec().raw(), troubles(scene));
+        let (pod_spec, troubles) = (scene.object.spec().template().spec(), troubles(scene));
         let mut sites = sites(scene, nodes, &troubles);
         let counts = Standing::ALL.map(|standing| sites.iter().filter(|site| site.standing == standing).count());
 
@@ -139,7 +139,7 @@ fn sites<'a>(scene: &Scene<'a>, nodes: Option<&[&'a Node]>, troubles: &HashMap<&
     pods.sort_by_key(|pod| (!pod.deleting, scene.is_updated(pod)));
     let pods: BTreeMap<&str, &Pod> = pods.into_iter().map(|pod| (pod.node.as_str(), pod)).collect();
 
-    let placement = Placement::of(scene.object.spec().template().spec().raw());
+    let placement = Placement::of(scene.object.spec().template().spec());
     let judged: Vec<(&str, Option<Exclusion>)> = match nodes {
         Some(nodes) => nodes.iter().map(|node| (node.name.as_str(), placement.exclusion(node))).collect(),
         None => pods.keys().map(|name| (*name, None)).collect(),
@@ -194,6 +194,12 @@ fn tile(scene: &Scene, site: &Site, troubles: &HashMap<&str, Trouble>) -> Tile {
 
 #[cfg(test)]
 mod tests {
+    use crate::kube::views;
+
+    use crate::kube::views::RollingWorkload;
+
+    use crate::kube::views::PodSpec;
+
     use super::*;
     use crate::features::rollouts::Workload;
     use crate::features::rollouts::samples::{controller_revision, crash, place, pod, unready, workload};
@@ -202,7 +208,7 @@ mod tests {
 
     fn node(name: &str) -> Node {
         let taints = name.starts_with("tainted").then(|| json!([{"key": "gpu", "effect": "NoSchedule"}]));
-        Node::of(&json!({"metadata": {"name": name}, "spec": {"taints": taints}}))
+        Node::of(views::Node::of(&json!({"metadata": {"name": name}, "spec": {"taints": taints}})))
     }
 
     fn cover(
@@ -214,9 +220,15 @@ mod tests {
     ) -> Coverage {
         let (place, object) = (place(), workload("box:2"));
         let revisions = [controller_revision(1, "box:1"), controller_revision(2, "box:2")];
-        let scene = Scene::new(Workload::DaemonSet, &place, &object).with_revisions(Some(&revisions)).with_pods(pods);
-        let query =
-            CoverageQuery { daemon_set: WorkloadRef::of(&place, &object), only, search: search.to_owned(), page };
+        let scene = Scene::new(Workload::DaemonSet, &place, RollingWorkload::of(&object))
+            .with_revisions(Some(&revisions))
+            .with_pods(pods);
+        let query = CoverageQuery {
+            daemon_set: WorkloadRef::of(&place, RollingWorkload::of(&object)),
+            only,
+            search: search.to_owned(),
+            page,
+        };
         Coverage::of(&scene, nodes.map(|nodes| nodes.iter().collect::<Vec<_>>()).as_deref(), &query, Vec::new())
     }
 
@@ -256,12 +268,16 @@ mod tests {
     fn a_node_that_an_unknown_operator_decides_on_is_not_called_excluded() {
         let (place, mut object, node) = (place(), workload("box:2"), node("tainted"));
         object["spec"]["template"]["spec"]["tolerations"] = json!([{"key": "gpu", "operator": "SemverGt"}]);
-        let scene = Scene::new(Workload::DaemonSet, &place, &object).with_pods(Some(&[]));
-        let query =
-            CoverageQuery { daemon_set: WorkloadRef::of(&place, &object), only: None, search: String::new(), page: 0 };
+        let scene = Scene::new(Workload::DaemonSet, &place, RollingWorkload::of(&object)).with_pods(Some(&[]));
+        let query = CoverageQuery {
+            daemon_set: WorkloadRef::of(&place, RollingWorkload::of(&object)),
+            only: None,
+            search: String::new(),
+            page: 0,
+        };
         let Coverage { map, tiles, .. } = Coverage::of(&scene, Some(&[&node]), &query, Vec::new());
         assert!(map == "u" && tiles[0].reason.en.starts_with("Cannot tell"), "{tiles:?}");
-        let forecast = Forecast::of(object.at("spec.template.spec"), [&node]);
+        let forecast = Forecast::of(PodSpec::of(object.at("spec.template.spec")), [&node]);
         assert_eq!((forecast.desired, forecast.undecided), (0, 1));
     }
 

@@ -5,14 +5,17 @@ use crate::features::rollouts::facts::PodState;
 use crate::features::rollouts::samples::{
     controller_revision, crash, event, place, pod, replica_set, unready, workload,
 };
+use crate::kube::views;
+use crate::kube::views::RollingWorkload;
 
 /// The workload has revisions 1 and 2, and 2 is current.
 fn explain(kind: Workload, object: &Value, pods: &[Pod], events: &[Event]) -> Vec<Obstacle> {
     let make = if kind == Workload::Deployment { replica_set } else { controller_revision };
     let (place, revisions) = (place(), [make(1, "box:1"), make(2, "box:2")]);
-    let mut scene = Scene::new(kind, &place, object).with_revisions(Some(&revisions)).with_pods(Some(pods));
+    let mut scene =
+        Scene::new(kind, &place, RollingWorkload::of(object)).with_revisions(Some(&revisions)).with_pods(Some(pods));
     (scene.events, scene.warnings) = (Some(events.iter().collect()), events.iter().collect());
-    obstacles(&scene, &Status::of(kind, object), &troubles(&scene))
+    obstacles(&scene, &Status::of(kind, RollingWorkload::of(object)), &troubles(&scene))
 }
 
 fn sentences(obstacles: &[Obstacle]) -> Vec<&str> {
@@ -45,7 +48,7 @@ fn a_pod_that_waits_for_a_device_leads_to_its_claim() {
                 "resourceClaimStatuses": [{"name": "gpu", "resourceClaimName": "a-gpu-x"}],
             },
         });
-        let pods = [Pod { state: PodState::of(&object), ..pod("a", "set-2", 2) }];
+        let pods = [Pod { state: PodState::of(views::Pod::of(&object)), ..pod("a", "set-2", 2) }];
         explain(Workload::Deployment, &workload("box:2"), &pods, &[]).remove(0).evidence.pop().unwrap().path
     };
     assert_eq!(last_link("3 cannot allocate all claims"), "/resources/resourceclaims.resource.k8s.io/c/shop/a-gpu-x");

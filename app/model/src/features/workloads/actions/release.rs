@@ -11,6 +11,7 @@ use crate::base::resource::{ObjectRef, Target};
 use crate::base::text::Label;
 use crate::kube::access::Verb;
 use crate::kube::gates;
+use crate::kube::views::Pod;
 
 /// The names of the gates. One that is already gone is no error.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,7 +22,7 @@ impl Button for Release {
     const ICON: Icon = Icon("M3.5 7h9v6.5h-9zM5.5 7V4.5a2.5 2.5 0 014.9-.7");
 
     fn applies_to(pod: &Value) -> bool {
-        !gates::of(pod).is_empty()
+        !gates::of(Pod::of(pod)).is_empty()
     }
 
     fn rights(pod: &ObjectRef) -> Rights {

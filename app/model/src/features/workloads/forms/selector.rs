@@ -46,7 +46,7 @@ pub const LOCK: Lock = lock(
 );
 
 fn selector(field: &Context) -> Selector {
-    Selector::from_json(Workload::of(field.object()).spec().selector().raw())
+    Selector::of(Workload::of(field.object()).spec().selector())
 }
 
 fn selects_something(field: &Context) -> Option<Text> {

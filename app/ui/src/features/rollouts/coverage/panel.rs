@@ -14,6 +14,7 @@ use crate::runtime::language::Localize;
 use crate::runtime::live::Feed;
 use crate::runtime::{live, router};
 use crate::widgets::{Card, ErrorNotice, Icon, Loading, icon};
+use kubridge_model::kube::views::RollingWorkload;
 
 const ONLY: &str = "node-state";
 const SEARCH: &str = "node-q";
@@ -24,7 +25,7 @@ fn narrow(key: &str, value: &str) {
 #[component]
 pub fn CoveragePanel(subject: Subject) -> impl IntoView {
     let Subject { target, object } = subject;
-    let daemon_set = WorkloadRef::of(&target.object, &object.get_untracked());
+    let daemon_set = WorkloadRef::of(&target.object, RollingWorkload::of(&object.get_untracked()));
     let [only, search, page] = [ONLY, SEARCH, PAGE].map(router::parameter);
     let feed = live::follow(move || {
         Some(CoverageQuery {

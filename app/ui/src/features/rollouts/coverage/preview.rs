@@ -24,7 +24,7 @@ pub fn CoveragePreview(editor: Editor) -> impl IntoView {
     let cluster = editor.home.get_value().cluster;
     let question = Memo::new(move |_| {
         let draft = editor.draft.read();
-        (cluster.clone(), demands(Workload::of(draft.object()).spec().template().spec().raw()))
+        (cluster.clone(), demands(Workload::of(draft.object()).spec().template().spec()))
     });
     let answer = RwSignal::new(None::<Result<Forecast, Error>>);
     let ask = move |asked: (String, Value)| {

@@ -4,6 +4,7 @@ use super::*;
 use crate::features::rollouts::Workload;
 use crate::features::rollouts::facts::Event;
 use crate::features::rollouts::samples::{controller_revision, crash, event, place, pod, unready, workload};
+use crate::kube::views::RollingWorkload;
 
 /// A DaemonSet at revision 2, whose nodes a, b and c run revision 1 and are all picked.
 struct Run {
@@ -33,7 +34,7 @@ impl Run {
     /// The nodes whose pods are to be deleted.
     fn step(&mut self, now: i64) -> String {
         let (place, revisions) = (place(), [controller_revision(1, "box:1"), controller_revision(2, "box:2")]);
-        let scene = Scene::new(Workload::DaemonSet, &place, &self.object);
+        let scene = Scene::new(Workload::DaemonSet, &place, RollingWorkload::of(&self.object));
         let mut scene = scene.with_revisions(Some(&revisions)).with_pods(Some(&self.pods));
         scene.events = Some(self.events.iter().collect());
         let excluded = |node: &str| (self.excluded == Some(node)).then(|| Text::verbatim("Tainted"));
