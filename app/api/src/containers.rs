@@ -8,7 +8,8 @@ use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::features::containers::files::Change;
 use kubridge_model::features::containers::files::document::Document;
 use kubridge_model::features::containers::files::listing::Listing;
-use kubridge_model::features::containers::{ContainerRef, Reachable, Rights};
+use kubridge_model::features::containers::{Reachable, Rights};
+use kubridge_model::kube::container::ContainerRef;
 use leptos::prelude::server;
 use leptos::server_fn::codec::Json;
 

@@ -4,9 +4,10 @@
 use kubridge_backend::features::manifests;
 #[cfg(feature = "ssr")]
 use kubridge_backend::review;
+use kubridge_model::base::finding::Finding;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::features::manifests::{Plan, Request, Write, Written};
-use kubridge_model::review::{Finding, Reading, Shown};
+use kubridge_model::review::{Reading, Shown};
 use leptos::prelude::server;
 use leptos::server_fn::codec::Json;
 use serde_json::Value;

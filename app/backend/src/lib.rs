@@ -17,5 +17,3 @@ pub mod topics;
 
 pub use self::cluster::{Call, Connection, Discovery, KubeconfigError, Kubeconfigs, PatchType, Principal, Reply};
 pub use self::console::Console;
-pub use kubridge_model::identity::policy::Policy;
-pub use kubridge_model::yaml;

@@ -2,15 +2,15 @@
 
 use futures::stream::BoxStream;
 use futures::{Stream, StreamExt};
+use kubridge_model::base::cluster::RosterQuery;
 use kubridge_model::base::error::Error;
 use kubridge_model::base::live::LiveQuery;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::detail::{Section, SectionsQuery};
-use kubridge_model::features::admin::clusters::RosterQuery;
 use kubridge_model::features::devices::report::DiagnosisQuery;
-use kubridge_model::features::devices::{CLASSES, TEMPLATES};
 use kubridge_model::features::home::OverviewQuery;
 use kubridge_model::features::rollouts::panel::RolloutQuery;
+use kubridge_model::kube::dra::{CLASSES, TEMPLATES};
 use kubridge_model::topics::{ObjectQuery, Topic};
 use serde::Serialize;
 

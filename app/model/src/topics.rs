@@ -4,11 +4,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+use crate::base::cluster::RosterQuery;
 use crate::base::error::Error;
 use crate::base::live::LiveQuery;
 use crate::base::resource::ObjectRef;
 use crate::detail::SectionsQuery;
-use crate::features::admin::clusters::RosterQuery;
 use crate::features::devices::report::{DiagnosisQuery, InventoryQuery};
 use crate::features::home::OverviewQuery;
 use crate::features::rollouts::coverage::grid::CoverageQuery;

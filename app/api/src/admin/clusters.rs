@@ -2,8 +2,9 @@
 
 #[cfg(feature = "ssr")]
 use kubridge_backend::features::admin::clusters;
+use kubridge_model::base::cluster::{Checkup, Managed, Marks};
 use kubridge_model::base::edit::Edit;
-use kubridge_model::features::admin::clusters::{Checkup, ContextChoice, Managed, Marks, Offer};
+use kubridge_model::features::admin::clusters::{ContextChoice, Offer};
 use leptos::prelude::server;
 use leptos::server_fn::codec::Json;
 

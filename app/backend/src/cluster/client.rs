@@ -3,8 +3,8 @@
 use http::{Extensions, HeaderMap, Request, Response, StatusCode};
 use jiff::Timestamp;
 use kube::client::Body;
+use kubridge_model::base::cluster::{ClusterInfo, Managed, Marks};
 use kubridge_model::base::error::Error;
-use kubridge_model::features::admin::clusters::{ClusterInfo, Managed, Marks};
 use kubridge_model::text;
 use parking_lot::Mutex;
 use serde::de::DeserializeOwned;
@@ -18,9 +18,10 @@ use super::files::blocking;
 use super::kubeconfig::Source;
 use super::throttle::Throttle;
 use super::transport::SHORT_TIMEOUT;
-use super::{Call, Principal, failure, login, transport};
+use super::{Call, Principal, login, transport};
 use crate::base::memo::Memo;
 use crate::cluster::kube_error;
+use kubridge_model::kube::failure;
 
 /// Logins that the cluster refuses are repeated no faster than this.
 const LOGIN_INTERVAL: Duration = Duration::from_secs(2);

@@ -7,10 +7,11 @@ use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::{ObjectRef, Served};
 
 use super::discovery;
-use crate::cluster::{Cluster, failure};
+use crate::cluster::Cluster;
 use crate::store::Store;
 use crate::{Discovery, Principal};
 use kubridge_model::identity::user::User;
+use kubridge_model::kube::failure;
 use tokio_util::sync::CancellationToken;
 
 const DISCOVERY_LIFETIME: Duration = Duration::from_secs(60);

@@ -3,8 +3,8 @@
 use futures::future::try_join_all;
 use http::Request;
 use http::header::CONTENT_TYPE;
+use kubridge_model::base::cluster::{Checkup, Impersonation};
 use kubridge_model::base::error::{Error, ErrorKind};
-use kubridge_model::features::admin::clusters::{Checkup, Impersonation};
 use kubridge_model::identity::user::User;
 use kubridge_model::text;
 use serde_json::{Value, json};
@@ -13,8 +13,9 @@ use super::credential::Credential;
 use super::kubeconfig::Source;
 use super::transport::SHORT_TIMEOUT;
 use crate::Principal;
-use crate::cluster::{Cluster, credential, failure};
-use kubridge_model::features::admin::clusters::ClusterInfo;
+use crate::cluster::{Cluster, credential};
+use kubridge_model::base::cluster::ClusterInfo;
+use kubridge_model::kube::failure;
 use kubridge_model::kube::views::{NonEmpty, SelfSubjectAccessReview, SelfSubjectReview, VersionInfo};
 use std::sync::Arc;
 

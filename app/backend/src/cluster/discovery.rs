@@ -9,11 +9,12 @@ use kubridge_model::base::resource;
 use kubridge_model::base::resource::Served;
 use kubridge_model::text;
 
+use super::Cluster;
 use super::call::api_prefix;
-use super::{Cluster, failure};
 use crate::base::memo::Memo;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{APIGroup, APIResource};
 use kube::core::discovery::v2::APIGroupDiscovery;
+use kubridge_model::kube::failure;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;

@@ -14,8 +14,8 @@ use serde_json::Value;
 use serde_saphyr::granit_parser::{Event, Parser};
 use serde_saphyr::{DuplicateKeyPolicy, NonFiniteFloatPolicy, Options};
 
-use crate::yaml;
 use kubridge_model::kube::views::{Kubeconfig, KubeconfigUser};
+use kubridge_model::yaml;
 
 /// Each of these is relative to the file that names it.
 pub const PATHS: [&str; 4] = ["certificate-authority", "client-certificate", "client-key", "tokenFile"];

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use kubridge_model::base::cluster::ClusterInfo;
 use kubridge_model::base::text::Text;
-use kubridge_model::features::admin::clusters::ClusterInfo;
 use kubridge_model::text;
 
 use super::credential::Credential;

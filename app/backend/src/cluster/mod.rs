@@ -37,4 +37,3 @@ pub(crate) use self::gate::Permit;
 pub(crate) use self::intent::Intent;
 pub use self::kubeconfig::{KubeconfigError, Kubeconfigs};
 pub use self::principal::Principal;
-pub(crate) use kubridge_model::kube::failure;

@@ -21,7 +21,8 @@ use super::proxy::Proxy;
 use super::settings::{self, AuthMethod, Settings};
 use super::transport::SHORT_TIMEOUT;
 use super::{credential, files, transport};
-use crate::cluster::{failure, kube_error};
+use crate::cluster::kube_error;
+use kubridge_model::kube::failure;
 
 const ID_TOKEN: &str = "id-token";
 const REFRESH_TOKEN: &str = "refresh-token";

@@ -18,7 +18,7 @@ use super::call::api_prefix;
 use super::{Cluster, Connection};
 use crate::Principal;
 use crate::base::memo::Memo;
-use crate::cluster::failure;
+use kubridge_model::kube::failure;
 
 const ROOT: &str = "/openapi/v3";
 /// How built-in kinds merge changes only with an upgrade of the cluster.

@@ -4,8 +4,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use kubridge_model::base::cluster::{ClusterInfo, Marks, Roster};
 use kubridge_model::base::error::Error;
-use kubridge_model::features::admin::clusters::{ClusterInfo, Marks, Roster};
 use tokio::sync::{Mutex, watch};
 
 use super::Cluster;

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
+use kubridge_model::base::cluster::ClusterInfo;
 use kubridge_model::base::error::ErrorKind;
 use kubridge_model::base::resource::ObjectRef;
-use kubridge_model::features::admin::clusters::ClusterInfo;
-use kubridge_model::features::containers::ContainerRef;
 use kubridge_model::kube::access::Verb;
+use kubridge_model::kube::container::ContainerRef;
 use serde_json::{Value, json};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpListener;

@@ -2,18 +2,19 @@
 
 use std::sync::Arc;
 
+use kubridge_model::base::cluster::Roster;
 use kubridge_model::base::error::Error;
-use kubridge_model::features::admin::clusters::Roster;
 use kubridge_model::shell::console::ConsoleInfo;
 use kubridge_model::shell::extension::Extension;
 
 use crate::cache::{Cache, CacheSize};
+use crate::cluster::Cluster;
 use crate::cluster::registry::Registry;
-use crate::cluster::{Cluster, failure};
 use crate::store::Store;
 use crate::store::audit::{self, AuditEntry};
 use crate::{Connection, Kubeconfigs, Principal};
 use kubridge_model::identity::policy::Policy;
+use kubridge_model::kube::failure;
 
 #[derive(Clone)]
 pub struct Console {

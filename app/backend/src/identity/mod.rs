@@ -24,9 +24,10 @@ pub use self::administration::{change_account, create_account, directory, revoke
 pub use self::attempts::Denial;
 pub use self::authentication::{change_password, sign_in_by_password, sign_in_by_provider, sign_in_by_proxy, sign_out};
 pub use self::sign_ins::SignedIn;
+use crate::Console;
 use crate::base::clock::now;
 use crate::store::Store;
-use crate::{Console, Policy};
+use kubridge_model::identity::policy::Policy;
 
 #[derive(Clone)]
 pub struct Accounts {

@@ -9,7 +9,6 @@ use jiff::Timestamp;
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::natural::Natural;
 use kubridge_model::base::resource::ObjectRef;
-use kubridge_model::kube::json::Fields;
 use kubridge_model::list::Freshness;
 use kubridge_model::topics::ObjectState;
 use serde_json::Value;
@@ -17,7 +16,8 @@ use serde_json::Value;
 use crate::Connection;
 use crate::cluster::watch;
 use crate::cluster::watch::{Change, Item, Scope};
-use crate::review::redact;
+use kubridge_model::kube::views::Object;
+use kubridge_model::review::redact;
 
 /// For a user who may get an object but not watch it.
 const POLL_INTERVAL: Duration = Duration::from_secs(3);
@@ -140,5 +140,6 @@ impl Mirror {
 }
 
 fn key(Item { object, .. }: &Item) -> Key {
-    ["metadata.namespace", "metadata.name"].map(|path| Natural(object.string(path).to_owned()))
+    let metadata = Object::of(object).metadata();
+    [metadata.namespace(), metadata.name()].map(|part| Natural(part.to_owned()))
 }

@@ -4,10 +4,11 @@ mod attempt;
 mod autoscalers;
 
 use kubridge_model::base::error::{Error, ErrorKind, changed_meanwhile};
+use kubridge_model::base::finding::Finding;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::kube::access::Verdict;
 use kubridge_model::review::{
-    Change, Conflict, Finding, Notice, Opened, Proposal, Review, Shown, Sides, editable, merge, notices, secret,
+    Change, Conflict, Notice, Opened, Proposal, Review, Shown, Sides, editable, merge, notices, secret,
     with_server_fields,
 };
 use serde_json::Value;
@@ -15,11 +16,12 @@ use serde_json::Value;
 use self::attempt::{Attempt, WriteResult, attempt, edit_verb};
 pub(crate) use self::attempt::{REPLAYS, Run, send_strict};
 pub(crate) use self::autoscalers::autoscaler_notices;
+use crate::Connection;
 use crate::base::pool;
-use crate::{Connection, yaml};
 use kubridge_model::kube::views::Scalable;
 use kubridge_model::review::findings;
-pub use kubridge_model::review::redact;
+use kubridge_model::yaml;
+
 use kubridge_model::review::redact::without_managed_fields;
 use kubridge_model::review::sides::{contested, hides, write_sides};
 use kubridge_model::review::target::{self, named, normalize};

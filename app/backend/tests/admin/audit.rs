@@ -1,8 +1,9 @@
 use kubridge_backend::features::admin::audit;
 use kubridge_backend::{actions, review};
 use kubridge_model::actions::delete::{Delete, Propagation};
+use kubridge_model::base::audit::Outcome;
 use kubridge_model::base::resource::Target;
-use kubridge_model::features::admin::audit::{Outcome, Search, labels};
+use kubridge_model::features::admin::audit::{Search, labels};
 use kubridge_model::features::rollouts::actions::pause::PauseRollout;
 use kubridge_model::features::workloads::actions::evict::Evict;
 use kubridge_model::features::workloads::actions::restart::Restart;

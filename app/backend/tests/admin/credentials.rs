@@ -2,9 +2,9 @@ use std::process::Command;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use kubridge_backend::features::admin::clusters;
+use kubridge_model::base::cluster::{Impersonation, Marks};
 use kubridge_model::base::edit::Edit;
 use kubridge_model::base::error::ErrorKind;
-use kubridge_model::features::admin::clusters::{Impersonation, Marks};
 use serde_json::{Value, json};
 
 use crate::{OWNER, offer, sandbox, setup, user, with_user};

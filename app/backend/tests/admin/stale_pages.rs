@@ -1,10 +1,10 @@
 use futures::future::join_all;
 use kubridge_backend::features::admin::{audit, clusters, menu};
+use kubridge_model::base::cluster::Marks;
 use kubridge_model::base::edit::Edit;
 use kubridge_model::base::error::ErrorKind;
 use kubridge_model::base::navigation::NavigationGroup;
 use kubridge_model::features::admin::audit::Search;
-use kubridge_model::features::admin::clusters::Marks;
 
 use kubridge_model::shell::menu::{Menu, entries};
 

@@ -4,7 +4,7 @@ use kubridge_backend::features::devices;
 use kubridge_model::base::error::ErrorKind;
 use kubridge_model::features::devices::report::Cause::*;
 use kubridge_model::features::devices::report::{InventoryQuery, State};
-use kubridge_model::features::devices::{CLASSES, TEMPLATES};
+use kubridge_model::kube::dra::{CLASSES, TEMPLATES};
 use kubridge_model::kube::json::Fields;
 use kubridge_model::list::row::Cell;
 use serde_json::json;
@@ -45,7 +45,7 @@ async fn a_pod_that_names_its_node_or_fits_none_is_not_blamed_on_the_devices() {
     lab.diagnosed("bound", &[Bypassed, Enough]).await;
     lab.refused("picky", "node affinity/selector").await;
     lab.assert_pending("bound");
-    let claim = lab.sandbox.object(kubridge_model::features::devices::CLAIMS, "picky");
+    let claim = lab.sandbox.object(kubridge_model::kube::dra::CLAIMS, "picky");
     let found =
         until(devices::follow_diagnosis(lab.sandbox.admin.clone(), claim), |found| found.reasons.len() == 2).await;
     assert_eq!((found.reasons[0].cause, found.reasons[1].cause), (Enough, Scheduler));
@@ -185,7 +185,7 @@ async fn a_driver_that_is_not_registered_is_shown_with_its_pod_if_that_can_be_to
         "containers": [{"name": "main", "image": "local.test/absent:1", "imagePullPolicy": "Never", "env": env}],
         "volumes": [{"name": "registry", "hostPath": {"path": "/var/lib/kubelet/plugins_registry"}}],
     }}));
-    let claim = lab.sandbox.object(kubridge_model::features::devices::CLAIMS, "a");
+    let claim = lab.sandbox.object(kubridge_model::kube::dra::CLAIMS, "a");
     let found = until(devices::follow_diagnosis(lab.sandbox.admin.clone(), claim), |found| {
         found.reasons.iter().any(|reason| reason.cause == DriverPod && reason.sentence.en.contains("ErrImageNeverPull"))
     });
@@ -246,7 +246,7 @@ async fn a_template_lists_the_claims_made_from_it_and_its_workloads() {
     let [.., claims, workloads] = &sections[..] else { panic!("{sections:?}") };
     let printed = lab.sandbox.run("get resourceclaims --no-headers");
     let [name, state, _] = printed.split_whitespace().collect::<Vec<_>>()[..] else { panic!("{printed}") };
-    assert_eq!(claims.rows[0][0], Cell::link(name, kubridge_model::features::devices::CLAIMS));
+    assert_eq!(claims.rows[0][0], Cell::link(name, kubridge_model::kube::dra::CLAIMS));
     assert!(matches!(&claims.rows[0][1], Cell::Status(_, ours) if **ours == *state));
     assert_eq!(workloads.rows[0][0], Cell::object("batch", "Job", "", "train"));
     let idle = until(sections_of("idle"), |_| true).await;

@@ -10,7 +10,8 @@ use kubridge_backend::features::devices;
 use kubridge_backend::{Connection, live};
 use kubridge_model::base::error::Error;
 use kubridge_model::features::devices::report::{Cause, Reason};
-use kubridge_model::features::devices::{CLAIMS, versions};
+use kubridge_model::features::devices::versions;
+use kubridge_model::kube::dra::CLAIMS;
 use kubridge_model::kube::json::Fields;
 use serde_json::{Value, json};
 

@@ -8,11 +8,11 @@ use kubridge_backend::features::{devices, manifests};
 use kubridge_model::base::error::ErrorKind;
 use kubridge_model::features::devices::forms::RESOURCE_CLAIM;
 use kubridge_model::features::devices::report::{Cause, InventoryQuery, State};
-use kubridge_model::features::devices::{CLAIMS, SLICES};
 use kubridge_model::features::manifests::{Effect, Request};
 use kubridge_model::form::{Draft, Widget};
 use kubridge_model::kinds::details;
 use kubridge_model::kube::access::Verb;
+use kubridge_model::kube::dra::{CLAIMS, SLICES};
 use kubridge_model::list::row::Cell;
 use serde_json::json;
 

@@ -1,8 +1,8 @@
 //! What a text may cost grows with its length, whatever it expands to.
 
+use kubridge_model::base::finding::Finding;
 use kubridge_model::base::text::Text;
-use kubridge_model::features::manifests::MAX_TEXT_BYTES;
-use kubridge_model::review::Finding;
+use kubridge_model::base::text_limit::MAX_TEXT_BYTES;
 use kubridge_model::yaml::{check, read_objects, read_one, write};
 use serde_json::{Value, json};
 

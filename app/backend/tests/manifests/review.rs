@@ -1,9 +1,10 @@
 use kubridge_backend::{Connection, review};
 use kubridge_model::base::error::ErrorKind;
+use kubridge_model::base::finding::Severity;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::kube::access::Verdict;
 use kubridge_model::kube::json::Fields;
-use kubridge_model::review::{Change, Notice, Proposal, Resolution, Review, Severity, editable};
+use kubridge_model::review::{Change, Notice, Proposal, Resolution, Review, editable};
 use serde_json::{Value, json};
 
 use crate::sandbox::{DAEMON_SET, Sandbox};

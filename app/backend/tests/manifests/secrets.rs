@@ -1,8 +1,8 @@
 //! `stringData.K` is `data.K` everywhere, and no value shows before it is asked for.
 
 use kubridge_backend::review;
-use kubridge_backend::review::redact;
-use kubridge_model::review::{Change, Proposal, Resolution, Severity};
+use kubridge_model::base::finding::Severity;
+use kubridge_model::review::{Change, Proposal, Resolution, redact};
 use serde_json::json;
 
 use crate::import::{import, plan};

@@ -1,6 +1,7 @@
 //! What everything else builds on: text in two languages, the error, names of objects, and routes.
 
 pub mod audit;
+pub mod cluster;
 pub mod edit;
 pub mod encoding;
 pub mod error;

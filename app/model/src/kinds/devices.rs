@@ -6,6 +6,7 @@ use crate::base::text::Label;
 use crate::features::devices;
 use crate::features::devices::slice::Reach;
 use crate::features::devices::{claim, details, forms};
+use crate::kube::dra;
 use crate::kube::views::{DeviceClaim, DeviceClass, NonEmpty, ResourceClaim, ResourceClaimTemplate, ResourceSlice};
 use crate::list::row::{Cell, Summary};
 
@@ -18,7 +19,7 @@ const DEVICES: ColumnSpec = ColumnSpec::new("devices", "Devices", "设备");
 const NODE: ColumnSpec = ColumnSpec::new("node", "Node", "节点");
 
 pub const CLAIMS: Kind = Kind {
-    resource: devices::CLAIMS,
+    resource: dra::CLAIMS,
     title: Label("ResourceClaims", "资源声明"),
     navigation: Some(NavigationGroup::Devices),
     sections: |claim| details::of_claim(ResourceClaim::of(claim)),
@@ -34,7 +35,7 @@ pub const CLAIMS: Kind = Kind {
 };
 
 pub const TEMPLATES: Kind = Kind {
-    resource: devices::TEMPLATES,
+    resource: dra::TEMPLATES,
     title: Label("ResourceClaimTemplates", "资源声明模板"),
     navigation: Some(NavigationGroup::Devices),
     sections: |template| details::of_template(ResourceClaimTemplate::of(template)),
@@ -53,7 +54,7 @@ pub const TEMPLATES: Kind = Kind {
 };
 
 pub const SLICES: Kind = Kind {
-    resource: devices::SLICES,
+    resource: dra::SLICES,
     title: Label("ResourceSlices", "资源切片"),
     cluster_scoped: true,
     navigation: Some(NavigationGroup::Devices),
@@ -79,7 +80,7 @@ pub const SLICES: Kind = Kind {
 };
 
 pub const CLASSES: Kind = Kind {
-    resource: devices::CLASSES,
+    resource: dra::CLASSES,
     title: Label("DeviceClasses", "设备类"),
     cluster_scoped: true,
     navigation: Some(NavigationGroup::Devices),

@@ -1,6 +1,7 @@
 //! Kubernetes' own notions, which belong to no feature.
 
 pub mod access;
+pub mod container;
 pub mod dra;
 #[cfg(feature = "server")]
 pub mod exec;

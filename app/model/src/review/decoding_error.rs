@@ -1,8 +1,8 @@
 //! Finds the field behind a decoding error. The API server stops at the first, and names no index or no field at all.
 
+use crate::base::finding::Finding;
 use crate::kube::quantity;
 use crate::kube::views::Object;
-use crate::review::Finding;
 use crate::text;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::Value;

@@ -1,8 +1,8 @@
 //! Turns the API server's refusals and warnings, in their several shapes, into findings about fields.
 
 use crate::base::error::{Error, ErrorKind};
+use crate::base::finding::Finding;
 use crate::base::text::Text;
-use crate::review::Finding;
 use crate::text;
 use serde_json::Value;
 

@@ -1,7 +1,7 @@
 //! Shapes that other consoles' manuals teach and no cluster takes.
 
+use crate::base::finding::Finding;
 use crate::kube::views::{CronJob, NonEmpty, Pod, Workload};
-use crate::review::Finding;
 use crate::text;
 use serde_json::Value;
 

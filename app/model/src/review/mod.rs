@@ -27,7 +27,7 @@ pub use self::merge::{Clash, Merged, drop_new_nulls, field_path, merge, merge_pa
 pub(crate) use self::merge_keys::{is_bag, keyed};
 pub use self::notices::{Notice, managers, notices};
 pub use self::server_set::{editable, importable, with_server_fields};
-pub use crate::base::finding::{Finding, Place, Severity};
+use crate::base::finding::Finding;
 use crate::base::resource::ObjectRef;
 use crate::kube::access::Verdict;
 

@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use base64::prelude::{BASE64_STANDARD, BASE64_STANDARD_NO_PAD, Engine};
 use serde_json::{Map, Value};
 
-use super::{Finding, field_path};
+use super::field_path;
+use crate::base::finding::Finding;
 use crate::kube::last_applied::{LAST_APPLIED, without_record};
 use crate::kube::views::{Object, Secret};
 use crate::text;

@@ -2,10 +2,11 @@
 
 use super::{drop_new_nulls, secret};
 use crate::base::error::{Error, ErrorKind};
+use crate::base::finding::Finding;
 use crate::base::resource::{ObjectRef, Served};
 use crate::kube::json;
 use crate::kube::views::{NonEmpty, Object};
-use crate::review::{Change, Finding};
+use crate::review::Change;
 use crate::text;
 use serde_json::Value;
 

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::cluster::ClusterInfo;
 use crate::base::pages::{Audience, PageId};
-use crate::features::admin::clusters::ClusterInfo;
 use crate::identity::user::User;
 use crate::shell::extension::Extension;
 use crate::shell::menu::Menu;

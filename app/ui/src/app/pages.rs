@@ -24,7 +24,7 @@ const CREATE_PARTS: CreateParts = CreateParts {
     from_yaml: || view! { <ImportPage /> }.into_any(),
     prefill: gates::prefill,
     // Only the forms of devices have several versions.
-    not_served: kubridge_model::features::devices::not_served,
+    not_served: kubridge_model::kube::dra::not_served,
 };
 
 /// Only the home page and lists are in the first download.

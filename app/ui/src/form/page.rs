@@ -1,10 +1,11 @@
 //! What creating and editing share: the form, and its way to the review dialog.
 
+use kubridge_model::base::finding::Finding;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::form::Severity;
 use kubridge_model::kube::access::Verdict;
 use kubridge_model::kube::views::{NonEmpty, Object};
-use kubridge_model::review::{Change, Finding};
+use kubridge_model::review::Change;
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;

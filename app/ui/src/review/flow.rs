@@ -2,8 +2,9 @@
 
 use kubridge_api::review::{commit, review_change};
 use kubridge_model::base::error::{Error, ErrorKind};
+use kubridge_model::base::finding::Finding;
 use kubridge_model::base::resource::ObjectRef;
-use kubridge_model::review::{Change, Finding, Proposal, Resolution, Review};
+use kubridge_model::review::{Change, Proposal, Resolution, Review};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 

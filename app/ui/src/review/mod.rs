@@ -3,8 +3,10 @@
 mod conflict;
 mod flow;
 
+use kubridge_model::base::finding::Finding;
 use kubridge_model::base::resource::ObjectRef;
-use kubridge_model::review::{self, Change, Finding};
+use kubridge_model::review;
+use kubridge_model::review::Change;
 use leptos::prelude::*;
 
 use self::flow::{Caller, Flow};

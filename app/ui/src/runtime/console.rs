@@ -2,8 +2,8 @@
 
 use std::sync::LazyLock;
 
+use kubridge_model::base::cluster::{ClusterInfo, Roster, RosterQuery};
 use kubridge_model::base::error::Error;
-use kubridge_model::features::admin::clusters::{ClusterInfo, Roster, RosterQuery};
 use kubridge_model::shell::console::ConsoleInfo;
 use leptos::prelude::*;
 

@@ -1,11 +1,11 @@
 //! The navigation tree, drawn from the tables of kinds and pages, and the Menu items setting.
 
+use kubridge_model::base::cluster::ClusterInfo;
 use kubridge_model::base::navigation::NavigationGroup;
 use kubridge_model::base::pages::{PageId, Placement};
 use kubridge_model::base::resource;
 use kubridge_model::base::resource::Served;
 use kubridge_model::base::route::Route;
-use kubridge_model::features::admin::clusters::ClusterInfo;
 use kubridge_model::kinds;
 use kubridge_model::shell::menu;
 use leptos::html;

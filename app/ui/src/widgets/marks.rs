@@ -1,6 +1,6 @@
 //! The badges of clusters that are marked as production or read-only.
 
-use kubridge_model::features::admin::clusters::Marks;
+use kubridge_model::base::cluster::Marks;
 use leptos::prelude::*;
 
 use super::{Icon, icon};

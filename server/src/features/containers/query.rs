@@ -2,7 +2,7 @@
 
 use kubridge_model::base::error::Error;
 use kubridge_model::base::route::Query;
-use kubridge_model::features::containers::ContainerRef;
+use kubridge_model::kube::container::ContainerRef;
 use kubridge_model::text;
 
 pub fn container(query: &Query) -> Result<ContainerRef, Error> {

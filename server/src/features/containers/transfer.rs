@@ -18,7 +18,7 @@ use kubridge_backend::features::containers::{files, logs, revocation};
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource::path_segment;
 use kubridge_model::base::route::Query;
-use kubridge_model::features::containers::ContainerRef;
+use kubridge_model::kube::container::ContainerRef;
 use kubridge_model::text;
 
 use super::interrupt::until;

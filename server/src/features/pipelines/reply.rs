@@ -8,11 +8,11 @@ use kubridge_model::base::resource;
 use kubridge_model::features::pipelines::outcome::{Outcome, Report};
 use kubridge_model::features::pipelines::request::PipelineRequest;
 use kubridge_model::features::workloads::summary::rollout_hold;
-use kubridge_model::kube::json::Fields;
 use kubridge_model::kube::views::RollingWorkload;
 use serde_json::{Value, json};
 
 use crate::refusal;
+use kubridge_model::kube::views::Object;
 
 pub struct Reply {
     status: StatusCode,
@@ -31,7 +31,7 @@ impl Reply {
         let mut data = json!({
             "cluster": workload.cluster, "kind": resource::split(&workload.resource).0,
             "namespace": workload.namespace, "name": workload.name, "dryRun": dry_run,
-            "generation": release.written.integer("metadata.generation"), "images": images.collect::<Vec<_>>(),
+            "generation": Object::of(&release.written).metadata().generation(), "images": images.collect::<Vec<_>>(),
         });
         if let Some(hold) = rollout_hold(RollingWorkload::of(&release.written)) {
             data["warning"] = json!(hold.en);

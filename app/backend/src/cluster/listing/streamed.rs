@@ -11,8 +11,9 @@ use kubridge_model::base::error::Error;
 use serde::de::{DeserializeOwned, Error as _, IgnoredAny};
 
 use super::part::{BATCH_SIZE, Part, Sender};
-use crate::cluster::{failure, kube_error};
+use crate::cluster::kube_error;
 use crate::{Call, Connection};
+use kubridge_model::kube::failure;
 
 const SILENCE: Duration = Duration::from_secs(30);
 /// gzip is unpacked 4 kB at a time, which is less than a pod, and each object that is cut short is read twice.

@@ -27,9 +27,10 @@ use self::length::WatchLength;
 use super::Principal;
 use super::access::Grant;
 pub(crate) use super::listing::Item;
+use crate::cluster::listing;
 use crate::cluster::listing::{Part, Parts};
-use crate::cluster::{failure, listing};
 use crate::{Call, Connection};
+use kubridge_model::kube::failure;
 use kubridge_model::kube::views::{ListMeta, NonEmpty, Object, Status, WatchEvent};
 
 /// The API server ends each watch sooner than this, so a longer silence means a dead connection.

@@ -1,13 +1,12 @@
 //! Reading the audit log, and dropping what is older than its retention.
 
 use jiff::Timestamp;
+use kubridge_model::base::audit::{DEFAULT_RETENTION_DAYS, Outcome};
 use kubridge_model::base::edit::Edit;
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::text::Label;
 use kubridge_model::features::admin::audit;
-use kubridge_model::features::admin::audit::{
-    DEFAULT_RETENTION_DAYS, Found, Outcome, PAGE_SIZE, Record, Search, labels,
-};
+use kubridge_model::features::admin::audit::{Found, PAGE_SIZE, Record, Search, labels};
 use kubridge_model::kinds::audit_labels;
 use kubridge_model::text;
 use sqlx::any::AnyArguments;

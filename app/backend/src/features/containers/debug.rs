@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use futures::StreamExt;
 use kubridge_model::base::error::Error;
-use kubridge_model::features::containers::ContainerRef;
+use kubridge_model::kube::container::ContainerRef;
 use kubridge_model::text;
 
 use crate::{Call, Connection, PatchType, live};

@@ -6,8 +6,8 @@ use kubridge_model::kube::access::{Permission, Verb};
 
 use crate::Connection;
 use crate::cluster::access::{Confirmation, RECHECK};
-use crate::cluster::failure;
 use crate::cluster::revocation::{is_refusal, revoked};
+use kubridge_model::kube::failure;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TransferKind {

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use futures::{Stream, StreamExt};
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::features::devices::facts::DeviceFacts;
-use kubridge_model::features::devices::{CLAIMS, CLASSES, SLICES};
 use kubridge_model::features::rollouts::facts::PodState;
 use kubridge_model::kinds::facts::Facts;
+use kubridge_model::kube::dra::{CLAIMS, CLASSES, SLICES};
 use kubridge_model::list::Freshness;
 use kubridge_model::text;
 

@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use kubridge_model::base::error::{Error, ErrorKind};
+use kubridge_model::base::finding::Finding;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::features::manifests::apply::managed_fields;
 use kubridge_model::features::manifests::{Seen, Write, Written, apply};
 use kubridge_model::kube::access::Verb;
-use kubridge_model::review::Finding;
 use kubridge_model::text;
 use serde_json::{Value, json};
 use tokio::time::{Instant, sleep};

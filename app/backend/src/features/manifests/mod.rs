@@ -13,10 +13,11 @@ use kubridge_model::features::manifests::{Plan, Request};
 pub use self::apply::import;
 use self::dry_run::try_step;
 pub use self::text::{check_yaml, read_yaml, write_yaml};
+use crate::Connection;
 use crate::base::pool;
-use crate::{Connection, yaml};
 use kubridge_model::features::manifests::{address, convert, plan};
 use kubridge_model::kube::views::Object;
+use kubridge_model::yaml;
 
 const CONCURRENT_DRY_RUNS: usize = 8;
 

@@ -9,9 +9,9 @@ use kubridge_model::kube::access::Verb;
 use kubridge_model::review::Change;
 use serde_json::Value;
 
-use crate::review::redact;
 use crate::{Call, Connection};
 use kubridge_model::kube::views::{Object, ObjectList, RollingWorkload};
+use kubridge_model::review::redact;
 
 /// The pod templates of two revisions, each named by its ReplicaSet or ControllerRevision.
 pub async fn revision_templates(

@@ -7,15 +7,15 @@ mod tests;
 use std::time::Duration;
 
 use jiff::Timestamp;
+use kubridge_model::base::audit::Outcome;
 use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::ObjectRef;
-use kubridge_model::features::admin::audit::Outcome;
 
 use crate::store::{self, Store};
 use kubridge_model::base::audit::storable;
-use kubridge_model::features::containers::ContainerRef;
 use kubridge_model::identity::user::User;
 use kubridge_model::kube::access::{Permission, Verb};
+use kubridge_model::kube::container::ContainerRef;
 use kubridge_model::kube::views::{NonEmpty, Object};
 use serde_json::Value;
 

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use jiff::{SignedDuration, Timestamp};
+use kubridge_model::base::audit::DEFAULT_RETENTION_DAYS;
 use kubridge_model::base::error::Error;
-use kubridge_model::features::admin::audit::DEFAULT_RETENTION_DAYS;
 
 use crate::store::{Store, failed};
 

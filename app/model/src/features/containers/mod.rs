@@ -13,8 +13,6 @@ mod typescript;
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::resource::ObjectRef;
-use crate::base::route::Query;
 use crate::kube::access::Verdict;
 use crate::kube::health::Health;
 use crate::kube::pod;
@@ -23,30 +21,6 @@ use crate::kube::views::Pod;
 
 /// The most pods that a picker lists.
 pub const MAX_LISTED_PODS: usize = 500;
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct ContainerRef {
-    pub pod: ObjectRef,
-    pub container: String,
-}
-
-impl ContainerRef {
-    /// How the URLs of streams and transfers name a container.
-    pub fn to_query(&self) -> Query {
-        Query::default()
-            .with("cluster", &self.pod.cluster)
-            .with("namespace", self.pod.namespace.as_deref().unwrap_or_default())
-            .with("pod", &self.pod.name)
-            .with("container", &self.container)
-    }
-
-    pub fn from_query(query: &Query) -> Option<Self> {
-        let get = |key| query.get(key).map(str::to_owned);
-        let namespace = Some(get("namespace")?);
-        let pod = ObjectRef { cluster: get("cluster")?, resource: "pods".to_owned(), namespace, name: get("pod")? };
-        Some(Self { pod, container: get("container")? })
-    }
-}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Reachable {

@@ -3,9 +3,9 @@
 use super::claim::{self, Wish};
 use super::facts::{Consumer, Use};
 use super::slice::{Device, Reach, Slice};
-use super::{CLAIMS, CLASSES, TEMPLATES};
 use crate::base::text::{Label, Text};
 use crate::detail::Section;
+use crate::kube::dra::{CLAIMS, CLASSES, TEMPLATES};
 use crate::kube::pod;
 use crate::kube::views::{
     DeviceClaim, DeviceClass, DeviceConfiguration, DeviceConstraint, DeviceRequestAllocationResult, List, NonEmpty,

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::claim::{self, Holding};
 use super::slice::Slice;
-use super::{CLAIMS, CLASSES, SLICES};
+use crate::kube::dra::{CLAIMS, CLASSES, SLICES};
 use crate::kube::views::{
     CronJob, DeviceClass, NonEmpty, Pod, PodResourceClaim, PodSpec, ResourceClaim, ResourceSlice, Workload,
 };

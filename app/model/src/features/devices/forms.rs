@@ -1,7 +1,6 @@
 //! Claims, their templates and device classes. The API has two shapes of a request, so each kind has a form per version.
 
 use crate::base::text::{Label, Text};
-use crate::features::devices;
 use crate::form::checks::unique;
 use crate::form::metadata::{self, ANNOTATIONS, LABELS, NAME_LOCK};
 use crate::form::schema::{
@@ -10,6 +9,7 @@ use crate::form::schema::{
 };
 use crate::form::suggest::Suggest;
 use crate::form::{Context, Format};
+use crate::kube::dra;
 use crate::kube::views::{ResourceClaim, ResourceClaimTemplate};
 use crate::text;
 
@@ -145,7 +145,7 @@ const DEVICE_REQUEST: Field = group(
     "",
     &[
         text("deviceClassName", "Device class", "设备类", Format::NAME)
-            .suggest(Suggest::Names(devices::CLASSES))
+            .suggest(Suggest::Names(dra::CLASSES))
             .required(),
         field("allocationMode", "How many", "分配方式", Widget::Named(MODES)),
         text("count", "Count", "数量", Format::AtLeast(1)).or("1").when("allocationMode", &["", "ExactCount"]),

@@ -2,13 +2,12 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::SLICES;
 use crate::base::error::Error;
 use crate::base::text::Text;
-use crate::features::devices::CLASSES;
 use crate::features::devices::claim::Wish;
 use crate::features::devices::report::{Cause, Reason};
 use crate::features::devices::slice::Slice;
+use crate::kube::dra::{CLASSES, SLICES};
 use crate::list::row::Cell;
 use crate::text;
 

@@ -29,7 +29,7 @@ mod supply;
 pub mod versions;
 
 use crate::base::text::Text;
-pub use crate::kube::dra::{CLAIMS, CLASSES, GROUP, RESOURCES, SLICES, TEMPLATES, not_served};
+
 use crate::kube::views::{DeviceSelector, List, NonEmpty, ResourceClaim};
 use crate::text;
 

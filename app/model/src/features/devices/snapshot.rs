@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use super::GROUP;
 use super::facts::Consumer;
 use crate::base::error::Error;
 use crate::features::devices::claim::Holding;
 use crate::features::devices::report::State;
 use crate::features::devices::slice::{Device, Slice};
+use crate::kube::dra::GROUP;
 use crate::list::row::Cell;
 
 pub struct DeviceSnapshot {

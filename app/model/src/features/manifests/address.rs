@@ -2,13 +2,14 @@
 
 use std::collections::HashMap;
 
+use crate::base::finding::Finding;
 use crate::base::pages::PageId;
 use crate::base::resource::{ObjectRef, Served};
 use crate::base::route::Route;
 use crate::features::manifests::{Effect, Step, Write};
 use crate::kube::views::{CustomResourceDefinition, NonEmpty, Object};
 use crate::kube::{gates, json};
-use crate::review::{Finding, Notice, decoding_error, importable};
+use crate::review::{Notice, decoding_error, importable};
 use crate::text;
 use serde_json::Value;
 

@@ -2,8 +2,9 @@
 
 use crate::base::resource;
 use crate::base::resource::Served;
-use crate::features::devices::{GROUP, versions};
+use crate::features::devices::versions;
 use crate::features::manifests::Conversion;
+use crate::kube::dra::GROUP;
 use crate::kube::views::Object;
 use crate::yaml::IsCancelled;
 use serde_json::Value;

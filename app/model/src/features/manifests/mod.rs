@@ -15,8 +15,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::base::resource::ObjectRef;
-pub use crate::base::text_limit::{MAX_TEXT_BYTES, too_large};
-use crate::review::{Finding, Notice, Sides};
+
+use crate::base::finding::Finding;
+use crate::review::{Notice, Sides};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Request {

@@ -2,8 +2,8 @@
 
 use kubridge_api::containers::add_debug_container;
 use kubridge_model::base::error::{Error, ErrorKind};
-use kubridge_model::features::containers::ContainerRef;
 use kubridge_model::kube::access::Verdict;
+use kubridge_model::kube::container::ContainerRef;
 use leptos::prelude::*;
 
 use super::window::set_parameter;

@@ -2,7 +2,8 @@
 
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::features::containers::terminal::ServerMessage;
-use kubridge_model::features::containers::{ContainerRef, Rights, Shell};
+use kubridge_model::features::containers::{Rights, Shell};
+use kubridge_model::kube::container::ContainerRef;
 use kubridge_model::kube::health::Health;
 use leptos::prelude::*;
 use serde::Deserialize;

@@ -2,7 +2,7 @@
 
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::features::devices::report::{Holder, Host, Pool, State, Tile};
-use kubridge_model::features::devices::{CLAIMS, SLICES};
+use kubridge_model::kube::dra::{CLAIMS, SLICES};
 use leptos::prelude::*;
 
 use crate::runtime::language::Localize;

@@ -2,9 +2,10 @@
 
 use kubridge_api::manifests::{read_yaml, show_yaml, write_yaml};
 use kubridge_model::base::error::Error;
+use kubridge_model::base::finding::Finding;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::kube::access::Verdict;
-use kubridge_model::review::{Change, Finding, Shown};
+use kubridge_model::review::{Change, Shown};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use serde_json::Value;

@@ -1,7 +1,7 @@
 //! Chosen or dropped files as one text.
 
 use kubridge_model::base::text::Text;
-use kubridge_model::features::manifests::{MAX_TEXT_BYTES, too_large};
+use kubridge_model::base::text_limit::{MAX_TEXT_BYTES, too_large};
 use kubridge_model::text;
 use web_sys::File;
 

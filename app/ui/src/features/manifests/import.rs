@@ -2,8 +2,9 @@
 
 use kubridge_api::manifests::{check_manifests, plan_import};
 use kubridge_model::base::error::Error;
-use kubridge_model::features::manifests::{Conversion, Effect as Outcome, MAX_TEXT_BYTES, Request, Step, too_large};
-use kubridge_model::review::Finding;
+use kubridge_model::base::finding::Finding;
+use kubridge_model::base::text_limit::{MAX_TEXT_BYTES, too_large};
+use kubridge_model::features::manifests::{Conversion, Effect as Outcome, Request, Step};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use web_sys::File;

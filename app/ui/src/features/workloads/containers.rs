@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use kubridge_model::kube::health::Health;
+use kubridge_model::kube::pod;
 use kubridge_model::kube::pod::Container;
 use kubridge_model::kube::views::{Condition, ContainerStateTerminated, NonEmpty, Pod};
-use kubridge_model::kube::{pod, views};
 use leptos::prelude::*;
 use serde_json::Value;
 

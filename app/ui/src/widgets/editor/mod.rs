@@ -5,7 +5,7 @@ mod monaco;
 use std::time::Duration;
 
 use kubridge_model::base::error::Error;
-use kubridge_model::review::{Finding, Place};
+use kubridge_model::base::finding::{Finding, Place};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use leptos::{ev, html};

@@ -1,8 +1,8 @@
 //! The bindings to `frontend/glue/editor.ts`.
 
 use kubridge_model::base::error::Error;
+use kubridge_model::base::finding::Finding;
 use kubridge_model::base::text::Language;
-use kubridge_model::review::Finding;
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlElement;

@@ -11,8 +11,8 @@ use crate::base::pool;
 use crate::cluster::credential;
 use crate::cluster::credential::Credential;
 use crate::cluster::files::{PATHS, entry, word};
-use crate::yaml;
 use kubridge_model::kube::views::{Kubeconfig, KubeconfigCluster};
+use kubridge_model::yaml;
 
 const PROGRAMS: [&str; 2] = ["exec", "auth-provider"];
 const IMPERSONATION: [&str; 4] = ["as", "as-uid", "as-groups", "as-user-extra"];

@@ -3,19 +3,21 @@
 mod import;
 
 use jiff::Timestamp;
+use kubridge_model::base::cluster::{Checkup, Managed, Marks};
 use kubridge_model::base::edit::Edit;
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::features::admin::clusters;
-use kubridge_model::features::admin::clusters::{Checkup, ContextChoice, Managed, Marks, Offer};
+use kubridge_model::features::admin::clusters::{ContextChoice, Offer};
 use kubridge_model::text;
 use sqlx::Any;
 use sqlx::any::AnyArguments;
 use sqlx::query::Query;
 
 use crate::base::pool;
-use crate::cluster::{connection_test, failure};
+use crate::cluster::connection_test;
 use crate::store::audit::AuditEntry;
 use crate::{Console, Principal, store};
+use kubridge_model::kube::failure;
 
 /// Contacts no cluster.
 pub async fn list(console: &Console, who: &Principal) -> Result<Vec<Managed>, Error> {

@@ -6,11 +6,12 @@ mod transfer;
 use std::time::Duration;
 
 use kubridge_model::base::error::{Error, ErrorKind};
+use kubridge_model::features::containers::files;
 use kubridge_model::features::containers::files::document::Document;
 use kubridge_model::features::containers::files::listing::{Listing, STAT_FORMAT};
 use kubridge_model::features::containers::files::saving::{Facts, Saving};
 use kubridge_model::features::containers::files::{Change, MAX_ENTRIES, MAX_TEXT_BYTES, path};
-use kubridge_model::features::containers::{ContainerRef, files};
+use kubridge_model::kube::container::ContainerRef;
 use kubridge_model::text;
 
 pub use self::transfer::{Download, Overwrite, check_download, download, upload, upload_folder};

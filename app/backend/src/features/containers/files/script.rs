@@ -1,8 +1,8 @@
 //! The shell scripts behind the file browser, and words for their failures.
 
 use kubridge_model::base::error::{Error, ErrorKind};
-use kubridge_model::features::containers::ContainerRef;
 use kubridge_model::features::containers::files::path;
+use kubridge_model::kube::container::ContainerRef;
 use kubridge_model::text;
 
 use crate::cluster::Permit;

@@ -7,9 +7,9 @@ use bytes::{Bytes, BytesMut};
 use futures::stream::BoxStream;
 use futures::{Stream, StreamExt};
 use kubridge_model::base::error::Error;
-use kubridge_model::features::containers::ContainerRef;
 use kubridge_model::features::containers::files::path;
 use kubridge_model::features::containers::files::saving::Saving;
+use kubridge_model::kube::container::ContainerRef;
 use kubridge_model::text;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 

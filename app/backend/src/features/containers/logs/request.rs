@@ -5,8 +5,8 @@ use futures::stream::BoxStream;
 use futures::{StreamExt, TryStreamExt};
 use http_body_util::BodyExt;
 use kubridge_model::base::error::Error;
-use kubridge_model::features::containers::ContainerRef;
 use kubridge_model::kube::access::Verb;
+use kubridge_model::kube::container::ContainerRef;
 
 use crate::cluster::kube_error;
 use crate::{Call, Connection};

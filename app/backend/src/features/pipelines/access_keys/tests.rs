@@ -6,7 +6,8 @@ use kubridge_model::identity::accounts::{AccountChange, Profile, Source};
 use super::*;
 use crate::features::pipelines::access_keys;
 use crate::store::Store;
-use crate::{Kubeconfigs, Policy, identity};
+use crate::{Kubeconfigs, identity};
+use kubridge_model::identity::policy::Policy;
 
 /// Consoles on one store are replicas of each other.
 fn personal(store: &Store) -> Console {

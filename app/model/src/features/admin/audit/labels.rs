@@ -1,6 +1,6 @@
 //! Words for the codes that the audit log stores. The page shows them, and a search matches them.
 
-use super::Outcome;
+use crate::base::audit::Outcome;
 use crate::base::text::Label;
 
 /// Stands for the empty user name of personal mode.

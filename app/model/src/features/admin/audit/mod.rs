@@ -4,82 +4,12 @@ pub mod labels;
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::error::{Error, ErrorKind};
+use crate::base::audit::Outcome;
+use crate::base::error::Error;
 use crate::text;
 
 pub const PAGE_SIZE: usize = 50;
-pub const DEFAULT_RETENTION_DAYS: u32 = 90;
 pub const MAX_RETENTION_DAYS: u32 = 3650;
-
-/// All that is kept of a result. A refusal's own words can quote the values that it objects to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Outcome {
-    Done,
-    Forbidden,
-    ReadOnly,
-    NotFound,
-    Conflict,
-    Invalid,
-    Failed,
-    /// No answer came, or none has yet. The change may have been made.
-    Unknown,
-}
-
-impl Outcome {
-    pub const ALL: [Self; 8] = [
-        Self::Done,
-        Self::Forbidden,
-        Self::ReadOnly,
-        Self::NotFound,
-        Self::Conflict,
-        Self::Invalid,
-        Self::Failed,
-        Self::Unknown,
-    ];
-
-    pub fn of(error: Option<&Error>) -> Self {
-        let Some(error) = error else { return Self::Done };
-        match error.kind {
-            ErrorKind::Forbidden | ErrorKind::SignedOut | ErrorKind::Credentials => Self::Forbidden,
-            ErrorKind::ReadOnly => Self::ReadOnly,
-            ErrorKind::NotFound | ErrorKind::NotServed => Self::NotFound,
-            ErrorKind::Conflict | ErrorKind::AlreadyExists => Self::Conflict,
-            ErrorKind::Invalid => Self::Invalid,
-            ErrorKind::Unreachable if was_refused(error) => Self::Forbidden,
-            ErrorKind::Unreachable => Self::Unknown,
-            _ => Self::Failed,
-        }
-    }
-
-    /// Its name in the database and in URLs.
-    pub fn code(self) -> &'static str {
-        match self {
-            Self::Done => "done",
-            Self::Forbidden => "forbidden",
-            Self::ReadOnly => "read-only",
-            Self::NotFound => "not-found",
-            Self::Conflict => "conflict",
-            Self::Invalid => "invalid",
-            Self::Failed => "failed",
-            Self::Unknown => "unknown",
-        }
-    }
-
-    pub fn named(code: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|outcome| outcome.code() == code)
-    }
-}
-
-/// Whether the cluster answered that it did not make the write. After any other 5xx it may have.
-fn was_refused(error: &Error) -> bool {
-    let said = |words| error.detail.as_ref().is_some_and(|detail| detail.contains(words));
-    match error.status {
-        // A disruption budget, or a rate limit.
-        Some(429) => true,
-        Some(500) => said("failed calling webhook") || said("more than one PodDisruptionBudget"),
-        _ => false,
-    }
-}
 
 /// A text that does not apply is empty.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -13,8 +13,8 @@ use super::trouble::{Cause, Probe, Trouble};
 use crate::base::resource::Target;
 use crate::base::route::{Link, ObjectPage, Query, Route};
 use crate::base::text::Text;
-use crate::features::devices::CLAIMS;
 use crate::features::devices::facts::Use;
+use crate::kube::dra::CLAIMS;
 use crate::kube::health::Health;
 use crate::text;
 

@@ -4,10 +4,11 @@ mod retention;
 
 use js_sys::Date;
 use kubridge_api::admin::audit::search_audit;
+use kubridge_model::base::audit::Outcome;
 use kubridge_model::base::error::Error;
 use kubridge_model::base::pages::PageId;
 use kubridge_model::base::route::Query;
-use kubridge_model::features::admin::audit::{Found, Outcome, PAGE_SIZE, Record, Search, labels};
+use kubridge_model::features::admin::audit::{Found, PAGE_SIZE, Record, Search, labels};
 use kubridge_model::kinds::audit_label;
 use kubridge_model::kube::health::Health;
 use kubridge_model::text;

@@ -1,7 +1,7 @@
 //! The result of a connection test: as one word in the list, and in full.
 
+use kubridge_model::base::cluster::{Checkup, Impersonation, Managed};
 use kubridge_model::base::error::ErrorKind;
-use kubridge_model::features::admin::clusters::{Checkup, Impersonation, Managed};
 use kubridge_model::kube::health::Health;
 use leptos::prelude::*;
 use leptos::task::spawn_local;

@@ -2,9 +2,10 @@
 
 use futures::FutureExt;
 use kubridge_api::admin::clusters::{check_credential, import_cluster, replace_credential};
+use kubridge_model::base::cluster::{Checkup, Impersonation, Managed, Marks};
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::features::admin::clusters;
-use kubridge_model::features::admin::clusters::{Checkup, Impersonation, Managed, Marks, Offer};
+use kubridge_model::features::admin::clusters::Offer;
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 

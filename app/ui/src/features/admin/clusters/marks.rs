@@ -3,9 +3,9 @@
 use futures::FutureExt;
 use kubridge_api::WriteError;
 use kubridge_api::admin::clusters::{managed_clusters, mark_cluster};
+use kubridge_model::base::cluster::{ClusterInfo, Marks};
 use kubridge_model::base::edit::Edit;
 use kubridge_model::base::error::ErrorKind;
-use kubridge_model::features::admin::clusters::{ClusterInfo, Marks};
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 

@@ -7,9 +7,9 @@ mod marks;
 mod remove;
 mod state;
 
+use kubridge_model::base::cluster::Managed;
 use kubridge_model::base::pages::PageId;
 use kubridge_model::base::route::Route;
-use kubridge_model::features::admin::clusters::Managed;
 use leptos::prelude::*;
 
 use self::state::{ClusterList, ConnectionTest};

@@ -2,8 +2,8 @@
 
 use futures::FutureExt;
 use kubridge_api::admin::clusters::remove_cluster;
+use kubridge_model::base::cluster::Managed;
 use kubridge_model::base::error::Error;
-use kubridge_model::features::admin::clusters::Managed;
 use kubridge_model::text;
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;

@@ -2,8 +2,8 @@
 
 use futures::StreamExt;
 use kubridge_api::admin::clusters::{check_cluster, managed_clusters};
+use kubridge_model::base::cluster::{Checkup, Managed};
 use kubridge_model::base::error::Error;
-use kubridge_model::features::admin::clusters::{Checkup, Managed};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 

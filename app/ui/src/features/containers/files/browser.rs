@@ -2,8 +2,9 @@
 
 use kubridge_model::base::error::Error;
 use kubridge_model::base::route::{ObjectPage, Query};
+use kubridge_model::features::containers::Rights;
 use kubridge_model::features::containers::files::listing::Listing;
-use kubridge_model::features::containers::{ContainerRef, Rights};
+use kubridge_model::kube::container::ContainerRef;
 use leptos::prelude::*;
 
 use crate::features::containers::{debug, window};

@@ -1,9 +1,9 @@
 //! New folder, rename, change of mode and delete, each behind a question that says where it acts.
 
 use kubridge_api::containers::change_file;
-use kubridge_model::features::containers::ContainerRef;
 use kubridge_model::features::containers::files::listing::{Entry, EntryKind};
 use kubridge_model::features::containers::files::{Change, path};
+use kubridge_model::kube::container::ContainerRef;
 use leptos::prelude::*;
 
 use super::browser::FileBrowser;

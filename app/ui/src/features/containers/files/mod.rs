@@ -9,8 +9,9 @@ mod uploads;
 
 use kubridge_api::containers::list_folder;
 use kubridge_model::base::error::Error;
+use kubridge_model::features::containers::Rights;
 use kubridge_model::features::containers::files::path;
-use kubridge_model::features::containers::{ContainerRef, Rights};
+use kubridge_model::kube::container::ContainerRef;
 use leptos::ev::KeyboardEvent;
 use leptos::prelude::*;
 use leptos::task::spawn_local;

@@ -2,8 +2,8 @@
 
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::base::route::Query;
-use kubridge_model::features::containers::ContainerRef;
 use kubridge_model::features::containers::logs::{ALL_CONTAINERS, DEFAULT_TAIL, MAX_LINES, Source};
+use kubridge_model::kube::container::ContainerRef;
 use leptos::ev::KeyboardEvent;
 use leptos::prelude::*;
 
