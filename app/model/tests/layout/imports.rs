@@ -126,8 +126,11 @@ impl Source {
 }
 
 /// The file that defines what `path` names, seen from `module`. `None` for another crate's item, a local one, or a
-/// module as such.
+/// module as such. The features of another crate of ours count as one more feature of this one.
 fn resolve(sources: &BTreeMap<Module, Source>, module: &Module, path: &[String]) -> Option<Module> {
+    if matches!(path, [library, part, ..] if library.starts_with("kubridge_") && part == "features") {
+        return Some(vec!["features".to_owned(), format!("of {}", path[0])]);
+    }
     let mut at = module.clone();
     for (index, step) in path.iter().enumerate() {
         let child = [&at[..], std::slice::from_ref(step)].concat();

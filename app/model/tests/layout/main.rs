@@ -100,12 +100,15 @@ fn the_checks_see_through_re_exports_and_macros_and_pass_over_tests() {
     let folder = tempfile::tempdir().unwrap();
     let files = [
         ("lib.rs", "mod low; mod high; mod other; pub use high::Button;"),
-        ("low.rs", "fn draw() { view! { <p>{crate::Button::new()}</p> } }"),
+        ("low.rs", "use kubridge_model::features::helm; fn draw() { view! { <p>{crate::Button::new()}</p> } }"),
         ("high.rs", "use crate::{low, other::Helper}; pub struct Button; fn press() { low::draw() }"),
         ("other.rs", "pub struct Helper; #[cfg(test)] mod tests { use crate::high::Button; }"),
     ];
     files.iter().for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
     let imports = imports::of_crate(&folder.path().join("lib.rs"));
     assert_eq!(circles(&imports), ["high uses low", "low uses high"]);
-    assert_eq!(upward(&imports, ["low", "high", "", ""]), ["other has no layer", "low uses high"]);
+    assert_eq!(
+        upward(&imports, ["low", "high", "features", ""]),
+        ["other has no layer", "low uses features::of kubridge_model", "low uses high"]
+    );
 }
