@@ -5,10 +5,10 @@ use kubridge_backend::features::containers;
 #[cfg(feature = "ssr")]
 use kubridge_backend::features::containers::files;
 use kubridge_model::base::resource::ObjectRef;
-use kubridge_model::features::containers::files::Change;
+use kubridge_model::features::containers::files::FileChange;
 use kubridge_model::features::containers::files::document::Document;
 use kubridge_model::features::containers::files::listing::Listing;
-use kubridge_model::features::containers::{Reachable, Rights};
+use kubridge_model::features::containers::{ContainerRights, PodChoices};
 use kubridge_model::kube::container::ContainerRef;
 use leptos::prelude::server;
 use leptos::server_fn::codec::Json;
@@ -20,12 +20,12 @@ use crate::{ApiError, WriteError};
 
 /// A pod itself, or a workload's pods.
 #[server(endpoint = "containers", input = Json, client = ApiClient)]
-pub async fn list_containers(object: ObjectRef) -> Result<Reachable, ApiError> {
+pub async fn list_containers(object: ObjectRef) -> Result<PodChoices, ApiError> {
     Ok(containers::reachable(&connect(&object.cluster)?, &object).await?)
 }
 
 #[server(endpoint = "container-rights", input = Json, client = ApiClient)]
-pub async fn rights_in(pod: ObjectRef) -> Result<Rights, ApiError> {
+pub async fn rights_in(pod: ObjectRef) -> Result<ContainerRights, ApiError> {
     Ok(containers::rights(&connect(&pod.cluster)?, &pod).await)
 }
 
@@ -45,6 +45,6 @@ pub async fn read_text(container: ContainerRef, path: String) -> Result<Document
 }
 
 #[server(endpoint = "change-file", input = Json, client = ApiClient)]
-pub async fn change_file(container: ContainerRef, path: String, change: Change) -> Result<(), WriteError> {
+pub async fn change_file(container: ContainerRef, path: String, change: FileChange) -> Result<(), WriteError> {
     Ok(files::change_file(&connect(&container.pod.cluster)?, &container, &path, &change).await?)
 }

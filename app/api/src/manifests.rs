@@ -6,8 +6,8 @@ use kubridge_backend::features::manifests;
 use kubridge_backend::review;
 use kubridge_model::base::finding::Finding;
 use kubridge_model::base::resource::ObjectRef;
-use kubridge_model::features::manifests::{Plan, Request, Write, Written};
-use kubridge_model::review::{Reading, Shown};
+use kubridge_model::features::manifests::{ImportRequest, Plan, Write, Written};
+use kubridge_model::review::{ObjectYaml, ParsedYaml};
 use leptos::prelude::server;
 use leptos::server_fn::codec::Json;
 use serde_json::Value;
@@ -24,7 +24,7 @@ pub async fn write_yaml(value: Value) -> Result<String, ApiError> {
 
 /// `findings` come back with their places in the text.
 #[server(endpoint = "read-yaml", input = Json, client = ApiClient)]
-pub async fn read_yaml(text: String, findings: Vec<Finding>) -> Result<Reading, ApiError> {
+pub async fn read_yaml(text: String, findings: Vec<Finding>) -> Result<ParsedYaml, ApiError> {
     Ok(manifests::read_yaml(text, findings).await?)
 }
 
@@ -35,12 +35,12 @@ pub async fn check_manifests(text: String) -> Result<Vec<Finding>, ApiError> {
 }
 
 #[server(endpoint = "show-yaml", input = Json, client = ApiClient)]
-pub async fn show_yaml(object: ObjectRef, reveal: bool) -> Result<Shown, ApiError> {
+pub async fn show_yaml(object: ObjectRef, reveal: bool) -> Result<ObjectYaml, ApiError> {
     Ok(review::show_yaml(&connect(&object.cluster)?, &object, reveal).await?)
 }
 
 #[server(endpoint = "plan-import", input = Json, client = ApiClient)]
-pub async fn plan_import(request: Request) -> Result<Plan, ApiError> {
+pub async fn plan_import(request: ImportRequest) -> Result<Plan, ApiError> {
     Ok(manifests::plan(&connect(&request.cluster)?, request).await?)
 }
 

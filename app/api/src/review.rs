@@ -3,7 +3,7 @@
 #[cfg(feature = "ssr")]
 use kubridge_backend::review;
 use kubridge_model::base::resource::ObjectRef;
-use kubridge_model::review::{Change, Opened, Proposal, Review};
+use kubridge_model::review::{Change, EditableObject, Proposal, Review};
 use leptos::prelude::server;
 use leptos::server_fn::codec::Json;
 
@@ -13,7 +13,7 @@ use crate::client::ApiClient;
 use crate::{ApiError, WriteError};
 
 #[server(endpoint = "open-object", input = Json, client = ApiClient)]
-pub async fn open_object(object: ObjectRef) -> Result<Opened, ApiError> {
+pub async fn open_object(object: ObjectRef) -> Result<EditableObject, ApiError> {
     Ok(review::open_for_edit(&connect(&object.cluster)?, &object).await?)
 }
 

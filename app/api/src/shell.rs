@@ -3,7 +3,7 @@
 #[cfg(feature = "ssr")]
 use kubridge_backend::features::admin::menu;
 use kubridge_model::base::edit::Edit;
-use kubridge_model::base::resource::Served;
+use kubridge_model::base::resource::ApiResource;
 use kubridge_model::kube::access::{Permission, Verdict};
 use kubridge_model::shell::console::ConsoleInfo;
 use kubridge_model::shell::menu::Menu;
@@ -39,7 +39,7 @@ pub async fn save_menu(menu: Edit<Menu>) -> Result<Menu, WriteError> {
 
 /// Each resource of a cluster, in its preferred version, those installed a moment ago included.
 #[server(endpoint = "resources", input = Json, client = ApiClient)]
-pub async fn served_resources(cluster: String) -> Result<Vec<Served>, ApiError> {
+pub async fn served_resources(cluster: String) -> Result<Vec<ApiResource>, ApiError> {
     Ok(connect(&cluster)?.rediscover().await?.preferred())
 }
 

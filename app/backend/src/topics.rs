@@ -2,7 +2,7 @@
 
 use futures::stream::BoxStream;
 use futures::{Stream, StreamExt};
-use kubridge_model::base::cluster::RosterQuery;
+use kubridge_model::base::cluster::ClusterListQuery;
 use kubridge_model::base::error::Error;
 use kubridge_model::base::live::LiveQuery;
 use kubridge_model::base::resource::ObjectRef;
@@ -35,7 +35,9 @@ pub fn follow(console: &Console, principal: &Principal, topic: Topic) -> Answers
 fn start(console: &Console, principal: &Principal, topic: Topic) -> Answers {
     let connect = |cluster: &str| console.connect(principal, cluster);
     match topic {
-        Topic::Clusters => answer(RosterQuery, |_| Ok(futures::stream::iter([Ok(console.registry.roster())]))),
+        Topic::Clusters => {
+            answer(ClusterListQuery, |_| Ok(futures::stream::iter([Ok(console.registry.cluster_list())])))
+        }
         Topic::List(query) => answer(query, |query| list::pages(query, &connect)),
         Topic::Object(query) => {
             answer(query, |ObjectQuery(object)| Ok(live::follow_object(connect(&object.cluster)?, object)))

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use crate::base::cluster::RosterQuery;
+use crate::base::cluster::ClusterListQuery;
 use crate::base::error::Error;
 use crate::base::live::LiveQuery;
 use crate::base::resource::ObjectRef;
@@ -25,7 +25,7 @@ macro_rules! topics {
         /// Any [`LiveQuery`], as it stands in the stream's URL.
         #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
         pub enum Topic {
-            /// A [`RosterQuery`]. It has no parameters, so its JSON is the bare name.
+            /// A [`ClusterListQuery`]. It has no parameters, so its JSON is the bare name.
             Clusters,
             $($name($query),)*
         }
@@ -49,8 +49,8 @@ topics! {
     Diagnosis(DiagnosisQuery),
 }
 
-impl From<RosterQuery> for Topic {
-    fn from(_: RosterQuery) -> Self {
+impl From<ClusterListQuery> for Topic {
+    fn from(_: ClusterListQuery) -> Self {
         Self::Clusters
     }
 }
@@ -92,7 +92,7 @@ mod tests {
     fn a_query_adds_no_wrapper_to_the_json_of_its_topic() {
         let object = ObjectRef { cluster: "prod".into(), resource: "nodes".into(), namespace: None, name: "a".into() };
         let cases: [(Topic, Value); 3] = [
-            (RosterQuery.into(), json!("Clusters")),
+            (ClusterListQuery.into(), json!("Clusters")),
             (ObjectQuery(object.clone()).into(), json!({"Object": object})),
             (
                 OverviewQuery("prod".into(), vec!["shop".into()], true).into(),

@@ -3,7 +3,7 @@
 #[cfg(feature = "ssr")]
 use kubridge_backend::features::admin::audit;
 use kubridge_model::base::edit::Edit;
-use kubridge_model::features::admin::audit::{Found, Search};
+use kubridge_model::features::admin::audit::{AuditPage, AuditSearch};
 use leptos::prelude::server;
 use leptos::server_fn::codec::Json;
 
@@ -13,7 +13,7 @@ use crate::client::ApiClient;
 use crate::{ApiError, WriteError};
 
 #[server(endpoint = "audit", input = Json, client = ApiClient)]
-pub async fn search_audit(search: Search) -> Result<Found, ApiError> {
+pub async fn search_audit(search: AuditSearch) -> Result<AuditPage, ApiError> {
     let caller = Caller::current()?;
     Ok(audit::search(&caller.console, &caller.principal, &search).await?)
 }

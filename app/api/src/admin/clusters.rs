@@ -2,9 +2,9 @@
 
 #[cfg(feature = "ssr")]
 use kubridge_backend::features::admin::clusters;
-use kubridge_model::base::cluster::{Checkup, Managed, Marks};
+use kubridge_model::base::cluster::{ConnectionReport, ManagedCluster, Marks};
 use kubridge_model::base::edit::Edit;
-use kubridge_model::features::admin::clusters::{ContextChoice, Offer};
+use kubridge_model::features::admin::clusters::{ContextChoice, CredentialInput};
 use leptos::prelude::server;
 use leptos::server_fn::codec::Json;
 
@@ -14,13 +14,13 @@ use crate::client::ApiClient;
 use crate::{ApiError, WriteError};
 
 #[server(endpoint = "clusters", input = Json, client = ApiClient)]
-pub async fn managed_clusters() -> Result<Vec<Managed>, ApiError> {
+pub async fn managed_clusters() -> Result<Vec<ManagedCluster>, ApiError> {
     let caller = Caller::current()?;
     Ok(clusters::list(&caller.console, &caller.principal).await?)
 }
 
 #[server(endpoint = "check-cluster", input = Json, client = ApiClient)]
-pub async fn check_cluster(id: String) -> Result<Checkup, ApiError> {
+pub async fn check_cluster(id: String) -> Result<ConnectionReport, ApiError> {
     let caller = Caller::current()?;
     Ok(clusters::test_connection(&caller.console, &caller.principal, &id).await?)
 }
@@ -33,13 +33,13 @@ pub async fn offered_contexts(text: String) -> Result<Vec<ContextChoice>, ApiErr
 
 /// `id` is empty for a new cluster.
 #[server(endpoint = "check-credential", input = Json, client = ApiClient)]
-pub async fn check_credential(id: String, offer: Offer) -> Result<Checkup, ApiError> {
+pub async fn check_credential(id: String, offer: CredentialInput) -> Result<ConnectionReport, ApiError> {
     let caller = Caller::current()?;
     Ok(clusters::test_credential(&caller.console, &caller.principal, &id, offer).await?)
 }
 
 #[server(endpoint = "import-cluster", input = Json, client = ApiClient)]
-pub async fn import_cluster(id: String, marks: Marks, offer: Offer) -> Result<(), WriteError> {
+pub async fn import_cluster(id: String, marks: Marks, offer: CredentialInput) -> Result<(), WriteError> {
     let caller = Caller::current()?;
     Ok(clusters::import(&caller.console, &caller.principal, &id, &marks, offer).await?)
 }
@@ -52,7 +52,7 @@ pub async fn mark_cluster(id: String, marks: Edit<Marks>) -> Result<(), WriteErr
 
 /// `server` is the address that the page showed, which the cluster must still have.
 #[server(endpoint = "replace-credential", input = Json, client = ApiClient)]
-pub async fn replace_credential(id: String, server: Option<String>, offer: Offer) -> Result<(), WriteError> {
+pub async fn replace_credential(id: String, server: Option<String>, offer: CredentialInput) -> Result<(), WriteError> {
     let caller = Caller::current()?;
     if let Some(shown) = server {
         clusters::require_address(&caller.console, &caller.principal, &id, &shown).await?;

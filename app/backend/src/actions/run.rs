@@ -1,7 +1,7 @@
 //! One action on one object. It fails if the object was replaced meanwhile.
 
 use jiff::Timestamp;
-use kubridge_model::actions::{Method, Reading, Write, refusal};
+use kubridge_model::actions::{Method, ReadFirst, Write, refusal};
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource::Target;
 use kubridge_model::base::text::Text;
@@ -23,9 +23,9 @@ pub async fn run(connection: &Connection, target: &Target, request: &ActionReque
         allowed?;
     }
     let current = match request.reading() {
-        Reading::Never => Value::Null,
+        ReadFirst::Never => Value::Null,
         reading => match get_target(connection, target).await {
-            Err(error) if reading == Reading::IfAllowed && error.kind == ErrorKind::Forbidden => Value::Null,
+            Err(error) if reading == ReadFirst::IfAllowed && error.kind == ErrorKind::Forbidden => Value::Null,
             other => other?,
         },
     };

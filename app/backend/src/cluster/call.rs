@@ -4,7 +4,7 @@ use http::header::{ACCEPT, CONTENT_TYPE};
 use http::{Method, Request};
 use kubridge_model::base::error::Error;
 use kubridge_model::base::resource;
-use kubridge_model::base::resource::{ObjectRef, Served, path_segment};
+use kubridge_model::base::resource::{ApiResource, ObjectRef, path_segment};
 use kubridge_model::kube::access::{Permission, Verb};
 use kubridge_model::kube::field_manager;
 use kubridge_model::text;
@@ -130,7 +130,7 @@ impl Call {
         Self { body: body.to_string().into_bytes(), ..self }
     }
 
-    pub(super) fn request(&self, served: &Served) -> Result<Request<Vec<u8>>, Error> {
+    pub(super) fn request(&self, served: &ApiResource) -> Result<Request<Vec<u8>>, Error> {
         let verb = self.permission.verb;
         let mut query = form_urlencoded::Serializer::new(String::new());
         query.extend_pairs(&self.parameters);
@@ -153,7 +153,7 @@ impl Call {
         request.body(self.body.clone()).map_err(Error::internal)
     }
 
-    fn path(&self, served: &Served) -> Result<String, Error> {
+    fn path(&self, served: &ApiResource) -> Result<String, Error> {
         let Permission { verb, object, subresource } = &self.permission;
         let (plural, group) = resource::split(&served.resource);
         let mut segments = Vec::new();
@@ -194,7 +194,7 @@ mod tests {
     fn uri(verb: Verb, namespace: Option<&str>, name: &str) -> Option<String> {
         let resource = "daemonsets.apps".to_owned();
         let object = ObjectRef { namespace: namespace.map(str::to_owned), name: name.into(), ..Default::default() };
-        let served = Served { resource, version: "v1".into(), namespaced: true, ..Served::default() };
+        let served = ApiResource { resource, version: "v1".into(), namespaced: true, ..ApiResource::default() };
         Some(Call::new(verb, &object).request(&served).ok()?.uri().to_string())
     }
 

@@ -3,7 +3,7 @@
 use http::{Extensions, HeaderMap, Request, Response, StatusCode};
 use jiff::Timestamp;
 use kube::client::Body;
-use kubridge_model::base::cluster::{ClusterInfo, Managed, Marks};
+use kubridge_model::base::cluster::{ClusterInfo, ManagedCluster, Marks};
 use kubridge_model::base::error::Error;
 use kubridge_model::text;
 use parking_lot::Mutex;
@@ -69,11 +69,11 @@ impl Cluster {
     }
 
     /// Contacts no cluster.
-    pub async fn describe(&self) -> Managed {
+    pub async fn describe(&self) -> ManagedCluster {
         let settings = self.source.settings().await.ok();
         let plugin = settings.as_ref().is_some_and(|settings| settings.needs_login());
         let server = settings.map(|settings| without_user(&settings.config.cluster_url)).unwrap_or_default();
-        Managed { info: self.info(), server, needs_login: plugin && self.login.age().is_none() }
+        ManagedCluster { info: self.info(), server, needs_login: plugin && self.login.age().is_none() }
     }
 
     pub fn imported_credential(&self) -> Option<&Credential> {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use kubridge_model::base::error::Error;
-use kubridge_model::base::resource::{ObjectRef, Served};
+use kubridge_model::base::resource::{ApiResource, ObjectRef};
 
 use super::discovery;
 use crate::cluster::Cluster;
@@ -90,7 +90,7 @@ impl Connection {
         discovery::cached(&self.cluster, max_age).await
     }
 
-    pub async fn served(&self, resource: &str) -> Result<Served, Error> {
+    pub async fn served(&self, resource: &str) -> Result<ApiResource, Error> {
         match self.discovery().await?.find(self.cluster_id(), resource) {
             Ok(served) => Ok(served),
             Err(_) => self.rediscover().await?.find(self.cluster_id(), resource),

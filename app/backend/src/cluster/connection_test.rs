@@ -3,7 +3,7 @@
 use futures::future::try_join_all;
 use http::Request;
 use http::header::CONTENT_TYPE;
-use kubridge_model::base::cluster::{Checkup, Impersonation};
+use kubridge_model::base::cluster::{ConnectionReport, Impersonation};
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::identity::user::User;
 use kubridge_model::text;
@@ -20,13 +20,13 @@ use kubridge_model::kube::views::{NonEmpty, SelfSubjectAccessReview, SelfSubject
 use std::sync::Arc;
 
 /// Tests a credential that no cluster of the console has yet.
-pub async fn of_credential(credential: Credential, asker: Option<&User>) -> Result<Checkup, Error> {
+pub async fn of_credential(credential: Credential, asker: Option<&User>) -> Result<ConnectionReport, Error> {
     let info = ClusterInfo { id: credential.server.clone(), ..ClusterInfo::default() };
     of_cluster(&Cluster::new(info, Source::Imported(Some(Arc::new(credential)))), asker).await
 }
 
 /// `asker` is who would be impersonated.
-pub async fn of_cluster(cluster: &Cluster, asker: Option<&User>) -> Result<Checkup, Error> {
+pub async fn of_cluster(cluster: &Cluster, asker: Option<&User>) -> Result<ConnectionReport, Error> {
     let login = cluster.login().await?;
     let version = cluster.ask::<Value>(Request::get("/version").body(Vec::new())).await;
     let version = version.map_err(|error| explained(error, login.proxy.as_deref()))?;
@@ -41,7 +41,7 @@ pub async fn of_cluster(cluster: &Cluster, asker: Option<&User>) -> Result<Check
     let identity = preview(cluster, "authentication.k8s.io", "SelfSubjectReview", Value::Null);
     let (rights, identity, ready) = tokio::join!(rights, identity, ready(cluster));
     let (lists, watches, impersonation) = rights?;
-    Ok(Checkup {
+    Ok(ConnectionReport {
         version: VersionInfo::of(&version).git_version().to_owned(),
         ready,
         identity: identity.ok().and_then(|reply| {

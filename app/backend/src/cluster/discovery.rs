@@ -6,7 +6,7 @@ use http::header::ACCEPT;
 use kube::core::discovery::v2::ACCEPT_AGGREGATED_DISCOVERY_V2;
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource;
-use kubridge_model::base::resource::Served;
+use kubridge_model::base::resource::ApiResource;
 use kubridge_model::text;
 
 use super::Cluster;
@@ -24,7 +24,7 @@ use std::time::Duration;
 #[derive(Debug, Default)]
 pub struct Discovery {
     /// Every version of every resource, the preferred version first.
-    served: Vec<Served>,
+    served: Vec<ApiResource>,
     /// Groups that are registered but do not answer.
     down: Vec<String>,
 }
@@ -98,7 +98,7 @@ impl Discovery {
             if version.freshness.as_deref() == Some("Stale") {
                 self.down.push(name.clone());
             }
-            self.served.extend(version.resources.into_iter().map(|resource| Served {
+            self.served.extend(version.resources.into_iter().map(|resource| ApiResource {
                 resource: qualified(&resource.resource.unwrap_or_default(), &name),
                 version: version.version.clone().unwrap_or_default(),
                 kind: resource.response_kind.and_then(|response| response.kind).unwrap_or_default(),
@@ -111,7 +111,7 @@ impl Discovery {
 
     fn add_legacy(&mut self, group: &str, version: &str, list: ResourceList) {
         let whole = list.resources.into_iter().filter(|resource| !resource.name.contains('/'));
-        self.served.extend(whole.map(|resource| Served {
+        self.served.extend(whole.map(|resource| ApiResource {
             resource: qualified(&resource.name, group),
             version: version.to_owned(),
             kind: resource.kind,
@@ -122,21 +122,21 @@ impl Discovery {
     }
 
     /// Every version of every resource, the preferred version of each first.
-    pub fn all(&self) -> &[Served] {
+    pub fn all(&self) -> &[ApiResource] {
         &self.served
     }
 
     /// Each resource once, in its preferred version.
-    pub fn preferred(&self) -> Vec<Served> {
+    pub fn preferred(&self) -> Vec<ApiResource> {
         let mut seen = std::collections::HashSet::new();
         self.served.iter().filter(|served| seen.insert(&served.resource)).cloned().collect()
     }
 
-    pub fn by_kind(&self, api_version: &str, kind: &str) -> Option<&Served> {
-        Served::by_kind(&self.served, api_version, kind)
+    pub fn by_kind(&self, api_version: &str, kind: &str) -> Option<&ApiResource> {
+        ApiResource::by_kind(&self.served, api_version, kind)
     }
 
-    pub(crate) fn find(&self, cluster: &str, resource: &str) -> Result<Served, Error> {
+    pub(crate) fn find(&self, cluster: &str, resource: &str) -> Result<ApiResource, Error> {
         let group = resource::split(resource).1;
         match self.served.iter().find(|served| served.resource == resource) {
             Some(served) => Ok(served.clone()),

@@ -7,7 +7,7 @@ use std::time::Duration;
 use http::Request;
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource;
-use kubridge_model::base::resource::Served;
+use kubridge_model::base::resource::ApiResource;
 use kubridge_model::kube::openapi::OpenApi;
 use kubridge_model::text;
 use parking_lot::Mutex;
@@ -31,7 +31,7 @@ struct Documents(Mutex<HashMap<String, Arc<Memo<Arc<OpenApi>>>>>);
 
 impl Connection {
     /// The document of a resource's group and version.
-    pub(crate) async fn openapi(&self, served: &Served) -> Result<Arc<OpenApi>, Error> {
+    pub(crate) async fn openapi(&self, served: &ApiResource) -> Result<Arc<OpenApi>, Error> {
         let path = format!("{ROOT}{}", api_prefix(resource::split(&served.resource).1, &served.version));
         let (memo, cluster) =
             (self.shared::<Documents>().0.lock().entry(path.clone()).or_default().clone(), self.cluster.clone());

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use kubridge_model::base::cluster::{ClusterInfo, Marks, Roster};
+use kubridge_model::base::cluster::{ClusterInfo, ClusterList, Marks};
 use kubridge_model::base::error::Error;
 use tokio::sync::{Mutex, watch};
 
@@ -46,10 +46,10 @@ impl Registry {
         self.clusters.subscribe()
     }
 
-    pub fn roster(&self) -> Roster {
+    pub fn cluster_list(&self) -> ClusterList {
         let clusters: Vec<_> = self.clusters.borrow().iter().map(|cluster| cluster.info()).collect();
         let default_cluster = self.launched.current.clone().or_else(|| Some(clusters.first()?.id.clone()));
-        Roster { clusters, default_cluster }
+        ClusterList { clusters, default_cluster }
     }
 
     pub fn is_context(&self, id: &str) -> bool {
@@ -74,7 +74,7 @@ impl Registry {
         let sql = "SELECT id, label, read_only, production, credential FROM clusters ORDER BY created, id";
         let read = tokio::time::timeout(TIMEOUT, sqlx::query_as(sql).fetch_all(store.pool())).await;
         let rows: Vec<Row> = read.unwrap_or_else(|late| Err(sqlx::Error::Io(late.into()))).map_err(store::failed)?;
-        let (before, roster) = (self.all(), self.roster());
+        let (before, cluster_list) = (self.all(), self.cluster_list());
         let wanted = self.wanted(&rows, store).into_iter().map(|(info, source)| {
             match before.iter().find(|cluster| cluster.id == info.id && cluster.source == source) {
                 Some(kept) => {
@@ -86,7 +86,7 @@ impl Registry {
         });
         let after: Vec<_> = wanted.collect();
         let gone: Vec<_> = before.iter().filter(|old| !after.iter().any(|new| Arc::ptr_eq(old, new))).collect();
-        if !gone.is_empty() || after.iter().map(|cluster| cluster.info()).ne(roster.clusters) {
+        if !gone.is_empty() || after.iter().map(|cluster| cluster.info()).ne(cluster_list.clusters) {
             self.clusters.send_replace(after);
         }
         gone.iter().for_each(|cluster| cluster.retired.cancel());

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use kubridge_model::base::cluster::Roster;
+use kubridge_model::base::cluster::ClusterList;
 use kubridge_model::base::error::Error;
 use kubridge_model::shell::console::ConsoleInfo;
 use kubridge_model::shell::extension::Extension;
@@ -61,7 +61,7 @@ impl Console {
     }
 
     pub fn info(&self) -> ConsoleInfo {
-        let Roster { clusters, default_cluster } = self.registry.roster();
+        let ClusterList { clusters, default_cluster } = self.registry.cluster_list();
         ConsoleInfo {
             version: env!("CARGO_PKG_VERSION").to_owned(),
             read_only: self.read_only,

@@ -6,7 +6,7 @@ use futures::{Stream, StreamExt};
 use jiff::Timestamp;
 use kubridge_model::base::error::Error;
 use kubridge_model::features::home::Overview;
-use kubridge_model::features::home::tally::{Census, TalliedRow, WATCHED};
+use kubridge_model::features::home::counts::{CountedRow, OverviewBuilder, WATCHED};
 use kubridge_model::list::Freshness;
 use kubridge_model::{kinds, text};
 
@@ -40,11 +40,11 @@ pub fn follow(
 }
 
 fn overview(sources: &[(&str, Option<RowSource>)]) -> Overview {
-    let mut census = Census::new(Timestamp::now());
+    let mut census = OverviewBuilder::new(Timestamp::now());
     for (resource, source) in sources {
         if let Some(RowSource(Ok(rows))) = source {
             rows.read(|store| {
-                let rows = store.entries().map(|row| TalliedRow {
+                let rows = store.entries().map(|row| CountedRow {
                     namespace: &row.namespace,
                     name: &row.name,
                     created: &row.created,

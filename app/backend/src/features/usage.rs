@@ -11,7 +11,7 @@ use futures::future::join_all;
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::features::usage;
-use kubridge_model::features::usage::Reading;
+use kubridge_model::features::usage::Usage;
 use kubridge_model::kube::access::{Permission, Verb};
 use kubridge_model::list::MAX_PAGE_SIZE;
 use kubridge_model::text;
@@ -24,14 +24,14 @@ const CONCURRENT_READS: usize = 16;
 const TIMEOUT: Duration = Duration::from_secs(8);
 
 /// One reading for each object, in their order.
-pub async fn read(console: &Console, principal: &Principal, objects: Vec<ObjectRef>) -> Result<Vec<Reading>, Error> {
+pub async fn read(console: &Console, principal: &Principal, objects: Vec<ObjectRef>) -> Result<Vec<Usage>, Error> {
     if objects.len() > MAX_PAGE_SIZE {
         return Err(Error::invalid(text!(
             "CPU and memory use is read for at most {MAX_PAGE_SIZE} objects at a time.",
             "一次最多读取 {MAX_PAGE_SIZE} 个对象的 CPU 与内存用量。"
         )));
     }
-    let mut readings = vec![Reading::Failed; objects.len()];
+    let mut readings = vec![Usage::Failed; objects.len()];
     let mut clusters = BTreeMap::<_, Vec<_>>::new();
     for (at, object) in objects.into_iter().enumerate() {
         clusters.entry(object.cluster.clone()).or_default().push((at, object));
@@ -47,18 +47,18 @@ pub async fn read(console: &Console, principal: &Principal, objects: Vec<ObjectR
 }
 
 /// It ends at the first failure, so that a metrics server in trouble is not asked about the rest.
-async fn read_in_cluster(connection: Connection, objects: Vec<(usize, ObjectRef)>) -> Vec<(usize, Reading)> {
+async fn read_in_cluster(connection: Connection, objects: Vec<(usize, ObjectRef)>) -> Vec<(usize, Usage)> {
     let read = move |(at, object)| {
         let connection = connection.clone();
         async move { (at, reading(&connection, object).await) }
     };
     let readings = futures::stream::iter(objects).map(read).buffer_unordered(CONCURRENT_READS);
-    let readings = readings.take_while(|(_, reading)| ready(*reading != Reading::Failed));
+    let readings = readings.take_while(|(_, reading)| ready(*reading != Usage::Failed));
     readings.take_until(tokio::time::sleep(TIMEOUT)).collect().await
 }
 
-async fn reading(connection: &Connection, object: ObjectRef) -> Reading {
-    let Some(resource) = usage::measured_by(&object.resource) else { return Reading::NotServed };
+async fn reading(connection: &Connection, object: ObjectRef) -> Usage {
+    let Some(resource) = usage::measured_by(&object.resource) else { return Usage::NotServed };
     let read = async {
         // A plain `get` would read the discovery anew at each miss, and leave a refusal in the cluster's audit log.
         connection.discovery().await?.find(connection.cluster_id(), resource)?;
@@ -68,10 +68,10 @@ async fn reading(connection: &Connection, object: ObjectRef) -> Reading {
         connection.get(&object.sibling(resource, &object.name)).await
     };
     match read.await.map_err(|error| error.kind) {
-        Ok(metrics) => Reading::of(Metrics::of(&metrics)),
-        Err(ErrorKind::NotFound) => Reading::Unmeasured,
-        Err(ErrorKind::Forbidden) => Reading::Forbidden,
-        Err(ErrorKind::NotServed) => Reading::NotServed,
-        Err(_) => Reading::Failed,
+        Ok(metrics) => Usage::of(Metrics::of(&metrics)),
+        Err(ErrorKind::NotFound) => Usage::Unmeasured,
+        Err(ErrorKind::Forbidden) => Usage::Forbidden,
+        Err(ErrorKind::NotServed) => Usage::NotServed,
+        Err(_) => Usage::Failed,
     }
 }

@@ -2,7 +2,9 @@
 
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::kube::access::Verb;
-use kubridge_model::review::{Change, Clash, Merged, editable, importable, merge, merge_patch, with_server_fields};
+use kubridge_model::review::{
+    Change, MergeConflict, Merged, editable, importable, merge, merge_patch, with_server_fields,
+};
 use serde_json::Value;
 
 use crate::{Call, Connection, PatchType, Reply};
@@ -30,7 +32,7 @@ pub struct Attempt {
 
 pub enum WriteResult {
     Unchanged,
-    Clashes(Vec<Clash>),
+    Clashes(Vec<MergeConflict>),
     Accepted(Reply),
     Refused(Error),
 }

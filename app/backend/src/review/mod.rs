@@ -8,7 +8,7 @@ use kubridge_model::base::finding::Finding;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::kube::access::Verdict;
 use kubridge_model::review::{
-    Change, Conflict, Notice, Opened, Proposal, Review, Shown, Sides, editable, merge, notices, secret,
+    Change, Conflict, Diff, EditableObject, Notice, ObjectYaml, Proposal, Review, editable, merge, notices, secret,
     with_server_fields,
 };
 use serde_json::Value;
@@ -26,20 +26,20 @@ use kubridge_model::review::redact::without_managed_fields;
 use kubridge_model::review::sides::{contested, hides, write_sides};
 use kubridge_model::review::target::{self, named, normalize};
 
-pub async fn open_for_edit(connection: &Connection, object: &ObjectRef) -> Result<Opened, Error> {
+pub async fn open_for_edit(connection: &Connection, object: &ObjectRef) -> Result<EditableObject, Error> {
     let (found, verb) = tokio::join!(connection.get(object), edit_verb(connection, object));
     let may_edit = verb.map_or_else(|error| Verdict::Refused(error.message), |_| Verdict::Allowed);
     let view_only = kubridge_model::kinds::kind(&object.resource).view_only;
     let may_edit = view_only.map_or(may_edit, |why| Verdict::Refused(why.into()));
-    Ok(Opened { object: without_managed_fields(found?), may_edit })
+    Ok(EditableObject { object: without_managed_fields(found?), may_edit })
 }
 
-pub async fn show_yaml(connection: &Connection, object: &ObjectRef, reveal: bool) -> Result<Shown, Error> {
-    let Opened { object: found, may_edit } = open_for_edit(connection, object).await?;
+pub async fn show_yaml(connection: &Connection, object: &ObjectRef, reveal: bool) -> Result<ObjectYaml, Error> {
+    let EditableObject { object: found, may_edit } = open_for_edit(connection, object).await?;
     Ok(if hides(object, reveal) {
-        Shown { text: yaml::write(&secret::hide(&found), || false)?, object: None, may_edit }
+        ObjectYaml { text: yaml::write(&secret::hide(&found), || false)?, object: None, may_edit }
     } else {
-        Shown { text: yaml::write(&found, || false)?, object: Some(found), may_edit }
+        ObjectYaml { text: yaml::write(&found, || false)?, object: Some(found), may_edit }
     })
 }
 
@@ -147,11 +147,11 @@ fn report_result(
     Ok(())
 }
 
-pub(crate) async fn sides(before: Option<&Value>, after: &Value, hidden: bool) -> Result<Sides, Error> {
+pub(crate) async fn sides(before: Option<&Value>, after: &Value, hidden: bool) -> Result<Diff, Error> {
     compared(before.map(editable), editable(after), hidden).await
 }
 
 /// Two objects as YAML, with all the fields that they have.
-pub(crate) async fn compared(before: Option<Value>, after: Value, hidden: bool) -> Result<Sides, Error> {
+pub(crate) async fn compared(before: Option<Value>, after: Value, hidden: bool) -> Result<Diff, Error> {
     pool::run_blocking(move || write_sides(before, after, hidden, pool::is_cancelled)).await?
 }

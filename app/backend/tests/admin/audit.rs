@@ -1,9 +1,9 @@
 use kubridge_backend::features::admin::audit;
 use kubridge_backend::{actions, review};
 use kubridge_model::actions::delete::{Delete, Propagation};
-use kubridge_model::base::audit::Outcome;
+use kubridge_model::base::audit::AuditResult;
 use kubridge_model::base::resource::Target;
-use kubridge_model::features::admin::audit::{Search, labels};
+use kubridge_model::features::admin::audit::{AuditSearch, labels};
 use kubridge_model::features::rollouts::actions::pause::PauseRollout;
 use kubridge_model::features::workloads::actions::evict::Evict;
 use kubridge_model::features::workloads::actions::restart::Restart;
@@ -39,13 +39,13 @@ async fn real_writes_are_recorded_under_their_user_without_values_and_dry_runs_a
     let uid = sandbox.get("secret pin").string("metadata.uid").to_owned();
     actions::run(&writer, &Target { object, uid }, &Delete(Propagation::Background).into()).await.unwrap_err();
 
-    let records = audit::search(&console, OWNER, &Search::default()).await.unwrap().records;
+    let records = audit::search(&console, OWNER, &AuditSearch::default()).await.unwrap().records;
     let told: Vec<_> = records.iter().rev().map(|one| (&*one.action, &*one.detail, one.outcome)).collect();
     let expected = [
-        ("create", "", Outcome::Done),
-        ("update", "data.b", Outcome::Done),
-        ("update", "metadata.labels.c", Outcome::Invalid),
-        ("delete", "", Outcome::Forbidden),
+        ("create", "", AuditResult::Done),
+        ("update", "data.b", AuditResult::Done),
+        ("update", "metadata.labels.c", AuditResult::Invalid),
+        ("delete", "", AuditResult::Forbidden),
     ];
     assert_eq!(told, expected);
     for one in &records {
@@ -78,7 +78,7 @@ async fn an_action_is_recorded_by_its_name_and_a_budgets_refusal_as_refused() {
         actions::run(&connection, &solo, &Evict.into()).await.unwrap_err();
     }
 
-    let records = audit::search(&console, OWNER, &Search::default()).await.unwrap().records;
+    let records = audit::search(&console, OWNER, &AuditSearch::default()).await.unwrap().records;
     let shown = records.iter().rev().map(|one| [audit_label(&one.action).unwrap().0, labels::outcome(one.outcome).0]);
     let expected =
         [["Restart", "Done"], ["Scale", "Done"], ["Pause", "Done"], ["Evict", "Refused"], ["Evict", "Refused"]];

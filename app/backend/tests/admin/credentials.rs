@@ -28,10 +28,13 @@ async fn a_client_certificate_works_and_one_with_the_wrong_key_is_refused() {
     assert!(refusal.message.en.contains("the key"), "{refusal:?}");
 
     clusters::import(&console, OWNER, "a", &marks, with_key(key)).await.unwrap();
-    let checkup = clusters::test_connection(&console, OWNER, "a").await.unwrap();
+    let connection_report = clusters::test_connection(&console, OWNER, "a").await.unwrap();
     let version: Value = serde_json::from_str(&sandbox.run("get --raw /version")).unwrap();
-    assert_eq!(checkup.version, version["gitVersion"]);
-    assert_eq!((checkup.identity.as_deref(), checkup.ready, checkup.reads_all), (Some("certified"), Some(true), false));
+    assert_eq!(connection_report.version, version["gitVersion"]);
+    assert_eq!(
+        (connection_report.identity.as_deref(), connection_report.ready, connection_report.reads_all),
+        (Some("certified"), Some(true), false)
+    );
 }
 
 #[tokio::test]
@@ -51,8 +54,11 @@ async fn a_test_tells_an_unknown_authority_from_a_wrong_name_or_token() {
         let cluster = &mut file["clusters"][0]["cluster"];
         *cluster = json!({"server": cluster["server"], "insecure-skip-tls-verify": true});
     });
-    let checkup = clusters::test_credential(&console, OWNER, "", unchecked).await.unwrap();
-    assert_eq!((checkup.verifies_server, checkup.reads_all, checkup.impersonation), (false, true, None));
+    let connection_report = clusters::test_credential(&console, OWNER, "", unchecked).await.unwrap();
+    assert_eq!(
+        (connection_report.verifies_server, connection_report.reads_all, connection_report.impersonation),
+        (false, true, None)
+    );
 }
 
 #[tokio::test]
@@ -71,8 +77,11 @@ async fn a_test_tells_whom_the_credential_may_impersonate() {
         (limited, "local:listed", Impersonation::ListedWithYou),
     ];
     for (offer, name, reach) in cases {
-        let checkup = clusters::test_credential(&console, &user(name, true), "", offer).await.unwrap();
-        assert_eq!((checkup.impersonation, checkup.expires.is_some()), (Some(reach), reach != Impersonation::Anyone));
+        let connection_report = clusters::test_credential(&console, &user(name, true), "", offer).await.unwrap();
+        assert_eq!(
+            (connection_report.impersonation, connection_report.expires.is_some()),
+            (Some(reach), reach != Impersonation::Anyone)
+        );
     }
 }
 

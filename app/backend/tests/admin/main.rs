@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use kubridge_backend::store::Store;
 use kubridge_backend::{Console, Kubeconfigs, Principal};
-use kubridge_model::features::admin::clusters::Offer;
+use kubridge_model::features::admin::clusters::CredentialInput;
 use kubridge_model::identity::user::User;
 use serde_json::Value;
 
@@ -37,12 +37,12 @@ fn user(name: &str, administrator: bool) -> Principal {
 }
 
 /// The administrator's kubeconfig as kubectl exports it, after `edit`.
-fn offer(sandbox: &Sandbox, edit: impl FnOnce(&mut Value)) -> Offer {
+fn offer(sandbox: &Sandbox, edit: impl FnOnce(&mut Value)) -> CredentialInput {
     let mut file = serde_json::from_str(&sandbox.run("config view --flatten --minify -o json")).unwrap();
     edit(&mut file);
-    Offer::Kubeconfig { text: file.to_string(), context: String::new() }
+    CredentialInput::Kubeconfig { text: file.to_string(), context: String::new() }
 }
 
-fn with_user(sandbox: &Sandbox, user: Value) -> Offer {
+fn with_user(sandbox: &Sandbox, user: Value) -> CredentialInput {
     offer(sandbox, |file| file["users"][0]["user"] = user)
 }

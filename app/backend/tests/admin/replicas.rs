@@ -48,11 +48,11 @@ async fn a_context_marked_read_only_refuses_writes_on_every_replica_and_after_a_
     let second = crate::console(first.store()).await;
     sandbox.run("create configmap kept");
     let delete = || Call::new(Verb::Delete, &sandbox.object("configmaps", "kept"));
-    let mut roster = topics::follow(&second, OWNER, Topic::Clusters);
+    let mut cluster_list = topics::follow(&second, OWNER, Topic::Clusters);
     let marks = Marks { label: "Frozen".into(), read_only: true, production: false };
     clusters::mark(&first, OWNER, "test", &Edit { before: Marks::default(), after: marks.clone() }).await.unwrap();
     let restarted = crate::console(first.store()).await;
-    hear(&mut roster, "Frozen").await;
+    hear(&mut cluster_list, "Frozen").await;
     for console in [&first, &second, &restarted] {
         let refusal = console.connect(OWNER, "test").unwrap().send(delete()).await.unwrap_err();
         assert_eq!(refusal.kind, ErrorKind::ReadOnly);

@@ -4,7 +4,7 @@ use kubridge_model::base::cluster::Marks;
 use kubridge_model::base::edit::Edit;
 use kubridge_model::base::error::ErrorKind;
 use kubridge_model::base::navigation::NavigationGroup;
-use kubridge_model::features::admin::audit::Search;
+use kubridge_model::features::admin::audit::AuditSearch;
 
 use kubridge_model::shell::menu::{Menu, entries};
 
@@ -26,7 +26,7 @@ async fn a_label_from_an_older_page_keeps_the_newer_marks_and_two_labels_conflic
 
         let cluster = console.info().clusters.into_iter().find(|cluster| cluster.id == id).unwrap();
         assert_eq!(cluster.marks, Marks { label: "Shop".into(), read_only: true, production: true });
-        let records = audit::search(&console, OWNER, &Search::default()).await.unwrap().records;
+        let records = audit::search(&console, OWNER, &AuditSearch::default()).await.unwrap().records;
         assert_eq!(records[1].detail, "label=Shop");
     }
 }

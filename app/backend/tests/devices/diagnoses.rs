@@ -3,7 +3,7 @@
 use kubridge_backend::features::devices;
 use kubridge_model::base::error::ErrorKind;
 use kubridge_model::features::devices::report::Cause::*;
-use kubridge_model::features::devices::report::{InventoryQuery, State};
+use kubridge_model::features::devices::report::{DeviceState, InventoryQuery};
 use kubridge_model::kube::dra::{CLASSES, TEMPLATES};
 use kubridge_model::kube::json::Fields;
 use kubridge_model::list::row::Cell;
@@ -21,7 +21,7 @@ fn pod(lab: &Lab, name: &str) -> Cell {
 async fn a_claim_waits_for_a_pod_and_then_for_its_gate() {
     let mut lab = Lab::new().await;
     lab.publish("node-1", 1, 1);
-    lab.claim("a", requests(&[lab.wish(1, &[])]));
+    lab.claim("a", requests(&[lab.requested(1, &[])]));
     lab.diagnosed("a", &[NoPod, Enough]).await;
     lab.assert_pending("a");
 
@@ -39,7 +39,7 @@ async fn a_pod_that_names_its_node_or_fits_none_is_not_blamed_on_the_devices() {
     let mut lab = Lab::new().await;
     lab.publish("node-1", 1, 2);
     for (name, spec) in [("bound", json!({"nodeName": "node-1"})), ("picky", json!({"nodeSelector": {"no": "such"}}))] {
-        lab.claim(name, requests(&[lab.wish(1, &[])]));
+        lab.claim(name, requests(&[lab.requested(1, &[])]));
         lab.pod(name, spec);
     }
     lab.diagnosed("bound", &[Bypassed, Enough]).await;
@@ -61,7 +61,7 @@ async fn a_missing_class_or_driver_is_named() {
     assert_eq!(reason.sentence.en, format!("Request r0: Device class {typo} does not exist. Did you mean {driver}?"));
     lab.refused("typo", &format!("device class {typo} does not exist")).await;
 
-    lab.ask("early", &[lab.wish(1, &[])]);
+    lab.ask("early", &[lab.requested(1, &[])]);
     lab.diagnosed("early", &[NoSlices]).await;
     lab.refused("early", NO_ROOM).await;
     lab.publish("node-2", 1, 1);
@@ -83,10 +83,10 @@ async fn the_selector_that_leaves_nothing_is_quoted() {
     lab.ask("class", &[json!({"deviceClassName": class})]);
     lab.ask(
         "request",
-        &[lab.wish(1, &["device.attributes[DRIVER].index == 1", "device.attributes[DRIVER].model == 'H100'"])],
+        &[lab.requested(1, &["device.attributes[DRIVER].index == 1", "device.attributes[DRIVER].model == 'H100'"])],
     );
-    lab.ask("misspelt", &[lab.wish(1, &["device.attributes[DRIVER].modle == 'T4'"])]);
-    lab.claim("foreign", requests(&[lab.wish(1, &["url('https://a.test').getHost() == 'a.test'"])]));
+    lab.ask("misspelt", &[lab.requested(1, &["device.attributes[DRIVER].modle == 'T4'"])]);
+    lab.claim("foreign", requests(&[lab.requested(1, &["url('https://a.test').getHost() == 'a.test'"])]));
 
     let reason = lab.diagnosed("class", &[NoMatch]).await;
     assert_eq!((reason.quote.as_str(), reason.links), ("1 > 2", vec![Cell::link(&class, CLASSES)]));
@@ -107,21 +107,22 @@ async fn devices_count_by_node_and_generation_and_their_holders_are_named() {
     lab.publish("node-1", 1, 2);
     lab.publish("node-2", 2, 1);
     lab.publish("node-2", 1, 8);
-    lab.ask("holder", &[lab.wish(2, &[])]);
+    lab.ask("holder", &[lab.requested(2, &[])]);
     assert_eq!(lab.allocated("holder").await, ["node-1/gpu-0", "node-1/gpu-1"]);
 
-    lab.ask("two", &[lab.wish(2, &[])]);
+    lab.ask("two", &[lab.requested(2, &[])]);
     let reason = lab.diagnosed("two", &[TooFew]).await;
     assert!(reason.sentence.en.ends_with("2 needed, 1 at most. Of the 3 that match, 2 in use."), "{reason:?}");
     assert_eq!(reason.links, [pod(&lab, "holder")]);
     lab.refused("two", NO_ROOM).await;
-    let counted = devices::count_matches(&lab.sandbox.admin, None, lab.wish(1, &[])).await.unwrap();
+    let counted = devices::count_matches(&lab.sandbox.admin, None, lab.requested(1, &[])).await.unwrap();
     assert_eq!(counted.iter().map(|one| one.sentence.en.as_str()).collect::<Vec<_>>(), ["Matches 3 devices, 1 free"]);
 
-    let alternatives = [("big", lab.wish(2, &[])), ("small", lab.wish(1, &[]))].map(|(name, mut wish)| {
-        wish["name"] = name.into();
-        wish
-    });
+    let alternatives =
+        [("big", lab.requested(2, &[])), ("small", lab.requested(1, &[]))].map(|(name, mut requested)| {
+            requested["name"] = name.into();
+            requested
+        });
     lab.claim("either", json!({"requests": [{"name": "gpu", "firstAvailable": alternatives}]}));
     assert_eq!(
         lab.diagnosed_for(&lab.sandbox.admin, "either", &[NoPod, Enough]).await[1].links,
@@ -139,7 +140,7 @@ async fn devices_count_by_node_and_generation_and_their_holders_are_named() {
 async fn one_claim_cannot_have_more_than_32_devices() {
     let mut lab = Lab::new().await;
     lab.publish("node-1", 1, 33);
-    lab.ask("a", &[lab.wish(33, &[])]);
+    lab.ask("a", &[lab.requested(33, &[])]);
     lab.diagnosed("a", &[TooMany]).await;
     lab.refused("a", "exceeds the claim limit of 32").await;
 }
@@ -149,9 +150,10 @@ async fn requests_must_fit_one_node_together_and_within_their_constraints() {
     let mut lab = Lab::new().await;
     lab.publish("node-1", 1, 2);
     lab.publish("node-2", 1, 1);
-    lab.ask("three", &[lab.wish(2, &[]), lab.wish(1, &[])]);
+    lab.ask("three", &[lab.requested(2, &[]), lab.requested(1, &[])]);
     let constrained = |attribute: &str| {
-        let mut devices = requests(&[lab.wish(1, &[]), lab.wish(1, &["device.attributes[DRIVER].index == 0"])]);
+        let mut devices =
+            requests(&[lab.requested(1, &[]), lab.requested(1, &["device.attributes[DRIVER].index == 0"])]);
         devices["constraints"] = json!([{"matchAttribute": format!("{}/{attribute}", lab.driver)}]);
         devices
     };
@@ -173,7 +175,7 @@ async fn requests_must_fit_one_node_together_and_within_their_constraints() {
 async fn a_driver_that_is_not_registered_is_shown_with_its_pod_if_that_can_be_told() {
     let mut lab = Lab::new().await;
     lab.publish("node-3", 1, 1);
-    lab.ask("a", &[lab.wish(1, &[])]);
+    lab.ask("a", &[lab.requested(1, &[])]);
     let reason = lab.diagnosed("a", &[DriverMissing, DriverUnidentified]).await;
     assert!(reason.sentence.en.contains(&format!("driver {} is not registered on node node-3", lab.driver)));
     let events = lab.sandbox.get("events --field-selector=reason=FailedPrepareDynamicResources");
@@ -196,11 +198,11 @@ async fn a_driver_that_is_not_registered_is_shown_with_its_pod_if_that_can_be_to
 async fn a_user_is_told_what_they_may_not_read_and_sees_nothing_of_it() {
     let (mut lab, neighbour) = (Lab::new().await, Lab::new().await);
     lab.publish("node-1", 1, 3);
-    neighbour.ask("hidden", &[lab.wish(1, &[])]);
+    neighbour.ask("hidden", &[lab.requested(1, &[])]);
     neighbour.allocated("hidden").await;
-    lab.ask("own", &[lab.wish(1, &[])]);
+    lab.ask("own", &[lab.requested(1, &[])]);
     lab.allocated("own").await;
-    lab.ask("two", &[lab.wish(2, &[])]);
+    lab.ask("two", &[lab.requested(2, &[])]);
     assert_eq!(lab.diagnosed("two", &[TooFew]).await.links.len(), 2);
 
     let (namespace, user) =
@@ -219,7 +221,10 @@ async fn a_user_is_told_what_they_may_not_read_and_sees_nothing_of_it() {
     lab.sandbox.run(&format!("create clusterrolebinding {namespace} --clusterrole={namespace} {subject}"));
     let inventory = until(devices::follow_inventory(user.clone(), query), |inventory| inventory.gaps.len() == 1).await;
     let states: Vec<_> = inventory.hosts[0].pools[0].devices.iter().map(|device| device.state).collect();
-    assert_eq!((&states[..], inventory.all.free), (&[State::Unknown, State::Allocated, State::Unknown][..], None));
+    assert_eq!(
+        (&states[..], inventory.all.free),
+        (&[DeviceState::Unknown, DeviceState::Allocated, DeviceState::Unknown][..], None)
+    );
     let reasons = lab.diagnosed_for(&user, "two", &[NotRead]).await;
     assert!(reasons[0].sentence.en.contains("other namespaces"), "{reasons:?}");
     assert!(!format!("{inventory:?}{reasons:?}").contains("hidden"));
@@ -230,7 +235,7 @@ async fn a_template_lists_the_claims_made_from_it_and_its_workloads() {
     let mut lab = Lab::new().await;
     lab.publish("node-2", 1, 1);
     for name in ["used", "idle"] {
-        let spec = json!({"spec": {"devices": requests(&[lab.wish(1, &[])])}});
+        let spec = json!({"spec": {"devices": requests(&[lab.requested(1, &[])])}});
         lab.create(
             json!({"apiVersion": V1, "kind": "ResourceClaimTemplate", "metadata": {"name": name}, "spec": spec}),
         );

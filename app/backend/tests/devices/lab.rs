@@ -92,7 +92,7 @@ impl Lab {
     }
 
     /// Of the lab's class. `DRIVER` in an expression stands for the driver's name, in quotes.
-    pub fn wish(&self, count: usize, expressions: &[&str]) -> Value {
+    pub fn requested(&self, count: usize, expressions: &[&str]) -> Value {
         let selectors = selectors(expressions).to_string().replace("DRIVER", &format!("'{}'", self.driver));
         json!({"deviceClassName": self.driver, "count": count, "selectors": selectors.parse::<Value>().unwrap()})
     }
@@ -113,8 +113,8 @@ impl Lab {
     }
 
     /// A claim with one request for each wish, and a pod that uses it.
-    pub fn ask(&self, name: &str, wishes: &[Value]) {
-        self.claim(name, requests(wishes));
+    pub fn ask(&self, name: &str, alternatives: &[Value]) {
+        self.claim(name, requests(alternatives));
         self.pod(name, json!({}));
     }
 
@@ -155,7 +155,7 @@ impl Lab {
 }
 
 /// Named `r0` and so on.
-pub fn requests(wishes: &[Value]) -> Value {
-    let request = |(index, wish)| json!({"name": format!("r{index}"), "exactly": wish});
-    json!({"requests": wishes.iter().enumerate().map(request).collect::<Value>()})
+pub fn requests(alternatives: &[Value]) -> Value {
+    let request = |(index, requested)| json!({"name": format!("r{index}"), "exactly": requested});
+    json!({"requests": alternatives.iter().enumerate().map(request).collect::<Value>()})
 }

@@ -26,14 +26,14 @@ async fn selectors_and_their_opposites_match_what_the_scheduler_matches() {
     lab.publish("node-1", 1, 2);
     let opposites: Vec<_> = TRUE.iter().map(|expression| format!("!({expression})")).collect();
     // The scheduler refuses this only if every one of them is false.
-    lab.ask("none", &[lab.wish(1, &[&opposites.join(" || ")])]);
+    lab.ask("none", &[lab.requested(1, &[&opposites.join(" || ")])]);
     lab.diagnosed("none", &[Cause::NoMatch]).await;
     lab.refused("none", "cannot allocate all claims").await;
 
     for expression in TRUE {
-        let counted = devices::count_matches(&lab.sandbox.admin, None, lab.wish(1, &[expression])).await.unwrap();
+        let counted = devices::count_matches(&lab.sandbox.admin, None, lab.requested(1, &[expression])).await.unwrap();
         assert_eq!(counted[0].sentence.en, "Matches 2 devices, 2 free", "{expression}");
     }
-    lab.ask("all", &[lab.wish(2, TRUE)]);
+    lab.ask("all", &[lab.requested(2, TRUE)]);
     assert_eq!(lab.allocated("all").await.len(), 2);
 }

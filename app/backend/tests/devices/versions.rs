@@ -7,8 +7,8 @@ use kubridge_backend::Call;
 use kubridge_backend::features::{devices, manifests};
 use kubridge_model::base::error::ErrorKind;
 use kubridge_model::features::devices::forms::RESOURCE_CLAIM;
-use kubridge_model::features::devices::report::{Cause, InventoryQuery, State};
-use kubridge_model::features::manifests::{Effect, Request};
+use kubridge_model::features::devices::report::{Cause, DeviceState, InventoryQuery};
+use kubridge_model::features::manifests::{Effect, ImportRequest};
 use kubridge_model::form::{Draft, Widget};
 use kubridge_model::kinds::details;
 use kubridge_model::kube::access::Verb;
@@ -88,7 +88,10 @@ async fn import_converted(lab: &Lab, foreign: &str, request: &str, served: &str)
     let text = format!("{kept}{template}spec:\n  spec:\n    devices:\n      requests:\n      - {request}\n");
     let Sandbox { admin, namespace, .. } = &lab.sandbox;
     let plan = |text| {
-        manifests::plan(admin, Request { cluster: "test".into(), namespace: namespace.clone(), text, reveal: false })
+        manifests::plan(
+            admin,
+            ImportRequest { cluster: "test".into(), namespace: namespace.clone(), text, reveal: false },
+        )
     };
     let offer = plan(text).await.unwrap().conversion.unwrap();
     assert!(offer.version == served && offer.text.starts_with(kept), "{offer:?}");
@@ -126,7 +129,7 @@ async fn create_read_and_inventory(kubernetes: &str, version: &str) {
     let inventory =
         until(devices::follow_inventory(admin.clone(), InventoryQuery::default()), |all| all.all.free == Some(1)).await;
     assert_eq!((inventory.classes[0].devices, inventory.classes[0].free), (3, Some(1)));
-    let held = inventory.hosts[0].pools[0].devices.iter().filter(|device| device.state == State::Allocated);
+    let held = inventory.hosts[0].pools[0].devices.iter().filter(|device| device.state == DeviceState::Allocated);
     let held: Vec<_> = held.map(|device| (format!("node-1/{}", device.name), device.about.as_str())).collect();
     assert_eq!(held, given.into_iter().map(|device| (device, "T4 · 16Gi")).collect::<Vec<_>>());
 

@@ -3,15 +3,19 @@ use std::time::{Duration, Instant};
 use kubridge_backend::Connection;
 use kubridge_backend::features::manifests;
 use kubridge_model::base::error::ErrorKind;
-use kubridge_model::features::manifests::{Effect, Request, Step};
+use kubridge_model::features::manifests::{Effect, ImportRequest, Step};
 use kubridge_model::kube::json::Fields;
 use serde_json::json;
 
 use crate::sandbox::{DAEMON_SET, Sandbox};
 
 async fn plan_as(user: &Connection, sandbox: &Sandbox, text: &str) -> Vec<Step> {
-    let request =
-        Request { cluster: "test".into(), namespace: sandbox.namespace.clone(), text: text.into(), reveal: false };
+    let request = ImportRequest {
+        cluster: "test".into(),
+        namespace: sandbox.namespace.clone(),
+        text: text.into(),
+        reveal: false,
+    };
     manifests::plan(user, request).await.unwrap().steps
 }
 

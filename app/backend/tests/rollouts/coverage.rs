@@ -5,11 +5,11 @@ use kubridge_backend::Call;
 use kubridge_backend::features::rollouts;
 use kubridge_model::base::error::ErrorKind;
 use kubridge_model::base::resource::{ObjectRef, Target};
-use kubridge_model::features::rollouts::Workload;
-use kubridge_model::features::rollouts::coverage::canary::{Canary, Pick};
+use kubridge_model::features::rollouts::WorkloadKind;
+use kubridge_model::features::rollouts::coverage::canary::{Canary, CanaryNode};
 use kubridge_model::features::rollouts::coverage::forecast::demands;
-use kubridge_model::features::rollouts::facts::PodState;
-use kubridge_model::features::rollouts::placement::{Node, Placement};
+use kubridge_model::features::rollouts::facts::PodFacts;
+use kubridge_model::features::rollouts::placement::{NodeFacts, Placement};
 use kubridge_model::kube::access::Verb;
 use kubridge_model::kube::json::Fields;
 use serde_json::{Value, json};
@@ -120,7 +120,7 @@ async fn coverage_is_the_controllers_over_random_selectors_affinities_and_taints
         let nodes: Vec<_> = list(&sandbox, &all_nodes, &format!("{FENCE}={fence}"))
             .await
             .iter()
-            .map(|node| Node::of(views::Node::of(node)))
+            .map(|node| NodeFacts::of(views::Node::of(node)))
             .collect();
         let own = nodes
             .iter()
@@ -134,7 +134,7 @@ async fn coverage_is_the_controllers_over_random_selectors_affinities_and_taints
     let mut places = Vec::new();
     for case in 0..CASES {
         let name = format!("case-{case}");
-        let mut daemon_set = manifest(Workload::DaemonSet, &name);
+        let mut daemon_set = manifest(WorkloadKind::DaemonSet, &name);
         add_random_demands(&mut daemon_set["spec"]["template"]["spec"], &mut rng, &fence);
         places.push(sandbox.object("daemonsets.apps", &name));
         create(&sandbox.admin, &places[case], &daemon_set).await;
@@ -154,7 +154,7 @@ async fn coverage_is_the_controllers_over_random_selectors_affinities_and_taints
 
         let pods = list(&sandbox, &place.sibling("pods", ""), &format!("app={}", place.name)).await;
         let node_of =
-            |pod| PodState::of(Pod::of(pod)).intended_node.map_or(pod.string("spec.nodeName").into(), String::from);
+            |pod| PodFacts::of(Pod::of(pod)).intended_node.map_or(pod.string("spec.nodeName").into(), String::from);
         let ours = nodes
             .iter()
             .filter(|node| Placement::of(PodSpec::of(spec)).exclusion(node).is_none())
@@ -172,7 +172,7 @@ async fn coverage_is_the_controllers_over_random_selectors_affinities_and_taints
 async fn a_read_only_console_refuses_a_canary() {
     let sandbox = Sandbox::new().await;
     let target = Target { object: sandbox.object("daemonsets.apps", "agent"), uid: "any".into() };
-    let pick = Pick { node: "a".into(), pod: "agent-a".into(), uid: "any".into() };
+    let pick = CanaryNode { node: "a".into(), pod: "agent-a".into(), uid: "any".into() };
     let refusal =
         rollouts::advance_canary(&sandbox.read_only(), Canary::new(target, "hash".into(), vec![pick], 1)).await;
     assert_eq!(refusal.unwrap_err().kind, ErrorKind::ReadOnly);

@@ -12,12 +12,12 @@ use std::time::Duration;
 
 use kubridge_backend::{Call, Connection, PatchType};
 use kubridge_model::base::resource::ObjectRef;
-use kubridge_model::features::rollouts::Workload;
+use kubridge_model::features::rollouts::WorkloadKind;
 use kubridge_model::kube::access::Verb;
 use serde_json::{Value, json};
 
 /// No scheduler takes its pods, so they stay unbound and go at once when deleted.
-fn manifest(workload: Workload, name: &str) -> Value {
+fn manifest(workload: WorkloadKind, name: &str) -> Value {
     let containers = json!([{"name": "app", "image": "local.test/box:1"}]);
     let pod = json!({"schedulerName": "none", "terminationGracePeriodSeconds": 0, "containers": containers});
     let labels = json!({"app": name});

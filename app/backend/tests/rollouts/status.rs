@@ -3,7 +3,7 @@ use std::process::Command;
 
 use fastrand::Rng;
 use kubridge_backend::{Call, PatchType};
-use kubridge_model::features::rollouts::Workload;
+use kubridge_model::features::rollouts::WorkloadKind;
 use kubridge_model::features::rollouts::status::Status;
 use kubridge_model::kube::access::Verb;
 use kubridge_model::kube::json::Fields;
@@ -41,22 +41,22 @@ fn printed(sandbox: &Sandbox, arguments: &str) -> String {
     String::from_utf8([output.stdout, output.stderr].concat()).unwrap().trim_end().to_owned()
 }
 
-fn random_spec(workload: Workload, rng: &mut Rng) -> Value {
+fn random_spec(workload: WorkloadKind, rng: &mut Rng) -> Value {
     let (replicas, partition) = (rng.i64(0..4), rng.i64(0..2));
     let strategy = match rng.u8(..8) {
         0 => json!({"type": "OnDelete", "rollingUpdate": null}),
         1..5 => json!({"type": "RollingUpdate", "rollingUpdate": null}),
-        _ if workload == Workload::DaemonSet => json!({"type": "RollingUpdate"}),
+        _ if workload == WorkloadKind::DaemonSet => json!({"type": "RollingUpdate"}),
         _ => json!({"type": "RollingUpdate", "rollingUpdate": {"partition": partition}}),
     };
     match workload {
-        Workload::Deployment => json!({"replicas": replicas, "paused": rng.bool()}),
-        Workload::DaemonSet => json!({"updateStrategy": strategy}),
-        Workload::StatefulSet => json!({"replicas": replicas, "updateStrategy": strategy}),
+        WorkloadKind::Deployment => json!({"replicas": replicas, "paused": rng.bool()}),
+        WorkloadKind::DaemonSet => json!({"updateStrategy": strategy}),
+        WorkloadKind::StatefulSet => json!({"replicas": replicas, "updateStrategy": strategy}),
     }
 }
 
-fn random_status(workload: Workload, object: &Value, rng: &mut Rng) -> Value {
+fn random_status(workload: WorkloadKind, object: &Value, rng: &mut Rng) -> Value {
     let observed = object.integer("metadata.generation") - i64::from(rng.u8(..8) == 0);
     let total = rng.i64(1..5);
     let [updated, ready] = [(); 2].map(|()| if rng.bool() { total } else { rng.i64(0..=total) });
@@ -64,14 +64,14 @@ fn random_status(workload: Workload, object: &Value, rng: &mut Rng) -> Value {
     let mut status =
         json!({"replicas": total, "updatedReplicas": updated, "readyReplicas": ready, "availableReplicas": available});
     match workload {
-        Workload::Deployment => {
+        WorkloadKind::Deployment => {
             let reason = if rng.u8(..8) == 0 { "ProgressDeadlineExceeded" } else { "ReplicaSetUpdated" };
             status["conditions"] = json!([{"type": "Progressing", "status": "False", "reason": reason}]);
         }
-        Workload::DaemonSet => {
+        WorkloadKind::DaemonSet => {
             status = json!({"desiredNumberScheduled": total, "updatedNumberScheduled": updated, "numberReady": ready, "numberAvailable": available});
         }
-        Workload::StatefulSet => {
+        WorkloadKind::StatefulSet => {
             status["currentReplicas"] = json!(rng.i64(0..=total));
             status["currentRevision"] = json!("web-1");
             status["updateRevision"] = json!(format!("web-{}", rng.u8(1..3)));
@@ -82,7 +82,7 @@ fn random_status(workload: Workload, object: &Value, rng: &mut Rng) -> Value {
 }
 
 /// `wordings` is how many different lines kubectl has for the kind. Each must come up.
-async fn compare(workload: Workload, wordings: usize) {
+async fn compare(workload: WorkloadKind, wordings: usize) {
     let (mut sandbox, mut rng, mut seen) = (Sandbox::new().await, Rng::with_seed(7), BTreeSet::new());
     freeze(&mut sandbox).await;
     let place = sandbox.object(workload.resource(), "web");
@@ -102,15 +102,15 @@ async fn compare(workload: Workload, wordings: usize) {
 
 #[tokio::test]
 async fn a_deployments_status_line_is_kubectls() {
-    compare(Workload::Deployment, 6).await;
+    compare(WorkloadKind::Deployment, 6).await;
 }
 
 #[tokio::test]
 async fn a_daemon_sets_status_line_is_kubectls() {
-    compare(Workload::DaemonSet, 5).await;
+    compare(WorkloadKind::DaemonSet, 5).await;
 }
 
 #[tokio::test]
 async fn a_stateful_sets_status_line_is_kubectls() {
-    compare(Workload::StatefulSet, 7).await;
+    compare(WorkloadKind::StatefulSet, 7).await;
 }

@@ -2,11 +2,11 @@ use kubridge_backend::features::rollouts;
 use kubridge_backend::{Call, actions, review};
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource::Target;
-use kubridge_model::features::rollouts::Workload;
+use kubridge_model::features::rollouts::WorkloadKind;
 use kubridge_model::features::rollouts::actions::pause::{PauseRollout, ResumeRollout};
 use kubridge_model::features::rollouts::history::history;
 use kubridge_model::features::rollouts::panel::Rollout;
-use kubridge_model::features::rollouts::scene::Scene;
+use kubridge_model::features::rollouts::snapshot::RolloutSnapshot;
 use kubridge_model::kube::access::Verb;
 use kubridge_model::kube::json::Fields;
 use kubridge_model::review::Proposal;
@@ -21,12 +21,12 @@ const CAUSE: &str = "kubernetes.io/change-cause";
 /// A workload with three revisions, which add, change and remove fields and annotations.
 struct Fixture {
     sandbox: Sandbox,
-    workload: Workload,
+    workload: WorkloadKind,
     target: Target,
 }
 
 impl Fixture {
-    async fn new(workload: Workload) -> Self {
+    async fn new(workload: WorkloadKind) -> Self {
         let sandbox = Sandbox::new().await;
         let (object, mut first) = (sandbox.object(workload.resource(), "web"), manifest(workload, "web"));
         first["spec"]["template"]["spec"]["nodeSelector"] = json!({"example.test/pool": "none"});
@@ -64,7 +64,7 @@ impl Fixture {
             let noted = noted.and_then(|noted| noted.parse().ok()) == Some(number);
             let current = revisions.iter().any(|revision| revision.current && revision.number == number);
             let rows = revisions.iter().map(|one| (one.number, one.name().to_owned(), one.change_cause().to_owned()));
-            (current && (noted || self.workload != Workload::Deployment)).then(|| (object.clone(), rows.collect()))
+            (current && (noted || self.workload != WorkloadKind::Deployment)).then(|| (object.clone(), rows.collect()))
         })
         .await
     }
@@ -74,13 +74,13 @@ impl Fixture {
         let place = &self.target.object;
         let call = Call::new(Verb::List, &place.sibling(self.workload.revisions(), ""));
         let list = self.sandbox.admin.send(call).await.unwrap().body;
-        let scene =
-            Scene::new(self.workload, place, RollingWorkload::of(object)).with_revisions(Some(list.items("items")));
-        Rollout::of(&scene, Vec::new()).previous.unwrap().number
+        let snapshot = RolloutSnapshot::new(self.workload, place, RollingWorkload::of(object))
+            .with_revisions(Some(list.items("items")));
+        Rollout::of(&snapshot, Vec::new()).previous.unwrap().number
     }
 }
 
-async fn compare(workload: Workload) {
+async fn compare(workload: WorkloadKind) {
     let (ours, theirs) = tokio::join!(Fixture::new(workload), Fixture::new(workload));
     let (admin, what) = (&ours.sandbox.admin, format!("{}/web", workload.resource()));
     for (current, chosen) in [(3, None), (4, Some(1)), (5, None)] {
@@ -112,22 +112,22 @@ async fn compare(workload: Workload) {
 
 #[tokio::test]
 async fn a_deployments_history_and_undo_are_kubectls() {
-    compare(Workload::Deployment).await;
+    compare(WorkloadKind::Deployment).await;
 }
 
 #[tokio::test]
 async fn a_daemon_sets_history_and_undo_are_kubectls() {
-    compare(Workload::DaemonSet).await;
+    compare(WorkloadKind::DaemonSet).await;
 }
 
 #[tokio::test]
 async fn a_stateful_sets_history_and_undo_are_kubectls() {
-    compare(Workload::StatefulSet).await;
+    compare(WorkloadKind::StatefulSet).await;
 }
 
 #[tokio::test]
 async fn a_paused_edited_or_replaced_deployment_is_not_rolled_back_and_a_read_only_console_pauses_nothing() {
-    let fixture = Fixture::new(Workload::Deployment).await;
+    let fixture = Fixture::new(WorkloadKind::Deployment).await;
     let (admin, target) = (&fixture.sandbox.admin, &fixture.target);
     let (_, oldest, _) = fixture.settled(3).await.1.remove(2);
     let earlier = Target { uid: "11111111-2222-3333-4444-555555555555".into(), ..target.clone() };

@@ -39,7 +39,7 @@ pub trait Writes: Button {
     const AUDIT_LABEL: Label = Self::LABEL;
     /// The word for one success.
     const DONE: Label;
-    const READING: Reading = Reading::Never;
+    const READING: ReadFirst = ReadFirst::Never;
 
     /// It must not reach a later object of the same name. `current` is null unless it was read.
     fn write(&self, target: &Target, current: &Value, now: Timestamp) -> Result<Write, Error>;
@@ -66,7 +66,7 @@ pub trait OnePress: Writes {
 
 /// Whether the target is read before the write is made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reading {
+pub enum ReadFirst {
     Never,
     /// A role may hold `patch` without `get`.
     IfAllowed,

@@ -12,6 +12,6 @@ pub mod refusal;
 mod rights;
 mod write;
 
-pub use self::description::{Button, OnePress, Reading, Writes};
+pub use self::description::{Button, OnePress, ReadFirst, Writes};
 pub use self::rights::Rights;
 pub use self::write::{Method, Write};

@@ -27,7 +27,7 @@ impl ClusterInfo {
 
 /// The clusters, and the one of pages whose URL names none.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Roster {
+pub struct ClusterList {
     pub clusters: Vec<ClusterInfo>,
     pub default_cluster: Option<String>,
 }
@@ -76,7 +76,7 @@ pub(crate) fn invisible(letter: char) -> bool {
 
 /// A cluster as an administrator sees it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Managed {
+pub struct ManagedCluster {
     pub info: ClusterInfo,
     /// Empty if it cannot be read.
     pub server: String,
@@ -86,7 +86,7 @@ pub struct Managed {
 
 /// What a cluster that accepts the credential says.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Checkup {
+pub struct ConnectionReport {
     pub version: String,
     /// The API server's own verdict, unless it would not give one.
     pub ready: Option<bool>,
@@ -110,10 +110,10 @@ pub enum Impersonation {
     NotYou,
 }
 
-/// Asks for the [`Roster`].
+/// Asks for the [`ClusterList`].
 #[derive(Clone, Copy, Debug)]
-pub struct RosterQuery;
+pub struct ClusterListQuery;
 
-impl LiveQuery for RosterQuery {
-    type Answer = Roster;
+impl LiveQuery for ClusterListQuery {
+    type Answer = ClusterList;
 }

@@ -11,7 +11,7 @@ pub enum Severity {
 
 /// A place in a text. Both numbers start at 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Place {
+pub struct TextPosition {
     pub line: usize,
     pub column: usize,
 }
@@ -23,7 +23,7 @@ pub struct Finding {
     /// In the API server's spelling, `spec.containers[0].image`; empty if it is about no one field.
     pub field: String,
     pub message: Text,
-    pub place: Option<Place>,
+    pub place: Option<TextPosition>,
     /// The title and the path of the console's page that does what was meant.
     pub page: Option<Box<(Text, String)>>,
 }
@@ -37,7 +37,7 @@ impl Finding {
         Self { severity: Severity::Warning, ..Self::error(field, message) }
     }
 
-    pub fn at(self, place: Place) -> Self {
+    pub fn at(self, place: TextPosition) -> Self {
         Self { place: Some(place), ..self }
     }
 

@@ -47,7 +47,7 @@ pub struct Target {
 
 /// A resource type as one cluster serves it, in the version that the cluster prefers.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Served {
+pub struct ApiResource {
     pub resource: String,
     pub version: String,
     pub kind: String,
@@ -58,7 +58,7 @@ pub struct Served {
     pub short_names: Vec<String>,
 }
 
-impl Served {
+impl ApiResource {
     pub fn by_kind<'a>(all: &'a [Self], api_version: &str, kind: &str) -> Option<&'a Self> {
         all.iter().find(|served| served.kind == kind && served.api_version() == api_version)
     }

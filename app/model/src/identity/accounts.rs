@@ -68,7 +68,7 @@ pub struct Credentials {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Admission {
+pub enum SignInResult {
     SignedIn,
     /// The password was a generated one, which others have seen. It signs nobody in until it is replaced.
     NeedsNewPassword,

@@ -1,7 +1,7 @@
 use super::{Action, ColumnSpec, Kind, Panel, Table, replicas};
 use crate::base::navigation::NavigationGroup;
 use crate::base::text::Label;
-use crate::features::rollouts::Workload;
+use crate::features::rollouts::WorkloadKind;
 use crate::kube::health::Health;
 use crate::kube::views::DaemonSet;
 use crate::list::row::{Cell, Summary};
@@ -48,7 +48,7 @@ fn summarize(daemon_set: DaemonSet) -> Summary {
         Cell::Number(status.updated_number_scheduled()),
         Cell::Number(status.number_available()),
         Cell::pairs(daemon_set.spec().template().spec().node_selector()),
-        replicas::rollout(Workload::DaemonSet, *daemon_set),
+        replicas::rollout(WorkloadKind::DaemonSet, *daemon_set),
     ];
     Summary { health: Health::of_ratio(ready, desired), cells, ..Summary::default() }
 }

@@ -2,7 +2,7 @@ use super::replicas::{self, AVAILABLE, IMAGES, READY, ROLLOUT, UPDATED};
 use super::{Action, Kind, Panel, Table};
 use crate::base::navigation::NavigationGroup;
 use crate::base::text::Label;
-use crate::features::rollouts::Workload;
+use crate::features::rollouts::WorkloadKind;
 use crate::kube::views::Deployment;
 use crate::list::row::{Cell, Summary};
 
@@ -32,13 +32,13 @@ pub const KIND: Kind = Kind {
 
 fn summarize(deployment: Deployment) -> Summary {
     let (ready, desired) = (deployment.status().ready_replicas(), deployment.spec().replicas());
-    let (health, ready) = replicas::rolling_readiness(Workload::Deployment, *deployment, ready, desired);
+    let (health, ready) = replicas::rolling_readiness(WorkloadKind::Deployment, *deployment, ready, desired);
     let cells = vec![
         ready,
         Cell::Number(deployment.status().updated_replicas()),
         Cell::Number(deployment.status().available_replicas()),
         replicas::images(deployment.spec().template().spec()),
-        replicas::rollout(Workload::Deployment, *deployment),
+        replicas::rollout(WorkloadKind::Deployment, *deployment),
     ];
     Summary { health, cells, ..Summary::default() }
 }

@@ -4,7 +4,7 @@ use super::{Action, ColumnSpec, Kind, Panel, Table};
 use crate::base::navigation::NavigationGroup;
 use crate::base::text::Label;
 use crate::features::devices;
-use crate::features::devices::slice::Reach;
+use crate::features::devices::slice::NodeAccess;
 use crate::features::devices::{claim, details, forms};
 use crate::kube::dra;
 use crate::kube::views::{DeviceClaim, DeviceClass, NonEmpty, ResourceClaim, ResourceClaimTemplate, ResourceSlice};
@@ -112,8 +112,9 @@ fn summarize_template(object: ResourceClaimTemplate) -> Summary {
 fn request_cells(devices: DeviceClaim) -> Vec<Cell> {
     let (requests, mut classes) = (devices.requests(), Vec::new());
     for request in requests {
-        let wishes = [*request, request.exactly()].into_iter().chain(request.first_available().iter().map(|one| *one));
-        for class in wishes.filter_map(|wish| wish.device_class_name().non_empty()) {
+        let alternatives =
+            [*request, request.exactly()].into_iter().chain(request.first_available().iter().map(|one| *one));
+        for class in alternatives.filter_map(|requested| requested.device_class_name().non_empty()) {
             if !classes.contains(&class) {
                 classes.push(class);
             }
@@ -127,7 +128,7 @@ fn summarize_slice(object: ResourceSlice) -> Summary {
     let cells = vec![
         Cell::text(spec.driver()),
         Cell::text(spec.pool().name()),
-        details::reach(&Reach::of(*spec)),
+        details::reach(&NodeAccess::of(*spec)),
         Cell::Number(spec.devices().len() as i64),
     ];
     Summary { cells, node: spec.node_name().non_empty().map(str::to_owned), ..Summary::default() }

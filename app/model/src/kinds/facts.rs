@@ -4,17 +4,17 @@
 use serde_json::Value;
 
 use crate::features::devices::facts::DeviceFacts;
-use crate::features::rollouts::facts::{Event, PodState};
-use crate::features::rollouts::placement::Node;
+use crate::features::rollouts::facts::{EventFacts, PodFacts};
+use crate::features::rollouts::placement::NodeFacts;
 use crate::kube::views;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Facts {
     #[default]
     None,
-    Pod(Box<PodState>),
-    Event(Box<Event>),
-    Node(Box<Node>),
+    Pod(Box<PodFacts>),
+    Event(Box<EventFacts>),
+    Node(Box<NodeFacts>),
     Devices(Box<DeviceFacts>),
 }
 
@@ -22,10 +22,12 @@ impl Facts {
     pub fn of(resource: &str, object: &Value) -> Self {
         let event = views::Event::of(object);
         match (resource, event.involved_object().kind()) {
-            ("pods", _) => Self::Pod(Box::new(PodState::of(views::Pod::of(object)))),
-            ("nodes", _) => Self::Node(Box::new(Node::of(views::Node::of(object)))),
+            ("pods", _) => Self::Pod(Box::new(PodFacts::of(views::Pod::of(object)))),
+            ("nodes", _) => Self::Node(Box::new(NodeFacts::of(views::Node::of(object)))),
             ("events", "Pod") if event.type_() != "Warning" => Self::None,
-            ("events", "Pod" | "Deployment" | "DaemonSet" | "StatefulSet") => Self::Event(Box::new(Event::of(event))),
+            ("events", "Pod" | "Deployment" | "DaemonSet" | "StatefulSet") => {
+                Self::Event(Box::new(EventFacts::of(event)))
+            }
             _ => DeviceFacts::of(resource, object).map_or(Self::None, |facts| Self::Devices(Box::new(facts))),
         }
     }

@@ -49,7 +49,7 @@ fn summarize(node: Node) -> Summary {
         _ => "NotReady",
     }];
     words.extend(node.spec().unschedulable().then_some("SchedulingDisabled"));
-    words.extend(TROUBLES.into_iter().filter(|trouble| node.condition(trouble).is_true()));
+    words.extend(TROUBLES.into_iter().filter(|pod_failure| node.condition(pod_failure).is_true()));
     let health = match words[..] {
         ["Ready"] => Health::Healthy,
         ["Ready", ..] => Health::Warning,

@@ -1,7 +1,7 @@
 //! What the kinds that keep a number of replicas have in common.
 
 use super::ColumnSpec;
-use crate::features::rollouts::Workload;
+use crate::features::rollouts::WorkloadKind;
 use crate::features::rollouts::status::{Phase, Status};
 use crate::kube::health::Health;
 use crate::kube::views::{PodSpec, RollingWorkload};
@@ -21,7 +21,7 @@ pub fn readiness(ready: i64, desired: i64) -> (Health, Cell) {
 }
 
 /// The same for a kind that rolls out: ready pods of an old revision do not make it healthy.
-pub fn rolling_readiness(workload: Workload, object: RollingWorkload, ready: i64, desired: i64) -> (Health, Cell) {
+pub fn rolling_readiness(workload: WorkloadKind, object: RollingWorkload, ready: i64, desired: i64) -> (Health, Cell) {
     let (health, _) = readiness(ready, desired);
     let health = match Status::of(workload, object).phase {
         Phase::Failed => Health::Failing,
@@ -32,7 +32,7 @@ pub fn rolling_readiness(workload: Workload, object: RollingWorkload, ready: i64
 }
 
 /// How far an unfinished rollout is; empty once it is complete.
-pub fn rollout(workload: Workload, object: RollingWorkload) -> Cell {
+pub fn rollout(workload: WorkloadKind, object: RollingWorkload) -> Cell {
     match Status::of(workload, object) {
         Status { phase: Phase::Complete, .. } => Cell::Empty,
         _ if object.is_paused() => Cell::words(text!("Paused", "已暂停")),

@@ -2,7 +2,7 @@ use super::replicas::{self, IMAGES, READY, ROLLOUT, UPDATED};
 use super::{Action, ColumnSpec, Kind, Panel, Table};
 use crate::base::navigation::NavigationGroup;
 use crate::base::text::Label;
-use crate::features::rollouts::Workload;
+use crate::features::rollouts::WorkloadKind;
 use crate::kube::views::StatefulSet;
 use crate::list::row::{Cell, Summary};
 
@@ -38,13 +38,13 @@ const SERVICE: ColumnSpec = ColumnSpec::new("service", "Service", "服务");
 
 fn summarize(set: StatefulSet) -> Summary {
     let (ready, desired) = (set.status().ready_replicas(), set.spec().replicas());
-    let (health, ready) = replicas::rolling_readiness(Workload::StatefulSet, *set, ready, desired);
+    let (health, ready) = replicas::rolling_readiness(WorkloadKind::StatefulSet, *set, ready, desired);
     let cells = vec![
         ready,
         Cell::Number(set.status().updated_replicas()),
         Cell::link(set.spec().service_name(), "services"),
         replicas::images(set.spec().template().spec()),
-        replicas::rollout(Workload::StatefulSet, *set),
+        replicas::rollout(WorkloadKind::StatefulSet, *set),
     ];
     Summary { health, cells, ..Summary::default() }
 }

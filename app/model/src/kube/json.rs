@@ -1,4 +1,4 @@
-//! Reading an object's raw JSON by dotted paths. A missing field reads as Go's zero value, as it does in Kubernetes.
+//! Reading raw JSON by dotted paths. Rules read [`views`](super::views) instead, in which a wrong field does not compile.
 
 use serde_json::Value;
 
@@ -7,7 +7,10 @@ pub fn at<'a>(object: &'a Value, path: &str) -> &'a Value {
     path.split('.').fold(object, |value, key| &value[key])
 }
 
+/// For tests. A missing field reads as Go's zero value, as it does in Kubernetes.
+///
 /// A path's steps are split at dots, so index keys that hold dots instead: `object.at("metadata.labels")[key]`.
+#[cfg(any(test, feature = "testing"))]
 pub trait Fields {
     /// The value at `path`, or null.
     fn at(&self, path: &str) -> &Value;
@@ -50,6 +53,7 @@ pub trait Fields {
     }
 }
 
+#[cfg(any(test, feature = "testing"))]
 impl Fields for Value {
     fn at(&self, path: &str) -> &Value {
         at(self, path)

@@ -9,7 +9,7 @@ use crate::kube::views::Node;
 const MEBIBYTE: u64 = 1 << 20;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Part {
+pub struct ContainerUsage {
     pub name: String,
     pub nanocores: u64,
     pub bytes: u64,
@@ -39,8 +39,8 @@ impl Measure {
     }
 
     /// In millicores or mebibytes, rounded as `kubectl top` rounds them.
-    pub fn sum(self, parts: &[Part]) -> u64 {
-        let total = |amount: fn(&Part) -> u64| parts.iter().map(amount).fold(0, u64::saturating_add);
+    pub fn sum(self, parts: &[ContainerUsage]) -> u64 {
+        let total = |amount: fn(&ContainerUsage) -> u64| parts.iter().map(amount).fold(0, u64::saturating_add);
         match self {
             Self::Cpu => total(|part| part.nanocores).div_ceil(1_000_000),
             Self::Memory => total(|part| part.bytes) / MEBIBYTE,

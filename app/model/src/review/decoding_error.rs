@@ -85,11 +85,11 @@ pub fn not_a_string(field: &str) -> Finding {
 }
 
 /// Takes the keys on the way to a value, without list indexes, and the value.
-type Test<'a> = &'a dyn Fn(&[&str], &Value) -> bool;
+type Predicate<'a> = &'a dyn Fn(&[&str], &Value) -> bool;
 
 /// The path of the first value that passes.
-fn search(manifest: &Value, test: Test) -> Option<String> {
-    fn descend<'a>(value: &'a Value, keys: &mut Vec<&'a str>, test: Test) -> Option<String> {
+fn search(manifest: &Value, test: Predicate) -> Option<String> {
+    fn descend<'a>(value: &'a Value, keys: &mut Vec<&'a str>, test: Predicate) -> Option<String> {
         match value {
             _ if test(keys, value) => Some(String::new()),
             Value::Array(items) => items

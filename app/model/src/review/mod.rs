@@ -23,7 +23,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub use self::autoscaler::autoscaler_notice;
-pub use self::merge::{Clash, Merged, drop_new_nulls, field_path, merge, merge_patch};
+pub use self::merge::{MergeConflict, Merged, drop_new_nulls, field_path, merge, merge_patch};
 pub(crate) use self::merge_keys::{is_bag, keyed};
 pub use self::notices::{Notice, managers, notices};
 pub use self::server_set::{editable, importable, with_server_fields};
@@ -45,14 +45,14 @@ pub struct Change {
 
 /// An object read for editing, straight from the cluster and with a Secret's values.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Opened {
+pub struct EditableObject {
     pub object: Value,
     pub may_edit: Verdict,
 }
 
 /// An object as the YAML dialog shows it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Shown {
+pub struct ObjectYaml {
     pub text: String,
     /// None while a Secret's values are hidden: they have not left the server then.
     pub object: Option<Value>,
@@ -83,7 +83,7 @@ pub struct Review {
     /// The change that the sides show; none if the text could not be read.
     pub change: Option<Change>,
     /// None when the user's own text stays in the editor.
-    pub sides: Option<Sides>,
+    pub sides: Option<Diff>,
     pub findings: Vec<Finding>,
     pub notices: Vec<Notice>,
     pub conflict: Option<Conflict>,
@@ -102,7 +102,7 @@ impl Review {
 
 /// An object before and after a write, as YAML.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Sides {
+pub struct Diff {
     /// Empty for a new object.
     pub before: String,
     pub after: String,
@@ -114,12 +114,12 @@ pub struct Sides {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Conflict {
     pub live: Value,
-    pub fields: Vec<Contested>,
+    pub fields: Vec<ConflictingField>,
 }
 
 /// Both values of a field, as YAML. None stands for "removed".
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Contested {
+pub struct ConflictingField {
     pub field: String,
     pub mine: Option<String>,
     pub theirs: Option<String>,
@@ -127,7 +127,7 @@ pub struct Contested {
 
 /// A text that should hold one YAML value.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Reading {
+pub struct ParsedYaml {
     pub value: Option<Value>,
     pub findings: Vec<Finding>,
 }

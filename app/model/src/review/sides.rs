@@ -1,6 +1,6 @@
 //! What a review shows as YAML, with or without a Secret's values.
 
-use super::{Clash, Contested, Reading, Sides, secret};
+use super::{ConflictingField, Diff, MergeConflict, ParsedYaml, secret};
 use crate::base::error::Error;
 use crate::base::finding::Finding;
 use crate::base::resource::ObjectRef;
@@ -16,7 +16,7 @@ pub fn write_sides(
     after: Value,
     hidden: bool,
     is_cancelled: IsCancelled,
-) -> Result<Sides, Error> {
+) -> Result<Diff, Error> {
     let (before, after) = match before {
         Some(before) if hidden => {
             let (before, after) = secret::hide_both(&before, &after);
@@ -26,16 +26,19 @@ pub fn write_sides(
         _ => (before, after),
     };
     let before = before.as_ref().map(|before| yaml::write(before, is_cancelled)).transpose()?.unwrap_or_default();
-    Ok(Sides { before, after: yaml::write(&after, is_cancelled)?, hidden })
+    Ok(Diff { before, after: yaml::write(&after, is_cancelled)?, hidden })
 }
 
-pub fn contested(Clash { field, mine, theirs }: Clash, hidden: bool) -> Result<Contested, Error> {
+pub fn contested(
+    MergeConflict { field, mine, theirs }: MergeConflict,
+    hidden: bool,
+) -> Result<ConflictingField, Error> {
     let hidden = hidden && secret::holds_values(&field);
     let show = |value: Value| if hidden { Ok(secret::HIDDEN.to_owned()) } else { yaml::write(&value, || false) };
-    Ok(Contested { field, mine: mine.map(show).transpose()?, theirs: theirs.map(show).transpose()? })
+    Ok(ConflictingField { field, mine: mine.map(show).transpose()?, theirs: theirs.map(show).transpose()? })
 }
 
-impl Reading {
+impl ParsedYaml {
     /// Reads the only value of a text, and places `findings` in it.
     pub fn of(text: &str, mut findings: Vec<Finding>, is_cancelled: IsCancelled) -> Self {
         match yaml::read_one(text, is_cancelled) {

@@ -3,7 +3,7 @@
 use super::{drop_new_nulls, secret};
 use crate::base::error::{Error, ErrorKind};
 use crate::base::finding::Finding;
-use crate::base::resource::{ObjectRef, Served};
+use crate::base::resource::{ApiResource, ObjectRef};
 use crate::kube::json;
 use crate::kube::views::{NonEmpty, Object};
 use crate::review::Change;
@@ -11,7 +11,7 @@ use crate::text;
 use serde_json::Value;
 
 /// Fills in the namespace and, for a new object, takes the name from the draft.
-pub fn settle(Change { object, original, draft, .. }: &mut Change, served: &Served) -> Vec<Finding> {
+pub fn settle(Change { object, original, draft, .. }: &mut Change, served: &ApiResource) -> Vec<Finding> {
     if !Object::of(draft).metadata().raw().is_object() {
         let message = text!("The object needs metadata with a name.", "对象必须包含带有 name 的 metadata。");
         return vec![Finding::error("metadata", message)];

@@ -14,22 +14,22 @@ use crate::kinds::KINDS;
 use crate::text;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Entry {
+pub struct MenuEntry {
     pub route: Route,
     pub title: Label,
     pub group: NavigationGroup,
 }
 
 /// A group's own entries, without those of a group inside it.
-pub fn entries(group: NavigationGroup) -> Vec<Entry> {
+pub fn entries(group: NavigationGroup) -> Vec<MenuEntry> {
     let kinds = KINDS.iter().filter(|kind| kind.navigation == Some(group));
     let lists = kinds.map(|kind| (Route::List(kind.resource.to_owned()), kind.title));
     let pages = PageId::placed(Placement::Group(group)).map(|page| (Route::Page(page), page.title()));
-    lists.chain(pages).map(|(route, title)| Entry { route, title, group }).collect()
+    lists.chain(pages).map(|(route, title)| MenuEntry { route, title, group }).collect()
 }
 
 /// Every entry in a group, at any depth.
-pub fn entries_within(group: NavigationGroup) -> Vec<Entry> {
+pub fn entries_within(group: NavigationGroup) -> Vec<MenuEntry> {
     entries(group).into_iter().chain(group.children().iter().copied().flat_map(entries_within)).collect()
 }
 
@@ -40,11 +40,11 @@ pub struct Menu {
 }
 
 impl Menu {
-    pub fn shows(&self, entry: &Entry) -> bool {
+    pub fn shows(&self, entry: &MenuEntry) -> bool {
         self.shown.get(&entry.route.path()).copied().unwrap_or(shown_by_default(entry))
     }
 
-    pub fn set(&mut self, entry: &Entry, shown: bool) {
+    pub fn set(&mut self, entry: &MenuEntry, shown: bool) {
         if shown == shown_by_default(entry) {
             self.shown.remove(&entry.route.path());
         } else {
@@ -77,16 +77,16 @@ impl Menu {
 
 impl Edit<Menu> {
     /// Each entry that was touched, and whether it is now shown.
-    pub fn changes(&self) -> impl Iterator<Item = (Entry, bool)> {
+    pub fn changes(&self) -> impl Iterator<Item = (MenuEntry, bool)> {
         all_entries().filter_map(|entry| self.field(|menu| menu.shows(&entry)).changed().map(|shown| (entry, shown)))
     }
 }
 
-fn all_entries() -> impl Iterator<Item = Entry> {
+fn all_entries() -> impl Iterator<Item = MenuEntry> {
     NavigationGroup::ALL.iter().copied().flat_map(entries_within)
 }
 
-fn shown_by_default(entry: &Entry) -> bool {
+fn shown_by_default(entry: &MenuEntry) -> bool {
     entry.group != NavigationGroup::Devices
 }
 

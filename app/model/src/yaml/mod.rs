@@ -10,7 +10,7 @@ mod write;
 
 use std::sync::Arc;
 
-use crate::base::finding::{Finding, Place};
+use crate::base::finding::{Finding, TextPosition};
 use crate::text;
 use serde_json::Value;
 
@@ -39,7 +39,7 @@ impl Document {
         Self { value: root.value(), root }
     }
 
-    pub fn place(&self) -> Place {
+    pub fn place(&self) -> TextPosition {
         self.root.place
     }
 

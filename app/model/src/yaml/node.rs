@@ -2,20 +2,20 @@
 
 use std::sync::Arc;
 
-use crate::base::finding::Place;
+use crate::base::finding::TextPosition;
 use serde_json::Value;
 
 /// An alias shares its anchor's node, so a tree is never larger than its text.
 #[derive(Debug)]
 pub struct Node {
-    pub place: Place,
+    pub place: TextPosition,
     /// The levels of nesting inside it.
     pub height: usize,
     pub content: Content,
 }
 
 /// A key, its place and its value.
-pub type MapEntry = (String, (Place, Arc<Node>));
+pub type MapEntry = (String, (TextPosition, Arc<Node>));
 
 #[derive(Debug)]
 pub enum Content {
@@ -26,7 +26,7 @@ pub enum Content {
 }
 
 impl Node {
-    pub fn new(place: Place, content: Content) -> Self {
+    pub fn new(place: TextPosition, content: Content) -> Self {
         let height = match &content {
             Content::Scalar(_) => None,
             Content::List(items) => items.iter().map(|item| item.height + 1).max(),
@@ -55,14 +55,14 @@ impl Node {
         self.entry(key).map(|(_, value)| &**value)
     }
 
-    fn entry(&self, key: &str) -> Option<&(Place, Arc<Node>)> {
+    fn entry(&self, key: &str) -> Option<&(TextPosition, Arc<Node>)> {
         let Content::Map(entries) = &self.content else { return None };
         Some(&entries[entries.binary_search_by(|(found, _)| found.as_str().cmp(key)).ok()?].1)
     }
 
     /// The place of the longest start of `path` that exists. It takes each of the API server's spellings:
     /// `env[0].name`, `labels[a.b/c]`, `labels.a.b/c` and `.containers[name="web"].image`.
-    pub fn find(&self, path: &str) -> Option<Place> {
+    pub fn find(&self, path: &str) -> Option<TextPosition> {
         let path = path.strip_prefix('.').unwrap_or(path);
         let bracketed = path.strip_prefix('[').and_then(|rest| rest.split_once(']'));
         let (place, child, rest) = match (&self.content, bracketed) {

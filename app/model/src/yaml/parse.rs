@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use crate::base::finding::{Finding, Place};
+use crate::base::finding::{Finding, TextPosition};
 use crate::base::text::Text;
 use crate::base::text_limit::{MAX_TEXT_BYTES, too_large};
 use crate::text;
@@ -101,12 +101,12 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn place(&self, marker: &Marker) -> Place {
+    fn place(&self, marker: &Marker) -> TextPosition {
         self.in_text(syntax::place(marker))
     }
 
-    fn in_text(&self, place: Place) -> Place {
-        Place { line: place.line + self.lines_before, ..place }
+    fn in_text(&self, place: TextPosition) -> TextPosition {
+        TextPosition { line: place.line + self.lines_before, ..place }
     }
 
     fn node(&mut self, (event, span): Step<'a>, depth: usize) -> Result<Arc<Node>, Finding> {
@@ -132,7 +132,7 @@ impl<'a> Reader<'a> {
     }
 
     /// For something at `depth` with `height` more levels inside it.
-    fn spend(&mut self, size: Size, depth: usize, height: usize, place: Place) -> Result<(), Finding> {
+    fn spend(&mut self, size: Size, depth: usize, height: usize, place: TextPosition) -> Result<(), Finding> {
         if depth + height > MAX_DEPTH {
             return Err(refusal(place, too_deep()));
         }
@@ -246,6 +246,6 @@ fn merged(value: &Arc<Node>) -> Result<Vec<&MapEntry>, Text> {
     Ok(entries)
 }
 
-fn refusal(place: Place, message: Text) -> Finding {
+fn refusal(place: TextPosition, message: Text) -> Finding {
     Finding::error("", message).at(place)
 }

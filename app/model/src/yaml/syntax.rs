@@ -1,32 +1,32 @@
 //! Names the cause of a syntax error, which is often a character that the user cannot see.
 
-use crate::base::finding::Place;
+use crate::base::finding::TextPosition;
 use crate::base::text::Text;
 use crate::text;
 use serde_saphyr::granit_parser::{ErrorKind, Marker, ScanError};
 
-pub fn place(marker: &Marker) -> Place {
-    Place { line: marker.line(), column: marker.col() + 1 }
+pub fn place(marker: &Marker) -> TextPosition {
+    TextPosition { line: marker.line(), column: marker.col() + 1 }
 }
 
-pub fn explain(source: &str, error: &ScanError) -> (Place, Text) {
+pub fn explain(source: &str, error: &ScanError) -> (TextPosition, Text) {
     let at = place(error.marker());
     let lines_from = |first: usize| (first..).zip(source.lines().skip(first - 1));
     let tabbed = |(_, content): &(usize, &str)| content.trim_start_matches(' ').starts_with('\t');
     // The parser blames a tab on the value above it, which the tab's line might have continued.
     let reach = if *error.kind() == ErrorKind::TabInPlainScalar { usize::MAX } else { 1 };
     if let Some((line, _)) = lines_from(at.line.max(1)).take(reach).find(tabbed) {
-        return (Place { line, column: 1 }, tab());
+        return (TextPosition { line, column: 1 }, tab());
     }
     // A comment above a JSON object reads as the start of a text, and the parser stumbles well inside the object.
     if let Some((line, _)) =
         lines_from(1).find(|(_, content)| !content.trim().is_empty()).filter(|(_, first)| first.starts_with("//"))
     {
-        return (Place { line, column: 1 }, slashes());
+        return (TextPosition { line, column: 1 }, slashes());
     }
     // A parser often stumbles one line after the mistake.
     let near: Vec<_> = lines_from(at.line.saturating_sub(1).max(1)).take_while(|(line, _)| *line <= at.line).collect();
-    let suspect = near.iter().find_map(|&(line, content)| look_alike(content, Place { line, column: 1 }));
+    let suspect = near.iter().find_map(|&(line, content)| look_alike(content, TextPosition { line, column: 1 }));
     let starts_with = |start| near.iter().any(|(_, content)| content.trim_start().starts_with(start));
     suspect.unwrap_or_else(|| {
         let message = match error.kind() {
@@ -40,7 +40,7 @@ pub fn explain(source: &str, error: &ScanError) -> (Place, Text) {
             kind => cause(kind),
         };
         // At the end of the text there is no line to mark.
-        (Place { line: at.line.min(source.lines().count().max(1)), ..at }, message)
+        (TextPosition { line: at.line.min(source.lines().count().max(1)), ..at }, message)
     })
 }
 
@@ -138,7 +138,7 @@ pub fn is_odd_space(character: char) -> bool {
 
 /// Finds a space that YAML takes for a letter, where the author of an unquoted `word` must have meant a plain one.
 /// Web pages and chat programs put these in, and the text then often parses, as something else.
-pub fn disguised(word: &str, start: Place) -> Option<(Place, Text)> {
+pub fn disguised(word: &str, start: TextPosition) -> Option<(TextPosition, Text)> {
     let (at, found) = word.char_indices().find(|&(at, character)| {
         let (before, after) = (&word[..at], &word[at + character.len_utf8()..]);
         let ends_line = |text: &str| text.is_empty() || text.starts_with(['\n', '\r', '#']);
@@ -160,7 +160,7 @@ pub fn disguised(word: &str, start: Place) -> Option<(Place, Text)> {
     Some((advance(start, &word[..at]), message))
 }
 
-fn look_alike(line: &str, start: Place) -> Option<(Place, Text)> {
+fn look_alike(line: &str, start: TextPosition) -> Option<(TextPosition, Text)> {
     let code = line.split('#').next().unwrap_or_default();
     disguised(code, start).or_else(|| {
         let at = code.find('：').filter(|&at| !code[..at].contains(':') && code[..at].is_ascii())?;
@@ -172,10 +172,12 @@ fn look_alike(line: &str, start: Place) -> Option<(Place, Text)> {
     })
 }
 
-fn advance(start: Place, text: &str) -> Place {
+fn advance(start: TextPosition, text: &str) -> TextPosition {
     match text.rsplit_once('\n') {
-        Some((_, last)) => Place { line: start.line + text.matches('\n').count(), column: last.chars().count() + 1 },
-        None => Place { column: start.column + text.chars().count(), ..start },
+        Some((_, last)) => {
+            TextPosition { line: start.line + text.matches('\n').count(), column: last.chars().count() + 1 }
+        }
+        None => TextPosition { column: start.column + text.chars().count(), ..start },
     }
 }
 

@@ -8,8 +8,8 @@ use gloo_timers::future::TimeoutFuture;
 use js_sys::Date;
 use kubridge_model::base::resource::Target;
 use kubridge_model::features::usage;
-use kubridge_model::features::usage::Ledger;
-use kubridge_model::kube::measure::{Measure, Part};
+use kubridge_model::features::usage::UsageCache;
+use kubridge_model::kube::measure::{ContainerUsage, Measure};
 use kubridge_model::list::row::Cell;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -23,34 +23,34 @@ const CHECK_MS: u32 = 250;
 const PAUSE_MS: u32 = 2000;
 
 /// Keeps the readings of `wanted` current, for as long as the calling component lives and the tab is seen.
-fn follow(ledger: RwSignal<Ledger>, wanted: Signal<Vec<Target>>) {
+fn follow(cache: RwSignal<UsageCache>, wanted: Signal<Vec<Target>>) {
     spawn_local(async move {
         while let Some(wanted) = wanted.try_get_untracked() {
-            let due = ledger.with_untracked(|ledger| ledger.due(&wanted, Date::now()));
+            let due = cache.with_untracked(|cache| cache.due(&wanted, Date::now()));
             if due.is_empty() || document().hidden() {
                 TimeoutFuture::new(CHECK_MS).await;
                 continue;
             }
             let objects = due.iter().map(|target| target.object.clone()).collect();
             let readings = kubridge_api::usage::read_usage(objects).await.unwrap_or_default();
-            ledger.try_update(|ledger| ledger.note(due, readings, Date::now()));
+            cache.try_update(|cache| cache.note(due, readings, Date::now()));
             TimeoutFuture::new(PAUSE_MS).await;
         }
     });
 }
 
-fn parts(ledger: RwSignal<Ledger>, target: &Target) -> Vec<Part> {
-    ledger.with(|ledger| ledger.reading(target).map(|reading| reading.parts().to_vec()).unwrap_or_default())
+fn parts(cache: RwSignal<UsageCache>, target: &Target) -> Vec<ContainerUsage> {
+    cache.with(|cache| cache.reading(target).map(|reading| reading.parts().to_vec()).unwrap_or_default())
 }
 
 pub fn columns(resource: &str) -> Option<Arc<dyn UsageColumns>> {
     usage::measured_by(resource)?;
-    Some(Arc::new(RwSignal::new(Ledger::default())))
+    Some(Arc::new(RwSignal::new(UsageCache::default())))
 }
 
-impl UsageColumns for RwSignal<Ledger> {
+impl UsageColumns for RwSignal<UsageCache> {
     fn available(&self) -> bool {
-        self.with(Ledger::available)
+        self.with(UsageCache::available)
     }
 
     fn follow(&self, rows: Signal<Vec<Target>>) {
@@ -58,9 +58,9 @@ impl UsageColumns for RwSignal<Ledger> {
     }
 
     fn cell(&self, target: Target, measure: Measure, whole: Option<i64>) -> AnyView {
-        let ledger = *self;
+        let cache = *self;
         let content = move || {
-            let parts = parts(ledger, &target);
+            let parts = parts(cache, &target);
             if parts.is_empty() {
                 return cell_view(&Cell::Empty, &target.object);
             }
@@ -75,8 +75,8 @@ impl UsageColumns for RwSignal<Ledger> {
 
 /// A card of a detail page, once there is a measurement.
 pub fn panel(Subject { target, object, .. }: Subject) -> AnyView {
-    let (ledger, place) = (RwSignal::default(), target.object.clone());
-    follow(ledger, Signal::stored(vec![target.clone()]));
-    let section = move || usage::section(&target.object.resource, &object.get(), &parts(ledger, &target));
+    let (cache, place) = (RwSignal::default(), target.object.clone());
+    follow(cache, Signal::stored(vec![target.clone()]));
+    let section = move || usage::section(&target.object.resource, &object.get(), &parts(cache, &target));
     sections(Signal::derive(move || section().into_iter().collect()), place)
 }

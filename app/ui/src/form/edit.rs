@@ -7,7 +7,7 @@ use kubridge_model::base::route::{ObjectPage, Query, Route};
 use kubridge_model::form::{Draft, Form};
 use kubridge_model::kinds::kind;
 use kubridge_model::kube::views::Object;
-use kubridge_model::review::{Opened, editable};
+use kubridge_model::review::{EditableObject, editable};
 use kubridge_model::text;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -43,7 +43,7 @@ pub fn EditPage(object: ObjectRef, previews: Previews) -> impl IntoView {
     }
 }
 
-async fn open(object: ObjectRef) -> Result<(&'static Form, Opened), Error> {
+async fn open(object: ObjectRef) -> Result<(&'static Form, EditableObject), Error> {
     // Asked first, since opening fetches the whole object, a Secret's values included.
     let form = kind(&object.resource).form.ok_or_else(|| {
         Error::invalid(text!(
@@ -72,7 +72,7 @@ enum RemoteChange {
 fn edit(
     form: &'static Form,
     home: ObjectRef,
-    Opened { object, may_edit }: Opened,
+    EditableObject { object, may_edit }: EditableObject,
     reload: Callback<()>,
     previews: Previews,
 ) -> AnyView {

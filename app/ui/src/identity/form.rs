@@ -1,7 +1,7 @@
 //! The form for a local account's name and password.
 
 use futures::FutureExt;
-use kubridge_model::identity::accounts::{Admission, Credentials};
+use kubridge_model::identity::accounts::{Credentials, SignInResult};
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 
@@ -19,8 +19,8 @@ pub(super) fn password_form(prefix: &str, class: &'static str, done: Callback<()
         let new_password = choosing.get_untracked().then(|| new.value()).transpose();
         let work = async move {
             match post("/sign-in/password", &Credentials { name, password, new_password: new_password? }).await? {
-                Admission::SignedIn => _ = done.try_run(()),
-                Admission::NeedsNewPassword => _ = choosing.try_set(true),
+                SignInResult::SignedIn => _ = done.try_run(()),
+                SignInResult::NeedsNewPassword => _ = choosing.try_set(true),
             }
             Ok(())
         };

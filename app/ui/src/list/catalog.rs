@@ -1,7 +1,7 @@
 //! Every resource that a cluster can list, by API group.
 
 use kubridge_model::base::resource;
-use kubridge_model::base::resource::Served;
+use kubridge_model::base::resource::ApiResource;
 use kubridge_model::base::route::Route;
 use leptos::prelude::*;
 
@@ -39,9 +39,9 @@ pub fn CatalogPage() -> impl IntoView {
     }
 }
 
-fn groups(all: Vec<Served>, search: &str) -> AnyView {
-    let group = |served: &Served| resource::split(&served.resource).1.to_owned();
-    let mut shown = Vec::<Served>::new();
+fn groups(all: Vec<ApiResource>, search: &str) -> AnyView {
+    let group = |served: &ApiResource| resource::split(&served.resource).1.to_owned();
+    let mut shown = Vec::<ApiResource>::new();
     for served in all.into_iter().filter(|served| served.supports("list")) {
         let words = format!("{} {}", served.kind, served.resource).to_ascii_lowercase();
         let place = shown.binary_search_by_key(&(group(&served), &served.kind), |other| (group(other), &other.kind));

@@ -1,6 +1,6 @@
 //! Fields that someone else changed too: both values, and the user's choice for each.
 
-use kubridge_model::review::{Conflict, Contested, Resolution};
+use kubridge_model::review::{Conflict, ConflictingField, Resolution};
 use leptos::prelude::*;
 
 use super::flow::{CheckReason, Flow};
@@ -15,7 +15,7 @@ pub fn choices(flow: Flow, Conflict { live, fields }: Conflict) -> AnyView {
         let yielded = chosen.map(|(name, _)| name.clone()).collect();
         flow.check(CheckReason::Resolved(Resolution { live: live.clone(), yielded }));
     };
-    let rows = fields.into_iter().enumerate().map(|(index, Contested { field, mine, theirs })| {
+    let rows = fields.into_iter().enumerate().map(|(index, ConflictingField { field, mine, theirs })| {
         let option = |value: Option<String>, theirs: bool, whose: String| {
             let choose = move |_| yields.update(|all| all[index] = Some(theirs));
             let chosen = move || yields.with(|all| all[index] == Some(theirs));

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use kubridge_model::base::cluster::{ClusterInfo, Roster, RosterQuery};
+use kubridge_model::base::cluster::{ClusterInfo, ClusterList, ClusterListQuery};
 use kubridge_model::base::error::Error;
 use kubridge_model::shell::console::ConsoleInfo;
 use leptos::prelude::*;
@@ -21,9 +21,9 @@ pub(crate) async fn load() -> Result<(), Error> {
 
 /// Keeps the clusters current, so that a new mark shows on pages that are already open.
 pub(crate) fn follow_clusters() {
-    let feed = live::follow(|| Some(RosterQuery));
+    let feed = live::follow(|| Some(ClusterListQuery));
     Effect::new(move || {
-        let Some(Roster { clusters, default_cluster }) = feed.get().ready().as_deref().cloned() else { return };
+        let Some(ClusterList { clusters, default_cluster }) = feed.get().ready().as_deref().cloned() else { return };
         let next = ConsoleInfo { clusters, default_cluster, ..info().clone() };
         if next != *info() {
             INFO.set(Box::leak(Box::new(next)));

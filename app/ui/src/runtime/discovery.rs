@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use futures::future::{AbortHandle, abortable};
 use js_sys::Date;
-use kubridge_model::base::resource::Served;
+use kubridge_model::base::resource::ApiResource;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
@@ -16,7 +16,7 @@ use crate::runtime::retry::{Backoff, Next, retry};
 const LIFETIME_MS: f64 = 30_000.0;
 const BACKOFF: Backoff = Backoff { min_ms: 500, max_ms: 8000 };
 
-type Answer = ArcRwSignal<Feed<Vec<Served>>>;
+type Answer = ArcRwSignal<Feed<Vec<ApiResource>>>;
 
 struct Discovery {
     cluster: String,
@@ -42,7 +42,7 @@ pub fn fresh_resources(cluster: &str) -> Answer {
 }
 
 /// The answer of a cluster that has been asked.
-pub fn known(cluster: &str) -> Option<Feed<Vec<Served>>> {
+pub fn known(cluster: &str) -> Option<Feed<Vec<ApiResource>>> {
     DISCOVERIES.with_borrow(|all| all.iter().find(|known| known.cluster == cluster).map(|known| known.answer.get()))
 }
 

@@ -4,7 +4,7 @@ use kubridge_model::base::cluster::ClusterInfo;
 use kubridge_model::base::navigation::NavigationGroup;
 use kubridge_model::base::pages::{PageId, Placement};
 use kubridge_model::base::resource;
-use kubridge_model::base::resource::Served;
+use kubridge_model::base::resource::ApiResource;
 use kubridge_model::base::route::Route;
 use kubridge_model::kinds;
 use kubridge_model::shell::menu;
@@ -66,7 +66,7 @@ fn branch(group: NavigationGroup) -> AnyView {
 /// Adds the kinds that only some clusters have, or leaves nothing once every cluster is known to lack the API.
 /// A cluster that was never selected is not contacted to find out.
 fn with_served_devices(mut entries: Vec<(Route, String)>) -> Vec<(Route, String)> {
-    let of_devices = |one: &Served| resource::split(&one.resource).1 == "resource.k8s.io";
+    let of_devices = |one: &ApiResource| resource::split(&one.resource).1 == "resource.k8s.io";
     for cluster in scope::current().clusters {
         let Feed::Ready(all) = untrack(|| discovery::resources(&cluster)).get() else { continue };
         for one in all.iter().filter(|one| ["PodSchedulingReadiness", "PodSchedulingContext"].contains(&&*one.kind)) {

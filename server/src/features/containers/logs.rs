@@ -13,7 +13,7 @@ use kubridge_backend::features::containers::{logs, revocation};
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::route::Query;
 use kubridge_model::features::containers::logs::messages::{LogRequest, ServerMessage};
-use kubridge_model::features::containers::logs::{Following, LogOptions};
+use kubridge_model::features::containers::logs::{FollowStatus, LogOptions};
 
 use super::socket::{Closed, Socket};
 use crate::identity::Session;
@@ -47,7 +47,7 @@ async fn serve(socket: &mut Socket, caller: &Caller) -> Result<(), Closed> {
         // The page tries again, and meanwhile says why it waits.
         Err(error) if matches!(error.kind, ErrorKind::Unreachable | ErrorKind::Credentials) => {
             return socket
-                .send_json(&ServerMessage::Following(Following { error: Some(error), ..Following::default() }))
+                .send_json(&ServerMessage::Following(FollowStatus { error: Some(error), ..FollowStatus::default() }))
                 .await;
         }
         Err(error) => return socket.send_json(&ServerMessage::Failed(error)).await,

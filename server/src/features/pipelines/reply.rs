@@ -5,7 +5,7 @@ use axum::response::{IntoResponse, Response};
 use kubridge_backend::features::pipelines::Release;
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource;
-use kubridge_model::features::pipelines::outcome::{Outcome, Report};
+use kubridge_model::features::pipelines::outcome::{WaitOutcome, WaitReport};
 use kubridge_model::features::pipelines::request::PipelineRequest;
 use kubridge_model::features::workloads::summary::rollout_hold;
 use kubridge_model::kube::views::RollingWorkload;
@@ -39,14 +39,14 @@ impl Reply {
         Self { status: StatusCode::OK, message: None, data: Some(data) }
     }
 
-    pub fn with_rollout(mut self, report: &Report) -> Self {
+    pub fn with_rollout(mut self, report: &WaitReport) -> Self {
         self.data.get_or_insert_default()["rollout"] = json!(report);
         let (status, words) = match report.outcome {
-            Outcome::Complete => return self,
-            Outcome::Failed => (StatusCode::FAILED_DEPENDENCY, "failed"),
-            Outcome::Held => (StatusCode::FAILED_DEPENDENCY, "is held back"),
-            Outcome::Superseded => (StatusCode::CONFLICT, "was superseded"),
-            Outcome::TimedOut => (StatusCode::GATEWAY_TIMEOUT, "did not finish in time"),
+            WaitOutcome::Complete => return self,
+            WaitOutcome::Failed => (StatusCode::FAILED_DEPENDENCY, "failed"),
+            WaitOutcome::Held => (StatusCode::FAILED_DEPENDENCY, "is held back"),
+            WaitOutcome::Superseded => (StatusCode::CONFLICT, "was superseded"),
+            WaitOutcome::TimedOut => (StatusCode::GATEWAY_TIMEOUT, "did not finish in time"),
         };
         let cause = if report.causes.is_empty() { report.status.clone() } else { report.causes.join(" ") };
         Self { status, message: Some(format!("The change was made, but its rollout {words}. {cause}")), ..self }

@@ -13,7 +13,7 @@ use kubridge_backend::identity;
 use kubridge_backend::identity::{Denial, SignedIn};
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::route::Query;
-use kubridge_model::identity::accounts::{Admission, Credentials, Methods, OwnAccount};
+use kubridge_model::identity::accounts::{Credentials, Methods, OwnAccount, SignInResult};
 use kubridge_model::text;
 
 use super::session::Session;
@@ -42,9 +42,9 @@ pub async fn password(
         Ok(Some(signed_in)) => {
             let mut jar = sign_in.cookies.of(&headers);
             set_cookie(&mut jar, &signed_in);
-            (jar.reply, Json(Admission::SignedIn)).into_response()
+            (jar.reply, Json(SignInResult::SignedIn)).into_response()
         }
-        Ok(None) => Json(Admission::NeedsNewPassword).into_response(),
+        Ok(None) => Json(SignInResult::NeedsNewPassword).into_response(),
         Err(denial) => denied(denial),
     })
 }

@@ -33,7 +33,7 @@ pub enum Proof {
     Replay(LastEvent),
     /// Nothing broke and nothing happened. The object must be unchanged, or without one the scope still empty, at a
     /// revision that has not gone back.
-    Lookup(Option<Witness>),
+    Lookup(Option<LastSeenObject>),
     /// Only a new list will do.
     Impossible,
 }
@@ -48,7 +48,7 @@ pub struct LastEvent {
 
 /// An object as the watch last saw it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Witness {
+pub struct LastSeenObject {
     pub namespace: Option<String>,
     pub name: String,
     uid: String,
@@ -63,7 +63,7 @@ pub struct Continuity {
     /// Whether `last_event` came on the latest connection. An older one may have left the API server's memory.
     recent: bool,
     /// By revision: the oldest object, which is the least likely to be deleted, and the newest ones.
-    witnesses: Vec<Witness>,
+    witnesses: Vec<LastSeenObject>,
 }
 
 impl Continuity {
@@ -105,7 +105,7 @@ impl Continuity {
     }
 
     fn remember(&mut self, Item { object, .. }: &Item) {
-        let witness = Witness::of(Object::of(object));
+        let witness = LastSeenObject::of(Object::of(object));
         self.witnesses.insert(self.witnesses.partition_point(|kept| kept.revision < witness.revision), witness);
         if self.witnesses.len() > WITNESSES {
             self.witnesses.remove(1);
@@ -119,7 +119,7 @@ impl Continuity {
     }
 }
 
-impl Witness {
+impl LastSeenObject {
     fn of(object: Object) -> Self {
         let metadata = object.metadata();
         Self {
@@ -132,10 +132,10 @@ impl Witness {
 }
 
 /// Whether `list`, the answer to a [`Proof::Lookup`], fits a watch that has come as far as `version`.
-pub fn confirms(list: &Value, witness: Option<&Witness>, version: &str) -> bool {
+pub fn confirms(list: &Value, witness: Option<&LastSeenObject>, version: &str) -> bool {
     let list = ObjectList::of(list);
     revision(list.metadata().resource_version()) >= revision(version)
-        && list.items().first().map(Witness::of).as_ref() == witness
+        && list.items().first().map(LastSeenObject::of).as_ref() == witness
 }
 
 /// Equal for two sendings of one event. A Table's cells hold ages, so only its row's metadata counts.
@@ -181,7 +181,7 @@ mod tests {
     }
 
     fn lookup(number: u64) -> Proof {
-        Proof::Lookup(Some(Witness::of(Object::of(&object(number, number)))))
+        Proof::Lookup(Some(LastSeenObject::of(Object::of(&object(number, number)))))
     }
 
     #[test]
@@ -214,7 +214,7 @@ mod tests {
     #[test]
     fn a_lookup_fails_on_a_restored_or_a_rebuilt_cluster() {
         let list = |version: &str, items: &[Value]| json!({"metadata": {"resourceVersion": version}, "items": items});
-        let witness = Witness::of(Object::of(&object(1, 90)));
+        let witness = LastSeenObject::of(Object::of(&object(1, 90)));
         let fits = |list| confirms(&list, Some(&witness), "95");
         assert!(fits(list("95", &[object(1, 90)])) && fits(list("100", &[object(1, 90)])));
         assert!(!fits(list("94", &[object(1, 90)])), "the revision went back");

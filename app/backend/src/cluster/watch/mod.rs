@@ -22,7 +22,7 @@ use tokio_util::codec::{FramedRead, LinesCodec, LinesCodecError};
 use tokio_util::io::StreamReader;
 
 pub(crate) use self::change::Change;
-use self::continuity::{Continuity, Ending, LastEvent, Proof, Witness};
+use self::continuity::{Continuity, Ending, LastEvent, LastSeenObject, Proof};
 use self::length::WatchLength;
 use super::Principal;
 use super::access::Grant;
@@ -196,9 +196,9 @@ impl Watch {
         Ok(continuity::fingerprint(&first, &self.decode(&first)?) == event.fingerprint)
     }
 
-    async fn finds(&self, witness: Option<Witness>) -> Result<bool, Error> {
+    async fn finds(&self, witness: Option<LastSeenObject>) -> Result<bool, Error> {
         let call = match &witness {
-            Some(Witness { namespace, name, .. }) => {
+            Some(LastSeenObject { namespace, name, .. }) => {
                 let collection = ObjectRef { namespace: namespace.clone(), ..self.scope.collection.clone() };
                 Call::new(Verb::List, &collection).parameter("fieldSelector", named(name))
             }

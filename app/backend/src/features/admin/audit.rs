@@ -1,12 +1,12 @@
 //! Reading the audit log, and dropping what is older than its retention.
 
 use jiff::Timestamp;
-use kubridge_model::base::audit::{DEFAULT_RETENTION_DAYS, Outcome};
+use kubridge_model::base::audit::{AuditResult, DEFAULT_RETENTION_DAYS};
 use kubridge_model::base::edit::Edit;
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::text::Label;
 use kubridge_model::features::admin::audit;
-use kubridge_model::features::admin::audit::{Found, PAGE_SIZE, Record, Search, labels};
+use kubridge_model::features::admin::audit::{AuditPage, AuditRecord, AuditSearch, PAGE_SIZE, labels};
 use kubridge_model::kinds::audit_labels;
 use kubridge_model::text;
 use sqlx::any::AnyArguments;
@@ -22,7 +22,7 @@ const MICROSECONDS: i64 = 1_000_000;
 
 type Row = (i64, String, String, String, String, String, String, String);
 
-pub async fn search(console: &Console, who: &Principal, search: &Search) -> Result<Found, Error> {
+pub async fn search(console: &Console, who: &Principal, search: &AuditSearch) -> Result<AuditPage, Error> {
     who.require_administrator()?;
     let pool = console.store().pool();
     let (condition, arguments) = filter(search)?;
@@ -37,7 +37,7 @@ pub async fn search(console: &Console, who: &Principal, search: &Search) -> Resu
     ));
     let rows: Vec<Row> = sqlx::query_as_with(sql, filter(search)?.1).fetch_all(pool).await.map_err(store::failed)?;
     let retention_days = retention::days(console.store()).await?;
-    Ok(Found { records: rows.into_iter().map(record).collect(), total, page, retention_days })
+    Ok(AuditPage { records: rows.into_iter().map(record).collect(), total, page, retention_days })
 }
 
 pub async fn retention_days(console: &Console, who: &Principal) -> Result<u32, Error> {
@@ -67,7 +67,7 @@ fn retention_conflict(days: u32) -> Error {
 }
 
 /// The condition holds placeholders and our own codes, and nothing that was typed.
-fn filter(search: &Search) -> Result<(String, AnyArguments), Error> {
+fn filter(search: &AuditSearch) -> Result<(String, AnyArguments), Error> {
     if search.words.chars().count() > MAX_SEARCH_CHARACTERS || search.words.split_whitespace().count() > MAX_WORDS {
         return Err(Error::invalid(text!(
             "A search takes at most {MAX_WORDS} words and {MAX_SEARCH_CHARACTERS} characters.",
@@ -95,13 +95,13 @@ fn labelled(word: &str) -> String {
     let shows = |Label(en, zh): Label| en.to_lowercase().contains(word) || zh.contains(word);
     let owner = shows(labels::OWNER).then_some(("who", ""));
     let actions = audit_labels().filter(|(_, label)| shows(*label)).map(|(code, _)| ("action", code));
-    let outcomes = Outcome::ALL.into_iter().filter(|outcome| shows(labels::outcome(*outcome)));
+    let outcomes = AuditResult::ALL.into_iter().filter(|outcome| shows(labels::outcome(*outcome)));
     let matches = owner.into_iter().chain(actions).chain(outcomes.map(|outcome| ("outcome", outcome.code())));
     matches.map(|(column, code)| format!(" OR {column} = '{code}'")).collect()
 }
 
-fn record((at, who, action, cluster, namespace, target, detail, outcome): Row) -> Record {
+fn record((at, who, action, cluster, namespace, target, detail, outcome): Row) -> AuditRecord {
     let time = format!("{:.3}", Timestamp::from_microsecond(at).unwrap_or_default());
-    let outcome = Outcome::named(&outcome).unwrap_or(Outcome::Unknown);
-    Record { time, who, action, cluster, namespace, target, detail, outcome }
+    let outcome = AuditResult::named(&outcome).unwrap_or(AuditResult::Unknown);
+    AuditRecord { time, who, action, cluster, namespace, target, detail, outcome }
 }

@@ -13,7 +13,7 @@ use futures::stream::BoxStream;
 use futures::{Stream, StreamExt};
 use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::ObjectRef;
-use kubridge_model::features::containers::{MAX_LISTED_PODS, PodChoice, Reachable, Rights};
+use kubridge_model::features::containers::{ContainerRights, MAX_LISTED_PODS, PodChoice, PodChoices};
 use kubridge_model::kube::access::{Permission, Verb, Verdict};
 use kubridge_model::list::Freshness;
 use kubridge_model::topics::ObjectState;
@@ -26,18 +26,18 @@ use crate::{Connection, live};
 use kubridge_model::features::containers::owners;
 use kubridge_model::kube::views::{Object, Pod};
 
-pub async fn reachable(connection: &Connection, object: &ObjectRef) -> Result<Reachable, Error> {
+pub async fn reachable(connection: &Connection, object: &ObjectRef) -> Result<PodChoices, Error> {
     let first = follow_pods(connection, object).await?.next().await;
     match first.ok_or_else(|| Error::internal("a watch ended"))? {
         Objects { freshness: Freshness::Failed(error), .. } => Err(error),
         Objects { items, .. } => {
             let pods = items.iter().take(MAX_LISTED_PODS).map(|pod| PodChoice::of(Pod::of(pod))).collect();
-            Ok(Reachable { pods, total: items.len() })
+            Ok(PodChoices { pods, total: items.len() })
         }
     }
 }
 
-pub async fn rights(connection: &Connection, pod: &ObjectRef) -> Rights {
+pub async fn rights(connection: &Connection, pod: &ObjectRef) -> ContainerRights {
     let on = |verb, subresource| Permission::new(verb, pod.clone()).on_subresource(subresource);
     let (log, debug) = (on(Verb::Get, "log"), on(Verb::Patch, "ephemeralcontainers"));
 
@@ -49,7 +49,7 @@ pub async fn rights(connection: &Connection, pod: &ObjectRef) -> Rights {
     );
     let [logs, read_files, run, debug] = [logs, read_files, run, debug]
         .map(|right| right.map_or_else(|error| Verdict::Refused(error.message), |_| Verdict::Allowed));
-    Rights { logs, read_files, run, debug }
+    ContainerRights { logs, read_files, run, debug }
 }
 
 /// A pod itself, or the pods that a workload owns by uid, the newest first.

@@ -12,7 +12,7 @@ use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::detail::Section;
 use kubridge_model::features::devices::claim;
-use kubridge_model::features::devices::claim::Wish;
+use kubridge_model::features::devices::claim::RequestedDevices;
 use kubridge_model::features::devices::report::{Diagnosis, Inventory, InventoryQuery, Reason};
 use kubridge_model::kube::dra::CLASSES;
 use kubridge_model::list::Freshness;
@@ -172,14 +172,14 @@ pub async fn count_matches(
     namespace: Option<String>,
     draft: Value,
 ) -> Result<Vec<Reason>, Error> {
-    let wish = Wish::of(String::new(), ExactDeviceRequest::of(&draft));
-    draft::check_size(&wish).map_err(Error::invalid)?;
+    let requested = RequestedDevices::of(String::new(), ExactDeviceRequest::of(&draft));
+    draft::check_size(&requested).map_err(Error::invalid)?;
     let sources = pin!(follow_sources(connection, snapshot_places(namespace.as_slice()))).next().await;
     let sources = sources.ok_or_else(|| Error::internal("the rows of devices ended"))?;
     if let Some(Freshness::Stale { error, .. }) = sources.stale() {
         return Err(error);
     }
-    Evaluator::new().run(sources, move |_, snapshot, cache| draft::count(&wish, snapshot, cache)).await
+    Evaluator::new().run(sources, move |_, snapshot, cache| draft::count(&requested, snapshot, cache)).await
 }
 
 fn follow_with(

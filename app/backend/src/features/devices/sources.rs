@@ -6,7 +6,7 @@ use std::sync::Arc;
 use futures::{Stream, StreamExt};
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::features::devices::facts::DeviceFacts;
-use kubridge_model::features::rollouts::facts::PodState;
+use kubridge_model::features::rollouts::facts::PodFacts;
 use kubridge_model::kinds::facts::Facts;
 use kubridge_model::kube::dra::{CLAIMS, CLASSES, SLICES};
 use kubridge_model::list::Freshness;
@@ -17,7 +17,7 @@ use crate::cache::{CachedRow, RowStore};
 use crate::live::{self, RowSource};
 use kubridge_model::detail::Section;
 use kubridge_model::features::devices::driver::PodWarning;
-use kubridge_model::features::devices::facts::{Use, WORKLOADS};
+use kubridge_model::features::devices::facts::{PodClaim, WORKLOADS};
 use kubridge_model::features::devices::sections;
 use kubridge_model::features::devices::snapshot::{ConsumerPod, ConsumerPods, DeviceSnapshot};
 use kubridge_model::kube::views::ResourceClaim;
@@ -105,7 +105,7 @@ impl Sources {
     }
 
     /// The pods that have a `wanted` entry among their `resourceClaims`.
-    fn consumers(&self, wanted: impl Fn(&PodState, &Use) -> bool) -> ConsumerPods {
+    fn consumers(&self, wanted: impl Fn(&PodFacts, &PodClaim) -> bool) -> ConsumerPods {
         let pod = |row: &Arc<CachedRow>| {
             let Facts::Pod(state) = &row.facts else { return None };
             let consumer = state.consumer.as_deref().filter(|pod| pod.uses.iter().any(|used| wanted(state, used)))?;

@@ -6,7 +6,7 @@ use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::finding::Finding;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::features::manifests::apply::managed_fields;
-use kubridge_model::features::manifests::{Seen, Write, Written, apply};
+use kubridge_model::features::manifests::{ObjectVersion, Write, Written, apply};
 use kubridge_model::kube::access::Verb;
 use kubridge_model::text;
 use serde_json::{Value, json};
@@ -57,7 +57,7 @@ async fn create(connection: &Connection, write: &Write) -> Result<Reply, Error> 
     })
 }
 
-async fn change(connection: &Connection, write: &Write, seen: &Seen) -> Result<Reply, Error> {
+async fn change(connection: &Connection, write: &Write, seen: &ObjectVersion) -> Result<Reply, Error> {
     let mut replays = 0;
     loop {
         let live = read_if_as_seen(connection, write, seen).await?;
@@ -79,7 +79,7 @@ async fn change(connection: &Connection, write: &Write, seen: &Seen) -> Result<R
 }
 
 /// The object in the manifest's version, unless more than its status has changed since the plan.
-async fn read_if_as_seen(connection: &Connection, write: &Write, seen: &Seen) -> Result<Value, Error> {
+async fn read_if_as_seen(connection: &Connection, write: &Write, seen: &ObjectVersion) -> Result<Value, Error> {
     let live = read_in(connection, &write.object, version(&write.manifest)).await?;
     let mut now = fingerprint(&live);
     // What nobody wrote to is the same, though a new definition may show it with other defaults.

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use futures::{StreamExt, TryStreamExt};
 use kubridge_model::base::error::Error;
-use kubridge_model::features::manifests::{Plan, Request};
+use kubridge_model::features::manifests::{ImportRequest, Plan};
 
 pub use self::apply::import;
 use self::dry_run::try_step;
@@ -22,7 +22,10 @@ use kubridge_model::yaml;
 const CONCURRENT_DRY_RUNS: usize = 8;
 
 /// Writes nothing. A text that cannot be read is answered without asking the cluster.
-pub async fn plan(connection: &Connection, Request { namespace, text, reveal, .. }: Request) -> Result<Plan, Error> {
+pub async fn plan(
+    connection: &Connection,
+    ImportRequest { namespace, text, reveal, .. }: ImportRequest,
+) -> Result<Plan, Error> {
     let (read, text) = pool::run_blocking(move || (yaml::read_objects(&text, pool::is_cancelled), text)).await?;
     let (documents, warnings) = match read {
         Ok(read) => read,

@@ -3,7 +3,7 @@
 use crate::base::pool::{is_cancelled, run_blocking};
 use kubridge_model::base::error::Error;
 use kubridge_model::base::finding::Finding;
-use kubridge_model::review::Reading;
+use kubridge_model::review::ParsedYaml;
 use kubridge_model::yaml;
 use serde_json::Value;
 
@@ -12,8 +12,8 @@ pub async fn write_yaml(value: Value) -> Result<String, Error> {
 }
 
 /// Reads the only value of a text, and places `findings` in it.
-pub async fn read_yaml(text: String, findings: Vec<Finding>) -> Result<Reading, Error> {
-    run_blocking(move || Reading::of(&text, findings, is_cancelled)).await
+pub async fn read_yaml(text: String, findings: Vec<Finding>) -> Result<ParsedYaml, Error> {
+    run_blocking(move || ParsedYaml::of(&text, findings, is_cancelled)).await
 }
 
 /// The reader's objections to a text of manifests.

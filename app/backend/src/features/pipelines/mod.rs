@@ -8,7 +8,7 @@ use jiff::Timestamp;
 use kubridge_model::actions::refusal;
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource::{ObjectRef, Target};
-use kubridge_model::features::pipelines::outcome::Report;
+use kubridge_model::features::pipelines::outcome::WaitReport;
 use kubridge_model::features::pipelines::{PipelineAction, images};
 use kubridge_model::features::workloads::actions::restart::restart_by_name;
 use kubridge_model::kube::image;
@@ -70,7 +70,7 @@ impl Bearer {
 }
 
 impl Release {
-    pub async fn outcome(&self, timeout: Duration) -> Result<Report, Error> {
+    pub async fn outcome(&self, timeout: Duration) -> Result<WaitReport, Error> {
         rollouts::await_rollout(&self.connection, &self.workload, &self.written, timeout).await
     }
 }

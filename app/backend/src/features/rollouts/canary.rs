@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use kubridge_model::actions::delete::{Delete, Propagation};
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource::Target;
-use kubridge_model::features::rollouts::Workload;
+use kubridge_model::features::rollouts::WorkloadKind;
 use kubridge_model::features::rollouts::coverage::canary::Canary;
 use kubridge_model::features::rollouts::placement::Placement;
 use kubridge_model::list::Freshness;
@@ -24,7 +24,7 @@ pub async fn advance_canary(connection: &Connection, mut canary: Canary) -> Resu
     canary.check()?;
     let place = canary.daemon_set.object.clone();
     connection.require_writable()?;
-    let (workload, object, revisions) = with_revisions(connection, &place, &[Workload::DaemonSet]).await?;
+    let (workload, object, revisions) = with_revisions(connection, &place, &[WorkloadKind::DaemonSet]).await?;
     let revisions = Objects { items: revisions.into_iter().map(Arc::new).collect(), freshness: Freshness::Live };
     let rows = |resource| settled_rows(connection, resource, place.namespace.as_deref());
     let (pods, events, nodes) = tokio::join!(rows("pods"), rows("events"), rows("nodes"));
@@ -44,7 +44,7 @@ pub async fn advance_canary(connection: &Connection, mut canary: Canary) -> Resu
         Some(node) => placement.exclusion(node).map(|exclusion| exclusion.sentence()),
         None => Some(text!("It has left the cluster", "它已不在集群中")),
     };
-    let due = canary.advance(&related.scene(&place, &object), &excluded, Timestamp::now().as_second());
+    let due = canary.advance(&related.snapshot(&place, &object), &excluded, Timestamp::now().as_second());
     for pick in due {
         let pod = Target { object: place.sibling("pods", &pick.pod), uid: pick.uid.clone() };
         match actions::run(connection, &pod, &Delete(Propagation::Background).into()).await {

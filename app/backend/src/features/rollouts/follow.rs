@@ -7,8 +7,8 @@ use kubridge_model::base::text::Label;
 use kubridge_model::features::rollouts::coverage::forecast::Forecast;
 use kubridge_model::features::rollouts::coverage::grid::{Coverage, CoverageQuery};
 use kubridge_model::features::rollouts::panel::Rollout;
-use kubridge_model::features::rollouts::scene::Gap;
-use kubridge_model::features::rollouts::{Workload, WorkloadRef};
+use kubridge_model::features::rollouts::snapshot::MissingData;
+use kubridge_model::features::rollouts::{WorkloadKind, WorkloadRef};
 use kubridge_model::list::{Freshness, search_words};
 use kubridge_model::topics::ObjectState;
 use serde_json::Value;
@@ -18,7 +18,8 @@ use crate::base::pool;
 use crate::cluster::watch::Scope;
 use crate::live::{Objects, RowSource, latest};
 use crate::{Connection, live};
-use kubridge_model::features::rollouts::gaps::{self, NO_EVENTS, NO_NODES};
+use kubridge_model::features::rollouts::missing_data;
+use kubridge_model::features::rollouts::missing_data::{NO_EVENTS, NO_NODES};
 use kubridge_model::kube::views::PodSpec;
 
 /// Every term is held against every node.
@@ -32,7 +33,7 @@ enum Source {
 }
 
 /// What the sources last said.
-pub(super) struct RolloutSnapshot {
+pub(super) struct SourceValues {
     pub state: ObjectState,
     pub related: RelatedObjects,
     nodes: Nodes,
@@ -42,10 +43,10 @@ pub(crate) fn follow(
     connection: Connection,
     subject: WorkloadRef,
 ) -> impl Stream<Item = Result<Rollout, Error>> + Send {
-    snapshots(connection, &subject, false).map(move |snapshot| {
-        let RolloutSnapshot { state, related, .. } = &snapshot?;
+    follow_sources(connection, &subject, false).map(move |gathered| {
+        let SourceValues { state, related, .. } = &gathered?;
         let gaps = gaps(state, related, (NO_EVENTS, &related.events.freshness));
-        Ok(Rollout::of(&related.scene(&subject.object, &state.object), gaps))
+        Ok(Rollout::of(&related.snapshot(&subject.object, &state.object), gaps))
     })
 }
 
@@ -53,12 +54,12 @@ pub(crate) fn follow_coverage(
     connection: Connection,
     query: CoverageQuery,
 ) -> impl Stream<Item = Result<Coverage, Error>> + Send {
-    snapshots(connection, &query.daemon_set, true).map(move |snapshot| {
+    follow_sources(connection, &query.daemon_set, true).map(move |gathered| {
         search_words(&query.search)?;
-        let RolloutSnapshot { state, related, nodes } = &snapshot?;
+        let SourceValues { state, related, nodes } = &gathered?;
         let gaps = gaps(state, related, (NO_NODES, &nodes.0.freshness));
-        let scene = related.scene(&query.daemon_set.object, &state.object);
-        Ok(Coverage::of(&scene, nodes.all().as_deref(), &query, gaps))
+        let snapshot = related.snapshot(&query.daemon_set.object, &state.object);
+        Ok(Coverage::of(&snapshot, nodes.all().as_deref(), &query, gaps))
     })
 }
 
@@ -97,13 +98,13 @@ pub(super) async fn settled_rows(
 
 /// The workload and its few revisions are watched whole. Pods, events and nodes come from the row cache, so a
 /// stream that starts again, as it does for each page of the grid, lists none of them anew.
-pub(super) fn snapshots(
+pub(super) fn follow_sources(
     connection: Connection,
     subject: &WorkloadRef,
     with_nodes: bool,
-) -> BoxStream<'static, Result<RolloutSnapshot, Error>> {
-    let allowed: &[Workload] = if with_nodes { &[Workload::DaemonSet] } else { &Workload::ALL };
-    let workload = match Workload::require(&subject.object, allowed) {
+) -> BoxStream<'static, Result<SourceValues, Error>> {
+    let allowed: &[WorkloadKind] = if with_nodes { &[WorkloadKind::DaemonSet] } else { &WorkloadKind::ALL };
+    let workload = match WorkloadKind::require(&subject.object, allowed) {
         Ok(workload) => workload,
         Err(error) => return futures::stream::iter([Err(error)]).boxed(),
     };
@@ -120,14 +121,14 @@ pub(super) fn snapshots(
         );
     }
     let settled = |source: &Source| if let Source::Rows(rows) = source { rows.settled() } else { true };
-    latest(sources, settled).filter_map(move |values| std::future::ready(snapshot(workload, &values))).boxed()
+    latest(sources, settled).filter_map(move |values| std::future::ready(gather(workload, &values))).boxed()
 }
 
-fn snapshot(workload: Workload, values: &[Option<Source>]) -> Option<Result<RolloutSnapshot, Error>> {
+fn gather(workload: WorkloadKind, values: &[Option<Source>]) -> Option<Result<SourceValues, Error>> {
     let rows = |index: usize| if let Some(Some(Source::Rows(rows))) = values.get(index) { Some(rows) } else { None };
     match values {
         [Some(Source::Workload(Err(error))), ..] => Some(Err(error.clone())),
-        [Some(Source::Workload(Ok(state))), Some(Source::Revisions(revisions)), ..] => Some(Ok(RolloutSnapshot {
+        [Some(Source::Workload(Ok(state))), Some(Source::Revisions(revisions)), ..] => Some(Ok(SourceValues {
             related: RelatedObjects::read(workload, &state.object, revisions, rows(2), rows(3)),
             nodes: Nodes::read(rows(4)),
             state: state.clone(),
@@ -136,6 +137,10 @@ fn snapshot(workload: Workload, values: &[Option<Source>]) -> Option<Result<Roll
     }
 }
 
-fn gaps(state: &ObjectState, related: &RelatedObjects, further: (Label, &Freshness)) -> Vec<Gap> {
-    gaps::gaps(related.workload, [&state.freshness, &related.revisions.freshness, &related.pods.freshness], further)
+fn gaps(state: &ObjectState, related: &RelatedObjects, further: (Label, &Freshness)) -> Vec<MissingData> {
+    missing_data::gaps(
+        related.workload,
+        [&state.freshness, &related.revisions.freshness, &related.pods.freshness],
+        further,
+    )
 }

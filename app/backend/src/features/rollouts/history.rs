@@ -4,7 +4,7 @@ use kubridge_model::actions::refusal;
 use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::{ObjectRef, Target};
 use kubridge_model::features::rollouts::history::{find, history};
-use kubridge_model::features::rollouts::{Workload, WorkloadRef};
+use kubridge_model::features::rollouts::{WorkloadKind, WorkloadRef};
 use kubridge_model::kube::access::Verb;
 use kubridge_model::review::Change;
 use serde_json::Value;
@@ -19,7 +19,7 @@ pub async fn revision_templates(
     place: &ObjectRef,
     names: [String; 2],
 ) -> Result<[Value; 2], Error> {
-    let (workload, object, candidates) = with_revisions(connection, place, &Workload::ALL).await?;
+    let (workload, object, candidates) = with_revisions(connection, place, &WorkloadKind::ALL).await?;
     let revisions = history(workload, RollingWorkload::of(&object), &candidates);
     let [before, after] = names.map(|name| find(&revisions, &name).map(|revision| revision.template()));
     Ok([before?, after?])
@@ -27,7 +27,7 @@ pub async fn revision_templates(
 
 /// The change that `kubectl rollout undo` would make. Nothing is written: it takes the path of any other edit.
 pub async fn plan_rollback(connection: &Connection, target: &Target, revision: &str) -> Result<Change, Error> {
-    let (workload, object, candidates) = with_revisions(connection, &target.object, &Workload::ALL).await?;
+    let (workload, object, candidates) = with_revisions(connection, &target.object, &WorkloadKind::ALL).await?;
     if Object::of(&object).metadata().uid() != target.uid {
         return Err(refusal::replaced(target));
     }
@@ -42,9 +42,9 @@ pub async fn plan_rollback(connection: &Connection, target: &Target, revision: &
 pub(super) async fn with_revisions(
     connection: &Connection,
     place: &ObjectRef,
-    allowed: &[Workload],
-) -> Result<(Workload, Value, Vec<Value>), Error> {
-    let workload = Workload::require(place, allowed)?;
+    allowed: &[WorkloadKind],
+) -> Result<(WorkloadKind, Value, Vec<Value>), Error> {
+    let workload = WorkloadKind::require(place, allowed)?;
     let mut object = connection.get(place).await?;
     redact::for_display(&place.resource, &mut object);
     let call = Call::new(Verb::List, &place.sibling(workload.revisions(), ""));

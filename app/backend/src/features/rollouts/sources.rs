@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use kubridge_model::base::resource::ObjectRef;
-use kubridge_model::features::rollouts::Workload;
-use kubridge_model::features::rollouts::facts::{Event, Pod};
-use kubridge_model::features::rollouts::placement::Node;
-use kubridge_model::features::rollouts::scene::Scene;
+use kubridge_model::features::rollouts::WorkloadKind;
+use kubridge_model::features::rollouts::facts::{EventFacts, RolloutPod};
+use kubridge_model::features::rollouts::placement::NodeFacts;
+use kubridge_model::features::rollouts::snapshot::RolloutSnapshot;
 use kubridge_model::kinds::facts::Facts;
 use kubridge_model::list::Freshness;
 use serde_json::Value;
@@ -42,7 +42,7 @@ impl Nodes {
         Self(Part::cached(source, |store| store.entries().cloned().collect()))
     }
 
-    pub fn all(&self) -> Option<Vec<&Node>> {
+    pub fn all(&self) -> Option<Vec<&NodeFacts>> {
         let entries = self.0.items.as_ref()?.iter();
         Some(
             entries
@@ -53,16 +53,16 @@ impl Nodes {
 }
 
 pub struct RelatedObjects {
-    pub workload: Workload,
+    pub workload: WorkloadKind,
     pub revisions: Part<Arc<Value>>,
-    pub pods: Part<Pod>,
+    pub pods: Part<RolloutPod>,
     /// About the workload, and about those of its pods that are not ready.
-    pub events: Part<Event>,
+    pub events: Part<EventFacts>,
 }
 
 impl RelatedObjects {
     pub fn read(
-        workload: Workload,
+        workload: WorkloadKind,
         object: &Value,
         revisions: &Objects,
         pods: Option<&RowSource>,
@@ -83,21 +83,21 @@ impl RelatedObjects {
         Self { workload, revisions: Part::new(revisions.freshness.clone(), || revisions.items.clone()), pods, events }
     }
 
-    pub fn scene<'a>(&'a self, place: &'a ObjectRef, object: &'a Value) -> Scene<'a> {
-        let mut scene = Scene::new(self.workload, place, RollingWorkload::of(object))
+    pub fn snapshot<'a>(&'a self, place: &'a ObjectRef, object: &'a Value) -> RolloutSnapshot<'a> {
+        let mut snapshot = RolloutSnapshot::new(self.workload, place, RollingWorkload::of(object))
             .with_revisions(self.revisions.items.as_ref().map(|all| all.iter().map(Arc::as_ref)))
             .with_pods(self.pods.items.as_ref());
         if let Some(events) = &self.events.items {
             let (own, warnings) = events.iter().partition(|event| event.about == Object::of(object).metadata().uid());
-            (scene.events, scene.warnings) = (Some(own), warnings);
+            (snapshot.events, snapshot.warnings) = (Some(own), warnings);
         }
-        scene
+        snapshot
     }
 }
 
-fn pod(workload: Workload, entry: &CachedRow) -> Option<Pod> {
+fn pod(workload: WorkloadKind, entry: &CachedRow) -> Option<RolloutPod> {
     let Facts::Pod(state) = &entry.facts else { return None };
-    Some(Pod {
+    Some(RolloutPod {
         name: entry.name.to_string(),
         uid: entry.uid.to_string(),
         owner: entry.owner.as_deref()?.to_owned(),

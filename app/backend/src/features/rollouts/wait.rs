@@ -5,12 +5,12 @@ use std::time::Duration;
 use futures::StreamExt;
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource::ObjectRef;
-use kubridge_model::features::pipelines::outcome::{Outcome, Report};
+use kubridge_model::features::pipelines::outcome::{WaitOutcome, WaitReport};
 use kubridge_model::features::rollouts::WorkloadRef;
 use serde_json::Value;
 use tokio::time::Instant;
 
-use super::follow::{RolloutSnapshot, snapshots};
+use super::follow::{SourceValues, follow_sources};
 use crate::Connection;
 use kubridge_model::kube::views::RollingWorkload;
 
@@ -22,19 +22,23 @@ pub(crate) async fn await_rollout(
     place: &ObjectRef,
     written: &Value,
     timeout: Duration,
-) -> Result<Report, Error> {
-    let mut changes = snapshots(connection.clone(), &WorkloadRef::of(place, RollingWorkload::of(written)), false);
-    let (deadline, mut given_up, mut report) = (Instant::now() + timeout, None::<Instant>, Report::unseen());
-    while report.outcome == Outcome::TimedOut {
+) -> Result<WaitReport, Error> {
+    let mut changes = follow_sources(connection.clone(), &WorkloadRef::of(place, RollingWorkload::of(written)), false);
+    let (deadline, mut given_up, mut report) = (Instant::now() + timeout, None::<Instant>, WaitReport::unseen());
+    while report.outcome == WaitOutcome::TimedOut {
         let until = given_up.map_or(deadline, |given_up| given_up.min(deadline));
         match tokio::time::timeout_at(until, changes.next()).await {
-            Ok(Some(Ok(RolloutSnapshot { state, related, .. }))) => {
-                report = Report::of(&related.scene(place, &state.object), state.deleted, RollingWorkload::of(written));
+            Ok(Some(Ok(SourceValues { state, related, .. }))) => {
+                report = WaitReport::of(
+                    &related.snapshot(place, &state.object),
+                    state.deleted,
+                    RollingWorkload::of(written),
+                );
                 given_up = report.failing.then(|| given_up.unwrap_or(Instant::now() + FAILING_FOR));
             }
             Ok(Some(Err(error))) if error.kind == ErrorKind::Unreachable => report.causes = vec![error.message.en],
             Ok(Some(Err(error))) => return Err(error),
-            Err(_) if until < deadline => report.outcome = Outcome::Failed,
+            Err(_) if until < deadline => report.outcome = WaitOutcome::Failed,
             Err(_) | Ok(None) => break,
         }
     }

@@ -7,7 +7,7 @@ mod tests;
 use std::time::Duration;
 
 use jiff::Timestamp;
-use kubridge_model::base::audit::Outcome;
+use kubridge_model::base::audit::AuditResult;
 use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::ObjectRef;
 
@@ -33,7 +33,7 @@ pub struct AuditEntry {
     namespace: String,
     target: String,
     detail: String,
-    outcome: Outcome,
+    outcome: AuditResult,
 }
 
 impl AuditEntry {
@@ -41,7 +41,7 @@ impl AuditEntry {
     pub fn new(action: &str, target: &str) -> Self {
         let (action, target) = (storable(action, MAX_NAME_CHARACTERS), storable(target, MAX_NAME_CHARACTERS));
         let (cluster, namespace, detail) = Default::default();
-        Self { action, target, cluster, namespace, detail, outcome: Outcome::Done }
+        Self { action, target, cluster, namespace, detail, outcome: AuditResult::Done }
     }
 
     pub fn about(action: &str, ObjectRef { cluster, resource, namespace, name }: &ObjectRef) -> Self {
@@ -87,7 +87,7 @@ impl AuditEntry {
 
     /// Only the kind of an error is kept.
     pub fn outcome<T>(self, result: &Result<T, Error>) -> Self {
-        Self { outcome: Outcome::of(result.as_ref().err()), ..self }
+        Self { outcome: AuditResult::of(result.as_ref().err()), ..self }
     }
 }
 
@@ -104,7 +104,7 @@ pub(crate) async fn record_around<T>(
     entry: AuditEntry,
     work: impl Future<Output = Result<T, Error>>,
 ) -> Result<T, Error> {
-    let mut pending = PendingRecord::new(store, who, AuditEntry { outcome: Outcome::Unknown, ..entry });
+    let mut pending = PendingRecord::new(store, who, AuditEntry { outcome: AuditResult::Unknown, ..entry });
     pending.save().await;
     let result = work.await;
     pending.entry = pending.entry.outcome(&result);

@@ -4,7 +4,7 @@ use futures::FutureExt;
 use jiff::SignedDuration;
 use kubridge_model::base::edit::Edit;
 use kubridge_model::base::error::ErrorKind;
-use kubridge_model::features::admin::audit::{Found, PAGE_SIZE, Search};
+use kubridge_model::features::admin::audit::{AuditPage, AuditSearch, PAGE_SIZE};
 use kubridge_model::identity::user::User;
 use kubridge_model::text;
 
@@ -20,12 +20,12 @@ fn member(name: &str) -> Principal {
     Principal::User(Arc::new(User { name: name.into(), groups: Vec::new(), administrator: false }))
 }
 
-async fn find(console: &Console, search: Search) -> Found {
+async fn find(console: &Console, search: AuditSearch) -> AuditPage {
     audit::search(console, &Principal::Console, &search).await.unwrap()
 }
 
 async fn targets(console: &Console, words: &str) -> Vec<String> {
-    let found = find(console, Search { words: words.into(), ..Search::default() }).await;
+    let found = find(console, AuditSearch { words: words.into(), ..AuditSearch::default() }).await;
     found.records.into_iter().map(|record| record.target).collect()
 }
 
@@ -45,7 +45,7 @@ async fn every_word_of_a_search_must_occur_and_is_no_pattern() {
         assert_eq!(targets(&console, words).await, [target], "{words}");
     }
     assert!(targets(&console, "åsa 张三").await.is_empty() && targets(&console, "' OR ''='").await.is_empty());
-    let long = Search { words: "a ".repeat(17), ..Search::default() };
+    let long = AuditSearch { words: "a ".repeat(17), ..AuditSearch::default() };
     assert_eq!(audit::search(&console, &Principal::Console, &long).await.unwrap_err().kind, ErrorKind::Invalid);
 }
 
@@ -69,12 +69,12 @@ async fn pages_run_from_the_newest_and_a_page_past_the_end_is_the_last() {
     for hours in 0..=PAGE_SIZE as i64 {
         record_aged(&console, &hours.to_string(), hours).await;
     }
-    let first = find(&console, Search::default()).await;
+    let first = find(&console, AuditSearch::default()).await;
     assert_eq!((first.total, first.records.len(), &*first.records[0].target), (PAGE_SIZE + 1, PAGE_SIZE, "0"));
-    let last = find(&console, Search { page: usize::MAX, ..Search::default() }).await;
+    let last = find(&console, AuditSearch { page: usize::MAX, ..AuditSearch::default() }).await;
     assert_eq!((last.page, last.records.len(), last.records[0].target.parse()), (1, 1, Ok(PAGE_SIZE)));
     let ago = |minutes: i64| Some(Timestamp::now().as_second() - minutes * 60);
-    let between = find(&console, Search { since: ago(210), until: ago(90), ..Search::default() }).await;
+    let between = find(&console, AuditSearch { since: ago(210), until: ago(90), ..AuditSearch::default() }).await;
     assert_eq!(between.records.iter().map(|record| &record.target).collect::<Vec<_>>(), ["2", "3"]);
 }
 
@@ -90,8 +90,8 @@ async fn abandoned_work_stays_on_record_and_a_refusal_leaves_only_its_kind() {
         .await;
     let refusal = Error::invalid(text!("hunter2", "hunter2")).with_detail("hunter2");
     console.audited::<()>(&who, AuditEntry::new("update", "refused"), async { Err(refusal) }).await.unwrap_err();
-    for (outcome, target) in [(Outcome::Unknown, "left"), (Outcome::Invalid, "refused")] {
-        let found = find(&console, Search { outcome: Some(outcome), ..Search::default() }).await;
+    for (outcome, target) in [(AuditResult::Unknown, "left"), (AuditResult::Invalid, "refused")] {
+        let found = find(&console, AuditSearch { outcome: Some(outcome), ..AuditSearch::default() }).await;
         assert_eq!((found.total, &*found.records[0].target), (1, target));
         assert!(!format!("{found:?}").contains("hunter2"));
     }
@@ -103,11 +103,11 @@ async fn only_an_administrator_reads_the_log_or_shortens_it() {
     record_aged(&console, "kept", 47).await;
     record_aged(&console, "dropped", 49).await;
     let refusals = [
-        audit::search(&console, &member("a"), &Search::default()).await.unwrap_err(),
+        audit::search(&console, &member("a"), &AuditSearch::default()).await.unwrap_err(),
         audit::set_retention(&console, &member("a"), Edit { before: 90, after: 1 }).await.unwrap_err(),
     ];
     assert_eq!(refusals.map(|refusal| refusal.kind), [ErrorKind::Forbidden; 2]);
     audit::set_retention(&console, &Principal::Console, Edit { before: 90, after: 2 }).await.unwrap();
     assert_eq!(targets(&console, "").await, ["audit-retention", "audit-retention", "kept"]);
-    assert_eq!(find(&console, Search::default()).await.retention_days, 2);
+    assert_eq!(find(&console, AuditSearch::default()).await.retention_days, 2);
 }

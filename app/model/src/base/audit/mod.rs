@@ -11,7 +11,7 @@ pub const DEFAULT_RETENTION_DAYS: u32 = 90;
 
 /// All that is kept of a result. A refusal's own words can quote the values that it objects to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Outcome {
+pub enum AuditResult {
     Done,
     Forbidden,
     ReadOnly,
@@ -23,7 +23,7 @@ pub enum Outcome {
     Unknown,
 }
 
-impl Outcome {
+impl AuditResult {
     pub const ALL: [Self; 8] = [
         Self::Done,
         Self::Forbidden,

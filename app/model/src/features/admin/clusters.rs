@@ -35,14 +35,14 @@ pub fn too_large() -> Text {
 
 /// An address and a credential, as they were typed.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Offer {
+pub enum CredentialInput {
     /// An empty `context` is the current one.
     Kubeconfig { text: String, context: String },
     /// `authority` is PEM, or base64 of it. When it is empty, the system's authorities are trusted.
     Token { server: String, token: String, authority: String },
 }
 
-impl fmt::Debug for Offer {
+impl fmt::Debug for CredentialInput {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str("Offer(…)")
     }

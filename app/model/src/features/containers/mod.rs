@@ -23,7 +23,7 @@ use crate::kube::views::Pod;
 pub const MAX_LISTED_PODS: usize = 500;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Reachable {
+pub struct PodChoices {
     /// The newest first.
     pub pods: Vec<PodChoice>,
     /// Also counts the pods past [`MAX_LISTED_PODS`].
@@ -76,7 +76,7 @@ pub fn default_container(pod: Pod<'_>) -> &str {
 
 /// What the user may do in one pod, each judged by the requests that it really sends.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Rights {
+pub struct ContainerRights {
     pub logs: Verdict,
     pub read_files: Verdict,
     /// Terminals, and changes to files.

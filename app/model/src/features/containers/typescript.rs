@@ -5,7 +5,7 @@ use std::path::Path;
 use ts_rs::{Config, TS};
 
 use super::logs::messages::{self, Batch, LogRequest};
-use super::logs::{Following, Line, Remark, Source};
+use super::logs::{FollowStatus, Line, LineNote, Source};
 use super::terminal;
 
 const FILE: &str = "frontend/glue/streams/messages.d.ts";
@@ -15,11 +15,11 @@ fn declarations() -> String {
     let all = [
         LogRequest::decl,
         messages::ServerMessage::decl,
-        Following::decl,
+        FollowStatus::decl,
         Source::decl,
         Batch::decl,
         Line::decl,
-        Remark::decl,
+        LineNote::decl,
         terminal::ClientMessage::decl,
         terminal::ServerMessage::decl,
     ];

@@ -9,14 +9,14 @@ use crate::list::row::Cell;
 
 /// The first of its wishes that can be met is taken.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Request {
+pub struct ClaimRequest {
     pub name: String,
-    pub wishes: Vec<Wish>,
+    pub alternatives: Vec<RequestedDevices>,
 }
 
 /// A request for exactly one kind of device, or one of a request's alternatives.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Wish {
+pub struct RequestedDevices {
     /// As allocations and constraints spell it: `request` or `request/alternative`.
     pub name: String,
     pub class: String,
@@ -30,40 +30,44 @@ pub struct Wish {
     pub capacity: Vec<String>,
 }
 
-impl Wish {
-    pub fn of(name: String, wish: ExactDeviceRequest) -> Self {
-        let count = wish.count().and_then(|count| usize::try_from(count).ok()).unwrap_or(1);
-        let capacity = wish.capacity().requests().iter().map(|(name, amount)| format!("{name}={amount}"));
+impl RequestedDevices {
+    pub fn of(name: String, requested: ExactDeviceRequest) -> Self {
+        let count = requested.count().and_then(|count| usize::try_from(count).ok()).unwrap_or(1);
+        let capacity = requested.capacity().requests().iter().map(|(name, amount)| format!("{name}={amount}"));
         Self {
             name,
-            class: wish.device_class_name().to_owned(),
-            selectors: super::expressions(wish.selectors()),
-            count: (wish.allocation_mode() != "All").then_some(count),
-            admin: wish.admin_access(),
-            tolerations: wish.tolerations().raw_items().to_vec(),
+            class: requested.device_class_name().to_owned(),
+            selectors: super::expressions(requested.selectors()),
+            count: (requested.allocation_mode() != "All").then_some(count),
+            admin: requested.admin_access(),
+            tolerations: requested.tolerations().raw_items().to_vec(),
             capacity: capacity.collect(),
         }
     }
 }
 
-pub fn requests(devices: DeviceClaim) -> Vec<Request> {
+pub fn requests(devices: DeviceClaim) -> Vec<ClaimRequest> {
     let read = |request: DeviceRequest| {
         let name = request.name().to_owned();
-        let wishes = if request.first_available().is_empty() {
+        let alternatives = if request.first_available().is_empty() {
             let exact = if request.exactly().exists() { request.exactly() } else { *request };
-            vec![Wish::of(name.clone(), exact)]
+            vec![RequestedDevices::of(name.clone(), exact)]
         } else {
-            request.first_available().iter().map(|one| Wish::of(format!("{name}/{}", one.name()), *one)).collect()
+            request
+                .first_available()
+                .iter()
+                .map(|one| RequestedDevices::of(format!("{name}/{}", one.name()), *one))
+                .collect()
         };
-        Request { name, wishes }
+        ClaimRequest { name, alternatives }
     };
     devices.requests().iter().map(read).collect()
 }
 
 /// Whether a constraint covers a wish. One that names no request covers all.
-pub fn covers(constraint: DeviceConstraint, wish: &str) -> bool {
-    let (named, request) = (constraint.requests(), wish.split('/').next().unwrap_or_default());
-    named.is_empty() || named.iter().any(|name| name == wish || name == request)
+pub fn covers(constraint: DeviceConstraint, requested: &str) -> bool {
+    let (named, request) = (constraint.requests(), requested.split('/').next().unwrap_or_default());
+    named.is_empty() || named.iter().any(|name| name == requested || name == request)
 }
 
 pub fn is_allocated(claim: ResourceClaim) -> bool {
@@ -86,7 +90,7 @@ pub fn node(claim: ResourceClaim<'_>) -> Option<&str> {
 
 /// An allocated claim, as other claims and the inventory see it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Holding {
+pub struct AllocatedClaim {
     pub namespace: String,
     pub name: String,
     /// Without those that it only has admin access to.
@@ -94,7 +98,7 @@ pub struct Holding {
     pub pods: Vec<String>,
 }
 
-impl Holding {
+impl AllocatedClaim {
     pub fn of(claim: ResourceClaim) -> Self {
         let used = claim.status().allocation().devices().results().iter().filter(|result| !result.admin_access());
         let pods = claim.status().reserved_for().iter().filter(|holder| holder.resource() == "pods");

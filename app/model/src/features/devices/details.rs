@@ -1,8 +1,8 @@
 //! The sections of the four kinds' pages that follow from the object alone, and a pod's claims.
 
-use super::claim::{self, Wish};
-use super::facts::{Consumer, Use};
-use super::slice::{Device, Reach, Slice};
+use super::claim::{self, RequestedDevices};
+use super::facts::{Consumer, PodClaim};
+use super::slice::{Device, NodeAccess, Slice};
 use crate::base::text::{Label, Text};
 use crate::detail::Section;
 use crate::kube::dra::{CLAIMS, CLASSES, TEMPLATES};
@@ -26,7 +26,7 @@ pub const STATE: Label = Label("State", "状态");
 pub const CLAIM: Label = Label("Claim", "资源声明");
 
 pub fn of_claim(object: ResourceClaim) -> Vec<Section> {
-    let mut sections = demanded(object.spec().devices(), standing(object));
+    let mut sections = demanded(object.spec().devices(), node_state(object));
     sections.insert(1, allocation(object));
     sections
 }
@@ -57,12 +57,12 @@ fn lines(lines: &[String]) -> Cell {
     Cell::text(&lines.iter().map(|line| line.trim()).collect::<Vec<_>>().join("\n"))
 }
 
-fn standing(object: ResourceClaim) -> Vec<(Label, Vec<Cell>)> {
+fn node_state(object: ResourceClaim) -> Vec<(Label, Vec<Cell>)> {
     let node = match claim::node(object) {
         Some(node) => Cell::link(node, "nodes"),
         None if !claim::is_allocated(object) => Cell::Empty,
-        None if !object.status().allocation().node_selector().exists() => reach(&Reach::AllNodes),
-        None => reach(&Reach::SomeNodes),
+        None if !object.status().allocation().node_selector().exists() => reach(&NodeAccess::AllNodes),
+        None => reach(&NodeAccess::SomeNodes),
     };
     let holders = object.status().reserved_for().iter().map(|holder| match holder.resource() {
         "pods" => Cell::link(holder.name(), "pods"),
@@ -71,11 +71,11 @@ fn standing(object: ResourceClaim) -> Vec<(Label, Vec<Cell>)> {
     vec![(STATE, vec![claim::state_cell(object)]), (NODE, vec![node]), (Label("Held by", "占用者"), holders.collect())]
 }
 
-pub fn reach(reach: &Reach) -> Cell {
+pub fn reach(reach: &NodeAccess) -> Cell {
     match reach {
-        Reach::Node(node) => Cell::link(node, "nodes"),
-        Reach::SomeNodes => Cell::words(text!("Selected nodes", "部分节点")),
-        Reach::AllNodes => Cell::words(text!("All nodes", "所有节点")),
+        NodeAccess::Node(node) => Cell::link(node, "nodes"),
+        NodeAccess::SomeNodes => Cell::words(text!("Selected nodes", "部分节点")),
+        NodeAccess::AllNodes => Cell::words(text!("All nodes", "所有节点")),
     }
 }
 
@@ -90,23 +90,30 @@ fn allocation(object: ResourceClaim) -> Section {
 fn requests(demands: DeviceClaim) -> Section {
     let mut rows = Vec::new();
     for request in claim::requests(demands) {
-        for (index, wish) in request.wishes.iter().enumerate() {
+        for (index, requested) in request.alternatives.iter().enumerate() {
             let count =
-                wish.count.map_or_else(|| Cell::words(text!("All", "全部")), |count| Cell::Number(count as i64));
-            let rank = (wish.name != request.name).then_some(index + 1);
-            let class = Cell::link(&wish.class, CLASSES);
-            rows.push(vec![Cell::text(&wish.name), class, count, lines(&wish.selectors), notes(wish, rank)]);
+                requested.count.map_or_else(|| Cell::words(text!("All", "全部")), |count| Cell::Number(count as i64));
+            let rank = (requested.name != request.name).then_some(index + 1);
+            let class = Cell::link(&requested.class, CLASSES);
+            rows.push(vec![
+                Cell::text(&requested.name),
+                class,
+                count,
+                lines(&requested.selectors),
+                notes(requested, rank),
+            ]);
         }
     }
     let head = [REQUEST, Label("Device class", "设备类"), Label("Count", "数量"), SELECTORS, Label("Notes", "备注")];
     Section::table(REQUESTS, &head, rows)
 }
 
-fn notes(wish: &Wish, rank: Option<usize>) -> Cell {
+fn notes(requested: &RequestedDevices, rank: Option<usize>) -> Cell {
     let mut notes: Vec<_> = rank.map(|rank| text!("Choice {rank}", "第 {rank} 选择")).into_iter().collect();
-    notes.extend(wish.admin.then(|| text!("Admin access", "管理员访问")));
-    notes.extend(wish.capacity.iter().map(|share| text!("Takes {share}", "占用 {share}")));
-    let keys = wish.tolerations.iter().map(|toleration| Toleration::of(toleration).key().non_empty().unwrap_or("*"));
+    notes.extend(requested.admin.then(|| text!("Admin access", "管理员访问")));
+    notes.extend(requested.capacity.iter().map(|share| text!("Takes {share}", "占用 {share}")));
+    let keys =
+        requested.tolerations.iter().map(|toleration| Toleration::of(toleration).key().non_empty().unwrap_or("*"));
     notes.extend(keys.map(|key| text!("Tolerates {key}", "容忍 {key}")));
     let joined =
         |above: Text, note: Text| Text { en: [above.en, note.en].join("\n"), zh: [above.zh, note.zh].join("\n") };
@@ -144,7 +151,7 @@ pub fn of_slice(object: ResourceSlice) -> Vec<Section> {
     let facts = vec![
         (DRIVER, vec![Cell::text(&slice.driver)]),
         (POOL, vec![Cell::text(&slice.pool)]),
-        (NODE, (!per_device).then(|| reach(&Reach::of(*object.spec()))).into_iter().collect()),
+        (NODE, (!per_device).then(|| reach(&NodeAccess::of(*object.spec()))).into_iter().collect()),
         (Label("Pool generation", "设备池代数"), vec![Cell::Number(slice.generation)]),
         (Label("Slices in the pool", "设备池的切片数"), vec![Cell::Number(slice.pool_size)]),
         (Label("Shared counters", "共享计数器"), counters.collect()),
@@ -165,7 +172,7 @@ pub fn of_slice(object: ResourceSlice) -> Vec<Section> {
 /// Nothing for a pod without claims.
 pub fn of_pod(object: Pod) -> Option<Section> {
     let containers = pod::containers(object.spec());
-    let row = |Use { name, claim, template }: Use| {
+    let row = |PodClaim { name, claim, template }: PodClaim| {
         let cites = |container: &&pod::Container| container.resources().claims().iter().any(|one| one.name() == name);
         let users = containers.iter().filter(cites).map(pod::Container::name);
         vec![Cell::text(&name), Cell::link(&claim, CLAIMS), Cell::link(&template, TEMPLATES), Cell::list(users)]

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::claim::{self, Holding};
+use super::claim::{self, AllocatedClaim};
 use super::slice::Slice;
 use crate::kube::dra::{CLAIMS, CLASSES, SLICES};
 use crate::kube::views::{
@@ -31,7 +31,7 @@ pub enum DeviceFacts {
     Slice(Arc<Slice>),
     /// Its selectors.
     Class(Vec<String>),
-    Claim(Arc<Holding>),
+    Claim(Arc<AllocatedClaim>),
     /// The templates that its pods use.
     Workload(Vec<String>),
 }
@@ -43,7 +43,7 @@ impl DeviceFacts {
             CLASSES => Some(Self::Class(super::expressions(DeviceClass::of(object).spec().selectors()))),
             CLAIMS => {
                 let claim = ResourceClaim::of(object);
-                claim::is_allocated(claim).then(|| Self::Claim(Arc::new(Holding::of(claim))))
+                claim::is_allocated(claim).then(|| Self::Claim(Arc::new(AllocatedClaim::of(claim))))
             }
             _ => {
                 let (.., pod_spec) = WORKLOADS.iter().find(|(workload, ..)| *workload == resource)?;
@@ -61,7 +61,7 @@ impl DeviceFacts {
 /// A pod that names claims or templates.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Consumer {
-    pub uses: Vec<Use>,
+    pub uses: Vec<PodClaim>,
     pub gates: Vec<String>,
     /// Why the scheduler last turned it down, in its own words.
     pub refusal: String,
@@ -69,7 +69,7 @@ pub struct Consumer {
 
 /// One of a pod's `resourceClaims`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Use {
+pub struct PodClaim {
     /// What the pod's containers call it.
     pub name: String,
     /// Empty until a template's claim has been made.
@@ -81,7 +81,7 @@ impl Consumer {
     pub fn of(pod: Pod) -> Option<Self> {
         let read = |entry: PodResourceClaim| {
             let made = pod.status().resource_claim_statuses().iter().find(|one| one.name() == entry.name());
-            Use {
+            PodClaim {
                 name: entry.name().to_owned(),
                 claim: made.map_or(entry.resource_claim_name(), |made| made.resource_claim_name()).to_owned(),
                 template: entry.resource_claim_template_name().to_owned(),

@@ -6,7 +6,7 @@ use crate::base::error::Error;
 use crate::base::natural::Natural;
 use crate::base::text::Text;
 use crate::features::devices::report::{
-    Cause, Holder, Host, Inventory, InventoryQuery, PAGE_SIZE, Pool, State, Tile, Total,
+    Cause, ClassTotal, DeviceState, DeviceTile, Holder, Inventory, InventoryQuery, NodeDevices, PAGE_SIZE, Pool,
 };
 use crate::list::search_words;
 use crate::text;
@@ -27,16 +27,16 @@ pub fn inventory(
         shown.clear();
     }
     for (class, selectors) in snapshot.classes.iter().flatten() {
-        let (items, trouble) = match cache.of_class(snapshot, class, selectors) {
+        let (items, pod_failure) = match cache.of_class(snapshot, class, selectors) {
             Ok(items) => (items, None),
             Err(reason) if matches!(reason.cause, Cause::NoMatch | Cause::NoSlices) => (Vec::new(), None),
             Err(reason) => (Vec::new(), Some(reason.sentence)),
         };
         if *class == query.class {
-            inventory.gaps.extend(trouble.clone());
+            inventory.gaps.extend(pod_failure.clone());
             shown.clone_from(&items);
         }
-        inventory.classes.push(Total { trouble, ..total(snapshot, class, &items) });
+        inventory.classes.push(ClassTotal { pod_failure, ..total(snapshot, class, &items) });
     }
 
     let mut hosts = BTreeMap::<_, BTreeMap<_, Vec<_>>>::new();
@@ -57,15 +57,15 @@ pub fn inventory(
             whole: items.iter().all(|item| present.get(&id) == Some(&item.slice.pool_size)),
             devices: items.iter().map(|item| tile(snapshot, item)).collect(),
         });
-        inventory.hosts.push(Host { node: node.map(|node| node.0.to_owned()), pools: pools.collect() });
+        inventory.hosts.push(NodeDevices { node: node.map(|node| node.0.to_owned()), pools: pools.collect() });
     }
     Ok(inventory)
 }
 
-fn total(snapshot: &DeviceSnapshot, class: &str, items: &[PublishedDevice]) -> Total {
-    let free = items.iter().filter(|item| snapshot.state(item) == State::Free).count();
+fn total(snapshot: &DeviceSnapshot, class: &str, items: &[PublishedDevice]) -> ClassTotal {
+    let free = items.iter().filter(|item| snapshot.state(item) == DeviceState::Free).count();
     let free = snapshot.unseen_claims.is_none().then_some(free);
-    Total { class: class.to_owned(), devices: items.len(), free, trouble: None }
+    ClassTotal { class: class.to_owned(), devices: items.len(), free, pod_failure: None }
 }
 
 pub fn unseen_claims(snapshot: &DeviceSnapshot) -> Option<Text> {
@@ -93,7 +93,7 @@ fn is_found(PublishedDevice { slice, device, holders, .. }: &PublishedDevice, se
     search.iter().all(|word| words.contains(word))
 }
 
-fn tile(snapshot: &DeviceSnapshot, item: &PublishedDevice) -> Tile {
+fn tile(snapshot: &DeviceSnapshot, item: &PublishedDevice) -> DeviceTile {
     let PublishedDevice { slice, device, holders, .. } = *item;
     let mut attributes = device.attributes.iter();
     let model = attributes.find(|(name, _)| matches!(slice.qualify(name).1, "model" | "productName"));
@@ -106,7 +106,7 @@ fn tile(snapshot: &DeviceSnapshot, item: &PublishedDevice) -> Tile {
         pods: holding.pods.clone(),
     });
     let taints = device.taints.iter().map(ToString::to_string).collect();
-    Tile {
+    DeviceTile {
         name: device.name.clone(),
         slice: slice.name.clone(),
         traits: [device.attribute_words(), device.capacity_words(), taints].concat(),

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use crate::base::error::Error;
 use crate::base::text::Text;
-use crate::features::devices::claim::Wish;
+use crate::features::devices::claim::RequestedDevices;
 use crate::features::devices::report::{Cause, Reason};
 use crate::features::devices::slice::Slice;
 use crate::kube::dra::{CLASSES, SLICES};
@@ -41,13 +41,13 @@ impl SelectorCache {
         self.outcomes.values_mut().flatten().for_each(|known| known.retain(|revision, _| current.contains(revision)));
     }
 
-    pub fn of_wish<'a>(&mut self, snapshot: &'a DeviceSnapshot, wish: &Wish) -> Matching<'a> {
+    pub fn of_wish<'a>(&mut self, snapshot: &'a DeviceSnapshot, requested: &RequestedDevices) -> Matching<'a> {
         let classes = snapshot.classes.as_ref().map_err(not_read)?;
-        let selectors = classes.get(&wish.class).ok_or_else(|| no_class(&wish.class, classes))?;
-        let mut items = self.of_class(snapshot, &wish.class, selectors)?;
-        for expression in &wish.selectors {
-            let (count, class) = (items.len(), &wish.class);
-            items = self.narrow(items, expression, wish.admin || wish.count.is_none())?;
+        let selectors = classes.get(&requested.class).ok_or_else(|| no_class(&requested.class, classes))?;
+        let mut items = self.of_class(snapshot, &requested.class, selectors)?;
+        for expression in &requested.selectors {
+            let (count, class) = (items.len(), &requested.class);
+            items = self.narrow(items, expression, requested.admin || requested.count.is_none())?;
             if items.is_empty() {
                 let sentence = text!(
                     "No device of class {class} satisfies this selector. It rules out the last {count}.",

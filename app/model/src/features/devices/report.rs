@@ -114,9 +114,9 @@ impl LiveQuery for InventoryQuery {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Inventory {
-    pub all: Total,
-    pub classes: Vec<Total>,
-    pub hosts: Vec<Host>,
+    pub all: ClassTotal,
+    pub classes: Vec<ClassTotal>,
+    pub hosts: Vec<NodeDevices>,
     /// The page that `hosts` are, and how many there are on all pages.
     pub page: usize,
     pub host_count: usize,
@@ -126,17 +126,17 @@ pub struct Inventory {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Total {
+pub struct ClassTotal {
     pub class: String,
     pub devices: usize,
     /// `None` when not every claim can be read.
     pub free: Option<usize>,
     /// Why there are no numbers.
-    pub trouble: Option<Text>,
+    pub pod_failure: Option<Text>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Host {
+pub struct NodeDevices {
     /// `None` holds the devices that several nodes can reach.
     pub node: Option<String>,
     pub pools: Vec<Pool>,
@@ -148,23 +148,23 @@ pub struct Pool {
     pub name: String,
     /// Whether all of its slices are there.
     pub whole: bool,
-    pub devices: Vec<Tile>,
+    pub devices: Vec<DeviceTile>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Tile {
+pub struct DeviceTile {
     pub name: String,
     pub slice: String,
     /// Its attributes and capacity, as `name=value`.
     pub traits: Vec<String>,
     /// Its model and size, where it tells them.
     pub about: String,
-    pub state: State,
+    pub state: DeviceState,
     pub holders: Vec<Holder>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum State {
+pub enum DeviceState {
     Free,
     Allocated,
     /// Held, and open to more claims.
@@ -174,7 +174,7 @@ pub enum State {
     Unknown,
 }
 
-impl State {
+impl DeviceState {
     pub fn label(self) -> Label {
         match self {
             Self::Free => Label("Free", "空闲"),

@@ -27,7 +27,7 @@ pub struct Slice {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Device {
     pub name: String,
-    pub reach: Reach,
+    pub reach: NodeAccess,
     /// A name without a domain is in the driver's.
     pub attributes: Vec<(String, Attribute)>,
     pub capacity: Vec<(String, String)>,
@@ -37,7 +37,7 @@ pub struct Device {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Reach {
+pub enum NodeAccess {
     Node(String),
     /// Those that a node selector picks.
     SomeNodes,
@@ -79,7 +79,7 @@ impl Device {
         let body = if device.basic().exists() { device.basic() } else { *device };
         Self {
             name: device.name().to_owned(),
-            reach: Reach::of(if slice.per_device_node_selection() { *body } else { *slice }),
+            reach: NodeAccess::of(if slice.per_device_node_selection() { *body } else { *slice }),
             attributes: body.attributes().iter().map(|(name, value)| (name.to_owned(), Attribute::of(value))).collect(),
             capacity: body
                 .capacity()
@@ -92,7 +92,7 @@ impl Device {
     }
 
     pub fn node(&self) -> Option<&str> {
-        if let Reach::Node(node) = &self.reach { Some(node) } else { None }
+        if let NodeAccess::Node(node) = &self.reach { Some(node) } else { None }
     }
 
     /// The first taint that keeps a request with these tolerations away.
@@ -117,7 +117,7 @@ impl Device {
     }
 }
 
-impl Reach {
+impl NodeAccess {
     pub fn of(owner: NodeSelection) -> Self {
         match owner.node_name().non_empty() {
             Some(node) => Self::Node(node.to_owned()),

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::facts::Consumer;
 use crate::base::error::Error;
-use crate::features::devices::claim::Holding;
-use crate::features::devices::report::State;
+use crate::features::devices::claim::AllocatedClaim;
+use crate::features::devices::report::DeviceState;
 use crate::features::devices::slice::{Device, Slice};
 use crate::kube::dra::GROUP;
 use crate::list::row::Cell;
@@ -22,7 +22,7 @@ pub struct DeviceSnapshot {
     pub holders: HashMap<String, HashMap<String, HashMap<String, Holders>>>,
 }
 
-type Holders = Vec<Arc<Holding>>;
+type Holders = Vec<Arc<AllocatedClaim>>;
 
 /// A device and where it is published.
 #[derive(Clone, Copy)]
@@ -30,14 +30,14 @@ pub struct PublishedDevice<'a> {
     pub slice: &'a Slice,
     pub device: &'a Device,
     pub index: usize,
-    pub holders: &'a [Arc<Holding>],
+    pub holders: &'a [Arc<AllocatedClaim>],
 }
 
 impl DeviceSnapshot {
     pub fn new(
         slices: Result<Vec<Arc<Slice>>, Error>,
         classes: Result<BTreeMap<String, Vec<String>>, Error>,
-        claims: &[Arc<Holding>],
+        claims: &[Arc<AllocatedClaim>],
         unseen_claims: Option<Error>,
     ) -> Self {
         let mut snapshot = Self { slices: slices.map(current), classes, unseen_claims, holders: HashMap::new() };
@@ -62,13 +62,13 @@ impl DeviceSnapshot {
         items
     }
 
-    pub fn state(&self, item: &PublishedDevice) -> State {
+    pub fn state(&self, item: &PublishedDevice) -> DeviceState {
         match item.holders {
-            [_, ..] if item.device.shareable => State::Shared,
-            [_, ..] => State::Allocated,
-            [] if item.device.barring_taint(&[]).is_some() => State::Tainted,
-            [] if self.unseen_claims.is_some() => State::Unknown,
-            [] => State::Free,
+            [_, ..] if item.device.shareable => DeviceState::Shared,
+            [_, ..] => DeviceState::Allocated,
+            [] if item.device.barring_taint(&[]).is_some() => DeviceState::Tainted,
+            [] if self.unseen_claims.is_some() => DeviceState::Unknown,
+            [] => DeviceState::Free,
         }
     }
 }
@@ -80,7 +80,7 @@ impl PublishedDevice<'_> {
 
     /// The pods that hold it, or a claim itself while it has none.
     pub fn holder_links(&self) -> Vec<Cell> {
-        let links = |holding: &Arc<Holding>| match &holding.pods[..] {
+        let links = |holding: &Arc<AllocatedClaim>| match &holding.pods[..] {
             [] => {
                 vec![Cell::object(GROUP, "ResourceClaim", &holding.namespace, &holding.name)]
             }

@@ -5,9 +5,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::features::devices::claim::{Wish, covers};
+use crate::features::devices::claim::{RequestedDevices, covers};
 use crate::features::devices::report::{Cause, Reason};
-use crate::features::devices::slice::{Attribute, Reach};
+use crate::features::devices::slice::{Attribute, NodeAccess};
 use crate::kube::views::{DeviceConstraint, NonEmpty};
 use crate::text;
 
@@ -22,27 +22,27 @@ pub type Node<'a> = Option<&'a str>;
 
 /// The devices that match a wish, by node.
 pub struct Supply<'a> {
-    pub wish: &'a Wish,
+    pub requested: &'a RequestedDevices,
     by_node: BTreeMap<Node<'a>, Vec<PublishedDevice<'a>>>,
 }
 
 /// So many out of these.
 #[derive(Clone)]
 struct Candidates<'a> {
-    wish: &'a Wish,
+    requested: &'a RequestedDevices,
     count: usize,
     free: Vec<PublishedDevice<'a>>,
 }
 
-pub fn is_free(item: &PublishedDevice, wish: &Wish) -> bool {
-    (wish.admin || !item.is_taken()) && item.device.barring_taint(&wish.tolerations).is_none()
+pub fn is_free(item: &PublishedDevice, requested: &RequestedDevices) -> bool {
+    (requested.admin || !item.is_taken()) && item.device.barring_taint(&requested.tolerations).is_none()
 }
 
 impl<'a> Supply<'a> {
-    pub fn new(wish: &'a Wish, items: Vec<PublishedDevice<'a>>) -> Self {
+    pub fn new(requested: &'a RequestedDevices, items: Vec<PublishedDevice<'a>>) -> Self {
         let mut by_node = BTreeMap::<_, Vec<_>>::new();
         items.into_iter().for_each(|item| by_node.entry(item.device.node()).or_default().push(item));
-        Self { wish, by_node }
+        Self { requested, by_node }
     }
 
     pub fn nodes(&self) -> impl Iterator<Item = Node<'a>> {
@@ -52,9 +52,13 @@ impl<'a> Supply<'a> {
     fn candidates(&self, node: Node<'a>) -> Candidates<'a> {
         let own = node.and_then(|_| self.by_node.get(&node));
         let reached = own.into_iter().chain(self.by_node.get(&None)).flatten();
-        let certain = || reached.clone().filter(|item| item.device.reach != Reach::SomeNodes).count();
-        let count = self.wish.count.unwrap_or_else(|| certain().max(1));
-        Candidates { wish: self.wish, count, free: reached.filter(|item| is_free(item, self.wish)).copied().collect() }
+        let certain = || reached.clone().filter(|item| item.device.reach != NodeAccess::SomeNodes).count();
+        let count = self.requested.count.unwrap_or_else(|| certain().max(1));
+        Candidates {
+            requested: self.requested,
+            count,
+            free: reached.filter(|item| is_free(item, self.requested)).copied().collect(),
+        }
     }
 
     /// The fewest devices that it could come to.
@@ -71,7 +75,7 @@ impl<'a> Supply<'a> {
         let most = options.iter().map(|candidates| candidates.free.len()).max().unwrap_or_default();
         let items = || self.by_node.values().flatten();
         let (total, taken) = (items().count(), items().filter(|item| item.is_taken()).count());
-        let mut sentence = match self.wish.count {
+        let mut sentence = match self.requested.count {
             Some(count) => text!(
                 "Too few devices are free on any one node: {count} needed, {most} at most. Of the {total} that match, {taken} in use.",
                 "任何单个节点上的空闲设备都不够：需要 {count} 个，最多只有 {most} 个。匹配的 {total} 个设备中有 {taken} 个已被占用。"
@@ -81,7 +85,7 @@ impl<'a> Supply<'a> {
                 "它需要某个节点上全部匹配的设备，但没有节点的设备全部空闲。匹配的 {total} 个设备中有 {taken} 个已被占用。"
             ),
         };
-        if let Some(taint) = items().find_map(|item| item.device.barring_taint(&self.wish.tolerations)) {
+        if let Some(taint) = items().find_map(|item| item.device.barring_taint(&self.requested.tolerations)) {
             sentence.en += &format!(" Some have the taint {taint}.");
             sentence.zh += &format!("部分设备带有污点 {taint}。");
         }
@@ -130,14 +134,14 @@ fn constrain(options: &[Candidates], constraints: &[DeviceConstraint], budget: &
         return true;
     }
     let Some((constraint, rest)) = constraints.split_first() else { return can_assign(options) };
-    let first = options.iter().find(|candidates| covers(*constraint, &candidates.wish.name));
+    let first = options.iter().find(|candidates| covers(*constraint, &candidates.requested.name));
     let (Some(first), Some(name)) = (first, constraint.match_attribute().non_empty()) else {
         return constrain(options, rest, budget);
     };
     let values: BTreeSet<_> = first.free.iter().filter_map(|item| attribute(item, name)).collect();
     values.into_iter().any(|value| {
         let mut narrowed = options.to_vec();
-        for candidates in narrowed.iter_mut().filter(|candidates| covers(*constraint, &candidates.wish.name)) {
+        for candidates in narrowed.iter_mut().filter(|candidates| covers(*constraint, &candidates.requested.name)) {
             candidates.free.retain(|item| attribute(item, name) == Some(value));
         }
         matches!(value, Attribute::Other(_)) || constrain(&narrowed, rest, budget)
@@ -154,8 +158,9 @@ fn can_assign(options: &[Candidates]) -> bool {
     if options.iter().any(|candidates| candidates.free.len() < candidates.count) {
         return false;
     }
-    let exclusive =
-        |candidates: &&Candidates| !candidates.wish.admin && candidates.free.iter().all(|item| !item.device.shareable);
+    let exclusive = |candidates: &&Candidates| {
+        !candidates.requested.admin && candidates.free.iter().all(|item| !item.device.shareable)
+    };
     let slots = options
         .iter()
         .filter(exclusive)

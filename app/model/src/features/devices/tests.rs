@@ -52,7 +52,7 @@ fn every_version_reads_alike_and_converts_to_every_other() {
     assert_eq!(
         claim::requests(ResourceClaim::of(&claim()).spec().devices())
             .iter()
-            .map(|one| one.wishes[0].count)
+            .map(|one| one.alternatives[0].count)
             .collect::<Vec<_>>(),
         [Some(2), None]
     );

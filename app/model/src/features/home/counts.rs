@@ -6,8 +6,8 @@ use std::collections::BTreeMap;
 use crate::base::resource;
 use crate::base::text::{Label, Text};
 use crate::detail::Section;
-use crate::features::home::{Overview, Tally};
-use crate::features::rollouts::Workload;
+use crate::features::home::{HealthCounts, Overview};
+use crate::features::rollouts::WorkloadKind;
 use crate::kube::health::Health;
 use crate::list::Freshness;
 use crate::list::row::{Cell, Column};
@@ -32,12 +32,12 @@ const OBJECT: Label = Label("Object", "对象");
 
 /// The leading rows of a section, and how many there are in all.
 #[derive(Default)]
-struct Found {
+struct SectionRows {
     rows: Vec<Vec<Cell>>,
     total: usize,
 }
 
-impl Found {
+impl SectionRows {
     fn add(&mut self, row: impl FnOnce() -> Vec<Cell>) {
         self.total += 1;
         if self.rows.len() < SHOWN_ROWS {
@@ -62,7 +62,7 @@ impl Found {
 
 /// A row of a list, with the list's columns.
 #[derive(Clone, Copy)]
-pub struct TalliedRow<'a> {
+pub struct CountedRow<'a> {
     pub namespace: &'a str,
     pub name: &'a str,
     pub created: &'a str,
@@ -73,7 +73,7 @@ pub struct TalliedRow<'a> {
     pub cells: &'a [Cell],
 }
 
-impl<'a> TalliedRow<'a> {
+impl<'a> CountedRow<'a> {
     fn column(&self, id: &str) -> Option<usize> {
         self.columns.iter().position(|column| column.id == id)
     }
@@ -85,18 +85,18 @@ impl<'a> TalliedRow<'a> {
 
 /// Takes in the [`WATCHED`] resources in their order, one namespace at a time.
 #[derive(Default)]
-pub struct Census {
+pub struct OverviewBuilder {
     /// A pod that was created before this has had its [`STARTING_TIME`]. Times in UTC compare as text.
     overdue: String,
     counts: BTreeMap<&'static str, BTreeMap<Health, usize>>,
     freshness: BTreeMap<String, Vec<Freshness>>,
-    failing: Found,
-    doubtful: Found,
-    rolling: Found,
-    warnings: Found,
+    failing: SectionRows,
+    doubtful: SectionRows,
+    rolling: SectionRows,
+    warnings: SectionRows,
 }
 
-impl Census {
+impl OverviewBuilder {
     pub fn new(now: Timestamp) -> Self {
         Self { overdue: format!("{:.0}", now - STARTING_TIME), ..Self::default() }
     }
@@ -105,7 +105,7 @@ impl Census {
         self.freshness.entry(resource.to_owned()).or_default().push(freshness);
     }
 
-    pub fn add_rows<'a>(&mut self, resource: &str, rows: impl Iterator<Item = TalliedRow<'a>>) {
+    pub fn add_rows<'a>(&mut self, resource: &str, rows: impl Iterator<Item = CountedRow<'a>>) {
         let Some((resource, kind)) = WATCHED.into_iter().find(|(watched, _)| *watched == resource) else { return };
         if resource == "events" {
             return gather_warnings(rows, &mut self.warnings);
@@ -134,7 +134,7 @@ impl Census {
         let tally = |(resource, _)| {
             let freshness = freshness.remove(resource)?.into_iter().max_by_key(doubt)?;
             let counts = counts.remove(resource).into_iter().flatten().collect();
-            Some(Tally { resource: str::to_owned(resource), counts, freshness })
+            Some(HealthCounts { resource: str::to_owned(resource), counts, freshness })
         };
         let tallies: Vec<_> = WATCHED.into_iter().filter_map(tally).collect();
         unwell.total += doubtful.total;
@@ -145,7 +145,7 @@ impl Census {
         let event_head =
             [OBJECT, NAMESPACE, Label("Reason", "原因"), Label("Message", "消息"), Label("Last seen", "最近发生")];
         let unwell_gap = gap(&tallies, title, |resource| resource != "events");
-        let rolling_gap = gap(&tallies, title, |resource| Workload::of(resource).is_some());
+        let rolling_gap = gap(&tallies, title, |resource| WorkloadKind::of(resource).is_some());
         let warnings_gap = gap(&tallies, title, |resource| resource == "events");
         let all_well = text!("Nothing is failing.", "没有异常的对象。");
         let all_done = text!("No rollout is under way.", "没有正在进行的发布。");
@@ -169,7 +169,7 @@ fn doubt(freshness: &Freshness) -> u8 {
 }
 
 /// Names the resources that are not wholly known.
-fn gap(tallies: &[Tally], title: fn(&str) -> Text, counts: fn(&str) -> bool) -> Option<Text> {
+fn gap(tallies: &[HealthCounts], title: fn(&str) -> Text, counts: fn(&str) -> bool) -> Option<Text> {
     let tallies: Vec<_> = tallies.iter().filter(|tally| counts(&tally.resource)).collect();
     let unread = tallies.iter().filter(|tally| matches!(tally.freshness, Freshness::Failed(_)));
     let titles = unread.map(|tally| title(&tally.resource));
@@ -182,7 +182,7 @@ fn gap(tallies: &[Tally], title: fn(&str) -> Text, counts: fn(&str) -> bool) -> 
     syncing.then(|| text!("Still reading the cluster…", "仍在读取集群…"))
 }
 
-fn finding(resource: &str, kind: &str, entry: TalliedRow) -> Vec<Cell> {
+fn finding(resource: &str, kind: &str, entry: CountedRow) -> Vec<Cell> {
     let cell = |column| entry.cell(column).clone();
     let details = match (kind, cell("ready"), cell("restarts"), cell("failed")) {
         ("DaemonSet", Cell::Ratio(_, _, 0), ..) => Cell::words(text!("It matches no node", "没有匹配的节点")),
@@ -200,7 +200,7 @@ fn finding(resource: &str, kind: &str, entry: TalliedRow) -> Vec<Cell> {
 }
 
 /// Adds the newest of one namespace; those of all namespaces are sorted afterwards.
-fn gather_warnings<'a>(rows: impl Iterator<Item = TalliedRow<'a>>, found: &mut Found) {
+fn gather_warnings<'a>(rows: impl Iterator<Item = CountedRow<'a>>, found: &mut SectionRows) {
     let mut warnings: Vec<_> = rows.filter(|entry| entry.health == Health::Warning).collect();
     found.total += warnings.len();
     warnings.sort_by_cached_key(|entry| Reverse(entry.cell("last-seen")));
@@ -223,11 +223,11 @@ mod tests {
 
     /// How many are failing, doubtful and rolling out.
     fn totals(resource: &str, objects: Vec<Value>) -> [usize; 3] {
-        let (table, mut census) = (kinds::kind(resource).table.unwrap(), Census::new(NOW));
+        let (table, mut census) = (kinds::kind(resource).table.unwrap(), OverviewBuilder::new(NOW));
         let columns: Vec<_> = table.columns.iter().map(ColumnSpec::column).collect();
         for object in &objects {
             let (metadata, summary) = (Object::of(object).metadata(), (table.summarize)(object));
-            let row = TalliedRow {
+            let row = CountedRow {
                 namespace: "",
                 name: metadata.name(),
                 created: metadata.creation_timestamp(),

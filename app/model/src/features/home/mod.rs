@@ -1,7 +1,7 @@
 //! A cluster's home page.
 
 #[cfg(feature = "server")]
-pub mod tally;
+pub mod counts;
 
 use serde::{Deserialize, Serialize};
 
@@ -20,14 +20,14 @@ impl LiveQuery for OverviewQuery {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Overview {
-    pub tallies: Vec<Tally>,
+    pub tallies: Vec<HealthCounts>,
     /// What needs attention, what is rolling out, and the latest warnings.
     pub sections: Vec<Section>,
 }
 
 /// How the objects of one resource fare.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Tally {
+pub struct HealthCounts {
     pub resource: String,
     /// The worst first, and none with a count of zero.
     pub counts: Vec<(Health, usize)>,

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use crate::base::finding::Finding;
 use crate::base::pages::PageId;
-use crate::base::resource::{ObjectRef, Served};
+use crate::base::resource::{ApiResource, ObjectRef};
 use crate::base::route::Route;
 use crate::features::manifests::{Effect, Step, Write};
 use crate::kube::views::{CustomResourceDefinition, NonEmpty, Object};
@@ -18,7 +18,7 @@ use crate::yaml::Document;
 pub const DEFINITION: &str = "CustomResourceDefinition";
 
 /// One step for each document. Those that are ready for a dry run have [`Effect::Create`].
-pub fn steps(documents: &[Document], discovery: &[Served], cluster: &str, namespace: &str) -> Vec<Step> {
+pub fn steps(documents: &[Document], discovery: &[ApiResource], cluster: &str, namespace: &str) -> Vec<Step> {
     let mut steps: Vec<Step> = Vec::new();
     let mut defined = Vec::new();
     let mut seen = HashMap::new();
@@ -54,14 +54,14 @@ pub fn steps(documents: &[Document], discovery: &[Served], cluster: &str, namesp
     steps
 }
 
-fn address(step: &mut Step, discovery: &[Served], defined: &[Served], default: &str) -> Result<(), Finding> {
+fn address(step: &mut Step, discovery: &[ApiResource], defined: &[ApiResource], default: &str) -> Result<(), Finding> {
     let Write { object, manifest, .. } = &mut step.write;
     let (api_version, metadata) = (Object::of(manifest).api_version(), Object::of(manifest).metadata());
-    let served = match Served::by_kind(discovery, api_version, &step.kind) {
+    let served = match ApiResource::by_kind(discovery, api_version, &step.kind) {
         Some(served) => served,
         None => {
             step.effect = Effect::CreateLater;
-            let found = Served::by_kind(defined, api_version, &step.kind);
+            let found = ApiResource::by_kind(defined, api_version, &step.kind);
             found.ok_or_else(|| not_served(discovery, api_version, &step.kind))?
         }
     };
@@ -99,18 +99,18 @@ fn repeat(step: &mut Step, first: &Step) -> Result<(), Finding> {
 }
 
 /// What the cluster will serve once it has this CustomResourceDefinition.
-fn definitions(definition: CustomResourceDefinition) -> impl Iterator<Item = Served> {
+fn definitions(definition: CustomResourceDefinition) -> impl Iterator<Item = ApiResource> {
     let spec = definition.spec();
-    spec.versions().iter().filter(|version| version.served()).map(move |version| Served {
+    spec.versions().iter().filter(|version| version.served()).map(move |version| ApiResource {
         resource: definition.metadata().name().to_owned(),
         version: version.name().to_owned(),
         kind: spec.names().kind().to_owned(),
         namespaced: spec.scope() == "Namespaced",
-        ..Served::default()
+        ..ApiResource::default()
     })
 }
 
-fn not_served(discovery: &[Served], api_version: &str, kind: &str) -> Finding {
+fn not_served(discovery: &[ApiResource], api_version: &str, kind: &str) -> Finding {
     match discovery.iter().find(|served| served.kind.eq_ignore_ascii_case(kind)) {
         Some(served) => {
             let (right_version, right_kind) = (served.api_version(), &served.kind);

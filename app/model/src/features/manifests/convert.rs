@@ -1,7 +1,7 @@
 //! Offering a text again, with its objects of dynamic resource allocation in the version that the cluster serves.
 
 use crate::base::resource;
-use crate::base::resource::Served;
+use crate::base::resource::ApiResource;
 use crate::features::devices::versions;
 use crate::features::manifests::Conversion;
 use crate::kube::dra::GROUP;
@@ -11,9 +11,9 @@ use serde_json::Value;
 
 use crate::yaml;
 
-pub fn converted(object: &Value, discovery: &[Served]) -> Option<Value> {
+pub fn converted(object: &Value, discovery: &[ApiResource]) -> Option<Value> {
     let kind = Object::of(object).kind();
-    if Served::by_kind(discovery, Object::of(object).api_version(), kind).is_some() {
+    if ApiResource::by_kind(discovery, Object::of(object).api_version(), kind).is_some() {
         return None;
     }
     let served = discovery.iter().find(|one| one.kind == kind && resource::split(&one.resource).1 == GROUP)?;
@@ -21,7 +21,7 @@ pub fn converted(object: &Value, discovery: &[Served]) -> Option<Value> {
 }
 
 /// Documents that need no change keep their text, so the diff shows the conversion alone.
-pub fn offer(text: &str, discovery: &[Served], is_cancelled: IsCancelled) -> Option<Conversion> {
+pub fn offer(text: &str, discovery: &[ApiResource], is_cancelled: IsCancelled) -> Option<Conversion> {
     let mut offer = Conversion::default();
     let mut document = String::new();
     for line in text.split_inclusive('\n') {
@@ -41,7 +41,7 @@ fn objects(text: &str, is_cancelled: IsCancelled) -> Vec<Value> {
     documents.into_iter().map(|document| document.value).collect()
 }
 
-fn append(offer: &mut Conversion, text: &str, discovery: &[Served], is_cancelled: IsCancelled) -> Option<()> {
+fn append(offer: &mut Conversion, text: &str, discovery: &[ApiResource], is_cancelled: IsCancelled) -> Option<()> {
     if is_cancelled() {
         return None;
     }

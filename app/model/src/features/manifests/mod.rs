@@ -17,10 +17,10 @@ use serde_json::Value;
 use crate::base::resource::ObjectRef;
 
 use crate::base::finding::Finding;
-use crate::review::{Notice, Sides};
+use crate::review::{Diff, Notice};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Request {
+pub struct ImportRequest {
     pub cluster: String,
     /// For the documents that name none.
     pub namespace: String,
@@ -53,7 +53,7 @@ pub struct Step {
     pub effect: Effect,
     pub findings: Vec<Finding>,
     pub notices: Vec<Notice>,
-    pub sides: Option<Sides>,
+    pub sides: Option<Diff>,
     /// The fields and list items that the object loses.
     pub removed: Vec<String>,
 }
@@ -88,7 +88,7 @@ pub struct Write {
     pub object: ObjectRef,
     pub manifest: Value,
     /// The object to change; none to create one.
-    pub seen: Option<Seen>,
+    pub seen: Option<ObjectVersion>,
     /// Whether an earlier document changes the definition of its kind, which takes a moment to come into force.
     pub redefined: bool,
     /// The fields that the write takes from Helm, controllers and the like. It is sent only if the user agrees to these.
@@ -97,7 +97,7 @@ pub struct Write {
 
 /// Enough to tell whether an object is still as the plan found it, without a Secret's values.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Seen {
+pub struct ObjectVersion {
     pub uid: String,
     pub resource_version: String,
     /// The API version that it was read in.

@@ -1,7 +1,7 @@
 //! The write of one step of an import, and the guards that hold it to the plan.
 
 use super::apply::managed_fields;
-use super::{Seen, Write};
+use super::{ObjectVersion, Write};
 use crate::base::error::{Error, ErrorKind};
 use crate::kube::views::Object;
 use crate::review::editable;
@@ -17,10 +17,10 @@ const SETTLING: Duration = Duration::from_secs(15);
 /// How long the API server may go on judging by a definition that was just changed.
 const REDEFINING: Duration = Duration::from_secs(3);
 
-pub fn fingerprint(live: &Value) -> Seen {
+pub fn fingerprint(live: &Value) -> ObjectVersion {
     let mut hasher = DefaultHasher::new();
     editable(live).hash(&mut hasher);
-    Seen {
+    ObjectVersion {
         uid: Object::of(live).metadata().uid().to_owned(),
         resource_version: Object::of(live).metadata().resource_version().to_owned(),
         version: version(live).to_owned(),

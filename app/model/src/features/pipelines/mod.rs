@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::resource;
 use crate::base::resource::ObjectRef;
 use crate::base::text::Label;
-use crate::features::rollouts::Workload;
+use crate::features::rollouts::WorkloadKind;
 use crate::kube::access::{PIPELINE_GROUP, Permission, Verb};
 
 /// Below the console's base path.
@@ -49,6 +49,6 @@ impl PipelineAction {
 }
 
 /// A workload's `kind` in a call.
-pub fn kind(workload: Workload) -> &'static str {
+pub fn kind(workload: WorkloadKind) -> &'static str {
     resource::split(workload.resource()).0
 }

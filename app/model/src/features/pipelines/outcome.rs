@@ -2,16 +2,16 @@
 
 use serde::Serialize;
 
-use crate::features::rollouts::scene::Scene;
+use crate::features::rollouts::pod_failure::FailureCause;
+use crate::features::rollouts::snapshot::RolloutSnapshot;
 use crate::features::rollouts::status::{Phase, Status, observed};
-use crate::features::rollouts::stuck::{obstacles, refusal, troubles};
-use crate::features::rollouts::trouble::Cause;
+use crate::features::rollouts::stuck::{obstacles, pod_failures, refusal};
 use crate::kube::health::Health;
 use crate::kube::views::RollingWorkload;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Outcome {
+pub enum WaitOutcome {
     Complete,
     Failed,
     /// The workload is paused or `OnDelete`, so no wait would help.
@@ -22,9 +22,9 @@ pub enum Outcome {
 }
 
 #[derive(Clone, Debug, Serialize)]
-pub struct Report {
+pub struct WaitReport {
     /// The answer if the wait were to end now.
-    pub outcome: Outcome,
+    pub outcome: WaitOutcome,
     /// What `kubectl rollout status` prints.
     pub status: String,
     pub causes: Vec<String>,
@@ -33,45 +33,45 @@ pub struct Report {
     pub failing: bool,
 }
 
-impl Report {
+impl WaitReport {
     pub fn unseen() -> Self {
-        Self::bare(Outcome::TimedOut, "Waiting for the change to be observed...")
+        Self::bare(WaitOutcome::TimedOut, "Waiting for the change to be observed...")
     }
 
-    fn bare(outcome: Outcome, status: &str) -> Self {
+    fn bare(outcome: WaitOutcome, status: &str) -> Self {
         Self { outcome, status: status.to_owned(), causes: Vec::new(), failing: false }
     }
 
     /// `written` is the workload as the call left it.
-    pub fn of(scene: &Scene, deleted: bool, written: RollingWorkload) -> Self {
-        let object = scene.object;
+    pub fn of(snapshot: &RolloutSnapshot, deleted: bool, written: RollingWorkload) -> Self {
+        let object = snapshot.object;
         if deleted || object.metadata().uid() != written.metadata().uid() {
-            return Self::bare(Outcome::Superseded, "The workload was deleted.");
+            return Self::bare(WaitOutcome::Superseded, "The workload was deleted.");
         }
         // A watch can start from before the write, and until the controller has seen it the status is the last rollout's.
         if object.metadata().generation() < written.metadata().generation() || !observed(object) {
             return Self::unseen();
         }
         if object.spec().template().raw() != written.spec().template().raw() {
-            return Self::bare(Outcome::Superseded, "The pod template was changed again.");
+            return Self::bare(WaitOutcome::Superseded, "The pod template was changed again.");
         }
-        let (status, troubles) = (Status::of(scene.workload, object), troubles(scene));
+        let (status, pod_failures) = (Status::of(snapshot.workload, object), pod_failures(snapshot));
         let outcome = match status.phase {
-            Phase::Complete => return Self::bare(Outcome::Complete, &status.line),
-            Phase::Failed => Outcome::Failed,
-            _ if object.is_paused() || scene.workload.on_delete(object) => Outcome::Held,
-            Phase::Progressing => Outcome::TimedOut,
+            Phase::Complete => return Self::bare(WaitOutcome::Complete, &status.line),
+            Phase::Failed => WaitOutcome::Failed,
+            _ if object.is_paused() || snapshot.workload.on_delete(object) => WaitOutcome::Held,
+            Phase::Progressing => WaitOutcome::TimedOut,
         };
-        let obstacles = obstacles(scene, &status, &troubles);
+        let obstacles = obstacles(snapshot, &status, &pod_failures);
         // Old pods that fail are often the very reason for the release, and an autoscaler may yet make room for a pod.
-        let mut new_pods = scene.pods().iter().filter(|pod| scene.is_updated(pod) == Some(true));
+        let mut new_pods = snapshot.pods().iter().filter(|pod| snapshot.is_updated(pod) == Some(true));
         let broken = new_pods.any(|pod| {
-            let trouble = troubles.get(pod.uid.as_str());
-            trouble.is_some_and(|trouble| {
-                trouble.cause.health() == Health::Failing && trouble.cause != Cause::Unschedulable
+            let pod_failure = pod_failures.get(pod.uid.as_str());
+            pod_failure.is_some_and(|pod_failure| {
+                pod_failure.cause.health() == Health::Failing && pod_failure.cause != FailureCause::Unschedulable
             })
         });
-        let failing = broken || refusal(scene).is_some() || obstacles.iter().any(|one| one.blocker.is_some());
+        let failing = broken || refusal(snapshot).is_some() || obstacles.iter().any(|one| one.blocker.is_some());
         let causes = obstacles.iter().map(|one| format!("{} {}", one.sentence.en, one.quote).trim_end().to_owned());
         Self { outcome, status: status.line, causes: causes.collect(), failing }
     }
@@ -84,25 +84,25 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::features::rollouts::Workload;
-    use crate::features::rollouts::facts::Pod;
+    use crate::features::rollouts::WorkloadKind;
+    use crate::features::rollouts::facts::RolloutPod;
     use crate::features::rollouts::samples::{controller_revision, crash, place, pod, unready, workload};
 
-    fn report(pods: &[Pod], change: impl FnOnce(&mut Value)) -> Report {
+    fn report(pods: &[RolloutPod], change: impl FnOnce(&mut Value)) -> WaitReport {
         let (place, written) = (place(), workload("box:2"));
         let revisions = [controller_revision(1, "box:1"), controller_revision(2, "box:2")];
         let mut object = written.clone();
         change(&mut object);
-        let scene =
-            Scene::new(Workload::DaemonSet, &place, RollingWorkload::of(&object)).with_revisions(Some(&revisions));
-        Report::of(&scene.with_pods(Some(pods)), false, RollingWorkload::of(&written))
+        let snapshot = RolloutSnapshot::new(WorkloadKind::DaemonSet, &place, RollingWorkload::of(&object))
+            .with_revisions(Some(&revisions));
+        WaitReport::of(&snapshot.with_pods(Some(pods)), false, RollingWorkload::of(&written))
     }
 
     #[test]
     fn only_the_new_pods_can_fail_a_release() {
         let with = |revision, cause| report(&[unready(pod("a", "web-uid", revision), cause)], |_| ());
         assert!(!with(1, crash()).failing);
-        assert!(!with(2, Some(Cause::Unschedulable)).failing);
+        assert!(!with(2, Some(FailureCause::Unschedulable)).failing);
         let broken = with(2, crash());
         assert!(broken.failing && broken.causes[0].contains("app"), "{broken:?}");
     }
@@ -117,12 +117,12 @@ mod tests {
             };
             report(&[], finished).outcome
         };
-        assert_eq!(after("/spec/replicas", json!(9)), Outcome::Complete);
-        assert_eq!(after("/metadata/generation", json!(1)), Outcome::TimedOut);
-        assert_eq!(after("/status/observedGeneration", json!(1)), Outcome::TimedOut);
-        assert_eq!(after("/spec/template/spec/containers/0/image", json!("box:1")), Outcome::Superseded);
-        assert_eq!(after("/metadata/uid", json!("later")), Outcome::Superseded);
+        assert_eq!(after("/spec/replicas", json!(9)), WaitOutcome::Complete);
+        assert_eq!(after("/metadata/generation", json!(1)), WaitOutcome::TimedOut);
+        assert_eq!(after("/status/observedGeneration", json!(1)), WaitOutcome::TimedOut);
+        assert_eq!(after("/spec/template/spec/containers/0/image", json!("box:1")), WaitOutcome::Superseded);
+        assert_eq!(after("/metadata/uid", json!("later")), WaitOutcome::Superseded);
         let on_delete = |object: &mut Value| object["spec"]["updateStrategy"] = json!({"type": "OnDelete"});
-        assert_eq!(report(&[], on_delete).outcome, Outcome::Held);
+        assert_eq!(report(&[], on_delete).outcome, WaitOutcome::Held);
     }
 }

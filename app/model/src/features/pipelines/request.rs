@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 use super::PipelineAction;
 use crate::base::encoding::decode;
 use crate::base::resource::ObjectRef;
-use crate::features::rollouts::Workload;
+use crate::features::rollouts::WorkloadKind;
 
 const DEFAULT_WAIT: Duration = Duration::from_secs(5 * 60);
 const MAX_WAIT: Duration = Duration::from_secs(60 * 60);
@@ -64,12 +64,12 @@ pub fn read(action: PipelineAction, query: &str, body: &[u8]) -> Result<(Pipelin
     Ok((PipelineRequest { action, workload, images, dry_run }, wait))
 }
 
-fn workload(given: &str) -> Result<Workload, String> {
-    let named = |workload: &Workload| {
+fn workload(given: &str) -> Result<WorkloadKind, String> {
+    let named = |workload: &WorkloadKind| {
         let plural = super::kind(*workload);
         [plural, plural.trim_end_matches('s'), workload.resource()].iter().any(|name| name.eq_ignore_ascii_case(given))
     };
-    let found = Workload::ALL.into_iter().find(named);
+    let found = WorkloadKind::ALL.into_iter().find(named);
     found.ok_or_else(|| format!("kind must be deployments, statefulsets or daemonsets, and is {given:?}."))
 }
 

@@ -4,19 +4,19 @@ use std::collections::{HashMap, HashSet};
 
 use serde_json::Value;
 
-use super::Workload;
-use super::facts::Pod;
+use super::WorkloadKind;
+use super::facts::RolloutPod;
 use super::history::Revision;
-use super::scene::Scene;
+use super::pod_failure::{FailureCause, PodFailure};
+use super::snapshot::RolloutSnapshot;
 use super::stuck::Obstacle;
-use super::trouble::{Cause, Trouble};
 use crate::kube::health::Health;
 use crate::kube::pod::{Container, containers};
 use crate::kube::views::NonEmpty;
 
 /// What its pods say about a revision.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Record {
+enum RevisionHealth {
     /// Its pods are ready, or were when it was last rolled out.
     Working,
     /// More of its pods are ready than in trouble.
@@ -40,56 +40,62 @@ fn pulls(revision: &Revision) -> Vec<[Value; 4]> {
 }
 
 /// For each of the scene's revisions.
-fn records(scene: &Scene, troubles: &HashMap<&str, Trouble>) -> Vec<Record> {
+fn records(snapshot: &RolloutSnapshot, pod_failures: &HashMap<&str, PodFailure>) -> Vec<RevisionHealth> {
     let mut pods: HashMap<&str, (usize, usize)> = HashMap::new();
-    for pod in scene.pods() {
+    for pod in snapshot.pods() {
         let (ready, troubled) = pods.entry(&pod.hash).or_default();
         *ready += usize::from(pod.ready());
-        *troubled += usize::from(troubles.contains_key(pod.uid.as_str()));
+        *troubled += usize::from(pod_failures.contains_key(pod.uid.as_str()));
     }
-    let pull_failure = |pod: &Pod| match &troubles.get(pod.uid.as_str())?.cause {
-        Cause::ImagePull { image, .. } => Some((pod.hash.clone(), image)),
+    let pull_failure = |pod: &RolloutPod| match &pod_failures.get(pod.uid.as_str())?.cause {
+        FailureCause::ImagePull { image, .. } => Some((pod.hash.clone(), image)),
         _ => None,
     };
     let mut unpulled = HashSet::new();
-    for (hash, image) in scene.pods().iter().filter_map(|pod| pull_failure(pod)).collect::<HashSet<_>>() {
-        let of_pod = scene.revisions().iter().filter(|revision| *revision.hash() == *hash);
+    for (hash, image) in snapshot.pods().iter().filter_map(|pod| pull_failure(pod)).collect::<HashSet<_>>() {
+        let of_pod = snapshot.revisions().iter().filter(|revision| *revision.hash() == *hash);
         unpulled.extend(of_pod.flat_map(pulls).filter(|pull| pull[0] == **image));
     }
     // Under OnDelete a StatefulSet's `currentRevision` is not kept up to date.
-    let tracked = scene.workload == Workload::StatefulSet && !scene.workload.on_delete(scene.object);
-    let completed = scene.object.as_stateful_set().status().current_revision().non_empty().filter(|_| tracked);
+    let tracked = snapshot.workload == WorkloadKind::StatefulSet && !snapshot.workload.on_delete(snapshot.object);
+    let completed = snapshot.object.as_stateful_set().status().current_revision().non_empty().filter(|_| tracked);
     let record = |revision: &Revision| match pods.get(revision.hash()).copied().unwrap_or_default() {
-        (0, 0) if pulls(revision).iter().any(|pull| unpulled.contains(pull)) => Record::Failing,
-        (0, 0) if completed == Some(revision.name()) => Record::Working,
-        (0, 0) => Record::Unknown,
-        (_, 0) => Record::Working,
-        (ready, troubled) if ready > troubled => Record::Mixed,
-        _ => Record::Failing,
+        (0, 0) if pulls(revision).iter().any(|pull| unpulled.contains(pull)) => RevisionHealth::Failing,
+        (0, 0) if completed == Some(revision.name()) => RevisionHealth::Working,
+        (0, 0) => RevisionHealth::Unknown,
+        (_, 0) => RevisionHealth::Working,
+        (ready, troubled) if ready > troubled => RevisionHealth::Mixed,
+        _ => RevisionHealth::Failing,
     };
-    scene.revisions().iter().map(record).collect()
+    snapshot.revisions().iter().map(record).collect()
 }
 
 /// The revision's place among the scene's, and whether going back to it is the recommended next step. It is the one
 /// that `kubectl rollout undo` takes, unless that one fails, or the rollout is stuck and another is known to work.
-pub fn rollback(scene: &Scene, troubles: &HashMap<&str, Trouble>, obstacles: &[Obstacle]) -> Option<(usize, bool)> {
-    let records = records(scene, troubles);
-    let earlier = || records.iter().copied().enumerate().filter(|(index, _)| !scene.revisions()[*index].current);
-    let newest = earlier().find(|(_, record)| *record != Record::Failing);
-    if !is_template_at_fault(scene, &records, obstacles) {
+pub fn rollback(
+    snapshot: &RolloutSnapshot,
+    pod_failures: &HashMap<&str, PodFailure>,
+    obstacles: &[Obstacle],
+) -> Option<(usize, bool)> {
+    let records = records(snapshot, pod_failures);
+    let earlier = || records.iter().copied().enumerate().filter(|(index, _)| !snapshot.revisions()[*index].current);
+    let newest = earlier().find(|(_, record)| *record != RevisionHealth::Failing);
+    if !is_template_at_fault(snapshot, &records, obstacles) {
         return newest.map(|(index, _)| (index, false));
     }
-    let (index, record) = earlier().find(|(_, record)| *record == Record::Working).or(newest)?;
+    let (index, record) = earlier().find(|(_, record)| *record == RevisionHealth::Working).or(newest)?;
     // After a rollback, the revision before the current one is the one that was given up.
-    let given_up = scene.current().is_some_and(|current| scene.was_restored(current));
-    Some((index, record == Record::Working || (record == Record::Unknown && !given_up)))
+    let given_up = snapshot.current().is_some_and(|current| snapshot.was_restored(current));
+    Some((index, record == RevisionHealth::Working || (record == RevisionHealth::Unknown && !given_up)))
 }
 
 /// Pods of earlier revisions alone do not speak against the present template.
-fn is_template_at_fault(scene: &Scene, records: &[Record], obstacles: &[Obstacle]) -> bool {
+fn is_template_at_fault(snapshot: &RolloutSnapshot, records: &[RevisionHealth], obstacles: &[Obstacle]) -> bool {
     let troubled = |current: bool| {
-        let mut all = scene.revisions().iter().zip(records);
-        all.any(|(revision, record)| revision.current == current && matches!(record, Record::Mixed | Record::Failing))
+        let mut all = snapshot.revisions().iter().zip(records);
+        all.any(|(revision, record)| {
+            revision.current == current && matches!(record, RevisionHealth::Mixed | RevisionHealth::Failing)
+        })
     };
     obstacles.iter().any(|obstacle| obstacle.health == Health::Failing)
         && obstacles.iter().all(|obstacle| obstacle.blocker.is_none())
@@ -111,38 +117,39 @@ mod tests {
         [1, 2, 3].map(|number| controller_revision(number, &format!("box:{number}")))
     }
 
-    fn ready(name: &str, revision: i64) -> Pod {
+    fn ready(name: &str, revision: i64) -> RolloutPod {
         pod(name, "web-uid", revision)
     }
 
-    fn broken(name: &str, revision: i64) -> Pod {
+    fn broken(name: &str, revision: i64) -> RolloutPod {
         unready(ready(name, revision), crash())
     }
 
     /// The pod to replace, the revision to go back to, and whether that is recommended.
     fn advice(
-        kind: Workload,
+        kind: WorkloadKind,
         object: &Value,
         revisions: &[Value],
-        pods: &[Pod],
+        pods: &[RolloutPod],
     ) -> (Option<String>, Option<i64>, bool) {
         let place = place();
-        let scene =
-            Scene::new(kind, &place, RollingWorkload::of(object)).with_revisions(Some(revisions)).with_pods(Some(pods));
-        let rollout = Rollout::of(&scene, Vec::new());
+        let snapshot = RolloutSnapshot::new(kind, &place, RollingWorkload::of(object))
+            .with_revisions(Some(revisions))
+            .with_pods(Some(pods));
+        let rollout = Rollout::of(&snapshot, Vec::new());
         let blocker = rollout.blocker().map(|pod| pod.object.name.clone());
         (blocker, rollout.previous.map(|entry| entry.number), rollout.rollback_advised)
     }
 
-    fn of_daemon_set(revisions: &[Value], pods: &[Pod]) -> (Option<String>, Option<i64>, bool) {
-        advice(Workload::DaemonSet, &workload("box:3"), revisions, pods)
+    fn of_daemon_set(revisions: &[Value], pods: &[RolloutPod]) -> (Option<String>, Option<i64>, bool) {
+        advice(WorkloadKind::DaemonSet, &workload("box:3"), revisions, pods)
     }
 
     #[test]
     fn after_a_rollback_under_on_delete_the_broken_pod_is_replaced_and_its_revision_is_not_offered() {
         let mut object = workload("box:3");
         object["spec"]["updateStrategy"] = json!({"type": "OnDelete"});
-        for kind in [Workload::DaemonSet, Workload::StatefulSet] {
+        for kind in [WorkloadKind::DaemonSet, WorkloadKind::StatefulSet] {
             let found = advice(kind, &object, &revisions()[1..], &[ready("a", 3), broken("b", 2)]);
             assert_eq!(found, (Some("b".to_owned()), None, false), "{kind:?}");
         }
@@ -155,7 +162,7 @@ mod tests {
         assert_eq!(of_daemon_set(&revisions(), &[broken("b", 3)]), (None, Some(2), true));
         let mut object = workload("box:3");
         object["status"]["currentRevision"] = json!("web-1");
-        assert_eq!(advice(Workload::StatefulSet, &object, &revisions(), &[broken("b", 3)]), (None, Some(1), true));
+        assert_eq!(advice(WorkloadKind::StatefulSet, &object, &revisions(), &[broken("b", 3)]), (None, Some(1), true));
     }
 
     #[test]
@@ -163,7 +170,7 @@ mod tests {
         let mut revisions = revisions();
         revisions[1] = controller_revision(2, "box:3");
         revisions[1]["data"]["spec"]["template"]["spec"]["hostname"] = json!("other");
-        let pull = Cause::ImagePull { container: "app".into(), image: "box:3".into() };
+        let pull = FailureCause::ImagePull { container: "app".into(), image: "box:3".into() };
         let pods = [unready(ready("a", 3), Some(pull))];
         assert_eq!(of_daemon_set(&revisions, &pods), (None, Some(1), true));
         revisions[1]["data"]["spec"]["template"]["spec"]["imagePullSecrets"] = json!([{"name": "login"}]);

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Workload;
+use super::WorkloadKind;
 use crate::base::text::Text;
 use crate::kube::views::{IntOrString, RollingWorkload};
 use crate::text;
@@ -18,9 +18,9 @@ pub struct Counts {
 }
 
 impl Counts {
-    pub fn of(workload: Workload, object: RollingWorkload) -> Self {
+    pub fn of(workload: WorkloadKind, object: RollingWorkload) -> Self {
         match workload {
-            Workload::DaemonSet => {
+            WorkloadKind::DaemonSet => {
                 let status = object.as_daemon_set().status();
                 Self {
                     desired: status.desired_number_scheduled(),
@@ -30,12 +30,12 @@ impl Counts {
                     unavailable: status.number_unavailable(),
                 }
             }
-            Workload::Deployment => {
+            WorkloadKind::Deployment => {
                 let (desired, status) = (object.as_deployment().spec().replicas(), object.as_deployment().status());
                 let (available, unavailable) = (status.available_replicas(), status.unavailable_replicas());
                 Self { desired, updated: status.updated_replicas(), total: status.replicas(), available, unavailable }
             }
-            Workload::StatefulSet => {
+            WorkloadKind::StatefulSet => {
                 let (desired, status) = (object.as_stateful_set().spec().replicas(), object.as_stateful_set().status());
                 let available = status.available_replicas();
                 let unavailable = (desired - available).max(0);
@@ -54,7 +54,7 @@ pub struct Budget {
 
 impl Budget {
     /// `None` where no rolling update paces the rollout.
-    pub fn of(workload: Workload, object: RollingWorkload) -> Option<Self> {
+    pub fn of(workload: WorkloadKind, object: RollingWorkload) -> Option<Self> {
         let strategy = workload.strategy(object);
         if strategy.type_() != "RollingUpdate" {
             return None;
@@ -62,7 +62,7 @@ impl Budget {
         let desired = Counts::of(workload, object).desired;
         let surge = in_pods(strategy.rolling_update().max_surge(), desired, true);
         let unavailable =
-            in_pods(strategy.rolling_update().max_unavailable(), desired, workload == Workload::DaemonSet);
+            in_pods(strategy.rolling_update().max_unavailable(), desired, workload == WorkloadKind::DaemonSet);
         // With neither, the rollout could never begin.
         let unavailable = if surge == 0 { unavailable.max(1) } else { unavailable };
         Some(Self { surge, unavailable: unavailable.min(desired) })
@@ -81,7 +81,7 @@ fn in_pods(limit: Option<IntOrString>, desired: i64, round_up: bool) -> i64 {
 }
 
 /// How the strategy paces a rollout, in a sentence.
-pub fn pace(workload: Workload, object: RollingWorkload) -> Text {
+pub fn pace(workload: WorkloadKind, object: RollingWorkload) -> Text {
     let partition = workload.strategy(object).partition();
     match Budget::of(workload, object) {
         None if workload.on_delete(object) => {
@@ -114,15 +114,15 @@ mod tests {
     #[test]
     fn each_controller_rounds_percentages_its_own_way() {
         let cases = [
-            (Workload::Deployment, 2, json!("25%"), json!("25%"), (1, 0)),
-            (Workload::Deployment, 10, json!("25%"), json!("25%"), (3, 2)),
-            (Workload::Deployment, 3, json!(0), json!("10%"), (0, 1)),
-            (Workload::Deployment, 3, json!(1), json!(9), (1, 3)),
-            (Workload::Deployment, 0, json!("25%"), json!("25%"), (0, 0)),
-            (Workload::DaemonSet, 10, json!(0), json!("25%"), (0, 3)),
-            (Workload::DaemonSet, 10, json!("1%"), json!(0), (1, 0)),
-            (Workload::StatefulSet, 5, Value::Null, Value::Null, (0, 1)),
-            (Workload::StatefulSet, 5, Value::Null, json!("50%"), (0, 2)),
+            (WorkloadKind::Deployment, 2, json!("25%"), json!("25%"), (1, 0)),
+            (WorkloadKind::Deployment, 10, json!("25%"), json!("25%"), (3, 2)),
+            (WorkloadKind::Deployment, 3, json!(0), json!("10%"), (0, 1)),
+            (WorkloadKind::Deployment, 3, json!(1), json!(9), (1, 3)),
+            (WorkloadKind::Deployment, 0, json!("25%"), json!("25%"), (0, 0)),
+            (WorkloadKind::DaemonSet, 10, json!(0), json!("25%"), (0, 3)),
+            (WorkloadKind::DaemonSet, 10, json!("1%"), json!(0), (1, 0)),
+            (WorkloadKind::StatefulSet, 5, Value::Null, Value::Null, (0, 1)),
+            (WorkloadKind::StatefulSet, 5, Value::Null, json!("50%"), (0, 2)),
         ];
         for (workload, desired, max_surge, max_unavailable, (surge, unavailable)) in cases {
             let limits = json!({"maxSurge": max_surge, "maxUnavailable": max_unavailable});
@@ -142,7 +142,7 @@ mod tests {
     #[test]
     fn recreate_has_no_budget() {
         let object = json!({"spec": {"replicas": 2, "strategy": {"type": "Recreate"}}});
-        assert_eq!(Budget::of(Workload::Deployment, RollingWorkload::of(&object)), None);
-        assert!(pace(Workload::Deployment, RollingWorkload::of(&object)).en.starts_with("Recreate"));
+        assert_eq!(Budget::of(WorkloadKind::Deployment, RollingWorkload::of(&object)), None);
+        assert!(pace(WorkloadKind::Deployment, RollingWorkload::of(&object)).en.starts_with("Recreate"));
     }
 }

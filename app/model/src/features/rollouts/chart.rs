@@ -4,31 +4,31 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::facts::Pod;
+use super::facts::RolloutPod;
 use super::history::images;
-use super::scene::Scene;
-use super::trouble::Trouble;
+use super::pod_failure::PodFailure;
+use super::snapshot::RolloutSnapshot;
 use crate::kube::health::Health;
 
 /// A lane with more pods names none of them, and is drawn from its counts.
 pub const MAX_NAMED_PODS: usize = 40;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Stage {
+pub enum PodStage {
     Ready,
     Starting,
     Failing,
     Terminating,
 }
 
-impl Stage {
+impl PodStage {
     pub const ALL: [Self; 4] = [Self::Ready, Self::Starting, Self::Failing, Self::Terminating];
 
-    pub fn of(pod: &Pod, trouble: Option<&Trouble>) -> Self {
-        match trouble {
+    pub fn of(pod: &RolloutPod, pod_failure: Option<&PodFailure>) -> Self {
+        match pod_failure {
             _ if pod.deleting => Self::Terminating,
             _ if pod.ready() => Self::Ready,
-            Some(trouble) if trouble.cause.health() == Health::Failing => Self::Failing,
+            Some(pod_failure) if pod_failure.cause.health() == Health::Failing => Self::Failing,
             _ => Self::Starting,
         }
     }
@@ -40,39 +40,39 @@ pub struct Lane {
     pub revision: Option<i64>,
     pub current: bool,
     pub images: Vec<String>,
-    /// In the order of [`Stage::ALL`].
+    /// In the order of [`PodStage::ALL`].
     pub counts: [usize; 4],
-    pub pods: Vec<Dot>,
+    pub pods: Vec<LanePod>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Dot {
+pub struct LanePod {
     pub name: String,
-    pub stage: Stage,
+    pub stage: PodStage,
     /// kubectl's STATUS.
     pub status: String,
 }
 
 /// The present template first, even with no pods yet, then older ones. Nothing when the pods are not known.
-pub fn lanes(scene: &Scene, troubles: &HashMap<&str, Trouble>) -> Vec<Lane> {
+pub fn lanes(snapshot: &RolloutSnapshot, pod_failures: &HashMap<&str, PodFailure>) -> Vec<Lane> {
     let lane = |revision, current, images| Lane { revision, current, images, counts: [0; 4], pods: Vec::new() };
     let mut lanes = Vec::new();
-    if scene.pods.is_some() && scene.revisions.is_some() {
-        lanes.push(lane(scene.current().map(|one| one.number), true, images(scene.object.spec().template())));
+    if snapshot.pods.is_some() && snapshot.revisions.is_some() {
+        lanes.push(lane(snapshot.current().map(|one| one.number), true, images(snapshot.object.spec().template())));
     }
-    for pod in scene.pods() {
-        let revision = scene.revision_of(pod);
+    for pod in snapshot.pods() {
+        let revision = snapshot.revision_of(pod);
         let (number, current) = (revision.map(|one| one.number), revision.is_some_and(|one| one.current));
         let index = lanes.iter().position(|lane| (lane.revision, lane.current) == (number, current));
         let index = index.unwrap_or_else(|| {
             lanes.push(lane(number, current, revision.map(|one| one.images()).unwrap_or_default()));
             lanes.len() - 1
         });
-        let (lane, stage) = (&mut lanes[index], Stage::of(pod, troubles.get(pod.uid.as_str())));
+        let (lane, stage) = (&mut lanes[index], PodStage::of(pod, pod_failures.get(pod.uid.as_str())));
         lane.counts[stage as usize] += 1;
         match lane.counts.iter().sum::<usize>() {
             ..=MAX_NAMED_PODS => {
-                lane.pods.push(Dot { name: pod.name.clone(), stage, status: pod.state.status.to_string() })
+                lane.pods.push(LanePod { name: pod.name.clone(), stage, status: pod.state.status.to_string() })
             }
             _ => lane.pods.clear(),
         }
@@ -86,9 +86,9 @@ mod tests {
     use crate::kube::views::RollingWorkload;
 
     use super::*;
-    use crate::features::rollouts::Workload;
+    use crate::features::rollouts::WorkloadKind;
     use crate::features::rollouts::samples::{controller_revision, crash, place, pod, unready, workload};
-    use crate::features::rollouts::stuck::troubles;
+    use crate::features::rollouts::stuck::pod_failures;
 
     #[test]
     fn pods_are_counted_by_revision_and_only_a_few_are_named() {
@@ -96,10 +96,10 @@ mod tests {
         let revisions = [1, 2, 3].map(|number| controller_revision(number, &format!("box:{number}")));
         let mut pods: Vec<_> = (0..5000).map(|index| pod(&format!("old-{index}"), "web-uid", 1)).collect();
         pods.extend([unready(pod("a", "web-uid", 2), crash()), unready(pod("b", "web-uid", 2), None)]);
-        let scene = Scene::new(Workload::DaemonSet, &place, RollingWorkload::of(&object))
+        let snapshot = RolloutSnapshot::new(WorkloadKind::DaemonSet, &place, RollingWorkload::of(&object))
             .with_revisions(Some(&revisions))
             .with_pods(Some(&pods));
-        let lanes = lanes(&scene, &troubles(&scene));
+        let lanes = lanes(&snapshot, &pod_failures(&snapshot));
         let lanes: Vec<_> =
             lanes.iter().map(|lane| (lane.revision, lane.current, lane.counts, lane.pods.len())).collect();
         assert_eq!(

@@ -1,9 +1,9 @@
 //! What `kubectl describe` tells about a workload, as sections of facts.
 
-use super::Workload;
+use super::WorkloadKind;
 use super::budget::Counts;
 use super::history::Revision;
-use super::scene::Scene;
+use super::snapshot::RolloutSnapshot;
 use crate::base::route::Link;
 use crate::base::text::{Label, Text};
 use crate::detail::Section;
@@ -29,8 +29,8 @@ fn section(title: Text, facts: Vec<Vec<Cell>>) -> Section {
     Section { title, head: Vec::new(), rows: facts, note: None }
 }
 
-fn link(scene: &Scene, label: Text, resource: &str, name: &str) -> Cell {
-    Cell::PageLink(Box::new(Link { label, ..scene.named_link(resource, name) }))
+fn link(snapshot: &RolloutSnapshot, label: Text, resource: &str, name: &str) -> Cell {
+    Cell::PageLink(Box::new(Link { label, ..snapshot.named_link(resource, name) }))
 }
 
 fn setting(value: Option<impl ToString>) -> Option<Cell> {
@@ -46,16 +46,16 @@ fn optional(facts: impl IntoIterator<Item = Vec<Cell>>) -> impl Iterator<Item = 
     facts.into_iter().filter(|fact| fact.len() > 1)
 }
 
-pub fn describe(scene: &Scene) -> Vec<Section> {
-    let template = scene.object.spec().template();
-    let mut sections = vec![settings(scene), conditions(**scene.object), pod_template(scene, template)];
-    sections.extend(containers(template.spec()).iter().map(|one| container(scene, one)));
+pub fn describe(snapshot: &RolloutSnapshot) -> Vec<Section> {
+    let template = snapshot.object.spec().template();
+    let mut sections = vec![settings(snapshot), conditions(**snapshot.object), pod_template(snapshot, template)];
+    sections.extend(containers(template.spec()).iter().map(|one| container(snapshot, one)));
     sections.retain(|section| !section.rows.is_empty());
     sections
 }
 
-fn settings(scene: &Scene) -> Section {
-    let Scene { workload, object, .. } = *scene;
+fn settings(snapshot: &RolloutSnapshot) -> Section {
+    let RolloutSnapshot { workload, object, .. } = *snapshot;
     let Counts { desired, updated, total, available, unavailable } = Counts::of(workload, object);
     let replicas = text!(
         "{desired} desired | {updated} updated | {total} total | {available} available | {unavailable} unavailable",
@@ -103,24 +103,24 @@ fn settings(scene: &Scene) -> Section {
         fact(
             "Service",
             "服务",
-            set.service_name().non_empty().map(|name| link(scene, Text::verbatim(name), "services", name)),
+            set.service_name().non_empty().map(|name| link(snapshot, Text::verbatim(name), "services", name)),
         ),
         fact("Pod management", "容器组管理策略", set.pod_management_policy().non_empty().map(line)),
         fact("Claim templates", "存储卷声明模板", set.volume_claim_templates().iter().map(claim)),
     ]));
-    if workload == Workload::Deployment && scene.revisions.is_some() {
-        let sets = |current| scene.revisions().iter().filter(move |set| set.current == current);
-        facts.push(fact("New ReplicaSet", "新副本集", sets(true).map(|set| replica_set(scene, set))));
-        facts.push(fact("Old ReplicaSets", "旧副本集", sets(false).map(|set| replica_set(scene, set))));
+    if workload == WorkloadKind::Deployment && snapshot.revisions.is_some() {
+        let sets = |current| snapshot.revisions().iter().filter(move |set| set.current == current);
+        facts.push(fact("New ReplicaSet", "新副本集", sets(true).map(|set| replica_set(snapshot, set))));
+        facts.push(fact("Old ReplicaSets", "旧副本集", sets(false).map(|set| replica_set(snapshot, set))));
     }
     section(text!("Settings", "配置"), facts)
 }
 
-fn replica_set(scene: &Scene, set: &Revision) -> Cell {
+fn replica_set(snapshot: &RolloutSnapshot, set: &Revision) -> Cell {
     let object = ReplicaSet::of(set.object.raw());
     let (name, created, desired) = (set.name(), object.status().replicas(), object.spec().replicas());
     let label = text!("{name} ({created}/{desired} replicas created)", "{name}（已创建 {created}/{desired} 个副本）");
-    link(scene, label, scene.workload.revisions(), name)
+    link(snapshot, label, snapshot.workload.revisions(), name)
 }
 
 fn conditions(object: Object) -> Section {
@@ -134,7 +134,7 @@ fn conditions(object: Object) -> Section {
     section(text!("Conditions", "状况"), facts.collect())
 }
 
-fn pod_template(scene: &Scene, template: PodTemplateSpec) -> Section {
+fn pod_template(snapshot: &RolloutSnapshot, template: PodTemplateSpec) -> Section {
     let spec = template.spec();
     let toleration = |toleration: Toleration| {
         let part = |before, text: &str| text.non_empty().map(|found| format!("{before}{found}")).unwrap_or_default();
@@ -155,11 +155,13 @@ fn pod_template(scene: &Scene, template: PodTemplateSpec) -> Section {
             .trim(),
         )
     };
-    let account =
-        spec.service_account_name().non_empty().map(|name| link(scene, Text::verbatim(name), "serviceaccounts", name));
+    let account = spec
+        .service_account_name()
+        .non_empty()
+        .map(|name| link(snapshot, Text::verbatim(name), "serviceaccounts", name));
     let mut facts = vec![
         fact("Labels", "标签", pairs(template.metadata().labels(), "=")),
-        fact("Volumes", "卷", spec.volumes().iter().map(|one| volume(scene, one))),
+        fact("Volumes", "卷", spec.volumes().iter().map(|one| volume(snapshot, one))),
     ];
     facts.extend(optional([
         fact("Annotations", "注解", pairs(template.metadata().annotations(), ": ")),
@@ -171,7 +173,7 @@ fn pod_template(scene: &Scene, template: PodTemplateSpec) -> Section {
     section(text!("Pod template", "容器组模板"), facts)
 }
 
-fn volume(scene: &Scene, volume: Volume) -> Cell {
+fn volume(snapshot: &RolloutSnapshot, volume: Volume) -> Cell {
     let name = volume.name();
     let source = volume.raw().as_object().into_iter().flatten().find(|(key, _)| *key != "name");
     let Some((kind, source)) = source else { return line(name) };
@@ -181,16 +183,16 @@ fn volume(scene: &Scene, volume: Volume) -> Cell {
         (volume.persistent_volume_claim().claim_name(), "persistentvolumeclaims"),
     ];
     match referred.into_iter().find(|(other, _)| !other.is_empty()) {
-        Some((other, resource)) => reference(scene, format!("{name}: {kind} {other}"), resource, other),
+        Some((other, resource)) => reference(snapshot, format!("{name}: {kind} {other}"), resource, other),
         None => line(format!("{name}: {kind} {}", PathVolumeSource::of(source).path()).trim_end()),
     }
 }
 
-fn reference(scene: &Scene, words: String, resource: &str, name: &str) -> Cell {
-    link(scene, Text::verbatim(&words), resource, name)
+fn reference(snapshot: &RolloutSnapshot, words: String, resource: &str, name: &str) -> Cell {
+    link(snapshot, Text::verbatim(&words), resource, name)
 }
 
-fn container<'a>(scene: &Scene, container: &Container<'a>) -> Section {
+fn container<'a>(snapshot: &RolloutSnapshot, container: &Container<'a>) -> Section {
     let spec = **container;
     let ports = |number: fn(ContainerPort<'a>) -> i64| {
         let spelt =
@@ -216,8 +218,8 @@ fn container<'a>(scene: &Scene, container: &Container<'a>) -> Section {
         fact("Readiness probe", "就绪探针", probe(spec.readiness_probe())),
         fact("Liveness probe", "存活探针", probe(spec.liveness_probe())),
     ]));
-    let sources = spec.env_from().iter().map(|one| variable_source(scene, one));
-    let environment = sources.chain(spec.env().iter().map(|one| variable(scene, one)));
+    let sources = spec.env_from().iter().map(|one| variable_source(snapshot, one));
+    let environment = sources.chain(spec.env().iter().map(|one| variable(snapshot, one)));
     facts.push(fact("Environment", "环境变量", environment));
     facts.push(fact("Mounts", "挂载", spec.volume_mounts().iter().map(mount)));
     let (Label(en, zh), name) = (container.role.label(), container.name());
@@ -225,24 +227,24 @@ fn container<'a>(scene: &Scene, container: &Container<'a>) -> Section {
 }
 
 /// Links to the ConfigMap or the Secret that `name` is read from.
-fn read_from(scene: &Scene, name: &str, secret: bool, other: &str, key: &str) -> Cell {
+fn read_from(snapshot: &RolloutSnapshot, name: &str, secret: bool, other: &str, key: &str) -> Cell {
     let (kind, resource) = if secret { ("Secret", "secrets") } else { ("ConfigMap", "configmaps") };
-    reference(scene, format!("{name} ← {kind} {other} {key}").trim_end().to_owned(), resource, other)
+    reference(snapshot, format!("{name} ← {kind} {other} {key}").trim_end().to_owned(), resource, other)
 }
 
-fn variable_source(scene: &Scene, source: EnvFromSource) -> Cell {
+fn variable_source(snapshot: &RolloutSnapshot, source: EnvFromSource) -> Cell {
     let names = format!("{}*", source.prefix());
     match [(false, source.config_map_ref()), (true, source.secret_ref())].into_iter().find(|(_, one)| one.exists()) {
-        Some((secret, other)) => read_from(scene, &names, secret, other.name(), ""),
+        Some((secret, other)) => read_from(snapshot, &names, secret, other.name(), ""),
         None => line(format!("{names}=")),
     }
 }
 
-fn variable(scene: &Scene, variable: EnvVar) -> Cell {
+fn variable(snapshot: &RolloutSnapshot, variable: EnvVar) -> Cell {
     let (name, from) = (variable.name(), variable.value_from());
     let keys = [(false, from.config_map_key_ref()), (true, from.secret_key_ref())];
     if let Some((secret, other)) = keys.into_iter().find(|(_, one)| one.exists()) {
-        return read_from(scene, name, secret, other.name(), other.key());
+        return read_from(snapshot, name, secret, other.name(), other.key());
     }
     match from.field_ref().field_path().non_empty().or(from.resource_field_ref().resource().non_empty()) {
         Some(field) => line(format!("{name} ← {field}")),
@@ -284,9 +286,9 @@ mod tests {
         revisions[1]["spec"]["template"]["spec"]["containers"][0] = container;
         object["status"]["conditions"] =
             json!([{"type": "Available", "status": "True", "reason": "MinimumReplicasAvailable"}]);
-        let scene =
-            Scene::new(Workload::Deployment, &place, RollingWorkload::of(&object)).with_revisions(Some(&revisions));
-        let facts = describe(&scene).into_iter().flat_map(|section| section.rows);
+        let snapshot = RolloutSnapshot::new(WorkloadKind::Deployment, &place, RollingWorkload::of(&object))
+            .with_revisions(Some(&revisions));
+        let facts = describe(&snapshot).into_iter().flat_map(|section| section.rows);
         let words = |cell| match cell {
             Cell::Words(words) => words.en,
             Cell::PageLink(link) => link.label.en,

@@ -1,14 +1,14 @@
 //! What a rollout needs to know of pods, events and nodes. The row cache keeps it beside each row, so that following
 //! a workload with thousands of pods costs no watch of its own.
 
-use super::trouble::Trouble;
+use super::pod_failure::PodFailure;
 use crate::features::devices::facts::Consumer;
 use crate::kube::views::{self, NonEmpty};
 
 use crate::kube::pod::PodStatus;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Pod {
+pub struct RolloutPod {
     pub name: String,
     pub uid: String,
     /// Its controller's uid.
@@ -18,18 +18,18 @@ pub struct Pod {
     /// Its value of [`Workload::revision_label`](super::Workload::revision_label).
     pub hash: String,
     pub deleting: bool,
-    pub state: PodState,
+    pub state: PodFacts,
 }
 
-impl Pod {
+impl RolloutPod {
     pub fn ready(&self) -> bool {
         self.state.ready_since.is_some()
     }
 }
 
-/// The part of a [`Pod`] that its row does not hold.
+/// The part of a [`RolloutPod`] that its row does not hold.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct PodState {
+pub struct PodFacts {
     /// kubectl's STATUS.
     pub status: Box<str>,
     /// Seconds since the Unix epoch; `None` while it is not ready.
@@ -40,11 +40,11 @@ pub struct PodState {
     pub creating: bool,
     /// The node that a DaemonSet made it for, until it is bound.
     pub intended_node: Option<Box<str>>,
-    pub trouble: Option<Box<Trouble>>,
+    pub pod_failure: Option<Box<PodFailure>>,
     pub consumer: Option<Box<Consumer>>,
 }
 
-impl PodState {
+impl PodFacts {
     pub fn of(pod: views::Pod) -> Self {
         let (status, ready) = (PodStatus::of(pod), pod.condition("Ready"));
         let since = || ready.last_transition_time().parse().map_or(0, jiff::Timestamp::as_second);
@@ -57,7 +57,7 @@ impl PodState {
             creating: statuses
                 .all(|one| matches!(one.state().waiting().reason(), "ContainerCreating" | "PodInitializing")),
             intended_node: intended_node(pod).filter(|_| pod.spec().node_name().non_empty().is_none()).map(Into::into),
-            trouble: Trouble::of(pod).map(Box::new),
+            pod_failure: PodFailure::of(pod).map(Box::new),
             consumer: Consumer::of(pod).map(Box::new),
         }
     }
@@ -75,7 +75,7 @@ fn intended_node(pod: views::Pod<'_>) -> Option<&str> {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Event {
+pub struct EventFacts {
     /// The uid of the object that it is about.
     pub about: String,
     pub reason: String,
@@ -92,7 +92,7 @@ pub struct Event {
     pub written: u64,
 }
 
-impl Event {
+impl EventFacts {
     pub fn of(event: views::Event) -> Self {
         let time =
             |found: &str| found.split_once('.').map_or_else(|| found.to_owned(), |(seconds, _)| format!("{seconds}Z"));
@@ -126,7 +126,7 @@ mod tests {
         let term = json!({"matchFields": [{"key": "metadata.name", "operator": "In", "values": ["n7"]}]});
         let affinity = json!({"requiredDuringSchedulingIgnoredDuringExecution": {"nodeSelectorTerms": [term]}});
         assert_eq!(
-            PodState::of(views::Pod::of(&json!({"spec": {"affinity": {"nodeAffinity": affinity}}})))
+            PodFacts::of(views::Pod::of(&json!({"spec": {"affinity": {"nodeAffinity": affinity}}})))
                 .intended_node
                 .as_deref(),
             Some("n7")

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use super::Workload;
+use super::WorkloadKind;
 use super::status::observed;
 use crate::base::error::{Error, ErrorKind};
 use crate::kube::pod::containers;
@@ -24,7 +24,7 @@ const KEPT_BY_UNDO: [&str; 6] = [
 
 #[derive(Clone, Copy, Debug)]
 pub struct Revision<'a> {
-    workload: Workload,
+    workload: WorkloadKind,
     /// The ReplicaSet or ControllerRevision.
     pub object: Object<'a>,
     pub number: i64,
@@ -35,7 +35,7 @@ pub struct Revision<'a> {
 /// The revisions that `object` controls among `candidates`, newest first. Numbers have gaps, since a restored
 /// revision gets a new one. None is current until the controller has recorded a changed template.
 pub fn history<'a>(
-    workload: Workload,
+    workload: WorkloadKind,
     object: RollingWorkload,
     candidates: impl IntoIterator<Item = &'a Value>,
 ) -> Vec<Revision<'a>> {
@@ -51,7 +51,7 @@ pub fn history<'a>(
     // A ControllerRevision is never defaulted again, so after a cluster's upgrade it can differ and still be current.
     let named = |name| revisions.iter().position(|revision| revision.name() == name);
     let current = match workload {
-        Workload::StatefulSet if observed(object) => {
+        WorkloadKind::StatefulSet if observed(object) => {
             named(object.as_stateful_set().status().update_revision()).or(same)
         }
         _ => same,
@@ -63,9 +63,9 @@ pub fn history<'a>(
 }
 
 /// A template without what controllers and older API servers add to their copies of it.
-fn comparable(workload: Workload, template: PodTemplateSpec) -> Value {
+fn comparable(workload: WorkloadKind, template: PodTemplateSpec) -> Value {
     let mut template = template.raw().clone();
-    let hash = (workload == Workload::Deployment).then_some(("/metadata/labels", workload.revision_label()));
+    let hash = (workload == WorkloadKind::Deployment).then_some(("/metadata/labels", workload.revision_label()));
     for (parent, key) in [("", "$patch"), ("/metadata", "creationTimestamp")].into_iter().chain(hash) {
         if let Some(Value::Object(fields)) = template.pointer_mut(parent) {
             fields.remove(key);
@@ -75,9 +75,9 @@ fn comparable(workload: Workload, template: PodTemplateSpec) -> Value {
 }
 
 impl<'a> Revision<'a> {
-    fn new(workload: Workload, object: Object<'a>) -> Self {
+    fn new(workload: WorkloadKind, object: Object<'a>) -> Self {
         let number = match workload {
-            Workload::Deployment => annotation(object, REVISION).parse().unwrap_or_default(),
+            WorkloadKind::Deployment => annotation(object, REVISION).parse().unwrap_or_default(),
             _ => ControllerRevision::of(object.raw()).revision(),
         };
         Self { workload, object, number, current: false }
@@ -100,17 +100,17 @@ impl<'a> Revision<'a> {
         annotation(self.object, EARLIER_NUMBERS).split(',').filter_map(|number| number.parse().ok()).collect()
     }
 
-    /// The value that its pods have for [`Workload::revision_label`].
+    /// The value that its pods have for [`WorkloadKind::revision_label`].
     pub fn hash(&self) -> &'a str {
         match self.workload {
-            Workload::StatefulSet => self.name(),
+            WorkloadKind::StatefulSet => self.name(),
             _ => self.object.metadata().labels().get(self.workload.revision_label()).unwrap_or_default(),
         }
     }
 
     pub(super) fn stored_template(&self) -> PodTemplateSpec<'a> {
         match self.workload {
-            Workload::Deployment => ReplicaSet::of(self.object.raw()).spec().template(),
+            WorkloadKind::Deployment => ReplicaSet::of(self.object.raw()).spec().template(),
             _ => ControllerRevision::of(self.object.raw()).template(),
         }
     }
@@ -147,7 +147,7 @@ impl<'a> Revision<'a> {
         }
         let mut restored = object.raw().clone();
         restored["spec"]["template"] = self.template();
-        if self.workload == Workload::Deployment {
+        if self.workload == WorkloadKind::Deployment {
             let annotations = |from: Object, kept: bool| {
                 let pairs = from.metadata().annotations().iter();
                 let pairs = pairs.filter(|(key, _)| KEPT_BY_UNDO.contains(key) == kept);
@@ -198,7 +198,7 @@ mod tests {
         foreign["metadata"]["ownerReferences"][0]["uid"] = json!("another");
         let candidates = [replica_set(9, "box:1"), foreign, replica_set(10, "box:2")];
         let listed = |image| {
-            let revisions = history(Workload::Deployment, RollingWorkload::of(&workload(image)), &candidates);
+            let revisions = history(WorkloadKind::Deployment, RollingWorkload::of(&workload(image)), &candidates);
             revisions.iter().map(|revision| (revision.number, revision.current)).collect::<Vec<_>>()
         };
         assert_eq!(listed("box:2"), [(10, true), (9, false)]);
@@ -208,9 +208,10 @@ mod tests {
     #[test]
     fn a_restored_template_has_no_trace_of_its_revision() {
         let object = workload("box:2");
-        for (kind, revision) in
-            [(Workload::Deployment, replica_set(1, "box:1")), (Workload::DaemonSet, controller_revision(1, "box:1"))]
-        {
+        for (kind, revision) in [
+            (WorkloadKind::Deployment, replica_set(1, "box:1")),
+            (WorkloadKind::DaemonSet, controller_revision(1, "box:1")),
+        ] {
             let restored = history(kind, RollingWorkload::of(&object), [&revision])[0]
                 .restore(RollingWorkload::of(&object))
                 .unwrap();
@@ -222,7 +223,7 @@ mod tests {
     #[test]
     fn a_paused_deployment_and_the_current_revision_are_refused() {
         let (mut object, revisions) = (workload("box:2"), [replica_set(2, "box:2"), replica_set(1, "box:1")]);
-        let history = history(Workload::Deployment, RollingWorkload::of(&object), &revisions);
+        let history = history(WorkloadKind::Deployment, RollingWorkload::of(&object), &revisions);
         assert!(
             history[0]
                 .restore(RollingWorkload::of(&object))

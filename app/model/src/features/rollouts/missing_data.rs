@@ -1,7 +1,7 @@
 //! What a rollout's page cannot tell when one of its sources cannot be read.
 
-use super::Workload;
-use super::scene::Gap;
+use super::WorkloadKind;
+use super::snapshot::MissingData;
 use crate::base::text::Label;
 use crate::list::Freshness;
 
@@ -27,10 +27,15 @@ pub const NO_NODES: Label = Label(
 );
 
 /// `further` is the page's fourth source, with what its lack means.
-pub fn gaps(workload: Workload, [own, revisions, pods]: [&Freshness; 3], further: (Label, &Freshness)) -> Vec<Gap> {
-    let no_revisions = if workload == Workload::Deployment { NO_REPLICA_SETS } else { NO_REVISIONS };
+pub fn gaps(
+    workload: WorkloadKind,
+    [own, revisions, pods]: [&Freshness; 3],
+    further: (Label, &Freshness),
+) -> Vec<MissingData> {
+    let no_revisions = if workload == WorkloadKind::Deployment { NO_REPLICA_SETS } else { NO_REVISIONS };
     // The workload itself is at worst stale, and what is stale has no consequence to tell.
     let parts = [(Label("", ""), own), (no_revisions, revisions), (NO_PODS, pods), further];
     let gaps = parts.into_iter().filter(|(_, freshness)| **freshness != Freshness::Live);
-    gaps.map(|(consequence, freshness)| Gap { consequence: consequence.into(), freshness: freshness.clone() }).collect()
+    gaps.map(|(consequence, freshness)| MissingData { consequence: consequence.into(), freshness: freshness.clone() })
+        .collect()
 }

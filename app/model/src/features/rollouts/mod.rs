@@ -3,22 +3,22 @@
 pub mod actions;
 mod advice;
 pub mod budget;
+pub mod chart;
 pub mod coverage;
 pub mod describe;
 pub mod facts;
-#[cfg(feature = "server")]
-pub mod gaps;
 pub mod history;
+#[cfg(feature = "server")]
+pub mod missing_data;
 pub mod panel;
-pub mod picture;
 pub mod placement;
+pub mod pod_failure;
 #[cfg(test)]
 pub(crate) mod samples;
-pub mod scene;
+pub mod snapshot;
 pub mod status;
 pub mod stuck;
 pub mod timeline;
-pub mod trouble;
 
 use serde::{Deserialize, Serialize};
 
@@ -44,13 +44,13 @@ impl WorkloadRef {
 
 /// The kinds that roll out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Workload {
+pub enum WorkloadKind {
     Deployment,
     DaemonSet,
     StatefulSet,
 }
 
-impl Workload {
+impl WorkloadKind {
     pub const ALL: [Self; 3] = [Self::Deployment, Self::DaemonSet, Self::StatefulSet];
 
     pub fn of(resource: &str) -> Option<Self> {

@@ -3,11 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::budget::{Budget, Counts, pace};
+use super::chart::{Lane, lanes};
 use super::describe::describe;
-use super::picture::{Lane, lanes};
-use super::scene::{Gap, Scene};
+use super::snapshot::{MissingData, RolloutSnapshot};
 use super::status::{Phase, Status};
-use super::stuck::{Obstacle, obstacles, troubles};
+use super::stuck::{Obstacle, obstacles, pod_failures};
 use super::timeline::{Step, expiry, steps};
 use super::{WorkloadRef, advice};
 use crate::base::live::LiveQuery;
@@ -37,16 +37,16 @@ pub struct Rollout {
     pub timeline: Vec<Step>,
     pub expiry: Option<Text>,
     /// Newest first.
-    pub history: Vec<Entry>,
+    pub history: Vec<RevisionSummary>,
     /// The revision that the panel offers to go back to. It is never one that is failing.
-    pub previous: Option<Entry>,
+    pub previous: Option<RevisionSummary>,
     pub rollback_advised: bool,
     pub description: Vec<Section>,
-    pub gaps: Vec<Gap>,
+    pub gaps: Vec<MissingData>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Entry {
+pub struct RevisionSummary {
     pub number: i64,
     /// Of its ReplicaSet or ControllerRevision.
     pub name: String,
@@ -57,10 +57,10 @@ pub struct Entry {
 }
 
 impl Rollout {
-    pub fn of(scene: &Scene, gaps: Vec<Gap>) -> Self {
-        let Scene { workload, object, .. } = *scene;
-        let (status, troubles, paused) = (Status::of(workload, object), troubles(scene), object.is_paused());
-        let obstacles = obstacles(scene, &status, &troubles);
+    pub fn of(snapshot: &RolloutSnapshot, gaps: Vec<MissingData>) -> Self {
+        let RolloutSnapshot { workload, object, .. } = *snapshot;
+        let (status, pod_failures, paused) = (Status::of(workload, object), pod_failures(snapshot), object.is_paused());
+        let obstacles = obstacles(snapshot, &status, &pod_failures);
         let (health, headline) = match obstacles.iter().map(|obstacle| obstacle.health).min() {
             Some(Health::Failing) => (Health::Failing, Label("Stuck", "发布受阻")),
             _ if paused => (Health::Warning, Label("Paused", "已暂停")),
@@ -68,8 +68,8 @@ impl Rollout {
             None if status.phase == Phase::Complete => (Health::Healthy, Label("Rolled out", "发布完成")),
             None => (Health::Converging, Label("Rolling out", "发布中")),
         };
-        let rollback = advice::rollback(scene, &troubles, &obstacles);
-        let history = scene.revisions().iter().map(|revision| Entry {
+        let rollback = advice::rollback(snapshot, &pod_failures, &obstacles);
+        let history = snapshot.revisions().iter().map(|revision| RevisionSummary {
             number: revision.number,
             name: revision.name().to_owned(),
             current: revision.current,
@@ -86,14 +86,14 @@ impl Rollout {
             counts: Counts::of(workload, object),
             budget: Budget::of(workload, object),
             pace: pace(workload, object),
-            lanes: lanes(scene, &troubles),
+            lanes: lanes(snapshot, &pod_failures),
             obstacles,
-            timeline: steps(scene),
-            expiry: expiry(scene),
+            timeline: steps(snapshot),
+            expiry: expiry(snapshot),
             previous: rollback.map(|(index, _)| history[index].clone()),
             rollback_advised: rollback.is_some_and(|(_, advised)| advised),
             history,
-            description: describe(scene),
+            description: describe(snapshot),
             gaps,
         }
     }

@@ -20,13 +20,13 @@ const MAX_LABEL_VALUE_LENGTH: usize = 63;
 
 /// As much of a node as decides whether it gets a pod.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Node {
+pub struct NodeFacts {
     pub name: String,
     pub labels: Vec<(String, String)>,
     pub taints: Vec<Taint>,
 }
 
-impl Node {
+impl NodeFacts {
     pub fn of(node: views::Node) -> Self {
         Self {
             name: node.metadata().name().to_owned(),
@@ -137,7 +137,7 @@ impl Placement {
     }
 
     /// `None` for a node that counts towards `desiredNumberScheduled`.
-    pub fn exclusion(&self, node: &Node) -> Option<Exclusion> {
+    pub fn exclusion(&self, node: &NodeFacts) -> Option<Exclusion> {
         if let Some(name) = self.node_name.as_ref().filter(|name| **name != node.name) {
             return Some(Exclusion::NodeName(name.clone()));
         }
@@ -159,7 +159,7 @@ impl Placement {
     }
 
     /// For a node that nothing is known to exclude: an unknown operator, unless known ones admit the node anyway.
-    fn deciding_operator(&self, node: &Node) -> Option<&String> {
+    fn deciding_operator(&self, node: &NodeFacts) -> Option<&String> {
         let terms = self.terms.as_deref().unwrap_or_default();
         let met = |term: &Vec<Rule>| !term.is_empty() && term.iter().all(|rule| rule.matches(node) == Some(true));
         if !terms.is_empty() && !terms.iter().any(met) {
@@ -187,7 +187,7 @@ impl Rule {
     }
 
     /// `None` with an unknown operator.
-    fn matches(&self, node: &Node) -> Option<bool> {
+    fn matches(&self, node: &NodeFacts) -> Option<bool> {
         let found = if self.on_name { Some(node.name.as_str()) } else { node.label(&self.requirement.key) };
         self.unknown_operator.is_none().then(|| self.readable && self.requirement.matches(found))
     }
@@ -211,7 +211,7 @@ mod tests {
         let node =
             json!({"metadata": {"name": "n1", "labels": {"disk": "hdd", "rank": "7"}}, "spec": {"taints": taints}});
         Placement::of(PodSpec::of(&pod_spec))
-            .exclusion(&Node::of(views::Node::of(&node)))
+            .exclusion(&NodeFacts::of(views::Node::of(&node)))
             .map(|exclusion| exclusion.sentence().en)
     }
 

@@ -18,7 +18,7 @@ const PULL_FAILURES: [&str; 7] = [
 
 /// Pods that fail in the same way have equal causes.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Cause {
+pub enum FailureCause {
     ImagePull {
         container: String,
         image: String,
@@ -59,22 +59,22 @@ pub enum Probe {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Trouble {
-    pub cause: Cause,
+pub struct PodFailure {
+    pub cause: FailureCause,
     /// The cluster's own words.
     pub quote: String,
 }
 
-impl Trouble {
+impl PodFailure {
     /// What a pod's own status gives away.
     pub fn of(pod: Pod) -> Option<Self> {
         let scheduled = pod.condition("PodScheduled");
         let (cause, quote) = if pod.status().phase() == "Failed" {
             let reason = pod.status().reason().non_empty().unwrap_or("Failed").to_owned();
-            (Cause::Ended { reason }, pod.status().message())
+            (FailureCause::Ended { reason }, pod.status().message())
         } else if scheduled.is_false() {
             let gated = scheduled.reason() == "SchedulingGated";
-            (if gated { Cause::Gated } else { Cause::Unschedulable }, scheduled.message())
+            (if gated { FailureCause::Gated } else { FailureCause::Unschedulable }, scheduled.message())
         } else {
             containers(pod.spec()).iter().find_map(|container| of_container(container, pod))?
         };
@@ -85,20 +85,22 @@ impl Trouble {
     /// Events outlive what they report, so each counts only in the stage that it is about.
     pub fn of_event(reason: &str, message: &str, creating: bool) -> Option<Self> {
         let cause = match (reason, creating) {
-            ("Unhealthy", false) => Cause::Probe(match message.split(' ').next()? {
+            ("Unhealthy", false) => FailureCause::Probe(match message.split(' ').next()? {
                 "Startup" => Probe::Startup,
                 "Liveness" => Probe::Liveness,
                 _ => Probe::Readiness,
             }),
-            ("FailedMount", true) => missing(message).unwrap_or(Cause::SetUp),
-            ("FailedAttachVolume" | "FailedCreatePodSandBox" | "FailedPrepareDynamicResources", true) => Cause::SetUp,
+            ("FailedMount", true) => missing(message).unwrap_or(FailureCause::SetUp),
+            ("FailedAttachVolume" | "FailedCreatePodSandBox" | "FailedPrepareDynamicResources", true) => {
+                FailureCause::SetUp
+            }
             _ => return None,
         };
         Some(Self { cause, quote: message.to_owned() })
     }
 }
 
-fn of_container<'a>(container: &Container, pod: Pod<'a>) -> Option<(Cause, &'a str)> {
+fn of_container<'a>(container: &Container, pod: Pod<'a>) -> Option<(FailureCause, &'a str)> {
     let status = container.status_in(pod);
     if container.role == ContainerRole::Ephemeral || status.ready() {
         return None;
@@ -107,23 +109,23 @@ fn of_container<'a>(container: &Container, pod: Pod<'a>) -> Option<(Cause, &'a s
     let (waiting, message) = (status.state().waiting().reason(), status.state().waiting().message());
     let ended = match waiting {
         _ if PULL_FAILURES.contains(&waiting) => {
-            return Some((Cause::ImagePull { container: name, image: container.image().into() }, message));
+            return Some((FailureCause::ImagePull { container: name, image: container.image().into() }, message));
         }
         "" if restarted_for_memory(status, pod) => status.last_state().terminated(),
         "" => status.state().terminated(),
         "CrashLoopBackOff" => status.last_state().terminated(),
         "ContainerCreating" | "PodInitializing" => return None,
-        _ => return Some((missing(message).unwrap_or(Cause::CannotStart { container: name }), message)),
+        _ => return Some((missing(message).unwrap_or(FailureCause::CannotStart { container: name }), message)),
     };
     let exit_code = ended.exit_code()?;
     let cause = match ended.reason() {
         "OOMKilled" => {
             let limit = container.resources().limits().get("memory").and_then(str::non_empty).map(str::to_owned);
-            Cause::OutOfMemory { container: name, limit }
+            FailureCause::OutOfMemory { container: name, limit }
         }
-        "StartError" | "ContainerCannotRun" => Cause::CannotStart { container: name },
+        "StartError" | "ContainerCannotRun" => FailureCause::CannotStart { container: name },
         _ if exit_code == 0 && container.role == ContainerRole::Init => return None,
-        _ => Cause::Crash { container: name, exit_code },
+        _ => FailureCause::Crash { container: name, exit_code },
     };
     Some((cause, ended.message().non_empty().unwrap_or(message)))
 }
@@ -136,7 +138,7 @@ fn restarted_for_memory(status: ContainerStatus, pod: Pod) -> bool {
 }
 
 /// Reads the kubelet's `secret "db" not found` and `couldn't find key url in ConfigMap shop/settings`.
-fn missing(message: &str) -> Option<Cause> {
+fn missing(message: &str) -> Option<FailureCause> {
     let words: Vec<&str> = message.split_whitespace().collect();
     let (kind, name, key) = match words[..] {
         [.., kind, name, "not", "found"] => (kind, name.trim_matches('"'), None),
@@ -144,10 +146,14 @@ fn missing(message: &str) -> Option<Cause> {
         _ => return None,
     };
     let secret = kind.eq_ignore_ascii_case("secret");
-    (secret || kind.eq_ignore_ascii_case("configmap")).then(|| Cause::Missing { secret, name: name.to_owned(), key })
+    (secret || kind.eq_ignore_ascii_case("configmap")).then(|| FailureCause::Missing {
+        secret,
+        name: name.to_owned(),
+        key,
+    })
 }
 
-impl Cause {
+impl FailureCause {
     /// A warning may well pass by itself: a healthy start fails its first probes too.
     pub fn health(&self) -> Health {
         match self {
@@ -213,7 +219,7 @@ mod tests {
         let mut status = status;
         status["name"] = json!("app");
         let statuses = if list == "containers" { "containerStatuses" } else { "initContainerStatuses" };
-        Trouble::of(Pod::of(&json!({"spec": {list: [container]}, "status": {statuses: [status]}})))
+        PodFailure::of(Pod::of(&json!({"spec": {list: [container]}, "status": {statuses: [status]}})))
             .map(|t| t.cause.sentence().en)
     }
 
@@ -255,10 +261,10 @@ mod tests {
             let app = json!({"name": "app", "state": {"running": {"startedAt": time(50)}}, "lastState": killed});
             let ready = json!({"type": "Ready", "status": "False", "lastTransitionTime": time(unready_since)});
             let status = json!({"conditions": [ready], "containerStatuses": [app]});
-            Trouble::of(Pod::of(&json!({"spec": {"containers": [{"name": "app"}]}, "status": status})))
+            PodFailure::of(Pod::of(&json!({"spec": {"containers": [{"name": "app"}]}, "status": status})))
                 .map(|found| found.cause)
         };
-        assert_eq!(cause(10), Some(Cause::OutOfMemory { container: "app".into(), limit: None }));
+        assert_eq!(cause(10), Some(FailureCause::OutOfMemory { container: "app".into(), limit: None }));
         assert_eq!(cause(900), None);
     }
 
@@ -271,9 +277,10 @@ mod tests {
     #[test]
     fn an_event_counts_only_in_its_own_stage() {
         let mount = "MountVolume.SetUp failed for volume \"v\" : configmap \"settings\" not found";
-        let cause = |reason, message, creating| Trouble::of_event(reason, message, creating).map(|found| found.cause);
+        let cause =
+            |reason, message, creating| PodFailure::of_event(reason, message, creating).map(|found| found.cause);
         assert_eq!(cause("FailedMount", mount, true).unwrap().sentence().en, "ConfigMap settings does not exist.");
         assert_eq!(cause("FailedMount", mount, false), None);
-        assert_eq!(cause("Unhealthy", "Liveness probe failed: ", false), Some(Cause::Probe(Probe::Liveness)));
+        assert_eq!(cause("Unhealthy", "Liveness probe failed: ", false), Some(FailureCause::Probe(Probe::Liveness)));
     }
 }

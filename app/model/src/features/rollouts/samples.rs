@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::facts::{Event, Pod, PodState};
-use super::trouble::{Cause, Trouble};
+use super::facts::{EventFacts, PodFacts, RolloutPod};
+use super::pod_failure::{FailureCause, PodFailure};
 use crate::base::resource::ObjectRef;
 
 pub fn place() -> ObjectRef {
@@ -59,26 +59,26 @@ pub fn controller_revision(number: i64, image: &str) -> Value {
 }
 
 /// Ready since second 0, on the node of its own name.
-pub fn pod(name: &str, owner: &str, revision: i64) -> Pod {
-    let state = PodState { status: "Running".into(), ready_since: Some(0), ..PodState::default() };
+pub fn pod(name: &str, owner: &str, revision: i64) -> RolloutPod {
+    let state = PodFacts { status: "Running".into(), ready_since: Some(0), ..PodFacts::default() };
     let (uid, hash) = (format!("{name}@{revision}"), format!("web-{revision}"));
-    Pod { name: name.into(), uid, owner: owner.into(), node: name.into(), hash, deleting: false, state }
+    RolloutPod { name: name.into(), uid, owner: owner.into(), node: name.into(), hash, deleting: false, state }
 }
 
-pub fn unready(mut pod: Pod, cause: Option<Cause>) -> Pod {
+pub fn unready(mut pod: RolloutPod, cause: Option<FailureCause>) -> RolloutPod {
     pod.state.ready_since = None;
-    pod.state.trouble = cause.map(|cause| Box::new(Trouble { cause, quote: String::new() }));
+    pod.state.pod_failure = cause.map(|cause| Box::new(PodFailure { cause, quote: String::new() }));
     pod
 }
 
-pub fn crash() -> Option<Cause> {
-    Some(Cause::Crash { container: "app".into(), exit_code: 3 })
+pub fn crash() -> Option<FailureCause> {
+    Some(FailureCause::Crash { container: "app".into(), exit_code: 3 })
 }
 
 /// `order` tells events of one second apart.
-pub fn event(reason: &str, message: &str, second: i64, order: u64) -> Event {
+pub fn event(reason: &str, message: &str, second: i64, order: u64) -> EventFacts {
     let (first, last, warning) = (time(second), time(second), reason.starts_with("Failed"));
-    Event {
+    EventFacts {
         reason: reason.into(),
         message: message.into(),
         warning,
@@ -86,6 +86,6 @@ pub fn event(reason: &str, message: &str, second: i64, order: u64) -> Event {
         last,
         born: order,
         written: order,
-        ..Event::default()
+        ..EventFacts::default()
     }
 }

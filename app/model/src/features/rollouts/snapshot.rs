@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::Workload;
-use super::facts::{Event, Pod};
+use super::WorkloadKind;
+use super::facts::{EventFacts, RolloutPod};
 use super::history::{Revision, history};
 use crate::base::natural::Natural;
 use crate::base::resource::ObjectRef;
@@ -15,22 +15,22 @@ use crate::list::Freshness;
 
 /// A part that is `None` could not be read, which is never the same as empty.
 #[derive(Debug)]
-pub struct Scene<'a> {
-    pub workload: Workload,
+pub struct RolloutSnapshot<'a> {
+    pub workload: WorkloadKind,
     pub place: &'a ObjectRef,
     pub object: RollingWorkload<'a>,
     /// Newest first.
     pub revisions: Option<Vec<Revision<'a>>>,
     /// Its own pods alone, by name.
-    pub pods: Option<Vec<&'a Pod>>,
+    pub pods: Option<Vec<&'a RolloutPod>>,
     /// Those about the workload itself.
-    pub events: Option<Vec<&'a Event>>,
+    pub events: Option<Vec<&'a EventFacts>>,
     /// Warnings about pods, its own among them.
-    pub warnings: Vec<&'a Event>,
+    pub warnings: Vec<&'a EventFacts>,
 }
 
-impl<'a> Scene<'a> {
-    pub fn new(workload: Workload, place: &'a ObjectRef, object: RollingWorkload<'a>) -> Self {
+impl<'a> RolloutSnapshot<'a> {
+    pub fn new(workload: WorkloadKind, place: &'a ObjectRef, object: RollingWorkload<'a>) -> Self {
         Self { workload, place, object, revisions: None, pods: None, events: None, warnings: Vec::new() }
     }
 
@@ -40,15 +40,15 @@ impl<'a> Scene<'a> {
 
     /// Keeps the pods that the workload owns, whatever their labels. A Deployment owns them through its revisions,
     /// so those come first.
-    pub fn with_pods(self, candidates: Option<impl IntoIterator<Item = &'a Pod>>) -> Self {
+    pub fn with_pods(self, candidates: Option<impl IntoIterator<Item = &'a RolloutPod>>) -> Self {
         let owners: Option<Vec<&str>> = match self.workload {
-            Workload::Deployment => {
+            WorkloadKind::Deployment => {
                 self.revisions.as_ref().map(|all| all.iter().map(|one| one.object.metadata().uid()).collect())
             }
             _ => Some(vec![self.object.metadata().uid()]),
         };
         // A ReplicaSet forgets a pod that has finished, although the pod stays until it is collected.
-        let counted = |pod: &Pod| !pod.state.finished || self.workload != Workload::Deployment;
+        let counted = |pod: &RolloutPod| !pod.state.finished || self.workload != WorkloadKind::Deployment;
         let pods = candidates.zip(owners).map(|(candidates, owners)| {
             let own = candidates.into_iter().filter(|pod| owners.contains(&pod.owner.as_str()) && counted(pod));
             let mut own: Vec<_> = own.collect();
@@ -62,11 +62,11 @@ impl<'a> Scene<'a> {
         self.revisions.as_deref().unwrap_or_default()
     }
 
-    pub fn pods(&self) -> &[&'a Pod] {
+    pub fn pods(&self) -> &[&'a RolloutPod] {
         self.pods.as_deref().unwrap_or_default()
     }
 
-    pub fn events(&self) -> &[&'a Event] {
+    pub fn events(&self) -> &[&'a EventFacts] {
         self.events.as_deref().unwrap_or_default()
     }
 
@@ -80,12 +80,12 @@ impl<'a> Scene<'a> {
         !revision.earlier_numbers().is_empty() || self.revisions().iter().any(overtaken)
     }
 
-    pub fn revision_of(&self, pod: &Pod) -> Option<&Revision<'a>> {
+    pub fn revision_of(&self, pod: &RolloutPod) -> Option<&Revision<'a>> {
         self.revisions().iter().find(|revision| revision.hash() == pod.hash)
     }
 
     /// Whether the pod has the present template; `None` without the revisions.
-    pub fn is_updated(&self, pod: &Pod) -> Option<bool> {
+    pub fn is_updated(&self, pod: &RolloutPod) -> Option<bool> {
         self.revisions.is_some().then(|| self.revision_of(pod).is_some_and(|revision| revision.current))
     }
 
@@ -101,7 +101,7 @@ impl<'a> Scene<'a> {
 
 /// A part of a scene that is not live.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Gap {
+pub struct MissingData {
     /// What the page cannot tell for want of it.
     pub consequence: Text,
     pub freshness: Freshness,
@@ -118,9 +118,9 @@ mod tests {
         let mut evicted = pod("evicted", "set-1", 1);
         evicted.state.finished = true;
         let pods = [pod("web-10", "set-1", 1), pod("twin", "other", 1), pod("web-9", "set-1", 1), evicted];
-        let scene = || Scene::new(Workload::Deployment, &place, RollingWorkload::of(&object));
-        let known = scene().with_revisions(Some(&revisions)).with_pods(Some(&pods));
+        let snapshot = || RolloutSnapshot::new(WorkloadKind::Deployment, &place, RollingWorkload::of(&object));
+        let known = snapshot().with_revisions(Some(&revisions)).with_pods(Some(&pods));
         assert_eq!(known.pods().iter().map(|pod| &pod.name).collect::<Vec<_>>(), ["web-9", "web-10"]);
-        assert_eq!(scene().with_pods(Some(&pods)).pods, None);
+        assert_eq!(snapshot().with_pods(Some(&pods)).pods, None);
     }
 }

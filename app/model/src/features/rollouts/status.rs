@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Workload;
+use super::WorkloadKind;
 use crate::base::text::Text;
 use crate::kube::views::{DaemonSet, Deployment, RollingWorkload, StatefulSet};
 use crate::text;
@@ -26,11 +26,11 @@ pub struct Status {
 }
 
 impl Status {
-    pub fn of(workload: Workload, object: RollingWorkload) -> Self {
+    pub fn of(workload: WorkloadKind, object: RollingWorkload) -> Self {
         let status = match workload {
-            Workload::Deployment => deployment(object.as_deployment()),
-            Workload::DaemonSet => daemon_set(object.as_daemon_set()),
-            Workload::StatefulSet => stateful_set(object.as_stateful_set()),
+            WorkloadKind::Deployment => deployment(object.as_deployment()),
+            WorkloadKind::DaemonSet => daemon_set(object.as_daemon_set()),
+            WorkloadKind::StatefulSet => stateful_set(object.as_stateful_set()),
         };
         if !workload.on_delete(object) {
             return status;
@@ -113,7 +113,7 @@ fn stateful_set(object: StatefulSet) -> Status {
     let (updated, revision) = (status.updated_replicas(), status.update_revision());
     let due = desired - rolling.partition().unwrap_or_default();
     // Under `OnDelete` the controller may never move `currentRevision` on, so only the counts can tell.
-    let behind = match Workload::StatefulSet.on_delete(*object) {
+    let behind = match WorkloadKind::StatefulSet.on_delete(*object) {
         true => updated < desired,
         false => revision != status.current_revision(),
     };
@@ -156,13 +156,13 @@ mod tests {
             let object = json!({"metadata": {"name": "web", "generation": 2}, "spec": {"replicas": 2}, "status": {
                 "observedGeneration": seen, "replicas": total, "updatedReplicas": updated, "availableReplicas": available,
             }});
-            assert_eq!(Status::of(Workload::Deployment, RollingWorkload::of(&object)).line, line);
+            assert_eq!(Status::of(WorkloadKind::Deployment, RollingWorkload::of(&object)).line, line);
         }
     }
 
     #[test]
     fn under_on_delete_the_progress_is_told_although_kubectl_refuses() {
-        for workload in [Workload::DaemonSet, Workload::StatefulSet] {
+        for workload in [WorkloadKind::DaemonSet, WorkloadKind::StatefulSet] {
             for (updated, phase, words) in
                 [(1, Phase::Progressing, "1 of 3 pods updated"), (3, Phase::Complete, "Rolled out")]
             {

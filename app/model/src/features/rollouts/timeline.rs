@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Workload;
-use super::facts::Event;
+use super::WorkloadKind;
+use super::facts::EventFacts;
 use super::history::Revision;
-use super::scene::Scene;
+use super::snapshot::RolloutSnapshot;
 use crate::base::route::Link;
 use crate::base::text::Text;
 use crate::kube::views::NonEmpty;
@@ -16,7 +16,7 @@ const MAX_STEPS: usize = 100;
 const EVENT_LAG: i64 = 60;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Mark {
+pub enum StepKind {
     Revision,
     Up,
     Down,
@@ -29,7 +29,7 @@ pub enum Mark {
 pub struct Step {
     /// An RFC 3339 time.
     pub time: String,
-    pub mark: Mark,
+    pub mark: StepKind,
     pub words: Text,
     /// Images, or the cluster's own words.
     pub detail: String,
@@ -37,31 +37,31 @@ pub struct Step {
 }
 
 impl Step {
-    fn new(time: &str, mark: Mark, words: Text, detail: &str) -> Self {
+    fn new(time: &str, mark: StepKind, words: Text, detail: &str) -> Self {
         Self { time: time.to_owned(), mark, words, detail: detail.to_owned(), link: None }
     }
 }
 
 /// Newest first.
-pub fn steps(scene: &Scene) -> Vec<Step> {
-    let mut steps: Vec<Step> = scene.revisions().iter().rev().map(|revision| created(scene, revision)).collect();
-    steps.extend(occurrences(scene.events()).into_iter().map(|(time, event)| of_event(scene, time, event)));
-    steps.extend(outcome(scene));
+pub fn steps(snapshot: &RolloutSnapshot) -> Vec<Step> {
+    let mut steps: Vec<Step> = snapshot.revisions().iter().rev().map(|revision| created(snapshot, revision)).collect();
+    steps.extend(occurrences(snapshot.events()).into_iter().map(|(time, event)| of_event(snapshot, time, event)));
+    steps.extend(outcome(snapshot));
     // The sort is stable, so within a second a revision comes before its steps, and those before the outcome.
     steps.sort_by(|one, other| one.time.cmp(&other.time));
     steps.into_iter().rev().take(MAX_STEPS).collect()
 }
 
 /// Says which steps are missing because the cluster has dropped their events.
-pub fn expiry(scene: &Scene) -> Option<Text> {
+pub fn expiry(snapshot: &RolloutSnapshot) -> Option<Text> {
     let second = |time: &str| time.parse().ok().map(jiff::Timestamp::as_second);
-    let Some(oldest) = scene.events.as_ref()?.iter().filter_map(|event| second(&event.first)).min() else {
+    let Some(oldest) = snapshot.events.as_ref()?.iter().filter_map(|event| second(&event.first)).min() else {
         return Some(text!(
             "The cluster holds no events for this workload, so revisions alone are shown. Events expire, usually after an hour.",
             "集群中没有该工作负载的事件，因此仅显示版本。事件通常在一小时后过期。"
         ));
     };
-    let began = scene.revisions().iter().filter_map(|revision| second(revision.created())).min()?;
+    let began = snapshot.revisions().iter().filter_map(|revision| second(revision.created())).min()?;
     (oldest - began > EVENT_LAG).then(|| {
         text!(
             "Earlier events have expired, so earlier rollouts show their revisions alone.",
@@ -71,21 +71,21 @@ pub fn expiry(scene: &Scene) -> Option<Text> {
 }
 
 /// An event that repeats keeps only its first and its last time. Oldest first.
-fn occurrences<'a>(events: &[&'a Event]) -> Vec<(&'a str, &'a Event)> {
+fn occurrences<'a>(events: &[&'a EventFacts]) -> Vec<(&'a str, &'a EventFacts)> {
     let mut found: Vec<_> = events.iter().map(|event| (event.last.as_str(), *event)).collect();
     found.sort_by_key(|(time, event)| (*time, event.written));
     for event in events.iter().filter(|event| event.first != event.last && !event.warning) {
-        let later = |(time, other): &(&str, &Event)| (*time, other.born) > (event.first.as_str(), event.born);
+        let later = |(time, other): &(&str, &EventFacts)| (*time, other.born) > (event.first.as_str(), event.born);
         found.insert(found.iter().position(later).unwrap_or(found.len()), (&event.first, event));
     }
     found
 }
 
-fn created(scene: &Scene, revision: &Revision) -> Step {
+fn created(snapshot: &RolloutSnapshot, revision: &Revision) -> Step {
     let number = revision.number;
     // Restoring a ControllerRevision leaves a gap below its new number, and so does pruning another.
-    let lower = scene.revisions().iter().filter(|other| other.number < number).count();
-    let in_doubt = scene.workload != Workload::Deployment && (lower as i64) < number - 1;
+    let lower = snapshot.revisions().iter().filter(|other| other.number < number).count();
+    let in_doubt = snapshot.workload != WorkloadKind::Deployment && (lower as i64) < number - 1;
     let words = match revision.earlier_numbers().first() {
         Some(first) => {
             text!(
@@ -93,31 +93,31 @@ fn created(scene: &Scene, revision: &Revision) -> Step {
                 "创建版本 {first}，之后恢复为版本 {number}"
             )
         }
-        None if scene.was_restored(revision) => {
+        None if snapshot.was_restored(revision) => {
             text!("A revision created, later restored as revision {number}", "创建了一个版本，之后恢复为版本 {number}")
         }
         None if in_doubt => text!("Created what is now revision {number}", "创建了现在的版本 {number}"),
         None => text!("Revision {number} created", "创建版本 {number}"),
     };
-    Step::new(revision.created(), Mark::Revision, words, &revision.images().join(", "))
+    Step::new(revision.created(), StepKind::Revision, words, &revision.images().join(", "))
 }
 
-fn of_event(scene: &Scene, time: &str, event: &Event) -> Step {
+fn of_event(snapshot: &RolloutSnapshot, time: &str, event: &EventFacts) -> Step {
     let words: Vec<&str> = event.message.split_whitespace().collect();
     let known = match (event.reason.as_str(), &words[..]) {
         ("ScalingReplicaSet", ["Scaled", direction, "replica", "set", name, sizes @ ..]) => {
-            scaled(scene, time, *direction == "up", name, sizes)
+            scaled(snapshot, time, *direction == "up", name, sizes)
         }
         // A DaemonSet says "Created pod: NAME", and a StatefulSet "create Pod NAME in StatefulSet …".
         ("SuccessfulCreate", [_, "pod:" | "Pod", name, ..]) => {
-            Some(Step::new(time, Mark::Up, text!("Created pod {name}", "创建容器组 {name}"), ""))
+            Some(Step::new(time, StepKind::Up, text!("Created pod {name}", "创建容器组 {name}"), ""))
         }
         ("SuccessfulDelete", [_, "pod:" | "Pod", name, ..]) => {
-            Some(Step::new(time, Mark::Down, text!("Deleted pod {name}", "删除容器组 {name}"), ""))
+            Some(Step::new(time, StepKind::Down, text!("Deleted pod {name}", "删除容器组 {name}"), ""))
         }
         _ => None,
     };
-    let mark = if event.warning { Mark::Warning } else { Mark::Other };
+    let mark = if event.warning { StepKind::Warning } else { StepKind::Other };
     let mut step = known.unwrap_or_else(|| Step::new(time, mark, Text::verbatim(&event.reason), &event.message));
     if let (Text { en, zh }, merged @ 1..) = (&step.words, event.merged) {
         step.words = text!(
@@ -129,20 +129,20 @@ fn of_event(scene: &Scene, time: &str, event: &Event) -> Step {
 }
 
 /// Kubernetes has written `to 2`, `to 2 from 1` and `from 1 to 2`.
-fn scaled(scene: &Scene, time: &str, up: bool, name: &str, sizes: &[&str]) -> Option<Step> {
+fn scaled(snapshot: &RolloutSnapshot, time: &str, up: bool, name: &str, sizes: &[&str]) -> Option<Step> {
     let size = |word| sizes.windows(2).find(|pair| pair[0] == word).map(|pair| pair[1]);
     let to = size("to")?;
     let (from_en, from_zh) = match size("from") {
         Some(from) => (format!(" from {from}"), format!("从 {from} ")),
         None => Default::default(),
     };
-    let revision = scene.revisions().iter().find(|revision| revision.name() == name);
+    let revision = snapshot.revisions().iter().find(|revision| revision.name() == name);
     let Text { en, zh } = revision.map_or_else(|| text!("replica set {name}", "副本集 {name}"), all_numbers);
     let (mark, words) = match up {
-        true => (Mark::Up, text!("Scaled up {en}{from_en} to {to}", "{zh} {from_zh}扩容到 {to}")),
-        false => (Mark::Down, text!("Scaled down {en}{from_en} to {to}", "{zh} {from_zh}缩容到 {to}")),
+        true => (StepKind::Up, text!("Scaled up {en}{from_en} to {to}", "{zh} {from_zh}扩容到 {to}")),
+        false => (StepKind::Down, text!("Scaled down {en}{from_en} to {to}", "{zh} {from_zh}缩容到 {to}")),
     };
-    let link = revision.map(|_| scene.named_link(scene.workload.revisions(), name));
+    let link = revision.map(|_| snapshot.named_link(snapshot.workload.revisions(), name));
     Some(Step { link, ..Step::new(time, mark, words, "") })
 }
 
@@ -158,13 +158,13 @@ fn all_numbers(revision: &Revision) -> Text {
 }
 
 /// Only a Deployment records when and how its last rollout came to rest.
-fn outcome(scene: &Scene) -> Option<Step> {
-    let condition = scene.object.condition("Progressing");
+fn outcome(snapshot: &RolloutSnapshot) -> Option<Step> {
+    let condition = snapshot.object.condition("Progressing");
     let (mark, words) = match condition.reason() {
-        _ if scene.workload != Workload::Deployment => return None,
-        "NewReplicaSetAvailable" => (Mark::Done, text!("Rollout completed", "发布完成")),
-        "ProgressDeadlineExceeded" => (Mark::Warning, text!("Progress deadline exceeded", "已超过进度期限")),
-        "DeploymentPaused" => (Mark::Other, text!("Paused", "已暂停")),
+        _ if snapshot.workload != WorkloadKind::Deployment => return None,
+        "NewReplicaSetAvailable" => (StepKind::Done, text!("Rollout completed", "发布完成")),
+        "ProgressDeadlineExceeded" => (StepKind::Warning, text!("Progress deadline exceeded", "已超过进度期限")),
+        "DeploymentPaused" => (StepKind::Other, text!("Paused", "已暂停")),
         _ => return None,
     };
     Some(Step::new(condition.last_update_time().non_empty()?, mark, words, ""))
@@ -178,16 +178,16 @@ mod tests {
     use crate::features::rollouts::samples::{controller_revision, event, place, replica_set, time, workload};
 
     /// Oldest first, with the note on expiry.
-    fn told(events: Option<&[Event]>) -> (Vec<String>, Option<String>) {
+    fn told(events: Option<&[EventFacts]>) -> (Vec<String>, Option<String>) {
         let (place, object, revisions) =
             (place(), workload("box:2"), [replica_set(1, "box:1"), replica_set(2, "box:2")]);
-        let mut scene =
-            Scene::new(Workload::Deployment, &place, RollingWorkload::of(&object)).with_revisions(Some(&revisions));
-        scene.events = events.map(|events| events.iter().collect());
-        (steps(&scene).into_iter().rev().map(|step| step.words.en).collect(), expiry(&scene).map(|note| note.en))
+        let mut snapshot = RolloutSnapshot::new(WorkloadKind::Deployment, &place, RollingWorkload::of(&object))
+            .with_revisions(Some(&revisions));
+        snapshot.events = events.map(|events| events.iter().collect());
+        (steps(&snapshot).into_iter().rev().map(|step| step.words.en).collect(), expiry(&snapshot).map(|note| note.en))
     }
 
-    fn scaling(rest: &str, second: i64, order: u64) -> Event {
+    fn scaling(rest: &str, second: i64, order: u64) -> EventFacts {
         event("ScalingReplicaSet", &format!("Scaled {rest}"), second, order)
     }
 
@@ -218,10 +218,10 @@ mod tests {
             restored["metadata"]["annotations"] = serde_json::json!({
                 "deployment.kubernetes.io/revision": now, "deployment.kubernetes.io/revision-history": earlier,
             });
-            let mut scene = Scene::new(Workload::Deployment, &place, RollingWorkload::of(&object))
+            let mut snapshot = RolloutSnapshot::new(WorkloadKind::Deployment, &place, RollingWorkload::of(&object))
                 .with_revisions(Some([&restored]));
-            scene.events = Some(vec![&event]);
-            assert_eq!(steps(&scene)[0].words.en, format!("Scaled up revision {named} from 0 to 2"));
+            snapshot.events = Some(vec![&event]);
+            assert_eq!(steps(&snapshot)[0].words.en, format!("Scaled up revision {named} from 0 to 2"));
         }
     }
 
@@ -231,9 +231,9 @@ mod tests {
             let (place, object) = (place(), workload("box:2"));
             let mut revisions = [controller_revision(1, "box:1"), controller_revision(2, "box:2")];
             revisions.iter_mut().zip(numbers).for_each(|(revision, number)| revision["revision"] = number.into());
-            let scene =
-                Scene::new(Workload::DaemonSet, &place, RollingWorkload::of(&object)).with_revisions(Some(&revisions));
-            steps(&scene).into_iter().rev().map(|step| step.words.en).collect::<Vec<_>>()
+            let snapshot = RolloutSnapshot::new(WorkloadKind::DaemonSet, &place, RollingWorkload::of(&object))
+                .with_revisions(Some(&revisions));
+            steps(&snapshot).into_iter().rev().map(|step| step.words.en).collect::<Vec<_>>()
         };
         assert_eq!(told([1, 2]), ["Revision 1 created", "Revision 2 created"]);
         assert_eq!(told([3, 2])[0], "A revision created, later restored as revision 3");
@@ -242,7 +242,7 @@ mod tests {
 
     #[test]
     fn a_step_that_happened_again_is_shown_at_both_times() {
-        let again = Event { last: time(300), written: 9, ..event("SuccessfulCreate", "Created pod: a", 200, 1) };
+        let again = EventFacts { last: time(300), written: 9, ..event("SuccessfulCreate", "Created pod: a", 200, 1) };
         let (steps, _) =
             told(Some(&[event("SuccessfulDelete", "delete Pod b in StatefulSet web successful", 200, 2), again]));
         assert_eq!(steps[2..], ["Created pod a", "Deleted pod b", "Created pod a"]);
@@ -250,7 +250,7 @@ mod tests {
 
     #[test]
     fn steps_that_kubernetes_merged_are_said_to_be_missing() {
-        let combined = Event::of(crate::kube::views::Event::of(&serde_json::json!({
+        let combined = EventFacts::of(crate::kube::views::Event::of(&serde_json::json!({
             "reason": "SuccessfulCreate", "message": "(combined from similar events): Created pod: a", "count": 4,
             "firstTimestamp": time(201), "lastTimestamp": time(209),
         })));

@@ -1,26 +1,26 @@
 //! The readings that a page holds, and which of them to ask for next.
 
-use super::Reading;
+use super::Usage;
 use crate::base::resource::Target;
 
 /// A metrics server measures once or a few times a minute.
 const LIFETIME_MS: f64 = 30_000.0;
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Ledger {
-    entries: Vec<Entry>,
+pub struct UsageCache {
+    entries: Vec<CachedUsage>,
     available: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-struct Entry {
+struct CachedUsage {
     target: Target,
-    reading: Reading,
+    reading: Usage,
     /// In milliseconds.
     at: f64,
 }
 
-impl Entry {
+impl CachedUsage {
     /// A clock that was set back ages it too.
     fn is_fresh(&self, now: f64) -> bool {
         (now - self.at).abs() < LIFETIME_MS
@@ -31,21 +31,21 @@ impl Entry {
     }
 }
 
-impl Ledger {
+impl UsageCache {
     /// Whether there is anything to show. A failure does not change that, so no column comes and goes with it.
     pub fn available(&self) -> bool {
         self.available
     }
 
-    pub fn reading(&self, target: &Target) -> Option<&Reading> {
+    pub fn reading(&self, target: &Target) -> Option<&Usage> {
         self.entries.iter().find(|entry| entry.is_about(target)).map(|entry| &entry.reading)
     }
 
     /// Those of `wanted` that have no fresh reading. A cluster that had no answer is left alone meanwhile, however
     /// fast its rows change.
     pub fn due(&self, wanted: &[Target], now: f64) -> Vec<Target> {
-        let settles = |entry: &Entry, target: &Target| {
-            let silent = matches!(entry.reading, Reading::NotServed | Reading::Failed);
+        let settles = |entry: &CachedUsage, target: &Target| {
+            let silent = matches!(entry.reading, Usage::NotServed | Usage::Failed);
             entry.is_fresh(now)
                 && if silent { entry.target.object.cluster == target.object.cluster } else { entry.is_about(target) }
         };
@@ -53,15 +53,15 @@ impl Ledger {
     }
 
     /// An object that `readings` do not reach has failed. Old readings go, so none is shown as current.
-    pub fn note(&mut self, asked: Vec<Target>, readings: Vec<Reading>, now: f64) {
+    pub fn note(&mut self, asked: Vec<Target>, readings: Vec<Usage>, now: f64) {
         self.entries.retain(|entry| entry.is_fresh(now) && !asked.iter().any(|target| entry.is_about(target)));
         let mut readings = readings.into_iter();
-        let entry = |target| Entry { target, reading: readings.next().unwrap_or(Reading::Failed), at: now };
+        let entry = |target| CachedUsage { target, reading: readings.next().unwrap_or(Usage::Failed), at: now };
         self.entries.extend(asked.into_iter().map(entry));
         self.available = self.entries.iter().any(|entry| match entry.reading {
-            Reading::Used(_) | Reading::Unmeasured => true,
-            Reading::Failed => self.available,
-            Reading::Forbidden | Reading::NotServed => false,
+            Usage::Used(_) | Usage::Unmeasured => true,
+            Usage::Failed => self.available,
+            Usage::Forbidden | Usage::NotServed => false,
         });
     }
 }

@@ -1,13 +1,13 @@
 //! The CPU and memory that pods and nodes use, as `metrics.k8s.io` tells it.
 
-mod ledger;
+mod cache;
 mod section;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::ledger::Ledger;
+pub use self::cache::UsageCache;
 pub use self::section::section;
-use crate::kube::measure::Part;
+use crate::kube::measure::ContainerUsage;
 use crate::kube::quantity;
 use crate::kube::views::{Metrics, StringMap};
 
@@ -22,9 +22,9 @@ pub fn measured_by(resource: &str) -> Option<&'static str> {
 
 /// What came of asking about one object.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Reading {
+pub enum Usage {
     /// Each container of a pod, or a node as one part without a name.
-    Used(Vec<Part>),
+    Used(Vec<ContainerUsage>),
     /// It does not run, or has only just started.
     Unmeasured,
     Forbidden,
@@ -32,20 +32,20 @@ pub enum Reading {
     Failed,
 }
 
-impl Reading {
+impl Usage {
     /// Reads a PodMetrics or a NodeMetrics.
     pub fn of(metrics: Metrics) -> Self {
         let part = |(name, usage): (&str, StringMap)| {
             let amount = |resource| quantity::read(usage.get(resource)?);
             let (nanocores, bytes) = ((amount("cpu")? * 1e9).round() as u64, amount("memory")? as u64);
-            Some(Part { name: name.to_owned(), nanocores, bytes })
+            Some(ContainerUsage { name: name.to_owned(), nanocores, bytes })
         };
         let containers = metrics.containers().iter().map(|container| (container.name(), container.usage()));
         let parts: Vec<_> = containers.chain([("", metrics.usage())]).filter_map(part).collect();
         if parts.is_empty() { Self::Unmeasured } else { Self::Used(parts) }
     }
 
-    pub fn parts(&self) -> &[Part] {
+    pub fn parts(&self) -> &[ContainerUsage] {
         if let Self::Used(parts) = self { parts } else { &[] }
     }
 }

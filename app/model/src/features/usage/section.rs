@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::share;
 use crate::base::text::Label;
 use crate::detail::Section;
-use crate::kube::measure::{Measure, Part};
+use crate::kube::measure::{ContainerUsage, Measure};
 use crate::kube::pod;
 use crate::kube::views::{Node, Pod, StringMap};
 use crate::list::row::Cell;
@@ -13,12 +13,12 @@ use crate::list::row::Cell;
 const TITLE: Label = Label("CPU and memory use", "CPU 与内存用量");
 
 /// Nothing without a measurement.
-pub fn section(resource: &str, object: &Value, parts: &[Part]) -> Option<Section> {
+pub fn section(resource: &str, object: &Value, parts: &[ContainerUsage]) -> Option<Section> {
     (!parts.is_empty())
         .then(|| if resource == "nodes" { of_node(Node::of(object), parts) } else { of_pod(Pod::of(object), parts) })
 }
 
-fn of_node(node: Node, parts: &[Part]) -> Section {
+fn of_node(node: Node, parts: &[ContainerUsage]) -> Section {
     let row = |measure: Measure| {
         let (used, whole) = (measure.sum(parts), measure.allocatable(node));
         vec![
@@ -38,7 +38,7 @@ fn of_node(node: Node, parts: &[Part]) -> Section {
 }
 
 /// In the order of the spec, as the metrics API has none.
-fn of_pod(pod: Pod, parts: &[Part]) -> Section {
+fn of_pod(pod: Pod, parts: &[ContainerUsage]) -> Section {
     let rows = pod::containers(pod.spec()).into_iter().filter_map(|container| {
         let part = parts.iter().find(|part| part.name == container.name())?;
         let cells = Measure::ALL.into_iter().flat_map(|measure| {

@@ -13,13 +13,13 @@ fn target(cluster: &str, uid: &str) -> Target {
     }
 }
 
-fn used() -> Reading {
-    Reading::of(Metrics::of(&json!({"usage": {"cpu": "1", "memory": "1Gi"}})))
+fn used() -> Usage {
+    Usage::of(Metrics::of(&json!({"usage": {"cpu": "1", "memory": "1Gi"}})))
 }
 
 #[test]
 fn containers_are_summed_before_they_are_rounded() {
-    let reading = Reading::of(Metrics::of(&json!({"containers": [
+    let reading = Usage::of(Metrics::of(&json!({"containers": [
         {"name": "a", "usage": {"cpu": "1400000n", "memory": "1536Ki"}},
         {"name": "b", "usage": {"cpu": "400u", "memory": "1536Ki"}},
     ]})));
@@ -30,7 +30,7 @@ fn containers_are_summed_before_they_are_rounded() {
 #[test]
 fn a_reply_without_quantities_is_no_measurement() {
     for reply in [json!({"containers": []}), json!({"usage": {"cpu": "much", "memory": "1"}}), json!("odd")] {
-        assert_eq!(Reading::of(Metrics::of(&reply)), Reading::Unmeasured, "{reply}");
+        assert_eq!(Usage::of(Metrics::of(&reply)), Usage::Unmeasured, "{reply}");
     }
 }
 
@@ -46,26 +46,26 @@ fn a_node_is_measured_against_what_it_can_allocate() {
 
 #[test]
 fn only_new_objects_and_old_readings_are_asked_for() {
-    let (mut ledger, wanted) = (Ledger::default(), [target("prod", "1"), target("prod", "2")]);
-    ledger.note(wanted[..1].to_vec(), vec![used()], 0.0);
-    assert_eq!(ledger.due(&wanted, 1000.0), wanted[1..]);
-    assert_eq!(ledger.due(&wanted, 30_000.0), wanted);
+    let (mut cache, wanted) = (UsageCache::default(), [target("prod", "1"), target("prod", "2")]);
+    cache.note(wanted[..1].to_vec(), vec![used()], 0.0);
+    assert_eq!(cache.due(&wanted, 1000.0), wanted[1..]);
+    assert_eq!(cache.due(&wanted, 30_000.0), wanted);
 }
 
 #[test]
 fn a_cluster_without_metrics_is_left_alone_while_its_rows_change() {
-    let (mut ledger, wanted) = (Ledger::default(), [target("prod", "2"), target("test", "3")]);
-    ledger.note(vec![target("prod", "1")], vec![Reading::NotServed], 0.0);
-    assert_eq!(ledger.due(&wanted, 1000.0), wanted[1..]);
-    assert_eq!(ledger.due(&wanted, 30_000.0), wanted);
+    let (mut cache, wanted) = (UsageCache::default(), [target("prod", "2"), target("test", "3")]);
+    cache.note(vec![target("prod", "1")], vec![Usage::NotServed], 0.0);
+    assert_eq!(cache.due(&wanted, 1000.0), wanted[1..]);
+    assert_eq!(cache.due(&wanted, 30_000.0), wanted);
 }
 
 #[test]
 fn a_failure_empties_the_columns_and_a_refusal_takes_them_away() {
-    let (mut ledger, web) = (Ledger::default(), target("prod", "1"));
-    let steps = [(None, false), (Some(used()), true), (None, true), (Some(Reading::Forbidden), false)];
+    let (mut cache, web) = (UsageCache::default(), target("prod", "1"));
+    let steps = [(None, false), (Some(used()), true), (None, true), (Some(Usage::Forbidden), false)];
     for (reading, available) in steps {
-        ledger.note(vec![web.clone()], reading.iter().cloned().collect(), 0.0);
-        assert_eq!((ledger.reading(&web), ledger.available()), (Some(&reading.unwrap_or(Reading::Failed)), available));
+        cache.note(vec![web.clone()], reading.iter().cloned().collect(), 0.0);
+        assert_eq!((cache.reading(&web), cache.available()), (Some(&reading.unwrap_or(Usage::Failed)), available));
     }
 }

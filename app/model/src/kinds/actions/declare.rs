@@ -100,7 +100,7 @@ macro_rules! actions {
                 match self { $(Self::$name(_) => $name::AUDIT_CODE,)* }
             }
 
-            pub fn reading(&self) -> Reading {
+            pub fn reading(&self) -> ReadFirst {
                 match self { $(Self::$name(_) => $name::READING,)* }
             }
 

@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::actions::{Button, OnePress, Reading, Rights, Write, Writes};
+use crate::actions::{Button, OnePress, ReadFirst, Rights, Write, Writes};
 use crate::base::error::Error;
 use crate::base::icon::Icon;
 use crate::base::resource::{ObjectRef, Target};

@@ -11,12 +11,12 @@ use super::merge_keys::{Keyed, is_bag, keyed};
 pub struct Merged {
     /// Without the fields that the server sets.
     pub object: Value,
-    pub clashes: Vec<Clash>,
+    pub clashes: Vec<MergeConflict>,
 }
 
 /// A field that both sides changed, differently. None stands for "removed".
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Clash {
+pub struct MergeConflict {
     /// With list items by key: `spec.containers[name=web].image`.
     pub field: String,
     pub mine: Option<Value>,
@@ -63,7 +63,7 @@ type Versions<'a> = [Option<&'a Value>; 3];
 
 struct Merger<'a> {
     yielded: &'a [String],
-    clashes: Vec<Clash>,
+    clashes: Vec<MergeConflict>,
 }
 
 impl Merger<'_> {
@@ -86,7 +86,7 @@ impl Merger<'_> {
         {
             return (!removed || !list.is_empty()).then_some(Value::Array(list));
         }
-        self.clashes.push(Clash { field: path.to_owned(), mine: mine.cloned(), theirs: theirs.cloned() });
+        self.clashes.push(MergeConflict { field: path.to_owned(), mine: mine.cloned(), theirs: theirs.cloned() });
         if self.yielded.iter().any(|yielded| yielded == path) { theirs.cloned() } else { mine.cloned() }
     }
 

@@ -27,7 +27,7 @@ fn an_edit_follows_its_container_when_another_is_put_before_it() {
 fn one_field_changed_twice_is_a_clash_that_goes_the_way_the_user_says() {
     let [base, mine, theirs] = ["a:1", "a:2", "a:3"].map(|image| pod(json!([{"name": "app", "image": image}])));
     let field = "spec.containers[name=app].image".to_owned();
-    let clash = Clash { field: field.clone(), mine: Some(json!("a:2")), theirs: Some(json!("a:3")) };
+    let clash = MergeConflict { field: field.clone(), mine: Some(json!("a:2")), theirs: Some(json!("a:3")) };
     assert_eq!(merge(&base, &mine, &theirs, &[]), Merged { object: mine.clone(), clashes: vec![clash] });
     assert_eq!(merge(&base, &mine, &theirs, &[field]).object, theirs);
 }
@@ -135,7 +135,7 @@ fn edits_of_different_fields_merge_as_if_made_one_after_the_other() {
         let (mine, theirs) = (edited(&base, "m", seed + 1000), edited(&base, "t", seed + 2000));
         let merged = merge(&base, &mine, &theirs, &[]);
         // Removing an item and adding it elsewhere is a move, and two sides' moves can be rivals.
-        let moved = |clash: &Clash| clash.mine.as_ref().is_some_and(Value::is_array);
+        let moved = |clash: &MergeConflict| clash.mine.as_ref().is_some_and(Value::is_array);
         assert!(merged.clashes.iter().all(moved), "seed {seed}: {:?}", merged.clashes);
         if merged.clashes.is_empty() {
             assert_eq!(sorted(merged.object), sorted(edited(&theirs, "m", seed + 1000)), "seed {seed}");

@@ -4,8 +4,8 @@ mod places;
 
 use std::sync::Arc;
 
-use self::places::Fit;
-pub use self::places::Place;
+pub use self::places::Destination;
+use self::places::NameMatch;
 use crate::base::error::{Error, ErrorKind};
 use crate::base::route::Route;
 use crate::base::text::{Text, half_width};
@@ -24,7 +24,7 @@ const SHOWN_PLACES: usize = 10;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Jump {
-    pub places: Vec<Place>,
+    pub places: Vec<Destination>,
     pub clusters: Vec<String>,
     /// None means all.
     pub namespaces: Vec<String>,
@@ -48,7 +48,7 @@ pub struct Hit {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Outcome {
+pub struct JumpResults {
     /// The best first.
     pub hits: Vec<Hit>,
     pub searching: bool,
@@ -80,10 +80,10 @@ impl Jump {
     }
 
     /// Places whose name begins with the text, objects, the lists that hold more of them, and the other places.
-    pub fn outcome(&self, text: &str, answers: &[Answer]) -> Outcome {
+    pub fn outcome(&self, text: &str, answers: &[Answer]) -> JumpResults {
         let text = tidy(text);
         let (narrowed, queries) = (self.narrowed(&text).is_some(), self.queries(&text));
-        let (mut outcome, mut objects, mut lists) = (Outcome::default(), Vec::new(), Vec::new());
+        let (mut outcome, mut objects, mut lists) = (JumpResults::default(), Vec::new(), Vec::new());
         let mut errors = Vec::new();
         for query in &queries {
             let Some(list) = self.list(&query.resource) else { continue };
@@ -97,7 +97,7 @@ impl Jump {
                 Some(Err(error)) => errors.push(error),
                 Some(Ok(page)) => {
                     outcome.searching |= page.syncing();
-                    errors.extend(trouble(page));
+                    errors.extend(first_error(page));
                     more = page.total > found.len();
                 }
             }
@@ -113,7 +113,7 @@ impl Jump {
         let mut places: Vec<_> = self.places.iter().filter_map(|place| Some((place.fit(typed)?, place))).collect();
         places.sort_by_key(|(fit, _)| *fit);
         places.truncate(SHOWN_PLACES);
-        let (close, loose) = places.split_at(places.partition_point(|(fit, _)| *fit < Fit::Part));
+        let (close, loose) = places.split_at(places.partition_point(|(fit, _)| *fit < NameMatch::Part));
         lists.retain(|list| !list.search.is_empty() || places.iter().all(|(_, place)| place.route != list.route));
         outcome.hits.extend(close.iter().map(|(_, place)| whole_list(place, "")));
         outcome.hits.extend(objects.into_iter().map(|(_, hit)| hit).chain(lists));
@@ -121,14 +121,14 @@ impl Jump {
         outcome
     }
 
-    fn list(&self, resource: &str) -> Option<&Place> {
+    fn list(&self, resource: &str) -> Option<&Destination> {
         self.places.iter().find(|place| place.route.resource() == Some(resource))
     }
 
     /// The resource and the name of `kind/name` or `kind name`.
     fn narrowed<'a>(&'a self, text: &'a str) -> Option<(&'a str, &'a str)> {
         let (kind, name) = text.split_once('/').or_else(|| text.split_once(' '))?;
-        let mut named = self.places.iter().filter(|place| place.fit(kind.trim()) == Some(Fit::Whole));
+        let mut named = self.places.iter().filter(|place| place.fit(kind.trim()) == Some(NameMatch::Whole));
         Some((named.find_map(|place| place.route.resource())?, name.trim()))
     }
 
@@ -137,7 +137,7 @@ impl Jump {
             return Vec::new();
         }
         // Someone who is on the way to "deployments" should not have all the pods of a cluster read.
-        let begins_a_place = self.places.iter().any(|place| place.fit(typed).is_some_and(|fit| fit < Fit::Part));
+        let begins_a_place = self.places.iter().any(|place| place.fit(typed).is_some_and(|fit| fit < NameMatch::Part));
         let spare_pods = begins_a_place && self.namespaces.is_empty();
         let here = self.here.as_deref();
         let others = USUAL.into_iter().filter(|usual| Some(*usual) != here && !(spare_pods && *usual == "pods"));
@@ -151,10 +151,10 @@ fn tidy(text: &str) -> String {
 }
 
 /// The rows that fit `query`, though `page` may answer an earlier one.
-fn objects_of(page: &Page, query: &ListQuery, kind: &Text) -> Vec<(Fit, Hit)> {
+fn objects_of(page: &Page, query: &ListQuery, kind: &Text) -> Vec<(NameMatch, Hit)> {
     let found = page.rows.iter().filter_map(|row| {
         let (route, title) = (Route::detail(&row.target(&query.resource).object), Text::verbatim(&row.name));
-        let fit = Fit::of(&row.name.to_lowercase(), &query.search)?;
+        let fit = NameMatch::of(&row.name.to_lowercase(), &query.search)?;
         Some((fit, Hit { route, search: String::new(), title, kind: Some(kind.clone()) }))
     });
     let mut found: Vec<_> = found.collect();
@@ -162,7 +162,7 @@ fn objects_of(page: &Page, query: &ListQuery, kind: &Text) -> Vec<(Fit, Hit)> {
     found
 }
 
-fn whole_list(Place { route, title, .. }: &Place, search: &str) -> Hit {
+fn whole_list(Destination { route, title, .. }: &Destination, search: &str) -> Hit {
     let Text { en, zh } = title;
     let title = match search {
         "" => title.clone(),
@@ -171,7 +171,7 @@ fn whole_list(Place { route, title, .. }: &Place, search: &str) -> Hit {
     Hit { route: route.clone(), search: search.to_owned(), title, kind: route.resource().map(Text::verbatim) }
 }
 
-fn trouble(page: &Page) -> Option<&Error> {
+fn first_error(page: &Page) -> Option<&Error> {
     page.sources.iter().find_map(|source| match &source.freshness {
         Freshness::Stale { error, .. } | Freshness::Failed(error) => Some(error),
         Freshness::Live | Freshness::Syncing(_) => None,

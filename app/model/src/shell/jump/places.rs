@@ -3,13 +3,13 @@
 use crate::base::navigation::NavigationGroup;
 use crate::base::pages::{PageId, Placement};
 use crate::base::resource;
-use crate::base::resource::Served;
+use crate::base::resource::ApiResource;
 use crate::base::route::Route;
 use crate::base::text::{Label, Text};
 use crate::shell::menu;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Place {
+pub struct Destination {
     pub route: Route,
     pub title: Text,
     /// In lower case.
@@ -18,13 +18,13 @@ pub struct Place {
 
 /// How much of a name was typed, the best first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Fit {
+pub(super) enum NameMatch {
     Whole,
     Start,
     Part,
 }
 
-impl Fit {
+impl NameMatch {
     /// Both are in lower case.
     pub(super) fn of(name: &str, typed: &str) -> Option<Self> {
         match name.strip_prefix(typed) {
@@ -35,10 +35,10 @@ impl Fit {
     }
 }
 
-impl Place {
+impl Destination {
     /// The console's own pages and kinds in the order of the navigation, and then every other kind of `served`.
     /// With nothing served, as when no cluster answers, all of the console's own are offered.
-    pub fn all(offered: fn(PageId) -> bool, served: &[Served]) -> Vec<Self> {
+    pub fn all(offered: fn(PageId) -> bool, served: &[ApiResource]) -> Vec<Self> {
         let pages = |placement| PageId::placed(placement).map(|page| (Route::Page(page), page.title()));
         let first = [(Route::Home, Label("Overview", "概览"))].into_iter().chain(pages(Placement::Top));
         let entries =
@@ -70,7 +70,7 @@ impl Place {
         Self { route, title, names }
     }
 
-    pub(super) fn fit(&self, typed: &str) -> Option<Fit> {
-        self.names.iter().filter_map(|name| Fit::of(name, typed)).min()
+    pub(super) fn fit(&self, typed: &str) -> Option<NameMatch> {
+        self.names.iter().filter_map(|name| NameMatch::of(name, typed)).min()
     }
 }

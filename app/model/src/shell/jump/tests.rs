@@ -1,6 +1,6 @@
 use super::*;
 use crate::base::pages::PageId;
-use crate::base::resource::Served;
+use crate::base::resource::ApiResource;
 use crate::kube::health::Health;
 use crate::list::row::Row;
 
@@ -15,14 +15,14 @@ fn jump() -> Jump {
         ("persistentvolumeclaims", "PersistentVolumeClaim", "pvc", "list watch"),
     ];
     let words = |text: &str| text.split_whitespace().map(str::to_owned).collect();
-    let served = served.map(|(resource, kind, short_names, verbs)| Served {
+    let served = served.map(|(resource, kind, short_names, verbs)| ApiResource {
         resource: resource.into(),
         kind: kind.into(),
         short_names: words(short_names),
         verbs: words(verbs),
-        ..Served::default()
+        ..ApiResource::default()
     });
-    let places = Place::all(|page| page.is_scoped() || page == PageId::Audit, &served);
+    let places = Destination::all(|page| page.is_scoped() || page == PageId::Audit, &served);
     Jump { places, clusters: vec!["prod".into()], namespaces: Vec::new(), here: None, room: 20 }
 }
 

@@ -5,7 +5,7 @@ use kubridge_model::base::edit::Edit;
 use kubridge_model::base::navigation::NavigationGroup;
 use kubridge_model::base::pages::PageId;
 use kubridge_model::shell::menu;
-use kubridge_model::shell::menu::{Entry, Menu};
+use kubridge_model::shell::menu::{Menu, MenuEntry};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
@@ -82,7 +82,7 @@ fn branch(group: NavigationGroup, draft: RwSignal<Menu>) -> AnyView {
     .into_any()
 }
 
-fn checkbox(words: String, entries: Vec<Entry>, draft: RwSignal<Menu>) -> AnyView {
+fn checkbox(words: String, entries: Vec<MenuEntry>, draft: RwSignal<Menu>) -> AnyView {
     let (total, counted) = (entries.len(), entries.clone());
     let shown = Memo::new(move |_| draft.with(|menu| counted.iter().filter(|entry| menu.shows(entry)).count()));
     let toggle = move |event| {

@@ -4,7 +4,7 @@ use kubridge_api::containers::{list_containers, rights_in};
 use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::base::route::{ObjectPage, Query};
-use kubridge_model::features::containers::{ContainerChoice, PodChoice, Reachable, Rights, Shell};
+use kubridge_model::features::containers::{ContainerChoice, ContainerRights, PodChoice, PodChoices, Shell};
 use kubridge_model::kube::access::Verdict;
 use kubridge_model::kube::container::ContainerRef;
 use kubridge_model::text;
@@ -22,7 +22,7 @@ pub fn open_picker(object: ObjectRef) {
 }
 
 fn picker(object: ObjectRef, close: Callback<()>) -> AnyView {
-    let found = RwSignal::new(None::<Result<Reachable, Error>>);
+    let found = RwSignal::new(None::<Result<PodChoices, Error>>);
     let (name, asked) = (object.qualified_name(), object.clone());
     spawn_local(async move {
         found.try_set(Some(list_containers(asked).await.map_err(Error::from)));
@@ -40,11 +40,11 @@ fn picker(object: ObjectRef, close: Callback<()>) -> AnyView {
     .into_any()
 }
 
-fn pods(object: ObjectRef, Reachable { pods, total }: Reachable) -> AnyView {
+fn pods(object: ObjectRef, PodChoices { pods, total }: PodChoices) -> AnyView {
     let Some(first) = pods.first() else {
         return view! { <Notice>{t!("There are no pods at the moment.", "当前没有容器组。")}</Notice> }.into_any();
     };
-    let (chosen, rights) = (RwSignal::new(first.clone()), RwSignal::new(None::<Result<Rights, Error>>));
+    let (chosen, rights) = (RwSignal::new(first.clone()), RwSignal::new(None::<Result<ContainerRights, Error>>));
     let object = StoredValue::new(object);
     let pod = move || object.get_value().sibling("pods", &chosen.read().name);
     Effect::new(move || {
@@ -91,7 +91,7 @@ fn pods(object: ObjectRef, Reachable { pods, total }: Reachable) -> AnyView {
     .into_any()
 }
 
-fn container(pod: ObjectRef, choice: ContainerChoice, rights: &Rights) -> AnyView {
+fn container(pod: ObjectRef, choice: ContainerChoice, rights: &ContainerRights) -> AnyView {
     let ContainerChoice { name, role, state, running } = choice;
     let query = Query::default().with("container", &name);
     let href = |page, shell: &str| page_href(&pod, page, query.clone().with("shell", shell));

@@ -2,7 +2,7 @@
 
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::features::containers::terminal::ServerMessage;
-use kubridge_model::features::containers::{Rights, Shell};
+use kubridge_model::features::containers::{ContainerRights, Shell};
 use kubridge_model::kube::container::ContainerRef;
 use kubridge_model::kube::health::Health;
 use leptos::prelude::*;
@@ -28,12 +28,12 @@ pub fn controls() -> AnyView {
     window::menu("Shell".to_owned(), "shell", Signal::stored(choices))
 }
 
-pub fn screen(container: ContainerRef, rights: Rights) -> AnyView {
+pub fn screen(container: ContainerRef, rights: ContainerRights) -> AnyView {
     let shell = router::parameter("shell");
     (move || session(container.clone(), shell.get(), rights.clone())).into_any()
 }
 
-fn session(container: ContainerRef, shell: String, rights: Rights) -> AnyView {
+fn session(container: ContainerRef, shell: String, rights: ContainerRights) -> AnyView {
     let (latest, failure) = (RwSignal::new(None::<TerminalEvent>), RwSignal::new(None::<Error>));
     let setup = json!({"url": api_url("terminal", &container.to_query().with("shell", &shell))}).to_string();
     let on_event = move |event: String| {

@@ -4,7 +4,7 @@ use kubridge_api::containers::{list_containers, rights_in};
 use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::base::route::{ObjectPage, Query, Route};
-use kubridge_model::features::containers::{PodChoice, Rights};
+use kubridge_model::features::containers::{ContainerRights, PodChoice};
 use kubridge_model::kube::container::ContainerRef;
 use kubridge_model::text;
 use leptos::prelude::*;
@@ -71,9 +71,9 @@ pub fn in_container(
     pod: ObjectRef,
     page: ObjectPage,
     controls: fn() -> AnyView,
-    content: fn(ContainerRef, Rights) -> AnyView,
+    content: fn(ContainerRef, ContainerRights) -> AnyView,
 ) -> AnyView {
-    let loaded = RwSignal::new(None::<Result<(PodChoice, Rights), Error>>);
+    let loaded = RwSignal::new(None::<Result<(PodChoice, ContainerRights), Error>>);
     let (named, object) = (router::parameter("container"), pod.clone());
     spawn_local(async move {
         loaded.try_set(Some(load(object).await));
@@ -105,7 +105,7 @@ pub fn in_container(
     .into_any()
 }
 
-async fn load(pod: ObjectRef) -> Result<(PodChoice, Rights), Error> {
+async fn load(pod: ObjectRef) -> Result<(PodChoice, ContainerRights), Error> {
     let not_a_pod = || Error::invalid(text!("Terminals and files belong to a pod.", "终端和文件只适用于容器组。"));
     let found =
         list_containers(pod.clone()).await?.pods.pop().filter(|_| pod.resource == "pods").ok_or_else(not_a_pod)?;

@@ -1,7 +1,7 @@
 //! One node's card in the inventory: its pools, and a tile for each device.
 
 use kubridge_model::base::resource::ObjectRef;
-use kubridge_model::features::devices::report::{Holder, Host, Pool, State, Tile};
+use kubridge_model::features::devices::report::{DeviceState, DeviceTile, Holder, NodeDevices, Pool};
 use kubridge_model::kube::dra::{CLAIMS, SLICES};
 use leptos::prelude::*;
 
@@ -14,13 +14,14 @@ fn href(cluster: &str, resource: &str, namespace: Option<&str>, name: &str) -> S
     router::detail_href(&ObjectRef { cluster, resource, namespace, name: name.to_owned() })
 }
 
-pub fn host(cluster: &str, Host { node, pools }: &Host) -> AnyView {
+pub fn host(cluster: &str, NodeDevices { node, pools }: &NodeDevices) -> AnyView {
     let name = node.clone().unwrap_or_else(|| t!("Reached from several nodes", "多个节点可用"));
     let link = node.as_ref().map(|node| href(cluster, "nodes", None, node));
     let states = || pools.iter().flat_map(|pool| &pool.devices).map(|device| device.state);
-    let (total, free) = (states().count(), states().filter(|state| *state == State::Free).count());
-    let count =
-        states().all(|state| state != State::Unknown).then(|| t!("{free} of {total} free", "{free}/{total} 空闲"));
+    let (total, free) = (states().count(), states().filter(|state| *state == DeviceState::Free).count());
+    let count = states()
+        .all(|state| state != DeviceState::Unknown)
+        .then(|| t!("{free} of {total} free", "{free}/{total} 空闲"));
     let pools: Vec<_> = pools.iter().map(|one| pool(cluster, one)).collect();
     view! {
         <section class="card device-host" aria-label=name.clone()>
@@ -44,12 +45,12 @@ fn pool(cluster: &str, Pool { driver, name, whole, devices }: &Pool) -> AnyView 
     .into_any()
 }
 
-fn tile(cluster: &str, Tile { name, slice, traits, about, state, holders }: &Tile) -> AnyView {
+fn tile(cluster: &str, DeviceTile { name, slice, traits, about, state, holders }: &DeviceTile) -> AnyView {
     let (shade, shape) = match state {
-        State::Free => ("free", Icon::CHECK),
-        State::Allocated | State::Shared => ("held", Icon::CUBE),
-        State::Tainted => ("tainted", Icon::WARNING),
-        State::Unknown => ("unknown", Icon::DASH),
+        DeviceState::Free => ("free", Icon::CHECK),
+        DeviceState::Allocated | DeviceState::Shared => ("held", Icon::CUBE),
+        DeviceState::Tainted => ("tainted", Icon::WARNING),
+        DeviceState::Unknown => ("unknown", Icon::DASH),
     };
     let mut links = Vec::new();
     for Holder { namespace, claim, pods } in holders {

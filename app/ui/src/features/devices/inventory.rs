@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use kubridge_model::base::pages::PageId;
 use kubridge_model::base::route::Route;
-use kubridge_model::features::devices::report::{Inventory, InventoryQuery, PAGE_SIZE, Total};
+use kubridge_model::features::devices::report::{ClassTotal, Inventory, InventoryQuery, PAGE_SIZE};
 use kubridge_model::list::Freshness;
 use leptos::prelude::*;
 
@@ -102,7 +102,7 @@ fn totals_and_hosts(cluster: StoredValue<String>, inventory: Memo<Arc<Inventory>
     view! {
         {notices}
         <nav class="device-totals" aria-label=t!("Device classes", "设备类")>
-            <For each=totals key=Total::clone children=total />
+            <For each=totals key=ClassTotal::clone children=total />
         </nav>
         <For each=move || inventory.read().hosts.clone() key=Clone::clone children=move |one| host(&cluster.read_value(), &one) />
         {nothing}
@@ -111,9 +111,9 @@ fn totals_and_hosts(cluster: StoredValue<String>, inventory: Memo<Arc<Inventory>
     .into_any()
 }
 
-fn total(Total { class, devices, free, trouble }: Total) -> AnyView {
+fn total(ClassTotal { class, devices, free, pod_failure }: ClassTotal) -> AnyView {
     let name = if class.is_empty() { t!("All devices", "全部设备") } else { class.clone() };
-    let (number, words) = match (&trouble, free) {
+    let (number, words) = match (&pod_failure, free) {
         (Some(_), _) => ("—".to_owned(), t!("Cannot be counted", "无法统计")),
         (_, Some(free)) => (devices.to_string(), t!("{free} free", "{free} 个空闲")),
         (_, None) => (devices.to_string(), t!("Use not known", "占用情况未知")),
@@ -128,7 +128,7 @@ fn total(Total { class, devices, free, trouble }: Total) -> AnyView {
             class="card tally"
             href=move || router::href(&Route::Page(PageId::Devices), router::query().with("class", &class).with("page", ""))
             aria-current=move || (router::query().get("class").unwrap_or_default() == own).then_some("true")
-            title=trouble.map(|why| why.localize())
+            title=pod_failure.map(|why| why.localize())
         >
             <span class="muted">{name}</span>
             <strong>{number}</strong>

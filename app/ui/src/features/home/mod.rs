@@ -47,7 +47,7 @@ pub fn overview(cluster: String, namespaces: Vec<String>, whole: bool) -> AnyVie
         }),
     });
     // A missing right is told on its tile. Other trouble tends to hit every resource alike, and is told once.
-    let trouble = Memo::new(move |_| {
+    let pod_failure = Memo::new(move |_| {
         sources.get().into_iter().find(|one| match one {
             Freshness::Failed(error) => error.kind != ErrorKind::Forbidden,
             other => matches!(other, Freshness::Stale { .. }),
@@ -73,7 +73,7 @@ pub fn overview(cluster: String, namespaces: Vec<String>, whole: bool) -> AnyVie
             };
             let found = Signal::derive(move || feed.get().ready().map(|all| all.sections.clone()).unwrap_or_default());
             view! {
-                {move || trouble.get().map(|freshness| view! { <StaleNotice freshness=freshness /> })}
+                {move || pod_failure.get().map(|freshness| view! { <StaleNotice freshness=freshness /> })}
                 <div class="tallies">{tiles}</div>
                 {sections(found, within.clone())}
             }

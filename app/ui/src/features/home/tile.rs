@@ -2,7 +2,7 @@
 
 use kubridge_model::base::error::ErrorKind;
 use kubridge_model::base::route::Route;
-use kubridge_model::features::home::Tally;
+use kubridge_model::features::home::HealthCounts;
 use kubridge_model::kinds;
 use kubridge_model::kube::health::Health;
 use kubridge_model::list::Freshness;
@@ -12,7 +12,7 @@ use crate::runtime::language::Localize;
 use crate::runtime::scope::Scope;
 use crate::widgets::status;
 
-pub fn tile(Tally { resource, counts, freshness }: &Tally, scope: &Scope) -> AnyView {
+pub fn tile(HealthCounts { resource, counts, freshness }: &HealthCounts, scope: &Scope) -> AnyView {
     let total: usize = counts.iter().map(|(_, count)| count).sum();
     let (health, words) = match (freshness, counts.first().copied()) {
         (Freshness::Failed(error), _) if error.kind == ErrorKind::Forbidden && total == 0 => {

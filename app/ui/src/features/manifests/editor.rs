@@ -5,7 +5,7 @@ use kubridge_model::base::error::Error;
 use kubridge_model::base::finding::Finding;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::kube::access::Verdict;
-use kubridge_model::review::{Change, Shown};
+use kubridge_model::review::{Change, ObjectYaml};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use serde_json::Value;
@@ -19,7 +19,7 @@ use crate::widgets::{Dialog, ErrorNotice, Loading, dialog, toast};
 #[derive(Clone, Copy)]
 struct YamlEditor {
     object: StoredValue<ObjectRef>,
-    shown: RwSignal<Option<Shown>>,
+    shown: RwSignal<Option<ObjectYaml>>,
     /// What the text's changes are counted from. It moves on when a review merges.
     original: StoredValue<Option<Value>>,
     text: RwSignal<String>,
@@ -49,7 +49,7 @@ impl YamlEditor {
     }
 
     fn may_edit(self) -> bool {
-        self.shown.with(|shown| matches!(shown, Some(Shown { object: Some(_), may_edit: Verdict::Allowed, .. })))
+        self.shown.with(|shown| matches!(shown, Some(ObjectYaml { object: Some(_), may_edit: Verdict::Allowed, .. })))
     }
 
     /// The review works on a copy and hands that back, so whatever was typed meanwhile would be lost.
@@ -168,7 +168,7 @@ fn content(object: ObjectRef, close: Callback<()>) -> AnyView {
         }
         false => yaml.error.with(Option::is_none).then(Loading).into_any(),
     };
-    let hidden = move || yaml.shown.with(|shown| matches!(shown, Some(Shown { object: None, .. })));
+    let hidden = move || yaml.shown.with(|shown| matches!(shown, Some(ObjectYaml { object: None, .. })));
     view! {
         <Dialog title=title class="full review" clusters=clusters on_close=leave>
             <div class="dialog-body">

@@ -4,7 +4,7 @@ use kubridge_api::manifests::{check_manifests, plan_import};
 use kubridge_model::base::error::Error;
 use kubridge_model::base::finding::Finding;
 use kubridge_model::base::text_limit::{MAX_TEXT_BYTES, too_large};
-use kubridge_model::features::manifests::{Conversion, Effect as Outcome, Request, Step};
+use kubridge_model::features::manifests::{Conversion, Effect as Outcome, ImportRequest, Step};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use web_sys::File;
@@ -86,7 +86,7 @@ impl Import {
         let (cluster, namespace) = (self.cluster.get_untracked(), self.namespace.get_untracked());
         self.planning.set(true);
         self.plan_task.spawn(async move {
-            let answer = plan_import(Request { cluster, namespace, text: text.clone(), reveal }).await;
+            let answer = plan_import(ImportRequest { cluster, namespace, text: text.clone(), reveal }).await;
             // Nothing can be typed meanwhile, but a file can take the text's place.
             if self.planning.try_set(false).is_some() || self.text.with_untracked(|now| *now != text) {
                 return;

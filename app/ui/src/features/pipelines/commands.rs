@@ -8,7 +8,7 @@ use kubridge_model::base::route::{Query, Route};
 use kubridge_model::features::pipelines::access_keys::{Limits, NewKey};
 use kubridge_model::features::pipelines::curl::KEY_VARIABLE;
 use kubridge_model::features::pipelines::{PREFIX, PipelineAction, curl, images};
-use kubridge_model::features::rollouts::Workload;
+use kubridge_model::features::rollouts::WorkloadKind;
 use kubridge_model::kube::access::{Permission, Verb, Verdict};
 use kubridge_model::kube::{image, views};
 use leptos::prelude::*;
@@ -30,7 +30,7 @@ struct ImageRow {
 
 /// Only workloads have it.
 pub fn menu_item(object: &ObjectRef) -> Option<MenuItem> {
-    Workload::of(&object.resource).map(|_| MenuItem { label: t!("CI/CD integration", "CI/CD 集成"), dialog })
+    WorkloadKind::of(&object.resource).map(|_| MenuItem { label: t!("CI/CD integration", "CI/CD 集成"), dialog })
 }
 
 fn dialog(workload: ObjectRef, object: &Value, close: Callback<()>) -> AnyView {

@@ -2,8 +2,8 @@
 
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::features::rollouts::budget::{Budget, Counts};
+use kubridge_model::features::rollouts::chart::{Lane, LanePod, MAX_NAMED_PODS, PodStage};
 use kubridge_model::features::rollouts::panel::Rollout;
-use kubridge_model::features::rollouts::picture::{Dot, Lane, MAX_NAMED_PODS, Stage};
 use kubridge_model::kube::health::Health;
 use leptos::prelude::*;
 
@@ -37,7 +37,7 @@ fn figures(counts: Counts, budget: Option<Budget>) -> AnyView {
 
 /// Ready pods come first, so that their end can be read against the budget below the bar.
 fn gauge(rollout: &Rollout) -> AnyView {
-    let pods = |stage: Stage, current: Option<bool>| {
+    let pods = |stage: PodStage, current: Option<bool>| {
         let lanes = rollout.lanes.iter().filter(|lane| current.is_none_or(|wanted| wanted == lane.current));
         lanes.map(|lane| lane.counts[stage as usize] as i64).sum::<i64>()
     };
@@ -45,11 +45,11 @@ fn gauge(rollout: &Rollout) -> AnyView {
     let segments = match rollout.lanes.iter().any(|lane| lane.current) {
         false => vec![("pending", t!("Available", "可用"), rollout.counts.available)],
         true => vec![
-            ("current", t!("New, ready", "新版本，就绪"), pods(Stage::Ready, Some(true))),
-            ("old", t!("Old, ready", "旧版本，就绪"), pods(Stage::Ready, Some(false))),
-            ("pending", stage_name(Stage::Starting), pods(Stage::Starting, None)),
-            ("failing", stage_name(Stage::Failing), pods(Stage::Failing, None)),
-            ("excluded", stage_name(Stage::Terminating), pods(Stage::Terminating, None)),
+            ("current", t!("New, ready", "新版本，就绪"), pods(PodStage::Ready, Some(true))),
+            ("old", t!("Old, ready", "旧版本，就绪"), pods(PodStage::Ready, Some(false))),
+            ("pending", stage_name(PodStage::Starting), pods(PodStage::Starting, None)),
+            ("failing", stage_name(PodStage::Failing), pods(PodStage::Failing, None)),
+            ("excluded", stage_name(PodStage::Terminating), pods(PodStage::Terminating, None)),
         ],
     };
     let (desired, Budget { surge, unavailable }) = (rollout.counts.desired, rollout.budget.unwrap_or_default());
@@ -71,16 +71,16 @@ fn gauge(rollout: &Rollout) -> AnyView {
     .into_any()
 }
 
-fn stage_name(stage: Stage) -> String {
+fn stage_name(stage: PodStage) -> String {
     match stage {
-        Stage::Ready => t!("Ready", "就绪"),
-        Stage::Starting => t!("Starting", "启动中"),
-        Stage::Failing => t!("Failing", "异常"),
-        Stage::Terminating => t!("Terminating", "终止中"),
+        PodStage::Ready => t!("Ready", "就绪"),
+        PodStage::Starting => t!("Starting", "启动中"),
+        PodStage::Failing => t!("Failing", "异常"),
+        PodStage::Terminating => t!("Terminating", "终止中"),
     }
 }
 
-fn health(stage: Stage) -> Health {
+fn health(stage: PodStage) -> Health {
     [Health::Healthy, Health::Converging, Health::Failing, Health::Neutral][stage as usize]
 }
 
@@ -94,7 +94,7 @@ fn lane(lane: &Lane, place: &ObjectRef) -> AnyView {
         true => Some(("badge new", t!("New", "新"))),
         false => lane.revision.map(|_| ("badge", t!("Old", "旧"))),
     };
-    let counted = Stage::ALL.into_iter().zip(lane.counts).filter(|(_, count)| *count > 0);
+    let counted = PodStage::ALL.into_iter().zip(lane.counts).filter(|(_, count)| *count > 0);
     let mut pods: Vec<_> = match lane.pods.is_empty() {
         true => {
             counted.map(|(stage, count)| status(health(stage), format!("{}: {count}", stage_name(stage)))).collect()
@@ -116,9 +116,9 @@ fn lane(lane: &Lane, place: &ObjectRef) -> AnyView {
     .into_any()
 }
 
-fn dot(pod: &Dot, place: &ObjectRef) -> AnyView {
+fn dot(pod: &LanePod, place: &ObjectRef) -> AnyView {
     let word = match pod.stage {
-        Stage::Ready => stage_name(Stage::Ready),
+        PodStage::Ready => stage_name(PodStage::Ready),
         _ if pod.status == "Running" => t!("Not ready", "未就绪"),
         _ => pod.status.clone(),
     };

@@ -2,7 +2,7 @@
 
 use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::ObjectRef;
-use kubridge_model::features::rollouts::panel::Entry;
+use kubridge_model::features::rollouts::panel::RevisionSummary;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
@@ -10,11 +10,16 @@ use crate::widgets::editor::DiffEditor;
 use crate::widgets::{Dialog, ErrorNotice, dialog};
 
 /// `names` are those of the two revisions to begin with.
-pub fn open(place: ObjectRef, entries: Vec<Entry>, names: [String; 2]) {
+pub fn open(place: ObjectRef, entries: Vec<RevisionSummary>, names: [String; 2]) {
     dialog::open(move |close| content(place.clone(), &entries, RwSignal::new(names.clone()), close));
 }
 
-fn content(place: ObjectRef, entries: &[Entry], names: RwSignal<[String; 2]>, close: Callback<()>) -> AnyView {
+fn content(
+    place: ObjectRef,
+    entries: &[RevisionSummary],
+    names: RwSignal<[String; 2]>,
+    close: Callback<()>,
+) -> AnyView {
     let (before, after, error) =
         (RwSignal::new(String::new()), RwSignal::new(String::new()), RwSignal::new(None::<Error>));
     Effect::new(move || {
@@ -30,7 +35,7 @@ fn content(place: ObjectRef, entries: &[Entry], names: RwSignal<[String; 2]>, cl
         });
     });
     let chooser = |side: usize, label: String| {
-        let option = |entry: &Entry| {
+        let option = |entry: &RevisionSummary| {
             let (number, chosen) = (entry.number, names.with_untracked(|names| names[side] == entry.name));
             view! { <option value=entry.name.clone() selected=chosen>{t!("Revision {number}", "版本 {number}")}</option> }
         };

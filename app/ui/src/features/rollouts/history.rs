@@ -1,7 +1,7 @@
 //! The timeline beside the revisions.
 
 use kubridge_model::base::resource::ObjectRef;
-use kubridge_model::features::rollouts::panel::Entry;
+use kubridge_model::features::rollouts::panel::RevisionSummary;
 use leptos::prelude::*;
 
 use super::compare;
@@ -34,7 +34,7 @@ pub fn HistoryPanel(subject: Subject) -> impl IntoView {
     }
 }
 
-fn row(entries: &[Entry], index: usize, place: &ObjectRef, rollback: Rollback) -> AnyView {
+fn row(entries: &[RevisionSummary], index: usize, place: &ObjectRef, rollback: Rollback) -> AnyView {
     let entry = &entries[index];
     let number = entry.number;
     // The newest is compared with the one before it, and any other with the newest.

@@ -1,6 +1,6 @@
 //! Saying what a panel cannot know, or knows only from a while ago.
 
-use kubridge_model::features::rollouts::scene::Gap;
+use kubridge_model::features::rollouts::snapshot::MissingData;
 use kubridge_model::list::Freshness;
 use leptos::prelude::*;
 
@@ -9,7 +9,7 @@ use crate::runtime::live;
 use crate::widgets::{FreshnessBadge, Notice, StaleNotice};
 
 /// Nothing while all is live, which the page says already. `gaps` is `None` while there is no answer.
-pub fn missing_data_badge(gaps: Memo<Option<Vec<Gap>>>) -> AnyView {
+pub fn missing_data_badge(gaps: Memo<Option<Vec<MissingData>>>) -> AnyView {
     let sources = Memo::new(move |_| {
         gaps.get().into_iter().flatten().map(|gap| gap.freshness).chain([Freshness::Live]).collect::<Vec<_>>()
     });
@@ -17,7 +17,7 @@ pub fn missing_data_badge(gaps: Memo<Option<Vec<Gap>>>) -> AnyView {
     (move || amiss.get().then(|| view! { <FreshnessBadge sources=sources /> })).into_any()
 }
 
-pub fn missing_data_notices(gaps: Memo<Option<Vec<Gap>>>) -> AnyView {
+pub fn missing_data_notices(gaps: Memo<Option<Vec<MissingData>>>) -> AnyView {
     let notices = move || {
         let gaps = gaps.get().unwrap_or_default();
         // One outage breaks every source, and is told once.

@@ -3,7 +3,7 @@
 use kubridge_model::actions::Writes;
 use kubridge_model::base::resource;
 use kubridge_model::base::resource::Target;
-use kubridge_model::features::rollouts::Workload;
+use kubridge_model::features::rollouts::WorkloadKind;
 use kubridge_model::features::rollouts::actions::pause::{PauseRollout, ResumeRollout};
 use kubridge_model::features::rollouts::status::Phase;
 use kubridge_model::kinds::Action;
@@ -96,7 +96,7 @@ fn replace_button(pod: Target) -> AnyView {
 }
 
 fn can_pause(target: &Target) -> bool {
-    Workload::of(&target.object.resource) == Some(Workload::Deployment)
+    WorkloadKind::of(&target.object.resource) == Some(WorkloadKind::Deployment)
 }
 
 /// Pausing and resuming ask nothing, so there is no dialog to hold their command.

@@ -3,7 +3,7 @@
 use kubridge_model::actions::Button;
 use kubridge_model::base::resource::Target;
 use kubridge_model::features::rollouts::actions::roll_back::RollBack;
-use kubridge_model::features::rollouts::panel::Entry;
+use kubridge_model::features::rollouts::panel::RevisionSummary;
 use kubridge_model::review::Change;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -43,7 +43,7 @@ impl Rollback {
     }
 
     /// In a table's row the revision's number goes without saying, and is `spelt_out` only for screen readers.
-    pub fn button(self, entry: &Entry, class: &'static str, spelt_out: bool) -> AnyView {
+    pub fn button(self, entry: &RevisionSummary, class: &'static str, spelt_out: bool) -> AnyView {
         let (target, name, number) = (self.target.get_value(), entry.name.clone(), entry.number);
         let needs = RollBack::rights(&target.object);
         let press = Callback::new(move |()| {

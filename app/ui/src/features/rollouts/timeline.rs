@@ -1,6 +1,6 @@
 //! The steps so far, newest first.
 
-use kubridge_model::features::rollouts::timeline::{Mark, Step};
+use kubridge_model::features::rollouts::timeline::{Step, StepKind};
 use leptos::prelude::*;
 
 use super::feed::RolloutFeed;
@@ -22,12 +22,12 @@ pub fn timeline(rollout: RolloutFeed) -> AnyView {
 
 fn step(step: &Step) -> AnyView {
     let (class, shape) = match step.mark {
-        Mark::Revision => ("revision", Icon::TAG),
-        Mark::Up => ("up", Icon("M8 12.5v-9M4.5 7L8 3.5 11.5 7")),
-        Mark::Down => ("down", Icon("M8 3.5v9M4.5 9L8 12.5 11.5 9")),
-        Mark::Done => ("done", Icon("M3.5 8.5l3 3 6-7")),
-        Mark::Warning => ("warning", Icon::WARNING),
-        Mark::Other => ("other", Icon::INFO),
+        StepKind::Revision => ("revision", Icon::TAG),
+        StepKind::Up => ("up", Icon("M8 12.5v-9M4.5 7L8 3.5 11.5 7")),
+        StepKind::Down => ("down", Icon("M8 3.5v9M4.5 9L8 12.5 11.5 9")),
+        StepKind::Done => ("done", Icon("M3.5 8.5l3 3 6-7")),
+        StepKind::Warning => ("warning", Icon::WARNING),
+        StepKind::Other => ("other", Icon::INFO),
     };
     let detail = step.link.as_ref().map_or_else(|| step.detail.clone().into_any(), link_view);
     view! {

@@ -1,7 +1,7 @@
 //! Following the lists that the jump box searches.
 
 use kubridge_model::list::ListQuery;
-use kubridge_model::shell::jump::{Answer, Jump, Outcome, Place};
+use kubridge_model::shell::jump::{Answer, Destination, Jump, JumpResults};
 use leptos::prelude::*;
 
 use crate::runtime::live::Feed;
@@ -9,14 +9,14 @@ use crate::runtime::scope::Scope;
 use crate::runtime::{console, discovery, live, router};
 
 /// What `typed` leads to. The server is asked about `settled`, which is the same text after a pause in the typing.
-pub fn follow(scope: Scope, typed: RwSignal<String>, settled: RwSignal<String>) -> Memo<Outcome> {
+pub fn follow(scope: Scope, typed: RwSignal<String>, settled: RwSignal<String>) -> Memo<JumpResults> {
     let Scope { clusters, namespaces } = scope;
     let discoveries: Vec<_> = clusters.iter().map(|cluster| discovery::resources(cluster)).collect();
     let (here, room) = (router::route().resource().map(str::to_owned), live::free_slots());
     let jump = Memo::new(move |_| {
         let feeds: Vec<_> = discoveries.iter().map(|discovery| discovery.get()).collect();
         let served: Vec<_> = feeds.iter().filter_map(Feed::ready).flat_map(|all| all.to_vec()).collect();
-        let places = Place::all(|page| console::info().offers(page), &served);
+        let places = Destination::all(|page| console::info().offers(page), &served);
         let discovering = !feeds.is_empty() && feeds.iter().all(|feed| matches!(feed, Feed::Loading));
         // Until a cluster has told its short names, `po web` would be taken for a name and looked for in many kinds.
         let room = if discovering { 0 } else { room };
@@ -31,7 +31,7 @@ pub fn follow(scope: Scope, typed: RwSignal<String>, settled: RwSignal<String>) 
     Memo::new(move |_| {
         jump.with(|(jump, discovering)| {
             let outcome = answers.with(|answers| jump.outcome(&typed.get(), answers));
-            Outcome { searching: outcome.searching || *discovering, ..outcome }
+            JumpResults { searching: outcome.searching || *discovering, ..outcome }
         })
     })
 }

@@ -5,7 +5,7 @@ mod monaco;
 use std::time::Duration;
 
 use kubridge_model::base::error::Error;
-use kubridge_model::base::finding::{Finding, Place};
+use kubridge_model::base::finding::{Finding, TextPosition};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use leptos::{ev, html};
@@ -124,7 +124,7 @@ fn editor(Setup { text, before, read_only, markers, on_save }: Setup, label: Str
         None => monaco.with(Option::is_none).then(|| view! { <div class="editor-cover"><Loading /></div> }).into_any(),
     }
     };
-    let go_to = Callback::new(move |place: Place| {
+    let go_to = Callback::new(move |place: TextPosition| {
         monaco.with_untracked(|monaco| monaco.iter().for_each(|monaco| monaco.go_to(place.line, place.column)));
     });
     let listed = move || markers.with(|markers| finding_items(markers, Some(go_to)));
@@ -142,12 +142,12 @@ fn editor(Setup { text, before, read_only, markers, on_save }: Setup, label: Str
 }
 
 /// The items of a `<ul class="findings">`, errors first.
-pub fn finding_items(findings: &[Finding], go_to: Option<Callback<Place>>) -> Vec<AnyView> {
+pub fn finding_items(findings: &[Finding], go_to: Option<Callback<TextPosition>>) -> Vec<AnyView> {
     let (errors, warnings) =
         (findings.iter().filter(|one| one.is_error()), findings.iter().filter(|one| !one.is_error()));
     let item = |finding: &Finding| {
         let (class, shape) = if finding.is_error() { ("error", Icon::CROSS) } else { ("warning", Icon::WARNING) };
-        let place = finding.place.map(|place @ Place { line, .. }| {
+        let place = finding.place.map(|place @ TextPosition { line, .. }| {
             let go = move |_| go_to.into_iter().for_each(|go_to| go_to.run(place));
             view! { <button type="button" disabled=go_to.is_none() on:click=go>{t!("Line {line}", "第 {line} 行")}</button> }
         });

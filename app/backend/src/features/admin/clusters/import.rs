@@ -3,7 +3,7 @@
 use kubridge_model::base::error::Error;
 use kubridge_model::base::text::Text;
 use kubridge_model::features::admin::clusters;
-use kubridge_model::features::admin::clusters::{ContextChoice, MAX_CREDENTIAL_BYTES, Offer};
+use kubridge_model::features::admin::clusters::{ContextChoice, CredentialInput, MAX_CREDENTIAL_BYTES};
 use kubridge_model::text;
 use serde_json::{Value, json};
 
@@ -19,10 +19,12 @@ const IMPERSONATION: [&str; 4] = ["as", "as-uid", "as-groups", "as-user-extra"];
 const MAX_CONTEXTS: usize = 500;
 
 /// A new token for the address of the `stored` credential keeps that one's other settings.
-pub async fn read(offer: Offer, stored: Option<&Credential>) -> Result<Credential, Error> {
+pub async fn read(offer: CredentialInput, stored: Option<&Credential>) -> Result<Credential, Error> {
     let credential = match offer {
-        Offer::Kubeconfig { text, context } => pool::run_blocking(move || of_context(&parse(&text)?, &context)).await?,
-        Offer::Token { server, token, authority } => of_token(&server, &token, &authority, stored),
+        CredentialInput::Kubeconfig { text, context } => {
+            pool::run_blocking(move || of_context(&parse(&text)?, &context)).await?
+        }
+        CredentialInput::Token { server, token, authority } => of_token(&server, &token, &authority, stored),
     };
     let credential = credential.map_err(Error::invalid)?;
     credential.check().await?;

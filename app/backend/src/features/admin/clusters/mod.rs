@@ -3,11 +3,11 @@
 mod import;
 
 use jiff::Timestamp;
-use kubridge_model::base::cluster::{Checkup, Managed, Marks};
+use kubridge_model::base::cluster::{ConnectionReport, ManagedCluster, Marks};
 use kubridge_model::base::edit::Edit;
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::features::admin::clusters;
-use kubridge_model::features::admin::clusters::{ContextChoice, Offer};
+use kubridge_model::features::admin::clusters::{ContextChoice, CredentialInput};
 use kubridge_model::text;
 use sqlx::Any;
 use sqlx::any::AnyArguments;
@@ -20,7 +20,7 @@ use crate::{Console, Principal, store};
 use kubridge_model::kube::failure;
 
 /// Contacts no cluster.
-pub async fn list(console: &Console, who: &Principal) -> Result<Vec<Managed>, Error> {
+pub async fn list(console: &Console, who: &Principal) -> Result<Vec<ManagedCluster>, Error> {
     who.require_administrator()?;
     console.registry.reload(console.store()).await?;
     let mut all = Vec::new();
@@ -30,7 +30,7 @@ pub async fn list(console: &Console, who: &Principal) -> Result<Vec<Managed>, Er
     Ok(all)
 }
 
-pub async fn test_connection(console: &Console, who: &Principal, id: &str) -> Result<Checkup, Error> {
+pub async fn test_connection(console: &Console, who: &Principal, id: &str) -> Result<ConnectionReport, Error> {
     who.require_administrator()?;
     connection_test::of_cluster(&*console.cluster(id)?, who.user()).await
 }
@@ -41,7 +41,12 @@ pub async fn contexts_in(who: &Principal, text: String) -> Result<Vec<ContextCho
 }
 
 /// Tests a credential without keeping it. `id` is the cluster that it is meant for.
-pub async fn test_credential(console: &Console, who: &Principal, id: &str, offer: Offer) -> Result<Checkup, Error> {
+pub async fn test_credential(
+    console: &Console,
+    who: &Principal,
+    id: &str,
+    offer: CredentialInput,
+) -> Result<ConnectionReport, Error> {
     who.require_administrator()?;
     let stored = console.registry.find(id);
     let credential = import::read(offer, stored.as_ref().and_then(|cluster| cluster.imported_credential())).await?;
@@ -49,7 +54,13 @@ pub async fn test_credential(console: &Console, who: &Principal, id: &str, offer
 }
 
 /// The cluster need not be within reach.
-pub async fn import(console: &Console, who: &Principal, id: &str, marks: &Marks, offer: Offer) -> Result<(), Error> {
+pub async fn import(
+    console: &Console,
+    who: &Principal,
+    id: &str,
+    marks: &Marks,
+    offer: CredentialInput,
+) -> Result<(), Error> {
     let read = async {
         who.require_administrator()?;
         Ok::<_, Error>((import::read(offer, None).await?, clusters::checked_id(id)?, marks.checked()?))
@@ -106,7 +117,8 @@ pub async fn mark(console: &Console, who: &Principal, id: &str, edit: &Edit<Mark
 /// would move the cluster back, and a removal would take another cluster than was meant.
 pub async fn require_address(console: &Console, who: &Principal, id: &str, shown: &str) -> Result<(), Error> {
     let clusters = list(console, who).await?;
-    let Some(Managed { server, .. }) = clusters.iter().find(|one| one.info.id == id && one.server != shown) else {
+    let Some(ManagedCluster { server, .. }) = clusters.iter().find(|one| one.info.id == id && one.server != shown)
+    else {
         return Ok(());
     };
     let message = text!(
@@ -116,7 +128,12 @@ pub async fn require_address(console: &Console, who: &Principal, id: &str, shown
     Err(Error::new(ErrorKind::Conflict, message))
 }
 
-pub async fn replace_credential(console: &Console, who: &Principal, id: &str, offer: Offer) -> Result<(), Error> {
+pub async fn replace_credential(
+    console: &Console,
+    who: &Principal,
+    id: &str,
+    offer: CredentialInput,
+) -> Result<(), Error> {
     let read = async {
         who.require_administrator()?;
         console.registry.reload(console.store()).await?;

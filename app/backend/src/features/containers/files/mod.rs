@@ -9,8 +9,8 @@ use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::features::containers::files;
 use kubridge_model::features::containers::files::document::Document;
 use kubridge_model::features::containers::files::listing::{Listing, STAT_FORMAT};
-use kubridge_model::features::containers::files::saving::{Facts, Saving};
-use kubridge_model::features::containers::files::{Change, MAX_ENTRIES, MAX_TEXT_BYTES, path};
+use kubridge_model::features::containers::files::saving::{FileFacts, SaveMethod};
+use kubridge_model::features::containers::files::{FileChange, MAX_ENTRIES, MAX_TEXT_BYTES, path};
 use kubridge_model::kube::container::ContainerRef;
 use kubridge_model::text;
 
@@ -42,34 +42,34 @@ pub async fn change_file(
     connection: &Connection,
     container: &ContainerRef,
     at: &str,
-    change: &Change,
+    change: &FileChange,
 ) -> Result<(), Error> {
     let (action, more) = match change {
-        Change::NewFolder(name) => ("create-folder", format!("path={at}, name={name}")),
-        Change::Rename(name) => ("rename-file", format!("path={at}, name={name}")),
-        Change::Chmod(mode) => ("chmod-file", format!("path={at}, mode={mode}")),
-        Change::Delete => ("delete-file", format!("path={at}")),
+        FileChange::NewFolder(name) => ("create-folder", format!("path={at}, name={name}")),
+        FileChange::Rename(name) => ("rename-file", format!("path={at}, name={name}")),
+        FileChange::Chmod(mode) => ("chmod-file", format!("path={at}, mode={mode}")),
+        FileChange::Delete => ("delete-file", format!("path={at}")),
     };
     let intent = Intent::Write(AuditEntry::in_container(action, container, &more));
     connection.gate(intent, |permit| run_change(permit, container, at, change)).await
 }
 
-async fn run_change(permit: Permit, container: &ContainerRef, at: &str, change: &Change) -> Result<(), Error> {
+async fn run_change(permit: Permit, container: &ContainerRef, at: &str, change: &FileChange) -> Result<(), Error> {
     let at = path::checked(at)?;
     let (tool, first, second) = match change {
-        Change::NewFolder(name) => ("mkdir", path::child(&at, name)?, String::new()),
+        FileChange::NewFolder(name) => ("mkdir", path::child(&at, name)?, String::new()),
         _ if at == "/" => {
             return Err(Error::invalid(text!("The root folder cannot be changed.", "无法修改根目录。")));
         }
-        Change::Rename(name) => ("mv", at.clone(), path::child(path::split(&at).0, name)?),
+        FileChange::Rename(name) => ("mv", at.clone(), path::child(path::split(&at).0, name)?),
         // With fewer than five digits, GNU chmod leaves a folder's set-id bits as they are.
-        Change::Chmod(mode) => ("chmod", at, format!("{:05o}", files::mode(mode)?)),
-        Change::Delete => ("rm", at, String::new()),
+        FileChange::Chmod(mode) => ("chmod", at, format!("{:05o}", files::mode(mode)?)),
+        FileChange::Delete => ("rm", at, String::new()),
     };
     run(&permit, container, script::CHANGE, &[tool, &first, &second], &first).await.map(drop)
 }
 
-async fn saving(permit: &Permit, container: &ContainerRef, file: &str) -> Result<Saving, Error> {
+async fn saving(permit: &Permit, container: &ContainerRef, file: &str) -> Result<SaveMethod, Error> {
     Ok(inspection(&run(permit, container, script::INSPECT, &[file], file).await?)?.0)
 }
 
@@ -105,14 +105,14 @@ fn too_slow() -> Error {
 }
 
 /// Reads what `inspect.sh` printed, and gives back what follows it.
-fn inspection(output: &[u8]) -> Result<(Saving, &[u8]), Error> {
+fn inspection(output: &[u8]) -> Result<(SaveMethod, &[u8]), Error> {
     let parts: Vec<_> = output.splitn(7, |byte| *byte == 0).collect();
     let [path, owner, writable, folder_writable, process, mounts, rest] = parts[..] else {
         return Err(Error::internal("a file's facts are incomplete"));
     };
     let [path, owner, process, mounts] = [path, owner, process, mounts].map(String::from_utf8_lossy);
     let mut owner = owner.split(' ');
-    let facts = Facts {
+    let facts = FileFacts {
         path: &path,
         uid: owner.next().unwrap_or_default(),
         gid: owner.next().unwrap_or_default(),

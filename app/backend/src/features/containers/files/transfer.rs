@@ -8,7 +8,7 @@ use futures::stream::BoxStream;
 use futures::{Stream, StreamExt};
 use kubridge_model::base::error::Error;
 use kubridge_model::features::containers::files::path;
-use kubridge_model::features::containers::files::saving::Saving;
+use kubridge_model::features::containers::files::saving::SaveMethod;
 use kubridge_model::kube::container::ContainerRef;
 use kubridge_model::text;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
@@ -110,9 +110,9 @@ async fn write_file(
     let how = match overwrite {
         Overwrite::Never => "new",
         _ => match saving(&permit, container, &file).await? {
-            Saving::Atomic => "replace",
-            Saving::InPlace(_) if overwrite == Overwrite::InPlace => "in-place",
-            Saving::InPlace(why) => {
+            SaveMethod::Atomic => "replace",
+            SaveMethod::InPlace(_) if overwrite == Overwrite::InPlace => "in-place",
+            SaveMethod::InPlace(why) => {
                 let advice = text!(
                     "It cannot be replaced in one step, and was left as it is. The editor can write over it.",
                     "因此无法一步替换，文件保持不变。可以在编辑器中直接覆盖写入。"
@@ -123,7 +123,7 @@ async fn write_file(
                 };
                 return Err(Error::invalid(message));
             }
-            Saving::Impossible(why) => return Err(Error::invalid(why)),
+            SaveMethod::Impossible(why) => return Err(Error::invalid(why)),
         },
     };
     let arguments = [&file, &size.to_string(), how, version];

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use jiff::{SignedDuration, Timestamp};
 use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::ObjectRef;
-use kubridge_model::features::containers::logs::{Following, LogOptions};
+use kubridge_model::features::containers::logs::{FollowStatus, LogOptions};
 use parking_lot::Mutex;
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
@@ -56,7 +56,7 @@ impl LogSession {
 
     /// What is being followed, if that has changed, and the lines that wait, if the page is `ready` for them. They
     /// are taken together so that no line is ahead of the update that names its source.
-    pub fn take_updates(&self, ready: bool) -> (Option<Following>, Option<Batch>) {
+    pub fn take_updates(&self, ready: bool) -> (Option<FollowStatus>, Option<Batch>) {
         let mut shared = self.shared.lock();
         let following = std::mem::take(&mut shared.changed).then(|| shared.following.clone());
         let batch = (ready && !shared.queue.is_empty()).then(|| {

@@ -7,7 +7,7 @@ use futures::StreamExt;
 use futures::stream::BoxStream;
 use kubridge_model::base::natural;
 use kubridge_model::base::resource::ObjectRef;
-use kubridge_model::features::containers::logs::{ALL_CONTAINERS, Following, LogOptions, MAX_PODS, Source};
+use kubridge_model::features::containers::logs::{ALL_CONTAINERS, FollowStatus, LogOptions, MAX_PODS, Source};
 use kubridge_model::features::containers::{MAX_LISTED_PODS, default_container};
 use kubridge_model::kube::container::ContainerRef;
 use kubridge_model::kube::pod;
@@ -38,9 +38,9 @@ pub(super) async fn keep(
                 (shared.following.error, shared.changed) = (Some(error), true);
             }
             Freshness::Stale { error, .. } => {
-                pod_readers.update(&items, Following { error: Some(error), ..Following::default() })
+                pod_readers.update(&items, FollowStatus { error: Some(error), ..FollowStatus::default() })
             }
-            _ => pod_readers.update(&items, Following::default()),
+            _ => pod_readers.update(&items, FollowStatus::default()),
         }
         while pod_readers.readers.try_join_next().is_some() {}
     }
@@ -56,7 +56,7 @@ struct PodReaders {
 }
 
 impl PodReaders {
-    fn update(&mut self, pods: &[Arc<Value>], mut following: Following) {
+    fn update(&mut self, pods: &[Arc<Value>], mut following: FollowStatus) {
         let shared = self.shared.clone();
         let mut shared = shared.lock();
         let name = |pod: &Value| Pod::of(pod).metadata().name().to_owned();

@@ -6,9 +6,9 @@ use std::time::Duration;
 use futures::StreamExt;
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::text::Text;
-use kubridge_model::features::containers::logs::cursor::{Replay, Verdict};
+use kubridge_model::features::containers::logs::cursor::{LineStatus, Replay};
 use kubridge_model::features::containers::logs::split::{RawLine, Splitter};
-use kubridge_model::features::containers::logs::{Line, LogOptions, Remark};
+use kubridge_model::features::containers::logs::{Line, LineNote, LogOptions};
 use kubridge_model::kube::container::ContainerRef;
 use kubridge_model::text;
 use parking_lot::Mutex;
@@ -170,13 +170,15 @@ impl Reader {
         };
         let last_run = self.position.map_or(request.run, |position| position.run);
         let (cursor, run, remark) = match request.replay.judge(time) {
-            Verdict::Seen => {
+            LineStatus::Seen => {
                 request.overlaps = true;
                 return Ok(());
             }
-            Verdict::New(cursor) => (cursor, last_run, None),
-            Verdict::NewAfterBreak(cursor) if request.run > last_run => (cursor, request.run, Some(Remark::Restarted)),
-            Verdict::NewAfterBreak(cursor) => (cursor, last_run, (!request.overlaps).then_some(Remark::Rotated)),
+            LineStatus::New(cursor) => (cursor, last_run, None),
+            LineStatus::NewAfterBreak(cursor) if request.run > last_run => {
+                (cursor, request.run, Some(LineNote::Restarted))
+            }
+            LineStatus::NewAfterBreak(cursor) => (cursor, last_run, (!request.overlaps).then_some(LineNote::Rotated)),
         };
         self.position = Some(Position { cursor, run });
         let blank = Line { source: request.source.clone(), time: cursor.newest_microsecond(), ..Line::default() };
@@ -184,7 +186,7 @@ impl Reader {
             lines.push(Line { remark, ..blank.clone() });
         }
         let StyledLine { text, runs, logged } = request.highlighter.highlight(raw.text, self.options.readable_json);
-        lines.push(Line { text, runs, logged, remark: raw.cut.then_some(Remark::Cut), ..blank });
+        lines.push(Line { text, runs, logged, remark: raw.cut.then_some(LineNote::Cut), ..blank });
         Ok(())
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use kubridge_model::features::containers::logs::Following;
+use kubridge_model::features::containers::logs::FollowStatus;
 use kubridge_model::features::containers::logs::cursor::Cursor;
 use kubridge_model::features::containers::logs::queue::Queue;
 use serde::{Deserialize, Serialize};
@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 pub(super) struct SessionState {
     pub queue: Queue,
     pub progress: Progress,
-    pub following: Following,
+    pub following: FollowStatus,
     /// Whether `following` has changed since it was last taken.
     pub changed: bool,
 }

@@ -1,6 +1,6 @@
 //! Words for the codes that the audit log stores. The page shows them, and a search matches them.
 
-use crate::base::audit::Outcome;
+use crate::base::audit::AuditResult;
 use crate::base::text::Label;
 
 /// Stands for the empty user name of personal mode.
@@ -42,15 +42,15 @@ pub(crate) const ACTIONS: &[(&str, Label)] = &[
     ("add-debug-container", Label("Add a debug container", "添加调试容器")),
 ];
 
-pub fn outcome(outcome: Outcome) -> Label {
+pub fn outcome(outcome: AuditResult) -> Label {
     match outcome {
-        Outcome::Done => Label("Done", "成功"),
-        Outcome::Forbidden => Label("Refused", "被拒绝"),
-        Outcome::ReadOnly => Label("Refused: read-only", "被拒绝：只读"),
-        Outcome::NotFound => Label("Not found", "未找到"),
-        Outcome::Conflict => Label("Conflict", "冲突"),
-        Outcome::Invalid => Label("Invalid", "无效"),
-        Outcome::Failed => Label("Failed", "失败"),
-        Outcome::Unknown => Label("Not confirmed", "结果未确认"),
+        AuditResult::Done => Label("Done", "成功"),
+        AuditResult::Forbidden => Label("Refused", "被拒绝"),
+        AuditResult::ReadOnly => Label("Refused: read-only", "被拒绝：只读"),
+        AuditResult::NotFound => Label("Not found", "未找到"),
+        AuditResult::Conflict => Label("Conflict", "冲突"),
+        AuditResult::Invalid => Label("Invalid", "无效"),
+        AuditResult::Failed => Label("Failed", "失败"),
+        AuditResult::Unknown => Label("Not confirmed", "结果未确认"),
     }
 }

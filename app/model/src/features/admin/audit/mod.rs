@@ -4,7 +4,7 @@ pub mod labels;
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::audit::Outcome;
+use crate::base::audit::AuditResult;
 use crate::base::error::Error;
 use crate::text;
 
@@ -13,7 +13,7 @@ pub const MAX_RETENTION_DAYS: u32 = 3650;
 
 /// A text that does not apply is empty.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Record {
+pub struct AuditRecord {
     /// RFC 3339.
     pub time: String,
     /// The name that Kubernetes sees. Empty for whoever holds the launch token.
@@ -23,14 +23,14 @@ pub struct Record {
     pub namespace: String,
     pub target: String,
     pub detail: String,
-    pub outcome: Outcome,
+    pub outcome: AuditResult,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Search {
+pub struct AuditSearch {
     /// Each word must occur in a record or in one of its [`labels`], in either case.
     pub words: String,
-    pub outcome: Option<Outcome>,
+    pub outcome: Option<AuditResult>,
     /// In Unix seconds.
     pub since: Option<i64>,
     /// The first second that is left out.
@@ -40,9 +40,9 @@ pub struct Search {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Found {
+pub struct AuditPage {
     /// The newest first.
-    pub records: Vec<Record>,
+    pub records: Vec<AuditRecord>,
     pub total: usize,
     /// The page that was asked for, or the last one if there are fewer.
     pub page: usize,

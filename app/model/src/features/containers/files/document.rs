@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::saving::Saving;
+use super::saving::SaveMethod;
 use super::{MAX_TEXT_BYTES, size};
 use crate::base::encoding;
 use crate::base::error::Error;
@@ -20,11 +20,11 @@ pub struct Document {
     pub mixed_line_ends: bool,
     /// Stands for the content as it was read, so that a save does not overwrite someone else's.
     pub version: String,
-    pub saving: Saving,
+    pub saving: SaveMethod,
 }
 
 impl Document {
-    pub fn read(bytes: &[u8], version: String, saving: Saving) -> Result<Self, Error> {
+    pub fn read(bytes: &[u8], version: String, saving: SaveMethod) -> Result<Self, Error> {
         if bytes.len() > MAX_TEXT_BYTES {
             let limit = size(MAX_TEXT_BYTES as u64);
             return Err(Error::invalid(text!(
@@ -61,7 +61,7 @@ mod tests {
     use super::*;
 
     fn read(bytes: &[u8]) -> Result<Document, Error> {
-        Document::read(bytes, String::new(), Saving::Atomic)
+        Document::read(bytes, String::new(), SaveMethod::Atomic)
     }
 
     #[test]

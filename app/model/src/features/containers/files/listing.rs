@@ -13,13 +13,13 @@ pub const STAT_FORMAT: &str = "%f/%s/%Y/%u/%U/%g/%G/%n/";
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Listing {
     /// Folders first, then by name.
-    pub entries: Vec<Entry>,
+    pub entries: Vec<DirEntry>,
     /// The folder holds more than [`MAX_ENTRIES`].
     pub truncated: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Entry {
+pub struct DirEntry {
     pub name: String,
     /// False for a name that is not UTF-8, which Kubernetes cannot pass to a command.
     pub addressable: bool,
@@ -51,7 +51,7 @@ impl Listing {
         let parts: Vec<_> = output.split(|byte| *byte == 0).collect();
         let links: HashMap<_, _> = parts[1..].chunks_exact(3).map(|link| (link[0], (link[1], link[2]))).collect();
         let fields: Vec<_> = parts[0].split(|byte| *byte == b'/').collect();
-        let read = |record: &[&[u8]]| Entry::parse(record, links.get(&[b"./", record[8]].concat()[..]).copied());
+        let read = |record: &[&[u8]]| DirEntry::parse(record, links.get(&[b"./", record[8]].concat()[..]).copied());
         let mut entries: Vec<_> = fields.chunks_exact(9).filter_map(read).collect();
         let truncated = entries.len() > MAX_ENTRIES;
         entries.truncate(MAX_ENTRIES);
@@ -60,7 +60,7 @@ impl Listing {
     }
 }
 
-impl Entry {
+impl DirEntry {
     fn parse(record: &[&[u8]], link: Option<(&[u8], &[u8])>) -> Option<Self> {
         let field = |index: usize| String::from_utf8_lossy(record[index]).into_owned();
         let name_or_id = |id: usize| Some(field(id + 1)).filter(|name| name != "UNKNOWN").unwrap_or_else(|| field(id));

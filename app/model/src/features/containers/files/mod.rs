@@ -17,7 +17,7 @@ pub const MAX_TEXT_BYTES: usize = 1 << 20;
 
 /// A change to one path. Names and modes are as the user typed them.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Change {
+pub enum FileChange {
     /// Inside the path.
     NewFolder(String),
     Rename(String),

@@ -6,7 +6,7 @@ use crate::base::text::Text;
 use crate::text;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Saving {
+pub enum SaveMethod {
     Atomic,
     /// Only by writing over the old content, for this reason.
     InPlace(Text),
@@ -15,7 +15,7 @@ pub enum Saving {
 
 /// What the container says of a file and of the user that commands run as.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Facts<'a> {
+pub struct FileFacts<'a> {
     /// With every link resolved.
     pub path: &'a str,
     pub uid: &'a str,
@@ -29,22 +29,22 @@ pub struct Facts<'a> {
     pub mounts: &'a str,
 }
 
-impl Facts<'_> {
-    pub fn saving(&self) -> Saving {
+impl FileFacts<'_> {
+    pub fn saving(&self) -> SaveMethod {
         let (mount_point, read_only) = self.mount().unwrap_or_default();
         if read_only {
-            return Saving::Impossible(text!(
+            return SaveMethod::Impossible(text!(
                 "The file system at {mount_point} is read-only. If it comes from a ConfigMap or Secret, edit that instead.",
                 "{mount_point} 所在的文件系统为只读。如果它来自 ConfigMap 或 Secret，请编辑对应的对象。"
             ));
         }
         if !self.writable {
-            return Saving::Impossible(text!(
+            return SaveMethod::Impossible(text!(
                 "The container's user has no permission to write this file.",
                 "容器内的用户没有写入该文件的权限。"
             ));
         }
-        Saving::InPlace(if mount_point == self.path {
+        SaveMethod::InPlace(if mount_point == self.path {
             text!("This file is mounted into the container by itself.", "该文件是单独挂载到容器中的。")
         } else if self.hard_links > 1 {
             text!("This file has other hard links.", "该文件还有其他硬链接。")
@@ -53,7 +53,7 @@ impl Facts<'_> {
         } else if !self.may_keep_owner() {
             text!("The container's user cannot give a new file this owner.", "容器内的用户无法为新文件设置相同的属主。")
         } else {
-            return Saving::Atomic;
+            return SaveMethod::Atomic;
         })
     }
 
@@ -84,7 +84,7 @@ impl Facts<'_> {
 mod tests {
     use super::*;
 
-    const OWN_FILE: Facts = Facts {
+    const OWN_FILE: FileFacts = FileFacts {
         path: "/etc/app.conf",
         uid: "1000",
         gid: "2000",
@@ -98,25 +98,28 @@ mod tests {
     #[test]
     fn a_file_is_replaced_in_one_step_wherever_that_keeps_what_it_is() {
         let root = "Uid:\t0\nGid:\t0\nCapEff:\t00000000a80425fb\n";
-        for facts in [OWN_FILE, Facts { path: "/my config/a", ..OWN_FILE }, Facts { process: root, ..OWN_FILE }] {
-            assert_eq!(facts.saving(), Saving::Atomic, "{facts:?}");
+        for facts in [OWN_FILE, FileFacts { path: "/my config/a", ..OWN_FILE }, FileFacts { process: root, ..OWN_FILE }]
+        {
+            assert_eq!(facts.saving(), SaveMethod::Atomic, "{facts:?}");
         }
     }
 
     #[test]
     fn every_other_case_names_its_cause() {
         let cases = [
-            (Facts { path: "/etc/hosts", ..OWN_FILE }, true, "mounted"),
-            (Facts { hard_links: 2, ..OWN_FILE }, true, "hard links"),
-            (Facts { folder_writable: false, ..OWN_FILE }, true, "folder"),
-            (Facts { uid: "0", ..OWN_FILE }, true, "owner"),
-            (Facts { gid: "0", ..OWN_FILE }, true, "owner"),
-            (Facts { path: "/my conf/a", ..OWN_FILE }, false, "read-only"),
-            (Facts { writable: false, ..OWN_FILE }, false, "permission"),
+            (FileFacts { path: "/etc/hosts", ..OWN_FILE }, true, "mounted"),
+            (FileFacts { hard_links: 2, ..OWN_FILE }, true, "hard links"),
+            (FileFacts { folder_writable: false, ..OWN_FILE }, true, "folder"),
+            (FileFacts { uid: "0", ..OWN_FILE }, true, "owner"),
+            (FileFacts { gid: "0", ..OWN_FILE }, true, "owner"),
+            (FileFacts { path: "/my conf/a", ..OWN_FILE }, false, "read-only"),
+            (FileFacts { writable: false, ..OWN_FILE }, false, "permission"),
         ];
         for (facts, possible, cause) in cases {
             match (facts.saving(), possible) {
-                (Saving::InPlace(why), true) | (Saving::Impossible(why), false) => assert!(why.en.contains(cause)),
+                (SaveMethod::InPlace(why), true) | (SaveMethod::Impossible(why), false) => {
+                    assert!(why.en.contains(cause))
+                }
                 (other, _) => panic!("{cause}: {other:?}"),
             }
         }

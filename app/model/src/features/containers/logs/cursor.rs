@@ -28,7 +28,7 @@ impl Cursor {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
+pub enum LineStatus {
     Seen,
     New(Cursor),
     /// New, and the cursor's own line never came: this is another log, or its start was rotated away.
@@ -48,16 +48,16 @@ impl Replay {
         Self { cursor, awaited: cursor.map_or(0, |cursor| cursor.repeats) }
     }
 
-    pub fn judge(&mut self, time: Timestamp) -> Verdict {
+    pub fn judge(&mut self, time: Timestamp) -> LineStatus {
         let time = i64::try_from(time.as_nanosecond()).unwrap_or_default();
         let before = self.cursor.unwrap_or(Cursor { last: time, repeats: 0, newest: time });
         if self.awaited > 0 && time <= before.newest {
             self.awaited -= u32::from(time == before.last);
-            return Verdict::Seen;
+            return LineStatus::Seen;
         }
         let repeats = if time == before.last { before.repeats.saturating_add(1) } else { 1 };
         let cursor = *self.cursor.insert(Cursor { last: time, repeats, newest: before.newest.max(time) });
-        if std::mem::take(&mut self.awaited) > 0 { Verdict::NewAfterBreak(cursor) } else { Verdict::New(cursor) }
+        if std::mem::take(&mut self.awaited) > 0 { LineStatus::NewAfterBreak(cursor) } else { LineStatus::New(cursor) }
     }
 }
 
@@ -86,12 +86,12 @@ mod tests {
                 let sent = log.iter().enumerate().filter(|(_, time)| **time >= since).take(random.usize(1..120));
                 for (number, time) in sent {
                     match replay.judge(*time) {
-                        Verdict::Seen => {}
-                        Verdict::New(next) => {
+                        LineStatus::Seen => {}
+                        LineStatus::New(next) => {
                             cursor = Some(next);
                             shown.push(number);
                         }
-                        Verdict::NewAfterBreak(_) => panic!("nothing was rotated"),
+                        LineStatus::NewAfterBreak(_) => panic!("nothing was rotated"),
                     }
                 }
             }
@@ -101,9 +101,9 @@ mod tests {
 
     #[test]
     fn a_replay_that_lacks_the_cursors_line_reports_one_break() {
-        let Verdict::New(cursor) = Replay::after(None).judge(at(1500)) else { panic!("a first line is new") };
+        let LineStatus::New(cursor) = Replay::after(None).judge(at(1500)) else { panic!("a first line is new") };
         let mut replay = Replay::after(Some(cursor));
-        assert!(matches!(replay.judge(at(9000)), Verdict::NewAfterBreak(_)));
-        assert!(matches!(replay.judge(at(9001)), Verdict::New(_)));
+        assert!(matches!(replay.judge(at(9000)), LineStatus::NewAfterBreak(_)));
+        assert!(matches!(replay.judge(at(9001)), LineStatus::New(_)));
     }
 }

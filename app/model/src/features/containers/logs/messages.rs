@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Following, Line};
+use super::{FollowStatus, Line};
 use crate::base::error::Error;
 use crate::base::resource::ObjectRef;
 
@@ -22,7 +22,7 @@ pub struct LogRequest {
 #[derive(Debug, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(rename = "LogServerMessage"))]
 pub enum ServerMessage {
-    Following(Following),
+    Following(FollowStatus),
     /// Only the page's script reads these.
     #[serde(skip_deserializing)]
     Batch(Batch),

@@ -96,13 +96,13 @@ pub struct Line {
     pub logged: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
-    pub remark: Option<Remark>,
+    pub remark: Option<LineNote>,
 }
 
 /// What the console has to say at a line's place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub enum Remark {
+pub enum LineNote {
     /// The line was longer than [`MAX_LINE_BYTES`].
     Cut,
     Restarted,
@@ -113,7 +113,7 @@ pub enum Remark {
 /// What is being followed, for the page's header.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Following {
+pub struct FollowStatus {
     pub sources: Vec<Source>,
     /// The pods that the options ask for, which can be more than [`MAX_PODS`].
     pub wanted_pods: usize,

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::snapshot::{ConsumerPod, ConsumerPods};
 use crate::base::error::Error;
 use crate::base::text::Text;
-use crate::features::devices::claim::Request;
+use crate::features::devices::claim::ClaimRequest;
 use crate::features::devices::report::{Cause, Reason};
 use crate::features::devices::{claim, some_of};
 use crate::kube::views::{DeviceConstraint, NonEmpty, ResourceClaim};
@@ -91,25 +91,26 @@ fn of_devices(claim: ResourceClaim, snapshot: &DeviceSnapshot, cache: &mut Selec
 
 /// The wishes that some node could meet alone, or why there is none.
 fn of_request<'a>(
-    request: &'a Request,
+    request: &'a ClaimRequest,
     snapshot: &'a DeviceSnapshot,
     cache: &mut SelectorCache,
 ) -> Result<Vec<Supply<'a>>, Vec<Reason>> {
     // The scheduler wants the class of every alternative to exist, even of one that it would never come to.
     if let Ok(classes) = &snapshot.classes
-        && let Some(wish) = request.wishes.iter().find(|wish| !classes.contains_key(&wish.class))
+        && let Some(requested) = request.alternatives.iter().find(|requested| !classes.contains_key(&requested.class))
     {
-        return Err(vec![about(&wish.name, *matching::no_class(&wish.class, classes))]);
+        return Err(vec![about(&requested.name, *matching::no_class(&requested.class, classes))]);
     }
     let (mut supplies, mut reasons) = (Vec::new(), Vec::new());
-    for wish in &request.wishes {
-        let supply = cache.of_wish(snapshot, wish).map(|items| Supply::new(wish, items)).map_err(|reason| *reason);
+    for requested in &request.alternatives {
+        let supply =
+            cache.of_wish(snapshot, requested).map(|items| Supply::new(requested, items)).map_err(|reason| *reason);
         match supply.as_ref().map_or_else(|reason| Some(reason.clone()), Supply::shortage) {
             None => supplies.extend(supply),
             Some(reason) => {
                 let decisive = reason.cause == Cause::NotEvaluated
                     || (reason.cause == Cause::SelectorFails && supplies.is_empty());
-                reasons.push(about(&wish.name, reason));
+                reasons.push(about(&requested.name, reason));
                 if decisive {
                     return Err(reasons);
                 }
@@ -134,7 +135,7 @@ fn together(
     snapshot: &DeviceSnapshot,
     budget: &Budget,
 ) -> Reason {
-    let least: usize = supplies.iter().filter_map(|wishes| wishes.iter().map(Supply::least).min()).sum();
+    let least: usize = supplies.iter().filter_map(|alternatives| alternatives.iter().map(Supply::least).min()).sum();
     if least > MAX_DEVICES {
         let sentence = text!(
             "It comes to {least} devices, and Kubernetes gives one claim at most {MAX_DEVICES}. Split it into several.",

@@ -9,7 +9,7 @@ use crate::base::error::Error;
 use crate::base::icon::Icon;
 use crate::base::resource::{ObjectRef, Target};
 use crate::base::text::Label;
-use crate::features::rollouts::Workload;
+use crate::features::rollouts::WorkloadKind;
 use crate::kube::access::Verb;
 use crate::kube::views::RollingWorkload;
 
@@ -80,6 +80,6 @@ impl OnePress for ResumeRollout {
 }
 
 fn set_paused(target: &Target, paused: bool) -> Result<Write, Error> {
-    Workload::require(&target.object, &[Workload::Deployment])?;
+    WorkloadKind::require(&target.object, &[WorkloadKind::Deployment])?;
     Ok(Write::merge_spec(target, json!({"paused": paused})))
 }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::base::natural::Natural;
 use crate::base::text::Text;
-use crate::features::rollouts::placement::{Exclusion, Node, Placement};
+use crate::features::rollouts::placement::{Exclusion, NodeFacts, Placement};
 use crate::kube::views::PodSpec;
 
 const MAX_REASONS: usize = 12;
@@ -21,12 +21,12 @@ pub struct Forecast {
     /// Further nodes, of which it cannot be told whether they count.
     pub undecided: usize,
     /// The commonest first. Rare ones beyond a dozen are left out.
-    pub reasons: Vec<Reason>,
+    pub reasons: Vec<ExclusionGroup>,
 }
 
 /// The nodes that are out for one reason.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Reason {
+pub struct ExclusionGroup {
     pub sentence: Text,
     /// Otherwise the sentence says why it cannot be told.
     pub certain: bool,
@@ -36,7 +36,7 @@ pub struct Reason {
 }
 
 impl Forecast {
-    pub fn of<'a>(pod_spec: PodSpec, nodes: impl IntoIterator<Item = &'a Node>) -> Self {
+    pub fn of<'a>(pod_spec: PodSpec, nodes: impl IntoIterator<Item = &'a NodeFacts>) -> Self {
         let placement = Placement::of(pod_spec);
         let (mut total, mut out) = (0, BTreeMap::<Exclusion, Vec<&str>>::new());
         for node in nodes {
@@ -50,7 +50,12 @@ impl Forecast {
         let reasons = out.into_iter().map(|(exclusion, mut names)| {
             names.sort_unstable_by_key(|name| Natural(*name));
             let examples = names.iter().take(MAX_EXAMPLES).map(|name| (*name).to_owned()).collect();
-            Reason { sentence: exclusion.sentence(), certain: exclusion.is_certain(), count: names.len(), examples }
+            ExclusionGroup {
+                sentence: exclusion.sentence(),
+                certain: exclusion.is_certain(),
+                count: names.len(),
+                examples,
+            }
         });
         let mut reasons: Vec<_> = reasons.collect();
         reasons.sort_by_key(|reason| std::cmp::Reverse(reason.count));
@@ -79,7 +84,7 @@ mod tests {
     #[test]
     fn nodes_that_are_out_for_the_same_reason_are_counted_together() {
         let node = |name: &str, disk: &str, taints: Value| {
-            Node::of(views::Node::of(
+            NodeFacts::of(views::Node::of(
                 &json!({"metadata": {"name": name, "labels": {"disk": disk}}, "spec": {"taints": taints}}),
             ))
         };

@@ -4,24 +4,24 @@ use std::collections::{BTreeMap, HashMap};
 
 use serde::{Deserialize, Serialize};
 
-use super::canary::Pick;
-use super::forecast::{Forecast, Reason};
+use super::canary::CanaryNode;
+use super::forecast::{ExclusionGroup, Forecast};
 use crate::base::live::LiveQuery;
 use crate::base::natural::Natural;
 use crate::base::text::{Label, Text};
 use crate::features::rollouts::WorkloadRef;
-use crate::features::rollouts::facts::Pod;
-use crate::features::rollouts::picture::Stage;
-use crate::features::rollouts::placement::{Exclusion, Node, Placement};
-use crate::features::rollouts::scene::{Gap, Scene};
-use crate::features::rollouts::stuck::troubles;
-use crate::features::rollouts::trouble::Trouble;
+use crate::features::rollouts::chart::PodStage;
+use crate::features::rollouts::facts::RolloutPod;
+use crate::features::rollouts::placement::{Exclusion, NodeFacts, Placement};
+use crate::features::rollouts::pod_failure::PodFailure;
+use crate::features::rollouts::snapshot::{MissingData, RolloutSnapshot};
+use crate::features::rollouts::stuck::pod_failures;
 use crate::text;
 
 pub const PAGE_SIZE: usize = 24;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Standing {
+pub enum NodeState {
     Current,
     Old,
     Pending,
@@ -31,7 +31,7 @@ pub enum Standing {
     Unknown,
 }
 
-impl Standing {
+impl NodeState {
     pub const ALL: [Self; 6] = [Self::Current, Self::Old, Self::Pending, Self::Failing, Self::Excluded, Self::Unknown];
 
     /// Stands in URLs and class names. Its first letter stands in [`Coverage::map`].
@@ -58,7 +58,7 @@ impl Standing {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct CoverageQuery {
     pub daemon_set: WorkloadRef,
-    pub only: Option<Standing>,
+    pub only: Option<NodeState>,
     /// Words that a node's name must all hold, in any case.
     pub search: String,
     /// Counted from 0.
@@ -71,124 +71,137 @@ impl LiveQuery for CoverageQuery {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Coverage {
-    /// Of all nodes, in the order of [`Standing::ALL`].
+    /// Of all nodes, in the order of [`NodeState::ALL`].
     pub counts: [usize; 6],
     /// A letter for each node that the query keeps, by name: 5 kB for 5,000 nodes.
     pub map: String,
     /// The page that `tiles` are: the last one, if the query asked for a later one.
     pub page: usize,
-    pub tiles: Vec<Tile>,
-    pub reasons: Vec<Reason>,
+    pub tiles: Vec<NodeTile>,
+    pub reasons: Vec<ExclusionGroup>,
     /// The hash of the current revision, while the strategy is `OnDelete`.
     pub canary_revision: Option<String>,
-    pub gaps: Vec<Gap>,
+    pub gaps: Vec<MissingData>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Tile {
+pub struct NodeTile {
     pub node: String,
-    pub standing: Standing,
+    pub node_state: NodeState,
     pub reason: Text,
     pub pod: Option<String>,
     /// Its old pod, if deleting that would bring the current revision.
-    pub pick: Option<Pick>,
+    pub pick: Option<CanaryNode>,
 }
 
 /// One node, before any words are spent on it.
-struct Site<'a> {
+struct NodeWithPod<'a> {
     name: &'a str,
-    pod: Option<&'a Pod>,
+    pod: Option<&'a RolloutPod>,
     exclusion: Option<Exclusion>,
-    standing: Standing,
+    node_state: NodeState,
 }
 
 impl Coverage {
     /// Without `nodes`, only those that have a pod are known.
-    pub fn of(scene: &Scene, nodes: Option<&[&Node]>, query: &CoverageQuery, gaps: Vec<Gap>) -> Self {
-        let (pod_spec, troubles) = (scene.object.spec().template().spec(), troubles(scene));
-        let mut sites = sites(scene, nodes, &troubles);
-        let counts = Standing::ALL.map(|standing| sites.iter().filter(|site| site.standing == standing).count());
+    pub fn of(
+        snapshot: &RolloutSnapshot,
+        nodes: Option<&[&NodeFacts]>,
+        query: &CoverageQuery,
+        gaps: Vec<MissingData>,
+    ) -> Self {
+        let (pod_spec, pod_failures) = (snapshot.object.spec().template().spec(), pod_failures(snapshot));
+        let mut sites = sites(snapshot, nodes, &pod_failures);
+        let counts = NodeState::ALL.map(|node_state| sites.iter().filter(|site| site.node_state == node_state).count());
 
         let search = query.search.to_lowercase();
         sites.retain(|site| {
-            query.only.is_none_or(|only| only == site.standing)
+            query.only.is_none_or(|only| only == site.node_state)
                 && search.split_whitespace().all(|word| site.name.contains(word))
         });
         let page = query.page.min(sites.len().saturating_sub(1) / PAGE_SIZE);
-        let on_delete = scene.workload.on_delete(scene.object);
+        let on_delete = snapshot.workload.on_delete(snapshot.object);
         Self {
             counts,
-            map: sites.iter().map(|site| char::from(site.standing.letter())).collect(),
+            map: sites.iter().map(|site| char::from(site.node_state.letter())).collect(),
             page,
             tiles: sites
                 .iter()
                 .skip(page * PAGE_SIZE)
                 .take(PAGE_SIZE)
-                .map(|site| tile(scene, site, &troubles))
+                .map(|site| tile(snapshot, site, &pod_failures))
                 .collect(),
             reasons: Forecast::of(pod_spec, nodes.unwrap_or_default().iter().copied()).reasons,
-            canary_revision: scene.current().filter(|_| on_delete).map(|revision| revision.hash().to_owned()),
+            canary_revision: snapshot.current().filter(|_| on_delete).map(|revision| revision.hash().to_owned()),
             gaps,
         }
     }
 }
 
-fn sites<'a>(scene: &Scene<'a>, nodes: Option<&[&'a Node]>, troubles: &HashMap<&str, Trouble>) -> Vec<Site<'a>> {
+fn sites<'a>(
+    snapshot: &RolloutSnapshot<'a>,
+    nodes: Option<&[&'a NodeFacts]>,
+    pod_failures: &HashMap<&str, PodFailure>,
+) -> Vec<NodeWithPod<'a>> {
     // During a surge a node has two pods, and the new one tells how its update goes.
-    let mut pods = scene.pods().to_vec();
-    pods.sort_by_key(|pod| (!pod.deleting, scene.is_updated(pod)));
-    let pods: BTreeMap<&str, &Pod> = pods.into_iter().map(|pod| (pod.node.as_str(), pod)).collect();
+    let mut pods = snapshot.pods().to_vec();
+    pods.sort_by_key(|pod| (!pod.deleting, snapshot.is_updated(pod)));
+    let pods: BTreeMap<&str, &RolloutPod> = pods.into_iter().map(|pod| (pod.node.as_str(), pod)).collect();
 
-    let placement = Placement::of(scene.object.spec().template().spec());
+    let placement = Placement::of(snapshot.object.spec().template().spec());
     let judged: Vec<(&str, Option<Exclusion>)> = match nodes {
         Some(nodes) => nodes.iter().map(|node| (node.name.as_str(), placement.exclusion(node))).collect(),
         None => pods.keys().map(|name| (*name, None)).collect(),
     };
     let site = |(name, exclusion): (&'a str, Option<Exclusion>)| {
         let pod = pods.get(name).copied();
-        let standing = match pod.map(|pod| (Stage::of(pod, troubles.get(pod.uid.as_str())), scene.is_updated(pod))) {
-            _ if exclusion.as_ref().is_some_and(Exclusion::is_certain) => Standing::Excluded,
-            None if scene.pods.is_none() || exclusion.is_some() => Standing::Unknown,
-            None | Some((Stage::Starting | Stage::Terminating, _)) => Standing::Pending,
-            Some((Stage::Failing, _)) => Standing::Failing,
-            Some((Stage::Ready, Some(true))) => Standing::Current,
-            Some((Stage::Ready, Some(false))) => Standing::Old,
-            Some((Stage::Ready, None)) => Standing::Unknown,
-        };
-        Site { name, pod, exclusion, standing }
+        let node_state =
+            match pod.map(|pod| (PodStage::of(pod, pod_failures.get(pod.uid.as_str())), snapshot.is_updated(pod))) {
+                _ if exclusion.as_ref().is_some_and(Exclusion::is_certain) => NodeState::Excluded,
+                None if snapshot.pods.is_none() || exclusion.is_some() => NodeState::Unknown,
+                None | Some((PodStage::Starting | PodStage::Terminating, _)) => NodeState::Pending,
+                Some((PodStage::Failing, _)) => NodeState::Failing,
+                Some((PodStage::Ready, Some(true))) => NodeState::Current,
+                Some((PodStage::Ready, Some(false))) => NodeState::Old,
+                Some((PodStage::Ready, None)) => NodeState::Unknown,
+            };
+        NodeWithPod { name, pod, exclusion, node_state }
     };
     let mut sites: Vec<_> = judged.into_iter().map(site).collect();
     sites.sort_unstable_by_key(|site| Natural(site.name));
     sites
 }
 
-fn tile(scene: &Scene, site: &Site, troubles: &HashMap<&str, Trouble>) -> Tile {
+fn tile(snapshot: &RolloutSnapshot, site: &NodeWithPod, pod_failures: &HashMap<&str, PodFailure>) -> NodeTile {
     let reason = match (&site.exclusion, site.pod) {
         (Some(exclusion), Some(_)) if exclusion.keeps_pod() => {
             let Text { en, zh } = exclusion.sentence();
             text!("{en}. Its pod stays, but would not be replaced", "{zh}。现有容器组会保留，但不会被重建")
         }
         (Some(exclusion), _) => exclusion.sentence(),
-        (None, None) if scene.pods.is_none() => text!("Should run a pod", "应运行容器组"),
+        (None, None) if snapshot.pods.is_none() => text!("Should run a pod", "应运行容器组"),
         (None, None) => text!("Has no pod yet", "尚无容器组"),
-        (None, Some(pod)) => match (troubles.get(pod.uid.as_str()), scene.revision_of(pod).map(|one| one.number)) {
-            (Some(trouble), _) => trouble.cause.sentence(),
-            (None, Some(number)) if pod.ready() && !pod.deleting => {
-                text!("Runs revision {number}", "运行版本 {number}")
+        (None, Some(pod)) => {
+            match (pod_failures.get(pod.uid.as_str()), snapshot.revision_of(pod).map(|one| one.number)) {
+                (Some(pod_failure), _) => pod_failure.cause.sentence(),
+                (None, Some(number)) if pod.ready() && !pod.deleting => {
+                    text!("Runs revision {number}", "运行版本 {number}")
+                }
+                (None, _) if &*pod.state.status == "Running" && !pod.ready() => {
+                    text!("Running, and not ready", "运行中，尚未就绪")
+                }
+                (None, _) => Text::verbatim(&pod.state.status),
             }
-            (None, _) if &*pod.state.status == "Running" && !pod.ready() => {
-                text!("Running, and not ready", "运行中，尚未就绪")
-            }
-            (None, _) => Text::verbatim(&pod.state.status),
-        },
+        }
     };
-    let old = site.pod.filter(|pod| site.exclusion.is_none() && !pod.deleting && scene.is_updated(pod) == Some(false));
-    Tile {
+    let old =
+        site.pod.filter(|pod| site.exclusion.is_none() && !pod.deleting && snapshot.is_updated(pod) == Some(false));
+    NodeTile {
         node: site.name.to_owned(),
-        standing: site.standing,
+        node_state: site.node_state,
         reason,
         pod: site.pod.map(|pod| pod.name.clone()),
-        pick: old.map(|pod| Pick { node: pod.node.clone(), pod: pod.name.clone(), uid: pod.uid.clone() }),
+        pick: old.map(|pod| CanaryNode { node: pod.node.clone(), pod: pod.name.clone(), uid: pod.uid.clone() }),
     }
 }
 
@@ -201,26 +214,26 @@ mod tests {
     use crate::kube::views::PodSpec;
 
     use super::*;
-    use crate::features::rollouts::Workload;
+    use crate::features::rollouts::WorkloadKind;
     use crate::features::rollouts::samples::{controller_revision, crash, place, pod, unready, workload};
     use crate::kube::json::Fields;
     use serde_json::json;
 
-    fn node(name: &str) -> Node {
+    fn node(name: &str) -> NodeFacts {
         let taints = name.starts_with("tainted").then(|| json!([{"key": "gpu", "effect": "NoSchedule"}]));
-        Node::of(views::Node::of(&json!({"metadata": {"name": name}, "spec": {"taints": taints}})))
+        NodeFacts::of(views::Node::of(&json!({"metadata": {"name": name}, "spec": {"taints": taints}})))
     }
 
     fn cover(
-        nodes: Option<&[Node]>,
-        pods: Option<&[Pod]>,
-        only: Option<Standing>,
+        nodes: Option<&[NodeFacts]>,
+        pods: Option<&[RolloutPod]>,
+        only: Option<NodeState>,
         search: &str,
         page: usize,
     ) -> Coverage {
         let (place, object) = (place(), workload("box:2"));
         let revisions = [controller_revision(1, "box:1"), controller_revision(2, "box:2")];
-        let scene = Scene::new(Workload::DaemonSet, &place, RollingWorkload::of(&object))
+        let snapshot = RolloutSnapshot::new(WorkloadKind::DaemonSet, &place, RollingWorkload::of(&object))
             .with_revisions(Some(&revisions))
             .with_pods(pods);
         let query = CoverageQuery {
@@ -229,7 +242,7 @@ mod tests {
             search: search.to_owned(),
             page,
         };
-        Coverage::of(&scene, nodes.map(|nodes| nodes.iter().collect::<Vec<_>>()).as_deref(), &query, Vec::new())
+        Coverage::of(&snapshot, nodes.map(|nodes| nodes.iter().collect::<Vec<_>>()).as_deref(), &query, Vec::new())
     }
 
     #[test]
@@ -268,14 +281,15 @@ mod tests {
     fn a_node_that_an_unknown_operator_decides_on_is_not_called_excluded() {
         let (place, mut object, node) = (place(), workload("box:2"), node("tainted"));
         object["spec"]["template"]["spec"]["tolerations"] = json!([{"key": "gpu", "operator": "SemverGt"}]);
-        let scene = Scene::new(Workload::DaemonSet, &place, RollingWorkload::of(&object)).with_pods(Some(&[]));
+        let snapshot =
+            RolloutSnapshot::new(WorkloadKind::DaemonSet, &place, RollingWorkload::of(&object)).with_pods(Some(&[]));
         let query = CoverageQuery {
             daemon_set: WorkloadRef::of(&place, RollingWorkload::of(&object)),
             only: None,
             search: String::new(),
             page: 0,
         };
-        let Coverage { map, tiles, .. } = Coverage::of(&scene, Some(&[&node]), &query, Vec::new());
+        let Coverage { map, tiles, .. } = Coverage::of(&snapshot, Some(&[&node]), &query, Vec::new());
         assert!(map == "u" && tiles[0].reason.en.starts_with("Cannot tell"), "{tiles:?}");
         let forecast = Forecast::of(PodSpec::of(object.at("spec.template.spec")), [&node]);
         assert_eq!((forecast.desired, forecast.undecided), (0, 1));
@@ -289,7 +303,7 @@ mod tests {
         let all = cover(Some(&nodes), Some(&pods), None, "", 0);
         assert_eq!((all.counts, all.map.len()), ([2500, 2500, 0, 0, 0, 0], 5000));
         assert!(serde_json::to_vec(&all).unwrap().len() < 12_000);
-        let last = cover(Some(&nodes), Some(&pods), Some(Standing::Old), " R-49 ", 99);
+        let last = cover(Some(&nodes), Some(&pods), Some(NodeState::Old), " R-49 ", 99);
         assert_eq!((last.counts, last.map.len(), last.page), (all.counts, 50, 2));
         assert_eq!(last.tiles.iter().map(|tile| &tile.node).collect::<Vec<_>>(), ["worker-4996", "worker-4998"]);
     }

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::actions::{Button, Method, Reading, Rights, Write, Writes, kubectl};
+use crate::actions::{Button, Method, ReadFirst, Rights, Write, Writes, kubectl};
 use crate::base::error::Error;
 use crate::base::icon::Icon;
 use crate::base::resource::{ObjectRef, Target};
@@ -30,7 +30,7 @@ impl Button for Restart {
 
 impl Writes for Restart {
     const AUDIT_CODE: &str = "restart-workload";
-    const READING: Reading = Reading::IfAllowed;
+    const READING: ReadFirst = ReadFirst::IfAllowed;
     const DONE: Label = Label("Restarted", "已重启");
 
     fn write(&self, target: &Target, current: &Value, now: Timestamp) -> Result<Write, Error> {

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::actions::{Button, Method, OnePress, Reading, Rights, Write, Writes, kubectl};
+use crate::actions::{Button, Method, OnePress, ReadFirst, Rights, Write, Writes, kubectl};
 use crate::base::error::Error;
 use crate::base::icon::Icon;
 use crate::base::resource::{ObjectRef, Target};
@@ -29,7 +29,7 @@ impl Button for RunNow {
 
 impl Writes for RunNow {
     const AUDIT_CODE: &str = "run-now";
-    const READING: Reading = Reading::Always;
+    const READING: ReadFirst = ReadFirst::Always;
     const DONE: Label = Label("Started", "已启动");
 
     fn write(&self, target: &Target, current: &Value, _: Timestamp) -> Result<Write, Error> {

@@ -4,11 +4,11 @@ mod retention;
 
 use js_sys::Date;
 use kubridge_api::admin::audit::search_audit;
-use kubridge_model::base::audit::Outcome;
+use kubridge_model::base::audit::AuditResult;
 use kubridge_model::base::error::Error;
 use kubridge_model::base::pages::PageId;
 use kubridge_model::base::route::Query;
-use kubridge_model::features::admin::audit::{Found, PAGE_SIZE, Record, Search, labels};
+use kubridge_model::features::admin::audit::{AuditPage, AuditRecord, AuditSearch, PAGE_SIZE, labels};
 use kubridge_model::kinds::audit_label;
 use kubridge_model::kube::health::Health;
 use kubridge_model::text;
@@ -20,7 +20,7 @@ use crate::runtime::router;
 use crate::widgets::{EmptyState, ErrorScreen, Icon, Loading, Pager, SearchBox, icon, local_time, status};
 
 pub fn page() -> AnyView {
-    let (answer, refresh) = (RwSignal::new(None::<Result<Found, Error>>), Trigger::new());
+    let (answer, refresh) = (RwSignal::new(None::<Result<AuditPage, Error>>), Trigger::new());
     let wanted = Memo::new(|_| search(&router::query()));
     Effect::new(move || {
         refresh.track();
@@ -33,7 +33,7 @@ pub fn page() -> AnyView {
         });
     });
     let found = move || answer.get().and_then(Result::ok);
-    let number = move |of: fn(Found) -> usize| Signal::derive(move || found().map_or(0, of));
+    let number = move |of: fn(AuditPage) -> usize| Signal::derive(move || found().map_or(0, of));
     let total = number(|found| found.total);
     let content = move || match answer.get() {
         None => view! { <Loading /> }.into_any(),
@@ -78,7 +78,7 @@ pub fn page() -> AnyView {
 }
 
 /// Days are the browser's, and both ends count.
-fn search(query: &Query) -> Result<Search, Error> {
+fn search(query: &Query) -> Result<AuditSearch, Error> {
     let second = |key: &str, clock: &str| {
         let Some(day) = query.get(key) else { return Ok(None) };
         let time = Date::parse(&format!("{day}T{clock}"));
@@ -87,9 +87,9 @@ fn search(query: &Query) -> Result<Search, Error> {
         };
         if time.is_nan() { Err(refusal()) } else { Ok(Some((time / 1000.0) as i64)) }
     };
-    Ok(Search {
+    Ok(AuditSearch {
         words: query.get("q").unwrap_or_default().to_owned(),
-        outcome: query.get("result").and_then(Outcome::named),
+        outcome: query.get("result").and_then(AuditResult::named),
         since: second("from", "00:00:00")?,
         until: second("to", "24:00:00")?,
         page: query.get("page").and_then(|page| page.parse::<usize>().ok()).unwrap_or(1).saturating_sub(1),
@@ -106,7 +106,7 @@ fn outcomes() -> AnyView {
     view! {
         <select aria-label=t!("Result", "结果") on:change=|event| set("result", &event_target_value(&event))>
             {option("", t!("Any result", "全部结果"))}
-            {Outcome::ALL.map(|outcome| option(outcome.code(), labels::outcome(outcome).localize()))}
+            {AuditResult::ALL.map(|outcome| option(outcome.code(), labels::outcome(outcome).localize()))}
         </select>
     }
     .into_any()
@@ -123,7 +123,7 @@ fn day(key: &'static str, label: String) -> AnyView {
     .into_any()
 }
 
-fn table(records: Vec<Record>) -> AnyView {
+fn table(records: Vec<AuditRecord>) -> AnyView {
     let heads = [
         t!("Time", "时间"),
         t!("Who", "操作者"),
@@ -132,10 +132,10 @@ fn table(records: Vec<Record>) -> AnyView {
         t!("What", "对象"),
         t!("Result", "结果"),
     ];
-    let row = |Record { time, who, action, cluster, namespace, target, detail, outcome }| {
+    let row = |AuditRecord { time, who, action, cluster, namespace, target, detail, outcome }| {
         let health = match outcome {
-            Outcome::Done => Health::Healthy,
-            Outcome::Unknown => Health::Warning,
+            AuditResult::Done => Health::Healthy,
+            AuditResult::Unknown => Health::Warning,
             _ => Health::Failing,
         };
         view! {

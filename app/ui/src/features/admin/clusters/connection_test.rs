@@ -1,12 +1,12 @@
 //! The result of a connection test: as one word in the list, and in full.
 
-use kubridge_model::base::cluster::{Checkup, Impersonation, Managed};
+use kubridge_model::base::cluster::{ConnectionReport, Impersonation, ManagedCluster};
 use kubridge_model::base::error::ErrorKind;
 use kubridge_model::kube::health::Health;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use super::state::{ClusterList, ConnectionTest};
+use super::state::{ClustersState, ConnectionTest};
 use crate::widgets::{Dialog, ErrorNotice, Loading, Notice, Tone, dialog, fact, local_time, status};
 
 pub fn health(test: Option<ConnectionTest>) -> AnyView {
@@ -21,25 +21,27 @@ pub fn health(test: Option<ConnectionTest>) -> AnyView {
                 _ => t!("Test failed", "测试失败"),
             },
         ),
-        Some(ConnectionTest::Finished(Ok(Checkup { ready: Some(false), .. }))) => {
+        Some(ConnectionTest::Finished(Ok(ConnectionReport { ready: Some(false), .. }))) => {
             (Health::Warning, t!("Not ready", "未就绪"))
         }
-        Some(ConnectionTest::Finished(Ok(Checkup { impersonation: Some(Impersonation::NotYou), .. }))) => {
+        Some(ConnectionTest::Finished(Ok(ConnectionReport { impersonation: Some(Impersonation::NotYou), .. }))) => {
             (Health::Warning, t!("Cannot impersonate", "无法模拟用户"))
         }
-        Some(ConnectionTest::Finished(Ok(Checkup { ready: None, .. }))) => (Health::Healthy, t!("Reachable", "可连接")),
+        Some(ConnectionTest::Finished(Ok(ConnectionReport { ready: None, .. }))) => {
+            (Health::Healthy, t!("Reachable", "可连接"))
+        }
         Some(ConnectionTest::Finished(Ok(_))) => (Health::Healthy, t!("Healthy", "健康")),
     };
     status(health, words)
 }
 
-pub fn open(list: ClusterList, cluster: Managed) {
+pub fn open(list: ClustersState, cluster: ManagedCluster) {
     let (id, name) = (cluster.info.id.clone(), cluster.info.name().to_owned());
     spawn_local(list.test(id.clone()));
     dialog::open(move |close| {
         let (id, title) = (id.clone(), t!("Connection to {name}", "与 {name} 的连接"));
         let content = move || match list.test_of(&id) {
-            Some(ConnectionTest::Finished(Ok(checkup))) => report(checkup),
+            Some(ConnectionTest::Finished(Ok(connection_report))) => report(connection_report),
             Some(ConnectionTest::Finished(Err(error))) => view! { <ErrorNotice error=error /> }.into_any(),
             _ => view! { <Loading /> }.into_any(),
         };
@@ -53,19 +55,19 @@ pub fn open(list: ClusterList, cluster: Managed) {
     });
 }
 
-pub fn report(checkup: Checkup) -> AnyView {
+pub fn report(connection_report: ConnectionReport) -> AnyView {
     let mut facts = vec![
-        fact(t!("Health", "健康状态"), health(Some(ConnectionTest::Finished(Ok(checkup.clone()))))),
-        fact(t!("Version", "版本"), checkup.version),
+        fact(t!("Health", "健康状态"), health(Some(ConnectionTest::Finished(Ok(connection_report.clone()))))),
+        fact(t!("Version", "版本"), connection_report.version),
     ];
-    facts.extend(checkup.identity.map(|name| fact(t!("Credential of", "凭据身份"), name)));
-    facts.extend(checkup.expires.map(|time| fact(t!("Token expires", "令牌过期时间"), local_time(&time))));
-    let reads = match checkup.reads_all {
+    facts.extend(connection_report.identity.map(|name| fact(t!("Credential of", "凭据身份"), name)));
+    facts.extend(connection_report.expires.map(|time| fact(t!("Token expires", "令牌过期时间"), local_time(&time))));
+    let reads = match connection_report.reads_all {
         true => t!("Every resource", "全部资源"),
         false => t!("Not every resource. Lists of the others will fail.", "部分资源。其余资源的列表将无法显示。"),
     };
     facts.push(fact(t!("May list", "可列出"), reads));
-    facts.extend(checkup.impersonation.map(|reach| {
+    facts.extend(connection_report.impersonation.map(|reach| {
         let words = match reach {
             Impersonation::Anyone => t!("Any user and group, which equals cluster-admin", "任意用户和用户组，等同于 cluster-admin"),
             Impersonation::ListedWithYou => t!("Listed names only, you and your groups among them", "仅限名单内的名称，其中包括您和您的用户组"),
@@ -76,7 +78,7 @@ pub fn report(checkup: Checkup) -> AnyView {
         };
         fact(t!("May impersonate", "可模拟"), words)
     }));
-    let unverified = (!checkup.verifies_server).then(|| {
+    let unverified = (!connection_report.verifies_server).then(|| {
         let words = t!(
             "The API server's certificate is not checked, so anyone on the network can pose as it and take the credential.",
             "未校验 API Server 的证书，网络中的任何人都可以冒充它并获取凭据。"

@@ -5,7 +5,7 @@ use std::time::Duration;
 use kubridge_api::admin::clusters::offered_contexts;
 use kubridge_model::base::text::Text;
 use kubridge_model::features::admin::clusters;
-use kubridge_model::features::admin::clusters::{ContextChoice, MAX_CREDENTIAL_BYTES, Offer};
+use kubridge_model::features::admin::clusters::{ContextChoice, CredentialInput, MAX_CREDENTIAL_BYTES};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use web_sys::{File, HtmlInputElement};
@@ -34,12 +34,14 @@ impl CredentialForm {
         Self { server: RwSignal::new(server), ..Self::default() }
     }
 
-    pub fn offer(self) -> Offer {
+    pub fn offer(self) -> CredentialInput {
         match self.by_token.get() {
-            true => {
-                Offer::Token { server: self.server.get(), token: self.token.get(), authority: self.authority.get() }
-            }
-            false => Offer::Kubeconfig { text: self.kubeconfig.get(), context: self.context.get() },
+            true => CredentialInput::Token {
+                server: self.server.get(),
+                token: self.token.get(),
+                authority: self.authority.get(),
+            },
+            false => CredentialInput::Kubeconfig { text: self.kubeconfig.get(), context: self.context.get() },
         }
     }
 

@@ -2,17 +2,17 @@
 
 use futures::FutureExt;
 use kubridge_api::admin::clusters::{check_credential, import_cluster, replace_credential};
-use kubridge_model::base::cluster::{Checkup, Impersonation, Managed, Marks};
+use kubridge_model::base::cluster::{ConnectionReport, Impersonation, ManagedCluster, Marks};
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::features::admin::clusters;
-use kubridge_model::features::admin::clusters::Offer;
+use kubridge_model::features::admin::clusters::CredentialInput;
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 
 use super::connection_test;
 use super::credential::CredentialForm;
 use super::marks::MarksForm;
-use super::state::ClusterList;
+use super::state::ClustersState;
 use crate::widgets::{Dialog, ErrorNotice, Request, dialog, text_field, toast};
 
 #[derive(Clone, Copy)]
@@ -20,12 +20,12 @@ struct Import {
     credential: CredentialForm,
     /// The cluster that gets a new credential.
     renewed: StoredValue<Option<String>>,
-    tested: RwSignal<Option<(Offer, Result<Checkup, Error>)>>,
+    tested: RwSignal<Option<(CredentialInput, Result<ConnectionReport, Error>)>>,
 }
 
 impl Import {
     /// The result for the credential as it is typed now.
-    fn result(self) -> Option<Result<Checkup, Error>> {
+    fn result(self) -> Option<Result<ConnectionReport, Error>> {
         self.tested.get().filter(|(offer, _)| *offer == self.credential.offer()).map(|(_, result)| result)
     }
 
@@ -34,7 +34,7 @@ impl Import {
     }
 
     /// A credential that cannot even be read is an error, and cannot be saved anyway.
-    async fn test(self, offer: Offer) -> Result<bool, Error> {
+    async fn test(self, offer: CredentialInput) -> Result<bool, Error> {
         self.tested.try_set(None);
         let id = self.renewed.try_get_value().flatten().unwrap_or_default();
         let result = match check_credential(id, offer.clone()).await {
@@ -49,15 +49,17 @@ impl Import {
     }
 }
 
-fn passes(result: &Result<Checkup, Error>) -> bool {
-    result.as_ref().is_ok_and(|checkup| checkup.verifies_server && checkup.impersonation != Some(Impersonation::NotYou))
+fn passes(result: &Result<ConnectionReport, Error>) -> bool {
+    result.as_ref().is_ok_and(|connection_report| {
+        connection_report.verifies_server && connection_report.impersonation != Some(Impersonation::NotYou)
+    })
 }
 
-pub fn open(list: ClusterList, renewed: Option<Managed>) {
+pub fn open(list: ClustersState, renewed: Option<ManagedCluster>) {
     dialog::open(move |close| form(list, renewed.clone(), close));
 }
 
-fn form(list: ClusterList, renewed: Option<Managed>, close: Callback<()>) -> AnyView {
+fn form(list: ClustersState, renewed: Option<ManagedCluster>, close: Callback<()>) -> AnyView {
     let server = renewed.as_ref().map(|one| one.server.clone());
     let credential = CredentialForm::for_server(server.clone().unwrap_or_default());
     let title = match renewed.as_ref().map(|one| one.info.name()) {

@@ -7,12 +7,12 @@ mod marks;
 mod remove;
 mod state;
 
-use kubridge_model::base::cluster::Managed;
+use kubridge_model::base::cluster::ManagedCluster;
 use kubridge_model::base::pages::PageId;
 use kubridge_model::base::route::Route;
 use leptos::prelude::*;
 
-use self::state::{ClusterList, ConnectionTest};
+use self::state::{ClustersState, ConnectionTest};
 use crate::runtime::console;
 use crate::runtime::language::Localize;
 use crate::runtime::scope::Scope;
@@ -22,7 +22,7 @@ const PULSE: Icon = Icon("M1.5 8h3l2-5 3 10 2-5h3");
 const KEY: Icon = Icon("M5.5 7.5a3 3 0 100 6 3 3 0 000-6M7.7 8.3l5.8-5.8M11 5l2 2");
 
 pub fn page() -> AnyView {
-    let list = ClusterList::default();
+    let list = ClustersState::default();
     Effect::watch(console::clusters, move |_, _, _| list.read(), true);
     let clusters = move || list.clusters.get().and_then(Result::ok).unwrap_or_default();
     let count = Memo::new(move |_| list.clusters.get().map(|read| read.map(|all| all.len().min(1))));
@@ -77,7 +77,7 @@ pub fn page() -> AnyView {
 }
 
 /// The row outlives changes to its cluster, so that a dialog can hand the focus back to its button.
-fn row(list: ClusterList, first: Managed) -> AnyView {
+fn row(list: ClustersState, first: ManagedCluster) -> AnyView {
     let (id, imported) = (StoredValue::new(first.info.id.clone()), first.info.imported);
     let cluster = Memo::new(move |_| {
         let all = list.clusters.get().and_then(Result::ok).unwrap_or_default();
@@ -97,10 +97,10 @@ fn row(list: ClusterList, first: Managed) -> AnyView {
         false => t!("Found at launch", "启动时发现"),
     };
     let version = move || match test.get() {
-        Some(ConnectionTest::Finished(Ok(checkup))) => checkup.version,
+        Some(ConnectionTest::Finished(Ok(connection_report))) => connection_report.version,
         _ => "—".to_owned(),
     };
-    let action = move |shape, words: String, open: fn(ClusterList, Managed)| {
+    let action = move |shape, words: String, open: fn(ClustersState, ManagedCluster)| {
         let press = move |_| open(list, cluster.get_untracked());
         view! { <button type="button" class="icon-button" aria-label=words.clone() title=words on:click=press>{icon(shape)}</button> }
     };

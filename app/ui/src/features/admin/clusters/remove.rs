@@ -2,16 +2,16 @@
 
 use futures::FutureExt;
 use kubridge_api::admin::clusters::remove_cluster;
-use kubridge_model::base::cluster::Managed;
+use kubridge_model::base::cluster::ManagedCluster;
 use kubridge_model::base::error::Error;
 use kubridge_model::text;
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 
-use super::state::ClusterList;
+use super::state::ClustersState;
 use crate::widgets::{Dialog, Request, dialog, text_field, toast};
 
-pub fn open(list: ClusterList, cluster: Managed) {
+pub fn open(list: ClustersState, cluster: ManagedCluster) {
     dialog::open(move |close| {
         let (id, name) = (cluster.info.id.clone(), cluster.info.name());
         let (typed, request) = (RwSignal::new(String::new()), Request::default());

@@ -2,7 +2,7 @@
 
 use futures::StreamExt;
 use kubridge_api::admin::clusters::{check_cluster, managed_clusters};
-use kubridge_model::base::cluster::{Checkup, Managed};
+use kubridge_model::base::cluster::{ConnectionReport, ManagedCluster};
 use kubridge_model::base::error::Error;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -13,18 +13,18 @@ const TESTS_AT_ONCE: usize = 2;
 #[derive(Clone, PartialEq)]
 pub enum ConnectionTest {
     Running,
-    Finished(Result<Checkup, Error>),
+    Finished(Result<ConnectionReport, Error>),
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct ClusterList {
-    pub clusters: RwSignal<Option<Result<Vec<Managed>, Error>>>,
+pub struct ClustersState {
+    pub clusters: RwSignal<Option<Result<Vec<ManagedCluster>, Error>>>,
     tests: RwSignal<Vec<(String, ConnectionTest)>>,
     /// Tells the latest request from an earlier one that answers late.
     requests: StoredValue<u32>,
 }
 
-impl ClusterList {
+impl ClustersState {
     pub fn read(self) {
         let request = self.requests.try_update_value(|count| {
             *count += 1;

@@ -2,7 +2,7 @@
 
 use kubridge_model::base::error::Error;
 use kubridge_model::base::route::{ObjectPage, Query};
-use kubridge_model::features::containers::Rights;
+use kubridge_model::features::containers::ContainerRights;
 use kubridge_model::features::containers::files::listing::Listing;
 use kubridge_model::kube::container::ContainerRef;
 use leptos::prelude::*;
@@ -14,7 +14,7 @@ use crate::widgets::{Icon, VerdictButton, icon};
 #[derive(Clone, Copy)]
 pub struct FileBrowser {
     pub container: StoredValue<ContainerRef>,
-    pub rights: StoredValue<Rights>,
+    pub rights: StoredValue<ContainerRights>,
     pub folder: Memo<String>,
     pub listing: RwSignal<Option<Result<Listing, Error>>>,
     /// Counts the requests for a listing, so that only the latest is shown.

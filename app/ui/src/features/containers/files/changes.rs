@@ -1,8 +1,8 @@
 //! New folder, rename, change of mode and delete, each behind a question that says where it acts.
 
 use kubridge_api::containers::change_file;
-use kubridge_model::features::containers::files::listing::{Entry, EntryKind};
-use kubridge_model::features::containers::files::{Change, path};
+use kubridge_model::features::containers::files::listing::{DirEntry, EntryKind};
+use kubridge_model::features::containers::files::{FileChange, path};
 use kubridge_model::kube::container::ContainerRef;
 use leptos::prelude::*;
 
@@ -12,10 +12,10 @@ use crate::widgets::{Icon, Prompt};
 pub fn new_folder(browser: FileBrowser) {
     let field = Some((t!("Name", "名称"), String::new()));
     let prompt = Prompt { title: t!("New folder", "新建文件夹"), words: String::new(), field, dangerous: false };
-    ask(browser, browser.folder.get_untracked(), prompt, Change::NewFolder);
+    ask(browser, browser.folder.get_untracked(), prompt, FileChange::NewFolder);
 }
 
-pub fn buttons(browser: FileBrowser, at: &str, entry: &Entry) -> Vec<AnyView> {
+pub fn buttons(browser: FileBrowser, at: &str, entry: &DirEntry) -> Vec<AnyView> {
     let button = |shape, title: String, field: Option<(String, String)>, words: String, change| {
         let (at, dangerous) = (at.to_owned(), field.is_none());
         let prompt = Prompt { title: title.clone(), words, field, dangerous };
@@ -35,13 +35,13 @@ pub fn buttons(browser: FileBrowser, at: &str, entry: &Entry) -> Vec<AnyView> {
     let chmod = entry
         .link
         .is_none()
-        .then(|| button(Icon::LOCK, t!("Change mode", "修改权限"), Some(mode), octal, Change::Chmod as fn(_) -> _));
-    let rename = button(Icon::PENCIL, t!("Rename", "重命名"), Some(name), String::new(), Change::Rename);
-    let delete = button(Icon::TRASH, t!("Delete", "删除"), None, warning, |_| Change::Delete);
+        .then(|| button(Icon::LOCK, t!("Change mode", "修改权限"), Some(mode), octal, FileChange::Chmod as fn(_) -> _));
+    let rename = button(Icon::PENCIL, t!("Rename", "重命名"), Some(name), String::new(), FileChange::Rename);
+    let delete = button(Icon::TRASH, t!("Delete", "删除"), None, warning, |_| FileChange::Delete);
     chmod.into_iter().chain([rename, delete]).collect()
 }
 
-fn ask(browser: FileBrowser, at: String, prompt: Prompt, change: fn(String) -> Change) {
+fn ask(browser: FileBrowser, at: String, prompt: Prompt, change: fn(String) -> FileChange) {
     let target = browser.container.get_value();
     let ContainerRef { pod, container } = &target;
     let (shown, cluster, pod) = (path::visible(&at), &pod.cluster, pod.qualified_name());

@@ -4,7 +4,7 @@ use kubridge_api::containers::read_text;
 use kubridge_model::base::error::Error;
 use kubridge_model::features::containers::files::document::Document;
 use kubridge_model::features::containers::files::path;
-use kubridge_model::features::containers::files::saving::Saving;
+use kubridge_model::features::containers::files::saving::SaveMethod;
 use kubridge_model::kube::access::Verdict;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -43,7 +43,7 @@ pub fn editor(browser: FileBrowser, file: String) -> AnyView {
     let ((folder, name), query) = (path::split(&file), browser.query(&file));
     let (opened, name) = (Memo::new(move |_| saved.read().is_some()), name.to_owned());
     let locked = Signal::derive(move || {
-        let impossible = matches!(*saved.read(), None | Some(Document { saving: Saving::Impossible(_), .. }));
+        let impossible = matches!(*saved.read(), None | Some(Document { saving: SaveMethod::Impossible(_), .. }));
         impossible || browser.rights.read_value().run != Verdict::Allowed
     });
     let save = Callback::new(move |()| {
@@ -83,15 +83,15 @@ impl Editing {
     fn notices(self) -> Option<AnyView> {
         let Document { saving, mixed_line_ends, .. } = self.saved.get()?;
         let caution = match (self.browser.rights.get_value().run, saving) {
-            (Verdict::Refused(why), _) | (_, Saving::Impossible(why)) => Some(why.localize()),
-            (_, Saving::InPlace(why)) => Some(
+            (Verdict::Refused(why), _) | (_, SaveMethod::Impossible(why)) => Some(why.localize()),
+            (_, SaveMethod::InPlace(why)) => Some(
                 why.localize()
                     + &t!(
                         " So it cannot be replaced in one step: saving writes over it once all the text has arrived, and a full disk could leave it incomplete.",
                         "因此无法一步替换：保存时会在内容全部到达后原地覆盖，磁盘已满时文件可能不完整。"
                     ),
             ),
-            (_, Saving::Atomic) => None,
+            (_, SaveMethod::Atomic) => None,
         };
         let mixed = mixed_line_ends.then(|| {
             t!(
@@ -113,7 +113,7 @@ impl Editing {
         }
         let (file, text, container) =
             (self.file.get_value(), self.text.get_untracked(), self.browser.container.get_value());
-        let overwrite = if document.saving == Saving::Atomic { "atomically" } else { "in-place" };
+        let overwrite = if document.saving == SaveMethod::Atomic { "atomically" } else { "in-place" };
         let query = self.browser.query(&file).with("overwrite", overwrite).with("version", &document.version);
         self.busy.set(true);
         self.failure.set(None);

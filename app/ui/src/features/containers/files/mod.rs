@@ -9,7 +9,7 @@ mod uploads;
 
 use kubridge_api::containers::list_folder;
 use kubridge_model::base::error::Error;
-use kubridge_model::features::containers::Rights;
+use kubridge_model::features::containers::ContainerRights;
 use kubridge_model::features::containers::files::path;
 use kubridge_model::kube::container::ContainerRef;
 use leptos::ev::KeyboardEvent;
@@ -23,7 +23,7 @@ use crate::widgets::{Icon, Loading, icon};
 
 const UP: Icon = Icon("M8 13V3M4 7l4-4 4 4");
 
-pub fn view(container: ContainerRef, rights: Rights) -> AnyView {
+pub fn view(container: ContainerRef, rights: ContainerRights) -> AnyView {
     let (folder, file) = (router::parameter("path"), router::parameter("file"));
     let browser = FileBrowser {
         container: StoredValue::new(container),

@@ -1,6 +1,6 @@
 //! A folder's entries.
 
-use kubridge_model::features::containers::files::listing::{Entry, EntryKind, Listing};
+use kubridge_model::features::containers::files::listing::{DirEntry, EntryKind, Listing};
 use kubridge_model::features::containers::files::{MAX_ENTRIES, path, size};
 use leptos::prelude::*;
 
@@ -55,7 +55,7 @@ pub fn table(browser: FileBrowser, Listing { entries, truncated }: Listing, filt
     .into_any()
 }
 
-fn row(browser: FileBrowser, folder: &str, entry: Entry) -> AnyView {
+fn row(browser: FileBrowser, folder: &str, entry: DirEntry) -> AnyView {
     let (at, name) = (path::join(folder, &entry.name), path::visible(&entry.name));
     let (shape, key) = match entry.kind {
         EntryKind::Folder => (Icon::FOLDER, Some("path")),

@@ -1,14 +1,14 @@
 //! Choosing which of a workload's pods to follow.
 
-use kubridge_model::features::containers::logs::{Following, MAX_PODS};
+use kubridge_model::features::containers::logs::{FollowStatus, MAX_PODS};
 use leptos::prelude::*;
 
 use crate::runtime::router;
 use crate::widgets::{Dialog, Icon, dialog, icon};
 
-pub fn button(following: RwSignal<Following>) -> AnyView {
+pub fn button(following: RwSignal<FollowStatus>) -> AnyView {
     let words = move || {
-        let Following { wanted_pods, total_pods, .. } = *following.read();
+        let FollowStatus { wanted_pods, total_pods, .. } = *following.read();
         let followed = wanted_pods.min(MAX_PODS);
         t!("{followed} of {total_pods} pods", "{followed} / {total_pods} 个容器组")
     };

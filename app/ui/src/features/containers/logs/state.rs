@@ -3,7 +3,7 @@
 use futures::channel::oneshot;
 use kubridge_model::base::error::Error;
 use kubridge_model::features::containers::logs::messages::ServerMessage;
-use kubridge_model::features::containers::logs::{Following, MAX_PODS};
+use kubridge_model::features::containers::logs::{FollowStatus, MAX_PODS};
 use kubridge_model::kube::health::Health;
 use leptos::prelude::*;
 use leptos::task::spawn_local_scoped_with_cancellation;
@@ -29,7 +29,7 @@ enum LogEvent {
 
 #[derive(Clone, Copy, Default)]
 pub struct State {
-    pub following: RwSignal<Following>,
+    pub following: RwSignal<FollowStatus>,
     /// `None` until the first answer.
     connected: RwSignal<Option<bool>>,
     pub counts: RwSignal<(usize, usize, usize, usize, bool)>,
@@ -83,7 +83,7 @@ impl State {
     }
 
     pub fn notices(self) -> AnyView {
-        let Following { sources, wanted_pods, error, pods, .. } = self.following.get();
+        let FollowStatus { sources, wanted_pods, error, pods, .. } = self.following.get();
         if let Some(error) = self.failure.get().or(error) {
             return view! { <ErrorNotice error=error /> }.into_any();
         }

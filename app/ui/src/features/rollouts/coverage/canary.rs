@@ -4,8 +4,8 @@ use gloo_timers::future::TimeoutFuture;
 use kubridge_model::actions::Rights;
 use kubridge_model::base::resource::Target;
 use kubridge_model::base::text::half_width;
-use kubridge_model::features::rollouts::coverage::canary::{Canary, Pick};
-use kubridge_model::features::rollouts::coverage::grid::{Coverage, Standing};
+use kubridge_model::features::rollouts::coverage::canary::{Canary, CanaryNode};
+use kubridge_model::features::rollouts::coverage::grid::{Coverage, NodeState};
 use kubridge_model::kube::access::{Permission, Verb};
 use kubridge_model::text;
 use leptos::prelude::*;
@@ -25,7 +25,7 @@ pub struct NodePicker {
     feed: Memo<Feed<Coverage>>,
     /// Whether nodes can be picked now.
     open: Memo<bool>,
-    picks: RwSignal<Vec<Pick>>,
+    picks: RwSignal<Vec<CanaryNode>>,
     run: RwSignal<Option<Canary>>,
     stopping: RwSignal<bool>,
 }
@@ -36,7 +36,7 @@ impl NodePicker {
         let running = Signal::derive(move || run.with(|run| run.as_ref().is_some_and(Canary::running)));
         router::guard_leaving(running);
         let due = part(feed, |all| {
-            let old = all.counts[Standing::Old as usize] > 0 || all.tiles.iter().any(|tile| tile.pick.is_some());
+            let old = all.counts[NodeState::Old as usize] > 0 || all.tiles.iter().any(|tile| tile.pick.is_some());
             old && all.canary_revision.is_some()
         });
         let open = Memo::new(move |_| due.get() == Some(true) && !running.get());
@@ -50,7 +50,7 @@ impl NodePicker {
         }
     }
 
-    pub fn checkbox(self, pick: Pick) -> AnyView {
+    pub fn checkbox(self, pick: CanaryNode) -> AnyView {
         let (node, own) = (pick.node.clone(), pick.clone());
         let label = t!("Pick {node}", "选择 {node}");
         let checked = move || self.picks.with(|picks| picks.iter().any(|pick| pick.node == node));
@@ -58,7 +58,7 @@ impl NodePicker {
         view! { <input type="checkbox" aria-label=label hidden=move || !self.open.get() prop:checked=checked on:change=toggle /> }.into_any()
     }
 
-    fn set_picked(self, pick: &Pick, picked: bool) {
+    fn set_picked(self, pick: &CanaryNode, picked: bool) {
         self.picks.update(|picks| {
             picks.retain(|other| other.node != pick.node);
             picks.extend(picked.then(|| pick.clone()));
@@ -118,7 +118,8 @@ impl NodePicker {
             "These pods of {name} in cluster {cluster} are deleted in this order, {at_once} at a time, and come back with the current revision. Each batch waits until the one before is available. The update stops at the first failure, and when you leave this page.",
             "将按以下顺序删除集群 {cluster} 中 {name} 的这些容器组，每批 {at_once} 个，随后以当前版本重建。上一批可用之后才会开始下一批。遇到首次失败或离开此页面时，更新即停止。"
         );
-        let item = |pick: &Pick| view! { <li>{pick.node.clone()}<code class="muted">{pick.pod.clone()}</code></li> };
+        let item =
+            |pick: &CanaryNode| view! { <li>{pick.node.clone()}<code class="muted">{pick.pod.clone()}</code></li> };
         let picks: Vec<_> = canary.picks.iter().map(item).collect();
         let start = move |_| {
             spawn_local(self.drive(canary.clone()));

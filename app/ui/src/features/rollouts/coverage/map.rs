@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use kubridge_model::features::rollouts::coverage::grid::{Coverage, PAGE_SIZE, Standing};
+use kubridge_model::features::rollouts::coverage::grid::{Coverage, NodeState, PAGE_SIZE};
 use leptos::prelude::*;
 use leptos::{ev, svg};
 
@@ -29,8 +29,9 @@ pub fn map(feed: Memo<Feed<Coverage>>, pointed: RwSignal<Option<usize>>) -> AnyV
             }
             view! { <path data-shade=shade d=squares /> }
         };
-        let standings = Standing::ALL.map(|standing| path(standing.id(), &|_, letter| letter == standing.letter()));
-        standings.into_iter().chain([path("page", &|index, _| index / PAGE_SIZE == page)]).collect::<Vec<_>>()
+        let node_states =
+            NodeState::ALL.map(|node_state| path(node_state.id(), &|_, letter| letter == node_state.letter()));
+        node_states.into_iter().chain([path("page", &|index, _| index / PAGE_SIZE == page)]).collect::<Vec<_>>()
     };
     let point = move |event: ev::MouseEvent| {
         let Some(frame) = element.get_untracked().map(|element| element.get_bounding_client_rect()) else { return };

@@ -1,7 +1,7 @@
 //! The card of a DaemonSet's nodes: filters, a map of all, and one page of them by name.
 
 use kubridge_model::features::rollouts::WorkloadRef;
-use kubridge_model::features::rollouts::coverage::grid::{CoverageQuery, PAGE_SIZE, Standing};
+use kubridge_model::features::rollouts::coverage::grid::{CoverageQuery, NodeState, PAGE_SIZE};
 use leptos::prelude::*;
 
 use super::canary::NodePicker;
@@ -30,7 +30,7 @@ pub fn CoveragePanel(subject: Subject) -> impl IntoView {
     let feed = live::follow(move || {
         Some(CoverageQuery {
             daemon_set: daemon_set.clone(),
-            only: Standing::ALL.into_iter().find(|standing| standing.id() == only.get()),
+            only: NodeState::ALL.into_iter().find(|node_state| node_state.id() == only.get()),
             search: search.get(),
             page: page.get().parse::<usize>().unwrap_or_default().saturating_sub(1),
         })
@@ -46,7 +46,7 @@ pub fn CoveragePanel(subject: Subject) -> impl IntoView {
     let (picker, pointed) = (NodePicker::new(target.clone(), feed), RwSignal::new(None));
     // A place in the map means another node once the map is narrowed.
     Effect::watch(move || (only.get(), search.get()), move |_, _, _| pointed.set(None), false);
-    let filters: Vec<_> = Standing::ALL.into_iter().map(|standing| filter(standing, counts, only)).collect();
+    let filters: Vec<_> = NodeState::ALL.into_iter().map(|node_state| filter(node_state, counts, only)).collect();
     let toolbar = view! {
         <div class="row coverage-filters" hidden=move || counts.with(Option::is_none)>
             {filters}
@@ -74,19 +74,19 @@ pub fn CoveragePanel(subject: Subject) -> impl IntoView {
     }
 }
 
-fn filter(standing: Standing, counts: Memo<Option<[usize; 6]>>, only: Memo<String>) -> AnyView {
-    let count = move || counts.get().unwrap_or_default()[standing as usize];
-    let pressed = move || only.get() == standing.id();
+fn filter(node_state: NodeState, counts: Memo<Option<[usize; 6]>>, only: Memo<String>) -> AnyView {
+    let count = move || counts.get().unwrap_or_default()[node_state as usize];
+    let pressed = move || only.get() == node_state.id();
     view! {
         <button
             type="button"
             class="button small swatch"
-            data-shade=standing.id()
-            hidden=move || standing == Standing::Unknown && count() == 0 && !pressed()
+            data-shade=node_state.id()
+            hidden=move || node_state == NodeState::Unknown && count() == 0 && !pressed()
             aria-pressed=move || pressed().to_string()
-            on:click=move |_| narrow(ONLY, if untrack(pressed) { "" } else { standing.id() })
+            on:click=move |_| narrow(ONLY, if untrack(pressed) { "" } else { node_state.id() })
         >
-            {standing.label().localize()}" "<strong>{count}</strong>
+            {node_state.label().localize()}" "<strong>{count}</strong>
         </button>
     }
     .into_any()

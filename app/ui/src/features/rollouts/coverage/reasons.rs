@@ -1,13 +1,13 @@
 //! Why nodes are excluded.
 
-use kubridge_model::features::rollouts::coverage::forecast::Reason;
+use kubridge_model::features::rollouts::coverage::forecast::ExclusionGroup;
 use leptos::prelude::*;
 
 use crate::runtime::language::Localize;
 
 /// Why nodes are out, with the names of the first few.
-pub fn reason_list(reasons: &[Reason]) -> AnyView {
-    let item = |Reason { sentence, certain, count, examples }: &Reason| {
+pub fn reason_list(reasons: &[ExclusionGroup]) -> AnyView {
+    let item = |ExclusionGroup { sentence, certain, count, examples }: &ExclusionGroup| {
         let (names, more) = (examples.join(", "), count - examples.len());
         let nodes = if more == 0 { names } else { t!("{names} and {more} more", "{names} 及另外 {more} 个") };
         let nodes = if *certain {

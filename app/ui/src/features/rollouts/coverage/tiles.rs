@@ -1,7 +1,7 @@
 //! One page of nodes, each with its standing and the reason for it.
 
 use kubridge_model::base::resource::ObjectRef;
-use kubridge_model::features::rollouts::coverage::grid::{Coverage, PAGE_SIZE, Standing, Tile};
+use kubridge_model::features::rollouts::coverage::grid::{Coverage, NodeState, NodeTile, PAGE_SIZE};
 use kubridge_model::kube::health::Health;
 use leptos::prelude::*;
 
@@ -34,24 +34,24 @@ pub fn tiles(
 }
 
 fn tile(
-    Tile { node, standing, reason, pod, pick }: Tile,
+    NodeTile { node, node_state, reason, pod, pick }: NodeTile,
     place: &ObjectRef,
     picker: NodePicker,
     pointed: bool,
 ) -> AnyView {
-    let health = match standing {
-        Standing::Current => Health::Healthy,
-        Standing::Pending => Health::Converging,
-        Standing::Failing => Health::Failing,
-        Standing::Old | Standing::Excluded | Standing::Unknown => Health::Neutral,
+    let health = match node_state {
+        NodeState::Current => Health::Healthy,
+        NodeState::Pending => Health::Converging,
+        NodeState::Failing => Health::Failing,
+        NodeState::Old | NodeState::Excluded | NodeState::Unknown => Health::Neutral,
     };
     let href = router::detail_href(&ObjectRef { namespace: None, ..place.sibling("nodes", &node) });
     let pod = pod
         .map(|pod| view! { <a class="mono" href=router::detail_href(&place.sibling("pods", &pod))>{pod.clone()}</a> });
     view! {
-        <li data-shade=standing.id() class:pointed=pointed aria-label=node.clone()>
+        <li data-shade=node_state.id() class:pointed=pointed aria-label=node.clone()>
             <div class="node-name"><a href=href>{node.clone()}</a>{pick.map(|pick| picker.checkbox(pick))}</div>
-            {status(health, standing.label().localize())}
+            {status(health, node_state.label().localize())}
             <p class="hint">{reason.localize()}</p>
             {pod}
         </li>

@@ -8,11 +8,11 @@ use serde::{Deserialize, Serialize};
 use crate::base::error::Error;
 use crate::base::resource::Target;
 use crate::base::text::Text;
-use crate::features::rollouts::facts::Pod;
-use crate::features::rollouts::picture::Stage;
-use crate::features::rollouts::scene::Scene;
-use crate::features::rollouts::stuck::{refusal, troubles};
-use crate::features::rollouts::trouble::Trouble;
+use crate::features::rollouts::chart::PodStage;
+use crate::features::rollouts::facts::RolloutPod;
+use crate::features::rollouts::pod_failure::PodFailure;
+use crate::features::rollouts::snapshot::RolloutSnapshot;
+use crate::features::rollouts::stuck::{pod_failures, refusal};
 use crate::text;
 
 pub const MAX_NODES: usize = 500;
@@ -24,7 +24,7 @@ const REFUSAL_SECONDS: i64 = 30;
 
 /// A node, and its old pod as the user saw it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Pick {
+pub struct CanaryNode {
     pub node: String,
     pub pod: String,
     pub uid: String,
@@ -36,7 +36,7 @@ pub struct Canary {
     /// The hash of the revision that the user chose to roll out.
     pub revision: String,
     pub at_once: usize,
-    pub picks: Vec<Pick>,
+    pub picks: Vec<CanaryNode>,
     /// So many of `picks` have had their old pod deleted.
     pub begun: usize,
     /// So many of those have an available new pod.
@@ -48,7 +48,7 @@ pub struct Canary {
 }
 
 impl Canary {
-    pub fn new(daemon_set: Target, revision: String, picks: Vec<Pick>, at_once: usize) -> Self {
+    pub fn new(daemon_set: Target, revision: String, picks: Vec<CanaryNode>, at_once: usize) -> Self {
         Self { daemon_set, revision, at_once, picks, begun: 0, done: 0, batch_since: 0, failure: None }
     }
 
@@ -71,9 +71,14 @@ impl Canary {
 
     /// Takes the next step of a checked run and gives the pods to delete now. `excluded` says why a node would get
     /// no new pod. A step that is taken twice, because its answer was lost, deletes no other pods.
-    pub fn advance(&mut self, scene: &Scene, excluded: &dyn Fn(&str) -> Option<Text>, now: i64) -> Vec<Pick> {
+    pub fn advance(
+        &mut self,
+        snapshot: &RolloutSnapshot,
+        excluded: &dyn Fn(&str) -> Option<Text>,
+        now: i64,
+    ) -> Vec<CanaryNode> {
         if self.running() {
-            self.failure = self.changed(scene).or_else(|| self.follow(scene, now).err());
+            self.failure = self.changed(snapshot).or_else(|| self.follow(snapshot, now).err());
         }
         if !self.running() || self.done < self.begun {
             return Vec::new();
@@ -86,29 +91,29 @@ impl Canary {
         }
         (self.begun, self.batch_since) = (self.begun + batch.len(), now);
         // Only the DaemonSet's own old pods are ever deleted, whatever a request names.
-        let old = |pick: &&Pick| {
-            let mut same = scene.pods().iter().filter(|pod| (&pod.uid, &pod.name) == (&pick.uid, &pick.pod));
+        let old = |pick: &&CanaryNode| {
+            let mut same = snapshot.pods().iter().filter(|pod| (&pod.uid, &pod.name) == (&pick.uid, &pick.pod));
             same.any(|pod| pod.node == pick.node && pod.hash != self.revision)
         };
         batch.iter().filter(old).cloned().collect()
     }
 
     /// Ends the run at a pick of the present batch whose pod could not be deleted. Those before it have begun.
-    pub fn stop_at(&mut self, pick: &Pick, why: Text) {
+    pub fn stop_at(&mut self, pick: &CanaryNode, why: Text) {
         self.begun = (self.done..self.begun).find(|&index| self.picks[index] == *pick).unwrap_or(self.begun);
         self.failure = Some(why);
     }
 
     /// What the user agreed to is no longer what would happen.
-    fn changed(&self, scene: &Scene) -> Option<Text> {
-        if scene.object.metadata().uid() != self.daemon_set.uid {
+    fn changed(&self, snapshot: &RolloutSnapshot) -> Option<Text> {
+        if snapshot.object.metadata().uid() != self.daemon_set.uid {
             Some(text!(
                 "The DaemonSet has been replaced by another of the same name.",
                 "该守护进程集已被同名对象替换。"
             ))
-        } else if !scene.workload.on_delete(scene.object) {
+        } else if !snapshot.workload.on_delete(snapshot.object) {
             Some(text!("The strategy is no longer OnDelete.", "更新策略已不再是 OnDelete。"))
-        } else if scene.current().is_none_or(|revision| revision.hash() != self.revision) {
+        } else if snapshot.current().is_none_or(|revision| revision.hash() != self.revision) {
             Some(text!("The pod template has changed meanwhile.", "容器组模板在此期间发生了变化。"))
         } else {
             None
@@ -116,20 +121,20 @@ impl Canary {
     }
 
     /// Looks at every node begun so far, since a pod that was available at first may fail later.
-    fn follow(&mut self, scene: &Scene, now: i64) -> Result<(), Text> {
-        let (troubles, min_ready) = (troubles(scene), scene.object.spec().min_ready_seconds());
-        let new = scene.pods().iter().filter(|pod| pod.hash == self.revision && !pod.deleting);
-        let new: std::collections::HashMap<&str, &Pod> = new.map(|pod| (pod.node.as_str(), *pod)).collect();
+    fn follow(&mut self, snapshot: &RolloutSnapshot, now: i64) -> Result<(), Text> {
+        let (pod_failures, min_ready) = (pod_failures(snapshot), snapshot.object.spec().min_ready_seconds());
+        let new = snapshot.pods().iter().filter(|pod| pod.hash == self.revision && !pod.deleting);
+        let new: std::collections::HashMap<&str, &RolloutPod> = new.map(|pod| (pod.node.as_str(), *pod)).collect();
         let mut waiting_for = None;
-        for pick @ Pick { node, .. } in &self.picks[..self.begun] {
+        for pick @ CanaryNode { node, .. } in &self.picks[..self.begun] {
             let pod = new.get(node.as_str());
             if pod.is_none()
-                && let Some(why) = self.hopeless(scene, pick, now)
+                && let Some(why) = self.hopeless(snapshot, pick, now)
             {
                 return Err(why);
             }
-            let trouble = pod.and_then(|pod| troubles.get(pod.uid.as_str()));
-            if let Some(Text { en, zh }) = pod.and_then(|pod| failure(pod, trouble)) {
+            let pod_failure = pod.and_then(|pod| pod_failures.get(pod.uid.as_str()));
+            if let Some(Text { en, zh }) = pod.and_then(|pod| failure(pod, pod_failure)) {
                 return Err(text!("The new pod on {node} has failed. {en}", "节点 {node} 上的新容器组失败。{zh}"));
             }
             let available = |since| min_ready == 0 || since + min_ready < now;
@@ -152,8 +157,13 @@ impl Canary {
     }
 
     /// Why waiting will not bring a new pod to a node that has none.
-    fn hopeless(&self, scene: &Scene, Pick { node, uid, .. }: &Pick, now: i64) -> Option<Text> {
-        if let Some(pod) = scene.pods().iter().find(|pod| pod.node == *node && !pod.state.finished) {
+    fn hopeless(
+        &self,
+        snapshot: &RolloutSnapshot,
+        CanaryNode { node, uid, .. }: &CanaryNode,
+        now: i64,
+    ) -> Option<Text> {
+        if let Some(pod) = snapshot.pods().iter().find(|pod| pod.node == *node && !pod.state.finished) {
             let name = &pod.name;
             return (pod.uid != *uid && !pod.deleting).then(|| {
                 text!(
@@ -162,19 +172,21 @@ impl Canary {
                 )
             });
         }
-        let refusals = scene.events().iter().filter(|event| event.reason == "FailedCreate");
+        let refusals = snapshot.events().iter().filter(|event| event.reason == "FailedCreate");
         let mut times = refusals.flat_map(|event| [&event.first, &event.last]).filter_map(|time| time.parse().ok());
         let lasting =
             times.any(|time: jiff::Timestamp| (self.batch_since..=now - REFUSAL_SECONDS).contains(&time.as_second()));
-        let Text { en, zh } = refusal(scene).filter(|_| lasting)?.sentence;
+        let Text { en, zh } = refusal(snapshot).filter(|_| lasting)?.sentence;
         Some(text!("Node {node} gets no new pod. {en}", "节点 {node} 得不到新的容器组。{zh}"))
     }
 }
 
 /// A restart counts, as a crashing container looks ready between its crashes.
-fn failure(pod: &Pod, trouble: Option<&Trouble>) -> Option<Text> {
-    match trouble {
-        Some(found) if pod.state.restarted || Stage::of(pod, trouble) == Stage::Failing => Some(found.cause.sentence()),
+fn failure(pod: &RolloutPod, pod_failure: Option<&PodFailure>) -> Option<Text> {
+    match pod_failure {
+        Some(found) if pod.state.restarted || PodStage::of(pod, pod_failure) == PodStage::Failing => {
+            Some(found.cause.sentence())
+        }
         _ => (pod.state.restarted).then(|| text!("One of its containers has restarted.", "其中一个容器发生了重启。")),
     }
 }

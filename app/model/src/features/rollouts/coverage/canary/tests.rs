@@ -1,8 +1,8 @@
 use serde_json::{Value, json};
 
 use super::*;
-use crate::features::rollouts::Workload;
-use crate::features::rollouts::facts::Event;
+use crate::features::rollouts::WorkloadKind;
+use crate::features::rollouts::facts::EventFacts;
 use crate::features::rollouts::samples::{controller_revision, crash, event, place, pod, unready, workload};
 use crate::kube::views::RollingWorkload;
 
@@ -10,8 +10,8 @@ use crate::kube::views::RollingWorkload;
 struct Run {
     canary: Canary,
     object: Value,
-    pods: Vec<Pod>,
-    events: Vec<Event>,
+    pods: Vec<RolloutPod>,
+    events: Vec<EventFacts>,
     excluded: Option<&'static str>,
 }
 
@@ -20,7 +20,8 @@ impl Run {
         let mut object = workload("box:2");
         object["spec"]["updateStrategy"] = json!({"type": "OnDelete"});
         let pods = ["a", "b", "c"].map(|name| pod(name, "web-uid", 1)).to_vec();
-        let picks = pods.iter().map(|pod| Pick { node: pod.node.clone(), pod: pod.name.clone(), uid: pod.uid.clone() });
+        let picks =
+            pods.iter().map(|pod| CanaryNode { node: pod.node.clone(), pod: pod.name.clone(), uid: pod.uid.clone() });
         let target = Target { object: place(), uid: "web-uid".into() };
         Self {
             canary: Canary::new(target, "web-2".into(), picks.collect(), at_once),
@@ -34,14 +35,14 @@ impl Run {
     /// The nodes whose pods are to be deleted.
     fn step(&mut self, now: i64) -> String {
         let (place, revisions) = (place(), [controller_revision(1, "box:1"), controller_revision(2, "box:2")]);
-        let scene = Scene::new(Workload::DaemonSet, &place, RollingWorkload::of(&self.object));
-        let mut scene = scene.with_revisions(Some(&revisions)).with_pods(Some(&self.pods));
-        scene.events = Some(self.events.iter().collect());
+        let snapshot = RolloutSnapshot::new(WorkloadKind::DaemonSet, &place, RollingWorkload::of(&self.object));
+        let mut snapshot = snapshot.with_revisions(Some(&revisions)).with_pods(Some(&self.pods));
+        snapshot.events = Some(self.events.iter().collect());
         let excluded = |node: &str| (self.excluded == Some(node)).then(|| Text::verbatim("Tainted"));
-        self.canary.advance(&scene, &excluded, now).into_iter().map(|pick| pick.node).collect()
+        self.canary.advance(&snapshot, &excluded, now).into_iter().map(|pick| pick.node).collect()
     }
 
-    fn renew(&mut self, index: usize) -> &mut Pod {
+    fn renew(&mut self, index: usize) -> &mut RolloutPod {
         self.pods[index] = pod(&self.pods[index].name.clone(), "web-uid", 2);
         &mut self.pods[index]
     }
