@@ -102,23 +102,12 @@ test("a context is contacted only when chosen, and a silent one delays no other"
   await expect(rowNames(page)).toHaveText(["agent", "later"]);
   await expect(cacheStatus(page), "the rows came while others were still awaited").toContainText("Syncing");
 
-  await expect(page.getByRole("note")).toContainText([
-    "login plugin of cluster hanging, sh, did not answer",
-    "Cluster silent cannot be reached",
-    "Cluster refusing cannot be reached",
-  ]);
+  // The end of the wait for a plugin is tested on a paused clock, in the backend.
+  await expect.poll(() => readFileSync(pids, "utf8"), "the plugin has started").not.toBe("");
+  await menu.getByLabel("Include hanging").uncheck();
+  await expect(page.getByRole("note")).toContainText(["Cluster silent cannot be reached", "Cluster refusing cannot be reached"]);
   await expect(cacheStatus(page)).toHaveText("Incomplete");
-  const first = Number.parseInt(readFileSync(pids, "utf8"));
-  await expect.poll(() => running(first), "the plugin is ended").toBe(false);
 
   await button(menu, "refusing").click();
   await expect(page.getByRole("heading", { name: "Cluster unreachable" })).toBeVisible();
 });
-
-function running(pid: number): boolean {
-  try {
-    return !/^State:\s+Z/m.test(readFileSync(`/proc/${pid}/status`, "utf8"));
-  } catch {
-    return false;
-  }
-}

@@ -1,11 +1,12 @@
 //! An answer from a cluster that is fetched once for all who ask, and kept for a while.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use futures::FutureExt;
 use futures::future::{BoxFuture, Shared};
 use kubridge_model::base::error::Error;
 use parking_lot::Mutex;
+use tokio::time::Instant;
 
 /// Long enough that a crowd of callers shares one failure, short enough that a mended cause shows at once.
 const FAILURE_LIFETIME: Duration = Duration::from_secs(2);
@@ -87,5 +88,15 @@ mod tests {
         let failed = memo.get(|_, _| false, async { Err(Error::internal("down")) }).await;
         assert!(failed.result.is_err());
         assert_eq!(failed.last_good.map(|(value, _)| value), Some(1));
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_failure_is_shared_for_a_while_and_then_tried_again() {
+        let memo = Memo::default();
+        memo.get(|_, _| true, async { Err(Error::internal("down")) }).await;
+        tokio::time::advance(FAILURE_LIFETIME).await;
+        assert!(memo.get(|_, _| true, async { Ok(1) }).await.result.is_err());
+        tokio::time::advance(Duration::from_millis(1)).await;
+        assert_eq!(memo.get(|_, _| true, async { Ok(1) }).await.result, Ok(1));
     }
 }

@@ -2,11 +2,11 @@
 
 use std::ops::Deref;
 use std::sync::Arc;
-use std::time::Instant;
 
 use jiff::Timestamp;
 use kubridge_model::list::Freshness;
 use tokio::sync::watch;
+use tokio::time::Instant;
 
 use super::RowStore;
 use super::shared::{SharedRows, empty_store};
@@ -67,7 +67,7 @@ impl Rows {
         // The sender lives in `shared`, so this cannot fail.
         let changed = self.changed.changed();
         match &self.confirmation {
-            Some(confirmation) => _ = tokio::time::timeout_at(confirmation.expires.into(), changed).await,
+            Some(confirmation) => _ = tokio::time::timeout_at(confirmation.expires, changed).await,
             None => _ = changed.await,
         }
     }

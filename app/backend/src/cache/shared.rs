@@ -1,11 +1,10 @@
 //! The rows that one watch writes and many viewers read.
 
-use std::time::Instant;
-
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::kinds;
 use parking_lot::{Mutex, RwLock};
 use tokio::sync::watch;
+use tokio::time::Instant;
 
 use super::RowStore;
 use crate::cluster::watch::Change;

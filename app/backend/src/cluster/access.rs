@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use futures::StreamExt;
 use http::Request;
@@ -15,6 +15,7 @@ use kubridge_model::kube::access::{Permission, Verb, Verdict};
 use kubridge_model::text;
 use parking_lot::Mutex;
 use serde_json::{Value, json};
+use tokio::time::Instant;
 
 use crate::base::memo::Memo;
 use crate::{Connection, Principal};
