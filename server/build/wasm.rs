@@ -46,7 +46,7 @@ pub fn check_target() -> Result<()> {
     Ok(())
 }
 
-/// Makes the asset `kubridge.wasm`, for a release also the module of `app/ui/src/deferred.rs`, and
+/// Makes the asset `kubridge.wasm`, for a release also the module of `app/ui/src/app/download.rs`, and
 /// returns the JavaScript module that starts it.
 pub fn compile(build: &Build) -> Result<PathBuf> {
     let compiled = cargo(build)?;
