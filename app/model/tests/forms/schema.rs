@@ -141,9 +141,13 @@ fn locks_conditions_and_defaults_name_what_is_there() {
                 }
             }
         });
-        for path in form.locks.iter().flat_map(|lock| lock.except.iter().chain([&lock.path])) {
-            let covers = |found: &String| format!("{found}.").starts_with(&format!("{path}."));
-            assert!(paths.iter().any(covers), "{}: {path}", name_of(form));
+        for lock in form.locks {
+            // A lock may close a part that has no field of its own, such as a template's whole spec.
+            let covers = |found: &String| format!("{found}.").starts_with(&format!("{}.", lock.path));
+            assert!(paths.iter().any(covers), "{}: {}", name_of(form), lock.path);
+            for path in lock.except {
+                assert!(paths.iter().any(|found| found == path), "{}: {path}", name_of(form));
+            }
         }
     }
 }
