@@ -13,6 +13,7 @@ use axum::response::{IntoResponse, Response, Sse};
 use futures::stream::{self, BoxStream};
 use futures::{Stream, StreamExt};
 use kubridge_api::Caller;
+use kubridge_backend::topics;
 use kubridge_model::base::error::Error;
 use kubridge_model::base::route::Query;
 use kubridge_model::text;
@@ -25,7 +26,6 @@ use crate::limits::quotas::{Permit, Quota};
 use crate::limits::stall;
 use crate::refusal::Refusal;
 use crate::state::AppState;
-use kubridge_backend::topics;
 
 /// How long a snapshot waits for a slow topic.
 const SNAPSHOT_TIMEOUT: Duration = Duration::from_secs(3);

@@ -6,14 +6,14 @@ use std::pin::pin;
 use futures::StreamExt;
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::form::suggest::distinct;
 use kubridge_model::form::suggest::{MAX_SUGGESTIONS, SuggestionQuery};
 use kubridge_model::kinds::facts::Facts;
 use kubridge_model::kube::access::Verb;
+use kubridge_model::kube::views::{ConfigMap, ObjectList};
 
 use crate::cache::CachedRow;
 use crate::{Call, Connection, live};
-use kubridge_model::form::suggest::distinct;
-use kubridge_model::kube::views::{ConfigMap, ObjectList};
 
 /// Listing Secrets this way brings none of their data.
 const METADATA_LIST: &str = "application/json;as=PartialObjectMetadataList;v=v1;g=meta.k8s.io,application/json";

@@ -1,12 +1,12 @@
 //! The compact row that is cached in the place of an object.
 
-use kubridge_model::kube::views::{NonEmpty, Object};
 use std::collections::HashSet;
 use std::sync::Arc;
 
 use kubridge_model::base::natural::Natural;
 use kubridge_model::kinds::facts::Facts;
 use kubridge_model::kube::health::Health;
+use kubridge_model::kube::views::{NonEmpty, Object};
 use kubridge_model::list::row::{Cell, Row, Summary};
 
 #[derive(Debug)]

@@ -12,6 +12,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures::Stream;
 use futures::StreamExt;
 use kubridge_model::base::resource::{ObjectRef, Target};
 use kubridge_model::kinds;
@@ -22,11 +23,9 @@ pub(crate) use self::query::{Matches, Search};
 pub use self::rows::Rows;
 use self::shared::SharedRows;
 pub use self::store::RowStore;
-
 use crate::Connection;
 use crate::cluster::access::Grant;
 use crate::cluster::watch::{Change, watch_shared};
-use futures::Stream;
 
 /// How long rows that nobody looks at are kept current, so that coming back to a list is instant.
 const LINGER: Duration = Duration::from_secs(5 * 60);

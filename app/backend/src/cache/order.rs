@@ -5,10 +5,10 @@ use std::sync::{Arc, OnceLock};
 
 use kubridge_model::base::natural::Natural;
 use kubridge_model::kube::health::Health;
+use kubridge_model::list::rank::{CellRank, Scale, is_duration};
 use kubridge_model::list::row::{Cell, Column};
 
 use super::CachedRow;
-use kubridge_model::list::rank::{CellRank, Scale, is_duration};
 
 /// Rows of the same rank stand by namespace and name, whatever the direction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,21 +3,21 @@
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
+use jiff::Timestamp;
 use kubridge_model::base::natural::Natural;
 use kubridge_model::base::resource::{ObjectRef, Target};
 use kubridge_model::kinds::facts::Facts;
 use kubridge_model::kinds::{ColumnSpec, Table};
+use kubridge_model::kube::views::Object;
 use kubridge_model::list::Freshness;
 use kubridge_model::list::row::{Column, Summary};
+use kubridge_model::list::server_columns;
+use kubridge_model::list::server_columns::ServedCell;
 
 use super::cached_row::{CachedRow, Interner};
 use super::journal::{Edit, Journal};
 use super::order::{Order, Orders, Rank};
 use crate::cluster::watch::{Change, Item};
-use jiff::Timestamp;
-use kubridge_model::kube::views::Object;
-use kubridge_model::list::server_columns;
-use kubridge_model::list::server_columns::ServedCell;
 
 /// Namespace and name.
 type Key = [Natural<Arc<str>>; 2];
@@ -159,8 +159,9 @@ impl RowStore {
 
 #[cfg(test)]
 pub(super) mod tests {
-    use super::*;
     use serde_json::json;
+
+    use super::*;
 
     /// A DaemonSet that wants three pods.
     pub fn item(name: &str, ready: i64, owner: &str) -> Item {

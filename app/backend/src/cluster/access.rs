@@ -12,6 +12,7 @@ use kubridge_model::base::resource;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::base::text::Text;
 use kubridge_model::kube::access::{Permission, Verb, Verdict};
+use kubridge_model::kube::views::SelfSubjectAccessReview;
 use kubridge_model::text;
 use parking_lot::Mutex;
 use serde_json::{Value, json};
@@ -19,7 +20,6 @@ use tokio::time::Instant;
 
 use crate::base::memo::Memo;
 use crate::{Connection, Principal};
-use kubridge_model::kube::views::SelfSubjectAccessReview;
 
 /// How long after the cluster last allowed something the user still gets new data by it.
 pub const CONFIRMED_FOR: Duration = Duration::from_secs(30);

@@ -2,6 +2,7 @@
 
 use http::header::{ACCEPT, CONTENT_TYPE};
 use http::{Method, Request};
+use kubridge_model::base::audit::changes::changed_fields;
 use kubridge_model::base::error::Error;
 use kubridge_model::base::resource;
 use kubridge_model::base::resource::{ApiResource, ObjectRef, path_segment};
@@ -12,7 +13,6 @@ use serde_json::Value;
 
 use super::Intent;
 use crate::store::audit::AuditEntry;
-use kubridge_model::base::audit::changes::changed_fields;
 
 const JSON: &str = "application/json";
 

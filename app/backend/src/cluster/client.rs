@@ -1,16 +1,18 @@
 //! One cluster: its client, made on first use, and what is remembered about it.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
 use http::{Extensions, HeaderMap, Request, Response, StatusCode};
 use jiff::Timestamp;
 use kube::client::Body;
 use kubridge_model::base::cluster::{ClusterInfo, ManagedCluster, Marks};
 use kubridge_model::base::error::Error;
+use kubridge_model::kube::failure;
 use kubridge_model::text;
 use parking_lot::Mutex;
 use serde::de::DeserializeOwned;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
 use tokio_util::sync::CancellationToken;
 
 use super::credential::Credential;
@@ -21,7 +23,6 @@ use super::transport::SHORT_TIMEOUT;
 use super::{Call, Principal, login, transport};
 use crate::base::memo::Memo;
 use crate::cluster::kube_error;
-use kubridge_model::kube::failure;
 
 /// Logins that the cluster refuses are repeated no faster than this.
 const LOGIN_INTERVAL: Duration = Duration::from_secs(2);

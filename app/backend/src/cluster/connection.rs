@@ -5,14 +5,14 @@ use std::time::Duration;
 
 use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::{ApiResource, ObjectRef};
+use kubridge_model::identity::user::User;
+use kubridge_model::kube::failure;
+use tokio_util::sync::CancellationToken;
 
 use super::discovery;
 use crate::cluster::Cluster;
 use crate::store::Store;
 use crate::{Discovery, Principal};
-use kubridge_model::identity::user::User;
-use kubridge_model::kube::failure;
-use tokio_util::sync::CancellationToken;
 
 const DISCOVERY_LIFETIME: Duration = Duration::from_secs(60);
 /// A resource that is not known may have been installed a moment ago.

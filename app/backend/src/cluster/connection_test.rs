@@ -1,11 +1,16 @@
 //! The connection test: whether a cluster answers, and what the console's credential may do there.
 
+use std::sync::Arc;
+
 use futures::future::try_join_all;
 use http::Request;
 use http::header::CONTENT_TYPE;
+use kubridge_model::base::cluster::ClusterInfo;
 use kubridge_model::base::cluster::{ConnectionReport, Impersonation};
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::identity::user::User;
+use kubridge_model::kube::failure;
+use kubridge_model::kube::views::{NonEmpty, SelfSubjectAccessReview, SelfSubjectReview, VersionInfo};
 use kubridge_model::text;
 use serde_json::{Value, json};
 
@@ -14,10 +19,6 @@ use super::kubeconfig::Source;
 use super::transport::SHORT_TIMEOUT;
 use crate::Principal;
 use crate::cluster::{Cluster, credential};
-use kubridge_model::base::cluster::ClusterInfo;
-use kubridge_model::kube::failure;
-use kubridge_model::kube::views::{NonEmpty, SelfSubjectAccessReview, SelfSubjectReview, VersionInfo};
-use std::sync::Arc;
 
 /// Tests a credential that no cluster of the console has yet.
 pub async fn of_credential(credential: Credential, asker: Option<&User>) -> Result<ConnectionReport, Error> {

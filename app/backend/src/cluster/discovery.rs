@@ -1,25 +1,26 @@
 //! Which resources a cluster serves, and in which versions. A group that is down costs only its own resources.
 
+use std::sync::Arc;
+use std::time::Duration;
+
 use futures::future::join_all;
 use http::Request;
 use http::header::ACCEPT;
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::{APIGroup, APIResource};
 use kube::core::discovery::v2::ACCEPT_AGGREGATED_DISCOVERY_V2;
+use kube::core::discovery::v2::APIGroupDiscovery;
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource;
 use kubridge_model::base::resource::ApiResource;
+use kubridge_model::kube::failure;
 use kubridge_model::text;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
 
 use super::Cluster;
 use super::call::api_prefix;
 use crate::base::memo::Memo;
-use k8s_openapi::apimachinery::pkg::apis::meta::v1::{APIGroup, APIResource};
-use kube::core::discovery::v2::APIGroupDiscovery;
-use kubridge_model::kube::failure;
-use serde::Deserialize;
-use serde::de::DeserializeOwned;
-use serde_json::Value;
-use std::sync::Arc;
-use std::time::Duration;
 
 #[derive(Debug, Default)]
 pub struct Discovery {

@@ -1,12 +1,13 @@
 //! The cause behind an error of kube's client.
 
+use std::error::Error as StdError;
+use std::fmt::{self, Display};
+
 use kubridge_model::base::error::Error;
 use kubridge_model::kube::access::Permission;
 use kubridge_model::kube::failure::{from_status, through, unreachable};
 use kubridge_model::kube::views::Status;
 use serde_json::json;
-use std::error::Error as StdError;
-use std::fmt::{self, Display};
 
 pub fn from_kube(cluster: &str, error: &kube::Error, about: Option<&Permission>) -> Error {
     match error {

@@ -8,6 +8,7 @@ use jiff::Timestamp;
 use kube::config::ExecConfig;
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::text::Text;
+use kubridge_model::kube::views::{ExecCredential, NonEmpty};
 use kubridge_model::text;
 use serde_json::{Value, json};
 use tokio::process::Command;
@@ -15,7 +16,6 @@ use tokio::process::Command;
 use super::kubeconfig::Source;
 use super::settings::{AuthMethod, ClientCertificate, Settings};
 use super::{credential, oidc};
-use kubridge_model::kube::views::{ExecCredential, NonEmpty};
 
 /// Leaves time for a login in the browser, as kubelogin starts.
 const TIMEOUT: Duration = Duration::from_secs(30);

@@ -11,6 +11,7 @@ use http_body_util::{BodyExt, Limited};
 use jiff::Timestamp;
 use kube::client::Body;
 use kubridge_model::base::error::{Error, ErrorKind};
+use kubridge_model::kube::failure;
 use kubridge_model::text;
 use serde_json::{Value, json};
 use tokio::sync::Mutex;
@@ -22,7 +23,6 @@ use super::settings::{self, AuthMethod, Settings};
 use super::transport::SHORT_TIMEOUT;
 use super::{credential, files, transport};
 use crate::cluster::kube_error;
-use kubridge_model::kube::failure;
 
 const ID_TOKEN: &str = "id-token";
 const REFRESH_TOKEN: &str = "refresh-token";

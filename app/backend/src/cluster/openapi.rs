@@ -8,6 +8,7 @@ use http::Request;
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource;
 use kubridge_model::base::resource::ApiResource;
+use kubridge_model::kube::failure;
 use kubridge_model::kube::openapi::OpenApi;
 use kubridge_model::text;
 use parking_lot::Mutex;
@@ -18,7 +19,6 @@ use super::call::api_prefix;
 use super::{Cluster, Connection};
 use crate::Principal;
 use crate::base::memo::Memo;
-use kubridge_model::kube::failure;
 
 const ROOT: &str = "/openapi/v3";
 /// How built-in kinds merge changes only with an upgrade of the cluster.

@@ -8,6 +8,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use http::Uri;
 use kube::config::{AuthInfo, ExecAuthCluster, ExecConfig};
 use kubridge_model::base::text::Text;
+use kubridge_model::kube::views::{KubeconfigCluster, KubeconfigUser};
 use kubridge_model::text;
 use rustls::RootCertStore;
 use rustls::pki_types::CertificateDer;
@@ -17,7 +18,6 @@ use serde_json::Value;
 
 use super::files::unreadable;
 use super::proxy::Proxy;
-use kubridge_model::kube::views::{KubeconfigCluster, KubeconfigUser};
 
 /// A cluster's extension of this name is passed on to its login plugin.
 const PLUGIN_EXTENSION: &str = "client.authentication.k8s.io/exec";

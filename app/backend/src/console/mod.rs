@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use kubridge_model::base::cluster::ClusterList;
 use kubridge_model::base::error::Error;
+use kubridge_model::identity::policy::Policy;
+use kubridge_model::kube::failure;
 use kubridge_model::shell::console::ConsoleInfo;
 use kubridge_model::shell::extension::Extension;
 
@@ -13,8 +15,6 @@ use crate::cluster::registry::Registry;
 use crate::store::Store;
 use crate::store::audit::{self, AuditEntry};
 use crate::{Connection, Kubeconfigs, Principal};
-use kubridge_model::identity::policy::Policy;
-use kubridge_model::kube::failure;
 
 #[derive(Clone)]
 pub struct Console {

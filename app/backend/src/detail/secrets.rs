@@ -2,10 +2,10 @@
 
 use kubridge_model::base::error::{Error, ErrorKind, changed_meanwhile};
 use kubridge_model::base::resource::Target;
+use kubridge_model::kube::views::Secret;
 use kubridge_model::review::secret::as_text;
 
 use crate::{Connection, actions};
-use kubridge_model::kube::views::Secret;
 
 /// The value as text and `false`; or, if it is not text, in base64 and `true`.
 pub async fn reveal_secret(connection: &Connection, secret: &Target, key: &str) -> Result<(String, bool), Error> {

@@ -1,7 +1,5 @@
 //! The home page, from the row cache.
 
-use crate::live::{RowSource, latest};
-use crate::{Connection, live};
 use futures::{Stream, StreamExt};
 use jiff::Timestamp;
 use kubridge_model::base::error::Error;
@@ -9,6 +7,9 @@ use kubridge_model::features::home::Overview;
 use kubridge_model::features::home::counts::{CountedRow, OverviewBuilder, WATCHED};
 use kubridge_model::list::Freshness;
 use kubridge_model::{kinds, text};
+
+use crate::live::{RowSource, latest};
+use crate::{Connection, live};
 
 const MAX_NAMESPACES: usize = 10;
 

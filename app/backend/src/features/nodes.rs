@@ -5,12 +5,12 @@ use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::detail::Section;
 use kubridge_model::features::nodes;
+use kubridge_model::kube::views::{Node, Pod};
 use serde_json::Value;
 
 use crate::cluster::watch::{self, Scope};
 use crate::live::{self, Objects};
 use crate::{Connection, detail};
-use kubridge_model::kube::views::{Node, Pod};
 
 pub(crate) fn follow_sections(
     connection: Connection,

@@ -13,11 +13,11 @@ use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::features::usage;
 use kubridge_model::features::usage::Usage;
 use kubridge_model::kube::access::{Permission, Verb};
+use kubridge_model::kube::views::Metrics;
 use kubridge_model::list::MAX_PAGE_SIZE;
 use kubridge_model::text;
 
 use crate::{Connection, Console, Principal};
-use kubridge_model::kube::views::Metrics;
 
 const CONCURRENT_READS: usize = 16;
 /// The browser has few connections, and this question holds one.

@@ -17,6 +17,7 @@ use std::sync::Arc;
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::text::Text;
 use kubridge_model::identity::accounts::Source;
+use kubridge_model::identity::policy::Policy;
 use kubridge_model::identity::user::User;
 use kubridge_model::text;
 
@@ -27,7 +28,6 @@ pub use self::sign_ins::SignedIn;
 use crate::Console;
 use crate::base::clock::now;
 use crate::store::Store;
-use kubridge_model::identity::policy::Policy;
 
 #[derive(Clone)]
 pub struct Accounts {

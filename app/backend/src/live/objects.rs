@@ -9,15 +9,15 @@ use jiff::Timestamp;
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::natural::Natural;
 use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::kube::views::Object;
 use kubridge_model::list::Freshness;
+use kubridge_model::review::redact;
 use kubridge_model::topics::ObjectState;
 use serde_json::Value;
 
 use crate::Connection;
 use crate::cluster::watch;
 use crate::cluster::watch::{Change, Item, Scope};
-use kubridge_model::kube::views::Object;
-use kubridge_model::review::redact;
 
 /// For a user who may get an object but not watch it.
 const POLL_INTERVAL: Duration = Duration::from_secs(3);

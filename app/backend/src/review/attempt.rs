@@ -1,17 +1,17 @@
 //! Sending a change, for real or as a dry run. Both take the same steps, so the dry run tells the truth.
 
 use kubridge_model::base::error::{Error, ErrorKind};
+use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::kube::access::Permission;
 use kubridge_model::kube::access::Verb;
+use kubridge_model::kube::views::Object;
+use kubridge_model::review::target::{self, version};
 use kubridge_model::review::{
     Change, MergeConflict, Merged, editable, importable, merge, merge_patch, with_server_fields,
 };
 use serde_json::Value;
 
 use crate::{Call, Connection, PatchType, Reply};
-use kubridge_model::base::resource::ObjectRef;
-use kubridge_model::kube::access::Permission;
-use kubridge_model::kube::views::Object;
-use kubridge_model::review::target::{self, version};
 
 /// A busy status can move the object between our read and our write, but hardly this often in a row.
 pub const REPLAYS: usize = 20;

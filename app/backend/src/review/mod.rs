@@ -7,10 +7,16 @@ use kubridge_model::base::error::{Error, ErrorKind, changed_meanwhile};
 use kubridge_model::base::finding::Finding;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::kube::access::Verdict;
+use kubridge_model::kube::views::Scalable;
+use kubridge_model::review::findings;
+use kubridge_model::review::redact::without_managed_fields;
+use kubridge_model::review::sides::{contested, hides, write_sides};
+use kubridge_model::review::target::{self, named, normalize};
 use kubridge_model::review::{
     Change, Conflict, Diff, EditableObject, Notice, ObjectYaml, Proposal, Review, editable, merge, notices, secret,
     with_server_fields,
 };
+use kubridge_model::yaml;
 use serde_json::Value;
 
 use self::attempt::{Attempt, WriteResult, attempt, edit_verb};
@@ -18,13 +24,6 @@ pub(crate) use self::attempt::{REPLAYS, Run, send_strict};
 pub(crate) use self::autoscalers::autoscaler_notices;
 use crate::Connection;
 use crate::base::pool;
-use kubridge_model::kube::views::Scalable;
-use kubridge_model::review::findings;
-use kubridge_model::yaml;
-
-use kubridge_model::review::redact::without_managed_fields;
-use kubridge_model::review::sides::{contested, hides, write_sides};
-use kubridge_model::review::target::{self, named, normalize};
 
 pub async fn open_for_edit(connection: &Connection, object: &ObjectRef) -> Result<EditableObject, Error> {
     let (found, verb) = tokio::join!(connection.get(object), edit_verb(connection, object));

@@ -9,11 +9,11 @@ use kubridge_model::actions::delete::{Delete, Propagation};
 use kubridge_model::base::resource::Target;
 use kubridge_model::kube::json::Fields;
 use kubridge_model::kube::pod::PodStatus;
+use kubridge_model::kube::views::Pod;
 use serde_json::{Value, json};
 
 use crate::sandbox::Sandbox;
 use crate::{create, pod_spec};
-use kubridge_model::kube::views::Pod;
 
 const PODS: usize = 12;
 const STATUSES_PER_POD: usize = 40;

@@ -12,12 +12,12 @@ use kubridge_model::features::rollouts::facts::PodFacts;
 use kubridge_model::features::rollouts::placement::{NodeFacts, Placement};
 use kubridge_model::kube::access::Verb;
 use kubridge_model::kube::json::Fields;
+use kubridge_model::kube::views;
+use kubridge_model::kube::views::{Pod, PodSpec};
 use serde_json::{Value, json};
 
 use crate::sandbox::Sandbox;
 use crate::{create, manifest, until};
-use kubridge_model::kube::views;
-use kubridge_model::kube::views::{Pod, PodSpec};
 
 const NODES: usize = 14;
 const CASES: usize = 80;

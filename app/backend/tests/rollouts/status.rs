@@ -7,11 +7,11 @@ use kubridge_model::features::rollouts::WorkloadKind;
 use kubridge_model::features::rollouts::status::Status;
 use kubridge_model::kube::access::Verb;
 use kubridge_model::kube::json::Fields;
+use kubridge_model::kube::views::RollingWorkload;
 use serde_json::{Value, json};
 
 use crate::sandbox::{Sandbox, admin_kubeconfig};
 use crate::{create, manifest, merge, until};
-use kubridge_model::kube::views::RollingWorkload;
 
 const CASES: usize = 40;
 

@@ -9,12 +9,12 @@ use kubridge_model::features::rollouts::panel::Rollout;
 use kubridge_model::features::rollouts::snapshot::RolloutSnapshot;
 use kubridge_model::kube::access::Verb;
 use kubridge_model::kube::json::Fields;
+use kubridge_model::kube::views::RollingWorkload;
 use kubridge_model::review::Proposal;
 use serde_json::{Value, json};
 
 use crate::sandbox::Sandbox;
 use crate::{create, manifest, merge, until};
-use kubridge_model::kube::views::RollingWorkload;
 
 const CAUSE: &str = "kubernetes.io/change-cause";
 

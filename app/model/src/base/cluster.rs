@@ -1,10 +1,11 @@
 //! A cluster of the console: its marks, and what its connection test finds.
 
+use serde::{Deserialize, Serialize};
+
 use super::edit::Edit;
 use super::error::{Error, ErrorKind};
 use super::live::LiveQuery;
 use crate::text;
-use serde::{Deserialize, Serialize};
 
 pub const MAX_LABEL_CHARACTERS: usize = 64;
 

@@ -1,7 +1,8 @@
 //! An objection to a manifest, and its place in the text.
 
-use super::text::Text;
 use serde::{Deserialize, Serialize};
+
+use super::text::Text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Severity {

@@ -1,10 +1,11 @@
 //! Reading a name and groups from a provider's claims, once they are verified.
 
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
 use crate::base::error::Error;
 use crate::identity::accounts::Source;
 use crate::text;
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 /// What a provider or a proxy says of a person, in its own names.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,8 +1,9 @@
 //! The name of one container of one pod.
 
+use serde::{Deserialize, Serialize};
+
 use crate::base::resource::ObjectRef;
 use crate::base::route::Query;
-use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ContainerRef {

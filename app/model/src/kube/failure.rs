@@ -3,13 +3,14 @@
 use std::fmt::Display;
 use std::time::Duration;
 
+use serde_json::{Value, json};
+
 use super::dra;
 use crate::base::error::{Error, ErrorKind, FieldError, changed_meanwhile};
 use crate::base::text::Text;
 use crate::kube::access::Permission;
 use crate::kube::views::Status;
 use crate::text;
-use serde_json::{Value, json};
 
 /// Of a reply that is no Status, such as a proxy's error page.
 const QUOTED_CHARACTERS: usize = 500;

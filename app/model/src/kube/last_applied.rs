@@ -1,7 +1,8 @@
 //! The record that `kubectl apply` keeps on an object.
 
-use crate::kube::views::Object;
 use serde_json::Value;
+
+use crate::kube::views::Object;
 
 /// The annotation that holds the file last applied. The next apply removes what is in it and not in the new file.
 pub const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";

@@ -1,7 +1,8 @@
 //! Taints, and whether a pod's toleration covers one.
 
-use crate::kube::views;
 use std::fmt;
+
+use crate::kube::views;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Taint {

@@ -1,10 +1,11 @@
 //! The columns of the API server's own Table, for kinds that have none of ours.
 
+use jiff::{Span, SpanRelativeTo, Timestamp};
+use serde_json::Value;
+
 use crate::base::text::Text;
 use crate::kube::views::TableColumnDefinition;
 use crate::list::row::{Cell, Column};
-use jiff::{Span, SpanRelativeTo, Timestamp};
-use serde_json::Value;
 
 /// Where a column's cell stands in the API server's rows.
 #[derive(Clone, Copy)]

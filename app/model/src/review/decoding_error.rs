@@ -1,11 +1,12 @@
 //! Finds the field behind a decoding error. The API server stops at the first, and names no index or no field at all.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde_json::Value;
+
 use crate::base::finding::Finding;
 use crate::kube::quantity;
 use crate::kube::views::Object;
 use crate::text;
-use base64::prelude::{BASE64_STANDARD, Engine};
-use serde_json::Value;
 
 /// The maps whose values are quantities.
 const QUANTITIES: [&str; 9] =

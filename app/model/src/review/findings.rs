@@ -1,12 +1,12 @@
 //! Turns the API server's refusals and warnings, in their several shapes, into findings about fields.
 
+use serde_json::Value;
+
+use super::{decoding_error, hints};
 use crate::base::error::{Error, ErrorKind};
 use crate::base::finding::Finding;
 use crate::base::text::Text;
 use crate::text;
-use serde_json::Value;
-
-use super::{decoding_error, hints};
 
 /// Some messages print a whole pod template between the field and the reason.
 const MAX_MESSAGE_CHARACTERS: usize = 600;

@@ -1,9 +1,10 @@
 //! Shapes that other consoles' manuals teach and no cluster takes.
 
+use serde_json::Value;
+
 use crate::base::finding::Finding;
 use crate::kube::views::{CronJob, NonEmpty, Pod, Workload};
 use crate::text;
-use serde_json::Value;
 
 /// Puts the right shape in the place of whatever this version of the API server says about a pod's `resources.claims`.
 pub fn explain_pod_claims(findings: &mut Vec<Finding>, manifest: &Value) {

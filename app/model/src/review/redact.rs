@@ -1,7 +1,8 @@
 //! Taking out of an object what a page must not get unasked.
 
-use crate::review::secret;
 use serde_json::Value;
+
+use crate::review::secret;
 
 /// Drops the managed fields, and a Secret's values.
 pub fn for_display(resource: &str, object: &mut Value) {
@@ -22,8 +23,9 @@ pub fn without_managed_fields(mut object: Value) -> Value {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
     use serde_json::json;
+
+    use super::*;
 
     #[test]
     fn a_secret_keeps_its_keys_and_no_copy_of_its_values() {

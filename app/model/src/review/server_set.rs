@@ -1,7 +1,8 @@
 //! The fields that the API server sets, which are never part of a user's change.
 
-use crate::kube::views::Job;
 use serde_json::Value;
+
+use crate::kube::views::Job;
 
 const METADATA: [&str; 8] = [
     "creationTimestamp",
@@ -59,9 +60,10 @@ fn remove(object: &mut Value, parent: &str, keys: &[&str]) {
 
 #[cfg(test)]
 mod tests {
+    use serde_json::json;
+
     use super::*;
     use crate::kube::json::Fields;
-    use serde_json::json;
 
     #[test]
     fn what_is_hidden_for_an_edit_comes_back_whole() {

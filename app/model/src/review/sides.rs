@@ -1,11 +1,12 @@
 //! What a review shows as YAML, with or without a Secret's values.
 
+use serde_json::Value;
+
 use super::{ConflictingField, Diff, MergeConflict, ParsedYaml, secret};
 use crate::base::error::Error;
 use crate::base::finding::Finding;
 use crate::base::resource::ObjectRef;
 use crate::yaml::{self, IsCancelled};
-use serde_json::Value;
 
 pub fn hides(object: &ObjectRef, reveal: bool) -> bool {
     object.resource == "secrets" && !reveal

@@ -1,5 +1,7 @@
 //! Makes sure that a draft is about the object that its dialog names.
 
+use serde_json::Value;
+
 use super::{drop_new_nulls, secret};
 use crate::base::error::{Error, ErrorKind};
 use crate::base::finding::Finding;
@@ -8,7 +10,6 @@ use crate::kube::json;
 use crate::kube::views::{NonEmpty, Object};
 use crate::review::Change;
 use crate::text;
-use serde_json::Value;
 
 /// Fills in the namespace and, for a new object, takes the name from the draft.
 pub fn settle(Change { object, original, draft, .. }: &mut Change, served: &ApiResource) -> Vec<Finding> {

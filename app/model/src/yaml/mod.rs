@@ -10,14 +10,14 @@ mod write;
 
 use std::sync::Arc;
 
-use crate::base::finding::{Finding, TextPosition};
-use crate::text;
 use serde_json::Value;
 
 pub use self::budget::IsCancelled;
 use self::node::{Content, Node};
 pub use self::parse::Read;
 pub use self::write::write;
+use crate::base::finding::{Finding, TextPosition};
+use crate::text;
 
 /// Of one text, with each item of a list counted.
 const MAX_DOCUMENTS: usize = 2000;

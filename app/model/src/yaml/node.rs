@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::base::finding::TextPosition;
 use serde_json::Value;
+
+use crate::base::finding::TextPosition;
 
 /// An alias shares its anchor's node, so a tree is never larger than its text.
 #[derive(Debug)]

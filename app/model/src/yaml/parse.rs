@@ -3,10 +3,6 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use crate::base::finding::{Finding, TextPosition};
-use crate::base::text::Text;
-use crate::base::text_limit::{MAX_TEXT_BYTES, too_large};
-use crate::text;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::de::IgnoredAny;
 use serde_json::Value;
@@ -16,6 +12,10 @@ use super::budget::{Budget, IsCancelled, MAX_VALUES, Size};
 use super::node::{Content, MapEntry, Node};
 use super::syntax::{MAX_DEPTH, too_deep};
 use super::{scalar, syntax};
+use crate::base::finding::{Finding, TextPosition};
+use crate::base::text::Text;
+use crate::base::text_limit::{MAX_TEXT_BYTES, too_large};
+use crate::text;
 
 /// What was read, with the reader's warnings.
 pub type Read<T> = Result<(T, Vec<Finding>), Finding>;

@@ -1,9 +1,10 @@
 //! Names the cause of a syntax error, which is often a character that the user cannot see.
 
+use serde_saphyr::granit_parser::{ErrorKind, Marker, ScanError};
+
 use crate::base::finding::TextPosition;
 use crate::base::text::Text;
 use crate::text;
-use serde_saphyr::granit_parser::{ErrorKind, Marker, ScanError};
 
 pub fn place(marker: &Marker) -> TextPosition {
     TextPosition { line: marker.line(), column: marker.col() + 1 }

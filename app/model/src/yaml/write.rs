@@ -3,14 +3,14 @@
 use std::fmt;
 use std::hash::{BuildHasher, RandomState};
 
-use crate::base::error::Error;
-use crate::text;
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 use serde_saphyr::{DoubleQuoted, SerializerOptions};
 
 use super::budget::{IsCancelled, MAX_EXPANDED_BYTES};
 use super::{scalar, syntax};
+use crate::base::error::Error;
+use crate::text;
 
 pub fn write(value: &Value, is_cancelled: IsCancelled) -> Result<String, Error> {
     let mut options = SerializerOptions::default();

@@ -1,10 +1,10 @@
 //! An edit changes what the user touched, and nothing else.
 
+use kubridge_model::features::devices::forms::RESOURCE_CLAIM;
 use kubridge_model::form::suggest::{SuggestionQuery, Suggestions};
 use kubridge_model::form::{Format, OTHER};
 
 use super::*;
-use kubridge_model::features::devices::forms::RESOURCE_CLAIM;
 
 /// Changes the image, and checks that this is the whole difference and that it can be saved.
 fn survives_another_edit(mut draft: Draft) {

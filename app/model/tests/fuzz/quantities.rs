@@ -1,10 +1,10 @@
 use kubridge_model::features::nodes;
 use kubridge_model::form::Format;
 use kubridge_model::kube::quantity::read;
+use kubridge_model::kube::views::{Node, Pod};
 use serde_json::json;
 
 use super::*;
-use kubridge_model::kube::views::{Node, Pod};
 
 const UNITS: [(&str, f64); 9] = [
     ("", 1.0),

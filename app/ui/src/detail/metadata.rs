@@ -2,6 +2,7 @@
 
 use kubridge_model::kinds::Kind;
 use kubridge_model::kube::pod;
+use kubridge_model::kube::views::OwnerReference;
 use kubridge_model::kube::views::{CronJob, NonEmpty, Object, ObjectMeta, Pod, StringMap, Workload};
 use kubridge_model::list::row::Cell;
 use leptos::prelude::*;
@@ -10,7 +11,6 @@ use serde_json::Value;
 use super::Subject;
 use crate::runtime::language::Localize;
 use crate::widgets::{Age, Card, cell_view, chips, copyable, detail_cell, fact, local_time};
-use kubridge_model::kube::views::OwnerReference;
 
 #[component]
 pub fn Metadata(subject: Subject, header_end: AnyView) -> impl IntoView {

@@ -8,11 +8,11 @@ use kubridge_model::base::resource;
 use kubridge_model::features::pipelines::outcome::{WaitOutcome, WaitReport};
 use kubridge_model::features::pipelines::request::PipelineRequest;
 use kubridge_model::features::workloads::summary::rollout_hold;
+use kubridge_model::kube::views::Object;
 use kubridge_model::kube::views::RollingWorkload;
 use serde_json::{Value, json};
 
 use crate::refusal;
-use kubridge_model::kube::views::Object;
 
 pub struct Reply {
     status: StatusCode,

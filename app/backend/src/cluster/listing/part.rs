@@ -1,13 +1,14 @@
 //! A part of a list, whose objects are decoded a few at a time.
 
+use std::collections::VecDeque;
+use std::fmt;
+
 use kubridge_model::base::error::Error;
 use kubridge_model::kube::views::{ListMeta, NonEmpty};
 use serde::Deserialize;
 use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, Visitor};
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
-use std::collections::VecDeque;
-use std::fmt;
 use tokio::sync::mpsc;
 
 /// As trees, objects take several times their bytes, so only so many are decoded at a time.

@@ -8,12 +8,12 @@ use bytes::{Buf, Bytes, BytesMut};
 use futures::{Stream, StreamExt, TryStreamExt};
 use http_body_util::BodyExt;
 use kubridge_model::base::error::Error;
+use kubridge_model::kube::failure;
 use serde::de::{DeserializeOwned, Error as _, IgnoredAny};
 
 use super::part::{BATCH_SIZE, Part, Sender};
 use crate::cluster::kube_error;
 use crate::{Call, Connection};
-use kubridge_model::kube::failure;
 
 const SILENCE: Duration = Duration::from_secs(30);
 /// gzip is unpacked 4 kB at a time, which is less than a pod, and each object that is cut short is read twice.

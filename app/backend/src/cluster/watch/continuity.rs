@@ -5,10 +5,10 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use kubridge_model::kube::views::{NonEmpty, Object, ObjectList, Table, WatchEvent};
 use serde_json::Value;
 
 use super::{Change, Item};
-use kubridge_model::kube::views::{NonEmpty, Object, ObjectList, Table, WatchEvent};
 
 /// Enough that deleting the newest objects usually leaves a recent one.
 const WITNESSES: usize = 64;

@@ -15,6 +15,8 @@ use jiff::Timestamp;
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::kube::access::Verb;
+use kubridge_model::kube::failure;
+use kubridge_model::kube::views::{ListMeta, NonEmpty, Object, Status, WatchEvent};
 use kubridge_model::list::Freshness;
 use kubridge_model::text;
 use serde_json::Value;
@@ -30,8 +32,6 @@ pub(crate) use super::listing::Item;
 use crate::cluster::listing;
 use crate::cluster::listing::{Part, Parts};
 use crate::{Call, Connection};
-use kubridge_model::kube::failure;
-use kubridge_model::kube::views::{ListMeta, NonEmpty, Object, Status, WatchEvent};
 
 /// The API server ends each watch sooner than this, so a longer silence means a dead connection.
 const SILENCE: Duration = Duration::from_secs(30);

@@ -1,6 +1,7 @@
 //! Reading the audit log, and dropping what is older than its retention.
 
 use jiff::Timestamp;
+use kubridge_model::base::audit::storable;
 use kubridge_model::base::audit::{AuditResult, DEFAULT_RETENTION_DAYS};
 use kubridge_model::base::edit::Edit;
 use kubridge_model::base::error::{Error, ErrorKind};
@@ -14,7 +15,6 @@ use sqlx::{Arguments, AssertSqlSafe};
 
 use crate::store::audit::{AuditEntry, retention};
 use crate::{Console, Principal, store};
-use kubridge_model::base::audit::storable;
 
 const MAX_WORDS: usize = 16;
 const MAX_SEARCH_CHARACTERS: usize = 1000;

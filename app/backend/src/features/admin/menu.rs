@@ -3,11 +3,11 @@
 use kubridge_model::base::edit::Edit;
 use kubridge_model::base::error::Error;
 use kubridge_model::kube::access::Verb;
+use kubridge_model::kube::views::ObjectList;
 use kubridge_model::shell::menu::Menu;
 
 use crate::store::audit::AuditEntry;
 use crate::{Call, Connection, Console, Principal};
-use kubridge_model::kube::views::ObjectList;
 
 const SETTING: &str = "menu";
 

@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use futures::StreamExt;
 use kubridge_model::base::error::Error;
+use kubridge_model::features::containers::debug;
 use kubridge_model::kube::container::ContainerRef;
+use kubridge_model::kube::views::Pod;
 use kubridge_model::text;
 
 use crate::{Call, Connection, PatchType, live};
-use kubridge_model::features::containers::debug;
-use kubridge_model::kube::views::Pod;
 
 const START_TIMEOUT: Duration = Duration::from_secs(50);
 

@@ -13,8 +13,10 @@ use futures::stream::BoxStream;
 use futures::{Stream, StreamExt};
 use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::features::containers::owners;
 use kubridge_model::features::containers::{ContainerRights, MAX_LISTED_PODS, PodChoice, PodChoices};
 use kubridge_model::kube::access::{Permission, Verb, Verdict};
+use kubridge_model::kube::views::{Object, Pod};
 use kubridge_model::list::Freshness;
 use kubridge_model::topics::ObjectState;
 use serde_json::Value;
@@ -23,8 +25,6 @@ pub use self::debug::add_debug_container;
 use crate::cluster::watch::Scope;
 use crate::live::{Objects, RowSource};
 use crate::{Connection, live};
-use kubridge_model::features::containers::owners;
-use kubridge_model::kube::views::{Object, Pod};
 
 pub async fn reachable(connection: &Connection, object: &ObjectRef) -> Result<PodChoices, Error> {
     let first = follow_pods(connection, object).await?.next().await;

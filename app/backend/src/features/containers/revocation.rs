@@ -3,11 +3,11 @@
 use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::kube::access::{Permission, Verb};
+use kubridge_model::kube::failure;
 
 use crate::Connection;
 use crate::cluster::access::{Confirmation, RECHECK};
 use crate::cluster::revocation::{is_refusal, revoked};
-use kubridge_model::kube::failure;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TransferKind {

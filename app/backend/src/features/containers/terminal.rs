@@ -8,6 +8,7 @@ use kube::api::TerminalSize;
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::features::containers::Shell;
 use kubridge_model::kube::container::ContainerRef;
+use kubridge_model::kube::exec;
 use kubridge_model::text;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::sync::mpsc;
@@ -17,7 +18,6 @@ use crate::Connection;
 use crate::cluster::exec::{PIPE_BYTES, Process, Streams};
 use crate::cluster::{Intent, Permit};
 use crate::store::audit::AuditEntry;
-use kubridge_model::kube::exec;
 
 /// Says who it is, then becomes the shell. The start time tells it from a later process with the same id. In an image
 /// with no UTF-8 locale, bash has to be told that the bytes of Chinese text are not Alt keys.

@@ -11,10 +11,15 @@ use futures::{Stream, StreamExt};
 use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::detail::Section;
+use kubridge_model::features::devices::budget::{Budget, Stopwatch};
 use kubridge_model::features::devices::claim;
 use kubridge_model::features::devices::claim::RequestedDevices;
+use kubridge_model::features::devices::matching::SelectorCache;
 use kubridge_model::features::devices::report::{Diagnosis, Inventory, InventoryQuery, Reason};
+use kubridge_model::features::devices::snapshot::DeviceSnapshot;
+use kubridge_model::features::devices::{diagnosis, draft, driver, inventory, sections};
 use kubridge_model::kube::dra::CLASSES;
+use kubridge_model::kube::views::{DeviceClass, ExactDeviceRequest, Object, Pod, ResourceClaim};
 use kubridge_model::list::Freshness;
 use parking_lot::Mutex;
 use serde_json::Value;
@@ -25,11 +30,6 @@ use crate::base::pool::Pool;
 use crate::features::nodes;
 use crate::live::Objects;
 use crate::{Connection, live};
-use kubridge_model::features::devices::budget::{Budget, Stopwatch};
-use kubridge_model::features::devices::matching::SelectorCache;
-use kubridge_model::features::devices::snapshot::DeviceSnapshot;
-use kubridge_model::features::devices::{diagnosis, draft, driver, inventory, sections};
-use kubridge_model::kube::views::{DeviceClass, ExactDeviceRequest, Object, Pod, ResourceClaim};
 
 /// Each answer looks at every device, so a busy cluster gets a rest between two.
 const REST: Duration = Duration::from_millis(200);

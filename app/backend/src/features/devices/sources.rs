@@ -5,22 +5,22 @@ use std::sync::Arc;
 
 use futures::{Stream, StreamExt};
 use kubridge_model::base::error::{Error, ErrorKind};
+use kubridge_model::detail::Section;
+use kubridge_model::features::devices::driver::PodWarning;
 use kubridge_model::features::devices::facts::DeviceFacts;
+use kubridge_model::features::devices::facts::{PodClaim, WORKLOADS};
+use kubridge_model::features::devices::sections;
+use kubridge_model::features::devices::snapshot::{ConsumerPod, ConsumerPods, DeviceSnapshot};
 use kubridge_model::features::rollouts::facts::PodFacts;
 use kubridge_model::kinds::facts::Facts;
 use kubridge_model::kube::dra::{CLAIMS, CLASSES, SLICES};
+use kubridge_model::kube::views::ResourceClaim;
 use kubridge_model::list::Freshness;
 use kubridge_model::text;
 
 use crate::Connection;
 use crate::cache::{CachedRow, RowStore};
 use crate::live::{self, RowSource};
-use kubridge_model::detail::Section;
-use kubridge_model::features::devices::driver::PodWarning;
-use kubridge_model::features::devices::facts::{PodClaim, WORKLOADS};
-use kubridge_model::features::devices::sections;
-use kubridge_model::features::devices::snapshot::{ConsumerPod, ConsumerPods, DeviceSnapshot};
-use kubridge_model::kube::views::ResourceClaim;
 
 /// A resource, in one namespace or in all.
 pub type Place = (&'static str, Option<String>);

@@ -6,19 +6,19 @@ use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::finding::Finding;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::features::manifests::apply::managed_fields;
+use kubridge_model::features::manifests::write::{fingerprint, json_patch, require_consent, retry_window};
 use kubridge_model::features::manifests::{ObjectVersion, Write, Written, apply};
 use kubridge_model::kube::access::Verb;
+use kubridge_model::kube::field_manager::CLIENT_SIDE;
+use kubridge_model::kube::last_applied::without_record;
+use kubridge_model::review::findings;
+use kubridge_model::review::target::{named, version};
 use kubridge_model::text;
 use serde_json::{Value, json};
 use tokio::time::{Instant, sleep};
 
 use crate::review::{REPLAYS, Run};
 use crate::{Call, Connection, PatchType, Reply, review};
-use kubridge_model::features::manifests::write::{fingerprint, json_patch, require_consent, retry_window};
-use kubridge_model::kube::field_manager::CLIENT_SIDE;
-use kubridge_model::kube::last_applied::without_record;
-use kubridge_model::review::findings;
-use kubridge_model::review::target::{named, version};
 
 const POLL: Duration = Duration::from_millis(250);
 

@@ -1,20 +1,20 @@
 //! Tries one step of an import as a dry run, and says what it will do.
 
 use kubridge_model::base::error::{Error, ErrorKind};
+use kubridge_model::features::manifests::plan;
+use kubridge_model::features::manifests::write::fingerprint;
 use kubridge_model::features::manifests::{Effect, Step, apply};
+use kubridge_model::kube::last_applied::without_record;
+use kubridge_model::kube::views::Object;
+use kubridge_model::review::findings;
 use kubridge_model::review::secret;
+use kubridge_model::review::sides::hides;
+use kubridge_model::review::target::version;
 use serde_json::Value;
 
 use super::apply::{applied, patch, post, read_in};
 use crate::Connection;
 use crate::review::{REPLAYS, Run, compared, sides};
-use kubridge_model::features::manifests::plan;
-use kubridge_model::features::manifests::write::fingerprint;
-use kubridge_model::kube::last_applied::without_record;
-use kubridge_model::kube::views::Object;
-use kubridge_model::review::findings;
-use kubridge_model::review::sides::hides;
-use kubridge_model::review::target::version;
 
 /// The step with what its dry run showed, and the cluster's refusal if there was one.
 pub(super) async fn try_step(

@@ -9,15 +9,15 @@ use std::time::Duration;
 use futures::{StreamExt, TryStreamExt};
 use kubridge_model::base::error::Error;
 use kubridge_model::features::manifests::{ImportRequest, Plan};
+use kubridge_model::features::manifests::{address, convert, plan};
+use kubridge_model::kube::views::Object;
+use kubridge_model::yaml;
 
 pub use self::apply::import;
 use self::dry_run::try_step;
 pub use self::text::{check_yaml, read_yaml, write_yaml};
 use crate::Connection;
 use crate::base::pool;
-use kubridge_model::features::manifests::{address, convert, plan};
-use kubridge_model::kube::views::Object;
-use kubridge_model::yaml;
 
 const CONCURRENT_DRY_RUNS: usize = 8;
 

@@ -1,11 +1,12 @@
 //! Reading and writing an editor's YAML, off the async threads.
 
-use crate::base::pool::{is_cancelled, run_blocking};
 use kubridge_model::base::error::Error;
 use kubridge_model::base::finding::Finding;
 use kubridge_model::review::ParsedYaml;
 use kubridge_model::yaml;
 use serde_json::Value;
+
+use crate::base::pool::{is_cancelled, run_blocking};
 
 pub async fn write_yaml(value: Value) -> Result<String, Error> {
     run_blocking(move || write(&value)).await?

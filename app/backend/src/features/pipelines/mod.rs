@@ -9,19 +9,19 @@ use kubridge_model::actions::refusal;
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource::{ObjectRef, Target};
 use kubridge_model::features::pipelines::outcome::WaitReport;
+use kubridge_model::features::pipelines::request::PipelineRequest;
 use kubridge_model::features::pipelines::{PipelineAction, images};
 use kubridge_model::features::workloads::actions::restart::restart_by_name;
 use kubridge_model::kube::image;
 use kubridge_model::kube::image::ImageChange;
 use kubridge_model::kube::views::RollingWorkload;
+use kubridge_model::kube::views::{Object, Workload};
 use serde_json::Value;
 
 use crate::features::pipelines::access_keys::Bearer;
 use crate::features::rollouts;
 use crate::store::audit::AuditEntry;
 use crate::{Call, Connection, PatchType, actions};
-use kubridge_model::features::pipelines::request::PipelineRequest;
-use kubridge_model::kube::views::{Object, Workload};
 
 pub struct Release {
     /// The workload as the call left it, or would have.

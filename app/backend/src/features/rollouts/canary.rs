@@ -9,6 +9,7 @@ use kubridge_model::base::resource::Target;
 use kubridge_model::features::rollouts::WorkloadKind;
 use kubridge_model::features::rollouts::coverage::canary::Canary;
 use kubridge_model::features::rollouts::placement::Placement;
+use kubridge_model::kube::views::DaemonSet;
 use kubridge_model::list::Freshness;
 use kubridge_model::text;
 
@@ -17,7 +18,6 @@ use super::history::with_revisions;
 use super::sources::{Nodes, RelatedObjects};
 use crate::live::Objects;
 use crate::{Connection, actions};
-use kubridge_model::kube::views::DaemonSet;
 
 /// Deletes the next batch of old pods if the last one is available. It never acts on what is stale.
 pub async fn advance_canary(connection: &Connection, mut canary: Canary) -> Result<Canary, Error> {

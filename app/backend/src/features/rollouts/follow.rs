@@ -6,9 +6,12 @@ use kubridge_model::base::error::Error;
 use kubridge_model::base::text::Label;
 use kubridge_model::features::rollouts::coverage::forecast::Forecast;
 use kubridge_model::features::rollouts::coverage::grid::{Coverage, CoverageQuery};
+use kubridge_model::features::rollouts::missing_data;
+use kubridge_model::features::rollouts::missing_data::{NO_EVENTS, NO_NODES};
 use kubridge_model::features::rollouts::panel::Rollout;
 use kubridge_model::features::rollouts::snapshot::MissingData;
 use kubridge_model::features::rollouts::{WorkloadKind, WorkloadRef};
+use kubridge_model::kube::views::PodSpec;
 use kubridge_model::list::{Freshness, search_words};
 use kubridge_model::topics::ObjectState;
 use serde_json::Value;
@@ -18,9 +21,6 @@ use crate::base::pool;
 use crate::cluster::watch::Scope;
 use crate::live::{Objects, RowSource, latest};
 use crate::{Connection, live};
-use kubridge_model::features::rollouts::missing_data;
-use kubridge_model::features::rollouts::missing_data::{NO_EVENTS, NO_NODES};
-use kubridge_model::kube::views::PodSpec;
 
 /// Every term is held against every node.
 const MAX_FORECAST_BYTES: usize = 256 << 10;

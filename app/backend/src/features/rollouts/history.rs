@@ -6,12 +6,12 @@ use kubridge_model::base::resource::{ObjectRef, Target};
 use kubridge_model::features::rollouts::history::{find, history};
 use kubridge_model::features::rollouts::{WorkloadKind, WorkloadRef};
 use kubridge_model::kube::access::Verb;
+use kubridge_model::kube::views::{Object, ObjectList, RollingWorkload};
 use kubridge_model::review::Change;
+use kubridge_model::review::redact;
 use serde_json::Value;
 
 use crate::{Call, Connection};
-use kubridge_model::kube::views::{Object, ObjectList, RollingWorkload};
-use kubridge_model::review::redact;
 
 /// The pod templates of two revisions, each named by its ReplicaSet or ControllerRevision.
 pub async fn revision_templates(

@@ -8,12 +8,12 @@ use kubridge_model::features::rollouts::facts::{EventFacts, RolloutPod};
 use kubridge_model::features::rollouts::placement::NodeFacts;
 use kubridge_model::features::rollouts::snapshot::RolloutSnapshot;
 use kubridge_model::kinds::facts::Facts;
+use kubridge_model::kube::views::{Object, RollingWorkload};
 use kubridge_model::list::Freshness;
 use serde_json::Value;
 
 use crate::cache::{CachedRow, RowStore};
 use crate::live::{Objects, RowSource};
-use kubridge_model::kube::views::{Object, RollingWorkload};
 
 /// `items` is `None` unless all of them are known, though perhaps from a while ago.
 pub struct Part<T> {

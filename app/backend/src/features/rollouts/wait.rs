@@ -7,12 +7,12 @@ use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::features::pipelines::outcome::{WaitOutcome, WaitReport};
 use kubridge_model::features::rollouts::WorkloadRef;
+use kubridge_model::kube::views::RollingWorkload;
 use serde_json::Value;
 use tokio::time::Instant;
 
 use super::follow::{SourceValues, follow_sources};
 use crate::Connection;
-use kubridge_model::kube::views::RollingWorkload;
 
 /// How long new pods must fail without a break. The kubelet's first retry of a pull or a start comes after 10 s.
 const FAILING_FOR: Duration = Duration::from_secs(20);

@@ -3,14 +3,14 @@
 use std::time::Duration;
 
 use futures::{Stream, StreamExt};
+use jiff::Timestamp;
 use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::detail::Section;
-
-use crate::{Connection, detail};
-use jiff::Timestamp;
 use kubridge_model::features::workloads::schedule;
 use kubridge_model::kube::views::CronJob;
+
+use crate::{Connection, detail};
 
 /// How long a run that has passed can stay among the next ones.
 const TICK: Duration = Duration::from_secs(5);

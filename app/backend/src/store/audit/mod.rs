@@ -8,16 +8,16 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use kubridge_model::base::audit::AuditResult;
+use kubridge_model::base::audit::storable;
 use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::ObjectRef;
-
-use crate::store::{self, Store};
-use kubridge_model::base::audit::storable;
 use kubridge_model::identity::user::User;
 use kubridge_model::kube::access::{Permission, Verb};
 use kubridge_model::kube::container::ContainerRef;
 use kubridge_model::kube::views::{NonEmpty, Object};
 use serde_json::Value;
+
+use crate::store::{self, Store};
 
 /// Anyone can have a name recorded, by trying to sign in with it.
 const MAX_NAME_CHARACTERS: usize = 320;

@@ -1,11 +1,12 @@
 //! An ephemeral container that brings a shell to an image without one.
 
+use serde_json::{Value, json};
+
 use crate::base::error::Error;
 use crate::kube::health::Health;
 use crate::kube::pod;
 use crate::kube::views::Pod;
 use crate::text;
-use serde_json::{Value, json};
 
 /// The new container's name, and the strategic merge patch that adds it.
 pub fn patch(pod: Pod, target: &str, image: &str) -> (String, Value) {

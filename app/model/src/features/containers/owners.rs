@@ -1,10 +1,11 @@
 //! Finding a workload's pods. Labels only narrow the search; ownership decides.
 
+use serde_json::Value;
+
 use crate::base::error::Error;
 use crate::kube::selector::Selector;
 use crate::kube::views::{CronJob, Workload};
 use crate::text;
-use serde_json::Value;
 
 /// A label selector that all the pods of an object of any kind match.
 pub fn pod_selector(resource: &str, object: &Value) -> Result<String, Error> {

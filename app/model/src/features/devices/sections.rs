@@ -1,7 +1,12 @@
 //! The sections that need other objects: a class's devices, and a template's claims and workloads.
 
+use std::collections::HashMap;
+
 use super::expressions;
+use super::inventory::unseen_claims;
+use super::matching::SelectorCache;
 use super::snapshot::ConsumerPods;
+use super::snapshot::{DeviceSnapshot, PublishedDevice};
 use crate::base::error::Error;
 use crate::base::text::{Label, Text};
 use crate::detail::Section;
@@ -15,11 +20,6 @@ use crate::kube::views::DeviceClass;
 use crate::list::Freshness;
 use crate::list::row::Cell;
 use crate::text;
-use std::collections::HashMap;
-
-use super::inventory::unseen_claims;
-use super::matching::SelectorCache;
-use super::snapshot::{DeviceSnapshot, PublishedDevice};
 
 const MAX_ROWS: usize = 100;
 

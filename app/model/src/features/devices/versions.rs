@@ -1,9 +1,10 @@
 //! Moving a manifest from one version of the API to another. A field that the other version lacks is kept, so that
 //! the cluster refuses it by name and nothing is dropped unseen.
 
+use serde_json::{Map, Value, json};
+
 use crate::kube::dra::GROUP;
 use crate::kube::views::Object;
-use serde_json::{Map, Value, json};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Version {

@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use jiff::{SignedDuration, Timestamp};
+
 use crate::base::resource;
 use crate::base::text::{Label, Text};
 use crate::detail::Section;
@@ -12,7 +14,6 @@ use crate::kube::health::Health;
 use crate::list::Freshness;
 use crate::list::row::{Cell, Column};
 use crate::text;
-use jiff::{SignedDuration, Timestamp};
 
 /// Each resource with its kind, in the order of the page. Events come last, and get no tile.
 pub const WATCHED: [(&str, &str); 7] = [

@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use serde_json::Value;
+
 use crate::base::finding::Finding;
 use crate::base::pages::PageId;
 use crate::base::resource::{ApiResource, ObjectRef};
@@ -11,8 +13,6 @@ use crate::kube::views::{CustomResourceDefinition, NonEmpty, Object};
 use crate::kube::{gates, json};
 use crate::review::{Notice, decoding_error, importable};
 use crate::text;
-use serde_json::Value;
-
 use crate::yaml::Document;
 
 pub const DEFINITION: &str = "CustomResourceDefinition";

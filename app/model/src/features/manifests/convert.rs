@@ -1,15 +1,15 @@
 //! Offering a text again, with its objects of dynamic resource allocation in the version that the cluster serves.
 
+use serde_json::Value;
+
 use crate::base::resource;
 use crate::base::resource::ApiResource;
 use crate::features::devices::versions;
 use crate::features::manifests::Conversion;
 use crate::kube::dra::GROUP;
 use crate::kube::views::Object;
-use crate::yaml::IsCancelled;
-use serde_json::Value;
-
 use crate::yaml;
+use crate::yaml::IsCancelled;
 
 pub fn converted(object: &Value, discovery: &[ApiResource]) -> Option<Value> {
     let kind = Object::of(object).kind();

@@ -1,5 +1,7 @@
 //! What the dry runs of an import's steps mean.
 
+use serde_json::Value;
+
 use super::apply::{self, managed_fields};
 use super::{Effect, Step, address};
 use crate::base::error::{Error, ErrorKind};
@@ -9,7 +11,6 @@ use crate::kube::views::Object;
 use crate::review::{Notice, editable, findings, notices};
 use crate::text;
 use crate::yaml::Document;
-use serde_json::Value;
 
 /// `tried` has each document's step, and the cluster's refusal of its dry run if there was one.
 pub fn settle(tried: Vec<(Step, Option<Error>)>, documents: &[Document]) -> Vec<Step> {

@@ -1,5 +1,11 @@
 //! The write of one step of an import, and the guards that hold it to the plan.
 
+use std::collections::{BTreeSet, HashSet};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::time::Duration;
+
+use serde_json::{Map, Value, json};
+
 use super::apply::managed_fields;
 use super::{ObjectVersion, Write};
 use crate::base::error::{Error, ErrorKind};
@@ -7,10 +13,6 @@ use crate::kube::views::Object;
 use crate::review::editable;
 use crate::review::target::version;
 use crate::text;
-use serde_json::{Map, Value, json};
-use std::collections::{BTreeSet, HashSet};
-use std::hash::{DefaultHasher, Hash, Hasher};
-use std::time::Duration;
 
 /// How long a new CustomResourceDefinition may take to be served, or a new Namespace to get its ServiceAccount.
 const SETTLING: Duration = Duration::from_secs(15);

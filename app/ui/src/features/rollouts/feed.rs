@@ -2,12 +2,12 @@
 
 use kubridge_model::features::rollouts::WorkloadRef;
 use kubridge_model::features::rollouts::panel::{Rollout, RolloutQuery};
+use kubridge_model::kube::views::RollingWorkload;
 use leptos::prelude::*;
 
 use crate::detail::Subject;
 use crate::runtime::live;
 use crate::runtime::live::Feed;
-use kubridge_model::kube::views::RollingWorkload;
 
 /// The panels of one page follow the same topic, which travels once.
 #[derive(Clone, Copy)]

@@ -10,6 +10,7 @@ use kubridge_model::features::workloads::summary::rollout_hold;
 use kubridge_model::kube::image;
 use kubridge_model::kube::image::{Image, ImageChange};
 use kubridge_model::kube::views::RollingWorkload;
+use kubridge_model::kube::views::{Object, Workload};
 use kubridge_model::review;
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
@@ -19,7 +20,6 @@ use crate::actions::notices;
 use crate::runtime::language::Localize;
 use crate::runtime::live;
 use crate::widgets::{Dialog, ErrorNotice, Loading, Request, as_kubectl, dialog, toast};
-use kubridge_model::kube::views::{Object, Workload};
 
 /// One container, and the change that its typed tag makes, if any.
 #[derive(Clone)]

@@ -4,15 +4,15 @@ use kubridge_model::base::error::Error;
 use kubridge_model::base::text::Text;
 use kubridge_model::features::admin::clusters;
 use kubridge_model::features::admin::clusters::{ContextChoice, CredentialInput, MAX_CREDENTIAL_BYTES};
+use kubridge_model::kube::views::{Kubeconfig, KubeconfigCluster};
 use kubridge_model::text;
+use kubridge_model::yaml;
 use serde_json::{Value, json};
 
 use crate::base::pool;
 use crate::cluster::credential;
 use crate::cluster::credential::Credential;
 use crate::cluster::files::{PATHS, entry, word};
-use kubridge_model::kube::views::{Kubeconfig, KubeconfigCluster};
-use kubridge_model::yaml;
 
 const PROGRAMS: [&str; 2] = ["exec", "auth-provider"];
 const IMPERSONATION: [&str; 4] = ["as", "as-uid", "as-groups", "as-user-extra"];

@@ -8,6 +8,7 @@ use kubridge_model::base::edit::Edit;
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::features::admin::clusters;
 use kubridge_model::features::admin::clusters::{ContextChoice, CredentialInput};
+use kubridge_model::kube::failure;
 use kubridge_model::text;
 use sqlx::Any;
 use sqlx::any::AnyArguments;
@@ -17,7 +18,6 @@ use crate::base::pool;
 use crate::cluster::connection_test;
 use crate::store::audit::AuditEntry;
 use crate::{Console, Principal, store};
-use kubridge_model::kube::failure;
 
 /// Contacts no cluster.
 pub async fn list(console: &Console, who: &Principal) -> Result<Vec<ManagedCluster>, Error> {

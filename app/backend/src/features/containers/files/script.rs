@@ -3,12 +3,12 @@
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::features::containers::files::path;
 use kubridge_model::kube::container::ContainerRef;
+use kubridge_model::kube::exec;
+use kubridge_model::kube::exec::Exit;
 use kubridge_model::text;
 
 use crate::cluster::Permit;
 use crate::cluster::exec::{Process, Streams};
-use kubridge_model::kube::exec;
-use kubridge_model::kube::exec::Exit;
 
 /// Ends the output of a script that succeeded. The exit status cannot be trusted for that: the API server also
 /// reports success when its connection to the node breaks.

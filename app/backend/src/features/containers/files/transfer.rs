@@ -10,6 +10,7 @@ use kubridge_model::base::error::Error;
 use kubridge_model::features::containers::files::path;
 use kubridge_model::features::containers::files::saving::SaveMethod;
 use kubridge_model::kube::container::ContainerRef;
+use kubridge_model::kube::exec;
 use kubridge_model::text;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
@@ -18,7 +19,6 @@ use crate::Connection;
 use crate::cluster::exec::{PIPE_BYTES, Process, Streams};
 use crate::cluster::{Intent, Permit};
 use crate::store::audit::AuditEntry;
-use kubridge_model::kube::exec;
 
 /// The files of /proc and /sys claim a size up to this, whatever they hold.
 const UNTRUSTED_SIZE: u64 = 64 << 10;

@@ -10,6 +10,7 @@ use std::sync::Arc;
 use jiff::{SignedDuration, Timestamp};
 use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::features::containers::logs::messages::Batch;
 use kubridge_model::features::containers::logs::{FollowStatus, LogOptions};
 use parking_lot::Mutex;
 use tokio::task::JoinSet;
@@ -19,7 +20,6 @@ pub use self::request::download;
 use self::state::{Progress, SessionState};
 use crate::Connection;
 use crate::features::containers;
-use kubridge_model::features::containers::logs::messages::Batch;
 
 /// Reads at the containers' pace, however slowly its updates are taken. Dropping it ends every request.
 pub struct LogSession {

@@ -11,6 +11,7 @@ use kubridge_model::features::containers::logs::{ALL_CONTAINERS, FollowStatus, L
 use kubridge_model::features::containers::{MAX_LISTED_PODS, default_container};
 use kubridge_model::kube::container::ContainerRef;
 use kubridge_model::kube::pod;
+use kubridge_model::kube::views::{NonEmpty, Pod};
 use kubridge_model::list::Freshness;
 use parking_lot::Mutex;
 use serde_json::Value;
@@ -21,7 +22,6 @@ use super::reader::Reader;
 use super::state::SessionState;
 use crate::Connection;
 use crate::live::Objects;
-use kubridge_model::kube::views::{NonEmpty, Pod};
 
 pub(super) async fn keep(
     connection: Connection,

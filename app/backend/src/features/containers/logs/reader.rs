@@ -7,9 +7,12 @@ use futures::StreamExt;
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::text::Text;
 use kubridge_model::features::containers::logs::cursor::{LineStatus, Replay};
+use kubridge_model::features::containers::logs::highlight::{Highlighter, StyledLine};
+use kubridge_model::features::containers::logs::runs::Runs;
 use kubridge_model::features::containers::logs::split::{RawLine, Splitter};
 use kubridge_model::features::containers::logs::{Line, LineNote, LogOptions};
 use kubridge_model::kube::container::ContainerRef;
+use kubridge_model::kube::views::Pod;
 use kubridge_model::text;
 use parking_lot::Mutex;
 use serde_json::Value;
@@ -19,9 +22,6 @@ use super::request::{log_call, open_log};
 use super::state::{Position, SessionState};
 use crate::Connection;
 use crate::features::containers::revocation;
-use kubridge_model::features::containers::logs::highlight::{Highlighter, StyledLine};
-use kubridge_model::features::containers::logs::runs::Runs;
-use kubridge_model::kube::views::Pod;
 
 /// A quiet container and a dead connection look alike, so after this the log is opened anew.
 const SILENCE: Duration = Duration::from_secs(120);

@@ -2,12 +2,12 @@ use kubridge_model::base::edit::Edit;
 use kubridge_model::features::pipelines::PipelineAction;
 use kubridge_model::features::pipelines::access_keys::Limits;
 use kubridge_model::identity::accounts::{AccountChange, Profile, Source};
+use kubridge_model::identity::policy::Policy;
 
 use super::*;
 use crate::features::pipelines::access_keys;
 use crate::store::Store;
 use crate::{Kubeconfigs, identity};
-use kubridge_model::identity::policy::Policy;
 
 /// Consoles on one store are replicas of each other.
 fn personal(store: &Store) -> Console {

@@ -4,14 +4,14 @@ mod rewrite;
 
 use std::collections::HashMap;
 
-use crate::base::text::Text;
-use crate::features::devices::slice::{Attribute, Device, Slice};
-use crate::text;
 use cel::parser::{Expression, Parser};
 use cel::{Context, ExecutionError, ResolveResult, Value};
 use kube_cel::KubeCelExt;
 
 use super::budget::Budget;
+use crate::base::text::Text;
+use crate::features::devices::slice::{Attribute, Device, Slice};
+use crate::text;
 
 const MAX_BYTES: usize = 4096;
 /// The parser recurses for each operator of a chain. Pages that are never touched cost nothing.

@@ -3,10 +3,11 @@
 
 use std::mem::take;
 
-use crate::base::text::Text;
-use crate::text;
 use cel::common::ast::{CallExpr, ComprehensionExpr, EntryExpr, Expr, ListExpr, LiteralValue, MapExpr, operators};
 use cel::parser::Expression;
+
+use crate::base::text::Text;
+use crate::text;
 
 /// Hands its argument on, unless that is too large or the budget is spent. No source text can spell this name.
 pub const GUARD: &str = "@guard";

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-use crate::features::devices::slice::Slice;
-use crate::kube::views::ResourceSlice;
 use serde_json::{Value, json};
 
 use super::*;
+use crate::features::devices::slice::Slice;
+use crate::kube::views::ResourceSlice;
 
 /// Eight devices on each node, and the class `any`.
 fn snapshot(nodes: usize) -> DeviceSnapshot {

@@ -1,11 +1,12 @@
 //! The five fields of a schedule, and the times at which they are due.
 
-use crate::base::text::{Label, Text};
-use crate::text;
 use croner::CronComponent;
 use jiff::civil::Date;
 use jiff::tz::{AmbiguousOffset, TimeZone};
 use jiff::{Timestamp, ToSpan};
+
+use crate::base::text::{Label, Text};
+use crate::text;
 
 const RUNS: usize = 5;
 /// The controller looks no further ahead.

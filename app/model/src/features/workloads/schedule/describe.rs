@@ -1,10 +1,10 @@
 //! A schedule in English and Chinese. The words follow the values that are due, not the way they were written.
 
-use crate::base::text::Text;
-use crate::text;
 use jiff::{SignedDuration, Zoned};
 
 use super::calendar::Calendar;
+use crate::base::text::Text;
+use crate::text;
 
 const WEEKDAYS: [&str; 7] = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
 const CHINESE_WEEKDAYS: [&str; 7] = ["周日", "周一", "周二", "周三", "周四", "周五", "周六"];

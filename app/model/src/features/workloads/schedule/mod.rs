@@ -3,14 +3,15 @@
 mod calendar;
 mod describe;
 
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+
 use self::calendar::Calendar;
 use crate::base::text::{Label, Text};
 use crate::detail::Section;
 use crate::kube::views::CronJob;
 use crate::list::row::Cell;
 use crate::text;
-use jiff::Timestamp;
-use jiff::tz::TimeZone;
 
 const MAX_LENGTH: usize = 500;
 const TITLE: Label = Label("Schedule", "时间表");

@@ -2,6 +2,7 @@
 
 use kubridge_model::features::rollouts::WorkloadRef;
 use kubridge_model::features::rollouts::coverage::grid::{CoverageQuery, NodeState, PAGE_SIZE};
+use kubridge_model::kube::views::RollingWorkload;
 use leptos::prelude::*;
 
 use super::canary::NodePicker;
@@ -14,7 +15,6 @@ use crate::runtime::language::Localize;
 use crate::runtime::live::Feed;
 use crate::runtime::{live, router};
 use crate::widgets::{Card, ErrorNotice, Icon, Loading, icon};
-use kubridge_model::kube::views::RollingWorkload;
 
 const ONLY: &str = "node-state";
 const SEARCH: &str = "node-q";
