@@ -10,9 +10,9 @@ query: string,
  */
 resume?: string, };
 
-export type LogServerMessage = { "Following": Following } | { "Batch": Batch } | { "Failed": unknown };
+export type LogServerMessage = { "Following": FollowStatus } | { "Batch": Batch } | { "Failed": unknown };
 
-export type Following = { sources: Array<Source>,
+export type FollowStatus = { sources: Array<Source>,
 /**
  * The pods that the options ask for, which can be more than [`MAX_PODS`].
  */
@@ -58,9 +58,9 @@ runs?: Array<[number, string]>,
 /**
  * The JSON line that `text` was made from, which a search reads too.
  */
-logged?: string, remark?: Remark, };
+logged?: string, remark?: LineNote, };
 
-export type Remark = "Cut" | "Restarted" | "Rotated";
+export type LineNote = "Cut" | "Restarted" | "Rotated";
 
 export type TerminalClientMessage = { "Resize": [number, number] } | { "Shown": number };
 
