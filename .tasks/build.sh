@@ -49,12 +49,12 @@ build_both() { # PROFILE WEB_PROFILE
 }
 
 build_quick() {
-  [ -x "$target/quick/kubridge" ] || say "building Kubridge; the first build takes about 8 minutes on 2 cores"
+  [ -x "$target/quick/kubridge" ] || say "building Kubridge; the first build takes about 10 minutes on 2 cores"
   CARGO_INCREMENTAL=0 KUBRIDGE_DEBUG_ASSETS=1 build_both quick dev
 }
 
 build_release() {
-  [ -x "$target/release/kubridge" ] || say "building Kubridge, fully optimised; the first build takes about 17 minutes on 2 cores"
+  [ -x "$target/release/kubridge" ] || say "building Kubridge, fully optimised; the first build takes longer than that of ./x run"
   build_both release wasm
 }
 
