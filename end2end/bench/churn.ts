@@ -7,7 +7,7 @@ import type { Page } from "@playwright/test";
 import type { Api } from "./api";
 import { BROKEN_EVERY, type Data, podName, podPath } from "./data";
 import { median } from "./measure";
-import { startKubectl } from "./rivals";
+import { startKubectl } from "./other-clients";
 
 const MARKS = 15;
 /** Crash-looping, and so on the first page while there are at most 50 of those. */

@@ -11,7 +11,7 @@ import { churning, watchBoth } from "./churn";
 import { BROKEN_EVERY, Data } from "./data";
 import { medians, peakMemory, progress, quiet, say, timed } from "./measure";
 import { type Busy, type Figures, type Remote, CHANGES_A_SECOND, LARGEST_SIZE, TARGET_SIZE, figuresTable, table, targetsTable } from "./report";
-import { timeK9s, timeKubectl } from "./rivals";
+import { timeK9s, timeKubectl } from "./other-clients";
 import { SlowLink } from "./slow-link";
 import { daemonSetPage, firstRows, newTab, timeToShow } from "./tab";
 import { Viewer, crowd } from "./viewer";

@@ -6,13 +6,13 @@ import { type IncomingMessage, get } from "node:http";
 import { join } from "node:path";
 import { type Context, type Json, type Kubridge, expect, test, uniqueName } from "../harness";
 import { ControlPlane } from "../harness/control-plane";
-import { Desk } from "../harness/desk";
+import { Desk } from "../harness/open-tabs";
 import { editorText, replaceInEditor } from "../harness/editor";
 import { Namespace } from "../harness/namespace";
 import { DAEMON_SETS, button, cacheStatus, connection, row, rowNames } from "../harness/page";
 import { Team } from "../harness/team";
 import { newCookie, streamUrl, usage } from "../harness/usage";
-import { Wire } from "../harness/wire";
+import { Wire } from "../harness/tcp-proxy";
 
 const WRITES = /^(PUT|PATCH) (?!.*dryRun)/;
 /** The list's own requests. The form's name their one object. */

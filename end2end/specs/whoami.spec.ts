@@ -13,7 +13,7 @@ import { ForwardProxy } from "../harness/forward-proxy";
 import { Listener } from "../harness/relay";
 import { importingFile } from "../harness/settings";
 import { newCookie, streamUrl } from "../harness/usage";
-import { Wire } from "../harness/wire";
+import { Wire } from "../harness/tcp-proxy";
 
 type Env = Record<string, string>;
 /** A context's name, and what its entries hold beyond a server that is trusted and the viewer's token. */

@@ -9,7 +9,7 @@ use kubridge_model::kube::json::Fields;
 use kubridge_model::list::row::Cell;
 use serde_json::json;
 
-use crate::lab::{Lab, V1, requests, until};
+use crate::fixture::{Lab, V1, requests, until};
 
 const NO_ROOM: &str = "cannot allocate all claims";
 

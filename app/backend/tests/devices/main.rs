@@ -2,7 +2,7 @@
 #![cfg(test)]
 
 mod diagnoses;
-mod lab;
+mod fixture;
 #[allow(dead_code, reason = "each suite uses a part of it")]
 #[path = "../common/sandbox.rs"]
 mod sandbox;

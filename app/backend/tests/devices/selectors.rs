@@ -3,7 +3,7 @@
 use kubridge_backend::features::devices;
 use kubridge_model::features::devices::report::Cause;
 
-use crate::lab::Lab;
+use crate::fixture::Lab;
 
 /// Each is true of the lab's devices.
 const TRUE: &[&str] = &[

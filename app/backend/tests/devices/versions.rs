@@ -16,7 +16,7 @@ use kubridge_model::kube::dra::{CLAIMS, SLICES};
 use kubridge_model::list::row::Cell;
 use serde_json::json;
 
-use crate::lab::{Lab, until};
+use crate::fixture::{Lab, until};
 use crate::sandbox::Sandbox;
 
 const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
@@ -159,7 +159,7 @@ async fn kubernetes_1_33_serves_v1beta2() {
 
 #[tokio::test]
 async fn the_oldest_manifests_are_converted_for_the_newest_cluster() {
-    import_converted(&Lab::new().await, "v1alpha3", "{name: a, deviceClassName: x.test}", crate::lab::V1).await;
+    import_converted(&Lab::new().await, "v1alpha3", "{name: a, deviceClassName: x.test}", crate::fixture::V1).await;
 }
 
 #[tokio::test]
