@@ -14,7 +14,7 @@ import { type Busy, type Figures, type Remote, CHANGES_A_SECOND, LARGEST_SIZE, T
 import { timeK9s, timeKubectl } from "./other-clients";
 import { SlowLink } from "./slow-link";
 import { daemonSetPage, firstRows, newTab, timeToShow } from "./tab";
-import { Viewer, crowd } from "./viewer";
+import { Viewer, openViewers } from "./viewer";
 
 const RAW_LIST = "get --raw /api/v1/pods?resourceVersion=0";
 const VIEWERS = 200;
@@ -79,7 +79,7 @@ async function busyRuns(data: Data): Promise<Busy> {
   return withConsole(async (kubridge, viewer) => {
     await viewer.sync("pods", pods);
     await viewer.sync("deployments.apps", pods / 2);
-    const leave = await crowd(kubridge, VIEWERS);
+    const leave = await openViewers(kubridge, VIEWERS);
     await quiet();
     const crowded = await medians(runs, async () => {
       const [{ search }, searchRate] = await churning(data, CHANGES_A_SECOND, () => viewer.searchTime(pods));

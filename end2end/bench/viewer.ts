@@ -58,7 +58,7 @@ export class Viewer {
 const isLive = (page: Json): boolean => page.sources[0].freshness === "Live";
 
 /** Half on pods and half on Deployments, in different orders and on different pages. It gives the function that ends them. */
-export async function crowd(kubridge: Kubridge, viewers: number): Promise<() => void> {
+export async function openViewers(kubridge: Kubridge, viewers: number): Promise<() => void> {
   const leaving: (() => void)[] = [];
   for (let index = 0; index < viewers; index++) {
     const query = { resource: index % 2 ? "pods" : "deployments.apps", sort: SORTS[index % SORTS.length], page: index % 5 };

@@ -4,17 +4,17 @@ import { readFileSync } from "node:fs";
 import type { Page } from "@playwright/test";
 import type { Json } from "./cluster";
 import type { Kubridge } from "./kubridge";
-import { IMAGE, type Shape, pod } from "./manifests";
+import { IMAGE, type Overrides, pod } from "./manifests";
 import type { Namespace } from "./namespace";
 
 /** A running pod named `box`. */
-export class Box {
+export class BusyboxPod {
   private constructor(private readonly ns: Namespace) {}
 
-  static async start(ns: Namespace, shape: Shape = {}): Promise<Box> {
-    await ns.apply(pod("box", shape));
+  static async start(ns: Namespace, overrides: Overrides = {}): Promise<BusyboxPod> {
+    await ns.apply(pod("box", overrides));
     await ns.ready("pod/box");
-    return new Box(ns);
+    return new BusyboxPod(ns);
   }
 
   /** What a script prints in the pod's first container, as kubectl sees it. */
@@ -39,7 +39,7 @@ export class Box {
 }
 
 /** A container whose /bin holds only `sleep` and what `fill` copies to /out. */
-export function withOnly(fill: string): Shape {
+export function withOnly(fill: string): Overrides {
   const mount = (mountPath: string): Json => [{ name: "bin", mountPath }];
   const command = ["sh", "-c", `cp /bin/busybox /out/sleep; ${fill}`];
   return {

@@ -8,7 +8,7 @@ import { DAEMON_SETS, button, cacheStatus, rowNames } from "./page";
 
 const EDITED = "Minimum ready time (s)";
 
-export class Desk {
+export class OpenTabs {
   private loads = 0;
   private extra = uniqueName("extra");
 
@@ -19,16 +19,16 @@ export class Desk {
   ) {}
 
   /** `base` is the console's URL with its base path, and the page's browser is signed in. */
-  static async open(page: Page, base: string, ns: Namespace): Promise<Desk> {
-    const desk = new Desk(ns, page, await page.context().newPage());
-    await ns.apply(idleDaemonSet("agent"), idleDaemonSet(desk.extra));
-    await desk.list.goto(base + ns.listPath(DAEMON_SETS));
-    await desk.form.goto(`${base}${ns.detailPath(DAEMON_SETS, "agent")}/edit`);
-    for (const tab of [desk.list, desk.form]) tab.on("load", () => (desk.loads += 1));
-    await goToTab(desk.form, "DaemonSet");
-    await fill(desk.form, { [EDITED]: "5" });
-    await desk.expectCurrent();
-    return desk;
+  static async open(page: Page, base: string, ns: Namespace): Promise<OpenTabs> {
+    const tabs = new OpenTabs(ns, page, await page.context().newPage());
+    await ns.apply(idleDaemonSet("agent"), idleDaemonSet(tabs.extra));
+    await tabs.list.goto(base + ns.listPath(DAEMON_SETS));
+    await tabs.form.goto(`${base}${ns.detailPath(DAEMON_SETS, "agent")}/edit`);
+    for (const tab of [tabs.list, tabs.form]) tab.on("load", () => (tabs.loads += 1));
+    await goToTab(tabs.form, "DaemonSet");
+    await fill(tabs.form, { [EDITED]: "5" });
+    await tabs.expectCurrent();
+    return tabs;
   }
 
   get dialog(): Locator {

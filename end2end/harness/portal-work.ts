@@ -19,7 +19,7 @@ export const BLOCKING: LaunchOptions = {
   args: [...launchOptions.args!, "--test-third-party-cookie-phaseout", "--host-resolver-rules=MAP console.test 127.0.0.1"],
 };
 
-interface Stage {
+interface PortalFixtures {
   page: Page;
   /** On the cluster with nodes. */
   ns: Namespace;
@@ -30,7 +30,7 @@ interface Stage {
 }
 
 /** Signs in by OIDC, edits a DaemonSet, opens a terminal and downloads a log. `address` includes the base path. */
-export async function workInPortal(address: string, { page, ns, portal, provider }: Stage): Promise<void> {
+export async function workInPortal(address: string, { page, ns, portal, provider }: PortalFixtures): Promise<void> {
   const person = provider.person(["operators"]);
   provider.allow(address);
   const pod = { nodeSelector: { "kubernetes.io/hostname": "node-1" } };

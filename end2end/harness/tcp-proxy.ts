@@ -2,7 +2,7 @@
 
 import { type AddressInfo, type Socket, connect, createServer } from "node:net";
 
-export class Wire {
+export class TcpProxy {
   /** How many requests have matched `loseReplyTo`. */
   matched = 0;
   /** How many bytes the target has sent. */
@@ -21,10 +21,10 @@ export class Wire {
   private constructor(private readonly target: URL) {}
 
   /** `target` is an origin on loopback. */
-  static async to(target: string): Promise<Wire> {
-    const wire = new Wire(new URL(target));
-    await new Promise<void>((resolve) => wire.server.listen(0, "127.0.0.1", resolve));
-    return wire;
+  static async to(target: string): Promise<TcpProxy> {
+    const proxy = new TcpProxy(new URL(target));
+    await new Promise<void>((resolve) => proxy.server.listen(0, "127.0.0.1", resolve));
+    return proxy;
   }
 
   get origin(): string {

@@ -6,11 +6,11 @@ import { json } from "node:stream/consumers";
 import { finished } from "node:stream/promises";
 import { expect } from "@playwright/test";
 import type { Json } from "./cluster";
-import type { Box } from "./containers";
+import type { BusyboxPod } from "./containers";
 import type { Kubridge } from "./kubridge";
 
 /** Gives a function that checks that both were cut short and left nothing behind, and gives the upload's refusal. */
-export async function beginTransfers(kubridge: Kubridge, box: Box, cookie: string): Promise<() => Promise<Json>> {
+export async function beginTransfers(kubridge: Kubridge, box: BusyboxPod, cookie: string): Promise<() => Promise<Json>> {
   // Sparse, and more than all the buffers on its way can hold.
   await box.sh("mkdir /tmp/moving; cd /tmp/moving; truncate -s 1G large; echo old >file");
   const begin = (method: string, parameters: Record<string, string>) => {

@@ -39,8 +39,8 @@ const test = base.extend<{ shell: Shell }>({
 });
 
 test("the commands for Deployments do what their dialogs would", async ({ bareNs: ns, page, shell }) => {
-  const shape = { spec: { replicas: 0 }, pod: { ...UNBOUND, initContainers: [{ name: "first", image: "setup:1" }] } };
-  await ns.apply(deployment("a", shape), deployment("b", shape));
+  const overrides = { spec: { replicas: 0 }, pod: { ...UNBOUND, initContainers: [{ name: "first", image: "setup:1" }] } };
+  await ns.apply(deployment("a", overrides), deployment("b", overrides));
   const both = (path: string) => ns.kubectl(`get deployments -o jsonpath={.items[*].${path}}`);
   const images = async () => `${await both("spec..containers[*].image")}, ${await both("spec..initContainers[*].image")}`;
   await shell.open("deployments.apps");

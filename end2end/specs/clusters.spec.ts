@@ -5,7 +5,7 @@ import { createServer } from "node:http";
 import { connect } from "node:net";
 import type { Locator, Page } from "@playwright/test";
 import { expect, idleDaemonSet, test } from "../harness";
-import { Box } from "../harness/containers";
+import { BusyboxPod } from "../harness/containers";
 import { DAEMON_SETS, button, connection, openMenu, row } from "../harness/page";
 import { Listener, splice } from "../harness/relay";
 import { call, flattened, hiding, importing, importingFile, marking, tableRows, traces } from "../harness/settings";
@@ -97,7 +97,7 @@ test("a console without a kubeconfig imports a cluster, marks it, renews it and 
 test("terminals and file changes are on record, and a cluster's windows end with it", async ({
   ns, page, context, startKubridge,
 }) => {
-  const box = await Box.start(ns);
+  const box = await BusyboxPod.start(ns);
   const kubridge = await startKubridge({ contexts: [] });
   await kubridge.signIn(page);
   await call(page, kubridge, "import-cluster", importing("main", ns.cluster.admin, { production: true }));
@@ -177,7 +177,7 @@ test("a member waits for the first import, and their changes are recorded in the
 });
 
 test("removing a cluster ends its downloads and uploads", async ({ ns, startApiProxy, startKubridge }) => {
-  const [box, proxy, team] = await Promise.all([Box.start(ns), startApiProxy(ns.cluster), Team.start(startKubridge, undefined, { contexts: [] })]);
+  const [box, proxy, team] = await Promise.all([BusyboxPod.start(ns), startApiProxy(ns.cluster), Team.start(startKubridge, undefined, { contexts: [] })]);
   await Promise.all([team.call("import-cluster", importing("main", proxy.context)), grant(ns, "edit", team.admin.user)]);
   const cookie = await team.cookieOf(team.admin);
   const cutShort = await beginTransfers(team.kubridge, box, cookie);
@@ -191,7 +191,7 @@ test("removing a cluster ends its downloads and uploads", async ({ ns, startApiP
 });
 
 test("an import keeps its proxy, for lists and terminals", async ({ ns, page, startKubridge }) => {
-  const [box, kubridge] = await Promise.all([Box.start(ns), startKubridge({ contexts: [] })]);
+  const [box, kubridge] = await Promise.all([BusyboxPod.start(ns), startKubridge({ contexts: [] })]);
   // The import names a port where no API server listens, so only the proxy leads to one.
   const [server, asked] = [createServer(), new Set<string | undefined>()];
   server.on("connect", (request, socket, head) => {

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import type { Locator, Page } from "@playwright/test";
 import { IMAGE, daemonSet, expect, script, test } from "../harness";
-import { Box, downloaded } from "../harness/containers";
+import { BusyboxPod, downloaded } from "../harness/containers";
 import { windowOf } from "../harness/page";
 
 const action = (scope: Page | Locator) => scope.getByRole("button", { name: "Logs / Terminal" }).first();
@@ -38,7 +38,7 @@ test("a workload's row leads to a pod's logs, terminal and files, each in its ow
 });
 
 test("each choice is offered only with the right that it uses", async ({ ns, page, startKubridge }) => {
-  const box = await Box.start(ns, { container: script("echo hello; sleep 1d") });
+  const box = await BusyboxPod.start(ns, { container: script("echo hello; sleep 1d") });
   const openAs = async (granted: string) => {
     const kubridge = await startKubridge({ contexts: [await ns.user([`pods ${granted}`, "get"])] });
     await kubridge.open(page, ns.detailPath("pods", "box"));
@@ -71,7 +71,7 @@ test("each choice is offered only with the right that it uses", async ({ ns, pag
 test("--read-only refuses terminals, debug containers and file changes on the server", async ({
   ns, page, startKubridge,
 }) => {
-  const [box, kubridge] = await Promise.all([Box.start(ns), startKubridge({ flags: ["--read-only"] })]);
+  const [box, kubridge] = await Promise.all([BusyboxPod.start(ns), startKubridge({ flags: ["--read-only"] })]);
   await box.sh("echo old >/tmp/file");
   await kubridge.open(page, ns.detailPath("pods", "box"));
   await action(page).click();

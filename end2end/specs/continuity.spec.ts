@@ -1,7 +1,7 @@
 // Rows are live only while the cluster is the one that they came from, and only for a user whose rights are confirmed.
 
 import { type Kubridge, expect, idleDaemonSet, script, test } from "../harness";
-import { Box } from "../harness/containers";
+import { BusyboxPod } from "../harness/containers";
 import { ControlPlane } from "../harness/control-plane";
 import { ListFollower } from "../harness/follower";
 import { Namespace } from "../harness/namespace";
@@ -126,7 +126,7 @@ following("etcd is restored, watches are renewed, and one user's access reviews 
 
     async "a user whose rights cannot be confirmed gets nothing new"() {
       const ns = mainNs;
-      const [box, proxy, logs] = await Promise.all([Box.start(ns, { container: script("echo hello; sleep 1d") }), startApiProxy(ns.cluster), newBrowser()]);
+      const [box, proxy, logs] = await Promise.all([BusyboxPod.start(ns, { container: script("echo hello; sleep 1d") }), startApiProxy(ns.cluster), newBrowser()]);
       const team = await Team.start(startKubridge, undefined, { contexts: [proxy.context] });
       const [one, two] = [await team.account(), await team.account()];
       await ns.kubectl("create role pods --verb=get,list,watch --resource=pods");

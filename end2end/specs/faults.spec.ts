@@ -6,23 +6,23 @@ import { type IncomingMessage, get } from "node:http";
 import { join } from "node:path";
 import { type Context, type Json, type Kubridge, expect, test, uniqueName } from "../harness";
 import { ControlPlane } from "../harness/control-plane";
-import { Desk } from "../harness/open-tabs";
+import { OpenTabs } from "../harness/open-tabs";
 import { editorText, replaceInEditor } from "../harness/editor";
 import { Namespace } from "../harness/namespace";
 import { DAEMON_SETS, button, cacheStatus, connection, row, rowNames } from "../harness/page";
 import { Team } from "../harness/team";
 import { newCookie, streamUrl, usage } from "../harness/usage";
-import { Wire } from "../harness/tcp-proxy";
+import { TcpProxy } from "../harness/tcp-proxy";
 
 const WRITES = /^(PUT|PATCH) (?!.*dryRun)/;
 /** The list's own requests. The form's name their one object. */
 const READS = /^GET \S*\/daemonsets\?(?!.*fieldSelector)/;
 
-const faults = test.extend<{ wire: (target: string) => Promise<Wire>; plane: ControlPlane }>({
-  wire: async ({}, use) => {
-    const all: Wire[] = [];
-    await use(async (target) => all[all.push(await Wire.to(target)) - 1]);
-    for (const wire of all) wire.close();
+const faults = test.extend<{ startTcpProxy: (target: string) => Promise<TcpProxy>; plane: ControlPlane }>({
+  startTcpProxy: async ({}, use) => {
+    const all: TcpProxy[] = [];
+    await use(async (target) => all[all.push(await TcpProxy.to(target)) - 1]);
+    for (const proxy of all) proxy.close();
   },
   plane: async ({}, use) => {
     // The API server's own cache would hide a compaction from watches.
@@ -52,11 +52,11 @@ faults("etcd is compacted, and the API server is killed and restarted", async ({
   const [ns, proxy] = await Promise.all([Namespace.create(plane), startApiProxy(plane)]);
   const kubridge = await startKubridge({ contexts: [proxy.context, { ...plane.admin, id: "direct" }] });
   await kubridge.signIn(page);
-  const desk = await Desk.open(page, kubridge.url(""), ns);
+  const tabs = await OpenTabs.open(page, kubridge.url(""), ns);
   // Only a watch that has had an event tries to go on after a break.
-  await desk.changeCluster();
-  await desk.expectCurrent();
-  await desk.review();
+  await tabs.changeCluster();
+  await tabs.expectCurrent();
+  await tabs.review();
   // This one has no proxy between, and a resource that the API server watches from its cache.
   const direct = await context.newPage();
   await ns.kubectl("create configmap before");
@@ -65,38 +65,38 @@ faults("etcd is compacted, and the API server is killed and restarted", async ({
 
   await plane.do("kill-api");
   const killedAt = performance.now();
-  await desk.expectStale();
+  await tabs.expectStale();
   await expect(cacheStatus(direct)).toContainText("Stale since");
   await expect(rowNames(direct)).toHaveText(["before"]);
-  await desk.expectConfirmToFail("Cluster own");
+  await tabs.expectConfirmToFail("Cluster own");
   const sent = proxy.seen(WRITES).length;
   expect(sent).toBeLessThanOrEqual(1);
 
   // The proxy goes on refusing the list, until the history that it would resume from is gone.
   const mend = proxy.fail(READS, 503);
   await plane.do("start-api");
-  await Promise.all([desk.changeCluster(), ns.kubectl("create configmap after"), ns.kubectl("delete configmap before")]);
+  await Promise.all([tabs.changeCluster(), ns.kubectl("create configmap after"), ns.kubectl("delete configmap before")]);
   await plane.do("compact");
   await expectBackoff(() => proxy.seenAt(READS).filter((time) => time > killedAt));
-  await desk.expectStale();
+  await tabs.expectStale();
   mend();
-  await desk.expectCurrent();
+  await tabs.expectCurrent();
   expect(proxy.expired, "watches that etcd refused").toBeGreaterThan(0);
   await expect(rowNames(direct)).toHaveText(await ns.names("configmaps"));
   await expect(cacheStatus(direct)).toHaveText("Live");
-  await desk.expectConfirmToSave();
+  await tabs.expectConfirmToSave();
   expect(proxy.seen(WRITES)).toHaveLength(sent + 1);
 });
 
 faults("replies are lost, the browser goes offline, and the console is restarted and upgraded", async ({
-  bareNs: ns, context, page, pageErrors, startApiProxy, startKubridge, wire,
+  bareNs: ns, context, page, pageErrors, startApiProxy, startKubridge, startTcpProxy,
 }) => {
   const proxy = await startApiProxy(ns.cluster);
   const wrapper = ["sh", "-c", '[ -x "$HOME/next" ] && shift && exec "$HOME/next" "$@"; exec "$@"', "sh"];
   const kubridge = await startKubridge({ contexts: [proxy.context], wrapper });
-  const network = await wire(kubridge.origin);
+  const network = await startTcpProxy(kubridge.origin);
   await kubridge.signIn(page);
-  const desk = await Desk.open(page, network.origin + kubridge.basePath, ns);
+  const tabs = await OpenTabs.open(page, network.origin + kubridge.basePath, ns);
 
   await test.step("a write whose reply is lost is not repeated, by the console or by the browser", async () => {
     const [, name] = await ns.names(DAEMON_SETS);
@@ -122,13 +122,13 @@ faults("replies are lost, the browser goes offline, and the console is restarted
   await test.step("offline and back", async () => {
     await context.setOffline(true);
     await expect(connection(page)).toHaveText("Offline");
-    await desk.changeCluster();
-    await desk.expectStale();
-    await button(desk.form, "Save").click();
-    await expect(desk.dialog.getByRole("alert")).toContainText("Kubridge does not answer");
-    await button(desk.dialog, "Cancel").click();
+    await tabs.changeCluster();
+    await tabs.expectStale();
+    await button(tabs.form, "Save").click();
+    await expect(tabs.dialog.getByRole("alert")).toContainText("Kubridge does not answer");
+    await button(tabs.dialog, "Cancel").click();
     await context.setOffline(false);
-    await desk.expectCurrent();
+    await tabs.expectCurrent();
   });
 
   await test.step("killed, and started again as another build", async () => {
@@ -138,64 +138,64 @@ faults("replies are lost, the browser goes offline, and the console is restarted
     const attempts: number[] = [];
     page.on("request", (request) => request.url().includes("/api/stream") && attempts.push(performance.now()));
     await kubridge.stop();
-    await desk.changeCluster();
-    await desk.expectStale();
+    await tabs.changeCluster();
+    await tabs.expectStale();
     await expectBackoff(() => attempts);
     await kubridge.start();
-    await desk.expectCurrent();
-    for (const tab of [page, desk.form]) await expect(tab.getByText("Kubridge was upgraded. Reload")).toBeVisible();
+    await tabs.expectCurrent();
+    for (const tab of [page, tabs.form]) await expect(tab.getByText("Kubridge was upgraded. Reload")).toBeVisible();
 
     // The old build's editor is gone, and the draft is saved without it.
     pageErrors.allow(/Refused to apply style from .*editor\.css/);
-    await desk.review();
-    const text = desk.dialog.getByRole("textbox", { name: "YAML to be saved" });
-    await expect(desk.dialog.getByRole("alert")).toContainText("did not load");
+    await tabs.review();
+    const text = tabs.dialog.getByRole("textbox", { name: "YAML to be saved" });
+    await expect(tabs.dialog.getByRole("alert")).toContainText("did not load");
     await text.fill((await text.inputValue()).replace("minReadySeconds: 5", "minReadySeconds: 6"));
-    await desk.expectConfirmToSave(6);
+    await tabs.expectConfirmToSave(6);
     expect(proxy.seen(WRITES)).toHaveLength(3);
   });
 });
 
 // Each of these is mostly a wait for a timeout, so they run side by side, each with a console of its own.
 faults("connections hang, the cluster throttles, a credential ends, a CRD goes and a client stops reading", async ({
-  bare, newBrowser, newNamespace, startApiProxy, startKubridge, wire,
+  bare, newBrowser, newNamespace, startApiProxy, startKubridge, startTcpProxy,
 }) => {
   test.slow();
   const setUp = () => Promise.all([newNamespace(bare), startApiProxy(bare)]);
   // Pages that all start at once would keep each other waiting for longer than any one step may take.
   let queue: Promise<unknown> = Promise.resolve();
   const inTurn = <Made>(load: () => Promise<Made>) => (queue = queue.then(load, load));
-  const sitDown = async (ns: Namespace, context: Context) => {
+  const openTabs = async (ns: Namespace, context: Context) => {
     const [kubridge, page] = await Promise.all([startKubridge({ contexts: [context] }), newBrowser()]);
     await kubridge.signIn(page);
-    return inTurn(() => Desk.open(page, kubridge.url(""), ns));
+    return inTurn(() => OpenTabs.open(page, kubridge.url(""), ns));
   };
-  const throughHang = async (desk: Desk, network: Wire) => {
+  const throughHang = async (tabs: OpenTabs, network: TcpProxy) => {
     network.hang();
-    await desk.changeCluster();
-    await desk.expectStale();
+    await tabs.changeCluster();
+    await tabs.expectStale();
     network.mend();
-    await desk.expectCurrent();
+    await tabs.expectCurrent();
   };
 
   const scenarios = {
     async "the connections to the cluster hang"() {
-      const [ns, network] = await Promise.all([newNamespace(bare), wire(bare.admin.server)]);
-      await throughHang(await sitDown(ns, { ...bare.admin, server: network.origin }), network);
+      const [ns, network] = await Promise.all([newNamespace(bare), startTcpProxy(bare.admin.server)]);
+      await throughHang(await openTabs(ns, { ...bare.admin, server: network.origin }), network);
     },
 
     async "the connections to the console hang"() {
       const [ns, kubridge, page] = await Promise.all([newNamespace(bare), startKubridge(), newBrowser()]);
-      const [network] = await Promise.all([wire(kubridge.origin), kubridge.signIn(page)]);
-      await throughHang(await inTurn(() => Desk.open(page, network.origin + kubridge.basePath, ns)), network);
+      const [network] = await Promise.all([startTcpProxy(kubridge.origin), kubridge.signIn(page)]);
+      await throughHang(await inTurn(() => OpenTabs.open(page, network.origin + kubridge.basePath, ns)), network);
     },
 
     async "429 with Retry-After"() {
       const [ns, proxy] = await setUp();
-      const desk = await sitDown(ns, proxy.context);
-      await desk.review();
+      const tabs = await openTabs(ns, proxy.context);
+      await tabs.review();
       const mendWrites = proxy.intercept(WRITES, (response) => response.writeHead(429, { "retry-after": "1" }).end("slow down"));
-      await desk.expectConfirmToFail("slow down");
+      await tabs.expectConfirmToFail("slow down");
       const refused: number[] = [];
       proxy.intercept(/^GET \S*\/daemonsets\?/, (response, pass) => {
         if (performance.now() > refused[0] + 12_000) return pass();
@@ -203,11 +203,11 @@ faults("connections hang, the cluster throttles, a credential ends, a CRD goes a
         response.writeHead(429, { "retry-after": "12" }).end("slow down");
       });
       proxy.cut();
-      await Promise.all([desk.expectStale(), desk.changeCluster()]);
-      await desk.expectCurrent();
+      await Promise.all([tabs.expectStale(), tabs.changeCluster()]);
+      await tabs.expectCurrent();
       expect(refused.length, "the list and the form each ask once at most").toBeLessThanOrEqual(2);
       mendWrites();
-      await desk.expectConfirmToSave();
+      await tabs.expectConfirmToSave();
       expect(proxy.seen(WRITES)).toHaveLength(2);
     },
 
@@ -220,22 +220,22 @@ faults("connections hang, the cluster throttles, a credential ends, a CRD goes a
         return token;
       };
       const token = await logIn();
-      const desk = await sitDown(ns, { ...proxy.context, user: { tokenFile } });
-      await desk.review();
+      const tabs = await openTabs(ns, { ...proxy.context, user: { tokenFile } });
+      await tabs.review();
       await ns.kubectl("delete serviceaccounts --all");
       await expect.poll(() => ns.kubectl(`--token=${token} get --raw /api`).then(() => "accepted", () => "refused")).toBe("refused");
       // An open watch outlives its credential, for up to 25 s.
       const cutAt = performance.now();
       proxy.cut();
-      await expect(desk.list.getByRole("note")).toContainText("does not accept the credential");
-      await desk.changeCluster();
-      await desk.expectStale();
-      await desk.expectConfirmToFail("does not accept the credential");
+      await expect(tabs.list.getByRole("note")).toContainText("does not accept the credential");
+      await tabs.changeCluster();
+      await tabs.expectStale();
+      await tabs.expectConfirmToFail("does not accept the credential");
       const sent = proxy.seen(WRITES).length;
       await expectBackoff(() => proxy.seenAt(READS).filter((time) => time > cutAt));
       await logIn();
-      await desk.expectCurrent();
-      await desk.expectConfirmToSave();
+      await tabs.expectCurrent();
+      await tabs.expectConfirmToSave();
       expect(proxy.seen(WRITES)).toHaveLength(sent + 1);
     },
 

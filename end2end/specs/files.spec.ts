@@ -3,7 +3,7 @@ import { createHash, randomBytes } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
 import type { Page } from "@playwright/test";
 import { expect, test } from "../harness";
-import { Box, downloaded, peakMemory, withOnly } from "../harness/containers";
+import { BusyboxPod, downloaded, peakMemory, withOnly } from "../harness/containers";
 import { editorText, setEditorText } from "../harness/editor";
 import { button } from "../harness/page";
 
@@ -30,7 +30,7 @@ async function change(page: Page, name: string, action: string, field?: string, 
 
 test("odd names are listed, changed and transferred exactly, and none is ever run", async ({ ns, open, page }) => {
   const odd = ["-n", "a'b;$(x)", "two\nlines", "报告 1.txt"];
-  const box = await Box.start(ns);
+  const box = await BusyboxPod.start(ns);
   await box.sh(
     String.raw`printf '#!/bin/sh\ntouch /tmp/ran\n' >/bin/x; chmod +x /bin/x; mkdir /d; cd /d
     for name; do printf 12345 >"./$name"; done; ln -s /nowhere dangling; ln -s /etc linked
@@ -77,7 +77,7 @@ test("odd names are listed, changed and transferred exactly, and none is ever ru
 });
 
 test("a save keeps mode, owner, links and line ends, and never overwrites a newer file", async ({ ns, open, page }) => {
-  const box = await Box.start(ns);
+  const box = await BusyboxPod.start(ns);
   await box.sh(String.raw`mkdir /d; cd /d; printf '\357\273\277a=1\r\n' >app.ini; chown 12:34 app.ini; chmod 2750 app.ini
     ln -s app.ini link; head -c 1048577 /dev/zero | tr '\0' a >large`);
   await open(box.page("files", { path: "/d" }));
@@ -116,14 +116,14 @@ test("read-only file systems, full disks, missing rights and missing tools are n
   ns, newNamespace, main, open, page,
 }) => {
   const [box, toolless] = await Promise.all([
-    Box.start(ns, {
+    BusyboxPod.start(ns, {
       container: {
         securityContext: { readOnlyRootFilesystem: true, runAsUser: 1000 },
         volumeMounts: [{ name: "small", mountPath: "/small" }],
       },
       pod: { volumes: [{ name: "small", emptyDir: { medium: "Memory", sizeLimit: "1Mi" } }] },
     }),
-    newNamespace(main).then((other) => Box.start(other, withOnly("cp /bin/bash /out/sh"))),
+    newNamespace(main).then((other) => BusyboxPod.start(other, withOnly("cp /bin/bash /out/sh"))),
   ]);
   await box.sh("echo old >/small/kept; mkdir -m 0 /small/shut");
   await open(box.page("files", { path: "/small" }));
@@ -147,7 +147,7 @@ test("read-only file systems, full disks, missing rights and missing tools are n
 });
 
 test("a folder with a volume inside is neither deleted nor renamed", async ({ ns, open, page }) => {
-  const box = await Box.start(ns, {
+  const box = await BusyboxPod.start(ns, {
     container: { volumeMounts: [{ name: "data", mountPath: "/d/app 1/data" }] },
     pod: { volumes: [{ name: "data", emptyDir: {} }] },
   });
@@ -165,7 +165,7 @@ test("a folder with a volume inside is neither deleted nor renamed", async ({ ns
 test("a connection that drops during a save leaves the old content", async ({
   ns, main, page, startApiProxy, startKubridge,
 }) => {
-  const [box, proxy] = await Promise.all([Box.start(ns), startApiProxy(main)]);
+  const [box, proxy] = await Promise.all([BusyboxPod.start(ns), startApiProxy(main)]);
   const kubridge = await startKubridge({ contexts: [proxy.context] });
   await kubridge.signIn(page);
   const headers = await signedIn(page);
@@ -191,7 +191,7 @@ test("a large file is streamed both ways, with the same checksum and flat memory
   ns, page, startKubridge,
 }, info) => {
   const megabytes = Number(process.env.KUBRIDGE_TEST_TRANSFER_MB ?? 48);
-  const [box, kubridge] = await Promise.all([Box.start(ns), startKubridge()]);
+  const [box, kubridge] = await Promise.all([BusyboxPod.start(ns), startKubridge()]);
   const sum = (path: string) => createHash("md5").update(readFileSync(path)).digest("hex");
   const source = info.outputPath("large.bin");
   writeFileSync(source, randomBytes(megabytes * 1e6));

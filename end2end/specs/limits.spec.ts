@@ -4,7 +4,7 @@ import { type IncomingMessage, request as send } from "node:http";
 import { text } from "node:stream/consumers";
 import type { Page } from "@playwright/test";
 import { expect, idleDaemonSet, test } from "../harness";
-import { Box } from "../harness/containers";
+import { BusyboxPod } from "../harness/containers";
 import { DAEMON_SETS, cacheStatus, connection, move, rowNames } from "../harness/page";
 import { newCookie, streamUrl, usage } from "../harness/usage";
 
@@ -41,10 +41,10 @@ test("requests and streams past their limits are refused, and 256 viewers are se
   // A snapshot lasts for 3 s if its topic gets no answer.
   const release = proxy.hold(/secrets/);
   const slow = streamUrl(kubridge, [{ Object: { cluster: ns.cluster.id, resource: "secrets", namespace: ns.name, name: "any" } }]);
-  const crowd = await Promise.all(Array.from({ length: 80 }, () => ask(slow, { cookie })));
-  const refused = crowd.find((reply) => reply.statusCode === 429)!;
+  const replies = await Promise.all(Array.from({ length: 80 }, () => ask(slow, { cookie })));
+  const refused = replies.find((reply) => reply.statusCode === 429)!;
   expect([refused.headers["retry-after"], await text(refused)]).toEqual(["2", expect.stringContaining("too many pages open")]);
-  for (const reply of crowd) reply.destroy();
+  for (const reply of replies) reply.destroy();
   release();
 
   await kubridge.open(page, ns.listPath(DAEMON_SETS));
@@ -58,7 +58,7 @@ test("requests and streams past their limits are refused, and 256 viewers are se
 test("page changes and terminals leak nothing, and terminals, logs and downloads past their limits are refused", async ({
   ns, context, page, startApiProxy, startKubridge,
 }) => {
-  const [box, proxy] = await Promise.all([Box.start(ns), startApiProxy(ns.cluster)]);
+  const [box, proxy] = await Promise.all([BusyboxPod.start(ns), startApiProxy(ns.cluster)]);
   const kubridge = await startKubridge({ contexts: [proxy.context] });
   const toList = async () => {
     await move(page, kubridge.url(ns.listPath("pods")));

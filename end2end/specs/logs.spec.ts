@@ -1,14 +1,14 @@
 import { readFileSync } from "node:fs";
 import type { Page } from "@playwright/test";
 import { IMAGE, cronJob, deployment, expect, pod, script, test } from "../harness";
-import { Box, downloaded, peakMemory } from "../harness/containers";
+import { BusyboxPod, downloaded, peakMemory } from "../harness/containers";
 
 const lines = (page: Page) => page.getByRole("log").locator(".log-text");
 const status = (page: Page) => page.locator(".stream-status");
 const numbers = (from: number, to: number) => Array.from({ length: to - from + 1 }, (_, index) => `${from + index}`);
 
 test("a log stays text, whatever its bytes, and downloads as kubectl prints it", async ({ ns, open, page }) => {
-  const box = await Box.start(ns);
+  const box = await BusyboxPod.start(ns);
   await open(box.page("logs"));
   await expect(status(page)).toContainText("Following");
   await box.log(String.raw`printf '启\345\212'`);
@@ -42,7 +42,7 @@ test("a log stays text, whatever its bytes, and downloads as kubectl prints it",
 });
 
 test("tail, since, pause, timestamps and search work, and live in the URL", async ({ ns, open, page }) => {
-  const box = await Box.start(ns, { container: script("seq 1500; sleep 1d") });
+  const box = await BusyboxPod.start(ns, { container: script("seq 1500; sleep 1d") });
   await open(box.page("logs"));
   await expect(status(page)).toContainText("1000 lines");
   await expect(lines(page).last()).toHaveText("1500");
@@ -82,7 +82,7 @@ test("tail, since, pause, timestamps and search work, and live in the URL", asyn
 
 test("a log goes on through a restart, and the previous run can be read alone", async ({ ns, open, page }) => {
   const run = "echo run $(ls /runs | wc -l); mktemp -p /runs >/dev/null; trap 'echo dying; exit 1' USR1; sleep 1d & wait";
-  const box = await Box.start(ns, {
+  const box = await BusyboxPod.start(ns, {
     container: { ...script(run.replace("$(", "$$(")), volumeMounts: [{ name: "runs", mountPath: "/runs" }] },
     pod: { volumes: [{ name: "runs", emptyDir: {} }] },
   });
@@ -99,7 +99,7 @@ test("a log goes on through a restart, and the previous run can be read alone", 
 test("no line is lost or repeated when either connection breaks", async ({
   ns, main, page, startApiProxy, startKubridge,
 }) => {
-  const [box, proxy] = await Promise.all([Box.start(ns), startApiProxy(main)]);
+  const [box, proxy] = await Promise.all([BusyboxPod.start(ns), startApiProxy(main)]);
   const kubridge = await startKubridge({ contexts: [proxy.context] });
   await box.log("seq 1 8");
   await kubridge.open(page, box.page("logs", { tail: "3" }));
@@ -121,7 +121,7 @@ test("no line is lost or repeated when either connection breaks", async ({
 test("a log goes on when it is resumed inside a long line", async ({ ns, main, page, startApiProxy, startKubridge }) => {
   // The runtime stamps each 16 KiB by itself, and a log is resumed at most 2 s before its last line.
   const container = script("printf %030000d 0; sleep 3; echo END; echo next; sleep 1d");
-  const [box, proxy] = await Promise.all([Box.start(ns, { container }), startApiProxy(main)]);
+  const [box, proxy] = await Promise.all([BusyboxPod.start(ns, { container }), startApiProxy(main)]);
   await (await startKubridge({ contexts: [proxy.context] })).open(page, box.page("logs"));
   await expect(lines(page)).toHaveText([/^0{30000}END$/, "next"]);
   proxy.cut();
@@ -133,7 +133,7 @@ test("a log goes on when it is resumed inside a long line", async ({ ns, main, p
 test("a flood leaves the page usable and both sides bounded, and says what was dropped", async ({
   ns, page, startKubridge,
 }) => {
-  const [box, kubridge] = await Promise.all([Box.start(ns), startKubridge()]);
+  const [box, kubridge] = await Promise.all([BusyboxPod.start(ns), startKubridge()]);
   await kubridge.open(page, box.page("logs"));
   await expect(status(page)).toContainText("Following");
   // 20,000 lines a second, and few enough bytes that the kubelet does not rotate the file.
@@ -162,8 +162,8 @@ test("a flood leaves the page usable and both sides bounded, and says what was d
 });
 
 test("a workload's own pods are merged by time, and new ones join during a rollout", async ({ ns, open, page }) => {
-  const shape = { labels: { app: "web" }, container: script("echo hello from $HOSTNAME; sleep 1d") };
-  await ns.apply(deployment("web", { ...shape, spec: { replicas: 2 } }), pod("stranger", shape));
+  const overrides = { labels: { app: "web" }, container: script("echo hello from $HOSTNAME; sleep 1d") };
+  await ns.apply(deployment("web", { ...overrides, spec: { replicas: 2 } }), pod("stranger", overrides));
   await Promise.all([ns.ready("deployment/web"), ns.ready("pod/stranger")]);
   const pods = (await ns.names("pods")).filter((name) => name !== "stranger");
   for (const turn of [0, 1, 2, 3]) {

@@ -126,7 +126,7 @@ test("each other cause of a stuck rollout is named", async ({ page, open, ns, ba
     ["memory", { container: hungry }, /killed for lack of memory. Its limit is 16Mi/],
     ["late", { pod: GATED, spec: { progressDeadlineSeconds: 1 } }, /no progress within its deadline of 1 s/],
   ] as const;
-  await ns.apply(...cases.map(([name, shape]) => deployment(name, shape)));
+  await ns.apply(...cases.map(([name, overrides]) => deployment(name, overrides)));
   for (const [name, , sentence] of cases) {
     await open(ns.detailPath(DEPLOYMENTS, name));
     await expect(obstacles(page)).toContainText(sentence);

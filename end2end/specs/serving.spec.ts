@@ -1,7 +1,7 @@
 import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { type Json, type Kubridge, expect, idleDaemonSet, test } from "../harness";
 import { certificate, http2, openHttp2 } from "../harness/certificate";
-import { Box } from "../harness/containers";
+import { BusyboxPod } from "../harness/containers";
 import { DAEMON_SETS, rowNames } from "../harness/page";
 
 test.use({ ignoreHTTPSErrors: true });
@@ -20,7 +20,7 @@ test("over HTTP/2, streams, terminals and the guards work, and a stop lets an up
   const flags = ["--tls-cert", cert, "--tls-key", key, "--log-format=json", "--log-requests"];
   const [kubridge, box] = await Promise.all([
     startKubridge({ flags: [...flags, "--shutdown-delay=600", "--shutdown-timeout=60"] }),
-    Box.start(ns),
+    BusyboxPod.start(ns),
   ]);
   const metrics = async () => (await http2(`${kubridge.origin}/metrics`)).body;
 

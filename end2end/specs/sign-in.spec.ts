@@ -7,7 +7,7 @@ import { createInterface } from "node:readline";
 import { json } from "node:stream/consumers";
 import type { Page } from "@playwright/test";
 import { type Json, type Namespace, expect, idleDaemonSet, script, test, warning } from "../harness";
-import { Box } from "../harness/containers";
+import { BusyboxPod } from "../harness/containers";
 import { field, fill, goToTab, saveAndConfirm } from "../harness/form";
 import { DAEMON_SETS, button, connection, openMenu, rowNames, windowOf } from "../harness/page";
 import { call, hiding } from "../harness/settings";
@@ -168,7 +168,7 @@ test("a sign-in expires, and its open stream with it", async ({ startKubridge })
 test("revoking a sign-in on one replica ends its list, log, terminal and transfers on another", async ({
   page, newBrowser, startKubridge, ns,
 }) => {
-  const [box, team] = await Promise.all([Box.start(ns, { container: script("echo hello; sleep 1d") }), Team.start(startKubridge)]);
+  const [box, team] = await Promise.all([BusyboxPod.start(ns, { container: script("echo hello; sleep 1d") }), Team.start(startKubridge)]);
   const dev = await team.account();
   await grant(ns, "edit", dev.user);
   // Two processes on one database.
@@ -206,7 +206,7 @@ test("two users on one cache see only their own, and a removed RoleBinding ends 
     return ns.apply(...names.flatMap((name) => [idleDaemonSet(name), { ...warning(name, about, 1), message: `about ${name}` }]));
   };
   const [one, two, box] = await Promise.all([
-    team.account(), team.account(), Box.start(red, { container: script("echo hello; sleep 1d") }),
+    team.account(), team.account(), BusyboxPod.start(red, { container: script("echo hello; sleep 1d") }),
     furnish(red, ["red-1"]), furnish(blue, ["blue-1", "blue-2"]),
   ]);
   await Promise.all([grant(red, "edit", one.user), grant(blue, "view", two.user)]);

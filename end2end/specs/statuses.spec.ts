@@ -1,12 +1,12 @@
 // The HTTP status of a refusal, which alerts on the error rate go by.
 
 import { type Json, expect, test } from "../harness";
-import { Box } from "../harness/containers";
+import { BusyboxPod } from "../harness/containers";
 import { importing } from "../harness/settings";
 import { Team, grant } from "../harness/team";
 
 test("a refusal has the status of its cause, and none counts as a server error", async ({ ns, request, startKubridge }) => {
-  const [team] = await Promise.all([Team.start(startKubridge), Box.start(ns)]);
+  const [team] = await Promise.all([Team.start(startKubridge), BusyboxPod.start(ns)]);
   const status = async (name: string, data: Json) => (await request.post(team.kubridge.url(`/api/${name}`), { data })).status();
   const pod = { cluster: ns.cluster.id, resource: "pods", namespace: ns.name, name: "box" };
   await team.signIn(request);

@@ -1,6 +1,6 @@
 import type { Page } from "@playwright/test";
 import { IMAGE, expect, test } from "../harness";
-import { Box, withOnly } from "../harness/containers";
+import { BusyboxPod, withOnly } from "../harness/containers";
 
 const screen = (page: Page) => page.locator(".xterm-rows");
 const status = (page: Page) => page.locator(".stream-status");
@@ -15,7 +15,7 @@ async function run(page: Page, command: string): Promise<void> {
 test("a terminal resizes, pastes, takes Chinese and Ctrl-C, and tells the exit code", async ({
   ns, open, page, context, kubridge,
 }) => {
-  const box = await Box.start(ns);
+  const box = await BusyboxPod.start(ns);
   const socket = page.waitForEvent("websocket");
   await open(box.page("terminal"));
   expect((await socket).url()).toBe(kubridge.url(box.api("terminal")).replace("http", "ws"));
@@ -63,7 +63,7 @@ test("closing the window, or stopping the console, ends the shell and its progra
 }) => {
   // Bash complains of a missing locale before it says anything else.
   const container = { env: [{ name: "LC_ALL", value: "xx_XX.UTF-8" }] };
-  const [box, kubridge] = await Promise.all([Box.start(ns, { container }), startKubridge()]);
+  const [box, kubridge] = await Promise.all([BusyboxPod.start(ns, { container }), startKubridge()]);
   const running = async () => (await box.sh("ps -o args")).split("\n").filter((line) => /^(sleep 4242|(ba)?sh)$/.test(line));
   for (const shell of ["bash", "sh"]) {
     const page = await context.newPage();
@@ -76,7 +76,7 @@ test("closing the window, or stopping the console, ends the shell and its progra
 });
 
 test("closing the window ends the jobs of a shell inside the shell, and spares what was detached", async ({ ns, open, page }) => {
-  const box = await Box.start(ns);
+  const box = await BusyboxPod.start(ns);
   const running = async () => (await box.sh("ps -o args")).split("\n").filter((line) => /^(sleep \d{3}|(ba)?sh)$/.test(line)).sort();
   await open(box.page("terminal", { shell: "bash" }));
   await run(page, "sleep 111 & disown; sleep 222 & sh");
@@ -88,7 +88,7 @@ test("closing the window ends the jobs of a shell inside the shell, and spares w
 });
 
 test("the default shell is one that exists, and a missing one is named", async ({ ns, open, page }) => {
-  const box = await Box.start(ns, withOnly("cp /bin/busybox /out/sh"));
+  const box = await BusyboxPod.start(ns, withOnly("cp /bin/busybox /out/sh"));
   await open(box.page("terminal"));
   await expect(status(page)).toContainText("Connected to sh");
   for (const shell of ["powershell", "cmd"]) {
@@ -101,7 +101,7 @@ test("the default shell is one that exists, and a missing one is named", async (
 });
 
 test("an image with no shell says so, and gets a debug container", async ({ ns, open, page }) => {
-  const box = await Box.start(ns, withOnly("echo marker >/out/only-in-main"));
+  const box = await BusyboxPod.start(ns, withOnly("echo marker >/out/only-in-main"));
   await open(box.page("files"));
   await expect(page.getByRole("alert")).toContainText("image has no shell");
   await expect(page.getByRole("button", { name: "Add a debug container" })).toBeVisible();
@@ -125,7 +125,7 @@ test("an image with no shell says so, and gets a debug container", async ({ ns, 
 test("heartbeats keep a quiet terminal and log live behind a proxy that drops idle connections", async ({
   ns, page, context, kubridge, startFrontProxy,
 }) => {
-  const [box, proxy, logs] = await Promise.all([Box.start(ns), startFrontProxy(kubridge, 9000), context.newPage()]);
+  const [box, proxy, logs] = await Promise.all([BusyboxPod.start(ns), startFrontProxy(kubridge, 9000), context.newPage()]);
   const sockets = [page, logs].map(async (one) => {
     const socket = await one.waitForEvent("websocket");
     const heard = { beats: 0, socket };

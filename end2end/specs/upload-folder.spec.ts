@@ -4,7 +4,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Page } from "@playwright/test";
 import { expect, test } from "../harness";
-import { Box } from "../harness/containers";
+import { BusyboxPod } from "../harness/containers";
 import { button } from "../harness/page";
 
 /** Every folder, and every file with its checksum. */
@@ -30,7 +30,7 @@ test("a folder that is chosen or dropped arrives whole or not at all, and droppe
   const many = Object.fromEntries(Array.from({ length: 120 }, (_, index) => [`many/${index}`, `${index}`]));
   write(site, { ".hidden": "", "-n": "a", "a'b;$(x)/报告 1.bin": randomBytes(70_000), [`${"长".repeat(60)}/${"n".repeat(200)}`]: "long", ...many });
   writeFileSync(note, "dropped");
-  const box = await Box.start(ns);
+  const box = await BusyboxPod.start(ns);
   await box.sh("mkdir /d");
   const [names, uploads] = [page.locator("tbody .file-name"), page.getByRole("list", { name: "Uploads" })];
   const expectEqualTrees = async () => {

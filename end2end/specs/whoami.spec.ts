@@ -13,7 +13,7 @@ import { ForwardProxy } from "../harness/forward-proxy";
 import { Listener } from "../harness/relay";
 import { importingFile } from "../harness/settings";
 import { newCookie, streamUrl } from "../harness/usage";
-import { Wire } from "../harness/tcp-proxy";
+import { TcpProxy } from "../harness/tcp-proxy";
 
 type Env = Record<string, string>;
 /** A context's name, and what its entries hold beyond a server that is trusted and the viewer's token. */
@@ -184,11 +184,11 @@ test("each context acts as the user that kubectl acts as, found or imported", as
   const kubridge = await startKubridge({ contexts: [], env });
 
   const names = Object.keys(rows);
-  const judged = await answers(names, (name) => whoami(name, env));
-  expect(judged).toEqual(await answers(names, (name) => rows[name].is));
-  expect(await answers(names, (name) => identity(kubridge, name))).toEqual(judged);
+  const byKubectl = await answers(names, (name) => whoami(name, env));
+  expect(byKubectl).toEqual(await answers(names, (name) => rows[name].is));
+  expect(await answers(names, (name) => identity(kubridge, name))).toEqual(byKubectl);
   expect(await answers(names, (name) => importedIdentity(kubridge, JSON.stringify(first), name))).toEqual(
-    await answers(names, (name) => (rows[name].inline ? judged[name] : REFUSED)),
+    await answers(names, (name) => (rows[name].inline ? byKubectl[name] : REFUSED)),
   );
   expect(existsSync(ran), "a plugin that loses is not run").toBe(false);
   expect(await refusal(kubridge, "no cluster")).toContain("names no cluster");
@@ -336,8 +336,8 @@ users:
 });
 
 test("a list takes as few bytes as kubectl's, unless compression is disabled, and stays live", async ({ bareNs: ns, closeLater, startKubridge }) => {
-  const wire = await Wire.to(ns.cluster.admin.server);
-  closeLater(wire);
+  const tcpProxy = await TcpProxy.to(ns.cluster.admin.server);
+  closeLater(tcpProxy);
   // No scheduler takes them, so no change travels while bytes are counted.
   const idle = (name: string) => {
     const made = pod(name, { pod: { schedulerName: "none" } });
@@ -347,13 +347,13 @@ test("a list takes as few bytes as kubectl's, unless compression is disabled, an
   await ns.apply(...Array.from({ length: 40 }, (_, index) => idle(`pod-${index}`)));
   const entries = { gzip: { "disable-compression": false }, plain: { "disable-compression": true } };
   const file = (name: keyof typeof entries) => {
-    const entry = { cluster: { server: wire.origin, ...entries[name] }, user: ns.cluster.admin.user };
+    const entry = { cluster: { server: tcpProxy.origin, ...entries[name] }, user: ns.cluster.admin.user };
     return JSON.stringify({ ...config(ns.cluster, { [name]: entry }), "current-context": name });
   };
   const counted = async (work: () => Promise<unknown>) => {
-    const before = wire.received;
+    const before = tcpProxy.received;
     await work();
-    return wire.received - before;
+    return tcpProxy.received - before;
   };
 
   const bytes = { gzip: 0, plain: 0 };

@@ -13,9 +13,9 @@ const idle = { spec: { replicas: 0 }, pod: UNBOUND };
 const selectAll = (page: Page) => page.getByRole("checkbox", { name: "Select all on this page" }).check();
 
 test("a Deployment shows its own pods only, scales, and warns of its autoscaler", async ({ bareNs: ns, open, page }) => {
-  const shape = { labels: { app: "same" }, pod: UNBOUND };
+  const overrides = { labels: { app: "same" }, pod: UNBOUND };
   const spec = { scaleTargetRef: { apiVersion: "apps/v1", kind: "Deployment", name: "web" }, maxReplicas: 7 };
-  await ns.apply(deployment("web", shape), deployment("twin", shape), {
+  await ns.apply(deployment("web", overrides), deployment("twin", overrides), {
     apiVersion: "autoscaling/v2",
     kind: "HorizontalPodAutoscaler",
     metadata: { name: "guard" },

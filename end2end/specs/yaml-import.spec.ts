@@ -41,11 +41,11 @@ spec:
 
 test("every ordinary way of saving a file gives the object that kubectl makes", async ({ page, open, bareNs }) => {
   const spec = (name: string) => bareNs.kubectl(`get daemonset ${name} -o jsonpath={.spec}`);
-  await bareNs.kubectl("create -f -", daemonSet("judge"));
-  const expected = await spec("judge");
+  await bareNs.kubectl("create -f -", daemonSet("reference"));
+  const expected = await spec("reference");
   expect(expected).toMatch(/9007199254740993.*"defaultMode":288/);
   const exported = async (format: string, name: string) =>
-    (await bareNs.kubectl(`get daemonset judge -o ${format} --show-managed-fields`)).replace("judge", name);
+    (await bareNs.kubectl(`get daemonset reference -o ${format} --show-managed-fields`)).replace("reference", name);
   const crlf = (text: string) => text.replaceAll("\n", "\r\n");
   const files = [
     file("notepad", Buffer.from(`\ufeff${crlf(daemonSet("notepad")).trimEnd()}`)),
@@ -60,7 +60,7 @@ test("every ordinary way of saving a file gives the object that kubectl makes", 
   await button(page, "Save").click();
   const dialog = page.getByRole("dialog", { name: "Preview YAML" });
   await expect(dialog).toContainText("4 to create");
-  expect(await bareNs.names("daemonsets")).toEqual(["judge"]);
+  expect(await bareNs.names("daemonsets")).toEqual(["reference"]);
   await button(dialog, "Confirm").click();
   await expect(dialog).toContainText("Saved 4 of 4.");
   for (const { name } of files) expect(await spec(name), name).toBe(expected);

@@ -42,14 +42,14 @@ pub fn selectors(expressions: &[&str]) -> Value {
     expressions.iter().map(|expression| json!({"cel": {"expression": expression}})).collect()
 }
 
-pub struct Lab {
+pub struct Fixture {
     pub sandbox: Sandbox,
     pub driver: String,
     /// What the cluster serves. Objects are written in v1, and converted to this.
     version: String,
 }
 
-impl Lab {
+impl Fixture {
     /// On the cluster with three nodes.
     pub async fn new() -> Self {
         let folder = std::env::var_os("KUBRIDGE_TEST_CLUSTER").expect("`./x test` starts the cluster for this test");
@@ -60,9 +60,9 @@ impl Lab {
         let sandbox = Sandbox::in_cluster(kubeconfig).await;
         sandbox.run("wait --for=create serviceaccount/default --timeout=60s");
         let driver = format!("{}.test", sandbox.namespace);
-        let mut lab = Self { sandbox, driver: driver.clone(), version: version.to_owned() };
-        lab.class(&driver, &[&format!("device.driver == '{driver}'")]);
-        lab
+        let mut fixture = Self { sandbox, driver: driver.clone(), version: version.to_owned() };
+        fixture.class(&driver, &[&format!("device.driver == '{driver}'")]);
+        fixture
     }
 
     pub fn create(&self, object: Value) {
@@ -91,7 +91,7 @@ impl Lab {
         self.create(json!({"apiVersion": V1, "kind": "ResourceSlice", "metadata": {"name": name}, "spec": spec}));
     }
 
-    /// Of the lab's class. `DRIVER` in an expression stands for the driver's name, in quotes.
+    /// Of the fixture's class. `DRIVER` in an expression stands for the driver's name, in quotes.
     pub fn requested(&self, count: usize, expressions: &[&str]) -> Value {
         let selectors = selectors(expressions).to_string().replace("DRIVER", &format!("'{}'", self.driver));
         json!({"deviceClassName": self.driver, "count": count, "selectors": selectors.parse::<Value>().unwrap()})
@@ -112,7 +112,7 @@ impl Lab {
         self.create(json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": name}, "spec": spec}));
     }
 
-    /// A claim with one request for each wish, and a pod that uses it.
+    /// A claim with one request for each entry, and a pod that uses it.
     pub fn ask(&self, name: &str, alternatives: &[Value]) {
         self.claim(name, requests(alternatives));
         self.pod(name, json!({}));

@@ -3,9 +3,9 @@
 use kubridge_backend::features::devices;
 use kubridge_model::features::devices::report::Cause;
 
-use crate::fixture::Lab;
+use crate::fixture::Fixture;
 
-/// Each is true of the lab's devices.
+/// Each is true of the fixture's devices.
 const TRUE: &[&str] = &[
     "device.capacity[DRIVER].memory.compareTo(quantity('15.5Gi')) > 0",
     "device.capacity[DRIVER].memory == quantity('16384Mi')",
@@ -22,18 +22,19 @@ const TRUE: &[&str] = &[
 
 #[tokio::test]
 async fn selectors_and_their_opposites_match_what_the_scheduler_matches() {
-    let mut lab = Lab::new().await;
-    lab.publish("node-1", 1, 2);
+    let mut fixture = Fixture::new().await;
+    fixture.publish("node-1", 1, 2);
     let opposites: Vec<_> = TRUE.iter().map(|expression| format!("!({expression})")).collect();
     // The scheduler refuses this only if every one of them is false.
-    lab.ask("none", &[lab.requested(1, &[&opposites.join(" || ")])]);
-    lab.diagnosed("none", &[Cause::NoMatch]).await;
-    lab.refused("none", "cannot allocate all claims").await;
+    fixture.ask("none", &[fixture.requested(1, &[&opposites.join(" || ")])]);
+    fixture.diagnosed("none", &[Cause::NoMatch]).await;
+    fixture.refused("none", "cannot allocate all claims").await;
 
     for expression in TRUE {
-        let counted = devices::count_matches(&lab.sandbox.admin, None, lab.requested(1, &[expression])).await.unwrap();
+        let counted =
+            devices::count_matches(&fixture.sandbox.admin, None, fixture.requested(1, &[expression])).await.unwrap();
         assert_eq!(counted[0].sentence.en, "Matches 2 devices, 2 free", "{expression}");
     }
-    lab.ask("all", &[lab.requested(2, TRUE)]);
-    assert_eq!(lab.allocated("all").await.len(), 2);
+    fixture.ask("all", &[fixture.requested(2, TRUE)]);
+    assert_eq!(fixture.allocated("all").await.len(), 2);
 }

@@ -16,7 +16,7 @@ use kubridge_model::kube::dra::{CLAIMS, SLICES};
 use kubridge_model::list::row::Cell;
 use serde_json::json;
 
-use crate::fixture::{Lab, until};
+use crate::fixture::{Fixture, until};
 use crate::sandbox::Sandbox;
 
 const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
@@ -54,14 +54,14 @@ impl Drop for ControlPlane {
 }
 
 /// Fills in the claim's form as a user does, by the fields' labels.
-fn claim_by_form(lab: &Lab, version: &str) -> Draft {
-    let mut draft = Draft::create(RESOURCE_CLAIM.in_version(version).unwrap(), Some(&lab.sandbox.namespace));
-    let selector = format!("device.capacity['{}'].memory.compareTo(quantity('8Gi')) > 0", lab.driver);
+fn claim_by_form(fixture: &Fixture, version: &str) -> Draft {
+    let mut draft = Draft::create(RESOURCE_CLAIM.in_version(version).unwrap(), Some(&fixture.sandbox.namespace));
+    let selector = format!("device.capacity['{}'].memory.compareTo(quantity('8Gi')) > 0", fixture.driver);
     let steps = [
         ("Name", "made"),
         ("Requests", ""),
         ("Request name", "gpu"),
-        ("Device class", &lab.driver),
+        ("Device class", &fixture.driver),
         ("Count", "2"),
         ("Selectors", ""),
         ("CEL expression", &selector),
@@ -81,12 +81,12 @@ fn claim_by_form(lab: &Lab, version: &str) -> Draft {
 }
 
 /// Pastes a template in `foreign`, takes the offer, and imports that.
-async fn import_converted(lab: &Lab, foreign: &str, request: &str, served: &str) {
+async fn import_converted(fixture: &Fixture, foreign: &str, request: &str, served: &str) {
     let kept = "# Kept as it is.\nkind: ConfigMap\napiVersion: v1\nmetadata: {name: notes}\n---\n# One device.\n";
     let template =
         format!("apiVersion: resource.k8s.io/{foreign}\nkind: ResourceClaimTemplate\nmetadata: {{name: pasted}}\n");
     let text = format!("{kept}{template}spec:\n  spec:\n    devices:\n      requests:\n      - {request}\n");
-    let Sandbox { admin, namespace, .. } = &lab.sandbox;
+    let Sandbox { admin, namespace, .. } = &fixture.sandbox;
     let plan = |text| {
         manifests::plan(
             admin,
@@ -99,7 +99,7 @@ async fn import_converted(lab: &Lab, foreign: &str, request: &str, served: &str)
     let step = converted.steps.remove(1);
     assert_eq!((converted.conversion, step.effect), (None, Effect::Create), "{:?}", step.findings);
     manifests::import(admin, step.write).await.unwrap();
-    assert!(lab.sandbox.get("resourceclaimtemplate/pasted").to_string().contains(r#""deviceClassName":"x.test""#));
+    assert!(fixture.sandbox.get("resourceclaimtemplate/pasted").to_string().contains(r#""deviceClassName":"x.test""#));
 }
 
 async fn create_read_and_inventory(kubernetes: &str, version: &str) {
@@ -112,19 +112,19 @@ async fn create_read_and_inventory(kubernetes: &str, version: &str) {
         kubernetes,
         &[("CLUSTER_GATES", "DynamicResourceAllocation=true"), ("CLUSTER_APIS", &apis), ("CLUSTER_PATIENCE", "1s")],
     );
-    let mut lab = Lab::in_cluster(plane.0.join("admin.kubeconfig"), &version).await;
-    let admin = lab.sandbox.admin.clone();
+    let mut fixture = Fixture::in_cluster(plane.0.join("admin.kubeconfig"), &version).await;
+    let admin = fixture.sandbox.admin.clone();
     assert_eq!(admin.served(CLAIMS).await.unwrap().api_version(), version);
     let status = json!({"allocatable": {"pods": "10"}, "conditions": [{"type": "Ready", "status": "True"}]});
-    lab.create(json!({"apiVersion": "v1", "kind": "Node", "metadata": {"name": "node-1"}, "status": status}));
+    fixture.create(json!({"apiVersion": "v1", "kind": "Node", "metadata": {"name": "node-1"}, "status": status}));
 
-    let create = Call::new(Verb::Create, &lab.sandbox.object(CLAIMS, "")).parameter("fieldValidation", "Strict");
-    admin.send(create.body(claim_by_form(&lab, &version).object())).await.unwrap();
-    lab.pod("made", json!({"tolerations": [{"operator": "Exists"}]}));
-    assert!(lab.diagnosed("made", &[Cause::NoSlices]).await.sentence.en.starts_with("No driver publishes"));
-    lab.refused("made", "cannot allocate all claims").await;
-    lab.publish("node-1", 1, 3);
-    let given = lab.allocated("made").await;
+    let create = Call::new(Verb::Create, &fixture.sandbox.object(CLAIMS, "")).parameter("fieldValidation", "Strict");
+    admin.send(create.body(claim_by_form(&fixture, &version).object())).await.unwrap();
+    fixture.pod("made", json!({"tolerations": [{"operator": "Exists"}]}));
+    assert!(fixture.diagnosed("made", &[Cause::NoSlices]).await.sentence.en.starts_with("No driver publishes"));
+    fixture.refused("made", "cannot allocate all claims").await;
+    fixture.publish("node-1", 1, 3);
+    let given = fixture.allocated("made").await;
 
     let inventory =
         until(devices::follow_inventory(admin.clone(), InventoryQuery::default()), |all| all.all.free == Some(1)).await;
@@ -133,13 +133,13 @@ async fn create_read_and_inventory(kubernetes: &str, version: &str) {
     let held: Vec<_> = held.map(|device| (format!("node-1/{}", device.name), device.about.as_str())).collect();
     assert_eq!(held, given.into_iter().map(|device| (device, "T4 · 16Gi")).collect::<Vec<_>>());
 
-    let claim = details::sections(CLAIMS, &admin.get(&lab.sandbox.object(CLAIMS, "made")).await.unwrap());
+    let claim = details::sections(CLAIMS, &admin.get(&fixture.sandbox.object(CLAIMS, "made")).await.unwrap());
     assert_eq!(claim[0].rows[2][1], Cell::link("node-1", "nodes"));
     assert_eq!((&claim[2].rows[0][0], &claim[2].rows[0][2]), (&Cell::text("gpu"), &Cell::Number(2)));
-    let slice = admin.get(&lab.sandbox.object(SLICES, &format!("node-1-1-{}", lab.driver))).await.unwrap();
+    let slice = admin.get(&fixture.sandbox.object(SLICES, &format!("node-1-1-{}", fixture.driver))).await.unwrap();
     let first = ["gpu-0", "firmware=1.2.3\nindex=0\nmodel=T4", "memory=16Gi"];
     assert_eq!(details::sections(SLICES, &slice)[1].rows[0], first.map(Cell::text));
-    import_converted(&lab, "v1", "{name: a, exactly: {deviceClassName: x.test}}", &version).await;
+    import_converted(&fixture, "v1", "{name: a, exactly: {deviceClassName: x.test}}", &version).await;
 }
 
 #[tokio::test]
@@ -159,7 +159,7 @@ async fn kubernetes_1_33_serves_v1beta2() {
 
 #[tokio::test]
 async fn the_oldest_manifests_are_converted_for_the_newest_cluster() {
-    import_converted(&Lab::new().await, "v1alpha3", "{name: a, deviceClassName: x.test}", crate::fixture::V1).await;
+    import_converted(&Fixture::new().await, "v1alpha3", "{name: a, deviceClassName: x.test}", crate::fixture::V1).await;
 }
 
 #[tokio::test]

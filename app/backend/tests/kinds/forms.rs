@@ -191,7 +191,7 @@ fn text_fields(field: &Field, found: &mut BTreeSet<TextField>) {
 async fn a_form_refuses_nothing_that_the_api_server_accepts_but_the_documented_mistakes() {
     let sandbox = Sandbox::new().await;
     sandbox.run("wait --for=create serviceaccount/default --timeout=60s");
-    let (mut unvisited, mut wrong, mut judged) = (BTreeSet::new(), Vec::new(), 0);
+    let (mut unvisited, mut wrong, mut checked) = (BTreeSet::new(), Vec::new(), 0);
     let examples = Example::all(&sandbox);
     examples.iter().for_each(|example| text_fields(&example.form.root, &mut unvisited));
     for example in &examples {
@@ -207,16 +207,16 @@ async fn a_form_refuses_nothing_that_the_api_server_accepts_but_the_documented_m
                 cases.extend(refusals(&draft, &node).into_iter().filter(|case| !case.is_documented_mistake(kind)));
             }
         }
-        judged += cases.len();
-        let judge = async |case: &Refusal| {
+        checked += cases.len();
+        let check = async |case: &Refusal| {
             let accepted = example.dry_run(&sandbox, Verb::Create, &case.object).await.is_ok();
             accepted.then(|| format!("{kind} {}: {:?}", case.path, case.input))
         };
-        let verdicts: Vec<_> = futures::stream::iter(&cases).map(judge).buffered(4).collect().await;
+        let verdicts: Vec<_> = futures::stream::iter(&cases).map(check).buffered(4).collect().await;
         wrong.extend(verdicts.into_iter().flatten());
     }
     assert!(wrong.is_empty(), "the API server accepts {wrong:#?}");
-    assert!(unvisited.is_empty() && judged > 500, "{judged} cases, and forms.yaml does not show {unvisited:?}");
+    assert!(unvisited.is_empty() && checked > 500, "{checked} cases, and forms.yaml does not show {unvisited:?}");
 }
 
 #[tokio::test]

@@ -79,11 +79,11 @@ async fn a_field_that_both_changed_is_not_written_until_the_user_has_seen_the_la
     assert_eq!((field.mine.as_deref(), field.theirs.as_deref()), (Some("mine\n"), Some("theirs\n")));
 
     sandbox.run("set image daemonset/agent agent=newer");
-    let insist = |live| Proposal { resolution: Some(Resolution { live, yielded: Vec::new() }), ..proposal(&change) };
-    let again = review::preview(&sandbox.admin, insist(conflict.live)).await.unwrap().conflict.unwrap();
+    let overwrite = |live| Proposal { resolution: Some(Resolution { live, yielded: Vec::new() }), ..proposal(&change) };
+    let again = review::preview(&sandbox.admin, overwrite(conflict.live)).await.unwrap().conflict.unwrap();
     assert_eq!(again.fields[0].theirs.as_deref(), Some("newer\n"));
 
-    let settled = review::preview(&sandbox.admin, insist(again.live)).await.unwrap();
+    let settled = review::preview(&sandbox.admin, overwrite(again.live)).await.unwrap();
     review::commit(&sandbox.admin, settled.change.unwrap()).await.unwrap();
     assert_eq!(container(&mut sandbox.get("daemonset agent"))["image"], "mine");
 }

@@ -7,7 +7,7 @@ use crate::kube::health::Health;
 use crate::kube::views::{DeviceClaim, DeviceConstraint, DeviceRequest, ExactDeviceRequest, NonEmpty, ResourceClaim};
 use crate::list::row::Cell;
 
-/// The first of its wishes that can be met is taken.
+/// The first of its alternatives that can be met is taken.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ClaimRequest {
     pub name: String,
@@ -64,7 +64,7 @@ pub fn requests(devices: DeviceClaim) -> Vec<ClaimRequest> {
     devices.requests().iter().map(read).collect()
 }
 
-/// Whether a constraint covers a wish. One that names no request covers all.
+/// Whether a constraint covers an alternative. One that names no request covers all.
 pub fn covers(constraint: DeviceConstraint, requested: &str) -> bool {
     let (named, request) = (constraint.requests(), requested.split('/').next().unwrap_or_default());
     named.is_empty() || named.iter().any(|name| name == requested || name == request)

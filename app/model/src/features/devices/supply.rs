@@ -20,7 +20,7 @@ pub const MAX_DEVICES: usize = 32;
 /// `None` is any node without devices of its own.
 pub type Node<'a> = Option<&'a str>;
 
-/// The devices that match a wish, by node.
+/// The devices that match an alternative, by node.
 pub struct Supply<'a> {
     pub requested: &'a RequestedDevices,
     by_node: BTreeMap<Node<'a>, Vec<PublishedDevice<'a>>>,
@@ -66,7 +66,7 @@ impl<'a> Supply<'a> {
         self.nodes().map(|node| self.candidates(node).count).min().unwrap_or_default()
     }
 
-    /// Why no node can meet the wish, even alone.
+    /// Why no node can meet the alternative, even alone.
     pub fn shortage(&self) -> Option<Reason> {
         let options: Vec<_> = self.nodes().map(|node| self.candidates(node)).collect();
         if options.iter().any(|candidates| candidates.free.len() >= candidates.count) {
@@ -95,7 +95,7 @@ impl<'a> Supply<'a> {
     }
 }
 
-/// Whether a node can meet one wish of each request at once. Alternatives and constraints multiply, so the search
+/// Whether a node can meet one alternative of each request at once. Alternatives and constraints multiply, so the search
 /// stops when the budget is exhausted, and its answer then means nothing.
 pub fn fits<'a>(
     requests: &[Vec<Supply<'a>>],
@@ -153,7 +153,7 @@ fn attribute<'a>(item: &PublishedDevice<'a>, name: &str) -> Option<&'a Attribute
     item.device.attributes.iter().find(|(name, _)| item.slice.qualify(name) == wanted).map(|(_, value)| value)
 }
 
-/// Whether each wish can have devices of its own: a bipartite matching, by augmenting paths.
+/// Whether each alternative can have devices of its own: a bipartite matching, by augmenting paths.
 fn can_assign(options: &[Candidates]) -> bool {
     if options.iter().any(|candidates| candidates.free.len() < candidates.count) {
         return false;

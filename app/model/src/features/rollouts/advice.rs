@@ -39,7 +39,7 @@ fn pulls(revision: &Revision) -> Vec<[Value; 4]> {
     containers(spec).iter().map(pull).collect()
 }
 
-/// For each of the scene's revisions.
+/// For each of the snapshot's revisions.
 fn records(snapshot: &RolloutSnapshot, pod_failures: &HashMap<&str, PodFailure>) -> Vec<RevisionHealth> {
     let mut pods: HashMap<&str, (usize, usize)> = HashMap::new();
     for pod in snapshot.pods() {
@@ -70,7 +70,7 @@ fn records(snapshot: &RolloutSnapshot, pod_failures: &HashMap<&str, PodFailure>)
     snapshot.revisions().iter().map(record).collect()
 }
 
-/// The revision's place among the scene's, and whether going back to it is the recommended next step. It is the one
+/// The revision's place among the snapshot's, and whether going back to it is the recommended next step. It is the one
 /// that `kubectl rollout undo` takes, unless that one fails, or the rollout is stuck and another is known to work.
 pub fn rollback(
     snapshot: &RolloutSnapshot,

@@ -99,7 +99,7 @@ impl<'a> RolloutSnapshot<'a> {
     }
 }
 
-/// A part of a scene that is not live.
+/// A part of a snapshot that is not live.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct MissingData {
     /// What the page cannot tell for want of it.

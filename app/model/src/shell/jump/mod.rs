@@ -104,7 +104,7 @@ impl Jump {
             lists.extend((more || narrowed).then(|| whole_list(list, &query.search)));
             objects.extend(found);
         }
-        // Few may list all of the usual kinds, so a refusal is news only if nothing could be searched.
+        // Few may list all of the usual kinds, so a refusal is reported only if nothing could be searched.
         let all_refused = errors.len() == queries.len();
         outcome.error = errors.into_iter().find(|error| all_refused || error.kind != ErrorKind::Forbidden).cloned();
         objects.sort_by_key(|(fit, _)| *fit);

@@ -169,7 +169,7 @@ impl Reader {
             return Err(Error::new(ErrorKind::Unreachable, message));
         };
         let last_run = self.position.map_or(request.run, |position| position.run);
-        let (cursor, run, remark) = match request.replay.judge(time) {
+        let (cursor, run, remark) = match request.replay.classify(time) {
             LineStatus::Seen => {
                 request.overlaps = true;
                 return Ok(());

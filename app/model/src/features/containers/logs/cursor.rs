@@ -35,7 +35,7 @@ pub enum LineStatus {
     NewAfterBreak(Cursor),
 }
 
-/// Judges the lines of one request, in their order.
+/// Classifies the lines of one request, in their order.
 #[derive(Debug)]
 pub struct Replay {
     cursor: Option<Cursor>,
@@ -48,7 +48,7 @@ impl Replay {
         Self { cursor, awaited: cursor.map_or(0, |cursor| cursor.repeats) }
     }
 
-    pub fn judge(&mut self, time: Timestamp) -> LineStatus {
+    pub fn classify(&mut self, time: Timestamp) -> LineStatus {
         let time = i64::try_from(time.as_nanosecond()).unwrap_or_default();
         let before = self.cursor.unwrap_or(Cursor { last: time, repeats: 0, newest: time });
         if self.awaited > 0 && time <= before.newest {
@@ -85,7 +85,7 @@ mod tests {
                 let mut replay = Replay::after(cursor);
                 let sent = log.iter().enumerate().filter(|(_, time)| **time >= since).take(random.usize(1..120));
                 for (number, time) in sent {
-                    match replay.judge(*time) {
+                    match replay.classify(*time) {
                         LineStatus::Seen => {}
                         LineStatus::New(next) => {
                             cursor = Some(next);
@@ -101,9 +101,9 @@ mod tests {
 
     #[test]
     fn a_replay_that_lacks_the_cursors_line_reports_one_break() {
-        let LineStatus::New(cursor) = Replay::after(None).judge(at(1500)) else { panic!("a first line is new") };
+        let LineStatus::New(cursor) = Replay::after(None).classify(at(1500)) else { panic!("a first line is new") };
         let mut replay = Replay::after(Some(cursor));
-        assert!(matches!(replay.judge(at(9000)), LineStatus::NewAfterBreak(_)));
-        assert!(matches!(replay.judge(at(9001)), LineStatus::New(_)));
+        assert!(matches!(replay.classify(at(9000)), LineStatus::NewAfterBreak(_)));
+        assert!(matches!(replay.classify(at(9001)), LineStatus::New(_)));
     }
 }

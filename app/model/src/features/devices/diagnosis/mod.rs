@@ -89,7 +89,7 @@ fn of_devices(claim: ResourceClaim, snapshot: &DeviceSnapshot, cache: &mut Selec
     reasons
 }
 
-/// The wishes that some node could meet alone, or why there is none.
+/// The alternatives that some node could meet alone, or why there is none.
 fn of_request<'a>(
     request: &'a ClaimRequest,
     snapshot: &'a DeviceSnapshot,

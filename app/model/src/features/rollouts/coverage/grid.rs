@@ -149,7 +149,7 @@ fn sites<'a>(
     let pods: BTreeMap<&str, &RolloutPod> = pods.into_iter().map(|pod| (pod.node.as_str(), pod)).collect();
 
     let placement = Placement::of(snapshot.object.spec().template().spec());
-    let judged: Vec<(&str, Option<Exclusion>)> = match nodes {
+    let exclusions: Vec<(&str, Option<Exclusion>)> = match nodes {
         Some(nodes) => nodes.iter().map(|node| (node.name.as_str(), placement.exclusion(node))).collect(),
         None => pods.keys().map(|name| (*name, None)).collect(),
     };
@@ -167,7 +167,7 @@ fn sites<'a>(
             };
         NodeWithPod { name, pod, exclusion, node_state }
     };
-    let mut sites: Vec<_> = judged.into_iter().map(site).collect();
+    let mut sites: Vec<_> = exclusions.into_iter().map(site).collect();
     sites.sort_unstable_by_key(|site| Natural(site.name));
     sites
 }

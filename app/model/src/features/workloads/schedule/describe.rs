@@ -131,7 +131,7 @@ pub fn interval(written: &str) -> Result<Text, Text> {
     Ok(text!("Every {duration:#}", "每隔 {duration:#}"))
 }
 
-pub fn moment(time: &Zoned) -> Text {
+pub fn date_and_time(time: &Zoned) -> Text {
     let (date, clock) = (time.date(), time.strftime("%H:%M %Z"));
     let day = time.weekday().to_sunday_zero_offset() as usize;
     let (weekday, weekday_zh) = (&WEEKDAYS[day][..3], CHINESE_WEEKDAYS[day]);

@@ -42,7 +42,7 @@ pub fn explain(schedule: &str, time_zone: &str, now: Timestamp) -> Result<Sectio
             (describe::calendar(&calendar), runs, note)
         }
     };
-    let runs = runs.into_iter().map(|run| Cell::words(describe::moment(&run.to_zoned(zone.clone()))));
+    let runs = runs.into_iter().map(|run| Cell::words(describe::date_and_time(&run.to_zoned(zone.clone()))));
     let facts = vec![
         (Label("In words", "含义"), vec![Cell::words(words)]),
         (Label("Time zone", "时区"), vec![Cell::words(zone_words)]),
