@@ -25,7 +25,7 @@ pub fn sections(all: Signal<Vec<Section>>, within: ObjectRef) -> AnyView {
         let (section, within) = (Memo::new(move |_| all.with(|all| all.get(index).cloned())), within.clone());
         view! { <Card title=title>{move || section.get().map(|section| section_body(&section, &within, SectionLayout::Card))}</Card> }
     };
-    view! { <div class="sheet">{move || titles.get().into_iter().enumerate().map(&card).collect_view()}</div> }
+    view! { <div class="sections">{move || titles.get().into_iter().enumerate().map(&card).collect_view()}</div> }
         .into_any()
 }
 
@@ -72,5 +72,5 @@ pub fn section_body(
         }
         .into_any()
     };
-    (body, note.as_ref().map(|note| view! { <p class="sheet-note">{note.localize()}</p> })).into_any()
+    (body, note.as_ref().map(|note| view! { <p class="section-note">{note.localize()}</p> })).into_any()
 }

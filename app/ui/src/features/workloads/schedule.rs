@@ -33,7 +33,7 @@ pub fn SchedulePreview(editor: Editor) -> impl IntoView {
         Some(match answer.get()? {
             Ok(section) => {
                 let body = section_body(&section, &ObjectRef::default(), SectionLayout::Card);
-                view! { <div class="sheet schedule-preview" role="status">{body}</div> }.into_any()
+                view! { <div class="sections schedule-preview" role="status">{body}</div> }.into_any()
             }
             Err(why) => view! { <Notice tone=Tone::Warning>{why}</Notice> }.into_any(),
         })
