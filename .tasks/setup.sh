@@ -97,12 +97,15 @@ need_browser() {
   need_npm_packages end2end
   # A test runs the commands that the CI/CD dialog gives.
   need_system curl curl
-  if [ -n "${CHROMIUM:-}" ] || have chromium || have google-chrome; then return; fi
+  [ -z "${CHROMIUM:-}" ] || return 0
+  # Without it the tests run in the full browser, more slowly.
+  have chromium-headless-shell || system_packages chromium-headless-shell || true
+  if have chromium || have google-chrome; then return; fi
   # Ubuntu's package of this name is a snap's installer, and may leave no program.
   if system_packages chromium fonts-noto-cjk && have chromium; then return; fi
   export PLAYWRIGHT_BROWSERS_PATH=$root/.tools/browsers
   say "installing Playwright's Chromium into .tools/browsers, unless it is there"
-  end2end/node_modules/.bin/playwright install --only-shell chromium ||
+  end2end/node_modules/.bin/playwright install chromium ||
     die "Chromium is missing. Install it (on Debian: sudo apt-get install chromium fonts-noto-cjk), or set CHROMIUM to its path."
 }
 

@@ -3,7 +3,7 @@
 import { cpus, totalmem } from "node:os";
 import { parseArgs } from "node:util";
 import { chromium } from "@playwright/test";
-import { launchOptions } from "../harness/browser";
+import { fullBrowser } from "../harness/browser";
 import { Cluster } from "../harness/cluster";
 import { Kubridge } from "../harness/kubridge";
 import { Api } from "./api";
@@ -34,7 +34,7 @@ const api = new Api(cluster);
 // The API server watches some resources itself.
 await quiet();
 const [ownPods, ownDeployments] = [await api.watches("pods"), await api.watches("deployments")];
-const browser = await chromium.launch(launchOptions);
+const browser = await chromium.launch(fullBrowser);
 
 async function withConsole<Result>(work: (kubridge: Kubridge, viewer: Viewer) => Promise<Result>, context = cluster.admin): Promise<Result> {
   const kubridge = await new Kubridge({ contexts: [context], basePath: "" }).start();

@@ -8,11 +8,17 @@ function onPath(name: string): string[] {
   return (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, name));
 }
 
-export const launchOptions: LaunchOptions = {
-  // With none of these, Playwright uses the one that it downloaded.
-  executablePath: process.env.CHROMIUM ?? ["chromium", "google-chrome"].flatMap(onPath).find(existsSync),
-  args: ["--disable-gpu", "--disable-quic"],
-};
+/** With none of `programs` on PATH, Playwright uses what it downloaded. */
+function firstOf(...programs: string[]): LaunchOptions {
+  const executablePath = process.env.CHROMIUM ?? programs.flatMap(onPath).find(existsSync);
+  return { executablePath, args: ["--disable-gpu", "--disable-quic"] };
+}
+
+/** The headless shell is Chromium's engine without the browser around it, and opens a page with less work. */
+export const launchOptions = firstOf("chromium-headless-shell", "chromium", "google-chrome");
+
+/** The browser that users have, for the benchmark and for what the shell lacks, such as a cookie policy. */
+export const fullBrowser: LaunchOptions = { ...firstOf("chromium", "google-chrome"), channel: "chromium" };
 
 /** Chromium's own notes on a request that failed. The page is told too, and tests check what it then shows. */
 const FAILED_REQUEST = /^Failed to load resource|^WebSocket connection to/;

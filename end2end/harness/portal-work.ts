@@ -3,7 +3,7 @@
 
 import { readFileSync } from "node:fs";
 import { type LaunchOptions, type Page, expect } from "@playwright/test";
-import { launchOptions } from "./browser";
+import { fullBrowser } from "./browser";
 import { downloaded } from "./containers";
 import { field } from "./form";
 import type { IdentityProvider } from "./identity-provider";
@@ -15,8 +15,8 @@ import { grant } from "./team";
 
 /** `console.test` is 127.0.0.1 under a name, which a browser does not count as secure. */
 export const BLOCKING: LaunchOptions = {
-  ...launchOptions,
-  args: [...launchOptions.args!, "--test-third-party-cookie-phaseout", "--host-resolver-rules=MAP console.test 127.0.0.1"],
+  ...fullBrowser,
+  args: [...fullBrowser.args!, "--test-third-party-cookie-phaseout", "--host-resolver-rules=MAP console.test 127.0.0.1"],
 };
 
 interface PortalFixtures {
