@@ -1,7 +1,7 @@
 //! Revisions, rollback, and a DaemonSet's nodes.
 
 #[cfg(feature = "ssr")]
-use kubridge_backend::features::rollouts;
+use kubridge_backend::features::{manifests, rollouts};
 use kubridge_model::base::resource::{ObjectRef, Target};
 use kubridge_model::features::rollouts::coverage::canary::Canary;
 use kubridge_model::features::rollouts::coverage::forecast::Forecast;
@@ -18,9 +18,8 @@ use crate::{ApiError, WriteError};
 /// The pod templates of two revisions, as YAML.
 #[server(endpoint = "compare-revisions", input = Json, client = ApiClient)]
 pub async fn compare_revisions(object: ObjectRef, names: [String; 2]) -> Result<[String; 2], ApiError> {
-    let templates = rollouts::revision_templates(&connect(&object.cluster)?, &object, names).await?;
-    let [before, after] = templates.map(|template| kubridge_model::yaml::write(&template, || false));
-    Ok([before?, after?])
+    let [before, after] = rollouts::revision_templates(&connect(&object.cluster)?, &object, names).await?;
+    Ok([manifests::write_yaml(before).await?, manifests::write_yaml(after).await?])
 }
 
 #[server(endpoint = "plan-rollback", input = Json, client = ApiClient)]

@@ -35,11 +35,12 @@ pub async fn open_for_edit(connection: &Connection, object: &ObjectRef) -> Resul
 
 pub async fn show_yaml(connection: &Connection, object: &ObjectRef, reveal: bool) -> Result<ObjectYaml, Error> {
     let EditableObject { object: found, may_edit } = open_for_edit(connection, object).await?;
-    Ok(if hides(object, reveal) {
-        ObjectYaml { text: yaml::write(&secret::hide(&found), || false)?, object: None, may_edit }
-    } else {
-        ObjectYaml { text: yaml::write(&found, || false)?, object: Some(found), may_edit }
+    let hidden = hides(object, reveal);
+    pool::run_blocking(move || {
+        let shown = if hidden { secret::hide(&found) } else { found };
+        Ok(ObjectYaml { text: yaml::write(&shown, pool::is_cancelled)?, object: (!hidden).then_some(shown), may_edit })
     })
+    .await?
 }
 
 /// Writes nothing. A text that cannot be read is answered without asking the cluster.
