@@ -41,21 +41,21 @@ build_dev() {
 }
 
 # Each side has stretches that use one core, which the other side fills.
-build_both() { # PROFILE WEB_PROFILE
+build_both() { # WEB_PROFILE PROFILE [cargo build arguments]
   need_build_tools
-  in_background build_web "$2"
-  build_server "$1"
+  in_background build_web "$1"
+  build_server "${@:2}"
   join_background
 }
 
 build_quick() {
   [ -x "$target/quick/kubridge" ] || say "building Kubridge; the first build takes about 10 minutes on 2 cores"
-  CARGO_INCREMENTAL=0 KUBRIDGE_DEBUG_ASSETS=1 build_both quick dev
+  CARGO_INCREMENTAL=0 build_both dev quick --no-default-features
 }
 
 build_release() {
   [ -x "$target/release/kubridge" ] || say "building Kubridge, fully optimised; the first build takes longer than that of ./x run"
-  build_both release wasm
+  build_both wasm release
 }
 
 task_dist() {

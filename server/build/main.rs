@@ -40,8 +40,6 @@ const SOURCES: &[&str] = &[
 /// With either of these set, the assets stay as the last build left them. Clippy sets the first, and never runs
 /// the binary; the second is for quick runs of the Rust tests.
 const KEEP_ASSETS: [&str; 2] = ["CLIPPY_ARGS", "KUBRIDGE_KEEP_ASSETS"];
-/// With this set, the assets are a debug build's whatever the profile is, which saves minutes.
-const DEBUG_ASSETS: &str = "KUBRIDGE_DEBUG_ASSETS";
 
 pub struct Build {
     /// The workspace's folder.
@@ -66,9 +64,9 @@ fn build() -> Result<()> {
     let build = Build {
         root: server.parent().context("the server's folder has no parent")?.to_owned(),
         out: env::var("OUT_DIR")?.into(),
-        release: env::var("PROFILE")? == "release" && env::var_os(DEBUG_ASSETS).is_none(),
+        release: cfg!(feature = "release-assets") && env::var("PROFILE")? == "release",
     };
-    for name in KEEP_ASSETS.iter().chain([&DEBUG_ASSETS]) {
+    for name in KEEP_ASSETS {
         println!("cargo::rerun-if-env-changed={name}");
     }
     if KEEP_ASSETS.iter().all(|name| env::var_os(name).is_none()) {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 
 use crate::step::{self, execute};
 use crate::{Build, npm};
@@ -78,12 +78,18 @@ pub fn compile(build: &Build) -> Result<PathBuf> {
 }
 
 /// The main module and the others. The script that loads them is written beside the bindings, which import it.
+#[cfg(feature = "release-assets")]
 fn split(compiled: &Path, bindings: &Path) -> Result<(PathBuf, Vec<PathBuf>)> {
     let (whole, main) = (fs::read(compiled)?, bindings.join("main.wasm"));
     let mut options = wasm_split_cli_support::Options::new(&whole);
     (options.output_dir, options.main_out_path, options.main_module) = (bindings, &main, "./kubridge.js");
-    let parts = wasm_split_cli_support::transform(options).map_err(|error| anyhow!("the split failed: {error:#}"))?;
-    Ok((main, parts.split_modules))
+    let parts = wasm_split_cli_support::transform(options);
+    Ok((main, parts.map_err(|error| anyhow::anyhow!("the split failed: {error:#}"))?.split_modules))
+}
+
+#[cfg(not(feature = "release-assets"))]
+fn split(_: &Path, _: &Path) -> Result<(PathBuf, Vec<PathBuf>)> {
+    anyhow::bail!("splitting needs the feature release-assets")
 }
 
 fn optimise(build: &Build, module: &Path, asset: &Path) -> Result<()> {
