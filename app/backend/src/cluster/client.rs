@@ -16,8 +16,8 @@ use serde::de::DeserializeOwned;
 use tokio_util::sync::CancellationToken;
 
 use super::credential::Credential;
-use super::files::blocking;
 use super::kubeconfig::Source;
+use super::kubeconfig_files::blocking;
 use super::throttle::Throttle;
 use super::transport::SHORT_TIMEOUT;
 use super::{Call, Principal, login, transport};

@@ -11,7 +11,7 @@ use kubridge_model::text;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::files::blocking;
+use super::kubeconfig_files::blocking;
 use super::settings::Settings;
 use super::transport;
 use crate::store::Secret;

@@ -8,8 +8,8 @@ use kubridge_model::base::text::Text;
 use kubridge_model::text;
 
 use super::credential::Credential;
-pub use super::files::KubeconfigError;
-use super::files::{Files, blocking};
+pub use super::kubeconfig_files::KubeconfigError;
+use super::kubeconfig_files::{Files, blocking};
 use super::settings::Settings;
 
 /// The id of the cluster that the console itself runs in.

@@ -15,7 +15,7 @@ use tokio::process::Command;
 
 use super::kubeconfig::Source;
 use super::settings::{AuthMethod, ClientCertificate, Settings};
-use super::{credential, oidc};
+use super::{credential, oidc_refresh};
 
 /// Leaves time for a login in the browser, as kubelogin starts.
 const TIMEOUT: Duration = Duration::from_secs(30);
@@ -25,7 +25,7 @@ pub async fn log_in(cluster: &str, source: &Source, settings: &mut Settings) -> 
     match std::mem::take(&mut settings.auth) {
         AuthMethod::Plugin(plugin) => run_plugin(cluster, &plugin, settings).await,
         AuthMethod::Oidc(config) => {
-            let token = oidc::id_token(cluster, source, &config).await?;
+            let token = oidc_refresh::id_token(cluster, source, &config).await?;
             let expires = credential::expiry(&token);
             settings.auth = AuthMethod::Token(token);
             Ok(expires)

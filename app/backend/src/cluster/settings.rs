@@ -16,7 +16,7 @@ use rustls::pki_types::pem::PemObject;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::files::unreadable;
+use super::kubeconfig_files::unreadable;
 use super::proxy::Proxy;
 
 /// A cluster's extension of this name is passed on to its login plugin.

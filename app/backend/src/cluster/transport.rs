@@ -29,7 +29,7 @@ use tower::util::BoxCloneSyncService;
 use tower::{BoxError, ServiceBuilder, ServiceExt};
 use tower_http::decompression::DecompressionLayer;
 
-use super::files::unreadable;
+use super::kubeconfig_files::unreadable;
 use super::proxy::Proxy;
 use super::settings::{AuthMethod, ClientCertificate, Settings};
 use crate::cluster::kube_error::Proxied;

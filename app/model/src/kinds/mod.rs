@@ -17,8 +17,8 @@ mod node;
 mod pod;
 mod replica_set;
 mod replicas;
-pub(crate) mod rules;
-mod served;
+mod server_columns;
+pub(crate) mod spec_sections;
 mod stateful_set;
 
 pub use self::actions::{Action, ActionDialog, ActionRequest, audit_label, audit_labels};
@@ -37,11 +37,11 @@ pub static KINDS: &[&Kind] = &[
     &cron_job::KIND,
     &pod::KIND,
     &horizontal_pod_autoscaler::KIND,
-    &served::SERVICES,
-    &served::INGRESSES,
-    &served::CONFIG_MAPS,
-    &served::SECRETS,
-    &served::VOLUME_CLAIMS,
+    &server_columns::SERVICES,
+    &server_columns::INGRESSES,
+    &server_columns::CONFIG_MAPS,
+    &server_columns::SECRETS,
+    &server_columns::VOLUME_CLAIMS,
     &node::KIND,
     &namespace::KIND,
     &event::KIND,
@@ -49,11 +49,11 @@ pub static KINDS: &[&Kind] = &[
     &devices::TEMPLATES,
     &devices::SLICES,
     &devices::CLASSES,
-    &served::SERVICE_ACCOUNTS,
-    &served::ROLES,
-    &served::ROLE_BINDINGS,
-    &served::CLUSTER_ROLES,
-    &served::CLUSTER_ROLE_BINDINGS,
+    &server_columns::SERVICE_ACCOUNTS,
+    &server_columns::ROLES,
+    &server_columns::ROLE_BINDINGS,
+    &server_columns::CLUSTER_ROLES,
+    &server_columns::CLUSTER_ROLE_BINDINGS,
 ];
 
 /// The entry of a resource, or the generic one.

@@ -11,9 +11,9 @@ use kubridge_model::list::{ListQuery, Page};
 use leptos::prelude::*;
 
 use super::columns::Columns;
+use crate::runtime::hook::Plug;
 use crate::runtime::live;
 use crate::runtime::live::Feed;
-use crate::runtime::plug::Plug;
 
 /// The columns of CPU and memory use, whose values come apart from the rows.
 pub trait UsageColumns: Send + Sync {

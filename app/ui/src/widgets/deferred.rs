@@ -9,8 +9,8 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use super::{ErrorScreen, Loading, toast};
+use crate::runtime::hook::Plug;
 use crate::runtime::language::Localize;
-use crate::runtime::plug::Plug;
 use crate::runtime::router;
 
 type Download = LocalBoxFuture<'static, Result<(), Error>>;

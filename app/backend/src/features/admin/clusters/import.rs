@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use crate::base::pool;
 use crate::cluster::credential;
 use crate::cluster::credential::Credential;
-use crate::cluster::files::{PATHS, entry, word};
+use crate::cluster::kubeconfig_files::{PATHS, entry, word};
 
 const PROGRAMS: [&str; 2] = ["exec", "auth-provider"];
 const IMPERSONATION: [&str; 4] = ["as", "as-uid", "as-groups", "as-user-extra"];

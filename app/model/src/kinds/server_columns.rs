@@ -4,7 +4,7 @@ use super::{Kind, Panel};
 use crate::base::navigation::NavigationGroup::{self, Access, Configuration, Network};
 use crate::base::text::Label;
 use crate::detail::{fields, references};
-use crate::kinds::rules;
+use crate::kinds::spec_sections;
 use crate::kube::views::{Ingress, PersistentVolumeClaim, Role, RoleBinding, Service};
 
 const fn entry(group: NavigationGroup, resource: &'static str, en: &'static str, zh: &'static str) -> Kind {
@@ -21,7 +21,7 @@ const fn data(resource: &'static str, en: &'static str, zh: &'static str) -> Kin
 
 const fn roles(resource: &'static str, en: &'static str, zh: &'static str) -> Kind {
     Kind {
-        sections: |role| fields::after(Some(rules::rights(Role::of(role))), role, &["rules"]),
+        sections: |role| fields::after(Some(spec_sections::rights(Role::of(role))), role, &["rules"]),
         ..entry(Access, resource, en, zh)
     }
 }
@@ -36,11 +36,13 @@ const fn bindings(resource: &'static str, en: &'static str, zh: &'static str) ->
 }
 
 pub const SERVICES: Kind = Kind {
-    sections: |service| fields::after(Some(rules::ports(Service::of(service))), service, &["ports"]),
+    sections: |service| fields::after(Some(spec_sections::ports(Service::of(service))), service, &["ports"]),
     ..entry(Network, "services", "Services", "服务")
 };
 pub const INGRESSES: Kind = Kind {
-    sections: |ingress| fields::after(Some(rules::routes(Ingress::of(ingress))), ingress, &["rules", "defaultBackend"]),
+    sections: |ingress| {
+        fields::after(Some(spec_sections::routes(Ingress::of(ingress))), ingress, &["rules", "defaultBackend"])
+    },
     ..entry(Network, "ingresses.networking.k8s.io", "Ingresses", "应用路由")
 };
 pub const CONFIG_MAPS: Kind = data("configmaps", "ConfigMaps", "配置字典");

@@ -16,12 +16,12 @@ use kubridge_model::text;
 use serde_json::{Value, json};
 use tokio::sync::Mutex;
 
-use super::files::blocking;
 use super::kubeconfig::Source;
+use super::kubeconfig_files::blocking;
 use super::proxy::Proxy;
 use super::settings::{self, AuthMethod, Settings};
 use super::transport::SHORT_TIMEOUT;
-use super::{credential, files, transport};
+use super::{credential, kubeconfig_files, transport};
 use crate::cluster::kube_error;
 
 const ID_TOKEN: &str = "id-token";
@@ -93,8 +93,13 @@ fn failed(cluster: &str, cause: &str) -> Error {
 
 async fn save(source: &Source, tokens: Tokens) -> Result<(), String> {
     let Source::Context { files, name } = source.clone() else { return Ok(()) };
-    let changes =
-        move || files::save_provider_config(&files, &name, &[(ID_TOKEN, &tokens.id), (REFRESH_TOKEN, &tokens.refresh)]);
+    let changes = move || {
+        kubeconfig_files::save_provider_config(
+            &files,
+            &name,
+            &[(ID_TOKEN, &tokens.id), (REFRESH_TOKEN, &tokens.refresh)],
+        )
+    };
     tokio::task::spawn_blocking(changes).await.map_err(|error| error.to_string())?
 }
 
