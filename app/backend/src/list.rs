@@ -2,7 +2,7 @@
 
 use futures::{Stream, StreamExt};
 use kubridge_model::base::error::Error;
-use kubridge_model::list::{Freshness, ListQuery, Page, Source};
+use kubridge_model::list::{Freshness, ListQuery, ListSource, Page};
 use kubridge_model::text;
 
 use crate::cache::{Matches, Search};
@@ -43,10 +43,10 @@ fn page(
     states: &[Option<RowSource>],
     known: &mut [Option<Matches>],
 ) -> Page {
-    let (mut sources, mut shares) = (Vec::<Source>::new(), Vec::new());
+    let (mut sources, mut shares) = (Vec::<ListSource>::new(), Vec::new());
     let mut namespaced = false;
     for (((cluster, namespace), state), share) in scopes.iter().cloned().zip(states).zip(known) {
-        let mut source = Source { cluster, namespace, freshness: Freshness::Syncing(0) };
+        let mut source = ListSource { cluster, namespace, freshness: Freshness::Syncing(0) };
         let earlier = share.take();
         match state {
             None => {}

@@ -5,7 +5,7 @@ use std::net::{IpAddr, SocketAddr};
 use axum::http::HeaderMap;
 use kubridge_backend::identity::Visitor;
 use kubridge_model::base::error::Error;
-use kubridge_model::identity::accounts::Source;
+use kubridge_model::identity::accounts::AccountSource;
 use kubridge_model::identity::claims::Claim;
 use kubridge_model::text;
 
@@ -51,7 +51,7 @@ impl Config {
         let groups = proxy.groups_header.as_deref().map(lines).transpose()?.unwrap_or_default();
         let groups = groups.iter().flat_map(|line| line.split(',')).map(str::trim).filter(|group| !group.is_empty());
         let groups = groups.map(str::to_owned).collect();
-        Ok(Some(Claim { source: Source::Proxy, subject: String::new(), name, groups }))
+        Ok(Some(Claim { source: AccountSource::Proxy, subject: String::new(), name, groups }))
     }
 }
 

@@ -7,7 +7,7 @@ use anyhow::{bail, ensure};
 use axum::http::HeaderName;
 use ipnet::IpNet;
 use jiff::{Span, SpanRelativeTo};
-use kubridge_model::identity::accounts::Source;
+use kubridge_model::identity::accounts::AccountSource;
 use kubridge_model::identity::policy::Policy;
 use openidconnect::url::Url;
 use serde::de::Error;
@@ -115,8 +115,8 @@ impl Config {
             self.oidc.as_ref().map(|oidc| &oidc.prefix),
             self.proxy.as_ref().map(|proxy| &proxy.prefix),
         ];
-        let mut prefixes = Vec::<(Source, String)>::new();
-        for (source, given) in Source::ALL.into_iter().zip(given) {
+        let mut prefixes = Vec::<(AccountSource, String)>::new();
+        for (source, given) in AccountSource::ALL.into_iter().zip(given) {
             let (Some(given), key) = (given, source.key()) else { continue };
             let prefix = given.clone().unwrap_or_else(|| format!("{key}:"));
             ensure!(
@@ -196,7 +196,10 @@ mod tests {
     #[test]
     fn a_bare_key_switches_a_source_on() {
         let policy = policy("local:\nlifetime: 1d 2h").unwrap();
-        assert_eq!((policy.prefixes, policy.sign_in_seconds), (vec![(Source::Local, "local:".into())], 26 * HOUR));
+        assert_eq!(
+            (policy.prefixes, policy.sign_in_seconds),
+            (vec![(AccountSource::Local, "local:".into())], 26 * HOUR)
+        );
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 #[cfg(feature = "ssr")]
 use kubridge_backend::features::admin::clusters;
-use kubridge_model::base::cluster::{ConnectionReport, ManagedCluster, Marks};
+use kubridge_model::base::cluster::{ClusterMarks, ConnectionReport, ManagedCluster};
 use kubridge_model::base::edit::Edit;
 use kubridge_model::features::admin::clusters::{ContextChoice, CredentialInput};
 use leptos::prelude::server;
@@ -39,13 +39,13 @@ pub async fn check_credential(id: String, offer: CredentialInput) -> Result<Conn
 }
 
 #[server(endpoint = "import-cluster", input = Json, client = ApiClient)]
-pub async fn import_cluster(id: String, marks: Marks, offer: CredentialInput) -> Result<(), WriteError> {
+pub async fn import_cluster(id: String, marks: ClusterMarks, offer: CredentialInput) -> Result<(), WriteError> {
     let caller = Caller::current()?;
     Ok(clusters::import(&caller.console, &caller.principal, &id, &marks, offer).await?)
 }
 
 #[server(endpoint = "mark-cluster", input = Json, client = ApiClient)]
-pub async fn mark_cluster(id: String, marks: Edit<Marks>) -> Result<(), WriteError> {
+pub async fn mark_cluster(id: String, marks: Edit<ClusterMarks>) -> Result<(), WriteError> {
     let caller = Caller::current()?;
     Ok(clusters::mark(&caller.console, &caller.principal, &id, &marks).await?)
 }

@@ -50,7 +50,7 @@ pub(crate) fn rows(connection: &Connection, grant: &Grant) -> Rows {
         tokio::spawn(keep_current(connection.clone(), collection.clone(), changes, shared.clone()));
         shared
     });
-    Rows::new(shared, grant.confirmation().cloned())
+    Rows::new(shared, grant.lease().cloned())
 }
 
 impl Cache {

@@ -10,13 +10,13 @@ use tokio::time::Instant;
 
 use super::RowStore;
 use super::shared::{SharedRows, empty_store};
-use crate::cluster::access::Confirmation;
+use crate::cluster::access::AccessLease;
 
 #[derive(Clone)]
 pub struct Rows {
     shared: Arc<SharedRows>,
     changed: watch::Receiver<()>,
-    confirmation: Option<Confirmation>,
+    lease: Option<AccessLease>,
 }
 
 /// A store as one viewer may see it.
@@ -35,11 +35,11 @@ impl Deref for View<'_> {
 }
 
 impl Rows {
-    pub(super) fn new(shared: &Arc<SharedRows>, confirmation: Option<Confirmation>) -> Self {
-        Self { shared: shared.clone(), changed: shared.changed.subscribe(), confirmation }
+    pub(super) fn new(shared: &Arc<SharedRows>, lease: Option<AccessLease>) -> Self {
+        Self { shared: shared.clone(), changed: shared.changed.subscribe(), lease }
     }
 
-    /// The watch waits for `look`, so keep it short. A viewer whose confirmation has expired sees the rows, as stale,
+    /// The watch waits for `look`, so keep it short. A viewer whose lease has expired sees the rows, as stale,
     /// only while they are as they were then. That keeps a list on show through an outage.
     pub fn read<T>(&self, look: impl FnOnce(&View) -> T) -> T {
         let store = self.shared.store.read();
@@ -62,18 +62,18 @@ impl Rows {
         self.expired().is_none()
     }
 
-    /// Waits until the store changes or the viewer's confirmation expires.
+    /// Waits until the store changes or the viewer's lease expires.
     pub(crate) async fn changed(&mut self) {
         // The sender lives in `shared`, so this cannot fail.
         let changed = self.changed.changed();
-        match &self.confirmation {
-            Some(confirmation) => _ = tokio::time::timeout_at(confirmation.expires, changed).await,
+        match &self.lease {
+            Some(lease) => _ = tokio::time::timeout_at(lease.expires, changed).await,
             None => _ = changed.await,
         }
     }
 
-    fn expired(&self) -> Option<&Confirmation> {
-        self.confirmation.as_ref().filter(|confirmation| confirmation.has_expired())
+    fn expired(&self) -> Option<&AccessLease> {
+        self.lease.as_ref().filter(|lease| lease.has_expired())
     }
 }
 
@@ -105,7 +105,7 @@ mod tests {
         shared.apply(Change::Became(Freshness::Live));
         let expires = Instant::now() - Duration::from_secs(1);
         *shared.edited.lock() = expires;
-        let unconfirmed = Rows::new(&shared, Some(Confirmation { expires, failure: None }));
+        let unconfirmed = Rows::new(&shared, Some(AccessLease { expires, failure: None }));
         assert!(matches!(seen(&unconfirmed), (1, Freshness::Stale { .. })));
 
         let outage = Freshness::Stale { since: String::new(), error: Error::internal("down") };
@@ -116,6 +116,6 @@ mod tests {
         assert!(matches!(seen(&unconfirmed), (0, Freshness::Failed(_))));
         shared.apply(Change::Became(Freshness::Live));
         assert!(matches!(seen(&unconfirmed), (0, Freshness::Failed(_))));
-        assert_eq!(seen(&Rows::new(&shared, Some(Confirmation::now()))), (2, Freshness::Live));
+        assert_eq!(seen(&Rows::new(&shared, Some(AccessLease::now()))), (2, Freshness::Live));
     }
 }

@@ -40,13 +40,13 @@ struct Reviews(Mutex<HashMap<Question, Arc<Memo<bool>>>>);
 
 /// The cluster's latest "yes" to a question about a right.
 #[derive(Clone, Debug)]
-pub struct Confirmation {
+pub struct AccessLease {
     pub expires: Instant,
     /// Why there is no newer one, if a review has failed since.
     pub failure: Option<Error>,
 }
 
-impl Confirmation {
+impl AccessLease {
     /// For a request that the API server has just allowed.
     pub fn now() -> Self {
         Self { expires: Instant::now() + CONFIRMED_FOR, failure: None }
@@ -78,7 +78,7 @@ impl Confirmation {
 /// Proof that a user may list and watch one resource in one scope.
 pub struct Grant {
     collection: ObjectRef,
-    confirmation: Option<Confirmation>,
+    lease: Option<AccessLease>,
 }
 
 impl Grant {
@@ -87,8 +87,8 @@ impl Grant {
     }
 
     /// `None` for the console's own credential. The cache watches with it, so the API server judges each renewal.
-    pub fn confirmation(&self) -> Option<&Confirmation> {
-        self.confirmation.as_ref()
+    pub fn lease(&self) -> Option<&AccessLease> {
+        self.lease.as_ref()
     }
 }
 
@@ -103,12 +103,12 @@ impl Connection {
 
     /// Fails unless the cluster has allowed it within [`CONFIRMED_FOR`].
     pub async fn require(&self, permission: &Permission) -> Result<(), Error> {
-        let confirmation = self.confirm(permission).await?;
-        if confirmation.has_expired() { Err(confirmation.error(self.cluster_id())) } else { Ok(()) }
+        let lease = self.confirm(permission).await?;
+        if lease.has_expired() { Err(lease.error(self.cluster_id())) } else { Ok(()) }
     }
 
     /// The answer may have expired. Asks widest first, so that one answer usually serves every row of a list.
-    pub(crate) async fn confirm(&self, permission: &Permission) -> Result<Confirmation, Error> {
+    pub(crate) async fn confirm(&self, permission: &Permission) -> Result<AccessLease, Error> {
         if permission.changes_cluster() {
             self.require_writable()?;
         }
@@ -118,8 +118,8 @@ impl Connection {
         let mut everywhere = in_namespace.clone();
         everywhere.object.namespace = None;
         for asked in [&everywhere, &in_namespace, permission] {
-            if let Some(confirmation) = self.allows(asked).await? {
-                return Ok(confirmation);
+            if let Some(lease) = self.allows(asked).await? {
+                return Ok(lease);
             }
         }
         Err(Error::new(ErrorKind::Forbidden, permission.refusal()))
@@ -150,11 +150,11 @@ impl Connection {
             self.allows(&permission).await?.ok_or_else(refusal)
         };
         let (list, watch) = tokio::join!(needs(Verb::List), needs(Verb::Watch));
-        let confirmation = Some(list?.and(watch?)).filter(|_| self.principal != Principal::Console);
-        Ok(Grant { collection, confirmation })
+        let lease = Some(list?.and(watch?)).filter(|_| self.principal != Principal::Console);
+        Ok(Grant { collection, lease })
     }
 
-    async fn allows(&self, permission: &Permission) -> Result<Option<Confirmation>, Error> {
+    async fn allows(&self, permission: &Permission) -> Result<Option<AccessLease>, Error> {
         let memo = {
             let reviews = self.shared::<Reviews>();
             let mut reviews = reviews.0.lock();
@@ -168,9 +168,7 @@ impl Connection {
         match (settled.last_good.filter(|(_, at)| at.elapsed() < OUTAGE_GRACE), settled.result.err()) {
             // A refusal to impersonate is an answer, and no outage.
             (_, Some(refusal)) if refusal.kind == ErrorKind::Forbidden => Err(refusal),
-            (Some((allowed, at)), failure) => {
-                Ok(allowed.then(|| Confirmation { expires: at + CONFIRMED_FOR, failure }))
-            }
+            (Some((allowed, at)), failure) => Ok(allowed.then(|| AccessLease { expires: at + CONFIRMED_FOR, failure })),
             (None, failure) => failure.map_or(Ok(None), Err),
         }
     }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use http::{Extensions, HeaderMap, Request, Response, StatusCode};
 use jiff::Timestamp;
 use kube::client::Body;
-use kubridge_model::base::cluster::{ClusterInfo, ManagedCluster, Marks};
+use kubridge_model::base::cluster::{ClusterInfo, ClusterMarks, ManagedCluster};
 use kubridge_model::base::error::Error;
 use kubridge_model::kube::failure;
 use kubridge_model::text;
@@ -16,7 +16,7 @@ use serde::de::DeserializeOwned;
 use tokio_util::sync::CancellationToken;
 
 use super::credential::Credential;
-use super::kubeconfig::Source;
+use super::kubeconfig::CredentialSource;
 use super::kubeconfig_files::blocking;
 use super::throttle::Throttle;
 use super::transport::SHORT_TIMEOUT;
@@ -32,7 +32,7 @@ pub(crate) struct Cluster {
     info: tokio::sync::watch::Sender<ClusterInfo>,
     /// Cancelled once the cluster is removed, or another with a new credential has taken its place.
     pub(super) retired: CancellationToken,
-    pub(super) source: Source,
+    pub(super) source: CredentialSource,
     login: Memo<Login>,
     shared: Mutex<Extensions>,
     throttle: Throttle,
@@ -51,7 +51,7 @@ pub(super) struct Login {
 }
 
 impl Cluster {
-    pub(super) fn new(info: ClusterInfo, source: Source) -> Self {
+    pub(super) fn new(info: ClusterInfo, source: CredentialSource) -> Self {
         let (retired, login, shared, throttle) = Default::default();
         Self {
             id: info.id.clone(),
@@ -89,7 +89,7 @@ impl Cluster {
         self.info.borrow().marks.read_only
     }
 
-    pub(super) fn mark(&self, marks: Marks) {
+    pub(super) fn mark(&self, marks: ClusterMarks) {
         self.info.send_modify(|info| info.marks = marks);
     }
 

@@ -15,7 +15,7 @@ use kubridge_model::text;
 use serde_json::{Value, json};
 
 use super::credential::Credential;
-use super::kubeconfig::Source;
+use super::kubeconfig::CredentialSource;
 use super::transport::SHORT_TIMEOUT;
 use crate::Principal;
 use crate::cluster::{Cluster, credential};
@@ -23,7 +23,7 @@ use crate::cluster::{Cluster, credential};
 /// Tests a credential that no cluster of the console has yet.
 pub async fn of_credential(credential: Credential, asker: Option<&User>) -> Result<ConnectionReport, Error> {
     let info = ClusterInfo { id: credential.server.clone(), ..ClusterInfo::default() };
-    of_cluster(&Cluster::new(info, Source::Imported(Some(Arc::new(credential)))), asker).await
+    of_cluster(&Cluster::new(info, CredentialSource::Imported(Some(Arc::new(credential)))), asker).await
 }
 
 /// `asker` is who would be impersonated.

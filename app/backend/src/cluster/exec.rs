@@ -21,7 +21,7 @@ use tokio::io::{AsyncRead, AsyncReadExt, ReadHalf, SimplexStream, WriteHalf};
 
 use super::Permit;
 use crate::Connection;
-use crate::cluster::access::Confirmation;
+use crate::cluster::access::AccessLease;
 use crate::cluster::kube_error;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(20);
@@ -52,7 +52,7 @@ fn exec_permission(verb: Verb, pod: &ObjectRef) -> Permission {
 
 impl Connection {
     /// An exec over a WebSocket is a `get`, and from Kubernetes 1.35 needs `create` as well.
-    pub(crate) async fn may_exec(&self, pod: &ObjectRef) -> Result<Confirmation, Error> {
+    pub(crate) async fn may_exec(&self, pod: &ObjectRef) -> Result<AccessLease, Error> {
         let get = self.confirm(&exec_permission(Verb::Get, pod)).await?;
         let refusal = match self.confirm(&exec_permission(Verb::Create, pod)).await {
             Ok(create) => return Ok(get.and(create)),
@@ -64,7 +64,7 @@ impl Connection {
     }
 
     /// As [`Self::may_exec`], for commands that pass the gate as [`Intent::Read`](super::Intent::Read).
-    pub(crate) async fn may_exec_to_read(&self, pod: &ObjectRef) -> Result<Confirmation, Error> {
+    pub(crate) async fn may_exec_to_read(&self, pod: &ObjectRef) -> Result<AccessLease, Error> {
         Self { read_only: false, ..self.clone() }.may_exec(pod).await
     }
 }
@@ -93,7 +93,7 @@ impl Permit {
 
         let (stdout, status) =
             attached.stdout().zip(attached.take_status()).ok_or_else(|| Error::internal("no pipes"))?;
-        let stderr = attached.stderr().map(|stderr| tokio::spawn(first_words(stderr)));
+        let stderr = attached.stderr().map(|stderr| tokio::spawn(read_stderr(stderr)));
         let at = at.clone();
         let ending = async move {
             let status = status.await.ok_or_else(lost)?;
@@ -132,7 +132,7 @@ impl Process {
     }
 }
 
-async fn first_words(mut stderr: impl AsyncRead + Unpin) -> String {
+async fn read_stderr(mut stderr: impl AsyncRead + Unpin) -> String {
     let mut kept = Vec::new();
     let _ = (&mut stderr).take(STDERR_BYTES).read_to_end(&mut kept).await;
     let _ = tokio::io::copy(&mut stderr, &mut tokio::io::sink()).await;

@@ -17,13 +17,13 @@ const IN_CLUSTER: &str = "in-cluster";
 
 #[derive(Default)]
 pub struct Kubeconfigs {
-    pub(super) contexts: Vec<(ClusterInfo, Source)>,
+    pub(super) contexts: Vec<(ClusterInfo, CredentialSource)>,
     pub(super) current: Option<String>,
 }
 
 /// Where a cluster's address and credential are read from, at each login.
 #[derive(Clone, PartialEq)]
-pub(super) enum Source {
+pub(super) enum CredentialSource {
     Context {
         files: Arc<[PathBuf]>,
         name: String,
@@ -56,7 +56,7 @@ impl Kubeconfigs {
         let contexts = merged.contexts().into_iter().map(|(name, namespace)| {
             let namespace = Some(namespace).filter(|name| !name.is_empty());
             let info = ClusterInfo { id: name.clone(), namespace, ..ClusterInfo::default() };
-            (info, Source::Context { files: files.clone(), name })
+            (info, CredentialSource::Context { files: files.clone(), name })
         });
         let (contexts, current): (Vec<_>, _) = (contexts.collect(), merged.current_context());
         let current = contexts.iter().find(|(info, _)| Some(&info.id) == current.as_ref());
@@ -71,11 +71,11 @@ impl Kubeconfigs {
     fn in_cluster() -> Option<Self> {
         let namespace = Some(kube::Config::incluster().ok()?.default_namespace);
         let info = ClusterInfo { id: IN_CLUSTER.to_owned(), namespace, ..ClusterInfo::default() };
-        Some(Self { contexts: vec![(info, Source::InCluster)], current: Some(IN_CLUSTER.to_owned()) })
+        Some(Self { contexts: vec![(info, CredentialSource::InCluster)], current: Some(IN_CLUSTER.to_owned()) })
     }
 }
 
-impl Source {
+impl CredentialSource {
     pub fn credential(&self) -> Option<&Credential> {
         if let Self::Imported(credential) = self { credential.as_deref() } else { None }
     }

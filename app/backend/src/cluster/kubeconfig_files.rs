@@ -61,16 +61,16 @@ impl Files {
     }
 
     pub fn current_context(&self) -> Option<String> {
-        self.0.iter().map(|(_, document)| word(document, "current-context")).find(|name| !name.is_empty())
+        self.0.iter().map(|(_, document)| string_field(document, "current-context")).find(|name| !name.is_empty())
     }
 
     /// The name and namespace of each context.
     pub fn contexts(&self) -> Vec<(String, String)> {
         let mut contexts: Vec<(String, String)> = Vec::new();
         for entry in self.0.iter().flat_map(|(_, document)| Kubeconfig::of(document).contexts().raw_items()) {
-            let name = word(entry, "name");
+            let name = string_field(entry, "name");
             if !name.is_empty() && contexts.iter().all(|(known, _)| *known != name) {
-                contexts.push((name, word(&entry["context"], "namespace")));
+                contexts.push((name, string_field(&entry["context"], "namespace")));
             }
         }
         contexts
@@ -79,7 +79,7 @@ impl Files {
     /// The cluster and the user of a context, with the paths in them resolved.
     pub fn cluster_and_user(&self, context: &str) -> Result<(Value, Value), Text> {
         let (_, fields) = self.entry("context", context)?;
-        let (cluster, user) = (word(fields, "cluster"), word(fields, "user"));
+        let (cluster, user) = (string_field(fields, "cluster"), string_field(fields, "user"));
         if cluster.is_empty() {
             return Err(text!("The context names no cluster.", "该上下文没有指定 cluster。"));
         }
@@ -113,12 +113,16 @@ pub fn entry<'a>(document: &'a Value, kind: &str, name: &str) -> Result<&'a Valu
 }
 
 /// A name, which some providers write as a bare number.
-pub fn word(of: &Value, field: &str) -> String {
+pub fn string_field(of: &Value, field: &str) -> String {
     of[field].as_number().map_or_else(|| of[field].as_str().unwrap_or_default().to_owned(), ToString::to_string)
 }
 
 fn named<'a>(document: &'a Value, kind: &str, name: &str) -> impl Iterator<Item = &'a Value> {
-    document[format!("{kind}s")].as_array().into_iter().flatten().filter(move |entry| word(entry, "name") == name)
+    document[format!("{kind}s")]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter(move |entry| string_field(entry, "name") == name)
 }
 
 fn missing(kind: &str, name: &str) -> Text {
@@ -171,7 +175,7 @@ fn parse(text: &str) -> Result<Value, String> {
 /// Sets keys in the `auth-provider` of a context's user, in the file that has that user.
 pub fn save_provider_config(files: &[PathBuf], context: &str, changes: &[(&str, &str)]) -> Result<(), String> {
     let merged = Files::read(files).map_err(|error| error.to_string())?;
-    let name = word(merged.entry("context", context).map_err(|message| message.en)?.1, "user");
+    let name = string_field(merged.entry("context", context).map_err(|message| message.en)?.1, "user");
     let (file, _) = merged.entry("user", &name).map_err(|message| message.en)?;
     let _lock = Lock::take(file);
     let text = with_provider_config(&text_of(file)?, &name, changes)?;
@@ -189,7 +193,7 @@ fn with_provider_config(text: &str, user: &str, changes: &[(&str, &str)]) -> Res
     let (first, rest) = split(text);
     let (mut document, mut swapped) = (parse(first)?, first.to_owned());
     let mut users = document.get_mut("users").and_then(Value::as_array_mut).into_iter().flatten();
-    let entry = users.find(|entry| word(entry, "name") == user);
+    let entry = users.find(|entry| string_field(entry, "name") == user);
     let config = entry.and_then(|entry| entry.pointer_mut("/user/auth-provider/config")?.as_object_mut());
     let config = config.ok_or("the user no longer has an auth-provider")?;
     for &(key, value) in changes {

@@ -13,7 +13,7 @@ use kubridge_model::text;
 use serde_json::{Value, json};
 use tokio::process::Command;
 
-use super::kubeconfig::Source;
+use super::kubeconfig::CredentialSource;
 use super::settings::{AuthMethod, ClientCertificate, Settings};
 use super::{credential, oidc_refresh};
 
@@ -21,7 +21,11 @@ use super::{credential, oidc_refresh};
 const TIMEOUT: Duration = Duration::from_secs(30);
 
 /// Puts a credential in the place of the plugin or provider, and says when it expires.
-pub async fn log_in(cluster: &str, source: &Source, settings: &mut Settings) -> Result<Option<Timestamp>, Error> {
+pub async fn log_in(
+    cluster: &str,
+    source: &CredentialSource,
+    settings: &mut Settings,
+) -> Result<Option<Timestamp>, Error> {
     match std::mem::take(&mut settings.auth) {
         AuthMethod::Plugin(plugin) => run_plugin(cluster, &plugin, settings).await,
         AuthMethod::Oidc(config) => {

@@ -16,7 +16,7 @@ use kubridge_model::text;
 use serde_json::{Value, json};
 use tokio::sync::Mutex;
 
-use super::kubeconfig::Source;
+use super::kubeconfig::CredentialSource;
 use super::kubeconfig_files::blocking;
 use super::proxy::Proxy;
 use super::settings::{self, AuthMethod, Settings};
@@ -54,7 +54,11 @@ impl Tokens {
 }
 
 /// An ID token that has not expired. `config` is the provider's, as `source` gave it a moment ago.
-pub async fn id_token(cluster: &str, source: &Source, config: &BTreeMap<String, String>) -> Result<String, Error> {
+pub async fn id_token(
+    cluster: &str,
+    source: &CredentialSource,
+    config: &BTreeMap<String, String>,
+) -> Result<String, Error> {
     let stored = Tokens::of(&json!(config));
     if stored.are_current() {
         return Ok(stored.id);
@@ -91,8 +95,8 @@ fn failed(cluster: &str, cause: &str) -> Error {
     Error::new(ErrorKind::Credentials, message).with_detail(cause)
 }
 
-async fn save(source: &Source, tokens: Tokens) -> Result<(), String> {
-    let Source::Context { files, name } = source.clone() else { return Ok(()) };
+async fn save(source: &CredentialSource, tokens: Tokens) -> Result<(), String> {
+    let CredentialSource::Context { files, name } = source.clone() else { return Ok(()) };
     let changes = move || {
         kubeconfig_files::save_provider_config(
             &files,

@@ -4,13 +4,13 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use kubridge_model::base::cluster::{ClusterInfo, ClusterList, Marks};
+use kubridge_model::base::cluster::{ClusterInfo, ClusterList, ClusterMarks};
 use kubridge_model::base::error::Error;
 use tokio::sync::{Mutex, watch};
 
 use super::Cluster;
 use super::credential::Credential;
-use super::kubeconfig::{Kubeconfigs, Source};
+use super::kubeconfig::{CredentialSource, Kubeconfigs};
 use crate::store::{self, Store};
 
 /// How soon another replica's change holds here.
@@ -94,8 +94,8 @@ impl Registry {
     }
 
     /// An import keeps its id, on which pipelines rely, even if the kubeconfig later gains a context of that name.
-    fn wanted(&self, rows: &[Row], store: &Store) -> Vec<(ClusterInfo, Source)> {
-        let marks = |(_, label, read_only, production, _): &Row| Marks {
+    fn wanted(&self, rows: &[Row], store: &Store) -> Vec<(ClusterInfo, CredentialSource)> {
+        let marks = |(_, label, read_only, production, _): &Row| ClusterMarks {
             label: label.clone(),
             read_only: *read_only != 0,
             production: *production != 0,
@@ -110,7 +110,7 @@ impl Registry {
             let credential = Credential::open(store.secret(), id, sealed);
             let namespace = credential.as_ref().map(|one| one.namespace.clone()).filter(|name| !name.is_empty());
             let info = ClusterInfo { id: id.clone(), namespace, marks: marks(row), imported: true };
-            (info, Source::Imported(credential.map(Arc::new)))
+            (info, CredentialSource::Imported(credential.map(Arc::new)))
         });
         contexts.chain(imports).collect()
     }

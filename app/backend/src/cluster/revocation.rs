@@ -3,16 +3,16 @@
 
 use kubridge_model::base::error::{Error, ErrorKind};
 
-use crate::cluster::access::{Confirmation, RECHECK};
+use crate::cluster::access::{AccessLease, RECHECK};
 
 pub fn is_refusal(error: &Error) -> bool {
     matches!(error.kind, ErrorKind::Forbidden | ErrorKind::ReadOnly)
 }
 
 /// Asks again and again. A review that hangs does not put off the end.
-pub async fn revoked<Review: Future<Output = Result<Confirmation, Error>>>(
+pub async fn revoked<Review: Future<Output = Result<AccessLease, Error>>>(
     cluster: &str,
-    mut latest: Confirmation,
+    mut latest: AccessLease,
     review: impl Fn() -> Review,
 ) -> Error {
     loop {
@@ -24,7 +24,7 @@ pub async fn revoked<Review: Future<Output = Result<Confirmation, Error>>>(
             biased;
             () = tokio::time::sleep_until(latest.expires) => return latest.error(cluster),
             answer = answer => match answer {
-                Ok(new) => latest = Confirmation { expires: new.expires.max(latest.expires), ..new },
+                Ok(new) => latest = AccessLease { expires: new.expires.max(latest.expires), ..new },
                 Err(refusal) if is_refusal(&refusal) => return refusal,
                 Err(failure) => latest.failure = Some(failure),
             },
@@ -50,14 +50,14 @@ mod tests {
     async fn a_failed_review_is_borne_and_a_refusal_is_not() {
         let kinds = std::cell::RefCell::new(vec![ErrorKind::Forbidden, ErrorKind::Unreachable]);
         let review = || ready(Err(error(kinds.borrow_mut().pop().unwrap())));
-        let why = revoked("prod", Confirmation::now(), review).await;
+        let why = revoked("prod", AccessLease::now(), review).await;
         assert_eq!(why, error(ErrorKind::Forbidden));
     }
 
     #[tokio::test(start_paused = true)]
     async fn a_right_ends_with_its_confirmation_though_the_review_hangs() {
         let (began, last) =
-            (Instant::now(), Confirmation { failure: Some(error(ErrorKind::Unreachable)), ..Confirmation::now() });
+            (Instant::now(), AccessLease { failure: Some(error(ErrorKind::Unreachable)), ..AccessLease::now() });
         assert_eq!(
             revoked("prod", last, pending).await.message.en,
             "Cluster prod has not confirmed your rights for 30 s, so you get nothing new from it. The cause."

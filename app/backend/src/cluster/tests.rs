@@ -13,7 +13,7 @@ use tokio::net::TcpListener;
 
 use super::credential::Credential;
 use super::exec::Streams;
-use super::kubeconfig::Source;
+use super::kubeconfig::CredentialSource;
 use super::*;
 use crate::store::Store;
 use crate::store::audit::AuditEntry;
@@ -33,7 +33,7 @@ async fn connect(replies: Value, read_only: bool) -> Connection {
             }
         }
     });
-    let cluster = Cluster::new(ClusterInfo::default(), Source::Imported(Some(Arc::new(credential))));
+    let cluster = Cluster::new(ClusterInfo::default(), CredentialSource::Imported(Some(Arc::new(credential))));
     Connection::new(Arc::new(cluster), Principal::Console, read_only, Store::temporary().await.unwrap())
 }
 

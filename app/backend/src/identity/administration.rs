@@ -6,7 +6,7 @@ use kubridge_model::base::edit::Edit;
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::natural;
 use kubridge_model::identity::accounts::{
-    Account, AccountChange, Directory, OwnAccount, Profile, SignInRecord, Source,
+    Account, AccountChange, AccountSource, Directory, OwnAccount, Profile, SignInRecord,
 };
 use kubridge_model::text;
 
@@ -150,7 +150,7 @@ impl Accounts {
     async fn change(&self, record: Record, change: &AccountChange, own: bool) -> Result<Option<String>, Error> {
         use AccountChange::{Disable, Edit, Enable, Remove, ResetPassword, SignOut};
         let name = record.name.clone();
-        if matches!(change, Edit(_) | ResetPassword) && record.source != Source::Local {
+        if matches!(change, Edit(_) | ResetPassword) && record.source != AccountSource::Local {
             return Err(Error::invalid(text!(
                 "{name} is not a local account: its groups and password are kept by whoever signs it in.",
                 "{name} 不是本地账号，其用户组和密码由登录来源管理。"
@@ -190,7 +190,7 @@ impl Accounts {
 
         let prefix = self.local_prefix().unwrap_or_default();
         let profile = Profile::without_prefix(&prefix, &record.groups, record.administrator).merge(edit);
-        let groups = self.policy.qualify_groups(Source::Local, &profile.groups)?;
+        let groups = self.policy.qualify_groups(AccountSource::Local, &profile.groups)?;
         if own && !profile.administrator && !self.policy.names_administrator(&record.name, &groups) {
             return Err(locks_out());
         }

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use kubridge_model::base::error::Error;
-use kubridge_model::identity::accounts::{Credentials, Source};
+use kubridge_model::identity::accounts::{AccountSource, Credentials};
 use kubridge_model::identity::claims::Claim;
 use kubridge_model::identity::user::User;
 
@@ -32,7 +32,7 @@ pub async fn sign_in_by_password(
         console.audit(&Principal::User(user.clone()), AuditEntry::new("change-password", &name)).await;
     }
     let name = if result.is_ok() || accounts.find(&name).await?.is_some() { &name } else { UNKNOWN };
-    Ok(Some(note_sign_in(console, name, Source::Local, from, result).await?))
+    Ok(Some(note_sign_in(console, name, AccountSource::Local, from, result).await?))
 }
 
 /// For a claim whose signature has been checked.
@@ -49,7 +49,10 @@ pub async fn sign_in_by_proxy(console: &Console, claim: Claim, from: &Visitor) -
     let user = accounts.accept_claim(claim).await?;
     match accounts.shared_sign_in(&user).await? {
         Some(signed_in) => Ok(signed_in),
-        None => note_sign_in(console, &user.name, Source::Proxy, from, accounts.begin(user.clone(), from).await).await,
+        None => {
+            note_sign_in(console, &user.name, AccountSource::Proxy, from, accounts.begin(user.clone(), from).await)
+                .await
+        }
     }
 }
 
@@ -83,7 +86,7 @@ pub async fn sign_out(console: &Console, own: &SignedIn, others: &[String]) -> R
 async fn note_sign_in(
     console: &Console,
     name: &str,
-    source: Source,
+    source: AccountSource,
     from: &Visitor,
     result: Result<SignedIn, Error>,
 ) -> Result<SignedIn, Error> {

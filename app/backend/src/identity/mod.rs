@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::text::Text;
-use kubridge_model::identity::accounts::Source;
+use kubridge_model::identity::accounts::AccountSource;
 use kubridge_model::identity::policy::Policy;
 use kubridge_model::identity::user::User;
 use kubridge_model::text;
@@ -44,7 +44,7 @@ pub struct Visitor {
 
 impl Accounts {
     pub fn local_prefix(&self) -> Option<String> {
-        self.policy.prefix(Source::Local).map(str::to_owned)
+        self.policy.prefix(AccountSource::Local).map(str::to_owned)
     }
 }
 
@@ -66,7 +66,7 @@ pub async fn current_user(console: &Console, name: &str) -> Result<Arc<User>, Er
     let accounts = accounts(console).map_err(|_| gone())?;
     let record = accounts.find(name).await?.ok_or_else(gone)?;
     let user = accounts.identity(&record)?;
-    if record.source != Source::Local && now() - record.seen_at > accounts.policy.groups_seconds {
+    if record.source != AccountSource::Local && now() - record.seen_at > accounts.policy.groups_seconds {
         return Err(signed_out(text!(
             "The groups of {name} are too old to be trusted. Signing in to Kubridge renews them.",
             "用户 {name} 的用户组信息已过期。重新登录 Kubridge 即可更新。"

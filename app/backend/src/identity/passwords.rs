@@ -1,7 +1,7 @@
 //! Local accounts' passwords: checking, changing and generating them.
 
 use kubridge_model::base::error::{Error, ErrorKind};
-use kubridge_model::identity::accounts::{Credentials, MIN_PASSWORD_LETTERS, Profile, Source};
+use kubridge_model::identity::accounts::{AccountSource, Credentials, MIN_PASSWORD_LETTERS, Profile};
 use kubridge_model::identity::user::User;
 use kubridge_model::text;
 
@@ -17,13 +17,13 @@ impl Accounts {
     pub fn local_name(&self, typed: &str) -> Result<String, Error> {
         let prefix = self
             .policy
-            .prefix(Source::Local)
+            .prefix(AccountSource::Local)
             .ok_or_else(|| Error::invalid(text!("This console has no local accounts.", "此控制台未启用本地账号。")))?;
         let typed = typed.trim();
         let plain = |letter: char| letter.is_alphanumeric() || "._@+-".contains(letter);
         // A prefix of plain letters could as well be the start of a name.
         let login = typed.strip_prefix(prefix).filter(|_| !prefix.chars().all(plain)).unwrap_or(typed).to_lowercase();
-        let name = self.policy.qualify(Source::Local, &login)?;
+        let name = self.policy.qualify(AccountSource::Local, &login)?;
         if let Some(letter) = login.chars().find(|letter| !plain(*letter)) {
             return Err(Error::invalid(text!(
                 "A user name cannot hold “{letter}”. Use letters, digits and . _ @ + -",
@@ -73,7 +73,7 @@ impl Accounts {
 
     async fn check(&self, name: &str, password: &str, visitor: &Visitor) -> Result<Option<Record>, Denial> {
         self.count_attempt(name, visitor.address).await?;
-        let record = self.find(name).await?.filter(|record| record.source == Source::Local);
+        let record = self.find(name).await?.filter(|record| record.source == AccountSource::Local);
         // A generated password is pasted, often with a space or a line end.
         let pasted = record.as_ref().is_some_and(|record| record.password_temporary);
         let password = if pasted { password.trim() } else { password };
@@ -124,11 +124,11 @@ impl Accounts {
 
     /// The generated password of a new account; `None` if the name is taken.
     pub(super) async fn add_local(&self, name: &str, profile: &Profile) -> Result<Option<String>, Error> {
-        let groups = self.policy.qualify_groups(Source::Local, &profile.groups)?;
+        let groups = self.policy.qualify_groups(AccountSource::Local, &profile.groups)?;
         let (password, password_hash) = generate().await?;
         let record = Record {
             name: name.to_owned(),
-            source: Source::Local,
+            source: AccountSource::Local,
             subject: String::new(),
             groups,
             administrator: profile.administrator,
@@ -143,8 +143,8 @@ impl Accounts {
     /// Makes `admin` if there is no local account, and gives its name and password. Of several replicas, one does.
     pub async fn first_administrator(&self) -> Result<Option<(&'static str, String)>, Error> {
         let usable = |record: &Record| self.policy.owner(&record.name) == Some(record.source);
-        let local = self.records().await?.iter().any(|record| record.source == Source::Local && usable(record));
-        if local || self.policy.prefix(Source::Local).is_none() {
+        let local = self.records().await?.iter().any(|record| record.source == AccountSource::Local && usable(record));
+        if local || self.policy.prefix(AccountSource::Local).is_none() {
             return Ok(None);
         }
         let profile = Profile { groups: Vec::new(), administrator: true };

@@ -11,7 +11,7 @@ const OWNER: &Principal = &Principal::Console;
 /// Consoles on one store are replicas of each other.
 fn replica(store: &Store) -> Console {
     Console::new(Kubeconfigs::default(), false, store.clone()).shared(Policy {
-        prefixes: Source::ALL.map(|source| (source, format!("{}:", source.key()))).into(),
+        prefixes: AccountSource::ALL.map(|source| (source, format!("{}:", source.key()))).into(),
         administrator_groups: vec!["oidc:platform".into()],
         sign_in_seconds: 3600,
         groups_seconds: 3600,
@@ -55,7 +55,7 @@ async fn run(console: &Console, sql: &'static str) {
 
 fn claim(subject: &str, groups: &[&str]) -> Claim {
     let groups = groups.iter().map(|group| (*group).to_owned()).collect();
-    Claim { source: Source::Oidc, subject: subject.into(), name: "dev".into(), groups }
+    Claim { source: AccountSource::Oidc, subject: subject.into(), name: "dev".into(), groups }
 }
 
 #[tokio::test]

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use kubridge_model::base::error::Error;
-use kubridge_model::identity::accounts::Source;
+use kubridge_model::identity::accounts::AccountSource;
 use kubridge_model::identity::claims::Claim;
 use kubridge_model::identity::user::User;
 use kubridge_model::text;
@@ -19,7 +19,7 @@ const SEEN_SECONDS: i64 = 60;
 
 pub(super) struct Record {
     pub name: String,
-    pub source: Source,
+    pub source: AccountSource,
     pub subject: String,
     pub groups: Vec<String>,
     pub administrator: bool,
@@ -35,7 +35,7 @@ impl Record {
         let text = |column| row.try_get::<String, _>(column).map_err(failed);
         let number = |column| row.try_get::<i64, _>(column).map_err(failed);
         let source = text("source")?;
-        let source = Source::ALL.into_iter().find(|known| known.key() == source);
+        let source = AccountSource::ALL.into_iter().find(|known| known.key() == source);
         Ok(Self {
             name: text("name")?,
             source: source.ok_or_else(|| Error::internal("a user has an unknown source"))?,
@@ -119,7 +119,7 @@ impl Accounts {
                 "名称 {name} 此前属于其他人。需要先由此控制台的管理员删除该用户。"
             ))
         })?;
-        let recent = claimed.source == Source::Proxy && claimed.seen_at - known.seen_at < SEEN_SECONDS;
+        let recent = claimed.source == AccountSource::Proxy && claimed.seen_at - known.seen_at < SEEN_SECONDS;
         if !recent || known.groups != claimed.groups {
             let update = sqlx::query("UPDATE users SET group_names = $1, seen_at = $2 WHERE name = $3");
             let update = update.bind(as_json(&claimed.groups)).bind(claimed.seen_at).bind(&name);

@@ -34,7 +34,7 @@ pub struct Objects {
 
 /// Holds each object whole, so `scope` should select few.
 pub fn follow_objects(connection: Connection, scope: Scope) -> impl Stream<Item = Objects> + Send {
-    let mut mirror = Mirror { resource: scope.collection.resource.clone(), ..Mirror::default() };
+    let mut mirror = ObjectStore { resource: scope.collection.resource.clone(), ..ObjectStore::default() };
     watch::watch(connection, scope, false).ready_chunks(BATCH).filter_map(move |changes| {
         changes.into_iter().for_each(|change| mirror.apply(change));
         let objects = |freshness| Objects { items: mirror.objects.values().cloned().collect(), freshness };
@@ -100,14 +100,14 @@ async fn poll(
 type Key = [Natural<String>; 2];
 
 #[derive(Default)]
-struct Mirror {
+struct ObjectStore {
     resource: String,
     objects: BTreeMap<Key, Arc<Value>>,
     unconfirmed: BTreeSet<Key>,
     freshness: Option<Freshness>,
 }
 
-impl Mirror {
+impl ObjectStore {
     fn apply(&mut self, change: Change) {
         match change {
             Change::Listed { items, first, last, .. } => {

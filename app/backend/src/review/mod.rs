@@ -10,7 +10,7 @@ use kubridge_model::kube::access::Verdict;
 use kubridge_model::kube::views::Scalable;
 use kubridge_model::review::findings;
 use kubridge_model::review::redact::without_managed_fields;
-use kubridge_model::review::sides::{contested, hides, write_sides};
+use kubridge_model::review::sides::{describe_conflict, hides, write_sides};
 use kubridge_model::review::target::{self, named, normalize};
 use kubridge_model::review::{
     Change, Conflict, Diff, EditableObject, Notice, ObjectYaml, Proposal, Review, editable, merge, notices, secret,
@@ -67,7 +67,7 @@ pub async fn preview(
 
     let hidden = hides(&change.object, reveal);
     let served = connection.served(&change.object.resource).await?;
-    review.findings.extend(target::settle(&mut change, &served));
+    review.findings.extend(target::resolve(&mut change, &served));
     let (before, after) = if review.findings.iter().any(Finding::is_error) {
         (change.original, change.draft)
     } else {
@@ -107,7 +107,7 @@ pub async fn preview(
 pub async fn commit(connection: &Connection, mut change: Change) -> Result<ObjectRef, Error> {
     normalize(&mut change);
     let served = connection.served(&change.object.resource).await?;
-    if let Some(error) = target::settle(&mut change, &served).into_iter().find(Finding::is_error) {
+    if let Some(error) = target::resolve(&mut change, &served).into_iter().find(Finding::is_error) {
         return Err(Error::invalid(error.message));
     }
     match attempt(connection, &change, Run::Real).await?.outcome {
@@ -140,7 +140,7 @@ fn report_result(
         }
         WriteResult::Refused(error) => review.findings.extend(findings::of_refusal(error, next)?),
         WriteResult::Clashes(clashes) => {
-            let fields = clashes.into_iter().map(|clash| contested(clash, hidden)).collect::<Result<_, _>>()?;
+            let fields = clashes.into_iter().map(|clash| describe_conflict(clash, hidden)).collect::<Result<_, _>>()?;
             review.conflict = live.map(|live| Conflict { live: without_managed_fields(live.clone()), fields });
         }
     }

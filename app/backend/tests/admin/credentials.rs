@@ -2,7 +2,7 @@ use std::process::Command;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use kubridge_backend::features::admin::clusters;
-use kubridge_model::base::cluster::{Impersonation, Marks};
+use kubridge_model::base::cluster::{ClusterMarks, Impersonation};
 use kubridge_model::base::edit::Edit;
 use kubridge_model::base::error::ErrorKind;
 use serde_json::{Value, json};
@@ -23,7 +23,7 @@ async fn a_client_certificate_works_and_one_with_the_wrong_key_is_refused() {
     };
     let ([certificate, key], [_, other_key]) = (issue(), issue());
     let with_key = |key| with_user(&sandbox, json!({"client-certificate-data": certificate, "client-key-data": key}));
-    let marks = Marks::default();
+    let marks = ClusterMarks::default();
     let refusal = clusters::import(&console, OWNER, "a", &marks, with_key(other_key)).await.unwrap_err();
     assert!(refusal.message.en.contains("the key"), "{refusal:?}");
 
@@ -89,9 +89,9 @@ async fn a_test_tells_whom_the_credential_may_impersonate() {
 async fn only_an_administrator_manages_clusters_and_no_id_is_taken_twice() {
     let (sandbox, console) = setup().await;
     let (offer, member) = (offer(&sandbox, |_| ()), &user("local:member", false));
-    let marks = &Marks { production: true, ..Marks::default() };
-    let edit = &Edit { before: Marks::default(), after: marks.clone() };
-    clusters::import(&console, OWNER, " a ", &Marks::default(), offer.clone()).await.unwrap();
+    let marks = &ClusterMarks { production: true, ..ClusterMarks::default() };
+    let edit = &Edit { before: ClusterMarks::default(), after: marks.clone() };
+    clusters::import(&console, OWNER, " a ", &ClusterMarks::default(), offer.clone()).await.unwrap();
     let before = console.info();
     let refusals = [
         clusters::list(&console, member).await.map(drop),

@@ -4,7 +4,7 @@ use futures::StreamExt;
 use kubridge_backend::features::admin::clusters;
 use kubridge_backend::live::Answers;
 use kubridge_backend::{Call, topics};
-use kubridge_model::base::cluster::Marks;
+use kubridge_model::base::cluster::ClusterMarks;
 use kubridge_model::base::edit::Edit;
 use kubridge_model::base::error::ErrorKind;
 use kubridge_model::base::resource::ObjectRef;
@@ -31,7 +31,7 @@ async fn an_open_stream_on_another_replica_follows_an_import_a_new_credential_an
     hear(&mut answers, "no cluster named").await;
 
     let expired = with_user(&sandbox, json!({"token": "expired"}));
-    clusters::import(&first, OWNER, "a", &Marks::default(), expired).await.unwrap();
+    clusters::import(&first, OWNER, "a", &ClusterMarks::default(), expired).await.unwrap();
     hear(&mut answers, "does not accept the credential").await;
     clusters::replace_credential(&first, OWNER, "a", offer(&sandbox, |_| ())).await.unwrap();
     hear(&mut answers, "hello").await;
@@ -49,8 +49,10 @@ async fn a_context_marked_read_only_refuses_writes_on_every_replica_and_after_a_
     sandbox.run("create configmap kept");
     let delete = || Call::new(Verb::Delete, &sandbox.object("configmaps", "kept"));
     let mut cluster_list = topics::follow(&second, OWNER, Topic::Clusters);
-    let marks = Marks { label: "Frozen".into(), read_only: true, production: false };
-    clusters::mark(&first, OWNER, "test", &Edit { before: Marks::default(), after: marks.clone() }).await.unwrap();
+    let marks = ClusterMarks { label: "Frozen".into(), read_only: true, production: false };
+    clusters::mark(&first, OWNER, "test", &Edit { before: ClusterMarks::default(), after: marks.clone() })
+        .await
+        .unwrap();
     let restarted = crate::console(first.store()).await;
     hear(&mut cluster_list, "Frozen").await;
     for console in [&first, &second, &restarted] {
@@ -59,6 +61,6 @@ async fn a_context_marked_read_only_refuses_writes_on_every_replica_and_after_a_
     }
     assert_eq!(sandbox.get("configmap kept")["metadata"]["name"], "kept");
 
-    clusters::mark(&first, OWNER, "test", &Edit { before: marks, after: Marks::default() }).await.unwrap();
+    clusters::mark(&first, OWNER, "test", &Edit { before: marks, after: ClusterMarks::default() }).await.unwrap();
     first.connect(OWNER, "test").unwrap().send(delete()).await.unwrap();
 }

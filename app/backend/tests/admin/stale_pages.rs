@@ -1,6 +1,6 @@
 use futures::future::join_all;
 use kubridge_backend::features::admin::{audit, clusters, menu};
-use kubridge_model::base::cluster::Marks;
+use kubridge_model::base::cluster::ClusterMarks;
 use kubridge_model::base::edit::Edit;
 use kubridge_model::base::error::ErrorKind;
 use kubridge_model::base::navigation::NavigationGroup;
@@ -13,11 +13,11 @@ use crate::{OWNER, offer, setup};
 #[tokio::test]
 async fn a_label_from_an_older_page_keeps_the_newer_marks_and_two_labels_conflict() {
     let (sandbox, console) = setup().await;
-    clusters::import(&console, OWNER, "imported", &Marks::default(), offer(&sandbox, |_| ())).await.unwrap();
+    clusters::import(&console, OWNER, "imported", &ClusterMarks::default(), offer(&sandbox, |_| ())).await.unwrap();
     for id in ["test", "imported"] {
         let save = async |label: &str, read_only, production| {
-            let after = Marks { label: label.into(), read_only, production };
-            clusters::mark(&console, OWNER, id, &Edit { before: Marks::default(), after }).await
+            let after = ClusterMarks { label: label.into(), read_only, production };
+            clusters::mark(&console, OWNER, id, &Edit { before: ClusterMarks::default(), after }).await
         };
         tokio::try_join!(save("", true, false), save("", false, true)).unwrap();
         save("Shop", false, false).await.unwrap();
@@ -25,7 +25,7 @@ async fn a_label_from_an_older_page_keeps_the_newer_marks_and_two_labels_conflic
         assert!(conflict.kind == ErrorKind::Conflict && conflict.message.en.contains("“Shop”"), "{conflict:?}");
 
         let cluster = console.info().clusters.into_iter().find(|cluster| cluster.id == id).unwrap();
-        assert_eq!(cluster.marks, Marks { label: "Shop".into(), read_only: true, production: true });
+        assert_eq!(cluster.marks, ClusterMarks { label: "Shop".into(), read_only: true, production: true });
         let records = audit::search(&console, OWNER, &AuditSearch::default()).await.unwrap().records;
         assert_eq!(records[1].detail, "label=Shop");
     }

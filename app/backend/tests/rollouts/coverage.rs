@@ -7,7 +7,7 @@ use kubridge_model::base::error::ErrorKind;
 use kubridge_model::base::resource::{ObjectRef, Target};
 use kubridge_model::features::rollouts::WorkloadKind;
 use kubridge_model::features::rollouts::coverage::canary::{Canary, CanaryNode};
-use kubridge_model::features::rollouts::coverage::forecast::demands;
+use kubridge_model::features::rollouts::coverage::forecast::scheduling_constraints;
 use kubridge_model::features::rollouts::facts::PodFacts;
 use kubridge_model::features::rollouts::placement::{NodeFacts, Placement};
 use kubridge_model::kube::access::Verb;
@@ -149,7 +149,7 @@ async fn coverage_is_the_controllers_over_random_selectors_affinities_and_taints
         })
         .await;
         let spec = daemon_set.at("spec.template.spec");
-        let forecast = rollouts::forecast(&sandbox.admin, &demands(PodSpec::of(spec))).await.unwrap();
+        let forecast = rollouts::forecast(&sandbox.admin, &scheduling_constraints(PodSpec::of(spec))).await.unwrap();
         assert_eq!(forecast.desired as i64, daemon_set.integer("status.desiredNumberScheduled"), "{spec}");
 
         let pods = list(&sandbox, &place.sibling("pods", ""), &format!("app={}", place.name)).await;

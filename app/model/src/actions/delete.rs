@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::actions::{Button, Method, Rights, Write, Writes, kubectl, refusal};
+use crate::actions::{ActionSpec, Method, Rights, Write, WriteAction, kubectl, refusal};
 use crate::base::error::{Error, ErrorKind};
 use crate::base::icon::Icon;
 use crate::base::resource::{ObjectRef, Target};
@@ -14,7 +14,7 @@ use crate::kube::access::Verb;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Delete(pub Propagation);
 
-impl Button for Delete {
+impl ActionSpec for Delete {
     const LABEL: Label = Label("Delete", "删除");
     const ICON: Icon = Icon::TRASH;
     const DANGEROUS: bool = true;
@@ -24,7 +24,7 @@ impl Button for Delete {
     }
 }
 
-impl Writes for Delete {
+impl WriteAction for Delete {
     const AUDIT_CODE: &str = "delete";
     const DONE: Label = Label("Deleted", "已删除");
 

@@ -11,7 +11,7 @@ use crate::base::text::{Label, Text};
 use crate::kube::access::Permission;
 
 /// How an action is offered. This is all that the first download holds of it.
-pub trait Button {
+pub trait ActionSpec {
     const LABEL: Label;
     /// Above a list, instead of the label followed by "selected".
     const BATCH_LABEL: Option<Label> = None;
@@ -33,7 +33,7 @@ pub trait Button {
 }
 
 /// An action that the server carries out with one write for each target.
-pub trait Writes: Button {
+pub trait WriteAction: ActionSpec {
     /// Stored in the audit log, so it never changes.
     const AUDIT_CODE: &'static str;
     const AUDIT_LABEL: Label = Self::LABEL;
@@ -59,7 +59,7 @@ pub trait Writes: Button {
 }
 
 /// An action for which the user chooses nothing.
-pub trait OnePress: Writes {
+pub trait OnePress: WriteAction {
     /// What its confirmation says will happen. With `None` it is sent unasked.
     const CONFIRMATION: Option<Label>;
 }

@@ -1,6 +1,6 @@
 //! The actions that open a kind's form.
 
-use crate::actions::{Button, Rights};
+use crate::actions::{ActionSpec, Rights};
 use crate::base::icon::Icon;
 use crate::base::resource::ObjectRef;
 use crate::base::text::Label;
@@ -8,7 +8,7 @@ use crate::kube::access::{Permission, Verb};
 
 pub struct Edit;
 
-impl Button for Edit {
+impl ActionSpec for Edit {
     const LABEL: Label = Label("Edit", "编辑");
     const ICON: Icon = Icon::PENCIL;
 
@@ -20,7 +20,7 @@ impl Button for Edit {
 /// Opens the create form with a copy of the object.
 pub struct Duplicate;
 
-impl Button for Duplicate {
+impl ActionSpec for Duplicate {
     const LABEL: Label = Label("Duplicate", "复制");
     const ICON: Icon = Icon::COPY;
 

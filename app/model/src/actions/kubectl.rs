@@ -39,7 +39,7 @@ pub fn word(text: &str) -> String {
 #[cfg(test)]
 #[cfg(unix)]
 mod tests {
-    use crate::actions::Writes;
+    use crate::actions::WriteAction;
     use crate::actions::delete::{Delete, Propagation};
     use crate::base::resource::{ObjectRef, Target};
     use crate::features::workloads::actions::restart::Restart;

@@ -14,7 +14,7 @@ pub struct ClusterInfo {
     pub id: String,
     /// The context's namespace: the one hint at where a user who cannot list namespaces may work.
     pub namespace: Option<String>,
-    pub marks: Marks,
+    pub marks: ClusterMarks,
     /// Otherwise it was found at launch.
     pub imported: bool,
 }
@@ -35,14 +35,14 @@ pub struct ClusterList {
 
 /// What an administrator can change about any cluster.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Marks {
+pub struct ClusterMarks {
     /// Shown in the place of the id, unless it is empty.
     pub label: String,
     pub read_only: bool,
     pub production: bool,
 }
 
-impl Marks {
+impl ClusterMarks {
     pub fn checked(&self) -> Result<Self, Error> {
         let label = self.label.trim().to_owned();
         if label.chars().count() > MAX_LABEL_CHARACTERS || label.contains(invisible) {

@@ -12,7 +12,7 @@ const MAX_CHARACTERS: usize = 300;
 const FRAME: &[&str] = &["apiVersion", "kind", "metadata", "spec", "status"];
 
 /// The kind's `own` sections, and then every field but those that are `shown` there or in a panel.
-pub fn after(own: Option<Section>, object: &Value, shown: &[&str]) -> Vec<Section> {
+pub fn with_remaining(own: Option<Section>, object: &Value, shown: &[&str]) -> Vec<Section> {
     let rest = [
         section(Label("Fields", "字段"), object, &[FRAME, shown].concat()),
         section(Label("Spec", "规格"), &object["spec"], shown),

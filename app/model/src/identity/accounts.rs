@@ -13,13 +13,13 @@ pub const MIN_PASSWORD_LETTERS: usize = 12;
 
 /// Who vouches for a user.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Source {
+pub enum AccountSource {
     Local,
     Oidc,
     Proxy,
 }
 
-impl Source {
+impl AccountSource {
     pub const ALL: [Self; 3] = [Self::Local, Self::Oidc, Self::Proxy];
 
     /// Its name in the configuration and in the database.
@@ -78,7 +78,7 @@ pub enum SignInResult {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Account {
     pub name: String,
-    pub source: Source,
+    pub source: AccountSource,
     pub groups: Vec<String>,
     pub administrator: bool,
     /// Whether they would be an administrator even if the configuration did not name them or a group of theirs.

@@ -4,13 +4,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::base::error::Error;
-use crate::identity::accounts::Source;
+use crate::identity::accounts::AccountSource;
 use crate::text;
 
 /// What a provider or a proxy says of a person, in its own names.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Claim {
-    pub source: Source,
+    pub source: AccountSource,
     /// The provider's lasting id of the person. A proxy has none.
     pub subject: String,
     pub name: String,
@@ -80,7 +80,7 @@ impl<'a> Claims<'a> {
             Some(list) => Vec::deserialize(list).map_err(|_| unusable(self.groups_claim))?,
         };
         let groups = groups.into_iter().filter(|group| !group.is_empty()).collect();
-        Ok(Claim { source: Source::Oidc, subject: word("sub")?, name, groups })
+        Ok(Claim { source: AccountSource::Oidc, subject: word("sub")?, name, groups })
     }
 }
 

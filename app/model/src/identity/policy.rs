@@ -1,7 +1,7 @@
 //! How a source's names become Kubernetes's, and who administers the console.
 
 use crate::base::error::Error;
-use crate::identity::accounts::Source;
+use crate::identity::accounts::AccountSource;
 use crate::text;
 
 const RESERVED: &str = "system:";
@@ -12,7 +12,7 @@ const MAX_GROUPS: usize = 500;
 #[derive(Clone, Debug, Default)]
 pub struct Policy {
     /// The sources that are switched on, each with what it puts before user and group names.
-    pub prefixes: Vec<(Source, String)>,
+    pub prefixes: Vec<(AccountSource, String)>,
     pub administrator_users: Vec<String>,
     pub administrator_groups: Vec<String>,
     /// How long a sign-in lasts.
@@ -22,18 +22,18 @@ pub struct Policy {
 }
 
 impl Policy {
-    pub fn prefix(&self, source: Source) -> Option<&str> {
+    pub fn prefix(&self, source: AccountSource) -> Option<&str> {
         self.prefixes.iter().find(|(found, _)| *found == source).map(|(_, prefix)| prefix.as_str())
     }
 
     /// A name belongs to the source with the longest prefix that fits, so no two sources can give the same one.
-    pub fn owner(&self, name: &str) -> Option<Source> {
+    pub fn owner(&self, name: &str) -> Option<AccountSource> {
         let fitting = self.prefixes.iter().filter(|(_, prefix)| name.starts_with(prefix));
         fitting.max_by_key(|(_, prefix)| prefix.len()).map(|(source, _)| *source)
     }
 
     /// What Kubernetes will call a user or a group that `source` calls `given`.
-    pub fn qualify(&self, source: Source, given: &str) -> Result<String, Error> {
+    pub fn qualify(&self, source: AccountSource, given: &str) -> Result<String, Error> {
         if given.len() > MAX_NAME_BYTES {
             return Err(Error::invalid(text!(
                 "A user or group name can have at most {MAX_NAME_BYTES} bytes.",
@@ -64,7 +64,7 @@ impl Policy {
     }
 
     /// Sorted, so that the same groups in another order are the same identity.
-    pub fn qualify_groups(&self, source: Source, given: &[String]) -> Result<Vec<String>, Error> {
+    pub fn qualify_groups(&self, source: AccountSource, given: &[String]) -> Result<Vec<String>, Error> {
         if given.len() > MAX_GROUPS {
             return Err(Error::invalid(text!(
                 "A user can be in at most {MAX_GROUPS} groups.",
@@ -87,23 +87,26 @@ mod tests {
     use super::*;
 
     fn policy(prefixes: [&str; 3]) -> Policy {
-        Policy { prefixes: Source::ALL.into_iter().zip(prefixes.map(str::to_owned)).collect(), ..Policy::default() }
+        Policy {
+            prefixes: AccountSource::ALL.into_iter().zip(prefixes.map(str::to_owned)).collect(),
+            ..Policy::default()
+        }
     }
 
     #[test]
     fn no_source_gives_a_name_of_the_system_or_of_another_source() {
         let policy = policy(["local:", "", "sys"]);
-        assert_eq!(policy.qualify(Source::Local, "ops").unwrap(), "local:ops");
-        assert_eq!(policy.qualify(Source::Oidc, "运维 组").unwrap(), "运维 组");
+        assert_eq!(policy.qualify(AccountSource::Local, "ops").unwrap(), "local:ops");
+        assert_eq!(policy.qualify(AccountSource::Oidc, "运维 组").unwrap(), "运维 组");
         for (source, given, cause) in [
-            (Source::Local, "system:masters", "belong to Kubernetes"),
-            (Source::Oidc, "System:serviceaccount:a:b", "belong to Kubernetes"),
-            (Source::Proxy, "tem:masters", "belong to Kubernetes"),
-            (Source::Oidc, "local:admin", "another way"),
-            (Source::Oidc, " system:masters", "a space"),
-            (Source::Oidc, "a\r\nb", "control character"),
-            (Source::Oidc, "", "empty"),
-            (Source::Oidc, &"a".repeat(257), "at most 256"),
+            (AccountSource::Local, "system:masters", "belong to Kubernetes"),
+            (AccountSource::Oidc, "System:serviceaccount:a:b", "belong to Kubernetes"),
+            (AccountSource::Proxy, "tem:masters", "belong to Kubernetes"),
+            (AccountSource::Oidc, "local:admin", "another way"),
+            (AccountSource::Oidc, " system:masters", "a space"),
+            (AccountSource::Oidc, "a\r\nb", "control character"),
+            (AccountSource::Oidc, "", "empty"),
+            (AccountSource::Oidc, &"a".repeat(257), "at most 256"),
         ] {
             let refusal = policy.qualify(source, given).unwrap_err().to_string();
             assert!(refusal.contains(cause), "{given}: {refusal}");

@@ -46,7 +46,7 @@ impl Kind {
         batch_actions: &[Action::Delete],
         detail_actions: &[Action::Yaml, Action::Delete],
         panels: &[Panel::Sections],
-        sections: |object| detail::fields::after(None, object, &[]),
+        sections: |object| detail::fields::with_remaining(None, object, &[]),
         delete_warning: None,
         view_only: None,
     };

@@ -11,7 +11,7 @@ use crate::review;
 /// Who holds the object, and who will make it again.
 pub fn deletion_notices(resource: &str, object: &Value) -> Vec<Text> {
     let held = match resource {
-        dra::CLAIMS => devices::held_warning(ResourceClaim::of(object)),
+        dra::CLAIMS => devices::in_use_warning(ResourceClaim::of(object)),
         _ => None,
     };
     held.into_iter().chain(review::managers(Object::of(object))).collect()

@@ -20,15 +20,22 @@ pub const KIND: Kind = Kind {
     },
     row_actions: &[Action::Containers, Action::Edit, Action::Yaml, Action::Delete],
     batch_actions: &[Action::Evict, Action::Delete],
-    detail_actions: &[Action::Release, Action::Containers, Action::Evict, Action::Edit, Action::Yaml, Action::Delete],
+    detail_actions: &[
+        Action::RemoveGates,
+        Action::Containers,
+        Action::Evict,
+        Action::Edit,
+        Action::Yaml,
+        Action::Delete,
+    ],
     panels: &[Panel::Containers, Panel::Usage, Panel::Sections],
     ..Kind::EDITABLE
 };
 
 /// Pods as "Pod scheduling readiness" lists them.
 pub const GATED: Kind = Kind {
-    row_actions: &[Action::Release, Action::Edit, Action::Yaml, Action::Delete],
-    batch_actions: &[Action::Release],
+    row_actions: &[Action::RemoveGates, Action::Edit, Action::Yaml, Action::Delete],
+    batch_actions: &[Action::RemoveGates],
     ..KIND
 };
 

@@ -14,14 +14,14 @@ const fn entry(group: NavigationGroup, resource: &'static str, en: &'static str,
 const fn data(resource: &'static str, en: &'static str, zh: &'static str) -> Kind {
     Kind {
         panels: &[Panel::Data, Panel::Sections],
-        sections: |object| fields::after(None, object, &["data", "binaryData"]),
+        sections: |object| fields::with_remaining(None, object, &["data", "binaryData"]),
         ..entry(Configuration, resource, en, zh)
     }
 }
 
 const fn roles(resource: &'static str, en: &'static str, zh: &'static str) -> Kind {
     Kind {
-        sections: |role| fields::after(Some(spec_sections::rights(Role::of(role))), role, &["rules"]),
+        sections: |role| fields::with_remaining(Some(spec_sections::rights(Role::of(role))), role, &["rules"]),
         ..entry(Access, resource, en, zh)
     }
 }
@@ -29,19 +29,23 @@ const fn roles(resource: &'static str, en: &'static str, zh: &'static str) -> Ki
 const fn bindings(resource: &'static str, en: &'static str, zh: &'static str) -> Kind {
     Kind {
         sections: |binding| {
-            fields::after(Some(references::of_binding(RoleBinding::of(binding))), binding, &["roleRef", "subjects"])
+            fields::with_remaining(
+                Some(references::of_binding(RoleBinding::of(binding))),
+                binding,
+                &["roleRef", "subjects"],
+            )
         },
         ..entry(Access, resource, en, zh)
     }
 }
 
 pub const SERVICES: Kind = Kind {
-    sections: |service| fields::after(Some(spec_sections::ports(Service::of(service))), service, &["ports"]),
+    sections: |service| fields::with_remaining(Some(spec_sections::ports(Service::of(service))), service, &["ports"]),
     ..entry(Network, "services", "Services", "服务")
 };
 pub const INGRESSES: Kind = Kind {
     sections: |ingress| {
-        fields::after(Some(spec_sections::routes(Ingress::of(ingress))), ingress, &["rules", "defaultBackend"])
+        fields::with_remaining(Some(spec_sections::routes(Ingress::of(ingress))), ingress, &["rules", "defaultBackend"])
     },
     ..entry(Network, "ingresses.networking.k8s.io", "Ingresses", "应用路由")
 };
@@ -50,7 +54,7 @@ pub const CONFIG_MAPS: Kind = data("configmaps", "ConfigMaps", "配置字典");
 pub const SECRETS: Kind = data("secrets", "Secrets", "密文");
 pub const VOLUME_CLAIMS: Kind = Kind {
     sections: |claim| {
-        fields::after(
+        fields::with_remaining(
             Some(references::of_claim(PersistentVolumeClaim::of(claim))),
             claim,
             &["volumeName", "storageClassName"],

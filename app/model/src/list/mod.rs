@@ -117,7 +117,7 @@ pub enum Freshness {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Source {
+pub struct ListSource {
     pub cluster: String,
     pub namespace: Option<String>,
     pub freshness: Freshness,
@@ -132,7 +132,7 @@ pub struct Page {
     /// The rows that match, on all pages.
     pub total: usize,
     pub namespaced: bool,
-    pub sources: Vec<Source>,
+    pub sources: Vec<ListSource>,
 }
 
 impl Page {

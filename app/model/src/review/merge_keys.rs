@@ -44,6 +44,6 @@ fn identity(field: &str, item: &Value) -> Option<String> {
 }
 
 /// Whether a map is a bag of independent entries, so that removing it means only "remove the entries that I saw".
-pub fn is_bag(field: &str) -> bool {
+pub fn is_granular_map(field: &str) -> bool {
     matches!(field, "annotations" | "binaryData" | "data" | "labels" | "limits" | "nodeSelector" | "requests")
 }

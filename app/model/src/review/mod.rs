@@ -24,7 +24,7 @@ use serde_json::Value;
 
 pub use self::autoscaler::autoscaler_notice;
 pub use self::merge::{MergeConflict, Merged, drop_new_nulls, field_path, merge, merge_patch};
-pub(crate) use self::merge_keys::{is_bag, keyed};
+pub(crate) use self::merge_keys::{is_granular_map, keyed};
 pub use self::notices::{Notice, managers, notices};
 pub use self::server_set::{editable, importable, with_server_fields};
 use crate::base::finding::Finding;

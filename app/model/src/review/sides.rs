@@ -30,7 +30,7 @@ pub fn write_sides(
     Ok(Diff { before, after: yaml::write(&after, is_cancelled)?, hidden })
 }
 
-pub fn contested(
+pub fn describe_conflict(
     MergeConflict { field, mine, theirs }: MergeConflict,
     hidden: bool,
 ) -> Result<ConflictingField, Error> {

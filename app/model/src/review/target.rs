@@ -12,7 +12,7 @@ use crate::review::Change;
 use crate::text;
 
 /// Fills in the namespace and, for a new object, takes the name from the draft.
-pub fn settle(Change { object, original, draft, .. }: &mut Change, served: &ApiResource) -> Vec<Finding> {
+pub fn resolve(Change { object, original, draft, .. }: &mut Change, served: &ApiResource) -> Vec<Finding> {
     if !Object::of(draft).metadata().raw().is_object() {
         let message = text!("The object needs metadata with a name.", "对象必须包含带有 name 的 metadata。");
         return vec![Finding::error("metadata", message)];

@@ -181,7 +181,7 @@ impl<'a> Reader<'a> {
         let (place, plain) = (self.place(&span.start), matches!(style, ScalarStyle::Plain { .. }));
         if !word.is_ascii() {
             let source = span.slice(self.source).unwrap_or(word);
-            if let Some((place, message)) = plain.then(|| syntax::disguised(source, place)).flatten() {
+            if let Some((place, message)) = plain.then(|| syntax::find_odd_space(source, place)).flatten() {
                 return Err(refusal(place, message));
             }
             if source.contains('\u{fffd}') && self.warnings.len() < MAX_WARNINGS {

@@ -139,7 +139,7 @@ pub fn is_odd_space(character: char) -> bool {
 
 /// Finds a space that YAML takes for a letter, where the author of an unquoted `word` must have meant a plain one.
 /// Web pages and chat programs put these in, and the text then often parses, as something else.
-pub fn disguised(word: &str, start: TextPosition) -> Option<(TextPosition, Text)> {
+pub fn find_odd_space(word: &str, start: TextPosition) -> Option<(TextPosition, Text)> {
     let (at, found) = word.char_indices().find(|&(at, character)| {
         let (before, after) = (&word[..at], &word[at + character.len_utf8()..]);
         let ends_line = |text: &str| text.is_empty() || text.starts_with(['\n', '\r', '#']);
@@ -163,7 +163,7 @@ pub fn disguised(word: &str, start: TextPosition) -> Option<(TextPosition, Text)
 
 fn look_alike(line: &str, start: TextPosition) -> Option<(TextPosition, Text)> {
     let code = line.split('#').next().unwrap_or_default();
-    disguised(code, start).or_else(|| {
+    find_odd_space(code, start).or_else(|| {
         let at = code.find('：').filter(|&at| !code[..at].contains(':') && code[..at].is_ascii())?;
         let message = text!(
             "This line has a full-width colon “：”. Type “:” and a space instead.",

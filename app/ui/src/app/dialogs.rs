@@ -19,7 +19,7 @@ pub fn open(action: Action, targets: Vec<Target>, batch: Option<OnDone>) {
         ActionDialog::OnePress { request, confirmation: None, .. } => one_press::send_unasked(request, targets),
         ActionDialog::Containers => containers::open_picker(first.object),
         ActionDialog::Scale => scale::open(targets, batch),
-        ActionDialog::Release => release::open(targets, batch),
+        ActionDialog::RemoveGates => release::open(targets, batch),
         ActionDialog::SetImages if batch.is_some() => retag::open(targets, batch),
         ActionDialog::SetImages => images::open(first),
         ActionDialog::Restart => restart::open(targets, batch),

@@ -20,7 +20,7 @@ pub fn choices(methods: Methods, stay: bool, done: Callback<()>) -> AnyView {
         }
         .into_any();
     }
-    let (framed, failure) = (popup::framed(), RwSignal::<Option<Error>>::new(methods.failure.clone()));
+    let (framed, failure) = (popup::is_in_frame(), RwSignal::<Option<Error>>::new(methods.failure.clone()));
     let open = popup::open_callback(done, failure);
     let button = move |words: String, class: &'static str, at_provider: bool| {
         view! { <button type="button" class=class on:click=move |_| open.run(at_provider)>{words}</button> }.into_any()

@@ -49,13 +49,13 @@ pub fn draw(screen: Screen) -> AnyView {
     match screen {
         Screen::Page(refusal) => page(refusal),
         Screen::Dialog => dialog(),
-        Screen::HandOver => popup::hand_over(),
+        Screen::HandOver => popup::callback_page(),
     }
 }
 
 /// Whether this page can sign in again by itself. A personal console's window needs the launch link.
 pub fn can_sign_in_again() -> bool {
-    console::info().user.is_some() || popup::framed()
+    console::info().user.is_some() || popup::is_in_frame()
 }
 
 pub fn reopen_dialog() {
@@ -72,7 +72,7 @@ fn methods() -> RwSignal<Option<Result<Methods, Error>>> {
 
 fn page(refusal: Error) -> AnyView {
     document().set_title(&t!("Sign in · Kubridge", "登录 · Kubridge"));
-    if popup::framed() {
+    if popup::is_in_frame() {
         let look = || spawn_local(async { describe_console().await.into_iter().for_each(|_| reload()) });
         set_interval(look, FRAME_POLL);
     }
@@ -80,7 +80,7 @@ fn page(refusal: Error) -> AnyView {
     let content = move || match methods.get() {
         None => ().into_any(),
         Some(Err(error)) => view! { <ErrorScreen error=error /> }.into_any(),
-        Some(Ok(methods)) if methods.personal() && !popup::framed() => {
+        Some(Ok(methods)) if methods.personal() && !popup::is_in_frame() => {
             view! { <ErrorScreen error=refusal.clone() /> }.into_any()
         }
         Some(Ok(methods)) => {
@@ -90,7 +90,7 @@ fn page(refusal: Error) -> AnyView {
                     <div class="row">
                         <span class="brand">{icon(Icon::BRIDGE)}"Kubridge"</span>
                         <span class="spacer"></span>
-                        {(!popup::framed()).then(|| view! { <Switches /> })}
+                        {(!popup::is_in_frame()).then(|| view! { <Switches /> })}
                     </div>
                     <h1>{t!("Sign in", "登录")}</h1>
                     {refusal.map(|words| view! { <p>{words}</p> })}

@@ -20,13 +20,13 @@ const PARAMETER: &str = "hand-over";
 /// What stands before the code in the window's message.
 const MESSAGE: &str = "kubridge:sign-in:";
 
-pub fn framed() -> bool {
+pub fn is_in_frame() -> bool {
     window().top().ok().flatten().is_none_or(|top| top != window())
 }
 
 /// Whether this page is such a window.
 pub fn is_hand_over() -> bool {
-    untrack(router::query).get(PARAMETER).is_some() && !framed()
+    untrack(router::query).get(PARAMETER).is_some() && !is_in_frame()
 }
 
 /// The address that leads to the provider, and from there to `page`, which is below the base path.
@@ -44,7 +44,7 @@ pub fn cookie_error() -> Option<Error> {
         let read = || Reflect::get(&document(), &"cookie".into()).ok().and_then(|all| all.as_string());
         write(10) && read().is_some_and(|all| all.contains("kubridge_probe")) && write(0)
     };
-    (framed() && !["SameSite=Strict", "SameSite=None; Secure; Partitioned"].iter().any(keeps)).then(no_cookies)
+    (is_in_frame() && !["SameSite=Strict", "SameSite=None; Secure; Partitioned"].iter().any(keeps)).then(no_cookies)
 }
 
 fn no_cookies() -> Error {
@@ -101,14 +101,14 @@ pub fn open_callback(done: Callback<()>, failure: RwSignal<Option<Error>>) -> Ca
 async fn redeem(code: String) -> Result<(), Error> {
     // A proxy's user has no code: the window has only been to the proxy.
     if !code.is_empty() {
-        post::<()>(if framed() { "/sign-in/code?framed=1" } else { "/sign-in/code" }, &code).await?;
+        post::<()>(if is_in_frame() { "/sign-in/code?framed=1" } else { "/sign-in/code" }, &code).await?;
     }
     // Saying that the cookie was dropped is better than asking to sign in for ever.
-    describe_console().await.map(drop).map_err(|error| if framed() { no_cookies() } else { error.0 })
+    describe_console().await.map(drop).map_err(|error| if is_in_frame() { no_cookies() } else { error.0 })
 }
 
 /// The window's last page. Only an opener of the console's own origin is sent the message, and it closes the window.
-pub fn hand_over() -> AnyView {
+pub fn callback_page() -> AnyView {
     let outcome = RwSignal::new(None);
     spawn_local(async move {
         let code = post::<String>("/api/sign-in-code", &()).await;

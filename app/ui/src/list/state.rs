@@ -11,7 +11,7 @@ use kubridge_model::list::{ListQuery, Page};
 use leptos::prelude::*;
 
 use super::columns::Columns;
-use crate::runtime::hook::Plug;
+use crate::runtime::hook::Hook;
 use crate::runtime::live;
 use crate::runtime::live::Feed;
 
@@ -28,7 +28,7 @@ pub trait UsageColumns: Send + Sync {
 type MaybeUsage = Option<Arc<dyn UsageColumns>>;
 
 /// Makes the columns for one list of a resource, if its objects are measured.
-pub static USAGE: Plug<fn(&str) -> MaybeUsage> = Plug::empty();
+pub static USAGE: Hook<fn(&str) -> MaybeUsage> = Hook::empty();
 
 #[derive(Clone, Copy)]
 pub struct List {

@@ -1,10 +1,10 @@
-//! How an engine calls a feature that it may not name: it declares a [`Plug`], and `app` fills it.
+//! How an engine calls a feature that it may not name: it declares a [`Hook`], and `app` fills it.
 
 use std::sync::OnceLock;
 
-pub struct Plug<T>(OnceLock<T>);
+pub struct Hook<T>(OnceLock<T>);
 
-impl<T: Copy> Plug<T> {
+impl<T: Copy> Hook<T> {
     pub const fn empty() -> Self {
         Self(OnceLock::new())
     }
@@ -15,6 +15,6 @@ impl<T: Copy> Plug<T> {
     }
 
     pub fn get(&self) -> T {
-        *self.0.get().expect("`app` fills a plug before its first use")
+        *self.0.get().expect("`app` fills a hook before its first use")
     }
 }

@@ -9,25 +9,25 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use super::{ErrorScreen, Loading, toast};
-use crate::runtime::hook::Plug;
+use crate::runtime::hook::Hook;
 use crate::runtime::language::Localize;
 use crate::runtime::router;
 
 type Download = LocalBoxFuture<'static, Result<(), Error>>;
 
 /// Fetches the second download and fills every [`Deferred`]. After a failure, the next call tries again.
-pub static DOWNLOAD: Plug<fn() -> Download> = Plug::empty();
+pub static DOWNLOAD: Hook<fn() -> Download> = Hook::empty();
 
 thread_local! {
     static LOADED: Cell<bool> = const { Cell::new(false) };
 }
 
 /// A function of the second download. Calling it in any other way would put it into the first.
-pub struct Deferred<F>(Plug<F>);
+pub struct Deferred<F>(Hook<F>);
 
 impl<F: Copy + Send + Sync> Deferred<F> {
     pub const fn empty() -> Self {
-        Self(Plug::empty())
+        Self(Hook::empty())
     }
 
     pub fn fill(&self, function: F) {

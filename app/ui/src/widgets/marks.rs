@@ -1,6 +1,6 @@
 //! The badges of clusters that are marked as production or read-only.
 
-use kubridge_model::base::cluster::Marks;
+use kubridge_model::base::cluster::ClusterMarks;
 use leptos::prelude::*;
 
 use super::{Icon, icon};
@@ -21,7 +21,7 @@ pub fn cluster_marks(ids: Signal<Vec<String>>) -> AnyView {
     note.into_any()
 }
 
-pub fn mark_badges(marks: &Marks, suffix: &str) -> AnyView {
+pub fn mark_badges(marks: &ClusterMarks, suffix: &str) -> AnyView {
     let badge =
         |class, shape, words: String| view! { <span class=class>{icon(shape)}<span>{words + suffix}</span></span> };
     let production = marks.production.then(|| badge("mark production", Icon::WARNING, t!("Production", "生产环境")));

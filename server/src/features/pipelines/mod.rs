@@ -35,10 +35,10 @@ pub async fn call(State(state): State<Arc<AppState>>, request: Request) -> Resul
     let (call, wait) = read(action, head.uri.query().unwrap_or_default(), &body)
         .map_err(|cause| Reply::failure(StatusCode::BAD_REQUEST, &cause))?;
 
-    let release = bearer.execute(&call).await?;
-    let reply = Reply::released(&call, &release);
+    let write = bearer.execute(&call).await?;
+    let reply = Reply::written(&call, &write);
     let Some(timeout) = wait.filter(|_| !call.dry_run) else { return Ok(reply) };
-    Ok(match state.stopping.run_until_cancelled(release.outcome(timeout)).await {
+    Ok(match state.stopping.run_until_cancelled(write.outcome(timeout)).await {
         Some(Ok(report)) => reply.with_rollout(&report),
         Some(Err(error)) => reply.unfollowed(error.into()),
         None => reply.unfollowed(Reply::failure(StatusCode::SERVICE_UNAVAILABLE, "Kubridge is shutting down.")),

@@ -2,12 +2,12 @@
 
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use kubridge_backend::features::pipelines::Release;
+use kubridge_backend::features::pipelines::PipelineWrite;
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource;
 use kubridge_model::features::pipelines::outcome::{WaitOutcome, WaitReport};
 use kubridge_model::features::pipelines::request::PipelineRequest;
-use kubridge_model::features::workloads::summary::rollout_hold;
+use kubridge_model::features::workloads::summary::partial_rollout_reason;
 use kubridge_model::kube::views::Object;
 use kubridge_model::kube::views::RollingWorkload;
 use serde_json::{Value, json};
@@ -26,14 +26,14 @@ impl Reply {
         Self { status, message: Some(message.to_owned()), data: None }
     }
 
-    pub fn released(PipelineRequest { workload, dry_run, .. }: &PipelineRequest, release: &Release) -> Self {
-        let images = release.changes.iter().map(|one| json!({"container": one.name, "from": one.from, "to": one.to}));
+    pub fn written(PipelineRequest { workload, dry_run, .. }: &PipelineRequest, write: &PipelineWrite) -> Self {
+        let images = write.changes.iter().map(|one| json!({"container": one.name, "from": one.from, "to": one.to}));
         let mut data = json!({
             "cluster": workload.cluster, "kind": resource::split(&workload.resource).0,
             "namespace": workload.namespace, "name": workload.name, "dryRun": dry_run,
-            "generation": Object::of(&release.written).metadata().generation(), "images": images.collect::<Vec<_>>(),
+            "generation": Object::of(&write.written).metadata().generation(), "images": images.collect::<Vec<_>>(),
         });
-        if let Some(hold) = rollout_hold(RollingWorkload::of(&release.written)) {
+        if let Some(hold) = partial_rollout_reason(RollingWorkload::of(&write.written)) {
             data["warning"] = json!(hold.en);
         }
         Self { status: StatusCode::OK, message: None, data: Some(data) }

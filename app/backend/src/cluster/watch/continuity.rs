@@ -11,11 +11,11 @@ use serde_json::Value;
 use super::{Change, Item};
 
 /// Enough that deleting the newest objects usually leaves a recent one.
-const WITNESSES: usize = 64;
+const MAX_LAST_SEEN: usize = 64;
 
 /// How the last list or watch ended.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Ending {
+pub enum WatchEnd {
     #[default]
     Listed,
     /// The API server ended the watch at the time that was asked for.
@@ -25,7 +25,7 @@ pub enum Ending {
 
 /// What a new watch must show before its objects count as live.
 #[derive(Debug, PartialEq, Eq)]
-pub enum Proof {
+pub enum ContinuityCheck {
     /// It follows a list at once.
     Unneeded,
     /// It starts before the last event, and that event must come first. No other history holds the same event at the
@@ -58,12 +58,12 @@ pub struct LastSeenObject {
 /// What a watch remembers of the history that it has followed. Its size does not grow with the objects.
 #[derive(Default)]
 pub struct Continuity {
-    pub ending: Ending,
+    pub ending: WatchEnd,
     last_event: Option<LastEvent>,
     /// Whether `last_event` came on the latest connection. An older one may have left the API server's memory.
     recent: bool,
     /// By revision: the oldest object, which is the least likely to be deleted, and the newest ones.
-    witnesses: Vec<LastSeenObject>,
+    last_seen: Vec<LastSeenObject>,
 }
 
 impl Continuity {
@@ -91,12 +91,12 @@ impl Continuity {
         }
     }
 
-    pub fn proof(&self) -> Proof {
+    pub fn check(&self) -> ContinuityCheck {
         match (self.ending, self.last_event.clone()) {
-            (Ending::Listed, _) => Proof::Unneeded,
-            (Ending::Timeout, _) if !self.recent => Proof::Lookup(self.witnesses.last().cloned()),
-            (_, Some(event)) => Proof::Replay(event),
-            (_, None) => Proof::Impossible,
+            (WatchEnd::Listed, _) => ContinuityCheck::Unneeded,
+            (WatchEnd::Timeout, _) if !self.recent => ContinuityCheck::Lookup(self.last_seen.last().cloned()),
+            (_, Some(event)) => ContinuityCheck::Replay(event),
+            (_, None) => ContinuityCheck::Impossible,
         }
     }
 
@@ -105,16 +105,16 @@ impl Continuity {
     }
 
     fn remember(&mut self, Item { object, .. }: &Item) {
-        let witness = LastSeenObject::of(Object::of(object));
-        self.witnesses.insert(self.witnesses.partition_point(|kept| kept.revision < witness.revision), witness);
-        if self.witnesses.len() > WITNESSES {
-            self.witnesses.remove(1);
+        let seen = LastSeenObject::of(Object::of(object));
+        self.last_seen.insert(self.last_seen.partition_point(|kept| kept.revision < seen.revision), seen);
+        if self.last_seen.len() > MAX_LAST_SEEN {
+            self.last_seen.remove(1);
         }
     }
 
     fn forget(&mut self, items: &[Item]) {
         for uid in items.iter().map(|item| Object::of(&item.object).metadata().uid()) {
-            self.witnesses.retain(|kept| kept.uid != uid);
+            self.last_seen.retain(|kept| kept.uid != uid);
         }
     }
 }
@@ -131,11 +131,11 @@ impl LastSeenObject {
     }
 }
 
-/// Whether `list`, the answer to a [`Proof::Lookup`], fits a watch that has come as far as `version`.
-pub fn confirms(list: &Value, witness: Option<&LastSeenObject>, version: &str) -> bool {
+/// Whether `list`, the answer to a [`ContinuityCheck::Lookup`], fits a watch that has come as far as `version`.
+pub fn confirms(list: &Value, seen: Option<&LastSeenObject>, version: &str) -> bool {
     let list = ObjectList::of(list);
     revision(list.metadata().resource_version()) >= revision(version)
-        && list.items().first().map(LastSeenObject::of).as_ref() == witness
+        && list.items().first().map(LastSeenObject::of).as_ref() == seen
 }
 
 /// Equal for two sendings of one event. A Table's cells hold ages, so only its row's metadata counts.
@@ -175,47 +175,47 @@ mod tests {
         continuity
     }
 
-    fn after(ending: Ending, continuity: &mut Continuity) -> Proof {
+    fn after(ending: WatchEnd, continuity: &mut Continuity) -> ContinuityCheck {
         continuity.ending = ending;
-        continuity.proof()
+        continuity.check()
     }
 
-    fn lookup(number: u64) -> Proof {
-        Proof::Lookup(Some(LastSeenObject::of(Object::of(&object(number, number)))))
+    fn lookup(number: u64) -> ContinuityCheck {
+        ContinuityCheck::Lookup(Some(LastSeenObject::of(Object::of(&object(number, number)))))
     }
 
     #[test]
     fn a_break_needs_a_replay_or_a_list_and_a_renewal_never_a_list() {
         let mut continuity = listed([5, 9, 7]);
-        assert_eq!(continuity.proof(), Proof::Unneeded);
-        assert_eq!(after(Ending::Timeout, &mut continuity), lookup(9));
-        assert_eq!(after(Ending::Broken, &mut continuity), Proof::Impossible);
+        assert_eq!(continuity.check(), ContinuityCheck::Unneeded);
+        assert_eq!(after(WatchEnd::Timeout, &mut continuity), lookup(9));
+        assert_eq!(after(WatchEnd::Broken, &mut continuity), ContinuityCheck::Impossible);
 
         let event = LastEvent { after: "10".into(), version: "12".into(), fingerprint: 1 };
         continuity.note_event(event.clone());
         continuity.note_event(LastEvent { after: "12".into(), version: "12".into(), fingerprint: 2 });
-        assert_eq!(after(Ending::Timeout, &mut continuity), Proof::Replay(event.clone()));
+        assert_eq!(after(WatchEnd::Timeout, &mut continuity), ContinuityCheck::Replay(event.clone()));
         continuity.proven();
-        assert_eq!(after(Ending::Timeout, &mut continuity), lookup(9));
-        assert_eq!(after(Ending::Broken, &mut continuity), Proof::Replay(event));
+        assert_eq!(after(WatchEnd::Timeout, &mut continuity), lookup(9));
+        assert_eq!(after(WatchEnd::Broken, &mut continuity), ContinuityCheck::Replay(event));
     }
 
     #[test]
-    fn a_witness_outlasts_a_burst_of_short_lived_objects() {
+    fn a_last_seen_object_outlasts_a_burst_of_short_lived_objects() {
         let mut continuity = listed((1..=1000).rev());
-        assert_eq!(continuity.witnesses.len(), WITNESSES);
+        assert_eq!(continuity.last_seen.len(), MAX_LAST_SEEN);
         continuity.note(&Change::Deleted(items([1000])));
-        assert_eq!(after(Ending::Timeout, &mut continuity), lookup(999));
+        assert_eq!(after(WatchEnd::Timeout, &mut continuity), lookup(999));
         continuity.note(&Change::Applied(items(2000..3000)));
         continuity.note(&Change::Deleted(items(2000..3000)));
-        assert_eq!(continuity.proof(), lookup(1));
+        assert_eq!(continuity.check(), lookup(1));
     }
 
     #[test]
     fn a_lookup_fails_on_a_restored_or_a_rebuilt_cluster() {
         let list = |version: &str, items: &[Value]| json!({"metadata": {"resourceVersion": version}, "items": items});
-        let witness = LastSeenObject::of(Object::of(&object(1, 90)));
-        let fits = |list| confirms(&list, Some(&witness), "95");
+        let seen = LastSeenObject::of(Object::of(&object(1, 90)));
+        let fits = |list| confirms(&list, Some(&seen), "95");
         assert!(fits(list("95", &[object(1, 90)])) && fits(list("100", &[object(1, 90)])));
         assert!(!fits(list("94", &[object(1, 90)])), "the revision went back");
         assert!(!fits(list("100", &[object(1, 80)])), "restored, and since past our revision");

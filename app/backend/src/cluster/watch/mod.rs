@@ -24,7 +24,7 @@ use tokio_util::codec::{FramedRead, LinesCodec, LinesCodecError};
 use tokio_util::io::StreamReader;
 
 pub(crate) use self::change::Change;
-use self::continuity::{Continuity, Ending, LastEvent, LastSeenObject, Proof};
+use self::continuity::{Continuity, ContinuityCheck, LastEvent, LastSeenObject, WatchEnd};
 use self::length::WatchLength;
 use super::Principal;
 use super::access::Grant;
@@ -166,19 +166,19 @@ impl Watch {
             self.version.clear();
             return Ok((live, State::Wait(POLL_INTERVAL)));
         }
-        let (proof, began) = (self.continuity.proof(), Instant::now());
-        let from = if let Proof::Replay(event) = &proof { &event.after } else { &self.version };
+        let (check, began) = (self.continuity.check(), Instant::now());
+        let from = if let ContinuityCheck::Replay(event) = &check { &event.after } else { &self.version };
         let call = self.call(Verb::Watch).parameter("resourceVersion", from);
         let call = call.parameter("allowWatchBookmarks", true).parameter("timeoutSeconds", self.length.get().as_secs());
         // Opened even where only a list will do, so that a cluster that refuses watches is not listed at each attempt.
         let body = self.promptly(self.connection.open(&call)).await?.into_body();
         let bytes = StreamReader::new(body.into_data_stream().map_err(std::io::Error::other));
         let mut lines = FramedRead::new(bytes, LinesCodec::new()).boxed();
-        let proven = match proof {
-            Proof::Unneeded => true,
-            Proof::Replay(event) => self.replays(event, &mut lines).await?,
-            Proof::Lookup(witness) => self.finds(witness).await?,
-            Proof::Impossible => false,
+        let proven = match check {
+            ContinuityCheck::Unneeded => true,
+            ContinuityCheck::Replay(event) => self.replays(event, &mut lines).await?,
+            ContinuityCheck::Lookup(seen) => self.finds(seen).await?,
+            ContinuityCheck::Impossible => false,
         };
         if !proven {
             self.version.clear();
@@ -196,8 +196,8 @@ impl Watch {
         Ok(continuity::fingerprint(&first, &self.decode(&first)?) == event.fingerprint)
     }
 
-    async fn finds(&self, witness: Option<LastSeenObject>) -> Result<bool, Error> {
-        let call = match &witness {
+    async fn finds(&self, seen: Option<LastSeenObject>) -> Result<bool, Error> {
+        let call = match &seen {
             Some(LastSeenObject { namespace, name, .. }) => {
                 let collection = ObjectRef { namespace: namespace.clone(), ..self.scope.collection.clone() };
                 Call::new(Verb::List, &collection).parameter("fieldSelector", named(name))
@@ -206,7 +206,7 @@ impl Watch {
         };
         let call = call.parameter("limit", 1).accept(ACCEPT_METADATA);
         let list = self.promptly(self.connection.read::<Value>(&call)).await?;
-        Ok(continuity::confirms(&list, witness.as_ref(), &self.version))
+        Ok(continuity::confirms(&list, seen.as_ref(), &self.version))
     }
 
     async fn promptly<T>(&self, request: impl Future<Output = Result<T, Error>>) -> Result<T, Error> {
@@ -224,7 +224,7 @@ impl Watch {
             return Err(cut_short(self.cluster()));
         }
         // An end that is read late may have come at any time.
-        self.continuity.ending = if lasted < SILENCE { Ending::Timeout } else { Ending::Broken };
+        self.continuity.ending = if lasted < SILENCE { WatchEnd::Timeout } else { WatchEnd::Broken };
         Ok((None, State::Connect))
     }
 
@@ -270,7 +270,7 @@ impl Watch {
         if matches!(error.kind, ErrorKind::Forbidden | ErrorKind::NotServed) {
             self.heard = None;
         }
-        self.continuity.ending = Ending::Broken;
+        self.continuity.ending = WatchEnd::Broken;
         (Some(self.doubt(error)), State::Wait(self.delay()))
     }
 

@@ -6,7 +6,7 @@ use kubridge_model::kube::access::{Permission, Verb};
 use kubridge_model::kube::failure;
 
 use crate::Connection;
-use crate::cluster::access::{Confirmation, RECHECK};
+use crate::cluster::access::{AccessLease, RECHECK};
 use crate::cluster::revocation::{is_refusal, revoked};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,7 +23,7 @@ pub async fn transfer_revoked(connection: &Connection, transfer: TransferKind, p
         match transfer {
             TransferKind::Log => log_revoked(connection, pod).await,
             TransferKind::Download => {
-                revoked(connection.cluster_id(), Confirmation::now(), || connection.may_exec_to_read(pod)).await
+                revoked(connection.cluster_id(), AccessLease::now(), || connection.may_exec_to_read(pod)).await
             }
             TransferKind::Upload => exec_revoked(connection, pod).await,
         }
@@ -52,7 +52,7 @@ pub async fn logs_refused(connection: &Connection, object: &ObjectRef) -> Error 
 /// Resolves once the right to read a pod's log is lost or unconfirmed.
 pub(crate) async fn log_revoked(connection: &Connection, pod: &ObjectRef) -> Error {
     let permission = log_permission(pod);
-    revoked(connection.cluster_id(), Confirmation::now(), || connection.confirm(&permission)).await
+    revoked(connection.cluster_id(), AccessLease::now(), || connection.confirm(&permission)).await
 }
 
 pub(crate) async fn log_confirmed(connection: &Connection, object: &ObjectRef) {
@@ -64,7 +64,7 @@ pub(crate) async fn log_confirmed(connection: &Connection, object: &ObjectRef) {
 
 /// Resolves once the right to run commands in a pod is lost or unconfirmed.
 pub async fn exec_revoked(connection: &Connection, pod: &ObjectRef) -> Error {
-    revoked(connection.cluster_id(), Confirmation::now(), || connection.may_exec(pod)).await
+    revoked(connection.cluster_id(), AccessLease::now(), || connection.may_exec(pod)).await
 }
 
 fn log_permission(object: &ObjectRef) -> Permission {

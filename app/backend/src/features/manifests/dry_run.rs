@@ -89,7 +89,7 @@ async fn try_change(connection: &Connection, step: &mut Step, live: &Value, hidd
         step.findings.extend(findings::of_warnings(&reply.warnings));
         reply.body
     };
-    if let Some([before, after]) = plan::judge_change(step, live, &result) {
+    if let Some([before, after]) = plan::classify_change(step, live, &result) {
         step.sides = Some(compared(Some(before), after, hidden).await?);
     }
     Ok(())

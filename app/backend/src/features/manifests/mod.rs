@@ -42,7 +42,7 @@ pub async fn plan(
     let trials = futures::stream::iter(trials).map(|step| try_step(connection, step, reveal));
     let tried: Vec<_> = trials.buffered(CONCURRENT_DRY_RUNS).try_collect().await?;
 
-    let steps = plan::settle(tried, &documents);
+    let steps = plan::finish(tried, &documents);
     let conversion = match documents.iter().any(|one| convert::converted(&one.value, discovery.all()).is_some()) {
         true => pool::run_blocking(move || convert::offer(&text, discovery.all(), pool::is_cancelled)).await?,
         false => None,

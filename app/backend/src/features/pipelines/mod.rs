@@ -23,7 +23,7 @@ use crate::features::rollouts;
 use crate::store::audit::AuditEntry;
 use crate::{Call, Connection, PatchType, actions};
 
-pub struct Release {
+pub struct PipelineWrite {
     /// The workload as the call left it, or would have.
     pub written: Value,
     pub changes: Vec<ImageChange>,
@@ -32,7 +32,7 @@ pub struct Release {
 }
 
 impl Bearer {
-    pub async fn execute(&self, request: &PipelineRequest) -> Result<Release, Error> {
+    pub async fn execute(&self, request: &PipelineRequest) -> Result<PipelineWrite, Error> {
         let asked = [request.action.name()].into_iter().chain(request.images.values().map(String::as_str));
         let origin = format!("{}: {}", self.title(), asked.collect::<Vec<_>>().join(" "));
         let prepared = self.prepare(request).await;
@@ -46,7 +46,7 @@ impl Bearer {
         let call = call.audited_as(request.action.name());
         let sent = connection.send(call.parameter("dryRun", if request.dry_run { "All" } else { "" })).await;
         let written = sent.map_err(|error| refusal::explain_failed_test(error, &request.workload))?.body;
-        Ok(Release { written, changes, workload: request.workload.clone(), connection })
+        Ok(PipelineWrite { written, changes, workload: request.workload.clone(), connection })
     }
 
     async fn prepare(&self, request: &PipelineRequest) -> Result<(Connection, Call, Vec<ImageChange>), Error> {
@@ -69,7 +69,7 @@ impl Bearer {
     }
 }
 
-impl Release {
+impl PipelineWrite {
     pub async fn outcome(&self, timeout: Duration) -> Result<WaitReport, Error> {
         rollouts::await_rollout(&self.connection, &self.workload, &self.written, timeout).await
     }

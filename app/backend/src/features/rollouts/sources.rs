@@ -16,12 +16,12 @@ use crate::cache::{CachedRow, RowStore};
 use crate::live::{Objects, RowSource};
 
 /// `items` is `None` unless all of them are known, though perhaps from a while ago.
-pub struct Part<T> {
+pub struct MaybeListed<T> {
     pub items: Option<Vec<T>>,
     pub freshness: Freshness,
 }
 
-impl<T> Part<T> {
+impl<T> MaybeListed<T> {
     fn new(freshness: Freshness, items: impl FnOnce() -> Vec<T>) -> Self {
         Self { items: matches!(freshness, Freshness::Live | Freshness::Stale { .. }).then(items), freshness }
     }
@@ -35,11 +35,11 @@ impl<T> Part<T> {
     }
 }
 
-pub struct Nodes(pub Part<Arc<CachedRow>>);
+pub struct Nodes(pub MaybeListed<Arc<CachedRow>>);
 
 impl Nodes {
     pub fn read(source: Option<&RowSource>) -> Self {
-        Self(Part::cached(source, |store| store.entries().cloned().collect()))
+        Self(MaybeListed::cached(source, |store| store.entries().cloned().collect()))
     }
 
     pub fn all(&self) -> Option<Vec<&NodeFacts>> {
@@ -54,10 +54,10 @@ impl Nodes {
 
 pub struct RelatedObjects {
     pub workload: WorkloadKind,
-    pub revisions: Part<Arc<Value>>,
-    pub pods: Part<RolloutPod>,
+    pub revisions: MaybeListed<Arc<Value>>,
+    pub pods: MaybeListed<RolloutPod>,
     /// About the workload, and about those of its pods that are not ready.
-    pub events: Part<EventFacts>,
+    pub events: MaybeListed<EventFacts>,
 }
 
 impl RelatedObjects {
@@ -70,17 +70,22 @@ impl RelatedObjects {
     ) -> Self {
         let uid = Object::of(object).metadata().uid();
         let owners = revisions.items.iter().map(|revision| Object::of(revision).metadata().uid()).chain([uid]);
-        let pods = Part::cached(pods, |store| {
+        let pods = MaybeListed::cached(pods, |store| {
             owners.flat_map(|owner| store.owned_by(owner)).filter_map(|entry| pod(workload, entry)).collect()
         });
         let unready = pods.items.iter().flatten().filter(|pod| !pod.ready()).map(|pod| pod.uid.as_str());
-        let events = Part::cached(events, |store| {
+        let events = MaybeListed::cached(events, |store| {
             let entries = unready.chain([uid]).flat_map(|about| store.owned_by(about));
             entries
                 .filter_map(|entry| if let Facts::Event(event) = &entry.facts { Some((**event).clone()) } else { None })
                 .collect()
         });
-        Self { workload, revisions: Part::new(revisions.freshness.clone(), || revisions.items.clone()), pods, events }
+        Self {
+            workload,
+            revisions: MaybeListed::new(revisions.freshness.clone(), || revisions.items.clone()),
+            pods,
+            events,
+        }
     }
 
     pub fn snapshot<'a>(&'a self, place: &'a ObjectRef, object: &'a Value) -> RolloutSnapshot<'a> {

@@ -2,7 +2,7 @@
 
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource::Target;
-use kubridge_model::features::workloads::summary::{WorkloadSummary, rollout_hold};
+use kubridge_model::features::workloads::summary::{WorkloadSummary, partial_rollout_reason};
 use kubridge_model::kube::access::Verb;
 use kubridge_model::kube::views::RollingWorkload;
 
@@ -20,7 +20,7 @@ pub async fn summary(connection: &Connection, target: &Target, scaling: bool) ->
     let workload = RollingWorkload::of(&workload);
     let notices = match scaling {
         true => review::autoscaler_notices(connection, &target.object).await,
-        false => rollout_hold(workload).into_iter().collect(),
+        false => partial_rollout_reason(workload).into_iter().collect(),
     };
     Ok(WorkloadSummary::of(workload, notices))
 }

@@ -1,6 +1,6 @@
 //! Picking a pod and a container, for logs, a terminal or files.
 
-use crate::actions::{Button, Rights};
+use crate::actions::{ActionSpec, Rights};
 use crate::base::icon::Icon;
 use crate::base::resource::ObjectRef;
 use crate::base::text::Label;
@@ -8,7 +8,7 @@ use crate::kube::access::{Permission, Verb};
 
 pub struct Containers;
 
-impl Button for Containers {
+impl ActionSpec for Containers {
     const LABEL: Label = Label("Logs / Terminal", "日志 / 终端");
     const ICON: Icon = Icon::TERMINAL;
 

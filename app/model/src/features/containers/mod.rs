@@ -69,9 +69,9 @@ impl PodChoice {
 
 /// The container that kubectl takes when none is named.
 pub fn default_container(pod: Pod<'_>) -> &str {
-    let wished = pod.metadata().annotations().get("kubectl.kubernetes.io/default-container");
+    let preferred = pod.metadata().annotations().get("kubectl.kubernetes.io/default-container");
     let exists = |name: &&str| pod::containers(pod.spec()).iter().any(|container| container.name() == *name);
-    wished.filter(exists).unwrap_or_else(|| pod.spec().containers().first().unwrap_or_default().name())
+    preferred.filter(exists).unwrap_or_else(|| pod.spec().containers().first().unwrap_or_default().name())
 }
 
 /// What the user may do in one pod, each judged by the requests that it really sends.
@@ -117,9 +117,9 @@ mod tests {
 
     #[test]
     fn the_default_container_is_the_annotated_one_if_it_exists() {
-        let pod = |wished| {
+        let pod = |preferred| {
             json!({
-                "metadata": {"annotations": {"kubectl.kubernetes.io/default-container": wished}},
+                "metadata": {"annotations": {"kubectl.kubernetes.io/default-container": preferred}},
                 "spec": {"initContainers": [{"name": "init"}], "containers": [{"name": "proxy"}, {"name": "app"}]},
             })
         };

@@ -35,7 +35,7 @@ pub fn count(requested: &RequestedDevices, snapshot: &DeviceSnapshot, cache: &mu
     let items = match if is_class {
         cache.of_class(snapshot, "", &requested.selectors)
     } else {
-        cache.of_wish(snapshot, requested)
+        cache.of_request(snapshot, requested)
     } {
         Ok(items) => items,
         Err(reason) => return vec![*reason],

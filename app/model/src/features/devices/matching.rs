@@ -41,7 +41,7 @@ impl SelectorCache {
         self.outcomes.values_mut().flatten().for_each(|known| known.retain(|revision, _| current.contains(revision)));
     }
 
-    pub fn of_wish<'a>(&mut self, snapshot: &'a DeviceSnapshot, requested: &RequestedDevices) -> Matching<'a> {
+    pub fn of_request<'a>(&mut self, snapshot: &'a DeviceSnapshot, requested: &RequestedDevices) -> Matching<'a> {
         let classes = snapshot.classes.as_ref().map_err(not_read)?;
         let selectors = classes.get(&requested.class).ok_or_else(|| no_class(&requested.class, classes))?;
         let mut items = self.of_class(snapshot, &requested.class, selectors)?;

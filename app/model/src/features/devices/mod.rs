@@ -39,7 +39,7 @@ pub fn expressions<'a>(selectors: List<'a, DeviceSelector<'a>>) -> Vec<String> {
 }
 
 /// What to say before a claim is deleted, if pods hold it.
-pub fn held_warning(claim: ResourceClaim) -> Option<Text> {
+pub fn in_use_warning(claim: ResourceClaim) -> Option<Text> {
     let holders: Vec<_> = claim.status().reserved_for().iter().map(|holder| holder.name()).collect();
     let names = holders.first().map(|_| some_of(&holders))?;
     Some(text!(

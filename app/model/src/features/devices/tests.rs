@@ -94,8 +94,8 @@ fn a_duplicate_has_the_spec_and_nothing_that_ties_it_to_the_original() {
     let mut expected = claim();
     expected["metadata"] = json!({"name": "c-copy", "namespace": "shop", "labels": {"team": "a"}});
     assert_eq!(duplicate(&original), expected);
-    assert!(held_warning(ResourceClaim::of(&original)).unwrap().en.contains("held by web-0"));
-    assert_eq!(held_warning(ResourceClaim::of(&expected)), None);
+    assert!(in_use_warning(ResourceClaim::of(&original)).unwrap().en.contains("held by web-0"));
+    assert_eq!(in_use_warning(ResourceClaim::of(&expected)), None);
 }
 
 #[test]

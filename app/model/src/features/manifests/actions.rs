@@ -1,6 +1,6 @@
 //! Opening an object's YAML.
 
-use crate::actions::{Button, Rights};
+use crate::actions::{ActionSpec, Rights};
 use crate::base::icon::Icon;
 use crate::base::resource::ObjectRef;
 use crate::base::text::Label;
@@ -8,7 +8,7 @@ use crate::kube::access::Verb;
 
 pub struct Yaml;
 
-impl Button for Yaml {
+impl ActionSpec for Yaml {
     const LABEL: Label = Label("YAML", "YAML");
     const ICON: Icon = Icon::CODE;
 

@@ -13,7 +13,7 @@ use crate::text;
 use crate::yaml::Document;
 
 /// `tried` has each document's step, and the cluster's refusal of its dry run if there was one.
-pub fn settle(tried: Vec<(Step, Option<Error>)>, documents: &[Document]) -> Vec<Step> {
+pub fn finish(tried: Vec<(Step, Option<Error>)>, documents: &[Document]) -> Vec<Step> {
     let mut steps: Vec<Step> = Vec::new();
     for ((mut step, refusal), document) in tried.into_iter().zip(documents) {
         step.write.redefined = steps.iter().any(|earlier| redefines(earlier, &step));
@@ -71,7 +71,7 @@ pub fn owner_warning(manifest: Object) -> Option<Notice> {
 }
 
 /// Notes what a step does that turns `live` into `result`. Gives the sides to show, if they differ.
-pub fn judge_change(step: &mut Step, live: &Value, result: &Value) -> Option<[Value; 2]> {
+pub fn classify_change(step: &mut Step, live: &Value, result: &Value) -> Option<[Value; 2]> {
     let [before, after] = visible(live, result);
     (step.removed, step.sides) = (apply::removed(&before, &after), None);
     if before != after {

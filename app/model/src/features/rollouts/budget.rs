@@ -81,7 +81,7 @@ fn in_pods(limit: Option<IntOrString>, desired: i64, round_up: bool) -> i64 {
 }
 
 /// How the strategy paces a rollout, in a sentence.
-pub fn pace(workload: WorkloadKind, object: RollingWorkload) -> Text {
+pub fn describe_strategy(workload: WorkloadKind, object: RollingWorkload) -> Text {
     let partition = workload.strategy(object).partition();
     match Budget::of(workload, object) {
         None if workload.on_delete(object) => {
@@ -143,6 +143,6 @@ mod tests {
     fn recreate_has_no_budget() {
         let object = json!({"spec": {"replicas": 2, "strategy": {"type": "Recreate"}}});
         assert_eq!(Budget::of(WorkloadKind::Deployment, RollingWorkload::of(&object)), None);
-        assert!(pace(WorkloadKind::Deployment, RollingWorkload::of(&object)).en.starts_with("Recreate"));
+        assert!(describe_strategy(WorkloadKind::Deployment, RollingWorkload::of(&object)).en.starts_with("Recreate"));
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::budget::{Budget, Counts, pace};
+use super::budget::{Budget, Counts, describe_strategy};
 use super::chart::{Lane, lanes};
 use super::describe::describe;
 use super::snapshot::{MissingData, RolloutSnapshot};
@@ -31,7 +31,7 @@ pub struct Rollout {
     pub paused: bool,
     pub counts: Counts,
     pub budget: Option<Budget>,
-    pub pace: Text,
+    pub strategy: Text,
     pub lanes: Vec<Lane>,
     pub obstacles: Vec<Obstacle>,
     pub timeline: Vec<Step>,
@@ -85,7 +85,7 @@ impl Rollout {
             paused,
             counts: Counts::of(workload, object),
             budget: Budget::of(workload, object),
-            pace: pace(workload, object),
+            strategy: describe_strategy(workload, object),
             lanes: lanes(snapshot, &pod_failures),
             obstacles,
             timeline: steps(snapshot),

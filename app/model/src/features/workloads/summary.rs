@@ -26,7 +26,7 @@ impl WorkloadSummary {
 }
 
 /// Why a change to a workload's pod template would not replace every pod.
-pub fn rollout_hold(workload: RollingWorkload) -> Option<Text> {
+pub fn partial_rollout_reason(workload: RollingWorkload) -> Option<Text> {
     let strategy = workload.as_stateful_set().spec().update_strategy();
     if workload.is_paused() {
         return Some(text!(
@@ -57,7 +57,7 @@ mod tests {
     #[test]
     fn a_partition_holds_pods_back_unless_it_is_zero() {
         let workload = |partition| json!({"spec": {"updateStrategy": {"rollingUpdate": {"partition": partition}}}});
-        let hold = |partition| rollout_hold(RollingWorkload::of(&workload(partition)));
+        let hold = |partition| partial_rollout_reason(RollingWorkload::of(&workload(partition)));
         assert!(hold(2).unwrap().en.starts_with("The partition is 2"));
         assert_eq!(hold(0), None);
     }

@@ -3,7 +3,7 @@
 /// Declares the enums `Action`, `ActionRequest` and `ActionDialog`.
 ///
 /// Each line is `Type in module`. A type under `one_press` implements `OnePress`, one under `with_dialog` implements
-/// `Writes`, and one under `dialog_only` implements `Button`. Each method is a `match` of its own, because a table of
+/// `WriteAction`, and one under `dialog_only` implements `ActionSpec`. Each method is a `match` of its own, because a table of
 /// function pointers would put every action's wording and requests into the first download.
 macro_rules! actions {
     (
@@ -40,7 +40,7 @@ macro_rules! actions {
         }
     };
     (@buttons $($name:ident)*) => {
-        /// An action as a kind offers it. The methods are those of [`Button`].
+        /// An action as a kind offers it. The methods are those of [`ActionSpec`].
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum Action {
             $($name,)*
@@ -77,7 +77,7 @@ macro_rules! actions {
         }
     };
     (@requests $($name:ident)*) => {
-        /// An action with all that the user chose for it, ready for any target. The methods are those of [`Writes`].
+        /// An action with all that the user chose for it, ready for any target. The methods are those of [`WriteAction`].
         #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
         pub enum ActionRequest {
             $($name($name),)*

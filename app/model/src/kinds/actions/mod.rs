@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::actions::{Button, OnePress, ReadFirst, Rights, Write, Writes};
+use crate::actions::{ActionSpec, OnePress, ReadFirst, Rights, Write, WriteAction};
 use crate::base::error::Error;
 use crate::base::icon::Icon;
 use crate::base::resource::{ObjectRef, Target};
@@ -28,7 +28,7 @@ actions! {
     }
     with_dialog {
         Delete in actions::delete,
-        Release in features::workloads::actions::release,
+        RemoveGates in features::workloads::actions::release,
         Restart in features::workloads::actions::restart,
         Scale in features::workloads::actions::scale,
         SetImages in features::workloads::actions::set_images,

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::{Map, Value};
 
 use super::editable;
-use super::merge_keys::{Keyed, is_bag, keyed};
+use super::merge_keys::{Keyed, is_granular_map, keyed};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Merged {
@@ -77,7 +77,7 @@ impl Merger<'_> {
         }
         let removed = mine.is_none() || theirs.is_none();
         let all = |test: fn(&Value) -> bool| versions.into_iter().flatten().all(test);
-        if all(Value::is_object) && (!removed || is_bag(field)) {
+        if all(Value::is_object) && (!removed || is_granular_map(field)) {
             let map = self.map(path, versions);
             return (!removed || !map.is_empty()).then_some(Value::Object(map));
         }

@@ -162,7 +162,7 @@ fn no_value_is_overwritten_without_a_clash() {
         let merged = merge(&base, &mine, &theirs, &[]);
         let fields: Vec<_> = merged.clashes.into_iter().map(|clash| clash.field).collect();
         clashing += usize::from(!fields.is_empty());
-        // Yielding every clash must give what the other side would get by insisting on each.
+        // Yielding every clash must give what the other side would get by keeping its own value for each.
         let yielding = merge(&base, &mine, &theirs, &fields).object;
         assert_eq!(sorted(yielding), sorted(merge(&base, &theirs, &mine, &[]).object), "seed {seed}");
     }

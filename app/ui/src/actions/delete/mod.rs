@@ -3,7 +3,7 @@
 mod confirmation;
 mod selection;
 
-use kubridge_model::actions::Writes;
+use kubridge_model::actions::WriteAction;
 use kubridge_model::actions::delete::Delete;
 use kubridge_model::base::resource::Target;
 use kubridge_model::base::route::Route;

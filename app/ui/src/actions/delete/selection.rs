@@ -2,7 +2,7 @@
 
 use futures::{FutureExt, StreamExt};
 use kubridge_api::actions;
-use kubridge_model::actions::Writes;
+use kubridge_model::actions::WriteAction;
 use kubridge_model::actions::delete::{Delete, Presence};
 use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::Target;

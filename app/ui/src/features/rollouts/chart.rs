@@ -65,7 +65,7 @@ fn gauge(rollout: &Rollout) -> AnyView {
         <div class="gauge" style=format!("--slots:{slots}") data-few=slots <= MAX_NAMED_PODS as i64>
             <div class="gauge-bar">{bar}</div>
             <div class="gauge-budget">{Vec::from(budget)}</div>
-            <div class="row hint">{legend.collect_view()}<span class="spacer"></span>{rollout.pace.localize()}</div>
+            <div class="row hint">{legend.collect_view()}<span class="spacer"></span>{rollout.strategy.localize()}</div>
         </div>
     }
     .into_any()

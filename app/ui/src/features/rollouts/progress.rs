@@ -1,6 +1,6 @@
 //! The card at the top: the state in a word, kubectl's line, what is in the way, and the chart.
 
-use kubridge_model::actions::Writes;
+use kubridge_model::actions::WriteAction;
 use kubridge_model::base::resource;
 use kubridge_model::base::resource::Target;
 use kubridge_model::features::rollouts::WorkloadKind;

@@ -1,6 +1,6 @@
 //! Going back to a revision. The server drafts the change, and it is then reviewed like any other edit.
 
-use kubridge_model::actions::Button;
+use kubridge_model::actions::ActionSpec;
 use kubridge_model::base::resource::Target;
 use kubridge_model::features::rollouts::actions::roll_back::RollBack;
 use kubridge_model::features::rollouts::panel::RevisionSummary;

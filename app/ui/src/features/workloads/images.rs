@@ -2,11 +2,11 @@
 
 use futures::FutureExt;
 use kubridge_api::actions;
-use kubridge_model::actions::{Button, Writes};
+use kubridge_model::actions::{ActionSpec, WriteAction};
 use kubridge_model::base::resource::Target;
 use kubridge_model::base::text::Text;
 use kubridge_model::features::workloads::actions::set_images::SetImages;
-use kubridge_model::features::workloads::summary::rollout_hold;
+use kubridge_model::features::workloads::summary::partial_rollout_reason;
 use kubridge_model::kube::image;
 use kubridge_model::kube::image::{Image, ImageChange};
 use kubridge_model::kube::views::RollingWorkload;
@@ -90,7 +90,7 @@ fn form(target: Target, object: &Value, close: Callback<()>) -> AnyView {
         t!("Current tag", "当前版本"),
         t!("New tag", "新版本"),
     ];
-    let hold = rollout_hold(RollingWorkload::of(object));
+    let hold = partial_rollout_reason(RollingWorkload::of(object));
     let consequences =
         notices::warnings(&hold.into_iter().chain(review::managers(Object::of(object))).collect::<Vec<_>>());
     view! {

@@ -2,10 +2,10 @@
 
 use futures::{FutureExt, StreamExt};
 use kubridge_api::workloads::pod_gates;
-use kubridge_model::actions::{Button, Writes};
+use kubridge_model::actions::{ActionSpec, WriteAction};
 use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::Target;
-use kubridge_model::features::workloads::actions::release::Release;
+use kubridge_model::features::workloads::actions::release::RemoveGates;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
@@ -32,12 +32,12 @@ pub fn open(targets: Vec<Target>, done: Option<OnDone>) {
         let fields = move || pods.get().map_or_else(|| view! { <Loading /> }.into_any(), |pods| choices(&pods, chosen));
         let listed = move || held.get().map(|held| Batch::new(held).view(String::new()));
         let confirmation = Confirmation {
-            title: Release::LABEL,
+            title: RemoveGates::LABEL,
             wide: false,
-            plan: Signal::derive(move || Some(same_for_each(&held.get()?, &Release(chosen.get()).into()))),
+            plan: Signal::derive(move || Some(same_for_each(&held.get()?, &RemoveGates(chosen.get()).into()))),
             ready: Signal::stored(true),
             body: (fields, listed).into_any(),
-            outcome: Release::DONE,
+            outcome: RemoveGates::DONE,
         };
         confirmation.show(done, close)
     });

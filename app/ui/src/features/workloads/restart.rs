@@ -1,7 +1,7 @@
 //! Restarting workloads, one or several.
 
 use kubridge_api::actions;
-use kubridge_model::actions::{Button, Writes};
+use kubridge_model::actions::{ActionSpec, WriteAction};
 use kubridge_model::base::resource::Target;
 use kubridge_model::base::text::Text;
 use kubridge_model::features::workloads::actions::restart::Restart;

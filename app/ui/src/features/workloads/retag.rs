@@ -1,6 +1,6 @@
 //! New tags for the images that several workloads use.
 
-use kubridge_model::actions::{Button, Writes};
+use kubridge_model::actions::{ActionSpec, WriteAction};
 use kubridge_model::base::resource::Target;
 use kubridge_model::features::workloads::actions::set_images::SetImages;
 use kubridge_model::features::workloads::summary::WorkloadSummary;

@@ -1,6 +1,6 @@
 //! Setting the number of replicas of one or several workloads.
 
-use kubridge_model::actions::{Button, Writes};
+use kubridge_model::actions::{ActionSpec, WriteAction};
 use kubridge_model::base::resource::Target;
 use kubridge_model::features::workloads::actions::scale::{Scale, replica_count};
 use leptos::prelude::*;

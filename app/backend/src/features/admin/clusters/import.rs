@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use crate::base::pool;
 use crate::cluster::credential;
 use crate::cluster::credential::Credential;
-use crate::cluster::kubeconfig_files::{PATHS, entry, word};
+use crate::cluster::kubeconfig_files::{PATHS, entry, string_field};
 
 const PROGRAMS: [&str; 2] = ["exec", "auth-provider"];
 const IMPERSONATION: [&str; 4] = ["as", "as-uid", "as-groups", "as-user-extra"];
@@ -35,9 +35,9 @@ pub fn contexts(text: &str) -> Result<Vec<ContextChoice>, Text> {
     let file = parse(text)?;
     let choices =
         Kubeconfig::of(&file).contexts().raw_items().iter().take_while(|_| !pool::is_cancelled()).map(|entry| {
-            let name = word(entry, "name");
+            let name = string_field(entry, "name");
             let server = of_context(&file, &name).map(|credential| credential.server);
-            ContextChoice { current: name == word(&file, "current-context"), name, server }
+            ContextChoice { current: name == string_field(&file, "current-context"), name, server }
         });
     Ok(choices.collect())
 }
@@ -88,15 +88,15 @@ fn parse(text: &str) -> Result<Value, Text> {
 }
 
 fn of_context(file: &Value, name: &str) -> Result<Credential, Text> {
-    let name = match (name, Kubeconfig::of(file).contexts().raw_items(), word(file, "current-context")) {
-        ("", [only], _) => word(only, "name"),
+    let name = match (name, Kubeconfig::of(file).contexts().raw_items(), string_field(file, "current-context")) {
+        ("", [only], _) => string_field(only, "name"),
         ("", _, current) if current.is_empty() => return Err(text!("Choose a context.", "请选择一个上下文。")),
         ("", _, current) => current,
         _ => name.to_owned(),
     };
     let context = entry(file, "context", &name)?;
-    let cluster = entry(file, "cluster", &word(context, "cluster"))?;
-    let user = entry(file, "user", &word(context, "user"))?;
+    let cluster = entry(file, "cluster", &string_field(context, "cluster"))?;
+    let user = entry(file, "user", &string_field(context, "user"))?;
     refuse_what_is_not_inline(cluster, user)?;
 
     let pem = |of: &Value, field: &str, tag: &str| credential::pem(string(of, field)?, tag, field);
@@ -107,7 +107,7 @@ fn of_context(file: &Value, name: &str) -> Result<Credential, Text> {
         tls_server_name: string(cluster, "tls-server-name")?.trim().to_owned(),
         proxy_url: string(cluster, "proxy-url")?.trim().to_owned(),
         disable_compression: KubeconfigCluster::of(cluster).disable_compression(),
-        namespace: word(context, "namespace"),
+        namespace: string_field(context, "namespace"),
         token: credential::token(string(user, "token")?)?,
         certificate: pem(user, "client-certificate-data", "CERTIFICATE")?,
         key: pem(user, "client-key-data", "PRIVATE KEY")?,

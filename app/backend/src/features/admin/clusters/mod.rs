@@ -3,7 +3,7 @@
 mod import;
 
 use jiff::Timestamp;
-use kubridge_model::base::cluster::{ConnectionReport, ManagedCluster, Marks};
+use kubridge_model::base::cluster::{ClusterMarks, ConnectionReport, ManagedCluster};
 use kubridge_model::base::edit::Edit;
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::features::admin::clusters;
@@ -58,7 +58,7 @@ pub async fn import(
     console: &Console,
     who: &Principal,
     id: &str,
-    marks: &Marks,
+    marks: &ClusterMarks,
     offer: CredentialInput,
 ) -> Result<(), Error> {
     let read = async {
@@ -66,7 +66,8 @@ pub async fn import(
         Ok::<_, Error>((import::read(offer, None).await?, clusters::checked_id(id)?, marks.checked()?))
     };
     let read = read.await;
-    let detail = read.as_ref().map(|(credential, _, marks)| format!("server={}, {}", credential.server, told(marks)));
+    let detail =
+        read.as_ref().map(|(credential, _, marks)| format!("server={}, {}", credential.server, describe_marks(marks)));
     let entry = entry("import-cluster", id.trim()).detail(&detail.unwrap_or_default());
     let work = async {
         let (credential, id, marks) = read?;
@@ -87,7 +88,7 @@ pub async fn import(
     console.audited(who, entry, work).await
 }
 
-pub async fn mark(console: &Console, who: &Principal, id: &str, edit: &Edit<Marks>) -> Result<(), Error> {
+pub async fn mark(console: &Console, who: &Principal, id: &str, edit: &Edit<ClusterMarks>) -> Result<(), Error> {
     let work = async {
         who.require_administrator()?;
         let mut transaction = console.store().pool().begin().await.map_err(store::failed)?;
@@ -104,7 +105,7 @@ pub async fn mark(console: &Console, who: &Principal, id: &str, edit: &Edit<Mark
         let read = sqlx::query_as("SELECT label, read_only, production FROM clusters WHERE id = $1").bind(id);
         let (label, read_only, production): (String, i64, i64) =
             read.fetch_one(&mut *transaction).await.map_err(store::failed)?;
-        let marks = Marks { label, read_only: read_only != 0, production: production != 0 }.merge(edit)?;
+        let marks = ClusterMarks { label, read_only: read_only != 0, production: production != 0 }.merge(edit)?;
         let sql = "UPDATE clusters SET label = $2, read_only = $3, production = $4 WHERE id = $1";
         marked(sql, id, marks).execute(&mut *transaction).await.map_err(store::failed)?;
         transaction.commit().await.map_err(store::failed)?;
@@ -180,7 +181,7 @@ fn not_imported(console: &Console, id: &str) -> Error {
     ))
 }
 
-fn marked(sql: &'static str, id: &str, marks: Marks) -> Query<'static, Any, AnyArguments> {
+fn marked(sql: &'static str, id: &str, marks: ClusterMarks) -> Query<'static, Any, AnyArguments> {
     sqlx::query(sql).bind(id).bind(marks.label).bind(i64::from(marks.read_only)).bind(i64::from(marks.production))
 }
 
@@ -188,11 +189,11 @@ fn entry(action: &str, id: &str) -> AuditEntry {
     AuditEntry::new(action, id).cluster(id)
 }
 
-fn told(Marks { label, read_only, production }: &Marks) -> String {
+fn describe_marks(ClusterMarks { label, read_only, production }: &ClusterMarks) -> String {
     format!("label={}, read-only={read_only}, production={production}", label.trim())
 }
 
-fn touched(edit: &Edit<Marks>) -> String {
+fn touched(edit: &Edit<ClusterMarks>) -> String {
     let fields = [
         edit.field(|marks| marks.label.trim()).changed().map(|label| format!("label={label}")),
         edit.field(|marks| marks.read_only).changed().map(|on| format!("read-only={on}")),

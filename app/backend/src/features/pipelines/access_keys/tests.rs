@@ -1,7 +1,7 @@
 use kubridge_model::base::edit::Edit;
 use kubridge_model::features::pipelines::PipelineAction;
 use kubridge_model::features::pipelines::access_keys::Limits;
-use kubridge_model::identity::accounts::{AccountChange, Profile, Source};
+use kubridge_model::identity::accounts::{AccountChange, AccountSource, Profile};
 use kubridge_model::identity::policy::Policy;
 
 use super::*;
@@ -15,7 +15,7 @@ fn personal(store: &Store) -> Console {
 }
 
 fn shared(store: &Store) -> Console {
-    let prefixes = Source::ALL.map(|source| (source, format!("{}:", source.key()))).into();
+    let prefixes = AccountSource::ALL.map(|source| (source, format!("{}:", source.key()))).into();
     personal(store).shared(Policy { prefixes, groups_seconds: 3600, ..Policy::default() })
 }
 

@@ -104,7 +104,7 @@ fn of_request<'a>(
     let (mut supplies, mut reasons) = (Vec::new(), Vec::new());
     for requested in &request.alternatives {
         let supply =
-            cache.of_wish(snapshot, requested).map(|items| Supply::new(requested, items)).map_err(|reason| *reason);
+            cache.of_request(snapshot, requested).map(|items| Supply::new(requested, items)).map_err(|reason| *reason);
         match supply.as_ref().map_or_else(|reason| Some(reason.clone()), Supply::shortage) {
             None => supplies.extend(supply),
             Some(reason) => {

@@ -11,7 +11,7 @@ use crate::features::manifests::Takeover;
 use crate::kube::field_manager::{CLIENT_SIDE, CONSOLE};
 use crate::kube::last_applied::{self, LAST_APPLIED};
 use crate::kube::views::{List, ManagedFieldsEntry, Object};
-use crate::review::{field_path, is_bag, secret};
+use crate::review::{field_path, is_granular_map, secret};
 
 const SERVER_SIDE: &str = "kubectl";
 
@@ -88,7 +88,7 @@ fn prune_below(live: &mut Value, file: &Value, own: &Value, others: &Value) {
             if own.is_null() {
                 return true;
             }
-            if wanted.is_null() && others.is_null() && (is_leaf(own) || !is_bag(key)) {
+            if wanted.is_null() && others.is_null() && (is_leaf(own) || !is_granular_map(key)) {
                 return false;
             }
             // A map that is owned whole, such as a selector, is replaced whole: the merge puts the file's back.

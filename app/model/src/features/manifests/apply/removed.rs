@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use serde_json::Value;
 
-use crate::review::{field_path, is_bag, keyed};
+use crate::review::{field_path, is_granular_map, keyed};
 
 /// The fields and list items that `before` has and `after` lacks, such as `spec.containers[name=web].env[name=A]`.
 pub fn removed(before: &Value, after: &Value) -> Vec<String> {
@@ -17,7 +17,7 @@ fn walk(path: &str, field: &str, before: &Value, after: &Value, found: &mut Vec<
     match before {
         Value::Null => {}
         // `securityContext.privileged` says more than `securityContext`, while a probe's every default says less.
-        Value::Object(entries) if !after.is_null() || entries.len() == 1 || is_bag(field) => {
+        Value::Object(entries) if !after.is_null() || entries.len() == 1 || is_granular_map(field) => {
             entries.iter().for_each(|(key, value)| walk(&field_path(path, key), key, value, &after[key], found));
         }
         Value::Array(items) => {

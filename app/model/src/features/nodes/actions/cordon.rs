@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::actions::{Button, OnePress, Rights, Write, Writes, kubectl};
+use crate::actions::{ActionSpec, OnePress, Rights, Write, WriteAction, kubectl};
 use crate::base::error::Error;
 use crate::base::icon::Icon;
 use crate::base::resource::{ObjectRef, Target};
@@ -15,7 +15,7 @@ use crate::kube::views::Node;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Cordon;
 
-impl Button for Cordon {
+impl ActionSpec for Cordon {
     const LABEL: Label = Label("Cordon", "暂停调度");
     const ICON: Icon = Icon("M8 2a6 6 0 100 12A6 6 0 008 2M3.8 3.8l8.4 8.4");
 
@@ -28,7 +28,7 @@ impl Button for Cordon {
     }
 }
 
-impl Writes for Cordon {
+impl WriteAction for Cordon {
     const AUDIT_CODE: &str = "cordon";
     const DONE: Label = Label("Cordoned", "已暂停调度");
 
@@ -51,7 +51,7 @@ impl OnePress for Cordon {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Uncordon;
 
-impl Button for Uncordon {
+impl ActionSpec for Uncordon {
     const LABEL: Label = Label("Uncordon", "恢复调度");
     const ICON: Icon = Icon::CHECK;
 
@@ -64,7 +64,7 @@ impl Button for Uncordon {
     }
 }
 
-impl Writes for Uncordon {
+impl WriteAction for Uncordon {
     const AUDIT_CODE: &str = "uncordon";
     const DONE: Label = Label("Uncordoned", "已恢复调度");
 

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::actions::{Button, OnePress, Rights, Write, Writes, kubectl};
+use crate::actions::{ActionSpec, OnePress, Rights, Write, WriteAction, kubectl};
 use crate::base::error::Error;
 use crate::base::icon::Icon;
 use crate::base::resource::{ObjectRef, Target};
@@ -16,7 +16,7 @@ use crate::kube::views::RollingWorkload;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PauseRollout;
 
-impl Button for PauseRollout {
+impl ActionSpec for PauseRollout {
     const LABEL: Label = Label("Pause", "暂停");
     const ICON: Icon = Icon("M5.5 3.5v9M10.5 3.5v9");
 
@@ -29,7 +29,7 @@ impl Button for PauseRollout {
     }
 }
 
-impl Writes for PauseRollout {
+impl WriteAction for PauseRollout {
     const AUDIT_CODE: &str = "pause";
     const DONE: Label = Label("Paused", "已暂停");
 
@@ -49,7 +49,7 @@ impl OnePress for PauseRollout {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ResumeRollout;
 
-impl Button for ResumeRollout {
+impl ActionSpec for ResumeRollout {
     const LABEL: Label = Label("Resume", "恢复");
     const ICON: Icon = Icon("M5 3l7.5 5L5 13z");
 
@@ -62,7 +62,7 @@ impl Button for ResumeRollout {
     }
 }
 
-impl Writes for ResumeRollout {
+impl WriteAction for ResumeRollout {
     const AUDIT_CODE: &str = "resume";
     const DONE: Label = Label("Resumed", "已恢复");
 

@@ -65,7 +65,7 @@ impl Forecast {
 }
 
 /// The part of a pod spec that a forecast depends on, so that other edits ask for no new one.
-pub fn demands(spec: PodSpec) -> Value {
+pub fn scheduling_constraints(spec: PodSpec) -> Value {
     json!({
         "affinity": {"nodeAffinity": spec.affinity().node_affinity().raw()},
         "nodeName": spec.node_name(),
@@ -92,7 +92,9 @@ mod tests {
         nodes
             .extend([node("a", "ssd", json!([{"key": "gpu", "effect": "NoSchedule"}])), node("f", "ssd", Value::Null)]);
         let forecast = Forecast::of(
-            PodSpec::of(&demands(PodSpec::of(&json!({"nodeSelector": {"disk": "ssd"}, "containers": []})))),
+            PodSpec::of(&scheduling_constraints(PodSpec::of(
+                &json!({"nodeSelector": {"disk": "ssd"}, "containers": []}),
+            ))),
             &nodes,
         );
         assert_eq!((forecast.desired, forecast.total), (1, 6));

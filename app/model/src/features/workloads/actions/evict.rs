@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::actions::{Button, Method, OnePress, Rights, Write, Writes, kubectl, refusal};
+use crate::actions::{ActionSpec, Method, OnePress, Rights, Write, WriteAction, kubectl, refusal};
 use crate::base::error::{Error, ErrorKind};
 use crate::base::icon::Icon;
 use crate::base::resource::{ObjectRef, Target, path_segment};
@@ -15,7 +15,7 @@ use crate::text;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Evict;
 
-impl Button for Evict {
+impl ActionSpec for Evict {
     const LABEL: Label = Label("Evict", "驱逐");
     const ICON: Icon = Icon("M7 2.5H2.5v11H7M6 8h8M11 5l3 3-3 3");
 
@@ -24,7 +24,7 @@ impl Button for Evict {
     }
 }
 
-impl Writes for Evict {
+impl WriteAction for Evict {
     const AUDIT_CODE: &str = "evict";
     const DONE: Label = Label("Evicted", "已驱逐");
 

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::actions::{Button, Method, Rights, Write, Writes, kubectl};
+use crate::actions::{ActionSpec, Method, Rights, Write, WriteAction, kubectl};
 use crate::base::error::Error;
 use crate::base::icon::Icon;
 use crate::base::resource::{ObjectRef, Target};
@@ -15,9 +15,9 @@ use crate::kube::views::Pod;
 
 /// The names of the gates. One that is already gone is no error.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Release(pub Vec<String>);
+pub struct RemoveGates(pub Vec<String>);
 
-impl Button for Release {
+impl ActionSpec for RemoveGates {
     const LABEL: Label = Label("Release", "放行");
     const ICON: Icon = Icon("M3.5 7h9v6.5h-9zM5.5 7V4.5a2.5 2.5 0 014.9-.7");
 
@@ -30,7 +30,7 @@ impl Button for Release {
     }
 }
 
-impl Writes for Release {
+impl WriteAction for RemoveGates {
     const AUDIT_CODE: &str = "release-gates";
     const DONE: Label = Label("Released", "已放行");
 
@@ -43,7 +43,7 @@ impl Writes for Release {
     }
 }
 
-impl Release {
+impl RemoveGates {
     /// It goes by name, so it leaves alone whatever another controller does to the list meanwhile.
     fn spec(&self) -> Value {
         let gone: Vec<_> = self.0.iter().map(|name| json!({"name": name, "$patch": "delete"})).collect();

@@ -4,12 +4,12 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::actions::{Button, Method, ReadFirst, Rights, Write, Writes, kubectl};
+use crate::actions::{ActionSpec, Method, ReadFirst, Rights, Write, WriteAction, kubectl};
 use crate::base::error::Error;
 use crate::base::icon::Icon;
 use crate::base::resource::{ObjectRef, Target};
 use crate::base::text::{Label, Text};
-use crate::features::workloads::summary::rollout_hold;
+use crate::features::workloads::summary::partial_rollout_reason;
 use crate::kube::access::Verb;
 use crate::kube::views::RollingWorkload;
 use crate::text;
@@ -19,7 +19,7 @@ const RESTARTED_AT: &str = "kubectl.kubernetes.io/restartedAt";
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Restart;
 
-impl Button for Restart {
+impl ActionSpec for Restart {
     const LABEL: Label = Label("Restart", "重启");
     const ICON: Icon = Icon::RESTART;
 
@@ -28,7 +28,7 @@ impl Button for Restart {
     }
 }
 
-impl Writes for Restart {
+impl WriteAction for Restart {
     const AUDIT_CODE: &str = "restart-workload";
     const READING: ReadFirst = ReadFirst::IfAllowed;
     const DONE: Label = Label("Restarted", "已重启");
@@ -44,7 +44,7 @@ impl Writes for Restart {
     }
 
     fn notice(written: &Value) -> Option<Text> {
-        rollout_hold(RollingWorkload::of(written))
+        partial_rollout_reason(RollingWorkload::of(written))
     }
 }
 

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::actions::{Button, Method, OnePress, ReadFirst, Rights, Write, Writes, kubectl};
+use crate::actions::{ActionSpec, Method, OnePress, ReadFirst, Rights, Write, WriteAction, kubectl};
 use crate::base::error::Error;
 use crate::base::icon::Icon;
 use crate::base::resource::{ObjectRef, Target};
@@ -18,7 +18,7 @@ const JOB_PREFIX_LENGTH: usize = 53;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RunNow;
 
-impl Button for RunNow {
+impl ActionSpec for RunNow {
     const LABEL: Label = Label("Run now", "立即执行");
     const ICON: Icon = Icon("M9 1.8L3.5 9H8l-1 5.2L12.5 7H8z");
 
@@ -27,7 +27,7 @@ impl Button for RunNow {
     }
 }
 
-impl Writes for RunNow {
+impl WriteAction for RunNow {
     const AUDIT_CODE: &str = "run-now";
     const READING: ReadFirst = ReadFirst::Always;
     const DONE: Label = Label("Started", "已启动");

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::actions::{Button, Rights, Write, Writes, kubectl};
+use crate::actions::{ActionSpec, Rights, Write, WriteAction, kubectl};
 use crate::base::error::Error;
 use crate::base::icon::Icon;
 use crate::base::resource::{ObjectRef, Target};
@@ -15,7 +15,7 @@ use crate::text;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Scale(pub i32);
 
-impl Button for Scale {
+impl ActionSpec for Scale {
     const LABEL: Label = Label("Scale", "伸缩");
     const ICON: Icon = Icon("M8 2v12M5 5l3-3 3 3M5 11l3 3 3-3");
 
@@ -24,7 +24,7 @@ impl Button for Scale {
     }
 }
 
-impl Writes for Scale {
+impl WriteAction for Scale {
     const AUDIT_CODE: &str = "scale";
     const DONE: Label = Label("Scaled", "已伸缩");
 

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::actions::{Button, Method, Rights, Write, Writes, kubectl, refusal};
+use crate::actions::{ActionSpec, Method, Rights, Write, WriteAction, kubectl, refusal};
 use crate::base::error::Error;
 use crate::base::icon::Icon;
 use crate::base::resource::{ObjectRef, Target};
@@ -17,7 +17,7 @@ use crate::kube::image::ImageChange;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SetImages(pub Vec<ImageChange>);
 
-impl Button for SetImages {
+impl ActionSpec for SetImages {
     const LABEL: Label = Label("Adjust image versions", "调整镜像版本");
     const ICON: Icon = Icon::TAG;
     const BATCH_LABEL: Option<Label> = Some(Label("Adjust images", "批量调整镜像版本"));
@@ -31,7 +31,7 @@ impl Button for SetImages {
     }
 }
 
-impl Writes for SetImages {
+impl WriteAction for SetImages {
     const AUDIT_CODE: &str = "update-image-tag";
     const AUDIT_LABEL: Label = Label("Update images", "更新镜像");
     const DONE: Label = Label("Changed", "已调整");

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::actions::{Button, OnePress, Rights, Write, Writes, kubectl};
+use crate::actions::{ActionSpec, OnePress, Rights, Write, WriteAction, kubectl};
 use crate::base::error::Error;
 use crate::base::icon::Icon;
 use crate::base::resource::{ObjectRef, Target};
@@ -15,7 +15,7 @@ use crate::kube::views::CronJob;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Suspend;
 
-impl Button for Suspend {
+impl ActionSpec for Suspend {
     const LABEL: Label = Label("Suspend", "暂停");
     const ICON: Icon = Icon("M5.5 3v10M10.5 3v10");
 
@@ -28,7 +28,7 @@ impl Button for Suspend {
     }
 }
 
-impl Writes for Suspend {
+impl WriteAction for Suspend {
     const AUDIT_CODE: &str = "suspend";
     const DONE: Label = Label("Suspended", "已暂停");
 
@@ -51,7 +51,7 @@ impl OnePress for Suspend {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Resume;
 
-impl Button for Resume {
+impl ActionSpec for Resume {
     const LABEL: Label = Label("Resume", "恢复");
     const ICON: Icon = Icon("M4.5 2.8v10.4L13 8z");
 
@@ -64,7 +64,7 @@ impl Button for Resume {
     }
 }
 
-impl Writes for Resume {
+impl WriteAction for Resume {
     const AUDIT_CODE: &str = "resume";
     const DONE: Label = Label("Resumed", "已恢复");
 

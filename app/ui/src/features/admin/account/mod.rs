@@ -5,7 +5,7 @@ pub mod sign_ins;
 
 use futures::FutureExt;
 use kubridge_model::base::pages::PageId;
-use kubridge_model::identity::accounts::{Account, Credentials, OwnAccount, Source};
+use kubridge_model::identity::accounts::{Account, AccountSource, Credentials, OwnAccount};
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -35,7 +35,7 @@ pub fn page() -> AnyView {
         };
         let button =
             view! { <button type="button" class="button" on:click=open>{t!("Change password", "修改密码")}</button> };
-        (source == Source::Local).then_some(button)
+        (source == AccountSource::Local).then_some(button)
     };
     let sign_ins = move || match loaded.get() {
         None => view! { <Loading /> }.into_any(),

@@ -2,7 +2,7 @@
 
 use futures::FutureExt;
 use kubridge_api::admin::clusters::{check_credential, import_cluster, replace_credential};
-use kubridge_model::base::cluster::{ConnectionReport, Impersonation, ManagedCluster, Marks};
+use kubridge_model::base::cluster::{ClusterMarks, ConnectionReport, Impersonation, ManagedCluster};
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::features::admin::clusters;
 use kubridge_model::features::admin::clusters::CredentialInput;
@@ -70,7 +70,7 @@ fn form(list: ClustersState, renewed: Option<ManagedCluster>, close: Callback<()
     let (renewing, clusters) = (renewed.is_some(), Vec::from_iter(renewed.clone()));
     let id = RwSignal::new(renewed.clone().unwrap_or_default());
     let import = Import { credential, renewed: StoredValue::new(renewed), tested: RwSignal::new(None) };
-    let (marks, request) = (MarksForm::new(Marks::default()), Request::default());
+    let (marks, request) = (MarksForm::new(ClusterMarks::default()), Request::default());
     // The id follows the context's name until it is typed over.
     let follow = move |context: &String, before: Option<&String>, _: Option<()>| {
         if !renewing && id.with_untracked(|id| id.is_empty() || Some(id) == before) {

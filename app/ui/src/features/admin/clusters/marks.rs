@@ -3,7 +3,7 @@
 use futures::FutureExt;
 use kubridge_api::WriteError;
 use kubridge_api::admin::clusters::{managed_clusters, mark_cluster};
-use kubridge_model::base::cluster::{ClusterInfo, Marks};
+use kubridge_model::base::cluster::{ClusterInfo, ClusterMarks};
 use kubridge_model::base::edit::Edit;
 use kubridge_model::base::error::ErrorKind;
 use leptos::ev::SubmitEvent;
@@ -21,12 +21,12 @@ pub struct MarksForm {
 }
 
 impl MarksForm {
-    pub fn new(Marks { label, production, read_only }: Marks) -> Self {
+    pub fn new(ClusterMarks { label, production, read_only }: ClusterMarks) -> Self {
         Self { label: RwSignal::new(label), production: RwSignal::new(production), read_only: RwSignal::new(read_only) }
     }
 
-    pub fn marks(self) -> Marks {
-        untrack(|| Marks {
+    pub fn marks(self) -> ClusterMarks {
+        untrack(|| ClusterMarks {
             label: self.label.get(),
             production: self.production.get(),
             read_only: self.read_only.get(),
@@ -34,7 +34,7 @@ impl MarksForm {
     }
 
     /// Shows a newer value in each field that has not been touched. `shown` is what the fields started from.
-    fn follow(self, shown: &mut Marks, current: &Marks) {
+    fn follow(self, shown: &mut ClusterMarks, current: &ClusterMarks) {
         fn follow<T: Clone + PartialEq + Send + Sync + 'static>(field: RwSignal<T>, shown: &mut T, current: &T) {
             if field.get_untracked() == *shown {
                 shown.clone_from(current);
@@ -77,7 +77,7 @@ pub fn open(cluster: ClusterInfo) {
         let (id, shown) = (cluster.id.clone(), StoredValue::new(cluster.marks.clone()));
         let followed = id.clone();
         let current = Memo::new(move |_| console::cluster(&followed).map(|cluster| &cluster.marks));
-        let follow = move |current: &Marks| shown.update_value(|shown| form.follow(shown, current));
+        let follow = move |current: &ClusterMarks| shown.update_value(|shown| form.follow(shown, current));
         Effect::watch(move || current.get(), move |current, _, _| current.map(follow), false);
         let title = t!("Label and marks of {id}", "{id} 的显示名称与标记");
         let submit = move |event: SubmitEvent| {

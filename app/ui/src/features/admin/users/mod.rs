@@ -4,7 +4,7 @@ mod dialogs;
 mod state;
 
 use kubridge_model::base::pages::PageId;
-use kubridge_model::identity::accounts::{Account, AccountChange, Source};
+use kubridge_model::identity::accounts::{Account, AccountChange, AccountSource};
 use kubridge_model::kube::health::Health;
 use leptos::prelude::*;
 
@@ -73,7 +73,7 @@ fn list(users: Users, mut accounts: Vec<Account>, search: String) -> AnyView {
 
 fn row(users: Users, account: Account) -> AnyView {
     let own = console::info().user.as_ref().is_some_and(|user| user.name == account.name);
-    let (local, kept) = (account.source == Source::Local, StoredValue::new(account.clone()));
+    let (local, kept) = (account.source == AccountSource::Local, StoredValue::new(account.clone()));
     let state = match (account.disabled, account.temporary_password) {
         (true, _) => status(Health::Neutral, t!("Disabled", "已禁用")),
         (_, true) => status(Health::Converging, t!("One-time password", "待设置密码")),

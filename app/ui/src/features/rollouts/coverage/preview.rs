@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use kubridge_model::base::error::Error;
-use kubridge_model::features::rollouts::coverage::forecast::{Forecast, demands};
+use kubridge_model::features::rollouts::coverage::forecast::{Forecast, scheduling_constraints};
 use kubridge_model::kube::views::Workload;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -24,7 +24,7 @@ pub fn CoveragePreview(editor: Editor) -> impl IntoView {
     let cluster = editor.home.get_value().cluster;
     let question = Memo::new(move |_| {
         let draft = editor.draft.read();
-        (cluster.clone(), demands(Workload::of(draft.object()).spec().template().spec()))
+        (cluster.clone(), scheduling_constraints(Workload::of(draft.object()).spec().template().spec()))
     });
     let answer = RwSignal::new(None::<Result<Forecast, Error>>);
     let ask = move |asked: (String, Value)| {
