@@ -1,12 +1,42 @@
 //! What holds across the table of actions.
 
+use serde_json::json;
+
 use super::*;
+use crate::actions::delete::Propagation;
 use crate::features::pipelines::PipelineAction;
 
 #[test]
 fn an_audit_code_has_one_meaning() {
     for (code, label) in audit_labels() {
         assert_eq!(audit_label(code), Some(label), "{code}");
+    }
+}
+
+#[test]
+fn each_write_carries_its_targets_uid() {
+    let requests: [ActionRequest; AUDIT_LABELS.len()] = [
+        Cordon.into(),
+        Uncordon.into(),
+        PauseRollout.into(),
+        ResumeRollout.into(),
+        Evict.into(),
+        RunNow.into(),
+        Suspend.into(),
+        Resume.into(),
+        Delete(Propagation::Background).into(),
+        RemoveGates(Vec::new()).into(),
+        Restart.into(),
+        Scale(1).into(),
+        SetImages(Vec::new()).into(),
+    ];
+    let object = ObjectRef { resource: "deployments.apps".into(), ..ObjectRef::default() };
+    let target = Target { object, uid: "the-uid".into() };
+    for request in requests {
+        // A target that is always read first has been compared by then.
+        let current = (request.reading() == ReadFirst::Always).then(|| json!({"metadata": {"uid": target.uid}}));
+        let write = request.write(&target, &current.unwrap_or_default(), Timestamp::UNIX_EPOCH).unwrap();
+        assert!(write.body.to_string().contains(&target.uid), "{request:?}");
     }
 }
 
