@@ -31,4 +31,10 @@ impl Facts {
             _ => DeviceFacts::of(resource, object).map_or(Self::None, |facts| Self::Devices(Box::new(facts))),
         }
     }
+
+    /// A node's taints, as keys and values.
+    pub fn taints(&self) -> Vec<(&str, &str)> {
+        let Self::Node(node) = self else { return Vec::new() };
+        node.taints.iter().map(|taint| (taint.key.as_str(), taint.value.as_str())).collect()
+    }
 }
