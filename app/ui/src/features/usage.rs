@@ -4,7 +4,6 @@
 
 use std::sync::Arc;
 
-use gloo_timers::future::TimeoutFuture;
 use js_sys::Date;
 use kubridge_model::base::resource::Target;
 use kubridge_model::features::usage;
@@ -16,6 +15,7 @@ use leptos::task::spawn_local;
 
 use crate::detail::Subject;
 use crate::list::UsageColumns;
+use crate::runtime::retry::{Backoff, Next, retry};
 use crate::widgets::{cell_view, sections};
 
 const CHECK_MS: u32 = 250;
@@ -24,19 +24,17 @@ const PAUSE_MS: u32 = 2000;
 
 /// Keeps the readings of `wanted` current, for as long as the calling component lives and the tab is seen.
 fn follow(cache: RwSignal<UsageCache>, wanted: Signal<Vec<Target>>) {
-    spawn_local(async move {
-        while let Some(wanted) = wanted.try_get_untracked() {
-            let due = cache.with_untracked(|cache| cache.due(&wanted, Date::now()));
-            if due.is_empty() || document().hidden() {
-                TimeoutFuture::new(CHECK_MS).await;
-                continue;
-            }
-            let objects = due.iter().map(|target| target.object.clone()).collect();
-            let readings = kubridge_api::usage::read_usage(objects).await.unwrap_or_default();
-            cache.try_update(|cache| cache.note(due, readings, Date::now()));
-            TimeoutFuture::new(PAUSE_MS).await;
+    spawn_local(retry(Backoff::CONSOLE, async move || {
+        let Some(wanted) = wanted.try_get_untracked() else { return Next::Stop };
+        let due = cache.with_untracked(|cache| cache.due(&wanted, Date::now()));
+        if due.is_empty() || document().hidden() {
+            return Next::After(CHECK_MS);
         }
-    });
+        let objects = due.iter().map(|target| target.object.clone()).collect();
+        let readings = kubridge_api::usage::read_usage(objects).await.unwrap_or_default();
+        cache.try_update(|cache| cache.note(due, readings, Date::now()));
+        Next::After(PAUSE_MS)
+    }));
 }
 
 fn parts(cache: RwSignal<UsageCache>, target: &Target) -> Vec<ContainerUsage> {

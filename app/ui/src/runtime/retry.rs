@@ -1,4 +1,4 @@
-//! The one loop that repeats a request after a failure.
+//! The one loop that repeats a request, after a failure or at an interval.
 
 use gloo_timers::future::TimeoutFuture;
 use kubridge_model::base::error::{Error, ErrorKind};

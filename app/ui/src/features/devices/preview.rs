@@ -11,12 +11,13 @@ use serde_json::Value;
 
 use super::reasons::reason_list;
 use crate::form::Editor;
+use crate::runtime::retry::{Backoff, Next, retry};
 use crate::widgets::LatestTask;
 
 /// Typing asks once it rests for this long.
 const DEBOUNCE: Duration = Duration::from_millis(300);
 /// Devices are taken and freed while the form is open.
-const REFRESH: Duration = Duration::from_secs(10);
+const REFRESH_MS: u32 = 10_000;
 
 pub fn class_preview(editor: Editor, node: &Node) -> AnyView {
     preview(editor, node.clone(), |_| true)
@@ -35,7 +36,11 @@ fn preview(editor: Editor, node: Node, is_ready: fn(&Value) -> bool) -> AnyView 
         let asked = draft.get();
         task.spawn(async move {
             sleep(DEBOUNCE).await;
-            loop {
+            let mut answered = false;
+            let ask = async move || {
+                if answered && document().hidden() {
+                    return Next::After(REFRESH_MS);
+                }
                 let found = match asked.clone() {
                     Some(draft) => kubridge_api::devices::match_devices(home.get_value(), draft).await,
                     None => Ok(Vec::new()),
@@ -44,11 +49,10 @@ fn preview(editor: Editor, node: Node, is_ready: fn(&Value) -> bool) -> AnyView 
                 if answer.with_untracked(|old| *old != found) {
                     answer.set(found);
                 }
-                sleep(REFRESH).await;
-                while document().hidden() {
-                    sleep(REFRESH).await;
-                }
-            }
+                answered = true;
+                Next::After(REFRESH_MS)
+            };
+            retry(Backoff::CONSOLE, ask).await;
         });
     });
     view! {
