@@ -179,6 +179,21 @@ test("typing keeps the focus and the cursor, with an input method too", async ({
   await expect(page.getByRole("alert").filter({ hasText: "must match the selector" })).toBeVisible();
 });
 
+test("a new row has the cursor before the browser can deliver another key", async ({ page, open, bareNs }) => {
+  const focusedAfter = (name: string) =>
+    page.getByRole("button", { name, exact: true }).first().evaluate((button: HTMLElement) => {
+      // This timer is set before any of the page's, so it is the first task after the click.
+      const next = new Promise((resolve) => setTimeout(() => resolve(document.activeElement?.id)));
+      button.click();
+      return next;
+    });
+  await open(bareNs.createPath(DAEMON_SETS));
+  await field(page, "Name").fill("agent");
+  expect(await focusedAfter("Add label")).toBe(await field(group(page, "Label 2"), "Key").getAttribute("id"));
+  await goToTab(page, "Pod template", "Containers");
+  expect(await focusedAfter("Add container")).toBe(await field(group(page, "Container 2"), "Name").getAttribute("id"));
+});
+
 test("references are suggested from the cluster", async ({ page, open, bareNs }) => {
   const offers = (label: string) => async () => {
     // The cluster is asked each time the field gets the focus.

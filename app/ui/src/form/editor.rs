@@ -1,10 +1,9 @@
 //! The state that a form's widgets share.
 
-use std::time::Duration;
-
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::form::{Draft, FieldFault, Node, Preview, Severity};
 use leptos::prelude::*;
+use leptos::task::{spawn_local, tick};
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 
@@ -74,9 +73,18 @@ impl Editor {
     }
 }
 
-/// Runs once the page has been redrawn, which takes only microtasks.
+/// Far more turns of the executor than a redraw takes, which is two or three for each nested tab or fold.
+const REDRAW_TURNS: usize = 100;
+
+/// Runs once the page has been redrawn, and before the next key press. Both the redraw and this wait take only
+/// microtasks. A timer would not do: a busy browser delivers keys ahead of timers.
 pub fn later(task: Box<dyn FnOnce()>) {
-    set_timeout(task, Duration::ZERO);
+    spawn_local(async move {
+        for _ in 0..REDRAW_TURNS {
+            tick().await;
+        }
+        task();
+    });
 }
 
 /// Focuses what the first fruitful selector finds in the element of a node.
