@@ -15,6 +15,7 @@ pub mod form;
 pub mod identity;
 pub mod manifests;
 pub mod pipelines;
+pub mod problems;
 pub mod review;
 pub mod rollouts;
 pub mod shell;

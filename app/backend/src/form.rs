@@ -9,6 +9,7 @@ use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::form::suggest::distinct;
 use kubridge_model::form::suggest::{MAX_SUGGESTIONS, SuggestionQuery};
 use kubridge_model::kube::access::Verb;
+use kubridge_model::kube::placement::NodeFacts;
 use kubridge_model::kube::views::{ConfigMap, ObjectList};
 
 use crate::cache::CachedRow;
@@ -21,7 +22,12 @@ const METADATA_LIST: &str = "application/json;as=PartialObjectMetadataList;v=v1;
 type Pairs = fn(&CachedRow) -> Vec<(&str, &str)>;
 
 fn labels(node: &CachedRow) -> Vec<(&str, &str)> {
-    node.labels.iter().map(|(key, value)| (&**key, &**value)).collect()
+    node.labels.iter().collect()
+}
+
+fn taints(node: &CachedRow) -> Vec<(&str, &str)> {
+    let all = node.facts::<NodeFacts>().into_iter().flat_map(|node| &node.taints);
+    all.map(|taint| (taint.key.as_str(), taint.value.as_str())).collect()
 }
 
 /// Sorted, distinct, and at most [`MAX_SUGGESTIONS`]. No answer holds a ConfigMap's or a Secret's value.
@@ -45,7 +51,7 @@ pub async fn suggest(
             Ok(distinct(object.data().iter().chain(object.binary_data().iter()).map(|(key, _)| key)))
         }
         SuggestionQuery::NodeLabels { key } => across_nodes(connection, labels, key.as_deref()).await,
-        SuggestionQuery::Taints { key } => across_nodes(connection, |node| node.facts.taints(), key.as_deref()).await,
+        SuggestionQuery::Taints { key } => across_nodes(connection, taints, key.as_deref()).await,
     }
 }
 

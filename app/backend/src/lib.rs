@@ -1,6 +1,7 @@
 //! Everything that talks to a cluster. [`Console::connect`] is the way in.
 
 pub mod actions;
+mod analysis;
 pub mod base;
 pub mod cache;
 mod cluster;

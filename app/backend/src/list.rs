@@ -1,20 +1,29 @@
 //! The page of a list that spans clusters and namespaces.
 
+use std::sync::Arc;
+
+use futures::stream::BoxStream;
 use futures::{Stream, StreamExt};
 use kubridge_model::base::error::Error;
+use kubridge_model::list::verdicts::Verdicts;
 use kubridge_model::list::{Freshness, ListQuery, ListSource, Page};
 use kubridge_model::text;
 
 use crate::cache::{Matches, Search};
-use crate::live::{RowSource, latest};
+use crate::live::{RowSource, latest, with_latest};
 use crate::{Connection, live};
 
 /// Clusters times namespaces: each pair is a watch.
 const MAX_SOURCES: usize = 64;
 
+/// Of the rows of a resource, in one namespace or in all.
+type FollowVerdicts = fn(Connection, String, Option<String>) -> BoxStream<'static, Arc<Verdicts>>;
+type Source = (RowSource, Option<Arc<Verdicts>>);
+
 pub fn pages(
     query: ListQuery,
     connect: &dyn Fn(&str) -> Result<Connection, Error>,
+    follow_verdicts: FollowVerdicts,
 ) -> Result<impl Stream<Item = Result<Page, Error>> + use<>, Error> {
     let search = Search::new(&query)?;
     let namespaces: Vec<_> =
@@ -28,10 +37,14 @@ pub fn pages(
     let scopes = query.clusters.iter().flat_map(|cluster| namespaces.iter().map(|one| (cluster.clone(), one.clone())));
     let scopes: Vec<_> = scopes.collect();
     let sources = scopes.iter().map(|(cluster, namespace)| match connect(cluster) {
-        Ok(connection) => live::follow_rows(connection, query.resource.clone(), namespace.clone()).boxed(),
-        Err(error) => futures::stream::iter([RowSource(Err(error))]).boxed(),
+        Ok(connection) => {
+            let verdicts = follow_verdicts(connection.clone(), query.resource.clone(), namespace.clone());
+            with_latest(live::follow_rows(connection, query.resource.clone(), namespace.clone()), verdicts).boxed()
+        }
+        Err(error) => futures::stream::iter([(RowSource(Err(error)), None)]).boxed(),
     });
-    let (sources, mut known) = (latest(sources.collect(), RowSource::settled), Vec::new());
+    let is_settled = |(rows, verdicts): &Source| rows.settled() && (verdicts.is_some() || rows.0.is_err());
+    let (sources, mut known) = (latest(sources.collect(), is_settled), Vec::new());
     known.resize_with(scopes.len(), || None);
     Ok(sources.map(move |sources| Ok(page(&search, &scopes, &sources, &mut known))))
 }
@@ -40,7 +53,7 @@ pub fn pages(
 fn page(
     search: &Search,
     scopes: &[(String, Option<String>)],
-    states: &[Option<RowSource>],
+    states: &[Option<Source>],
     known: &mut [Option<Matches>],
 ) -> Page {
     let (mut sources, mut shares) = (Vec::<ListSource>::new(), Vec::new());
@@ -50,12 +63,12 @@ fn page(
         let earlier = share.take();
         match state {
             None => {}
-            Some(RowSource(Err(error))) => source.freshness = Freshness::Failed(error.clone()),
-            Some(RowSource(Ok(rows))) => rows.read(|store| {
+            Some((RowSource(Err(error)), _)) => source.freshness = Freshness::Failed(error.clone()),
+            Some((RowSource(Ok(rows)), verdicts)) => rows.read(|store| {
                 source.namespace.clone_from(&store.collection.namespace);
                 source.freshness = store.freshness.clone();
                 namespaced |= store.entries().next().is_some_and(|entry| !entry.namespace.is_empty());
-                *share = Some(search.refresh(store, earlier));
+                *share = Some(search.refresh(store, &verdicts.clone().unwrap_or_default(), earlier));
             }),
         }
         // For a resource without namespaces, all the namespaces of a cluster are one source.

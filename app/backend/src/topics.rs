@@ -7,14 +7,15 @@ use kubridge_model::base::error::Error;
 use kubridge_model::base::live::LiveQuery;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::detail::{Section, SectionsQuery};
-use kubridge_model::features::devices::report::DiagnosisQuery;
 use kubridge_model::features::home::OverviewQuery;
+use kubridge_model::features::network::TrafficQuery;
+use kubridge_model::features::problems::{ObjectProblemsQuery, used_by};
 use kubridge_model::features::rollouts::panel::RolloutQuery;
 use kubridge_model::kube::dra::{CLASSES, TEMPLATES};
 use kubridge_model::topics::{ObjectQuery, Topic};
 use serde::Serialize;
 
-use crate::features::{devices, home, nodes, rollouts, workloads};
+use crate::features::{devices, home, network, nodes, problems, rollouts, workloads};
 use crate::live::Answers;
 use crate::{Connection, Console, Principal, detail, list, live};
 
@@ -38,7 +39,7 @@ fn start(console: &Console, principal: &Principal, topic: Topic) -> Answers {
         Topic::Clusters => {
             answer(ClusterListQuery, |_| Ok(futures::stream::iter([Ok(console.registry.cluster_list())])))
         }
-        Topic::List(query) => answer(query, |query| list::pages(query, &connect)),
+        Topic::List(query) => answer(query, |query| list::pages(query, &connect, problems::follow_list_verdicts)),
         Topic::Object(query) => {
             answer(query, |ObjectQuery(object)| Ok(live::follow_object(connect(&object.cluster)?, object)))
         }
@@ -57,8 +58,12 @@ fn start(console: &Console, principal: &Principal, topic: Topic) -> Answers {
         Topic::Inventory(query) => {
             answer(query, |query| Ok(devices::follow_inventory(connect(&query.cluster)?, query)))
         }
-        Topic::Diagnosis(query) => {
-            answer(query, |DiagnosisQuery(claim)| Ok(devices::follow_diagnosis(connect(&claim.cluster)?, claim)))
+        Topic::Problems(query) => answer(query, |query| problems::follow(query, &connect)),
+        Topic::ObjectProblems(query) => answer(query, |ObjectProblemsQuery(target)| {
+            Ok(problems::follow_object(connect(&target.object.cluster)?, target))
+        }),
+        Topic::Traffic(query) => {
+            answer(query, |TrafficQuery(object)| Ok(network::follow(connect(&object.cluster)?, object)))
         }
     }
 }
@@ -69,6 +74,7 @@ fn sections(connection: Connection, object: ObjectRef) -> BoxStream<'static, Res
         CLASSES | TEMPLATES => devices::follow_sections(connection, object).boxed(),
         "cronjobs.batch" => workloads::follow_cron_job_sections(connection, object).boxed(),
         "nodes" => nodes::follow_sections(connection, object).boxed(),
+        used if used_by::RESOURCES.contains(&used) => problems::follow_used_sections(connection, object).boxed(),
         _ => detail::follow_sections(connection, object).boxed(),
     }
 }

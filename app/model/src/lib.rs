@@ -2,6 +2,7 @@
 
 pub mod actions;
 pub mod base;
+pub mod cache;
 pub mod detail;
 pub mod features;
 pub mod form;

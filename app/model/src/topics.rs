@@ -9,8 +9,10 @@ use crate::base::error::Error;
 use crate::base::live::LiveQuery;
 use crate::base::resource::ObjectRef;
 use crate::detail::SectionsQuery;
-use crate::features::devices::report::{DiagnosisQuery, InventoryQuery};
+use crate::features::devices::report::InventoryQuery;
 use crate::features::home::OverviewQuery;
+use crate::features::network::TrafficQuery;
+use crate::features::problems::{ObjectProblemsQuery, ProblemsQuery};
 use crate::features::rollouts::coverage::grid::CoverageQuery;
 use crate::features::rollouts::panel::RolloutQuery;
 use crate::list::{Freshness, ListQuery};
@@ -46,7 +48,9 @@ topics! {
     Rollout(RolloutQuery),
     Coverage(CoverageQuery),
     Inventory(InventoryQuery),
-    Diagnosis(DiagnosisQuery),
+    Problems(ProblemsQuery),
+    ObjectProblems(ObjectProblemsQuery),
+    Traffic(TrafficQuery),
 }
 
 impl From<ClusterListQuery> for Topic {

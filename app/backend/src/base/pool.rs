@@ -1,6 +1,9 @@
 //! Work that takes a core for a while. It runs off the async threads, a few jobs at a time, and is cancelled when its
 //! caller goes.
 
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
 use kubridge_model::base::error::Error;
 use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
@@ -50,6 +53,12 @@ pub fn is_cancelled() -> bool {
 /// The same for a job that starts a thread of its own. Outside a job it is never cancelled.
 pub fn cancellation() -> CancellationToken {
     CANCELLATION.try_with(CancellationToken::clone).unwrap_or_default()
+}
+
+/// Runs out when the current job is cancelled, whichever thread reads it.
+pub fn stopwatch() -> Arc<dyn Fn() -> Duration + Send + Sync> {
+    let (start, cancellation) = (Instant::now(), cancellation());
+    Arc::new(move || if cancellation.is_cancelled() { Duration::MAX } else { start.elapsed() })
 }
 
 #[cfg(test)]

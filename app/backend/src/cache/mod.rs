@@ -1,7 +1,7 @@
 //! The row cache of one cluster: one watch for each resource and scope, started on demand and stopped when idle.
 
-mod cached_row;
 mod journal;
+mod judged;
 mod order;
 mod query;
 mod rows;
@@ -15,17 +15,19 @@ use std::time::Duration;
 use futures::Stream;
 use futures::StreamExt;
 use kubridge_model::base::resource::{ObjectRef, Target};
+pub use kubridge_model::cache::row::CachedRow;
 use kubridge_model::kinds;
+use kubridge_model::list::Freshness;
 use parking_lot::Mutex;
 
-pub use self::cached_row::CachedRow;
+pub(crate) use self::journal::{Edit, JournalPosition};
 pub(crate) use self::query::{Matches, Search};
 pub use self::rows::Rows;
 use self::shared::SharedRows;
 pub use self::store::RowStore;
 use crate::Connection;
 use crate::cluster::access::Grant;
-use crate::cluster::watch::{Change, watch_shared};
+use crate::cluster::watch::{Change, Format, Scope, watch_shared};
 
 /// How long rows that nobody looks at are kept current, so that coming back to a list is instant.
 const LINGER: Duration = Duration::from_secs(5 * 60);
@@ -42,15 +44,45 @@ pub struct CacheSize {
 
 /// Starts the watch, unless it runs already.
 pub(crate) fn rows(connection: &Connection, grant: &Grant) -> Rows {
-    let (cache, collection) = (connection.shared::<Cache>(), grant.collection());
+    Rows::new(watched(connection, &mut connection.shared::<Cache>().0.lock(), grant), grant.lease().cloned())
+}
+
+/// For an analysis, which keeps to the grant's namespace and whose readers check their own leases. It gets the rows
+/// of all namespaces if those are live anyway.
+pub(crate) fn rows_covering(connection: &Connection, grant: &Grant) -> Rows {
+    let cache = connection.shared::<Cache>();
     let mut lists = cache.0.lock();
-    let shared = lists.entry(collection.clone()).or_insert_with(|| {
-        let shared = Arc::new(SharedRows::new(collection));
-        let changes = watch_shared(connection, grant, kinds::kind(&collection.resource).table.is_none());
+    let everywhere = lists.get(&ObjectRef { namespace: None, ..grant.collection().clone() });
+    match everywhere.filter(|shared| shared.store.read().freshness == Freshness::Live) {
+        Some(shared) => Rows::unattended(shared),
+        None => Rows::unattended(watched(connection, &mut lists, grant)),
+    }
+}
+
+/// Whether a first list is under way.
+pub(crate) fn is_syncing(connection: &Connection) -> bool {
+    let cache = connection.shared::<Cache>();
+    let lists = cache.0.lock();
+    lists.values().any(|shared| matches!(shared.store.read().freshness, Freshness::Syncing(_)))
+}
+
+fn watched<'a>(
+    connection: &Connection,
+    lists: &'a mut HashMap<ObjectRef, Arc<SharedRows>>,
+    grant: &Grant,
+) -> &'a Arc<SharedRows> {
+    let collection = grant.collection();
+    lists.entry(collection.clone()).or_insert_with(|| {
+        let format = match kinds::kind(&collection.resource).table {
+            Some(_) => Format::Objects,
+            None if kinds::facts::needs_objects(&collection.resource) => Format::TableWithObjects,
+            None => Format::Table,
+        };
+        let (shared, changes) =
+            (Arc::new(SharedRows::new(collection)), watch_shared(connection, grant, Scope::default(), format));
         tokio::spawn(keep_current(connection.clone(), collection.clone(), changes, shared.clone()));
         shared
-    });
-    Rows::new(shared, grant.lease().cloned())
+    })
 }
 
 impl Cache {
@@ -70,7 +102,8 @@ impl Cache {
     fn remove_if_idle(&self, collection: &ObjectRef, shared: &SharedRows) -> bool {
         // Viewers subscribe under this lock, so none can join a watch that is stopping.
         let mut lists = self.0.lock();
-        let idle = shared.changed.receiver_count() == 0 && shared.last_viewed.lock().elapsed() > LINGER;
+        let idle = shared.changed.receiver_count() == 0
+            && shared.last_viewed.lock().is_none_or(|then| then.elapsed() > LINGER);
         idle && lists.remove(collection).is_some()
     }
 }

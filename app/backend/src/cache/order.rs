@@ -46,6 +46,10 @@ impl Order {
     pub const OWNER: Self = Self { key: Key::Owner, descending: false };
     pub const NODE: Self = Self { key: Key::Node, descending: false };
 
+    pub fn is_by_health(self) -> bool {
+        matches!(self.key, Key::Health(_))
+    }
+
     pub fn scale(self) -> Scale {
         if let Key::Cell(_, scale) = self.key { scale } else { Scale::default() }
     }

@@ -8,9 +8,11 @@ use kubridge_model::base::error::Error;
 use kubridge_model::base::natural;
 use kubridge_model::kube::selector::Selector;
 use kubridge_model::list::row::{Cell, Column};
+use kubridge_model::list::verdicts::Verdicts;
 use kubridge_model::list::{ListQuery, Page, search_words};
 
 use super::journal::{Edit, JournalPosition};
+use super::judged::{in_order, judged};
 use super::order::{Order, Rank};
 use super::{CachedRow, RowStore};
 
@@ -31,6 +33,7 @@ pub struct Matches {
     /// Every leading row sorts before this, and no other row does. `None` when all rows that match are leading.
     bound: Option<Arc<CachedRow>>,
     seen: JournalPosition,
+    verdicts: Arc<Verdicts>,
 }
 
 /// A leading row, with its rank among those of all shares.
@@ -47,8 +50,9 @@ impl Search {
     }
 
     /// Most changes to a large store lie beyond the page and only move the count, which spares a look at every row.
-    pub fn refresh(&self, store: &RowStore, known: Option<Matches>) -> Matches {
-        known.and_then(|known| self.recount(store, known)).unwrap_or_else(|| self.matches(store))
+    pub fn refresh(&self, store: &RowStore, verdicts: &Arc<Verdicts>, known: Option<Matches>) -> Matches {
+        let known = known.filter(|known| Arc::ptr_eq(&known.verdicts, verdicts));
+        known.and_then(|known| self.recount(store, known)).unwrap_or_else(|| self.matches(store, verdicts))
     }
 
     fn recount(&self, store: &RowStore, mut known: Matches) -> Option<Matches> {
@@ -62,6 +66,10 @@ impl Search {
                 Edit::Removed(entry) => (entry, -1),
             };
             if wanted(entry) {
+                // A row that has a verdict can be on the page whatever its own health.
+                if known.order.is_by_health() && known.verdicts.get(&entry.uid).is_some() {
+                    return None;
+                }
                 let beyond = known.order.compare(entry, known.bound.as_ref()?).is_ge();
                 known.total = known.total.checked_add_signed(step).filter(|_| beyond)?;
             }
@@ -69,7 +77,7 @@ impl Search {
         Some(Matches { seen: store.journal.end(), ..known })
     }
 
-    fn matches(&self, store: &RowStore) -> Matches {
+    fn matches(&self, store: &RowStore, verdicts: &Arc<Verdicts>) -> Matches {
         let order = store.order(&self.query.sort);
         let sorted = |mut few: Vec<Arc<CachedRow>>| {
             few.sort_unstable_by(|a, b| order.compare(a, b));
@@ -81,12 +89,22 @@ impl Search {
             (None, None) => Cow::Borrowed(store.ordered(order)),
         };
         let (wanted, filters) = (self.filter(store), self.filters());
-        let mut found = candidates.iter().filter(|entry| !filters || wanted(entry));
+        let mut found = in_order(store, verdicts, order, &candidates, |entry| !filters || wanted(entry));
         let needed = self.query.page.saturating_add(1).saturating_mul(self.query.page_size());
-        let (leading, bound): (Vec<_>, _) = (found.by_ref().take(needed).cloned().collect(), found.next().cloned());
+        let leading: Vec<_> = found.by_ref().take(needed).map(|row| judged(store, verdicts, &row)).collect();
+        let bound = found.next().map(Cow::into_owned);
         let total = if filters { leading.len() + bound.iter().len() + found.count() } else { candidates.len() };
         let (cluster, columns) = (store.collection.cluster.clone(), store.columns.clone());
-        Matches { cluster, columns, order, total, leading, bound, seen: store.journal.end() }
+        Matches {
+            cluster,
+            columns,
+            order,
+            total,
+            leading,
+            bound,
+            seen: store.journal.end(),
+            verdicts: verdicts.clone(),
+        }
     }
 
     /// Clusters can serve one resource with different columns; the page has those of the first.
@@ -99,6 +117,7 @@ impl Search {
             let cell = |column: &Column| entry.cells.get(share.columns.iter().position(|own| own.id == column.id)?);
             let mut row = entry.row(&share.cluster);
             row.cells = columns.iter().map(|column| cell(column).cloned().unwrap_or_default()).collect();
+            row.problem = share.verdicts.get(&entry.uid).and_then(|verdict| verdict.problem.as_deref().cloned());
             row
         });
         Page { rows: rows.collect(), columns, page, total, ..Page::default() }
@@ -123,8 +142,8 @@ impl Search {
     }
 
     fn filters(&self) -> bool {
-        let ListQuery { having, node, .. } = &self.query;
-        having.is_some() || node.is_some() || !self.words.is_empty() || !self.selector.0.is_empty()
+        let ListQuery { having, node, owners, .. } = &self.query;
+        owners.is_some() || having.is_some() || node.is_some() || !self.words.is_empty() || !self.selector.0.is_empty()
     }
 
     fn filter(&self, store: &RowStore) -> impl Fn(&CachedRow) -> bool {
@@ -157,6 +176,9 @@ impl Search {
 
 #[cfg(test)]
 mod tests {
+    use kubridge_model::kube::health::Health;
+    use kubridge_model::list::verdicts::Verdict;
+
     use super::super::store::tests::{item, served_item, served_store, store};
     use super::*;
     use crate::cluster::watch::Change;
@@ -167,14 +189,31 @@ mod tests {
             store("two", vec![item("agent", 3, "y"), item("web", 0, "y")]),
         ];
         let search = Search::new(&query).unwrap();
-        let page = search.page(&stores.map(|store| search.matches(&store)).each_ref());
+        let page = search.page(&stores.map(|store| search.matches(&store, &Arc::default())).each_ref());
         (page.rows.iter().map(|row| format!("{}/{}", row.cluster, row.name)).collect(), page.total)
     }
 
     #[test]
     fn the_unhealthy_of_all_clusters_come_first() {
-        assert_eq!(page(ListQuery { size: 2, ..Default::default() }), (vec!["one/db".into(), "two/web".into()], 5));
-        assert_eq!(page(ListQuery { size: 2, page: 1, ..Default::default() }).0, ["one/web-cache", "one/web"]);
+        assert_eq!(
+            page(ListQuery { size: 2, ..Default::default() }),
+            (vec!["one/db".into(), "one/web-cache".into()], 5)
+        );
+        assert_eq!(page(ListQuery { size: 2, page: 1, ..Default::default() }).0, ["two/web", "one/web"]);
+    }
+
+    #[test]
+    fn a_verdict_moves_a_row_and_leaves_the_count_and_a_daemon_sets_colours() {
+        let store = store("one", vec![item("a", 1, "x"), item("b", 3, "x"), item("c", 3, "x"), item("d", 3, "y")]);
+        let mut verdicts = Verdicts::default();
+        for (index, health) in [(0, Health::Neutral), (2, Health::Failing), (3, Health::Failing)] {
+            verdicts.add(store.entries().nth(index).unwrap(), || Verdict { health, problem: None });
+        }
+        let search = Search::new(&ListQuery { owners: Some(vec!["x".into()]), ..Default::default() }).unwrap();
+        let page = search.page(&[&search.matches(&store, &Arc::new(verdicts))]);
+        let rows: Vec<_> = page.rows.iter().map(|row| (row.name.as_str(), row.health)).collect();
+        assert_eq!(rows, [("c", Health::Failing), ("b", Health::Healthy), ("a", Health::Neutral)]);
+        assert_eq!((page.total, &page.rows[0].cells[0]), (3, &Cell::ready(3, 3)));
     }
 
     fn names(search: &Search, shares: &[&Matches]) -> Vec<String> {
@@ -186,7 +225,7 @@ mod tests {
         let stores = [("one", "a", "5m"), ("two", "b", "30s")];
         let stores = stores.map(|(cluster, name, cell)| served_store(cluster, vec![served_item(name, cell)]));
         let search = Search::new(&ListQuery { sort: "every".into(), ..Default::default() }).unwrap();
-        assert_eq!(names(&search, &stores.map(|store| search.matches(&store)).each_ref()), ["b", "a"]);
+        assert_eq!(names(&search, &stores.map(|store| search.matches(&store, &Arc::default())).each_ref()), ["b", "a"]);
     }
 
     #[test]
@@ -194,10 +233,10 @@ mod tests {
         let mut store =
             served_store("one", vec![served_item("a", "5m"), served_item("b", "2"), served_item("c", "900")]);
         let search = Search::new(&ListQuery { sort: "every".into(), size: 1, ..Default::default() }).unwrap();
-        let (mut known, hour) = (search.matches(&store), || vec![served_item("d", "1h")]);
+        let (mut known, hour) = (search.matches(&store, &Arc::default()), || vec![served_item("d", "1h")]);
         for (change, first) in [(Change::Applied(hour()), "b"), (Change::Deleted(hour()), "a")] {
             store.apply(change);
-            known = search.refresh(&store, Some(known));
+            known = search.refresh(&store, &known.verdicts.clone(), Some(known));
             assert_eq!(names(&search, &[&known]), [first]);
         }
     }
@@ -243,7 +282,7 @@ mod tests {
                 ..Default::default()
             };
             let (search, mut store) = (Search::new(&query).unwrap(), store("one", Vec::new()));
-            let mut known = search.matches(&store);
+            let mut known = search.matches(&store, &Arc::default());
             for _ in 0..150 {
                 for _ in 0..random.usize(1..4) {
                     let one =
@@ -252,8 +291,12 @@ mod tests {
                 }
                 let recounted = search.recount(&store, known);
                 spared += usize::from(recounted.is_some());
-                known = recounted.unwrap_or_else(|| search.matches(&store));
-                assert_eq!(search.page(&[&known]), search.page(&[&search.matches(&store)]), "{query:?}");
+                known = recounted.unwrap_or_else(|| search.matches(&store, &Arc::default()));
+                assert_eq!(
+                    search.page(&[&known]),
+                    search.page(&[&search.matches(&store, &Arc::default())]),
+                    "{query:?}"
+                );
             }
         }
         assert!(spared > 1000, "{spared}");

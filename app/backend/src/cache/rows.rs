@@ -3,7 +3,6 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
-use jiff::Timestamp;
 use kubridge_model::list::Freshness;
 use tokio::sync::watch;
 use tokio::time::Instant;
@@ -17,6 +16,8 @@ pub struct Rows {
     shared: Arc<SharedRows>,
     changed: watch::Receiver<()>,
     lease: Option<AccessLease>,
+    /// Whether the watch goes on for a while after it.
+    lingers: bool,
 }
 
 /// A store as one viewer may see it.
@@ -36,7 +37,11 @@ impl Deref for View<'_> {
 
 impl Rows {
     pub(super) fn new(shared: &Arc<SharedRows>, lease: Option<AccessLease>) -> Self {
-        Self { shared: shared.clone(), changed: shared.changed.subscribe(), lease }
+        Self { shared: shared.clone(), changed: shared.changed.subscribe(), lease, lingers: true }
+    }
+
+    pub(super) fn unattended(shared: &Arc<SharedRows>) -> Self {
+        Self { shared: shared.clone(), changed: shared.changed.subscribe(), lease: None, lingers: false }
     }
 
     /// The watch waits for `look`, so keep it short. A viewer whose lease has expired sees the rows, as stale,
@@ -50,9 +55,7 @@ impl Rows {
         let unchanged = *self.shared.edited.lock() <= expired.expires;
         let freshness = match &store.freshness {
             Freshness::Stale { .. } if unchanged => store.freshness.clone(),
-            Freshness::Live if unchanged => {
-                Freshness::Stale { since: format!("{:.0}", Timestamp::now() - expired.expires.elapsed()), error }
-            }
+            Freshness::Live if unchanged => expired.staleness(&store.collection.cluster),
             _ => return look(&View { store: &empty_store(&store.collection), freshness: Freshness::Failed(error) }),
         };
         look(&View { store: &store, freshness })
@@ -79,7 +82,9 @@ impl Rows {
 
 impl Drop for Rows {
     fn drop(&mut self) {
-        *self.shared.last_viewed.lock() = Instant::now();
+        if self.lingers {
+            *self.shared.last_viewed.lock() = Some(Instant::now());
+        }
     }
 }
 

@@ -15,13 +15,14 @@ pub(super) struct SharedRows {
     pub(super) edited: Mutex<Instant>,
     /// Its receivers are the viewers.
     pub(super) changed: watch::Sender<()>,
-    pub(super) last_viewed: Mutex<Instant>,
+    /// `None` if only analyses have read it, which linger by themselves.
+    pub(super) last_viewed: Mutex<Option<Instant>>,
 }
 
 impl SharedRows {
     pub(super) fn new(collection: &ObjectRef) -> Self {
         let (store, now) = (RwLock::new(empty_store(collection)), Instant::now());
-        Self { store, edited: now.into(), changed: watch::Sender::new(()), last_viewed: now.into() }
+        Self { store, edited: now.into(), changed: watch::Sender::new(()), last_viewed: None.into() }
     }
 
     pub(super) fn apply(&self, change: Change) {

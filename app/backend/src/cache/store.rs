@@ -6,15 +6,15 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use kubridge_model::base::natural::Natural;
 use kubridge_model::base::resource::{ObjectRef, Target};
-use kubridge_model::kinds::facts::Facts;
-use kubridge_model::kinds::{ColumnSpec, Table};
+use kubridge_model::cache::interner::Interner;
+use kubridge_model::cache::row::CachedRow;
+use kubridge_model::kinds::{ColumnSpec, Table, facts};
 use kubridge_model::kube::views::Object;
 use kubridge_model::list::Freshness;
 use kubridge_model::list::row::{Column, Summary};
 use kubridge_model::list::server_columns;
 use kubridge_model::list::server_columns::ServedCell;
 
-use super::cached_row::{CachedRow, Interner};
 use super::journal::{Edit, Journal};
 use super::order::{Order, Orders, Rank};
 use crate::cluster::watch::{Change, Item};
@@ -38,7 +38,7 @@ pub struct RowStore {
     /// During a list: the rows that it has not brought yet. They stay on show, and go if it ends without them.
     unconfirmed: HashSet<Key>,
     interner: Interner,
-    pub(super) journal: Journal,
+    pub(crate) journal: Journal,
 }
 
 impl RowStore {
@@ -53,6 +53,20 @@ impl RowStore {
     /// By namespace and name, in [natural order](kubridge_model::base::natural).
     pub fn entries(&self) -> impl ExactSizeIterator<Item = &Arc<CachedRow>> {
         self.entries.values()
+    }
+
+    pub fn in_namespace(&self, namespace: &str) -> impl Iterator<Item = &Arc<CachedRow>> {
+        self.entries.range(key(namespace, "")..).map(|(_, row)| row).take_while(move |row| *row.namespace == *namespace)
+    }
+
+    /// The present row of the object that an earlier row was made from.
+    pub(super) fn current(&self, row: &CachedRow) -> Option<&Arc<CachedRow>> {
+        self.entries.get(&[row.namespace.clone(), row.name.clone()].map(Natural)).filter(|now| now.uid == row.uid)
+    }
+
+    /// Whether the colour of the first cell is the kind's own, whatever the verdict.
+    pub(super) fn keeps_colours(&self) -> bool {
+        self.table.and_then(|table| table.columns.first()).is_some_and(|column| column.keeps_colours)
     }
 
     pub(super) fn order(&self, sort: &str) -> Order {
@@ -138,8 +152,14 @@ impl RowStore {
                 Summary { cells: cells.collect(), ..Summary::default() }
             }
         };
-        let facts = Facts::of(&self.collection.resource, &item.object);
-        let entry = Arc::new(CachedRow::new(Object::of(&item.object), summary, facts, &mut self.interner));
+        let facts = facts::of(&self.collection.resource, &item.object, &mut self.interner);
+        let entry = Arc::new(CachedRow::new(
+            &self.collection.resource,
+            Object::of(&item.object),
+            summary,
+            facts,
+            &mut self.interner,
+        ));
         let key = [entry.namespace.clone(), entry.name.clone()].map(Natural);
         self.unconfirmed.remove(&key);
         let old = self.entries.insert(key, entry.clone());
@@ -166,13 +186,15 @@ pub(super) mod tests {
     /// A DaemonSet that wants three pods.
     pub fn item(name: &str, ready: i64, owner: &str) -> Item {
         let owners = json!([{"uid": owner, "controller": true}]);
-        let metadata = json!({"name": name, "namespace": "shop", "labels": {"app": name}, "ownerReferences": owners});
-        let status = json!({"numberReady": ready, "desiredNumberScheduled": 3});
+        let metadata =
+            json!({"name": name, "uid": name, "namespace": "shop", "labels": {"app": name}, "ownerReferences": owners});
+        let status = json!({"numberReady": ready, "numberAvailable": ready, "updatedNumberScheduled": 3, "desiredNumberScheduled": 3});
         Item { object: json!({"metadata": metadata, "status": status}), cells: Vec::new() }
     }
 
     pub fn store(cluster: &str, items: Vec<Item>) -> RowStore {
-        let collection = ObjectRef { cluster: cluster.into(), ..Default::default() };
+        let collection =
+            ObjectRef { cluster: cluster.into(), resource: "daemonsets.apps".into(), ..Default::default() };
         let mut store = RowStore::new(kubridge_model::kinds::kind("daemonsets.apps").table, collection);
         store.apply(Change::Listed { items, columns: Vec::new(), first: true, last: true });
         store

@@ -7,12 +7,14 @@ use std::time::Duration;
 use futures::StreamExt;
 use http::Request;
 use http::header::CONTENT_TYPE;
+use jiff::Timestamp;
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::base::text::Text;
 use kubridge_model::kube::access::{Permission, Verb, Verdict};
 use kubridge_model::kube::views::SelfSubjectAccessReview;
+use kubridge_model::list::Freshness;
 use kubridge_model::text;
 use parking_lot::Mutex;
 use serde_json::{Value, json};
@@ -61,6 +63,14 @@ impl AccessLease {
         self.expires <= Instant::now()
     }
 
+    /// Of what the user was given before it expired.
+    pub fn staleness(&self, cluster: &str) -> Freshness {
+        Freshness::Stale {
+            since: format!("{:.0}", Timestamp::now() - self.expires.elapsed()),
+            error: self.error(cluster),
+        }
+    }
+
     /// What the user is told once it has expired.
     pub fn error(&self, cluster: &str) -> Error {
         let seconds = CONFIRMED_FOR.as_secs();
@@ -76,6 +86,7 @@ impl AccessLease {
 }
 
 /// Proof that a user may list and watch one resource in one scope.
+#[derive(Clone)]
 pub struct Grant {
     collection: ObjectRef,
     lease: Option<AccessLease>,
@@ -89,6 +100,14 @@ impl Grant {
     /// `None` for the console's own credential. The cache watches with it, so the API server judges each renewal.
     pub fn lease(&self) -> Option<&AccessLease> {
         self.lease.as_ref()
+    }
+
+    /// Waits until its lease expires.
+    pub async fn expiry(&self) {
+        match &self.lease {
+            Some(lease) => tokio::time::sleep_until(lease.expires).await,
+            None => std::future::pending().await,
+        }
     }
 }
 
@@ -143,7 +162,33 @@ impl Connection {
 
     pub(crate) async fn grant(&self, resource: &str, namespace: Option<&str>) -> Result<Grant, Error> {
         let served = self.served(resource).await?;
-        let collection = self.collection(resource, namespace.filter(|_| served.namespaced));
+        self.grant_collection(self.collection(resource, namespace.filter(|_| served.namespaced))).await
+    }
+
+    /// Of collections that are known to be served. Whoever may read every resource is not asked about each, except
+    /// about Secrets, which an authoriser is the most likely to single out.
+    pub(crate) async fn grants(&self, collections: Vec<ObjectRef>) -> Vec<Result<Grant, Error>> {
+        let mut wildcards = HashMap::new();
+        for namespace in collections.iter().map(|collection| &collection.namespace) {
+            if !wildcards.contains_key(namespace) {
+                let everything = self.grant_collection(self.collection("*.*", namespace.as_deref())).await;
+                wildcards.insert(namespace.clone(), everything);
+            }
+        }
+        let grants = futures::stream::iter(collections).map(|collection| {
+            let everything = wildcards[&collection.namespace].clone();
+            async move {
+                match everything {
+                    Ok(Grant { lease, .. }) if collection.resource != "secrets" => Ok(Grant { collection, lease }),
+                    Err(error) if error.kind != ErrorKind::Forbidden => Err(error),
+                    _ => self.grant_collection(collection).await,
+                }
+            }
+        });
+        grants.buffered(CONCURRENT_REVIEWS).collect().await
+    }
+
+    async fn grant_collection(&self, collection: ObjectRef) -> Result<Grant, Error> {
         let needs = async |verb| {
             let permission = Permission::new(verb, collection.clone());
             let refusal = || Error::new(ErrorKind::Forbidden, permission.refusal());

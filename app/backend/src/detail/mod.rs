@@ -20,27 +20,14 @@ pub(crate) fn follow_sections(
 }
 
 /// Puts `first` before the kind's own sections. It is given the object, and the latest of `related` once there is one.
-pub(crate) fn follow_sections_with<T: Send>(
+pub(crate) fn follow_sections_with<T: Clone + Send>(
     connection: Connection,
     place: ObjectRef,
     related: impl Stream<Item = T> + Send + 'static,
     first: fn(&Value, Option<&T>) -> Option<Section>,
 ) -> impl Stream<Item = Result<Vec<Section>, Error>> + Send {
-    let (mut states, mut related) = (live::follow_object(connection, place.clone()).boxed(), related.boxed());
-    async_stream::stream! {
-        let (mut state, mut latest) = (None, None);
-        loop {
-            tokio::select! {
-                Some(next) = states.next() => state = Some(next),
-                Some(next) = related.next() => latest = Some(next),
-                else => break,
-            }
-            if let Some(state) = state.clone() {
-                yield state.map(|state| {
-                    let own = details::sections(&place.resource, &state.object);
-                    first(&state.object, latest.as_ref()).into_iter().chain(own).collect()
-                });
-            }
-        }
-    }
+    live::with_latest(live::follow_object(connection, place.clone()), related).map(move |(state, related)| {
+        let object = state?.object;
+        Ok(first(&object, related.as_ref()).into_iter().chain(details::sections(&place.resource, &object)).collect())
+    })
 }

@@ -1,15 +1,15 @@
-//! The home page, from the row cache.
+//! The home page's counts, rollouts and warnings.
 
 use futures::{Stream, StreamExt};
-use jiff::Timestamp;
 use kubridge_model::base::error::Error;
+use kubridge_model::cache::analysis::Scope;
 use kubridge_model::features::home::Overview;
-use kubridge_model::features::home::counts::{CountedRow, OverviewBuilder, WATCHED};
-use kubridge_model::list::Freshness;
+use kubridge_model::features::home::counts::{Count, Share, overview};
 use kubridge_model::{kinds, text};
 
-use crate::live::{RowSource, latest};
-use crate::{Connection, live};
+use crate::features::problems;
+use crate::live::{latest, with_latest};
+use crate::{Connection, analysis};
 
 const MAX_NAMESPACES: usize = 10;
 
@@ -24,41 +24,20 @@ pub fn follow(
             "概览最多包含 {MAX_NAMESPACES} 个名称空间。请少选一些，或选择全部名称空间。"
         )));
     }
-    let mut scopes = Vec::new();
-    for (resource, _) in WATCHED.into_iter().filter(|(resource, _)| with_nodes || *resource != "nodes") {
-        match namespaces.is_empty() || resource == "nodes" {
-            true => scopes.push((resource, None)),
-            false => scopes.extend(namespaces.iter().map(|one| (resource, Some(one.clone())))),
-        }
-    }
-    let follow = |(resource, one): &(&str, Option<String>)| {
-        live::follow_rows(connection.clone(), (*resource).into(), one.clone())
+    let mut scopes = Scope::covering(&namespaces);
+    scopes.extend((with_nodes && !namespaces.is_empty()).then_some(Scope::ClusterObjects));
+    let follow = |scope: &Scope| {
+        let counts = analysis::follow(connection.clone(), Count(scope.clone()));
+        with_latest(counts, problems::follow_verdicts(connection.clone(), scope.clone())).boxed()
     };
-    let sources = latest(scopes.iter().map(|scope| follow(scope).boxed()).collect(), RowSource::settled);
-    Ok(sources.map(move |sources| {
-        Ok(overview(&scopes.iter().map(|(resource, _)| *resource).zip(sources).collect::<Vec<_>>()))
+    let answers =
+        latest(scopes.iter().map(follow).collect(), |(counts, _)| counts.as_ref().map_or(true, |one| one.is_settled()));
+    Ok(answers.map(move |answers| {
+        let shares = scopes.iter().zip(&answers).map(|(scope, answer)| Share {
+            scope,
+            counts: answer.as_ref().map(|(counts, _)| counts),
+            verdicts: answer.as_ref().and_then(|(_, verdicts)| verdicts.as_deref()),
+        });
+        Ok(overview(&shares.collect::<Vec<_>>(), kinds::title))
     }))
-}
-
-fn overview(sources: &[(&str, Option<RowSource>)]) -> Overview {
-    let mut census = OverviewBuilder::new(Timestamp::now());
-    for (resource, source) in sources {
-        if let Some(RowSource(Ok(rows))) = source {
-            rows.read(|store| {
-                let rows = store.entries().map(|row| CountedRow {
-                    namespace: &row.namespace,
-                    name: &row.name,
-                    created: &row.created,
-                    deleting: row.deleting,
-                    health: row.health,
-                    node: row.node.as_deref(),
-                    columns: &store.columns,
-                    cells: &row.cells,
-                });
-                census.add_rows(resource, rows);
-            });
-        }
-        census.add_freshness(resource, source.as_ref().map_or(Freshness::Syncing(0), RowSource::freshness));
-    }
-    census.overview(kinds::title)
 }

@@ -20,7 +20,7 @@ pub(crate) fn follow_sections(
     detail::follow_sections_with(connection, node, pods, |node, pods| Some(resources(node, pods?)))
 }
 
-pub(crate) fn follow_pods(connection: Connection, node: &str) -> impl Stream<Item = Objects> + Send + use<> {
+fn follow_pods(connection: Connection, node: &str) -> impl Stream<Item = Objects> + Send + use<> {
     let fields = watch::named(node).replacen("metadata.name", "spec.nodeName", 1);
     let scope = Scope { collection: connection.collection("pods", None), fields, ..Scope::default() };
     live::follow_objects(connection, scope)

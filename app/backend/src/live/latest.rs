@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use futures::future::Either;
 use futures::stream::BoxStream;
 use futures::{Stream, StreamExt};
 
@@ -37,4 +38,19 @@ pub fn latest<T: Clone + Send + 'static>(
             }
         }
     }
+}
+
+/// Each value of `main` with the latest of `other`, and again whenever that changes.
+pub fn with_latest<Main: Clone + Send, Other: Clone + Send>(
+    main: impl Stream<Item = Main> + Send,
+    other: impl Stream<Item = Other> + Send,
+) -> impl Stream<Item = (Main, Option<Other>)> + Send {
+    let (mut last_main, mut last_other) = (None, None);
+    futures::stream::select(main.map(Either::Left), other.map(Either::Right)).filter_map(move |next| {
+        match next {
+            Either::Left(value) => last_main = Some(value),
+            Either::Right(value) => last_other = Some(value),
+        }
+        std::future::ready(last_main.clone().map(|main| (main, last_other.clone())))
+    })
 }

@@ -17,7 +17,7 @@ use serde_json::Value;
 
 use crate::Connection;
 use crate::cluster::watch;
-use crate::cluster::watch::{Change, Item, Scope};
+use crate::cluster::watch::{Change, Format, Item, Scope};
 
 /// For a user who may get an object but not watch it.
 const POLL_INTERVAL: Duration = Duration::from_secs(3);
@@ -34,8 +34,15 @@ pub struct Objects {
 
 /// Holds each object whole, so `scope` should select few.
 pub fn follow_objects(connection: Connection, scope: Scope) -> impl Stream<Item = Objects> + Send {
-    let mut mirror = ObjectStore { resource: scope.collection.resource.clone(), ..ObjectStore::default() };
-    watch::watch(connection, scope, false).ready_chunks(BATCH).filter_map(move |changes| {
+    mirror(scope.collection.resource.clone(), watch::watch(connection, scope, Format::Objects))
+}
+
+pub(super) fn mirror(
+    resource: String,
+    changes: impl Stream<Item = Change> + Send,
+) -> impl Stream<Item = Objects> + Send {
+    let mut mirror = ObjectStore { resource, ..ObjectStore::default() };
+    changes.ready_chunks(BATCH).filter_map(move |changes| {
         changes.into_iter().for_each(|change| mirror.apply(change));
         let objects = |freshness| Objects { items: mirror.objects.values().cloned().collect(), freshness };
         std::future::ready(mirror.freshness.clone().map(objects))

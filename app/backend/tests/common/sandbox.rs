@@ -7,6 +7,7 @@ use std::process::{Command, Output, Stdio};
 use kubridge_backend::store::Store;
 use kubridge_backend::{Connection, Console, Kubeconfigs, Principal};
 use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::identity::user::User;
 use serde_json::Value;
 
 fn run_kubectl(arguments: &[&str], input: &[u8]) -> Output {
@@ -28,10 +29,12 @@ pub fn admin_kubeconfig() -> PathBuf {
     PathBuf::from(folder).join("admin.kubeconfig")
 }
 
-fn connect(kubeconfig: PathBuf, read_only: bool, store: &Store) -> Connection {
+fn console(kubeconfig: PathBuf, read_only: bool, store: &Store) -> Console {
     Console::new(Kubeconfigs::read(&[kubeconfig]).unwrap(), read_only, store.clone())
-        .connect(&Principal::Console, "test")
-        .unwrap()
+}
+
+fn connect(kubeconfig: PathBuf, read_only: bool, store: &Store) -> Connection {
+    console(kubeconfig, read_only, store).connect(&Principal::Console, "test").unwrap()
 }
 
 pub struct Sandbox {
@@ -39,6 +42,7 @@ pub struct Sandbox {
     pub admin: Connection,
     /// What to delete afterwards, as `kind/name`.
     pub leftovers: Vec<String>,
+    console: Console,
     folder: tempfile::TempDir,
     store: Store,
     kubeconfig: PathBuf,
@@ -52,8 +56,11 @@ impl Sandbox {
     pub async fn in_cluster(kubeconfig: PathBuf) -> Self {
         let store = Store::temporary().await.unwrap();
         let namespace = format!("yaml-{:08x}", fastrand::u32(..));
-        let (admin, leftovers) = (connect(kubeconfig.clone(), false, &store), vec![format!("namespace/{namespace}")]);
-        let sandbox = Self { namespace, admin, leftovers, folder: tempfile::tempdir().unwrap(), store, kubeconfig };
+        let console = console(kubeconfig.clone(), false, &store);
+        let (admin, leftovers) =
+            (console.connect(&Principal::Console, "test").unwrap(), vec![format!("namespace/{namespace}")]);
+        let sandbox =
+            Self { namespace, admin, leftovers, console, folder: tempfile::tempdir().unwrap(), store, kubeconfig };
         sandbox.run(&format!("create namespace {}", sandbox.namespace));
         sandbox
     }
@@ -86,6 +93,13 @@ impl Sandbox {
 
     pub fn read_only(&self) -> Connection {
         connect(self.kubeconfig.clone(), true, &self.store)
+    }
+
+    /// A user of the administrator's own console, who has a ClusterRole in this namespace alone.
+    pub fn signed_in_user(&self, role: &str) -> Connection {
+        self.run(&format!("create rolebinding {role} --clusterrole={role} --user={}", self.namespace));
+        let user = User { name: self.namespace.clone(), groups: Vec::new(), administrator: false };
+        self.console.connect(&Principal::User(user.into()), "test").unwrap()
     }
 
     /// Someone who holds only these verbs, on ConfigMaps and Secrets.

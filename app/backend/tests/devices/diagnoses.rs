@@ -2,16 +2,18 @@
 
 use kubridge_backend::features::devices;
 use kubridge_model::base::error::ErrorKind;
-use kubridge_model::features::devices::report::Cause::*;
 use kubridge_model::features::devices::report::{DeviceState, InventoryQuery};
+use kubridge_model::features::problems::Code;
 use kubridge_model::kube::dra::{CLASSES, TEMPLATES};
 use kubridge_model::kube::json::Fields;
 use kubridge_model::list::row::Cell;
 use serde_json::json;
 
-use crate::fixture::{Fixture, V1, requests, until};
+use crate::fixture::{Fixture, Says, V1, requests, until};
 
 const NO_ROOM: &str = "cannot allocate all claims";
+const NO_POD: Says = Says::Note("No pod uses it yet");
+const ENOUGH: Says = Says::Note("Enough matching devices are free");
 
 fn pod(fixture: &Fixture, name: &str) -> Cell {
     Cell::object("", "Pod", &fixture.sandbox.namespace, name)
@@ -22,11 +24,11 @@ async fn a_claim_waits_for_a_pod_and_then_for_its_gate() {
     let mut fixture = Fixture::new().await;
     fixture.publish("node-1", 1, 1);
     fixture.claim("a", requests(&[fixture.requested(1, &[])]));
-    fixture.diagnosed("a", &[NoPod, Enough]).await;
+    fixture.diagnosed("a", &[NO_POD, ENOUGH]).await;
     fixture.assert_pending("a");
 
     fixture.pod("a", json!({"schedulingGates": [{"name": "example.test/quota"}]}));
-    let reason = fixture.diagnosed("a", &[Gated, Enough]).await;
+    let reason = fixture.diagnosed("a", &[Says::Note("scheduling gates"), ENOUGH]).await;
     assert!(reason.sentence.en.contains("example.test/quota") && reason.links == [pod(&fixture, "a")], "{reason:?}");
     fixture.refused("a", "scheduling gates").await;
 
@@ -42,14 +44,12 @@ async fn a_pod_that_names_its_node_or_fits_none_is_not_blamed_on_the_devices() {
         fixture.claim(name, requests(&[fixture.requested(1, &[])]));
         fixture.pod(name, spec);
     }
-    fixture.diagnosed("bound", &[Bypassed, Enough]).await;
+    fixture.diagnosed("bound", &[Says::Code(Code::SchedulerBypassed), ENOUGH]).await;
     fixture.refused("picky", "node affinity/selector").await;
     fixture.assert_pending("bound");
-    let claim = fixture.sandbox.object(kubridge_model::kube::dra::CLAIMS, "picky");
-    let found =
-        until(devices::follow_diagnosis(fixture.sandbox.admin.clone(), claim), |found| found.reasons.len() == 2).await;
-    assert_eq!((found.reasons[0].cause, found.reasons[1].cause), (Enough, Scheduler));
-    assert!(found.reasons[1].quote.contains("node affinity/selector"));
+    let found = fixture.page(&fixture.sandbox.admin, "picky", |items| items.len() == 2).await;
+    assert!(found.iter().all(|one| one.code == Code::Note) && found[0].sentence.en.starts_with("Enough"), "{found:?}");
+    assert!(found[1].quote.contains("node affinity/selector"));
 }
 
 #[tokio::test]
@@ -57,19 +57,19 @@ async fn a_missing_class_or_driver_is_named() {
     let mut fixture = Fixture::new().await;
     let (driver, typo) = (fixture.driver.clone(), fixture.driver.replace(".test", ".tset"));
     fixture.ask("typo", &[json!({"deviceClassName": typo})]);
-    let reason = fixture.diagnosed("typo", &[NoClass]).await;
+    let reason = fixture.diagnosed("typo", &[Says::Code(Code::DeviceClassMissing)]).await;
     assert_eq!(reason.sentence.en, format!("Request r0: Device class {typo} does not exist. Did you mean {driver}?"));
     fixture.refused("typo", &format!("device class {typo} does not exist")).await;
 
     fixture.ask("early", &[fixture.requested(1, &[])]);
-    fixture.diagnosed("early", &[NoSlices]).await;
+    fixture.diagnosed("early", &[Says::Code(Code::NoDevices)]).await;
     fixture.refused("early", NO_ROOM).await;
     fixture.publish("node-2", 1, 1);
     assert_eq!(fixture.allocated("early").await, ["node-2/gpu-0"]);
 
     fixture.ask("other", &[json!({"deviceClassName": typo})]);
     fixture.class(&typo, &[&format!("device.driver == '{typo}'")]);
-    let reason = fixture.diagnosed("other", &[NoSlices]).await;
+    let reason = fixture.diagnosed("other", &[Says::Code(Code::NoDevices)]).await;
     assert!(reason.sentence.en.starts_with(&format!("Driver {typo} publishes no")), "{reason:?}");
     fixture.refused("other", NO_ROOM).await;
 }
@@ -88,15 +88,17 @@ async fn the_selector_that_leaves_nothing_is_quoted() {
     fixture.ask("misspelt", &[fixture.requested(1, &["device.attributes[DRIVER].modle == 'T4'"])]);
     fixture.claim("foreign", requests(&[fixture.requested(1, &["url('https://a.test').getHost() == 'a.test'"])]));
 
-    let reason = fixture.diagnosed("class", &[NoMatch]).await;
+    let reason = fixture.diagnosed("class", &[Says::Code(Code::NoDeviceMatches)]).await;
     assert_eq!((reason.quote.as_str(), reason.links), ("1 > 2", vec![Cell::link(&class, CLASSES)]));
-    assert!(fixture.diagnosed("request", &[NoMatch]).await.quote.ends_with("'H100'"));
-    assert!(fixture.diagnosed("misspelt", &[SelectorFails]).await.sentence.en.contains("“modle”"));
+    assert!(fixture.diagnosed("request", &[Says::Code(Code::NoDeviceMatches)]).await.quote.ends_with("'H100'"));
+    assert!(
+        fixture.diagnosed("misspelt", &[Says::Code(Code::DeviceSelectorFails)]).await.sentence.en.contains("“modle”")
+    );
     for (name, words) in [("class", NO_ROOM), ("request", NO_ROOM), ("misspelt", "no such key: modle")] {
         fixture.refused(name, words).await;
     }
     // To have called this one a mismatch would have been wrong.
-    fixture.diagnosed("foreign", &[NoPod, NotEvaluated]).await;
+    fixture.diagnosed("foreign", &[NO_POD, Says::Note("evaluate")]).await;
     fixture.pod("foreign", json!({}));
     fixture.allocated("foreign").await;
 }
@@ -111,7 +113,7 @@ async fn devices_count_by_node_and_generation_and_their_holders_are_named() {
     assert_eq!(fixture.allocated("holder").await, ["node-1/gpu-0", "node-1/gpu-1"]);
 
     fixture.ask("two", &[fixture.requested(2, &[])]);
-    let reason = fixture.diagnosed("two", &[TooFew]).await;
+    let reason = fixture.diagnosed("two", &[Says::Code(Code::TooFewDevices)]).await;
     assert!(reason.sentence.en.ends_with("2 needed, 1 at most. Of the 3 that match, 2 in use."), "{reason:?}");
     assert_eq!(reason.links, [pod(&fixture, "holder")]);
     fixture.refused("two", NO_ROOM).await;
@@ -125,14 +127,17 @@ async fn devices_count_by_node_and_generation_and_their_holders_are_named() {
         });
     fixture.claim("either", json!({"requests": [{"name": "gpu", "firstAvailable": alternatives}]}));
     assert_eq!(
-        fixture.diagnosed_for(&fixture.sandbox.admin, "either", &[NoPod, Enough]).await[1].links,
+        fixture.diagnosed_for(&fixture.sandbox.admin, "either", &[NO_POD, ENOUGH]).await[1].links,
         [Cell::link("node-2", "nodes")]
     );
     fixture.pod("either", json!({}));
     assert_eq!(fixture.allocated("either").await, ["node-2/gpu-0"]);
 
     fixture.ask("all", &[json!({"deviceClassName": fixture.driver, "allocationMode": "All"})]);
-    assert_eq!(fixture.diagnosed("all", &[TooFew]).await.links, [pod(&fixture, "either"), pod(&fixture, "holder")]);
+    assert_eq!(
+        fixture.diagnosed("all", &[Says::Code(Code::TooFewDevices)]).await.links,
+        [pod(&fixture, "either"), pod(&fixture, "holder")]
+    );
     fixture.refused("all", NO_ROOM).await;
 }
 
@@ -141,7 +146,7 @@ async fn one_claim_cannot_have_more_than_32_devices() {
     let mut fixture = Fixture::new().await;
     fixture.publish("node-1", 1, 33);
     fixture.ask("a", &[fixture.requested(33, &[])]);
-    fixture.diagnosed("a", &[TooMany]).await;
+    fixture.diagnosed("a", &[Says::Code(Code::TooManyDevices)]).await;
     fixture.refused("a", "exceeds the claim limit of 32").await;
 }
 
@@ -159,14 +164,14 @@ async fn requests_must_fit_one_node_together_and_within_their_constraints() {
     };
     fixture.claim("index", constrained("index"));
     fixture.pod("index", json!({}));
-    assert!(fixture.diagnosed("three", &[NotTogether]).await.sentence.en.contains("no one node"));
-    assert!(fixture.diagnosed("index", &[NotTogether]).await.sentence.en.contains(".test/index"));
+    assert!(fixture.diagnosed("three", &[Says::Code(Code::TooFewDevices)]).await.sentence.en.contains("no one node"));
+    assert!(fixture.diagnosed("index", &[Says::Code(Code::TooFewDevices)]).await.sentence.en.contains(".test/index"));
     fixture.refused("three", NO_ROOM).await;
     fixture.refused("index", NO_ROOM).await;
 
     // The first request must leave the first device to the second.
     fixture.claim("model", constrained("model"));
-    fixture.diagnosed("model", &[NoPod, Enough]).await;
+    fixture.diagnosed("model", &[NO_POD, ENOUGH]).await;
     fixture.pod("model", json!({}));
     assert_eq!(fixture.allocated("model").await, ["node-1/gpu-1", "node-1/gpu-0"]);
 }
@@ -176,7 +181,7 @@ async fn a_driver_that_is_not_registered_is_shown_with_its_pod_if_that_can_be_to
     let mut fixture = Fixture::new().await;
     fixture.publish("node-3", 1, 1);
     fixture.ask("a", &[fixture.requested(1, &[])]);
-    let reason = fixture.diagnosed("a", &[DriverMissing, DriverUnidentified]).await;
+    let reason = fixture.diagnosed("a", &[Says::Code(Code::DriverMissing), Says::Note("cannot be identified")]).await;
     assert!(reason.sentence.en.contains(&format!("driver {} is not registered on node node-3", fixture.driver)));
     let events = fixture.sandbox.get("events --field-selector=reason=FailedPrepareDynamicResources");
     assert_eq!(events.items("items")[0].string("message"), reason.quote);
@@ -187,11 +192,8 @@ async fn a_driver_that_is_not_registered_is_shown_with_its_pod_if_that_can_be_to
         "containers": [{"name": "main", "image": "local.test/absent:1", "imagePullPolicy": "Never", "env": env}],
         "volumes": [{"name": "registry", "hostPath": {"path": "/var/lib/kubelet/plugins_registry"}}],
     }}));
-    let claim = fixture.sandbox.object(kubridge_model::kube::dra::CLAIMS, "a");
-    let found = until(devices::follow_diagnosis(fixture.sandbox.admin.clone(), claim), |found| {
-        found.reasons.iter().any(|reason| reason.cause == DriverPod && reason.sentence.en.contains("ErrImageNeverPull"))
-    });
-    assert_eq!(found.await.reasons[1].links[0], pod(&fixture, "plugin"));
+    let found = fixture.diagnosed("a", &[Says::Code(Code::DriverMissing), Says::Note("ErrImageNeverPull")]).await;
+    assert_eq!(found.details[0].links[0], pod(&fixture, "plugin"));
 }
 
 #[tokio::test]
@@ -203,13 +205,13 @@ async fn a_user_is_told_what_they_may_not_read_and_sees_nothing_of_it() {
     fixture.ask("own", &[fixture.requested(1, &[])]);
     fixture.allocated("own").await;
     fixture.ask("two", &[fixture.requested(2, &[])]);
-    assert_eq!(fixture.diagnosed("two", &[TooFew]).await.links.len(), 2);
+    assert_eq!(fixture.diagnosed("two", &[Says::Code(Code::TooFewDevices)]).await.links.len(), 2);
 
     let (namespace, user) =
         (fixture.sandbox.namespace.clone(), fixture.sandbox.user_of("get,list,watch", "resourceclaims,pods"));
     let query =
         InventoryQuery { namespaces: vec![namespace.clone()], search: fixture.driver.clone(), ..Default::default() };
-    let reasons = fixture.diagnosed_for(&user, "two", &[NotRead]).await;
+    let reasons = fixture.diagnosed_for(&user, "two", &[Says::Note("is not known")]).await;
     assert!(reasons[0].sentence.en.starts_with("Which devices match is not known."), "{reasons:?}");
     let refusal = futures::StreamExt::next(&mut Box::pin(devices::follow_inventory(user.clone(), query.clone()))).await;
     assert_eq!(refusal.unwrap().unwrap_err().kind, ErrorKind::Forbidden);
@@ -226,7 +228,7 @@ async fn a_user_is_told_what_they_may_not_read_and_sees_nothing_of_it() {
         (&states[..], inventory.all.free),
         (&[DeviceState::Unknown, DeviceState::Allocated, DeviceState::Unknown][..], None)
     );
-    let reasons = fixture.diagnosed_for(&user, "two", &[NotRead]).await;
+    let reasons = fixture.diagnosed_for(&user, "two", &[Says::Note("is not known")]).await;
     assert!(reasons[0].sentence.en.contains("other namespaces"), "{reasons:?}");
     assert!(!format!("{inventory:?}{reasons:?}").contains("hidden"));
 }

@@ -1,43 +1,21 @@
 //! A namespace with a driver and a class of the same name. No driver runs, so no pod with a claim ever starts.
 
-use std::fmt::Debug;
 use std::path::PathBuf;
-use std::time::Duration;
 
-use futures::future::LocalBoxFuture;
-use futures::{Stream, StreamExt};
-use kubridge_backend::features::devices;
+use futures::StreamExt;
+use kubridge_backend::features::problems;
 use kubridge_backend::{Connection, live};
-use kubridge_model::base::error::Error;
-use kubridge_model::features::devices::report::{Cause, Reason};
+use kubridge_model::base::resource::Target;
 use kubridge_model::features::devices::versions;
+use kubridge_model::features::problems::{Code, Problem};
 use kubridge_model::kube::dra::CLAIMS;
 use kubridge_model::kube::json::Fields;
 use serde_json::{Value, json};
 
 use crate::sandbox::Sandbox;
+pub use crate::until::until;
 
 pub const V1: &str = "resource.k8s.io/v1";
-const PATIENCE: Duration = Duration::from_secs(90);
-
-/// The first value that is as wanted. Boxed, as a few of these streams fill a test's stack.
-pub fn until<'a, T: Debug + 'a>(
-    values: impl Stream<Item = Result<T, Error>> + 'a,
-    wanted: impl Fn(&T) -> bool + 'a,
-) -> LocalBoxFuture<'a, T> {
-    let mut values = values.boxed_local().take_until(tokio::time::sleep(PATIENCE)).boxed_local();
-    Box::pin(async move {
-        let mut last = None;
-        while let Some(value) = values.next().await {
-            match value {
-                Ok(value) if wanted(&value) => return value,
-                other => last = Some(other),
-            }
-        }
-        panic!("it never became as wanted, and was last {last:#?}");
-    })
-}
-
 pub fn selectors(expressions: &[&str]) -> Value {
     expressions.iter().map(|expression| json!({"cel": {"expression": expression}})).collect()
 }
@@ -141,17 +119,45 @@ impl Fixture {
         assert_eq!(self.sandbox.get(&format!("resourceclaim/{claim}")).at("status.allocation"), &Value::Null);
     }
 
-    /// The first reason, once the causes are exactly these. The scheduler's own words, which come and go, aside.
-    pub async fn diagnosed(&self, claim: &str, causes: &[Cause]) -> Reason {
-        self.diagnosed_for(&self.sandbox.admin, claim, causes).await.remove(0)
+    /// The first item of a claim's page, once it has exactly these. The scheduler's own words, which come and go, aside.
+    pub async fn diagnosed(&self, claim: &str, wanted: &[Says]) -> Problem {
+        self.diagnosed_for(&self.sandbox.admin, claim, wanted).await.remove(0)
     }
 
-    pub async fn diagnosed_for(&self, user: &Connection, claim: &str, causes: &[Cause]) -> Vec<Reason> {
-        let found = until(devices::follow_diagnosis(user.clone(), self.sandbox.object(CLAIMS, claim)), |found| {
-            found.reasons.iter().map(|reason| &reason.cause).filter(|cause| **cause != Cause::Scheduler).eq(causes)
-        });
-        found.await.reasons
+    pub async fn diagnosed_for(&self, user: &Connection, claim: &str, wanted: &[Says]) -> Vec<Problem> {
+        let is_wanted = |items: &[Problem]| {
+            let details = |one: &Problem| {
+                one.details.iter().map(|detail| (Code::Note, detail.sentence.en.clone())).collect::<Vec<_>>()
+            };
+            let mut all: Vec<_> = items
+                .iter()
+                .flat_map(|one| [vec![(one.code, one.sentence.en.clone())], details(one)].concat())
+                .collect();
+            all.retain(|(_, sentence)| {
+                !["The scheduler", "Its pod cannot be scheduled", "The node cannot get"]
+                    .iter()
+                    .any(|start| sentence.starts_with(start))
+            });
+            all.len() == wanted.len()
+                && all.iter().zip(wanted).all(|((code, sentence), wanted)| match wanted {
+                    Says::Code(wanted) => code == wanted,
+                    Says::Note(words) => *code == Code::Note && sentence.contains(words),
+                })
+        };
+        self.page(user, claim, is_wanted).await
     }
+
+    pub async fn page(&self, user: &Connection, claim: &str, is_wanted: impl Fn(&[Problem]) -> bool) -> Vec<Problem> {
+        let uid = self.sandbox.get(&format!("resourceclaim/{claim}")).string("metadata.uid").to_owned();
+        let pages = problems::follow_object(user.clone(), Target { object: self.sandbox.object(CLAIMS, claim), uid });
+        until(pages, |page| is_wanted(&page.items)).await.items
+    }
+}
+
+/// A problem, or the words of a note or of a problem's detail.
+pub enum Says {
+    Code(Code),
+    Note(&'static str),
 }
 
 /// Named `r0` and so on.

@@ -1,9 +1,9 @@
 //! The console's CEL beside the scheduler's.
 
 use kubridge_backend::features::devices;
-use kubridge_model::features::devices::report::Cause;
+use kubridge_model::features::problems::Code;
 
-use crate::fixture::Fixture;
+use crate::fixture::{Fixture, Says};
 
 /// Each is true of the fixture's devices.
 const TRUE: &[&str] = &[
@@ -27,7 +27,7 @@ async fn selectors_and_their_opposites_match_what_the_scheduler_matches() {
     let opposites: Vec<_> = TRUE.iter().map(|expression| format!("!({expression})")).collect();
     // The scheduler refuses this only if every one of them is false.
     fixture.ask("none", &[fixture.requested(1, &[&opposites.join(" || ")])]);
-    fixture.diagnosed("none", &[Cause::NoMatch]).await;
+    fixture.diagnosed("none", &[Says::Code(Code::NoDeviceMatches)]).await;
     fixture.refused("none", "cannot allocate all claims").await;
 
     for expression in TRUE {

@@ -1,14 +1,12 @@
 //! The earlier versions of the API, each on a real control plane that lasts for its test alone.
 
-use std::path::{Path, PathBuf};
-use std::process::Command;
-
 use kubridge_backend::Call;
 use kubridge_backend::features::{devices, manifests};
 use kubridge_model::base::error::ErrorKind;
 use kubridge_model::features::devices::forms::RESOURCE_CLAIM;
-use kubridge_model::features::devices::report::{Cause, DeviceState, InventoryQuery};
+use kubridge_model::features::devices::report::{DeviceState, InventoryQuery};
 use kubridge_model::features::manifests::{Effect, ImportRequest};
+use kubridge_model::features::problems::Code;
 use kubridge_model::form::{Draft, Widget};
 use kubridge_model::kinds::details;
 use kubridge_model::kube::access::Verb;
@@ -16,42 +14,12 @@ use kubridge_model::kube::dra::{CLAIMS, SLICES};
 use kubridge_model::list::row::Cell;
 use serde_json::json;
 
-use crate::fixture::{Fixture, until};
+use crate::control_plane::ControlPlane;
+use crate::fixture::{Fixture, Says, until};
 use crate::sandbox::Sandbox;
-
-const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
 
 /// One at a time, as each takes most of a core to start.
 static TURN: tokio::sync::Mutex<()> = tokio::sync::Mutex::const_new(());
-
-struct ControlPlane(PathBuf);
-
-impl ControlPlane {
-    fn start(kubernetes: &str, settings: &[(&str, &str)]) -> Self {
-        let programs = Path::new(ROOT).join(format!(".tools/kubernetes-server-{kubernetes}/bin"));
-        assert!(programs.is_dir(), "`./x test` installs {}", programs.display());
-        // Not TMPDIR, which can be too long for the unix sockets inside.
-        let plane = Self(format!("/tmp/kubridge-{:08x}", fastrand::u32(..)).into());
-        let mut up = plane.command("up");
-        up.env("PATH", format!("{}:{}", programs.display(), std::env::var("PATH").unwrap()));
-        assert!(
-            up.env("CLUSTER_OWNER", std::process::id().to_string()).envs(settings.to_vec()).status().unwrap().success()
-        );
-        plane
-    }
-
-    fn command(&self, verb: &str) -> Command {
-        let mut command = Command::new(Path::new(ROOT).join("end2end/cluster/cluster"));
-        command.arg(verb).arg(&self.0);
-        command
-    }
-}
-
-impl Drop for ControlPlane {
-    fn drop(&mut self) {
-        self.command("down").status().unwrap();
-    }
-}
 
 /// Fills in the claim's form as a user does, by the fields' labels.
 fn claim_by_form(fixture: &Fixture, version: &str) -> Draft {
@@ -121,7 +89,9 @@ async fn create_read_and_inventory(kubernetes: &str, version: &str) {
     let create = Call::new(Verb::Create, &fixture.sandbox.object(CLAIMS, "")).parameter("fieldValidation", "Strict");
     admin.send(create.body(claim_by_form(&fixture, &version).object())).await.unwrap();
     fixture.pod("made", json!({"tolerations": [{"operator": "Exists"}]}));
-    assert!(fixture.diagnosed("made", &[Cause::NoSlices]).await.sentence.en.starts_with("No driver publishes"));
+    assert!(
+        fixture.diagnosed("made", &[Says::Code(Code::NoDevices)]).await.sentence.en.starts_with("No driver publishes")
+    );
     fixture.refused("made", "cannot allocate all claims").await;
     fixture.publish("node-1", 1, 3);
     let given = fixture.allocated("made").await;

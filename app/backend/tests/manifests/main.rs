@@ -8,6 +8,7 @@ mod random_manifests;
 mod reading;
 mod reapply;
 mod review;
+#[allow(dead_code, reason = "each suite uses a part of it")]
 #[path = "../common/sandbox.rs"]
 mod sandbox;
 mod secrets;

@@ -5,13 +5,13 @@ use kubridge_backend::Call;
 use kubridge_backend::features::rollouts;
 use kubridge_model::base::error::ErrorKind;
 use kubridge_model::base::resource::{ObjectRef, Target};
+use kubridge_model::features::problems::facts::PodFacts;
 use kubridge_model::features::rollouts::WorkloadKind;
 use kubridge_model::features::rollouts::coverage::canary::{Canary, CanaryNode};
 use kubridge_model::features::rollouts::coverage::forecast::scheduling_constraints;
-use kubridge_model::features::rollouts::facts::PodFacts;
-use kubridge_model::features::rollouts::placement::{NodeFacts, Placement};
 use kubridge_model::kube::access::Verb;
 use kubridge_model::kube::json::Fields;
+use kubridge_model::kube::placement::{NodeFacts, Placement};
 use kubridge_model::kube::views;
 use kubridge_model::kube::views::{Pod, PodSpec};
 use serde_json::{Value, json};
@@ -153,15 +153,20 @@ async fn coverage_is_the_controllers_over_random_selectors_affinities_and_taints
         assert_eq!(forecast.desired as i64, daemon_set.integer("status.desiredNumberScheduled"), "{spec}");
 
         let pods = list(&sandbox, &place.sibling("pods", ""), &format!("app={}", place.name)).await;
-        let node_of =
-            |pod| PodFacts::of(Pod::of(pod)).intended_node.map_or(pod.string("spec.nodeName").into(), String::from);
+        let node_of = |pod| {
+            PodFacts::of(Pod::of(pod), &mut Default::default())
+                .intended_node
+                .as_deref()
+                .unwrap_or(pod.string("spec.nodeName"))
+                .to_owned()
+        };
         let ours = nodes
             .iter()
-            .filter(|node| Placement::of(PodSpec::of(spec)).exclusion(node).is_none())
+            .filter(|node| Placement::of_daemon_set(PodSpec::of(spec)).exclusion(node).is_none())
             .map(|node| node.name.clone());
         assert_eq!(ours.collect::<BTreeSet<_>>(), pods.iter().map(node_of).collect(), "{spec}");
         counts.insert(forecast.desired);
-        let exclusions = nodes.iter().filter_map(|node| Placement::of(PodSpec::of(spec)).exclusion(node));
+        let exclusions = nodes.iter().filter_map(|node| Placement::of_daemon_set(PodSpec::of(spec)).exclusion(node));
         reasons.extend(exclusions.map(|why| format!("{why:?}").split(['(', ' ']).next().unwrap().to_owned()));
     }
     assert_eq!(reasons.into_iter().collect::<Vec<_>>(), ["Affinity", "NodeName", "Selector", "Taint"]);

@@ -10,6 +10,8 @@ pub mod icon;
 pub mod live;
 pub mod natural;
 pub mod navigation;
+#[cfg(feature = "server")]
+pub mod nearest;
 pub mod pages;
 pub mod resource;
 pub mod route;

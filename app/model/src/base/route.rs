@@ -172,6 +172,7 @@ mod tests {
         let web = object("prod", Some("shop"), "web");
         let cases = [
             ("/", Route::Home),
+            ("/problems", Route::Page(PageId::Problems)),
             ("/devices", Route::Page(PageId::Devices)),
             ("/scheduling-gates", Route::Page(PageId::Gates)),
             ("/settings/menu", Route::Page(PageId::Menu)),

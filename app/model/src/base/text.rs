@@ -53,6 +53,20 @@ impl Text {
         Self { en: words.to_owned(), zh: words.to_owned() }
     }
 
+    /// This sentence, and another after it.
+    pub fn then(self, next: impl Into<Option<Self>>) -> Self {
+        match next.into().filter(|next| !next.en.is_empty()) {
+            Some(next) => Self { en: format!("{} {}", self.en, next.en), zh: self.zh + &next.zh },
+            None => self,
+        }
+    }
+
+    /// The items of an enumeration.
+    pub fn list(items: impl IntoIterator<Item = Self>) -> Self {
+        let (en, zh): (Vec<_>, Vec<_>) = items.into_iter().map(|item| (item.en, item.zh)).unzip();
+        Self { en: en.join(", "), zh: zh.join("、") }
+    }
+
     pub fn get(&self, language: Language) -> &str {
         match language {
             Language::English => &self.en,
@@ -73,6 +87,13 @@ macro_rules! text {
     ($en:literal, $zh:literal $(,)?) => {
         $crate::base::text::Text { en: format!($en), zh: format!($zh) }
     };
+}
+
+/// The first few names, separated by commas.
+pub fn some_of(names: &[impl AsRef<str>]) -> String {
+    const SHOWN: usize = 5;
+    let first = names.iter().take(SHOWN).map(AsRef::as_ref).collect::<Vec<_>>().join(", ");
+    if names.len() > SHOWN { format!("{first} (+{})", names.len() - SHOWN) } else { first }
 }
 
 /// The ASCII twin of a full-width character, or the character itself.

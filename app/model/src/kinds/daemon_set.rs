@@ -2,7 +2,6 @@ use super::{Action, ColumnSpec, Kind, Panel, Table, replicas};
 use crate::base::navigation::NavigationGroup;
 use crate::base::text::Label;
 use crate::features::rollouts::WorkloadKind;
-use crate::kube::health::Health;
 use crate::kube::views::DaemonSet;
 use crate::list::row::{Cell, Summary};
 
@@ -22,7 +21,7 @@ pub const KIND: Kind = Kind {
         Action::Yaml,
         Action::Delete,
     ],
-    panels: &[Panel::Rollout, Panel::Coverage, Panel::History, Panel::Pods, Panel::Description],
+    panels: &[Panel::Rollout, Panel::Coverage, Panel::Traffic, Panel::History, Panel::Pods, Panel::Description],
     delete_warning: Some(Label(
         "A DaemonSet usually runs an agent that every node relies on. Nothing recreates its pods once it is gone.",
         "守护进程集通常运行各节点依赖的 Agent。删除之后，它的容器组不会再被创建。",
@@ -31,7 +30,7 @@ pub const KIND: Kind = Kind {
 };
 
 const COLUMNS: &[ColumnSpec] = &[
-    ColumnSpec::new("ready", "Ready", "就绪"),
+    ColumnSpec::new("ready", "Ready", "就绪").keeping_colours(),
     ColumnSpec::new("current", "Current", "当前"),
     ColumnSpec::new("updated", "Updated", "已更新"),
     ColumnSpec::new("available", "Available", "可用"),
@@ -50,12 +49,14 @@ fn summarize(daemon_set: DaemonSet) -> Summary {
         Cell::pairs(daemon_set.spec().template().spec().node_selector()),
         replicas::rollout(WorkloadKind::DaemonSet, *daemon_set),
     ];
-    Summary { health: Health::of_ratio(ready, desired), cells, ..Summary::default() }
+    let (health, _) = replicas::rolling_readiness(WorkloadKind::DaemonSet, *daemon_set, ready, desired);
+    Summary { health, cells, ..Summary::default() }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::kube::health::Health;
     use k8s_openapi::api::apps::v1::{DaemonSet, DaemonSetSpec, DaemonSetStatus};
     use k8s_openapi::api::core::v1::{PodSpec, PodTemplateSpec};
 

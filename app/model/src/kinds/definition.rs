@@ -66,10 +66,10 @@ pub enum Panel {
     Pods,
     /// A pod's own containers and conditions.
     Containers,
-    /// How far a rollout is and why it is stuck. It stands above the metadata.
+    /// How far a rollout is. It stands above the metadata.
     Rollout,
-    /// Why a claim has no devices, or its pods cannot use them. It stands above the metadata.
-    Allocation,
+    /// The path from routes to Services to pods. It stands above the metadata.
+    Traffic,
     /// A DaemonSet's nodes.
     Coverage,
     /// A rollout's timeline and revisions.
@@ -101,16 +101,18 @@ pub struct Table {
 
 #[derive(Clone, Copy, Debug)]
 pub struct ColumnSpec {
-    id: &'static str,
+    pub id: &'static str,
     title: Label,
     hidden: bool,
     /// Among equally healthy rows, those with the latest time in this column come first.
     pub latest_first: bool,
+    /// Of a first column, whose colour is otherwise that of the row's verdict.
+    pub keeps_colours: bool,
 }
 
 impl ColumnSpec {
     pub(super) const fn new(id: &'static str, en: &'static str, zh: &'static str) -> Self {
-        Self { id, title: Label(en, zh), hidden: false, latest_first: false }
+        Self { id, title: Label(en, zh), hidden: false, latest_first: false, keeps_colours: false }
     }
 
     pub(super) const fn hidden(self) -> Self {
@@ -119,6 +121,10 @@ impl ColumnSpec {
 
     pub(super) const fn latest_first(self) -> Self {
         Self { latest_first: true, ..self }
+    }
+
+    pub(super) const fn keeping_colours(self) -> Self {
+        Self { keeps_colours: true, ..self }
     }
 
     pub fn column(&self) -> Column {

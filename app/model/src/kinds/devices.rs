@@ -30,7 +30,7 @@ pub const CLAIMS: Kind = Kind {
     }),
     row_actions: ACTIONS,
     detail_actions: ACTIONS,
-    panels: &[Panel::Allocation, Panel::Sections],
+    panels: &[Panel::Sections],
     ..Kind::GENERIC
 };
 

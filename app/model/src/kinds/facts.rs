@@ -3,38 +3,67 @@
 
 use serde_json::Value;
 
+use crate::base::resource;
+use crate::cache::interner::Interner;
+use crate::cache::row::Facts;
 use crate::features::devices::facts::DeviceFacts;
-use crate::features::rollouts::facts::{EventFacts, PodFacts};
-use crate::features::rollouts::placement::NodeFacts;
-use crate::kube::views;
+use crate::features::problems::facts::*;
+use crate::kube::dra::{CLAIMS, CLASSES, SLICES};
+use crate::kube::placement::NodeFacts;
+use crate::kube::resources::*;
+use crate::kube::views::*;
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub enum Facts {
-    #[default]
-    None,
-    Pod(Box<PodFacts>),
-    Event(Box<EventFacts>),
-    Node(Box<NodeFacts>),
-    Devices(Box<DeviceFacts>),
+type Read = fn(&str, &Value, &mut Interner) -> Facts;
+
+const READERS: &[(&[&str], Read)] = &[
+    (&[PODS], |_, pod, interner| Facts::new(PodFacts::of(Pod::of(pod), interner))),
+    (&[EVENTS], |_, event, _| {
+        Facts::some(Some(Event::of(event)).filter(|one| EventFacts::is_kept(*one)).map(EventFacts::of))
+    }),
+    (&[REPLICA_SETS], |resource, set, interner| match Revision::of_replica_set(ReplicaSet::of(set)) {
+        Some(revision) => Facts::new(revision),
+        None => Facts::new(WorkloadFacts::of(resource, set, interner)),
+    }),
+    (&WORKLOADS, |resource, workload, interner| Facts::new(WorkloadFacts::of(resource, workload, interner))),
+    (&[SERVICES], |_, service, interner| Facts::new(ServiceFacts::of(Service::of(service), interner))),
+    (&[NODES], |_, node, _| Facts::new(NodeFacts::of(Node::of(node)))),
+    (&[CONTROLLER_REVISIONS], |_, revision, _| Facts::new(Revision::of(ControllerRevision::of(revision)))),
+    (&[AUTOSCALERS], |_, autoscaler, _| Facts::new(AutoscalerFacts::of(HorizontalPodAutoscaler::of(autoscaler)))),
+    (&[ENDPOINT_SLICES], |_, slice, _| Facts::new(EndpointFacts::of(EndpointSlice::of(slice)))),
+    (&[INGRESSES], |_, ingress, _| Facts::new(RouteFacts::of_ingress(Ingress::of(ingress)))),
+    (&[HTTP_ROUTES, GRPC_ROUTES], |_, route, _| Facts::new(RouteFacts::of_http_route(HttpRoute::of(route)))),
+    (&[GATEWAYS], |_, gateway, _| Facts::new(RouteFacts::of_gateway(Gateway::of(gateway)))),
+    (&[VOLUME_CLAIMS], |_, claim, _| Facts::new(ClaimFacts::of(PersistentVolumeClaim::of(claim)))),
+    (&[VOLUMES], |_, volume, _| Facts::new(VolumeFacts::of(PersistentVolume::of(volume)))),
+    (&WEBHOOKS, |_, webhooks, _| Facts::new(WebhookFacts::all_of(WebhookConfiguration::of(webhooks)))),
+    (&[SLICES, CLASSES, CLAIMS], |resource, object, _| Facts::some(DeviceFacts::of(resource, object))),
+    (
+        &[API_SERVICES, INGRESS_CLASSES, LIMIT_RANGES, NAMESPACES, NETWORK_POLICIES, QUOTAS, STORAGE_CLASSES],
+        |_, object, interner| Facts::new(KeptJson::of_object(object, interner)),
+    ),
+];
+
+/// These hold custom resources, as do all groups outside `k8s.io`.
+const CUSTOM_GROUPS: [&str; 3] = ["gateway.networking.k8s.io", "snapshot.storage.k8s.io", "autoscaling.k8s.io"];
+
+fn reader(resource: &str) -> Option<Read> {
+    let own = READERS.iter().find(|(resources, _)| resources.contains(&resource)).map(|(_, read)| *read);
+    let group = resource::split(resource).1;
+    let is_custom = group.contains('.') && (!group.ends_with(".k8s.io") || CUSTOM_GROUPS.contains(&group));
+    let conditions: Read = |_, object, _| Facts::some(NotReady::of(Object::of(object)));
+    own.or(is_custom.then_some(conditions))
 }
 
-impl Facts {
-    pub fn of(resource: &str, object: &Value) -> Self {
-        let event = views::Event::of(object);
-        match (resource, event.involved_object().kind()) {
-            ("pods", _) => Self::Pod(Box::new(PodFacts::of(views::Pod::of(object)))),
-            ("nodes", _) => Self::Node(Box::new(NodeFacts::of(views::Node::of(object)))),
-            ("events", "Pod") if event.type_() != "Warning" => Self::None,
-            ("events", "Pod" | "Deployment" | "DaemonSet" | "StatefulSet") => {
-                Self::Event(Box::new(EventFacts::of(event)))
-            }
-            _ => DeviceFacts::of(resource, object).map_or(Self::None, |facts| Self::Devices(Box::new(facts))),
-        }
-    }
+/// Whether more than the metadata of its objects is read. Never for Secrets.
+pub fn needs_objects(resource: &str) -> bool {
+    reader(resource).is_some()
+}
 
-    /// A node's taints, as keys and values.
-    pub fn taints(&self) -> Vec<(&str, &str)> {
-        let Self::Node(node) = self else { return Vec::new() };
-        node.taints.iter().map(|taint| (taint.key.as_str(), taint.value.as_str())).collect()
-    }
+pub fn of(resource: &str, object: &Value, interner: &mut Interner) -> Facts {
+    reader(resource).map(|read| read(resource, object, interner)).unwrap_or_default()
+}
+
+#[test]
+fn the_values_of_secrets_and_config_maps_are_not_watched() {
+    assert_eq!([SECRETS, CONFIG_MAPS, "certificates.cert-manager.io"].map(needs_objects), [false, false, true]);
 }

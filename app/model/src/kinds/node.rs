@@ -6,6 +6,7 @@ use crate::base::text::Label;
 use crate::features::nodes::{system, taints};
 use crate::kube::health::Health;
 use crate::kube::measure::Measure;
+use crate::kube::placement::PRESSURES;
 use crate::kube::taints::Taint;
 use crate::kube::views::Node;
 use crate::list::row::{Cell, Summary};
@@ -37,9 +38,6 @@ const COLUMNS: &[ColumnSpec] = &[
     ColumnSpec::new(Measure::Memory.allocatable_column(), "Allocatable memory (Mi)", "可分配内存 (Mi)").hidden(),
 ];
 
-/// Conditions that are bad when they hold.
-const TROUBLES: [&str; 4] = ["MemoryPressure", "DiskPressure", "PIDPressure", "NetworkUnavailable"];
-
 /// The status is kubectl's, and then each trouble that the node reports.
 fn summarize(node: Node) -> Summary {
     let ready = node.condition("Ready").status();
@@ -49,7 +47,7 @@ fn summarize(node: Node) -> Summary {
         _ => "NotReady",
     }];
     words.extend(node.spec().unschedulable().then_some("SchedulingDisabled"));
-    words.extend(TROUBLES.into_iter().filter(|pod_failure| node.condition(pod_failure).is_true()));
+    words.extend(PRESSURES.into_iter().filter(|pressure| node.condition(pressure).is_true()));
     let health = match words[..] {
         ["Ready"] => Health::Healthy,
         ["Ready", ..] => Health::Warning,

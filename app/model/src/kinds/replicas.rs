@@ -14,9 +14,10 @@ pub const AVAILABLE: ColumnSpec = ColumnSpec::new("available", "Available", "可
 pub const IMAGES: ColumnSpec = ColumnSpec::new("images", "Images", "镜像");
 pub const ROLLOUT: ColumnSpec = ColumnSpec::new("rollout", "Rollout", "发布进度").hidden();
 
-/// Ready pods out of those wanted. Someone chose to scale to zero, so that is no fault.
+/// Ready pods out of those wanted. Someone chose to scale to zero, so that is no fault. Whether too few are a
+/// fault is for the pods to tell.
 pub fn readiness(ready: i64, desired: i64) -> (Health, Cell) {
-    let health = if desired == 0 { Health::Neutral } else { Health::of_ratio(ready, desired) };
+    let health = if desired == 0 { Health::Neutral } else { Health::of_ratio(ready, desired).max(Health::Converging) };
     (health, Cell::Ratio(health, ready, desired))
 }
 

@@ -40,10 +40,12 @@ const fn bindings(resource: &'static str, en: &'static str, zh: &'static str) ->
 }
 
 pub const SERVICES: Kind = Kind {
+    panels: &[Panel::Traffic, Panel::Sections],
     sections: |service| fields::with_remaining(Some(spec_sections::ports(Service::of(service))), service, &["ports"]),
     ..entry(Network, "services", "Services", "服务")
 };
 pub const INGRESSES: Kind = Kind {
+    panels: &[Panel::Traffic, Panel::Sections],
     sections: |ingress| {
         fields::with_remaining(Some(spec_sections::routes(Ingress::of(ingress))), ingress, &["rules", "defaultBackend"])
     },

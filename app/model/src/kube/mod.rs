@@ -1,6 +1,7 @@
 //! Kubernetes' own notions, which belong to no feature.
 
 pub mod access;
+pub mod conditions;
 pub mod container;
 pub mod dra;
 #[cfg(feature = "server")]
@@ -15,8 +16,12 @@ pub mod json;
 pub mod last_applied;
 pub mod measure;
 pub mod openapi;
+pub mod placement;
 pub mod pod;
 pub mod quantity;
+pub mod references;
+pub mod requests;
+pub mod resources;
 pub mod selector;
-pub(crate) mod taints;
+pub mod taints;
 pub mod views;

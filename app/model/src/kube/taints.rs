@@ -26,7 +26,7 @@ impl fmt::Display for Taint {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Toleration {
     key: String,
     pub operator: String,

@@ -109,6 +109,9 @@ pub struct Row {
     pub created: String,
     pub deleting: bool,
     pub health: Health,
+    /// The sentence of the worst problem that affects it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub problem: Option<Text>,
     pub cells: Vec<Cell>,
 }
 

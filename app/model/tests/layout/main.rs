@@ -12,17 +12,23 @@ use petgraph::graphmap::DiGraphMap;
 
 use self::imports::{Imports, Module};
 
-const FEATURES: &str = "admin containers devices home manifests nodes pipelines rollouts usage workloads";
+const FEATURES: &str =
+    "admin containers devices home manifests network nodes pipelines problems rollouts usage workloads";
 
 /// Each crate's root file and its modules, by layer: foundations, engines, features and wiring.
 const CRATES: [(&str, [&str; 4]); 5] = [
     (
         "app/model/src/lib.rs",
-        ["base kube yaml", "actions detail form identity list review", "features", "kinds shell topics"],
+        ["base kube yaml", "actions cache detail form identity list review", "features", "kinds shell topics"],
     ),
     (
         "app/backend/src/lib.rs",
-        ["base cluster store", "actions cache console detail form identity list live review", "features", "topics"],
+        [
+            "base cluster store",
+            "actions analysis cache console detail form identity list live review",
+            "features",
+            "topics",
+        ],
     ),
     ("app/api/src/lib.rs", ["caller client error", "actions form identity review shell", FEATURES, ""]),
     ("app/ui/src/lib.rs", ["runtime widgets", "actions detail form identity list review shell", "features", "app"]),

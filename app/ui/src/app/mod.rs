@@ -7,11 +7,12 @@ mod panels;
 mod previews;
 
 use kubridge_model::base::error::ErrorKind;
+use kubridge_model::base::pages::PageId;
 use leptos::prelude::*;
 
-use crate::features::usage;
+use crate::features::{problems, usage};
 use crate::runtime::{console, embed, language, retry, router};
-use crate::shell::Shell;
+use crate::shell::{COUNT, Shell};
 use crate::widgets::{ErrorScreen, deferred};
 use crate::{identity, list};
 
@@ -23,6 +24,7 @@ pub fn App() -> impl IntoView {
     }
     embed::start();
     deferred::DOWNLOAD.fill(|| Box::pin(download::load()));
+    COUNT.fill(|page| if page == PageId::Problems { problems::count() } else { ().into_any() });
     list::USAGE.fill(usage::columns);
     let loaded = retry::until_answered(console::load);
     move || match loaded.get() {

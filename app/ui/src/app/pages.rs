@@ -10,7 +10,7 @@ use crate::detail::DetailPage;
 use crate::features::home::HomePage;
 use crate::features::manifests::ImportPage;
 use crate::features::workloads::gates;
-use crate::features::{admin, containers, devices, pipelines};
+use crate::features::{admin, containers, devices, pipelines, problems};
 use crate::form::{CreatePage, CreateParts, EditPage};
 use crate::list::{CatalogPage, ListPage};
 use crate::runtime::{console, router};
@@ -56,6 +56,7 @@ pub fn deferred_page(route: Route) -> AnyView {
 
 fn page_by_id(page: PageId) -> AnyView {
     match page {
+        PageId::Problems => problems::page(),
         PageId::Catalog => view! { <CatalogPage /> }.into_any(),
         PageId::Gates => gates::page(),
         PageId::Devices => devices::page(),

@@ -8,9 +8,10 @@ use crate::actions::MenuItem;
 use crate::detail::{Data, DetailParts, Subject, sections_panel};
 use crate::features::rollouts::{CoveragePanel, DescriptionPanel, HistoryPanel, RolloutPanel};
 use crate::features::workloads::{PodContainers, related};
-use crate::features::{devices, home, pipelines, usage};
+use crate::features::{home, network, pipelines, problems, usage};
 
-pub const DETAIL_PARTS: DetailParts = DetailParts { panel, is_on_top, menu_items };
+pub const DETAIL_PARTS: DetailParts =
+    DetailParts { verdict: problems::verdict, banner: problems::banner, panel, is_on_top, menu_items };
 
 fn panel(panel: Panel, subject: Subject) -> AnyView {
     match panel {
@@ -21,10 +22,10 @@ fn panel(panel: Panel, subject: Subject) -> AnyView {
         Panel::Usage => usage::panel(subject),
         Panel::Sections => sections_panel(subject.target),
         Panel::Data => view! { <Data subject=subject /> }.into_any(),
-        Panel::Overview => home::overview(subject.target.object.cluster, vec![subject.target.object.name], false),
+        Panel::Overview => home::of_namespace(subject.target.object.cluster, subject.target.object.name),
         Panel::Containers => view! { <PodContainers pod=subject.object /> }.into_any(),
         Panel::Rollout => view! { <RolloutPanel subject=subject /> }.into_any(),
-        Panel::Allocation => devices::diagnosis(subject.target.object),
+        Panel::Traffic => network::traffic(subject.target.object),
         Panel::Coverage => view! { <CoveragePanel subject=subject /> }.into_any(),
         Panel::History => view! { <HistoryPanel subject=subject /> }.into_any(),
         Panel::Description => view! { <DescriptionPanel subject=subject /> }.into_any(),
@@ -32,7 +33,7 @@ fn panel(panel: Panel, subject: Subject) -> AnyView {
 }
 
 fn is_on_top(panel: Panel) -> bool {
-    matches!(panel, Panel::Rollout | Panel::Allocation)
+    matches!(panel, Panel::Rollout | Panel::Traffic)
 }
 
 fn menu_items(object: &ObjectRef) -> Vec<MenuItem> {

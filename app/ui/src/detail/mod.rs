@@ -32,6 +32,10 @@ use crate::widgets::{ErrorScreen, FreshnessBadge, Loading, Notice, StaleNotice, 
 /// What features add to a detail page.
 #[derive(Clone, Copy)]
 pub struct DetailParts {
+    /// The object's health, given that which it suggests by itself.
+    pub verdict: fn(&Target, Signal<Health>) -> Signal<Health>,
+    /// What the page opens with, given whether the object is live.
+    pub banner: fn(&Target, Signal<bool>) -> AnyView,
     pub panel: fn(Panel, Subject) -> AnyView,
     /// Whether a panel stands above the metadata.
     pub is_on_top: fn(Panel) -> bool,
@@ -63,9 +67,11 @@ fn Detail(target: Target, feed: Memo<Feed<ObjectState>>, parts: DetailParts) -> 
     });
     let freshness = Memo::new(move |_| feed.get().ready().map_or(Freshness::Live, |state| state.freshness.clone()));
     let deleted = Memo::new(move |_| feed.get().ready().is_some_and(|state| state.deleted));
+    let own = Memo::new(move |_| kind.table.map(|table| (table.summarize)(&object.get()).health).unwrap_or_default());
+    let verdict = (parts.verdict)(&target, own.into());
+    let banner = (parts.banner)(&target, Signal::derive(move || freshness.get() == Freshness::Live));
     let health = move || {
-        let health = kind.table.map(|table| (table.summarize)(&object.get()).health);
-        let health = health.filter(|health| *health != Health::Neutral && !deleted.get())?;
+        let health = Some(verdict.get()).filter(|health| *health != Health::Neutral && !deleted.get())?;
         Some(status(health, health.label().localize()))
     };
     let ending = Memo::new(move |_| {
@@ -109,6 +115,7 @@ fn Detail(target: Target, feed: Memo<Feed<ObjectState>>, parts: DetailParts) -> 
             </header>
             {move || view! { <StaleNotice freshness=freshness.get() /> }}
             {move || ending.get().map(|words| view! { <Notice tone=Tone::Warning>{words}</Notice> })}
+            {banner}
             {panels(true)}
             <div class="detail-columns">
                 <Metadata subject=subject.clone() header_end=view! { <FreshnessBadge sources=Signal::derive(move || vec![freshness.get()]) /> }.into_any() />

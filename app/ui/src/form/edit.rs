@@ -123,5 +123,9 @@ fn edit(
         cancel_href: router::detail_href(&home),
         may_save: Signal::stored(Some(may_edit)),
     };
-    page(editor, frame)
+    let view = page(editor, frame);
+    let wanted = untrack(router::query).get("field").and_then(|path| editor.draft.read_untracked().locate(path));
+    // Tabs and folds open for it once they are there.
+    Effect::new(move || wanted.iter().for_each(|node| editor.show_field(node.id.clone())));
+    view
 }

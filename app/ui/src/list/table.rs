@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use kubridge_model::base::resource::Target;
 use kubridge_model::kinds;
+use kubridge_model::kube::health::Health;
 use kubridge_model::list::DEFAULT_PAGE_SIZE;
 use kubridge_model::list::columns::Content;
 use kubridge_model::list::row::{Cell, Column, Row};
@@ -128,6 +129,17 @@ fn line(list: List, target: Target, painted: RwSignal<bool>) -> AnyView {
     };
     let deleting =
         move || row.get()?.deleting.then(|| view! { " "<span class="badge warning">{t!("Deleting", "删除中")}</span> });
+    let problem = Memo::new(move |_| row.with(|row| Some((row.as_ref()?.health, row.as_ref()?.problem.clone()?))));
+    let mark = move || {
+        let (health, sentence) = problem.get()?;
+        let (words, shape) = (
+            format!("{}: {}", health.label().localize(), sentence.localize()),
+            if health == Health::Failing { Icon::CROSS } else { Icon::WARNING },
+        );
+        Some(
+            view! { <span class="row-problem" class:failing=health == Health::Failing role="img" aria-label=words.clone() title=words>{icon(shape)}</span> },
+        )
+    };
     let selected = move || list.selection.with(|selection| selection.contains(&key.read_value()));
     let actions = list.kind.row_actions;
     let buttons = move || match painted.get() {
@@ -145,7 +157,7 @@ fn line(list: List, target: Target, painted: RwSignal<bool>) -> AnyView {
                 />
             </td>
             {places}
-            <td><a class="cell-text name" title=name.clone() href=router::detail_href(&object)>{name.clone()}</a>{deleting}</td>
+            <td><a class="cell-text name" title=name.clone() href=router::detail_href(&object)>{name.clone()}</a>{mark}{deleting}</td>
             {cells}
             <td class="actions">{buttons}</td>
         </tr>

@@ -13,6 +13,7 @@ use leptos::prelude::*;
 
 use self::breadcrumbs::Breadcrumbs;
 use self::connection_status::{ConnectionBanner, ConnectionIndicator};
+pub use self::navigation::COUNT;
 use self::navigation::Navigation;
 use self::picker::{ClusterPicker, NamespacePicker};
 use crate::identity;

@@ -11,10 +11,14 @@ use kubridge_model::shell::menu;
 use leptos::html;
 use leptos::prelude::*;
 
+use crate::runtime::hook::Hook;
 use crate::runtime::language::Localize;
 use crate::runtime::live::Feed;
 use crate::runtime::{console, discovery, router, scope};
 use crate::widgets::{Icon, icon};
+
+/// What stands after a page's title.
+pub static COUNT: Hook<fn(PageId) -> AnyView> = Hook::empty();
 
 #[component]
 pub fn Navigation() -> impl IntoView {
@@ -111,10 +115,10 @@ fn reveal_current(tree: NodeRef<html::Div>) -> Option<()> {
 }
 
 fn entry(route: Route, words: String) -> AnyView {
-    let own = route.clone();
+    let (own, count) = (route.clone(), if let Route::Page(page) = route { Some(COUNT.get()(page)) } else { None });
     let current = move || {
         let shown = router::route();
         (shown.resource().map_or(shown.clone(), |one| Route::List(one.to_owned())) == own).then_some("page")
     };
-    view! { <li><a href=move || scope::current().href(&route) aria-current=current>{words}</a></li> }.into_any()
+    view! { <li><a href=move || scope::current().href(&route) aria-current=current>{words}{count}</a></li> }.into_any()
 }

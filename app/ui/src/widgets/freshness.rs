@@ -1,11 +1,10 @@
 //! Whether what is shown is current. A lost stream makes everything stale, whatever the server last said.
 
-use kubridge_model::kube::health::Health;
 use kubridge_model::list::Freshness;
 use leptos::prelude::*;
 
 use super::notice::original_message;
-use super::{Notice, Tone, local_time, status};
+use super::{Notice, Tone, local_time};
 use crate::runtime::language::Localize;
 use crate::runtime::live;
 
@@ -13,11 +12,11 @@ use crate::runtime::live;
 #[component]
 pub fn FreshnessBadge(#[prop(into)] sources: Signal<Vec<Freshness>>) -> impl IntoView {
     let shown = Memo::new(move |_| describe(&sources.get(), live::stale_since().as_deref()));
-    let badge = move || shown.with(|(health, words)| status(*health, words.clone()));
-    view! { <span class="freshness" role="status" aria-label=t!("Cache status", "缓存状态")>{badge}</span> }
+    // A plain dot, so that it is never taken for the health of an object.
+    view! { <span class="freshness" data-state=move || shown.read().0 role="status" aria-label=t!("Cache status", "缓存状态")>{move || shown.get().1}</span> }
 }
 
-fn describe(sources: &[Freshness], lost: Option<&str>) -> (Health, String) {
+fn describe(sources: &[Freshness], lost: Option<&str>) -> (&'static str, String) {
     let (mut stale, mut syncing, mut failed) = (lost, sources.is_empty().then_some(0), 0);
     for source in sources {
         match source {
@@ -28,12 +27,12 @@ fn describe(sources: &[Freshness], lost: Option<&str>) -> (Health, String) {
         }
     }
     match (stale.map(local_time), syncing) {
-        (Some(since), _) => (Health::Warning, t!("Stale since {since}", "自 {since} 起未更新")),
-        (_, Some(0)) => (Health::Converging, t!("Syncing…", "同步中…")),
-        (_, Some(rows)) => (Health::Converging, t!("Syncing: {rows} so far", "同步中：已读取 {rows} 条")),
-        _ if failed == sources.len() => (Health::Failing, t!("Unavailable", "不可用")),
-        _ if failed > 0 => (Health::Warning, t!("Incomplete", "不完整")),
-        _ => (Health::Healthy, t!("Live", "实时")),
+        (Some(since), _) => ("stale", t!("Stale since {since}", "自 {since} 起未更新")),
+        (_, Some(0)) => ("syncing", t!("Syncing…", "同步中…")),
+        (_, Some(rows)) => ("syncing", t!("Syncing: {rows} so far", "同步中：已读取 {rows} 条")),
+        _ if failed == sources.len() => ("stale", t!("Unavailable", "不可用")),
+        _ if failed > 0 => ("stale", t!("Incomplete", "不完整")),
+        _ => ("live", t!("Live", "实时")),
     }
 }
 

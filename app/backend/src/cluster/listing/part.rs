@@ -17,7 +17,7 @@ pub(super) const BATCH_SIZE: usize = 50;
 /// Half of a typical object's bytes, and most of its cost as a tree. Nothing that follows a list reads it.
 const UNREAD: [&str; 3] = ["object", "metadata", "managedFields"];
 
-/// Of a Table, `object` is the metadata alone.
+/// Of a Table, `object` is the metadata alone unless more was asked for.
 pub(crate) struct Item {
     pub object: Value,
     pub cells: Vec<Value>,

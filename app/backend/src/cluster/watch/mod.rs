@@ -45,7 +45,7 @@ const ACCEPT_TABLE: &str = "application/json;as=Table;v=v1;g=meta.k8s.io,applica
 const ACCEPT_METADATA: &str = "application/json;as=PartialObjectMetadataList;v=v1;g=meta.k8s.io,application/json";
 
 /// Which objects to follow. Empty selectors select all.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Scope {
     pub collection: ObjectRef,
     pub labels: String,
@@ -57,22 +57,33 @@ pub fn named(name: &str) -> String {
     format!("metadata.name={}", name.replace('\\', r"\\").replace(',', r"\,").replace('=', r"\="))
 }
 
-/// Watches with the console's own credential, for a cache that all users share.
+/// What a watch brings of each object.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Format {
+    Objects,
+    /// The API server's cells, and the metadata.
+    Table,
+    TableWithObjects,
+}
+
+/// Watches with the console's own credential, for a cache that all users share. `scope` can only narrow the grant.
 pub(crate) fn watch_shared(
     connection: &Connection,
     grant: &Grant,
-    as_table: bool,
+    scope: Scope,
+    format: Format,
 ) -> impl Stream<Item = Change> + Send + use<> {
-    let scope = Scope { collection: grant.collection().clone(), ..Scope::default() };
-    watch(Connection { principal: Principal::Console, ..connection.clone() }, scope, as_table)
+    let namespace = grant.collection().namespace.clone().or(scope.collection.namespace);
+    let scope = Scope { collection: ObjectRef { namespace, ..grant.collection().clone() }, ..scope };
+    watch(Connection { principal: Principal::Console, ..connection.clone() }, scope, format)
 }
 
-pub(crate) fn watch(connection: Connection, scope: Scope, as_table: bool) -> impl Stream<Item = Change> + Send {
+pub(crate) fn watch(connection: Connection, scope: Scope, format: Format) -> impl Stream<Item = Change> + Send {
     let watch = Watch {
         from_cache: scope.labels.is_empty() && scope.fields.is_empty(),
         connection,
         scope,
-        as_table,
+        format,
         version: String::new(),
         heard: None,
         continuity: Continuity::default(),
@@ -100,7 +111,7 @@ enum State {
 struct Watch {
     connection: Connection,
     scope: Scope,
-    as_table: bool,
+    format: Format,
     /// For the first attempt alone: a later list must not be older than what was shown, and pages get through a slow
     /// link on which one long reply runs out of time.
     from_cache: bool,
@@ -250,7 +261,7 @@ impl Watch {
         self.heard = Some(Timestamp::now());
         let items = |object: Value| match Object::of(&object).kind() {
             // An event's Table has one row.
-            "Table" if self.as_table => match serde_json::from_value(object) {
+            "Table" if self.format != Format::Objects => match serde_json::from_value(object) {
                 Ok(mut table) => self.batch(&mut table),
                 Err(cause) => Err(failure::garbled(self.cluster(), &cause)),
             },
@@ -284,7 +295,11 @@ impl Watch {
     fn call(&self, verb: Verb) -> Call {
         let Scope { collection, labels, fields } = &self.scope;
         let call = Call::new(verb, collection).parameter("labelSelector", labels).parameter("fieldSelector", fields);
-        if self.as_table { call.accept(ACCEPT_TABLE) } else { call }
+        match self.format {
+            Format::Objects => call,
+            Format::Table => call.accept(ACCEPT_TABLE),
+            Format::TableWithObjects => call.accept(ACCEPT_TABLE).parameter("includeObject", "Object"),
+        }
     }
 
     fn cluster(&self) -> &str {

@@ -1,4 +1,4 @@
-//! Questions about devices: who holds them, which match, and why a claim gets none.
+//! Questions about devices: who holds them, and which match.
 
 mod sources;
 
@@ -11,24 +11,20 @@ use futures::{Stream, StreamExt};
 use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::detail::Section;
-use kubridge_model::features::devices::budget::{Budget, Stopwatch};
-use kubridge_model::features::devices::claim;
+use kubridge_model::features::devices::budget::Budget;
 use kubridge_model::features::devices::claim::RequestedDevices;
 use kubridge_model::features::devices::matching::SelectorCache;
-use kubridge_model::features::devices::report::{Diagnosis, Inventory, InventoryQuery, Reason};
+use kubridge_model::features::devices::report::{Inventory, InventoryQuery, Reason};
 use kubridge_model::features::devices::snapshot::DeviceSnapshot;
-use kubridge_model::features::devices::{diagnosis, draft, driver, inventory, sections};
+use kubridge_model::features::devices::{draft, inventory, sections};
 use kubridge_model::kube::dra::CLASSES;
-use kubridge_model::kube::views::{DeviceClass, ExactDeviceRequest, Object, Pod, ResourceClaim};
+use kubridge_model::kube::views::{DeviceClass, ExactDeviceRequest, Object};
 use kubridge_model::list::Freshness;
 use parking_lot::Mutex;
 use serde_json::Value;
 
 use self::sources::{Place, Sources, follow_sources, snapshot_places, template_places};
-use crate::base::pool;
-use crate::base::pool::Pool;
-use crate::features::nodes;
-use crate::live::Objects;
+use crate::base::pool::{Pool, stopwatch};
 use crate::{Connection, live};
 
 /// Each answer looks at every device, so a busy cluster gets a rest between two.
@@ -61,12 +57,6 @@ impl Evaluator {
     }
 }
 
-/// Runs out when the current job of the pool is cancelled, whichever thread reads it.
-fn stopwatch() -> Stopwatch {
-    let (start, cancellation) = (Instant::now(), pool::cancellation());
-    Arc::new(move || if cancellation.is_cancelled() { Duration::MAX } else { start.elapsed() })
-}
-
 /// At least as long as the answer took, so that one costly page cannot keep a thread to itself.
 fn rest_after(began: Instant) -> Duration {
     REST.max(began.elapsed())
@@ -82,58 +72,6 @@ pub fn follow_inventory(
             let (query, stale, began) = (query.clone(), sources.stale(), Instant::now());
             let found = evaluator.run(sources, move |_, snapshot, cache| inventory::inventory(&query, snapshot, cache)).await;
             yield found.flatten().map(|inventory| Inventory { stale, ..inventory });
-            tokio::time::sleep(rest_after(began)).await;
-        }
-    }
-}
-
-pub fn follow_diagnosis(
-    connection: Connection,
-    place: ObjectRef,
-) -> impl Stream<Item = Result<Diagnosis, Error>> + Send {
-    let mut places = snapshot_places(place.namespace.as_slice());
-    places.extend(["pods", "events"].map(|resource| (resource, place.namespace.clone())));
-    let mut changes = follow_with(&connection, place, places).fuse();
-    async_stream::stream! {
-        let (evaluator, mut latest) = (Evaluator::new(), None::<Result<ObjectWithRows, Error>>);
-        let (mut node, mut on_node, mut pods) = (None::<String>, None, follow_pods_on(&connection, None));
-        loop {
-            tokio::select! {
-                Some(next) = changes.next() => latest = Some(next),
-                Some(next) = pods.next() => on_node = Some(next),
-                else => break,
-            }
-            let (object, sources) = match latest.clone() {
-                Some(Ok((Some(object), sources))) => (object, sources),
-                other => {
-                    yield other.transpose().map(|_| Diagnosis::default());
-                    continue;
-                }
-            };
-            let claim = ResourceClaim::of(&object);
-            let (allocated, stale, began) = (claim::is_allocated(claim), sources.stale(), Instant::now());
-            // The claim's own watch can lag behind the cache, where its pod would seem to keep it from its devices.
-            if !allocated && stale.is_none() && sources.is_allocated(claim) {
-                continue;
-            }
-            let fault = allocated.then(|| driver::fault(claim, sources.users(claim), |pod| sources.warnings(pod))).flatten();
-            let suspect = fault.as_ref().and_then(|fault| fault.suspect.clone());
-            if node.as_ref() != suspect.as_ref().map(|(node, _)| node) {
-                node = suspect.as_ref().map(|(node, _)| node.clone());
-                (on_node, pods) = (None, follow_pods_on(&connection, node.as_deref()));
-            }
-            let reasons = if allocated {
-                let pod = suspect.zip(on_node.as_ref()).map(|((node, name), Objects { items, freshness })| {
-                    driver::pod_of(&name, &node, &items.iter().map(|pod| Pod::of(pod)).collect::<Vec<_>>(), freshness)
-                });
-                Ok(fault.map(|fault| fault.reason).into_iter().chain(pod).collect())
-            } else {
-                evaluator.run(sources, move |sources, snapshot, cache| {
-                    let claim = ResourceClaim::of(&object);
-                    diagnosis::unallocated(claim, &sources.users(claim), snapshot, cache)
-                }).await
-            };
-            yield reasons.map(|reasons| Diagnosis { allocated, reasons, stale });
             tokio::time::sleep(rest_after(began)).await;
         }
     }
@@ -203,11 +141,6 @@ fn follow_with(
         }
     };
     changes.boxed()
-}
-
-fn follow_pods_on(connection: &Connection, node: Option<&str>) -> BoxStream<'static, Objects> {
-    let Some(node) = node else { return futures::stream::pending().boxed() };
-    nodes::follow_pods(connection.clone(), node).boxed()
 }
 
 #[cfg(test)]

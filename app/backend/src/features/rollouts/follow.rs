@@ -4,6 +4,7 @@ use futures::stream::BoxStream;
 use futures::{Stream, StreamExt};
 use kubridge_model::base::error::Error;
 use kubridge_model::base::text::Label;
+use kubridge_model::cache::analysis;
 use kubridge_model::features::rollouts::coverage::forecast::Forecast;
 use kubridge_model::features::rollouts::coverage::grid::{Coverage, CoverageQuery};
 use kubridge_model::features::rollouts::missing_data;
@@ -19,6 +20,7 @@ use serde_json::Value;
 use super::sources::{Nodes, RelatedObjects};
 use crate::base::pool;
 use crate::cluster::watch::Scope;
+use crate::features::problems::{self, Diagnosed};
 use crate::live::{Objects, RowSource, latest};
 use crate::{Connection, live};
 
@@ -29,6 +31,7 @@ const MAX_FORECAST_BYTES: usize = 256 << 10;
 enum Source {
     Workload(Result<ObjectState, Error>),
     Revisions(Objects),
+    Problems(Diagnosed),
     Rows(RowSource),
 }
 
@@ -96,7 +99,7 @@ pub(super) async fn settled_rows(
     sources.filter(|source| std::future::ready(source.settled())).boxed().next().await
 }
 
-/// The workload and its few revisions are watched whole. Pods, events and nodes come from the row cache, so a
+/// The workload and its few revisions are watched whole, the latter once for all viewers. Pods, events and nodes come from the row cache, so a
 /// stream that starts again, as it does for each page of the grid, lists none of them anew.
 pub(super) fn follow_sources(
     connection: Connection,
@@ -113,24 +116,32 @@ pub(super) fn follow_sources(
     let revisions = Scope { collection, labels: subject.selector.clone(), ..Scope::default() };
     let mut sources = vec![
         live::follow_object(connection.clone(), subject.object.clone()).map(Source::Workload).boxed(),
-        live::follow_objects(connection.clone(), revisions).map(Source::Revisions).boxed(),
+        live::follow_shared_objects(connection.clone(), revisions).map(Source::Revisions).boxed(),
+        problems::follow_scope(connection.clone(), analysis::Scope::around(namespace.as_deref()))
+            .map(Source::Problems)
+            .boxed(),
     ];
     for resource in ["pods", "events"].into_iter().chain(with_nodes.then_some("nodes")) {
         sources.push(
             live::follow_rows(connection.clone(), resource.to_owned(), namespace.clone()).map(Source::Rows).boxed(),
         );
     }
-    let settled = |source: &Source| if let Source::Rows(rows) = source { rows.settled() } else { true };
+    let settled = |source: &Source| match source {
+        Source::Rows(rows) => rows.settled(),
+        Source::Problems(answer) => problems::is_settled(answer),
+        _ => true,
+    };
     latest(sources, settled).filter_map(move |values| std::future::ready(gather(workload, &values))).boxed()
 }
 
 fn gather(workload: WorkloadKind, values: &[Option<Source>]) -> Option<Result<SourceValues, Error>> {
     let rows = |index: usize| if let Some(Some(Source::Rows(rows))) = values.get(index) { Some(rows) } else { None };
+    let report = if let Some(Some(Source::Problems(Ok(outcome)))) = values.get(2) { Some(outcome) } else { None };
     match values {
         [Some(Source::Workload(Err(error))), ..] => Some(Err(error.clone())),
         [Some(Source::Workload(Ok(state))), Some(Source::Revisions(revisions)), ..] => Some(Ok(SourceValues {
-            related: RelatedObjects::read(workload, &state.object, revisions, rows(2), rows(3)),
-            nodes: Nodes::read(rows(4)),
+            related: RelatedObjects::read(workload, &state.object, revisions, rows(3), rows(4), report),
+            nodes: Nodes::read(rows(5)),
             state: state.clone(),
         })),
         _ => None,

@@ -1,13 +1,17 @@
 //! One moment's view of a workload's surroundings, copied out of the row cache so that no rule runs under its lock.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::cache::analysis::Outcome;
+use kubridge_model::features::problems::diagnosis::Diagnosis;
+use kubridge_model::features::problems::facts::{EventFacts, PodFacts};
+use kubridge_model::features::problems::report::Report;
 use kubridge_model::features::rollouts::WorkloadKind;
-use kubridge_model::features::rollouts::facts::{EventFacts, RolloutPod};
-use kubridge_model::features::rollouts::placement::NodeFacts;
-use kubridge_model::features::rollouts::snapshot::RolloutSnapshot;
-use kubridge_model::kinds::facts::Facts;
+use kubridge_model::features::rollouts::pod::RolloutPod;
+use kubridge_model::features::rollouts::snapshot::{RolloutProblem, RolloutSnapshot};
+use kubridge_model::kube::placement::NodeFacts;
 use kubridge_model::kube::views::{Object, RollingWorkload};
 use kubridge_model::list::Freshness;
 use serde_json::Value;
@@ -43,12 +47,7 @@ impl Nodes {
     }
 
     pub fn all(&self) -> Option<Vec<&NodeFacts>> {
-        let entries = self.0.items.as_ref()?.iter();
-        Some(
-            entries
-                .filter_map(|entry| if let Facts::Node(node) = &entry.facts { Some(&**node) } else { None })
-                .collect(),
-        )
+        Some(self.0.items.as_ref()?.iter().filter_map(|entry| entry.facts()).collect())
     }
 }
 
@@ -56,8 +55,9 @@ pub struct RelatedObjects {
     pub workload: WorkloadKind,
     pub revisions: MaybeListed<Arc<Value>>,
     pub pods: MaybeListed<RolloutPod>,
-    /// About the workload, and about those of its pods that are not ready.
+    /// About the workload itself.
     pub events: MaybeListed<EventFacts>,
+    pub problems: Vec<RolloutProblem>,
 }
 
 impl RelatedObjects {
@@ -67,48 +67,61 @@ impl RelatedObjects {
         revisions: &Objects,
         pods: Option<&RowSource>,
         events: Option<&RowSource>,
+        diagnosed: Option<&Outcome<Report>>,
     ) -> Self {
+        let report = diagnosed.map(|outcome| &*outcome.report);
         let uid = Object::of(object).metadata().uid();
         let owners = revisions.items.iter().map(|revision| Object::of(revision).metadata().uid()).chain([uid]);
         let pods = MaybeListed::cached(pods, |store| {
-            owners.flat_map(|owner| store.owned_by(owner)).filter_map(|entry| pod(workload, entry)).collect()
+            owners.flat_map(|owner| store.owned_by(owner)).filter_map(|entry| pod(workload, entry, report)).collect()
         });
-        let unready = pods.items.iter().flatten().filter(|pod| !pod.ready()).map(|pod| pod.uid.as_str());
         let events = MaybeListed::cached(events, |store| {
-            let entries = unready.chain([uid]).flat_map(|about| store.owned_by(about));
-            entries
-                .filter_map(|entry| if let Facts::Event(event) = &entry.facts { Some((**event).clone()) } else { None })
-                .collect()
+            store.owned_by(uid).filter_map(|entry| entry.facts().cloned()).collect()
         });
+        let own: HashSet<_> =
+            pods.items.iter().flatten().filter(|pod| pod.verdict.is_some()).map(|pod| pod.uid.as_str()).collect();
+        let is_unlisted = diagnosed.is_some_and(|outcome| outcome.has_failed(workload.resource()));
+        let is_own = |diagnosis: &&Diagnosis| {
+            diagnosis.affects(uid) || (is_unlisted && diagnosis.affected.iter().any(|row| own.contains(&*row.uid)))
+        };
+        let problems = report.iter().flat_map(|report| &report.diagnoses).filter(is_own).filter_map(RolloutProblem::of);
+        let refusal =
+            is_unlisted.then(|| RolloutProblem::refusal(workload, object, events.items.as_deref().unwrap_or_default()));
+        let problems = refusal.flatten().into_iter().chain(problems).collect();
         Self {
             workload,
             revisions: MaybeListed::new(revisions.freshness.clone(), || revisions.items.clone()),
             pods,
             events,
+            problems,
         }
     }
 
     pub fn snapshot<'a>(&'a self, place: &'a ObjectRef, object: &'a Value) -> RolloutSnapshot<'a> {
-        let mut snapshot = RolloutSnapshot::new(self.workload, place, RollingWorkload::of(object))
+        let snapshot = RolloutSnapshot::new(self.workload, place, RollingWorkload::of(object))
             .with_revisions(self.revisions.items.as_ref().map(|all| all.iter().map(Arc::as_ref)))
             .with_pods(self.pods.items.as_ref());
-        if let Some(events) = &self.events.items {
-            let (own, warnings) = events.iter().partition(|event| event.about == Object::of(object).metadata().uid());
-            (snapshot.events, snapshot.warnings) = (Some(own), warnings);
+        RolloutSnapshot {
+            events: self.events.items.as_ref().map(|all| all.iter().collect()),
+            problems: &self.problems,
+            ..snapshot
         }
-        snapshot
     }
 }
 
-fn pod(workload: WorkloadKind, entry: &CachedRow) -> Option<RolloutPod> {
-    let Facts::Pod(state) = &entry.facts else { return None };
+fn pod(workload: WorkloadKind, entry: &CachedRow, report: Option<&Report>) -> Option<RolloutPod> {
+    let state: &PodFacts = entry.facts()?;
     Some(RolloutPod {
         name: entry.name.to_string(),
         uid: entry.uid.to_string(),
         owner: entry.owner.as_deref()?.to_owned(),
         node: entry.node.as_deref().or(state.intended_node.as_deref()).unwrap_or_default().to_owned(),
         hash: entry.label(workload.revision_label()).unwrap_or_default().to_owned(),
-        deleting: entry.deleting,
-        state: (**state).clone(),
+        deleting: entry.is_deleting(),
+        state: state.clone(),
+        verdict: report
+            .and_then(|report| report.verdicts.get(&entry.uid))
+            .filter(|verdict| verdict.problem.is_some())
+            .cloned(),
     })
 }

@@ -5,11 +5,10 @@ use std::collections::BTreeSet;
 use super::snapshot::ConsumerPods;
 use crate::base::error::Error;
 use crate::base::text::Text;
+use crate::cache::row::CachedRow;
 use crate::features::devices::report::{Cause, Reason};
 use crate::kube::health::Health;
-use crate::kube::pod::PodStatus;
-use crate::kube::views::{Pod, ResourceClaim};
-use crate::list::Freshness;
+use crate::kube::views::ResourceClaim;
 use crate::list::row::Cell;
 use crate::text;
 
@@ -103,29 +102,26 @@ fn mentions(text: &str, driver: &str) -> bool {
 }
 
 /// Kubernetes does not record which pod is a driver. One that can register with the kubelet and names the driver is.
-pub fn pod_of(driver: &str, node: &str, on_node: &[Pod], freshness: &Freshness) -> Reason {
-    if let Freshness::Failed(Error { message: Text { en, zh }, .. }) = freshness {
-        let sentence = text!("The driver's pod cannot be identified. {en}", "无法确定驱动的容器组。{zh}");
-        return Reason::new(Cause::DriverUnidentified, sentence);
-    }
-    let registers =
-        |pod: &Pod| pod.spec().volumes().iter().any(|volume| volume.host_path().path().contains("plugins_registry"));
-    let names =
-        |pod: &Pod| [pod.spec().raw(), pod.metadata().raw()].iter().any(|part| mentions(&part.to_string(), driver));
-    let plugins: Vec<_> = on_node.iter().copied().filter(registers).collect();
-    let links = |pod: Pod| {
-        let status = PodStatus::of(pod);
-        let link = Cell::object("", "Pod", pod.metadata().namespace(), pod.metadata().name());
-        [link, Cell::Status(status.health, status.reason.into())]
+/// `plugins` are the node's pods that can, each with its manifest.
+pub fn pod_of(driver: &str, node: &str, plugins: Result<Vec<(&CachedRow, &str)>, &Error>) -> Reason {
+    let plugins = match plugins {
+        Ok(plugins) => plugins,
+        Err(Error { message: Text { en, zh }, .. }) => {
+            let sentence = text!("The driver's pod cannot be identified. {en}", "无法确定驱动的容器组。{zh}");
+            return Reason::new(Cause::DriverUnidentified, sentence);
+        }
     };
-    if let Some(pod) = plugins.iter().copied().find(names) {
-        let PodStatus { reason: state, health, .. } = PodStatus::of(pod);
+    let status = |pod: &CachedRow| pod.cells.first().cloned().unwrap_or_default();
+    let links = |(pod, _): (&CachedRow, &str)| [Cell::object("", "Pod", &pod.namespace, &pod.name), status(pod)];
+    if let Some(plugin) = plugins.iter().copied().find(|(_, manifest)| mentions(manifest, driver))
+        && let Cell::Status(health, state) = status(plugin.0)
+    {
         let sentence = text!(
             "The driver's pod on {node} is {state}. Its logs and events should tell why.",
             "驱动在 {node} 上的容器组状态为 {state}。请查看它的日志和事件。"
         );
         let health = if health == Health::Healthy { Health::Neutral } else { Health::Warning };
-        return Reason { health, ..Reason::new(Cause::DriverPod, sentence).linking(links(pod)) };
+        return Reason { health, ..Reason::new(Cause::DriverPod, sentence).linking(links(plugin)) };
     }
     let sentence = match plugins[..] {
         [] => text!(

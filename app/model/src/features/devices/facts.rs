@@ -2,38 +2,29 @@
 
 use std::sync::Arc;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::claim::{self, AllocatedClaim};
 use super::slice::Slice;
 use crate::kube::dra::{CLAIMS, CLASSES, SLICES};
-use crate::kube::views::{
-    CronJob, DeviceClass, NonEmpty, Pod, PodResourceClaim, PodSpec, ResourceClaim, ResourceSlice, Workload,
-};
+use crate::kube::views::{DeviceClass, Pod, PodResourceClaim, ResourceClaim, ResourceSlice};
 
-/// The workloads that can use a template: resource, API group, kind, and where the pod's spec is.
-pub const WORKLOADS: [(&str, &str, &str, PodSpecOf); 5] = [
-    ("deployments.apps", "apps", "Deployment", template_spec),
-    ("statefulsets.apps", "apps", "StatefulSet", template_spec),
-    ("daemonsets.apps", "apps", "DaemonSet", template_spec),
-    ("jobs.batch", "batch", "Job", template_spec),
-    ("cronjobs.batch", "batch", "CronJob", |object| CronJob::of(object).spec().job_template().spec().template().spec()),
+/// The workloads that can use a template: resource, API group and kind.
+pub const WORKLOADS: [(&str, &str, &str); 5] = [
+    ("deployments.apps", "apps", "Deployment"),
+    ("statefulsets.apps", "apps", "StatefulSet"),
+    ("daemonsets.apps", "apps", "DaemonSet"),
+    ("jobs.batch", "batch", "Job"),
+    ("cronjobs.batch", "batch", "CronJob"),
 ];
-
-type PodSpecOf = fn(&Value) -> PodSpec<'_>;
-
-fn template_spec(workload: &Value) -> PodSpec<'_> {
-    Workload::of(workload).spec().template().spec()
-}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum DeviceFacts {
     Slice(Arc<Slice>),
     /// Its selectors.
     Class(Vec<String>),
-    Claim(Arc<AllocatedClaim>),
-    /// The templates that its pods use.
-    Workload(Vec<String>),
+    /// What it holds once it is allocated, and the claim itself as JSON.
+    Claim(Option<Arc<AllocatedClaim>>, Box<str>),
 }
 
 impl DeviceFacts {
@@ -43,17 +34,11 @@ impl DeviceFacts {
             CLASSES => Some(Self::Class(super::expressions(DeviceClass::of(object).spec().selectors()))),
             CLAIMS => {
                 let claim = ResourceClaim::of(object);
-                claim::is_allocated(claim).then(|| Self::Claim(Arc::new(AllocatedClaim::of(claim))))
+                let held = claim::is_allocated(claim).then(|| Arc::new(AllocatedClaim::of(claim)));
+                let kept = json!({"metadata": {"name": claim.metadata().name()}, "spec": claim.spec().raw(), "status": claim.status().raw()});
+                Some(Self::Claim(held, kept.to_string().into()))
             }
-            _ => {
-                let (.., pod_spec) = WORKLOADS.iter().find(|(workload, ..)| *workload == resource)?;
-                let entries = pod_spec(object).resource_claims().iter();
-                let names: Vec<_> = entries
-                    .filter_map(|one| one.resource_claim_template_name().non_empty())
-                    .map(str::to_owned)
-                    .collect();
-                (!names.is_empty()).then_some(Self::Workload(names))
-            }
+            _ => None,
         }
     }
 }

@@ -27,16 +27,16 @@ pub fn inventory(
         shown.clear();
     }
     for (class, selectors) in snapshot.classes.iter().flatten() {
-        let (items, pod_failure) = match cache.of_class(snapshot, class, selectors) {
+        let (items, trouble) = match cache.of_class(snapshot, class, selectors) {
             Ok(items) => (items, None),
             Err(reason) if matches!(reason.cause, Cause::NoMatch | Cause::NoSlices) => (Vec::new(), None),
             Err(reason) => (Vec::new(), Some(reason.sentence)),
         };
         if *class == query.class {
-            inventory.gaps.extend(pod_failure.clone());
+            inventory.gaps.extend(trouble.clone());
             shown.clone_from(&items);
         }
-        inventory.classes.push(ClassTotal { pod_failure, ..total(snapshot, class, &items) });
+        inventory.classes.push(ClassTotal { trouble, ..total(snapshot, class, &items) });
     }
 
     let mut hosts = BTreeMap::<_, BTreeMap<_, Vec<_>>>::new();
@@ -65,7 +65,7 @@ pub fn inventory(
 fn total(snapshot: &DeviceSnapshot, class: &str, items: &[PublishedDevice]) -> ClassTotal {
     let free = items.iter().filter(|item| snapshot.state(item) == DeviceState::Free).count();
     let free = snapshot.unseen_claims.is_none().then_some(free);
-    ClassTotal { class: class.to_owned(), devices: items.len(), free, pod_failure: None }
+    ClassTotal { class: class.to_owned(), devices: items.len(), free, trouble: None }
 }
 
 pub fn unseen_claims(snapshot: &DeviceSnapshot) -> Option<Text> {

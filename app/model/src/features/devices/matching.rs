@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use crate::base::error::Error;
+use crate::base::nearest::nearest;
 use crate::base::text::Text;
 use crate::features::devices::claim::RequestedDevices;
 use crate::features::devices::report::{Cause, Reason};
@@ -153,12 +154,7 @@ fn not_read(Error { message: Text { en, zh }, .. }: &Error) -> Box<Reason> {
 }
 
 pub fn no_class(class: &str, classes: &BTreeMap<String, Vec<String>>) -> Box<Reason> {
-    let likeness = |other: &&String| {
-        let part = other.contains(class) || class.contains(other.as_str());
-        strsim::normalized_damerau_levenshtein(class, other).max(if part { 0.6 } else { 0.0 })
-    };
-    let nearest =
-        classes.keys().filter(|other| likeness(other) >= 0.6).max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+    let nearest = nearest(class, classes.keys().map(String::as_str));
     let sentence = match nearest {
         Some(nearest) => text!(
             "Device class {class} does not exist. Did you mean {nearest}?",

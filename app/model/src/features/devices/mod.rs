@@ -28,8 +28,7 @@ pub mod snapshot;
 mod supply;
 pub mod versions;
 
-use crate::base::text::Text;
-
+use crate::base::text::{Text, some_of};
 use crate::kube::views::{DeviceSelector, List, NonEmpty, ResourceClaim};
 use crate::text;
 
@@ -46,13 +45,6 @@ pub fn in_use_warning(claim: ResourceClaim) -> Option<Text> {
         "This claim is held by {names}. It stays, with its devices, until those pods have ended, and no new pod can use it.",
         "此声明正被 {names} 占用。这些容器组结束之前，声明及其设备都会保留，且新的容器组无法再使用它。"
     ))
-}
-
-/// The first few names, separated by commas.
-pub fn some_of(names: &[&str]) -> String {
-    const SHOWN: usize = 5;
-    let first = names[..names.len().min(SHOWN)].join(", ");
-    if names.len() > SHOWN { format!("{first} (+{})", names.len() - SHOWN) } else { first }
 }
 
 #[cfg(test)]

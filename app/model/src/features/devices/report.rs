@@ -3,7 +3,6 @@
 use serde::{Deserialize, Serialize};
 
 use crate::base::live::LiveQuery;
-use crate::base::resource::ObjectRef;
 use crate::base::text::{Label, Text};
 use crate::kube::health::Health;
 use crate::list::Freshness;
@@ -79,23 +78,6 @@ impl Reason {
     }
 }
 
-/// Asks about a ResourceClaim.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct DiagnosisQuery(pub ObjectRef);
-
-impl LiveQuery for DiagnosisQuery {
-    type Answer = Diagnosis;
-}
-
-/// Why a claim is not allocated, or why its pods cannot use it. Without reasons, all is well.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Diagnosis {
-    pub allocated: bool,
-    pub reasons: Vec<Reason>,
-    /// Of a source that is out of date.
-    pub stale: Option<Freshness>,
-}
-
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct InventoryQuery {
     pub cluster: String,
@@ -132,7 +114,7 @@ pub struct ClassTotal {
     /// `None` when not every claim can be read.
     pub free: Option<usize>,
     /// Why there are no numbers.
-    pub pod_failure: Option<Text>,
+    pub trouble: Option<Text>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

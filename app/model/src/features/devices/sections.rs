@@ -84,7 +84,7 @@ pub fn generated_claims(template: &str, pods: ConsumerPods, claims: Result<HashM
 /// `users` gives the name and creation time of each object of a resource that uses the template.
 pub fn workloads(users: impl Fn(&str) -> Result<Vec<[String; 2]>, Error>) -> Section {
     let (mut rows, mut gap) = (Vec::new(), None);
-    for (resource, group, kind, _) in WORKLOADS {
+    for (resource, group, kind) in WORKLOADS {
         let row = |[name, created]: [String; 2]| vec![Cell::object(group, kind, "", &name), Cell::time(&created)];
         match users(resource) {
             Ok(found) => rows.extend(found.into_iter().map(row)),

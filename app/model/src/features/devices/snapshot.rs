@@ -3,8 +3,10 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use super::facts::Consumer;
+use super::facts::{Consumer, DeviceFacts};
 use crate::base::error::Error;
+use crate::cache::row::CachedRow;
+use crate::cache::snapshot::Rows;
 use crate::features::devices::claim::AllocatedClaim;
 use crate::features::devices::report::DeviceState;
 use crate::features::devices::slice::{Device, Slice};
@@ -48,6 +50,30 @@ impl DeviceSnapshot {
             }
         }
         snapshot
+    }
+
+    pub fn of_rows(
+        slices: Result<Rows, Error>,
+        classes: Result<Rows, Error>,
+        claims: &Rows,
+        unseen_claims: Option<Error>,
+    ) -> Self {
+        let slice = |(_, facts): (&Arc<CachedRow>, &DeviceFacts)| {
+            if let DeviceFacts::Slice(slice) = facts { Some(slice.clone()) } else { None }
+        };
+        let class = |(row, facts): (&Arc<CachedRow>, &DeviceFacts)| match facts {
+            DeviceFacts::Class(selectors) => Some((row.name.to_string(), selectors.clone())),
+            _ => None,
+        };
+        let held = claims
+            .with()
+            .filter_map(|(_, facts)| if let DeviceFacts::Claim(held, _) = facts { held.clone() } else { None });
+        Self::new(
+            slices.map(|rows| rows.with().filter_map(slice).collect()),
+            classes.map(|rows| rows.with().filter_map(class).collect()),
+            &held.collect::<Vec<_>>(),
+            unseen_claims,
+        )
     }
 
     pub fn items(&self) -> Vec<PublishedDevice<'_>> {
@@ -116,6 +142,18 @@ pub struct ConsumerPod {
 pub type ConsumerPods = Result<Vec<ConsumerPod>, Error>;
 
 impl ConsumerPod {
+    pub fn of(row: &CachedRow, creating: bool, consumer: &Consumer) -> Self {
+        Self {
+            namespace: row.namespace.to_string(),
+            name: row.name.to_string(),
+            uid: row.uid.to_string(),
+            node: row.node.as_deref().map(str::to_owned),
+            deleting: row.is_deleting(),
+            creating,
+            consumer: consumer.clone(),
+        }
+    }
+
     pub(super) fn link(&self) -> Cell {
         Cell::object("", "Pod", &self.namespace, &self.name)
     }

@@ -1,162 +1,213 @@
-//! What the home page makes of the rows of a cluster.
+//! What the home page makes of the rows of a cluster, beside its problems.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::time::Duration;
 
-use jiff::{SignedDuration, Timestamp};
-
-use crate::base::resource;
+use crate::base::error::Error;
+use crate::base::resource::{self, ApiResource};
 use crate::base::text::{Label, Text};
+use crate::cache::analysis::{Analysis, Outcome, Scope};
+use crate::cache::row::CachedRow;
+use crate::cache::snapshot::Snapshot;
 use crate::detail::Section;
 use crate::features::home::{HealthCounts, Overview};
 use crate::features::rollouts::WorkloadKind;
 use crate::kube::health::Health;
+use crate::kube::resources::{DAEMON_SETS, DEPLOYMENTS, EVENTS, JOBS, NODES, PODS, STATEFUL_SETS};
 use crate::list::Freshness;
-use crate::list::row::{Cell, Column};
+use crate::list::row::Cell;
+use crate::list::verdicts::Verdicts;
 use crate::text;
 
-/// Each resource with its kind, in the order of the page. Events come last, and get no tile.
-pub const WATCHED: [(&str, &str); 7] = [
-    ("nodes", "Node"),
-    ("daemonsets.apps", "DaemonSet"),
-    ("deployments.apps", "Deployment"),
-    ("statefulsets.apps", "StatefulSet"),
-    ("jobs.batch", "Job"),
-    ("pods", "Pod"),
-    ("events", "Event"),
-];
+/// In the order of the page. Events come last, and get no tile.
+const WATCHED: [&str; 7] = [NODES, DAEMON_SETS, DEPLOYMENTS, STATEFUL_SETS, JOBS, PODS, EVENTS];
 const SHOWN_ROWS: usize = 12;
-/// A pod that is older and not ready is no longer just starting.
-const STARTING_TIME: SignedDuration = SignedDuration::from_mins(5);
 const NAMESPACE: Label = Label("Namespace", "名称空间");
 const OBJECT: Label = Label("Object", "对象");
 
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Count(pub Scope);
+
 /// The leading rows of a section, and how many there are in all.
-#[derive(Default)]
+#[derive(Clone, Default, PartialEq)]
 struct SectionRows {
     rows: Vec<Vec<Cell>>,
     total: usize,
 }
 
-impl SectionRows {
-    fn add(&mut self, row: impl FnOnce() -> Vec<Cell>) {
-        self.total += 1;
-        if self.rows.len() < SHOWN_ROWS {
-            self.rows.push(row());
-        }
-    }
-
-    /// `gap` says why rows may be missing, and takes the place of an all-clear.
-    fn section(mut self, title: Label, head: &[Label], all_clear: Text, gap: Option<Text>) -> Section {
-        self.rows.truncate(SHOWN_ROWS);
-        let more = self.total - self.rows.len();
-        let note = match (more, gap) {
-            (0, gap) => gap.or((self.total == 0).then_some(all_clear)),
-            (_, gap) => {
-                let Text { en, zh } = gap.unwrap_or(Text::verbatim(""));
-                Some(text!("{more} more are in the lists. {en}", "列表中还有 {more} 项。{zh}"))
-            }
-        };
-        Section { note, ..Section::table(title, head, self.rows) }
-    }
-}
-
-/// A row of a list, with the list's columns.
-#[derive(Clone, Copy)]
-pub struct CountedRow<'a> {
-    pub namespace: &'a str,
-    pub name: &'a str,
-    pub created: &'a str,
-    pub deleting: bool,
-    pub health: Health,
-    pub node: Option<&'a str>,
-    pub columns: &'a [Column],
-    pub cells: &'a [Cell],
-}
-
-impl<'a> CountedRow<'a> {
-    fn column(&self, id: &str) -> Option<usize> {
-        self.columns.iter().position(|column| column.id == id)
-    }
-
-    fn cell(&self, column: &str) -> &'a Cell {
-        self.column(column).and_then(|index| self.cells.get(index)).unwrap_or(&Cell::Empty)
-    }
-}
-
-/// Takes in the [`WATCHED`] resources in their order, one namespace at a time.
-#[derive(Default)]
-pub struct OverviewBuilder {
-    /// A pod that was created before this has had its [`STARTING_TIME`]. Times in UTC compare as text.
-    overdue: String,
-    counts: BTreeMap<&'static str, BTreeMap<Health, usize>>,
-    freshness: BTreeMap<String, Vec<Freshness>>,
-    failing: SectionRows,
-    doubtful: SectionRows,
+#[derive(Clone, Default, PartialEq)]
+pub struct Counts {
+    /// By each row's own health.
+    healths: BTreeMap<(&'static str, Health), usize>,
     rolling: SectionRows,
     warnings: SectionRows,
 }
 
-impl OverviewBuilder {
-    pub fn new(now: Timestamp) -> Self {
-        Self { overdue: format!("{:.0}", now - STARTING_TIME), ..Self::default() }
+impl Analysis for Count {
+    type Memo = ();
+    type Part = Counts;
+    type Report = Counts;
+
+    const PACE: Duration = Duration::from_millis(500);
+
+    fn scope(&self) -> &Scope {
+        &self.0
     }
 
-    pub fn add_freshness(&mut self, resource: &str, freshness: Freshness) {
-        self.freshness.entry(resource.to_owned()).or_default().push(freshness);
+    fn is_subject(&self, served: &ApiResource) -> bool {
+        WATCHED.contains(&served.resource.as_str())
     }
 
-    pub fn add_rows<'a>(&mut self, resource: &str, rows: impl Iterator<Item = CountedRow<'a>>) {
-        let Some((resource, kind)) = WATCHED.into_iter().find(|(watched, _)| *watched == resource) else { return };
-        if resource == "events" {
-            return gather_warnings(rows, &mut self.warnings);
-        }
-        let counts = self.counts.entry(resource).or_default();
-        for entry in rows {
-            *counts.entry(entry.health).or_default() += 1;
-            let row = || finding(resource, kind, entry);
-            match entry.health {
-                Health::Failing => self.failing.add(row),
-                Health::Warning => self.doubtful.add(row),
-                Health::Converging if kind == "Pod" && !entry.deleting && *entry.created < *self.overdue => {
-                    self.doubtful.add(row)
+    fn is_change(before: &CachedRow, after: &CachedRow) -> bool {
+        before.health != after.health || (!before.is(PODS) && before.cells != after.cells)
+    }
+
+    fn part(&self, snapshot: &dyn Snapshot, _: &(), namespace: &str) -> Counts {
+        let mut counts = Counts::default();
+        for rows in snapshot.subjects(namespace) {
+            let Some(resource) = WATCHED.into_iter().find(|resource| rows[0].is(resource)) else { continue };
+            let cell_of = |column| {
+                let index = snapshot.column(resource, column);
+                move |row: &CachedRow| index.and_then(|index| row.cells.get(index)).cloned().unwrap_or_default()
+            };
+            if resource == EVENTS {
+                let [object, reason, message, seen] = ["object", "reason", "message", "last-seen"].map(cell_of);
+                let mut warnings: Vec<_> = rows
+                    .iter()
+                    .filter(|row| row.health == Health::Warning)
+                    .map(|row| (Reverse(seen(row)), row))
+                    .collect();
+                counts.warnings.total = warnings.len();
+                warnings.sort_by(|(one, _), (other, _)| one.cmp(other));
+                let line = |(_, row): &(_, &std::sync::Arc<CachedRow>)| {
+                    vec![object(row), Cell::text(namespace), reason(row), message(row), seen(row)]
+                };
+                counts.warnings.rows = warnings.iter().take(SHOWN_ROWS).map(line).collect();
+                continue;
+            }
+            let ([ready, rollout], kind) =
+                (["ready", "rollout"].map(cell_of), snapshot.resource(resource).map_or("", |served| &served.kind));
+            for row in rows.iter() {
+                *counts.healths.entry((resource, row.health)).or_default() += 1;
+                if WorkloadKind::of(resource).is_some() && rollout(row) != Cell::Empty {
+                    // Its health is told once, among the problems.
+                    let ready = if let Cell::Ratio(_, ready, desired) = ready(row) {
+                        Cell::Ratio(Health::Neutral, ready, desired)
+                    } else {
+                        Cell::Empty
+                    };
+                    let line = || {
+                        vec![
+                            Cell::object(resource::split(resource).1, kind, namespace, &row.name),
+                            Cell::text(namespace),
+                            ready,
+                            rollout(row),
+                        ]
+                    };
+                    counts.rolling.rows.extend((counts.rolling.total < SHOWN_ROWS).then(line));
+                    counts.rolling.total += 1;
                 }
-                _ => {}
-            }
-            if *entry.cell("rollout") != Cell::Empty {
-                self.rolling.add(row);
             }
         }
+        counts
     }
 
-    /// `title` names a resource.
-    pub fn overview(self, title: fn(&str) -> Text) -> Overview {
-        let Self { mut counts, mut freshness, failing: mut unwell, doubtful, rolling, mut warnings, .. } = self;
-        let tally = |(resource, _)| {
-            let freshness = freshness.remove(resource)?.into_iter().max_by_key(doubt)?;
-            let counts = counts.remove(resource).into_iter().flatten().collect();
-            Some(HealthCounts { resource: str::to_owned(resource), counts, freshness })
-        };
-        let tallies: Vec<_> = WATCHED.into_iter().filter_map(tally).collect();
-        unwell.total += doubtful.total;
-        unwell.rows.extend(doubtful.rows);
-        warnings.rows.sort_by_key(|row| Reverse(row.last().cloned()));
+    fn report(&self, parts: &[&Counts]) -> Counts {
+        sum(parts)
+    }
+}
 
-        let head = [OBJECT, NAMESPACE, Label("State", "状态"), Label("Details", "详情")];
-        let event_head =
-            [OBJECT, NAMESPACE, Label("Reason", "原因"), Label("Message", "消息"), Label("Last seen", "最近发生")];
-        let unwell_gap = gap(&tallies, title, |resource| resource != "events");
-        let rolling_gap = gap(&tallies, title, |resource| WorkloadKind::of(resource).is_some());
-        let warnings_gap = gap(&tallies, title, |resource| resource == "events");
-        let all_well = text!("Nothing is failing.", "没有异常的对象。");
-        let all_done = text!("No rollout is under way.", "没有正在进行的发布。");
-        let all_quiet = text!("No recent warnings.", "最近没有警告。");
-        let sections = vec![
-            unwell.section(Label("Needs attention", "需要关注"), &head, all_well, unwell_gap),
-            rolling.section(Label("Rolling out", "正在发布"), &head, all_done, rolling_gap),
-            warnings.section(Label("Recent warnings", "最近的警告"), &event_head, all_quiet, warnings_gap),
-        ];
-        Overview { tallies, sections }
+fn sum(parts: &[&Counts]) -> Counts {
+    let mut healths = BTreeMap::new();
+    for (key, count) in parts.iter().flat_map(|part| &part.healths) {
+        *healths.entry(*key).or_default() += count;
+    }
+    let rolling = parts.iter().flat_map(|part| &part.rolling.rows).take(SHOWN_ROWS).cloned().collect();
+    let mut warnings: Vec<_> = parts.iter().flat_map(|part| &part.warnings.rows).collect();
+    warnings.sort_by_key(|row| Reverse(row.last()));
+    Counts {
+        healths,
+        rolling: SectionRows { rows: rolling, total: parts.iter().map(|part| part.rolling.total).sum() },
+        warnings: SectionRows {
+            rows: warnings.into_iter().take(SHOWN_ROWS).cloned().collect(),
+            total: parts.iter().map(|part| part.warnings.total).sum(),
+        },
+    }
+}
+
+/// One scope's share of the page.
+pub struct Share<'a> {
+    pub scope: &'a Scope,
+    pub counts: Option<&'a Result<Outcome<Counts>, Error>>,
+    pub verdicts: Option<&'a Verdicts>,
+}
+
+/// `title` names a resource.
+pub fn overview(shares: &[Share], title: fn(&str) -> Text) -> Overview {
+    let all = sum(&shares.iter().filter_map(|share| Some(&*share.counts?.as_ref().ok()?.report)).collect::<Vec<_>>());
+    let tally = |resource: &'static str| {
+        let covers = |share: &&Share| {
+            *share.scope == Scope::Everything || (*share.scope == Scope::ClusterObjects) == (resource == NODES)
+        };
+        let freshness = shares.iter().filter(covers).map(|share| share.freshness(resource)).max_by_key(doubt)?;
+        let own = all.healths.iter().filter(|((counted, _), _)| *counted == resource);
+        let mut counts: BTreeMap<_, _> = own.map(|((_, health), count)| (*health, *count)).collect();
+        for share in shares.iter().filter(covers) {
+            let Some(verdicts) = share.verdicts else { continue };
+            for (row, verdict) in
+                verdicts.overruled(resource).iter().filter_map(|row| Some((row, verdicts.get(&row.uid)?)))
+            {
+                // The verdicts can be a moment ahead of the counts.
+                if let Some(count @ 1..) = counts.get_mut(&row.health) {
+                    *count -= 1;
+                    *counts.entry(verdict.health).or_default() += 1;
+                }
+            }
+        }
+        Some(HealthCounts {
+            resource: resource.to_owned(),
+            counts: counts.into_iter().filter(|(_, count)| *count > 0).collect(),
+            freshness,
+        })
+    };
+    let tallies: Vec<_> = WATCHED.into_iter().filter_map(tally).collect();
+    let head = [OBJECT, NAMESPACE, Label("Ready", "就绪"), Label("Progress", "进度")];
+    let event_head =
+        [OBJECT, NAMESPACE, Label("Reason", "原因"), Label("Message", "消息"), Label("Last seen", "最近发生")];
+    let rolling_gap = gap(&tallies, title, |resource| WorkloadKind::of(resource).is_some());
+    let warnings_gap = gap(&tallies, title, |resource| resource == EVENTS);
+    let all_done = text!("No rollout is under way.", "没有正在进行的发布。");
+    let all_quiet = text!("No recent warnings.", "最近没有警告。");
+    let sections = vec![
+        all.rolling.section(Label("Rolling out", "正在发布"), &head, all_done, rolling_gap),
+        all.warnings.section(Label("Recent warnings", "最近的警告"), &event_head, all_quiet, warnings_gap),
+    ];
+    Overview { tallies, sections }
+}
+
+impl Share<'_> {
+    fn freshness(&self, resource: &str) -> Freshness {
+        match self.counts {
+            None => Freshness::Syncing(0),
+            Some(Err(error)) => Freshness::Failed(error.clone()),
+            Some(Ok(outcome)) => outcome
+                .gaps
+                .iter()
+                .find(|gap| gap.resource == resource || gap.resource.is_empty())
+                .map_or(Freshness::Live, |gap| gap.freshness.clone()),
+        }
+    }
+}
+
+impl SectionRows {
+    /// `gap` says why rows may be missing, and takes the place of an all-clear.
+    fn section(self, title: Label, head: &[Label], all_clear: Text, gap: Option<Text>) -> Section {
+        let note = match self.total - self.rows.len() {
+            0 => gap.or((self.total == 0).then_some(all_clear)),
+            more => Some(text!("{more} more are in the lists.", "列表中还有 {more} 项。").then(gap)),
+        };
+        Section { note, ..Section::table(title, head, self.rows) }
     }
 }
 
@@ -173,88 +224,10 @@ fn doubt(freshness: &Freshness) -> u8 {
 fn gap(tallies: &[HealthCounts], title: fn(&str) -> Text, counts: fn(&str) -> bool) -> Option<Text> {
     let tallies: Vec<_> = tallies.iter().filter(|tally| counts(&tally.resource)).collect();
     let unread = tallies.iter().filter(|tally| matches!(tally.freshness, Freshness::Failed(_)));
-    let titles = unread.map(|tally| title(&tally.resource));
-    let (en, zh): (Vec<_>, Vec<_>) = titles.map(|title| (title.en, title.zh)).unzip();
-    let (en, zh) = (en.join(", "), zh.join("、"));
+    let Text { en, zh } = Text::list(unread.map(|tally| title(&tally.resource)));
     if !en.is_empty() {
         return Some(text!("This leaves out what could not be read: {en}.", "未包含无法读取的内容：{zh}。"));
     }
     let syncing = tallies.iter().any(|tally| matches!(tally.freshness, Freshness::Syncing(_)));
     syncing.then(|| text!("Still reading the cluster…", "仍在读取集群…"))
-}
-
-fn finding(resource: &str, kind: &str, entry: CountedRow) -> Vec<Cell> {
-    let cell = |column| entry.cell(column).clone();
-    let details = match (kind, cell("ready"), cell("restarts"), cell("failed")) {
-        ("DaemonSet", Cell::Ratio(_, _, 0), ..) => Cell::words(text!("It matches no node", "没有匹配的节点")),
-        ("Pod", Cell::Ratio(_, ready, total), ..) if entry.health == Health::Converging => {
-            Cell::words(text!("{ready} of {total} containers ready", "{ready}/{total} 个容器就绪"))
-        }
-        ("Pod", _, Cell::Count(count @ 1.., _), _) => Cell::words(text!("Restarts: {count}", "已重启 {count} 次")),
-        ("Pod", ..) => entry.node.map_or(Cell::Empty, |node| Cell::words(text!("On {node}", "位于 {node}"))),
-        ("Job", .., Cell::Number(count @ 1..)) => Cell::words(text!("Failed pods: {count}", "已失败 {count} 次")),
-        _ => cell("rollout"),
-    };
-    let object = Cell::object(resource::split(resource).1, kind, entry.namespace, entry.name);
-    let state = cell(if entry.column("status").is_some() { "status" } else { "ready" });
-    vec![object, Cell::text(entry.namespace), state, details]
-}
-
-/// Adds the newest of one namespace; those of all namespaces are sorted afterwards.
-fn gather_warnings<'a>(rows: impl Iterator<Item = CountedRow<'a>>, found: &mut SectionRows) {
-    let mut warnings: Vec<_> = rows.filter(|entry| entry.health == Health::Warning).collect();
-    found.total += warnings.len();
-    warnings.sort_by_cached_key(|entry| Reverse(entry.cell("last-seen")));
-    found.rows.extend(warnings.into_iter().take(SHOWN_ROWS).map(|entry| {
-        let [object, reason, message, seen] =
-            ["object", "reason", "message", "last-seen"].map(|column| entry.cell(column).clone());
-        vec![object, Cell::text(entry.namespace), reason, message, seen]
-    }));
-}
-
-#[cfg(test)]
-mod tests {
-    use serde_json::{Value, json};
-
-    use super::*;
-    use crate::kinds::{self, ColumnSpec};
-    use crate::kube::views::Object;
-
-    const NOW: Timestamp = Timestamp::UNIX_EPOCH;
-
-    /// How many are failing, doubtful and rolling out.
-    fn totals(resource: &str, objects: Vec<Value>) -> [usize; 3] {
-        let (table, mut census) = (kinds::kind(resource).table.unwrap(), OverviewBuilder::new(NOW));
-        let columns: Vec<_> = table.columns.iter().map(ColumnSpec::column).collect();
-        for object in &objects {
-            let (metadata, summary) = (Object::of(object).metadata(), (table.summarize)(object));
-            let row = CountedRow {
-                namespace: "",
-                name: metadata.name(),
-                created: metadata.creation_timestamp(),
-                deleting: false,
-                health: summary.health,
-                node: None,
-                columns: &columns,
-                cells: &summary.cells,
-            };
-            census.add_rows(resource, [row].into_iter());
-        }
-        [census.failing, census.doubtful, census.rolling].map(|found| found.total)
-    }
-
-    #[test]
-    fn a_pod_that_is_still_not_ready_after_its_starting_time_needs_attention() {
-        let pod = |name: &str, age: SignedDuration| {
-            let metadata = json!({"name": name, "creationTimestamp": format!("{:.0}", NOW - age)});
-            json!({"metadata": metadata, "spec": {"containers": [{}]}, "status": {"phase": "Running"}})
-        };
-        let pods = vec![pod("new", SignedDuration::ZERO), pod("old", STARTING_TIME * 2)];
-        assert_eq!(totals("pods", pods), [0, 1, 0]);
-    }
-
-    #[test]
-    fn a_rollout_without_a_ready_pod_is_both_failing_and_rolling_out() {
-        assert_eq!(totals("deployments.apps", vec![json!({"spec": {"replicas": 2}})]), [1, 0, 1]);
-    }
 }

@@ -21,7 +21,7 @@ impl LiveQuery for OverviewQuery {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Overview {
     pub tallies: Vec<HealthCounts>,
-    /// What needs attention, what is rolling out, and the latest warnings.
+    /// What is rolling out, and the latest warnings.
     pub sections: Vec<Section>,
 }
 

@@ -1,15 +1,12 @@
 //! A node: what it is, what it keeps away, and how much of it is spoken for.
 
 pub mod actions;
-mod quantity;
 
-use self::quantity::{show, thousandths};
 use crate::base::error::Error;
 use crate::base::text::{Label, Text};
 use crate::detail::Section;
-use crate::kube::pod;
-use crate::kube::pod::ContainerRole;
-use crate::kube::views::{Node, NodeAddress, Pod, PodSpec, ResourceRequirements, StringMap, Taint};
+use crate::kube::requests::{Bound, amount_of, demand, show};
+use crate::kube::views::{Node, NodeAddress, Pod, Taint};
 use crate::list::Freshness;
 use crate::list::row::Cell;
 use crate::text;
@@ -58,34 +55,6 @@ pub fn note_freshness(section: Section, pods: &Freshness) -> Section {
         },
         _ => section,
     }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Bound {
-    Requests,
-    Limits,
-}
-
-fn amount_of(amounts: StringMap, resource: &str) -> i128 {
-    thousandths(amounts.get(resource).unwrap_or_default())
-}
-
-/// What the scheduler reserves for a pod: the most that runs at any one time, and the runtime's overhead.
-fn demand(spec: PodSpec, bound: Bound, name: &str) -> i128 {
-    let own = |resources: ResourceRequirements| {
-        amount_of(if bound == Bound::Limits { resources.limits() } else { resources.requests() }, name)
-    };
-    let (mut lasting, mut peak) = (0_i128, 0);
-    for container in pod::containers(spec) {
-        let together = lasting.saturating_add(own(container.resources()));
-        peak = peak.max(together);
-        if container.role != ContainerRole::Init {
-            lasting = together;
-        }
-    }
-    let total = if own(spec.resources()) > 0 { own(spec.resources()) } else { peak };
-    // No limit stays no limit.
-    if total == 0 && bound == Bound::Limits { 0 } else { total.saturating_add(amount_of(spec.overhead(), name)) }
 }
 
 pub(crate) fn taints(node: Node) -> Section {

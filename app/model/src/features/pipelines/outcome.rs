@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
-use crate::features::rollouts::pod_failure::FailureCause;
-use crate::features::rollouts::snapshot::RolloutSnapshot;
+use crate::features::problems::Code;
+use crate::features::rollouts::hold::held;
+use crate::features::rollouts::snapshot::{RolloutProblem, RolloutSnapshot};
 use crate::features::rollouts::status::{Phase, Status, observed};
-use crate::features::rollouts::stuck::{obstacles, pod_failures, refusal};
 use crate::kube::health::Health;
 use crate::kube::views::RollingWorkload;
 
@@ -55,24 +55,32 @@ impl WaitReport {
         if object.spec().template().raw() != written.spec().template().raw() {
             return Self::bare(WaitOutcome::Superseded, "The pod template was changed again.");
         }
-        let (status, pod_failures) = (Status::of(snapshot.workload, object), pod_failures(snapshot));
+        let status = Status::of(snapshot.workload, object);
         let outcome = match status.phase {
             Phase::Complete => return Self::bare(WaitOutcome::Complete, &status.line),
             Phase::Failed => WaitOutcome::Failed,
             _ if object.is_paused() || snapshot.workload.on_delete(object) => WaitOutcome::Held,
             Phase::Progressing => WaitOutcome::TimedOut,
         };
-        let obstacles = obstacles(snapshot, &status, &pod_failures);
-        // Old pods that fail are often the very reason for the release, and an autoscaler may yet make room for a pod.
-        let mut new_pods = snapshot.pods().iter().filter(|pod| snapshot.is_updated(pod) == Some(true));
-        let broken = new_pods.any(|pod| {
-            let pod_failure = pod_failures.get(pod.uid.as_str());
-            pod_failure.is_some_and(|pod_failure| {
-                pod_failure.cause.health() == Health::Failing && pod_failure.cause != FailureCause::Unschedulable
-            })
-        });
-        let failing = broken || refusal(snapshot).is_some() || obstacles.iter().any(|one| one.blocker.is_some());
-        let causes = obstacles.iter().map(|one| format!("{} {}", one.sentence.en, one.quote).trim_end().to_owned());
+        // Old pods that fail are often the very reason for the release. An autoscaler may yet make room for a pod, a
+        // node may come back, and a program may be slow to answer.
+        let new_pods = || snapshot.pods().iter().filter(|pod| snapshot.is_updated(pod) == Some(true));
+        let is_broken = |problem: &RolloutProblem| {
+            let may_pass = matches!(
+                problem.code,
+                Code::Unschedulable
+                    | Code::NodeNotReady
+                    | Code::TooFewDevices
+                    | Code::ReadinessProbe
+                    | Code::NotReady
+                    | Code::SetUpFails
+            );
+            problem.health == Health::Failing && !may_pass && new_pods().any(|pod| problem.pods.contains(&pod.uid))
+        };
+        let failing = snapshot.problems.iter().any(|one| is_broken(one) || one.is_refusal() || one.blocker.is_some());
+        let causes =
+            snapshot.problems.iter().map(|one| format!("{} {}", one.sentence.en, one.evidence).trim_end().to_owned());
+        let causes = causes.chain(held(snapshot).map(|hold| hold.en));
         Self { outcome, status: status.line, causes: causes.collect(), failing }
     }
 }
@@ -85,25 +93,30 @@ mod tests {
 
     use super::*;
     use crate::features::rollouts::WorkloadKind;
-    use crate::features::rollouts::facts::RolloutPod;
-    use crate::features::rollouts::samples::{controller_revision, crash, place, pod, unready, workload};
+    use crate::features::rollouts::pod::RolloutPod;
+    use crate::features::rollouts::samples::{controller_revision, crash, place, pod, problems, unready, workload};
 
-    fn report(pods: &[RolloutPod], change: impl FnOnce(&mut Value)) -> WaitReport {
+    fn report(pods: &[RolloutPod], code: Code, change: impl FnOnce(&mut Value)) -> WaitReport {
         let (place, written) = (place(), workload("box:2"));
         let revisions = [controller_revision(1, "box:1"), controller_revision(2, "box:2")];
         let mut object = written.clone();
         change(&mut object);
         let snapshot = RolloutSnapshot::new(WorkloadKind::DaemonSet, &place, RollingWorkload::of(&object))
             .with_revisions(Some(&revisions));
-        WaitReport::of(&snapshot.with_pods(Some(pods)), false, RollingWorkload::of(&written))
+        let problems: Vec<_> = problems(pods).into_iter().map(|problem| RolloutProblem { code, ..problem }).collect();
+        WaitReport::of(
+            &RolloutSnapshot { problems: &problems, ..snapshot.with_pods(Some(pods)) },
+            false,
+            RollingWorkload::of(&written),
+        )
     }
 
     #[test]
     fn only_the_new_pods_can_fail_a_release() {
-        let with = |revision, cause| report(&[unready(pod("a", "web-uid", revision), cause)], |_| ());
-        assert!(!with(1, crash()).failing);
-        assert!(!with(2, Some(FailureCause::Unschedulable)).failing);
-        let broken = with(2, crash());
+        let with = |revision, code| report(&[unready(pod("a", "web-uid", revision), crash())], code, |_| ());
+        assert!(!with(1, Code::Crash).failing);
+        assert!(!with(2, Code::Unschedulable).failing);
+        let broken = with(2, Code::Crash);
         assert!(broken.failing && broken.causes[0].contains("app"), "{broken:?}");
     }
 
@@ -115,7 +128,7 @@ mod tests {
                 object["status"]["numberAvailable"] = json!(2);
                 *object.pointer_mut(pointer).unwrap() = value;
             };
-            report(&[], finished).outcome
+            report(&[], Code::Crash, finished).outcome
         };
         assert_eq!(after("/spec/replicas", json!(9)), WaitOutcome::Complete);
         assert_eq!(after("/metadata/generation", json!(1)), WaitOutcome::TimedOut);
@@ -123,6 +136,6 @@ mod tests {
         assert_eq!(after("/spec/template/spec/containers/0/image", json!("box:1")), WaitOutcome::Superseded);
         assert_eq!(after("/metadata/uid", json!("later")), WaitOutcome::Superseded);
         let on_delete = |object: &mut Value| object["spec"]["updateStrategy"] = json!({"type": "OnDelete"});
-        assert_eq!(report(&[], on_delete).outcome, WaitOutcome::Held);
+        assert_eq!(report(&[], Code::Crash, on_delete).outcome, WaitOutcome::Held);
     }
 }

@@ -5,12 +5,10 @@ use std::collections::{HashMap, HashSet};
 use serde_json::Value;
 
 use super::WorkloadKind;
-use super::facts::RolloutPod;
 use super::history::Revision;
-use super::pod_failure::{FailureCause, PodFailure};
+use super::pod::RolloutPod;
 use super::snapshot::RolloutSnapshot;
-use super::stuck::Obstacle;
-use crate::kube::health::Health;
+use crate::features::problems::facts::FailureCause;
 use crate::kube::pod::{Container, containers};
 use crate::kube::views::NonEmpty;
 
@@ -40,21 +38,21 @@ fn pulls(revision: &Revision) -> Vec<[Value; 4]> {
 }
 
 /// For each of the snapshot's revisions.
-fn records(snapshot: &RolloutSnapshot, pod_failures: &HashMap<&str, PodFailure>) -> Vec<RevisionHealth> {
+fn records(snapshot: &RolloutSnapshot) -> Vec<RevisionHealth> {
     let mut pods: HashMap<&str, (usize, usize)> = HashMap::new();
     for pod in snapshot.pods() {
         let (ready, troubled) = pods.entry(&pod.hash).or_default();
-        *ready += usize::from(pod.ready());
-        *troubled += usize::from(pod_failures.contains_key(pod.uid.as_str()));
+        *ready += usize::from(pod.ready() && pod.problem().is_none());
+        *troubled += usize::from(pod.problem().is_some());
     }
-    let pull_failure = |pod: &RolloutPod| match &pod_failures.get(pod.uid.as_str())?.cause {
-        FailureCause::ImagePull { image, .. } => Some((pod.hash.clone(), image)),
+    let pull_failure = |pod: &RolloutPod| match &pod.state.failure()?.cause {
+        FailureCause::ImagePull { image, .. } => Some((pod.hash.clone(), image.clone())),
         _ => None,
     };
     let mut unpulled = HashSet::new();
     for (hash, image) in snapshot.pods().iter().filter_map(|pod| pull_failure(pod)).collect::<HashSet<_>>() {
         let of_pod = snapshot.revisions().iter().filter(|revision| *revision.hash() == *hash);
-        unpulled.extend(of_pod.flat_map(pulls).filter(|pull| pull[0] == **image));
+        unpulled.extend(of_pod.flat_map(pulls).filter(|pull| pull[0] == *image));
     }
     // Under OnDelete a StatefulSet's `currentRevision` is not kept up to date.
     let tracked = snapshot.workload == WorkloadKind::StatefulSet && !snapshot.workload.on_delete(snapshot.object);
@@ -72,15 +70,11 @@ fn records(snapshot: &RolloutSnapshot, pod_failures: &HashMap<&str, PodFailure>)
 
 /// The revision's place among the snapshot's, and whether going back to it is the recommended next step. It is the one
 /// that `kubectl rollout undo` takes, unless that one fails, or the rollout is stuck and another is known to work.
-pub fn rollback(
-    snapshot: &RolloutSnapshot,
-    pod_failures: &HashMap<&str, PodFailure>,
-    obstacles: &[Obstacle],
-) -> Option<(usize, bool)> {
-    let records = records(snapshot, pod_failures);
+pub fn rollback(snapshot: &RolloutSnapshot) -> Option<(usize, bool)> {
+    let records = records(snapshot);
     let earlier = || records.iter().copied().enumerate().filter(|(index, _)| !snapshot.revisions()[*index].current);
     let newest = earlier().find(|(_, record)| *record != RevisionHealth::Failing);
-    if !is_template_at_fault(snapshot, &records, obstacles) {
+    if !is_template_at_fault(snapshot, &records) {
         return newest.map(|(index, _)| (index, false));
     }
     let (index, record) = earlier().find(|(_, record)| *record == RevisionHealth::Working).or(newest)?;
@@ -90,16 +84,14 @@ pub fn rollback(
 }
 
 /// Pods of earlier revisions alone do not speak against the present template.
-fn is_template_at_fault(snapshot: &RolloutSnapshot, records: &[RevisionHealth], obstacles: &[Obstacle]) -> bool {
+fn is_template_at_fault(snapshot: &RolloutSnapshot, records: &[RevisionHealth]) -> bool {
     let troubled = |current: bool| {
         let mut all = snapshot.revisions().iter().zip(records);
         all.any(|(revision, record)| {
             revision.current == current && matches!(record, RevisionHealth::Mixed | RevisionHealth::Failing)
         })
     };
-    obstacles.iter().any(|obstacle| obstacle.health == Health::Failing)
-        && obstacles.iter().all(|obstacle| obstacle.blocker.is_none())
-        && (troubled(true) || !troubled(false))
+    snapshot.is_stuck() && snapshot.blocker().is_none() && (troubled(true) || !troubled(false))
 }
 
 #[cfg(test)]
@@ -109,8 +101,11 @@ mod tests {
     use serde_json::json;
 
     use super::*;
+    use crate::base::resource::Target;
     use crate::features::rollouts::panel::Rollout;
-    use crate::features::rollouts::samples::{controller_revision, crash, place, pod, time, unready, workload};
+    use crate::features::rollouts::samples::{
+        controller_revision, crash, place, pod, problems, time, unready, workload,
+    };
 
     /// Revisions 1 to 3, of which 3 is current.
     fn revisions() -> [Value; 3] {
@@ -133,11 +128,16 @@ mod tests {
         pods: &[RolloutPod],
     ) -> (Option<String>, Option<i64>, bool) {
         let place = place();
+        let mut problems = problems(pods);
+        if kind.on_delete(RollingWorkload::of(object)) {
+            let broken = pods.iter().find(|pod| !pod.ready()).unwrap();
+            problems[0].blocker = Some(Target { object: place.sibling("pods", &broken.name), uid: broken.uid.clone() });
+        }
         let snapshot = RolloutSnapshot::new(kind, &place, RollingWorkload::of(object))
             .with_revisions(Some(revisions))
             .with_pods(Some(pods));
-        let rollout = Rollout::of(&snapshot, Vec::new());
-        let blocker = rollout.blocker().map(|pod| pod.object.name.clone());
+        let rollout = Rollout::of(&RolloutSnapshot { problems: &problems, ..snapshot }, Vec::new());
+        let blocker = rollout.blocker.map(|pod| pod.object.name);
         (blocker, rollout.previous.map(|entry| entry.number), rollout.rollback_advised)
     }
 
@@ -170,7 +170,7 @@ mod tests {
         let mut revisions = revisions();
         revisions[1] = controller_revision(2, "box:3");
         revisions[1]["data"]["spec"]["template"]["spec"]["hostname"] = json!("other");
-        let pull = FailureCause::ImagePull { container: "app".into(), image: "box:3".into() };
+        let pull = FailureCause::ImagePull { image: "box:3".into(), reason: String::new() };
         let pods = [unready(ready("a", 3), Some(pull))];
         assert_eq!(of_daemon_set(&revisions, &pods), (None, Some(1), true));
         revisions[1]["data"]["spec"]["template"]["spec"]["imagePullSecrets"] = json!([{"name": "login"}]);

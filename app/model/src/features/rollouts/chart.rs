@@ -1,14 +1,10 @@
 //! The picture of old and new pods: one lane for each revision that has any.
 
-use std::collections::HashMap;
-
 use serde::{Deserialize, Serialize};
 
-use super::facts::RolloutPod;
 use super::history::images;
-use super::pod_failure::PodFailure;
+use super::pod::RolloutPod;
 use super::snapshot::RolloutSnapshot;
-use crate::kube::health::Health;
 
 /// A lane with more pods names none of them, and is drawn from its counts.
 pub const MAX_NAMED_PODS: usize = 40;
@@ -24,12 +20,12 @@ pub enum PodStage {
 impl PodStage {
     pub const ALL: [Self; 4] = [Self::Ready, Self::Starting, Self::Failing, Self::Terminating];
 
-    pub fn of(pod: &RolloutPod, pod_failure: Option<&PodFailure>) -> Self {
-        match pod_failure {
-            _ if pod.deleting => Self::Terminating,
-            _ if pod.ready() => Self::Ready,
-            Some(pod_failure) if pod_failure.cause.health() == Health::Failing => Self::Failing,
-            _ => Self::Starting,
+    pub fn of(pod: &RolloutPod) -> Self {
+        match () {
+            () if pod.deleting => Self::Terminating,
+            () if pod.is_failing() => Self::Failing,
+            () if pod.ready() => Self::Ready,
+            () => Self::Starting,
         }
     }
 }
@@ -54,7 +50,7 @@ pub struct LanePod {
 }
 
 /// The present template first, even with no pods yet, then older ones. Nothing when the pods are not known.
-pub fn lanes(snapshot: &RolloutSnapshot, pod_failures: &HashMap<&str, PodFailure>) -> Vec<Lane> {
+pub fn lanes(snapshot: &RolloutSnapshot) -> Vec<Lane> {
     let lane = |revision, current, images| Lane { revision, current, images, counts: [0; 4], pods: Vec::new() };
     let mut lanes = Vec::new();
     if snapshot.pods.is_some() && snapshot.revisions.is_some() {
@@ -68,7 +64,7 @@ pub fn lanes(snapshot: &RolloutSnapshot, pod_failures: &HashMap<&str, PodFailure
             lanes.push(lane(number, current, revision.map(|one| one.images()).unwrap_or_default()));
             lanes.len() - 1
         });
-        let (lane, stage) = (&mut lanes[index], PodStage::of(pod, pod_failures.get(pod.uid.as_str())));
+        let (lane, stage) = (&mut lanes[index], PodStage::of(pod));
         lane.counts[stage as usize] += 1;
         match lane.counts.iter().sum::<usize>() {
             ..=MAX_NAMED_PODS => {
@@ -88,7 +84,6 @@ mod tests {
     use super::*;
     use crate::features::rollouts::WorkloadKind;
     use crate::features::rollouts::samples::{controller_revision, crash, place, pod, unready, workload};
-    use crate::features::rollouts::stuck::pod_failures;
 
     #[test]
     fn pods_are_counted_by_revision_and_only_a_few_are_named() {
@@ -99,7 +94,7 @@ mod tests {
         let snapshot = RolloutSnapshot::new(WorkloadKind::DaemonSet, &place, RollingWorkload::of(&object))
             .with_revisions(Some(&revisions))
             .with_pods(Some(&pods));
-        let lanes = lanes(&snapshot, &pod_failures(&snapshot));
+        let lanes = lanes(&snapshot);
         let lanes: Vec<_> =
             lanes.iter().map(|lane| (lane.revision, lane.current, lane.counts, lane.pods.len())).collect();
         assert_eq!(

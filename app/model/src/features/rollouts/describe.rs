@@ -87,7 +87,7 @@ fn settings(snapshot: &RolloutSnapshot) -> Section {
                 "{}: {size} {} {}",
                 claim.metadata().name(),
                 modes.iter().collect::<Vec<_>>().join(","),
-                claim.spec().storage_class_name()
+                claim.spec().storage_class_name().unwrap_or_default()
             )
             .trim_end(),
         )

@@ -1,4 +1,4 @@
-//! Rollouts of Deployments, DaemonSets and StatefulSets: how far one is, why it is stuck, and how to go back.
+//! Rollouts of Deployments, DaemonSets and StatefulSets: how far one is, and how to go back.
 
 pub mod actions;
 mod advice;
@@ -6,18 +6,16 @@ pub mod budget;
 pub mod chart;
 pub mod coverage;
 pub mod describe;
-pub mod facts;
 pub mod history;
+pub mod hold;
 #[cfg(feature = "server")]
 pub mod missing_data;
 pub mod panel;
-pub mod placement;
-pub mod pod_failure;
+pub mod pod;
 #[cfg(test)]
 pub(crate) mod samples;
 pub mod snapshot;
 pub mod status;
-pub mod stuck;
 pub mod timeline;
 
 use serde::{Deserialize, Serialize};

@@ -5,9 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::budget::{Budget, Counts, describe_strategy};
 use super::chart::{Lane, lanes};
 use super::describe::describe;
+use super::hold::held;
 use super::snapshot::{MissingData, RolloutSnapshot};
 use super::status::{Phase, Status};
-use super::stuck::{Obstacle, obstacles, pod_failures};
 use super::timeline::{Step, expiry, steps};
 use super::{WorkloadRef, advice};
 use crate::base::live::LiveQuery;
@@ -33,7 +33,10 @@ pub struct Rollout {
     pub budget: Option<Budget>,
     pub strategy: Text,
     pub lanes: Vec<Lane>,
-    pub obstacles: Vec<Obstacle>,
+    /// The setting that makes it wait.
+    pub hold: Option<Text>,
+    /// The pod to replace next.
+    pub blocker: Option<Target>,
     pub timeline: Vec<Step>,
     pub expiry: Option<Text>,
     /// Newest first.
@@ -59,16 +62,17 @@ pub struct RevisionSummary {
 impl Rollout {
     pub fn of(snapshot: &RolloutSnapshot, gaps: Vec<MissingData>) -> Self {
         let RolloutSnapshot { workload, object, .. } = *snapshot;
-        let (status, pod_failures, paused) = (Status::of(workload, object), pod_failures(snapshot), object.is_paused());
-        let obstacles = obstacles(snapshot, &status, &pod_failures);
-        let (health, headline) = match obstacles.iter().map(|obstacle| obstacle.health).min() {
-            Some(Health::Failing) => (Health::Failing, Label("Stuck", "发布受阻")),
-            _ if paused => (Health::Warning, Label("Paused", "已暂停")),
-            Some(_) => (Health::Warning, Label("Waiting", "等待中")),
-            None if status.phase == Phase::Complete => (Health::Healthy, Label("Rolled out", "发布完成")),
-            None => (Health::Converging, Label("Rolling out", "发布中")),
+        let (status, hold, paused) = (Status::of(workload, object), held(snapshot), object.is_paused());
+        let (health, headline) = match (snapshot.problems.first().map(|worst| worst.health), status.phase) {
+            (Some(Health::Failing), _) | (_, Phase::Failed) => (Health::Failing, Label("Stuck", "发布受阻")),
+            (health, _) if paused => (health.unwrap_or(Health::Neutral), Label("Paused", "已暂停")),
+            (health, Phase::Complete) if hold.is_none() => {
+                (health.unwrap_or(Health::Healthy), Label("Rolled out", "发布完成"))
+            }
+            (None, _) if hold.is_none() => (Health::Converging, Label("Rolling out", "发布中")),
+            (health, _) => (health.unwrap_or(Health::Converging), Label("Waiting", "等待中")),
         };
-        let rollback = advice::rollback(snapshot, &pod_failures, &obstacles);
+        let rollback = advice::rollback(snapshot);
         let history = snapshot.revisions().iter().map(|revision| RevisionSummary {
             number: revision.number,
             name: revision.name().to_owned(),
@@ -86,8 +90,9 @@ impl Rollout {
             counts: Counts::of(workload, object),
             budget: Budget::of(workload, object),
             strategy: describe_strategy(workload, object),
-            lanes: lanes(snapshot, &pod_failures),
-            obstacles,
+            lanes: lanes(snapshot),
+            hold,
+            blocker: snapshot.blocker().cloned(),
             timeline: steps(snapshot),
             expiry: expiry(snapshot),
             previous: rollback.map(|(index, _)| history[index].clone()),
@@ -96,10 +101,5 @@ impl Rollout {
             description: describe(snapshot),
             gaps,
         }
-    }
-
-    /// The pod to replace next.
-    pub fn blocker(&self) -> Option<&Target> {
-        self.obstacles.iter().find_map(|obstacle| obstacle.blocker.as_ref())
     }
 }

@@ -2,9 +2,14 @@
 
 use serde_json::{Value, json};
 
-use super::facts::{EventFacts, PodFacts, RolloutPod};
-use super::pod_failure::{FailureCause, PodFailure};
+use super::pod::RolloutPod;
+use super::snapshot::RolloutProblem;
 use crate::base::resource::ObjectRef;
+use crate::base::text::Text;
+use crate::features::problems::Code;
+use crate::features::problems::facts::{EventFacts, Exit, FailureCause, PodFacts, PodFailure, PodTrouble};
+use crate::kube::health::Health;
+use crate::list::verdicts::Verdict;
 
 pub fn place() -> ObjectRef {
     ObjectRef { cluster: "c".into(), resource: "any".into(), namespace: Some("shop".into()), name: "web".into() }
@@ -62,17 +67,42 @@ pub fn controller_revision(number: i64, image: &str) -> Value {
 pub fn pod(name: &str, owner: &str, revision: i64) -> RolloutPod {
     let state = PodFacts { status: "Running".into(), ready_since: Some(0), ..PodFacts::default() };
     let (uid, hash) = (format!("{name}@{revision}"), format!("web-{revision}"));
-    RolloutPod { name: name.into(), uid, owner: owner.into(), node: name.into(), hash, deleting: false, state }
+    RolloutPod {
+        name: name.into(),
+        uid,
+        owner: owner.into(),
+        node: name.into(),
+        hash,
+        deleting: false,
+        state,
+        verdict: None,
+    }
 }
 
 pub fn unready(mut pod: RolloutPod, cause: Option<FailureCause>) -> RolloutPod {
     pod.state.ready_since = None;
-    pod.state.pod_failure = cause.map(|cause| Box::new(PodFailure { cause, quote: String::new() }));
+    let problem = Some(Text::verbatim("Container app keeps exiting with code 3.").into());
+    pod.verdict = cause.is_some().then_some(Verdict { health: Health::Failing, problem });
+    let failure = cause.map(|cause| PodFailure { cause, container: "app".into(), quote: String::new() });
+    pod.state.trouble = Some(PodTrouble { failure, ..PodTrouble::default() }.into());
     pod
 }
 
 pub fn crash() -> Option<FailureCause> {
-    Some(FailureCause::Crash { container: "app".into(), exit_code: 3 })
+    Some(FailureCause::Exit(Exit { code: 3, ..Exit::default() }))
+}
+
+pub fn problem(code: Code, sentence: &str) -> RolloutProblem {
+    let (sentence, evidence, pods) = (Text::verbatim(sentence), String::new(), Default::default());
+    RolloutProblem { code, health: Health::Failing, sentence, evidence, blocker: None, pods }
+}
+
+/// A crash for each pod that has a verdict.
+pub fn problems(pods: &[RolloutPod]) -> Vec<RolloutProblem> {
+    let of_pod = |pod: &RolloutPod| {
+        Some(RolloutProblem { pods: [pod.uid.clone()].into(), ..problem(Code::Crash, &pod.problem()?.en) })
+    };
+    pods.iter().filter_map(of_pod).collect()
 }
 
 /// `order` tells events of one second apart.

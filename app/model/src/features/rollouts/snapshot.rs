@@ -1,15 +1,20 @@
 //! What is known about a workload and its surroundings: the input of every rule about its rollout.
 
+use std::collections::HashSet;
+
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::WorkloadKind;
-use super::facts::{EventFacts, RolloutPod};
 use super::history::{Revision, history};
+use super::pod::RolloutPod;
 use crate::base::natural::Natural;
-use crate::base::resource::ObjectRef;
+use crate::base::resource::{ObjectRef, Target};
 use crate::base::route::{Link, ObjectPage, Route};
 use crate::base::text::Text;
+use crate::features::problems::Code;
+use crate::features::problems::facts::{EventFacts, WorkloadFacts};
+use crate::kube::health::Health;
 use crate::kube::views::RollingWorkload;
 use crate::list::Freshness;
 
@@ -25,13 +30,68 @@ pub struct RolloutSnapshot<'a> {
     pub pods: Option<Vec<&'a RolloutPod>>,
     /// Those about the workload itself.
     pub events: Option<Vec<&'a EventFacts>>,
-    /// Warnings about pods, its own among them.
-    pub warnings: Vec<&'a EventFacts>,
+    /// Those that affect it, the worst first.
+    pub problems: &'a [RolloutProblem],
+}
+
+/// As much of a problem as its rollout reads.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RolloutProblem {
+    pub code: Code,
+    pub health: Health,
+    pub sentence: Text,
+    /// Its details and the cluster's own words, in English.
+    pub evidence: String,
+    /// A pod whose deletion clears the way.
+    pub blocker: Option<Target>,
+    /// The uids of the pods that it affects.
+    pub pods: HashSet<String>,
+}
+
+impl RolloutProblem {
+    /// `None` for a hint or a note.
+    #[cfg(feature = "server")]
+    pub fn of(diagnosis: &crate::features::problems::diagnosis::Diagnosis) -> Option<Self> {
+        let blocker = |step: &crate::features::problems::Step| {
+            if let crate::features::problems::Step::Replace(pod) = step { Some(pod.clone()) } else { None }
+        };
+        let evidence =
+            diagnosis.details.iter().map(|detail| detail.sentence.en.as_str()).chain([diagnosis.quote.as_str()]);
+        Some(Self {
+            code: diagnosis.code,
+            health: diagnosis.severity.health()?,
+            sentence: diagnosis.sentence.clone(),
+            evidence: evidence.collect::<Vec<_>>().join(" "),
+            blocker: diagnosis.steps.iter().find_map(blocker),
+            pods: diagnosis.affected.iter().filter(|row| row.is("pods")).map(|row| row.uid.to_string()).collect(),
+        })
+    }
+
+    /// For a reader who may get a workload but not list it, so that no rule sees it.
+    pub fn refusal(workload: WorkloadKind, object: &Value, events: &[EventFacts]) -> Option<Self> {
+        let (evidence, _) =
+            WorkloadFacts::of(workload.resource(), object, &mut Default::default()).refusal(|| events.to_vec())?;
+        let sentence = crate::text!("The cluster refuses to admit the new pods.", "集群拒绝创建新的容器组。");
+        Some(Self {
+            code: Code::Refused,
+            health: Health::Failing,
+            sentence,
+            evidence,
+            blocker: None,
+            pods: HashSet::new(),
+        })
+    }
+
+    /// The API server will not let the controller create what the rollout needs.
+    pub fn is_refusal(&self) -> bool {
+        use Code::*;
+        matches!(self.code, Quota | LimitRange | PodSecurity | WebhookDown | AccountMissing | Refused)
+    }
 }
 
 impl<'a> RolloutSnapshot<'a> {
     pub fn new(workload: WorkloadKind, place: &'a ObjectRef, object: RollingWorkload<'a>) -> Self {
-        Self { workload, place, object, revisions: None, pods: None, events: None, warnings: Vec::new() }
+        Self { workload, place, object, revisions: None, pods: None, events: None, problems: &[] }
     }
 
     pub fn with_revisions(self, candidates: Option<impl IntoIterator<Item = &'a Value>>) -> Self {
@@ -68,6 +128,14 @@ impl<'a> RolloutSnapshot<'a> {
 
     pub fn events(&self) -> &[&'a EventFacts] {
         self.events.as_deref().unwrap_or_default()
+    }
+
+    pub fn blocker(&self) -> Option<&'a Target> {
+        self.problems.iter().find_map(|problem| problem.blocker.as_ref())
+    }
+
+    pub fn is_stuck(&self) -> bool {
+        self.problems.iter().any(|problem| problem.health == Health::Failing)
     }
 
     pub fn current(&self) -> Option<&Revision<'a>> {

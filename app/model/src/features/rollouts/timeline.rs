@@ -3,11 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::WorkloadKind;
-use super::facts::EventFacts;
 use super::history::Revision;
 use super::snapshot::RolloutSnapshot;
 use crate::base::route::Link;
 use crate::base::text::Text;
+use crate::features::problems::facts::EventFacts;
 use crate::kube::views::NonEmpty;
 use crate::text;
 

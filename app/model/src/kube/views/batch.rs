@@ -14,9 +14,11 @@ views! {
         parallelism: i64,
         manual_selector = "manualSelector": bool,
         suspend: bool,
+        active_deadline_seconds = "activeDeadlineSeconds": Option<i64>,
     }
 
     JobStatus as [batch::JobStatus] {
+        active: i64,
         succeeded: i64,
         failed: i64,
         start_time = "startTime": &'a str,
@@ -32,6 +34,8 @@ views! {
         schedule: &'a str,
         time_zone = "timeZone": &'a str,
         suspend: bool,
+        concurrency_policy = "concurrencyPolicy": &'a str,
+        starting_deadline_seconds = "startingDeadlineSeconds": Option<i64>,
         job_template = "jobTemplate": JobTemplateSpec<'a>,
     }
 

@@ -26,6 +26,7 @@ views! {
         protocol: &'a str,
         container_port = "containerPort": i64,
         host_port = "hostPort": i64,
+        host_ip = "hostIP": &'a str,
     }
 
     EnvVar as [core::EnvVar] {
@@ -134,6 +135,7 @@ views! {
         signal: i64,
         reason: &'a str,
         message: &'a str,
+        started_at = "startedAt": &'a str,
         finished_at = "finishedAt": &'a str,
     }
 }

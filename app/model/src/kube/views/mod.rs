@@ -7,6 +7,7 @@
 mod declare;
 
 mod access;
+mod admission;
 mod apps;
 mod autoscaling;
 mod batch;
@@ -15,6 +16,7 @@ mod container;
 mod custom_resource;
 mod event;
 mod fields;
+mod gateway;
 mod kubeconfig;
 mod meta;
 mod metrics;
@@ -29,6 +31,7 @@ mod schema;
 mod volume;
 
 pub use self::access::*;
+pub use self::admission::*;
 pub use self::apps::*;
 pub use self::autoscaling::*;
 pub use self::batch::*;
@@ -37,6 +40,7 @@ pub use self::container::*;
 pub use self::custom_resource::*;
 pub use self::event::*;
 pub use self::fields::*;
+pub use self::gateway::*;
 pub use self::kubeconfig::*;
 pub use self::meta::*;
 pub use self::metrics::*;

@@ -1,6 +1,6 @@
-//! Services and Ingresses.
+//! Services, their endpoints, Ingresses and NetworkPolicies.
 
-use super::{IntOrString, List, Object, StringMap, TypedReference};
+use super::{IntOrString, Json, LabelSelector, List, Object, StringMap, TypedReference};
 
 views! {
     Service: Object as [core::Service] {
@@ -8,6 +8,10 @@ views! {
     }
 
     ServiceSpec as [core::ServiceSpec] {
+        type_ = "type": &'a str,
+        cluster_ip = "clusterIP": &'a str,
+        external_name = "externalName": &'a str,
+        publish_not_ready_addresses = "publishNotReadyAddresses": bool,
         selector: StringMap<'a>,
         ports: List<'a, ServicePort<'a>>,
     }
@@ -20,11 +24,56 @@ views! {
         node_port = "nodePort": Option<i64>,
     }
 
+    EndpointSlice: Object as [discovery::EndpointSlice] {
+        endpoints: List<'a, Endpoint<'a>>,
+        ports: List<'a, EndpointPort<'a>>,
+    }
+
+    Endpoint as [discovery::Endpoint] {
+        addresses: List<'a, &'a str>,
+        conditions: EndpointConditions<'a>,
+    }
+
+    EndpointConditions as [discovery::EndpointConditions] {
+        /// Without it, the endpoint counts as ready.
+        ready: Option<bool>,
+    }
+
+    EndpointPort as [discovery::EndpointPort] {
+        port: Option<i64>,
+    }
+
+    NetworkPolicy: Object as [networking::NetworkPolicy] {
+        spec: NetworkPolicySpec<'a>,
+    }
+
+    NetworkPolicySpec as [networking::NetworkPolicySpec] {
+        pod_selector = "podSelector": LabelSelector<'a>,
+        policy_types = "policyTypes": List<'a, &'a str>,
+        ingress: List<'a, Json<'a>>,
+        egress: List<'a, Json<'a>>,
+    }
+
     Ingress: Object as [networking::Ingress] {
         spec: IngressSpec<'a>,
+        status: IngressStatus<'a>,
+    }
+
+    IngressStatus as [networking::IngressStatus] {
+        load_balancer = "loadBalancer": IngressLoadBalancerStatus<'a>,
+    }
+
+    IngressLoadBalancerStatus as [networking::IngressLoadBalancerStatus] {
+        ingress: List<'a, Json<'a>>,
+    }
+
+    IngressTls as [networking::IngressTLS] {
+        secret_name = "secretName": &'a str,
     }
 
     IngressSpec as [networking::IngressSpec] {
+        ingress_class_name = "ingressClassName": &'a str,
+        tls: List<'a, IngressTls<'a>>,
         rules: List<'a, IngressRule<'a>>,
         default_backend = "defaultBackend": IngressBackend<'a>,
     }

@@ -1,8 +1,8 @@
 //! Pods and pod templates.
 
 use super::{
-    Container, ContainerStatus, List, LocalObjectReference, NodeSelector, Object, ObjectMeta, ResourceRequirements,
-    StringMap, Volume,
+    Container, ContainerStatus, LabelSelector, List, LocalObjectReference, NodeSelector, Object, ObjectMeta,
+    ResourceRequirements, StringMap, Volume,
 };
 
 views! {
@@ -26,6 +26,10 @@ views! {
         affinity: Affinity<'a>,
         tolerations: List<'a, Toleration<'a>>,
         scheduling_gates = "schedulingGates": List<'a, PodSchedulingGate<'a>>,
+        readiness_gates = "readinessGates": List<'a, PodReadinessGate<'a>>,
+        topology_spread_constraints = "topologySpreadConstraints": List<'a, TopologySpreadConstraint<'a>>,
+        scheduler_name = "schedulerName": &'a str,
+        restart_policy = "restartPolicy": &'a str,
         priority_class_name = "priorityClassName": &'a str,
         host_network = "hostNetwork": bool,
         service_account_name = "serviceAccountName": &'a str,
@@ -37,6 +41,35 @@ views! {
 
     Affinity as [core::Affinity] {
         node_affinity = "nodeAffinity": NodeAffinity<'a>,
+        pod_affinity = "podAffinity": PodAffinity<'a>,
+        pod_anti_affinity = "podAntiAffinity": PodAffinity<'a>,
+    }
+
+    PodAffinity as [core::PodAffinity, core::PodAntiAffinity] {
+        required_during_scheduling_ignored_during_execution = "requiredDuringSchedulingIgnoredDuringExecution":
+            List<'a, PodAffinityTerm<'a>>,
+    }
+
+    PodAffinityTerm as [core::PodAffinityTerm] {
+        label_selector = "labelSelector": LabelSelector<'a>,
+        namespaces: List<'a, &'a str>,
+        namespace_selector = "namespaceSelector": LabelSelector<'a>,
+        topology_key = "topologyKey": &'a str,
+    }
+
+    TopologySpreadConstraint as [core::TopologySpreadConstraint] {
+        label_selector = "labelSelector": LabelSelector<'a>,
+        match_label_keys = "matchLabelKeys": List<'a, &'a str>,
+        topology_key = "topologyKey": &'a str,
+        max_skew = "maxSkew": i64,
+        min_domains = "minDomains": i64,
+        when_unsatisfiable = "whenUnsatisfiable": &'a str,
+        node_affinity_policy = "nodeAffinityPolicy": &'a str,
+        node_taints_policy = "nodeTaintsPolicy": &'a str,
+    }
+
+    PodReadinessGate as [core::PodReadinessGate] {
+        condition_type = "conditionType": &'a str,
     }
 
     NodeAffinity as [core::NodeAffinity] {
@@ -66,6 +99,7 @@ views! {
         phase: &'a str,
         reason: &'a str,
         message: &'a str,
+        nominated_node_name = "nominatedNodeName": &'a str,
         pod_ip = "podIP": &'a str,
         host_ip = "hostIP": &'a str,
         init_container_statuses = "initContainerStatuses": List<'a, ContainerStatus<'a>>,

@@ -9,18 +9,22 @@ use super::{IntOrString, Json, List, Map};
 
 /// The names that a declaration can list.
 pub mod api {
+    pub use k8s_openapi::api::admissionregistration::v1 as admission;
     pub use k8s_openapi::api::apps::v1 as apps;
     pub use k8s_openapi::api::authentication::v1 as authentication;
     pub use k8s_openapi::api::authorization::v1 as authorization;
     pub use k8s_openapi::api::autoscaling::v2 as autoscaling;
     pub use k8s_openapi::api::batch::v1 as batch;
     pub use k8s_openapi::api::core::v1 as core;
+    pub use k8s_openapi::api::discovery::v1 as discovery;
     pub use k8s_openapi::api::networking::v1 as networking;
     pub use k8s_openapi::api::rbac::v1 as rbac;
     pub use k8s_openapi::api::resource;
+    pub use k8s_openapi::api::storage::v1 as storage;
     pub use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1 as apiextensions;
     pub use k8s_openapi::apimachinery::pkg::apis::meta::v1 as meta;
     pub use k8s_openapi::apimachinery::pkg::version;
+    pub use k8s_openapi::kube_aggregator::pkg::apis::apiregistration::v1 as apiregistration;
 
     pub type NamespaceList = k8s_openapi::List<core::Namespace>;
 }

@@ -43,6 +43,7 @@ fn answer(query: &ListQuery, names: &[&str]) -> Answer {
         created: String::new(),
         deleting: false,
         health: Health::Neutral,
+        problem: None,
         cells: Vec::new(),
     };
     (query.clone(), Ok(Arc::new(Page { rows: names.iter().map(row).collect(), total: names.len(), ..Page::default() })))

@@ -111,9 +111,9 @@ fn totals_and_hosts(cluster: StoredValue<String>, inventory: Memo<Arc<Inventory>
     .into_any()
 }
 
-fn total(ClassTotal { class, devices, free, pod_failure }: ClassTotal) -> AnyView {
+fn total(ClassTotal { class, devices, free, trouble }: ClassTotal) -> AnyView {
     let name = if class.is_empty() { t!("All devices", "全部设备") } else { class.clone() };
-    let (number, words) = match (&pod_failure, free) {
+    let (number, words) = match (&trouble, free) {
         (Some(_), _) => ("—".to_owned(), t!("Cannot be counted", "无法统计")),
         (_, Some(free)) => (devices.to_string(), t!("{free} free", "{free} 个空闲")),
         (_, None) => (devices.to_string(), t!("Use not known", "占用情况未知")),
@@ -128,7 +128,7 @@ fn total(ClassTotal { class, devices, free, pod_failure }: ClassTotal) -> AnyVie
             class="card tally"
             href=move || router::href(&Route::Page(PageId::Devices), router::query().with("class", &class).with("page", ""))
             aria-current=move || (router::query().get("class").unwrap_or_default() == own).then_some("true")
-            title=pod_failure.map(|why| why.localize())
+            title=trouble.map(|why| why.localize())
         >
             <span class="muted">{name}</span>
             <strong>{number}</strong>

@@ -1,11 +1,9 @@
 //! Dynamic resource allocation: the inventory, why a claim has no devices, and what a draft would match.
 
-mod diagnosis;
 mod host;
 mod inventory;
 mod preview;
 mod reasons;
 
-pub use self::diagnosis::diagnosis;
 pub use self::inventory::page;
 pub use self::preview::{class_preview, request_preview};

@@ -21,5 +21,5 @@ pub fn reason_list(reasons: &[Reason], within: &ObjectRef) -> AnyView {
         let links = (!links.is_empty()).then(|| view! { <div class="row">{links}</div> });
         view! { <li class=class>{icon(shape)}<div><p>{sentence.localize()}</p>{quote}{links}</div></li> }
     };
-    view! { <ul class="obstacles device-reasons">{reasons.iter().map(item).collect_view()}</ul> }.into_any()
+    view! { <ul class="device-reasons">{reasons.iter().map(item).collect_view()}</ul> }.into_any()
 }

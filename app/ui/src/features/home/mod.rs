@@ -1,4 +1,4 @@
-//! The home page: how each cluster's workloads fare right now. A namespace's page shows the same overview.
+//! The home page: what is broken, and how each cluster's workloads fare right now. A namespace's page shows the same overview.
 
 mod devices;
 mod tile;
@@ -9,6 +9,7 @@ use kubridge_model::features::home::OverviewQuery;
 use kubridge_model::list::Freshness;
 use leptos::prelude::*;
 
+use crate::features::problems;
 use crate::list;
 use crate::runtime::live::Feed;
 use crate::runtime::scope::Scope;
@@ -23,14 +24,23 @@ pub static ACCESS_REQUEST: Deferred<fn() -> AnyView> = Deferred::empty();
 pub fn HomePage() -> impl IntoView {
     let each = || {
         let Scope { clusters, namespaces } = scope::current();
-        let offer = devices::offer(clusters.clone());
-        (offer, clusters.into_iter().map(|cluster| overview(cluster, namespaces.clone(), true)).collect_view())
+        let (offer, problems) = (devices::offer(clusters.clone()), problems::summary(untrack(scope::current)));
+        (
+            offer,
+            problems,
+            clusters.into_iter().map(|cluster| overview(cluster, namespaces.clone(), true)).collect_view(),
+        )
     };
     view! { <div class="page"><header class="page-header"><h1>{t!("Overview", "概览")}</h1></header>{each}</div> }
 }
 
+pub fn of_namespace(cluster: String, namespace: String) -> AnyView {
+    let problems = problems::summary(Scope { clusters: vec![cluster.clone()], namespaces: vec![namespace.clone()] });
+    (problems, overview(cluster, vec![namespace], false)).into_any()
+}
+
 /// `whole` adds what belongs to the cluster and not to the namespaces: its name, its nodes and its freshness.
-pub fn overview(cluster: String, namespaces: Vec<String>, whole: bool) -> AnyView {
+fn overview(cluster: String, namespaces: Vec<String>, whole: bool) -> AnyView {
     let query = OverviewQuery(cluster.clone(), namespaces.clone(), whole);
     let feed = live::follow(move || Some(query.clone()));
     let tallies = Memo::new(move |_| feed.get().ready().map(|all| all.tallies.clone()).unwrap_or_default());
@@ -47,7 +57,7 @@ pub fn overview(cluster: String, namespaces: Vec<String>, whole: bool) -> AnyVie
         }),
     });
     // A missing right is told on its tile. Other trouble tends to hit every resource alike, and is told once.
-    let pod_failure = Memo::new(move |_| {
+    let trouble = Memo::new(move |_| {
         sources.get().into_iter().find(|one| match one {
             Freshness::Failed(error) => error.kind != ErrorKind::Forbidden,
             other => matches!(other, Freshness::Stale { .. }),
@@ -73,7 +83,7 @@ pub fn overview(cluster: String, namespaces: Vec<String>, whole: bool) -> AnyVie
             };
             let found = Signal::derive(move || feed.get().ready().map(|all| all.sections.clone()).unwrap_or_default());
             view! {
-                {move || pod_failure.get().map(|freshness| view! { <StaleNotice freshness=freshness /> })}
+                {move || trouble.get().map(|freshness| view! { <StaleNotice freshness=freshness /> })}
                 <div class="tallies">{tiles}</div>
                 {sections(found, within.clone())}
             }

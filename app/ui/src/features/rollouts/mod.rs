@@ -1,4 +1,4 @@
-//! A workload's rollout: how far it is, why it is stuck, its history and rollback, its description, and a DaemonSet's
+//! A workload's rollout: how far it is, its history and rollback, its description, and a DaemonSet's
 //! node coverage. The server works all of it out.
 
 mod chart;
@@ -8,7 +8,6 @@ mod description;
 mod feed;
 mod history;
 mod missing_data;
-mod obstacles;
 mod progress;
 mod rollback;
 mod timeline;

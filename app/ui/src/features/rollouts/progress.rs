@@ -1,4 +1,4 @@
-//! The card at the top: the state in a word, kubectl's line, what is in the way, and the chart.
+//! The card at the top: the state in a word, kubectl's line, what holds it, and the chart.
 
 use kubridge_model::actions::WriteAction;
 use kubridge_model::base::resource;
@@ -12,18 +12,18 @@ use leptos::prelude::*;
 use super::chart;
 use super::feed::RolloutFeed;
 use super::missing_data::{missing_data_badge, missing_data_notices};
-use super::obstacles::obstacle_list;
 use super::rollback::Rollback;
 use crate::actions;
 use crate::detail::Subject;
 use crate::runtime::language::Localize;
 use crate::runtime::live::Feed;
-use crate::widgets::{Card, ErrorNotice, GuardedButton, Icon, Loading, icon, kubectl_fold, status};
+use crate::runtime::router;
+use crate::widgets::{Card, ErrorNotice, GuardedButton, Icon, Loading, Notice, icon, kubectl_fold, status};
 
 #[component]
 pub fn RolloutPanel(subject: Subject) -> impl IntoView {
     let (rollout, target) = (RolloutFeed::new(&subject), subject.target);
-    let (gaps, obstacles) = (rollout.part(|all| all.gaps.clone()), rollout.part(|all| all.obstacles.clone()));
+    let (gaps, hold) = (rollout.part(|all| all.gaps.clone()), rollout.part(|all| all.hold.clone()));
     let waiting = Memo::new(move |_| rollout.0.with(|feed| (!matches!(feed, Feed::Ready(_))).then(|| feed.error())));
     let body = move || match waiting.get() {
         Some(None) => view! { <Loading /> }.into_any(),
@@ -33,7 +33,7 @@ pub fn RolloutPanel(subject: Subject) -> impl IntoView {
                 missing_data_notices(gaps),
                 view! { <div class="rollout-head">{headline(rollout)}{buttons(rollout, &target)}</div> }.into_any(),
                 kubectl_line(rollout, &target),
-                obstacle_list(obstacles),
+                (move || hold.get().flatten().map(|hold| view! { <Notice>{hold.localize()}</Notice> })).into_any(),
                 chart::chart(rollout, target.object.clone()),
                 pause_command(rollout, &target),
             ];
@@ -77,12 +77,21 @@ fn kubectl_line(rollout: RolloutFeed, target: &Target) -> AnyView {
 fn buttons(rollout: RolloutFeed, target: &Target) -> AnyView {
     let rollback = Rollback::new(target);
     let previous = rollout.part(|all| Some((all.previous.clone()?, all.rollback_advised)));
-    let blocker = rollout.part(|all| all.blocker().cloned());
+    let blocker = rollout.part(|all| all.blocker.clone());
     let replace = move || blocker.get().flatten().map(replace_button);
     let back = move || {
         let (entry, advised) = previous.get().flatten()?;
         Some(rollback.button(&entry, if advised { "button primary" } else { "button" }, true))
     };
+    // A problem's button leads here, to the review of the rollback that is advised.
+    Effect::new(move || {
+        if let Some((entry, true)) =
+            previous.get().flatten().filter(|_| untrack(router::query).get("rollback").is_some())
+        {
+            router::update_query(|query| query.with("rollback", ""));
+            rollback.open(&entry);
+        }
+    });
     let pause = can_pause(target).then(|| pause_button(rollout, target));
     view! { <div class="row">{pause}{back}{replace}{rollback.dialog()}</div> }.into_any()
 }

@@ -42,19 +42,21 @@ impl Rollback {
         view! { <ReviewDialog change=self.change on_saved=saved below=below title=title /> }.into_any()
     }
 
+    pub fn open(self, entry: &RevisionSummary) {
+        let (planned, number) =
+            (kubridge_api::rollouts::plan_rollback(self.target.get_value(), entry.name.clone()), entry.number);
+        spawn_local(async move {
+            match planned.await {
+                Ok(change) => drop((self.number.try_set(number), self.change.try_set(Some(change)))),
+                Err(error) => toast::failure(error.0.message.localize()),
+            }
+        });
+    }
+
     /// In a table's row the revision's number goes without saying, and is `spelt_out` only for screen readers.
     pub fn button(self, entry: &RevisionSummary, class: &'static str, spelt_out: bool) -> AnyView {
-        let (target, name, number) = (self.target.get_value(), entry.name.clone(), entry.number);
-        let needs = RollBack::rights(&target.object);
-        let press = Callback::new(move |()| {
-            let planned = kubridge_api::rollouts::plan_rollback(target.clone(), name.clone());
-            spawn_local(async move {
-                match planned.await {
-                    Ok(change) => drop((self.number.try_set(number), self.change.try_set(Some(change)))),
-                    Err(error) => toast::failure(error.0.message.localize()),
-                }
-            });
-        });
+        let (needs, number, entry) = (RollBack::rights(&self.target.read_value().object), entry.number, entry.clone());
+        let press = Callback::new(move |()| self.open(&entry));
         let label = t!("Roll back to revision {number}", "回滚到版本 {number}");
         let words = if spelt_out { label.clone() } else { RollBack::LABEL.localize() };
         view! { <GuardedButton needs=needs on_press=press class=class label=Some(label)>{icon(RollBack::ICON)}{words}</GuardedButton> }.into_any()

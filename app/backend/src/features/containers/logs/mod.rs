@@ -16,7 +16,7 @@ use parking_lot::Mutex;
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
-pub use self::request::download;
+pub use self::request::{download, tail};
 use self::state::{Progress, SessionState};
 use crate::Connection;
 use crate::features::containers;

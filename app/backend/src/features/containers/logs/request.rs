@@ -20,6 +20,22 @@ pub async fn download(
     open_log(connection, log_call(container).parameter("previous", previous)).await
 }
 
+/// The last lines, as far as they fit in a few kilobytes.
+pub async fn tail(
+    connection: &Connection,
+    container: &ContainerRef,
+    previous: bool,
+    lines: usize,
+) -> Result<String, Error> {
+    const MAX_BYTES: usize = 8 << 10;
+    let call = log_call(container)
+        .parameter("previous", previous)
+        .parameter("tailLines", lines)
+        .parameter("limitBytes", MAX_BYTES);
+    let chunks: Vec<Bytes> = open_log(connection, call).await?.try_collect().await?;
+    Ok(String::from_utf8_lossy(&chunks.concat()).into_owned())
+}
+
 pub(super) async fn open_log(
     connection: &Connection,
     call: Call,

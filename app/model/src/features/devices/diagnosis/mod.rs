@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use super::snapshot::{ConsumerPod, ConsumerPods};
 use crate::base::error::Error;
-use crate::base::text::Text;
+use crate::base::text::{Text, some_of};
+use crate::features::devices::claim;
 use crate::features::devices::claim::ClaimRequest;
 use crate::features::devices::report::{Cause, Reason};
-use crate::features::devices::{claim, some_of};
 use crate::kube::views::{DeviceConstraint, NonEmpty, ResourceClaim};
 use crate::list::row::Cell;
 use crate::text;

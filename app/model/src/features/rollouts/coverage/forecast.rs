@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::base::natural::Natural;
 use crate::base::text::Text;
-use crate::features::rollouts::placement::{Exclusion, NodeFacts, Placement};
+use crate::kube::placement::{Exclusion, NodeFacts, Placement};
 use crate::kube::views::PodSpec;
 
 const MAX_REASONS: usize = 12;
@@ -37,7 +37,7 @@ pub struct ExclusionGroup {
 
 impl Forecast {
     pub fn of<'a>(pod_spec: PodSpec, nodes: impl IntoIterator<Item = &'a NodeFacts>) -> Self {
-        let placement = Placement::of(pod_spec);
+        let placement = Placement::of_daemon_set(pod_spec);
         let (mut total, mut out) = (0, BTreeMap::<Exclusion, Vec<&str>>::new());
         for node in nodes {
             total += 1;

@@ -1,6 +1,6 @@
 //! Every node's standing with one DaemonSet: a letter each for the map, and names and reasons for one page of them.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
@@ -11,11 +11,9 @@ use crate::base::natural::Natural;
 use crate::base::text::{Label, Text};
 use crate::features::rollouts::WorkloadRef;
 use crate::features::rollouts::chart::PodStage;
-use crate::features::rollouts::facts::RolloutPod;
-use crate::features::rollouts::placement::{Exclusion, NodeFacts, Placement};
-use crate::features::rollouts::pod_failure::PodFailure;
+use crate::features::rollouts::pod::RolloutPod;
 use crate::features::rollouts::snapshot::{MissingData, RolloutSnapshot};
-use crate::features::rollouts::stuck::pod_failures;
+use crate::kube::placement::{Exclusion, NodeFacts, Placement};
 use crate::text;
 
 pub const PAGE_SIZE: usize = 24;
@@ -110,8 +108,8 @@ impl Coverage {
         query: &CoverageQuery,
         gaps: Vec<MissingData>,
     ) -> Self {
-        let (pod_spec, pod_failures) = (snapshot.object.spec().template().spec(), pod_failures(snapshot));
-        let mut sites = sites(snapshot, nodes, &pod_failures);
+        let pod_spec = snapshot.object.spec().template().spec();
+        let mut sites = sites(snapshot, nodes);
         let counts = NodeState::ALL.map(|node_state| sites.iter().filter(|site| site.node_state == node_state).count());
 
         let search = query.search.to_lowercase();
@@ -125,12 +123,7 @@ impl Coverage {
             counts,
             map: sites.iter().map(|site| char::from(site.node_state.letter())).collect(),
             page,
-            tiles: sites
-                .iter()
-                .skip(page * PAGE_SIZE)
-                .take(PAGE_SIZE)
-                .map(|site| tile(snapshot, site, &pod_failures))
-                .collect(),
+            tiles: sites.iter().skip(page * PAGE_SIZE).take(PAGE_SIZE).map(|site| tile(snapshot, site)).collect(),
             reasons: Forecast::of(pod_spec, nodes.unwrap_or_default().iter().copied()).reasons,
             canary_revision: snapshot.current().filter(|_| on_delete).map(|revision| revision.hash().to_owned()),
             gaps,
@@ -138,33 +131,28 @@ impl Coverage {
     }
 }
 
-fn sites<'a>(
-    snapshot: &RolloutSnapshot<'a>,
-    nodes: Option<&[&'a NodeFacts]>,
-    pod_failures: &HashMap<&str, PodFailure>,
-) -> Vec<NodeWithPod<'a>> {
+fn sites<'a>(snapshot: &RolloutSnapshot<'a>, nodes: Option<&[&'a NodeFacts]>) -> Vec<NodeWithPod<'a>> {
     // During a surge a node has two pods, and the new one tells how its update goes.
     let mut pods = snapshot.pods().to_vec();
     pods.sort_by_key(|pod| (!pod.deleting, snapshot.is_updated(pod)));
     let pods: BTreeMap<&str, &RolloutPod> = pods.into_iter().map(|pod| (pod.node.as_str(), pod)).collect();
 
-    let placement = Placement::of(snapshot.object.spec().template().spec());
+    let placement = Placement::of_daemon_set(snapshot.object.spec().template().spec());
     let exclusions: Vec<(&str, Option<Exclusion>)> = match nodes {
         Some(nodes) => nodes.iter().map(|node| (node.name.as_str(), placement.exclusion(node))).collect(),
         None => pods.keys().map(|name| (*name, None)).collect(),
     };
     let site = |(name, exclusion): (&'a str, Option<Exclusion>)| {
         let pod = pods.get(name).copied();
-        let node_state =
-            match pod.map(|pod| (PodStage::of(pod, pod_failures.get(pod.uid.as_str())), snapshot.is_updated(pod))) {
-                _ if exclusion.as_ref().is_some_and(Exclusion::is_certain) => NodeState::Excluded,
-                None if snapshot.pods.is_none() || exclusion.is_some() => NodeState::Unknown,
-                None | Some((PodStage::Starting | PodStage::Terminating, _)) => NodeState::Pending,
-                Some((PodStage::Failing, _)) => NodeState::Failing,
-                Some((PodStage::Ready, Some(true))) => NodeState::Current,
-                Some((PodStage::Ready, Some(false))) => NodeState::Old,
-                Some((PodStage::Ready, None)) => NodeState::Unknown,
-            };
+        let node_state = match pod.map(|pod| (PodStage::of(pod), snapshot.is_updated(pod))) {
+            _ if exclusion.as_ref().is_some_and(Exclusion::is_certain) => NodeState::Excluded,
+            None if snapshot.pods.is_none() || exclusion.is_some() => NodeState::Unknown,
+            None | Some((PodStage::Starting | PodStage::Terminating, _)) => NodeState::Pending,
+            Some((PodStage::Failing, _)) => NodeState::Failing,
+            Some((PodStage::Ready, Some(true))) => NodeState::Current,
+            Some((PodStage::Ready, Some(false))) => NodeState::Old,
+            Some((PodStage::Ready, None)) => NodeState::Unknown,
+        };
         NodeWithPod { name, pod, exclusion, node_state }
     };
     let mut sites: Vec<_> = exclusions.into_iter().map(site).collect();
@@ -172,7 +160,7 @@ fn sites<'a>(
     sites
 }
 
-fn tile(snapshot: &RolloutSnapshot, site: &NodeWithPod, pod_failures: &HashMap<&str, PodFailure>) -> NodeTile {
+fn tile(snapshot: &RolloutSnapshot, site: &NodeWithPod) -> NodeTile {
     let reason = match (&site.exclusion, site.pod) {
         (Some(exclusion), Some(_)) if exclusion.keeps_pod() => {
             let Text { en, zh } = exclusion.sentence();
@@ -181,18 +169,16 @@ fn tile(snapshot: &RolloutSnapshot, site: &NodeWithPod, pod_failures: &HashMap<&
         (Some(exclusion), _) => exclusion.sentence(),
         (None, None) if snapshot.pods.is_none() => text!("Should run a pod", "应运行容器组"),
         (None, None) => text!("Has no pod yet", "尚无容器组"),
-        (None, Some(pod)) => {
-            match (pod_failures.get(pod.uid.as_str()), snapshot.revision_of(pod).map(|one| one.number)) {
-                (Some(pod_failure), _) => pod_failure.cause.sentence(),
-                (None, Some(number)) if pod.ready() && !pod.deleting => {
-                    text!("Runs revision {number}", "运行版本 {number}")
-                }
-                (None, _) if &*pod.state.status == "Running" && !pod.ready() => {
-                    text!("Running, and not ready", "运行中，尚未就绪")
-                }
-                (None, _) => Text::verbatim(&pod.state.status),
+        (None, Some(pod)) => match (pod.problem(), snapshot.revision_of(pod).map(|one| one.number)) {
+            (Some(problem), _) => problem.clone(),
+            (None, Some(number)) if pod.ready() && !pod.deleting => {
+                text!("Runs revision {number}", "运行版本 {number}")
             }
-        }
+            (None, _) if &*pod.state.status == "Running" && !pod.ready() => {
+                text!("Running, and not ready", "运行中，尚未就绪")
+            }
+            (None, _) => Text::verbatim(&pod.state.status),
+        },
     };
     let old =
         site.pod.filter(|pod| site.exclusion.is_none() && !pod.deleting && snapshot.is_updated(pod) == Some(false));

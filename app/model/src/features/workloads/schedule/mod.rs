@@ -24,10 +24,7 @@ pub fn explain(schedule: &str, time_zone: &str, now: Timestamp) -> Result<Sectio
             "无法解释超过 {MAX_LENGTH} 个字符的时间表。"
         ));
     }
-    // Kubernetes refuses this prefix in a new CronJob, and honours it in an old one.
-    let prefixed =
-        schedule.trim().trim_start_matches("CRON_").strip_prefix("TZ=").and_then(|rest| rest.split_once(' '));
-    let (time_zone, schedule) = prefixed.unwrap_or((time_zone.trim(), schedule));
+    let (time_zone, schedule) = split_zone(schedule, time_zone);
     let (zone, zone_words) = zone(time_zone)?;
     let (words, runs, note) = match schedule.trim().strip_prefix("@every ") {
         Some(interval) => {
@@ -49,6 +46,22 @@ pub fn explain(schedule: &str, time_zone: &str, now: Timestamp) -> Result<Sectio
         (Label("Next runs", "接下来的执行时间"), runs.collect()),
     ];
     Ok(Section { note, ..Section::facts(TITLE, facts) })
+}
+
+/// The first time after `last` at which it is due.
+pub fn next_run(schedule: &str, time_zone: &str, last: Timestamp) -> Option<Timestamp> {
+    let (time_zone, schedule) = Some(split_zone(schedule, time_zone)).filter(|_| schedule.len() <= MAX_LENGTH)?;
+    match schedule.trim().strip_prefix("@every ") {
+        Some(interval) => last.checked_add(interval.parse::<jiff::SignedDuration>().ok()?).ok(),
+        None => Calendar::parse(schedule).ok()?.runs(last, &zone(time_zone).ok()?.0).first().copied(),
+    }
+}
+
+/// Kubernetes refuses a time zone in a new CronJob's schedule, and honours it in an old one's.
+fn split_zone<'a>(schedule: &'a str, time_zone: &'a str) -> (&'a str, &'a str) {
+    let prefixed =
+        schedule.trim().trim_start_matches("CRON_").strip_prefix("TZ=").and_then(|rest| rest.split_once(' '));
+    prefixed.unwrap_or((time_zone.trim(), schedule))
 }
 
 fn zone(name: &str) -> Result<(TimeZone, Text), Text> {

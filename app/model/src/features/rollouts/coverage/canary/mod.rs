@@ -8,11 +8,8 @@ use serde::{Deserialize, Serialize};
 use crate::base::error::Error;
 use crate::base::resource::Target;
 use crate::base::text::Text;
-use crate::features::rollouts::chart::PodStage;
-use crate::features::rollouts::facts::RolloutPod;
-use crate::features::rollouts::pod_failure::PodFailure;
+use crate::features::rollouts::pod::RolloutPod;
 use crate::features::rollouts::snapshot::RolloutSnapshot;
-use crate::features::rollouts::stuck::{pod_failures, refusal};
 use crate::text;
 
 pub const MAX_NODES: usize = 500;
@@ -122,7 +119,7 @@ impl Canary {
 
     /// Looks at every node begun so far, since a pod that was available at first may fail later.
     fn follow(&mut self, snapshot: &RolloutSnapshot, now: i64) -> Result<(), Text> {
-        let (pod_failures, min_ready) = (pod_failures(snapshot), snapshot.object.spec().min_ready_seconds());
+        let min_ready = snapshot.object.spec().min_ready_seconds();
         let new = snapshot.pods().iter().filter(|pod| pod.hash == self.revision && !pod.deleting);
         let new: std::collections::HashMap<&str, &RolloutPod> = new.map(|pod| (pod.node.as_str(), *pod)).collect();
         let mut waiting_for = None;
@@ -133,8 +130,7 @@ impl Canary {
             {
                 return Err(why);
             }
-            let pod_failure = pod.and_then(|pod| pod_failures.get(pod.uid.as_str()));
-            if let Some(Text { en, zh }) = pod.and_then(|pod| failure(pod, pod_failure)) {
+            if let Some(Text { en, zh }) = pod.and_then(|pod| failure(pod)) {
                 return Err(text!("The new pod on {node} has failed. {en}", "节点 {node} 上的新容器组失败。{zh}"));
             }
             let available = |since| min_ready == 0 || since + min_ready < now;
@@ -176,17 +172,15 @@ impl Canary {
         let mut times = refusals.flat_map(|event| [&event.first, &event.last]).filter_map(|time| time.parse().ok());
         let lasting =
             times.any(|time: jiff::Timestamp| (self.batch_since..=now - REFUSAL_SECONDS).contains(&time.as_second()));
-        let Text { en, zh } = refusal(snapshot).filter(|_| lasting)?.sentence;
+        let Text { en, zh } = &snapshot.problems.iter().find(|problem| lasting && problem.is_refusal())?.sentence;
         Some(text!("Node {node} gets no new pod. {en}", "节点 {node} 得不到新的容器组。{zh}"))
     }
 }
 
 /// A restart counts, as a crashing container looks ready between its crashes.
-fn failure(pod: &RolloutPod, pod_failure: Option<&PodFailure>) -> Option<Text> {
-    match pod_failure {
-        Some(found) if pod.state.restarted || PodStage::of(pod, pod_failure) == PodStage::Failing => {
-            Some(found.cause.sentence())
-        }
+fn failure(pod: &RolloutPod) -> Option<Text> {
+    match pod.problem() {
+        Some(problem) if pod.state.restarted || pod.is_failing() => Some(problem.clone()),
         _ => (pod.state.restarted).then(|| text!("One of its containers has restarted.", "其中一个容器发生了重启。")),
     }
 }

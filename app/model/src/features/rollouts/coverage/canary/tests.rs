@@ -1,9 +1,10 @@
 use serde_json::{Value, json};
 
 use super::*;
+use crate::features::problems::Code;
+use crate::features::problems::facts::EventFacts;
 use crate::features::rollouts::WorkloadKind;
-use crate::features::rollouts::facts::EventFacts;
-use crate::features::rollouts::samples::{controller_revision, crash, event, place, pod, unready, workload};
+use crate::features::rollouts::samples::{controller_revision, crash, event, place, pod, problem, unready, workload};
 use crate::kube::views::RollingWorkload;
 
 /// A DaemonSet at revision 2, whose nodes a, b and c run revision 1 and are all picked.
@@ -35,9 +36,11 @@ impl Run {
     /// The nodes whose pods are to be deleted.
     fn step(&mut self, now: i64) -> String {
         let (place, revisions) = (place(), [controller_revision(1, "box:1"), controller_revision(2, "box:2")]);
+        let refusals: Vec<_> =
+            self.events.iter().map(|_| problem(Code::Quota, "The quota small does not admit the new pods.")).collect();
         let snapshot = RolloutSnapshot::new(WorkloadKind::DaemonSet, &place, RollingWorkload::of(&self.object));
         let mut snapshot = snapshot.with_revisions(Some(&revisions)).with_pods(Some(&self.pods));
-        snapshot.events = Some(self.events.iter().collect());
+        (snapshot.events, snapshot.problems) = (Some(self.events.iter().collect()), &refusals);
         let excluded = |node: &str| (self.excluded == Some(node)).then(|| Text::verbatim("Tainted"));
         self.canary.advance(&snapshot, &excluded, now).into_iter().map(|pick| pick.node).collect()
     }

@@ -1,0 +1,71 @@
+//! Values that many rows repeat, each held once.
+
+use std::any::Any;
+use std::collections::{HashMap, HashSet};
+use std::hash::{BuildHasher, Hash};
+use std::sync::Arc;
+
+#[derive(Default)]
+pub struct Interner {
+    words: HashSet<Arc<str>>,
+    /// By hash. Of two values with one hash, the later is held.
+    values: HashMap<u64, Arc<dyn Any + Send + Sync>>,
+}
+
+impl Interner {
+    pub fn word(&mut self, word: &str) -> Arc<str> {
+        self.words.get(word).cloned().unwrap_or_else(|| {
+            let word: Arc<str> = word.into();
+            self.words.insert(word.clone());
+            word
+        })
+    }
+
+    pub fn pairs<'a>(&mut self, pairs: impl Iterator<Item = (&'a str, &'a str)>) -> Labels {
+        Labels(pairs.map(|(key, value)| (self.word(key), self.word(value))).collect())
+    }
+
+    pub fn value<T: Any + Send + Sync + Hash + Eq>(&mut self, value: T) -> Arc<T> {
+        let hash = self.values.hasher().hash_one(&value);
+        let held = self.values.get(&hash).and_then(|held| held.clone().downcast::<T>().ok());
+        held.filter(|held| **held == value).unwrap_or_else(|| {
+            let value = Arc::new(value);
+            self.values.insert(hash, value.clone());
+            value
+        })
+    }
+
+    pub fn drop_unused(&mut self) {
+        self.words.retain(|word| Arc::strong_count(word) > 1);
+        self.values.retain(|_, value| Arc::strong_count(value) > 1);
+    }
+}
+
+/// Labels, or a flat selector such as a Service's, by key.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Labels(Box<[(Arc<str>, Arc<str>)]>);
+
+impl Labels {
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (&str, &str)> {
+        self.0.iter().map(|(key, value)| (&**key, &**value))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn get(&self, key: &str) -> Option<&str> {
+        self.iter().find(|(found, _)| *found == key).map(|(_, value)| value)
+    }
+
+    /// Whether all of these pairs are among `labels`.
+    pub fn selects(&self, labels: &Self) -> bool {
+        self.iter().all(|(key, value)| labels.get(key) == Some(value))
+    }
+}
+
+impl std::fmt::Display for Labels {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.write_str(&self.iter().map(|(key, value)| format!("{key}={value}")).collect::<Vec<_>>().join(","))
+    }
+}

@@ -1,0 +1,121 @@
+//! What a rule finds: a problem, with the rows that it affects and the objects whose trouble may explain it.
+
+use std::sync::Arc;
+
+use super::code::{Code, Severity};
+use super::problem::{Detail, LogSource, Step};
+use crate::base::text::Text;
+use crate::cache::row::CachedRow;
+use crate::list::row::Cell;
+
+/// More are left out, so that a problem stays readable.
+const MAX_DETAILS: usize = 8;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Diagnosis {
+    pub code: Code,
+    pub severity: Severity,
+    /// The object to change.
+    pub object: Arc<CachedRow>,
+    pub sentence: Text,
+    /// Diagnoses with the same code, object and variant are one. It is the English sentence unless a rule sets it.
+    pub(super) variant: String,
+    /// Seconds since the Unix epoch.
+    pub since: Option<i64>,
+    /// With the object itself.
+    pub affected: Vec<Arc<CachedRow>>,
+    pub quote: String,
+    pub links: Vec<Cell>,
+    pub details: Vec<Detail>,
+    pub log: Option<LogSource>,
+    pub steps: Vec<Step>,
+    /// If a problem affects an object with one of these uids, this is a symptom of it.
+    pub(super) causes: Vec<Box<str>>,
+    pub(super) role: Role,
+}
+
+/// What becomes of a diagnosis that may be a symptom.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Role {
+    /// Without a cause it stands by itself. Under one, its sentence is a detail.
+    Either,
+    /// Without a cause it is nothing, as when pods are only starting.
+    Symptom,
+    /// It says that the cause is unknown, so under a cause it says nothing.
+    Fallback,
+}
+
+impl Diagnosis {
+    pub fn new(code: Code, object: &Arc<CachedRow>, sentence: Text) -> Self {
+        Self {
+            code,
+            severity: code.severity(),
+            object: object.clone(),
+            variant: sentence.en.clone(),
+            sentence,
+            since: None,
+            affected: vec![object.clone()],
+            quote: String::new(),
+            links: Vec::new(),
+            details: Vec::new(),
+            log: None,
+            steps: Vec::new(),
+            causes: Vec::new(),
+            role: Role::Either,
+        }
+    }
+
+    pub fn severity(self, severity: Severity) -> Self {
+        Self { severity, ..self }
+    }
+
+    /// 0 stands for a time that is not known.
+    pub fn since(self, second: i64) -> Self {
+        Self { since: (second > 0).then_some(second), ..self }
+    }
+
+    pub fn affecting(mut self, rows: impl IntoIterator<Item = Arc<CachedRow>>) -> Self {
+        self.affected.extend(rows);
+        self
+    }
+
+    pub fn quoting(self, quote: &str) -> Self {
+        Self { quote: quote.trim().to_owned(), ..self }
+    }
+
+    pub fn linking(mut self, links: impl IntoIterator<Item = Cell>) -> Self {
+        self.links.extend(links);
+        self
+    }
+
+    pub fn detail(mut self, sentence: impl Into<Option<Text>>) -> Self {
+        sentence.into().into_iter().for_each(|sentence| self.add_detail(Detail { sentence, links: Vec::new() }));
+        self
+    }
+
+    pub fn step(mut self, step: impl Into<Option<Step>>) -> Self {
+        self.steps.extend(step.into());
+        self
+    }
+
+    /// For a sentence whose values differ from one affected object to the next.
+    pub(super) fn variant(self, variant: impl Into<String>) -> Self {
+        Self { variant: variant.into(), ..self }
+    }
+
+    pub(super) fn caused_by<'a>(mut self, role: Role, rows: impl IntoIterator<Item = &'a Arc<CachedRow>>) -> Self {
+        self.causes.extend(rows.into_iter().map(|row| row.uid.clone()));
+        Self { role, ..self }
+    }
+
+    pub(super) fn add_detail(&mut self, detail: Detail) {
+        let is_new = detail.sentence != self.sentence && self.details.iter().all(|own| own.sentence != detail.sentence);
+        if is_new && self.details.len() < MAX_DETAILS {
+            self.details.push(detail);
+        }
+    }
+
+    pub fn affects(&self, uid: &str) -> bool {
+        self.affected.iter().any(|row| *row.uid == *uid)
+    }
+}

@@ -1,0 +1,52 @@
+//! What is kept of an event.
+
+use crate::kube::views;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct EventFacts {
+    /// The uid of the object that it is about.
+    pub about: String,
+    pub reason: String,
+    pub message: String,
+    pub warning: bool,
+    /// How many earlier, similar events it stands for. Their own messages are lost.
+    pub merged: i64,
+    /// RFC 3339 times in UTC, to the second. They differ when the same thing has happened again.
+    pub first: String,
+    pub last: String,
+    /// Orders first occurrences within a second: a recorder ends an event's name with the time in nanoseconds.
+    pub born: u64,
+    /// Orders last occurrences within a second, as far as the cluster's resource versions count up.
+    pub written: u64,
+}
+
+impl EventFacts {
+    /// Most events tell of routine, and only a rollout's timeline reads any of those.
+    pub fn is_kept(event: views::Event) -> bool {
+        event.type_() == "Warning"
+            || matches!(event.involved_object().kind(), "Deployment" | "DaemonSet" | "StatefulSet" | "Job")
+            || (event.reason() == "Killing" && event.message().contains(" probe"))
+    }
+
+    pub fn of(event: views::Event) -> Self {
+        let time =
+            |found: &str| found.split_once('.').map_or_else(|| found.to_owned(), |(seconds, _)| format!("{seconds}Z"));
+        let message = event.message();
+        let combined = message.strip_prefix("(combined from similar events): ");
+        let suffix = event.metadata().name().rsplit('.').next().unwrap_or_default();
+        Self {
+            about: event.involved_object().uid().to_owned(),
+            reason: event.reason().to_owned(),
+            message: combined.unwrap_or(message).to_owned(),
+            warning: event.type_() == "Warning",
+            merged: combined.map_or(0, |_| (event.count() - 1).max(0)),
+            first: match combined {
+                Some(_) => time(event.last_timestamp()),
+                None => time(event.first_seen()),
+            },
+            last: time(event.last_seen()),
+            born: u64::from_str_radix(suffix, 16).unwrap_or_default(),
+            written: event.metadata().resource_version().parse().unwrap_or_default(),
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! The questions about problems, and their answers.
+
+use serde::{Deserialize, Serialize};
+
+use super::problem::Problem;
+use crate::base::live::LiveQuery;
+use crate::base::resource::Target;
+use crate::base::text::Text;
+use crate::kube::health::Health;
+use crate::list::Freshness;
+
+pub const PAGE_SIZE: usize = 25;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ProblemsQuery {
+    pub clusters: Vec<String>,
+    /// None means all.
+    pub namespaces: Vec<String>,
+    /// Words that a problem's code, sentences or objects must all hold, in any case.
+    pub search: String,
+    /// How many problems a page has, up to [`PAGE_SIZE`], and as many hints. With 0 they are only counted.
+    pub size: usize,
+    /// Counted from 0.
+    pub page: usize,
+    pub hint_page: usize,
+}
+
+impl LiveQuery for ProblemsQuery {
+    type Answer = Problems;
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Problems {
+    pub problems: ProblemPage,
+    pub hints: ProblemPage,
+    /// Of the worst problem.
+    pub health: Option<Health>,
+    pub unchecked: Unchecked,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ProblemPage {
+    /// The worst first.
+    pub items: Vec<Problem>,
+    /// The last one, if the query asked for a later one.
+    pub page: usize,
+    pub total: usize,
+}
+
+/// What keeps an answer from being the whole truth.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Unchecked {
+    /// Some of the cluster is still being read.
+    pub is_syncing: bool,
+    /// Of the source that has been out of date for longest.
+    pub stale: Option<Freshness>,
+    /// What could not be read, and why.
+    pub gaps: Vec<Text>,
+}
+
+impl Unchecked {
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
+/// Asks about one object.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ObjectProblemsQuery(pub Target);
+
+impl LiveQuery for ObjectProblemsQuery {
+    type Answer = ObjectProblems;
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ObjectProblems {
+    /// Those that affect it, then its hints, then its notes.
+    pub items: Vec<Problem>,
+    /// How many more there are.
+    pub more: usize,
+    /// In the place of the health that the object alone suggests.
+    pub health: Option<Health>,
+    pub unchecked: Unchecked,
+}

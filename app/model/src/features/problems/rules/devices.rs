@@ -1,0 +1,141 @@
+//! Why a ResourceClaim gets no devices, or why its pods cannot use them.
+
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use crate::base::error::Error;
+use crate::cache::snapshot::Rows;
+use crate::features::devices::budget::Budget;
+use crate::features::devices::diagnosis::unallocated;
+use crate::features::devices::driver::{self, PodWarning};
+use crate::features::devices::facts::DeviceFacts;
+use crate::features::devices::matching::SelectorCache;
+use crate::features::devices::report::{Cause, Reason};
+use crate::features::devices::snapshot::{ConsumerPod, ConsumerPods, DeviceSnapshot};
+use crate::features::problems::context::{Context, Row};
+use crate::features::problems::diagnosis::Diagnosis;
+use crate::features::problems::facts::{EventFacts, PodFacts};
+use crate::features::problems::{Code, Detail, Severity};
+use crate::kube::dra::{CLAIMS, CLASSES, SLICES};
+use crate::kube::resources::{EVENTS, PODS};
+use crate::kube::views::ResourceClaim;
+
+/// The selectors' outcomes, which last from one round to the next.
+#[derive(Default)]
+pub struct SelectorMemo(RefCell<Option<SelectorCache>>);
+
+pub fn check(context: &Context, memo: &SelectorMemo) -> Vec<Diagnosis> {
+    let claims = context.snapshot.resource(CLAIMS).map(|_| context.each(CLAIMS)).unwrap_or_default();
+    if claims.is_empty() {
+        return Vec::new();
+    }
+    let pods = context.snapshot.list(PODS, Some(context.namespace));
+    let mut consumers = std::collections::HashMap::<_, Vec<_>>::new();
+    for (row, pod) in pods.iter().flat_map(|pods| pods.with::<PodFacts>()).filter(|(_, pod)| !pod.finished) {
+        let uses = pod.consumer.iter().flat_map(|consumer| consumer.uses.iter().map(move |one| (&one.claim, consumer)));
+        uses.for_each(|(claim, consumer)| consumers.entry(claim.as_str()).or_default().push((row, pod, consumer)));
+    }
+    let (mut found, mut devices, mut cache) = (Vec::new(), None, memo.0.borrow_mut());
+    for (row, facts) in claims.with::<DeviceFacts>().filter(|(row, _)| !row.is_deleting()) {
+        let DeviceFacts::Claim(held, json) = facts else { continue };
+        let own = consumers.remove(&*row.name).unwrap_or_default();
+        if held.is_some() && pods.is_ok() && !own.iter().any(|(_, pod, _)| pod.creating) {
+            continue;
+        }
+        let users: ConsumerPods = pods
+            .clone()
+            .map(|_| own.iter().map(|(row, pod, consumer)| ConsumerPod::of(row, pod.creating, consumer)).collect());
+        let object: Value = serde_json::from_str(json).unwrap_or_default();
+        let reasons = if held.is_some() {
+            of_driver(context, ResourceClaim::of(&object), users)
+        } else {
+            let cache =
+                cache.get_or_insert_with(|| SelectorCache::new(Budget::for_devices(0, context.snapshot.stopwatch())));
+            // One budget for all the claims of a namespace.
+            let devices = devices.get_or_insert_with(|| {
+                let devices = snapshot(context, &claims);
+                cache.begin(&devices, context.snapshot.stopwatch());
+                devices
+            });
+            unallocated(ResourceClaim::of(&object), &users, devices, cache)
+        };
+        let waiting: Vec<_> =
+            own.iter().filter(|(_, pod, _)| !pod.is_ready()).flat_map(|(row, ..)| context.lineage(row)).collect();
+        found.extend(diagnoses(row, reasons, &waiting));
+    }
+    found
+}
+
+fn snapshot(context: &Context, own_claims: &Rows) -> DeviceSnapshot {
+    let all = |resource| context.snapshot.list(resource, None);
+    match all(CLAIMS) {
+        Ok(claims) => DeviceSnapshot::of_rows(all(SLICES), all(CLASSES), &claims, None),
+        Err(error) => DeviceSnapshot::of_rows(all(SLICES), all(CLASSES), own_claims, Some(error)),
+    }
+}
+
+fn of_driver(context: &Context, claim: ResourceClaim, users: ConsumerPods) -> Vec<Reason> {
+    let warnings = |pod: &str| -> Result<_, Error> {
+        let events = context.snapshot.owned_by(EVENTS, context.namespace, pod)?;
+        let warnings = events.with::<EventFacts>().filter(|(_, event)| event.warning).map(|(_, event)| PodWarning {
+            reason: event.reason.clone(),
+            message: event.message.clone(),
+            last: (event.last.clone(), event.written),
+        });
+        Ok(warnings.collect())
+    };
+    let Some(fault) = driver::fault(claim, users, warnings) else { return Vec::new() };
+    let plugin = fault.suspect.map(|(node, name)| {
+        let pods = context.snapshot.list(PODS, None);
+        let plugins = pods.as_ref().map(|pods| {
+            let on_node = pods.with::<PodFacts>().filter(|(row, _)| row.node.as_deref() == Some(&node));
+            on_node.filter_map(|(row, pod)| Some((Arc::as_ref(row), pod.driver_manifest.as_deref()?))).collect()
+        });
+        driver::pod_of(&name, &node, plugins)
+    });
+    [fault.reason].into_iter().chain(plugin).collect()
+}
+
+fn code(cause: Cause) -> Code {
+    match cause {
+        Cause::NoClass => Code::DeviceClassMissing,
+        Cause::NoSlices => Code::NoDevices,
+        Cause::NoMatch => Code::NoDeviceMatches,
+        Cause::SelectorFails => Code::DeviceSelectorFails,
+        Cause::TooFew | Cause::NotTogether => Code::TooFewDevices,
+        Cause::TooMany => Code::TooManyDevices,
+        Cause::Bypassed => Code::SchedulerBypassed,
+        Cause::DriverMissing => Code::DriverMissing,
+        Cause::DriverFails => Code::DriverFails,
+        _ => Code::Note,
+    }
+}
+
+/// Each cause is a problem, and the other reasons are the first one's details. Without a cause they are notes.
+fn diagnoses(claim: &Row, reasons: Vec<Reason>, waiting: &[Row]) -> Vec<Diagnosis> {
+    // A shortage troubles nobody until a pod waits.
+    let code = |reason: &Reason| {
+        Some(code(reason.cause))
+            .filter(|code| *code != Code::TooFewDevices || !waiting.is_empty())
+            .unwrap_or(Code::Note)
+    };
+    let (causes, notes): (Vec<_>, Vec<_>) = reasons.into_iter().partition(|reason| code(reason) != Code::Note);
+    let diagnose = |reason: Reason| {
+        Diagnosis::new(code(&reason), claim, reason.sentence)
+            .quoting(&reason.quote)
+            .linking(reason.links)
+            .since(claim.created_at())
+    };
+    if causes.is_empty() {
+        return notes.into_iter().map(diagnose).collect();
+    }
+    let mut found: Vec<_> =
+        causes.into_iter().map(diagnose).map(|one| one.affecting(waiting.iter().cloned())).collect();
+    for Reason { sentence, quote, links, .. } in notes {
+        found[0].add_detail(Detail { sentence: sentence.then(crate::base::text::Text::verbatim(&quote)), links });
+    }
+    found.iter_mut().filter(|_| waiting.is_empty()).for_each(|one| one.severity = Severity::Warning);
+    found
+}

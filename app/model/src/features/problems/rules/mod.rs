@@ -1,0 +1,69 @@
+//! The rules, one file for each subject. Each is a pure function of the snapshot.
+
+mod addresses;
+mod admission;
+mod api_services;
+mod autoscalers;
+mod conditions;
+mod configuration;
+mod crashes;
+mod devices;
+mod images;
+mod jobs;
+mod network_policies;
+mod nodes;
+mod pods;
+mod probes;
+mod revisions;
+mod routes;
+mod scheduling;
+pub(crate) mod selection;
+mod services;
+mod storage;
+mod terminating;
+mod troubled_pod;
+mod volumes;
+mod webhooks;
+mod workloads;
+
+use super::context::Context;
+use super::diagnosis::Diagnosis;
+
+type Rule = fn(&Context) -> Vec<Diagnosis>;
+
+const IN_A_NAMESPACE: &[Rule] = &[
+    jobs::check,
+    admission::check,
+    workloads::check,
+    storage::check,
+    services::check,
+    routes::check,
+    addresses::check,
+    network_policies::check,
+    autoscalers::check,
+];
+const IN_THE_CLUSTER: &[Rule] = &[nodes::check, webhooks::check, api_services::check, terminating::check_namespaces];
+const EVERYWHERE: &[Rule] = &[terminating::check, conditions::check];
+
+/// Work that the namespaces share.
+#[derive(Default)]
+pub struct Memo {
+    occupancy: scheduling::OccupancyMemo,
+    selectors: devices::SelectorMemo,
+}
+
+impl Memo {
+    pub(super) fn begin(&mut self) {
+        self.occupancy = Default::default();
+    }
+}
+
+pub(super) fn run(context: &Context, memo: &Memo) -> Vec<Diagnosis> {
+    let apply = |rules: &[Rule]| rules.iter().chain(EVERYWHERE).flat_map(|rule| rule(context)).collect::<Vec<_>>();
+    if context.namespace.is_empty() {
+        return apply(IN_THE_CLUSTER);
+    }
+    let found =
+        [pods::check(context, &memo.occupancy), devices::check(context, &memo.selectors), apply(IN_A_NAMESPACE)];
+    revisions::advise(context, found.into_iter().flatten().collect())
+}

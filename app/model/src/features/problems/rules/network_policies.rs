@@ -1,0 +1,51 @@
+//! A NetworkPolicy that denies everything to some pods, where no other allows anything.
+
+use std::collections::HashMap;
+
+use crate::base::text::{Label, some_of};
+use crate::features::problems::Code;
+use crate::features::problems::context::{Context, Row};
+use crate::features::problems::diagnosis::Diagnosis;
+use crate::kube::resources::NETWORK_POLICIES;
+use crate::kube::selector::Selector;
+use crate::kube::views::NetworkPolicy;
+use crate::text;
+
+const DIRECTIONS: [(&str, Label); 2] = [("Ingress", Label("to", "发往")), ("Egress", Label("from", "来自"))];
+
+pub fn check(context: &Context) -> Vec<Diagnosis> {
+    let (rows, mut found) = (context.each(NETWORK_POLICIES), Vec::new());
+    let objects: Vec<_> = rows.iter().map(|row| (row, context.object(row))).collect();
+    for (direction, Label(en, zh)) in DIRECTIONS {
+        let specs = objects.iter().map(|(row, object)| (*row, NetworkPolicy::of(object).spec()));
+        let policies =
+            specs.filter(|(_, spec)| spec.policy_types().iter().any(|own| own == direction)).map(|(row, spec)| {
+                let rules = if direction == "Ingress" { spec.ingress() } else { spec.egress() };
+                (row, Selector::of(spec.pod_selector()), rules.is_empty())
+            });
+        let (denying, allowing): (Vec<_>, Vec<_>) = policies.partition(|(.., is_empty)| *is_empty);
+        let pods = if denying.is_empty() { Vec::new() } else { context.living_pods().unwrap_or_default() };
+        let mut cut_off = HashMap::<_, Vec<Row>>::new();
+        for pod in pods {
+            let selects = |(_, selector, _): &(_, Selector, _)| selector.matches(|key| pod.label(key));
+            if let Some(index) = denying.iter().position(selects).filter(|_| !allowing.iter().any(selects)) {
+                cut_off.entry(index).or_default().push(pod);
+            }
+        }
+        for (index, (row, ..)) in denying.iter().enumerate() {
+            let Some(pods) = cut_off.get(&index) else { continue };
+            let owners: std::collections::BTreeSet<_> =
+                pods.iter().map(|pod| context.name(&context.top(pod))).collect();
+            let (name, owners) = (&row.name, some_of(&Vec::from_iter(owners)));
+            let sentence = text!(
+                "NetworkPolicy {name} denies all traffic {en} {owners}, and no other policy allows any.",
+                "网络策略 {name} 拒绝所有{zh} {owners} 的流量，且没有其他策略放行。"
+            );
+            let diagnosis =
+                Diagnosis::new(Code::TrafficDenied, row, sentence).variant(direction).since(row.created_at());
+            let edit = context.edit(row, "spec", Label("Edit the policy", "修改策略"));
+            found.push(diagnosis.affecting(pods.iter().flat_map(|pod| context.lineage(pod))).step(edit));
+        }
+    }
+    found
+}

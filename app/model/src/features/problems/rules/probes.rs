@@ -1,0 +1,169 @@
+//! A probe that fails, beside what its container declares.
+
+use super::troubled_pod::TroubledPod;
+use crate::base::text::{Label, Text, some_of};
+use crate::features::problems::diagnosis::Diagnosis;
+use crate::features::problems::facts::{Exit, UnreadyContainer};
+use crate::features::problems::{Code, Severity};
+use crate::kube::conditions::second_of;
+use crate::kube::views::{self, Container, IntOrString, NonEmpty};
+use crate::text;
+
+/// How long a new container may fail its readiness probe, after the probe's own delay: when the probe looks wrong,
+/// when nothing listens yet, and otherwise. Every healthy start fails its first probes.
+const WRONG_SECONDS: i64 = 15;
+const SILENT_SECONDS: i64 = 60;
+const OTHER_SECONDS: i64 = 30;
+/// The kubelet thins out repeated events, so one that is this much older than an exit still explains it.
+const EVENT_LAG_SECONDS: i64 = 600;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Probe {
+    Startup,
+    Readiness,
+    Liveness,
+}
+
+impl Probe {
+    /// Its word in the kubelet's events, and its name.
+    fn words(self) -> (&'static str, Label) {
+        match self {
+            Self::Startup => ("Startup", Label("startup", "启动")),
+            Self::Readiness => ("Readiness", Label("readiness", "就绪")),
+            Self::Liveness => ("Liveness", Label("liveness", "存活")),
+        }
+    }
+
+    fn of(self, container: Container<'_>) -> views::Probe<'_> {
+        match self {
+            Self::Startup => container.startup_probe(),
+            Self::Readiness => container.readiness_probe(),
+            Self::Liveness => container.liveness_probe(),
+        }
+    }
+}
+
+/// A container that runs and is not ready.
+pub fn of_unready(pod: &TroubledPod) -> Option<Diagnosis> {
+    pod.trouble.unready.iter().find_map(|UnreadyContainer { name, running_since, started }| {
+        let (container, probe) = (pod.container(name), if *started { Probe::Readiness } else { Probe::Startup });
+        let spec = Some(probe.of(container)).filter(|spec| spec.exists())?;
+        let said = last_failure(pod, probe).unwrap_or_default();
+        let looks_wrong = undeclared(container, spec).is_some() || said.ends_with("statuscode: 404");
+        let patience = match probe {
+            // Its own threshold says how long a start may take.
+            Probe::Startup => looks_wrong.then_some(SILENT_SECONDS)?,
+            _ if looks_wrong => WRONG_SECONDS,
+            _ if said.contains("connection refused") => SILENT_SECONDS,
+            _ => OTHER_SECONDS,
+        };
+        let severity = if looks_wrong && probe == Probe::Readiness { Severity::Failing } else { Severity::Warning };
+        let begun = running_since + spec.initial_delay_seconds();
+        // A slow start has only just come to this probe.
+        let begun = if container.startup_probe().exists() && *started {
+            first_failure(pod, probe).unwrap_or(begun).max(begun)
+        } else {
+            begun
+        };
+        let found = Diagnosis { log: pod.log(name, false, 0), ..describe(pod, name, probe).severity(severity) };
+        pod.context.has_lasted(begun, patience).then_some(found)
+    })
+}
+
+/// A container that a probe has stopped ends by a signal, or cleanly: its exit code would mislead.
+pub fn of_restart(pod: &TroubledPod, container: &str, exit: &Exit) -> Option<Diagnosis> {
+    let probes =
+        [Probe::Liveness, Probe::Startup].into_iter().filter(|probe| probe.of(pod.container(container)).exists());
+    let last_kill = |probe: Probe| {
+        let (word, Label(name, _)) = probe.words();
+        let killing = format!("Container {container} failed {name} probe");
+        let tells =
+            |said: &str| said.starts_with(&killing) || (matches!(exit.code, 0 | 137 | 143) && said.starts_with(word));
+        let last = second_of(&pod.events().iter().find(|event| tells(&event.message))?.last);
+        (last + EVENT_LAG_SECONDS >= exit.at).then_some((last, probe))
+    };
+    let (_, probe) = probes.filter_map(last_kill).max_by_key(|(last, _)| *last)?;
+    Some(
+        describe(pod, container, probe)
+            .detail(text!("The kubelet restarts the container for it.", "kubelet 因此重启该容器。")),
+    )
+}
+
+fn failures<'a>(
+    pod: &'a TroubledPod,
+    probe: Probe,
+) -> impl Iterator<Item = &'a crate::features::problems::facts::EventFacts> {
+    pod.events().iter().filter(move |event| event.reason == "Unhealthy" && event.message.starts_with(probe.words().0))
+}
+
+fn last_failure<'a>(pod: &'a TroubledPod, probe: Probe) -> Option<&'a str> {
+    failures(pod, probe).next().map(|event| event.message.as_str())
+}
+
+fn first_failure(pod: &TroubledPod, probe: Probe) -> Option<i64> {
+    failures(pod, probe).map(|event| second_of(&event.first)).min()
+}
+
+fn describe(pod: &TroubledPod, name: &str, probe: Probe) -> Diagnosis {
+    let (container, Label(en, zh)) = (pod.container(name), probe.words().1);
+    let (spec, said) = (probe.of(container), last_failure(pod, probe).unwrap_or_default());
+    let Text { en: how_en, zh: how_zh } = action(spec);
+    let sentence = text!(
+        "The {en} probe of container {name} is failing: {how_en}.",
+        "容器 {name} 的{zh}探针检查未通过：{how_zh}。"
+    );
+    let answer = said
+        .split_once("statuscode: ")
+        .map(|(_, status)| text!("The answer is HTTP {status}.", "响应为 HTTP {status}。"));
+    let ports: Vec<_> = container
+        .ports()
+        .iter()
+        .map(|port| format!("{} {}", port.name(), port.container_port()).trim().to_owned())
+        .collect();
+    let ports = some_of(&ports);
+    let declared = match undeclared(container, spec) {
+        Some(port) if ports.is_empty() => {
+            Some(text!("The container declares no port {port}.", "容器没有声明端口 {port}。"))
+        }
+        Some(port) => Some(text!(
+            "The container does not declare port {port}, only {ports}.",
+            "容器没有声明端口 {port}，只声明了 {ports}。"
+        )),
+        None => None,
+    };
+    let code = match probe {
+        Probe::Startup => Code::StartupProbe,
+        Probe::Readiness => Code::ReadinessProbe,
+        Probe::Liveness => Code::LivenessProbe,
+    };
+    let edit = pod.edit(name, &format!("{en}Probe"), Label("Edit the probe", "修改探针"));
+    pod.diagnose(code, sentence.then(answer).then(declared))
+        .variant(format!("{name} {how_en}"))
+        .quoting(said)
+        .step(edit)
+}
+
+fn port(probe: views::Probe<'_>) -> Option<IntOrString<'_>> {
+    probe.http_get().port().or(probe.tcp_socket().port()).or(probe.grpc().port().map(IntOrString::Int))
+}
+
+fn action(probe: views::Probe) -> Text {
+    let (path, command) = (probe.http_get().path().non_empty().unwrap_or("/"), probe.exec().command());
+    let command = command.iter().collect::<Vec<_>>().join(" ");
+    match port(probe) {
+        Some(port) if probe.http_get().exists() => text!("GET {path} on port {port}", "对端口 {port} 的 GET {path}"),
+        Some(port) if probe.grpc().exists() => text!("gRPC on port {port}", "对端口 {port} 的 gRPC 检查"),
+        Some(port) => text!("a connection to port {port}", "连接端口 {port}"),
+        None => text!("the command {command}", "命令 {command}"),
+    }
+}
+
+/// The probe's port, if the container declares others but not that one. A name must always be declared.
+fn undeclared<'a>(container: Container, probe: views::Probe<'a>) -> Option<IntOrString<'a>> {
+    port(probe).filter(|port| match port {
+        IntOrString::Int(number) => {
+            !container.ports().is_empty() && container.ports().iter().all(|own| own.container_port() != *number)
+        }
+        IntOrString::String(name) => container.ports().iter().all(|own| own.name() != *name),
+    })
+}

@@ -1,0 +1,128 @@
+//! The scheduler's filters, each of which can rule a node out.
+
+use std::cell::OnceCell;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::occupancy::{Occupancy, OccupancyMemo};
+use super::topology::{Topology, TopologyMisfit};
+use crate::cache::snapshot::Rows;
+use crate::features::problems::context::Row;
+use crate::features::problems::facts::{ClaimFacts, VolumeFacts};
+use crate::features::problems::rules::troubled_pod::TroubledPod;
+use crate::features::problems::rules::{storage, volumes};
+use crate::kube::placement::{Exclusion, NodeFacts, Placement};
+use crate::kube::resources::VOLUMES;
+
+/// The first filter that a node fails. Nodes that fail alike have equal misfits, and one that came further is greater.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Misfit {
+    Excluded(Exclusion),
+    Volume {
+        claim: String,
+        volume: String,
+        exclusion: Exclusion,
+    },
+    HostPort {
+        port: i64,
+        protocol: String,
+    },
+    /// With the request, in thousandths.
+    Resource {
+        name: String,
+        request: i128,
+    },
+    Topology(TopologyMisfit),
+}
+
+/// A node that is ruled out.
+pub struct RuledOut<'a> {
+    pub node: &'a NodeFacts,
+    /// For a resource, how much of it is free. If not every pod may be read, that is an upper bound.
+    pub free: i128,
+    pub is_exact: bool,
+    /// For a port, the pod that has it.
+    pub holder: Option<Row>,
+}
+
+pub struct Filters<'a> {
+    pod: &'a TroubledPod<'a>,
+    nodes: &'a Rows,
+    memo: &'a OccupancyMemo,
+    placement: Placement,
+    /// For each claim, the volumes of which it needs one.
+    volumes: Vec<(Row, Vec<Row>)>,
+    /// Only a node that the pod could otherwise take makes it worth reading the cluster's pods.
+    peers: OnceCell<(Arc<Occupancy>, Topology)>,
+}
+
+impl<'a> Filters<'a> {
+    pub fn new(pod: &'a TroubledPod<'a>, nodes: &'a Rows, memo: &'a OccupancyMemo) -> Self {
+        let usable = |row: Row| {
+            let claim: &ClaimFacts = row.facts()?;
+            let volumes = match claim.is_bound() {
+                true => vec![pod.context.list(VOLUMES)?.named(&claim.volume)?.clone()],
+                false => storage::candidates(pod.context, &row, claim)?,
+            };
+            Some((row, volumes))
+        };
+        let volumes = volumes::claims(pod).into_iter().filter_map(usable).collect();
+        Self { pod, nodes, memo, placement: Placement::of_pod(pod.spec()), volumes, peers: OnceCell::new() }
+    }
+
+    /// `None` if some node passes them all.
+    pub fn misfits(&self) -> Option<BTreeMap<Misfit, Vec<RuledOut<'a>>>> {
+        let mut groups = BTreeMap::<_, Vec<_>>::new();
+        // A DaemonSet's pod is made for one node.
+        let own = self
+            .pod
+            .facts
+            .intended_node
+            .as_deref()
+            .filter(|_| self.pod.row.owner.is_some())
+            .and_then(|name| self.nodes.named(name));
+        let considered = own.map_or(&self.nodes[..], std::slice::from_ref);
+        for node in considered.iter().filter_map(|row| row.facts::<NodeFacts>()) {
+            let mut ruled_out = RuledOut { node, free: 0, is_exact: true, holder: None };
+            groups.entry(self.misfit(&mut ruled_out)?).or_default().push(ruled_out);
+        }
+        Some(groups)
+    }
+
+    fn misfit(&self, ruled_out: &mut RuledOut) -> Option<Misfit> {
+        let node = ruled_out.node;
+        let exclusion = self.placement.exclusion(node).filter(Exclusion::is_certain);
+        if let Some(misfit) = exclusion.map(Misfit::Excluded).or_else(|| self.volume(node)) {
+            return Some(misfit);
+        }
+        let (occupancy, topology) = self.peers.get_or_init(|| {
+            let occupancy = self.memo.get(self.pod.context);
+            let topology = Topology::of(self.pod, self.nodes, &self.placement, &occupancy);
+            (occupancy, topology)
+        });
+        let spec = &self.pod.facts.spec;
+        if let Some((port, holder)) =
+            spec.ports.iter().find_map(|port| Some((port, occupancy.holder_of(&node.name, port)?)))
+        {
+            ruled_out.holder = Some(holder.clone());
+            return Some(Misfit::HostPort { port: port.host_port, protocol: port.protocol.to_string() });
+        }
+        for (name, request) in spec.requests.iter().map(|(name, amount)| (&**name, *amount)).chain([("pods", 1000)]) {
+            let allocatable = node.allocatable.iter().find(|(own, _)| own == name).map_or(0, |(_, amount)| *amount);
+            let free = allocatable.saturating_sub(occupancy.requested(&node.name, name)).max(0);
+            if request > free {
+                (ruled_out.free, ruled_out.is_exact) = (free, occupancy.is_complete);
+                return Some(Misfit::Resource { name: name.to_owned(), request });
+            }
+        }
+        topology.misfit(node).map(Misfit::Topology)
+    }
+
+    fn volume(&self, node: &NodeFacts) -> Option<Misfit> {
+        self.volumes.iter().find_map(|(claim, volumes)| {
+            let exclusions = volumes.iter().map(|volume| volume.facts::<VolumeFacts>()?.reach.mismatch(node));
+            let exclusion = exclusions.collect::<Option<Vec<_>>>()?.into_iter().next()?;
+            Some(Misfit::Volume { claim: claim.name.to_string(), volume: volumes[0].name.to_string(), exclusion })
+        })
+    }
+}

@@ -1,0 +1,73 @@
+//! What the pods on each node take of it.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use crate::cache::snapshot::Rows;
+use crate::features::problems::context::{Context, Row};
+use crate::features::problems::facts::{PodFacts, Port};
+use crate::kube::resources::PODS;
+
+#[derive(Default)]
+pub struct Occupancy {
+    /// Whether it counts the pods of every namespace, and not only those of the reader's.
+    pub is_complete: bool,
+    nodes: HashMap<Arc<str>, NodeLoad>,
+    /// The pods that are on a node and have not ended.
+    pub pods: Vec<Row>,
+    /// Those of them that have a required anti-affinity.
+    pub repelling: Vec<Row>,
+}
+
+#[derive(Default)]
+struct NodeLoad {
+    /// In thousandths.
+    requested: HashMap<Box<str>, i128>,
+    host_ports: Vec<(Port, Row)>,
+}
+
+/// The whole cluster's, for one round of namespaces.
+#[derive(Default)]
+pub struct OccupancyMemo(RefCell<Option<Arc<Occupancy>>>);
+
+impl OccupancyMemo {
+    pub fn get(&self, context: &Context) -> Arc<Occupancy> {
+        match context.snapshot.list(PODS, None) {
+            Ok(pods) => self.0.borrow_mut().get_or_insert_with(|| Arc::new(Occupancy::of(&pods, true))).clone(),
+            Err(_) => Arc::new(Occupancy::of(&context.each(PODS), false)),
+        }
+    }
+}
+
+impl Occupancy {
+    fn of(pods: &Rows, is_complete: bool) -> Self {
+        let mut all = Self { is_complete, ..Self::default() };
+        for (row, pod) in pods.with::<PodFacts>().filter(|(_, pod)| !pod.finished) {
+            let Some(node) = &row.node else { continue };
+            let load = all.nodes.entry(node.clone()).or_default();
+            for (name, amount) in
+                pod.spec.requests.iter().map(|(name, amount)| (&**name, *amount)).chain([("pods", 1000)])
+            {
+                match load.requested.get_mut(name) {
+                    Some(sum) => *sum = sum.saturating_add(amount),
+                    None => _ = load.requested.insert(name.into(), amount),
+                }
+            }
+            load.host_ports.extend(
+                pod.spec.ports.iter().filter(|port| port.host_port != 0).map(|port| (port.clone(), row.clone())),
+            );
+            all.repelling.extend((!pod.spec.anti_affinity.is_empty()).then(|| row.clone()));
+            all.pods.push(row.clone());
+        }
+        all
+    }
+
+    pub fn requested(&self, node: &str, resource: &str) -> i128 {
+        self.nodes.get(node).and_then(|load| load.requested.get(resource)).copied().unwrap_or_default()
+    }
+
+    pub fn holder_of(&self, node: &str, port: &Port) -> Option<&Row> {
+        self.nodes.get(node)?.host_ports.iter().find(|(taken, _)| port.conflicts_with(taken)).map(|(_, pod)| pod)
+    }
+}

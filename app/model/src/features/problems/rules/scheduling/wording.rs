@@ -1,0 +1,193 @@
+//! A sentence for each group of nodes that a pod cannot have.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::filters::{Misfit, RuledOut};
+use super::topology::TopologyMisfit;
+use crate::base::nearest::nearest;
+use crate::base::text::{Label, Text, some_of};
+use crate::features::problems::Step;
+use crate::features::problems::rules::troubled_pod::TroubledPod;
+use crate::kube::placement::{CORDON, Exclusion};
+use crate::kube::pod::containers;
+use crate::kube::requests::{show, thousandths};
+use crate::text;
+
+#[derive(Clone)]
+pub struct Explanation {
+    /// About the nodes that came furthest.
+    pub sentence: Text,
+    pub others: Vec<Text>,
+    pub variant: String,
+    pub step: Option<Step>,
+}
+
+pub fn explain(pod: &TroubledPod, groups: &BTreeMap<Misfit, Vec<RuledOut>>) -> Explanation {
+    let mut sentences = groups.iter().rev().map(|(misfit, nodes)| sentence(pod, misfit, nodes));
+    let furthest = groups.keys().next_back();
+    Explanation {
+        sentence: sentences.next().unwrap_or_else(|| text!("The cluster has no nodes.", "集群中没有节点。")),
+        others: sentences.collect(),
+        variant: format!("{furthest:?}"),
+        step: furthest.and_then(|misfit| step(pod, misfit)),
+    }
+}
+
+fn sentence(pod: &TroubledPod, misfit: &Misfit, group: &[RuledOut]) -> Text {
+    let nodes = some_of(&group.iter().map(|one| &one.node.name).collect::<Vec<_>>());
+    match misfit {
+        Misfit::Excluded(Exclusion::Taint { taint, .. }) if taint.starts_with(CORDON) => {
+            text!("A cordon excludes {nodes}.", "{nodes} 已暂停调度。")
+        }
+        Misfit::Excluded(Exclusion::Taint { taint, .. }) => {
+            text!("The untolerated taint {taint} excludes {nodes}.", "未容忍的污点 {taint} 排除了 {nodes}。")
+        }
+        Misfit::Excluded(exclusion @ Exclusion::Selector(term)) => {
+            text!("The node selector {term} excludes {nodes}.", "节点选择器 {term} 排除了 {nodes}。")
+                .then(labels(exclusion, group))
+        }
+        Misfit::Excluded(exclusion) => {
+            let terms = terms(exclusion).join(" | ");
+            text!("The node affinity {terms} excludes {nodes}.", "节点亲和性 {terms} 排除了 {nodes}。")
+                .then(labels(exclusion, group))
+        }
+        Misfit::Volume { claim, volume, exclusion } => {
+            let terms = terms(exclusion).join(" | ");
+            text!(
+                "Volume {volume} of claim {claim} needs a node with {terms}, which excludes {nodes}.",
+                "声明 {claim} 的存储卷 {volume} 需要满足 {terms} 的节点，因此排除了 {nodes}。"
+            )
+            .then(labels(exclusion, group))
+        }
+        Misfit::HostPort { port, protocol } => {
+            let holders =
+                group.iter().filter_map(|one| one.holder.as_ref()).map(|pod| format!("{}/{}", pod.namespace, pod.name));
+            let holders = some_of(&holders.collect::<Vec<_>>());
+            text!(
+                "Host port {port}/{protocol} is taken on {nodes}, by {holders}.",
+                "主机端口 {port}/{protocol} 在 {nodes} 上已被 {holders} 占用。"
+            )
+        }
+        Misfit::Resource { name, .. } if name == "pods" => {
+            text!("There is no room for another pod on {nodes}.", "{nodes} 上的容器组数量已达上限。")
+        }
+        Misfit::Resource { name, request } => {
+            let best = group.iter().min_by_key(|one| -one.free).unwrap_or(&group[0]);
+            let (request, free, node) = (as_typed(pod, name, *request), amount(name, best.free), &best.node.name);
+            let asks = text!(
+                "It requests {request} of {name}, which excludes {nodes}.",
+                "它请求 {request} 的 {name}，因此排除了 {nodes}。"
+            );
+            asks.then(match best.is_exact {
+                _ if best.free == 0 => text!("None is free there.", "这些节点上没有空闲量。"),
+                true => text!("The most that is free is {free}, on {node}.", "空闲最多的是 {node}，有 {free}。"),
+                false => text!("No more than {free} can be free, on {node}.", "空闲量至多为 {node} 上的 {free}。"),
+            })
+        }
+        Misfit::Topology(misfit) => of_topology(misfit, &nodes),
+    }
+}
+
+fn of_topology(misfit: &TopologyMisfit, nodes: &str) -> Text {
+    match misfit {
+        TopologyMisfit::NoLabel { key } => {
+            text!("Its topology key {key} is no label of {nodes}.", "{nodes} 没有其拓扑键 {key} 对应的标签。")
+        }
+        TopologyMisfit::Affinity { selector, key } => text!(
+            "Its pod affinity needs a pod with {selector} in the same {key}, which excludes {nodes}.",
+            "其容器组亲和性要求同一 {key} 中有匹配 {selector} 的容器组，因此排除了 {nodes}。"
+        ),
+        TopologyMisfit::AntiAffinity { selector, key } => text!(
+            "Its anti-affinity forbids a pod with {selector} in the same {key}, which excludes {nodes}.",
+            "其反亲和性不允许同一 {key} 中有匹配 {selector} 的容器组，因此排除了 {nodes}。"
+        ),
+        TopologyMisfit::Repelled { selector, key } => text!(
+            "The anti-affinity of other pods forbids a pod with {selector} in their {key}, which excludes {nodes}.",
+            "其他容器组的反亲和性不允许其所在的 {key} 中有匹配 {selector} 的容器组，因此排除了 {nodes}。"
+        ),
+        TopologyMisfit::Spread { selector, key, max_skew } => text!(
+            "Its topology spread lets the pods with {selector} differ by {max_skew} over {key}, which excludes {nodes}.",
+            "其拓扑分布约束要求匹配 {selector} 的容器组在各 {key} 之间最多相差 {max_skew} 个，因此排除了 {nodes}。"
+        ),
+    }
+}
+
+fn terms(exclusion: &Exclusion) -> Vec<&str> {
+    match exclusion {
+        Exclusion::Affinity(terms) => terms.iter().map(String::as_str).filter(|term| !term.is_empty()).collect(),
+        Exclusion::NodeName(term) | Exclusion::Selector(term) | Exclusion::UnknownOperator(term) => vec![term],
+        Exclusion::Taint { taint, .. } => vec![taint],
+    }
+}
+
+/// What the nodes have under the key of the first term, or under the key that is most like it.
+fn labels(exclusion: &Exclusion, group: &[RuledOut]) -> Option<Text> {
+    let key = terms(exclusion).first()?.trim_start_matches('!').split(['=', '!', ' ', '<', '>']).next()?;
+    let keys: BTreeSet<_> = group.iter().flat_map(|one| &one.node.labels).map(|(key, _)| key.as_str()).collect();
+    // All of Kubernetes' own keys are alike in their prefix.
+    let name = |key: &'_ str| key.rsplit('/').next().unwrap_or_default().to_owned();
+    let alike = keys.iter().copied().filter(|other| nearest(&name(key), [name(other).as_str()]).is_some());
+    let Some(found) = keys.get(key).copied().or_else(|| nearest(key, alike)) else {
+        return (key != "metadata.name")
+            .then(|| text!("No label there is named {key}.", "这些节点没有名为 {key} 的标签。"));
+    };
+    let pairs: BTreeSet<_> =
+        group.iter().filter_map(|one| Some(format!("{found}={}", one.node.label(found)?))).collect();
+    let pairs = some_of(&Vec::from_iter(pairs));
+    Some(text!("The labels there are {pairs}.", "这些节点的标签为 {pairs}。"))
+}
+
+fn amount(resource: &str, thousandths: i128) -> String {
+    if resource == "cpu" && thousandths % 1000 != 0 { format!("{thousandths}m") } else { show(resource, thousandths) }
+}
+
+/// In the spelling of the container that asks for all of it, if one does.
+fn as_typed(pod: &TroubledPod, resource: &str, request: i128) -> String {
+    let all = containers(pod.spec());
+    let typed = all
+        .iter()
+        .filter_map(|container| container.resources().requests().get(resource))
+        .find(|one| thousandths(one) == request);
+    typed.map_or_else(|| amount(resource, request), str::to_owned)
+}
+
+/// For a reader who may not list nodes: what the pod asks of one.
+pub fn demands(pod: &TroubledPod) -> Option<Text> {
+    let selector = pod.spec().node_selector().iter().map(|(key, value)| format!("{key}={value}"));
+    let requests =
+        pod.facts.spec.requests.iter().map(|(name, request)| format!("{name} {}", as_typed(pod, name, *request)));
+    let all = selector.chain(requests).collect::<Vec<_>>().join(", ");
+    (!all.is_empty()).then(|| text!("It asks for {all}.", "它要求 {all}。"))
+}
+
+fn step(pod: &TroubledPod, misfit: &Misfit) -> Option<Step> {
+    let in_spec = |field: &str, label| pod.context.edit_template(pod.row, label, |_| Some(field.to_owned()));
+    let all = containers(pod.spec());
+    let affinity = Label("Edit the affinity", "修改亲和性");
+    match misfit {
+        Misfit::Excluded(Exclusion::Selector(_)) => {
+            in_spec("nodeSelector", Label("Edit the node selector", "修改节点选择器"))
+        }
+        Misfit::Excluded(Exclusion::Affinity(_)) => in_spec("affinity.nodeAffinity", affinity),
+        Misfit::Excluded(Exclusion::Taint { taint, .. }) if !taint.starts_with("node.kubernetes.io/") => {
+            in_spec("tolerations", Label("Edit the tolerations", "修改容忍"))
+        }
+        Misfit::HostPort { port, .. } => {
+            let container = all.iter().find(|one| one.ports().iter().any(|own| own.host_port() == *port))?;
+            pod.edit(container.name(), "ports", Label("Edit the ports", "修改端口"))
+        }
+        Misfit::Resource { name, .. } => {
+            let asking =
+                all.iter().filter_map(|one| Some((thousandths(one.resources().requests().get(name)?), one.name())));
+            pod.edit(asking.max()?.1, &format!("resources.requests.{name}"), Label("Edit the request", "修改资源请求"))
+        }
+        Misfit::Topology(TopologyMisfit::Affinity { .. }) => in_spec("affinity.podAffinity", affinity),
+        Misfit::Topology(TopologyMisfit::AntiAffinity { .. }) => in_spec("affinity.podAntiAffinity", affinity),
+        Misfit::Topology(TopologyMisfit::Spread { .. } | TopologyMisfit::NoLabel { .. })
+            if !pod.spec().topology_spread_constraints().is_empty() =>
+        {
+            in_spec("topologySpreadConstraints", Label("Edit the spread", "修改拓扑分布"))
+        }
+        _ => None,
+    }
+}

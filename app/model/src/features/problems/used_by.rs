@@ -1,0 +1,113 @@
+//! What uses a ConfigMap, a Secret, a volume claim or a service account.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::context::{Context, Row};
+use super::facts::{PodFacts, PodSpecFacts, RouteFacts, WorkloadFacts};
+use crate::base::natural::Natural;
+use crate::base::text::{Label, Text};
+use crate::cache::analysis::{Analysis, Outcome, Scope};
+use crate::cache::snapshot::Snapshot;
+use crate::detail::Section;
+use crate::kube::references::ReferenceField;
+use crate::kube::resources::{
+    CONFIG_MAPS, GATEWAYS, INGRESSES, PODS, SECRETS, SERVICE_ACCOUNTS, VOLUME_CLAIMS, WORKLOADS,
+};
+use crate::list::Freshness;
+use crate::list::row::Cell;
+use crate::text;
+
+pub const RESOURCES: [&str; 4] = [CONFIG_MAPS, SECRETS, VOLUME_CLAIMS, SERVICE_ACCOUNTS];
+const SHOWN_ROWS: usize = 50;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct UsedBy {
+    pub scope: Scope,
+    pub resource: String,
+    pub name: String,
+}
+
+/// A workload, a pod that has none, or a route.
+#[derive(Default)]
+struct User {
+    link: Cell,
+    ways: BTreeSet<Text>,
+    pods: i64,
+}
+
+impl UsedBy {
+    fn ways(&self, spec: &PodSpecFacts) -> Vec<Label> {
+        let own = spec.references.iter().filter(|one| one.resource == self.resource && *one.name == self.name);
+        let ways = own.map(|one| match one.field {
+            ReferenceField::Account => Label("Service account", "服务账号"),
+            ReferenceField::PullSecret(_) => Label("Pull secret", "镜像拉取密文"),
+            ReferenceField::Volume(_) | ReferenceField::ResourceClaim(_) => Label("Volume", "数据卷"),
+            ReferenceField::Variable(..) | ReferenceField::Variables(..) => Label("Variables", "环境变量"),
+        });
+        ways.collect()
+    }
+}
+
+impl Analysis for UsedBy {
+    type Memo = ();
+    type Part = Vec<Vec<Cell>>;
+    type Report = Self::Part;
+
+    fn scope(&self) -> &Scope {
+        &self.scope
+    }
+
+    fn part(&self, snapshot: &dyn Snapshot, _: &(), namespace: &str) -> Self::Part {
+        let (context, mut users) = (Context::new(snapshot, namespace), BTreeMap::<_, User>::new());
+        let mut add = |row: &Row, ways: Vec<Label>, pods: i64| {
+            if !ways.is_empty() {
+                let top = context.top(row);
+                let user = users.entry((Natural(top.name.clone()), top.resource.clone())).or_default();
+                (user.link, user.pods) = (context.link(&top), user.pods + pods);
+                user.ways.extend(ways.into_iter().map(Text::from));
+            }
+        };
+        for (row, pod) in context.each(PODS).with::<PodFacts>() {
+            add(row, self.ways(&pod.spec), i64::from(!pod.finished));
+        }
+        for rows in WORKLOADS.map(|resource| context.each(resource)) {
+            rows.with::<WorkloadFacts>().for_each(|(row, workload)| add(row, self.ways(&workload.spec), 0));
+        }
+        for rows in [INGRESSES, GATEWAYS].iter().filter(|_| self.resource == SECRETS).map(|one| context.each(one)) {
+            for (row, route) in rows.with::<RouteFacts>() {
+                let own = route.needs.iter().filter(|need| need.resource == SECRETS && need.name == self.name);
+                let here = own.filter(|need| need.namespace.is_empty() || need.namespace == namespace);
+                add(row, here.map(|_| Label("TLS certificate", "TLS 证书")).collect(), 0);
+            }
+        }
+        let row = |user: User| vec![user.link, Cell::words(Text::list(user.ways)), Cell::Number(user.pods)];
+        users.into_values().map(row).collect()
+    }
+
+    fn report(&self, parts: &[&Self::Part]) -> Self::Report {
+        parts.iter().flat_map(|part| part.iter()).cloned().collect()
+    }
+}
+
+pub fn section(outcome: &Outcome<Vec<Vec<Cell>>>) -> Section {
+    let more = outcome.report.len().saturating_sub(SHOWN_ROWS);
+    let note = match outcome.gaps.first().map(|gap| &gap.freshness) {
+        Some(Freshness::Failed(error)) => {
+            Some(text!("This may be incomplete.", "此列表可能不完整。").then(error.message.clone()))
+        }
+        Some(Freshness::Stale { error, .. }) => {
+            Some(text!("This may be out of date.", "此列表可能已过时。").then(error.message.clone()))
+        }
+        Some(_) => Some(text!("Still reading the cluster…", "仍在读取集群…")),
+        None if more > 0 => Some(text!("And {more} more.", "另有 {more} 项。")),
+        None => outcome.report.is_empty().then(|| {
+            text!(
+                "No pod, workload or route of this namespace names it. A program may still read it through the API.",
+                "此名称空间中没有容器组、工作负载或路由引用它。程序仍可能通过 API 读取它。"
+            )
+        }),
+    };
+    let head = [Label("Object", "对象"), Label("As", "用途"), Label("Pods", "容器组数")];
+    let rows = outcome.report.iter().take(SHOWN_ROWS).cloned().collect();
+    Section { note, ..Section::table(Label("Used by", "使用者"), &head, rows) }
+}

@@ -1,0 +1,74 @@
+//! The objects that a pod's spec names.
+
+use super::dra::TEMPLATES;
+use super::pod::containers;
+use super::resources::{CONFIG_MAPS, SECRETS, SERVICE_ACCOUNTS, VOLUME_CLAIMS};
+use super::views::{NonEmpty, PodSpec};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Reference {
+    pub resource: &'static str,
+    pub name: Box<str>,
+    pub field: ReferenceField,
+}
+
+/// Where a spec names an object. A container is given by its list and its place in that.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ReferenceField {
+    Account,
+    PullSecret(usize),
+    Volume(usize),
+    Variable(&'static str, usize, usize),
+    Variables(&'static str, usize, usize),
+    ResourceClaim(usize),
+}
+
+impl ReferenceField {
+    /// Below the pod's spec, in the API server's spelling.
+    pub fn path(self) -> String {
+        match self {
+            Self::Account => "serviceAccountName".to_owned(),
+            Self::PullSecret(index) => format!("imagePullSecrets[{index}]"),
+            Self::Volume(index) => format!("volumes[{index}]"),
+            Self::Variable(list, container, index) => format!("{list}[{container}].env[{index}]"),
+            Self::Variables(list, container, index) => format!("{list}[{container}].envFrom[{index}]"),
+            Self::ResourceClaim(index) => format!("resourceClaims[{index}]"),
+        }
+    }
+}
+
+pub fn of(spec: PodSpec) -> Vec<Reference> {
+    use ReferenceField::*;
+    let mut found = Vec::new();
+    let mut add = |resource, name: &str, field| {
+        found.extend(name.non_empty().map(|name| Reference { resource, name: name.into(), field }));
+    };
+    add(SERVICE_ACCOUNTS, spec.service_account_name().non_empty().unwrap_or("default"), Account);
+    for (index, secret) in spec.image_pull_secrets().iter().enumerate() {
+        add(SECRETS, secret.name(), PullSecret(index));
+    }
+    for (index, volume) in spec.volumes().iter().enumerate() {
+        add(CONFIG_MAPS, volume.config_map().name(), Volume(index));
+        add(SECRETS, volume.secret().secret_name(), Volume(index));
+        add(VOLUME_CLAIMS, volume.persistent_volume_claim().claim_name(), Volume(index));
+        for source in volume.projected().sources() {
+            add(CONFIG_MAPS, source.config_map().name(), Volume(index));
+            add(SECRETS, source.secret().name(), Volume(index));
+        }
+    }
+    for container in containers(spec) {
+        let (list, at) = (container.role.list(), container.index);
+        for (index, variable) in container.env().iter().enumerate() {
+            add(CONFIG_MAPS, variable.value_from().config_map_key_ref().name(), Variable(list, at, index));
+            add(SECRETS, variable.value_from().secret_key_ref().name(), Variable(list, at, index));
+        }
+        for (index, source) in container.env_from().iter().enumerate() {
+            add(CONFIG_MAPS, source.config_map_ref().name(), Variables(list, at, index));
+            add(SECRETS, source.secret_ref().name(), Variables(list, at, index));
+        }
+    }
+    for (index, claim) in spec.resource_claims().iter().enumerate() {
+        add(TEMPLATES, claim.resource_claim_template_name(), ResourceClaim(index));
+    }
+    found
+}
