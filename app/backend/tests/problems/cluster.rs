@@ -1,0 +1,431 @@
+//! Faults that need nodes, volumes or APIs of their own, each test on a control plane of its own.
+
+use kubridge_model::features::problems::Code::*;
+use serde_json::{Value, json};
+
+use crate::case::{Change, case, check, make, sandbox};
+use crate::changes;
+use crate::control_plane::ControlPlane;
+use crate::manifests::*;
+
+/// A node that only the case's pods choose.
+fn own_node(suffix: &str, rest: Value) -> Value {
+    node(&format!("NS-{suffix}"), merged(json!({"metadata": {"labels": {"case": "NS"}}}), rest))
+}
+
+fn placed(container: Value, pod: Value) -> Value {
+    workload("Deployment", container, merged(json!({"nodeSelector": {"case": "NS"}}), pod))
+}
+
+fn two(workload: Value) -> Value {
+    merged(workload, json!({"spec": {"replicas": 2}}))
+}
+
+fn patch_status(what: &str, status: Value) -> Change {
+    Change::Run(format!("patch {what} --subresource=status -p {}", json!({"status": status})))
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_pod_without_a_node_is_told_what_excludes_each() {
+    let (plane, plain) = (ControlPlane::current(&[]), || own_node("a", json!({})));
+    let labelled = |suffix, labels| own_node(suffix, json!({"metadata": {"labels": labels}}));
+    let simple = || placed(json!({}), json!({}));
+    let term = |key: &str, value: &str| json!({"nodeSelectorTerms": [{"matchExpressions": [{"key": key, "operator": "In", "values": [value]}]}]});
+    let required = |kind: &str, terms: Value| json!({"affinity": {kind: {"requiredDuringSchedulingIgnoredDuringExecution": terms}}});
+    let peers =
+        |app: &str| json!([{"labelSelector": {"matchLabels": {"app": app}}, "topologyKey": "kubernetes.io/hostname"}]);
+    let spread = json!({"topologySpreadConstraints": [{"maxSkew": 1, "minDomains": 2, "topologyKey": "zone", "whenUnsatisfiable": "DoNotSchedule", "labelSelector": {"matchLabels": {"app": "web"}}}]});
+    let condition =
+        |type_: &str, status: &str| json!({"conditions": [{"type": type_, "status": status, "reason": "Staged"}]});
+    let on_node = || pod("one", json!({}), json!({"nodeName": "NS-a"}));
+    let evicted = || {
+        patch_status("pod one", json!({"phase": "Failed", "reason": "Evicted", "message": "Low_on_ephemeral-storage"}))
+    };
+    let cases = vec![
+        case(
+            Unschedulable,
+            &["The node selector disk=ssd excludes NS-a. The labels there are disk=hdd."],
+            changes![
+                labelled("a", json!({"disk": "hdd"})),
+                placed(json!({}), json!({"nodeSelector": {"disk": "ssd"}}))
+            ],
+            changes!["label node NS-a --overwrite disk=ssd"],
+        ),
+        case(
+            Unschedulable,
+            &["The node affinity zone=b excludes NS-a", "zone=a"],
+            changes![
+                labelled("a", json!({"zone": "a"})),
+                placed(json!({}), required("nodeAffinity", term("zone", "b")))
+            ],
+            changes![simple()],
+        ),
+        case(
+            Unschedulable,
+            &["The untolerated taint gpu=true:NoSchedule excludes NS-a", "The node selector case=NS excludes"],
+            changes![
+                own_node("a", json!({"spec": {"taints": [{"key": "gpu", "value": "true", "effect": "NoSchedule"}]}})),
+                simple()
+            ],
+            changes!["taint node NS-a gpu-"],
+        ),
+        case(
+            Unschedulable,
+            &["It requests 3500m of cpu", "The most that is free is 3, on NS-a"],
+            changes![
+                plain(),
+                pod("one", json!({"resources": {"requests": {"cpu": "1"}}}), json!({"nodeName": "NS-a"})),
+                placed(json!({"resources": {"requests": {"cpu": "3500m"}}}), json!({}))
+            ],
+            changes!["delete pod one --force"],
+        ),
+        case(
+            Unschedulable,
+            &["Host port 80/TCP is taken on NS-a, by NS/web-"],
+            changes![plain(), two(placed(json!({"ports": [{"containerPort": 80, "hostPort": 80}]}), json!({})))],
+            changes![own_node("b", json!({}))],
+        ),
+        case(
+            Unschedulable,
+            &["anti-affinity forbids a pod with app=web in the same kubernetes.io/hostname"],
+            changes![plain(), two(placed(json!({}), required("podAntiAffinity", peers("web"))))],
+            changes![own_node("b", json!({}))],
+        ),
+        case(
+            Unschedulable,
+            &["pod affinity needs a pod with app=one"],
+            changes![plain(), placed(json!({}), required("podAffinity", peers("one")))],
+            changes![on_node()],
+        ),
+        case(
+            Unschedulable,
+            &["app=web differ by 1 over zone"],
+            changes![labelled("a", json!({"zone": "a"})), two(placed(json!({}), spread))],
+            changes![labelled("b", json!({"zone": "b"}))],
+        ),
+        case(
+            Unschedulable,
+            &["Volume NS of claim data needs a node with zone=b", "zone=a"],
+            changes![
+                labelled("a", json!({"zone": "a"})),
+                volume("NS", json!({"storageClassName": "NS", "nodeAffinity": {"required": term("zone", "b")}})),
+                claim(json!({"storageClassName": "NS"})),
+                placed(json!({}), using_claim())
+            ],
+            changes![labelled("b", json!({"zone": "b"}))],
+        ),
+        case(
+            Unschedulable,
+            &["A cordon excludes drained"],
+            changes![
+                node("drained", json!({"metadata": {"labels": {"case": "NS"}}, "spec": {"unschedulable": true}})),
+                simple()
+            ],
+            changes!["uncordon drained"],
+        ),
+        case(
+            Gated,
+            &["example.test/quota"],
+            changes![plain(), placed(json!({}), json!({"schedulingGates": [{"name": "example.test/quota"}]}))],
+            changes!["delete deployment web"],
+        ),
+        case(
+            NoNodeMatches,
+            &["pool=none"],
+            changes![workload("DaemonSet", json!({}), json!({"nodeSelector": {"pool": "none"}}))],
+            changes!["delete daemonset web"],
+        ),
+        case(NodeCordoned, &["Node NS-a is cordoned"], changes![plain(), "cordon NS-a"], changes!["uncordon NS-a"]),
+        case(
+            NodeNotReady,
+            &["Node NS-a is not ready: its kubelet has stopped reporting", "Deployment/web"],
+            changes![
+                plain(),
+                with_pod(json!({"nodeName": "NS-a"})),
+                patch_status("node NS-a", condition("Ready", "Unknown"))
+            ],
+            changes![patch_status("node NS-a", condition("Ready", "True"))],
+        ),
+        case(
+            NodePressure,
+            &["Node NS-a reports DiskPressure", "has evicted pods", "Pod/one"],
+            changes![plain(), on_node(), patch_status("node NS-a", condition("DiskPressure", "True")), evicted()],
+            changes![patch_status("node NS-a", condition("DiskPressure", "False")), "delete pod one --force"],
+        ),
+        case(
+            Evicted,
+            &["Node NS-a evicted the pod. Low_on_ephemeral-storage"],
+            changes![plain(), on_node(), evicted()],
+            changes!["delete pod one --force"],
+        ),
+        case(
+            NoScheduler,
+            &["the scheduler volcano"],
+            changes![plain(), placed(json!({}), json!({"schedulerName": "volcano"}))],
+            changes!["delete deployment web"],
+        ),
+    ];
+    check(&plane.0.join("admin.kubeconfig"), cases).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn claims_admission_and_the_rest_are_told_what_holds_them() {
+    let plane = ControlPlane::current(&[]);
+    let (kubeconfig, gateway_group) = (plane.0.join("admin.kubeconfig"), "gateway.networking.k8s.io");
+    let definitions = changes![
+        node("only", json!({})),
+        definition("widgets", "example.test", "Widget", "Namespaced"),
+        definition("httproutes", gateway_group, "HTTPRoute", "Namespaced"),
+        definition("gateways", gateway_group, "Gateway", "Namespaced"),
+        definition("gatewayclasses", gateway_group, "GatewayClass", "Cluster"),
+        "wait --for=condition=Established crd --all",
+    ];
+    make(&sandbox(&kubeconfig).await, &definitions);
+    let own = |spec| merged(json!({"storageClassName": "NS"}), spec);
+    let fitting = || volume("NS-fit", merged(own(json!({})), json!({"claimRef": {"namespace": "NS", "name": "data"}})));
+    let quota = |hard: Value| object("v1", "ResourceQuota", "small", json!({"spec": {"hard": hard}}));
+    let await_quota = "wait quota/small --for=jsonpath={.status.hard}";
+    let asking = |cpu: &str| with_container(json!({"resources": {"limits": {"cpu": cpu}}}));
+    let range = |max: &str| {
+        object("v1", "LimitRange", "modest", json!({"spec": {"limits": [{"type": "Container", "max": {"cpu": max}}]}}))
+    };
+    let webhook = json!({"webhooks": [{
+        "name": "check.example.test", "sideEffects": "None", "admissionReviewVersions": ["v1"], "timeoutSeconds": 1,
+        "clientConfig": {"service": {"namespace": "NS", "name": "checker"}},
+        "namespaceSelector": {"matchLabels": {"kubernetes.io/metadata.name": "NS"}},
+        "rules": [{"apiGroups": [""], "apiVersions": ["v1"], "resources": ["pods"], "operations": ["CREATE"]}],
+    }]});
+    let widget = |status: &str| {
+        object(
+            "example.test/v1",
+            "Widget",
+            "one",
+            json!({"status": {"conditions": [{"type": "Ready", "status": status, "reason": "NoLicence"}]}}),
+        )
+    };
+    let held = || object("v1", "ConfigMap", "held", json!({"metadata": {"finalizers": ["example.test/keep"]}}));
+    let release = r#"patch configmap held --type=merge -p {"metadata":{"finalizers":null}}"#;
+    let in_gateway_api = |kind, name, spec| object("gateway.networking.k8s.io/v1", kind, name, json!({"spec": spec}));
+    let route = |parent: &str, port: i64| {
+        in_gateway_api(
+            "HTTPRoute",
+            "route",
+            json!({"parentRefs": [{"name": parent}], "rules": [{"backendRefs": [{"name": "web", "port": port}]}]}),
+        )
+    };
+    let gateway = || {
+        changes![
+            in_gateway_api("GatewayClass", "shared", json!({})),
+            in_gateway_api("Gateway", "edge", json!({"gatewayClassName": "shared"})),
+            service("web", json!({"selector": null}))
+        ]
+    };
+    let with = |mut first: Vec<Change>, last: Value| {
+        first.push(last.into());
+        first
+    };
+    let cases = vec![
+        case(
+            ClaimMissing,
+            &["Volume claim data does not exist"],
+            changes![with_pod(using_claim())],
+            changes![fitting(), claim(own(json!({})))],
+        ),
+        case(
+            ClassMissing,
+            &["Storage class NS-fsat of claim data does not exist. Did you mean NS-fast?", "Deployment/web"],
+            changes![
+                class("NS-fast", "example.test/disk", "Immediate"),
+                claim(json!({"storageClassName": "NS-fsat"})),
+                with_pod(using_claim())
+            ],
+            changes![fitting()],
+        ),
+        case(NoDefaultClass, &["the cluster has no default one"], changes![claim(json!({}))], changes![fitting()]),
+        case(
+            NoVolumeMatches,
+            &["The nearest is NS: it has 1Gi, and the claim asks for 2Gi"],
+            changes![volume("NS", own(json!({"capacity": {"storage": "1Gi"}}))), claim(own(json!({})))],
+            changes![fitting()],
+        ),
+        case(
+            NoVolumeMatches,
+            &[
+                "its access mode is ReadOnlyMany, and the claim asks for ReadWriteOnce",
+                "do not match the selector tier=gold",
+                "it belongs to claim other/data",
+            ],
+            changes![
+                volume(
+                    "NS",
+                    own(json!({"accessModes": ["ReadOnlyMany"], "claimRef": {"namespace": "other", "name": "data"}}))
+                ),
+                claim(own(json!({"selector": {"matchLabels": {"tier": "gold"}}})))
+            ],
+            changes![fitting()],
+        ),
+        case(
+            VolumeLost,
+            &["Volume NS-fit of claim data no longer exists"],
+            changes![
+                fitting(),
+                claim(own(json!({}))),
+                "wait pvc/data --for=jsonpath={.status.phase}=Bound",
+                "delete pv NS-fit --wait=false",
+                r#"patch pv NS-fit --type=merge -p {"metadata":{"finalizers":null}}"#
+            ],
+            changes!["delete pvc data"],
+        ),
+        case(
+            VolumeHeld,
+            &["ReadWriteOncePod, and pod web-"],
+            changes![
+                merged(fitting(), json!({"spec": {"accessModes": ["ReadWriteOncePod"]}})),
+                claim(own(json!({"accessModes": ["ReadWriteOncePod"]}))),
+                two(with_pod(using_claim()))
+            ],
+            changes!["scale deployment web --replicas=1"],
+        ),
+        case(
+            Quota,
+            &["quota small", "A pod asks for 2 of limits.cpu, and 0 is used of a limit of 1."],
+            changes![quota(json!({"limits.cpu": "1"})), await_quota, asking("2")],
+            changes![quota(json!({"limits.cpu": "2"}))],
+        ),
+        case(
+            Quota,
+            &["must specify requests.memory for: main", "StatefulSet/web"],
+            changes![
+                quota(json!({"requests.memory": "1Gi"})),
+                await_quota,
+                workload("StatefulSet", json!({}), json!({}))
+            ],
+            changes!["delete quota small"],
+        ),
+        case(
+            LimitRange,
+            &["LimitRange modest", "maximum cpu usage per Container is 1, but limit is 2"],
+            changes![range("1"), asking("2")],
+            changes![range("2")],
+        ),
+        case(
+            PodSecurity,
+            &["level baseline:latest", "host namespaces"],
+            changes![
+                "label namespace NS pod-security.kubernetes.io/enforce=baseline",
+                with_pod(json!({"hostPID": true}))
+            ],
+            changes![web()],
+        ),
+        case(
+            AccountMissing,
+            &["Service account runer does not exist. Did you mean runner?"],
+            changes!["create serviceaccount runner", with_pod(json!({"serviceAccountName": "runer"}))],
+            changes!["create serviceaccount runer"],
+        ),
+        case(
+            Refused,
+            &["no PriorityClass with name urgent was found"],
+            changes![with_pod(json!({"priorityClassName": "urgent"}))],
+            changes![web()],
+        ),
+        case(
+            WebhookDown,
+            &["Webhook check.example.test", "Its Service NS/checker does not exist", "Deployment/web"],
+            changes![object("admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration", "NS", webhook), web()],
+            changes!["delete validatingwebhookconfiguration NS"],
+        ),
+        case(
+            Condition,
+            &["Widget one reports Ready=False: NoLicence"],
+            changes![widget("False")],
+            changes![widget("True")],
+        ),
+        case(
+            BackendPortMissing,
+            &["HTTPRoute route sends requests to port 81"],
+            with(gateway(), route("edge", 81)),
+            changes![route("edge", 80)],
+        ),
+        case(
+            RouteClassMissing,
+            &["Gateway egde, which does not exist. Did you mean edge?"],
+            with(gateway(), route("egde", 80)),
+            changes![route("edge", 80)],
+        ),
+        case(
+            Terminating,
+            &["ConfigMap held is stuck terminating", "example.test/keep"],
+            changes![held(), "delete configmap held --wait=false"],
+            changes![release],
+        ),
+        case(
+            Terminating,
+            &["ConfigMap held", "It keeps namespace NS from being deleted", "Namespace/NS"],
+            changes![held(), "delete namespace NS --wait=false"],
+            changes![release],
+        ),
+        case(
+            NoProvisioner,
+            &["Provisioner example.test/disk of class NS has made no volume"],
+            changes![class("NS", "example.test/disk", "Immediate"), claim(own(json!({})))],
+            changes![fitting()],
+        ),
+    ];
+    check(&kubeconfig, cases).await;
+
+    // While it is down, no namespace can be deleted.
+    let spec = json!({"group": "extra.test", "version": "v1", "groupPriorityMinimum": 1, "versionPriority": 1, "insecureSkipTLSVerify": true, "service": {"namespace": "NS", "name": "extra"}});
+    let api = object("apiregistration.k8s.io/v1", "APIService", "v1.extra.test", json!({"spec": spec}));
+    check(
+        &kubeconfig,
+        vec![case(
+            ApiServiceDown,
+            &["v1.extra.test is unavailable: ServiceNotFound", "NS/extra does not exist"],
+            changes![api],
+            changes!["delete apiservice v1.extra.test"],
+        )],
+    )
+    .await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_volume_that_another_node_holds_names_the_pod_there() {
+    let plane = ControlPlane::current(&[]);
+    let kubeconfig = plane.0.join("admin.kubeconfig");
+    let attaching = |name| {
+        node(
+            name,
+            json!({"metadata": {"annotations": {"volumes.kubernetes.io/controller-managed-attach-detach": "true"}}}),
+        )
+    };
+    let user = |name, node: &str| {
+        pod(
+            name,
+            json!({"volumeMounts": [{"name": "data", "mountPath": "/data"}]}),
+            merged(using_claim(), json!({"nodeName": node})),
+        )
+    };
+    let disk = volume(
+        "disk",
+        json!({"storageClassName": "NS", "hostPath": null, "csi": {"driver": "disk.test", "volumeHandle": "one"}}),
+    );
+    // The name is the hash of the handle, the driver and the node. No attacher runs, so the test answers for it.
+    let hash = ring::digest::digest(&ring::digest::SHA256, b"onedisk.testleft");
+    let attachment =
+        format!("volumeattachment/csi-{}", hash.as_ref().iter().map(|byte| format!("{byte:02x}")).collect::<String>());
+    let fault = changes![
+        attaching("left"),
+        attaching("right"),
+        disk,
+        claim(json!({"storageClassName": "NS"})),
+        "wait pvc/data --for=jsonpath={.status.phase}=Bound",
+        user("first", "left"),
+        format!("wait --for=create {attachment} --timeout=120s").as_str(),
+        patch_status(&attachment, json!({"attached": true})),
+        "wait node/left --for=jsonpath={.status.volumesAttached} --timeout=120s",
+        user("second", "right"),
+    ];
+    let says = &["Volume disk of claim data", "pod first holds it on node left", "Pod/second"];
+    check(&kubeconfig, vec![case(VolumeHeld, says, fault, changes!["delete pod first --force"])]).await;
+}
