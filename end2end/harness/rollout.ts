@@ -7,7 +7,8 @@ import type { Namespace } from "./namespace";
 export const region = (page: Page, name: string) => page.getByRole("region", { name, exact: true });
 export const rolloutState = (page: Page) => page.getByRole("status", { name: "Rollout state" });
 export const statusLine = (page: Page) => page.getByLabel("kubectl's status line");
-export const obstacles = (page: Page) => page.getByRole("list", { name: "Why it is stuck" });
+export const problems = (page: Page) => page.getByRole("list", { name: "Problems" }).getByRole("listitem");
+export const hints = (page: Page) => page.getByRole("list", { name: "Hints" }).getByRole("listitem");
 
 const GATE = "example.test/released";
 

@@ -34,6 +34,9 @@ test("the home page, lists, and the dialogs of lists", async ({ bareNs: ns, kubr
   await axe.check("the menu of namespaces", "form[aria-label=Namespace]");
   await page.keyboard.press("Escape");
   await axe.visit(url(`/resources${scope}&q=role`), "RoleBinding");
+  await ns.apply({ apiVersion: "v1", kind: "Service", metadata: { name: "lost" }, spec: { selector: { app: "lost" }, ports: [{ port: 80 }] } });
+  await axe.visit(url(`/problems${scope}`), "Service selects no pod");
+  await axe.visit(url(ns.detailPath("services", "lost")), "Broken: No pod has");
   await axe.visit(url(`/devices${scope}`), page.getByRole("heading", { name: "Device" }));
   await axe.visit(url(ns.detailPath("pods", "missing")), "Not found");
   await axe.visit(url(ns.detailPath("secrets", "login")), "Reveal");

@@ -1,5 +1,6 @@
 // Claims, classes, slices and the inventory, with the real scheduler. Its verdict on each diagnosis is tested in Rust.
 
+import { problems } from "../harness/rollout";
 import { type Namespace, expect, pod, test as base } from "../harness";
 import { Axe } from "../harness/axe";
 import { editorText, setEditorText } from "../harness/editor";
@@ -63,13 +64,13 @@ test("a class and a claim made by form get devices from the scheduler, and a cop
     constraints: [{ matchAttribute: `${driver}/model` }],
     config: [{ opaque: { driver, parameters: { mode: "fast" } } }],
   });
-  await expect(region("Why is this claim not allocated?")).toContainText("No pod uses it yet");
+  await expect(page.getByRole("note").first()).toContainText("No pod uses it yet");
   await axe.check("a pending claim", "main");
 
   await ns.apply(pod("worker", { pod: { resourceClaims: [{ name: "gpu", resourceClaimName: "train" }] } }));
   await expect(region("Allocated devices")).toContainText(/gpu-2.*gpu-3/);
   await expect(region("Spec")).toContainText(/1 request.*allocated,reserved.*node-2.*worker/);
-  await expect(region("Can its pods use the devices?")).toContainText(`driver ${driver} is not registered on node node-2`);
+  await expect(problems(page)).toContainText(`driver ${driver} is not registered on node node-2`);
   await axe.check("an allocated claim", "main");
   await button(page, "Delete").click();
   await expect(page.getByRole("dialog")).toContainText("This claim is held by worker");
@@ -85,7 +86,7 @@ test("a class and a claim made by form get devices from the scheduler, and a cop
   await expect(matching).toContainText("Matches 2 devices, 0 free");
   await saveAndConfirm(page);
   expect((await ns.get("resourceclaim/train-copy")).metadata.labels).toEqual({ team: "vision" });
-  await region("Why is this claim not allocated?").getByRole("link", { name: "Pod/worker" }).click();
+  await page.getByRole("note").getByRole("link", { name: "Pod/worker" }).click();
   await expect(region("Resource claims").getByRole("link", { name: "train" })).toBeVisible();
 
   await open(`/devices?cluster=main&class=${driver}`);
@@ -130,5 +131,5 @@ test("a template takes alternatives by form, and a claim in an old version is of
   expect(await editorText(offer, "before")).toContain("v1alpha3");
   await button(offer, "Convert").click();
   await button(page.getByRole("dialog", { name: "Preview YAML" }), "Confirm").click();
-  await expect(page.getByRole("region", { name: "Why is this claim not allocated?" })).toContainText("Device class gpu.test does not exist");
+  await expect(problems(page)).toContainText("Device class gpu.test does not exist");
 });

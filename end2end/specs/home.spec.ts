@@ -3,8 +3,8 @@
 import type { Page } from "@playwright/test";
 import { deployment, expect, idleDaemonSet, test, warning } from "../harness";
 import { button, rowNames } from "../harness/page";
+import { problems, region } from "../harness/rollout";
 
-const region = (page: Page, name: string) => page.getByRole("region", { name, exact: true });
 const tile = (page: Page, name: string) => page.locator(".tally", { has: page.getByText(name, { exact: true }) });
 
 test("the home page follows a rollout that breaks and is mended, and leads to the DaemonSets", async ({ ns, open, page }) => {
@@ -16,15 +16,16 @@ test("the home page follows a rollout that breaks and is mended, and leads to th
 
   await ns.kubectl("set image deployment/web main=local.test/missing:1");
   await expect(region(page, "Rolling out").getByRole("link")).toHaveText("Deployment/web");
-  await expect(region(page, "Needs attention")).toContainText(/Pod\/web-.*(ErrImagePull|ImagePullBackOff)/, { timeout: 60_000 });
+  await expect(problems(page)).toHaveText([/Deployment\/web.*local\.test\/missing:1.*Pod\/web-/s]);
+  await expect(tile(page, "Deployments")).toContainText("1 failing");
   await expect(region(page, "Recent warnings")).toContainText("local.test/missing:1");
   await expect(tile(page, "Pods")).toContainText("1 failing");
 
   await ns.kubectl("rollout undo deployment/web");
   await expect(region(page, "Rolling out")).toContainText("No rollout is under way.");
-  await expect(region(page, "Needs attention")).toContainText("Nothing is failing.");
+  await expect(region(page, "Problems")).toContainText("No problems");
   await ns.apply(idleDaemonSet("agent"));
-  await expect(region(page, "Needs attention")).toContainText("It matches no node");
+  await expect(region(page, "Problems")).toContainText("No problemsAnd 1 hint");
   await tile(page, "DaemonSets").click();
   await expect(rowNames(page)).toHaveText(["agent"]);
 });
@@ -38,7 +39,7 @@ test("a user with a few rights in one namespace is led there, and gets no all-cl
   await button(page, `Open namespace ${ns.name}`).click();
   await expect(tile(page, "Deployments")).toContainText("1 idle");
   await expect(tile(page, "Pods")).toContainText("—No access");
-  await expect(region(page, "Needs attention")).toHaveText(/^Needs attentionThis leaves out what could not be read: Nodes, Jobs, Pods\.$/);
+  await expect(region(page, "Problems")).toHaveText(/^Nothing found in what could be checked.*no right to list these.* jobs\.batch, .* pods, /);
   await expect(region(page, "Rolling out")).toContainText("No rollout is under way.");
   await expect(region(page, "Recent warnings")).toHaveText(/^Recent warningsThis leaves out what could not be read: Events\.$/);
 });

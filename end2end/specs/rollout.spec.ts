@@ -1,7 +1,7 @@
 import type { Page } from "@playwright/test";
 import { IMAGE, daemonSet, deployment, expect, script, statefulSet, test } from "../harness";
 import { editorText } from "../harness/editor";
-import { GATED, obstacles, region, release, rolloutState, statusLine } from "../harness/rollout";
+import { GATED, problems, region, release, rolloutState, statusLine } from "../harness/rollout";
 
 const DEPLOYMENTS = "deployments.apps";
 const NEXT = "local.test/box:2";
@@ -64,9 +64,9 @@ for (const [resource, workload] of [
     const before = (await ns.get(what)).spec;
 
     await ns.kubectl(`set image ${what} main=${MISSING}`);
-    await expect(obstacles(page)).toContainText(`The image ${MISSING} of container main cannot be pulled.`);
+    await expect(problems(page)).toContainText(`The image ${MISSING} of container main cannot be pulled.`);
     await expect(rolloutState(page)).toContainText("Stuck");
-    const evidence = await obstacles(page).getByRole("link", { name: /^Pod / }).getAttribute("href");
+    const evidence = await problems(page).getByRole("link", { name: /^Pod\// }).getAttribute("href");
     expect((await ns.get(`pod/${evidence!.split("/").pop()}`)).spec.containers[0].image).toBe(MISSING);
 
     await region(page, "Rollout").getByRole("button", { name: "Roll back to revision 1" }).click();
@@ -76,13 +76,13 @@ for (const [resource, workload] of [
     await dialog.getByRole("button", { name: "Confirm" }).click();
 
     if (workload.kind === "StatefulSet") {
-      await expect(obstacles(page)).toContainText("will not replace it until it is deleted");
+      await expect(problems(page)).toContainText("will not replace it until it is deleted");
       await page.getByRole("button", { name: "Replace pod web-0" }).click();
       await page.getByLabel("Type web-0 to confirm").fill("web-0");
       await page.keyboard.press("Enter");
     }
     await expect(rolloutState(page)).toHaveText(/Rolled out.*Revision 3/);
-    await expect(obstacles(page)).toBeHidden();
+    await expect(problems(page)).toBeHidden();
     expect((await ns.get(what)).spec).toEqual(before);
     await expect(statusLine(page)).toHaveText(await ns.kubectl(`rollout status ${what} --watch=false`));
     if (workload.kind === "Deployment") await expect(steps(page).filter({ hasText: "Scaled" }).last()).toHaveText("Scaled up revision 1 (now 3) from 0 to 1");
@@ -118,31 +118,31 @@ test("each other cause of a stuck rollout is named", async ({ page, open, ns, ba
   // containerd tells a plain "Error" if the container ends before the kernel's notice of the kill has reached it.
   const hungry = { ...script("head -c 64m /dev/zero | tail; sleep 2; exit 137"), resources: { limits: { memory: "16Mi" } } };
   const cases = [
-    ["nowhere", { pod: { nodeSelector: { pool: "none" } } }, /finds no node.*didn't match Pod's node affinity/],
+    ["nowhere", { pod: { nodeSelector: { pool: "none" } } }, /finds no node.*pool=none.*didn't match Pod's node affinity/],
     ["settings", { container: { envFrom: [{ configMapRef: { name: "settings" } }] } }, /ConfigMap settings does not exist/],
     ["keys", { pod: secret, container: { volumeMounts: [{ name: "keys", mountPath: "/keys" }] } }, /Secret keys does not exist/],
-    ["probe", { container: { readinessProbe: probe } }, /The readiness probe is failing/],
-    ["crash", { container: script("exit 3") }, /Container main keeps exiting with code 3.*Its logs/],
+    ["probe", { container: { readinessProbe: probe } }, /The readiness probe of container main is failing: the command false/],
+    ["crash", { container: script("exit 3") }, /Container main keeps exiting with code 3.*[Ll]og/],
     ["memory", { container: hungry }, /killed for lack of memory. Its limit is 16Mi/],
     ["late", { pod: GATED, spec: { progressDeadlineSeconds: 1 } }, /no progress within its deadline of 1 s/],
   ] as const;
   await ns.apply(...cases.map(([name, overrides]) => deployment(name, overrides)));
   for (const [name, , sentence] of cases) {
     await open(ns.detailPath(DEPLOYMENTS, name));
-    await expect(obstacles(page)).toContainText(sentence);
+    await expect(problems(page)).toContainText(sentence);
   }
 
   await bareNs.kubectl("create quota tight --hard=pods=0");
   await bareNs.kubectl("wait quota/tight --for=jsonpath={.status.hard.pods}=0");
   await bareNs.apply(deployment("quota"));
   await open(bareNs.detailPath(DEPLOYMENTS, "quota"));
-  await expect(obstacles(page)).toContainText("The quota tight does not admit the new pods.");
+  await expect(problems(page)).toContainText("The quota tight does not admit the new pods.");
   await bareNs.kubectl(`label namespace ${bareNs.name} pod-security.kubernetes.io/enforce=restricted`);
   // Admission reads the namespace from a cache.
   await expect.poll(() => bareNs.kubectl(`run trial --image=${IMAGE} --dry-run=server`).catch(String)).toContain("violates PodSecurity");
   await bareNs.apply(statefulSet("admission"));
   await open(bareNs.detailPath("statefulsets.apps", "admission"));
-  await expect(obstacles(page)).toContainText(/refuses to admit the new pods.*violates PodSecurity/);
+  await expect(problems(page)).toContainText(/enforces the Pod Security level restricted.*violates PodSecurity/);
 });
 
 test("any two revisions are compared, and a paused Deployment waits and is not rolled back", async ({ page, open, bareNs }) => {
@@ -166,7 +166,7 @@ test("any two revisions are compared, and a paused Deployment waits and is not r
   await dialog.getByRole("button", { name: "Close", exact: true }).click();
 
   await page.getByRole("button", { name: "Pause" }).click();
-  await expect(obstacles(page)).toContainText("The Deployment is paused.");
+  await expect(region(page, "Rollout")).toContainText("The Deployment is paused.");
   await revisions.getByRole("button", { name: "Roll back to revision 1" }).click();
   await expect(page.getByRole("alert").filter({ hasText: "Resume it first." })).toBeVisible();
   await page.getByRole("button", { name: "Resume" }).click();
