@@ -104,3 +104,46 @@ spec:
             - name: report
               image: local.test/box:1
               command: [sh, -c, 'echo "report for $(date) written"']
+---
+apiVersion: v1
+kind: Service
+metadata: { name: payments, namespace: shop }
+spec:
+  selector: { app: payments }
+  ports: [{ port: 80, targetPort: 8080 }]
+---
+# Its selector has a slip.
+apiVersion: v1
+kind: Service
+metadata: { name: orders-db, namespace: shop }
+spec:
+  selector: { app: order-db }
+  ports: [{ port: 5432 }]
+---
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata: { name: shop, namespace: shop }
+spec:
+  rules:
+    - host: shop.example.com
+      http:
+        paths:
+          - { path: /, pathType: Prefix, backend: { service: { name: storefront, port: { number: 80 } } } }
+          - { path: /pay, pathType: Prefix, backend: { service: { name: payments, port: { number: 80 } } } }
+---
+# Asks for more than any node has, and addresses a Service that does not exist.
+apiVersion: apps/v1
+kind: Deployment
+metadata: { name: search, namespace: shop }
+spec:
+  selector:
+    matchLabels: { app: search }
+  template:
+    metadata:
+      labels: { app: search }
+    spec:
+      containers:
+        - name: index
+          image: local.test/box:1
+          env: [{ name: SHOP_URL, value: "http://store-front/products" }]
+          resources: { requests: { memory: 900Gi } }
