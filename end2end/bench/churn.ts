@@ -23,7 +23,7 @@ let turns = 0;
  * Changes so many pods a second while `work` runs, and gives the result and the rate that was reached. The changes go
  * to etcd: on two cores, the API server takes only about 130 patches a second, and leaves no time for anything else.
  */
-export async function churning<Result>(data: Data, rate: number, work: () => Promise<Result>): Promise<[Result, number]> {
+export async function churning<Result>(data: Data, rate: number, work: () => Promise<Result>, change = (pods: number[]): Promise<void> => data.restart(pods)): Promise<[Result, number]> {
   const began = performance.now();
   let [sent, taken, done] = [0, 0, false];
   const writer = async (): Promise<void> => {
@@ -33,7 +33,7 @@ export async function churning<Result>(data: Data, rate: number, work: () => Pro
       await pause(Math.max(0, due - performance.now()));
       // A large prime spreads the changes over the whole list.
       const pods = Array.from({ length: CHANGES_AT_ONCE }, () => (turns++ * 7919) % data.pods).filter((pod) => pod !== WATCHED);
-      await data.restart(pods);
+      await change(pods);
       taken += pods.length;
     }
   };

@@ -63,7 +63,9 @@ export class Data {
     const [pods, deployments] = ["/api/v1/namespaces/default/pods", "/apis/apps/v1/namespaces/default/deployments"];
     await api.send("POST", pods, { metadata: { name: MODEL, labels }, spec: { containers: [container], nodeName: "node-0" } });
     const pod = await api.send("PATCH", `${pods}/${MODEL}/status`, { status: podStatus(0) });
-    const deployment = await api.send("POST", deployments, { metadata: { name: MODEL }, spec: { replicas: 2, ...workload } });
+    await api.send("POST", deployments, { metadata: { name: MODEL }, spec: { replicas: 2, ...workload } });
+    const status = { observedGeneration: 1, replicas: 2, updatedReplicas: 2, readyReplicas: 2, availableReplicas: 2 };
+    const deployment = await api.send("PATCH", `${deployments}/${MODEL}/status`, { status });
     await api.send("DELETE", `${pods}/${MODEL}?gracePeriodSeconds=0`);
     await api.send("DELETE", `${deployments}/${MODEL}`);
     return new Data(api, { pod, deployment });
@@ -74,11 +76,44 @@ export class Data {
     const first = this.pods;
     await this.store("deployments", (pods - first) / 2, (index) => {
       const pod = first + 2 * index;
-      return copy(this.models.deployment, app(pod), { name: app(pod), namespace: namespace(pod) });
+      return copy(this.models.deployment, app(pod), { name: app(pod), namespace: namespace(pod), uid: uid(2, pod >> 1) });
     });
     await this.store("pods", pods - first, (index) => this.numbered(first + index));
     this.pods = pods;
     await this.cached(podPath(pods - 1));
+  }
+
+  /** Gives each Deployment a ReplicaSet, a Service, and a warning about its first pod. */
+  async surround(): Promise<void> {
+    const each = (resource: string, make: (pod: number, name: string) => Json): Promise<void> =>
+      this.store(resource, this.pods / 2, (index) => {
+        const object = make(2 * index, app(2 * index));
+        return { ...object, metadata: { name: app(2 * index), namespace: namespace(2 * index), uid: randomUUID(), creationTimestamp: SINCE, ...object.metadata } };
+      });
+    await each("replicasets", (pod, name) => {
+      const metadata = { uid: uid(0, pod >> 1), annotations: { "deployment.kubernetes.io/revision": "1" }, ownerReferences: owner("Deployment", name, uid(2, pod >> 1)) };
+      const { selector, template } = copy(this.models.deployment, name, {}).spec;
+      return { apiVersion: "apps/v1", kind: "ReplicaSet", metadata, spec: { replicas: 2, selector, template }, status: { replicas: 2, readyReplicas: 2 } };
+    });
+    // The name of Services in etcd.
+    await each("services/specs", (pod, name) => {
+      const spec = { selector: { app: name }, clusterIP: `10.96.${pod >> 9}.${(pod >> 1) & 255}`, ports: [{ port: 80, targetPort: "http" }] };
+      return { apiVersion: "v1", kind: "Service", spec };
+    });
+    await each("events", (pod) => this.warning(pod));
+    await this.cached(`/api/v1/namespaces/${namespace(this.pods - 1)}/services/${app(this.pods - 1)}`);
+  }
+
+  /** Has the warnings about these pods happen again. */
+  async warn(pods: number[]): Promise<void> {
+    await this.store("events", pods.length, (index) => this.warning(pods[index] & ~1));
+  }
+
+  private warning(pod: number): Json {
+    const metadata = { name: app(pod), namespace: namespace(pod), uid: uid(3, pod), creationTimestamp: SINCE };
+    const involvedObject = { apiVersion: "v1", kind: "Pod", namespace: namespace(pod), name: podName(pod), uid: uid(1, pod) };
+    const lastTimestamp = `${new Date().toISOString().slice(0, 19)}Z`;
+    return { apiVersion: "v1", kind: "Event", metadata, involvedObject, type: "Warning", reason: "Unhealthy", message: "Readiness probe failed: timeout", count: ++this.restarts, lastTimestamp };
   }
 
   /** Gives each of these pods another count of restarts. */

@@ -10,7 +10,8 @@ import { Api } from "./api";
 import { churning, watchBoth } from "./churn";
 import { BROKEN_EVERY, Data } from "./data";
 import { medians, peakMemory, progress, quiet, say, timed } from "./measure";
-import { type Busy, type Figures, type Remote, CHANGES_A_SECOND, LARGEST_SIZE, TARGET_SIZE, figuresTable, table, targetsTable } from "./report";
+import { diagnosisRuns } from "./problems";
+import { type Busy, type Figures, type Remote, CHANGES_A_SECOND, LARGEST_SIZE, TARGET_SIZE, diagnosisTable, figuresTable, table, targetsTable } from "./report";
 import { timeK9s, timeKubectl } from "./other-clients";
 import { SlowLink } from "./slow-link";
 import { daemonSetPage, firstRows, newTab, timeToShow } from "./tab";
@@ -114,6 +115,11 @@ try {
   }
   console.log(`${cpus().length} cores of ${cpus()[0].model}, ${Math.round(totalmem() / 1e9)} GB. Medians of ${runs} runs.\n`);
   console.log(`${figuresTable(figures)}\n${targetsTable(figures, busy, remote)}`);
+
+  say("loading ReplicaSets, Services and events");
+  await data.surround();
+  const diagnosis = progress(await withConsole((kubridge) => diagnosisRuns(browser, kubridge, data, runs)));
+  console.log(diagnosisTable(data.pods, figures.get(data.pods)!.kubectl, diagnosis));
 
   say(`loading a DaemonSet with ${DAEMON_SET_NODES} pods`);
   await data.addDaemonSet(DAEMON_SET_NODES);

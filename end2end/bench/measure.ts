@@ -44,6 +44,13 @@ export function peakMemory(pid: number): number {
   return (Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))![1]) * 1024) / 1e6;
 }
 
+/** The processor time that a process has used, in ms. */
+export function processorTime(pid: number): number {
+  const [user, system] = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1].split(" ").slice(11, 13).map(Number);
+  // In ticks, of which Linux reports 100 a second.
+  return (user + system) * 10;
+}
+
 export function say(words: string): void {
   console.error(`bench: ${words}`);
 }

@@ -11,10 +11,14 @@ export type Busy = Record<"lag" | "lagRate" | "search" | "searchRate" | "podWatc
 /** The raw list and the cold list, over a slow link. */
 export type Remote = Record<"raw" | "rawBytes" | "cold" | "coldBytes", number>;
 
+/** Of the Problems page and the home page. The viewers' figures are in percent of a core. */
+export type Diagnosis = Record<"cold" | "warm" | "memory" | "oneViewer" | "manyViewers" | "rate", number>;
+
 /** The size that the targets are stated for. */
 export const TARGET_SIZE = 20_000;
 export const LARGEST_SIZE = 100_000;
 export const CHANGES_A_SECOND = 200;
+export const PROBLEM_VIEWERS = 50;
 
 /** A figure taken under less load than was asked for does not show that its target is met. */
 const keptUp = (rate: number): boolean => rate >= 0.95 * CHANGES_A_SECOND;
@@ -46,9 +50,11 @@ export function figuresTable(sizes: Map<number, Figures>): string {
   return table(head, ROWS.map(([name, words, unit]) => [`${words} (${unit})`, ...[...sizes.values()].map((figures) => figures[name])]));
 }
 
+type Target = [words: string, measured: number, limit: number, valid?: boolean];
+
 /** Only the targets of the sizes that were run. */
 export function targetsTable(sizes: Map<number, Figures>, busy?: Busy, remote?: Remote): string {
-  const targets: [words: string, measured: number, limit: number, valid?: boolean][] = [];
+  const targets: Target[] = [];
   const [usual, largest] = [sizes.get(TARGET_SIZE), sizes.get(LARGEST_SIZE)];
   if (usual && busy) {
     targets.push(
@@ -81,6 +87,19 @@ export function targetsTable(sizes: Map<number, Figures>, busy?: Busy, remote?: 
     // Two readings of one tab differ by a few percent.
     growth("tabMemory", "tab's memory", 1.1);
   }
+  return resultsTable(targets);
+}
+
+export function diagnosisTable(pods: number, kubectl: number, { cold, warm, memory, oneViewer, manyViewers, rate }: Diagnosis): string {
+  const figures = [["Cold server: the complete list of problems (ms)", cold], ["One viewer (% of a core)", oneViewer]];
+  return `${table([`Problems, at ${number(pods)} pods`, "Measured"], figures)}\n${resultsTable([
+    ["The complete Problems page, warm: 1/50 of kubectl (ms)", warm, kubectl / 50],
+    ["Memory, with Problems and the home page (MB)", memory, 350],
+    [`${PROBLEM_VIEWERS} viewers, at ${Math.round(rate)} changes a second: twice one viewer (% of a core)`, manyViewers, 2 * oneViewer, keptUp(rate)],
+  ])}`;
+}
+
+function resultsTable(targets: Target[]): string {
   const rows = targets.map(([words, measured, limit, valid = true]) => [words, measured, limit, measured > limit ? "**Missed**" : valid ? "Met" : "**Not shown**"]);
   return table(["Target", "Measured", "Limit", "Result"], rows);
 }

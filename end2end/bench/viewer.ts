@@ -1,4 +1,4 @@
-// A tab without a browser: a sign-in of its own, and the live stream of one list.
+// A tab without a browser: a sign-in of its own, and a live stream.
 
 import { get } from "node:http";
 import { createInterface } from "node:readline";
@@ -22,13 +22,18 @@ export class Viewer {
 
   /** Waits for a page that is `wanted`, and gives the function that leaves. Until then it keeps reading. */
   follow(query: Json, wanted: (page: Json) => boolean): Promise<() => void> {
-    const topics = JSON.stringify([{ List: { clusters: ["bench"], ...query } }]);
+    return this.followTopics([{ List: { clusters: ["bench"], ...query } }], wanted);
+  }
+
+  /** The same for any topics. `wanted` is asked about the answers to the first. */
+  followTopics(all: Json[], wanted: (answer: Json) => boolean): Promise<() => void> {
+    const topics = JSON.stringify(all);
     return new Promise((resolve, reject) => {
       const stream = get(this.kubridge.url(`/api/stream?${new URLSearchParams({ topics })}`), { headers: { cookie: this.cookie }, agent: false }, (reply) => {
         const lines = createInterface(reply).on("error", reject).on("line", function look(line) {
-          const answer = line.startsWith("data:") ? JSON.parse(line.slice(5)).Answer?.[1] : undefined;
+          const [index, answer] = (line.startsWith("data:") && JSON.parse(line.slice(5)).Answer) || [];
           if (answer?.Err) reject(new Error(answer.Err.message.en));
-          if (!answer?.Ok || !wanted(answer.Ok)) return;
+          if (index !== 0 || !answer?.Ok || !wanted(answer.Ok)) return;
           lines.off("line", look);
           resolve(() => stream.destroy());
         });
