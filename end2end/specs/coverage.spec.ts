@@ -2,7 +2,7 @@ import type { Page } from "@playwright/test";
 import { IMAGE, type Namespace, daemonSet, expect, test, uniqueName } from "../harness";
 import { add, fill, goToTab } from "../harness/form";
 import { DAEMON_SETS } from "../harness/page";
-import { GATED, obstacles, region, release, rolloutState } from "../harness/rollout";
+import { GATED, region, release, rolloutState } from "../harness/rollout";
 
 const NEXT = "local.test/box:2";
 const ON_DELETE = { updateStrategy: { type: "OnDelete" } };
@@ -92,7 +92,7 @@ test("a canary waits for each node in turn, and stops when told to and at the fi
   await open(ns.detailPath(DAEMON_SETS, "agent"));
   await expect(rolloutState(page)).toContainText("Rolled out");
   await ns.apply(daemonSet("agent", { spec: ON_DELETE, container: { image: NEXT }, pod: GATED }));
-  await expect(obstacles(page)).toContainText("The strategy is OnDelete, so old pods stay until they are deleted. Still to update: 3.");
+  await expect(region(page, "Rollout")).toContainText("The strategy is OnDelete, so old pods stay until they are deleted. Still to update: 3.");
 
   await page.getByRole("checkbox", { name: "Pick node-3" }).check();
   await page.getByRole("checkbox", { name: "Pick node-1" }).check();

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use futures::stream::BoxStream;
 use futures::{Stream, StreamExt};
 use kubridge_model::base::error::Error;
-use kubridge_model::list::verdicts::Verdicts;
+use kubridge_model::cache::verdicts::Verdicts;
 use kubridge_model::list::{Freshness, ListQuery, ListSource, Page};
 use kubridge_model::text;
 

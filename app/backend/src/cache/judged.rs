@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use itertools::Itertools;
+use kubridge_model::cache::verdicts::Verdicts;
 use kubridge_model::list::row::Cell;
-use kubridge_model::list::verdicts::Verdicts;
 
 use super::order::Order;
 use super::{CachedRow, RowStore};

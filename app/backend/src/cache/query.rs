@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use kubridge_model::base::error::Error;
 use kubridge_model::base::natural;
+use kubridge_model::cache::verdicts::Verdicts;
 use kubridge_model::kube::selector::Selector;
 use kubridge_model::list::row::{Cell, Column};
-use kubridge_model::list::verdicts::Verdicts;
 use kubridge_model::list::{ListQuery, Page, search_words};
 
 use super::journal::{Edit, JournalPosition};
@@ -176,8 +176,8 @@ impl Search {
 
 #[cfg(test)]
 mod tests {
+    use kubridge_model::cache::verdicts::Verdict;
     use kubridge_model::kube::health::Health;
-    use kubridge_model::list::verdicts::Verdict;
 
     use super::super::store::tests::{item, served_item, served_store, store};
     use super::*;

@@ -8,11 +8,11 @@ use futures::{Stream, StreamExt};
 use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::{ObjectRef, Target};
 use kubridge_model::cache::analysis::Scope;
+use kubridge_model::cache::verdicts::Verdicts;
 use kubridge_model::detail::Section;
 use kubridge_model::features::problems::report::{Diagnose, is_diagnosed};
 use kubridge_model::features::problems::used_by::{self, UsedBy};
 use kubridge_model::features::problems::{LogSource, ObjectProblems, Problems, ProblemsQuery, view};
-use kubridge_model::list::verdicts::Verdicts;
 use kubridge_model::text;
 
 use crate::analysis::Answer;

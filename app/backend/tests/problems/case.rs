@@ -23,6 +23,13 @@ pub enum Change {
     Apply(Value),
     /// Arguments of kubectl, which hold no spaces.
     Run(String),
+    /// In the place of a program that the test clusters lack, such as a provisioner.
+    Event {
+        about: &'static str,
+        type_: &'static str,
+        reason: &'static str,
+        message: &'static str,
+    },
 }
 
 impl From<Value> for Change {
@@ -51,6 +58,16 @@ pub fn make(sandbox: &Sandbox, changes: &[Change]) {
             .collect();
         match &together[0] {
             Change::Run(arguments) => sandbox.run(&own(arguments)),
+            Change::Event { about, type_, reason, message } => {
+                let object = sandbox.get(about);
+                let (kind, metadata) = (&object["kind"], &object["metadata"]);
+                let event = json!({
+                    "apiVersion": "v1", "kind": "Event", "metadata": {"generateName": "staged."},
+                    "involvedObject": {"kind": kind, "namespace": metadata["namespace"], "name": metadata["name"], "uid": metadata["uid"]},
+                    "type": type_, "reason": reason, "message": message, "lastTimestamp": jiff::Timestamp::now().to_string(),
+                });
+                sandbox.feed("create -f -", &event.to_string())
+            }
             Change::Apply(_) => {
                 let list = json!({"apiVersion": "v1", "kind": "List", "items": objects});
                 sandbox.feed("apply --server-side --force-conflicts --validate=false -f -", &own(&list.to_string()))
@@ -88,8 +105,17 @@ pub fn words(problem: &Problem) -> String {
     [&problem.sentence.en].into_iter().chain(details).cloned().chain(affected).collect::<Vec<_>>().join("\n")
 }
 
+/// Those of a case. Its nodes and classes can be evidence in the problems of other cases.
+fn about<'a>(found: &'a Problems, sandbox: &Sandbox) -> Vec<&'a Problem> {
+    all(found)
+        .into_iter()
+        .filter(|one| one.object.object.namespace.iter().all(|own| *own == sandbox.namespace))
+        .collect()
+}
+
 pub struct Case {
-    pub code: Code,
+    /// `None` for a state that is no fault.
+    pub code: Option<Code>,
     /// Parts of its sentences, or what it affects as `Kind/name`.
     pub says: &'static [&'static str],
     pub fault: Vec<Change>,
@@ -97,10 +123,15 @@ pub struct Case {
 }
 
 pub fn case(code: Code, says: &'static [&'static str], fault: Vec<Change>, fix: Vec<Change>) -> Case {
-    Case { code, says, fault, fix }
+    Case { code: Some(code), says, fault, fix }
 }
 
-/// Each case is the one problem or hint that names its namespace, and then there is none.
+/// It raises nothing. It goes after the faults, whose waits are then its own too.
+pub fn sound(state: Vec<Change>) -> Case {
+    Case { code: None, says: &[], fault: state, fix: Vec::new() }
+}
+
+/// Each fault is the one problem or hint that names its namespace, and then there is none.
 pub async fn check(kubeconfig: &Path, cases: Vec<Case>) {
     let mut staged = Vec::new();
     for case in cases {
@@ -111,27 +142,31 @@ pub async fn check(kubeconfig: &Path, cases: Vec<Case>) {
     let admin = &staged[0].1.admin;
     let viewer = tokio::spawn(follow(admin, None, "").for_each(|_| async {}));
     for (case, sandbox) in &staged {
+        let Some(code) = case.code else {
+            let found = until(follow(admin, None, &sandbox.namespace), |found| !found.unchecked.is_syncing).await;
+            assert_eq!(about(&found, sandbox), [] as [&Problem; 0]);
+            continue;
+        };
         let is_named = |found: &Problems| {
-            let [one] = all(found)[..] else { return false };
-            one.code == case.code
+            let [one] = about(found, sandbox)[..] else { return false };
+            one.code == code
                 && case.says.iter().all(|part| words(one).contains(&part.replace("NS", &sandbox.namespace)))
         };
         eprintln!("waiting for {:?} {:?}", case.code, case.says);
         let found = until(follow(admin, None, &sandbox.namespace), is_named).await;
         // A namespace's own report says the same as the cluster's.
-        if all(&found)[0].object.object.namespace.is_some() {
-            until(
-                follow(admin, Some(&sandbox.namespace), ""),
-                |own| matches!(all(own)[..], [one] if one.code == case.code),
-            )
-            .await;
+        if about(&found, sandbox)[0].object.object.namespace.is_some() {
+            until(follow(admin, Some(&sandbox.namespace), ""), |own| matches!(all(own)[..], [one] if one.code == code))
+                .await;
         }
         make(sandbox, &case.fix);
     }
-    for (case, sandbox) in &staged {
+    for (case, sandbox) in staged.iter().filter(|(case, _)| case.code.is_some()) {
         eprintln!("waiting for the end of {:?} {:?}", case.code, case.says);
-        until(follow(admin, None, &sandbox.namespace), |found| !found.unchecked.is_syncing && all(found).is_empty())
-            .await;
+        until(follow(admin, None, &sandbox.namespace), |found| {
+            !found.unchecked.is_syncing && about(found, sandbox).is_empty()
+        })
+        .await;
     }
     viewer.abort();
 }

@@ -3,7 +3,7 @@
 use kubridge_model::features::problems::Code::*;
 use serde_json::{Value, json};
 
-use crate::case::{Change, case, check, make, sandbox};
+use crate::case::{Change, case, check, make, sandbox, sound};
 use crate::changes;
 use crate::control_plane::ControlPlane;
 use crate::manifests::*;
@@ -29,6 +29,9 @@ fn patch_status(what: &str, status: Value) -> Change {
 async fn a_pod_without_a_node_is_told_what_excludes_each() {
     let (plane, plain) = (ControlPlane::current(&[]), || own_node("a", json!({})));
     let labelled = |suffix, labels| own_node(suffix, json!({"metadata": {"labels": labels}}));
+    let tainted = |suffix, key| own_node(suffix, json!({"spec": {"taints": [{"key": key, "effect": "NoSchedule"}]}}));
+    let in_dra = |kind, name, spec| object("resource.k8s.io/v1", kind, name, json!({"spec": spec}));
+    let host_port = || json!({"ports": [{"containerPort": 80, "hostPort": 80}]});
     let simple = || placed(json!({}), json!({}));
     let term = |key: &str, value: &str| json!({"nodeSelectorTerms": [{"matchExpressions": [{"key": key, "operator": "In", "values": [value]}]}]});
     let required = |kind: &str, terms: Value| json!({"affinity": {kind: {"requiredDuringSchedulingIgnoredDuringExecution": terms}}});
@@ -58,7 +61,7 @@ async fn a_pod_without_a_node_is_told_what_excludes_each() {
                 labelled("a", json!({"zone": "a"})),
                 placed(json!({}), required("nodeAffinity", term("zone", "b")))
             ],
-            changes![simple()],
+            changes!["label node NS-a --overwrite zone=b"],
         ),
         case(
             Unschedulable,
@@ -68,6 +71,45 @@ async fn a_pod_without_a_node_is_told_what_excludes_each() {
                 simple()
             ],
             changes!["taint node NS-a gpu-"],
+        ),
+        case(
+            Unschedulable,
+            &["for the pod. The untolerated taint gpu:NoSchedule excludes NS-a"],
+            changes![tainted("a", "gpu"), tainted("b", "node-role.kubernetes.io/control-plane"), simple()],
+            changes!["taint node NS-a gpu-"],
+        ),
+        case(
+            NodeMissing,
+            &["assigned to node NS-aa, which does not exist. Did you mean NS-a?"],
+            changes![plain(), with_pod(json!({"nodeName": "NS-aa"}))],
+            changes!["delete deployment web"],
+        ),
+        case(
+            DriverFails,
+            &["driver gpu.test does not get them ready on node NS-a", "Pod/one"],
+            changes![
+                plain(),
+                in_dra("DeviceClass", "gpu", json!({})),
+                in_dra(
+                    "ResourceSlice",
+                    "gpu",
+                    json!({"driver": "gpu.test", "nodeName": "NS-a", "pool": {"name": "a", "generation": 1, "resourceSliceCount": 1}, "devices": [{"name": "gpu-0"}]})
+                ),
+                in_dra(
+                    "ResourceClaim",
+                    "gpu",
+                    json!({"devices": {"requests": [{"name": "gpu", "exactly": {"deviceClassName": "gpu"}}]}})
+                ),
+                pod("one", json!({}), json!({"resourceClaims": [{"name": "gpu", "resourceClaimName": "gpu"}]})),
+                "wait pod/one --for=condition=PodScheduled --timeout=120s",
+                Change::Event {
+                    about: "pod/one",
+                    type_: "Warning",
+                    reason: "FailedPrepareDynamicResources",
+                    message: "NodePrepareResources failed: out of order"
+                },
+            ],
+            changes!["delete pod one --force"],
         ),
         case(
             Unschedulable,
@@ -82,7 +124,7 @@ async fn a_pod_without_a_node_is_told_what_excludes_each() {
         case(
             Unschedulable,
             &["Host port 80/TCP is taken on NS-a, by NS/web-"],
-            changes![plain(), two(placed(json!({"ports": [{"containerPort": 80, "hostPort": 80}]}), json!({})))],
+            changes![plain(), two(placed(host_port(), json!({})))],
             changes![own_node("b", json!({}))],
         ),
         case(
@@ -164,6 +206,21 @@ async fn a_pod_without_a_node_is_told_what_excludes_each() {
             changes![plain(), placed(json!({}), json!({"schedulerName": "volcano"}))],
             changes!["delete deployment web"],
         ),
+        sound(changes![
+            plain(),
+            pod("old", host_port(), json!({"nodeName": "NS-a", "terminationGracePeriodSeconds": 3600})),
+            "delete pod old --wait=false",
+            placed(host_port(), json!({})),
+        ]),
+        sound(changes![
+            pod("one", json!({}), json!({"nodeSelector": {"case": "NS"}})),
+            Change::Event {
+                about: "pod/one",
+                type_: "Normal",
+                reason: "TriggeredScaleUp",
+                message: "pod triggered scale-up"
+            },
+        ]),
     ];
     check(&plane.0.join("admin.kubeconfig"), cases).await;
 }
@@ -219,6 +276,10 @@ async fn claims_admission_and_the_rest_are_told_what_holds_them() {
             in_gateway_api("Gateway", "edge", json!({"gatewayClassName": "shared"})),
             service("web", json!({"selector": null}))
         ]
+    };
+    let provisioning = |type_, reason| {
+        let event = Change::Event { about: "pvc/data", type_, reason, message: "" };
+        changes![class("NS", "example.test/disk", "Immediate"), claim(own(json!({}))), event]
     };
     let with = |mut first: Vec<Change>, last: Value| {
         first.push(last.into());
@@ -315,7 +376,7 @@ async fn claims_admission_and_the_rest_are_told_what_holds_them() {
                 "label namespace NS pod-security.kubernetes.io/enforce=baseline",
                 with_pod(json!({"hostPID": true}))
             ],
-            changes![web()],
+            changes!["label namespace NS --overwrite pod-security.kubernetes.io/enforce=privileged"],
         ),
         case(
             AccountMissing,
@@ -327,7 +388,8 @@ async fn claims_admission_and_the_rest_are_told_what_holds_them() {
             Refused,
             &["no PriorityClass with name urgent was found"],
             changes![with_pod(json!({"priorityClassName": "urgent"}))],
-            changes![web()],
+            // Without a kubelet, the new pod is never ready.
+            changes![merged(web(), json!({"spec": {"strategy": {"rollingUpdate": {"maxUnavailable": 1}}}}))],
         ),
         case(
             WebhookDown,
@@ -371,6 +433,19 @@ async fn claims_admission_and_the_rest_are_told_what_holds_them() {
             changes![class("NS", "example.test/disk", "Immediate"), claim(own(json!({})))],
             changes![fitting()],
         ),
+        case(
+            NoProvisioner,
+            &["fails to make a volume for claim data"],
+            provisioning("Warning", "ProvisioningFailed"),
+            changes![fitting()],
+        ),
+        case(
+            ClaimMissing,
+            &["The quota small admits no more: 0 of requests.storage is used, of a limit of 0."],
+            changes![quota(json!({"requests.storage": "0"})), with_pod(using_claim())],
+            changes!["delete quota small", fitting(), claim(own(json!({})))],
+        ),
+        sound(provisioning("Normal", "Provisioning")),
     ];
     check(&kubeconfig, cases).await;
 

@@ -191,11 +191,14 @@ async fn a_pod_that_does_not_keep_running_is_told_why() {
             CronJobFails,
             &["Job first has failed", "code 5", "CronJob/report"],
             changes![cron_job("0 0 29 2 *", "exit 5"), "create job first --from=cronjob/report"],
-            changes![cron_job("0 0 29 2 *", "true"), "create job second --from=cronjob/report"],
+            changes![
+                merged(cron_job("0 0 29 2 *", "true"), json!({"spec": {"successfulJobsHistoryLimit": 0}})),
+                "create job second --from=cronjob/report"
+            ],
         ),
         case(
             LivenessProbe,
-            &["GET /healthz on port http", "HTTP 404"],
+            &["GET /healthz on port http", "HTTP 404", "periodSeconds 1, timeoutSeconds 1 and failureThreshold 2"],
             changes![probed("livenessProbe", json!({"httpGet": {"path": "/healthz", "port": "http"}}))],
             changes![web()],
         ),
@@ -203,6 +206,16 @@ async fn a_pod_that_does_not_keep_running_is_told_why() {
             StartupProbe,
             &["the command false"],
             changes![probed("startupProbe", json!({"exec": {"command": ["false"]}}))],
+            changes![web()],
+        ),
+        // Its startup probe fails at first, and has no part in the exit.
+        case(
+            Crash,
+            &["keeps exiting with code 0"],
+            changes![with_container(merged(
+                script("sleep 2; touch /tmp/up; sleep 2"),
+                json!({"startupProbe": {"exec": {"command": ["test", "-e", "/tmp/up"]}, "periodSeconds": 1, "failureThreshold": 99}})
+            ))],
             changes![web()],
         ),
         case(DeadlineExceeded, &["within its deadline of 1 s"], changes![gated], changes![web()]),
@@ -221,6 +234,12 @@ async fn a_pod_that_does_not_keep_running_is_told_why() {
             &["@every 2s", "is still running, and its concurrency policy is Forbid"],
             changes![cron_job("@every 2s", "sleep 1d")],
             changes![r#"patch cronjob report -p {"spec":{"suspend":true}}"#],
+        ),
+        case(
+            InitRunning,
+            &["Init container wait is still running"],
+            changes![with_pod(json!({"initContainers": [{"name": "wait", "image": "local.test/box:1"}]}))],
+            changes![web()],
         ),
     ];
     check(&with_kubelets(), cases).await;

@@ -4,7 +4,7 @@ use futures::StreamExt;
 use kubridge_model::features::problems::Code::*;
 use serde_json::{Value, json};
 
-use crate::case::{all, case, check, follow, make, sandbox, with_kubelets};
+use crate::case::{self, all, case, check, follow, make, sandbox, with_kubelets};
 use crate::changes;
 use crate::manifests::*;
 use crate::until::until;
@@ -123,6 +123,10 @@ async fn a_request_that_cannot_arrive_is_told_where_it_ends() {
             changes![requesting, autoscaler("web")],
             changes!["delete hpa scaler"],
         ),
+        case::sound(changes![
+            merged(workload("StatefulSet", json!({}), json!({})), json!({"spec": {"replicas": 0}})),
+            service("web-0", json!({"selector": {"statefulset.kubernetes.io/pod-name": "web-0"}})),
+        ]),
     ];
     check(&with_kubelets(), cases).await;
 }

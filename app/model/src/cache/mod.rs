@@ -4,3 +4,4 @@ pub mod analysis;
 pub mod interner;
 pub mod row;
 pub mod snapshot;
+pub mod verdicts;

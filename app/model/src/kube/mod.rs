@@ -3,6 +3,8 @@
 pub mod access;
 pub mod conditions;
 pub mod container;
+#[cfg(feature = "server")]
+pub mod cron;
 pub mod dra;
 #[cfg(feature = "server")]
 pub mod exec;

@@ -6,7 +6,6 @@ pub mod rank;
 pub mod row;
 #[cfg(feature = "server")]
 pub mod server_columns;
-pub mod verdicts;
 
 use serde::{Deserialize, Serialize};
 

@@ -10,6 +10,7 @@ use crate::base::text::{Label, Text};
 use crate::cache::analysis::{Analysis, Outcome, Scope};
 use crate::cache::row::CachedRow;
 use crate::cache::snapshot::Snapshot;
+use crate::cache::verdicts::Verdicts;
 use crate::detail::Section;
 use crate::features::home::{HealthCounts, Overview};
 use crate::features::rollouts::WorkloadKind;
@@ -17,7 +18,6 @@ use crate::kube::health::Health;
 use crate::kube::resources::{DAEMON_SETS, DEPLOYMENTS, EVENTS, JOBS, NODES, PODS, STATEFUL_SETS};
 use crate::list::Freshness;
 use crate::list::row::Cell;
-use crate::list::verdicts::Verdicts;
 use crate::text;
 
 /// In the order of the page. Events come last, and get no tile.

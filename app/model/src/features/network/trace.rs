@@ -7,13 +7,13 @@ use crate::base::natural::Natural;
 use crate::base::text::{Text, some_of};
 use crate::cache::analysis::{Analysis, Outcome, Scope};
 use crate::cache::snapshot::Snapshot;
+use crate::cache::verdicts::Verdicts;
 use crate::features::problems::context::{Context, Row};
 use crate::features::problems::facts::{Backend, EndpointFacts, PodFacts, RouteFacts, ServiceFacts, TargetPort};
 use crate::features::problems::rules::selection;
 use crate::kube::health::Health;
 use crate::kube::resources::{ENDPOINT_SLICES, ROUTES, SERVICES};
 use crate::list::row::Cell;
-use crate::list::verdicts::Verdicts;
 use crate::text;
 
 const MAX_PATHS: usize = 12;
@@ -129,8 +129,8 @@ fn path(context: &Context, entries: &[(&Row, &Backend)], name: &str, service: Op
         let port = backend.port.as_ref().filter(|port| !facts.has_port(port))?;
         interruption(route, text!("No port {port}", "没有端口 {port}"))
     });
-    let pods = context.living_pods().filter(|_| !facts.selector.is_empty()).map(|mut pods| {
-        pods.retain(|pod| facts.selector.selects(&pod.labels));
+    let pods = context.living_pods().filter(|_| !facts.selector.is_empty()).map(|pods| {
+        let mut pods: Vec<_> = pods.iter().filter(|pod| facts.selector.selects(&pod.labels)).cloned().collect();
         pods.sort_by_key(|pod| selection::takes_requests(pod, facts));
         pods
     });

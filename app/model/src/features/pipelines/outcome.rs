@@ -62,20 +62,14 @@ impl WaitReport {
             _ if object.is_paused() || snapshot.workload.on_delete(object) => WaitOutcome::Held,
             Phase::Progressing => WaitOutcome::TimedOut,
         };
-        // Old pods that fail are often the very reason for the release. An autoscaler may yet make room for a pod, a
-        // node may come back, and a program may be slow to answer.
+        // Old pods that fail are often the very reason for the release. A pod that only waits, for a node, a volume or
+        // a probe, may yet start.
         let new_pods = || snapshot.pods().iter().filter(|pod| snapshot.is_updated(pod) == Some(true));
         let is_broken = |problem: &RolloutProblem| {
-            let may_pass = matches!(
-                problem.code,
-                Code::Unschedulable
-                    | Code::NodeNotReady
-                    | Code::TooFewDevices
-                    | Code::ReadinessProbe
-                    | Code::NotReady
-                    | Code::SetUpFails
-            );
-            problem.health == Health::Failing && !may_pass && new_pods().any(|pod| problem.pods.contains(&pod.uid))
+            let lacks_settings =
+                matches!(problem.code, Code::ConfigMapMissing | Code::SecretMissing | Code::KeyMissing);
+            let mut own = new_pods().filter(|pod| problem.pods.contains(&pod.uid));
+            problem.health == Health::Failing && own.any(|pod| lacks_settings || pod.state.failure().is_some())
         };
         let failing = snapshot.problems.iter().any(|one| is_broken(one) || one.is_refusal() || one.blocker.is_some());
         let causes =
@@ -115,7 +109,12 @@ mod tests {
     fn only_the_new_pods_can_fail_a_release() {
         let with = |revision, code| report(&[unready(pod("a", "web-uid", revision), crash())], code, |_| ());
         assert!(!with(1, Code::Crash).failing);
-        assert!(!with(2, Code::Unschedulable).failing);
+        for code in [Code::Unschedulable, Code::NoProvisioner, Code::VolumeHeld, Code::StartupProbe] {
+            let mut waiting = unready(pod("a", "web-uid", 2), crash());
+            waiting.state.trouble = Some(Default::default());
+            let waits = report(&[waiting], code, |_| ());
+            assert!(!waits.failing && waits.causes.len() == 1, "{waits:?}");
+        }
         let broken = with(2, Code::Crash);
         assert!(broken.failing && broken.causes[0].contains("app"), "{broken:?}");
     }

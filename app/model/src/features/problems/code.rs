@@ -119,6 +119,8 @@ codes! {
         "Correct the probe, or give the program longer to start.", "更正探针，或给程序更长的启动时间。";
     LivenessProbe: "liveness-probe", Failing, "Liveness probe fails", "存活探针失败",
         "Correct the probe, or read the log for why the program stops answering.", "更正探针，或从日志中查找程序停止响应的原因。";
+    InitRunning: "init-running", Hint, "Init container does not finish", "初始化容器未结束",
+        "Read its log for what it waits for.", "从日志中查看它在等待什么。";
     Evicted: "evicted", Warning, "Pod was evicted", "容器组被驱逐",
         "Request what the pod uses, or raise its limit. Then delete the evicted pod.", "按实际用量设置请求或调高限制，然后删除被驱逐的容器组。";
     PodEnded: "pod-ended", Failing, "The node ended the pod", "节点终止了容器组",
@@ -127,6 +129,8 @@ codes! {
         "Read its events and its log.", "查看它的事件和日志。";
     NodeNotReady: "node-not-ready", Failing, "Node is not ready", "节点未就绪",
         "Check the machine, its kubelet and its container runtime.", "检查该机器及其 kubelet 和容器运行时。";
+    NodeMissing: "node-missing", Failing, "Node does not exist", "节点不存在",
+        "Correct the node's name, or leave the choice to the scheduler.", "更正节点名称，或交由调度器选择节点。";
     NodePressure: "node-pressure", Warning, "Node is under pressure", "节点资源紧张",
         "Free what the node lacks, or move pods off it.", "释放节点紧缺的资源，或迁走部分容器组。";
     NodeCordoned: "node-cordoned", Hint, "Node is cordoned", "节点已暂停调度",

@@ -16,7 +16,7 @@ use crate::base::resource::{self, ObjectRef, Target};
 use crate::base::text::{Label, Text, some_of};
 use crate::cache::row::CachedRow;
 use crate::cache::snapshot::{Rows, Snapshot};
-use crate::kube::resources::{CRON_JOBS, EVENTS, PODS, WORKLOADS};
+use crate::kube::resources::{CRON_JOBS, EVENTS, PODS, VOLUME_CLAIMS, WORKLOADS};
 use crate::kube::views::NonEmpty;
 use crate::list::row::Cell;
 use crate::text;
@@ -25,12 +25,20 @@ pub type Row = Arc<CachedRow>;
 
 /// A pod, its ReplicaSet and its Deployment are three. Owner references can form a circle.
 const MAX_OWNERS: usize = 4;
+/// How many names are compared in one namespace, in search of those that were meant.
+const MAX_COMPARISONS: usize = 100_000;
+
+type PodIndex = OnceCell<HashMap<Box<str>, Vec<Row>>>;
 
 pub struct Context<'a> {
     pub snapshot: &'a dyn Snapshot,
     /// Empty for the objects that have none.
     pub namespace: &'a str,
     workloads: OnceCell<HashMap<Box<str>, Row>>,
+    living_pods: OnceCell<Option<Vec<Row>>>,
+    pods_by_top: PodIndex,
+    pods_by_claim: PodIndex,
+    comparisons: std::cell::Cell<usize>,
     parsed: RefCell<HashMap<KeptJson, Rc<Value>>>,
     suggestions: RefCell<HashMap<[String; 3], Text>>,
 }
@@ -45,8 +53,18 @@ pub enum Lookup {
 
 impl<'a> Context<'a> {
     pub fn new(snapshot: &'a dyn Snapshot, namespace: &'a str) -> Self {
-        let (workloads, parsed, suggestions) = Default::default();
-        Self { snapshot, namespace, workloads, parsed, suggestions }
+        let (workloads, living_pods, pods_by_top, pods_by_claim, comparisons, parsed, suggestions) = Default::default();
+        Self {
+            snapshot,
+            namespace,
+            workloads,
+            living_pods,
+            pods_by_top,
+            pods_by_claim,
+            comparisons,
+            parsed,
+            suggestions,
+        }
     }
 
     /// Of this namespace, unless the resource has none. `None` if they cannot be read.
@@ -70,8 +88,14 @@ impl<'a> Context<'a> {
         rows.named(name).cloned().map(Lookup::Found).unwrap_or_else(|| {
             let mut known = self.suggestions.borrow_mut();
             let entry = known.entry([resource, namespace, name].map(str::to_owned));
-            Lookup::Absent(entry.or_insert_with(|| suggest(name, rows.names())).clone())
+            let names = || rows.names().take(if self.may_compare(rows.len()) { usize::MAX } else { 0 });
+            Lookup::Absent(entry.or_insert_with(|| suggest(name, names())).clone())
         })
+    }
+
+    /// Whether a search for the nearest of so many is still within the namespace's budget.
+    pub fn may_compare(&self, count: usize) -> bool {
+        self.comparisons.replace(self.comparisons.get().saturating_add(count)) < MAX_COMPARISONS
     }
 
     /// Whether so many seconds have passed since then. If not, the rules run again when they have.
@@ -167,9 +191,40 @@ impl<'a> Context<'a> {
     }
 
     /// The pods that have not ended.
-    pub fn living_pods(&self) -> Option<Vec<Row>> {
-        let pods = self.list(PODS)?;
-        Some(pods.with::<PodFacts>().filter(|(_, pod)| !pod.finished).map(|(row, _)| row.clone()).collect())
+    pub fn living_pods(&self) -> Option<&[Row]> {
+        let living =
+            |pods: Rows| pods.with::<PodFacts>().filter(|(_, pod)| !pod.finished).map(|(row, _)| row.clone()).collect();
+        self.living_pods.get_or_init(|| self.list(PODS).map(living)).as_deref()
+    }
+
+    /// The living pods whose [`top`](Self::top) is this workload.
+    pub fn pods_of(&self, workload: &CachedRow) -> &[Row] {
+        self.look_up(&self.pods_by_top, &workload.uid, |pod| {
+            pod.facts::<PodFacts>().filter(|pod| !pod.finished).map(|_| self.top(pod).uid.clone()).into_iter().collect()
+        })
+    }
+
+    /// Those that name a volume claim.
+    pub fn users_of(&self, claim: &CachedRow) -> impl Iterator<Item = &Row> {
+        self.holders_of(claim).iter().filter(|pod| pod.facts::<PodFacts>().is_some_and(|pod| !pod.finished))
+    }
+
+    /// With the pods that have ended, which keep a claim from being deleted too.
+    pub fn holders_of(&self, claim: &CachedRow) -> &[Row] {
+        self.look_up(&self.pods_by_claim, &claim.name, |pod| {
+            pod.facts::<PodFacts>().iter().flat_map(|pod| pod.spec.names_of(VOLUME_CLAIMS)).map(Into::into).collect()
+        })
+    }
+
+    fn look_up<'i>(&self, index: &'i PodIndex, key: &str, keys: impl Fn(&Row) -> Vec<Box<str>>) -> &'i [Row] {
+        let index = index.get_or_init(|| {
+            let mut index = HashMap::<_, Vec<_>>::new();
+            for pod in self.each(PODS).iter() {
+                keys(pod).into_iter().for_each(|key| index.entry(key).or_default().push(pod.clone()));
+            }
+            index
+        });
+        index.get(key).map_or(&[], Vec::as_slice)
     }
 }
 

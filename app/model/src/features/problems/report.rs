@@ -11,10 +11,10 @@ use super::rules::{self, Memo};
 use crate::base::resource::ApiResource;
 use crate::cache::analysis::{Analysis, Scope};
 use crate::cache::snapshot::Snapshot;
+use crate::cache::verdicts::{Verdict, Verdicts};
 use crate::kube::dra::SLICES;
 use crate::kube::health::Health;
 use crate::kube::resources::{CONTROLLER_REVISIONS, ENDPOINT_SLICES, EVENTS};
-use crate::list::verdicts::{Verdict, Verdicts};
 
 /// Records that Kubernetes keeps for itself. They change often, and a rule reads one only as evidence.
 const NO_SUBJECTS: [&str; 16] = [

@@ -1,8 +1,8 @@
 //! A pod, as a rollout sees it.
 
+use crate::cache::verdicts::Verdict;
 use crate::features::problems::facts::PodFacts;
 use crate::kube::health::Health;
-use crate::list::verdicts::Verdict;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct RolloutPod {

@@ -6,10 +6,10 @@ use super::pod::RolloutPod;
 use super::snapshot::RolloutProblem;
 use crate::base::resource::ObjectRef;
 use crate::base::text::Text;
+use crate::cache::verdicts::Verdict;
 use crate::features::problems::Code;
 use crate::features::problems::facts::{EventFacts, Exit, FailureCause, PodFacts, PodFailure, PodTrouble};
 use crate::kube::health::Health;
-use crate::list::verdicts::Verdict;
 
 pub fn place() -> ObjectRef {
     ObjectRef { cluster: "c".into(), resource: "any".into(), namespace: Some("shop".into()), name: "web".into() }

@@ -92,6 +92,7 @@ views! {
     HttpGetAction as [core::HTTPGetAction] {
         port: Option<IntOrString<'a>>,
         path: &'a str,
+        scheme: &'a str,
     }
 
     TcpSocketAction as [core::TCPSocketAction] {

@@ -2,6 +2,9 @@
 
 use crate::kube::views;
 
+const PROGRESS: [&str; 6] =
+    ["ExternalProvisioning", "Provisioning", "TriggeredScaleUp", "Nominated", "SuccessfulAttachVolume", "Pulling"];
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct EventFacts {
     /// The uid of the object that it is about.
@@ -21,10 +24,11 @@ pub struct EventFacts {
 }
 
 impl EventFacts {
-    /// Most events tell of routine, and only a rollout's timeline reads any of those.
+    /// Most events tell of routine. A rollout's timeline reads some of those, and others show that a wait is ending.
     pub fn is_kept(event: views::Event) -> bool {
         event.type_() == "Warning"
             || matches!(event.involved_object().kind(), "Deployment" | "DaemonSet" | "StatefulSet" | "Job")
+            || PROGRESS.contains(&event.reason())
             || (event.reason() == "Killing" && event.message().contains(" probe"))
     }
 

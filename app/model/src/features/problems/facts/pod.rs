@@ -10,7 +10,7 @@ use super::pod_spec::PodSpecFacts;
 use crate::cache::interner::Interner;
 use crate::features::devices::facts::Consumer;
 use crate::kube::conditions::second_of;
-use crate::kube::pod::{Container, ContainerRole, PodStatus, containers};
+use crate::kube::pod::{ContainerRole, PodStatus, containers};
 use crate::kube::views::{self, NonEmpty, Pod};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -40,6 +40,8 @@ pub struct PodTrouble {
     pub scheduling: Scheduling,
     pub failure: Option<PodFailure>,
     pub unready: Vec<UnreadyContainer>,
+    /// The init container that runs.
+    pub initializing: Option<UnreadyContainer>,
     /// The readiness gates that are not true.
     pub closed_gates: Vec<String>,
     /// Equal for the pods of one template.
@@ -111,11 +113,13 @@ impl PodTrouble {
             }
             () => Scheduling::Unseen,
         };
-        let unready = |container: &Container| {
-            let status = container.status_in(pod);
-            let running_since = second_of(status.state().running().started_at().non_empty()?);
-            (!status.ready() && matches!(container.role, ContainerRole::Work | ContainerRole::Sidecar))
-                .then(|| UnreadyContainer { name: container.name().into(), running_since, started: status.started() })
+        let running = |roles: &'static [ContainerRole]| {
+            containers(pod.spec()).into_iter().filter(|one| roles.contains(&one.role)).filter_map(move |container| {
+                let status = container.status_in(pod);
+                let running_since = second_of(status.state().running().started_at().non_empty()?);
+                let (name, started) = (container.name().into(), status.started());
+                (!status.ready()).then_some(UnreadyContainer { name, running_since, started })
+            })
         };
         let gates = pod.spec().readiness_gates().iter().map(|gate| gate.condition_type());
         let since = pod.condition("Ready").last_transition_time().non_empty();
@@ -123,7 +127,8 @@ impl PodTrouble {
             since: second_of(since.unwrap_or(pod.metadata().creation_timestamp())),
             scheduling,
             failure,
-            unready: containers(pod.spec()).iter().filter_map(unready).collect(),
+            unready: running(&[ContainerRole::Work, ContainerRole::Sidecar]).collect(),
+            initializing: running(&[ContainerRole::Init]).next(),
             closed_gates: gates.filter(|gate| !pod.condition(gate).is_true()).map(str::to_owned).collect(),
             spec: KeptJson::of(&common_spec(pod), interner),
         }

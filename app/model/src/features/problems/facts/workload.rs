@@ -29,6 +29,8 @@ pub struct WorkloadFacts {
     /// Those that tell of trouble, or of a Job's end.
     conditions: Box<[KeptCondition]>,
     pub schedule: Option<Box<Schedule>>,
+    /// Of a CronJob, in seconds since the Unix epoch, or 0.
+    pub last_success: i64,
     /// Of a DaemonSet that wants no pod.
     pub node_selector: Option<Box<str>>,
 }
@@ -178,6 +180,7 @@ impl WorkloadFacts {
             forbids_overlap: spec.concurrency_policy() == "Forbid",
             starting_deadline: spec.starting_deadline_seconds(),
         };
-        Self { schedule: (!spec.suspend()).then(|| Box::new(schedule)), ..Self::default() }
+        let last_success = second_of(cron_job.status().last_successful_time());
+        Self { schedule: (!spec.suspend()).then(|| Box::new(schedule)), last_success, ..Self::default() }
     }
 }

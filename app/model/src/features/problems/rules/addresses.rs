@@ -1,6 +1,6 @@
 //! A variable that seems to address a Service or a port that does not exist. A name may resolve in other ways, so it is a hint.
 
-use super::selection;
+use super::{quotas, selection};
 use crate::base::text::Label;
 use crate::features::problems::Code;
 use crate::features::problems::context::{Context, Lookup, Row};
@@ -12,7 +12,7 @@ use crate::text;
 const SETTLING_SECONDS: i64 = 10;
 
 pub fn check(context: &Context) -> Vec<Diagnosis> {
-    let alone = context.living_pods().into_iter().flatten().filter(|pod| pod.owner.is_none());
+    let alone = context.living_pods().into_iter().flatten().filter(|pod| pod.owner.is_none()).cloned();
     let users: Vec<_> = selection::templates(context).into_iter().chain(alone).collect();
     let addresses = users.iter().filter_map(|row| Some((row, &selection::spec(row)?.addresses)));
     addresses.flat_map(|(row, all)| all.iter().filter_map(move |address| diagnose(context, row, address))).collect()
@@ -31,7 +31,8 @@ fn diagnose(context: &Context, row: &Row, address: &Address) -> Option<Diagnosis
             "Variable {variable} of container {container} addresses {name}, and there is no such Service.",
             "容器 {container} 的变量 {variable} 指向 {name}，但没有这个服务。"
         )
-        .then(suggestion),
+        .then(suggestion)
+        .then(is_local.then(|| quotas::used_up(context, SERVICES)).flatten()),
         Lookup::Found(found) => {
             // These two pass on any port.
             let facts =

@@ -7,7 +7,7 @@ use crate::features::problems::context::{Context, Lookup, Row};
 use crate::features::problems::diagnosis::Diagnosis;
 use crate::features::problems::facts::WorkloadFacts;
 use crate::kube::requests::thousandths;
-use crate::kube::resources::{LIMIT_RANGES, QUOTAS, SERVICE_ACCOUNTS, WORKLOADS};
+use crate::kube::resources::{LIMIT_RANGES, NAMESPACES, QUOTAS, SERVICE_ACCOUNTS, WORKLOADS};
 use crate::kube::views::{LimitRange, LimitRangeItem, ResourceQuota};
 use crate::text;
 
@@ -66,6 +66,15 @@ fn explain(context: &Context, row: &Row, said: &str) -> Option<Diagnosis> {
     if let Some(level) = between(said, "violates PodSecurity \"", &['"']) {
         let (namespace, lacks) =
             (context.namespace, said.split_once(&format!("{level}\": ")).map_or("", |(_, rest)| rest));
+        let own = context.snapshot.peek(NAMESPACES, None).and_then(|all| all.named(namespace).cloned());
+        // Without the label, the level can be the cluster's default.
+        if own
+            .as_ref()
+            .and_then(|own| own.label("pod-security.kubernetes.io/enforce"))
+            .is_some_and(|now| !level.starts_with(now))
+        {
+            return None;
+        }
         let lacks = without_parentheses(lacks);
         let sentence = text!(
             "Namespace {namespace} enforces the Pod Security level {level}, which the pods violate: {lacks}.",

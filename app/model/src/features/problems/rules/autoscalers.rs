@@ -5,8 +5,8 @@ use crate::base::text::Label;
 use crate::features::problems::Code;
 use crate::features::problems::context::{Context, Lookup, Row};
 use crate::features::problems::diagnosis::{Diagnosis, Role};
-use crate::features::problems::facts::{AutoscalerFacts, PodFacts, WorkloadFacts};
-use crate::kube::resources::{AUTOSCALERS, PODS};
+use crate::features::problems::facts::{AutoscalerFacts, PodFacts, PodSpecFacts, WorkloadFacts};
+use crate::kube::resources::AUTOSCALERS;
 use crate::text;
 
 const SETTLING_SECONDS: i64 = 5;
@@ -71,7 +71,7 @@ fn diagnose(context: &Context, row: &Row, autoscaler: &AutoscalerFacts) -> Optio
 /// A LimitRange can give a pod the requests that its template lacks, so a pod is asked.
 fn unrequested(context: &Context, row: &Row, autoscaler: &AutoscalerFacts, target: &Row) -> Option<Diagnosis> {
     let template = &target.facts::<WorkloadFacts>().filter(|workload| workload.desired > 0)?.spec;
-    let lacks = |spec: &crate::features::problems::facts::PodSpecFacts| {
+    let lacks = |spec: &PodSpecFacts| {
         let mut pairs = spec
             .containers
             .iter()
@@ -79,9 +79,7 @@ fn unrequested(context: &Context, row: &Row, autoscaler: &AutoscalerFacts, targe
         pairs.find(|(_, resource)| autoscaler.shares.iter().any(|share| share == resource))
     };
     lacks(template)?;
-    let pods = context.list(PODS)?;
-    let mut own = pods.with::<PodFacts>().filter(|(pod, facts)| !facts.finished && context.top(pod).uid == target.uid);
-    let (container, resource) = own.find_map(|(_, pod)| lacks(&pod.spec))?;
+    let (container, resource) = context.pods_of(target).iter().find_map(|pod| lacks(&pod.facts::<PodFacts>()?.spec))?;
     let (own, workload) = (&row.name, context.name(target));
     let sentence = text!(
         "Autoscaler {own} measures {resource} as a share of the request, and container {container} of {workload} requests none.",

@@ -11,8 +11,8 @@ use crate::features::problems::Code;
 use crate::features::problems::context::{Context, Row};
 use crate::features::problems::diagnosis::{Diagnosis, Role};
 use crate::features::problems::facts::{PodFacts, WorkloadFacts};
-use crate::features::workloads::schedule;
 use crate::kube::conditions::second_of;
+use crate::kube::cron;
 use crate::kube::resources::{CRON_JOBS, JOBS, PODS};
 use crate::text;
 
@@ -41,7 +41,9 @@ pub fn check(context: &Context) -> Vec<Diagnosis> {
         own.sort_by(|(one, _), (other, _)| (&other.created, &other.name).cmp(&(&one.created, &one.name)));
         let (ended, active): (Vec<_>, Vec<_>) =
             own.into_iter().partition(|(_, job)| job.has_succeeded() || job.failure().is_some());
-        let (failing, earlier) = ended.split_at(ended.iter().take_while(|(_, job)| job.failure().is_some()).count());
+        // A run that has succeeded may not be kept.
+        let is_unmended = |job: &WorkloadFacts| job.failure().is_some_and(|one| one.since > cron_job.last_success);
+        let (failing, earlier) = ended.split_at(ended.iter().take_while(|(_, job)| is_unmended(job)).count());
         let with_pods = |(run, _): &(&Row, _)| [vec![(*run).clone()], failed_pods(context, run)].concat();
         let last = failing.first().and_then(|(run, job)| failed(context, Code::CronJobFails, run, job));
         found.extend(last.map(|last| last.variant("").affecting(failing.iter().flat_map(with_pods))));
@@ -82,10 +84,8 @@ fn failed(context: &Context, code: Code, row: &Row, job: &WorkloadFacts) -> Opti
 
 fn missed(context: &Context, row: &Row, cron_job: &WorkloadFacts, active: Option<&Row>) -> Option<Diagnosis> {
     let plan = cron_job.schedule.as_deref()?;
-    let due = schedule::next_run(&plan.expression, &plan.time_zone, Timestamp::from_second(plan.last_run).ok()?)?;
-    let is_hourly =
-        plan.expression.split_whitespace().skip(1).all(|field| field == "*") || plan.expression.starts_with("@every");
-    let slack = if plan.time_zone.is_empty() && !is_hourly { ANY_ZONE_SECONDS } else { 0 };
+    let due = cron::next_run(&plan.expression, &plan.time_zone, Timestamp::from_second(plan.last_run).ok()?)?;
+    let slack = if plan.time_zone.is_empty() && !cron::is_hourly(&plan.expression) { ANY_ZONE_SECONDS } else { 0 };
     if !context.has_lasted(due.as_second(), LATE_SECONDS + slack) {
         return None;
     }

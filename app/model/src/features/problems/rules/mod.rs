@@ -14,6 +14,7 @@ mod network_policies;
 mod nodes;
 mod pods;
 mod probes;
+mod quotas;
 mod revisions;
 mod routes;
 mod scheduling;

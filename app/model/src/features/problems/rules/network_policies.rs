@@ -24,11 +24,12 @@ pub fn check(context: &Context) -> Vec<Diagnosis> {
                 (row, Selector::of(spec.pod_selector()), rules.is_empty())
             });
         let (denying, allowing): (Vec<_>, Vec<_>) = policies.partition(|(.., is_empty)| *is_empty);
-        let pods = if denying.is_empty() { Vec::new() } else { context.living_pods().unwrap_or_default() };
-        let mut cut_off = HashMap::<_, Vec<Row>>::new();
-        for pod in pods {
+        let pods = if denying.is_empty() { None } else { context.living_pods() };
+        let (mut cut_off, mut known) = (HashMap::<_, Vec<&Row>>::new(), HashMap::new());
+        for pod in pods.unwrap_or_default() {
             let selects = |(_, selector, _): &(_, Selector, _)| selector.matches(|key| pod.label(key));
-            if let Some(index) = denying.iter().position(selects).filter(|_| !allowing.iter().any(selects)) {
+            let denier = || denying.iter().position(selects).filter(|_| !allowing.iter().any(selects));
+            if let Some(index) = *known.entry(&pod.labels).or_insert_with(denier) {
                 cut_off.entry(index).or_default().push(pod);
             }
         }

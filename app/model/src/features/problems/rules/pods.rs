@@ -6,20 +6,26 @@ use super::scheduling::{OccupancyMemo, Scheduler};
 use super::troubled_pod::TroubledPod;
 use super::{configuration, crashes, images, nodes, probes, volumes};
 use crate::base::text::{Label, some_of};
-use crate::features::problems::context::Context;
+use crate::features::problems::context::{Context, Row};
 use crate::features::problems::diagnosis::{Diagnosis, Role};
-use crate::features::problems::facts::{FailureCause, PodFailure, Scheduling, WorkloadFacts};
+use crate::features::problems::facts::{
+    EventFacts, FailureCause, PodFacts, PodFailure, Scheduling, UnreadyContainer, WorkloadFacts,
+};
 use crate::features::problems::{Code, Severity};
 use crate::kube::resources::{JOBS, PODS};
 use crate::text;
 
 /// After this long, a pod that is not ready is no longer just starting.
 const STARTING_SECONDS: i64 = 300;
+const INITIALIZING_SECONDS: i64 = 45;
 /// A volume or a network can take a few attempts.
 const SET_UP_SECONDS: i64 = 20;
+/// After this long, what a node has left of a pod that its owner replaces is only a hint.
+const REPLACED_SECONDS: i64 = 3600;
 
 pub fn check(context: &Context, memo: &OccupancyMemo) -> Vec<Diagnosis> {
-    let (pods, scheduler) = (context.each(PODS), Scheduler::new(memo));
+    let pods = context.each(PODS);
+    let scheduler = Scheduler::new(memo, &pods);
     let troubled = pods.iter().filter(|row| !row.is_deleting()).filter_map(|row| TroubledPod::of(context, row));
     let mut siblings = HashMap::new();
     let diagnose = |pod: TroubledPod| {
@@ -27,18 +33,27 @@ pub fn check(context: &Context, memo: &OccupancyMemo) -> Vec<Diagnosis> {
         let mut found = match job.as_ref().and_then(|job| job.facts::<WorkloadFacts>()) {
             // The Job's own rule speaks for its pods.
             Some(job) if job.has_succeeded() || job.failure().is_some() => None,
-            Some(_) if pod.facts.finished => on_its_node(&pod).map(|found| found.severity(Severity::Warning)),
+            Some(_) if pod.facts.finished => on_its_node(&pod).map(|found| {
+                let severity = found.severity.max(if is_retried(&pod) { Severity::Hint } else { Severity::Warning });
+                found.severity(severity)
+            }),
             _ if pod.trouble.scheduling != Scheduling::Bound => scheduler.diagnose(&pod),
             _ => nodes::of_pod(&pod).or_else(|| on_its_node(&pod)),
         }?;
         // Pods whose owner is of another kind, or may not be read, stand under the first of them.
         if let Some(owner) = pod.row.owner.clone().filter(|_| found.object.uid == pod.row.uid) {
-            let first = siblings.entry((owner, found.code)).or_insert_with(|| pod.row.clone());
+            let first = siblings.entry((owner, found.code, found.variant.clone())).or_insert_with(|| pod.row.clone());
             found.object = first.clone();
         }
         Some(found)
     };
     troubled.filter_map(diagnose).collect()
+}
+
+/// Whether a later attempt of its Job is running.
+fn is_retried(pod: &TroubledPod) -> bool {
+    let is_later = |other: &Row| other.owner == pod.row.owner && other.facts().is_some_and(PodFacts::is_ready);
+    pod.context.pods_of(&pod.context.top(pod.row)).iter().any(is_later)
 }
 
 pub fn on_its_node(pod: &TroubledPod) -> Option<Diagnosis> {
@@ -107,7 +122,12 @@ fn ended(pod: &TroubledPod, reason: &str, said: &str) -> Diagnosis {
             text!("Node {node} ended the pod: {reason}. {said}", "节点 {node} 终止了该容器组：{reason}。{said}"),
         ),
     };
-    found.variant(reason).severity(if is_replaced { Severity::Warning } else { Severity::Failing })
+    let severity = match is_replaced {
+        true if pod.has_lasted(REPLACED_SECONDS) => Severity::Hint,
+        true => Severity::Warning,
+        false => Severity::Failing,
+    };
+    found.variant(format!("{reason} {severity:?}")).severity(severity)
 }
 
 /// Only events tell of this stage. They outlive what they report, so the latest counts.
@@ -119,7 +139,11 @@ fn being_set_up(pod: &TroubledPod) -> Option<Diagnosis> {
         "FailedPrepareDynamicResources",
         "NetworkNotReady",
     ];
-    let mut failures = pod.events().iter().filter(|event| REASONS.contains(&event.reason.as_str()));
+    let recent = pod.events().iter().take_while(|event| event.reason != "Pulling");
+    let attached = pod.events().iter().find(|event| event.reason == "SuccessfulAttachVolume");
+    let is_over =
+        |event: &EventFacts| event.reason == "FailedAttachVolume" && attached.is_some_and(|one| one.last >= event.last);
+    let mut failures = recent.filter(|event| REASONS.contains(&event.reason.as_str()) && !is_over(event));
     // The kubelet follows a failed mount with a timeout, which names no cause.
     let event =
         failures.clone().find(|event| !event.message.starts_with("Unable to attach or mount")).or(failures.next())?;
@@ -150,7 +174,23 @@ fn being_set_up(pod: &TroubledPod) -> Option<Diagnosis> {
     (event.reason == "FailedPrepareDynamicResources" || pod.has_lasted(SET_UP_SECONDS)).then_some(found)
 }
 
+/// It may be waiting for something that never comes, or be slow by design.
+fn initializing(pod: &TroubledPod, name: &str, since: i64) -> Option<Diagnosis> {
+    let sentence = text!(
+        "Init container {name} is still running, and the other containers wait for it.",
+        "初始化容器 {name} 仍在运行，其他容器都在等待它。"
+    );
+    let is_overdue = pod.spec().restart_policy() == "Always" && pod.context.has_lasted(since, STARTING_SECONDS);
+    let found =
+        pod.diagnose(Code::InitRunning, sentence).severity(if is_overdue { Severity::Warning } else { Severity::Hint });
+    let found = found.since(since).step(pod.edit(name, "command", Label("Edit the command", "修改命令")));
+    pod.context.has_lasted(since, INITIALIZING_SECONDS).then(|| Diagnosis { log: pod.log(name, false, 0), ..found })
+}
+
 fn unexplained(pod: &TroubledPod) -> Option<Diagnosis> {
+    if let Some(UnreadyContainer { name, running_since, .. }) = &pod.trouble.initializing {
+        return initializing(pod, name, *running_since);
+    }
     let (status, gates) = (&pod.facts.status, some_of(&pod.trouble.closed_gates));
     let sentence = match pod.trouble.unready.is_empty() && &**status == "Running" && !gates.is_empty() {
         true => text!(

@@ -3,7 +3,7 @@
 use super::troubled_pod::TroubledPod;
 use crate::base::text::{Label, Text, some_of};
 use crate::features::problems::diagnosis::Diagnosis;
-use crate::features::problems::facts::{Exit, UnreadyContainer};
+use crate::features::problems::facts::{EventFacts, Exit, UnreadyContainer};
 use crate::features::problems::{Code, Severity};
 use crate::kube::conditions::second_of;
 use crate::kube::views::{self, Container, IntOrString, NonEmpty};
@@ -11,7 +11,7 @@ use crate::text;
 
 /// How long a new container may fail its readiness probe, after the probe's own delay: when the probe looks wrong,
 /// when nothing listens yet, and otherwise. Every healthy start fails its first probes.
-const WRONG_SECONDS: i64 = 15;
+const WRONG_SECONDS: i64 = 20;
 const SILENT_SECONDS: i64 = 60;
 const OTHER_SECONDS: i64 = 30;
 /// The kubelet thins out repeated events, so one that is this much older than an exit still explains it.
@@ -49,7 +49,7 @@ pub fn of_unready(pod: &TroubledPod) -> Option<Diagnosis> {
         let (container, probe) = (pod.container(name), if *started { Probe::Readiness } else { Probe::Startup });
         let spec = Some(probe.of(container)).filter(|spec| spec.exists())?;
         let said = last_failure(pod, probe).unwrap_or_default();
-        let looks_wrong = undeclared(container, spec).is_some() || said.ends_with("statuscode: 404");
+        let looks_wrong = undeclared(pod, container, spec, said).is_some() || said.ends_with("statuscode: 404");
         let patience = match probe {
             // Its own threshold says how long a start may take.
             Probe::Startup => looks_wrong.then_some(SILENT_SECONDS)?,
@@ -57,7 +57,11 @@ pub fn of_unready(pod: &TroubledPod) -> Option<Diagnosis> {
             _ if said.contains("connection refused") => SILENT_SECONDS,
             _ => OTHER_SECONDS,
         };
-        let severity = if looks_wrong && probe == Probe::Readiness { Severity::Failing } else { Severity::Warning };
+        let severity = match probe {
+            Probe::Startup => Severity::Hint,
+            _ if looks_wrong => Severity::Failing,
+            _ => Severity::Warning,
+        };
         let begun = running_since + spec.initial_delay_seconds();
         // A slow start has only just come to this probe.
         let begun = if container.startup_probe().exists() && *started {
@@ -77,22 +81,23 @@ pub fn of_restart(pod: &TroubledPod, container: &str, exit: &Exit) -> Option<Dia
     let last_kill = |probe: Probe| {
         let (word, Label(name, _)) = probe.words();
         let killing = format!("Container {container} failed {name} probe");
-        let tells =
-            |said: &str| said.starts_with(&killing) || (matches!(exit.code, 0 | 137 | 143) && said.starts_with(word));
+        // Every slow start fails its startup probe for a while.
+        let is_telling = probe == Probe::Liveness && matches!(exit.code, 0 | 137 | 143);
+        let tells = |said: &str| said.starts_with(&killing) || (is_telling && said.starts_with(word));
         let last = second_of(&pod.events().iter().find(|event| tells(&event.message))?.last);
         (last + EVENT_LAG_SECONDS >= exit.at).then_some((last, probe))
     };
     let (_, probe) = probes.filter_map(last_kill).max_by_key(|(last, _)| *last)?;
-    Some(
-        describe(pod, container, probe)
-            .detail(text!("The kubelet restarts the container for it.", "kubelet 因此重启该容器。")),
-    )
+    let spec = probe.of(pod.container(container));
+    let (delay, period) = (spec.initial_delay_seconds(), spec.period_seconds());
+    let (timeout, failures) = (spec.timeout_seconds(), spec.failure_threshold());
+    Some(describe(pod, container, probe).detail(text!(
+        "The kubelet restarts the container for it: initialDelaySeconds is {delay}, periodSeconds {period}, timeoutSeconds {timeout} and failureThreshold {failures}.",
+        "kubelet 因此重启该容器：initialDelaySeconds 为 {delay}，periodSeconds 为 {period}，timeoutSeconds 为 {timeout}，failureThreshold 为 {failures}。"
+    )))
 }
 
-fn failures<'a>(
-    pod: &'a TroubledPod,
-    probe: Probe,
-) -> impl Iterator<Item = &'a crate::features::problems::facts::EventFacts> {
+fn failures<'a>(pod: &'a TroubledPod, probe: Probe) -> impl Iterator<Item = &'a EventFacts> {
     pod.events().iter().filter(move |event| event.reason == "Unhealthy" && event.message.starts_with(probe.words().0))
 }
 
@@ -121,7 +126,7 @@ fn describe(pod: &TroubledPod, name: &str, probe: Probe) -> Diagnosis {
         .map(|port| format!("{} {}", port.name(), port.container_port()).trim().to_owned())
         .collect();
     let ports = some_of(&ports);
-    let declared = match undeclared(container, spec) {
+    let declared = match undeclared(pod, container, spec, said) {
         Some(port) if ports.is_empty() => {
             Some(text!("The container declares no port {port}.", "容器没有声明端口 {port}。"))
         }
@@ -151,6 +156,9 @@ fn action(probe: views::Probe) -> Text {
     let (path, command) = (probe.http_get().path().non_empty().unwrap_or("/"), probe.exec().command());
     let command = command.iter().collect::<Vec<_>>().join(" ");
     match port(probe) {
+        Some(port) if probe.http_get().scheme() == "HTTPS" => {
+            text!("GET {path} over HTTPS on port {port}", "通过 HTTPS 对端口 {port} 的 GET {path}")
+        }
         Some(port) if probe.http_get().exists() => text!("GET {path} on port {port}", "对端口 {port} 的 GET {path}"),
         Some(port) if probe.grpc().exists() => text!("gRPC on port {port}", "对端口 {port} 的 gRPC 检查"),
         Some(port) => text!("a connection to port {port}", "连接端口 {port}"),
@@ -158,11 +166,20 @@ fn action(probe: views::Probe) -> Text {
     }
 }
 
-/// The probe's port, if the container declares others but not that one. A name must always be declared.
-fn undeclared<'a>(container: Container, probe: views::Probe<'a>) -> Option<IntOrString<'a>> {
+/// The probe's port, if the container declares others but not that one. A name must always be declared. A number is
+/// fine if something answers there, as does a service mesh that has rewritten the probe, or if a sidecar declares it.
+fn undeclared<'a>(
+    pod: &TroubledPod,
+    container: Container,
+    probe: views::Probe<'a>,
+    said: &str,
+) -> Option<IntOrString<'a>> {
     port(probe).filter(|port| match port {
+        IntOrString::Int(_) if said.contains("statuscode: ") || probe.http_get().path().starts_with("/app-health/") => {
+            false
+        }
         IntOrString::Int(number) => {
-            !container.ports().is_empty() && container.ports().iter().all(|own| own.container_port() != *number)
+            !container.ports().is_empty() && pod.facts.spec.ports.iter().all(|own| own.number != *number)
         }
         IntOrString::String(name) => container.ports().iter().all(|own| own.name() != *name),
     })

@@ -50,7 +50,8 @@ fn of_backend(context: &Context, row: &Row, backend: &Backend) -> Option<Diagnos
                 "{route} sends requests to Service {name}, which does not exist.",
                 "{route} 将请求转发到服务 {name}，但该服务不存在。"
             );
-            return Some(Diagnosis::new(Code::BackendMissing, row, sentence.then(suggestion)).step(edit));
+            let quota = backend.namespace.is_empty().then(|| super::quotas::used_up(context, SERVICES)).flatten();
+            return Some(Diagnosis::new(Code::BackendMissing, row, sentence.then(suggestion)).detail(quota).step(edit));
         }
     };
     let facts: &ServiceFacts = service.facts()?;

@@ -6,11 +6,12 @@ use std::collections::BTreeSet;
 use super::selection::{self, LabelIndex, counterpart, takes_requests};
 use crate::base::nearest::ALIKE;
 use crate::base::text::{Label, some_of};
+use crate::cache::interner::Labels;
 use crate::features::problems::context::{Context, Row};
 use crate::features::problems::diagnosis::{Diagnosis, Role};
-use crate::features::problems::facts::{Port, ServiceFacts, ServicePort, TargetPort};
+use crate::features::problems::facts::{Port, ServiceFacts, ServicePort, TargetPort, WorkloadFacts};
 use crate::features::problems::{Code, Severity};
-use crate::kube::resources::SERVICES;
+use crate::kube::resources::{SERVICES, STATEFUL_SETS};
 use crate::text;
 
 /// A manifest can create a Service before its workload.
@@ -20,18 +21,26 @@ pub fn check(context: &Context) -> Vec<Diagnosis> {
     let services = context.each(SERVICES);
     let Some(pods) = context.living_pods().filter(|_| !services.is_empty()) else { return Vec::new() };
     let templates = LazyCell::new(|| selection::templates(context));
-    let (by_pod, by_template) = (LabelIndex::new(&pods), LazyCell::new(|| LabelIndex::new(&templates)));
+    let (by_pod, by_template) = (LabelIndex::new(pods), LazyCell::new(|| LabelIndex::new(&templates)));
     let mut found = Vec::new();
     for (row, service) in
         services.with::<ServiceFacts>().filter(|(row, one)| !one.selector.is_empty() && !row.is_deleting())
     {
         let selected = by_pod.select(&service.selector);
-        let causes = if selected.is_empty() { by_template.select(&service.selector) } else { selected.clone() };
+        let mut causes = selected.clone();
+        if causes.is_empty() {
+            causes = by_template.select(&service.selector);
+        }
+        if causes.is_empty() {
+            causes = stateful_sets(&templates, &service.selector);
+        }
         if causes.is_empty() {
             found.extend(selects_nothing(context, row, service, || {
                 [by_template.nearest(&service.selector), by_pod.nearest(&service.selector)]
             }));
         } else if !selected.iter().any(|pod| takes_requests(pod, service)) {
+            // A scale to zero is no fault, whatever else is wrong with the workload.
+            causes.retain(|cause| cause.facts::<WorkloadFacts>().is_none_or(|workload| workload.desired > 0));
             let name = &row.name;
             let sentence = text!("Service {name} has no ready endpoint.", "服务 {name} 没有就绪的端点。");
             found.push(Diagnosis::new(Code::NoReadyEndpoint, row, sentence).caused_by(Role::Symptom, causes));
@@ -40,6 +49,18 @@ pub fn check(context: &Context) -> Vec<Diagnosis> {
         found.extend(ports.filter_map(|(index, port)| target(context, row, index, port, &selected)));
     }
     found
+}
+
+/// Those that give one of their pods these labels, some of which the controller adds to the template's.
+fn stateful_sets<'a>(templates: &'a [Row], selector: &Labels) -> Vec<&'a Row> {
+    const OWN: [&str; 2] = ["statefulset.kubernetes.io/pod-name", "apps.kubernetes.io/pod-index"];
+    let is_given = |set: &Row, (key, value): (&str, &str)| match OWN.iter().position(|own| *own == key) {
+        Some(0) => value.rsplit_once('-').is_some_and(|(name, _)| *name == *set.name),
+        Some(_) => true,
+        None => selection::labels(set).get(key) == Some(value),
+    };
+    let sets = templates.iter().take_while(|_| OWN.iter().any(|key| selector.get(key).is_some()));
+    sets.filter(|set| set.is(STATEFUL_SETS) && selector.iter().all(|pair| is_given(set, pair))).collect()
 }
 
 fn selects_nothing<'a>(
@@ -54,6 +75,8 @@ fn selects_nothing<'a>(
     let nearest = nearest().into_iter().flatten().min_by(|(one, _), (other, _)| other.total_cmp(one));
     // A headless Service often stands ready for pods that run elsewhere, or later.
     let severity = match nearest {
+        // An operator makes a Service for each role, such as a database's replicas, whether or not a pod has it.
+        _ if !service.is_headless && row.owner.is_some() => Severity::Hint,
         _ if !service.is_headless => Severity::Failing,
         Some((score, _)) if score >= ALIKE => Severity::Hint,
         _ => return None,

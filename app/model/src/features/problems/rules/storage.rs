@@ -3,11 +3,12 @@
 use crate::base::text::Text;
 use crate::cache::snapshot::Rows;
 use crate::features::problems::Code;
-use crate::features::problems::context::{Context, Row, suggest_or_list};
+use crate::features::problems::context::{Context, Row, suggest, suggest_or_list};
 use crate::features::problems::diagnosis::Diagnosis;
-use crate::features::problems::facts::{ClaimFacts, PodFacts, VolumeFacts};
+use crate::features::problems::facts::{ClaimFacts, VolumeFacts};
+use crate::kube::conditions::second_of;
 use crate::kube::requests::thousandths;
-use crate::kube::resources::{STORAGE_CLASSES, VOLUME_CLAIMS, VOLUMES};
+use crate::kube::resources::{PODS, STORAGE_CLASSES, VOLUME_CLAIMS, VOLUMES};
 use crate::kube::views::StorageClass;
 use crate::text;
 
@@ -15,7 +16,10 @@ use crate::text;
 const NO_PROVISIONER: &str = "kubernetes.io/no-provisioner";
 /// The rest of a manifest may still be on its way.
 const SETTLING_SECONDS: i64 = 5;
+const RETRYING_SECONDS: i64 = 15;
 const PROVISIONING_SECONDS: i64 = 30;
+/// The nearest volume is sought among so many of the likeliest.
+const MAX_COMPARED: usize = 50;
 
 pub fn check(context: &Context) -> Vec<Diagnosis> {
     let claims = context.each(VOLUME_CLAIMS);
@@ -84,9 +88,11 @@ fn waiting(row: &Row) -> Diagnosis {
 }
 
 fn has_consumer(context: &Context, claim: &Row) -> bool {
-    let uses =
-        |pod: &Row| pod.facts::<PodFacts>().is_some_and(|pod| pod.spec.reference(VOLUME_CLAIMS, &claim.name).is_some());
-    context.living_pods().iter().flatten().any(|pod| uses(pod) || claim.owner.as_deref() == Some(&pod.uid))
+    // An ephemeral volume's claim is owned by its pod, and named after it.
+    let is_owner = |(end, _)| {
+        context.each(PODS).named(&claim.name[..end]).is_some_and(|pod| claim.owner.as_deref() == Some(&pod.uid))
+    };
+    context.users_of(claim).next().is_some() || (claim.owner.is_some() && claim.name.match_indices('-').any(is_owner))
 }
 
 /// The volumes that a claim could get, if it may only get one that is made by hand. `None` if any node will do.
@@ -98,7 +104,11 @@ pub fn candidates(context: &Context, row: &Row, claim: &ClaimFacts) -> Option<Ve
 
 fn matching<'a>(row: &'a Row, claim: &'a ClaimFacts, volumes: &'a Rows) -> impl Iterator<Item = &'a Row> {
     let named = volumes.iter().filter(|volume| claim.volume.is_empty() || *volume.name == claim.volume);
-    named.filter(|volume| differences(row, claim, volume).is_empty())
+    // Most volumes are another claim's, which is quickly told.
+    let is_taken = |volume: &Row| {
+        volume.facts::<VolumeFacts>().and_then(|one| one.claim.as_ref()).is_some_and(|[_, name, _]| **name != *row.name)
+    };
+    named.filter(move |volume| !is_taken(volume) && differences(row, claim, volume).is_empty())
 }
 
 /// How a volume fails a claim. One that is asked for by name need not match the selector, and one that is reserved for
@@ -162,10 +172,14 @@ fn differences(row: &Row, claim: &ClaimFacts, volume_row: &Row) -> Vec<Text> {
 fn nearest(context: &Context, row: &Row, claim: &ClaimFacts, volumes: &Rows) -> Diagnosis {
     let (name, wanted, size, modes) = (&row.name, &claim.volume, &claim.size, claim.access_modes.join(","));
     let considered = volumes.with::<VolumeFacts>().filter(|(volume, _)| wanted.is_empty() || *volume.name == **wanted);
-    let ranked = considered.map(|(volume, facts)| {
-        let other_class = facts.class != claim.class.as_deref().unwrap_or_default();
-        ((other_class, facts.phase == "Bound"), differences(row, claim, volume), volume)
-    });
+    let rank =
+        |facts: &VolumeFacts| (facts.class != claim.class.as_deref().unwrap_or_default(), facts.phase == "Bound");
+    let mut considered: Vec<_> = considered.collect();
+    considered.sort_by_key(|(_, facts)| rank(facts));
+    let ranked = considered
+        .iter()
+        .take(MAX_COMPARED)
+        .map(|(volume, facts)| (rank(facts), differences(row, claim, volume), volume));
     let Some((_, differences, volume)) = ranked.min_by_key(|(rank, differences, _)| (*rank, differences.len())) else {
         let sentence = match wanted.is_empty() {
             true => text!(
@@ -176,7 +190,7 @@ fn nearest(context: &Context, row: &Row, claim: &ClaimFacts, volumes: &Rows) -> 
                 "Volume {wanted}, which claim {name} names, does not exist.",
                 "声明 {name} 指定的存储卷 {wanted} 不存在。"
             )
-            .then(crate::features::problems::context::suggest(wanted, volumes.names())),
+            .then(suggest(wanted, volumes.names())),
         };
         return Diagnosis::new(Code::NoVolumeMatches, row, sentence);
     };
@@ -210,32 +224,37 @@ fn no_default(context: &Context, row: &Row, classes: &Rows) -> Option<Diagnosis>
 
 fn unprovisioned(context: &Context, row: &Row, class: &str, provisioner: &str) -> Option<Diagnosis> {
     let (name, events) = (&row.name, context.events(row));
-    let found = match events.iter().find(|event| event.reason == "ProvisioningFailed") {
-        Some(event) => {
-            let sentence = text!(
-                "Provisioner {provisioner} of class {class} fails to make a volume for claim {name}.",
-                "存储类 {class} 的供应程序 {provisioner} 无法为声明 {name} 创建存储卷。"
-            );
-            return Some(Diagnosis::new(Code::NoProvisioner, row, sentence).quoting(&event.message));
-        }
-        None => text!(
-            "Provisioner {provisioner} of class {class} has made no volume for claim {name}, and has reported no error.",
-            "存储类 {class} 的供应程序 {provisioner} 没有为声明 {name} 创建存储卷，也没有报告错误。"
-        ),
-    };
-    // A delayed claim's time begins with its pod.
-    let pods = context.living_pods().unwrap_or_default();
-    let users = pods
-        .iter()
-        .filter(|pod| pod.facts::<PodFacts>().is_some_and(|pod| pod.spec.reference(VOLUME_CLAIMS, name).is_some()));
-    let since = users.map(|pod| pod.created_at()).min().unwrap_or_default().max(row.created_at());
-    context.has_lasted(since, PROVISIONING_SECONDS).then(|| Diagnosis::new(Code::NoProvisioner, row, found))
+    if let Some(event) = events.iter().find(|event| event.reason == "ProvisioningFailed") {
+        let sentence = text!(
+            "Provisioner {provisioner} of class {class} fails to make a volume for claim {name}.",
+            "存储类 {class} 的供应程序 {provisioner} 无法为声明 {name} 创建存储卷。"
+        );
+        // Its next attempt often succeeds.
+        let is_due = context.has_lasted(second_of(&event.first), RETRYING_SECONDS);
+        return is_due.then(|| Diagnosis::new(Code::NoProvisioner, row, sentence).quoting(&event.message));
+    }
+    let sentence = text!(
+        "Provisioner {provisioner} of class {class} has made no volume for claim {name}, and has reported no error.",
+        "存储类 {class} 的供应程序 {provisioner} 没有为声明 {name} 创建存储卷，也没有报告错误。"
+    );
+    // A provisioner says so when it starts on a volume, and some take many minutes.
+    if events.iter().any(|event| event.reason == "Provisioning") {
+        let sentence =
+            text!("Provisioner {provisioner} is making its volume.", "供应程序 {provisioner} 正在为它创建存储卷。");
+        return Some(Diagnosis::new(Code::Note, row, sentence));
+    }
+    // A delayed claim's time begins when the controller first asks for its volume.
+    let asked =
+        events.iter().filter(|event| event.reason == "ExternalProvisioning").map(|event| second_of(&event.first));
+    let first_use = || context.users_of(row).map(|pod| pod.created_at()).min();
+    let since = asked.min().or_else(first_use).unwrap_or_default().max(row.created_at());
+    context.has_lasted(since, PROVISIONING_SECONDS).then(|| Diagnosis::new(Code::NoProvisioner, row, sentence))
 }
 
 /// For a reader who may not list classes or volumes.
 fn from_events(context: &Context, row: &Row, class: &str) -> Option<Diagnosis> {
     let (name, events) = (&row.name, context.events(row));
-    let said = events.first().map_or("", |event| &event.message);
+    let said = events.iter().find(|event| event.warning).or(events.first()).map_or("", |event| &event.message);
     if said.starts_with("storageclass") && said.ends_with("not found") {
         let sentence =
             text!("Storage class {class} of claim {name} does not exist.", "声明 {name} 的存储类 {class} 不存在。");

@@ -7,7 +7,6 @@ use crate::base::text::{Label, some_of};
 use crate::features::problems::Code;
 use crate::features::problems::context::{Context, Row};
 use crate::features::problems::diagnosis::{Diagnosis, Role};
-use crate::features::problems::facts::PodFacts;
 use crate::kube::resources::{NAMESPACES, PODS, VOLUME_CLAIMS};
 use crate::kube::views::Object;
 use crate::text;
@@ -60,16 +59,9 @@ fn diagnose(context: &Context, finalizers: &[String], rows: &[&Row]) -> Option<D
             "{name} 删除受阻：正在等待 finalizer {all}。"
         ),
     };
-    let pods = if first.is(VOLUME_CLAIMS) {
-        context.snapshot.peek(PODS, Some(&first.namespace)).unwrap_or_default()
-    } else {
-        Default::default()
-    };
-    let users: Vec<_> = pods
-        .with::<PodFacts>()
-        .filter(|(_, pod)| pod.spec.reference(VOLUME_CLAIMS, &first.name).is_some())
-        .map(|(pod, _)| pod)
-        .collect();
+    // A namespace's claims are also judged with the namespace itself.
+    let elsewhere = (*first.namespace != *context.namespace).then(|| Context::new(context.snapshot, &first.namespace));
+    let users = if first.is(VOLUME_CLAIMS) { elsewhere.as_ref().unwrap_or(context).holders_of(first) } else { &[] };
     let names = some_of(&users.iter().map(|pod| &pod.name).collect::<Vec<_>>());
     let used =
         (!users.is_empty()).then(|| text!("These pods still use it: {names}.", "以下容器组仍在使用它：{names}。"));

@@ -1,13 +1,14 @@
 //! The claims that a pod waits for.
 
+use super::quotas;
 use super::troubled_pod::TroubledPod;
-use crate::base::text::Label;
-use crate::features::problems::Code;
+use crate::base::text::{Label, Text};
 use crate::features::problems::context::{Lookup, Row};
-use crate::features::problems::diagnosis::Diagnosis;
-use crate::features::problems::facts::{ClaimFacts, PodFacts};
+use crate::features::problems::diagnosis::{Diagnosis, Role};
+use crate::features::problems::facts::ClaimFacts;
+use crate::features::problems::{Code, Severity};
 use crate::kube::dra::CLAIMS;
-use crate::kube::resources::VOLUME_CLAIMS;
+use crate::kube::resources::{DEPLOYMENTS, VOLUME_CLAIMS};
 use crate::text;
 
 /// The volume claims of a pod that exist and may be read, with those made for its ephemeral volumes.
@@ -28,7 +29,8 @@ pub fn unusable(pod: &TroubledPod) -> Option<Diagnosis> {
     pod.facts.spec.names_of(VOLUME_CLAIMS).find_map(|name| match pod.context.find(VOLUME_CLAIMS, name) {
         Lookup::Absent(suggestion) => {
             let sentence = text!("Volume claim {name} does not exist.", "存储卷声明 {name} 不存在。").then(suggestion);
-            Some(pod.diagnose(Code::ClaimMissing, sentence).step(pod.edit_reference(VOLUME_CLAIMS, name)))
+            let found = pod.diagnose(Code::ClaimMissing, sentence).detail(quotas::used_up(pod.context, VOLUME_CLAIMS));
+            Some(found.step(pod.edit_reference(VOLUME_CLAIMS, name)))
         }
         Lookup::Found(claim) if claim.is_deleting() => Some(pod.diagnose(
             Code::ClaimMissing,
@@ -43,7 +45,7 @@ pub fn unusable(pod: &TroubledPod) -> Option<Diagnosis> {
                 "Volume claim {name} is ReadWriteOncePod, and pod {other} uses it.",
                 "存储卷声明 {name} 的访问模式为 ReadWriteOncePod，且正被容器组 {other} 使用。"
             );
-            Some(pod.diagnose(Code::VolumeHeld, sentence).linking([pod.context.link(&holder)]))
+            Some(held_by(pod, &holder, sentence))
         }
         _ => None,
     })
@@ -51,12 +53,14 @@ pub fn unusable(pod: &TroubledPod) -> Option<Diagnosis> {
 
 /// Another pod that is on a node and uses a claim.
 fn holder(pod: &TroubledPod, claim: &Row, is_wanted: impl Fn(&Row) -> bool) -> Option<Row> {
-    let uses = |other: &Row| {
-        other.facts::<PodFacts>().is_some_and(|facts| facts.spec.reference(VOLUME_CLAIMS, &claim.name).is_some())
-    };
-    let others =
-        pod.context.living_pods()?.into_iter().filter(|other| other.uid != pod.row.uid && other.node.is_some());
-    others.filter(|other| uses(other) && is_wanted(other)).min_by_key(|other| other.created.clone())
+    let others = pod.context.users_of(claim).filter(|other| other.uid != pod.row.uid && other.node.is_some());
+    others.filter(|other| is_wanted(other)).min_by_key(|other| &other.created).cloned()
+}
+
+/// A holder that is on its way out is waited for, unless it is stuck.
+fn held_by(pod: &TroubledPod, holder: &Row, sentence: Text) -> Diagnosis {
+    let found = pod.diagnose(Code::VolumeHeld, sentence).linking([pod.context.link(holder)]);
+    if holder.is_deleting() { found.caused_by(Role::Symptom, [holder]) } else { found }
 }
 
 /// Of the controller's `Multi-Attach error for volume "pv" …`. `None` once no pod elsewhere holds it.
@@ -74,17 +78,19 @@ pub fn held(pod: &TroubledPod, message: &str) -> Option<Diagnosis> {
                 "Volume {volume} of claim {name} can be attached to one node only, and pod {other} holds it on node {node}.",
                 "声明 {name} 的存储卷 {volume} 只能挂接到一个节点，而节点 {node} 上的容器组 {other} 正占用它。"
             );
-            pod.diagnose(Code::VolumeHeld, sentence).linking([pod.context.link(claim), pod.context.link(&holder)])
+            held_by(pod, &holder, sentence).linking([pod.context.link(claim)])
         }
         None if claim.is_some() && message.contains("already used by pod") => return None,
-        None => pod.diagnose(
-            Code::VolumeHeld,
-            text!("Volume {volume} is still attached to another node.", "存储卷 {volume} 仍挂接在另一个节点上。"),
-        ),
+        None => pod
+            .diagnose(
+                Code::VolumeHeld,
+                text!("Volume {volume} is still attached to another node.", "存储卷 {volume} 仍挂接在另一个节点上。"),
+            )
+            .severity(Severity::Warning),
     };
     let top = pod.context.top(pod.row);
     let edit = top
-        .is(crate::kube::resources::DEPLOYMENTS)
+        .is(DEPLOYMENTS)
         .then(|| pod.context.edit(&top, "spec.strategy", Label("Edit the strategy", "修改更新策略")));
     Some(found.quoting(message).step(edit))
 }

@@ -5,25 +5,19 @@ use crate::features::problems::Code;
 use crate::features::problems::context::{Context, Row};
 use crate::features::problems::diagnosis::{Diagnosis, Role};
 use crate::features::problems::facts::WorkloadFacts;
-use crate::kube::resources::{DAEMON_SETS, DEPLOYMENTS, PODS, STATEFUL_SETS};
+use crate::kube::resources::{DAEMON_SETS, DEPLOYMENTS, PODS, REPLICA_SETS, STATEFUL_SETS};
 use crate::text;
 
 /// How long a workload may have no ready pod, when no pod says why.
 const STARTING_SECONDS: i64 = 120;
 
 pub fn check(context: &Context) -> Vec<Diagnosis> {
-    let (mut found, mut owners) = (Vec::new(), None);
+    let mut found = Vec::new();
     for rows in [DEPLOYMENTS, STATEFUL_SETS, DAEMON_SETS].map(|resource| context.each(resource)) {
         for (row, workload) in rows.with::<WorkloadFacts>().filter(|(row, _)| !row.is_deleting()) {
             found.extend(deadline(context, row, workload).or_else(|| no_node(context, row, workload)));
             if workload.desired > 0 && workload.ready == 0 {
-                let with_pods = owners.get_or_insert_with(|| {
-                    let tops = |pods: Vec<Row>| {
-                        pods.iter().map(|pod| context.top(pod).uid.clone()).collect::<std::collections::HashSet<_>>()
-                    };
-                    context.living_pods().map(tops)
-                });
-                found.extend(unexplained(context, row, workload, with_pods.as_ref().map(|all| all.contains(&row.uid))));
+                found.extend(unexplained(context, row, workload));
             }
         }
     }
@@ -50,13 +44,12 @@ fn no_node(context: &Context, row: &Row, workload: &WorkloadFacts) -> Option<Dia
     Some(Diagnosis::new(Code::NoNodeMatches, row, sentence.then(asks)).step(edit))
 }
 
-/// `has_pods` is `None` if they may not be read.
-fn unexplained(context: &Context, row: &Row, workload: &WorkloadFacts, has_pods: Option<bool>) -> Option<Diagnosis> {
-    let desired = workload.desired;
+fn unexplained(context: &Context, row: &Row, workload: &WorkloadFacts) -> Option<Diagnosis> {
+    let (desired, has_pods) = (workload.desired, context.living_pods().map(|_| !context.pods_of(row).is_empty()));
     let why = match has_pods {
         Some(true) => return None,
         // Without its ReplicaSets, its pods are not known as its own.
-        Some(false) if context.list(crate::kube::resources::REPLICA_SETS).is_some() => {
+        Some(false) if context.list(REPLICA_SETS).is_some() => {
             text!(
                 "No pod is known to belong to it, and its controller does not say why.",
                 "没有找到属于它的容器组，其控制器也未说明原因。"

@@ -2,8 +2,8 @@
 
 use jiff::{SignedDuration, Zoned};
 
-use super::calendar::Calendar;
 use crate::base::text::Text;
+use crate::kube::cron::Calendar;
 use crate::text;
 
 const WEEKDAYS: [&str; 7] = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];

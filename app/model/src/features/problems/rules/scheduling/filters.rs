@@ -49,6 +49,7 @@ pub struct Filters<'a> {
     pod: &'a TroubledPod<'a>,
     nodes: &'a Rows,
     memo: &'a OccupancyMemo,
+    with_terminating: bool,
     placement: Placement,
     /// For each claim, the volumes of which it needs one.
     volumes: Vec<(Row, Vec<Row>)>,
@@ -57,7 +58,7 @@ pub struct Filters<'a> {
 }
 
 impl<'a> Filters<'a> {
-    pub fn new(pod: &'a TroubledPod<'a>, nodes: &'a Rows, memo: &'a OccupancyMemo) -> Self {
+    pub fn new(pod: &'a TroubledPod<'a>, nodes: &'a Rows, memo: &'a OccupancyMemo, with_terminating: bool) -> Self {
         let usable = |row: Row| {
             let claim: &ClaimFacts = row.facts()?;
             let volumes = match claim.is_bound() {
@@ -67,11 +68,19 @@ impl<'a> Filters<'a> {
             Some((row, volumes))
         };
         let volumes = volumes::claims(pod).into_iter().filter_map(usable).collect();
-        Self { pod, nodes, memo, placement: Placement::of_pod(pod.spec()), volumes, peers: OnceCell::new() }
+        Self {
+            pod,
+            nodes,
+            memo,
+            with_terminating,
+            placement: Placement::of_pod(pod.spec()),
+            volumes,
+            peers: OnceCell::new(),
+        }
     }
 
-    /// `None` if some node passes them all.
-    pub fn misfits(&self) -> Option<BTreeMap<Misfit, Vec<RuledOut<'a>>>> {
+    /// Or else a node that passes them all.
+    pub fn misfits(&self) -> Result<BTreeMap<Misfit, Vec<RuledOut<'a>>>, &'a NodeFacts> {
         let mut groups = BTreeMap::<_, Vec<_>>::new();
         // A DaemonSet's pod is made for one node.
         let own = self
@@ -84,9 +93,9 @@ impl<'a> Filters<'a> {
         let considered = own.map_or(&self.nodes[..], std::slice::from_ref);
         for node in considered.iter().filter_map(|row| row.facts::<NodeFacts>()) {
             let mut ruled_out = RuledOut { node, free: 0, is_exact: true, holder: None };
-            groups.entry(self.misfit(&mut ruled_out)?).or_default().push(ruled_out);
+            groups.entry(self.misfit(&mut ruled_out).ok_or(node)?).or_default().push(ruled_out);
         }
-        Some(groups)
+        Ok(groups)
     }
 
     fn misfit(&self, ruled_out: &mut RuledOut) -> Option<Misfit> {
@@ -96,7 +105,7 @@ impl<'a> Filters<'a> {
             return Some(misfit);
         }
         let (occupancy, topology) = self.peers.get_or_init(|| {
-            let occupancy = self.memo.get(self.pod.context);
+            let occupancy = self.memo.get(self.pod.context, self.with_terminating);
             let topology = Topology::of(self.pod, self.nodes, &self.placement, &occupancy);
             (occupancy, topology)
         });

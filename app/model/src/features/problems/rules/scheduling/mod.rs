@@ -15,34 +15,56 @@ use super::troubled_pod::TroubledPod;
 use super::volumes;
 use crate::base::text::{Label, Text, some_of};
 use crate::cache::interner::Labels;
+use crate::cache::snapshot::Rows;
+use crate::features::problems::context::Row;
 use crate::features::problems::diagnosis::{Diagnosis, Role};
-use crate::features::problems::facts::{ClaimFacts, KeptJson, Scheduling};
+use crate::features::problems::facts::{ClaimFacts, KeptJson, PodFacts, Scheduling};
 use crate::features::problems::{Code, Severity};
+use crate::kube::conditions::second_of;
 use crate::kube::resources::NODES;
 use crate::text;
 
 const DEFAULT_SCHEDULER: &str = "default-scheduler";
-/// How long a scheduler may take to look at a pod. The default one may have a long queue.
-const DEFAULT_QUEUE_SECONDS: i64 = 60;
-const OTHER_QUEUE_SECONDS: i64 = 15;
+/// How long a scheduler may take to look at a pod. The default one has twice as long, and a queue adds to that.
+const QUEUE_SECONDS: i64 = 15;
+const PODS_A_SECOND: usize = 10;
 /// How long the scheduler may refuse a pod for a reason that no rule finds, such as a volume that is being made.
 const UNEXPLAINED_SECONDS: i64 = 40;
+/// How long a node that an autoscaler has ordered may take to come.
+const SCALING_SECONDS: i64 = 600;
+/// An owner's further pods are taken to be like the last of so many that differ, as those of a StatefulSet do.
+const JUDGED_FOR_AN_OWNER: usize = 10;
+
+#[derive(Clone)]
+enum Judgement {
+    NoNode(Box<Explanation>),
+    /// A node fits once its terminating pods are gone.
+    After(Vec<Row>),
+    Fits,
+}
+
+/// The spec and the labels of some pods, and their judgement.
+type Judged = ((KeptJson, Labels), Judgement);
 
 pub struct Scheduler<'a> {
     memo: &'a OccupancyMemo,
-    /// The pods of one template are judged once.
-    explained: RefCell<HashMap<(KeptJson, Labels), Option<Explanation>>>,
+    /// How many of the namespace's pods no scheduler has looked at.
+    queued: usize,
+    /// By owner. The pods of one template are judged once.
+    judged: RefCell<HashMap<Box<str>, Vec<Judged>>>,
 }
 
 impl<'a> Scheduler<'a> {
-    pub fn new(memo: &'a OccupancyMemo) -> Self {
-        Self { memo, explained: RefCell::default() }
+    pub fn new(memo: &'a OccupancyMemo, pods: &Rows) -> Self {
+        let troubles = pods.with::<PodFacts>().filter_map(|(_, pod)| pod.trouble.as_deref());
+        let queued = troubles.filter(|trouble| trouble.scheduling == Scheduling::Unseen).count();
+        Self { memo, queued, judged: RefCell::default() }
     }
 
     pub fn diagnose(&self, pod: &TroubledPod) -> Option<Diagnosis> {
         match &pod.trouble.scheduling {
             Scheduling::Refused(said) => volumes::unusable(pod).or_else(|| self.refused(pod, said)),
-            Scheduling::Unseen => unseen(pod),
+            Scheduling::Unseen => unseen(pod, self.queued),
             Scheduling::Gated => {
                 let gates = some_of(&pod.spec().scheduling_gates().iter().map(|gate| gate.name()).collect::<Vec<_>>());
                 Some(pod.diagnose(
@@ -54,35 +76,63 @@ impl<'a> Scheduler<'a> {
         }
     }
 
+    fn judge(&self, pod: &TroubledPod, nodes: &Rows) -> Judgement {
+        let (mut all, template) = (self.judged.borrow_mut(), (pod.trouble.spec.clone(), pod.row.labels.clone()));
+        let own = all.entry(pod.row.owner.as_deref().unwrap_or(&pod.row.uid).into()).or_default();
+        // A DaemonSet's pods each have one node to judge.
+        let is_shared = pod.facts.intended_node.is_none();
+        let known = own.iter().find(|(other, _)| *other == template).or(own.get(JUDGED_FOR_AN_OWNER - 1));
+        if let Some((_, judgement)) = known.filter(|_| is_shared) {
+            return judgement.clone();
+        }
+        let misfits = |with_terminating| Filters::new(pod, nodes, self.memo, with_terminating).misfits();
+        let judgement = misfits(true).map_or(Judgement::Fits, |groups| match misfits(false) {
+            Ok(_) => Judgement::NoNode(Box::new(wording::explain(pod, &groups))),
+            Err(node) => {
+                let terminating = &self.memo.get(pod.context, false).left_out;
+                Judgement::After(
+                    terminating.iter().filter(|one| one.node.as_deref() == Some(&node.name)).cloned().collect(),
+                )
+            }
+        });
+        own.extend(is_shared.then(|| (template, judgement.clone())));
+        judgement
+    }
+
     fn refused(&self, pod: &TroubledPod, said: &str) -> Option<Diagnosis> {
         let mut awaited = volumes::claims(pod);
         awaited.retain(|claim| claim.facts::<ClaimFacts>().is_some_and(|claim| !claim.is_bound()));
         awaited.extend(volumes::device_claims(pod));
         let nodes = pod.context.list(NODES);
-        let explanation = nodes.as_ref().and_then(|nodes| {
-            let explain = || Some(wording::explain(pod, &Filters::new(pod, nodes, self.memo).misfits()?));
-            self.explained
-                .borrow_mut()
-                .entry((pod.trouble.spec.clone(), pod.row.labels.clone()))
-                .or_insert_with(explain)
-                .clone()
-        });
         let no_node = text!("The scheduler finds no node for the pod.", "调度器找不到可运行该容器组的节点。");
-        let found = match explanation {
+        if is_getting_a_node(pod) {
+            let sentence = text!("An autoscaler is adding a node for its pod.", "自动伸缩器正在为其容器组添加节点。");
+            return Some(pod.diagnose(Code::Note, sentence).quoting(said));
+        }
+        let found = match nodes.as_ref().map(|nodes| self.judge(pod, nodes)) {
             // Mending a claim would not be enough, so this is a cause of its own.
-            Some(Explanation { sentence, others, variant, step }) => {
+            Some(Judgement::NoNode(explanation)) => {
+                let Explanation { sentence, others, variant, step } = *explanation;
                 let found = pod.diagnose(Code::Unschedulable, no_node.then(sentence)).variant(variant).step(step);
                 return Some(others.into_iter().fold(found, Diagnosis::detail).quoting(said));
             }
-            None if nodes.is_none() => {
+            Some(Judgement::After(terminating)) => {
+                let sentence =
+                    text!("Another pod waits for its place on the node.", "另一个容器组在等待它在节点上的位置。");
+                return Some(pod.diagnose(Code::Unschedulable, sentence).caused_by(Role::Symptom, &terminating));
+            }
+            None => {
                 let unknown = text!(
                     "Which demand the nodes miss is not known without the right to list them.",
                     "没有列出节点的权限，无法得知节点不满足哪一项要求。"
                 );
                 pod.diagnose(Code::Unschedulable, no_node.then(wording::demands(pod)).then(unknown))
             }
-            None => {
-                let unknown = text!("The cause is none that Kubridge checks.", "原因不在 Kubridge 的检查范围之内。");
+            Some(Judgement::Fits) => {
+                let unknown = text!(
+                    "A node passes all that Kubridge checks, so the cause has just gone or is not known.",
+                    "有节点通过了 Kubridge 的所有检查，因此原因要么刚刚消除，要么未知。"
+                );
                 pod.diagnose(Code::Unschedulable, no_node.then(unknown)).severity(Severity::Warning)
             }
         };
@@ -96,11 +146,18 @@ impl<'a> Scheduler<'a> {
     }
 }
 
+/// By the events of Cluster Autoscaler and Karpenter.
+fn is_getting_a_node(pod: &TroubledPod) -> bool {
+    let mut orders =
+        pod.events().iter().filter(|event| matches!(event.reason.as_str(), "TriggeredScaleUp" | "Nominated"));
+    orders.next_back().is_some_and(|first| !pod.context.has_lasted(second_of(&first.first), SCALING_SECONDS))
+}
+
 fn waits() -> Text {
     text!("Its pod cannot be scheduled without it.", "它的容器组因此无法调度。")
 }
 
-fn unseen(pod: &TroubledPod) -> Option<Diagnosis> {
+fn unseen(pod: &TroubledPod, queued: usize) -> Option<Diagnosis> {
     let name = pod.spec().scheduler_name();
     let is_default = name == DEFAULT_SCHEDULER;
     let sentence = text!(
@@ -118,6 +175,6 @@ fn unseen(pod: &TroubledPod) -> Option<Diagnosis> {
     if !awaited.is_empty() {
         return Some(pod.diagnose(Code::Unschedulable, waits()).caused_by(Role::Symptom, &awaited));
     }
-    let is_due = pod.has_lasted(if is_default { DEFAULT_QUEUE_SECONDS } else { OTHER_QUEUE_SECONDS });
+    let is_due = pod.has_lasted(QUEUE_SECONDS * (1 + i64::from(is_default)) + (queued / PODS_A_SECOND) as i64);
     is_due.then(|| pod.diagnose(Code::NoScheduler, sentence.then(usual)).step(edit))
 }

@@ -1,6 +1,6 @@
 //! What the pods on each node take of it.
 
-use std::cell::RefCell;
+use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -18,6 +18,8 @@ pub struct Occupancy {
     pub pods: Vec<Row>,
     /// Those of them that have a required anti-affinity.
     pub repelling: Vec<Row>,
+    /// The terminating pods, if it does not count them.
+    pub left_out: Vec<Row>,
 }
 
 #[derive(Default)]
@@ -27,23 +29,28 @@ struct NodeLoad {
     host_ports: Vec<(Port, Row)>,
 }
 
-/// The whole cluster's, for one round of namespaces.
+/// For one round of namespaces: the whole cluster's, as it is and as it will be once the terminating pods are gone.
 #[derive(Default)]
-pub struct OccupancyMemo(RefCell<Option<Arc<Occupancy>>>);
+pub struct OccupancyMemo([OnceCell<Arc<Occupancy>>; 2]);
 
 impl OccupancyMemo {
-    pub fn get(&self, context: &Context) -> Arc<Occupancy> {
+    pub fn get(&self, context: &Context, with_terminating: bool) -> Arc<Occupancy> {
+        let of = |pods: &Rows, is_complete| Arc::new(Occupancy::of(pods, is_complete, with_terminating));
         match context.snapshot.list(PODS, None) {
-            Ok(pods) => self.0.borrow_mut().get_or_insert_with(|| Arc::new(Occupancy::of(&pods, true))).clone(),
-            Err(_) => Arc::new(Occupancy::of(&context.each(PODS), false)),
+            Ok(pods) => self.0[usize::from(with_terminating)].get_or_init(|| of(&pods, true)).clone(),
+            Err(_) => of(&context.each(PODS), false),
         }
     }
 }
 
 impl Occupancy {
-    fn of(pods: &Rows, is_complete: bool) -> Self {
+    fn of(pods: &Rows, is_complete: bool, with_terminating: bool) -> Self {
         let mut all = Self { is_complete, ..Self::default() };
         for (row, pod) in pods.with::<PodFacts>().filter(|(_, pod)| !pod.finished) {
+            if row.is_deleting() && !with_terminating {
+                all.left_out.push(row.clone());
+                continue;
+            }
             let Some(node) = &row.node else { continue };
             let load = all.nodes.entry(node.clone()).or_default();
             for (name, amount) in

@@ -23,8 +23,11 @@ pub struct Explanation {
 }
 
 pub fn explain(pod: &TroubledPod, groups: &BTreeMap<Misfit, Vec<RuledOut>>) -> Explanation {
-    let mut sentences = groups.iter().rev().map(|(misfit, nodes)| sentence(pod, misfit, nodes));
-    let furthest = groups.keys().next_back();
+    let mut groups: Vec<_> = groups.iter().rev().collect();
+    // Few pods are meant for the control plane, so its taint is seldom the one to act on.
+    groups.sort_by_key(|(misfit, _)| matches!(misfit, Misfit::Excluded(Exclusion::Taint { taint, .. }) if taint.starts_with("node-role.kubernetes.io/control-plane") || taint.starts_with("node-role.kubernetes.io/master")));
+    let mut sentences = groups.iter().map(|(misfit, nodes)| sentence(pod, misfit, nodes));
+    let furthest = groups.first().map(|(misfit, _)| *misfit);
     Explanation {
         sentence: sentences.next().unwrap_or_else(|| text!("The cluster has no nodes.", "集群中没有节点。")),
         others: sentences.collect(),
