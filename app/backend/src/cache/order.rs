@@ -21,8 +21,7 @@ pub struct Order {
 enum Key {
     /// Gives all rows the same rank.
     None,
-    /// Equally healthy rows stand by the cell at this place, from the greatest down.
-    Health(Option<usize>),
+    Health(ByHealth),
     Namespace,
     Name,
     Age,
@@ -31,10 +30,19 @@ enum Key {
     Node,
 }
 
+/// What a kind adds to the order by health.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct ByHealth {
+    /// Equally healthy rows stand by the cell at this place, from the greatest down.
+    pub latest_first: Option<usize>,
+    /// The first cell has a colour of its own, and a row stands no later than that says.
+    pub keeps_colours: bool,
+}
+
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub enum Rank<'a> {
     None,
-    Health(Health, Reverse<Option<&'a Cell>>),
+    Health([Health; 2], Reverse<Option<&'a Cell>>),
     Name(Natural<&'a str>),
     /// Is only looked up, so any order will do.
     Id(&'a str),
@@ -62,7 +70,16 @@ impl Order {
     pub fn rank(self, entry: &CachedRow) -> Rank<'_> {
         match self.key {
             Key::None => Rank::None,
-            Key::Health(cell) => Rank::Health(entry.health, Reverse(cell.and_then(|cell| entry.cells.get(cell)))),
+            Key::Health(ByHealth { latest_first, keeps_colours }) => {
+                let colour = match entry.cells.first() {
+                    Some(Cell::Ratio(colour, ..)) if keeps_colours => *colour,
+                    _ => entry.health,
+                };
+                Rank::Health(
+                    [entry.health.min(colour), colour],
+                    Reverse(latest_first.and_then(|cell| entry.cells.get(cell))),
+                )
+            }
             Key::Namespace => Rank::Name(Natural(&entry.namespace)),
             Key::Name => Rank::Name(Natural(&entry.name)),
             Key::Age => Rank::Age(Reverse(&entry.created)),
@@ -103,24 +120,19 @@ pub struct Orders {
     kept: Vec<(Order, OnceLock<Vec<Arc<CachedRow>>>)>,
     /// For each column, how many of its cells can only be durations.
     durations: Vec<usize>,
-    /// The column by which equally healthy rows stand, from the greatest down.
-    latest_first: Option<usize>,
+    pub by_health: ByHealth,
 }
 
 impl Orders {
     /// Has room for every order that [`Self::parse`] gives for these columns.
-    pub fn new<'a>(
-        columns: &[Column],
-        latest_first: Option<usize>,
-        rows: impl Iterator<Item = &'a Arc<CachedRow>>,
-    ) -> Self {
+    pub fn new<'a>(columns: &[Column], by_health: ByHealth, rows: impl Iterator<Item = &'a Arc<CachedRow>>) -> Self {
         let durations = vec![0; columns.len()];
-        let own = [Key::None, Key::Health(latest_first), Key::Namespace, Key::Name, Key::Age];
+        let own = [Key::None, Key::Health(by_health), Key::Namespace, Key::Name, Key::Age];
         let cells = (0..columns.len()).flat_map(|cell| Scale::ALL.map(|scale| Key::Cell(cell, scale)));
         let keys = own.into_iter().chain(cells);
         let orders = keys.flat_map(|key| [false, true].map(|descending| Order { key, descending }));
         let kept = orders.chain([Order::OWNER, Order::NODE]).map(|order| (order, OnceLock::new())).collect();
-        let mut orders = Self { kept, durations, latest_first };
+        let mut orders = Self { kept, durations, by_health };
         rows.for_each(|row| orders.count_durations(row, 1));
         orders
     }
@@ -129,7 +141,7 @@ impl Orders {
     pub fn parse(&self, sort: &str, columns: &[Column]) -> Order {
         let column = |id: &str| columns.iter().position(|column| column.id == id);
         let key = match sort.trim_start_matches('-') {
-            "" => Key::Health(self.latest_first),
+            "" => Key::Health(self.by_health),
             "cluster" => Key::None,
             "namespace" => Key::Namespace,
             "name" => Key::Name,

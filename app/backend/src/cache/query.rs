@@ -195,11 +195,8 @@ mod tests {
 
     #[test]
     fn the_unhealthy_of_all_clusters_come_first() {
-        assert_eq!(
-            page(ListQuery { size: 2, ..Default::default() }),
-            (vec!["one/db".into(), "one/web-cache".into()], 5)
-        );
-        assert_eq!(page(ListQuery { size: 2, page: 1, ..Default::default() }).0, ["two/web", "one/web"]);
+        assert_eq!(page(ListQuery { size: 2, ..Default::default() }), (vec!["one/db".into(), "two/web".into()], 5));
+        assert_eq!(page(ListQuery { size: 2, page: 1, ..Default::default() }).0, ["one/web-cache", "one/web"]);
     }
 
     #[test]
@@ -212,7 +209,7 @@ mod tests {
         let search = Search::new(&ListQuery { owners: Some(vec!["x".into()]), ..Default::default() }).unwrap();
         let page = search.page(&[&search.matches(&store, &Arc::new(verdicts))]);
         let rows: Vec<_> = page.rows.iter().map(|row| (row.name.as_str(), row.health)).collect();
-        assert_eq!(rows, [("c", Health::Failing), ("b", Health::Healthy), ("a", Health::Neutral)]);
+        assert_eq!(rows, [("c", Health::Failing), ("a", Health::Neutral), ("b", Health::Healthy)]);
         assert_eq!((page.total, &page.rows[0].cells[0]), (3, &Cell::ready(3, 3)));
     }
 

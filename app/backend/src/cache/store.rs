@@ -16,7 +16,7 @@ use kubridge_model::list::server_columns;
 use kubridge_model::list::server_columns::ServedCell;
 
 use super::journal::{Edit, Journal};
-use super::order::{Order, Orders, Rank};
+use super::order::{ByHealth, Order, Orders, Rank};
 use crate::cluster::watch::{Change, Item};
 
 /// Namespace and name.
@@ -46,7 +46,9 @@ impl RowStore {
         let columns: Vec<_> = table.iter().flat_map(|table| table.columns).map(ColumnSpec::column).collect();
         let (served_cells, entries, unconfirmed, interner, journal) = Default::default();
         let latest_first = table.and_then(|table| table.columns.iter().position(|column| column.latest_first));
-        let (freshness, orders) = (Freshness::Syncing(0), Orders::new(&columns, latest_first, std::iter::empty()));
+        let keeps_colours = table.and_then(|table| table.columns.first()).is_some_and(|column| column.keeps_colours);
+        let by_health = ByHealth { latest_first, keeps_colours };
+        let (freshness, orders) = (Freshness::Syncing(0), Orders::new(&columns, by_health, std::iter::empty()));
         Self { collection, freshness, columns, table, served_cells, entries, orders, unconfirmed, interner, journal }
     }
 
@@ -66,7 +68,7 @@ impl RowStore {
 
     /// Whether the colour of the first cell is the kind's own, whatever the verdict.
     pub(super) fn keeps_colours(&self) -> bool {
-        self.table.and_then(|table| table.columns.first()).is_some_and(|column| column.keeps_colours)
+        self.orders.by_health.keeps_colours
     }
 
     pub(super) fn order(&self, sort: &str) -> Order {
@@ -106,7 +108,8 @@ impl RowStore {
                     if self.table.is_none() {
                         (self.served_cells, self.columns) = server_columns::columns(&columns);
                         let latest_first = self.served_cells.iter().position(|cell| cell.is_last_seen);
-                        self.orders = Orders::new(&self.columns, latest_first, self.entries.values());
+                        let by_health = ByHealth { latest_first, keeps_colours: false };
+                        self.orders = Orders::new(&self.columns, by_health, self.entries.values());
                     }
                 }
                 items.iter().for_each(|item| self.insert(item));
