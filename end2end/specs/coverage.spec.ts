@@ -121,7 +121,7 @@ test("a canary waits for each node in turn, and stops when told to and at the fi
   await expect(page.getByRole("button", { name: "Old revision 3" })).toBeVisible();
   await page.getByRole("button", { name: "Pick all shown" }).click();
   await updateNodes(page, "2");
-  await expect(progress(page)).toContainText(/Stopped. The new pod on node-[12] has failed.*cannot be pulled. Nodes not begun: 1./);
+  await expect(progress(page)).toContainText(/Stopped. The new pod on node-[12] has failed.*cannot be pulled.*Nodes not begun: 1./);
   await expect(tiles(page)).toHaveText([/Failing/, /Failing/, /Old revision/]);
   expect(await images(ns)).toEqual([missing, missing, NEXT]);
 });

@@ -29,21 +29,22 @@ test("Ctrl-K leads to kinds, pages and objects, and reads nothing until a name i
     await expect.poll(() => bare.kubectl(`api-resources --api-group=${group} -o name`).catch(String)).toContain(`ganders.${group}`);
     await ns.apply({ apiVersion: `${group}/v1`, kind: "Gander", metadata: { name: "ledger-keeper" } });
     const kubridge = await startKubridge({ contexts: [bare.admin] });
-    await kubridge.open(page, ns.listPath(DAEMON_SETS));
-    await expect(rowNames(page)).toHaveText(["ledger"]);
+    // Any other page counts the problems, and for that watches every kind.
+    await kubridge.open(page, `/settings/menu?namespace=${ns.name}`);
+    const opener = page.getByRole("link", { name: "Kubridge" });
 
     await test.step("opening starts no watch, and Escape hands the focus back", async () => {
-      await page.getByLabel("Search by name").focus();
+      await opener.focus();
       await ask(page, "");
       await expect(box(page).getByRole("status")).toHaveText("10 found.");
-      expect((await usage(kubridge)).watches).toBe(1);
+      expect((await usage(kubridge)).watches).toBe(0);
       await page.keyboard.press("Escape");
-      await expect(page.getByLabel("Search by name")).toBeFocused();
+      await expect(opener).toBeFocused();
     });
     await test.step("a short name narrows the search to a custom resource, and to its watch", async () => {
       await ask(page, `${short}/keep`);
       await expect(options(page)).toHaveText([`ledger-keeper Gander · ${ns.name}`, /^All Gander with “keep”/]);
-      expect((await usage(kubridge)).watches).toBe(2);
+      expect((await usage(kubridge)).watches).toBe(1);
       await page.keyboard.press("ArrowUp");
       await page.keyboard.press("Enter");
       await expect(rowNames(page)).toHaveText(["ledger-keeper"]);

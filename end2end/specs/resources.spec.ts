@@ -51,7 +51,7 @@ test("a node shows its requests as kubectl sums them, its taints and its pods, a
 
 test("deleting a namespace warns that everything in it goes", async ({ bare, bareNs: ns, open, page }) => {
   await open(`/resources/namespaces/${encodeURIComponent(bare.id)}/-/${ns.name}`);
-  await expect(page.getByText("Nothing is failing.")).toBeVisible();
+  await expect(page.getByRole("heading", { name: "No problems" })).toBeVisible();
   await button(page, "Delete").click();
   const dialog = page.getByRole("dialog");
   await expect(dialog).toContainText("Everything in the namespace is deleted with it");

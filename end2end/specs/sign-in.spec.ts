@@ -223,6 +223,7 @@ test("two users on one cache see only their own, and a removed RoleBinding ends 
   const topics = [
     list(DAEMON_SETS, asked), list("events", asked, "-1"), { Overview: [main.id, asked, true] },
     list(DAEMON_SETS, asked, "blue"), list(DAEMON_SETS, []), list("events", []), list("namespaces", []),
+    { Problems: { clusters: [main.id], namespaces: asked, size: 25 } },
     { Object: { cluster: main.id, resource: DAEMON_SETS, namespace: blue.name, name: "blue-2" } },
   ];
   const url = team.kubridge.url(`/api/stream?${new URLSearchParams({ topics: JSON.stringify(topics) }).toString()}`);
@@ -233,6 +234,7 @@ test("two users on one cache see only their own, and a removed RoleBinding ends 
   expect(ours.pop().Err.kind).toBe("Forbidden");
   for (const [answers, own, foreign] of [[ours, "red-1", "blue-"], [theirs, "blue-1", "red-1"]] as const) {
     for (const index of [1, 2]) expect(JSON.stringify(answers[index])).toContain(`about ${own}`);
+    expect(JSON.stringify(answers[7].Ok.hints)).toContain(own);
     expect(JSON.stringify(answers)).not.toContain(foreign);
   }
 
@@ -277,14 +279,16 @@ test("identity headers count only from the proxy's address, and Impersonate head
   await expect.poll(() => remove(dev).then(() => ns.names("daemonsets"))).toEqual([]);
 });
 
-/** A stream's answer to each topic, once none of them is still syncing. */
+/** A stream's answer to each topic, once none of them is still syncing. The third is an overview. */
 async function settled(url: string, cookie: string, topics: number): Promise<Json[]> {
   const answers = new Map<number, Json>();
   const [reply] = (await once(get(url, { headers: { cookie }, agent: false }), "response")) as [IncomingMessage];
   for await (const line of createInterface(reply)) {
     const answer = line.startsWith("data:") && JSON.parse(line.slice(5)).Answer;
     if (answer) answers.set(answer[0], answer[1]);
-    if (answers.size === topics && !JSON.stringify([...answers]).includes('"Syncing"')) break;
+    // A tally that is forbidden in one namespace does not tell that it is syncing in the other.
+    const hasWarnings = answers.get(2)?.Ok.sections[1].rows.length > 0;
+    if (answers.size === topics && hasWarnings && !/"Syncing"|"is_syncing":true/.test(JSON.stringify([...answers]))) break;
   }
   reply.destroy();
   return Array.from({ length: topics }, (_, index) => answers.get(index));

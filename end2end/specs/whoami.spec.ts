@@ -7,7 +7,7 @@ import { createServer } from "node:http";
 import { createServer as createSecureServer, request as forward } from "node:https";
 import { delimiter, dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
-import { type Cluster, type Json, type Kubridge, expect, pod, test as base } from "../harness";
+import { type Cluster, type Json, type Kubridge, expect, test as base, warning } from "../harness";
 import { certificate } from "../harness/certificate";
 import { ForwardProxy } from "../harness/forward-proxy";
 import { Listener } from "../harness/relay";
@@ -338,13 +338,13 @@ users:
 test("a list takes as few bytes as kubectl's, unless compression is disabled, and stays live", async ({ bareNs: ns, closeLater, startKubridge }) => {
   const tcpProxy = await TcpProxy.to(ns.cluster.admin.server);
   closeLater(tcpProxy);
-  // No scheduler takes them, so no change travels while bytes are counted.
+  // No controller changes events, and a list of them starts no diagnosis, so nothing else travels while bytes are counted.
   const idle = (name: string) => {
-    const made = pod(name, { pod: { schedulerName: "none" } });
+    const made = warning(name, { apiVersion: "v1", kind: "ServiceAccount", name: "default", namespace: ns.name }, 1);
     const annotations = { random: randomBytes(4000).toString("base64"), repeated: "a setting\n".repeat(5000) };
     return { ...made, metadata: { ...made.metadata, annotations } };
   };
-  await ns.apply(...Array.from({ length: 40 }, (_, index) => idle(`pod-${index}`)));
+  await ns.apply(...Array.from({ length: 40 }, (_, index) => idle(`event-${index}`)));
   const entries = { gzip: { "disable-compression": false }, plain: { "disable-compression": true } };
   const file = (name: keyof typeof entries) => {
     const entry = { cluster: { server: tcpProxy.origin, ...entries[name] }, user: ns.cluster.admin.user };
@@ -359,17 +359,17 @@ test("a list takes as few bytes as kubectl's, unless compression is disabled, an
   const bytes = { gzip: 0, plain: 0 };
   for (const name of ["gzip", "plain"] as const) {
     const env = { KUBECONFIG: save(name, file(name)) };
-    bytes[name] = await counted(() => kubectl(["get", "--raw", `/api/v1/namespaces/${ns.name}/pods?resourceVersion=0`], env));
+    bytes[name] = await counted(() => kubectl(["get", "--raw", `/api/v1/namespaces/${ns.name}/events?resourceVersion=0`], env));
     const kubridge = await startKubridge({ contexts: [], env });
     await post(kubridge, "import-cluster", importingFile("imported", file(name)));
-    const total = (await ns.names("pods")).length;
+    const total = (await ns.names("events")).length;
     const lists: Awaited<ReturnType<typeof follow>>[] = [];
     for (const cluster of [name, "imported"]) {
       const query = { clusters: [cluster], namespaces: [ns.name] };
       // Discovery is no part of the list.
-      await (await follow(kubridge, { ...query, resource: "serviceaccounts" }))(1);
+      await (await follow(kubridge, { ...query, resource: "podtemplates" }))(0);
       const own = await counted(async () => {
-        lists.unshift(await follow(kubridge, { ...query, resource: "pods" }));
+        lists.unshift(await follow(kubridge, { ...query, resource: "events" }));
         await lists[0](total);
       });
       expect(own / bytes[name], `${cluster}, against kubectl with ${name}`).toBeGreaterThan(0.9);
