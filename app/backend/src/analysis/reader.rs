@@ -213,6 +213,10 @@ impl Snapshot for Reader<'_> {
         objects.flatten()?.items.first().cloned()
     }
 
+    fn now(&self) -> i64 {
+        self.began
+    }
+
     fn has_come(&self, second: i64) -> bool {
         let has_come = second <= self.now.get();
         // On a clock that stands still, the rows' return to life brings the next round.

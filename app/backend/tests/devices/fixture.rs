@@ -134,9 +134,7 @@ impl Fixture {
                 .flat_map(|one| [vec![(one.code, one.sentence.en.clone())], details(one)].concat())
                 .collect();
             all.retain(|(_, sentence)| {
-                !["The scheduler", "Its pod cannot be scheduled", "The node cannot get"]
-                    .iter()
-                    .any(|start| sentence.starts_with(start))
+                !["The scheduler", "Its pod cannot be scheduled"].iter().any(|start| sentence.starts_with(start))
             });
             all.len() == wanted.len()
                 && all.iter().zip(wanted).all(|((code, sentence), wanted)| match wanted {

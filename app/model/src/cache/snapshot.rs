@@ -37,6 +37,9 @@ pub trait Snapshot {
     /// A row's whole object, without a Secret's values. Each costs a watch, and only so many are given.
     fn whole(&self, row: &CachedRow) -> Option<Arc<Value>>;
 
+    /// In seconds since the Unix epoch. Its passing is no change.
+    fn now(&self) -> i64;
+
     /// Whether this second since the Unix epoch has come. If not, the rule runs again then.
     fn has_come(&self, second: i64) -> bool;
 

@@ -22,6 +22,8 @@ pub struct Diagnosis {
     pub(super) variant: String,
     /// Seconds since the Unix epoch.
     pub since: Option<i64>,
+    /// `since` is only when it was first seen.
+    pub may_be_older: bool,
     /// With the object itself.
     pub affected: Vec<Arc<CachedRow>>,
     pub quote: String,
@@ -33,6 +35,9 @@ pub struct Diagnosis {
     pub(super) causes: Vec<Box<str>>,
     pub(super) role: Role,
 }
+
+/// A diagnosis's code, object and variant.
+pub(super) type Key = (Code, Box<str>, String);
 
 /// What becomes of a diagnosis that may be a symptom.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,6 +59,7 @@ impl Diagnosis {
             variant: sentence.en.clone(),
             sentence,
             since: None,
+            may_be_older: false,
             affected: vec![object.clone()],
             quote: String::new(),
             links: Vec::new(),
@@ -63,6 +69,10 @@ impl Diagnosis {
             causes: Vec::new(),
             role: Role::Either,
         }
+    }
+
+    pub(super) fn key(&self) -> Key {
+        (self.code, self.object.uid.clone(), self.variant.clone())
     }
 
     pub fn severity(self, severity: Severity) -> Self {

@@ -11,7 +11,7 @@ use crate::kube::resources::PODS;
 pub fn merge(all: impl IntoIterator<Item = Diagnosis>) -> Vec<Diagnosis> {
     let (mut merged, mut places) = (Vec::<Diagnosis>::new(), HashMap::new());
     for next in all {
-        match places.entry((next.code, next.object.uid.clone(), next.variant.clone())) {
+        match places.entry(next.key()) {
             Entry::Vacant(place) => {
                 place.insert(merged.len());
                 merged.push(next);
@@ -19,7 +19,9 @@ pub fn merge(all: impl IntoIterator<Item = Diagnosis>) -> Vec<Diagnosis> {
             Entry::Occupied(place) => {
                 let first = &mut merged[*place.get()];
                 first.severity = first.severity.min(next.severity);
-                first.since = first.since.into_iter().chain(next.since).min();
+                if next.since.is_some_and(|since| first.since.is_none_or(|own| since < own)) {
+                    (first.since, first.may_be_older) = (next.since, next.may_be_older);
+                }
                 first.affected.extend(next.affected);
                 first.causes.extend(next.causes);
                 if first.sentence == next.sentence {
@@ -98,7 +100,7 @@ impl<'a> Roots<'a> {
 }
 
 #[cfg(test)]
-mod tests {
+pub(super) mod tests {
     use std::sync::Arc;
 
     use serde_json::json;
@@ -120,7 +122,7 @@ mod tests {
         ))
     }
 
-    fn on(code: Code, name: &str) -> Diagnosis {
+    pub fn on(code: Code, name: &str) -> Diagnosis {
         Diagnosis::new(code, &row(name), Text::verbatim(code.id()))
     }
 

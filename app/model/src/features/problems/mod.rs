@@ -1,6 +1,8 @@
 //! The root causes of whatever is broken. Rules read a snapshot of the row cache, and each gives diagnoses. Symptoms are
 //! then folded under their causes, and every badge, row and banner takes its health from the result.
 
+#[cfg(feature = "server")]
+mod age;
 mod code;
 #[cfg(feature = "server")]
 pub(crate) mod context;

@@ -19,8 +19,10 @@ pub struct Problem {
     pub object: ObjectLink,
     /// The cause, with its values.
     pub sentence: Text,
-    /// An RFC 3339 time, if it is known.
+    /// An RFC 3339 time. A note has none.
     pub since: Option<String>,
+    /// The cluster does not tell, so `since` is when the console first saw it.
+    pub may_be_older: bool,
     /// The first of the other objects that suffer from it.
     pub affects: Vec<ObjectLink>,
     pub more_affected: usize,

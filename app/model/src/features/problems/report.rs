@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::age::Ages;
 use super::context::{Context, Row};
 use super::diagnosis::Diagnosis;
 use super::folding::{fold, merge};
@@ -63,7 +64,7 @@ pub struct Report {
 }
 
 impl Analysis for Diagnose {
-    type Memo = Memo;
+    type Memo = (Memo, Ages);
     type Part = Part;
     type Report = Report;
 
@@ -75,13 +76,14 @@ impl Analysis for Diagnose {
         is_diagnosed(&served.resource) && served.supports("watch")
     }
 
-    fn begin(memo: &mut Memo) {
+    fn begin((memo, _): &mut Self::Memo) {
         memo.begin();
     }
 
-    fn part(&self, snapshot: &dyn Snapshot, memo: &Memo, namespace: &str) -> Part {
+    fn part(&self, snapshot: &dyn Snapshot, (memo, ages): &Self::Memo, namespace: &str) -> Part {
         let context = Context::new(snapshot, namespace);
-        let diagnoses = merge(rules::run(&context, memo));
+        let mut diagnoses = merge(rules::run(&context, memo));
+        ages.date(namespace, &mut diagnoses, snapshot.now());
         let mut kinds = BTreeMap::new();
         for row in diagnoses.iter().flat_map(|diagnosis| &diagnosis.affected) {
             kinds.entry(row.resource.clone()).or_insert_with(|| context.kind(&row.resource).to_owned());

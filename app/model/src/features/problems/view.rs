@@ -108,12 +108,7 @@ impl Found<'_> {
         };
         let others = self.diagnosis.affected.iter().filter(|row| row.uid != object.uid);
         let affects: Vec<_> = others.take(SHOWN_AFFECTED).map(link).collect();
-        let id = BuildHasherDefault::<DefaultHasher>::default().hash_one((
-            self.cluster,
-            code,
-            &object.uid,
-            &self.diagnosis.variant,
-        ));
+        let id = BuildHasherDefault::<DefaultHasher>::default().hash_one((self.cluster, self.diagnosis.key()));
         Problem {
             id: format!("{id:x}"),
             code: *code,
@@ -126,6 +121,7 @@ impl Found<'_> {
                 .since
                 .and_then(|since| Timestamp::from_second(since).ok())
                 .map(|time| time.to_string()),
+            may_be_older: self.diagnosis.may_be_older,
             more_affected: self.diagnosis.affected.len().saturating_sub(1 + affects.len()),
             affects,
             quote: quote.clone(),

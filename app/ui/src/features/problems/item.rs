@@ -61,7 +61,7 @@ fn object_link(ObjectLink { kind, object }: &ObjectLink) -> AnyView {
     view! { <a class="object-link" href=router::detail_href(object) title=format!("{kind}/{}", object.qualified_name())><span class="muted">{format!("{kind}/")}</span>{name}</a> }.into_any()
 }
 
-fn head(Problem { code, severity, title, object, since, .. }: &Problem) -> AnyView {
+fn head(Problem { code, severity, title, object, since, may_be_older, .. }: &Problem) -> AnyView {
     let (shape, word) = match severity {
         Severity::Failing => (Icon::CROSS, t!("Failing", "异常")),
         Severity::Warning => (Icon::WARNING, t!("Needs attention", "需关注")),
@@ -73,7 +73,8 @@ fn head(Problem { code, severity, title, object, since, .. }: &Problem) -> AnyVi
         .into_iter()
         .chain(object.object.namespace.clone())
         .map(|place| view! { <span class="badge">{place}</span> });
-    let since = since.clone().map(|time| view! { <span>{t!("for ", "已持续 ")}<Age time=time /></span> });
+    let lasting = if *may_be_older { t!("for at least ", "至少已持续 ") } else { t!("for ", "已持续 ") };
+    let since = since.clone().map(|time| view! { <span>{lasting}<Age time=time /></span> });
     view! {
         <div class="problem-head">
             <span class="problem-mark" role="img" aria-label=word.clone() title=word>{icon(shape)}</span>

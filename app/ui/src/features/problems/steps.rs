@@ -16,11 +16,13 @@ use crate::widgets::{GuardedButton, Icon, icon};
 pub fn steps(steps: Memo<Vec<Step>>, log: Memo<Option<LogSource>>, here: Option<ObjectRef>) -> AnyView {
     let allowed = may_read(log);
     let log_link = move || {
-        let LogSource { container, previous, .. } = log.get().filter(|_| allowed.get())?;
+        let LogSource { container, previous, restarts } = log.get().filter(|_| allowed.get())?;
         let query = Query::default()
             .with("container", &container.container)
             .with("previous", if previous { "true" } else { "" });
-        let words = if previous { t!("Previous log", "上一次运行的日志") } else { t!("Log", "日志") };
+        // Between two runs the kubelet still files the last as the current one.
+        let words =
+            if previous || restarts > 0 { t!("Previous log", "上一次运行的日志") } else { t!("Log", "日志") };
         Some(
             view! { <a class="button small" target="_blank" href=router::href(&Route::Object(container.pod, ObjectPage::Logs), query)>{words}</a> },
         )

@@ -1,6 +1,7 @@
 //! Why a ResourceClaim gets no devices, or why its pods cannot use them.
 
 use std::cell::RefCell;
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use serde_json::Value;
@@ -32,7 +33,7 @@ pub fn check(context: &Context, memo: &SelectorMemo) -> Vec<Diagnosis> {
         return Vec::new();
     }
     let pods = context.snapshot.list(PODS, Some(context.namespace));
-    let mut consumers = std::collections::HashMap::<_, Vec<_>>::new();
+    let mut consumers = HashMap::<_, Vec<_>>::new();
     for (row, pod) in pods.iter().flat_map(|pods| pods.with::<PodFacts>()).filter(|(_, pod)| !pod.finished) {
         let uses = pod.consumer.iter().flat_map(|consumer| consumer.uses.iter().map(move |one| (&one.claim, consumer)));
         uses.for_each(|(claim, consumer)| consumers.entry(claim.as_str()).or_default().push((row, pod, consumer)));
@@ -64,6 +65,14 @@ pub fn check(context: &Context, memo: &SelectorMemo) -> Vec<Diagnosis> {
         let waiting: Vec<_> =
             own.iter().filter(|(_, pod, _)| !pod.is_ready()).flat_map(|(row, ..)| context.lineage(row)).collect();
         found.extend(diagnoses(row, reasons, &waiting));
+    }
+    // Claims that fail alike, as those of one workload's pods do, stand under the first of them.
+    let mut firsts = HashMap::new();
+    for one in found.iter_mut().filter(|one| one.severity.is_problem()) {
+        let is_shared = one.object.owner.is_some() || matches!(one.code, Code::DriverMissing | Code::DriverFails);
+        if is_shared {
+            one.object = firsts.entry(one.variant.clone()).or_insert_with(|| one.object.clone()).clone();
+        }
     }
     found
 }

@@ -170,8 +170,10 @@ fn being_set_up(pod: &TroubledPod) -> Option<Diagnosis> {
     };
     let quote = if sentence.en.contains(said) { "" } else { said };
     let found = pod.diagnose(Code::SetUpFails, sentence).variant(&event.reason).quoting(quote);
-    let found = found.caused_by(Role::Either, &volumes::device_claims(pod));
-    (event.reason == "FailedPrepareDynamicResources" || pod.has_lasted(SET_UP_SECONDS)).then_some(found)
+    match event.reason.as_str() {
+        "FailedPrepareDynamicResources" => Some(found.caused_by(Role::Fallback, &volumes::device_claims(pod))),
+        _ => pod.has_lasted(SET_UP_SECONDS).then_some(found),
+    }
 }
 
 /// It may be waiting for something that never comes, or be slow by design.
