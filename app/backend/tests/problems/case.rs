@@ -44,6 +44,10 @@ impl From<&str> for Change {
     }
 }
 
+pub fn patch_status(what: &str, status: Value) -> Change {
+    Change::Run(format!("patch {what} --subresource=status -p {}", json!({"status": status})))
+}
+
 #[macro_export]
 macro_rules! changes {
     ($($change:expr),* $(,)?) => { Vec::from([$($crate::case::Change::from($change)),*]) };

@@ -13,6 +13,7 @@ mod running;
 #[allow(dead_code, reason = "each suite uses a part of it")]
 #[path = "../common/sandbox.rs"]
 mod sandbox;
+mod scheduling;
 mod traffic;
 #[path = "../common/until.rs"]
 mod until;

@@ -123,3 +123,7 @@ pub fn definition(plural: &str, group: &str, kind: &str, scope: &str) -> Value {
         json!({"metadata": metadata, "spec": spec}),
     )
 }
+
+pub fn two(workload: Value) -> Value {
+    merged(workload, json!({"spec": {"replicas": 2}}))
+}
