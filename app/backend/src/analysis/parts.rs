@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;
 
+use arcstr::ArcStr;
 use jiff::Timestamp;
 use kubridge_model::base::error::ErrorKind;
 use kubridge_model::base::natural::Natural;
@@ -19,7 +20,7 @@ pub struct Parts<A: Analysis> {
     analysis: A,
     pub sources: Sources,
     memo: A::Memo,
-    parts: BTreeMap<Natural<Arc<str>>, Part<A>>,
+    parts: BTreeMap<Natural<ArcStr>, Part<A>>,
     /// `None` once a part has changed.
     report: Option<Arc<A::Report>>,
 }

@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::Duration;
 
+use arcstr::ArcStr;
 use jiff::Timestamp;
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource::ApiResource;
@@ -36,8 +37,8 @@ pub struct Read {
     /// Whether the viewer is told if it cannot be read.
     pub is_needed: bool,
     everywhere: bool,
-    namespaces: HashSet<Arc<str>>,
-    owners: HashSet<Arc<str>>,
+    namespaces: HashSet<ArcStr>,
+    owners: HashSet<ArcStr>,
 }
 
 impl Read {

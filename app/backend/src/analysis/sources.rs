@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::mem::discriminant;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use arcstr::ArcStr;
 use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::ApiResource;
 use kubridge_model::cache::analysis::{Analysis, Scope};
@@ -20,7 +20,7 @@ use crate::{Connection, cache, live};
 /// A resource, in one namespace or in all.
 pub type Collection = (String, Option<String>);
 /// One object's collection, namespace and name.
-pub type WholeKey = (Collection, Arc<str>, Arc<str>);
+pub type WholeKey = (Collection, ArcStr, ArcStr);
 
 /// How long rows that no part reads any more are held, as a problem may come and go.
 const UNREAD_LINGER: Duration = Duration::from_secs(60);
@@ -50,8 +50,8 @@ pub struct Source {
 pub struct Changed {
     /// Anything may have. `namespaces` are then those that have rows.
     pub is_reset: bool,
-    pub namespaces: HashSet<Arc<str>>,
-    pub owners: HashSet<Arc<str>>,
+    pub namespaces: HashSet<ArcStr>,
+    pub owners: HashSet<ArcStr>,
 }
 
 impl Sources {

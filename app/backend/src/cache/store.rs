@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
+use arcstr::ArcStr;
 use jiff::Timestamp;
 use kubridge_model::base::natural::Natural;
 use kubridge_model::base::resource::{ObjectRef, Target};
@@ -20,7 +21,7 @@ use super::order::{ByHealth, Order, Orders, Rank};
 use crate::cluster::watch::{Change, Item};
 
 /// Namespace and name.
-type Key = [Natural<Arc<str>>; 2];
+type Key = [Natural<ArcStr>; 2];
 
 fn key(namespace: &str, name: &str) -> Key {
     [namespace, name].map(|part| Natural(part.into()))
@@ -165,8 +166,12 @@ impl RowStore {
         ));
         let key = [entry.namespace.clone(), entry.name.clone()].map(Natural);
         self.unconfirmed.remove(&key);
-        let old = self.entries.insert(key, entry.clone());
-        self.changed(old, Some(entry));
+        // A list that is read again brings mostly what is known, and reports still hold those rows.
+        let is_known = |old: &Arc<CachedRow>| *old == entry && old.cells == entry.cells;
+        if !self.entries.get(&key).is_some_and(is_known) {
+            let old = self.entries.insert(key, entry.clone());
+            self.changed(old, Some(entry));
+        }
     }
 
     fn remove(&mut self, key: &Key) {

@@ -5,17 +5,19 @@ use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasher, Hash};
 use std::sync::Arc;
 
+use arcstr::ArcStr;
+
 #[derive(Default)]
 pub struct Interner {
-    words: HashSet<Arc<str>>,
+    words: HashSet<ArcStr>,
     /// By hash. Of two values with one hash, the later is held.
     values: HashMap<u64, Arc<dyn Any + Send + Sync>>,
 }
 
 impl Interner {
-    pub fn word(&mut self, word: &str) -> Arc<str> {
+    pub fn word(&mut self, word: &str) -> ArcStr {
         self.words.get(word).cloned().unwrap_or_else(|| {
-            let word: Arc<str> = word.into();
+            let word: ArcStr = word.into();
             self.words.insert(word.clone());
             word
         })
@@ -36,14 +38,14 @@ impl Interner {
     }
 
     pub fn drop_unused(&mut self) {
-        self.words.retain(|word| Arc::strong_count(word) > 1);
+        self.words.retain(|word| ArcStr::strong_count(word) > Some(1));
         self.values.retain(|_, value| Arc::strong_count(value) > 1);
     }
 }
 
 /// Labels, or a flat selector such as a Service's, by key.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Labels(Box<[(Arc<str>, Arc<str>)]>);
+pub struct Labels(Box<[(ArcStr, ArcStr)]>);
 
 impl Labels {
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (&str, &str)> {

@@ -4,6 +4,8 @@ use std::any::Any;
 use std::fmt::Debug;
 use std::sync::Arc;
 
+use arcstr::ArcStr;
+
 use super::interner::{Interner, Labels};
 use crate::base::natural::Natural;
 use crate::kube::conditions::second_of;
@@ -13,19 +15,19 @@ use crate::list::row::{Cell, Row, Summary};
 
 #[derive(Clone, Debug)]
 pub struct CachedRow {
-    pub resource: Arc<str>,
+    pub resource: ArcStr,
     /// Empty for an object that has none.
-    pub namespace: Arc<str>,
-    pub name: Arc<str>,
+    pub namespace: ArcStr,
+    pub name: ArcStr,
     pub uid: Box<str>,
-    pub created: Arc<str>,
+    pub created: ArcStr,
     pub deletion: Option<Box<Deletion>>,
     /// As far as the object alone tells.
     pub health: Health,
     pub cells: Box<[Cell]>,
     pub labels: Labels,
-    pub owner: Option<Arc<str>>,
-    pub node: Option<Arc<str>>,
+    pub owner: Option<ArcStr>,
+    pub node: Option<ArcStr>,
     facts: Facts,
 }
 

@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use arcstr::ArcStr;
+
 use crate::base::text::Text;
 use crate::cache::row::CachedRow;
 use crate::kube::health::Health;
@@ -11,7 +13,7 @@ use crate::kube::health::Health;
 pub struct Verdicts {
     by_uid: HashMap<Box<str>, Verdict>,
     /// By resource, the rows whose health is not their own.
-    overruled: HashMap<Arc<str>, Vec<Arc<CachedRow>>>,
+    overruled: HashMap<ArcStr, Vec<Arc<CachedRow>>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

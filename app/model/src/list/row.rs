@@ -1,7 +1,6 @@
 //! An object boiled down to what a list shows.
 
-use std::sync::Arc;
-
+use arcstr::ArcStr;
 use serde::{Deserialize, Serialize};
 
 use crate::base::resource::{ObjectRef, Target};
@@ -16,24 +15,24 @@ pub enum Cell {
     #[default]
     Empty,
     Number(i64),
-    Text(Arc<str>),
+    Text(ArcStr),
     /// An RFC 3339 time in UTC, drawn as an age.
-    Time(Arc<str>),
+    Time(ArcStr),
     /// So many out of so many.
     Ratio(Health, i64, i64),
     /// A word of Kubernetes' own, such as `CrashLoopBackOff`.
-    Status(Health, Arc<str>),
+    Status(Health, ArcStr),
     /// Words of ours.
     Words(Box<Text>),
     /// The name of another object, and its resource. A namespaced one is in the row's namespace.
-    Link(Arc<str>, Arc<str>),
+    Link(ArcStr, ArcStr),
     /// A link with words of its own.
     PageLink(Box<Link>),
     /// An object of any kind, as `Kind.group` and `namespace/name`. Discovery tells its resource. With an empty
     /// namespace, a namespaced one is in the row's.
-    Object(Arc<str>, Arc<str>),
+    Object(ArcStr, ArcStr),
     /// How often something happened, and the RFC 3339 time of the latest, if known.
-    Count(i64, Option<Arc<str>>),
+    Count(i64, Option<ArcStr>),
     Percent(i64),
 }
 

@@ -6,9 +6,12 @@ use std::collections::HashMap;
 use super::code::Code;
 use super::diagnosis::{Diagnosis, Key};
 
-/// By namespace, the earliest time known for each diagnosis of the last round, and whether it was only first seen then.
+/// The earliest time known, and whether the diagnosis was only first seen then.
+type Age = (i64, bool);
+
+/// By namespace, of the diagnoses of its last round.
 #[derive(Default)]
-pub struct Ages(RefCell<HashMap<String, HashMap<Key, (i64, bool)>>>);
+pub struct Ages(RefCell<HashMap<String, HashMap<Key, Age>>>);
 
 impl Ages {
     /// A diagnosis keeps its age for as long as it lasts, though its pods restart or are replaced.

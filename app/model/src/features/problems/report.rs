@@ -4,6 +4,8 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use arcstr::ArcStr;
+
 use super::age::Ages;
 use super::context::{Context, Row};
 use super::diagnosis::Diagnosis;
@@ -51,7 +53,7 @@ pub struct Part {
     diagnoses: Vec<Diagnosis>,
     /// The rows that look unwell by themselves.
     suspects: Vec<Row>,
-    kinds: BTreeMap<Arc<str>, String>,
+    kinds: BTreeMap<ArcStr, String>,
 }
 
 #[derive(Debug, Default)]
@@ -60,7 +62,7 @@ pub struct Report {
     pub diagnoses: Vec<Diagnosis>,
     pub verdicts: Arc<Verdicts>,
     /// By resource, for each that is affected.
-    pub(super) kinds: BTreeMap<Arc<str>, String>,
+    pub(super) kinds: BTreeMap<ArcStr, String>,
 }
 
 impl Analysis for Diagnose {

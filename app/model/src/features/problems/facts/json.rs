@@ -1,14 +1,13 @@
 //! JSON that is kept as text, which takes a fraction of a tree's room.
 
-use std::sync::Arc;
-
+use arcstr::ArcStr;
 use serde_json::Value;
 
 use crate::cache::interner::Interner;
 use crate::kube::last_applied::LAST_APPLIED;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct KeptJson(Arc<str>);
+pub struct KeptJson(ArcStr);
 
 impl KeptJson {
     pub fn of(value: &Value, interner: &mut Interner) -> Self {

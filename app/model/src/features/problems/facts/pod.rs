@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use arcstr::ArcStr;
 use serde_json::Value;
 
 use super::json::KeptJson;
@@ -16,7 +17,7 @@ use crate::kube::views::{self, NonEmpty, Pod};
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct PodFacts {
     /// kubectl's STATUS.
-    pub status: Arc<str>,
+    pub status: ArcStr,
     /// Seconds since the Unix epoch; `None` while it is not ready.
     pub ready_since: Option<i64>,
     pub restarted: bool,
@@ -24,12 +25,12 @@ pub struct PodFacts {
     /// None of its containers has begun to start.
     pub creating: bool,
     /// The node that a DaemonSet made it for, until it is bound.
-    pub intended_node: Option<Arc<str>>,
+    pub intended_node: Option<ArcStr>,
     pub spec: Arc<PodSpecFacts>,
     pub trouble: Option<Arc<PodTrouble>>,
     pub consumer: Option<Arc<Consumer>>,
     /// Its metadata and spec as text, if it can register a driver with the kubelet.
-    pub driver_manifest: Option<Arc<str>>,
+    pub driver_manifest: Option<ArcStr>,
 }
 
 /// Of a pod that is not ready, or whose container has failed.

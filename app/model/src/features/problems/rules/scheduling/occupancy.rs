@@ -4,6 +4,8 @@ use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use arcstr::ArcStr;
+
 use crate::cache::snapshot::Rows;
 use crate::features::problems::context::{Context, Row};
 use crate::features::problems::facts::{PodFacts, Port};
@@ -13,7 +15,7 @@ use crate::kube::resources::PODS;
 pub struct Occupancy {
     /// Whether it counts the pods of every namespace, and not only those of the reader's.
     pub is_complete: bool,
-    nodes: HashMap<Arc<str>, NodeLoad>,
+    nodes: HashMap<ArcStr, NodeLoad>,
     /// The pods that are on a node and have not ended.
     pub pods: Vec<Row>,
     /// Those of them that have a required anti-affinity.
