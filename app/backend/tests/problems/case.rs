@@ -6,7 +6,7 @@ use futures::{Stream, StreamExt};
 use kubridge_backend::Connection;
 use kubridge_backend::features::problems;
 use kubridge_model::base::error::Error;
-use kubridge_model::features::problems::{Code, PAGE_SIZE, Problem, Problems, ProblemsQuery};
+use kubridge_model::features::problems::{Code, PAGE_SIZE, Problem, Problems, ProblemsQuery, Step};
 use serde_json::{Value, json};
 
 use crate::sandbox::Sandbox;
@@ -106,7 +106,10 @@ pub fn words(problem: &Problem) -> String {
     let details = problem.details.iter().map(|detail| &detail.sentence.en);
     let affected =
         problem.affects.iter().chain([&problem.object]).map(|one| format!("{}/{}", one.kind, one.object.name));
-    [&problem.sentence.en].into_iter().chain(details).cloned().chain(affected).collect::<Vec<_>>().join("\n")
+    let fields =
+        problem.steps.iter().filter_map(|step| if let Step::Edit { field, .. } = step { Some(field) } else { None });
+    let sentences = [&problem.sentence.en, &problem.advice.en].into_iter().chain(details).chain(fields);
+    sentences.cloned().chain(affected).collect::<Vec<_>>().join("\n")
 }
 
 /// Those of a case. Its nodes and classes can be evidence in the problems of other cases.
@@ -120,7 +123,7 @@ fn about<'a>(found: &'a Problems, sandbox: &Sandbox) -> Vec<&'a Problem> {
 pub struct Case {
     /// `None` for a state that is no fault.
     pub code: Option<Code>,
-    /// Parts of its sentences, or what it affects as `Kind/name`.
+    /// Parts of its sentences, the fields that its buttons open, or what it affects as `Kind/name`.
     pub says: &'static [&'static str],
     pub fault: Vec<Change>,
     pub fix: Vec<Change>,

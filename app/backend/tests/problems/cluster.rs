@@ -132,7 +132,7 @@ async fn claims_admission_and_the_rest_are_told_what_holds_them() {
         ),
         case(
             Quota,
-            &["quota small", "A pod asks for 2 of limits.cpu, and 0 is used of a limit of 1."],
+            &["quota small", "A pod asks for 2 of limits.cpu, and 0 is used of a limit of 1.", "resources.limits.cpu"],
             changes![quota(json!({"limits.cpu": "1"})), await_quota, asking("2")],
             changes![quota(json!({"limits.cpu": "2"}))],
         ),
@@ -145,6 +145,19 @@ async fn claims_admission_and_the_rest_are_told_what_holds_them() {
                 workload("StatefulSet", json!({}), json!({}))
             ],
             changes!["delete quota small"],
+        ),
+        case(
+            Quota,
+            &["A volume claim asks for 2Gi of requests.storage", "spec.hard"],
+            changes![
+                quota(json!({"requests.storage": "1Gi"})),
+                await_quota,
+                merged(
+                    workload("StatefulSet", json!({}), json!({})),
+                    json!({"spec": {"volumeClaimTemplates": [claim(json!({}))]}})
+                )
+            ],
+            changes!["delete statefulset web"],
         ),
         case(
             LimitRange,
@@ -169,7 +182,7 @@ async fn claims_admission_and_the_rest_are_told_what_holds_them() {
         ),
         case(
             Refused,
-            &["no PriorityClass with name urgent was found"],
+            &["no PriorityClass with name urgent was found", "priorityClassName"],
             changes![with_pod(json!({"priorityClassName": "urgent"}))],
             // Without a kubelet, the new pod is never ready.
             changes![merged(web(), json!({"spec": {"strategy": {"rollingUpdate": {"maxUnavailable": 1}}}}))],
@@ -228,6 +241,27 @@ async fn claims_admission_and_the_rest_are_told_what_holds_them() {
             changes![quota(json!({"requests.storage": "0"})), with_pod(using_claim())],
             changes!["delete quota small", fitting(), claim(own(json!({})))],
         ),
+        case(
+            Terminating,
+            &["These pods still use it: one", "Stop and delete those pods"],
+            changes![
+                fitting(),
+                claim(own(json!({}))),
+                pod("one", json!({}), merged(using_claim(), json!({"nodeName": "only"}))),
+                "wait pvc/data --for=jsonpath={.status.phase}=Bound",
+                "delete pvc data --wait=false"
+            ],
+            changes!["delete pod one --force"],
+        ),
+        // The pod that is going still counts against the quota.
+        sound(changes![
+            quota(json!({"pods": "1"})),
+            await_quota,
+            with_pod(json!({"nodeName": "only", "terminationGracePeriodSeconds": 3600})),
+            "wait deployment/web --for=jsonpath={.status.replicas}=1",
+            "delete pods --all --wait=false",
+            "wait deployment/web --for=condition=ReplicaFailure",
+        ]),
         sound(provisioning("Normal", "Provisioning")),
     ];
     check(&kubeconfig, cases).await;

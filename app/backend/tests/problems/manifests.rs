@@ -124,6 +124,12 @@ pub fn definition(plural: &str, group: &str, kind: &str, scope: &str) -> Value {
     )
 }
 
+/// The fields of a pod that shares no node with another of `app=web`.
+pub fn apart() -> Value {
+    let term = json!({"labelSelector": {"matchLabels": {"app": "web"}}, "topologyKey": "kubernetes.io/hostname"});
+    json!({"affinity": {"podAntiAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": [term]}}})
+}
+
 pub fn two(workload: Value) -> Value {
     merged(workload, json!({"spec": {"replicas": 2}}))
 }

@@ -154,10 +154,9 @@ async fn a_pod_that_does_not_keep_running_is_told_why() {
             json!({"schedule": schedule, "concurrencyPolicy": "Forbid", "jobTemplate": {"spec": job_spec(text)}});
         object("batch/v1", "CronJob", "report", json!({"spec": spec}))
     };
-    let gated = merged(
-        with_pod(json!({"readinessGates": [{"conditionType": "example.test/open"}]})),
-        json!({"spec": {"progressDeadlineSeconds": 1}}),
-    );
+    let gated = || with_pod(json!({"readinessGates": [{"conditionType": "example.test/open"}]}));
+    let patient = json!({"backoffLimit": 99, "template": {"spec": {"restartPolicy": "OnFailure"}}});
+    let alone = || with_pod(merged(apart(), json!({"nodeSelector": {"kubernetes.io/hostname": "node-1"}})));
     let cases = vec![
         case(
             Crash,
@@ -218,7 +217,51 @@ async fn a_pod_that_does_not_keep_running_is_told_why() {
             ))],
             changes![web()],
         ),
-        case(DeadlineExceeded, &["within its deadline of 1 s"], changes![gated], changes![web()]),
+        case(
+            PostStartHook,
+            &["postStart hook of container main fails", "Its command is: false", "lifecycle.postStart"],
+            changes![with_container(json!({"lifecycle": {"postStart": {"exec": {"command": ["false"]}}}}))],
+            changes![web()],
+        ),
+        case(
+            LivenessProbe,
+            &["a connection to port 8080", "add a startup probe"],
+            changes![with_container(
+                json!({"livenessProbe": {"tcpSocket": {"port": 8080}, "periodSeconds": 1, "failureThreshold": 2}})
+            )],
+            changes![web()],
+        ),
+        // The next run is still trying.
+        case(
+            CronJobFails,
+            &["Job first has failed", "Job/second", "keeps exiting with code 6"],
+            changes![
+                cron_job("0 0 29 2 *", "exit 5"),
+                "create job first --from=cronjob/report",
+                merged(cron_job("0 0 29 2 *", "exit 6"), json!({"spec": {"jobTemplate": {"spec": patient}}})),
+                "create job second --from=cronjob/report"
+            ],
+            changes!["delete cronjob report"],
+        ),
+        case(
+            Unschedulable,
+            &["anti-affinity forbids", "An old pod of its own takes such a place", "spec.strategy"],
+            changes![
+                alone(),
+                "rollout status deployment/web --timeout=120s",
+                "set image deployment/web main=local.test/box:2"
+            ],
+            changes![merged(
+                alone(),
+                json!({"spec": {"strategy": {"rollingUpdate": {"maxUnavailable": 1}}, "template": {"metadata": {"annotations": {"try": "3"}}}}})
+            )],
+        ),
+        case(
+            DeadlineExceeded,
+            &["within its deadline of 1 s"],
+            changes![merged(gated(), json!({"spec": {"progressDeadlineSeconds": 1}}))],
+            changes![web()],
+        ),
         case(
             ReadinessProbe,
             &[
@@ -235,6 +278,7 @@ async fn a_pod_that_does_not_keep_running_is_told_why() {
             changes![cron_job("@every 2s", "sleep 1d")],
             changes![r#"patch cronjob report -p {"spec":{"suspend":true}}"#],
         ),
+        case(NotReady, &["readiness gate example.test/open is not true"], changes![gated()], changes![web()]),
         case(
             InitRunning,
             &["Init container wait is still running"],

@@ -57,10 +57,13 @@ async fn a_pod_without_a_node_is_told_what_excludes_each() {
         ),
         case(
             Unschedulable,
-            &["The untolerated taint gpu=true:NoSchedule excludes NS-a", "The node selector case=NS excludes"],
+            &[
+                "The untolerated taint gpu=true:NoSchedule excludes NS-a. Its toleration gpu=yes does not",
+                "The node selector case=NS excludes",
+            ],
             changes![
                 own_node("a", json!({"spec": {"taints": [{"key": "gpu", "value": "true", "effect": "NoSchedule"}]}})),
-                simple()
+                placed(json!({}), json!({"tolerations": [{"key": "gpu", "value": "yes"}]}))
             ],
             changes!["taint node NS-a gpu-"],
         ),
@@ -115,6 +118,12 @@ async fn a_pod_without_a_node_is_told_what_excludes_each() {
         ),
         case(
             Unschedulable,
+            &["No node there offers that resource", "resources.limits.example.test/gpu"],
+            changes![plain(), placed(json!({"resources": {"limits": {"example.test/gpu": "1"}}}), json!({}))],
+            changes![patch_status("node NS-a", json!({"allocatable": {"example.test/gpu": "1"}}))],
+        ),
+        case(
+            Unschedulable,
             &["Host port 80/TCP is taken on NS-a, by NS/web-"],
             changes![plain(), two(placed(host_port(), json!({})))],
             changes![own_node("b", json!({}))],
@@ -122,7 +131,7 @@ async fn a_pod_without_a_node_is_told_what_excludes_each() {
         case(
             Unschedulable,
             &["anti-affinity forbids a pod with app=web in the same kubernetes.io/hostname"],
-            changes![plain(), two(placed(json!({}), required("podAntiAffinity", peers("web"))))],
+            changes![plain(), two(placed(json!({}), apart()))],
             changes![own_node("b", json!({}))],
         ),
         case(
@@ -150,7 +159,7 @@ async fn a_pod_without_a_node_is_told_what_excludes_each() {
         ),
         case(
             Unschedulable,
-            &["A cordon excludes drained"],
+            &["A cordon excludes drained", "Uncordon a node"],
             changes![
                 node("drained", json!({"metadata": {"labels": {"case": "NS"}}, "spec": {"unschedulable": true}})),
                 simple()

@@ -106,6 +106,12 @@ async fn a_request_that_cannot_arrive_is_told_where_it_ends() {
             changes![policy("open", json!({"ingress": [{}]}))],
         ),
         case(
+            TrafficDenied,
+            &["shut denies all traffic to and from Deployment web"],
+            changes![site(), policy("shut", json!({"policyTypes": ["Ingress", "Egress"]}))],
+            changes!["delete networkpolicy shut"],
+        ),
+        case(
             AutoscalerTarget,
             &["Deployment wbe, which does not exist. Did you mean web?"],
             changes![web(), autoscaler("wbe")],
@@ -141,8 +147,13 @@ async fn a_healthy_application_raises_nothing_from_its_start_to_its_end() {
         let probe = json!({"tcpSocket": {"port": "http"}, "periodSeconds": 1});
         let container =
             merged(server(json!({"image": image, "readinessProbe": probe})), script("sleep 2; exec httpd -f -p 8080"));
-        merged(with_container(container), json!({"spec": {"replicas": 2}}))
+        // With a pod on each node, the new ones wait for the places of the old.
+        let strategy = json!({"rollingUpdate": {"maxSurge": 1, "maxUnavailable": 1}});
+        merged(workload("Deployment", container, apart()), json!({"spec": {"replicas": 3, "strategy": strategy}}))
     };
+    let sidecar = json!({"name": "proxy", "image": "local.test/box:1", "restartPolicy": "Always"});
+    let sidecar = merged(sidecar, script("trap 'exit 143' TERM; sleep 1d & wait"));
+    let with_sidecar = json!({"template": {"spec": {"initContainers": [sidecar], "terminationGracePeriodSeconds": 9}}});
     let life = changes![
         service("web", json!({})),
         service("peers", json!({"clusterIP": "None"})),
@@ -151,7 +162,7 @@ async fn a_healthy_application_raises_nothing_from_its_start_to_its_end() {
         service("by-hand", json!({"selector": null})),
         ingress("web", 80, json!({})),
         slow("local.test/box:1"),
-        object("batch/v1", "Job", "once", json!({"spec": job_spec("true")})),
+        object("batch/v1", "Job", "once", json!({"spec": merged(job_spec("true"), with_sidecar)})),
         "rollout status deployment/web --timeout=120s",
         slow("local.test/box:2"),
         "rollout status deployment/web --timeout=120s",

@@ -84,7 +84,7 @@ codes! {
     VolumeLost: "volume-lost", Failing, "Volume is lost", "存储卷已丢失",
         "Restore the volume under its name, or make the claim again.", "以原名恢复存储卷，或重建声明。";
     VolumeHeld: "volume-held", Failing, "Volume is held elsewhere", "存储卷被占用",
-        "Stop the pod that holds it. For a Deployment, use the Recreate strategy.", "停止占用它的容器组。部署请使用 Recreate 策略。";
+        "Stop the pod that holds it. A Deployment needs one replica, and the Recreate strategy.", "停止占用它的容器组。部署只能有一个副本，且需使用 Recreate 策略。";
     ImageNotFound: "image-not-found", Failing, "Image not found", "镜像不存在",
         "Correct the image's name or tag, or push it.", "更正镜像名称或标签，或推送该镜像。";
     ImageUnauthorized: "image-unauthorized", Failing, "Image not authorised", "无权拉取镜像",
@@ -109,6 +109,8 @@ codes! {
         "Mend what the node names, in the pod's volumes or on the node.", "根据节点的说明，修正容器组的存储卷或节点本身。";
     Crash: "crash", Failing, "Container crashes", "容器崩溃",
         "Read the log of the run that failed.", "查看失败那次运行的日志。";
+    PostStartHook: "post-start-hook", Failing, "Hook after start fails", "启动后钩子失败",
+        "Correct the hook, or remove it.", "更正或移除该钩子。";
     OutOfMemory: "out-of-memory", Failing, "Out of memory", "内存不足",
         "Raise the memory limit, or have the program use less.", "调高内存限制，或减少程序的内存占用。";
     RecentOutOfMemory: "recent-out-of-memory", Hint, "Recently out of memory", "最近发生过内存不足",

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::code::{Code, Severity};
 use super::problem::{Detail, LogSource, Step};
-use crate::base::text::Text;
+use crate::base::text::{Label, Text};
 use crate::cache::row::CachedRow;
 use crate::list::row::Cell;
 
@@ -30,6 +30,7 @@ pub struct Diagnosis {
     pub links: Vec<Cell>,
     pub details: Vec<Detail>,
     pub log: Option<LogSource>,
+    pub advice: Label,
     pub steps: Vec<Step>,
     /// If a problem affects an object with one of these uids, this is a symptom of it.
     pub(super) causes: Vec<Box<str>>,
@@ -65,6 +66,7 @@ impl Diagnosis {
             links: Vec::new(),
             details: Vec::new(),
             log: None,
+            advice: code.advice(),
             steps: Vec::new(),
             causes: Vec::new(),
             role: Role::Either,
@@ -101,6 +103,11 @@ impl Diagnosis {
     pub fn detail(mut self, sentence: impl Into<Option<Text>>) -> Self {
         sentence.into().into_iter().for_each(|sentence| self.add_detail(Detail { sentence, links: Vec::new() }));
         self
+    }
+
+    /// In the place of its code's.
+    pub fn advising(self, advice: impl Into<Option<Label>>) -> Self {
+        Self { advice: advice.into().unwrap_or(self.advice), ..self }
     }
 
     pub fn step(mut self, step: impl Into<Option<Step>>) -> Self {

@@ -128,7 +128,7 @@ impl Found<'_> {
             links: links.clone(),
             details: details.clone(),
             log: log.clone(),
-            advice: code.advice().into(),
+            advice: self.diagnosis.advice.into(),
             steps: steps.clone(),
         }
     }

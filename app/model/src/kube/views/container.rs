@@ -18,7 +18,16 @@ views! {
         startup_probe = "startupProbe": Probe<'a>,
         readiness_probe = "readinessProbe": Probe<'a>,
         liveness_probe = "livenessProbe": Probe<'a>,
+        lifecycle: Lifecycle<'a>,
         security_context = "securityContext": Json<'a>,
+    }
+
+    Lifecycle as [core::Lifecycle] {
+        post_start = "postStart": LifecycleHandler<'a>,
+    }
+
+    LifecycleHandler as [core::LifecycleHandler] {
+        exec: ExecAction<'a>,
     }
 
     ContainerPort as [core::ContainerPort] {

@@ -36,6 +36,7 @@ pub enum FailureCause {
     },
     Exit(Exit),
     CannotStart,
+    PostStartHook,
     /// A ConfigMap or a Secret, or one key of it.
     Missing {
         resource: &'static str,
@@ -59,6 +60,13 @@ pub struct Exit {
     pub is_previous: bool,
     /// If it runs again: when it will have run for long enough to count as mended.
     pub mended_at: Option<i64>,
+}
+
+impl Exit {
+    /// Whether the code is one that a container gives when the kubelet stops it.
+    pub fn may_be_a_stop(&self) -> bool {
+        matches!(self.code, 0 | 137 | 143)
+    }
 }
 
 impl PodFailure {
@@ -115,6 +123,7 @@ fn of_container(container: &Container, pod: Pod) -> Option<PodFailure> {
             );
         }
         "" if state.terminated().exists() => state.terminated(),
+        "PostStartHookError" => return failure(FailureCause::PostStartHook, message),
         "" | "CrashLoopBackOff" => last,
         "ContainerCreating" | "PodInitializing" => return None,
         _ => return failure(FailureCause::missing(message).unwrap_or(FailureCause::CannotStart), message),
@@ -129,7 +138,7 @@ fn of_container(container: &Container, pod: Pod) -> Option<PodFailure> {
     };
     let runs_once =
         container.role == ContainerRole::Init || matches!(pod.spec().restart_policy(), "Never" | "OnFailure");
-    let is_stopped_sidecar = container.role == ContainerRole::Sidecar && pod.status().phase() == "Failed";
+    let is_stopped_sidecar = container.role == ContainerRole::Sidecar && is_over(pod);
     match state.running().started_at().non_empty().map(second_of) {
         _ if is_stopped_sidecar || (exit.code == 0 && runs_once && !exit.out_of_memory) => None,
         Some(running_since) => {
@@ -141,6 +150,14 @@ fn of_container(container: &Container, pod: Pod) -> Option<PodFailure> {
         }
         None => failure(FailureCause::Exit(exit), ended.message()),
     }
+}
+
+/// Whether its work has ended for good. The kubelet then stops its sidecars, before it reports the pod's end.
+fn is_over(pod: Pod) -> bool {
+    let policy = pod.spec().restart_policy();
+    let is_final = |code| policy == "Never" || (policy == "OnFailure" && code == 0);
+    let mut exits = pod.status().container_statuses().iter().map(|one| one.state().terminated().exit_code());
+    pod.status().phase() == "Failed" || exits.all(|code| code.is_some_and(is_final))
 }
 
 /// Stands for the exit code of a crash whose container the node has already removed.
@@ -189,6 +206,22 @@ mod tests {
         assert_eq!(config("secret \"db\" not found"), missing(SECRETS, "db", None));
         assert_eq!(config("couldn't find key url in ConfigMap shop/app"), missing(CONFIG_MAPS, "app", Some("url")));
         assert_eq!(config("container has runAsNonRoot and image will run as root"), FailureCause::CannotStart);
+    }
+
+    #[test]
+    fn a_sidecar_may_be_stopped_once_the_work_has_ended() {
+        let blamed = |policy: &str, work: Value| {
+            let sidecar = json!({"name": "proxy", "restartPolicy": "Always"});
+            let spec = json!({"restartPolicy": policy, "initContainers": [sidecar], "containers": [{"name": "app"}]});
+            let stopped = json!({"name": "proxy", "state": {"terminated": {"exitCode": 143}}});
+            let status =
+                json!({"initContainerStatuses": [stopped], "containerStatuses": [{"name": "app", "state": work}]});
+            PodFailure::of(Pod::of(&json!({"spec": spec, "status": status}))).map(|failure| failure.container)
+        };
+        let ended = |code: i64| json!({"terminated": {"exitCode": code}});
+        assert_eq!([blamed("Never", ended(0)), blamed("OnFailure", ended(0))], [None, None]);
+        assert_eq!(blamed("Never", ended(1)).unwrap(), "app");
+        assert_eq!(blamed("Never", json!({"running": {"startedAt": time(1)}})).unwrap(), "proxy");
     }
 
     #[test]

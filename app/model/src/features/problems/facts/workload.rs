@@ -21,6 +21,8 @@ pub struct WorkloadFacts {
     pub spec: Arc<PodSpecFacts>,
     pub desired: i64,
     pub ready: i64,
+    /// Of a Deployment: for how long a pod must be ready before the rollout goes on.
+    pub min_ready_seconds: i64,
     /// Its controller has pods to create.
     pub lacks_pods: bool,
     pub replacement: Replacement,
@@ -135,7 +137,9 @@ impl WorkloadFacts {
 
     fn of_deployment(deployment: Deployment) -> Self {
         let (desired, ready) = (deployment.spec().replicas(), deployment.status().ready_replicas());
-        Self { desired, ready, deadline: deployment.spec().progress_deadline_seconds(), ..Self::default() }
+        let (deadline, min_ready_seconds) =
+            (deployment.spec().progress_deadline_seconds(), deployment.spec().min_ready_seconds());
+        Self { desired, ready, deadline, min_ready_seconds, ..Self::default() }
     }
 
     fn of_daemon_set(set: DaemonSet) -> Self {

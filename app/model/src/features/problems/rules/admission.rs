@@ -2,14 +2,17 @@
 
 use super::webhooks;
 use crate::base::text::{Label, Text};
-use crate::features::problems::Code;
 use crate::features::problems::context::{Context, Lookup, Row};
-use crate::features::problems::diagnosis::Diagnosis;
+use crate::features::problems::diagnosis::{Diagnosis, Role};
 use crate::features::problems::facts::WorkloadFacts;
+use crate::features::problems::{Code, Step};
 use crate::kube::requests::thousandths;
 use crate::kube::resources::{LIMIT_RANGES, NAMESPACES, QUOTAS, SERVICE_ACCOUNTS, WORKLOADS};
 use crate::kube::views::{LimitRange, LimitRangeItem, ResourceQuota};
 use crate::text;
+
+/// A rollout's surge can ask for a pod a moment before an old one is stopped.
+const SURGE_SECONDS: i64 = 5;
 
 pub fn check(context: &Context) -> Vec<Diagnosis> {
     let diagnose = |(row, workload): (&Row, &WorkloadFacts)| {
@@ -22,7 +25,15 @@ pub fn check(context: &Context) -> Vec<Diagnosis> {
             );
             Diagnosis::new(Code::Note, row, sentence)
         });
-        Some(found.since(since).quoting(&said))
+        let found = found.since(since).quoting(&said);
+        let pods = if said.contains("exceeded quota") { context.pods_of(&context.top(row)) } else { &[] };
+        let leaving: Vec<_> = pods.iter().filter(|pod| pod.is_deleting()).collect();
+        // A pod counts against a quota until it is gone.
+        match found.code == Code::Quota && !pods.is_empty() {
+            true if !leaving.is_empty() => Some(found.caused_by(Role::Symptom, leaving)),
+            true => context.has_lasted(since, SURGE_SECONDS).then_some(found),
+            false => Some(found),
+        }
     };
     WORKLOADS
         .iter()
@@ -37,16 +48,8 @@ fn between<'a>(text: &'a str, start: &str, ends: &[char]) -> Option<&'a str> {
 
 /// `None` if the cause is gone.
 fn explain(context: &Context, row: &Row, said: &str) -> Option<Diagnosis> {
-    let resources = |container: Option<&str>| {
-        context.edit_template(row, Label("Edit the resources", "修改资源"), |spec| {
-            Some(format!(
-                "{}.resources",
-                spec.container_path(container.or(spec.containers.last().map(|one| &*one.name))?)?
-            ))
-        })
-    };
     if let Some(name) = between(said, "exceeded quota: ", &[',']) {
-        return Some(exceeded(context, row, name, said)?.step(resources(None)));
+        return exceeded(context, row, name, said);
     }
     if let Some((name, rest)) =
         said.split_once("failed quota: ").and_then(|(_, rest)| rest.split_once(": must specify "))
@@ -56,12 +59,8 @@ fn explain(context: &Context, row: &Row, said: &str) -> Option<Diagnosis> {
             "资源配额 {name} 不允许创建新的容器组，它们必须设置 {rest}。"
         );
         let container = between(rest, "for: ", &[',', ';']);
-        return Some(
-            context
-                .diagnose(Code::Quota, row, sentence)
-                .linking([quota(context, name)?.1].into_iter().flatten())
-                .step(resources(container)),
-        );
+        let edit = edit_resources(context, row, container, rest.split([' ', ',']).next().unwrap_or_default());
+        return Some(context.diagnose(Code::Quota, row, sentence).linking(quota(context, name)?.1).step(edit));
     }
     if let Some(level) = between(said, "violates PodSecurity \"", &['"']) {
         let (namespace, lacks) =
@@ -107,10 +106,26 @@ fn explain(context: &Context, row: &Row, said: &str) -> Option<Diagnosis> {
         .find_map(|mark| said.rsplit_once(mark));
     let cause = cause.map_or(said, |(_, cause)| cause).trim_matches(['[', ']']).trim_end_matches('.');
     if let Some(sentence) = limit_range(context, cause) {
-        return Some(context.diagnose(Code::LimitRange, row, sentence?).step(resources(None)));
+        return Some(context.diagnose(Code::LimitRange, row, sentence?).step(edit_resources(context, row, None, "")));
     }
     let sentence = text!("The cluster refuses to admit the new pods: {cause}.", "集群拒绝创建新的容器组：{cause}。");
-    Some(context.diagnose(Code::Refused, row, sentence))
+    let edit = context.edit_template(row, Label("Edit the class", "修改类"), |_| {
+        let classes = [("PriorityClass", "priorityClassName"), ("RuntimeClass", "runtimeClassName")];
+        classes.iter().find(|(kind, _)| cause.contains(kind)).map(|(_, field)| (*field).to_owned())
+    });
+    Some(context.diagnose(Code::Refused, row, sentence).step(edit))
+}
+
+/// `resource` is in a quota's spelling, in which a bare name is a request.
+fn edit_resources(context: &Context, row: &Row, container: Option<&str>, resource: &str) -> Option<Step> {
+    let field = match resource.split_once('.') {
+        Some(("requests" | "limits", _)) => format!("resources.{resource}"),
+        _ if resource.is_empty() => "resources".to_owned(),
+        _ => format!("resources.requests.{resource}"),
+    };
+    context.edit_template(row, Label("Edit the resources", "修改资源"), |spec| {
+        Some(format!("{}.{field}", spec.container_path(container.or(spec.containers.last().map(|one| &*one.name))?)?))
+    })
 }
 
 fn without_parentheses(text: &str) -> String {
@@ -133,7 +148,9 @@ fn exceeded(context: &Context, row: &Row, name: &str, said: &str) -> Option<Diag
     let amounts =
         |mark: &str| between(said, mark, &[' ']).unwrap_or_default().split(',').filter_map(|pair| pair.split_once('='));
     let (found, link) = quota(context, name)?;
-    let object = found.map(|found| context.object(&found));
+    let object = found.as_ref().map(|found| context.object(found));
+    let is_claim = said.contains("persistentvolumeclaims \"");
+    let Label(en, zh) = if is_claim { Label("volume claim", "存储卷声明") } else { Label("pod", "容器组") };
     let now = object.as_deref().map(|object| ResourceQuota::of(object).status());
     let shortages = amounts("requested: ").filter_map(|(resource, asked)| {
         let then = |mark| amounts(mark).find(|(own, _)| *own == resource).map(|(_, amount)| amount);
@@ -142,15 +159,22 @@ fn exceeded(context: &Context, row: &Row, name: &str, said: &str) -> Option<Diag
             None => (then("used: ")?, then("limited: ")?),
         };
         (thousandths(asked) + thousandths(used) > thousandths(limit)).then(|| {
-            text!(
-                "A pod asks for {asked} of {resource}, and {used} is used of a limit of {limit}.",
-                "一个容器组需要 {asked} 的 {resource}，而上限 {limit} 中已使用 {used}。"
-            )
+            let sentence = text!(
+                "A {en} asks for {asked} of {resource}, and {used} is used of a limit of {limit}.",
+                "一个{zh}需要 {asked} 的 {resource}，而上限 {limit} 中已使用 {used}。"
+            );
+            (resource, sentence)
         })
     });
-    let shortages = shortages.reduce(Text::then)?;
+    let (resources, shortages): (Vec<_>, Vec<_>) = shortages.unzip();
+    let shortages = shortages.into_iter().reduce(Text::then)?;
+    let of_containers = resources.iter().find(|resource| !is_claim && !resource.ends_with("pods"));
+    let edit = of_containers.and_then(|resource| edit_resources(context, row, None, resource));
+    let raise = found.map(|quota| context.edit(&quota, "spec.hard", Label("Edit the quota", "修改配额")));
     let sentence = text!("The quota {name} does not admit the new pods.", "资源配额 {name} 不允许创建新的容器组。");
-    Some(context.diagnose(Code::Quota, row, sentence.then(shortages)).variant(name).linking(link))
+    Some(
+        context.diagnose(Code::Quota, row, sentence.then(shortages)).variant(name).linking(link).step(edit).step(raise),
+    )
 }
 
 /// `None` if the words are not a LimitRange's, and nothing inside if no range has that bound any more.

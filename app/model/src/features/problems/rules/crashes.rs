@@ -1,11 +1,12 @@
-//! A container that has exited: by itself, for lack of memory, or because of a probe.
+//! A container that has exited: by itself, for lack of memory, or because of a probe or a hook.
 
-use super::probes;
+use super::probes::{self, EVENT_LAG_SECONDS};
 use super::troubled_pod::TroubledPod;
 use crate::base::text::{Label, Text};
 use crate::features::problems::Code;
 use crate::features::problems::diagnosis::Diagnosis;
 use crate::features::problems::facts::{Exit, UNKNOWN_CODE};
+use crate::kube::conditions::second_of;
 use crate::text;
 
 /// How long an OOM kill is worth a hint, once the container runs well again.
@@ -23,7 +24,8 @@ pub fn diagnose(pod: &TroubledPod, container: &str, exit: &Exit, message: &str) 
     if is_mended {
         return None;
     }
-    let found = probes::of_restart(pod, container, exit).unwrap_or_else(|| {
+    let stopped = stopped_by_hook(pod, container, exit).or_else(|| probes::of_restart(pod, container, exit));
+    let found = stopped.unwrap_or_else(|| {
         let code = exit.code;
         let sentence = match (code, pod.facts.finished) {
             (UNKNOWN_CODE, _) => text!("Container {container} keeps exiting.", "容器 {container} 反复退出。"),
@@ -42,6 +44,27 @@ pub fn diagnose(pod: &TroubledPod, container: &str, exit: &Exit, message: &str) 
     // The pod stops being ready anew at each crash.
     let since = if exit.restarts > 1 && exit.mended_at.is_some() { 0 } else { pod.trouble.since };
     Some(Diagnosis { log: pod.log(container, exit.is_previous, exit.restarts), ..found.since(since) })
+}
+
+/// A hook also fails in a container that has crashed under it, whose exit code then tells more.
+fn stopped_by_hook(pod: &TroubledPod, container: &str, exit: &Exit) -> Option<Diagnosis> {
+    if !exit.may_be_a_stop() || !pod.container(container).lifecycle().post_start().exists() {
+        return None;
+    }
+    let event = pod.events().iter().find(|event| event.reason == "FailedPostStartHook")?;
+    (second_of(&event.last) + EVENT_LAG_SECONDS >= exit.at).then(|| hook(pod, container, &event.message))
+}
+
+pub fn hook(pod: &TroubledPod, container: &str, said: &str) -> Diagnosis {
+    let sentence = text!(
+        "The postStart hook of container {container} fails, so the kubelet stops the container.",
+        "容器 {container} 的 postStart 钩子执行失败，因此 kubelet 终止了该容器。"
+    );
+    let command = pod.container(container).lifecycle().post_start().exec().command();
+    let command = command.iter().collect::<Vec<_>>().join(" ");
+    let runs = (!command.is_empty()).then(|| text!("Its command is: {command}", "其命令为：{command}"));
+    let edit = pod.edit(container, "lifecycle.postStart", Label("Edit the hook", "修改钩子"));
+    pod.diagnose(Code::PostStartHook, sentence.then(runs)).quoting(said).step(edit)
 }
 
 fn meaning(code: i64) -> Option<Text> {

@@ -7,10 +7,10 @@ use jiff::Timestamp;
 use super::pods;
 use super::troubled_pod::TroubledPod;
 use crate::base::text::Label;
-use crate::features::problems::Code;
 use crate::features::problems::context::{Context, Row};
 use crate::features::problems::diagnosis::{Diagnosis, Role};
 use crate::features::problems::facts::{PodFacts, WorkloadFacts};
+use crate::features::problems::{Code, Severity};
 use crate::kube::conditions::second_of;
 use crate::kube::cron;
 use crate::kube::resources::{CRON_JOBS, JOBS, PODS};
@@ -57,6 +57,18 @@ pub fn check(context: &Context) -> Vec<Diagnosis> {
     found
 }
 
+/// Of a failure that its Job will try to get past.
+pub fn attempt(pod: &TroubledPod, found: Diagnosis) -> Diagnosis {
+    let (context, top) = (pod.context, pod.context.top(pod.row));
+    let is_next = |other: &Row| other.owner == pod.row.owner && other.facts().is_some_and(PodFacts::is_ready);
+    let most = if context.pods_of(&top).iter().any(is_next) { Severity::Hint } else { Severity::Warning };
+    // If its CronJob's last run has failed, this is more of the same.
+    let runs = context.snapshot.owned_by(JOBS, context.namespace, &top.uid).unwrap_or_default();
+    let failed = runs.with::<WorkloadFacts>().filter(|(_, run)| run.failure().is_some()).map(|(row, _)| row);
+    let (severity, role) = (found.severity.max(most), found.role);
+    found.severity(severity).caused_by(role, failed)
+}
+
 fn failed_pods(context: &Context, job: &Row) -> Vec<Row> {
     let pods = context.snapshot.owned_by(PODS, context.namespace, &job.uid).unwrap_or_default();
     pods.with::<PodFacts>().filter(|(_, pod)| pod.failure().is_some()).map(|(row, _)| row.clone()).collect()
@@ -77,7 +89,11 @@ fn failed(context: &Context, code: Code, row: &Row, job: &WorkloadFacts) -> Opti
         pods.iter().max_by_key(|pod| &pod.created).and_then(|pod| pods::on_its_node(&TroubledPod::of(context, pod)?));
     let found = context.diagnose(code, row, sentence.then(last.as_ref().map(|last| last.sentence.clone())));
     let found = found.affecting(pods.iter().cloned()).since(failure.since).quoting(&failure.message);
-    let (log, steps) = last.map(|last| (last.log, last.steps)).unwrap_or_default();
+    let (log, mut steps) = last.map(|last| (last.log, last.steps)).unwrap_or_default();
+    if reason == "DeadlineExceeded" {
+        let field = "spec.jobTemplate.spec.activeDeadlineSeconds";
+        steps.push(context.edit(&found.object, field, Label("Edit the deadline", "修改期限")));
+    }
     // A Job's own template cannot be changed.
     Some(Diagnosis { log, steps: if code == Code::CronJobFails { steps } else { Vec::new() }, ..found })
 }

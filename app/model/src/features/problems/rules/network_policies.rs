@@ -1,6 +1,6 @@
 //! A NetworkPolicy that denies everything to some pods, where no other allows anything.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use crate::base::text::{Label, some_of};
 use crate::features::problems::Code;
@@ -14,9 +14,9 @@ use crate::text;
 const DIRECTIONS: [(&str, Label); 2] = [("Ingress", Label("to", "发往")), ("Egress", Label("from", "来自"))];
 
 pub fn check(context: &Context) -> Vec<Diagnosis> {
-    let (rows, mut found) = (context.each(NETWORK_POLICIES), Vec::new());
+    let (rows, mut denials) = (context.each(NETWORK_POLICIES), Vec::new());
     let objects: Vec<_> = rows.iter().map(|row| (row, context.object(row))).collect();
-    for (direction, Label(en, zh)) in DIRECTIONS {
+    for (direction, way) in DIRECTIONS {
         let specs = objects.iter().map(|(row, object)| (*row, NetworkPolicy::of(object).spec()));
         let policies =
             specs.filter(|(_, spec)| spec.policy_types().iter().any(|own| own == direction)).map(|(row, spec)| {
@@ -34,19 +34,25 @@ pub fn check(context: &Context) -> Vec<Diagnosis> {
             }
         }
         for (index, (row, ..)) in denying.iter().enumerate() {
-            let Some(pods) = cut_off.get(&index) else { continue };
-            let owners: std::collections::BTreeSet<_> =
-                pods.iter().map(|pod| context.name(&context.top(pod))).collect();
-            let (name, owners) = (&row.name, some_of(&Vec::from_iter(owners)));
-            let sentence = text!(
-                "NetworkPolicy {name} denies all traffic {en} {owners}, and no other policy allows any.",
-                "网络策略 {name} 拒绝所有{zh} {owners} 的流量，且没有其他策略放行。"
-            );
-            let diagnosis =
-                Diagnosis::new(Code::TrafficDenied, row, sentence).variant(direction).since(row.created_at());
-            let edit = context.edit(row, "spec", Label("Edit the policy", "修改策略"));
-            found.push(diagnosis.affecting(pods.iter().flat_map(|pod| context.lineage(pod))).step(edit));
+            let Some(pods) = cut_off.remove(&index) else { continue };
+            let same = |(other, _, theirs): &&mut (&Row, Label, Vec<&Row>)| other.uid == row.uid && *theirs == pods;
+            match denials.iter_mut().find(same) {
+                Some((_, way, _)) => *way = Label("to and from", "进出"),
+                None => denials.push((*row, way, pods)),
+            }
         }
     }
-    found
+    denials.iter().map(|(row, way, pods)| diagnose(context, row, *way, pods)).collect()
+}
+
+fn diagnose(context: &Context, row: &Row, Label(en, zh): Label, pods: &[&Row]) -> Diagnosis {
+    let owners: BTreeSet<_> = pods.iter().map(|pod| context.name(&context.top(pod))).collect();
+    let (name, owners) = (&row.name, some_of(&Vec::from_iter(owners)));
+    let sentence = text!(
+        "NetworkPolicy {name} denies all traffic {en} {owners}, and no other policy allows any.",
+        "网络策略 {name} 拒绝所有{zh} {owners} 的流量，且没有其他策略放行。"
+    );
+    let found = Diagnosis::new(Code::TrafficDenied, row, sentence).variant(en).since(row.created_at());
+    let edit = context.edit(row, "spec", Label("Edit the policy", "修改策略"));
+    found.affecting(pods.iter().flat_map(|pod| context.lineage(pod))).step(edit)
 }

@@ -4,12 +4,12 @@ use std::collections::HashMap;
 
 use super::scheduling::{OccupancyMemo, Scheduler};
 use super::troubled_pod::TroubledPod;
-use super::{configuration, crashes, images, nodes, probes, volumes};
+use super::{configuration, crashes, images, jobs, nodes, probes, volumes};
 use crate::base::text::{Label, some_of};
-use crate::features::problems::context::{Context, Row};
+use crate::features::problems::context::Context;
 use crate::features::problems::diagnosis::{Diagnosis, Role};
 use crate::features::problems::facts::{
-    EventFacts, FailureCause, PodFacts, PodFailure, Scheduling, UnreadyContainer, WorkloadFacts,
+    EventFacts, FailureCause, PodFailure, Scheduling, UnreadyContainer, WorkloadFacts,
 };
 use crate::features::problems::{Code, Severity};
 use crate::kube::resources::{JOBS, PODS};
@@ -30,13 +30,11 @@ pub fn check(context: &Context, memo: &OccupancyMemo) -> Vec<Diagnosis> {
     let mut siblings = HashMap::new();
     let diagnose = |pod: TroubledPod| {
         let job = context.owners(pod.row).into_iter().next().filter(|owner| owner.is(JOBS));
+        let has_exited = pod.facts.failure().is_some_and(|one| matches!(one.cause, FailureCause::Exit(_)));
         let mut found = match job.as_ref().and_then(|job| job.facts::<WorkloadFacts>()) {
             // The Job's own rule speaks for its pods.
             Some(job) if job.has_succeeded() || job.failure().is_some() => None,
-            Some(_) if pod.facts.finished => on_its_node(&pod).map(|found| {
-                let severity = found.severity.max(if is_retried(&pod) { Severity::Hint } else { Severity::Warning });
-                found.severity(severity)
-            }),
+            Some(_) if pod.facts.finished || has_exited => on_its_node(&pod).map(|found| jobs::attempt(&pod, found)),
             _ if pod.trouble.scheduling != Scheduling::Bound => scheduler.diagnose(&pod),
             _ => nodes::of_pod(&pod).or_else(|| on_its_node(&pod)),
         }?;
@@ -48,12 +46,6 @@ pub fn check(context: &Context, memo: &OccupancyMemo) -> Vec<Diagnosis> {
         Some(found)
     };
     troubled.filter_map(diagnose).collect()
-}
-
-/// Whether a later attempt of its Job is running.
-fn is_retried(pod: &TroubledPod) -> bool {
-    let is_later = |other: &Row| other.owner == pod.row.owner && other.facts().is_some_and(PodFacts::is_ready);
-    pod.context.pods_of(&pod.context.top(pod.row)).iter().any(is_later)
 }
 
 pub fn on_its_node(pod: &TroubledPod) -> Option<Diagnosis> {
@@ -72,6 +64,7 @@ fn of_failure(pod: &TroubledPod, PodFailure { cause, container, quote }: &PodFai
         FailureCause::ImagePull { image, reason } => images::diagnose(pod, container, image, reason, quote),
         FailureCause::Exit(exit) => crashes::diagnose(pod, container, exit, quote)?,
         FailureCause::Missing { resource, name, key } => configuration::diagnose(pod, resource, name, key.as_deref())?,
+        FailureCause::PostStartHook => crashes::hook(pod, container, quote),
         FailureCause::CannotStart => {
             let (field, label) = match quote.contains("exec") {
                 true => ("command", Label("Edit the command", "修改命令")),
@@ -169,7 +162,10 @@ fn being_set_up(pod: &TroubledPod) -> Option<Diagnosis> {
         _ => text!("The node cannot set up the pod's sandbox or network.", "节点无法为该容器组创建沙箱或网络。"),
     };
     let quote = if sentence.en.contains(said) { "" } else { said };
-    let found = pod.diagnose(Code::SetUpFails, sentence).variant(&event.reason).quoting(quote);
+    let edit = pod.context.edit_template(pod.row, Label("Edit the volumes", "修改数据卷"), |_| {
+        (event.reason == "FailedMount").then(|| "volumes".into())
+    });
+    let found = pod.diagnose(Code::SetUpFails, sentence).variant(&event.reason).quoting(quote).step(edit);
     match event.reason.as_str() {
         "FailedPrepareDynamicResources" => Some(found.caused_by(Role::Fallback, &volumes::device_claims(pod))),
         _ => pod.has_lasted(SET_UP_SECONDS).then_some(found),
@@ -194,7 +190,8 @@ fn unexplained(pod: &TroubledPod) -> Option<Diagnosis> {
         return initializing(pod, name, *running_since);
     }
     let (status, gates) = (&pod.facts.status, some_of(&pod.trouble.closed_gates));
-    let sentence = match pod.trouble.unready.is_empty() && &**status == "Running" && !gates.is_empty() {
+    let is_gated = pod.trouble.unready.is_empty() && &**status == "Running" && !gates.is_empty();
+    let sentence = match is_gated {
         true => text!(
             "The pod's containers are ready, and its readiness gate {gates} is not true.",
             "容器均已就绪，但就绪门 {gates} 尚未通过。"
@@ -207,5 +204,14 @@ fn unexplained(pod: &TroubledPod) -> Option<Diagnosis> {
     // A startup probe says how long a start may take, and a Job's pod needs no readiness.
     let is_allowed = pod.trouble.unready.iter().any(|container| !container.started)
         || pod.spec().restart_policy() != "Always" && !pod.facts.creating;
-    (!is_allowed && pod.has_lasted(STARTING_SECONDS)).then(|| pod.diagnose(Code::NotReady, sentence))
+    let advice = Label("Check the controller that sets this condition.", "检查负责设置该状况的控制器。");
+    let found = pod.diagnose(Code::NotReady, sentence).advising(is_gated.then_some(advice));
+    match () {
+        () if is_allowed => None,
+        () if pod.has_lasted(STARTING_SECONDS) => Some(found),
+        () if is_gated && pod.has_lasted(INITIALIZING_SECONDS) => {
+            Some(found.severity(Severity::Hint).caused_by(Role::Either, [&pod.context.top(pod.row)]))
+        }
+        () => None,
+    }
 }

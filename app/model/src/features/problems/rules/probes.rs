@@ -15,7 +15,7 @@ const WRONG_SECONDS: i64 = 20;
 const SILENT_SECONDS: i64 = 60;
 const OTHER_SECONDS: i64 = 30;
 /// The kubelet thins out repeated events, so one that is this much older than an exit still explains it.
-const EVENT_LAG_SECONDS: i64 = 600;
+pub const EVENT_LAG_SECONDS: i64 = 600;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Probe {
@@ -82,7 +82,7 @@ pub fn of_restart(pod: &TroubledPod, container: &str, exit: &Exit) -> Option<Dia
         let (word, Label(name, _)) = probe.words();
         let killing = format!("Container {container} failed {name} probe");
         // Every slow start fails its startup probe for a while.
-        let is_telling = probe == Probe::Liveness && matches!(exit.code, 0 | 137 | 143);
+        let is_telling = probe == Probe::Liveness && exit.may_be_a_stop();
         let tells = |said: &str| said.starts_with(&killing) || (is_telling && said.starts_with(word));
         let last = second_of(&pod.events().iter().find(|event| tells(&event.message))?.last);
         (last + EVENT_LAG_SECONDS >= exit.at).then_some((last, probe))
@@ -91,7 +91,13 @@ pub fn of_restart(pod: &TroubledPod, container: &str, exit: &Exit) -> Option<Dia
     let spec = probe.of(pod.container(container));
     let (delay, period) = (spec.initial_delay_seconds(), spec.period_seconds());
     let (timeout, failures) = (spec.timeout_seconds(), spec.failure_threshold());
-    Some(describe(pod, container, probe).detail(text!(
+    let may_be_starting = !pod.container(container).startup_probe().exists()
+        && last_failure(pod, probe).is_some_and(|said| said.contains("connection refused"));
+    let advice = may_be_starting.then_some(Label(
+        "Nothing listens there. Correct the port, or add a startup probe if the program is slow to start.",
+        "该端口无人监听。请更正端口；如果程序启动较慢，请添加启动探针。",
+    ));
+    Some(describe(pod, container, probe).advising(advice).detail(text!(
         "The kubelet restarts the container for it: initialDelaySeconds is {delay}, periodSeconds {period}, timeoutSeconds {timeout} and failureThreshold {failures}.",
         "kubelet 因此重启该容器：initialDelaySeconds 为 {delay}，periodSeconds 为 {period}，timeoutSeconds 为 {timeout}，failureThreshold 为 {failures}。"
     )))

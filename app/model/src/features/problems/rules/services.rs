@@ -86,11 +86,17 @@ fn selects_nothing<'a>(
         "Service {name} selects no pod: none has the labels {selector}.",
         "服务 {name} 未选中任何容器组：没有容器组带有标签 {selector}。"
     );
-    let near = nearest.map(|(_, near)| {
+    let near = nearest.map(|(score, near)| {
         let pairs = selector.iter().filter_map(|pair| counterpart(pair, selection::labels(near)));
         let pairs: BTreeSet<_> = pairs.map(|(_, (key, value))| format!("{key}={value}")).collect();
         let (pairs, owner) = (Vec::from_iter(pairs).join(","), context.name(&context.top(near)));
-        text!("The nearest are {pairs}, of {owner}.", "最接近的是 {owner} 的 {pairs}。")
+        match score >= ALIKE {
+            true => text!("The nearest are {pairs}, of {owner}.", "最接近的是 {owner} 的 {pairs}。"),
+            false => text!(
+                "None are much alike. The nearest are {pairs}, of {owner}.",
+                "没有很相似的标签。最接近的是 {owner} 的 {pairs}。"
+            ),
+        }
     });
     let found = Diagnosis::new(Code::SelectsNoPod, row, sentence.then(near)).severity(severity).variant("");
     let edit = context.edit(row, "spec.selector", Label("Edit the selector", "修改选择器"));

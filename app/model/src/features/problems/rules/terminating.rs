@@ -69,6 +69,11 @@ fn diagnose(context: &Context, finalizers: &[String], rows: &[&Row]) -> Option<D
         .then(|| context.edit(first, "metadata.finalizers", Label("Edit the finalizers", "修改 finalizer")));
     let found =
         Diagnosis::new(Code::Terminating, first, sentence.then(used)).affecting(rows.iter().map(|row| (*row).clone()));
+    let advice = Label(
+        "Stop and delete those pods, and the claim goes by itself.",
+        "停止并删除这些容器组后，该声明会自行删除。",
+    );
+    let found = found.advising((!users.is_empty()).then_some(advice));
     // Pods that are on their way out will free it, or be a problem of their own.
     let is_passing = !users.is_empty() && users.iter().all(|pod| pod.is_deleting());
     let found = if is_passing { found.caused_by(Role::Symptom, users) } else { found };

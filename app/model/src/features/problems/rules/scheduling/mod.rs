@@ -2,6 +2,7 @@
 
 mod filters;
 mod occupancy;
+mod surge;
 mod topology;
 mod wording;
 
@@ -38,6 +39,8 @@ const JUDGED_FOR_AN_OWNER: usize = 10;
 #[derive(Clone)]
 enum Judgement {
     NoNode(Box<Explanation>),
+    /// The same, but only until its rollout stops an old pod. With what the rollout waits for, unless it has halted.
+    BehindOldPod(Box<Explanation>, Option<Vec<Row>>),
     /// A node fits once its terminating pods are gone.
     After(Vec<Row>),
     Fits,
@@ -87,6 +90,9 @@ impl<'a> Scheduler<'a> {
         }
         let misfits = |with_terminating| Filters::new(pod, nodes, self.memo, with_terminating).misfits();
         let judgement = misfits(true).map_or(Judgement::Fits, |groups| match misfits(false) {
+            Ok(_) if surge::is_behind_old_pod(pod, &groups) => {
+                Judgement::BehindOldPod(Box::new(wording::explain(pod, &groups)), surge::awaited(pod))
+            }
             Ok(_) => Judgement::NoNode(Box::new(wording::explain(pod, &groups))),
             Err(node) => {
                 let terminating = &self.memo.get(pod.context, false).left_out;
@@ -109,12 +115,15 @@ impl<'a> Scheduler<'a> {
             let sentence = text!("An autoscaler is adding a node for its pod.", "自动伸缩器正在为其容器组添加节点。");
             return Some(pod.diagnose(Code::Note, sentence).quoting(said));
         }
+        let explained = |Explanation { sentence, others, variant, advice, step }| {
+            let found = pod.diagnose(Code::Unschedulable, no_node.clone().then(sentence)).variant(variant);
+            others.into_iter().fold(found.advising(advice).step(step), Diagnosis::detail).quoting(said)
+        };
         let found = match nodes.as_ref().map(|nodes| self.judge(pod, nodes)) {
             // Mending a claim would not be enough, so this is a cause of its own.
-            Some(Judgement::NoNode(explanation)) => {
-                let Explanation { sentence, others, variant, step } = *explanation;
-                let found = pod.diagnose(Code::Unschedulable, no_node.then(sentence)).variant(variant).step(step);
-                return Some(others.into_iter().fold(found, Diagnosis::detail).quoting(said));
+            Some(Judgement::NoNode(explanation)) => return Some(explained(*explanation)),
+            Some(Judgement::BehindOldPod(explanation, awaited)) => {
+                return Some(surge::explain(pod, explained(*explanation), awaited.as_deref()));
             }
             Some(Judgement::After(terminating)) => {
                 let sentence =

@@ -19,6 +19,7 @@ pub struct Explanation {
     pub sentence: Text,
     pub others: Vec<Text>,
     pub variant: String,
+    pub advice: Option<Label>,
     pub step: Option<Step>,
 }
 
@@ -32,8 +33,22 @@ pub fn explain(pod: &TroubledPod, groups: &BTreeMap<Misfit, Vec<RuledOut>>) -> E
         sentence: sentences.next().unwrap_or_else(|| text!("The cluster has no nodes.", "集群中没有节点。")),
         others: sentences.collect(),
         variant: format!("{furthest:?}"),
+        advice: furthest.and_then(advice),
         step: furthest.and_then(|misfit| step(pod, misfit)),
     }
+}
+
+fn advice(misfit: &Misfit) -> Option<Label> {
+    Some(match misfit {
+        Misfit::Excluded(Exclusion::Taint { taint, .. }) if taint.starts_with(CORDON) => {
+            Label("Uncordon a node, or add one.", "恢复某个节点的调度，或添加节点。")
+        }
+        Misfit::Volume { .. } => Label(
+            "Let the pod run where its volume is, or make the claim again.",
+            "让容器组运行在其存储卷所在的位置，或重建声明。",
+        ),
+        _ => return None,
+    })
 }
 
 fn sentence(pod: &TroubledPod, misfit: &Misfit, group: &[RuledOut]) -> Text {
@@ -44,6 +59,7 @@ fn sentence(pod: &TroubledPod, misfit: &Misfit, group: &[RuledOut]) -> Text {
         }
         Misfit::Excluded(Exclusion::Taint { taint, .. }) => {
             text!("The untolerated taint {taint} excludes {nodes}.", "未容忍的污点 {taint} 排除了 {nodes}。")
+                .then(nearest_toleration(pod, taint))
         }
         Misfit::Excluded(exclusion @ Exclusion::Selector(term)) => {
             text!("The node selector {term} excludes {nodes}.", "节点选择器 {term} 排除了 {nodes}。")
@@ -82,6 +98,9 @@ fn sentence(pod: &TroubledPod, misfit: &Misfit, group: &[RuledOut]) -> Text {
                 "它请求 {request} 的 {name}，因此排除了 {nodes}。"
             );
             asks.then(match best.is_exact {
+                _ if !group.iter().any(|one| one.node.allocatable.iter().any(|(own, all)| own == name && *all > 0)) => {
+                    text!("No node there offers that resource.", "这些节点都不提供该资源。")
+                }
                 _ if best.free == 0 => text!("None is free there.", "这些节点上没有空闲量。"),
                 true => text!("The most that is free is {free}, on {node}.", "空闲最多的是 {node}，有 {free}。"),
                 false => text!("No more than {free} can be free, on {node}.", "空闲量至多为 {node} 上的 {free}。"),
@@ -89,6 +108,17 @@ fn sentence(pod: &TroubledPod, misfit: &Misfit, group: &[RuledOut]) -> Text {
         }
         Misfit::Topology(misfit) => of_topology(misfit, &nodes),
     }
+}
+
+/// One that was probably meant for a taint.
+fn nearest_toleration(pod: &TroubledPod, taint: &str) -> Option<Text> {
+    // Every pod has some of Kubernetes' own, which are all alike.
+    let own = pod.spec().tolerations().iter().filter(|one| !one.key().starts_with("node.kubernetes.io/"));
+    let key = nearest(taint.split(['=', ':']).next()?, own.clone().map(|one| one.key()))?;
+    let near = own.into_iter().find(|one| one.key() == key)?;
+    let part = |mark: &str, value: &str| if value.is_empty() { String::new() } else { format!("{mark}{value}") };
+    let near = [key, &part("=", near.value()), &part(":", near.effect())].concat();
+    Some(text!("Its toleration {near} does not match that.", "其容忍 {near} 与之不匹配。"))
 }
 
 fn of_topology(misfit: &TopologyMisfit, nodes: &str) -> Text {
@@ -182,7 +212,9 @@ fn step(pod: &TroubledPod, misfit: &Misfit) -> Option<Step> {
         Misfit::Resource { name, .. } => {
             let asking =
                 all.iter().filter_map(|one| Some((thousandths(one.resources().requests().get(name)?), one.name())));
-            pod.edit(asking.max()?.1, &format!("resources.requests.{name}"), Label("Edit the request", "修改资源请求"))
+            // An extended resource is written as a limit, which its request must equal.
+            let list = if name.contains('/') { "limits" } else { "requests" };
+            pod.edit(asking.max()?.1, &format!("resources.{list}.{name}"), Label("Edit the request", "修改资源请求"))
         }
         Misfit::Topology(TopologyMisfit::Affinity { .. }) => in_spec("affinity.podAffinity", affinity),
         Misfit::Topology(TopologyMisfit::AntiAffinity { .. }) => in_spec("affinity.podAntiAffinity", affinity),
