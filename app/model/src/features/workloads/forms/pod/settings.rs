@@ -41,7 +41,7 @@ const GATES: Field = rows(
 
 const LIFETIME: &[Field] = &[
     reference("priorityClassName", "Priority class", "优先级类", "priorityclasses.scheduling.k8s.io"),
-    text("schedulerName", "Scheduler", "调度器", Format::NAME).or("default-scheduler"),
+    text("schedulerName", "Scheduler", "调度器", Format::Word).or("default-scheduler"),
     reference("runtimeClassName", "Runtime class", "运行时类", "runtimeclasses.node.k8s.io"),
     text("terminationGracePeriodSeconds", "Grace period (s)", "终止宽限期（秒）", Format::INTEGER)
         .or("30")
