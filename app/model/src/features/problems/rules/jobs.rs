@@ -7,10 +7,10 @@ use jiff::Timestamp;
 use super::pods;
 use super::troubled_pod::TroubledPod;
 use crate::base::text::Label;
+use crate::features::problems::Code;
 use crate::features::problems::context::{Context, Row};
 use crate::features::problems::diagnosis::{Diagnosis, Role};
 use crate::features::problems::facts::{PodFacts, WorkloadFacts};
-use crate::features::problems::{Code, Severity};
 use crate::kube::conditions::second_of;
 use crate::kube::cron;
 use crate::kube::resources::{CRON_JOBS, JOBS, PODS};
@@ -55,18 +55,6 @@ pub fn check(context: &Context) -> Vec<Diagnosis> {
         found.extend(missed(context, row, cron_job, active.first().map(|(run, _)| *run)));
     }
     found
-}
-
-/// Of a failure that its Job will try to get past.
-pub fn attempt(pod: &TroubledPod, found: Diagnosis) -> Diagnosis {
-    let (context, top) = (pod.context, pod.context.top(pod.row));
-    let is_next = |other: &Row| other.owner == pod.row.owner && other.facts().is_some_and(PodFacts::is_ready);
-    let most = if context.pods_of(&top).iter().any(is_next) { Severity::Hint } else { Severity::Warning };
-    // If its CronJob's last run has failed, this is more of the same.
-    let runs = context.snapshot.owned_by(JOBS, context.namespace, &top.uid).unwrap_or_default();
-    let failed = runs.with::<WorkloadFacts>().filter(|(_, run)| run.failure().is_some()).map(|(row, _)| row);
-    let (severity, role) = (found.severity.max(most), found.role);
-    found.severity(severity).caused_by(role, failed)
 }
 
 fn failed_pods(context: &Context, job: &Row) -> Vec<Row> {

@@ -4,12 +4,12 @@ use std::collections::HashMap;
 
 use super::scheduling::{OccupancyMemo, Scheduler};
 use super::troubled_pod::TroubledPod;
-use super::{configuration, crashes, images, jobs, nodes, probes, volumes};
+use super::{configuration, crashes, images, nodes, probes, volumes};
 use crate::base::text::{Label, some_of};
-use crate::features::problems::context::Context;
+use crate::features::problems::context::{Context, Row};
 use crate::features::problems::diagnosis::{Diagnosis, Role};
 use crate::features::problems::facts::{
-    EventFacts, FailureCause, PodFailure, Scheduling, UnreadyContainer, WorkloadFacts,
+    EventFacts, FailureCause, PodFacts, PodFailure, Scheduling, UnreadyContainer, WorkloadFacts,
 };
 use crate::features::problems::{Code, Severity};
 use crate::kube::resources::{JOBS, PODS};
@@ -34,7 +34,7 @@ pub fn check(context: &Context, memo: &OccupancyMemo) -> Vec<Diagnosis> {
         let mut found = match job.as_ref().and_then(|job| job.facts::<WorkloadFacts>()) {
             // The Job's own rule speaks for its pods.
             Some(job) if job.has_succeeded() || job.failure().is_some() => None,
-            Some(_) if pod.facts.finished || has_exited => on_its_node(&pod).map(|found| jobs::attempt(&pod, found)),
+            Some(_) if pod.facts.finished || has_exited => on_its_node(&pod).map(|found| attempt(&pod, found)),
             _ if pod.trouble.scheduling != Scheduling::Bound => scheduler.diagnose(&pod),
             _ => nodes::of_pod(&pod).or_else(|| on_its_node(&pod)),
         }?;
@@ -46,6 +46,18 @@ pub fn check(context: &Context, memo: &OccupancyMemo) -> Vec<Diagnosis> {
         Some(found)
     };
     troubled.filter_map(diagnose).collect()
+}
+
+/// Of a failure that its Job will try to get past.
+fn attempt(pod: &TroubledPod, found: Diagnosis) -> Diagnosis {
+    let (context, top) = (pod.context, pod.context.top(pod.row));
+    let is_next = |other: &Row| other.owner == pod.row.owner && other.facts().is_some_and(PodFacts::is_ready);
+    let most = if context.pods_of(&top).iter().any(is_next) { Severity::Hint } else { Severity::Warning };
+    // If its CronJob's last run has failed, this is more of the same.
+    let runs = context.snapshot.owned_by(JOBS, context.namespace, &top.uid).unwrap_or_default();
+    let failed = runs.with::<WorkloadFacts>().filter(|(_, run)| run.failure().is_some()).map(|(row, _)| row);
+    let (severity, role) = (found.severity.max(most), found.role);
+    found.severity(severity).caused_by(role, failed)
 }
 
 pub fn on_its_node(pod: &TroubledPod) -> Option<Diagnosis> {
