@@ -18,6 +18,8 @@ const PULL_FAILURES: [&str; 7] = [
 const STABLE_RUN: i64 = 600;
 /// The least that a container must run again before its crash loop counts as over.
 const LEAST_PROBATION: i64 = 15;
+/// The kubelet thins out repeated events, so one that is this much older than an exit still explains it.
+const EVENT_LAG_SECONDS: i64 = 600;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PodFailure {
@@ -66,6 +68,11 @@ impl Exit {
     /// Whether the code is one that a container gives when the kubelet stops it.
     pub fn may_be_a_stop(&self) -> bool {
         matches!(self.code, 0 | 137 | 143)
+    }
+
+    /// Whether an event that was last seen at this second is recent enough to explain it.
+    pub fn may_follow_from(&self, event: i64) -> bool {
+        event + EVENT_LAG_SECONDS >= self.at
     }
 }
 

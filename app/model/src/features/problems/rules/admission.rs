@@ -13,6 +13,7 @@ use crate::text;
 
 /// A rollout's surge can ask for a pod a moment before an old one is stopped.
 const SURGE_SECONDS: i64 = 5;
+const EXCEEDED: &str = "exceeded quota: ";
 
 pub fn check(context: &Context) -> Vec<Diagnosis> {
     let diagnose = |(row, workload): (&Row, &WorkloadFacts)| {
@@ -26,19 +27,26 @@ pub fn check(context: &Context) -> Vec<Diagnosis> {
             Diagnosis::new(Code::Note, row, sentence)
         });
         let found = found.since(since).quoting(&said);
-        let pods = if said.contains("exceeded quota") { context.pods_of(&context.top(row)) } else { &[] };
-        let leaving: Vec<_> = pods.iter().filter(|pod| pod.is_deleting()).collect();
-        // A pod counts against a quota until it is gone.
-        match found.code == Code::Quota && !pods.is_empty() {
-            true if !leaving.is_empty() => Some(found.caused_by(Role::Symptom, leaving)),
-            true => context.has_lasted(since, SURGE_SECONDS).then_some(found),
-            false => Some(found),
+        if found.code == Code::Quota && said.contains(EXCEEDED) {
+            unless_passing(context, row, found, since)
+        } else {
+            Some(found)
         }
     };
     WORKLOADS
         .iter()
         .flat_map(|resource| context.each(resource).with().filter_map(diagnose).collect::<Vec<_>>())
         .collect()
+}
+
+/// A pod counts against a quota until it is gone.
+fn unless_passing(context: &Context, row: &Row, found: Diagnosis, since: i64) -> Option<Diagnosis> {
+    let pods = context.pods_of(&context.top(row));
+    let leaving: Vec<_> = pods.iter().filter(|pod| pod.is_deleting()).collect();
+    if !leaving.is_empty() {
+        return Some(found.caused_by(Role::Symptom, leaving));
+    }
+    (pods.is_empty() || context.has_lasted(since, SURGE_SECONDS)).then_some(found)
 }
 
 /// What lies between `start` and the first of `ends`.
@@ -48,7 +56,7 @@ fn between<'a>(text: &'a str, start: &str, ends: &[char]) -> Option<&'a str> {
 
 /// `None` if the cause is gone.
 fn explain(context: &Context, row: &Row, said: &str) -> Option<Diagnosis> {
-    if let Some(name) = between(said, "exceeded quota: ", &[',']) {
+    if let Some(name) = between(said, EXCEEDED, &[',']) {
         return exceeded(context, row, name, said);
     }
     if let Some((name, rest)) =

@@ -1,6 +1,6 @@
 //! A container that has exited: by itself, for lack of memory, or because of a probe or a hook.
 
-use super::probes::{self, EVENT_LAG_SECONDS};
+use super::probes;
 use super::troubled_pod::TroubledPod;
 use crate::base::text::{Label, Text};
 use crate::features::problems::Code;
@@ -52,7 +52,7 @@ fn stopped_by_hook(pod: &TroubledPod, container: &str, exit: &Exit) -> Option<Di
         return None;
     }
     let event = pod.events().iter().find(|event| event.reason == "FailedPostStartHook")?;
-    (second_of(&event.last) + EVENT_LAG_SECONDS >= exit.at).then(|| hook(pod, container, &event.message))
+    exit.may_follow_from(second_of(&event.last)).then(|| hook(pod, container, &event.message))
 }
 
 pub fn hook(pod: &TroubledPod, container: &str, said: &str) -> Diagnosis {

@@ -203,6 +203,13 @@ fn unexplained(pod: &TroubledPod) -> Option<Diagnosis> {
     }
     let (status, gates) = (&pod.facts.status, some_of(&pod.trouble.closed_gates));
     let is_gated = pod.trouble.unready.is_empty() && &**status == "Running" && !gates.is_empty();
+    // A startup probe says how long a start may take, and a Job's pod needs no readiness.
+    let is_allowed = pod.trouble.unready.iter().any(|container| !container.started)
+        || pod.spec().restart_policy() != "Always" && !pod.facts.creating;
+    let is_overdue = !is_allowed && pod.has_lasted(STARTING_SECONDS);
+    if is_allowed || !(is_overdue || is_gated && pod.has_lasted(INITIALIZING_SECONDS)) {
+        return None;
+    }
     let sentence = match is_gated {
         true => text!(
             "The pod's containers are ready, and its readiness gate {gates} is not true.",
@@ -213,17 +220,11 @@ fn unexplained(pod: &TroubledPod) -> Option<Diagnosis> {
             "容器组处于 {status} 状态且未就绪，原因未知。"
         ),
     };
-    // A startup probe says how long a start may take, and a Job's pod needs no readiness.
-    let is_allowed = pod.trouble.unready.iter().any(|container| !container.started)
-        || pod.spec().restart_policy() != "Always" && !pod.facts.creating;
     let advice = Label("Check the controller that sets this condition.", "检查负责设置该状况的控制器。");
     let found = pod.diagnose(Code::NotReady, sentence).advising(is_gated.then_some(advice));
-    match () {
-        () if is_allowed => None,
-        () if pod.has_lasted(STARTING_SECONDS) => Some(found),
-        () if is_gated && pod.has_lasted(INITIALIZING_SECONDS) => {
-            Some(found.severity(Severity::Hint).caused_by(Role::Either, [&pod.context.top(pod.row)]))
-        }
-        () => None,
-    }
+    Some(if is_overdue {
+        found
+    } else {
+        found.severity(Severity::Hint).caused_by(Role::Either, [&pod.context.top(pod.row)])
+    })
 }

@@ -14,8 +14,6 @@ use crate::text;
 const WRONG_SECONDS: i64 = 20;
 const SILENT_SECONDS: i64 = 60;
 const OTHER_SECONDS: i64 = 30;
-/// The kubelet thins out repeated events, so one that is this much older than an exit still explains it.
-pub const EVENT_LAG_SECONDS: i64 = 600;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Probe {
@@ -85,7 +83,7 @@ pub fn of_restart(pod: &TroubledPod, container: &str, exit: &Exit) -> Option<Dia
         let is_telling = probe == Probe::Liveness && exit.may_be_a_stop();
         let tells = |said: &str| said.starts_with(&killing) || (is_telling && said.starts_with(word));
         let last = second_of(&pod.events().iter().find(|event| tells(&event.message))?.last);
-        (last + EVENT_LAG_SECONDS >= exit.at).then_some((last, probe))
+        exit.may_follow_from(last).then_some((last, probe))
     };
     let (_, probe) = probes.filter_map(last_kill).max_by_key(|(last, _)| *last)?;
     let spec = probe.of(pod.container(container));
