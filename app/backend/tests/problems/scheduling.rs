@@ -36,6 +36,9 @@ async fn a_pod_without_a_node_is_told_what_excludes_each() {
     let evicted = || {
         patch_status("pod one", json!({"phase": "Failed", "reason": "Evicted", "message": "Low_on_ephemeral-storage"}))
     };
+    let labels = json!({"app": "one"});
+    let selecting = json!({"manualSelector": true, "selector": {"matchLabels": labels}, "template": {"metadata": {"labels": labels}}});
+    let adopting = object("batch/v1", "Job", "once", json!({"spec": merged(job_spec("true"), selecting)}));
     let cases = vec![
         case(
             Unschedulable,
@@ -188,6 +191,23 @@ async fn a_pod_without_a_node_is_told_what_excludes_each() {
                 patch_status("node NS-a", condition("Ready", "Unknown"))
             ],
             changes![patch_status("node NS-a", condition("Ready", "True"))],
+        ),
+        // The last exit of a Job's pod is no cause beside its node.
+        case(
+            NodeNotReady,
+            &["Node NS-a is not ready", "Job/once"],
+            changes![
+                plain(),
+                pod("one", json!({}), json!({"nodeName": "NS-a", "restartPolicy": "OnFailure"})),
+                patch_status(
+                    "pod one",
+                    json!({"containerStatuses": [{"name": "main", "state": {"terminated": {"exitCode": 1}}}]})
+                ),
+                adopting,
+                "wait pod/one --for=jsonpath={.metadata.ownerReferences}",
+                patch_status("node NS-a", condition("Ready", "Unknown"))
+            ],
+            changes!["delete job once", patch_status("node NS-a", condition("Ready", "True"))],
         ),
         case(
             NodePressure,

@@ -34,7 +34,8 @@ pub fn check(context: &Context, memo: &OccupancyMemo) -> Vec<Diagnosis> {
         let mut found = match job.as_ref().and_then(|job| job.facts::<WorkloadFacts>()) {
             // The Job's own rule speaks for its pods.
             Some(job) if job.has_succeeded() || job.failure().is_some() => None,
-            Some(_) if pod.facts.finished || has_exited => on_its_node(&pod).map(|found| attempt(&pod, found)),
+            Some(_) if pod.facts.finished => attempt(&pod),
+            Some(_) if has_exited => nodes::of_pod(&pod).or_else(|| attempt(&pod)),
             _ if pod.trouble.scheduling != Scheduling::Bound => scheduler.diagnose(&pod),
             _ => nodes::of_pod(&pod).or_else(|| on_its_node(&pod)),
         }?;
@@ -49,7 +50,8 @@ pub fn check(context: &Context, memo: &OccupancyMemo) -> Vec<Diagnosis> {
 }
 
 /// Of a failure that its Job will try to get past.
-fn attempt(pod: &TroubledPod, found: Diagnosis) -> Diagnosis {
+fn attempt(pod: &TroubledPod) -> Option<Diagnosis> {
+    let found = on_its_node(pod)?;
     let (context, top) = (pod.context, pod.context.top(pod.row));
     let is_next = |other: &Row| other.owner == pod.row.owner && other.facts().is_some_and(PodFacts::is_ready);
     let most = if context.pods_of(&top).iter().any(is_next) { Severity::Hint } else { Severity::Warning };
@@ -57,7 +59,7 @@ fn attempt(pod: &TroubledPod, found: Diagnosis) -> Diagnosis {
     let runs = context.snapshot.owned_by(JOBS, context.namespace, &top.uid).unwrap_or_default();
     let failed = runs.with::<WorkloadFacts>().filter(|(_, run)| run.failure().is_some()).map(|(row, _)| row);
     let (severity, role) = (found.severity.max(most), found.role);
-    found.severity(severity).caused_by(role, failed)
+    Some(found.severity(severity).caused_by(role, failed))
 }
 
 pub fn on_its_node(pod: &TroubledPod) -> Option<Diagnosis> {
