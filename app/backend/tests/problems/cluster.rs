@@ -174,6 +174,26 @@ async fn claims_admission_and_the_rest_are_told_what_holds_them() {
             ],
             changes!["label namespace NS --overwrite pod-security.kubernetes.io/enforce=privileged"],
         ),
+        // It is staged, as a controller would try again within moments of the label's removal.
+        case(
+            PodSecurity,
+            &["level baseline:latest refused the pods", "its label has since been removed"],
+            changes![
+                object(
+                    "batch/v1",
+                    "Job",
+                    "once",
+                    json!({"spec": merged(job_spec("true"), json!({"managedBy": "example.test/none"}))})
+                ),
+                Change::Event {
+                    about: "job/once",
+                    type_: "Warning",
+                    reason: "FailedCreate",
+                    message: r#"pods "once-a" is forbidden: violates PodSecurity "baseline:latest": host namespaces"#
+                }
+            ],
+            changes!["delete job once"],
+        ),
         case(
             AccountMissing,
             &["Service account runer does not exist. Did you mean runner?"],

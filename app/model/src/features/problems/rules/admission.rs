@@ -74,19 +74,19 @@ fn explain(context: &Context, row: &Row, said: &str) -> Option<Diagnosis> {
         let (namespace, lacks) =
             (context.namespace, said.split_once(&format!("{level}\": ")).map_or("", |(_, rest)| rest));
         let own = context.snapshot.peek(NAMESPACES, None).and_then(|all| all.named(namespace).cloned());
-        // Without the label, the level can be the cluster's default.
-        if own
-            .as_ref()
-            .and_then(|own| own.label("pod-security.kubernetes.io/enforce"))
-            .is_some_and(|now| !level.starts_with(now))
-        {
-            return None;
-        }
+        let enforced = own.as_ref().and_then(|own| own.label("pod-security.kubernetes.io/enforce"));
         let lacks = without_parentheses(lacks);
-        let sentence = text!(
-            "Namespace {namespace} enforces the Pod Security level {level}, which the pods violate: {lacks}.",
-            "名称空间 {namespace} 强制执行 Pod 安全级别 {level}，而容器组违反了：{lacks}。"
-        );
+        let sentence = match enforced {
+            Some(now) if !level.starts_with(now) => return None,
+            None if own.is_some() => text!(
+                "The Pod Security level {level} refused the pods: {lacks}. Namespace {namespace} names no level, so that is the cluster's default, or its label has since been removed.",
+                "Pod 安全级别 {level} 拒绝了容器组：{lacks}。名称空间 {namespace} 未指定级别，因此这是集群的默认级别，或其标签已被移除。"
+            ),
+            _ => text!(
+                "Namespace {namespace} enforces the Pod Security level {level}, which the pods violate: {lacks}.",
+                "名称空间 {namespace} 强制执行 Pod 安全级别 {level}，而容器组违反了：{lacks}。"
+            ),
+        };
         let label = Label("Edit the security context", "修改安全上下文");
         let edit = context.edit_template(row, label, |spec| {
             Some(format!("{}.securityContext", spec.container_path(&spec.containers.last()?.name)?))
