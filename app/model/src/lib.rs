@@ -10,6 +10,7 @@ pub mod identity;
 pub mod kinds;
 pub mod kube;
 pub mod list;
+pub mod operations;
 pub mod review;
 pub mod shell;
 pub mod topics;

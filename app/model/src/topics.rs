@@ -16,6 +16,7 @@ use crate::features::problems::{ObjectProblemsQuery, ProblemsQuery};
 use crate::features::rollouts::coverage::grid::CoverageQuery;
 use crate::features::rollouts::panel::RolloutQuery;
 use crate::list::{Freshness, ListQuery};
+use crate::operations::{OperationQuery, OperationsQuery};
 
 /// The most topics that one stream carries.
 pub const MAX_TOPICS: usize = 24;
@@ -51,6 +52,8 @@ topics! {
     Problems(ProblemsQuery),
     ObjectProblems(ObjectProblemsQuery),
     Traffic(TrafficQuery),
+    Operations(OperationsQuery),
+    Operation(OperationQuery),
 }
 
 impl From<ClusterListQuery> for Topic {

@@ -31,6 +31,7 @@ macro_rules! pages {
 
 pages! {
     Problems: "problems", "Problems", "问题", Top, Scoped, Everyone;
+    Operations: "operations", "Operations", "操作记录", Top, Unscoped, Everyone;
     Catalog: "resources", "All resources", "全部资源", Top, Scoped, Everyone;
     Gates: "scheduling-gates", "Pod scheduling readiness", "Pod 调度就绪", Group(NavigationGroup::Devices), Scoped, Everyone;
     Devices: "devices", "Device inventory", "设备清单", Group(NavigationGroup::Devices), Scoped, Everyone;

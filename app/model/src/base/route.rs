@@ -173,6 +173,7 @@ mod tests {
         let cases = [
             ("/", Route::Home),
             ("/problems", Route::Page(PageId::Problems)),
+            ("/operations", Route::Page(PageId::Operations)),
             ("/devices", Route::Page(PageId::Devices)),
             ("/scheduling-gates", Route::Page(PageId::Gates)),
             ("/settings/menu", Route::Page(PageId::Menu)),

@@ -14,6 +14,7 @@ mod horizontal_pod_autoscaler;
 mod job;
 mod namespace;
 mod node;
+pub mod operations;
 mod pod;
 mod replica_set;
 mod replicas;
@@ -21,7 +22,7 @@ mod server_columns;
 pub(crate) mod spec_sections;
 mod stateful_set;
 
-pub use self::actions::{Action, ActionDialog, ActionRequest, audit_label, audit_labels};
+pub use self::actions::{Action, ActionDialog, ActionRequest, audit_label, audit_labels, done_label};
 pub use self::definition::{ColumnSpec, Kind, Panel, Table};
 pub use self::deletion::deletion_notices;
 pub use self::pod::GATED as GATED_PODS;

@@ -83,6 +83,14 @@ pub fn from_status(cluster: &str, status: Status, about: Option<&Permission>) ->
     }
 }
 
+/// Whether it is the user or the cluster's mark that is refused, and not the one object, as by a quota.
+pub fn is_loss_of_access(error: &Error) -> bool {
+    match error.kind {
+        ErrorKind::Forbidden => error.detail.as_ref().is_none_or(|said| said.contains("\" cannot ")),
+        kind => matches!(kind, ErrorKind::ReadOnly | ErrorKind::Credentials),
+    }
+}
+
 /// Names the proxy, if there is one, since a variable may have chosen it unnoticed.
 pub fn through(proxy: Option<&str>, error: Error) -> Error {
     let (Some(proxy), Text { en, zh }) = (proxy, &error.message) else { return error };

@@ -19,19 +19,27 @@ const FEATURES: &str =
 const CRATES: [(&str, [&str; 4]); 5] = [
     (
         "app/model/src/lib.rs",
-        ["base kube yaml", "actions cache detail form identity list review", "features", "kinds shell topics"],
+        [
+            "base kube yaml",
+            "actions cache detail form identity list operations review",
+            "features",
+            "kinds shell topics",
+        ],
     ),
     (
         "app/backend/src/lib.rs",
         [
             "base cluster store",
-            "actions analysis cache console detail form identity list live review",
+            "actions analysis cache console detail form identity list live operations review",
             "features",
-            "topics",
+            "runners topics",
         ],
     ),
-    ("app/api/src/lib.rs", ["caller client error", "actions form identity review shell", FEATURES, ""]),
-    ("app/ui/src/lib.rs", ["runtime widgets", "actions detail form identity list review shell", "features", "app"]),
+    ("app/api/src/lib.rs", ["caller client error", "actions form identity list operations review shell", FEATURES, ""]),
+    (
+        "app/ui/src/lib.rs",
+        ["runtime widgets", "actions detail form identity list operations review shell", "features", "app"],
+    ),
     (
         "server/src/main.rs",
         ["assets data guard limits monitoring refusal serving settings state", "identity stream", "features", "routes"],

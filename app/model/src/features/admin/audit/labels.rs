@@ -39,6 +39,7 @@ pub(crate) const ACTIONS: &[(&str, Label)] = &[
     ("disable-access-key", Label("Disable a key", "禁用访问密钥")),
     ("enable-access-key", Label("Enable a key", "启用访问密钥")),
     ("revoke-access-key", Label("Revoke a key", "撤销访问密钥")),
+    ("stop-operation", Label("Stop an operation", "停止操作")),
     ("add-debug-container", Label("Add a debug container", "添加调试容器")),
 ];
 
