@@ -13,13 +13,19 @@ const STEPS: &[(i64, &str, &str)] = &[
     (3, "clusters", include_str!("../../migrations/0003_clusters.sql")),
     (4, "access keys", include_str!("../../migrations/0004_access_keys.sql")),
     (5, "audit", include_str!("../../migrations/0005_audit.sql")),
+    (6, "operations", include_str!("../../migrations/0006_operations.sql")),
 ];
 
-pub(super) async fn run(pool: &AnyPool) -> Result<(), StoreError> {
-    let steps = STEPS.iter().map(|(version, name, sql)| {
+/// Of the first so many steps.
+pub(super) fn migrator(steps: usize) -> Migrator {
+    let steps = STEPS[..steps].iter().map(|(version, name, sql)| {
         Migration::new(*version, (*name).into(), MigrationType::Simple, sql.into_sql_str(), false)
     });
-    Migrator::with_migrations(steps.collect()).run(pool).await.map_err(|error| match error {
+    Migrator::with_migrations(steps.collect())
+}
+
+pub(super) async fn run(pool: &AnyPool) -> Result<(), StoreError> {
+    migrator(STEPS.len()).run(pool).await.map_err(|error| match error {
         MigrateError::VersionMissing(version) => StoreError(format!(
             "the database was written by a newer Kubridge (format {version}); run that one, or restore a backup"
         )),

@@ -3,6 +3,7 @@
 pub(crate) mod audit;
 mod error;
 mod migrations;
+pub(crate) mod operations;
 mod pool;
 mod secret;
 mod sqlite;

@@ -77,3 +77,18 @@ async fn a_store_that_cannot_be_used_says_why() {
     store.pool().execute("UPDATE _sqlx_migrations SET version = 999 WHERE version = 1").await.unwrap();
     assert!(refusal(here()).await.contains("newer Kubridge"));
 }
+
+#[tokio::test]
+async fn a_database_of_schema_5_keeps_its_rows_and_gains_the_operations() {
+    let folder = tempfile::tempdir().unwrap();
+    let url = format!("sqlite:{}?mode=rwc", folder.path().join(DATABASE_FILE).display());
+    let old = pool::pool_options().connect(&url).await.unwrap();
+    migrations::migrator(5).run(&old).await.unwrap();
+    old.execute("INSERT INTO settings VALUES ('size', '7')").await.unwrap();
+    assert!(old.execute("SELECT * FROM operations").await.is_err());
+    old.close().await;
+
+    let store = open(folder.path()).await.unwrap();
+    assert_eq!(store.setting("size").await.unwrap(), Some(7));
+    store.pool().execute("SELECT * FROM operations, operation_items").await.unwrap();
+}
