@@ -53,7 +53,9 @@ async fn serve(settings: Settings) -> anyhow::Result<()> {
     logs::start(&settings);
     let kubeconfigs = Kubeconfigs::find(settings.kubeconfig.clone())?;
     let store = data::open(&settings).await?;
-    let result = run(Console::new(kubeconfigs, settings.read_only, store.clone()), settings).await;
+    let console = Console::new(kubeconfigs, settings.read_only, store.clone());
+    let result = run(console.clone(), settings).await;
+    console.close().await;
     let closed = store.close().await;
     result.and(closed.map_err(Into::into))
 }

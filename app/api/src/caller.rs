@@ -1,3 +1,4 @@
+use kubridge_backend::operations::Starter;
 use kubridge_backend::{Connection, Console, Principal};
 use kubridge_model::base::error::Error;
 
@@ -15,6 +16,10 @@ impl Caller {
 
     pub fn connect(&self, cluster: &str) -> Result<Connection, Error> {
         self.console.connect(&self.principal, cluster)
+    }
+
+    pub(crate) fn starter(self, id: String) -> Starter {
+        Starter { console: self.console, principal: self.principal, id }
     }
 }
 

@@ -19,6 +19,13 @@ extern "C" {
     fn fill_random(bytes: &mut [u8]);
 }
 
+/// For an operation.
+pub fn new_id() -> String {
+    let mut bytes = [0; 16];
+    fill_random(&mut bytes);
+    format!("{:032x}", u128::from_le_bytes(bytes))
+}
+
 /// Leptos's own client, with the [`CALL_HEADER`]. Every server function names it, which a test of the server checks.
 pub struct ApiClient;
 

@@ -10,9 +10,11 @@ pub mod detail;
 pub mod features;
 pub mod form;
 pub mod identity;
-mod list;
+pub mod list;
 pub mod live;
+pub mod operations;
 pub mod review;
+pub mod runners;
 pub mod store;
 pub mod topics;
 

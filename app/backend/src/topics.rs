@@ -17,7 +17,7 @@ use serde::Serialize;
 
 use crate::features::{devices, home, network, nodes, problems, rollouts, workloads};
 use crate::live::Answers;
-use crate::{Connection, Console, Principal, detail, list, live};
+use crate::{Connection, Console, Principal, detail, list, live, operations};
 
 /// Starts afresh whenever the console's clusters change, so that no topic outlives its cluster or credential.
 pub fn follow(console: &Console, principal: &Principal, topic: Topic) -> Answers {
@@ -62,6 +62,8 @@ fn start(console: &Console, principal: &Principal, topic: Topic) -> Answers {
         Topic::ObjectProblems(query) => answer(query, |ObjectProblemsQuery(target)| {
             Ok(problems::follow_object(connect(&target.object.cluster)?, target))
         }),
+        Topic::Operations(query) => answer(query, |query| Ok(operations::follow_list(console, principal, query))),
+        Topic::Operation(query) => answer(query, |query| Ok(operations::follow(console, principal, query))),
         Topic::Traffic(query) => {
             answer(query, |TrafficQuery(object)| Ok(network::follow(connect(&object.cluster)?, object)))
         }

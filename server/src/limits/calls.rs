@@ -9,6 +9,7 @@ use axum::http::StatusCode;
 use axum::middleware::Next;
 use axum::response::Response;
 use kubridge_api::client::CALL_HEADER;
+use kubridge_api::operations::REPEATABLE;
 use kubridge_backend::base::pool;
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::text;
@@ -59,7 +60,8 @@ pub async fn check(
     // The one other failure is a broken connection, and then nobody reads the reply.
     let body = to_bytes(body, MAX_BYTES).await.map_err(|_| too_large())?;
     let number = head.headers.get(CALL_HEADER).and_then(|number| number.to_str().ok()?.parse().ok());
-    if number.is_some_and(|number| !recent.is_new(number)) {
+    let is_repeatable = REPEATABLE.iter().any(|endpoint| head.uri.path().ends_with(endpoint));
+    if !is_repeatable && number.is_some_and(|number| !recent.is_new(number)) {
         let message = text!(
             "The connection broke after Kubridge got this request, so a change may or may not have been made. Check before you repeat it.",
             "Kubridge 收到请求后连接中断，无法确定修改是否已生效。请先确认再重试。"

@@ -14,6 +14,7 @@ use crate::cluster::Cluster;
 use crate::cluster::registry::Registry;
 use crate::store::Store;
 use crate::store::audit::{self, AuditEntry};
+use crate::store::operations::Operations;
 use crate::{Connection, Kubeconfigs, Principal};
 
 #[derive(Clone)]
@@ -21,6 +22,7 @@ pub struct Console {
     pub(crate) registry: Arc<Registry>,
     read_only: bool,
     store: Store,
+    pub(crate) operations: Operations,
     extensions: Arc<[Extension]>,
     /// Only a shared console has one.
     pub(crate) policy: Option<Arc<Policy>>,
@@ -32,6 +34,7 @@ impl Console {
         Self {
             registry: Arc::new(Registry::new(kubeconfigs)),
             read_only,
+            operations: Operations::new(store.clone()),
             store,
             extensions: Arc::default(),
             policy: None,
@@ -47,13 +50,20 @@ impl Console {
         Self { policy: Some(Arc::new(policy)), ..self }
     }
 
-    /// Reads the imported clusters and the marks. From then on it follows them, and prunes the audit log.
+    /// Reads the imported clusters and the marks. From then on it follows them, and the operations, and drops old records.
     pub async fn start(&self) -> Result<(), Error> {
         self.registry.reload(&self.store).await?;
         let Self { registry, store, .. } = self.clone();
         tokio::spawn(async move { registry.follow(&store).await });
         tokio::spawn(audit::retention::keep_pruned(self.store.clone()));
+        tokio::spawn(self.operations.clone().keep_pruned());
+        tokio::spawn(self.operations.clone().keep_watching());
         Ok(())
+    }
+
+    /// Interrupts the operations that this process runs, once their writes are answered.
+    pub async fn close(&self) {
+        self.operations.close().await;
     }
 
     pub fn store(&self) -> &Store {

@@ -1,5 +1,6 @@
 //! The users of a shared console and their sign-ins. All of it is in the database, so every replica agrees.
 
+mod absent;
 mod administration;
 mod attempts;
 mod authentication;
@@ -18,15 +19,15 @@ use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::text::Text;
 use kubridge_model::identity::accounts::AccountSource;
 use kubridge_model::identity::policy::Policy;
-use kubridge_model::identity::user::User;
 use kubridge_model::text;
 
+pub use self::absent::current_user;
+pub(crate) use self::absent::present_identity;
 pub use self::administration::{change_account, create_account, directory, revoke_sign_in};
 pub use self::attempts::Denial;
 pub use self::authentication::{change_password, sign_in_by_password, sign_in_by_provider, sign_in_by_proxy, sign_out};
 pub use self::sign_ins::SignedIn;
 use crate::Console;
-use crate::base::clock::now;
 use crate::store::Store;
 
 #[derive(Clone)]
@@ -57,22 +58,6 @@ pub fn accounts(console: &Console) -> Result<Accounts, Error> {
         );
         Error::new(ErrorKind::NotFound, message)
     })
-}
-
-/// The present identity behind a Kubernetes user name, for acting while its owner is away. It fails as
-/// `SignedOut` if they are disabled or gone, or if their provider has not confirmed their groups for too long.
-pub async fn current_user(console: &Console, name: &str) -> Result<Arc<User>, Error> {
-    let gone = || signed_out(text!("The user {name} no longer exists.", "用户 {name} 已不存在。"));
-    let accounts = accounts(console).map_err(|_| gone())?;
-    let record = accounts.find(name).await?.ok_or_else(gone)?;
-    let user = accounts.identity(&record)?;
-    if record.source != AccountSource::Local && now() - record.seen_at > accounts.policy.groups_seconds {
-        return Err(signed_out(text!(
-            "The groups of {name} are too old to be trusted. Signing in to Kubridge renews them.",
-            "用户 {name} 的用户组信息已过期。重新登录 Kubridge 即可更新。"
-        )));
-    }
-    Ok(user)
 }
 
 fn signed_out(message: Text) -> Error {
