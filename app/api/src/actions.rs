@@ -10,13 +10,14 @@ use leptos::prelude::server;
 use leptos::server_fn::codec::Json;
 
 #[cfg(feature = "ssr")]
-use crate::caller::connect;
+use crate::caller::{Caller, connect};
 use crate::client::ApiClient;
 use crate::{ApiError, WriteError};
 
+/// An operation of one item, which is waited for.
 #[server(endpoint = "run-action", input = Json, client = ApiClient)]
-pub async fn run(target: Target, request: ActionRequest) -> Result<Option<Text>, WriteError> {
-    Ok(actions::run(&connect(&target.object.cluster)?, &target, &request).await?)
+pub async fn run(id: String, target: Target, request: ActionRequest) -> Result<Option<Text>, WriteError> {
+    Ok(actions::run_once(Caller::current()?.starter(id), target, request).await?)
 }
 
 #[server(endpoint = "presence", input = Json, client = ApiClient)]
@@ -25,6 +26,10 @@ pub async fn check_presence(target: Target) -> Result<Presence, ApiError> {
 }
 
 #[server(endpoint = "forget", input = Json, client = ApiClient)]
-pub async fn forget(target: Target) -> Result<(), WriteError> {
-    Ok(actions::forget(&connect(&target.object.cluster)?, &target).await?)
+pub async fn forget(targets: Vec<Target>) -> Result<(), WriteError> {
+    let caller = Caller::current()?;
+    for target in targets {
+        actions::forget(&caller.connect(&target.object.cluster)?, &target).await?;
+    }
+    Ok(())
 }

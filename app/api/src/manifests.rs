@@ -6,16 +6,16 @@ use kubridge_backend::features::manifests;
 use kubridge_backend::review;
 use kubridge_model::base::finding::Finding;
 use kubridge_model::base::resource::ObjectRef;
-use kubridge_model::features::manifests::{ImportRequest, Plan, Write, Written};
+use kubridge_model::features::manifests::{ImportRequest, Plan};
 use kubridge_model::review::{ObjectYaml, ParsedYaml};
 use leptos::prelude::server;
 use leptos::server_fn::codec::Json;
 use serde_json::Value;
 
+use crate::ApiError;
 #[cfg(feature = "ssr")]
 use crate::caller::connect;
 use crate::client::ApiClient;
-use crate::{ApiError, WriteError};
 
 #[server(endpoint = "write-yaml", input = Json, client = ApiClient)]
 pub async fn write_yaml(value: Value) -> Result<String, ApiError> {
@@ -42,9 +42,4 @@ pub async fn show_yaml(object: ObjectRef, reveal: bool) -> Result<ObjectYaml, Ap
 #[server(endpoint = "plan-import", input = Json, client = ApiClient)]
 pub async fn plan_import(request: ImportRequest) -> Result<Plan, ApiError> {
     Ok(manifests::plan(&connect(&request.cluster)?, request).await?)
-}
-
-#[server(endpoint = "import", input = Json, client = ApiClient)]
-pub async fn import(write: Write) -> Result<Written, WriteError> {
-    Ok(manifests::import(&connect(&write.object.cluster)?, write).await?)
 }

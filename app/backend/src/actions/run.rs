@@ -15,6 +15,11 @@ use crate::{Call, Connection, PatchType};
 
 /// Returns what the user should know about the success, if anything.
 pub async fn run(connection: &Connection, target: &Target, request: &ActionRequest) -> Result<Option<Text>, Error> {
+    send(connection, target, request, &prepare(connection, target, request).await?).await
+}
+
+/// All that comes before the write.
+pub(super) async fn prepare(connection: &Connection, target: &Target, request: &ActionRequest) -> Result<Write, Error> {
     if let Some(permission) = request.action().shared_console_right(&target.object) {
         let allowed = require_on_shared_console(connection, &permission).await;
         if allowed.is_err() {
@@ -29,8 +34,16 @@ pub async fn run(connection: &Connection, target: &Target, request: &ActionReque
             other => other?,
         },
     };
-    let write = request.write(target, &current, Timestamp::now())?;
-    let sent = connection.send(call(&write).audited_as(request.audit_code())).await;
+    request.write(target, &current, Timestamp::now())
+}
+
+pub(super) async fn send(
+    connection: &Connection,
+    target: &Target,
+    request: &ActionRequest,
+    write: &Write,
+) -> Result<Option<Text>, Error> {
+    let sent = connection.send(call(write).audited_as(request.audit_code())).await;
     Ok(request.notice(&sent.map_err(|error| request.explain(error, target))?.body))
 }
 

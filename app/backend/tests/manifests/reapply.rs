@@ -164,7 +164,14 @@ async fn changing_or_removing_a_field_of_helm_needs_consent() {
     let expected = ["debug]", "main].env[name=DEBUG]", "main].image", "main].securityContext.privileged"];
     assert_eq!(takeovers(&step), expected.map(|end| format!("spec.template.spec.containers[name={end} from helm")));
     step.write.takeovers.pop();
-    assert!(manifests::import(&sandbox.admin, step.write).await.unwrap_err().message.en.contains("Other managers own"));
+    assert!(
+        manifests::import(&sandbox.admin, step.write, || async { true })
+            .await
+            .unwrap_err()
+            .message
+            .en
+            .contains("Other managers own")
+    );
     assert_eq!(pod(&sandbox).items("containers").len(), 2);
 }
 

@@ -22,7 +22,12 @@ use crate::{Call, Connection, PatchType, Reply, review};
 
 const POLL: Duration = Duration::from_millis(250);
 
-pub async fn import(connection: &Connection, write: Write) -> Result<Written, Error> {
+/// `may_go_on` is asked before each further try.
+pub async fn import<Asking: Future<Output = bool>>(
+    connection: &Connection,
+    write: Write,
+    may_go_on: impl Fn() -> Asking,
+) -> Result<Written, Error> {
     let start = Instant::now();
     let reply = loop {
         let sent = match &write.seen {
@@ -30,7 +35,12 @@ pub async fn import(connection: &Connection, write: Write) -> Result<Written, Er
             None => create(connection, &write).await,
         };
         match sent {
-            Err(error) if start.elapsed() < retry_window(&write, &error) => sleep(POLL).await,
+            Err(error) if start.elapsed() < retry_window(&write, &error) => {
+                sleep(POLL).await;
+                if !may_go_on().await {
+                    return Err(findings::without_dump(error));
+                }
+            }
             other => break other.map_err(findings::without_dump)?,
         }
     };

@@ -2,6 +2,7 @@
 
 mod apply;
 mod dry_run;
+mod operation;
 mod text;
 
 use std::time::Duration;
@@ -15,6 +16,7 @@ use kubridge_model::yaml;
 
 pub use self::apply::import;
 use self::dry_run::try_step;
+pub(crate) use self::operation::start_import;
 pub use self::text::{check_yaml, read_yaml, write_yaml};
 use crate::Connection;
 use crate::base::pool;

@@ -90,6 +90,7 @@ macro_rules! actions {
         })*
 
         const AUDIT_LABELS: &[(&str, Label)] = &[$(($name::AUDIT_CODE, $name::AUDIT_LABEL),)*];
+        const DONE_LABELS: &[(&str, Label)] = &[$(($name::AUDIT_CODE, $name::DONE),)*];
 
         impl ActionRequest {
             pub fn action(&self) -> Action {

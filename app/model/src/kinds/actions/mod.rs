@@ -21,13 +21,16 @@ actions! {
         Uncordon in features::nodes::actions::cordon,
         PauseRollout in features::rollouts::actions::pause,
         ResumeRollout in features::rollouts::actions::pause,
-        Evict in features::workloads::actions::evict,
+        RunAgain in features::workloads::actions::run_again,
         RunNow in features::workloads::actions::run_now,
         Suspend in features::workloads::actions::suspend,
         Resume in features::workloads::actions::suspend,
     }
     with_dialog {
         Delete in actions::delete,
+        SetLabels in features::nodes::actions::labels,
+        SetTaints in features::nodes::actions::taints,
+        Evict in features::workloads::actions::evict,
         RemoveGates in features::workloads::actions::release,
         Restart in features::workloads::actions::restart,
         Scale in features::workloads::actions::scale,
@@ -38,6 +41,7 @@ actions! {
         Duplicate in actions::edit,
         Containers in features::containers::actions,
         Yaml in features::manifests::actions,
+        Drain in features::nodes::actions::drain,
     }
 }
 
@@ -64,6 +68,11 @@ pub fn audit_labels() -> impl Iterator<Item = (&'static str, Label)> {
 /// `None` for a code of another version, which the page shows all the same.
 pub fn audit_label(code: &str) -> Option<Label> {
     audit_labels().find(|(known, _)| *known == code).map(|(_, label)| label)
+}
+
+/// The word for one success of the action with this audit code. `None` if the code is no action's.
+pub fn done_label(code: &str) -> Option<Label> {
+    DONE_LABELS.iter().find(|(known, _)| *known == code).map(|(_, label)| *label)
 }
 
 #[cfg(test)]

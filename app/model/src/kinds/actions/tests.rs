@@ -21,6 +21,9 @@ fn each_write_carries_its_targets_uid() {
         PauseRollout.into(),
         ResumeRollout.into(),
         Evict.into(),
+        RunAgain.into(),
+        SetLabels(Default::default()).into(),
+        SetTaints::default().into(),
         RunNow.into(),
         Suspend.into(),
         Resume.into(),
@@ -32,9 +35,11 @@ fn each_write_carries_its_targets_uid() {
     ];
     let object = ObjectRef { resource: "deployments.apps".into(), ..ObjectRef::default() };
     let target = Target { object, uid: "the-uid".into() };
+    let failed = json!({"conditions": [{"type": "Failed", "status": "True"}]});
     for request in requests {
         // A target that is always read first has been compared by then.
-        let current = (request.reading() == ReadFirst::Always).then(|| json!({"metadata": {"uid": target.uid}}));
+        let current = (request.reading() == ReadFirst::Always)
+            .then(|| json!({"metadata": {"uid": target.uid}, "status": failed}));
         let write = request.write(&target, &current.unwrap_or_default(), Timestamp::UNIX_EPOCH).unwrap();
         assert!(write.body.to_string().contains(&target.uid), "{request:?}");
     }
