@@ -3,17 +3,17 @@
 #[cfg(feature = "ssr")]
 use kubridge_backend::features::{manifests, rollouts};
 use kubridge_model::base::resource::{ObjectRef, Target};
-use kubridge_model::features::rollouts::coverage::canary::Canary;
+use kubridge_model::features::rollouts::coverage::canary::{CanaryNode, NodeChoice, NodeRollback};
 use kubridge_model::features::rollouts::coverage::forecast::Forecast;
 use kubridge_model::review::Change;
 use leptos::prelude::server;
 use leptos::server_fn::codec::Json;
 use serde_json::Value;
 
+use crate::ApiError;
 #[cfg(feature = "ssr")]
-use crate::caller::connect;
+use crate::caller::{Caller, connect};
 use crate::client::ApiClient;
-use crate::{ApiError, WriteError};
 
 /// The pod templates of two revisions, as YAML.
 #[server(endpoint = "compare-revisions", input = Json, client = ApiClient)]
@@ -32,7 +32,14 @@ pub async fn forecast_coverage(cluster: String, pod_spec: Value) -> Result<Forec
     Ok(rollouts::forecast(&connect(&cluster)?, &pod_spec).await?)
 }
 
-#[server(endpoint = "advance-canary", input = Json, client = ApiClient)]
-pub async fn advance_canary(canary: Canary) -> Result<Canary, WriteError> {
-    Ok(rollouts::advance_canary(&connect(&canary.daemon_set.object.cluster)?, canary).await?)
+#[server(endpoint = "pick-nodes", input = Json, client = ApiClient)]
+pub async fn pick_nodes(daemon_set: ObjectRef, choice: NodeChoice) -> Result<Vec<CanaryNode>, ApiError> {
+    Ok(rollouts::pick_nodes(connect(&daemon_set.cluster)?, &daemon_set, &choice).await?)
+}
+
+/// `id` is that of a node-by-node update.
+#[server(endpoint = "plan-node-rollback", input = Json, client = ApiClient)]
+pub async fn plan_node_rollback(id: String) -> Result<NodeRollback, ApiError> {
+    let Caller { console, principal } = Caller::current()?;
+    Ok(rollouts::plan_node_rollback(&console, &principal, &id).await?)
 }

@@ -3,11 +3,9 @@ use std::collections::BTreeSet;
 use fastrand::Rng;
 use kubridge_backend::Call;
 use kubridge_backend::features::rollouts;
-use kubridge_model::base::error::ErrorKind;
-use kubridge_model::base::resource::{ObjectRef, Target};
+use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::features::problems::facts::PodFacts;
 use kubridge_model::features::rollouts::WorkloadKind;
-use kubridge_model::features::rollouts::coverage::canary::{Canary, CanaryNode};
 use kubridge_model::features::rollouts::coverage::forecast::scheduling_constraints;
 use kubridge_model::kube::access::Verb;
 use kubridge_model::kube::json::Fields;
@@ -171,14 +169,4 @@ async fn coverage_is_the_controllers_over_random_selectors_affinities_and_taints
     }
     assert_eq!(reasons.into_iter().collect::<Vec<_>>(), ["Affinity", "NodeName", "Selector", "Taint"]);
     assert!(counts.len() >= NODES / 2, "the cases are too alike: {counts:?}");
-}
-
-#[tokio::test]
-async fn a_read_only_console_refuses_a_canary() {
-    let sandbox = Sandbox::new().await;
-    let target = Target { object: sandbox.object("daemonsets.apps", "agent"), uid: "any".into() };
-    let pick = CanaryNode { node: "a".into(), pod: "agent-a".into(), uid: "any".into() };
-    let refusal =
-        rollouts::advance_canary(&sandbox.read_only(), Canary::new(target, "hash".into(), vec![pick], 1)).await;
-    assert_eq!(refusal.unwrap_err().kind, ErrorKind::ReadOnly);
 }

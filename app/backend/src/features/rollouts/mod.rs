@@ -6,7 +6,8 @@ mod history;
 mod sources;
 mod wait;
 
-pub use self::canary::advance_canary;
+pub use self::canary::{pick_nodes, plan_node_rollback};
+pub(crate) use self::canary::{start_rollback, start_update};
 pub use self::follow::forecast;
 pub(crate) use self::follow::{follow, follow_coverage};
 pub use self::history::{plan_rollback, revision_templates};

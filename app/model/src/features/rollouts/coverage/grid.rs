@@ -1,11 +1,12 @@
 //! Every node's standing with one DaemonSet: a letter each for the map, and names and reasons for one page of them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::canary::CanaryNode;
+use super::canary::{CanaryNode, NodeChoice};
 use super::forecast::{ExclusionGroup, Forecast};
+use crate::base::error::Error;
 use crate::base::live::LiveQuery;
 use crate::base::natural::Natural;
 use crate::base::text::{Label, Text};
@@ -14,6 +15,7 @@ use crate::features::rollouts::chart::PodStage;
 use crate::features::rollouts::pod::RolloutPod;
 use crate::features::rollouts::snapshot::{MissingData, RolloutSnapshot};
 use crate::kube::placement::{Exclusion, NodeFacts, Placement};
+use crate::kube::selector::Selector;
 use crate::text;
 
 pub const PAGE_SIZE: usize = 24;
@@ -180,15 +182,40 @@ fn tile(snapshot: &RolloutSnapshot, site: &NodeWithPod) -> NodeTile {
             (None, _) => Text::verbatim(&pod.state.status),
         },
     };
-    let old =
-        site.pod.filter(|pod| site.exclusion.is_none() && !pod.deleting && snapshot.is_updated(pod) == Some(false));
     NodeTile {
         node: site.name.to_owned(),
         node_state: site.node_state,
         reason,
         pod: site.pod.map(|pod| pod.name.clone()),
-        pick: old.map(|pod| CanaryNode { node: pod.node.clone(), pod: pod.name.clone(), uid: pod.uid.clone() }),
+        pick: pick(snapshot, site),
     }
+}
+
+fn pick(snapshot: &RolloutSnapshot, site: &NodeWithPod) -> Option<CanaryNode> {
+    let is_old =
+        |pod: &&RolloutPod| site.exclusion.is_none() && !pod.deleting && snapshot.is_updated(pod) == Some(false);
+    site.pod.filter(is_old).map(CanaryNode::of)
+}
+
+/// Among all nodes, and not only those of a page.
+pub fn choose(
+    snapshot: &RolloutSnapshot,
+    nodes: Option<&[&NodeFacts]>,
+    choice: &NodeChoice,
+) -> Result<Vec<CanaryNode>, Error> {
+    let mut picks: Vec<_> = sites(snapshot, nodes).iter().filter_map(|site| pick(snapshot, site)).collect();
+    match choice {
+        NodeChoice::First => picks.truncate(1),
+        NodeChoice::Percent(share) => picks.truncate((picks.len() * usize::from(*share)).div_ceil(100)),
+        NodeChoice::Labels(typed) => {
+            let unread = || text!("Picking by label needs the right to list nodes.", "按标签选择需要列出节点的权限。");
+            let (selector, nodes) = (Selector::parse(typed)?, nodes.ok_or_else(|| Error::invalid(unread()))?);
+            let matching = nodes.iter().filter(|node| selector.matches(|key| node.label(key)));
+            let names: BTreeSet<_> = matching.map(|node| &node.name).collect();
+            picks.retain(|pick| names.contains(&pick.node));
+        }
+    }
+    Ok(picks)
 }
 
 #[cfg(test)]

@@ -1,6 +1,7 @@
 use serde_json::{Value, json};
 
 use super::*;
+use crate::base::resource::Target;
 use crate::features::problems::Code;
 use crate::features::problems::facts::EventFacts;
 use crate::features::rollouts::WorkloadKind;
@@ -9,7 +10,8 @@ use crate::kube::views::RollingWorkload;
 
 /// A DaemonSet at revision 2, whose nodes a, b and c run revision 1 and are all picked.
 struct Run {
-    canary: Canary,
+    run: CanaryRun,
+    now: i64,
     object: Value,
     pods: Vec<RolloutPod>,
     events: Vec<EventFacts>,
@@ -21,11 +23,17 @@ impl Run {
         let mut object = workload("box:2");
         object["spec"]["updateStrategy"] = json!({"type": "OnDelete"});
         let pods = ["a", "b", "c"].map(|name| pod(name, "web-uid", 1)).to_vec();
-        let picks =
-            pods.iter().map(|pod| CanaryNode { node: pod.node.clone(), pod: pod.name.clone(), uid: pod.uid.clone() });
-        let target = Target { object: place(), uid: "web-uid".into() };
+        let picks = pods.iter().map(CanaryNode::of);
+        let daemon_set = Target { object: place(), uid: "web-uid".into() };
         Self {
-            canary: Canary::new(target, "web-2".into(), picks.collect(), at_once),
+            run: CanaryRun::new(Canary {
+                daemon_set,
+                revision: "web-2".into(),
+                picks: picks.collect(),
+                at_once,
+                soak_seconds: 0,
+            }),
+            now: 0,
             object,
             pods,
             events: Vec::new(),
@@ -42,7 +50,11 @@ impl Run {
         let mut snapshot = snapshot.with_revisions(Some(&revisions)).with_pods(Some(&self.pods));
         (snapshot.events, snapshot.problems) = (Some(self.events.iter().collect()), &refusals);
         let excluded = |node: &str| (self.excluded == Some(node)).then(|| Text::verbatim("Tainted"));
-        self.canary.advance(&snapshot, &excluded, now).into_iter().map(|pick| pick.node).collect()
+        let batch = self.run.advance(&snapshot, &excluded, now);
+        self.now = now;
+        self.run.nodes[batch.clone()].fill(Standing::Waiting(now));
+        let old = batch.filter(|index| self.run.has_old_pod(&snapshot, *index));
+        old.map(|index| self.run.canary.picks[index].node.as_str()).collect()
     }
 
     fn renew(&mut self, index: usize) -> &mut RolloutPod {
@@ -50,8 +62,18 @@ impl Run {
         &mut self.pods[index]
     }
 
-    fn failure(&self) -> &str {
-        &self.canary.failure.as_ref().unwrap().en
+    fn is_running(&self) -> bool {
+        self.run.outcome(self.now).is_none()
+    }
+
+    /// Why it has stopped, and then why each broken node is so.
+    fn failure(&self) -> String {
+        let broken = self
+            .run
+            .nodes
+            .iter()
+            .filter_map(|node| if let Standing::Broken(why) = node { Some(why.clone()) } else { None });
+        broken.fold(self.run.outcome(self.now).unwrap().unwrap_err(), Text::then).en
     }
 }
 
@@ -65,8 +87,7 @@ fn the_next_batch_waits_until_the_whole_last_one_is_available() {
     run.renew(1).state.ready_since = Some(20);
     assert_eq!((run.step(30), run.step(31)), (String::new(), "c".to_owned()));
     run.renew(2);
-    assert_eq!((run.step(32), run.canary.done, run.canary.running()), (String::new(), 3, false));
-    assert_eq!(run.canary.failure, None);
+    assert_eq!((run.step(32), run.run.outcome(32)), (String::new(), Some(Ok(()))));
 }
 
 #[test]
@@ -75,7 +96,7 @@ fn it_stops_for_good_at_the_first_failure() {
     run.step(0);
     run.pods[0] = unready(pod("a", "web-uid", 2), crash());
     assert_eq!(run.step(1), "");
-    assert_eq!(run.failure(), "The new pod on a has failed. Container app keeps exiting with code 3.");
+    assert_eq!(run.failure(), "These nodes broke: a. Its new pod has failed. Container app keeps exiting with code 3.");
     run.renew(0);
     assert_eq!(run.step(2), "");
 }
@@ -98,9 +119,9 @@ fn a_pod_that_never_becomes_ready_ends_its_patience() {
     run.step(0);
     run.renew(0).state.ready_since = None;
     run.step(600);
-    assert!(run.canary.running());
+    assert!(run.is_running());
     run.step(601);
-    assert_eq!(run.failure(), "Node a has no available new pod after 600 s.");
+    assert_eq!(run.failure(), "These nodes broke: a. It has no available new pod after 600 s.");
 }
 
 #[test]
@@ -122,7 +143,7 @@ fn nothing_is_deleted_once_the_daemon_set_is_not_what_the_user_saw() {
 fn a_pod_that_would_not_come_back_or_is_not_the_picked_one_is_left_alone() {
     let mut run = Run::new(3);
     run.excluded = Some("b");
-    assert_eq!((run.step(0).as_str(), run.failure()), ("", "Node b would get no new pod. Tainted."));
+    assert_eq!((run.step(0), run.failure()), (String::new(), "Node b would get no new pod. Tainted.".into()));
 
     let mut run = Run::new(3);
     run.renew(0);
@@ -132,19 +153,47 @@ fn a_pod_that_would_not_come_back_or_is_not_the_picked_one_is_left_alone() {
 
 #[test]
 fn a_run_past_its_limits_is_refused() {
-    assert!(Run::new(1).canary.check().is_ok());
-    assert!(Run::new(0).canary.check().unwrap_err().message.en.contains("from 1 to 50"));
-    assert!(Canary { begun: 4, ..Run::new(1).canary }.check().is_err());
-    assert!(Canary { picks: Vec::new(), ..Run::new(1).canary }.check().unwrap_err().message.en.contains("1 to 500"));
+    let refusal = |canary: Canary| canary.check().unwrap_err().message.en;
+    let sound = || Run::new(1).run.canary;
+    assert!(sound().check().is_ok());
+    assert!(refusal(Canary { at_once: 0, ..sound() }).contains("from 1 to 50"));
+    assert!(refusal(Canary { soak_seconds: -1, ..sound() }).contains("soak time"));
+    assert!(refusal(Canary { picks: Vec::new(), ..sound() }).contains("1 to 5000"));
 }
 
 #[test]
-fn a_failed_deletion_keeps_count_of_those_before_it() {
-    let mut run = Run::new(3);
+fn a_node_counts_as_updated_only_while_its_pod_is_available_and_the_soak_then_starts_again() {
+    let mut run = Run::new(1);
+    run.run.canary.soak_seconds = 60;
     run.step(0);
-    let second = run.canary.picks[1].clone();
-    run.canary.stop_at(&second, Text::verbatim("Refused"));
-    assert_eq!((run.step(1).as_str(), run.canary.begun, run.failure()), ("", 1, "Refused"));
+    run.renew(0);
+    assert_eq!((run.step(5), &run.run.nodes[0]), (String::new(), &Standing::Updated(5)));
+    run.renew(0).state.ready_since = None;
+    assert_eq!((run.step(50), &run.run.nodes[0]), (String::new(), &Standing::Waiting(50)));
+    run.renew(0);
+    assert_eq!([55, 115, 116].map(|now| run.step(now)), ["", "", "b"]);
+}
+
+#[test]
+fn the_last_batch_soaks_too() {
+    let mut run = Run::new(3);
+    run.run.canary.soak_seconds = 60;
+    run.step(0);
+    (0..3).for_each(|index| _ = run.renew(index));
+    run.step(1);
+    assert_eq!([run.run.outcome(61), run.run.outcome(62)], [None, Some(Ok(()))]);
+}
+
+#[test]
+fn every_node_of_a_batch_that_breaks_is_named() {
+    let mut run = Run::new(2);
+    run.step(0);
+    run.pods[0] = unready(pod("a", "web-uid", 2), crash());
+    run.step(1);
+    assert!(run.is_running());
+    run.pods[1] = unready(pod("b", "web-uid", 2), crash());
+    assert_eq!(run.step(9), "");
+    assert!(run.failure().starts_with("These nodes broke: a, b."));
 }
 
 #[test]
@@ -152,7 +201,7 @@ fn a_node_that_holds_another_old_pod_is_not_waited_for() {
     let mut run = Run::new(1);
     run.pods[0].uid = "successor".into();
     assert_eq!((run.step(0), run.step(1)), (String::new(), String::new()));
-    assert!(run.failure().starts_with("Node a has another old pod"));
+    assert!(run.failure().contains("It has another old pod"));
 }
 
 #[test]
@@ -165,7 +214,7 @@ fn a_lasting_refusal_of_the_new_pod_stops_it_and_an_earlier_one_does_not() {
     run.object["status"]["currentNumberScheduled"] = json!(1);
     run.events.push(refused(110));
     run.step(139);
-    assert!(run.canary.running());
+    assert!(run.is_running());
     run.step(140);
-    assert_eq!(run.failure(), "Node a gets no new pod. The quota small does not admit the new pods.");
+    assert_eq!(run.failure(), "These nodes broke: a. It gets no new pod. The quota small does not admit the new pods.");
 }
