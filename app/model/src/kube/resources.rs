@@ -7,6 +7,7 @@ pub const CONTROLLER_REVISIONS: &str = "controllerrevisions.apps";
 pub const CRON_JOBS: &str = "cronjobs.batch";
 pub const DAEMON_SETS: &str = "daemonsets.apps";
 pub const DEPLOYMENTS: &str = "deployments.apps";
+pub const DISRUPTION_BUDGETS: &str = "poddisruptionbudgets.policy";
 pub const ENDPOINT_SLICES: &str = "endpointslices.discovery.k8s.io";
 pub const EVENTS: &str = "events";
 pub const GATEWAY_CLASSES: &str = "gatewayclasses.gateway.networking.k8s.io";

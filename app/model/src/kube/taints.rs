@@ -2,9 +2,11 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use crate::kube::views;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Taint {
     pub key: String,
     pub value: String,
@@ -15,6 +17,11 @@ impl Taint {
     pub fn of(taint: views::Taint) -> Self {
         let [key, value, effect] = [taint.key(), taint.value(), taint.effect()].map(str::to_owned);
         Self { key, value, effect }
+    }
+
+    /// A node has one taint for each key and effect.
+    pub fn replaces(&self, other: &Self) -> bool {
+        (&self.key, &self.effect) == (&other.key, &other.effect)
     }
 }
 

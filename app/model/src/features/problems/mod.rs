@@ -14,6 +14,8 @@ mod folding;
 mod problem;
 mod query;
 #[cfg(feature = "server")]
+pub mod relocation;
+#[cfg(feature = "server")]
 pub mod report;
 #[cfg(feature = "server")]
 pub(crate) mod rules;

@@ -24,6 +24,7 @@ mod namespace;
 mod network;
 mod node;
 mod pod;
+mod policy;
 mod resource_claim;
 mod resource_slice;
 #[cfg(test)]
@@ -48,6 +49,7 @@ pub use self::namespace::*;
 pub use self::network::*;
 pub use self::node::*;
 pub use self::pod::*;
+pub use self::policy::*;
 pub use self::resource_claim::*;
 pub use self::resource_slice::*;
 pub use self::volume::*;

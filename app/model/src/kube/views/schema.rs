@@ -18,6 +18,7 @@ pub mod api {
     pub use k8s_openapi::api::core::v1 as core;
     pub use k8s_openapi::api::discovery::v1 as discovery;
     pub use k8s_openapi::api::networking::v1 as networking;
+    pub use k8s_openapi::api::policy::v1 as policy;
     pub use k8s_openapi::api::rbac::v1 as rbac;
     pub use k8s_openapi::api::resource;
     pub use k8s_openapi::api::storage::v1 as storage;

@@ -8,6 +8,7 @@ views! {
         config_map = "configMap": LocalObjectReference<'a>,
         secret: SecretVolumeSource<'a>,
         persistent_volume_claim = "persistentVolumeClaim": PersistentVolumeClaimVolumeSource<'a>,
+        empty_dir = "emptyDir": Json<'a>,
         ephemeral: Json<'a>,
         projected: ProjectedVolumeSource<'a>,
         host_path = "hostPath": PathVolumeSource<'a>,

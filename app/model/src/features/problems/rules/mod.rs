@@ -17,7 +17,7 @@ mod probes;
 mod quotas;
 mod revisions;
 mod routes;
-mod scheduling;
+pub(super) mod scheduling;
 pub(crate) mod selection;
 mod services;
 mod storage;

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::occupancy::{Occupancy, OccupancyMemo};
+use super::occupancy::Occupancy;
 use super::topology::{Topology, TopologyMisfit};
 use crate::cache::snapshot::Rows;
 use crate::features::problems::context::Row;
@@ -48,8 +48,7 @@ pub struct RuledOut<'a> {
 pub struct Filters<'a> {
     pod: &'a TroubledPod<'a>,
     nodes: &'a Rows,
-    memo: &'a OccupancyMemo,
-    with_terminating: bool,
+    occupancy: Box<dyn Fn() -> Arc<Occupancy> + 'a>,
     placement: Placement,
     /// For each claim, the volumes of which it needs one.
     volumes: Vec<(Row, Vec<Row>)>,
@@ -58,7 +57,7 @@ pub struct Filters<'a> {
 }
 
 impl<'a> Filters<'a> {
-    pub fn new(pod: &'a TroubledPod<'a>, nodes: &'a Rows, memo: &'a OccupancyMemo, with_terminating: bool) -> Self {
+    pub fn new(pod: &'a TroubledPod<'a>, nodes: &'a Rows, occupancy: impl Fn() -> Arc<Occupancy> + 'a) -> Self {
         let usable = |row: Row| {
             let claim: &ClaimFacts = row.facts()?;
             let volumes = match claim.is_bound() {
@@ -71,16 +70,15 @@ impl<'a> Filters<'a> {
         Self {
             pod,
             nodes,
-            memo,
-            with_terminating,
+            occupancy: Box::new(occupancy),
             placement: Placement::of_pod(pod.spec()),
             volumes,
             peers: OnceCell::new(),
         }
     }
 
-    /// Or else a node that passes them all.
-    pub fn misfits(&self) -> Result<BTreeMap<Misfit, Vec<RuledOut<'a>>>, &'a NodeFacts> {
+    /// Or else a node that passes them all. The nodes named in `closed` are passed over.
+    pub fn misfits(&self, closed: &[String]) -> Result<BTreeMap<Misfit, Vec<RuledOut<'a>>>, &'a NodeFacts> {
         let mut groups = BTreeMap::<_, Vec<_>>::new();
         // A DaemonSet's pod is made for one node.
         let own = self
@@ -91,7 +89,9 @@ impl<'a> Filters<'a> {
             .filter(|_| self.pod.row.owner.is_some())
             .and_then(|name| self.nodes.named(name));
         let considered = own.map_or(&self.nodes[..], std::slice::from_ref);
-        for node in considered.iter().filter_map(|row| row.facts::<NodeFacts>()) {
+        for node in
+            considered.iter().filter_map(|row| row.facts::<NodeFacts>()).filter(|node| !closed.contains(&node.name))
+        {
             let mut ruled_out = RuledOut { node, free: 0, is_exact: true, holder: None };
             groups.entry(self.misfit(&mut ruled_out).ok_or(node)?).or_default().push(ruled_out);
         }
@@ -105,7 +105,7 @@ impl<'a> Filters<'a> {
             return Some(misfit);
         }
         let (occupancy, topology) = self.peers.get_or_init(|| {
-            let occupancy = self.memo.get(self.pod.context, self.with_terminating);
+            let occupancy = (self.occupancy)();
             let topology = Topology::of(self.pod, self.nodes, &self.placement, &occupancy);
             (occupancy, topology)
         });

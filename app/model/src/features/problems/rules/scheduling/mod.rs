@@ -8,16 +8,17 @@ mod wording;
 
 use std::cell::RefCell;
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use self::filters::Filters;
-pub use self::occupancy::OccupancyMemo;
+pub use self::occupancy::{Occupancy, OccupancyMemo};
 use self::wording::Explanation;
 use super::troubled_pod::TroubledPod;
 use super::volumes;
 use crate::base::text::{Label, Text, some_of};
 use crate::cache::interner::Labels;
 use crate::cache::snapshot::Rows;
-use crate::features::problems::context::Row;
+use crate::features::problems::context::{Context, Row};
 use crate::features::problems::diagnosis::{Diagnosis, Role};
 use crate::features::problems::facts::{ClaimFacts, KeptJson, PodFacts, Scheduling};
 use crate::features::problems::{Code, Severity};
@@ -88,7 +89,9 @@ impl<'a> Scheduler<'a> {
         if let Some((_, judgement)) = known.filter(|_| is_shared) {
             return judgement.clone();
         }
-        let misfits = |with_terminating| Filters::new(pod, nodes, self.memo, with_terminating).misfits();
+        let misfits = |with_terminating| {
+            Filters::new(pod, nodes, move || self.memo.get(pod.context, with_terminating)).misfits(&[])
+        };
         let judgement = misfits(true).map_or(Judgement::Fits, |groups| match misfits(false) {
             Ok(_) if surge::is_behind_old_pod(pod, &groups) => {
                 Judgement::BehindOldPod(Box::new(wording::explain(pod, &groups)), surge::awaited(pod))
@@ -153,6 +156,23 @@ impl<'a> Scheduler<'a> {
             }
         })
     }
+}
+
+/// A node for a pod that has none, other than those in `closed`, or why there is no such node.
+pub fn place(
+    context: &Context,
+    row: &Row,
+    nodes: &Rows,
+    closed: &[String],
+    occupancy: &Arc<Occupancy>,
+) -> Option<Result<String, Text>> {
+    let pod = TroubledPod::of(context, row)?;
+    let misfits = Filters::new(&pod, nodes, || occupancy.clone()).misfits(closed);
+    Some(match misfits {
+        Err(node) => Ok(node.name.clone()),
+        Ok(groups) if groups.is_empty() => Err(text!("There is no other node.", "没有其他节点。")),
+        Ok(groups) => Err(wording::explain(&pod, &groups).sentence),
+    })
 }
 
 /// By the events of Cluster Autoscaler and Karpenter.

@@ -46,30 +46,29 @@ impl OccupancyMemo {
 }
 
 impl Occupancy {
-    fn of(pods: &Rows, is_complete: bool, with_terminating: bool) -> Self {
+    pub fn of(pods: &Rows, is_complete: bool, with_terminating: bool) -> Self {
         let mut all = Self { is_complete, ..Self::default() };
-        for (row, pod) in pods.with::<PodFacts>().filter(|(_, pod)| !pod.finished) {
-            if row.is_deleting() && !with_terminating {
-                all.left_out.push(row.clone());
-                continue;
-            }
-            let Some(node) = &row.node else { continue };
-            let load = all.nodes.entry(node.clone()).or_default();
-            for (name, amount) in
-                pod.spec.requests.iter().map(|(name, amount)| (&**name, *amount)).chain([("pods", 1000)])
-            {
-                match load.requested.get_mut(name) {
-                    Some(sum) => *sum = sum.saturating_add(amount),
-                    None => _ = load.requested.insert(name.into(), amount),
-                }
-            }
-            load.host_ports.extend(
-                pod.spec.ports.iter().filter(|port| port.host_port != 0).map(|port| (port.clone(), row.clone())),
-            );
-            all.repelling.extend((!pod.spec.anti_affinity.is_empty()).then(|| row.clone()));
-            all.pods.push(row.clone());
+        for (row, _) in pods.with::<PodFacts>().filter(|(_, pod)| !pod.finished) {
+            if row.is_deleting() && !with_terminating { all.left_out.push(row.clone()) } else { all.add(row) }
         }
         all
+    }
+
+    /// A pod without a node takes nothing.
+    pub fn add(&mut self, row: &Row) {
+        let (Some(node), Some(pod)) = (&row.node, row.facts::<PodFacts>()) else { return };
+        let load = self.nodes.entry(node.clone()).or_default();
+        for (name, amount) in pod.spec.requests.iter().map(|(name, amount)| (&**name, *amount)).chain([("pods", 1000)])
+        {
+            match load.requested.get_mut(name) {
+                Some(sum) => *sum = sum.saturating_add(amount),
+                None => _ = load.requested.insert(name.into(), amount),
+            }
+        }
+        let taken = pod.spec.ports.iter().filter(|port| port.host_port != 0);
+        load.host_ports.extend(taken.map(|port| (port.clone(), row.clone())));
+        self.repelling.extend((!pod.spec.anti_affinity.is_empty()).then(|| row.clone()));
+        self.pods.push(row.clone());
     }
 
     pub fn requested(&self, node: &str, resource: &str) -> i128 {
