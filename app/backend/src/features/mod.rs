@@ -6,7 +6,7 @@ pub mod devices;
 pub mod home;
 pub mod manifests;
 pub(crate) mod network;
-pub(crate) mod nodes;
+pub mod nodes;
 pub mod pipelines;
 pub mod problems;
 pub mod rollouts;

@@ -42,7 +42,7 @@ pub struct Sandbox {
     pub admin: Connection,
     /// What to delete afterwards, as `kind/name`.
     pub leftovers: Vec<String>,
-    console: Console,
+    pub console: Console,
     folder: tempfile::TempDir,
     store: Store,
     kubeconfig: PathBuf,
@@ -74,8 +74,9 @@ impl Sandbox {
         kubectl(&self.arguments(arguments), input.as_bytes())
     }
 
-    pub fn feed_allowing_refusals(&self, arguments: &str, input: &str) {
-        run_kubectl(&self.arguments(arguments), input.as_bytes());
+    /// Gives whether there was none.
+    pub fn feed_allowing_refusals(&self, arguments: &str, input: &str) -> bool {
+        run_kubectl(&self.arguments(arguments), input.as_bytes()).status.success()
     }
 
     fn arguments<'a>(&'a self, arguments: &'a str) -> Vec<&'a str> {
@@ -89,6 +90,10 @@ impl Sandbox {
 
     pub fn object(&self, resource: &str, name: &str) -> ObjectRef {
         ObjectRef { name: name.to_owned(), ..self.admin.collection(resource, Some(&self.namespace)) }
+    }
+
+    pub fn read_only_console(&self) -> Console {
+        console(self.kubeconfig.clone(), true, &self.store)
     }
 
     pub fn read_only(&self) -> Connection {

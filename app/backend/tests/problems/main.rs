@@ -7,6 +7,7 @@ mod cluster;
 #[allow(dead_code, reason = "each suite uses a part of it")]
 #[path = "../common/control_plane.rs"]
 mod control_plane;
+#[path = "../common/manifests.rs"]
 mod manifests;
 mod rights;
 mod running;

@@ -18,8 +18,16 @@ pub const KIND: Kind = Kind {
     navigation: Some(NavigationGroup::Cluster),
     table: Some(Table { columns: COLUMNS, summarize: |object| summarize(Node::of(object)) }),
     sections: |node| vec![system(Node::of(node)), taints(Node::of(node))],
-    batch_actions: &[Action::Cordon, Action::Uncordon, Action::Delete],
-    detail_actions: &[Action::Cordon, Action::Uncordon, Action::Yaml, Action::Delete],
+    batch_actions: &[Action::Cordon, Action::Uncordon, Action::Drain, Action::Delete],
+    detail_actions: &[
+        Action::Cordon,
+        Action::Uncordon,
+        Action::Drain,
+        Action::SetLabels,
+        Action::SetTaints,
+        Action::Yaml,
+        Action::Delete,
+    ],
     panels: &[Panel::Usage, Panel::Sections, Panel::NodePods],
     delete_warning: Some(Label(
         "The machine keeps running, but the cluster forgets it and deletes its pods without regard to disruption budgets.",

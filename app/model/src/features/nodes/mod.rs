@@ -1,6 +1,8 @@
 //! A node: what it is, what it keeps away, and how much of it is spoken for.
 
 pub mod actions;
+pub mod consequences;
+pub mod drain;
 
 use crate::base::error::Error;
 use crate::base::text::{Label, Text};

@@ -8,7 +8,7 @@ use kubridge_model::features::nodes;
 use kubridge_model::kube::views::{Node, Pod};
 use serde_json::Value;
 
-use crate::cluster::watch::{self, Scope};
+use crate::cluster::watch::Scope;
 use crate::live::{self, Objects};
 use crate::{Connection, detail};
 
@@ -21,7 +21,7 @@ pub(crate) fn follow_sections(
 }
 
 fn follow_pods(connection: Connection, node: &str) -> impl Stream<Item = Objects> + Send + use<> {
-    let fields = watch::named(node).replacen("metadata.name", "spec.nodeName", 1);
+    let fields = super::pods::selector(node);
     let scope = Scope { collection: connection.collection("pods", None), fields, ..Scope::default() };
     live::follow_objects(connection, scope)
 }
