@@ -4,7 +4,9 @@ use serde_json::Value;
 
 use crate::base::text::Text;
 use crate::features::devices;
+use crate::features::workloads::actions::evict;
 use crate::kube::dra;
+use crate::kube::resources::PODS;
 use crate::kube::views::{Object, ResourceClaim};
 use crate::review;
 
@@ -12,6 +14,7 @@ use crate::review;
 pub fn deletion_notices(resource: &str, object: &Value) -> Vec<Text> {
     let held = match resource {
         dra::CLAIMS => devices::in_use_warning(ResourceClaim::of(object)),
+        PODS if !Object::of(object).metadata().controller().exists() => Some(evict::unmanaged()),
         _ => None,
     };
     held.into_iter().chain(review::managers(Object::of(object))).collect()

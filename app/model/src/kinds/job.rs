@@ -15,12 +15,13 @@ pub const KIND: Kind = Kind {
     table: Some(Table { columns: COLUMNS, summarize: |object| summarize(Job::of(object)) }),
     sections: |job| vec![references::of_pod(Job::of(job).spec().template().spec())],
     panels: &[Panel::Pods, Panel::Sections],
-    row_actions: ACTIONS,
+    row_actions: ACTIONS.split_at(1).1,
     detail_actions: ACTIONS,
     ..Kind::GENERIC
 };
 
-const ACTIONS: &[Action] = &[Action::Containers, Action::Edit, Action::Yaml, Action::Delete];
+/// A row does not tell whether the first applies.
+const ACTIONS: &[Action] = &[Action::RunAgain, Action::Containers, Action::Edit, Action::Yaml, Action::Delete];
 
 const COLUMNS: &[ColumnSpec] = &[
     ColumnSpec::new("status", "Status", "状态"),

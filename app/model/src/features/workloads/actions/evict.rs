@@ -4,11 +4,11 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::actions::{ActionSpec, Method, OnePress, Rights, Write, WriteAction, kubectl, refusal};
+use crate::actions::{ActionSpec, Method, Rights, Write, WriteAction, kubectl, refusal};
 use crate::base::error::{Error, ErrorKind};
 use crate::base::icon::Icon;
 use crate::base::resource::{ObjectRef, Target, path_segment};
-use crate::base::text::Label;
+use crate::base::text::{Label, Text};
 use crate::kube::access::{Permission, Verb};
 use crate::text;
 
@@ -44,24 +44,23 @@ impl WriteAction for Evict {
     }
 
     fn explain(error: Error, target: &Target) -> Error {
-        if !error.detail.as_deref().unwrap_or_default().contains("violate the pod's disruption budget") {
-            return refusal::explain_other_uid(error, target);
-        }
-        let why = error.causes.first().map(|cause| format!("{}. ", cause.message.trim_end_matches('.')));
-        let why = why.unwrap_or_default();
+        let Some(why) = budget_words(&error) else { return refusal::explain_other_uid(error, target) };
         let message = text!(
-            "A disruption budget protects this pod, so it keeps running. {why}Try again when more of its peers are ready, or loosen the budget.",
+            "A disruption budget protects this pod, so it keeps running. {why} Try again when more of its peers are ready, or loosen the budget.",
             "此容器组受中断预算保护，因此仍在运行。{why}请在更多同类容器组就绪后重试，或放宽该预算。"
         );
         Error { kind: ErrorKind::Conflict, message, ..error }
     }
 }
 
-impl OnePress for Evict {
-    const CONFIRMATION: Option<Label> = Some(Label(
-        "A pod is stopped and deleted, unless a disruption budget forbids it. Only one that has a controller is replaced.",
-        "除非中断预算不允许，容器组将被停止并删除。只有属于控制器的容器组才会被重新创建。",
-    ));
+pub fn unmanaged() -> Text {
+    text!("It has no controller, so nothing will recreate it.", "它没有控制器，因此不会被重建。")
+}
+
+/// The cluster's sentence about the disruption budget that has refused an eviction, if one has.
+pub fn budget_words(error: &Error) -> Option<String> {
+    let said = error.detail.as_deref().filter(|said| said.contains("violate the pod's disruption budget"))?;
+    Some(format!("{}.", error.causes.first().map_or(said, |cause| &cause.message).trim_end_matches('.')))
 }
 
 fn eviction(pod: &ObjectRef) -> Value {

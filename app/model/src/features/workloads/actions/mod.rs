@@ -3,6 +3,7 @@
 pub mod evict;
 pub mod release;
 pub mod restart;
+pub mod run_again;
 pub mod run_now;
 pub mod scale;
 pub mod set_images;
