@@ -1,10 +1,12 @@
 //! The page of a list that spans clusters and namespaces.
 
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use futures::stream::BoxStream;
 use futures::{Stream, StreamExt};
 use kubridge_model::base::error::Error;
+use kubridge_model::base::resource::Target;
 use kubridge_model::cache::verdicts::Verdicts;
 use kubridge_model::list::{Freshness, ListQuery, ListSource, Page};
 use kubridge_model::text;
@@ -47,6 +49,27 @@ pub fn pages(
     let (sources, mut known) = (latest(sources.collect(), is_settled), Vec::new());
     known.resize_with(scopes.len(), || None);
     Ok(sources.map(move |sources| Ok(page(&search, &scopes, &sources, &mut known))))
+}
+
+/// Those of some rows of a list that its live sources no longer have.
+pub async fn gone(
+    query: ListQuery,
+    mut rows: Vec<Target>,
+    connect: impl Fn(&str) -> Result<Connection, Error>,
+) -> Result<Vec<Target>, Error> {
+    let scope = |row: &Target| {
+        (row.object.cluster.clone(), row.object.namespace.clone().filter(|_| !query.namespaces.is_empty()))
+    };
+    let mut live = HashMap::new();
+    for (cluster, namespace) in rows.iter().map(scope).collect::<HashSet<_>>().into_iter().take(MAX_SOURCES) {
+        let mut sources = live::follow_rows(connect(&cluster)?, query.resource.clone(), namespace.clone()).boxed();
+        live.extend(sources.next().await.and_then(|source| source.0.ok()).map(|source| ((cluster, namespace), source)));
+    }
+    rows.retain(|row| {
+        live.get(&scope(row))
+            .is_some_and(|source| source.read(|store| store.freshness == Freshness::Live && !store.has(row)))
+    });
+    Ok(rows)
 }
 
 /// `known` carries each scope's matches from one call to the next.

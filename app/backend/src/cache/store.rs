@@ -62,6 +62,12 @@ impl RowStore {
         self.entries.range(key(namespace, "")..).map(|(_, row)| row).take_while(move |row| *row.namespace == *namespace)
     }
 
+    pub fn has(&self, Target { object, uid }: &Target) -> bool {
+        self.entries
+            .get(&key(object.namespace.as_deref().unwrap_or_default(), &object.name))
+            .is_some_and(|row| *row.uid == **uid)
+    }
+
     /// The present row of the object that an earlier row was made from.
     pub(super) fn current(&self, row: &CachedRow) -> Option<&Arc<CachedRow>> {
         self.entries.get(&[row.namespace.clone(), row.name.clone()].map(Natural)).filter(|now| now.uid == row.uid)

@@ -4,6 +4,7 @@ mod catalog;
 mod columns;
 mod embedded;
 pub mod placeholder;
+mod selection;
 mod state;
 mod table;
 mod toolbar;

@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 
+use super::selection::{drop_gone_rows, out_of_sight};
 use super::state::List;
 use crate::actions::BatchButton;
 use crate::runtime::router;
@@ -9,11 +10,17 @@ use crate::widgets::{Icon, SearchBox};
 
 #[component]
 pub fn Toolbar(list: List) -> impl IntoView {
-    let selection = list.selection;
+    drop_gone_rows(list);
+    let (selection, unseen) = (list.selection, Memo::new(move |_| out_of_sight(list).len()));
+    let is_in_sight = Signal::derive(move || unseen.get() == 0);
     let actions = list.kind.batch_actions.iter();
     let selected = move || {
         let count = Some(selection.with(Vec::len)).filter(|count| *count > 0)?;
-        Some(view! { <span class="muted">{t!("{count} selected", "已选 {count} 项")}</span> })
+        let words = match unseen.get() {
+            0 => t!("{count} selected", "已选 {count} 项"),
+            unseen => t!("{count} selected, {unseen} not on this page", "已选 {count} 项，其中 {unseen} 项不在本页"),
+        };
+        Some(view! { <span class="muted">{words}</span> })
     };
     view! {
         <div class="list-toolbar">
@@ -21,7 +28,7 @@ pub fn Toolbar(list: List) -> impl IntoView {
             <SearchBox key="labels" shape=Icon::TAG label=t!("Label selector", "标签选择器") />
             <span class="spacer"></span>
             {selected}
-            {actions.map(|action| view! { <BatchButton action=*action selection=selection /> }).collect_view()}
+            {actions.map(|action| view! { <BatchButton action=*action selection=selection is_in_sight=is_in_sight /> }).collect_view()}
             {list.columns.button()}
         </div>
     }
