@@ -10,6 +10,7 @@ mod features;
 mod form;
 mod identity;
 mod list;
+mod operations;
 mod review;
 mod shell;
 mod widgets;

@@ -1,22 +1,29 @@
-//! Which dialog an action opens. It is part of the second download.
+//! Which dialog an action opens, and which ones an operation leads to. It is part of the second download.
 
 use kubridge_model::base::resource::Target;
+use kubridge_model::kinds::operations::{DRAIN, ROLL_BACK_NODES, UPDATE_NODES};
 use kubridge_model::kinds::{Action, ActionDialog};
+use kubridge_model::operations::OperationDetail;
 use leptos::prelude::*;
 
-use crate::actions::{DeleteDialog, OnDone, one_press};
-use crate::features::workloads::{images, release, restart, retag, scale};
-use crate::features::{containers, manifests};
+use crate::actions::{DeleteDialog, Selection, one_press};
+use crate::features::nodes::drain;
+use crate::features::nodes::labels_and_taints::{self, Part};
+use crate::features::workloads::{evict, images, release, restart, retag, scale};
+use crate::features::{containers, manifests, rollouts};
 use crate::form;
 use crate::widgets::dialog;
 
-pub fn open(action: Action, targets: Vec<Target>, batch: Option<OnDone>) {
+pub fn open(action: Action, targets: Vec<Target>, batch: Option<Selection>) {
     let Some(first) = targets.first().cloned() else { return };
     match action.dialog() {
-        ActionDialog::OnePress { request, confirmation: Some(words), done } => {
-            one_press::confirm(request, words, done, targets, batch)
+        ActionDialog::OnePress { request, confirmation, done } => {
+            one_press::open(request, confirmation, done, targets, batch)
         }
-        ActionDialog::OnePress { request, confirmation: None, .. } => one_press::send_unasked(request, targets),
+        ActionDialog::Drain => drain::open(targets, batch),
+        ActionDialog::SetLabels => labels_and_taints::open(first, Part::Labels),
+        ActionDialog::SetTaints => labels_and_taints::open(first, Part::Taints),
+        ActionDialog::Evict => evict::open(targets, batch),
         ActionDialog::Containers => containers::open_picker(first.object),
         ActionDialog::Scale => scale::open(targets, batch),
         ActionDialog::RemoveGates => release::open(targets, batch),
@@ -29,5 +36,13 @@ pub fn open(action: Action, targets: Vec<Target>, batch: Option<OnDone>) {
         ActionDialog::Delete => dialog::open(move |close| {
             view! { <DeleteDialog targets=targets.clone() batch=batch close=close /> }.into_any()
         }),
+    }
+}
+
+pub fn follow_ups(detail: &OperationDetail) -> AnyView {
+    match detail.operation.kind.as_str() {
+        DRAIN => drain::follow_ups(detail),
+        UPDATE_NODES | ROLL_BACK_NODES => rollouts::follow_ups(detail),
+        _ => ().into_any(),
     }
 }

@@ -8,12 +8,13 @@ use crate::features::{admin, home};
 use crate::list::Columns;
 use crate::runtime::glue;
 use crate::shell::jump;
-use crate::{actions, identity, list};
+use crate::{actions, identity, list, operations};
 
 /// The table of the second download. Only [`fetch`] may call it.
 fn fill_deferred() {
     pages::DEFERRED_PAGES.fill(pages::deferred_page);
     actions::DIALOGS.fill(dialogs::open);
+    operations::FOLLOW_UPS.fill(dialogs::follow_ups);
     identity::SCREENS.fill(identity::draw);
     home::ACCESS_REQUEST.fill(admin::access_cards);
     jump::DIALOG.fill(jump::open);

@@ -9,10 +9,11 @@ use super::previews::preview;
 use crate::detail::DetailPage;
 use crate::features::home::HomePage;
 use crate::features::manifests::ImportPage;
-use crate::features::workloads::gates;
+use crate::features::workloads::{gates, restart};
 use crate::features::{admin, containers, devices, pipelines, problems};
 use crate::form::{CreatePage, CreateParts, EditPage};
 use crate::list::{CatalogPage, ListPage};
+use crate::operations;
 use crate::runtime::{console, router};
 use crate::widgets::deferred::Deferred;
 use crate::widgets::{EmptyState, Icon};
@@ -57,6 +58,7 @@ pub fn deferred_page(route: Route) -> AnyView {
 fn page_by_id(page: PageId) -> AnyView {
     match page {
         PageId::Problems => problems::page(),
+        PageId::Operations => operations::page(restart::unasked_notices),
         PageId::Catalog => view! { <CatalogPage /> }.into_any(),
         PageId::Gates => gates::page(),
         PageId::Devices => devices::page(),

@@ -70,6 +70,7 @@ fn Detail(target: Target, feed: Memo<Feed<ObjectState>>, parts: DetailParts) -> 
     let own = Memo::new(move |_| kind.table.map(|table| (table.summarize)(&object.get()).health).unwrap_or_default());
     let verdict = (parts.verdict)(&target, own.into());
     let banner = (parts.banner)(&target, Signal::derive(move || freshness.get() == Freshness::Live));
+    let operations = crate::operations::banner(&target);
     let health = move || {
         let health = Some(verdict.get()).filter(|health| *health != Health::Neutral && !deleted.get())?;
         Some(status(health, health.label().localize()))
@@ -115,6 +116,7 @@ fn Detail(target: Target, feed: Memo<Feed<ObjectState>>, parts: DetailParts) -> 
             </header>
             {move || view! { <StaleNotice freshness=freshness.get() /> }}
             {move || ending.get().map(|words| view! { <Notice tone=Tone::Warning>{words}</Notice> })}
+            {operations}
             {banner}
             {panels(true)}
             <div class="detail-columns">

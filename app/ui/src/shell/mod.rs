@@ -16,11 +16,11 @@ use self::connection_status::{ConnectionBanner, ConnectionIndicator};
 pub use self::navigation::COUNT;
 use self::navigation::Navigation;
 use self::picker::{ClusterPicker, NamespacePicker};
-use crate::identity;
 use crate::runtime::{console, embed, live, permissions, router, scope};
 use crate::widgets::dialog::OpenedDialog;
 use crate::widgets::toast::Toasts;
 use crate::widgets::{Icon, Switches, cluster_marks, icon};
+use crate::{identity, operations};
 
 #[component]
 pub fn Shell(
@@ -77,6 +77,7 @@ fn TopBar(menu_open: RwSignal<bool>, embedded: bool) -> impl IntoView {
             {move || (!embedded && has_clusters.get()).then(|| view! { <ClusterPicker /><NamespacePicker /> })}
             {cluster_marks(scope::page_clusters())}
             <span class="spacer"></span>
+            {operations::indicator()}
             {console::info().read_only.then(read_only)}
             {(!embedded).then(jump::JumpButton)}
             <ConnectionIndicator />

@@ -37,7 +37,9 @@ pub fn VerdictButton(
 ) -> impl IntoView {
     let reason =
         move || if let Some(Verdict::Refused(reason)) = verdict.get() { Some(reason.localize()) } else { None };
-    let press = move |_| match verdict.get_untracked() {
+    let press = move |event: leptos::ev::MouseEvent| match verdict.get_untracked() {
+        // The second click of a double click.
+        _ if event.detail() > 1 => {}
         Some(Verdict::Allowed) => on_press.run(()),
         Some(Verdict::Refused(reason)) => toast::failure(reason.localize()),
         None => {}

@@ -25,7 +25,7 @@ pub(crate) fn OpenedDialog() -> impl IntoView {
 }
 
 /// The children are a `<div class="dialog-body">` and a `<footer>`, in a `<form>` if Enter should confirm.
-/// An element with `autofocus` gets the focus. `class` may be `wide` or `full`.
+/// An element with `autofocus` gets the focus. `class` may be `wide` or `full`, and `steady` for a height that its content does not change.
 #[component]
 pub fn Dialog(
     #[prop(into)] title: Signal<String>,
@@ -52,8 +52,20 @@ pub fn Dialog(
     let reopen = move |_: ev::Event| {
         element.try_get_untracked().flatten().filter(|dialog| dialog.is_connected()).map(|dialog| dialog.show_modal());
     };
+    // The second click of a double click must not act on a dialog that the first has opened, nor on a footer that it has changed.
+    let is_clicked = StoredValue::new(false);
+    let drop_second_click = move |event: ev::MouseEvent| {
+        let in_footer =
+            || event_target::<web_sys::Element>(&event).closest("footer").is_ok_and(|found| found.is_some());
+        if event.detail() <= 1 {
+            is_clicked.set_value(true);
+        } else if !is_clicked.get_value() || in_footer() {
+            event.prevent_default();
+            event.stop_propagation();
+        }
+    };
     view! {
-        <dialog class=class node_ref=element aria-label=move || title.get() on:cancel=cancel on:close=reopen>
+        <dialog class=class node_ref=element aria-label=move || title.get() on:click:capture=drop_second_click on:cancel=cancel on:close=reopen>
             <header><h2>{move || title.get()}</h2>{cluster_marks(clusters.unwrap_or_else(scope::page_clusters))}</header>
             <button type="button" class="icon-button dialog-close" aria-label=t!("Close dialog", "关闭对话框") on:click=move |_| on_close.run(())>
                 {icon(Icon::CLOSE)}

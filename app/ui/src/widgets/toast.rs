@@ -7,26 +7,51 @@ use leptos::prelude::*;
 
 use super::{Notice, Tone};
 
-static SHOWN: LazyLock<ArcRwSignal<Vec<(Tone, String)>>> = LazyLock::new(ArcRwSignal::default);
+#[derive(Clone)]
+struct Toast {
+    tone: Tone,
+    words: String,
+    button: Option<(String, fn())>,
+}
+
+static SHOWN: LazyLock<ArcRwSignal<Vec<Toast>>> = LazyLock::new(ArcRwSignal::default);
 
 pub fn success(words: String) {
-    show((Tone::Success, words), Duration::from_secs(5));
+    show(Toast { tone: Tone::Success, words, button: None }, Duration::from_secs(5));
+}
+
+pub fn success_with(words: String, button: String, press: fn()) {
+    show(Toast { tone: Tone::Success, words, button: Some((button, press)) }, Duration::from_secs(10));
 }
 
 pub fn failure(words: String) {
-    show((Tone::Error, words), Duration::from_secs(10));
+    show(Toast { tone: Tone::Error, words, button: None }, Duration::from_secs(10));
 }
 
-fn show(toast: (Tone, String), lifetime: Duration) {
-    if !SHOWN.with_untracked(|shown| shown.contains(&toast)) {
-        SHOWN.update(|shown| shown.push(toast.clone()));
-        set_timeout(move || SHOWN.update(|shown| shown.retain(|other| *other != toast)), lifetime);
+fn show(toast: Toast, lifetime: Duration) {
+    let words = toast.words.clone();
+    if !SHOWN.with_untracked(|shown| shown.iter().any(|other| other.words == words)) {
+        SHOWN.update(|shown| shown.push(toast));
+        set_timeout(move || hide(&words), lifetime);
     }
+}
+
+fn hide(words: &str) {
+    SHOWN.update(|shown| shown.retain(|other| other.words != words));
 }
 
 #[component]
 pub(crate) fn Toasts() -> impl IntoView {
-    let toasts =
-        || SHOWN.get().into_iter().map(|(tone, words)| view! { <Notice tone=tone>{words}</Notice> }).collect_view();
-    view! { <div class="toasts" aria-live="polite">{toasts}</div> }
+    let toast = |Toast { tone, words, button }| {
+        let own = words.clone();
+        let button = button.map(|(label, press)| {
+            let press = move |_| {
+                press();
+                hide(&own);
+            };
+            view! { <button type="button" class="button small" on:click=press>{label}</button> }
+        });
+        view! { <Notice tone=tone>{words}{button}</Notice> }
+    };
+    view! { <div class="toasts" aria-live="polite">{move || SHOWN.get().into_iter().map(toast).collect_view()}</div> }
 }
