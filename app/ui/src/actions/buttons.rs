@@ -8,19 +8,19 @@ use kubridge_model::kinds::Action;
 use leptos::prelude::*;
 use serde_json::Value;
 
-use super::OnDone;
+use super::Selection;
 use crate::runtime::console;
 use crate::runtime::language::Localize;
 use crate::widgets::deferred::Deferred;
 use crate::widgets::{GuardedButton, icon};
 
-type OpenDialog = fn(Action, Vec<Target>, Option<OnDone>);
+type OpenDialog = fn(Action, Vec<Target>, Option<Selection>);
 
 /// The table of action dialogs.
 pub static DIALOGS: Deferred<OpenDialog> = Deferred::empty();
 
 /// Only an action that a kind lists among its batch actions gets more than one target, and `batch` is then set.
-pub fn open(action: Action, targets: Vec<Target>, batch: Option<OnDone>) {
+pub fn open(action: Action, targets: Vec<Target>, batch: Option<Selection>) {
     DIALOGS.run(move |open| open(action, targets, batch));
 }
 
@@ -69,15 +69,17 @@ pub fn ActionButtons(
 
 /// Offered if the user may do it to any of the selection; the others are refused one by one.
 #[component]
-pub fn BatchButton(action: Action, selection: RwSignal<Vec<Target>>) -> impl IntoView {
+pub fn BatchButton(action: Action, selection: RwSignal<Vec<Target>>, is_in_sight: Signal<bool>) -> impl IntoView {
     let class = if action.is_dangerous() { "button danger" } else { "button" };
     let content = move || {
         let verb = action.label().localize();
         let words = action.batch_label().map_or_else(|| t!("{verb} selected", "批量{verb}"), |own| own.localize());
         (icon(action.icon()), words)
     };
-    let done = Callback::new(move |()| drop(selection.try_set(Vec::new())));
-    let press = Callback::new(move |()| open(action, selection.get_untracked(), Some(done)));
+    let clear = Callback::new(move |()| drop(selection.try_set(Vec::new())));
+    let press = Callback::new(move |()| {
+        open(action, selection.get_untracked(), Some(Selection { clear, is_in_sight: is_in_sight.get_untracked() }))
+    });
     move || {
         let needs = selection.get().iter().map(|target| rights(action, target)).reduce(Rights::or_on_another_object);
         let Some(needs) = needs else {

@@ -1,12 +1,11 @@
 //! The dialog of an action on one or several objects that ends in one press.
 
-use kubridge_model::base::resource::Target;
 use kubridge_model::base::text::Label;
+use kubridge_model::kinds::operations::OperationRequest;
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 
-use super::batch::{Batch, Plan};
-use super::{OnDone, clusters_of};
+use super::batch::{Plan, Selection, clusters_of, launch};
 use crate::runtime::language::Localize;
 use crate::runtime::scope;
 use crate::widgets::{Dialog, as_kubectl, toast};
@@ -18,14 +17,14 @@ pub struct Confirmation {
     pub plan: Signal<Option<Plan>>,
     /// False while something that the user must see first is still loading.
     pub ready: Signal<bool>,
-    /// The explanation and the fields. They are hidden after the press.
+    /// The explanation and the fields. For a selection, the results take their place.
     pub body: AnyView,
     /// The word for one success.
     pub outcome: Label,
 }
 
 impl Confirmation {
-    pub fn show(self, done: Option<OnDone>, close: Callback<()>) -> AnyView {
+    pub fn show(self, selection: Option<Selection>, close: Callback<()>) -> AnyView {
         let Self { title, wide, plan, ready, body, outcome } = self;
         let targets = Signal::derive(move || {
             Some(plan.get().filter(|_| ready.get())?.into_iter().map(|(target, _)| target).collect::<Vec<_>>())
@@ -33,37 +32,31 @@ impl Confirmation {
         let commands = Signal::derive(move || {
             Some(plan.get()?.iter().map(|(target, request)| request.kubectl(target)).collect::<Vec<_>>().join("\n"))
         });
-        let batch = Batch::new(Vec::new());
+        let launch = launch(selection);
         let submit = move |event: SubmitEvent| {
             event.prevent_default();
-            if let Some(plan) = plan.get_untracked().filter(|_| untrack(|| ready.get() && !batch.started())) {
-                done.and_then(|done| done.try_run(()));
-                batch.run_plan(plan);
+            if let Some(plan) = plan.get_untracked().filter(|_| ready.get_untracked()) {
+                launch.start(OperationRequest::Action(plan));
             }
         };
-        let (word, outcome) = (outcome.localize(), outcome.localize());
         Effect::new(move || {
-            let only = targets.get_untracked().and_then(|all| all.into_iter().next());
-            if let (true, None, Some(Target { object, .. })) = (batch.succeeded(), done, only) {
-                let name = object.qualified_name();
+            let only = launch.detail().filter(|detail| selection.is_none() && detail.operation.has_succeeded());
+            if let Some(detail) = only {
+                let (word, name) = (outcome.localize(), detail.operation.object.qualified_name());
                 toast::success(t!("{word} {name}.", "{name} {word}。"));
                 close.run(());
             }
         });
-        let started = Memo::new(move |_| batch.started());
-        let class = if wide { "wide" } else { "" };
+        let class = match (wide, selection) {
+            (true, _) => "wide steady",
+            (_, Some(_)) => "steady",
+            _ => "",
+        };
+        let fields = (body, as_kubectl(commands)).into_any();
         let form = view! {
             <form on:submit=submit>
-                <div class="dialog-body">
-                    <div class="stack" hidden=move || started.get()>{body}{as_kubectl(commands)}</div>
-                    {move || started.get().then(|| batch.view(outcome.clone()))}
-                </div>
-                <footer>
-                    {batch.close_button(close)}
-                    <button type="submit" class="button primary" autofocus hidden=move || started.get() disabled=move || targets.with(Option::is_none)>
-                        {t!("Confirm", "确定")}
-                    </button>
-                </footer>
+                {if selection.is_some() { launch.body(fields) } else { launch.body_for_one(fields) }}
+                {launch.footer(t!("Confirm", "确定"), false, Signal::derive(move || targets.with(Option::is_some)), close)}
             </form>
         }
         .into_any();

@@ -7,8 +7,9 @@ mod delete;
 mod more;
 pub mod notices;
 pub mod one_press;
+pub mod presence;
 
-pub use self::batch::{AT_ONCE, Batch, OnDone, clusters_of, same_for_each};
+pub use self::batch::{AT_ONCE, Selection, clusters_of, launch, same_for_each, target_list};
 pub use self::buttons::{ActionButtons, BatchButton, DIALOGS, open, rights};
 pub use self::confirm::Confirmation;
 pub use self::delete::DeleteDialog;

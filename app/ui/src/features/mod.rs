@@ -6,6 +6,7 @@ pub mod devices;
 pub mod home;
 pub mod manifests;
 pub mod network;
+pub mod nodes;
 pub mod pipelines;
 pub mod problems;
 pub mod rollouts;

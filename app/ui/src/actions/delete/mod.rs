@@ -3,8 +3,6 @@
 mod confirmation;
 mod selection;
 
-use kubridge_model::actions::WriteAction;
-use kubridge_model::actions::delete::Delete;
 use kubridge_model::base::resource::Target;
 use kubridge_model::base::route::Route;
 use kubridge_model::kinds::deletion_notices;
@@ -12,17 +10,16 @@ use leptos::prelude::*;
 
 use self::confirmation::Confirmation;
 use self::selection::DeleteSelection;
-use super::batch::Batch;
-use super::{OnDone, notices};
-use crate::runtime::language::Localize;
+use super::{Selection, notices, target_list};
+use crate::operations::Launch;
 use crate::runtime::{live, router, scope};
 use crate::widgets::{Dialog, toast};
 
 #[component]
-pub fn DeleteDialog(targets: Vec<Target>, batch: Option<OnDone>, close: Callback<()>) -> impl IntoView {
+pub fn DeleteDialog(targets: Vec<Target>, batch: Option<Selection>, close: Callback<()>) -> impl IntoView {
     match (batch, targets.first().cloned()) {
         (None, Some(target)) => view! { <DeleteOne target=target close=close /> }.into_any(),
-        (done, _) => view! { <DeleteSelection targets=targets done=done close=close /> }.into_any(),
+        (selection, _) => view! { <DeleteSelection targets=targets selection=selection close=close /> }.into_any(),
     }
 }
 
@@ -31,11 +28,12 @@ fn DeleteOne(target: Target, close: Callback<()>) -> impl IntoView {
     let object = target.object.clone();
     let (name, resource) = (object.name.clone(), object.resource.clone());
     let (feed, clusters) = (live::follow_object(object.clone()), vec![object.cluster.clone()]);
-    let batch = Batch::new(vec![target]);
-    let own = resource.clone();
-    let warnings = move || feed.get().ready().map(|state| notices::warnings(&deletion_notices(&own, &state.object)));
+    let (launch, targets) = (Launch::default(), vec![target]);
+    let listed = target_list(&targets);
+    let warnings =
+        move || feed.get().ready().map(|state| notices::warnings(&deletion_notices(&resource, &state.object)));
     Effect::new(move || {
-        if batch.succeeded() {
+        if launch.has_succeeded() {
             let name = object.qualified_name();
             toast::success(t!("Deleted {name}.", "已删除 {name}。"));
             if untrack(router::route) == Route::detail(&object) {
@@ -46,8 +44,8 @@ fn DeleteOne(target: Target, close: Callback<()>) -> impl IntoView {
     });
     view! {
         <Dialog title=t!("Delete {name}", "删除 {name}") clusters=clusters on_close=close>
-            <Confirmation batch=batch resource=resource expected=name done=None close=close>
-                {batch.view(Delete::DONE.localize())}
+            <Confirmation launch=launch targets=targets is_batch=false expected=name close=close>
+                {listed}
                 {warnings}
             </Confirmation>
         </Dialog>

@@ -1,36 +1,25 @@
-//! Deleting a selection. Each row is first checked against the cluster, since a row can outlive its object.
+//! Deleting a selection. Each row is first checked against the cluster.
 
-use futures::{FutureExt, StreamExt};
+use futures::FutureExt;
 use kubridge_api::actions;
-use kubridge_model::actions::WriteAction;
-use kubridge_model::actions::delete::{Delete, Presence};
-use kubridge_model::base::error::Error;
+use kubridge_model::actions::delete::Presence;
 use kubridge_model::base::resource::Target;
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 
 use super::confirmation::Confirmation;
-use crate::actions::{AT_ONCE, Batch, OnDone, notices};
+use crate::actions::presence::{self, Checked};
+use crate::actions::{Selection, launch, notices, target_list};
 use crate::runtime::language::Localize;
-use crate::widgets::{Dialog, Notice, Tone};
-
-type Checked = (Target, Result<Presence, Error>);
+use crate::widgets::{Dialog, Notice, Request, Tone};
 
 #[component]
-pub fn DeleteSelection(targets: Vec<Target>, done: Option<OnDone>, close: Callback<()>) -> impl IntoView {
+pub fn DeleteSelection(targets: Vec<Target>, selection: Option<Selection>, close: Callback<()>) -> impl IntoView {
     let clusters = crate::actions::clusters_of(&targets);
-    let (total, checked) = (targets.len(), RwSignal::new(Vec::<Checked>::new()));
-    let checks = futures::stream::iter(targets).take_while(move |_| std::future::ready(!checked.is_disposed()));
-    let checks =
-        checks.map(async |target: Target| (target.clone(), actions::check_presence(target).await.map_err(Error::from)));
-    spawn_local(checks.buffered(AT_ONCE).for_each(move |one| {
-        checked.try_update(|all| all.push(one));
-        std::future::ready(())
-    }));
+    let (total, checked) = (targets.len(), presence::check(targets));
     let content = move || {
         let count = checked.with(Vec::len);
         if count == total {
-            return sorted(checked.get(), done, close);
+            return untrack(|| sorted(checked.get(), selection, close));
         }
         view! {
             <div class="dialog-body">
@@ -40,10 +29,10 @@ pub fn DeleteSelection(targets: Vec<Target>, done: Option<OnDone>, close: Callba
         }
         .into_any()
     };
-    view! { <Dialog title=t!("Delete selected", "批量删除") clusters=clusters on_close=close>{content}</Dialog> }
+    view! { <Dialog title=t!("Delete selected", "批量删除") class="steady" clusters=clusters on_close=close>{content}</Dialog> }
 }
 
-fn sorted(checked: Vec<Checked>, done: Option<OnDone>, close: Callback<()>) -> AnyView {
+fn sorted(checked: Vec<Checked>, selection: Option<Selection>, close: Callback<()>) -> AnyView {
     let (mut present, mut cached, mut remarks) = (Vec::new(), Vec::new(), Vec::new());
     for (target, found) in &checked {
         match found {
@@ -60,25 +49,36 @@ fn sorted(checked: Vec<Checked>, done: Option<OnDone>, close: Callback<()>) -> A
             }
         }
     }
-    let (present, cached) = (Batch::new(present), Batch::new(cached));
-    let (present_count, cached_count) = (present.len(), cached.len());
-    let forget = move |_| cached.run(|_, target| actions::forget(target).boxed_local());
-    let leftovers = (cached_count > 0).then(|| view! {
-        {cached.view(t!("Removed", "已移除"))}
-        <div class="row" hidden=move || cached.started()>
-            <button type="button" class="button small" on:click=forget>{t!("Remove from the cache", "从缓存中移除")}</button>
-            <span class="hint">{t!("They are already gone from the cluster.", "它们已不在集群中。")}</span>
-        </div>
-    });
-    let resource = checked.first().map(|(target, _)| target.object.resource.clone()).unwrap_or_default();
+    let (present_count, cached_count, listed) = (present.len(), cached.len(), target_list(&present));
     view! {
-        <Confirmation batch=present resource=resource expected=present_count.to_string() done=done close=close>
-            <h3>{t!("In the cluster: {present_count}", "集群中的条目：{present_count}")}</h3>
-            {(present_count > 0).then(|| present.view(Delete::DONE.localize()))}
-            <h3>{t!("Only in the cache: {cached_count}", "仅在缓存中的条目：{cached_count}")}</h3>
-            {leftovers}
+        <Confirmation launch=launch(selection) targets=present is_batch=true expected=present_count.to_string() close=close>
             {remarks}
+            <h3>{t!("In the cluster: {present_count}", "集群中的条目：{present_count}")}</h3>
+            {listed}
+            <h3>{t!("Only in the cache: {cached_count}", "仅在缓存中的条目：{cached_count}")}</h3>
+            {(cached_count > 0).then(|| leftovers(cached))}
         </Confirmation>
+    }
+    .into_any()
+}
+
+fn leftovers(cached: Vec<Target>) -> AnyView {
+    let (request, is_removed, listed) = (Request::default(), RwSignal::new(false), target_list(&cached));
+    let forget = move |_| {
+        let sent = actions::forget(cached.clone());
+        request.send(async move { Ok(sent.await.map(|()| _ = is_removed.try_set(true))?) }.boxed_local());
+    };
+    let words = move || match is_removed.get() {
+        true => t!("They were removed.", "已移除。"),
+        false => t!("They are already gone from the cluster.", "它们已不在集群中。"),
+    };
+    view! {
+        {listed}
+        <div class="row">
+            <button type="button" class="button small" aria-disabled=move || is_removed.get().to_string() on:click=forget>{t!("Remove from the cache", "从缓存中移除")}</button>
+            <span class="hint">{words}</span>
+        </div>
+        {request.notice()}
     }
     .into_any()
 }

@@ -1,13 +1,15 @@
 //! One document of an import's review: what it removes, whose fields it takes, and its diff.
 
-use kubridge_model::features::manifests::{Effect as Outcome, Takeover, Written};
+use kubridge_model::features::manifests::{Effect as Outcome, Takeover};
+use kubridge_model::operations::{Item, ItemState};
 use leptos::prelude::*;
 
 use super::run::{ImportRun, Row, Stage};
 use crate::review::{notices, side_names};
+use crate::runtime::language::Localize;
 use crate::runtime::router;
 use crate::widgets::editor::{CodeEditor, DiffEditor, finding_items};
-use crate::widgets::{ErrorNotice, Notice, Tone};
+use crate::widgets::{Notice, Tone};
 
 pub(super) fn view(run: ImportRun) -> AnyView {
     let selected = move || {
@@ -30,11 +32,17 @@ fn remarks(run: ImportRun, Row { mut step, result, forced }: Row) -> AnyView {
     let told = |words: String| view! { <Notice>{words}</Notice> }.into_any();
     let pending = result.with(Option::is_none);
     let result = match (result.get(), step.effect) {
-        (Some(Err(error)), _) => view! { <ErrorNotice error=error /> }.into_any(),
-        (Some(Ok(Written { object, warnings })), _) => {
-            step.findings = warnings;
-            let name = object.qualified_name();
-            view! { <p><a href=router::detail_href(&object)>{t!("Open {name}", "打开 {name}")}</a></p> }.into_any()
+        (Some(Item { state: ItemState::Done, target, note, .. }), _) => {
+            step.findings.clear();
+            let (name, warning) = (target.object.qualified_name(), note.map(|note| note.localize()));
+            view! {
+                <p><a href=router::detail_href(&target.object)>{t!("Open {name}", "打开 {name}")}</a></p>
+                {warning.map(|words| view! { <Notice tone=Tone::Warning>{words}</Notice> })}
+            }
+            .into_any()
+        }
+        (Some(Item { note: Some(why), .. }), _) => {
+            view! { <Notice tone=Tone::Error>{why.localize()}</Notice> }.into_any()
         }
         (None, Outcome::CreateLater | Outcome::ChangeLater) => told(t!(
             "It needs an earlier document, so the cluster can check it only when its turn comes.",
@@ -81,7 +89,7 @@ fn consent(run: ImportRun, takeovers: &[Takeover], forced: RwSignal<bool>) -> An
             <label class="check">
                 <input
                     type="checkbox"
-                    disabled=move || run.stage.get() != Stage::Preview
+                    disabled=move || run.stage() != Stage::Preview
                     prop:checked=move || forced.get()
                     on:change=move |event| forced.set(event_target_checked(&event))
                 />

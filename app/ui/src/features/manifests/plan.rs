@@ -1,14 +1,15 @@
 //! The review of an import: what each document will do, and then what it did.
 
 use kubridge_model::features::manifests::{Effect as Outcome, Step};
+use kubridge_model::operations::ItemState;
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 
 use super::details;
 use super::import::Import;
 use super::run::{ImportRun, Row, Stage};
+use crate::operations::Launch;
 use crate::review::{reveal_button, target};
-use crate::runtime::router;
+use crate::runtime::language::Localize;
 use crate::widgets::{Dialog, Icon, Notice, Tone, icon};
 
 pub(super) fn dialog(import: Import, steps: Vec<Step>) -> AnyView {
@@ -23,12 +24,12 @@ pub(super) fn dialog(import: Import, steps: Vec<Step>) -> AnyView {
     let first = most_telling.into_iter().find_map(|test| rows.iter().position(test));
     let run = ImportRun {
         import,
+        launch: Launch::showing(rows.len()),
         rows: StoredValue::new(rows),
         selected: RwSignal::new(first.unwrap_or_default()),
-        stage: RwSignal::new(Stage::Preview),
-        written: RwSignal::new(0),
     };
-    router::guard_leaving(Signal::derive(move || run.stage.get() == Stage::Writing));
+    run.follow();
+    let stage = Memo::new(move |_| run.stage());
     let title = match run.count(|row| row.step.effect.changes()) {
         0 => t!("Preview YAML", "预览 YAML"),
         _ => t!("Compare YAML", "对比 YAML"),
@@ -48,14 +49,14 @@ pub(super) fn dialog(import: Import, steps: Vec<Step>) -> AnyView {
         );
         view! { <Notice tone=Tone::Warning>{words}</Notice> }
     });
-    let close = Callback::new(move |()| {
-        if run.stage.get_untracked() != Stage::Writing {
-            import.steps.set(None);
-        }
-    });
-    let previewing = move || run.stage.get() == Stage::Preview;
+    let close = Callback::new(move |()| import.steps.set(None));
+    let previewing = move || stage.get() == Stage::Preview;
     let state = move || {
-        let (written, total, unforced) = (run.written.get(), total.get(), run.count(Row::lacks_consent));
+        let (written, total, unforced) = (
+            run.launch.detail().map_or(0, |detail| detail.operation.count(ItemState::Done)),
+            total.get(),
+            run.count(Row::lacks_consent),
+        );
         let saved = (!previewing()).then(|| t!("Saved {written} of {total}. ", "已保存 {written} 个，共 {total} 个。"));
         let left_out = (unforced > 0).then(|| {
             t!(
@@ -63,27 +64,47 @@ pub(super) fn dialog(import: Import, steps: Vec<Step>) -> AnyView {
                 "有 {unforced} 个文档存在冲突且未选择强制解决，将被跳过。"
             )
         });
-        saved.into_iter().chain(left_out).collect::<String>()
+        let going_on =
+            (stage.get() == Stage::Writing).then(|| t!("It goes on if you close this. ", "关闭后它仍会继续。"));
+        let stopped = run.launch.detail().and_then(|detail| Some(detail.operation.note.as_ref()?.localize() + " "));
+        saved.into_iter().chain(going_on).chain(stopped).chain(left_out).collect::<String>()
+    };
+    // The server has not kept the manifests, and the cluster has moved on, so a retry is a new plan.
+    let has_failed = Memo::new(move |_| stage.get() == Stage::Done && !run.launch.has_succeeded());
+    let words = move || match run.count(|row| row.step.write.object.name.is_empty()) {
+        0 => t!("Retry these", "重试这些"),
+        _ => t!("Preview the whole file again", "重新预览整个文件"),
+    };
+    let retry = move || {
+        let again = move |_| {
+            import.steps.set(None);
+            import.plan(false);
+        };
+        has_failed.get().then(
+            || view! { <button type="button" class="button" on:click=again>{icon(Icon::RESTART)}{words()}</button> },
+        )
     };
     let hidden = run.count(|row| row.step.sides.as_ref().is_some_and(|sides| sides.hidden)) > 0;
-    let items = (0..run.count(|_| true)).map(|index| item(run, index)).collect_view();
+    let items = (0..run.count(|_| true)).map(|index| item(run, stage, index)).collect_view();
     view! {
         <Dialog title=title class="full review" on_close=close>
             <div class="dialog-body">
-                {target} {refusals}
+                {target} {refusals} {run.launch.notice()}
                 <div class="import-plan"><ul class="import-steps">{items}</ul>{details::view(run)}</div>
             </div>
             <footer>
+                {run.launch.controls()}
+                {retry}
                 <span class="review-state" role="status">{state}</span>
                 {move || (hidden && previewing()).then(|| reveal_button(Callback::new(move |()| import.plan(true))))}
-                <button type="button" class="button" disabled=move || run.stage.get() == Stage::Writing on:click=move |_| close.run(())>
+                <button type="button" class="button leave" on:click=move |_| close.run(())>
                     {move || if previewing() { t!("Cancel", "取消") } else { t!("Close", "关闭") }}
                 </button>
                 <button
                     type="button"
                     class="button primary"
                     disabled=move || !previewing() || total.get() == 0 || import.planning.get()
-                    on:click=move |_| spawn_local(async move { _ = run.write().await })
+                    on:click=move |_| run.write()
                 >
                     {t!("Confirm", "确定")}
                 </button>
@@ -96,11 +117,14 @@ pub(super) fn dialog(import: Import, steps: Vec<Step>) -> AnyView {
 fn status(row: &Row, stage: Stage) -> AnyView {
     let (effect, removed) = (row.step.effect, row.step.removed.len());
     let warns = !row.step.notices.is_empty() || !row.step.findings.is_empty();
-    let (health, shape, word) = match (effect, row.result.with(|result| result.as_ref().map(Result::is_ok))) {
-        (_, Some(false)) => ("failing", Icon::CROSS, t!("Failed", "失败")),
-        (Outcome::Record, Some(true)) => ("healthy", Icon::CHECK, t!("Recorded", "已记录")),
-        (_, Some(true)) if effect.changes() => ("healthy", Icon::CHECK, t!("Changed", "已修改")),
-        (_, Some(true)) => ("healthy", Icon::CHECK, t!("Created", "已创建")),
+    let (health, shape, word) = match (effect, row.result.with(|result| Some(result.as_ref()?.state))) {
+        (_, Some(state)) if state != ItemState::Done => {
+            let (health, word) = state.status(stage == Stage::Writing);
+            return crate::widgets::status(health, word.localize());
+        }
+        (Outcome::Record, Some(_)) => ("healthy", Icon::CHECK, t!("Recorded", "已记录")),
+        (_, Some(_)) if effect.changes() => ("healthy", Icon::CHECK, t!("Changed", "已修改")),
+        (_, Some(_)) => ("healthy", Icon::CHECK, t!("Created", "已创建")),
         (Outcome::Refused, _) => ("failing", Icon::CROSS, t!("Refused", "被拒绝")),
         (Outcome::Unchanged, _) => ("neutral", Icon::DASH, t!("Unchanged", "无变化")),
         (Outcome::Record, _) => ("neutral", Icon::PENCIL, t!("Will record", "将记录")),
@@ -117,7 +141,7 @@ fn status(row: &Row, stage: Stage) -> AnyView {
     view! { <span class="status" data-health=health>{icon(shape)}{word}</span> }.into_any()
 }
 
-fn item(run: ImportRun, index: usize) -> AnyView {
+fn item(run: ImportRun, stage: Memo<Stage>, index: usize) -> AnyView {
     let (kind, name) =
         run.rows.with_value(|rows| (rows[index].step.kind.clone(), rows[index].step.write.object.qualified_name()));
     view! {
@@ -125,7 +149,7 @@ fn item(run: ImportRun, index: usize) -> AnyView {
             <button type="button" aria-current=move || (run.selected.get() == index).then_some("true") on:click=move |_| run.selected.set(index)>
                 <span class="import-kind">{kind}</span>" "
                 <span class="import-name">{name}</span>" "
-                {move || run.rows.with_value(|rows| status(&rows[index], run.stage.get()))}
+                {move || run.rows.with_value(|rows| status(&rows[index], stage.get()))}
             </button>
         </li>
     }

@@ -1,10 +1,14 @@
 //! Writing an import's documents, and the result of each.
 
-use kubridge_model::base::error::Error;
-use kubridge_model::features::manifests::{Effect as Outcome, Step, Written};
+use std::sync::Arc;
+
+use kubridge_model::features::manifests::{Effect as Outcome, Step};
+use kubridge_model::kinds::operations::OperationRequest;
+use kubridge_model::operations::{Item, ItemState};
 use leptos::prelude::*;
 
 use super::import::Import;
+use crate::operations::Launch;
 use crate::runtime::router;
 use crate::widgets::toast;
 
@@ -18,7 +22,7 @@ pub enum Stage {
 #[derive(Clone)]
 pub struct Row {
     pub step: Step,
-    pub result: RwSignal<Option<Result<Written, Error>>>,
+    pub result: RwSignal<Option<Item>>,
     /// Whether the user lets this document take fields from other managers.
     pub forced: RwSignal<bool>,
 }
@@ -42,8 +46,7 @@ pub struct ImportRun {
     pub import: Import,
     pub rows: StoredValue<Vec<Row>>,
     pub selected: RwSignal<usize>,
-    pub stage: RwSignal<Stage>,
-    pub written: RwSignal<usize>,
+    pub launch: Launch,
 }
 
 impl ImportRun {
@@ -51,35 +54,59 @@ impl ImportRun {
         self.rows.with_value(|rows| rows.iter().filter(|row| test(row)).count())
     }
 
-    /// One after the other, since a document may need those before it.
-    pub async fn write(self) -> Option<()> {
-        if self.stage.get_untracked() != Stage::Preview {
-            return None;
+    pub fn stage(self) -> Stage {
+        match self.launch.detail() {
+            Some(detail) if !detail.operation.is_running() => Stage::Done,
+            _ if self.launch.is_pressed() => Stage::Writing,
+            _ => Stage::Preview,
         }
-        self.stage.set(Stage::Writing);
-        let rows = self.rows.get_value();
-        let mut failed = None;
-        for (index, row) in rows.iter().enumerate().filter(|(_, row)| untrack(|| row.is_written())) {
-            let answer = kubridge_api::manifests::import(row.step.write.clone()).await.map_err(Error::from);
-            self.written.try_update(|written| *written += usize::from(answer.is_ok()))?;
-            failed = failed.or(answer.is_err().then_some(index));
-            row.result.set(Some(answer));
-        }
-        self.stage.set(Stage::Done);
+    }
+
+    /// The rows that the operation's items stand for, with their places.
+    fn sent(self) -> Vec<(usize, Row)> {
+        self.rows.get_value().into_iter().enumerate().filter(|(_, row)| untrack(|| row.is_written())).collect()
+    }
+
+    pub fn write(self) {
+        self.launch.start(OperationRequest::Import(self.sent().into_iter().map(|(_, row)| row.step.write).collect()));
+    }
+
+    /// Hands each item's result to its row.
+    pub fn follow(self) {
+        let results = Memo::new(move |_| {
+            let sent = self.launch.is_started().then(|| self.sent());
+            Arc::new(sent.into_iter().flatten().map(|(index, row)| (index, row.result)).collect::<Vec<_>>())
+        });
+        Effect::new(move |has_ended: Option<Option<()>>| {
+            let (detail, results) = (self.launch.detail()?, results.get());
+            for item in &detail.items {
+                let (_, result) = results.get(item.position)?;
+                if result.with_untracked(|known| known.as_ref() != Some(item)) {
+                    result.set(Some(item.clone()));
+                }
+            }
+            let failed =
+                detail.items.iter().find(|item| item.state != ItemState::Done).map(|item| results[item.position].0);
+            (!detail.operation.is_running())
+                .then(|| has_ended.flatten().or_else(|| untrack(|| self.end(failed))))
+                .map(drop)
+        });
+    }
+
+    fn end(self, failed: Option<usize>) -> Option<()> {
         if let Some(index) = failed {
             self.selected.set(index);
-        } else if untrack(|| self.count(|row| row.step.effect == Outcome::Refused || row.lacks_consent())) == 0 {
+            return None;
+        }
+        if self.count(|row| row.step.effect == Outcome::Refused || row.lacks_consent()) == 0 {
             self.import.kept.set(self.import.planned.get_value());
         }
-        if let [row] = &rows[..] {
-            let Written { object, warnings } = row.result.get_untracked()?.ok()?;
-            // A warning that the preview did not have must not vanish with the dialog.
-            let was_seen = |message| row.step.findings.iter().any(|seen| seen.message == message);
-            warnings.into_iter().all(|warning| was_seen(warning.message)).then_some(())?;
-            let name = object.qualified_name();
-            toast::success(t!("Saved {name}.", "已保存 {name}。"));
-            router::go(&router::detail_href(&object));
-        }
+        let [row] = &self.rows.get_value()[..] else { return None };
+        // A warning that the preview did not have must not vanish with the dialog.
+        let item = row.result.get().filter(|item| item.note.is_none() || !row.step.findings.is_empty())?;
+        let name = item.target.object.qualified_name();
+        toast::success(t!("Saved {name}.", "已保存 {name}。"));
+        router::go(&router::detail_href(&item.target.object));
         Some(())
     }
 }

@@ -12,6 +12,7 @@ mod progress;
 mod rollback;
 mod timeline;
 
+pub use self::coverage::roll_back::follow_ups;
 pub use self::coverage::{CoveragePanel, CoveragePreview};
 pub use self::description::DescriptionPanel;
 pub use self::history::HistoryPanel;

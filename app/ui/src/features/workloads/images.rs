@@ -1,8 +1,9 @@
 //! Changing the tags of a workload's images.
 
 use futures::FutureExt;
-use kubridge_api::actions;
+use kubridge_api::{actions, client};
 use kubridge_model::actions::{ActionSpec, WriteAction};
+use kubridge_model::base::error::ErrorKind;
 use kubridge_model::base::resource::Target;
 use kubridge_model::base::text::Text;
 use kubridge_model::features::workloads::actions::set_images::SetImages;
@@ -67,16 +68,19 @@ fn form(target: Target, object: &Value, close: Callback<()>) -> AnyView {
     let changes = Memo::new(move |_| {
         lines.iter().filter_map(|line| line.change().transpose()).collect::<Result<Vec<_>, _>>().unwrap_or_default()
     });
-    let request = Request::default();
+    let (request, id) = (Request::default(), StoredValue::new(client::new_id()));
     let (name, cluster) = (target.object.qualified_name(), target.object.cluster.clone());
     let own = target.clone();
     let commands = Signal::derive(move || {
         changes.with(|changes| (!changes.is_empty()).then(|| SetImages(changes.clone()).kubectl(&own)))
     });
     let submit = move |event: SubmitEvent| {
-        let sent = actions::run(target.clone(), SetImages(changes.get_untracked()).into());
+        let sent = actions::run(id.get_value(), target.clone(), SetImages(changes.get_untracked()).into());
         let work = async move {
-            sent.await?;
+            // After an answer, another press is another operation. Without one, it asks for the same.
+            sent.await.inspect_err(|error| {
+                _ = (error.0.kind != ErrorKind::Offline).then(|| id.try_set_value(client::new_id()))
+            })?;
             toast::success(t!("The images were changed.", "镜像版本已调整。"));
             close.try_run(());
             Ok(())

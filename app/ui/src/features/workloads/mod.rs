@@ -2,6 +2,7 @@
 //! restart, change images and release gates.
 
 mod containers;
+pub mod evict;
 pub mod gates;
 pub mod images;
 mod owned;

@@ -9,12 +9,12 @@ use kubridge_model::features::workloads::actions::release::RemoveGates;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use crate::actions::{AT_ONCE, Batch, Confirmation, OnDone, notices, same_for_each};
+use crate::actions::{AT_ONCE, Confirmation, Selection, notices, same_for_each, target_list};
 use crate::widgets::{Loading, dialog};
 
 type Pods = Vec<(Target, Result<Vec<String>, Error>)>;
 
-pub fn open(targets: Vec<Target>, done: Option<OnDone>) {
+pub fn open(targets: Vec<Target>, selection: Option<Selection>) {
     dialog::open(move |close| {
         let (pods, chosen) = (RwSignal::new(None::<Pods>), RwSignal::new(Vec::<String>::new()));
         let answers = futures::stream::iter(targets.clone())
@@ -30,7 +30,7 @@ pub fn open(targets: Vec<Target>, done: Option<OnDone>) {
             Some(held.map(|(pod, _)| pod).collect::<Vec<_>>()).filter(|held| !held.is_empty())
         });
         let fields = move || pods.get().map_or_else(|| view! { <Loading /> }.into_any(), |pods| choices(&pods, chosen));
-        let listed = move || held.get().map(|held| Batch::new(held).view(String::new()));
+        let listed = move || held.get().map(|held| target_list(&held));
         let confirmation = Confirmation {
             title: RemoveGates::LABEL,
             wide: false,
@@ -39,7 +39,7 @@ pub fn open(targets: Vec<Target>, done: Option<OnDone>) {
             body: (fields, listed).into_any(),
             outcome: RemoveGates::DONE,
         };
-        confirmation.show(done, close)
+        confirmation.show(selection, close)
     });
 }
 

@@ -8,15 +8,15 @@ use kubridge_model::kube::image::{Image, ImageChange};
 use leptos::prelude::*;
 
 use super::summaries;
-use crate::actions::{Batch, Confirmation, OnDone};
+use crate::actions::{Confirmation, Selection, target_list};
 use crate::runtime::language::Localize;
 use crate::widgets::{Loading, dialog};
 
 /// Each repository that a tag was typed for, and that tag.
 type Typed = RwSignal<Vec<(String, String)>>;
 
-pub fn open(targets: Vec<Target>, done: Option<OnDone>) {
-    dialog::open(move |close| confirmation(targets.clone()).show(done, close));
+pub fn open(targets: Vec<Target>, selection: Option<Selection>) {
+    dialog::open(move |close| confirmation(targets.clone()).show(selection, close));
 }
 
 /// The changes to one workload; `None` while a tag is not valid.
@@ -44,7 +44,7 @@ fn confirmation(targets: Vec<Target>) -> Confirmation {
     let targets = Memo::new(move |_| Some(plan.get()?.into_iter().map(|(target, _)| target).collect::<Vec<_>>()));
     let form =
         move || summaries.get().map_or_else(|| view! { <Loading /> }.into_any(), |summaries| form(&summaries, typed));
-    let affected = move || targets.get().map(|targets| Batch::new(targets).view(String::new()));
+    let affected = move || targets.get().map(|targets| target_list(&targets));
     let explanation = t!(
         "A new tag starts an update of each selected workload that uses the image. Those are listed below.",
         "新的版本将触发所选工作负载中使用该镜像者的更新，它们会列在下方。"

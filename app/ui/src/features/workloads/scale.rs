@@ -6,12 +6,12 @@ use kubridge_model::features::workloads::actions::scale::{Scale, replica_count};
 use leptos::prelude::*;
 
 use super::summaries;
-use crate::actions::{Confirmation, OnDone, same_for_each};
+use crate::actions::{Confirmation, Selection, same_for_each};
 use crate::runtime::language::Localize;
 use crate::widgets::{Loading, Notice, Tone, dialog};
 
-pub fn open(targets: Vec<Target>, done: Option<OnDone>) {
-    dialog::open(move |close| confirmation(targets.clone()).show(done, close));
+pub fn open(targets: Vec<Target>, selection: Option<Selection>) {
+    dialog::open(move |close| confirmation(targets.clone()).show(selection, close));
 }
 
 fn confirmation(targets: Vec<Target>) -> Confirmation {

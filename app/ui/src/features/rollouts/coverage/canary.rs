@@ -1,23 +1,23 @@
-//! Picking nodes under `OnDelete`, and driving their update. The server judges each step; the page only asks for it.
+//! Picking nodes under `OnDelete`, and starting their update.
 
-use gloo_timers::future::TimeoutFuture;
+use kubridge_api::rollouts::pick_nodes;
 use kubridge_model::actions::Rights;
 use kubridge_model::base::resource::Target;
-use kubridge_model::base::text::half_width;
-use kubridge_model::features::rollouts::coverage::canary::{Canary, CanaryNode};
+use kubridge_model::features::rollouts::coverage::canary::{Canary, CanaryNode, NodeChoice};
 use kubridge_model::features::rollouts::coverage::grid::{Coverage, NodeState};
-use kubridge_model::kube::access::{Permission, Verb};
-use kubridge_model::text;
+use kubridge_model::form::Format;
+use kubridge_model::kinds::operations::{LASTING, OperationRequest};
+use kubridge_model::kube::access::Verb;
+use kubridge_model::operations::OperationsQuery;
+use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 
 use super::state::part;
+use crate::operations::Launch;
 use crate::runtime::language::Localize;
+use crate::runtime::live;
 use crate::runtime::live::Feed;
-use crate::runtime::router;
-use crate::widgets::{Dialog, GuardedButton, Notice, Tone, dialog, toast};
-
-const STEP_MILLISECONDS: u32 = 1000;
+use crate::widgets::{Dialog, GuardedButton, LatestTask, dialog, toast};
 
 #[derive(Clone, Copy)]
 pub struct NodePicker {
@@ -26,27 +26,28 @@ pub struct NodePicker {
     /// Whether nodes can be picked now.
     open: Memo<bool>,
     picks: RwSignal<Vec<CanaryNode>>,
-    run: RwSignal<Option<Canary>>,
-    stopping: RwSignal<bool>,
+    choosing: LatestTask,
 }
 
 impl NodePicker {
     pub fn new(target: Target, feed: Memo<Feed<Coverage>>) -> Self {
-        let run = RwSignal::new(None::<Canary>);
-        let running = Signal::derive(move || run.with(|run| run.as_ref().is_some_and(Canary::running)));
-        router::guard_leaving(running);
+        let uid = target.uid.clone();
+        let operations = live::follow(move || Some(OperationsQuery::About(uid.clone())));
+        let is_running = move || {
+            let all = operations.get().ready().unwrap_or_default();
+            all.operations.iter().any(|one| one.is_running() && LASTING.contains(&one.kind.as_str()))
+        };
         let due = part(feed, |all| {
             let old = all.counts[NodeState::Old as usize] > 0 || all.tiles.iter().any(|tile| tile.pick.is_some());
             old && all.canary_revision.is_some()
         });
-        let open = Memo::new(move |_| due.get() == Some(true) && !running.get());
+        let open = Memo::new(move |_| due.get() == Some(true) && !is_running());
         Self {
             target: StoredValue::new(target),
             feed,
             open,
             picks: RwSignal::default(),
-            run,
-            stopping: RwSignal::new(false),
+            choosing: LatestTask::default(),
         }
     }
 
@@ -66,45 +67,90 @@ impl NodePicker {
     }
 
     pub fn view(self) -> AnyView {
-        let at_once = RwSignal::new("1".to_owned());
-        let toolbar = move || self.open.get().then(|| untrack(|| self.toolbar(at_once)));
-        let run = Memo::new(move |_| self.run.get());
-        (move || run.get().map(|run| self.progress(&run)), toolbar).into_any()
+        let [at_once, soak] = ["1", "0"].map(|first| RwSignal::new(first.to_owned()));
+        let needs = Rights::to(Verb::Delete, &self.target.get_value().object.sibling("pods", ""));
+        let picked = move || match self.picks.with(Vec::len) {
+            0 => t!("Pick the nodes to update next.", "请选择接下来要更新的节点。"),
+            count => t!("Picked: {count}", "已选择 {count} 个"),
+        };
+        let start = Callback::new(move |()| self.confirm(&at_once.get_untracked(), &soak.get_untracked()));
+        let toolbar = move || {
+            view! {
+                <div class="canary stack" role="group" aria-label=t!("Node-by-node update", "逐节点更新")>
+                    {self.choices()}
+                    <div class="row">
+                        <strong role="status">{picked}</strong>
+                        <span class="spacer"></span>
+                        <label class="row">{t!("At a time", "每批数量")}<input inputmode="numeric" bind:value=at_once /></label>
+                        <label class="row">{t!("Soak after each batch (s)", "每批后观察（秒）")}<input inputmode="numeric" bind:value=soak /></label>
+                        <GuardedButton needs=needs.clone() on_press=start class="button primary">{t!("Update picked nodes", "更新所选节点")}</GuardedButton>
+                    </div>
+                </div>
+            }
+        };
+        (move || self.open.get().then(|| untrack(&toolbar))).into_any()
     }
 
-    fn toolbar(self, at_once: RwSignal<String>) -> AnyView {
-        let needs = vec![Permission::new(Verb::Delete, self.target.get_value().object.sibling("pods", ""))];
+    fn choices(self) -> AnyView {
+        let (percent, labels) = (RwSignal::new("10".to_owned()), RwSignal::new(String::new()));
         let pick_page = move |_| {
             let coverage = self.feed.get_untracked().ready();
             let picks = coverage.iter().flat_map(|all| &all.tiles).filter_map(|tile| tile.pick.as_ref());
             picks.for_each(|pick| self.set_picked(pick, true));
         };
-        let picked = move || match self.picks.with(Vec::len) {
-            0 => t!("Pick the nodes to update next.", "请选择接下来要更新的节点。"),
-            count => t!("Picked: {count}", "已选择 {count} 个"),
+        let by_percent = move |event: SubmitEvent| {
+            event.prevent_default();
+            match Format::Range(1, 100).parse(percent.get_untracked().trim().trim_end_matches(['%', '％'])) {
+                Ok(share) => self.choose(NodeChoice::Percent(share.as_u64().unwrap_or_default() as u8)),
+                Err(why) => toast::failure(why.localize()),
+            }
         };
-        let start = Callback::new(move |()| self.confirm(&at_once.get_untracked()));
+        let by_labels = move |event: SubmitEvent| {
+            event.prevent_default();
+            self.choose(NodeChoice::Labels(labels.get_untracked()));
+        };
         view! {
-            <div class="row canary" role="group" aria-label=t!("Node-by-node update", "逐节点更新")>
-                <strong>{picked}</strong>
+            <div class="row">
+                <button type="button" class="button small" on:click=move |_| self.choose(NodeChoice::First)>{t!("Pick the first node", "选择第一个节点")}</button>
+                <form class="row" on:submit=by_percent>
+                    <input inputmode="numeric" required aria-label=t!("Percentage", "百分比") bind:value=percent />
+                    <button class="button small">{t!("Pick this percentage", "按百分比选择")}</button>
+                </form>
+                <form class="row" on:submit=by_labels>
+                    <input class="selector" required spellcheck="false" placeholder="zone=a" aria-label=t!("Node labels", "节点标签") bind:value=labels />
+                    <button class="button small">{t!("Pick by label", "按标签选择")}</button>
+                </form>
                 <button type="button" class="button small quiet" on:click=pick_page>{t!("Pick all shown", "全选本页")}</button>
                 <button type="button" class="button small quiet" on:click=move |_| self.picks.set(Vec::new())>{t!("Clear", "清除")}</button>
-                <span class="spacer"></span>
-                <label class="row">
-                    {t!("At a time", "每批数量")}
-                    <input inputmode="numeric" size="3" value=at_once.get_untracked() on:input=move |event| at_once.set(event_target_value(&event)) />
-                </label>
-                <GuardedButton needs=Rights::any_of(needs) on_press=start class="button primary">{t!("Update picked nodes", "更新所选节点")}</GuardedButton>
             </div>
         }
         .into_any()
     }
 
-    fn confirm(self, at_once: &str) {
-        let at_once = at_once.chars().map(half_width).collect::<String>().trim().parse().unwrap_or_default();
-        let revision =
-            self.feed.get_untracked().ready().and_then(|all| all.canary_revision.clone()).unwrap_or_default();
-        let canary = Canary::new(self.target.get_value(), revision, self.picks.get_untracked(), at_once);
+    /// It takes the place of the picks so far.
+    fn choose(self, choice: NodeChoice) {
+        let asked = pick_nodes(self.target.get_value().object, choice);
+        self.choosing.spawn(async move {
+            match asked.await {
+                Ok(picks) if picks.is_empty() => {
+                    toast::failure(t!("No such node has an old pod.", "没有符合条件且运行旧容器组的节点。"))
+                }
+                Ok(picks) => _ = self.picks.try_set(picks),
+                Err(error) => toast::failure(error.0.message.localize()),
+            }
+        });
+    }
+
+    fn confirm(self, at_once: &str, soak: &str) {
+        // What is no number is refused below, with the field's name.
+        let number = |typed| Format::COUNT.parse(typed).map_or(-1, |number| number.as_i64().unwrap_or_default());
+        let canary = Canary {
+            daemon_set: self.target.get_value(),
+            revision: self.feed.get_untracked().ready().and_then(|all| all.canary_revision.clone()).unwrap_or_default(),
+            at_once: number(at_once).try_into().unwrap_or_default(),
+            soak_seconds: number(soak),
+            picks: self.picks.get_untracked(),
+        };
         match canary.check() {
             Ok(()) => dialog::open(move |close| self.confirmation(canary.clone(), close)),
             Err(error) => toast::failure(error.message.localize()),
@@ -112,91 +158,25 @@ impl NodePicker {
     }
 
     fn confirmation(self, canary: Canary, close: Callback<()>) -> AnyView {
-        let (place, at_once) = (&canary.daemon_set.object, canary.at_once);
+        let (place, at_once, soak) = (&canary.daemon_set.object, canary.at_once, canary.soak_seconds);
         let (name, cluster) = (place.qualified_name(), &place.cluster);
         let words = t!(
-            "These pods of {name} in cluster {cluster} are deleted in this order, {at_once} at a time, and come back with the current revision. Each batch waits until the one before is available. The update stops at the first failure, and when you leave this page.",
-            "将按以下顺序删除集群 {cluster} 中 {name} 的这些容器组，每批 {at_once} 个，随后以当前版本重建。上一批可用之后才会开始下一批。遇到首次失败或离开此页面时，更新即停止。"
+            "These pods of {name} in cluster {cluster} are deleted in this order, {at_once} at a time, and come back with the current revision. Each batch waits until every new pod has been available for {soak} s. The update stops at the first failure.",
+            "将按以下顺序删除集群 {cluster} 中 {name} 的这些容器组，每批 {at_once} 个，随后以当前版本重建。所有新容器组持续可用 {soak} 秒后才会开始下一批。遇到首次失败时，更新即停止。"
         );
         let item =
             |pick: &CanaryNode| view! { <li>{pick.node.clone()}<code class="muted">{pick.pod.clone()}</code></li> };
-        let picks: Vec<_> = canary.picks.iter().map(item).collect();
-        let start = move |_| {
-            spawn_local(self.drive(canary.clone()));
-            close.run(());
+        let form = view! { <p>{words}</p><ol class="targets" tabindex="0">{canary.picks.iter().map(item).collect_view()}</ol> }.into_any();
+        let launch = Launch::default();
+        Effect::new(move |_| launch.is_started().then(|| self.picks.try_set(Vec::new())).is_some());
+        let submit = move |event: SubmitEvent| {
+            event.prevent_default();
+            launch.start(OperationRequest::UpdateNodes(canary.clone()));
         };
         view! {
-            <Dialog title=t!("Update node by node", "逐节点更新") on_close=close>
-                <div class="dialog-body"><p>{words}</p><ol class="targets" tabindex="0">{picks}</ol></div>
-                <footer>
-                    <button type="button" class="button" autofocus on:click=move |_| close.run(())>{t!("Cancel", "取消")}</button>
-                    <button type="button" class="button primary" on:click=start>{t!("Confirm", "确定")}</button>
-                </footer>
+            <Dialog title=t!("Update node by node", "逐节点更新") class="steady" on_close=close>
+                <form on:submit=submit>{launch.body(form)}{launch.footer(t!("Confirm", "确定"), true, Signal::stored(true), close)}</form>
             </Dialog>
-        }
-        .into_any()
-    }
-
-    /// Ends with the panel, whose signals are then disposed.
-    async fn drive(self, mut canary: Canary) {
-        self.stopping.try_set(false);
-        self.picks.try_set(Vec::new());
-        self.run.try_set(Some(canary.clone()));
-        while let Some(stopping) = self.stopping.try_get_untracked().filter(|_| canary.running()) {
-            if stopping {
-                canary.failure = Some(text!("You stopped it.", "您已将其停止。"));
-            } else {
-                match kubridge_api::rollouts::advance_canary(canary.clone()).await {
-                    Ok(next) => canary = next,
-                    Err(error) => canary.failure = Some(error.0.message),
-                }
-            }
-            self.run.try_set(Some(canary.clone()));
-            if canary.running() {
-                TimeoutFuture::new(STEP_MILLISECONDS).await;
-            }
-        }
-    }
-
-    fn progress(self, run: &Canary) -> AnyView {
-        let (done, total, untouched) = (run.done, run.picks.len(), run.picks.len() - run.begun);
-        let counted = t!("Nodes updated: {done} of {total}.", "已更新 {done}/{total} 个节点。");
-        let (tone, words) = match &run.failure {
-            Some(failure) => {
-                let failure = failure.localize();
-                (
-                    Tone::Error,
-                    t!(
-                        "Stopped. {failure} Nodes not begun: {untouched}.",
-                        "已停止。{failure}还有 {untouched} 个节点未开始。"
-                    ),
-                )
-            }
-            None if run.running() => {
-                let nodes =
-                    run.picks[done..run.begun].iter().map(|pick| pick.node.as_str()).collect::<Vec<_>>().join(", ");
-                (
-                    Tone::Info,
-                    if nodes.is_empty() {
-                        t!("Starting…", "正在开始…")
-                    } else {
-                        t!("Waiting for {nodes}…", "正在等待 {nodes}…")
-                    },
-                )
-            }
-            None => (Tone::Success, t!("Their new pods are available.", "它们的新容器组均已可用。")),
-        };
-        let running = run.running();
-        let press = move |_| if running { self.stopping.set(true) } else { self.run.set(None) };
-        view! {
-            <div role="status" aria-label=t!("Update progress", "更新进度")>
-                <Notice tone=tone>
-                    <div class="canary-run">
-                        <p><strong>{counted}</strong>" "{words}</p>
-                        <button type="button" class="button small" on:click=press>{if running { t!("Stop", "停止") } else { t!("Dismiss", "知道了") }}</button>
-                    </div>
-                </Notice>
-            </div>
         }
         .into_any()
     }

@@ -5,6 +5,7 @@ mod map;
 mod panel;
 mod preview;
 mod reasons;
+pub mod roll_back;
 mod state;
 mod tiles;
 
