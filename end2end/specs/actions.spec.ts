@@ -1,7 +1,7 @@
 // Image versions, restart and delete, one at a time and in batches.
 
 import { type Namespace, expect, idleDaemonSet, test } from "../harness";
-import { DAEMON_SETS, button, cacheStatus, leavingIsQuestioned, row, rowNames } from "../harness/page";
+import { DAEMON_SETS, button, cacheStatus, row, rowNames } from "../harness/page";
 
 const images = (ns: Namespace) => ns.kubectl("get daemonset/agent -o jsonpath={.spec.template.spec..image}");
 const generation = async (ns: Namespace, name: string) => (await ns.get(`daemonset/${name}`)).metadata.generation;
@@ -147,10 +147,10 @@ test("a batch restart shows its progress and a result for each item", async ({ b
   const dialog = page.getByRole("dialog");
   await button(page, "Restart selected").click();
   await button(dialog, "Restart").click();
-  await expect(dialog.getByRole("listitem")).toHaveText([/Restarted$/, /Failed.*etcd is busy/, /Waiting$/]);
-  await expect(dialog.getByRole("status")).toHaveText("1 of 3 done, 1 failed");
+  await expect(dialog.getByRole("listitem")).toHaveText([/Unknown.*etcd is busy/, /In progress$/, /Restarted$/]);
+  await expect(dialog.getByRole("status")).toHaveText("1 of 3 done, 0 failed, 1 unknown");
   release();
-  await expect(dialog.getByRole("status")).toHaveText("2 of 3 done, 1 failed");
+  await expect(dialog.getByRole("status")).toHaveText("2 of 3 done, 0 failed, 1 unknown");
 
   expect(await ns.kubectl("get daemonsets -o jsonpath={.items[*].metadata.generation}")).toBe("2 1 2 1");
   expect(proxy.seen(/^PATCH .*\/b\?/), "a write is never repeated").toHaveLength(1);
@@ -181,23 +181,6 @@ test("a batch delete tells rows in the cluster from rows only in the cache", asy
   await expect(button(dialog, "Delete")).toBeDisabled();
   await dialog.getByLabel("Type 2 to confirm").fill("2");
   await button(dialog, "Delete").click();
-  await expect(targets).toHaveText([/Deleted$/, /Deleted$/, /Removed$/, /Removed$/]);
+  await expect(targets).toHaveText([/Deleted$/, /Deleted$/]);
   expect(await ns.names("daemonsets")).toEqual(["reborn", "unchosen"]);
-});
-
-test("a batch with something still to send asks before the page is left", async ({ bareNs: ns, page, startApiProxy, startKubridge }) => {
-  const [proxy, names] = [await startApiProxy(ns.cluster), ["a", "b", "c", "d"]];
-  const [kubridge] = await Promise.all([startKubridge({ contexts: [proxy.context] }), ns.apply(...names.map((name) => idleDaemonSet(name)))]);
-  await kubridge.open(page, ns.listPath(DAEMON_SETS));
-  await expect(rowNames(page)).toHaveText(names);
-  await page.getByLabel("Select all on this page").check();
-  await button(page, "Restart selected").click();
-  const [dialog, release] = [page.getByRole("dialog"), proxy.hold(/^PATCH /)];
-  await button(dialog, "Restart").click();
-  await expect(dialog.getByText("Waiting")).toHaveCount(4);
-  expect(await leavingIsQuestioned(page)).toBe(true);
-  release();
-  await expect(dialog.getByText("Waiting")).toHaveCount(0);
-  expect(await leavingIsQuestioned(page)).toBe(false);
-  expect(await Promise.all(names.map((name) => generation(ns, name)))).toEqual([2, 2, 2, 2]);
 });

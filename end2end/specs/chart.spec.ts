@@ -5,6 +5,7 @@ import { type Json, idleDaemonSet } from "../harness";
 import { certificate } from "../harness/certificate";
 import { DEPLOY } from "../harness/chart";
 import { expect, test } from "../harness/hosting";
+import { action } from "../harness/operations";
 import { DAEMON_SETS, rowNames } from "../harness/page";
 import { firstPassword, grant } from "../harness/team";
 
@@ -47,7 +48,7 @@ test("the chart serves with in-cluster credentials, on a volume and then as two 
   await expect(rowNames(page)).toHaveText(["agent"]);
   const { uid } = (await ns.get("daemonset/agent")).metadata;
   const target = { object: { cluster: "in-cluster", resource: DAEMON_SETS, namespace: ns.name, name: "agent" }, uid };
-  await expect(await page.request.post(`${address}/api/run-action`, { data: { target, request: { Delete: "Background" } } })).toBeOK();
+  await expect(await page.request.post(`${address}/api/run-action`, { data: action(target, { Delete: "Background" }) })).toBeOK();
   await expect(rowNames(page)).toHaveText([]);
   expect(await ns.names("daemonsets")).toEqual([]);
   expect(await Promise.all(["watch pods -A", "delete daemonsets -A", "impersonate serviceaccounts -A"].map(consoleMay))).toEqual([true, false, false]);

@@ -3,6 +3,7 @@ import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { APIRequestContext, Page } from "@playwright/test";
 import { IMAGE, type Json, type Kubridge, type Namespace, daemonSet, deployment, expect, idleDaemonSet, statefulSet, test, uniqueName } from "../harness";
+import { action } from "../harness/operations";
 import { DAEMON_SETS, button } from "../harness/page";
 import { Team, grant } from "../harness/team";
 
@@ -178,7 +179,7 @@ test("in a shared console a release needs the extra right, names its key, and st
   await expect(button(page, "Adjust image versions")).toHaveAttribute("title", /create update-image-tag/);
   const object = { cluster: ns.cluster.id, resource: DAEMON_SETS, namespace: ns.name, name: "agent" };
   const target = { object, uid: (await ns.get("daemonset/agent")).metadata.uid };
-  const direct = await page.request.post(team.kubridge.url("/api/run-action"), { data: { target, request: { SetImages: [] } } });
+  const direct = await page.request.post(team.kubridge.url("/api/run-action"), { data: action(target, { SetImages: [] }) });
   expect(await direct.text()).toContain("create update-image-tag.cd.kuboard.cn");
 
   await grant(ns, "edit", account.user);

@@ -1,14 +1,15 @@
 import type { Page } from "@playwright/test";
-import { IMAGE, type Namespace, daemonSet, expect, test, uniqueName } from "../harness";
+import { IMAGE, type Json, type Namespace, daemonSet, expect, test, uniqueName } from "../harness";
 import { add, fill, goToTab } from "../harness/form";
-import { DAEMON_SETS } from "../harness/page";
+import { results } from "../harness/operations";
+import { DAEMON_SETS, button } from "../harness/page";
 import { GATED, region, release, rolloutState } from "../harness/rollout";
 
 const NEXT = "local.test/box:2";
 const ON_DELETE = { updateStrategy: { type: "OnDelete" } };
 
 const tiles = (page: Page) => page.getByRole("list", { name: "Nodes", exact: true }).getByRole("listitem");
-const progress = (page: Page) => page.getByRole("status", { name: "Update progress" });
+const progress = (page: Page) => region(page, "Update node by node");
 
 /** The image on each node that has a pod, by the node's name. */
 async function images(ns: Namespace): Promise<string[]> {
@@ -21,7 +22,9 @@ async function updateNodes(page: Page, atOnce: string): Promise<void> {
   await page.getByRole("button", { name: "Update picked nodes" }).click();
   const dialog = page.getByRole("dialog", { name: "Update node by node" });
   await expect(dialog).toContainText("in cluster main");
-  await dialog.getByRole("button", { name: "Confirm" }).click();
+  await button(dialog, "Confirm").click();
+  await expect(results(dialog).first()).toBeVisible();
+  await button(dialog, "Close").click();
 }
 
 test("the grid names the term that excludes a node, and follows the node's labels", async ({ page, open, ns }) => {
@@ -87,7 +90,7 @@ test("many nodes are a map that leads to each of them, and a taint is named", as
   }
 });
 
-test("a canary waits for each node in turn, and stops when told to and at the first failure", async ({ page, open, ns }) => {
+test("a canary waits for each node in turn, stops when told to and at a failure, and can be rolled back", async ({ page, open, ns }) => {
   await ns.apply(daemonSet("agent", { spec: ON_DELETE }));
   await open(ns.detailPath(DAEMON_SETS, "agent"));
   await expect(rolloutState(page)).toContainText("Rolled out");
@@ -101,19 +104,19 @@ test("a canary waits for each node in turn, and stops when told to and at the fi
   await expect(page.getByRole("alert")).toContainText("a whole number from 1 to 50");
   await updateNodes(page, "１");
   await expect(tiles(page)).toHaveText([/Old revision/, /Old revision/, /PendingRunning, and not ready/]);
-  await expect(progress(page)).toContainText("Nodes updated: 0 of 2. Waiting for node-3");
+  await expect(progress(page)).toContainText(/0 of 2 done.*Waiting for node-3/);
   expect(await images(ns)).toEqual([IMAGE, IMAGE, NEXT]);
   await progress(page).getByRole("button", { name: "Stop" }).click();
-  await expect(progress(page)).toContainText("You stopped it. Nodes not begun: 1.");
+  await expect(progress(page)).toContainText(/1 unknown, 1 not sent.*You stopped it/);
   await release(ns);
   await expect(tiles(page)).toHaveText([/Old revision/, /Old revision/, /Current revision/]);
 
   await page.getByRole("button", { name: "Pick all shown" }).click();
   await updateNodes(page, "1");
   await release(ns);
-  await expect(progress(page)).toContainText("Nodes updated: 1 of 2. Waiting for node-2");
+  await expect(progress(page)).toContainText(/1 of 2 done.*Waiting for node-2/);
   await release(ns);
-  await expect(progress(page)).toContainText("Nodes updated: 2 of 2.");
+  await expect(progress(page)).toContainText("Finished2 of 2 done");
   expect(await images(ns)).toEqual([NEXT, NEXT, NEXT]);
 
   const missing = "local.test/box:404";
@@ -121,7 +124,43 @@ test("a canary waits for each node in turn, and stops when told to and at the fi
   await expect(page.getByRole("button", { name: "Old revision 3" })).toBeVisible();
   await page.getByRole("button", { name: "Pick all shown" }).click();
   await updateNodes(page, "2");
-  await expect(progress(page)).toContainText(/Stopped. The new pod on node-[12] has failed.*cannot be pulled.*Nodes not begun: 1./);
+  await expect(progress(page)).toContainText(/2 failed, 1 not sent.*These nodes broke: node-1, node-2/);
+  await expect(results(progress(page))).toHaveText([/node-1.*cannot be pulled/, /node-2.*cannot be pulled/]);
   await expect(tiles(page)).toHaveText([/Failing/, /Failing/, /Old revision/]);
   expect(await images(ns)).toEqual([missing, missing, NEXT]);
+
+  const untouched = await ns.names("pods --field-selector=spec.nodeName=node-3");
+  await button(page, "Roll back these nodes").click();
+  const dialog = page.getByRole("dialog");
+  await expect(dialog).toContainText(/from revision 3 to 2.*2 at a time: node-1, node-2\./);
+  await expect(dialog.locator(".line-insert").first()).toBeVisible();
+  await button(dialog, "Confirm").click();
+  await release(ns, 2);
+  await expect(dialog.getByRole("status")).toHaveText("3 of 3 done, 0 failed");
+  expect(await images(ns)).toEqual([NEXT, NEXT, NEXT]);
+  expect(await ns.names("pods --field-selector=spec.nodeName=node-3")).toEqual(untouched);
+});
+
+test("nodes are picked as the first, a percentage or by label, and the update soaks and ends with the browser closed", async ({ page, open, ns }) => {
+  await ns.apply(daemonSet("agent", { spec: ON_DELETE }));
+  await ns.kubectl("wait --for=jsonpath={.status.numberReady}=3 daemonset/agent --timeout=120s");
+  await ns.apply(daemonSet("agent", { spec: ON_DELETE, container: { image: NEXT } }));
+  await open(ns.detailPath(DAEMON_SETS, "agent"));
+  const picked = tiles(page).filter({ has: page.getByRole("checkbox", { checked: true }) });
+  await button(page, "Pick the first node").click();
+  await expect(picked).toHaveText([/^node-1/]);
+  await page.getByLabel("Percentage").fill("50%");
+  await button(page, "Pick this percentage").click();
+  await expect(picked).toHaveText([/^node-1/, /^node-2/]);
+  await page.getByLabel("Node labels").fill("kubernetes.io/hostname!=node-1");
+  await button(page, "Pick by label").click();
+  await expect(picked).toHaveText([/^node-2/, /^node-3/]);
+  await page.getByLabel("Soak after each batch").fill("6");
+  await updateNodes(page, "1");
+  await page.close();
+
+  await expect.poll(() => images(ns), { timeout: 90_000 }).toEqual([IMAGE, NEXT, NEXT]);
+  const [, first, second] = (await ns.livingPods()).sort((one, other) => one.spec.nodeName.localeCompare(other.spec.nodeName));
+  const ready = first.status.conditions.find(({ type }: Json) => type === "Ready").lastTransitionTime;
+  expect(Date.parse(second.metadata.creationTimestamp) - Date.parse(ready)).toBeGreaterThanOrEqual(6000);
 });

@@ -113,8 +113,11 @@ faults("replies are lost, the browser goes offline, and the console is restarted
     const mend = proxy.loseReplies(WRITES);
     await restart("did not answer, so the change may or may not have been made", 1);
     mend();
-    network.loseReplyTo(/^POST \S*\/api\/run-action /);
-    await restart("The connection broke after Kubridge got this request", 2);
+    network.loseReplyTo(/^POST \S*\/api\/start-operation /);
+    await button(detail, "Restart").click();
+    await button(dialog, "Restart").click();
+    await expect(detail.getByText(`Restarted ${ns.name}/${name}`)).toBeVisible();
+    expect(proxy.seen(WRITES)).toHaveLength(2);
     expect(network.matched, "the browser sent it again").toBe(2);
     await detail.close();
   });

@@ -3,9 +3,10 @@
 import { randomBytes } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { type Json, type Kubridge, idleDaemonSet } from "../harness";
+import { type Json, type Kubridge, cronJob, idleDaemonSet } from "../harness";
 import { expect, test } from "../harness/hosting";
 import type { Launch } from "../harness/kubridge";
+import { action, openLatest, results } from "../harness/operations";
 import { DAEMON_SETS, connection, rowNames } from "../harness/page";
 import { BLOCKING, workInPortal } from "../harness/portal-work";
 import type { Postgres } from "../harness/postgres";
@@ -102,6 +103,25 @@ test("replicas share all their data, outlive one another, and agree on what is r
     expect(await restart()).toEqual([200, 200]);
     await a.call("revoke-access-key", { id });
     expect(await restart()).toEqual([401, 401]);
+  });
+
+  await test.step("the same request to both acts once, and either shows its results", async () => {
+    await Promise.all([grant(ns, "edit", dev.user), ns.apply(cronJob("report", { pod: { schedulerName: "none" } }))]);
+    const target = async (resource: string, name: string) =>
+      ({ object: { cluster: "prod", resource, namespace: ns.name, name }, uid: (await ns.get(`${resource}/${name}`)).metadata.uid });
+    const runNow = action(await target("cronjobs.batch", "report"), { RunNow: null });
+    expect(await onBoth("/api/run-action", runNow, { cookie })).toEqual([200, 200]);
+    expect(await ns.names("jobs")).toHaveLength(1);
+
+    const plan = await Promise.all(["before", "during"].map(async (name) => [await target(DAEMON_SETS, name), { Restart: null }]));
+    expect(await onBoth("/api/start-operation", { id: "twice", request: { Action: plan } }, { cookie })).toEqual([200, 200]);
+    await page.goto(`${nginx.origin}/ops/k8s/operations`);
+    await expect(page.locator("tbody tr")).toHaveText([/Restart.*2 of 2 done/, /Run now.*1 of 1 done/]);
+    await openLatest(page, "Restart");
+    await expect(results(page)).toHaveText([/before.*Restarted/, /during.*Restarted/]);
+    await page.goto(`${nginx.origin}/ops/k8s${ns.detailPath(DAEMON_SETS, "before").replace(encodeURIComponent(ns.cluster.id), "prod")}`);
+    await expect(page.getByRole("heading", { name: "before", level: 1 })).toBeVisible();
+    expect(await ns.kubectl("get daemonsets -o jsonpath={.items[*].metadata.generation}")).toBe("2 2");
   });
 
   await test.step("a revoked sign-in ends on both, with its streams", async () => {

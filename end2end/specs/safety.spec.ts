@@ -5,6 +5,7 @@ import { createServer, request as send } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { expect, idleDaemonSet, test } from "../harness";
+import { action } from "../harness/operations";
 
 /** A bare request, with headers that a browser or Playwright would not let us choose. */
 function status(url: string, method: string, headers: Record<string, string> = {}): Promise<number> {
@@ -98,7 +99,7 @@ test.describe("over HTTP", () => {
     const target = { object: { cluster: ns.cluster.id, resource: "daemonsets.apps", namespace: ns.name, name: "agent" }, uid };
 
     for (const [name, choice] of Object.entries({ Restart: null, Delete: "Background" })) {
-      const reply = await request.post(kubridge.url("/api/run-action"), { data: { target, request: { [name]: choice } } });
+      const reply = await request.post(kubridge.url("/api/run-action"), { data: action(target, { [name]: choice }) });
       expect((await reply.json()).kind, name).toBe("ReadOnly");
     }
     expect((await ns.get("daemonset/agent")).metadata).toMatchObject({ uid, generation: 1 });

@@ -9,6 +9,7 @@ import type { Page } from "@playwright/test";
 import { type Json, type Namespace, expect, idleDaemonSet, script, test, warning } from "../harness";
 import { BusyboxPod } from "../harness/containers";
 import { field, fill, goToTab, saveAndConfirm } from "../harness/form";
+import { action } from "../harness/operations";
 import { DAEMON_SETS, button, connection, openMenu, rowNames, windowOf } from "../harness/page";
 import { call, hiding } from "../harness/settings";
 import { IdentityProvider, Team, firstPassword, grant } from "../harness/team";
@@ -271,7 +272,7 @@ test("identity headers count only from the proxy's address, and Impersonate head
 
   const { uid } = (await ns.get("daemonset/agent")).metadata;
   const target = { object: { cluster: ns.cluster.id, resource: DAEMON_SETS, namespace: ns.name, name: "agent" }, uid };
-  const remove = (headers: Record<string, string>) => ask("127.0.0.5", "run-action", headers, { target, request: { Delete: "Background" } });
+  const remove = (headers: Record<string, string>) => ask("127.0.0.5", "run-action", headers, action(target, { Delete: "Background" }));
   const refusal = await remove({ ...dev, "impersonate-user": "admin", "impersonate-group": "system:masters" });
   expect(refusal.detail, "the API server's own words").toContain('User "proxy:dev" cannot');
   expect(await ns.names("daemonsets")).toEqual(["agent"]);

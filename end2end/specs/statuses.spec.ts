@@ -2,6 +2,7 @@
 
 import { type Json, expect, test } from "../harness";
 import { BusyboxPod } from "../harness/containers";
+import { action } from "../harness/operations";
 import { importing } from "../harness/settings";
 import { Team, grant } from "../harness/team";
 
@@ -11,7 +12,7 @@ test("a refusal has the status of its cause, and none counts as a server error",
   const pod = { cluster: ns.cluster.id, resource: "pods", namespace: ns.name, name: "box" };
   await team.signIn(request);
 
-  expect(await status("run-action", { target: { object: pod, uid: "any" }, request: { Delete: "Background" } })).toBe(403);
+  expect(await status("run-action", action({ object: pod, uid: "any" }, { Delete: "Background" }))).toBe(403);
   expect(await status("import-cluster", importing(ns.cluster.id, ns.cluster.admin))).toBe(409);
   expect(await status("import-cluster", importing("", ns.cluster.admin))).toBe(400);
   expect(await status("import-cluster", { id: 1 })).toBe(400);

@@ -3,7 +3,7 @@
 import { type Namespace, expect, test, uniqueName } from "../harness";
 import { Axe } from "../harness/axe";
 import { editorMarkers, editorText, setEditorText } from "../harness/editor";
-import { button, leavingIsQuestioned } from "../harness/page";
+import { button } from "../harness/page";
 
 const importPath = (ns: Namespace) => ns.createPath("daemonsets.apps", { mode: "yaml" });
 const configMap = (name: string, data: string) => `apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: ${name}\ndata:\n  ${data}\n`;
@@ -182,27 +182,4 @@ test("a bundle of several MB is imported, and one past the limit is refused", as
   await button(page.getByRole("dialog"), "Confirm").click();
   await expect(page.getByRole("dialog")).toContainText("Saved 4 of 4.");
   expect((await bareNs.kubectl("get configmap d -o jsonpath={.data.text}")) === block).toBe(true);
-});
-
-test("a file's import asks before the page is left half-way", async ({ page, bareNs: ns, startApiProxy, startKubridge }) => {
-  const proxy = await startApiProxy(ns.cluster);
-  const kubridge = await startKubridge({ contexts: [proxy.context] });
-  await kubridge.open(page, importPath(ns));
-  const files = ["one", "two"].map((name) => file(name, Buffer.from(configMap(name, "a: b"))));
-  await page.locator("input[type=file]").setInputFiles(files);
-  await expect.poll(() => editorText(page.locator("main"))).toContain("name: two");
-  await button(page, "Save").click();
-  await expect(page.getByRole("dialog")).toContainText("2 to create");
-  expect(await leavingIsQuestioned(page)).toBe(false);
-
-  let writes = 0;
-  let release = () => {};
-  const held = new Promise<void>((resolve) => (release = resolve));
-  proxy.intercept(/^POST \S*\/configmaps\?/, (_, pass) => (++writes === 1 ? pass() : void held.then(pass)));
-  await button(page, "Confirm").click();
-  await expect(page.getByRole("dialog")).toContainText("Saved 1 of 2.");
-  expect(await leavingIsQuestioned(page)).toBe(true);
-  release();
-  await expect(page.getByRole("dialog")).toContainText("Saved 2 of 2.");
-  expect(await leavingIsQuestioned(page)).toBe(false);
 });
