@@ -17,15 +17,11 @@ impl ControlPlane {
     }
 
     pub fn current(settings: &[(&str, &str)]) -> Self {
-        Self::up(0, settings)
+        Self::with_nodes(0, settings)
     }
 
     /// With real kubelets.
-    pub fn with_nodes(nodes: usize) -> Self {
-        Self::up(nodes, &[])
-    }
-
-    fn up(nodes: usize, settings: &[(&str, &str)]) -> Self {
+    pub fn with_nodes(nodes: usize, settings: &[(&str, &str)]) -> Self {
         // Not TMPDIR, which can be too long for the unix sockets inside.
         let plane = Self(format!("/tmp/kubridge-{:08x}", fastrand::u32(..)).into());
         let mut up = plane.command("up");

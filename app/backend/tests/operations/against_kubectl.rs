@@ -7,7 +7,7 @@ use kubridge_model::features::nodes::drain::{Drain, Fate};
 use serde_json::{Value, json};
 
 use crate::control_plane::ControlPlane;
-use crate::drains::{apply, ended, owned_by, sandbox, start, target};
+use crate::drains::{apply, ended, owned_by, start, target};
 use crate::manifests::*;
 use crate::sandbox::Sandbox;
 
@@ -21,12 +21,13 @@ fn random_pod(random: &mut fastrand::Rng, is_real: bool) -> (Value, &'static str
     let mut pod = pod("any", script(command), json!({"restartPolicy": "Never"}));
     let owner = match random.u8(..8) {
         0 => json!({}),
-        1 => owned_by("DaemonSet", "absent"),
-        2 | 3 => owned_by("DaemonSet", "web"),
+        1 => owned_by("apps/v1", "DaemonSet", "absent"),
+        2 | 3 => owned_by("apps/v1", "DaemonSet", "web"),
+        5 => owned_by("example.test/v1", "DaemonSet", "web"),
         4 => {
             json!({"metadata": {"ownerReferences": [{"apiVersion": "example.test/v1", "kind": "Widget", "name": "a", "uid": "a"}]}})
         }
-        _ => owned_by("Widget", "one"),
+        _ => owned_by("example.test/v1", "Widget", "one"),
     };
     if random.u8(..4) == 0 {
         pod["spec"]["volumes"] = json!([{"name": "scratch", "emptyDir": {}}]);
@@ -45,8 +46,11 @@ fn left_on(sandbox: &Sandbox, node: &str) -> BTreeSet<String> {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_drain_evicts_exactly_the_pods_that_kubectl_does() {
-    let plane = ControlPlane::with_nodes(2);
-    let (sandbox, mut seen) = (sandbox(&plane).await, BTreeSet::new());
+    // Controllers would collect the pods whose owners are made up.
+    let plane = ControlPlane::with_nodes(2, &[("CLUSTER_CONTROLLERS", "0")]);
+    let (sandbox, mut seen) = (Sandbox::in_cluster(plane.0.join("admin.kubeconfig")).await, BTreeSet::new());
+    sandbox.console.start().await.unwrap();
+    apply(&sandbox, &[object("v1", "ServiceAccount", "default", json!({"automountServiceAccountToken": false}))]);
     apply(&sandbox, &[workload("DaemonSet", json!({}), json!({"nodeSelector": {"no": "node"}}))]);
     for seed in 0..ROUNDS {
         let (mut random, is_real) = (fastrand::Rng::with_seed(seed), seed < REAL_ROUNDS);

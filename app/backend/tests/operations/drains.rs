@@ -28,9 +28,9 @@ pub fn target(sandbox: &Sandbox, node: &str) -> Target {
     Target { object: ObjectRef { namespace: None, ..sandbox.object("nodes", node) }, uid }
 }
 
-/// No controller of this kind exists, so the pod is neither replaced nor collected.
-pub fn owned_by(kind: &str, name: &str) -> Value {
-    let owner = json!({"apiVersion": "example.test/v1", "kind": kind, "name": name, "uid": name, "controller": true});
+/// A pod whose owner's kind is not served is neither replaced nor collected.
+pub fn owned_by(version: &str, kind: &str, name: &str) -> Value {
+    let owner = json!({"apiVersion": version, "kind": kind, "name": name, "uid": name, "controller": true});
     json!({"metadata": {"ownerReferences": [owner]}})
 }
 

@@ -2,7 +2,7 @@
 
 use kubridge_backend::features::nodes::preview_drain;
 use kubridge_model::features::nodes::drain::{Drain, Fate, PodFate};
-use kubridge_model::operations::{ItemState, OperationState};
+use kubridge_model::operations::{ItemState, OperationDetail, OperationState};
 use serde_json::json;
 
 use crate::control_plane::ControlPlane;
@@ -18,7 +18,8 @@ async fn each_pod_takes_its_room_from_the_next_and_the_scheduler_agrees() {
     let plane = ControlPlane::current(&[]);
     let sandbox = sandbox(&plane).await;
     let web = two(with_container(json!({"resources": {"requests": {"cpu": "2"}}})));
-    let pinned = merged(pod("pinned", json!({}), json!({"nodeName": "old"})), owned_by("Widget", "one"));
+    let pinned =
+        merged(pod("pinned", json!({}), json!({"nodeName": "old"})), owned_by("example.test/v1", "Widget", "one"));
     apply(&sandbox, &[node("old", json!({})), web, pinned]);
     sandbox.run("wait deployment/web --for=jsonpath={.status.replicas}=2 --timeout=60s");
     sandbox.run("wait pods -l app=web --for=condition=PodScheduled --timeout=60s");
@@ -49,8 +50,9 @@ async fn a_budget_is_named_and_waited_out_up_to_the_timeout_and_nodes_go_in_turn
         let spec = json!({"minAvailable": least, "selector": {"matchLabels": {"app": "web"}}});
         object("policy/v1", "PodDisruptionBudget", "keep", json!({"spec": spec}))
     };
-    let placed =
-        |name: &str, node: &str| merged(pod(name, json!({}), json!({"nodeName": node})), owned_by("Widget", "one"));
+    let placed = |name: &str, node: &str| {
+        merged(pod(name, json!({}), json!({"nodeName": node})), owned_by("example.test/v1", "Widget", "one"))
+    };
     apply(&sandbox, &[node("a", json!({})), node("b", json!({})), placed("web", "a"), placed("later", "b")]);
     let ready = json!({"status": {"phase": "Running", "conditions": [{"type": "Ready", "status": "True"}]}});
     sandbox.run(&format!("patch pod web --subresource=status -p {ready}"));
@@ -71,11 +73,18 @@ async fn a_budget_is_named_and_waited_out_up_to_the_timeout_and_nodes_go_in_turn
     assert!(late.operation.note.unwrap().en.ends_with("/web after 1 s."));
     assert_eq!(sandbox.run("get nodes -o jsonpath={..unschedulable}"), "true true");
 
-    let id = start(&sandbox, drain(120)).await;
-    when(&sandbox, &id, |detail| {
-        detail.items.iter().filter_map(|item| item.note.as_ref()).any(|note| note.en.contains("budget keep"))
-    })
-    .await;
+    let held = async || {
+        let id = start(&sandbox, drain(120)).await;
+        let notes =
+            |detail: &OperationDetail| detail.items.iter().filter_map(|item| item.note.clone()).collect::<Vec<_>>();
+        when(&sandbox, &id, |detail| notes(detail).iter().any(|note| note.en.contains("budget keep"))).await;
+        id
+    };
+    let id = held().await;
+    sandbox.run("uncordon a");
+    assert_eq!(ended(&sandbox, &id).await.operation.note.unwrap().en, "Node a was uncordoned meanwhile.");
+
+    let id = held().await;
     assert_eq!(sandbox.run("get pods -o name"), "pod/later\npod/web\n");
     apply(&sandbox, &[budget(0)]);
     assert!(ended(&sandbox, &id).await.operation.has_succeeded());

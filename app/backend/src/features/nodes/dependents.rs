@@ -21,7 +21,7 @@ pub async fn dependents(connection: &Connection, node: &ObjectRef) -> Dependents
         pods: pods.map(|all| {
             all.iter()
                 .map(Pod::of)
-                .filter(|pod| !has_ended(*pod))
+                .filter(|pod| !has_ended(*pod) && !pod.metadata().is_deleting())
                 .map(|pod| dependent(pod.metadata(), pod.spec()))
                 .collect()
         }),

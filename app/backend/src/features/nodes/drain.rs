@@ -34,9 +34,7 @@ pub(crate) async fn start_drain(starter: Starter, drain: Drain) -> Result<bool, 
     drain.check()?;
     let items = drain.nodes.iter().cloned().map(Into::into).collect();
     starter
-        .start(NewOperation { options: json!(drain.nodes), ..NewOperation::of(DRAIN, items) }, |run| {
-            drain_all(run, drain)
-        })
+        .start(NewOperation { options: json!(drain), ..NewOperation::of(DRAIN, items) }, |run| drain_all(run, drain))
         .await
 }
 
@@ -63,7 +61,6 @@ async fn drain_all(run: Arc<Run>, drain: Drain) -> Result<(), Halt> {
             text!("It was cordoned, and has not been seen drained.", "已暂停调度，尚未确认排空。"),
         )
         .await?;
-        require_cordon(&run, node).await?;
         drain_one(&run, &drain, node).await?;
         require_cordon(&run, node).await?;
         run.record(position, ItemState::Done, text!("It was drained, and left cordoned.", "已排空，未恢复调度。"))
@@ -96,6 +93,7 @@ async fn drain_one(run: &Run, drain: &Drain, node: &Target) -> Result<(), Halt> 
     let eviction = |(position, pod)| Eviction { position, pod, state: ItemState::NotSent, due: began };
     let (mut all, mut told): (Vec<_>, _) = ((first..).zip(pods).map(eviction).collect(), None);
     loop {
+        require_cordon(run, node).await?;
         let is_due = |one: &&mut Eviction| {
             matches!(one.state, ItemState::NotSent | ItemState::Held | ItemState::Unknown) && one.due <= Instant::now()
         };

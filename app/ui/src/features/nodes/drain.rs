@@ -35,9 +35,9 @@ fn content(nodes: Vec<Target>, selection: Option<Selection>, close: Callback<()>
         Memo::new(move |_| Format::Range(1, MAX_TIMEOUT_MINUTES).parse(&minutes.get()).map(|number| number.as_i64()));
     let names = nodes.iter().map(|node| node.object.name.as_str()).collect::<Vec<_>>().join(", ");
     let words = match nodes.len() {
-        1 => t!("{names} is cordoned, and its pods are evicted.", "将暂停 {names} 的调度，并驱逐其上的容器组。"),
+        1 => t!("{names} will be cordoned, and its pods evicted.", "将暂停 {names} 的调度，并驱逐其上的容器组。"),
         _ => t!(
-            "These nodes are all cordoned, and then emptied in this order: {names}.",
+            "These nodes will all be cordoned, and then emptied in this order: {names}.",
             "将先暂停这些节点的调度，再按顺序排空：{names}。"
         ),
     };
@@ -147,7 +147,7 @@ fn consents(fates: &[PodFate], agreed: RwSignal<Vec<Fate>>) -> AnyView {
 
 /// Another drain starts with a new preview, as the pods are no longer the same.
 pub fn follow_ups(detail: &OperationDetail) -> AnyView {
-    let nodes: Vec<Target> = serde_json::from_value(detail.options.clone()).unwrap_or_default();
+    let nodes = serde_json::from_value::<Drain>(detail.options.clone()).map(|drain| drain.nodes).unwrap_or_default();
     let button = |action: Action, words: String| {
         let (needs, nodes) = (actions::rights(action, nodes.first()?), nodes.clone());
         let selection = (nodes.len() > 1).then(|| Selection { clear: Callback::new(|()| ()), is_in_sight: false });

@@ -17,7 +17,9 @@ pub fn has_ended(pod: Pod) -> bool {
 /// The namespace and name of the DaemonSet that decides whether a pod is skipped.
 pub fn daemon_set_of(pod: Pod) -> Option<(String, String)> {
     let (metadata, owner) = (pod.metadata(), pod.metadata().controller());
-    (owner.kind() == "DaemonSet" && !has_ended(pod)).then(|| (metadata.namespace().into(), owner.name().into()))
+    // Other groups have kinds of that name, whose pods are evicted.
+    let is_daemon = (owner.api_version(), owner.kind()) == ("apps/v1", "DaemonSet");
+    (is_daemon && !has_ended(pod)).then(|| (metadata.namespace().into(), owner.name().into()))
 }
 
 pub fn is_mirror(pod: Pod) -> bool {
