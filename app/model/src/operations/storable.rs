@@ -46,14 +46,16 @@ fn withheld() -> Text {
 fn without_values(text: &Text, manifest: &Value) -> Text {
     let mut values = Vec::new();
     collect("", manifest, &mut values);
-    let parts = values.iter().flat_map(|value| value.split(['\n', '\r', '\t', '"', '\\', '&', '<', '>']));
+    let parts = values.iter().flat_map(|value| value.split(['\n', '\r', '\t', '"', '\\', '&', '<', '>', '{']));
     let mut parts: Vec<_> = parts.map(str::trim).filter(|part| part.len() >= LEAST_HIDDEN).collect();
     parts.sort_by_key(|part| std::cmp::Reverse(part.len()));
     let hide = |words: &str| {
         // A dump or a diff can hold the values of the live object too.
-        let (said, is_cut) = words.split_once(['{', '\n']).map_or((words, false), |(first, _)| (first, true));
-        let hidden = parts.iter().fold(said.to_owned(), |said, part| said.replace(part, "…"));
-        hidden.chars().take(MAX_CHARACTERS).chain(is_cut.then_some('…')).collect()
+        let end = ["{", "\n@@", "\n---"].iter().filter_map(|start| words.find(start)).min();
+        let said = words[..end.unwrap_or(words.len())].to_owned();
+        let hidden = parts.iter().fold(said, |said, part| said.replace(part, "…"));
+        let line = hidden.split_whitespace().collect::<Vec<_>>().join(" ");
+        line.chars().take(MAX_CHARACTERS).chain(end.map(|_| '…')).collect()
     };
     Text { en: hide(&text.en), zh: hide(&text.zh) }
 }
@@ -86,6 +88,8 @@ mod tests {
             stored(r#"urgent: "pass\"word" user\u0026secret line"#, pod.clone()),
             r#"urgent: "…\"…" …\u0026… …"#
         );
+        assert_eq!(stored("denied: \n\npolicy a\n@@ -1 +1 @@\n- old", pod.clone()), "denied: policy a…");
+        assert_eq!(stored("bad: a:hunter2@db/${NAME}", json!({"url": "a:hunter2@db/${NAME}"})), "bad: ……");
         assert_eq!(stored("may not change: core.PodSpec{Value: old}", pod), "may not change: core.PodSpec…");
         let secret = json!({"apiVersion": "v1", "kind": "Secret", "data": {"k": "aHVudGVyMg=="}});
         assert!(!stored("hunter2 is too weak", secret).contains("hunter2"));
