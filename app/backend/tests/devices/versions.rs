@@ -66,7 +66,7 @@ async fn import_converted(fixture: &Fixture, foreign: &str, request: &str, serve
     let mut converted = plan(offer.text).await.unwrap();
     let step = converted.steps.remove(1);
     assert_eq!((converted.conversion, step.effect), (None, Effect::Create), "{:?}", step.findings);
-    manifests::import(admin, step.write, || async { true }).await.unwrap();
+    manifests::import(admin, step.write, || async { Ok(()) }).await.unwrap();
     assert!(fixture.sandbox.get("resourceclaimtemplate/pasted").to_string().contains(r#""deviceClassName":"x.test""#));
 }
 

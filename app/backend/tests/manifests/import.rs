@@ -27,7 +27,7 @@ pub async fn plan(sandbox: &Sandbox, text: &str) -> Vec<Step> {
 pub async fn import(sandbox: &Sandbox, text: &str) -> Vec<Effect> {
     let steps = plan(sandbox, text).await;
     for step in steps.iter().filter(|step| step.effect.writes()) {
-        manifests::import(&sandbox.admin, step.write.clone(), || async { true }).await.unwrap();
+        manifests::import(&sandbox.admin, step.write.clone(), || async { Ok(()) }).await.unwrap();
     }
     steps.iter().map(|step| step.effect).collect()
 }
@@ -125,7 +125,7 @@ async fn importing_an_edited_file_changes_and_drops_its_own_fields_without_a_que
     sandbox.run("label configmap a other=kept");
     let step = plan(&sandbox, &config_map("a: '2'")).await.remove(0);
     assert_eq!((step.effect, &step.write.takeovers[..]), (Effect::Change, &[][..]));
-    manifests::import(&sandbox.admin, step.write, || async { true }).await.unwrap();
+    manifests::import(&sandbox.admin, step.write, || async { Ok(()) }).await.unwrap();
     let saved = sandbox.get("configmap a");
     assert_eq!((&saved["data"], saved.string("metadata.labels.other")), (&json!({"a": "2"}), "kept"));
 
@@ -146,7 +146,7 @@ async fn only_the_fields_that_the_plan_showed_are_taken_from_other_managers() {
 
     sandbox.run(r#"patch configmap a --patch={"data":{"b":"late"}}"#);
     assert_eq!(
-        manifests::import(&sandbox.admin, write, || async { true }).await.unwrap_err().kind,
+        manifests::import(&sandbox.admin, write, || async { Ok(()) }).await.unwrap_err().kind,
         ErrorKind::Conflict
     );
     assert_eq!(sandbox.get("configmap a")["data"], json!({"a": "theirs", "b": "late"}));
@@ -161,7 +161,7 @@ async fn an_object_that_came_or_was_replaced_after_the_plan_is_left_alone() {
     for kind in [ErrorKind::AlreadyExists, ErrorKind::Conflict] {
         let write = plan(&sandbox, &config_map("mine: a")).await.remove(0).write;
         sandbox.feed("replace --force -f -", &config_map("theirs: b"));
-        assert_eq!(manifests::import(&sandbox.admin, write, || async { true }).await.unwrap_err().kind, kind);
+        assert_eq!(manifests::import(&sandbox.admin, write, || async { Ok(()) }).await.unwrap_err().kind, kind);
         assert_eq!(sandbox.get("configmap a")["data"], json!({"theirs": "b"}));
     }
 }
@@ -172,7 +172,7 @@ async fn creating_needs_no_other_right_no_name_and_no_distinct_variables() {
     let creator = sandbox.user("create");
     for text in [config_map("a: b"), config_map("a: b").replace("name: a", "generateName: a-")] {
         let written =
-            manifests::import(&creator, plan_as(&creator, &sandbox, &text).await.remove(0).write, || async { true })
+            manifests::import(&creator, plan_as(&creator, &sandbox, &text).await.remove(0).write, || async { Ok(()) })
                 .await
                 .unwrap();
         assert_eq!(sandbox.get(&format!("configmap {}", written.object.name))["data"], json!({"a": "b"}));
@@ -194,7 +194,7 @@ async fn a_change_after_the_plan_is_not_overwritten_but_a_new_status_is_no_chang
     let stale = plan(&sandbox, &service(2)).await.remove(0).write;
     import(&sandbox, &service(3)).await;
     assert_eq!(
-        manifests::import(&sandbox.admin, stale, || async { true }).await.unwrap_err().kind,
+        manifests::import(&sandbox.admin, stale, || async { Ok(()) }).await.unwrap_err().kind,
         ErrorKind::Conflict
     );
     assert_eq!(port(), 3);
@@ -202,7 +202,7 @@ async fn a_change_after_the_plan_is_not_overwritten_but_a_new_status_is_no_chang
     let write = plan(&sandbox, &service(2)).await.remove(0).write;
     sandbox
         .run(r#"patch service s --subresource=status -p {"status":{"loadBalancer":{"ingress":[{"hostname":"h"}]}}}"#);
-    manifests::import(&sandbox.admin, write, || async { true }).await.unwrap();
+    manifests::import(&sandbox.admin, write, || async { Ok(()) }).await.unwrap();
     assert_eq!(port(), 2);
 }
 

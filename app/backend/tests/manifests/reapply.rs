@@ -165,7 +165,7 @@ async fn changing_or_removing_a_field_of_helm_needs_consent() {
     assert_eq!(takeovers(&step), expected.map(|end| format!("spec.template.spec.containers[name={end} from helm")));
     step.write.takeovers.pop();
     assert!(
-        manifests::import(&sandbox.admin, step.write, || async { true })
+        manifests::import(&sandbox.admin, step.write, || async { Ok(()) })
             .await
             .unwrap_err()
             .message

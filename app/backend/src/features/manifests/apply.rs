@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use futures::TryFutureExt;
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::finding::Finding;
 use kubridge_model::base::resource::ObjectRef;
@@ -22,25 +23,20 @@ use crate::{Call, Connection, PatchType, Reply, review};
 
 const POLL: Duration = Duration::from_millis(250);
 
-/// `may_go_on` is asked before each further try.
-pub async fn import<Asking: Future<Output = bool>>(
+/// `begin` comes before each try of the write itself, and can refuse it.
+pub async fn import<Beginning: Future<Output = Result<(), Error>>>(
     connection: &Connection,
     write: Write,
-    may_go_on: impl Fn() -> Asking,
+    begin: impl Fn() -> Beginning,
 ) -> Result<Written, Error> {
     let start = Instant::now();
     let reply = loop {
         let sent = match &write.seen {
-            Some(seen) => change(connection, &write, seen).await,
-            None => create(connection, &write).await,
+            Some(seen) => change(connection, &write, seen, &begin).await,
+            None => begin().and_then(|()| create(connection, &write)).await,
         };
         match sent {
-            Err(error) if start.elapsed() < retry_window(&write, &error) => {
-                sleep(POLL).await;
-                if !may_go_on().await {
-                    return Err(findings::without_dump(error));
-                }
-            }
+            Err(error) if start.elapsed() < retry_window(&write, &error) => sleep(POLL).await,
             other => break other.map_err(findings::without_dump)?,
         }
     };
@@ -67,7 +63,12 @@ async fn create(connection: &Connection, write: &Write) -> Result<Reply, Error> 
     })
 }
 
-async fn change(connection: &Connection, write: &Write, seen: &ObjectVersion) -> Result<Reply, Error> {
+async fn change<Beginning: Future<Output = Result<(), Error>>>(
+    connection: &Connection,
+    write: &Write,
+    seen: &ObjectVersion,
+    begin: &impl Fn() -> Beginning,
+) -> Result<Reply, Error> {
     let mut replays = 0;
     loop {
         let live = read_if_as_seen(connection, write, seen).await?;
@@ -76,6 +77,7 @@ async fn change(connection: &Connection, write: &Write, seen: &ObjectVersion) ->
         let sent = match patch(connection, write, &live, &next, Run::Dry).await {
             Ok(tried) => {
                 require_consent(write, &live, &tried.body)?;
+                begin().await?;
                 patch(connection, write, &live, &next, Run::Real).await
             }
             refused => refused,

@@ -1,7 +1,9 @@
 //! An import as an operation. Its manifests stay in memory, and are not stored.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
+use futures::TryFutureExt;
 use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::{ObjectRef, Target};
 use kubridge_model::features::manifests::Write;
@@ -27,10 +29,12 @@ async fn write_all(run: Arc<Run>, writes: Vec<Write>) -> Result<(), Halt> {
     let held = run.held(writes.iter().filter(|_| writes.len() > 1).map(right).collect()).await;
     for (position, write) in writes.into_iter().enumerate() {
         let connection = run.connect(&write.object.cluster).await?;
-        run.begin(position).await?;
-        let may_go_on =
-            || async { run.connect(&write.object.cluster).await.is_ok() && run.begin(position).await.is_ok() };
-        match import(&connection, write.clone(), may_go_on).await {
+        let has_begun = AtomicBool::new(false);
+        let begin = || async {
+            let begun = run.connect(&write.object.cluster).and_then(|_| run.begin(position)).await;
+            begun.map(|()| has_begun.store(true, Ordering::Relaxed)).map_err(|halt| run.halt(halt).error)
+        };
+        match import(&connection, write.clone(), begin).await {
             Ok(written) => {
                 let warnings = storable::warnings(written.warnings.into_iter().map(|one| one.message), &write.manifest);
                 // The cluster may have chosen its name.
@@ -41,7 +45,11 @@ async fn write_all(run: Arc<Run>, writes: Vec<Write>) -> Result<(), Halt> {
             }
             Err(error) => {
                 let message = storable::refusal(&error, &write.manifest);
-                run.record(position, ItemState::after(&error), message.clone()).await?;
+                let state = match has_begun.into_inner() {
+                    true => ItemState::after(&error),
+                    false => run.check().map(|()| ItemState::Failed)?,
+                };
+                run.record(position, state, message.clone()).await?;
                 if held.contains(&right(&write)) && is_loss_of_access(&error) {
                     return Err(message.into());
                 }

@@ -102,8 +102,8 @@ impl ImportRun {
             self.import.kept.set(self.import.planned.get_value());
         }
         let [row] = &self.rows.get_value()[..] else { return None };
-        // A warning that the preview did not have must not vanish with the dialog.
-        let item = row.result.get().filter(|item| item.note.is_none() || !row.step.findings.is_empty())?;
+        // A warning must not vanish with the dialog.
+        let item = row.result.get().filter(|item| item.note.is_none())?;
         let name = item.target.object.qualified_name();
         toast::success(t!("Saved {name}.", "已保存 {name}。"));
         router::go(&router::detail_href(&item.target.object));
