@@ -1,5 +1,7 @@
 //! An action on one or several objects, as an operation.
 
+use std::sync::Arc;
+
 use futures::StreamExt;
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource::{ObjectRef, Target};
@@ -22,12 +24,14 @@ type Plan = Vec<(Target, ActionRequest)>;
 type Outcome = Result<Option<Text>, Error>;
 
 pub(crate) async fn start(starter: Starter, plan: Plan) -> Result<bool, Error> {
-    let work = async move |run: std::sync::Arc<Run>, plan: Plan| {
-        let rights = plan.iter().filter(|_| plan.len() > 1).filter_map(|(target, request)| right(target, request));
-        let held = run.held(rights.collect()).await;
+    let (new, is_shared) = (describe(&plan)?, starter.principal.user().is_some());
+    let work = move |run: Arc<Run>| async move {
+        let needed =
+            plan.iter().filter(|_| plan.len() > 1).flat_map(|(target, request)| rights(target, request, is_shared));
+        let held = run.held(needed.collect()).await;
         let step = async |position: usize| {
             let (target, request) = &plan[position];
-            let had_right = right(target, request).is_some_and(|right| held.contains(&right));
+            let had_right = rights(target, request, is_shared).all(|right| held.contains(&right));
             match attempt(&run, position, target, request).await? {
                 Err(error) if had_right && is_loss_of_access(&error) => Err(error.into()),
                 _ => Ok(()),
@@ -35,13 +39,13 @@ pub(crate) async fn start(starter: Starter, plan: Plan) -> Result<bool, Error> {
         };
         run.each((0..plan.len()).map(step).collect(), AT_ONCE).await
     };
-    starter.start(describe(&plan)?, move |run| work(run, plan)).await
+    starter.start(new, work).await
 }
 
 /// Waits for the result. A repeated request gets that of the first.
 pub async fn run_once(starter: Starter, target: Target, request: ActionRequest) -> Outcome {
     let (new, (tell, told)) = (describe(&[(target.clone(), request.clone())])?, tokio::sync::oneshot::channel());
-    let work = async move |run: std::sync::Arc<Run>| {
+    let work = async move |run: Arc<Run>| {
         let attempted = attempt(&run, 0, &target, &request).await;
         let _ = tell.send(attempted.clone().map_err(|halt| halt.error).flatten());
         attempted.map(drop)
@@ -93,9 +97,9 @@ fn describe(plan: &[(Target, ActionRequest)]) -> Result<NewOperation, Error> {
 }
 
 /// To do it to any such object of the namespace.
-fn right(target: &Target, request: &ActionRequest) -> Option<Permission> {
+fn rights(target: &Target, request: &ActionRequest, is_shared: bool) -> impl Iterator<Item = Permission> + use<> {
     let any = ObjectRef { name: String::new(), ..target.object.clone() };
-    request.action().rights(&any, false).into_groups().into_iter().flatten().next()
+    request.action().rights(&any, is_shared).into_groups().into_iter().filter_map(|either| either.into_iter().next())
 }
 
 /// Makes and records one write.
