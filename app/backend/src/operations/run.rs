@@ -108,7 +108,7 @@ impl Run {
         first
     }
 
-    fn check(&self) -> Result<(), Halt> {
+    pub fn check(&self) -> Result<(), Halt> {
         self.halt.get().cloned().map_or(Ok(()), Err)
     }
 
@@ -136,7 +136,7 @@ impl Run {
         self.unless_halted(tokio::time::sleep(time)).await
     }
 
-    /// Bears a short outage. Any other failure halts.
+    /// Bears a short outage, and a watch that lists again. Any other failure halts.
     pub async fn read<T, Reading: Future<Output = Result<T, Error>>>(
         &self,
         cluster: &str,
@@ -145,7 +145,7 @@ impl Run {
         let began = Instant::now();
         loop {
             match self.unless_halted(read(self.connect(cluster).await?)).await? {
-                Err(error) if error.kind == ErrorKind::Unreachable && began.elapsed() < OUTAGE => {
+                Err(Error { kind: ErrorKind::Unreachable | ErrorKind::Expired, .. }) if began.elapsed() < OUTAGE => {
                     self.pause(HEARTBEAT).await?
                 }
                 other => return Ok(other?),

@@ -60,7 +60,10 @@ pub(crate) async fn start_rollback(starter: Starter, rollback: NodeRollback) -> 
     rollback.as_update(vec![CanaryNode::default(); rollback.nodes.len()]).check()?;
     let nodes = rollback.nodes.iter().map(|name| node(&rollback.daemon_set, name));
     let items = [rollback.daemon_set.clone()].into_iter().chain(nodes).map(Into::into).collect();
-    let new = NewOperation { options: json!(rollback.update), ..about(ROLL_BACK_NODES, &rollback.daemon_set, items) };
+    let new = NewOperation {
+        options: json!(NodeRollback { nodes: Vec::new(), ..rollback.clone() }),
+        ..about(ROLL_BACK_NODES, &rollback.daemon_set, items)
+    };
     starter.start(new, |run| roll_back(run, rollback)).await
 }
 

@@ -21,11 +21,11 @@ use crate::widgets::{Dialog, ErrorNotice, GuardedButton, Icon, Loading, dialog, 
 type Plan = (NodeRollback, [String; 2]);
 
 pub fn follow_ups(OperationDetail { operation, options, .. }: &OperationDetail) -> AnyView {
-    if operation.has_succeeded() || (!options.is_string() && operation.count(ItemState::NotSent) == operation.total()) {
+    let undone = serde_json::from_value::<NodeRollback>(options.clone()).ok().map(|rollback| rollback.update);
+    if operation.has_succeeded() || (undone.is_none() && operation.count(ItemState::NotSent) == operation.total()) {
         return ().into_any();
     }
-    // A rollback names the update that it undoes.
-    let (id, place) = (options.as_str().unwrap_or(&operation.id).to_owned(), operation.object.clone());
+    let (id, place) = (undone.unwrap_or_else(|| operation.id.clone()), operation.object.clone());
     let needs = Action::Edit.rights(&place, false).and(Rights::to(Verb::Delete, &place.sibling("pods", "")));
     let press = Callback::new(move |()| {
         let (id, place) = (id.clone(), place.clone());
