@@ -52,7 +52,7 @@ test("a drain shows each pod's fate, waits for a budget, and finishes with the b
     await dialog.getByLabel(consent).check();
   }
   await dialog.getByText("Show as kubectl").click();
-  await expect(dialog.getByLabel("Command", { exact: true })).toHaveValue("kubectl --context=own drain node-1 --ignore-daemonsets --delete-emptydir-data --force --timeout=600s");
+  await expect(dialog.getByRole("textbox", { name: "Command" })).toHaveValue("kubectl --context=own drain node-1 --ignore-daemonsets --delete-emptydir-data --force --timeout=600s");
   await button(dialog, "Confirm").click();
   await expect(results(dialog).filter({ hasText: "/db-" })).toContainText(/Waiting.*disruption budget keep needs 1/);
   await page.close();

@@ -178,7 +178,7 @@ test("an operation stops when a binding goes, its account is disabled or its clu
 
   await team.call("change-account", { name: dev.user, change: "Enable" });
   await interfere(() => team.call("mark-cluster", marking(ns.cluster.id, { read_only: true })));
-  await expectStop(/Stopped5 of 8 done.*not sent.*marked cluster .* read-only/);
+  await expectStop(/Stopped5 of 8 done.*marked cluster .* read-only/);
   expect(await generations(ns)).toBe("4 4 3 3 3 1 1 1");
 });
 

@@ -119,7 +119,8 @@ fn one(id: String) -> AnyView {
     };
     view! {
         <div class="page">
-            <header class="page-header">{heading}<span class="spacer"></span>{controls(tracker)}</header>
+            <header class="page-header">{heading}</header>
+            {controls(tracker)}
             <div class="card operation whole"><div class="card-body stack">{results::view(tracker, false)}</div></div>
             <p><a href=href("")>{t!("All operations", "全部操作")}</a></p>
         </div>
