@@ -110,7 +110,7 @@ test("a batch restart restarts what it can, and tells why a paused one was left"
   await selectAll(page);
   await button(page, "Restart selected").click();
   await button(page.getByRole("dialog"), "Restart").click();
-  await expect(page.getByRole("dialog")).toContainText(/b is paused.*1 of 2 done, 1 failed/);
+  await expect(page.getByRole("dialog")).toContainText(/1 of 2 done, 1 failed.*b is paused/);
   expect((await ns.get("deployment/a")).spec.template.metadata.annotations).toHaveProperty(["kubectl.kubernetes.io/restartedAt"]);
 });
 

@@ -19,7 +19,7 @@ pub fn out_of_sight(list: List) -> Vec<Target> {
 pub fn drop_gone_rows(list: List) {
     let (unseen, is_asking) = (Memo::new(move |_| out_of_sight(list)), StoredValue::new(false));
     let ask = move || {
-        let rows = unseen.get_untracked();
+        let rows = unseen.try_get_untracked().unwrap_or_default();
         if rows.is_empty() || is_asking.get_value() {
             return;
         }
