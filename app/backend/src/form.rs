@@ -13,10 +13,8 @@ use kubridge_model::kube::placement::NodeFacts;
 use kubridge_model::kube::views::{ConfigMap, ObjectList};
 
 use crate::cache::CachedRow;
+use crate::cluster::watch::ACCEPT_METADATA;
 use crate::{Call, Connection, live};
-
-/// Listing Secrets this way brings none of their data.
-const METADATA_LIST: &str = "application/json;as=PartialObjectMetadataList;v=v1;g=meta.k8s.io,application/json";
 
 /// A node's labels or its taints.
 type Pairs = fn(&CachedRow) -> Vec<(&str, &str)>;
@@ -40,7 +38,8 @@ pub async fn suggest(
         SuggestionQuery::Names { resource } => {
             let namespaced = connection.served(resource).await?.namespaced;
             let call = Call::new(Verb::List, &connection.collection(resource, namespace.filter(|_| namespaced)));
-            let list = connection.send(call.parameter("limit", MAX_SUGGESTIONS).accept(METADATA_LIST)).await?.body;
+            // Listing Secrets this way brings none of their data.
+            let list = connection.send(call.parameter("limit", MAX_SUGGESTIONS).accept(ACCEPT_METADATA)).await?.body;
             Ok(distinct(ObjectList::of(&list).items().iter().map(|object| object.metadata().name())))
         }
         SuggestionQuery::Keys { resource, name } => {

@@ -14,6 +14,7 @@ use kubridge_model::kinds::operations::LASTING;
 use kubridge_model::kube::access::Permission;
 use kubridge_model::operations::{ItemState, OperationState};
 use kubridge_model::text;
+use parking_lot::Mutex;
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
@@ -57,6 +58,7 @@ pub(crate) struct Run {
     /// Whether its writes name it in the audit log. A single action's has nothing to be read together with.
     is_named: bool,
     items: AtomicUsize,
+    told: Mutex<Option<Text>>,
     halt: OnceLock<Halt>,
     halted: CancellationToken,
 }
@@ -64,7 +66,8 @@ pub(crate) struct Run {
 impl Run {
     pub(super) fn new(console: Console, principal: Principal, id: String, new: &NewOperation) -> Self {
         let (is_named, items) = (new.items.len() > 1 || LASTING.contains(&new.kind), new.items.len().into());
-        Self { console, principal, id, is_named, items, halt: OnceLock::new(), halted: CancellationToken::new() }
+        let (told, halt, halted) = Default::default();
+        Self { console, principal, id, is_named, items, told, halt, halted }
     }
 
     fn records(&self) -> &Operations {
@@ -179,8 +182,11 @@ impl Run {
     }
 
     /// What it is doing. That is not worth halting for.
-    pub async fn tell(&self, note: Option<&Text>) {
-        let _ = persist(|| self.records().set_note(&self.id, note)).await;
+    pub async fn tell(&self, note: Option<Text>) {
+        let before = std::mem::replace(&mut *self.told.lock(), note.clone());
+        if note != before {
+            let _ = persist(|| self.records().set_note(&self.id, note.as_ref())).await;
+        }
     }
 
     /// So many at a time. After a halt nothing more begins, and what has begun is seen through.

@@ -42,7 +42,8 @@ const MAX_BACKOFF: Duration = Duration::from_secs(8);
 /// For the few resources that cannot be watched, such as metrics.
 const POLL_INTERVAL: Duration = Duration::from_secs(15);
 const ACCEPT_TABLE: &str = "application/json;as=Table;v=v1;g=meta.k8s.io,application/json";
-const ACCEPT_METADATA: &str = "application/json;as=PartialObjectMetadataList;v=v1;g=meta.k8s.io,application/json";
+pub(crate) const ACCEPT_METADATA: &str =
+    "application/json;as=PartialObjectMetadataList;v=v1;g=meta.k8s.io,application/json";
 
 /// Which objects to follow. Empty selectors select all.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -54,7 +55,11 @@ pub struct Scope {
 
 /// The field selector for one name.
 pub fn named(name: &str) -> String {
-    format!("metadata.name={}", name.replace('\\', r"\\").replace(',', r"\,").replace('=', r"\="))
+    field_equals("metadata.name", name)
+}
+
+pub(crate) fn field_equals(field: &str, value: &str) -> String {
+    format!("{field}={}", value.replace('\\', r"\\").replace(',', r"\,").replace('=', r"\="))
 }
 
 /// What a watch brings of each object.

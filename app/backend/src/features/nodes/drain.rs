@@ -22,13 +22,13 @@ use tokio::time::Instant;
 
 use super::pods::{daemon_sets, items, list_call};
 use crate::actions;
+use crate::cluster::watch::ACCEPT_METADATA;
 use crate::operations::{Halt, NewOperation, Run, Starter};
 
 const POLL: Duration = Duration::from_secs(1);
 /// As in kubectl.
 const RETRY: Duration = Duration::from_secs(5);
 const AT_ONCE: usize = 8;
-const METADATA_ONLY: &str = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json";
 
 pub(crate) async fn start_drain(starter: Starter, drain: Drain) -> Result<bool, Error> {
     drain.check()?;
@@ -91,7 +91,7 @@ async fn drain_one(run: &Run, drain: &Drain, node: &Target) -> Result<(), Halt> 
     let pods = to_evict(run, drain, node).await?;
     let first = run.add(&pods.iter().cloned().map(Into::into).collect::<Vec<_>>()).await?;
     let eviction = |(position, pod)| Eviction { position, pod, state: ItemState::NotSent, due: began };
-    let (mut all, mut told): (Vec<_>, _) = ((first..).zip(pods).map(eviction).collect(), None);
+    let mut all: Vec<_> = (first..).zip(pods).map(eviction).collect();
     loop {
         require_cordon(run, node).await?;
         let is_due = |one: &&mut Eviction| {
@@ -100,7 +100,7 @@ async fn drain_one(run: &Run, drain: &Drain, node: &Target) -> Result<(), Halt> 
         run.each(all.iter_mut().filter(is_due).map(|one| evict(run, one)).collect(), AT_ONCE).await?;
 
         let list =
-            |connection| async move { items(&connection, list_call(&connection, name).accept(METADATA_ONLY)).await };
+            |connection| async move { items(&connection, list_call(&connection, name).accept(ACCEPT_METADATA)).await };
         let present: Vec<Value> = run.read(cluster, list).await?;
         let metadata = present.iter().map(|pod| Object::of(pod).metadata());
         let terminating: HashMap<_, _> = metadata.map(|pod| (pod.uid(), pod.is_deleting())).collect();
@@ -140,11 +140,7 @@ async fn drain_one(run: &Run, drain: &Drain, node: &Target) -> Result<(), Halt> 
             )
             .into());
         }
-        let note = Some(text!("Node {name} waits for {awaited}.", "节点 {name} 正在等待 {awaited}。"));
-        if note != told {
-            run.tell(note.as_ref()).await;
-            told = note;
-        }
+        run.tell(Some(text!("Node {name} waits for {awaited}.", "节点 {name} 正在等待 {awaited}。"))).await;
         run.pause(POLL).await?;
     }
 }

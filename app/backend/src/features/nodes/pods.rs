@@ -13,7 +13,7 @@ use crate::{Call, Connection};
 
 /// The field selector of a node's pods.
 pub(super) fn selector(node: &str) -> String {
-    watch::named(node).replacen("metadata.name", "spec.nodeName", 1)
+    watch::field_equals("spec.nodeName", node)
 }
 
 pub(super) fn list_call(connection: &Connection, node: &str) -> Call {

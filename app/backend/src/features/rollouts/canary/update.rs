@@ -58,15 +58,15 @@ async fn steps(run: &Run, place: &ObjectRef, positions: &[usize], mut course: Ca
         connection.require(&Permission::new(Verb::Delete, place.sibling(PODS, ""))).await?;
         Observation::of(connection, place).await
     };
-    let mut told = None;
     loop {
         let (seen, before) = (run.read(&place.cluster, observe).await?, course.nodes.clone());
-        let batch = course.advance(&seen.snapshot(), &|node| seen.excluded(node), now());
+        let snapshot = seen.snapshot();
+        let batch = course.advance(&snapshot, &|node| seen.excluded(node), now());
         for index in (0..before.len()).filter(|index| before[*index] != course.nodes[*index]) {
             record(run, positions[index], &course.nodes[index]).await?;
         }
         for index in batch {
-            let (pick, has_old_pod) = (&course.canary.picks[index], course.has_old_pod(&seen.snapshot(), index));
+            let (pick, has_old_pod) = (&course.canary.picks[index], course.has_old_pod(&snapshot, index));
             if has_old_pod {
                 delete(run, positions[index], Target { object: place.sibling(PODS, &pick.pod), uid: pick.uid.clone() })
                     .await?;
@@ -77,10 +77,7 @@ async fn steps(run: &Run, place: &ObjectRef, positions: &[usize], mut course: Ca
         if let Some(outcome) = course.outcome(now()) {
             return Ok(outcome?);
         }
-        if course.activity() != told {
-            told = course.activity();
-            run.tell(told.as_ref()).await;
-        }
+        run.tell(course.activity()).await;
         run.pause(STEP).await?;
     }
 }
