@@ -21,5 +21,6 @@ pub async fn pick_nodes(
     choice: &NodeChoice,
 ) -> Result<Vec<CanaryNode>, Error> {
     let seen = Observation::of(connection, daemon_set).await?;
-    grid::choose(&seen.snapshot(), seen.nodes.all().as_deref(), choice)
+    let nodes: Option<Vec<_>> = seen.nodes.as_ref().map(|rows| rows.with().map(|(_, node)| node).collect());
+    grid::choose(&seen.snapshot(), nodes.as_deref(), choice)
 }

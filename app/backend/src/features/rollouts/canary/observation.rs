@@ -7,9 +7,10 @@ use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::base::text::Text;
 use kubridge_model::cache::analysis::Scope;
+use kubridge_model::cache::snapshot::Rows;
 use kubridge_model::features::rollouts::WorkloadKind;
 use kubridge_model::features::rollouts::snapshot::RolloutSnapshot;
-use kubridge_model::kube::placement::Placement;
+use kubridge_model::kube::placement::{NodeFacts, Placement};
 use kubridge_model::kube::views::DaemonSet;
 use kubridge_model::list::Freshness;
 use kubridge_model::text;
@@ -26,7 +27,9 @@ pub(super) struct Observation {
     place: ObjectRef,
     object: Value,
     related: RelatedObjects,
-    pub nodes: Nodes,
+    placement: Placement,
+    /// `None` for whoever may not read them.
+    pub nodes: Option<Rows>,
 }
 
 impl Observation {
@@ -48,7 +51,10 @@ impl Observation {
             (_, Freshness::Failed(error) | Freshness::Stale { error, .. }) if error.kind != ErrorKind::Forbidden => {
                 Err(error.clone())
             }
-            _ => Ok(Self { place: place.clone(), object, related, nodes }),
+            _ => {
+                let placement = Placement::of_daemon_set(DaemonSet::of(&object).spec().template().spec());
+                Ok(Self { place: place.clone(), object, related, placement, nodes: nodes.0.items.map(Rows::from_iter) })
+            }
         }
     }
 
@@ -57,15 +63,14 @@ impl Observation {
     }
 
     pub fn unready(&self, name: &str) -> Option<Text> {
-        let node = self.nodes.all()?.into_iter().find(|node| node.name == name)?;
+        let node: &NodeFacts = self.nodes.as_ref()?.named(name)?.facts()?;
         node.troubles.iter().any(|one| one.type_ == "Ready").then(|| text!("It is not ready", "节点未就绪"))
     }
 
     /// Why a node would get no new pod.
     pub fn excluded(&self, name: &str) -> Option<Text> {
-        let placement = Placement::of_daemon_set(DaemonSet::of(&self.object).spec().template().spec());
-        match self.nodes.all()?.iter().find(|node| node.name == name) {
-            Some(node) => placement.exclusion(node).map(|exclusion| exclusion.sentence()),
+        match self.nodes.as_ref()?.named(name).and_then(|row| row.facts()) {
+            Some(node) => self.placement.exclusion(node).map(|exclusion| exclusion.sentence()),
             None => Some(text!("It has left the cluster", "它已不在集群中")),
         }
     }
