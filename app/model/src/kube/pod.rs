@@ -8,6 +8,10 @@ use crate::base::text::Label;
 use crate::kube::health::Health;
 use crate::kube::views::{self, ContainerStatus, List, NonEmpty, Pod, PodSpec};
 
+pub fn has_ended(pod: Pod) -> bool {
+    matches!(pod.status().phase(), "Succeeded" | "Failed")
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ContainerRole {
     Init,
@@ -148,7 +152,7 @@ impl PodStatus {
         if pod.metadata().is_deleting() {
             if pod.status().reason() == "NodeLost" {
                 "Unknown".clone_into(&mut reason);
-            } else if !matches!(phase, "Succeeded" | "Failed") {
+            } else if !has_ended(pod) {
                 "Terminating".clone_into(&mut reason);
             }
         }

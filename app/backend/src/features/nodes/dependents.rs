@@ -2,9 +2,9 @@
 
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::features::nodes::consequences::{Dependent, Dependents};
-use kubridge_model::features::nodes::drain::rules::has_ended;
 use kubridge_model::features::rollouts::coverage::forecast::scheduling_constraints;
 use kubridge_model::kube::access::Verb;
+use kubridge_model::kube::pod::has_ended;
 use kubridge_model::kube::resources::DAEMON_SETS;
 use kubridge_model::kube::views::{DaemonSet, ObjectMeta, Pod, PodSpec};
 

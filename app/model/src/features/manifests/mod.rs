@@ -113,7 +113,7 @@ pub struct Takeover {
 }
 
 /// A write that went through.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Written {
     pub object: ObjectRef,
     pub warnings: Vec<Finding>,

@@ -43,9 +43,7 @@ impl Dependents {
         let sets = self.daemon_sets.iter().flatten().filter_map(|set| of_daemon_set(set, before, after));
         let mut all: Vec<_> =
             sets.chain(self.pods.iter().flatten().filter_map(|pod| of_pod(pod, before, after))).collect();
-        all.sort_by_key(|one| {
-            [Health::Failing, Health::Warning].iter().position(|worst| *worst == one.health).unwrap_or(2)
-        });
+        all.sort_by_key(|one| one.health);
         all
     }
 }

@@ -7,6 +7,7 @@ pub mod drain;
 use crate::base::error::Error;
 use crate::base::text::{Label, Text};
 use crate::detail::Section;
+use crate::kube::pod::has_ended;
 use crate::kube::requests::{Bound, amount_of, demand, show};
 use crate::kube::views::{Node, NodeAddress, Pod, Taint};
 use crate::list::Freshness;
@@ -18,7 +19,7 @@ pub const RESOURCES: Label = Label("Requests against capacity", "资源请求与
 /// `pods` are those bound to the node.
 pub fn resources(node: Node, pods: &[Pod]) -> Section {
     let status = node.status();
-    let running = pods.iter().filter(|pod| !matches!(pod.status().phase(), "Succeeded" | "Failed"));
+    let running = pods.iter().filter(|pod| !has_ended(**pod));
     let specs: Vec<_> = running.map(|pod| pod.spec()).collect();
     let mut names: Vec<_> = status.allocatable().iter().map(|(name, _)| name).collect();
     names.sort_by_key(|name| ["cpu", "memory", "pods"].iter().position(|first| first == name).unwrap_or(usize::MAX));

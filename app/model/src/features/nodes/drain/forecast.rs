@@ -9,6 +9,7 @@ use super::{Fate, PodFate};
 use crate::base::resource::{ObjectRef, Target};
 use crate::base::text::{Text, some_of};
 use crate::features::problems::relocation::Room;
+use crate::kube::pod::has_ended;
 use crate::kube::resources::PODS;
 use crate::kube::selector::Selector;
 use crate::kube::views::{Pod, PodDisruptionBudget};
@@ -24,7 +25,7 @@ pub struct Surroundings<'a> {
 }
 
 pub fn is_replaced(pod: Pod, daemon_sets: &DaemonSets) -> bool {
-    let is_leaving = rules::has_ended(pod) || pod.metadata().is_deleting();
+    let is_leaving = has_ended(pod) || pod.metadata().is_deleting();
     !is_leaving && rules::losses(pod, daemon_sets).is_some_and(|losses| !losses.contains(&Fate::GoneForGood))
 }
 
@@ -57,7 +58,7 @@ fn fate<'a>(pod: Pod, around: &Surroundings<'a>, used: &mut HashMap<&'a str, i64
     let mut found: Vec<(Fate, Text)> = match rules::losses(pod, around.daemon_sets) {
         None if rules::is_mirror(pod) => vec![(Fate::Skipped, text!("It is a static pod.", "它是静态容器组。"))],
         None => vec![(Fate::Skipped, text!("It belongs to DaemonSet {owner}.", "它属于守护进程集 {owner}。"))],
-        Some(_) if rules::has_ended(pod) => {
+        Some(_) if has_ended(pod) => {
             vec![(Fate::Ended, text!("It is deleted, with its logs.", "它将连同日志一起被删除。"))]
         }
         Some(losses) => losses.into_iter().map(loss).collect(),

@@ -3,16 +3,13 @@
 use std::collections::BTreeSet;
 
 use super::Fate;
+use crate::kube::pod::has_ended;
 use crate::kube::views::Pod;
 
 const MIRROR: &str = "kubernetes.io/config.mirror";
 
 /// The namespace and name of each DaemonSet that exists, among those that the pods name.
 pub type DaemonSets = BTreeSet<(String, String)>;
-
-pub fn has_ended(pod: Pod) -> bool {
-    matches!(pod.status().phase(), "Succeeded" | "Failed")
-}
 
 /// The namespace and name of the DaemonSet that decides whether a pod is skipped.
 pub fn daemon_set_of(pod: Pod) -> Option<(String, String)> {

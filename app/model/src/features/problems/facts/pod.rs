@@ -11,7 +11,7 @@ use super::pod_spec::PodSpecFacts;
 use crate::cache::interner::Interner;
 use crate::features::devices::facts::Consumer;
 use crate::kube::conditions::second_of;
-use crate::kube::pod::{ContainerRole, PodStatus, containers};
+use crate::kube::pod::{ContainerRole, PodStatus, containers, has_ended};
 use crate::kube::views::{self, NonEmpty, Pod};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -82,7 +82,7 @@ impl PodFacts {
             status: interner.word(&status.reason),
             ready_since: ready.is_true().then(|| second_of(ready.last_transition_time())),
             restarted: status.restarts > 0,
-            finished: matches!(pod.status().phase(), "Succeeded" | "Failed"),
+            finished: has_ended(pod),
             creating: statuses
                 .all(|one| matches!(one.state().waiting().reason(), "ContainerCreating" | "PodInitializing")),
             intended_node: intended_node(pod).filter(|_| unbound).map(Into::into),
