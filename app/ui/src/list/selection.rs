@@ -16,8 +16,8 @@ pub fn out_of_sight(list: List) -> Vec<Target> {
 }
 
 /// A selected row that is not shown may be on another page, so the server is asked.
-pub fn drop_gone_rows(list: List) {
-    let (unseen, is_asking) = (Memo::new(move |_| out_of_sight(list)), StoredValue::new(false));
+pub fn drop_gone_rows(list: List, unseen: Memo<Vec<Target>>) {
+    let is_asking = StoredValue::new(false);
     let ask = move || {
         let rows = unseen.try_get_untracked().unwrap_or_default();
         if rows.is_empty() || is_asking.get_value() {

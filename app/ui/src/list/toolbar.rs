@@ -10,13 +10,13 @@ use crate::widgets::{Icon, SearchBox};
 
 #[component]
 pub fn Toolbar(list: List) -> impl IntoView {
-    drop_gone_rows(list);
-    let (selection, unseen) = (list.selection, Memo::new(move |_| out_of_sight(list).len()));
-    let is_in_sight = Signal::derive(move || unseen.get() == 0);
+    let (selection, unseen) = (list.selection, Memo::new(move |_| out_of_sight(list)));
+    drop_gone_rows(list, unseen);
+    let is_in_sight = Signal::derive(move || unseen.with(Vec::is_empty));
     let actions = list.kind.batch_actions.iter();
     let selected = move || {
         let count = Some(selection.with(Vec::len)).filter(|count| *count > 0)?;
-        let words = match unseen.get() {
+        let words = match unseen.with(Vec::len) {
             0 => t!("{count} selected", "已选 {count} 项"),
             unseen => t!("{count} selected, {unseen} not on this page", "已选 {count} 项，其中 {unseen} 项不在本页"),
         };

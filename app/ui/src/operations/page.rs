@@ -23,7 +23,7 @@ pub fn page(notices: fn() -> AnyView) -> AnyView {
 
 fn page_in_url() -> impl Fn() -> usize + Copy {
     let page = router::parameter("page");
-    move || page.get().parse::<usize>().unwrap_or_default().saturating_sub(1)
+    move || router::page_number(&page.get())
 }
 
 fn list(notices: fn() -> AnyView) -> AnyView {

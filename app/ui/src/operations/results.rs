@@ -1,5 +1,6 @@
 //! How an operation stands, and what became of each item.
 
+use kubridge_model::base::resource;
 use kubridge_model::base::text::Text;
 use kubridge_model::operations::{Item, ItemState, Operation};
 use leptos::prelude::*;
@@ -65,7 +66,7 @@ fn line((Item { target, state, note, .. }, done, is_running): (Item, Option<Text
     let (object, (health, word)) = (target.object, state.status(is_running));
     let word = done.filter(|_| state == ItemState::Done).map_or_else(|| word.localize(), |done| done.localize());
     let class = if state == ItemState::Failed { "error-text" } else { "hint" };
-    let kind = object.resource.split('.').next().unwrap_or_default().to_owned();
+    let kind = resource::split(&object.resource).0.to_owned();
     view! {
         <li>
             <a href=router::detail_href(&object)>{object.qualified_name()}</a>

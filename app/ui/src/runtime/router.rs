@@ -156,6 +156,11 @@ fn write_history(href: &str, replace: bool) {
     };
 }
 
+/// The page that [`page_setter`] has written as this value, counted from 0.
+pub fn page_number(value: &str) -> usize {
+    value.parse::<usize>().unwrap_or_default().saturating_sub(1)
+}
+
 /// Keeps a pager's page in the parameter `key`, counted from 1.
 pub fn page_setter(key: &'static str) -> Callback<usize> {
     Callback::new(move |page: usize| update_query(|query| query.with(key, &(page + 1).to_string())))

@@ -35,7 +35,7 @@ fn query(cluster: &str) -> InventoryQuery {
         namespaces.extend(console::usual_namespace(cluster));
     }
     let given = |key| url.get(key).unwrap_or_default().to_owned();
-    let page = given("page").parse::<usize>().unwrap_or_default().saturating_sub(1);
+    let page = router::page_number(&given("page"));
     InventoryQuery { cluster: cluster.to_owned(), namespaces, class: given("class"), search: given("q"), page }
 }
 

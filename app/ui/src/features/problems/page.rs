@@ -13,7 +13,7 @@ use crate::widgets::{EmptyState, FreshnessBadge, Icon, Loading, Pager, SearchBox
 
 pub fn page() -> AnyView {
     let [search, page, hint_page] = ["q", "page", "hints"].map(router::parameter);
-    let number = |page: Memo<String>| page.get().parse::<usize>().unwrap_or_default().saturating_sub(1);
+    let number = |page: Memo<String>| router::page_number(&page.get());
     let feed = live::follow(move || {
         let scope::Scope { clusters, namespaces } = scope::current();
         Some(ProblemsQuery {

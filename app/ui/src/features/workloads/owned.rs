@@ -24,7 +24,7 @@ pub fn OwnedPods(within: ObjectRef, owners: Signal<Option<Vec<String>>>) -> impl
     let all = ListQuery::of("pods", &within.cluster, within.namespace.as_deref());
     let (asked_page, asked_pod) = (router::parameter("pods-page"), router::parameter("pod"));
     let feed = live::follow_list(Signal::derive(move || {
-        let page = asked_page.get().parse::<usize>().unwrap_or_default().saturating_sub(1);
+        let page = router::page_number(&asked_page.get());
         Some(ListQuery { owners: Some(owners.get()?), size: PAGE_SIZE, page, ..all.clone() })
     }));
     let page = Signal::derive(move || feed.get().ready().unwrap_or_default());

@@ -92,7 +92,7 @@ fn search(query: &Query) -> Result<AuditSearch, Error> {
         outcome: query.get("result").and_then(AuditResult::named),
         since: second("from", "00:00:00")?,
         until: second("to", "24:00:00")?,
-        page: query.get("page").and_then(|page| page.parse::<usize>().ok()).unwrap_or(1).saturating_sub(1),
+        page: router::page_number(query.get("page").unwrap_or_default()),
     })
 }
 

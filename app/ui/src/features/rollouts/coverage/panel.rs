@@ -32,7 +32,7 @@ pub fn CoveragePanel(subject: Subject) -> impl IntoView {
             daemon_set: daemon_set.clone(),
             only: NodeState::ALL.into_iter().find(|node_state| node_state.id() == only.get()),
             search: search.get(),
-            page: page.get().parse::<usize>().unwrap_or_default().saturating_sub(1),
+            page: router::page_number(&page.get()),
         })
     });
     let (gaps, counts) = (part(feed, |all| all.gaps.clone()), part(feed, |all| all.counts));
