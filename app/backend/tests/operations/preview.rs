@@ -43,6 +43,25 @@ async fn each_pod_takes_its_room_from_the_next_and_the_scheduler_agrees() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn no_room_is_promised_to_a_pod_that_claims_devices() {
+    let plane = ControlPlane::current(&[]);
+    let sandbox = sandbox(&plane).await;
+    let claim = object("resource.k8s.io/v1", "ResourceClaim", "gpu", json!({"spec": {}}));
+    let claiming = json!({"resourceClaims": [{"name": "gpu", "resourceClaimName": "gpu"}]});
+    let pods = [("claiming", claiming), ("plain", json!({}))]
+        .map(|(name, spec)| merged(pod(name, json!({}), spec), owned_by("example.test/v1", "Widget", "one")));
+    apply(&sandbox, &[&[node("old", json!({})), claim], &pods[..]].concat());
+    sandbox.run("wait pods --all --for=condition=PodScheduled --timeout=60s");
+    apply(&sandbox, &[node("new", json!({}))]);
+    sandbox.feed_allowing_refusals("taint node new node.kubernetes.io/not-ready-", "");
+
+    let fates = preview_drain(&sandbox.admin, &[target(&sandbox, "old")]).await.unwrap();
+    let [claiming, plain] = told(&fates, Fate::ComesBack)[..] else { panic!("{fates:#?}") };
+    assert!(claiming.ends_with("Whether another node has room is not known."), "{claiming}");
+    assert!(plain.ends_with("There is room on new."), "{plain}");
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn a_budget_is_named_and_waited_out_up_to_the_timeout_and_nodes_go_in_turn() {
     let plane = ControlPlane::current(&[]);
     let sandbox = sandbox(&plane).await;

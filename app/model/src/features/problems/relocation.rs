@@ -61,7 +61,8 @@ impl Analysis for Relocation {
                 Ok(node) => {
                     row.node = Some(node.as_str().into());
                     Arc::get_mut(&mut occupancy)?.add(&Arc::new(row.clone()));
-                    Room::On(node)
+                    // The filters do not know whether that node has the devices that it claims.
+                    row.facts::<PodFacts>()?.consumer.is_none().then_some(Room::On(node))?
                 }
                 Err(why) => Room::Nowhere(why),
             };
