@@ -33,7 +33,7 @@ need_test_clusters() {
   need_control_plane
   if [ -z "${KUBRIDGE_TEST_CLUSTER:-}" ]; then
     need_nodes || die "the tests run real pods, and $no_nodes. Run them as root in a virtual machine or a privileged container, or see docs/development.md."
-    start_cluster 3
+    CLUSTER_DRA=all start_cluster 3
     export KUBRIDGE_TEST_CLUSTER=$cluster
   fi
   if [ -z "${KUBRIDGE_TEST_BARE_CLUSTER:-}" ]; then
@@ -45,12 +45,19 @@ need_test_clusters() {
 # Leaves the kubeconfig in `demo_kubeconfig`.
 start_demo() {
   need_control_plane
+  local -x CLUSTER_DRA=all
   if ! need_nodes; then
     say "the demo has a control plane and no nodes, so its pods will not run: $no_nodes"
     start_cluster 0
   elif ! start_cluster 3; then
     say "the nodes did not start, so the demo has a control plane alone and its pods will not run"
     start_cluster 0
+  else
+    need_npm_packages end2end
+    end2end/cluster/cluster driver "$cluster" gpu.example.com fpga.example.com
+    # What a device plugin would report.
+    kubectl --kubeconfig "$cluster/admin.kubeconfig" --cache-dir "$cluster/cache" patch node node-3 --subresource status \
+      --patch '{"status": {"capacity": {"example.com/gpu": "4"}}}' >/dev/null
   fi
   demo_kubeconfig=$cluster/demo.kubeconfig
   cp "$cluster/admin.kubeconfig" "$demo_kubeconfig"

@@ -6,6 +6,7 @@ use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::form::suggest::SuggestionQuery;
 use leptos::prelude::server;
 use leptos::server_fn::codec::Json;
+use serde_json::Value;
 
 use crate::ApiError;
 #[cfg(feature = "ssr")]
@@ -24,4 +25,9 @@ pub async fn suggest(
 #[server(endpoint = "exists", input = Json, client = ApiClient)]
 pub async fn exists(object: ObjectRef) -> Result<bool, ApiError> {
     Ok(form::exists(&connect(&object.cluster)?, &object).await?)
+}
+
+#[server(endpoint = "dropped_keys", input = Json, client = ApiClient)]
+pub async fn dropped_keys(collection: ObjectRef, probe: Value) -> Result<Vec<String>, ApiError> {
+    Ok(form::dropped_keys(&connect(&collection.cluster)?, &collection, &probe).await?)
 }

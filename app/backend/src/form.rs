@@ -11,6 +11,7 @@ use kubridge_model::form::suggest::{MAX_SUGGESTIONS, SuggestionQuery};
 use kubridge_model::kube::access::Verb;
 use kubridge_model::kube::placement::NodeFacts;
 use kubridge_model::kube::views::{ConfigMap, ObjectList};
+use serde_json::Value;
 
 use crate::cache::CachedRow;
 use crate::cluster::watch::ACCEPT_METADATA;
@@ -72,5 +73,27 @@ pub async fn exists(connection: &Connection, object: &ObjectRef) -> Result<bool,
         Ok(_) => Ok(true),
         Err(error) if error.kind == ErrorKind::NotFound => Ok(false),
         Err(error) => Err(error),
+    }
+}
+
+/// The keys of `probe` that the cluster leaves out in a dry run of creating it.
+pub async fn dropped_keys(
+    connection: &Connection,
+    collection: &ObjectRef,
+    probe: &Value,
+) -> Result<Vec<String>, Error> {
+    let call = Call::new(Verb::Create, collection).parameter("dryRun", "All").parameter("fieldValidation", "Ignore");
+    Ok(missing_keys(probe, &connection.send(call.body(probe)).await?.body))
+}
+
+fn missing_keys(sent: &Value, kept: &Value) -> Vec<String> {
+    let of_field =
+        |(key, value): (&String, _)| kept.get(key).map_or_else(|| vec![key.clone()], |kept| missing_keys(value, kept));
+    match sent {
+        Value::Object(fields) => fields.iter().flat_map(of_field).collect(),
+        Value::Array(items) => {
+            items.iter().enumerate().flat_map(|(index, item)| missing_keys(item, &kept[index])).collect()
+        }
+        _ => Vec::new(),
     }
 }

@@ -58,6 +58,9 @@ fn start(console: &Console, principal: &Principal, topic: Topic) -> Answers {
         Topic::Inventory(query) => {
             answer(query, |query| Ok(devices::follow_inventory(connect(&query.cluster)?, query)))
         }
+        Topic::WorkloadClaims(query) => {
+            answer(query, |query| Ok(devices::follow_workload_claims(connect(&query.0.object.cluster)?, query)))
+        }
         Topic::Problems(query) => answer(query, |query| problems::follow(query, &connect)),
         Topic::ObjectProblems(query) => answer(query, |ObjectProblemsQuery(target)| {
             Ok(problems::follow_object(connect(&target.object.cluster)?, target))
@@ -73,7 +76,8 @@ fn start(console: &Console, principal: &Principal, topic: Topic) -> Answers {
 /// Lists the kinds whose page needs more than the object itself.
 fn sections(connection: Connection, object: ObjectRef) -> BoxStream<'static, Result<Vec<Section>, Error>> {
     match object.resource.as_str() {
-        CLASSES | TEMPLATES => devices::follow_sections(connection, object).boxed(),
+        CLASSES => devices::follow_class_sections(connection, object).boxed(),
+        TEMPLATES => devices::follow_template_sections(connection, object).boxed(),
         "cronjobs.batch" => workloads::follow_cron_job_sections(connection, object).boxed(),
         "nodes" => nodes::follow_sections(connection, object).boxed(),
         used if used_by::RESOURCES.contains(&used) => problems::follow_used_sections(connection, object).boxed(),

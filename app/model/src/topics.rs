@@ -9,7 +9,7 @@ use crate::base::error::Error;
 use crate::base::live::LiveQuery;
 use crate::base::resource::ObjectRef;
 use crate::detail::SectionsQuery;
-use crate::features::devices::report::InventoryQuery;
+use crate::features::devices::report::{InventoryQuery, WorkloadClaimsQuery};
 use crate::features::home::OverviewQuery;
 use crate::features::network::TrafficQuery;
 use crate::features::problems::{ObjectProblemsQuery, ProblemsQuery};
@@ -49,6 +49,7 @@ topics! {
     Rollout(RolloutQuery),
     Coverage(CoverageQuery),
     Inventory(InventoryQuery),
+    WorkloadClaims(WorkloadClaimsQuery),
     Problems(ProblemsQuery),
     ObjectProblems(ObjectProblemsQuery),
     Traffic(TrafficQuery),

@@ -8,12 +8,13 @@ use jiff::Timestamp;
 use kubridge_model::base::error::ErrorKind;
 use kubridge_model::base::natural::Natural;
 use kubridge_model::base::resource::ApiResource;
-use kubridge_model::cache::analysis::{Analysis, Gap, Outcome, Scope};
+use kubridge_model::cache::analysis::{Analysis, ClusterState, Gap, Outcome, Scope};
 use kubridge_model::cache::snapshot::Snapshot;
 use kubridge_model::list::Freshness;
 
 use super::reader::{Copies, Reader, Reads};
 use super::sources::{Collection, Sources};
+use crate::Connection;
 use crate::base::pool;
 
 pub struct Parts<A: Analysis> {
@@ -32,6 +33,12 @@ struct Part<A: Analysis> {
     is_outdated: bool,
 }
 
+impl ClusterState for Connection {
+    fn shared<T: Default + Send + Sync + 'static>(&self) -> Arc<T> {
+        Connection::shared(self)
+    }
+}
+
 impl<A: Analysis> Default for Part<A> {
     fn default() -> Self {
         Self { value: None, reads: Reads::default(), is_outdated: true }
@@ -42,7 +49,7 @@ impl<A: Analysis> Parts<A> {
     pub fn new(analysis: A, sources: Sources) -> Self {
         let first = if let Scope::Namespace(namespace) = analysis.scope() { namespace.as_str() } else { "" };
         let parts = [(Natural(first.into()), Part::default())].into();
-        Self { analysis, sources, memo: A::Memo::default(), parts, report: None }
+        Self { analysis, memo: A::memo(&sources.connection), sources, parts, report: None }
     }
 
     pub fn discover(&mut self, served: Vec<ApiResource>) {

@@ -192,6 +192,10 @@ impl Snapshot for Reader<'_> {
         self.read(resource, namespace, false).ok()
     }
 
+    fn is_waiting(&self) -> bool {
+        self.reads.borrow().is_waiting
+    }
+
     fn owned_by(&self, resource: &str, namespace: &str, uid: &str) -> Result<Rows, Error> {
         let (collection, _) = self.locate(resource, Some(namespace))?;
         if namespace != self.namespace || !self.sources.subjects.contains(&collection) {

@@ -20,6 +20,11 @@ impl ControlPlane {
         Self::with_nodes(0, settings)
     }
 
+    /// With DRA's partitions, shared devices and taints.
+    pub fn with_all_of_dra() -> Self {
+        Self::current(&[("CLUSTER_DRA", "all")])
+    }
+
     /// With real kubelets.
     pub fn with_nodes(nodes: usize, settings: &[(&str, &str)]) -> Self {
         // Not TMPDIR, which can be too long for the unix sockets inside.
@@ -30,6 +35,11 @@ impl ControlPlane {
             up.env("CLUSTER_OWNER", std::process::id().to_string()).envs(settings.to_vec()).status().unwrap().success()
         );
         plane
+    }
+
+    /// Names of drivers, and perhaps `--fault` with its words.
+    pub fn run_drivers(&self, arguments: &[&str]) {
+        assert!(self.command("driver").args(arguments).status().unwrap().success());
     }
 
     fn command(&self, verb: &str) -> Command {

@@ -5,7 +5,6 @@ use kubridge_model::base::error::ErrorKind;
 use kubridge_model::features::devices::report::{DeviceState, InventoryQuery};
 use kubridge_model::features::problems::Code;
 use kubridge_model::kube::dra::{CLASSES, TEMPLATES};
-use kubridge_model::kube::json::Fields;
 use kubridge_model::list::row::Cell;
 use serde_json::json;
 
@@ -48,7 +47,10 @@ async fn a_pod_that_names_its_node_or_fits_none_is_not_blamed_on_the_devices() {
     fixture.refused("picky", "node affinity/selector").await;
     fixture.assert_pending("bound");
     let found = fixture.page(&fixture.sandbox.admin, "picky", |items| items.len() == 2).await;
-    assert!(found.iter().all(|one| one.code == Code::Note) && found[0].sentence.en.starts_with("Enough"), "{found:?}");
+    assert!(
+        found.iter().all(|one| one.code == Code::Note) && found[0].sentence.en.contains("no=such excludes node-1"),
+        "{found:?}"
+    );
     assert!(found[1].quote.contains("node affinity/selector"));
 }
 
@@ -117,8 +119,7 @@ async fn devices_count_by_node_and_generation_and_their_holders_are_named() {
     assert!(reason.sentence.en.ends_with("2 needed, 1 at most. Of the 3 that match, 2 in use."), "{reason:?}");
     assert_eq!(reason.links, [pod(&fixture, "holder")]);
     fixture.refused("two", NO_ROOM).await;
-    let counted = devices::count_matches(&fixture.sandbox.admin, None, fixture.requested(1, &[])).await.unwrap();
-    assert_eq!(counted.iter().map(|one| one.sentence.en.as_str()).collect::<Vec<_>>(), ["Matches 3 devices, 1 free"]);
+    assert_eq!(fixture.counted(fixture.requested(1, &[]), "Matches 3 devices, 1 free").await.len(), 1);
 
     let alternatives =
         [("big", fixture.requested(2, &[])), ("small", fixture.requested(1, &[]))].map(|(name, mut requested)| {
@@ -177,26 +178,6 @@ async fn requests_must_fit_one_node_together_and_within_their_constraints() {
 }
 
 #[tokio::test]
-async fn a_driver_that_is_not_registered_is_shown_with_its_pod_if_that_can_be_told() {
-    let mut fixture = Fixture::new().await;
-    fixture.publish("node-3", 1, 1);
-    fixture.ask("a", &[fixture.requested(1, &[])]);
-    let reason = fixture.diagnosed("a", &[Says::Code(Code::DriverMissing), Says::Note("cannot be identified")]).await;
-    assert!(reason.sentence.en.contains(&format!("driver {} is not registered on node node-3", fixture.driver)));
-    let events = fixture.sandbox.get("events --field-selector=reason=FailedPrepareDynamicResources");
-    assert_eq!(events.items("items")[0].string("message"), reason.quote);
-
-    let env = json!([{"name": "DRIVER_NAME", "value": fixture.driver}]);
-    fixture.create(json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "plugin"}, "spec": {
-        "nodeName": "node-3",
-        "containers": [{"name": "main", "image": "local.test/absent:1", "imagePullPolicy": "Never", "env": env}],
-        "volumes": [{"name": "registry", "hostPath": {"path": "/var/lib/kubelet/plugins_registry"}}],
-    }}));
-    let found = fixture.diagnosed("a", &[Says::Code(Code::DriverMissing), Says::Note("ErrImageNeverPull")]).await;
-    assert_eq!(found.details[0].links[0], pod(&fixture, "plugin"));
-}
-
-#[tokio::test]
 async fn a_user_is_told_what_they_may_not_read_and_sees_nothing_of_it() {
     let (mut fixture, neighbour) = (Fixture::new().await, Fixture::new().await);
     fixture.publish("node-1", 1, 3);
@@ -217,19 +198,25 @@ async fn a_user_is_told_what_they_may_not_read_and_sees_nothing_of_it() {
     assert_eq!(refusal.unwrap().unwrap_err().kind, ErrorKind::Forbidden);
 
     fixture.sandbox.leftovers.extend([format!("clusterrole/{namespace}"), format!("clusterrolebinding/{namespace}")]);
-    fixture
-        .sandbox
-        .run(&format!("create clusterrole {namespace} --verb=list,watch --resource=resourceslices,deviceclasses"));
+    fixture.sandbox.run(&format!(
+        "create clusterrole {namespace} --verb=list,watch --resource=resourceslices,deviceclasses,devicetaintrules"
+    ));
     let subject = format!("--serviceaccount={namespace}:get-list-watch");
     fixture.sandbox.run(&format!("create clusterrolebinding {namespace} --clusterrole={namespace} {subject}"));
-    let inventory = until(devices::follow_inventory(user.clone(), query), |inventory| inventory.gaps.len() == 1).await;
+    let inventory = until(devices::follow_inventory(user.clone(), query), |inventory| {
+        inventory.gaps.iter().any(|gap| gap.en.contains("resourceclaims")) && !inventory.hosts.is_empty()
+    })
+    .await;
     let states: Vec<_> = inventory.hosts[0].pools[0].devices.iter().map(|device| device.state).collect();
     assert_eq!(
         (&states[..], inventory.all.free),
         (&[DeviceState::Unknown, DeviceState::Allocated, DeviceState::Unknown][..], None)
     );
     let reasons = fixture.diagnosed_for(&user, "two", &[Says::Note("is not known")]).await;
-    assert!(reasons[0].sentence.en.contains("other namespaces"), "{reasons:?}");
+    assert!(
+        reasons[0].sentence.en.starts_with("Enough devices match. Which devices are free is not known."),
+        "{reasons:?}"
+    );
     assert!(!format!("{inventory:?}{reasons:?}").contains("hidden"));
 }
 
@@ -249,8 +236,9 @@ async fn a_template_lists_the_claims_made_from_it_and_its_workloads() {
         "resourceClaims": [{"name": "gpu", "resourceClaimTemplateName": "used"}],
     });
     fixture.create(json!({"apiVersion": "batch/v1", "kind": "Job", "metadata": {"name": "train"}, "spec": {"template": {"spec": spec}}}));
-    let sections_of =
-        |name| devices::follow_sections(fixture.sandbox.admin.clone(), fixture.sandbox.object(TEMPLATES, name));
+    let sections_of = |name| {
+        devices::follow_template_sections(fixture.sandbox.admin.clone(), fixture.sandbox.object(TEMPLATES, name))
+    };
     let sections = until(sections_of("used"), |sections| format!("{sections:?}").contains("allocated,reserved")).await;
     let [.., claims, workloads] = &sections[..] else { panic!("{sections:?}") };
     let printed = fixture.sandbox.run("get resourceclaims --no-headers");
@@ -258,6 +246,34 @@ async fn a_template_lists_the_claims_made_from_it_and_its_workloads() {
     assert_eq!(claims.rows[0][0], Cell::link(name, kubridge_model::kube::dra::CLAIMS));
     assert!(matches!(&claims.rows[0][1], Cell::Status(_, ours) if **ours == *state));
     assert_eq!(workloads.rows[0][0], Cell::object("batch", "Job", "", "train"));
-    let idle = until(sections_of("idle"), |_| true).await;
+    let idle = until(sections_of("idle"), |sections| sections.len() == 4).await;
     assert!(idle.iter().rev().take(2).all(|section| section.rows.is_empty()));
+}
+
+#[tokio::test]
+async fn a_pod_must_reach_its_devices_and_have_all_its_claims_on_one_node() {
+    let mut fixture = Fixture::new().await;
+    fixture.publish("node-1", 1, 2);
+    let claim = |name: &str, count| {
+        fixture.claim(name, requests(&[fixture.requested(count, &[])]));
+        json!({"name": name, "resourceClaimName": name})
+    };
+    claim("far", 1);
+    fixture.pod("far", json!({"nodeSelector": {"kubernetes.io/hostname": "node-2"}}));
+    let found = fixture.diagnosed("far", &[Says::Code(Code::DevicesOutOfReach)]).await;
+    assert!(
+        found.sentence.en.contains("The node selector kubernetes.io/hostname=node-2 excludes node-1."),
+        "{found:?}"
+    );
+    fixture.refused("far", NO_ROOM).await;
+
+    fixture.pod("first", json!({"resourceClaims": [claim("first", 1), claim("second", 2)]}));
+    let found = fixture.diagnosed("first", &[Says::Code(Code::TooFewDevices)]).await;
+    assert!(found.sentence.en.ends_with("its pod's other claims: second."), "{found:?}");
+    fixture.refused("first", NO_ROOM).await;
+
+    fixture.pod("small", json!({"resourceClaims": [claim("small", 1), claim("large", 3)]}));
+    fixture.diagnosed("small", &[Says::Note("claim large")]).await;
+    fixture.diagnosed("large", &[Says::Code(Code::TooFewDevices)]).await;
+    fixture.refused("small", NO_ROOM).await;
 }

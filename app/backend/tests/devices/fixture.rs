@@ -1,21 +1,26 @@
-//! A namespace with a driver and a class of the same name. No driver runs, so no pod with a claim ever starts.
+//! A namespace with a driver and a class of the same name. Unless a test runs the driver, no pod with a claim starts.
 
 use std::path::PathBuf;
 
 use futures::StreamExt;
-use kubridge_backend::features::problems;
+use kubridge_backend::features::{devices, problems};
 use kubridge_backend::{Connection, live};
 use kubridge_model::base::resource::Target;
+use kubridge_model::features::devices::report::{InventoryQuery, Reason};
 use kubridge_model::features::devices::versions;
 use kubridge_model::features::problems::{Code, Problem};
 use kubridge_model::kube::dra::CLAIMS;
 use kubridge_model::kube::json::Fields;
 use serde_json::{Value, json};
 
+use crate::manifests::merged;
 use crate::sandbox::Sandbox;
 pub use crate::until::until;
 
 pub const V1: &str = "resource.k8s.io/v1";
+/// Tests that start a cluster go one at a time, as each takes most of a core to start.
+pub static OWN_CLUSTER: tokio::sync::Mutex<()> = tokio::sync::Mutex::const_new(());
+
 pub fn selectors(expressions: &[&str]) -> Value {
     expressions.iter().map(|expression| json!({"cel": {"expression": expression}})).collect()
 }
@@ -64,7 +69,14 @@ impl Fixture {
         let devices: Value = (0..count).map(device).collect();
         let pool = json!({"name": node, "generation": generation, "resourceSliceCount": 1});
         let spec = json!({"driver": self.driver, "nodeName": node, "pool": pool, "devices": devices});
-        let name = format!("{node}-{generation}-{}", self.driver);
+        self.slice(&format!("{node}-{generation}"), spec);
+    }
+
+    /// `spec` is merged over that of a whole pool on node-1.
+    pub fn slice(&mut self, prefix: &str, spec: Value) {
+        let pool = json!({"name": prefix, "generation": 1, "resourceSliceCount": 1});
+        let spec = merged(json!({"driver": self.driver, "nodeName": "node-1", "pool": pool}), spec);
+        let name = format!("{prefix}-{}", self.driver);
         self.sandbox.leftovers.push(format!("resourceslice/{name}"));
         self.create(json!({"apiVersion": V1, "kind": "ResourceSlice", "metadata": {"name": name}, "spec": spec}));
     }
@@ -86,6 +98,7 @@ impl Fixture {
         spec["terminationGracePeriodSeconds"] = 1.into();
         if spec["resourceClaims"].is_null() {
             spec["resourceClaims"] = json!([{"name": "gpu", "resourceClaimName": name}]);
+            spec["containers"][0]["resources"] = json!({"claims": [{"name": "gpu"}]});
         }
         self.create(json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": name}, "spec": spec}));
     }
@@ -96,7 +109,7 @@ impl Fixture {
         self.pod(name, json!({}));
     }
 
-    async fn object(&self, resource: &str, name: &str, wanted: impl Fn(&Value) -> bool) -> Value {
+    pub async fn object(&self, resource: &str, name: &str, wanted: impl Fn(&Value) -> bool) -> Value {
         let states = live::follow_object(self.sandbox.admin.clone(), self.sandbox.object(resource, name)).boxed();
         until(states, |state| wanted(&state.object)).await.object
     }
@@ -113,6 +126,14 @@ impl Fixture {
     pub async fn refused(&self, pod: &str, words: &str) {
         self.object("pods", pod, |pod| pod.condition("PodScheduled").string("message").contains(words)).await;
         self.assert_pending(pod);
+    }
+
+    /// A form's preview, once it begins with these words.
+    pub async fn counted(&self, draft: Value, words: &str) -> Vec<Reason> {
+        let query = InventoryQuery { class: self.driver.clone(), ..InventoryQuery::default() };
+        let changes = devices::follow_inventory(self.sandbox.admin.clone(), query);
+        let counts = changes.then(|_| devices::count_matches(&self.sandbox.admin, None, draft.clone()));
+        until(counts, |reasons| reasons[0].sentence.en == words).await
     }
 
     pub fn assert_pending(&self, claim: &str) {

@@ -1,6 +1,5 @@
 //! The console's CEL beside the scheduler's.
 
-use kubridge_backend::features::devices;
 use kubridge_model::features::problems::Code;
 
 use crate::fixture::{Fixture, Says};
@@ -17,6 +16,8 @@ const TRUE: &[&str] = &[
     "DRIVER in device.attributes && !('other.test' in device.attributes)",
     "device.attributes[DRIVER].?absent.orValue('none') == 'none' && device.attributes[DRIVER].?model.hasValue()",
     "device.attributes[DRIVER].absent == 1 || device.attributes[DRIVER]['model'].matches('^T[0-9]$')",
+    "'a1b22'.find('[0-9]+') == '1' && 'a1b22'.findAll('[0-9]+') == ['1', '22'] && 'a1b22'.findAll('[0-9]', 2).size() == 2",
+    "matches(device.attributes[DRIVER].model, '4$') && 'a'.find('b') == ''",
     "['A', 'T'].exists(letter, device.attributes[DRIVER].model.startsWith(letter))\n  // A remark.\n",
 ];
 
@@ -31,9 +32,7 @@ async fn selectors_and_their_opposites_match_what_the_scheduler_matches() {
     fixture.refused("none", "cannot allocate all claims").await;
 
     for expression in TRUE {
-        let counted =
-            devices::count_matches(&fixture.sandbox.admin, None, fixture.requested(1, &[expression])).await.unwrap();
-        assert_eq!(counted[0].sentence.en, "Matches 2 devices, 2 free", "{expression}");
+        fixture.counted(fixture.requested(1, &[expression]), "Matches 2 devices, 2 free").await;
     }
     fixture.ask("all", &[fixture.requested(2, TRUE)]);
     assert_eq!(fixture.allocated("all").await.len(), 2);

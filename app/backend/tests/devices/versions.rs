@@ -15,11 +15,8 @@ use kubridge_model::list::row::Cell;
 use serde_json::json;
 
 use crate::control_plane::ControlPlane;
-use crate::fixture::{Fixture, Says, until};
+use crate::fixture::{Fixture, OWN_CLUSTER, Says, until};
 use crate::sandbox::Sandbox;
-
-/// One at a time, as each takes most of a core to start.
-static TURN: tokio::sync::Mutex<()> = tokio::sync::Mutex::const_new(());
 
 /// Fills in the claim's form as a user does, by the fields' labels.
 fn claim_by_form(fixture: &Fixture, version: &str) -> Draft {
@@ -71,7 +68,7 @@ async fn import_converted(fixture: &Fixture, foreign: &str, request: &str, serve
 }
 
 async fn create_read_and_inventory(kubernetes: &str, version: &str) {
-    let (_turn, version) = (TURN.lock().await, format!("resource.k8s.io/{version}"));
+    let (_turn, version) = (OWN_CLUSTER.lock().await, format!("resource.k8s.io/{version}"));
     // 1.33's controllers and scheduler themselves speak v1beta1.
     let apis =
         format!("{version}=true{}", if kubernetes.starts_with("1.33") { ",resource.k8s.io/v1beta1=true" } else { "" });
@@ -134,7 +131,7 @@ async fn the_oldest_manifests_are_converted_for_the_newest_cluster() {
 
 #[tokio::test]
 async fn a_cluster_without_the_api_says_how_to_turn_it_on() {
-    let _turn = TURN.lock().await;
+    let _turn = OWN_CLUSTER.lock().await;
     let plane = ControlPlane::start("1.33.4", &[("CLUSTER_CONTROLLERS", "0")]);
     let sandbox = Sandbox::in_cluster(plane.0.join("admin.kubeconfig")).await;
     let error = sandbox.admin.served(CLAIMS).await.unwrap_err();

@@ -135,7 +135,7 @@ metadata: {name: all}
 spec:
   devices:
     requests:
-    - {name: one, exactly: {deviceClassName: a, selectors: [{cel: {expression: "true"}}]}}
+    - {name: one, exactly: {deviceClassName: a, selectors: [{cel: {expression: "true"}}], capacity: {requests: {memory: 1Gi}}, tolerations: [{key: a, value: b}]}}
     - {name: any, firstAvailable: [{name: a, deviceClassName: a}]}
     constraints: [{matchAttribute: a.test/numa, requests: [one]}]
     config: [{opaque: {driver: a.test, parameters: {a: 1}}}]

@@ -9,7 +9,9 @@ use serde::{Deserialize, Serialize};
 use super::row::CachedRow;
 use super::snapshot::Snapshot;
 use crate::base::resource::ApiResource;
+use crate::base::text::{Label, Text};
 use crate::list::Freshness;
+use crate::text;
 
 /// Equal values share one report.
 pub trait Analysis: Clone + Eq + Hash + Send + Sync + 'static {
@@ -22,6 +24,10 @@ pub trait Analysis: Clone + Eq + Hash + Send + Sync + 'static {
     const PACE: Duration = Duration::from_millis(100);
 
     fn scope(&self) -> &Scope;
+
+    fn memo(_cluster: &impl ClusterState) -> Self::Memo {
+        Self::Memo::default()
+    }
 
     /// A subject is watched from the start, and any change to it renews the part of its namespace.
     fn is_subject(&self, _resource: &ApiResource) -> bool {
@@ -40,6 +46,12 @@ pub trait Analysis: Clone + Eq + Hash + Send + Sync + 'static {
     fn part(&self, snapshot: &dyn Snapshot, memo: &Self::Memo, namespace: &str) -> Self::Part;
 
     fn report(&self, parts: &[&Self::Part]) -> Self::Report;
+}
+
+/// What the server keeps for a cluster, whoever asks.
+pub trait ClusterState {
+    /// Made on first use.
+    fn shared<T: Default + Send + Sync + 'static>(&self) -> Arc<T>;
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -83,6 +95,23 @@ pub struct Gap {
     /// Empty for all of them.
     pub resource: String,
     pub freshness: Freshness,
+}
+
+impl Gap {
+    pub const STILL_READING: Label = Label("Still reading the cluster…", "仍在读取集群…");
+
+    /// What to say below a list that was made with these gaps.
+    pub fn note(gaps: &[Self]) -> Option<Text> {
+        Some(match &gaps.first()?.freshness {
+            Freshness::Failed(error) => {
+                text!("This may be incomplete.", "此列表可能不完整。").then(error.message.clone())
+            }
+            Freshness::Stale { error, .. } => {
+                text!("This may be out of date.", "此列表可能已过时。").then(error.message.clone())
+            }
+            _ => Self::STILL_READING.into(),
+        })
+    }
 }
 
 impl<Report> Clone for Outcome<Report> {

@@ -29,6 +29,9 @@ pub trait Snapshot {
     /// Like [`list`](Self::list), for what only adds to an answer.
     fn peek(&self, resource: &str, namespace: Option<&str>) -> Option<Rows>;
 
+    /// Whether something that was asked for is still on its way. The rule then runs again, and this run counts for nothing.
+    fn is_waiting(&self) -> bool;
+
     fn owned_by(&self, resource: &str, namespace: &str, uid: &str) -> Result<Rows, Error>;
 
     /// Where a column of one of Kubridge's own tables stands among a row's cells.

@@ -17,6 +17,8 @@ pub struct Draft {
     pub(super) server_errors: Vec<ServerError>,
     /// Each of the form's switches, and whether it is on. An existing object has none.
     pub(super) label_syncs: Vec<(&'static LabelSync, bool)>,
+    /// The keys that the cluster dropped from the form's probe.
+    pub dropped: Vec<String>,
 }
 
 /// A message from the cluster, on the field that it speaks of.

@@ -31,7 +31,16 @@ impl Draft {
     fn new(form: &'static Form, start: Value, creating: bool) -> Self {
         let document = Document::new(start.clone());
         let label_syncs = if creating { label_syncs(&form.root) } else { Vec::new() };
-        Self { form, document, start, creating, inherited: Vec::new(), server_errors: Vec::new(), label_syncs }
+        Self {
+            form,
+            document,
+            start,
+            creating,
+            inherited: Vec::new(),
+            server_errors: Vec::new(),
+            label_syncs,
+            dropped: Vec::new(),
+        }
     }
 
     /// Takes over an object that was edited as YAML, and the newer original that it may have been merged with.

@@ -1,6 +1,6 @@
 //! The vocabulary that forms are written in.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::suggest::Suggest;
 use super::{Context, Format};
@@ -35,6 +35,15 @@ impl Form {
     /// Whether the cluster must be asked which version it serves before the form can be drawn.
     pub fn has_versions(&self) -> bool {
         !self.earlier_versions.is_empty()
+    }
+
+    /// An object to send in a dry run, if any field has [`Condition::Kept`].
+    pub fn probe(&self) -> Option<Value> {
+        fn find(field: &Field) -> Option<fn(&Form) -> Value> {
+            if let Condition::Kept(spec) = field.condition { Some(spec) } else { field.fields().iter().find_map(find) }
+        }
+        let (spec, metadata) = (find(&self.root)?(self), json!({"generateName": "kubridge-probe-"}));
+        Some(json!({"apiVersion": self.api_version, "kind": self.kind, "metadata": metadata, "spec": spec}))
     }
 
     /// Such a form shows the namespace in its first group.
@@ -139,6 +148,9 @@ pub enum Condition {
     Kinds(&'static [&'static str]),
     /// While the sibling choice at this path has one of these values. A value that is there anyway is never hidden.
     Sibling(&'static str, &'static [&'static str]),
+    /// Unless the cluster drops the field, as it silently does while its feature gate is off. The function gives a
+    /// spec for the form that has all such fields, and a dry run of that tells. A value that is there is never hidden.
+    Kept(fn(&Form) -> Value),
 }
 
 type StaticStr = &'static str;

@@ -99,6 +99,10 @@ impl Draft {
             Condition::Always => true,
             Condition::Creating => self.is_new(),
             Condition::Kinds(kinds) => kinds.contains(&self.form.kind),
+            Condition::Kept(_) => {
+                let is_dropped = node.field.path.split('.').any(|key| self.dropped.iter().any(|other| other == key));
+                (self.is_new() && !is_dropped) || self.is_filled(node)
+            }
             Condition::Sibling(path, values) => {
                 values.contains(&self.sibling_text(node, path).as_str()) || self.is_filled(node)
             }

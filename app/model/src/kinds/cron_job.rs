@@ -24,7 +24,7 @@ pub const KIND: Kind = Kind {
         Action::Yaml,
         Action::Delete,
     ],
-    panels: &[Panel::Sections, Panel::Jobs],
+    panels: &[Panel::Sections, Panel::Jobs, Panel::Claims],
     ..Kind::EDITABLE
 };
 

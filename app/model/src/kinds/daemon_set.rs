@@ -21,7 +21,15 @@ pub const KIND: Kind = Kind {
         Action::Yaml,
         Action::Delete,
     ],
-    panels: &[Panel::Rollout, Panel::Coverage, Panel::Traffic, Panel::History, Panel::Pods, Panel::Description],
+    panels: &[
+        Panel::Rollout,
+        Panel::Coverage,
+        Panel::Traffic,
+        Panel::History,
+        Panel::Pods,
+        Panel::Claims,
+        Panel::Description,
+    ],
     delete_warning: Some(Label(
         "A DaemonSet usually runs an agent that every node relies on. Nothing recreates its pods once it is gone.",
         "守护进程集通常运行各节点依赖的 Agent。删除之后，它的容器组不会再被创建。",

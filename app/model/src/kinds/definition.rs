@@ -80,6 +80,8 @@ pub enum Panel {
     DeploymentPods,
     /// The pods that are bound to a node.
     NodePods,
+    /// The resource claims of a workload's pods.
+    Claims,
     /// The Jobs that a CronJob owns.
     Jobs,
     /// The keys and values of a ConfigMap or a Secret.

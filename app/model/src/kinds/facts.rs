@@ -8,7 +8,7 @@ use crate::cache::interner::Interner;
 use crate::cache::row::Facts;
 use crate::features::devices::facts::DeviceFacts;
 use crate::features::problems::facts::*;
-use crate::kube::dra::{CLAIMS, CLASSES, SLICES};
+use crate::kube::dra::{CLAIMS, CLASSES, SLICES, TAINT_RULES};
 use crate::kube::placement::NodeFacts;
 use crate::kube::resources::*;
 use crate::kube::views::*;
@@ -36,7 +36,7 @@ const READERS: &[(&[&str], Read)] = &[
     (&[VOLUME_CLAIMS], |_, claim, _| Facts::new(ClaimFacts::of(PersistentVolumeClaim::of(claim)))),
     (&[VOLUMES], |_, volume, _| Facts::new(VolumeFacts::of(PersistentVolume::of(volume)))),
     (&WEBHOOKS, |_, webhooks, _| Facts::new(WebhookFacts::all_of(WebhookConfiguration::of(webhooks)))),
-    (&[SLICES, CLASSES, CLAIMS], |resource, object, _| Facts::some(DeviceFacts::of(resource, object))),
+    (&[SLICES, CLASSES, CLAIMS, TAINT_RULES], |resource, object, _| Facts::some(DeviceFacts::of(resource, object))),
     (
         &[API_SERVICES, INGRESS_CLASSES, LIMIT_RANGES, NAMESPACES, NETWORK_POLICIES, QUOTAS, STORAGE_CLASSES],
         |_, object, interner| Facts::new(KeptJson::of_object(object, interner)),

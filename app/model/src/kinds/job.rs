@@ -14,7 +14,7 @@ pub const KIND: Kind = Kind {
     form: Some(&crate::features::workloads::forms::JOB),
     table: Some(Table { columns: COLUMNS, summarize: |object| summarize(Job::of(object)) }),
     sections: |job| vec![references::of_pod(Job::of(job).spec().template().spec())],
-    panels: &[Panel::Pods, Panel::Sections],
+    panels: &[Panel::Pods, Panel::Claims, Panel::Sections],
     row_actions: ACTIONS.split_at(1).1,
     detail_actions: ACTIONS,
     ..Kind::GENERIC

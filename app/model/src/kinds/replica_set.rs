@@ -12,7 +12,7 @@ pub const KIND: Kind = Kind {
     navigation: Some(NavigationGroup::Workloads),
     table: Some(Table { columns: COLUMNS, summarize: |object| summarize(ReplicaSet::of(object)) }),
     sections: |set| vec![references::of_pod(ReplicaSet::of(set).spec().template().spec())],
-    panels: &[Panel::Pods, Panel::Sections],
+    panels: &[Panel::Pods, Panel::Claims, Panel::Sections],
     row_actions: ACTIONS,
     detail_actions: ACTIONS,
     ..Kind::GENERIC

@@ -9,6 +9,7 @@ pub const CLAIMS: &str = "resourceclaims.resource.k8s.io";
 pub const TEMPLATES: &str = "resourceclaimtemplates.resource.k8s.io";
 pub const SLICES: &str = "resourceslices.resource.k8s.io";
 pub const CLASSES: &str = "deviceclasses.resource.k8s.io";
+pub const TAINT_RULES: &str = "devicetaintrules.resource.k8s.io";
 pub const RESOURCES: [&str; 4] = [CLAIMS, TEMPLATES, SLICES, CLASSES];
 
 pub fn not_served(cluster: &str) -> Text {

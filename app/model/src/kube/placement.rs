@@ -2,7 +2,7 @@
 
 use crate::base::text::Text;
 use crate::kube::conditions::KeptCondition;
-use crate::kube::requests::thousandths;
+use crate::kube::requests::{is_extended, thousandths};
 use crate::kube::selector::Requirement;
 use crate::kube::taints::{Taint, Toleration};
 use crate::kube::views::{self, NodeSelector, NodeSelectorTerm, NonEmpty, PodSpec, SelectorRequirement};
@@ -32,6 +32,10 @@ pub struct NodeFacts {
     pub taints: Vec<Taint>,
     /// In thousandths.
     pub allocatable: Vec<(String, i128)>,
+    /// The capacity of each extended resource. What is not allocatable of it is unhealthy.
+    pub extended: Vec<(String, i128)>,
+    /// The 34 of its kubelet's v1.34.3.
+    pub minor_version: Option<u32>,
     /// `Ready` unless it is true, and each of the [`PRESSURES`] that is.
     pub troubles: Vec<KeptCondition>,
 }
@@ -45,12 +49,20 @@ impl NodeFacts {
         }
         let ready = Some(node.condition("Ready")).filter(|ready| ready.exists() && !ready.is_true());
         let pressures = PRESSURES.into_iter().map(|name| node.condition(name)).filter(|pressure| pressure.is_true());
-        let allocatable = node.status().allocatable().iter();
+        let amount = |(name, amount): (&str, &str)| (name.to_owned(), thousandths(amount));
         Self {
             name: node.metadata().name().to_owned(),
             labels: node.metadata().labels().iter().map(|(key, value)| (key.into(), value.into())).collect(),
             taints,
-            allocatable: allocatable.map(|(name, amount)| (name.to_owned(), thousandths(amount))).collect(),
+            allocatable: node.status().allocatable().iter().map(amount).collect(),
+            extended: node.status().capacity().iter().filter(|(name, _)| is_extended(name)).map(amount).collect(),
+            minor_version: node
+                .status()
+                .node_info()
+                .kubelet_version()
+                .split('.')
+                .nth(1)
+                .and_then(|minor| minor.parse().ok()),
             troubles: ready.into_iter().chain(pressures).map(KeptCondition::of).collect(),
         }
     }
@@ -59,6 +71,10 @@ impl NodeFacts {
     fn barring_taints(&self) -> impl Iterator<Item = &Taint> {
         let with = |effect: &'static str| self.taints.iter().filter(move |taint| taint.effect == effect);
         with("NoExecute").chain(with("NoSchedule"))
+    }
+
+    pub fn allocatable(&self, resource: &str) -> i128 {
+        self.allocatable.iter().find(|(name, _)| name == resource).map_or(0, |(_, amount)| *amount)
     }
 
     pub fn label(&self, key: &str) -> Option<&str> {

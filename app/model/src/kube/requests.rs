@@ -19,6 +19,11 @@ pub fn show(resource: &str, thousandths: i128) -> String {
     format!("{}{}", (amount / 1024_f64.powi(at as i32) * 10.0).round() / 10.0, BINARY[at])
 }
 
+/// One that Kubernetes does not define itself, such as a device plugin's `nvidia.com/gpu`.
+pub fn is_extended(resource: &str) -> bool {
+    resource.contains('/') && !resource.contains("kubernetes.io/")
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Bound {
     Requests,

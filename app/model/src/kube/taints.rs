@@ -35,7 +35,7 @@ impl fmt::Display for Taint {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Toleration {
-    key: String,
+    pub key: String,
     pub operator: String,
     value: String,
     effect: String,

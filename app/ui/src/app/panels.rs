@@ -8,7 +8,7 @@ use crate::actions::MenuItem;
 use crate::detail::{Data, DetailParts, Subject, sections_panel};
 use crate::features::rollouts::{CoveragePanel, DescriptionPanel, HistoryPanel, RolloutPanel};
 use crate::features::workloads::{PodContainers, related};
-use crate::features::{home, network, pipelines, problems, usage};
+use crate::features::{devices, home, network, pipelines, problems, usage};
 
 pub const DETAIL_PARTS: DetailParts =
     DetailParts { verdict: problems::verdict, banner: problems::banner, panel, is_on_top, menu_items };
@@ -19,6 +19,7 @@ fn panel(panel: Panel, subject: Subject) -> AnyView {
         Panel::DeploymentPods => related::deployment_pods(subject.target),
         Panel::NodePods => related::node_pods(subject.target),
         Panel::Jobs => related::jobs(subject.target),
+        Panel::Claims => devices::claims_panel(subject),
         Panel::Usage => usage::panel(subject),
         Panel::Sections => sections_panel(subject.target),
         Panel::Data => view! { <Data subject=subject /> }.into_any(),

@@ -1,5 +1,5 @@
 //! What a create form starts from. For a form with several API versions that takes the cluster: which one it serves,
-//! and the object to duplicate.
+//! which fields it drops, and the object to duplicate.
 
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource::ObjectRef;
@@ -53,10 +53,16 @@ async fn ask(form: &'static Form, source: ObjectRef, not_served: fn(&str) -> Tex
     })?;
     let mut draft = Draft::create(form, source.namespace.as_deref());
     if !source.name.is_empty() {
-        let mut copy = duplicate(&kubridge_api::review::open_object(source).await?.object);
+        let mut copy = duplicate(&kubridge_api::review::open_object(source.clone()).await?.object);
         for part in ["metadata", "spec"] {
             draft = draft.starting_with(part, copy[part].take());
         }
+    }
+    if let Some(probe) = form.probe() {
+        let namespace = source.namespace.clone().or_else(|| Some("default".to_owned()));
+        // If the cluster does not tell, every field is offered.
+        draft.dropped =
+            kubridge_api::form::dropped_keys(ObjectRef { namespace, ..source }, probe).await.unwrap_or_default();
     }
     Ok(draft)
 }

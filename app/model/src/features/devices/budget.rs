@@ -1,4 +1,4 @@
-//! What one answer about devices may cost: all its selectors, and the search for a node that fits.
+//! How much work one answer about devices may take: its selectors, and the search for a node that fits.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -9,11 +9,9 @@ const BASE_STEPS: usize = 1_000_000;
 const STEPS_PER_DEVICE: usize = 1000;
 /// Devices that are only looked up or copied.
 pub const ITEMS_PER_STEP: usize = 8;
-/// For steps that are far slower than the usual, such as compiling a regular expression.
-const BASE_TIME: Duration = Duration::from_secs(10);
-const TIME_PER_DEVICE: Duration = Duration::from_millis(1);
 
-/// The time since some fixed moment, or [`Duration::MAX`] once nobody waits for the answer.
+/// It gives [`Duration::MAX`] once nobody waits for the answer. The time itself counts for nothing here, so a busy
+/// machine gives the same answers as an idle one.
 pub type Stopwatch = Arc<dyn Fn() -> Duration + Send + Sync>;
 
 /// Clones spend from the same count.
@@ -21,27 +19,21 @@ pub type Stopwatch = Arc<dyn Fn() -> Duration + Send + Sync>;
 pub struct Budget {
     spent: Arc<AtomicUsize>,
     steps: usize,
-    deadline: Duration,
     stopwatch: Stopwatch,
 }
 
 impl Budget {
-    pub fn new(steps: usize, time: Duration, stopwatch: Stopwatch) -> Self {
-        Self { spent: Arc::default(), steps, deadline: stopwatch().saturating_add(time), stopwatch }
+    pub fn new(steps: usize, stopwatch: Stopwatch) -> Self {
+        Self { spent: Arc::default(), steps, stopwatch }
     }
 
     pub fn for_devices(count: usize, stopwatch: Stopwatch) -> Self {
-        Self::new(BASE_STEPS + STEPS_PER_DEVICE * count, BASE_TIME + TIME_PER_DEVICE * count as u32, stopwatch)
+        Self::new(BASE_STEPS + STEPS_PER_DEVICE * count, stopwatch)
     }
 
-    /// Half of what is left, so that one costly selector leaves room for the others.
+    /// Half of what is left, so that one costly piece of work leaves room for the others.
     pub fn half(&self) -> Self {
-        let (spent, now) = (self.spent(), (self.stopwatch)());
-        Self {
-            steps: spent + self.steps.saturating_sub(spent) / 2,
-            deadline: now + self.deadline.saturating_sub(now) / 2,
-            ..self.clone()
-        }
+        Self { steps: self.spent() + self.left() / 2, ..self.clone() }
     }
 
     /// Whether the work may go on.
@@ -52,18 +44,25 @@ impl Budget {
     }
 
     pub fn is_exhausted(&self) -> bool {
-        self.spent() > self.steps || (self.stopwatch)() >= self.deadline
+        self.spent() > self.steps || self.is_cancelled()
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        (self.stopwatch)() == Duration::MAX
     }
 
     pub fn spent(&self) -> usize {
         self.spent.load(Ordering::Relaxed)
     }
+
+    pub fn left(&self) -> usize {
+        self.steps.saturating_sub(self.spent())
+    }
 }
 
 #[cfg(test)]
 impl Budget {
-    /// No time passes for it.
     pub(super) fn of_steps(steps: usize) -> Self {
-        Self::new(steps, Duration::from_secs(1), Arc::new(|| Duration::ZERO))
+        Self::new(steps, Arc::new(|| Duration::ZERO))
     }
 }

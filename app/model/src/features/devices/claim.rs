@@ -1,10 +1,15 @@
 //! What a claim asks for, and what it was given.
 
-use serde_json::Value;
+use std::collections::BTreeSet;
 
-use super::slice::DeviceId;
+use super::slice::{DeviceId, NodeAccess};
 use crate::kube::health::Health;
-use crate::kube::views::{DeviceClaim, DeviceConstraint, DeviceRequest, ExactDeviceRequest, NonEmpty, ResourceClaim};
+use crate::kube::requests::thousandths;
+use crate::kube::taints::{Taint, Toleration};
+use crate::kube::views::{
+    DeviceClaim, DeviceConstraint, DeviceRequest, DeviceRequestAllocationResult, ExactDeviceRequest, NonEmpty,
+    ResourceClaim,
+};
 use crate::list::row::Cell;
 
 /// The first of its alternatives that can be met is taken.
@@ -15,7 +20,7 @@ pub struct ClaimRequest {
 }
 
 /// A request for exactly one kind of device, or one of a request's alternatives.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct RequestedDevices {
     /// As allocations and constraints spell it: `request` or `request/alternative`.
     pub name: String,
@@ -25,24 +30,30 @@ pub struct RequestedDevices {
     pub count: Option<usize>,
     /// It reaches devices that are in use, and uses none up.
     pub admin: bool,
-    pub tolerations: Vec<Value>,
-    /// Its share of a device that several claims can hold, as `name=amount`.
-    pub capacity: Vec<String>,
+    pub tolerations: Vec<Toleration>,
+    /// Quantities by name: its share of a device that several claims can hold, and the least that another must have.
+    pub capacity: Vec<(String, String)>,
 }
 
 impl RequestedDevices {
     pub fn of(name: String, requested: ExactDeviceRequest) -> Self {
         let count = requested.count().and_then(|count| usize::try_from(count).ok()).unwrap_or(1);
-        let capacity = requested.capacity().requests().iter().map(|(name, amount)| format!("{name}={amount}"));
+        let capacity =
+            requested.capacity().requests().iter().map(|(name, amount)| (name.to_owned(), amount.to_owned()));
         Self {
             name,
             class: requested.device_class_name().to_owned(),
             selectors: super::expressions(requested.selectors()),
             count: (requested.allocation_mode() != "All").then_some(count),
             admin: requested.admin_access(),
-            tolerations: requested.tolerations().raw_items().to_vec(),
+            tolerations: requested.tolerations().iter().map(Toleration::of).collect(),
             capacity: capacity.collect(),
         }
+    }
+
+    pub fn is_barred_by(&self, taint: &Taint) -> bool {
+        matches!(&*taint.effect, "NoSchedule" | "NoExecute")
+            && !self.tolerations.iter().any(|toleration| toleration.tolerates(taint) == Some(true))
     }
 }
 
@@ -64,10 +75,43 @@ pub fn requests(devices: DeviceClaim) -> Vec<ClaimRequest> {
     devices.requests().iter().map(read).collect()
 }
 
-/// Whether a constraint covers an alternative. One that names no request covers all.
-pub fn covers(constraint: DeviceConstraint, requested: &str) -> bool {
-    let (named, request) = (constraint.requests(), requested.split('/').next().unwrap_or_default());
-    named.is_empty() || named.iter().any(|name| name == requested || name == request)
+/// All that a claim asks for.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Demand {
+    pub requests: Vec<ClaimRequest>,
+    pub constraints: Vec<Constraint>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Constraint {
+    pub attribute: String,
+    /// The devices must differ in it. Otherwise they must be equal.
+    pub is_distinct: bool,
+    requests: Vec<String>,
+}
+
+impl Demand {
+    pub fn of(devices: DeviceClaim) -> Self {
+        let constraint = |one: DeviceConstraint| Constraint {
+            attribute: one.match_attribute().non_empty().unwrap_or(one.distinct_attribute()).to_owned(),
+            is_distinct: one.match_attribute().is_empty(),
+            requests: one.requests().iter().map(str::to_owned).collect(),
+        };
+        Self { requests: requests(devices), constraints: devices.constraints().iter().map(constraint).collect() }
+    }
+
+    /// From [`DeviceFacts::Pending`](super::facts::DeviceFacts::Pending).
+    pub fn parse(json: &str) -> Self {
+        Self::of(DeviceClaim::of(&serde_json::from_str(json).unwrap_or_default()))
+    }
+}
+
+impl Constraint {
+    /// Whether it covers an alternative. One that names no request covers all.
+    pub fn covers(&self, requested: &str) -> bool {
+        let request = requested.split('/').next().unwrap_or_default();
+        self.requests.is_empty() || self.requests.iter().any(|name| name == requested || name == request)
+    }
 }
 
 pub fn is_allocated(claim: ResourceClaim) -> bool {
@@ -88,24 +132,55 @@ pub fn node(claim: ResourceClaim<'_>) -> Option<&str> {
     claim.status().allocation().node_selector().node_selector_terms().only()?.node_names()?.only()
 }
 
+/// The nodes that can reach the allocated devices.
+pub fn reach(claim: ResourceClaim) -> NodeAccess {
+    let selector = claim.status().allocation().node_selector();
+    match node(claim) {
+        Some(node) => NodeAccess::Node(node.to_owned()),
+        None if selector.exists() => NodeAccess::selecting(selector),
+        None => NodeAccess::AllNodes,
+    }
+}
+
 /// An allocated claim, as other claims and the inventory see it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct AllocatedClaim {
     pub namespace: String,
     pub name: String,
     /// Without those that it only has admin access to.
-    pub devices: Vec<DeviceId>,
+    pub devices: Vec<AllocatedDevice>,
+    pub drivers: BTreeSet<String>,
     pub pods: Vec<String>,
+    /// Where its pods can run.
+    pub reach: NodeAccess,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct AllocatedDevice {
+    pub id: DeviceId,
+    /// Thousandths by the capacity's name. `None` if it has the whole device.
+    pub share: Option<Vec<(String, i128)>>,
+}
+
+impl AllocatedDevice {
+    fn of(result: DeviceRequestAllocationResult) -> Self {
+        let share = result.consumed_capacity().iter().map(|(name, amount)| (name.to_owned(), thousandths(amount)));
+        let id = [result.driver(), result.pool(), result.device()].map(str::to_owned);
+        Self { id, share: result.share_id().non_empty().map(|_| share.collect()) }
+    }
 }
 
 impl AllocatedClaim {
     pub fn of(claim: ResourceClaim) -> Self {
-        let used = claim.status().allocation().devices().results().iter().filter(|result| !result.admin_access());
+        let results = claim.status().allocation().devices().results();
+        let used = results.iter().filter(|result| !result.admin_access());
         let pods = claim.status().reserved_for().iter().filter(|holder| holder.resource() == "pods");
         Self {
             namespace: claim.metadata().namespace().to_owned(),
             name: claim.metadata().name().to_owned(),
-            devices: used.map(|one| [one.driver(), one.pool(), one.device()].map(str::to_owned)).collect(),
+            devices: used.map(AllocatedDevice::of).collect(),
+            drivers: results.iter().map(|result| result.driver().to_owned()).collect(),
+            reach: reach(claim),
             pods: pods.map(|pod| pod.name().to_owned()).collect(),
         }
     }

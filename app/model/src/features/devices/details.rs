@@ -9,7 +9,7 @@ use crate::kube::dra::{CLAIMS, CLASSES, TEMPLATES};
 use crate::kube::pod;
 use crate::kube::views::{
     DeviceClaim, DeviceClass, DeviceConfiguration, DeviceConstraint, DeviceRequestAllocationResult, List, NonEmpty,
-    Pod, ResourceClaim, ResourceClaimTemplate, ResourceSlice, Toleration,
+    Pod, ResourceClaim, ResourceClaimTemplate, ResourceSlice,
 };
 use crate::list::row::Cell;
 use crate::text;
@@ -58,33 +58,38 @@ fn lines(lines: &[String]) -> Cell {
 }
 
 fn node_state(object: ResourceClaim) -> Vec<(Label, Vec<Cell>)> {
-    let node = match claim::node(object) {
-        Some(node) => Cell::link(node, "nodes"),
-        None if !claim::is_allocated(object) => Cell::Empty,
-        None if !object.status().allocation().node_selector().exists() => reach(&NodeAccess::AllNodes),
-        None => reach(&NodeAccess::SomeNodes),
-    };
+    let node = if claim::is_allocated(object) { reach(&claim::reach(object)) } else { Cell::Empty };
     let holders = object.status().reserved_for().iter().map(|holder| match holder.resource() {
         "pods" => Cell::link(holder.name(), "pods"),
         other => Cell::text(&format!("{other}/{}", holder.name())),
     });
-    vec![(STATE, vec![claim::state_cell(object)]), (NODE, vec![node]), (Label("Held by", "占用者"), holders.collect())]
+    vec![
+        (STATE, vec![Cell::text(&claim::state(object))]),
+        (NODE, vec![node]),
+        (Label("Held by", "占用者"), holders.collect()),
+    ]
 }
 
 pub fn reach(reach: &NodeAccess) -> Cell {
     match reach {
         NodeAccess::Node(node) => Cell::link(node, "nodes"),
-        NodeAccess::SomeNodes => Cell::words(text!("Selected nodes", "部分节点")),
+        NodeAccess::SomeNodes(_) => Cell::words(text!("Selected nodes", "部分节点")),
         NodeAccess::AllNodes => Cell::words(text!("All nodes", "所有节点")),
     }
 }
 
 fn allocation(object: ResourceClaim) -> Section {
+    let results = object.status().allocation().devices().results();
+    let is_shared = results.iter().any(|one| !one.share_id().is_empty());
     let row = |one: DeviceRequestAllocationResult| {
-        [one.request(), one.device(), one.driver(), one.pool()].map(Cell::text).to_vec()
+        let mut row = [one.request(), one.device(), one.driver(), one.pool()].map(Cell::text).to_vec();
+        let share = one.consumed_capacity().iter().map(|(name, amount)| format!("{name}={amount}"));
+        row.extend(is_shared.then(|| lines(&share.collect::<Vec<_>>())));
+        row
     };
-    let rows = object.status().allocation().devices().results().iter().map(row).collect();
-    Section::table(Label("Allocated devices", "已分配的设备"), &[REQUEST, DEVICE, DRIVER, POOL], rows)
+    let mut head = vec![REQUEST, DEVICE, DRIVER, POOL];
+    head.extend(is_shared.then_some(Label("Share", "份额")));
+    Section::table(Label("Allocated devices", "已分配的设备"), &head, results.iter().map(row).collect())
 }
 
 fn requests(demands: DeviceClaim) -> Section {
@@ -111,9 +116,9 @@ fn requests(demands: DeviceClaim) -> Section {
 fn notes(requested: &RequestedDevices, rank: Option<usize>) -> Cell {
     let mut notes: Vec<_> = rank.map(|rank| text!("Choice {rank}", "第 {rank} 选择")).into_iter().collect();
     notes.extend(requested.admin.then(|| text!("Admin access", "管理员访问")));
-    notes.extend(requested.capacity.iter().map(|share| text!("Takes {share}", "占用 {share}")));
-    let keys =
-        requested.tolerations.iter().map(|toleration| Toleration::of(toleration).key().non_empty().unwrap_or("*"));
+    notes
+        .extend(requested.capacity.iter().map(|(name, amount)| text!("Takes {name}={amount}", "占用 {name}={amount}")));
+    let keys = requested.tolerations.iter().map(|toleration| toleration.key.non_empty().unwrap_or("*"));
     notes.extend(keys.map(|key| text!("Tolerates {key}", "容忍 {key}")));
     let joined =
         |above: Text, note: Text| Text { en: [above.en, note.en].join("\n"), zh: [above.zh, note.zh].join("\n") };
@@ -146,12 +151,12 @@ fn config<'a>(entries: List<'a, DeviceConfiguration<'a>>) -> Section {
 }
 
 pub fn of_slice(object: ResourceSlice) -> Vec<Section> {
-    let (slice, per_device) = (Slice::of(object), object.spec().per_device_node_selection());
-    let counters = object.spec().shared_counters().iter().map(|set| Cell::text(set.name()));
+    let slice = Slice::of(object);
+    let (per_device, counters) = (slice.reach.is_none(), slice.counters.iter().map(|one| Cell::text(&one.set)));
     let facts = vec![
         (DRIVER, vec![Cell::text(&slice.driver)]),
         (POOL, vec![Cell::text(&slice.pool)]),
-        (NODE, (!per_device).then(|| reach(&NodeAccess::of(*object.spec()))).into_iter().collect()),
+        (NODE, slice.reach.iter().map(reach).collect()),
         (Label("Pool generation", "设备池代数"), vec![Cell::Number(slice.generation)]),
         (Label("Slices in the pool", "设备池的切片数"), vec![Cell::Number(slice.pool_size)]),
         (Label("Shared counters", "共享计数器"), counters.collect()),

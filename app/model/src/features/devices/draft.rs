@@ -1,17 +1,17 @@
 //! How many devices a form's draft matches.
 
-use super::claim::RequestedDevices;
-use super::inventory;
-use super::matching::SelectorCache;
+use super::claim::{ClaimRequest, Demand, RequestedDevices};
+use super::diagnosis;
+use super::matching::Matcher;
+use super::obstacle::Obstacle;
 use super::report::{Cause, Reason};
-use super::snapshot::DeviceSnapshot;
-use super::supply::{self, Supply};
 use crate::base::text::Text;
 use crate::text;
 
 /// Kubernetes takes no more in one request.
 const MAX_SELECTORS: usize = 32;
 const MAX_TOLERATIONS: usize = 16;
+const MAX_CAPACITIES: usize = 32;
 const MAX_NAME_BYTES: usize = 253;
 
 /// No API server has judged a draft, so its limits are checked here.
@@ -20,6 +20,8 @@ pub fn check_size(requested: &RequestedDevices) -> Result<(), Text> {
         Err(text!("Use at most {MAX_SELECTORS} selectors.", "最多只能使用 {MAX_SELECTORS} 个选择器。"))
     } else if requested.tolerations.len() > MAX_TOLERATIONS {
         Err(text!("Use at most {MAX_TOLERATIONS} tolerations.", "最多只能使用 {MAX_TOLERATIONS} 个容忍。"))
+    } else if requested.capacity.len() > MAX_CAPACITIES {
+        Err(text!("A device has at most {MAX_CAPACITIES} capacities.", "一个设备最多有 {MAX_CAPACITIES} 种容量。"))
     } else if requested.class.len() > MAX_NAME_BYTES {
         Err(text!(
             "A class's name has at most {MAX_NAME_BYTES} characters.",
@@ -30,24 +32,29 @@ pub fn check_size(requested: &RequestedDevices) -> Result<(), Text> {
     }
 }
 
-pub fn count(requested: &RequestedDevices, snapshot: &DeviceSnapshot, cache: &mut SelectorCache) -> Vec<Reason> {
-    let is_class = requested.class.is_empty();
+pub fn count(requested: RequestedDevices, matcher: &Matcher) -> Vec<Reason> {
+    let (snapshot, is_class) = (matcher.snapshot, requested.class.is_empty());
     let items = match if is_class {
-        cache.of_class(snapshot, "", &requested.selectors)
+        matcher.of_class("", &requested.selectors)
     } else {
-        cache.of_request(snapshot, requested)
+        matcher.of_request(&requested, &|_| true)
     } {
         Ok(items) => items,
         Err(reason) => return vec![*reason],
     };
-    let (total, free) = (items.len(), items.iter().filter(|item| supply::is_free(item, requested)).count());
-    let devices = if total == 1 { "device" } else { "devices" };
-    let sentence = match inventory::unseen_claims(snapshot) {
+    let free = items.iter().filter(|item| Obstacle::on_any_node(item, &requested, snapshot).is_none()).count();
+    let (total, devices) = (items.len(), if items.len() == 1 { "device" } else { "devices" });
+    let sentence = match &snapshot.unseen {
         None => text!("Matches {total} {devices}, {free} free", "匹配 {total} 个设备，其中 {free} 个空闲"),
         Some(Text { en, zh }) => text!("Matches {total} {devices}. {en}", "匹配 {total} 个设备。{zh}"),
     };
-    let shortage = Supply::new(requested, items).shortage().filter(|_| !is_class);
-    [Reason::new(Cause::Count, sentence)].into_iter().chain(shortage).collect()
+    let mut reasons = vec![Reason::new(Cause::Count, sentence)];
+    if !is_class {
+        let request = ClaimRequest { name: String::new(), alternatives: vec![requested] };
+        let found = diagnosis::of_devices(&Demand { requests: vec![request], ..Demand::default() }, None, matcher);
+        reasons.extend(found.into_iter().filter(|reason| !matches!(reason.cause, Cause::Enough | Cause::NotRead)));
+    }
+    reasons
 }
 
 #[cfg(test)]

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use super::snapshot::ConsumerPods;
+use super::consumers::ConsumerPods;
 use crate::base::error::Error;
 use crate::base::text::Text;
 use crate::cache::row::CachedRow;
+use crate::features::devices::claim::AllocatedClaim;
 use crate::features::devices::report::{Cause, Reason};
 use crate::kube::health::Health;
-use crate::kube::views::ResourceClaim;
 use crate::list::row::Cell;
 use crate::text;
 
@@ -29,7 +29,7 @@ pub struct PodWarning {
 
 /// `users` are the pods that name the claim and have not ended. `warnings` gives those about the pod with a uid.
 pub fn fault(
-    claim: ResourceClaim,
+    claim: &AllocatedClaim,
     users: ConsumerPods,
     warnings: impl Fn(&str) -> Result<Vec<PodWarning>, Error>,
 ) -> Option<DriverFault> {
@@ -44,19 +44,18 @@ pub fn fault(
         Ok(users) => users,
         Err(error) => return unread(error),
     };
-    waiting.retain(|pod| pod.node.is_some() && pod.creating);
-    let results = claim.status().allocation().devices().results();
-    let drivers: BTreeSet<_> = results.iter().map(|result| result.driver()).collect();
+    waiting.retain(|pod| pod.row.node.is_some() && pod.creating);
+    let drivers: BTreeSet<_> = claim.drivers.iter().map(String::as_str).collect();
     for pod in waiting {
-        let said = match warnings(&pod.uid).map(last_prepare_error) {
+        let said = match warnings(&pod.row.uid).map(last_prepare_error) {
             Ok(Some(said)) => said,
             Ok(None) => continue,
             Err(error) => return unread(error),
         };
         let has_others = pod.consumer.uses.len() > 1;
-        let Some(blamed) = blamed(&said, claim.metadata().name(), &drivers, has_others) else { continue };
+        let Some(blamed) = blamed(&said, &claim.name, &drivers, has_others) else { continue };
         let driver = blamed.join(", ");
-        let node = pod.node.as_deref().unwrap_or_default();
+        let node = pod.row.node.as_deref().unwrap_or_default();
         let reason = match said.contains("registered") {
             true => Reason::new(
                 Cause::DriverMissing,

@@ -2,43 +2,66 @@
 
 use std::sync::Arc;
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::claim::{self, AllocatedClaim};
-use super::slice::Slice;
-use crate::kube::dra::{CLAIMS, CLASSES, SLICES};
-use crate::kube::views::{DeviceClass, Pod, PodResourceClaim, ResourceClaim, ResourceSlice};
-
-/// The workloads that can use a template: resource, API group and kind.
-pub const WORKLOADS: [(&str, &str, &str); 5] = [
-    ("deployments.apps", "apps", "Deployment"),
-    ("statefulsets.apps", "apps", "StatefulSet"),
-    ("daemonsets.apps", "apps", "DaemonSet"),
-    ("jobs.batch", "batch", "Job"),
-    ("cronjobs.batch", "batch", "CronJob"),
-];
+use super::slice::{DeviceId, Slice};
+use crate::kube::dra::{CLAIMS, CLASSES, SLICES, TAINT_RULES};
+use crate::kube::taints::Taint;
+use crate::kube::views::{DeviceClass, DeviceTaintRule, Pod, PodResourceClaim, ResourceClaim, ResourceSlice};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum DeviceFacts {
     Slice(Arc<Slice>),
-    /// Its selectors.
-    Class(Vec<String>),
-    /// What it holds once it is allocated, and the claim itself as JSON.
-    Claim(Option<Arc<AllocatedClaim>>, Box<str>),
+    Class {
+        selectors: Vec<String>,
+        /// The extended resource that pods may ask for in the place of a claim, if any.
+        extended: String,
+    },
+    Allocated(Arc<AllocatedClaim>),
+    /// A claim's `spec.devices`, as JSON.
+    Pending(Box<str>),
+    Rule(Arc<TaintRule>),
+}
+
+/// A DeviceTaintRule. What its selector leaves empty narrows nothing.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TaintRule {
+    pub name: String,
+    pub taint: Taint,
+    pub has_selector: bool,
+    pub id: DeviceId,
+    pub class: String,
+    pub selectors: Vec<String>,
 }
 
 impl DeviceFacts {
     pub fn of(resource: &str, object: &Value) -> Option<Self> {
-        match resource {
-            SLICES => Some(Self::Slice(Arc::new(Slice::of(ResourceSlice::of(object))))),
-            CLASSES => Some(Self::Class(super::expressions(DeviceClass::of(object).spec().selectors()))),
-            CLAIMS => {
-                let claim = ResourceClaim::of(object);
-                let held = claim::is_allocated(claim).then(|| Arc::new(AllocatedClaim::of(claim)));
-                let kept = json!({"metadata": {"name": claim.metadata().name()}, "spec": claim.spec().raw(), "status": claim.status().raw()});
-                Some(Self::Claim(held, kept.to_string().into()))
-            }
-            _ => None,
+        let (class, claim) = (DeviceClass::of(object).spec(), ResourceClaim::of(object));
+        Some(match resource {
+            SLICES => Self::Slice(Arc::new(Slice::of(ResourceSlice::of(object)))),
+            CLASSES => Self::Class {
+                selectors: super::expressions(class.selectors()),
+                extended: class.extended_resource_name().to_owned(),
+            },
+            CLAIMS if claim::is_allocated(claim) => Self::Allocated(Arc::new(AllocatedClaim::of(claim))),
+            CLAIMS => Self::Pending(claim.spec().devices().raw().to_string().into()),
+            TAINT_RULES => Self::Rule(Arc::new(TaintRule::of(DeviceTaintRule::of(object)))),
+            _ => return None,
+        })
+    }
+}
+
+impl TaintRule {
+    fn of(rule: DeviceTaintRule) -> Self {
+        let selector = rule.spec().device_selector();
+        Self {
+            name: rule.metadata().name().to_owned(),
+            taint: Taint::of(rule.spec().taint()),
+            has_selector: selector.exists(),
+            id: [selector.driver(), selector.pool(), selector.device()].map(str::to_owned),
+            class: selector.device_class_name().to_owned(),
+            selectors: super::expressions(selector.selectors()),
         }
     }
 }

@@ -1,11 +1,14 @@
 //! Claims, their templates and device classes. The API has two shapes of a request, so each kind has a form per version.
 
+use serde_json::{Value, json};
+
+use super::versions;
 use crate::base::text::{Label, Text};
-use crate::form::checks::unique;
+use crate::form::checks::{names_a_taint, unique};
 use crate::form::metadata::{self, ANNOTATIONS, LABELS, NAME_LOCK};
 use crate::form::schema::{
-    Field, Form, Lock, Preview, Widget, Width, cards, field, group, item, lock, one_of, preview, rows, section, text,
-    titled,
+    Condition, Field, Form, Lock, Preview, Widget, Width, cards, choice, field, group, item, lock, map, one_of,
+    preview, rows, section, text, titled,
 };
 use crate::form::suggest::Suggest;
 use crate::form::{Context, Format};
@@ -153,6 +156,8 @@ const DEVICE_REQUEST: Field = group(
             "CEL expressions that narrow the class, such as device.attributes[\"gpu.example.com\"].model == \"a100\".",
             "用 CEL 表达式进一步筛选设备，例如 device.attributes[\"gpu.example.com\"].model == \"a100\"。",
         ),
+        CAPACITY,
+        TOLERATIONS,
         preview(REQUEST_PREVIEW),
     ],
 );
@@ -163,6 +168,49 @@ const SELECTORS: Field = rows(
     "选择器",
     &item("Selector", "选择器", &[text("cel.expression", "CEL expression", "CEL 表达式", Format::Verbatim).required()]),
 );
+
+const CAPACITY: Field = map(
+    "capacity.requests",
+    "Capacity",
+    "容量",
+    &item(
+        "Capacity request",
+        "容量请求",
+        &[text("key", "Name", "名称", Format::Word).required(), text("value", "Amount", "数量", Format::Quantity).required()],
+    ),
+)
+.help(
+    "Its share of a device that several claims can hold, such as memory 10Gi. Any other device must have at least this much.",
+    "在可由多个声明共享的设备上占用的份额，例如 memory 10Gi。其他设备则至少须具备这么多容量。",
+)
+.only(Condition::Kept(gated_fields));
+
+const TOLERATIONS: Field = rows(
+    "tolerations",
+    "Tolerations",
+    "容忍度",
+    &item(
+        "Toleration",
+        "容忍度",
+        &[
+            text("key", "Taint key", "污点键", Format::LabelKey).width(Width::Half).check(names_a_taint),
+            choice("operator", "Operator", "操作符", &["Equal", "Exists"]).or("Equal"),
+            text("value", "Value", "值", Format::LabelValue).when("operator", &["", "Equal"]),
+            choice("effect", "Effect", "效果", &["NoSchedule", "NoExecute"]),
+            text("tolerationSeconds", "For (s)", "容忍时长（秒）", Format::INTEGER).when("effect", &["NoExecute"]),
+        ],
+    ),
+)
+.help("Device taints that do not keep a device from this request.", "此请求可以容忍的设备污点。")
+.only(Condition::Kept(gated_fields));
+
+fn gated_fields(form: &Form) -> Value {
+    let exactly = json!({"deviceClassName": "any", "tolerations": [{"operator": "Exists"}], "capacity": {"requests": {"any": "1"}}});
+    let spec = json!({"devices": {"requests": [{"name": "any", "exactly": exactly}]}});
+    let claim = json!({"apiVersion": "resource.k8s.io/v1", "kind": "ResourceClaim", "spec": spec});
+    let spec = versions::convert(&claim, form.api_version).unwrap_or(claim)["spec"].take();
+    if form.kind == "ResourceClaim" { spec } else { json!({"spec": spec}) }
+}
 
 const REQUEST_NAMES: Field = rows(
     "requests",

@@ -1,13 +1,13 @@
 //! Which devices a class and a request's selectors leave, or the reason why none can be named.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use crate::base::error::Error;
 use crate::base::nearest::nearest;
 use crate::base::text::Text;
 use crate::features::devices::claim::RequestedDevices;
 use crate::features::devices::report::{Cause, Reason};
-use crate::features::devices::slice::Slice;
 use crate::kube::dra::{CLASSES, SLICES};
 use crate::list::row::Cell;
 use crate::text;
@@ -16,39 +16,32 @@ use super::budget::{Budget, ITEMS_PER_STEP, Stopwatch};
 use super::cel::{self, SelectorMatch};
 use super::snapshot::{DeviceSnapshot, PublishedDevice};
 
-/// Remembers outcomes, since claims change far more often than slices do.
-pub struct SelectorCache {
-    /// By expression.
-    outcomes: HashMap<String, CachedMatches>,
-    /// For all the work on the current answer.
+pub struct Matcher<'a> {
+    pub snapshot: &'a DeviceSnapshot,
+    /// For all the work on one answer.
     pub budget: Budget,
 }
 
-/// By the slice's revision, or why the expression cannot be evaluated.
-type CachedMatches = Result<HashMap<String, Vec<SelectorMatch>>, Text>;
+pub type Matching<'a> = Result<Vec<&'a PublishedDevice>, Box<Reason>>;
 
-pub type Matching<'a> = Result<Vec<PublishedDevice<'a>>, Box<Reason>>;
+/// Whether the scheduler would come to a device, so that a selector that fails on it stops the scheduler.
+pub type IsVisited<'a> = &'a dyn Fn(&PublishedDevice) -> bool;
 
-impl SelectorCache {
-    pub fn new(budget: Budget) -> Self {
-        Self { outcomes: HashMap::new(), budget }
+impl<'a> Matcher<'a> {
+    pub fn new(snapshot: &'a DeviceSnapshot, stopwatch: &Stopwatch) -> Self {
+        Self { snapshot, budget: Budget::for_devices(snapshot.devices.len(), stopwatch.clone()) }
     }
 
-    /// Starts an answer with a new budget, and forgets the slices that are gone.
-    pub fn begin(&mut self, snapshot: &DeviceSnapshot, stopwatch: Stopwatch) {
-        let devices = snapshot.slices.iter().flatten().map(|slice| slice.devices.len()).sum();
-        self.budget = Budget::for_devices(devices, stopwatch);
-        let current: HashSet<_> = snapshot.slices.iter().flatten().map(|slice| &slice.revision).collect();
-        self.outcomes.values_mut().flatten().for_each(|known| known.retain(|revision, _| current.contains(revision)));
-    }
-
-    pub fn of_request<'a>(&mut self, snapshot: &'a DeviceSnapshot, requested: &RequestedDevices) -> Matching<'a> {
-        let classes = snapshot.classes.as_ref().map_err(not_read)?;
+    pub fn of_request(&self, requested: &RequestedDevices, is_in_reach: IsVisited) -> Matching<'a> {
+        let classes = self.snapshot.classes.as_ref().map_err(not_read)?;
         let selectors = classes.get(&requested.class).ok_or_else(|| no_class(&requested.class, classes))?;
-        let mut items = self.of_class(snapshot, &requested.class, selectors)?;
+        // It passes over a device in use before it looks at selectors, unless that could be wanted.
+        let wants_taken = requested.admin || requested.count.is_none();
+        let is_visited = |item: &PublishedDevice| is_in_reach(item) && (wants_taken || !item.is_taken());
+        let mut items = self.select(&requested.class, selectors, &is_visited)?;
         for expression in &requested.selectors {
             let (count, class) = (items.len(), &requested.class);
-            items = self.narrow(items, expression, requested.admin || requested.count.is_none())?;
+            items = self.narrow(items, expression, &is_visited)?;
             if items.is_empty() {
                 let sentence = text!(
                     "No device of class {class} satisfies this selector. It rules out the last {count}.",
@@ -61,12 +54,17 @@ impl SelectorCache {
     }
 
     /// Never empty.
-    pub fn of_class<'a>(&mut self, snapshot: &'a DeviceSnapshot, class: &str, selectors: &[String]) -> Matching<'a> {
-        let (slices, mut items) = (snapshot.slices.as_ref().map_err(not_read)?, snapshot.items());
+    pub fn of_class(&self, class: &str, selectors: &[String]) -> Matching<'a> {
+        self.select(class, selectors, &|item| !item.is_taken())
+    }
+
+    fn select(&self, class: &str, selectors: &[String], is_visited: IsVisited) -> Matching<'a> {
+        let snapshot = self.snapshot;
+        let (slices, mut items) = (snapshot.slices.as_ref().map_err(not_read)?, Vec::from_iter(&snapshot.devices));
         let link = snapshot.classes.iter().filter(|all| all.contains_key(class)).map(|_| Cell::link(class, CLASSES));
         for expression in selectors {
             let before = items.len();
-            items = self.narrow(items, expression, false)?;
+            items = self.narrow(items, expression, is_visited)?;
             if items.is_empty() && before > 0 {
                 let silent = named_driver(expression).filter(|name| slices.iter().all(|slice| slice.driver != *name));
                 let reason = match silent {
@@ -95,7 +93,7 @@ impl SelectorCache {
         Ok(items)
     }
 
-    fn narrow<'a>(&mut self, items: Vec<PublishedDevice<'a>>, expression: &str, taken_too: bool) -> Matching<'a> {
+    fn narrow(&self, items: Vec<&'a PublishedDevice>, expression: &str, is_visited: IsVisited) -> Matching<'a> {
         let unknown = |Text { en, zh }: &Text| {
             let sentence = text!(
                 "The console cannot evaluate this selector, so it cannot tell which devices match. {en}",
@@ -103,44 +101,36 @@ impl SelectorCache {
             );
             Box::new(Reason::new(Cause::NotEvaluated, sentence).quoting(expression))
         };
-        if !self.budget.spend(items.len() / ITEMS_PER_STEP) {
-            return Err(unknown(&cel::too_costly()));
-        }
-        let known = self.learn(&items, expression).as_ref().map_err(unknown)?;
-        let mut kept = Vec::new();
-        for item in items {
-            match known.get(&item.slice.revision).and_then(|outcomes| outcomes.get(item.index)) {
-                Some(SelectorMatch::Yes) => kept.push(item),
-                Some(SelectorMatch::Unknown(why)) => return Err(unknown(why)),
-                // The scheduler passes over a device in use before it looks at selectors, unless it could be wanted.
-                Some(SelectorMatch::Lacks(key)) if taken_too || !item.is_taken() => {
-                    return Err(fails(&item, key, expression).into());
-                }
+        let (outcomes, mut kept) = (self.outcomes(&items, expression).map_err(|why| unknown(&why))?, Vec::new());
+        for (item, outcome) in items.into_iter().zip(outcomes) {
+            match outcome {
+                SelectorMatch::Yes => kept.push(item),
+                SelectorMatch::Unknown(why) => return Err(unknown(&why)),
+                SelectorMatch::Lacks(key) if is_visited(item) => return Err(fails(item, &key, expression).into()),
                 _ => {}
             }
         }
         Ok(kept)
     }
 
-    fn learn(&mut self, items: &[PublishedDevice], expression: &str) -> &CachedMatches {
-        let memory = self.outcomes.entry(expression.to_owned()).or_insert_with(|| Ok(HashMap::new()));
-        if let Ok(known) = memory {
-            let mut new: Vec<&Slice> = items.iter().map(|item| item.slice).collect();
-            new.dedup_by(|one, other| std::ptr::eq(*one, *other));
-            new.retain(|slice| !known.contains_key(&slice.revision));
-            if !new.is_empty() {
-                match cel::evaluate(expression, &new, &self.budget.half()) {
-                    Ok(outcomes) => known.extend(new.iter().map(|slice| slice.revision.clone()).zip(outcomes)),
-                    Err(why) => *memory = Err(why),
-                }
-            }
+    /// One for each item, or why the expression cannot be evaluated.
+    pub(super) fn outcomes(&self, items: &[&PublishedDevice], expression: &str) -> Result<Vec<SelectorMatch>, Text> {
+        if !self.budget.spend(items.len() / ITEMS_PER_STEP) {
+            return Err(cel::too_costly());
         }
-        memory
+        let by_slice = || items.chunk_by(|one, other| Arc::ptr_eq(&one.slice, &other.slice));
+        let wanted: Vec<_> = by_slice().map(|items| &*items[0].slice).collect();
+        let current = self.snapshot.slices.as_deref().unwrap_or_default();
+        let all = self.snapshot.selectors.outcomes(expression, &wanted, current, &self.budget.half())?;
+        Ok(by_slice()
+            .zip(&all)
+            .flat_map(|(items, outcomes)| items.iter().map(|item| outcomes[item.index].clone()))
+            .collect())
     }
 }
 
 fn fails(item: &PublishedDevice, key: &str, expression: &str) -> Reason {
-    let (device, pool) = (&item.device.name, &item.slice.pool);
+    let (device, pool) = (&item.device().name, &item.slice.pool);
     let sentence = text!(
         "This selector reads “{key}”, which device {device} of pool {pool} does not have. The scheduler gives up when it meets such a device. Check the spelling, or test with has() first.",
         "此选择器读取了 “{key}”，但设备池 {pool} 中的设备 {device} 没有该项。调度器遇到这样的设备会直接放弃。请检查拼写，或先用 has() 判断。"

@@ -1,10 +1,15 @@
 //! Dynamic resource allocation. Each of its API versions reads into the same types, by the shape of the object.
 
 #[cfg(feature = "server")]
+mod allocation;
+#[cfg(feature = "server")]
 pub mod budget;
+pub mod capacity;
 #[cfg(feature = "server")]
 mod cel;
 pub mod claim;
+#[cfg(feature = "server")]
+pub mod consumers;
 pub mod details;
 #[cfg(feature = "server")]
 pub mod diagnosis;
@@ -18,14 +23,24 @@ pub mod forms;
 pub mod inventory;
 #[cfg(feature = "server")]
 pub mod matching;
+#[cfg(feature = "server")]
+mod obstacle;
+#[cfg(feature = "server")]
+pub mod pools;
+#[cfg(feature = "server")]
+pub mod reach;
 pub mod report;
 #[cfg(feature = "server")]
+pub mod rows;
+#[cfg(feature = "server")]
 pub mod sections;
+#[cfg(feature = "server")]
+pub mod selectors;
 pub mod slice;
 #[cfg(feature = "server")]
 pub mod snapshot;
 #[cfg(feature = "server")]
-mod supply;
+mod taint_rules;
 pub mod versions;
 
 use crate::base::text::{Text, some_of};

@@ -3,7 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use crate::base::live::LiveQuery;
+use crate::base::resource::Target;
 use crate::base::text::{Label, Text};
+use crate::detail::Section;
 use crate::kube::health::Health;
 use crate::list::Freshness;
 use crate::list::row::Cell;
@@ -27,6 +29,14 @@ pub enum Cause {
     TooMany,
     /// Each request could be met alone, but no node meets them together.
     NotTogether,
+    /// Devices are free, but only where its pod cannot run.
+    OutOfReach,
+    /// The devices look free, but the scheduler does not take them.
+    PassedOver,
+    /// The devices are not what keeps its pod from a node.
+    Elsewhere,
+    /// It depends on the scheduler's version, or on something that cannot be known.
+    Undecided,
     /// Allocated, but the driver has not registered with the node's kubelet.
     DriverMissing,
     /// Allocated, but the driver does not get the devices ready.
@@ -56,13 +66,15 @@ pub struct Reason {
 }
 
 impl Reason {
+    pub const MAX_LINKS: usize = 12;
+
     pub fn new(cause: Cause, sentence: Text) -> Self {
         use Cause::*;
         let health = match cause {
             Bypassed | TooMany | NoClass | NoSlices | NoMatch | SelectorFails | DriverMissing | DriverFails => {
                 Health::Failing
             }
-            Gated | TooFew | NotTogether => Health::Warning,
+            Gated | TooFew | NotTogether | OutOfReach | PassedOver => Health::Warning,
             _ => Health::Neutral,
         };
         Self { cause, health, sentence, quote: String::new(), links: Vec::new() }
@@ -73,8 +85,7 @@ impl Reason {
     }
 
     pub fn linking(self, links: impl IntoIterator<Item = Cell>) -> Self {
-        const MOST: usize = 12;
-        Self { links: links.into_iter().take(MOST).collect(), ..self }
+        Self { links: links.into_iter().take(Self::MAX_LINKS).collect(), ..self }
     }
 }
 
@@ -83,7 +94,7 @@ pub struct InventoryQuery {
     pub cluster: String,
     /// Where to look for claims when the user may not read them everywhere.
     pub namespaces: Vec<String>,
-    /// Empty for all.
+    /// A class or an extended resource. Empty for all.
     pub class: String,
     /// Words that a device's node, pool, driver, name, attributes or holders must all hold.
     pub search: String,
@@ -97,7 +108,11 @@ impl LiveQuery for InventoryQuery {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Inventory {
     pub all: ClassTotal,
+    /// The classes, then the extended resources.
     pub classes: Vec<ClassTotal>,
+    /// Those that wait first, then those that hold most.
+    pub namespaces: Vec<NamespaceTotal>,
+    pub namespace_count: usize,
     pub hosts: Vec<NodeDevices>,
     /// The page that `hosts` are, and how many there are on all pages.
     pub page: usize,
@@ -111,38 +126,80 @@ pub struct Inventory {
 pub struct ClassTotal {
     pub class: String,
     pub devices: usize,
-    /// `None` when not every claim can be read.
+    pub held: usize,
+    /// `None` when not every holder can be read.
     pub free: Option<usize>,
     /// Why there are no numbers.
     pub trouble: Option<Text>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct NamespaceTotal {
+    pub namespace: String,
+    /// How many devices of each driver or extended resource. A share counts as one.
+    pub held: Vec<(String, usize)>,
+    /// How many pods wait for each class or extended resource.
+    pub waiting: Vec<(String, usize)>,
+    /// The first few of them.
+    pub waiting_pods: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct NodeDevices {
     /// `None` holds the devices that several nodes can reach.
     pub node: Option<String>,
+    /// Why it takes no pods.
+    pub closed: Option<Text>,
+    pub total: ClassTotal,
     pub pools: Vec<Pool>,
+    /// The extended resources, as device plugins offer them.
+    pub resources: Vec<DeviceTile>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Pool {
     pub driver: String,
     pub name: String,
-    /// Whether all of its slices are there.
-    pub whole: bool,
+    /// How it is incomplete or invalid.
+    pub fault: Option<Text>,
     pub devices: Vec<DeviceTile>,
+    pub partitioned: Vec<Partitioned>,
+}
+
+/// The devices that draw on one counter set.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Partitioned {
+    pub set: String,
+    /// The one that takes all of the set.
+    pub whole: Option<DeviceTile>,
+    pub partitions: Vec<DeviceTile>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct DeviceTile {
     pub name: String,
+    /// Empty for an extended resource.
     pub slice: String,
     /// Its attributes and capacity, as `name=value`.
     pub traits: Vec<String>,
     /// Its model and size, where it tells them.
     pub about: String,
     pub state: DeviceState,
+    /// Why it is not free.
+    pub note: Option<Text>,
+    pub meters: Vec<Meter>,
+    /// The first few, and how many more there are.
     pub holders: Vec<Holder>,
+    pub more_holders: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Meter {
+    /// Empty for a count of devices.
+    pub name: String,
+    pub used: String,
+    pub total: String,
+    pub percent: u8,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -151,8 +208,12 @@ pub enum DeviceState {
     Allocated,
     /// Held, and open to more claims.
     Shared,
+    /// Of an extended resource: some are held, and some are free.
+    PartlyFree,
     Tainted,
-    /// No claim that the user may read holds it.
+    /// Nobody holds it, and the scheduler would not hand it out.
+    Unavailable,
+    /// Nobody is known to hold it, and the scheduler may or may not hand it out.
     Unknown,
 }
 
@@ -162,7 +223,9 @@ impl DeviceState {
             Self::Free => Label("Free", "空闲"),
             Self::Allocated => Label("Allocated", "已分配"),
             Self::Shared => Label("Shared", "共享中"),
+            Self::PartlyFree => Label("Partly free", "部分空闲"),
             Self::Tainted => Label("Tainted", "有污点"),
+            Self::Unavailable => Label("Unavailable", "不可用"),
             Self::Unknown => Label("Not known", "未知"),
         }
     }
@@ -171,6 +234,25 @@ impl DeviceState {
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Holder {
     pub namespace: String,
+    /// Empty for an extended resource.
     pub claim: String,
     pub pods: Vec<String>,
+    /// How much it has. Empty for a whole device.
+    pub share: String,
+}
+
+impl Meter {
+    /// `show` spells an amount.
+    pub fn new(name: &str, used: i128, total: i128, show: impl Fn(i128) -> String) -> Self {
+        let percent = (100.0 * used as f64 / total.max(1) as f64).ceil().min(100.0) as u8;
+        Self { name: name.to_owned(), used: show(used), total: show(total), percent }
+    }
+}
+
+/// Asks for the claims of a workload's pods. With it go the claim and the template of each entry in its pod template.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct WorkloadClaimsQuery(pub Target, pub Vec<(String, String)>);
+
+impl LiveQuery for WorkloadClaimsQuery {
+    type Answer = Vec<Section>;
 }

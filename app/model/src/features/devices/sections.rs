@@ -1,100 +1,98 @@
-//! The sections that need other objects: a class's devices, and a template's claims and workloads.
+//! The sections that need other objects: a class's devices, and the claims of a template or a workload.
 
-use std::collections::HashMap;
+use std::sync::Arc;
 
-use super::expressions;
-use super::inventory::unseen_claims;
-use super::matching::SelectorCache;
-use super::snapshot::ConsumerPods;
-use super::snapshot::{DeviceSnapshot, PublishedDevice};
-use crate::base::error::Error;
+use super::inventory::Stock;
 use crate::base::text::{Label, Text};
+use crate::cache::analysis::Gap;
+use crate::cache::row::CachedRow;
+use crate::cache::verdicts::Verdicts;
 use crate::detail::Section;
-use crate::features::devices::details;
-use crate::features::devices::details::{CLAIM, DEVICE, NODE, POOL, STATE};
-use crate::features::devices::facts::WORKLOADS;
+use crate::features::devices::details::{self, CLAIM, DEVICE, NODE, POOL, STATE};
 use crate::features::devices::report::Reason;
-use crate::kube::dra::{CLAIMS, SLICES};
-use crate::kube::health::Health;
-use crate::kube::views::DeviceClass;
-use crate::list::Freshness;
+use crate::kube::dra::{CLAIMS, SLICES, TEMPLATES};
 use crate::list::row::Cell;
 use crate::text;
 
 const MAX_ROWS: usize = 100;
 
-/// `gap` says what the rows lack. Without one, an empty table says `none`.
-fn table(title: Label, head: &[Label], mut rows: Vec<Vec<Cell>>, gap: Option<Text>, none: Label) -> Section {
+/// `lack` says what the rows lack. Without one, an empty table says `none`.
+fn table(
+    title: Label,
+    head: &[Label],
+    rows: impl ExactSizeIterator<Item = Vec<Cell>>,
+    lack: Option<Text>,
+    none: Label,
+) -> Section {
     let count = rows.len();
-    rows.truncate(MAX_ROWS);
     let cut = text!("These are the first {MAX_ROWS} of {count}.", "共 {count} 项，仅显示前 {MAX_ROWS} 项。");
-    let note = gap.or((count > MAX_ROWS).then_some(cut)).or((count == 0).then(|| none.into()));
-    Section { note, ..Section::table(title, head, rows) }
+    let note = lack.or((count > MAX_ROWS).then_some(cut)).or((count == 0).then(|| none.into()));
+    Section { note, ..Section::table(title, head, rows.take(MAX_ROWS).collect()) }
 }
 
-pub fn mark_stale(sections: &mut [Section], stale: Option<Freshness>) {
-    if let Some(Freshness::Stale { error: Error { message: Text { en, zh }, .. }, .. }) = stale {
-        let note = text!("This may be out of date. {en}", "这些内容可能已过时。{zh}");
-        sections.iter_mut().for_each(|section| section.note = Some(note.clone()));
-    }
-}
-
-pub fn of_class(class: DeviceClass, snapshot: &DeviceSnapshot, cache: &mut SelectorCache) -> Section {
-    let row = |item: &PublishedDevice| {
-        let state = snapshot.state(item);
+pub fn of_class(class: &str, stock: &Stock, gaps: &[Gap]) -> Section {
+    let row = |id: &usize| {
+        let item = &stock.snapshot.devices[*id];
         let holder = item.holder_links().into_iter().next().unwrap_or_default();
-        let (device, pool) = (Cell::text(&item.device.name), Cell::text(&item.slice.pool));
-        let slice = Cell::link(&item.slice.name, SLICES);
-        vec![device, details::reach(&item.device.reach), pool, slice, Cell::words(state.label().into()), holder]
+        let (device, pool) = (Cell::text(&item.device().name), Cell::text(&item.slice.pool));
+        let (slice, state) = (Cell::link(&item.slice.name, SLICES), Cell::words(stock.states[*id].label().into()));
+        vec![device, details::reach(&item.device().reach), pool, slice, state, holder]
     };
-    let (rows, gap) = match cache.of_class(snapshot, class.metadata().name(), &expressions(class.spec().selectors())) {
-        Ok(items) => (items.iter().map(row).collect(), unseen_claims(snapshot)),
-        Err(reason) => (Vec::new(), Some(spelt_out(*reason))),
+    let (ids, lack) = match stock.classes.get(class) {
+        Some(Ok(ids)) => (&ids[..], stock.snapshot.unseen.clone().or(Gap::note(gaps))),
+        Some(Err(reason)) => (&[][..], Some(spelt_out(reason))),
+        None => (&[][..], Gap::note(gaps).or(Some(Gap::STILL_READING.into()))),
     };
     let head = [DEVICE, NODE, POOL, Label("Slice", "资源切片"), STATE, Label("Held by", "占用者")];
-    table(Label("Matching devices", "匹配的设备"), &head, rows, gap, Label("None.", "无。"))
+    table(Label("Matching devices", "匹配的设备"), &head, ids.iter().map(row), lack, Label("None.", "无。"))
 }
 
-fn spelt_out(Reason { sentence: Text { en, zh }, quote, .. }: Reason) -> Text {
-    text!("{en} {quote}", "{zh}{quote}")
+fn spelt_out(Reason { sentence, quote, .. }: &Reason) -> Text {
+    sentence.clone().then(Text::verbatim(quote))
 }
+
+/// One of a pod's `resourceClaims`, or of a workload's while no pod has it. What does not apply is empty.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ClaimUse {
+    pub claim: String,
+    /// If the claim exists and can be read.
+    pub row: Option<Arc<CachedRow>>,
+    pub template: String,
+    pub pod: String,
+    pub node: String,
+}
+
+fn claim_row(used: &ClaimUse, verdicts: &Verdicts) -> Vec<Cell> {
+    let cell = |column: usize| used.row.as_ref().and_then(|row| row.cells.get(column)).cloned().unwrap_or_default();
+    let state = match (cell(0), used.row.as_ref().and_then(|row| verdicts.get(&row.uid))) {
+        (Cell::Status(_, word), Some(verdict)) => Cell::Status(verdict.health, word),
+        (state, _) => state,
+    };
+    let links = [Cell::link(&used.pod, "pods"), Cell::link(&used.node, "nodes")];
+    [Cell::link(&used.claim, CLAIMS), state, cell(DEVICES_COLUMN)].into_iter().chain(links).collect()
+}
+
+/// Where a claim's row names its devices.
+const DEVICES_COLUMN: usize = 3;
+const CLAIM_HEAD: [Label; 5] = [CLAIM, STATE, Label("Devices", "设备"), Label("Pod", "容器组"), NODE];
 
 /// A claim does not say which template it was made from. Its pod does.
-/// `claims` has the state of each claim of the namespace, by name.
-pub fn generated_claims(template: &str, pods: ConsumerPods, claims: Result<HashMap<String, Cell>, Error>) -> Section {
-    let mut rows = Vec::new();
-    for pod in pods.iter().flatten() {
-        for used in pod.consumer.uses.iter().filter(|used| used.template == template) {
-            let state = match claims.as_ref().map(|all| all.get(&used.claim)) {
-                Ok(Some(state)) => state.clone(),
-                // Not made yet, or deleted when its pod ended.
-                Ok(None) => continue,
-                Err(_) => Cell::Status(Health::Neutral, "?".into()),
-            };
-            let node = Cell::link(pod.node.as_deref().unwrap_or_default(), "nodes");
-            rows.push(vec![Cell::link(&used.claim, CLAIMS), state, Cell::link(&pod.name, "pods"), node]);
-        }
-    }
-    let gap = pods.err().or(claims.err()).map(incomplete);
+pub fn generated_claims(uses: &[ClaimUse], verdicts: &Verdicts, gaps: &[Gap]) -> Section {
     let none =
         Label("None. Each pod that names this template gets one.", "暂无。每个引用此模板的容器组都会得到一个声明。");
-    table(Label("Generated claims", "生成的声明"), &[CLAIM, STATE, Label("Pod", "容器组"), NODE], rows, gap, none)
+    let rows = uses.iter().map(|used| claim_row(used, verdicts));
+    table(Label("Generated claims", "生成的声明"), &CLAIM_HEAD, rows, Gap::note(gaps), none)
 }
 
-/// `users` gives the name and creation time of each object of a resource that uses the template.
-pub fn workloads(users: impl Fn(&str) -> Result<Vec<[String; 2]>, Error>) -> Section {
-    let (mut rows, mut gap) = (Vec::new(), None);
-    for (resource, group, kind) in WORKLOADS {
-        let row = |[name, created]: [String; 2]| vec![Cell::object(group, kind, "", &name), Cell::time(&created)];
-        match users(resource) {
-            Ok(found) => rows.extend(found.into_iter().map(row)),
-            Err(error) => _ = gap.get_or_insert(incomplete(error)),
-        }
-    }
+pub fn workload_claims(uses: &[ClaimUse], verdicts: &Verdicts, gaps: &[Gap]) -> Section {
+    let head = [&CLAIM_HEAD[..], &[Label("Template", "模板")]].concat();
+    let rows =
+        uses.iter().map(|used| [claim_row(used, verdicts), vec![Cell::link(&used.template, TEMPLATES)]].concat());
+    table(Label("Resource claims", "资源声明"), &head, rows, Gap::note(gaps), Label("None.", "暂无。"))
+}
+
+/// `users` are links to them, with their creation times.
+pub fn workloads(users: &[Vec<Cell>], gaps: &[Gap]) -> Section {
     let (head, none) = ([Label("Workload", "工作负载"), Label("Age", "创建时间")], Label("None.", "暂无。"));
-    table(Label("Workloads that use it", "使用它的工作负载"), &head, rows, gap, none)
-}
-
-fn incomplete(Error { message: Text { en, zh }, .. }: Error) -> Text {
-    text!("This may be incomplete. {en}", "此列表可能不完整。{zh}")
+    table(Label("Workloads that use it", "使用它的工作负载"), &head, users.iter().cloned(), Gap::note(gaps), none)
 }

@@ -1,11 +1,12 @@
 //! The devices that a driver publishes.
 
-use serde_json::Value;
+use std::sync::Arc;
 
+use super::capacity::Capacity;
+use crate::kube::placement::{NodeFacts, Placement};
+use crate::kube::requests::thousandths;
 use crate::kube::taints::Taint;
-use crate::kube::views::{
-    self, DeviceAttribute, NodeSelection, NonEmpty, ResourceSlice, ResourceSliceSpec, Toleration,
-};
+use crate::kube::views::{self, DeviceAttribute, Map, NodeSelection, NodeSelector, NonEmpty, ResourceSlice};
 
 /// A driver, a pool and a device's name.
 pub type DeviceId = [String; 3];
@@ -14,14 +15,25 @@ pub type DeviceId = [String; 3];
 pub struct Slice {
     pub name: String,
     /// Differs whenever the devices may.
-    pub revision: String,
+    pub revision: Arc<str>,
     pub driver: String,
     pub pool: String,
     /// Only the slices at a pool's highest generation count.
     pub generation: i64,
     /// How many slices the whole pool has.
     pub pool_size: i64,
+    /// `None` if each device has its own.
+    pub reach: Option<NodeAccess>,
     pub devices: Vec<Device>,
+    /// What partitions of one device draw on.
+    pub counters: Vec<Counters>,
+}
+
+/// A set's name, with amounts in thousandths: all that it has, or what a device takes of it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Counters {
+    pub set: String,
+    pub amounts: Vec<(String, i128)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,7 +42,8 @@ pub struct Device {
     pub reach: NodeAccess,
     /// A name without a domain is in the driver's.
     pub attributes: Vec<(String, Attribute)>,
-    pub capacity: Vec<(String, String)>,
+    pub capacity: Vec<Capacity>,
+    pub counters: Vec<Counters>,
     pub taints: Vec<Taint>,
     /// Several claims can hold it at once.
     pub shareable: bool,
@@ -40,7 +53,7 @@ pub struct Device {
 pub enum NodeAccess {
     Node(String),
     /// Those that a node selector picks.
-    SomeNodes,
+    SomeNodes(Arc<Placement>),
     AllNodes,
 }
 
@@ -57,14 +70,17 @@ pub enum Attribute {
 impl Slice {
     pub fn of(slice: ResourceSlice) -> Self {
         let spec = slice.spec();
+        let reach = (!spec.per_device_node_selection()).then(|| NodeAccess::of(*spec));
         Self {
             name: slice.metadata().name().to_owned(),
-            revision: format!("{}/{}", slice.metadata().uid(), slice.metadata().resource_version()),
+            revision: format!("{}/{}", slice.metadata().uid(), slice.metadata().resource_version()).into(),
             driver: spec.driver().to_owned(),
             pool: spec.pool().name().to_owned(),
             generation: spec.pool().generation(),
             pool_size: spec.pool().resource_slice_count(),
-            devices: spec.devices().iter().map(|device| Device::of(device, spec)).collect(),
+            devices: spec.devices().iter().map(|device| Device::of(device, reach.clone())).collect(),
+            counters: spec.shared_counters().iter().map(|set| Counters::of(set.name(), set.counters())).collect(),
+            reach,
         }
     }
 
@@ -74,17 +90,25 @@ impl Slice {
     }
 }
 
+impl Counters {
+    fn of<'a>(set: &str, counters: Map<'a, views::Counter<'a>>) -> Self {
+        let amounts = counters.iter().map(|(name, counter)| (name.to_owned(), thousandths(counter.value())));
+        Self { set: set.to_owned(), amounts: amounts.collect() }
+    }
+}
+
 impl Device {
-    fn of(device: views::Device, slice: ResourceSliceSpec) -> Self {
+    fn of(device: views::Device, reach: Option<NodeAccess>) -> Self {
         let body = if device.basic().exists() { device.basic() } else { *device };
         Self {
             name: device.name().to_owned(),
-            reach: NodeAccess::of(if slice.per_device_node_selection() { *body } else { *slice }),
+            reach: reach.unwrap_or_else(|| NodeAccess::of(*body)),
             attributes: body.attributes().iter().map(|(name, value)| (name.to_owned(), Attribute::of(value))).collect(),
-            capacity: body
-                .capacity()
+            capacity: body.capacity().iter().map(|(name, value)| Capacity::of(name, value)).collect(),
+            counters: body
+                .consumes_counters()
                 .iter()
-                .map(|(name, value)| (name.to_owned(), value.quantity().to_owned()))
+                .map(|one| Counters::of(one.counter_set(), one.counters()))
                 .collect(),
             taints: body.taints().iter().map(Taint::of).collect(),
             shareable: body.allow_multiple_allocations(),
@@ -95,25 +119,13 @@ impl Device {
         if let NodeAccess::Node(node) = &self.reach { Some(node) } else { None }
     }
 
-    /// The first taint that keeps a request with these tolerations away.
-    pub fn barring_taint(&self, tolerations: &[Value]) -> Option<&Taint> {
-        let tolerates = |taint: &Taint, toleration: Toleration| {
-            let fits = |given: &str, wanted: &str| given.is_empty() || given == wanted;
-            fits(toleration.key(), &taint.key)
-                && fits(toleration.effect(), &taint.effect)
-                && (toleration.operator() == "Exists" || toleration.value() == taint.value)
-        };
-        let mut barring = self.taints.iter().filter(|taint| matches!(&*taint.effect, "NoSchedule" | "NoExecute"));
-        barring.find(|taint| !tolerations.iter().any(|toleration| tolerates(taint, Toleration::of(toleration))))
-    }
-
     /// As `name=value`.
     pub fn attribute_words(&self) -> Vec<String> {
         self.attributes.iter().map(|(name, value)| format!("{name}={}", value.words())).collect()
     }
 
     pub fn capacity_words(&self) -> Vec<String> {
-        self.capacity.iter().map(|(name, amount)| format!("{name}={amount}")).collect()
+        self.capacity.iter().map(|one| format!("{}={}", one.name, one.text)).collect()
     }
 }
 
@@ -122,7 +134,19 @@ impl NodeAccess {
         match owner.node_name().non_empty() {
             Some(node) => Self::Node(node.to_owned()),
             None if owner.all_nodes() => Self::AllNodes,
-            None => Self::SomeNodes,
+            None => Self::selecting(owner.node_selector()),
+        }
+    }
+
+    pub fn selecting(selector: NodeSelector) -> Self {
+        Self::SomeNodes(Arc::new(Placement::of_terms(std::iter::empty(), selector)))
+    }
+
+    pub fn includes(&self, node: &NodeFacts) -> bool {
+        match self {
+            Self::Node(name) => *name == node.name,
+            Self::SomeNodes(placement) => placement.mismatch(node).is_none(),
+            Self::AllNodes => true,
         }
     }
 }

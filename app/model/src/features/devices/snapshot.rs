@@ -1,160 +1,122 @@
-//! One moment's devices, classes and holders, copied out of the row cache so that no selector runs under its lock.
+//! One moment's devices, each with its holders, its taints and what is left of its counters.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::facts::{Consumer, DeviceFacts};
+use super::claim::{AllocatedClaim, AllocatedDevice, RequestedDevices};
+use super::facts::TaintRule;
+use super::pools::Pool;
+use super::reach::Stranded;
+use super::selectors::SelectorCache;
+use super::slice::{Attribute, Device, Slice};
 use crate::base::error::Error;
-use crate::cache::row::CachedRow;
+use crate::base::text::Text;
 use crate::cache::snapshot::Rows;
-use crate::features::devices::claim::AllocatedClaim;
-use crate::features::devices::report::DeviceState;
-use crate::features::devices::slice::{Device, Slice};
 use crate::kube::dra::GROUP;
+use crate::kube::placement::NodeFacts;
 use crate::list::row::Cell;
 
 pub struct DeviceSnapshot {
     /// Those at their pool's highest generation.
     pub slices: Result<Vec<Arc<Slice>>, Error>,
+    pub pools: Vec<Pool>,
+    /// In the order of the pools and their slices.
+    pub devices: Vec<PublishedDevice>,
     /// The selectors of each.
     pub classes: Result<BTreeMap<String, Vec<String>>, Error>,
-    /// Why some claims are not among the holders. A device without one may then be in use all the same.
-    pub unseen_claims: Option<Error>,
-    /// By driver, pool and device.
-    pub holders: HashMap<String, HashMap<String, HashMap<String, Holders>>>,
+    pub nodes: Result<Rows, Error>,
+    /// Why any device that looks free may not be: some claims or the taint rules cannot be read.
+    pub unseen: Option<Text>,
+    /// With consumable capacity on, the scheduler of 1.34 checks, beside a request's nth device, the capacity of the nth
+    /// device of the same slice. It crashes if there is none. A kubelet from 1.35 rules that scheduler out.
+    pub may_be_1_34: bool,
+    pub has_shared_devices: bool,
+    pub selectors: Arc<SelectorCache>,
 }
 
-type Holders = Vec<Arc<AllocatedClaim>>;
-
 /// A device and where it is published.
-#[derive(Clone, Copy)]
-pub struct PublishedDevice<'a> {
-    pub slice: &'a Slice,
-    pub device: &'a Device,
+pub struct PublishedDevice {
+    pub slice: Arc<Slice>,
+    /// Its place in the slice, and in the snapshot.
     pub index: usize,
-    pub holders: &'a [Arc<AllocatedClaim>],
+    pub id: usize,
+    /// The place of its pool.
+    pub pool: usize,
+    pub holdings: Vec<Holding>,
+    /// Each with whether it is certain that the rule selects the device.
+    pub rules: Vec<(Arc<TaintRule>, bool)>,
+    /// See [`Pool::needs`].
+    pub needs: Vec<(usize, i128)>,
+    pub stranded: Option<Stranded>,
+}
+
+/// A claim, and the place of a device among those that it was given.
+pub struct Holding(pub Arc<AllocatedClaim>, pub usize);
+
+impl Holding {
+    pub fn device(&self) -> &AllocatedDevice {
+        &self.0.devices[self.1]
+    }
 }
 
 impl DeviceSnapshot {
-    pub fn new(
-        slices: Result<Vec<Arc<Slice>>, Error>,
-        classes: Result<BTreeMap<String, Vec<String>>, Error>,
-        claims: &[Arc<AllocatedClaim>],
-        unseen_claims: Option<Error>,
-    ) -> Self {
-        let mut snapshot = Self { slices: slices.map(current), classes, unseen_claims, holders: HashMap::new() };
-        for holding in claims {
-            for [driver, pool, device] in holding.devices.iter().cloned() {
-                let pool = snapshot.holders.entry(driver).or_default().entry(pool).or_default();
-                pool.entry(device).or_default().push(holding.clone());
-            }
-        }
-        snapshot
+    /// Nothing if they cannot be read.
+    pub fn node_facts(&self) -> impl Iterator<Item = &NodeFacts> {
+        self.nodes.iter().flat_map(Rows::with).map(|(_, node)| node)
     }
 
-    pub fn of_rows(
-        slices: Result<Rows, Error>,
-        classes: Result<Rows, Error>,
-        claims: &Rows,
-        unseen_claims: Option<Error>,
-    ) -> Self {
-        let slice = |(_, facts): (&Arc<CachedRow>, &DeviceFacts)| {
-            if let DeviceFacts::Slice(slice) = facts { Some(slice.clone()) } else { None }
-        };
-        let class = |(row, facts): (&Arc<CachedRow>, &DeviceFacts)| match facts {
-            DeviceFacts::Class(selectors) => Some((row.name.to_string(), selectors.clone())),
-            _ => None,
-        };
-        let held = claims
-            .with()
-            .filter_map(|(_, facts)| if let DeviceFacts::Claim(held, _) = facts { held.clone() } else { None });
-        Self::new(
-            slices.map(|rows| rows.with().filter_map(slice).collect()),
-            classes.map(|rows| rows.with().filter_map(class).collect()),
-            &held.collect::<Vec<_>>(),
-            unseen_claims,
-        )
+    /// The nth device of an item's slice.
+    pub fn nth_beside(&self, item: &PublishedDevice, nth: usize) -> Option<&PublishedDevice> {
+        (nth < item.slice.devices.len()).then(|| &self.devices[item.id - item.index + nth])
     }
 
-    pub fn items(&self) -> Vec<PublishedDevice<'_>> {
-        let mut items = Vec::new();
-        for slice in self.slices.iter().flatten() {
-            let pool = self.holders.get(&slice.driver).and_then(|pools| pools.get(&slice.pool));
-            items.extend(slice.devices.iter().enumerate().map(|(index, device)| {
-                let holders = pool.and_then(|pool| pool.get(&device.name)).map(Vec::as_slice).unwrap_or_default();
-                PublishedDevice { slice, device, index, holders }
-            }));
-        }
-        items
+    /// See [`may_be_1_34`](Self::may_be_1_34). Only a capacity request or a shared device shows that the feature is on.
+    pub fn may_check_wrong_device(&self, requested: &RequestedDevices) -> bool {
+        self.may_be_1_34 && (self.has_shared_devices || !requested.capacity.is_empty())
     }
 
-    pub fn state(&self, item: &PublishedDevice) -> DeviceState {
-        match item.holders {
-            [_, ..] if item.device.shareable => DeviceState::Shared,
-            [_, ..] => DeviceState::Allocated,
-            [] if item.device.barring_taint(&[]).is_some() => DeviceState::Tainted,
-            [] if self.unseen_claims.is_some() => DeviceState::Unknown,
-            [] => DeviceState::Free,
-        }
+    /// The devices in use that draw on one of this device's counters.
+    pub fn overlapping<'a>(&'a self, item: &'a PublishedDevice) -> impl Iterator<Item = &'a PublishedDevice> {
+        let before = |pool| self.devices.partition_point(|other| other.pool < pool);
+        let is_needed = |(counter, _): &(usize, i128)| item.needs.iter().any(|(own, _)| own == counter);
+        let pool = self.devices[before(item.pool)..before(item.pool + 1)].iter();
+        pool.filter(move |other| !other.holdings.is_empty() && other.needs.iter().any(is_needed))
     }
 }
 
-impl PublishedDevice<'_> {
+impl PublishedDevice {
+    pub fn device(&self) -> &Device {
+        &self.slice.devices[self.index]
+    }
+
+    /// By one claim, which leaves nothing to others.
     pub fn is_taken(&self) -> bool {
-        !self.holders.is_empty() && !self.device.shareable
+        self.holdings.iter().any(|holding| !self.device().shareable || holding.device().share.is_none())
+    }
+
+    /// Whether it is shared and in use, so that one more holder takes nothing from its counters.
+    pub fn has_its_counters(&self) -> bool {
+        !self.holdings.is_empty() && !self.is_taken()
+    }
+
+    /// The thousandths of a capacity that its holders have.
+    pub fn used(&self, capacity: &str) -> i128 {
+        let shares = self.holdings.iter().flat_map(|holding| holding.device().share.iter().flatten());
+        shares.filter(|(name, _)| name == capacity).fold(0, |sum, (_, amount)| sum.saturating_add(*amount))
+    }
+
+    /// By its name with the domain.
+    pub fn attribute(&self, name: &str) -> Option<&Attribute> {
+        let wanted = name.split_once('/')?;
+        self.device().attributes.iter().find(|(name, _)| self.slice.qualify(name) == wanted).map(|(_, value)| value)
     }
 
     /// The pods that hold it, or a claim itself while it has none.
     pub fn holder_links(&self) -> Vec<Cell> {
-        let links = |holding: &Arc<AllocatedClaim>| match &holding.pods[..] {
-            [] => {
-                vec![Cell::object(GROUP, "ResourceClaim", &holding.namespace, &holding.name)]
-            }
-            pods => pods.iter().map(|pod| Cell::object("", "Pod", &holding.namespace, pod)).collect(),
+        let links = |Holding(claim, _): &Holding| match &claim.pods[..] {
+            [] => vec![Cell::object(GROUP, "ResourceClaim", &claim.namespace, &claim.name)],
+            pods => pods.iter().map(|pod| Cell::object("", "Pod", &claim.namespace, pod)).collect(),
         };
-        self.holders.iter().flat_map(links).collect()
-    }
-}
-
-fn current(slices: Vec<Arc<Slice>>) -> Vec<Arc<Slice>> {
-    let mut highest = HashMap::new();
-    for slice in &slices {
-        let known = highest.entry((&slice.driver, &slice.pool)).or_insert(slice.generation);
-        *known = slice.generation.max(*known);
-    }
-    let is_current = |slice: &&Arc<Slice>| highest.get(&(&slice.driver, &slice.pool)) == Some(&slice.generation);
-    slices.iter().filter(is_current).cloned().collect()
-}
-
-/// A pod that names claims or templates.
-pub struct ConsumerPod {
-    pub namespace: String,
-    pub name: String,
-    pub uid: String,
-    pub node: Option<String>,
-    pub deleting: bool,
-    /// None of its containers has begun to start.
-    pub creating: bool,
-    pub consumer: Consumer,
-}
-
-/// Some such pods, or why they cannot be read.
-pub type ConsumerPods = Result<Vec<ConsumerPod>, Error>;
-
-impl ConsumerPod {
-    pub fn of(row: &CachedRow, creating: bool, consumer: &Consumer) -> Self {
-        Self {
-            namespace: row.namespace.to_string(),
-            name: row.name.to_string(),
-            uid: row.uid.to_string(),
-            node: row.node.as_deref().map(str::to_owned),
-            deleting: row.is_deleting(),
-            creating,
-            consumer: consumer.clone(),
-        }
-    }
-
-    pub(super) fn link(&self) -> Cell {
-        Cell::object("", "Pod", &self.namespace, &self.name)
+        self.holdings.iter().flat_map(links).collect()
     }
 }

@@ -7,7 +7,7 @@ use super::slice::{Attribute, Slice};
 use super::versions::convert;
 use super::*;
 use crate::form::duplicate;
-use crate::kube::views::ResourceSlice;
+use crate::kube::views::{ExactDeviceRequest, ResourceSlice};
 
 const VERSIONS: [&str; 4] =
     ["resource.k8s.io/v1alpha3", "resource.k8s.io/v1beta1", "resource.k8s.io/v1beta2", "resource.k8s.io/v1"];
@@ -102,8 +102,11 @@ fn a_duplicate_has_the_spec_and_nothing_that_ties_it_to_the_original() {
 fn a_taint_bars_a_device_unless_it_is_tolerated() {
     let mut object = slice();
     object["spec"]["devices"][0]["taints"] = json!([{"key": "hot", "value": "yes", "effect": "NoSchedule"}]);
-    let barred =
-        |toleration: Value| Slice::of(ResourceSlice::of(&object)).devices[0].barring_taint(&[toleration]).is_some();
+    let taint = Slice::of(ResourceSlice::of(&object)).devices[0].taints[0].clone();
+    let barred = |toleration: Value| {
+        claim::RequestedDevices::of(String::new(), ExactDeviceRequest::of(&json!({"tolerations": [toleration]})))
+            .is_barred_by(&taint)
+    };
     assert!(!barred(json!({"operator": "Exists"})) && !barred(json!({"key": "hot", "value": "yes"})));
     assert!(barred(json!({"key": "hot"})) && barred(json!({"operator": "Exists", "effect": "NoExecute"})));
 }

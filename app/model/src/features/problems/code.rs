@@ -197,6 +197,10 @@ codes! {
         "Make the claim again with a corrected selector.", "更正选择器后重建声明。";
     TooFewDevices: "too-few-devices", Warning, "Too few free devices", "空闲设备不足",
         "Free some devices, or ask for fewer.", "释放部分设备，或减少请求数量。";
+    DevicesOutOfReach: "devices-out-of-reach", Warning, "Free devices are out of reach", "空闲设备不可达",
+        "Let the pod run where the devices are, or free some where it can run.", "让容器组运行在设备所在的节点上，或在它可以运行的节点上释放设备。";
+    DevicesPassedOver: "devices-passed-over", Warning, "Scheduler passes devices over", "调度器跳过了设备",
+        "Mend the pool, the rule or the claim that is named, or keep the pod off that node.", "修正所述的设备池、规则或声明，或让容器组避开该节点。";
     TooManyDevices: "too-many-devices", Failing, "Too many devices", "请求的设备过多",
         "Split the claim.", "拆分该声明。";
     SchedulerBypassed: "scheduler-bypassed", Failing, "Pod bypasses the scheduler", "容器组绕过了调度器",

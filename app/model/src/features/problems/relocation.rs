@@ -14,6 +14,7 @@ use crate::cache::analysis::{Analysis, Scope};
 use crate::cache::interner::Interner;
 use crate::cache::row::{CachedRow, Facts};
 use crate::cache::snapshot::{Rows, Snapshot};
+use crate::kube::placement::NodeFacts;
 use crate::kube::resources::{NODES, PODS};
 use crate::kube::views::{Object, Pod};
 use crate::list::row::Summary;
@@ -62,7 +63,9 @@ impl Analysis for Relocation {
                     row.node = Some(node.as_str().into());
                     Arc::get_mut(&mut occupancy)?.add(&Arc::new(row.clone()));
                     // The filters do not know whether that node has the devices that it claims.
-                    row.facts::<PodFacts>()?.consumer.is_none().then_some(Room::On(node))?
+                    let (pod, facts) = (row.facts::<PodFacts>()?, nodes.named(&node)?.facts::<NodeFacts>()?);
+                    let asks_a_class = pod.spec.extended_requests().any(|(name, _)| facts.allocatable(name) == 0);
+                    (pod.consumer.is_none() && !asks_a_class).then_some(Room::On(node))?
                 }
                 Err(why) => Room::Nowhere(why),
             };

@@ -12,7 +12,7 @@ use super::diagnosis::Diagnosis;
 use super::folding::{fold, merge};
 use super::rules::{self, Memo};
 use crate::base::resource::ApiResource;
-use crate::cache::analysis::{Analysis, Scope};
+use crate::cache::analysis::{Analysis, ClusterState, Scope};
 use crate::cache::snapshot::Snapshot;
 use crate::cache::verdicts::{Verdict, Verdicts};
 use crate::kube::dra::SLICES;
@@ -72,6 +72,10 @@ impl Analysis for Diagnose {
 
     fn scope(&self) -> &Scope {
         &self.0
+    }
+
+    fn memo(cluster: &impl ClusterState) -> Self::Memo {
+        (Memo::new(cluster), Ages::default())
     }
 
     fn is_subject(&self, served: &ApiResource) -> bool {

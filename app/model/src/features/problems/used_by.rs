@@ -6,14 +6,13 @@ use super::context::{Context, Row};
 use super::facts::{PodFacts, PodSpecFacts, RouteFacts, WorkloadFacts};
 use crate::base::natural::Natural;
 use crate::base::text::{Label, Text};
-use crate::cache::analysis::{Analysis, Outcome, Scope};
+use crate::cache::analysis::{Analysis, Gap, Outcome, Scope};
 use crate::cache::snapshot::Snapshot;
 use crate::detail::Section;
 use crate::kube::references::ReferenceField;
 use crate::kube::resources::{
     CONFIG_MAPS, GATEWAYS, INGRESSES, PODS, SECRETS, SERVICE_ACCOUNTS, VOLUME_CLAIMS, WORKLOADS,
 };
-use crate::list::Freshness;
 use crate::list::row::Cell;
 use crate::text;
 
@@ -91,14 +90,8 @@ impl Analysis for UsedBy {
 
 pub fn section(outcome: &Outcome<Vec<Vec<Cell>>>) -> Section {
     let more = outcome.report.len().saturating_sub(SHOWN_ROWS);
-    let note = match outcome.gaps.first().map(|gap| &gap.freshness) {
-        Some(Freshness::Failed(error)) => {
-            Some(text!("This may be incomplete.", "此列表可能不完整。").then(error.message.clone()))
-        }
-        Some(Freshness::Stale { error, .. }) => {
-            Some(text!("This may be out of date.", "此列表可能已过时。").then(error.message.clone()))
-        }
-        Some(_) => Some(text!("Still reading the cluster…", "仍在读取集群…")),
+    let note = match Gap::note(&outcome.gaps) {
+        Some(note) => Some(note),
         None if more > 0 => Some(text!("And {more} more.", "另有 {more} 项。")),
         None => outcome.report.is_empty().then(|| {
             text!(

@@ -101,6 +101,8 @@ views! {
         pool: &'a str,
         device: &'a str,
         admin_access = "adminAccess": bool,
+        share_id = "shareID": &'a str,
+        consumed_capacity = "consumedCapacity": StringMap<'a>,
     }
 
     DeviceClass: Object as [resource::v1::DeviceClass] {

@@ -1,6 +1,6 @@
 //! The devices that drivers publish, in each version of the API.
 
-use super::{List, Map, Object, Taint};
+use super::{DeviceSelector, List, Map, NodeSelector, Object, Taint};
 
 views! {
     ResourceSlice: Object as [resource::v1::ResourceSlice] {
@@ -10,6 +10,7 @@ views! {
     /// The nodes that can reach a slice, or one of its devices.
     NodeSelection as [resource::v1::ResourceSliceSpec] {
         node_name = "nodeName": &'a str,
+        node_selector = "nodeSelector": NodeSelector<'a>,
         all_nodes = "allNodes": bool,
     }
 
@@ -29,6 +30,16 @@ views! {
 
     CounterSet as [resource::v1::CounterSet] {
         name: &'a str,
+        counters: Map<'a, Counter<'a>>,
+    }
+
+    Counter as [resource::v1::Counter] {
+        value: &'a str,
+    }
+
+    DeviceCounterConsumption as [resource::v1::DeviceCounterConsumption] {
+        counter_set = "counterSet": &'a str,
+        counters: Map<'a, Counter<'a>>,
     }
 
     /// Up to v1beta1 all but its name is under `basic`.
@@ -42,6 +53,7 @@ views! {
         capacity: Map<'a, DeviceCapacity<'a>>,
         taints: List<'a, Taint<'a>>,
         allow_multiple_allocations = "allowMultipleAllocations": bool,
+        consumes_counters = "consumesCounters": List<'a, DeviceCounterConsumption<'a>>,
     }
 
     DeviceAttribute as [resource::v1::DeviceAttribute] {
@@ -53,6 +65,36 @@ views! {
 
     DeviceCapacity as [resource::v1::DeviceCapacity] {
         value: &'a str,
+        request_policy = "requestPolicy": CapacityRequestPolicy<'a>,
+    }
+
+    CapacityRequestPolicy as [resource::v1::CapacityRequestPolicy] {
+        default_ = "default": &'a str,
+        valid_values = "validValues": List<'a, &'a str>,
+        valid_range = "validRange": CapacityRequestPolicyRange<'a>,
+    }
+
+    CapacityRequestPolicyRange as [resource::v1::CapacityRequestPolicyRange] {
+        min: &'a str,
+        max: &'a str,
+        step: &'a str,
+    }
+
+    DeviceTaintRule: Object as [resource::v1alpha3::DeviceTaintRule] {
+        spec: DeviceTaintRuleSpec<'a>,
+    }
+
+    DeviceTaintRuleSpec as [resource::v1alpha3::DeviceTaintRuleSpec] {
+        device_selector = "deviceSelector": DeviceTaintSelector<'a>,
+        taint: Taint<'a>,
+    }
+
+    DeviceTaintSelector as [resource::v1alpha3::DeviceTaintSelector] {
+        driver: &'a str,
+        pool: &'a str,
+        device: &'a str,
+        device_class_name = "deviceClassName": &'a str,
+        selectors: List<'a, DeviceSelector<'a>>,
     }
 }
 

@@ -1,73 +1,127 @@
 //! One node's card in the inventory: its pools, and a tile for each device.
 
 use kubridge_model::base::resource::ObjectRef;
-use kubridge_model::features::devices::report::{DeviceState, DeviceTile, Holder, NodeDevices, Pool};
+use kubridge_model::features::devices::report::{
+    ClassTotal, DeviceState, DeviceTile, Holder, Meter, NodeDevices, Partitioned, Pool,
+};
 use kubridge_model::kube::dra::{CLAIMS, SLICES};
+use kubridge_model::kube::views::NonEmpty;
 use leptos::prelude::*;
 
 use crate::runtime::language::Localize;
 use crate::runtime::router;
 use crate::widgets::{Icon, icon};
 
-fn href(cluster: &str, resource: &str, namespace: Option<&str>, name: &str) -> String {
+pub fn href(cluster: &str, resource: &str, namespace: Option<&str>, name: &str) -> String {
     let (cluster, resource, namespace) = (cluster.to_owned(), resource.to_owned(), namespace.map(str::to_owned));
     router::detail_href(&ObjectRef { cluster, resource, namespace, name: name.to_owned() })
 }
 
-pub fn host(cluster: &str, NodeDevices { node, pools }: &NodeDevices) -> AnyView {
+pub fn host(cluster: &str, NodeDevices { node, closed, total, pools, resources }: &NodeDevices) -> AnyView {
     let name = node.clone().unwrap_or_else(|| t!("Reached from several nodes", "多个节点可用"));
     let link = node.as_ref().map(|node| href(cluster, "nodes", None, node));
-    let states = || pools.iter().flat_map(|pool| &pool.devices).map(|device| device.state);
-    let (total, free) = (states().count(), states().filter(|state| *state == DeviceState::Free).count());
-    let count = states()
-        .all(|state| state != DeviceState::Unknown)
-        .then(|| t!("{free} of {total} free", "{free}/{total} 空闲"));
+    let ClassTotal { devices, free, .. } = total;
+    let count = free.map(|free| t!("{free} of {devices} free", "{free}/{devices} 空闲"));
+    let closed = closed.as_ref().map(|why| view! { <span class="badge warning">{why.localize()}</span> });
     let pools: Vec<_> = pools.iter().map(|one| pool(cluster, one)).collect();
+    let resources = (!resources.is_empty()).then(|| {
+        let tiles = resources.iter().map(|one| tile(cluster, one, None)).collect();
+        row(t!("Device plugins", "设备插件"), t!("Extended resources", "扩展资源"), None, tiles)
+    });
     view! {
         <section class="card device-host" aria-label=name.clone()>
-            <header><h3>{icon(Icon::CLUSTER)}<a href=link>{name.clone()}</a></h3><span class="muted">{count}</span></header>
+            <header><h3>{icon(Icon::CLUSTER)}<a href=link>{name.clone()}</a>{closed}</h3><span class="muted">{count}</span></header>
             {pools}
+            {resources}
         </section>
     }
     .into_any()
 }
 
-fn pool(cluster: &str, Pool { driver, name, whole, devices }: &Pool) -> AnyView {
-    let why = t!("Not all of this pool's slices are published.", "此设备池的切片尚未全部发布。");
-    let partial = (!whole).then(|| view! { <span class="badge warning" title=why>{t!("Incomplete", "不完整")}</span> });
-    let label = t!("Pool {name}", "设备池 {name}");
+fn row(title: String, label: String, fault: Option<String>, tiles: Vec<AnyView>) -> AnyView {
+    let fault =
+        fault.map(|fault| view! { <span class="device-fault">{icon(Icon::WARNING)}<span>{fault}</span></span> });
     view! {
         <div class="device-pool">
-            <div><strong>{driver.clone()}</strong><span class="hint">{label.clone()}</span>{partial}</div>
-            <ul class="device-tiles" aria-label=label.clone()>{devices.iter().map(|one| tile(cluster, one)).collect_view()}</ul>
+            <div><strong>{title}</strong><span class="hint">{label.clone()}</span>{fault}</div>
+            <ul class="device-tiles" aria-label=label.clone()>{tiles}</ul>
         </div>
     }
     .into_any()
 }
 
-fn tile(cluster: &str, DeviceTile { name, slice, traits, about, state, holders }: &DeviceTile) -> AnyView {
+fn pool(cluster: &str, Pool { driver, name, fault, devices, partitioned }: &Pool) -> AnyView {
+    let tiles = partitioned
+        .iter()
+        .map(|one| with_partitions(cluster, one))
+        .chain(devices.iter().map(|one| tile(cluster, one, None)));
+    row(driver.clone(), t!("Pool {name}", "设备池 {name}"), fault.as_ref().map(Localize::localize), tiles.collect())
+}
+
+/// Without a device that stands for the whole, the partitions are framed by their counter set.
+fn with_partitions(cluster: &str, Partitioned { set, whole, partitions }: &Partitioned) -> AnyView {
+    let tiles: Vec<_> = partitions.iter().map(|one| tile(cluster, one, None)).collect();
+    let inside = (!tiles.is_empty())
+        .then(|| view! { <ul class="device-tiles" aria-label=t!("Partitions", "分区")>{tiles}</ul> }.into_any());
+    match whole {
+        Some(whole) => tile(cluster, whole, inside),
+        None => view! {
+            <li aria-label=set.clone()><div><strong>{set.clone()}</strong></div><span class="hint">{t!("Counter set", "计数器集")}</span>{inside}</li>
+        }
+        .into_any(),
+    }
+}
+
+fn tile(cluster: &str, device: &DeviceTile, inside: Option<AnyView>) -> AnyView {
+    let DeviceTile { name, slice, traits, about, state, note, meters, holders, more_holders } = device;
     let (shade, shape) = match state {
         DeviceState::Free => ("free", Icon::CHECK),
-        DeviceState::Allocated | DeviceState::Shared => ("held", Icon::CUBE),
+        DeviceState::Allocated | DeviceState::Shared | DeviceState::PartlyFree => ("held", Icon::CUBE),
         DeviceState::Tainted => ("tainted", Icon::WARNING),
-        DeviceState::Unknown => ("unknown", Icon::DASH),
+        DeviceState::Unavailable | DeviceState::Unknown => ("unknown", Icon::DASH),
     };
-    let mut links = Vec::new();
-    for Holder { namespace, claim, pods } in holders {
-        let link = |resource, name: &str, words| (href(cluster, resource, Some(namespace), name), words);
-        links.extend(pods.iter().map(|pod| link("pods", pod, format!("{namespace}/{pod}"))));
-        links.push(link(CLAIMS, claim, t!("Claim {claim}", "声明 {claim}")));
-    }
-    let links = links.into_iter().map(|(href, words)| view! { <a href=href title=words.clone()>{words.clone()}</a> });
+    let more = (*more_holders > 0).then(|| t!("And {more_holders} more", "另有 {more_holders} 个"));
+    let hint = |words: String| view! { <span class="hint">{words}</span> };
     view! {
         <li data-state=shade aria-label=name.clone()>
             <div>
-                <a href=href(cluster, SLICES, None, slice) title=traits.join("\n")>{name.clone()}</a>
+                <a href=slice.non_empty().map(|slice| href(cluster, SLICES, None, slice)) title=traits.join("\n")>{name.clone()}</a>
                 <span class="status">{icon(shape)}{state.label().localize()}</span>
             </div>
-            <span class="hint">{about.clone()}</span>
-            {links.collect_view()}
+            {hint(about.clone())}
+            {note.as_ref().map(|note| hint(note.localize()))}
+            {meters.iter().map(meter).collect_view()}
+            {holders.iter().map(|one| holder(cluster, one)).collect_view()}
+            {more.map(hint)}
+            {inside}
         </li>
     }
     .into_any()
+}
+
+fn meter(Meter { name, used, total, percent }: &Meter) -> AnyView {
+    let (name, words) = (
+        name.non_empty().map_or_else(|| t!("In use", "已占用"), str::to_owned),
+        t!("{used} of {total}", "{used}/{total}"),
+    );
+    view! {
+        <div class="device-meter" role="meter" aria-label=name.clone() aria-valuenow=*percent aria-valuetext=words.clone()>
+            <span>{name.clone()}</span>
+            <span>{words.clone()}</span>
+            <span><i style=format!("width:{percent}%")></i></span>
+        </div>
+    }
+    .into_any()
+}
+
+/// A share names its claim only while that has no pod.
+fn holder(cluster: &str, Holder { namespace, claim, pods, share }: &Holder) -> AnyView {
+    let link = |resource, name: &str, words: String| {
+        view! { <a href=href(cluster, resource, Some(namespace), name) title=words.clone()>{words.clone()}</a> }
+    };
+    let mut links: Vec<_> = pods.iter().map(|pod| link("pods", pod, format!("{namespace}/{pod}"))).collect();
+    links.extend(
+        (share.is_empty() || pods.is_empty()).then(|| link(CLAIMS, claim, t!("Claim {claim}", "声明 {claim}"))),
+    );
+    view! { <div class="device-holder"><span>{links}</span><span>{share.clone()}</span></div> }.into_any()
 }

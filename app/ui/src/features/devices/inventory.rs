@@ -9,6 +9,7 @@ use kubridge_model::list::Freshness;
 use leptos::prelude::*;
 
 use super::host::host;
+use super::namespaces::namespaces;
 use crate::runtime::language::Localize;
 use crate::runtime::live::Feed;
 use crate::runtime::{console, live, router, scope};
@@ -80,8 +81,8 @@ fn totals_and_hosts(cluster: StoredValue<String>, inventory: Memo<Arc<Inventory>
             0 => (
                 t!("No devices", "没有设备"),
                 t!(
-                    "No driver publishes any. They appear here once a DRA driver runs on the nodes.",
-                    "没有驱动发布设备。节点上运行 DRA 驱动后，设备就会显示在这里。"
+                    "No driver publishes any. They appear here once a DRA driver or a device plugin runs on the nodes.",
+                    "没有驱动发布设备。节点上运行 DRA 驱动或设备插件后，设备就会显示在这里。"
                 ),
             ),
             _ => (
@@ -101,9 +102,10 @@ fn totals_and_hosts(cluster: StoredValue<String>, inventory: Memo<Arc<Inventory>
     // A node's card is drawn again only when it changes, so the focus and a text selection elsewhere stay.
     view! {
         {notices}
-        <nav class="device-totals" aria-label=t!("Device classes", "设备类")>
+        <nav class="device-totals" aria-label=t!("Device classes and extended resources", "设备类与扩展资源")>
             <For each=totals key=ClassTotal::clone children=total />
         </nav>
+        {namespaces(cluster, inventory)}
         <For each=move || inventory.read().hosts.clone() key=Clone::clone children=move |one| host(&cluster.read_value(), &one) />
         {nothing}
         {pager}
@@ -111,14 +113,15 @@ fn totals_and_hosts(cluster: StoredValue<String>, inventory: Memo<Arc<Inventory>
     .into_any()
 }
 
-fn total(ClassTotal { class, devices, free, trouble }: ClassTotal) -> AnyView {
+fn total(ClassTotal { class, devices, held, free, trouble }: ClassTotal) -> AnyView {
     let name = if class.is_empty() { t!("All devices", "全部设备") } else { class.clone() };
     let (number, words) = match (&trouble, free) {
         (Some(_), _) => ("—".to_owned(), t!("Cannot be counted", "无法统计")),
         (_, Some(free)) => (devices.to_string(), t!("{free} free", "{free} 个空闲")),
         (_, None) => (devices.to_string(), t!("Use not known", "占用情况未知")),
     };
-    let parts = free.into_iter().flat_map(|free| [("Converging", devices - free), ("Healthy", free)]);
+    let parts =
+        free.into_iter().flat_map(|free| [("Converging", held), ("Neutral", devices - held - free), ("Healthy", free)]);
     let parts = parts.filter(|(_, count)| *count > 0);
     let bar: Vec<_> =
         parts.map(|(shade, count)| view! { <i data-health=shade style=format!("flex-grow:{count}")></i> }).collect();

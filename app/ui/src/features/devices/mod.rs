@@ -1,9 +1,12 @@
 //! Dynamic resource allocation: the inventory, why a claim has no devices, and what a draft would match.
 
+mod claims;
 mod host;
 mod inventory;
+mod namespaces;
 mod preview;
 mod reasons;
 
+pub use self::claims::claims_panel;
 pub use self::inventory::page;
 pub use self::preview::{class_preview, request_preview};

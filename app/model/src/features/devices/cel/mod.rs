@@ -1,8 +1,10 @@
 //! Evaluating device selectors as the scheduler does. Where the library may differ from it, the answer is "unknown".
 
+mod patterns;
 mod rewrite;
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use cel::parser::{Expression, Parser};
 use cel::{Context, ExecutionError, ResolveResult, Value};
@@ -28,9 +30,9 @@ pub enum SelectorMatch {
     Yes,
     No,
     /// It reads this attribute or capacity, which the device lacks. For the scheduler that is an error.
-    Lacks(String),
+    Lacks(Arc<String>),
     /// Why the console cannot tell.
-    Unknown(Box<Text>),
+    Unknown(Arc<Text>),
 }
 
 /// The outcome for each device of each slice, or why the expression cannot be evaluated at all. Blocks.
@@ -63,6 +65,7 @@ fn run(source: &str, slices: &[&Slice], budget: &Budget) -> Result<Vec<Vec<Selec
         let within = guarded.spend(1 + weight.min(MAX_WEIGHT) / WEIGHT_PER_STEP) && weight <= MAX_WEIGHT;
         if within { Ok(value) } else { Err(ExecutionError::function_error(rewrite::GUARD, "")) }
     });
+    patterns::add_functions(&mut context, budget);
     let evaluate = |slice: &Slice, device: &Device| {
         let outcome = outcome(&expression, &context, slice, device);
         if budget.spend(STEPS_PER_DEVICE) { Ok(outcome) } else { Err(too_costly()) }
@@ -72,8 +75,8 @@ fn run(source: &str, slices: &[&Slice], budget: &Budget) -> Result<Vec<Vec<Selec
 
 pub fn too_costly() -> Text {
     text!(
-        "Alone or with the other selectors, it takes too much time or memory.",
-        "它本身或与其他选择器合计需要的时间或内存过多。"
+        "Alone or with the other selectors, it takes too much work or memory.",
+        "它本身或与其他选择器合计需要的计算量或内存过多。"
     )
 }
 
@@ -83,10 +86,10 @@ fn outcome(expression: &Expression, context: &Context, slice: &Slice, device: &D
         scope.add_variable_from_value("device", device);
         scope.resolve(expression)
     });
-    SelectorMatch::Unknown(Box::new(match result {
+    SelectorMatch::Unknown(Arc::new(match result {
         Ok(Value::Bool(matches)) => return if matches { SelectorMatch::Yes } else { SelectorMatch::No },
         // A name with a dot is a domain, reached by a way that was not rewritten. The scheduler has a map for it.
-        Err(ExecutionError::NoSuchKey(key)) if !key.contains('.') => return SelectorMatch::Lacks(key.to_string()),
+        Err(ExecutionError::NoSuchKey(key)) if !key.contains('.') => return SelectorMatch::Lacks(key),
         Err(ExecutionError::FunctionError { function, .. }) if function == rewrite::GUARD => too_costly(),
         Ok(_) => text!("Its value is neither true nor false.", "它的值既不是 true 也不是 false。"),
         Err(error) => Text::verbatim(&format!("{:.200}", error.to_string())),
@@ -109,9 +112,9 @@ fn variable(context: &Context, slice: &Slice, device: &Device) -> ResolveResult 
         let (domain, name) = slice.qualify(name);
         attributes.entry(domain).or_default().insert(name, value);
     }
-    for (name, amount) in &device.capacity {
-        let (domain, name) = slice.qualify(name);
-        capacity.entry(domain).or_default().insert(name, parse("quantity", amount)?);
+    for one in &device.capacity {
+        let (domain, name) = slice.qualify(&one.name);
+        capacity.entry(domain).or_default().insert(name, parse("quantity", &one.text)?);
     }
     let fields: [(&str, Value); 4] = [
         ("driver", slice.driver.as_str().into()),

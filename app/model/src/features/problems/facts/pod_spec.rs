@@ -6,7 +6,7 @@ use super::address::Address;
 use crate::cache::interner::Labels;
 use crate::kube::pod::{Container, ContainerRole, containers};
 use crate::kube::references::{self, Reference};
-use crate::kube::requests::{Bound, demand};
+use crate::kube::requests::{Bound, demand, is_extended};
 use crate::kube::selector::Selector;
 use crate::kube::views::{LabelSelector, NonEmpty, PodAffinity, PodSpec};
 
@@ -95,6 +95,14 @@ impl PodSpecFacts {
     pub fn container_path(&self, name: &str) -> Option<String> {
         let container = self.containers.iter().find(|container| *container.name == *name)?;
         Some(format!("{}[{}]", container.list, container.index))
+    }
+
+    /// In thousandths.
+    pub fn extended_requests(&self) -> impl Iterator<Item = (&str, i128)> {
+        self.requests
+            .iter()
+            .map(|(name, amount)| (&**name, *amount))
+            .filter(|(name, amount)| *amount > 0 && is_extended(name))
     }
 
     pub fn reference(&self, resource: &str, name: &str) -> Option<&Reference> {

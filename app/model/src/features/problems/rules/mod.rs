@@ -29,6 +29,7 @@ mod workloads;
 
 use super::context::Context;
 use super::diagnosis::Diagnosis;
+use crate::cache::analysis::ClusterState;
 
 type Rule = fn(&Context) -> Vec<Diagnosis>;
 
@@ -50,11 +51,16 @@ const EVERYWHERE: &[Rule] = &[terminating::check, conditions::check];
 #[derive(Default)]
 pub struct Memo {
     occupancy: scheduling::OccupancyMemo,
-    selectors: devices::SelectorMemo,
+    devices: devices::DeviceMemo,
 }
 
 impl Memo {
+    pub(super) fn new(cluster: &impl ClusterState) -> Self {
+        Self { devices: devices::DeviceMemo { selectors: cluster.shared(), ..Default::default() }, ..Self::default() }
+    }
+
     pub(super) fn begin(&mut self) {
+        self.devices.snapshot.take();
         self.occupancy = Default::default();
     }
 }
@@ -64,7 +70,10 @@ pub(super) fn run(context: &Context, memo: &Memo) -> Vec<Diagnosis> {
     if context.namespace.is_empty() {
         return apply(IN_THE_CLUSTER);
     }
-    let found =
-        [pods::check(context, &memo.occupancy), devices::check(context, &memo.selectors), apply(IN_A_NAMESPACE)];
+    let found = [
+        pods::check(context, &memo.occupancy),
+        devices::check(context, &memo.devices, &memo.occupancy),
+        apply(IN_A_NAMESPACE),
+    ];
     revisions::advise(context, found.into_iter().flatten().collect())
 }

@@ -7,11 +7,14 @@ use std::sync::Arc;
 use super::occupancy::Occupancy;
 use super::topology::{Topology, TopologyMisfit};
 use crate::cache::snapshot::Rows;
+use crate::features::devices::facts::DeviceFacts;
 use crate::features::problems::context::Row;
 use crate::features::problems::facts::{ClaimFacts, VolumeFacts};
 use crate::features::problems::rules::troubled_pod::TroubledPod;
 use crate::features::problems::rules::{storage, volumes};
+use crate::kube::dra::CLASSES;
 use crate::kube::placement::{Exclusion, NodeFacts, Placement};
+use crate::kube::requests::is_extended;
 use crate::kube::resources::VOLUMES;
 
 /// The first filter that a node fails. Nodes that fail alike have equal misfits, and one that came further is greater.
@@ -41,8 +44,14 @@ pub struct RuledOut<'a> {
     /// For a resource, how much of it is free. If not every pod may be read, that is an upper bound.
     pub free: i128,
     pub is_exact: bool,
-    /// For a port, the pod that has it.
-    pub holder: Option<Row>,
+    /// The pods that have the port, or the extended resource.
+    pub holders: Vec<Row>,
+}
+
+impl<'a> RuledOut<'a> {
+    pub fn new(node: &'a NodeFacts) -> Self {
+        Self { node, free: 0, is_exact: true, holders: Vec::new() }
+    }
 }
 
 pub struct Filters<'a> {
@@ -80,25 +89,26 @@ impl<'a> Filters<'a> {
     /// Or else a node that passes them all. The nodes named in `closed` are passed over.
     pub fn misfits(&self, closed: &[String]) -> Result<BTreeMap<Misfit, Vec<RuledOut<'a>>>, &'a NodeFacts> {
         let mut groups = BTreeMap::<_, Vec<_>>::new();
-        // A DaemonSet's pod is made for one node.
-        let own = self
-            .pod
-            .facts
-            .intended_node
-            .as_deref()
-            .filter(|_| self.pod.row.owner.is_some())
-            .and_then(|name| self.nodes.named(name));
-        let considered = own.map_or(&self.nodes[..], std::slice::from_ref);
-        for node in
-            considered.iter().filter_map(|row| row.facts::<NodeFacts>()).filter(|node| !closed.contains(&node.name))
-        {
-            let mut ruled_out = RuledOut { node, free: 0, is_exact: true, holder: None };
+        for node in self.considered().filter(|node| !closed.contains(&node.name)) {
+            let mut ruled_out = RuledOut::new(node);
             groups.entry(self.misfit(&mut ruled_out).ok_or(node)?).or_default().push(ruled_out);
         }
         Ok(groups)
     }
 
-    fn misfit(&self, ruled_out: &mut RuledOut) -> Option<Misfit> {
+    /// Those that pass them all.
+    pub fn passed(&self) -> Vec<&'a NodeFacts> {
+        self.considered().filter(|node| self.misfit(&mut RuledOut::new(node)).is_none()).collect()
+    }
+
+    /// A DaemonSet's pod is made for one node.
+    fn considered(&self) -> impl Iterator<Item = &'a NodeFacts> + use<'a> {
+        let own = self.pod.facts.intended_node.as_deref().filter(|_| self.pod.row.owner.is_some());
+        let considered = own.and_then(|name| self.nodes.named(name)).map_or(&self.nodes[..], std::slice::from_ref);
+        considered.iter().filter_map(|row| row.facts())
+    }
+
+    pub fn misfit(&self, ruled_out: &mut RuledOut) -> Option<Misfit> {
         let node = ruled_out.node;
         let exclusion = self.placement.exclusion(node).filter(Exclusion::is_certain);
         if let Some(misfit) = exclusion.map(Misfit::Excluded).or_else(|| self.volume(node)) {
@@ -113,18 +123,27 @@ impl<'a> Filters<'a> {
         if let Some((port, holder)) =
             spec.ports.iter().find_map(|port| Some((port, occupancy.holder_of(&node.name, port)?)))
         {
-            ruled_out.holder = Some(holder.clone());
+            ruled_out.holders.push(holder.clone());
             return Some(Misfit::HostPort { port: port.host_port, protocol: port.protocol.to_string() });
         }
         for (name, request) in spec.requests.iter().map(|(name, amount)| (&**name, *amount)).chain([("pods", 1000)]) {
-            let allocatable = node.allocatable.iter().find(|(own, _)| own == name).map_or(0, |(_, amount)| *amount);
+            let allocatable = node.allocatable(name);
             let free = allocatable.saturating_sub(occupancy.requested(&node.name, name)).max(0);
-            if request > free {
+            if request > free && !(allocatable == 0 && self.is_of_a_class(name)) {
+                ruled_out.holders.extend(occupancy.holders_of(&node.name, name).cloned());
                 (ruled_out.free, ruled_out.is_exact) = (free, occupancy.is_complete);
                 return Some(Misfit::Resource { name: name.to_owned(), request });
             }
         }
         topology.misfit(node).map(Misfit::Topology)
+    }
+
+    /// Whether a DeviceClass stands for an extended resource, which a node without it may then meet from its slices.
+    fn is_of_a_class(&self, resource: &str) -> bool {
+        let classes = || self.pod.context.snapshot.peek(CLASSES, None).unwrap_or_default();
+        let names_it = |(_, class): (_, &DeviceFacts)| matches!(class, DeviceFacts::Class { extended, .. } if extended == resource);
+        resource.starts_with("deviceclass.resource.kubernetes.io/")
+            || (is_extended(resource) && classes().with().any(names_it))
     }
 
     fn volume(&self, node: &NodeFacts) -> Option<Misfit> {

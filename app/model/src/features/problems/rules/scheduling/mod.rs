@@ -7,10 +7,10 @@ mod topology;
 mod wording;
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use self::filters::Filters;
+use self::filters::{Filters, RuledOut};
 pub use self::occupancy::{Occupancy, OccupancyMemo};
 use self::wording::Explanation;
 use super::troubled_pod::TroubledPod;
@@ -23,6 +23,7 @@ use crate::features::problems::diagnosis::{Diagnosis, Role};
 use crate::features::problems::facts::{ClaimFacts, KeptJson, PodFacts, Scheduling};
 use crate::features::problems::{Code, Severity};
 use crate::kube::conditions::second_of;
+use crate::kube::placement::NodeFacts;
 use crate::kube::resources::NODES;
 use crate::text;
 
@@ -155,6 +156,32 @@ impl<'a> Scheduler<'a> {
                 Diagnosis { sentence: waits(), ..found }.severity(Severity::Warning).caused_by(Role::Symptom, &awaited)
             }
         })
+    }
+}
+
+/// The nodes that a pod without one could have, its claims' devices aside.
+pub struct Screening<'a> {
+    pod: &'a TroubledPod<'a>,
+    nodes: &'a Rows,
+    filters: Filters<'a>,
+    pub passed: Vec<&'a NodeFacts>,
+}
+
+impl<'a> Screening<'a> {
+    pub fn of(pod: &'a TroubledPod<'a>, nodes: &'a Rows, memo: &'a OccupancyMemo) -> Self {
+        let filters = Filters::new(pod, nodes, move || memo.get(pod.context, true));
+        Self { pod, nodes, passed: filters.passed(), filters }
+    }
+
+    /// About some nodes that did not pass.
+    pub fn why_not(&self, names: &[String]) -> Text {
+        let mut groups = BTreeMap::<_, Vec<_>>::new();
+        for mut node in names.iter().filter_map(|name| self.nodes.named(name)?.facts()).map(RuledOut::new) {
+            if let Some(misfit) = self.filters.misfit(&mut node) {
+                groups.entry(misfit).or_default().push(node);
+            }
+        }
+        wording::explain(self.pod, &groups).sentence
     }
 }
 

@@ -29,6 +29,8 @@ struct NodeLoad {
     /// In thousandths.
     requested: HashMap<Box<str>, i128>,
     host_ports: Vec<(Port, Row)>,
+    /// The pods that hold each extended resource.
+    extended: Vec<(Box<str>, Row)>,
 }
 
 /// For one round of namespaces: the whole cluster's, as it is and as it will be once the terminating pods are gone.
@@ -65,6 +67,8 @@ impl Occupancy {
                 None => _ = load.requested.insert(name.into(), amount),
             }
         }
+        let extended = pod.spec.extended_requests().map(|(name, _)| (name.into(), row.clone()));
+        load.extended.extend(extended);
         let taken = pod.spec.ports.iter().filter(|port| port.host_port != 0);
         load.host_ports.extend(taken.map(|port| (port.clone(), row.clone())));
         self.repelling.extend((!pod.spec.anti_affinity.is_empty()).then(|| row.clone()));
@@ -73,6 +77,12 @@ impl Occupancy {
 
     pub fn requested(&self, node: &str, resource: &str) -> i128 {
         self.nodes.get(node).and_then(|load| load.requested.get(resource)).copied().unwrap_or_default()
+    }
+
+    /// Nobody, unless it is an extended resource.
+    pub fn holders_of(&self, node: &str, resource: &str) -> impl Iterator<Item = &Row> {
+        let all = self.nodes.get(node).into_iter().flat_map(|load| &load.extended);
+        all.filter(move |(name, _)| **name == *resource).map(|(_, pod)| pod)
     }
 
     pub fn holder_of(&self, node: &str, port: &Port) -> Option<&Row> {

@@ -27,7 +27,7 @@ pub fn is_behind_old_pod(pod: &TroubledPod, groups: &BTreeMap<Misfit, Vec<RuledO
     let lifts = |misfit: &Misfit, ruled_out: &RuledOut| {
         let there = on_node.get(ruled_out.node.name.as_str());
         match misfit {
-            Misfit::HostPort { .. } => ruled_out.holder.as_ref().is_some_and(|holder| uids.contains(&holder.uid)),
+            Misfit::HostPort { .. } => ruled_out.holders.iter().any(|holder| uids.contains(&holder.uid)),
             Misfit::Resource { name, request } => there.is_some_and(|old| {
                 let freed = old.spec.requests.iter().find(|(own, _)| **own == **name).map_or(0, |(_, amount)| *amount);
                 name == "pods" || ruled_out.free + freed >= *request

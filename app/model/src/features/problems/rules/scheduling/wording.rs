@@ -7,6 +7,7 @@ use super::topology::TopologyMisfit;
 use crate::base::nearest::nearest;
 use crate::base::text::{Label, Text, some_of};
 use crate::features::problems::Step;
+use crate::features::problems::context::suggest;
 use crate::features::problems::rules::troubled_pod::TroubledPod;
 use crate::kube::placement::{CORDON, Exclusion};
 use crate::kube::pod::containers;
@@ -79,9 +80,7 @@ fn sentence(pod: &TroubledPod, misfit: &Misfit, group: &[RuledOut]) -> Text {
             .then(labels(exclusion, group))
         }
         Misfit::HostPort { port, protocol } => {
-            let holders =
-                group.iter().filter_map(|one| one.holder.as_ref()).map(|pod| format!("{}/{}", pod.namespace, pod.name));
-            let holders = some_of(&holders.collect::<Vec<_>>());
+            let holders = holders(group);
             text!(
                 "Host port {port}/{protocol} is taken on {nodes}, by {holders}.",
                 "主机端口 {port}/{protocol} 在 {nodes} 上已被 {holders} 占用。"
@@ -97,17 +96,36 @@ fn sentence(pod: &TroubledPod, misfit: &Misfit, group: &[RuledOut]) -> Text {
                 "It requests {request} of {name}, which excludes {nodes}.",
                 "它请求 {request} 的 {name}，因此排除了 {nodes}。"
             );
+            if group.iter().all(|one| one.node.allocatable(name) == 0) {
+                return asks.then(not_offered(name, group));
+            }
+            let holders = holders(group);
             asks.then(match best.is_exact {
-                _ if !group.iter().any(|one| one.node.allocatable.iter().any(|(own, all)| own == name && *all > 0)) => {
-                    text!("No node there offers that resource.", "这些节点都不提供该资源。")
-                }
                 _ if best.free == 0 => text!("None is free there.", "这些节点上没有空闲量。"),
                 true => text!("The most that is free is {free}, on {node}.", "空闲最多的是 {node}，有 {free}。"),
                 false => text!("No more than {free} can be free, on {node}.", "空闲量至多为 {node} 上的 {free}。"),
             })
+            .then((!holders.is_empty()).then(|| text!("It is held by {holders}.", "占用者：{holders}。")))
         }
         Misfit::Topology(misfit) => of_topology(misfit, &nodes),
     }
+}
+
+fn holders(group: &[RuledOut]) -> String {
+    let pods = group.iter().flat_map(|one| &one.holders).map(|pod| format!("{}/{}", pod.namespace, pod.name));
+    some_of(&pods.collect::<Vec<_>>())
+}
+
+fn not_offered(resource: &str, group: &[RuledOut]) -> Text {
+    let all = || group.iter().flat_map(|one| &one.node.extended);
+    if all().any(|(name, capacity)| name == resource && *capacity > 0) {
+        return text!(
+            "None of those devices is healthy there. Check that their device plugin runs.",
+            "这些节点上的此类设备都不健康。请确认其设备插件正在运行。"
+        );
+    }
+    let others: BTreeSet<_> = all().map(|(name, _)| name.as_str()).filter(|name| *name != resource).collect();
+    text!("No node there offers that resource.", "这些节点都不提供该资源。").then(suggest(resource, others.into_iter()))
 }
 
 /// One that was probably meant for a taint.

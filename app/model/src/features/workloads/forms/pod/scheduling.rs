@@ -1,13 +1,13 @@
 //! Where a pod may run.
 
 use crate::base::text::Text;
+use crate::form::checks::names_a_taint;
 use crate::form::schema::{
     Field, Width, cards, choice, entry, group, item, map, optional, reference, rows, section, text,
 };
 use crate::form::suggest::{Suggest, SuggestionQuery, Suggestions};
 use crate::form::{Context, Format, selector};
 use crate::kube::views::{SelectorRequirement, Toleration};
-use crate::text;
 
 const NODE_LABEL_KEYS: Suggest = Suggest::With(|_| Suggestions::Ask(SuggestionQuery::NodeLabels { key: None }));
 const NODE_LABEL_VALUES: Suggest =
@@ -54,13 +54,6 @@ pub const TOLERATIONS: Field = rows(
     "Taints that do not keep the pod off a node. With no effect set, any effect is tolerated.",
     "容器组可以容忍的节点污点。不设置效果时容忍所有效果。",
 );
-
-fn names_a_taint(key: &Context) -> Option<Text> {
-    let toleration = Toleration::of(key.row());
-    (toleration.key().is_empty() && toleration.operator() != "Exists").then(|| {
-        text!("Name a key, or choose Exists to tolerate every taint.", "请填写键，或选择 Exists 以容忍所有污点。")
-    })
-}
 
 /// The other operators take numbers, which may be negative.
 fn could_equal_a_taint(value: &Context) -> Option<Text> {

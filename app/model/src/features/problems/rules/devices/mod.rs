@@ -1,33 +1,28 @@
 //! Why a ResourceClaim gets no devices, or why its pods cannot use them.
 
-use std::cell::RefCell;
+mod pending;
+
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use serde_json::Value;
-
+pub use self::pending::DeviceMemo;
+use self::pending::Judge;
+use super::scheduling::OccupancyMemo;
 use crate::base::error::Error;
-use crate::cache::snapshot::Rows;
-use crate::features::devices::budget::Budget;
+use crate::features::devices::claim::AllocatedClaim;
+use crate::features::devices::consumers::{ConsumerPod, ConsumerPods};
 use crate::features::devices::diagnosis::unallocated;
 use crate::features::devices::driver::{self, PodWarning};
 use crate::features::devices::facts::DeviceFacts;
-use crate::features::devices::matching::SelectorCache;
 use crate::features::devices::report::{Cause, Reason};
-use crate::features::devices::snapshot::{ConsumerPod, ConsumerPods, DeviceSnapshot};
 use crate::features::problems::context::{Context, Row};
 use crate::features::problems::diagnosis::Diagnosis;
 use crate::features::problems::facts::{EventFacts, PodFacts};
 use crate::features::problems::{Code, Detail, Severity};
-use crate::kube::dra::{CLAIMS, CLASSES, SLICES};
+use crate::kube::dra::CLAIMS;
 use crate::kube::resources::{EVENTS, PODS};
-use crate::kube::views::ResourceClaim;
 
-/// The selectors' outcomes, which last from one round to the next.
-#[derive(Default)]
-pub struct SelectorMemo(RefCell<Option<SelectorCache>>);
-
-pub fn check(context: &Context, memo: &SelectorMemo) -> Vec<Diagnosis> {
+pub fn check(context: &Context, memo: &DeviceMemo, occupancy: &OccupancyMemo) -> Vec<Diagnosis> {
     let claims = context.snapshot.resource(CLAIMS).map(|_| context.each(CLAIMS)).unwrap_or_default();
     if claims.is_empty() {
         return Vec::new();
@@ -38,29 +33,21 @@ pub fn check(context: &Context, memo: &SelectorMemo) -> Vec<Diagnosis> {
         let uses = pod.consumer.iter().flat_map(|consumer| consumer.uses.iter().map(move |one| (&one.claim, consumer)));
         uses.for_each(|(claim, consumer)| consumers.entry(claim.as_str()).or_default().push((row, pod, consumer)));
     }
-    let (mut found, mut devices, mut cache) = (Vec::new(), None, memo.0.borrow_mut());
+    let (mut found, mut judge) = (Vec::new(), None);
     for (row, facts) in claims.with::<DeviceFacts>().filter(|(row, _)| !row.is_deleting()) {
-        let DeviceFacts::Claim(held, json) = facts else { continue };
         let own = consumers.remove(&*row.name).unwrap_or_default();
-        if held.is_some() && pods.is_ok() && !own.iter().any(|(_, pod, _)| pod.creating) {
-            continue;
-        }
-        let users: ConsumerPods = pods
-            .clone()
-            .map(|_| own.iter().map(|(row, pod, consumer)| ConsumerPod::of(row, pod.creating, consumer)).collect());
-        let object: Value = serde_json::from_str(json).unwrap_or_default();
-        let reasons = if held.is_some() {
-            of_driver(context, ResourceClaim::of(&object), users)
-        } else {
-            let cache =
-                cache.get_or_insert_with(|| SelectorCache::new(Budget::for_devices(0, context.snapshot.stopwatch())));
-            // One budget for all the claims of a namespace.
-            let devices = devices.get_or_insert_with(|| {
-                let devices = snapshot(context, &claims);
-                cache.begin(&devices, context.snapshot.stopwatch());
-                devices
-            });
-            unallocated(ResourceClaim::of(&object), &users, devices, cache)
+        let users: ConsumerPods = pods.clone().map(|_| {
+            own.iter().map(|(row, pod, consumer)| ConsumerPod { row, creating: pod.creating, consumer }).collect()
+        });
+        let reasons = match facts {
+            DeviceFacts::Allocated(claim) if pods.is_err() || own.iter().any(|(_, pod, _)| pod.creating) => {
+                of_driver(context, claim, users)
+            }
+            DeviceFacts::Pending(json) => {
+                let judge = judge.get_or_insert_with(|| Judge::new(context, &claims, memo, occupancy));
+                unallocated(judge.reasons(&row.name, json, own.iter().map(|(row, ..)| *row)), &users)
+            }
+            _ => continue,
         };
         let waiting: Vec<_> =
             own.iter().filter(|(_, pod, _)| !pod.is_ready()).flat_map(|(row, ..)| context.lineage(row)).collect();
@@ -77,15 +64,7 @@ pub fn check(context: &Context, memo: &SelectorMemo) -> Vec<Diagnosis> {
     found
 }
 
-fn snapshot(context: &Context, own_claims: &Rows) -> DeviceSnapshot {
-    let all = |resource| context.snapshot.list(resource, None);
-    match all(CLAIMS) {
-        Ok(claims) => DeviceSnapshot::of_rows(all(SLICES), all(CLASSES), &claims, None),
-        Err(error) => DeviceSnapshot::of_rows(all(SLICES), all(CLASSES), own_claims, Some(error)),
-    }
-}
-
-fn of_driver(context: &Context, claim: ResourceClaim, users: ConsumerPods) -> Vec<Reason> {
+fn of_driver(context: &Context, claim: &AllocatedClaim, users: ConsumerPods) -> Vec<Reason> {
     let warnings = |pod: &str| -> Result<_, Error> {
         let events = context.snapshot.owned_by(EVENTS, context.namespace, pod)?;
         let warnings = events.with::<EventFacts>().filter(|(_, event)| event.warning).map(|(_, event)| PodWarning {
@@ -114,6 +93,8 @@ fn code(cause: Cause) -> Code {
         Cause::NoMatch => Code::NoDeviceMatches,
         Cause::SelectorFails => Code::DeviceSelectorFails,
         Cause::TooFew | Cause::NotTogether => Code::TooFewDevices,
+        Cause::OutOfReach => Code::DevicesOutOfReach,
+        Cause::PassedOver => Code::DevicesPassedOver,
         Cause::TooMany => Code::TooManyDevices,
         Cause::Bypassed => Code::SchedulerBypassed,
         Cause::DriverMissing => Code::DriverMissing,
@@ -127,7 +108,10 @@ fn diagnoses(claim: &Row, reasons: Vec<Reason>, waiting: &[Row]) -> Vec<Diagnosi
     // A shortage troubles nobody until a pod waits.
     let code = |reason: &Reason| {
         Some(code(reason.cause))
-            .filter(|code| *code != Code::TooFewDevices || !waiting.is_empty())
+            .filter(|code| {
+                !matches!(code, Code::TooFewDevices | Code::DevicesOutOfReach | Code::DevicesPassedOver)
+                    || !waiting.is_empty()
+            })
             .unwrap_or(Code::Note)
     };
     let (causes, notes): (Vec<_>, Vec<_>) = reasons.into_iter().partition(|reason| code(reason) != Code::Note);

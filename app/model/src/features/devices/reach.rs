@@ -1,0 +1,90 @@
+//! Which nodes reach a device, and whether they take pods.
+
+use std::collections::HashMap;
+
+use super::slice::NodeAccess;
+use crate::base::text::Label;
+use crate::kube::placement::{CORDON, NodeFacts};
+
+/// Why an ordinary pod cannot run where a device is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stranded {
+    Cordoned,
+    NotReady,
+    NoSuchNode,
+    NoNodeSelected,
+    /// It has a node selector, and the nodes cannot be read.
+    Unknown,
+}
+
+impl Stranded {
+    /// Other taints do not count: a pod that wants a node's devices is written to tolerate them.
+    pub fn of(node: &NodeFacts) -> Option<Self> {
+        let has = |key: &str| node.taints.iter().any(|taint| taint.key == key);
+        let is_down = has("node.kubernetes.io/not-ready") || has("node.kubernetes.io/unreachable");
+        is_down.then_some(Self::NotReady).or(has(CORDON).then_some(Self::Cordoned))
+    }
+
+    /// `nodes` are by name, if they can be read.
+    pub fn of_reach(reach: &NodeAccess, nodes: Option<&HashMap<&str, &NodeFacts>>) -> Option<Self> {
+        match (reach, nodes) {
+            (NodeAccess::SomeNodes(_), None) => Some(Self::Unknown),
+            (_, None) => None,
+            (NodeAccess::Node(name), Some(nodes)) => {
+                nodes.get(&**name).map_or(Some(Self::NoSuchNode), |node| Self::of(node))
+            }
+            (_, Some(nodes)) => (!nodes.values().any(|node| Self::of(node).is_none() && reach.includes(node)))
+                .then_some(Self::NoNodeSelected),
+        }
+    }
+
+    pub fn label(self) -> Label {
+        match self {
+            Self::Cordoned => Label("Cordoned", "已暂停调度"),
+            Self::NotReady => Label("Not ready", "未就绪"),
+            Self::NoSuchNode => Label("No such node", "节点不存在"),
+            Self::NoNodeSelected => Label("No node that takes pods reaches it", "没有可调度的节点能访问它"),
+            Self::Unknown => Label("Its nodes cannot be read", "无法读取其节点"),
+        }
+    }
+}
+
+/// Things that each have a [`NodeAccess`], found by node.
+pub struct ByNode<'a, T> {
+    local: HashMap<&'a str, Vec<T>>,
+    others: Vec<(&'a NodeAccess, Vec<T>)>,
+}
+
+impl<'a, T> FromIterator<(&'a NodeAccess, T)> for ByNode<'a, T> {
+    fn from_iter<I: IntoIterator<Item = (&'a NodeAccess, T)>>(items: I) -> Self {
+        let mut all = Self { local: HashMap::new(), others: Vec::new() };
+        for (reach, item) in items {
+            match (reach, all.others.last_mut()) {
+                (NodeAccess::Node(name), _) => all.local.entry(name).or_default().push(item),
+                (_, Some((last, items))) if *last == reach => items.push(item),
+                _ => all.others.push((reach, vec![item])),
+            }
+        }
+        all
+    }
+}
+
+impl<T> ByNode<'_, T> {
+    /// Each with whether it is certain. Without the node's labels, a node selector may or may not pick it.
+    pub fn at(&self, node: &NodeFacts, has_labels: bool) -> impl Iterator<Item = (&T, bool)> {
+        let local = self.local.get(&*node.name).into_iter().flatten().map(|item| (item, true));
+        let others = self.others.iter().filter(move |(reach, _)| !has_labels || reach.includes(node));
+        local.chain(others.flat_map(move |(reach, items)| {
+            items.iter().map(move |item| (item, has_labels || **reach == NodeAccess::AllNodes))
+        }))
+    }
+
+    /// How many node selectors [`at`](Self::at) tries.
+    pub fn selectors(&self) -> usize {
+        self.others.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.local.is_empty() && self.others.is_empty()
+    }
+}
