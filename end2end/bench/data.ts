@@ -10,6 +10,7 @@ const NAMESPACES = 50;
 const SINCE = "2026-01-01T00:00:00Z";
 /** One pod in so many is crash-looping. */
 export const BROKEN_EVERY = 997;
+export const GPUS_A_NODE = 8;
 /** etcd's limit for one transaction. */
 const BATCH = 128;
 
@@ -137,6 +138,33 @@ export class Data {
     const ownerReferences = owner("DaemonSet", "agent", uid);
     await this.store("pods", nodes, (index) => this.pod(index, MODEL, `node-${index}`, { name: `agent-${index}`, namespace: "default", ownerReferences }));
     await this.cached(`/api/v1/namespaces/default/pods/agent-${nodes - 1}`);
+  }
+
+  /** A slice of eight GPUs for each of so many nodes, four classes, and a claim that holds half of each node's. */
+  async addDevices(nodes: number): Promise<void> {
+    const [group, driver] = ["resource.k8s.io/v1", "gpu.example.test"];
+    const own = `device.driver == "${driver}"`;
+    const narrower = [`device.attributes["${driver}"].model == "large"`, `device.capacity["${driver}"].memory.isGreaterThan(quantity("40Gi"))`, `device.attributes["${driver}"].uuid.matches("0$")`];
+    for (const [index, expressions] of [[own], ...narrower.map((one) => [own, one])].entries()) {
+      const selectors = expressions.map((expression) => ({ cel: { expression } }));
+      await this.api.send("POST", `/apis/${group}/deviceclasses`, { metadata: { name: `class-${index}` }, spec: { selectors } });
+    }
+    const metadata = (index: number): Json => ({ name: `gpus-${index}`, uid: randomUUID(), creationTimestamp: SINCE });
+    await this.store("resourceslices", nodes, (index) => {
+      const [model, value] = index % 2 ? ["large", "80Gi"] : ["small", "24Gi"];
+      const devices = Array.from({ length: GPUS_A_NODE }, (_, gpu) => {
+        const attributes = { model: { string: model }, index: { int: gpu }, uuid: { string: uid(4, index * GPUS_A_NODE + gpu) }, firmware: { version: "2.4.1" } };
+        return { name: `gpu-${gpu}`, attributes, capacity: { memory: { value } } };
+      });
+      const spec = { driver, nodeName: `node-${index}`, pool: { name: `node-${index}`, generation: 1, resourceSliceCount: 1 }, devices };
+      return { apiVersion: group, kind: "ResourceSlice", metadata: metadata(index), spec };
+    });
+    await this.store("resourceclaims", nodes, (index) => {
+      const results = Array.from({ length: GPUS_A_NODE / 2 }, (_, gpu) => ({ request: "gpus", driver, pool: `node-${index}`, device: `gpu-${gpu}` }));
+      const spec = { devices: { requests: [{ name: "gpus", exactly: { deviceClassName: "class-0", count: results.length } }] } };
+      return { apiVersion: group, kind: "ResourceClaim", metadata: { ...metadata(index), namespace: namespace(2 * index) }, spec, status: { allocation: { devices: { results } } } };
+    });
+    await this.cached(`/apis/${group}/namespaces/${namespace(2 * (nodes - 1))}/resourceclaims/gpus-${nodes - 1}`);
   }
 
   private numbered(pod: number): Json {

@@ -8,10 +8,11 @@ import { Cluster } from "../harness/cluster";
 import { Kubridge } from "../harness/kubridge";
 import { Api } from "./api";
 import { churning, watchBoth } from "./churn";
-import { BROKEN_EVERY, Data } from "./data";
+import { BROKEN_EVERY, Data, GPUS_A_NODE } from "./data";
+import { inventoryRun } from "./devices";
 import { medians, peakMemory, progress, quiet, say, timed } from "./measure";
 import { diagnosisRuns } from "./problems";
-import { type Busy, type Figures, type Remote, CHANGES_A_SECOND, LARGEST_SIZE, TARGET_SIZE, diagnosisTable, figuresTable, table, targetsTable } from "./report";
+import { type Busy, type Figures, type Remote, CHANGES_A_SECOND, LARGEST_SIZE, TARGET_SIZE, devicesTable, diagnosisTable, figuresTable, table, targetsTable } from "./report";
 import { timeK9s, timeKubectl } from "./other-clients";
 import { SlowLink } from "./slow-link";
 import { daemonSetPage, firstRows, newTab, timeToShow } from "./tab";
@@ -130,6 +131,11 @@ try {
   });
   const rows = [["Opening it, with an empty browser cache", opening], ["Turning a page of its pods", turning], ["The tab's longest task", longestTask]];
   console.log(table(["A DaemonSet with 5,000 pods", "ms"], rows));
+
+  const devices = GPUS_A_NODE * DAEMON_SET_NODES;
+  say(`loading ${devices} devices`);
+  await data.addDevices(DAEMON_SET_NODES);
+  console.log(devicesTable(devices, await medians(runs, () => withConsole((_, viewer) => inventoryRun(viewer, devices, DAEMON_SET_NODES)))));
 } finally {
   await browser.close();
 }

@@ -14,6 +14,8 @@ export type Remote = Record<"raw" | "rawBytes" | "cold" | "coldBytes", number>;
 /** Of the Problems page and the home page. The viewers' figures are in percent of a core. */
 export type Diagnosis = Record<"cold" | "warm" | "memory" | "oneViewer" | "manyViewers" | "rate", number>;
 
+export type Devices = Record<"first" | "warm" | "slowest", number>;
+
 /** The size that the targets are stated for. */
 export const TARGET_SIZE = 20_000;
 export const LARGEST_SIZE = 100_000;
@@ -97,6 +99,11 @@ export function diagnosisTable(pods: number, kubectl: number, { cold, warm, memo
     ["Memory, with Problems and the home page (MB)", memory, 350],
     [`${PROBLEM_VIEWERS} viewers, at ${Math.round(rate)} changes a second: twice one viewer (% of a core)`, manyViewers, 2 * oneViewer, keptUp(rate)],
   ])}`;
+}
+
+export function devicesTable(devices: number, { first, warm, slowest }: Devices): string {
+  const figures = table([`The inventory, at ${number(devices)} devices`, "ms"], [["The first page", first], ["The slowest later page or search", slowest]]);
+  return `${figures}\n${resultsTable([["A warm page or search, 95th percentile: 1/20 of the first (ms)", warm, first / 20]])}`;
 }
 
 function resultsTable(targets: Target[]): string {

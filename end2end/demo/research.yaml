@@ -1,5 +1,4 @@
-# Sample devices. No driver stands behind them: the scheduler really allocates them, and the pods then wait for the
-# driver, which their claims' pages explain.
+# Sample devices, whose drivers are those of `../driver`. The last pod of `trainer` finds no large GPU.
 apiVersion: v1
 kind: Namespace
 metadata: { name: research }
@@ -46,6 +45,27 @@ spec:
     - name: gpu-3
       attributes: { model: { string: X-large }, numa: { int: 1 }, firmware: { version: 2.4.1 } }
       capacity: { memory: { value: 80Gi } }
+      consumesCounters: [{ counterSet: gpu-3, counters: { memory: { value: 80Gi } } }]
+    - name: gpu-3-a
+      attributes: { model: { string: X-half }, numa: { int: 1 }, firmware: { version: 2.4.1 } }
+      capacity: { memory: { value: 40Gi } }
+      consumesCounters: [{ counterSet: gpu-3, counters: { memory: { value: 40Gi } } }]
+    - name: gpu-3-b
+      attributes: { model: { string: X-quarter }, numa: { int: 1 }, firmware: { version: 2.4.1 } }
+      capacity: { memory: { value: 20Gi } }
+      consumesCounters: [{ counterSet: gpu-3, counters: { memory: { value: 20Gi } } }]
+    - name: gpu-3-c
+      attributes: { model: { string: X-quarter }, numa: { int: 1 }, firmware: { version: 2.4.1 } }
+      capacity: { memory: { value: 20Gi } }
+      consumesCounters: [{ counterSet: gpu-3, counters: { memory: { value: 20Gi } } }]
+  sharedCounters: [{ name: gpu-3, counters: { memory: { value: 80Gi } } }]
+---
+apiVersion: resource.k8s.io/v1alpha3
+kind: DeviceTaintRule
+metadata: { name: replace-gpu-2 }
+spec:
+  deviceSelector: { driver: gpu.example.com, pool: node-1, device: gpu-2 }
+  taint: { key: ecc-errors, effect: NoSchedule }
 ---
 apiVersion: resource.k8s.io/v1
 kind: ResourceSlice
@@ -66,7 +86,8 @@ spec:
       capacity: { memory: { value: 24Gi } }
     - name: gpu-3
       attributes: { model: { string: X-small }, numa: { int: 1 }, firmware: { version: 2.4.1 } }
-      capacity: { memory: { value: 24Gi } }
+      allowMultipleAllocations: true
+      capacity: { memory: { value: 24Gi, requestPolicy: { default: 4Gi, validRange: { min: 2Gi, step: 2Gi } } } }
 ---
 apiVersion: resource.k8s.io/v1
 kind: ResourceSlice
@@ -96,6 +117,95 @@ spec:
       capacity: { memory: { value: 8Gi } }
 ---
 apiVersion: resource.k8s.io/v1
+kind: ResourceClaim
+metadata: { name: half-gpu, namespace: research }
+spec:
+  devices:
+    requests:
+      - name: gpu
+        exactly:
+          deviceClassName: gpu.example.com
+          selectors: [{ cel: { expression: 'device.attributes["gpu.example.com"].model == "X-half"' } }]
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: notebook
+  namespace: research
+  labels: { app: notebook }
+spec:
+  replicas: 1
+  selector:
+    matchLabels: { app: notebook }
+  template:
+    metadata:
+      labels: { app: notebook }
+    spec:
+      terminationGracePeriodSeconds: 1
+      resourceClaims: [{ name: gpu, resourceClaimName: half-gpu }]
+      containers:
+        - name: main
+          image: local.test/box:1
+          resources:
+            claims: [{ name: gpu }]
+---
+apiVersion: resource.k8s.io/v1
+kind: ResourceClaimTemplate
+metadata: { name: gpu-share, namespace: research }
+spec:
+  spec:
+    devices:
+      requests:
+        - name: gpu
+          exactly:
+            deviceClassName: gpu.example.com
+            selectors: [{ cel: { expression: device.allowMultipleAllocations } }]
+            capacity: { requests: { memory: 8Gi } }
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: inference
+  namespace: research
+  labels: { app: inference }
+spec:
+  replicas: 2
+  selector:
+    matchLabels: { app: inference }
+  template:
+    metadata:
+      labels: { app: inference }
+    spec:
+      terminationGracePeriodSeconds: 1
+      resourceClaims: [{ name: gpu, resourceClaimTemplateName: gpu-share }]
+      containers:
+        - name: main
+          image: local.test/box:1
+          resources:
+            claims: [{ name: gpu }]
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: render
+  namespace: research
+  labels: { app: render }
+spec:
+  replicas: 1
+  selector:
+    matchLabels: { app: render }
+  template:
+    metadata:
+      labels: { app: render }
+    spec:
+      terminationGracePeriodSeconds: 1
+      containers:
+        - name: main
+          image: local.test/box:1
+          resources:
+            limits: { example.com/gpu: 2 }
+---
+apiVersion: resource.k8s.io/v1
 kind: ResourceClaimTemplate
 metadata: { name: one-large-gpu, namespace: research }
 spec:
@@ -112,7 +222,7 @@ metadata:
   namespace: research
   labels: { app: trainer }
 spec:
-  replicas: 2
+  replicas: 3
   selector:
     matchLabels: { app: trainer }
   template:
@@ -127,20 +237,10 @@ spec:
           resources:
             claims: [{ name: gpu }]
 ---
-# More than any one node has.
-apiVersion: resource.k8s.io/v1
-kind: ResourceClaim
-metadata: { name: big-batch, namespace: research }
-spec:
-  devices:
-    requests:
-      - name: gpus
-        exactly: { deviceClassName: gpu.example.com, count: 6 }
----
 # A misspelt class.
 apiVersion: resource.k8s.io/v1
 kind: ResourceClaim
-metadata: { name: notebook, namespace: research }
+metadata: { name: experiment, namespace: research }
 spec:
   devices:
     requests:

@@ -71,6 +71,7 @@ test("a class and a claim made by form get devices from the scheduler, and a cop
   await expect(region("Allocated devices")).toContainText(/gpu-2.*gpu-3/);
   await expect(region("Spec")).toContainText(/1 request.*allocated,reserved.*node-2.*worker/);
   await expect(problems(page)).toContainText(`driver ${driver} is not registered on node node-2`);
+  await expect(page.locator(".page-header .status")).toHaveText("Failing");
   await axe.check("an allocated claim", "main");
   await button(page, "Delete").click();
   await expect(page.getByRole("dialog")).toContainText("This claim is held by worker");

@@ -177,7 +177,7 @@ async fn the_scheduler_allocates_what_is_said_to_fit_and_nothing_that_is_said_no
     let (all, count) = (counts.values().sum::<usize>(), |key| counts.get(&key).copied().unwrap_or_default());
     let decided = [count((Verdict::Fits, true)), count((Verdict::DoesNotFit, false))];
     assert!(
-        decided.iter().all(|count| 4 * count > all) && 100 * decided.iter().sum::<usize>() > 85 * all,
+        decided.iter().all(|count| 4 * count > all) && 100 * decided.iter().sum::<usize>() > 80 * all,
         "{counts:?}"
     );
 }

@@ -133,6 +133,9 @@ fn chances(requests: &[Request], node: &str, matcher: &Matcher) -> Result<Chance
         |requests: &[Request], rules, is_hopeful| Search::run(requests, matcher.snapshot, rules, is_hopeful, &budget);
     let offers = || requests.iter().flat_map(|request| &request.offers);
     let can_stop = offers().any(|offer| offer.requested.count.is_none() && !offer.constraints.is_empty());
+    let overlaps_a_share = |one: &Candidate| {
+        one.item.needs.iter().any(|(counter, _)| matcher.snapshot.pools[one.item.pool].counters[*counter].shared > 0)
+    };
     let by_api = run(requests, Rules::Api, true);
     let can_differ = can_stop
         || match by_api {
@@ -142,7 +145,7 @@ fn chances(requests: &[Request], node: &str, matcher: &Matcher) -> Result<Chance
             }
             Outcome::TooCostly => false,
             _ => {
-                candidates(requests).any(|one| one.item.device().shareable)
+                candidates(requests).any(|one| one.item.device().shareable || overlaps_a_share(one))
                     || offers().flat_map(|offer| &offer.constraints).any(|(_, one)| one.is_distinct)
             }
         };

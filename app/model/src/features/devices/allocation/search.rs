@@ -32,12 +32,12 @@ pub enum Outcome {
 pub enum Rules {
     /// As the API documents them.
     Api,
-    /// The scheduler of 1.34 departs from them in four ways:
-    /// - it keeps the counters that it took for a device which a taint or a constraint then ruled out, and those of a
-    ///   shared device that it gives back;
-    /// - it forgets the counters of the shared devices that are in use;
+    /// The scheduler of 1.34 departs from them:
+    /// - it keeps the counters that it took for a device which a taint or a constraint then ruled out;
+    /// - a shared device takes from its counters at each pick, and nothing once it is in use;
     /// - it can give one shared device to a request several times;
-    /// - for `distinctAttribute` it remembers only the last device of each request.
+    /// - for `distinctAttribute` it remembers only the last device of each request, and takes the strings and
+    ///   versions of two devices for different.
     Scheduler134,
 }
 
@@ -188,7 +188,9 @@ impl<'a> Search<'a> {
             None => return false,
         };
         if constraint.is_distinct && self.rules == Rules::Scheduler134 {
-            return self.last_values.iter().all(|(key, other)| key[..2] != [pick.claim, place] || *other != value);
+            let is_text = matches!(value, Attribute::String(_) | Attribute::Version(_));
+            let is_same = |other: &Attribute| if is_text { std::ptr::eq(other, value) } else { other == value };
+            return !self.last_values.iter().any(|(key, other)| key[..2] == [pick.claim, place] && is_same(other));
         }
         let covered =
             |other: &&Pick| other.claim == pick.claim && other.offer.constraints.iter().any(|(own, _)| *own == place);
@@ -201,7 +203,7 @@ impl<'a> Search<'a> {
     fn needs<'p>(&self, pick: Pick<'p>) -> &'p [(usize, i128)] {
         let item = pick.candidate.item;
         let is_picked = item.device().shareable && self.picks_of(item).next().is_some();
-        if is_picked || item.has_its_counters() { &[] } else { &item.needs }
+        if self.rules == Rules::Api && (is_picked || item.has_its_counters()) { &[] } else { &item.needs }
     }
 
     fn take_counters(&mut self, pick: Pick, sign: i128) {
@@ -234,9 +236,7 @@ impl<'a> Search<'a> {
         let outcome = rest(self);
         self.picks.pop();
         self.forget(pick, pick.offer.constraints.len());
-        if self.rules == Rules::Api || !pick.candidate.item.device().shareable {
-            self.take_counters(pick, -1);
-        }
+        self.take_counters(pick, -1);
         outcome
     }
 }
