@@ -1,15 +1,17 @@
 // Claims, classes, slices and the inventory, with the real scheduler. Its verdict on each diagnosis is tested in Rust.
 
 import { problems } from "../harness/rollout";
-import { type Namespace, expect, pod, test as base } from "../harness";
+import { Plugin } from "../driver/plugin";
+import { type Namespace, IMAGE, expect, pod, test as base } from "../harness";
 import { Axe } from "../harness/axe";
 import { editorText, setEditorText } from "../harness/editor";
-import { add, field, fill, group, saveAndConfirm, unfold } from "../harness/form";
+import { add, field, fill, goToTab, group, review, saveAndConfirm, unfold } from "../harness/form";
 import { button } from "../harness/page";
 
 const CLAIMS = "resourceclaims.resource.k8s.io";
 const CLASSES = "deviceclasses.resource.k8s.io";
 const SLICES = "resourceslices.resource.k8s.io";
+const TEMPLATES = "resourceclaimtemplates.resource.k8s.io";
 const apiVersion = "resource.k8s.io/v1";
 
 /** Four devices on node-2, of which the last two are large. The slice is named after the driver. */
@@ -23,12 +25,20 @@ async function publish(ns: Namespace, driver: string): Promise<void> {
   await ns.apply({ apiVersion, kind: "ResourceSlice", metadata: { name: driver }, spec });
 }
 
-const test = base.extend<{ driver: string }>({
+const test = base.extend<{ driver: string; running: string }>({
   driver: async ({ ns }, use) => {
     const driver = `${ns.name}.test`;
     await publish(ns, driver);
     await use(driver);
     await ns.kubectl(`delete resourceslice,deviceclass ${driver} --ignore-not-found`);
+  },
+  /** The same driver with a class, and its plugin on node-2. */
+  running: async ({ main, ns, driver }, use) => {
+    await ns.apply({ apiVersion, kind: "DeviceClass", metadata: { name: driver }, spec: { selectors: [{ cel: { expression: `device.driver == "${driver}"` } }] } });
+    const plugin = await new Plugin(main.folder, 2, driver).start();
+    await use(driver);
+    await ns.kubectl("delete deployments,pods --all --cascade=foreground");
+    plugin.stop();
   },
 });
 
@@ -111,7 +121,7 @@ test("a class and a claim made by form get devices from the scheduler, and a cop
 });
 
 test("a template takes alternatives by form, and a claim in an old version is offered converted", async ({ page, open, ns }) => {
-  await open(ns.createPath("resourceclaimtemplates.resource.k8s.io"));
+  await open(ns.createPath(TEMPLATES));
   await fill(page, { Name: "either" });
   const request = await add(page, "Request 1", { "Request name": "gpu", Takes: "The first alternative that fits" });
   await fill(group(request, "Alternative 1"), { "Alternative name": "large", "Device class": "large.test" });
@@ -133,4 +143,74 @@ test("a template takes alternatives by form, and a claim in an old version is of
   await button(offer, "Convert").click();
   await button(page.getByRole("dialog", { name: "Preview YAML" }), "Confirm").click();
   await expect(problems(page)).toContainText("Device class gpu.test does not exist");
+});
+
+test("a template and a Deployment made by form give pods that run with their devices", async ({ page, open, ns, running: driver }) => {
+  const region = (name: string) => page.getByRole("region", { name, exact: true });
+  const [axe, matching] = [new Axe(page), page.getByRole("status", { name: "Matching devices" })];
+  const memory = { value: "20Gi", requestPolicy: { default: "2Gi", validRange: { min: "2Gi", step: "2Gi" } } };
+  const part = (name: string, value: string) => ({ name, consumesCounters: [{ counterSet: "card", counters: { slots: { value } } }] });
+  const devices = [{ name: "shared", allowMultipleAllocations: true, capacity: { memory }, taints: [{ key: "beta", effect: "NoSchedule" }] }, part("card", "2"), part("card-a", "1")];
+  const sharedCounters = [{ name: "card", counters: { slots: { value: "2" } } }];
+  await ns.apply({ apiVersion, kind: "ResourceSlice", metadata: { name: driver }, spec: { driver, nodeName: "node-2", pool: { name: "rack", generation: 2, resourceSliceCount: 1 }, devices, sharedCounters } });
+  await page.emulateMedia({ reducedMotion: "reduce" });
+
+  await open(ns.createPath(TEMPLATES));
+  await fill(page, { Name: "share" });
+  const request = await add(page, "Request 1", { "Request name": "gpu", "Device class": driver });
+  await add(request, "Capacity request 1", { Name: "memory", Amount: "7Gi" });
+  await expect(matching).toContainText(/Matches 3 devices, 0 free.*1 with the taint beta:NoSchedule/);
+  await add(request, "Toleration 1", { "Taint key": "beta", Operator: "Exists" });
+  await expect(matching).toHaveText("Matches 3 devices, 1 free");
+  await saveAndConfirm(page);
+  const { exactly } = (await ns.get("resourceclaimtemplate/share")).spec.spec.devices.requests[0];
+  expect([exactly.capacity, exactly.tolerations]).toEqual([{ requests: { memory: "7Gi" } }, [{ key: "beta", operator: "Exists" }]]);
+
+  await open(ns.createPath("deployments.apps"));
+  await fill(page, { Name: "trainer" });
+  await goToTab(page, "Deployment");
+  await fill(page, { Replicas: "2" });
+  await goToTab(page, "Pod template", "Containers");
+  await fill(group(page, "Container 1"), { Name: "main", Image: IMAGE });
+  const given = await add(await unfold(group(page, "Container 1"), "Resources"), "Claim 1", { "Pod's claim": "card" });
+  await review(page);
+  await expect(given).toContainText("The pod has no claim “card”");
+  await goToTab(page, "Pod template", "Settings");
+  await add(await unfold(page, "Device claims (DRA)"), "Claim 1", { "Name in the pod": "card", "Claim template": "share" });
+  await saveAndConfirm(page);
+  const { spec } = (await ns.get("deployment/trainer")).spec.template;
+  expect([spec.resourceClaims, spec.containers[0].resources]).toEqual([[{ name: "card", resourceClaimTemplateName: "share" }], { claims: [{ name: "card" }] }]);
+  await expect(page.getByRole("row", { name: /trainer-.*Running/ })).toHaveCount(2);
+  await expect(region("Resource claims").getByRole("row", { name: /allocated,reserved shared trainer-\S+ node-2 share/ })).toHaveCount(2);
+  expect(await ns.kubectl("get pods -o jsonpath={..status.phase}")).toBe("Running Running");
+  expect(await ns.kubectl("get resourceclaims -o jsonpath={..consumedCapacity.memory}")).toBe("8Gi 8Gi");
+
+  await ns.kubectl("scale deployment trainer --replicas=3");
+  await expect(problems(page)).toContainText("1 with too little memory left");
+  await expect(region("Resource claims").getByRole("row", { name: "pending" }).locator(".status")).toHaveAttribute("data-health", "Warning");
+  await open(`/devices?cluster=main&class=${driver}`);
+  const tile = (name: string) => region("node-2").getByRole("listitem", { name, exact: true });
+  await expect(tile("shared").getByRole("meter", { name: "memory" })).toHaveAttribute("aria-valuetext", "16Gi of 20Gi");
+  await expect(tile("shared").getByRole("link", { name: `${ns.name}/trainer` })).toHaveCount(2);
+  await expect(tile("card").getByRole("list", { name: "Partitions" })).toContainText(/card-a.*Free/);
+  await expect(region("By namespace").getByRole("row", { name: ns.name })).toContainText(new RegExp(`2 × ${driver}1 pod for ${driver}trainer-`));
+  await axe.check("the inventory with a meter and partitions", "main");
+});
+
+test("a node's extended resources are in the inventory, and a form leaves out what the cluster would drop", async ({ page, open, bare, bareNs }) => {
+  const [name, resource] = [bareNs.name, `${bareNs.name}.test/gpu`];
+  const room = { pods: "10", [resource]: "4" };
+  await bareNs.apply(pod("holder", { pod: { nodeName: name }, container: { resources: { limits: { [resource]: "2" } } } }));
+  await bareNs.apply({ apiVersion: "v1", kind: "Node", metadata: { name }, status: { capacity: room, allocatable: room, conditions: [{ type: "Ready", status: "True" }] } });
+  try {
+    await open(`/devices?${new URLSearchParams({ cluster: bare.id, class: resource })}`);
+    await expect(page.getByRole("link", { name: resource })).toContainText(/4.*2 free/);
+    await expect(page.getByRole("listitem", { name: resource })).toContainText(new RegExp(`Partly free.*2 of 4.*${name}/holder`));
+  } finally {
+    await bareNs.kubectl(`delete node ${name}`);
+  }
+  await open(bareNs.createPath(CLAIMS));
+  const request = await add(page, "Request 1", { "Request name": "gpu" });
+  await expect(button(request, "Add selector")).toBeVisible();
+  await expect(button(request, "Add capacity request")).toHaveCount(0);
 });

@@ -1,8 +1,8 @@
-// Pod scheduling readiness, and device claims in a pod template.
+// Pod scheduling readiness.
 
-import { type Json, IMAGE, expect, pod, test, uniqueName } from "../harness";
+import { IMAGE, expect, pod, test } from "../harness";
 import { setEditorText } from "../harness/editor";
-import { add, fill, goToTab, group, review, saveAndConfirm, unfold } from "../harness/form";
+import { fill, goToTab, group, saveAndConfirm } from "../harness/form";
 import { button, row, rowNames } from "../harness/page";
 
 const gated = (name: string, ...gates: string[]) => pod(name, { pod: { schedulingGates: gates.map((gate) => ({ name: gate })) } });
@@ -56,41 +56,4 @@ test("shapes that no cluster takes are explained", async ({ bareNs: ns, open, pa
   page.on("dialog", (question) => void question.accept());
   await main.getByRole("link", { name: "Open Pod scheduling readiness" }).click();
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("Pod scheduling readiness");
-});
-
-test("a Deployment made by form gets a device for each pod from a template", async ({ ns, open, page }) => {
-  const driver = `${uniqueName("gpu")}.example.test`;
-  const object = (kind: string, name: string, spec: Json) => ({ apiVersion: "resource.k8s.io/v1", kind, metadata: { name }, spec });
-  const pool = { name: "node-1", generation: 1, resourceSliceCount: 1 };
-  await ns.apply(
-    object("DeviceClass", driver, { selectors: [{ cel: { expression: `device.driver == "${driver}"` } }] }),
-    object("ResourceSlice", driver, { driver, pool, allNodes: true, devices: [{ name: "gpu-0" }, { name: "gpu-1" }] }),
-    object("ResourceClaimTemplate", "one-gpu", { spec: { devices: { requests: [{ name: "gpu", exactly: { deviceClassName: driver } }] } } }),
-  );
-  try {
-    await open(ns.createPath("deployments.apps"));
-    await fill(page, { Name: "trainer" });
-    await goToTab(page, "Deployment");
-    await fill(page, { Replicas: "2" });
-    await goToTab(page, "Pod template", "Containers");
-    await fill(group(page, "Container 1"), { Name: "main", Image: IMAGE });
-    const given = await add(await unfold(group(page, "Container 1"), "Resources"), "Claim 1", { "Pod's claim": "card" });
-    await review(page);
-    await expect(given).toContainText("The pod has no claim “card”");
-
-    await goToTab(page, "Pod template", "Settings");
-    await add(await unfold(page, "Device claims (DRA)"), "Claim 1", { "Name in the pod": "card", "Claim template": "one-gpu" });
-    await saveAndConfirm(page);
-    const { spec } = (await ns.get("deployment/trainer")).spec.template;
-    expect([spec.resourceClaims, spec.containers[0].resources]).toEqual([[{ name: "card", resourceClaimTemplateName: "one-gpu" }], { claims: [{ name: "card" }] }]);
-    const allocated = async () => (await ns.kubectl("get resourceclaims -o jsonpath={..results[*].device}")).split(" ").sort();
-    await expect.poll(allocated).toEqual(["gpu-0", "gpu-1"]);
-
-    const [claim] = (await ns.get("resourceclaims")).items;
-    await open(ns.detailPath("resourceclaims.resource.k8s.io", claim.metadata.name));
-    await expect(page.getByRole("main")).toContainText(claim.status.allocation.devices.results[0].device);
-    await expect(page.getByRole("link", { name: claim.status.reservedFor[0].name }).first()).toBeVisible();
-  } finally {
-    await ns.kubectl(`delete deviceclass,resourceslice ${driver}`);
-  }
 });

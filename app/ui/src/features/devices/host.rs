@@ -51,10 +51,10 @@ fn row(title: String, label: String, fault: Option<String>, tiles: Vec<AnyView>)
 }
 
 fn pool(cluster: &str, Pool { driver, name, fault, devices, partitioned }: &Pool) -> AnyView {
-    let tiles = partitioned
+    let tiles = devices
         .iter()
-        .map(|one| with_partitions(cluster, one))
-        .chain(devices.iter().map(|one| tile(cluster, one, None)));
+        .map(|one| tile(cluster, one, None))
+        .chain(partitioned.iter().map(|one| with_partitions(cluster, one)));
     row(driver.clone(), t!("Pool {name}", "设备池 {name}"), fault.as_ref().map(Localize::localize), tiles.collect())
 }
 

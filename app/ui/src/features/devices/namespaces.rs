@@ -40,7 +40,7 @@ pub fn namespaces(cluster: StoredValue<String>, inventory: Memo<Arc<Inventory>>)
     view! {
         <Show when=move || counts.get().0 != 0>
             <section class="card device-namespaces" aria-label=t!("By namespace", "按名称空间")>
-                <table>
+                <table class="table">
                     <thead>
                         <tr><th>{t!("Namespace", "名称空间")}</th><th>{t!("Holds", "占用")}</th><th>{t!("Waiting", "等待中")}</th></tr>
                     </thead>
