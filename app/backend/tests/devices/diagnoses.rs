@@ -9,6 +9,7 @@ use kubridge_model::list::row::Cell;
 use serde_json::json;
 
 use crate::fixture::{Fixture, Says, V1, requests, until};
+use crate::manifests::{self, object};
 
 const NO_ROOM: &str = "cannot allocate all claims";
 const NO_POD: Says = Says::Note("No pod uses it yet");
@@ -199,7 +200,7 @@ async fn a_user_is_told_what_they_may_not_read_and_sees_nothing_of_it() {
 
     fixture.sandbox.leftovers.extend([format!("clusterrole/{namespace}"), format!("clusterrolebinding/{namespace}")]);
     fixture.sandbox.run(&format!(
-        "create clusterrole {namespace} --verb=list,watch --resource=resourceslices,deviceclasses,devicetaintrules"
+        "create clusterrole {namespace} --verb=list,watch --resource=resourceslices,deviceclasses,devicetaintrules,nodes"
     ));
     let subject = format!("--serviceaccount={namespace}:get-list-watch");
     fixture.sandbox.run(&format!("create clusterrolebinding {namespace} --clusterrole={namespace} {subject}"));
@@ -276,4 +277,29 @@ async fn a_pod_must_reach_its_devices_and_have_all_its_claims_on_one_node() {
     fixture.diagnosed("small", &[Says::Note("claim large")]).await;
     fixture.diagnosed("large", &[Says::Code(Code::TooFewDevices)]).await;
     fixture.refused("small", NO_ROOM).await;
+
+    fixture.pod("modest", json!({"resourceClaims": [claim("modest", 1), claim("huge", 40)]}));
+    fixture.diagnosed("huge", &[Says::Code(Code::TooManyDevices)]).await;
+    fixture
+        .page(&fixture.sandbox.admin, "modest", |items| {
+            items.len() == 2 && items.iter().all(|one| one.code == Code::Note)
+        })
+        .await;
+}
+
+#[tokio::test]
+async fn a_shortage_is_named_for_more_different_pods_than_are_judged_one_by_one() {
+    let mut fixture = Fixture::new().await;
+    fixture.publish("node-1", 1, 1);
+    let pair = |index| {
+        let name = format!("job-{index}");
+        let claim =
+            object(V1, "ResourceClaim", &name, json!({"spec": {"devices": requests(&[fixture.requested(2, &[])])}}));
+        [
+            claim,
+            manifests::pod(&name, json!({}), json!({"resourceClaims": [{"name": "gpu", "resourceClaimName": name}]})),
+        ]
+    };
+    fixture.create(json!({"apiVersion": "v1", "kind": "List", "items": (0..160).flat_map(pair).collect::<Vec<_>>()}));
+    fixture.diagnosed("job-159", &[Says::Code(Code::TooFewDevices)]).await;
 }

@@ -5,7 +5,7 @@ use kubridge_backend::form;
 use kubridge_model::base::resource::Target;
 use kubridge_model::features::devices::forms::{RESOURCE_CLAIM, RESOURCE_CLAIM_TEMPLATE};
 use kubridge_model::features::devices::report::{DeviceState, DeviceTile, Inventory, InventoryQuery};
-use kubridge_model::features::problems::Code;
+use kubridge_model::features::problems::{Code, Problem};
 use kubridge_model::kube::dra::{CLAIMS, TEMPLATES};
 use kubridge_model::kube::json::Fields;
 use serde_json::{Value, json};
@@ -18,6 +18,16 @@ use crate::sandbox::Sandbox;
 async fn inventory(fixture: &Fixture, class: &str, wanted: impl Fn(&Inventory) -> bool) -> Inventory {
     let query = InventoryQuery { class: class.to_owned(), ..InventoryQuery::default() };
     until(devices::follow_inventory(fixture.sandbox.admin.clone(), query), wanted).await
+}
+
+/// What a pod's page says, once a sentence of it ends with these words.
+async fn problem_of(fixture: &Fixture, pod: &str, words: &str) -> Vec<Problem> {
+    let uid = fixture.sandbox.get(&format!("pod/{pod}")).string("metadata.uid").into();
+    let pages = problems::follow_object(
+        fixture.sandbox.admin.clone(),
+        Target { object: fixture.sandbox.object("pods", pod), uid },
+    );
+    until(pages, |page| page.items.iter().any(|one| one.sentence.en.ends_with(words))).await.items
 }
 
 fn told(tile: &DeviceTile) -> (&str, DeviceState, &str) {
@@ -54,8 +64,12 @@ async fn a_whole_device_is_not_free_while_a_partition_is_held() {
     assert_eq!(told(gpu.whole.as_ref().unwrap()), ("whole", DeviceState::Unavailable, "Overlaps left"));
     let partitions: Vec<_> = gpu.partitions.iter().map(told).collect();
     assert_eq!(partitions, [("left", DeviceState::Allocated, ""), ("right", DeviceState::Free, "")]);
-    let one = vec![(fixture.driver.clone(), 1)];
-    assert_eq!((all.hosts[0].total.free, &all.namespaces[0].held, &all.namespaces[0].waiting), (Some(1), &one, &one));
+    let namespace = &all.namespaces[0];
+    assert_eq!(
+        (&namespace.held[..], &namespace.waiting[..]),
+        (&[(fixture.driver.clone(), 1)][..], &[(fixture.driver.clone(), 1)][..])
+    );
+    assert_eq!(all.hosts[0].total.free, Some(1));
 }
 
 #[tokio::test]
@@ -116,7 +130,7 @@ async fn extended_resources_closed_nodes_and_incomplete_pools() {
     let (_turn, plane) = (OWN_CLUSTER.lock().await, ControlPlane::current(&[]));
     let mut fixture = Fixture::in_cluster(plane.0.join("admin.kubeconfig"), V1).await;
     const GPU: &str = "nvidia.com/gpu";
-    let status = |healthy| json!({"capacity": {GPU: "4"}, "allocatable": {GPU: healthy}});
+    let status = |healthy| json!({"capacity": {GPU: "4", "a.test/bytes": "8Gi"}, "allocatable": {GPU: healthy}});
     fixture.create(manifests::node("node-1", json!({"status": status("4")})));
     fixture.create(manifests::node("node-2", json!({"status": status("3"), "spec": {"unschedulable": true}})));
     let asking = |name, resource: &str, count| {
@@ -128,14 +142,7 @@ async fn extended_resources_closed_nodes_and_incomplete_pools() {
     fixture.create(asking("misspelt", "nvidia.com/gpus", "1"));
     let held = format!("The most that is free is 2, on node-1. It is held by {}/holder.", fixture.sandbox.namespace);
     for (pod, words) in [("greedy", &*held), ("misspelt", "Did you mean nvidia.com/gpu?")] {
-        let target = Target {
-            object: fixture.sandbox.object("pods", pod),
-            uid: fixture.sandbox.get(&format!("pod/{pod}")).string("metadata.uid").into(),
-        };
-        until(problems::follow_object(fixture.sandbox.admin.clone(), target), |page| {
-            page.items.iter().any(|one| one.sentence.en.ends_with(words))
-        })
-        .await;
+        problem_of(&fixture, pod, words).await;
     }
     let all = inventory(&fixture, GPU, |all| all.namespaces.iter().any(|one| one.waiting_pods == ["greedy"])).await;
     let [open, cordoned] = [0, 1].map(|node| &all.hosts[node].resources[0]);
@@ -152,6 +159,7 @@ async fn extended_resources_closed_nodes_and_incomplete_pools() {
     assert!(
         fixture.sandbox.run("describe node node-1").lines().any(|line| line.split_whitespace().eq([GPU, "2", "2"]))
     );
+    assert_eq!((all.all.devices, all.classes.iter().map(|one| one.devices).max()), (8, Some(16 << 30)));
 
     // A pod that has ended holds nothing.
     fixture.sandbox.run("delete pod greedy");
@@ -187,4 +195,20 @@ async fn extended_resources_closed_nodes_and_incomplete_pools() {
             .starts_with("Pool partial is incomplete")
     );
     fixture.refused("all", "is currently being updated").await;
+}
+
+#[tokio::test]
+async fn a_pod_that_asks_for_a_class_as_an_extended_resource_is_told_of_its_devices() {
+    let (_turn, plane) =
+        (OWN_CLUSTER.lock().await, ControlPlane::current(&[("CLUSTER_GATES", "DRAExtendedResource=true")]));
+    let mut fixture = Fixture::in_cluster(plane.0.join("admin.kubeconfig"), V1).await;
+    fixture.create(manifests::node("node-1", json!({})));
+    fixture.create(object(V1, "DeviceClass", "any", json!({"spec": {"extendedResourceName": "a.test/gpu"}})));
+    fixture.publish("node-1", 1, 2);
+    let asking = |name, count| manifests::pod(name, json!({"resources": {"limits": {"a.test/gpu": count}}}), json!({}));
+    fixture.create(asking("holder", "1"));
+    fixture.object("pods", "holder", |pod| pod.string("spec.nodeName") == "node-1").await;
+    fixture.create(asking("greedy", "2"));
+    let found = problem_of(&fixture, "greedy", "2 needed, 1 at most. Of the 2 that match, 1 in use.").await;
+    assert_eq!(found.iter().map(|one| one.code).collect::<Vec<_>>(), [Code::TooFewDevices]);
 }

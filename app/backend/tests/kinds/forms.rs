@@ -45,6 +45,8 @@ impl Refusal {
             || (matches!(self.widget, Widget::OneOf(_)) && (path.ends_with("volumes") || path.ends_with("sources")))
             || (path.contains("volumeAttributes") && !typed)
             || (path.ends_with("devices.requests") && !typed)
+            || (path.contains("capacity.requests") && matches!(input, "" | "-1"))
+            || (path.contains("devices.requests") && path.ends_with("tolerations.key") && !typed)
             || (path.ends_with(".count") && input == "0")
     }
 }

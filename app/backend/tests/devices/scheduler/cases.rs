@@ -154,7 +154,9 @@ impl Case {
             false => requested["count"] = self.pick([1, 1, 1, 1, 2, 2, 3]).into(),
         }
         if self.one_in(4) {
-            requested["selectors"] = selectors(&[&self.expression()]);
+            // The first is an error on the few devices that lack the attribute.
+            let unguarded = format!("device.attributes['{}'].numa < 2", self.driver);
+            requested["selectors"] = selectors(&[&if self.one_in(5) { unguarded } else { self.expression() }]);
         }
         if self.one_in(3) {
             let name = if self.one_in(12) { "cores" } else { "memory" };

@@ -30,7 +30,7 @@ enum Verdict {
     Undecided,
 }
 
-/// `KUBRIDGE_TEST_SEEDS=200..300` tries others.
+/// `KUBRIDGE_TEST_SEEDS=100..200` tries others, up to 100 at a time.
 fn seeds() -> Range<u64> {
     let given = std::env::var("KUBRIDGE_TEST_SEEDS").unwrap_or("0..80".into());
     let (first, end) = given.split_once("..").unwrap();

@@ -88,7 +88,7 @@ impl Obstacle {
             }
             Self::Pool(_) => text!("{count} in an invalid pool", "{count} 个位于无效的设备池"),
             Self::Stranded(Stranded::Unknown) => {
-                text!("{count} on nodes that cannot be read", "{count} 个位于无法读取的节点")
+                text!("{count} whose nodes are not known", "{count} 个无法得知其节点")
             }
             Self::Stranded(_) => text!("{count} on no node that takes pods", "{count} 个不在可调度的节点上"),
         }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use super::slice::NodeAccess;
 use crate::base::text::Label;
+use crate::cache::snapshot::Rows;
 use crate::kube::placement::{CORDON, NodeFacts};
 
 /// Why an ordinary pod cannot run where a device is.
@@ -13,7 +14,7 @@ pub enum Stranded {
     NotReady,
     NoSuchNode,
     NoNodeSelected,
-    /// It has a node selector, and the nodes cannot be read.
+    /// The nodes cannot be read, or there are too many node selectors to try.
     Unknown,
 }
 
@@ -25,26 +26,55 @@ impl Stranded {
         is_down.then_some(Self::NotReady).or(has(CORDON).then_some(Self::Cordoned))
     }
 
-    /// `nodes` are by name, if they can be read.
-    pub fn of_reach(reach: &NodeAccess, nodes: Option<&HashMap<&str, &NodeFacts>>) -> Option<Self> {
-        match (reach, nodes) {
-            (NodeAccess::SomeNodes(_), None) => Some(Self::Unknown),
-            (_, None) => None,
-            (NodeAccess::Node(name), Some(nodes)) => {
-                nodes.get(&**name).map_or(Some(Self::NoSuchNode), |node| Self::of(node))
-            }
-            (_, Some(nodes)) => (!nodes.values().any(|node| Self::of(node).is_none() && reach.includes(node)))
-                .then_some(Self::NoNodeSelected),
-        }
-    }
-
     pub fn label(self) -> Label {
         match self {
             Self::Cordoned => Label("Cordoned", "已暂停调度"),
             Self::NotReady => Label("Not ready", "未就绪"),
             Self::NoSuchNode => Label("No such node", "节点不存在"),
             Self::NoNodeSelected => Label("No node that takes pods reaches it", "没有可调度的节点能访问它"),
-            Self::Unknown => Label("Its nodes cannot be read", "无法读取其节点"),
+            Self::Unknown => Label("Its nodes are not known", "无法得知其节点"),
+        }
+    }
+}
+
+/// Tells of many devices whether they are stranded.
+pub struct NodeIndex<'a> {
+    /// `None` if they cannot be read.
+    by_name: Option<HashMap<&'a str, &'a NodeFacts>>,
+    open: Vec<&'a NodeFacts>,
+    /// How many more times a selector may be tried on a node.
+    tries: usize,
+    /// The devices of one slice often have equal selectors.
+    last: Option<(NodeAccess, Option<Stranded>)>,
+}
+
+impl<'a> NodeIndex<'a> {
+    const TRIES: usize = 2_000_000;
+
+    pub fn new(nodes: Option<&'a Rows>) -> Self {
+        let all = || nodes.into_iter().flat_map(Rows::with::<NodeFacts>).map(|(_, node)| node);
+        let by_name = nodes.map(|_| all().map(|node| (&*node.name, node)).collect());
+        Self {
+            by_name,
+            open: all().filter(|node| Stranded::of(node).is_none()).collect(),
+            tries: Self::TRIES,
+            last: None,
+        }
+    }
+
+    pub fn stranded(&mut self, reach: &NodeAccess) -> Option<Stranded> {
+        match (reach, &self.by_name, &self.last) {
+            (_, None, _) => Some(Stranded::Unknown),
+            (NodeAccess::Node(name), Some(all), _) => {
+                all.get(&**name).map_or(Some(Stranded::NoSuchNode), |node| Stranded::of(node))
+            }
+            (_, _, Some((last, stranded))) if last == reach => *stranded,
+            _ if self.tries == 0 => Some(Stranded::Unknown),
+            _ => {
+                let first = self.open.iter().position(|node| reach.includes(node));
+                self.tries = self.tries.saturating_sub(first.unwrap_or(self.open.len()));
+                self.last.insert((reach.clone(), first.is_none().then_some(Stranded::NoNodeSelected))).1
+            }
         }
     }
 }

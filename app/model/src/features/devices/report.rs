@@ -55,6 +55,13 @@ pub enum Cause {
     Count,
 }
 
+impl Cause {
+    /// Whether the scheduler may allocate a claim of which this is said.
+    pub fn leaves_hope(self) -> bool {
+        matches!(self, Self::Enough | Self::NotRead | Self::NotEvaluated | Self::Undecided)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Reason {
     pub cause: Cause,
@@ -125,10 +132,10 @@ pub struct Inventory {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct ClassTotal {
     pub class: String,
-    pub devices: usize,
-    pub held: usize,
+    pub devices: u64,
+    pub held: u64,
     /// `None` when not every holder can be read.
-    pub free: Option<usize>,
+    pub free: Option<u64>,
     /// Why there are no numbers.
     pub trouble: Option<Text>,
 }
@@ -137,7 +144,7 @@ pub struct ClassTotal {
 pub struct NamespaceTotal {
     pub namespace: String,
     /// How many devices of each driver or extended resource. A share counts as one.
-    pub held: Vec<(String, usize)>,
+    pub held: Vec<(String, u64)>,
     /// How many pods wait for each class or extended resource.
     pub waiting: Vec<(String, usize)>,
     /// The first few of them.
@@ -152,6 +159,8 @@ pub struct NodeDevices {
     pub closed: Option<Text>,
     pub total: ClassTotal,
     pub pools: Vec<Pool>,
+    /// How many devices the pools leave out.
+    pub more_devices: usize,
     /// The extended resources, as device plugins offer them.
     pub resources: Vec<DeviceTile>,
 }

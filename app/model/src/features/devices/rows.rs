@@ -7,9 +7,8 @@ use super::budget::Stopwatch;
 use super::facts::DeviceFacts;
 use super::matching::Matcher;
 use super::pools::Pool;
-use super::reach::Stranded;
+use super::reach::NodeIndex;
 use super::selectors::SelectorCache;
-use super::slice::NodeAccess;
 use super::snapshot::{DeviceSnapshot, Holding, PublishedDevice};
 use super::taint_rules;
 use crate::base::error::Error;
@@ -48,9 +47,10 @@ impl DeviceRows {
         let rule = |facts: &DeviceFacts| if let DeviceFacts::Rule(rule) = facts { Some(rule.clone()) } else { None };
         let slices: Vec<_> = self.slices.iter().flat_map(|rows| facts(rows, slice)).map(|(_, slice)| slice).collect();
         let mut pools = Pool::all_of(&slices);
-        let unseen = self.unseen_claims.as_ref().or(self.rules.as_ref().err()).map(|error| {
-            text!("Which devices are free is not known.", "无法得知哪些设备空闲。").then(error.message.clone())
-        });
+        let unseen =
+            self.unseen_claims.as_ref().or(self.rules.as_ref().err()).or(self.nodes.as_ref().err()).map(|error| {
+                text!("Which devices are free is not known.", "无法得知哪些设备空闲。").then(error.message.clone())
+            });
         let mut snapshot = DeviceSnapshot {
             slices: self.slices.clone().map(|_| pools.iter().flat_map(|pool| pool.slices.clone()).collect()),
             devices: devices(&mut pools, self),
@@ -100,12 +100,9 @@ fn devices(pools: &mut [Pool], DeviceRows { claims, nodes, .. }: &DeviceRows) ->
             holdings.entry(device.id.each_ref().map(String::as_str)).or_default().push((claim, index));
         }
     }
-    let by_name = |nodes| Rows::with(nodes).map(|(row, node)| (&*row.name, node)).collect();
-    let (nodes, mut devices) = (nodes.as_ref().ok().map(by_name), Vec::new());
-    let stranded = |reach: &NodeAccess| Stranded::of_reach(reach, nodes.as_ref());
+    let (mut nodes, mut devices) = (NodeIndex::new(nodes.as_ref().ok()), Vec::new());
     for (place, pool) in pools.iter_mut().enumerate() {
         for (number, slice) in pool.slices.iter().enumerate() {
-            let of_slice = slice.reach.as_ref().map(stranded);
             for (index, device) in slice.devices.iter().enumerate() {
                 let own = holdings.get(&[&*slice.driver, &slice.pool, &device.name]).into_iter().flatten();
                 let item = PublishedDevice {
@@ -116,7 +113,7 @@ fn devices(pools: &mut [Pool], DeviceRows { claims, nodes, .. }: &DeviceRows) ->
                     holdings: own.map(|(claim, index)| Holding(Arc::clone(claim), *index)).collect(),
                     rules: Vec::new(),
                     needs: pool.needs(number, device),
-                    stranded: of_slice.unwrap_or_else(|| stranded(&device.reach)),
+                    stranded: nodes.stranded(&device.reach),
                 };
                 for (counter, amount) in item.needs.iter().filter(|_| !item.holdings.is_empty()) {
                     let counter = &mut pool.counters[*counter];

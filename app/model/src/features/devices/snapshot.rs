@@ -25,7 +25,7 @@ pub struct DeviceSnapshot {
     /// The selectors of each.
     pub classes: Result<BTreeMap<String, Vec<String>>, Error>,
     pub nodes: Result<Rows, Error>,
-    /// Why any device that looks free may not be: some claims or the taint rules cannot be read.
+    /// Why any device that looks free may not be: some claims, the taint rules or the nodes cannot be read.
     pub unseen: Option<Text>,
     /// With consumable capacity on, the scheduler of 1.34 checks, beside a request's nth device, the capacity of the nth
     /// device of the same slice. It crashes if there is none. A kubelet from 1.35 rules that scheduler out.

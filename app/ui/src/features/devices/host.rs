@@ -17,13 +17,19 @@ pub fn href(cluster: &str, resource: &str, namespace: Option<&str>, name: &str) 
     router::detail_href(&ObjectRef { cluster, resource, namespace, name: name.to_owned() })
 }
 
-pub fn host(cluster: &str, NodeDevices { node, closed, total, pools, resources }: &NodeDevices) -> AnyView {
+pub fn host(
+    cluster: &str,
+    NodeDevices { node, closed, total, pools, more_devices, resources }: &NodeDevices,
+) -> AnyView {
     let name = node.clone().unwrap_or_else(|| t!("Reached from several nodes", "多个节点可用"));
     let link = node.as_ref().map(|node| href(cluster, "nodes", None, node));
     let ClassTotal { devices, free, .. } = total;
-    let count = free.map(|free| t!("{free} of {devices} free", "{free}/{devices} 空闲"));
+    let count = free.filter(|_| *devices > 0).map(|free| t!("{free} of {devices} free", "{free}/{devices} 空闲"));
     let closed = closed.as_ref().map(|why| view! { <span class="badge warning">{why.localize()}</span> });
     let pools: Vec<_> = pools.iter().map(|one| pool(cluster, one)).collect();
+    let more = (*more_devices > 0).then(|| {
+        t!("And {more_devices} more. Search, or pick a class.", "另有 {more_devices} 个。请搜索或选择设备类。")
+    });
     let resources = (!resources.is_empty()).then(|| {
         let tiles = resources.iter().map(|one| tile(cluster, one, None)).collect();
         row(t!("Device plugins", "设备插件"), t!("Extended resources", "扩展资源"), None, tiles)
@@ -33,6 +39,7 @@ pub fn host(cluster: &str, NodeDevices { node, closed, total, pools, resources }
             <header><h3>{icon(Icon::CLUSTER)}<a href=link>{name.clone()}</a>{closed}</h3><span class="muted">{count}</span></header>
             {pools}
             {resources}
+            {more.map(|words| view! { <footer class="hint">{words}</footer> })}
         </section>
     }
     .into_any()

@@ -98,12 +98,12 @@ impl Doubt {
                 text!("The console does not know the type of attribute {name}.", "控制台不认识属性 {name} 的类型。")
             }
             Self::Missed(node) => text!(
-                "It fits {node}, but the scheduler of Kubernetes 1.34 can miss that: it keeps the counters of partitions that it has tried and passed over.",
-                "{node} 可以满足它，但 Kubernetes 1.34 的调度器可能找不到：它不会归还已尝试并跳过的分区所占的计数器。"
+                "It fits {node}, but some schedulers miss that. That of Kubernetes 1.34 keeps the counters of partitions that it has tried.",
+                "{node} 可以满足它，但部分调度器找不到。Kubernetes 1.34 的调度器不会归还已尝试过的分区所占的计数器。"
             ),
             Self::Overlooked(node) => text!(
-                "By the API's rules it fits no node, but the scheduler of Kubernetes 1.34 is laxer about shared devices and distinct attributes, and can take {node}.",
-                "按照 API 的规则没有节点能满足它，但 Kubernetes 1.34 的调度器对共享设备和互异属性的检查较宽松，可能会选择 {node}。"
+                "By the API's rules it fits no node, but some schedulers can take {node}. That of Kubernetes 1.34 is laxer about shared devices and distinct attributes.",
+                "按照 API 的规则没有节点能满足它，但部分调度器可能会选择 {node}。Kubernetes 1.34 的调度器对共享设备和互异属性的检查较宽松。"
             ),
             Self::Mistaken(node) => text!(
                 "It fits {node}, but the scheduler of Kubernetes 1.34 can miss that, or crash: it also checks the capacity of the wrong device of a slice.",

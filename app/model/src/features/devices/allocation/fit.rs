@@ -40,7 +40,7 @@ pub fn fit(claims: &[&ClaimSupply], nodes: &[&NodeFacts], matcher: &Matcher) -> 
     let is_unsound = |pool: &&Pool| match &pool.fault {
         Some(PoolFault::Incomplete { .. }) => wants_all,
         Some(_) => true,
-        None => wants_all && pool.is_split(),
+        None => wants_all && matcher.snapshot.may_be_1_34 && pool.is_split(),
     };
     let unsound = matcher.snapshot.pools.iter().filter(is_unsound);
     let unsound: ByNode<_> = unsound.flat_map(|pool| pool.reaches().map(move |reach| (reach, pool))).collect();
@@ -188,7 +188,8 @@ fn orders<'a>(requests: &[Request<'a>]) -> Vec<Vec<Request<'a>>> {
         for offer in requests.iter_mut().flat_map(|request| &mut request.offers) {
             offer.candidates.sort_by_key(|one| {
                 let place = slices.partition_point(|other| *other < slice(one));
-                (if turn.is_multiple_of(2) { place } else { slices.len() - 1 - place } + turn / 2) % slices.len()
+                let place = if turn.is_multiple_of(2) { place } else { slices.len() - 1 - place };
+                ((place + turn / 2) % slices.len(), one.item.id)
             });
         }
         requests

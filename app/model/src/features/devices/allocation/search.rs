@@ -34,10 +34,9 @@ pub enum Rules {
     Api,
     /// The scheduler of 1.34 departs from them:
     /// - it keeps the counters that it took for a device which a taint or a constraint then ruled out;
-    /// - a shared device takes from its counters at each pick, and nothing once it is in use;
+    /// - a shared device takes from its counters at each pick, for good, and nothing once it is in use;
     /// - it can give one shared device to a request several times;
-    /// - for `distinctAttribute` it remembers only the last device of each request, and takes the strings and
-    ///   versions of two devices for different.
+    /// - for `distinctAttribute` it only checks that a device is not the last that some request took.
     Scheduler134,
 }
 
@@ -188,8 +187,7 @@ impl<'a> Search<'a> {
             None => return false,
         };
         if constraint.is_distinct && self.rules == Rules::Scheduler134 {
-            let is_text = matches!(value, Attribute::String(_) | Attribute::Version(_));
-            let is_same = |other: &Attribute| if is_text { std::ptr::eq(other, value) } else { other == value };
+            let is_same = |other: &Attribute| std::ptr::eq(other, value);
             return !self.last_values.iter().any(|(key, other)| key[..2] == [pick.claim, place] && is_same(other));
         }
         let covered =
@@ -236,7 +234,9 @@ impl<'a> Search<'a> {
         let outcome = rest(self);
         self.picks.pop();
         self.forget(pick, pick.offer.constraints.len());
-        self.take_counters(pick, -1);
+        if self.rules == Rules::Api || !pick.candidate.item.device().shareable {
+            self.take_counters(pick, -1);
+        }
         outcome
     }
 }

@@ -3,7 +3,7 @@
 mod patterns;
 mod rewrite;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use cel::parser::{Expression, Parser};
@@ -66,8 +66,18 @@ fn run(source: &str, slices: &[&Slice], budget: &Budget) -> Result<Vec<Vec<Selec
         if within { Ok(value) } else { Err(ExecutionError::function_error(rewrite::GUARD, "")) }
     });
     patterns::add_functions(&mut context, budget);
-    let evaluate = |slice: &Slice, device: &Device| {
-        let outcome = outcome(&expression, &context, slice, device);
+    // Outcomes are kept, so those that fail share their words.
+    let (mut unknown, mut keys) = (None, HashSet::new());
+    let mut evaluate = |slice: &Slice, device: &Device| {
+        let outcome = match outcome(&expression, &context, slice, device) {
+            SelectorMatch::Unknown(why) => SelectorMatch::Unknown(unknown.get_or_insert(why).clone()),
+            SelectorMatch::Lacks(key) => {
+                let key = keys.get(&key).cloned().unwrap_or(key);
+                keys.insert(Arc::clone(&key));
+                SelectorMatch::Lacks(key)
+            }
+            known => known,
+        };
         if budget.spend(STEPS_PER_DEVICE) { Ok(outcome) } else { Err(too_costly()) }
     };
     slices.iter().map(|slice| slice.devices.iter().map(|device| evaluate(slice, device)).collect()).collect()

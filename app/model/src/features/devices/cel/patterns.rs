@@ -11,6 +11,8 @@ use super::rewrite::GUARD;
 use crate::features::devices::budget::Budget;
 
 const MAX_COMPILED_BYTES: usize = 1 << 20;
+/// So many are kept compiled.
+const MAX_PATTERNS: usize = 16;
 const STEPS_PER_PATTERN: usize = 10_000;
 
 type Function = fn(&Regex, &str, usize) -> Value;
@@ -36,6 +38,9 @@ pub fn add_functions(context: &mut Context, budget: &Budget) {
             let mut compiled = compiled.lock().unwrap_or_else(PoisonError::into_inner);
             if !budget.spend(text.len() + if compiled.contains_key(pattern) { 0 } else { STEPS_PER_PATTERN }) {
                 return Err(ExecutionError::function_error(GUARD, ""));
+            }
+            if compiled.len() == MAX_PATTERNS && !compiled.contains_key(pattern) {
+                compiled.clear();
             }
             let compile = || RegexBuilder::new(pattern).size_limit(MAX_COMPILED_BYTES).build();
             match compiled.entry(pattern.clone()).or_insert_with(compile) {

@@ -6,7 +6,7 @@ mod verdict;
 
 use std::collections::BTreeSet;
 
-pub use self::verdict::{WaitingPod, of_devices};
+pub use self::verdict::{WaitingPod, of_devices, undecided};
 use super::consumers::{ConsumerPod, ConsumerPods};
 use crate::base::error::Error;
 use crate::base::text::{Text, some_of};

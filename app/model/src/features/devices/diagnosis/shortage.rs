@@ -15,18 +15,17 @@ use crate::text;
 
 const NAMED_OBSTACLES: usize = 5;
 
-pub fn reasons(claim: ClaimSupply, nodes: &[&NodeFacts], matcher: &Matcher) -> Vec<Reason> {
+/// `None` past the budget.
+pub fn reasons(claim: ClaimSupply, nodes: &[&NodeFacts], matcher: &Matcher) -> Option<Vec<Reason>> {
     let of_request = |alternatives: &Vec<Supply>| {
         alternatives.iter().map(|supply| too_few(supply, nodes, matcher.snapshot)).collect::<Option<Vec<_>>>()
     };
     let short: Vec<_> = claim.requests.iter().filter_map(of_request).flatten().collect();
     if !short.is_empty() {
-        return short;
+        return Some(short);
     }
     let (constraints, unconstrained) = (claim.constraints, ClaimSupply { constraints: &[], ..claim });
-    let sentence = if !constraints.is_empty()
-        && could_fit(&[&unconstrained], nodes, matcher).is_none_or(|all| !all.is_empty())
-    {
+    let sentence = if !constraints.is_empty() && !could_fit(&[&unconstrained], nodes, matcher)?.is_empty() {
         let named = |is_distinct| {
             let attributes = constraints.iter().filter(|one| one.is_distinct == is_distinct).map(|one| &one.attribute);
             Some(some_of(&attributes.collect::<Vec<_>>())).filter(|names| !names.is_empty())
@@ -49,7 +48,7 @@ pub fn reasons(claim: ClaimSupply, nodes: &[&NodeFacts], matcher: &Matcher) -> V
             "每个请求单独都能满足，但没有任何一个节点的空闲设备能同时满足全部请求。"
         )
     };
-    vec![Reason::new(Cause::NotTogether, sentence)]
+    Some(vec![Reason::new(Cause::NotTogether, sentence)])
 }
 
 /// Why no node can meet an alternative, even alone.
@@ -62,8 +61,9 @@ fn too_few(supply: &Supply, nodes: &[&NodeFacts], snapshot: &DeviceSnapshot) -> 
             continue;
         };
         match obstacle {
+            _ if holders.len() >= Reason::MAX_LINKS => {}
             Obstacle::InUse | Obstacle::Full(_) => holders.extend(item.holder_links()),
-            Obstacle::Overlaps if holders.len() < Reason::MAX_LINKS => {
+            Obstacle::Overlaps => {
                 holders.extend(snapshot.overlapping(item).flat_map(PublishedDevice::holder_links));
             }
             _ => {}

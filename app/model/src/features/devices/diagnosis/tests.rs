@@ -18,17 +18,23 @@ use crate::features::devices::rows::DeviceRows;
 use crate::features::devices::selectors::SelectorCache;
 use crate::features::devices::snapshot::DeviceSnapshot;
 use crate::kube::dra::{CLASSES, SLICES, TAINT_RULES};
-use crate::kube::views::{Object, ResourceClaim};
+use crate::kube::placement::NodeFacts;
+use crate::kube::resources::NODES;
+use crate::kube::views::{Node, Object, ResourceClaim};
 
 fn rows(resource: &str, objects: impl IntoIterator<Item = Value>) -> Result<Rows, Error> {
     let row = |object| {
-        let facts = Facts::some(DeviceFacts::of(resource, &object));
+        let facts = if resource == NODES {
+            Facts::new(NodeFacts::of(Node::of(&object)))
+        } else {
+            Facts::some(DeviceFacts::of(resource, &object))
+        };
         Arc::new(CachedRow::new(resource, Object::of(&object), Default::default(), facts, &mut Interner::default()))
     };
     Ok(objects.into_iter().map(row).collect())
 }
 
-/// Eight devices on each node, and the class `any`. The nodes cannot be read.
+/// Eight devices on each node, and the class `any`.
 fn device_rows(nodes: std::ops::Range<usize>) -> DeviceRows {
     let devices: Value = (0..8).map(|index| json!({"name": format!("gpu-{index}")})).collect();
     let slice = |node| {
@@ -37,10 +43,10 @@ fn device_rows(nodes: std::ops::Range<usize>) -> DeviceRows {
         json!({"metadata": {"name": name, "uid": name}, "spec": spec})
     };
     DeviceRows {
-        slices: rows(SLICES, nodes.map(slice)),
+        slices: rows(SLICES, nodes.clone().map(slice)),
         classes: rows(CLASSES, [json!({"metadata": {"name": "any"}})]),
         rules: Ok(Rows::default()),
-        nodes: Err(Error::internal("nodes")),
+        nodes: rows(NODES, nodes.map(|node| json!({"metadata": {"name": format!("node-{node}")}}))),
         claims: Vec::new(),
         unseen_claims: None,
     }
@@ -162,4 +168,12 @@ fn a_rule_that_may_select_a_device_or_cannot_be_read_leaves_the_claim_open() {
     assert_eq!(causes(rule(Value::Null)), [Cause::Undecided]);
     assert_eq!(causes(rule(json!({"selectors": [{"cel": {"expression": "url('a') == 1"}}]}))), [Cause::Undecided]);
     assert_eq!(causes(Err(Error::internal("rules"))), [Cause::NotRead]);
+}
+
+#[test]
+fn without_the_nodes_a_shortage_is_certain_and_plenty_is_not() {
+    let snapshot =
+        snapshot_of(&DeviceRows { nodes: Err(Error::internal("nodes")), ..device_rows(0..2) }, &Arc::default());
+    let causes = [8, 9].map(|count| diagnose(&claim(vec!["true".to_owned(); count]), &snapshot, 50_000).0);
+    assert_eq!(causes, [[Cause::NotRead], [Cause::NotTogether]]);
 }

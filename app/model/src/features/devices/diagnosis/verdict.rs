@@ -4,9 +4,9 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::{requests, shortage};
 use crate::base::text::{Text, some_of};
-use crate::features::devices::allocation::{ClaimSupply, Fit, MAX_DEVICES, Stop, could_fit, fit};
+use crate::features::devices::allocation::{ClaimSupply, Doubt, Fit, MAX_DEVICES, Stop, could_fit, fit};
 use crate::features::devices::claim::Demand;
-use crate::features::devices::matching::Matcher;
+use crate::features::devices::matching::{IsVisited, Matcher};
 use crate::features::devices::reach::Stranded;
 use crate::features::devices::report::{Cause, Reason};
 use crate::features::devices::snapshot::{DeviceSnapshot, PublishedDevice};
@@ -22,10 +22,23 @@ pub struct WaitingPod<'a> {
     pub place: usize,
     /// Those that it could run on but for these claims. `None` if they cannot be read.
     pub nodes: Option<Vec<&'a NodeFacts>>,
+    /// Those that only its allocated claims rule out. The scheduler searches them all the same, and can stop there.
+    pub searched: Vec<&'a NodeFacts>,
     /// Why it cannot run on some others.
     pub why_not: &'a dyn Fn(&[String]) -> Text,
     pub is_refused: bool,
 }
+
+struct Nodes<'a> {
+    every: Vec<&'a NodeFacts>,
+    /// Those that the pod could run on.
+    allowed: Vec<&'a NodeFacts>,
+    /// Those, and the pod's [`searched`](WaitingPod::searched).
+    searched: Vec<&'a NodeFacts>,
+}
+
+/// A pod's other claim by its name, with its devices or with what is wrong with it.
+type Other<'a> = (&'a str, Result<ClaimSupply<'a>, Vec<Reason>>);
 
 /// Without a pod, the claim is judged for one that can run on any node which takes pods.
 pub fn of_devices(demand: &Demand, pod: Option<&WaitingPod>, matcher: &Matcher) -> Vec<Reason> {
@@ -33,9 +46,30 @@ pub fn of_devices(demand: &Demand, pod: Option<&WaitingPod>, matcher: &Matcher) 
     let every: Vec<_> = matcher.snapshot.node_facts().chain(&stand_ins).collect();
     let open = || every.iter().copied().filter(|node| Stranded::of(node).is_none()).collect();
     let allowed: Vec<_> = pod.and_then(|pod| pod.nodes.clone()).unwrap_or_else(open);
-    let names: HashSet<_> = allowed.iter().map(|node| node.name.as_str()).collect();
-    let is_in_reach = |item: &PublishedDevice| item.device().node().is_none_or(|node| names.contains(node));
-    let own = match requests::supply(demand, &is_in_reach, matcher) {
+    let searched = allowed.iter().chain(pod.iter().flat_map(|pod| &pod.searched)).copied().collect();
+    let nodes = Nodes { every, allowed, searched };
+    let searched: HashSet<_> = nodes.searched.iter().map(|node| node.name.as_str()).collect();
+    let is_in_reach = |item: &PublishedDevice| item.device().node().is_none_or(|node| searched.contains(node));
+    let reasons = judge(demand, pod, &nodes, &is_in_reach, matcher);
+    // The scheduler may be done before it comes to the device that a selector fails on.
+    let failure =
+        reasons.iter().find(|one| one.cause == Cause::SelectorFails && !pod.is_some_and(|pod| pod.is_refused));
+    match failure {
+        Some(failure) if judge(demand, pod, &nodes, &|_| false, matcher).iter().any(|one| one.cause.leaves_hope()) => {
+            vec![undecided(failure.sentence.clone()).quoting(&failure.quote).linking(failure.links.clone())]
+        }
+        _ => reasons,
+    }
+}
+
+fn judge(
+    demand: &Demand,
+    pod: Option<&WaitingPod>,
+    nodes: &Nodes,
+    is_visited: IsVisited,
+    matcher: &Matcher,
+) -> Vec<Reason> {
+    let own = match requests::supply(demand, is_visited, matcher) {
         Ok(own) if own.requests.is_empty() => return Vec::new(),
         Ok(own) => own,
         Err(reasons) => return reasons,
@@ -47,58 +81,85 @@ pub fn of_devices(demand: &Demand, pod: Option<&WaitingPod>, matcher: &Matcher) 
         return vec![stopped(&Stop::TooMany(least))];
     }
     let others = pod.iter().flat_map(|pod| &pod.others);
-    let others: Vec<_> =
-        others.map(|(name, demand)| (*name, requests::supply(demand, &is_in_reach, matcher))).collect();
+    let others: Vec<_> = others.map(|(name, demand)| (*name, requests::supply(demand, is_visited, matcher))).collect();
     let mut all: Vec<_> = others.iter().filter_map(|(_, supply)| supply.as_ref().ok()).collect();
     let is_whole = all.len() == others.len();
     all.insert(pod.filter(|_| is_whole).map_or(0, |pod| pod.place), &own);
-    match if is_whole { fit(&all, &allowed, matcher) } else { Fit::Nowhere } {
-        Fit::On(nodes) => return vec![enough(&nodes, pod, matcher.snapshot)],
-        Fit::Stops(stop) => return vec![stopped(&stop)],
-        Fit::Unsure(doubt) if doubt.is_cause() && pod.is_some_and(|pod| pod.is_refused) => {
-            return vec![Reason::new(Cause::PassedOver, doubt.sentence())];
+    let verdict = match fit(if is_whole { &all } else { &all[..1] }, &nodes.allowed, matcher) {
+        Fit::On(_) if !is_whole => Fit::Nowhere,
+        Fit::On(found) if nodes.searched.len() > nodes.allowed.len() => Some(fit(&all, &nodes.searched, matcher))
+            .filter(|verdict| !matches!(verdict, Fit::On(_)))
+            .unwrap_or(Fit::On(found)),
+        Fit::Unsure(doubt) if !is_whole => return vec![undecided(doubt.sentence())],
+        verdict => verdict,
+    };
+    vec![match verdict {
+        Fit::On(nodes) => enough(&nodes, pod, matcher.snapshot),
+        Fit::Stops(stop) if others.is_empty() || matches!(fit(&[&own], &nodes.allowed, matcher), Fit::Stops(_)) => {
+            stopped(&stop)
         }
-        Fit::Unsure(doubt) => return vec![undecided(doubt.sentence())],
-        Fit::Nowhere => {}
-    }
+        Fit::Stops(_) => Reason::new(
+            Cause::Elsewhere,
+            text!(
+                "The scheduler gives its pod up over another claim.",
+                "调度器因其容器组的另一个声明而放弃了该容器组。"
+            ),
+        ),
+        Fit::Unsure(doubt) if doubt.is_cause() && pod.is_some_and(|pod| pod.is_refused) => {
+            Reason::new(Cause::PassedOver, doubt.sentence())
+        }
+        Fit::Unsure(doubt) => undecided(doubt.sentence()),
+        Fit::Nowhere => {
+            let reasons = match could_fit(&[&own], &nodes.every, matcher).map(|found| found.is_empty()) {
+                Some(true) => shortage::reasons(own, &nodes.every, matcher),
+                Some(false) => with_its_pod(&all, &others, pod, nodes, matcher).map(|reason| vec![reason]),
+                None => None,
+            };
+            return reasons.unwrap_or_else(|| vec![undecided(Doubt::TooCostly.sentence())]);
+        }
+    }]
+}
 
-    let fits_nowhere = |claim: &ClaimSupply| could_fit(&[claim], &every, matcher).is_some_and(|nodes| nodes.is_empty());
-    if fits_nowhere(&own) {
-        return shortage::reasons(own, &every, matcher);
-    }
-    if let Some((name, supply)) = others.iter().find(|(_, supply)| supply.as_ref().map_or(true, fits_nowhere)) {
-        let sentence = text!(
+/// Why a claim that some node could meet is not met for its pod. `None` past the budget.
+fn with_its_pod(
+    all: &[&ClaimSupply],
+    others: &[Other],
+    pod: Option<&WaitingPod>,
+    nodes: &Nodes,
+    matcher: &Matcher,
+) -> Option<Reason> {
+    for (name, supply) in others {
+        let together = text!(
             "Its pod's claim {name} is allocated with it or not at all.",
             "其容器组的声明 {name} 必须与它一同分配。"
         );
-        let is_unknown =
-            supply.as_ref().is_err_and(|reasons| reasons.iter().any(|one| one.cause == Cause::NotEvaluated));
-        let blocked = text!("That one cannot be met.", "而该声明无法满足。");
-        return vec![if is_unknown {
-            undecided(sentence)
-        } else {
-            Reason::new(Cause::Elsewhere, sentence.then(blocked))
-        }];
-    }
-    let barred: Vec<_> = every.iter().copied().filter(|node| !names.contains(&*node.name)).collect();
-    vec![match could_fit(&all, &barred, matcher) {
-        Some(nodes) if !nodes.is_empty() => out_of_reach(&nodes, pod, allowed.is_empty()),
-        _ if others.is_empty() => Reason::new(
-            Cause::TooFew,
-            text!(
-                "No node that its pod can run on has the devices free.",
-                "其容器组可以运行的节点上都没有所需的空闲设备。"
-            ),
-        ),
-        _ => {
-            let names = some_of(&others.iter().map(|(name, _)| name).collect::<Vec<_>>());
-            let sentence = text!(
-                "It could be met alone, but no one node has free devices for it and for its pod's other claims: {names}.",
-                "它单独可以满足，但没有任何一个节点的空闲设备能同时满足它和其容器组的其他声明：{names}。"
-            );
-            Reason::new(Cause::NotTogether, sentence)
+        match supply {
+            Ok(supply) if !could_fit(&[supply], &nodes.every, matcher)?.is_empty() => {}
+            Err(reasons)
+                if reasons.iter().any(|one| matches!(one.cause, Cause::NotEvaluated | Cause::SelectorFails)) =>
+            {
+                return Some(undecided(together));
+            }
+            _ => {
+                return Some(Reason::new(
+                    Cause::Elsewhere,
+                    together.then(text!("That one cannot be met.", "而该声明无法满足。")),
+                ));
+            }
         }
-    }]
+    }
+    let allowed: HashSet<_> = nodes.allowed.iter().map(|node| &node.name).collect();
+    let barred: Vec<_> = nodes.every.iter().copied().filter(|node| !allowed.contains(&node.name)).collect();
+    let elsewhere = could_fit(all, &barred, matcher)?;
+    if !elsewhere.is_empty() {
+        return Some(out_of_reach(&elsewhere, pod, nodes.allowed.is_empty()));
+    }
+    let names = some_of(&others.iter().map(|(name, _)| name).collect::<Vec<_>>());
+    let sentence = text!(
+        "It could be met alone, but no one node has free devices for it and for its pod's other claims: {names}.",
+        "它单独可以满足，但没有任何一个节点的空闲设备能同时满足它和其容器组的其他声明：{names}。"
+    );
+    Some(Reason::new(Cause::NotTogether, sentence))
 }
 
 /// For nodes that cannot be read: those that slices name, and a nameless one for all others.
@@ -112,7 +173,7 @@ fn links(nodes: &[String]) -> impl Iterator<Item = Cell> {
     nodes.iter().filter(|node| !node.is_empty()).map(|node| Cell::link(node, "nodes"))
 }
 
-fn undecided(why: Text) -> Reason {
+pub fn undecided(why: Text) -> Reason {
     Reason::new(Cause::Undecided, text!("Whether it fits cannot be told.", "无法判断能否满足它。").then(why))
 }
 
@@ -124,15 +185,11 @@ fn enough(nodes: &[String], pod: Option<&WaitingPod>, snapshot: &DeviceSnapshot)
     if let Some(unseen) = &snapshot.unseen {
         return Reason::new(Cause::NotRead, text!("Enough devices match.", "匹配的设备足够。").then(unseen.clone()));
     }
-    let sentence = match pod.map(|pod| pod.nodes.is_some()) {
+    let sentence = match pod {
         None => text!("Enough matching devices are free.", "匹配的空闲设备足够。"),
-        Some(true) => text!(
+        Some(_) => text!(
             "Enough matching devices are free where its pod can run.",
             "其容器组可以运行的节点上有足够的匹配空闲设备。"
-        ),
-        Some(false) => text!(
-            "Enough matching devices are free. Whether its pod can run on their nodes is not known without the right to list nodes.",
-            "匹配的空闲设备足够。没有列出节点的权限，无法得知其容器组能否在这些节点上运行。"
         ),
     };
     Reason::new(Cause::Enough, sentence).linking(links(nodes))

@@ -16,6 +16,8 @@ use crate::features::devices::snapshot::Holding;
 use crate::list::search_words;
 use crate::text;
 
+/// On one node's card.
+const SHOWN_DEVICES: usize = 256;
 const SHOWN_NAMESPACES: usize = 50;
 const SHOWN_WAITING_PODS: usize = 3;
 
@@ -62,7 +64,10 @@ pub fn page(query: &InventoryQuery, stock: &Stock) -> Result<Inventory, Error> {
     let trouble = classes.iter().find(|one| one.class == query.class).and_then(|one| one.trouble.clone());
     let page = query.page.min(shown.len().saturating_sub(1) / PAGE_SIZE);
     Ok(Inventory {
-        all: stock.total(0..stock.states.len(), stock.hosts.iter().flat_map(|host| &host.resources)),
+        all: stock.total(
+            0..stock.states.len(),
+            stock.hosts.iter().flat_map(|host| &host.resources).filter(|one| one.counts_devices()),
+        ),
         classes,
         namespaces,
         namespace_count,
@@ -92,11 +97,12 @@ fn totals(stock: &Stock) -> Vec<ClassTotal> {
 }
 
 fn node(stock: &Stock, Shown { host, devices, resources }: &Shown) -> NodeDevices {
-    let items: Vec<_> = devices.iter().map(|id| &stock.snapshot.devices[*id]).collect();
+    let items: Vec<_> = devices.iter().take(SHOWN_DEVICES).map(|id| &stock.snapshot.devices[*id]).collect();
     NodeDevices {
         node: host.node.clone(),
         closed: host.stranded.map(|stranded| stranded.label().into()),
-        total: stock.total(devices.iter().copied(), resources.iter().copied()),
+        total: stock.total(devices.iter().copied(), resources.iter().copied().filter(|one| one.counts_devices())),
+        more_devices: devices.len() - items.len(),
         pools: items
             .chunk_by(|one, other| one.pool == other.pool)
             .map(|items| tiles::pool(items, &stock.snapshot))
@@ -113,7 +119,7 @@ fn namespaces<'a>(
 ) -> Vec<NamespaceTotal> {
     #[derive(Default)]
     struct Counts<'a> {
-        held: BTreeMap<&'a str, usize>,
+        held: BTreeMap<&'a str, u64>,
         waiting: BTreeMap<&'a str, usize>,
         pods: Vec<&'a str>,
     }
@@ -136,10 +142,8 @@ fn namespaces<'a>(
     }
     let mut all: Vec<_> = all.into_iter().collect();
     all.sort_by_cached_key(|(namespace, one)| {
-        (one.waiting.is_empty(), Reverse(one.held.values().sum::<usize>()), Natural(*namespace))
+        (one.waiting.is_empty(), Reverse(one.held.values().sum::<u64>()), Natural(*namespace))
     });
-    let owned =
-        |counts: BTreeMap<&str, usize>| counts.into_iter().map(|(name, count)| (name.to_owned(), count)).collect();
     let total = |(namespace, Counts { held, waiting, pods }): (&str, Counts)| NamespaceTotal {
         namespace: namespace.to_owned(),
         held: owned(held),
@@ -147,6 +151,10 @@ fn namespaces<'a>(
         waiting_pods: pods.into_iter().map(str::to_owned).collect(),
     };
     all.into_iter().map(total).collect()
+}
+
+fn owned<T>(counts: BTreeMap<&str, T>) -> Vec<(String, T)> {
+    counts.into_iter().map(|(name, count)| (name.to_owned(), count)).collect()
 }
 
 /// A cluster without the API lacks nothing for it.
@@ -166,13 +174,7 @@ fn gaps(stock: &Stock) -> impl Iterator<Item = Text> {
             snapshot.classes.as_ref().err().filter(|_| has_slices),
             text!("There are no totals by class.", "无法按设备类汇总。"),
         ),
-        gap(
-            snapshot.nodes.as_ref().err(),
-            text!(
-                "Extended resources are not shown, and whether a device's node takes pods is not known.",
-                "未显示扩展资源，也无法得知设备所在的节点是否可调度。"
-            ),
-        ),
+        gap(snapshot.nodes.as_ref().err(), text!("Extended resources are not shown.", "未显示扩展资源。")),
         gap(
             stock.unseen_pods.as_ref(),
             text!(

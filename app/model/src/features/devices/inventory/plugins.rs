@@ -20,16 +20,21 @@ pub struct PodUse {
 /// Of one node.
 pub struct ExtendedResource {
     pub name: String,
-    capacity: usize,
-    allocatable: usize,
+    capacity: u64,
+    allocatable: u64,
     is_stranded: bool,
     /// Whether `holders` are all there are.
     is_known: bool,
-    pub holders: Vec<(Arc<CachedRow>, usize)>,
+    pub holders: Vec<(Arc<CachedRow>, u64)>,
 }
 
-fn units(thousandths: i128) -> usize {
-    u32::try_from(thousandths.max(0) / 1000).unwrap_or(u32::MAX) as usize
+/// A node that has more of a resource counts something other than devices with it, such as bytes or slots.
+const MOST_DEVICES: u64 = 256;
+/// Sums over any number of nodes then fit.
+const MOST_UNITS: i128 = 1 << 44;
+
+fn units(thousandths: i128) -> u64 {
+    (thousandths / 1000).clamp(0, MOST_UNITS) as u64
 }
 
 impl ExtendedResource {
@@ -52,11 +57,15 @@ impl ExtendedResource {
         node.extended.iter().map(resource).filter(|one| one.capacity > 0 || !one.holders.is_empty()).collect()
     }
 
+    pub fn counts_devices(&self) -> bool {
+        self.capacity <= MOST_DEVICES
+    }
+
     pub fn total(&self) -> ClassTotal {
         let held = self.holders.iter().map(|(_, count)| count).sum();
         let free = if self.is_stranded { 0 } else { self.allocatable.saturating_sub(held) };
         ClassTotal {
-            devices: self.capacity.max(held),
+            devices: self.capacity.max(self.allocatable).max(held),
             held,
             free: self.is_known.then_some(free),
             ..ClassTotal::default()
@@ -72,14 +81,14 @@ impl ExtendedResource {
             (0, _) => DeviceState::Unavailable,
             _ => DeviceState::Allocated,
         };
-        let holder = |(pod, count): &(Arc<CachedRow>, usize)| Holder {
+        let holder = |(pod, count): &(Arc<CachedRow>, u64)| Holder {
             namespace: pod.namespace.to_string(),
             claim: String::new(),
             pods: vec![pod.name.to_string()],
             share: count.to_string(),
         };
         let (capacity, unhealthy) = (self.capacity, self.capacity.saturating_sub(self.allocatable));
-        let meter = || Meter::new("", held as i128, capacity as i128, |count| count.to_string());
+        let meter = || Meter::new("", held.into(), capacity.into(), |count| count.to_string());
         DeviceTile {
             name: self.name.clone(),
             slice: String::new(),

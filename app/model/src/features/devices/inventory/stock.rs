@@ -79,8 +79,8 @@ impl Stock {
     ) -> ClassTotal {
         let device = |id: usize| {
             let state = self.states[id];
-            let held = usize::from(matches!(state, DeviceState::Allocated | DeviceState::Shared));
-            let free = self.snapshot.unseen.is_none().then_some(usize::from(state == DeviceState::Free));
+            let held = u64::from(matches!(state, DeviceState::Allocated | DeviceState::Shared));
+            let free = self.snapshot.unseen.is_none().then_some(u64::from(state == DeviceState::Free));
             (1, held, free)
         };
         let resources = resources.into_iter().map(ExtendedResource::total).map(|one| (one.devices, one.held, one.free));
@@ -113,7 +113,7 @@ fn hosts(snapshot: &DeviceSnapshot, pods: &Pods) -> Vec<Host> {
     for item in &snapshot.devices {
         let host = hosts.entry(item.device().node()).or_default();
         host.devices.push(item.id);
-        host.stranded = item.stranded.filter(|_| item.device().node().is_some());
+        host.stranded = item.stranded.filter(|one| *one != Stranded::Unknown && item.device().node().is_some());
     }
     pods.all.iter().for_each(|pod| on_node.entry(pod.row.node.as_deref()).or_default().push(pod));
     for node in snapshot.node_facts() {

@@ -7,10 +7,14 @@ use crate::features::devices::snapshot::{DeviceSnapshot, Holding, PublishedDevic
 
 pub const SHOWN_HOLDERS: usize = 8;
 
-/// For a request that tolerates nothing. Of a device in use, only a taint is told.
+/// For a request that tolerates nothing. Of a device in use, the room that is left is another matter.
 fn obstacle(item: &PublishedDevice, snapshot: &DeviceSnapshot) -> Option<Obstacle> {
     let plain = RequestedDevices::default();
-    if item.holdings.is_empty() { Obstacle::on_any_node(item, &plain, snapshot) } else { obstacle::taint(item, &plain) }
+    if item.holdings.is_empty() {
+        return Obstacle::on_any_node(item, &plain, snapshot);
+    }
+    let of_pool = || snapshot.pools[item.pool].fault.clone().map(Obstacle::Pool);
+    obstacle::taint(item, &plain).or_else(of_pool).or(item.stranded.map(Obstacle::Stranded))
 }
 
 pub fn state(item: &PublishedDevice, snapshot: &DeviceSnapshot) -> DeviceState {
@@ -19,7 +23,7 @@ pub fn state(item: &PublishedDevice, snapshot: &DeviceSnapshot) -> DeviceState {
         all.all(|one| one.share(Some(1)).is_some_and(|least| least <= one.total.saturating_sub(item.used(&one.name))))
     };
     match obstacle(item, snapshot) {
-        _ if item.has_its_counters() && has_room() => DeviceState::Shared,
+        None if item.has_its_counters() && has_room() => DeviceState::Shared,
         _ if !item.holdings.is_empty() => DeviceState::Allocated,
         Some(Obstacle::Tainted(..)) => DeviceState::Tainted,
         Some(obstacle) if obstacle.is_certain() => DeviceState::Unavailable,

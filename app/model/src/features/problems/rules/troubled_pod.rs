@@ -6,12 +6,15 @@ use std::rc::Rc;
 use serde_json::Value;
 
 use crate::base::text::{Label, Text};
+use crate::features::devices::facts::DeviceFacts;
 use crate::features::problems::context::{Context, Row};
 use crate::features::problems::diagnosis::Diagnosis;
-use crate::features::problems::facts::{EventFacts, PodFacts, PodTrouble};
+use crate::features::problems::facts::{EventFacts, PodFacts, PodTrouble, Scheduling};
 use crate::features::problems::{Code, LogSource, Step};
 use crate::kube::container::ContainerRef;
+use crate::kube::dra::CLASSES;
 use crate::kube::pod::containers;
+use crate::kube::requests::is_extended;
 use crate::kube::views::{Container, PodSpec};
 
 pub struct TroubledPod<'a> {
@@ -21,6 +24,13 @@ pub struct TroubledPod<'a> {
     pub trouble: &'a PodTrouble,
     spec: OnceCell<Rc<Value>>,
     events: OnceCell<Vec<EventFacts>>,
+}
+
+/// An extended resource that a DeviceClass stands for.
+pub struct ClassRequest<'a> {
+    pub resource: &'a str,
+    pub class: String,
+    pub count: i64,
 }
 
 impl<'a> TroubledPod<'a> {
@@ -42,6 +52,28 @@ impl<'a> TroubledPod<'a> {
 
     pub fn container(&self, name: &str) -> Container<'_> {
         containers(self.spec()).iter().find(|one| one.name() == name).map(|one| **one).unwrap_or_default()
+    }
+
+    pub fn is_refused(&self) -> bool {
+        matches!(self.trouble.scheduling, Scheduling::Refused(_)) && !self.row.is_deleting()
+    }
+
+    pub fn class_requests(&self) -> Vec<ClassRequest<'a>> {
+        let class_of = |resource: &str| {
+            if let Some(class) = resource.strip_prefix("deviceclass.resource.kubernetes.io/") {
+                return Some(class.to_owned());
+            }
+            let classes = is_extended(resource).then(|| self.context.snapshot.peek(CLASSES, None))??;
+            let (row, _) = classes
+                .with()
+                .find(|(_, one)| matches!(one, DeviceFacts::Class { extended, .. } if extended == resource))?;
+            Some(row.name.to_string())
+        };
+        let request = |(resource, amount): &'a (Box<str>, i128)| {
+            let count = i64::try_from(amount / 1000).ok().filter(|count| *count > 0)?;
+            Some(ClassRequest { class: class_of(resource)?, resource, count })
+        };
+        self.facts.spec.requests.iter().filter_map(request).collect()
     }
 
     /// The latest first.

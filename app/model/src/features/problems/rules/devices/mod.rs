@@ -5,9 +5,12 @@ mod pending;
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use serde_json::json;
+
 pub use self::pending::DeviceMemo;
 use self::pending::Judge;
 use super::scheduling::OccupancyMemo;
+use super::troubled_pod::{ClassRequest, TroubledPod};
 use crate::base::error::Error;
 use crate::features::devices::claim::AllocatedClaim;
 use crate::features::devices::consumers::{ConsumerPod, ConsumerPods};
@@ -24,16 +27,33 @@ use crate::kube::resources::{EVENTS, PODS};
 
 pub fn check(context: &Context, memo: &DeviceMemo, occupancy: &OccupancyMemo) -> Vec<Diagnosis> {
     let claims = context.snapshot.resource(CLAIMS).map(|_| context.each(CLAIMS)).unwrap_or_default();
-    if claims.is_empty() {
-        return Vec::new();
+    let (pods, mut judge) = (context.snapshot.list(PODS, Some(context.namespace)), None);
+    let new_judge = || Judge::new(context, &claims, memo, occupancy);
+    let mut found = Vec::new();
+    for pod in pods
+        .iter()
+        .flat_map(|pods| pods.iter())
+        .filter_map(|row| TroubledPod::of(context, row))
+        .filter(TroubledPod::is_refused)
+    {
+        if let Some(json) = implicit_claim(&pod) {
+            let mut reasons = judge.get_or_insert_with(new_judge).reasons("", &json, [pod.row].into_iter());
+            reasons.retain(|reason| code(reason.cause) != Code::Note);
+            found.extend(
+                diagnoses(&context.top(pod.row), reasons, &context.lineage(pod.row))
+                    .into_iter()
+                    .map(|one| one.since(pod.trouble.since)),
+            );
+        }
     }
-    let pods = context.snapshot.list(PODS, Some(context.namespace));
+    if claims.is_empty() {
+        return found;
+    }
     let mut consumers = HashMap::<_, Vec<_>>::new();
     for (row, pod) in pods.iter().flat_map(|pods| pods.with::<PodFacts>()).filter(|(_, pod)| !pod.finished) {
         let uses = pod.consumer.iter().flat_map(|consumer| consumer.uses.iter().map(move |one| (&one.claim, consumer)));
         uses.for_each(|(claim, consumer)| consumers.entry(claim.as_str()).or_default().push((row, pod, consumer)));
     }
-    let (mut found, mut judge) = (Vec::new(), None);
     for (row, facts) in claims.with::<DeviceFacts>().filter(|(row, _)| !row.is_deleting()) {
         let own = consumers.remove(&*row.name).unwrap_or_default();
         let users: ConsumerPods = pods.clone().map(|_| {
@@ -44,7 +64,7 @@ pub fn check(context: &Context, memo: &DeviceMemo, occupancy: &OccupancyMemo) ->
                 of_driver(context, claim, users)
             }
             DeviceFacts::Pending(json) => {
-                let judge = judge.get_or_insert_with(|| Judge::new(context, &claims, memo, occupancy));
+                let judge = judge.get_or_insert_with(new_judge);
                 unallocated(judge.reasons(&row.name, json, own.iter().map(|(row, ..)| *row)), &users)
             }
             _ => continue,
@@ -55,13 +75,20 @@ pub fn check(context: &Context, memo: &DeviceMemo, occupancy: &OccupancyMemo) ->
     }
     // Claims that fail alike, as those of one workload's pods do, stand under the first of them.
     let mut firsts = HashMap::new();
-    for one in found.iter_mut().filter(|one| one.severity.is_problem()) {
+    for one in found.iter_mut().filter(|one| one.severity.is_problem() && one.object.is(CLAIMS)) {
         let is_shared = one.object.owner.is_some() || matches!(one.code, Code::DriverMissing | Code::DriverFails);
         if is_shared {
             one.object = firsts.entry(one.variant.clone()).or_insert_with(|| one.object.clone()).clone();
         }
     }
     found
+}
+
+/// The `spec.devices` of the claim that the scheduler makes for the extended resources that classes stand for.
+fn implicit_claim(pod: &TroubledPod) -> Option<String> {
+    let request = |ClassRequest { resource, class, count }| json!({"name": resource, "exactly": {"deviceClassName": class, "count": count}});
+    let requests: Vec<_> = pod.class_requests().into_iter().map(request).collect();
+    (!requests.is_empty()).then(|| json!({"requests": requests}).to_string())
 }
 
 fn of_driver(context: &Context, claim: &AllocatedClaim, users: ConsumerPods) -> Vec<Reason> {

@@ -10,7 +10,7 @@ use crate::base::text::{Text, some_of};
 use crate::cache::snapshot::Rows;
 use crate::features::devices::budget::Budget;
 use crate::features::devices::claim::Demand;
-use crate::features::devices::diagnosis::{WaitingPod, of_devices};
+use crate::features::devices::diagnosis::{WaitingPod, of_devices, undecided};
 use crate::features::devices::facts::DeviceFacts;
 use crate::features::devices::matching::Matcher;
 use crate::features::devices::report::{Cause, Reason};
@@ -18,7 +18,7 @@ use crate::features::devices::rows::DeviceRows;
 use crate::features::devices::selectors::SelectorCache;
 use crate::features::devices::snapshot::DeviceSnapshot;
 use crate::features::problems::context::{Context, Row};
-use crate::features::problems::facts::{KeptJson, Scheduling};
+use crate::features::problems::facts::KeptJson;
 use crate::features::problems::rules::scheduling::{OccupancyMemo, Screening};
 use crate::features::problems::rules::troubled_pod::TroubledPod;
 use crate::kube::placement::NodeFacts;
@@ -26,6 +26,8 @@ use crate::text;
 
 /// A claim is allocated if any of its pods fits. So many of them are tried.
 const JUDGED_PODS: usize = 4;
+/// Each takes a pass over all nodes and devices. A namespace's further claims are judged without their pods.
+const JUDGED_CASES: usize = 150;
 
 #[derive(Default)]
 pub struct DeviceMemo {
@@ -36,7 +38,7 @@ pub struct DeviceMemo {
 
 /// All that a judgement depends on, so that the pods of one template are judged once: the claim, and its pod's owner,
 /// spec, refusal and other claims.
-type Case<'a> = (&'a str, Option<(ArcStr, KeptJson, bool, Vec<&'a str>)>);
+type Case<'a> = (String, Option<(ArcStr, KeptJson, bool, Vec<&'a str>)>);
 
 pub struct Judge<'a> {
     context: &'a Context<'a>,
@@ -46,6 +48,8 @@ pub struct Judge<'a> {
     /// For all the claims of the namespace.
     budget: Budget,
     judged: HashMap<Case<'a>, Vec<Reason>>,
+    /// How many with a pod have come.
+    cases: usize,
 }
 
 impl<'a> Judge<'a> {
@@ -55,20 +59,20 @@ impl<'a> Judge<'a> {
         let make = || Arc::new(rows.snapshot(memo.selectors.clone(), &stopwatch));
         let snapshot = if rows.unseen_claims.is_none() { memo.snapshot.get_or_init(make).clone() } else { make() };
         let budget = Matcher::new(&snapshot, &stopwatch).budget;
-        Self { context, claims, occupancy, snapshot, budget, judged: HashMap::new() }
+        Self { context, claims, occupancy, snapshot, budget, judged: HashMap::new(), cases: 0 }
     }
 
-    pub fn reasons(&mut self, claim: &str, json: &'a str, users: impl Iterator<Item = &'a Row>) -> Vec<Reason> {
+    pub fn reasons(&mut self, claim: &str, json: &str, users: impl Iterator<Item = &'a Row>) -> Vec<Reason> {
         let unbound = users.filter(|row| row.node.is_none() && !row.is_deleting());
         let pods: Vec<_> = unbound.filter_map(|row| TroubledPod::of(self.context, row)).take(JUDGED_PODS).collect();
         let all: Vec<_> = pods.iter().map(|pod| self.judge(claim, json, Some(pod))).collect();
         let hope = |reasons: &Vec<Reason>| {
-            [Cause::Enough, Cause::NotRead, Cause::Undecided].map(|cause| reasons.iter().all(|one| one.cause != cause))
+            (reasons.iter().all(|one| one.cause != Cause::Enough), !reasons.iter().any(|one| one.cause.leaves_hope()))
         };
         all.into_iter().min_by_key(hope).unwrap_or_else(|| self.judge(claim, json, None))
     }
 
-    fn judge(&mut self, claim: &str, json: &'a str, pod: Option<&TroubledPod<'a>>) -> Vec<Reason> {
+    fn judge(&mut self, claim: &str, json: &str, pod: Option<&TroubledPod<'a>>) -> Vec<Reason> {
         let (mut others, mut allocated, mut place) = (Vec::new(), Vec::new(), None);
         let mut uses: Vec<_> = pod.iter().flat_map(|pod| &pod.facts.consumer).flat_map(|one| &one.uses).collect();
         let mut seen = HashSet::new();
@@ -81,7 +85,7 @@ impl<'a> Judge<'a> {
                 _ => {}
             }
         }
-        let is_refused = pod.is_some_and(|pod| matches!(pod.trouble.scheduling, Scheduling::Refused(_)));
+        let is_refused = pod.is_some_and(TroubledPod::is_refused);
         let key = pod.map(|pod| {
             let (before, after) = others.split_at(place.unwrap_or_default());
             let pending = before.iter().map(|(_, json)| *json).chain([""]).chain(after.iter().map(|(_, json)| *json));
@@ -93,6 +97,13 @@ impl<'a> Judge<'a> {
                 claims,
             )
         });
+        let case = (json.to_owned(), key);
+        if pod.is_some() && !self.judged.contains_key(&case) {
+            self.cases += 1;
+            if self.cases > JUDGED_CASES {
+                return self.judge_alone(claim, json);
+            }
+        }
         let judge = || {
             let matcher = Matcher { snapshot: &self.snapshot, budget: self.budget.half() };
             let screening = pod
@@ -112,17 +123,31 @@ impl<'a> Judge<'a> {
                 });
                 by_claim.unwrap_or_else(|| screening.why_not(nodes))
             };
+            let (nodes, searched) =
+                screening.iter().flat_map(|all| &all.passed).partition(|node| keeper(node).is_none());
             let waiting = pod.map(|_| WaitingPod {
                 others: others.iter().map(|(name, json)| (*name, Demand::parse(json))).collect(),
                 place: place.unwrap_or_default(),
-                nodes: screening
-                    .as_ref()
-                    .map(|all| all.passed.iter().copied().filter(|node| keeper(node).is_none()).collect()),
+                nodes: screening.is_some().then_some(nodes),
+                searched,
                 why_not: &why_not,
                 is_refused,
             });
             of_devices(&Demand::parse(json), waiting.as_ref(), &matcher)
         };
-        self.judged.entry((json, key)).or_insert_with(judge).clone()
+        self.judged.entry(case).or_insert_with(judge).clone()
+    }
+
+    /// Only what holds for any pod is told.
+    fn judge_alone(&mut self, claim: &str, json: &str) -> Vec<Reason> {
+        let reasons = self.judge(claim, json, None);
+        let depends_on_pod = |one: &Reason| {
+            matches!(one.cause, Cause::Enough | Cause::OutOfReach | Cause::PassedOver | Cause::Elsewhere)
+        };
+        let why = text!(
+            "Too many different pods wait for claims in this namespace.",
+            "此名称空间中等待声明的不同容器组过多。"
+        );
+        if reasons.iter().any(depends_on_pod) { vec![undecided(why)] } else { reasons }
     }
 }

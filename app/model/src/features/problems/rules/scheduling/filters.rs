@@ -7,14 +7,11 @@ use std::sync::Arc;
 use super::occupancy::Occupancy;
 use super::topology::{Topology, TopologyMisfit};
 use crate::cache::snapshot::Rows;
-use crate::features::devices::facts::DeviceFacts;
 use crate::features::problems::context::Row;
 use crate::features::problems::facts::{ClaimFacts, VolumeFacts};
-use crate::features::problems::rules::troubled_pod::TroubledPod;
+use crate::features::problems::rules::troubled_pod::{ClassRequest, TroubledPod};
 use crate::features::problems::rules::{storage, volumes};
-use crate::kube::dra::CLASSES;
 use crate::kube::placement::{Exclusion, NodeFacts, Placement};
-use crate::kube::requests::is_extended;
 use crate::kube::resources::VOLUMES;
 
 /// The first filter that a node fails. Nodes that fail alike have equal misfits, and one that came further is greater.
@@ -61,6 +58,8 @@ pub struct Filters<'a> {
     placement: Placement,
     /// For each claim, the volumes of which it needs one.
     volumes: Vec<(Row, Vec<Row>)>,
+    /// A node that does not offer one of these may meet it from its slices.
+    of_classes: Vec<ClassRequest<'a>>,
     /// Only a node that the pod could otherwise take makes it worth reading the cluster's pods.
     peers: OnceCell<(Arc<Occupancy>, Topology)>,
 }
@@ -82,6 +81,7 @@ impl<'a> Filters<'a> {
             occupancy: Box::new(occupancy),
             placement: Placement::of_pod(pod.spec()),
             volumes,
+            of_classes: pod.class_requests(),
             peers: OnceCell::new(),
         }
     }
@@ -129,21 +129,13 @@ impl<'a> Filters<'a> {
         for (name, request) in spec.requests.iter().map(|(name, amount)| (&**name, *amount)).chain([("pods", 1000)]) {
             let allocatable = node.allocatable(name);
             let free = allocatable.saturating_sub(occupancy.requested(&node.name, name)).max(0);
-            if request > free && !(allocatable == 0 && self.is_of_a_class(name)) {
+            if request > free && !(allocatable == 0 && self.of_classes.iter().any(|one| one.resource == name)) {
                 ruled_out.holders.extend(occupancy.holders_of(&node.name, name).cloned());
                 (ruled_out.free, ruled_out.is_exact) = (free, occupancy.is_complete);
                 return Some(Misfit::Resource { name: name.to_owned(), request });
             }
         }
         topology.misfit(node).map(Misfit::Topology)
-    }
-
-    /// Whether a DeviceClass stands for an extended resource, which a node without it may then meet from its slices.
-    fn is_of_a_class(&self, resource: &str) -> bool {
-        let classes = || self.pod.context.snapshot.peek(CLASSES, None).unwrap_or_default();
-        let names_it = |(_, class): (_, &DeviceFacts)| matches!(class, DeviceFacts::Class { extended, .. } if extended == resource);
-        resource.starts_with("deviceclass.resource.kubernetes.io/")
-            || (is_extended(resource) && classes().with().any(names_it))
     }
 
     fn volume(&self, node: &NodeFacts) -> Option<Misfit> {

@@ -113,6 +113,8 @@ impl<'a> Scheduler<'a> {
         let mut awaited = volumes::claims(pod);
         awaited.retain(|claim| claim.facts::<ClaimFacts>().is_some_and(|claim| !claim.is_bound()));
         awaited.extend(volumes::device_claims(pod));
+        // The rule for devices blames the pod itself where a class stands in for a claim.
+        awaited.extend((!pod.class_requests().is_empty()).then(|| pod.row.clone()));
         let nodes = pod.context.list(NODES);
         let no_node = text!("The scheduler finds no node for the pod.", "调度器找不到可运行该容器组的节点。");
         if is_getting_a_node(pod) {

@@ -112,8 +112,11 @@ fn sentence(pod: &TroubledPod, misfit: &Misfit, group: &[RuledOut]) -> Text {
 }
 
 fn holders(group: &[RuledOut]) -> String {
-    let pods = group.iter().flat_map(|one| &one.holders).map(|pod| format!("{}/{}", pod.namespace, pod.name));
-    some_of(&pods.collect::<Vec<_>>())
+    const SHOWN: usize = 5;
+    let all = || group.iter().flat_map(|one| &one.holders);
+    let first: Vec<_> = all().take(SHOWN).map(|pod| format!("{}/{}", pod.namespace, pod.name)).collect();
+    let more = all().count() - first.len();
+    if more == 0 { first.join(", ") } else { format!("{} (+{more})", first.join(", ")) }
 }
 
 fn not_offered(resource: &str, group: &[RuledOut]) -> Text {
