@@ -32,6 +32,8 @@ pub enum Doubt {
     Mistaken(String),
     /// A request for all devices matches this one, which is shared and has too little left.
     FullDevice(String),
+    /// An alternative after the first asks for all devices.
+    LaterAll,
     MayStop(String),
     TooCostly,
 }
@@ -66,6 +68,7 @@ impl Doubt {
                 | Self::Missed(_)
                 | Self::Mistaken(_)
                 | Self::FullDevice(_)
+                | Self::LaterAll
                 | Self::MayStop(_)
         )
     }
@@ -112,6 +115,10 @@ impl Doubt {
             Self::FullDevice(name) => text!(
                 "It asks for all devices, and {name} has too little capacity left. Some versions of Kubernetes leave that one out, and others wait for it.",
                 "它要求全部设备，而 {name} 的剩余容量不足。部分 Kubernetes 版本会略过该设备，其他版本则会等待它。"
+            ),
+            Self::LaterAll => text!(
+                "An alternative after the first asks for all devices. Some schedulers, such as that of Kubernetes 1.34, mix it up with the first.",
+                "第一个之后的某个备选项要求全部设备。部分调度器（如 Kubernetes 1.34 的调度器）会将它与第一个备选项混淆。"
             ),
             Self::MayStop(node) => text!(
                 "On {node}, a request for all devices can break a constraint, and the scheduler then gives the pod up.",

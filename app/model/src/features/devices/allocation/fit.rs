@@ -137,7 +137,10 @@ fn chances(requests: &[Request], node: &str, matcher: &Matcher) -> Result<Chance
         one.item.needs.iter().any(|(counter, _)| matcher.snapshot.pools[one.item.pool].counters[*counter].shared > 0)
     };
     let by_api = run(requests, Rules::Api, true);
+    let has_later_all =
+        requests.iter().flat_map(|one| one.offers.iter().skip(1)).any(|one| one.requested.count.is_none());
     let can_differ = can_stop
+        || has_later_all
         || match by_api {
             Outcome::Fits => {
                 candidates(requests).any(|one| !one.item.needs.is_empty())
@@ -170,6 +173,7 @@ fn chances(requests: &[Request], node: &str, matcher: &Matcher) -> Result<Chance
         () if may_stop.is_some() => may_stop.clone(),
         () if is_always(&hopeful, Outcome::Fits) => doubt,
         () if by_api == Outcome::Fits && is_mistaken => Some(Doubt::Mistaken(node.to_owned())),
+        () if has_later_all => Some(Doubt::LaterAll),
         () if by_api == Outcome::Fits => Some(Doubt::Missed(node.to_owned())),
         () => Some(Doubt::Overlooked(node.to_owned())),
     };

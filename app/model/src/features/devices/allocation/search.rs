@@ -36,6 +36,7 @@ pub enum Rules {
     /// - it keeps the counters that it took for a device which a taint or a constraint then ruled out;
     /// - a shared device takes from its counters at each pick, for good, and nothing once it is in use;
     /// - it can give one shared device to a request several times;
+    /// - after the first device of a later alternative that asks for all, it goes on with the first alternative;
     /// - for `distinctAttribute` it only checks that a device is not the last that some request took.
     Scheduler134,
 }
@@ -128,7 +129,12 @@ impl<'a> Search<'a> {
                 }
                 None => {
                     self.is_mistaken |= self.mistakes(pick, offer.count - missing);
-                    self.with(pick, |search| search.fill(request, offer, missing - 1, place + 1))
+                    let first = &self.requests[request].offers[0];
+                    match self.rules == Rules::Scheduler134 && wants_all && !std::ptr::eq(offer, first) {
+                        true if first.count == 0 => Outcome::DoesNotFit,
+                        true => self.with(pick, |search| search.fill(request, first, first.count - 1, 1)),
+                        false => self.with(pick, |search| search.fill(request, offer, missing - 1, place + 1)),
+                    }
                 }
             };
             if outcome != Outcome::DoesNotFit {
