@@ -189,7 +189,7 @@ test("a template and a Deployment made by form give pods that run with their dev
 
   await ns.kubectl("scale deployment trainer --replicas=3");
   await expect(problems(page)).toContainText("1 with too little memory left");
-  await expect(region("Resource claims").getByRole("row", { name: "pending" }).locator(".status")).toHaveAttribute("data-health", "Warning");
+  await expect(region("Resource claims").getByRole("row", { name: "pending" }).locator(".status")).toHaveAttribute("data-health", "warning");
   await open(`/devices?cluster=main&class=${driver}`);
   const tile = (name: string) => region("node-2").getByRole("listitem", { name, exact: true });
   await expect(tile("shared").getByRole("meter", { name: "memory" })).toHaveAttribute("aria-valuetext", "16Gi of 20Gi");
