@@ -195,6 +195,13 @@ async fn extended_resources_closed_nodes_and_incomplete_pools() {
             .starts_with("Pool partial is incomplete")
     );
     fixture.refused("all", "is currently being updated").await;
+
+    fixture.sandbox.run("delete pod all");
+    fixture.slice("twin", json!({"pool": {"name": "partial", "resourceSliceCount": 2}, "devices": devices}));
+    fixture.slice("sound", json!({"devices": devices}));
+    let all = inventory(&fixture, &fixture.driver, |all| all.hosts[0].total.devices == 3).await;
+    let states: Vec<_> = all.hosts[0].pools.iter().map(|pool| (&*pool.name, pool.devices[0].state)).collect();
+    assert_eq!(states, [("partial", DeviceState::Unavailable), ("sound", DeviceState::Unknown)]);
 }
 
 #[tokio::test]

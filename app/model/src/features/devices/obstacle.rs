@@ -62,7 +62,7 @@ impl Obstacle {
             Self::MaybeTainted(_)
                 | Self::Mistaken(_)
                 | Self::Pool(PoolFault::Incomplete { .. })
-                | Self::Stranded(Stranded::Unknown)
+                | Self::Stranded(Stranded::Unknown | Stranded::BesideInvalidPool)
         )
     }
 

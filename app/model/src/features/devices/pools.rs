@@ -104,6 +104,10 @@ impl Pool {
         needs
     }
 
+    pub fn is_invalid(&self) -> bool {
+        self.fault.as_ref().is_some_and(|fault| !matches!(fault, PoolFault::Incomplete { .. }))
+    }
+
     /// Whether some node may reach only a part of its slices, which Kubernetes 1.34 takes for an incomplete pool.
     pub fn is_split(&self) -> bool {
         self.slices.windows(2).any(|pair| pair[0].reach.is_none() || pair[0].reach != pair[1].reach)

@@ -14,6 +14,8 @@ pub enum Stranded {
     NotReady,
     NoSuchNode,
     NoNodeSelected,
+    /// Its node reaches an invalid pool, on which the scheduler may give a pod up.
+    BesideInvalidPool,
     /// The nodes cannot be read, or there are too many node selectors to try.
     Unknown,
 }
@@ -32,6 +34,7 @@ impl Stranded {
             Self::NotReady => Label("Not ready", "未就绪"),
             Self::NoSuchNode => Label("No such node", "节点不存在"),
             Self::NoNodeSelected => Label("No node that takes pods reaches it", "没有可调度的节点能访问它"),
+            Self::BesideInvalidPool => Label("Has an invalid pool", "存在无效的设备池"),
             Self::Unknown => Label("Its nodes are not known", "无法得知其节点"),
         }
     }
@@ -42,6 +45,7 @@ pub struct NodeIndex<'a> {
     /// `None` if they cannot be read.
     by_name: Option<HashMap<&'a str, &'a NodeFacts>>,
     open: Vec<&'a NodeFacts>,
+    invalid: ByNode<'a, ()>,
     /// How many more times a selector may be tried on a node.
     tries: usize,
     /// The devices of one slice often have equal selectors.
@@ -51,12 +55,14 @@ pub struct NodeIndex<'a> {
 impl<'a> NodeIndex<'a> {
     const TRIES: usize = 2_000_000;
 
-    pub fn new(nodes: Option<&'a Rows>) -> Self {
+    /// `invalid` are the reaches of the invalid pools.
+    pub fn new(nodes: Option<&'a Rows>, invalid: &'a [NodeAccess]) -> Self {
         let all = || nodes.into_iter().flat_map(Rows::with::<NodeFacts>).map(|(_, node)| node);
         let by_name = nodes.map(|_| all().map(|node| (&*node.name, node)).collect());
         Self {
             by_name,
             open: all().filter(|node| Stranded::of(node).is_none()).collect(),
+            invalid: invalid.iter().map(|reach| (reach, ())).collect(),
             tries: Self::TRIES,
             last: None,
         }
@@ -65,9 +71,9 @@ impl<'a> NodeIndex<'a> {
     pub fn stranded(&mut self, reach: &NodeAccess) -> Option<Stranded> {
         match (reach, &self.by_name, &self.last) {
             (_, None, _) => Some(Stranded::Unknown),
-            (NodeAccess::Node(name), Some(all), _) => {
-                all.get(&**name).map_or(Some(Stranded::NoSuchNode), |node| Stranded::of(node))
-            }
+            (NodeAccess::Node(name), Some(all), _) => all.get(&**name).map_or(Some(Stranded::NoSuchNode), |node| {
+                Stranded::of(node).or_else(|| self.invalid.at(node, true).next().map(|_| Stranded::BesideInvalidPool))
+            }),
             (_, _, Some((last, stranded))) if last == reach => *stranded,
             _ if self.tries == 0 => Some(Stranded::Unknown),
             _ => {

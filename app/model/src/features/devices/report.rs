@@ -155,7 +155,7 @@ pub struct NamespaceTotal {
 pub struct NodeDevices {
     /// `None` holds the devices that several nodes can reach.
     pub node: Option<String>,
-    /// Why it takes no pods.
+    /// Why its devices are not free.
     pub closed: Option<Text>,
     pub total: ClassTotal,
     pub pools: Vec<Pool>,

@@ -100,7 +100,8 @@ fn devices(pools: &mut [Pool], DeviceRows { claims, nodes, .. }: &DeviceRows) ->
             holdings.entry(device.id.each_ref().map(String::as_str)).or_default().push((claim, index));
         }
     }
-    let (mut nodes, mut devices) = (NodeIndex::new(nodes.as_ref().ok()), Vec::new());
+    let invalid: Vec<_> = pools.iter().filter(|pool| pool.is_invalid()).flat_map(Pool::reaches).cloned().collect();
+    let (mut nodes, mut devices) = (NodeIndex::new(nodes.as_ref().ok(), &invalid), Vec::new());
     for (place, pool) in pools.iter_mut().enumerate() {
         for (number, slice) in pool.slices.iter().enumerate() {
             for (index, device) in slice.devices.iter().enumerate() {
