@@ -48,15 +48,19 @@ async fn no_room_is_promised_to_a_pod_that_claims_devices() {
     let sandbox = sandbox(&plane).await;
     let claim = object("resource.k8s.io/v1", "ResourceClaim", "gpu", json!({"spec": {}}));
     let claiming = json!({"resourceClaims": [{"name": "gpu", "resourceClaimName": "gpu"}]});
-    let pods = [("claiming", claiming), ("plain", json!({}))]
-        .map(|(name, spec)| merged(pod(name, json!({}), spec), owned_by("example.test/v1", "Widget", "one")));
-    apply(&sandbox, &[&[node("old", json!({})), claim], &pods[..]].concat());
+    let class = json!({"deviceclass.resource.kubernetes.io/gpu": "1"});
+    let by_class = pod("by-class", json!({"resources": {"limits": class}}), json!({}));
+    let pods = [by_class, pod("claiming", json!({}), claiming), pod("plain", json!({}), json!({}))]
+        .map(|pod| merged(pod, owned_by("example.test/v1", "Widget", "one")));
+    let old = node("old", json!({"status": {"capacity": class, "allocatable": class}}));
+    apply(&sandbox, &[&[old, claim], &pods[..]].concat());
     sandbox.run("wait pods --all --for=condition=PodScheduled --timeout=60s");
     apply(&sandbox, &[node("new", json!({}))]);
     sandbox.feed_allowing_refusals("taint node new node.kubernetes.io/not-ready-", "");
 
     let fates = preview_drain(&sandbox.admin, &[target(&sandbox, "old")]).await.unwrap();
-    let [claiming, plain] = told(&fates, Fate::ComesBack)[..] else { panic!("{fates:#?}") };
+    let [by_class, claiming, plain] = told(&fates, Fate::ComesBack)[..] else { panic!("{fates:#?}") };
+    assert!(by_class.ends_with("Whether another node has room is not known."), "{by_class}");
     assert!(claiming.ends_with("Whether another node has room is not known."), "{claiming}");
     assert!(plain.ends_with("There is room on new."), "{plain}");
 }

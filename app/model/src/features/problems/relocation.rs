@@ -64,7 +64,8 @@ impl Analysis for Relocation {
                     Arc::get_mut(&mut occupancy)?.add(&Arc::new(row.clone()));
                     // The filters do not know whether that node has the devices that it claims.
                     let (pod, facts) = (row.facts::<PodFacts>()?, nodes.named(&node)?.facts::<NodeFacts>()?);
-                    let asks_a_class = pod.spec.extended_requests().any(|(name, _)| facts.allocatable(name) == 0);
+                    let asks_a_class =
+                        pod.spec.requests.iter().any(|(name, amount)| *amount > 0 && facts.allocatable(name) == 0);
                     (pod.consumer.is_none() && !asks_a_class).then_some(Room::On(node))?
                 }
                 Err(why) => Room::Nowhere(why),
