@@ -91,9 +91,18 @@ macro_rules! text {
 
 /// The first few names, separated by commas.
 pub fn some_of(names: &[impl AsRef<str>]) -> String {
+    some_named(names, |name| name.as_ref().to_owned())
+}
+
+/// The same for items that are too many to name them all first.
+pub fn some_named<T>(items: impl IntoIterator<Item = T>, name: impl Fn(T) -> String) -> String {
     const SHOWN: usize = 5;
-    let first = names.iter().take(SHOWN).map(AsRef::as_ref).collect::<Vec<_>>().join(", ");
-    if names.len() > SHOWN { format!("{first} (+{})", names.len() - SHOWN) } else { first }
+    let mut items = items.into_iter();
+    let first = items.by_ref().take(SHOWN).map(name).collect::<Vec<_>>().join(", ");
+    match items.count() {
+        0 => first,
+        more => format!("{first} (+{more})"),
+    }
 }
 
 /// The ASCII twin of a full-width character, or the character itself.

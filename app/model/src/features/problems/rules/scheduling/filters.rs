@@ -46,10 +46,13 @@ pub struct RuledOut<'a> {
 }
 
 impl<'a> RuledOut<'a> {
-    pub fn new(node: &'a NodeFacts) -> Self {
+    fn new(node: &'a NodeFacts) -> Self {
         Self { node, free: 0, is_exact: true, holders: Vec::new() }
     }
 }
+
+/// The nodes by the filter that they fail, or else a node that passes them all.
+type Misfits<'a> = Result<BTreeMap<Misfit, Vec<RuledOut<'a>>>, &'a NodeFacts>;
 
 pub struct Filters<'a> {
     pod: &'a TroubledPod<'a>,
@@ -86,10 +89,14 @@ impl<'a> Filters<'a> {
         }
     }
 
-    /// Or else a node that passes them all. The nodes named in `closed` are passed over.
-    pub fn misfits(&self, closed: &[String]) -> Result<BTreeMap<Misfit, Vec<RuledOut<'a>>>, &'a NodeFacts> {
+    /// The nodes named in `closed` are passed over.
+    pub fn misfits(&self, closed: &[String]) -> Misfits<'a> {
+        self.misfits_of(self.considered().filter(|node| !closed.contains(&node.name)))
+    }
+
+    pub fn misfits_of(&self, nodes: impl Iterator<Item = &'a NodeFacts>) -> Misfits<'a> {
         let mut groups = BTreeMap::<_, Vec<_>>::new();
-        for node in self.considered().filter(|node| !closed.contains(&node.name)) {
+        for node in nodes {
             let mut ruled_out = RuledOut::new(node);
             groups.entry(self.misfit(&mut ruled_out).ok_or(node)?).or_default().push(ruled_out);
         }
@@ -108,7 +115,7 @@ impl<'a> Filters<'a> {
         considered.iter().filter_map(|row| row.facts())
     }
 
-    pub fn misfit(&self, ruled_out: &mut RuledOut) -> Option<Misfit> {
+    fn misfit(&self, ruled_out: &mut RuledOut) -> Option<Misfit> {
         let node = ruled_out.node;
         let exclusion = self.placement.exclusion(node).filter(Exclusion::is_certain);
         if let Some(misfit) = exclusion.map(Misfit::Excluded).or_else(|| self.volume(node)) {

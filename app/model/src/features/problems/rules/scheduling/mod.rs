@@ -7,10 +7,10 @@ mod topology;
 mod wording;
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use self::filters::{Filters, RuledOut};
+use self::filters::Filters;
 pub use self::occupancy::{Occupancy, OccupancyMemo};
 use self::wording::Explanation;
 use super::troubled_pod::TroubledPod;
@@ -177,13 +177,8 @@ impl<'a> Screening<'a> {
 
     /// About some nodes that did not pass.
     pub fn why_not(&self, names: &[String]) -> Text {
-        let mut groups = BTreeMap::<_, Vec<_>>::new();
-        for mut node in names.iter().filter_map(|name| self.nodes.named(name)?.facts()).map(RuledOut::new) {
-            if let Some(misfit) = self.filters.misfit(&mut node) {
-                groups.entry(misfit).or_default().push(node);
-            }
-        }
-        wording::explain(self.pod, &groups).sentence
+        let nodes = names.iter().filter_map(|name| self.nodes.named(name)?.facts());
+        wording::explain(self.pod, &self.filters.misfits_of(nodes).unwrap_or_default()).sentence
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::filters::{Misfit, RuledOut};
 use super::topology::TopologyMisfit;
 use crate::base::nearest::nearest;
-use crate::base::text::{Label, Text, some_of};
+use crate::base::text::{Label, Text, some_named, some_of};
 use crate::features::problems::Step;
 use crate::features::problems::context::suggest;
 use crate::features::problems::rules::troubled_pod::TroubledPod;
@@ -112,11 +112,7 @@ fn sentence(pod: &TroubledPod, misfit: &Misfit, group: &[RuledOut]) -> Text {
 }
 
 fn holders(group: &[RuledOut]) -> String {
-    const SHOWN: usize = 5;
-    let all = || group.iter().flat_map(|one| &one.holders);
-    let first: Vec<_> = all().take(SHOWN).map(|pod| format!("{}/{}", pod.namespace, pod.name)).collect();
-    let more = all().count() - first.len();
-    if more == 0 { first.join(", ") } else { format!("{} (+{more})", first.join(", ")) }
+    some_named(group.iter().flat_map(|one| &one.holders), |pod| format!("{}/{}", pod.namespace, pod.name))
 }
 
 fn not_offered(resource: &str, group: &[RuledOut]) -> Text {
