@@ -9,9 +9,7 @@ use super::tiles;
 use crate::base::error::{Error, ErrorKind};
 use crate::base::natural::Natural;
 use crate::base::text::Text;
-use crate::features::devices::report::{
-    Cause, ClassTotal, Inventory, InventoryQuery, NamespaceTotal, NodeDevices, PAGE_SIZE,
-};
+use crate::features::devices::report::{Inventory, InventoryQuery, NamespaceTotal, NodeDevices, PAGE_SIZE};
 use crate::features::devices::snapshot::Holding;
 use crate::list::search_words;
 use crate::text;
@@ -59,16 +57,13 @@ pub fn page(query: &InventoryQuery, stock: &Stock) -> Result<Inventory, Error> {
         is_picked(wanted) && is_found(&format!("{namespace}/{pod} {wanted}").to_lowercase())
     });
     let mut namespaces = namespaces(stock, &shown, waiting);
-    let (namespace_count, classes) = (namespaces.len(), totals(stock));
+    let namespace_count = namespaces.len();
     namespaces.truncate(SHOWN_NAMESPACES);
-    let trouble = classes.iter().find(|one| one.class == query.class).and_then(|one| one.trouble.clone());
+    let trouble = stock.totals.iter().find(|one| one.class == query.class).and_then(|one| one.trouble.clone());
     let page = query.page.min(shown.len().saturating_sub(1) / PAGE_SIZE);
     Ok(Inventory {
-        all: stock.total(
-            0..stock.states.len(),
-            stock.hosts.iter().flat_map(|host| &host.resources).filter(|one| one.counts_devices()),
-        ),
-        classes,
+        all: stock.all.clone(),
+        classes: stock.totals.clone(),
         namespaces,
         namespace_count,
         hosts: shown.iter().skip(page * PAGE_SIZE).take(PAGE_SIZE).map(|one| node(stock, one)).collect(),
@@ -77,23 +72,6 @@ pub fn page(query: &InventoryQuery, stock: &Stock) -> Result<Inventory, Error> {
         gaps: gaps(stock).chain(trouble).collect(),
         stale: None,
     })
-}
-
-fn totals(stock: &Stock) -> Vec<ClassTotal> {
-    let mut resources = BTreeMap::<_, Vec<_>>::new();
-    stock
-        .hosts
-        .iter()
-        .flat_map(|host| &host.resources)
-        .for_each(|one| resources.entry(&one.name).or_default().push(one));
-    let classes = stock.classes.iter().map(|(class, ids)| {
-        let trouble = ids.as_ref().err().filter(|reason| !matches!(reason.cause, Cause::NoMatch | Cause::NoSlices));
-        let total = stock.total(ids.iter().flatten().copied(), []);
-        ClassTotal { class: class.clone(), trouble: trouble.map(|reason| reason.sentence.clone()), ..total }
-    });
-    classes
-        .chain(resources.into_iter().map(|(name, all)| ClassTotal { class: name.clone(), ..stock.total([], all) }))
-        .collect()
 }
 
 fn node(stock: &Stock, Shown { host, devices, resources }: &Shown) -> NodeDevices {

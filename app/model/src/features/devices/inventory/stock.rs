@@ -14,7 +14,7 @@ use crate::features::devices::claim::Demand;
 use crate::features::devices::facts::DeviceFacts;
 use crate::features::devices::matching::Matcher;
 use crate::features::devices::reach::Stranded;
-use crate::features::devices::report::{ClassTotal, DeviceState, Reason};
+use crate::features::devices::report::{Cause, ClassTotal, DeviceState, Reason};
 use crate::features::devices::snapshot::{DeviceSnapshot, Holding, PublishedDevice};
 
 #[derive(Default)]
@@ -30,6 +30,9 @@ pub struct Stock {
     pub states: Vec<DeviceState>,
     /// The ids of each class's devices, ascending, or why there are none.
     pub classes: BTreeMap<String, Result<Vec<usize>, Box<Reason>>>,
+    pub(super) all: ClassTotal,
+    /// Of each class, then of each extended resource.
+    pub(super) totals: Vec<ClassTotal>,
     /// By name, and the devices of several nodes last.
     pub(super) hosts: Vec<Host>,
     /// A pod without a node, once for each class or extended resource that it waits for.
@@ -61,7 +64,9 @@ impl Stock {
             let items = Matcher::new(&snapshot, stopwatch).of_class(class, selectors);
             (class.clone(), items.map(|items| items.iter().map(|item| item.id).collect()))
         };
-        Self {
+        let stock = Self {
+            all: ClassTotal::default(),
+            totals: Vec::new(),
             states: snapshot.devices.iter().map(|item| tiles::state(item, &snapshot)).collect(),
             classes: snapshot.classes.iter().flatten().map(class).collect(),
             hosts: hosts(&snapshot, &pods),
@@ -69,7 +74,9 @@ impl Stock {
             unseen_pods: pods.unseen,
             words: OnceLock::new(),
             snapshot,
-        }
+        };
+        let resources = stock.hosts.iter().flat_map(|host| &host.resources).filter(|one| one.counts_devices());
+        Self { all: stock.total(0..stock.states.len(), resources), totals: totals(&stock), ..stock }
     }
 
     pub(super) fn total<'a>(
@@ -108,6 +115,23 @@ impl Stock {
     }
 }
 
+fn totals(stock: &Stock) -> Vec<ClassTotal> {
+    let mut resources = BTreeMap::<_, Vec<_>>::new();
+    stock
+        .hosts
+        .iter()
+        .flat_map(|host| &host.resources)
+        .for_each(|one| resources.entry(&one.name).or_default().push(one));
+    let classes = stock.classes.iter().map(|(class, ids)| {
+        let trouble = ids.as_ref().err().filter(|reason| !matches!(reason.cause, Cause::NoMatch | Cause::NoSlices));
+        let total = stock.total(ids.iter().flatten().copied(), []);
+        ClassTotal { class: class.clone(), trouble: trouble.map(|reason| reason.sentence.clone()), ..total }
+    });
+    classes
+        .chain(resources.into_iter().map(|(name, all)| ClassTotal { class: name.clone(), ..stock.total([], all) }))
+        .collect()
+}
+
 fn hosts(snapshot: &DeviceSnapshot, pods: &Pods) -> Vec<Host> {
     let (mut hosts, mut on_node) = (HashMap::<_, Host>::new(), HashMap::<_, Vec<_>>::new());
     for item in &snapshot.devices {
@@ -121,7 +145,7 @@ fn hosts(snapshot: &DeviceSnapshot, pods: &Pods) -> Vec<Host> {
         let resources = ExtendedResource::all_of(node, &own, pods.unseen.is_none());
         if !resources.is_empty() {
             let host = hosts.entry(Some(&node.name)).or_default();
-            (host.resources, host.stranded) = (resources, Stranded::of(node));
+            (host.resources, host.stranded) = (resources, host.stranded.or(Stranded::of(node)));
         }
     }
     let mut hosts: Vec<_> = hosts.into_iter().collect();
