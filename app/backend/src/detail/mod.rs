@@ -26,8 +26,20 @@ pub(crate) fn follow_sections_with<T: Clone + Send>(
     related: impl Stream<Item = T> + Send + 'static,
     first: fn(&Value, Option<&T>) -> Option<Section>,
 ) -> impl Stream<Item = Result<Vec<Section>, Error>> + Send {
+    follow_sections_arranged(connection, place, related, move |object, own, related| {
+        Ok(first(object, related.as_ref()).into_iter().chain(own).collect())
+    })
+}
+
+/// `arrange` is given the object, the kind's own sections, and the latest of `related` once there is one.
+pub(crate) fn follow_sections_arranged<T: Clone + Send>(
+    connection: Connection,
+    place: ObjectRef,
+    related: impl Stream<Item = T> + Send,
+    arrange: impl Fn(&Value, Vec<Section>, Option<T>) -> Result<Vec<Section>, Error> + Send,
+) -> impl Stream<Item = Result<Vec<Section>, Error>> + Send {
     live::with_latest(live::follow_object(connection, place.clone()), related).map(move |(state, related)| {
         let object = state?.object;
-        Ok(first(&object, related.as_ref()).into_iter().chain(details::sections(&place.resource, &object)).collect())
+        arrange(&object, details::sections(&place.resource, &object), related)
     })
 }

@@ -18,7 +18,6 @@ use kubridge_model::features::devices::inventory::{self, Stock};
 use kubridge_model::features::devices::matching::Matcher;
 use kubridge_model::features::devices::report::{Inventory, InventoryQuery, Reason, WorkloadClaimsQuery};
 use kubridge_model::features::devices::{draft, sections};
-use kubridge_model::kinds::details;
 use kubridge_model::kube::views::ExactDeviceRequest;
 use kubridge_model::list::Freshness;
 use serde_json::Value;
@@ -27,7 +26,7 @@ use self::claims::{TemplateUsers, WorkloadClaims};
 use self::survey::Survey;
 use crate::base::pool::{Pool, stopwatch};
 use crate::features::problems;
-use crate::{Connection, analysis, live};
+use crate::{Connection, analysis, detail, live};
 
 /// A form's costly selector holds up no page of the inventory.
 static DRAFTS: Pool = Pool::new(2);
@@ -84,7 +83,7 @@ pub fn follow_class_sections(
 ) -> impl Stream<Item = Result<Vec<Section>, Error>> + Send {
     let (name, stocks) = (class.name.clone(), follow_stock(connection.clone(), Survey::of_slices(&[])));
     let related = stocks.map(move |answer| answer.map(|(stock, gaps)| vec![sections::of_class(&name, &stock, &gaps)]));
-    after_own_sections(connection, class, related)
+    detail::follow_sections_arranged(connection, class, related, after_own)
 }
 
 pub fn follow_template_sections(
@@ -95,7 +94,7 @@ pub fn follow_template_sections(
     let related = follow_judged(connection.clone(), users, |(uses, workloads), verdicts, gaps| {
         vec![sections::generated_claims(uses, verdicts, gaps), sections::workloads(workloads, gaps)]
     });
-    after_own_sections(connection, template, related)
+    detail::follow_sections_arranged(connection, template, related, after_own)
 }
 
 pub fn follow_workload_claims(
@@ -120,14 +119,12 @@ fn follow_judged<A: Analysis>(
     })
 }
 
-fn after_own_sections(
-    connection: Connection,
-    place: ObjectRef,
-    related: impl Stream<Item = Result<Vec<Section>, Error>> + Send,
-) -> impl Stream<Item = Result<Vec<Section>, Error>> + Send {
-    live::with_latest(live::follow_object(connection, place.clone()), related).map(move |(state, related)| {
-        Ok([details::sections(&place.resource, &state?.object), related.transpose()?.unwrap_or_default()].concat())
-    })
+fn after_own(
+    _: &Value,
+    own: Vec<Section>,
+    related: Option<Result<Vec<Section>, Error>>,
+) -> Result<Vec<Section>, Error> {
+    Ok([own, related.transpose()?.unwrap_or_default()].concat())
 }
 
 #[cfg(test)]
