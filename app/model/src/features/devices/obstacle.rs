@@ -87,9 +87,6 @@ impl Obstacle {
                 text!("{count} that Kubernetes 1.34 passes over", "{count} 个会被 Kubernetes 1.34 跳过")
             }
             Self::Pool(_) => text!("{count} in an invalid pool", "{count} 个位于无效的设备池"),
-            Self::Stranded(Stranded::Unknown) => {
-                text!("{count} whose nodes are not known", "{count} 个无法得知其节点")
-            }
             Self::Stranded(_) => text!("{count} on no node that takes pods", "{count} 个不在可调度的节点上"),
         }
     }

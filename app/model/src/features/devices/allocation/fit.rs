@@ -8,7 +8,7 @@ use super::search::{Outcome, Request, Rules, Search};
 use super::supply::{Candidate, ClaimSupply};
 use crate::features::devices::budget::ITEMS_PER_STEP;
 use crate::features::devices::matching::Matcher;
-use crate::features::devices::pools::{Pool, PoolFault};
+use crate::features::devices::pools::Pool;
 use crate::features::devices::reach::ByNode;
 use crate::kube::placement::NodeFacts;
 
@@ -26,7 +26,6 @@ pub enum Fit {
 }
 
 /// What can happen on one node.
-#[derive(Default)]
 struct Chances {
     fits: bool,
     may_fit: Option<Doubt>,
@@ -35,13 +34,10 @@ struct Chances {
 
 /// `nodes` are those that the pod could otherwise run on.
 pub fn fit(claims: &[&ClaimSupply], nodes: &[&NodeFacts], matcher: &Matcher) -> Fit {
-    let supplies = claims.iter().flat_map(|claim| claim.requests.iter().flatten());
-    let wants_all = supplies.clone().any(|supply| supply.requested.count.is_none());
-    let is_unsound = |pool: &&Pool| match &pool.fault {
-        Some(PoolFault::Incomplete { .. }) => wants_all,
-        Some(_) => true,
-        None => wants_all && matcher.snapshot.may_be_1_34 && pool.is_split(),
-    };
+    let mut supplies = claims.iter().flat_map(|claim| claim.requests.iter().flatten());
+    let wants_all = supplies.any(|supply| supply.requested.count.is_none());
+    let is_partial = |pool: &Pool| pool.fault.is_some() || (matcher.snapshot.may_be_1_34 && pool.is_split());
+    let is_unsound = |pool: &&Pool| pool.is_invalid() || (wants_all && is_partial(pool));
     let unsound = matcher.snapshot.pools.iter().filter(is_unsound);
     let unsound: ByNode<_> = unsound.flat_map(|pool| pool.reaches().map(move |reach| (reach, pool))).collect();
     let (can_stop, mut fitting, mut may_fit, mut may_stop) = (wants_all || !unsound.is_empty(), Vec::new(), None, None);

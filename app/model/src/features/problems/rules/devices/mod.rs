@@ -56,16 +56,18 @@ pub fn check(context: &Context, memo: &DeviceMemo, occupancy: &OccupancyMemo) ->
     }
     for (row, facts) in claims.with::<DeviceFacts>().filter(|(row, _)| !row.is_deleting()) {
         let own = consumers.remove(&*row.name).unwrap_or_default();
-        let users: ConsumerPods = pods.clone().map(|_| {
-            own.iter().map(|(row, pod, consumer)| ConsumerPod { row, creating: pod.creating, consumer }).collect()
-        });
+        let users = || {
+            pods.clone().map(|_| {
+                own.iter().map(|(row, pod, consumer)| ConsumerPod { row, creating: pod.creating, consumer }).collect()
+            })
+        };
         let reasons = match facts {
             DeviceFacts::Allocated(claim) if pods.is_err() || own.iter().any(|(_, pod, _)| pod.creating) => {
-                of_driver(context, claim, users)
+                of_driver(context, claim, users())
             }
             DeviceFacts::Pending(json) => {
                 let judge = judge.get_or_insert_with(new_judge);
-                unallocated(judge.reasons(&row.name, json, own.iter().map(|(row, ..)| *row)), &users)
+                unallocated(judge.reasons(&row.name, json, own.iter().map(|(row, ..)| *row)), &users())
             }
             _ => continue,
         };
