@@ -3,6 +3,9 @@
 const VERSION = 1;
 /** A modal dialog cannot reach beyond its frame, so the frame asks for this much room while one is open. */
 const DIALOG_HEIGHT = 640;
+/** A dialog keeps this much room, even while less of the frame is in sight. */
+const LEAST_VIEW = 320;
+const STRIPS = 64;
 
 /** The origins of `--frame-ancestors`. */
 function listed(): string[] {
@@ -62,6 +65,34 @@ function reportHeight(): void {
   new MutationObserver(measure).observe(document.body, { subtree: true, attributeFilter: ["open"] });
 }
 
+/**
+ * A frame that is as tall as its content scrolls with the portal, so what is fixed to it can be out of sight. This keeps
+ * `--above` and `--below` at the heights that are. A frame hears of the portal's scrolling only through intersections, and of
+ * those only when a share changes, so it watches many strips.
+ */
+function followView(): void {
+  const ruler = document.createElement("div");
+  ruler.style.cssText = "position: fixed; inset: 0; display: grid; visibility: hidden; pointer-events: none";
+  const strips = Array.from({ length: STRIPS }, () => ruler.appendChild(document.createElement("div")));
+  document.body.append(ruler);
+  const seen = new Map<Element, DOMRectReadOnly>();
+  const note = (entries: IntersectionObserverEntry[]) => {
+    for (const { target, intersectionRect } of entries) seen.set(target, intersectionRect);
+    const parts = [...seen.values()].filter(({ height }) => height > 0);
+    if (parts.length === 0) return;
+    const [top, bottom] = [Math.min(...parts.map((part) => part.top)), Math.max(...parts.map((part) => part.bottom))];
+    const above = Math.max(0, Math.min(top, innerHeight - LEAST_VIEW));
+    const below = Math.max(0, innerHeight - Math.max(bottom, above + LEAST_VIEW));
+    document.documentElement.style.setProperty("--above", `${String(Math.round(above))}px`);
+    document.documentElement.style.setProperty("--below", `${String(Math.round(below))}px`);
+  };
+  const observer = new IntersectionObserver(note, { threshold: Array.from({ length: 11 }, (_, tenths) => tenths / 10) });
+  new ResizeObserver(() => {
+    observer.disconnect();
+    for (const strip of strips) observer.observe(strip);
+  }).observe(ruler);
+}
+
 /** `navigate` is given each path that the portal asks for. */
 export function joinPortal(path: string, navigate: (path: string) => void): void {
   if (parent === window) return;
@@ -71,6 +102,7 @@ export function joinPortal(path: string, navigate: (path: string) => void): void
   });
   post("ready", { version: VERSION, path });
   reportHeight();
+  followView();
 }
 
 export function reportNavigation(path: string): void {
