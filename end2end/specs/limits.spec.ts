@@ -30,7 +30,7 @@ test("requests and streams past their limits are refused, and 256 viewers are se
     const reply = await ask(kubridge.url("/api/console"), { cookie, ...headers }, Buffer.alloc(bytes));
     expect([reply.statusCode, await text(reply)]).toEqual([413, expect.stringContaining("at most 40 MiB")]);
   }
-  expect(await text(await ask(streamUrl(kubridge, Array(25).fill("Clusters")), { cookie }))).toContain("at most 24 topics");
+  expect(await text(await ask(streamUrl(kubridge, Array(33).fill("Clusters")), { cookie }))).toContain("at most 32 topics");
 
   const viewers: IncomingMessage[] = [];
   while (viewers.length < 256) viewers.push(await ask(streamUrl(kubridge, ["Clusters"]), { cookie: await newCookie(kubridge) }));

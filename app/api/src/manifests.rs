@@ -6,8 +6,8 @@ use kubridge_backend::features::manifests;
 use kubridge_backend::review;
 use kubridge_model::base::finding::Finding;
 use kubridge_model::base::resource::ObjectRef;
-use kubridge_model::features::manifests::{ImportRequest, Plan};
-use kubridge_model::review::{ObjectYaml, ParsedYaml};
+use kubridge_model::features::manifests::{Export, ExportRequest, ImportRequest, Plan};
+use kubridge_model::review::{Diff, ObjectYaml, ParsedYaml};
 use leptos::prelude::server;
 use leptos::server_fn::codec::Json;
 use serde_json::Value;
@@ -42,4 +42,16 @@ pub async fn show_yaml(object: ObjectRef, reveal: bool) -> Result<ObjectYaml, Ap
 #[server(endpoint = "plan-import", input = Json, client = ApiClient)]
 pub async fn plan_import(request: ImportRequest) -> Result<Plan, ApiError> {
     Ok(manifests::plan(&connect(&request.cluster)?, request).await?)
+}
+
+#[server(endpoint = "export-objects", input = Json, client = ApiClient)]
+pub async fn export_objects(request: ExportRequest) -> Result<Export, ApiError> {
+    let caller = crate::Caller::current()?;
+    Ok(manifests::export(request, &|cluster| caller.connect(cluster)).await?)
+}
+
+#[server(endpoint = "compare-objects", input = Json, client = ApiClient)]
+pub async fn compare_objects(objects: [ObjectRef; 2], reveal: bool) -> Result<Diff, ApiError> {
+    let caller = crate::Caller::current()?;
+    Ok(manifests::compare(objects, reveal, &|cluster| caller.connect(cluster)).await?)
 }

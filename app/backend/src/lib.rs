@@ -20,3 +20,6 @@ pub mod topics;
 
 pub use self::cluster::{Call, Connection, Discovery, KubeconfigError, Kubeconfigs, PatchType, Principal, Reply};
 pub use self::console::Console;
+
+/// Connects to a cluster, by its id, for one user.
+pub type Connect<'a> = &'a (dyn Fn(&str) -> Result<Connection, kubridge_model::base::error::Error> + Sync);

@@ -1,4 +1,4 @@
-//! The page of a list that spans clusters and namespaces.
+//! The pages and the CSV of a list that spans clusters and namespaces.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -8,18 +8,21 @@ use futures::{Stream, StreamExt};
 use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::Target;
 use kubridge_model::cache::verdicts::Verdicts;
-use kubridge_model::list::{Freshness, ListQuery, ListSource, Page};
+use kubridge_model::list::{CsvRequest, Freshness, ListQuery, ListSource, Page, csv};
 use kubridge_model::text;
 
+use crate::base::pool;
 use crate::cache::{Matches, Search};
 use crate::live::{RowSource, latest, with_latest};
-use crate::{Connection, live};
+use crate::{Connect, Connection, live};
 
 /// Clusters times namespaces: each pair is a watch.
 const MAX_SOURCES: usize = 64;
 
 /// Of the rows of a resource, in one namespace or in all.
 type FollowVerdicts = fn(Connection, String, Option<String>) -> BoxStream<'static, Arc<Verdicts>>;
+/// A cluster, and one namespace or all.
+type Scope = (String, Option<String>);
 type Source = (RowSource, Option<Arc<Verdicts>>);
 
 pub fn pages(
@@ -28,6 +31,43 @@ pub fn pages(
     follow_verdicts: FollowVerdicts,
 ) -> Result<impl Stream<Item = Result<Page, Error>> + use<>, Error> {
     let search = Search::new(&query)?;
+    let (scopes, sources) = follow_sources(query, connect, follow_verdicts)?;
+    let mut known = Vec::new();
+    Ok(sources.map(move |sources| {
+        let (frame, shares) = gather(&search, &scopes, &sources, &mut known);
+        Ok(Page { sources: frame.sources, namespaced: frame.namespaced, ..search.page(&shares) })
+    }))
+}
+
+/// All rows that match. A file cannot say that it is stale or incomplete, so there is none unless every source is live.
+pub async fn csv(
+    CsvRequest { query, columns, language }: CsvRequest,
+    connect: Connect<'_>,
+    follow_verdicts: FollowVerdicts,
+) -> Result<String, Error> {
+    let search = Search::unpaged(&query)?;
+    let (scopes, sources) = follow_sources(query, connect, follow_verdicts)?;
+    let are_settled = |all: &Vec<Option<Source>>| all.iter().all(|source| source.as_ref().is_some_and(is_settled));
+    let mut settled = sources.filter(|all| std::future::ready(are_settled(all))).boxed();
+    let sources = settled.next().await.unwrap_or_default();
+    pool::run_blocking(move || {
+        let mut known = Vec::new();
+        let (frame, shares) = gather(&search, &scopes, &sources, &mut known);
+        if let Some(error) = frame.first_error() {
+            return Err(error.clone());
+        }
+        let (page, rows) = search.page_and_rows(&shares);
+        let rows = rows.take_while(|_| !pool::is_cancelled());
+        csv::write(&Page { namespaced: frame.namespaced, ..page }, rows, &columns, language)
+    })
+    .await?
+}
+
+fn follow_sources(
+    query: ListQuery,
+    connect: &dyn Fn(&str) -> Result<Connection, Error>,
+    follow_verdicts: FollowVerdicts,
+) -> Result<(Vec<Scope>, impl Stream<Item = Vec<Option<Source>>> + use<>), Error> {
     let namespaces: Vec<_> =
         if query.namespaces.is_empty() { vec![None] } else { query.namespaces.into_iter().map(Some).collect() };
     if query.clusters.len() * namespaces.len() > MAX_SOURCES {
@@ -45,10 +85,12 @@ pub fn pages(
         }
         Err(error) => futures::stream::iter([(RowSource(Err(error)), None)]).boxed(),
     });
-    let is_settled = |(rows, verdicts): &Source| rows.settled() && (verdicts.is_some() || rows.0.is_err());
-    let (sources, mut known) = (latest(sources.collect(), is_settled), Vec::new());
-    known.resize_with(scopes.len(), || None);
-    Ok(sources.map(move |sources| Ok(page(&search, &scopes, &sources, &mut known))))
+    let sources = latest(sources.collect(), is_settled);
+    Ok((scopes, sources))
+}
+
+fn is_settled((rows, verdicts): &Source) -> bool {
+    rows.settled() && (verdicts.is_some() || rows.0.is_err())
 }
 
 /// Those of some rows of a list that its live sources no longer have.
@@ -72,13 +114,14 @@ pub async fn gone(
     Ok(rows)
 }
 
-/// `known` carries each scope's matches from one call to the next.
-fn page(
+/// A page that has only its sources, and the share of each. `known` carries those from one call to the next.
+fn gather<'a>(
     search: &Search,
-    scopes: &[(String, Option<String>)],
+    scopes: &[Scope],
     states: &[Option<Source>],
-    known: &mut [Option<Matches>],
-) -> Page {
+    known: &'a mut Vec<Option<Matches>>,
+) -> (Page, Vec<&'a Matches>) {
+    known.resize_with(scopes.len(), || None);
     let (mut sources, mut shares) = (Vec::<ListSource>::new(), Vec::new());
     let mut namespaced = false;
     for (((cluster, namespace), state), share) in scopes.iter().cloned().zip(states).zip(known) {
@@ -100,5 +143,5 @@ fn page(
             shares.extend(&*share);
         }
     }
-    Page { sources, namespaced, ..search.page(&shares) }
+    (Page { sources, namespaced, ..Page::default() }, shares)
 }

@@ -12,12 +12,13 @@ use kubridge_model::features::network::TrafficQuery;
 use kubridge_model::features::problems::{ObjectProblemsQuery, used_by};
 use kubridge_model::features::rollouts::panel::RolloutQuery;
 use kubridge_model::kube::dra::{CLASSES, TEMPLATES};
+use kubridge_model::list::CsvRequest;
 use kubridge_model::topics::{ObjectQuery, Topic};
 use serde::Serialize;
 
 use crate::features::{devices, home, network, nodes, problems, rollouts, workloads};
 use crate::live::Answers;
-use crate::{Connection, Console, Principal, detail, list, live, operations};
+use crate::{Connect, Connection, Console, Principal, detail, list, live, operations};
 
 /// Starts afresh whenever the console's clusters change, so that no topic outlives its cluster or credential.
 pub fn follow(console: &Console, principal: &Principal, topic: Topic) -> Answers {
@@ -71,6 +72,11 @@ fn start(console: &Console, principal: &Principal, topic: Topic) -> Answers {
             answer(query, |TrafficQuery(object)| Ok(network::follow(connect(&object.cluster)?, object)))
         }
     }
+}
+
+/// The rows of a list's topic, once and on all pages.
+pub async fn list_csv(request: CsvRequest, connect: Connect<'_>) -> Result<String, Error> {
+    list::csv(request, connect, problems::follow_list_verdicts).await
 }
 
 /// Lists the kinds whose page needs more than the object itself.

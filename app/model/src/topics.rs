@@ -19,7 +19,7 @@ use crate::list::{Freshness, ListQuery};
 use crate::operations::{OperationQuery, OperationsQuery};
 
 /// The most topics that one stream carries.
-pub const MAX_TOPICS: usize = 24;
+pub const MAX_TOPICS: usize = 32;
 pub const HEARTBEAT_SECONDS: u32 = 10;
 pub const POLL_SECONDS: u32 = 2;
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 use kubridge_model::cache::verdicts::Verdicts;
+use kubridge_model::kube::health::Health;
 use kubridge_model::list::row::Cell;
 
 use super::order::Order;
@@ -13,17 +14,27 @@ use super::{CachedRow, RowStore};
 
 /// The row itself, unless its verdict differs from its own health.
 pub fn judged(store: &RowStore, verdicts: &Verdicts, row: &Arc<CachedRow>) -> Arc<CachedRow> {
-    let Some(verdict) = verdicts.get(&row.uid).filter(|verdict| verdict.health != row.health) else {
-        return row.clone();
-    };
-    let mut row = CachedRow::clone(row);
+    with_verdict(store, verdicts, row).map_or_else(|| row.clone(), Arc::new)
+}
+
+/// The worst health that a row shows once it is judged.
+pub fn shown_health(store: &RowStore, verdicts: &Verdicts, row: &CachedRow) -> Health {
+    store.by_health().shown(with_verdict(store, verdicts, row).as_ref().unwrap_or(row))[0]
+}
+
+fn with_verdict(store: &RowStore, verdicts: &Verdicts, row: &CachedRow) -> Option<CachedRow> {
+    let verdict = verdicts.get(&row.uid).filter(|verdict| verdict.health != row.health)?;
+    let mut row = row.clone();
     row.health = verdict.health;
-    if let Some(Cell::Status(health, _) | Cell::Ratio(health, ..)) =
-        row.cells.first_mut().filter(|_| !store.keeps_colours())
-    {
-        *health = verdict.health;
+    for (at, cell) in row.cells.iter_mut().enumerate() {
+        let (Cell::Status(health, _) | Cell::Ratio(health, ..)) = cell else { continue };
+        let follows =
+            if store.is_served() { *health < Health::Healthy } else { at == 0 && !store.by_health().keeps_colours };
+        if follows {
+            *health = verdict.health;
+        }
     }
-    Arc::new(row)
+    Some(row)
 }
 
 /// In an order by health, `rows` with the overruled ones moved to where their verdict puts them. Those come judged.

@@ -1,5 +1,6 @@
 //! The row cache of one cluster: one watch for each resource and scope, started on demand and stopped when idle.
 
+mod filter;
 mod journal;
 mod judged;
 mod order;

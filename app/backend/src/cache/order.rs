@@ -35,8 +35,17 @@ enum Key {
 pub struct ByHealth {
     /// Equally healthy rows stand by the cell at this place, from the greatest down.
     pub latest_first: Option<usize>,
-    /// The first cell has a colour of its own, and a row stands no later than that says.
+    /// Cells have colours of their own, and a row stands no later than the worst of them says.
     pub keeps_colours: bool,
+}
+
+impl ByHealth {
+    /// The worst health that a row shows, and that of its cells alone.
+    pub fn shown(self, row: &CachedRow) -> [Health; 2] {
+        let colour = self.keeps_colours.then(|| row.cells.iter().filter_map(Cell::health).min()).flatten();
+        let colour = colour.unwrap_or(row.health);
+        [row.health.min(colour), colour]
+    }
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -70,16 +79,10 @@ impl Order {
     pub fn rank(self, entry: &CachedRow) -> Rank<'_> {
         match self.key {
             Key::None => Rank::None,
-            Key::Health(ByHealth { latest_first, keeps_colours }) => {
-                let colour = match entry.cells.first() {
-                    Some(Cell::Ratio(colour, ..)) if keeps_colours => *colour,
-                    _ => entry.health,
-                };
-                Rank::Health(
-                    [entry.health.min(colour), colour],
-                    Reverse(latest_first.and_then(|cell| entry.cells.get(cell))),
-                )
-            }
+            Key::Health(by_health) => Rank::Health(
+                by_health.shown(entry),
+                Reverse(by_health.latest_first.and_then(|cell| entry.cells.get(cell))),
+            ),
             Key::Namespace => Rank::Name(Natural(&entry.namespace)),
             Key::Name => Rank::Name(Natural(&entry.name)),
             Key::Age => Rank::Age(Reverse(&entry.created)),

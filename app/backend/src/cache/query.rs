@@ -1,4 +1,4 @@
-//! Filtering, sorting and paging over all the rows of several stores.
+//! Sorting and paging over all the rows of several stores.
 
 use std::borrow::Cow;
 use std::cmp::Ordering;
@@ -7,10 +7,10 @@ use std::sync::Arc;
 use kubridge_model::base::error::Error;
 use kubridge_model::base::natural;
 use kubridge_model::cache::verdicts::Verdicts;
-use kubridge_model::kube::selector::Selector;
-use kubridge_model::list::row::{Cell, Column};
-use kubridge_model::list::{ListQuery, Page, search_words};
+use kubridge_model::list::row::{Column, Row};
+use kubridge_model::list::{ListQuery, Page};
 
+use super::filter::Filter;
 use super::journal::{Edit, JournalPosition};
 use super::judged::{in_order, judged};
 use super::order::{Order, Rank};
@@ -18,8 +18,8 @@ use super::{CachedRow, RowStore};
 
 pub struct Search {
     query: ListQuery,
-    words: Vec<String>,
-    selector: Selector,
+    filter: Filter,
+    size: usize,
 }
 
 /// One store's share of a page: how many of its rows match, and those that could be on the page or before it.
@@ -46,7 +46,12 @@ impl Search {
             owners.sort_unstable();
             owners.dedup();
         }
-        Ok(Self { words: search_words(&query.search)?, selector: Selector::parse(&query.labels)?, query })
+        Ok(Self { filter: Filter::new(&query)?, size: query.page_size(), query })
+    }
+
+    /// With all rows that match on one page.
+    pub fn unpaged(query: &ListQuery) -> Result<Self, Error> {
+        Ok(Self { size: usize::MAX, ..Self::new(&ListQuery { page: 0, ..query.clone() })? })
     }
 
     /// Most changes to a large store lie beyond the page and only move the count, which spares a look at every row.
@@ -59,7 +64,8 @@ impl Search {
         if known.order != store.order(&self.query.sort) {
             return None;
         }
-        let wanted = self.filter(store);
+        let verdicts = known.verdicts.clone();
+        let wanted = self.filter.of(store, &verdicts);
         for edit in store.journal.since(known.seen)? {
             let (entry, step) = match edit {
                 Edit::Added(entry) => (entry, 1),
@@ -88,9 +94,9 @@ impl Search {
             (None, Some(node)) => sorted(store.on_node(node).cloned().collect()),
             (None, None) => Cow::Borrowed(store.ordered(order)),
         };
-        let (wanted, filters) = (self.filter(store), self.filters());
+        let (wanted, filters) = (self.filter.of(store, verdicts), self.filter.narrows());
         let mut found = in_order(store, verdicts, order, &candidates, |entry| !filters || wanted(entry));
-        let needed = self.query.page.saturating_add(1).saturating_mul(self.query.page_size());
+        let needed = self.query.page.saturating_add(1).saturating_mul(self.size);
         let leading: Vec<_> = found.by_ref().take(needed).map(|row| judged(store, verdicts, &row)).collect();
         let bound = found.next().map(Cow::into_owned);
         let total = if filters { leading.len() + bound.iter().len() + found.count() } else { candidates.len() };
@@ -107,20 +113,27 @@ impl Search {
         }
     }
 
-    /// Clusters can serve one resource with different columns; the page has those of the first.
     pub fn page(&self, shares: &[&Matches]) -> Page {
-        let columns = shares.iter().map(|share| &share.columns).find(|columns| !columns.is_empty());
-        let columns = columns.cloned().unwrap_or_default();
-        let (total, size) = (shares.iter().map(|share| share.total).sum::<usize>(), self.query.page_size());
-        let page = self.query.page.min(total.saturating_sub(1) / size);
-        let rows = self.merge(shares, page * size, size).into_iter().map(|(share, entry)| {
+        let (page, rows) = self.page_and_rows(shares);
+        Page { rows: rows.collect(), ..page }
+    }
+
+    /// A page without its rows, and then those, each made when it is taken.
+    ///
+    /// Clusters can serve one resource with different columns; the page has those of the first.
+    pub fn page_and_rows<'a>(&self, shares: &[&'a Matches]) -> (Page, impl Iterator<Item = Row> + use<'a>) {
+        let columns = shares.iter().map(|share| &share.columns[..]).find(|columns| !columns.is_empty());
+        let columns = columns.unwrap_or_default();
+        let total = shares.iter().map(|share| share.total).sum::<usize>();
+        let page = self.query.page.min(total.saturating_sub(1) / self.size);
+        let rows = self.merge(shares, page * self.size, self.size).into_iter().map(move |(share, entry)| {
             let cell = |column: &Column| entry.cells.get(share.columns.iter().position(|own| own.id == column.id)?);
             let mut row = entry.row(&share.cluster);
             row.cells = columns.iter().map(|column| cell(column).cloned().unwrap_or_default()).collect();
             row.problem = share.verdicts.get(&entry.uid).and_then(|verdict| verdict.problem.as_deref().cloned());
             row
         });
-        Page { rows: rows.collect(), columns, page, total, ..Page::default() }
+        (Page { columns: columns.to_vec(), page, total, ..Page::default() }, rows)
     }
 
     /// At most `size` rows of all shares, after the first `start`.
@@ -141,29 +154,6 @@ impl Search {
         all[start..].iter().take(size).map(|(_, share, entry)| (*share, *entry)).collect()
     }
 
-    fn filters(&self) -> bool {
-        let ListQuery { having, node, owners, .. } = &self.query;
-        owners.is_some() || having.is_some() || node.is_some() || !self.words.is_empty() || !self.selector.0.is_empty()
-    }
-
-    fn filter(&self, store: &RowStore) -> impl Fn(&CachedRow) -> bool {
-        let ListQuery { having, node, owners, .. } = &self.query;
-        let having = having.as_deref().map(|id| store.column(id));
-        move |entry| {
-            let filled = |column: usize| entry.cells.get(column).is_some_and(|cell| *cell != Cell::Empty);
-            let holds = |word: &String| {
-                entry.name.as_bytes().windows(word.len()).any(|part| part.eq_ignore_ascii_case(word.as_bytes()))
-            };
-            having.is_none_or(|column| column.is_some_and(filled))
-                && node.as_deref().is_none_or(|node| entry.node.as_deref() == Some(node))
-                && owners.as_ref().is_none_or(|all| {
-                    entry.owner.as_deref().is_some_and(|own| all.binary_search_by(|uid| uid.as_str().cmp(own)).is_ok())
-                })
-                && self.words.iter().all(holds)
-                && self.selector.matches(|key| entry.label(key))
-        }
-    }
-
     fn compare(&self, (a_rank, a_share, a): &Ranked, (b_rank, b_share, b): &Ranked) -> Ordering {
         let clusters = natural::compare(&a_share.cluster, &b_share.cluster);
         let ranks = match self.query.sort.trim_start_matches('-') {
@@ -178,6 +168,7 @@ impl Search {
 mod tests {
     use kubridge_model::cache::verdicts::Verdict;
     use kubridge_model::kube::health::Health;
+    use kubridge_model::list::row::Cell;
 
     use super::super::store::tests::{item, served_item, served_store, store};
     use super::*;
@@ -258,6 +249,42 @@ mod tests {
     }
 
     #[test]
+    fn a_search_reads_the_cells_but_not_what_all_rows_share() {
+        let found = |search: &str, namespaces: &[&str], search_in: Option<&str>| {
+            let namespaces = namespaces.iter().map(|one| (*one).to_owned()).collect();
+            page(ListQuery {
+                search: search.into(),
+                namespaces,
+                search_in: search_in.map(Into::into),
+                ..Default::default()
+            })
+        };
+        assert_eq!(found("0/3 web", &[], None).0, ["two/web"]);
+        assert_eq!([found("shop", &[], None).1, found("shop", &["shop"], None).1], [5, 0]);
+        assert_eq!([found("0/3", &[], Some("name")).1, found("web", &[], Some("ready")).1], [0, 0]);
+        assert_eq!([found("web", &[], Some("name")).1, found("0/3", &[], Some("ready")).1], [3, 2]);
+    }
+
+    #[test]
+    fn the_health_filter_keeps_what_a_row_shows() {
+        let store = served_store(
+            "one",
+            vec![served_item("a", "<pending>"), served_item("b", "<pending>"), served_item("c", "x")],
+        );
+        let mut verdicts = Verdicts::default();
+        verdicts.add(store.entries().nth(1).unwrap(), || Verdict { health: Health::Failing, problem: None });
+        let verdicts = Arc::new(verdicts);
+        let kept = |health| {
+            let search = Search::new(&ListQuery { health: vec![health], ..Default::default() }).unwrap();
+            let page = search.page(&[&search.matches(&store, &verdicts)]);
+            page.rows.into_iter().map(|row| (row.name, row.cells[0].health())).collect::<Vec<_>>()
+        };
+        assert_eq!(kept(Health::Failing), [("b".into(), Some(Health::Failing))]);
+        assert_eq!(kept(Health::Converging), [("a".into(), Some(Health::Converging))]);
+        assert_eq!(kept(Health::Neutral), [("c".into(), None)]);
+    }
+
+    #[test]
     fn a_long_query_cannot_multiply_the_work_for_each_row() {
         let refusal = |query| Search::new(&query).err().unwrap().message.en;
         assert!(refusal(ListQuery { search: "a ".repeat(33), ..Default::default() }).contains("32 words"));
@@ -274,6 +301,7 @@ mod tests {
                 sort: ["", "name", "-ready"][round % 3].into(),
                 search: ["", "1"][round % 2].into(),
                 owners: (round % 5 == 0).then(|| vec!["x".into()]),
+                health: Vec::from_iter((round % 7 == 0).then_some(Health::Converging)),
                 page: random.usize(..4),
                 size: 3,
                 ..Default::default()

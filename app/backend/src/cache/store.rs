@@ -73,9 +73,13 @@ impl RowStore {
         self.entries.get(&[row.namespace.clone(), row.name.clone()].map(Natural)).filter(|now| now.uid == row.uid)
     }
 
-    /// Whether the colour of the first cell is the kind's own, whatever the verdict.
-    pub(super) fn keeps_colours(&self) -> bool {
-        self.orders.by_health.keeps_colours
+    pub(super) fn by_health(&self) -> ByHealth {
+        self.orders.by_health
+    }
+
+    /// Whether its columns are the API server's.
+    pub(super) fn is_served(&self) -> bool {
+        self.table.is_none()
     }
 
     pub(super) fn order(&self, sort: &str) -> Order {
@@ -113,9 +117,10 @@ impl RowStore {
                     self.journal = Journal::default();
                     self.unconfirmed = self.entries.keys().cloned().collect();
                     if self.table.is_none() {
-                        (self.served_cells, self.columns) = server_columns::columns(&columns);
+                        (self.served_cells, self.columns) =
+                            server_columns::columns(&self.collection.resource, &columns);
                         let latest_first = self.served_cells.iter().position(|cell| cell.is_last_seen);
-                        let by_health = ByHealth { latest_first, keeps_colours: false };
+                        let by_health = ByHealth { latest_first, keeps_colours: true };
                         self.orders = Orders::new(&self.columns, by_health, self.entries.values());
                     }
                 }
@@ -216,7 +221,7 @@ pub(super) mod tests {
 
     /// A row of a Table with the one column `Every`.
     pub fn served_item(name: &str, cell: &str) -> Item {
-        Item { object: json!({"metadata": {"name": name}}), cells: vec![cell.into()] }
+        Item { object: json!({"metadata": {"name": name, "uid": name}}), cells: vec![cell.into()] }
     }
 
     pub fn served_store(cluster: &str, items: Vec<Item>) -> RowStore {

@@ -14,6 +14,7 @@ const STEPS: &[(i64, &str, &str)] = &[
     (4, "access keys", include_str!("../../migrations/0004_access_keys.sql")),
     (5, "audit", include_str!("../../migrations/0005_audit.sql")),
     (6, "operations", include_str!("../../migrations/0006_operations.sql")),
+    (7, "menu entries", include_str!("../../migrations/0007_menu_entries.sql")),
 ];
 
 /// Of the first so many steps.

@@ -78,17 +78,47 @@ async fn a_store_that_cannot_be_used_says_why() {
     assert!(refusal(here()).await.contains("newer Kubridge"));
 }
 
+/// A store that was made with schema 5 and one setting, and is then opened.
+async fn upgraded(folder: &Path, name: &str, value: &str) -> Store {
+    let url = format!("sqlite:{}?mode=rwc", folder.join(DATABASE_FILE).display());
+    let old = pool::pool_options().connect(&url).await.unwrap();
+    migrations::migrator(5).run(&old).await.unwrap();
+    sqlx::query("INSERT INTO settings VALUES ($1, $2)").bind(name).bind(value).execute(&old).await.unwrap();
+    assert!(old.execute("SELECT * FROM operations").await.is_err());
+    old.close().await;
+    open(folder).await.unwrap()
+}
+
 #[tokio::test]
 async fn a_database_of_schema_5_keeps_its_rows_and_gains_the_operations() {
     let folder = tempfile::tempdir().unwrap();
-    let url = format!("sqlite:{}?mode=rwc", folder.path().join(DATABASE_FILE).display());
-    let old = pool::pool_options().connect(&url).await.unwrap();
-    migrations::migrator(5).run(&old).await.unwrap();
-    old.execute("INSERT INTO settings VALUES ('size', '7')").await.unwrap();
-    assert!(old.execute("SELECT * FROM operations").await.is_err());
-    old.close().await;
-
-    let store = open(folder.path()).await.unwrap();
+    let store = upgraded(folder.path(), "size", "7").await;
     assert_eq!(store.setting("size").await.unwrap(), Some(7));
     store.pool().execute("SELECT * FROM operations, operation_items").await.unwrap();
+}
+
+#[tokio::test]
+async fn a_group_that_a_saved_menu_hid_stays_hidden_though_it_gains_entries() {
+    use kubridge_model::base::navigation::NavigationGroup::{Cluster, Configuration, Network, Workloads};
+    use kubridge_model::shell::menu::{Menu, entries_within};
+
+    let workloads = "daemonsets.apps deployments.apps statefulsets.apps replicasets.apps jobs.batch cronjobs.batch pods \
+        horizontalpodautoscalers.autoscaling";
+    let groups = [
+        (Workloads, workloads),
+        (Network, "services ingresses.networking.k8s.io"),
+        (Configuration, "configmaps secrets persistentvolumeclaims"),
+        (Cluster, "nodes namespaces events"),
+    ];
+    for (group, resources) in groups {
+        for spared in [0, 1] {
+            let hidden = resources.split(' ').skip(spared).map(|resource| format!(r#""/resources/{resource}":false"#));
+            let saved = format!(r#"{{"shown":{{{}}}}}"#, hidden.collect::<Vec<_>>().join(","));
+            let folder = tempfile::tempdir().unwrap();
+            let menu: Menu = upgraded(folder.path(), "menu", &saved).await.setting("menu").await.unwrap().unwrap();
+            menu.check().unwrap();
+            let shown = entries_within(group).iter().filter(|entry| menu.shows(entry)).count();
+            assert!(if spared == 0 { shown == 0 } else { shown > 1 }, "{group:?} {shown}");
+        }
+    }
 }

@@ -17,6 +17,8 @@ pub trait ActionSpec {
     const BATCH_LABEL: Option<Label> = None;
     const ICON: Icon;
     const DANGEROUS: bool = false;
+    /// How many rows must be selected, where not any number will do.
+    const TARGETS: Option<usize> = None;
 
     /// Of two opposite actions, an object's page offers the one that would change it.
     fn applies_to(_object: &Value) -> bool {

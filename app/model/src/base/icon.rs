@@ -17,9 +17,11 @@ impl Icon {
     pub const CROSS: Self = Self("M8 2a6 6 0 100 12A6 6 0 008 2M6 6l4 4M10 6l-4 4");
     pub const CUBE: Self = Self("M8 1.8l5.5 3v6.4l-5.5 3-5.5-3V4.8zM2.5 4.8L8 8l5.5-3.2M8 8v6.2");
     pub const DASH: Self = Self("M8 2a6 6 0 100 12A6 6 0 008 2M5.5 8h5");
+    pub const DOWNLOAD: Self = Self("M8 2.5v8M4.8 7.5L8 10.7l3.2-3.2M3 13.5h10");
     pub const FOLDER: Self = Self("M2 3.5h4.2l1.5 1.8H14v7.2H2z");
     pub const INFO: Self = Self("M8 2a6 6 0 100 12A6 6 0 008 2M8 7.5V11M8 5.2v.1");
     pub const LOCK: Self = Self("M3.5 7h9v6.5h-9zM5.5 7V5a2.5 2.5 0 015 0v2");
+    pub const LOGS: Self = Self("M2.5 3.5h11M2.5 6.5h8M2.5 9.5h11M2.5 12.5h6");
     pub const MENU: Self = Self("M2.5 4h11M2.5 8h11M2.5 12h11");
     pub const MOON: Self = Self("M13.5 9.5A6 6 0 116.5 2.5a5 5 0 007 7");
     pub const PENCIL: Self = Self("M2.5 13.5l.7-3.2 7.8-7.8 2.5 2.5-7.8 7.8zM9.5 4L12 6.5");

@@ -8,6 +8,13 @@ pub fn split(resource: &str) -> (&str, &str) {
     resource.split_once('.').unwrap_or((resource, ""))
 }
 
+/// Whether a CustomResourceDefinition adds the resource, as far as its group tells.
+pub fn is_custom(resource: &str) -> bool {
+    const ADD_ONS: [&str; 3] = ["gateway.networking.k8s.io", "snapshot.storage.k8s.io", "autoscaling.k8s.io"];
+    let group = split(resource).1;
+    group.contains('.') && (!group.ends_with(".k8s.io") || ADD_ONS.contains(&group))
+}
+
 /// Escapes text so that it stays one segment of a URL's path.
 pub fn path_segment(text: &str) -> String {
     const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
@@ -67,6 +74,17 @@ impl ApiResource {
         match split(&self.resource) {
             (_, "") => self.version.clone(),
             (_, group) => format!("{group}/{}", self.version),
+        }
+    }
+
+    /// The plural with the capitals of the kind: `NetworkPolicies`.
+    pub fn plural_kind(&self) -> String {
+        let plural = split(&self.resource).0;
+        let shared = self.kind.bytes().zip(plural.bytes()).take_while(|(one, other)| one.eq_ignore_ascii_case(other));
+        let shared = shared.count();
+        match (self.kind.get(..shared), plural.get(shared..)) {
+            (Some(start), Some(end)) if shared > 0 => [start, end].concat(),
+            _ => self.kind.clone(),
         }
     }
 

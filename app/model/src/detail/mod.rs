@@ -1,7 +1,10 @@
 //! What a detail page tells about an object, as sections of cells. The server works them out; one view draws them all.
 
 pub(crate) mod conditions;
+pub mod container;
 pub(crate) mod fields;
+pub(crate) mod lines;
+pub(crate) mod network_policy;
 pub(crate) mod references;
 
 use serde::{Deserialize, Serialize};

@@ -1,4 +1,4 @@
-use super::{Action, ColumnSpec, Kind, Panel, Table};
+use super::{Action, ColumnSpec, Kind, Panel, Table, replicas};
 use crate::base::navigation::NavigationGroup;
 use crate::base::text::Label;
 use crate::detail::references;
@@ -35,6 +35,7 @@ const COLUMNS: &[ColumnSpec] = &[
     ColumnSpec::new("active", "Active Jobs", "运行中的任务"),
     ColumnSpec::new("last-run", "Last run", "上次执行"),
     ColumnSpec::new("last-success", "Last success", "上次成功"),
+    replicas::IMAGES.hidden(),
 ];
 
 fn summarize(cron_job: CronJob) -> Summary {
@@ -47,6 +48,7 @@ fn summarize(cron_job: CronJob) -> Summary {
         Cell::Number(cron_job.status().active().len() as i64),
         Cell::time(cron_job.status().last_schedule_time()),
         Cell::time(cron_job.status().last_successful_time()),
+        replicas::images(cron_job.spec().job_template().spec().template().spec()),
     ];
     // Being scheduled says nothing of how its Jobs fare.
     Summary { cells, ..Summary::default() }

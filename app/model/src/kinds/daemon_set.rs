@@ -23,11 +23,12 @@ pub const KIND: Kind = Kind {
     ],
     panels: &[
         Panel::Rollout,
-        Panel::Coverage,
-        Panel::Traffic,
-        Panel::History,
         Panel::Pods,
+        Panel::Exclusions,
         Panel::Claims,
+        Panel::Coverage,
+        Panel::History,
+        Panel::Network,
         Panel::Description,
     ],
     delete_warning: Some(Label(
@@ -44,6 +45,7 @@ const COLUMNS: &[ColumnSpec] = &[
     ColumnSpec::new("available", "Available", "可用"),
     ColumnSpec::new("node-selector", "NodeSelector", "节点选择器"),
     replicas::ROLLOUT,
+    replicas::IMAGES.hidden(),
 ];
 
 fn summarize(daemon_set: DaemonSet) -> Summary {
@@ -56,6 +58,7 @@ fn summarize(daemon_set: DaemonSet) -> Summary {
         Cell::Number(status.number_available()),
         Cell::pairs(daemon_set.spec().template().spec().node_selector()),
         replicas::rollout(WorkloadKind::DaemonSet, *daemon_set),
+        replicas::images(daemon_set.spec().template().spec()),
     ];
     let (health, _) = replicas::rolling_readiness(WorkloadKind::DaemonSet, *daemon_set, ready, desired);
     Summary { health, cells, ..Summary::default() }

@@ -24,7 +24,7 @@ pub struct Kind {
     pub row_actions: &'static [Action],
     pub batch_actions: &'static [Action],
     pub detail_actions: &'static [Action],
-    /// The detail page, from the top down, after the metadata and the events.
+    /// The parts of the detail page, in order. The metadata comes after them.
     pub panels: &'static [Panel],
     /// The sections of [`Panel::Sections`], which the conditions follow. The generic ones list every field.
     pub sections: fn(&Value) -> Vec<detail::Section>,
@@ -66,12 +66,16 @@ pub enum Panel {
     Pods,
     /// A pod's own containers and conditions.
     Containers,
-    /// How far a rollout is. It stands above the metadata.
+    /// How far a rollout is.
     Rollout,
-    /// The path from routes to Services to pods. It stands above the metadata.
+    /// The path from a route or a Service to pods.
     Traffic,
+    /// The paths that lead to a workload's pods.
+    Network,
     /// A DaemonSet's nodes.
     Coverage,
+    /// Why some nodes get no pod of a DaemonSet.
+    Exclusions,
     /// A rollout's timeline and revisions.
     History,
     /// A workload's settings, conditions and pod template.

@@ -26,7 +26,7 @@ pub const KIND: Kind = Kind {
         Action::Yaml,
         Action::Delete,
     ],
-    panels: &[Panel::Rollout, Panel::Traffic, Panel::History, Panel::DeploymentPods, Panel::Claims, Panel::Description],
+    panels: &[Panel::Rollout, Panel::DeploymentPods, Panel::Claims, Panel::History, Panel::Network, Panel::Description],
     ..Kind::EDITABLE
 };
 

@@ -43,15 +43,10 @@ const READERS: &[(&[&str], Read)] = &[
     ),
 ];
 
-/// These hold custom resources, as do all groups outside `k8s.io`.
-const CUSTOM_GROUPS: [&str; 3] = ["gateway.networking.k8s.io", "snapshot.storage.k8s.io", "autoscaling.k8s.io"];
-
 fn reader(resource: &str) -> Option<Read> {
     let own = READERS.iter().find(|(resources, _)| resources.contains(&resource)).map(|(_, read)| *read);
-    let group = resource::split(resource).1;
-    let is_custom = group.contains('.') && (!group.ends_with(".k8s.io") || CUSTOM_GROUPS.contains(&group));
     let conditions: Read = |_, object, _| Facts::some(NotReady::of(Object::of(object)));
-    own.or(is_custom.then_some(conditions))
+    own.or(resource::is_custom(resource).then_some(conditions))
 }
 
 /// Whether more than the metadata of its objects is read. Never for Secrets.

@@ -38,13 +38,23 @@ pub static KINDS: &[&Kind] = &[
     &cron_job::KIND,
     &pod::KIND,
     &horizontal_pod_autoscaler::KIND,
+    &server_columns::DISRUPTION_BUDGETS,
     &server_columns::SERVICES,
     &server_columns::INGRESSES,
+    &server_columns::NETWORK_POLICIES,
+    &server_columns::GATEWAY_CLASSES,
+    &server_columns::GATEWAYS,
+    &server_columns::HTTP_ROUTES,
+    &server_columns::GRPC_ROUTES,
+    &server_columns::REFERENCE_GRANTS,
     &server_columns::CONFIG_MAPS,
     &server_columns::SECRETS,
     &server_columns::VOLUME_CLAIMS,
+    &server_columns::VOLUMES,
+    &server_columns::STORAGE_CLASSES,
     &node::KIND,
     &namespace::KIND,
+    &server_columns::QUOTAS,
     &event::KIND,
     &devices::CLAIMS,
     &devices::TEMPLATES,
@@ -56,6 +66,9 @@ pub static KINDS: &[&Kind] = &[
     &server_columns::CLUSTER_ROLES,
     &server_columns::CLUSTER_ROLE_BINDINGS,
 ];
+
+/// What a selection offers in any list, before its kind's own actions.
+pub const COMMON_BATCH_ACTIONS: [Action; 2] = [Action::Compare, Action::Export];
 
 /// The entry of a resource, or the generic one.
 pub fn kind(resource: &str) -> &'static Kind {

@@ -1,10 +1,10 @@
-use super::{Action, ColumnSpec, Kind, Panel, Table};
+use super::{Action, ColumnSpec, Kind, Panel, Table, replicas};
 use crate::base::navigation::NavigationGroup;
 use crate::base::text::Label;
 use crate::detail::references;
 use crate::kube::gates;
 use crate::kube::health::Health;
-use crate::kube::pod::PodStatus;
+use crate::kube::pod::{PodStatus, Readiness};
 use crate::kube::views::{NonEmpty, Pod};
 use crate::list::row::{Cell, Summary};
 
@@ -47,6 +47,8 @@ const COLUMNS: &[ColumnSpec] = &[
     ColumnSpec::new("node", "Node", "节点"),
     ColumnSpec::new("node-ip", "Node IP", "节点 IP").hidden(),
     ColumnSpec::new(gates::COLUMN, "Gates", "调度门").hidden(),
+    replicas::IMAGES.hidden(),
+    ColumnSpec::new(Readiness::COLUMN, "Readiness", "就绪状态").hidden(),
 ];
 
 fn summarize(pod: Pod) -> Summary {
@@ -61,6 +63,8 @@ fn summarize(pod: Pod) -> Summary {
         Cell::link(node.unwrap_or_default(), "nodes"),
         Cell::text(pod.status().host_ip()),
         Cell::list(gates::of(pod).into_iter()),
+        replicas::images(pod.spec()),
+        Cell::text(Readiness::of(pod).word()),
     ];
     Summary { health: status.health, cells, node: node.map(str::to_owned), owner: None }
 }

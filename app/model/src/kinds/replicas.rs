@@ -5,13 +5,14 @@ use crate::features::rollouts::WorkloadKind;
 use crate::features::rollouts::status::{Phase, Status};
 use crate::kube::health::Health;
 use crate::kube::views::{PodSpec, RollingWorkload};
+use crate::list::columns;
 use crate::list::row::Cell;
 use crate::text;
 
 pub const READY: ColumnSpec = ColumnSpec::new("ready", "Ready", "就绪");
 pub const UPDATED: ColumnSpec = ColumnSpec::new("updated", "Updated", "已更新");
 pub const AVAILABLE: ColumnSpec = ColumnSpec::new("available", "Available", "可用");
-pub const IMAGES: ColumnSpec = ColumnSpec::new("images", "Images", "镜像");
+pub const IMAGES: ColumnSpec = ColumnSpec::new(columns::IMAGES, "Images", "镜像");
 pub const ROLLOUT: ColumnSpec = ColumnSpec::new("rollout", "Rollout", "发布进度").hidden();
 
 /// Ready pods out of those wanted. Someone chose to scale to zero, so that is no fault. Whether too few are a
@@ -41,6 +42,7 @@ pub fn rollout(workload: WorkloadKind, object: RollingWorkload) -> Cell {
     }
 }
 
+/// Those of init containers and sidecars come last.
 pub fn images(pod_spec: PodSpec) -> Cell {
-    Cell::list(pod_spec.containers().iter().map(|container| container.image()))
+    Cell::list(pod_spec.containers().iter().chain(pod_spec.init_containers()).map(|container| container.image()))
 }

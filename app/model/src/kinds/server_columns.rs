@@ -1,11 +1,12 @@
 //! Kinds that have a place in the navigation and show the API server's own columns.
 
 use super::{Kind, Panel};
-use crate::base::navigation::NavigationGroup::{self, Access, Configuration, Network};
+use crate::base::navigation::NavigationGroup::{self, Access, Cluster, Configuration, Gateway, Network, Workloads};
 use crate::base::text::Label;
-use crate::detail::{fields, references};
+use crate::detail::{fields, network_policy, references};
 use crate::kinds::spec_sections;
-use crate::kube::views::{Ingress, PersistentVolumeClaim, Role, RoleBinding, Service};
+use crate::kube::resources;
+use crate::kube::views::{Ingress, NetworkPolicy, PersistentVolumeClaim, ResourceQuota, Role, RoleBinding, Service};
 
 const fn entry(group: NavigationGroup, resource: &'static str, en: &'static str, zh: &'static str) -> Kind {
     Kind { resource, title: Label(en, zh), navigation: Some(group), ..Kind::GENERIC }
@@ -51,6 +52,24 @@ pub const INGRESSES: Kind = Kind {
     },
     ..entry(Network, "ingresses.networking.k8s.io", "Ingresses", "应用路由")
 };
+pub const NETWORK_POLICIES: Kind = Kind {
+    sections: |policy| vec![network_policy::section(NetworkPolicy::of(policy))],
+    ..entry(Network, resources::NETWORK_POLICIES, "NetworkPolicies", "网络策略")
+};
+pub const GATEWAY_CLASSES: Kind =
+    Kind { cluster_scoped: true, ..entry(Gateway, resources::GATEWAY_CLASSES, "GatewayClasses", "网关类") };
+pub const GATEWAYS: Kind = entry(Gateway, resources::GATEWAYS, "Gateways", "网关");
+pub const HTTP_ROUTES: Kind = entry(Gateway, resources::HTTP_ROUTES, "HTTPRoutes", "HTTP 路由");
+pub const GRPC_ROUTES: Kind = entry(Gateway, resources::GRPC_ROUTES, "GRPCRoutes", "gRPC 路由");
+pub const REFERENCE_GRANTS: Kind =
+    entry(Gateway, "referencegrants.gateway.networking.k8s.io", "ReferenceGrants", "引用授权");
+pub const DISRUPTION_BUDGETS: Kind = entry(Workloads, resources::DISRUPTION_BUDGETS, "Disruption budgets", "中断预算");
+pub const QUOTAS: Kind = Kind {
+    sections: |quota| {
+        fields::with_remaining(Some(spec_sections::quota(ResourceQuota::of(quota))), quota, &["hard", "used"])
+    },
+    ..entry(Cluster, resources::QUOTAS, "Quotas", "资源配额")
+};
 pub const CONFIG_MAPS: Kind = data("configmaps", "ConfigMaps", "配置字典");
 /// It must never get a `table`: the API server's Table keeps a Secret's values out of the watch.
 pub const SECRETS: Kind = data("secrets", "Secrets", "密文");
@@ -68,11 +87,15 @@ pub const VOLUME_CLAIMS: Kind = Kind {
     )),
     ..entry(Configuration, "persistentvolumeclaims", "Volume claims", "存储卷声明")
 };
+pub const VOLUMES: Kind =
+    Kind { cluster_scoped: true, ..entry(Configuration, resources::VOLUMES, "Volumes", "存储卷") };
+pub const STORAGE_CLASSES: Kind =
+    Kind { cluster_scoped: true, ..entry(Configuration, resources::STORAGE_CLASSES, "Storage classes", "存储类") };
 pub const SERVICE_ACCOUNTS: Kind = entry(Access, "serviceaccounts", "ServiceAccounts", "服务账号");
 pub const ROLES: Kind = roles("roles.rbac.authorization.k8s.io", "Roles", "角色");
 pub const ROLE_BINDINGS: Kind = bindings("rolebindings.rbac.authorization.k8s.io", "RoleBindings", "角色绑定");
 pub const CLUSTER_ROLES: Kind =
-    Kind { cluster_scoped: true, ..roles("clusterroles.rbac.authorization.k8s.io", "ClusterRoles", "集群角色") };
+    Kind { cluster_scoped: true, ..roles(resources::CLUSTER_ROLES, "ClusterRoles", "集群角色") };
 pub const CLUSTER_ROLE_BINDINGS: Kind = Kind {
     cluster_scoped: true,
     ..bindings("clusterrolebindings.rbac.authorization.k8s.io", "ClusterRoleBindings", "集群角色绑定")

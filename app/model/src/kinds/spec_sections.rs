@@ -1,8 +1,9 @@
-//! The lists that Services, Ingresses and Roles mostly consist of.
+//! The lists that Services, Ingresses, quotas and Roles mostly consist of.
 
 use crate::base::text::Label;
 use crate::detail::Section;
-use crate::kube::views::{Ingress, IngressBackend, NonEmpty, Role, Service};
+use crate::kube::quantity;
+use crate::kube::views::{Ingress, IngressBackend, NonEmpty, ResourceQuota, Role, Service};
 use crate::list::row::Cell;
 use crate::text;
 
@@ -49,6 +50,17 @@ pub fn routes(ingress: Ingress) -> Section {
     rows.extend(fallback.map(|backend| row(Cell::words(text!("Anything else", "其他请求")), "", backend)));
     let head = [Label("Host", "域名"), Label("Path", "路径"), Label("Backend", "后端"), Label("Port", "端口")];
     Section::table(Label("Routes", "路由规则"), &head, rows)
+}
+
+pub fn quota(quota: ResourceQuota) -> Section {
+    let rows = quota.spec().hard().iter().map(|(resource, limit)| {
+        let used = quota.status().used().get(resource).unwrap_or_default();
+        let amounts = quantity::read(used).zip(quantity::read(limit).filter(|limit| *limit > 0.0));
+        let share = amounts.map_or(Cell::Empty, |(used, limit)| Cell::Percent((100.0 * used / limit) as i64));
+        vec![Cell::text(resource), Cell::text(used), Cell::text(limit), share]
+    });
+    let head = [Label("Resource", "资源"), Label("Used", "已用"), Label("Limit", "上限"), Label("Share", "占比")];
+    Section::table(Label("Use", "用量"), &head, rows.collect())
 }
 
 pub fn rights(role: Role) -> Section {

@@ -30,7 +30,7 @@ pub const KIND: Kind = Kind {
         "Its volume claims stay, with their data, unless its retention policy says to delete them.",
         "除非保留策略要求删除，它的存储卷声明及其中的数据将被保留。",
     )),
-    panels: &[Panel::Rollout, Panel::Traffic, Panel::History, Panel::Pods, Panel::Claims, Panel::Description],
+    panels: &[Panel::Rollout, Panel::Pods, Panel::Claims, Panel::History, Panel::Network, Panel::Description],
     ..Kind::GENERIC
 };
 

@@ -27,7 +27,7 @@ impl Health {
         }
     }
 
-    pub fn label(self) -> Label {
+    pub const fn label(self) -> Label {
         match self {
             Self::Failing => Label("Failing", "异常"),
             Self::Warning => Label("Needs attention", "需关注"),

@@ -12,6 +12,36 @@ pub fn has_ended(pod: Pod) -> bool {
     matches!(pod.status().phase(), "Succeeded" | "Failed")
 }
 
+/// Whether a pod takes requests. One that has ended is not expected to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Readiness {
+    Ready,
+    NotReady,
+    Finished,
+}
+
+impl Readiness {
+    pub const ALL: [Self; 3] = [Self::Ready, Self::NotReady, Self::Finished];
+    /// The id of the column that holds its [`word`](Self::word).
+    pub const COLUMN: &str = "readiness";
+
+    pub fn of(pod: Pod) -> Self {
+        match () {
+            () if has_ended(pod) => Self::Finished,
+            () if pod.condition("Ready").is_true() => Self::Ready,
+            () => Self::NotReady,
+        }
+    }
+
+    pub fn word(self) -> &'static str {
+        ["Ready", "NotReady", "Finished"][self as usize]
+    }
+
+    pub fn label(self) -> Label {
+        [Label("Ready", "就绪"), Label("Not Ready", "未就绪"), Label("Finished", "已结束")][self as usize]
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ContainerRole {
     Init,

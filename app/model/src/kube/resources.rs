@@ -2,6 +2,7 @@
 
 pub const API_SERVICES: &str = "apiservices.apiregistration.k8s.io";
 pub const AUTOSCALERS: &str = "horizontalpodautoscalers.autoscaling";
+pub const CLUSTER_ROLES: &str = "clusterroles.rbac.authorization.k8s.io";
 pub const CONFIG_MAPS: &str = "configmaps";
 pub const CONTROLLER_REVISIONS: &str = "controllerrevisions.apps";
 pub const CRON_JOBS: &str = "cronjobs.batch";
@@ -33,6 +34,8 @@ pub const STORAGE_CLASSES: &str = "storageclasses.storage.k8s.io";
 pub const VALIDATING_WEBHOOKS: &str = "validatingwebhookconfigurations.admissionregistration.k8s.io";
 pub const VOLUME_CLAIMS: &str = "persistentvolumeclaims";
 pub const VOLUMES: &str = "persistentvolumes";
+
+pub const GATEWAY_GROUP: &str = "gateway.networking.k8s.io";
 
 /// The kinds that make pods, themselves or through another of these.
 pub const WORKLOADS: [&str; 6] = [DEPLOYMENTS, STATEFUL_SETS, DAEMON_SETS, CRON_JOBS, JOBS, REPLICA_SETS];

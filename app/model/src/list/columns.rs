@@ -8,6 +8,27 @@ use crate::kube::measure::Measure;
 use crate::list::Page;
 use crate::list::row::Column;
 
+/// The id of the column that lists a pod's or a template's images.
+pub const IMAGES: &str = "images";
+
+/// The ids of columns that tell how an object fares, whatever its kind.
+pub(super) const STATES: [&str; 14] = [
+    "status",
+    "state",
+    "phase",
+    "ready",
+    "available",
+    "healthy",
+    "health",
+    "health-status",
+    "synced",
+    "sync-status",
+    "accepted",
+    "programmed",
+    "condition",
+    "attached",
+];
+
 /// Where a column's values come from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Content {
@@ -65,6 +86,11 @@ impl Choice {
         self.0.iter().any(|(own, shown)| own == id && !shown)
     }
 
+    /// Whether the user has turned on a column that is off by default.
+    pub fn adds(&self, id: &str) -> bool {
+        self.0.iter().any(|(own, shown)| own == id && *shown)
+    }
+
     pub fn set(&mut self, column: &Column, shown: bool) {
         self.0.retain(|(id, _)| *id != column.id);
         self.0.extend((shown == column.hidden).then(|| (column.id.clone(), shown)));
@@ -103,7 +129,7 @@ mod tests {
     fn the_stored_form_holds_only_what_was_changed() {
         let mut choice = Choice::default();
         for column in of_pods(None) {
-            choice.set(&column, column.id != "cluster" && column.id != gates::COLUMN);
+            choice.set(&column, column.id == "node-ip" || !(column.hidden || column.id == "cluster"));
         }
         assert_eq!(choice.to_string(), "-cluster\n+node-ip\n");
         assert_eq!(Choice::parse(&choice.to_string()), choice);

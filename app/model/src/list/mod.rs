@@ -2,8 +2,15 @@
 
 pub mod columns;
 #[cfg(feature = "server")]
+pub mod csv;
+pub mod fitting;
+#[cfg(feature = "server")]
+mod headings;
+#[cfg(feature = "server")]
 pub mod rank;
 pub mod row;
+#[cfg(feature = "server")]
+pub mod search;
 #[cfg(feature = "server")]
 pub mod server_columns;
 
@@ -12,10 +19,23 @@ use serde::{Deserialize, Serialize};
 use crate::base::error::Error;
 use crate::base::live::LiveQuery;
 use crate::base::route::Query;
+use crate::base::text::{Label, Language};
+use crate::kube::health::Health;
 use crate::list::row::{Cell, Column, Row};
 
 pub const DEFAULT_PAGE_SIZE: usize = 50;
 pub const MAX_PAGE_SIZE: usize = 500;
+/// The URL's parameters that narrow a list within its scope.
+pub const FILTERS: [&str; 4] = ["q", "labels", "health", "node"];
+/// The values of the parameter `health`, with their words and what each keeps.
+pub const HEALTH_FILTERS: [(&str, Label, &[Health]); 6] = [
+    ("unhealthy", Label("Unhealthy", "不健康"), &[Health::Failing, Health::Warning]),
+    ("failing", Health::Failing.label(), &[Health::Failing]),
+    ("warning", Health::Warning.label(), &[Health::Warning]),
+    ("converging", Health::Converging.label(), &[Health::Converging]),
+    ("healthy", Health::Healthy.label(), &[Health::Healthy]),
+    ("idle", Label("Idle, or no state", "空闲或无状态"), &[Health::Neutral]),
+];
 /// Each is looked for in every row.
 const MAX_SEARCH_WORDS: usize = 32;
 
@@ -30,19 +50,31 @@ pub fn search_words(search: &str) -> Result<Vec<String>, Error> {
     Ok(search.split_whitespace().map(str::to_lowercase).collect())
 }
 
+/// It travels in the stream's URL, so defaults are left out.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct ListQuery {
     pub resource: String,
     pub clusters: Vec<String>,
     /// None means all.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub namespaces: Vec<String>,
-    /// Words that the name must all hold, in any case.
+    /// Words that the row must all hold, in any case.
+    #[serde(skip_serializing_if = "String::is_empty")]
     pub search: String,
+    /// The id of the only column that is searched.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub search_in: Option<String>,
     /// A label selector, as kubectl takes it.
+    #[serde(skip_serializing_if = "String::is_empty")]
     pub labels: String,
+    /// None means any.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub health: Vec<Health>,
     /// Keeps the rows that belong to one of these uids.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub owners: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub node: Option<String>,
     /// Keeps the rows that have something in this column.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -70,7 +102,7 @@ impl ListQuery {
         }
     }
 
-    /// What a list page's URL asks for. `q` is a label selector if it reads as one, and otherwise words of a name.
+    /// What a list page's URL asks for. `q` is a label selector if it reads as one, and otherwise words of a row.
     pub fn from_url(resource: &str, query: &Query, default_cluster: Option<&str>) -> Self {
         let number = |key| query.get(key).and_then(|found| found.parse::<usize>().ok()).unwrap_or_default();
         let mut clusters = query.all("cluster");
@@ -83,9 +115,12 @@ impl ListQuery {
             (true, _) => ("", format!("{q},{labels}")),
             (false, _) => (q, labels.to_owned()),
         };
+        let health = HEALTH_FILTERS.iter().find(|(value, ..)| query.get("health") == Some(value));
         Self {
             resource: resource.to_owned(),
             clusters,
+            health: health.map(|(.., kept)| kept.to_vec()).unwrap_or_default(),
+            node: query.get("node").map(|node| node.trim().to_lowercase()).filter(|node| !node.is_empty()),
             namespaces: query.all("namespace"),
             search: search.to_owned(),
             labels,
@@ -99,6 +134,15 @@ impl ListQuery {
     pub fn page_size(&self) -> usize {
         if self.size == 0 { DEFAULT_PAGE_SIZE } else { self.size.min(MAX_PAGE_SIZE) }
     }
+}
+
+/// Asks for all rows of a list, as a file.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CsvRequest {
+    pub query: ListQuery,
+    /// By id.
+    pub columns: Vec<String>,
+    pub language: Language,
 }
 
 /// How far the rows from one cluster and scope can be trusted.
@@ -144,6 +188,14 @@ impl Page {
 
     pub fn syncing(&self) -> bool {
         self.sources.iter().any(|source| matches!(source.freshness, Freshness::Syncing(_)))
+    }
+
+    /// Why rows may be missing or out of date.
+    pub fn first_error(&self) -> Option<&Error> {
+        self.sources.iter().find_map(|source| match &source.freshness {
+            Freshness::Stale { error, .. } | Freshness::Failed(error) => Some(error),
+            Freshness::Live | Freshness::Syncing(_) => None,
+        })
     }
 
     /// Why there is nothing to show, when every source has failed.

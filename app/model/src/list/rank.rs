@@ -51,7 +51,7 @@ impl Scale {
             Cell::Text(text) => self.rank_text(text),
             Cell::Words(words) => CellRank::Text(Natural(&words.en)),
             Cell::PageLink(link) => CellRank::Text(Natural(&link.label.en)),
-            Cell::Link(name, _) => CellRank::Text(Natural(name)),
+            Cell::Link(name, _) | Cell::Code(name) => CellRank::Text(Natural(name)),
             Cell::Status(health, word) => CellRank::Status(*health, Natural(word)),
             Cell::Object(kind, name) => CellRank::Object(kind, Natural(name)),
             Cell::Time(_) | Cell::Ratio(..) | Cell::Count(..) | Cell::Percent(_) => CellRank::Other(cell),

@@ -3,7 +3,7 @@
 use arcstr::ArcStr;
 use serde::{Deserialize, Serialize};
 
-use crate::base::resource::{ObjectRef, Target};
+use crate::base::resource::{self, ObjectRef, Target};
 use crate::base::route::Link;
 use crate::base::text::Text;
 use crate::kube::health::Health;
@@ -34,6 +34,8 @@ pub enum Cell {
     /// How often something happened, and the RFC 3339 time of the latest, if known.
     Count(i64, Option<ArcStr>),
     Percent(i64),
+    /// A command, a path or the like, drawn in a fixed-width font.
+    Code(ArcStr),
 }
 
 impl Cell {
@@ -58,6 +60,11 @@ impl Cell {
         if name.is_empty() { Self::Empty } else { Self::Object(kind.into(), format!("{namespace}/{name}").into()) }
     }
 
+    /// The kind and the name that a [`Self::Object`] shows.
+    pub fn object_words<'a>(kind: &'a str, name: &'a str) -> (&'a str, &'a str) {
+        (resource::split(kind).0, name.split_once('/').unwrap_or_default().1)
+    }
+
     /// An owner reference, or another with an `apiVersion`, a `kind` and a `name`.
     pub fn reference(to: ObjectReference) -> Self {
         let group = to.api_version().split_once('/').unwrap_or_default().0;
@@ -66,6 +73,14 @@ impl Cell {
 
     pub fn words(words: Text) -> Self {
         Self::Words(Box::new(words))
+    }
+
+    /// Its colour, if it has one.
+    pub fn health(&self) -> Option<Health> {
+        match self {
+            Self::Ratio(health, ..) | Self::Status(health, _) => Some(*health),
+            _ => None,
+        }
     }
 
     /// Separated by commas.

@@ -3,7 +3,10 @@
 use jiff::{Span, SpanRelativeTo, Timestamp};
 use serde_json::Value;
 
-use crate::base::text::Text;
+use super::columns::STATES;
+use super::headings;
+use crate::kube::health::Health;
+use crate::kube::resources::NETWORK_POLICIES;
 use crate::kube::views::TableColumnDefinition;
 use crate::list::row::{Cell, Column};
 
@@ -12,6 +15,9 @@ use crate::list::row::{Cell, Column};
 pub struct ServedCell {
     index: usize,
     is_age: bool,
+    is_state: bool,
+    /// It holds a pod selector, which selects all when it is empty.
+    is_selector: bool,
     /// It tells when something last happened, as in the Table of events.
     pub is_last_seen: bool,
 }
@@ -19,8 +25,25 @@ pub struct ServedCell {
 /// The ids of the columns that every list has.
 const COMMON_IDS: [&str; 4] = ["cluster", "namespace", "name", "age"];
 
+/// What the API server's printers write for a field that has no value.
+const PLACEHOLDERS: [&str; 3] = ["<none>", "<unset>", "N/A"];
+
+/// The usual words of a state column, in lower case. Any other gets no colour.
+const STATE_WORDS: [(Health, &[&str]); 4] = [
+    (Health::Failing, &["failed", "failing", "error", "lost", "denied", "degraded", "unhealthy"]),
+    (Health::Warning, &["false", "notready", "unknown", "outofsync", "missing"]),
+    (
+        Health::Converging,
+        &["pending", "progressing", "provisioning", "creating", "updating", "terminating", "released"],
+    ),
+    (
+        Health::Healthy,
+        &["true", "ready", "available", "bound", "active", "running", "healthy", "synced", "succeeded", "approved"],
+    ),
+];
+
 /// The columns that kubectl shows without `-o wide`, less the object's name and age, which every list has anyway.
-pub fn columns(definitions: &[Value]) -> (Vec<ServedCell>, Vec<Column>) {
+pub fn columns(resource: &str, definitions: &[Value]) -> (Vec<ServedCell>, Vec<Column>) {
     let (mut cells, mut columns) = (Vec::new(), Vec::new());
     for (index, definition) in definitions.iter().map(TableColumnDefinition::of).enumerate() {
         let title = definition.name();
@@ -32,8 +55,15 @@ pub fn columns(definitions: &[Value]) -> (Vec<ServedCell>, Vec<Column>) {
         };
         if definition.priority() == 0 && !repeated {
             let is_last_seen = id == "last-seen";
-            cells.push(ServedCell { index, is_age: definition.type_() == "date" || is_last_seen, is_last_seen });
-            columns.push(Column { id: free_id(id, &columns), title: Text::verbatim(title), hidden: false });
+            let (is_age, is_state) = (definition.type_() == "date" || is_last_seen, STATES.contains(&id.as_str()));
+            cells.push(ServedCell {
+                index,
+                is_age,
+                is_state,
+                is_selector: resource == NETWORK_POLICIES && id == "pod-selector",
+                is_last_seen,
+            });
+            columns.push(Column { id: free_id(id, &columns), title: headings::of(resource, title), hidden: false });
         }
     }
     (cells, columns)
@@ -59,14 +89,36 @@ impl ServedCell {
     pub fn of(self, cells: &[Value], now: Timestamp) -> Cell {
         match cells.get(self.index).unwrap_or(&Value::Null) {
             Value::Null => Cell::Empty,
-            Value::String(text) if text == "<none>" => Cell::Empty,
-            Value::String(text) => match self.is_age.then(|| time_of_age(text, now)).flatten() {
-                Some(then) => Cell::time(&format!("{then:.0}")),
-                None => Cell::text(text),
-            },
-            other => other.as_i64().map_or_else(|| Cell::text(&other.to_string()), Cell::Number),
+            Value::String(text) => self.of_text(text, now),
+            other => other.as_i64().map_or_else(|| self.of_text(&other.to_string(), now), Cell::Number),
         }
     }
+
+    fn of_text(self, text: &str, now: Timestamp) -> Cell {
+        if let Some(then) = self.is_age.then(|| time_of_age(text, now)).flatten() {
+            return Cell::time(&format!("{then:.0}"));
+        }
+        if let Some(health) = self.is_state.then(|| health_of(text)).flatten() {
+            return Cell::Status(health, text.into());
+        }
+        match text {
+            "<none>" if self.is_selector => Cell::words(crate::text!("All pods", "全部容器组")),
+            _ if PLACEHOLDERS.contains(&text) => Cell::Empty,
+            // A load balancer's address.
+            "<pending>" => Cell::Status(Health::Converging, "Pending".into()),
+            _ => match serde_json::from_str::<Vec<&str>>(text) {
+                Ok(items) => Cell::list(items.into_iter()),
+                Err(_) => Cell::text(text),
+            },
+        }
+    }
+}
+
+/// A reason may follow the word, as in `False (MissingEndpoints)`, or more words, as in `Approved,Failed`.
+fn health_of(state: &str) -> Option<Health> {
+    let words = state.split(" (").next()?.to_lowercase();
+    let is_said = |known: &&str| words.split(',').any(|word| word == *known);
+    STATE_WORDS.iter().find(|(_, known)| known.iter().any(is_said)).map(|(health, _)| *health)
 }
 
 /// The API server writes a time as an age, such as `3d4h`, which in a cache would stand still. This is the time
@@ -92,9 +144,28 @@ mod tests {
     }
 
     #[test]
+    fn states_are_coloured_and_placeholders_are_empty() {
+        let cell = |title: &str, value: &str| {
+            let (cells, _) = columns("widgets.example.test", &[serde_json::json!({"name": title})]);
+            cells[0].of(&[value.into()], Timestamp::UNIX_EPOCH)
+        };
+        let states = [
+            ("Status", "Bound", Health::Healthy),
+            ("Available", "False (MissingEndpoints)", Health::Warning),
+            ("Condition", "Approved,Failed", Health::Failing),
+        ];
+        for (title, word, health) in states {
+            assert_eq!(cell(title, word), Cell::Status(health, word.into()));
+        }
+        assert_eq!([cell("Suspended", "False"), cell("Status", "Polished")], ["False", "Polished"].map(Cell::text));
+        assert_eq!(cell("Class", "<unset>"), Cell::Empty);
+        assert_eq!(cell("Hostnames", r#"["a.test","b.test"]"#), Cell::text("a.test, b.test"));
+    }
+
+    #[test]
     fn every_column_gets_an_id_of_its_own_that_can_be_sorted_by() {
         let titles = ["Name", "Name", "Own Name", "Cluster", "-1", "A", "A", "A 2"];
-        let (_, columns) = columns(&titles.map(|title| serde_json::json!({"name": title})));
+        let (_, columns) = columns("widgets.example.test", &titles.map(|title| serde_json::json!({"name": title})));
         let ids: Vec<_> = columns.into_iter().map(|column| column.id).collect();
         assert_eq!(ids, ["own-name", "own-name-2", "own-cluster", "own--1", "a", "a-2", "a-2-2"]);
     }

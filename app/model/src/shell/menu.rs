@@ -8,9 +8,10 @@ use crate::base::edit::Edit;
 use crate::base::error::Error;
 use crate::base::navigation::NavigationGroup;
 use crate::base::pages::{PageId, Placement};
+use crate::base::resource::{self, ApiResource};
 use crate::base::route::Route;
 use crate::base::text::Label;
-use crate::kinds::KINDS;
+use crate::kinds::{self, KINDS};
 use crate::text;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,10 +23,35 @@ pub struct MenuEntry {
 
 /// A group's own entries, without those of a group inside it.
 pub fn entries(group: NavigationGroup) -> Vec<MenuEntry> {
+    if group == NavigationGroup::Custom {
+        // Which ones there are depends on the cluster, so one entry stands for them all.
+        return vec![MenuEntry {
+            route: Route::Page(PageId::Catalog),
+            title: Label("By API group", "按 API 分组"),
+            group,
+        }];
+    }
     let kinds = KINDS.iter().filter(|kind| kind.navigation == Some(group));
     let lists = kinds.map(|kind| (Route::List(kind.resource.to_owned()), kind.title));
     let pages = PageId::placed(Placement::Group(group)).map(|page| (Route::Page(page), page.title()));
     lists.chain(pages).map(|(route, title)| MenuEntry { route, title, group }).collect()
+}
+
+/// The custom resources that can be listed and have no entry of their own, by API group and kind.
+pub fn custom_resources<'a>(served: impl Iterator<Item = &'a ApiResource>) -> Vec<(String, Vec<(Route, String)>)> {
+    let mut groups = Vec::<(String, Vec<(Route, String)>)>::new();
+    let has_no_entry = |resource: &str| resource::is_custom(resource) && kinds::kind(resource).navigation.is_none();
+    for one in served.filter(|one| has_no_entry(&one.resource) && one.supports("list") && one.supports("watch")) {
+        let (group, title) = (resource::split(&one.resource).1, one.plural_kind());
+        let at = groups.partition_point(|(other, _)| other.as_str() < group);
+        if groups.get(at).is_none_or(|(other, _)| other != group) {
+            groups.insert(at, (group.to_owned(), Vec::new()));
+        }
+        if let Err(place) = groups[at].1.binary_search_by(|(_, other)| other.cmp(&title)) {
+            groups[at].1.insert(place, (Route::List(one.resource.clone()), title));
+        }
+    }
+    groups
 }
 
 /// Every entry in a group, at any depth.
@@ -100,6 +126,29 @@ mod tests {
         let hidden: Vec<_> = all.iter().filter(|entry| !Menu::default().shows(entry)).cloned().collect();
         assert_eq!(hidden, entries(NavigationGroup::Devices));
         assert!(all.iter().all(|entry| Menu::default().with_devices().shows(entry)));
+    }
+
+    #[test]
+    fn custom_resources_stand_by_group_once_each_under_their_plural() {
+        let served = [
+            ("geese.zoo.test", "Goose"),
+            ("ipranges.net.test", "IPRange"),
+            ("feedpolicies.zoo.test", "FeedPolicy"),
+            ("geese.zoo.test", "Goose"),
+            ("leases.coordination.k8s.io", "Lease"),
+            ("gateways.gateway.networking.k8s.io", "Gateway"),
+        ];
+        let verbs = vec!["list".to_owned(), "watch".to_owned()];
+        let served = served.map(|(resource, kind)| ApiResource {
+            resource: resource.into(),
+            kind: kind.into(),
+            verbs: verbs.clone(),
+            ..ApiResource::default()
+        });
+        let groups = custom_resources(served.iter());
+        let titles =
+            groups.iter().flat_map(|(group, lists)| lists.iter().map(move |(_, title)| format!("{group} {title}")));
+        assert_eq!(titles.collect::<Vec<_>>(), ["net.test IPRanges", "zoo.test FeedPolicies", "zoo.test Geese"]);
     }
 
     #[test]

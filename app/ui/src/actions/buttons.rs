@@ -81,11 +81,12 @@ pub fn BatchButton(action: Action, selection: RwSignal<Vec<Target>>, is_in_sight
         open(action, selection.get_untracked(), Some(Selection { clear, is_in_sight: is_in_sight.get_untracked() }))
     });
     move || {
-        let needs = selection.get().iter().map(|target| rights(action, target)).reduce(Rights::or_on_another_object);
-        let Some(needs) = needs else {
-            let why = t!("Select some rows first.", "请先勾选条目。");
+        if let Some(count) = action.targets().filter(|count| *count != selection.with(Vec::len)) {
+            let why = t!("Select exactly {count} rows.", "请恰好勾选 {count} 项。");
             return view! { <button type="button" class=class disabled title=why>{content()}</button> }.into_any();
-        };
+        }
+        let needs = selection.get().iter().map(|target| rights(action, target)).reduce(Rights::or_on_another_object);
+        let Some(needs) = needs else { return ().into_any() };
         view! { <GuardedButton needs=needs on_press=press class=class>{content()}</GuardedButton> }.into_any()
     }
 }

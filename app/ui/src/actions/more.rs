@@ -20,9 +20,9 @@ pub struct MenuItem {
     pub dialog: fn(ObjectRef, &Value, Callback<()>) -> AnyView,
 }
 
-/// `items` stand before the extensions' links. With neither, the menu is hidden.
+/// `items` stand before the extensions' links.
 pub fn more_menu(place: ObjectRef, object: Memo<Arc<Value>>, items: Vec<MenuItem>) -> AnyView {
-    let (has_items, own) = (!items.is_empty(), place.clone());
+    let own = place.clone();
     let links = Memo::new(move |_| {
         let link = |one: &kubridge_model::shell::extension::Extension| {
             Some((one.label.localize(), one.link(&place, &object.get())?))
@@ -59,7 +59,6 @@ pub fn more_menu(place: ObjectRef, object: Memo<Arc<Value>>, items: Vec<MenuItem
         <div
             class="more"
             node_ref=whole
-            hidden=move || !has_items && links.with(Vec::is_empty)
             on:keydown=move |event| if event.key() == "Escape" { close() }
             on:focusout=move |event| close_if_outside(event.related_target())
         >

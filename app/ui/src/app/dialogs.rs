@@ -1,6 +1,6 @@
 //! Which dialog an action opens, and which ones an operation leads to. It is part of the second download.
 
-use kubridge_model::base::resource::Target;
+use kubridge_model::base::resource::{ObjectRef, Target};
 use kubridge_model::kinds::operations::{DRAIN, ROLL_BACK_NODES, UPDATE_NODES};
 use kubridge_model::kinds::{Action, ActionDialog};
 use kubridge_model::operations::OperationDetail;
@@ -31,12 +31,22 @@ pub fn open(action: Action, targets: Vec<Target>, batch: Option<Selection>) {
         ActionDialog::SetImages => images::open(first),
         ActionDialog::Restart => restart::open(targets, batch),
         ActionDialog::Yaml => manifests::open_editor(first.object),
+        ActionDialog::Export => dialog::open(move |close| manifests::export_dialog(objects(&targets), close)),
+        ActionDialog::Compare => {
+            if let Ok(pair) = <[ObjectRef; 2]>::try_from(objects(&targets)) {
+                dialog::open(move |close| manifests::compare_dialog(pair.clone(), close));
+            }
+        }
         ActionDialog::Edit => form::edit_object(first.object),
         ActionDialog::Duplicate => form::duplicate_object(first.object),
         ActionDialog::Delete => dialog::open(move |close| {
             view! { <DeleteDialog targets=targets.clone() batch=batch close=close /> }.into_any()
         }),
     }
+}
+
+fn objects(targets: &[Target]) -> Vec<ObjectRef> {
+    targets.iter().map(|target| target.object.clone()).collect()
 }
 
 pub fn follow_ups(detail: &OperationDetail) -> AnyView {

@@ -1,13 +1,17 @@
-//! The one detail page, for every kind: metadata and events, then the panels of the kind's registry entry.
+//! The one detail page, for every kind: its state and problems, the panels of the kind's registry entry, and last
+//! the metadata.
 
 mod data;
 mod events;
 mod metadata;
 mod sections;
 mod subject;
+mod summary;
+mod tabs;
 
 use std::sync::Arc;
 
+use kubridge_model::base::error::ErrorKind;
 use kubridge_model::base::resource::{ObjectRef, Target};
 use kubridge_model::kinds;
 use kubridge_model::kinds::Panel;
@@ -23,10 +27,11 @@ use self::events::Events;
 use self::metadata::Metadata;
 pub use self::sections::sections_panel;
 pub use self::subject::Subject;
+pub use self::tabs::Tab;
 use crate::actions::{ActionButtons, MenuItem, more_menu};
 use crate::runtime::language::Localize;
-use crate::runtime::live;
 use crate::runtime::live::Feed;
+use crate::runtime::{live, recent};
 use crate::widgets::{ErrorScreen, FreshnessBadge, Loading, Notice, StaleNotice, Tone, copy_button, status};
 
 /// What features add to a detail page.
@@ -37,9 +42,19 @@ pub struct DetailParts {
     /// What the page opens with, given whether the object is live.
     pub banner: fn(&Target, Signal<bool>) -> AnyView,
     pub panel: fn(Panel, Subject) -> AnyView,
-    /// Whether a panel stands above the metadata.
-    pub is_on_top: fn(Panel) -> bool,
+    pub place: fn(Panel) -> Place,
     pub menu_items: fn(&ObjectRef) -> Vec<MenuItem>,
+}
+
+/// Where a panel stands.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Place {
+    /// Above the tabs. It tells the object's state, in the place of the list's columns.
+    Top,
+    /// First on the first tab, with the events beside it. Without one, they stand beside the metadata.
+    Lead,
+    Below,
+    Tab(Tab),
 }
 
 #[component]
@@ -50,6 +65,12 @@ pub fn DetailPage(object: ObjectRef, parts: DetailParts) -> impl IntoView {
         Feed::Failed(error) => Some(Err(error)),
         Feed::Ready(state) => Some(Ok(Object::of(&state.object).metadata().uid().to_owned())),
     });
+    let exists = Memo::new(move |_| match feed.get() {
+        Feed::Ready(state) => Some(!state.deleted),
+        other => other.error().filter(|error| error.kind == ErrorKind::NotFound).map(|_| false),
+    });
+    let seen = object.clone();
+    Effect::new(move |_| exists.try_get().flatten().map(|exists| recent::note(&seen, exists)));
     move || match uid.get() {
         None => view! { <Loading /> }.into_any(),
         Some(Err(error)) => view! { <ErrorScreen error=error /> }.into_any(),
@@ -93,10 +114,13 @@ fn Detail(target: Target, feed: Memo<Feed<ObjectState>>, parts: DetailParts) -> 
         }
     });
     let subject = Subject { target: target.clone(), object };
-    let about = subject.clone();
-    let panels = |on_top| {
-        let chosen = kind.panels.iter().filter(|one| (parts.is_on_top)(**one) == on_top);
-        chosen.map(|one| (parts.panel)(*one, about.clone())).collect_view()
+    let tab_of = |panel: &Panel| if let Place::Tab(tab) = (parts.place)(*panel) { Some(tab) } else { None };
+    let all_tabs: Vec<_> = kind.panels.iter().filter_map(tab_of).collect();
+    let (tab, top) = (tabs::current(all_tabs.clone()), panels(parts, &subject, Place::Top));
+    let summary = summary::summary(subject.clone(), kind.table.filter(|_| top.is_empty()));
+    let content = move || match tab.get() {
+        tab if tab == Tab::OVERVIEW => untrack(|| overview(parts, &subject)),
+        tab => untrack(|| panels(parts, &subject, Place::Tab(tab))).into_any(),
     };
     let name = target.object.name.clone();
     let actions = move || {
@@ -111,6 +135,7 @@ fn Detail(target: Target, feed: Memo<Feed<ObjectState>>, parts: DetailParts) -> 
                 <div class="copyable"><h1>{name.clone()}</h1>{copy_button(name.clone(), name)}</div>
                 <span class="badge">{Object::of(&object.get_untracked()).kind().to_owned()}</span>
                 {health}
+                <FreshnessBadge sources=Signal::derive(move || vec![freshness.get()]) />
                 <span class="spacer"></span>
                 {actions}
             </header>
@@ -118,12 +143,25 @@ fn Detail(target: Target, feed: Memo<Feed<ObjectState>>, parts: DetailParts) -> 
             {move || ending.get().map(|words| view! { <Notice tone=Tone::Warning>{words}</Notice> })}
             {operations}
             {banner}
-            {panels(true)}
-            <div class="detail-columns">
-                <Metadata subject=subject.clone() header_end=view! { <FreshnessBadge sources=Signal::derive(move || vec![freshness.get()]) /> }.into_any() />
-                <Events target=subject.target.clone() />
-            </div>
-            {panels(false)}
+            {summary}
+            {top}
+            {tabs::bar(&all_tabs, tab)}
+            {content}
         </div>
+    }
+}
+
+fn panels(parts: DetailParts, subject: &Subject, place: Place) -> Vec<AnyView> {
+    let placed = kinds::kind(&subject.target.object.resource).panels.iter().filter(|one| (parts.place)(**one) == place);
+    placed.map(|one| (parts.panel)(*one, subject.clone())).collect()
+}
+
+fn overview(parts: DetailParts, subject: &Subject) -> AnyView {
+    let (lead, below) = (panels(parts, subject, Place::Lead), panels(parts, subject, Place::Below));
+    let (metadata, events) =
+        (view! { <Metadata subject=subject.clone() /> }, view! { <Events target=subject.target.clone() /> });
+    match lead.is_empty() {
+        true => view! { {below}<div class="detail-columns">{metadata}{events}</div> }.into_any(),
+        false => view! { <div class="detail-columns lead">{lead}{events}</div>{below}{metadata} }.into_any(),
     }
 }

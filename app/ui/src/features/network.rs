@@ -1,19 +1,42 @@
 //! The path that requests take through an Ingress, a Service or a workload, with its broken link marked.
 
 use kubridge_model::base::resource::ObjectRef;
-use kubridge_model::features::network::{Hop, Interruption, Path, Stage, TrafficQuery};
+use kubridge_model::features::network::{Hop, Interruption, Path, Stage, Traffic, TrafficQuery};
 use kubridge_model::kube::health::Health;
 use kubridge_model::list::Freshness;
 use leptos::prelude::*;
 
 use crate::runtime::language::Localize;
 use crate::runtime::live;
-use crate::widgets::{Card, Icon, cell_view, icon};
+use crate::runtime::live::Feed;
+use crate::widgets::{Card, EmptyState, ErrorNotice, Icon, Loading, StaleNotice, cell_view, icon};
 
-/// Nothing for a workload that no Service selects.
-pub fn traffic(object: ObjectRef) -> AnyView {
+fn follow(object: &ObjectRef) -> Memo<Feed<Traffic>> {
     let query = TrafficQuery(object.clone());
-    let feed = live::follow(move || Some(query.clone()));
+    live::follow(move || Some(query.clone()))
+}
+
+/// It has a tab to itself, so it also says why there is no path.
+pub fn workload_traffic(object: ObjectRef) -> AnyView {
+    let feed = follow(&object);
+    let absence = move || {
+        match feed.get() {
+        Feed::Failed(error) => view! { <ErrorNotice error=error /> }.into_any(),
+        Feed::Ready(traffic) if !traffic.paths.is_empty() => ().into_any(),
+        Feed::Ready(traffic) => match traffic.gaps.iter().find(|gap| **gap != Freshness::Live) {
+            None => view! { <div class="card"><EmptyState shape=Icon::DASH title=t!("No Service selects its pods", "没有服务选中它的容器组") /></div> }.into_any(),
+            Some(Freshness::Syncing(_)) => view! { <Loading /> }.into_any(),
+            Some(gap) => view! { <StaleNotice freshness=gap.clone() /> }.into_any(),
+        },
+        Feed::Loading => view! { <Loading /> }.into_any(),
+    }
+    };
+    (absence, traffic(object)).into_any()
+}
+
+/// Nothing while there is no path.
+pub fn traffic(object: ObjectRef) -> AnyView {
+    let feed = follow(&object);
     let traffic = Memo::new(move |_| feed.get().ready().filter(|traffic| !traffic.paths.is_empty()));
     let card = move || {
         let traffic = traffic.get()?;

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use kubridge_model::base::resource::ObjectRef;
-use kubridge_model::base::route::{Query, Route};
+use kubridge_model::base::route::Route;
 use kubridge_model::base::text::Text;
 use kubridge_model::form::{Draft, Severity};
 use kubridge_model::kinds::kind;
@@ -13,6 +13,7 @@ use kubridge_model::text;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
+use super::destination::create_query;
 use super::editor::{Editor, Previews};
 use super::field::draw;
 use super::page::{Frame, page};
@@ -58,8 +59,7 @@ fn create(draft: Draft, home: ObjectRef, parts: CreateParts) -> AnyView {
         let object = ObjectRef { name: name.get(), ..editor.home.get_value() };
         spawn_local(check_name(editor, name, object));
     });
-    let query =
-        Query::default().with("cluster", &home.cluster).with("namespace", home.namespace.as_deref().unwrap_or(""));
+    let query = create_query(&home);
     let noun = form.title.localize();
     let frame = Frame {
         title: t!("Create {noun}", "创建{noun}"),

@@ -2,17 +2,16 @@
 
 use kubridge_model::actions::Rights;
 use kubridge_model::base::resource::ObjectRef;
-use kubridge_model::base::route::{Query, Route};
+use kubridge_model::base::route::Route;
 use kubridge_model::base::text::Label;
-use kubridge_model::form::Format;
-use kubridge_model::form::suggest::SuggestionQuery;
 use kubridge_model::kinds;
-use kubridge_model::kube::access::{Permission, Verb, Verdict};
+use kubridge_model::kube::access::{Permission, Verb};
 use kubridge_model::list::ListQuery;
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
+use super::destination::{Destination, create_query};
 use crate::runtime::console::default_namespace;
 use crate::runtime::language::Localize;
 use crate::runtime::{console, discovery, router};
@@ -82,33 +81,26 @@ fn writable(cluster: &str) -> bool {
 }
 
 fn create_dialog(first: ObjectRef, preset: Option<CreatePreset>, on_close: Callback<()>) -> AnyView {
-    let (form, namespaced) = (kinds::kind(&first.resource).form, first.namespace.is_some());
-    let noun = form.map_or_else(|| kinds::title(&first.resource).localize(), |form| form.title.localize());
-    let (cluster, namespace) =
-        (RwSignal::new(first.cluster.clone()), RwSignal::new(first.namespace.clone().unwrap_or_default()));
-    let (from_yaml, offered, objection) =
-        (RwSignal::new(form.is_none()), RwSignal::new(Vec::new()), RwSignal::new(None));
-    Effect::new(move || {
-        let (cluster, question) = (cluster.get(), SuggestionQuery::Names { resource: "namespaces".to_owned() });
-        spawn_local(async move {
-            offered.try_set(kubridge_api::form::suggest(cluster, None, question).await.unwrap_or_default());
-        });
-    });
+    let form = kinds::kind(&first.resource).form;
+    let noun = form.map_or_else(|| discovery::title(&first.resource), |form| form.title.localize());
+    let (destination, from_yaml, objection) =
+        (Destination::new(&first), RwSignal::new(form.is_none()), RwSignal::new(None));
     let submit = move |event: SubmitEvent| {
         event.prevent_default();
-        let place =
-            ObjectRef { cluster: cluster.get(), namespace: namespaced.then(|| namespace.get()), ..first.clone() };
-        let mode = if from_yaml.get() { "yaml" } else { "" };
+        let mode = if from_yaml.get_untracked() { "yaml" } else { "" };
+        // Manifests can bring their own namespace.
+        let checked = destination.checked(&first.resource, mode.is_empty());
+        let (key, value) = preset.map(|preset| preset.parameter).unwrap_or_default();
         spawn_local(async move {
-            match destination(place, mode, preset).await {
-                Ok(href) => router::go(&href),
-                Err(why) => drop(objection.try_set(Some(why))),
+            match checked.await {
+                Ok(place) => {
+                    let query = create_query(&place).with("mode", mode).with(key, value);
+                    router::go(&router::href(&Route::Create(place.resource), query));
+                }
+                Err(why) => drop(objection.try_set(Some(why.message.localize()))),
             }
         });
     };
-    let clusters = console::info().clusters.iter().map(move |known| {
-        view! { <option value=known.id.clone() selected=known.id == cluster.get_untracked()>{known.name().to_owned()}</option> }
-    });
     let way = move |yaml: bool, name: String, hint: String| {
         view! {
             <label class="check">
@@ -128,26 +120,10 @@ fn create_dialog(first: ObjectRef, preset: Option<CreatePreset>, on_close: Callb
         None => t!("This kind has no form.", "此类对象没有表单。"),
     };
     view! {
-        <Dialog title=t!("Create {noun}", "创建{noun}") clusters=Signal::derive(move || vec![cluster.get()]) on_close>
+        <Dialog title=t!("Create {noun}", "创建{noun}") clusters=Signal::derive(move || vec![destination.cluster.get()]) on_close>
             <form on:submit=submit on:input=move |_| objection.set(None)>
                 <div class="dialog-body">
-                    <label class="field">
-                        {t!("Cluster", "集群")}
-                        <select autofocus on:change=move |event| cluster.set(event_target_value(&event))>{clusters.collect_view()}</select>
-                    </label>
-                    <label class="field" hidden=!namespaced>
-                        {t!("Namespace", "名称空间")}
-                        <input
-                            list="create-namespaces"
-                            autocomplete="off"
-                            required=namespaced
-                            value=namespace.get_untracked()
-                            on:input=move |event| namespace.set(event_target_value(&event))
-                        />
-                    </label>
-                    <datalist id="create-namespaces">
-                        {move || offered.get().into_iter().map(|value| view! { <option value=value /> }).collect_view()}
-                    </datalist>
+                    {destination.fields()}
                     {way(false, t!("From form", "从表单创建"), form_hint)}
                     {way(true, t!("From YAML", "从 YAML 创建"), t!("Paste or upload one or more manifests.", "粘贴或上传一个或多个清单。"))}
                     <p class="error-text" role="alert" hidden=move || objection.read().is_none()>{objection}</p>
@@ -160,27 +136,4 @@ fn create_dialog(first: ObjectRef, preset: Option<CreatePreset>, on_close: Callb
         </Dialog>
     }
     .into_any()
-}
-
-/// The create page's URL, or why a form filled in there could not be saved. Manifests can bring their own namespace.
-async fn destination(mut place: ObjectRef, mode: &str, preset: Option<CreatePreset>) -> Result<String, String> {
-    if let Some(namespace) = &mut place.namespace {
-        let read = Format::ShortName.parse(namespace).map_err(|why| why.localize())?;
-        *namespace = read.as_str().map_or_else(|| default_namespace(&place.cluster), str::to_owned);
-    }
-    let (cluster, name) = (place.cluster.clone(), place.namespace.clone().unwrap_or_default());
-    if mode.is_empty() {
-        let verdicts =
-            kubridge_api::shell::verdicts(cluster.clone(), vec![Permission::new(Verb::Create, place.clone())]);
-        if let Some(Verdict::Refused(why)) = verdicts.await.map_err(|error| error.0.message.localize())?.pop() {
-            return Err(why.localize());
-        }
-        let namespace = ObjectRef { namespace: None, ..place.sibling("namespaces", &name) };
-        if !name.is_empty() && matches!(kubridge_api::form::exists(namespace).await, Ok(false)) {
-            return Err(t!("Cluster {cluster} has no namespace “{name}”.", "集群 {cluster} 中没有名称空间 “{name}”。"));
-        }
-    }
-    let query = Query::default().with("cluster", &cluster).with("namespace", &name).with("mode", mode);
-    let (key, value) = preset.map(|preset| preset.parameter).unwrap_or_default();
-    Ok(router::href(&Route::Create(place.resource), query.with(key, value)))
 }

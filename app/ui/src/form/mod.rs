@@ -3,6 +3,7 @@
 mod control;
 mod create;
 mod create_dialog;
+mod destination;
 mod edit;
 mod editor;
 mod field;
@@ -14,6 +15,7 @@ mod start;
 
 pub use self::create::{CreatePage, CreateParts};
 pub use self::create_dialog::{CreateButton, CreatePreset};
+pub use self::destination::{Destination, create_query};
 pub use self::edit::{EditPage, edit_object};
 pub use self::editor::Editor;
 pub use self::start::duplicate_object;

@@ -3,19 +3,20 @@
 
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource::ObjectRef;
-use kubridge_model::base::route::{Query, Route};
+use kubridge_model::base::route::Route;
 use kubridge_model::base::text::Text;
 use kubridge_model::form::{Draft, Form, duplicate};
 use kubridge_model::text;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
+use super::destination::create_query;
 use crate::runtime::router;
 use crate::widgets::{ErrorScreen, Loading};
 
-pub fn duplicate_object(ObjectRef { cluster, resource, namespace, name }: ObjectRef) {
-    let query = Query::default().with("cluster", &cluster).with("namespace", &namespace.unwrap_or_default());
-    router::go(&router::href(&Route::Create(resource), query.with("from", &name)));
+pub fn duplicate_object(object: ObjectRef) {
+    let query = create_query(&object).with("from", &object.name);
+    router::go(&router::href(&Route::Create(object.resource), query));
 }
 
 pub fn with_draft(

@@ -18,7 +18,7 @@ pub static COLUMNS_DIALOG: Deferred<fn(Columns)> = Deferred::empty();
 pub struct Columns {
     pub shown: Memo<Vec<(Content, Column)>>,
     offered: Memo<Vec<(Content, Column)>>,
-    choice: RwSignal<Choice>,
+    pub(super) choice: RwSignal<Choice>,
     preference: StoredValue<String>,
 }
 

@@ -4,10 +4,10 @@ use kubridge_model::kinds;
 use kubridge_model::list::ListQuery;
 use leptos::prelude::*;
 
-use super::placeholder;
 use super::state::List;
 use super::table::Table;
 use super::toolbar::Toolbar;
+use super::{placeholder, selection};
 use crate::runtime::language::Localize;
 use crate::runtime::router;
 use crate::widgets::Card;
@@ -15,17 +15,21 @@ use crate::widgets::Card;
 /// `fixed` says which rows belong to it, and their order until the user picks another.
 pub fn embedded(fixed: ListQuery) -> AnyView {
     let title = kinds::title(&fixed.resource).localize();
+    let has_one_node = fixed.node.is_some();
     let list = List::follow(Memo::new(move |_| {
-        let ListQuery { search, labels, sort, page, size, .. } = ListQuery::from_url("", &router::query(), None);
+        let ListQuery { search, labels, health, sort, page, size, .. } =
+            ListQuery::from_url("", &router::query(), None);
         let sort = if sort.is_empty() { fixed.sort.clone() } else { sort };
-        ListQuery { search, labels, sort, page, size, ..fixed.clone() }
+        ListQuery { search, labels, health, sort, page, size, ..fixed.clone() }
     }));
+    let name = Signal::stored(title.clone());
     let filled = Memo::new(move |_| !list.page().rows.is_empty());
     view! {
-        <Card title=title class="embedded-list">
-            <Toolbar list=list />
+        <Card title=title class="list">
+            <Toolbar list=list has_one_node=has_one_node />
+            {selection::bar(list)}
             {placeholder::state(list.feed, t!("There are none.", "暂无。"))}
-            {move || filled.get().then(|| view! { <Table list=list /> })}
+            {move || filled.get().then(|| view! { <Table list=list title=name /> })}
         </Card>
     }
     .into_any()

@@ -3,6 +3,7 @@
 mod catalog;
 mod columns;
 mod embedded;
+mod fitting;
 pub mod placeholder;
 mod selection;
 mod state;
@@ -13,9 +14,8 @@ mod tree;
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::pages::PageId;
 use kubridge_model::base::route::Route;
-use kubridge_model::kinds;
 use kubridge_model::kinds::Kind;
-use kubridge_model::list::{Freshness, ListQuery};
+use kubridge_model::list::{FILTERS, Freshness, ListQuery};
 use leptos::prelude::*;
 
 pub use self::catalog::CatalogPage;
@@ -27,10 +27,9 @@ use self::table::Table;
 use self::toolbar::{ModeSwitch, Toolbar};
 use self::tree::Tree;
 use crate::form::{CreateButton, CreatePreset};
-use crate::runtime::language::Localize;
 use crate::runtime::live::Feed;
 use crate::runtime::scope::Scope;
-use crate::runtime::{console, router, scope};
+use crate::runtime::{console, discovery, router, scope};
 use crate::widgets::{EmptyState, ErrorScreen, FreshnessBadge, Icon, Loading, StaleNotice};
 
 #[derive(Clone, PartialEq)]
@@ -43,11 +42,12 @@ enum Screen {
 
 #[component]
 pub fn ListPage(resource: String) -> impl IntoView {
-    let title = kinds::title(&resource).localize();
+    let own = resource.clone();
+    let title = Memo::new(move |_| discovery::title(&own));
     let default_cluster = console::info().default_cluster.as_deref();
     let query = Memo::new(move |_| ListQuery::from_url(&resource, &router::query(), default_cluster));
     let list = List::follow(query);
-    frame(list, title, None, Box::new(move || nothing(list)))
+    frame(list, title.into(), None, Box::new(move || nothing(title.get())))
 }
 
 /// A list page over the rows of `kind` that have something in one column.
@@ -63,10 +63,15 @@ pub fn filtered_page(
         having: Some(column.to_owned()),
         ..ListQuery::from_url(kind.resource, &router::query(), default_cluster)
     });
-    frame(List { kind, ..List::follow(query) }, title, Some(preset), Box::new(empty))
+    frame(List { kind, ..List::follow(query) }, Signal::stored(title), Some(preset), Box::new(empty))
 }
 
-fn frame(list: List, title: String, preset: Option<CreatePreset>, empty: Box<dyn Fn() -> AnyView + Send>) -> AnyView {
+fn frame(
+    list: List,
+    title: Signal<String>,
+    preset: Option<CreatePreset>,
+    empty: Box<dyn Fn() -> AnyView + Send>,
+) -> AnyView {
     let feed = list.feed;
     let sources = Memo::new(move |_| match feed.get() {
         Feed::Failed(error) => vec![Freshness::Failed(error)],
@@ -83,13 +88,13 @@ fn frame(list: List, title: String, preset: Option<CreatePreset>, empty: Box<dyn
         let partial = !matches!(screen.get(), Screen::Failed(_));
         sources.get().into_iter().filter(|_| partial).map(|one| view! { <StaleNotice freshness=one /> }).collect_view()
     };
-    let filtered = Memo::new(move |_| list.query.with(|query| !query.search.is_empty() || !query.labels.is_empty()));
+    let filtered = Memo::new(|_| FILTERS.iter().any(|key| router::query().get(key).is_some()));
     let content = move || match screen.get() {
         Screen::Loading => view! { <Loading /> }.into_any(),
         Screen::Failed(error) => error_screen(error),
         Screen::Empty if filtered.get() => no_match(),
         Screen::Empty => empty(),
-        Screen::Rows => view! { <Table list=list /> }.into_any(),
+        Screen::Rows => view! { <Table list=list title=title /> }.into_any(),
     };
     let layout = router::parameter("view");
     view! {
@@ -104,7 +109,7 @@ fn frame(list: List, title: String, preset: Option<CreatePreset>, empty: Box<dyn
             {notices}
             <div class="list-layout">
                 {move || (layout.get() == "tree").then(|| view! { <Tree /> })}
-                <div class="card list"><Toolbar list=list />{content}</div>
+                <div class="card list"><Toolbar list=list />{selection::bar(list)}{content}</div>
             </div>
         </div>
     }
@@ -134,7 +139,7 @@ pub fn error_screen(error: Error) -> AnyView {
 }
 
 fn no_match() -> AnyView {
-    let clear = |_| router::update_query(|query| query.with("q", "").with("labels", ""));
+    let clear = |_| router::update_query(|query| FILTERS.iter().fold(query, |query, key| query.with(key, "")));
     view! {
         <EmptyState shape=Icon::SEARCH title=t!("Nothing matches", "没有匹配的结果")>
             <button type="button" class="button" on:click=clear>{t!("Clear the search", "清除搜索条件")}</button>
@@ -143,8 +148,7 @@ fn no_match() -> AnyView {
     .into_any()
 }
 
-fn nothing(list: List) -> AnyView {
-    let kind = kinds::title(&list.resource()).localize();
+fn nothing(kind: String) -> AnyView {
     view! {
         <EmptyState shape=Icon::CUBE title=t!("No {kind} here", "这里没有{kind}")>
             <p>{t!("New ones appear as soon as they are made.", "新建的对象会立即显示在这里。")}</p>

@@ -3,34 +3,34 @@
 use std::time::Duration;
 
 use kubridge_model::base::resource::Target;
-use kubridge_model::kinds;
 use kubridge_model::kube::health::Health;
 use kubridge_model::list::DEFAULT_PAGE_SIZE;
 use kubridge_model::list::columns::Content;
 use kubridge_model::list::row::{Cell, Column, Row};
 use leptos::prelude::*;
 
+use super::fitting::{self, cell_style};
 use super::state::List;
 use crate::actions::ActionButtons;
 use crate::runtime::language::Localize;
 use crate::runtime::router;
-use crate::widgets::{Age, Icon, Pager, cell_view, icon};
+use crate::widgets::{Age, Icon, Pager, cell_view, icon, log_link};
 
 const PAGE_SIZES: [usize; 4] = [20, DEFAULT_PAGE_SIZE, 100, 200];
 
 #[component]
-pub fn Table(list: List) -> impl IntoView {
+pub fn Table(list: List, title: Signal<String>) -> impl IntoView {
     let targets = Memo::new(move |_| list.targets());
     let all_selected =
         move || list.selection.with(|selection| targets.get().iter().all(|target| selection.contains(target)));
-    let one_cluster = move || list.query.with(|query| query.clusters.len() == 1);
-    let one_namespace = move || list.query.with(|query| query.namespaces.len() == 1);
+    let frame = NodeRef::new();
+    let left_out = fitting::fit(list, frame);
     // The rows' buttons take as long to make as all the rest, so they follow the first frame.
     let painted = RwSignal::new(false);
     request_animation_frame(move || set_timeout(move || _ = painted.try_set(true), Duration::ZERO));
     view! {
-        <div class="table-scroll">
-            <table class="table list-table" class:one-cluster=one_cluster class:one-namespace=one_namespace data-resource=list.resource() aria-label=kinds::title(&list.resource()).localize()>
+        <div class="table-scroll" node_ref=frame>
+            <table class="table list-table" data-resource=list.resource() aria-label=title>
                 <thead>
                     <tr>
                         <th class="select">
@@ -41,14 +41,14 @@ pub fn Table(list: List) -> impl IntoView {
                                 on:change=move |event| select(list, &targets.get_untracked(), event_target_checked(&event))
                             />
                         </th>
-                        {move || list.columns.shown.get().into_iter().map(|(content, column)| heading(list, content, column)).collect_view()}
+                        {move || list.columns.shown.get().into_iter().enumerate().map(|(at, (content, column))| heading(list, at, content, column)).collect_view()}
                         <th class="actions"><span class="visually-hidden">{t!("Actions", "操作")}</span></th>
                     </tr>
                 </thead>
                 <tbody><For each=move || targets.get() key=Target::clone children=move |target| line(list, target, painted) /></tbody>
             </table>
         </div>
-        <Footer list=list />
+        <Footer list=list left_out=left_out />
     }
 }
 
@@ -60,12 +60,11 @@ fn select(list: List, targets: &[Target], selected: bool) {
 }
 
 /// Presses go round: ascending, descending, and back to unhealthy first.
-fn heading(list: List, content: Content, Column { id, title, .. }: Column) -> AnyView {
+fn heading(list: List, at: usize, content: Content, Column { id, title, .. }: Column) -> AnyView {
     // Only the rows on screen are measured, so there is nothing to sort the others by.
     if matches!(content, Content::Usage(..)) {
-        return view! { <th scope="col">{title.localize()}</th> }.into_any();
+        return view! { <th scope="col" style=cell_style(at)>{title.localize()}</th> }.into_any();
     }
-    let place = matches!(content, Content::Cluster | Content::Namespace).then(|| id.clone());
     let state = Memo::new(move |_| match list.query.with(|query| query.sort.clone()) {
         sort if sort == id => (Some("ascending"), format!("-{id}")),
         sort if sort.strip_prefix('-') == Some(&id) => (Some("descending"), String::new()),
@@ -73,7 +72,7 @@ fn heading(list: List, content: Content, Column { id, title, .. }: Column) -> An
     });
     let press = move |_| router::update_query(|query| query.with("sort", &state.get_untracked().1).with("page", ""));
     view! {
-        <th scope="col" data-place=place aria-sort=move || state.get().0>
+        <th scope="col" style=cell_style(at) aria-sort=move || state.get().0>
             <button type="button" on:click=press>{title.localize()}{icon(Icon::CHEVRON_DOWN)}</button>
         </th>
     }
@@ -95,21 +94,21 @@ fn line(list: List, target: Target, painted: RwSignal<bool>) -> AnyView {
     let shown = list.columns.shown;
     let places = move || {
         let object = &key.read_value().object;
-        let place = |(content, column): &(Content, Column)| {
+        let place = |(at, (content, _)): (usize, &(Content, Column))| {
             let words = match content {
                 Content::Cluster => untrack(|| crate::runtime::console::cluster_name(&object.cluster)),
                 Content::Namespace => object.namespace.clone().unwrap_or_default(),
                 _ => return None,
             };
             Some(
-                view! { <td class="muted" data-place=column.id.clone()><span class="cell-text place" title=words.clone()>{words.clone()}</span></td> },
+                view! { <td class="muted" style=cell_style(at)><span class="cell-text place" title=words.clone()>{words.clone()}</span></td> },
             )
         };
-        shown.with(|shown| shown.iter().filter_map(place).collect_view())
+        shown.with(|shown| shown.iter().enumerate().filter_map(place).collect_view())
     };
     let cells = move || {
         let Row { cells, created, .. } = row.get()?;
-        let cell = |(content, column): &(Content, Column)| {
+        let cell = |(at, (content, column)): (usize, &(Content, Column))| {
             let value = match *content {
                 Content::Cluster | Content::Namespace | Content::Name => return None,
                 Content::Cell(at) => cell_view(cells.get(at).unwrap_or(&Cell::Empty), &key.read_value().object),
@@ -123,12 +122,12 @@ fn line(list: List, target: Target, painted: RwSignal<bool>) -> AnyView {
                 }
                 Content::Age => view! { <Age time=created.clone() /> }.into_any(),
             };
-            Some(view! { <td data-column=column.id.clone()>{value}</td> })
+            Some(view! { <td data-column=column.id.clone() style=cell_style(at)>{value}</td> })
         };
-        Some(shown.with(|shown| shown.iter().filter_map(cell).collect_view()))
+        Some(shown.with(|shown| shown.iter().enumerate().filter_map(cell).collect_view()))
     };
     let deleting =
-        move || row.get()?.deleting.then(|| view! { " "<span class="badge warning">{t!("Deleting", "删除中")}</span> });
+        move || row.get()?.deleting.then(|| view! { <span class="badge warning">{t!("Deleting", "删除中")}</span> });
     let problem = Memo::new(move |_| row.with(|row| Some((row.as_ref()?.health, row.as_ref()?.problem.clone()?))));
     let mark = move || {
         let (health, sentence) = problem.get()?;
@@ -141,7 +140,9 @@ fn line(list: List, target: Target, painted: RwSignal<bool>) -> AnyView {
         )
     };
     let selected = move || list.selection.with(|selection| selection.contains(&key.read_value()));
-    let actions = list.kind.row_actions;
+    let name_style =
+        move || shown.with(|shown| shown.iter().position(|(content, _)| *content == Content::Name).map(cell_style));
+    let (actions, letters) = (list.kind.row_actions, format!("--letters:{}", name.len()));
     let buttons = move || match painted.get() {
         true => untrack(|| view! { <ActionButtons target=key.get_value() actions compact=true /> }.into_any()),
         false => view! { <div class="buttons-to-come" style=format!("--buttons:{}", actions.len())></div> }.into_any(),
@@ -157,16 +158,26 @@ fn line(list: List, target: Target, painted: RwSignal<bool>) -> AnyView {
                 />
             </td>
             {places}
-            <td><a class="cell-text name" title=name.clone() href=router::detail_href(&object)>{name.clone()}</a>{mark}{deleting}</td>
+            <td style=name_style><div class="name-cell"><a class="name" style=letters href=router::detail_href(&object)>{name.clone()}</a>{mark}{deleting}</div></td>
             {cells}
-            <td class="actions">{buttons}</td>
+            <td class="actions"><div>{log_link(&object)}{buttons}</div></td>
         </tr>
     }
     .into_any()
 }
 
 #[component]
-fn Footer(list: List) -> impl IntoView {
+fn Footer(list: List, left_out: Signal<usize>) -> impl IntoView {
+    let mode = router::parameter(fitting::PARAMETER);
+    let shows_all = move || mode.get() == "all";
+    let switch = move |_| {
+        router::update_query(|query| query.with(fitting::PARAMETER, if untrack(shows_all) { "" } else { "all" }))
+    };
+    let words = move || match left_out.get() {
+        _ if shows_all() => t!("Fit the columns", "按宽度显示列"),
+        1 => t!("Show 1 more column", "显示另外 1 列"),
+        count => t!("Show {count} more columns", "显示另外 {count} 列"),
+    };
     let size = Signal::derive(move || list.query.with(|query| query.page_size()));
     let resize = |event| router::update_query(|query| query.with("size", &event_target_value(&event)).with("page", ""));
     let turn = router::page_setter("page");
@@ -177,6 +188,7 @@ fn Footer(list: List) -> impl IntoView {
     view! {
         <div class="list-footer">
             <select aria-label=t!("Page size", "每页条数") on:change=resize>{sizes.collect_view()}</select>
+            <button type="button" class="button quiet small" hidden=move || left_out.get() == 0 && !shows_all() on:click=switch>{words}</button>
             <Pager page=Signal::derive(move || list.page().page) size=size total=Signal::derive(move || list.page().total) on_turn=turn />
         </div>
     }

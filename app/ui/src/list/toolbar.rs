@@ -1,37 +1,97 @@
-//! Above the rows: the search, and the actions on the selection.
+//! Above the rows: the search, the filters, and what is done with the whole list.
 
+use kubridge_model::base::error::Error;
+use kubridge_model::form::suggest::SuggestionQuery;
+use kubridge_model::kube::resources::NODES;
+use kubridge_model::list::columns::Content;
+use kubridge_model::list::{CsvRequest, HEALTH_FILTERS};
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 
-use super::selection::{drop_gone_rows, out_of_sight};
 use super::state::List;
-use crate::actions::BatchButton;
+use crate::runtime::language::{self, Localize};
 use crate::runtime::router;
-use crate::widgets::{Icon, SearchBox};
+use crate::widgets::{Icon, LatestTask, SearchBox, download, icon, toast};
 
+/// `has_one_node` tells that the list is that of a node already.
 #[component]
-pub fn Toolbar(list: List) -> impl IntoView {
-    let (selection, unseen) = (list.selection, Memo::new(move |_| out_of_sight(list)));
-    drop_gone_rows(list, unseen);
-    let is_in_sight = Signal::derive(move || unseen.with(Vec::is_empty));
-    let actions = list.kind.batch_actions.iter();
-    let selected = move || {
-        let count = Some(selection.with(Vec::len)).filter(|count| *count > 0)?;
-        let words = match unseen.with(Vec::len) {
-            0 => t!("{count} selected", "已选 {count} 项"),
-            unseen => t!("{count} selected, {unseen} not on this page", "已选 {count} 项，其中 {unseen} 项不在本页"),
-        };
-        Some(view! { <span class="muted">{words}</span> })
-    };
+pub fn Toolbar(list: List, #[prop(optional)] has_one_node: bool) -> impl IntoView {
+    let has_nodes = list.kind.table.is_some_and(|table| table.columns.iter().any(|column| column.id == "node"));
     view! {
         <div class="list-toolbar">
-            <SearchBox key="q" shape=Icon::SEARCH label=t!("Search by name", "按名称搜索") />
+            <SearchBox key="q" shape=Icon::SEARCH label=t!("Search all columns", "搜索所有列") />
             <SearchBox key="labels" shape=Icon::TAG label=t!("Label selector", "标签选择器") />
-            <span class="spacer"></span>
-            {selected}
-            {actions.map(|action| view! { <BatchButton action=*action selection=selection is_in_sight=is_in_sight /> }).collect_view()}
-            {list.columns.button()}
+            {(has_nodes && !has_one_node).then(|| node_filter(list))}
+            {health_filter()}
+            <div class="list-tools">{csv_button(list)}{list.columns.button()}</div>
         </div>
     }
+}
+
+fn health_filter() -> AnyView {
+    let chosen = router::parameter("health");
+    let choose =
+        |event| router::update_query(|query| query.with("health", &event_target_value(&event)).with("page", ""));
+    let option = |value: &'static str, words: String| view! { <option value=value prop:selected=move || chosen.get() == value>{words}</option> };
+    view! {
+        <select aria-label=t!("Health", "健康状态") on:change=choose>
+            {option("", t!("Any health", "全部状态"))}
+            {HEALTH_FILTERS.iter().map(|(value, words, _)| option(value, words.localize())).collect_view()}
+        </select>
+    }
+    .into_any()
+}
+
+/// The nodes are asked for once the box has the focus. Who may not list them types a name.
+fn node_filter(list: List) -> AnyView {
+    let (names, task) = (RwSignal::new(Vec::new()), LatestTask::default());
+    let ask = move |_| {
+        task.spawn(async move {
+            let mut found = Vec::new();
+            for cluster in list.query.get_untracked().clusters {
+                let question = SuggestionQuery::Names { resource: NODES.to_owned() };
+                found.extend(kubridge_api::form::suggest(cluster, None, question).await.unwrap_or_default());
+            }
+            names.set(found);
+        });
+    };
+    view! {
+        <div class="node-filter" on:focusin=ask>
+            <SearchBox key="node" shape=Icon::CLUSTER label=t!("Node", "节点") suggestions="list-nodes" />
+            <datalist id="list-nodes">{move || names.get().into_iter().map(|name| view! { <option value=name /> }).collect_view()}</datalist>
+        </div>
+    }
+    .into_any()
+}
+
+/// Only the rows on screen are measured, so the file has no columns of use.
+fn csv_button(list: List) -> AnyView {
+    let is_busy = RwSignal::new(false);
+    let press = move |_| {
+        if is_busy.get_untracked() {
+            return;
+        }
+        is_busy.set(true);
+        let shown = list.columns.shown.get_untracked().into_iter();
+        let columns = shown.filter(|(content, _)| !matches!(content, Content::Usage(..))).map(|(_, column)| column.id);
+        let request =
+            CsvRequest { query: list.query.get_untracked(), columns: columns.collect(), language: language::current() };
+        let name = format!("{}.csv", list.resource());
+        spawn_local(async move {
+            match kubridge_api::list::csv(request).await.map_err(Error::from) {
+                Ok(text) => download(&name, &text),
+                Err(error) => toast::failure(t!("No file was made. ", "未生成文件。") + &error.message.localize()),
+            }
+            is_busy.try_set(false);
+        });
+    };
+    let label = t!("Download as CSV", "下载为 CSV");
+    view! {
+        <button type="button" class="icon-button" aria-label=label.clone() title=label aria-busy=move || is_busy.get().then_some("true") on:click=press>
+            {move || if is_busy.get() { view! { <span class="spinner"></span> }.into_any() } else { icon(Icon::DOWNLOAD) }}
+        </button>
+    }
+    .into_any()
 }
 
 #[component]

@@ -7,11 +7,14 @@ use std::sync::Arc;
 use futures::future::{AbortHandle, abortable};
 use js_sys::Date;
 use kubridge_model::base::resource::ApiResource;
+use kubridge_model::kinds;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
+use crate::runtime::language::Localize;
 use crate::runtime::live::Feed;
 use crate::runtime::retry::{Backoff, Next, retry};
+use crate::runtime::scope;
 
 const LIFETIME_MS: f64 = 30_000.0;
 const BACKOFF: Backoff = Backoff { min_ms: 500, max_ms: 8000 };
@@ -39,6 +42,16 @@ pub fn resources(cluster: &str) -> Answer {
 /// Asks again, and holds the last answer meanwhile. The caller must not itself track the answer.
 pub fn fresh_resources(cluster: &str) -> Answer {
     no_older_than(0.0, cluster)
+}
+
+/// A resource's name in a heading. For a kind outside the registry it is a signal, since the chosen clusters tell.
+pub fn title(resource: &str) -> String {
+    let served = |cluster: &String| {
+        resources(cluster).get().ready()?.iter().find(|one| one.resource == resource).map(ApiResource::plural_kind)
+    };
+    let is_generic = kinds::kind(resource).resource.is_empty();
+    let found = is_generic.then(|| scope::current().clusters.iter().find_map(served)).flatten();
+    found.unwrap_or_else(|| kinds::title(resource).localize())
 }
 
 /// The answer of a cluster that has been asked.

@@ -12,6 +12,7 @@ pub mod live;
 pub mod namespaces;
 pub mod permissions;
 pub mod preferences;
+pub mod recent;
 pub mod retry;
 pub mod router;
 pub mod scope;

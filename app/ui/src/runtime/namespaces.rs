@@ -26,6 +26,7 @@ pub fn follow_namespaces(clusters: Signal<Vec<String>>, search: Signal<String>) 
             resource,
             clusters,
             search: search.get(),
+            search_in: Some("name".to_owned()),
             sort,
             size: LISTED_NAMESPACES,
             ..Default::default()

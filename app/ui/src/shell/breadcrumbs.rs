@@ -2,12 +2,11 @@
 
 use kubridge_model::base::pages::Placement;
 use kubridge_model::base::route::{ObjectPage, Route};
-use kubridge_model::kinds;
 use leptos::prelude::*;
 
 use crate::runtime::language::Localize;
 use crate::runtime::scope::Scope;
-use crate::runtime::{console, router, scope};
+use crate::runtime::{console, discovery, router, scope};
 
 #[component]
 pub fn Breadcrumbs() -> impl IntoView {
@@ -44,7 +43,7 @@ fn trail() -> Vec<(String, Option<String>)> {
     let mut trail = vec![(names.join(", "), Some(home.href(&Route::Home)))];
     if let Some(resource) = route.resource() {
         let list = Route::List(resource.to_owned());
-        trail.push((kinds::title(resource).localize(), Some(scope.href(&list))));
+        trail.push((discovery::title(resource), Some(scope.href(&list))));
         if let Route::Object(object, _) = &route {
             let within = |namespace: &String| Scope { namespaces: vec![namespace.clone()], ..home.clone() }.href(&list);
             trail.extend(object.namespace.iter().map(|namespace| (namespace.clone(), Some(within(namespace)))));

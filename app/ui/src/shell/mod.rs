@@ -2,6 +2,7 @@
 
 mod breadcrumbs;
 mod connection_status;
+mod folds;
 pub mod jump;
 pub mod menu;
 mod navigation;

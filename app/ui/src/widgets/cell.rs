@@ -4,10 +4,11 @@ use kubridge_model::base::resource;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::kinds;
 use kubridge_model::kube::health::Health;
+use kubridge_model::kube::resources::PODS;
 use kubridge_model::list::row::Cell;
 use leptos::prelude::*;
 
-use super::{Age, link_view, status};
+use super::{Age, link_view, log_link, status};
 use crate::runtime::language::Localize;
 use crate::runtime::{discovery, router};
 
@@ -18,6 +19,7 @@ pub fn cell_view(cell: &Cell, object: &ObjectRef) -> AnyView {
         Cell::Empty => view! { <span class="muted">"—"</span> }.into_any(),
         Cell::Number(number) => number.to_string().into_any(),
         Cell::Text(words) => text(words.to_string()),
+        Cell::Code(code) => view! { <code>{code.to_string()}</code> }.into_any(),
         Cell::Words(words) => text(words.localize()),
         Cell::Time(time) => view! { <Age time=time.to_string() /> }.into_any(),
         Cell::Ratio(Health::Neutral, have, want) => format!("{have}/{want}").into_any(),
@@ -39,7 +41,7 @@ pub fn cell_view(cell: &Cell, object: &ObjectRef) -> AnyView {
         Cell::Link(name, resource) => {
             let mut linked = object.sibling(resource, name);
             linked.namespace.take_if(|_| kinds::kind(resource).cluster_scoped);
-            view! { <a href=router::detail_href(&linked)>{name.to_string()}</a> }.into_any()
+            view! { <span><a href=router::detail_href(&linked)>{name.to_string()}</a>{log_link(&linked)}</span> }.into_any()
         }
     }
 }
@@ -50,6 +52,7 @@ fn object_link(kind: &str, qualified_name: &str, from: &ObjectRef) -> AnyView {
         (resource::split(kind), qualified_name.split_once('/').unwrap_or_default());
     let mut linked = from.sibling("", name);
     linked.namespace = Some(namespace.to_owned()).filter(|given| !given.is_empty()).or(linked.namespace);
+    let logs = (kind == "Pod" && group.is_empty()).then(|| log_link(&linked.sibling(PODS, name)));
     let (all, wanted) = (discovery::resources(&from.cluster), (kind.to_owned(), group.to_owned()));
     let href = move || {
         let all = all.get().ready()?;
@@ -57,6 +60,6 @@ fn object_link(kind: &str, qualified_name: &str, from: &ObjectRef) -> AnyView {
         let namespace = linked.namespace.clone().filter(|_| found.namespaced);
         Some(router::detail_href(&ObjectRef { resource: found.resource.clone(), namespace, ..linked.clone() }))
     };
-    view! { <a class="object-link" href=href title=format!("{kind}/{name}")><span class="muted">{format!("{kind}/")}</span>{name.to_owned()}</a> }
+    view! { <span><a class="object-link" href=href title=format!("{kind}/{name}")><span class="muted">{format!("{kind}/")}</span>{name.to_owned()}</a>{logs}</span> }
         .into_any()
 }

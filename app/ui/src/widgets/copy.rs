@@ -29,16 +29,21 @@ pub(super) fn copy(text: String) -> bool {
     allowed
 }
 
-/// `what` follows "Copy" in the button's name, and is repeated on the screen afterwards, so it holds no secret.
-pub fn copy_button(what: String, text: String) -> AnyView {
-    let label = t!("Copy {what}", "复制 {what}");
-    let press = move |_| match copy(text.clone()) {
+/// `what` is repeated on the screen, so it holds no secret.
+pub fn copy_and_tell(what: &str, text: String) {
+    match copy(text) {
         true => toast::success(t!("Copied {what}", "已复制 {what}")),
         false => toast::failure(t!(
             "The browser refused to copy. Select the text and copy it yourself.",
             "浏览器拒绝了复制。请选中文字后手动复制。"
         )),
-    };
+    }
+}
+
+/// `what` follows "Copy" in the button's name.
+pub fn copy_button(what: String, text: String) -> AnyView {
+    let label = t!("Copy {what}", "复制 {what}");
+    let press = move |_| copy_and_tell(&what, text.clone());
     view! { <button type="button" class="icon-button copy" aria-label=label.clone() title=label on:click=press>{icon(Icon::COPY)}</button> }
         .into_any()
 }

@@ -14,8 +14,17 @@ use crate::runtime::language::Localize;
 pub enum SectionLayout {
     /// The section fills a card.
     Card,
-    /// One of several in a card: unpadded, with plain words and each value in a box that can scroll.
+    /// One of several in a card: unpadded, with plain words and a line for each value.
     Compact,
+}
+
+impl SectionLayout {
+    fn cell(self, cell: &Cell, within: &ObjectRef) -> AnyView {
+        match cell {
+            Cell::Words(words) if self == Self::Compact => words.localize().into_any(),
+            _ => detail_cell(cell, within),
+        }
+    }
 }
 
 /// A card for each section. Links are read as from `within`.
@@ -37,29 +46,32 @@ pub fn detail_cell(cell: &Cell, within: &ObjectRef) -> AnyView {
     }
 }
 
+/// The `dt` and `dd` of rows that are each a name and its values.
+pub fn fact_lines(rows: &[Vec<Cell>], within: &ObjectRef, layout: SectionLayout) -> AnyView {
+    let compact = layout == SectionLayout::Compact;
+    let draw = |cell: &Cell| layout.cell(cell, within);
+    let value = |cell| if compact { view! { <div>{draw(cell)}</div> }.into_any() } else { draw(cell) };
+    let facts = rows.iter().filter_map(|row| row.split_first()).map(|(name, values)| {
+        let values = match values {
+            [] if compact => vec![draw(&Cell::Empty)],
+            _ => values.iter().map(value).collect(),
+        };
+        view! { <dt>{draw(name)}</dt><dd>{values}</dd> }
+    });
+    facts.collect_view().into_any()
+}
+
 pub fn section_body(
     Section { title, head, rows, note }: &Section,
     within: &ObjectRef,
     layout: SectionLayout,
 ) -> AnyView {
-    let compact = layout == SectionLayout::Compact;
-    let draw = |cell: &Cell| match cell {
-        Cell::Words(words) if compact => words.localize().into_any(),
-        _ => detail_cell(cell, within),
-    };
+    let draw = |cell: &Cell| layout.cell(cell, within);
     let body = if rows.is_empty() {
         ().into_any()
     } else if head.is_empty() {
-        let value = |cell| if compact { view! { <div>{draw(cell)}</div> }.into_any() } else { draw(cell) };
-        let facts = rows.iter().filter_map(|row| row.split_first()).map(|(name, values)| {
-            let values = match values {
-                [] if compact => vec![draw(&Cell::Empty)],
-                _ => values.iter().map(value).collect(),
-            };
-            view! { <dt>{draw(name)}</dt><dd>{values}</dd> }
-        });
-        let class = if compact { "facts" } else { "card-body facts" };
-        view! { <dl class=class>{facts.collect_view()}</dl> }.into_any()
+        let class = if layout == SectionLayout::Compact { "facts" } else { "card-body facts" };
+        view! { <dl class=class>{fact_lines(rows, within, layout)}</dl> }.into_any()
     } else {
         let line = |row: &Vec<Cell>| view! { <tr>{row.iter().map(|cell| view! { <td>{draw(cell)}</td> }).collect_view()}</tr> };
         view! {

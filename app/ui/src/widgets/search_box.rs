@@ -12,7 +12,14 @@ pub const TYPING_PAUSE: Duration = Duration::from_millis(150);
 
 /// A text box for one parameter of the URL.
 #[component]
-pub fn SearchBox(key: &'static str, shape: Icon, label: String) -> impl IntoView {
+pub fn SearchBox(
+    key: &'static str,
+    shape: Icon,
+    label: String,
+    /// The id of a `datalist`.
+    #[prop(optional)]
+    suggestions: Option<&'static str>,
+) -> impl IntoView {
     let value = router::parameter(key);
     let mut write = debounce(TYPING_PAUSE, move |typed: String| {
         if value.try_get_untracked().is_some() {
@@ -26,6 +33,7 @@ pub fn SearchBox(key: &'static str, shape: Icon, label: String) -> impl IntoView
                 type="search"
                 aria-label=label.clone()
                 placeholder=label
+                list=suggestions
                 spellcheck="false"
                 prop:value=move || value.get()
                 on:input=move |event| write(event_target_value(&event))

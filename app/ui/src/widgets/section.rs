@@ -4,6 +4,9 @@ use leptos::prelude::*;
 
 use super::copy_button;
 
+/// As many as a label can hold.
+const UNFOLDED_LETTERS: usize = 63;
+
 /// A titled region. `header_end` stands at the right of the title.
 #[component]
 pub fn Card(
@@ -28,19 +31,28 @@ pub fn fact(name: String, value: impl IntoView) -> AnyView {
     line(name, value.into_any())
 }
 
-/// Labels or annotations. Long ones are cut, and whole in their tooltip and when copied.
-pub fn chips(pairs: &[(&str, &str)]) -> AnyView {
+/// Labels or annotations. A long one is folded under its key, and is copied whole.
+pub fn chips(pairs: &[(String, String)]) -> AnyView {
     if pairs.is_empty() {
         return view! { <span class="muted">"—"</span> }.into_any();
     }
     let chips = pairs.iter().map(|(key, value)| {
-        let pair = format!("{key}={value}");
+        let (pair, letters) = (format!("{key}={value}"), value.chars().count());
+        let copy = copy_button(key.to_string(), pair.clone());
+        if letters <= UNFOLDED_LETTERS && !value.contains('\n') {
+            let words = view! { <span title=pair><span class="muted">{format!("{key}=")}</span>{value.to_string()}</span> };
+            return view! { <li class="copyable">{words}{copy}</li> }.into_any();
+        }
         view! {
-            <li class="copyable">
-                <span title=pair.clone()><span class="muted">{format!("{key}=")}</span>{value.to_string()}</span>
-                {copy_button(key.to_string(), pair)}
+            <li class="folded">
+                <details>
+                    <summary>{key.to_string()}<span class="muted">{t!(" · {letters} characters", " · {letters} 个字符")}</span></summary>
+                    <pre tabindex="0">{value.to_string()}</pre>
+                </details>
+                <div class="copyable">{copy}</div>
             </li>
         }
+        .into_any()
     });
     view! { <ul class="chips">{chips.collect_view()}</ul> }.into_any()
 }

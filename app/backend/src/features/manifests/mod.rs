@@ -2,6 +2,7 @@
 
 mod apply;
 mod dry_run;
+mod export;
 mod operation;
 mod text;
 
@@ -16,6 +17,7 @@ use kubridge_model::yaml;
 
 pub use self::apply::import;
 use self::dry_run::try_step;
+pub use self::export::{compare, export};
 pub(crate) use self::operation::start_import;
 pub use self::text::{check_yaml, read_yaml, write_yaml};
 use crate::Connection;

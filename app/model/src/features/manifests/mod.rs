@@ -1,4 +1,4 @@
-//! Importing a text of manifests: first a plan made of dry runs, then one write for each of its steps.
+//! Importing a text of manifests: first a plan made of dry runs, then one write for each of its steps. And exporting one.
 
 pub mod actions;
 #[cfg(feature = "server")]
@@ -9,6 +9,8 @@ pub mod convert;
 #[cfg(feature = "server")]
 pub mod plan;
 #[cfg(feature = "server")]
+pub mod portable;
+#[cfg(feature = "server")]
 pub mod write;
 
 use serde::{Deserialize, Serialize};
@@ -18,6 +20,22 @@ use crate::base::resource::ObjectRef;
 
 use crate::base::finding::Finding;
 use crate::review::{Diff, Notice};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ExportRequest {
+    pub objects: Vec<ObjectRef>,
+    /// Another name for the only object.
+    pub name: Option<String>,
+    /// Whether the text may hold the values of Secrets.
+    pub reveal: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Export {
+    pub text: String,
+    /// Whether a Secret's values are left out, so that the text does not apply.
+    pub hidden: bool,
+}
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ImportRequest {

@@ -4,52 +4,33 @@ use super::WorkloadKind;
 use super::budget::Counts;
 use super::history::Revision;
 use super::snapshot::RolloutSnapshot;
-use crate::base::route::Link;
 use crate::base::text::{Label, Text};
-use crate::detail::Section;
-use crate::kube::pod::{Container, containers};
+use crate::detail::lines::{code, fact, line, link, optional, pairs};
+use crate::detail::{Section, container};
+use crate::kube::pod::containers;
 use crate::kube::selector::Selector;
 use crate::kube::views::{
-    ContainerPort, EnvFromSource, EnvVar, NonEmpty, Object, PathVolumeSource, PersistentVolumeClaim, PodTemplateSpec,
-    Probe, ReplicaSet, StringMap, Toleration, Volume, VolumeMount,
+    NonEmpty, Object, PathVolumeSource, PersistentVolumeClaim, PodTemplateSpec, ReplicaSet, Toleration, Volume,
 };
 use crate::list::row::Cell;
 use crate::text;
 
-fn line(words: impl AsRef<str>) -> Cell {
-    Cell::words(Text::verbatim(words.as_ref()))
-}
-
-/// A name, and then one cell a line. No line at all reads as "none".
-fn fact(en: &'static str, zh: &'static str, lines: impl IntoIterator<Item = Cell>) -> Vec<Cell> {
-    [Cell::words(Label(en, zh).into())].into_iter().chain(lines).collect()
-}
-
 fn section(title: Text, facts: Vec<Vec<Cell>>) -> Section {
     Section { title, head: Vec::new(), rows: facts, note: None }
-}
-
-fn link(snapshot: &RolloutSnapshot, label: Text, resource: &str, name: &str) -> Cell {
-    Cell::PageLink(Box::new(Link { label, ..snapshot.named_link(resource, name) }))
 }
 
 fn setting(value: Option<impl ToString>) -> Option<Cell> {
     value.map(|value| line(value.to_string()))
 }
 
-fn pairs(map: StringMap, between: &str) -> Vec<Cell> {
-    map.iter().map(|(key, value)| line(format!("{key}{between}{value}"))).collect()
-}
-
-/// Leaves out facts that are not set, of those that most workloads do without.
-fn optional(facts: impl IntoIterator<Item = Vec<Cell>>) -> impl Iterator<Item = Vec<Cell>> {
-    facts.into_iter().filter(|fact| fact.len() > 1)
-}
-
 pub fn describe(snapshot: &RolloutSnapshot) -> Vec<Section> {
     let template = snapshot.object.spec().template();
     let mut sections = vec![settings(snapshot), conditions(**snapshot.object), pod_template(snapshot, template)];
-    sections.extend(containers(template.spec()).iter().map(|one| container(snapshot, one)));
+    sections.extend(containers(template.spec()).iter().map(|one| {
+        let (Label(en, zh), name) = (one.role.label(), one.name());
+        let image = fact("Image", "镜像", one.image().non_empty().map(code));
+        section(text!("{en} {name}", "{zh} {name}"), [vec![image], container::facts(snapshot.place, **one)].concat())
+    }));
     sections.retain(|section| !section.rows.is_empty());
     sections
 }
@@ -103,7 +84,7 @@ fn settings(snapshot: &RolloutSnapshot) -> Section {
         fact(
             "Service",
             "服务",
-            set.service_name().non_empty().map(|name| link(snapshot, Text::verbatim(name), "services", name)),
+            set.service_name().non_empty().map(|name| link(snapshot.place, Text::verbatim(name), "services", name)),
         ),
         fact("Pod management", "容器组管理策略", set.pod_management_policy().non_empty().map(line)),
         fact("Claim templates", "存储卷声明模板", set.volume_claim_templates().iter().map(claim)),
@@ -120,7 +101,7 @@ fn replica_set(snapshot: &RolloutSnapshot, set: &Revision) -> Cell {
     let object = ReplicaSet::of(set.object.raw());
     let (name, created, desired) = (set.name(), object.status().replicas(), object.spec().replicas());
     let label = text!("{name} ({created}/{desired} replicas created)", "{name}（已创建 {created}/{desired} 个副本）");
-    link(snapshot, label, snapshot.workload.revisions(), name)
+    link(snapshot.place, label, snapshot.workload.revisions(), name)
 }
 
 fn conditions(object: Object) -> Section {
@@ -158,7 +139,7 @@ fn pod_template(snapshot: &RolloutSnapshot, template: PodTemplateSpec) -> Sectio
     let account = spec
         .service_account_name()
         .non_empty()
-        .map(|name| link(snapshot, Text::verbatim(name), "serviceaccounts", name));
+        .map(|name| link(snapshot.place, Text::verbatim(name), "serviceaccounts", name));
     let mut facts = vec![
         fact("Labels", "标签", pairs(template.metadata().labels(), "=")),
         fact("Volumes", "卷", spec.volumes().iter().map(|one| volume(snapshot, one))),
@@ -183,85 +164,11 @@ fn volume(snapshot: &RolloutSnapshot, volume: Volume) -> Cell {
         (volume.persistent_volume_claim().claim_name(), "persistentvolumeclaims"),
     ];
     match referred.into_iter().find(|(other, _)| !other.is_empty()) {
-        Some((other, resource)) => reference(snapshot, format!("{name}: {kind} {other}"), resource, other),
+        Some((other, resource)) => {
+            link(snapshot.place, Text::verbatim(&format!("{name}: {kind} {other}")), resource, other)
+        }
         None => line(format!("{name}: {kind} {}", PathVolumeSource::of(source).path()).trim_end()),
     }
-}
-
-fn reference(snapshot: &RolloutSnapshot, words: String, resource: &str, name: &str) -> Cell {
-    link(snapshot, Text::verbatim(&words), resource, name)
-}
-
-fn container<'a>(snapshot: &RolloutSnapshot, container: &Container<'a>) -> Section {
-    let spec = **container;
-    let ports = |number: fn(ContainerPort<'a>) -> i64| {
-        let spelt =
-            move |port: ContainerPort<'a>| format!("{}/{}", number(port), port.protocol().non_empty().unwrap_or("TCP"));
-        spec.ports().iter().map(spelt).map(line)
-    };
-    let mount = |mount: VolumeMount| {
-        let (path, name) = (mount.mount_path(), mount.name());
-        let below = mount.sub_path().non_empty().map(|below| format!("/{below}")).unwrap_or_default();
-        line(format!("{path} ← {name}{below} ({})", if mount.read_only() { "ro" } else { "rw" }))
-    };
-    let mut facts = vec![
-        fact("Image", "镜像", spec.image().non_empty().map(line)),
-        fact("Ports", "端口", ports(ContainerPort::container_port)),
-    ];
-    facts.extend(optional([
-        fact("Host ports", "主机端口", ports(ContainerPort::host_port)),
-        fact("Command", "命令", spec.command().iter().map(line)),
-        fact("Arguments", "参数", spec.args().iter().map(line)),
-        fact("Limits", "资源限制", pairs(spec.resources().limits(), ": ")),
-        fact("Requests", "资源请求", pairs(spec.resources().requests(), ": ")),
-        fact("Startup probe", "启动探针", probe(spec.startup_probe())),
-        fact("Readiness probe", "就绪探针", probe(spec.readiness_probe())),
-        fact("Liveness probe", "存活探针", probe(spec.liveness_probe())),
-    ]));
-    let sources = spec.env_from().iter().map(|one| variable_source(snapshot, one));
-    let environment = sources.chain(spec.env().iter().map(|one| variable(snapshot, one)));
-    facts.push(fact("Environment", "环境变量", environment));
-    facts.push(fact("Mounts", "挂载", spec.volume_mounts().iter().map(mount)));
-    let (Label(en, zh), name) = (container.role.label(), container.name());
-    section(text!("{en} {name}", "{zh} {name}"), facts)
-}
-
-/// Links to the ConfigMap or the Secret that `name` is read from.
-fn read_from(snapshot: &RolloutSnapshot, name: &str, secret: bool, other: &str, key: &str) -> Cell {
-    let (kind, resource) = if secret { ("Secret", "secrets") } else { ("ConfigMap", "configmaps") };
-    reference(snapshot, format!("{name} ← {kind} {other} {key}").trim_end().to_owned(), resource, other)
-}
-
-fn variable_source(snapshot: &RolloutSnapshot, source: EnvFromSource) -> Cell {
-    let names = format!("{}*", source.prefix());
-    match [(false, source.config_map_ref()), (true, source.secret_ref())].into_iter().find(|(_, one)| one.exists()) {
-        Some((secret, other)) => read_from(snapshot, &names, secret, other.name(), ""),
-        None => line(format!("{names}=")),
-    }
-}
-
-fn variable(snapshot: &RolloutSnapshot, variable: EnvVar) -> Cell {
-    let (name, from) = (variable.name(), variable.value_from());
-    let keys = [(false, from.config_map_key_ref()), (true, from.secret_key_ref())];
-    if let Some((secret, other)) = keys.into_iter().find(|(_, one)| one.exists()) {
-        return read_from(snapshot, name, secret, other.name(), other.key());
-    }
-    match from.field_ref().field_path().non_empty().or(from.resource_field_ref().resource().non_empty()) {
-        Some(field) => line(format!("{name} ← {field}")),
-        None if from.exists() => line(format!("{name} ← {}", from.raw())),
-        None => line(format!("{name}={}", variable.value())),
-    }
-}
-
-fn probe(probe: Probe) -> Option<Cell> {
-    let command = || probe.exec().command().iter().collect::<Vec<_>>().join(" ");
-    let action = (probe.http_get().port().map(|port| format!("http-get :{port}{}", probe.http_get().path())))
-        .or_else(|| probe.tcp_socket().port().map(|port| format!("tcp-socket :{port}")))
-        .or_else(|| probe.grpc().port().map(|port| format!("grpc :{port}")))
-        .or_else(|| probe.exists().then(|| format!("exec [{}]", command())))?;
-    let (delay, timeout) = (probe.initial_delay_seconds(), probe.timeout_seconds());
-    let (period, failures) = (probe.period_seconds(), probe.failure_threshold());
-    Some(line(format!("{action} delay={delay}s timeout={timeout}s period={period}s #failure={failures}")))
 }
 
 #[cfg(test)]
@@ -292,6 +199,7 @@ mod tests {
         let words = |cell| match cell {
             Cell::Words(words) => words.en,
             Cell::PageLink(link) => link.label.en,
+            Cell::Code(code) => code.to_string(),
             other => panic!("{other:?} is no line"),
         };
         let spelt = |fact: Vec<Cell>| {
@@ -310,11 +218,11 @@ mod tests {
             "Volumes: ",
             "Image: box:2",
             "Ports: 80/TCP",
-            "Host ports: 0/TCP",
+            "Requests: As its limits",
             "Limits: cpu: 500m, memory: 128Mi",
+            "Command: The image's own",
             "Readiness probe: http-get :web/up delay=0s timeout=0s period=5s #failure=0",
             "Environment: A=1, B ← Secret db url",
-            "Mounts: ",
         ];
         assert_eq!(facts.map(spelt).collect::<Vec<_>>(), expected);
     }

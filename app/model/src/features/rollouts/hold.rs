@@ -18,7 +18,7 @@ pub fn held(snapshot: &RolloutSnapshot) -> Option<Text> {
         )
     } else if old > 0 && snapshot.workload.on_delete(snapshot.object) {
         let (en, zh) = match snapshot.workload {
-            WorkloadKind::DaemonSet => (" Pick their nodes under Node coverage.", "可在下方“节点覆盖”中勾选节点。"),
+            WorkloadKind::DaemonSet => (" Pick their nodes under Node coverage.", "可在“节点覆盖”页签中勾选节点。"),
             _ => ("", ""),
         };
         text!(

@@ -28,6 +28,8 @@ pub struct Rollout {
     pub health: Health,
     pub headline: Text,
     pub status: Status,
+    /// kubectl has no status for this strategy, and prints an error instead.
+    pub is_on_delete: bool,
     pub paused: bool,
     pub counts: Counts,
     pub budget: Option<Budget>,
@@ -60,6 +62,11 @@ pub struct RevisionSummary {
 }
 
 impl Rollout {
+    /// Whether there is neither a rollout nor a problem to show.
+    pub fn is_settled(&self) -> bool {
+        self.status.phase == Phase::Complete && self.health == Health::Healthy
+    }
+
     pub fn of(snapshot: &RolloutSnapshot, gaps: Vec<MissingData>) -> Self {
         let RolloutSnapshot { workload, object, .. } = *snapshot;
         let (status, hold, paused) = (Status::of(workload, object), held(snapshot), object.is_paused());
@@ -86,6 +93,7 @@ impl Rollout {
             health,
             headline: headline.into(),
             status,
+            is_on_delete: workload.on_delete(object),
             paused,
             counts: Counts::of(workload, object),
             budget: Budget::of(workload, object),

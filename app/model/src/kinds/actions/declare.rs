@@ -63,6 +63,10 @@ macro_rules! actions {
                 match self { $(Self::$name => $name::DANGEROUS,)* }
             }
 
+            pub fn targets(self) -> Option<usize> {
+                match self { $(Self::$name => $name::TARGETS,)* }
+            }
+
             pub fn applies_to(self, object: &Value) -> bool {
                 match self { $(Self::$name => $name::applies_to(object),)* }
             }

@@ -41,6 +41,8 @@ actions! {
         Duplicate in actions::edit,
         Containers in features::containers::actions,
         Yaml in features::manifests::actions,
+        Export in features::manifests::actions,
+        Compare in features::manifests::actions,
         Drain in features::nodes::actions::drain,
     }
 }

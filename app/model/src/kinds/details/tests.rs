@@ -77,3 +77,46 @@ fn an_ingress_links_to_its_services_and_a_binding_to_its_role() {
     assert_eq!(found[0][1], Cell::Object("ClusterRole.rbac.authorization.k8s.io".into(), "/view".into()));
     assert_eq!(found[1][1], Cell::Object("ServiceAccount".into(), "ci/robot".into()));
 }
+
+fn words(rows: Vec<Vec<Cell>>) -> Vec<String> {
+    let word = |cell| match cell {
+        Cell::Words(words) => words.en,
+        Cell::Text(text) => text.to_string(),
+        other => panic!("{other:?}"),
+    };
+    rows.into_iter().map(|row| row.into_iter().map(word).collect::<Vec<_>>().join(" | ")).collect()
+}
+
+#[test]
+fn an_empty_value_is_put_in_words_where_its_meaning_is_known() {
+    let budget = json!({"kind": "PodDisruptionBudget", "spec": {"selector": {}}});
+    assert_eq!(words(rows("poddisruptionbudgets.policy", &budget, "Spec")), ["selector | All pods"]);
+    let custom =
+        json!({"spec": {"namespaceSelector": {}, "peer": {"podSelector": {}}, "selector": {}, "groups": [""]}});
+    assert_eq!(
+        words(rows("widgets.example.test", &custom, "Spec")),
+        ["groups | \"\"", "namespaceSelector | Empty", "peer.podSelector | All pods", "selector | Empty"]
+    );
+}
+
+#[test]
+fn a_network_policy_says_what_its_empty_parts_mean() {
+    let said = |spec| words(rows("networkpolicies.networking.k8s.io", &json!({"spec": spec}), "Policy"));
+    assert_eq!(
+        said(json!({"podSelector": {}, "policyTypes": ["Ingress"], "egress": [{}]})),
+        ["Applies to | All pods", "Allows in from | Nothing", "Allows out to | Not restricted by this policy"]
+    );
+    let peers = json!([
+        {"podSelector": {}},
+        {"namespaceSelector": {}, "podSelector": {"matchLabels": {"app": "dns"}}},
+        {"ipBlock": {"cidr": "10.0.0.0/8", "except": ["10.1.0.0/16"]}},
+    ]);
+    let egress = json!([{"to": peers, "ports": [{"port": 53, "protocol": "UDP"}, {"port": 80, "endPort": 90}]}]);
+    assert_eq!(
+        said(json!({"policyTypes": ["Ingress", "Egress"], "ingress": [{}], "egress": egress}))[1..],
+        [
+            "Allows in from | Anywhere · all ports",
+            "Allows out to | All pods in this namespace; Pods with app=dns in all namespaces; 10.0.0.0/8 except 10.1.0.0/16 · 53/UDP, 80–90/TCP",
+        ]
+    );
+}

@@ -4,7 +4,12 @@ use super::{List, Object, StringMap};
 
 views! {
     ResourceQuota: Object as [core::ResourceQuota] {
+        spec: ResourceQuotaSpec<'a>,
         status: ResourceQuotaStatus<'a>,
+    }
+
+    ResourceQuotaSpec as [core::ResourceQuotaSpec] {
+        hard: StringMap<'a>,
     }
 
     ResourceQuotaStatus as [core::ResourceQuotaStatus] {

@@ -11,5 +11,6 @@ views! {
     Secret: Object as [core::Secret] {
         data: StringMap<'a>,
         string_data = "stringData": StringMap<'a>,
+        type_ = "type": &'a str,
     }
 }

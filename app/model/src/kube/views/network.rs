@@ -50,8 +50,32 @@ views! {
     NetworkPolicySpec as [networking::NetworkPolicySpec] {
         pod_selector = "podSelector": LabelSelector<'a>,
         policy_types = "policyTypes": List<'a, &'a str>,
-        ingress: List<'a, Json<'a>>,
-        egress: List<'a, Json<'a>>,
+        ingress: List<'a, NetworkPolicyRule<'a>>,
+        egress: List<'a, NetworkPolicyRule<'a>>,
+    }
+
+    /// Only one of `from` and `to` exists.
+    NetworkPolicyRule as [networking::NetworkPolicyIngressRule, networking::NetworkPolicyEgressRule] {
+        from: List<'a, NetworkPolicyPeer<'a>>,
+        to: List<'a, NetworkPolicyPeer<'a>>,
+        ports: List<'a, NetworkPolicyPort<'a>>,
+    }
+
+    NetworkPolicyPeer as [networking::NetworkPolicyPeer] {
+        ip_block = "ipBlock": IpBlock<'a>,
+        namespace_selector = "namespaceSelector": LabelSelector<'a>,
+        pod_selector = "podSelector": LabelSelector<'a>,
+    }
+
+    IpBlock as [networking::IPBlock] {
+        cidr: &'a str,
+        except: List<'a, &'a str>,
+    }
+
+    NetworkPolicyPort as [networking::NetworkPolicyPort] {
+        protocol: &'a str,
+        port: Option<IntOrString<'a>>,
+        end_port = "endPort": Option<i64>,
     }
 
     Ingress: Object as [networking::Ingress] {

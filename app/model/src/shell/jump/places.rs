@@ -22,6 +22,8 @@ pub(super) enum NameMatch {
     Whole,
     Start,
     Part,
+    /// Nothing of the name, but part of an image.
+    Image,
 }
 
 impl NameMatch {
@@ -41,8 +43,8 @@ impl Destination {
     pub fn all(offered: fn(PageId) -> bool, served: &[ApiResource]) -> Vec<Self> {
         let pages = |placement| PageId::placed(placement).map(|page| (Route::Page(page), page.title()));
         let first = [(Route::Home, Label("Overview", "概览"))].into_iter().chain(pages(Placement::Top));
-        let entries =
-            NavigationGroup::ALL.iter().copied().flat_map(menu::entries_within).map(|one| (one.route, one.title));
+        let groups = NavigationGroup::ALL.iter().copied().filter(|group| *group != NavigationGroup::Custom);
+        let entries = groups.flat_map(menu::entries_within).map(|one| (one.route, one.title));
         let own = first.chain(entries).chain(pages(Placement::Settings));
         let own = own.filter(|(route, _)| !matches!(route, Route::Page(page) if !offered(*page)));
         let mut places: Vec<_> = own.map(|(route, title)| Self::new(route, title.into())).collect();
@@ -53,7 +55,7 @@ impl Destination {
         for one in served.iter().filter(|one| one.supports("list") && one.supports("watch")) {
             let route = Route::List(one.resource.clone());
             let at = places.iter().position(|place| place.route == route).unwrap_or_else(|| {
-                places.push(Self::new(route, Text::verbatim(&one.kind)));
+                places.push(Self::new(route, Text::verbatim(&one.plural_kind())));
                 places.len() - 1
             });
             let (kind, group) = (one.kind.to_lowercase(), resource::split(&one.resource).1);

@@ -2,7 +2,7 @@ use super::*;
 use crate::base::pages::PageId;
 use crate::base::resource::ApiResource;
 use crate::kube::health::Health;
-use crate::list::row::Row;
+use crate::list::row::{Column, Row};
 
 fn jump() -> Jump {
     let served = [
@@ -23,11 +23,16 @@ fn jump() -> Jump {
         ..ApiResource::default()
     });
     let places = Destination::all(|page| page.is_scoped() || page == PageId::Audit, &served);
-    Jump { places, clusters: vec!["prod".into()], namespaces: Vec::new(), here: None, room: 20 }
+    Jump { places, clusters: vec!["prod".into()], namespaces: Vec::new(), here: None, recent: Vec::new(), room: 20 }
 }
 
 fn searched(jump: &Jump, text: &str) -> Vec<String> {
-    jump.queries(text).iter().map(|query| format!("{} {}", query.resource, query.search)).collect()
+    searched_in(jump, text, NAME)
+}
+
+fn searched_in(jump: &Jump, text: &str, column: &str) -> Vec<String> {
+    let queries = jump.queries(text).into_iter().filter(|query| query.search_in.as_deref() == Some(column));
+    queries.map(|query| format!("{} {}", query.resource, query.search)).collect()
 }
 
 fn titles(text: &str, answers: &[Answer]) -> Vec<String> {
@@ -52,7 +57,7 @@ fn answer(query: &ListQuery, names: &[&str]) -> Answer {
 #[test]
 fn a_place_answers_to_each_of_its_names() {
     for (text, title) in
-        [("PO", "Pods"), ("容器组", "Pods"), ("gs", "Goose"), ("geese", "Goose"), ("log aud", "Audit log")]
+        [("PO", "Pods"), ("容器组", "Pods"), ("gs", "Geese"), ("geese", "Geese"), ("log aud", "Audit log")]
     {
         assert_eq!(titles(text, &[])[0], title, "{text}");
     }
@@ -66,7 +71,7 @@ fn a_kind_that_cannot_be_followed_is_not_offered() {
 
 #[test]
 fn nothing_is_searched_before_a_name_is_typed() {
-    for text in ["", "  ", "w", "nonsense/web"] {
+    for text in ["", "  ", "w"] {
         assert!(jump().queries(text).is_empty(), "{text}");
     }
     assert!(Jump { clusters: Vec::new(), ..jump() }.queries("web").is_empty());
@@ -78,8 +83,8 @@ fn a_kind_before_the_name_narrows_the_search() {
         assert_eq!(searched(&jump(), text), ["deployments.apps web"], "{text}");
     }
     assert_eq!(searched(&jump(), "volume claims/"), ["persistentvolumeclaims "]);
-    assert_eq!(titles("gs mother", &[]), ["All Goose with “mother”"]);
-    assert_eq!(titles("gs ", &[]), ["Goose"]);
+    assert_eq!(titles("gs mother", &[]), ["All Geese with “mother”"]);
+    assert_eq!(titles("gs ", &[]), ["Geese"]);
 }
 
 #[test]
@@ -102,13 +107,14 @@ fn objects_stand_between_close_and_loose_places_and_a_whole_name_leads() {
     let names = ["a-web", "b-web", "c-web", "d-web", "web", "web-2"];
     assert_eq!(
         titles("web", &[answer(&jump().queries("web")[0], &names)]),
-        ["Hook", "web", "web-2", "a-web", "b-web", "c-web", "All Deployments with “web”", "Cobweb"]
+        ["Hook", "web", "web-2", "a-web", "b-web", "c-web", "All Deployments with “web”", "Cobwebs"]
     );
 }
 
 #[test]
 fn an_earlier_answer_shows_only_what_still_fits() {
-    let earlier = [answer(&jump().queries("po/a")[0], &["agent", "api"])];
+    let queries = jump().queries("po/a");
+    let earlier = [answer(&queries[0], &["agent", "api"]), answer(&queries[1], &[])];
     assert_eq!(titles("po/ap", &earlier), ["api", "All Pods with “ap”"]);
     assert!(jump().outcome("po/ap", &earlier).searching);
     assert!(!jump().outcome("po/a", &earlier).searching);
@@ -119,5 +125,40 @@ fn a_refusal_is_told_only_if_nothing_could_be_searched() {
     let refused = |query: &ListQuery| (query.clone(), Err(Error::new(ErrorKind::Forbidden, Text::verbatim("no"))));
     let queries = jump().queries("depot");
     assert_eq!(jump().outcome("depot", &[refused(&queries[0]), answer(&queries[1], &[])]).error, None);
-    assert!(jump().outcome("depot", &[refused(&queries[0]), refused(&queries[1])]).error.is_some());
+    assert!(jump().outcome("depot", &queries.iter().map(refused).collect::<Vec<_>>()).error.is_some());
+}
+
+#[test]
+fn an_image_finds_what_runs_it_after_what_bears_its_name() {
+    assert_eq!(searched_in(&jump(), "nginx", IMAGES), ["deployments.apps nginx"]);
+    assert_eq!(searched_in(&jump(), "team/box:2", IMAGES), ["deployments.apps team/box:2", "pods team/box:2"]);
+    assert!(searched(&jump(), "team/box:2").is_empty());
+
+    let queries = jump().queries("nginx");
+    let (asked, Ok(page)) = answer(queries.last().unwrap(), &["front", "my-nginx"]) else { unreachable!() };
+    let rows = page.rows.iter().map(|row| Row { cells: vec![Cell::text("proxy:1, nginx:2")], ..row.clone() }).collect();
+    let columns = vec![Column { id: IMAGES.into(), title: Text::verbatim(""), hidden: false }];
+    let by_image = (asked, Ok(Arc::new(Page { rows, columns, ..Page::default() })));
+    let hits = jump().outcome("nginx", &[by_image, answer(&queries[0], &["my-nginx"])]).hits;
+    let hits: Vec<_> = hits.into_iter().map(|hit| (hit.title.en, hit.found_by)).collect();
+    assert_eq!(hits, [("my-nginx".into(), FoundBy::Name), ("front".into(), FoundBy::Image("nginx:2".into()))]);
+}
+
+#[test]
+fn the_first_hit_is_decided_once_no_awaited_answer_could_pass_it() {
+    let queries = jump().queries("depot");
+    let is_decided = |answers: &[Answer]| jump().outcome("depot", answers).is_decided;
+    assert!(!is_decided(&[]));
+    assert!(!is_decided(&[answer(&queries[1], &["depot"])]), "a Deployment of that name would come first");
+    assert!(!is_decided(&[answer(&queries[0], &["depot-2"])]));
+    assert!(is_decided(&[answer(&queries[0], &["depot"])]));
+    assert!(jump().outcome("deploy", &[]).is_decided);
+}
+
+#[test]
+fn recent_objects_come_first_until_something_is_typed() {
+    let web = ObjectRef { cluster: "prod".into(), resource: "pods".into(), namespace: None, name: "web".into() };
+    let jump = Jump { recent: vec![web.clone()], ..jump() };
+    assert_eq!(jump.outcome("", &[]).hits[0].route, Route::detail(&web));
+    assert!(jump.outcome("p", &[]).hits.iter().all(|hit| hit.found_by == FoundBy::Name));
 }

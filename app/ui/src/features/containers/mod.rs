@@ -3,7 +3,6 @@
 mod debug;
 mod files;
 mod glue_view;
-mod icons;
 mod logs;
 mod picker;
 mod terminal;

@@ -11,7 +11,6 @@ use kubridge_model::text;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use super::icons::{DOWNLOAD, LOGS};
 use super::transfer;
 use super::window::page_href;
 use crate::runtime::language::Localize;
@@ -70,7 +69,7 @@ fn pods(object: ObjectRef, PodChoices { pods, total }: PodChoices) -> AnyView {
     let merged = move || {
         let rights = rights.get()?.ok().filter(|_| object.read_value().resource != "pods")?;
         let href = page_href(&object.get_value(), ObjectPage::Logs, Query::default());
-        Some(link(rights.logs, Some(LOGS), t!("Follow the logs of all pods", "追踪全部容器组的日志"), href))
+        Some(link(rights.logs, Some(Icon::LOGS), t!("Follow the logs of all pods", "追踪全部容器组的日志"), href))
     };
     let containers = move || match rights.get() {
         None => view! { <Loading /> }.into_any(),
@@ -103,7 +102,7 @@ fn container(pod: ObjectRef, choice: ContainerChoice, rights: &ContainerRights) 
         link(if_running(&rights.run), None, shell.program().to_owned(), href(ObjectPage::Terminal, shell.program()))
     };
     let log = ContainerRef { pod: pod.clone(), container: name.clone() }.to_query();
-    let follow = link(rights.logs.clone(), Some(LOGS), t!("Follow logs", "追踪日志"), href(ObjectPage::Logs, ""));
+    let follow = link(rights.logs.clone(), Some(Icon::LOGS), t!("Follow logs", "追踪日志"), href(ObjectPage::Logs, ""));
     let files = link(
         if_running(&rights.read_files),
         Some(Icon::FOLDER),
@@ -119,7 +118,7 @@ fn container(pod: ObjectRef, choice: ContainerChoice, rights: &ContainerRights) 
             <div class="row">
                 {follow}
                 <VerdictButton verdict=may_download class="button small" on_press=Callback::new(move |()| transfer::download("log", &log))>
-                    {icon(DOWNLOAD)}{t!("Download logs", "下载日志")}
+                    {icon(Icon::DOWNLOAD)}{t!("Download logs", "下载日志")}
                 </VerdictButton>
                 {files}{terminal}{shells}
             </div>

@@ -10,7 +10,6 @@ use kubridge_model::text;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use super::icons::LOGS;
 use crate::runtime::router;
 use crate::widgets::{ErrorScreen, Icon, Loading, icon};
 
@@ -18,7 +17,7 @@ pub fn heading(object: &ObjectRef, page: ObjectPage) -> AnyView {
     let (shape, title) = match page {
         ObjectPage::Terminal => (Icon::TERMINAL, t!("Terminal", "终端")),
         ObjectPage::Files => (Icon::FOLDER, t!("Files", "文件")),
-        _ => (LOGS, t!("Logs", "日志")),
+        _ => (Icon::LOGS, t!("Logs", "日志")),
     };
     let (name, namespace) = (object.name.clone(), object.namespace.as_deref().unwrap_or_default());
     view! {

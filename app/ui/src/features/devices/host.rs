@@ -10,11 +10,16 @@ use leptos::prelude::*;
 
 use crate::runtime::language::Localize;
 use crate::runtime::router;
-use crate::widgets::{Icon, icon};
+use crate::widgets::{Icon, icon, log_link};
 
-pub fn href(cluster: &str, resource: &str, namespace: Option<&str>, name: &str) -> String {
+pub fn object(cluster: &str, resource: &str, namespace: Option<&str>, name: &str) -> ObjectRef {
     let (cluster, resource, namespace) = (cluster.to_owned(), resource.to_owned(), namespace.map(str::to_owned));
-    router::detail_href(&ObjectRef { cluster, resource, namespace, name: name.to_owned() })
+    ObjectRef { cluster, resource, namespace, name: name.to_owned() }
+}
+
+/// Of an object without a namespace.
+pub fn href(cluster: &str, resource: &str, name: &str) -> String {
+    router::detail_href(&object(cluster, resource, None, name))
 }
 
 pub fn host(
@@ -22,7 +27,7 @@ pub fn host(
     NodeDevices { node, closed, total, pools, more_devices, resources }: &NodeDevices,
 ) -> AnyView {
     let name = node.clone().unwrap_or_else(|| t!("Reached from several nodes", "多个节点可用"));
-    let link = node.as_ref().map(|node| href(cluster, "nodes", None, node));
+    let link = node.as_ref().map(|node| href(cluster, "nodes", node));
     let ClassTotal { devices, free, .. } = total;
     let count = free.filter(|_| *devices > 0).map(|free| t!("{free} of {devices} free", "{free}/{devices} 空闲"));
     let closed = closed.as_ref().map(|why| view! { <span class="badge warning">{why.localize()}</span> });
@@ -92,7 +97,7 @@ fn tile(cluster: &str, device: &DeviceTile, inside: Option<AnyView>) -> AnyView 
     view! {
         <li data-state=shade aria-label=name.clone()>
             <div>
-                <a href=slice.non_empty().map(|slice| href(cluster, SLICES, None, slice)) title=traits.join("\n")>{name.clone()}</a>
+                <a href=slice.non_empty().map(|slice| href(cluster, SLICES, slice)) title=traits.join("\n")>{name.clone()}</a>
                 <span class="status">{icon(shape)}{state.label().localize()}</span>
             </div>
             {hint(about.clone())}
@@ -124,7 +129,8 @@ fn meter(Meter { name, used, total, percent }: &Meter) -> AnyView {
 /// A share names its claim only while that has no pod.
 fn holder(cluster: &str, Holder { namespace, claim, pods, share }: &Holder) -> AnyView {
     let link = |resource, name: &str, words: String| {
-        view! { <a href=href(cluster, resource, Some(namespace), name) title=words.clone()>{words.clone()}</a> }
+        let object = object(cluster, resource, Some(namespace), name);
+        view! { <span><a href=router::detail_href(&object) title=words.clone()>{words.clone()}</a>{log_link(&object)}</span> }
     };
     let mut links: Vec<_> = pods.iter().map(|pod| link("pods", pod, format!("{namespace}/{pod}"))).collect();
     links.extend(

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use kubridge_model::features::devices::report::{Inventory, NamespaceTotal};
 use leptos::prelude::*;
 
-use super::host::href;
+use super::host::{href, object};
+use crate::runtime::router;
+use crate::widgets::log_link;
 
 /// The others are behind a button, so that the nodes stay in sight.
 const FIRST_ROWS: usize = 5;
@@ -62,11 +64,12 @@ fn row(cluster: &str, NamespaceTotal { namespace, held, waiting, waiting_pods }:
     };
     let pods: Vec<_> = waiting_pods
         .iter()
-        .map(|pod| view! { <a href=href(cluster, "pods", Some(&namespace), pod)>{pod.clone()}</a> })
+        .map(|pod| object(cluster, "pods", Some(&namespace), pod))
+        .map(|pod| view! { <span><a href=router::detail_href(&pod)>{pod.name.clone()}</a>{log_link(&pod)}</span> })
         .collect();
     view! {
         <tr>
-            <td><a href=href(cluster, "namespaces", None, &namespace)>{namespace.clone()}</a></td>
+            <td><a href=href(cluster, "namespaces", &namespace)>{namespace.clone()}</a></td>
             <td>{held.is_empty().then_some("—")}{held}</td>
             <td>{waiting.is_empty().then_some("—")}{waiting.into_iter().map(waits).collect_view()}<div class="row">{pods}</div></td>
         </tr>

@@ -1,24 +1,42 @@
-//! Objects as YAML: the page that imports manifests of any kinds, pasted, chosen or dropped, and one object's editor.
+//! Objects as YAML: the page that imports manifests of any kinds, pasted, chosen or dropped, one object's editor,
+//! and exporting, comparing and duplicating.
 
 mod convert;
 mod details;
+mod duplicate;
 mod editor;
+mod export;
 mod files;
 mod import;
 mod plan;
 mod run;
 
+use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::kinds;
 use leptos::ev;
 use leptos::prelude::*;
 use web_sys::HtmlInputElement;
 
 pub use self::editor::open_editor;
+pub use self::export::{compare_dialog, export_dialog};
 use self::import::Import;
+use crate::actions::MenuItem;
 use crate::review;
 use crate::runtime::{console, router};
 use crate::widgets::editor::{CodeEditor, after_typing};
 use crate::widgets::files::listed;
 use crate::widgets::{ErrorNotice, Icon, icon};
+
+/// For the More menu of an object's page.
+pub fn menu_items(object: &ObjectRef) -> Vec<MenuItem> {
+    let export =
+        MenuItem { label: t!("Export…", "导出…"), dialog: |object, _, close| export_dialog(vec![object], close) };
+    let duplicate = MenuItem {
+        label: t!("Duplicate to…", "复制到…"),
+        dialog: |object, _, close| duplicate::duplicate_dialog(object, close),
+    };
+    [export].into_iter().chain(kinds::kind(&object.resource).view_only.is_none().then_some(duplicate)).collect()
+}
 
 /// Reads the cluster and the namespace from the URL.
 #[component]
@@ -59,6 +77,7 @@ pub fn ImportPage() -> impl IntoView {
                     <input type="file" multiple on:change=chosen />
                 </label>
             </header>
+            {duplicate::prefill(import)}
             <CodeEditor text=import.text label="YAML" read_only=import.planning markers=import.findings on_save=save />
             {move || import.error.get().map(|error| view! { <ErrorNotice error=error /> })}
             <footer>

@@ -9,7 +9,7 @@ use super::log::log_excerpt;
 use super::steps::steps;
 use crate::runtime::language::Localize;
 use crate::runtime::{console, router, scope};
-use crate::widgets::{Age, Icon, cell_view, icon};
+use crate::widgets::{Age, Icon, cell_view, icon, log_link};
 
 /// Nothing while there are none. On an object's page, `here` is that object.
 pub fn problem_list(label: String, problems: Signal<Vec<Problem>>, here: Option<ObjectRef>) -> AnyView {
@@ -58,7 +58,7 @@ fn item(problem: Memo<Option<Problem>>, here: Option<ObjectRef>) -> AnyView {
 
 fn object_link(ObjectLink { kind, object }: &ObjectLink) -> AnyView {
     let name = object.name.clone();
-    view! { <a class="object-link" href=router::detail_href(object) title=format!("{kind}/{}", object.qualified_name())><span class="muted">{format!("{kind}/")}</span>{name}</a> }.into_any()
+    view! { <a class="object-link" href=router::detail_href(object) title=format!("{kind}/{}", object.qualified_name())><span class="muted">{format!("{kind}/")}</span>{name}</a>{log_link(object)} }.into_any()
 }
 
 fn head(Problem { code, severity, title, object, since, may_be_older, .. }: &Problem) -> AnyView {

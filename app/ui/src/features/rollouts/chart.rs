@@ -4,13 +4,14 @@ use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::features::rollouts::budget::{Budget, Counts};
 use kubridge_model::features::rollouts::chart::{Lane, LanePod, MAX_NAMED_PODS, PodStage};
 use kubridge_model::features::rollouts::panel::Rollout;
+use kubridge_model::features::rollouts::status::Phase;
 use kubridge_model::kube::health::Health;
 use leptos::prelude::*;
 
 use super::feed::RolloutFeed;
 use crate::runtime::language::Localize;
 use crate::runtime::router;
-use crate::widgets::status;
+use crate::widgets::{log_link, status};
 
 pub fn chart(rollout: RolloutFeed, place: ObjectRef) -> AnyView {
     let lanes = rollout.part(|all| all.lanes.clone());
@@ -52,7 +53,9 @@ fn gauge(rollout: &Rollout) -> AnyView {
             ("excluded", stage_name(PodStage::Terminating), pods(PodStage::Terminating, None)),
         ],
     };
-    let (desired, Budget { surge, unavailable }) = (rollout.counts.desired, rollout.budget.unwrap_or_default());
+    // A finished rollout uses no budget, and fills the bar.
+    let budget = rollout.budget.filter(|_| rollout.status.phase != Phase::Complete);
+    let (desired, Budget { surge, unavailable }) = (rollout.counts.desired, budget.unwrap_or_default());
     let slots = (desired + surge).max(segments.iter().map(|(.., pods)| pods).sum()).max(1);
     let strip = |shade: &'static str, pods: i64| view! { <i data-shade=shade style=format!("--pods:{pods}")></i> };
     let bar: Vec<_> = segments.iter().map(|(shade, _, pods)| strip(shade, *pods)).collect();
@@ -66,6 +69,16 @@ fn gauge(rollout: &Rollout) -> AnyView {
             <div class="gauge-bar">{bar}</div>
             <div class="gauge-budget">{Vec::from(budget)}</div>
             <div class="row hint">{legend.collect_view()}<span class="spacer"></span>{rollout.strategy.localize()}</div>
+        </div>
+    }
+    .into_any()
+}
+
+/// Of a finished rollout.
+pub fn full_bar(pods: i64) -> AnyView {
+    view! {
+        <div class="gauge" style=format!("--slots:{}", pods.max(1)) data-few=pods <= MAX_NAMED_PODS as i64>
+            <div class="gauge-bar"><i data-shade="current" style=format!("--pods:{pods}")></i></div>
         </div>
     }
     .into_any()
@@ -124,11 +137,12 @@ fn dot(pod: &LanePod, place: &ObjectRef) -> AnyView {
     };
     // All of a lane's pods begin with the same words.
     let end = pod.name.rsplit('-').next().unwrap_or_default();
+    let object = place.sibling("pods", &pod.name);
     view! {
-        <a class="pod-dot" title=pod.name.clone() href=router::detail_href(&place.sibling("pods", &pod.name))>
-            {status(health(pod.stage), word)}
-            <code>{format!("…-{end}")}</code>
-        </a>
+        <span class="pod-dot">
+            <a title=pod.name.clone() href=router::detail_href(&object)>{status(health(pod.stage), word)}<code>{format!("…-{end}")}</code></a>
+            {log_link(&object)}
+        </span>
     }
     .into_any()
 }

@@ -13,7 +13,7 @@ mod rollback;
 mod timeline;
 
 pub use self::coverage::roll_back::follow_ups;
-pub use self::coverage::{CoveragePanel, CoveragePreview};
+pub use self::coverage::{CoveragePanel, CoveragePreview, TAB as COVERAGE_TAB, exclusions};
 pub use self::description::DescriptionPanel;
 pub use self::history::HistoryPanel;
 pub use self::progress::RolloutPanel;

@@ -1,10 +1,12 @@
-//! The card at the top: the state in a word, kubectl's line, what holds it, and the chart.
+//! The card at the top. It is one line, until a rollout or a problem adds kubectl's line, what holds it, and the chart.
 
 use kubridge_model::actions::WriteAction;
 use kubridge_model::base::resource;
 use kubridge_model::base::resource::Target;
 use kubridge_model::features::rollouts::WorkloadKind;
 use kubridge_model::features::rollouts::actions::pause::{PauseRollout, ResumeRollout};
+use kubridge_model::features::rollouts::budget::Counts;
+use kubridge_model::features::rollouts::panel::Rollout;
 use kubridge_model::features::rollouts::status::Phase;
 use kubridge_model::kinds::Action;
 use leptos::prelude::*;
@@ -18,41 +20,71 @@ use crate::detail::Subject;
 use crate::runtime::language::Localize;
 use crate::runtime::live::Feed;
 use crate::runtime::router;
-use crate::widgets::{Card, ErrorNotice, GuardedButton, Icon, Loading, Notice, icon, kubectl_fold, status};
+use crate::widgets::{ErrorNotice, GuardedButton, Icon, Loading, Notice, icon, kubectl_fold, status};
+
+/// The parameter and the value that open the card of a settled rollout.
+const PARAMETER: &str = "rollout";
+const OPEN: &str = "open";
 
 #[component]
 pub fn RolloutPanel(subject: Subject) -> impl IntoView {
     let (rollout, target) = (RolloutFeed::new(&subject), subject.target);
     let (gaps, hold) = (rollout.part(|all| all.gaps.clone()), rollout.part(|all| all.hold.clone()));
     let waiting = Memo::new(move |_| rollout.0.with(|feed| (!matches!(feed, Feed::Ready(_))).then(|| feed.error())));
+    let (settled, asked) = (rollout.part(Rollout::is_settled), router::parameter(PARAMETER));
+    let is_open = Memo::new(move |_| settled.get().is_some_and(|settled| !settled || asked.get() == OPEN));
     let body = move || match waiting.get() {
         Some(None) => view! { <Loading /> }.into_any(),
         Some(Some(error)) => view! { <ErrorNotice error=error /> }.into_any(),
         None => untrack(|| {
-            let parts = [
-                missing_data_notices(gaps),
-                view! { <div class="rollout-head">{headline(rollout)}{buttons(rollout, &target)}</div> }.into_any(),
-                kubectl_line(rollout, &target),
-                (move || hold.get().flatten().map(|hold| view! { <Notice>{hold.localize()}</Notice> })).into_any(),
-                chart::chart(rollout, target.object.clone()),
-                pause_command(rollout, &target),
+            let own = target.clone();
+            let details = move || {
+                let hold = move || hold.get().flatten().map(|hold| view! { <Notice>{hold.localize()}</Notice> });
+                let chart = chart::chart(rollout, own.object.clone());
+                vec![kubectl_line(rollout, &own), hold.into_any(), chart, pause_command(rollout, &own)]
+            };
+            let head = vec![
+                headline(rollout),
+                missing_data_badge(gaps),
+                full_bar(rollout, is_open),
+                buttons(rollout, &target),
+                (move || (settled.get() == Some(true)).then(|| toggle(is_open))).into_any(),
             ];
-            Vec::from(parts).into_any()
+            view! { {missing_data_notices(gaps)}<div class="rollout-head">{head}</div>{move || is_open.get().then(|| untrack(&details))} }.into_any()
         }),
     };
+    view! { <section class="card rollout stack" class:open=is_open aria-label=t!("Rollout", "发布状态")>{body}</section> }
+}
+
+/// On the one line, in the place of the chart.
+fn full_bar(rollout: RolloutFeed, is_open: Memo<bool>) -> AnyView {
+    let desired = rollout.part(|all| all.counts.desired);
+    let bar = move || (!is_open.get()).then(|| chart::full_bar(desired.get().unwrap_or_default()));
+    view! { <div class="spacer">{bar}</div> }.into_any()
+}
+
+fn toggle(is_open: Memo<bool>) -> AnyView {
+    let press =
+        move |_| router::update_query(|query| query.with(PARAMETER, if is_open.get_untracked() { "" } else { OPEN }));
+    let label = t!("Rollout details", "发布详情");
     view! {
-        <Card title=t!("Rollout", "发布状态") class="rollout" header_end=missing_data_badge(gaps)>
-            <div class="card-body stack">{body}</div>
-        </Card>
+        <button type="button" class="icon-button" aria-label=label.clone() title=label aria-expanded=move || is_open.get().to_string() on:click=press>
+            {icon(Icon::CHEVRON_DOWN)}
+        </button>
     }
+    .into_any()
 }
 
 fn headline(rollout: RolloutFeed) -> AnyView {
     let shown = rollout.part(|all| {
         let revision = all.history.iter().find(|entry| entry.current).map(|entry| entry.number);
         let revision = revision.map(|number| t!("Revision {number}", "版本 {number}"));
-        let progress = (all.status.phase != Phase::Complete).then(|| all.status.words.localize());
-        (all.health, all.headline.localize(), revision.into_iter().chain(progress).collect::<Vec<_>>().join(" · "))
+        let Counts { available, desired, .. } = all.counts;
+        let progress = match all.status.phase {
+            Phase::Complete => t!("{available} of {desired} pods available", "{available}/{desired} 个容器组可用"),
+            _ => all.status.words.localize(),
+        };
+        (all.health, all.headline.localize(), revision.into_iter().chain([progress]).collect::<Vec<_>>().join(" · "))
     });
     let words = move || {
         shown.get().map(|(health, headline, below)| (status(health, headline), view! { <p class="muted">{below}</p> }))
@@ -64,11 +96,11 @@ fn headline(rollout: RolloutFeed) -> AnyView {
 fn kubectl_line(rollout: RolloutFeed, target: &Target) -> AnyView {
     let kind = resource::split(&target.object.resource).0.trim_end_matches('s');
     let command = format!("$ kubectl rollout status {kind}/{}", target.object.name);
-    let line = rollout.part(|all| all.status.line.clone());
+    let line = rollout.part(|all| (!all.is_on_delete).then(|| all.status.line.clone()));
     view! {
-        <div class="rollout-line">
+        <div class="rollout-line" hidden=move || line.get().flatten().is_none()>
             <code class="muted">{command}</code>
-            <output class="mono" aria-live="off" aria-label=t!("kubectl's status line", "kubectl 状态行")>{move || line.get()}</output>
+            <output class="mono" aria-live="off" aria-label=t!("kubectl's status line", "kubectl 状态行")>{move || line.get().flatten()}</output>
         </div>
     }
     .into_any()

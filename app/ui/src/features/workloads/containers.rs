@@ -1,7 +1,7 @@
 //! A pod's containers, with their states and restarts, and its conditions.
 
-use std::sync::Arc;
-
+use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::detail;
 use kubridge_model::kube::health::Health;
 use kubridge_model::kube::pod;
 use kubridge_model::kube::pod::Container;
@@ -9,28 +9,33 @@ use kubridge_model::kube::views::{Condition, ContainerStateTerminated, NonEmpty,
 use leptos::prelude::*;
 use serde_json::Value;
 
+use crate::detail::Subject;
 use crate::runtime::language::Localize;
-use crate::widgets::{Age, Card, fact, status};
+use crate::widgets::{Age, Card, SectionLayout, container_log_link, fact, fact_lines, status};
 
 #[component]
-pub fn PodContainers(pod: Memo<Arc<Value>>) -> impl IntoView {
+pub fn PodContainers(subject: Subject) -> impl IntoView {
     view! {
         <Card title=t!("Containers", "容器")>
-            <div class="card-body stack">{move || containers_and_conditions(&pod.get())}</div>
+            <div class="card-body stack">{move || containers_and_conditions(&subject.target.object, &subject.object.get(), true)}</div>
         </Card>
     }
 }
 
-pub(super) fn containers_and_conditions(pod: &Value) -> AnyView {
-    let containers = pod::containers(Pod::of(pod).spec()).iter().map(|one| container(one, pod)).collect_view();
+/// `with_setup` adds each container's requests, command, variables and the like.
+pub(super) fn containers_and_conditions(place: &ObjectRef, pod: &Value, with_setup: bool) -> AnyView {
+    let containers =
+        pod::containers(Pod::of(pod).spec()).iter().map(|one| container(one, place, pod, with_setup)).collect_view();
+    let has_ended = pod::has_ended(Pod::of(pod));
+    let conditions = Pod::of(pod).conditions().iter().map(|one| condition(one, has_ended)).collect_view();
     view! {
         <ul class="containers" aria-label=t!("Containers", "容器")>{containers}</ul>
-        <ul class="conditions" aria-label=t!("Conditions", "状况")>{Pod::of(pod).conditions().iter().map(condition).collect_view()}</ul>
+        <ul class="conditions" aria-label=t!("Conditions", "状况")>{conditions}</ul>
     }
     .into_any()
 }
 
-fn container(container: &Container, pod: &Value) -> AnyView {
+fn container(container: &Container, place: &ObjectRef, pod: &Value, with_setup: bool) -> AnyView {
     let state = container.status_in(Pod::of(pod));
     let (health, word) = pod::container_state(state);
     let mut facts = vec![
@@ -42,6 +47,9 @@ fn container(container: &Container, pod: &Value) -> AnyView {
     facts.extend(waiting.non_empty().map(|words| fact(t!("Message", "消息"), words.to_owned())));
     facts.extend(ending(t!("Ended", "已结束"), state.state().terminated()));
     facts.extend(ending(t!("Last run", "上次运行"), state.last_state().terminated()));
+    facts.extend(
+        with_setup.then(|| fact_lines(&detail::container::facts(place, **container), place, SectionLayout::Compact)),
+    );
     view! {
         <li>
             <div class="row">
@@ -49,6 +57,7 @@ fn container(container: &Container, pod: &Value) -> AnyView {
                 <span class="badge">{container.role.label().localize()}</span>
                 <span class="spacer"></span>
                 {status(health, word)}
+                {container_log_link(place, container.name())}
             </div>
             <dl class="facts">{facts}</dl>
         </li>
@@ -61,8 +70,13 @@ fn ending(name: String, terminated: ContainerStateTerminated) -> Option<AnyView>
     Some(fact(name, t!("{reason}, exit code {code}. {message}", "{reason}，退出码 {code}。{message}")))
 }
 
-fn condition(condition: Condition) -> AnyView {
-    let health = if condition.is_true() { Health::Healthy } else { Health::Warning };
+/// A pod that has ended is not expected to be ready.
+fn condition(condition: Condition, has_ended: bool) -> AnyView {
+    let health = match condition.is_true() {
+        true => Health::Healthy,
+        false if has_ended => Health::Neutral,
+        false => Health::Warning,
+    };
     view! {
         <li>
             {status(health, condition.type_().to_owned())}

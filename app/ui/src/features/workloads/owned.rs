@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use kubridge_model::base::resource::{ObjectRef, Target};
 use kubridge_model::kinds;
-use kubridge_model::kube::health::Health;
+use kubridge_model::kube::pod::Readiness;
 use kubridge_model::list::row::{Cell, Row};
 use kubridge_model::list::{ListQuery, Page};
 use leptos::prelude::*;
@@ -12,9 +12,10 @@ use leptos::prelude::*;
 use super::containers::containers_and_conditions;
 use crate::actions::ActionButtons;
 use crate::list::placeholder;
+use crate::runtime::language::Localize;
 use crate::runtime::live::Feed;
 use crate::runtime::{live, router};
-use crate::widgets::{Age, Card, ErrorNotice, Loading, Pager, StaleNotice, cell_view, status};
+use crate::widgets::{Age, Card, ErrorNotice, Loading, Pager, StaleNotice, cell_view, log_link, status};
 
 const PAGE_SIZE: usize = 20;
 
@@ -58,6 +59,7 @@ fn card(pod: Target, page: Signal<Arc<Page>>, selected: Memo<Option<Target>>) ->
     view! {
         <li class="pod-card" class:selected=is_selected>
             <button type="button" class="pod-name" aria-pressed=move || is_selected().to_string() on:click=choose>{pod.object.name.clone()}</button>
+            {log_link(&own.read_value().object)}
             <ActionButtons target=pod actions=kinds::kind("pods").row_actions compact=true />
             {facts}
         </li>
@@ -67,7 +69,8 @@ fn card(pod: Target, page: Signal<Arc<Page>>, selected: Memo<Option<Target>>) ->
 
 fn facts(page: &Page, row: &Row, pod: &ObjectRef) -> AnyView {
     let cell = |column| cell_view(page.cell(row, column), pod);
-    let readiness = if row.health == Health::Healthy { t!("Ready", "就绪") } else { t!("Not Ready", "未就绪") };
+    let is_told = |one: &Readiness| *page.cell(row, Readiness::COLUMN) == Cell::text(one.word());
+    let readiness = Readiness::ALL.into_iter().find(is_told).unwrap_or(Readiness::NotReady).label().localize();
     let reason = match page.cell(row, "status") {
         Cell::Status(_, reason) => reason.to_string(),
         _ => String::new(),
@@ -84,17 +87,19 @@ fn facts(page: &Page, row: &Row, pod: &ObjectRef) -> AnyView {
 
 #[component]
 fn SelectedPod(pod: ObjectRef) -> impl IntoView {
-    let feed = live::follow_object(pod.clone());
-    let content = move || match feed.get() {
+    let (feed, place) = (live::follow_object(pod.clone()), pod.clone());
+    let content = move || {
+        match feed.get() {
         Feed::Loading => view! { <Loading /> }.into_any(),
         Feed::Failed(error) => view! { <ErrorNotice error=error /> }.into_any(),
         Feed::Ready(state) => {
-            view! { <StaleNotice freshness=state.freshness.clone() />{containers_and_conditions(&state.object)} }
+            view! { <StaleNotice freshness=state.freshness.clone() />{containers_and_conditions(&place, &state.object, false)} }
                 .into_any()
         }
+    }
     };
     view! {
-        <section class="selected-pod stack" aria-label=t!("Selected pod", "选中的容器组")>
+        <section class="selected-pod stack" tabindex="0" aria-label=t!("Selected pod", "选中的容器组")>
             <h3><a href=router::detail_href(&pod)>{pod.name.clone()}</a></h3>
             {content}
         </section>

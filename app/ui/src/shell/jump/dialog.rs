@@ -1,7 +1,7 @@
 //! The jump box: a combobox whose text box keeps the focus while the arrow keys move through the hits.
 
 use kubridge_model::base::route::{Query, Route};
-use kubridge_model::shell::jump::Hit;
+use kubridge_model::shell::jump::{FoundBy, Hit};
 use leptos::prelude::*;
 use leptos::{ev, html};
 use wasm_bindgen::JsCast;
@@ -34,28 +34,49 @@ fn JumpBox(scope: Scope, text: String, close: Callback<()>) -> impl IntoView {
         hits.iter().position(|hit| Some(hit) == chosen.as_ref()).or((!hits.is_empty()).then_some(0))
     });
     let mut settle = debounce(TYPING_PAUSE, move |text: String| _ = settled.try_set(text));
+    // Enter was pressed before it was known what comes first.
+    let is_waiting = RwSignal::new(false);
     let write = move |event| {
         chosen.set(None);
+        is_waiting.set(false);
         typed.set(event_target_value(&event));
         settle(typed.get_untracked());
     };
+    let go = move |hit: &Hit| {
+        let href = href(hit, &scope.get_value());
+        close.run(());
+        router::go(&href);
+    };
+    Effect::new(move || {
+        if is_waiting.try_get() == Some(true) && outcome.read().is_decided {
+            is_waiting.set(false);
+            hits.get_untracked().first().map(go);
+        }
+    });
     let list = NodeRef::<html::Div>::new();
     let press = move |event: ev::KeyboardEvent| {
         // An input method uses these keys to pick its words.
-        let Some(at) = active.get_untracked().filter(|_| !event.is_composing()) else { return };
+        if event.is_composing() {
+            return;
+        }
+        // A second Enter takes what is there, since a cluster may never answer.
+        let is_early = !outcome.read_untracked().is_decided && chosen.read_untracked().is_none();
+        if event.key() == "Enter" && is_early && !is_waiting.get_untracked() {
+            settled.set(typed.get_untracked());
+            return is_waiting.set(true);
+        }
+        let Some(at) = active.get_untracked() else { return };
         let hits = hits.get_untracked();
         let step = |by: usize| {
             let next = (at + by) % hits.len();
             chosen.set(hits.get(next).cloned());
+            is_waiting.set(false);
             reveal(list, next);
         };
         match event.key().as_str() {
             "ArrowDown" => step(1),
             "ArrowUp" => step(hits.len() - 1),
-            "Enter" => {
-                close.run(());
-                router::go(&href(&hits[at], &scope.get_value()));
-            }
+            "Enter" => go(&hits[at]),
             _ => return,
         }
         event.prevent_default();
@@ -71,9 +92,14 @@ fn JumpBox(scope: Scope, text: String, close: Callback<()>) -> impl IntoView {
     let option = move |(at, hit): (usize, Hit)| {
         let scope = scope.get_value();
         let (href, place) = (href(&hit, &scope), whereabouts(&hit, &scope));
+        let shape = match (&hit.found_by, &hit.route) {
+            (FoundBy::Recency, _) => Icon::PROGRESS,
+            (_, Route::Object(..)) => Icon::CUBE,
+            _ => Icon::CHEVRON_RIGHT,
+        };
         view! {
             <a role="option" id=option_id(at) href=href tabindex="-1" aria-selected=move || (active.get() == Some(at)).to_string() on:click=move |_| close.run(())>
-                {icon(if matches!(hit.route, Route::Object(..)) { Icon::CUBE } else { Icon::CHEVRON_RIGHT })}
+                {icon(shape)}
                 <span>{hit.title.localize()}</span>" "<span class="hint">{place}</span>
             </a>
         }
@@ -81,12 +107,14 @@ fn JumpBox(scope: Scope, text: String, close: Callback<()>) -> impl IntoView {
     let state = move || {
         outcome.with(|outcome| match (&outcome.error, outcome.hits.len()) {
             (Some(error), _) => error.message.localize(),
+            _ if is_waiting.get() => t!("Opening the first match once it is known…", "找到最佳结果后将自动打开…"),
             _ if outcome.searching => t!("Searching…", "搜索中…"),
             (_, 0) => t!("Nothing matches.", "没有匹配的结果。"),
             (_, count) => t!("{count} found.", "找到 {count} 项。"),
         })
     };
-    let (label, namespaces) = (t!("Kind, page or name", "类型、页面或名称"), scope.get_value().namespaces.join(", "));
+    let (label, namespaces) =
+        (t!("Kind, page, name or image", "类型、页面、名称或镜像"), scope.get_value().namespaces.join(", "));
     let widen = move |_| open_in(Scope { namespaces: Vec::new(), ..scope.get_value() }, typed.get_untracked());
     let wider = (!namespaces.is_empty()).then(|| view! {
         <button type="button" class="button small" on:click=widen>{t!("Search all namespaces", "搜索全部名称空间")}</button>
@@ -140,9 +168,14 @@ fn href(hit: &Hit, scope: &Scope) -> String {
 
 /// What tells a hit from others of its name.
 fn whereabouts(hit: &Hit, scope: &Scope) -> String {
-    let mut words: Vec<_> = hit.kind.iter().map(Localize::localize).collect();
+    let mut words = match &hit.found_by {
+        FoundBy::Name => Vec::new(),
+        FoundBy::Image(image) => vec![image.clone()],
+        FoundBy::Recency => vec![t!("Recent", "最近访问")],
+    };
+    words.extend(hit.kind.iter().map(Localize::localize));
     if let Route::Object(object, _) = &hit.route {
-        words.extend((scope.clusters.len() > 1).then(|| console::cluster_name(&object.cluster)));
+        words.extend((scope.clusters != [object.cluster.clone()]).then(|| console::cluster_name(&object.cluster)));
         words.extend(object.namespace.clone());
     }
     words.join(" · ")

@@ -1,18 +1,21 @@
 //! Following the lists that the jump box searches.
 
+use kubridge_model::base::route::Route;
 use kubridge_model::list::ListQuery;
-use kubridge_model::shell::jump::{Answer, Destination, Jump, JumpResults};
+use kubridge_model::shell::jump::{Answer, Destination, Jump, JumpResults, is_same_search};
 use leptos::prelude::*;
 
 use crate::runtime::live::Feed;
 use crate::runtime::scope::Scope;
-use crate::runtime::{console, discovery, live, router};
+use crate::runtime::{console, discovery, live, recent, router};
 
 /// What `typed` leads to. The server is asked about `settled`, which is the same text after a pause in the typing.
 pub fn follow(scope: Scope, typed: RwSignal<String>, settled: RwSignal<String>) -> Memo<JumpResults> {
     let Scope { clusters, namespaces } = scope;
     let discoveries: Vec<_> = clusters.iter().map(|cluster| discovery::resources(cluster)).collect();
     let (here, room) = (router::route().resource().map(str::to_owned), live::free_slots());
+    let mut recent = recent::objects();
+    recent.retain(|object| Route::detail(object) != router::route());
     let jump = Memo::new(move |_| {
         let feeds: Vec<_> = discoveries.iter().map(|discovery| discovery.get()).collect();
         let served: Vec<_> = feeds.iter().filter_map(Feed::ready).flat_map(|all| all.to_vec()).collect();
@@ -21,7 +24,14 @@ pub fn follow(scope: Scope, typed: RwSignal<String>, settled: RwSignal<String>) 
         // Until a cluster has told its short names, `po web` would be taken for a name and looked for in many kinds.
         let room = if discovering { 0 } else { room };
         (
-            Jump { places, clusters: clusters.clone(), namespaces: namespaces.clone(), here: here.clone(), room },
+            Jump {
+                places,
+                clusters: clusters.clone(),
+                namespaces: namespaces.clone(),
+                here: here.clone(),
+                recent: recent.clone(),
+                room,
+            },
             discovering,
         )
     });
@@ -31,7 +41,8 @@ pub fn follow(scope: Scope, typed: RwSignal<String>, settled: RwSignal<String>) 
     Memo::new(move |_| {
         jump.with(|(jump, discovering)| {
             let outcome = answers.with(|answers| jump.outcome(&typed.get(), answers));
-            JumpResults { searching: outcome.searching || *discovering, ..outcome }
+            let is_decided = outcome.is_decided && !(*discovering && outcome.hits.is_empty());
+            JumpResults { searching: outcome.searching || *discovering, is_decided, ..outcome }
         })
     })
 }
@@ -46,7 +57,7 @@ fn collect(query: ListQuery, answers: RwSignal<Vec<Answer>>) {
             Feed::Failed(error) => Err(error),
         };
         answers.update(|answers| {
-            answers.retain(|(asked, _)| asked.resource != query.resource);
+            answers.retain(|(asked, _)| !is_same_search(asked, &query));
             answers.push((query.clone(), page));
         });
     });

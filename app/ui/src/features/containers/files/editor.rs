@@ -10,7 +10,6 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use super::browser::FileBrowser;
-use crate::features::containers::icons::DOWNLOAD;
 use crate::features::containers::transfer;
 use crate::runtime::language::Localize;
 use crate::runtime::router;
@@ -64,7 +63,7 @@ pub fn editor(browser: FileBrowser, file: String) -> AnyView {
             <span class="mono file-name">{path::visible(&file)}</span>
             <span class="badge warning" hidden=move || !editing.changed()>{t!("Unsaved", "未保存")}</span>
             <span class="spacer"></span>
-            <button class="button" on:click=move |_| transfer::download("file", &query)>{icon(DOWNLOAD)}{t!("Download", "下载")}</button>
+            <button class="button" on:click=move |_| transfer::download("file", &query)>{icon(Icon::DOWNLOAD)}{t!("Download", "下载")}</button>
             <button class="button primary" disabled=locked aria-disabled=move || busy.get().then_some("true") on:click=move |_| save.run(())>
                 {t!("Save", "保存")}
             </button>

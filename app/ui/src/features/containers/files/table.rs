@@ -6,7 +6,6 @@ use leptos::prelude::*;
 
 use super::browser::FileBrowser;
 use super::changes;
-use crate::features::containers::icons::DOWNLOAD;
 use crate::features::containers::transfer;
 use crate::widgets::{EmptyState, Icon, Notice, Tone, icon, local_time};
 
@@ -76,7 +75,7 @@ fn row(browser: FileBrowser, folder: &str, entry: DirEntry) -> AnyView {
         let query = browser.query(&at);
         view! {
             <button class="icon-button" aria-label=t!("Download", "下载") title=t!("Download", "下载") on:click=move |_| transfer::download("file", &query)>
-                {icon(DOWNLOAD)}
+                {icon(Icon::DOWNLOAD)}
             </button>
         }
     });

@@ -10,7 +10,6 @@ use leptos::prelude::*;
 use super::pods;
 use super::state::State;
 use crate::features::containers::glue_view::GlueView;
-use crate::features::containers::icons::DOWNLOAD;
 use crate::features::containers::transfer;
 use crate::features::containers::window::{menu, set_parameter};
 use crate::runtime::router;
@@ -74,7 +73,7 @@ pub fn reading(object: ObjectRef, state: State, glue_view: GlueView) -> AnyView 
         <div class="stream-bar">
             <button class="button" on:click=move |_| paused.set(!paused.get())>{pause}</button>
             <button class="button" disabled=move || state.following.read().sources.is_empty() on:click=move |_| download(&object, state.following.get().sources)>
-                {icon(DOWNLOAD)}{t!("Download", "下载")}
+                {icon(Icon::DOWNLOAD)}{t!("Download", "下载")}
             </button>
             <span class="search">
                 {icon(Icon::SEARCH)}
@@ -120,7 +119,7 @@ fn download(object: &ObjectRef, sources: Vec<Source>) {
     dialog::open(move |close| {
         let row = |(words, query): (String, Query)| {
             view! {
-                <li><button class="button small quiet" on:click=move |_| transfer::download("log", &query)>{icon(DOWNLOAD)}{words}</button></li>
+                <li><button class="button small quiet" on:click=move |_| transfer::download("log", &query)>{icon(Icon::DOWNLOAD)}{words}</button></li>
             }
         };
         let rows = logs.iter().cloned().map(row).collect_view();

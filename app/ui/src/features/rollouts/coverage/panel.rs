@@ -7,7 +7,7 @@ use leptos::prelude::*;
 
 use super::canary::NodePicker;
 use super::reasons::reason_list;
-use super::state::{PAGE, part};
+use super::state::{ONLY, PAGE, SEARCH, part};
 use super::{map, tiles};
 use crate::detail::Subject;
 use crate::features::rollouts::missing_data::{missing_data_badge, missing_data_notices};
@@ -16,8 +16,6 @@ use crate::runtime::live::Feed;
 use crate::runtime::{live, router};
 use crate::widgets::{Card, ErrorNotice, Icon, Loading, icon};
 
-const ONLY: &str = "node-state";
-const SEARCH: &str = "node-q";
 fn narrow(key: &str, value: &str) {
     router::update_query(|query| query.with(key, value).with(PAGE, ""));
 }

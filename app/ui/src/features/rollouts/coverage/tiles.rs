@@ -10,7 +10,7 @@ use super::state::{part, turn_to};
 use crate::runtime::language::Localize;
 use crate::runtime::live::Feed;
 use crate::runtime::router;
-use crate::widgets::{Icon, icon, status};
+use crate::widgets::{Icon, icon, log_link, status};
 
 pub fn tiles(
     feed: Memo<Feed<Coverage>>,
@@ -46,8 +46,9 @@ fn tile(
         NodeState::Old | NodeState::Excluded | NodeState::Unknown => Health::Neutral,
     };
     let href = router::detail_href(&ObjectRef { namespace: None, ..place.sibling("nodes", &node) });
-    let pod = pod
-        .map(|pod| view! { <a class="mono" href=router::detail_href(&place.sibling("pods", &pod))>{pod.clone()}</a> });
+    let pod = pod.map(|name| place.sibling("pods", &name)).map(|pod| {
+        view! { <div><a class="mono" href=router::detail_href(&pod)>{pod.name.clone()}</a>{log_link(&pod)}</div> }
+    });
     view! {
         <li data-shade=node_state.id() class:pointed=pointed aria-label=node.clone()>
             <div class="node-name"><a href=href>{node.clone()}</a>{pick.map(|pick| picker.checkbox(pick))}</div>

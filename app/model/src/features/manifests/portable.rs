@@ -1,0 +1,228 @@
+//! An object as a manifest that applies elsewhere: without what ties it to its cluster, its controllers or its tools.
+
+use serde_json::Value;
+
+use crate::kube::last_applied::LAST_APPLIED;
+use crate::kube::resources::*;
+use crate::kube::views::{Object, Secret};
+use crate::review::importable;
+
+/// Labels and annotations that Kubernetes or a tool sets, and by which it would claim or prune a copy. One that ends
+/// with `/` stands for all keys that begin so.
+const BOOKKEEPING: &[&str] = &[
+    LAST_APPLIED,
+    "applyset.kubernetes.io/",
+    "argocd.argoproj.io/instance",
+    "argocd.argoproj.io/tracking-id",
+    "batch.kubernetes.io/",
+    "cni.projectcalico.org/containerID",
+    "cni.projectcalico.org/podIP",
+    "cni.projectcalico.org/podIPs",
+    "deployment.kubernetes.io/",
+    "deprecated.daemonset.template.generation",
+    "endpoints.kubernetes.io/",
+    "helm.toolkit.fluxcd.io/name",
+    "helm.toolkit.fluxcd.io/namespace",
+    "kapp.k14s.io/app",
+    "kapp.k14s.io/identity",
+    "kapp.k14s.io/original",
+    "kubernetes.io/config.hash",
+    "kubernetes.io/config.mirror",
+    "kubernetes.io/config.seen",
+    "kubernetes.io/config.source",
+    "kubernetes.io/metadata.name",
+    "kubernetes.io/service-account.uid",
+    "kustomize.toolkit.fluxcd.io/name",
+    "kustomize.toolkit.fluxcd.io/namespace",
+    "meta.helm.sh/",
+    "pv.kubernetes.io/",
+    "resource.kubernetes.io/pod-claim-name",
+    "volume.beta.kubernetes.io/storage-provisioner",
+    "volume.kubernetes.io/",
+];
+
+/// By which a controller would adopt a pod.
+const POD_LABELS: &[&str] =
+    &["controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash"];
+
+/// A field, where `*` stands for each item of a list, and the JSON that it must have to be left out. With none, it always is.
+type Omission = (&'static str, Option<&'static str>);
+
+/// What the cluster assigns, and defaults that it would fill in again.
+const BY_KIND: &[(&[&str], &[Omission])] = &[
+    (
+        &[SERVICES],
+        &[
+            ("spec.clusterIPs", None),
+            ("spec.healthCheckNodePort", None),
+            ("spec.ipFamilies", None),
+            ("spec.ports.*.nodePort", None),
+            ("spec.internalTrafficPolicy", Some(r#""Cluster""#)),
+            ("spec.ipFamilyPolicy", Some(r#""SingleStack""#)),
+            ("spec.sessionAffinity", Some(r#""None""#)),
+        ],
+    ),
+    (
+        &[PODS],
+        &[
+            ("spec.ephemeralContainers", None),
+            ("spec.nodeName", None),
+            ("spec.overhead", None),
+            ("spec.preemptionPolicy", None),
+            ("spec.priority", None),
+            ("spec.enableServiceLinks", Some("true")),
+        ],
+    ),
+    (&[VOLUME_CLAIMS], &[("spec.volumeName", None)]),
+    (&[VOLUMES], &[("spec.claimRef.resourceVersion", None), ("spec.claimRef.uid", None)]),
+    (&[NAMESPACES], &[("spec", None)]),
+    (&[SERVICE_ACCOUNTS], &[("secrets", None)]),
+    (&[STATEFUL_SETS], &[("spec.volumeClaimTemplates.*.status", None)]),
+    (&[DEPLOYMENTS], &[("spec.progressDeadlineSeconds", Some("600"))]),
+    (&[DAEMON_SETS, DEPLOYMENTS, STATEFUL_SETS], &[("spec.revisionHistoryLimit", Some("10"))]),
+];
+
+const OF_POD_SPEC: &[Omission] = &[
+    ("serviceAccount", None),
+    ("dnsPolicy", Some(r#""ClusterFirst""#)),
+    ("restartPolicy", Some(r#""Always""#)),
+    ("schedulerName", Some(r#""default-scheduler""#)),
+    ("securityContext", Some("{}")),
+    ("terminationGracePeriodSeconds", Some("30")),
+];
+
+const OF_CONTAINER: &[Omission] = &[
+    ("resources", Some("{}")),
+    ("terminationMessagePath", Some(r#""/dev/termination-log""#)),
+    ("terminationMessagePolicy", Some(r#""File""#)),
+];
+
+/// It has no namespace either.
+pub fn portable(resource: &str, object: Value) -> Value {
+    let is_daemon = Object::of(&object).metadata().controller().kind() == "DaemonSet";
+    let mut manifest = importable(object);
+    let ties = ["finalizers", "generateName", "namespace", "ownerReferences"].map(|key| (key, None));
+    omit(&mut manifest["metadata"], &ties);
+    omit(&mut manifest, &[("status", None)]);
+    strip_bookkeeping(&mut manifest["metadata"], if matches!(resource, PODS | JOBS) { POD_LABELS } else { &[] });
+    for (_, omissions) in BY_KIND.iter().filter(|(resources, _)| resources.contains(&resource)) {
+        omit(&mut manifest, omissions);
+    }
+    match resource {
+        PODS => strip_pod(&mut manifest["spec"], is_daemon),
+        JOBS if manifest["spec"]["selector"].is_null() => {
+            strip_bookkeeping(&mut manifest["spec"]["template"]["metadata"], POD_LABELS);
+        }
+        SERVICES if manifest["spec"]["clusterIP"] != "None" => omit(&mut manifest, &[("spec.clusterIP", None)]),
+        // The cluster fills these in.
+        SECRETS if Secret::of(&manifest).type_() == "kubernetes.io/service-account-token" => {
+            omit(&mut manifest, &[("data", None)]);
+        }
+        CLUSTER_ROLES if manifest["aggregationRule"].is_object() => omit(&mut manifest, &[("rules", None)]),
+        _ => {}
+    }
+    let pod_spec = match resource {
+        PODS => "spec",
+        CRON_JOBS => "spec.jobTemplate.spec.template.spec",
+        _ if WORKLOADS.contains(&resource) => "spec.template.spec",
+        _ => return manifest,
+    };
+    visit(&mut manifest, pod_spec, &mut |spec| {
+        omit(spec, OF_POD_SPEC);
+        each_container(spec, &mut |container| omit(container, OF_CONTAINER));
+    });
+    manifest
+}
+
+fn strip_bookkeeping(metadata: &mut Value, labels: &[&str]) {
+    let is_listed =
+        |key: &str| BOOKKEEPING.iter().any(|one| key == *one || (one.ends_with('/') && key.starts_with(one)));
+    for (name, more) in [("labels", labels), ("annotations", &[])] {
+        if let Some(Value::Object(pairs)) = metadata.get_mut(name) {
+            pairs.retain(|key, value| {
+                !(is_listed(key)
+                    || more.contains(&key.as_str())
+                    || (key == "app.kubernetes.io/managed-by" && value == "Helm"))
+            });
+        }
+        omit(metadata, &[(name, Some("{}"))]);
+    }
+}
+
+/// Takes out the account's token, which admission adds, and the node that a DaemonSet made the pod for.
+fn strip_pod(spec: &mut Value, is_daemon: bool) {
+    let mut drop_token = |list: &mut Value| {
+        let is_token = |item: &Value| item["name"].as_str().is_some_and(|name| name.starts_with("kube-api-access-"));
+        list.as_array_mut().into_iter().for_each(|items| items.retain(|item| !is_token(item)));
+    };
+    visit(spec, "volumes", &mut drop_token);
+    each_container(spec, &mut |container| {
+        visit(container, "volumeMounts", &mut drop_token);
+        omit(container, &[("volumeMounts", Some("[]"))]);
+    });
+    if is_daemon {
+        omit(spec, &[("affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution", None)]);
+    }
+    omit(spec, &[("volumes", Some("[]")), ("affinity.nodeAffinity", Some("{}")), ("affinity", Some("{}"))]);
+}
+
+fn each_container(spec: &mut Value, change: &mut dyn FnMut(&mut Value)) {
+    visit(spec, "initContainers.*", change);
+    visit(spec, "containers.*", change);
+}
+
+fn omit(root: &mut Value, omissions: &[Omission]) {
+    for (path, default) in omissions {
+        let (parent, key) = path.rsplit_once('.').unwrap_or(("", path));
+        let default = default.and_then(|json| json.parse::<Value>().ok());
+        visit(root, parent, &mut |parent| {
+            if let Some(fields) = parent.as_object_mut()
+                && (default.is_none() || fields.get(key) == default.as_ref())
+            {
+                fields.remove(key);
+            }
+        });
+    }
+}
+
+fn visit(value: &mut Value, path: &str, change: &mut dyn FnMut(&mut Value)) {
+    match path.split_once('.').unwrap_or((path, "")) {
+        ("", _) => change(value),
+        ("*", rest) => value.as_array_mut().into_iter().flatten().for_each(|item| visit(item, rest, change)),
+        (key, rest) => value.get_mut(key).into_iter().for_each(|child| visit(child, rest, change)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_default_that_is_no_json_would_drop_any_value() {
+        let all = BY_KIND.iter().flat_map(|(_, omissions)| *omissions).chain(OF_POD_SPEC).chain(OF_CONTAINER);
+        for (path, default) in all {
+            assert!(default.is_none_or(|json| json.parse::<Value>().is_ok()), "{path}");
+        }
+    }
+
+    #[test]
+    fn what_the_author_chose_stays() {
+        let metadata = json!({"name": "db", "labels": {"job-name": "x"}, "annotations": {"note": "n"}});
+        let service = json!({"metadata": metadata, "spec": {"clusterIP": "None", "sessionAffinity": "ClientIP"}});
+        assert_eq!(portable(SERVICES, service.clone()), service);
+        let widget =
+            json!({"metadata": metadata, "spec": {"nodeName": "a", "template": {"spec": {"serviceAccount": "s"}}}});
+        assert_eq!(portable("widgets.example.test", widget.clone()), widget);
+    }
+
+    #[test]
+    fn no_tool_takes_a_copy_for_its_own() {
+        let labels =
+            json!({"app": "web", "app.kubernetes.io/managed-by": "Helm", "kustomize.toolkit.fluxcd.io/name": "k"});
+        let annotations = json!({"meta.helm.sh/release-name": "web", LAST_APPLIED: "{}"});
+        let object = json!({"metadata": {"name": "web", "labels": labels, "annotations": annotations}});
+        assert_eq!(portable(CONFIG_MAPS, object), json!({"metadata": {"name": "web", "labels": {"app": "web"}}}));
+    }
+}

@@ -1,0 +1,32 @@
+//! The line under an object's name: what its list says of it, and its owners.
+
+use kubridge_model::kinds::Table;
+use kubridge_model::kube::views::Object;
+use kubridge_model::list::columns::IMAGES;
+use kubridge_model::list::row::Cell;
+use leptos::prelude::*;
+
+use super::Subject;
+use crate::runtime::language::Localize;
+use crate::widgets::{detail_cell, fact};
+
+/// Nothing if there is nothing to say.
+pub fn summary(Subject { target, object }: Subject, table: Option<Table>) -> AnyView {
+    let facts = Memo::new(move |_| {
+        let object = object.get();
+        let cells = table.into_iter().flat_map(|table| table.columns.iter().zip((table.summarize)(&object).cells));
+        let cells = cells.map(|(spec, cell)| (spec.column(), cell));
+        let cells = cells.filter(|(column, cell)| !column.hidden && column.id != IMAGES && *cell != Cell::Empty);
+        let owners = Object::of(&object).metadata().owner_references().iter();
+        let owners = owners.map(|owner| (t!("Owner", "所有者"), Cell::reference(*owner)));
+        cells.map(|(column, cell)| (column.title.localize(), cell)).chain(owners).collect::<Vec<_>>()
+    });
+    let view = move || {
+        let one = |(name, cell): (String, Cell)| view! { <div>{fact(name, detail_cell(&cell, &target.object))}</div> };
+        let facts: Vec<_> = facts.get().into_iter().map(one).collect();
+        (!facts.is_empty()).then(
+            || view! { <section class="card summary" aria-label=t!("Summary", "摘要")><dl>{facts}</dl></section> },
+        )
+    };
+    view.into_any()
+}
