@@ -158,7 +158,7 @@ fn line(list: List, target: Target, painted: RwSignal<bool>) -> AnyView {
                 />
             </td>
             {places}
-            <td style=name_style><div class="name-cell"><a class="name" style=letters href=router::detail_href(&object)>{name.clone()}</a>{mark}{deleting}</div></td>
+            <td style=name_style><div class="name-cell" style=letters><a class="name" href=router::detail_href(&object)>{name.clone()}</a>{mark}{deleting}</div></td>
             {cells}
             <td class="actions"><div>{log_link(&object)}{buttons}</div></td>
         </tr>

@@ -8,6 +8,7 @@ use kubridge_model::kube::resources::PODS;
 use kubridge_model::list::row::Cell;
 use leptos::prelude::*;
 
+use super::status::status_word;
 use super::{Age, link_view, log_link, status};
 use crate::runtime::language::Localize;
 use crate::runtime::{discovery, router};
@@ -27,7 +28,7 @@ pub fn cell_view(cell: &Cell, object: &ObjectRef) -> AnyView {
             let word = view! { <span class="status-word">{health.label().localize()}</span> };
             (status(*health, format!("{have}/{want}")), word).into_any()
         }
-        Cell::Status(health, word) => status(*health, word.to_string()),
+        Cell::Status(health, word) => status_word(*health, word),
         Cell::Count(count, None) => count.to_string().into_any(),
         Cell::Count(count, Some(time)) => {
             view! { {count.to_string()}<span class="muted">" ("<Age time=time.to_string() />{t!(" ago)", "前)")}</span> }.into_any()

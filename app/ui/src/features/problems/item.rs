@@ -58,7 +58,7 @@ fn item(problem: Memo<Option<Problem>>, here: Option<ObjectRef>) -> AnyView {
 
 fn object_link(ObjectLink { kind, object }: &ObjectLink) -> AnyView {
     let name = object.name.clone();
-    view! { <a class="object-link" href=router::detail_href(object) title=format!("{kind}/{}", object.qualified_name())><span class="muted">{format!("{kind}/")}</span>{name}</a>{log_link(object)} }.into_any()
+    view! { <span><a class="object-link" href=router::detail_href(object) title=format!("{kind}/{}", object.qualified_name())><span class="muted">{format!("{kind}/")}</span>{name}</a>{log_link(object)}</span> }.into_any()
 }
 
 fn head(Problem { code, severity, title, object, since, may_be_older, .. }: &Problem) -> AnyView {

@@ -77,12 +77,13 @@ fn condition(condition: Condition, has_ended: bool) -> AnyView {
         false if has_ended => Health::Neutral,
         false => Health::Warning,
     };
+    let why = condition.message().non_empty().or(condition.reason().non_empty().filter(|_| !has_ended));
     view! {
         <li>
             {status(health, condition.type_().to_owned())}
             <span>{condition.status().to_owned()}</span>
-            <span class="muted">{condition.message().non_empty().unwrap_or(condition.reason()).to_owned()}</span>
             <span class="muted"><Age time=condition.last_transition_time() /></span>
+            {why.map(|why| view! { <p class="hint">{why.to_owned()}</p> })}
         </li>
     }
     .into_any()
