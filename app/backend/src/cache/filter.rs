@@ -50,12 +50,13 @@ impl Filter {
     fn search(&self, store: &RowStore) -> impl Fn(&CachedRow, &Word) -> bool {
         let ListQuery { clusters, namespaces, search_in, .. } = &self.query;
         let only = search_in.as_deref().map(|id| (id, store.column(id)));
+        let searched = store.searched_cells();
         move |row, word| match only {
             Some(("name", _)) => word.is_in(&row.name),
             Some((_, column)) => column.and_then(|at| row.cells.get(at)).is_some_and(|cell| word.is_in_cell(cell)),
             None => {
                 word.is_in(&row.name)
-                    || row.cells.iter().any(|cell| word.is_in_cell(cell))
+                    || searched.iter().filter_map(|at| row.cells.get(*at)).any(|cell| word.is_in_cell(cell))
                     || (namespaces.len() != 1 && word.is_in(&row.namespace))
                     || (clusters.len() > 1 && word.is_in(&store.collection.cluster))
             }

@@ -82,6 +82,11 @@ impl RowStore {
         self.table.is_none()
     }
 
+    /// The places of the cells that a search reads.
+    pub(super) fn searched_cells(&self) -> Vec<usize> {
+        (0..self.columns.len()).filter(|at| self.table.is_none_or(|table| table.columns[*at].is_searched)).collect()
+    }
+
     pub(super) fn order(&self, sort: &str) -> Order {
         self.orders.parse(sort, &self.columns)
     }

@@ -114,11 +114,13 @@ pub struct ColumnSpec {
     pub latest_first: bool,
     /// Of a first column, whose colour is otherwise that of the row's verdict.
     pub keeps_colours: bool,
+    /// False for a hidden column whose words are in nearly every row.
+    pub is_searched: bool,
 }
 
 impl ColumnSpec {
     pub(super) const fn new(id: &'static str, en: &'static str, zh: &'static str) -> Self {
-        Self { id, title: Label(en, zh), hidden: false, latest_first: false, keeps_colours: false }
+        Self { id, title: Label(en, zh), hidden: false, latest_first: false, keeps_colours: false, is_searched: true }
     }
 
     pub(super) const fn hidden(self) -> Self {
@@ -131,6 +133,10 @@ impl ColumnSpec {
 
     pub(super) const fn keeping_colours(self) -> Self {
         Self { keeps_colours: true, ..self }
+    }
+
+    pub(super) const fn unsearched(self) -> Self {
+        Self { is_searched: false, ..self }
     }
 
     pub fn column(&self) -> Column {

@@ -48,7 +48,7 @@ const COLUMNS: &[ColumnSpec] = &[
     ColumnSpec::new("node-ip", "Node IP", "节点 IP").hidden(),
     ColumnSpec::new(gates::COLUMN, "Gates", "调度门").hidden(),
     replicas::IMAGES.hidden(),
-    ColumnSpec::new(Readiness::COLUMN, "Readiness", "就绪状态").hidden(),
+    ColumnSpec::new(Readiness::COLUMN, "Readiness", "就绪状态").hidden().unsearched(),
 ];
 
 fn summarize(pod: Pod) -> Summary {

@@ -21,6 +21,7 @@ use crate::base::live::LiveQuery;
 use crate::base::route::Query;
 use crate::base::text::{Label, Language};
 use crate::kube::health::Health;
+use crate::kube::selector::Selector;
 use crate::list::row::{Cell, Column, Row};
 
 pub const DEFAULT_PAGE_SIZE: usize = 50;
@@ -110,7 +111,7 @@ impl ListQuery {
             clusters.extend(default_cluster.map(str::to_owned));
         }
         let (q, labels) = (query.get("q").unwrap_or_default(), query.get("labels").unwrap_or_default());
-        let (search, labels) = match (q.contains(['=', '!', '(']), labels) {
+        let (search, labels) = match (q.contains(['=', '!', '(']) && Selector::parse(q).is_ok(), labels) {
             (true, "") => ("", q.to_owned()),
             (true, _) => ("", format!("{q},{labels}")),
             (false, _) => (q, labels.to_owned()),
@@ -225,6 +226,7 @@ mod tests {
     fn a_selector_typed_as_a_name_is_taken_as_a_selector() {
         assert_eq!((read("q=web").search.as_str(), read("q=web").labels.as_str()), ("web", ""));
         assert_eq!(read("q=app%3Dweb&labels=tier").labels, "app=web,tier");
+        assert_eq!(read("q=3+node(s)+had").search, "3 node(s) had");
     }
 
     #[test]

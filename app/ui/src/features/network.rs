@@ -31,12 +31,15 @@ pub fn workload_traffic(object: ObjectRef) -> AnyView {
         Feed::Loading => view! { <Loading /> }.into_any(),
     }
     };
-    (absence, traffic(object)).into_any()
+    (absence, card(feed, object)).into_any()
 }
 
 /// Nothing while there is no path.
 pub fn traffic(object: ObjectRef) -> AnyView {
-    let feed = follow(&object);
+    card(follow(&object), object)
+}
+
+fn card(feed: Memo<Feed<Traffic>>, object: ObjectRef) -> AnyView {
     let traffic = Memo::new(move |_| feed.get().ready().filter(|traffic| !traffic.paths.is_empty()));
     let card = move || {
         let traffic = traffic.get()?;

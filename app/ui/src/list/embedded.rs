@@ -15,7 +15,6 @@ use crate::widgets::Card;
 /// `fixed` says which rows belong to it, and their order until the user picks another.
 pub fn embedded(fixed: ListQuery) -> AnyView {
     let title = kinds::title(&fixed.resource).localize();
-    let has_one_node = fixed.node.is_some();
     let list = List::follow(Memo::new(move |_| {
         let ListQuery { search, labels, health, sort, page, size, .. } =
             ListQuery::from_url("", &router::query(), None);
@@ -26,7 +25,7 @@ pub fn embedded(fixed: ListQuery) -> AnyView {
     let filled = Memo::new(move |_| !list.page().rows.is_empty());
     view! {
         <Card title=title class="list">
-            <Toolbar list=list has_one_node=has_one_node />
+            <Toolbar list=list is_embedded=true />
             {selection::bar(list)}
             {placeholder::state(list.feed, t!("There are none.", "暂无。"))}
             {move || filled.get().then(|| view! { <Table list=list title=name /> })}

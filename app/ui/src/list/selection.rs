@@ -6,6 +6,8 @@ use kubridge_model::base::resource::Target;
 use kubridge_model::kinds::COMMON_BATCH_ACTIONS;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use wasm_bindgen::JsCast;
+use web_sys::FocusOptions;
 
 use super::state::List;
 use crate::actions::BatchButton;
@@ -25,18 +27,30 @@ pub fn bar(list: List) -> AnyView {
             t!("{count} selected, {unseen} not on this page", "已选 {count} 项，其中 {unseen} 项不在本页")
         }
     };
+    // The button goes with the bar, so the focus moves on to the table.
+    let clear = move |_| {
+        selection.set(Vec::new());
+        let all = document().query_selector(".list-table thead input").ok().flatten();
+        all.map(|all| all.unchecked_into::<web_sys::HtmlElement>().focus_with_options(&unscrolled()));
+    };
     let bar = move || {
         let actions = COMMON_BATCH_ACTIONS.iter().chain(list.kind.batch_actions);
         let label = t!("Clear the selection", "取消选择");
         view! {
             <div class="selection-bar" role="group" aria-label=t!("Selection", "已选条目")>
-                <button type="button" class="icon-button" aria-label=label.clone() title=label on:click=move |_| selection.set(Vec::new())>{icon(Icon::CLOSE)}</button>
+                <button type="button" class="icon-button" aria-label=label.clone() title=label on:click=clear>{icon(Icon::CLOSE)}</button>
                 <strong class="spacer">{words}</strong>
                 {actions.map(|action| view! { <BatchButton action=*action selection=selection is_in_sight=is_in_sight /> }).collect_view()}
             </div>
         }
     };
     (move || is_shown.get().then(bar)).into_any()
+}
+
+fn unscrolled() -> FocusOptions {
+    let options = FocusOptions::new();
+    options.set_prevent_scroll(true);
+    options
 }
 
 fn out_of_sight(list: List) -> Vec<Target> {

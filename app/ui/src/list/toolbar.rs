@@ -13,15 +13,15 @@ use crate::runtime::language::{self, Localize};
 use crate::runtime::router;
 use crate::widgets::{Icon, LatestTask, SearchBox, download, icon, toast};
 
-/// `has_one_node` tells that the list is that of a node already.
+/// A list inside an object's page has no filter by node.
 #[component]
-pub fn Toolbar(list: List, #[prop(optional)] has_one_node: bool) -> impl IntoView {
+pub fn Toolbar(list: List, #[prop(optional)] is_embedded: bool) -> impl IntoView {
     let has_nodes = list.kind.table.is_some_and(|table| table.columns.iter().any(|column| column.id == "node"));
     view! {
         <div class="list-toolbar">
             <SearchBox key="q" shape=Icon::SEARCH label=t!("Search all columns", "搜索所有列") />
             <SearchBox key="labels" shape=Icon::TAG label=t!("Label selector", "标签选择器") />
-            {(has_nodes && !has_one_node).then(|| node_filter(list))}
+            {(has_nodes && !is_embedded).then(|| node_filter(list))}
             {health_filter()}
             <div class="list-tools">{csv_button(list)}{list.columns.button()}</div>
         </div>

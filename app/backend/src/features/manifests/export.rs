@@ -6,16 +6,16 @@ use futures::{StreamExt, TryStreamExt};
 use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::base::text_limit::MAX_TEXT_BYTES;
-use kubridge_model::features::manifests::portable::portable;
+use kubridge_model::features::manifests::portable::{portable, remark};
 use kubridge_model::features::manifests::{Export, ExportRequest};
 use kubridge_model::list::MAX_PAGE_SIZE;
-use kubridge_model::review::sides::{hides, write_sides};
+use kubridge_model::review::sides::hides;
 use kubridge_model::review::{Diff, secret};
 use kubridge_model::{text, yaml};
 use serde_json::Value;
 
+use crate::Connect;
 use crate::base::pool::{is_cancelled, run_blocking};
-use crate::{Connect, Connection};
 
 const CONCURRENT_READS: usize = 8;
 
@@ -29,15 +29,12 @@ pub async fn export(
     let hidden = objects.iter().any(|one| hides(one, reveal));
     let name = &name;
     let documents = futures::stream::iter(objects).map(|object| async move {
-        let mut manifest = read(&connect(&object.cluster)?, &object).await?;
-        if let Some(name) = name {
-            manifest["metadata"]["name"] = name.as_str().into();
-        }
-        if let Some(namespace) = object.namespace.as_deref().filter(|_| names_namespaces) {
-            manifest["metadata"]["namespace"] = namespace.into();
-        }
+        let found = connect(&object.cluster)?.get(&object).await?;
+        let name = name.clone();
         run_blocking(move || {
-            yaml::write(&if hides(&object, reveal) { secret::hide(&manifest) } else { manifest }, is_cancelled)
+            let namespace = object.namespace.as_deref().filter(|_| names_namespaces);
+            let shown = if hides(&object, reveal) { secret::hide(&found) } else { found };
+            write(&object.resource, shown, [("name", name.as_deref()), ("namespace", namespace)])
         })
         .await?
     });
@@ -57,13 +54,22 @@ pub async fn export(
 
 pub async fn compare([left, right]: [ObjectRef; 2], reveal: bool, connect: Connect<'_>) -> Result<Diff, Error> {
     let (one, other) = (connect(&left.cluster)?, connect(&right.cluster)?);
-    let (before, after) = tokio::try_join!(read(&one, &left), read(&other, &right))?;
+    let (before, after) = tokio::try_join!(one.get(&left), other.get(&right))?;
     let hidden = hides(&left, reveal) || hides(&right, reveal);
-    run_blocking(move || write_sides(Some(before), after, hidden, is_cancelled)).await?
+    run_blocking(move || {
+        let (before, after) = if hidden { secret::hide_both(&before, &after) } else { (before, after) };
+        Ok(Diff { before: write(&left.resource, before, [])?, after: write(&right.resource, after, [])?, hidden })
+    })
+    .await?
 }
 
-async fn read(connection: &Connection, object: &ObjectRef) -> Result<Value, Error> {
-    Ok(portable(&object.resource, connection.get(object).await?))
+/// A Secret is hidden before this, while all its values can still tell which annotations repeat one.
+fn write<const N: usize>(resource: &str, object: Value, metadata: [(&str, Option<&str>); N]) -> Result<String, Error> {
+    let (remark, mut manifest) = (remark(resource, &object), portable(resource, object));
+    for (key, value) in metadata.into_iter().filter_map(|(key, value)| Some((key, value?))) {
+        manifest["metadata"][key] = value.into();
+    }
+    Ok(remark + &yaml::write(&manifest, is_cancelled)?)
 }
 
 fn check(objects: &[ObjectRef]) -> Result<(), Error> {

@@ -55,7 +55,6 @@ const BY_KIND: &[(&[&str], &[Omission])] = &[
         &[
             ("spec.clusterIPs", None),
             ("spec.healthCheckNodePort", None),
-            ("spec.ipFamilies", None),
             ("spec.ports.*.nodePort", None),
             ("spec.internalTrafficPolicy", Some(r#""Cluster""#)),
             ("spec.ipFamilyPolicy", Some(r#""SingleStack""#)),
@@ -66,20 +65,25 @@ const BY_KIND: &[(&[&str], &[Omission])] = &[
         &[PODS],
         &[
             ("spec.ephemeralContainers", None),
-            ("spec.nodeName", None),
             ("spec.overhead", None),
             ("spec.preemptionPolicy", None),
             ("spec.priority", None),
             ("spec.enableServiceLinks", Some("true")),
         ],
     ),
-    (&[VOLUME_CLAIMS], &[("spec.volumeName", None)]),
     (&[VOLUMES], &[("spec.claimRef.resourceVersion", None), ("spec.claimRef.uid", None)]),
     (&[NAMESPACES], &[("spec", None)]),
-    (&[SERVICE_ACCOUNTS], &[("secrets", None)]),
     (&[STATEFUL_SETS], &[("spec.volumeClaimTemplates.*.status", None)]),
     (&[DEPLOYMENTS], &[("spec.progressDeadlineSeconds", Some("600"))]),
     (&[DAEMON_SETS, DEPLOYMENTS, STATEFUL_SETS], &[("spec.revisionHistoryLimit", Some("10"))]),
+];
+
+/// Fields that either the author or the cluster fills in. They stay if the author did.
+const EITHER: &[(&str, &str)] = &[
+    (PODS, "spec.nodeName"),
+    (SERVICES, "spec.ipFamilies"),
+    (SERVICE_ACCOUNTS, "secrets"),
+    (VOLUME_CLAIMS, "spec.volumeName"),
 ];
 
 const OF_POD_SPEC: &[Omission] = &[
@@ -100,11 +104,20 @@ const OF_CONTAINER: &[Omission] = &[
 /// It has no namespace either.
 pub fn portable(resource: &str, object: Value) -> Value {
     let is_daemon = Object::of(&object).metadata().controller().kind() == "DaemonSet";
+    let is_filled_in = |(kind, path): &&(&str, &str)| *kind == resource && !is_authored(&object, &fields_of(path));
+    let filled_in: Vec<_> = EITHER.iter().filter(is_filled_in).map(|(_, path)| (*path, None)).collect();
+    // Before version 3, Argo CD tracks by this label, which others use as a plain name.
+    let is_argos =
+        Object::of(&object).metadata().managed_fields().iter().any(|one| one.manager().starts_with("argocd"));
+    let mut labels = Vec::from_iter(is_argos.then_some("app.kubernetes.io/instance"));
+    labels.extend(POD_LABELS.iter().filter(|_| matches!(resource, PODS | JOBS)));
+
     let mut manifest = importable(object);
+    omit(&mut manifest, &filled_in);
     let ties = ["finalizers", "generateName", "namespace", "ownerReferences"].map(|key| (key, None));
     omit(&mut manifest["metadata"], &ties);
     omit(&mut manifest, &[("status", None)]);
-    strip_bookkeeping(&mut manifest["metadata"], if matches!(resource, PODS | JOBS) { POD_LABELS } else { &[] });
+    strip_bookkeeping(&mut manifest["metadata"], &labels);
     for (_, omissions) in BY_KIND.iter().filter(|(resources, _)| resources.contains(&resource)) {
         omit(&mut manifest, omissions);
     }
@@ -132,6 +145,36 @@ pub fn portable(resource: &str, object: Value) -> Value {
         each_container(spec, &mut |container| omit(container, OF_CONTAINER));
     });
     manifest
+}
+
+/// A YAML comment with what the author chose and [`portable`] leaves out, because a copy in the same cluster would be refused.
+pub fn remark(resource: &str, object: &Value) -> String {
+    let spec = &object["spec"];
+    let plain =
+        ["clusterIP", "healthCheckNodePort"].map(|key| (key.to_owned(), &spec[key], fields_of(&format!("spec.{key}"))));
+    let ports = spec["ports"].as_array().into_iter().flatten().map(|port| {
+        let item = format!(r#"k:{{"port":{},"protocol":{}}}"#, port["port"], port["protocol"]);
+        let path = [fields_of("spec.ports"), vec![item], fields_of("nodePort")].concat();
+        (format!("nodePort of port {}", port["port"]), &port["nodePort"], path)
+    });
+    let chosen =
+        plain.into_iter().chain(ports).filter(|(_, value, path)| **value != "None" && is_authored(object, path));
+    let line = |(name, value, _): (String, &Value, _)| {
+        format!("# Left out, since a cluster gives it to one Service only: {name}: {value}\n")
+    };
+    chosen.filter(|_| resource == SERVICES).map(line).collect()
+}
+
+/// A dotted path as `managedFields` spells its steps.
+fn fields_of(path: &str) -> Vec<String> {
+    path.split('.').map(|key| format!("f:{key}")).collect()
+}
+
+/// What the API server or the scheduler assigns has no manager.
+fn is_authored(object: &Value, path: &[String]) -> bool {
+    let mut authors =
+        Object::of(object).metadata().managed_fields().iter().filter(|one| one.manager() != "kube-controller-manager");
+    authors.any(|one| path.iter().fold(one.fields_v1().raw(), |fields, step| &fields[step]).is_object())
 }
 
 fn strip_bookkeeping(metadata: &mut Value, labels: &[&str]) {
@@ -215,6 +258,15 @@ mod tests {
         let widget =
             json!({"metadata": metadata, "spec": {"nodeName": "a", "template": {"spec": {"serviceAccount": "s"}}}});
         assert_eq!(portable("widgets.example.test", widget.clone()), widget);
+    }
+
+    #[test]
+    fn a_claim_keeps_its_volume_only_if_its_author_named_it() {
+        let volume = |manager: &str| {
+            let managed = json!([{"manager": manager, "fieldsV1": {"f:spec": {"f:volumeName": {}}}}]);
+            portable(VOLUME_CLAIMS, json!({"metadata": {"managedFields": managed}, "spec": {"volumeName": "nfs"}}))["spec"].take()
+        };
+        assert_eq!([volume("helm"), volume("kube-controller-manager")], [json!({"volumeName": "nfs"}), json!({})]);
     }
 
     #[test]

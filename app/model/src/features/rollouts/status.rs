@@ -61,7 +61,7 @@ fn updated_words(updated: i64, desired: i64) -> Text {
     text!("{updated} of {desired} pods updated", "已更新 {updated}/{desired} 个容器组")
 }
 
-fn available_words(available: i64, desired: i64) -> Text {
+pub fn available_words(available: i64, desired: i64) -> Text {
     text!("{available} of {desired} pods available", "{available}/{desired} 个容器组可用")
 }
 

@@ -16,9 +16,9 @@ use crate::list::row::Cell;
 use crate::list::{ListQuery, Page};
 use crate::{kinds, text};
 
-/// Searched when the text names no kind, after the page's own.
+/// Searched when the text names no kind, after the page's own. A wide scope can afford only the first ones.
 const USUAL: [&str; 10] =
-    [DEPLOYMENTS, DAEMON_SETS, STATEFUL_SETS, SERVICES, NODES, NAMESPACES, CRON_JOBS, JOBS, CONFIG_MAPS, PODS];
+    [DEPLOYMENTS, DAEMON_SETS, STATEFUL_SETS, SERVICES, NODES, NAMESPACES, PODS, CRON_JOBS, JOBS, CONFIG_MAPS];
 /// Searched by image. The last two mostly repeat the others, so only for a text that can be no name.
 const WITH_IMAGES: [&str; 6] = [DEPLOYMENTS, DAEMON_SETS, STATEFUL_SETS, CRON_JOBS, JOBS, PODS];
 const NAME: &str = "name";
@@ -39,6 +39,8 @@ pub struct Jump {
     pub here: Option<String>,
     /// The objects whose pages were last seen, the latest first.
     pub recent: Vec<ObjectRef>,
+    /// No cluster has told its short names yet, so `po web` would be taken for a name and looked for in many kinds.
+    pub is_discovering: bool,
     /// How many more topics the tab's stream can carry.
     pub room: usize,
 }
@@ -106,7 +108,18 @@ impl Jump {
             ..ListQuery::default()
         };
         let all = by_name.into_iter().map(|kind| (kind, NAME)).chain(by_image.into_iter().map(|kind| (kind, IMAGES)));
-        all.filter(|(kind, _)| self.list(kind).is_some()).take(affordable.max(1).min(self.room)).map(query).collect()
+        // Two queries about one kind share its watches.
+        let (mut watched, mut kept) = (Vec::new(), Vec::new());
+        for (kind, column) in all.filter(|(kind, _)| self.list(kind).is_some()) {
+            if watched.len() < affordable.max(1) && !watched.contains(&kind) {
+                watched.push(kind);
+            }
+            kept.extend(watched.contains(&kind).then_some((kind, column)));
+        }
+        kept.truncate(if self.is_discovering { 0 } else { self.room });
+        // Pods bear the names of what made them.
+        kept.sort_by_key(|(kind, column)| (*column == IMAGES, *kind == PODS && self.here.as_deref() != Some(PODS)));
+        kept.into_iter().map(query).collect()
     }
 
     /// Places whose name begins with the text, objects, the lists that hold more of them, and the other places. With no
@@ -153,7 +166,7 @@ impl Jump {
         let (close, loose) = places.split_at(places.partition_point(|(fit, _)| *fit < NameMatch::Part));
         lists.retain(|list| !list.search.is_empty() || places.iter().all(|(_, place)| place.route != list.route));
         let leads = |(fit, turn, _): &(NameMatch, usize, Hit)| *fit == NameMatch::Whole && Some(*turn) <= first_awaited;
-        outcome.searching = first_awaited.is_some();
+        outcome.searching = first_awaited.is_some() || self.is_discovering;
         outcome.is_decided = !outcome.searching || !close.is_empty() || objects.first().is_some_and(leads);
         outcome.hits.extend(self.recent.iter().filter(|_| typed.is_empty()).map(|object| self.recent_hit(object)));
         outcome.hits.extend(close.iter().map(|(_, place)| whole_list(place, "")));

@@ -23,7 +23,15 @@ fn jump() -> Jump {
         ..ApiResource::default()
     });
     let places = Destination::all(|page| page.is_scoped() || page == PageId::Audit, &served);
-    Jump { places, clusters: vec!["prod".into()], namespaces: Vec::new(), here: None, recent: Vec::new(), room: 20 }
+    Jump {
+        places,
+        clusters: vec!["prod".into()],
+        namespaces: Vec::new(),
+        here: None,
+        recent: Vec::new(),
+        is_discovering: false,
+        room: 20,
+    }
 }
 
 fn searched(jump: &Jump, text: &str) -> Vec<String> {
@@ -98,7 +106,11 @@ fn all_pods_are_not_read_on_the_way_to_a_kind() {
 #[test]
 fn a_wide_scope_or_a_full_stream_searches_fewer_kinds() {
     let namespaces = (0..40).map(|number| number.to_string()).collect();
-    assert_eq!(Jump { namespaces, ..jump() }.queries("depot").len(), 1);
+    let wide = Jump { namespaces, ..jump() };
+    assert_eq!([NAME, IMAGES].map(|column| searched_in(&wide, "depot", column)), [["deployments.apps depot"]; 2]);
+    let namespaces = (0..8).map(|number| number.to_string()).collect();
+    let all_kinds = Jump { namespaces, places: Destination::all(|_| true, &[]), ..jump() };
+    assert_eq!(searched(&all_kinds, "depot")[6..], ["cronjobs.batch depot", "pods depot"]);
     assert!(Jump { room: 0, ..jump() }.queries("depot").is_empty());
 }
 
@@ -152,7 +164,8 @@ fn the_first_hit_is_decided_once_no_awaited_answer_could_pass_it() {
     assert!(!is_decided(&[answer(&queries[1], &["depot"])]), "a Deployment of that name would come first");
     assert!(!is_decided(&[answer(&queries[0], &["depot-2"])]));
     assert!(is_decided(&[answer(&queries[0], &["depot"])]));
-    assert!(jump().outcome("deploy", &[]).is_decided);
+    let discovering = Jump { is_discovering: true, ..jump() };
+    assert_eq!(["deploy", "apps"].map(|text| discovering.outcome(text, &[]).is_decided), [true, false]);
 }
 
 #[test]

@@ -5,6 +5,7 @@ use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::base::route::Route;
 use kubridge_model::features::manifests::ExportRequest;
+use kubridge_model::kube::resources::{PODS, WORKLOADS};
 use kubridge_model::text;
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
@@ -13,7 +14,7 @@ use super::import::Import;
 use crate::form::{Destination, create_query};
 use crate::review::reveal_button;
 use crate::runtime::{console, router};
-use crate::widgets::{Dialog, LatestTask, Notice, Request, text_field};
+use crate::widgets::{Dialog, LatestTask, Notice, Request, Tone, text_field};
 
 /// The parameters of the import page: the path of the original's page, and the copy's name.
 const ORIGINAL: &str = "copy-of";
@@ -62,6 +63,9 @@ pub(super) fn prefill(import: Import) -> Option<AnyView> {
     let query = untrack(router::query);
     let Route::Object(original, _) = Route::parse(query.get(ORIGINAL)?) else { return None };
     let (name, cluster) = (original.qualified_name(), untrack(|| console::cluster_name(&original.cluster)));
+    let is_beside = original.cluster == import.cluster.get_untracked()
+        && original.namespace == Some(import.namespace.get_untracked())
+        && WORKLOADS.iter().chain([&PODS]).any(|kind| *kind == original.resource);
     let request = ExportRequest { objects: vec![original], name: query.get(NAME).map(str::to_owned), reveal: false };
     let (is_hidden, task) = (RwSignal::new(false), LatestTask::default());
     let load = Callback::new(move |reveal| {
@@ -94,5 +98,12 @@ pub(super) fn prefill(import: Import) -> Option<AnyView> {
         let words = t!("Reveal the values to save it.", "显示密文后才能保存。");
         is_hidden.get().then(|| view! { <div class="row">{words}{reveal_button(reveal)}</div> })
     };
-    Some(view! { <Notice>{words}{hidden}</Notice> }.into_any())
+    let shared = is_beside.then(|| {
+        let words = t!(
+            "Its pods have the labels of the original's, so the same Services would send them requests. Change the labels and the selector below.",
+            "它的容器组与原对象的容器组标签相同，同样的服务也会把请求发给它们。请在下方修改标签和选择器。"
+        );
+        view! { <Notice tone=Tone::Warning>{words}</Notice> }
+    });
+    Some(view! { <Notice>{words}{hidden}</Notice>{shared} }.into_any())
 }

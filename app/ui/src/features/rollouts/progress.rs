@@ -5,9 +5,8 @@ use kubridge_model::base::resource;
 use kubridge_model::base::resource::Target;
 use kubridge_model::features::rollouts::WorkloadKind;
 use kubridge_model::features::rollouts::actions::pause::{PauseRollout, ResumeRollout};
-use kubridge_model::features::rollouts::budget::Counts;
 use kubridge_model::features::rollouts::panel::Rollout;
-use kubridge_model::features::rollouts::status::Phase;
+use kubridge_model::features::rollouts::status::{Phase, available_words};
 use kubridge_model::kinds::Action;
 use leptos::prelude::*;
 
@@ -79,9 +78,8 @@ fn headline(rollout: RolloutFeed) -> AnyView {
     let shown = rollout.part(|all| {
         let revision = all.history.iter().find(|entry| entry.current).map(|entry| entry.number);
         let revision = revision.map(|number| t!("Revision {number}", "版本 {number}"));
-        let Counts { available, desired, .. } = all.counts;
         let progress = match all.status.phase {
-            Phase::Complete => t!("{available} of {desired} pods available", "{available}/{desired} 个容器组可用"),
+            Phase::Complete => available_words(all.counts.available, all.counts.desired).localize(),
             _ => all.status.words.localize(),
         };
         (all.health, all.headline.localize(), revision.into_iter().chain([progress]).collect::<Vec<_>>().join(" · "))

@@ -20,31 +20,14 @@ pub fn follow(scope: Scope, typed: RwSignal<String>, settled: RwSignal<String>) 
         let feeds: Vec<_> = discoveries.iter().map(|discovery| discovery.get()).collect();
         let served: Vec<_> = feeds.iter().filter_map(Feed::ready).flat_map(|all| all.to_vec()).collect();
         let places = Destination::all(|page| console::info().offers(page), &served);
-        let discovering = !feeds.is_empty() && feeds.iter().all(|feed| matches!(feed, Feed::Loading));
-        // Until a cluster has told its short names, `po web` would be taken for a name and looked for in many kinds.
-        let room = if discovering { 0 } else { room };
-        (
-            Jump {
-                places,
-                clusters: clusters.clone(),
-                namespaces: namespaces.clone(),
-                here: here.clone(),
-                recent: recent.clone(),
-                room,
-            },
-            discovering,
-        )
+        let is_discovering = !feeds.is_empty() && feeds.iter().all(|feed| matches!(feed, Feed::Loading));
+        let (clusters, namespaces) = (clusters.clone(), namespaces.clone());
+        Jump { places, clusters, namespaces, here: here.clone(), recent: recent.clone(), is_discovering, room }
     });
-    let queries = Memo::new(move |_| jump.with(|(jump, _)| jump.queries(&settled.get())));
+    let queries = Memo::new(move |_| jump.read().queries(&settled.get()));
     let answers = RwSignal::new(Vec::new());
     Effect::new(move || queries.get().into_iter().for_each(|query| untrack(|| collect(query, answers))));
-    Memo::new(move |_| {
-        jump.with(|(jump, discovering)| {
-            let outcome = answers.with(|answers| jump.outcome(&typed.get(), answers));
-            let is_decided = outcome.is_decided && !(*discovering && outcome.hits.is_empty());
-            JumpResults { searching: outcome.searching || *discovering, is_decided, ..outcome }
-        })
-    })
+    Memo::new(move |_| jump.read().outcome(&typed.get(), &answers.read()))
 }
 
 /// An answer outlives its query, so that the hits do not flash between two keys.
