@@ -32,7 +32,7 @@ impl Destination {
         view! {
             <label class="field">
                 {t!("Cluster", "集群")}
-                <select autofocus on:change=move |event| cluster.set(event_target_value(&event))>{clusters.collect_view()}</select>
+                <select data-autofocus on:change=move |event| cluster.set(event_target_value(&event))>{clusters.collect_view()}</select>
             </label>
             {self.namespace.map(|namespace| namespace_field(cluster, namespace))}
         }

@@ -119,7 +119,7 @@ impl Launch {
                     type="submit"
                     class="button primary"
                     class:danger=is_dangerous
-                    autofocus=!is_dangerous
+                    data-autofocus=!is_dangerous
                     aria-busy=move || (self.is_pressed() && is_running()).then_some("true")
                     disabled=move || self.is_pressed() || !is_ready.get()
                 >

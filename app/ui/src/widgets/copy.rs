@@ -15,7 +15,7 @@ extern "C" {
 
 /// Says whether the browser allowed it, as it does during a press. The text goes by the event and not by a selected
 /// field, which would take the focus and change line endings.
-pub(super) fn copy(text: String) -> bool {
+pub fn copy(text: String) -> bool {
     let listeners = [
         // With nothing selected, WebKit copies only for a page that claims this event.
         window_event_listener_untyped("beforecopy", |event| event.prevent_default()),
@@ -29,21 +29,16 @@ pub(super) fn copy(text: String) -> bool {
     allowed
 }
 
-/// `what` is repeated on the screen, so it holds no secret.
-pub fn copy_and_tell(what: &str, text: String) {
-    match copy(text) {
+/// `what` follows "Copy" in the button's name, and is repeated on the screen afterwards, so it holds no secret.
+pub fn copy_button(what: String, text: String) -> AnyView {
+    let label = t!("Copy {what}", "复制 {what}");
+    let press = move |_| match copy(text.clone()) {
         true => toast::success(t!("Copied {what}", "已复制 {what}")),
         false => toast::failure(t!(
             "The browser refused to copy. Select the text and copy it yourself.",
             "浏览器拒绝了复制。请选中文字后手动复制。"
         )),
-    }
-}
-
-/// `what` follows "Copy" in the button's name.
-pub fn copy_button(what: String, text: String) -> AnyView {
-    let label = t!("Copy {what}", "复制 {what}");
-    let press = move |_| copy_and_tell(&what, text.clone());
+    };
     view! { <button type="button" class="icon-button copy" aria-label=label.clone() title=label on:click=press>{icon(Icon::COPY)}</button> }
         .into_any()
 }

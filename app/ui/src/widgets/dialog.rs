@@ -4,6 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use leptos::prelude::*;
 use leptos::{ev, html};
+use wasm_bindgen::JsCast;
 
 use super::{Icon, cluster_marks, icon};
 use crate::runtime::{router, scope};
@@ -25,7 +26,7 @@ pub(crate) fn OpenedDialog() -> impl IntoView {
 }
 
 /// The children are a `<div class="dialog-body">` and a `<footer>`, in a `<form>` if Enter should confirm.
-/// An element with `autofocus` gets the focus. `class` may be `wide` or `full`, and `steady` for a height that its content does not change.
+/// An element with `data-autofocus` gets the focus. `class` may be `wide` or `full`, and `steady` for a height that its content does not change.
 #[component]
 pub fn Dialog(
     #[prop(into)] title: Signal<String>,
@@ -38,7 +39,12 @@ pub fn Dialog(
     children: Children,
 ) -> impl IntoView {
     let element = NodeRef::<html::Dialog>::new();
-    Effect::new(move || drop(element.get().map(|dialog| dialog.show_modal())));
+    // A browser ignores `autofocus` in another origin's frame.
+    Effect::new(move |_| {
+        let dialog = element.get()?;
+        dialog.show_modal().ok()?;
+        dialog.query_selector("[data-autofocus]:enabled").ok()??.unchecked_into::<web_sys::HtmlElement>().focus().ok()
+    });
     // Closing it before it is removed hands the focus back to where it was.
     on_cleanup(move || element.try_get_untracked().flatten().into_iter().for_each(|dialog| dialog.close()));
     let cancel = move |event: ev::Event| {

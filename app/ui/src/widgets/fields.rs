@@ -22,7 +22,7 @@ pub fn required_field(label: String, purpose: &'static str, value: RwSignal<Stri
     view! {
         <label class="field">
             {label}
-            <input node_ref=input type=kind autocomplete=purpose autocapitalize="none" spellcheck="false" required autofocus=focused bind:value=value />
+            <input node_ref=input type=kind autocomplete=purpose autocapitalize="none" spellcheck="false" required data-autofocus=focused bind:value=value />
         </label>
     }
     .into_any()

@@ -33,7 +33,7 @@ pub mod toast;
 pub use self::age::{Age, local_time};
 pub use self::button::{GuardedButton, VerdictButton};
 pub use self::cell::cell_view;
-pub use self::copy::{copy_and_tell, copy_button, copyable};
+pub use self::copy::{copy, copy_button, copyable};
 pub use self::details::{SectionLayout, detail_cell, fact_lines, section_body, sections};
 pub use self::dialog::Dialog;
 pub use self::download::download;

@@ -47,7 +47,7 @@ impl Prompt {
         let field = field.map(|(label, first)| view! {
             <label class="field">
                 {label}
-                <input autofocus spellcheck="false" value=first on:input=move |event| value.set(event_target_value(&event)) />
+                <input data-autofocus spellcheck="false" value=first on:input=move |event| value.set(event_target_value(&event)) />
             </label>
         });
         view! {

@@ -63,7 +63,7 @@ pub fn Confirmation(
                 {choice(Propagation::Foreground, t!("Foreground", "前台删除"), t!("They go first; it stays until they are gone.", "先删除其拥有的对象，之后再删除它。"))}
                 {choice(Propagation::Orphan, t!("Orphan", "保留"), t!("They keep running, with no owner.", "其拥有的对象继续运行，不再有所有者。"))}
             </fieldset>
-            <label class="field">{prompt}<input type="text" node_ref=input autofocus autocomplete="off" spellcheck="false" bind:value=typed /></label>
+            <label class="field">{prompt}<input type="text" node_ref=input data-autofocus autocomplete="off" spellcheck="false" bind:value=typed /></label>
             {as_kubectl(commands)}
         </div>
     }

@@ -9,7 +9,7 @@ use leptos::prelude::*;
 use crate::review::reveal_button;
 use crate::runtime::console;
 use crate::widgets::editor::{CodeEditor, DiffEditor};
-use crate::widgets::{Dialog, ErrorNotice, Icon, LatestTask, Loading, copy_and_tell, download, icon};
+use crate::widgets::{Dialog, ErrorNotice, Icon, LatestTask, Loading, copy, download, icon};
 
 /// What both dialogs hold of their answer.
 #[derive(Clone, Copy, Default)]
@@ -67,6 +67,14 @@ pub fn export_dialog(objects: Vec<ObjectRef>, close: Callback<()>) -> AnyView {
         answer.ask(async { Ok(sent.await.map(|export| (String::new(), export.text, export.hidden))?) });
     });
     load.run(false);
+    // A message of the page would lie under the dialog.
+    let is_copied = RwSignal::new(None);
+    let state = move || match is_copied.get() {
+        _ if answer.is_hidden() => t!("Reveal the values to copy or download.", "显示密文后才能复制或下载。"),
+        Some(true) => t!("Copied", "已复制"),
+        Some(false) => t!("The browser refused to copy. Download it instead.", "浏览器拒绝了复制。请改为下载。"),
+        None => String::new(),
+    };
     let is_unusable = move || answer.outcome.get() != Some(Ok(false));
     let editor = move || view! { <CodeEditor text=answer.text label="YAML" read_only=true /> }.into_any();
     view! {
@@ -79,12 +87,10 @@ pub fn export_dialog(objects: Vec<ObjectRef>, close: Callback<()>) -> AnyView {
                 {answer.body(editor)}
             </div>
             <footer>
-                <span class="review-state" role="status">
-                    {move || answer.is_hidden().then(|| t!("Reveal the values to copy or download.", "显示密文后才能复制或下载。"))}
-                </span>
+                <span class="review-state" role="status">{state}</span>
                 {move || answer.is_hidden().then(|| reveal_button(Callback::new(move |()| load.run(true))))}
                 <button type="button" class="button" on:click=move |_| close.run(())>{t!("Close", "关闭")}</button>
-                <button type="button" class="button" disabled=is_unusable on:click=move |_| copy_and_tell("YAML", answer.text.get_untracked())>
+                <button type="button" class="button" disabled=is_unusable on:click=move |_| is_copied.set(Some(copy(answer.text.get_untracked())))>
                     {icon(Icon::COPY)}{t!("Copy", "复制")}
                 </button>
                 <button type="button" class="button primary" disabled=is_unusable on:click=move |_| download(&file, &answer.text.read_untracked())>

@@ -149,7 +149,7 @@ fn row(line: ImageRow) -> AnyView {
             <td>
                 <input
                     type="text"
-                    autofocus
+                    data-autofocus
                     spellcheck="false"
                     aria-label=t!("New tag of {name}", "{name} 的新版本")
                     aria-invalid=move || change.with(Result::is_err).to_string()

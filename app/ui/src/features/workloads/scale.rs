@@ -36,7 +36,7 @@ fn confirmation(targets: Vec<Target>) -> Confirmation {
     let body = view! {
         <label class="field">
             {t!("Replicas", "副本数")}
-            <input type="text" inputmode="numeric" autofocus autocomplete="off" aria-invalid=move || refusal().is_some().to_string() bind:value=typed />
+            <input type="text" inputmode="numeric" data-autofocus autocomplete="off" aria-invalid=move || refusal().is_some().to_string() bind:value=typed />
         </label>
         {move || refusal().map(|why| view! { <p class="error-text" role="alert">{why}</p> })}
         {now}

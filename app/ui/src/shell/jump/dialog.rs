@@ -127,7 +127,7 @@ fn JumpBox(scope: Scope, text: String, close: Callback<()>) -> impl IntoView {
                 <input
                     type="text"
                     role="combobox"
-                    autofocus
+                    data-autofocus
                     prop:value=text
                     autocomplete="off"
                     autocapitalize="off"

@@ -48,7 +48,7 @@ pub fn open(list: ClustersState, cluster: ManagedCluster) {
         view! {
             <Dialog title=title on_close=close>
                 <div class="dialog-body">{content}</div>
-                <footer><button type="button" class="button" autofocus on:click=move |_| close.run(())>{t!("Close", "关闭")}</button></footer>
+                <footer><button type="button" class="button" data-autofocus on:click=move |_| close.run(())>{t!("Close", "关闭")}</button></footer>
             </Dialog>
         }
         .into_any()

@@ -73,7 +73,7 @@ fn edit_form(users: Users, account: Option<Account>, close: Callback<()>) -> Any
                 <div class="dialog-body">
                     {new.then(|| required_field(t!("User name", "用户名"), "off", name, true))}
                     <div class="field">
-                        <label class="field">{t!("Groups", "用户组")}<input spellcheck="false" autofocus=!new bind:value=groups /></label>
+                        <label class="field">{t!("Groups", "用户组")}<input spellcheck="false" data-autofocus=!new bind:value=groups /></label>
                         <span class="hint">{hint}</span>
                     </div>
                     <label class="check">

@@ -62,7 +62,7 @@ fn form(secret: RwSignal<Option<String>>, made: Callback<()>, close: Callback<()
         <form class="key-form" on:submit=submit>
             <div class="dialog-body">
                 <label class="field">{t!("Name", "名称")}
-                    <input type="text" autofocus required placeholder=t!("What will use it", "密钥的用途") bind:value=name />
+                    <input type="text" data-autofocus required placeholder=t!("What will use it", "密钥的用途") bind:value=name />
                 </label>
                 <label class="field">{t!("Days until it expires", "有效天数")}
                     <input type="number" required min="1" max=MAX_DAYS bind:value=days />

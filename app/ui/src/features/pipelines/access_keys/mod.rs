@@ -162,7 +162,7 @@ fn revocation(AccessKey { id, name, .. }: AccessKey, reload: Callback<()>, close
                 {request.notice()}
             </div>
             <footer>
-                <button type="button" class="button" autofocus on:click=move |_| close.run(())>{t!("Cancel", "取消")}</button>
+                <button type="button" class="button" data-autofocus on:click=move |_| close.run(())>{t!("Cancel", "取消")}</button>
                 <button type="button" class="button primary danger" on:click=confirm>{t!("Revoke", "撤销")}</button>
             </footer>
         </Dialog>
