@@ -53,7 +53,8 @@ export class Viewer {
     const times: number[] = [];
     for (let index = 0; index < SEARCHES; index++) {
       const sort = SORTS[index % SORTS.length];
-      const narrowing = [{}, { search: `app-0${index}` }, { labels: "tier=web,app!=none" }, { page: Math.floor((pods / 50) * (index / SEARCHES)) }];
+      const search = [`app-0${index}`, "CrashLoop", `10.0.${index}`, ":1.4.3"][(index >> 2) % 4];
+      const narrowing = [index % 8 ? {} : { health: ["Failing", "Warning"] }, { search }, { labels: "tier=web,app!=none" }, { page: Math.floor((pods / 50) * (index / SEARCHES)) }];
       times.push(await timed(async () => (await this.follow({ resource: "pods", sort, ...narrowing[index % 4] }, isLive))()));
     }
     return { search: percentile(times, 0.95), slowestSearch: Math.max(...times) };

@@ -51,12 +51,6 @@ export function withOnly(fill: string): Overrides {
   };
 }
 
-/** The name and the place on disk of what `start` downloads. */
-export async function downloaded(page: Page, start: () => Promise<void>): Promise<{ name: string; path: string }> {
-  const [download] = await Promise.all([page.waitForEvent("download"), start()]);
-  return { name: download.suggestedFilename(), path: await download.path() };
-}
-
 /** The most memory that a console has held so far, in MiB. */
 export function peakMemory(kubridge: Kubridge): number {
   return Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${kubridge.pid}/status`, "utf8"))![1]) / 1024;

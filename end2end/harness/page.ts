@@ -1,5 +1,6 @@
 // The parts that every list and detail page has, found as a user finds them.
 
+import { readFile } from "node:fs/promises";
 import type { Locator, Page } from "@playwright/test";
 
 export const DAEMON_SETS = "daemonsets.apps";
@@ -51,3 +52,17 @@ export const parameter = (page: Page, key: string) => new URL(page.url()).search
 
 /** Whether the browser would ask before closing or reloading the page now. */
 export const leavingIsQuestioned = (page: Page) => page.evaluate(() => !dispatchEvent(new Event("beforeunload", { cancelable: true })));
+
+/** Shows a tab of an object's page. */
+export const openTab = (page: Page, name: string) => page.getByRole("navigation", { name: "Tabs" }).getByRole("link", { name }).click();
+
+/** The name and the place on disk of the file that a press on `control` saves. */
+export async function downloaded(control: Locator, press = (pressed: Locator) => pressed.click()): Promise<{ name: string; path: string }> {
+  const [file] = await Promise.all([control.page().waitForEvent("download"), press(control)]);
+  return { name: file.suggestedFilename(), path: await file.path() };
+}
+
+export async function downloadedText(control: Locator): Promise<{ name: string; text: string }> {
+  const { name, path } = await downloaded(control);
+  return { name, text: await readFile(path, "utf8") };
+}

@@ -4,12 +4,11 @@
 import { readFileSync } from "node:fs";
 import { type LaunchOptions, type Page, expect } from "@playwright/test";
 import { fullBrowser } from "./browser";
-import { downloaded } from "./containers";
 import { field } from "./form";
 import type { IdentityProvider } from "./identity-provider";
 import { daemonSet, script } from "./manifests";
 import type { Namespace } from "./namespace";
-import { DAEMON_SETS, activate, button, windowOf } from "./page";
+import { DAEMON_SETS, activate, button, downloaded, windowOf } from "./page";
 import type { Portal } from "./portal";
 import { grant } from "./team";
 
@@ -72,6 +71,6 @@ export async function workInPortal(address: string, { page, ns, portal, provider
   await expect(files.getByRole("link", { name: "etc" })).toBeVisible();
   await Promise.all([terminal, logs, files].map((window) => window.close()));
 
-  const log = await downloaded(page, () => activate(button(main, "Download logs")));
+  const log = await downloaded(button(main, "Download logs"), activate);
   expect(readFileSync(log.path, "utf8")).toBe(`I am ${name}\n`);
 }

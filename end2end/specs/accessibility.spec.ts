@@ -52,6 +52,12 @@ test("the home page, lists, and the dialogs of lists", async ({ bareNs: ns, kubr
   await page.getByLabel("Select all on this page").check();
   for (const name of ["Scale selected", "Adjust images", "Restart selected"]) await axe.dialog(button(page, name));
   await axe.dialog(button(page, "Delete selected"), { awaited: "fieldset" });
+  await axe.dialog(button(page, "Export"), { awaited: YAML });
+  await ns.apply(deployment("web-2", idle));
+  await page.getByLabel("Select web-2").check();
+  await axe.check("a list with a selection", "main");
+  await axe.dialog(button(page, "Compare"), DIFF);
+  await axe.visit(url(ns.listPath("events")), "Trial");
 });
 
 test("a workload, its pods' logs, terminal and files, and their dialogs", async ({ ns, kubridge, open, page }) => {
@@ -64,15 +70,21 @@ test("a workload, its pods' logs, terminal and files, and their dialogs", async 
   const [agent, first] = [ns.detailPath(DAEMON_SETS, "agent"), ns.detailPath("pods", (await ns.names("pods"))[0])];
 
   await open(agent);
-  await axe.visit(url(agent), podCards(page), "Old revision", "Revision 2");
+  await axe.visit(url(agent), podCards(page), "Revision 2");
+  await axe.visit(url(`${agent}?tab=network`), "No Service selects its pods");
+  await axe.visit(url(`${agent}?tab=description`), "Pod template");
+  await axe.visit(url(`${agent}?tab=history`), "Revision history");
   await axe.dialog(header(page, "Logs / Terminal"), { awaited: "a" });
   await axe.dialog(header(page, "Adjust image versions"));
   await axe.dialog(button(page, "Compare revision 1"), DIFF);
   await axe.dialog(button(page, "Roll back to revision 1").first(), DIFF);
+  await axe.visit(url(`${agent}?tab=coverage`), "Old revision");
   await page.getByRole("checkbox", { name: "Pick node-1" }).check();
   await axe.dialog(button(page, "Update picked nodes"));
   await button(page, "More").click();
   await axe.check("the More menu", ".more");
+  await axe.dialog(button(page, "Duplicate to…"), { backTo: button(page, "More") });
+  await button(page, "More").click();
   await axe.dialog(button(page, "CI/CD integration"), { backTo: button(page, "More") });
 
   await axe.visit(url(first), "References");

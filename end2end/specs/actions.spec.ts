@@ -138,7 +138,7 @@ test("a batch restart shows its progress and a result for each item", async ({ b
   await ns.apply(...["a", "b", "c", "unchosen"].map((name) => idleDaemonSet(name)));
   const proxy = await startApiProxy(ns.cluster);
   await (await startKubridge({ contexts: [proxy.context] })).open(page, ns.listPath(DAEMON_SETS));
-  await expect(button(page, "Restart selected")).toBeDisabled();
+  await expect(button(page, "Restart selected")).toBeHidden();
   await page.getByLabel("Select all on this page").check();
   await page.getByLabel("Select unchosen").uncheck();
 

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import type { Locator } from "@playwright/test";
 import { IMAGE, cronJob, deployment, expect, pod, test as base, uniqueName } from "../harness";
-import { button, row, rowNames } from "../harness/page";
+import { button, move, openTab, row, rowNames } from "../harness/page";
 
 /** A context's name that a shell would take apart. */
 const CLUSTER = `it's "$(echo a)" 生产/1`;
@@ -58,6 +58,7 @@ test("the commands for Deployments do what their dialogs would", async ({ bareNs
   expect(await images()).toBe(`${IMAGE} ${IMAGE}, setup:2 setup:2`);
 
   await rowNames(page).first().click();
+  await openTab(page, "History");
   await expect(page.getByRole("button", { name: "Compare revision 2" })).toBeVisible();
   await button(page, "Adjust image versions").click();
   await page.getByLabel("New tag of first").fill("3");
@@ -74,6 +75,7 @@ test("the commands for Deployments do what their dialogs would", async ({ bareNs
   await shell.run();
   expect((await ns.get("deployment/a")).spec.template.metadata.annotations).toHaveProperty(["kubectl.kubernetes.io/restartedAt"]);
 
+  await move(page, `${page.url()}&rollout=open`);
   const rollout = page.getByRole("region", { name: "Rollout", exact: true });
   for (const [action, paused] of [["Pause", "true"], ["Resume", ""]]) {
     await expect(button(rollout, action)).toBeVisible();

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import type { Locator, Page } from "@playwright/test";
 import { IMAGE, daemonSet, expect, script, test } from "../harness";
-import { BusyboxPod, downloaded } from "../harness/containers";
-import { windowOf } from "../harness/page";
+import { BusyboxPod } from "../harness/containers";
+import { downloaded, windowOf } from "../harness/page";
 
 const action = (scope: Page | Locator) => scope.getByRole("button", { name: "Logs / Terminal" }).first();
 
@@ -19,7 +19,7 @@ test("a workload's row leads to a pod's logs, terminal and files, each in its ow
   await expect(dialog.getByRole("group", { name: "prepare" }).getByRole("button", { name: "Terminal" })).toBeDisabled();
 
   const main = dialog.getByRole("group", { name: "main" });
-  const log = await downloaded(page, () => main.getByRole("button", { name: "Download logs" }).click());
+  const log = await downloaded(main.getByRole("button", { name: "Download logs" }));
   expect(readFileSync(log.path, "utf8")).toBe(`I am ${name}\n`);
   const logs = await windowOf(main.getByRole("link", { name: "Follow logs" }));
   await expect(logs.getByRole("log")).toHaveText(`I am ${name}`);

@@ -9,6 +9,7 @@ const NEXT = "local.test/box:2";
 const ON_DELETE = { updateStrategy: { type: "OnDelete" } };
 
 const tiles = (page: Page) => page.getByRole("list", { name: "Nodes", exact: true }).getByRole("listitem");
+const coveragePath = (ns: Namespace) => `${ns.detailPath(DAEMON_SETS, "agent")}?tab=coverage`;
 const progress = (page: Page) => region(page, "Update node by node");
 
 /** The image on each node that has a pod, by the node's name. */
@@ -33,6 +34,8 @@ test("the grid names the term that excludes a node, and follows the node's label
   try {
     await ns.apply(daemonSet("agent", { pod: { nodeSelector: { [key]: "a" } } }));
     await open(ns.detailPath(DAEMON_SETS, "agent"));
+    await expect(page.getByRole("list", { name: "Why nodes are excluded" })).toHaveText(`Does not match the node selector ${key}=aExcluded: node-3`);
+    await page.getByRole("link", { name: "Show the nodes" }).click();
     const current = /Current revisionRuns revision 1agent-/;
     await expect(tiles(page)).toHaveText([current, current, `node-3ExcludedDoes not match the node selector ${key}=a`]);
     await page.getByRole("button", { name: "Excluded 1" }).click();
@@ -73,7 +76,7 @@ test("many nodes are a map that leads to each of them, and a taint is named", as
   });
   try {
     await bareNs.apply(...Array.from({ length: 40 }, (_, index) => node(index)), daemonSet("agent", { pod: { nodeSelector: { [key]: pool } } }));
-    await open(bareNs.detailPath(DAEMON_SETS, "agent"));
+    await open(coveragePath(bareNs));
     const coverage = region(page, "Node coverage");
     await expect(coverage).toContainText(`Has the untolerated taint gpu=yes:NoExecuteExcluded: ${pool}-10, ${pool}-11, ${pool}-12 and 37 more`);
     await coverage.getByRole("searchbox").fill(pool);
@@ -92,7 +95,7 @@ test("many nodes are a map that leads to each of them, and a taint is named", as
 
 test("a canary waits for each node in turn, stops when told to and at a failure, and can be rolled back", async ({ page, open, ns }) => {
   await ns.apply(daemonSet("agent", { spec: ON_DELETE }));
-  await open(ns.detailPath(DAEMON_SETS, "agent"));
+  await open(coveragePath(ns));
   await expect(rolloutState(page)).toContainText("Rolled out");
   await ns.apply(daemonSet("agent", { spec: ON_DELETE, container: { image: NEXT }, pod: GATED }));
   await expect(region(page, "Rollout")).toContainText("The strategy is OnDelete, so old pods stay until they are deleted. Still to update: 3.");
@@ -145,7 +148,7 @@ test("nodes are picked as the first, a percentage or by label, and the update so
   await ns.apply(daemonSet("agent", { spec: ON_DELETE }));
   await ns.kubectl("wait --for=jsonpath={.status.numberReady}=3 daemonset/agent --timeout=120s");
   await ns.apply(daemonSet("agent", { spec: ON_DELETE, container: { image: NEXT } }));
-  await open(ns.detailPath(DAEMON_SETS, "agent"));
+  await open(coveragePath(ns));
   const picked = tiles(page).filter({ has: page.getByRole("checkbox", { checked: true }) });
   await button(page, "Pick the first node").click();
   await expect(picked).toHaveText([/^node-1/]);

@@ -50,7 +50,7 @@ test("Ready has four colours, and the unhealthy come first", async ({ ns, open, 
     idleDaemonSet("c-nowhere"),
     daemonSet("d-broken", { container: { image: "local.test/box:absent" } }),
   );
-  await open(ns.listPath(DAEMON_SETS));
+  await open(ns.listPath(DAEMON_SETS, { columns: "all" }));
   await expect(page.getByRole("columnheader")).toHaveText(
     ["", "Cluster", "Namespace", "Name", "Ready", "Current", "Updated", "Available", "NodeSelector", "Age", "Actions"],
   );

@@ -183,7 +183,7 @@ test("a template and a Deployment made by form give pods that run with their dev
   await open(ns.listPath("pods"));
   await expect(page.getByRole("row", { name: /trainer-.*Running/ })).toHaveCount(2);
   await open(ns.detailPath("deployments.apps", "trainer"));
-  await expect(region("Resource claims").getByRole("row", { name: /allocated,reserved shared trainer-\S+ node-2 share/ })).toHaveCount(2);
+  await expect(region("Resource claims").getByRole("row", { name: /allocated,reserved shared trainer-\S+ ?Logs node-2 share/ })).toHaveCount(2);
   expect(await ns.kubectl("get pods -o jsonpath={..status.phase}")).toBe("Running Running");
   expect(await ns.kubectl("get resourceclaims -o jsonpath={..consumedCapacity.memory}")).toBe("8Gi 8Gi");
 

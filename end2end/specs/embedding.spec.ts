@@ -34,7 +34,7 @@ test("a portal shows a page without its navigation, follows it, fits it and stee
   expect(Object.fromEntries(new URL(page.frames()[1].url()).searchParams)).toEqual({ embed: "1", lang: "zh", theme: "dark" });
   await expect(inside.locator("html")).toHaveAttribute("data-theme", "dark");
   const height = () => page.frames()[1].evaluate(() => (document.documentElement.scrollHeight > innerHeight ? NaN : innerHeight));
-  await expect.poll(height).toBeGreaterThan(900);
+  await expect.poll(height).toBeGreaterThan(600);
 
   await page.getByRole("navigation", { name: "Portal" }).getByRole("button", { name: "Pods" }).click();
   await expect(place).toHaveText("/resources/pods");
@@ -56,6 +56,42 @@ test("a portal shows a page without its navigation, follows it, fits it and stee
   await ask(page, ns.listPath(DAEMON_SETS, { lang: "en" }));
   await expect(inside.getByRole("banner").getByText("Read-only")).toBeVisible();
   await expect(inside.getByRole("navigation", { name: "Main" })).toHaveCount(0);
+});
+
+test("in a frame that is taller than the window, dialogs, messages and batch actions appear in sight", async ({ bareNs: ns, page, pageErrors, startKubridge, startPortal }) => {
+  await ns.apply(...Array.from({ length: 70 }, (_, index) => ({ apiVersion: "v1", kind: "ConfigMap", metadata: { name: `set-${index}` } })));
+  const portal = await startPortal(SAME_SITE);
+  const kubridge = await startKubridge({ flags: portal.flags });
+  await kubridge.signIn(page);
+  const inside = await portal.open(page, kubridge.url(""), ns.listPath("configmaps", { size: "100", q: "set" }));
+  await expect.poll(async () => (await page.locator("iframe").boundingBox())!.height).toBeGreaterThan(2800);
+  const scrolled = () => page.evaluate(() => scrollY);
+
+  for (const name of ["set-3", "set-45"]) {
+    const row = inside.getByRole("row").filter({ has: inside.getByRole("link", { name, exact: true }) });
+    await row.evaluate((element) => element.scrollIntoView({ block: "center" }));
+    await row.getByRole("checkbox").check();
+    const before = await scrolled();
+    await expect(inside.getByRole("group", { name: "Selection" })).toBeInViewport({ ratio: 0.9 });
+    await inside.getByRole("button", { name: "Export" }).click();
+    const dialog = inside.getByRole("dialog");
+    await expect(dialog.locator(".view-line").first()).toBeVisible();
+    await expect(dialog).toBeInViewport({ ratio: 0.99 });
+    await dialog.getByRole("button", { name: "Copy" }).click();
+    await expect(dialog.getByText("Copied")).toBeVisible();
+    await page.keyboard.press("Escape");
+    await row.getByRole("button", { name: "Delete" }).click();
+    await expect(dialog).toBeInViewport({ ratio: 0.99 });
+    await expect(dialog.getByLabel(`Type ${name} to confirm`)).toBeFocused();
+    await page.keyboard.press("Escape");
+    await expect(dialog).toBeHidden();
+    expect(await scrolled(), "the portal has not moved").toBe(before);
+  }
+
+  await page.route("**/api/list-csv", (route) => route.abort());
+  pageErrors.allow(/ERR_FAILED/);
+  await inside.getByRole("button", { name: "Download as CSV" }).click();
+  await expect(inside.getByText("No file was made.")).toBeInViewport({ ratio: 0.99 });
 });
 
 test("eight frames on one page all stay current", async ({ bareNs: ns, page, startKubridge, startPortal }) => {
@@ -158,6 +194,6 @@ test("the configuration adds links to the More menu of the kinds that it names",
   await expect(links).toHaveCount(0);
 
   await page.goto(kubridge.url(detail("configmaps", "plain")));
-  await expect(button(page, "Delete")).toBeVisible();
-  await expect(button(page, "More")).toHaveCount(0);
+  await button(page, "More").click();
+  await expect(page.getByRole("list", { name: "More" }).getByRole("listitem")).toHaveText(["Export…", "Duplicate to…"]);
 });

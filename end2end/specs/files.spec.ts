@@ -3,9 +3,9 @@ import { createHash, randomBytes } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
 import type { Page } from "@playwright/test";
 import { expect, test } from "../harness";
-import { BusyboxPod, downloaded, peakMemory, withOnly } from "../harness/containers";
+import { BusyboxPod, peakMemory, withOnly } from "../harness/containers";
 import { editorText, setEditorText } from "../harness/editor";
-import { button } from "../harness/page";
+import { button, downloaded } from "../harness/page";
 
 const names = (page: Page) => page.locator("tbody .file-name");
 const row = (page: Page, name: string) => page.getByRole("row").filter({ has: page.getByText(name, { exact: true }) });
@@ -41,7 +41,7 @@ test("odd names are listed, changed and transferred exactly, and none is ever ru
   await expect(names(page)).toHaveText(["linked", "-n", "a'b;$(x)", "dangling", "two␊lines", "报告 1.txt"]);
   await expect(row(page, "-n")).toContainText(/5 B.*-rw-r-----.*12:34.*\/2020/);
   await expect(row(page, "dangling")).toContainText("→ /nowhere");
-  const report = await downloaded(page, () => row(page, "报告 1.txt").getByRole("button", { name: "Download" }).click());
+  const report = await downloaded(row(page, "报告 1.txt").getByRole("button", { name: "Download" }));
   expect([report.name, readFileSync(report.path, "utf8")]).toEqual(["报告 1.txt", "12345"]);
 
   await change(page, "a'b;$(x)", "Change mode", "Mode", "４７５５");
@@ -65,7 +65,7 @@ test("odd names are listed, changed and transferred exactly, and none is ever ru
   await button(page, "Replace").click();
   await expect(row(page, "empty")).toContainText("6 B");
   await page.goBack();
-  const folder = await downloaded(page, () => row(page, "-rf ;x").getByRole("button", { name: "Download" }).click());
+  const folder = await downloaded(row(page, "-rf ;x").getByRole("button", { name: "Download" }));
   expect(execFileSync("tar", ["-xOf", folder.path, "./-rf ;x/empty"], { encoding: "utf8" })).toBe("filled");
 
   const found = await box.sh("cd /d; find . -mindepth 1 -exec stat -c '%n %a' {} +; ls /tmp; ls /etc/hosts");
@@ -209,7 +209,7 @@ test("a large file is streamed both ways, with the same checksum and flat memory
   await expect(names(page)).toHaveText(["large.bin"], { timeout: 150_000 });
   expect((await progress.jsonValue()).most).toBeGreaterThan(0);
   expect(await box.sh("md5sum </tmp/large.bin")).toContain(sum(source));
-  const copy = await downloaded(page, () => button(page, "Download").click());
+  const copy = await downloaded(button(page, "Download"));
   expect(sum(copy.path)).toBe(sum(source));
   console.log(`${megabytes} MB each way: peak memory went from ${before.toFixed(1)} to ${peakMemory(kubridge).toFixed(1)} MiB`);
   expect(peakMemory(kubridge) - before).toBeLessThan(16);

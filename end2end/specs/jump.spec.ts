@@ -1,7 +1,7 @@
 // The jump box: kinds, pages and objects by name, from the keyboard.
 
 import type { Page } from "@playwright/test";
-import { expect, idleDaemonSet, pod, test, uniqueName } from "../harness";
+import { cronJob, deployment, expect, idleDaemonSet, job, pod, test, uniqueName } from "../harness";
 import { DAEMON_SETS, button, parameter, rowNames } from "../harness/page";
 import { usage } from "../harness/usage";
 
@@ -43,7 +43,7 @@ test("Ctrl-K leads to kinds, pages and objects, and reads nothing until a name i
     });
     await test.step("a short name narrows the search to a custom resource, and to its watch", async () => {
       await ask(page, `${short}/keep`);
-      await expect(options(page)).toHaveText([`ledger-keeper Gander · ${ns.name}`, /^All Gander with “keep”/]);
+      await expect(options(page)).toHaveText([`ledger-keeper Ganders · ${ns.name}`, /^All Ganders with “keep”/]);
       expect((await usage(kubridge)).watches).toBe(1);
       await page.keyboard.press("ArrowUp");
       await page.keyboard.press("Enter");
@@ -98,4 +98,43 @@ test("the jump box finds only what the user may list", async ({ bareNs: ns, page
   await box(page).getByRole("combobox").fill("po ledger");
   await expect(box(page).getByRole("status")).toContainText("You lack the right to list pods");
   await expect(options(page)).toHaveText([/^All Pods with/]);
+});
+
+test("it finds CronJobs, Jobs, ConfigMaps and images, and offers what was seen last", async ({ bareNs: ns, kubridge, open, page }) => {
+  const idle = { spec: { replicas: 0 }, container: { image: "local.test:5000/team/box:2" } };
+  await ns.apply(cronJob("tally-nightly"), job("tally-once", { spec: { suspend: true } }), deployment("front", idle));
+  await ns.kubectl("create configmap tally-settings");
+  await open(ns.listPath(DAEMON_SETS));
+  await ask(page, "tally");
+  await expect(options(page)).toHaveText([/^tally-nightly CronJobs/, /^tally-once Jobs/, /^tally-settings ConfigMaps/]);
+  for (const text of ["team/box:2", "team"]) {
+    await box(page).getByRole("combobox").fill(text);
+    await expect(options(page)).toHaveText([`front local.test:5000/team/box:2 · Deployments · ${ns.name}`]);
+  }
+  await options(page).click();
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("front");
+
+  await open(ns.detailPath("configmaps", "tally-settings"));
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("tally-settings");
+  await ask(page, "");
+  await expect(options(page).first(), "the page that is shown is left out").toHaveText(`front Recent · Deployments · ${ns.name}`);
+  await page.keyboard.press("Enter");
+  await expect(page).toHaveURL(kubridge.url(ns.detailPath("deployments.apps", "front")));
+});
+
+test("an Enter that comes before the answers opens the best of them", async ({ bareNs: ns, kubridge, open, page }) => {
+  await ns.apply(pod("ledger-backup"), idleDaemonSet("ledger"));
+  await open(ns.listPath("pods"));
+  await expect(rowNames(page)).toHaveText(["ledger-backup"]);
+  let answer = () => {};
+  const held = new Promise<void>((resolve) => (answer = resolve));
+  await page.route(/api\/stream.*search_in/, async (route) => {
+    await held;
+    await route.continue();
+  });
+  await ask(page, "ledger");
+  await page.keyboard.press("Enter");
+  await expect(box(page).getByRole("status")).toContainText("Opening the first match");
+  answer();
+  await expect(page).toHaveURL(kubridge.url(ns.detailPath(DAEMON_SETS, "ledger")));
 });

@@ -9,7 +9,7 @@ test("search, selector, sorting and paging survive a reload", async ({ bareNs: n
   await open(ns.listPath(DAEMON_SETS, { size: "3" }));
   await expect(page.getByText("1–3 of 6")).toBeVisible();
 
-  await page.getByLabel("Search by name").fill(" WEB ");
+  await page.getByLabel("Search all columns").fill(" WEB ");
   await expect(page.getByText("1–3 of 5")).toBeVisible();
   await page.getByLabel("Label selector").fill("tier notin (back)");
   await expect(rowNames(page)).toHaveText(["web-1", "web-2", "web-4"]);

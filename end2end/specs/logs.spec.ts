@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import type { Page } from "@playwright/test";
 import { IMAGE, cronJob, deployment, expect, pod, script, test } from "../harness";
-import { BusyboxPod, downloaded, peakMemory } from "../harness/containers";
+import { BusyboxPod, peakMemory } from "../harness/containers";
+import { downloaded } from "../harness/page";
 
 const lines = (page: Page) => page.getByRole("log").locator(".log-text");
 const status = (page: Page) => page.locator(".stream-status");
@@ -36,7 +37,7 @@ test("a log stays text, whatever its bytes, and downloads as kubectl prints it",
   await page.getByLabel("Readable JSON").uncheck();
   await expect(lines(page).nth(3)).toHaveText('{"level":"error","msg":"no route","id":9007199254740993}');
 
-  const file = await downloaded(page, () => page.getByRole("button", { name: "Download" }).click());
+  const file = await downloaded(page.getByRole("button", { name: "Download" }));
   expect(file.name).toBe("box_main.log");
   expect(readFileSync(file.path).equals(await ns.cluster.kubectlBytes(["-n", ns.name, "logs", "box"]))).toBe(true);
 });

@@ -18,6 +18,7 @@ test("the menu is chosen for everyone, and outlives the process", async ({ bare,
   await expect(entry("Nodes")).toBeVisible();
   await expect(navigation).not.toContainText(DRA);
   await button(page, "Show DRA in the menu").click();
+  await navigation.getByText(DRA).click();
   await expect(entry("Pod scheduling readiness")).toBeVisible();
   await expect(button(page, "Show DRA in the menu")).toBeHidden();
   await bare.kubectl(["delete", "deviceclass", name]);

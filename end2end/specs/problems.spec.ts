@@ -100,7 +100,7 @@ test("the path of a request marks its broken link, from each end", async ({ ns, 
 
   await ns.apply(service("web", "web"));
   await ns.kubectl("delete service a-sound-one");
-  await open(ns.detailPath("deployments.apps", "web"));
+  await open(`${ns.detailPath("deployments.apps", "web")}?tab=network`);
   await expect(stages).toHaveText([/Ingress\/door/, /Service\/web/, /1 of 1 readyPort 8080$/, /web-.*Ready$/]);
   await ns.kubectl("scale deployment web --replicas=0");
   await expect(stages.last()).toHaveText(/^EndpointsNoneNo pod has app=web$/);

@@ -1,6 +1,7 @@
 import type { Page } from "@playwright/test";
 import { IMAGE, daemonSet, deployment, expect, script, statefulSet, test } from "../harness";
 import { editorText } from "../harness/editor";
+import { openTab } from "../harness/page";
 import { GATED, problems, region, release, rolloutState, statusLine } from "../harness/rollout";
 
 const DEPLOYMENTS = "deployments.apps";
@@ -12,7 +13,7 @@ const figure = (page: Page, name: string) => region(page, "Rollout").locator(`dt
 
 test("a two-replica update shows each step, and so does the page of someone who comes late", async ({ page, open, ns }) => {
   await ns.apply(deployment("web", { spec: { replicas: 2 } }));
-  await open(ns.detailPath(DEPLOYMENTS, "web"));
+  await open(`${ns.detailPath(DEPLOYMENTS, "web")}?rollout=open&tab=history`);
   const done = 'deployment "web" successfully rolled out';
   await expect(statusLine(page)).toHaveText(done);
   await expect(figure(page, "Max surge")).toHaveText("1");
@@ -42,10 +43,12 @@ test("a two-replica update shows each step, and so does the page of someone who 
     "Scaled up revision 1 from 0 to 2",
     "Revision 1 created",
   ]);
+  await openTab(page, "Description");
   const description = region(page, "Description");
   await expect(description).toContainText("2 desired | 2 updated | 2 total | 2 available | 0 unavailable");
   await expect(description).toContainText(/New ReplicaSetweb-\w+ \(2\/2 replicas created\)Old ReplicaSetsweb-\w+ \(0\/0/);
 
+  await page.goBack();
   await ns.kubectl("delete events --all");
   await expect(steps(page)).toHaveText(["Rollout completed", "Revision 2 created", "Revision 1 created"]);
   await expect(region(page, "Timeline")).toContainText("revisions alone are shown");
@@ -59,7 +62,7 @@ for (const [resource, workload] of [
   test(`a ${workload.kind} with a missing image says why it is stuck, and is rolled back`, async ({ page, open, ns }) => {
     const what = `${resource}/web`;
     await ns.apply(workload);
-    await open(ns.detailPath(resource, "web"));
+    await open(`${ns.detailPath(resource, "web")}?tab=history`);
     await expect(rolloutState(page)).toContainText("Rolled out");
     const before = (await ns.get(what)).spec;
 
@@ -84,6 +87,7 @@ for (const [resource, workload] of [
     await expect(rolloutState(page)).toHaveText(/Rolled out.*Revision 3/);
     await expect(problems(page)).toBeHidden();
     expect((await ns.get(what)).spec).toEqual(before);
+    await page.getByRole("button", { name: "Rollout details" }).click();
     await expect(statusLine(page)).toHaveText(await ns.kubectl(`rollout status ${what} --watch=false`));
     if (workload.kind === "Deployment") await expect(steps(page).filter({ hasText: "Scaled" }).last()).toHaveText("Scaled up revision 1 (now 3) from 0 to 1");
   });
@@ -95,6 +99,8 @@ test("under OnDelete, a rollback is followed by replacing the broken pod, not by
   await expect(rolloutState(page)).toContainText("Rolled out");
   await ns.kubectl(`set image daemonset/agent main=${MISSING}`);
   await expect(rolloutState(page)).toContainText("Revision 2");
+  await expect(region(page, "Rollout").getByText("Still to update: 3.")).toBeVisible();
+  await expect(statusLine(page), "kubectl has only an error for this strategy").toBeHidden();
   await ns.kubectl("delete pods --field-selector=spec.nodeName=node-1 --wait=false");
   const main = region(page, "Rollout").locator(".button.primary");
   await expect(main).toHaveText("Roll back to revision 1");
@@ -147,7 +153,7 @@ test("each other cause of a stuck rollout is named", async ({ page, open, ns, ba
 
 test("any two revisions are compared, and a paused Deployment waits and is not rolled back", async ({ page, open, bareNs }) => {
   await bareNs.apply(deployment("web", { spec: { replicas: 0 } }));
-  await open(bareNs.detailPath(DEPLOYMENTS, "web"));
+  await open(`${bareNs.detailPath(DEPLOYMENTS, "web")}?tab=history`);
   const revisions = region(page, "Revision history").getByRole("listitem");
   for (const number of [2, 3]) {
     await expect(revisions).toHaveCount(number - 1);
@@ -184,7 +190,9 @@ test("what may not be read is said to be unknown, and an outage is not shown as 
   await expect(rolloutState(page)).toContainText("Rolled out");
   await expect(rollout).toContainText(/right to list controllerrevisions.*no history or rollback/);
   await expect(rollout).toContainText(/right to list events.*timeline lacks its steps/);
+  await openTab(page, "History");
   await expect(region(page, "Timeline")).not.toContainText("expire");
+  await openTab(page, "Node coverage");
   await expect(coverage).toContainText(/right to list nodes.*only those that have a pod are shown/);
   await expect(coverage.getByRole("listitem")).toHaveText([1, 2, 3].map((n) => new RegExp(`^node-${n}Not known`)));
 
