@@ -57,7 +57,8 @@ async function oneRun(pods: number): Promise<Figures> {
     const [search, tab] = [await viewer.searchTime(pods), await firstRows(browser, kubridge)];
     const memory = peakMemory(kubridge.pid);
     await viewer.sync("deployments.apps", pods / 2);
-    return { cold, ...search, ...tab, memory, memoryOfBoth: peakMemory(kubridge.pid) };
+    const memoryOfBoth = peakMemory(kubridge.pid);
+    return { cold, ...search, ...tab, memory, memoryOfBoth, csv: await timed(() => viewer.csv(pods)) };
   });
   return { ...progress({ kubectl, raw, ...own }), ...progress(await timeK9s(cluster, pods)) };
 }

@@ -4,7 +4,7 @@ import { MEGABITS_A_SECOND } from "./slow-link";
 
 /** What is measured at each size. Times are in ms and memory in MB. */
 export type Figures = Record<
-  "kubectl" | "raw" | "k9s" | "k9sMemory" | "cold" | "search" | "slowestSearch" | "memory" | "memoryOfBoth" | "firstRows" | "bytes" | "tabMemory",
+  "kubectl" | "raw" | "k9s" | "k9sMemory" | "cold" | "search" | "slowestSearch" | "csv" | "memory" | "memoryOfBoth" | "firstRows" | "bytes" | "tabMemory",
   number
 >;
 export type Busy = Record<"lag" | "lagRate" | "search" | "searchRate" | "podWatches" | "deploymentWatches", number>;
@@ -34,6 +34,7 @@ const ROWS: [keyof Figures, string, string][] = [
   ["cold", "Cold server: the complete list", "ms"],
   ["search", "Search, sort or page, 95th percentile", "ms"],
   ["slowestSearch", "The slowest of those", "ms"],
+  ["csv", "A CSV of all pods", "ms"],
   ["memory", "Server's peak memory, pods", "MB"],
   ["memoryOfBoth", "Server's peak memory, pods and Deployments", "MB"],
   ["tabMemory", "Tab's memory: JavaScript heap and WebAssembly", "MB"],

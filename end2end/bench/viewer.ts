@@ -48,6 +48,14 @@ export class Viewer {
     (await this.follow({ resource }, (page) => page.total === total && isLive(page)))();
   }
 
+  async csv(pods: number): Promise<void> {
+    const columns = ["cluster", "namespace", "name", "status", "ready", "restarts", "ip", "node", "age"];
+    const body = JSON.stringify({ request: { query: { resource: "pods", clusters: ["bench"] }, columns, language: "English" } });
+    const reply = await fetch(this.kubridge.url("/api/list-csv"), { method: "POST", headers: { cookie: this.cookie, "content-type": "application/json" }, body });
+    const text = await reply.text();
+    if (text.split("\\r\\n").length !== pods + 2) throw new Error(`the CSV is not whole: ${text.slice(0, 200)}`);
+  }
+
   /** The 95th percentile and the slowest of a mix of searches, selectors, orders and pages from the first to the last, with HTTP. */
   async searchTime(pods: number): Promise<{ search: number; slowestSearch: number }> {
     const times: number[] = [];
