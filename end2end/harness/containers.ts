@@ -1,7 +1,6 @@
 // Containers to open logs, terminals and files in, and ways to read those pages.
 
 import { readFileSync } from "node:fs";
-import type { Page } from "@playwright/test";
 import type { Json } from "./cluster";
 import type { Kubridge } from "./kubridge";
 import { IMAGE, type Overrides, pod } from "./manifests";
