@@ -37,10 +37,15 @@ pub async fn save_menu(menu: Edit<Menu>) -> Result<Menu, WriteError> {
     Ok(menu::edit(&caller.console, &caller.principal, &menu).await?)
 }
 
-/// Each resource of a cluster, in its preferred version, those installed a moment ago included.
+/// Each resource of a cluster, in its preferred version. Unless `is_fresh`, callers within one second share an answer.
 #[server(endpoint = "resources", input = Json, client = ApiClient)]
-pub async fn served_resources(cluster: String) -> Result<Vec<ApiResource>, ApiError> {
-    Ok(connect(&cluster)?.rediscover().await?.preferred())
+pub async fn served_resources(cluster: String, is_fresh: bool) -> Result<Vec<ApiResource>, ApiError> {
+    let connection = connect(&cluster)?;
+    let discovery = match is_fresh {
+        true => connection.discovery_within(std::time::Duration::ZERO).await,
+        false => connection.rediscover().await,
+    };
+    Ok(discovery?.preferred())
 }
 
 /// One verdict for each permission, all of which are about `cluster`.

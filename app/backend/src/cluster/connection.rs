@@ -86,7 +86,7 @@ impl Connection {
         self.discovery_within(MISS_LIFETIME).await
     }
 
-    pub(crate) async fn discovery_within(&self, max_age: Duration) -> Result<Arc<Discovery>, Error> {
+    pub async fn discovery_within(&self, max_age: Duration) -> Result<Arc<Discovery>, Error> {
         discovery::cached(&self.cluster, max_age).await
     }
 

@@ -43,7 +43,7 @@ pub fn with_draft(
 
 /// A `source` without a name gives a blank draft.
 async fn ask(form: &'static Form, source: ObjectRef, not_served: fn(&str) -> Text) -> Result<Draft, Error> {
-    let all = kubridge_api::shell::served_resources(source.cluster.clone()).await?;
+    let all = kubridge_api::shell::served_resources(source.cluster.clone(), false).await?;
     let served = all.iter().find(|served| served.resource == source.resource);
     let version = served.ok_or_else(|| Error::new(ErrorKind::NotServed, not_served(&source.cluster)))?.api_version();
     let form = form.in_version(&version).ok_or_else(|| {

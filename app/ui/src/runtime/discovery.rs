@@ -72,7 +72,7 @@ fn no_older_than(lifetime_ms: f64, cluster: &str) -> Answer {
         on_cleanup(move || DISCOVERIES.with_borrow_mut(|all| all[place].readers -= 1));
         if Date::now() - known.asked_at >= lifetime_ms {
             known.asked_at = Date::now();
-            let (task, handle) = abortable(ask(place, cluster.to_owned(), known.answer.clone()));
+            let (task, handle) = abortable(ask(place, cluster.to_owned(), lifetime_ms == 0.0, known.answer.clone()));
             known.asking.replace(handle).inspect(AbortHandle::abort);
             spawn_local(async move { task.await.unwrap_or_default() });
         }
@@ -80,13 +80,13 @@ fn no_older_than(lifetime_ms: f64, cluster: &str) -> Answer {
     })
 }
 
-async fn ask(place: usize, cluster: String, answer: Answer) {
+async fn ask(place: usize, cluster: String, is_fresh: bool, answer: Answer) {
     let mut repeated = false;
     let attempt = async move || {
         if std::mem::replace(&mut repeated, true) && !is_needed(place) {
             return Next::Stop;
         }
-        let failed = match kubridge_api::shell::served_resources(cluster.clone()).await {
+        let failed = match kubridge_api::shell::served_resources(cluster.clone(), is_fresh).await {
             Ok(all) => {
                 answer.set(Feed::Ready(Arc::new(all)));
                 return Next::Stop;
