@@ -83,6 +83,13 @@ test("a pod that has ended is finished, and not unready", async ({ ns, open, pag
   }
 });
 
+test("a page's summary has the colour of its verdict", async ({ ns, open, page }) => {
+  await ns.apply(pod("lost", { pod: { nodeSelector: { pool: "none" } } }));
+  await open(ns.detailPath("pods", "lost"));
+  await expect(page.locator(".page-header .status")).toHaveText("Failing");
+  await expect(region(page, "Summary").locator(".status[data-health=failing]")).toHaveText("Pending");
+});
+
 test("another kind opens with what it means, and its long annotations are folded", async ({ bareNs: ns, open, page }) => {
   const metadata = { name: "closed", annotations: { story: "long ".repeat(40), note: "short" } };
   await ns.apply({ apiVersion: "networking.k8s.io/v1", kind: "NetworkPolicy", metadata, spec: { podSelector: {} } });

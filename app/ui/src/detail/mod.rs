@@ -117,7 +117,7 @@ fn Detail(target: Target, feed: Memo<Feed<ObjectState>>, parts: DetailParts) -> 
     let tab_of = |panel: &Panel| if let Place::Tab(tab) = (parts.place)(*panel) { Some(tab) } else { None };
     let all_tabs: Vec<_> = kind.panels.iter().filter_map(tab_of).collect();
     let (tab, top) = (tabs::current(all_tabs.clone()), panels(parts, &subject, Place::Top));
-    let summary = summary::summary(subject.clone(), kind.table.filter(|_| top.is_empty()));
+    let summary = summary::summary(subject.clone(), kind.table.filter(|_| top.is_empty()), verdict);
     let content = move || match tab.get() {
         tab if tab == Tab::OVERVIEW => untrack(|| overview(parts, &subject)),
         tab => untrack(|| panels(parts, &subject, Place::Tab(tab))).into_any(),
