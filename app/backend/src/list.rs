@@ -27,7 +27,7 @@ type Source = (RowSource, Option<Arc<Verdicts>>);
 
 pub fn pages(
     query: ListQuery,
-    connect: &dyn Fn(&str) -> Result<Connection, Error>,
+    connect: Connect<'_>,
     follow_verdicts: FollowVerdicts,
 ) -> Result<impl Stream<Item = Result<Page, Error>> + use<>, Error> {
     let search = Search::new(&query)?;
@@ -65,7 +65,7 @@ pub async fn csv(
 
 fn follow_sources(
     query: ListQuery,
-    connect: &dyn Fn(&str) -> Result<Connection, Error>,
+    connect: Connect<'_>,
     follow_verdicts: FollowVerdicts,
 ) -> Result<(Vec<Scope>, impl Stream<Item = Vec<Option<Source>>> + use<>), Error> {
     let namespaces: Vec<_> =

@@ -26,7 +26,9 @@ impl Filter {
     /// Whether it can leave out a row.
     pub fn narrows(&self) -> bool {
         let ListQuery { having, health, node, owners, .. } = &self.query;
-        [owners.is_some(), having.is_some(), node.is_some()].contains(&true)
+        owners.is_some()
+            || having.is_some()
+            || node.is_some()
             || !(health.is_empty() && self.words.is_empty() && self.selector.0.is_empty())
     }
 

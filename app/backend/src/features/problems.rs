@@ -18,7 +18,7 @@ use kubridge_model::text;
 use crate::analysis::Answer;
 use crate::features::containers::logs;
 use crate::live::latest;
-use crate::{Connection, analysis, cache, detail};
+use crate::{Connect, Connection, analysis, cache, detail};
 
 /// Each is some dozens of watches.
 const MAX_SCOPES: usize = 64;
@@ -39,7 +39,7 @@ pub(crate) fn is_settled(answer: &Diagnosed) -> bool {
 
 pub fn follow(
     query: ProblemsQuery,
-    connect: &dyn Fn(&str) -> Result<Connection, Error>,
+    connect: Connect<'_>,
 ) -> Result<impl Stream<Item = Result<Problems, Error>> + Send + use<>, Error> {
     let scopes = Scope::covering(&query.namespaces);
     if query.clusters.len() * scopes.len() > MAX_SCOPES {

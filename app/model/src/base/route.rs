@@ -141,6 +141,11 @@ impl Query {
         self.with_all(key, &[value.to_owned()])
     }
 
+    pub fn without(mut self, keys: &[&str]) -> Self {
+        self.0.retain(|(found, _)| !keys.contains(&found.as_str()));
+        self
+    }
+
     pub fn with_all(mut self, key: &str, values: &[String]) -> Self {
         self.0.retain(|(found, _)| found != key);
         self.0.extend(values.iter().filter(|value| !value.is_empty()).map(|value| (key.to_owned(), value.clone())));

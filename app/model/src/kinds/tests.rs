@@ -104,7 +104,7 @@ fn a_cron_job_tells_its_schedule_and_its_last_run() {
     let (_, cells) = row::<batch::v1::CronJob>("cronjobs.batch", object);
     assert_eq!(cells[0], Cell::Status(Health::Neutral, "Suspended".into()));
     assert_eq!(cells[1..3], ["0 3 * * *", "Asia/Shanghai"].map(Cell::text));
-    assert_eq!(cells[3..6], [Cell::Number(1), Cell::time(NOON), Cell::Empty]);
+    assert_eq!(cells[3..], [Cell::Number(1), Cell::time(NOON), Cell::Empty, Cell::Empty]);
 }
 
 #[test]

@@ -106,10 +106,11 @@ impl ServedCell {
             _ if PLACEHOLDERS.contains(&text) => Cell::Empty,
             // A load balancer's address.
             "<pending>" => Cell::Status(Health::Converging, "Pending".into()),
-            _ => match serde_json::from_str::<Vec<&str>>(text) {
+            _ if text.trim_start().starts_with('[') => match serde_json::from_str::<Vec<&str>>(text) {
                 Ok(items) => Cell::list(items.into_iter()),
                 Err(_) => Cell::text(text),
             },
+            _ => Cell::text(text),
         }
     }
 }

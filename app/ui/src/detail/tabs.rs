@@ -50,7 +50,7 @@ pub(super) fn bar(tabs: &[Tab], current: Memo<Tab>) -> AnyView {
     let link = |tab: Tab| {
         let href = move || {
             let left = if current.get() == tab { &[] } else { current.get().parameters };
-            tab.href(left.iter().fold(router::query(), |query, key| query.with(key, "")))
+            tab.href(router::query().without(left))
         };
         view! { <a href=href aria-current=move || (current.get() == tab).then_some("true")>{tab.title.localize()}</a> }
     };

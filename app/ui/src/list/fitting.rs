@@ -10,8 +10,9 @@ use web_sys::{HtmlElement, ResizeObserver};
 use super::state::List;
 use crate::runtime::router;
 
-/// With the value `all`, the table keeps every column and scrolls.
+/// With the value [`ALL`], the table keeps every column and scrolls.
 pub const PARAMETER: &str = "columns";
+pub const ALL: &str = "all";
 
 /// The style of each cell of the column at this place.
 pub fn cell_style(at: usize) -> String {
@@ -24,7 +25,7 @@ pub fn cell_style(at: usize) -> String {
 pub fn fit(list: List, frame: NodeRef<html::Div>) -> Signal<usize> {
     let shows_all = router::parameter(PARAMETER);
     let plan = Memo::new(move |_| match shows_all.get().as_str() {
-        "all" => Vec::new(),
+        ALL => Vec::new(),
         _ => steps(&list.columns.shown.read(), &list.query.read(), &list.columns.choice.read()),
     });
     let (taken, width) = (RwSignal::new(Vec::new()), StoredValue::new(0));

@@ -139,7 +139,7 @@ pub fn error_screen(error: Error) -> AnyView {
 }
 
 fn no_match() -> AnyView {
-    let clear = |_| router::update_query(|query| FILTERS.iter().fold(query, |query, key| query.with(key, "")));
+    let clear = |_| router::update_query(|query| query.without(&FILTERS));
     view! {
         <EmptyState shape=Icon::SEARCH title=t!("Nothing matches", "没有匹配的结果")>
             <button type="button" class="button" on:click=clear>{t!("Clear the search", "清除搜索条件")}</button>

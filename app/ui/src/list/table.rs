@@ -169,9 +169,9 @@ fn line(list: List, target: Target, painted: RwSignal<bool>) -> AnyView {
 #[component]
 fn Footer(list: List, left_out: Signal<usize>) -> impl IntoView {
     let mode = router::parameter(fitting::PARAMETER);
-    let shows_all = move || mode.get() == "all";
+    let shows_all = move || mode.get() == fitting::ALL;
     let switch = move |_| {
-        router::update_query(|query| query.with(fitting::PARAMETER, if untrack(shows_all) { "" } else { "all" }))
+        router::update_query(|query| query.with(fitting::PARAMETER, if untrack(shows_all) { "" } else { fitting::ALL }))
     };
     let words = move || match left_out.get() {
         _ if shows_all() => t!("Fit the columns", "按宽度显示列"),

@@ -28,7 +28,7 @@ pub(crate) fn start() {
 }
 
 fn reported_path(route: &Route, query: Query) -> String {
-    format!("{}{}", route.path(), router::STICKY.iter().fold(query, |query, key| query.with(key, "")))
+    format!("{}{}", route.path(), query.without(&router::STICKY))
 }
 
 /// The address is rebuilt from its route, so a message can lead to a page of the console and nowhere else.

@@ -149,6 +149,9 @@ pub fn portable(resource: &str, object: Value) -> Value {
 
 /// A YAML comment with what the author chose and [`portable`] leaves out, because a copy in the same cluster would be refused.
 pub fn remark(resource: &str, object: &Value) -> String {
+    if resource != SERVICES {
+        return String::new();
+    }
     let spec = &object["spec"];
     let plain =
         ["clusterIP", "healthCheckNodePort"].map(|key| (key.to_owned(), &spec[key], fields_of(&format!("spec.{key}"))));
@@ -162,7 +165,7 @@ pub fn remark(resource: &str, object: &Value) -> String {
     let line = |(name, value, _): (String, &Value, _)| {
         format!("# Left out, since a cluster gives it to one Service only: {name}: {value}\n")
     };
-    chosen.filter(|_| resource == SERVICES).map(line).collect()
+    chosen.map(line).collect()
 }
 
 /// A dotted path as `managedFields` spells its steps.
