@@ -73,6 +73,21 @@ test("the first page's assets stay under 660 kB compressed", { tag: "@release" }
   expect(total).toBeLessThan(FIRST_PAGE_BUDGET);
 });
 
+test("Ctrl-K keeps what is typed while its code is on the way", { tag: "@release" }, async ({ open, page }) => {
+  let deliver!: () => void;
+  const delivered = new Promise<void>((resolve) => (deliver = resolve));
+  await page.route("**/split_*.wasm", (route) => delivered.then(() => route.continue()));
+  await open("/");
+  await expect(button(page, "Jump to…")).toBeVisible();
+  await page.keyboard.press("ControlOrMeta+k");
+  await page.keyboard.type("statefulsetsx");
+  await page.keyboard.press("Backspace");
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("dialog")).toBeHidden();
+  deliver();
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("StatefulSets");
+});
+
 test("a page whose code does not arrive says so, and can try again", { tag: "@release" }, async ({ open, page, pageErrors }) => {
   pageErrors.allow(/Failed to fetch|ERR_FAILED/);
   await page.route("**/split_*.wasm", (route) => route.abort(), { times: 1 });

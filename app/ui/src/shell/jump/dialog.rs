@@ -6,23 +6,25 @@ use leptos::prelude::*;
 use leptos::{ev, html};
 use wasm_bindgen::JsCast;
 
-use super::search;
+use super::{Typeahead, search};
 use crate::runtime::language::Localize;
 use crate::runtime::scope::Scope;
 use crate::runtime::{console, router, scope};
 use crate::widgets::{Dialog, Icon, TYPING_PAUSE, dialog, icon};
 
 /// Called through `jump::DIALOG`.
-pub fn open() {
-    open_in(untrack(scope::current), String::new());
+pub fn open(Typeahead { text, is_entered }: Typeahead) {
+    open_in(untrack(scope::current), text, is_entered);
 }
 
-fn open_in(scope: Scope, text: String) {
-    dialog::open(move |close| view! { <JumpBox scope=scope.clone() text=text.clone() close=close /> }.into_any());
+fn open_in(scope: Scope, text: String, is_entered: bool) {
+    dialog::open(move |close| {
+        view! { <JumpBox scope=scope.clone() text=text.clone() is_entered=is_entered close=close /> }.into_any()
+    });
 }
 
 #[component]
-fn JumpBox(scope: Scope, text: String, close: Callback<()>) -> impl IntoView {
+fn JumpBox(scope: Scope, text: String, is_entered: bool, close: Callback<()>) -> impl IntoView {
     let scope = StoredValue::new(scope);
     let (typed, settled) = (RwSignal::new(text.clone()), RwSignal::new(text.clone()));
     let outcome = search::follow(scope.get_value(), typed, settled);
@@ -35,7 +37,7 @@ fn JumpBox(scope: Scope, text: String, close: Callback<()>) -> impl IntoView {
     });
     let mut settle = debounce(TYPING_PAUSE, move |text: String| _ = settled.try_set(text));
     // Enter was pressed before it was known what comes first.
-    let is_waiting = RwSignal::new(false);
+    let is_waiting = RwSignal::new(is_entered);
     let write = move |event| {
         chosen.set(None);
         is_waiting.set(false);
@@ -115,7 +117,7 @@ fn JumpBox(scope: Scope, text: String, close: Callback<()>) -> impl IntoView {
     };
     let (label, namespaces) =
         (t!("Kind, page, name or image", "类型、页面、名称或镜像"), scope.get_value().namespaces.join(", "));
-    let widen = move |_| open_in(Scope { namespaces: Vec::new(), ..scope.get_value() }, typed.get_untracked());
+    let widen = move |_| open_in(Scope { namespaces: Vec::new(), ..scope.get_value() }, typed.get_untracked(), false);
     let wider = (!namespaces.is_empty()).then(|| view! {
         <button type="button" class="button small" on:click=widen>{t!("Search all namespaces", "搜索全部名称空间")}</button>
     });
