@@ -93,6 +93,13 @@ function followView(): void {
   }).observe(ruler);
 }
 
+/** A new page is read from its top, which in such a frame only the portal can scroll to. */
+function showTop(): void {
+  if (parseInt(document.documentElement.style.getPropertyValue("--above")) > 0) document.documentElement.scrollIntoView();
+}
+
+let shownPage = location.pathname;
+
 /** `navigate` is given each path that the portal asks for. */
 export function joinPortal(path: string, navigate: (path: string) => void): void {
   if (parent === window) return;
@@ -107,4 +114,6 @@ export function joinPortal(path: string, navigate: (path: string) => void): void
 
 export function reportNavigation(path: string): void {
   post("navigated", { path });
+  if (location.pathname !== shownPage) showTop();
+  shownPage = location.pathname;
 }

@@ -92,6 +92,14 @@ test("in a frame that is taller than the window, dialogs, messages and batch act
   pageErrors.allow(/ERR_FAILED/);
   await inside.getByRole("button", { name: "Download as CSV" }).click();
   await expect(inside.getByText("No file was made.")).toBeInViewport({ ratio: 0.99 });
+
+  // A portal with more below the frame stays where it is when the frame shrinks.
+  await page.evaluate(() => (document.body.style.minHeight = "6000px"));
+  const link = inside.getByRole("link", { name: "set-69", exact: true });
+  await link.evaluate((element) => element.scrollIntoView({ block: "center" }));
+  await expect(inside.locator("html")).toHaveCSS("--above", /^\d{4}px$/);
+  await link.click();
+  await expect(inside.getByRole("heading", { level: 1, name: "set-69" })).toBeInViewport();
 });
 
 test("eight frames on one page all stay current", async ({ bareNs: ns, page, startKubridge, startPortal }) => {
