@@ -8,7 +8,7 @@ use leptos::prelude::*;
 use super::tracker::Tracker;
 use crate::runtime::language::Localize;
 use crate::runtime::{live, router};
-use crate::widgets::{ErrorNotice, Loading, Pager, status};
+use crate::widgets::{ErrorNotice, Loading, Pager, log_link, status};
 
 pub fn state(operation: &Operation) -> AnyView {
     let (health, word) = operation.status();
@@ -70,6 +70,7 @@ fn line((Item { target, state, note, .. }, done, is_running): (Item, Option<Text
     view! {
         <li>
             <a href=router::detail_href(&object)>{object.qualified_name()}</a>
+            {log_link(&object)}
             <span class="muted">{kind}</span>
             <span class="badge">{object.cluster}</span>
             <span class="spacer"></span>

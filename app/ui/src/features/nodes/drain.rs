@@ -16,7 +16,7 @@ use leptos::task::spawn_local;
 
 use crate::actions::{self, Selection, clusters_of, launch};
 use crate::runtime::language::Localize;
-use crate::widgets::{Dialog, ErrorNotice, GuardedButton, Loading, Pager, as_kubectl, dialog, icon, status};
+use crate::widgets::{Dialog, ErrorNotice, GuardedButton, Loading, Pager, as_kubectl, dialog, icon, log_link, status};
 
 const PAGE_SIZE: usize = 50;
 
@@ -107,7 +107,7 @@ fn pods(fates: Fates) -> AnyView {
     let line = |PodFate { pod, node, fates, why }: &PodFate| {
         view! {
             <li>
-                <strong>{pod.object.qualified_name()}</strong><span class="badge">{node.clone()}</span><span class="spacer"></span>
+                <strong>{pod.object.qualified_name()}</strong>{log_link(&pod.object)}<span class="badge">{node.clone()}</span><span class="spacer"></span>
                 {fates.iter().map(|fate| fate.status()).map(|(health, word)| status(health, word.localize())).collect_view()}
                 <span class="hint">{why.localize()}</span>
             </li>
