@@ -70,7 +70,8 @@ fn random_pod(random: &mut Rng, name: &str) -> Value {
     });
     let requests = json!({"cpu": pick(random, &["0", "500m", "1", "2"])});
     let container = json!({"resources": {"requests": requests}, "ports": rarely(random, json!([{"containerPort": 80, "hostPort": 80}]))});
-    merged(pod(name, container, spec), json!({"metadata": {"labels": {"app": pick(random, &["x", "y", "z"])}}}))
+    let labels = json!({"app": pick(random, &["x", "y", "z"]), "case": name});
+    merged(pod(name, container, spec), json!({"metadata": {"labels": labels}}))
 }
 
 async fn send(sandbox: &Sandbox, call: Call) {
@@ -92,6 +93,25 @@ async fn pose(sandbox: &Sandbox, pod: &Value) {
 
 async fn remove(sandbox: &Sandbox, pod: &str) {
     send(sandbox, Call::new(Verb::Delete, &sandbox.object("pods", pod)).parameter("gracePeriodSeconds", 0)).await;
+}
+
+/// Removes a bound pod, and waits until the scheduler has forgotten it.
+///
+/// The scheduler hears of bound pods and of new ones on separate threads, so it can judge a new pod against one that
+/// was deleted before. A pod that shuns this one, and needs nothing else, is bound only once this one has left its cache.
+async fn vacate(sandbox: &Sandbox, name: &str, node: &str) {
+    remove(sandbox, name).await;
+    let shunned = json!([{"labelSelector": {"matchLabels": {"case": name}}, "topologyKey": "kubernetes.io/hostname"}]);
+    let spec = json!({
+        "nodeSelector": {"kubernetes.io/hostname": node},
+        "tolerations": [{"operator": "Exists"}],
+        "affinity": {"podAntiAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": shunned}},
+    });
+    let place = sandbox.object("pods", &format!("shuns-{name}"));
+    send(sandbox, Call::new(Verb::Create, &place).body(&pod(&place.name, json!({}), spec))).await;
+    let states = live::follow_object(sandbox.admin.clone(), place.clone());
+    until(states, |state| !state.object.string("spec.nodeName").is_empty()).await;
+    remove(sandbox, &place.name).await;
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -148,7 +168,10 @@ async fn no_node_fits_exactly_when_the_scheduler_finds_none() {
         let ours = refused_by_rules.iter().find(|(name, _)| *name == place.name);
         assert_eq!(ours.is_some(), scheduled.string("status") == "False", "{ours:?}\n{scheduled}\n{pod}");
         refused += usize::from(ours.is_some());
-        remove(&sandbox, &place.name).await;
+        match judged.object.string("spec.nodeName") {
+            "" => remove(&sandbox, &place.name).await,
+            node => vacate(&sandbox, &place.name, node).await,
+        }
     }
     assert!((30..90).contains(&refused), "{refused} of 120 were refused");
 }
