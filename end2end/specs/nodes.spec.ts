@@ -46,6 +46,10 @@ test("a drain shows each pod's fate, waits for a budget, and finishes with the b
     /web-.*Comes back.*room on node-2/,
     /agent-.*Skipped/,
   ]);
+  const [db] = await ns.names("pods -l app=db");
+  const logOfDb = dialog.getByRole("listitem").filter({ hasText: "/db-" }).getByRole("link", { name: "Logs" });
+  const logPath = new RegExp(`/pods/own/${ns.name}/${db}/logs$`);
+  await expect(logOfDb).toHaveAttribute("href", logPath);
   await new Axe(page).check("a drain's preview", "dialog[open]");
   for (const consent of ["Delete the pods that nothing will recreate: 1", "Delete the local data"]) {
     await expect(button(dialog, "Confirm")).toBeDisabled();
@@ -55,6 +59,7 @@ test("a drain shows each pod's fate, waits for a budget, and finishes with the b
   await expect(dialog.getByRole("textbox", { name: "Command" })).toHaveValue("kubectl --context=own drain node-1 --ignore-daemonsets --delete-emptydir-data --force --timeout=600s");
   await button(dialog, "Confirm").click();
   await expect(results(dialog).filter({ hasText: "/db-" })).toContainText(/Waiting.*disruption budget keep needs 1/);
+  await expect(results(dialog).getByRole("link", { name: "Logs" }).and(logOfDb)).toHaveAttribute("href", logPath);
   await page.close();
 
   await ns.apply(budget(0));
