@@ -11,16 +11,20 @@ use super::judged::shown_health;
 use super::{CachedRow, RowStore};
 
 pub struct Filter {
-    query: ListQuery,
+    /// Its owners are sorted.
+    pub query: ListQuery,
     words: Vec<Word>,
     selector: Selector,
 }
 
 impl Filter {
-    /// The query's owners are sorted.
-    pub fn new(query: &ListQuery) -> Result<Self, Error> {
+    pub fn new(mut query: ListQuery) -> Result<Self, Error> {
+        if let Some(owners) = &mut query.owners {
+            owners.sort_unstable();
+            owners.dedup();
+        }
         let words = search_words(&query.search)?.into_iter().map(Word::new).collect();
-        Ok(Self { words, selector: Selector::parse(&query.labels)?, query: query.clone() })
+        Ok(Self { words, selector: Selector::parse(&query.labels)?, query })
     }
 
     /// Whether it can leave out a row.

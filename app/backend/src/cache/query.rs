@@ -17,7 +17,6 @@ use super::order::{Order, Rank};
 use super::{CachedRow, RowStore};
 
 pub struct Search {
-    query: ListQuery,
     filter: Filter,
     size: usize,
 }
@@ -41,12 +40,7 @@ type Ranked<'a> = (Rank<'a>, &'a Matches, &'a CachedRow);
 
 impl Search {
     pub fn new(query: &ListQuery) -> Result<Self, Error> {
-        let mut query = query.clone();
-        if let Some(owners) = &mut query.owners {
-            owners.sort_unstable();
-            owners.dedup();
-        }
-        Ok(Self { filter: Filter::new(&query)?, size: query.page_size(), query })
+        Ok(Self { filter: Filter::new(query.clone())?, size: query.page_size() })
     }
 
     /// With all rows that match on one page.
@@ -61,7 +55,7 @@ impl Search {
     }
 
     fn recount(&self, store: &RowStore, mut known: Matches) -> Option<Matches> {
-        if known.order != store.order(&self.query.sort) {
+        if known.order != store.order(&self.filter.query.sort) {
             return None;
         }
         let verdicts = known.verdicts.clone();
@@ -84,19 +78,19 @@ impl Search {
     }
 
     fn matches(&self, store: &RowStore, verdicts: &Arc<Verdicts>) -> Matches {
-        let order = store.order(&self.query.sort);
+        let order = store.order(&self.filter.query.sort);
         let sorted = |mut few: Vec<Arc<CachedRow>>| {
             few.sort_unstable_by(|a, b| order.compare(a, b));
             Cow::Owned(few)
         };
-        let candidates = match (&self.query.owners, &self.query.node) {
+        let candidates = match (&self.filter.query.owners, &self.filter.query.node) {
             (Some(owners), _) => sorted(owners.iter().flat_map(|uid| store.owned_by(uid)).cloned().collect()),
             (None, Some(node)) => sorted(store.on_node(node).cloned().collect()),
             (None, None) => Cow::Borrowed(store.ordered(order)),
         };
         let (wanted, filters) = (self.filter.of(store, verdicts), self.filter.narrows());
         let mut found = in_order(store, verdicts, order, &candidates, |entry| !filters || wanted(entry));
-        let needed = self.query.page.saturating_add(1).saturating_mul(self.size);
+        let needed = self.filter.query.page.saturating_add(1).saturating_mul(self.size);
         let leading: Vec<_> = found.by_ref().take(needed).map(|row| judged(store, verdicts, &row)).collect();
         let bound = found.next().map(Cow::into_owned);
         let total = if filters { leading.len() + bound.iter().len() + found.count() } else { candidates.len() };
@@ -125,7 +119,7 @@ impl Search {
         let columns = shares.iter().map(|share| &share.columns[..]).find(|columns| !columns.is_empty());
         let columns = columns.unwrap_or_default();
         let total = shares.iter().map(|share| share.total).sum::<usize>();
-        let page = self.query.page.min(total.saturating_sub(1) / self.size);
+        let page = self.filter.query.page.min(total.saturating_sub(1) / self.size);
         let rows = self.merge(shares, page * self.size, self.size).into_iter().map(move |(share, entry)| {
             let cell = |column: &Column| entry.cells.get(share.columns.iter().position(|own| own.id == column.id)?);
             let mut row = entry.row(&share.cluster);
@@ -156,7 +150,7 @@ impl Search {
 
     fn compare(&self, (a_rank, a_share, a): &Ranked, (b_rank, b_share, b): &Ranked) -> Ordering {
         let clusters = natural::compare(&a_share.cluster, &b_share.cluster);
-        let ranks = match self.query.sort.trim_start_matches('-') {
+        let ranks = match self.filter.query.sort.trim_start_matches('-') {
             "cluster" => clusters,
             _ => a_rank.cmp(b_rank),
         };
