@@ -88,7 +88,8 @@ fn Detail(target: Target, feed: Memo<Feed<ObjectState>>, parts: DetailParts) -> 
     });
     let freshness = Memo::new(move |_| feed.get().ready().map_or(Freshness::Live, |state| state.freshness.clone()));
     let deleted = Memo::new(move |_| feed.get().ready().is_some_and(|state| state.deleted));
-    let own = Memo::new(move |_| kind.table.map(|table| (table.summarize)(&object.get()).health).unwrap_or_default());
+    let row = Memo::new(move |_| kind.table.map(|table| (table.summarize)(&object.get())).unwrap_or_default());
+    let own = Memo::new(move |_| row.read().health);
     let verdict = (parts.verdict)(&target, own.into());
     let banner = (parts.banner)(&target, Signal::derive(move || freshness.get() == Freshness::Live));
     let operations = crate::operations::banner(&target);
@@ -117,7 +118,8 @@ fn Detail(target: Target, feed: Memo<Feed<ObjectState>>, parts: DetailParts) -> 
     let tab_of = |panel: &Panel| if let Place::Tab(tab) = (parts.place)(*panel) { Some(tab) } else { None };
     let all_tabs: Vec<_> = kind.panels.iter().filter_map(tab_of).collect();
     let (tab, top) = (tabs::current(all_tabs.clone()), panels(parts, &subject, Place::Top));
-    let summary = summary::summary(subject.clone(), kind.table.filter(|_| top.is_empty()), verdict);
+    let columns = kind.table.filter(|_| top.is_empty()).map(|table| table.columns).unwrap_or_default();
+    let summary = summary::summary(subject.clone(), columns, row, verdict);
     let content = move || match tab.get() {
         tab if tab == Tab::OVERVIEW => untrack(|| overview(parts, &subject)),
         tab => untrack(|| panels(parts, &subject, Place::Tab(tab))).into_any(),

@@ -1,10 +1,10 @@
 //! The line under an object's name: what its list says of it, and its owners.
 
-use kubridge_model::kinds::Table;
+use kubridge_model::kinds::ColumnSpec;
 use kubridge_model::kube::health::Health;
 use kubridge_model::kube::views::Object;
 use kubridge_model::list::columns::IMAGES;
-use kubridge_model::list::row::Cell;
+use kubridge_model::list::row::{Cell, Summary};
 use leptos::prelude::*;
 
 use super::Subject;
@@ -12,17 +12,20 @@ use crate::runtime::language::Localize;
 use crate::widgets::{detail_cell, fact};
 
 /// Nothing if there is nothing to say. As in a row, the first cell takes the colour of a `verdict` that overrules the object.
-pub fn summary(Subject { target, object }: Subject, table: Option<Table>, verdict: Signal<Health>) -> AnyView {
+pub fn summary(
+    Subject { target, object }: Subject,
+    columns: &'static [ColumnSpec],
+    row: Memo<Summary>,
+    verdict: Signal<Health>,
+) -> AnyView {
     let facts = Memo::new(move |_| {
-        let object = object.get();
-        let mut summary = table.map(|table| (table.summarize)(&object)).unwrap_or_default();
+        let (object, mut summary) = (object.get(), row.get());
         if let Some(Cell::Status(health, _) | Cell::Ratio(health, ..)) = summary.cells.first_mut()
             && verdict.get() != summary.health
         {
             *health = verdict.get();
         }
-        let cells = table.into_iter().flat_map(|table| table.columns).zip(summary.cells);
-        let cells = cells.map(|(spec, cell)| (spec.column(), cell));
+        let cells = columns.iter().map(ColumnSpec::column).zip(summary.cells);
         let cells = cells.filter(|(column, cell)| !column.hidden && column.id != IMAGES && *cell != Cell::Empty);
         let owners = Object::of(&object).metadata().owner_references().iter();
         let owners = owners.map(|owner| (t!("Owner", "所有者"), Cell::reference(*owner)));
