@@ -11,7 +11,8 @@ use crate::base::text::{Label, Language, half_width};
 /// Without it, Excel reads the file in the system's old code page.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
-/// The columns of `page` that `ids` name. Times are in RFC 3339.
+/// The columns of `page` that `ids` name. Times are in RFC 3339. Only the rows on screen are measured, so the
+/// file has no columns of use.
 pub fn write(
     page: &Page,
     rows: impl Iterator<Item = Row>,

@@ -19,19 +19,21 @@ fn follow(object: &ObjectRef) -> Memo<Feed<Traffic>> {
 /// It has a tab to itself, so it also says why there is no path.
 pub fn workload_traffic(object: ObjectRef) -> AnyView {
     let feed = follow(&object);
-    let absence = move || {
-        match feed.get() {
+    (move || absence(feed.get()), card(feed, object)).into_any()
+}
+
+fn absence(feed: Feed<Traffic>) -> AnyView {
+    let title = t!("No Service selects its pods", "没有服务选中它的容器组");
+    match feed {
         Feed::Failed(error) => view! { <ErrorNotice error=error /> }.into_any(),
         Feed::Ready(traffic) if !traffic.paths.is_empty() => ().into_any(),
         Feed::Ready(traffic) => match traffic.gaps.iter().find(|gap| **gap != Freshness::Live) {
-            None => view! { <div class="card"><EmptyState shape=Icon::DASH title=t!("No Service selects its pods", "没有服务选中它的容器组") /></div> }.into_any(),
+            None => view! { <div class="card"><EmptyState shape=Icon::DASH title=title /></div> }.into_any(),
             Some(Freshness::Syncing(_)) => view! { <Loading /> }.into_any(),
             Some(gap) => view! { <StaleNotice freshness=gap.clone() /> }.into_any(),
         },
         Feed::Loading => view! { <Loading /> }.into_any(),
     }
-    };
-    (absence, card(feed, object)).into_any()
 }
 
 /// Nothing while there is no path.

@@ -3,7 +3,6 @@
 use kubridge_model::base::error::Error;
 use kubridge_model::form::suggest::SuggestionQuery;
 use kubridge_model::kube::resources::NODES;
-use kubridge_model::list::columns::Content;
 use kubridge_model::list::{CsvRequest, HEALTH_FILTERS};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -64,7 +63,6 @@ fn node_filter(list: List) -> AnyView {
     .into_any()
 }
 
-/// Only the rows on screen are measured, so the file has no columns of use.
 fn csv_button(list: List) -> AnyView {
     let is_busy = RwSignal::new(false);
     let press = move |_| {
@@ -72,8 +70,7 @@ fn csv_button(list: List) -> AnyView {
             return;
         }
         is_busy.set(true);
-        let shown = list.columns.shown.get_untracked().into_iter();
-        let columns = shown.filter(|(content, _)| !matches!(content, Content::Usage(..))).map(|(_, column)| column.id);
+        let columns = list.columns.shown.get_untracked().into_iter().map(|(_, column)| column.id);
         let request =
             CsvRequest { query: list.query.get_untracked(), columns: columns.collect(), language: language::current() };
         let name = format!("{}.csv", list.resource());

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use std::sync::LazyLock;
 
 use kubridge_model::base::resource::ObjectRef;
-use kubridge_model::base::route::{Query, Route};
+use kubridge_model::base::route::{ObjectPage, Query, Route};
 use leptos::ev;
 use leptos::prelude::*;
 use wasm_bindgen::{JsCast, JsValue};
@@ -54,6 +54,10 @@ pub fn href(route: &Route, query: Query) -> String {
 
 pub fn detail_href(object: &ObjectRef) -> String {
     href(&Route::detail(object), Query::default())
+}
+
+pub fn page_href(object: &ObjectRef, page: ObjectPage, query: Query) -> String {
+    href(&Route::Object(object.clone(), page), query)
 }
 
 pub fn go(href: &str) {

@@ -9,7 +9,7 @@ use kubridge_model::list::row::Cell;
 use leptos::prelude::*;
 
 use super::status::status_word;
-use super::{Age, link_view, log_link, status};
+use super::{Age, link_view, log_link, name_link, status};
 use crate::runtime::language::Localize;
 use crate::runtime::{discovery, router};
 
@@ -42,7 +42,7 @@ pub fn cell_view(cell: &Cell, object: &ObjectRef) -> AnyView {
         Cell::Link(name, resource) => {
             let mut linked = object.sibling(resource, name);
             linked.namespace.take_if(|_| kinds::kind(resource).cluster_scoped);
-            view! { <span><a href=router::detail_href(&linked)>{name.to_string()}</a>{log_link(&linked)}</span> }.into_any()
+            name_link(&linked)
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The way to a pod's log, from wherever the pod is shown.
 
 use kubridge_model::base::resource::ObjectRef;
-use kubridge_model::base::route::{ObjectPage, Query, Route};
+use kubridge_model::base::route::{ObjectPage, Query};
 use kubridge_model::kube::resources::PODS;
 use leptos::prelude::*;
 
@@ -17,12 +17,17 @@ pub fn log_link(object: &ObjectRef) -> AnyView {
     (object.resource == PODS).then(link).into_any()
 }
 
-/// The same with its word, for one container.
+/// An object's name, which leads to its page, and a pod's [`log_link`] beside it.
+pub fn name_link(object: &ObjectRef) -> AnyView {
+    view! { <span><a href=router::detail_href(object)>{object.name.clone()}</a>{log_link(object)}</span> }.into_any()
+}
+
+/// A [`log_link`] with its word, for one container.
 pub fn container_log_link(pod: &ObjectRef, container: &str) -> AnyView {
     let label = t!("Logs of {container}", "{container} 的日志");
     view! { <a class="button small" href=href(pod, container) target="_blank" aria-label=label>{icon(Icon::LOGS)}{t!("Logs", "日志")}</a> }.into_any()
 }
 
 fn href(pod: &ObjectRef, container: &str) -> String {
-    router::href(&Route::Object(pod.clone(), ObjectPage::Logs), Query::default().with("container", container))
+    router::page_href(pod, ObjectPage::Logs, Query::default().with("container", container))
 }

@@ -43,7 +43,7 @@ pub use self::icon::{Icon, icon};
 pub use self::kubectl::{as_kubectl, kubectl_fold};
 pub use self::latest_task::LatestTask;
 pub use self::link::link_view;
-pub use self::log_link::{container_log_link, log_link};
+pub use self::log_link::{container_log_link, log_link, name_link};
 pub use self::marks::{cluster_marks, mark_badges};
 pub use self::notice::{EmptyState, ErrorNotice, ErrorScreen, Loading, Notice, Tone};
 pub use self::pager::Pager;

@@ -12,8 +12,8 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use super::transfer;
-use super::window::page_href;
 use crate::runtime::language::Localize;
+use crate::runtime::router::page_href;
 use crate::widgets::{Dialog, ErrorNotice, Icon, Loading, Notice, VerdictButton, dialog, icon, status};
 
 pub fn open_picker(object: ObjectRef) {

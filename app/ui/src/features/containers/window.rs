@@ -3,7 +3,7 @@
 use kubridge_api::containers::{list_containers, rights_in};
 use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::ObjectRef;
-use kubridge_model::base::route::{ObjectPage, Query, Route};
+use kubridge_model::base::route::ObjectPage;
 use kubridge_model::features::containers::{ContainerRights, PodChoice};
 use kubridge_model::kube::container::ContainerRef;
 use kubridge_model::text;
@@ -27,10 +27,6 @@ pub fn heading(object: &ObjectRef, page: ObjectPage) -> AnyView {
         <span class="spacer"></span>
     }
     .into_any()
-}
-
-pub fn page_href(object: &ObjectRef, page: ObjectPage, query: Query) -> String {
-    router::href(&Route::Object(object.clone(), page), query)
 }
 
 pub fn set_parameter(key: &str, value: &str) {

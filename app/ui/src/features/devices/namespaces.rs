@@ -6,8 +6,7 @@ use kubridge_model::features::devices::report::{Inventory, NamespaceTotal};
 use leptos::prelude::*;
 
 use super::host::{href, object};
-use crate::runtime::router;
-use crate::widgets::log_link;
+use crate::widgets::name_link;
 
 /// The others are behind a button, so that the nodes stay in sight.
 const FIRST_ROWS: usize = 5;
@@ -62,11 +61,8 @@ fn row(cluster: &str, NamespaceTotal { namespace, held, waiting, waiting_pods }:
         let pods = if count == 1 { "pod" } else { "pods" };
         view! { <div>{t!("{count} {pods} for {name}", "{count} 个容器组等待 {name}")}</div> }
     };
-    let pods: Vec<_> = waiting_pods
-        .iter()
-        .map(|pod| object(cluster, "pods", Some(&namespace), pod))
-        .map(|pod| view! { <span><a href=router::detail_href(&pod)>{pod.name.clone()}</a>{log_link(&pod)}</span> })
-        .collect();
+    let pods: Vec<_> =
+        waiting_pods.iter().map(|pod| name_link(&object(cluster, "pods", Some(&namespace), pod))).collect();
     view! {
         <tr>
             <td><a href=href(cluster, "namespaces", &namespace)>{namespace.clone()}</a></td>

@@ -4,6 +4,7 @@ use kubridge_api::manifests::{compare_objects, export_objects};
 use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::features::manifests::ExportRequest;
+use kubridge_model::review::Diff;
 use leptos::prelude::*;
 
 use crate::review::reveal_button;
@@ -22,12 +23,11 @@ struct Answer {
 }
 
 impl Answer {
-    /// `question` gives the text before, the text, and whether values are hidden.
-    fn ask(self, question: impl Future<Output = Result<(String, String, bool), Error>> + 'static) {
+    fn ask(self, question: impl Future<Output = Result<Diff, Error>> + 'static) {
         self.task.spawn(async move {
-            let outcome = question.await.map(|(before, text, hidden)| {
+            let outcome = question.await.map(|Diff { before, after, hidden }| {
                 self.before.set(before);
-                self.text.set(text);
+                self.text.set(after);
                 hidden
             });
             self.outcome.set(Some(outcome));
@@ -64,7 +64,9 @@ pub fn export_dialog(objects: Vec<ObjectRef>, close: Callback<()>) -> AnyView {
     let (answer, clusters) = (Answer::default(), clusters_of(&objects));
     let load = Callback::new(move |reveal| {
         let sent = export_objects(ExportRequest { objects: objects.clone(), name: None, reveal });
-        answer.ask(async { Ok(sent.await.map(|export| (String::new(), export.text, export.hidden))?) });
+        answer.ask(async {
+            Ok(sent.await.map(|export| Diff { before: String::new(), after: export.text, hidden: export.hidden })?)
+        });
     });
     load.run(false);
     // A message of the page would lie under the dialog.
@@ -110,7 +112,7 @@ pub fn compare_dialog(objects: [ObjectRef; 2], close: Callback<()>) -> AnyView {
     let (answer, clusters) = (Answer::default(), clusters_of(&objects));
     let load = Callback::new(move |reveal| {
         let sent = compare_objects(objects.clone(), reveal);
-        answer.ask(async { Ok(sent.await.map(|diff| (diff.before, diff.after, diff.hidden))?) });
+        answer.ask(async { Ok(sent.await?) });
     });
     load.run(false);
     let editor =

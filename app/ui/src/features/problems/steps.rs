@@ -24,7 +24,7 @@ pub fn steps(steps: Memo<Vec<Step>>, log: Memo<Option<LogSource>>, here: Option<
         let words =
             if previous || restarts > 0 { t!("Previous log", "上一次运行的日志") } else { t!("Log", "日志") };
         Some(
-            view! { <a class="button small" target="_blank" href=router::href(&Route::Object(container.pod, ObjectPage::Logs), query)>{words}</a> },
+            view! { <a class="button small" target="_blank" href=router::page_href(&container.pod, ObjectPage::Logs, query)>{words}</a> },
         )
     };
     let buttons = move || {

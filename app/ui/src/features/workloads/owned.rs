@@ -88,15 +88,13 @@ fn facts(page: &Page, row: &Row, pod: &ObjectRef) -> AnyView {
 #[component]
 fn SelectedPod(pod: ObjectRef) -> impl IntoView {
     let (feed, place) = (live::follow_object(pod.clone()), pod.clone());
-    let content = move || {
-        match feed.get() {
+    let content = move || match feed.get() {
         Feed::Loading => view! { <Loading /> }.into_any(),
         Feed::Failed(error) => view! { <ErrorNotice error=error /> }.into_any(),
         Feed::Ready(state) => {
-            view! { <StaleNotice freshness=state.freshness.clone() />{containers_and_conditions(&place, &state.object, false)} }
-                .into_any()
+            let containers = containers_and_conditions(&place, &state.object, false);
+            view! { <StaleNotice freshness=state.freshness.clone() />{containers} }.into_any()
         }
-    }
     };
     view! {
         <section class="selected-pod stack" tabindex="0" aria-label=t!("Selected pod", "选中的容器组")>

@@ -7,7 +7,7 @@ use kubridge_model::features::containers::files::listing::Listing;
 use kubridge_model::kube::container::ContainerRef;
 use leptos::prelude::*;
 
-use crate::features::containers::{debug, window};
+use crate::features::containers::debug;
 use crate::runtime::router;
 use crate::widgets::{Icon, VerdictButton, icon};
 
@@ -33,7 +33,7 @@ impl FileBrowser {
     /// `key` is `path` for a folder, or `file`.
     pub fn href(self, key: &str, path: &str) -> String {
         let query = untrack(router::query).with("path", "").with("file", "").with(key, path);
-        window::page_href(&self.container.read_value().pod, ObjectPage::Files, query)
+        router::page_href(&self.container.read_value().pod, ObjectPage::Files, query)
     }
 
     pub fn error(self, error: Error) -> AnyView {
