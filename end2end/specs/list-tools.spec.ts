@@ -3,6 +3,7 @@
 import type { Page } from "@playwright/test";
 import { expect, pod, script, test, uniqueName, warning } from "../harness";
 import { button, downloadedText, parameter, row, rowNames } from "../harness/page";
+import { call, marking } from "../harness/settings";
 
 const LONG = "checkout-payment-gateway-canary-675558f4f4-8cm2m";
 const search = (page: Page, text: string) => page.getByLabel("Search all columns").fill(text);
@@ -41,6 +42,18 @@ test("search and filters read every cell, and the CSV has the rows that they kee
     expect.stringContaining(`"${ns.name}","'007"`),
     "",
   ]);
+});
+
+test("a cluster is found by the label that its cell shows, and by its id", async ({ bareNs, ns, page, startKubridge }) => {
+  await Promise.all([ns.kubectl("create configmap here"), bareNs.kubectl("create configmap there")]);
+  const kubridge = await startKubridge({ contexts: [ns.cluster.admin, bareNs.cluster.admin] });
+  await kubridge.signIn(page);
+  await call(page, kubridge, "mark-cluster", marking(bareNs.cluster.id, { label: "Zürich" }));
+  for (const cluster of ["zürich", bareNs.cluster.id]) {
+    await kubridge.open(page, `${ns.listPath("configmaps", { q: `here ${cluster}` })}&cluster=${bareNs.cluster.id}&namespace=${bareNs.name}`);
+    await expect(rowNames(page), cluster).toHaveText(["there"]);
+    await expect(row(page, "there")).toContainText("Zürich");
+  }
 });
 
 test("an event is found by a word, shown whole, and stays text in the CSV", async ({ bareNs: ns, open, page }) => {

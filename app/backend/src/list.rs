@@ -30,7 +30,7 @@ pub fn pages(
     connect: Connect<'_>,
     follow_verdicts: FollowVerdicts,
 ) -> Result<impl Stream<Item = Result<Page, Error>> + use<>, Error> {
-    let search = Search::new(&query)?;
+    let search = Search::new(&query)?.with_cluster_names(cluster_names(&query, connect));
     let (scopes, sources) = follow_sources(query, connect, follow_verdicts)?;
     let mut known = Vec::new();
     Ok(sources.map(move |sources| {
@@ -45,7 +45,7 @@ pub async fn csv(
     connect: Connect<'_>,
     follow_verdicts: FollowVerdicts,
 ) -> Result<String, Error> {
-    let search = Search::unpaged(&query)?;
+    let search = Search::unpaged(&query)?.with_cluster_names(cluster_names(&query, connect));
     let (scopes, sources) = follow_sources(query, connect, follow_verdicts)?;
     let are_settled = |all: &Vec<Option<Source>>| all.iter().all(|source| source.as_ref().is_some_and(is_settled));
     let mut settled = sources.filter(|all| std::future::ready(are_settled(all))).boxed();
@@ -61,6 +61,10 @@ pub async fn csv(
         csv::write(&Page { namespaced: frame.namespaced, ..page }, rows, &columns, language)
     })
     .await?
+}
+
+fn cluster_names(query: &ListQuery, connect: Connect<'_>) -> HashMap<String, String> {
+    query.clusters.iter().filter_map(|id| Some((id.clone(), connect(id).ok()?.cluster_name()))).collect()
 }
 
 fn follow_sources(

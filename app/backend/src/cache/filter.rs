@@ -1,5 +1,7 @@
 //! Which rows a list keeps.
 
+use std::collections::HashMap;
+
 use kubridge_model::base::error::Error;
 use kubridge_model::cache::verdicts::Verdicts;
 use kubridge_model::kube::selector::Selector;
@@ -13,6 +15,8 @@ use super::{CachedRow, RowStore};
 pub struct Filter {
     /// Its owners are sorted.
     pub query: ListQuery,
+    /// What each cluster's cell shows, by its id.
+    pub cluster_names: HashMap<String, String>,
     words: Vec<Word>,
     selector: Selector,
 }
@@ -24,7 +28,7 @@ impl Filter {
             owners.dedup();
         }
         let words = search_words(&query.search)?.into_iter().map(Word::new).collect();
-        Ok(Self { words, selector: Selector::parse(&query.labels)?, query })
+        Ok(Self { words, selector: Selector::parse(&query.labels)?, query, cluster_names: HashMap::new() })
     }
 
     /// Whether it can leave out a row.
@@ -57,6 +61,8 @@ impl Filter {
         let ListQuery { clusters, namespaces, search_in, .. } = &self.query;
         let only = search_in.as_deref().map(|id| (id, store.column(id)));
         let searched = store.searched_cells();
+        let cluster = &store.collection.cluster;
+        let cluster_name = self.cluster_names.get(cluster).map_or("", String::as_str);
         move |row, word| match only {
             Some(("name", _)) => word.is_in(&row.name),
             Some((_, column)) => column.and_then(|at| row.cells.get(at)).is_some_and(|cell| word.is_in_cell(cell)),
@@ -64,7 +70,7 @@ impl Filter {
                 word.is_in(&row.name)
                     || searched.iter().filter_map(|at| row.cells.get(*at)).any(|cell| word.is_in_cell(cell))
                     || (namespaces.len() != 1 && word.is_in(&row.namespace))
-                    || (clusters.len() > 1 && word.is_in(&store.collection.cluster))
+                    || (clusters.len() > 1 && (word.is_in(cluster) || word.is_in(cluster_name)))
             }
         }
     }

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::cmp::Ordering;
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use kubridge_model::base::error::Error;
@@ -46,6 +47,12 @@ impl Search {
     /// With all rows that match on one page.
     pub fn unpaged(query: &ListQuery) -> Result<Self, Error> {
         Ok(Self { size: usize::MAX, ..Self::new(&ListQuery { page: 0, ..query.clone() })? })
+    }
+
+    /// Finds a cluster's rows by its name too, and not only by its id.
+    pub fn with_cluster_names(mut self, names: HashMap<String, String>) -> Self {
+        self.filter.cluster_names = names;
+        self
     }
 
     /// Most changes to a large store lie beyond the page and only move the count, which spares a look at every row.

@@ -43,6 +43,11 @@ impl Connection {
         self.principal.user()
     }
 
+    /// What pages call its cluster: the label, or else the id.
+    pub(crate) fn cluster_name(&self) -> String {
+        self.cluster.info().name().to_owned()
+    }
+
     /// See [`Cluster::shared`].
     pub(crate) fn shared<T: Default + Send + Sync + 'static>(&self) -> Arc<T> {
         self.cluster.shared()
