@@ -1,5 +1,6 @@
 // The code editor and the diff editor, for app/ui/src/widgets/editor.
 
+import { type Assistant, assistants } from "./editor/assist";
 import { languageOf, monaco } from "./editor/monaco";
 
 const OPTIONS: monaco.editor.IEditorOptions = {
@@ -19,6 +20,9 @@ const OPTIONS: monaco.editor.IEditorOptions = {
   scrollBeyondLastLine: false,
   scrollbar: { alwaysConsumeMouseWheel: false },
   stickyScroll: { enabled: false },
+  // Enter starts a new line unless a suggestion was chosen.
+  suggest: { selectionMode: "whenTriggerCharacter", showWords: false },
+  quickSuggestions: { other: "on", strings: "on" },
   // Chinese punctuation is ordinary text here, not a disguise.
   unicodeHighlight: { ambiguousCharacters: false },
   unusualLineTerminators: "off",
@@ -136,6 +140,10 @@ export class Editor {
     this.reveal(this.firstError);
   }
 
+  assist(assistant: Assistant): void {
+    assistants.set(this.model, assistant);
+  }
+
   goTo(lineNumber: number, column: number): void {
     this.code.setPosition({ lineNumber, column });
     this.code.revealLineInCenterIfOutsideViewport(lineNumber);
@@ -143,6 +151,7 @@ export class Editor {
   }
 
   dispose(): void {
+    assistants.delete(this.model);
     this.diff?.setModel(null);
     // This cancels a diff that is under way, which would otherwise throw on finding its texts gone.
     this.comparison?.dispose();

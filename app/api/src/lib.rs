@@ -8,6 +8,7 @@ pub mod admin;
 #[cfg(feature = "ssr")]
 mod caller;
 pub mod client;
+pub mod configuration;
 pub mod containers;
 pub mod devices;
 mod error;

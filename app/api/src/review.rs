@@ -14,7 +14,7 @@ use crate::{ApiError, WriteError};
 
 #[server(endpoint = "open-object", input = Json, client = ApiClient)]
 pub async fn open_object(object: ObjectRef) -> Result<EditableObject, ApiError> {
-    Ok(review::open_for_edit(&connect(&object.cluster)?, &object).await?)
+    Ok(review::open_for_form(&connect(&object.cluster)?, &object).await?)
 }
 
 #[server(endpoint = "review", input = Json, client = ApiClient)]

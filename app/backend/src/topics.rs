@@ -9,14 +9,14 @@ use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::detail::{Section, SectionsQuery};
 use kubridge_model::features::home::OverviewQuery;
 use kubridge_model::features::network::TrafficQuery;
-use kubridge_model::features::problems::{ObjectProblemsQuery, used_by};
+use kubridge_model::features::problems::{ObjectProblemsQuery, ReadersQuery, used_by};
 use kubridge_model::features::rollouts::panel::RolloutQuery;
 use kubridge_model::kube::dra::{CLASSES, TEMPLATES};
 use kubridge_model::list::CsvRequest;
 use kubridge_model::topics::{ObjectQuery, Topic};
 use serde::Serialize;
 
-use crate::features::{devices, home, network, nodes, problems, rollouts, workloads};
+use crate::features::{access, devices, home, network, nodes, problems, rollouts, workloads};
 use crate::live::Answers;
 use crate::{Connect, Connection, Console, Principal, detail, list, live, operations};
 
@@ -66,6 +66,10 @@ fn start(console: &Console, principal: &Principal, topic: Topic) -> Answers {
         Topic::ObjectProblems(query) => answer(query, |ObjectProblemsQuery(target)| {
             Ok(problems::follow_object(connect(&target.object.cluster)?, target))
         }),
+        Topic::Readers(query) => {
+            answer(query, |ReadersQuery(object)| Ok(problems::follow_readers(connect(&object.cluster)?, object)))
+        }
+        Topic::Access(query) => answer(query, |query| Ok(access::follow(connect(&query.cluster)?, query))),
         Topic::Operations(query) => answer(query, |query| Ok(operations::follow_list(console, principal, query))),
         Topic::Operation(query) => answer(query, |query| Ok(operations::follow(console, principal, query))),
         Topic::Traffic(query) => {

@@ -14,5 +14,4 @@ pub mod operations;
 pub mod review;
 pub mod shell;
 pub mod topics;
-#[cfg(feature = "server")]
 pub mod yaml;

@@ -9,10 +9,11 @@ use crate::base::error::Error;
 use crate::base::live::LiveQuery;
 use crate::base::resource::ObjectRef;
 use crate::detail::SectionsQuery;
+use crate::features::access::AccessQuery;
 use crate::features::devices::report::{InventoryQuery, WorkloadClaimsQuery};
 use crate::features::home::OverviewQuery;
 use crate::features::network::TrafficQuery;
-use crate::features::problems::{ObjectProblemsQuery, ProblemsQuery};
+use crate::features::problems::{ObjectProblemsQuery, ProblemsQuery, ReadersQuery};
 use crate::features::rollouts::coverage::grid::CoverageQuery;
 use crate::features::rollouts::panel::RolloutQuery;
 use crate::list::{Freshness, ListQuery};
@@ -53,6 +54,8 @@ topics! {
     Problems(ProblemsQuery),
     ObjectProblems(ObjectProblemsQuery),
     Traffic(TrafficQuery),
+    Readers(ReadersQuery),
+    Access(AccessQuery),
     Operations(OperationsQuery),
     Operation(OperationQuery),
 }

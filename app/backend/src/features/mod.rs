@@ -1,6 +1,8 @@
 //! Each feature's reads and writes, as functions over a connection.
 
+pub mod access;
 pub mod admin;
+pub mod configuration;
 pub mod containers;
 pub mod devices;
 pub mod home;

@@ -12,7 +12,7 @@ use kubridge_model::cache::verdicts::Verdicts;
 use kubridge_model::detail::Section;
 use kubridge_model::features::problems::report::{Diagnose, is_diagnosed};
 use kubridge_model::features::problems::used_by::{self, UsedBy};
-use kubridge_model::features::problems::{LogSource, ObjectProblems, Problems, ProblemsQuery, view};
+use kubridge_model::features::problems::{LogSource, ObjectProblems, Problems, ProblemsQuery, Readers, view};
 use kubridge_model::text;
 
 use crate::analysis::Answer;
@@ -129,12 +129,20 @@ pub(crate) fn follow_used_sections(
     connection: Connection,
     object: ObjectRef,
 ) -> impl Stream<Item = Result<Vec<Section>, Error>> + Send {
-    let ObjectRef { resource, name, .. } = object.clone();
-    let users = analysis::follow(
-        connection.clone(),
-        UsedBy { scope: Scope::around(object.namespace.as_deref()), resource, name },
-    );
+    let users = follow_users(connection.clone(), object.clone());
     detail::follow_sections_with(connection, object, users, |_, users| Some(used_by::section(users?.as_ref().ok()?)))
+}
+
+pub(crate) fn follow_readers(
+    connection: Connection,
+    object: ObjectRef,
+) -> impl Stream<Item = Result<Readers, Error>> + Send {
+    follow_users(connection, object).map(|users| Ok(used_by::readers(&users?)))
+}
+
+fn follow_users(connection: Connection, object: ObjectRef) -> impl Stream<Item = Answer<UsedBy>> + Send {
+    let ObjectRef { resource, name, namespace, .. } = object;
+    analysis::follow(connection, UsedBy { scope: Scope::around(namespace.as_deref()), resource, name })
 }
 
 /// With the user's own rights.

@@ -35,6 +35,7 @@ pages! {
     Catalog: "resources", "All resources", "全部资源", Top, Scoped, Everyone;
     Gates: "scheduling-gates", "Pod scheduling readiness", "Pod 调度就绪", Group(NavigationGroup::Devices), Scoped, Everyone;
     Devices: "devices", "Device inventory", "设备清单", Group(NavigationGroup::Devices), Scoped, Everyone;
+    Access: "access", "Who can…?", "权限查询", Group(NavigationGroup::Access), Scoped, Everyone;
     Account: "settings/account", "My account", "我的账号", Settings, Unscoped, TeamUsers;
     AccessKeys: "settings/access-keys", "Access keys", "访问密钥", Settings, Unscoped, Everyone;
     Users: "settings/users", "Users", "用户", Settings, Unscoped, TeamAdministrators;

@@ -61,6 +61,10 @@ impl Text {
         }
     }
 
+    pub fn trimmed(self) -> Self {
+        Self { en: self.en.trim().to_owned(), zh: self.zh.trim().to_owned() }
+    }
+
     /// The items of an enumeration.
     pub fn list(items: impl IntoIterator<Item = Self>) -> Self {
         let (en, zh): (Vec<_>, Vec<_>) = items.into_iter().map(|item| (item.en, item.zh)).unzip();

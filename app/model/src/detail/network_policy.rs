@@ -12,7 +12,9 @@ use crate::text;
 pub fn section(policy: NetworkPolicy) -> Section {
     let spec = policy.spec();
     let direction = |name: &str, rules: List<NetworkPolicyRule>| {
-        if spec.policy_types().iter().all(|listed| listed != name) {
+        // The API server fills in the types of a draft that has none.
+        let is_implied = spec.policy_types().is_empty() && (name == "Ingress" || !rules.is_empty());
+        if !is_implied && spec.policy_types().iter().all(|listed| listed != name) {
             return vec![Cell::words(text!("Not restricted by this policy", "不受此策略限制"))];
         }
         let rules: Vec<_> = rules.iter().map(|one| Cell::words(rule(one))).collect();
@@ -39,7 +41,8 @@ fn rule(rule: NetworkPolicyRule) -> Text {
 }
 
 fn peer(peer: NetworkPolicyPeer) -> Text {
-    if let Some(range) = peer.ip_block().cidr().non_empty() {
+    if peer.ip_block().exists() {
+        let range = peer.ip_block().cidr().non_empty().unwrap_or("…");
         return match peer.ip_block().except().iter().collect::<Vec<_>>().join(", ") {
             except if except.is_empty() => Text::verbatim(range),
             except => text!("{range} except {except}", "{range}（{except} 除外）"),

@@ -1,6 +1,8 @@
 //! Each feature's types and rules.
 
+pub mod access;
 pub mod admin;
+pub mod configuration;
 pub mod containers;
 pub mod devices;
 pub mod home;

@@ -32,6 +32,16 @@ impl<'a> Context<'a> {
         typed.unwrap_or(&shown(self.document.get(&place))).trim().to_owned()
     }
 
+    /// The object that the field's path starts from.
+    pub(crate) fn group(&self) -> &'a Value {
+        self.document.get(self.scope)
+    }
+
+    /// In a map's row, its key as it was typed.
+    pub(crate) fn map_key(&self) -> &str {
+        self.map_key.as_deref().unwrap_or_default().trim()
+    }
+
     /// The nearest row of a list around the field.
     pub(crate) fn row(&self) -> &'a Value {
         let mut place = self.scope;

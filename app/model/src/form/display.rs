@@ -22,7 +22,9 @@ impl Draft {
             Widget::OneOf(variants) => self.variant(node, variants).to_owned(),
             Widget::Optional(..) => switch(!self.value(node).is_null()),
             Widget::LabelSync(sync) => switch(self.label_syncs.contains(&(sync, true))),
-            Widget::Fixed | Widget::Flag | Widget::Choice(_) | Widget::Named(_) => shown(self.value(node)),
+            Widget::Fixed | Widget::Flag | Widget::Enum | Widget::Choice(_) | Widget::Named(_) => {
+                shown(self.value(node))
+            }
             _ => String::new(),
         }
     }
@@ -37,8 +39,14 @@ impl Draft {
         }
     }
 
+    /// Whether a [`Widget::More`] holds the variant of a one-of beside it.
+    pub fn holds_variant(&self, more: &Node) -> bool {
+        let mut choices = more.siblings.iter().filter(|field| matches!(field.widget, Widget::OneOf(_)));
+        choices.any(|field| self.text(&more.sibling(field)) == OTHER)
+    }
+
     /// The objects beside a one-of's siblings, which are scalars: the variant, when the form does not know it.
-    pub fn unknown_variant(&self, node: &Node) -> Map<String, Value> {
+    pub(super) fn unknown_variant(&self, node: &Node) -> Map<String, Value> {
         let mut fields = self.value(node).as_object().cloned().unwrap_or_default();
         fields.retain(|_, value| value.is_object());
         fields
@@ -59,15 +67,21 @@ impl Draft {
         if matches!(field.widget, Widget::OneOf(_)) && (present == OTHER || stashed) {
             known.push((OTHER, Label("Other", "其他")));
         }
-        let absent = match (field.widget, known.iter().find(|(value, _)| *value == field.default)) {
+        let mut known: Vec<(String, Text)> =
+            known.into_iter().map(|(value, words)| (value.into(), words.into())).collect();
+        if let (Widget::Enum, Some(schema)) = (field.widget, &node.schema) {
+            let values = schema.choices().iter().map(shown).filter(|value| !value.is_empty());
+            known.extend(values.map(|value| (value.clone(), Text::verbatim(&value))));
+        }
+        let absent = match (field.widget, known.iter().find(|(value, _)| *value == node.default())) {
             (Widget::Named(_), _) => None,
             (Widget::OneOf(_), _) => present.is_empty().then(|| Label("Choose…", "请选择…").into()),
-            _ if field.required => present.is_empty().then(|| Label("Choose…", "请选择…").into()),
-            (_, Some((_, Label(en, zh)))) => Some(crate::text!("Default ({en})", "默认（{zh}）")),
+            _ if node.required => present.is_empty().then(|| Label("Choose…", "请选择…").into()),
+            (_, Some((_, Text { en, zh }))) => Some(crate::text!("Default ({en})", "默认（{zh}）")),
             (_, None) => Some(Label("Not set", "未设置").into()),
         };
         let mut options: Vec<_> = absent.map(|words| (String::new(), words)).into_iter().collect();
-        options.extend(known.into_iter().map(|(value, label)| (value.to_owned(), label.into())));
+        options.extend(known);
         if options.iter().all(|(value, _)| *value != present) {
             options.push((present.clone(), Text::verbatim(&present)));
         }
@@ -78,8 +92,13 @@ impl Draft {
         node.field.suggest.at(&self.context(node))
     }
 
+    /// A fact about the field's value, such as how much of a quota is used.
+    pub fn remark(&self, node: &Node) -> Option<Text> {
+        node.field.remark?(&self.context(node))
+    }
+
     pub(super) fn context<'a>(&'a self, node: &'a Node) -> Context<'a> {
-        let map_key = self.entry(node).map(|entry| entry.key);
+        let map_key = self.entry_key(node);
         Context { document: &self.document, place: &node.place, scope: &node.scope, path: node.field.path, map_key }
     }
 }

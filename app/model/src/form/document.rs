@@ -1,8 +1,10 @@
 //! Raw JSON that is read and written one place at a time.
 //!
 //! A place is a dotted path whose list steps are row ids, as in `spec.containers.#2.image`, so it keeps its meaning
-//! while rows come, go and move. A row that was there at the start has its first index as its id.
+//! while rows come, go and move. A row that was there at the start has its first index as its id. Each [`step`] is one
+//! key, whatever the key holds.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use serde_json::{Map, Value};
@@ -28,6 +30,10 @@ pub struct FieldState {
     pub entries: Option<Vec<MapEntry>>,
     /// A value that was switched off, for when it is switched on again.
     pub stashed: Option<Value>,
+    /// The paths of the generated fields that the user added here, in order.
+    pub added: Vec<String>,
+    /// Whether the user has ever emptied this field.
+    pub is_emptied: bool,
 }
 
 /// One row of a map, as it was typed.
@@ -35,9 +41,35 @@ pub struct FieldState {
 pub struct MapEntry {
     pub id: usize,
     pub key: String,
-    pub value: String,
+    /// The value, once it has been typed over.
+    pub typed: Option<String>,
     /// What the row was made from. A half that still reads the same is written back as it was, unchecked.
-    pub source: Option<(String, Value)>,
+    pub source_key: Option<String>,
+    pub source: Value,
+}
+
+/// What has a meaning in a place, and how a key's own is written there.
+const ESCAPES: [(&str, &str); 3] = [("~", "~0"), (".", "~1"), ("#", "~2")];
+const EMPTY_KEY: &str = "~3";
+
+/// A key as one step of a place.
+pub fn step(key: &str) -> String {
+    let escape = |key: String, (sign, escaped): &(&str, &str)| key.replace(sign, escaped);
+    if key.is_empty() { EMPTY_KEY.to_owned() } else { ESCAPES.iter().fold(key.to_owned(), escape) }
+}
+
+fn key(step: &str) -> Cow<'_, str> {
+    let unescape = |key: String, (sign, escaped): &(&str, &str)| key.replace(escaped, sign);
+    if step.contains('~') {
+        ESCAPES.iter().rev().fold(step.replace(EMPTY_KEY, ""), unescape).into()
+    } else {
+        step.into()
+    }
+}
+
+/// The keys of a path's steps.
+pub fn keys(path: &str) -> impl Iterator<Item = Cow<'_, str>> {
+    path.split('.').filter(|step| !step.is_empty()).map(key)
 }
 
 pub fn join(place: &str, path: &str) -> String {
@@ -126,7 +158,7 @@ impl Document {
         let (above, step) = split(place);
         match row_id(step) {
             Some(id) => self.find(above)?.get(self.index(above, id)?),
-            None => self.find(above)?.get(step),
+            None => self.find(above)?.get(&*key(step)),
         }
     }
 
@@ -136,10 +168,20 @@ impl Document {
 
     /// What the place held at the start.
     pub fn initial(&self, place: &str) -> Option<&Value> {
-        place.split('.').try_fold(&self.base, |value, step| match row_id(step) {
+        place.split('.').filter(|step| !step.is_empty()).try_fold(&self.base, |value, step| match row_id(step) {
             Some(id) => value.get(id),
-            None => value.get(step),
+            None => value.get(&*key(step)),
         })
+    }
+
+    /// Corrects what a place under no row held at the start.
+    pub fn set_initial(&mut self, place: &str, value: Value) {
+        *keys(place).fold(&mut self.base, |parent, key| &mut parent[&*key]) = value;
+    }
+
+    /// Drops all that was typed at a place and below it.
+    pub fn forget(&mut self, place: &str) {
+        self.states.retain(|known, _| !within(known, place));
     }
 
     /// The place with indexes for ids: `spec.containers.0.image`.
@@ -149,7 +191,7 @@ impl Document {
         }
         let (above, step) = split(place);
         let index = row_id(step).and_then(|id| self.index(above, id)).map(|index| index.to_string());
-        join(&self.path(above), index.as_deref().unwrap_or(step))
+        join(&self.path(above), index.as_deref().unwrap_or(&key(step)))
     }
 
     /// Makes the objects on the way, but never a row: one that was removed stays removed.
@@ -167,7 +209,7 @@ impl Document {
         if !parent.is_object() {
             *parent = Value::Object(Map::new());
         }
-        Some(parent.as_object_mut()?.entry(step).or_insert(Value::Null))
+        Some(parent.as_object_mut()?.entry(key(step)).or_insert(Value::Null))
     }
 
     pub fn set(&mut self, place: &str, value: Value) {
@@ -180,7 +222,7 @@ impl Document {
     pub fn take(&mut self, place: &str, floor: usize) -> Option<Value> {
         self.find(place)?;
         let (above, step) = split(place);
-        let taken = self.get_or_insert(above)?.as_object_mut()?.remove(step);
+        let taken = self.get_or_insert(above)?.as_object_mut()?.remove(&*key(step));
         if above.len() > floor && row_id(split(above).1).is_none() && is_empty(self.get(above)) {
             self.clear(above, floor);
         }
@@ -189,6 +231,7 @@ impl Document {
 
     /// Like [`Self::take`], except that a field that was empty at the start is again just as it was.
     pub fn clear(&mut self, place: &str, floor: usize) {
+        self.state_mut(place).is_emptied = true;
         match self.initial(place).filter(|was| is_empty(was)).cloned() {
             Some(was) => self.set(place, was),
             None => drop(self.take(place, floor)),

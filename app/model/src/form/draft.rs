@@ -3,11 +3,15 @@
 use serde_json::Value;
 
 use super::document::Document;
-use super::{FieldFault, Form, LabelSync, Node};
+use super::{Embedded, FieldFault, Form, LabelSync, Node};
+use crate::kube::schema::Schema;
 
 #[derive(Clone, Debug)]
 pub struct Draft {
     pub form: &'static Form,
+    /// Without one, whatever the form lacks is edited as YAML.
+    pub(super) schema: Option<Schema>,
+    pub(super) embedded: &'static [Embedded],
     pub(super) document: Document,
     /// The cluster's object, or the blank one.
     pub(super) start: Value,

@@ -5,29 +5,39 @@ use serde_json::Value;
 use super::document::{join, parse_literal, row_id, shown, split};
 use super::{Condition, Draft, Field, Format, Node, OTHER, Widget, line_endings};
 
+/// What an edit may have changed, and so what a page must look at again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reach {
+    /// The node's own text, and what the nodes around it say of their contents.
+    Field,
+    Form,
+}
+
 impl Draft {
     /// Takes what the user typed or chose. Text that cannot be read is kept, and is a fault until it is mended.
-    pub fn enter(&mut self, node: &Node, input: &str) {
+    pub fn enter(&mut self, node: &Node, input: &str) -> Reach {
         if node.locked {
-            return;
+            return Reach::Field;
         }
         if let Widget::LabelSync(sync) = node.field.widget {
-            return self.switch_label_sync(sync, !input.is_empty());
+            self.switch_label_sync(sync, !input.is_empty());
+            return Reach::Form;
         }
-        self.with_label_sync(&mut |draft| match node.field.widget {
+        let passed_on = self.with_label_sync(&mut |draft| match node.field.widget {
             Widget::Text(_) if node.entry.is_some() => draft.enter_entry(node, input),
-            Widget::Text(Format::Verbatim) => {
-                let original = draft.document.initial(&node.place).map(shown).unwrap_or_default();
+            Widget::Text(format) if format.is_verbatim() => {
+                let original = draft.document.initial(&node.place).map(|was| format.show(was)).unwrap_or_default();
                 let input = line_endings::restore(input, &draft.text(node), &original);
-                draft.enter_text(node, Format::Verbatim, &input);
+                draft.enter_text(node, format, &input);
             }
             Widget::Text(format) => draft.enter_text(node, format, input),
-            Widget::Flag | Widget::Choice(_) | Widget::Named(_) => draft.choose(node, input),
+            Widget::Flag | Widget::Enum | Widget::Choice(_) | Widget::Named(_) => draft.choose(node, input),
             Widget::OneOf(variants) => draft.choose_variant(node, variants, input),
             Widget::Optional(..) if input.is_empty() => draft.document.stash(&node.place, node.floor),
             Widget::Optional(..) => draft.switch_on(&node.place, node.field),
             _ => {}
         });
+        if matches!(node.field.widget, Widget::Text(_)) && !passed_on { Reach::Field } else { Reach::Form }
     }
 
     /// Shows a text as it was understood (trimmed, half-width), once the user has left the field.
@@ -35,7 +45,8 @@ impl Draft {
         match node.field.widget {
             Widget::Text(_) if node.entry.is_some() => self.settle_entry(node),
             Widget::Text(format)
-                if self.document.typed(&node.place).is_some_and(|typed| format.parse(typed).is_ok()) =>
+                // YAML keeps its layout and its comments for as long as the page is open.
+                if format != Format::Yaml && self.document.typed(&node.place).is_some_and(|typed| format.parse(typed).is_ok()) =>
             {
                 self.document.state_mut(&node.place).typed = None;
             }
@@ -46,7 +57,8 @@ impl Draft {
     fn enter_text(&mut self, node: &Node, format: Format, input: &str) {
         let (place, document) = (&node.place, &mut self.document);
         // Typing a value back restores its very JSON: the number 0.5 does not become a string.
-        let restored = document.initial(place).filter(|was| !input.is_empty() && format.show(was) == input).cloned();
+        let restored = document.initial(place).filter(|was| format.show(was) == input).cloned();
+        let restored = restored.filter(|was| !was.is_null());
         document.state_mut(place).typed = restored.is_none().then(|| input.to_owned());
         match restored.map_or_else(|| format.parse(input), Ok) {
             Ok(Value::Null) if row_id(split(place).1).is_some() => document.set(place, "".into()),
@@ -65,10 +77,14 @@ impl Draft {
     }
 
     fn choose(&mut self, node: &Node, input: &str) {
+        let listed = node.schema.iter().flat_map(|schema| schema.choices()).chain(self.document.initial(&node.place));
+        let listed =
+            listed.filter(|_| matches!(node.field.widget, Widget::Enum)).find(|one| shown(one) == input).cloned();
         match (node.field.widget, input) {
+            (_, "") if row_id(split(&node.place).1).is_some() => self.document.set(&node.place, "".into()),
             (_, "") => self.document.clear(&node.place, node.floor),
             (Widget::Flag, _) => self.document.set(&node.place, (input == "true").into()),
-            _ => self.document.set(&node.place, input.into()),
+            _ => self.document.set(&node.place, listed.unwrap_or_else(|| input.into())),
         }
         let as_at_start = self.document.initial(&node.place).map(shown).unwrap_or_default() == input;
         for field in node.siblings {
@@ -76,6 +92,9 @@ impl Draft {
                 && path == node.field.path
             {
                 self.apply_condition(&node.sibling(field), values.contains(&input), as_at_start);
+            } else if matches!(field.condition, Condition::Object(_)) {
+                // The same keys may now be laid out in other fields.
+                self.document.forget(&node.sibling(field).place);
             }
         }
     }

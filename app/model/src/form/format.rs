@@ -1,11 +1,13 @@
 //! From typed text to JSON, or to a message that names the cause.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::Value;
 
 use super::document::shown;
 use crate::base::text::{Text, half_width};
 use crate::kube::quantity;
-use crate::text;
+use crate::review::secret;
+use crate::{text, yaml};
 
 pub const MAX_LABEL_LENGTH: usize = 63;
 const MAX_NAME_LENGTH: usize = 253;
@@ -42,8 +44,17 @@ pub enum Format {
     /// File permissions, shown in octal and stored as a number.
     Mode,
     Schedule,
-    /// An object of any shape.
-    Json,
+    /// A value of any shape.
+    Yaml,
+    Decimal,
+    /// A whole number where the text is one.
+    IntOrString,
+    /// The key of a ConfigMap or a Secret.
+    DataKey,
+    /// As [`Self::Verbatim`], and often as long as a file.
+    Content,
+    /// As [`Self::Content`], and stored in base64. What is not text is shown as none.
+    Base64,
 }
 
 impl Format {
@@ -54,26 +65,38 @@ impl Format {
     pub const INTEGER: Self = Self::AtLeast(i64::MIN);
     pub const PORT_NUMBER: Self = Self::Range(1, 65535);
 
+    /// Whether the text is taken exactly as typed.
+    pub const fn is_verbatim(self) -> bool {
+        matches!(self, Self::Verbatim | Self::Content | Self::Base64)
+    }
+
     pub fn show(self, value: &Value) -> String {
         match (self, value.as_u64()) {
             (Self::Mode, Some(mode)) => format!("{mode:04o}"),
-            (Self::Json, _) if !value.is_null() => format!("{value:#}"),
+            (Self::Yaml, _) if !value.is_null() => {
+                // JSON is YAML too.
+                let text = yaml::write(value, || false).unwrap_or_else(|_| value.to_string());
+                text.strip_suffix('\n').filter(|line| !line.contains('\n')).unwrap_or(&text).to_owned()
+            }
+            (Self::Base64, _) => value.as_str().and_then(secret::as_text).unwrap_or_default(),
             _ => shown(value),
         }
     }
 
     /// Null stands for a field that was left empty.
     pub fn parse(self, typed: &str) -> Result<Value, Text> {
-        let narrow: String =
-            typed.chars().map(|letter| if letter == '。' { '.' } else { half_width(letter) }).collect();
+        let narrow;
         let text = match self {
-            Self::Verbatim => typed,
-            Self::Plain | Self::Json => typed.trim(),
-            _ => narrow.trim(),
+            _ if self.is_verbatim() => typed,
+            Self::Plain | Self::Yaml | Self::IntOrString => typed.trim(),
+            _ => {
+                narrow = narrowed(typed);
+                &narrow
+            }
         };
         match self {
             _ if text.is_empty() => return Ok(Value::Null),
-            Self::Verbatim | Self::Plain | Self::Word | Self::Schedule => {}
+            Self::Verbatim | Self::Content | Self::Plain | Self::Word | Self::Schedule => {}
             Self::Name(most) => name(text, most.into(), "-.")?,
             Self::ShortName => name(text, MAX_LABEL_LENGTH, "-")?,
             Self::LabelKey => label_key(text)?,
@@ -92,10 +115,45 @@ impl Format {
             Self::Port | Self::PortName => port_name(text)?,
             Self::Quantity | Self::Bytes => return quantity(text, self == Self::Bytes),
             Self::Mode => return mode(text),
-            Self::Json => return json_object(text),
+            Self::Yaml => return yaml_value(typed),
+            Self::Decimal => return decimal(text),
+            Self::IntOrString => return Ok(narrowed(text).parse::<i64>().map_or_else(|_| text.into(), Value::from)),
+            Self::DataKey => data_key(text)?,
+            Self::Base64 => return Ok(BASE64_STANDARD.encode(text).into()),
         }
         Ok(text.into())
     }
+}
+
+fn narrowed(typed: &str) -> String {
+    typed.trim().chars().map(|letter| if letter == '。' { '.' } else { half_width(letter) }).collect()
+}
+
+/// As [`Format::ShortName`] reads it, for the first download, which must not hold the other formats.
+pub fn namespace_name(typed: &str) -> Result<Option<String>, Text> {
+    Some(narrowed(typed))
+        .filter(|text| !text.is_empty())
+        .map(|text| name(&text, MAX_LABEL_LENGTH, "-").map(|()| text))
+        .transpose()
+}
+
+fn data_key(text: &str) -> Result<(), Text> {
+    letters(text, &|letter| letter.is_ascii_alphanumeric() || "-_.".contains(letter))?;
+    match text.len() {
+        _ if text == "." || text.starts_with("..") => {
+            Err(text!("A key cannot be “.” or begin with “..”.", "键不能是 “.”，也不能以 “..” 开头。"))
+        }
+        ..=MAX_NAME_LENGTH => Ok(()),
+        _ => shape(text, MAX_NAME_LENGTH),
+    }
+}
+
+fn decimal(text: &str) -> Result<Value, Text> {
+    let fraction = || text.parse::<f64>().ok().filter(|number| number.is_finite()).map(Value::from);
+    let number = text.parse::<i64>().ok().map(Value::from).or_else(fraction);
+    number.ok_or_else(|| {
+        text!("Write a number such as 2 or 0.5, with a dot.", "请填写数字，例如 2 或 0.5，小数点用 “.”。")
+    })
 }
 
 fn letters(text: &str, allowed: &dyn Fn(char) -> bool) -> Result<(), Text> {
@@ -221,15 +279,11 @@ fn quantity(text: &str, bytes: bool) -> Result<Value, Text> {
     })
 }
 
-fn json_object(text: &str) -> Result<Value, Text> {
-    match serde_json::from_str::<Value>(text).map_err(|error| (error.line(), error.column())) {
-        Ok(object) if object.is_object() => Ok(object),
-        Ok(_) => Err(text!("Write a JSON object, in braces.", "请填写用花括号括起的 JSON 对象。")),
-        Err((line, column)) => Err(text!(
-            "This is not JSON from line {line}, column {column} on. YAML can be typed in the preview, after Save.",
-            "从第 {line} 行第 {column} 列起不是有效的 JSON。YAML 可在点击“保存”后的预览中填写。"
-        )),
-    }
+fn yaml_value(text: &str) -> Result<Value, Text> {
+    yaml::read_one(text, || false).map(|(document, _)| document.value).map_err(|finding| {
+        let (line, Text { en, zh }) = (finding.place.map_or(1, |place| place.line), finding.message);
+        text!("Line {line}: {en}", "第 {line} 行：{zh}")
+    })
 }
 
 fn mode(text: &str) -> Result<Value, Text> {

@@ -1,9 +1,12 @@
 //! Names, labels and annotations.
 
 use super::Format;
-use super::schema::{Field, Lock, Widget, Width, entry, field, item, lock, map, text, titled};
+use super::schema::{
+    Condition, Field, Lock, Widget, Width, entry, field, group, item, lock, map, section, text, titled,
+};
 use super::suggest::Suggest;
 use crate::base::text::Label;
+use crate::kube::views::Object;
 
 pub const LABEL: Field =
     item("Label", "标签", &entry(Format::LabelKey, Suggest::Nothing, Format::LabelValue, Suggest::Nothing));
@@ -31,5 +34,20 @@ pub const fn fields(format: Format) -> [Field; 4] {
 pub const fn tab(fields: &'static [Field]) -> Field {
     titled("metadata", "Basic info", "基本信息", fields)
 }
+
+/// The first line of a form that has no tabs.
+pub const fn identity(format: Format) -> [Field; 2] {
+    let namespace = field("metadata.namespace", "Namespace", "名称空间", Widget::Fixed).width(Width::Half);
+    [
+        Field { path: "metadata.name", ..name(format) },
+        namespace.only(Condition::Object(|object| !Object::of(object).metadata().namespace().is_empty())),
+    ]
+}
+
+pub const NAME: Field = group("", &identity(Format::NAME));
+/// For kinds whose names only the API server can judge.
+pub const ANY_NAME: Field = group("", &identity(Format::Plain));
+/// What such a form ends with.
+pub const FOLDED: Field = section("metadata", "Labels and annotations", "标签与注解", &[LABELS, ANNOTATIONS]);
 
 pub const TAB: Field = tab(&fields(Format::NAME));

@@ -2,8 +2,9 @@
 
 use serde_json::Value;
 
-use super::document::{Document, parse_literal};
-use super::{Draft, Field, FieldFault, Form, LabelSync, Widget};
+use super::document::{Document, parse_literal, step};
+use super::{Draft, Embedded, Field, FieldFault, Form, LabelSync, Widget};
+use crate::kube::schema::{Schema, Shape};
 
 impl Draft {
     pub fn create(form: &'static Form, namespace: Option<&str>) -> Self {
@@ -19,13 +20,35 @@ impl Draft {
     /// A new object's draft with one more value, which does not count as the user's change.
     pub fn starting_with(mut self, path: &str, value: Value) -> Self {
         self.document.set(path, value);
-        Self::new(self.form, self.document.value, true)
+        self.start = self.document.value;
+        Self { document: Document::new(self.start.clone()), ..self }
+    }
+
+    /// The same draft, before any edit, with what the cluster says about its kind. A new object of a generated form
+    /// gets the objects that it will need.
+    pub fn with_schema(mut self, schema: Option<Schema>, embedded: &'static [Embedded]) -> Self {
+        if let Some(schema) = schema.as_ref().filter(|_| self.creating && self.form.is_generated()) {
+            for key in schema.required().chain(["spec"]).filter(|key| *key != "status") {
+                let field = schema.field(key).filter(|field| field.shape() == Shape::Object);
+                if let Some(field) = field.filter(|_| self.object()[key].is_null()) {
+                    self = self.starting_with(&step(key), field.blank());
+                }
+            }
+        }
+        (self.schema, self.embedded) = (schema, embedded);
+        self.inherit()
+    }
+
+    fn inherit(mut self) -> Self {
+        self.inherited.clear();
+        if !self.creating {
+            self.inherited = self.faults();
+        }
+        self
     }
 
     pub fn edit(form: &'static Form, object: Value) -> Self {
-        let mut draft = Self::new(form, object, false);
-        draft.inherited = draft.faults();
-        draft
+        Self::new(form, object, false).inherit()
     }
 
     fn new(form: &'static Form, start: Value, creating: bool) -> Self {
@@ -33,6 +56,8 @@ impl Draft {
         let label_syncs = if creating { label_syncs(&form.root) } else { Vec::new() };
         Self {
             form,
+            schema: None,
+            embedded: &[],
             document,
             start,
             creating,
@@ -46,7 +71,7 @@ impl Draft {
     /// Takes over an object that was edited as YAML, and the newer original that it may have been merged with.
     pub fn replace(&mut self, object: Value, original: Option<Value>) {
         if let Some(original) = original.filter(|original| *original != self.start) {
-            *self = Self::edit(self.form, original);
+            *self = Self::new(self.form, original, false).with_schema(self.schema.take(), self.embedded);
         }
         if object != self.document.value {
             self.document = Document::new(object);

@@ -2,9 +2,10 @@
 
 use serde_json::Value;
 
-use super::document::{parse_literal, row_id, split};
-use super::{Draft, Format, Node, Widget};
-use crate::base::text::Text;
+use super::document::{keys, parse_literal, row_id, split};
+use super::{Draft, Format, Node, Widget, generated};
+use crate::base::text::{Text, some_of};
+use crate::kube::schema::Schema;
 
 impl Draft {
     /// Appends what the list's `button`-th button adds, and gives the new row.
@@ -14,11 +15,15 @@ impl Draft {
         }
         let id = self.document.new_id();
         match list.field.widget {
-            Widget::Map(_, own) => self.add_entry(&list.place, own, id),
+            Widget::Map(..) => self.add_entry(list, id),
             Widget::Rows(item, buttons) | Widget::Cards(item, buttons) => {
                 let blank = if matches!(item.widget, Widget::Group(_)) { "{}" } else { r#""""# };
+                let blank = match list.is_generated() {
+                    true => generated::blank_item(list.schema.as_ref().and_then(Schema::item).as_ref()),
+                    false => parse_literal(buttons.get(button).map_or(blank, |(_, json)| json)),
+                };
                 let mut rows = self.rows(&list.place);
-                rows.push((id, parse_literal(buttons.get(button).map_or(blank, |(_, json)| json))));
+                rows.push((id, blank));
                 self.set_rows(list, rows);
             }
             _ => return None,
@@ -26,12 +31,19 @@ impl Draft {
         self.children(list).pop()
     }
 
+    /// Takes a row out of a list or a map, or a generated field out of its object.
     pub fn remove(&mut self, list: &Node, row: &Node) {
+        if row.is_property() {
+            return if !row.locked && !row.required {
+                self.remove_field(list, row)
+            };
+        }
         if list.locked {
             return;
         }
         if row.entry.is_some() {
-            return self.with_label_sync(&mut |draft| draft.remove_entry(row));
+            self.with_label_sync(&mut |draft| draft.remove_entry(row));
+            return;
         }
         let mut rows = self.rows(&list.place);
         rows.retain(|(id, _)| Some(*id) != row_id(split(&row.place).1));
@@ -58,7 +70,7 @@ impl Draft {
     fn set_rows(&mut self, list: &Node, rows: Vec<(usize, Value)>) {
         let (ids, items): (Vec<_>, Vec<_>) = rows.into_iter().unzip();
         self.document.state_mut(&list.place).ids = Some(ids);
-        if items.is_empty() {
+        if items.is_empty() && row_id(split(&list.place).1).is_none() {
             self.document.clear(&list.place, list.floor);
         } else {
             self.document.set(&list.place, items.into());
@@ -68,13 +80,34 @@ impl Draft {
     /// The few words that tell a folded card from the others, such as a container's name and image.
     pub fn summary(&self, card: &Node) -> Vec<Text> {
         let mut words = Vec::new();
-        for child in self.children(card) {
+        let mut children = self.children(card);
+        // What tells a generated item from the others comes first.
+        let list = card
+            .is_generated()
+            .then(|| self.schema.as_ref()?.find(keys(&card.scope).collect::<Vec<_>>().iter().map(|key| &**key)))
+            .flatten();
+        let is_key = |child: &Node| {
+            list.as_ref().is_some_and(|list| list.list_keys().contains(&child.label().en) || child.label().en == "name")
+        };
+        children.sort_by_key(|child| !is_key(child));
+        let is_only_lists_and_switches = !children
+            .iter()
+            .any(|child| matches!(child.field.widget, Widget::Text(_) | Widget::Group(_) | Widget::OneOf(_)));
+        for child in children {
             let text = self.text(&child);
             match child.field.widget {
                 Widget::Group(_) => words.extend(self.summary(&child)),
-                Widget::Text(Format::Json) => {}
+                Widget::Rows(item, _) if matches!(item.widget, Widget::Text(_)) && is_only_lists_and_switches => {
+                    let items = self.value(&child).as_array().into_iter().flatten().filter_map(Value::as_str);
+                    let items: Vec<_> = items.filter(|item| !item.is_empty()).collect();
+                    words.extend((!items.is_empty()).then(|| Text::verbatim(&some_of(&items))));
+                }
+                Widget::Optional(..) if !text.is_empty() && is_only_lists_and_switches => words.push(child.label()),
+                Widget::Text(Format::Yaml | Format::Base64) => {}
                 Widget::Text(_) if !text.is_empty() => words.push(Text::verbatim(&text)),
-                Widget::Choice(_) if child.field.required && !text.is_empty() => words.push(Text::verbatim(&text)),
+                Widget::Choice(_) | Widget::Enum if child.required && !text.is_empty() => {
+                    words.push(Text::verbatim(&text))
+                }
                 Widget::OneOf(_) | Widget::Named(_) if !text.is_empty() => {
                     words.extend(
                         self.options(&child).into_iter().find(|(value, _)| *value == text).map(|found| found.1),

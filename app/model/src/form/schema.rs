@@ -19,9 +19,15 @@ pub struct Form {
     pub locks: &'static [Lock],
     /// The same kind's forms for the API versions that older clusters serve.
     pub earlier_versions: &'static [Form],
+    /// Whether a new object's name fills its label `app`.
+    pub names_app: bool,
 }
 
 impl Form {
+    pub fn is_generated(&self) -> bool {
+        self.kind.is_empty()
+    }
+
     /// This form and its earlier versions.
     pub fn versions(&self) -> impl Iterator<Item = &Self> {
         std::iter::once(self).chain(self.earlier_versions)
@@ -32,11 +38,6 @@ impl Form {
         self.versions().find(|form| form.api_version == api_version)
     }
 
-    /// Whether the cluster must be asked which version it serves before the form can be drawn.
-    pub fn has_versions(&self) -> bool {
-        !self.earlier_versions.is_empty()
-    }
-
     /// An object to send in a dry run, if any field has [`Condition::Kept`].
     pub fn probe(&self) -> Option<Value> {
         fn find(field: &Field) -> Option<fn(&Form) -> Value> {
@@ -44,11 +45,6 @@ impl Form {
         }
         let (spec, metadata) = (find(&self.root)?(self), json!({"generateName": "kubridge-probe-"}));
         Some(json!({"apiVersion": self.api_version, "kind": self.kind, "metadata": metadata, "spec": spec}))
-    }
-
-    /// Such a form shows the namespace in its first group.
-    pub fn is_namespaced(&self) -> bool {
-        self.root.fields().first().is_some_and(|basics| basics.fields().iter().any(|field| field.path == "namespace"))
     }
 }
 
@@ -69,7 +65,7 @@ pub const fn lock(path: &'static str, reason: Label) -> Lock {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Field {
-    /// Dotted, from the enclosing field's value. Empty for a field that only arranges others.
+    /// Dotted, from the enclosing field's value. Empty for a field that only arranges others. A key's own dot is `~1`.
     pub path: &'static str,
     pub label: Label,
     pub help: Label,
@@ -82,6 +78,8 @@ pub struct Field {
     pub suggest: Suggest,
     /// A rule that looks beyond the field's own text.
     pub check: Option<Check>,
+    /// A fact to show beside the value.
+    pub remark: Option<Check>,
     /// A deprecated sibling from which the API server would refill this text. An object that has it gets each edit
     /// in both.
     pub alias: Option<&'static str>,
@@ -117,6 +115,12 @@ pub enum Widget {
     /// A switch of the form's own, which is not saved. It is on at first.
     LabelSync(&'static LabelSync),
     Preview(Preview),
+    /// Absent, or one of the schema's values.
+    Enum,
+    /// The schema's fields of an object.
+    Object,
+    /// The schema's fields that no sibling has. A form and each of its rows get one without asking.
+    More,
 }
 
 pub type Button = (Label, &'static str);
@@ -146,6 +150,8 @@ pub enum Condition {
     Always,
     Creating,
     Kinds(&'static [&'static str]),
+    /// While this holds of the whole object.
+    Object(fn(&Value) -> bool),
     /// While the sibling choice at this path has one of these values. A value that is there anyway is never hidden.
     Sibling(&'static str, &'static [&'static str]),
     /// Unless the cluster drops the field, as it silently does while its feature gate is off. The function gives a
@@ -168,6 +174,7 @@ pub const fn field(path: StaticStr, en: StaticStr, zh: StaticStr, widget: Widget
         condition: Condition::Always,
         suggest: Suggest::Nothing,
         check: None,
+        remark: None,
         alias: None,
     }
 }
@@ -283,6 +290,10 @@ impl Field {
         Self { check: Some(check), ..self }
     }
 
+    pub(crate) const fn remark(self, remark: Check) -> Self {
+        Self { remark: Some(remark), ..self }
+    }
+
     pub(crate) const fn alias(self, path: StaticStr) -> Self {
         Self { alias: Some(path), ..self }
     }
@@ -297,24 +308,6 @@ impl Field {
             | Widget::Tabs(fields) => fields,
             Widget::Rows(item, _) | Widget::Cards(item, _) | Widget::Map(item, _) => std::slice::from_ref(item),
             _ => &[],
-        }
-    }
-
-    /// The labels of a list's or a map's "add" buttons.
-    pub fn buttons(&self) -> Vec<Text> {
-        let add = |Label(en, zh)| {
-            // "Host alias" begins with a word of ours, and "DNS option" with a name.
-            let ours = !en.split(' ').next().unwrap_or_default().chars().skip(1).any(char::is_uppercase);
-            let (first, rest) = en.split_at(usize::from(ours));
-            let first = first.to_ascii_lowercase();
-            crate::text!("Add {first}{rest}", "添加{zh}")
-        };
-        match self.widget {
-            Widget::Rows(_, buttons @ [_, ..]) | Widget::Cards(_, buttons @ [_, ..]) => {
-                buttons.iter().map(|(label, _)| add(*label)).collect()
-            }
-            Widget::Rows(item, _) | Widget::Cards(item, _) | Widget::Map(item, _) => vec![add(item.label)],
-            _ => Vec::new(),
         }
     }
 }

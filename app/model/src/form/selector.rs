@@ -2,7 +2,8 @@
 
 use super::Format;
 use super::metadata::LABEL;
-use super::schema::{Button, Field, choice, item, map, rows, text};
+use super::schema::{Button, Field, Widget, choice, entry, item, map, rows, text};
+use super::suggest::{Suggest, SuggestionQuery, Suggestions};
 use crate::base::text::Label;
 
 pub const LABELS: Field = map("matchLabels", "Match labels", "匹配标签", &LABEL);
@@ -29,3 +30,17 @@ pub const ADD_EXPRESSION: &[Button] = &[(Label("Expression", "表达式"), r#"{"
 
 /// An empty selector matches everything and an absent one nothing, so these go in an optional group.
 pub const FIELDS: &[Field] = &[LABELS, EXPRESSIONS];
+
+/// The same, with the labels of the namespace's pods as suggestions.
+pub const OF_PODS: &[Field] = &[Field { widget: Widget::Map(&POD_LABEL, &[]), ..LABELS }, EXPRESSIONS];
+
+pub const POD_LABEL: Field = item(
+    "Label",
+    "标签",
+    &entry(
+        Format::LabelKey,
+        Suggest::With(|_| Suggestions::Ask(SuggestionQuery::PodLabels { key: None })),
+        Format::LabelValue,
+        Suggest::With(|value| Suggestions::Ask(SuggestionQuery::PodLabels { key: Some(value.map_key().to_owned()) })),
+    ),
+);

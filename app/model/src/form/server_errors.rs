@@ -20,7 +20,7 @@ impl Draft {
             let found = self.path(node);
             let rank = match node.field.widget {
                 Widget::Group(_) if node.entry.is_none() && node.place.rsplit('.').next().is_some_and(is_key) => 0,
-                Widget::Tabs(_) | Widget::LabelSync(_) | Widget::Preview(_) => 0,
+                Widget::Tabs(_) | Widget::More | Widget::LabelSync(_) | Widget::Preview(_) => 0,
                 Widget::Section(_) if node.field.path.is_empty() => 0,
                 // A variant is drawn as its one-of.
                 Widget::OneOf(_) if self.children(node).iter().any(|variant| self.path(variant) == wanted) => {

@@ -38,6 +38,26 @@ pub enum SuggestionQuery {
     Taints {
         key: Option<String>,
     },
+    /// The keys, or the values of one key.
+    PodLabels {
+        key: Option<String>,
+    },
+    /// The containers' ports in the pods that a selector matches: numbers, and perhaps names too.
+    PodPorts {
+        selector: String,
+        with_names: bool,
+    },
+    /// The numbers of a Service's ports, or their names.
+    ServicePorts {
+        service: String,
+        by_name: bool,
+    },
+    TlsSecrets,
+    ApiGroups,
+    /// The plurals in these API groups.
+    Resources {
+        groups: Vec<String>,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -2,7 +2,8 @@
 
 use serde_json::Value;
 
-use super::document::join;
+use super::document::{join, step};
+use super::entries::{Formats, MapPlace};
 use super::format::MAX_LABEL_LENGTH;
 use super::{Draft, LabelSync};
 use crate::kube::views::Object;
@@ -21,9 +22,11 @@ fn pairs(labels: &Value) -> impl Iterator<Item = (&String, &Value)> {
 
 impl Draft {
     /// Runs an edit, and passes on what it did to the name or to labels.
-    pub(super) fn with_label_sync(&mut self, edit: &mut dyn FnMut(&mut Self)) {
+    /// Gives whether there was anything to pass on.
+    pub(super) fn with_label_sync(&mut self, edit: &mut dyn FnMut(&mut Self)) -> bool {
         if !self.is_new() {
-            return edit(self);
+            edit(self);
+            return false;
         }
         let copy = |path| self.document.get(path).clone();
         let (old, labels) = (app_label(self.object()), copy(LABELS));
@@ -31,9 +34,12 @@ impl Draft {
         let before: Vec<_> = on.map(|(sync, _)| (*sync, copy(sync.from), copy(sync.to))).collect();
         edit(self);
         let new = app_label(self.object());
-        if self.form.is_namespaced() && old != new && labels.get("app") == old.as_ref() {
+        if self.form.names_app && old != new && labels.get("app") == old.as_ref() {
             self.put_label(LABELS, "app", new.as_ref());
         }
+        let has_changed = |path, was: &Value| self.document.get(path) != was;
+        let passes = old != new
+            || before.iter().any(|(sync, from, to)| has_changed(sync.from, from) || has_changed(sync.to, to));
         for (sync, from, to) in before {
             if sync.both_ways && *self.document.get(sync.to) != to {
                 self.copy_changes(&to, sync.to, sync.from);
@@ -41,6 +47,12 @@ impl Draft {
                 self.copy_changes(&from, sync.from, sync.to);
             }
         }
+        passes
+    }
+
+    fn put_label(&mut self, place: &str, key: &str, value: Option<&Value>) {
+        let formats = Formats::of(super::metadata::LABEL.fields());
+        self.put_entry(MapPlace { place, floor: 0, own: &[], formats }, key, value);
     }
 
     pub(super) fn switch_label_sync(&mut self, sync: &LabelSync, on: bool) {
@@ -58,14 +70,14 @@ impl Draft {
     fn copy_changes(&mut self, before: &Value, from: &str, to: &str) {
         let after = self.document.get(from).clone();
         for (key, _) in pairs(before).filter(|(key, _)| after.get(key).is_none()) {
-            let covered = self.document.state_mut(&join(to, key)).stashed.take();
+            let covered = self.document.state_mut(&join(to, &step(key))).stashed.take();
             self.put_label(to, key, covered.as_ref());
         }
         for (key, value) in pairs(&after).filter(|(key, value)| before.get(key) != Some(value)) {
             let present = self.document.get(to).get(key).cloned();
             // On the way to typing `tier2` the key is `tier`. The target's own `tier` comes back when it is no more.
             if before.is_object() && before.get(key).is_none() {
-                self.document.state_mut(&join(to, key)).stashed = present.clone();
+                self.document.state_mut(&join(to, &step(key))).stashed = present.clone();
             }
             if present.as_ref() != Some(value) {
                 self.put_label(to, key, Some(value));

@@ -1,7 +1,9 @@
 //! The tree of the nodes that a draft shows.
 
-use super::document::{is_empty, join, row_id, shown, within};
-use super::{Condition, Draft, Field, Node, Widget};
+use super::document::{is_empty, join, keys, row_id, shown, within};
+use super::node::Origin;
+use super::{Condition, Draft, Field, Lock, Node, Widget, generated};
+use crate::kube::schema::{Schema, Shape};
 
 impl Draft {
     pub fn root(&self) -> Node {
@@ -10,10 +12,14 @@ impl Draft {
             id: "field".to_owned(),
             locked: false,
             lock_reason: None,
+            required: false,
+            schema: self.schema.clone(),
+            origin: Origin::Designed,
             place: String::new(),
             scope: String::new(),
             siblings: &[],
             floor: 0,
+            outer_floor: 0,
             entry: None,
             own_keys: &[],
             under_lock: false,
@@ -22,34 +28,29 @@ impl Draft {
 
     /// The nodes that are shown right below one. A one-of's child is its chosen variant.
     pub fn children(&self, node: &Node) -> Vec<Node> {
-        let mut children = Vec::new();
         match node.field.widget {
             Widget::Rows(item, _) | Widget::Cards(item, _) => {
-                for id in self.document.ids(&node.place) {
-                    children.push(self.child(node, item, id, &format!("#{id}")));
-                }
+                self.document.ids(&node.place).into_iter().map(|id| self.row(node, item, id)).collect()
             }
             Widget::Map(item, own) => {
-                for entry in self.entries(&node.place, own) {
-                    children.push(Node {
-                        entry: Some(entry.id),
-                        own_keys: own,
-                        ..self.child(node, item, entry.id, "")
-                    });
-                }
+                let row = |id: usize| Node { entry: Some(id), own_keys: own, ..self.child(node, item, id, "") };
+                self.entry_ids(&node.place, own).into_iter().map(row).collect()
             }
-            Widget::Optional(..) if self.value(node).is_null() => {}
+            Widget::Object | Widget::More => {
+                let property = |(path, schema, required): (String, _, _)| {
+                    // An id is also that of an element, and is made of steps.
+                    let number = path.bytes().map(|byte| format!("{byte:02x}")).collect::<String>();
+                    Node { required, ..self.generated(node, &number, &path, schema, Origin::Property) }
+                };
+                self.shown_properties(node).into_iter().map(property).collect()
+            }
+            Widget::Optional(..) if self.value(node).is_null() => Vec::new(),
             Widget::OneOf(_) => {
                 let chosen = self.text(node);
-                children = self.declared(node);
-                children.retain(|variant| variant.field.path == chosen);
+                self.declared(node).into_iter().filter(|variant| variant.field.path == chosen).collect()
             }
-            _ => {
-                children = self.declared(node);
-                children.retain(|child| self.is_shown(child));
-            }
+            _ => self.declared(node).into_iter().filter(|child| self.is_shown(child)).chain(self.more(node)).collect(),
         }
-        children
     }
 
     /// Calls `visit` with a node and all that is shown below it, in the order of the page.
@@ -60,10 +61,40 @@ impl Draft {
         }
     }
 
+    /// Like [`Self::walk`] from the root, but only through the nodes that lie at or above one place.
+    pub(super) fn walk_to(&self, place: &str, visit: &mut dyn FnMut(&Node)) {
+        let mut open = vec![self.root()];
+        while let Some(node) = open.pop() {
+            visit(&node);
+            if !matches!(node.field.widget, Widget::Map(..)) {
+                open.extend(self.children(&node).into_iter().filter(|child| within(place, &child.place)));
+            }
+        }
+    }
+
+    /// The node with this id, if it is still shown.
+    pub fn node(&self, id: &str) -> Option<Node> {
+        let mut node = self.root();
+        while node.id != id {
+            node = self.children(&node).into_iter().find(|child| child.contains(id))?;
+        }
+        Some(node)
+    }
+
     /// A node for each of a group's fields, shown or not.
     pub(super) fn declared(&self, node: &Node) -> Vec<Node> {
         let fields = node.field.fields().iter().enumerate();
         fields.map(|(index, field)| self.child(node, field, index, field.path)).collect()
+    }
+
+    /// The last child of a whole form, of an embedded one and of each designed row: the fields that these lack.
+    fn more(&self, node: &Node) -> Option<Node> {
+        let is_row = node.place != node.scope && node.place.rsplit('.').next().and_then(row_id).is_some();
+        let is_whole = !node.id.contains('.') || node.is_generated() || (is_row && node.field.path.is_empty());
+        let is_designed = matches!(node.field.widget, Widget::Group(_) | Widget::Tabs(_)) && node.entry.is_none();
+        let is_generated_form = node.field.fields().iter().any(|field| matches!(field.widget, Widget::More));
+        (is_whole && is_designed && !is_generated_form)
+            .then(|| self.child(node, &generated::MORE, node.field.fields().len(), ""))
     }
 
     fn sibling_text(&self, node: &Node, path: &str) -> String {
@@ -71,27 +102,84 @@ impl Draft {
         field.map(|field| self.text(&node.sibling(field))).unwrap_or_default()
     }
 
-    fn child(&self, parent: &Node, field: &'static Field, number: usize, step: &str) -> Node {
-        let place = if parent.entry.is_some() { parent.place.clone() } else { join(&parent.place, step) };
-        let (mut lock, mut locked) = (None, false);
-        if !self.is_new() {
-            let path = place.split('.').filter(|step| row_id(step).is_none()).fold(String::new(), |a, b| join(&a, b));
-            lock = self.form.locks.iter().find(|lock| within(&path, lock.path) && (lock.applies)(&self.start));
-            locked = lock.is_some_and(|lock| !lock.except.iter().any(|open| within(&path, open)));
+    fn row(&self, list: &Node, item: &'static Field, id: usize) -> Node {
+        let step = format!("#{id}");
+        match list.is_generated() {
+            true => {
+                self.generated(list, &id.to_string(), &step, list.schema.as_ref().and_then(Schema::item), Origin::Item)
+            }
+            false => self.child(list, item, id, &step),
         }
+    }
+
+    fn generated(&self, parent: &Node, number: &str, step: &str, schema: Option<Schema>, origin: Origin) -> Node {
+        let place = join(&parent.place, step);
+        let field = generated::pick(schema.as_ref(), self.document.initial(&place), self.embedded);
+        let node = Node { origin, ..self.placed(parent, field, number, place, schema) };
+        // A row cannot be absent, and a choice must be made in it.
+        let required = origin == Origin::Item && matches!(field.widget, Widget::Flag | Widget::Enum);
+        Node { floor: if node.holds_fields() { node.place.len() } else { node.floor }, required, ..node }
+    }
+
+    fn child(&self, parent: &Node, field: &'static Field, number: usize, path: &str) -> Node {
+        let path = if parent.entry.is_some() { "" } else { path };
+        let (mut schema, mut is_required) = (parent.schema.clone(), false);
+        for key in keys(path) {
+            is_required = schema.as_ref().is_some_and(|owner| owner.required().any(|required| required == key));
+            schema =
+                schema.and_then(|owner| if owner.shape() == Shape::List { owner.item() } else { owner.field(&key) });
+        }
+        let node = self.placed(parent, field, &number.to_string(), join(&parent.place, path), schema);
+        match parent.origin {
+            Origin::Designed => Node { required: field.required, ..node },
+            _ => {
+                Node { required: field.required && (is_required || path.is_empty()), origin: Origin::Embedded, ..node }
+            }
+        }
+    }
+
+    fn placed(
+        &self,
+        parent: &Node,
+        field: &'static Field,
+        number: &str,
+        place: String,
+        schema: Option<Schema>,
+    ) -> Node {
+        let lock = self.lock(&place);
+        let floor = match parent.field.widget {
+            Widget::Optional(..) => parent.place.len(),
+            Widget::More => parent.floor.max(self.optional_around(parent, &place)),
+            _ => parent.floor,
+        };
         Node {
             field,
             id: format!("{}.{number}", parent.id),
-            locked,
-            lock_reason: lock.filter(|_| locked && !parent.under_lock).map(|lock| lock.reason),
-            under_lock: parent.under_lock || locked,
+            locked: lock.is_some(),
+            lock_reason: lock.filter(|_| !parent.under_lock).map(|lock| lock.reason),
+            required: false,
+            schema,
+            origin: Origin::Designed,
+            under_lock: parent.under_lock || lock.is_some(),
+            floor,
+            outer_floor: floor,
             place,
             scope: parent.place.clone(),
             siblings: parent.field.fields(),
-            floor: if matches!(parent.field.widget, Widget::Optional(..)) { parent.place.len() } else { parent.floor },
             entry: parent.entry,
             own_keys: parent.own_keys,
         }
+    }
+
+    pub(super) fn is_locked(&self, place: &str) -> bool {
+        self.lock(place).is_some()
+    }
+
+    fn lock(&self, place: &str) -> Option<&'static Lock> {
+        let original = self.original()?;
+        let path = place.split('.').filter(|step| row_id(step).is_none()).collect::<Vec<_>>().join(".");
+        let lock = self.form.locks.iter().find(|lock| within(&path, lock.path) && (lock.applies)(original))?;
+        (!lock.except.iter().any(|open| within(&path, open))).then_some(lock)
     }
 
     fn is_shown(&self, node: &Node) -> bool {
@@ -99,6 +187,7 @@ impl Draft {
             Condition::Always => true,
             Condition::Creating => self.is_new(),
             Condition::Kinds(kinds) => kinds.contains(&self.form.kind),
+            Condition::Object(holds) => holds(self.object()),
             Condition::Kept(_) => {
                 let is_dropped = node.field.path.split('.').any(|key| self.dropped.iter().any(|other| other == key));
                 (self.is_new() && !is_dropped) || self.is_filled(node)
@@ -113,20 +202,25 @@ impl Draft {
     pub fn is_filled(&self, node: &Node) -> bool {
         let value = self.value(node);
         match node.field.widget {
-            Widget::Group(_) | Widget::Section(_) | Widget::Tabs(_) | Widget::OneOf(_) => {
+            _ if node.is_generated() => !value.is_null(),
+            Widget::Group(_) | Widget::Section(_) | Widget::Tabs(_) | Widget::OneOf(_) | Widget::More => {
                 self.children(node).iter().any(|child| self.is_filled(child))
             }
-            Widget::Map(..) => !self.children(node).is_empty(),
+            Widget::Map(_, own) => !self.entry_ids(&node.place, own).is_empty(),
             Widget::Rows(..) | Widget::Cards(..) => !is_empty(value),
             Widget::Optional(..) => !value.is_null(),
             Widget::LabelSync(_) | Widget::Preview(_) => false,
-            _ => !is_empty(value) && shown(value) != node.field.default,
+            _ => {
+                !is_empty(value)
+                    && value
+                        .as_str()
+                        .map_or_else(|| shown(value) != node.field.default, |text| text != node.field.default)
+            }
         }
     }
 
     /// Where a node's value is now, as in `spec.containers.0.image` or `metadata.labels.app`.
     pub fn path(&self, node: &Node) -> String {
-        let key = self.entry(node).map(|entry| entry.key.trim().to_owned());
-        join(&self.document.path(&node.place), &key.unwrap_or_default())
+        join(&self.document.path(&node.place), self.entry_key(node).unwrap_or_default().trim())
     }
 }

@@ -1,45 +1,75 @@
 //! Formats judge what was typed; values that came with the object are left to the API server.
 
-use super::document::is_empty;
+use serde_json::Value;
+
+use super::document::{is_empty, row_id, shown, split};
+use super::node::Origin;
 use super::{Draft, FieldFault, Format, Node, Severity, Widget};
-use crate::base::text::{Label, Text};
+use crate::base::text::Text;
 use crate::text;
 
 impl Draft {
     /// All that stops a save, in the order of the page.
     pub fn faults(&self) -> Vec<FieldFault> {
         let mut faults = Vec::new();
-        self.walk(&self.root(), &mut |node| {
-            let (severity, message) = match self.lacks_value(node) {
-                Err(message) => (Severity::Invalid, Some(message)),
-                Ok(true) => (Severity::Incomplete, Some(missing(node))),
-                Ok(false) => (Severity::Incomplete, node.field.check.and_then(|check| check(&self.context(node)))),
-            };
-            let fault = message.map(|message| FieldFault { id: node.id.clone(), message, severity });
-            faults.extend(fault.filter(|fault| !node.locked && !self.inherited.contains(fault)));
-        });
+        self.walk(&self.root(), &mut |node| faults.extend(self.fault(node)));
         faults
     }
 
+    /// What is wrong with this very node, at a cost that does not grow with the rest of the object.
+    pub fn fault(&self, node: &Node) -> Option<FieldFault> {
+        let (severity, message) = match self.lacks_value(node) {
+            Err(message) => (Severity::Invalid, message),
+            Ok(true) => (Severity::Incomplete, missing(node)),
+            Ok(false) => (Severity::Incomplete, self.objection(node)?),
+        };
+        let fault = FieldFault { id: node.id.clone(), message, severity };
+        (!node.locked && !self.inherited.contains(&fault)).then_some(fault)
+    }
+
+    fn objection(&self, node: &Node) -> Option<Text> {
+        match node.origin {
+            Origin::Designed => node.field.check?(&self.context(node)),
+            Origin::Embedded => None,
+            _ => node.schema.as_ref()?.objection(self.value(node)).or_else(|| self.repeated_item(node)),
+        }
+    }
+
+    /// For a list whose items must differ.
+    fn repeated_item(&self, list: &Node) -> Option<Text> {
+        let schema = list.schema.as_ref().filter(|schema| schema.is_unique())?;
+        let identity = |item: &Value| match schema.list_keys() {
+            [] => shown(item),
+            keys => keys.iter().map(|key| shown(&item[key])).collect::<Vec<_>>().join(" "),
+        };
+        let mut seen = std::collections::BTreeSet::new();
+        let mut all = self.value(list).as_array()?.iter().map(identity);
+        let repeated = all.find(|one| !one.trim().is_empty() && !seen.insert(one.clone()))?;
+        Some(super::checks::used_twice(repeated.trim()))
+    }
+
     fn lacks_value(&self, node: &Node) -> Result<bool, Text> {
+        let value = self.value(node);
         match node.field.widget {
             Widget::Text(_) if node.entry.is_some() => return self.check_entry(node),
             Widget::Text(format) => {
                 self.document.typed(&node.place).map(|typed| format.parse(typed)).transpose()?;
-                if node.field.path.is_empty() {
-                    let may_be_blank = matches!(format, Format::Verbatim | Format::LabelValue | Format::Word);
-                    return Ok(!may_be_blank && is_empty(self.value(node)));
+                if row_id(split(&node.place).1).is_some() {
+                    let may_be_blank = format.is_verbatim() || matches!(format, Format::LabelValue | Format::Word);
+                    return Ok((node.required || !may_be_blank) && value == "");
                 }
             }
             Widget::OneOf(_) => return Ok(self.text(node).is_empty()),
             _ => {}
         }
-        Ok(node.field.required && is_empty(self.value(node)))
+        // A schema asks only that a key is there, and `{}` will do for that.
+        let may_be_empty = node.origin != Origin::Designed && !value.is_null() && value != "";
+        Ok(node.required && is_empty(value) && !may_be_empty)
     }
 }
 
 fn missing(node: &Node) -> Text {
-    let Label(en, zh) = node.field.label;
+    let Text { en, zh } = node.label();
     match node.field.widget {
         Widget::Rows(..) | Widget::Cards(..) | Widget::Map(..) => text!("Add at least one.", "请至少添加一项。"),
         _ => text!("{en} is required.", "{zh}不能为空。"),

@@ -25,7 +25,7 @@ pub const KIND: Kind = Kind {
         Action::Delete,
     ],
     panels: &[Panel::Sections, Panel::Jobs, Panel::Claims],
-    ..Kind::EDITABLE
+    ..Kind::GENERIC
 };
 
 const COLUMNS: &[ColumnSpec] = &[

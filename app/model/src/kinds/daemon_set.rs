@@ -17,6 +17,7 @@ pub const KIND: Kind = Kind {
         Action::Containers,
         Action::SetImages,
         Action::Restart,
+        Action::Expose,
         Action::Edit,
         Action::Yaml,
         Action::Delete,

@@ -19,7 +19,7 @@ pub struct Kind {
     pub navigation: Option<NavigationGroup>,
     /// `None` shows the API server's own Table columns.
     pub table: Option<Table>,
-    /// `None` leaves creating and editing to YAML.
+    /// `None` gives it a form from the cluster's schema.
     pub form: Option<&'static Form>,
     pub row_actions: &'static [Action],
     pub batch_actions: &'static [Action],
@@ -42,20 +42,13 @@ impl Kind {
         navigation: None,
         table: None,
         form: None,
-        row_actions: &[Action::Yaml, Action::Delete],
+        row_actions: &[Action::Edit, Action::Yaml, Action::Delete],
         batch_actions: &[Action::Delete],
-        detail_actions: &[Action::Yaml, Action::Delete],
+        detail_actions: &[Action::Edit, Action::Yaml, Action::Delete],
         panels: &[Panel::Sections],
         sections: |object| detail::fields::with_remaining(None, object, &[]),
         delete_warning: None,
         view_only: None,
-    };
-
-    /// What a kind that has a form starts from.
-    pub(super) const EDITABLE: Self = Self {
-        row_actions: &[Action::Edit, Action::Yaml, Action::Delete],
-        detail_actions: &[Action::Edit, Action::Yaml, Action::Delete],
-        ..Self::GENERIC
     };
 }
 
@@ -90,6 +83,10 @@ pub enum Panel {
     Jobs,
     /// The keys and values of a ConfigMap or a Secret.
     Data,
+    /// The subject and expiry of a TLS Secret.
+    Certificate,
+    /// After a change, the workloads that read a ConfigMap or a Secret.
+    Readers,
     /// The home page's content, for one namespace.
     Overview,
     /// The CPU and memory that a pod or a node uses, where the cluster tells.

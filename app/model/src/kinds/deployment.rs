@@ -22,12 +22,13 @@ pub const KIND: Kind = Kind {
         Action::Scale,
         Action::SetImages,
         Action::Restart,
+        Action::Expose,
         Action::Edit,
         Action::Yaml,
         Action::Delete,
     ],
     panels: &[Panel::Rollout, Panel::DeploymentPods, Panel::Claims, Panel::History, Panel::Network, Panel::Description],
-    ..Kind::EDITABLE
+    ..Kind::GENERIC
 };
 
 fn summarize(deployment: Deployment) -> Summary {

@@ -68,6 +68,8 @@ pub const SLICES: Kind = Kind {
         ],
         summarize: |slice| summarize_slice(ResourceSlice::of(slice)),
     }),
+    row_actions: &[Action::Yaml, Action::Delete],
+    detail_actions: &[Action::Yaml, Action::Delete],
     view_only: Some(Label(
         "ResourceSlices belong to their driver, which would undo any change.",
         "资源切片由驱动维护，任何修改都会被驱动还原。",
@@ -94,7 +96,7 @@ pub const CLASSES: Kind = Kind {
         "Allocated claims keep their devices. No other claim that names this class can be allocated.",
         "已分配的声明会保留其设备，其他引用此设备类的声明将无法分配。",
     )),
-    ..Kind::EDITABLE
+    ..Kind::GENERIC
 };
 
 fn summarize_claim(object: ResourceClaim) -> Summary {

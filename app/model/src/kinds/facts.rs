@@ -6,6 +6,7 @@ use serde_json::Value;
 use crate::base::resource;
 use crate::cache::interner::Interner;
 use crate::cache::row::Facts;
+use crate::features::access::facts::{BindingFacts, RoleFacts};
 use crate::features::devices::facts::DeviceFacts;
 use crate::features::problems::facts::*;
 use crate::kube::dra::{CLAIMS, CLASSES, SLICES, TAINT_RULES};
@@ -35,6 +36,8 @@ const READERS: &[(&[&str], Read)] = &[
     (&[GATEWAYS], |_, gateway, _| Facts::new(RouteFacts::of_gateway(Gateway::of(gateway)))),
     (&[VOLUME_CLAIMS], |_, claim, _| Facts::new(ClaimFacts::of(PersistentVolumeClaim::of(claim)))),
     (&[VOLUMES], |_, volume, _| Facts::new(VolumeFacts::of(PersistentVolume::of(volume)))),
+    (&[ROLES, CLUSTER_ROLES], |_, role, _| Facts::new(RoleFacts::of(Role::of(role)))),
+    (&[ROLE_BINDINGS, CLUSTER_ROLE_BINDINGS], |_, binding, _| Facts::new(BindingFacts::of(RoleBinding::of(binding)))),
     (&WEBHOOKS, |_, webhooks, _| Facts::new(WebhookFacts::all_of(WebhookConfiguration::of(webhooks)))),
     (&[SLICES, CLASSES, CLAIMS, TAINT_RULES], |resource, object, _| Facts::some(DeviceFacts::of(resource, object))),
     (

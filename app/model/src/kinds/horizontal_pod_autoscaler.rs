@@ -12,7 +12,7 @@ pub const KIND: Kind = Kind {
     form: Some(&crate::features::workloads::forms::HORIZONTAL_POD_AUTOSCALER),
     table: Some(Table { columns: COLUMNS, summarize: |object| summarize(HorizontalPodAutoscaler::of(object)) }),
     sections: |_| Vec::new(),
-    ..Kind::EDITABLE
+    ..Kind::GENERIC
 };
 
 const COLUMNS: &[ColumnSpec] = &[

@@ -1,6 +1,7 @@
 //! The kind registry. One entry gives a kind its place in the navigation, its columns, health, actions and panels.
 
 mod actions;
+mod bindings;
 mod cron_job;
 mod daemon_set;
 mod definition;
@@ -10,6 +11,7 @@ pub mod details;
 mod devices;
 mod event;
 pub mod facts;
+pub mod forms;
 mod horizontal_pod_autoscaler;
 mod job;
 mod namespace;
@@ -62,9 +64,9 @@ pub static KINDS: &[&Kind] = &[
     &devices::CLASSES,
     &server_columns::SERVICE_ACCOUNTS,
     &server_columns::ROLES,
-    &server_columns::ROLE_BINDINGS,
+    &bindings::ROLE_BINDINGS,
     &server_columns::CLUSTER_ROLES,
-    &server_columns::CLUSTER_ROLE_BINDINGS,
+    &bindings::CLUSTER_ROLE_BINDINGS,
 ];
 
 /// What a selection offers in any list, before its kind's own actions.

@@ -25,6 +25,7 @@ pub const KIND: Kind = Kind {
         Action::Drain,
         Action::SetLabels,
         Action::SetTaints,
+        Action::Edit,
         Action::Yaml,
         Action::Delete,
     ],

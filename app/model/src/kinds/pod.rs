@@ -29,7 +29,7 @@ pub const KIND: Kind = Kind {
         Action::Delete,
     ],
     panels: &[Panel::Containers, Panel::Usage, Panel::Sections],
-    ..Kind::EDITABLE
+    ..Kind::GENERIC
 };
 
 /// Pods as "Pod scheduling readiness" lists them.

@@ -18,7 +18,7 @@ pub const KIND: Kind = Kind {
     ..Kind::GENERIC
 };
 
-const ACTIONS: &[Action] = &[Action::Containers, Action::Yaml, Action::Delete];
+const ACTIONS: &[Action] = &[Action::Containers, Action::Edit, Action::Yaml, Action::Delete];
 
 const COLUMNS: &[ColumnSpec] =
     &[READY, ColumnSpec::new("current", "Current", "当前"), ColumnSpec::new("revision", "Revision", "版本"), IMAGES];

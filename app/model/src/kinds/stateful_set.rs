@@ -22,6 +22,7 @@ pub const KIND: Kind = Kind {
         Action::Scale,
         Action::SetImages,
         Action::Restart,
+        Action::Expose,
         Action::Edit,
         Action::Yaml,
         Action::Delete,

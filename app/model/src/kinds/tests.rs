@@ -34,10 +34,10 @@ fn every_kind_fills_each_of_its_columns_even_for_an_empty_object() {
 }
 
 #[test]
-fn edit_is_offered_exactly_where_there_is_a_form() {
+fn edit_is_offered_for_every_kind_that_is_not_view_only() {
     for kind in KINDS {
         let offered = [kind.row_actions, kind.detail_actions].map(|actions| actions.contains(&Action::Edit));
-        assert_eq!(offered, [kind.form.is_some(); 2], "{}", kind.resource);
+        assert_eq!(offered, [kind.view_only.is_none(); 2], "{}", kind.resource);
     }
 }
 

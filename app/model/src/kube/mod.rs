@@ -24,6 +24,7 @@ pub mod quantity;
 pub mod references;
 pub mod requests;
 pub mod resources;
+pub mod schema;
 pub mod selector;
 pub mod taints;
 pub mod views;

@@ -2,6 +2,7 @@
 
 pub const API_SERVICES: &str = "apiservices.apiregistration.k8s.io";
 pub const AUTOSCALERS: &str = "horizontalpodautoscalers.autoscaling";
+pub const CLUSTER_ROLE_BINDINGS: &str = "clusterrolebindings.rbac.authorization.k8s.io";
 pub const CLUSTER_ROLES: &str = "clusterroles.rbac.authorization.k8s.io";
 pub const CONFIG_MAPS: &str = "configmaps";
 pub const CONTROLLER_REVISIONS: &str = "controllerrevisions.apps";
@@ -26,6 +27,8 @@ pub const NODES: &str = "nodes";
 pub const PODS: &str = "pods";
 pub const QUOTAS: &str = "resourcequotas";
 pub const REPLICA_SETS: &str = "replicasets.apps";
+pub const ROLE_BINDINGS: &str = "rolebindings.rbac.authorization.k8s.io";
+pub const ROLES: &str = "roles.rbac.authorization.k8s.io";
 pub const SECRETS: &str = "secrets";
 pub const SERVICE_ACCOUNTS: &str = "serviceaccounts";
 pub const SERVICES: &str = "services";

@@ -2,6 +2,8 @@
 
 mod autoscaler;
 #[cfg(feature = "server")]
+pub mod concealed;
+#[cfg(feature = "server")]
 pub mod decoding_error;
 #[cfg(feature = "server")]
 pub mod findings;
@@ -26,6 +28,7 @@ pub use self::autoscaler::autoscaler_notice;
 pub use self::merge::{MergeConflict, Merged, drop_new_nulls, field_path, merge, merge_patch};
 pub(crate) use self::merge_keys::{is_granular_map, keyed};
 pub use self::notices::{Notice, managers, notices};
+pub(crate) use self::server_set::SERVER_METADATA;
 pub use self::server_set::{editable, importable, with_server_fields};
 use crate::base::finding::Finding;
 use crate::base::resource::ObjectRef;

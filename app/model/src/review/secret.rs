@@ -15,6 +15,9 @@ use crate::text;
 pub const HIDDEN: &str = "(hidden)";
 pub const HIDDEN_CHANGED: &str = "(hidden, changed)";
 
+/// Begins a placeholder that a form can send back. See `concealed`.
+pub(super) const CONCEALED: &str = "(hidden #";
+
 const MAPS: [&str; 2] = ["data", "stringData"];
 /// A value shorter than this is in many a text by chance, and counts as repeated only where it stands as a word.
 const DISTINCTIVE_BYTES: usize = 4;
@@ -30,8 +33,12 @@ pub fn is_secret(object: &Value) -> bool {
     object.kind() == "Secret" && object.api_version() == "v1"
 }
 
+pub fn is_concealed(value: &str) -> bool {
+    value.starts_with(CONCEALED)
+}
+
 /// The API server passes over line breaks.
-fn decode(encoded: &str) -> Option<Vec<u8>> {
+pub(crate) fn decode(encoded: &str) -> Option<Vec<u8>> {
     BASE64_STANDARD.decode(encoded.replace(['\r', '\n'], "")).ok()
 }
 
@@ -101,7 +108,7 @@ fn repeats(text: &str, spellings: &BTreeSet<String>) -> bool {
 }
 
 /// The annotations that repeat a value of any of these versions of one Secret.
-fn telling_annotations(versions: &[&Value]) -> BTreeSet<String> {
+pub(super) fn telling_annotations(versions: &[&Value]) -> BTreeSet<String> {
     let versions = versions.iter().copied().map(Secret::of);
     let spellings: BTreeSet<_> = versions.clone().flat_map(spellings).collect();
     let annotations: Vec<_> = versions.flat_map(|secret| secret.metadata().annotations().iter()).collect();
@@ -120,7 +127,10 @@ fn telling_annotations(versions: &[&Value]) -> BTreeSet<String> {
     annotations.into_iter().filter(tells).map(|(key, _)| key.to_owned()).collect()
 }
 
-fn entries<'a>(secret: &'a mut Value, pointer: &str) -> impl Iterator<Item = (&'a String, &'a mut Value)> + use<'a> {
+pub(super) fn entries<'a>(
+    secret: &'a mut Value,
+    pointer: &str,
+) -> impl Iterator<Item = (&'a String, &'a mut Value)> + use<'a> {
     secret.pointer_mut(pointer).and_then(Value::as_object_mut).into_iter().flat_map(Map::iter_mut)
 }
 

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::kube::views::Job;
 
-const METADATA: [&str; 8] = [
+pub(crate) const SERVER_METADATA: [&str; 8] = [
     "creationTimestamp",
     "deletionGracePeriodSeconds",
     "deletionTimestamp",
@@ -19,13 +19,13 @@ const METADATA: [&str; 8] = [
 pub fn editable(object: &Value) -> Value {
     let mut object = object.clone();
     remove(&mut object, "", &["status"]);
-    remove(&mut object, "/metadata", &METADATA);
+    remove(&mut object, "/metadata", &SERVER_METADATA);
     object
 }
 
 /// The reverse of [`editable`]: `edited` with the status and the server's metadata of `live`.
 pub fn with_server_fields(mut edited: Value, live: &Value) -> Value {
-    for (parent, keys) in [("", &["status"][..]), ("/metadata", &METADATA)] {
+    for (parent, keys) in [("", &["status"][..]), ("/metadata", &SERVER_METADATA)] {
         if let (Some(Value::Object(to)), Some(from)) = (edited.pointer_mut(parent), live.pointer(parent)) {
             to.extend(keys.iter().filter_map(|&key| Some((key.to_owned(), from.get(key)?.clone()))));
         }
@@ -46,7 +46,7 @@ pub fn importable(mut manifest: Value) -> Value {
         remove(&mut manifest, "/metadata/labels", &JOB_UID);
         remove(&mut manifest, "/spec/template/metadata/labels", &JOB_UID);
     }
-    remove(&mut manifest, "/metadata", &METADATA);
+    remove(&mut manifest, "/metadata", &SERVER_METADATA);
     manifest
 }
 

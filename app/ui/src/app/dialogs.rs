@@ -1,6 +1,7 @@
 //! Which dialog an action opens, and which ones an operation leads to. It is part of the second download.
 
 use kubridge_model::base::resource::{ObjectRef, Target};
+use kubridge_model::features::configuration::forms::CLAIM_SIZE;
 use kubridge_model::kinds::operations::{DRAIN, ROLL_BACK_NODES, UPDATE_NODES};
 use kubridge_model::kinds::{Action, ActionDialog};
 use kubridge_model::operations::OperationDetail;
@@ -10,7 +11,7 @@ use crate::actions::{DeleteDialog, Selection, one_press};
 use crate::features::nodes::drain;
 use crate::features::nodes::labels_and_taints::{self, Part};
 use crate::features::workloads::{evict, images, release, restart, retag, scale};
-use crate::features::{containers, manifests, rollouts};
+use crate::features::{access, containers, manifests, network, rollouts};
 use crate::form;
 use crate::widgets::dialog;
 
@@ -37,7 +38,10 @@ pub fn open(action: Action, targets: Vec<Target>, batch: Option<Selection>) {
                 dialog::open(move |close| manifests::compare_dialog(pair.clone(), close));
             }
         }
-        ActionDialog::Edit => form::edit_object(first.object),
+        ActionDialog::Edit => form::edit_field(first.object, ""),
+        ActionDialog::Expand => form::edit_field(first.object, CLAIM_SIZE),
+        ActionDialog::Expose => network::expose::open(first.object),
+        ActionDialog::GrantAccess => access::grant(first.object),
         ActionDialog::Duplicate => form::duplicate_object(first.object),
         ActionDialog::Delete => dialog::open(move |close| {
             view! { <DeleteDialog targets=targets.clone() batch=batch close=close /> }.into_any()

@@ -10,7 +10,7 @@ use crate::detail::DetailPage;
 use crate::features::home::HomePage;
 use crate::features::manifests::ImportPage;
 use crate::features::workloads::{gates, restart};
-use crate::features::{admin, containers, devices, pipelines, problems};
+use crate::features::{access, admin, containers, devices, network, pipelines, problems};
 use crate::form::{CreatePage, CreateParts, EditPage};
 use crate::list::{CatalogPage, ListPage};
 use crate::operations;
@@ -22,10 +22,15 @@ pub static DEFERRED_PAGES: Deferred<fn(Route) -> AnyView> = Deferred::empty();
 
 const CREATE_PARTS: CreateParts = CreateParts {
     previews: preview,
-    from_yaml: || view! { <ImportPage /> }.into_any(),
-    prefill: gates::prefill,
-    // Only the forms of devices have several versions.
-    not_served: kubridge_model::kube::dra::not_served,
+    from_yaml: |resource| view! { <ImportPage resource /> }.into_any(),
+    prefill: |draft, home| {
+        Box::pin(async move {
+            match gates::prefill(draft, &home) {
+                (draft, None) => network::expose::prefill(draft, &home).await,
+                gated => Ok(gated),
+            }
+        })
+    },
 };
 
 /// Only the home page and lists are in the first download.
@@ -62,6 +67,7 @@ fn page_by_id(page: PageId) -> AnyView {
         PageId::Catalog => view! { <CatalogPage /> }.into_any(),
         PageId::Gates => gates::page(),
         PageId::Devices => devices::page(),
+        PageId::Access => access::page(),
         PageId::Account => admin::account::page(),
         PageId::AccessKeys => pipelines::access_keys_page(),
         PageId::Users => admin::users::page(),

@@ -11,7 +11,7 @@ use crate::features::rollouts::{
     COVERAGE_TAB, CoveragePanel, DescriptionPanel, HistoryPanel, RolloutPanel, exclusions,
 };
 use crate::features::workloads::{PodContainers, related};
-use crate::features::{devices, home, manifests, network, pipelines, problems, usage};
+use crate::features::{configuration, devices, home, manifests, network, pipelines, problems, usage};
 
 pub const DETAIL_PARTS: DetailParts =
     DetailParts { verdict: problems::verdict, banner: problems::banner, panel, place, menu_items };
@@ -25,6 +25,8 @@ fn panel(panel: Panel, subject: Subject) -> AnyView {
         Panel::Claims => devices::claims_panel(subject),
         Panel::Usage => usage::panel(subject),
         Panel::Sections => sections_panel(subject.target),
+        Panel::Certificate => configuration::certificate::panel(subject),
+        Panel::Readers => configuration::readers(subject),
         Panel::Data => view! { <Data subject=subject /> }.into_any(),
         Panel::Overview => home::of_namespace(subject.target.object.cluster, subject.target.object.name),
         Panel::Containers => view! { <PodContainers subject=subject /> }.into_any(),

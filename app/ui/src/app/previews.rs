@@ -1,14 +1,16 @@
 //! What features add to forms. It is part of the second download.
 
+use kubridge_model::features::configuration::forms::{CERTIFICATE, DATA_TOOLS, LOGINS};
 use kubridge_model::features::devices::forms::{CLASS_PREVIEW, REQUEST_PREVIEW};
-use kubridge_model::features::workloads::forms::previews::{NODE_COVERAGE, SCHEDULE};
+use kubridge_model::features::network::forms::POLICY_IN_WORDS;
+use kubridge_model::features::workloads::forms::previews::{NODE_COVERAGE, PODS_WITH_LABELS, SCHEDULE, SELECTED_PODS};
 use kubridge_model::form::{Field, Form, Node, Preview, Widget};
 use kubridge_model::kinds::KINDS;
 use leptos::prelude::*;
 
-use crate::features::devices;
 use crate::features::rollouts::CoveragePreview;
-use crate::features::workloads::SchedulePreview;
+use crate::features::workloads::{SchedulePreview, matching};
+use crate::features::{configuration, devices, network};
 use crate::form::Editor;
 
 type Draw = fn(Editor, &Node) -> AnyView;
@@ -16,6 +18,12 @@ type Draw = fn(Editor, &Node) -> AnyView;
 const PREVIEWS: &[(Preview, Draw)] = &[
     (NODE_COVERAGE, |editor, _| view! { <CoveragePreview editor=editor /> }.into_any()),
     (SCHEDULE, |editor, _| view! { <SchedulePreview editor=editor /> }.into_any()),
+    (SELECTED_PODS, matching::selected_pods),
+    (PODS_WITH_LABELS, matching::pods_with_labels),
+    (POLICY_IN_WORDS, network::policy_in_words),
+    (DATA_TOOLS, configuration::data_tools),
+    (CERTIFICATE, configuration::certificate::preview),
+    (LOGINS, configuration::logins),
     (REQUEST_PREVIEW, devices::request_preview),
     (CLASS_PREVIEW, devices::class_preview),
 ];

@@ -1,10 +1,10 @@
-//! The text box, the drop-down, and the YAML that stands in for a value that the form does not know.
+//! The text box and the drop-down.
 
 use kubridge_api::form::suggest;
 use kubridge_model::base::text::Text;
 use kubridge_model::form::line_endings::with_lf;
 use kubridge_model::form::suggest::{Suggest, Suggestions};
-use kubridge_model::form::{Format, Node, Severity, Widget};
+use kubridge_model::form::{Draft, Format, Node, Severity, Widget};
 use leptos::html::{Custom, custom};
 use leptos::prelude::*;
 use leptos::{ev, task};
@@ -19,7 +19,7 @@ fn invalid(editor: Editor, node: &Node) -> impl Fn() -> Option<&'static str> + u
     move || fault.read().as_ref().filter(|fault| fault.severity != Severity::Warning).map(|_| "true")
 }
 
-pub fn text(editor: Editor, node: &Node) -> AnyView {
+pub fn text_box(editor: Editor, node: &Node, placeholder: Signal<String>) -> AnyView {
     let (text, element) = (editor.text(node), NodeRef::<Custom<&'static str>>::new());
     // Writing to the element moves the cursor and ends an input method's composition, so it is done only when the
     // draft changed by some other way than typing here.
@@ -34,24 +34,26 @@ pub fn text(editor: Editor, node: &Node) -> AnyView {
     let read_only = node.locked || matches!(node.field.widget, Widget::Fixed);
     let suggests = !read_only && !matches!(node.field.suggest, Suggest::Nothing);
     let (stored, offered) = (StoredValue::new(node.clone()), RwSignal::new(Vec::new()));
-    let many_lines = matches!(node.field.widget, Widget::Text(Format::Verbatim | Format::Json));
+    let many_lines =
+        matches!(node.field.widget, Widget::Text(format) if format.is_verbatim() || format == Format::Yaml);
     let control = custom(if many_lines { "textarea" } else { "input" })
         .node_ref(element)
         .id(part(node, "control"))
         .attr("rows", many_lines.then_some("1"))
-        .attr("placeholder", node.field.default)
+        .attr("placeholder", placeholder)
+        .attr("data-format", matches!(node.field.widget, Widget::Text(Format::Yaml)).then_some("yaml"))
         .attr("readonly", read_only)
         .attr("autocomplete", "off")
         .attr("autocapitalize", "off")
         .attr("spellcheck", "false")
         .attr("list", suggests.then(|| part(node, "offers")))
-        .attr("aria-required", node.field.required.then_some("true"))
+        .attr("aria-required", node.required.then_some("true"))
         .attr("aria-describedby", part(node, "notes"))
         .attr("aria-invalid", invalid(editor, node))
-        .on(ev::input, move |event| editor.draft.write().enter(&stored.read_value(), &event_target_value(&event)))
+        .on(ev::input, move |event| editor.enter(&stored.read_value(), &event_target_value(&event)))
         // A focused row that is being removed gets this event too, after its state is gone.
         .on(ev::change, move |_| {
-            stored.try_with_value(|node| editor.draft.try_update(|draft| draft.normalize(node)));
+            stored.try_with_value(|node| editor.leave(node));
         })
         .on(ev::focus, move |_| {
             if suggests {
@@ -68,7 +70,7 @@ pub fn text(editor: Editor, node: &Node) -> AnyView {
 
 /// A user who may not list something gets no suggestions for it, and types the value.
 fn offer(editor: Editor, node: &Node, offered: RwSignal<Vec<String>>) {
-    let suggestions = editor.draft.read_untracked().suggestions(node);
+    let suggestions = editor.peek().suggestions(node);
     match suggestions {
         Suggestions::Known(values) => offered.set(values),
         Suggestions::Ask(question) => {
@@ -81,8 +83,7 @@ fn offer(editor: Editor, node: &Node, offered: RwSignal<Vec<String>>) {
 }
 
 pub fn select(editor: Editor, node: &Node) -> AnyView {
-    let (chosen, source, target) = (editor.text(node), node.clone(), node.clone());
-    let options = Memo::new(move |_| editor.draft.read().options(&source));
+    let (chosen, options, target) = (editor.text(node), editor.layout(node, Draft::options), node.clone());
     let option = move |(value, words): (String, Text)| {
         let own = value.clone();
         view! { <option value=value prop:selected=move || chosen.read() == own>{words.localize()}</option> }
@@ -94,29 +95,10 @@ pub fn select(editor: Editor, node: &Node) -> AnyView {
             class:unset=move || chosen.read().is_empty()
             aria-describedby=part(node, "notes")
             aria-invalid=invalid(editor, node)
-            on:change=move |event| editor.draft.write().enter(&target, &event_target_value(&event))
+            on:change=move |event| editor.enter(&target, &event_target_value(&event))
         >
             {move || options.get().into_iter().map(option).collect_view()}
         </select>
     }
     .into_any()
-}
-
-/// A one-of's value of a type that the form does not know.
-pub fn unknown_variant(editor: Editor, node: &Node) -> AnyView {
-    let (node, text) = (node.clone(), RwSignal::new(String::new()));
-    let value = Memo::new(move |_| serde_json::Value::from(editor.draft.read().unknown_variant(&node)));
-    Effect::new(move || {
-        let value = value.get();
-        task::spawn_local(async move {
-            // JSON is YAML too.
-            let json = format!("{value:#}");
-            text.try_set(kubridge_api::manifests::write_yaml(value).await.unwrap_or(json));
-        });
-    });
-    let hint = t!(
-        "The form has no fields for this type. It is kept as it is, and can be edited as YAML.",
-        "表单不支持此类型。它会原样保留，可通过 YAML 编辑。"
-    );
-    view! { <div class="form-yaml"><pre tabindex="0">{text}</pre><p class="hint">{hint}</p></div> }.into_any()
 }

@@ -83,8 +83,7 @@ fn writable(cluster: &str) -> bool {
 fn create_dialog(first: ObjectRef, preset: Option<CreatePreset>, on_close: Callback<()>) -> AnyView {
     let form = kinds::kind(&first.resource).form;
     let noun = form.map_or_else(|| discovery::title(&first.resource), |form| form.title.localize());
-    let (destination, from_yaml, objection) =
-        (Destination::new(&first), RwSignal::new(form.is_none()), RwSignal::new(None));
+    let (destination, from_yaml, objection) = (Destination::new(&first), RwSignal::new(false), RwSignal::new(None));
     let submit = move |event: SubmitEvent| {
         event.prevent_default();
         let mode = if from_yaml.get_untracked() { "yaml" } else { "" };
@@ -108,17 +107,13 @@ fn create_dialog(first: ObjectRef, preset: Option<CreatePreset>, on_close: Callb
                     type="radio"
                     name="way"
                     checked=yaml == from_yaml.get_untracked()
-                    disabled=!yaml && form.is_none()
                     on:change=move |_| from_yaml.set(yaml)
                 />
                 <span>{name}<span class="hint">{hint}</span></span>
             </label>
         }
     };
-    let form_hint = match form {
-        Some(_) => t!("Field by field, with a preview of the YAML at the end.", "逐项填写，最后预览 YAML。"),
-        None => t!("This kind has no form.", "此类对象没有表单。"),
-    };
+    let form_hint = t!("Field by field, with a preview of the YAML at the end.", "逐项填写，最后预览 YAML。");
     view! {
         <Dialog title=t!("Create {noun}", "创建{noun}") clusters=Signal::derive(move || vec![destination.cluster.get()]) on_close>
             <form on:submit=submit on:input=move |_| objection.set(None)>

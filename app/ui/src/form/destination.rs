@@ -3,7 +3,7 @@
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::base::route::Query;
-use kubridge_model::form::Format;
+use kubridge_model::form::namespace_name;
 use kubridge_model::form::suggest::SuggestionQuery;
 use kubridge_model::kube::access::{Permission, Verb, Verdict};
 use kubridge_model::text;
@@ -79,8 +79,8 @@ fn namespace_field(cluster: RwSignal<String>, namespace: RwSignal<String>) -> An
 
 async fn check(mut place: ObjectRef, is_final: bool) -> Result<ObjectRef, Error> {
     if let Some(namespace) = &mut place.namespace {
-        let read = Format::ShortName.parse(namespace).map_err(Error::invalid)?;
-        *namespace = read.as_str().map_or_else(|| console::default_namespace(&place.cluster), str::to_owned);
+        let read = namespace_name(namespace).map_err(Error::invalid)?;
+        *namespace = read.unwrap_or_else(|| console::default_namespace(&place.cluster));
     }
     let (cluster, name) = (place.cluster.clone(), place.namespace.clone().unwrap_or_default());
     if is_final {

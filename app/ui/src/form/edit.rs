@@ -3,24 +3,25 @@
 use kubridge_api::review::open_object;
 use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::ObjectRef;
-use kubridge_model::base::route::{ObjectPage, Query, Route};
-use kubridge_model::form::{Draft, Form};
-use kubridge_model::kinds::kind;
+use kubridge_model::base::route::{ObjectPage, Query};
+use kubridge_model::form::Draft;
+use kubridge_model::kinds::forms::edit_draft;
+use kubridge_model::kube::access::Verdict;
 use kubridge_model::kube::views::Object;
+use kubridge_model::review::secret::is_secret;
 use kubridge_model::review::{EditableObject, editable};
-use kubridge_model::text;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use super::editor::{Editor, Previews};
 use super::field::draw;
-use super::page::{Frame, page};
-use crate::runtime::language::Localize;
-use crate::runtime::{live, router};
+use super::page::{Frame, noun, page};
+use crate::runtime::{live, router, schemas};
 use crate::widgets::{ErrorScreen, Loading, Notice, Tone};
 
-pub fn edit_object(object: ObjectRef) {
-    router::go(&router::href(&Route::Object(object, ObjectPage::Edit), Query::default()));
+/// An empty `field` opens the form at its start.
+pub fn edit_field(object: ObjectRef, field: &str) {
+    router::go(&router::page_href(&object, ObjectPage::Edit, Query::default().with("field", field)));
 }
 
 #[component]
@@ -34,7 +35,7 @@ pub fn EditPage(object: ObjectRef, previews: Previews) -> impl IntoView {
     load.run(());
     move || match opened.get() {
         None => view! { <Loading /> }.into_any(),
-        Some(Ok((form, opened))) => untrack(|| edit(form, home.get_value(), opened, load, previews)),
+        Some(Ok((draft, may_edit))) => untrack(|| edit(draft, home.get_value(), may_edit, load, previews)),
         Some(Err(error)) => {
             let back = router::detail_href(&home.read_value());
             view! { <ErrorScreen error><a href=back>{t!("Go to the object's page", "前往对象详情页")}</a></ErrorScreen> }
@@ -43,23 +44,10 @@ pub fn EditPage(object: ObjectRef, previews: Previews) -> impl IntoView {
     }
 }
 
-async fn open(object: ObjectRef) -> Result<(&'static Form, EditableObject), Error> {
-    // Asked first, since opening fetches the whole object, a Secret's values included.
-    let form = kind(&object.resource).form.ok_or_else(|| {
-        Error::invalid(text!(
-            "There is no form for this kind. Edit it with the YAML button on its page.",
-            "此类对象没有表单。请在其详情页通过 YAML 按钮编辑。"
-        ))
-    })?;
-    let opened = open_object(object).await?;
-    let version = Object::of(&opened.object).api_version();
-    let Some(form) = form.in_version(version) else {
-        return Err(Error::invalid(text!(
-            "There is no form for this kind in {version}. Edit it with the YAML button on its page.",
-            "{version} 的此类对象没有表单。请在其详情页通过 YAML 按钮编辑。"
-        )));
-    };
-    Ok((form, opened))
+async fn open(home: ObjectRef) -> Result<(Draft, Verdict), Error> {
+    let EditableObject { object, may_edit } = open_object(home.clone()).await?;
+    let schema = schemas::get(&home.cluster, Object::of(&object).api_version(), Object::of(&object).kind(), 0.0).await;
+    Ok((edit_draft(&home.resource, object, schema), may_edit))
 }
 
 #[derive(Clone, PartialEq)]
@@ -69,15 +57,10 @@ enum RemoteChange {
     Gone,
 }
 
-fn edit(
-    form: &'static Form,
-    home: ObjectRef,
-    EditableObject { object, may_edit }: EditableObject,
-    reload: Callback<()>,
-    previews: Previews,
-) -> AnyView {
-    let editor = Editor::new(Draft::edit(form, object), home.clone(), draw, previews);
-    let original = Memo::new(move |_| editor.draft.read().original().cloned().unwrap_or_default());
+fn edit(draft: Draft, home: ObjectRef, may_edit: Verdict, reload: Callback<()>, previews: Previews) -> AnyView {
+    let (noun, root) = (noun(&draft), draft.root());
+    let editor = Editor::new(draft, home.clone(), draw, previews);
+    let original = editor.layout(&root, |draft, _| draft.original().cloned().unwrap_or_default());
     let feed = live::follow_object(home.clone());
     let remote_change = Memo::new(move |_| {
         let (state, original) = (feed.read().ready()?, original.read());
@@ -86,7 +69,12 @@ fn edit(
             return Some(RemoteChange::Gone);
         }
         let version = metadata.resource_version().to_owned();
-        (editable(&state.object) != editable(&original)).then_some(RemoteChange::Changed(version))
+        // A Secret's values are hidden on both sides, and it has no status whose changes would not count.
+        let differs = match is_secret(&original) {
+            true => version != Object::of(&original).metadata().resource_version(),
+            false => editable(&state.object) != editable(&original),
+        };
+        differs.then_some(RemoteChange::Changed(version))
     });
     let notice = move |remote_change| match remote_change {
         RemoteChange::Gone => {
@@ -101,7 +89,8 @@ fn edit(
                 "This object has changed in the cluster, to version {version}. Saving keeps those changes, and asks where they touch yours.",
                 "此对象在集群中已被修改，最新版本为 {version}。保存时会保留这些修改；如与您的修改冲突，会先询问。"
             );
-            let action = move || match editor.draft.read().is_changed() {
+            let is_changed = editor.watch_all(|draft| draft.original() != Some(draft.object()));
+            let action = move || match is_changed.get() {
                 true => t!("Discard my edits and reload", "放弃我的修改并重新加载"),
                 false => t!("Reload", "重新加载"),
             };
@@ -114,7 +103,7 @@ fn edit(
             .into_any()
         }
     };
-    let (noun, name) = (form.title.localize(), &home.name);
+    let name = &home.name;
     let version = move || format!("resourceVersion {}", Object::of(&original.read()).metadata().resource_version());
     let frame = Frame {
         title: t!("Edit {noun} {name}", "编辑{noun} {name}"),
@@ -124,7 +113,7 @@ fn edit(
         may_save: Signal::stored(Some(may_edit)),
     };
     let view = page(editor, frame);
-    let wanted = untrack(router::query).get("field").and_then(|path| editor.draft.read_untracked().locate(path));
+    let wanted = untrack(router::query).get("field").and_then(|path| editor.peek().locate(path));
     // Tabs and folds open for it once they are there.
     Effect::new(move || wanted.iter().for_each(|node| editor.show_field(node.id.clone())));
     view

@@ -1,7 +1,11 @@
 //! The state that a form's widgets share.
+//!
+//! A keystroke wakes only its own field and the nodes around it. Any other change wakes all that is drawn.
+
+use std::collections::HashMap;
 
 use kubridge_model::base::resource::ObjectRef;
-use kubridge_model::form::{Draft, FieldFault, Node, Preview, Severity};
+use kubridge_model::form::{Draft, FieldFault, Marks, Node, Preview, Reach, Severity};
 use leptos::prelude::*;
 use leptos::task::{spawn_local, tick};
 use wasm_bindgen::JsCast;
@@ -12,14 +16,15 @@ pub type Previews = fn(Preview, Editor, &Node) -> AnyView;
 
 #[derive(Clone, Copy)]
 pub struct Editor {
-    /// Widgets never read this while they draw. Each has a memo of its own value, so typing redraws nothing else.
-    pub draft: RwSignal<Draft>,
+    /// Typing does not notify it.
+    draft: RwSignal<Draft>,
+    /// By a node's id: notified by typing in that node or anywhere inside it.
+    typing: StoredValue<HashMap<String, ArcTrigger>>,
+    marks: StoredValue<Marks>,
+    /// What is shown on the fields.
+    faults: RwSignal<Vec<FieldFault>>,
     /// The object's place. A new one has no name here.
     pub home: StoredValue<ObjectRef>,
-    /// The faults that the last Save met, if there was one. A field that is only unfinished is not marked before that.
-    pub tried: RwSignal<Option<Vec<FieldFault>>>,
-    /// What is shown on the fields.
-    pub faults: Memo<Vec<FieldFault>>,
     /// The id of a field on its way into view: each tab and fold around it opens.
     pub field_to_show: RwSignal<String>,
     /// Draws any node, for the widgets that hold others.
@@ -29,25 +34,107 @@ pub struct Editor {
 
 impl Editor {
     pub fn new(draft: Draft, home: ObjectRef, draw: fn(Self, Node) -> AnyView, preview: Previews) -> Self {
-        let (draft, tried) = (RwSignal::new(draft), RwSignal::new(None::<Vec<FieldFault>>));
-        let faults = Memo::new(move |_| {
-            let (draft, tried) = (draft.read(), tried.read());
-            let mut faults = draft.faults();
-            faults.retain(|fault| fault.is_invalid() || tried.iter().flatten().any(|met| met.id == fault.id));
-            faults.extend(draft.server_errors());
-            faults
-        });
-        Self { draft, home: StoredValue::new(home), tried, faults, field_to_show: RwSignal::default(), draw, preview }
+        Self {
+            draft: RwSignal::new(draft),
+            typing: StoredValue::default(),
+            marks: StoredValue::default(),
+            faults: RwSignal::default(),
+            home: StoredValue::new(home),
+            field_to_show: RwSignal::default(),
+            draw,
+            preview,
+        }
+    }
+
+    /// The draft as it is now, without following it.
+    pub fn peek(self) -> impl std::ops::Deref<Target = Draft> {
+        self.draft.read_untracked()
+    }
+
+    /// Follows what typing cannot change, such as which rows a list has.
+    pub fn layout<T: PartialEq + Send + Sync + 'static>(self, node: &Node, read: fn(&Draft, &Node) -> T) -> Memo<T> {
+        let node = node.clone();
+        Memo::new(move |_| read(&self.draft.read(), &node))
+    }
+
+    /// Follows what depends on a node and its contents alone.
+    pub fn watch<T: PartialEq + Send + Sync + 'static>(self, node: &Node, read: fn(&Draft, &Node) -> T) -> Memo<T> {
+        let (typing, node) = (self.trigger(&node.id), node.clone());
+        Memo::new(move |_| {
+            typing.track();
+            read(&self.draft.read(), &node)
+        })
+    }
+
+    /// Follows anything in the draft. `read` runs at each keystroke, so it must be quick.
+    pub fn watch_all<T: PartialEq + Send + Sync + 'static>(
+        self,
+        read: impl Fn(&Draft) -> T + Send + Sync + 'static,
+    ) -> Memo<T> {
+        let typing = self.trigger(&self.peek().root().id);
+        Memo::new(move |_| {
+            typing.track();
+            read(&self.draft.read())
+        })
+    }
+
+    fn trigger(self, id: &str) -> ArcTrigger {
+        self.typing.write_value().entry(id.to_owned()).or_default().clone()
+    }
+
+    /// Typing or choosing.
+    pub fn enter(self, node: &Node, input: &str) {
+        let reach = self.draft.try_update_untracked(|draft| draft.enter(node, input));
+        self.entered(node, reach);
+    }
+
+    /// A focused row that is being removed is left too, after the page's state may be gone.
+    pub fn leave(self, node: &Node) {
+        let reach = self.draft.try_update_untracked(|draft| draft.normalize(node));
+        self.entered(node, reach.map(|()| Reach::Field));
+    }
+
+    fn entered(self, node: &Node, reach: Option<Reach>) {
+        let Some(reach) = reach else { return };
+        self.marks.write_value().suspect(&self.peek(), node);
+        if reach == Reach::Form {
+            self.change(|_| ());
+            return;
+        }
+        let ends = node.id.match_indices('.').map(|(dot, _)| dot).chain([node.id.len()]);
+        ends.filter_map(|end| self.typing.read_value().get(&node.id[..end]).cloned())
+            .for_each(|typing| typing.notify());
+        self.show_faults();
+    }
+
+    /// Any other edit. `None` if the page has been left.
+    pub fn change<T>(self, edit: impl FnOnce(&mut Draft) -> T) -> Option<T> {
+        let result = self.draft.try_update(edit)?;
+        self.marks.write_value().prune(&self.peek());
+        self.show_faults();
+        Some(result)
+    }
+
+    /// Marks all that stops a save, and gives the first.
+    pub fn check_all(self) -> Option<FieldFault> {
+        let first = self.marks.write_value().check_all(&self.peek());
+        self.show_faults();
+        first
+    }
+
+    fn show_faults(self) {
+        let faults = self.marks.read_value().faults(&self.peek());
+        if *self.faults.read_untracked() != faults {
+            self.faults.set(faults);
+        }
     }
 
     pub fn text(self, node: &Node) -> Memo<String> {
-        let node = node.clone();
-        Memo::new(move |_| self.draft.read().text(&node))
+        self.watch(node, Draft::text)
     }
 
     pub fn children(self, node: &Node) -> Memo<Vec<Node>> {
-        let node = node.clone();
-        Memo::new(move |_| self.draft.read().children(&node))
+        self.layout(node, Draft::children)
     }
 
     /// The first message on this very node.

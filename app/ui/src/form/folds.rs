@@ -1,6 +1,6 @@
 //! Tabs and folds. What they hide is not drawn, and loses nothing by that: all of it is in the draft.
 
-use kubridge_model::form::Node;
+use kubridge_model::form::{Draft, Node};
 use leptos::ev::KeyboardEvent;
 use leptos::prelude::*;
 
@@ -25,7 +25,7 @@ fn panel(editor: Editor, node: &Node, role: &'static str, shown: Memo<bool>) -> 
 }
 
 pub fn tabs(editor: Editor, node: &Node) -> AnyView {
-    let tabs = editor.draft.read_untracked().children(node);
+    let tabs = editor.peek().children(node);
     let (selected, count, all, strip) = (RwSignal::new(0), tabs.len(), tabs.clone(), part(node, "tabs"));
     Effect::new(move || {
         if let Some(index) = all.iter().position(|tab| tab.contains(&editor.field_to_show.read())) {
@@ -109,14 +109,37 @@ pub fn fold(editor: Editor, node: &Node, Fold { class, title, heading, tools, op
 }
 
 pub fn section(editor: Editor, node: &Node) -> AnyView {
-    let (inner, words) = (node.clone(), node.field.label.localize());
-    let filled = Memo::new(move |_| editor.draft.read().is_filled(&inner));
+    let filled = editor.watch(node, Draft::is_filled);
     let open = RwSignal::new(filled.get_untracked());
     Effect::new(move || {
         if filled.get() {
             open.set(true);
         }
     });
+    titled_fold(editor, node, filled, open)
+}
+
+/// A generated object, or the fields that a designed part lacks. Those are mostly defaults, and stay folded.
+pub fn object(editor: Editor, node: &Node) -> AnyView {
+    /// Deeper objects start folded, so that a large one opens at once.
+    const OPEN_DEPTH: usize = 3;
+    let draft = editor.peek();
+    let is_open = match node.is_more() {
+        true => draft.holds_variant(node),
+        false => node.required || node.id.matches('.').count() <= OPEN_DEPTH,
+    };
+    let filled = editor.layout(node, |draft, node| !node.is_more() || !draft.children(node).is_empty());
+    let is_useful = editor.layout(node, Draft::has_fields);
+    let fold = titled_fold(editor, node, filled, RwSignal::new(is_open));
+    if node.is_more() {
+        view! { <div class="form-flow" hidden=move || !is_useful.get()>{fold}</div> }.into_any()
+    } else {
+        fold
+    }
+}
+
+fn titled_fold(editor: Editor, node: &Node, filled: Memo<bool>, open: RwSignal<bool>) -> AnyView {
+    let words = node.label().localize();
     let heading = view! { <span class:form-filled=filled>{words.clone()}</span> }.into_any();
     let title = Memo::new(move |_| words.clone());
     fold(editor, node, Fold { class: "form-section", title, heading, tools: ().into_any(), open })

@@ -1,5 +1,6 @@
 //! The create and edit pages, and the few widgets that draw every form of `model::form`.
 
+mod content;
 mod control;
 mod create;
 mod create_dialog;
@@ -11,11 +12,13 @@ mod folds;
 mod layout;
 mod lists;
 mod page;
+mod picker;
 mod start;
 
 pub use self::create::{CreatePage, CreateParts};
 pub use self::create_dialog::{CreateButton, CreatePreset};
 pub use self::destination::{Destination, create_query};
-pub use self::edit::{EditPage, edit_object};
+pub use self::edit::{EditPage, edit_field};
 pub use self::editor::Editor;
-pub use self::start::duplicate_object;
+pub use self::page::SAVED;
+pub use self::start::{blank_draft, create_in, duplicate_object};

@@ -2,14 +2,16 @@
 
 use kubridge_model::base::finding::Finding;
 use kubridge_model::base::resource::ObjectRef;
-use kubridge_model::form::Severity;
+use kubridge_model::base::route::{ObjectPage, Query};
+use kubridge_model::form::{Draft, Severity, Widget};
+use kubridge_model::kinds::{self, Panel};
 use kubridge_model::kube::access::Verdict;
 use kubridge_model::kube::views::{NonEmpty, Object};
 use kubridge_model::review::Change;
-use leptos::ev::SubmitEvent;
+use leptos::ev::{FocusEvent, SubmitEvent};
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
-use web_sys::HtmlElement;
+use web_sys::{Element, HtmlElement};
 
 use super::editor::{Editor, later};
 use super::field::draw;
@@ -17,6 +19,14 @@ use crate::review::ReviewDialog;
 use crate::runtime::language::Localize;
 use crate::runtime::router;
 use crate::widgets::{Notice, Tone};
+
+/// The parameter with which the page of an object that workloads read opens after a save.
+pub const SAVED: &str = "saved";
+
+/// What the page calls the draft's kind.
+pub fn noun(draft: &Draft) -> String {
+    if draft.form.is_generated() { Object::of(draft.object()).kind().to_owned() } else { draft.form.title.localize() }
+}
 
 pub struct Frame {
     pub title: String,
@@ -29,21 +39,21 @@ pub struct Frame {
 }
 
 pub fn page(editor: Editor, Frame { title, facts, notices, cancel_href, may_save }: Frame) -> AnyView {
-    let (draft, change) = (editor.draft, RwSignal::new(None));
-    router::guard_leaving(Signal::derive(move || draft.read().is_changed()));
+    let (change, was_tried, help) = (RwSignal::new(None), RwSignal::new(false), RwSignal::new(String::new()));
+    router::guard_leaving(Signal::derive(move || editor.peek().is_changed()));
     let refusal =
         Memo::new(move |_| if let Some(Verdict::Refused(why)) = may_save.get() { Some(why.localize()) } else { None });
-    let faulty = editor.is_faulty(&draft.read_untracked().root());
+    let faulty = editor.is_faulty(&editor.peek().root());
 
     let reviewing = Memo::new(move |_| change.read().is_some());
     keep_focus(reviewing);
     let save = move |event: SubmitEvent| {
         event.prevent_default();
-        let draft = draft.read();
-        editor.tried.set(Some(draft.faults()));
-        if let Some(fault) = draft.faults().into_iter().next() {
+        was_tried.set(true);
+        if let Some(fault) = editor.check_all() {
             return editor.show_field(fault.id);
         }
+        let draft = editor.peek();
         if change.read().is_none() {
             let (metadata, mut object) = (Object::of(draft.object()).metadata(), editor.home.get_value());
             metadata.name().clone_into(&mut object.name);
@@ -57,23 +67,35 @@ pub fn page(editor: Editor, Frame { title, facts, notices, cancel_href, may_save
         }
     };
     let on_findings = Callback::new(move |findings| show_findings(editor, findings));
-    let on_edit = Callback::new(move |edited: Change| draft.write().replace(edited.draft, edited.original));
-    let on_saved = Callback::new(|object: ObjectRef| router::replace(&router::detail_href(&object)));
-    let root = draft.read_untracked().root();
+    let on_edit =
+        Callback::new(move |edited: Change| _ = editor.change(|draft| draft.replace(edited.draft, edited.original)));
+    let on_saved = Callback::new(|object: ObjectRef| {
+        let is_read = kinds::kind(&object.resource).panels.contains(&Panel::Readers);
+        let query = Query::default().with(SAVED, if is_read { "1" } else { "" });
+        router::replace(&router::page_href(&object, ObjectPage::Detail, query));
+    });
+    let explain = move |event: FocusEvent| {
+        let field = event_target::<Element>(&event).closest(".form-field, [data-help]").ok().flatten();
+        help.set(field.and_then(|field| field.get_attribute("data-help")).unwrap_or_default());
+    };
+    let complains = Memo::new(move |_| was_tried.get() && faulty.get());
+    let root = editor.peek().root();
     view! {
         <div class="page form-page">
             <header class="page-header"><h1>{title}</h1>{facts}</header>
             {move || refusal.get().map(|why| view! { <Notice tone=Tone::Warning>{why}</Notice> })}
             {notices}
             // The review works on a copy of the draft, so whatever was typed meanwhile would be lost.
-            <form novalidate inert=move || reviewing.get() on:submit=save>
-                {draw(editor, root)}
+            <form novalidate inert=move || reviewing.get() on:submit=save on:focusin=explain>
+                {draw(editor, root.clone())}
                 <div class="form-footer">
-                    <span class="error-text spacer">
-                        <span hidden=move || editor.tried.read().is_none() || !faulty.get()>
-                            {t!("Check the marked fields in every tab.", "请检查所有标签页中的表单是否正确。")}
-                        </span>
-                    </span>
+                    <p class="error-text spacer" hidden=move || !complains.get()>
+                        {match root.field.widget {
+                            Widget::Tabs(_) => t!("Check the marked fields in every tab.", "请检查所有标签页中的表单是否正确。"),
+                            _ => t!("Check the marked fields.", "请检查标出的字段。"),
+                        }}
+                    </p>
+                    <p class="form-description spacer" hidden=complains title=help>{help}</p>
                     <a class="button" href=cancel_href>{t!("Cancel", "取消")}</a>
                     <button
                         class="button primary"
@@ -109,18 +131,18 @@ fn keep_focus(inert: Memo<bool>) {
 /// Puts the dry run's findings on their fields, and says whether that is enough. If it is not, the review dialog
 /// opens, where any field can be mended. It also opens when a second Save meets the very same errors.
 fn show_findings(editor: Editor, findings: Vec<Finding>) -> bool {
-    let (mut draft, mut errors) = (editor.draft.write(), Vec::new());
-    let before = draft.server_errors();
-    draft.clear_server_errors();
-    for finding in findings {
-        if finding.is_error() {
-            errors.push(draft.add_server_error(&finding.field, finding.message, Severity::Refused));
-        } else {
-            draft.add_server_error(&finding.field, finding.message, Severity::Warning);
+    let (before, mut errors) = (editor.peek().server_errors(), Vec::new());
+    editor.change(|draft| {
+        draft.clear_server_errors();
+        for finding in findings {
+            if finding.is_error() {
+                errors.push(draft.add_server_error(&finding.field, finding.message, Severity::Refused));
+            } else {
+                draft.add_server_error(&finding.field, finding.message, Severity::Warning);
+            }
         }
-    }
-    let enough = errors.iter().all(Option::is_some) && draft.server_errors() != before;
-    drop(draft);
+    });
+    let enough = errors.iter().all(Option::is_some) && editor.peek().server_errors() != before;
     if let Some(Some(first)) = errors.into_iter().next().filter(|_| enough) {
         editor.show_field(first);
     }

@@ -1,69 +1,56 @@
-//! What a create form starts from. For a form with several API versions that takes the cluster: which one it serves,
-//! which fields it drops, and the object to duplicate.
+//! What a create form starts from. That takes the cluster: which version it serves, its schema, which fields it
+//! drops, and the object to duplicate.
 
-use kubridge_model::base::error::{Error, ErrorKind};
+use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::base::route::Route;
-use kubridge_model::base::text::Text;
-use kubridge_model::form::{Draft, Form, duplicate};
+use kubridge_model::form::{Draft, duplicate};
+use kubridge_model::kinds::forms::new_draft;
+use kubridge_model::kinds::{Action, kind};
 use kubridge_model::text;
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 
 use super::destination::create_query;
-use crate::runtime::router;
-use crate::widgets::{ErrorScreen, Loading};
+use crate::runtime::{router, schemas};
 
 pub fn duplicate_object(object: ObjectRef) {
-    let query = create_query(&object).with("from", &object.name);
-    router::go(&router::href(&Route::Create(object.resource), query));
+    create_in(&object, "from", &object.name);
 }
 
-pub fn with_draft(
-    form: &'static Form,
-    home: ObjectRef,
-    not_served: fn(&str) -> Text,
-    page: impl Fn(Draft, ObjectRef) -> AnyView + Send + 'static,
-) -> AnyView {
-    if !form.has_versions() {
-        return page(Draft::create(form, home.namespace.as_deref()), home);
+/// Opens the create page of a place, with one more parameter.
+pub fn create_in(place: &ObjectRef, key: &str, value: &str) {
+    router::go(&router::href(&Route::Create(place.resource.clone()), create_query(place).with(key, value)));
+}
+
+/// `home` loses its namespace if its kind has none.
+pub async fn blank_draft(home: &mut ObjectRef) -> Result<Draft, Error> {
+    let served = kubridge_api::form::served(home.cluster.clone(), home.resource.clone()).await?;
+    if let Some(why) = kind(&home.resource).view_only {
+        return Err(Error::invalid(why.into()));
     }
-    let (draft, from) = (RwSignal::new(None), router::query().get("from").unwrap_or_default().to_owned());
-    let source = ObjectRef { name: from, ..home.clone() };
-    spawn_local(async move {
-        draft.try_set(Some(ask(form, source, not_served).await));
-    });
-    let view = move || match draft.get() {
-        None => view! { <Loading /> }.into_any(),
-        Some(Ok(draft)) => untrack(|| page(draft, home.clone())),
-        Some(Err(error)) => view! { <ErrorScreen error=error /> }.into_any(),
-    };
-    view.into_any()
+    if !served.supports("create") {
+        let kind = &served.kind;
+        return Err(Error::invalid(text!("A {kind} cannot be created.", "{kind} 不能创建。")));
+    }
+    let schema = schemas::get(&home.cluster, &served.api_version(), &served.kind, 0.0).await;
+    home.namespace.take_if(|_| !served.namespaced);
+    Ok(new_draft(&served, home.namespace.as_deref().unwrap_or_default(), schema))
 }
 
-/// A `source` without a name gives a blank draft.
-async fn ask(form: &'static Form, source: ObjectRef, not_served: fn(&str) -> Text) -> Result<Draft, Error> {
-    let all = kubridge_api::shell::served_resources(source.cluster.clone(), false).await?;
-    let served = all.iter().find(|served| served.resource == source.resource);
-    let version = served.ok_or_else(|| Error::new(ErrorKind::NotServed, not_served(&source.cluster)))?.api_version();
-    let form = form.in_version(&version).ok_or_else(|| {
-        Error::invalid(text!(
-            "There is no form for this kind in {version}. Create it from YAML.",
-            "{version} 的此类对象没有表单。请从 YAML 创建。"
-        ))
-    })?;
-    let mut draft = Draft::create(form, source.namespace.as_deref());
-    if !source.name.is_empty() {
-        let mut copy = duplicate(&kubridge_api::review::open_object(source.clone()).await?.object);
+pub async fn start(home: &mut ObjectRef) -> Result<Draft, Error> {
+    let from = untrack(router::query).get("from").map(str::to_owned);
+    let mut draft = blank_draft(home).await?;
+    if let Some(name) = from.filter(|_| kind(&home.resource).detail_actions.contains(&Action::Duplicate)) {
+        let mut copy = duplicate(&kubridge_api::review::open_object(ObjectRef { name, ..home.clone() }).await?.object);
         for part in ["metadata", "spec"] {
             draft = draft.starting_with(part, copy[part].take());
         }
     }
-    if let Some(probe) = form.probe() {
-        let namespace = source.namespace.clone().or_else(|| Some("default".to_owned()));
+    if let Some(probe) = draft.form.probe() {
+        let place =
+            ObjectRef { namespace: home.namespace.clone().or_else(|| Some("default".to_owned())), ..home.clone() };
         // If the cluster does not tell, every field is offered.
-        draft.dropped =
-            kubridge_api::form::dropped_keys(ObjectRef { namespace, ..source }, probe).await.unwrap_or_default();
+        draft.dropped = kubridge_api::form::dropped_keys(place, probe).await.unwrap_or_default();
     }
     Ok(draft)
 }

@@ -56,13 +56,14 @@ fn dialog(flow: Flow, is_new: bool, title: Option<String>, below: AnyView) -> An
     let read_only = Signal::derive(move || flow.hidden.get() || flow.writing.get() || conflict.with(Option::is_some));
     // There is no text until a first answer has come. Emptying the editor later must not remove it.
     let has_text = Memo::new(move |had: Option<&bool>| had == Some(&true) || flow.text.with(|text| !text.is_empty()));
+    let cluster = Signal::stored(untrack(|| flow.object()).cluster);
     let editor = move || {
         let label = t!("YAML to be saved", "将要保存的 YAML");
         has_text.get().then(|| match is_new {
-            true => view! { <CodeEditor text=flow.text label=label read_only=read_only markers=markers /> }.into_any(),
+            true => view! { <CodeEditor text=flow.text label=label read_only=read_only markers=markers cluster /> }.into_any(),
             false => view! {
                 {side_names()}
-                <DiffEditor before=flow.before after=flow.text label=label read_only=read_only markers=markers />
+                <DiffEditor before=flow.before after=flow.text label=label read_only=read_only markers=markers cluster />
             }
             .into_any(),
         })

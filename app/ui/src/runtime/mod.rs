@@ -15,4 +15,5 @@ pub mod preferences;
 pub mod recent;
 pub mod retry;
 pub mod router;
+pub mod schemas;
 pub mod scope;

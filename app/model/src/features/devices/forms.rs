@@ -42,6 +42,7 @@ const CLAIM: Form = Form {
     root: group("", &[BASICS, titled("spec.devices", "Devices", "设备", NESTED)]),
     locks: &[NAME_LOCK, SPEC_LOCK],
     earlier_versions: &[],
+    names_app: true,
 };
 
 const TEMPLATE: Form = Form {
@@ -245,7 +246,7 @@ const OPAQUE: Field = group(
     "opaque",
     &[
         text("driver", "Driver", "驱动", Format::Word).required().width(Width::Half),
-        text("parameters", "Parameters (JSON)", "参数（JSON）", Format::Json).required().width(Width::Full),
+        text("parameters", "Parameters (YAML)", "参数（YAML）", Format::Yaml).required().width(Width::Full),
     ],
 );
 

@@ -1,5 +1,7 @@
 //! The path that a request takes: from a route to a Service, to its endpoints, to pods.
 
+pub mod expose;
+pub mod forms;
 #[cfg(feature = "server")]
 pub mod trace;
 

@@ -4,10 +4,12 @@ use serde::{Deserialize, Serialize};
 
 use super::problem::Problem;
 use crate::base::live::LiveQuery;
+use crate::base::resource::ObjectRef;
 use crate::base::resource::Target;
 use crate::base::text::Text;
 use crate::kube::health::Health;
 use crate::list::Freshness;
+use crate::list::row::Cell;
 
 pub const PAGE_SIZE: usize = 25;
 
@@ -82,4 +84,27 @@ pub struct ObjectProblems {
     /// In the place of the health that the object alone suggests.
     pub health: Option<Health>,
     pub unchecked: Unchecked,
+}
+
+/// Asks for the workloads that read a ConfigMap or a Secret, and can be restarted.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ReadersQuery(pub ObjectRef);
+
+impl LiveQuery for ReadersQuery {
+    type Answer = Readers;
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Readers {
+    pub workloads: Vec<Reader>,
+    /// Why there may be more.
+    pub note: Option<Text>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Reader {
+    pub target: Target,
+    pub link: Cell,
+    /// Whether it takes variables from it, which a running container never gets anew.
+    pub as_variables: bool,
 }

@@ -4,14 +4,17 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::context::{Context, Row};
 use super::facts::{PodFacts, PodSpecFacts, RouteFacts, WorkloadFacts};
+use super::{Reader, Readers};
 use crate::base::natural::Natural;
+use crate::base::resource::Target;
 use crate::base::text::{Label, Text};
 use crate::cache::analysis::{Analysis, Gap, Outcome, Scope};
 use crate::cache::snapshot::Snapshot;
 use crate::detail::Section;
 use crate::kube::references::ReferenceField;
 use crate::kube::resources::{
-    CONFIG_MAPS, GATEWAYS, INGRESSES, PODS, SECRETS, SERVICE_ACCOUNTS, VOLUME_CLAIMS, WORKLOADS,
+    CONFIG_MAPS, DAEMON_SETS, DEPLOYMENTS, GATEWAYS, INGRESSES, PODS, SECRETS, SERVICE_ACCOUNTS, STATEFUL_SETS,
+    VOLUME_CLAIMS, WORKLOADS,
 };
 use crate::list::row::Cell;
 use crate::text;
@@ -27,12 +30,16 @@ pub struct UsedBy {
 }
 
 /// A workload, a pod that has none, or a route.
-#[derive(Default)]
-struct User {
+#[derive(Clone, PartialEq)]
+pub struct User {
+    target: Target,
     link: Cell,
     ways: BTreeSet<Text>,
     pods: i64,
 }
+
+const VOLUME: Label = Label("Volume", "数据卷");
+const VARIABLES: Label = Label("Variables", "环境变量");
 
 impl UsedBy {
     fn ways(&self, spec: &PodSpecFacts) -> Vec<Label> {
@@ -40,8 +47,8 @@ impl UsedBy {
         let ways = own.map(|one| match one.field {
             ReferenceField::Account => Label("Service account", "服务账号"),
             ReferenceField::PullSecret(_) => Label("Pull secret", "镜像拉取密文"),
-            ReferenceField::Volume(_) | ReferenceField::ResourceClaim(_) => Label("Volume", "数据卷"),
-            ReferenceField::Variable(..) | ReferenceField::Variables(..) => Label("Variables", "环境变量"),
+            ReferenceField::Volume(_) | ReferenceField::ResourceClaim(_) => VOLUME,
+            ReferenceField::Variable(..) | ReferenceField::Variables(..) => VARIABLES,
         });
         ways.collect()
     }
@@ -49,7 +56,7 @@ impl UsedBy {
 
 impl Analysis for UsedBy {
     type Memo = ();
-    type Part = Vec<Vec<Cell>>;
+    type Part = Vec<User>;
     type Report = Self::Part;
 
     fn scope(&self) -> &Scope {
@@ -61,8 +68,10 @@ impl Analysis for UsedBy {
         let mut add = |row: &Row, ways: Vec<Label>, pods: i64| {
             if !ways.is_empty() {
                 let top = context.top(row);
-                let user = users.entry((Natural(top.name.clone()), top.resource.clone())).or_default();
-                (user.link, user.pods) = (context.link(&top), user.pods + pods);
+                let new =
+                    || User { target: context.target(&top), link: context.link(&top), ways: BTreeSet::new(), pods: 0 };
+                let user = users.entry((Natural(top.name.clone()), top.resource.clone())).or_insert_with(new);
+                user.pods += pods;
                 user.ways.extend(ways.into_iter().map(Text::from));
             }
         };
@@ -79,8 +88,7 @@ impl Analysis for UsedBy {
                 add(row, here.map(|_| Label("TLS certificate", "TLS 证书")).collect(), 0);
             }
         }
-        let row = |user: User| vec![user.link, Cell::words(Text::list(user.ways)), Cell::Number(user.pods)];
-        users.into_values().map(row).collect()
+        users.into_values().collect()
     }
 
     fn report(&self, parts: &[&Self::Part]) -> Self::Report {
@@ -88,7 +96,7 @@ impl Analysis for UsedBy {
     }
 }
 
-pub fn section(outcome: &Outcome<Vec<Vec<Cell>>>) -> Section {
+pub fn section(outcome: &Outcome<Vec<User>>) -> Section {
     let more = outcome.report.len().saturating_sub(SHOWN_ROWS);
     let note = match Gap::note(&outcome.gaps) {
         Some(note) => Some(note),
@@ -101,6 +109,20 @@ pub fn section(outcome: &Outcome<Vec<Vec<Cell>>>) -> Section {
         }),
     };
     let head = [Label("Object", "对象"), Label("As", "用途"), Label("Pods", "容器组数")];
-    let rows = outcome.report.iter().take(SHOWN_ROWS).cloned().collect();
+    let row = |user: User| vec![user.link, Cell::words(Text::list(user.ways)), Cell::Number(user.pods)];
+    let rows = outcome.report.iter().take(SHOWN_ROWS).cloned().map(row).collect();
     Section { note, ..Section::table(Label("Used by", "使用者"), &head, rows) }
+}
+
+pub fn readers(outcome: &Outcome<Vec<User>>) -> Readers {
+    let reader = |user: &User| {
+        let (as_variables, as_files) = (user.ways.contains(&VARIABLES.into()), user.ways.contains(&VOLUME.into()));
+        let restarts = [DEPLOYMENTS, STATEFUL_SETS, DAEMON_SETS].contains(&&*user.target.object.resource);
+        (restarts && (as_variables || as_files)).then(|| Reader {
+            target: user.target.clone(),
+            link: user.link.clone(),
+            as_variables,
+        })
+    };
+    Readers { workloads: outcome.report.iter().filter_map(reader).collect(), note: Gap::note(&outcome.gaps) }
 }

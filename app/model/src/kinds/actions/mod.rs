@@ -39,6 +39,9 @@ actions! {
     dialog_only {
         Edit in actions::edit,
         Duplicate in actions::edit,
+        Expand in features::configuration::actions,
+        Expose in features::network::expose,
+        GrantAccess in features::access::actions,
         Containers in features::containers::actions,
         Yaml in features::manifests::actions,
         Export in features::manifests::actions,

@@ -52,6 +52,7 @@ views! {
     }
 
     VolumeStatus as [core::PersistentVolumeClaimStatus, core::PersistentVolumeStatus] {
+        capacity: StringMap<'a>,
         phase: &'a str,
     }
 

@@ -29,7 +29,7 @@ pub fn request_preview(editor: Editor, node: &Node) -> AnyView {
 
 /// Nothing is shown until the node's value `is_ready`.
 fn preview(editor: Editor, node: Node, is_ready: fn(&Value) -> bool) -> AnyView {
-    let draft = Memo::new(move |_| Some(editor.draft.read().value(&node).clone()).filter(is_ready));
+    let draft = editor.watch_all(move |draft| Some(draft.value(&node).clone()).filter(is_ready));
     let (home, answer) = (StoredValue::new(editor.home.get_value()), RwSignal::new(Vec::new()));
     let task = LatestTask::default();
     Effect::new(move || {

@@ -159,11 +159,12 @@ fn content(object: ObjectRef, close: Callback<()>) -> AnyView {
         yaml.mark(findings, false);
         true
     });
+    let cluster = Signal::stored(yaml.object.get_value().cluster);
     let loaded = Memo::new(move |_| yaml.shown.with(Option::is_some));
     let editor = move || match loaded.get() {
         true => {
             let read_only = Signal::derive(move || !yaml.takes_typing());
-            view! { <CodeEditor text=yaml.text label="YAML" read_only=read_only markers=yaml.findings on_save=save /> }
+            view! { <CodeEditor text=yaml.text label="YAML" read_only=read_only markers=yaml.findings on_save=save cluster /> }
                 .into_any()
         }
         false => yaml.error.with(Option::is_none).then(Loading).into_any(),

@@ -10,12 +10,12 @@ mod files;
 mod import;
 mod plan;
 mod run;
+mod skeleton;
 
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::kinds;
 use leptos::ev;
 use leptos::prelude::*;
-use web_sys::HtmlInputElement;
 
 pub use self::editor::open_editor;
 pub use self::export::{compare_dialog, export_dialog};
@@ -24,7 +24,7 @@ use crate::actions::MenuItem;
 use crate::review;
 use crate::runtime::{console, router};
 use crate::widgets::editor::{CodeEditor, after_typing};
-use crate::widgets::files::listed;
+use crate::widgets::files::{chosen, listed};
 use crate::widgets::{ErrorNotice, Icon, icon};
 
 /// For the More menu of an object's page.
@@ -40,18 +40,12 @@ pub fn menu_items(object: &ObjectRef) -> Vec<MenuItem> {
 
 /// Reads the cluster and the namespace from the URL.
 #[component]
-pub fn ImportPage() -> impl IntoView {
+pub fn ImportPage(resource: String) -> impl IntoView {
     let (cluster, namespace) = console::destination();
     let import = Import::new(cluster, namespace);
     router::guard_leaving(Signal::derive(move || import.is_unsaved()));
     after_typing(import.text, Callback::new(move |()| import.check()));
 
-    let chosen = move |event: ev::Event| {
-        let input = event_target::<HtmlInputElement>(&event);
-        import.take(listed(input.files()));
-        // Otherwise choosing the same file again, once it is mended, would be no change.
-        input.set_value("");
-    };
     let dragging = RwSignal::new(false);
     let over = move |event: ev::DragEvent| {
         event.prevent_default();
@@ -72,13 +66,15 @@ pub fn ImportPage() -> impl IntoView {
         <section class="page import" class:dragging=dragging on:dragover=over on:dragleave=move |_| dragging.set(false) on:drop=dropped>
             <header>
                 <div><h1>{t!("Create from YAML", "从 YAML 创建")}</h1>{target}</div>
+                <span class="spacer"></span>
+                {skeleton::button(import, resource)}
                 <label class="button">
                     {icon(Icon::FOLDER)} {t!("Choose files", "选择文件")}
-                    <input type="file" multiple on:change=chosen />
+                    <input type="file" multiple on:change=move |event| import.take(chosen(&event)) />
                 </label>
             </header>
             {duplicate::prefill(import)}
-            <CodeEditor text=import.text label="YAML" read_only=import.planning markers=import.findings on_save=save />
+            <CodeEditor text=import.text label="YAML" read_only=import.planning markers=import.findings on_save=save cluster />
             {move || import.error.get().map(|error| view! { <ErrorNotice error=error /> })}
             <footer>
                 <span class="review-state" role="status">

@@ -3,7 +3,7 @@
 use kubridge_model::base::resource::{ObjectRef, Target};
 use kubridge_model::base::route::{ObjectPage, Query, Route};
 use kubridge_model::features::problems::{LogSource, Step};
-use kubridge_model::kinds::{self, Action};
+use kubridge_model::kinds::Action;
 use leptos::prelude::*;
 
 use super::log::may_read;
@@ -53,9 +53,7 @@ fn button(step: Step, here: Option<&ObjectRef>) -> Option<AnyView> {
             let name = &pod.object.name;
             (Action::Delete, pod.clone(), Icon::RESTART, t!("Replace pod {name}", "重建容器组 {name}"), None)
         }
-        Step::Edit { target, field, label }
-            if kinds::kind(&target.object.resource).form.is_some() && !field.starts_with("metadata.") =>
-        {
+        Step::Edit { target, field, label } if !field.starts_with("metadata.") => {
             let href = router::href(
                 &Route::Object(target.object.clone(), ObjectPage::Edit),
                 Query::default().with("field", &field),

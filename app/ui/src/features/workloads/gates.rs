@@ -12,7 +12,7 @@ use crate::form::CreatePreset;
 use crate::list;
 use crate::runtime::language::Localize;
 use crate::runtime::router;
-use crate::widgets::{EmptyState, Icon, Notice};
+use crate::widgets::{EmptyState, Icon};
 
 const PARAMETER: &str = "gate";
 const GATED_POD: CreatePreset = CreatePreset {
@@ -25,15 +25,15 @@ pub fn page() -> AnyView {
 }
 
 /// Starts a new pod with the gate that the URL names.
-pub fn prefill(draft: Draft, home: &ObjectRef) -> (Draft, Option<AnyView>) {
-    let query = router::query();
+pub fn prefill(draft: Draft, home: &ObjectRef) -> (Draft, Option<String>) {
+    let query = untrack(router::query);
     let Some(gate) = query.get(PARAMETER).filter(|_| home.resource == "pods") else { return (draft, None) };
     let draft = draft.starting_with("spec.schedulingGates", serde_json::json!([{"name": gate}]));
     let words = t!(
         "The pod starts with the scheduling gate “{gate}”. Rename it or add others under Settings.",
         "此容器组带有调度门 “{gate}”。可在“容器组设置”中改名或添加更多。"
     );
-    (draft, Some(view! { <Notice>{words}</Notice> }.into_any()))
+    (draft, Some(words))
 }
 
 fn empty() -> AnyView {

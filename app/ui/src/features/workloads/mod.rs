@@ -5,6 +5,7 @@ mod containers;
 pub mod evict;
 pub mod gates;
 pub mod images;
+pub mod matching;
 mod owned;
 pub mod related;
 pub mod release;

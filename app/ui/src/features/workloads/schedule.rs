@@ -12,8 +12,7 @@ use crate::widgets::{Notice, SectionLayout, Tone, section_body};
 
 #[component]
 pub fn SchedulePreview(editor: Editor) -> impl IntoView {
-    let asked = Memo::new(move |_| {
-        let draft = editor.draft.read();
+    let asked = editor.watch_all(|draft| {
         let spec = CronJob::of(draft.object()).spec();
         (spec.schedule().to_owned(), spec.time_zone().to_owned())
     });
@@ -33,7 +32,7 @@ pub fn SchedulePreview(editor: Editor) -> impl IntoView {
         Some(match answer.get()? {
             Ok(section) => {
                 let body = section_body(&section, &ObjectRef::default(), SectionLayout::Card);
-                view! { <div class="sections schedule-preview" role="status">{body}</div> }.into_any()
+                view! { <div class="sections form-preview" role="status">{body}</div> }.into_any()
             }
             Err(why) => view! { <Notice tone=Tone::Warning>{why}</Notice> }.into_any(),
         })

@@ -1,5 +1,6 @@
 //! Monaco as components. It is fetched when the first one is shown.
 
+mod assist;
 mod monaco;
 
 use std::time::Duration;
@@ -33,8 +34,11 @@ pub fn CodeEditor(
     /// Runs on Ctrl+S.
     #[prop(optional)]
     on_save: Option<Callback<()>>,
+    /// The cluster whose schemas complete and explain a manifest.
+    #[prop(into, optional)]
+    cluster: Option<Signal<String>>,
 ) -> impl IntoView {
-    editor(Setup { text, before: None, read_only, markers, on_save }, label, language)
+    editor(Setup { text, before: None, read_only, markers, on_save, cluster }, label, language)
 }
 
 /// YAML side by side, or in one column where there is no room. Only `after` can be edited.
@@ -45,8 +49,13 @@ pub fn DiffEditor(
     #[prop(into)] label: String,
     #[prop(into, optional)] read_only: Signal<bool>,
     #[prop(into, optional)] markers: Signal<Vec<Finding>>,
+    #[prop(into, optional)] cluster: Option<Signal<String>>,
 ) -> impl IntoView {
-    editor(Setup { text: after, before: Some(before), read_only, markers, on_save: None }, label, String::new())
+    editor(
+        Setup { text: after, before: Some(before), read_only, markers, on_save: None, cluster },
+        label,
+        String::new(),
+    )
 }
 
 /// Runs `check` each time that the text has changed and then rested.
@@ -65,9 +74,14 @@ struct Setup {
     read_only: Signal<bool>,
     markers: Signal<Vec<Finding>>,
     on_save: Option<Callback<()>>,
+    cluster: Option<Signal<String>>,
 }
 
-fn editor(Setup { text, before, read_only, markers, on_save }: Setup, label: String, language: String) -> AnyView {
+fn editor(
+    Setup { text, before, read_only, markers, on_save, cluster }: Setup,
+    label: String,
+    language: String,
+) -> AnyView {
     let host = NodeRef::<html::Div>::new();
     let monaco = RwSignal::new_local(None::<Monaco>);
     let error = RwSignal::new(None::<Error>);
@@ -79,7 +93,7 @@ fn editor(Setup { text, before, read_only, markers, on_save }: Setup, label: Str
             let Some(host) = host.try_get_untracked().flatten() else { return };
             let (label, language) = names.get_value();
             match module {
-                Ok(module) => monaco.set(Some(Monaco::new(&module, &host, &label, &language, text, before))),
+                Ok(module) => monaco.set(Some(Monaco::new(&module, &host, &label, &language, text, before, cluster))),
                 Err(failure) => error.set(Some(failure)),
             }
         });

@@ -7,6 +7,7 @@ use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlElement;
 
+use super::assist::{Assistant, assistant};
 use crate::runtime::language::Localize;
 use crate::runtime::{glue, language};
 
@@ -38,6 +39,8 @@ extern "C" {
     #[wasm_bindgen(method, js_name = goTo)]
     pub fn go_to(this: &EditorHandle, line: usize, column: usize);
     #[wasm_bindgen(method)]
+    fn assist(this: &EditorHandle, assistant: &Assistant);
+    #[wasm_bindgen(method)]
     fn dispose(this: &EditorHandle);
 }
 
@@ -52,6 +55,7 @@ pub async fn load() -> Result<EditorModule, Error> {
 pub struct Monaco {
     handle: EditorHandle,
     _on_change: Closure<dyn Fn(String)>,
+    _assistant: Option<Assistant>,
 }
 
 impl Monaco {
@@ -62,13 +66,13 @@ impl Monaco {
         language: &str,
         text: RwSignal<String>,
         before: Option<Signal<String>>,
+        cluster: Option<Signal<String>>,
     ) -> Self {
         let on_change = Closure::new(move |typed: String| _ = text.try_set(typed));
         let before = before.map(|before| before.get_untracked());
-        Self {
-            handle: module.create(host, label, language, &text.get_untracked(), before, &on_change),
-            _on_change: on_change,
-        }
+        let handle = module.create(host, label, language, &text.get_untracked(), before, &on_change);
+        let assistant = cluster.map(assistant).inspect(|assistant| handle.assist(assistant));
+        Self { handle, _on_change: on_change, _assistant: assistant }
     }
 
     pub fn mark(&self, findings: &[Finding]) {

@@ -18,6 +18,7 @@ pub const HORIZONTAL_POD_AUTOSCALER: Form = Form {
     ]),
     locks: &[NAME_LOCK],
     earlier_versions: &[],
+    names_app: true,
 };
 
 const KIND: Field = text("kind", "Kind", "类型", Format::Word).required();

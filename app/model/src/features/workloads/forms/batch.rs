@@ -73,6 +73,7 @@ pub const JOB: Form = Form {
     ]),
     locks: &[NAME_LOCK, UNSTARTED_TEMPLATE, fixed("spec.template"), COMPLETIONS, fixed("spec.completionMode")],
     earlier_versions: &[],
+    names_app: true,
 };
 
 const SCHEDULE: &[Field] = &[
@@ -124,4 +125,5 @@ pub const CRON_JOB: Form = Form {
     ]),
     locks: &[NAME_LOCK],
     earlier_versions: &[],
+    names_app: true,
 };

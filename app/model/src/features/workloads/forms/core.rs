@@ -14,6 +14,7 @@ pub const POD: Form = Form {
     root: tabs(&[metadata::TAB, pod::CONTAINERS, pod::VOLUMES, pod::SETTINGS]),
     locks: &[NAME_LOCK, GATED_SPEC, SPEC],
     earlier_versions: &[],
+    names_app: true,
 };
 
 const SPEC: Lock = Lock {
@@ -69,5 +70,5 @@ pub const NAMESPACE: Form = Form {
         )],
     ),
     locks: &[NAME_LOCK],
-    earlier_versions: &[],
+    ..Form::GENERATED
 };

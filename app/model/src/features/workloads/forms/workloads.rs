@@ -1,10 +1,11 @@
 use super::{pod, selector};
 use crate::base::text::Label;
+use crate::features::configuration::forms::ACCESS_MODES;
 use crate::form::Format;
 use crate::form::checks::unique;
 use crate::form::metadata::{self, NAME_LOCK};
 use crate::form::schema::{
-    Field, Form, Lock, Widget, Width, choice, field, group, item, lock, reference, rows, section, tabs, text, titled,
+    Field, Form, Lock, Widget, Width, choice, field, group, item, lock, reference, section, tabs, text, titled,
 };
 
 const BLANK: &str = r#"{"spec":{"selector":{"matchLabels":{}},"template":{"spec":{"containers":[{}]}}}}"#;
@@ -47,6 +48,7 @@ pub const DAEMON_SET: Form = Form {
     ]),
     locks: &[NAME_LOCK, selector::LOCK],
     earlier_versions: &[],
+    names_app: true,
 };
 
 const DAEMON_SET_UPDATES: Field = titled(
@@ -81,6 +83,7 @@ pub const DEPLOYMENT: Form = Form {
     ]),
     locks: &[NAME_LOCK, selector::LOCK],
     earlier_versions: &[],
+    names_app: true,
 };
 
 const DEPLOYMENT_UPDATES: Field = titled(
@@ -133,6 +136,7 @@ pub const STATEFUL_SET: Form = Form {
         fixed("spec.volumeClaimTemplates"),
     ],
     earlier_versions: &[],
+    names_app: true,
 };
 
 const PARTITION: Field = text("partition", "Partition", "分区", Format::COUNT)
@@ -168,20 +172,7 @@ const CLAIM: Field = item(
         text("metadata.name", "Name", "名称", Format::ShortName).required().check(unique),
         text("spec.resources.requests.storage", "Size", "容量", Format::Bytes).required(),
         reference("spec.storageClassName", "Storage class", "存储类", "storageclasses.storage.k8s.io"),
-        rows(
-            "spec.accessModes",
-            "Access modes",
-            "访问模式",
-            &choice(
-                "",
-                "Access mode",
-                "访问模式",
-                &["ReadWriteOnce", "ReadWriteOncePod", "ReadOnlyMany", "ReadWriteMany"],
-            )
-            .required(),
-        )
-        .required()
-        .width(Width::Half),
+        ACCESS_MODES,
         choice("spec.volumeMode", "Volume mode", "卷模式", &["Filesystem", "Block"])
             .or("Filesystem")
             .width(Width::Half),

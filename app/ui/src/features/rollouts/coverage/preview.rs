@@ -22,8 +22,7 @@ const REFRESH: Duration = Duration::from_secs(5);
 #[component]
 pub fn CoveragePreview(editor: Editor) -> impl IntoView {
     let cluster = editor.home.get_value().cluster;
-    let question = Memo::new(move |_| {
-        let draft = editor.draft.read();
+    let question = editor.watch_all(move |draft| {
         (cluster.clone(), scheduling_constraints(Workload::of(draft.object()).spec().template().spec()))
     });
     let answer = RwSignal::new(None::<Result<Forecast, Error>>);

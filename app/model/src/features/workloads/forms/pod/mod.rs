@@ -10,6 +10,7 @@ mod sources;
 mod volume;
 
 use super::selector;
+use crate::form::Embedded;
 use crate::form::metadata::{ANNOTATIONS, LABELS};
 use crate::form::schema::{Field, tabs, titled};
 
@@ -20,7 +21,18 @@ pub const SETTINGS: Field = titled("spec", "Settings", "容器组设置", settin
 const BASICS: Field =
     titled("metadata", "Basic info", "基本信息", &[LABELS.check(selector::selects_template), ANNOTATIONS]);
 
+const TABS: Field = tabs(&[BASICS, CONTAINERS, VOLUMES, SETTINGS]);
+
 pub const fn template(path: &'static str) -> Field {
-    const TABS: &[Field] = &[tabs(&[BASICS, CONTAINERS, VOLUMES, SETTINGS])];
-    titled(path, "Pod template", "容器组模板", TABS)
+    titled(path, "Pod template", "容器组模板", &[TABS])
 }
+
+/// A custom resource has a copy of the template's schema without its name, so it is known by its fields.
+pub const EMBEDDED: &[Embedded] = &[Embedded {
+    fits: |schema| {
+        let has = |path: &str| schema.find(path.split('.')).is_some();
+        ["metadata", "spec.containers.0.image", "spec.volumes.0.name"].into_iter().all(has)
+            && schema.field("spec").is_some_and(|spec| spec.has_key("containers"))
+    },
+    field: TABS,
+}];
