@@ -37,7 +37,7 @@ fn claim_by_form(fixture: &Fixture, version: &str) -> Draft {
             found = found.take().or((node.field.label.0 == label).then(|| node.clone()))
         });
         match found.unwrap() {
-            node if matches!(node.field.widget, Widget::Text(_)) => draft.enter(&node, input),
+            node if matches!(node.field.widget, Widget::Text(_)) => _ = draft.enter(&node, input),
             list => drop(draft.add(&list, 0)),
         }
     }

@@ -6,13 +6,14 @@ use futures::StreamExt;
 use kubridge_backend::Call;
 use kubridge_model::base::error::Error;
 use kubridge_model::form::{Draft, Field, Form, Format, Node, Widget};
-use kubridge_model::kinds::KINDS;
+use kubridge_model::kinds::{KINDS, kind};
 use kubridge_model::kube::access::Verb;
 use kubridge_model::kube::json::Fields;
 use serde_json::{Value, json};
 
 use crate::create;
 use crate::sandbox::Sandbox;
+use crate::sessions::nodes;
 
 const NUMBERS: &[&str] = &["-1", "0", "101", "1801", "3601", "65536", "2147483648"];
 const AMOUNTS: &[&str] = &["+1", "-1", "1K", "1e3", "128m", "Mi"];
@@ -83,15 +84,9 @@ impl Example {
 
     async fn dry_run(&self, sandbox: &Sandbox, verb: Verb, object: &Value) -> Result<(), Error> {
         let mut place = sandbox.object(self.resource, "all");
-        place.namespace.take_if(|_| !self.form.is_namespaced());
+        place.namespace.take_if(|_| kind(self.resource).cluster_scoped);
         sandbox.admin.send(Call::new(verb, &place).body(object).parameter("dryRun", "All")).await.map(drop)
     }
-}
-
-fn nodes(draft: &Draft) -> Vec<Node> {
-    let mut nodes = Vec::new();
-    draft.walk(&draft.root(), &mut |node| nodes.push(node.clone()));
-    nodes
 }
 
 /// In a map it finds the value, not the key.
@@ -116,7 +111,7 @@ fn inputs(format: Format) -> Vec<(String, Value)> {
         Format::CountOrPercent => numbers.chain(["-1%", "1.5%", "a"].iter().map(text)).collect(),
         Format::Port => numbers.chain(words).collect(),
         Format::Quantity | Format::Bytes => AMOUNTS.iter().map(text).collect(),
-        Format::Json => vec![("[1]".into(), json!([1])), ("1".into(), json!(1))],
+        Format::Yaml => Vec::new(),
         _ => words.collect(),
     }
 }
@@ -124,14 +119,19 @@ fn inputs(format: Format) -> Vec<(String, Value)> {
 /// The object with a field's value set, whatever the form thinks of it.
 fn forced(draft: &Draft, node: &Node, value: Value) -> Value {
     let (mut object, path) = (draft.object().clone(), draft.path(node));
-    let (above, last) = path.rsplit_once('.').unwrap();
+    // The keys of these two maps hold dots.
+    let dotted = ["data.", "spec.hard."].into_iter().find(|map| path.starts_with(map));
+    let (above, last) = match dotted {
+        Some(map) => (map.trim_end_matches('.'), &path[map.len()..]),
+        None => path.rsplit_once('.').unwrap_or(("", &path)),
+    };
     fn step<'a>(parent: &'a mut Value, step: &str) -> &'a mut Value {
         match step.parse::<usize>() {
             Ok(index) => &mut parent[index],
             Err(_) => &mut parent[step],
         }
     }
-    let parent = above.split('.').fold(&mut object, step);
+    let parent = above.split_terminator('.').fold(&mut object, step);
     // The halves of a map's row have the whole map as their value.
     if node.field.path == "key" && draft.value(node).is_object() {
         let moved = parent.as_object_mut().unwrap().remove(last).unwrap();
@@ -153,18 +153,19 @@ fn refusals(draft: &Draft, node: &Node) -> Vec<Refusal> {
         edit(&mut edited);
         (!edited.faults().is_empty()).then(|| edited.object().clone())
     };
-    let emptied = || refused(&|draft| draft.enter(node, ""));
+    let emptied = || refused(&|draft| _ = draft.enter(node, ""));
     let mut found = Vec::new();
     match node.field.widget {
         Widget::Text(format) => {
             for (input, value) in inputs(format) {
-                let checked = || node.field.check.is_some() && refused(&|draft| draft.enter(node, &input)).is_some();
+                let checked =
+                    || node.field.check.is_some() && refused(&|draft| _ = draft.enter(node, &input)).is_some();
                 if format.parse(&input).is_err() || checked() {
                     found.push(refusal(&input, forced(draft, node, value)));
                 }
             }
             if !draft.text(node).is_empty() {
-                let in_map = draft.value(node).is_object() && format != Format::Json;
+                let in_map = draft.value(node).is_object() && format != Format::Yaml;
                 found.extend(
                     emptied().map(|object| refusal("", if in_map { forced(draft, node, json!("")) } else { object })),
                 );
@@ -262,7 +263,9 @@ async fn what_kubernetes_lets_change_in_a_suspended_job_or_a_gated_pod_is_not_lo
         let mut draft = Draft::edit(example.form, stored);
         add_entry(&mut draft, &format!("{spec}.nodeSelector"), "disk");
         if kind == "Job" {
-            ["spec.completions", "spec.parallelism"].iter().for_each(|path| draft.enter(&field_at(&draft, path), "3"));
+            ["spec.completions", "spec.parallelism"]
+                .iter()
+                .for_each(|path| _ = draft.enter(&field_at(&draft, path), "3"));
             assert_eq!(draft.object().integer("spec.completions"), 3);
         } else {
             let gates = field_at(&draft, "spec.schedulingGates");

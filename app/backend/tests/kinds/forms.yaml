@@ -152,3 +152,73 @@ kind: DeviceClass
 metadata: {name: never-created}
 spec:
   selectors: [{cel: {expression: "true"}}]
+---
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: all}
+data: {a: b}
+binaryData: {c: /w==}
+---
+apiVersion: v1
+kind: Secret
+metadata: {name: all}
+type: kubernetes.io/tls
+data: {tls.crt: YQ==, tls.key: YQ==, a: YQ==}
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata: {name: all}
+spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
+---
+apiVersion: v1
+kind: ResourceQuota
+metadata: {name: all}
+spec: {hard: {requests.cpu: "1"}, scopes: [NotTerminating]}
+---
+apiVersion: v1
+kind: Service
+metadata: {name: all}
+spec: {type: NodePort, selector: {app: all}, ports: [{name: a, port: 81, targetPort: http}, {name: b, port: 82}]}
+---
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata: {name: all}
+spec:
+  defaultBackend: {service: {name: a, port: {name: http}}}
+  rules: [{host: a.test, http: {paths: [{path: /, pathType: Prefix, backend: {service: {name: a, port: {number: 80}}}}]}}]
+  tls: [{secretName: a, hosts: [a.test]}]
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata: {name: all}
+spec:
+  podSelector: {matchLabels: {app: all}}
+  policyTypes: [Ingress]
+  ingress: [{from: [{ipBlock: {cidr: 10.0.0.0/8, except: [10.1.0.0/16]}}, {podSelector: {}}], ports: [{port: 1, endPort: 2}]}]
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata: {name: all}
+spec: {minAvailable: 1, selector: {matchLabels: {app: all}}}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata: {name: all}
+rules: [{apiGroups: [""], resources: [pods], verbs: [get], resourceNames: [a]}]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {name: all}
+rules: [{nonResourceURLs: [/a], verbs: [get]}]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata: {name: all}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: view}
+subjects: [{kind: User, name: a}]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata: {name: all}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: view}
+subjects: [{kind: ServiceAccount, name: a, namespace: a}]

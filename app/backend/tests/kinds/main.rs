@@ -1,13 +1,20 @@
 //! What single kinds show and do, judged by a real API server.
 #![cfg(test)]
 
+mod access;
 mod forms;
+mod generated_forms;
 mod operations;
 mod pod_status;
 #[allow(dead_code, reason = "each suite uses a part of it")]
 #[path = "../common/sandbox.rs"]
 mod sandbox;
 mod schedules;
+#[path = "../../../model/tests/forms/sessions.rs"]
+mod sessions;
+#[allow(dead_code, reason = "each suite uses a part of it")]
+#[path = "../common/until.rs"]
+mod until;
 
 use kubridge_backend::Call;
 use kubridge_model::base::resource::Target;

@@ -93,3 +93,51 @@ async fn plain_text_typed_under_data_draws_a_warning_in_a_review_and_in_an_impor
         assert!(finding.message.en.contains("under stringData") && finding.place.is_some());
     }
 }
+
+/// As a form opens it. kubectl's record repeats both values.
+async fn concealed() -> (Sandbox, Change) {
+    let sandbox = Sandbox::new().await;
+    sandbox.feed("apply -f -", &secret("stringData: {password: first-word, token: other-word}"));
+    let object = sandbox.object("secrets", "s");
+    let draft = review::open_for_form(&sandbox.admin, &object).await.unwrap().object;
+    (sandbox, Change { object, original: Some(draft.clone()), draft, pinned: Vec::new() })
+}
+
+fn assert_hidden(answer: &impl serde::Serialize) {
+    let json = json!(answer).to_string();
+    for value in ["first-word", "Zmlyc3Qtd29y", "other-word", "b3RoZXItd29y", "dGhlaXJz"] {
+        assert!(!json.contains(value), "{value} is in {json}");
+    }
+}
+
+#[tokio::test]
+async fn a_form_replaces_and_renames_keys_while_no_value_leaves_the_server() {
+    let (sandbox, mut change) = concealed().await;
+    let record = sandbox.get("secret s")["metadata"]["annotations"].take();
+    assert!(review(&sandbox.admin, &change).await.unchanged);
+    change.draft["data"] = json!({"password": "bWluZQ==", "renamed": change.draft["data"]["token"]});
+    sandbox.run(r#"patch secret s -p {"stringData":{"added":"theirs"}}"#);
+    let reviewed = review(&sandbox.admin, &change).await;
+    assert_hidden(&(&change, &reviewed));
+    review::commit(&sandbox.admin, reviewed.change.unwrap()).await.unwrap();
+    let stored = sandbox.get("secret s");
+    assert_eq!(stored["data"], json!({"password": "bWluZQ==", "renamed": "b3RoZXItd29yZA==", "added": "dGhlaXJz"}));
+    assert_eq!(stored["metadata"]["annotations"], record);
+}
+
+#[tokio::test]
+async fn a_hidden_value_that_changed_meanwhile_is_kept_or_is_a_conflict() {
+    let (sandbox, mut change) = concealed().await;
+    change.draft["data"]["password"] = json!("bWluZQ==");
+    sandbox.run(r#"patch secret s -p {"stringData":{"password":"theirs","token":"theirs"}}"#);
+    let reviewed = review(&sandbox.admin, &change).await;
+    assert_hidden(&reviewed);
+    let conflict = reviewed.conflict.unwrap();
+    assert_eq!(conflict.fields.iter().map(|one| &one.field).collect::<Vec<_>>(), ["data.password"]);
+    let resolution = Some(Resolution { live: conflict.live, yielded: Vec::new() });
+    let settled =
+        review::preview(&sandbox.admin, Proposal { resolution, ..proposal(&reviewed.change.unwrap()) }).await.unwrap();
+    assert_hidden(&settled);
+    review::commit(&sandbox.admin, settled.change.unwrap()).await.unwrap();
+    assert_eq!(sandbox.get("secret s")["data"], json!({"password": "bWluZQ==", "token": "dGhlaXJz"}));
+}

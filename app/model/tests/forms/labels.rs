@@ -14,7 +14,7 @@ fn named(form: &'static Form, name: &str) -> Draft {
 }
 
 fn has_selector(form: &'static Form) -> bool {
-    Draft::create(form, None).json("spec.selector").is_object()
+    Draft::create(form, None).json("spec.selector.matchLabels").is_object()
 }
 
 fn forms_with_a_selector() -> Vec<&'static Form> {
@@ -85,9 +85,9 @@ fn nothing_follows_a_label_of_an_existing_object() {
 }
 
 #[test]
-fn other_kinds_get_no_selector_and_the_label_app_only_if_namespaced() {
+fn other_kinds_get_no_selector_and_the_label_app_only_if_their_form_says_so() {
     for form in all_forms().filter(|form| !has_selector(form)) {
-        let own = if form.is_namespaced() { json!({"app": "once"}) } else { Value::Null };
+        let own = if form.names_app { json!({"app": "once"}) } else { Value::Null };
         assert_eq!(labels(&named(form, "once")), [own, Value::Null, Value::Null], "{}", name_of(form));
     }
 }

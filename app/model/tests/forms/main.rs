@@ -1,10 +1,12 @@
 //! Forms, driven through the same calls that the widgets make.
 #![cfg(test)]
 
+mod data;
 mod editing;
 mod labels;
 mod properties;
 mod schema;
+mod sessions;
 mod typing;
 mod validation;
 
@@ -14,6 +16,8 @@ use kubridge_model::features::workloads::forms::{
 use kubridge_model::form::{Draft, Form, Node, Widget};
 use kubridge_model::kinds::KINDS;
 use serde_json::{Value, json};
+
+use self::sessions::{is_control, is_list};
 
 /// Every registered form, in each of its API versions.
 fn all_forms() -> impl Iterator<Item = &'static Form> {
@@ -42,19 +46,9 @@ fn expand(path: &str) -> String {
     path.replace('~', "spec.template.spec")
 }
 
-fn is_list(widget: Widget) -> bool {
-    matches!(widget, Widget::Rows(..) | Widget::Cards(..) | Widget::Map(..))
-}
-
-fn is_control(widget: Widget) -> bool {
-    matches!(widget, Widget::Text(_) | Widget::Flag | Widget::Choice(_) | Widget::Named(_) | Widget::Optional(..))
-}
-
 impl User for Draft {
     fn nodes(&self) -> Vec<Node> {
-        let mut nodes = Vec::new();
-        self.walk(&self.root(), &mut |node| nodes.push(node.clone()));
-        nodes
+        sessions::nodes(self)
     }
 
     /// The last match, which in a map is the value and not the key.

@@ -1,11 +1,12 @@
 //! Each field, held against the Kubernetes API's own types.
 
 use k8s_openapi::Resource;
-use k8s_openapi::api::{apps, autoscaling, batch, core, resource};
-use kubridge_model::form::{Condition, Field, Format};
+use k8s_openapi::api::{apps, autoscaling, batch, core, networking, policy, rbac, resource};
+use kubridge_model::form::{Condition, Field};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::sessions::samples;
 use super::*;
 
 /// Calls `visit` with each field and its path, in which `0` stands for any row.
@@ -16,19 +17,6 @@ fn each_field(field: &Field, scope: &str, visit: &mut dyn FnMut(&Field, &str)) {
         Widget::Rows(item, _) | Widget::Cards(item, _) => each_field(item, &format!("{path}.0"), visit),
         Widget::Map(..) => {}
         _ => field.fields().iter().for_each(|child| each_field(child, &path, visit)),
-    }
-}
-
-/// Texts that a format takes, one for each JSON type that it can give.
-pub fn samples(format: Format) -> &'static [&'static str] {
-    match format {
-        Format::Range(..) | Format::Mode => &["7"],
-        Format::AtLeast(_) => &["8589934592"],
-        Format::CountOrPercent => &["7", "7%"],
-        Format::Port => &["80", "http"],
-        Format::Quantity | Format::Bytes => &["1Gi"],
-        Format::Json => &[r#"{"a":1}"#],
-        _ => &["sample"],
     }
 }
 
@@ -43,7 +31,7 @@ fn values(field: &Field) -> Vec<Value> {
         Widget::Rows(_, buttons) | Widget::Cards(_, buttons) => {
             buttons.iter().map(|(_, json)| json!([parse(json)])).collect()
         }
-        Widget::Map(..) => vec![json!({"key": "1"})],
+        Widget::Map(..) => vec![json!({"key": "1111"})],
         _ => Vec::new(),
     }
 }
@@ -62,7 +50,8 @@ fn fits<T: Serialize + DeserializeOwned>(object: &Value) -> bool {
 }
 
 fn nested(path: &str, value: Value) -> Value {
-    path.rsplit('.').fold(value, |value, step| if step == "0" { json!([value]) } else { json!({step: value}) })
+    path.rsplit('.')
+        .fold(value, |value, step| if step == "0" { json!([value]) } else { json!({step.replace("~1", "."): value}) })
 }
 
 type Fits = fn(&Value) -> bool;
@@ -81,6 +70,18 @@ fn api_type(form: &Form) -> Option<Fits> {
         of::<autoscaling::v2::HorizontalPodAutoscaler>(),
         of::<core::v1::Pod>(),
         of::<core::v1::Namespace>(),
+        of::<core::v1::ConfigMap>(),
+        of::<core::v1::Secret>(),
+        of::<core::v1::PersistentVolumeClaim>(),
+        of::<core::v1::ResourceQuota>(),
+        of::<core::v1::Service>(),
+        of::<networking::v1::Ingress>(),
+        of::<networking::v1::NetworkPolicy>(),
+        of::<policy::v1::PodDisruptionBudget>(),
+        of::<rbac::v1::Role>(),
+        of::<rbac::v1::ClusterRole>(),
+        of::<rbac::v1::RoleBinding>(),
+        of::<rbac::v1::ClusterRoleBinding>(),
         of::<resource::v1::ResourceClaim>(),
         of::<resource::v1::ResourceClaimTemplate>(),
         of::<resource::v1::DeviceClass>(),
@@ -146,7 +147,8 @@ fn locks_conditions_and_defaults_name_what_is_there() {
             let covers = |found: &String| format!("{found}.").starts_with(&format!("{}.", lock.path));
             assert!(paths.iter().any(covers), "{}: {}", name_of(form), lock.path);
             for path in lock.except {
-                assert!(paths.iter().any(|found| found == path), "{}: {path}", name_of(form));
+                let is_in_api = || api_type(form).unwrap()(&nested(path, json!("sample")));
+                assert!(paths.iter().any(|found| found == path) || is_in_api(), "{}: {path}", name_of(form));
             }
         }
     }

@@ -77,7 +77,7 @@ fn the_api_servers_paths_find_their_fields() {
         ),
         ("~.containers[0].env[1].valueFrom.fieldRef", "Source", "~.containers.0.env.1"),
         ("~.containers[0].stdin", "Container", "~.containers.0"),
-        ("~.volumes[0].gitRepo.repository", "Volume", "~.volumes.0"),
+        ("~.volumes[0].gitRepo.repository", "", "~.volumes.0.gitRepo"),
         ("spec.updateStrategy.rollingUpdate.maxSurge", "Max surge", "spec.updateStrategy.rollingUpdate.maxSurge"),
         ("spec.updateStrategy.rollingUpdate", "Max unavailable", "spec.updateStrategy.rollingUpdate.maxUnavailable"),
     ];
