@@ -12,10 +12,11 @@ import { BROKEN_EVERY, Data, GPUS_A_NODE } from "./data";
 import { inventoryRun } from "./devices";
 import { medians, peakMemory, progress, quiet, say, timed } from "./measure";
 import { diagnosisRuns } from "./problems";
-import { type Busy, type Figures, type Remote, CHANGES_A_SECOND, LARGEST_SIZE, TARGET_SIZE, devicesTable, diagnosisTable, figuresTable, table, targetsTable } from "./report";
+import { type Busy, type Figures, type Remote, CHANGES_A_SECOND, LARGEST_SIZE, TARGET_SIZE, devicesTable, diagnosisTable, figuresTable, table, targetsTable, typingTable } from "./report";
 import { timeK9s, timeKubectl } from "./other-clients";
 import { SlowLink } from "./slow-link";
 import { daemonSetPage, firstRows, newTab, timeToShow } from "./tab";
+import { typingRun } from "./typing";
 import { Viewer, openViewers } from "./viewer";
 
 const RAW_LIST = "get --raw /api/v1/pods?resourceVersion=0";
@@ -103,6 +104,8 @@ async function busyRuns(data: Data): Promise<Busy> {
 }
 
 try {
+  console.log(typingTable(await withConsole((kubridge) => medians(runs, () => typingRun(browser, kubridge, cluster)))));
+
   const [data, figures] = [await Data.start(api), new Map<number, Figures>()];
   let busy: Busy | undefined;
   let remote: Remote | undefined;

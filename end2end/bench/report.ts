@@ -16,6 +16,8 @@ export type Diagnosis = Record<"cold" | "warm" | "memory" | "oneViewer" | "manyV
 
 export type Devices = Record<"first" | "warm" | "slowest", number>;
 
+export type Typing = Record<"small" | "large", number>;
+
 /** The size that the targets are stated for. */
 export const TARGET_SIZE = 20_000;
 export const LARGEST_SIZE = 100_000;
@@ -105,6 +107,11 @@ export function diagnosisTable(pods: number, kubectl: number, { cold, warm, memo
 export function devicesTable(devices: number, { first, warm, slowest }: Devices): string {
   const figures = table([`The inventory, at ${number(devices)} devices`, "ms"], [["The first page", first], ["The slowest later page or search", slowest]]);
   return `${figures}\n${resultsTable([["A warm page or search, 95th percentile: 1/20 of the first (ms)", warm, first / 20]])}`;
+}
+
+export function typingTable({ small, large }: Typing): string {
+  const figures = table(["A keystroke in a Deployment's form", "ms"], [["1 container of 2 variables", small]]);
+  return `${figures}\n${resultsTable([["50 containers of 100 variables: twice that (ms)", large, 2 * small]])}`;
 }
 
 function resultsTable(targets: Target[]): string {
