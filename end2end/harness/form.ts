@@ -57,3 +57,16 @@ export async function saveAndConfirm(page: Page): Promise<void> {
   await (await review(page)).getByRole("button", { name: "Confirm" }).click();
   await expect(page).not.toHaveURL(/\/(new|edit)(\?|$)/);
 }
+
+/** Adds a field of the schema, or a key, to the object that `scope` shows. */
+export async function addField(scope: Locator, name: string): Promise<void> {
+  const picker = scope.getByRole("combobox", { name: /^Add a (field|key)$/ }).last();
+  await picker.fill(name);
+  await picker.press("Enter");
+}
+
+/** What a text box suggests once it has the focus. */
+export async function expectSuggestions(control: Locator, values: string[]): Promise<void> {
+  await control.focus();
+  await expect.poll(() => control.evaluate((input: HTMLInputElement) => [...input.list!.options].map((one) => one.value))).toEqual(values);
+}

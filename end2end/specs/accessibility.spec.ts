@@ -40,6 +40,10 @@ test("the home page, lists, and the dialogs of lists", async ({ bareNs: ns, kubr
   await axe.visit(url(`/devices${scope}`), page.getByRole("heading", { name: "Device" }));
   await axe.visit(url(ns.detailPath("pods", "missing")), "Not found");
   await axe.visit(url(ns.detailPath("secrets", "login")), "Reveal");
+  await axe.visit(url(`${ns.detailPath("secrets", "login")}/edit`), "Paste .env");
+  await axe.visit(url(`${ns.detailPath("services", "lost")}/edit`), "Matches no pods");
+  await axe.visit(url(ns.createPath("replicasets.apps")), "selector");
+  await axe.visit(url(`/access${scope}&resource=secrets`), "Group system:masters");
   await axe.visit(url(ns.listPath(DAEMON_SETS)), "No DaemonSets here");
   await axe.dialog(page.getByRole("button", { name: "Create" }).first());
   await axe.visit(url(`/scheduling-gates${scope}`), "example.test/quota");

@@ -65,7 +65,7 @@ test("a class and a claim made by form get devices from the scheduler, and a cop
   await add(request, "Selector 1", { "CEL expression": expression });
   await expect(matching).toHaveText("Matches 2 devices, 2 free");
   await add(await unfold(page, "Constraints"), "Constraint 1", { "Attribute that must be equal": `${driver}/model` });
-  await add(await unfold(page, "Driver configuration"), "Configuration 1", { Driver: driver, "Parameters (JSON)": '{"mode": "fast"}' });
+  await add(await unfold(page, "Driver configuration"), "Configuration 1", { Driver: driver, "Parameters (YAML)": '{"mode": "fast"}' });
   await axe.check("the form of a claim", "main");
   await saveAndConfirm(page);
   const exactly = { deviceClassName: driver, allocationMode: "ExactCount", count: 2, selectors: [{ cel: { expression } }] };

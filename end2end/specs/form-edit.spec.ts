@@ -1,6 +1,6 @@
 import { type Json, type Namespace, expect, idleDaemonSet, pod, test } from "../harness";
 import { editorText, replaceInEditor } from "../harness/editor";
-import { add, field, fill, goToTab, group, review, saveAndConfirm } from "../harness/form";
+import { add, field, fill, goToTab, group, review, saveAndConfirm, unfold } from "../harness/form";
 
 const editPath = (ns: Namespace) => `${ns.detailPath("daemonsets.apps", "agent")}/edit`;
 
@@ -33,7 +33,7 @@ test("an edit changes only the field that was touched", async ({ page, open, bar
   await goToTab(page, "Pod template", "Settings");
   await goToTab(page, "Pod template", "Volumes");
   await page.getByRole("button", { name: "san Other" }).click();
-  await expect(group(page, "Volume 2")).toContainText(/wwids:\s+- "?3600508b4/);
+  await expect(field(group(await unfold(group(page, "Volume 2"), "fc"), "wwids"), "Item")).toHaveValue("3600508b4");
   await goToTab(page, "Pod template", "Containers");
   await review(page);
   await expect(page.getByText("No changes")).toBeVisible();
@@ -75,8 +75,11 @@ test("edits in the review dialog flow back to the form", async ({ page, bare, ba
   await expect(compare).toBeHidden();
   await expect(page.getByRole("button", { name: "Save", exact: true })).toBeFocused();
 
-  // The form has no field for the typo, so Save leads back to where it can be mended.
+  // Save leads to the typo, and a second Save to where it can be renamed.
   await fill(page, { "Revisions to keep": "3" });
+  await review(page);
+  await expect(field(page, "stdinn")).toBeFocused();
+  await expect(field(page, "stdinn")).toHaveAccessibleDescription(/unknown field/);
   await review(page);
   await replaceInEditor(compare, "stdinn", "stdin");
   await compare.getByRole("button", { name: "Confirm" }).click();

@@ -15,6 +15,7 @@ const STEPS: &[(i64, &str, &str)] = &[
     (5, "audit", include_str!("../../migrations/0005_audit.sql")),
     (6, "operations", include_str!("../../migrations/0006_operations.sql")),
     (7, "menu entries", include_str!("../../migrations/0007_menu_entries.sql")),
+    (8, "access page", include_str!("../../migrations/0008_access_page.sql")),
 ];
 
 /// Of the first so many steps.

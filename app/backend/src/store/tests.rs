@@ -99,12 +99,15 @@ async fn a_database_of_schema_5_keeps_its_rows_and_gains_the_operations() {
 
 #[tokio::test]
 async fn a_group_that_a_saved_menu_hid_stays_hidden_though_it_gains_entries() {
-    use kubridge_model::base::navigation::NavigationGroup::{Cluster, Configuration, Network, Workloads};
+    use kubridge_model::base::navigation::NavigationGroup::{Access, Cluster, Configuration, Network, Workloads};
     use kubridge_model::shell::menu::{Menu, entries_within};
 
     let workloads = "daemonsets.apps deployments.apps statefulsets.apps replicasets.apps jobs.batch cronjobs.batch pods \
         horizontalpodautoscalers.autoscaling";
+    let access = "serviceaccounts roles.rbac.authorization.k8s.io rolebindings.rbac.authorization.k8s.io \
+        clusterroles.rbac.authorization.k8s.io clusterrolebindings.rbac.authorization.k8s.io";
     let groups = [
+        (Access, access),
         (Workloads, workloads),
         (Network, "services ingresses.networking.k8s.io"),
         (Configuration, "configmaps secrets persistentvolumeclaims"),

@@ -49,6 +49,10 @@ impl Refusal {
             || (path.contains("capacity.requests") && matches!(input, "" | "-1"))
             || (path.contains("devices.requests") && path.ends_with("tolerations.key") && !typed)
             || (path.ends_with(".count") && input == "0")
+            || ((path.ends_with("targetPort") || path.ends_with("port.number")) && input == "0")
+            || (kind.ends_with("Role") && format.is_some() && !typed)
+            // Only a real write allocates a node port, and refuses these.
+            || (path.ends_with("nodePort") && matches!(input, "-1" | "65536"))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::previews::SELECTED_PODS;
 use crate::base::text::{Label, Text};
-use crate::form::metadata::{FOLDED, NAME, NAME_LOCK};
+use crate::form::metadata::{ANY_NAME, FOLDED, NAME, NAME_LOCK};
 use crate::form::schema::{Field, Form, Width, choice, group, item, lock, map, optional, preview, rows, section, text};
 use crate::form::suggest::Suggest;
 use crate::form::{Context, Format, selector};
@@ -81,7 +81,7 @@ pub const DISRUPTION_BUDGET: Form = Form {
     root: group(
         "",
         &[
-            NAME,
+            ANY_NAME,
             group(
                 "spec",
                 &[
