@@ -48,6 +48,11 @@ impl Connection {
         self.cluster.info().name().to_owned()
     }
 
+    /// A key for one purpose, which every replica shares.
+    pub(crate) fn derived_key(&self, purpose: &str) -> [u8; 64] {
+        self.store.secret().derive(purpose)
+    }
+
     /// See [`Cluster::shared`].
     pub(crate) fn shared<T: Default + Send + Sync + 'static>(&self) -> Arc<T> {
         self.cluster.shared()

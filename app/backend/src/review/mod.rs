@@ -2,13 +2,13 @@
 
 mod attempt;
 mod autoscalers;
+mod concealed;
 
 use kubridge_model::base::error::{Error, ErrorKind, changed_meanwhile};
 use kubridge_model::base::finding::Finding;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::kube::access::Verdict;
 use kubridge_model::kube::views::Scalable;
-use kubridge_model::review::concealed::{Vault, has_placeholders};
 use kubridge_model::review::findings;
 use kubridge_model::review::redact::without_managed_fields;
 use kubridge_model::review::sides::{describe_conflict, hides, write_sides};
@@ -37,25 +37,10 @@ pub async fn open_for_edit(connection: &Connection, object: &ObjectRef) -> Resul
 /// The same, with placeholders for a Secret's values.
 pub async fn open_for_form(connection: &Connection, object: &ObjectRef) -> Result<EditableObject, Error> {
     let mut opened = open_for_edit(connection, object).await?;
-    if !hides(object, false) {
-        return Ok(opened);
+    if hides(object, false) {
+        opened.object = concealed::conceal(connection, opened.object).await?;
     }
-    pool::run_blocking(move || {
-        Vault::of(&opened.object).conceal(&mut opened.object);
-        opened
-    })
-    .await
-}
-
-/// Puts a Secret's values in the place of a change's placeholders, if it has any.
-async fn restore_values(connection: &Connection, change: &mut Change) -> Result<Option<Vault>, Error> {
-    if !has_placeholders(change) {
-        return Ok(None);
-    }
-    let live = connection.get(&change.object).await?;
-    let vault = pool::run_blocking(move || Vault::of(&live)).await?;
-    vault.restore(change);
-    Ok(Some(vault))
+    Ok(opened)
 }
 
 pub async fn show_yaml(connection: &Connection, object: &ObjectRef, reveal: bool) -> Result<ObjectYaml, Error> {
@@ -84,10 +69,10 @@ pub async fn preview(
             Err(error) => return Ok(Review { findings: vec![error], ..review }),
         }
     }
-    let vault = restore_values(connection, &mut change).await?;
+    let vault = concealed::restore(connection, &mut change).await?;
     review.findings.extend(normalize(&mut change));
     if let (Some(mut resolution), Some(original)) = (resolution, &change.original) {
-        vault.iter().for_each(|vault| vault.restore_in(&mut resolution.live));
+        vault.iter().for_each(|vault| vault.restore(&mut resolution.live));
         change.draft = merge(original, &change.draft, &resolution.live, &resolution.yielded).object;
         change.original = Some(resolution.live);
     }
@@ -127,15 +112,15 @@ pub async fn preview(
     if let Some(document) = typed {
         document.locate(&mut review.findings);
     }
-    if let Some(vault) = vault.filter(|_| hidden) {
-        vault.conceal_review(&mut review);
+    match vault.filter(|_| hidden) {
+        Some(vault) => pool::run_blocking(move || vault.conceal_review(review)).await,
+        None => Ok(review),
     }
-    Ok(review)
 }
 
 /// An [`ErrorKind::Conflict`] means that the change must be reviewed again.
 pub async fn commit(connection: &Connection, mut change: Change) -> Result<ObjectRef, Error> {
-    restore_values(connection, &mut change).await?;
+    concealed::restore(connection, &mut change).await?;
     normalize(&mut change);
     let served = connection.served(&change.object.resource).await?;
     if let Some(error) = target::resolve(&mut change, &served).into_iter().find(Finding::is_error) {

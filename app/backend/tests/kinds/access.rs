@@ -152,14 +152,13 @@ async fn who_can_agrees_with_subject_access_reviews_on_random_roles() {
         for (verb, (typed, [group, resource, part], is_namespaced)) in
             VERBS.iter().flat_map(|verb| RESOURCES.map(|one| (*verb, one)))
         {
-            // Only these requests can carry a name.
-            let has_name = verb != "create" || !part.is_empty();
-            for name in ["", "a", &own].into_iter().filter(|name| name.is_empty() || has_name) {
+            let of_any_name = answer(&sandbox, who_can(verb, typed, ""), |_| true).await.grants.rows;
+            for name in ["", "a", &own] {
                 let rows = answer(&sandbox, who_can(verb, typed, name), |_| true).await.grants.rows;
                 // The API server takes a namespace's own name as the namespace of a request about it.
                 let namespace = if is_namespaced {
                     &own
-                } else if resource == "namespaces" {
+                } else if resource == "namespaces" && ["get", "delete"].contains(&verb) {
                     name
                 } else {
                     ""
@@ -176,6 +175,15 @@ async fn who_can_agrees_with_subject_access_reviews_on_random_roles() {
                     });
                     let expected = is_allowed(&sandbox.admin, user, groups, &attributes).await.unwrap();
                     assert_eq!(is_listed, expected, "seed {seed}: {user} {attributes}");
+                    let has_name = |row: &&Vec<Cell>| {
+                        row[2] == Cell::Empty
+                            || matches!(&row[2], Cell::Text(names) if names.split(", ").any(|one| one == name))
+                    };
+                    let is_named = of_any_name
+                        .iter()
+                        .filter(has_name)
+                        .any(|row| subjects.iter().any(|subject| row[0] == Cell::text(subject)));
+                    assert_eq!(is_named, expected, "seed {seed}, among all names: {user} {attributes}");
                     verdicts[usize::from(expected)] += 1;
                 }
             }
@@ -214,4 +222,32 @@ async fn who_may_not_list_cluster_bindings_is_told_so_and_sees_none() {
     let access = until(follow(sandbox.signed_in_user("admin"), query), is_settled).await;
     assert!(access.warnings[0].en.starts_with("This may be incomplete."), "{access:?}");
     assert_eq!((access.grants.rows, access.grants.note), (vec![], None));
+}
+
+#[tokio::test]
+async fn urls_are_matched_and_a_name_after_a_slash_is_doubted() {
+    let sandbox = Sandbox::new().await;
+    let anyone = Cell::text("Group system:unauthenticated");
+    for (url, is_open) in [("/healthz", true), ("/metrics", false)] {
+        let rows = answer(&sandbox, who_can("get", url, ""), |_| true).await.grants.rows;
+        assert_eq!(rows.iter().any(|row| row[0] == anyone), is_open, "{url}");
+    }
+    let query = AccessQuery { cluster: "test".into(), namespace: None, question: who_can("get", "secrets/db", "") };
+    let doubts = |access: &Access| {
+        access.warnings.iter().any(|warning| warning.en.starts_with("“db” is taken as a subresource"))
+    };
+    until(follow(sandbox.admin.clone(), query), doubts).await;
+
+    sandbox.run("create rolebinding node --clusterrole=system:node --user=somebody");
+    let has = |access: &Access, word| {
+        access
+            .grants
+            .rows
+            .iter()
+            .any(|row| matches!(&row[1], Cell::Text(all) if all.split(", ").any(|one| one == word)))
+    };
+    let access =
+        answer(&sandbox, Question::User { name: "somebody".into(), groups: vec![] }, |access| has(access, "pods"))
+            .await;
+    assert!(!has(&access, "nodes"));
 }

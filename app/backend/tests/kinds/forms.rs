@@ -50,7 +50,7 @@ impl Refusal {
             || (path.contains("devices.requests") && path.ends_with("tolerations.key") && !typed)
             || (path.ends_with(".count") && input == "0")
             || ((path.ends_with("targetPort") || path.ends_with("port.number")) && input == "0")
-            || (kind.ends_with("Role") && format.is_some() && !typed)
+            || (kind.ends_with("Role") && format.is_some() && matches!(input, "" | "a b"))
             // Only a real write allocates a node port, and refuses these.
             || (path.ends_with("nodePort") && matches!(input, "-1" | "65536"))
     }
@@ -68,11 +68,13 @@ impl Example {
         let json = sandbox
             .feed("create --dry-run=client --validate=false -o json -f -", &std::fs::read_to_string(file).unwrap());
         let objects: Vec<Value> = serde_json::Deserializer::from_str(&json).into_iter().map(Result::unwrap).collect();
-        let example = |resource, form: &'static Form| {
-            let object = objects.iter().find(|object| object["kind"] == form.kind).expect(form.kind).clone();
-            Self { resource, form, object }
+        let examples = |resource, form: &'static Form| {
+            let own = objects.iter().filter(|object| object["kind"] == form.kind);
+            let own: Vec<_> = own.map(|object| Self { resource, form, object: object.clone() }).collect();
+            assert!(!own.is_empty(), "forms.yaml has no {}", form.kind);
+            own
         };
-        KINDS.iter().filter_map(|kind| Some(example(kind.resource, kind.form?))).collect()
+        KINDS.iter().filter_map(|kind| Some(examples(kind.resource, kind.form?))).flatten().collect()
     }
 
     fn of(sandbox: &Sandbox, kind: &str) -> Self {

@@ -222,3 +222,14 @@ kind: ClusterRoleBinding
 metadata: {name: all}
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: view}
 subjects: [{kind: ServiceAccount, name: a, namespace: a}]
+---
+apiVersion: v1
+kind: Service
+metadata: {name: all}
+spec: {type: ExternalName, externalName: a.test}
+---
+apiVersion: v1
+kind: Secret
+metadata: {name: all}
+type: kubernetes.io/dockerconfigjson
+data: {.dockerconfigjson: e30=}

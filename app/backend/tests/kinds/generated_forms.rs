@@ -125,7 +125,7 @@ async fn each_shape_is_stored_with_its_type() {
         add(draft, "spec", name, input);
     }
     let inner = [
-        ("spec.#0", "~1", "x"),
+        ("spec.#0", "~1", r#""""#),
         ("spec.switches", "a.b", "true"),
         ("spec.zones", "eu.west", ""),
         ("spec.source", "empty", ""),
@@ -153,6 +153,7 @@ async fn each_shape_is_stored_with_its_type() {
     draft.add(&at(draft, "spec.template.spec.containers"), 0);
     draft.enter(&at(draft, "spec.template.spec.containers.0.name"), "main");
     assert_eq!(complaints(draft), [""; 0]);
+    draft.enter(&at(draft, "spec.template.spec.containers.0.image"), "$(params.image)");
 
     let object = sandbox.object(&served.resource, "one");
     review::commit(&sandbox.admin, Change { object, original: None, draft: draft.object().clone(), pinned: vec![] })
@@ -160,9 +161,9 @@ async fn each_shape_is_stored_with_its_type() {
         .unwrap();
     let expected = json!({
         "size": 9, "mode": "Safe", "level": 2, "ratio": 0.5, "enabled": false, "port": 80, "bundle": "cGVt",
-        "example.com/owner": "me", "#0": {"~1": "x"}, "weights": {"a.b": 5}, "switches": {"a.b": true},
+        "example.com/owner": "me", "#0": {"~1": ""}, "weights": {"a.b": 5}, "switches": {"a.b": true},
         "zones": {"eu.west": {"replicas": 3}}, "source": {"empty": {}}, "rules": [{"id": "a"}], "grid": [[1]],
-        "values": {"a": [true, 420]}, "open": {"other": {"b": 1}}, "template": {"spec": {"containers": [{"name": "main"}]}},
+        "values": {"a": [true, 420]}, "open": {"other": {"b": 1}}, "template": {"spec": {"containers": [{"name": "main", "image": "$(params.image)"}]}},
     });
     let stored = sandbox.get(&format!("{} one", served.resource));
     assert_eq!(stored["spec"], expected);

@@ -141,3 +141,13 @@ async fn a_hidden_value_that_changed_meanwhile_is_kept_or_is_a_conflict() {
     review::commit(&sandbox.admin, settled.change.unwrap()).await.unwrap();
     assert_eq!(sandbox.get("secret s")["data"], json!({"password": "bWluZQ==", "token": "dGhlaXJz"}));
 }
+
+#[tokio::test]
+async fn a_placeholder_is_never_written() {
+    let (sandbox, mut change) = concealed().await;
+    let before = sandbox.get("secret s");
+    change.draft["metadata"]["annotations"]["copy"] = change.draft["data"]["token"].clone();
+    let refusal = review::commit(&sandbox.admin, change).await.unwrap_err();
+    assert!(refusal.message.en.starts_with("“copy” holds a placeholder"), "{refusal:?}");
+    assert_eq!(sandbox.get("secret s"), before);
+}

@@ -10,6 +10,9 @@ use crate::base::text::Text;
 use crate::review::secret;
 use crate::text;
 
+/// `-----BEGIN`, as far as it fills whole groups.
+const PEM_IN_BASE64: &str = "LS0tLS1CRUdJ";
+
 /// What a field holds while its text box is empty. Typing replaces it, and emptying the box again brings it back.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Opaque {
@@ -32,6 +35,23 @@ impl Draft {
         }
         let size = secret::decode(encoded).map_or(encoded.len(), |bytes| bytes.len());
         secret::as_text(encoded).is_none().then_some(Opaque::Binary(size))
+    }
+
+    /// What may be amiss with a text that will be encoded, where no diff would show it.
+    pub fn caution(&self, node: &Node) -> Option<Text> {
+        let text = matches!(node.field.widget, Widget::Text(Format::Base64)).then(|| self.text(node))?;
+        if text.trim_start().starts_with(PEM_IN_BASE64) {
+            return Some(text!(
+                "This is PEM in base64, and would be encoded again. Paste the text that begins with -----BEGIN.",
+                "这是 PEM 的 base64 编码，保存时会被再次编码。请粘贴以 -----BEGIN 开头的原文。"
+            ));
+        }
+        (text.trim() != text && !text.trim().contains('\n')).then(|| {
+            text!(
+                "It begins or ends with a space or a line break, which is part of the value.",
+                "它的开头或结尾有空格或换行，这些也是值的一部分。"
+            )
+        })
     }
 
     /// Puts a Secret's value in the place of its placeholder. That is no change of the user's.

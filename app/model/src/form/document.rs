@@ -240,7 +240,8 @@ impl Document {
 
     pub fn stash(&mut self, place: &str, floor: usize) {
         if let Some(value) = self.take(place, floor) {
-            self.state_mut(place).stashed = Some(value);
+            let state = self.state_mut(place);
+            (state.stashed, state.entries) = (Some(value), None);
         }
     }
 

@@ -46,7 +46,7 @@ impl Draft {
             Widget::Text(_) if node.entry.is_some() => self.settle_entry(node),
             Widget::Text(format)
                 // YAML keeps its layout and its comments for as long as the page is open.
-                if format != Format::Yaml && self.document.typed(&node.place).is_some_and(|typed| format.parse(typed).is_ok()) =>
+                if format != Format::Yaml && self.document.typed(&node.place).is_some_and(|typed| node.parse(format, typed).is_ok()) =>
             {
                 self.document.state_mut(&node.place).typed = None;
             }
@@ -60,7 +60,7 @@ impl Draft {
         let restored = document.initial(place).filter(|was| format.show(was) == input).cloned();
         let restored = restored.filter(|was| !was.is_null());
         document.state_mut(place).typed = restored.is_none().then(|| input.to_owned());
-        match restored.map_or_else(|| format.parse(input), Ok) {
+        match restored.map_or_else(|| node.parse(format, input), Ok) {
             Ok(Value::Null) if row_id(split(place).1).is_some() => document.set(place, "".into()),
             Ok(Value::Null) => document.clear(place, node.floor),
             Ok(value) => document.set(place, value),

@@ -64,6 +64,11 @@ impl MapEntry {
     }
 }
 
+/// Rows are never moved, and a new one has a higher id.
+fn index_of(entries: &[MapEntry], id: usize) -> Option<usize> {
+    entries.binary_search_by_key(&id, |entry| entry.id).ok()
+}
+
 fn is_key(node: &Node) -> bool {
     node.field.path == "key"
 }
@@ -110,7 +115,7 @@ impl Draft {
     fn entry(&self, node: &Node) -> Option<Cow<'_, MapEntry>> {
         let id = node.entry?;
         match self.kept_entries(&node.place) {
-            Some(entries) => entries.iter().find(|entry| entry.id == id).map(Cow::Borrowed),
+            Some(entries) => index_of(entries, id).map(|index| Cow::Borrowed(&entries[index])),
             None => self
                 .pairs(&node.place, node.own_keys)
                 .nth(id)
@@ -144,6 +149,21 @@ impl Draft {
         self.document.state_mut(map.place).entries.get_or_insert_default()
     }
 
+    /// Finding a row by counting keys would be slow in a long map, so those get their rows before they are read.
+    pub(super) fn index_long_maps(&mut self) {
+        const LONG: usize = 100;
+        let mut open = vec![self.root()];
+        while let Some(node) = open.pop() {
+            match node.field.widget {
+                Widget::Map(..) if self.value(&node).as_object().is_some_and(|map| map.len() > LONG) => {
+                    _ = self.entries_mut(MapPlace::of(&node))
+                }
+                Widget::Map(..) | Widget::Rows(..) | Widget::Cards(..) => {}
+                _ => open.extend(self.children(&node)),
+            }
+        }
+    }
+
     pub(super) fn add_entry(&mut self, map: &Node, id: usize) {
         self.entries_mut(MapPlace::of(map)).push(MapEntry { id, ..MapEntry::default() });
     }
@@ -152,7 +172,7 @@ impl Draft {
     fn edit_entry(&mut self, node: &Node, edit: impl FnOnce(&mut MapEntry) -> bool) {
         let map = MapPlace::of(node);
         let entries = self.entries_mut(map);
-        let Some(index) = entries.iter().position(|entry| Some(entry.id) == node.entry) else { return };
+        let Some(index) = node.entry.and_then(|id| index_of(entries, id)) else { return };
         let key_of = |entry: &MapEntry| entry.read_key(map.formats).ok().map(Cow::into_owned);
         let before = key_of(&entries[index]);
         let after = if edit(&mut entries[index]) { key_of(&entries[index]) } else { key_of(&entries.remove(index)) };

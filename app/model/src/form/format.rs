@@ -10,6 +10,7 @@ use crate::review::secret;
 use crate::{text, yaml};
 
 pub const MAX_LABEL_LENGTH: usize = 63;
+const EMPTY_TEXT: &str = r#""""#;
 const MAX_NAME_LENGTH: usize = 253;
 const MAX_PORT_NAME_LENGTH: usize = 15;
 
@@ -17,6 +18,10 @@ const MAX_PORT_NAME_LENGTH: usize = 15;
 pub enum Format {
     /// Any text of any number of lines, exactly as typed.
     Verbatim,
+    /// As [`Self::Verbatim`], except that `""` stands for the empty text, which some fields tell from absence.
+    VerbatimOrEmpty,
+    /// As [`Self::Plain`], with the same exception.
+    PlainOrEmpty,
     /// Any text, trimmed.
     Plain,
     /// An identifier that the API server judges: trimmed, with full-width characters read as ASCII.
@@ -67,7 +72,7 @@ impl Format {
 
     /// Whether the text is taken exactly as typed.
     pub const fn is_verbatim(self) -> bool {
-        matches!(self, Self::Verbatim | Self::Content | Self::Base64)
+        matches!(self, Self::Verbatim | Self::VerbatimOrEmpty | Self::Content | Self::Base64)
     }
 
     pub fn show(self, value: &Value) -> String {
@@ -78,6 +83,7 @@ impl Format {
                 let text = yaml::write(value, || false).unwrap_or_else(|_| value.to_string());
                 text.strip_suffix('\n').filter(|line| !line.contains('\n')).unwrap_or(&text).to_owned()
             }
+            (Self::VerbatimOrEmpty | Self::PlainOrEmpty, _) if value == "" => EMPTY_TEXT.to_owned(),
             (Self::Base64, _) => value.as_str().and_then(secret::as_text).unwrap_or_default(),
             _ => shown(value),
         }
@@ -88,7 +94,7 @@ impl Format {
         let narrow;
         let text = match self {
             _ if self.is_verbatim() => typed,
-            Self::Plain | Self::Yaml | Self::IntOrString => typed.trim(),
+            Self::Plain | Self::PlainOrEmpty | Self::Yaml | Self::IntOrString => typed.trim(),
             _ => {
                 narrow = narrowed(typed);
                 &narrow
@@ -96,6 +102,8 @@ impl Format {
         };
         match self {
             _ if text.is_empty() => return Ok(Value::Null),
+            Self::VerbatimOrEmpty | Self::PlainOrEmpty if text == EMPTY_TEXT => return Ok("".into()),
+            Self::VerbatimOrEmpty | Self::PlainOrEmpty => {}
             Self::Verbatim | Self::Content | Self::Plain | Self::Word | Self::Schedule => {}
             Self::Name(most) => name(text, most.into(), "-.")?,
             Self::ShortName => name(text, MAX_LABEL_LENGTH, "-")?,

@@ -65,6 +65,8 @@ scalars! {
     Bytes: Format::Base64,
 }
 
+/// A row or an entry is there even when it is empty, and a field is not.
+static TEXT_FIELD: Field = plain(Widget::Text(Format::VerbatimOrEmpty));
 static YAML: Field = plain(Widget::Text(Format::Yaml));
 static FLAG: Field = plain(Widget::Flag);
 static ENUM: Field = plain(Widget::Enum);
@@ -89,6 +91,11 @@ pub(super) fn pick(schema: Option<&Schema>, initial: Option<&Value>, embedded: &
         _ if !schema.choices().is_empty() => &ENUM,
         _ => scalar(schema).map_or(&YAML, |(_, field, _)| field),
     }
+}
+
+/// The same for a value under a key.
+pub(super) fn as_property(picked: &'static Field) -> &'static Field {
+    if matches!(picked.widget, Widget::Text(Format::Verbatim)) { &TEXT_FIELD } else { picked }
 }
 
 fn fits(schema: &Schema, value: &Value) -> bool {

@@ -1,9 +1,11 @@
 //! A field at one place of a draft.
 
+use serde_json::Value;
+
 use super::document::{join, keys, shown, within};
-use super::{Field, Widget};
+use super::{Field, Format, Widget};
 use crate::base::text::{Label, Text};
-use crate::kube::schema::Schema;
+use crate::kube::schema::{Schema, Shape};
 use crate::text;
 
 #[derive(Clone, Debug)]
@@ -74,6 +76,13 @@ impl Node {
     /// Whether it is a generated object with fields, whose presence may matter even when it is empty.
     pub(super) fn holds_fields(&self) -> bool {
         self.is_generated() && matches!(self.field.widget, Widget::Object | Widget::Tabs(_))
+    }
+
+    /// A custom resource may take any text where a pod would not, such as `$(params.image)`.
+    pub(super) fn parse(&self, format: Format, typed: &str) -> Result<Value, Text> {
+        let is_free =
+            self.origin == Origin::Embedded && self.schema.as_ref().is_some_and(|schema| schema.shape() == Shape::Text);
+        format.parse(typed).or_else(|why| if is_free { Format::Plain.parse(typed) } else { Err(why) })
     }
 
     pub fn label(&self) -> Text {

@@ -24,10 +24,10 @@ impl Draft {
         Self { document: Document::new(self.start.clone()), ..self }
     }
 
-    /// The same draft, before any edit, with what the cluster says about its kind. A new object of a generated form
-    /// gets the objects that it will need.
+    /// A new object's draft with what the cluster says about its kind. In a generated form it gets the objects that it
+    /// will need.
     pub fn with_schema(mut self, schema: Option<Schema>, embedded: &'static [Embedded]) -> Self {
-        if let Some(schema) = schema.as_ref().filter(|_| self.creating && self.form.is_generated()) {
+        if let Some(schema) = schema.as_ref().filter(|_| self.form.is_generated()) {
             for key in schema.required().chain(["spec"]).filter(|key| *key != "status") {
                 let field = schema.field(key).filter(|field| field.shape() == Shape::Object);
                 if let Some(field) = field.filter(|_| self.object()[key].is_null()) {
@@ -35,20 +35,23 @@ impl Draft {
                 }
             }
         }
-        (self.schema, self.embedded) = (schema, embedded);
-        self.inherit()
-    }
-
-    fn inherit(mut self) -> Self {
-        self.inherited.clear();
-        if !self.creating {
-            self.inherited = self.faults();
-        }
-        self
+        Self { schema, embedded, ..self }
     }
 
     pub fn edit(form: &'static Form, object: Value) -> Self {
-        Self::new(form, object, false).inherit()
+        Self::edit_with_schema(form, object, None, &[])
+    }
+
+    pub fn edit_with_schema(
+        form: &'static Form,
+        object: Value,
+        schema: Option<Schema>,
+        embedded: &'static [Embedded],
+    ) -> Self {
+        let mut draft = Self { schema, embedded, ..Self::new(form, object, false) };
+        draft.index_long_maps();
+        draft.inherited = draft.faults();
+        draft
     }
 
     fn new(form: &'static Form, start: Value, creating: bool) -> Self {
@@ -71,10 +74,11 @@ impl Draft {
     /// Takes over an object that was edited as YAML, and the newer original that it may have been merged with.
     pub fn replace(&mut self, object: Value, original: Option<Value>) {
         if let Some(original) = original.filter(|original| *original != self.start) {
-            *self = Self::new(self.form, original, false).with_schema(self.schema.take(), self.embedded);
+            *self = Self::edit_with_schema(self.form, original, self.schema.take(), self.embedded);
         }
         if object != self.document.value {
             self.document = Document::new(object);
+            self.index_long_maps();
             self.server_errors.clear();
         }
     }

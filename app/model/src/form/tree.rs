@@ -115,6 +115,7 @@ impl Draft {
     fn generated(&self, parent: &Node, number: &str, step: &str, schema: Option<Schema>, origin: Origin) -> Node {
         let place = join(&parent.place, step);
         let field = generated::pick(schema.as_ref(), self.document.initial(&place), self.embedded);
+        let field = if origin == Origin::Property { generated::as_property(field) } else { field };
         let node = Node { origin, ..self.placed(parent, field, number, place, schema) };
         // A row cannot be absent, and a choice must be made in it.
         let required = origin == Origin::Item && matches!(field.widget, Widget::Flag | Widget::Enum);

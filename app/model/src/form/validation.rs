@@ -53,7 +53,7 @@ impl Draft {
         match node.field.widget {
             Widget::Text(_) if node.entry.is_some() => return self.check_entry(node),
             Widget::Text(format) => {
-                self.document.typed(&node.place).map(|typed| format.parse(typed)).transpose()?;
+                self.document.typed(&node.place).map(|typed| node.parse(format, typed)).transpose()?;
                 if row_id(split(&node.place).1).is_some() {
                     let may_be_blank = format.is_verbatim() || matches!(format, Format::LabelValue | Format::Word);
                     return Ok((node.required || !may_be_blank) && value == "");
@@ -62,8 +62,8 @@ impl Draft {
             Widget::OneOf(_) => return Ok(self.text(node).is_empty()),
             _ => {}
         }
-        // A schema asks only that a key is there, and `{}` will do for that.
-        let may_be_empty = node.origin != Origin::Designed && !value.is_null() && value != "";
+        // A schema asks only that a key is there, and `{}` or `""` will do for that.
+        let may_be_empty = node.origin != Origin::Designed && !value.is_null();
         Ok(node.required && is_empty(value) && !may_be_empty)
     }
 }
@@ -72,6 +72,9 @@ fn missing(node: &Node) -> Text {
     let Text { en, zh } = node.label();
     match node.field.widget {
         Widget::Rows(..) | Widget::Cards(..) | Widget::Map(..) => text!("Add at least one.", "请至少添加一项。"),
+        Widget::Text(Format::VerbatimOrEmpty) => {
+            text!("{en} is required. For an empty text, type \"\".", "{zh}不能为空。如需空字符串，请输入 \"\"。")
+        }
         _ => text!("{en} is required.", "{zh}不能为空。"),
     }
 }

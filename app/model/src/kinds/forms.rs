@@ -23,5 +23,5 @@ pub fn new_draft(served: &ApiResource, namespace: &str, schema: Option<Schema>) 
 }
 
 pub fn edit_draft(resource: &str, object: Value, schema: Option<Schema>) -> Draft {
-    Draft::edit(form(resource, Object::of(&object).api_version()), object).with_schema(schema, EMBEDDED)
+    Draft::edit_with_schema(form(resource, Object::of(&object).api_version()), object, schema, EMBEDDED)
 }

@@ -2,8 +2,6 @@
 
 mod autoscaler;
 #[cfg(feature = "server")]
-pub mod concealed;
-#[cfg(feature = "server")]
 pub mod decoding_error;
 #[cfg(feature = "server")]
 pub mod findings;

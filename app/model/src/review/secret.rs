@@ -15,8 +15,8 @@ use crate::text;
 pub const HIDDEN: &str = "(hidden)";
 pub const HIDDEN_CHANGED: &str = "(hidden, changed)";
 
-/// Begins a placeholder that a form can send back. See `concealed`.
-pub(super) const CONCEALED: &str = "(hidden #";
+/// Begins a placeholder that a form can send back. The server puts the value in its place.
+pub const CONCEALED: &str = "(hidden #";
 
 const MAPS: [&str; 2] = ["data", "stringData"];
 /// A value shorter than this is in many a text by chance, and counts as repeated only where it stands as a word.
@@ -108,7 +108,7 @@ fn repeats(text: &str, spellings: &BTreeSet<String>) -> bool {
 }
 
 /// The annotations that repeat a value of any of these versions of one Secret.
-pub(super) fn telling_annotations(versions: &[&Value]) -> BTreeSet<String> {
+pub fn telling_annotations(versions: &[&Value]) -> BTreeSet<String> {
     let versions = versions.iter().copied().map(Secret::of);
     let spellings: BTreeSet<_> = versions.clone().flat_map(spellings).collect();
     let annotations: Vec<_> = versions.flat_map(|secret| secret.metadata().annotations().iter()).collect();
@@ -127,7 +127,7 @@ pub(super) fn telling_annotations(versions: &[&Value]) -> BTreeSet<String> {
     annotations.into_iter().filter(tells).map(|(key, _)| key.to_owned()).collect()
 }
 
-pub(super) fn entries<'a>(
+pub fn entries<'a>(
     secret: &'a mut Value,
     pointer: &str,
 ) -> impl Iterator<Item = (&'a String, &'a mut Value)> + use<'a> {

@@ -19,7 +19,8 @@ fn a_secret_takes_plain_text_and_keeps_its_line_endings_and_binary_values() {
     assert_eq!(draft.enter(&conf, "a\nc\n"), Reach::Field);
     draft.enter(&key, "x");
     draft.enter(&key, "");
-    draft.add_entry("data", "pass.word", " 密 ");
+    let [_, padded] = draft.add_entry("data", "pass.word", " 密 ");
+    assert_eq!([&conf, &padded].map(|node| draft.caution(node).is_some()), [false, true]);
     assert_eq!(draft.json("data"), &json!({"conf": "YQ0KYw0K", "key": "AP/+gAo=", "pass.word": "IOWvhiA="}));
 }
 

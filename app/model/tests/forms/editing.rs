@@ -300,3 +300,13 @@ fn a_value_keeps_its_line_endings_though_the_browser_sends_only_lf() {
         assert!(!draft.is_changed());
     }
 }
+
+#[test]
+fn a_services_selector_leaves_with_its_type_and_comes_back_as_it_was_typed() {
+    let mut draft = Draft::create(&kubridge_model::features::network::forms::SERVICE, Some("shop"));
+    draft.add_entry("spec.selector", "app", "web");
+    draft.type_in("spec.type", "ExternalName");
+    assert!(draft.locate("spec.selector").is_none());
+    draft.type_in("spec.type", "ClusterIP");
+    assert_eq!(draft.json("spec.selector"), &json!({"app": "web"}));
+}

@@ -27,6 +27,7 @@ pub fn control(editor: Editor, node: &Node) -> AnyView {
         draft.value(&node).as_object().is_some_and(|map| map.len() <= FEW_KEYS)
             && draft.text(&node).lines().count() > SHORT_LINES
     };
+    let caution = editor.watch(node, Draft::caution);
     let is_large = RwSignal::new(is_long());
     let placeholder = Signal::derive(move || match opaque.get() {
         Some(Opaque::Hidden(_)) => t!("Hidden. Type to replace it.", "已隐藏。输入内容即可替换。"),
@@ -83,6 +84,7 @@ pub fn control(editor: Editor, node: &Node) -> AnyView {
                 {icon(Icon::CODE)}
             </button>
         </div>
+        {move || caution.get().map(|words| view! { <p class="form-notes form-warning" role="status">{words.localize()}</p> })}
     }
     .into_any()
 }

@@ -5,6 +5,7 @@ use kubridge_model::base::text::Text;
 use kubridge_model::form::line_endings::with_lf;
 use kubridge_model::form::suggest::{Suggest, Suggestions};
 use kubridge_model::form::{Draft, Format, Node, Severity, Widget};
+use kubridge_model::review::secret::is_concealed;
 use leptos::html::{Custom, custom};
 use leptos::prelude::*;
 use leptos::{ev, task};
@@ -31,7 +32,9 @@ pub fn text_box(editor: Editor, node: &Node, placeholder: Signal<String>) -> Any
             js_sys::Reflect::set(&element, &key, &wanted.into()).ok();
         }
     });
-    let read_only = node.locked || matches!(node.field.widget, Widget::Fixed);
+    // An annotation that repeats a Secret's value is hidden with it.
+    let is_hidden = is_concealed(&editor.peek().text(node));
+    let read_only = node.locked || is_hidden || matches!(node.field.widget, Widget::Fixed);
     let suggests = !read_only && !matches!(node.field.suggest, Suggest::Nothing);
     let (stored, offered) = (StoredValue::new(node.clone()), RwSignal::new(Vec::new()));
     let many_lines =

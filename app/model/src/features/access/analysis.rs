@@ -1,14 +1,15 @@
 //! Answers a question about RBAC from the cached roles and bindings.
 
 use super::facts::{BindingFacts, RoleFacts, Rule, Subject};
+use super::request::{Request, within_a_namespace};
 use super::{Access, Question};
-use crate::base::resource::{self, ApiResource};
+use crate::base::resource::ApiResource;
 use crate::base::text::{Label, Text};
 use crate::cache::analysis::{Analysis, Gap, Outcome, Scope};
 use crate::cache::row::CachedRow;
 use crate::cache::snapshot::{Rows, Snapshot};
 use crate::detail::Section;
-use crate::kube::resources::{CLUSTER_ROLE_BINDINGS, CLUSTER_ROLES, NAMESPACES, ROLE_BINDINGS, ROLES};
+use crate::kube::resources::{CLUSTER_ROLE_BINDINGS, CLUSTER_ROLES, ROLE_BINDINGS, ROLES};
 use crate::list::row::Cell;
 use crate::text;
 
@@ -39,31 +40,6 @@ pub struct Grants {
     warning: Option<Text>,
 }
 
-/// A resource as RBAC names it.
-struct Requested<'a> {
-    group: String,
-    resource: String,
-    served: Option<&'a ApiResource>,
-}
-
-impl<'a> Requested<'a> {
-    fn of(typed: &str, served: &'a [ApiResource]) -> Self {
-        let typed = typed.to_lowercase();
-        let (whole, part) = typed.find('/').map_or((&*typed, ""), |slash| typed.split_at(slash));
-        let (word, group) = resource::split(whole);
-        let is_meant = |one: &&ApiResource| {
-            let (plural, own_group) = resource::split(&one.resource);
-            let is_named = plural == word
-                || one.kind.eq_ignore_ascii_case(word)
-                || one.short_names.iter().any(|short| short == word);
-            is_named && (group.is_empty() || group == own_group)
-        };
-        let served = served.iter().find(|one| one.resource == whole).or_else(|| served.iter().find(is_meant));
-        let (plural, group) = resource::split(served.map_or(whole, |served| &served.resource));
-        Self { group: if whole == "*" { "*" } else { group }.to_owned(), resource: [plural, part].concat(), served }
-    }
-}
-
 impl Analysis for Audit {
     type Memo = ();
     type Part = Grants;
@@ -85,29 +61,24 @@ impl Analysis for Audit {
         let is_first = namespace.is_empty() || self.scope != Scope::Everything;
         let (wide, local) = (list(CLUSTER_ROLE_BINDINGS, is_first), list(ROLE_BINDINGS, !namespace.is_empty()));
         let (cluster_roles, roles) = (list(CLUSTER_ROLES, true), list(ROLES, !namespace.is_empty()));
-        let (asked, requested) = (self.subjects(), self.requested(snapshot));
+        let (asked, request) = (self.subjects(), self.request(snapshot));
         let mut all = Vec::new();
         for (row, binding) in local.with::<BindingFacts>().chain(wide.with()) {
             let role = if binding.is_of_cluster_role { &cluster_roles } else { &roles }.named(&binding.role);
             let Some(RoleFacts(rules)) = role.and_then(|role| role.facts()) else { continue };
-            let rules = match (&self.question, &requested) {
-                (Question::WhoCan { verb, name, .. }, Some(requested)) => {
-                    Vec::from_iter(granted(rules, row, verb, requested, name))
-                }
-                _ => rules.clone(),
+            let rules = match &request {
+                Some(request) => Vec::from_iter(
+                    request.allowed_names(rules, &row.namespace).map(|names| Rule { names, ..Rule::default() }),
+                ),
+                None if row.namespace.is_empty() => rules.clone(),
+                None => rules.iter().filter_map(|rule| within_a_namespace(rule, snapshot.served())).collect(),
             };
             for subject in binding.subjects.iter().filter(|one| asked.as_ref().is_none_or(|asked| asked.contains(one)))
             {
                 all.extend(rules.iter().map(|rule| grant(subject, rule, row, binding)));
             }
         }
-        let warning = requested.filter(|one| one.served.is_none() && one.group != "*").map(|Requested { resource, .. }| {
-            text!(
-                "The cluster serves no resource “{resource}”, so it is taken as typed. Write its group after a dot.",
-                "集群未提供资源 “{resource}”，因此按原样匹配。API 分组请写在 “.” 之后。"
-            )
-        });
-        Grants { all, warning }
+        Grants { all, warning: request.and_then(|request| request.doubt()) }
     }
 
     fn report(&self, parts: &[&Grants]) -> Grants {
@@ -115,36 +86,6 @@ impl Analysis for Audit {
         all.sort_by(|one, other| one.subject.cmp(&other.subject));
         Grants { all, warning: parts.iter().find_map(|part| part.warning.clone()) }
     }
-}
-
-/// What a role's rules allow of a request through one binding, as a rule that has only names.
-fn granted(rules: &[Rule], binding: &CachedRow, verb: &str, requested: &Requested, name: &str) -> Option<Rule> {
-    let covering: Vec<_> =
-        rules.iter().filter(|rule| rule.covers(verb, &requested.group, &requested.resource)).collect();
-    let is_unlimited = covering.iter().any(|rule| rule.names.is_empty());
-    let mut names = (!is_unlimited).then(|| covering.iter().flat_map(|rule| rule.names.clone()).collect::<Vec<_>>());
-    let mut keep_only = |only: &str| {
-        let is_allowed = names.as_ref().is_none_or(|names| names.iter().any(|name| name == only));
-        names = Some(Vec::from_iter(is_allowed.then(|| only.to_owned())));
-    };
-    match requested.served.filter(|served| !served.namespaced && !binding.namespace.is_empty()) {
-        // A request about one namespace counts as made in it.
-        Some(served) if served.resource == NAMESPACES && verb != "create" => keep_only(&binding.namespace),
-        Some(_) => return None,
-        None => {}
-    }
-    if !name.is_empty() {
-        keep_only(name);
-    }
-    // A request to create, or to delete a collection, carries no name unless it is about a subresource.
-    let has_no_name = ["create", "deletecollection"].contains(&verb) && !requested.resource.contains('/');
-    if names.as_ref().is_some_and(Vec::is_empty) || (has_no_name && !is_unlimited) {
-        return None;
-    }
-    let mut names = names.filter(|_| name.is_empty()).unwrap_or_default();
-    names.sort();
-    names.dedup();
-    Some(Rule { names, verbs: Vec::new(), groups: Vec::new(), resources: Vec::new(), urls: Vec::new() })
 }
 
 fn grant(subject: &Subject, rule: &Rule, row: &CachedRow, binding: &BindingFacts) -> Grant {
@@ -170,9 +111,9 @@ impl Audit {
         })
     }
 
-    fn requested<'a>(&self, snapshot: &'a dyn Snapshot) -> Option<Requested<'a>> {
-        let Question::WhoCan { resource, .. } = &self.question else { return None };
-        Some(Requested::of(resource, snapshot.served()))
+    fn request<'a>(&'a self, snapshot: &'a dyn Snapshot) -> Option<Request<'a>> {
+        let Question::WhoCan { verb, resource, name } = &self.question else { return None };
+        Some(Request::new(verb, resource, name, snapshot.served()))
     }
 
     pub fn answer(&self, outcome: &Outcome<Grants>) -> Access {
@@ -206,9 +147,7 @@ impl Audit {
                 binding,
             ],
         };
-        // The URLs that are no resources lie in no namespace.
-        let all: Vec<_> =
-            outcome.report.all.iter().filter(|one| one.rule.urls.is_empty() || one.namespace.is_empty()).collect();
+        let all = &outcome.report.all;
         let note = match all.len().saturating_sub(SHOWN_ROWS) {
             0 => (all.is_empty() && outcome.gaps.is_empty())
                 .then(|| text!("No binding grants this.", "没有绑定授予此权限。")),
@@ -217,7 +156,7 @@ impl Audit {
                 "另有 {more} 项。选择名称空间可缩小范围。"
             )),
         };
-        let rows = all.into_iter().take(SHOWN_ROWS).map(row).collect();
+        let rows = all.iter().take(SHOWN_ROWS).map(row).collect();
         let warnings = Gap::note(&outcome.gaps).into_iter().chain(outcome.report.warning.clone()).collect();
         Access { grants: Section { note, ..Section::table(Label("Grants", "授权"), head, rows) }, warnings }
     }

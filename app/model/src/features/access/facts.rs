@@ -6,7 +6,7 @@ use crate::kube::views::{List, NonEmpty, PolicyRule, Role, RoleBinding};
 #[derive(Debug, PartialEq, Eq)]
 pub struct RoleFacts(pub Vec<Rule>);
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Rule {
     pub verbs: Vec<String>,
     pub groups: Vec<String>,
@@ -44,6 +44,11 @@ impl RoleFacts {
 }
 
 impl Rule {
+    pub fn covers_url(&self, verb: &str, url: &str) -> bool {
+        let matches = |own: &String| own == url || (own.ends_with('*') && url.starts_with(own.trim_end_matches('*')));
+        self.verbs.iter().any(|own| own == "*" || own == verb) && self.urls.iter().any(matches)
+    }
+
     /// Whatever its names. `resource` may be followed by a slash and a subresource.
     pub fn covers(&self, verb: &str, group: &str, resource: &str) -> bool {
         let has = |words: &[String], wanted: &str| words.iter().any(|word| word == "*" || word == wanted);

@@ -20,21 +20,24 @@ const RULE: Field = item(
             "apiGroups",
             "API groups",
             "API 分组",
-            &text("", "API group", "API 分组", Format::Word).or("core").suggest(Suggest::With(groups)),
+            &text("", "API group", "API 分组", Format::Word)
+                .or("core")
+                .suggest(Suggest::With(groups))
+                .check(is_a_group),
         )
         .width(Width::Third),
         rows(
             "resources",
             "Resources",
             "资源",
-            &text("", "Resource", "资源", Format::Word).required().suggest(Suggest::With(resources)),
+            &text("", "Resource", "资源", Format::Word).required().suggest(Suggest::With(resources)).check(is_one_word),
         )
         .width(Width::Third),
         rows(
             "verbs",
             "Verbs",
             "操作",
-            &text("", "Verb", "操作", Format::Word).required().suggest(Suggest::Values(VERBS)),
+            &text("", "Verb", "操作", Format::Word).required().suggest(Suggest::Values(VERBS)).check(is_one_word),
         )
         .required()
         .width(Width::Third),
@@ -160,6 +163,21 @@ fn roles(name: &Context) -> Suggestions {
 fn accounts(name: &Context) -> Suggestions {
     let is_here = name.sibling_text("kind") == "ServiceAccount" && name.sibling_text("namespace").is_empty();
     if is_here { names(SERVICE_ACCOUNTS) } else { Suggestions::Known(Vec::new()) }
+}
+
+fn is_one_word(word: &Context) -> Option<Text> {
+    let is_several = word.value().as_str()?.contains([',', ' ', '、', ';']);
+    is_several.then(|| {
+        text!(
+            "Put one in each row. Kubernetes would take this as a single word.",
+            "请每行填写一项。Kubernetes 会把这些内容当作一个词。"
+        )
+    })
+}
+
+fn is_a_group(group: &Context) -> Option<Text> {
+    let is_core = ["core", "v1", r#""""#].contains(&group.value().as_str()?);
+    is_core.then(|| text!("Leave it empty for the core group.", "核心分组请留空。")).or_else(|| is_one_word(group))
 }
 
 fn has_namespace(namespace: &Context) -> Option<Text> {

@@ -6,5 +6,7 @@ pub mod analysis;
 pub mod facts;
 pub mod forms;
 mod query;
+#[cfg(feature = "server")]
+mod request;
 
 pub use self::query::{Access, AccessQuery, Question};

@@ -44,7 +44,7 @@ pub enum Question {
 impl Question {
     pub const VERBS: &[&str] = VERBS;
 
-    /// `None` until the URL says enough. An account is `name` or `namespace/name`.
+    /// `None` until the URL says enough. An account is `name`, `namespace/name`, or its user name.
     pub fn from_url(url: &Query, namespace: &str) -> Option<Self> {
         let given = |key| url.get(key).unwrap_or_default().trim().to_owned();
         let subject = given("subject");
@@ -58,7 +58,8 @@ impl Question {
             _ if subject.is_empty() => return None,
             "group" => Self::Group(subject),
             "account" => {
-                let (namespace, name) = subject.split_once('/').unwrap_or((namespace, &subject));
+                let subject = subject.trim_start_matches("system:serviceaccount:");
+                let (namespace, name) = subject.split_once(['/', ':']).unwrap_or((namespace, subject));
                 Self::Account { namespace: namespace.to_owned(), name: name.to_owned() }
             }
             _ => {

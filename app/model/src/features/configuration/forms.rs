@@ -8,6 +8,7 @@ use crate::form::schema::{
     Condition, Field, Form, Lock, Preview, Widget, Width, choice, field, flag, group, item, lock, preview, reference,
     rows, section, text, titled,
 };
+use crate::form::suggest::Suggest;
 use crate::form::{Context, Format};
 use crate::kube::resources::{STORAGE_CLASSES, VOLUMES};
 use crate::kube::views::{PersistentVolumeClaim, Secret};
@@ -149,9 +150,13 @@ pub const VOLUME_CLAIM: Form = Form {
         &[
             NAME,
             text(CLAIM_SIZE, "Size", "容量", Format::Bytes).required().width(Width::Half).remark(capacity),
-            reference("spec.storageClassName", "Storage class", "存储类", STORAGE_CLASSES)
+            text("spec.storageClassName", "Storage class", "存储类", Format::PlainOrEmpty)
+                .suggest(Suggest::Names(STORAGE_CLASSES))
                 .width(Width::Half)
-                .help("Without one, the cluster's default class.", "留空则使用集群的默认存储类。"),
+                .help(
+                    "Left empty, the default class. \"\" asks for a volume with no class.",
+                    "留空则使用默认存储类。填写 \"\" 表示不属于任何存储类的卷。",
+                ),
             ACCESS_MODES,
             choice("spec.volumeMode", "Volume mode", "卷模式", &["Filesystem", "Block"])
                 .or("Filesystem")

@@ -14,6 +14,21 @@ pub struct Login {
     stored: Value,
 }
 
+/// What kubectl takes when no registry is named.
+pub const DOCKER_HUB: &str = "https://index.docker.io/v1/";
+
+impl Login {
+    fn address(&self) -> &str {
+        Some(self.server.trim()).filter(|server| !server.is_empty()).unwrap_or(DOCKER_HUB)
+    }
+}
+
+/// A registry that has two logins, of which a configuration holds only the last.
+pub fn repeated(logins: &[Login]) -> Option<&str> {
+    let mut seen = std::collections::BTreeSet::new();
+    logins.iter().filter(|login| **login != Login::default()).map(Login::address).find(|address| !seen.insert(*address))
+}
+
 /// The kubelet prefers `auth`, which is all that `docker login` writes.
 fn credentials(entry: &Value) -> (String, String) {
     let auth = entry["auth"].as_str().and_then(as_text).unwrap_or_default();
@@ -44,9 +59,9 @@ pub fn with_logins(configuration: &str, logins: &[Login]) -> String {
             let fields = [("username", username), ("password", &login.password), ("auth", &auth)];
             entry.extend(fields.map(|(key, value)| (key.to_owned(), json!(value))));
         }
-        (login.server.trim().to_owned(), Value::from(entry))
+        (login.address().to_owned(), Value::from(entry))
     };
-    let auths: Map<_, _> = logins.iter().filter(|login| !login.server.trim().is_empty()).map(entry).collect();
+    let auths: Map<_, _> = logins.iter().filter(|login| **login != Login::default()).map(entry).collect();
     let mut whole = parse(configuration).unwrap_or_default();
     whole.insert("auths".to_owned(), auths.into());
     let whole = Value::from(whole);
@@ -65,4 +80,9 @@ fn a_new_password_leaves_the_rest_of_a_configuration() {
     after["auths"]["a.test"] = json!({"auth": "bWU6bmV3", "email": "e", "username": "me", "password": "new"});
     assert_eq!(with_logins(&before.to_string(), &all), after.to_string());
     assert_eq!(logins("not json"), None);
+    let unnamed = [Login { username: "me".into(), ..Login::default() }, Login::default()];
+    assert_eq!(
+        logins(&with_logins("", &unnamed)).unwrap().iter().map(Login::address).collect::<Vec<_>>(),
+        [DOCKER_HUB]
+    );
 }

@@ -86,7 +86,7 @@ pub struct ObjectProblems {
     pub unchecked: Unchecked,
 }
 
-/// Asks for the workloads that read a ConfigMap or a Secret, and can be restarted.
+/// Asks for the workloads that read a ConfigMap or a Secret.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ReadersQuery(pub ObjectRef);
 
@@ -107,4 +107,6 @@ pub struct Reader {
     pub link: Cell,
     /// Whether it takes variables from it, which a running container never gets anew.
     pub as_variables: bool,
+    /// Otherwise it is a Job, a CronJob or a pod by itself.
+    pub can_restart: bool,
 }

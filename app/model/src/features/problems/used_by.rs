@@ -117,11 +117,12 @@ pub fn section(outcome: &Outcome<Vec<User>>) -> Section {
 pub fn readers(outcome: &Outcome<Vec<User>>) -> Readers {
     let reader = |user: &User| {
         let (as_variables, as_files) = (user.ways.contains(&VARIABLES.into()), user.ways.contains(&VOLUME.into()));
-        let restarts = [DEPLOYMENTS, STATEFUL_SETS, DAEMON_SETS].contains(&&*user.target.object.resource);
-        (restarts && (as_variables || as_files)).then(|| Reader {
+        let can_restart = [DEPLOYMENTS, STATEFUL_SETS, DAEMON_SETS].contains(&&*user.target.object.resource);
+        (as_variables || as_files).then(|| Reader {
             target: user.target.clone(),
             link: user.link.clone(),
             as_variables,
+            can_restart,
         })
     };
     Readers { workloads: outcome.report.iter().filter_map(reader).collect(), note: Gap::note(&outcome.gaps) }

@@ -1,7 +1,9 @@
 //! The logins of a registry Secret, as fields that write its Docker configuration.
 
 use kubridge_model::features::configuration::registry::{self, Login};
-use kubridge_model::form::Node;
+use kubridge_model::form::{Draft, Node};
+use kubridge_model::kube::views::Secret;
+use kubridge_model::review::secret::is_concealed;
 use leptos::prelude::*;
 
 use crate::form::Editor;
@@ -9,11 +11,15 @@ use crate::widgets::{Icon, icon};
 
 type Part = fn(&mut Login) -> &mut String;
 
+fn started_hidden(draft: &Draft, _: &Node) -> bool {
+    draft.original().and_then(|secret| Secret::of(secret).data().get(".dockerconfigjson")).is_some_and(is_concealed)
+}
+
 pub fn logins(editor: Editor, _: &Node) -> AnyView {
     let Some(field) = editor.peek().locate("data[.dockerconfigjson]").filter(|field| !field.locked) else {
         return ().into_any();
     };
-    let (text, is_hidden) = (editor.text(&field), editor.peek().opaque(&field).is_some());
+    let (text, is_hidden) = (editor.text(&field), editor.layout(&field, started_hidden));
     // A half-typed login has no place in the configuration, so the rows follow it only when it changes by other means.
     let (rows, written) = (RwSignal::new(Vec::<Login>::new()), StoredValue::new(None));
     Effect::new(move || {
@@ -52,7 +58,7 @@ pub fn logins(editor: Editor, _: &Node) -> AnyView {
         view! {
             <div class="form-row" role="group" aria-label=title.clone()>
                 <div><div class="form-grid">
-                    {input(index, t!("Registry", "镜像仓库"), "registry.example.com", |login| &mut login.server)}
+                    {input(index, t!("Registry", "镜像仓库"), registry::DOCKER_HUB, |login| &mut login.server)}
                     {input(index, t!("Username", "用户名"), "", |login| &mut login.username)}
                     {input(index, t!("Password or token", "密码或令牌"), "", |login| &mut login.password)}
                 </div></div>
@@ -65,13 +71,16 @@ pub fn logins(editor: Editor, _: &Node) -> AnyView {
     view! {
         <div class="form-list" role="group" aria-label=t!("Logins", "登录信息")>
             <div class="form-heading">{t!("Logins", "登录信息")}</div>
-            <p class="hint" hidden=!is_hidden>
+            <p class="hint" hidden=move || !is_hidden.get()>
                 {t!(
                     "While the configuration is hidden, what you type here replaces all its logins. Reveal it to change one.",
                     "配置处于隐藏状态时，在此填写的内容会替换其中的全部登录信息。如需只修改其中一项，请先显示配置。"
                 )}
             </p>
             <div class="form-items"><For each=move || 0..rows.read().len() key=|index| *index children=row /></div>
+            {move || registry::repeated(&rows.read()).map(|server| view! {
+                <p class="form-warning" role="alert">{t!("{server} has two logins. Only the last is saved.", "{server} 有两条登录信息，只会保存最后一条。")}</p>
+            })}
             <div class="form-adds">
                 <button type="button" class="button quiet small form-add" on:click=move |_| rows.update(|rows| rows.push(Login::default()))>
                     {icon(Icon::PLUS)}{t!("Add login", "添加登录信息")}

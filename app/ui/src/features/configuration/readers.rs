@@ -26,8 +26,12 @@ pub fn readers(Subject { target, object }: Subject) -> AnyView {
         router::update_query(|query| query.with(SAVED, ""));
     });
     let card = move |Readers { workloads, note }: Readers| {
-        let line = |Reader { link, as_variables, .. }: &Reader| {
+        let line = |Reader { link, as_variables, can_restart, .. }: &Reader| {
             let words = match as_variables {
+                _ if !can_restart => t!(
+                    "It cannot be restarted here. Its next pods get the new values.",
+                    "无法在此重启。它之后创建的容器组会得到新值。"
+                ),
                 true => t!(
                     "Takes variables from it. Only new containers get the new values.",
                     "从中读取环境变量。只有新启动的容器才会得到新值。"
@@ -40,26 +44,25 @@ pub fn readers(Subject { target, object }: Subject) -> AnyView {
             view! { <dt>{cell_view(link, &place.read_value())}</dt><dd class="muted">{words}</dd> }
         };
         let lines = workloads.iter().map(line).collect_view();
-        let targets: Vec<_> = workloads.into_iter().map(|reader| reader.target).collect();
-        let needs = targets
-            .iter()
-            .map(|target| actions::rights(Action::Restart, target))
-            .reduce(Rights::or_on_another_object)?;
+        let targets: Vec<_> =
+            workloads.into_iter().filter(|reader| reader.can_restart).map(|reader| reader.target).collect();
+        let needs =
+            targets.iter().map(|target| actions::rights(Action::Restart, target)).reduce(Rights::or_on_another_object);
         // They were not picked one by one, so the dialog always asks.
         let selection = Selection { clear: settle, is_in_sight: false };
         let on_press = Callback::new(move |()| actions::open(Action::Restart, targets.clone(), Some(selection)));
         let buttons = view! {
             <div class="row">
                 <button type="button" class="button" on:click=move |_| settle.run(())>{t!("Not now", "暂不重启")}</button>
-                <GuardedButton needs on_press class="button primary">{icon(Icon::RESTART)}{t!("Restart them", "重启它们")}</GuardedButton>
+                {needs.map(|needs| view! { <GuardedButton needs on_press class="button primary">{icon(Icon::RESTART)}{t!("Restart them", "重启它们")}</GuardedButton> })}
             </div>
         };
-        Some(view! {
+        view! {
             <Card title=t!("Changed. These workloads read it", "已修改。以下工作负载会读取它") class="readers" header_end=buttons.into_any()>
                 <dl class="card-body facts">{lines}</dl>
                 {note.map(|note| view! { <p class="section-note">{note.localize()}</p> })}
             </Card>
-        })
+        }
     };
-    (move || card(Readers::clone(&*found.get()?))).into_any()
+    (move || found.get().map(|found| card(Readers::clone(&found)))).into_any()
 }
