@@ -19,7 +19,7 @@ async function keystroke(browser: Browser, kubridge: Kubridge, cluster: Cluster,
   const deployment = { apiVersion: "apps/v1", kind: "Deployment", metadata: { name }, spec: { replicas: 0, selector: { matchLabels: labels }, template } };
   await cluster.kubectl("create --namespace=default -f -".split(" "), JSON.stringify(deployment));
   const page = await newTab(browser, kubridge);
-  await page.goto(kubridge.url(`/resources/deployments.apps/${cluster.id}/default/${name}/edit`));
+  await page.goto(kubridge.url(`/resources/deployments.apps/${encodeURIComponent(cluster.id)}/default/${name}/edit`));
   await goToTab(page, "Pod template", "Containers");
   await field(group(await unfold(page, "Container 1"), "Variable 1"), "Value").click();
   const tools = await page.context().newCDPSession(page);

@@ -6,7 +6,8 @@ use futures::StreamExt;
 use kubridge_backend::Call;
 use kubridge_model::base::error::Error;
 use kubridge_model::form::{Draft, Field, Form, Format, Node, Widget};
-use kubridge_model::kinds::{KINDS, kind};
+use kubridge_model::kinds::forms::FORMS;
+use kubridge_model::kinds::kind;
 use kubridge_model::kube::access::Verb;
 use kubridge_model::kube::json::Fields;
 use serde_json::{Value, json};
@@ -74,7 +75,7 @@ impl Example {
             assert!(!own.is_empty(), "forms.yaml has no {}", form.kind);
             own
         };
-        KINDS.iter().filter_map(|kind| Some(examples(kind.resource, kind.form?))).flatten().collect()
+        FORMS.iter().flat_map(|(resource, form)| examples(resource, form)).collect()
     }
 
     fn of(sandbox: &Sandbox, kind: &str) -> Self {

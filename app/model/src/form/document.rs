@@ -124,6 +124,10 @@ impl Document {
         self.next_id
     }
 
+    pub fn is_touched(&self) -> bool {
+        !self.states.is_empty()
+    }
+
     pub fn state(&self, place: &str) -> Option<&FieldState> {
         self.states.get(place)
     }

@@ -1,5 +1,7 @@
 //! An object under edit, and all that the form remembers about it.
 
+use std::sync::OnceLock;
+
 use serde_json::Value;
 
 use super::document::Document;
@@ -17,7 +19,8 @@ pub struct Draft {
     pub(super) start: Value,
     pub(super) creating: bool,
     /// What is wrong with the cluster's object as it is. The cluster took it, so that does not stop a save.
-    pub(super) inherited: Vec<FieldFault>,
+    /// It is worked out on first need, so that a large object opens at once.
+    pub(super) inherited: OnceLock<Vec<FieldFault>>,
     pub(super) server_errors: Vec<ServerError>,
     /// Each of the form's switches, and whether it is on. An existing object has none.
     pub(super) label_syncs: Vec<(&'static LabelSync, bool)>,

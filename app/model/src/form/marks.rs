@@ -20,8 +20,7 @@ impl Marks {
 
     /// Checks the whole draft, and gives the first fault.
     pub fn check_all(&mut self, draft: &Draft) -> Option<FieldFault> {
-        self.suspects.clear();
-        draft.walk(&draft.root(), &mut |node| self.suspects.extend(draft.fault(node).map(|_| (node.clone(), true))));
+        self.suspects = draft.faulty_nodes().into_iter().map(|(node, _)| (node, true)).collect();
         draft.fault(&self.suspects.first()?.0)
     }
 

@@ -1,9 +1,11 @@
 //! What a draft starts from: a blank object, the cluster's, or one that was edited as YAML.
 
+use std::sync::OnceLock;
+
 use serde_json::Value;
 
 use super::document::{Document, parse_literal, step};
-use super::{Draft, Embedded, Field, FieldFault, Form, LabelSync, Widget};
+use super::{Draft, Embedded, Field, Form, LabelSync, Widget};
 use crate::kube::schema::{Schema, Shape};
 
 impl Draft {
@@ -50,7 +52,6 @@ impl Draft {
     ) -> Self {
         let mut draft = Self { schema, embedded, ..Self::new(form, object, false) };
         draft.index_long_maps();
-        draft.inherited = draft.faults();
         draft
     }
 
@@ -64,7 +65,7 @@ impl Draft {
             document,
             start,
             creating,
-            inherited: Vec::new(),
+            inherited: OnceLock::new(),
             server_errors: Vec::new(),
             label_syncs,
             dropped: Vec::new(),
@@ -83,9 +84,9 @@ impl Draft {
         }
     }
 
-    /// Whether leaving would lose something, half-typed text included.
-    pub fn is_changed(&self) -> bool {
-        self.start != self.document.value || self.faults().iter().any(FieldFault::is_invalid)
+    /// The draft as it was opened.
+    pub(super) fn pristine(&self) -> Self {
+        Self::edit_with_schema(self.form, self.start.clone(), self.schema.clone(), self.embedded)
     }
 }
 

@@ -22,9 +22,9 @@ pub struct Offer {
 }
 
 /// A place that a designed field takes, from the part that holds it.
-struct Claim {
+struct Covered {
     path: String,
-    /// Otherwise it is an optional object, whose fields have claims of their own.
+    /// Otherwise it is an optional object, whose fields are covered one by one.
     is_whole: bool,
 }
 
@@ -98,6 +98,9 @@ impl Draft {
     }
 
     pub(super) fn remove_field(&mut self, owner: &Node, field: &Node) {
+        if field.locked || field.required {
+            return;
+        }
         self.document.take(&field.place, field.outer_floor);
         self.document.forget(&field.place);
         self.document.state_mut(&owner.place).added.retain(|path| join(&owner.place, path) != field.place);
@@ -105,43 +108,50 @@ impl Draft {
 
     fn spares(&self, node: &Node) -> Vec<Spare> {
         let mut spares = Vec::new();
-        self.find_spares(node, "", node.schema.as_ref(), &self.claims(node), &mut spares);
+        self.find_spares(node, "", node.schema.as_ref(), &self.covered(node), &mut spares);
         spares
     }
 
     /// The length of the nearest optional object between a [`Widget::More`] and one of its places, or 0.
     pub(super) fn optional_around(&self, more: &Node, place: &str) -> usize {
-        let optionals = self.claims(more).into_iter().filter(|claim| !claim.is_whole);
-        let places = optionals.map(|claim| join(&more.place, &claim.path));
+        let optionals = self.covered(more).into_iter().filter(|part| !part.is_whole);
+        let places = optionals.map(|part| join(&more.place, &part.path));
         places.filter(|optional| within(place, optional)).map(|optional| optional.len()).max().unwrap_or(0)
     }
 
-    fn claims(&self, node: &Node) -> Vec<Claim> {
-        let mut claims = Vec::new();
-        node.siblings.iter().filter(|_| node.is_more()).for_each(|field| self.claim(field, "", &mut claims));
-        claims
+    fn covered(&self, node: &Node) -> Vec<Covered> {
+        let mut covered = Vec::new();
+        node.siblings.iter().filter(|_| node.is_more()).for_each(|field| self.cover(field, "", &mut covered));
+        covered
     }
 
-    fn claim(&self, field: &Field, scope: &str, claims: &mut Vec<Claim>) {
+    fn cover(&self, field: &Field, scope: &str, covered: &mut Vec<Covered>) {
         if matches!(field.condition, Condition::Kinds(kinds) if !kinds.contains(&self.form.kind)) {
             return;
         }
         let path = join(scope, field.path);
         match field.widget {
             Widget::LabelSync(_) | Widget::Preview(_) => {}
-            Widget::Rows(..) | Widget::Cards(..) | Widget::Map(..) => claims.push(Claim { path, is_whole: true }),
+            Widget::Rows(..) | Widget::Cards(..) | Widget::Map(..) => covered.push(Covered { path, is_whole: true }),
             _ if field.fields().is_empty() && !matches!(field.widget, Widget::Optional(..)) => {
-                claims.extend(field.alias.map(|alias| Claim { path: join(scope, alias), is_whole: true }));
-                claims.extend((!field.path.is_empty()).then_some(Claim { path, is_whole: true }));
+                covered.extend(field.alias.map(|alias| Covered { path: join(scope, alias), is_whole: true }));
+                covered.extend((!field.path.is_empty()).then_some(Covered { path, is_whole: true }));
             }
             widget => {
-                field.fields().iter().for_each(|inner| self.claim(inner, &path, claims));
-                claims.extend(matches!(widget, Widget::Optional(..)).then_some(Claim { path, is_whole: false }));
+                field.fields().iter().for_each(|inner| self.cover(inner, &path, covered));
+                covered.extend(matches!(widget, Widget::Optional(..)).then_some(Covered { path, is_whole: false }));
             }
         }
     }
 
-    fn find_spares(&self, node: &Node, scope: &str, schema: Option<&Schema>, claims: &[Claim], found: &mut Vec<Spare>) {
+    fn find_spares(
+        &self,
+        node: &Node,
+        scope: &str,
+        schema: Option<&Schema>,
+        covered: &[Covered],
+        found: &mut Vec<Spare>,
+    ) {
         let place = join(&node.place, scope);
         let (now, before) = (self.document.get(&place), self.document.initial(&place).unwrap_or(&Value::Null));
         let held = [now, before].into_iter().filter_map(Value::as_object).flat_map(|fields| fields.keys());
@@ -156,11 +166,11 @@ impl Draft {
         for own in all {
             let (path, key) = (join(scope, &own), keys(&own).collect::<String>());
             let inner = schema.and_then(|schema| schema.field(&key));
-            let mut below = claims.iter().filter(|claim| within(&claim.path, &path)).peekable();
+            let mut below = covered.iter().filter(|part| within(&part.path, &path)).peekable();
             if below.peek().is_some() {
-                let closes = |claim: &Claim| claim.path == path && (claim.is_whole || now[&key].is_null());
+                let closes = |part: &Covered| part.path == path && (part.is_whole || now[&key].is_null());
                 if !below.any(closes) {
-                    self.find_spares(node, &path, inner.as_ref(), claims, found);
+                    self.find_spares(node, &path, inner.as_ref(), covered, found);
                 }
             } else if !is_the_servers(&place, &key) {
                 let is_emptied = self.document.state(&join(&place, &own)).is_some_and(|state| state.is_emptied);

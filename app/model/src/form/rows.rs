@@ -2,9 +2,8 @@
 
 use serde_json::Value;
 
-use super::document::{keys, parse_literal, row_id, split};
-use super::{Draft, Format, Node, Widget, generated};
-use crate::base::text::{Text, some_of};
+use super::document::{parse_literal, row_id, split};
+use super::{Draft, Node, Widget, generated};
 use crate::kube::schema::Schema;
 
 impl Draft {
@@ -34,9 +33,7 @@ impl Draft {
     /// Takes a row out of a list or a map, or a generated field out of its object.
     pub fn remove(&mut self, list: &Node, row: &Node) {
         if row.is_property() {
-            return if !row.locked && !row.required {
-                self.remove_field(list, row)
-            };
+            return self.remove_field(list, row);
         }
         if list.locked {
             return;
@@ -75,48 +72,5 @@ impl Draft {
         } else {
             self.document.set(&list.place, items.into());
         }
-    }
-
-    /// The few words that tell a folded card from the others, such as a container's name and image.
-    pub fn summary(&self, card: &Node) -> Vec<Text> {
-        let mut words = Vec::new();
-        let mut children = self.children(card);
-        // What tells a generated item from the others comes first.
-        let list = card
-            .is_generated()
-            .then(|| self.schema.as_ref()?.find(keys(&card.scope).collect::<Vec<_>>().iter().map(|key| &**key)))
-            .flatten();
-        let is_key = |child: &Node| {
-            list.as_ref().is_some_and(|list| list.list_keys().contains(&child.label().en) || child.label().en == "name")
-        };
-        children.sort_by_key(|child| !is_key(child));
-        let is_only_lists_and_switches = !children
-            .iter()
-            .any(|child| matches!(child.field.widget, Widget::Text(_) | Widget::Group(_) | Widget::OneOf(_)));
-        for child in children {
-            let text = self.text(&child);
-            match child.field.widget {
-                Widget::Group(_) => words.extend(self.summary(&child)),
-                Widget::Rows(item, _) if matches!(item.widget, Widget::Text(_)) && is_only_lists_and_switches => {
-                    let items = self.value(&child).as_array().into_iter().flatten().filter_map(Value::as_str);
-                    let items: Vec<_> = items.filter(|item| !item.is_empty()).collect();
-                    words.extend((!items.is_empty()).then(|| Text::verbatim(&some_of(&items))));
-                }
-                Widget::Optional(..) if !text.is_empty() && is_only_lists_and_switches => words.push(child.label()),
-                Widget::Text(Format::Yaml | Format::Base64) => {}
-                Widget::Text(_) if !text.is_empty() => words.push(Text::verbatim(&text)),
-                Widget::Choice(_) | Widget::Enum if child.required && !text.is_empty() => {
-                    words.push(Text::verbatim(&text))
-                }
-                Widget::OneOf(_) | Widget::Named(_) if !text.is_empty() => {
-                    words.extend(
-                        self.options(&child).into_iter().find(|(value, _)| *value == text).map(|found| found.1),
-                    );
-                }
-                _ => {}
-            }
-        }
-        words.truncate(3);
-        words
     }
 }

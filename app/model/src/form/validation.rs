@@ -11,20 +11,40 @@ use crate::text;
 impl Draft {
     /// All that stops a save, in the order of the page.
     pub fn faults(&self) -> Vec<FieldFault> {
-        let mut faults = Vec::new();
-        self.walk(&self.root(), &mut |node| faults.extend(self.fault(node)));
-        faults
+        self.faulty_nodes().into_iter().map(|(_, fault)| fault).collect()
+    }
+
+    pub(super) fn faulty_nodes(&self) -> Vec<(Node, FieldFault)> {
+        let inherited = || {
+            self.inherited.get_or_init(|| self.pristine().all_faults().into_iter().map(|(_, fault)| fault).collect())
+        };
+        let mut found = self.all_faults();
+        found.retain(|(_, fault)| self.is_new() || fault.is_invalid() || !inherited().contains(fault));
+        found
+    }
+
+    /// With those that the cluster's object came with.
+    fn all_faults(&self) -> Vec<(Node, FieldFault)> {
+        let mut found = Vec::new();
+        self.walk(&self.root(), &mut |node| found.extend(self.fault(node).map(|fault| (node.clone(), fault))));
+        found
+    }
+
+    /// Whether leaving would lose something, half-typed text included.
+    pub fn is_changed(&self) -> bool {
+        self.start != self.document.value
+            || (self.document.is_touched() && self.all_faults().iter().any(|(_, fault)| fault.is_invalid()))
     }
 
     /// What is wrong with this very node, at a cost that does not grow with the rest of the object.
-    pub fn fault(&self, node: &Node) -> Option<FieldFault> {
+    pub(super) fn fault(&self, node: &Node) -> Option<FieldFault> {
         let (severity, message) = match self.lacks_value(node) {
+            _ if node.locked => return None,
             Err(message) => (Severity::Invalid, message),
             Ok(true) => (Severity::Incomplete, missing(node)),
             Ok(false) => (Severity::Incomplete, self.objection(node)?),
         };
-        let fault = FieldFault { id: node.id.clone(), message, severity };
-        (!node.locked && !self.inherited.contains(&fault)).then_some(fault)
+        Some(FieldFault { id: node.id.clone(), message, severity })
     }
 
     fn objection(&self, node: &Node) -> Option<Text> {

@@ -5,7 +5,6 @@ use crate::base::navigation::NavigationGroup;
 use crate::base::text::Label;
 use crate::detail::{fields, references};
 use crate::features::access::facts::BindingFacts;
-use crate::features::access::forms;
 use crate::kube::resources;
 use crate::kube::views::RoleBinding;
 use crate::list::row::{Cell, Summary};
@@ -14,7 +13,6 @@ pub const ROLE_BINDINGS: Kind = Kind {
     resource: resources::ROLE_BINDINGS,
     title: Label("RoleBindings", "角色绑定"),
     navigation: Some(NavigationGroup::Access),
-    form: Some(&forms::ROLE_BINDING),
     table: Some(Table {
         columns: &[ColumnSpec::new("role", "Role", "角色"), ColumnSpec::new("subjects", "Subjects", "授予对象")],
         summarize: |object| summarize(RoleBinding::of(object)),
@@ -33,7 +31,6 @@ pub const CLUSTER_ROLE_BINDINGS: Kind = Kind {
     resource: resources::CLUSTER_ROLE_BINDINGS,
     title: Label("ClusterRoleBindings", "集群角色绑定"),
     cluster_scoped: true,
-    form: Some(&forms::CLUSTER_ROLE_BINDING),
     ..ROLE_BINDINGS
 };
 

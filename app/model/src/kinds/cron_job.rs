@@ -10,7 +10,6 @@ pub const KIND: Kind = Kind {
     resource: "cronjobs.batch",
     title: Label("CronJobs", "定时任务"),
     navigation: Some(NavigationGroup::Workloads),
-    form: Some(&crate::features::workloads::forms::CRON_JOB),
     table: Some(Table { columns: COLUMNS, summarize: |object| summarize(CronJob::of(object)) }),
     sections: |object| vec![references::of_pod(CronJob::of(object).spec().job_template().spec().template().spec())],
     row_actions: &[Action::Containers, Action::RunNow, Action::Edit, Action::Yaml, Action::Delete],

@@ -10,7 +10,6 @@ pub const KIND: Kind = Kind {
     title: Label("DaemonSets", "守护进程集"),
     navigation: Some(NavigationGroup::Workloads),
     table: Some(Table { columns: COLUMNS, summarize: |object| summarize(DaemonSet::of(object)) }),
-    form: Some(&crate::features::workloads::forms::DAEMON_SET),
     row_actions: &[Action::Containers, Action::Edit, Action::Yaml, Action::Delete],
     batch_actions: &[Action::SetImages, Action::Restart, Action::Delete],
     detail_actions: &[

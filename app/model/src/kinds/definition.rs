@@ -6,7 +6,6 @@ use super::Action;
 use crate::base::navigation::NavigationGroup;
 use crate::base::text::Label;
 use crate::detail;
-use crate::form::Form;
 use crate::list::row::{Column, Summary};
 
 #[derive(Debug)]
@@ -19,8 +18,6 @@ pub struct Kind {
     pub navigation: Option<NavigationGroup>,
     /// `None` shows the API server's own Table columns.
     pub table: Option<Table>,
-    /// `None` gives it a form from the cluster's schema.
-    pub form: Option<&'static Form>,
     pub row_actions: &'static [Action],
     pub batch_actions: &'static [Action],
     pub detail_actions: &'static [Action],
@@ -41,7 +38,6 @@ impl Kind {
         cluster_scoped: false,
         navigation: None,
         table: None,
-        form: None,
         row_actions: &[Action::Edit, Action::Yaml, Action::Delete],
         batch_actions: &[Action::Delete],
         detail_actions: &[Action::Edit, Action::Yaml, Action::Delete],

@@ -10,7 +10,6 @@ pub const KIND: Kind = Kind {
     resource: "deployments.apps",
     title: Label("Deployments", "部署"),
     navigation: Some(NavigationGroup::Workloads),
-    form: Some(&crate::features::workloads::forms::DEPLOYMENT),
     table: Some(Table {
         columns: &[READY, UPDATED, AVAILABLE, IMAGES, ROLLOUT],
         summarize: |object| summarize(Deployment::of(object)),

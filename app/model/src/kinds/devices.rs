@@ -5,7 +5,7 @@ use crate::base::navigation::NavigationGroup;
 use crate::base::text::Label;
 use crate::features::devices;
 use crate::features::devices::slice::NodeAccess;
-use crate::features::devices::{claim, details, forms};
+use crate::features::devices::{claim, details};
 use crate::kube::dra;
 use crate::kube::views::{DeviceClaim, DeviceClass, NonEmpty, ResourceClaim, ResourceClaimTemplate, ResourceSlice};
 use crate::list::row::{Cell, Summary};
@@ -23,7 +23,6 @@ pub const CLAIMS: Kind = Kind {
     title: Label("ResourceClaims", "资源声明"),
     navigation: Some(NavigationGroup::Devices),
     sections: |claim| details::of_claim(ResourceClaim::of(claim)),
-    form: Some(&forms::RESOURCE_CLAIM),
     table: Some(Table {
         columns: &[ColumnSpec::new("state", "State", "状态"), REQUESTS, CLASS_NAMES, DEVICES, NODE],
         summarize: |claim| summarize_claim(ResourceClaim::of(claim)),
@@ -39,7 +38,6 @@ pub const TEMPLATES: Kind = Kind {
     title: Label("ResourceClaimTemplates", "资源声明模板"),
     navigation: Some(NavigationGroup::Devices),
     sections: |template| details::of_template(ResourceClaimTemplate::of(template)),
-    form: Some(&forms::RESOURCE_CLAIM_TEMPLATE),
     table: Some(Table {
         columns: &[REQUESTS, CLASS_NAMES],
         summarize: |template| summarize_template(ResourceClaimTemplate::of(template)),
@@ -87,7 +85,6 @@ pub const CLASSES: Kind = Kind {
     cluster_scoped: true,
     navigation: Some(NavigationGroup::Devices),
     sections: |class| details::of_class(DeviceClass::of(class)),
-    form: Some(&forms::DEVICE_CLASS),
     table: Some(Table {
         columns: &[ColumnSpec::new("selectors", "Selectors", "选择器")],
         summarize: |class| summarize_class(DeviceClass::of(class)),

@@ -3,15 +3,51 @@
 
 use serde_json::Value;
 
-use super::kind;
 use crate::base::resource::ApiResource;
-use crate::features::workloads::forms::EMBEDDED;
+use crate::features::access::forms as access;
+use crate::features::configuration::forms as configuration;
+use crate::features::devices::forms as devices;
+use crate::features::network::forms as network;
+use crate::features::workloads::forms::{self as workloads, EMBEDDED};
 use crate::form::{Draft, Form};
+use crate::kube::dra;
+use crate::kube::resources::*;
 use crate::kube::schema::Schema;
 use crate::kube::views::Object;
 
+/// The designed forms. They are apart from [`Kind`](super::Kind), which is in the first download.
+pub static FORMS: &[(&str, &Form)] = &[
+    (DAEMON_SETS, &workloads::DAEMON_SET),
+    (DEPLOYMENTS, &workloads::DEPLOYMENT),
+    (STATEFUL_SETS, &workloads::STATEFUL_SET),
+    (JOBS, &workloads::JOB),
+    (CRON_JOBS, &workloads::CRON_JOB),
+    (PODS, &workloads::POD),
+    (AUTOSCALERS, &workloads::HORIZONTAL_POD_AUTOSCALER),
+    (DISRUPTION_BUDGETS, &workloads::DISRUPTION_BUDGET),
+    (NAMESPACES, &workloads::NAMESPACE),
+    (QUOTAS, &workloads::QUOTA),
+    (SERVICES, &network::SERVICE),
+    (INGRESSES, &network::INGRESS),
+    (NETWORK_POLICIES, &network::NETWORK_POLICY),
+    (CONFIG_MAPS, &configuration::CONFIG_MAP),
+    (SECRETS, &configuration::SECRET),
+    (VOLUME_CLAIMS, &configuration::VOLUME_CLAIM),
+    (dra::CLAIMS, &devices::RESOURCE_CLAIM),
+    (dra::TEMPLATES, &devices::RESOURCE_CLAIM_TEMPLATE),
+    (dra::CLASSES, &devices::DEVICE_CLASS),
+    (ROLES, &access::ROLE),
+    (CLUSTER_ROLES, &access::CLUSTER_ROLE),
+    (ROLE_BINDINGS, &access::ROLE_BINDING),
+    (CLUSTER_ROLE_BINDINGS, &access::CLUSTER_ROLE_BINDING),
+];
+
 fn form(resource: &str, api_version: &str) -> &'static Form {
-    kind(resource).form.and_then(|form| form.in_version(api_version)).unwrap_or(&Form::GENERATED)
+    FORMS
+        .iter()
+        .find(|(own, _)| *own == resource)
+        .and_then(|(_, form)| form.in_version(api_version))
+        .unwrap_or(&Form::GENERATED)
 }
 
 pub fn new_draft(served: &ApiResource, namespace: &str, schema: Option<Schema>) -> Draft {

@@ -9,7 +9,6 @@ pub const KIND: Kind = Kind {
     resource: "horizontalpodautoscalers.autoscaling",
     title: Label("Autoscalers", "自动伸缩"),
     navigation: Some(NavigationGroup::Workloads),
-    form: Some(&crate::features::workloads::forms::HORIZONTAL_POD_AUTOSCALER),
     table: Some(Table { columns: COLUMNS, summarize: |object| summarize(HorizontalPodAutoscaler::of(object)) }),
     sections: |_| Vec::new(),
     ..Kind::GENERIC

@@ -11,7 +11,6 @@ pub const KIND: Kind = Kind {
     resource: "jobs.batch",
     title: Label("Jobs", "任务"),
     navigation: Some(NavigationGroup::Workloads),
-    form: Some(&crate::features::workloads::forms::JOB),
     table: Some(Table { columns: COLUMNS, summarize: |object| summarize(Job::of(object)) }),
     sections: |job| vec![references::of_pod(Job::of(job).spec().template().spec())],
     panels: &[Panel::Pods, Panel::Claims, Panel::Sections],

@@ -10,7 +10,6 @@ pub const KIND: Kind = Kind {
     title: Label("Namespaces", "名称空间"),
     cluster_scoped: true,
     navigation: Some(NavigationGroup::Cluster),
-    form: Some(&crate::features::workloads::forms::NAMESPACE),
     table: Some(Table {
         columns: &[ColumnSpec::new("status", "Status", "状态")],
         summarize: |object| summarize(Namespace::of(object)),

@@ -12,7 +12,6 @@ pub const KIND: Kind = Kind {
     resource: "pods",
     title: Label("Pods", "容器组"),
     navigation: Some(NavigationGroup::Workloads),
-    form: Some(&crate::features::workloads::forms::POD),
     table: Some(Table { columns: COLUMNS, summarize: |object| summarize(Pod::of(object)) }),
     sections: |pod| {
         let pod = Pod::of(pod);

@@ -4,7 +4,6 @@ use super::{Action, Kind, Panel};
 use crate::base::navigation::NavigationGroup::{self, Access, Cluster, Configuration, Gateway, Network, Workloads};
 use crate::base::text::Label;
 use crate::detail::{fields, network_policy, references};
-use crate::features::{access, configuration, network, workloads};
 use crate::kinds::spec_sections;
 use crate::kube::resources;
 use crate::kube::views::{Ingress, NetworkPolicy, PersistentVolumeClaim, ResourceQuota, Role, Service};
@@ -29,14 +28,12 @@ const fn roles(resource: &'static str, en: &'static str, zh: &'static str) -> Ki
 }
 
 pub const SERVICES: Kind = Kind {
-    form: Some(&network::forms::SERVICE),
     detail_actions: &[Action::Expose, Action::Edit, Action::Yaml, Action::Delete],
     panels: &[Panel::Traffic, Panel::Sections],
     sections: |service| fields::with_remaining(Some(spec_sections::ports(Service::of(service))), service, &["ports"]),
     ..entry(Network, "services", "Services", "服务")
 };
 pub const INGRESSES: Kind = Kind {
-    form: Some(&network::forms::INGRESS),
     panels: &[Panel::Traffic, Panel::Sections],
     sections: |ingress| {
         fields::with_remaining(Some(spec_sections::routes(Ingress::of(ingress))), ingress, &["rules", "defaultBackend"])
@@ -44,7 +41,6 @@ pub const INGRESSES: Kind = Kind {
     ..entry(Network, "ingresses.networking.k8s.io", "Ingresses", "应用路由")
 };
 pub const NETWORK_POLICIES: Kind = Kind {
-    form: Some(&network::forms::NETWORK_POLICY),
     sections: |policy| vec![network_policy::section(NetworkPolicy::of(policy))],
     ..entry(Network, resources::NETWORK_POLICIES, "NetworkPolicies", "网络策略")
 };
@@ -55,23 +51,17 @@ pub const HTTP_ROUTES: Kind = entry(Gateway, resources::HTTP_ROUTES, "HTTPRoutes
 pub const GRPC_ROUTES: Kind = entry(Gateway, resources::GRPC_ROUTES, "GRPCRoutes", "gRPC 路由");
 pub const REFERENCE_GRANTS: Kind =
     entry(Gateway, "referencegrants.gateway.networking.k8s.io", "ReferenceGrants", "引用授权");
-pub const DISRUPTION_BUDGETS: Kind = Kind {
-    form: Some(&workloads::forms::DISRUPTION_BUDGET),
-    ..entry(Workloads, resources::DISRUPTION_BUDGETS, "Disruption budgets", "中断预算")
-};
+pub const DISRUPTION_BUDGETS: Kind = entry(Workloads, resources::DISRUPTION_BUDGETS, "Disruption budgets", "中断预算");
 pub const QUOTAS: Kind = Kind {
-    form: Some(&workloads::forms::QUOTA),
     sections: |quota| {
         fields::with_remaining(Some(spec_sections::quota(ResourceQuota::of(quota))), quota, &["hard", "used"])
     },
     ..entry(Cluster, resources::QUOTAS, "Quotas", "资源配额")
 };
-pub const CONFIG_MAPS: Kind =
-    Kind { form: Some(&configuration::forms::CONFIG_MAP), ..data("configmaps", "ConfigMaps", "配置字典") };
+pub const CONFIG_MAPS: Kind = data("configmaps", "ConfigMaps", "配置字典");
 /// It must never get a `table`: the API server's Table keeps a Secret's values out of the watch.
-pub const SECRETS: Kind = Kind { form: Some(&configuration::forms::SECRET), ..data("secrets", "Secrets", "密文") };
+pub const SECRETS: Kind = data("secrets", "Secrets", "密文");
 pub const VOLUME_CLAIMS: Kind = Kind {
-    form: Some(&configuration::forms::VOLUME_CLAIM),
     detail_actions: &[Action::Expand, Action::Edit, Action::Yaml, Action::Delete],
     sections: |claim| {
         fields::with_remaining(
@@ -91,9 +81,6 @@ pub const VOLUMES: Kind =
 pub const STORAGE_CLASSES: Kind =
     Kind { cluster_scoped: true, ..entry(Configuration, resources::STORAGE_CLASSES, "Storage classes", "存储类") };
 pub const SERVICE_ACCOUNTS: Kind = entry(Access, "serviceaccounts", "ServiceAccounts", "服务账号");
-pub const ROLES: Kind = Kind { form: Some(&access::forms::ROLE), ..roles(resources::ROLES, "Roles", "角色") };
-pub const CLUSTER_ROLES: Kind = Kind {
-    cluster_scoped: true,
-    form: Some(&access::forms::CLUSTER_ROLE),
-    ..roles(resources::CLUSTER_ROLES, "ClusterRoles", "集群角色")
-};
+pub const ROLES: Kind = roles(resources::ROLES, "Roles", "角色");
+pub const CLUSTER_ROLES: Kind =
+    Kind { cluster_scoped: true, ..roles(resources::CLUSTER_ROLES, "ClusterRoles", "集群角色") };

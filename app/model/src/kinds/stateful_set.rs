@@ -10,7 +10,6 @@ pub const KIND: Kind = Kind {
     resource: "statefulsets.apps",
     title: Label("StatefulSets", "有状态副本集"),
     navigation: Some(NavigationGroup::Workloads),
-    form: Some(&crate::features::workloads::forms::STATEFUL_SET),
     table: Some(Table {
         columns: &[READY, UPDATED, SERVICE, IMAGES, ROLLOUT],
         summarize: |object| summarize(StatefulSet::of(object)),

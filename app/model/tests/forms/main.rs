@@ -14,14 +14,14 @@ use kubridge_model::features::workloads::forms::{
     DAEMON_SET, DEPLOYMENT, HORIZONTAL_POD_AUTOSCALER, POD, STATEFUL_SET,
 };
 use kubridge_model::form::{Draft, Form, Node, Widget};
-use kubridge_model::kinds::KINDS;
+use kubridge_model::kinds::forms::FORMS;
 use serde_json::{Value, json};
 
 use self::sessions::{is_control, is_list};
 
 /// Every registered form, in each of its API versions.
 fn all_forms() -> impl Iterator<Item = &'static Form> {
-    KINDS.iter().filter_map(|kind| kind.form).flat_map(Form::versions)
+    FORMS.iter().flat_map(|(_, form)| form.versions())
 }
 
 fn name_of(form: &Form) -> String {

@@ -5,7 +5,7 @@ use kubridge_model::features::devices::forms::{CLASS_PREVIEW, REQUEST_PREVIEW};
 use kubridge_model::features::network::forms::POLICY_IN_WORDS;
 use kubridge_model::features::workloads::forms::previews::{NODE_COVERAGE, PODS_WITH_LABELS, SCHEDULE, SELECTED_PODS};
 use kubridge_model::form::{Field, Form, Node, Preview, Widget};
-use kubridge_model::kinds::KINDS;
+use kubridge_model::kinds::forms::FORMS;
 use leptos::prelude::*;
 
 use crate::features::rollouts::CoveragePreview;
@@ -63,11 +63,9 @@ const _: () = {
         }
     }
 
-    let mut kinds = KINDS;
-    while let [kind, rest @ ..] = kinds {
-        if let Some(form) = kind.form {
-            check_forms(std::slice::from_ref(form));
-        }
-        kinds = rest;
+    let mut forms = FORMS;
+    while let [(_, form), rest @ ..] = forms {
+        check_forms(std::slice::from_ref(form));
+        forms = rest;
     }
 };

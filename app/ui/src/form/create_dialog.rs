@@ -81,8 +81,14 @@ fn writable(cluster: &str) -> bool {
 }
 
 fn create_dialog(first: ObjectRef, preset: Option<CreatePreset>, on_close: Callback<()>) -> AnyView {
-    let form = kinds::kind(&first.resource).form;
-    let noun = form.map_or_else(|| discovery::title(&first.resource), |form| form.title.localize());
+    let served = discovery::resources(&first.cluster).get_untracked().ready().unwrap_or_default();
+    let kind = served
+        .iter()
+        .find(|served| served.resource == first.resource)
+        .map(|served| served.kind.clone())
+        .unwrap_or_default();
+    // Chinese has no plural, so the list's title will do.
+    let title = untrack(|| discovery::title(&first.resource));
     let (destination, from_yaml, objection) = (Destination::new(&first), RwSignal::new(false), RwSignal::new(None));
     let submit = move |event: SubmitEvent| {
         event.prevent_default();
@@ -115,7 +121,7 @@ fn create_dialog(first: ObjectRef, preset: Option<CreatePreset>, on_close: Callb
     };
     let form_hint = t!("Field by field, with a preview of the YAML at the end.", "逐项填写，最后预览 YAML。");
     view! {
-        <Dialog title=t!("Create {noun}", "创建{noun}") clusters=Signal::derive(move || vec![destination.cluster.get()]) on_close>
+        <Dialog title=t!("Create {kind}", "创建{title}") clusters=Signal::derive(move || vec![destination.cluster.get()]) on_close>
             <form on:submit=submit on:input=move |_| objection.set(None)>
                 <div class="dialog-body">
                     {destination.fields()}

@@ -174,10 +174,14 @@ impl Schema {
         self.resolved().items.map(|index| self.at(index))
     }
 
-    /// The type below a path of keys, in which any number stands for a list's item.
-    pub fn find<'a>(&self, path: impl IntoIterator<Item = &'a str>) -> Option<Self> {
-        let step = |schema: Self, key| if schema.shape() == Shape::List { schema.item() } else { schema.field(key) };
-        path.into_iter().try_fold(self.clone(), step)
+    /// A list's item, whatever the key, or else the field.
+    pub fn step(&self, key: &str) -> Option<Self> {
+        if self.shape() == Shape::List { self.item() } else { self.field(key) }
+    }
+
+    /// The type below a path of keys.
+    pub fn find(&self, path: impl IntoIterator<Item = impl AsRef<str>>) -> Option<Self> {
+        path.into_iter().try_fold(self.clone(), |schema, key| schema.step(key.as_ref()))
     }
 
     /// An object with nothing but the objects that it requires.

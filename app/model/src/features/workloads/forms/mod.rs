@@ -1,4 +1,4 @@
-//! Each kind's form. The registry's entry for the kind points here.
+//! Each kind's form.
 
 mod autoscaler;
 mod batch;
