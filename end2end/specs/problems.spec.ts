@@ -2,8 +2,7 @@
 
 import type { Page } from "@playwright/test";
 import { type Json, daemonSet, deployment, expect, idleDaemonSet, pod, script, test } from "../harness";
-import { editorText } from "../harness/editor";
-import { field, saveAndConfirm } from "../harness/form";
+import { field, group, saveAndConfirm } from "../harness/form";
 import { button, rowNames } from "../harness/page";
 import { hints, problems, region, rolloutState } from "../harness/rollout";
 
@@ -96,7 +95,7 @@ test("the path of a request marks its broken link, from each end", async ({ ns, 
   await expect(rowNames(page)).toHaveText(["web", "a-sound-one"]);
   await open(ns.detailPath("services", "web"));
   await button(page, "Edit the selector").click();
-  await expect.poll(() => editorText(page.getByRole("dialog"))).toContain("app: wbe");
+  await expect(field(group(page, "Label 1"), "Value")).toHaveValue("wbe");
 
   await ns.apply(service("web", "web"));
   await ns.kubectl("delete service a-sound-one");

@@ -174,11 +174,10 @@ test("a Secret's values reach the browser only on request, and the right to patc
   await expect(dialog).toContainText("You lack the right to update configmaps");
   await expect(button(dialog, "Save")).toBeDisabled();
 
-  const fetched: string[] = [];
-  page.on("request", (request) => fetched.push(request.url()));
+  const opened = page.waitForResponse(/open-object/);
   await kubridge.open(page, `${bareNs.detailPath("secrets", "keys")}/edit`);
-  await expect(page.getByText("There is no form for this kind")).toBeVisible();
-  expect(fetched.filter((url) => url.includes("open-object"))).toEqual([]);
+  expect(await (await opened).text()).not.toContain(data.pin);
+  await expect(button(page, "Save")).toBeEnabled();
 
   await kubridge.open(page, bareNs.detailPath("secrets", "keys"));
   const answer = page.waitForResponse(/show-yaml/);
