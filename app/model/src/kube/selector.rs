@@ -53,13 +53,13 @@ impl Selector {
         Self(labels.chain(selector.match_expressions().iter().map(Requirement::of)).collect())
     }
 
-    /// `label` gives an object's value for a key.
     /// A Service's, which is a plain map.
     pub fn of_labels(labels: &serde_json::Value) -> Self {
         let pairs = labels.as_object().into_iter().flatten();
         Self(pairs.map(|(key, value)| Requirement::equals(key, value.as_str().unwrap_or_default())).collect())
     }
 
+    /// `label` gives an object's value for a key.
     pub fn matches<'a>(&self, label: impl Fn(&str) -> Option<&'a str>) -> bool {
         self.0.iter().all(|requirement| requirement.matches(label(&requirement.key)))
     }

@@ -3,7 +3,7 @@
 use kubridge_model::base::pages::PageId;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::features::access::actions::GrantAccess;
-use kubridge_model::features::access::{Access, AccessQuery, Question};
+use kubridge_model::features::access::{Access, AccessQuery, Question, VERBS};
 use leptos::prelude::*;
 
 use crate::form;
@@ -101,7 +101,7 @@ fn question() -> AnyView {
         <div class="access-question" role="search">
             <div class="segmented" role="group" aria-label=t!("Question", "查询方式")>{choices.map(choice)}</div>
             {fields}
-            <datalist id="access-verbs">{Question::VERBS.iter().map(|verb| view! { <option value=*verb /> }).collect_view()}</datalist>
+            <datalist id="access-verbs">{VERBS.iter().map(|verb| view! { <option value=*verb /> }).collect_view()}</datalist>
             <datalist id="access-resources">{resources}</datalist>
         </div>
     }

@@ -33,7 +33,7 @@ pub fn text_box(editor: Editor, node: &Node, placeholder: Signal<String>) -> Any
         }
     });
     // An annotation that repeats a Secret's value is hidden with it.
-    let is_hidden = is_concealed(&editor.peek().text(node));
+    let is_hidden = is_concealed(&text.read_untracked());
     let read_only = node.locked || is_hidden || matches!(node.field.widget, Widget::Fixed);
     let suggests = !read_only && !matches!(node.field.suggest, Suggest::Nothing);
     let (stored, offered) = (StoredValue::new(node.clone()), RwSignal::new(Vec::new()));

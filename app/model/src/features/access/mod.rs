@@ -9,4 +9,4 @@ mod query;
 #[cfg(feature = "server")]
 mod request;
 
-pub use self::query::{Access, AccessQuery, Question};
+pub use self::query::{Access, AccessQuery, Question, VERBS};

@@ -42,8 +42,6 @@ pub enum Question {
 }
 
 impl Question {
-    pub const VERBS: &[&str] = VERBS;
-
     /// `None` until the URL says enough. An account is `name`, `namespace/name`, or its user name.
     pub fn from_url(url: &Query, namespace: &str) -> Option<Self> {
         let given = |key| url.get(key).unwrap_or_default().trim().to_owned();

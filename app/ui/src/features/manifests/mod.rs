@@ -68,7 +68,7 @@ pub fn ImportPage(resource: String) -> impl IntoView {
                 <div><h1>{t!("Create from YAML", "从 YAML 创建")}</h1>{target}</div>
                 <span class="spacer"></span>
                 {skeleton::button(import, resource)}
-                <label class="button">
+                <label class="button file-button">
                     {icon(Icon::FOLDER)} {t!("Choose files", "选择文件")}
                     <input type="file" multiple on:change=move |event| import.take(chosen(&event)) />
                 </label>
