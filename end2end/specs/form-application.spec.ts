@@ -154,6 +154,11 @@ test("TLS and registry Secrets are stored as kubectl stores them", async ({ page
 
   await open(bareNs.createPath("secrets"));
   await fill(page, { Name: "pull", Type: "Registry login", Registry: "reg.test", Username: "me", "Password or token": 'a"b:c' });
+  await add(page, "Login 2", { Registry: "reg.test" });
+  await review(page);
+  await expect(page.getByText("reg.test has two logins. Remove one.")).toBeVisible();
+  await expect(field(page, "Docker configuration")).toBeFocused();
+  await page.getByRole("button", { name: "Remove: Login 2" }).click();
   await saveAndConfirm(page);
   await bareNs.kubectl('create secret docker-registry other --docker-server=reg.test --docker-username=me --docker-password=a"b:c');
   const logins = async (name: string): Promise<Json> => JSON.parse(atob((await bareNs.get(`secret/${name}`)).data[".dockerconfigjson"]));

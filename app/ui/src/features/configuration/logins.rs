@@ -22,15 +22,22 @@ pub fn logins(editor: Editor, _: &Node) -> AnyView {
     let (text, is_hidden) = (editor.text(&field), editor.layout(&field, started_hidden));
     // A half-typed login has no place in the configuration, so the rows follow it only when it changes by other means.
     let (rows, written) = (RwSignal::new(Vec::<Login>::new()), StoredValue::new(None));
+    // What the rows were read from, which may hold more than logins.
+    let source = StoredValue::new(String::new());
     Effect::new(move || {
         if written.read_value().as_ref() != Some(&*text.read()) {
             let found = registry::logins(&text.read());
             rows.set(found.map(|all| if all.is_empty() { vec![Login::default()] } else { all }).unwrap_or_default());
             written.set_value(None);
+            source.set_value(text.get());
         }
     });
     let write = Callback::new(move |()| {
-        let configuration = registry::with_logins(&text.read_untracked(), &rows.read_untracked());
+        let configuration = match registry::repeated(&rows.read_untracked()) {
+            // One of the two would be lost, so there is nothing to save until one goes.
+            Some(_) => String::new(),
+            None => registry::with_logins(&source.read_value(), &rows.read_untracked()),
+        };
         written.set_value(Some(configuration.clone()));
         editor.enter(&field, &configuration);
     });
@@ -79,7 +86,7 @@ pub fn logins(editor: Editor, _: &Node) -> AnyView {
             </p>
             <div class="form-items"><For each=move || 0..rows.read().len() key=|index| *index children=row /></div>
             {move || registry::repeated(&rows.read()).map(|server| view! {
-                <p class="form-warning" role="alert">{t!("{server} has two logins. Only the last is saved.", "{server} 有两条登录信息，只会保存最后一条。")}</p>
+                <p class="form-error" role="alert">{t!("{server} has two logins. Remove one.", "{server} 有两条登录信息，请移除一条。")}</p>
             })}
             <div class="form-adds">
                 <button type="button" class="button quiet small form-add" on:click=move |_| rows.update(|rows| rows.push(Login::default()))>
