@@ -109,6 +109,8 @@ impl<'a> Reader<'a> {
             |freshness: &Freshness| if let Freshness::Failed(error) = freshness { Some(error.clone()) } else { None };
         let source = self.sources.held.get(collection).ok_or_else(|| failure(&self.sources.freshness(collection)))?;
         source.rows.read(|store| match &store.freshness {
+            // They came during this round, whose outcome still reports them as missing. Work on them would be done twice.
+            _ if matches!(source.freshness, Freshness::Syncing(_)) => Err(None),
             Freshness::Live => Ok((pick(store), None)),
             Freshness::Stale { since, .. } => Ok((pick(store), Some(second_of(since)))),
             other => Err(failure(other)),
