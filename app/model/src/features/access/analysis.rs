@@ -17,14 +17,14 @@ const GROUP: &str = "rbac.authorization.k8s.io";
 const SHOWN_ROWS: usize = 500;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Audit {
+pub struct AccessAnalysis {
     pub scope: Scope,
     pub question: Question,
 }
 
 /// One rule, or several of one role, that a binding gives to a subject.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Grant {
+pub struct BoundRule {
     pub subject: Subject,
     /// Empty for the whole cluster.
     pub namespace: String,
@@ -35,15 +35,15 @@ pub struct Grant {
 }
 
 #[derive(Debug, Default, PartialEq, Eq)]
-pub struct Grants {
-    pub all: Vec<Grant>,
+pub struct BoundRules {
+    pub all: Vec<BoundRule>,
     warning: Option<Text>,
 }
 
-impl Analysis for Audit {
+impl Analysis for AccessAnalysis {
     type Memo = ();
-    type Part = Grants;
-    type Report = Grants;
+    type Part = BoundRules;
+    type Report = BoundRules;
 
     fn scope(&self) -> &Scope {
         &self.scope
@@ -53,7 +53,7 @@ impl Analysis for Audit {
         resource.resource == ROLE_BINDINGS
     }
 
-    fn part(&self, snapshot: &dyn Snapshot, _: &(), namespace: &str) -> Grants {
+    fn part(&self, snapshot: &dyn Snapshot, _: &(), namespace: &str) -> BoundRules {
         let list = |resource, wanted: bool| match wanted {
             true => snapshot.list(resource, Some(namespace)).unwrap_or_default(),
             false => Rows::default(),
@@ -75,30 +75,30 @@ impl Analysis for Audit {
             };
             for subject in binding.subjects.iter().filter(|one| asked.as_ref().is_none_or(|asked| asked.contains(one)))
             {
-                all.extend(rules.iter().map(|rule| grant(subject, rule, row, binding)));
+                all.extend(rules.iter().map(|rule| bound_rule(subject, rule, row, binding)));
             }
         }
-        Grants { all, warning: request.and_then(|request| request.doubt()) }
+        BoundRules { all, warning: request.and_then(|request| request.doubt()) }
     }
 
-    fn report(&self, parts: &[&Grants]) -> Grants {
+    fn report(&self, parts: &[&BoundRules]) -> BoundRules {
         let mut all: Vec<_> = parts.iter().flat_map(|part| part.all.iter().cloned()).collect();
         all.sort_by(|one, other| one.subject.cmp(&other.subject));
-        Grants { all, warning: parts.iter().find_map(|part| part.warning.clone()) }
+        BoundRules { all, warning: parts.iter().find_map(|part| part.warning.clone()) }
     }
 }
 
-fn grant(subject: &Subject, rule: &Rule, row: &CachedRow, binding: &BindingFacts) -> Grant {
+fn bound_rule(subject: &Subject, rule: &Rule, row: &CachedRow, binding: &BindingFacts) -> BoundRule {
     let kind = if row.namespace.is_empty() { "ClusterRoleBinding" } else { "RoleBinding" };
     let role = match binding.is_of_cluster_role {
         true => Cell::object(GROUP, "ClusterRole", "", &binding.role),
         false => Cell::object(GROUP, "Role", &row.namespace, &binding.role),
     };
     let binding = Cell::object(GROUP, kind, &row.namespace, &row.name);
-    Grant { subject: subject.clone(), namespace: row.namespace.to_string(), rule: rule.clone(), role, binding }
+    BoundRule { subject: subject.clone(), namespace: row.namespace.to_string(), rule: rule.clone(), role, binding }
 }
 
-impl Audit {
+impl AccessAnalysis {
     /// `None` for anyone.
     fn subjects(&self) -> Option<Vec<Subject>> {
         Some(match self.question.clone() {
@@ -116,10 +116,10 @@ impl Audit {
         Some(Request::new(verb, resource, name, snapshot.served()))
     }
 
-    pub fn answer(&self, outcome: &Outcome<Grants>) -> Access {
+    pub fn answer(&self, outcome: &Outcome<BoundRules>) -> Access {
         let is_who = matches!(self.question, Question::WhoCan { .. });
         let list = |words: &[String]| Cell::list(words.iter().map(String::as_str));
-        let row = |Grant { subject, namespace, rule, role, binding }: &Grant| {
+        let row = |BoundRule { subject, namespace, rule, role, binding }: &BoundRule| {
             let place = if namespace.is_empty() {
                 Cell::words(text!("Whole cluster", "整个集群"))
             } else {

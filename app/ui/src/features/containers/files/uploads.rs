@@ -15,6 +15,7 @@ use crate::features::containers::transfer::Item;
 use crate::features::containers::window::Uploading;
 use crate::runtime::language::Localize;
 use crate::runtime::router;
+use crate::widgets::files::chosen;
 use crate::widgets::{Icon, icon, toast};
 
 const UPLOAD: Icon = Icon("M8 10.7v-8M4.8 5.7L8 2.5l3.2 3.2M3 13.5h10");
@@ -46,14 +47,6 @@ impl Uploads {
 
     pub fn buttons(self) -> AnyView {
         let input = NodeRef::<html::Input>::new();
-        let chosen = move |_| {
-            let Some((input, files)) = input.get().and_then(|input| Some((input.clone(), input.files()?))) else {
-                return;
-            };
-            self.add(Array::from(&files));
-            // So that choosing the same file again is a change.
-            input.set_value("");
-        };
         // A browser's chooser takes files or a folder, never both.
         let choose = move |folder| {
             Callback::new(move |()| {
@@ -66,7 +59,7 @@ impl Uploads {
         view! {
             {self.browser.button("button", Icon::FOLDER, t!("Upload folder", "上传文件夹"), choose(true))}
             {self.browser.button("button primary", UPLOAD, t!("Upload", "上传"), choose(false))}
-            <input type="file" multiple hidden node_ref=input on:change=chosen />
+            <input type="file" multiple hidden node_ref=input on:change=move |event| self.add(chosen(&event).into_iter().collect()) />
         }
         .into_any()
     }
