@@ -56,7 +56,7 @@ pub async fn show_yaml(connection: &Connection, object: &ObjectRef, reveal: bool
 /// Writes nothing. A text that cannot be read is answered without asking the cluster.
 pub async fn preview(
     connection: &Connection,
-    Proposal { mut change, text, resolution, reveal }: Proposal,
+    Proposal { mut change, text, resolution, reveal, is_from_form }: Proposal,
 ) -> Result<Review, Error> {
     let mut review = Review::default();
     let mut typed = None;
@@ -70,7 +70,10 @@ pub async fn preview(
         }
     }
     let vault = concealed::restore(connection, &mut change).await?;
-    review.findings.extend(normalize(&mut change));
+    let warnings = normalize(&mut change);
+    if !is_from_form || typed.is_some() {
+        review.findings.extend(warnings);
+    }
     if let (Some(mut resolution), Some(original)) = (resolution, &change.original) {
         vault.iter().for_each(|vault| vault.restore(&mut resolution.live));
         change.draft = merge(original, &change.draft, &resolution.live, &resolution.yielded).object;

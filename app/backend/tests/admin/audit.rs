@@ -25,7 +25,7 @@ async fn real_writes_are_recorded_under_their_user_without_values_and_dry_runs_a
     let object = sandbox.object("secrets", "pin");
     let draft = json!({"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "pin"}, "data": {"a": VALUE}});
     let mut change = Change { object: sandbox.object("secrets", ""), original: None, draft, pinned: Vec::new() };
-    let proposal = Proposal { change: change.clone(), text: None, resolution: None, reveal: true };
+    let proposal = Proposal { change: change.clone(), text: None, resolution: None, reveal: true, is_from_form: false };
     assert!(review::preview(&writer, proposal).await.unwrap().can_be_confirmed());
     review::commit(&writer, change.clone()).await.unwrap();
 

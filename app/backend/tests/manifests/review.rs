@@ -22,7 +22,7 @@ async fn daemon_set() -> (Sandbox, Change) {
 }
 
 pub fn proposal(change: &Change) -> Proposal {
-    Proposal { change: change.clone(), text: None, resolution: None, reveal: false }
+    Proposal { change: change.clone(), text: None, resolution: None, reveal: false, is_from_form: false }
 }
 
 pub async fn review(user: &Connection, change: &Change) -> Review {

@@ -92,6 +92,8 @@ async fn plain_text_typed_under_data_draws_a_warning_in_a_review_and_in_an_impor
         assert_eq!((finding.severity, &*finding.field), (Severity::Warning, "data.password"));
         assert!(finding.message.en.contains("under stringData") && finding.place.is_some());
     }
+    let from_form = Proposal { is_from_form: true, ..proposal(&change) };
+    assert_eq!(review::preview(&sandbox.admin, from_form).await.unwrap().findings, []);
 }
 
 /// As a form opens it. kubectl's record repeats both values.

@@ -91,8 +91,12 @@ async fn compare(workload: WorkloadKind) {
         };
         let (_, name, _) = revisions.iter().find(|(number, ..)| *number == wanted).unwrap();
         let change = rollouts::plan_rollback(admin, &ours.target, name).await.unwrap();
-        let review =
-            review::preview(admin, Proposal { change, text: None, resolution: None, reveal: false }).await.unwrap();
+        let review = review::preview(
+            admin,
+            Proposal { change, text: None, resolution: None, reveal: false, is_from_form: false },
+        )
+        .await
+        .unwrap();
         assert!(review.can_be_confirmed(), "{review:?}");
         review::commit(admin, review.change.unwrap()).await.unwrap();
         theirs.sandbox.run(&format!("rollout undo {what}{flag}"));
@@ -148,7 +152,9 @@ async fn a_paused_edited_or_replaced_deployment_is_not_rolled_back_and_a_read_on
 
     let change = rollouts::plan_rollback(admin, target, &oldest).await.unwrap();
     let review =
-        review::preview(admin, Proposal { change, text: None, resolution: None, reveal: false }).await.unwrap();
+        review::preview(admin, Proposal { change, text: None, resolution: None, reveal: false, is_from_form: false })
+            .await
+            .unwrap();
     let refusal = async || review::commit(admin, review.change.clone().unwrap()).await.unwrap_err();
     actions::run(admin, target, &PauseRollout.into()).await.unwrap();
     assert!(refusal().await.message.en.starts_with("spec.paused of"));

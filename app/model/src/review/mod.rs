@@ -69,6 +69,8 @@ pub struct Proposal {
     pub resolution: Option<Resolution>,
     /// Whether a Secret's values may be shown.
     pub reveal: bool,
+    /// A form writes base64 itself, so a binary value in its draft is no mistake.
+    pub is_from_form: bool,
 }
 
 /// The user's answer to a [`Conflict`]. It names the object that was shown, so it settles nothing that moved later.

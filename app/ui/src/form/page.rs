@@ -107,7 +107,7 @@ pub fn page(editor: Editor, Frame { title, facts, notices, cancel_href, may_save
                 </div>
             </form>
         </div>
-        <ReviewDialog change=change on_saved=on_saved on_edit=on_edit on_findings=on_findings />
+        <ReviewDialog change=change on_saved=on_saved on_edit=on_edit on_findings=on_findings is_form=true />
     }
     .into_any()
 }

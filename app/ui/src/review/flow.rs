@@ -18,6 +18,7 @@ pub struct Caller {
     pub on_edit: Option<Callback<Change>>,
     pub on_findings: Option<Callback<Vec<Finding>, bool>>,
     pub on_unchanged: Option<Callback<()>>,
+    pub is_form: bool,
 }
 
 /// Why the server is asked.
@@ -123,6 +124,7 @@ impl Flow {
             text: text.clone(),
             resolution,
             reveal: self.reveal.get_value(),
+            is_from_form: self.caller.is_form,
         };
         let answer = review_change(proposal).await;
         self.asked.try_get_value().filter(|&latest| latest == number)?;

@@ -28,6 +28,9 @@ pub fn ReviewDialog(
     /// Says "No changes" in the place of the toast, which another dialog would cover.
     #[prop(optional)]
     on_unchanged: Option<Callback<()>>,
+    /// Whether the change was made in a form.
+    #[prop(optional)]
+    is_form: bool,
     /// Stands below the editor.
     #[prop(optional, into)]
     below: ViewFn,
@@ -35,7 +38,7 @@ pub fn ReviewDialog(
     #[prop(optional)]
     title: Option<Signal<String>>,
 ) -> impl IntoView {
-    let caller = Caller { request: change, on_saved, on_edit, on_findings, on_unchanged };
+    let caller = Caller { request: change, on_saved, on_edit, on_findings, on_unchanged, is_form };
     move || {
         change.get().map(|change| {
             let is_new = change.original.is_none();
