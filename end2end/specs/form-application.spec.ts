@@ -164,6 +164,17 @@ test("TLS and registry Secrets are stored as kubectl stores them", async ({ page
   const logins = async (name: string): Promise<Json> => JSON.parse(atob((await bareNs.get(`secret/${name}`)).data[".dockerconfigjson"]));
   expect(await logins("pull")).toEqual(await logins("other"));
 
+  // While the configuration is hidden, an empty one stands for the cluster's.
+  await open(`${bareNs.detailPath("secrets", "pull")}/edit`);
+  await fill(page, { Username: "one" });
+  await add(page, "Login 2", { Username: "two" });
+  await review(page);
+  await expect(page.getByText("https://index.docker.io/v1/ has two logins.")).toBeVisible();
+  await expect(field(page, "Docker configuration")).toBeFocused();
+  await fill(group(page, "Login 2"), { Registry: "b.test" });
+  await saveAndConfirm(page);
+  expect((await logins("pull")).auths).toMatchObject({ "https://index.docker.io/v1/": { username: "one" }, "b.test": { username: "two" } });
+
   await open(bareNs.createPath("ingresses.networking.k8s.io"));
   await expectSuggestions(field(await add(page, "Certificate 1"), "Secret"), ["judge", "tls"]);
 });

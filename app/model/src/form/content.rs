@@ -77,7 +77,8 @@ impl Draft {
         if node.entry.is_some() {
             return self.set_entry_source(node, value);
         }
-        self.document.state_mut(&node.place).typed = None;
+        let state = self.document.state_mut(&node.place);
+        (state.typed, state.refusal) = (None, None);
         self.document.set(&node.place, value);
     }
 

@@ -9,6 +9,8 @@ use std::collections::BTreeMap;
 
 use serde_json::{Map, Value};
 
+use crate::base::text::Text;
+
 /// Far above any index, so a new row is never mistaken for one of the base.
 const FIRST_NEW_ID: usize = 1 << 24;
 
@@ -34,6 +36,8 @@ pub struct FieldState {
     pub added: Vec<String>,
     /// Whether the user has ever emptied this field.
     pub is_emptied: bool,
+    /// Why what was last meant for this field could not be written to it.
+    pub refusal: Option<Text>,
 }
 
 /// One row of a map, as it was typed.

@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::document::{join, parse_literal, row_id, shown, split};
 use super::{Condition, Draft, Field, Format, Node, OTHER, Widget, line_endings};
+use crate::base::text::Text;
 
 /// What an edit may have changed, and so what a page must look at again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,6 +41,12 @@ impl Draft {
         if matches!(node.field.widget, Widget::Text(_)) && !passed_on { Reach::Field } else { Reach::Form }
     }
 
+    /// For a control that writes a text field and holds something that cannot go there. That stops a save until the
+    /// field gets another value.
+    pub fn refuse(&mut self, node: &Node, why: Text) {
+        self.document.state_mut(&node.place).refusal = Some(why);
+    }
+
     /// Shows a text as it was understood (trimmed, half-width), once the user has left the field.
     pub fn normalize(&mut self, node: &Node) {
         match node.field.widget {
@@ -59,7 +66,8 @@ impl Draft {
         // Typing a value back restores its very JSON: the number 0.5 does not become a string.
         let restored = document.initial(place).filter(|was| format.show(was) == input).cloned();
         let restored = restored.filter(|was| !was.is_null());
-        document.state_mut(place).typed = restored.is_none().then(|| input.to_owned());
+        let state = document.state_mut(place);
+        (state.typed, state.refusal) = (restored.is_none().then(|| input.to_owned()), None);
         match restored.map_or_else(|| node.parse(format, input), Ok) {
             Ok(Value::Null) if row_id(split(place).1).is_some() => document.set(place, "".into()),
             Ok(Value::Null) => document.clear(place, node.floor),

@@ -73,6 +73,9 @@ impl Draft {
         match node.field.widget {
             Widget::Text(_) if node.entry.is_some() => return self.check_entry(node),
             Widget::Text(format) => {
+                if let Some(why) = self.document.state(&node.place).and_then(|state| state.refusal.clone()) {
+                    return Err(why);
+                }
                 self.document.typed(&node.place).map(|typed| node.parse(format, typed)).transpose()?;
                 if row_id(split(&node.place).1).is_some() {
                     let may_be_blank = format.is_verbatim() || matches!(format, Format::LabelValue | Format::Word);

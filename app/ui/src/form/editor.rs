@@ -5,6 +5,7 @@
 use std::collections::HashMap;
 
 use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::base::text::Text;
 use kubridge_model::form::{Draft, FieldFault, Marks, Node, Preview, Reach, Severity};
 use leptos::prelude::*;
 use leptos::task::{spawn_local, tick};
@@ -86,6 +87,12 @@ impl Editor {
     pub fn enter(self, node: &Node, input: &str) {
         let reach = self.draft.try_update_untracked(|draft| draft.enter(node, input));
         self.entered(node, reach);
+    }
+
+    /// See [`Draft::refuse`].
+    pub fn refuse(self, node: &Node, why: Text) {
+        let reach = self.draft.try_update_untracked(|draft| draft.refuse(node, why));
+        self.entered(node, reach.map(|()| Reach::Field));
     }
 
     /// A focused row that is being removed is left too, after the page's state may be gone.

@@ -4,6 +4,7 @@ use kubridge_model::features::configuration::registry::{self, Login};
 use kubridge_model::form::{Draft, Node};
 use kubridge_model::kube::views::Secret;
 use kubridge_model::review::secret::is_concealed;
+use kubridge_model::text;
 use leptos::prelude::*;
 
 use crate::form::Editor;
@@ -22,22 +23,19 @@ pub fn logins(editor: Editor, _: &Node) -> AnyView {
     let (text, is_hidden) = (editor.text(&field), editor.layout(&field, started_hidden));
     // A half-typed login has no place in the configuration, so the rows follow it only when it changes by other means.
     let (rows, written) = (RwSignal::new(Vec::<Login>::new()), StoredValue::new(None));
-    // What the rows were read from, which may hold more than logins.
-    let source = StoredValue::new(String::new());
     Effect::new(move || {
         if written.read_value().as_ref() != Some(&*text.read()) {
             let found = registry::logins(&text.read());
             rows.set(found.map(|all| if all.is_empty() { vec![Login::default()] } else { all }).unwrap_or_default());
             written.set_value(None);
-            source.set_value(text.get());
         }
     });
     let write = Callback::new(move |()| {
-        let configuration = match registry::repeated(&rows.read_untracked()) {
-            // One of the two would be lost, so there is nothing to save until one goes.
-            Some(_) => String::new(),
-            None => registry::with_logins(&source.read_value(), &rows.read_untracked()),
-        };
+        if let Some(server) = registry::repeated(&rows.read_untracked()) {
+            let why = text!("{server} has two logins. Remove one.", "{server} 有两条登录信息，请移除一条。");
+            return editor.refuse(&field, why);
+        }
+        let configuration = registry::with_logins(&text.read_untracked(), &rows.read_untracked());
         written.set_value(Some(configuration.clone()));
         editor.enter(&field, &configuration);
     });
@@ -85,9 +83,6 @@ pub fn logins(editor: Editor, _: &Node) -> AnyView {
                 )}
             </p>
             <div class="form-items"><For each=move || 0..rows.read().len() key=|index| *index children=row /></div>
-            {move || registry::repeated(&rows.read()).map(|server| view! {
-                <p class="form-error" role="alert">{t!("{server} has two logins. Remove one.", "{server} 有两条登录信息，请移除一条。")}</p>
-            })}
             <div class="form-adds">
                 <button type="button" class="button quiet small form-add" on:click=move |_| rows.update(|rows| rows.push(Login::default()))>
                     {icon(Icon::PLUS)}{t!("Add login", "添加登录信息")}
