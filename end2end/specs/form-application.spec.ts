@@ -1,3 +1,4 @@
+import { X509Certificate } from "node:crypto";
 import { mkdtempSync, readFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -146,7 +147,9 @@ test("TLS and registry Secrets are stored as kubectl stores them", async ({ page
   const about = page.getByRole("status", { name: "About the certificate" });
   await expect(about).toContainText("not a certificate in PEM");
   await page.getByLabel("Load from a file").first().setInputFiles(cert);
-  await expect(about).toContainText(/CN=shop.*127\.0\.0\.1.*Days left: 1/);
+  const end = new Date(new X509Certificate(readFileSync(cert)).validTo).toISOString().slice(0, 16).replace("T", " ");
+  // It lasts two days from the second in which it was made.
+  await expect(about).toContainText(new RegExp(`CN=shop.*127\\.0\\.0\\.1.*${end} UTC.*Days left: [12]$`));
   await saveAndConfirm(page);
   await expect(page.getByRole("region", { name: "Certificate" })).toContainText("CN=shop");
   await bareNs.kubectl(["create", "secret", "tls", "judge", "--cert", cert, "--key", key]);
