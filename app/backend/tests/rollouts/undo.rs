@@ -1,5 +1,5 @@
 use kubridge_backend::features::rollouts;
-use kubridge_backend::{Call, actions, review};
+use kubridge_backend::{Call, Connection, actions, review};
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource::Target;
 use kubridge_model::features::rollouts::WorkloadKind;
@@ -10,11 +10,16 @@ use kubridge_model::features::rollouts::snapshot::RolloutSnapshot;
 use kubridge_model::kube::access::Verb;
 use kubridge_model::kube::json::Fields;
 use kubridge_model::kube::views::RollingWorkload;
-use kubridge_model::review::Proposal;
+use kubridge_model::review::{Change, Proposal, Review};
 use serde_json::{Value, json};
 
 use crate::sandbox::Sandbox;
 use crate::{create, manifest, merge, until};
+
+async fn preview(user: &Connection, change: Change) -> Review {
+    let proposal = Proposal { change, text: None, resolution: None, reveal: false, is_from_form: false };
+    review::preview(user, proposal).await.unwrap()
+}
 
 const CAUSE: &str = "kubernetes.io/change-cause";
 
@@ -91,12 +96,7 @@ async fn compare(workload: WorkloadKind) {
         };
         let (_, name, _) = revisions.iter().find(|(number, ..)| *number == wanted).unwrap();
         let change = rollouts::plan_rollback(admin, &ours.target, name).await.unwrap();
-        let review = review::preview(
-            admin,
-            Proposal { change, text: None, resolution: None, reveal: false, is_from_form: false },
-        )
-        .await
-        .unwrap();
+        let review = preview(admin, change).await;
         assert!(review.can_be_confirmed(), "{review:?}");
         review::commit(admin, review.change.unwrap()).await.unwrap();
         theirs.sandbox.run(&format!("rollout undo {what}{flag}"));
@@ -151,10 +151,7 @@ async fn a_paused_edited_or_replaced_deployment_is_not_rolled_back_and_a_read_on
     assert!(!fixture.sandbox.get("deployment/web").flag("spec.paused"));
 
     let change = rollouts::plan_rollback(admin, target, &oldest).await.unwrap();
-    let review =
-        review::preview(admin, Proposal { change, text: None, resolution: None, reveal: false, is_from_form: false })
-            .await
-            .unwrap();
+    let review = preview(admin, change).await;
     let refusal = async || review::commit(admin, review.change.clone().unwrap()).await.unwrap_err();
     actions::run(admin, target, &PauseRollout.into()).await.unwrap();
     assert!(refusal().await.message.en.starts_with("spec.paused of"));
