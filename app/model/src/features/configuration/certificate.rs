@@ -55,3 +55,30 @@ pub fn describe(pem: &[u8], now: Timestamp) -> Result<Section, Error> {
     ];
     Ok(Section::facts(Label("Certificate", "证书"), facts))
 }
+
+#[test]
+fn only_whole_days_count_as_left() {
+    // Valid from 2027-01-03 to 2027-02-02, each at 03:10:05.
+    const PEM: &[u8] = b"-----BEGIN CERTIFICATE-----
+MIHyMIGloAMCAQICFCtFmIfcPjO393y+ApP8AxbBjv56MAUGAytlcDAPMQ0wCwYD
+VQQDDARzaG9wMB4XDTI3MDEwMzAzMTAwNVoXDTI3MDIwMjAzMTAwNVowDzENMAsG
+A1UEAwwEc2hvcDAqMAUGAytlcAMhAP/WHiUBKIFnscN/AjcQZmb2zgtZkDCztNd/
+H7yR+zMzoxMwETAPBgNVHRMBAf8EBTADAQH/MAUGAytlcANBAB1fYHE9MBwrwRQ1
+qehR0I2KTUUtOp/T3ft6gFWUBpOQrTTTKE1khJ5UgJ7AlC3oX1OmyUuGtClJAW09
+yWxFIQw=
+-----END CERTIFICATE-----
+";
+    let cases = [
+        ("2027-01-03T03:10:04Z", Health::Warning, "It is not valid yet."),
+        ("2027-01-19T03:10:05Z", Health::Healthy, "Days left: 14"),
+        ("2027-01-19T03:10:06Z", Health::Warning, "Days left: 13"),
+        ("2027-02-02T03:10:06Z", Health::Failing, "It has expired."),
+    ];
+    for (now, health, words) in cases {
+        let section = describe(PEM, now.parse().unwrap()).unwrap();
+        let [.., Cell::Status(found, _), Cell::Words(said)] = &section.rows.last().unwrap()[..] else {
+            panic!("{section:?}")
+        };
+        assert_eq!((*found, &*said.en), (health, words));
+    }
+}
