@@ -48,7 +48,7 @@ test("a custom resource is created and edited in a form from its schema", ({ pag
     await fill(spec, { "example.com/owner": "me" });
     await saveAndConfirm(page);
     const typed = { size: 3, mode: "Safe", zones: { "eu.west": { replicas: 2 } }, "example.com/owner": "me", template: { spec: { containers: [{ name: "main" }] } } };
-    const expected = { ...typed, enabled: true, level: 1 };
+    const expected = { ...typed, enabled: true, level: 1, spares: 0 };
     expect((await bareNs.get(`${resource}/one`)).spec).toEqual({ ...expected, values: { a: [1] } });
 
     await page.getByRole("button", { name: "Edit" }).click();

@@ -22,6 +22,7 @@ spec:
               size: {type: integer, minimum: 1, maximum: 9, description: "How many cogs it has. See [this](https://a.test) <b>page</b>."}
               mode: {type: string, enum: [Fast, Safe], description: How it runs.}
               level: {type: integer, enum: [1, 2], default: 1}
+              spares: {type: integer, default: 0}
               ratio: {type: number, minimum: 0, exclusiveMinimum: true}
               enabled: {type: boolean, default: true}
               port: {x-kubernetes-int-or-string: true}

@@ -114,6 +114,7 @@ async fn each_shape_is_stored_with_its_type() {
     draft.enter(&at(draft, "spec.size"), "９");
     draft.enter(&ratio, "0.5");
     assert_eq!(add(draft, "spec", "level", "2").default(), "1");
+    assert_eq!(add(draft, "spec", "spares", "").default(), "0");
     let typed = [
         ("enabled", "false"),
         ("port", "80"),
@@ -160,7 +161,7 @@ async fn each_shape_is_stored_with_its_type() {
         .await
         .unwrap();
     let expected = json!({
-        "size": 9, "mode": "Safe", "level": 2, "ratio": 0.5, "enabled": false, "port": 80, "bundle": "cGVt",
+        "size": 9, "mode": "Safe", "level": 2, "spares": 0, "ratio": 0.5, "enabled": false, "port": 80, "bundle": "cGVt",
         "example.com/owner": "me", "#0": {"~1": ""}, "weights": {"a.b": 5}, "switches": {"a.b": true},
         "zones": {"eu.west": {"replicas": 3}}, "source": {"empty": {}}, "rules": [{"id": "a"}], "grid": [[1]],
         "values": {"a": [true, 420]}, "open": {"other": {"b": 1}}, "template": {"spec": {"containers": [{"name": "main", "image": "$(params.image)"}]}},

@@ -50,7 +50,7 @@ impl Schema {
         let index = reader.named(&name);
         while let Some((name, index)) = reader.unread.pop() {
             let json = components.get(&name).map(|json| serde_json::from_str(json.get())).transpose()?;
-            reader.types[index] = reader.read(&json.unwrap_or_default());
+            reader.types[index] = reader.read(&json.unwrap_or_default(), false);
             if name == QUANTITY {
                 reader.types[index].shape = Shape::Quantity;
             }
@@ -80,30 +80,31 @@ impl Reader {
         self.named[name]
     }
 
-    fn add(&mut self, json: &Value) -> usize {
-        let new = self.read(json);
+    fn add(&mut self, json: &Value, is_required: bool) -> usize {
+        let new = self.read(json, is_required);
         self.push(new)
     }
 
-    fn read(&mut self, json: &Value) -> Type {
+    fn read(&mut self, json: &Value, is_required: bool) -> Type {
         let description = json["description"].as_str().unwrap_or_default().to_owned();
         // Built-in kinds give Go's zero values as defaults of the fields that must be filled in.
-        let is_zero = json["default"] == "" || json["default"] == 0 || json["default"] == serde_json::json!({});
-        let default = if is_zero { Value::Null } else { json["default"].clone() };
+        let is_empty = json["default"] == "" || json["default"] == serde_json::json!({});
+        let default =
+            if is_empty || (is_required && json["default"] == 0) { Value::Null } else { json["default"].clone() };
         if let Some(target) = json["$ref"].as_str().or(json["allOf"][0]["$ref"].as_str()) {
             let reference = Some(self.named(target.rsplit('/').next().unwrap_or_default()));
             return Type { reference, description, default, ..Type::default() };
         }
         let own = json["properties"].as_object().into_iter().flatten();
-        let properties = own.map(|(key, property)| (key.clone(), self.add(property))).collect();
+        let required = words(&json["required"]);
+        let properties = own.map(|(key, property)| (key.clone(), self.add(property, required.contains(key)))).collect();
         let is_open = json["x-kubernetes-preserve-unknown-fields"] == true || json["additionalProperties"] == true;
         let items = match [&json["items"], &json["additionalProperties"]].into_iter().find(|one| one.is_object()) {
-            Some(items) => Some(self.add(items)),
+            Some(items) => Some(self.add(items, false)),
             None => is_open.then(|| self.push(Type::default())),
         };
         let (shape, limits) =
             (shape(json), Some(Box::new(limits(json))).filter(|limits| **limits != Limits::default()));
-        let required = words(&json["required"]);
         Type { reference: None, description, default, shape, properties, required, items, limits }
     }
 }
