@@ -28,7 +28,9 @@ pub fn status(kind: ErrorKind) -> StatusCode {
         ErrorKind::NotServed | ErrorKind::NotFound => StatusCode::NOT_FOUND,
         ErrorKind::AlreadyExists | ErrorKind::Conflict | ErrorKind::Expired => StatusCode::CONFLICT,
         ErrorKind::Invalid | ErrorKind::NoShell => StatusCode::BAD_REQUEST,
-        ErrorKind::Offline | ErrorKind::Unreachable | ErrorKind::Credentials => StatusCode::BAD_GATEWAY,
+        ErrorKind::Offline | ErrorKind::Unreachable | ErrorKind::Credentials | ErrorKind::Refused => {
+            StatusCode::BAD_GATEWAY
+        }
         ErrorKind::Internal => StatusCode::INTERNAL_SERVER_ERROR,
     }
 }

@@ -16,6 +16,7 @@ pub mod form;
 pub mod identity;
 pub mod list;
 pub mod manifests;
+pub mod network;
 pub mod nodes;
 pub mod operations;
 pub mod pipelines;

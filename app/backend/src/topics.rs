@@ -66,6 +66,7 @@ fn start(console: &Console, principal: &Principal, topic: Topic) -> Answers {
         Topic::ObjectProblems(query) => answer(query, |ObjectProblemsQuery(target)| {
             Ok(problems::follow_object(connect(&target.object.cluster)?, target))
         }),
+        Topic::Forwards(query) => answer(query, |_| network::forwards::follow(console)),
         Topic::Readers(query) => {
             answer(query, |ReadersQuery(object)| Ok(problems::follow_readers(connect(&object.cluster)?, object)))
         }

@@ -13,6 +13,7 @@ use crate::features::access::AccessQuery;
 use crate::features::devices::report::{InventoryQuery, WorkloadClaimsQuery};
 use crate::features::home::OverviewQuery;
 use crate::features::network::TrafficQuery;
+use crate::features::network::ports::ForwardsQuery;
 use crate::features::problems::{ObjectProblemsQuery, ProblemsQuery, ReadersQuery};
 use crate::features::rollouts::coverage::grid::CoverageQuery;
 use crate::features::rollouts::panel::RolloutQuery;
@@ -54,6 +55,7 @@ topics! {
     Problems(ProblemsQuery),
     ObjectProblems(ObjectProblemsQuery),
     Traffic(TrafficQuery),
+    Forwards(ForwardsQuery),
     Readers(ReadersQuery),
     Access(AccessQuery),
     Operations(OperationsQuery),

@@ -24,7 +24,7 @@ use crate::Connection;
 use crate::cluster::access::AccessLease;
 use crate::cluster::kube_error;
 
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(20);
+pub(super) const CONNECT_TIMEOUT: Duration = Duration::from_secs(20);
 pub(crate) const PIPE_BYTES: usize = 64 << 10;
 /// How much of a command's complaints is kept.
 const STDERR_BYTES: u64 = 4096;

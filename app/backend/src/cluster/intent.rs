@@ -7,6 +7,8 @@ pub(crate) enum Intent {
     Read,
     /// Refused when read-only, and not recorded.
     DryRun,
+    /// One more connection of something that was recorded as it began. Refused when read-only.
+    Continue,
     /// Refused when read-only. Recorded before it starts and again with its result, refused or not.
     Write(AuditEntry),
 }

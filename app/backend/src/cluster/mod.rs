@@ -17,6 +17,7 @@ mod listing;
 mod login;
 mod oidc_refresh;
 mod openapi;
+pub(crate) mod port_forward;
 mod principal;
 mod proxy;
 pub(crate) mod registry;

@@ -1,13 +1,16 @@
 //! The clusters of one console, and its store.
 
+use std::net::IpAddr;
 use std::sync::Arc;
 
+use http::Extensions;
 use kubridge_model::base::cluster::ClusterList;
 use kubridge_model::base::error::Error;
 use kubridge_model::identity::policy::Policy;
 use kubridge_model::kube::failure;
 use kubridge_model::shell::console::ConsoleInfo;
 use kubridge_model::shell::extension::Extension;
+use parking_lot::Mutex;
 
 use crate::cache::{Cache, CacheSize};
 use crate::cluster::Cluster;
@@ -21,7 +24,9 @@ use crate::{Connection, Kubeconfigs, Principal};
 pub struct Console {
     pub(crate) registry: Arc<Registry>,
     read_only: bool,
+    on_loopback: bool,
     store: Store,
+    features: Arc<Mutex<Extensions>>,
     pub(crate) operations: Operations,
     extensions: Arc<[Extension]>,
     /// Only a shared console has one.
@@ -34,8 +39,10 @@ impl Console {
         Self {
             registry: Arc::new(Registry::new(kubeconfigs)),
             read_only,
+            on_loopback: false,
             operations: Operations::new(store.clone()),
             store,
+            features: Arc::default(),
             extensions: Arc::default(),
             policy: None,
         }
@@ -43,6 +50,15 @@ impl Console {
 
     pub fn with_extensions(self, extensions: Arc<[Extension]>) -> Self {
         Self { extensions, ..self }
+    }
+
+    pub fn listening_on(self, address: IpAddr) -> Self {
+        Self { on_loopback: address.is_loopback(), ..self }
+    }
+
+    /// See [`ConsoleInfo::is_local`].
+    pub(crate) fn is_local(&self) -> bool {
+        self.on_loopback && self.policy.is_none()
     }
 
     /// Turns a personal console into a shared one.
@@ -66,6 +82,11 @@ impl Console {
         self.operations.close().await;
     }
 
+    /// What a feature keeps for the whole process. It is made on first use.
+    pub(crate) fn state<T: Default + Send + Sync + 'static>(&self) -> Arc<T> {
+        self.features.lock().get_or_insert_default::<Arc<T>>().clone()
+    }
+
     pub fn store(&self) -> &Store {
         &self.store
     }
@@ -75,6 +96,7 @@ impl Console {
         ConsoleInfo {
             version: env!("CARGO_PKG_VERSION").to_owned(),
             read_only: self.read_only,
+            is_local: self.is_local(),
             clusters,
             default_cluster,
             extensions: self.extensions.to_vec(),

@@ -7,7 +7,7 @@ pub mod containers;
 pub mod devices;
 pub mod home;
 pub mod manifests;
-pub(crate) mod network;
+pub mod network;
 pub mod nodes;
 pub mod pipelines;
 pub mod problems;

@@ -27,6 +27,8 @@ pub enum ErrorKind {
     Conflict,
     /// A watch or a paged list fell behind the cluster's history (HTTP 410).
     Expired,
+    /// Nothing listens on a pod's port.
+    Refused,
     /// A container's image has no shell.
     NoShell,
     Invalid,

@@ -1,7 +1,7 @@
 //! The table of the pages that belong to no kind. Routes, the navigation, the jump box, the breadcrumbs and the scope
 //! all read it.
 
-use self::Audience::{Administrators, Everyone, TeamAdministrators, TeamUsers};
+use self::Audience::{Administrators, Everyone, Local, TeamAdministrators, TeamUsers};
 use self::Placement::{Group, Settings, Top};
 use self::Scoping::{Scoped, Unscoped};
 use crate::base::navigation::NavigationGroup;
@@ -38,6 +38,7 @@ pages! {
     Access: "access", "Who can…?", "权限查询", Group(NavigationGroup::Access), Scoped, Everyone;
     Account: "settings/account", "My account", "我的账号", Settings, Unscoped, TeamUsers;
     AccessKeys: "settings/access-keys", "Access keys", "访问密钥", Settings, Unscoped, Everyone;
+    Forwards: "settings/forwards", "Port forwards", "端口转发", Settings, Unscoped, Local;
     Users: "settings/users", "Users", "用户", Settings, Unscoped, TeamAdministrators;
     Clusters: "settings/clusters", "Clusters", "集群", Settings, Unscoped, Administrators;
     Menu: "settings/menu", "Menu items", "菜单项设置", Settings, Unscoped, Administrators;
@@ -78,6 +79,8 @@ pub enum Audience {
     TeamUsers,
     /// Administrators, except in personal mode.
     TeamAdministrators,
+    /// The owner of a personal console that listens on loopback.
+    Local,
 }
 
 impl PageId {

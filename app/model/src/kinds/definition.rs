@@ -61,6 +61,8 @@ pub enum Panel {
     Traffic,
     /// The paths that lead to a workload's pods.
     Network,
+    /// The ports of a pod or a Service, to test and to forward.
+    Ports,
     /// A DaemonSet's nodes.
     Coverage,
     /// Why some nodes get no pod of a DaemonSet.

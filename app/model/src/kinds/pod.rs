@@ -27,7 +27,7 @@ pub const KIND: Kind = Kind {
         Action::Yaml,
         Action::Delete,
     ],
-    panels: &[Panel::Containers, Panel::Usage, Panel::Sections],
+    panels: &[Panel::Containers, Panel::Ports, Panel::Usage, Panel::Sections],
     ..Kind::GENERIC
 };
 

@@ -6,7 +6,7 @@ use crate::base::text::Label;
 use crate::detail::{fields, network_policy, references};
 use crate::kinds::spec_sections;
 use crate::kube::resources;
-use crate::kube::views::{Ingress, NetworkPolicy, PersistentVolumeClaim, ResourceQuota, Role, Service};
+use crate::kube::views::{Ingress, NetworkPolicy, PersistentVolumeClaim, ResourceQuota, Role};
 
 const fn entry(group: NavigationGroup, resource: &'static str, en: &'static str, zh: &'static str) -> Kind {
     Kind { resource, title: Label(en, zh), navigation: Some(group), ..Kind::GENERIC }
@@ -29,8 +29,8 @@ const fn roles(resource: &'static str, en: &'static str, zh: &'static str) -> Ki
 
 pub const SERVICES: Kind = Kind {
     detail_actions: &[Action::Expose, Action::Edit, Action::Yaml, Action::Delete],
-    panels: &[Panel::Traffic, Panel::Sections],
-    sections: |service| fields::with_remaining(Some(spec_sections::ports(Service::of(service))), service, &["ports"]),
+    panels: &[Panel::Traffic, Panel::Ports, Panel::Sections],
+    sections: |service| fields::with_remaining(None, service, &["ports"]),
     ..entry(Network, "services", "Services", "服务")
 };
 pub const INGRESSES: Kind = Kind {

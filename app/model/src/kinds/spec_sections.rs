@@ -1,34 +1,14 @@
-//! The lists that Services, Ingresses, quotas and Roles mostly consist of.
+//! The lists that Ingresses, quotas and Roles mostly consist of.
 
 use crate::base::text::Label;
 use crate::detail::Section;
 use crate::kube::quantity;
-use crate::kube::views::{Ingress, IngressBackend, NonEmpty, ResourceQuota, Role, Service};
+use crate::kube::views::{Ingress, IngressBackend, NonEmpty, ResourceQuota, Role};
 use crate::list::row::Cell;
 use crate::text;
 
 fn port_cell(port: Option<impl ToString>) -> Cell {
     port.map_or(Cell::Empty, |port| Cell::text(&port.to_string()))
-}
-
-pub fn ports(service: Service) -> Section {
-    let rows = service.spec().ports().iter().map(|port| {
-        vec![
-            Cell::text(port.name()),
-            Cell::text(port.protocol()),
-            port_cell(port.port()),
-            port_cell(port.target_port()),
-            port_cell(port.node_port()),
-        ]
-    });
-    let head = [
-        Label("Name", "名称"),
-        Label("Protocol", "协议"),
-        Label("Port", "端口"),
-        Label("Target port", "目标端口"),
-        Label("Node port", "节点端口"),
-    ];
-    Section::table(Label("Ports", "端口"), &head, rows.collect())
 }
 
 pub fn routes(ingress: Ingress) -> Section {

@@ -55,9 +55,9 @@ impl Permission {
         Self { subresource: Some(subresource.to_owned()), ..self }
     }
 
-    /// Whether `--read-only` forbids it. An exec is a GET, yet it can change anything in the container.
+    /// Whether `--read-only` forbids it. An exec or a port-forward is a GET, yet it can change anything in the pod.
     pub fn changes_cluster(&self) -> bool {
-        self.verb.writes() || self.subresource.as_deref() == Some("exec")
+        self.verb.writes() || matches!(self.subresource.as_deref(), Some("exec" | "portforward"))
     }
 
     /// Says which right is missing, and how to get one that no cluster has by itself.

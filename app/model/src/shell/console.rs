@@ -12,6 +12,8 @@ use crate::shell::menu::Menu;
 pub struct ConsoleInfo {
     pub version: String,
     pub read_only: bool,
+    /// A personal console that listens on loopback, whose user therefore sits at its machine.
+    pub is_local: bool,
     pub clusters: Vec<ClusterInfo>,
     /// The cluster of pages whose URL names none: the kubeconfig's current context, or else the first import.
     pub default_cluster: Option<String>,
@@ -34,7 +36,9 @@ impl ConsoleInfo {
     /// Whether the navigation and the jump box lead this user to a page.
     pub fn offers(&self, page: PageId) -> bool {
         let needs_accounts = matches!(page.audience(), Audience::TeamUsers | Audience::TeamAdministrators);
-        self.allows(page) && (self.user.is_some() || !needs_accounts)
+        self.allows(page)
+            && (self.user.is_some() || !needs_accounts)
+            && (self.is_local || page.audience() != Audience::Local)
     }
 }
 

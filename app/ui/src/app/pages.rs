@@ -70,6 +70,7 @@ fn page_by_id(page: PageId) -> AnyView {
         PageId::Access => access::page(),
         PageId::Account => admin::account::page(),
         PageId::AccessKeys => pipelines::access_keys_page(),
+        PageId::Forwards => network::forwards::page(),
         PageId::Users => admin::users::page(),
         PageId::Clusters => admin::clusters::page(),
         PageId::Menu => admin::menu::page(),

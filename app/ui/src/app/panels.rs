@@ -33,6 +33,7 @@ fn panel(panel: Panel, subject: Subject) -> AnyView {
         Panel::Rollout => view! { <RolloutPanel subject=subject /> }.into_any(),
         Panel::Traffic => network::traffic(subject.target.object),
         Panel::Network => network::workload_traffic(subject.target.object),
+        Panel::Ports => network::ports::panel(subject),
         Panel::Exclusions => exclusions(subject),
         Panel::Coverage => view! { <CoveragePanel subject=subject /> }.into_any(),
         Panel::History => view! { <HistoryPanel subject=subject /> }.into_any(),
