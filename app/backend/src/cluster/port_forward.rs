@@ -35,7 +35,7 @@ impl Permit {
     /// The node connects to the port only afterwards, so a refusal comes from [`Tunnel::relay`].
     pub(crate) async fn port_forward(&self, pod: &ObjectRef, port: u16) -> Result<Tunnel, Error> {
         let (client, cluster) = (self.client().await?, self.connection().cluster_id().to_owned());
-        let call = Call::new(Verb::Get, pod).subresource("portforward").parameter("ports", port);
+        let call = Call::new(Verb::Get, pod).subresource("portforward").parameter("ports", port).accept("*/*");
         let request = call.request(&self.connection().served(&pod.resource).await?)?;
         let socket = tokio::time::timeout(CONNECT_TIMEOUT, client.connect(request)).await;
         let socket = socket.map_err(|_| failure::silent(&cluster, CONNECT_TIMEOUT, None))?;
