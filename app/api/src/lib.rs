@@ -7,12 +7,14 @@ pub mod actions;
 pub mod admin;
 #[cfg(feature = "ssr")]
 mod caller;
+pub mod changes;
 pub mod client;
 pub mod configuration;
 pub mod containers;
 pub mod devices;
 mod error;
 pub mod form;
+pub mod helm;
 pub mod identity;
 pub mod list;
 pub mod manifests;

@@ -16,7 +16,7 @@ use kubridge_model::list::CsvRequest;
 use kubridge_model::topics::{ObjectQuery, Topic};
 use serde::Serialize;
 
-use crate::features::{access, devices, home, network, nodes, problems, rollouts, workloads};
+use crate::features::{access, changes, devices, helm, home, network, nodes, problems, rollouts, workloads};
 use crate::live::Answers;
 use crate::{Connect, Connection, Console, Principal, detail, list, live, operations};
 
@@ -66,6 +66,12 @@ fn start(console: &Console, principal: &Principal, topic: Topic) -> Answers {
         Topic::ObjectProblems(query) => answer(query, |ObjectProblemsQuery(target)| {
             Ok(problems::follow_object(connect(&target.object.cluster)?, target))
         }),
+        Topic::Changes(query) => answer(query, |query| changes::follow(console, principal, query)),
+        Topic::Releases(query) => answer(query, |query| helm::follow(query, &connect)),
+        Topic::Release(query) => answer(query, |query| helm::follow_release(query.0, &connect)),
+        Topic::ReleaseObjects(query) => {
+            answer(query, |query| Ok(helm::follow_objects(connect(&query.0.release.cluster)?, query.0)))
+        }
         Topic::Forwards(query) => answer(query, |_| network::forwards::follow(console)),
         Topic::Readers(query) => {
             answer(query, |ReadersQuery(object)| Ok(problems::follow_readers(connect(&object.cluster)?, object)))

@@ -10,7 +10,9 @@ use crate::base::live::LiveQuery;
 use crate::base::resource::ObjectRef;
 use crate::detail::SectionsQuery;
 use crate::features::access::AccessQuery;
+use crate::features::changes::ChangesQuery;
 use crate::features::devices::report::{InventoryQuery, WorkloadClaimsQuery};
+use crate::features::helm::{ReleaseObjectsQuery, ReleaseQuery, ReleasesQuery};
 use crate::features::home::OverviewQuery;
 use crate::features::network::TrafficQuery;
 use crate::features::network::ports::ForwardsQuery;
@@ -54,6 +56,10 @@ topics! {
     WorkloadClaims(WorkloadClaimsQuery),
     Problems(ProblemsQuery),
     ObjectProblems(ObjectProblemsQuery),
+    Changes(ChangesQuery),
+    Releases(ReleasesQuery),
+    Release(ReleaseQuery),
+    ReleaseObjects(ReleaseObjectsQuery),
     Traffic(TrafficQuery),
     Forwards(ForwardsQuery),
     Readers(ReadersQuery),

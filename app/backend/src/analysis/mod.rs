@@ -3,6 +3,7 @@
 //! A worker reads only what a viewer has handed it a grant for. A viewer takes a report only while they hold a grant
 //! for everything that it was made from. One who is refused something moves to the worker of those who lack the same.
 
+mod across;
 mod parts;
 mod reader;
 mod rights;
@@ -13,6 +14,7 @@ use futures::{FutureExt, Stream};
 use kubridge_model::base::error::Error;
 use kubridge_model::cache::analysis::{Analysis, Gap, Outcome};
 
+pub use self::across::{across, is_settled};
 use self::rights::Rights;
 use self::worker::Worker;
 use crate::Connection;

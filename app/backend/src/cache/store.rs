@@ -183,7 +183,7 @@ impl RowStore {
         let key = [entry.namespace.clone(), entry.name.clone()].map(Natural);
         self.unconfirmed.remove(&key);
         // A list that is read again brings mostly what is known, and reports still hold those rows.
-        let is_known = |old: &Arc<CachedRow>| *old == entry && old.cells == entry.cells;
+        let is_known = |old: &Arc<CachedRow>| *old == entry && old.cells == entry.cells && old.written == entry.written;
         if !self.entries.get(&key).is_some_and(is_known) {
             let old = self.entries.insert(key, entry.clone());
             self.changed(old, Some(entry));

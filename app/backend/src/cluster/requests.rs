@@ -9,12 +9,21 @@ use kubridge_model::kube::access::Verb;
 use serde_json::Value;
 
 use super::gate::TIMEOUT;
+use super::watch::named;
 use super::{Call, Connection, Reply};
 
 impl Connection {
     /// The whole object, a Secret's values included.
     pub async fn get(&self, object: &ObjectRef) -> Result<Value, Error> {
         Ok(self.send(Call::new(Verb::Get, object)).await?.body)
+    }
+
+    /// An object, for one who may only list. It lacks its type. `accept` can ask for less than the whole.
+    pub(crate) async fn find(&self, object: &ObjectRef, accept: Option<&'static str>) -> Result<Option<Value>, Error> {
+        let call = Call::new(Verb::List, &object.sibling(&object.resource, ""))
+            .parameter("fieldSelector", named(&object.name));
+        let mut list = self.send(accept.into_iter().fold(call, Call::accept)).await?.body;
+        Ok(list.pointer_mut("/items/0").map(Value::take))
     }
 
     /// Sends a call once, and reads its JSON reply.

@@ -13,15 +13,11 @@ use kubridge_model::detail::Section;
 use kubridge_model::features::problems::report::{Diagnose, is_diagnosed};
 use kubridge_model::features::problems::used_by::{self, UsedBy};
 use kubridge_model::features::problems::{LogSource, ObjectProblems, Problems, ProblemsQuery, Readers, view};
-use kubridge_model::text;
 
 use crate::analysis::Answer;
 use crate::features::containers::logs;
-use crate::live::latest;
 use crate::{Connect, Connection, analysis, cache, detail};
 
-/// Each is some dozens of watches.
-const MAX_SCOPES: usize = 64;
 /// How long a mere count waits for the page's own rows to arrive first, and how often it looks.
 const COUNT_PATIENCE: Duration = Duration::from_secs(60);
 const COUNT_PACE: Duration = Duration::from_millis(300);
@@ -33,36 +29,16 @@ pub(crate) fn follow_scope(connection: Connection, scope: Scope) -> BoxStream<'s
     analysis::follow(connection, Diagnose(scope)).boxed()
 }
 
-pub(crate) fn is_settled(answer: &Diagnosed) -> bool {
-    answer.as_ref().map_or(true, |outcome| outcome.is_settled())
-}
-
 pub fn follow(
     query: ProblemsQuery,
     connect: Connect<'_>,
 ) -> Result<impl Stream<Item = Result<Problems, Error>> + Send + use<>, Error> {
-    let scopes = Scope::covering(&query.namespaces);
-    if query.clusters.len() * scopes.len() > MAX_SCOPES {
-        return Err(Error::invalid(text!(
-            "Problems span at most {MAX_SCOPES} pairs of a cluster and a namespace. Pick fewer, or all namespaces.",
-            "问题最多涵盖 {MAX_SCOPES} 组集群与名称空间。请少选一些，或选择全部名称空间。"
-        )));
-    }
-    let pairs: Vec<_> = query
-        .clusters
-        .iter()
-        .flat_map(|cluster| scopes.iter().map(move |scope| (cluster.clone(), scope.clone())))
-        .collect();
-    let answers = pairs.iter().map(|(cluster, scope)| match connect(cluster) {
-        Ok(connection) if query.size == 0 => follow_in_background(connection, scope.clone()).boxed(),
-        Ok(connection) => follow_scope(connection, scope.clone()),
-        Err(error) => futures::stream::iter([Err(error)]).boxed(),
-    });
-    Ok(latest(answers.collect(), is_settled).map(move |answers| {
-        let sources: Vec<_> =
-            pairs.iter().zip(&answers).map(|((cluster, _), answer)| (cluster.as_str(), answer.as_ref())).collect();
-        view::page(&query, &sources)
-    }))
+    let follow = |connection, scope| match query.size {
+        0 => follow_in_background(connection, scope).boxed(),
+        _ => follow_scope(connection, scope),
+    };
+    let answers = analysis::across(&query.clusters, &query.namespaces, connect, follow)?;
+    Ok(answers.map(move |sources| view::page(&query, &sources)))
 }
 
 /// Lets the first lists that are under way finish, so that the page itself is not slowed down.

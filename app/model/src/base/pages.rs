@@ -31,6 +31,8 @@ macro_rules! pages {
 
 pages! {
     Problems: "problems", "Problems", "问题", Top, Scoped, Everyone;
+    Changes: "changes", "Changes", "变更", Top, Scoped, Everyone;
+    Helm: "helm", "Helm releases", "Helm 发布", Top, Scoped, Everyone;
     Operations: "operations", "Operations", "操作记录", Top, Unscoped, Everyone;
     Catalog: "resources", "All resources", "全部资源", Top, Scoped, Everyone;
     Gates: "scheduling-gates", "Pod scheduling readiness", "Pod 调度就绪", Group(NavigationGroup::Devices), Scoped, Everyone;

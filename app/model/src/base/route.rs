@@ -19,6 +19,8 @@ pub enum Route {
     List(String),
     Create(String),
     Object(ObjectRef, ObjectPage),
+    /// A Helm release, which has no resource.
+    Release(ObjectRef),
     NotFound,
 }
 
@@ -71,6 +73,10 @@ impl Route {
                 let page = ObjectPage::ALL.into_iter().find(|page| page.segment() == below.first().copied());
                 page.map_or(Self::NotFound, |page| Self::Object(object, page))
             }
+            ["helm", cluster, namespace, name] => {
+                let [cluster, namespace, name] = [cluster, namespace, name].map(str::to_owned);
+                Self::Release(ObjectRef { cluster, resource: String::new(), namespace: Some(namespace), name })
+            }
             _ => Self::NotFound,
         }
     }
@@ -85,6 +91,9 @@ impl Route {
                 let object = ["resources", resource, cluster, namespace.as_deref().unwrap_or(NO_NAMESPACE), name];
                 object.into_iter().chain(page.segment()).collect()
             }
+            Self::Release(ObjectRef { cluster, namespace, name, .. }) => {
+                vec!["helm", cluster, namespace.as_deref().unwrap_or(NO_NAMESPACE), name]
+            }
         };
         segments.into_iter().flat_map(|segment| ["/".to_owned(), path_segment(segment)]).collect()
     }
@@ -92,6 +101,19 @@ impl Route {
     /// Whether the page is about clusters, and not about the console itself.
     pub fn is_scoped(&self) -> bool {
         !matches!(self, Self::Page(page) if !page.is_scoped())
+    }
+
+    /// The object or the release that the page is about.
+    pub fn subject(&self) -> Option<&ObjectRef> {
+        if let Self::Object(subject, _) | Self::Release(subject) = self { Some(subject) } else { None }
+    }
+
+    /// The list that the page is, or that leads to it.
+    pub fn list(&self) -> Option<Self> {
+        match self {
+            Self::Release(_) => Some(Self::Page(PageId::Helm)),
+            other => other.resource().map(|resource| Self::List(resource.to_owned())),
+        }
     }
 
     pub fn resource(&self) -> Option<&str> {

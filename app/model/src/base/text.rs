@@ -71,6 +71,12 @@ impl Text {
         Self { en: en.join(", "), zh: zh.join("、") }
     }
 
+    /// Parts that each say something by themselves.
+    pub fn clauses(parts: impl IntoIterator<Item = Self>) -> Self {
+        let (en, zh): (Vec<_>, Vec<_>) = parts.into_iter().map(|part| (part.en, part.zh)).unzip();
+        Self { en: en.join("; "), zh: zh.join("；") }
+    }
+
     pub fn get(&self, language: Language) -> &str {
         match language {
             Language::English => &self.en,

@@ -4,4 +4,5 @@ pub mod analysis;
 pub mod interner;
 pub mod row;
 pub mod snapshot;
+pub mod unchecked;
 pub mod verdicts;

@@ -10,6 +10,8 @@ use super::interner::{Interner, Labels};
 use crate::base::natural::Natural;
 use crate::kube::conditions::second_of;
 use crate::kube::health::Health;
+use crate::kube::managed_fields::last_write;
+use crate::kube::resources::{EVENTS, PODS};
 use crate::kube::views::{NonEmpty, Object};
 use crate::list::row::{Cell, Row, Summary};
 
@@ -21,6 +23,8 @@ pub struct CachedRow {
     pub name: ArcStr,
     pub uid: Box<str>,
     pub created: ArcStr,
+    /// Its [`last_write`], if it [`is_dated`].
+    pub written: i64,
     pub deletion: Option<Box<Deletion>>,
     /// As far as the object alone tells.
     pub health: Health,
@@ -71,6 +75,11 @@ impl PartialEq for Facts {
     }
 }
 
+/// Whether rows tell when their objects were written. For the most numerous kinds that would cost too much.
+pub fn is_dated(resource: &str) -> bool {
+    resource != PODS && resource != EVENTS
+}
+
 impl CachedRow {
     pub fn new(resource: &str, object: Object, summary: Summary, facts: Facts, interner: &mut Interner) -> Self {
         let metadata = object.metadata();
@@ -93,6 +102,7 @@ impl CachedRow {
             name: metadata.name().into(),
             uid: metadata.uid().into(),
             created: interner.word(metadata.creation_timestamp()),
+            written: if is_dated(resource) { last_write(resource, object) } else { 0 },
             deletion: metadata.deletion_timestamp().non_empty().map(deletion),
             health: summary.health,
             owner: summary.owner.as_deref().or(metadata.controller().uid().non_empty()).map(|uid| interner.word(uid)),
@@ -142,7 +152,7 @@ impl CachedRow {
     }
 }
 
-/// Leaves out the cells, which only lists read.
+/// Leaves out the cells, which only lists read, and the time of its last write.
 impl PartialEq for CachedRow {
     fn eq(&self, other: &Self) -> bool {
         (&self.uid, self.health, &self.deletion, &self.owner, &self.node, &self.labels, &self.facts)

@@ -2,9 +2,11 @@
 
 pub mod access;
 pub mod admin;
+pub mod changes;
 pub mod configuration;
 pub mod containers;
 pub mod devices;
+pub mod helm;
 pub mod home;
 pub mod manifests;
 pub mod network;

@@ -58,6 +58,9 @@ pub fn needs_objects(resource: &str) -> bool {
 }
 
 pub fn of(resource: &str, object: &Value, interner: &mut Interner) -> Facts {
+    if matches!(resource, CONFIG_MAPS | SECRETS) {
+        return Facts::some(DataWrites::of(Object::of(object), interner));
+    }
     reader(resource).map(|read| read(resource, object, interner)).unwrap_or_default()
 }
 

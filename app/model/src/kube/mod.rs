@@ -16,6 +16,7 @@ pub mod health;
 pub mod image;
 pub mod json;
 pub mod last_applied;
+pub mod managed_fields;
 pub mod measure;
 pub mod openapi;
 pub mod placement;

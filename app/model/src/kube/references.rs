@@ -1,7 +1,7 @@
 //! The objects that a pod's spec names.
 
 use super::dra::TEMPLATES;
-use super::pod::containers;
+use super::pod::{Container, ContainerRole, containers};
 use super::resources::{CONFIG_MAPS, SECRETS, SERVICE_ACCOUNTS, VOLUME_CLAIMS};
 use super::views::{NonEmpty, PodSpec};
 
@@ -35,6 +35,43 @@ impl ReferenceField {
             Self::ResourceClaim(index) => format!("resourceClaims[{index}]"),
         }
     }
+}
+
+/// A ConfigMap or a Secret, or one key of it, that a running container never gets anew.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct ReadAtStart {
+    pub resource: &'static str,
+    pub name: Box<str>,
+    pub key: Option<Box<str>>,
+}
+
+/// Its variables, and the files that it mounts by `subPath`. An init container is meant to see only the start.
+pub fn read_at_start(spec: PodSpec, container: &Container) -> Vec<ReadAtStart> {
+    let mut found = Vec::new();
+    if matches!(container.role, ContainerRole::Init | ContainerRole::Ephemeral) {
+        return found;
+    }
+    let mut add = |resource, name: &str, key: &str| {
+        found.extend(name.non_empty().map(|name| ReadAtStart {
+            resource,
+            name: name.into(),
+            key: key.non_empty().map(Into::into),
+        }));
+    };
+    for source in container.env().iter().map(|variable| variable.value_from()) {
+        add(CONFIG_MAPS, source.config_map_key_ref().name(), source.config_map_key_ref().key());
+        add(SECRETS, source.secret_key_ref().name(), source.secret_key_ref().key());
+    }
+    for source in container.env_from() {
+        add(CONFIG_MAPS, source.config_map_ref().name(), "");
+        add(SECRETS, source.secret_ref().name(), "");
+    }
+    for mount in container.volume_mounts().iter().filter(|mount| !mount.sub_path().is_empty()) {
+        let volume = spec.volumes().iter().find(|volume| volume.name() == mount.name()).unwrap_or_default();
+        add(CONFIG_MAPS, volume.config_map().name(), "");
+        add(SECRETS, volume.secret().secret_name(), "");
+    }
+    found
 }
 
 pub fn of(spec: PodSpec) -> Vec<Reference> {

@@ -4,6 +4,8 @@ mod autoscaler;
 #[cfg(feature = "server")]
 pub mod decoding_error;
 #[cfg(feature = "server")]
+pub mod differences;
+#[cfg(feature = "server")]
 pub mod findings;
 #[cfg(feature = "server")]
 mod hints;

@@ -138,6 +138,10 @@ pub fn entries<'a>(
 /// placeholder, so that a diff shows them.
 fn masked(secret: &Value, before: Option<&Value>, annotations: &BTreeSet<String>) -> Value {
     let mut masked = secret.clone();
+    // A manifest that no API server has checked can hold anything there.
+    for map in MAPS.into_iter().filter(|map| !secret[map].is_null() && !secret[map].is_object()) {
+        masked[map] = HIDDEN.into();
+    }
     for map in ["/data", "/stringData", "/metadata/annotations"] {
         for (key, value) in entries(&mut masked, map) {
             if MAPS.contains(&&map[1..]) || annotations.contains(key) {

@@ -22,8 +22,16 @@ pub type Read<T> = Result<(T, Vec<Finding>), Finding>;
 
 const MAX_WARNINGS: usize = 100;
 
+/// What becomes of a key that is written twice, or of an odd space in a word.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Slips {
+    Refused,
+    /// As Helm takes them.
+    Taken,
+}
+
 /// The documents of a text, less the empty ones.
-pub fn documents(text: &str, is_cancelled: IsCancelled) -> Read<Vec<Arc<Node>>> {
+pub fn documents(text: &str, slips: Slips, is_cancelled: IsCancelled) -> Read<Vec<Arc<Node>>> {
     if text.len() > MAX_TEXT_BYTES {
         return Err(Finding::error("", too_large()));
     }
@@ -39,6 +47,7 @@ pub fn documents(text: &str, is_cancelled: IsCancelled) -> Read<Vec<Arc<Node>>> 
             anchors: HashMap::new(),
             budget: &mut budget,
             warnings: &mut warnings,
+            slips,
             is_cancelled,
         };
         reader.read(&mut roots)?;
@@ -68,6 +77,7 @@ struct Reader<'a> {
     anchors: HashMap<usize, (Arc<Node>, Size)>,
     budget: &'a mut Budget,
     warnings: &'a mut Vec<Finding>,
+    slips: Slips,
     is_cancelled: IsCancelled,
 }
 
@@ -168,7 +178,8 @@ impl<'a> Reader<'a> {
                     self.spend(Size::merged(&entry.0), depth, 0, place)?;
                     entries.insert(entry.0.clone(), entry.1.clone());
                 }
-            } else if let Some(first) = written.insert(key.clone(), place.line) {
+            } else if let Some(first) = written.insert(key.clone(), place.line).filter(|_| self.slips == Slips::Refused)
+            {
                 return Err(refusal(place, syntax::duplicate(&key, first)));
             } else {
                 entries.insert(key, (place, value));
@@ -181,7 +192,9 @@ impl<'a> Reader<'a> {
         let (place, plain) = (self.place(&span.start), matches!(style, ScalarStyle::Plain { .. }));
         if !word.is_ascii() {
             let source = span.slice(self.source).unwrap_or(word);
-            if let Some((place, message)) = plain.then(|| syntax::find_odd_space(source, place)).flatten() {
+            if let Some((place, message)) =
+                (plain && self.slips == Slips::Refused).then(|| syntax::find_odd_space(source, place)).flatten()
+            {
                 return Err(refusal(place, message));
             }
             if source.contains('\u{fffd}') && self.warnings.len() < MAX_WARNINGS {

@@ -12,7 +12,7 @@ use petgraph::graphmap::DiGraphMap;
 
 use self::imports::{Imports, Module};
 
-const FEATURES: &str = "access admin configuration containers devices home manifests network nodes pipelines problems rollouts usage workloads";
+const FEATURES: &str = "access admin changes configuration containers devices helm home manifests network nodes pipelines problems rollouts usage workloads";
 
 /// Each crate's root file and its modules, by layer: foundations, engines, features and wiring.
 const CRATES: [(&str, [&str; 4]); 5] = [

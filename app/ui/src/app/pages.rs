@@ -10,7 +10,7 @@ use crate::detail::DetailPage;
 use crate::features::home::HomePage;
 use crate::features::manifests::ImportPage;
 use crate::features::workloads::{gates, restart};
-use crate::features::{access, admin, containers, devices, network, pipelines, problems};
+use crate::features::{access, admin, changes, containers, devices, helm, network, pipelines, problems};
 use crate::form::{CreatePage, CreateParts, EditPage};
 use crate::list::{CatalogPage, ListPage};
 use crate::operations;
@@ -56,6 +56,7 @@ pub fn deferred_page(route: Route) -> AnyView {
         Route::Object(object, ObjectPage::Logs) => containers::logs_page(object),
         Route::Object(object, ObjectPage::Terminal) => containers::terminal_page(object),
         Route::Object(object, ObjectPage::Files) => containers::files_page(object),
+        Route::Release(release) => helm::release_page(release),
         Route::NotFound => view! { <NoSuchPage /> }.into_any(),
     }
 }
@@ -63,6 +64,8 @@ pub fn deferred_page(route: Route) -> AnyView {
 fn page_by_id(page: PageId) -> AnyView {
     match page {
         PageId::Problems => problems::page(),
+        PageId::Changes => changes::page(),
+        PageId::Helm => helm::page(),
         PageId::Operations => operations::page(restart::unasked_notices),
         PageId::Catalog => view! { <CatalogPage /> }.into_any(),
         PageId::Gates => gates::page(),

@@ -11,10 +11,16 @@ use crate::features::rollouts::{
     COVERAGE_TAB, CoveragePanel, DescriptionPanel, HistoryPanel, RolloutPanel, exclusions,
 };
 use crate::features::workloads::{PodContainers, related};
-use crate::features::{configuration, devices, home, manifests, network, pipelines, problems, usage};
+use crate::features::{configuration, devices, helm, home, manifests, network, pipelines, problems, usage};
 
-pub const DETAIL_PARTS: DetailParts =
-    DetailParts { verdict: problems::verdict, banner: problems::banner, panel, place, menu_items };
+pub const DETAIL_PARTS: DetailParts = DetailParts {
+    verdict: problems::verdict,
+    banner: problems::banner,
+    manager: helm::managed_by,
+    panel,
+    place,
+    menu_items,
+};
 
 fn panel(panel: Panel, subject: Subject) -> AnyView {
     match panel {

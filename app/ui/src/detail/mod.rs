@@ -7,7 +7,7 @@ mod metadata;
 mod sections;
 mod subject;
 mod summary;
-mod tabs;
+pub mod tabs;
 
 use std::sync::Arc;
 
@@ -41,6 +41,8 @@ pub struct DetailParts {
     pub verdict: fn(&Target, Signal<Health>) -> Signal<Health>,
     /// What the page opens with, given whether the object is live.
     pub banner: fn(&Target, Signal<bool>) -> AnyView,
+    /// One more fact for the summary.
+    pub manager: summary::Fact,
     pub panel: fn(Panel, Subject) -> AnyView,
     pub place: fn(Panel) -> Place,
     pub menu_items: fn(&ObjectRef) -> Vec<MenuItem>,
@@ -119,7 +121,7 @@ fn Detail(target: Target, feed: Memo<Feed<ObjectState>>, parts: DetailParts) -> 
     let all_tabs: Vec<_> = kind.panels.iter().filter_map(tab_of).collect();
     let (tab, top) = (tabs::current(all_tabs.clone()), panels(parts, &subject, Place::Top));
     let columns = kind.table.filter(|_| top.is_empty()).map(|table| table.columns).unwrap_or_default();
-    let summary = summary::summary(subject.clone(), columns, row, verdict);
+    let summary = summary::summary(subject.clone(), columns, row, verdict, parts.manager);
     let content = move || match tab.get() {
         tab if tab == Tab::OVERVIEW => untrack(|| overview(parts, &subject)),
         tab => untrack(|| panels(parts, &subject, Place::Tab(tab))).into_any(),

@@ -26,7 +26,7 @@ impl Tab {
     }
 }
 
-pub(super) fn current(tabs: Vec<Tab>) -> Memo<Tab> {
+pub fn current(tabs: Vec<Tab>) -> Memo<Tab> {
     let current = Memo::new(move |_| {
         let query = router::query();
         let is_meant = |tab: &&Tab| match query.get(PARAMETER) {
@@ -46,7 +46,7 @@ pub(super) fn current(tabs: Vec<Tab>) -> Memo<Tab> {
 }
 
 /// Nothing for a page without tabs.
-pub(super) fn bar(tabs: &[Tab], current: Memo<Tab>) -> AnyView {
+pub fn bar(tabs: &[Tab], current: Memo<Tab>) -> AnyView {
     let link = |tab: Tab| {
         let href = move || {
             let left = if current.get() == tab { &[] } else { current.get().parameters };

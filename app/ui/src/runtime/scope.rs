@@ -23,7 +23,7 @@ pub fn current() -> Scope {
 /// The clusters that the page shows. A settings page shows none.
 pub fn page_clusters() -> Signal<Vec<String>> {
     Signal::derive(|| match router::route() {
-        Route::Object(object, _) => vec![object.cluster],
+        Route::Object(object, _) | Route::Release(object) => vec![object.cluster],
         route if !route.is_scoped() => Vec::new(),
         _ => current().clusters,
     })
@@ -45,13 +45,13 @@ impl Scope {
             route @ (Route::List(_) | Route::Home | Route::Page(_)) if route.is_scoped() => {
                 router::update_query(|query| self.apply(query).with("page", ""))
             }
-            other => router::go(&self.href(&other.resource().map_or(Route::Home, |one| Route::List(one.to_owned())))),
+            other => router::go(&self.href(&other.list().unwrap_or(Route::Home))),
         }
     }
 
     /// An object's page keeps the scope that led to it, if the object lies within.
     fn after(&self, route: Route, query: &Query) -> Self {
-        if let Route::Object(object, _) = route {
+        if let Route::Object(object, _) | Route::Release(object) = route {
             let in_namespace =
                 object.namespace.as_ref().is_none_or(|one| self.namespaces.is_empty() || self.namespaces.contains(one));
             if in_namespace && self.clusters.contains(&object.cluster) {

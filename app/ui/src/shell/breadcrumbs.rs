@@ -34,17 +34,18 @@ fn trail() -> Vec<(String, Option<String>)> {
         let parent = (page.placement() == Placement::Settings).then(|| (t!("System settings", "系统配置"), None));
         return parent.into_iter().chain([(page.title().localize(), None)]).collect();
     }
-    let clusters = match &route {
-        Route::Object(object, _) => vec![object.cluster.clone()],
-        _ => scope.clusters.clone(),
-    };
+    let clusters = route.subject().map_or_else(|| scope.clusters.clone(), |object| vec![object.cluster.clone()]);
     let home = Scope { clusters, ..scope.clone() };
     let names: Vec<_> = home.clusters.iter().map(|id| console::cluster_name(id)).collect();
     let mut trail = vec![(names.join(", "), Some(home.href(&Route::Home)))];
-    if let Some(resource) = route.resource() {
-        let list = Route::List(resource.to_owned());
-        trail.push((discovery::title(resource), Some(scope.href(&list))));
-        if let Route::Object(object, _) = &route {
+    if let Some(list) = route.list() {
+        let title = if let Route::Page(page) = list {
+            Some(page.title().localize())
+        } else {
+            route.resource().map(discovery::title)
+        };
+        trail.push((title.unwrap_or_default(), Some(scope.href(&list))));
+        if let Some(object) = route.subject() {
             let within = |namespace: &String| Scope { namespaces: vec![namespace.clone()], ..home.clone() }.href(&list);
             trail.extend(object.namespace.iter().map(|namespace| (namespace.clone(), Some(within(namespace)))));
             trail.push((object.name.clone(), Some(router::detail_href(object))));

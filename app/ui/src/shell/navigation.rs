@@ -133,7 +133,7 @@ fn list(entries: Vec<Entry>) -> AnyView {
 /// An object's page counts as its list.
 fn is_current(route: &Route) -> bool {
     let shown = router::route();
-    shown.resource().map_or(shown.clone(), |one| Route::List(one.to_owned())) == *route
+    shown.list().unwrap_or(shown) == *route
 }
 
 fn holds_current(entries: &[Entry]) -> bool {

@@ -1,10 +1,18 @@
-//! The badges of clusters that are marked as production or read-only.
+//! The badges that tell where an object is, and which clusters are marked as production or read-only.
 
 use kubridge_model::base::cluster::ClusterMarks;
+use kubridge_model::base::resource::ObjectRef;
 use leptos::prelude::*;
 
 use super::{Icon, icon};
-use crate::runtime::console;
+use crate::runtime::{console, scope};
+
+/// Its namespace, and its cluster if the page spans several.
+pub fn place_badges(object: &ObjectRef) -> AnyView {
+    let cluster = untrack(|| (scope::current().clusters.len() > 1).then(|| console::cluster_name(&object.cluster)));
+    let places = cluster.into_iter().chain(object.namespace.clone());
+    places.map(|place| view! { <span class="badge">{place}</span> }).collect_view().into_any()
+}
 
 /// Each badge names its cluster, since a page can span several.
 pub fn cluster_marks(ids: Signal<Vec<String>>) -> AnyView {

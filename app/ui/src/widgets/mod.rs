@@ -1,6 +1,7 @@
 //! The parts that pages are built from.
 
 mod age;
+mod asked;
 mod button;
 mod cell;
 mod copy;
@@ -29,8 +30,10 @@ mod snippet;
 mod status;
 mod switches;
 pub mod toast;
+mod unchecked;
 
 pub use self::age::{Age, local_time};
+pub use self::asked::asked;
 pub use self::button::{GuardedButton, VerdictButton};
 pub use self::cell::cell_view;
 pub use self::copy::{copy, copy_button, copyable};
@@ -44,7 +47,7 @@ pub use self::kubectl::{as_kubectl, kubectl_fold};
 pub use self::latest_task::LatestTask;
 pub use self::link::link_view;
 pub use self::log_link::{container_log_link, log_link, name_link};
-pub use self::marks::{cluster_marks, mark_badges};
+pub use self::marks::{cluster_marks, mark_badges, place_badges};
 pub use self::notice::{EmptyState, ErrorNotice, ErrorScreen, Loading, Notice, Tone};
 pub use self::pager::Pager;
 pub use self::password::NewPassword;
@@ -55,3 +58,4 @@ pub use self::section::{Card, chips, fact};
 pub use self::snippet::{shown_once, snippet};
 pub use self::status::status;
 pub use self::switches::Switches;
+pub use self::unchecked::{caveats, gaps};

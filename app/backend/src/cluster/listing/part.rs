@@ -14,8 +14,8 @@ use tokio::sync::mpsc;
 /// As trees, objects take several times their bytes, so only so many are decoded at a time.
 pub(super) const BATCH_SIZE: usize = 50;
 
-/// Half of a typical object's bytes, and most of its cost as a tree. Nothing that follows a list reads it.
-const UNREAD: [&str; 3] = ["object", "metadata", "managedFields"];
+/// Half of a typical object's bytes, and most of its cost as a tree.
+const MANAGED_FIELDS: [&str; 3] = ["object", "metadata", "managedFields"];
 
 /// Of a Table, `object` is the metadata alone unless more was asked for.
 pub(crate) struct Item {
@@ -54,15 +54,16 @@ impl Part {
     }
 
     /// The next rows of a Table, or items of a list, which get back the type that a list leaves out of them.
-    pub fn take_batch(&mut self) -> serde_json::Result<Vec<Item>> {
+    pub fn take_batch(&mut self, with_managed_fields: bool) -> serde_json::Result<Vec<Item>> {
+        let skipped = |from: usize| Without(if with_managed_fields { &[] } else { &MANAGED_FIELDS[from..] });
         let rows = std::iter::from_fn(|| self.rows.as_mut()?.pop_front()).map(|row| {
-            let mut row = Without(&UNREAD).deserialize(&*row)?;
+            let mut row = skipped(0).deserialize(&*row)?;
             let cells = row.get_mut("cells").and_then(Value::as_array_mut).map(std::mem::take).unwrap_or_default();
             Ok(Item { cells, object: row.get_mut("object").map(Value::take).unwrap_or_default() })
         });
         let kind = self.kind.strip_suffix("List").unwrap_or_default();
         let objects = std::iter::from_fn(|| self.items.as_mut()?.pop_front()).map(|object| {
-            let mut object = Without(&UNREAD[1..]).deserialize(&*object)?;
+            let mut object = skipped(1).deserialize(&*object)?;
             if let Some(fields) = object.as_object_mut() {
                 fields.entry("apiVersion").or_insert_with(|| self.api_version.as_str().into());
                 fields.entry("kind").or_insert_with(|| kind.into());
@@ -119,7 +120,7 @@ mod tests {
     use super::*;
 
     fn items(list: &Value) -> Vec<Item> {
-        serde_json::from_str::<Part>(&list.to_string()).unwrap().take_batch().unwrap()
+        serde_json::from_str::<Part>(&list.to_string()).unwrap().take_batch(false).unwrap()
     }
 
     #[test]

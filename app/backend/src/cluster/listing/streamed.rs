@@ -140,7 +140,7 @@ mod tests {
         let object = r#"{"n": [-1.5e+3, 20, true], "s": "\u540d名\\"}"#;
         let table = format!("{{ \"size\": 125, \"items\": null,\n \"rows\": [ {{\"object\": {object}}} ] }}\n");
         for size in 1..=table.len() {
-            let rows = cut(&table, size).await.unwrap()[0].take_batch().unwrap();
+            let rows = cut(&table, size).await.unwrap()[0].take_batch(false).unwrap();
             assert_eq!(rows[0].object, object.parse::<Value>().unwrap(), "{size}");
         }
         for garbled in ["<html>", r#"{"items": [{"a": nope}]}"#, r#"{"items": [}"#] {
@@ -156,7 +156,7 @@ mod tests {
             let mut parts = cut(&list, 7).await.unwrap();
             assert_eq!(parts.iter().position(Part::is_last), Some(parts.len() - 1));
             assert_eq!(parts.last().unwrap().metadata["resourceVersion"], "7");
-            let read: Vec<_> = parts.iter_mut().flat_map(|part| part.take_batch().unwrap()).collect();
+            let read: Vec<_> = parts.iter_mut().flat_map(|part| part.take_batch(false).unwrap()).collect();
             assert!(read.iter().map(|item| &item.object["name"]).eq(items.iter().map(|item| &item["name"])));
             assert!(read.iter().all(|item| item.object["kind"] == "Pod"));
             assert!(cut(&list[..list.len() - 2], 7).await.is_err());

@@ -14,6 +14,7 @@ use http_body_util::BodyExt;
 use jiff::Timestamp;
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::cache::row::is_dated;
 use kubridge_model::kube::access::Verb;
 use kubridge_model::kube::failure;
 use kubridge_model::kube::views::{ListMeta, NonEmpty, Object, Status, WatchEvent};
@@ -173,7 +174,8 @@ impl Watch {
     }
 
     fn batch(&self, part: &mut Part) -> Result<Vec<Item>, Error> {
-        part.take_batch().map_err(|cause| failure::garbled(self.cluster(), &cause))
+        part.take_batch(is_dated(&self.scope.collection.resource))
+            .map_err(|cause| failure::garbled(self.cluster(), &cause))
     }
 
     async fn connect(&mut self) -> Result<Step, Error> {

@@ -128,7 +128,7 @@ pub(super) fn follow_sources(
     }
     let settled = |source: &Source| match source {
         Source::Rows(rows) => rows.settled(),
-        Source::Problems(answer) => problems::is_settled(answer),
+        Source::Problems(answer) => crate::analysis::is_settled(answer),
         _ => true,
     };
     latest(sources, settled).filter_map(move |values| std::future::ready(gather(workload, &values))).boxed()

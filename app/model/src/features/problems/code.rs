@@ -101,6 +101,8 @@ codes! {
         "Create the Secret, or correct its name.", "创建该密文，或更正名称。";
     KeyMissing: "key-missing", Failing, "Key is missing", "键不存在",
         "Add the key, or correct its name.", "添加该键，或更正名称。";
+    StaleConfiguration: "stale-configuration", Hint, "Started before its configuration changed", "启动后配置发生了变化",
+        "If they should have the new values, restart them.", "如需使用新的值，请重启它们。";
     AccountMissing: "account-missing", Failing, "Service account is missing", "服务账号不存在",
         "Create the account, or correct its name.", "创建该服务账号，或更正名称。";
     CannotStart: "cannot-start", Failing, "Container cannot start", "容器无法启动",
@@ -187,6 +189,10 @@ codes! {
         "Start the pods behind its Service, or delete the APIService if its program is gone.", "启动其服务背后的容器组；如果对应程序已卸载，请删除该 APIService。";
     Condition: "condition", Warning, "Not ready", "未就绪",
         "Read its events, and its controller's log.", "查看它的事件及其控制器的日志。";
+    HelmFailed: "helm-failed", Failing, "Helm release has failed", "Helm 发布失败",
+        "Read Helm's message on the release's page. Then upgrade again, or roll back.", "在发布页面查看 Helm 的消息，然后再次升级或回滚。";
+    HelmPending: "helm-pending", Warning, "Helm release is left pending", "Helm 发布迟迟未完成",
+        "If no helm is at work on it, roll it back or uninstall it. Until then Helm refuses an upgrade.", "如果没有 helm 正在处理它，请回滚或卸载。在此之前 Helm 会拒绝升级。";
     DeviceClassMissing: "device-class-missing", Failing, "Device class is missing", "设备类不存在",
         "Install the driver, or make the claim again with a class that exists.", "安装驱动，或改用已有的设备类重建声明。";
     NoDevices: "no-devices", Failing, "No device is published", "没有已发布的设备",

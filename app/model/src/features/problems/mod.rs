@@ -27,6 +27,5 @@ pub mod view;
 pub use self::code::{Code, Severity};
 pub use self::problem::{Detail, LogSource, ObjectLink, Problem, Step};
 pub use self::query::{
-    ObjectProblems, ObjectProblemsQuery, PAGE_SIZE, ProblemPage, Problems, ProblemsQuery, Reader, Readers,
-    ReadersQuery, Unchecked,
+    ObjectProblems, ObjectProblemsQuery, PAGE_SIZE, ProblemPage, Problems, ProblemsQuery, Reader, Readers, ReadersQuery,
 };

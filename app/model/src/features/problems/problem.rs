@@ -70,4 +70,7 @@ pub enum Step {
     RollBack(ObjectRef),
     /// Deletes a pod, which comes back with the present template.
     Replace(Target),
+    Restart(Target),
+    /// Of a Service.
+    TestPort(ObjectRef, u16),
 }

@@ -7,8 +7,8 @@ use crate::base::live::LiveQuery;
 use crate::base::resource::ObjectRef;
 use crate::base::resource::Target;
 use crate::base::text::Text;
+use crate::cache::unchecked::Unchecked;
 use crate::kube::health::Health;
-use crate::list::Freshness;
 use crate::list::row::Cell;
 
 pub const PAGE_SIZE: usize = 25;
@@ -48,23 +48,6 @@ pub struct ProblemPage {
     /// The last one, if the query asked for a later one.
     pub page: usize,
     pub total: usize,
-}
-
-/// What keeps an answer from being the whole truth.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Unchecked {
-    /// Some of the cluster is still being read.
-    pub is_syncing: bool,
-    /// Of the source that has been out of date for longest.
-    pub stale: Option<Freshness>,
-    /// What could not be read, and why.
-    pub gaps: Vec<Text>,
-}
-
-impl Unchecked {
-    pub fn is_empty(&self) -> bool {
-        *self == Self::default()
-    }
 }
 
 /// Asks about one object.

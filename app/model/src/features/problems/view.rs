@@ -1,6 +1,6 @@
 //! One reader's page of the reports that they share with others.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use jiff::Timestamp;
@@ -10,36 +10,25 @@ use super::context::{Row, place};
 use super::diagnosis::Diagnosis;
 use super::folding::merge;
 use super::problem::{ObjectLink, Problem};
-use super::query::{ObjectProblems, PAGE_SIZE, ProblemPage, Problems, ProblemsQuery, Unchecked};
+use super::query::{ObjectProblems, PAGE_SIZE, ProblemPage, Problems, ProblemsQuery};
 use super::report::{Report, rank};
-use crate::base::error::{Error, ErrorKind};
+use crate::base::error::Error;
 use crate::base::resource::Target;
-use crate::base::text::{Text, some_of};
+use crate::base::text::Text;
 use crate::cache::analysis::Outcome;
-use crate::list::{Freshness, search_words};
-use crate::text;
+use crate::cache::unchecked::{self, Source, Unchecked};
+use crate::list::search_words;
 
 const SHOWN_AFFECTED: usize = 6;
 /// On an object's page.
 const SHOWN_PROBLEMS: usize = 6;
 
-/// A cluster, and what one of its scopes has answered so far.
-pub type Source<'a> = (&'a str, Option<&'a Result<Outcome<Report>, Error>>);
-
-pub fn page(query: &ProblemsQuery, sources: &[Source]) -> Result<Problems, Error> {
+pub fn page(query: &ProblemsQuery, sources: &[Source<Report>]) -> Result<Problems, Error> {
     let words = search_words(&query.search)?;
-    if let Some(error) = sources
-        .iter()
-        .map(|(_, answer)| failure((*answer)?))
-        .collect::<Option<Vec<_>>>()
-        .and_then(|all| all.into_iter().next())
-    {
-        return Err(error);
-    }
+    unchecked::require_any(sources)?;
     let is_within =
         |row: &Row| query.namespaces.is_empty() || query.namespaces.iter().any(|one| **one == *row.namespace);
-    let reports = sources.iter().filter_map(|(cluster, answer)| Some((*cluster, &*(*answer)?.as_ref().ok()?.report)));
-    let mut found: Vec<_> = reports
+    let mut found: Vec<_> = unchecked::reports(sources)
         .flat_map(|(cluster, report)| {
             report.diagnoses.iter().map(move |diagnosis| Found { cluster, report, diagnosis })
         })
@@ -73,7 +62,7 @@ pub fn page(query: &ProblemsQuery, sources: &[Source]) -> Result<Problems, Error
         health: problems.first().and_then(|worst| worst.diagnosis.severity.health()),
         problems: page_of(problems, query.page),
         hints: page_of(hints, query.hint_page),
-        unchecked: unchecked(sources),
+        unchecked: Unchecked::of(sources),
     })
 }
 
@@ -88,7 +77,7 @@ pub fn of_object(Target { object, uid }: &Target, outcome: &Outcome<Report>) -> 
             .collect(),
         more: own.len().saturating_sub(SHOWN_PROBLEMS),
         health: report.verdicts.get(uid).map(|verdict| verdict.health),
-        unchecked: unchecked(&[(cluster, Some(&Ok(outcome.clone())))]),
+        unchecked: Unchecked::of(&[(cluster.to_owned(), Some(Ok(outcome.clone())))]),
     }
 }
 
@@ -144,62 +133,4 @@ fn mentions(diagnosis: &Diagnosis, word: &str) -> bool {
         || sentences.any(|text| [&text.en, &text.zh].iter().any(|one| one.to_lowercase().contains(word)))
         || diagnosis.quote.to_lowercase().contains(word)
         || diagnosis.affected.iter().any(is_named)
-}
-
-/// Why a scope has nothing at all to show.
-fn failure(answer: &Result<Outcome<Report>, Error>) -> Option<Error> {
-    let outcome = match answer {
-        Ok(outcome) => Some(outcome).filter(|outcome| !outcome.has_subjects && outcome.is_settled())?,
-        Err(error) => return Some(error.clone()),
-    };
-    let gap = outcome.gaps.iter().min_by_key(|gap| gap.resource != "pods")?;
-    if let Freshness::Failed(error) = &gap.freshness { Some(error.clone()) } else { None }
-}
-
-fn unchecked(sources: &[Source]) -> Unchecked {
-    let (mut unchecked, mut stale) = (Unchecked::default(), Vec::new());
-    let (mut forbidden, mut failed) = (BTreeMap::<_, BTreeSet<_>>::new(), BTreeMap::<_, BTreeSet<_>>::new());
-    for (cluster, answer) in sources {
-        let gaps = match answer {
-            None => &[][..],
-            Some(Ok(outcome)) => &outcome.gaps,
-            Some(Err(error)) => {
-                unchecked.gaps.push(error.message.clone());
-                continue;
-            }
-        };
-        unchecked.is_syncing |= answer.is_none();
-        for gap in gaps {
-            let list = match &gap.freshness {
-                Freshness::Failed(error) if error.kind == ErrorKind::Forbidden => {
-                    forbidden.entry(*cluster).or_default()
-                }
-                Freshness::Failed(error) => failed.entry(&error.message).or_default(),
-                Freshness::Stale { since, .. } => {
-                    stale.push((since, &gap.freshness));
-                    continue;
-                }
-                _ => {
-                    unchecked.is_syncing = true;
-                    continue;
-                }
-            };
-            list.insert(gap.resource.as_str());
-        }
-    }
-    unchecked.gaps.dedup();
-    for (cluster, resources) in forbidden {
-        let resources = Vec::from_iter(resources).join(", ");
-        unchecked.gaps.push(text!(
-            "There is no right to list these in cluster {cluster}: {resources}.",
-            "没有在集群 {cluster} 中列出以下资源的权限：{resources}。"
-        ));
-    }
-    for (message, resources) in failed {
-        let resources = some_of(&Vec::from_iter(resources));
-        unchecked.gaps.push(
-            text!("These could not be read: {resources}.", "无法读取以下资源：{resources}。").then(message.clone()),
-        );
-    }
-    Unchecked { stale: stale.into_iter().min_by_key(|(since, _)| *since).map(|(_, one)| one.clone()), ..unchecked }
 }

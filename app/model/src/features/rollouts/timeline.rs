@@ -105,9 +105,7 @@ fn created(snapshot: &RolloutSnapshot, revision: &Revision) -> Step {
 fn of_event(snapshot: &RolloutSnapshot, time: &str, event: &EventFacts) -> Step {
     let words: Vec<&str> = event.message.split_whitespace().collect();
     let known = match (event.reason.as_str(), &words[..]) {
-        ("ScalingReplicaSet", ["Scaled", direction, "replica", "set", name, sizes @ ..]) => {
-            scaled(snapshot, time, *direction == "up", name, sizes)
-        }
+        ("ScalingReplicaSet", _) => Scaling::of(event).map(|scaling| scaled(snapshot, time, scaling)),
         // A DaemonSet says "Created pod: NAME", and a StatefulSet "create Pod NAME in StatefulSet …".
         ("SuccessfulCreate", [_, "pod:" | "Pod", name, ..]) => {
             Some(Step::new(time, StepKind::Up, text!("Created pod {name}", "创建容器组 {name}"), ""))
@@ -128,11 +126,26 @@ fn of_event(snapshot: &RolloutSnapshot, time: &str, event: &EventFacts) -> Step 
     step
 }
 
-/// Kubernetes has written `to 2`, `to 2 from 1` and `from 1 to 2`.
-fn scaled(snapshot: &RolloutSnapshot, time: &str, up: bool, name: &str, sizes: &[&str]) -> Option<Step> {
-    let size = |word| sizes.windows(2).find(|pair| pair[0] == word).map(|pair| pair[1]);
-    let to = size("to")?;
-    let (from_en, from_zh) = match size("from") {
+/// What a Deployment's event says of one of its ReplicaSets.
+pub struct Scaling<'a> {
+    pub set: &'a str,
+    pub up: bool,
+    pub from: Option<&'a str>,
+    pub to: &'a str,
+}
+
+impl<'a> Scaling<'a> {
+    /// Kubernetes has written `to 2`, `to 2 from 1` and `from 1 to 2`.
+    pub fn of(event: &'a EventFacts) -> Option<Self> {
+        let words: Vec<_> = event.message.split_whitespace().collect();
+        let ["Scaled", direction, "replica", "set", set, sizes @ ..] = &words[..] else { return None };
+        let size = |word| sizes.windows(2).find(|pair| pair[0] == word).map(|pair| pair[1]);
+        Some(Self { set, up: *direction == "up", from: size("from"), to: size("to")? })
+    }
+}
+
+fn scaled(snapshot: &RolloutSnapshot, time: &str, Scaling { set: name, up, from, to }: Scaling) -> Step {
+    let (from_en, from_zh) = match from {
         Some(from) => (format!(" from {from}"), format!("从 {from} ")),
         None => Default::default(),
     };
@@ -143,7 +156,7 @@ fn scaled(snapshot: &RolloutSnapshot, time: &str, up: bool, name: &str, sizes: &
         false => (StepKind::Down, text!("Scaled down {en}{from_en} to {to}", "{zh} {from_zh}缩容到 {to}")),
     };
     let link = revision.map(|_| snapshot.named_link(snapshot.workload.revisions(), name));
-    Some(Step { link, ..Step::new(time, mark, words, "") })
+    Step { link, ..Step::new(time, mark, words, "") }
 }
 
 /// Kubernetes does not record when a ReplicaSet got a new number, so a step names each that it has had.

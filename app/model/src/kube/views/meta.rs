@@ -54,6 +54,7 @@ views! {
         manager: &'a str,
         operation: &'a str,
         subresource: &'a str,
+        time: &'a str,
         fields_v1 = "fieldsV1": Json<'a>,
     }
 

@@ -52,10 +52,19 @@ fn row(place: &ObjectRef, port: Option<u16>, cells: &[Cell]) -> AnyView {
 }
 
 fn buttons(place: &ObjectRef, port: Option<u16>) -> AnyView {
-    let button = |words: String, open: fn(ObjectRef, Option<u16>)| {
-        let (needs, place) = (PortRef::rights(place), place.clone());
-        let press = Callback::new(move |()| open(place.clone(), port));
-        view! { <GuardedButton needs on_press=press class="button small">{words}</GuardedButton> }
-    };
-    (button(t!("Test", "测试"), port_test::open), button(t!("Forward", "转发"), forwards::open)).into_any()
+    (
+        button(place, port, t!("Test", "测试"), port_test::open),
+        button(place, port, t!("Forward", "转发"), forwards::open),
+    )
+        .into_any()
+}
+
+pub fn test_button(place: &ObjectRef, port: u16) -> AnyView {
+    button(place, Some(port), t!("Test the port", "测试端口"), port_test::open)
+}
+
+fn button(place: &ObjectRef, port: Option<u16>, words: String, open: fn(ObjectRef, Option<u16>)) -> AnyView {
+    let (needs, place) = (PortRef::rights(place), place.clone());
+    let press = Callback::new(move |()| open(place.clone(), port));
+    view! { <GuardedButton needs on_press=press class="button small">{words}</GuardedButton> }.into_any()
 }

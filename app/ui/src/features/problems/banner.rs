@@ -6,10 +6,9 @@ use kubridge_model::kube::health::Health;
 use leptos::prelude::*;
 
 use super::item::{evidence, problem_list};
-use super::unchecked::gaps;
 use crate::runtime::live;
 use crate::runtime::live::Feed;
-use crate::widgets::{Notice, StaleNotice};
+use crate::widgets::{Notice, StaleNotice, gaps};
 
 fn follow(target: &Target) -> Memo<Feed<ObjectProblems>> {
     let query = ObjectProblemsQuery(target.clone());

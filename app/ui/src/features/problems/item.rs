@@ -7,9 +7,10 @@ use leptos::prelude::*;
 
 use super::log::log_excerpt;
 use super::steps::steps;
+use crate::features::changes;
 use crate::runtime::language::Localize;
-use crate::runtime::{console, router, scope};
-use crate::widgets::{Age, Icon, cell_view, icon, log_link};
+use crate::runtime::router;
+use crate::widgets::{Age, Icon, cell_view, icon, log_link, place_badges};
 
 /// Nothing while there are none. On an object's page, `here` is that object.
 pub fn problem_list(label: String, problems: Signal<Vec<Problem>>, here: Option<ObjectRef>) -> AnyView {
@@ -46,6 +47,7 @@ fn item(problem: Memo<Option<Problem>>, here: Option<ObjectRef>) -> AnyView {
             {text(head)}
             {text(evidence)}
             {log_excerpt(log)}
+            {changes::before(problem)}
             {text(affects)}
             <div class="problem-next">
                 <p>{move || problem.read().as_ref().map(|one| one.advice.localize())}</p>
@@ -67,12 +69,6 @@ fn head(Problem { code, severity, title, object, since, may_be_older, .. }: &Pro
         Severity::Warning => (Icon::WARNING, t!("Needs attention", "需关注")),
         Severity::Hint | Severity::Note => (Icon::INFO, t!("Hint", "提示")),
     };
-    let cluster =
-        (untrack(scope::current).clusters.len() > 1).then(|| untrack(|| console::cluster_name(&object.object.cluster)));
-    let places = cluster
-        .into_iter()
-        .chain(object.object.namespace.clone())
-        .map(|place| view! { <span class="badge">{place}</span> });
     let lasting = if *may_be_older { t!("for at least ", "至少已持续 ") } else { t!("for ", "已持续 ") };
     let since = since.clone().map(|time| view! { <span>{lasting}<Age time=time /></span> });
     view! {
@@ -80,7 +76,7 @@ fn head(Problem { code, severity, title, object, since, may_be_older, .. }: &Pro
             <span class="problem-mark" role="img" aria-label=word.clone() title=word>{icon(shape)}</span>
             <strong>{title.localize()}</strong>
             {object_link(object)}
-            {places.collect_view()}
+            {place_badges(&object.object)}
             <span class="problem-meta hint">{since}<code>{code.id()}</code></span>
         </div>
     }

@@ -1,15 +1,13 @@
 //! `/problems`: the problems of the chosen clusters and namespaces, and then their hints.
 
 use kubridge_model::features::problems::{PAGE_SIZE, ProblemPage, Problems, ProblemsQuery};
-use kubridge_model::list::Freshness;
 use leptos::prelude::*;
 
 use super::item::problem_list;
-use super::unchecked::{freshness, gaps, nothing_found};
+use super::unchecked::nothing_found;
 use crate::list;
-use crate::runtime::live::Feed;
 use crate::runtime::{live, router, scope};
-use crate::widgets::{EmptyState, FreshnessBadge, Icon, Loading, Pager, SearchBox, StaleNotice};
+use crate::widgets::{EmptyState, Icon, Loading, Pager, SearchBox, caveats};
 
 pub fn page() -> AnyView {
     let [search, page, hint_page] = ["q", "page", "hints"].map(router::parameter);
@@ -29,12 +27,7 @@ pub fn page() -> AnyView {
         Memo::new(move |_| feed.get().ready().map(|all| pick(&all).clone()).unwrap_or_default())
     };
     let (problems, hints) = (part(|all| &all.problems), part(|all| &all.hints));
-    let unchecked = Memo::new(move |_| feed.get().ready().map(|all| all.unchecked.clone()).unwrap_or_default());
-    let sources = Memo::new(move |_| match feed.get() {
-        Feed::Loading => Vec::new(),
-        Feed::Failed(error) => vec![Freshness::Failed(error)],
-        Feed::Ready(all) => freshness(&all.unchecked),
-    });
+    let (unchecked, badge, notices) = caveats(feed, |all| &all.unchecked);
     let waiting = Memo::new(move |_| feed.with(|feed| feed.ready().is_none().then(|| feed.error())));
     let empty = Memo::new(move |_| {
         let nothing = if search.read().is_empty() || unchecked.read().is_syncing {
@@ -50,8 +43,6 @@ pub fn page() -> AnyView {
         Some(None) => view! { <Loading /> }.into_any(),
         Some(Some(error)) => list::error_screen(error),
         None => view! {
-            {move || unchecked.get().stale.map(|freshness| view! { <StaleNotice freshness=freshness /> })}
-            {gaps(unchecked)}
             {move || empty.get().map(|(shape, title)| view! { <div class="card"><EmptyState shape=shape title=title /></div> })}
             {paged(t!("Problems", "问题"), problems, "page")}
             {move || has_hints.get().then(|| view! {
@@ -66,10 +57,11 @@ pub fn page() -> AnyView {
         <div class="page">
             <header class="page-header">
                 <h1>{t!("Problems", "问题")}</h1>
-                <FreshnessBadge sources=sources />
+                {badge}
                 <span class="spacer"></span>
                 <SearchBox key="q" shape=Icon::SEARCH label=t!("Search the problems", "搜索问题") />
             </header>
+            {notices}
             {content}
         </div>
     }

@@ -8,6 +8,7 @@ use leptos::prelude::*;
 
 use super::log::may_read;
 use crate::actions;
+use crate::features::network::ports;
 use crate::runtime::language::Localize;
 use crate::runtime::router;
 use crate::widgets::{GuardedButton, Icon, icon};
@@ -53,6 +54,8 @@ fn button(step: Step, here: Option<&ObjectRef>) -> Option<AnyView> {
             let name = &pod.object.name;
             (Action::Delete, pod.clone(), Icon::RESTART, t!("Replace pod {name}", "重建容器组 {name}"), None)
         }
+        Step::Restart(workload) => (Action::Restart, workload, Icon::RESTART, t!("Restart them", "重启它们"), None),
+        Step::TestPort(service, port) => return Some(ports::test_button(&service, port)),
         Step::Edit { target, field, label } if !field.starts_with("metadata.") => {
             let href = router::href(
                 &Route::Object(target.object.clone(), ObjectPage::Edit),

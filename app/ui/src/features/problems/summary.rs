@@ -6,10 +6,10 @@ use kubridge_model::features::problems::ProblemsQuery;
 use leptos::prelude::*;
 
 use super::item::problem_list;
-use super::unchecked::{gaps, nothing_found};
+use super::unchecked::nothing_found;
 use crate::runtime::live;
 use crate::runtime::scope::Scope;
-use crate::widgets::{Icon, icon};
+use crate::widgets::{Icon, gaps, icon};
 
 const SHOWN: usize = 5;
 

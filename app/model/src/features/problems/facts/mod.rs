@@ -3,6 +3,7 @@
 
 mod address;
 mod autoscaler;
+mod data;
 mod event;
 mod json;
 mod network;
@@ -15,6 +16,7 @@ mod workload;
 
 pub use self::address::Address;
 pub use self::autoscaler::AutoscalerFacts;
+pub use self::data::DataWrites;
 pub use self::event::EventFacts;
 pub use self::json::KeptJson;
 pub use self::network::{

@@ -12,6 +12,7 @@ use crate::cache::interner::Interner;
 use crate::features::devices::facts::Consumer;
 use crate::kube::conditions::second_of;
 use crate::kube::pod::{ContainerRole, PodStatus, containers, has_ended};
+use crate::kube::references::read_at_start;
 use crate::kube::views::{self, NonEmpty, Pod};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -20,6 +21,8 @@ pub struct PodFacts {
     pub status: ArcStr,
     /// Seconds since the Unix epoch; `None` while it is not ready.
     pub ready_since: Option<i64>,
+    /// The latest start of a running container that reads its configuration only then, or 0.
+    pub read_at: i64,
     pub restarted: bool,
     pub finished: bool,
     /// None of its containers has begun to start.
@@ -78,7 +81,9 @@ impl PodFacts {
         let (failure, unbound) = (PodFailure::of(pod), pod.spec().node_name().is_empty());
         let is_troubled = pod.status().phase() != "Succeeded" && (failure.is_some() || !ready.is_true());
         let registers = pod.spec().volumes().iter().any(|one| one.host_path().path().contains("plugins_registry"));
+        let spec = interner.value(PodSpecFacts::of(pod.spec()));
         Self {
+            read_at: if spec.read_at_start.is_empty() { 0 } else { read_at(pod) },
             status: interner.word(&status.reason),
             ready_since: ready.is_true().then(|| second_of(ready.last_transition_time())),
             restarted: status.restarts > 0,
@@ -86,7 +91,7 @@ impl PodFacts {
             creating: statuses
                 .all(|one| matches!(one.state().waiting().reason(), "ContainerCreating" | "PodInitializing")),
             intended_node: intended_node(pod).filter(|_| unbound).map(Into::into),
-            spec: interner.value(PodSpecFacts::of(pod.spec())),
+            spec,
             trouble: is_troubled.then(|| Arc::new(PodTrouble::of(pod, failure, interner))),
             consumer: Consumer::of(pod).map(Arc::new),
             driver_manifest: registers.then(|| format!("{}{}", pod.metadata().raw(), pod.spec().raw()).into()),
@@ -134,6 +139,11 @@ impl PodTrouble {
             spec: KeptJson::of(&common_spec(pod), interner),
         }
     }
+}
+
+fn read_at(pod: Pod) -> i64 {
+    let readers = containers(pod.spec()).into_iter().filter(|one| !read_at_start(pod.spec(), one).is_empty());
+    readers.map(|one| second_of(one.status_in(pod).state().running().started_at())).max().unwrap_or_default()
 }
 
 /// Without its node and its token's volume, whose name is random.

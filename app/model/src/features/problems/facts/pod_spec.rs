@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::address::Address;
 use crate::cache::interner::Labels;
 use crate::kube::pod::{Container, ContainerRole, containers};
-use crate::kube::references::{self, Reference};
+use crate::kube::references::{self, ReadAtStart, Reference};
 use crate::kube::requests::{Bound, demand, is_extended};
 use crate::kube::selector::Selector;
 use crate::kube::views::{LabelSelector, NonEmpty, PodAffinity, PodSpec};
@@ -17,6 +17,7 @@ pub struct PodSpecFacts {
     /// What the scheduler reserves, in thousandths.
     pub requests: Box<[(Box<str>, i128)]>,
     pub references: Box<[Reference]>,
+    pub read_at_start: Box<[ReadAtStart]>,
     pub addresses: Box<[Address]>,
     /// It keeps other pods away too.
     pub anti_affinity: Box<[AffinityTerm]>,
@@ -86,6 +87,7 @@ impl PodSpecFacts {
             ports: ports.collect(),
             requests: requested.into_iter().map(|name| (name.into(), demand(spec, Bound::Requests, name))).collect(),
             references: references::of(spec).into(),
+            read_at_start: all.iter().flat_map(|container| references::read_at_start(spec, container)).collect(),
             addresses: all.iter().flat_map(Address::all_of).collect(),
             anti_affinity: AffinityTerm::all_of(spec.affinity().pod_anti_affinity()).into(),
         }

@@ -8,6 +8,7 @@ mod conditions;
 mod configuration;
 mod crashes;
 mod devices;
+mod helm;
 mod images;
 mod jobs;
 mod network_policies;
@@ -20,6 +21,7 @@ mod routes;
 pub(super) mod scheduling;
 pub(crate) mod selection;
 mod services;
+mod stale_configuration;
 mod storage;
 mod terminating;
 mod troubled_pod;
@@ -43,6 +45,8 @@ const IN_A_NAMESPACE: &[Rule] = &[
     addresses::check,
     network_policies::check,
     autoscalers::check,
+    stale_configuration::check,
+    helm::check,
 ];
 const IN_THE_CLUSTER: &[Rule] = &[nodes::check, webhooks::check, api_services::check, terminating::check_namespaces];
 const EVERYWHERE: &[Rule] = &[terminating::check, conditions::check];

@@ -10,7 +10,7 @@ use crate::cache::interner::Labels;
 use crate::features::problems::context::{Context, Row};
 use crate::features::problems::diagnosis::{Diagnosis, Role};
 use crate::features::problems::facts::{Port, ServiceFacts, ServicePort, TargetPort, WorkloadFacts};
-use crate::features::problems::{Code, Severity};
+use crate::features::problems::{Code, Severity, Step};
 use crate::kube::resources::{SERVICES, STATEFUL_SETS};
 use crate::text;
 
@@ -131,5 +131,9 @@ fn target(context: &Context, row: &Row, index: usize, port: &ServicePort, pods: 
         ),
     };
     let edit = context.edit(row, &format!("spec.ports[{index}].targetPort"), Label("Edit the port", "修改端口"));
-    Some(Diagnosis::new(code, row, sends.then(why)).linking([context.link(&context.top(pods[0]))]).step(edit))
+    let reachable = u16::try_from(number).ok().filter(|_| code == Code::TargetPortDiffers && protocol == "TCP");
+    let test = reachable.map(|port| Step::TestPort(context.place(row), port));
+    Some(
+        Diagnosis::new(code, row, sends.then(why)).linking([context.link(&context.top(pods[0]))]).step(test).step(edit),
+    )
 }

@@ -1,0 +1,109 @@
+//! The fields in which a live object differs from its manifest. What the cluster fills in by itself is no drift.
+
+use serde_json::Value;
+
+use super::DriftedField;
+use crate::kube::last_applied::LAST_APPLIED;
+use crate::kube::managed_fields::is_control_plane;
+use crate::kube::quantity;
+use crate::kube::views::Object;
+use crate::review::differences::Step::{self, Field};
+use crate::review::differences::{Difference, differences, owners, spell};
+use crate::review::secret::{self, HIDDEN};
+
+/// Helm sets this label on every object, whatever the manifest says.
+const MANAGED_BY: &str = "app.kubernetes.io/managed-by";
+const RELEASE_NAME: [Step; 3] = [Field("metadata"), Field("annotations"), Field("meta.helm.sh/release-name")];
+/// The API server respells the numbers below these, as `0.5` to `500m`.
+const QUANTITIES: [&str; 13] = [
+    "averageValue",
+    "capacity",
+    "default",
+    "defaultRequest",
+    "divisor",
+    "hard",
+    "limits",
+    "max",
+    "min",
+    "overhead",
+    "requests",
+    "sizeLimit",
+    "target",
+];
+const MAX_SHOWN_CHARACTERS: usize = 300;
+
+pub fn of(wanted: &Value, live: &Value) -> Vec<DriftedField> {
+    let (mut wanted, is_secret) = (wanted.clone(), secret::is_secret(wanted));
+    if is_secret {
+        secret::fold_string_data(&mut wanted);
+        // The API server passes over line breaks.
+        for (_, value) in secret::entries(&mut wanted, "/data").filter(|(_, value)| value.is_string()) {
+            *value = value.as_str().unwrap_or_default().replace(['\r', '\n'], "").into();
+        }
+    }
+    let object = Object::of(live);
+    // Helm 3 holds the defaults too. Programs that embed Helm write under their own names.
+    let installers = owners(object, &RELEASE_NAME);
+    let drifted = |Difference { path, before, after }: Difference| {
+        let managers = owners(object, &path);
+        // An autoscaler writes as the control plane.
+        let is_foreign =
+            |manager: &&str| !installers.contains(manager) && (!is_control_plane(manager) || !before.is_null());
+        let is_quantity = path.iter().any(|step| matches!(step, Field(field) if QUANTITIES.contains(field)));
+        let differs = match is_zero(before) {
+            true => !is_zero(after) && managers.iter().any(is_foreign),
+            false => !is_met(before, after, is_quantity),
+        };
+        let show = |side: &Value| (!side.is_null()).then(|| if is_secret { HIDDEN.to_owned() } else { shown(side) });
+        let managers = managers.into_iter().map(str::to_owned).collect();
+        differs.then(|| DriftedField { field: spell(&path), wanted: show(before), live: show(after), managers })
+    };
+    differences(&wanted, live).into_iter().filter(|one| is_compared(&one.path)).filter_map(drifted).collect()
+}
+
+fn is_compared(path: &[Step]) -> bool {
+    match path {
+        [Field("metadata"), Field("labels" | "annotations"), rest @ ..] => {
+            !matches!(rest, [Field(MANAGED_BY | LAST_APPLIED)])
+        }
+        [Field("apiVersion" | "kind" | "metadata" | "status"), ..] => false,
+        _ => true,
+    }
+}
+
+/// The API server cannot tell these from a field that is left out.
+fn is_zero(value: &Value) -> bool {
+    match value {
+        Value::Null => true,
+        Value::Bool(on) => !on,
+        Value::Number(number) => number.as_f64() == Some(0.0),
+        Value::String(text) => text.is_empty(),
+        Value::Array(items) => items.is_empty(),
+        Value::Object(fields) => fields.values().all(is_zero),
+    }
+}
+
+/// Whether `live` is `wanted` with defaults. It looks into the lists whose items have no names.
+fn is_met(wanted: &Value, live: &Value, is_quantity: bool) -> bool {
+    let number = |side: &Value| side.as_f64().or_else(|| quantity::read(side.as_str().filter(|_| is_quantity)?));
+    match (wanted, live) {
+        (Value::Object(fields), Value::Object(_)) => fields.iter().all(|(key, value)| {
+            let is_unset = value.is_null() || value == "" || (is_zero(value) && is_zero(&live[key]));
+            is_unset || is_met(value, &live[key], is_quantity || QUANTITIES.contains(&key.as_str()))
+        }),
+        (Value::Array(wanted), Value::Array(live)) => {
+            wanted.len() == live.len()
+                && wanted.iter().zip(live).all(|(wanted, live)| is_met(wanted, live, is_quantity))
+        }
+        _ => {
+            wanted == live
+                || number(wanted).zip(number(live)).is_some_and(|(one, other)| (one - other).abs() <= one.abs() * 1e-12)
+        }
+    }
+}
+
+fn shown(value: &Value) -> String {
+    let whole = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    let cut = whole.chars().nth(MAX_SHOWN_CHARACTERS).map(|_| '…');
+    whole.chars().take(MAX_SHOWN_CHARACTERS).chain(cut).collect()
+}
