@@ -8,6 +8,8 @@ KUBERNETES=1.34.3
 # One for each earlier version of the API for devices. app/backend/tests/devices/versions.rs names the same.
 OLD_KUBERNETES=(1.31.4 1.32.3 1.33.4)
 HELM=3.19.0
+# Releases are tested as each of these writes them. app/backend/tests/changes/helm.rs names the same.
+HELMS=("$HELM" 4.2.0)
 WASM=wasm32-unknown-unknown
 
 say() { echo "x: $*" >&2; }
@@ -137,6 +139,14 @@ need_old_control_planes() {
   local PATH=$PATH version
   for version in "${OLD_KUBERNETES[@]}"; do
     conda_tools "kubernetes-server-$version" "" "kubernetes-server=$version"
+  done
+}
+
+# They stay off PATH too.
+need_helms() {
+  local PATH=$PATH version
+  for version in "${HELMS[@]}"; do
+    conda_tools "helm-$version" "" "kubernetes-helm=$version"
   done
 }
 

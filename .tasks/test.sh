@@ -42,6 +42,7 @@ task_lint() {
 test_rust() {
   need_rust
   need_old_control_planes
+  need_helms
   need_npm_packages end2end
   need_test_clusters
   say "Rust tests"

@@ -3,7 +3,7 @@
 use kubridge_model::features::problems::Code::*;
 use serde_json::{Value, json};
 
-use crate::case::{case, check, with_kubelets};
+use crate::case::{case, check, sound, with_kubelets};
 use crate::changes;
 use crate::manifests::*;
 
@@ -286,5 +286,32 @@ async fn a_pod_that_does_not_keep_running_is_told_why() {
             changes![web()],
         ),
     ];
+    check(&with_kubelets(), cases).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_pod_that_reads_its_configuration_only_at_its_start_is_hinted_at_when_that_changes() {
+    let reading = |container: Value, key: &str| {
+        let volumes = json!({"volumes": [{"name": "v", "configMap": {"name": "settings"}}]});
+        // It turns ready in a later second than it starts in.
+        let slow =
+            json!({"readinessProbe": {"exec": {"command": ["true"]}, "initialDelaySeconds": 2, "periodSeconds": 1}});
+        changes![
+            config_map("settings", json!({"mode": "calm", "other": "1"})),
+            workload("Deployment", merged(container, slow), volumes),
+            "rollout status deployment/web --timeout=120s",
+            format!(r#"patch configmap settings -p {{"data":{{"{key}":"fast"}}}}"#).as_str(),
+        ]
+    };
+    let variable =
+        || json!({"env": [{"name": "MODE", "valueFrom": {"configMapKeyRef": {"name": "settings", "key": "mode"}}}]});
+    let mount = |sub_path| json!({"volumeMounts": [{"name": "v", "mountPath": "/settings", "subPath": sub_path}]});
+    let stale = |container| {
+        let says = &["ConfigMap settings was written after these containers started", "Deployment/web"];
+        case(StaleConfiguration, says, reading(container, "mode"), changes!["rollout restart deployment/web"])
+    };
+    let (followed, of_another_key) = (sound(reading(mount(""), "mode")), sound(reading(variable(), "other")));
+    let whole = json!({"envFrom": [{"configMapRef": {"name": "settings"}}]});
+    let cases = vec![stale(variable()), stale(mount("mode")), stale(whole), followed, of_another_key];
     check(&with_kubelets(), cases).await;
 }

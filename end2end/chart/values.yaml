@@ -1,0 +1,4 @@
+image: local.test/box:1
+replicas: 0
+password: first-password
+mode: calm
