@@ -63,7 +63,7 @@ pub fn children(node: &Value) -> impl Iterator<Item = (&str, &Value)> {
 }
 
 impl<'a> Write<'a> {
-    /// The fields that it holds, two levels deep, and its labels and annotations by name.
+    /// The fields that it holds, two levels deep. If it holds only metadata, its labels and annotations are named.
     pub fn outline(self) -> Vec<Vec<&'a str>> {
         let mut paths = Vec::new();
         for (top, node) in children(self.fields).filter(|(top, _)| *top != "status") {
@@ -79,6 +79,10 @@ impl<'a> Write<'a> {
             }
         }
         paths.sort_by_key(|path| path[0] == "metadata");
+        if paths.first().is_some_and(|path| path[0] != "metadata") {
+            paths.iter_mut().for_each(|path| path.truncate(2));
+            paths.dedup();
+        }
         paths
     }
 }

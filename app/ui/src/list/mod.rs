@@ -1,5 +1,6 @@
 //! The one list page, for every kind. All that it shows is chosen by its URL.
 
+mod card;
 mod catalog;
 mod columns;
 mod embedded;
@@ -18,6 +19,7 @@ use kubridge_model::kinds::Kind;
 use kubridge_model::list::{FILTERS, Freshness, ListQuery};
 use leptos::prelude::*;
 
+pub use self::card::rows_card;
 pub use self::catalog::CatalogPage;
 pub use self::columns::{COLUMNS_DIALOG, Columns};
 pub use self::embedded::embedded;

@@ -109,9 +109,9 @@ fn scalings(events: &[Value], told: &[Told]) -> Vec<(i64, Text)> {
     let mut found = Vec::new();
     for (index, (at, _, Scaling { set, from, to, .. })) in all.iter().enumerate() {
         let Some(current) = told.iter().rfind(|one| one.at <= *at).filter(|one| one.name == *set) else { continue };
-        let next = told.iter().find(|one| one.number > current.number).map_or(i64::MAX, |one| one.at);
-        // A rollout ends as the last old ReplicaSet is emptied, and a new size comes after the first.
-        let is_rolling = all[index..].iter().any(|(later, _, other)| other.set != *set && *later < next);
+        // Kubernetes drops and merges events, so the old ReplicaSets tell whether the rollout had ended.
+        let mut earlier = told.iter().filter(|one| one.number < current.number && one.name != *set);
+        let is_rolling = earlier.any(|one| one.emptied.is_none_or(|emptied| *at <= emptied + CONTROLLER_LAG));
         let is_first = *at <= current.at + CONTROLLER_LAG && from.is_none_or(|from| from == "0");
         let is_recreated = from.is_none_or(|from| from == "0") && index > 0 && all[index - 1].2.set != *set;
         if !is_rolling && !is_first && !is_recreated {

@@ -10,7 +10,7 @@ use crate::features::rollouts::WorkloadKind;
 use crate::features::rollouts::history::{Revision, history};
 use crate::kube::conditions::second_of;
 use crate::kube::managed_fields::{last_write, writes};
-use crate::kube::views::{ControllerRevision, Object, RollingWorkload};
+use crate::kube::views::{ControllerRevision, Object, RollingWorkload, Scalable};
 use crate::review::differences::{Difference, Step, differences, holds, overlap, owners};
 use crate::text;
 
@@ -26,6 +26,8 @@ pub struct Told<'a> {
     pub tool: Option<&'a str>,
     /// The name of its ReplicaSet or ControllerRevision.
     pub name: &'a str,
+    /// When its ReplicaSet was last scaled, if that was to zero.
+    pub emptied: Option<i64>,
 }
 
 /// A template under one of its numbers. One that was restored has had several.
@@ -56,13 +58,14 @@ pub fn tell<'a>(kind: WorkloadKind, workload: RollingWorkload<'a>, candidates: &
             None => only(owners(object, &[Step::Field("spec"), Step::Field("selector")])).filter(|_| one.number == 1),
         };
         // The controller wrote a restored ReplicaSet then or later, and so did the tool.
-        let bound =
-            last_write(kind.revisions(), one.revision.object).max(second_of(one.revision.created())).min(next_at);
+        let touched = last_write(kind.revisions(), one.revision.object).max(second_of(one.revision.created()));
+        let (bound, size) = (touched.min(next_at), Scalable::of(one.revision.object.raw()).spec().replicas());
+        let emptied = (size == Some(0)).then_some(touched);
         let written = writes(object).filter(|write| Some(write.manager) == tool).map(|write| write.at).max();
         let exact = one.at.or(written.filter(|at| *at <= bound && index + 1 == all.len()));
         next_at = exact.unwrap_or(bound);
         let (number, name, words) = (one.number, one.revision.name(), words(one, earlier));
-        told.push(Told { number, at: next_at, may_be_older: exact.is_none(), words, tool, name });
+        told.push(Told { number, at: next_at, may_be_older: exact.is_none(), words, tool, name, emptied });
     }
     told.reverse();
     told

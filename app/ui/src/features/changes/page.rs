@@ -8,7 +8,7 @@ use super::parts::{author, when};
 use crate::list;
 use crate::runtime::language::Localize;
 use crate::runtime::{console, live, router, scope};
-use crate::widgets::{EmptyState, Icon, Loading, SearchBox, caveats, cell_view, place_badges};
+use crate::widgets::{EmptyState, Icon, SearchBox, caveats, cell_view, place_badges};
 
 pub fn page() -> AnyView {
     let [search, since, limit] = ["q", "since", "limit"].map(router::parameter);
@@ -17,18 +17,10 @@ pub fn page() -> AnyView {
         let scope::Scope { clusters, namespaces } = scope::current();
         Some(ChangesQuery { clusters, namespaces, since: since.get(), search: search.get(), limit: limit.get() })
     });
-    let (unchecked, badge, notices) = caveats(feed, |all| &all.unchecked);
+    let (_, badge, notices) = caveats(feed, |all| &all.unchecked);
     let items = Memo::new(move |_| feed.get().ready().map(|all| all.items.clone()).unwrap_or_default());
-    let state = Memo::new(move |_| {
-        (feed.read().error(), feed.read().ready().is_none() || unchecked.read().is_syncing, items.read().is_empty())
-    });
-    let content = move || {
-        match state.get() {
-        (Some(error), ..) => list::error_screen(error),
-        (_, true, true) => view! { <Loading /> }.into_any(),
-        (_, _, true) => view! { <EmptyState shape=Icon::DASH title=t!("No change is known in this period", "这段时间内没有已知的变更") /> }.into_any(),
-        _ => table(items),
-    }
+    let empty = || {
+        view! { <EmptyState shape=Icon::DASH title=t!("No change is known in this period", "这段时间内没有已知的变更") /> }.into_any()
     };
     let has_more = Memo::new(move |_| feed.get().ready().is_some_and(|all| all.has_more));
     let is_full = Memo::new(move |_| limit.get() == MAX_SHOWN);
@@ -50,7 +42,7 @@ pub fn page() -> AnyView {
                 <SearchBox key="q" shape=Icon::SEARCH label=t!("Search by name or kind", "按名称或类型搜索") />
             </header>
             {notices}
-            <div class="card">{content}</div>
+            {list::rows_card(feed, |all| (all.unchecked.is_syncing, all.items.is_empty()), empty, move || table(items))}
             {more}
             {limits()}
         </div>

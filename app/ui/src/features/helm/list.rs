@@ -10,7 +10,7 @@ use leptos::prelude::*;
 use crate::list;
 use crate::runtime::language::Localize;
 use crate::runtime::{live, router, scope};
-use crate::widgets::{EmptyState, Icon, Loading, Pager, SearchBox, caveats, cell_view, place_badges};
+use crate::widgets::{EmptyState, Icon, Pager, SearchBox, caveats, cell_view, place_badges};
 
 pub fn page() -> AnyView {
     let [search, page] = ["q", "page"].map(router::parameter);
@@ -18,24 +18,18 @@ pub fn page() -> AnyView {
         let scope::Scope { clusters, namespaces } = scope::current();
         Some(ReleasesQuery { clusters, namespaces, search: search.get(), page: router::page_number(&page.get()) })
     });
-    let (unchecked, badge, notices) = caveats(feed, |all| &all.unchecked);
+    let (_, badge, notices) = caveats(feed, |all| &all.unchecked);
     let all = Memo::new(move |_| feed.get().ready().unwrap_or_default());
     let items = Memo::new(move |_| all.read().items.clone());
-    let state = Memo::new(move |_| {
-        (feed.read().error(), feed.read().ready().is_none() || unchecked.read().is_syncing, items.read().is_empty())
-    });
-    let content = move || {
-        match state.get() {
-        (Some(error), ..) => list::error_screen(error),
-        (_, true, true) => view! { <Loading /> }.into_any(),
-        (_, _, true) if search.read().is_empty() => view! {
+    let empty = move || {
+        match search.read().is_empty() {
+        true => view! {
             <EmptyState shape=Icon::DASH title=t!("No Helm releases", "没有 Helm 发布")>
                 <p>{t!("Those that Helm keeps in Secrets, as it does by default, are listed here.", "这里列出 Helm 保存在密文中的发布（这是它的默认方式）。")}</p>
             </EmptyState>
         }
         .into_any(),
-        (_, _, true) => view! { <EmptyState shape=Icon::SEARCH title=t!("Nothing matches", "没有匹配的结果") /> }.into_any(),
-        _ => table(items),
+        false => view! { <EmptyState shape=Icon::SEARCH title=t!("Nothing matches", "没有匹配的结果") /> }.into_any(),
     }
     };
     let (page, total) = (Signal::derive(move || all.read().page), Signal::derive(move || all.read().total));
@@ -49,7 +43,7 @@ pub fn page() -> AnyView {
                 <SearchBox key="q" shape=Icon::SEARCH label=t!("Search by name or status", "按名称或状态搜索") />
             </header>
             {notices}
-            <div class="card">{content}</div>
+            {list::rows_card(feed, |all| (all.unchecked.is_syncing, all.items.is_empty()), empty, move || table(items))}
             {move || is_long.get().then(|| view! { <Pager page=page size=Signal::stored(PAGE_SIZE) total=total on_turn=router::page_setter("page") /> })}
         </div>
     }
