@@ -27,6 +27,7 @@ spec:
           image: {{ .Values.image }}
           imagePullPolicy: ""
           args: []
+          securityContext: {allowPrivilegeEscalation: false}
           ports:
             - {name: http, containerPort: 8080}
           env:

@@ -7,10 +7,10 @@ use jiff::Timestamp;
 use kubridge_backend::features::{changes, problems};
 use kubridge_backend::{Call, PatchType, Principal};
 use kubridge_model::base::error::ErrorKind;
-use kubridge_model::features::changes::{Changes, ChangesQuery, PAGE_SIZE};
+use kubridge_model::features::changes::{ChangeKind, Changes, ChangesQuery, ObjectChange, PAGE_SIZE};
 use kubridge_model::features::problems::{self as model, ProblemsQuery};
 use kubridge_model::kube::access::Verb;
-use kubridge_model::kube::resources::{CONFIG_MAPS, DAEMON_SETS, DEPLOYMENTS};
+use kubridge_model::kube::resources::{CONFIG_MAPS, DAEMON_SETS, DEPLOYMENTS, STATEFUL_SETS};
 use serde_json::{Value, json};
 
 use crate::manifests::{merged, object, workload};
@@ -80,15 +80,19 @@ async fn revisions_are_told_in_words_with_the_tool_that_made_them() {
 async fn an_undo_is_told_at_its_own_time() {
     for (kind, resource) in [("Deployment", DEPLOYMENTS), ("DaemonSet", DAEMON_SETS)] {
         let sandbox = Sandbox::new().await;
-        sandbox.feed("create -f -", &idle(kind).to_string());
+        let size = if kind == "Deployment" {
+            json!({"spec": {"replicas": 1, "strategy": {"type": "Recreate"}}})
+        } else {
+            json!({})
+        };
+        sandbox.feed("create -f -", &merged(idle(kind), size).to_string());
         revise(
             &sandbox,
             &format!("{resource}/web"),
             &["get IT", "set image IT main=local.test/box:2", "rollout undo IT"],
         )
         .await;
-        let found =
-            changes::of_object(&sandbox.console, &Principal::Console, &sandbox.object(resource, "web")).await.unwrap();
+        let found = past(&sandbox, resource).await;
         let words: Vec<_> = lines(&found).iter().map(|line| line.rsplit_once(" | ").unwrap().0.to_owned()).collect();
         let expected = [
             "web | Revision(1) | created with local.test/box:1",
@@ -98,6 +102,39 @@ async fn an_undo_is_told_at_its_own_time() {
         assert_eq!(words, expected, "{kind}");
         assert!(found.is_sorted_by(|later, earlier| later.at > earlier.at), "{found:#?}");
     }
+}
+
+async fn past(sandbox: &Sandbox, resource: &str) -> Vec<ObjectChange> {
+    changes::of_object(&sandbox.console, &Principal::Console, &sandbox.object(resource, "web")).await.unwrap()
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_later_write_by_the_same_tool_does_not_pass_for_the_time_of_an_undo() {
+    let sandbox = Sandbox::new().await;
+    for (image, replicas) in [(1, 0), (2, 0), (1, 0), (1, 2)] {
+        let mut web = merged(idle("Deployment"), json!({"spec": {"replicas": replicas}}));
+        web["spec"]["template"]["spec"]["containers"][0]["image"] = json!(format!("local.test/box:{image}"));
+        sandbox.feed("apply -f -", &web.to_string());
+        revise(&sandbox, "deployment/web", &["get IT"]).await;
+    }
+    let found = past(&sandbox, DEPLOYMENTS).await;
+    assert!(found.iter().find(|one| one.kind == ChangeKind::Revision(3)).unwrap().may_be_older, "{found:#?}");
+    assert!(found.iter().any(|one| one.kind == ChangeKind::Edited), "{found:#?}");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn revisions_keep_their_times_when_a_workload_is_made_again_and_adopts_them() {
+    let sandbox = Sandbox::new().await;
+    sandbox.feed("create -f -", &idle("StatefulSet").to_string());
+    revise(&sandbox, "statefulset/web", &["get IT", "set image IT main=local.test/box:2"]).await;
+    let times = |all: Vec<ObjectChange>| all.into_iter().map(|one| (one.kind, one.at)).collect::<Vec<_>>();
+    let (before, mut again) = (times(past(&sandbox, STATEFUL_SETS).await), idle("StatefulSet"));
+    again["spec"]["template"] = sandbox.get("statefulset/web")["spec"]["template"].take();
+    step(&sandbox, "delete statefulset/web --cascade=orphan").await;
+    sandbox.feed("create -f -", &again.to_string());
+    revise(&sandbox, "statefulset/web", &["get IT"]).await;
+    let after = times(past(&sandbox, STATEFUL_SETS).await);
+    assert_eq!((&after[0].0, &after[1..]), (&ChangeKind::Created, &before[..]));
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -85,7 +85,7 @@ impl Helm {
                 .map(|one| format!("{} {:?} {:?} {}", one.field, one.wanted, one.live, one.managers.join(",")));
             fields.chain(object.fields.is_empty().then(|| "missing".to_owned())).collect::<Vec<_>>()
         });
-        told.map(|line| line.replace("Some", "").replace(['(', ')', '"'], "")).collect()
+        told.map(|line| line.replace("Some", "").replace(['(', ')', '"', '\\'], "")).collect()
     }
 }
 
@@ -159,7 +159,7 @@ async fn releases_match_what_helm_prints() {
         };
         let feed = until(follow(&helm.sandbox, &Principal::Console), is_whole).await;
         assert!(
-            lines(&feed.items).contains(&"shop | Revision(3) | back to revision 1; chart shop-1.2.0 | helm".to_owned()),
+            lines(&feed.items).contains(&"shop | Revision(3) | back to revision 1; chart shop-1.2.0 | Helm".to_owned()),
             "{feed:#?}"
         );
         assert!(!lines(&feed.items).iter().any(|line| line.starts_with("sh.helm")));
@@ -185,15 +185,22 @@ async fn only_what_someone_changed_is_drift() {
         helm.sandbox.run(r#"patch secret shop -p {"stringData":{"password":"hunter2"}}"#);
         helm.sandbox.run(r#"patch configmap shop --type=json -p [{"op":"remove","path":"/data/mode"}]"#);
         helm.sandbox.run("delete service shop");
+        let context = json!([{"op": "replace", "path": "/spec/template/spec/containers/0/securityContext", "value": {"runAsUser": 0}}]);
+        helm.sandbox.run(&format!("patch deployment shop --type=json -p {context}"));
+        let peers = json!([{"op": "add", "path": "/spec/ingress/0/from", "value": [{"podSelector": {}}]}]);
+        helm.sandbox.run(&format!("patch networkpolicy shop --type=json -p {peers}"));
         let mut drift = helm.drift(2).await;
         drift.sort();
         let expected = [
             "data.mode calm None ",
             "data.password hidden hidden kubectl-patch",
             "missing",
+            "spec.ingress [{ports:[{port:8080}]}] [{from:[{podSelector:{}}],ports:[{port:8080,protocol:TCP}]}] kubectl-patch",
             "spec.replicas 0 2 kubectl",
-            r"spec.template.spec.containers[name=main].env[name=DEBUG] None {\name\:\DEBUG\,\value\:\on\} kubectl-set",
+            "spec.template.spec.containers[name=main].env[name=DEBUG] None {name:DEBUG,value:on} kubectl-set",
             "spec.template.spec.containers[name=main].env[name=VERSION].value 1.0 1 kubectl-set",
+            "spec.template.spec.containers[name=main].securityContext.allowPrivilegeEscalation false None ",
+            "spec.template.spec.containers[name=main].securityContext.runAsUser None 0 kubectl-patch",
         ];
         assert_eq!(drift, expected, "{version}");
         until(&mut objects, |found| found.items.iter().any(|one| one.state.en == "Does not exist")).await;
@@ -214,9 +221,13 @@ async fn a_release_that_is_left_failed_or_pending_is_a_problem() {
         let mut all = problems::follow(query, &|_| Ok(helm.sandbox.admin.clone())).unwrap().boxed();
         let codes = |found: &Problems| found.problems.items.iter().map(|one| one.code).collect::<Vec<_>>();
         helm.run("install shop CHART");
+        // Helm copies this label to each later revision.
+        helm.sandbox.run("label --overwrite secret sh.helm.release.v1.shop.v1 modifiedAt=1000");
+        let upgraded = Timestamp::now().as_second();
         let complaint = helm.attempt("upgrade shop CHART --set replicas=-31337").unwrap_err();
         let failed = until(&mut all, |found| codes(found) == [Code::HelmFailed]).await;
         assert_eq!(failed.problems.items[0].sentence.en, "Revision 2 of Helm release shop has failed.");
+        assert!(failed.problems.items[0].since.as_ref().unwrap().parse::<Timestamp>().unwrap().as_second() >= upgraded);
         // Helm's message quotes the value.
         let listed = until(helm.list(&helm.sandbox.admin), |found| found.total == 1).await;
         assert!(complaint.contains("-31337") && helm.text(2, ReleaseText::Description).await.contains("-31337"));
@@ -225,10 +236,14 @@ async fn a_release_that_is_left_failed_or_pending_is_a_problem() {
         helm.run("rollback shop 1");
         until(&mut all, |found| codes(found).is_empty()).await;
         // As a helm that was killed leaves it, three seconds short of the limit.
-        let began = Timestamp::now().as_second() - 297;
-        helm.sandbox.run(&format!(
-            "label --overwrite secret sh.helm.release.v1.shop.v3 status=pending-upgrade modifiedAt={began}"
-        ));
+        let (began, secret) = (Timestamp::now().as_second() - 297, "secret sh.helm.release.v1.shop.v3");
+        let mut record =
+            helm.sandbox.get(&format!("{secret} --show-managed-fields"))["metadata"]["managedFields"].take();
+        record[0]["time"] = json!(Timestamp::from_second(began).unwrap().to_string());
+        helm.sandbox.run(&format!("label --overwrite {secret} status=pending-upgrade"));
+        helm.sandbox.run(&format!("patch {secret} --type=merge -p {}", json!({"metadata": {"managedFields": record}})));
+        // A time that moves back is nothing that the rules look out for.
+        helm.sandbox.run("create configmap any-change");
         until(&mut all, |found| codes(found) == [Code::HelmPending]).await;
         assert!(Timestamp::now().as_second() >= began + 300);
     }

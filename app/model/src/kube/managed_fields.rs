@@ -10,8 +10,15 @@ use super::last_applied::LAST_APPLIED;
 use super::resources::{CONTROLLER_REVISIONS, REPLICA_SETS};
 use super::views::Object;
 
-/// Their writes follow from those of others.
-const CONTROL_PLANE: [&str; 4] = ["kube-apiserver", "kube-controller-manager", "kube-scheduler", "kubelet"];
+/// Their writes follow from those of others. k3s runs all of them under its own name.
+const CONTROL_PLANE: [&str; 6] = [
+    "clusterrole-aggregation-controller",
+    "k3s",
+    "kube-apiserver",
+    "kube-controller-manager",
+    "kube-scheduler",
+    "kubelet",
+];
 /// A program that holds one of these annotations writes it every few seconds.
 const HEARTBEATS: [&str; 2] =
     ["f:control-plane.alpha.kubernetes.io/leader", "f:cluster-autoscaler.kubernetes.io/last-updated"];

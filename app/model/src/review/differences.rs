@@ -48,8 +48,7 @@ fn walk<'a>(path: &mut Vec<Step<'a>>, before: &'a Value, after: &'a Value, found
 type Parts<'a> = Option<Vec<(Step<'a>, &'a Value, &'a Value)>>;
 
 fn fields<'a>(field: &str, before: &'a Value, after: &'a Value) -> Parts<'a> {
-    let is_collection = is_granular_map(field) || matches!(field, "metadata" | "resources");
-    let is_map = |side: &Value| side.is_object() || (side.is_null() && is_collection);
+    let is_map = |side: &Value| side.is_object() || (side.is_null() && is_collection(field));
     (is_map(before) && is_map(after)).then(|| {
         let keys: BTreeSet<_> = [before, after].into_iter().filter_map(Value::as_object).flat_map(Map::keys).collect();
         keys.into_iter().map(|key| (Step::Field(key), &before[key], &after[key])).collect()
@@ -82,24 +81,30 @@ pub fn overlap(one: &[Step], other: &[Step]) -> bool {
 /// The managers that hold a field of an object, or anything in it.
 pub fn owners<'a>(object: Object<'a>, path: &[Step]) -> BTreeSet<&'a str> {
     let entries = object.metadata().managed_fields().iter().filter(|entry| entry.subresource() != "status");
-    entries.filter(|entry| holds(entry.fields_v1().raw(), path)).map(|entry| entry.manager()).collect()
+    let reached: Vec<_> =
+        entries.filter_map(|entry| Some((reach(entry.fields_v1().raw(), path)?, entry.manager()))).collect();
+    let nearest = reached.iter().map(|(reach, _)| *reach).min();
+    reached.into_iter().filter(|(reach, _)| Some(*reach) == nearest).map(|(_, manager)| manager).collect()
 }
 
-/// Whether a tree of managed fields reaches a path.
+/// Whether a tree of managed fields holds a path, or anything in it.
 pub fn holds(set: &Value, path: &[Step]) -> bool {
-    let (Some(children), [step, rest @ ..]) = (set.as_object(), path) else { return set.is_object() };
-    let child = match step {
-        Step::Field(field) => children.get(&format!("f:{field}")),
-        Step::Item(identity) => children.iter().find(|(key, _)| names(key, identity)).map(|(_, child)| child),
-    };
-    // What is held whole, such as a selector, has no children.
-    let is_whole = |child: &Value| matches!(step, Step::Field(_)) && child.as_object().is_some_and(Map::is_empty);
-    child.is_some_and(|child| is_whole(child) && !is_collection(step) || holds(child, rest))
+    reach(set, path).is_some()
 }
 
-/// Its mere presence can be held, which says nothing about its entries.
-fn is_collection(step: &Step) -> bool {
-    matches!(step, Step::Field(field) if *field != "nodeSelector" && (is_granular_map(field) || *field == "resources"))
+/// How many steps short of a path the tree ends. A leaf above it is something that is held whole, such as a selector,
+/// or else only the presence of a field whose content others hold.
+fn reach(set: &Value, path: &[Step]) -> Option<usize> {
+    let (children, [step, rest @ ..]) = (set.as_object()?, path) else { return Some(0) };
+    let (child, may_be_whole) = match step {
+        Step::Field(field) => (children.get(&format!("f:{field}"))?, *field == "nodeSelector" || !is_collection(field)),
+        Step::Item(identity) => (children.iter().find(|(key, _)| names(key, identity))?.1, false),
+    };
+    reach(child, rest).or((may_be_whole && child.as_object()?.is_empty()).then_some(rest.len()))
+}
+
+fn is_collection(field: &str) -> bool {
+    is_granular_map(field) || matches!(field, "metadata" | "resources")
 }
 
 fn names(key: &str, identity: &str) -> bool {

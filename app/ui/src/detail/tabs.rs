@@ -18,7 +18,7 @@ pub struct Tab {
 }
 
 impl Tab {
-    pub(super) const OVERVIEW: Self = Self { id: "", title: Label("Overview", "概览"), parameters: &[] };
+    pub const OVERVIEW: Self = Self { id: "", title: Label("Overview", "概览"), parameters: &[] };
 
     /// Of this page, with this tab shown.
     pub fn href(self, query: Query) -> String {

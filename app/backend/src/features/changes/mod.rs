@@ -10,7 +10,7 @@ use kubridge_model::base::resource::{self, ObjectRef};
 use kubridge_model::features::changes::authors::attribute;
 use kubridge_model::features::changes::past::{self, Evidence};
 use kubridge_model::features::changes::{EarlierChange, ObjectChange};
-use kubridge_model::features::problems::Problem;
+use kubridge_model::features::problems::{Code, Problem};
 use kubridge_model::kube::conditions::second_of;
 use kubridge_model::kube::resources::{PODS, REPLICA_SETS};
 use kubridge_model::list::row::Cell;
@@ -35,6 +35,10 @@ pub async fn of_object(console: &Console, who: &Principal, object: &ObjectRef) -
 /// To the objects that it names, and to what those read. An object that the user may not read is passed over.
 pub async fn before(console: &Console, who: &Principal, problem: &Problem) -> Result<Vec<EarlierChange>, Error> {
     let connection = console.connect(who, &problem.object.object.cluster)?;
+    // Its object is Helm's own record, whose latest write is the failure itself.
+    if matches!(problem.code, Code::HelmFailed | Code::HelmPending) {
+        return Ok(Vec::new());
+    }
     let began = second_of(problem.since.as_deref().unwrap_or_default());
     let mut places = named_by(&connection, problem).await?;
     let mut found = read_all(&connection, &places).await;

@@ -10,6 +10,7 @@ use kubridge_model::features::helm::records::secret_name;
 use kubridge_model::features::helm::{Chart, RevisionRef};
 use kubridge_model::kube::resources::SECRETS;
 use kubridge_model::kube::views::Secret;
+use kubridge_model::review::differences::{Step, owners};
 use kubridge_model::text;
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -32,6 +33,9 @@ pub struct Stored {
     /// The values that the user gave.
     pub config: Option<Box<RawValue>>,
     pub manifest: String,
+    /// The field manager that wrote it.
+    #[serde(skip)]
+    pub tool: Option<String>,
 }
 
 #[derive(Default, Deserialize)]
@@ -61,8 +65,11 @@ pub async fn read<T: Send + 'static>(
                 text!("Helm release {name} has no revision {number}.", "Helm 发布 {name} 没有版本 {number}。");
             Error::new(ErrorKind::NotFound, message)
         })?;
-    let taken =
-        POOL.run_blocking(move || decode(Secret::of(&secret).data().get("release").unwrap_or_default()).map(take));
+    let taken = POOL.run_blocking(move || {
+        let secret = Secret::of(&secret);
+        let tool = owners(*secret, &[Step::Field("data"), Step::Field("release")]).pop_first().map(str::to_owned);
+        decode(secret.data().get("release").unwrap_or_default()).map(|stored| take(Stored { tool, ..stored }))
+    });
     taken.await?.map_err(|cause| {
         let lead = text!(
             "Revision {number} of Helm release {name} cannot be read.",

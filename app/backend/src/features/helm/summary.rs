@@ -33,7 +33,7 @@ type Key = (Box<str>, String, i64);
 pub async fn of(connection: &Connection, record: &Record) -> (ReleaseRevision, Option<Error>) {
     let (number, status, row) = (record.number, record.status().to_owned(), &record.row);
     let (kept, key) = (connection.shared::<Summaries>(), (row.uid.clone(), status.clone(), row.written));
-    let labelled = ReleaseRevision { number, status, updated: row.created.to_string(), chart: None, description: None };
+    let labelled = ReleaseRevision { number, status, updated: row.created.to_string(), ..ReleaseRevision::default() };
     let known = kept.0.lock().get(&key).cloned();
     let summary = match known {
         Some(known) => known,
@@ -54,7 +54,7 @@ pub async fn of(connection: &Connection, record: &Record) -> (ReleaseRevision, O
     summary.map_or_else(|error| (labelled, Some(error)), |summary| (summary, None))
 }
 
-fn summarize(Stored { info, chart, .. }: Stored, labelled: ReleaseRevision) -> ReleaseRevision {
+fn summarize(Stored { info, chart, tool, .. }: Stored, labelled: ReleaseRevision) -> ReleaseRevision {
     let Chart { name, version, app_version } = chart.metadata;
     let [name, version, app_version] =
         [name, version, app_version].map(|one| one.chars().take(MAX_CHARACTERS).collect());
@@ -68,6 +68,7 @@ fn summarize(Stored { info, chart, .. }: Stored, labelled: ReleaseRevision) -> R
         updated: deployed.map_or(labelled.updated, |time| time.to_string()),
         chart: Some(Chart { name, version, app_version }),
         description: Some(info.description).filter(is_fixed),
+        tool,
         ..labelled
     }
 }

@@ -27,15 +27,19 @@ const PACE: Duration = Duration::from_millis(100);
 
 /// A forward listens for as long as it is in this list.
 #[derive(Default)]
-struct Forwards(watch::Sender<Vec<Forward>>);
+struct Forwards {
+    list: watch::Sender<Vec<Forward>>,
+    /// Held while one is opened, so that a second tab finds it.
+    opening: tokio::sync::Mutex<()>,
+}
 
 impl Forwards {
     fn edit(&self, id: &str, change: impl FnOnce(&mut Forward)) {
-        self.0.send_modify(|all| _ = all.iter_mut().find(|one| one.id == id).map(change));
+        self.list.send_modify(|all| _ = all.iter_mut().find(|one| one.id == id).map(change));
     }
 
     fn find(&self, wanted: impl Fn(&Forward) -> bool) -> Option<Forward> {
-        self.0.borrow().iter().find(|one| wanted(one)).cloned()
+        self.list.borrow().iter().find(|one| wanted(one)).cloned()
     }
 }
 
@@ -50,7 +54,7 @@ fn forwards(console: &Console) -> Result<Arc<Forwards>, Error> {
 }
 
 pub fn follow(console: &Console) -> Result<impl Stream<Item = Result<Vec<Forward>, Error>> + Send + use<>, Error> {
-    let mut all = forwards(console)?.0.subscribe();
+    let mut all = forwards(console)?.list.subscribe();
     Ok(async_stream::stream! {
         loop {
             let now = all.borrow_and_update().clone();
@@ -66,6 +70,7 @@ pub fn follow(console: &Console) -> Result<impl Stream<Item = Result<Vec<Forward
 /// Gives the local port. Asked for one that is open already, it gives that.
 pub async fn start(console: &Console, who: &Principal, to: PortRef, local: Option<u16>) -> Result<u16, Error> {
     let (all, connection) = (forwards(console)?, console.connect(who, &to.object.cluster)?);
+    let _alone = all.opening.lock().await;
     if let Some(open) =
         all.find(|one| !one.has_ended && one.to == to && local.is_none_or(|port| port == one.local_port))
     {
@@ -73,7 +78,7 @@ pub async fn start(console: &Console, who: &Principal, to: PortRef, local: Optio
     }
     let opening = connection.gate(Intent::Write(audit_entry("forward-port", &to)), async |_| {
         require_rights(&connection, &to).await?;
-        if all.0.borrow().len() >= MAX_FORWARDS {
+        if all.list.borrow().len() >= MAX_FORWARDS {
             return Err(Error::invalid(text!(
                 "{MAX_FORWARDS} forwards are open. Stop one first.",
                 "已有 {MAX_FORWARDS} 个转发。请先停止一个。"
@@ -84,15 +89,15 @@ pub async fn start(console: &Console, who: &Principal, to: PortRef, local: Optio
     let (first, listeners) = opening.await?;
     let (id, local_port) = (store::random_word(), listeners.port);
     let forward = Forward { id, to, local_port, pod: first.pod.name, connections: 0, failure: None, has_ended: false };
-    all.0.send_modify(|all| all.push(forward.clone()));
-    tokio::spawn(serve(connection, all, forward.id, listeners));
+    all.list.send_modify(|all| all.push(forward.clone()));
+    tokio::spawn(serve(connection, all.clone(), forward.id, listeners));
     Ok(local_port)
 }
 
 /// Its connections end too.
 pub async fn stop(console: &Console, who: &Principal, id: &str) -> Result<(), Error> {
     let mut stopped = None;
-    forwards(console)?.0.send_modify(|all| stopped = all.extract_if(.., |one| one.id == id).next());
+    forwards(console)?.list.send_modify(|all| stopped = all.extract_if(.., |one| one.id == id).next());
     if let Some(forward) = stopped {
         console.audit(who, audit_entry("stop-forward", &forward.to)).await;
     }
@@ -109,7 +114,7 @@ async fn ready_pod(connection: &Connection, to: &PortRef, last: Option<&str>) ->
 }
 
 async fn serve(connection: Connection, all: Arc<Forwards>, id: String, listeners: Listeners) {
-    let (mut list, mut open) = (all.0.subscribe(), JoinSet::new());
+    let (mut list, mut open) = (all.list.subscribe(), JoinSet::new());
     let mut stopped = std::pin::pin!(async { _ = list.wait_for(|all| all.iter().all(|one| one.id != id)).await });
     let mut closed = std::pin::pin!(connection.closed());
     let why = loop {

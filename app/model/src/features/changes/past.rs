@@ -13,7 +13,7 @@ use crate::features::problems::facts::EventFacts;
 use crate::features::rollouts::WorkloadKind;
 use crate::features::rollouts::timeline::Scaling;
 use crate::kube::conditions::second_of;
-use crate::kube::managed_fields::{Write, writes};
+use crate::kube::managed_fields::{Write, children, writes};
 use crate::kube::references;
 use crate::kube::resources::{CONFIG_MAPS, CRON_JOBS, PODS, SECRETS};
 use crate::kube::views::{CronJob, Event, Object, Pod, RollingWorkload, Workload};
@@ -63,11 +63,20 @@ pub fn of_object(Evidence { place, kind, object: raw, revisions, events }: &Evid
         words,
         author: tool.map_or(Author::Unknown, |tool| Author::Tool(tool.to_owned())),
     };
-    let told = WorkloadKind::of(&place.resource).map(|kind| revisions::tell(kind, RollingWorkload::of(raw), revisions));
+    let events: Vec<_> = events.iter().map(|event| EventFacts::of(Event::of(event))).collect();
+    let mut sizes: Vec<_> =
+        events.iter().filter_map(|event| Some((second_of(&event.last), event.written, Scaling::of(event)?))).collect();
+    sizes.sort_by_key(|(at, written, _)| (*at, *written));
+    let starts: Vec<_> = sizes.iter().filter(|(.., one)| one.is_start()).map(|(at, _, one)| (one.set, *at)).collect();
+    let told = WorkloadKind::of(&place.resource)
+        .map(|kind| revisions::tell(kind, RollingWorkload::of(raw), revisions, &starts));
     let (told, created) = (told.unwrap_or_default(), second_of(object.metadata().creation_timestamp()));
     let mut found = Vec::new();
-    if told.first().is_none_or(|first| first.number != 1) {
-        let mut makers = writes(object).filter(|write| write.at <= created);
+    if told.first().is_none_or(|first| first.number != 1 || first.at < created) {
+        // A controller often adds a finalizer or an annotation in the same second, and the creator may have written since.
+        let is_alone = writes(object).count() == 1;
+        let holds_content = |write: &Write| children(write.fields).any(|(field, _)| field != "metadata");
+        let mut makers = writes(object).filter(|write| write.at <= created && (is_alone || holds_content(write)));
         let maker = makers.next().filter(|_| makers.next().is_none());
         found.push(change(created, ChangeKind::Created, None, maker.map(|write| write.manager)));
     }
@@ -76,14 +85,15 @@ pub fn of_object(Evidence { place, kind, object: raw, revisions, events }: &Evid
         ..change(one.at, ChangeKind::Revision(one.number), Some(one.words.clone()), one.tool)
     }));
     let made_revision = |write: &Write| {
-        let then = told.iter().filter(|one| (write.at..=write.at + CONTROLLER_LAG).contains(&one.at));
+        let then =
+            told.iter().filter(|one| !one.may_be_older && (write.at..=write.at + CONTROLLER_LAG).contains(&one.at));
         then.map(|one| one.tool).any(|tool| tool.is_none_or(|tool| tool == write.manager))
     };
     for write in writes(object).filter(|write| write.at > created && !made_revision(write)) {
         found.push(change(write.at, ChangeKind::Edited, fields(write), Some(write.manager)));
     }
     found.extend(
-        scalings(events, &told).into_iter().map(|(at, words)| change(at, ChangeKind::Scaled, Some(words), None)),
+        scalings(&sizes, &told).into_iter().map(|(at, words)| change(at, ChangeKind::Scaled, Some(words), None)),
     );
     found.reverse();
     found.sort_by_key(|one| Reverse(one.at));
@@ -101,19 +111,15 @@ fn fields(write: Write) -> Option<Text> {
 }
 
 /// A Deployment's changes of size, from its events. Those that a rollout causes are left out.
-fn scalings(events: &[Value], told: &[Told]) -> Vec<(i64, Text)> {
-    let events: Vec<_> = events.iter().map(|event| EventFacts::of(Event::of(event))).collect();
-    let mut all: Vec<_> =
-        events.iter().filter_map(|event| Some((second_of(&event.last), event.written, Scaling::of(event)?))).collect();
-    all.sort_by_key(|(at, written, _)| (*at, *written));
+fn scalings(all: &[(i64, u64, Scaling)], told: &[Told]) -> Vec<(i64, Text)> {
     let mut found = Vec::new();
-    for (index, (at, _, Scaling { set, from, to, .. })) in all.iter().enumerate() {
+    for (index, (at, _, scaling @ Scaling { set, from, to, .. })) in all.iter().enumerate() {
         let Some(current) = told.iter().rfind(|one| one.at <= *at).filter(|one| one.name == *set) else { continue };
         // Kubernetes drops and merges events, so the old ReplicaSets tell whether the rollout had ended.
         let mut earlier = told.iter().filter(|one| one.number < current.number && one.name != *set);
         let is_rolling = earlier.any(|one| one.emptied.is_none_or(|emptied| *at <= emptied + CONTROLLER_LAG));
-        let is_first = *at <= current.at + CONTROLLER_LAG && from.is_none_or(|from| from == "0");
-        let is_recreated = from.is_none_or(|from| from == "0") && index > 0 && all[index - 1].2.set != *set;
+        let is_first = *at <= current.at + CONTROLLER_LAG && scaling.is_start();
+        let is_recreated = scaling.is_start() && index > 0 && all[index - 1].2.set != *set;
         if !is_rolling && !is_first && !is_recreated {
             let from = from.map(|from| format!("{from} ")).unwrap_or_default();
             found.push((*at, text!("replicas {from}→ {to}", "副本数 {from}→ {to}")));
@@ -136,6 +142,6 @@ pub fn of_release(release: ObjectRef, created: i64, revision: &ReleaseRevision) 
         kind: ChangeKind::Revision(revision.number),
         words: Some(Text::clauses([restored, chart, failed].into_iter().flatten()))
             .filter(|words| !words.en.is_empty()),
-        author: Author::Tool("helm".to_owned()),
+        author: revision.tool.clone().map_or(Author::Unknown, Author::Tool),
     }
 }

@@ -10,7 +10,7 @@ use crate::features::rollouts::WorkloadKind;
 use crate::features::rollouts::history::{Revision, history};
 use crate::kube::conditions::second_of;
 use crate::kube::managed_fields::{last_write, writes};
-use crate::kube::views::{ControllerRevision, Object, RollingWorkload, Scalable};
+use crate::kube::views::{Object, RollingWorkload, Scalable};
 use crate::review::differences::{Difference, Step, differences, holds, overlap, owners};
 use crate::text;
 
@@ -41,8 +41,17 @@ struct Numbered<'a> {
     at: Option<i64>,
 }
 
-/// The oldest first.
-pub fn tell<'a>(kind: WorkloadKind, workload: RollingWorkload<'a>, candidates: &'a [Value]) -> Vec<Told<'a>> {
+/// The oldest first. `starts` are the times at which ReplicaSets were scaled up from zero, as far as events tell.
+pub fn tell<'a>(
+    kind: WorkloadKind,
+    workload: RollingWorkload<'a>,
+    candidates: &'a [Value],
+    starts: &[(&str, i64)],
+) -> Vec<Told<'a>> {
+    let touched =
+        |one: &Numbered| last_write(kind.revisions(), one.revision.object).max(second_of(one.revision.created()));
+    let is_empty = |one: &Numbered| Scalable::of(one.revision.object.raw()).spec().replicas() == Some(0);
+    let born = second_of(workload.metadata().creation_timestamp());
     let (all, object) = (numbered(kind, workload, candidates), **workload);
     let steps: Vec<_> = all.windows(2).map(|pair| differences(&pair[0].template, &pair[1].template)).collect();
     let present = workload.spec().template().raw();
@@ -55,15 +64,24 @@ pub fn tell<'a>(kind: WorkloadKind, workload: RollingWorkload<'a>, candidates: &
         let tool = match step {
             Some(step) => holder(object, step, &later).or_else(|| writer(object, step, all[index - 1].at?, one.at?)),
             // A selector cannot be changed, so whoever holds it alone made the workload.
-            None => only(owners(object, &[Step::Field("spec"), Step::Field("selector")])).filter(|_| one.number == 1),
+            None => only(owners(object, &[Step::Field("spec"), Step::Field("selector")]))
+                .filter(|_| one.number == 1 && one.at >= Some(born)),
         };
         // The controller wrote a restored ReplicaSet then or later, and so did the tool.
-        let touched = last_write(kind.revisions(), one.revision.object).max(second_of(one.revision.created()));
-        let (bound, size) = (touched.min(next_at), Scalable::of(one.revision.object.raw()).spec().replicas());
-        let emptied = (size == Some(0)).then_some(touched);
+        let bound = touched(one).min(next_at);
         let written = writes(object).filter(|write| Some(write.manager) == tool).map(|write| write.at).max();
-        let exact = one.at.or(written.filter(|at| *at <= bound && index + 1 == all.len()));
+        // The tool's latest write is the one that restored it only if a rollout followed.
+        let began_rollout = |at: &i64| {
+            let is_then = |(name, start): &(&str, i64)| {
+                *name == one.revision.name() && (*at..=at + CONTROLLER_LAG).contains(start)
+            };
+            earlier
+                .is_some_and(|(before, _)| touched(before) >= *at || (!is_empty(before) && starts.iter().any(is_then)))
+        };
+        let is_newest_set = kind == WorkloadKind::Deployment && index + 1 == all.len();
+        let exact = one.at.or(written.filter(|at| is_newest_set && *at <= bound && began_rollout(at)));
         next_at = exact.unwrap_or(bound);
+        let emptied = is_empty(one).then(|| touched(one));
         let (number, name, words) = (one.number, one.revision.name(), words(one, earlier));
         told.push(Told { number, at: next_at, may_be_older: exact.is_none(), words, tool, name, emptied });
     }
@@ -73,30 +91,38 @@ pub fn tell<'a>(kind: WorkloadKind, workload: RollingWorkload<'a>, candidates: &
 
 fn numbered<'a>(kind: WorkloadKind, workload: RollingWorkload<'a>, candidates: &'a [Value]) -> Vec<Numbered<'a>> {
     let (mut all, born) = (Vec::new(), second_of(workload.metadata().creation_timestamp()));
-    for revision in history(kind, workload, candidates) {
+    let revisions = history(kind, workload, candidates);
+    for &revision in &revisions {
         let (created, mut numbers) = (second_of(revision.created()), revision.earlier_numbers());
-        // A ControllerRevision is written again only to be given a new number, and keeps no record of the old one.
-        let renumbered = Some(last_write(kind.revisions(), revision.object).max(created))
-            .filter(|_| kind != WorkloadKind::Deployment);
-        if renumbered > Some(created) && created <= born + CONTROLLER_LAG && !candidates.iter().any(is_first) {
+        // A ControllerRevision keeps no record of its earlier numbers, but a later one with a lower number gives it away.
+        let is_renumbered = kind != WorkloadKind::Deployment
+            && revisions.iter().any(|other| other.number < revision.number && second_of(other.created()) > created);
+        if is_renumbered
+            && (born..=born + CONTROLLER_LAG).contains(&created)
+            && revisions.iter().all(|one| one.number != 1)
+        {
             numbers.push(1);
         }
+        // It is also written when a workload that was made again adopts it.
+        let written = last_write(kind.revisions(), revision.object);
+        let renumbered =
+            (is_renumbered && (created >= born || written > born + CONTROLLER_LAG)).then_some(written.max(created));
+        let is_first_known = !is_renumbered || !numbers.is_empty();
         numbers.push(revision.number);
-        all.extend(numbers.iter().enumerate().map(|(index, &number)| Numbered {
-            number,
-            revision,
-            template: revision.template(),
-            restores: (index > 0).then_some(numbers[0]),
-            at: if index + 1 == numbers.len() { renumbered } else { None }.or((index == 0).then_some(created)),
+        all.extend(numbers.iter().enumerate().map(|(index, &number)| {
+            Numbered {
+                number,
+                revision,
+                template: revision.template(),
+                restores: (index > 0).then_some(numbers[0]),
+                at: if index + 1 == numbers.len() { renumbered } else { None }
+                    .or((index == 0 && is_first_known).then_some(created)),
+            }
         }));
     }
     all.sort_by_key(|one| (one.number, second_of(one.revision.created())));
     all.dedup_by_key(|one| one.number);
     all
-}
-
-fn is_first(candidate: &Value) -> bool {
-    ControllerRevision::of(candidate).revision() == 1
 }
 
 fn only(managers: BTreeSet<&str>) -> Option<&str> {

@@ -30,6 +30,19 @@ const QUANTITIES: [&str; 13] = [
     "sizeLimit",
     "target",
 ];
+/// In these, 0 or false means something else than nothing.
+const KEPT_ZEROS: [&str; 7] = [
+    "allowPrivilegeEscalation",
+    "automountServiceAccountToken",
+    "fsGroup",
+    "hostUsers",
+    "replicas",
+    "runAsGroup",
+    "runAsUser",
+];
+/// What the API server fills in within lists whose items have no names.
+const DEFAULTED: [&str; 9] =
+    ["apiGroup", "apiVersion", "kind", "operator", "pathType", "protocol", "scope", "status", "volumeMode"];
 const MAX_SHOWN_CHARACTERS: usize = 300;
 
 pub fn of(wanted: &Value, live: &Value) -> Vec<DriftedField> {
@@ -46,16 +59,15 @@ pub fn of(wanted: &Value, live: &Value) -> Vec<DriftedField> {
     let installers = owners(object, &RELEASE_NAME);
     let drifted = |Difference { path, before, after }: Difference| {
         let managers = owners(object, &path);
-        // An autoscaler writes as the control plane.
-        let is_foreign =
-            |manager: &&str| !installers.contains(manager) && (!is_control_plane(manager) || !before.is_null());
+        let is_foreign = managers.iter().any(|manager| !installers.contains(manager) && !is_control_plane(manager));
         let is_quantity = path.iter().any(|step| matches!(step, Field(field) if QUANTITIES.contains(field)));
-        let differs = match is_zero(before) {
-            true => !is_zero(after) && managers.iter().any(is_foreign),
-            false => !is_met(before, after, is_quantity),
+        let field = if let Some(Field(field)) = path.last() { *field } else { "" };
+        let differs = match is_unset(field, before) {
+            true => is_foreign && !is_unset(field, after),
+            false => !is_met(before, after, is_quantity) || (is_foreign && has_additions(before, after)),
         };
         let show = |side: &Value| (!side.is_null()).then(|| if is_secret { HIDDEN.to_owned() } else { shown(side) });
-        let managers = managers.into_iter().map(str::to_owned).collect();
+        let managers = managers.into_iter().filter(|_| !after.is_null()).map(str::to_owned).collect();
         differs.then(|| DriftedField { field: spell(&path), wanted: show(before), live: show(after), managers })
     };
     differences(&wanted, live).into_iter().filter(|one| is_compared(&one.path)).filter_map(drifted).collect()
@@ -71,15 +83,30 @@ fn is_compared(path: &[Step]) -> bool {
     }
 }
 
-/// The API server cannot tell these from a field that is left out.
-fn is_zero(value: &Value) -> bool {
+/// Whether the API server takes it for a field that is left out.
+fn is_unset(field: &str, value: &Value) -> bool {
     match value {
         Value::Null => true,
+        Value::Bool(_) | Value::Number(_) if KEPT_ZEROS.contains(&field) => false,
         Value::Bool(on) => !on,
         Value::Number(number) => number.as_f64() == Some(0.0),
         Value::String(text) => text.is_empty(),
         Value::Array(items) => items.is_empty(),
-        Value::Object(fields) => fields.values().all(is_zero),
+        Value::Object(fields) => fields.iter().all(|(field, value)| is_unset(field, value)),
+    }
+}
+
+/// Whether the items of a list without names have gained more than defaults. Such a list is held whole, by its last editor.
+fn has_additions(wanted: &Value, live: &Value) -> bool {
+    match (wanted, live) {
+        (Value::Array(wanted), Value::Array(live)) => {
+            wanted.iter().zip(live).any(|(wanted, live)| has_additions(wanted, live))
+        }
+        (_, Value::Object(fields)) => fields.iter().any(|(field, value)| match &wanted[field] {
+            Value::Null => !DEFAULTED.contains(&field.as_str()) && !is_unset(field, value),
+            wanted => has_additions(wanted, value),
+        }),
+        _ => false,
     }
 }
 
@@ -88,8 +115,8 @@ fn is_met(wanted: &Value, live: &Value, is_quantity: bool) -> bool {
     let number = |side: &Value| side.as_f64().or_else(|| quantity::read(side.as_str().filter(|_| is_quantity)?));
     match (wanted, live) {
         (Value::Object(fields), Value::Object(_)) => fields.iter().all(|(key, value)| {
-            let is_unset = value.is_null() || value == "" || (is_zero(value) && is_zero(&live[key]));
-            is_unset || is_met(value, &live[key], is_quantity || QUANTITIES.contains(&key.as_str()))
+            let is_open = value.is_null() || value == "" || (is_unset(key, value) && is_unset(key, &live[key]));
+            is_open || is_met(value, &live[key], is_quantity || QUANTITIES.contains(&key.as_str()))
         }),
         (Value::Array(wanted), Value::Array(live)) => {
             wanted.len() == live.len()

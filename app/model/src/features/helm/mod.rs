@@ -28,6 +28,7 @@ use crate::text;
 
 pub const PAGE_SIZE: usize = 50;
 pub const FAILED: &str = "failed";
+pub const UNINSTALLED: &str = "uninstalled";
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
@@ -73,6 +74,8 @@ pub struct ReleaseRevision {
     pub chart: Option<Chart>,
     /// Only if it is one of Helm's fixed phrases. Any other can quote a value, and is shown on request.
     pub description: Option<String>,
+    /// The field manager of its Secret. Flux and others make releases too.
+    pub tool: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

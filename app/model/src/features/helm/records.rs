@@ -52,10 +52,9 @@ impl Record {
         self.row.label("status").unwrap_or_default()
     }
 
-    /// When Helm last wrote it, in seconds since the Unix epoch.
+    /// In seconds since the Unix epoch. Its label `modifiedAt` is no help: Helm copies that from the revision before.
     pub fn modified(&self) -> i64 {
-        let labelled = ["modifiedAt", "createdAt"].iter().find_map(|key| self.row.label(key)?.parse().ok());
-        labelled.unwrap_or_else(|| self.row.created_at())
+        if self.row.written > 0 { self.row.written } else { self.row.created_at() }
     }
 
     pub fn release(&self, cluster: &str) -> ObjectRef {

@@ -142,6 +142,10 @@ impl<'a> Scaling<'a> {
         let size = |word| sizes.windows(2).find(|pair| pair[0] == word).map(|pair| pair[1]);
         Some(Self { set, up: *direction == "up", from: size("from"), to: size("to")? })
     }
+
+    pub fn is_start(&self) -> bool {
+        self.up && self.from.is_none_or(|from| from == "0")
+    }
 }
 
 fn scaled(snapshot: &RolloutSnapshot, time: &str, Scaling { set: name, up, from, to }: Scaling) -> Step {

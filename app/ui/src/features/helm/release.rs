@@ -41,15 +41,21 @@ pub fn release_page(release: ObjectRef) -> AnyView {
         Memo::new(move |_| Some(RevisionRef { release: release.get_value(), number: newest.read().as_ref()?.number }));
     let (tab, state) =
         (tabs::current(TABS.to_vec()), Memo::new(move |_| (feed.read().error(), newest.read().is_some())));
+    let is_uninstalled = Memo::new(move |_| newest.read().as_ref().is_some_and(|one| one.status == helm::UNINSTALLED));
     let content = move || {
-        let tab = tab.get();
-        untrack(|| match tab {
+        let (tab, is_uninstalled) = (tab.get(), is_uninstalled.get());
+        untrack(|| {
+            match tab {
+            Tab::OVERVIEW | DRIFT if is_uninstalled => view! {
+                <Notice>{t!("It was uninstalled, and only its history was kept.", "它已被卸载，只保留了历史记录。")}</Notice>
+            }.into_any(),
             DRIFT => drift::panel(current),
             HISTORY => history::panel(release.get_value(), all, total),
             VALUES => texts::panel(current, ReleaseText::Values),
             MANIFEST => texts::panel(current, ReleaseText::Manifest),
             NOTES => texts::panel(current, ReleaseText::Notes),
             _ => objects(current, release.get_value()),
+        }
         })
     };
     let body = move || {
