@@ -12,9 +12,10 @@ import { hints, region } from "../harness/rollout";
 import { Team, grant } from "../harness/team";
 
 const PAGE = "<script>document.title='taken'</script><b>hello</b>";
-/** It serves `PAGE` and its own name on 8080 and 9090, echoes on 7000, and declares 8081 in vain. */
+const COOKIES = String.raw`printf '%s\n' '#!/bin/sh' 'printf "Content-Type: text/plain\n\n%s" "$HTTP_COOKIE"' >/w/cgi-bin/cookies; chmod +x /w/cgi-bin/cookies`;
+/** It serves `PAGE`, its own name and a request's cookies on 8080 and 9090, echoes on 7000, and declares 8081 in vain. */
 const container = {
-  ...script(`mkdir /w; echo "${PAGE}" >/w/index.html; hostname >/w/name; httpd -p 9090 -h /w; nc -ll -p 7000 -e cat & exec httpd -f -p 8080 -h /w`),
+  ...script(`mkdir -p /w/cgi-bin; ${COOKIES}; echo "${PAGE}" >/w/index.html; hostname >/w/name; httpd -p 9090 -h /w; nc -ll -p 7000 -e cat & exec httpd -f -p 8080 -h /w`),
   ports: [{ name: "http", containerPort: 8080 }, { name: "echo", containerPort: 7000 }, { name: "closed", containerPort: 8081 }, { name: "dns", containerPort: 53, protocol: "UDP" }],
   readinessProbe: { tcpSocket: { port: 8080 }, periodSeconds: 1 },
 };
@@ -83,6 +84,17 @@ test("a forward carries 100 MB both ways at once, and stops when it is told to",
   await Promise.all([once(socket.resume(), "close"), button(item, "Stop").click()]);
   await expect(item).toBeHidden();
   await expect(once(connect(local, "127.0.0.1"), "connect")).rejects.toThrow("ECONNREFUSED");
+});
+
+test("a pod that is opened under the console's host name is not sent the console's cookie", async ({ ns, kubridge, open, page }) => {
+  await ns.apply(pod("web", { container }));
+  await ns.ready("pod/web");
+  await open(ns.detailPath("pods", "web"));
+  const [local, [own]] = [await forward(page, "http"), await page.context().cookies()];
+  await page.context().addCookies([{ name: "shop", value: "kept", url: kubridge.origin }]);
+  await page.goto(`http://${own.domain}:${local}/cgi-bin/cookies`);
+  const received = (await page.locator("body").innerText()).trim().split("; ");
+  expect(received.toSorted()).toEqual([`${own.name}=${own.value.replace(/[^=]/g, "x")}`, "shop=kept"]);
 });
 
 test("a Service's forward goes on to a new pod after a rollout", async ({ ns, startKubridge, page }) => {

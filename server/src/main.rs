@@ -77,7 +77,7 @@ async fn run(console: Console, settings: Settings) -> anyhow::Result<()> {
 
     let listener = Listener::bind(&settings).await?;
     let address = listener.address;
-    let server = Server::new(&settings, address, console.listening_on(address.ip())).await?;
+    let server = Server::new(&settings, address, console.listening_on(address)).await?;
 
     println!("Kubridge is ready: {}", server.sign_in.launch_url(address));
     listener.serve(server.router(), server.metrics_router(), &server.state).await

@@ -48,7 +48,7 @@ impl SignIn {
         };
         let cookies = Cookies {
             key: Key::from(&secret.derive("cookies")),
-            name: format!("kubridge_{name}"),
+            name: identity::cookie_name(name),
             base_path: settings.base_path().to_owned(),
             tls: settings.tls_cert.is_some(),
         };

@@ -1,6 +1,6 @@
 //! The clusters of one console, and its store.
 
-use std::net::IpAddr;
+use std::net::SocketAddr;
 use std::sync::Arc;
 
 use http::Extensions;
@@ -24,7 +24,7 @@ use crate::{Connection, Kubeconfigs, Principal};
 pub struct Console {
     pub(crate) registry: Arc<Registry>,
     read_only: bool,
-    on_loopback: bool,
+    address: Option<SocketAddr>,
     store: Store,
     features: Arc<Mutex<Extensions>>,
     pub(crate) operations: Operations,
@@ -39,7 +39,7 @@ impl Console {
         Self {
             registry: Arc::new(Registry::new(kubeconfigs)),
             read_only,
-            on_loopback: false,
+            address: None,
             operations: Operations::new(store.clone()),
             store,
             features: Arc::default(),
@@ -52,13 +52,13 @@ impl Console {
         Self { extensions, ..self }
     }
 
-    pub fn listening_on(self, address: IpAddr) -> Self {
-        Self { on_loopback: address.is_loopback(), ..self }
+    pub fn listening_on(self, address: SocketAddr) -> Self {
+        Self { address: Some(address), ..self }
     }
 
-    /// See [`ConsoleInfo::is_local`].
-    pub(crate) fn is_local(&self) -> bool {
-        self.on_loopback && self.policy.is_none()
+    /// The port of a console that [is local](ConsoleInfo::is_local).
+    pub(crate) fn local_port(&self) -> Option<u16> {
+        self.address.filter(|address| address.ip().is_loopback() && self.policy.is_none()).map(|address| address.port())
     }
 
     /// Turns a personal console into a shared one.
@@ -96,7 +96,7 @@ impl Console {
         ConsoleInfo {
             version: env!("CARGO_PKG_VERSION").to_owned(),
             read_only: self.read_only,
-            is_local: self.is_local(),
+            is_local: self.local_port().is_some(),
             clusters,
             default_cluster,
             extensions: self.extensions.to_vec(),

@@ -5,7 +5,8 @@ use std::net::{Ipv4Addr, Ipv6Addr};
 use std::sync::Arc;
 use std::time::Duration;
 
-use futures::Stream;
+use bytes::BytesMut;
+use futures::{Stream, TryStreamExt};
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::features::network::ports::{Forward, PodPort, PortRef};
 use kubridge_model::kube::resources::SERVICES;
@@ -13,10 +14,13 @@ use kubridge_model::text;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::watch;
 use tokio::task::JoinSet;
+use tokio_util::io::{ReaderStream, StreamReader};
 
+use super::own_cookie::CookieEraser;
 use super::resolve::{audit_entry, require_rights, resolve};
 use crate::cluster::Intent;
-use crate::{Connection, Console, Principal, store};
+use crate::cluster::exec::PIPE_BYTES;
+use crate::{Connection, Console, Principal, identity, store};
 
 const MAX_FORWARDS: usize = 32;
 /// Of one forward. Each is a connection to the API server, and further ones wait.
@@ -44,7 +48,7 @@ impl Forwards {
 }
 
 fn forwards(console: &Console) -> Result<Arc<Forwards>, Error> {
-    console.is_local().then(|| console.state()).ok_or_else(|| {
+    console.local_port().map(|_| console.state()).ok_or_else(|| {
         let message = text!(
             "Only a personal console that listens on loopback forwards ports. Use kubectl port-forward.",
             "只有监听回环地址的个人控制台才能转发端口。请使用 kubectl port-forward。"
@@ -90,7 +94,8 @@ pub async fn start(console: &Console, who: &Principal, to: PortRef, local: Optio
     let (id, local_port) = (store::random_word(), listeners.port);
     let forward = Forward { id, to, local_port, pod: first.pod.name, connections: 0, failure: None, has_ended: false };
     all.list.send_modify(|all| all.push(forward.clone()));
-    tokio::spawn(serve(connection, all.clone(), forward.id, listeners));
+    let eraser = CookieEraser::new(&identity::cookie_name(console.local_port().unwrap_or_default()));
+    tokio::spawn(serve(connection, all.clone(), forward.id, listeners, eraser));
     Ok(local_port)
 }
 
@@ -113,7 +118,7 @@ async fn ready_pod(connection: &Connection, to: &PortRef, last: Option<&str>) ->
     Ok(found)
 }
 
-async fn serve(connection: Connection, all: Arc<Forwards>, id: String, listeners: Listeners) {
+async fn serve(connection: Connection, all: Arc<Forwards>, id: String, listeners: Listeners, eraser: CookieEraser) {
     let (mut list, mut open) = (all.list.subscribe(), JoinSet::new());
     let mut stopped = std::pin::pin!(async { _ = list.wait_for(|all| all.iter().all(|one| one.id != id)).await });
     let mut closed = std::pin::pin!(connection.closed());
@@ -123,7 +128,7 @@ async fn serve(connection: Connection, all: Arc<Forwards>, id: String, listeners
             why = &mut closed => break why,
             Some(_) = open.join_next() => {}
             accepted = listeners.accept(), if open.len() < MAX_CONNECTIONS => match accepted {
-                Ok(peer) => _ = open.spawn(carry(connection.clone(), all.clone(), id.clone(), peer)),
+                Ok(peer) => _ = open.spawn(carry(connection.clone(), all.clone(), id.clone(), peer, eraser.clone())),
                 Err(_) => tokio::time::sleep(ACCEPT_PAUSE).await,
             },
         }
@@ -132,7 +137,7 @@ async fn serve(connection: Connection, all: Arc<Forwards>, id: String, listeners
     all.edit(&id, |forward| (forward.failure, forward.has_ended, forward.connections) = (Some(why.message), true, 0));
 }
 
-async fn carry(connection: Connection, all: Arc<Forwards>, id: String, mut peer: TcpStream) {
+async fn carry(connection: Connection, all: Arc<Forwards>, id: String, mut peer: TcpStream, mut eraser: CookieEraser) {
     let Some(Forward { to, pod, .. }) = all.find(|one| one.id == id) else { return };
     _ = peer.set_nodelay(true);
     let carried = connection.gate(Intent::Continue, async |permit| {
@@ -140,7 +145,13 @@ async fn carry(connection: Connection, all: Arc<Forwards>, id: String, mut peer:
         let found = ready_pod(&connection, &to, Some(&pod)).await?;
         let tunnel = permit.port_forward(&found.pod, found.port).await?;
         all.edit(&id, |forward| (forward.pod, forward.failure) = (found.pod.name, None));
-        tunnel.relay(&mut peer).await
+        let (reader, writer) = peer.split();
+        let sent = ReaderStream::with_capacity(reader, PIPE_BYTES).map_ok(|chunk| {
+            let mut chunk = BytesMut::from(chunk);
+            eraser.erase(&mut chunk);
+            chunk
+        });
+        tunnel.relay(tokio::io::join(StreamReader::new(sent), writer)).await
     });
     if let Err(error) = carried.await {
         // A reset, so that a transfer that was cut short does not pass for a whole one.

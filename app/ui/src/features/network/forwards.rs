@@ -145,7 +145,7 @@ fn item(Forward { id, to: PortRef { object, port }, local_port, .. }: Forward, a
             });
         }
     };
-    // Cookies ignore ports, so under the console's own host name the pod would be sent the console's.
+    // Cookies ignore ports, so under the console's own host name a pod's cookies would mix with the console's.
     let host = if location().hostname().is_ok_and(|own| own == "localhost") { "127.0.0.1" } else { "localhost" };
     let kind = if is_pod { "Pod/" } else { "Service/" };
     view! {
