@@ -33,13 +33,13 @@ pages! {
     Problems: "problems", "Problems", "问题", Top, Scoped, Everyone;
     Changes: "changes", "Changes", "变更", Top, Scoped, Everyone;
     Helm: "helm", "Helm releases", "Helm 发布", Top, Scoped, Everyone;
-    Operations: "operations", "Operations", "操作记录", Top, Unscoped, Everyone;
     Catalog: "resources", "All resources", "全部资源", Top, Scoped, Everyone;
     Gates: "scheduling-gates", "Pod scheduling readiness", "Pod 调度就绪", Group(NavigationGroup::Devices), Scoped, Everyone;
     Devices: "devices", "Device inventory", "设备清单", Group(NavigationGroup::Devices), Scoped, Everyone;
     Access: "access", "Who can…?", "权限查询", Group(NavigationGroup::Access), Scoped, Everyone;
     Account: "settings/account", "My account", "我的账号", Settings, Unscoped, TeamUsers;
     AccessKeys: "settings/access-keys", "Access keys", "访问密钥", Settings, Unscoped, Everyone;
+    Operations: "operations", "Operations", "操作记录", Settings, Unscoped, Everyone;
     Forwards: "settings/forwards", "Port forwards", "端口转发", Settings, Unscoped, Local;
     Users: "settings/users", "Users", "用户", Settings, Unscoped, TeamAdministrators;
     Clusters: "settings/clusters", "Clusters", "集群", Settings, Unscoped, Administrators;

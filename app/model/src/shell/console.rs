@@ -45,7 +45,7 @@ impl ConsoleInfo {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::base::pages::PageId::{AccessKeys, Account, Audit, Clusters, Menu, Users};
+    use crate::base::pages::PageId::{AccessKeys, Account, Audit, Clusters, Menu, Operations, Users};
     use crate::base::pages::Placement;
 
     #[test]
@@ -56,8 +56,8 @@ mod tests {
             let info = ConsoleInfo { user, ..ConsoleInfo::default() };
             PageId::placed(Placement::Settings).filter(|page| info.offers(*page)).collect::<Vec<_>>()
         };
-        assert_eq!(offered(None), [AccessKeys, Clusters, Menu, Audit]);
-        assert_eq!(offered(Some(false)), [Account, AccessKeys]);
-        assert_eq!(offered(Some(true)), [Account, AccessKeys, Users, Clusters, Menu, Audit]);
+        assert_eq!(offered(None), [AccessKeys, Operations, Clusters, Menu, Audit]);
+        assert_eq!(offered(Some(false)), [Account, AccessKeys, Operations]);
+        assert_eq!(offered(Some(true)), [Account, AccessKeys, Operations, Users, Clusters, Menu, Audit]);
     }
 }
