@@ -49,5 +49,6 @@ test("a hint offers to restart the pods that still have a Secret's earlier value
   await button(hints(page), "Restart them").click();
   await button(page.getByRole("dialog"), "Restart").click();
   await expect(hints(page)).toHaveCount(0);
-  expect(await ns.kubectl("exec deployment/web -- printenv password")).toBe("new\n");
+  await ns.ready("deployment/web");
+  expect(await ns.kubectl(`exec ${(await ns.livingPods())[0].metadata.name} -- env`)).toContain("password=new\n");
 });

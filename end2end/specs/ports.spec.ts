@@ -86,10 +86,11 @@ test("a forward carries 100 MB both ways at once, and stops when it is told to",
   await expect(once(connect(local, "127.0.0.1"), "connect")).rejects.toThrow("ECONNREFUSED");
 });
 
-test("a pod that is opened under the console's host name is not sent the console's cookie", async ({ ns, kubridge, open, page }) => {
+test("a pod that is opened under the console's host name is not sent the console's cookie", async ({ ns, startKubridge, page }) => {
+  const kubridge = await startKubridge({ basePath: "" });
   await ns.apply(pod("web", { container }));
   await ns.ready("pod/web");
-  await open(ns.detailPath("pods", "web"));
+  await kubridge.open(page, ns.detailPath("pods", "web"));
   const [local, [own]] = [await forward(page, "http"), await page.context().cookies()];
   await page.context().addCookies([{ name: "shop", value: "kept", url: kubridge.origin }]);
   await page.goto(`http://${own.domain}:${local}/cgi-bin/cookies`);
