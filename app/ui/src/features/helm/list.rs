@@ -40,7 +40,7 @@ pub fn page() -> AnyView {
                 <h1>{PageId::Helm.title().localize()}</h1>
                 {badge}
                 <span class="spacer"></span>
-                <SearchBox key="q" shape=Icon::SEARCH label=t!("Search by name or status", "按名称或状态搜索") />
+                <SearchBox key="q" shape=Icon::SEARCH label=t!("Search releases", "搜索发布") />
             </header>
             {notices}
             {list::rows_card(feed, |all| (all.unchecked.is_syncing, all.items.is_empty()), empty, move || table(items))}
