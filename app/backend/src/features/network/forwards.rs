@@ -47,8 +47,9 @@ impl Forwards {
     }
 }
 
-fn forwards(console: &Console) -> Result<Arc<Forwards>, Error> {
-    console.local_port().map(|_| console.state()).ok_or_else(|| {
+/// The console's own port.
+fn require_local(console: &Console) -> Result<u16, Error> {
+    console.local_port().ok_or_else(|| {
         let message = text!(
             "Only a personal console that listens on loopback forwards ports. Use kubectl port-forward.",
             "只有监听回环地址的个人控制台才能转发端口。请使用 kubectl port-forward。"
@@ -58,7 +59,8 @@ fn forwards(console: &Console) -> Result<Arc<Forwards>, Error> {
 }
 
 pub fn follow(console: &Console) -> Result<impl Stream<Item = Result<Vec<Forward>, Error>> + Send + use<>, Error> {
-    let mut all = forwards(console)?.list.subscribe();
+    require_local(console)?;
+    let mut all = console.state::<Forwards>().list.subscribe();
     Ok(async_stream::stream! {
         loop {
             let now = all.borrow_and_update().clone();
@@ -73,7 +75,8 @@ pub fn follow(console: &Console) -> Result<impl Stream<Item = Result<Vec<Forward
 
 /// Gives the local port. Asked for one that is open already, it gives that.
 pub async fn start(console: &Console, who: &Principal, to: PortRef, local: Option<u16>) -> Result<u16, Error> {
-    let (all, connection) = (forwards(console)?, console.connect(who, &to.object.cluster)?);
+    let eraser = CookieEraser::new(&identity::cookie_name(require_local(console)?));
+    let (all, connection) = (console.state::<Forwards>(), console.connect(who, &to.object.cluster)?);
     let _alone = all.opening.lock().await;
     if let Some(open) =
         all.find(|one| !one.has_ended && one.to == to && local.is_none_or(|port| port == one.local_port))
@@ -94,15 +97,15 @@ pub async fn start(console: &Console, who: &Principal, to: PortRef, local: Optio
     let (id, local_port) = (store::random_word(), listeners.port);
     let forward = Forward { id, to, local_port, pod: first.pod.name, connections: 0, failure: None, has_ended: false };
     all.list.send_modify(|all| all.push(forward.clone()));
-    let eraser = CookieEraser::new(&identity::cookie_name(console.local_port().unwrap_or_default()));
     tokio::spawn(serve(connection, all.clone(), forward.id, listeners, eraser));
     Ok(local_port)
 }
 
 /// Its connections end too.
 pub async fn stop(console: &Console, who: &Principal, id: &str) -> Result<(), Error> {
+    require_local(console)?;
     let mut stopped = None;
-    forwards(console)?.list.send_modify(|all| stopped = all.extract_if(.., |one| one.id == id).next());
+    console.state::<Forwards>().list.send_modify(|all| stopped = all.extract_if(.., |one| one.id == id).next());
     if let Some(forward) = stopped {
         console.audit(who, audit_entry("stop-forward", &forward.to)).await;
     }
