@@ -187,6 +187,8 @@ async fn only_what_someone_changed_is_drift() {
         helm.sandbox.run("delete service shop");
         let context = json!([{"op": "replace", "path": "/spec/template/spec/containers/0/securityContext", "value": {"runAsUser": 0}}]);
         helm.sandbox.run(&format!("patch deployment shop --type=json -p {context}"));
+        let zeros = json!({"spec": {"template": {"spec": {"terminationGracePeriodSeconds": null, "setHostnameAsFQDN": false}}}});
+        helm.sandbox.run(&format!("patch deployment shop --type=merge -p {zeros}"));
         let peers = json!([{"op": "add", "path": "/spec/ingress/0/from", "value": [{"podSelector": {}}]}]);
         helm.sandbox.run(&format!("patch networkpolicy shop --type=json -p {peers}"));
         let mut drift = helm.drift(2).await;
@@ -201,6 +203,8 @@ async fn only_what_someone_changed_is_drift() {
             "spec.template.spec.containers[name=main].env[name=VERSION].value 1.0 1 kubectl-set",
             "spec.template.spec.containers[name=main].securityContext.allowPrivilegeEscalation false None ",
             "spec.template.spec.containers[name=main].securityContext.runAsUser None 0 kubectl-patch",
+            "spec.template.spec.setHostnameAsFQDN None false kubectl-patch",
+            "spec.template.spec.terminationGracePeriodSeconds 0 30 kubectl-patch",
         ];
         assert_eq!(drift, expected, "{version}");
         until(&mut objects, |found| found.items.iter().any(|one| one.state.en == "Does not exist")).await;

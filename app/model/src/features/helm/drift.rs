@@ -31,14 +31,18 @@ const QUANTITIES: [&str; 13] = [
     "target",
 ];
 /// In these, 0 or false means something else than nothing.
-const KEPT_ZEROS: [&str; 7] = [
+const KEPT_ZEROS: [&str; 11] = [
     "allowPrivilegeEscalation",
     "automountServiceAccountToken",
     "fsGroup",
     "hostUsers",
+    "maxUnavailable",
+    "minAvailable",
     "replicas",
     "runAsGroup",
     "runAsUser",
+    "tolerationSeconds",
+    "ttlSecondsAfterFinished",
 ];
 /// What the API server fills in within lists whose items have no names.
 const DEFAULTED: [&str; 9] =
@@ -63,7 +67,7 @@ pub fn of(wanted: &Value, live: &Value) -> Vec<DriftedField> {
         let is_quantity = path.iter().any(|step| matches!(step, Field(field) if QUANTITIES.contains(field)));
         let field = if let Some(Field(field)) = path.last() { *field } else { "" };
         let differs = match is_unset(field, before) {
-            true => is_foreign && !is_unset(field, after),
+            true => is_foreign && holds_a_value(after),
             false => !is_met(before, after, is_quantity) || (is_foreign && has_additions(before, after)),
         };
         let show = |side: &Value| (!side.is_null()).then(|| if is_secret { HIDDEN.to_owned() } else { shown(side) });
@@ -93,6 +97,15 @@ fn is_unset(field: &str, value: &Value) -> bool {
         Value::String(text) => text.is_empty(),
         Value::Array(items) => items.is_empty(),
         Value::Object(fields) => fields.iter().all(|(field, value)| is_unset(field, value)),
+    }
+}
+
+/// In a live object 0 and false count, since the API server has dropped those that mean nothing.
+fn holds_a_value(live: &Value) -> bool {
+    match live {
+        Value::Bool(_) | Value::Number(_) => true,
+        Value::Object(fields) => fields.values().any(holds_a_value),
+        _ => !is_unset("", live),
     }
 }
 
