@@ -75,7 +75,7 @@ pub fn follow(console: &Console) -> Result<impl Stream<Item = Result<Vec<Forward
 
 /// Gives the local port. Asked for one that is open already, it gives that.
 pub async fn start(console: &Console, who: &Principal, to: PortRef, local: Option<u16>) -> Result<u16, Error> {
-    let eraser = CookieEraser::new(&identity::cookie_name(require_local(console)?));
+    let console_port = require_local(console)?;
     let (all, connection) = (console.state::<Forwards>(), console.connect(who, &to.object.cluster)?);
     let _alone = all.opening.lock().await;
     if let Some(open) =
@@ -97,6 +97,7 @@ pub async fn start(console: &Console, who: &Principal, to: PortRef, local: Optio
     let (id, local_port) = (store::random_word(), listeners.port);
     let forward = Forward { id, to, local_port, pod: first.pod.name, connections: 0, failure: None, has_ended: false };
     all.list.send_modify(|all| all.push(forward.clone()));
+    let eraser = CookieEraser::new(&identity::cookie_name(console_port));
     tokio::spawn(serve(connection, all.clone(), forward.id, listeners, eraser));
     Ok(local_port)
 }
