@@ -1,6 +1,7 @@
 //! The feed of changes and Helm's releases, as real kubectl and real Helm leave them.
 #![cfg(test)]
 
+mod drifted_zeros;
 mod feed;
 mod helm;
 #[allow(dead_code, reason = "each suite uses a part of it")]

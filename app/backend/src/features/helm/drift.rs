@@ -53,6 +53,7 @@ async fn compare(connection: &Connection, member: &Member, wanted: Value) -> Res
         }
         other => other?.body,
     };
-    let fields = run_blocking(move || helm::drift::of(&wanted, &live)).await?;
+    let resource = member.place.resource.clone();
+    let fields = run_blocking(move || helm::drift::of(&resource, &wanted, &live)).await?;
     Ok((!fields.is_empty()).then(|| DriftedObject { link: member.link(), fields }))
 }

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::DriftedField;
+use crate::base::resource::is_custom;
 use crate::kube::last_applied::LAST_APPLIED;
 use crate::kube::managed_fields::is_control_plane;
 use crate::kube::quantity;
@@ -30,17 +31,27 @@ const QUANTITIES: [&str; 13] = [
     "sizeLimit",
     "target",
 ];
-/// In these, 0 or false means something else than nothing.
-const KEPT_ZEROS: [&str; 11] = [
+/// In these fields of built-in kinds, 0 or false means something else than nothing. In a custom resource it always does.
+const KEPT_ZEROS: [&str; 21] = [
+    "activeDeadlineSeconds",
     "allowPrivilegeEscalation",
     "automountServiceAccountToken",
+    "backoffLimit",
+    "backoffLimitPerIndex",
+    "completions",
+    "enableServiceLinks",
     "fsGroup",
     "hostUsers",
+    "maxFailedIndexes",
     "maxUnavailable",
     "minAvailable",
+    "parallelism",
     "replicas",
     "runAsGroup",
+    "runAsNonRoot",
     "runAsUser",
+    "stabilizationWindowSeconds",
+    "startingDeadlineSeconds",
     "tolerationSeconds",
     "ttlSecondsAfterFinished",
 ];
@@ -49,7 +60,26 @@ const DEFAULTED: [&str; 9] =
     ["apiGroup", "apiVersion", "kind", "operator", "pathType", "protocol", "scope", "status", "volumeMode"];
 const MAX_SHOWN_CHARACTERS: usize = 300;
 
-pub fn of(wanted: &Value, live: &Value) -> Vec<DriftedField> {
+/// How the API server treats the numbers and booleans in a part of an object.
+#[derive(Clone, Copy)]
+struct Numbers {
+    are_quantities: bool,
+    keep_all_zeros: bool,
+    /// Of this field alone, and not of those in it.
+    keeps_own_zero: bool,
+}
+
+impl Numbers {
+    /// It has already dropped the zeros that mean nothing.
+    const STORED: Self = Self { are_quantities: false, keep_all_zeros: true, keeps_own_zero: false };
+
+    fn below(self, field: &str) -> Self {
+        let are_quantities = self.are_quantities || QUANTITIES.contains(&field);
+        Self { are_quantities, keeps_own_zero: KEPT_ZEROS.contains(&field), ..self }
+    }
+}
+
+pub fn of(resource: &str, wanted: &Value, live: &Value) -> Vec<DriftedField> {
     let (mut wanted, is_secret) = (wanted.clone(), secret::is_secret(wanted));
     if is_secret {
         secret::fold_string_data(&mut wanted);
@@ -61,14 +91,15 @@ pub fn of(wanted: &Value, live: &Value) -> Vec<DriftedField> {
     let object = Object::of(live);
     // Helm 3 holds the defaults too. Programs that embed Helm write under their own names.
     let installers = owners(object, &RELEASE_NAME);
+    let top = Numbers { are_quantities: false, keep_all_zeros: is_custom(resource), keeps_own_zero: false };
     let drifted = |Difference { path, before, after }: Difference| {
         let managers = owners(object, &path);
         let is_foreign = managers.iter().any(|manager| !installers.contains(manager) && !is_control_plane(manager));
-        let is_quantity = path.iter().any(|step| matches!(step, Field(field) if QUANTITIES.contains(field)));
-        let field = if let Some(Field(field)) = path.last() { *field } else { "" };
-        let differs = match is_unset(field, before) {
-            true => is_foreign && holds_a_value(after),
-            false => !is_met(before, after, is_quantity) || (is_foreign && has_additions(before, after)),
+        let numbers =
+            path.iter().fold(top, |above, step| if let Field(field) = step { above.below(field) } else { above });
+        let differs = match is_unset(before, numbers) {
+            true => is_foreign && !is_unset(after, Numbers::STORED),
+            false => !is_met(before, after, numbers) || (is_foreign && has_additions(before, after)),
         };
         let show = |side: &Value| (!side.is_null()).then(|| if is_secret { HIDDEN.to_owned() } else { shown(side) });
         let managers = managers.into_iter().filter(|_| !after.is_null()).map(str::to_owned).collect();
@@ -88,24 +119,15 @@ fn is_compared(path: &[Step]) -> bool {
 }
 
 /// Whether the API server takes it for a field that is left out.
-fn is_unset(field: &str, value: &Value) -> bool {
+fn is_unset(value: &Value, numbers: Numbers) -> bool {
     match value {
         Value::Null => true,
-        Value::Bool(_) | Value::Number(_) if KEPT_ZEROS.contains(&field) => false,
+        Value::Bool(_) | Value::Number(_) if numbers.keep_all_zeros || numbers.keeps_own_zero => false,
         Value::Bool(on) => !on,
-        Value::Number(number) => number.as_f64() == Some(0.0),
+        Value::Number(number) => !numbers.are_quantities && number.as_f64() == Some(0.0),
         Value::String(text) => text.is_empty(),
         Value::Array(items) => items.is_empty(),
-        Value::Object(fields) => fields.iter().all(|(field, value)| is_unset(field, value)),
-    }
-}
-
-/// In a live object 0 and false count, since the API server has dropped those that mean nothing.
-fn holds_a_value(live: &Value) -> bool {
-    match live {
-        Value::Bool(_) | Value::Number(_) => true,
-        Value::Object(fields) => fields.values().any(holds_a_value),
-        _ => !is_unset("", live),
+        Value::Object(fields) => fields.iter().all(|(field, value)| is_unset(value, numbers.below(field))),
     }
 }
 
@@ -116,7 +138,7 @@ fn has_additions(wanted: &Value, live: &Value) -> bool {
             wanted.iter().zip(live).any(|(wanted, live)| has_additions(wanted, live))
         }
         (_, Value::Object(fields)) => fields.iter().any(|(field, value)| match &wanted[field] {
-            Value::Null => !DEFAULTED.contains(&field.as_str()) && !is_unset(field, value),
+            Value::Null => !DEFAULTED.contains(&field.as_str()) && !is_unset(value, Numbers::STORED),
             wanted => has_additions(wanted, value),
         }),
         _ => false,
@@ -124,16 +146,17 @@ fn has_additions(wanted: &Value, live: &Value) -> bool {
 }
 
 /// Whether `live` is `wanted` with defaults. It looks into the lists whose items have no names.
-fn is_met(wanted: &Value, live: &Value, is_quantity: bool) -> bool {
-    let number = |side: &Value| side.as_f64().or_else(|| quantity::read(side.as_str().filter(|_| is_quantity)?));
+fn is_met(wanted: &Value, live: &Value, numbers: Numbers) -> bool {
+    let number =
+        |side: &Value| side.as_f64().or_else(|| quantity::read(side.as_str().filter(|_| numbers.are_quantities)?));
     match (wanted, live) {
         (Value::Object(fields), Value::Object(_)) => fields.iter().all(|(key, value)| {
-            let is_open = value.is_null() || value == "" || (is_unset(key, value) && is_unset(key, &live[key]));
-            is_open || is_met(value, &live[key], is_quantity || QUANTITIES.contains(&key.as_str()))
+            let (live, numbers) = (&live[key], numbers.below(key));
+            let is_open = value.is_null() || value == "" || (is_unset(value, numbers) && is_unset(live, numbers));
+            is_open || is_met(value, live, numbers)
         }),
         (Value::Array(wanted), Value::Array(live)) => {
-            wanted.len() == live.len()
-                && wanted.iter().zip(live).all(|(wanted, live)| is_met(wanted, live, is_quantity))
+            wanted.len() == live.len() && wanted.iter().zip(live).all(|(wanted, live)| is_met(wanted, live, numbers))
         }
         _ => {
             wanted == live
