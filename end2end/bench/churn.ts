@@ -5,9 +5,10 @@ import { createInterface } from "node:readline";
 import { setTimeout as pause } from "node:timers/promises";
 import type { Page } from "@playwright/test";
 import type { Api } from "./api";
-import { BROKEN_EVERY, type Data, podName, podPath } from "./data";
+import type { Data } from "./data";
 import { median } from "./measure";
 import { startKubectl } from "./other-clients";
+import { BROKEN_EVERY, podName, podPath } from "./pods";
 
 const MARKS = 15;
 /** Crash-looping, and so on the first page while there are at most 50 of those. */

@@ -1,53 +1,38 @@
-// The benchmark's objects. One of each is made through the API server, which adds its defaults and managed fields.
+// The benchmark's objects. One of each kind is made through the API server, which adds its defaults and managed fields.
 // The rest are copies written straight into etcd, which is many times faster.
 
 import { randomUUID } from "node:crypto";
 import { expect } from "@playwright/test";
 import type { Json } from "../harness/cluster";
 import type { Api } from "./api";
+import { NAMESPACES, app, digest, namespace, networkAnnotations, podName, podPath, podStatus, replicaSet, templateHash, time, uid } from "./pods";
+import { CONFIG_MAPS, MODEL, SECRETS, WORKLOADS } from "./templates";
 
-const NAMESPACES = 50;
-const SINCE = "2026-01-01T00:00:00Z";
-/** One pod in so many is crash-looping. */
-export const BROKEN_EVERY = 997;
+const SINCE = time(0);
+const NODES = 1000;
 export const GPUS_A_NODE = 8;
-/** etcd's limit for one transaction. */
-const BATCH = 128;
+/** etcd takes 1.5 MB in one transaction. */
+const BATCH = 48;
 
-const app = (pod: number): string => `app-${String(pod >> 1).padStart(6, "0")}`;
-const namespace = (pod: number): string => `team-${String((pod >> 1) % NAMESPACES).padStart(2, "0")}`;
-export const podName = (pod: number): string => `${app(pod)}-${pod % 2}`;
-export const podPath = (pod: number): string => `/api/v1/namespaces/${namespace(pod)}/pods/${podName(pod)}`;
+const owner = (kind: string, name: string, uid: string): Json[] => [{ apiVersion: "apps/v1", kind, name, uid, controller: true, blockOwnerDeletion: true }];
 
-/** In the models, this stands wherever a copy has its own app's name. */
-const MODEL = "app-model0";
-const labels = { app: MODEL, tier: "web" };
-const image = `registry.example.test:5000/shop/${MODEL}:1.4.2`;
-const container = {
-  name: "main",
-  image,
-  ports: [{ name: "http", containerPort: 8080 }],
-  env: [0, 1, 2, 3, 4, 5].map((index) => ({ name: `SETTING_${index}`, value: `value-${index}` })),
-  resources: { requests: { cpu: "100m", memory: "128Mi" }, limits: { memory: "256Mi" } },
-  readinessProbe: { httpGet: { path: "/ready", port: "http" } },
-};
-const workload = { selector: { matchLabels: labels }, template: { metadata: { labels }, spec: { containers: [container] } } };
+/** One kind of application, as the API server's JSON. */
+type Models = Record<"pod" | "deployment", string>;
 
-function podStatus(pod: number): Json {
-  const ready = pod % BROKEN_EVERY !== BROKEN_EVERY - 1;
-  const state = ready ? { running: { startedAt: SINCE } } : { waiting: { reason: "CrashLoopBackOff" } };
-  const conditions = Object.entries({ PodScheduled: true, Initialized: true, ContainersReady: ready, Ready: ready });
-  return {
-    phase: "Running",
-    startTime: SINCE,
-    podIP: `10.${pod >> 16}.${(pod >> 8) & 255}.${pod & 255}`,
-    conditions: conditions.map(([type, holds]) => ({ type, status: holds ? "True" : "False", lastTransitionTime: SINCE })),
-    containerStatuses: [{ name: "main", image, imageID: `${image}@sha256:${"0".repeat(64)}`, state, ready, started: ready, restartCount: ready ? 0 : 7 }],
-  };
+async function makeModels(api: Api, workload: Json): Promise<Models> {
+  const [pods, deployments] = ["/api/v1/namespaces/default/pods", "/apis/apps/v1/namespaces/default/deployments"];
+  const { metadata, spec } = workload.template;
+  const own = { name: MODEL, generateName: `${MODEL}-`, labels: { ...metadata.labels, "pod-template-hash": templateHash(0) }, ownerReferences: owner("ReplicaSet", MODEL, uid(MODEL)) };
+  const made = await api.send("POST", `${pods}?fieldManager=kube-controller-manager`, { metadata: { ...metadata, ...own }, spec: { ...spec, nodeName: "node-0" } });
+  await api.send("PATCH", `${pods}/${MODEL}?fieldManager=cni`, { metadata: { annotations: networkAnnotations(0) } });
+  const pod = await api.send("PATCH", `${pods}/${MODEL}/status?fieldManager=kubelet`, { status: podStatus(0, 0, JSON.parse(made).spec) });
+  await api.send("POST", `${deployments}?fieldManager=helm`, { metadata: { name: MODEL, labels: metadata.labels }, spec: { replicas: 2, ...workload } });
+  const status = { observedGeneration: 1, replicas: 2, updatedReplicas: 2, readyReplicas: 2, availableReplicas: 2 };
+  const deployment = await api.send("PATCH", `${deployments}/${MODEL}/status?fieldManager=kube-controller-manager`, { status });
+  await api.send("DELETE", `${pods}/${MODEL}?gracePeriodSeconds=0`);
+  await api.send("DELETE", `${deployments}/${MODEL}`);
+  return { pod, deployment };
 }
-
-const uid = (series: number, number: number): string => `0000000${series}-0000-4000-8000-${String(number).padStart(12, "0")}`;
-const owner = (kind: string, name: string, uid: string): Json[] => [{ apiVersion: "apps/v1", kind, name, uid, controller: true }];
 
 export class Data {
   pods = 0;
@@ -55,30 +40,34 @@ export class Data {
 
   private constructor(
     private readonly api: Api,
-    private readonly models: { pod: string; deployment: string },
+    private readonly models: Models[],
   ) {}
 
   static async start(api: Api): Promise<Data> {
-    for (let index = 0; index < NAMESPACES; index++) await api.send("POST", "/api/v1/namespaces", { metadata: { name: namespace(2 * index) } });
-    await api.send("POST", "/api/v1/namespaces/default/serviceaccounts", { metadata: { name: "default" } });
-    const [pods, deployments] = ["/api/v1/namespaces/default/pods", "/apis/apps/v1/namespaces/default/deployments"];
-    await api.send("POST", pods, { metadata: { name: MODEL, labels }, spec: { containers: [container], nodeName: "node-0" } });
-    const pod = await api.send("PATCH", `${pods}/${MODEL}/status`, { status: podStatus(0) });
-    await api.send("POST", deployments, { metadata: { name: MODEL }, spec: { replicas: 2, ...workload } });
-    const status = { observedGeneration: 1, replicas: 2, updatedReplicas: 2, readyReplicas: 2, availableReplicas: 2 };
-    const deployment = await api.send("PATCH", `${deployments}/${MODEL}/status`, { status });
-    await api.send("DELETE", `${pods}/${MODEL}?gracePeriodSeconds=0`);
-    await api.send("DELETE", `${deployments}/${MODEL}`);
-    return new Data(api, { pod, deployment });
+    const teams = Array.from({ length: NAMESPACES }, (_, index) => namespace(2 * index));
+    for (const name of teams) await api.send("POST", "/api/v1/namespaces", { metadata: { name } });
+    for (const name of ["default", ...teams]) await api.send("POST", `/api/v1/namespaces/${name}/serviceaccounts`, { metadata: { name: "default" } });
+    const models: Models[] = [];
+    for (const workload of WORKLOADS) models.push(await makeModels(api, workload));
+    const data = new Data(api, models);
+    for (const [kind, names] of Object.entries({ ConfigMap: CONFIG_MAPS, Secret: SECRETS })) {
+      const metadata = teams.flatMap((namespace) => names.map((name) => ({ name, namespace, uid: randomUUID(), creationTimestamp: SINCE })));
+      await data.store(`${kind.toLowerCase()}s`, metadata.length, (index) => ({ apiVersion: "v1", kind, metadata: metadata[index], data: { user: "c2hvcA==", password: "bm9uZQ==" } }));
+    }
+    // One team has changed a password since its pods started, which gives each of its applications a hint.
+    await api.send("PATCH", `/api/v1/namespaces/${teams[1]}/secrets/database`, { stringData: { password: "changed" } });
+    return data;
+  }
+
+  /** Of each kind of application's pod, as JSON. */
+  get podBytes(): number[] {
+    return this.models.map(({ pod }) => pod.length);
   }
 
   /** Grows the cluster to so many pods, and a Deployment for every two. */
   async grow(pods: number): Promise<void> {
     const first = this.pods;
-    await this.store("deployments", (pods - first) / 2, (index) => {
-      const pod = first + 2 * index;
-      return copy(this.models.deployment, app(pod), { name: app(pod), namespace: namespace(pod), uid: uid(2, pod >> 1) });
-    });
+    await this.store("deployments", (pods - first) / 2, (index) => this.deployment(first + 2 * index));
     await this.store("pods", pods - first, (index) => this.numbered(first + index));
     this.pods = pods;
     await this.cached(podPath(pods - 1));
@@ -89,12 +78,13 @@ export class Data {
     const each = (resource: string, make: (pod: number, name: string) => Json): Promise<void> =>
       this.store(resource, this.pods / 2, (index) => {
         const object = make(2 * index, app(2 * index));
-        return { ...object, metadata: { name: app(2 * index), namespace: namespace(2 * index), uid: randomUUID(), creationTimestamp: SINCE, ...object.metadata } };
+        return { ...object, metadata: { name: app(2 * index), namespace: namespace(2 * index), uid: randomUUID(), creationTimestamp: time(2 * index), ...object.metadata } };
       });
     await each("replicasets", (pod, name) => {
-      const metadata = { uid: uid(0, pod >> 1), annotations: { "deployment.kubernetes.io/revision": "1" }, ownerReferences: owner("Deployment", name, uid(2, pod >> 1)) };
-      const { selector, template } = copy(this.models.deployment, name, {}).spec;
-      return { apiVersion: "apps/v1", kind: "ReplicaSet", metadata, spec: { replicas: 2, selector, template }, status: { replicas: 2, readyReplicas: 2 } };
+      const { metadata: { managedFields }, spec: { selector, template } } = this.deployment(pod);
+      const metadata = { name: replicaSet(pod), uid: uid(replicaSet(pod)), labels: { ...template.metadata.labels, "pod-template-hash": templateHash(pod) }, managedFields };
+      const ties = { annotations: { "deployment.kubernetes.io/revision": "1" }, ownerReferences: owner("Deployment", name, uid(name)) };
+      return { apiVersion: "apps/v1", kind: "ReplicaSet", metadata: { ...metadata, ...ties }, spec: { replicas: 2, selector, template }, status: { replicas: 2, readyReplicas: 2 } };
     });
     // The name of Services in etcd.
     await each("services/specs", (pod, name) => {
@@ -111,8 +101,8 @@ export class Data {
   }
 
   private warning(pod: number): Json {
-    const metadata = { name: app(pod), namespace: namespace(pod), uid: uid(3, pod), creationTimestamp: SINCE };
-    const involvedObject = { apiVersion: "v1", kind: "Pod", namespace: namespace(pod), name: podName(pod), uid: uid(1, pod) };
+    const metadata = { name: app(pod), namespace: namespace(pod), uid: uid(`event ${pod}`), creationTimestamp: SINCE };
+    const involvedObject = { apiVersion: "v1", kind: "Pod", namespace: namespace(pod), name: podName(pod), uid: uid(podName(pod)) };
     const lastTimestamp = `${new Date().toISOString().slice(0, 19)}Z`;
     return { apiVersion: "v1", kind: "Event", metadata, involvedObject, type: "Warning", reason: "Unhealthy", message: "Readiness probe failed: timeout", count: ++this.restarts, lastTimestamp };
   }
@@ -129,14 +119,14 @@ export class Data {
   /** The DaemonSet `default/agent`, with a pod on each of so many nodes. */
   async addDaemonSet(nodes: number): Promise<void> {
     const path = "/apis/apps/v1/namespaces/default/daemonsets";
-    const { uid } = JSON.parse(await this.api.send("POST", path, { metadata: { name: "agent" }, spec: workload })).metadata;
+    const { uid } = JSON.parse(await this.api.send("POST", path, { metadata: { name: "agent" }, spec: WORKLOADS[1] })).metadata;
     const counts = ["currentNumberScheduled", "desiredNumberScheduled", "updatedNumberScheduled", "numberReady", "numberAvailable"];
     await this.api.send("PATCH", `${path}/agent/status`, { status: { observedGeneration: 1, ...Object.fromEntries(counts.map((name) => [name, nodes])) } });
     const node = JSON.stringify({ apiVersion: "v1", kind: "Node", metadata: { creationTimestamp: SINCE }, status: { conditions: [{ type: "Ready", status: "True" }] } });
     // The name of nodes in etcd.
     await this.store("minions", nodes, (index) => copy(node, "", { name: `node-${index}` }));
     const ownerReferences = owner("DaemonSet", "agent", uid);
-    await this.store("pods", nodes, (index) => this.pod(index, MODEL, `node-${index}`, { name: `agent-${index}`, namespace: "default", ownerReferences }));
+    await this.store("pods", nodes, (index) => podFrom(this.models[1].pod, MODEL, index, index, { name: `agent-${index}`, namespace: "default", ownerReferences }));
     await this.cached(`/api/v1/namespaces/default/pods/agent-${nodes - 1}`);
   }
 
@@ -153,7 +143,7 @@ export class Data {
     await this.store("resourceslices", nodes, (index) => {
       const [model, value] = index % 2 ? ["large", "80Gi"] : ["small", "24Gi"];
       const devices = Array.from({ length: GPUS_A_NODE }, (_, gpu) => {
-        const attributes = { model: { string: model }, index: { int: gpu }, uuid: { string: uid(4, index * GPUS_A_NODE + gpu) }, firmware: { version: "2.4.1" } };
+        const attributes = { model: { string: model }, index: { int: gpu }, uuid: { string: uid(`gpu ${index} ${gpu}`) }, firmware: { version: "2.4.1" } };
         return { name: `gpu-${gpu}`, attributes, capacity: { memory: { value } } };
       });
       const spec = { driver, nodeName: `node-${index}`, pool: { name: `node-${index}`, generation: 1, resourceSliceCount: 1 }, devices };
@@ -167,14 +157,18 @@ export class Data {
     await this.cached(`/apis/${group}/namespaces/${namespace(2 * (nodes - 1))}/resourceclaims/gpus-${nodes - 1}`);
   }
 
-  private numbered(pod: number): Json {
-    const ownerReferences = owner("ReplicaSet", app(pod), uid(0, pod >> 1));
-    return this.pod(pod, app(pod), `node-${pod % 1000}`, { name: podName(pod), namespace: namespace(pod), uid: uid(1, pod), ownerReferences });
+  private modelsOf(pod: number): Models {
+    return this.models[(pod >> 1) % this.models.length];
   }
 
-  private pod(number: number, name: string, nodeName: string, metadata: Json): Json {
-    const pod = copy(this.models.pod, name, metadata);
-    return { ...pod, spec: { ...pod.spec, nodeName }, status: podStatus(number) };
+  private deployment(pod: number): Json {
+    return copy(this.modelsOf(pod).deployment, app(pod), { name: app(pod), namespace: namespace(pod), uid: uid(app(pod)), creationTimestamp: time(pod) });
+  }
+
+  private numbered(pod: number): Json {
+    const ownerReferences = owner("ReplicaSet", replicaSet(pod), uid(replicaSet(pod)));
+    const model = this.modelsOf(pod).pod.replace(templateHash(0), templateHash(pod)).replaceAll(uid(MODEL), uid(replicaSet(pod)));
+    return podFrom(model, app(pod), pod, pod % NODES, { name: podName(pod), namespace: namespace(pod), uid: uid(podName(pod)), ownerReferences });
   }
 
   private async store(resource: string, count: number, make: (index: number) => Json): Promise<void> {
@@ -202,4 +196,11 @@ export class Data {
 function copy(model: string, name: string, metadata: Json): Json {
   const object = JSON.parse(model.replaceAll(MODEL, name));
   return { ...object, metadata: { ...object.metadata, uid: randomUUID(), ...metadata, resourceVersion: undefined } };
+}
+
+function podFrom(model: string, name: string, number: number, node: number, own: Json): Json {
+  const token = `kube-api-access-${digest(`token ${number}`).slice(0, 5)}`;
+  const { metadata, spec, ...rest } = copy(model.replace(/kube-api-access-\w{5}/g, token), name, { ...own, creationTimestamp: time(number) });
+  Object.assign(metadata.annotations, networkAnnotations(number));
+  return { ...rest, metadata, spec: { ...spec, nodeName: `node-${node}` }, status: podStatus(number, node, spec) };
 }

@@ -8,14 +8,15 @@ import { Cluster } from "../harness/cluster";
 import { Kubridge } from "../harness/kubridge";
 import { Api } from "./api";
 import { churning, watchBoth } from "./churn";
-import { BROKEN_EVERY, Data, GPUS_A_NODE } from "./data";
+import { Data, GPUS_A_NODE } from "./data";
 import { inventoryRun } from "./devices";
 import { medians, peakMemory, progress, quiet, say, timed } from "./measure";
+import { BROKEN_EVERY } from "./pods";
 import { diagnosisRuns } from "./problems";
 import { type Busy, type Figures, type Remote, CHANGES_A_SECOND, LARGEST_SIZE, TARGET_SIZE, devicesTable, diagnosisTable, figuresTable, table, targetsTable, typingTable } from "./report";
 import { timeK9s, timeKubectl } from "./other-clients";
 import { SlowLink } from "./slow-link";
-import { daemonSetPage, firstRows, newTab, timeToShow } from "./tab";
+import { daemonSetPage, firstRows, firstRowsFromAfar, newTab, timeToShow } from "./tab";
 import { typingRun } from "./typing";
 import { Viewer, openViewers } from "./viewer";
 
@@ -61,18 +62,21 @@ async function oneRun(pods: number): Promise<Figures> {
     const memoryOfBoth = peakMemory(kubridge.pid);
     return { cold, ...search, ...tab, memory, memoryOfBoth, csv: await timed(() => viewer.csv(pods)) };
   });
-  return { ...progress({ kubectl, raw, ...own }), ...progress(await timeK9s(cluster, pods)) };
+  // At the largest size, k9s and the API server would not fit into memory together.
+  return { ...progress({ kubectl, raw, ...own }), ...progress(pods > TARGET_SIZE ? { k9s: NaN, k9sMemory: NaN } : await timeK9s(cluster, pods)) };
 }
 
 async function remoteRun(pods: number): Promise<Remote> {
-  const link = await SlowLink.to(cluster.admin);
+  const link = await SlowLink.to(cluster.admin.server);
   try {
-    const [raw, rawBytes] = await link.measure(() => timeKubectl(cluster, `--server ${link.context.server} ${RAW_LIST}`));
-    const [cold, coldBytes] = await withConsole(async (_, viewer) => {
+    const [raw, rawBytes] = await link.measure(() => timeKubectl(cluster, `--server ${link.origin} ${RAW_LIST}`));
+    const kubectl = await timeKubectl(cluster, `--server ${link.origin} get pods -A`);
+    const own = await withConsole(async (kubridge, viewer) => {
       await quiet();
-      return link.measure(() => timed(() => viewer.sync("pods", pods)));
-    }, link.context);
-    return progress({ raw, rawBytes, cold, coldBytes });
+      const [cold, coldBytes] = await link.measure(() => timed(() => viewer.sync("pods", pods)));
+      return { cold, coldBytes, firstRows: await firstRowsFromAfar(browser, kubridge) };
+    }, { ...cluster.admin, server: link.origin });
+    return progress({ kubectl, raw, rawBytes, ...own });
   } finally {
     link.close();
   }
@@ -107,6 +111,7 @@ try {
   console.log(typingTable(await withConsole((kubridge) => medians(runs, () => typingRun(browser, kubridge, cluster)))));
 
   const [data, figures] = [await Data.start(api), new Map<number, Figures>()];
+  console.log(`The pods have ${data.podBytes.join(", ")} bytes of JSON.\n`);
   let busy: Busy | undefined;
   let remote: Remote | undefined;
   for (const pods of sizes) {

@@ -8,8 +8,8 @@ export type Figures = Record<
   number
 >;
 export type Busy = Record<"lag" | "lagRate" | "search" | "searchRate" | "podWatches" | "deploymentWatches", number>;
-/** The raw list and the cold list, over a slow link. */
-export type Remote = Record<"raw" | "rawBytes" | "cold" | "coldBytes", number>;
+/** The same over a slow link. */
+export type Remote = Record<"kubectl" | "raw" | "rawBytes" | "cold" | "coldBytes" | "firstRows", number>;
 
 /** Of the Problems page and the home page. The viewers' figures are in percent of a core. */
 export type Diagnosis = Record<"cold" | "warm" | "memory" | "oneViewer" | "manyViewers" | "rate", number>;
@@ -43,7 +43,7 @@ const ROWS: [keyof Figures, string, string][] = [
   ["bytes", "The first list page, assets and data", "bytes"],
 ];
 
-const number = (value: number): string => value.toLocaleString("en", { maximumFractionDigits: Math.abs(value) < 100 ? 1 : 0 });
+const number = (value: number): string => Number.isNaN(value) ? "Not run" : value.toLocaleString("en", { maximumFractionDigits: Math.abs(value) < 100 ? 1 : 0 });
 
 export function table(head: string[], rows: (string | number)[][]): string {
   const line = (cells: (string | number)[]): string => `| ${cells.map((cell) => (typeof cell === "number" ? number(cell) : cell)).join(" | ")} |`;
@@ -63,11 +63,11 @@ export function targetsTable(sizes: Map<number, Figures>, busy?: Busy, remote?: 
   const [usual, largest] = [sizes.get(TARGET_SIZE), sizes.get(LARGEST_SIZE)];
   if (usual && busy) {
     targets.push(
-      ["First rows: 1/20 of kubectl (ms)", usual.firstRows, usual.kubectl / 20],
+      ["First rows: 1/30 of kubectl (ms)", usual.firstRows, usual.kubectl / 30],
       ["Cold server: 1.5 × the raw list (ms)", usual.cold, usual.raw * 1.5],
       ["Search: 1/500 of kubectl (ms)", usual.search, usual.kubectl / 500],
       ["Memory: 1/20 of k9s (MB)", usual.memory, usual.k9sMemory / 20],
-      ["The first list page (bytes)", usual.bytes, 660_000],
+      ["The first list page (bytes)", usual.bytes, 450_000],
       [`Behind \`kubectl get -w\`, at ${Math.round(busy.lagRate)} changes a second (ms)`, busy.lag, 250, keptUp(busy.lagRate)],
       [`200 viewers, at ${Math.round(busy.searchRate)} changes a second: search (ms)`, busy.search, usual.kubectl / 500, keptUp(busy.searchRate)],
       ["200 viewers: watches of pods", busy.podWatches, 1, busy.podWatches > 0],
@@ -75,6 +75,7 @@ export function targetsTable(sizes: Map<number, Figures>, busy?: Busy, remote?: 
     );
   }
   if (remote) {
+    targets.push([`First rows at ${MEGABITS_A_SECOND} Mbit/s: 1/30 of kubectl (ms)`, remote.firstRows, remote.kubectl / 30]);
     const words = `Cold server at ${MEGABITS_A_SECOND} Mbit/s: 1.2 × the raw list`;
     targets.push([`${words} (ms)`, remote.cold, remote.raw * 1.2], [`${words} (bytes)`, remote.coldBytes, remote.rawBytes * 1.2]);
   }
@@ -84,7 +85,7 @@ export function targetsTable(sizes: Map<number, Figures>, busy?: Busy, remote?: 
   }
   const [[few, small], [many, large]] = [[...sizes][0], [...sizes].at(-1)!];
   if (many > few) {
-    const growth = (name: keyof Figures, words: string, limit: number = many / few): void =>
+    const growth = (name: keyof Figures, words: string, limit: number = large.raw / small.raw): void =>
       void targets.push([`Growth from ${number(few)} to ${number(many)} pods: ${words} (×)`, large[name] / small[name], limit]);
     growth("cold", "cold list");
     growth("search", "search");

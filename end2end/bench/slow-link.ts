@@ -1,9 +1,8 @@
-// The way to a remote cluster: a relay on loopback that counts the API server's bytes and paces them.
+// The way to a remote server: a relay on loopback that counts the server's bytes and paces them.
 
 import { type Socket, connect, createServer } from "node:net";
 import { pipeline } from "node:stream/promises";
 import { setTimeout as pause } from "node:timers/promises";
-import type { Context } from "../harness/cluster";
 import { Listener } from "../harness/relay";
 
 export const MEGABITS_A_SECOND = 50;
@@ -17,19 +16,19 @@ export class SlowLink {
   private busyUntil = 0;
   private readonly listener = new Listener(createServer((client) => this.join(client)));
 
-  private constructor(private readonly direct: Context) {}
+  private constructor(private readonly direct: URL) {}
 
-  static async to(direct: Context): Promise<SlowLink> {
-    const link = new SlowLink(direct);
+  static async to(origin: string): Promise<SlowLink> {
+    const link = new SlowLink(new URL(origin));
     await link.listener.listen();
     return link;
   }
 
-  get context(): Context {
-    return { ...this.direct, server: `https://127.0.0.1:${this.listener.port}` };
+  get origin(): string {
+    return `${this.direct.protocol}//127.0.0.1:${this.listener.port}`;
   }
 
-  /** The milliseconds that `work` reports, and the bytes that the API server sent meanwhile. */
+  /** The milliseconds that `work` reports, and the bytes that the server sent meanwhile. */
   async measure(work: () => Promise<number>): Promise<[time: number, bytes: number]> {
     const before = this.bytes;
     return [await work(), this.bytes - before];
@@ -40,7 +39,7 @@ export class SlowLink {
   }
 
   private join(client: Socket): void {
-    const upstream = connect(Number(new URL(this.direct.server).port), "127.0.0.1").setNoDelay();
+    const upstream = connect(Number(this.direct.port), "127.0.0.1").setNoDelay();
     client.setNoDelay().on("close", () => upstream.destroy()).pipe(upstream);
     pipeline(upstream, (pieces) => this.paced(pieces), client).catch(() => client.destroy());
   }

@@ -3,6 +3,7 @@
 import { type Browser, type Page, expect } from "@playwright/test";
 import type { Kubridge } from "../harness/kubridge";
 import { median, quiet } from "./measure";
+import { SlowLink } from "./slow-link";
 
 const ROW = "table.list-table tbody tr";
 
@@ -49,6 +50,17 @@ export async function firstRows(browser: Browser, kubridge: Kubridge): Promise<{
   const linear = await page.evaluate(() => (globalThis as Probed).probes.memory!.buffer.byteLength);
   await page.close();
   return { firstRows, bytes: [...received.values()].reduce((sum, size) => sum + size), tabMemory: (usedSize + linear) / 1e6 };
+}
+
+/** With a slow link between the browser and the console. */
+export async function firstRowsFromAfar(browser: Browser, kubridge: Kubridge): Promise<number> {
+  const [link, page] = [await SlowLink.to(kubridge.origin), await newTab(browser, kubridge)];
+  try {
+    return await timeToShow(page, `${link.origin}/resources/pods`);
+  } finally {
+    await page.close();
+    link.close();
+  }
 }
 
 /** The page of the DaemonSet `default/agent`: opening it, turning the pages of its pods, and its longest pause. */

@@ -5,6 +5,7 @@ import { createInterface } from "node:readline";
 import type { Json } from "../harness/cluster";
 import type { Kubridge } from "../harness/kubridge";
 import { percentile, timed } from "./measure";
+import { app } from "./pods";
 
 const SORTS = ["", "name", "-name", "namespace", "age", "status", "-restarts", "ip", "node"];
 const SEARCHES = 200;
@@ -61,7 +62,7 @@ export class Viewer {
     const times: number[] = [];
     for (let index = 0; index < SEARCHES; index++) {
       const sort = SORTS[index % SORTS.length];
-      const search = [`app-0${index}`, "CrashLoop", `10.0.${index}`, ":1.4.3"][(index >> 2) % 4];
+      const search = [app(14 * index), "CrashLoop", `10.0.${index}`, ":1.4.3"][(index >> 2) % 4];
       const narrowing = [index % 8 ? {} : { health: ["Failing", "Warning"] }, { search }, { labels: "tier=web,app!=none" }, { page: Math.floor((pods / 50) * (index / SEARCHES)) }];
       times.push(await timed(async () => (await this.follow({ resource: "pods", sort, ...narrowing[index % 4] }, isLive))()));
     }
