@@ -3,7 +3,6 @@
 use super::{ColumnSpec, Kind, Table};
 use crate::base::navigation::NavigationGroup;
 use crate::base::text::Label;
-use crate::detail::{fields, references};
 use crate::features::access::facts::BindingFacts;
 use crate::kube::resources;
 use crate::kube::views::RoleBinding;
@@ -17,13 +16,6 @@ pub const ROLE_BINDINGS: Kind = Kind {
         columns: &[ColumnSpec::new("role", "Role", "角色"), ColumnSpec::new("subjects", "Subjects", "授予对象")],
         summarize: |object| summarize(RoleBinding::of(object)),
     }),
-    sections: |binding| {
-        fields::with_remaining(
-            Some(references::of_binding(RoleBinding::of(binding))),
-            binding,
-            &["roleRef", "subjects"],
-        )
-    },
     ..Kind::GENERIC
 };
 

@@ -1,7 +1,6 @@
 use super::{Action, ColumnSpec, Kind, Panel, Table, replicas};
 use crate::base::navigation::NavigationGroup;
 use crate::base::text::Label;
-use crate::detail::references;
 use crate::kube::health::Health;
 use crate::kube::views::CronJob;
 use crate::list::row::{Cell, Summary};
@@ -11,7 +10,6 @@ pub const KIND: Kind = Kind {
     title: Label("CronJobs", "定时任务"),
     navigation: Some(NavigationGroup::Workloads),
     table: Some(Table { columns: COLUMNS, summarize: |object| summarize(CronJob::of(object)) }),
-    sections: |object| vec![references::of_pod(CronJob::of(object).spec().job_template().spec().template().spec())],
     row_actions: &[Action::Containers, Action::RunNow, Action::Edit, Action::Yaml, Action::Delete],
     batch_actions: &[Action::Suspend, Action::Resume, Action::Delete],
     detail_actions: &[

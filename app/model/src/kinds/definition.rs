@@ -5,7 +5,6 @@ use serde_json::Value;
 use super::Action;
 use crate::base::navigation::NavigationGroup;
 use crate::base::text::Label;
-use crate::detail;
 use crate::list::row::{Column, Summary};
 
 #[derive(Debug)]
@@ -23,8 +22,6 @@ pub struct Kind {
     pub detail_actions: &'static [Action],
     /// The parts of the detail page, in order. The metadata comes after them.
     pub panels: &'static [Panel],
-    /// The sections of [`Panel::Sections`], which the conditions follow. The generic ones list every field.
-    pub sections: fn(&Value) -> Vec<detail::Section>,
     /// What the user should know before deleting one.
     pub delete_warning: Option<Label>,
     /// Why the console offers neither to create nor to edit one.
@@ -42,7 +39,6 @@ impl Kind {
         batch_actions: &[Action::Delete],
         detail_actions: &[Action::Edit, Action::Yaml, Action::Delete],
         panels: &[Panel::Sections],
-        sections: |object| detail::fields::with_remaining(None, object, &[]),
         delete_warning: None,
         view_only: None,
     };
@@ -89,7 +85,7 @@ pub enum Panel {
     Overview,
     /// The CPU and memory that a pod or a node uses, where the cluster tells.
     Usage,
-    /// What [`Kind::sections`] tells about the object.
+    /// What [`details::sections`](super::details::sections) tells about the object.
     Sections,
 }
 

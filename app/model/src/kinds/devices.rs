@@ -22,7 +22,6 @@ pub const CLAIMS: Kind = Kind {
     resource: dra::CLAIMS,
     title: Label("ResourceClaims", "资源声明"),
     navigation: Some(NavigationGroup::Devices),
-    sections: |claim| details::of_claim(ResourceClaim::of(claim)),
     table: Some(Table {
         columns: &[ColumnSpec::new("state", "State", "状态"), REQUESTS, CLASS_NAMES, DEVICES, NODE],
         summarize: |claim| summarize_claim(ResourceClaim::of(claim)),
@@ -37,7 +36,6 @@ pub const TEMPLATES: Kind = Kind {
     resource: dra::TEMPLATES,
     title: Label("ResourceClaimTemplates", "资源声明模板"),
     navigation: Some(NavigationGroup::Devices),
-    sections: |template| details::of_template(ResourceClaimTemplate::of(template)),
     table: Some(Table {
         columns: &[REQUESTS, CLASS_NAMES],
         summarize: |template| summarize_template(ResourceClaimTemplate::of(template)),
@@ -56,7 +54,6 @@ pub const SLICES: Kind = Kind {
     title: Label("ResourceSlices", "资源切片"),
     cluster_scoped: true,
     navigation: Some(NavigationGroup::Devices),
-    sections: |slice| details::of_slice(ResourceSlice::of(slice)),
     table: Some(Table {
         columns: &[
             ColumnSpec::new("driver", "Driver", "驱动"),
@@ -84,7 +81,6 @@ pub const CLASSES: Kind = Kind {
     title: Label("DeviceClasses", "设备类"),
     cluster_scoped: true,
     navigation: Some(NavigationGroup::Devices),
-    sections: |class| details::of_class(DeviceClass::of(class)),
     table: Some(Table {
         columns: &[ColumnSpec::new("selectors", "Selectors", "选择器")],
         summarize: |class| summarize_class(DeviceClass::of(class)),

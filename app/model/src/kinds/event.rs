@@ -11,7 +11,6 @@ pub const KIND: Kind = Kind {
     title: Label("Events", "事件"),
     navigation: Some(NavigationGroup::Cluster),
     table: Some(Table { columns: COLUMNS, summarize: |object| summarize(Event::of(object)) }),
-    sections: |_| Vec::new(),
     ..Kind::GENERIC
 };
 

@@ -10,7 +10,6 @@ pub const KIND: Kind = Kind {
     title: Label("Autoscalers", "自动伸缩"),
     navigation: Some(NavigationGroup::Workloads),
     table: Some(Table { columns: COLUMNS, summarize: |object| summarize(HorizontalPodAutoscaler::of(object)) }),
-    sections: |_| Vec::new(),
     ..Kind::GENERIC
 };
 

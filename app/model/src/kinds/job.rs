@@ -1,7 +1,6 @@
 use super::{Action, ColumnSpec, Kind, Panel, Table, replicas};
 use crate::base::navigation::NavigationGroup;
 use crate::base::text::Label;
-use crate::detail::references;
 use crate::kube::health::Health;
 use crate::kube::views::Job;
 use crate::list::row::{Cell, Summary};
@@ -12,7 +11,6 @@ pub const KIND: Kind = Kind {
     title: Label("Jobs", "任务"),
     navigation: Some(NavigationGroup::Workloads),
     table: Some(Table { columns: COLUMNS, summarize: |object| summarize(Job::of(object)) }),
-    sections: |job| vec![references::of_pod(Job::of(job).spec().template().spec())],
     panels: &[Panel::Pods, Panel::Claims, Panel::Sections],
     row_actions: ACTIONS.split_at(1).1,
     detail_actions: ACTIONS,

@@ -21,7 +21,6 @@ mod pod;
 mod replica_set;
 mod replicas;
 mod server_columns;
-pub(crate) mod spec_sections;
 mod stateful_set;
 
 pub use self::actions::{Action, ActionDialog, ActionRequest, audit_label, audit_labels, done_label};

@@ -15,7 +15,6 @@ pub const KIND: Kind = Kind {
         summarize: |object| summarize(Namespace::of(object)),
     }),
     detail_actions: &[Action::GrantAccess, Action::Edit, Action::Yaml, Action::Delete],
-    sections: |_| Vec::new(),
     panels: &[Panel::Sections, Panel::Overview],
     delete_warning: Some(Label(
         "Everything in the namespace is deleted with it, whichever option you pick below: workloads, Secrets and volume claims, often with their data. This cannot be undone.",

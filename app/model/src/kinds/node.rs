@@ -3,7 +3,6 @@ use std::collections::BTreeSet;
 use super::{Action, ColumnSpec, Kind, Panel, Table};
 use crate::base::navigation::NavigationGroup;
 use crate::base::text::Label;
-use crate::features::nodes::{system, taints};
 use crate::kube::health::Health;
 use crate::kube::measure::Measure;
 use crate::kube::placement::PRESSURES;
@@ -17,7 +16,6 @@ pub const KIND: Kind = Kind {
     cluster_scoped: true,
     navigation: Some(NavigationGroup::Cluster),
     table: Some(Table { columns: COLUMNS, summarize: |object| summarize(Node::of(object)) }),
-    sections: |node| vec![system(Node::of(node)), taints(Node::of(node))],
     batch_actions: &[Action::Cordon, Action::Uncordon, Action::Drain, Action::Delete],
     detail_actions: &[
         Action::Cordon,

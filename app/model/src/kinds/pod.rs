@@ -1,7 +1,6 @@
 use super::{Action, ColumnSpec, Kind, Panel, Table, replicas};
 use crate::base::navigation::NavigationGroup;
 use crate::base::text::Label;
-use crate::detail::references;
 use crate::kube::gates;
 use crate::kube::health::Health;
 use crate::kube::pod::{PodStatus, Readiness};
@@ -13,10 +12,6 @@ pub const KIND: Kind = Kind {
     title: Label("Pods", "容器组"),
     navigation: Some(NavigationGroup::Workloads),
     table: Some(Table { columns: COLUMNS, summarize: |object| summarize(Pod::of(object)) }),
-    sections: |pod| {
-        let pod = Pod::of(pod);
-        crate::features::devices::details::of_pod(pod).into_iter().chain([references::of_pod(pod.spec())]).collect()
-    },
     row_actions: &[Action::Containers, Action::Edit, Action::Yaml, Action::Delete],
     batch_actions: &[Action::Evict, Action::Delete],
     detail_actions: &[

@@ -2,7 +2,6 @@ use super::replicas::{self, IMAGES, READY};
 use super::{Action, ColumnSpec, Kind, Panel, Table};
 use crate::base::navigation::NavigationGroup;
 use crate::base::text::Label;
-use crate::detail::references;
 use crate::kube::views::ReplicaSet;
 use crate::list::row::{Cell, Summary};
 
@@ -11,7 +10,6 @@ pub const KIND: Kind = Kind {
     title: Label("ReplicaSets", "副本集"),
     navigation: Some(NavigationGroup::Workloads),
     table: Some(Table { columns: COLUMNS, summarize: |object| summarize(ReplicaSet::of(object)) }),
-    sections: |set| vec![references::of_pod(ReplicaSet::of(set).spec().template().spec())],
     panels: &[Panel::Pods, Panel::Claims, Panel::Sections],
     row_actions: ACTIONS,
     detail_actions: ACTIONS,

@@ -3,10 +3,7 @@
 use super::{Action, Kind, Panel};
 use crate::base::navigation::NavigationGroup::{self, Access, Cluster, Configuration, Gateway, Network, Workloads};
 use crate::base::text::Label;
-use crate::detail::{fields, network_policy, references};
-use crate::kinds::spec_sections;
 use crate::kube::resources;
-use crate::kube::views::{Ingress, NetworkPolicy, PersistentVolumeClaim, ResourceQuota, Role};
 
 const fn entry(group: NavigationGroup, resource: &'static str, en: &'static str, zh: &'static str) -> Kind {
     Kind { resource, title: Label(en, zh), navigation: Some(group), ..Kind::GENERIC }
@@ -15,35 +12,20 @@ const fn entry(group: NavigationGroup, resource: &'static str, en: &'static str,
 const fn data(resource: &'static str, en: &'static str, zh: &'static str) -> Kind {
     Kind {
         panels: &[Panel::Readers, Panel::Certificate, Panel::Data, Panel::Sections],
-        sections: |object| fields::with_remaining(None, object, &["data", "binaryData"]),
         ..entry(Configuration, resource, en, zh)
-    }
-}
-
-const fn roles(resource: &'static str, en: &'static str, zh: &'static str) -> Kind {
-    Kind {
-        sections: |role| fields::with_remaining(Some(spec_sections::rights(Role::of(role))), role, &["rules"]),
-        ..entry(Access, resource, en, zh)
     }
 }
 
 pub const SERVICES: Kind = Kind {
     detail_actions: &[Action::Expose, Action::Edit, Action::Yaml, Action::Delete],
     panels: &[Panel::Traffic, Panel::Ports, Panel::Sections],
-    sections: |service| fields::with_remaining(None, service, &["ports"]),
     ..entry(Network, "services", "Services", "服务")
 };
 pub const INGRESSES: Kind = Kind {
     panels: &[Panel::Traffic, Panel::Sections],
-    sections: |ingress| {
-        fields::with_remaining(Some(spec_sections::routes(Ingress::of(ingress))), ingress, &["rules", "defaultBackend"])
-    },
     ..entry(Network, "ingresses.networking.k8s.io", "Ingresses", "应用路由")
 };
-pub const NETWORK_POLICIES: Kind = Kind {
-    sections: |policy| vec![network_policy::section(NetworkPolicy::of(policy))],
-    ..entry(Network, resources::NETWORK_POLICIES, "NetworkPolicies", "网络策略")
-};
+pub const NETWORK_POLICIES: Kind = entry(Network, resources::NETWORK_POLICIES, "NetworkPolicies", "网络策略");
 pub const GATEWAY_CLASSES: Kind =
     Kind { cluster_scoped: true, ..entry(Gateway, resources::GATEWAY_CLASSES, "GatewayClasses", "网关类") };
 pub const GATEWAYS: Kind = entry(Gateway, resources::GATEWAYS, "Gateways", "网关");
@@ -52,24 +34,12 @@ pub const GRPC_ROUTES: Kind = entry(Gateway, resources::GRPC_ROUTES, "GRPCRoutes
 pub const REFERENCE_GRANTS: Kind =
     entry(Gateway, "referencegrants.gateway.networking.k8s.io", "ReferenceGrants", "引用授权");
 pub const DISRUPTION_BUDGETS: Kind = entry(Workloads, resources::DISRUPTION_BUDGETS, "Disruption budgets", "中断预算");
-pub const QUOTAS: Kind = Kind {
-    sections: |quota| {
-        fields::with_remaining(Some(spec_sections::quota(ResourceQuota::of(quota))), quota, &["hard", "used"])
-    },
-    ..entry(Cluster, resources::QUOTAS, "Quotas", "资源配额")
-};
+pub const QUOTAS: Kind = entry(Cluster, resources::QUOTAS, "Quotas", "资源配额");
 pub const CONFIG_MAPS: Kind = data("configmaps", "ConfigMaps", "配置字典");
 /// It must never get a `table`: the API server's Table keeps a Secret's values out of the watch.
 pub const SECRETS: Kind = data("secrets", "Secrets", "密文");
 pub const VOLUME_CLAIMS: Kind = Kind {
     detail_actions: &[Action::Expand, Action::Edit, Action::Yaml, Action::Delete],
-    sections: |claim| {
-        fields::with_remaining(
-            Some(references::of_claim(PersistentVolumeClaim::of(claim))),
-            claim,
-            &["volumeName", "storageClassName"],
-        )
-    },
     delete_warning: Some(Label(
         "If its volume's reclaim policy is Delete, the data is deleted too.",
         "如果其存储卷的回收策略为 Delete，数据也会被一并删除。",
@@ -81,6 +51,6 @@ pub const VOLUMES: Kind =
 pub const STORAGE_CLASSES: Kind =
     Kind { cluster_scoped: true, ..entry(Configuration, resources::STORAGE_CLASSES, "Storage classes", "存储类") };
 pub const SERVICE_ACCOUNTS: Kind = entry(Access, "serviceaccounts", "ServiceAccounts", "服务账号");
-pub const ROLES: Kind = roles(resources::ROLES, "Roles", "角色");
+pub const ROLES: Kind = entry(Access, resources::ROLES, "Roles", "角色");
 pub const CLUSTER_ROLES: Kind =
-    Kind { cluster_scoped: true, ..roles(resources::CLUSTER_ROLES, "ClusterRoles", "集群角色") };
+    Kind { cluster_scoped: true, ..entry(Access, resources::CLUSTER_ROLES, "ClusterRoles", "集群角色") };

@@ -4,11 +4,11 @@ use kubridge_model::base::error::Error;
 use wasm_split_helpers::SplitLoaderError;
 
 use super::{dialogs, pages};
-use crate::features::{admin, home};
+use crate::features::{admin, home, network};
 use crate::list::Columns;
 use crate::runtime::glue;
 use crate::shell::jump;
-use crate::{actions, identity, list, operations};
+use crate::{actions, form, identity, list, operations};
 
 /// The table of the second download. Only [`fetch`] may call it.
 fn fill_deferred() {
@@ -17,6 +17,8 @@ fn fill_deferred() {
     operations::FOLLOW_UPS.fill(dialogs::follow_ups);
     identity::SCREENS.fill(identity::draw);
     home::ACCESS_REQUEST.fill(admin::access_cards);
+    form::CREATE_DIALOG.fill(form::open_create_dialog);
+    network::ports::TEST_DIALOG.fill(network::port_test::open);
     jump::DIALOG.fill(jump::open);
     list::COLUMNS_DIALOG.fill(Columns::open_dialog);
 }

@@ -15,7 +15,10 @@ use super::destination::{Destination, create_query};
 use crate::runtime::console::default_namespace;
 use crate::runtime::language::Localize;
 use crate::runtime::{console, discovery, router};
+use crate::widgets::deferred::Deferred;
 use crate::widgets::{Dialog, GuardedButton, Icon, dialog, icon};
+
+pub static CREATE_DIALOG: Deferred<fn(ObjectRef, Option<CreatePreset>)> = Deferred::empty();
 
 /// Lets a filtered list create an object that would appear in it.
 #[derive(Clone, Copy)]
@@ -65,7 +68,7 @@ fn button(places: Vec<ObjectRef>, all_namespaces: bool, preset: Option<CreatePre
     let anywhere = all_namespaces && first.namespace.is_some() && places.iter().any(|one| writable(&one.cluster));
     let on_press = Callback::new(move |()| {
         let first = first.clone();
-        dialog::open(move |on_close| create_dialog(first.clone(), preset, on_close));
+        CREATE_DIALOG.run(move |open| open(first, preset));
     });
     let words = preset.map_or(Label("Create", "创建"), |preset| preset.button).localize();
     if anywhere {
@@ -78,6 +81,10 @@ fn button(places: Vec<ObjectRef>, all_namespaces: bool, preset: Option<CreatePre
 
 fn writable(cluster: &str) -> bool {
     !console::info().read_only && console::cluster(cluster).is_some_and(|cluster| !cluster.marks.read_only)
+}
+
+pub fn open_create_dialog(first: ObjectRef, preset: Option<CreatePreset>) {
+    dialog::open(move |on_close| create_dialog(first.clone(), preset, on_close));
 }
 
 fn create_dialog(first: ObjectRef, preset: Option<CreatePreset>, on_close: Callback<()>) -> AnyView {

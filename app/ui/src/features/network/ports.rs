@@ -9,7 +9,11 @@ use leptos::prelude::*;
 use super::{forwards, port_test};
 use crate::detail::Subject;
 use crate::runtime::language::Localize;
+use crate::widgets::deferred::Deferred;
 use crate::widgets::{Card, GuardedButton, cell_view};
+
+/// A problem on the home page can offer it.
+pub static TEST_DIALOG: Deferred<fn(ObjectRef, Option<u16>)> = Deferred::empty();
 
 pub fn panel(Subject { target, object }: Subject) -> AnyView {
     let (place, resource) = (target.object.clone(), target.object.resource.clone());
@@ -60,7 +64,9 @@ fn buttons(place: &ObjectRef, port: Option<u16>) -> AnyView {
 }
 
 pub fn test_button(place: &ObjectRef, port: u16) -> AnyView {
-    button(place, Some(port), t!("Test the port", "测试端口"), port_test::open)
+    button(place, Some(port), t!("Test the port", "测试端口"), |place, port| {
+        TEST_DIALOG.run(move |open| open(place, port))
+    })
 }
 
 fn button(place: &ObjectRef, port: Option<u16>, words: String, open: fn(ObjectRef, Option<u16>)) -> AnyView {
