@@ -50,7 +50,7 @@ pub fn in_order<'a>(
     let mut moved: Vec<_> = present.map(|row| judged(store, verdicts, row)).collect();
     moved.sort_unstable_by(|a, b| order.compare(a, b));
     let gone: HashSet<_> = overruled.iter().map(|row| &*row.uid).collect();
-    let rest = rows.iter().filter(move |row| !gone.contains(&*row.uid) && is_wanted(row));
+    let rest = rows.iter().filter(move |row| is_wanted(row) && !gone.contains(&*row.uid));
     moved
         .into_iter()
         .map(Cow::<Arc<CachedRow>>::Owned)

@@ -55,7 +55,7 @@ pub enum Rank<'a> {
     Name(Natural<&'a str>),
     /// Is only looked up, so any order will do.
     Id(&'a str),
-    Age(Reverse<&'a str>),
+    Age(Reverse<i64>),
     Cell(CellRank<'a>),
 }
 
@@ -85,7 +85,7 @@ impl Order {
             ),
             Key::Namespace => Rank::Name(Natural(&entry.namespace)),
             Key::Name => Rank::Name(Natural(&entry.name)),
-            Key::Age => Rank::Age(Reverse(&entry.created)),
+            Key::Age => Rank::Age(Reverse(entry.created)),
             Key::Cell(cell, scale) => entry.cells.get(cell).map_or(Rank::None, |cell| Rank::Cell(scale.rank(cell))),
             Key::Owner => entry.owner.as_deref().map_or(Rank::None, Rank::Id),
             Key::Node => entry.node.as_deref().map_or(Rank::None, Rank::Id),

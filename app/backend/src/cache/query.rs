@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::cmp::Ordering;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use kubridge_model::base::error::Error;
@@ -96,11 +96,24 @@ impl Search {
             (None, None) => Cow::Borrowed(store.ordered(order)),
         };
         let (wanted, filters) = (self.filter.of(store, verdicts), self.filter.narrows());
-        let mut found = in_order(store, verdicts, order, &candidates, |entry| !filters || wanted(entry));
+        // Of a whole store, the filter reads the rows as they lie in memory, which is several times as fast as in an order.
+        let scanned: HashSet<_> = match &candidates {
+            Cow::Borrowed(_) if filters => store.entries().filter(|row| wanted(row)).map(Arc::as_ptr).collect(),
+            _ => HashSet::new(),
+        };
+        let is_kept = |row: &CachedRow| match &candidates {
+            Cow::Borrowed(_) => !filters || scanned.contains(&std::ptr::from_ref(row)),
+            Cow::Owned(_) => wanted(row),
+        };
+        let mut found = in_order(store, verdicts, order, &candidates, is_kept);
         let needed = self.filter.query.page.saturating_add(1).saturating_mul(self.size);
         let leading: Vec<_> = found.by_ref().take(needed).map(|row| judged(store, verdicts, &row)).collect();
         let bound = found.next().map(Cow::into_owned);
-        let total = if filters { leading.len() + bound.iter().len() + found.count() } else { candidates.len() };
+        let total = match &candidates {
+            Cow::Borrowed(all) if !filters => all.len(),
+            Cow::Borrowed(_) => scanned.len(),
+            Cow::Owned(_) => leading.len() + bound.iter().len() + found.count(),
+        };
         let (cluster, columns) = (store.collection.cluster.clone(), store.columns.clone());
         Matches {
             cluster,

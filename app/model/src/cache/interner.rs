@@ -24,7 +24,8 @@ impl Interner {
     }
 
     pub fn pairs<'a>(&mut self, pairs: impl Iterator<Item = (&'a str, &'a str)>) -> Labels {
-        Labels(pairs.map(|(key, value)| (self.word(key), self.word(value))).collect())
+        let (keys, values): (Vec<_>, Vec<_>) = pairs.map(|(key, value)| (self.word(key), self.word(value))).unzip();
+        Labels { keys: self.value(keys), values: values.into() }
     }
 
     pub fn value<T: Any + Send + Sync + Hash + Eq>(&mut self, value: T) -> Arc<T> {
@@ -37,23 +38,32 @@ impl Interner {
         })
     }
 
+    /// For lists that differ in only a few of their items.
+    pub fn values<T: Any + Send + Sync + Hash + Eq>(&mut self, values: impl IntoIterator<Item = T>) -> Box<[Arc<T>]> {
+        values.into_iter().map(|value| self.value(value)).collect()
+    }
+
+    /// What only an unused value holds may stay until the next call.
     pub fn drop_unused(&mut self) {
-        self.words.retain(|word| ArcStr::strong_count(word) > Some(1));
         self.values.retain(|_, value| Arc::strong_count(value) > 1);
+        self.words.retain(|word| ArcStr::strong_count(word) > Some(1));
     }
 }
 
-/// Labels, or a flat selector such as a Service's, by key.
+/// Labels, or a flat selector such as a Service's, by key. The objects of one chart have the same keys.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Labels(Box<[(ArcStr, ArcStr)]>);
+pub struct Labels {
+    keys: Arc<Vec<ArcStr>>,
+    values: Box<[ArcStr]>,
+}
 
 impl Labels {
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (&str, &str)> {
-        self.0.iter().map(|(key, value)| (&**key, &**value))
+        self.keys.iter().zip(&self.values).map(|(key, value)| (&**key, &**value))
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.values.is_empty()
     }
 
     pub fn get(&self, key: &str) -> Option<&str> {

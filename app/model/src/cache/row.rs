@@ -5,6 +5,7 @@ use std::fmt::Debug;
 use std::sync::Arc;
 
 use arcstr::ArcStr;
+use jiff::Timestamp;
 
 use super::interner::{Interner, Labels};
 use crate::base::natural::Natural;
@@ -22,7 +23,8 @@ pub struct CachedRow {
     pub namespace: ArcStr,
     pub name: ArcStr,
     pub uid: Box<str>,
-    pub created: ArcStr,
+    /// In seconds since the Unix epoch, or 0.
+    pub created: i64,
     /// Its [`last_write`], if it [`is_dated`].
     pub written: i64,
     pub deletion: Option<Box<Deletion>>,
@@ -101,7 +103,7 @@ impl CachedRow {
             namespace: interner.word(metadata.namespace()),
             name: metadata.name().into(),
             uid: metadata.uid().into(),
-            created: interner.word(metadata.creation_timestamp()),
+            created: second_of(metadata.creation_timestamp()),
             written: if is_dated(resource) { last_write(resource, object) } else { 0 },
             deletion: metadata.deletion_timestamp().non_empty().map(deletion),
             health: summary.health,
@@ -124,9 +126,13 @@ impl CachedRow {
         self.deletion.is_some()
     }
 
-    /// In seconds since the Unix epoch.
-    pub fn created_at(&self) -> i64 {
-        second_of(&self.created)
+    /// An RFC 3339 time, or nothing.
+    pub fn creation_time(&self) -> String {
+        Timestamp::from_second(self.created)
+            .ok()
+            .filter(|_| self.created != 0)
+            .map(|time| time.to_string())
+            .unwrap_or_default()
     }
 
     pub fn label(&self, key: &str) -> Option<&str> {
@@ -143,7 +149,7 @@ impl CachedRow {
             namespace: self.namespace.non_empty().map(str::to_owned),
             name: self.name.to_string(),
             uid: self.uid.to_string(),
-            created: self.created.to_string(),
+            created: self.creation_time(),
             deleting: self.is_deleting(),
             health: self.health,
             problem: None,

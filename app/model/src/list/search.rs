@@ -23,8 +23,10 @@ impl Word {
             return !text.is_ascii() && text.to_lowercase().contains(&self.text);
         }
         let word = self.text.as_bytes();
-        let is_word = |part: &[u8]| part[0].to_ascii_lowercase() == word[0] && part.eq_ignore_ascii_case(word);
-        text.as_bytes().windows(word.len()).any(is_word)
+        let text = text.as_bytes();
+        let Some(last_start) = text.len().checked_sub(word.len()) else { return false };
+        memchr::memchr2_iter(word[0], word[0].to_ascii_uppercase(), &text[..=last_start])
+            .any(|at| text[at..][..word.len()].eq_ignore_ascii_case(word))
     }
 
     /// Numbers match whole. An age changes by itself, and never matches.

@@ -98,7 +98,7 @@ impl Analysis for TemplateUsers {
                 .with::<WorkloadFacts>()
                 .filter(|(_, one)| one.spec.reference(TEMPLATES, &self.name).is_some())
             {
-                workloads.push(vec![Cell::object(group, kind, "", &row.name), Cell::time(&row.created)]);
+                workloads.push(vec![Cell::object(group, kind, "", &row.name), Cell::time(&row.creation_time())]);
             }
         }
         (uses, workloads)

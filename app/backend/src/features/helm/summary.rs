@@ -33,7 +33,7 @@ type Key = (Box<str>, String, i64);
 pub async fn of(connection: &Connection, record: &Record) -> (ReleaseRevision, Option<Error>) {
     let (number, status, row) = (record.number, record.status().to_owned(), &record.row);
     let (kept, key) = (connection.shared::<Summaries>(), (row.uid.clone(), status.clone(), row.written));
-    let labelled = ReleaseRevision { number, status, updated: row.created.to_string(), ..ReleaseRevision::default() };
+    let labelled = ReleaseRevision { number, status, updated: row.creation_time(), ..ReleaseRevision::default() };
     let known = kept.0.lock().get(&key).cloned();
     let summary = match known {
         Some(known) => known,

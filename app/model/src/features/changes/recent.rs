@@ -74,14 +74,13 @@ impl Analysis for Recent {
         for row in rows().filter(|row| row.is(REPLICA_SETS) || row.is(CONTROLLER_REVISIONS)) {
             if let Some(owner) = &row.owner {
                 let latest = revised.entry(owner).or_default();
-                *latest = row.written.max(row.created_at()).max(*latest);
+                *latest = row.written.max(row.created).max(*latest);
             }
         }
         let changed = rows().filter(|row| is_told(row)).filter_map(|row| {
             // Helm rewrites a revision's Secret whenever its status changes.
             let written = if Record::of(row).is_some() { 0 } else { row.written };
-            let at =
-                written.max(row.created_at()).max(revised.get(&ArcStr::from(&*row.uid)).copied().unwrap_or_default());
+            let at = written.max(row.created).max(revised.get(&ArcStr::from(&*row.uid)).copied().unwrap_or_default());
             let is_given = GIVEN.contains(&(&row.resource, &row.name)) && written == 0;
             (!is_given).then(|| Changed { at, row: row.clone() })
         });

@@ -54,7 +54,7 @@ impl Record {
 
     /// In seconds since the Unix epoch. Its label `modifiedAt` is no help: Helm copies that from the revision before.
     pub fn modified(&self) -> i64 {
-        if self.row.written > 0 { self.row.written } else { self.row.created_at() }
+        if self.row.written > 0 { self.row.written } else { self.row.created }
     }
 
     pub fn release(&self, cluster: &str) -> ObjectRef {

@@ -156,7 +156,7 @@ fn endpoints(context: &Context, service: &Row) -> Stage {
     let (ipv6, ipv4): (Vec<_>, Vec<_>) = own.map(|(_, slice)| slice).partition(|slice| slice.is_ipv6);
     let slices = if ipv4.iter().all(|slice| slice.total == 0) { ipv6 } else { ipv4 };
     let (ready, total) = slices.iter().fold((0, 0), |(ready, total), slice| (ready + slice.ready, total + slice.total));
-    let ports: std::collections::BTreeSet<_> = slices.iter().flat_map(|slice| &slice.ports).collect();
+    let ports: std::collections::BTreeSet<_> = slices.iter().flat_map(|slice| slice.ports.iter()).collect();
     let ports = some_of(&ports.into_iter().map(i64::to_string).collect::<Vec<_>>());
     let detail = if ports.is_empty() { Cell::Empty } else { Cell::words(text!("Port {ports}", "端口 {ports}")) };
     words(
@@ -170,7 +170,7 @@ fn why_no_endpoints(service: &ServiceFacts, pods: &[Row]) -> Option<Text> {
     let is_declared = |name: &str, protocol: &str| {
         pods.iter()
             .filter_map(selection::spec)
-            .flat_map(|spec| &spec.ports)
+            .flat_map(|spec| spec.ports.iter())
             .any(|own| *own.name == *name && *own.protocol == *protocol)
     };
     let undeclared = service

@@ -81,7 +81,7 @@ impl PodFacts {
         let (failure, unbound) = (PodFailure::of(pod), pod.spec().node_name().is_empty());
         let is_troubled = pod.status().phase() != "Succeeded" && (failure.is_some() || !ready.is_true());
         let registers = pod.spec().volumes().iter().any(|one| one.host_path().path().contains("plugins_registry"));
-        let spec = interner.value(PodSpecFacts::of(pod.spec()));
+        let spec = PodSpecFacts::of_pod(pod, interner);
         Self {
             read_at: if spec.read_at_start.is_empty() { 0 } else { read_at(pod) },
             status: interner.word(&status.reason),

@@ -1,23 +1,27 @@
-//! What is kept of every pod's spec and every template. Equal ones are held once.
+//! What is kept of every pod's spec and every template. Equal ones are held once, and so are the parts that
+//! applications of one chart have in common.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use super::address::Address;
-use crate::cache::interner::Labels;
+use crate::cache::interner::{Interner, Labels};
 use crate::kube::pod::{Container, ContainerRole, containers};
 use crate::kube::references::{self, ReadAtStart, Reference};
 use crate::kube::requests::{Bound, demand, is_extended};
 use crate::kube::selector::Selector;
-use crate::kube::views::{LabelSelector, NonEmpty, PodAffinity, PodSpec};
+use crate::kube::views::{LabelSelector, NonEmpty, Pod, PodAffinity, PodSpec};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct PodSpecFacts {
-    pub containers: Box<[ContainerFacts]>,
-    pub ports: Box<[Port]>,
+    pub containers: Arc<Vec<ContainerFacts>>,
+    pub ports: Arc<Vec<Port>>,
     /// What the scheduler reserves, in thousandths.
-    pub requests: Box<[(Box<str>, i128)]>,
-    pub references: Box<[Reference]>,
-    pub read_at_start: Box<[ReadAtStart]>,
+    pub requests: Arc<Vec<(Box<str>, i128)>>,
+    pub references: Box<[Arc<Reference>]>,
+    /// Empty for a template.
+    pub read_at_start: Box<[Arc<ReadAtStart>]>,
+    /// Empty for a pod that has a controller, whose template has them.
     pub addresses: Box<[Address]>,
     /// It keeps other pods away too.
     pub anti_affinity: Box<[AffinityTerm]>,
@@ -54,9 +58,24 @@ pub struct AffinityTerm {
 }
 
 impl PodSpecFacts {
-    pub fn of(spec: PodSpec) -> Self {
-        let mut all = containers(spec);
-        all.retain(|container| container.role != ContainerRole::Ephemeral);
+    pub fn of_pod(pod: Pod, interner: &mut Interner) -> Arc<Self> {
+        let (spec, all) = (pod.spec(), own_containers(pod.spec()));
+        let read_at_start =
+            interner.values(all.iter().flat_map(|container| references::read_at_start(spec, container)));
+        let is_alone = !pod.metadata().controller().exists();
+        let addresses = all.iter().filter(|_| is_alone).flat_map(Address::all_of).collect();
+        let facts = Self { read_at_start, addresses, ..Self::common(spec, &all, interner) };
+        interner.value(facts)
+    }
+
+    pub fn of_template(spec: PodSpec, interner: &mut Interner) -> Arc<Self> {
+        let all = own_containers(spec);
+        let facts =
+            Self { addresses: all.iter().flat_map(Address::all_of).collect(), ..Self::common(spec, &all, interner) };
+        interner.value(facts)
+    }
+
+    fn common(spec: PodSpec, all: &[Container], interner: &mut Interner) -> Self {
         let lasting = all.iter().filter(|container| container.role != ContainerRole::Init);
         let ports = lasting.flat_map(|container| container.ports()).map(|port| Port {
             name: port.name().into(),
@@ -83,12 +102,13 @@ impl PodSpecFacts {
             }
         };
         Self {
-            containers: all.iter().map(container).collect(),
-            ports: ports.collect(),
-            requests: requested.into_iter().map(|name| (name.into(), demand(spec, Bound::Requests, name))).collect(),
-            references: references::of(spec).into(),
-            read_at_start: all.iter().flat_map(|container| references::read_at_start(spec, container)).collect(),
-            addresses: all.iter().flat_map(Address::all_of).collect(),
+            containers: interner.value(all.iter().map(container).collect()),
+            ports: interner.value(ports.collect()),
+            requests: interner
+                .value(requested.into_iter().map(|name| (name.into(), demand(spec, Bound::Requests, name))).collect()),
+            references: interner.values(references::of(spec)),
+            read_at_start: Box::default(),
+            addresses: Box::default(),
             anti_affinity: AffinityTerm::all_of(spec.affinity().pod_anti_affinity()).into(),
         }
     }
@@ -108,12 +128,19 @@ impl PodSpecFacts {
     }
 
     pub fn reference(&self, resource: &str, name: &str) -> Option<&Reference> {
-        self.references.iter().find(|one| one.resource == resource && *one.name == *name)
+        self.references.iter().find(|one| one.resource == resource && *one.name == *name).map(Arc::as_ref)
     }
 
     pub fn names_of(&self, resource: &str) -> impl Iterator<Item = &str> {
         self.references.iter().filter(move |one| one.resource == resource).map(|one| &*one.name)
     }
+}
+
+/// Without debug containers.
+fn own_containers(spec: PodSpec<'_>) -> Vec<Container<'_>> {
+    let mut all = containers(spec);
+    all.retain(|container| container.role != ContainerRole::Ephemeral);
+    all
 }
 
 impl Port {

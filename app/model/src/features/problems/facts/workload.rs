@@ -96,7 +96,7 @@ impl WorkloadFacts {
         };
         Self {
             labels: interner.pairs(template.metadata().labels().iter()),
-            spec: interner.value(PodSpecFacts::of(template.spec())),
+            spec: PodSpecFacts::of_template(template.spec(), interner),
             conditions: Object::of(object).conditions().iter().filter(is_notable).map(KeptCondition::of).collect(),
             ..own
         }

@@ -47,6 +47,6 @@ fn diagnose(context: &Context, row: &Row, address: &Address) -> Option<Diagnosis
     };
     let edit = context.edit_container(row, container, &format!("env[{index}]"), Label("Edit the variable", "修改变量"));
     context
-        .has_lasted(row.created_at(), SETTLING_SECONDS)
+        .has_lasted(row.created, SETTLING_SECONDS)
         .then(|| Diagnosis::new(Code::AddressUnknown, row, sentence).step(edit))
 }

@@ -100,7 +100,7 @@ fn explain(context: &Context, row: &Row, said: &str) -> Option<Diagnosis> {
         let suggestion = match context.find(SERVICE_ACCOUNTS, name) {
             Lookup::Found(_) => return None,
             // A new namespace gets this one in a moment.
-            _ if name == "default" && !context.has_lasted(row.created_at(), 30) => return None,
+            _ if name == "default" && !context.has_lasted(row.created, 30) => return None,
             Lookup::Absent(suggestion) => Some(suggestion),
             Lookup::Unreadable => None,
         };

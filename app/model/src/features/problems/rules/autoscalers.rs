@@ -16,7 +16,7 @@ const METRICS: &str = "pods.metrics.k8s.io";
 
 pub fn check(context: &Context) -> Vec<Diagnosis> {
     let all = context.each(AUTOSCALERS);
-    let settled = all.with().filter(|(row, _)| context.has_lasted(row.created_at(), SETTLING_SECONDS));
+    let settled = all.with().filter(|(row, _)| context.has_lasted(row.created, SETTLING_SECONDS));
     settled.filter_map(|(row, autoscaler)| diagnose(context, row, autoscaler)).collect()
 }
 

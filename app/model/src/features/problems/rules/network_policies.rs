@@ -52,7 +52,7 @@ fn diagnose(context: &Context, row: &Row, Label(en, zh): Label, pods: &[&Row]) -
         "NetworkPolicy {name} denies all traffic {en} {owners}, and no other policy allows any.",
         "网络策略 {name} 拒绝所有{zh} {owners} 的流量，且没有其他策略放行。"
     );
-    let found = Diagnosis::new(Code::TrafficDenied, row, sentence).variant(en).since(row.created_at());
+    let found = Diagnosis::new(Code::TrafficDenied, row, sentence).variant(en).since(row.created);
     let edit = context.edit(row, "spec", Label("Edit the policy", "修改策略"));
     found.affecting(pods.iter().flat_map(|pod| context.lineage(pod))).step(edit)
 }

@@ -44,7 +44,7 @@ fn diagnose(context: &Context, row: &Row) -> Option<Diagnosis> {
     let (name, troubles) = (&row.name, &row.facts::<NodeFacts>()?.troubles);
     let KeptCondition { type_, status, reason, message, since } = troubles.first()?;
     let is_joining = type_ == "NetworkUnavailable" || JOINING.iter().any(|words| message.contains(words));
-    if is_joining && !context.has_lasted(row.created_at(), JOINING_SECONDS) {
+    if is_joining && !context.has_lasted(row.created, JOINING_SECONDS) {
         return None;
     }
     let all = troubles.iter().map(|one| one.type_.as_str()).collect::<Vec<_>>().join(", ");

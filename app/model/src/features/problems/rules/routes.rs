@@ -20,7 +20,7 @@ pub fn check(context: &Context) -> Vec<Diagnosis> {
     let served = ROUTES.into_iter().chain([GATEWAYS]).filter(|resource| context.snapshot.resource(resource).is_some());
     for rows in served.map(|resource| context.each(resource)) {
         for (row, route) in
-            rows.with::<RouteFacts>().filter(|(row, _)| context.has_lasted(row.created_at(), SETTLING_SECONDS))
+            rows.with::<RouteFacts>().filter(|(row, _)| context.has_lasted(row.created, SETTLING_SECONDS))
         {
             found.extend(route.backends.iter().filter_map(|backend| of_backend(context, row, backend)));
             found.extend(route.needs.iter().filter_map(|need| of_need(context, row, route, need)));
@@ -79,7 +79,7 @@ fn of_need(context: &Context, row: &Row, route: &RouteFacts, need: &Need) -> Opt
     let edit = context.edit(row, &need.field, Label("Edit the reference", "修改引用"));
     if need.resource == SECRETS {
         let sentence = text!("The TLS Secret {name} of {own} does not exist.", "{own} 的 TLS 密文 {name} 不存在。");
-        let is_due = !route.awaits_certificates || context.has_lasted(row.created_at(), ISSUING_SECONDS);
+        let is_due = !route.awaits_certificates || context.has_lasted(row.created, ISSUING_SECONDS);
         return is_due.then(|| Diagnosis::new(Code::TlsSecretMissing, row, sentence.then(suggestion)).step(edit));
     }
     let others = if need.resource == GATEWAYS {

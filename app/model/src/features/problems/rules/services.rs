@@ -69,7 +69,7 @@ fn selects_nothing<'a>(
     service: &ServiceFacts,
     nearest: impl FnOnce() -> [Option<(f64, &'a Row)>; 2],
 ) -> Option<Diagnosis> {
-    if !context.has_lasted(row.created_at(), SETTLING_SECONDS) {
+    if !context.has_lasted(row.created, SETTLING_SECONDS) {
         return None;
     }
     let nearest = nearest().into_iter().flatten().min_by(|(one, _), (other, _)| other.total_cmp(one));
@@ -104,7 +104,7 @@ fn selects_nothing<'a>(
 }
 
 fn target(context: &Context, row: &Row, index: usize, port: &ServicePort, pods: &[&Row]) -> Option<Diagnosis> {
-    let declared = || pods.iter().filter_map(|pod| selection::spec(pod)).flat_map(|spec| &spec.ports);
+    let declared = || pods.iter().filter_map(|pod| selection::spec(pod)).flat_map(|spec| spec.ports.iter());
     let is_target = |own: &&Port| match &port.target {
         TargetPort::Number(number) => own.number == *number,
         TargetPort::Name(name) => *own.name == **name,

@@ -22,12 +22,10 @@ pub fn check(context: &Context) -> Vec<Diagnosis> {
 
 fn diagnose(context: &Context, pod: &Row, read_at: i64, read: &ReadAtStart) -> Option<Diagnosis> {
     let source = context.list(read.resource)?.named(&read.name)?.clone();
-    let written = source
-        .facts()
-        .and_then(|all: &DataWrites| all.latest(read.key.as_deref()))
-        .unwrap_or_else(|| source.created_at());
+    let written =
+        source.facts().and_then(|all: &DataWrites| all.latest(read.key.as_deref())).unwrap_or_else(|| source.created);
     // A node's clock can be behind, but no container starts before its pod is made.
-    if written <= read_at || written <= pod.created_at() || !context.has_lasted(written, SETTLING_SECONDS) {
+    if written <= read_at || written <= pod.created || !context.has_lasted(written, SETTLING_SECONDS) {
         return None;
     }
     let (top, name) = (context.top(pod), context.name(&source));

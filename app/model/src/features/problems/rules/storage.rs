@@ -24,7 +24,7 @@ const MAX_COMPARED: usize = 50;
 pub fn check(context: &Context) -> Vec<Diagnosis> {
     let claims = context.each(VOLUME_CLAIMS);
     let unbound = claims.with::<ClaimFacts>().filter(|(row, claim)| !claim.is_bound() && !row.is_deleting());
-    unbound.filter_map(|(row, claim)| Some(diagnose(context, row, claim)?.since(row.created_at()))).collect()
+    unbound.filter_map(|(row, claim)| Some(diagnose(context, row, claim)?.since(row.created))).collect()
 }
 
 fn diagnose(context: &Context, row: &Row, claim: &ClaimFacts) -> Option<Diagnosis> {
@@ -34,7 +34,7 @@ fn diagnose(context: &Context, row: &Row, claim: &ClaimFacts) -> Option<Diagnosi
             text!("Volume {volume} of claim {name} no longer exists.", "声明 {name} 的存储卷 {volume} 已不存在。");
         return Some(Diagnosis::new(Code::VolumeLost, row, sentence));
     }
-    if !context.has_lasted(row.created_at(), SETTLING_SECONDS) {
+    if !context.has_lasted(row.created, SETTLING_SECONDS) {
         return None;
     }
     let (Some(classes), Some(volumes)) = (context.list(STORAGE_CLASSES), context.list(VOLUMES)) else {
@@ -246,8 +246,8 @@ fn unprovisioned(context: &Context, row: &Row, class: &str, provisioner: &str) -
     // A delayed claim's time begins when the controller first asks for its volume.
     let asked =
         events.iter().filter(|event| event.reason == "ExternalProvisioning").map(|event| second_of(&event.first));
-    let first_use = || context.users_of(row).map(|pod| pod.created_at()).min();
-    let since = asked.min().or_else(first_use).unwrap_or_default().max(row.created_at());
+    let first_use = || context.users_of(row).map(|pod| pod.created).min();
+    let since = asked.min().or_else(first_use).unwrap_or_default().max(row.created);
     context.has_lasted(since, PROVISIONING_SECONDS).then(|| Diagnosis::new(Code::NoProvisioner, row, sentence))
 }
 
@@ -265,6 +265,6 @@ fn from_events(context: &Context, row: &Row, class: &str) -> Option<Diagnosis> {
         "声明 {name} 尚未绑定。没有列出存储类和存储卷的权限，无法得知原因。"
     );
     let is_overdue =
-        (!said.is_empty() || has_consumer(context, row)) && context.has_lasted(row.created_at(), PROVISIONING_SECONDS);
+        (!said.is_empty() || has_consumer(context, row)) && context.has_lasted(row.created, PROVISIONING_SECONDS);
     is_overdue.then(|| Diagnosis::new(Code::NotReady, row, sentence).quoting(said))
 }

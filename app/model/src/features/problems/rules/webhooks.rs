@@ -17,7 +17,7 @@ pub fn check(context: &Context) -> Vec<Diagnosis> {
     for configurations in WEBHOOKS.map(|resource| context.each(resource)) {
         for (row, webhooks) in configurations.with::<Vec<WebhookFacts>>() {
             let down = webhooks.iter().filter_map(|webhook| diagnose(context, row, webhook));
-            found.extend(down.filter(|_| context.has_lasted(row.created_at(), INSTALLING_SECONDS)));
+            found.extend(down.filter(|_| context.has_lasted(row.created, INSTALLING_SECONDS)));
         }
     }
     found

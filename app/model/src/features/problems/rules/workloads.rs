@@ -61,8 +61,7 @@ fn unexplained(context: &Context, row: &Row, workload: &WorkloadFacts) -> Option
         ),
     };
     // Only a Deployment tells since when. Any other could have been scaled up a moment ago.
-    let since =
-        workload.condition("Available").map(|one| one.since).or(has_pods.is_none().then(|| row.created_at()))?;
+    let since = workload.condition("Available").map(|one| one.since).or(has_pods.is_none().then(|| row.created))?;
     let sentence =
         text!("Of the {desired} pods that it wants, none is ready.", "它需要 {desired} 个容器组，但没有一个就绪。")
             .then(why);

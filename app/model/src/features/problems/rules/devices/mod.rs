@@ -148,7 +148,7 @@ fn diagnoses(claim: &Row, reasons: Vec<Reason>, waiting: &[Row]) -> Vec<Diagnosi
         Diagnosis::new(code(&reason), claim, reason.sentence)
             .quoting(&reason.quote)
             .linking(reason.links)
-            .since(claim.created_at())
+            .since(claim.created)
     };
     if causes.is_empty() {
         return notes.into_iter().map(diagnose).collect();
