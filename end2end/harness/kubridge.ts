@@ -20,6 +20,8 @@ export interface Launch {
   dataDir?: string;
   /** A command that is given the console's command line, and must `exec` it. */
   wrapper?: string[];
+  /** Passes `flags` and no others, for a test that gives the address, the data folder and the base path itself. */
+  onlyFlags?: boolean;
 }
 
 export class Kubridge {
@@ -64,17 +66,15 @@ export class Kubridge {
 
   /** After `stop`, it comes back on the same port and with the same data. It throws the output of a launch that fails. */
   async start(): Promise<this> {
-    const { contexts, flags = [], wrapper = [], env } = this.launch;
+    const { contexts, flags = [], wrapper = [], env, onlyFlags } = this.launch;
     const file = join(this.folder, "kubeconfig");
     writeFileSync(file, kubeconfig(contexts));
-    const [program, ...words] = [
-      ...wrapper,
-      BINARY,
+    const usual = [
       ...["--listen", this.signInUrl ? new URL(this.signInUrl).host : "127.0.0.1:0"],
       ...["--data-dir", this.launch.dataDir ?? join(this.folder, "data"), "--base-path", this.basePath],
       ...(contexts.length > 0 ? ["--kubeconfig", file] : []),
-      ...flags,
     ];
+    const [program, ...words] = [...wrapper, BINARY, ...(onlyFlags ? [] : usual), ...flags];
     const child = spawn(program, words, { env: { PATH: process.env.PATH, HOME: this.folder, ...env } });
     this.process = child;
     const earlier = this.output.length;

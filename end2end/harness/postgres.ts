@@ -56,4 +56,15 @@ export class Postgres extends Daemon {
     const { stdout } = await execute("psql", ["--no-psqlrc", "--no-align", "--tuples-only", "-c", sql, this.url]);
     return stdout.split("\n").filter(Boolean);
   }
+
+  /** The database as plain SQL, less the `\restrict` lines, which an older psql refuses. */
+  async dump(): Promise<string> {
+    const { stdout } = await execute("pg_dump", ["--no-owner", "--no-privileges", this.url]);
+    return stdout.replace(/^\\(un)?restrict .*\n/gm, "");
+  }
+
+  /** Runs a file that holds a `dump`. */
+  async restore(file: string): Promise<void> {
+    await execute("psql", ["--no-psqlrc", "--set=ON_ERROR_STOP=1", "--file", file, this.url]);
+  }
 }
