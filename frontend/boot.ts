@@ -18,6 +18,16 @@ function theme(): string {
   return choices.find((choice) => choice === "light" || choice === "dark") ?? system;
 }
 
+/** The page of a launch URL brings the key that app/api/src/client.rs sends beside the cookie. */
+function keepOriginKey(): void {
+  const meta = (name: string): string => document.querySelector<HTMLMetaElement>(`meta[name="kubridge-${name}"]`)?.content ?? "";
+  if (!meta("origin-key")) return;
+  const url = new URL(location.href);
+  url.searchParams.delete("token");
+  history.replaceState(null, "", url);
+  localStorage.setItem(`kubridge.origin-key${meta("base")}`, meta("origin-key"));
+}
+
 function reportFailure(error: unknown): void {
   console.error(error);
   const notice = document.createElement("p");
@@ -33,3 +43,5 @@ document.documentElement.dataset.theme = theme();
 addEventListener("DOMContentLoaded", () => {
   start({ module_or_path: assetUrl("kubridge.wasm") }).catch(reportFailure);
 });
+// Last, so that a browser that refuses storage still gets a page, which says that it is not signed in.
+keepOriginKey();

@@ -86,16 +86,19 @@ test("a forward carries 100 MB both ways at once, and stops when it is told to",
   await expect(once(connect(local, "127.0.0.1"), "connect")).rejects.toThrow("ECONNREFUSED");
 });
 
-test("a pod that is opened under the console's host name is not sent the console's cookie", async ({ ns, startKubridge, page }) => {
+test("the cookie that a pod is sent under the console's host name opens nothing", async ({ ns, startKubridge, page }) => {
   const kubridge = await startKubridge({ basePath: "" });
   await ns.apply(pod("web", { container }));
   await ns.ready("pod/web");
-  await kubridge.open(page, ns.detailPath("pods", "web"));
+  await page.goto(kubridge.signInUrl);
+  await page.goto(kubridge.url(ns.detailPath("pods", "web")));
   const [local, [own]] = [await forward(page, "http"), await page.context().cookies()];
-  await page.context().addCookies([{ name: "shop", value: "kept", url: kubridge.origin }]);
+  const key = await page.evaluate(() => localStorage.getItem("kubridge.origin-key")!);
   await page.goto(`http://${own.domain}:${local}/cgi-bin/cookies`);
-  const received = (await page.locator("body").innerText()).trim().split("; ");
-  expect(received.toSorted()).toEqual([`${own.name}=${own.value.replace(/[^=]/g, "x")}`, "shop=kept"]);
+  const cookie = (await page.locator("body").innerText()).trim();
+  expect([cookie, await page.evaluate(() => localStorage.length)]).toEqual([`${own.name}=${own.value}`, 0]);
+  const status = async (given: Record<string, string>) => (await fetch(kubridge.url("/api/console"), { method: "POST", body: "{}", headers: { cookie, "content-type": "application/json", ...given } })).status;
+  expect([await status({}), await status({ "x-kubridge-origin-key": "0".repeat(32) }), await status({ "x-kubridge-origin-key": key })]).toEqual([401, 401, 200]);
 });
 
 test("a Service's forward goes on to a new pod after a rollout", async ({ ns, startKubridge, page }) => {

@@ -28,15 +28,16 @@ pub async fn asset(Path((build, name)): Path<(String, String)>, headers: HeaderM
 }
 
 /// The HTML that every page starts from. `base_path` is empty or like `/ops/k8s`; `portals` are the origins
-/// that may frame it.
-pub fn page(base_path: &str, portals: &str) -> Response {
-    ([(CACHE_CONTROL, "no-store")], Html(html(base_path, portals))).into_response()
+/// that may frame it. `origin_key` is empty unless this reply signs a window in.
+pub fn page(base_path: &str, portals: &str, origin_key: &str) -> Response {
+    ([(CACHE_CONTROL, "no-store")], Html(html(base_path, portals, origin_key))).into_response()
 }
 
-fn html(base_path: &str, portals: &str) -> String {
+fn html(base_path: &str, portals: &str, origin_key: &str) -> String {
     let escaped = |text: &str| text.replace('&', "&amp;").replace('"', "&quot;").replace('<', "&lt;");
     include_str!("../../public/index.html")
         .replace("{assets}", &format!("{{base}}/assets/{BUILD}"))
+        .replace("{origin-key}", origin_key)
         .replace("{base}", &escaped(base_path))
         .replace("{portals}", &escaped(portals))
 }
@@ -101,7 +102,7 @@ mod tests {
 
     #[test]
     fn the_base_path_stays_text_in_the_page() {
-        let page = html("/a\"><b>&", "");
+        let page = html("/a\"><b>&", "", "");
         assert!(page.contains(r#"name="kubridge-base" content="/a&quot;>&lt;b>&amp;""#));
         assert!(!page.contains("<b>"));
     }

@@ -95,8 +95,9 @@ async fn server_function(Extension(caller): Extension<Caller>, request: Request)
 
 /// Every page is the same empty shell, which holds no data and so needs no sign-in.
 async fn page(State(server): State<Server>, uri: Uri, headers: HeaderMap) -> Response {
-    server.sign_in.exchange(&uri, &headers).unwrap_or_else(|| {
-        let status = if Route::parse(uri.path()) == Route::NotFound { StatusCode::NOT_FOUND } else { StatusCode::OK };
-        (status, assets::page(&server.state.base_path, &server.guard.portals)).into_response()
-    })
+    let status = if Route::parse(uri.path()) == Route::NotFound { StatusCode::NOT_FOUND } else { StatusCode::OK };
+    let page = |origin_key: &str| {
+        (status, assets::page(&server.state.base_path, &server.guard.portals, origin_key)).into_response()
+    };
+    server.sign_in.exchange(&uri, &headers, page).unwrap_or_else(|| page(""))
 }

@@ -2,21 +2,30 @@
 
 use futures::{Sink, Stream};
 use leptos::server_fn::Bytes;
-use leptos::server_fn::client::Client;
 use leptos::server_fn::client::browser::BrowserClient;
+use leptos::server_fn::client::{Client, get_server_url};
 use leptos::server_fn::error::FromServerFnError;
 use leptos::server_fn::request::browser::BrowserRequest;
 use leptos::server_fn::response::browser::BrowserResponse;
-use wasm_bindgen::prelude::wasm_bindgen;
+use wasm_bindgen::prelude::{JsValue, wasm_bindgen};
 
 /// A browser silently sends a request again when a kept-alive connection breaks before the reply, even a POST that
 /// has been carried out. So each call has a random number in this header, and the server refuses one that it has seen.
 pub const CALL_HEADER: &str = "x-kubridge-call";
+/// The name of the header, or of the query's parameter, that holds the [`origin_key`].
+pub const ORIGIN_KEY: &str = "x-kubridge-origin-key";
 
 #[wasm_bindgen]
 extern "C" {
     #[wasm_bindgen(js_namespace = crypto, js_name = getRandomValues)]
     fn fill_random(bytes: &mut [u8]);
+    #[wasm_bindgen(js_namespace = localStorage, js_name = getItem, catch)]
+    fn stored(name: &str) -> Result<Option<String>, JsValue>;
+}
+
+/// What a window sends to a personal console beside its cookie. frontend/boot.ts stores it.
+pub fn origin_key() -> String {
+    stored(&format!("kubridge.origin-key{}", get_server_url())).ok().flatten().unwrap_or_default()
 }
 
 /// For an operation.
@@ -26,7 +35,7 @@ pub fn new_id() -> String {
     format!("{:032x}", u128::from_le_bytes(bytes))
 }
 
-/// Leptos's own client, with the [`CALL_HEADER`]. Every server function names it, which a test of the server checks.
+/// Leptos's own client, with the [`CALL_HEADER`] and the [`ORIGIN_KEY`]. Every server function names it, which a test of the server checks.
 pub struct ApiClient;
 
 impl<E: FromServerFnError> Client<E> for ApiClient {
@@ -37,6 +46,7 @@ impl<E: FromServerFnError> Client<E> for ApiClient {
         let mut number = [0; 8];
         fill_random(&mut number);
         request.headers().set(CALL_HEADER, &u64::from_le_bytes(number).to_string());
+        request.headers().set(ORIGIN_KEY, &origin_key());
         <BrowserClient as Client<E>>::send(request)
     }
 

@@ -16,8 +16,10 @@ const OUTAGE_GRACE: Duration = Duration::from_secs(30);
 #[derive(Clone)]
 pub struct Session {
     pub browser: String,
-    /// What the cookie holds. A proxy's user has none, and so nothing that would work without the proxy.
+    /// What a frame's cookie would hold. A proxy's user has none, and so nothing that would work without the proxy.
     pub(super) ticket: Option<String>,
+    /// What each request must bring beside the cookie.
+    pub(super) origin_key: Option<String>,
     pub(super) expires: i64,
     pub(super) shared: Option<(Accounts, SignedIn)>,
 }
@@ -25,7 +27,7 @@ pub struct Session {
 impl Session {
     pub(super) fn of_user(accounts: &Accounts, signed_in: SignedIn) -> Self {
         let (browser, ticket, expires) = (signed_in.id.clone(), Some(signed_in.id.clone()), signed_in.expires);
-        Self { browser, ticket, expires, shared: Some((accounts.clone(), signed_in)) }
+        Self { browser, ticket, origin_key: None, expires, shared: Some((accounts.clone(), signed_in)) }
     }
 
     pub(super) fn principal(&self) -> Principal {

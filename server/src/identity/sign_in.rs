@@ -10,14 +10,16 @@ use axum::response::{IntoResponse, Redirect, Response};
 use cookie::Key;
 use jiff::Timestamp;
 use kubridge_api::Caller;
+use kubridge_api::client::ORIGIN_KEY;
 use kubridge_backend::identity::{Accounts, SignedIn};
 use kubridge_backend::{Console, identity};
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::route::{Query, Route};
 use kubridge_model::text;
+use subtle::ConstantTimeEq;
 
 use super::cookies::{Cookies, Jar};
-use super::launch::Launch;
+use super::launch::{Client, Launch};
 use super::oidc::Provider;
 use super::session::Session;
 use crate::guard::header_text;
@@ -48,7 +50,7 @@ impl SignIn {
         };
         let cookies = Cookies {
             key: Key::from(&secret.derive("cookies")),
-            name: identity::cookie_name(name),
+            name: format!("kubridge_{name}"),
             base_path: settings.base_path().to_owned(),
             tls: settings.tls_cert.is_some(),
         };
@@ -73,12 +75,21 @@ impl SignIn {
         }
     }
 
-    /// For a page's URL that holds a token: a redirect to the page without it, with the cookie if it was the right one.
-    pub fn exchange(&self, uri: &Uri, headers: &HeaderMap) -> Option<Response> {
+    /// For a page's URL that holds a token: a redirect to the page without it, with the cookie if it was the right one. A
+    /// window that is signed in gets the `page` with its origin key instead, and takes the token out of the URL itself.
+    pub fn exchange(&self, uri: &Uri, headers: &HeaderMap, page: impl Fn(&str) -> Response) -> Option<Response> {
         let Mode::Personal(launch) = &self.mode else { return None };
         let (query, mut jar) = (Query::parse(uri.query()?), self.cookies.of(headers));
-        launch.exchange(query.get("token")?, &mut jar, header_text(headers, "sec-fetch-dest") == Some("iframe"));
-        Some((jar.reply, Redirect::to(&own_page(self.base_path(), uri.path(), query))).into_response())
+        let client = match (header_text(headers, "sec-fetch-dest"), header_text(headers, "accept")) {
+            (Some("iframe"), _) => Client::Frame,
+            (_, Some(accept)) if accept.contains("application/xhtml+xml") => Client::Window,
+            _ => Client::Program,
+        };
+        let reply = match launch.exchange(query.get("token")?, &mut jar, client) {
+            Some(origin_key) => page(&origin_key),
+            None => Redirect::to(&own_page(self.base_path(), uri.path(), query)).into_response(),
+        };
+        Some((jar.reply, reply).into_response())
     }
 
     async fn session(&self, peer: IpAddr, headers: &HeaderMap) -> Result<Option<Session>, Error> {
@@ -127,10 +138,18 @@ pub async fn require(
     next: Next,
 ) -> Result<Response, Refusal> {
     let session = sign_in.session(peer.ip(), request.headers()).await?;
-    let session = session.ok_or_else(|| sign_in.signed_out_error())?;
+    let is_whole = |session: &Session| session.origin_key.as_ref().is_none_or(|key| has_origin_key(&request, key));
+    let session = session.filter(is_whole).ok_or_else(|| sign_in.signed_out_error())?;
     request.extensions_mut().insert(Caller { console: sign_in.console.clone(), principal: session.principal() });
     request.extensions_mut().insert(session);
     Ok(next.run(request).await)
+}
+
+/// A stream, a socket or a download can bring it only in its URL.
+fn has_origin_key(request: &Request, key: &str) -> bool {
+    let query = Query::parse(request.uri().query().unwrap_or_default());
+    let given = header_text(request.headers(), ORIGIN_KEY).or(query.get(ORIGIN_KEY)).unwrap_or_default();
+    given.as_bytes().ct_eq(key.as_bytes()).into()
 }
 
 pub(super) fn set_cookie(jar: &mut Jar, signed_in: &SignedIn) {

@@ -56,9 +56,9 @@ impl Console {
         Self { address: Some(address), ..self }
     }
 
-    /// The port of a console that [is local](ConsoleInfo::is_local).
-    pub(crate) fn local_port(&self) -> Option<u16> {
-        self.address.filter(|address| address.ip().is_loopback() && self.policy.is_none()).map(|address| address.port())
+    /// See [`ConsoleInfo::is_local`].
+    pub(crate) fn is_local(&self) -> bool {
+        self.address.is_some_and(|address| address.ip().is_loopback() && self.policy.is_none())
     }
 
     /// Turns a personal console into a shared one.
@@ -96,7 +96,7 @@ impl Console {
         ConsoleInfo {
             version: env!("CARGO_PKG_VERSION").to_owned(),
             read_only: self.read_only,
-            is_local: self.local_port().is_some(),
+            is_local: self.is_local(),
             clusters,
             default_cluster,
             extensions: self.extensions.to_vec(),

@@ -49,11 +49,6 @@ impl Accounts {
     }
 }
 
-/// `console` tells consoles apart. For a personal one it is the port.
-pub fn cookie_name(console: impl std::fmt::Display) -> String {
-    format!("kubridge_{console}")
-}
-
 pub fn accounts(console: &Console) -> Result<Accounts, Error> {
     let accounts = console.policy.clone().map(|policy| Accounts { store: console.store().clone(), policy });
     accounts.ok_or_else(|| {

@@ -1,6 +1,7 @@
 //! Calls to the server's own sign-in routes, which set cookies and so are no server functions.
 
 use gloo_net::http::Request;
+use kubridge_api::client::{ORIGIN_KEY, origin_key};
 use kubridge_api::{ApiError, WriteError};
 use kubridge_model::base::error::Error;
 use leptos::server_fn::error::{FromServerFnError, ServerFnErrorErr};
@@ -20,7 +21,9 @@ pub async fn write(path: &str, body: &impl Serialize) -> Result<(), Error> {
 }
 
 async fn exchange(path: &str, body: String) -> Result<String, Error> {
-    let request = Request::post(&format!("{}{path}", router::base())).header("content-type", "application/json");
+    let request = Request::post(&format!("{}{path}", router::base()))
+        .header("content-type", "application/json")
+        .header(ORIGIN_KEY, &origin_key());
     let reply = request.body(body).map_err(offline)?.send().await.map_err(offline)?;
     let text = reply.text().await.map_err(offline)?;
     if reply.ok() { Ok(text) } else { Err(serde_json::from_str(&text).unwrap_or_else(|_| offline(reply.status()))) }

@@ -4,6 +4,7 @@
 use std::cell::RefCell;
 use std::sync::LazyLock;
 
+use kubridge_api::client::{ORIGIN_KEY, origin_key};
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::base::route::{ObjectPage, Query, Route};
 use leptos::ev;
@@ -27,6 +28,11 @@ thread_local! {
 /// Empty, or like `/ops/k8s`.
 pub fn base() -> &'static str {
     &BASE
+}
+
+/// Of a stream, a socket or a transfer, such as `/api/stream`.
+pub fn server_url(path: &str, query: Query) -> String {
+    format!("{}{path}{}", base(), query.with(ORIGIN_KEY, &origin_key()))
 }
 
 pub fn route() -> Route {

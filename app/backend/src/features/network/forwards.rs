@@ -5,8 +5,7 @@ use std::net::{Ipv4Addr, Ipv6Addr};
 use std::sync::Arc;
 use std::time::Duration;
 
-use bytes::BytesMut;
-use futures::{Stream, TryStreamExt};
+use futures::Stream;
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::features::network::ports::{Forward, PodPort, PortRef};
 use kubridge_model::kube::resources::SERVICES;
@@ -14,13 +13,10 @@ use kubridge_model::text;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::watch;
 use tokio::task::JoinSet;
-use tokio_util::io::{ReaderStream, StreamReader};
 
-use super::own_cookie::CookieEraser;
 use super::resolve::{audit_entry, require_rights, resolve};
 use crate::cluster::Intent;
-use crate::cluster::exec::PIPE_BYTES;
-use crate::{Connection, Console, Principal, identity, store};
+use crate::{Connection, Console, Principal, store};
 
 const MAX_FORWARDS: usize = 32;
 /// Of one forward. Each is a connection to the API server, and further ones wait.
@@ -47,9 +43,8 @@ impl Forwards {
     }
 }
 
-/// The console's own port.
-fn require_local(console: &Console) -> Result<u16, Error> {
-    console.local_port().ok_or_else(|| {
+fn require_local(console: &Console) -> Result<(), Error> {
+    console.is_local().then_some(()).ok_or_else(|| {
         let message = text!(
             "Only a personal console that listens on loopback forwards ports. Use kubectl port-forward.",
             "只有监听回环地址的个人控制台才能转发端口。请使用 kubectl port-forward。"
@@ -75,7 +70,7 @@ pub fn follow(console: &Console) -> Result<impl Stream<Item = Result<Vec<Forward
 
 /// Gives the local port. Asked for one that is open already, it gives that.
 pub async fn start(console: &Console, who: &Principal, to: PortRef, local: Option<u16>) -> Result<u16, Error> {
-    let console_port = require_local(console)?;
+    require_local(console)?;
     let (all, connection) = (console.state::<Forwards>(), console.connect(who, &to.object.cluster)?);
     let _alone = all.opening.lock().await;
     if let Some(open) =
@@ -97,8 +92,7 @@ pub async fn start(console: &Console, who: &Principal, to: PortRef, local: Optio
     let (id, local_port) = (store::random_word(), listeners.port);
     let forward = Forward { id, to, local_port, pod: first.pod.name, connections: 0, failure: None, has_ended: false };
     all.list.send_modify(|all| all.push(forward.clone()));
-    let eraser = CookieEraser::new(&identity::cookie_name(console_port));
-    tokio::spawn(serve(connection, all.clone(), forward.id, listeners, eraser));
+    tokio::spawn(serve(connection, all.clone(), forward.id, listeners));
     Ok(local_port)
 }
 
@@ -122,7 +116,7 @@ async fn ready_pod(connection: &Connection, to: &PortRef, last: Option<&str>) ->
     Ok(found)
 }
 
-async fn serve(connection: Connection, all: Arc<Forwards>, id: String, listeners: Listeners, eraser: CookieEraser) {
+async fn serve(connection: Connection, all: Arc<Forwards>, id: String, listeners: Listeners) {
     let (mut list, mut open) = (all.list.subscribe(), JoinSet::new());
     let mut stopped = std::pin::pin!(async { _ = list.wait_for(|all| all.iter().all(|one| one.id != id)).await });
     let mut closed = std::pin::pin!(connection.closed());
@@ -132,7 +126,7 @@ async fn serve(connection: Connection, all: Arc<Forwards>, id: String, listeners
             why = &mut closed => break why,
             Some(_) = open.join_next() => {}
             accepted = listeners.accept(), if open.len() < MAX_CONNECTIONS => match accepted {
-                Ok(peer) => _ = open.spawn(carry(connection.clone(), all.clone(), id.clone(), peer, eraser.clone())),
+                Ok(peer) => _ = open.spawn(carry(connection.clone(), all.clone(), id.clone(), peer)),
                 Err(_) => tokio::time::sleep(ACCEPT_PAUSE).await,
             },
         }
@@ -141,7 +135,7 @@ async fn serve(connection: Connection, all: Arc<Forwards>, id: String, listeners
     all.edit(&id, |forward| (forward.failure, forward.has_ended, forward.connections) = (Some(why.message), true, 0));
 }
 
-async fn carry(connection: Connection, all: Arc<Forwards>, id: String, mut peer: TcpStream, mut eraser: CookieEraser) {
+async fn carry(connection: Connection, all: Arc<Forwards>, id: String, mut peer: TcpStream) {
     let Some(Forward { to, pod, .. }) = all.find(|one| one.id == id) else { return };
     _ = peer.set_nodelay(true);
     let carried = connection.gate(Intent::Continue, async |permit| {
@@ -149,13 +143,7 @@ async fn carry(connection: Connection, all: Arc<Forwards>, id: String, mut peer:
         let found = ready_pod(&connection, &to, Some(&pod)).await?;
         let tunnel = permit.port_forward(&found.pod, found.port).await?;
         all.edit(&id, |forward| (forward.pod, forward.failure) = (found.pod.name, None));
-        let (reader, writer) = peer.split();
-        let sent = ReaderStream::with_capacity(reader, PIPE_BYTES).map_ok(|chunk| {
-            let mut chunk = BytesMut::from(chunk);
-            eraser.erase(&mut chunk);
-            chunk
-        });
-        tunnel.relay(tokio::io::join(StreamReader::new(sent), writer)).await
+        tunnel.relay(&mut peer).await
     });
     if let Err(error) = carried.await {
         // A reset, so that a transfer that was cut short does not pass for a whole one.

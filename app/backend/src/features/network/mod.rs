@@ -1,7 +1,6 @@
 //! The paths of requests, and reaching a port.
 
 pub mod forwards;
-mod own_cookie;
 mod port_test;
 mod resolve;
 mod traffic;

@@ -38,7 +38,7 @@ extern "C" {
 }
 
 pub fn api_url(route: &str, query: &Query) -> String {
-    format!("{}/api/{route}{query}", router::base())
+    router::server_url(&format!("/api/{route}"), query.clone())
 }
 
 pub fn download(route: &str, query: &Query) {

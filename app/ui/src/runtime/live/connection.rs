@@ -87,9 +87,9 @@ pub fn start() {
 async fn stay_connected(topics: Vec<Topic>) {
     let query = Query::default().with("topics", &serde_json::to_string(&topics).unwrap_or_default());
     let query = if multiplexed() { query.with("multiplexed", "1") } else { query };
-    let url = format!("{}/api/stream{query}", router::base());
     let attempt = async move || {
         let (began, mut last_message) = (Date::now(), None);
+        let url = router::server_url("/api/stream", query.clone());
         if receive(&url, &topics, &mut last_message).await.is_some() {
             set_state(ConnectionState::Polling);
             return Next::After(POLL_SECONDS * 1000);
