@@ -21,6 +21,8 @@ export class ApiProxy {
   readonly requests: string[] = [];
   /** How many watches the API server itself has ended with a 410. */
   expired = 0;
+  /** By how many milliseconds the `Date` of replies is ahead. */
+  clockOffset = 0;
   private readonly times: number[] = [];
   private readonly unanswered = new WeakSet<ServerResponse>();
   private readonly edits = new WeakMap<ServerResponse, (body: Json) => Json>();
@@ -159,6 +161,7 @@ export class ApiProxy {
     const { method, url: path, headers } = request;
     const outgoing = forward({ ...this.upstream, method, path, headers }, (reply) => {
       if (this.unanswered.has(response)) return void reply.on("error", () => {}).on("close", () => response.destroy()).resume();
+      reply.headers.date = new Date(Date.now() + this.clockOffset).toUTCString();
       const edit = reply.statusCode === 200 && this.edits.get(response);
       if (edit) {
         const send = (body: Json) => response.writeHead(200, { "content-type": reply.headers["content-type"] }).end(JSON.stringify(edit(body)));

@@ -127,3 +127,15 @@ test("an outage ends the all-clear", async ({ bareNs: ns, page, startApiProxy, s
   await expect(page.getByRole("heading", { name: "Nothing found in what could be checked" })).toBeVisible();
   await expect(page.getByRole("main")).toContainText("Stale since");
 });
+
+test("a wait is measured by the cluster's clock, where the console's is behind", async ({ bareNs: ns, page, startApiProxy, startKubridge }) => {
+  const proxy = await startApiProxy(ns.cluster);
+  proxy.clockOffset = 2 * 3600 * 1000;
+  const held = pod("held", { pod: { nodeName: "absent", terminationGracePeriodSeconds: 3600 } });
+  await ns.apply({ ...held, metadata: { ...held.metadata, finalizers: ["example.test/keep"] } });
+  await ns.kubectl("delete pod held --wait=false");
+  const kubridge = await startKubridge({ contexts: [proxy.context] });
+  await kubridge.open(page, `/problems?namespace=${ns.name}`);
+  await expect(problems(page).filter({ hasText: "example.test/keep" })).toHaveCount(1);
+  await ns.kubectl('patch pod held --type merge -p {"metadata":{"finalizers":null}}');
+});

@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;
 
 use arcstr::ArcStr;
-use jiff::Timestamp;
 use kubridge_model::base::error::ErrorKind;
 use kubridge_model::base::natural::Natural;
 use kubridge_model::base::resource::ApiResource;
@@ -69,7 +68,7 @@ impl<A: Analysis> Parts<A> {
                 }
             }
         }
-        let now = Timestamp::now().as_second();
+        let now = self.sources.connection.now().as_second();
         for Part { reads, is_outdated, .. } in self.parts.values_mut().filter(|part| !part.is_outdated) {
             *is_outdated = reads.due.is_some_and(|due| due <= now)
                 || !reads.wholes.is_disjoint(&wholes)

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use arcstr::ArcStr;
-use jiff::Timestamp;
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource::ApiResource;
 use kubridge_model::cache::analysis::Scope;
@@ -70,7 +69,7 @@ pub struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(sources: &'a Sources, scope: &'a Scope, namespace: &'a str, shared: &'a Copies) -> Self {
-        let began = Timestamp::now().as_second();
+        let began = sources.connection.now().as_second();
         Self {
             sources,
             scope,
@@ -112,7 +111,9 @@ impl<'a> Reader<'a> {
             // They came during this round, whose outcome still reports them as missing. Work on them would be done twice.
             _ if matches!(source.freshness, Freshness::Syncing(_)) => Err(None),
             Freshness::Live => Ok((pick(store), None)),
-            Freshness::Stale { since, .. } => Ok((pick(store), Some(second_of(since)))),
+            Freshness::Stale { since, .. } => {
+                Ok((pick(store), Some(second_of(since) + self.sources.connection.clock_offset().as_secs())))
+            }
             other => Err(failure(other)),
         })
     }

@@ -15,6 +15,7 @@ use parking_lot::Mutex;
 use serde::de::DeserializeOwned;
 use tokio_util::sync::CancellationToken;
 
+use super::clock::ClockOffset;
 use super::credential::Credential;
 use super::kubeconfig::CredentialSource;
 use super::kubeconfig_files::blocking;
@@ -36,6 +37,7 @@ pub(crate) struct Cluster {
     login: Memo<Login>,
     shared: Mutex<Extensions>,
     throttle: Throttle,
+    pub(super) clock: ClockOffset,
 }
 
 #[derive(Clone)]
@@ -52,7 +54,7 @@ pub(super) struct Login {
 
 impl Cluster {
     pub(super) fn new(info: ClusterInfo, source: CredentialSource) -> Self {
-        let (retired, login, shared, throttle) = Default::default();
+        let (retired, login, shared, throttle, clock) = Default::default();
         Self {
             id: info.id.clone(),
             info: tokio::sync::watch::Sender::new(info),
@@ -61,6 +63,7 @@ impl Cluster {
             login,
             shared,
             throttle,
+            clock,
         }
     }
 
@@ -169,9 +172,11 @@ impl Cluster {
         let (id, login) = (&self.id, self.login().await?);
         request.headers_mut().extend(self.identity(&login, principal)?);
         let sent = async {
+            let began = Timestamp::now();
             let response = login.client.send(request.map(Body::from)).await?;
             let status = response.status();
             if status.is_success() {
+                self.clock.note(response.headers(), began, Timestamp::now());
                 return Ok(Ok(response));
             }
             login.spent.fetch_or(status == StatusCode::UNAUTHORIZED, Ordering::Relaxed);

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use jiff::{SignedDuration, Timestamp};
 use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::{ApiResource, ObjectRef};
 use kubridge_model::identity::user::User;
@@ -75,6 +76,16 @@ impl Connection {
             true if self.cluster.is_read_only() => Err(failure::marked_read_only(self.cluster_id())),
             true => Err(failure::read_only()),
         }
+    }
+
+    /// How far the cluster's clock is ahead of the console's.
+    pub(crate) fn clock_offset(&self) -> SignedDuration {
+        SignedDuration::from_millis(self.cluster.clock.milliseconds())
+    }
+
+    /// By the cluster's clock, for comparing with the times in its objects.
+    pub(crate) fn now(&self) -> Timestamp {
+        Timestamp::now() + self.clock_offset()
     }
 
     pub fn cluster_id(&self) -> &str {

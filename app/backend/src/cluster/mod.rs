@@ -3,6 +3,7 @@
 pub(crate) mod access;
 mod call;
 mod client;
+mod clock;
 mod connection;
 pub(crate) mod connection_test;
 pub(crate) mod credential;

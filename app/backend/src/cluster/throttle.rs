@@ -9,6 +9,7 @@ use jiff::Timestamp;
 use kubridge_model::base::error::Error;
 use parking_lot::Mutex;
 
+use super::clock::http_date;
 use crate::Principal;
 
 /// A mistaken header must not silence a list for hours.
@@ -37,10 +38,7 @@ impl Throttle {
 
 /// The API server gives seconds. A proxy before it may give a date.
 fn wait(header: &str, now: Timestamp) -> Option<Duration> {
-    let until_date = || {
-        let date = jiff::fmt::rfc2822::DateTimeParser::new().parse_timestamp(header).ok()?;
-        now.duration_until(date).try_into().ok()
-    };
+    let until_date = || now.duration_until(http_date(header)?).try_into().ok();
     Some(header.trim().parse().ok().map(Duration::from_secs).or_else(until_date)?.min(LONGEST))
 }
 

@@ -57,8 +57,11 @@ async fn read(
         WHERE at >= $1 AND cluster = $2 AND outcome = 'done' AND action NOT IN ({NO_WRITES}) {narrowing}
         ORDER BY at DESC, id DESC LIMIT {MAX_RECORDS}"
     ));
-    let query =
-        sqlx::query_as(sql).bind((since - SLACK_SECONDS).saturating_mul(MICROSECONDS)).bind(connection.cluster_id());
+    // Records bear the console's time, and changes the cluster's.
+    let offset = connection.clock_offset().as_secs();
+    let query = sqlx::query_as(sql)
+        .bind(since.saturating_sub(offset + SLACK_SECONDS).saturating_mul(MICROSECONDS))
+        .bind(connection.cluster_id());
     let query = values.iter().fold(query, |query, value| query.bind(value.replace('\0', "")));
     let rows: Vec<(i64, String, String, String, String, String)> =
         query.fetch_all(console.store().pool()).await.map_err(store::failed)?;
@@ -71,7 +74,7 @@ async fn read(
         let label = audit_label(&action).map_or_else(|| Text::verbatim(&action), Text::from);
         Some(AuditedWrite {
             label,
-            at: at / MICROSECONDS,
+            at: at / MICROSECONDS + offset,
             who,
             action,
             object: collection.sibling(resource, name),

@@ -63,8 +63,10 @@ struct Past {
 impl Feed {
     async fn page(&mut self, sources: &[Source<Vec<Changed>>]) -> Result<Changes, Error> {
         unchecked::require_any(sources)?;
+        // The earliest of the clusters' clocks, so that `since` leaves out no change of any.
+        let now = self.connections.values().map(Connection::now).min().unwrap_or_else(Timestamp::now);
         let (filter, limit) =
-            (Filter::new(&self.query, Timestamp::now().as_second())?, self.query.limit.clamp(PAGE_SIZE, MAX_SHOWN));
+            (Filter::new(&self.query, now.as_second())?, self.query.limit.clamp(PAGE_SIZE, MAX_SHOWN));
         let mut latest = filter.latest(sources, limit + 1);
         // Before the latest change of the first object that is left out, the list would have holes.
         let mut cut = latest.get(limit).map(|(_, first)| first.at);
@@ -111,7 +113,7 @@ impl Feed {
 }
 
 async fn read(connection: &Connection, Changed { at, row }: &Changed) -> Result<Past, Error> {
-    let mut is_settled = Timestamp::now().as_second() - at > UNSETTLED_SECONDS;
+    let mut is_settled = connection.now().as_second() - at > UNSETTLED_SECONDS;
     let (changes, failure) = match Record::of(row) {
         Some(record) => {
             let (revision, failure) = helm::summary::of(connection, &record).await;

@@ -7,7 +7,7 @@ mod state;
 
 use std::sync::Arc;
 
-use jiff::{SignedDuration, Timestamp};
+use jiff::SignedDuration;
 use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::features::containers::logs::messages::Batch;
@@ -37,7 +37,7 @@ pub async fn follow(
     let progress = match resume {
         Some(resume) => serde_json::from_str(resume).map_err(Error::internal)?,
         None => {
-            let ago = |seconds: u32| (Timestamp::now() - SignedDuration::from_secs(seconds.into())).to_string();
+            let ago = |seconds: u32| (connection.now() - SignedDuration::from_secs(seconds.into())).to_string();
             Progress { since: options.since_seconds.map(ago), ..Progress::default() }
         }
     };
