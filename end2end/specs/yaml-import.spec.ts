@@ -183,3 +183,17 @@ test("a bundle of several MB is imported, and one past the limit is refused", as
   await expect(page.getByRole("dialog")).toContainText("Saved 4 of 4.");
   expect((await bareNs.kubectl("get configmap d -o jsonpath={.data.text}")) === block).toBe(true);
 });
+
+test("saving a mended file again makes no second object from a generateName", async ({ bareNs: ns, open, page }) => {
+  const text = (data: string) => `${configMap("x", "a: b").replace("name: x", "generateName: run-")}---\n${configMap("other", data)}`;
+  const dialog = page.getByRole("dialog");
+  await open(importPath(ns));
+  for (const data of ['"bad key!": b', "good: b"]) {
+    await setEditorText(page, text(data));
+    await button(page, "Save").click();
+    await button(dialog, "Confirm").click();
+    await expect(dialog.locator(".review-state")).toContainText("Saved 1 of 1.");
+    await dialog.locator("button.leave").click();
+  }
+  expect((await ns.names("configmaps")).filter((name) => name !== "kube-root-ca.crt")).toEqual(["other", expect.stringMatching(/^run-/)]);
+});

@@ -6,6 +6,7 @@ pub mod address;
 pub mod apply;
 #[cfg(feature = "server")]
 pub mod convert;
+mod generated;
 #[cfg(feature = "server")]
 pub mod plan;
 #[cfg(feature = "server")]
@@ -16,6 +17,7 @@ pub mod write;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+pub use self::generated::Generated;
 use crate::base::resource::ObjectRef;
 
 use crate::base::finding::Finding;

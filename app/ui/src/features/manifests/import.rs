@@ -4,7 +4,7 @@ use kubridge_api::manifests::{check_manifests, plan_import};
 use kubridge_model::base::error::Error;
 use kubridge_model::base::finding::Finding;
 use kubridge_model::base::text_limit::{MAX_TEXT_BYTES, too_large};
-use kubridge_model::features::manifests::{Conversion, Effect as Outcome, ImportRequest, Step};
+use kubridge_model::features::manifests::{Conversion, Effect as Outcome, Generated, ImportRequest, Step};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use web_sys::File;
@@ -23,6 +23,7 @@ pub struct Import {
     sent: StoredValue<String>,
     /// The text that the last plan was made from.
     pub planned: StoredValue<String>,
+    pub generated: StoredValue<Generated>,
     pub findings: RwSignal<Vec<Finding>>,
     pub error: RwSignal<Option<Error>>,
     pub planning: RwSignal<bool>,
@@ -41,6 +42,7 @@ impl Import {
             kept: RwSignal::default(),
             sent: StoredValue::default(),
             planned: StoredValue::default(),
+            generated: StoredValue::default(),
             findings: RwSignal::default(),
             error: RwSignal::default(),
             planning: RwSignal::default(),
@@ -96,6 +98,7 @@ impl Import {
                 Ok(plan) => plan,
                 Err(error) => return self.error.set(Some(error.into())),
             };
+            self.generated.read_value().leave_out(&mut plan.steps);
             plan.findings.extend(plan.steps.iter().flat_map(|step| step.findings.clone()));
             self.findings.set(plan.findings);
             if plan.conversion.is_some() {

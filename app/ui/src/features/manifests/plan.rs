@@ -71,17 +71,13 @@ pub(super) fn dialog(import: Import, steps: Vec<Step>) -> AnyView {
     };
     // The server has not kept the manifests, and the cluster has moved on, so a retry is a new plan.
     let has_failed = Memo::new(move |_| stage.get() == Stage::Done && !run.launch.has_succeeded());
-    let words = move || match run.count(|row| row.step.write.object.name.is_empty()) {
-        0 => t!("Retry these", "重试这些"),
-        _ => t!("Preview the whole file again", "重新预览整个文件"),
-    };
     let retry = move || {
         let again = move |_| {
             import.steps.set(None);
             import.plan(false);
         };
         has_failed.get().then(
-            || view! { <button type="button" class="button" on:click=again>{icon(Icon::RESTART)}{words()}</button> },
+            || view! { <button type="button" class="button" on:click=again>{icon(Icon::RESTART)}{t!("Retry these", "重试这些")}</button> },
         )
     };
     let hidden = run.count(|row| row.step.sides.as_ref().is_some_and(|sides| sides.hidden)) > 0;

@@ -94,12 +94,19 @@ impl ImportRun {
     }
 
     fn end(self, failed: Option<usize>) -> Option<()> {
+        for (_, row) in self.sent() {
+            row.result
+                .get()
+                .into_iter()
+                .for_each(|item| self.import.generated.write_value().note(&row.step, item.state));
+        }
         if let Some(index) = failed {
             self.selected.set(index);
             return None;
         }
         if self.count(|row| row.step.effect == Outcome::Refused || row.lacks_consent()) == 0 {
             self.import.kept.set(self.import.planned.get_value());
+            self.import.generated.set_value(Default::default());
         }
         let [row] = &self.rows.get_value()[..] else { return None };
         // A warning must not vanish with the dialog.

@@ -1,0 +1,33 @@
+//! Documents with a `generateName`, which make another object each time that they are sent.
+
+use super::{Effect, Step, Write};
+use crate::operations::ItemState;
+use crate::review::Notice;
+use crate::text;
+
+/// Those that an import has sent, kept until all its other documents are saved too.
+#[derive(Default)]
+pub struct Generated(Vec<Write>);
+
+impl Generated {
+    pub fn note(&mut self, step: &Step, state: ItemState) {
+        if step.write.object.name.is_empty() && matches!(state, ItemState::Done | ItemState::Unknown) {
+            self.0.push(step.write.clone());
+        }
+    }
+
+    /// Keeps a new plan from sending them again.
+    pub fn leave_out(&self, steps: &mut [Step]) {
+        for sent in &self.0 {
+            let is_same =
+                |step: &&mut Step| (&step.write.object, &step.write.manifest) == (&sent.object, &sent.manifest);
+            if let Some(step) = steps.iter_mut().filter(|step| step.effect.writes()).find(is_same) {
+                step.effect = Effect::Unchanged;
+                step.notices = vec![Notice::Info(text!(
+                    "An earlier try sent this document, and it is left out so that it makes no second object.",
+                    "之前的尝试已发送过此文档，为避免重复创建对象，本次将跳过它。"
+                ))];
+            }
+        }
+    }
+}
