@@ -130,3 +130,19 @@ fn failure(Exit { code, stderr }: Exit, path: &str) -> Error {
     let detail = Some(stderr).filter(|words| !words.is_empty() && !words.starts_with("kubridge:"));
     Error { detail, ..Error::new(kind, message) }
 }
+
+/// The test nodes have only busybox, so this runs on the machine's own GNU tools.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_replaced_file_keeps_its_extended_attributes() {
+    let folder = tempfile::tempdir_in(std::env::current_exe().unwrap().parent().unwrap()).unwrap();
+    let [file, content] = ["app.conf", "content"].map(|name| folder.path().join(name));
+    std::fs::write(&file, "old").and(std::fs::write(&content, "newer")).unwrap();
+    rustix::fs::setxattr(&file, "user.note", b"kept", rustix::fs::XattrFlags::empty()).unwrap();
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", &format!("{PRELUDE}{WRITE}"), "sh"]).arg(&file).args(["5", "replace", ""]);
+    assert!(shell.stdin(std::fs::File::open(content).unwrap()).output().unwrap().status.success());
+    let mut note = [0; 4];
+    rustix::fs::getxattr(&file, "user.note", &mut note).unwrap();
+    assert_eq!((std::fs::read(&file).unwrap().as_slice(), &note), (&b"newer"[..], b"kept"));
+}

@@ -169,7 +169,7 @@ impl Reader {
             return Err(Error::new(ErrorKind::Unreachable, message));
         };
         let last_run = self.position.map_or(request.run, |position| position.run);
-        let (cursor, run, remark) = match request.replay.classify(time) {
+        let (cursor, run, remark) = match request.replay.classify(time, &raw.text) {
             LineStatus::Seen => {
                 request.overlaps = true;
                 return Ok(());

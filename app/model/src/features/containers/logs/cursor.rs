@@ -3,6 +3,8 @@
 //! Kubernetes can only start a log at a whole second, lines can share a timestamp, and stdout and stderr are stamped
 //! apart, so time can step back. A cursor therefore names a line, and the replay is skipped up to that line.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -10,8 +12,10 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Cursor {
     last: i64,
-    /// How many lines in a row had that time.
+    /// How many lines in a row had that time. A log's tail may have begun after the first of them.
     repeats: u32,
+    /// Of its text.
+    digest: u32,
     /// The latest time of any line so far.
     newest: i64,
 }
@@ -48,15 +52,16 @@ impl Replay {
         Self { cursor, awaited: cursor.map_or(0, |cursor| cursor.repeats) }
     }
 
-    pub fn classify(&mut self, time: Timestamp) -> LineStatus {
+    pub fn classify(&mut self, time: Timestamp, text: &str) -> LineStatus {
         let time = i64::try_from(time.as_nanosecond()).unwrap_or_default();
-        let before = self.cursor.unwrap_or(Cursor { last: time, repeats: 0, newest: time });
+        let digest = BuildHasherDefault::<DefaultHasher>::default().hash_one(text) as u32;
+        let before = self.cursor.unwrap_or(Cursor { last: time, repeats: 0, digest, newest: time });
         if self.awaited > 0 && time <= before.newest {
-            self.awaited -= u32::from(time == before.last);
+            self.awaited -= u32::from(time == before.last && (self.awaited > 1 || digest == before.digest));
             return LineStatus::Seen;
         }
         let repeats = if time == before.last { before.repeats.saturating_add(1) } else { 1 };
-        let cursor = *self.cursor.insert(Cursor { last: time, repeats, newest: before.newest.max(time) });
+        let cursor = *self.cursor.insert(Cursor { last: time, repeats, digest, newest: before.newest.max(time) });
         if std::mem::take(&mut self.awaited) > 0 { LineStatus::NewAfterBreak(cursor) } else { LineStatus::New(cursor) }
     }
 }
@@ -85,7 +90,7 @@ mod tests {
                 let mut replay = Replay::after(cursor);
                 let sent = log.iter().enumerate().filter(|(_, time)| **time >= since).take(random.usize(1..120));
                 for (number, time) in sent {
-                    match replay.classify(*time) {
+                    match replay.classify(*time, &number.to_string()) {
                         LineStatus::Seen => {}
                         LineStatus::New(next) => {
                             cursor = Some(next);
@@ -100,10 +105,24 @@ mod tests {
     }
 
     #[test]
-    fn a_replay_that_lacks_the_cursors_line_reports_one_break() {
-        let LineStatus::New(cursor) = Replay::after(None).classify(at(1500)) else { panic!("a first line is new") };
+    fn a_tail_that_began_among_lines_of_one_time_is_not_repeated() {
+        let LineStatus::New(cursor) = Replay::after(None).classify(at(1500), "c") else {
+            panic!("a first line is new")
+        };
         let mut replay = Replay::after(Some(cursor));
-        assert!(matches!(replay.classify(at(9000)), LineStatus::NewAfterBreak(_)));
-        assert!(matches!(replay.classify(at(9001)), LineStatus::New(_)));
+        assert_eq!(
+            ["a", "b", "c", "d"].map(|text| replay.classify(at(1500), text) == LineStatus::Seen),
+            [true, true, true, false]
+        );
+    }
+
+    #[test]
+    fn a_replay_that_lacks_the_cursors_line_reports_one_break() {
+        let LineStatus::New(cursor) = Replay::after(None).classify(at(1500), "a") else {
+            panic!("a first line is new")
+        };
+        let mut replay = Replay::after(Some(cursor));
+        assert!(matches!(replay.classify(at(9000), "b"), LineStatus::NewAfterBreak(_)));
+        assert!(matches!(replay.classify(at(9001), "c"), LineStatus::New(_)));
     }
 }

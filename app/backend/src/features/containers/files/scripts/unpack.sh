@@ -34,7 +34,7 @@ merge() (
       # shellcheck disable=SC2154 # The prelude's resolve sets $real.
       if [ "$3" = check ]; then
         replaceable "$real" || fail "fixed:$to"
-        chown "$(stat -c %u:%g "$real")" "$from" && chmod "$(stat -c %a "$real")" "$from"
+        inherit "$real" "$from"
       else mv -f "$from" "$real"; fi
     fi || exit
   done

@@ -21,8 +21,7 @@ case $3 in
     chmod "$(printf %o $((0666 & ~$(umask))))" "$copy" && mv "$copy" "$real" ;;
   replace)
     [ -f "$real" ] || fail special
-    # In this order, since a change of owner clears the set-id bits.
-    chown "$(stat -c %u:%g "$real")" "$copy" && chmod "$(stat -c %a "$real")" "$copy" && mv -f "$copy" "$real" ;;
+    inherit "$real" "$copy" && mv -f "$copy" "$real" ;;
   in-place)
     cat "$copy" >"$real" ;;
 esac
