@@ -112,6 +112,8 @@ pub fn portable(resource: &str, object: Value) -> Value {
     let mut labels = Vec::from_iter(is_argos.then_some("app.kubernetes.io/instance"));
     labels.extend(POD_LABELS.iter().filter(|_| matches!(resource, PODS | JOBS)));
 
+    let namespace = Value::from(Object::of(&object).metadata().namespace());
+
     let mut manifest = importable(object);
     omit(&mut manifest, &filled_in);
     let ties = ["finalizers", "generateName", "namespace", "ownerReferences"].map(|key| (key, None));
@@ -131,6 +133,12 @@ pub fn portable(resource: &str, object: Value) -> Value {
         SECRETS if Secret::of(&manifest).type_() == "kubernetes.io/service-account-token" => {
             omit(&mut manifest, &[("data", None)]);
         }
+        // An account with no namespace is in the binding's. A copy would otherwise give its rights to the original's account.
+        ROLE_BINDINGS => visit(&mut manifest, "subjects.*", &mut |subject| {
+            if subject["namespace"] == namespace {
+                omit(subject, &[("namespace", None)]);
+            }
+        }),
         CLUSTER_ROLES if manifest["aggregationRule"].is_object() => omit(&mut manifest, &[("rules", None)]),
         _ => {}
     }
@@ -270,6 +278,14 @@ mod tests {
             portable(VOLUME_CLAIMS, json!({"metadata": {"managedFields": managed}, "spec": {"volumeName": "nfs"}}))["spec"].take()
         };
         assert_eq!([volume("helm"), volume("kube-controller-manager")], [json!({"volumeName": "nfs"}), json!({})]);
+    }
+
+    #[test]
+    fn a_copy_of_a_binding_is_for_the_accounts_of_its_own_namespace() {
+        let subjects =
+            ["shop", "monitoring"].map(|namespace| json!({"kind": "ServiceAccount", "namespace": namespace}));
+        let copy = portable(ROLE_BINDINGS, json!({"metadata": {"namespace": "shop"}, "subjects": subjects}));
+        assert_eq!(copy["subjects"], json!([{"kind": "ServiceAccount"}, subjects[1]]));
     }
 
     #[test]
