@@ -37,7 +37,9 @@ impl Scale {
     pub fn of(column: &Column, has_durations: bool) -> Self {
         if column.id.contains("version") {
             Self::Version
-        } else if has_durations {
+        } else if has_durations
+            || ["duration", "interval", "period", "timeout"].iter().any(|word| column.id.contains(word))
+        {
             Self::Duration
         } else {
             Self::Quantity
@@ -146,6 +148,7 @@ mod tests {
         assert_ascending("score", "-10|-0.5|0|1.25|1.5|10|9007199254740992|9007199254740993|1e21");
         assert_ascending("used", "2.25%|2.5%|10%");
         assert_ascending("ip", "10.96.0.8|10.96.0.21,10.0.0.1|10.96.0.101|fd00::9/64|fd00::a|fd00::10|None");
+        assert_ascending("sync-interval", "30|5m|900");
         assert_ascending("version", "1.9|1.9.1|1.10|1.25");
     }
 

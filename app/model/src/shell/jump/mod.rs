@@ -73,6 +73,8 @@ pub struct JumpResults {
     pub searching: bool,
     /// Whether no answer that is still awaited could put another hit first.
     pub is_decided: bool,
+    /// The titles of the usual kinds that this search leaves out.
+    pub unsearched: Vec<Text>,
     /// Why objects may be missing or out of date.
     pub error: Option<Error>,
 }
@@ -82,14 +84,13 @@ impl Jump {
     pub fn queries(&self, text: &str) -> Vec<ListQuery> {
         let text = tidy(text);
         let (kind, search) = self.narrowed(&text).map_or((None, text.trim()), |(kind, search)| (Some(kind), search));
-        let is_image = search.contains(['/', '@', ':']);
         let (by_name, by_image) = match kind {
             Some(kind) => {
                 (vec![kind], Vec::from_iter((!search.is_empty() && WITH_IMAGES.contains(&kind)).then_some(kind)))
             }
             None if search.chars().count() < MIN_LETTERS => Default::default(),
             // The names of RBAC objects can hold a colon.
-            None if is_image => {
+            None if is_image(search) => {
                 (Vec::from_iter(self.here.as_deref().filter(|_| !search.contains('/'))), WITH_IMAGES.to_vec())
             }
             None => (self.usual_kinds(search), WITH_IMAGES[..4].to_vec()),
@@ -166,6 +167,16 @@ impl Jump {
         let (close, loose) = places.split_at(places.partition_point(|(fit, _)| *fit < NameMatch::Part));
         lists.retain(|list| !list.search.is_empty() || places.iter().all(|(_, place)| place.route != list.route));
         let leads = |(fit, turn, _): &(NameMatch, usize, Hit)| *fit == NameMatch::Whole && Some(*turn) <= first_awaited;
+        let is_left_out = |kind: &&str| queries.iter().all(|query| query.resource != *kind);
+        if !narrowed && typed.chars().count() >= MIN_LETTERS {
+            let usual = if is_image(typed) { &WITH_IMAGES[..] } else { &USUAL };
+            outcome.unsearched = usual
+                .iter()
+                .copied()
+                .filter(is_left_out)
+                .filter_map(|kind| Some(self.list(kind)?.title.clone()))
+                .collect();
+        }
         outcome.searching = first_awaited.is_some() || self.is_discovering;
         outcome.is_decided = !outcome.searching || !close.is_empty() || objects.first().is_some_and(leads);
         outcome.hits.extend(self.recent.iter().filter(|_| typed.is_empty()).map(|object| self.recent_hit(object)));
@@ -205,6 +216,10 @@ impl Jump {
 /// Whether two queries differ in their text at most.
 pub fn is_same_search(one: &ListQuery, other: &ListQuery) -> bool {
     (&one.resource, &one.search_in) == (&other.resource, &other.search_in)
+}
+
+fn is_image(search: &str) -> bool {
+    search.contains(['/', '@', ':'])
 }
 
 /// A space at the end is kept, as it ends a kind.

@@ -175,3 +175,12 @@ fn recent_objects_come_first_until_something_is_typed() {
     assert_eq!(jump.outcome("", &[]).hits[0].route, Route::detail(&web));
     assert!(jump.outcome("p", &[]).hits.iter().all(|hit| hit.found_by == FoundBy::Name));
 }
+
+#[test]
+fn a_scope_too_wide_for_all_usual_kinds_names_those_that_it_leaves_out() {
+    let wide = Jump { namespaces: (0..40).map(|number| format!("team-{number}")).collect(), ..jump() };
+    let unsearched =
+        |jump: &Jump, text| Vec::from_iter(jump.outcome(text, &[]).unsearched.into_iter().map(|title| title.en));
+    assert_eq!(unsearched(&wide, "ledger"), ["Pods"]);
+    assert!(unsearched(&wide, "po ledger").is_empty() && unsearched(&jump(), "ledger").is_empty());
+}

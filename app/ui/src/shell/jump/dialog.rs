@@ -111,6 +111,13 @@ fn JumpBox(scope: Scope, text: String, is_entered: bool, close: Callback<()>) ->
             (Some(error), _) => error.message.localize(),
             _ if is_waiting.get() => t!("Opening the first match once it is known…", "找到最佳结果后将自动打开…"),
             _ if outcome.searching => t!("Searching…", "搜索中…"),
+            (_, count) if !outcome.unsearched.is_empty() => {
+                let kinds = outcome.unsearched.iter().map(Localize::localize).collect::<Vec<_>>().join(", ");
+                t!(
+                    "{count} found. Type kind/name to search {kinds}.",
+                    "找到 {count} 项。输入“类型/名称”可搜索{kinds}。"
+                )
+            }
             (_, 0) => t!("Nothing matches.", "没有匹配的结果。"),
             (_, count) => t!("{count} found.", "找到 {count} 项。"),
         })
