@@ -108,6 +108,8 @@ test("labels and taints preview what they move, and leave the others alone", asy
   await expect(consequences).toHaveText([/\/b.*Its pod stays, but is not replaced/]);
   await dialog.getByLabel("Effect").selectOption("NoExecute");
   await expect(consequences).toHaveText([/\/b.*Loses this node/, /\/b-.*Is evicted/, /plain.*Is evicted.*Nothing will recreate it/]);
+  await ns.apply(here("late", []));
+  await expect(consequences.filter({ hasText: "/late" })).toContainText("Is evicted");
   await ns.kubectl("taint node node-1 meanwhile:PreferNoSchedule");
   await button(dialog, "Confirm").click();
   await expect.poll(onNode).toEqual(["tolerant"]);

@@ -1,5 +1,7 @@
 //! Editing a node's labels or taints as rows, above what the change would do to DaemonSets and pods.
 
+use std::time::Duration;
+
 use kubridge_api::nodes::node_dependents;
 use kubridge_model::actions::{ActionSpec, WriteAction};
 use kubridge_model::base::error::Error;
@@ -23,6 +25,8 @@ use crate::runtime::live;
 use crate::widgets::{ErrorNotice, Icon, Loading, Notice, Tone, dialog, icon, status};
 
 const EFFECTS: [&str; 3] = ["NoSchedule", "PreferNoSchedule", "NoExecute"];
+/// Pods come and go while the dialog is open.
+const REFRESH: Duration = Duration::from_secs(3);
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Part {
@@ -40,8 +44,18 @@ pub fn open(node: Target, part: Part) {
 
 fn confirmation(node: Target, part: Part) -> Confirmation {
     let (feed, around) = (live::follow_object(node.object.clone()), RwSignal::new(None));
-    let asked = node_dependents(node.object.clone());
-    spawn_local(async move { _ = around.try_set(Some(asked.await.map_err(Error::from))) });
+    let place = node.object.clone();
+    let ask = move || {
+        let asked = node_dependents(place.clone());
+        spawn_local(async move {
+            let found = Some(asked.await.map_err(Error::from));
+            around.try_maybe_update(|known| (*known != found, *known = found));
+        });
+    };
+    ask();
+    if let Ok(timer) = set_interval_with_handle(ask, REFRESH) {
+        on_cleanup(move || timer.clear());
+    }
     // The rows keep to the node as it was first seen, and only what differs from that is sent.
     let before = Memo::new(move |first: Option<&Option<NodeFacts>>| {
         first.cloned().flatten().or_else(|| feed.get().ready().map(|state| NodeFacts::of(Node::of(&state.object))))
