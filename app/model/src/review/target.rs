@@ -56,8 +56,8 @@ pub fn resolve(Change { object, original, draft, .. }: &mut Change, served: &Api
     if original.as_ref().is_some_and(|original| draft.get("status").is_some_and(|status| *status != original["status"]))
     {
         let message = text!(
-            "The cluster writes the status, so your change to it is left out.",
-            "status 由集群写入，您对它的修改不会被保存。"
+            "An edit does not write the status, so your change to it is left out.",
+            "编辑不会写入 status，您对它的修改不会被保存。"
         );
         findings.push(Finding::warning("status", message));
     }

@@ -110,8 +110,8 @@ fn consequence(change: &AccountChange) -> String {
             "该用户的登录会话、已打开的终端和访问密钥都将失效，直到重新启用。"
         ),
         AccountChange::ResetPassword => t!(
-            "Their sign-ins end, and you get a one-time password to pass on.",
-            "该用户的登录会话将结束，您会得到一个一次性密码以转交给对方。"
+            "Their sign-ins end, and you get a one-time password to pass on. Their access keys keep working: revoke those too if the account was stolen.",
+            "该用户的登录会话将结束，您会得到一个一次性密码以转交给对方。其访问密钥仍然有效：如果账号已被盗用，请一并撤销。"
         ),
         AccountChange::Remove => t!(
             "Their sign-ins and access keys go too. RoleBindings stay in the clusters. A provider or a proxy can still sign them in anew: to keep them out, disable them instead.",
