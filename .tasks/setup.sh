@@ -111,6 +111,12 @@ need_browser() {
     die "Chromium is missing. Install it (on Debian: sudo apt-get install chromium fonts-noto-cjk), or set CHROMIUM to its path."
 }
 
+need_firefox() {
+  [ -z "${FIREFOX:-}" ] || return 0
+  have firefox-esr || have firefox || system_packages firefox-esr ||
+    conda_tools firefox "install Firefox (on Debian: sudo apt-get install firefox-esr), or set FIREFOX to its path" firefox
+}
+
 # Debian keeps the server's programs off PATH.
 use_postgres() {
   local folder
@@ -124,8 +130,17 @@ use_postgres() {
 # What the deployment's tests run Kubridge with. As root they run PostgreSQL as nobody, who may not reach .tools/.
 need_hosting_tools() {
   have helm || conda_tools "helm-$HELM" "install Helm" kubernetes-helm=$HELM
+  need_system buildah buildah
   [ -x /usr/sbin/nginx ] || need_system nginx nginx
   use_postgres || { system_packages postgresql && use_postgres; } || conda_tools postgresql "install PostgreSQL" postgresql
+}
+
+# Fails, with the reason in `no_image`, when this machine cannot make an image.
+need_image_tools() {
+  no_image="an image needs a binary that was built on Linux"
+  [ "$(uname -s)" = Linux ] || return 1
+  no_image="buildah is missing (on Debian or Ubuntu: sudo apt-get install buildah uidmap)"
+  have buildah || system_packages buildah
 }
 
 need_control_plane() {
