@@ -7,7 +7,7 @@
 #   ./x lint [rust|typescript|shell]
 #   ./x test rust [cargo test arguments]
 #   ./x test browser [Playwright arguments]
-#   ./x dist                  build target/release/kubridge, and an archive in target/dist
+#   ./x dist                  build target/release/kubridge, and its archive and container image in target/dist
 #   ./x bench [--large]       measure the release binary, kubectl and k9s at 10,000 and 20,000 pods, or also 100,000
 #   ./x screenshot PATH FILE  save a picture of a page on the test clusters
 #

@@ -1,6 +1,6 @@
-# Building the binary and its archive.
+# Building the binary, its archive and its image.
 # shellcheck shell=bash
-declare target
+declare target no_image
 
 background=
 
@@ -72,12 +72,27 @@ pack() { # BINARY
   folder=$target/dist/$name
   rm -rf "$target/dist"
   mkdir -p "$folder/completions"
-  cp -R "$1" LICENSE README.md docs deploy "$folder"
+  cp "$1" "$folder/kubridge"
+  cp -R LICENSE README.md docs deploy "$folder"
   end2end/node_modules/.bin/tsx end2end/licences.ts >"$folder/THIRD-PARTY-LICENSES.txt"
   for pair in bash:kubridge.bash zsh:_kubridge fish:kubridge.fish powershell:_kubridge.ps1; do
     "$1" --completions "${pair%:*}" >"$folder/completions/${pair#*:}"
   done
   tar -C "$target/dist" -czf "$target/dist/$name.tar.gz" "$name"
-  rm -r "$folder"
   say "built $1 and $target/dist/$name.tar.gz"
+  pack_image "$folder" "localhost/kubridge:${version##* }"
+  rm -r "$folder"
+}
+
+# FOLDER holds the files of the binary's archive.
+pack_image() { # FOLDER IMAGE
+  local instead="'docker build -f deploy/Dockerfile .' makes one too."
+  if ! need_image_tools; then
+    say "made no image: $no_image. $instead"
+  elif deploy/image-archive "$1/kubridge" "$2" "$1.image.tar" "$1/LICENSE" "$1/THIRD-PARTY-LICENSES.txt"; then
+    say "built $1.image.tar, which holds the image $2"
+  else
+    rm -r "$1"
+    die "could not make the image, but the binary's archive is complete. $instead"
+  fi
 }

@@ -1,4 +1,5 @@
 # From the top of the repository:  docker build -f deploy/Dockerfile -t kubridge .
+# deploy/image-archive builds the last stage alone, with a folder in place of the stage `build`.
 
 FROM node:22-bookworm-slim AS node
 
@@ -9,11 +10,11 @@ RUN ln -s ../lib/node_modules/npm/bin/npm-cli.js /usr/local/bin/npm && rustup ta
 WORKDIR /source
 COPY . .
 RUN --mount=type=cache,target=/usr/local/cargo/registry --mount=type=cache,target=/source/target \
-    cargo build --locked --release -p kubridge && deploy/image-root target/release/kubridge /image && \
-    install -d -o 65532 -g 65532 /image/var/lib/kubridge
+    cargo build --locked --release -p kubridge && deploy/image-root target/release/kubridge /image LICENSE
 
 FROM scratch
-COPY --from=build /image /
+COPY --from=build /image/root /
+COPY --from=build --chown=65532:65532 /image/data /var/lib/kubridge
 USER 65532:65532
 ENV KUBRIDGE_LISTEN=0.0.0.0:8642 KUBRIDGE_DATA_DIR=/var/lib/kubridge
 EXPOSE 8642

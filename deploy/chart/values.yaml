@@ -1,5 +1,6 @@
 image:
-  # Required. No image is published: build deploy/Dockerfile and push it where your nodes can pull.
+  # Required. No image is published. `./x dist` makes one, named localhost/kubridge: load it into your nodes and give
+  # that name, or push it to a registry and give its name there.
   repository: ""
   # The default is the chart's appVersion.
   tag: ""

@@ -1,10 +1,9 @@
 // The Helm chart on the test cluster, with an image made from the binary under test.
 
-import { execFile } from "node:child_process";
-import { createHash } from "node:crypto";
+import { execFile, execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { promisify } from "node:util";
 import type { Json } from "./cluster";
 import { BINARY } from "./kubridge";
@@ -18,10 +17,13 @@ const NODES = [2, 3];
 export class Chart {
   readonly folder = mkdtempSync(join(tmpdir(), "kubridge-chart-"));
   private readonly image: string;
-  private imported = false;
+  private readonly taggedImage: string;
+  private imageId?: string;
 
   constructor(private readonly ns: Namespace) {
-    this.image = `local.test/${ns.name}`;
+    this.image = `localhost/${ns.name}`;
+    // The chart's default tag must be the one that `./x dist` gives.
+    this.taggedImage = `${this.image}:${execFileSync(BINARY, ["--version"], { encoding: "utf8" }).trim().split(" ")[1]}`;
   }
 
   /** The API server as the nodes reach it. Its host is this machine's address on their network. */
@@ -29,22 +31,13 @@ export class Chart {
     return new URL(/server: "(.*?)"/.exec(readFileSync(join(this.ns.cluster.folder, "node.kubeconfig"), "utf8"))![1]);
   }
 
-  /** What the Dockerfile's last stage holds, put straight into the nodes, since there is no registry. */
+  /** Makes the image as `./x dist` does, and loads it into the nodes. */
   async importImage(): Promise<void> {
-    const here = { cwd: this.folder };
-    await execute(join(DEPLOY, "image-root"), [BINARY, "root"], here);
-    await execute("tar", ["-C", "root", "-cf", "layer.tar", "."], here);
-    const digest = createHash("sha256").update(readFileSync(join(this.folder, "layer.tar"))).digest("hex");
-    this.write("config.json", {
-      architecture: process.arch === "arm64" ? "arm64" : "amd64",
-      os: "linux",
-      config: { Entrypoint: ["/kubridge"] },
-      rootfs: { type: "layers", diff_ids: [`sha256:${digest}`] },
-    });
-    this.write("manifest.json", [{ Config: "config.json", Layers: ["layer.tar"], RepoTags: [`${this.image}:1`] }]);
-    await execute("tar", ["-cf", "image.tar", "manifest.json", "config.json", "layer.tar"], here);
-    this.imported = true;
-    await this.ctr(["images", "import", join(this.folder, "image.tar")]);
+    const archive = join(this.folder, "image.tar");
+    await execute(join(DEPLOY, "image-archive"), [BINARY, this.taggedImage, archive]);
+    const [{ Config }] = JSON.parse((await execute("tar", ["-xOf", archive, "manifest.json"])).stdout);
+    this.imageId = `sha256:${basename(Config, ".json")}`;
+    await this.ctr(["images", "import", archive]);
   }
 
   /** A volume for the chart's claim, as there is no provisioner. */
@@ -86,15 +79,12 @@ export class Chart {
   async remove(): Promise<void> {
     await this.run(["uninstall", "kubridge", "--ignore-not-found"]);
     await this.ns.kubectl(`delete persistentvolume ${this.ns.name} --ignore-not-found --wait=false`);
-    if (this.imported) {
-      const id = createHash("sha256").update(readFileSync(join(this.folder, "config.json"))).digest("hex");
-      await this.ctr(["images", "remove", `${this.image}:1`, `sha256:${id}`]);
-    }
+    if (this.imageId) await this.ctr(["images", "remove", this.taggedImage, this.imageId]);
     rmSync(this.folder, { recursive: true, force: true });
   }
 
   private helm(command: string[], values: Json): Promise<string> {
-    const file = this.write("values.json", { image: { repository: this.image, tag: "1", pullPolicy: "Never" }, ...values });
+    const file = this.write("values.json", { image: { repository: this.image }, ...values });
     return this.run([...command, "kubridge", join(DEPLOY, "chart"), "--values", file]);
   }
 

@@ -1,5 +1,5 @@
 {{- if not .Values.image.repository }}
-{{- fail "Set image.repository to where you pushed the image of deploy/Dockerfile." }}
+{{- fail "Set image.repository to where you pushed the image, or to localhost/kubridge if you loaded the image of ./x dist into the nodes." }}
 {{- end }}
 {{- if and (gt (int .Values.replicas) 1) (not .Values.database.existingSecret) }}
 {{- fail "Several replicas need PostgreSQL, since they cannot share SQLite. Set database.existingSecret, or replicas=1." }}
