@@ -11,7 +11,7 @@ profile=dev web_profile=dev
 lint_shell() {
   need_shellcheck
   say "shellcheck"
-  shellcheck --external-sources --check-sourced x .ci/run end2end/cluster/cluster deploy/image-root
+  shellcheck --external-sources --check-sourced x .ci/run end2end/cluster/cluster deploy/image-{root,archive}
   shellcheck --shell sh app/backend/src/features/containers/files/scripts/*.sh
 }
 
@@ -51,6 +51,7 @@ test_rust() {
 
 playwright() {
   need_browser
+  need_firefox
   need_hosting_tools
   need_test_clusters
   say "browser tests"

@@ -4,13 +4,15 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import type { BrowserContext, LaunchOptions, Request } from "@playwright/test";
 
-function onPath(name: string): string[] {
-  return (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, name));
+/** The path of the first of these programs that is on PATH. */
+export function onPath(...programs: string[]): string | undefined {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  return programs.flatMap((program) => folders.map((folder) => join(folder, program))).find(existsSync);
 }
 
 /** With none of `programs` on PATH, Playwright uses what it downloaded. */
 function firstOf(...programs: string[]): LaunchOptions {
-  const executablePath = process.env.CHROMIUM ?? programs.flatMap(onPath).find(existsSync);
+  const executablePath = process.env.CHROMIUM ?? onPath(...programs);
   return { executablePath, args: ["--disable-gpu", "--disable-quic"] };
 }
 
@@ -38,6 +40,11 @@ export class PageErrors {
       if (message.type() === "error") this.seen.push(message.text());
     });
     context.on("request", (request) => this.count(request));
+  }
+
+  /** For a browser that Playwright does not drive. */
+  add(error: string): void {
+    this.seen.push(error);
   }
 
   /** For a test whose point is to cause this error. */

@@ -35,11 +35,16 @@ export class Portal {
     return ["--frame-ancestors", this.origin];
   }
 
-  /** Shows a frame for each path of the console at `address`, which includes its base path. Gives the first frame. */
-  async open(page: Page, address: string, paths: string | string[], looks: Record<string, string> = {}): Promise<FrameLocator> {
+  /** Its page with a frame for each path of the console at `address`, which includes its base path. */
+  url(address: string, paths: string | string[], looks: Record<string, string> = {}): string {
     const query = new URLSearchParams({ console: address, ...looks });
     for (const path of [paths].flat()) query.append("page", path);
-    await page.goto(`${this.origin}/?${query.toString()}`);
+    return `${this.origin}/?${query.toString()}`;
+  }
+
+  /** Goes to `url`, and gives the first frame. */
+  async open(page: Page, address: string, paths: string | string[], looks: Record<string, string> = {}): Promise<FrameLocator> {
+    await page.goto(this.url(address, paths, looks));
     return frame(page);
   }
 
