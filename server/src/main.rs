@@ -19,8 +19,7 @@ use std::process::ExitCode;
 
 use clap::CommandFactory;
 use clap_complete::Shell;
-use kubridge_backend::features::admin::menu;
-use kubridge_backend::{Console, Kubeconfigs};
+use kubridge_backend::{Console, Kubeconfigs, shell};
 
 use crate::monitoring::logs;
 use crate::routes::Server;
@@ -67,7 +66,7 @@ async fn run(console: Console, settings: Settings) -> anyhow::Result<()> {
         tracing::info!("found no kubeconfig; import a cluster in the console, or name one with --kubeconfig");
     }
     if settings.show_devices {
-        menu::start_with_devices(&console).await?;
+        shell::start_with_devices(&console).await?;
     }
 
     let console = identity::share_if_configured(console, &settings).await?;

@@ -1,7 +1,7 @@
 //! Questions about the console and its clusters.
 
 #[cfg(feature = "ssr")]
-use kubridge_backend::features::admin::menu;
+use kubridge_backend::shell;
 use kubridge_model::base::edit::Edit;
 use kubridge_model::base::resource::ApiResource;
 use kubridge_model::kube::access::{Permission, Verdict};
@@ -21,20 +21,20 @@ use crate::{ApiError, WriteError};
 pub async fn describe_console() -> Result<ConsoleInfo, ApiError> {
     let Caller { console, principal, .. } = Caller::current()?;
     // The clusters stay in reach while the database is not.
-    let menu = menu::read(&console).await.unwrap_or_default();
+    let menu = shell::read_menu(&console).await.unwrap_or_default();
     Ok(ConsoleInfo { user: principal.user().cloned(), menu, ..console.info() })
 }
 
 #[server(endpoint = "menu", input = Json, client = ApiClient)]
 pub async fn read_menu() -> Result<Menu, ApiError> {
-    Ok(menu::read(&Caller::current()?.console).await?)
+    Ok(shell::read_menu(&Caller::current()?.console).await?)
 }
 
 /// Gives the menu as it is now.
 #[server(endpoint = "save-menu", input = Json, client = ApiClient)]
 pub async fn save_menu(menu: Edit<Menu>) -> Result<Menu, WriteError> {
     let caller = Caller::current()?;
-    Ok(menu::edit(&caller.console, &caller.principal, &menu).await?)
+    Ok(shell::edit_menu(&caller.console, &caller.principal, &menu).await?)
 }
 
 /// Each resource of a cluster, in its preferred version. Unless `is_fresh`, callers within one second share an answer.
@@ -52,9 +52,4 @@ pub async fn served_resources(cluster: String, is_fresh: bool) -> Result<Vec<Api
 #[server(endpoint = "verdicts", input = Json, client = ApiClient)]
 pub async fn verdicts(cluster: String, permissions: Vec<Permission>) -> Result<Vec<Verdict>, ApiError> {
     Ok(connect(&cluster)?.verdicts(permissions).await)
-}
-
-#[server(endpoint = "has-devices", input = Json, client = ApiClient)]
-pub async fn has_devices(cluster: String) -> Result<bool, ApiError> {
-    Ok(menu::has_devices(&connect(&cluster)?).await)
 }

@@ -15,6 +15,7 @@ pub mod live;
 pub mod operations;
 pub mod review;
 pub mod runners;
+pub mod shell;
 pub mod store;
 pub mod topics;
 

@@ -1,5 +1,6 @@
 use futures::future::join_all;
-use kubridge_backend::features::admin::{audit, clusters, menu};
+use kubridge_backend::features::admin::{audit, clusters};
+use kubridge_backend::shell;
 use kubridge_model::base::cluster::ClusterMarks;
 use kubridge_model::base::edit::Edit;
 use kubridge_model::base::error::ErrorKind;
@@ -38,10 +39,10 @@ async fn menus_that_are_saved_together_from_one_starting_point_all_count() {
     let saves = entries.iter().map(async |entry| {
         let mut after = Menu::default();
         after.set(entry, false);
-        menu::edit(&console, OWNER, &Edit { before: Menu::default(), after }).await.unwrap()
+        shell::edit_menu(&console, OWNER, &Edit { before: Menu::default(), after }).await.unwrap()
     });
     assert!(join_all(saves).await.len() > 2);
-    let menu = menu::read(&console).await.unwrap();
+    let menu = shell::read_menu(&console).await.unwrap();
     assert!(entries.iter().all(|entry| !menu.shows(entry)), "{menu:?}");
 }
 

@@ -29,7 +29,7 @@ const CRATES: [(&str, [&str; 4]); 5] = [
         "app/backend/src/lib.rs",
         [
             "base cluster store",
-            "actions analysis cache console detail form identity list live operations review",
+            "actions analysis cache console detail form identity list live operations review shell",
             "features",
             "runners topics",
         ],
@@ -72,6 +72,8 @@ fn circles(imports: &Imports) -> Vec<String> {
 /// The modules that have no layer, and the imports that point to a higher one.
 fn upward(imports: &Imports, layers: [&str; 4]) -> Vec<String> {
     let layer = |module: &Module| match module.first() {
+        // Another crate's features too, even where this crate's have no folder of that name.
+        Some(top) if top == "features" => Some(2),
         Some(top) => layers.iter().position(|names| names.split(' ').any(|name| name == top)),
         None => Some(layers.len()),
     };
@@ -123,5 +125,9 @@ fn the_checks_see_through_re_exports_and_macros_and_pass_over_tests() {
     assert_eq!(
         upward(&imports, ["low", "high", "features", ""]),
         ["other has no layer", "low uses features::of kubridge_model", "low uses high"]
+    );
+    assert_eq!(
+        upward(&imports, ["low", "high other", "", ""]),
+        ["low uses features::of kubridge_model", "low uses high"]
     );
 }

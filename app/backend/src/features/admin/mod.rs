@@ -1,5 +1,4 @@
-//! What a console's administrators manage: clusters, the menu and the audit log.
+//! What a console's administrators manage: clusters and the audit log.
 
 pub mod audit;
 pub mod clusters;
-pub mod menu;

@@ -18,7 +18,9 @@ use kubridge_model::features::devices::inventory::{self, Stock};
 use kubridge_model::features::devices::matching::Matcher;
 use kubridge_model::features::devices::report::{Inventory, InventoryQuery, Reason, WorkloadClaimsQuery};
 use kubridge_model::features::devices::{draft, sections};
-use kubridge_model::kube::views::ExactDeviceRequest;
+use kubridge_model::kube::access::Verb;
+use kubridge_model::kube::dra::{CLASSES, SLICES};
+use kubridge_model::kube::views::{ExactDeviceRequest, ObjectList};
 use kubridge_model::list::Freshness;
 use serde_json::Value;
 
@@ -26,7 +28,7 @@ use self::claims::{TemplateUsers, WorkloadClaims};
 use self::survey::Survey;
 use crate::base::pool::{Pool, stopwatch};
 use crate::features::problems;
-use crate::{Connection, analysis, detail, live};
+use crate::{Call, Connection, analysis, detail, live};
 
 /// A form's costly selector holds up no page of the inventory.
 static DRAFTS: Pool = Pool::new(2);
@@ -59,6 +61,20 @@ pub fn follow_inventory(
             Ok(Inventory { stale: stale(&gaps), ..page })
         }
     })
+}
+
+/// Whether the user can see a DeviceClass or a ResourceSlice, which makes the DRA entries worth offering.
+pub async fn has_devices(connection: &Connection) -> bool {
+    let Ok(discovery) = connection.discovery().await else { return false };
+    for resource in [CLASSES, SLICES] {
+        let first = Call::new(Verb::List, &connection.collection(resource, None)).parameter("limit", 1);
+        if discovery.find(connection.cluster_id(), resource).is_ok()
+            && connection.send(first).await.is_ok_and(|list| !ObjectList::of(&list.body).items().is_empty())
+        {
+            return true;
+        }
+    }
+    false
 }
 
 /// How many devices a form's draft matches. It is a request, or the spec of a class if it names none.

@@ -1,6 +1,6 @@
 //! The offer to turn the DRA entries on, where a cluster has devices.
 
-use kubridge_api::shell::has_devices;
+use kubridge_api::devices::has_devices;
 use kubridge_model::base::edit::Edit;
 use kubridge_model::base::navigation::NavigationGroup;
 use kubridge_model::shell::menu::Menu;
