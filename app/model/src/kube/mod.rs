@@ -21,6 +21,7 @@ pub mod measure;
 pub mod openapi;
 pub mod placement;
 pub mod pod;
+pub mod pod_template;
 pub mod quantity;
 pub mod references;
 pub mod requests;

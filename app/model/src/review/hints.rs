@@ -3,16 +3,14 @@
 use serde_json::Value;
 
 use crate::base::finding::Finding;
-use crate::kube::views::{CronJob, NonEmpty, Pod, Workload};
+use crate::kube::pod_template;
+use crate::kube::views::NonEmpty;
 use crate::text;
 
 /// Puts the right shape in the place of whatever this version of the API server says about a pod's `resources.claims`.
 pub fn explain_pod_claims(findings: &mut Vec<Finding>, manifest: &Value) {
-    let pod_specs = [
-        ("spec", Pod::of(manifest).spec()),
-        ("spec.template.spec", Workload::of(manifest).spec().template().spec()),
-        ("spec.jobTemplate.spec.template.spec", CronJob::of(manifest).spec().job_template().spec().template().spec()),
-    ];
+    let pod_specs =
+        pod_template::SHAPES.map(|shape| (pod_template::spec_path(shape), pod_template::spec(shape, manifest)));
     for (spec, pod_spec) in pod_specs.into_iter().filter(|(_, pod_spec)| pod_spec.containers().raw().is_array()) {
         let Some(claim) = pod_spec.resources().claims().first() else { continue };
         let (resources, name) = (format!("{spec}.resources"), claim.name().non_empty().unwrap_or("gpu"));

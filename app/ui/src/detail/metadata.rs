@@ -1,7 +1,7 @@
 //! The card of an object's metadata.
 
-use kubridge_model::kube::pod;
-use kubridge_model::kube::views::{CronJob, NonEmpty, Object, ObjectMeta, Pod, StringMap, Workload};
+use kubridge_model::kube::views::{NonEmpty, Object, ObjectMeta, StringMap};
+use kubridge_model::kube::{pod, pod_template};
 use leptos::prelude::*;
 use serde_json::Value;
 
@@ -38,11 +38,7 @@ pub fn Metadata(subject: Subject) -> impl IntoView {
 
 /// Each image of a pod or of a pod template, once.
 fn images(object: &Value) -> Option<AnyView> {
-    let specs = [
-        Pod::of(object).spec(),
-        Workload::of(object).spec().template().spec(),
-        CronJob::of(object).spec().job_template().spec().template().spec(),
-    ];
+    let specs = pod_template::SHAPES.map(|shape| pod_template::spec(shape, object));
     let mut images = Vec::new();
     for container in specs.into_iter().flat_map(|spec| pod::containers(spec)) {
         let new = container.image().non_empty().filter(|image| !images.contains(image));

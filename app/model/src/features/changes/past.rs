@@ -14,9 +14,9 @@ use crate::features::rollouts::WorkloadKind;
 use crate::features::rollouts::timeline::Scaling;
 use crate::kube::conditions::second_of;
 use crate::kube::managed_fields::{Write, children, writes};
-use crate::kube::references;
-use crate::kube::resources::{CONFIG_MAPS, CRON_JOBS, PODS, SECRETS};
-use crate::kube::views::{CronJob, Event, Object, Pod, RollingWorkload, Workload};
+use crate::kube::resources::{CONFIG_MAPS, SECRETS};
+use crate::kube::views::{Event, Object, RollingWorkload};
+use crate::kube::{pod_template, references};
 use crate::list::row::Cell;
 use crate::review::field_path;
 use crate::text;
@@ -38,12 +38,7 @@ pub struct Evidence {
 impl Evidence {
     /// What its pods read.
     pub fn references(&self) -> Vec<ObjectRef> {
-        let spec = match self.place.resource.as_str() {
-            PODS => Pod::of(&self.object).spec(),
-            CRON_JOBS => CronJob::of(&self.object).spec().job_template().spec().template().spec(),
-            _ => Workload::of(&self.object).spec().template().spec(),
-        };
-        references::of(spec)
+        references::of(pod_template::spec(&self.place.resource, &self.object))
             .iter()
             .map(|one| self.place.sibling(one.resource, &one.name))
             .filter(|one| [CONFIG_MAPS, SECRETS].contains(&&*one.resource))

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use crate::kube::last_applied::LAST_APPLIED;
+use crate::kube::pod_template;
 use crate::kube::resources::*;
 use crate::kube::views::{Object, Secret};
 use crate::review::importable;
@@ -142,13 +143,10 @@ pub fn portable(resource: &str, object: Value) -> Value {
         CLUSTER_ROLES if manifest["aggregationRule"].is_object() => omit(&mut manifest, &[("rules", None)]),
         _ => {}
     }
-    let pod_spec = match resource {
-        PODS => "spec",
-        CRON_JOBS => "spec.jobTemplate.spec.template.spec",
-        _ if WORKLOADS.contains(&resource) => "spec.template.spec",
-        _ => return manifest,
-    };
-    visit(&mut manifest, pod_spec, &mut |spec| {
+    if resource != PODS && !WORKLOADS.contains(&resource) {
+        return manifest;
+    }
+    visit(&mut manifest, pod_template::spec_path(resource), &mut |spec| {
         omit(spec, OF_POD_SPEC);
         each_container(spec, &mut |container| omit(container, OF_CONTAINER));
     });

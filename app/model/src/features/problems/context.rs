@@ -16,7 +16,8 @@ use crate::base::resource::{self, ObjectRef, Target};
 use crate::base::text::{Label, Text, some_of};
 use crate::cache::row::CachedRow;
 use crate::cache::snapshot::{Rows, Snapshot};
-use crate::kube::resources::{CRON_JOBS, EVENTS, PODS, VOLUME_CLAIMS, WORKLOADS};
+use crate::kube::pod_template;
+use crate::kube::resources::{EVENTS, PODS, VOLUME_CLAIMS, WORKLOADS};
 use crate::kube::views::NonEmpty;
 use crate::list::row::Cell;
 use crate::text;
@@ -181,7 +182,7 @@ impl<'a> Context<'a> {
         field: impl FnOnce(&PodSpecFacts) -> Option<String>,
     ) -> Option<Step> {
         let top = self.top(row);
-        let spec = if top.is(CRON_JOBS) { "spec.jobTemplate.spec.template.spec" } else { "spec.template.spec" };
+        let spec = pod_template::spec_path(&top.resource);
         let field = field(&top.facts::<WorkloadFacts>()?.spec)?;
         Some(self.edit(&top, &format!("{spec}.{field}"), label))
     }

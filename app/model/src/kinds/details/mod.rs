@@ -9,9 +9,9 @@ use crate::detail::fields::with_remaining;
 use crate::detail::{Section, conditions, network_policy, references};
 use crate::features::devices::details as devices;
 use crate::features::nodes;
-use crate::kube::dra;
 use crate::kube::resources::*;
 use crate::kube::views::*;
+use crate::kube::{dra, pod_template};
 
 /// The sections that follow from the object alone.
 pub fn sections(resource: &str, object: &Value) -> Vec<Section> {
@@ -32,8 +32,7 @@ fn own_sections(resource: &str, object: &Value) -> Vec<Section> {
             let pod = Pod::of(object);
             devices::of_pod(pod).into_iter().chain([references::of_pod(pod.spec())]).collect()
         }
-        REPLICA_SETS | JOBS => vec![references::of_pod(Workload::of(object).spec().template().spec())],
-        CRON_JOBS => vec![references::of_pod(CronJob::of(object).spec().job_template().spec().template().spec())],
+        REPLICA_SETS | JOBS | CRON_JOBS => vec![references::of_pod(pod_template::spec(resource, object))],
         AUTOSCALERS | EVENTS | NAMESPACES => Vec::new(),
         NODES => vec![nodes::system(Node::of(object)), nodes::taints(Node::of(object))],
         SERVICES => fields(None, &["ports"]),

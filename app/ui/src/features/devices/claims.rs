@@ -1,7 +1,8 @@
 //! On a workload's page: the claims of its pods.
 
 use kubridge_model::features::devices::report::WorkloadClaimsQuery;
-use kubridge_model::kube::views::{CronJob, PodResourceClaim, Workload};
+use kubridge_model::kube::pod_template;
+use kubridge_model::kube::views::PodResourceClaim;
 use leptos::prelude::*;
 
 use crate::detail::Subject;
@@ -10,14 +11,13 @@ use crate::widgets::sections;
 
 /// Nothing for a workload whose pod template names none.
 pub fn claims_panel(Subject { target, object }: Subject) -> AnyView {
+    let resource = target.object.resource.clone();
     let entries = Memo::new(move |_| {
         let object = object.get();
-        let templates =
-            [Workload::of(&object).spec().template(), CronJob::of(&object).spec().job_template().spec().template()];
         let entry = |one: PodResourceClaim| {
             (one.resource_claim_name().to_owned(), one.resource_claim_template_name().to_owned())
         };
-        templates.iter().flat_map(|template| template.spec().resource_claims()).map(entry).collect::<Vec<_>>()
+        pod_template::spec(&resource, &object).resource_claims().iter().map(entry).collect::<Vec<_>>()
     });
     let place = target.object.clone();
     let feed = live::follow(move || {

@@ -8,10 +8,10 @@ use super::event::EventFacts;
 use super::pod_spec::PodSpecFacts;
 use crate::cache::interner::{Interner, Labels};
 use crate::kube::conditions::{KeptCondition, second_of};
+use crate::kube::pod_template;
 use crate::kube::resources::{CRON_JOBS, DAEMON_SETS, DEPLOYMENTS, JOBS, STATEFUL_SETS};
 use crate::kube::views::{
     Condition, ControllerRevision, CronJob, DaemonSet, Deployment, Job, NonEmpty, Object, ReplicaSet, StatefulSet,
-    Workload,
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -75,10 +75,7 @@ impl Revision {
 
 impl WorkloadFacts {
     pub fn of(resource: &str, object: &Value, interner: &mut Interner) -> Self {
-        let template = match resource {
-            CRON_JOBS => CronJob::of(object).spec().job_template().spec().template(),
-            _ => Workload::of(object).spec().template(),
-        };
+        let template = pod_template::template(resource, object);
         let is_notable = |condition: &Condition| match condition.type_() {
             "Available" | "Progressing" => condition.is_false(),
             _ => condition.is_true(),
