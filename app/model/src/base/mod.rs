@@ -2,6 +2,7 @@
 
 pub mod audit;
 pub mod cluster;
+pub mod duration;
 pub mod edit;
 pub mod encoding;
 pub mod error;

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use arcstr::ArcStr;
-use jiff::{Span, SpanRelativeTo, Timestamp};
+use jiff::Timestamp;
 
 use super::{ChangesQuery, DEFAULT_SINCE};
+use crate::base::duration;
 use crate::base::error::Error;
 use crate::base::resource::ApiResource;
 use crate::base::text::half_width;
@@ -137,10 +138,9 @@ impl Filter {
 fn since(typed: &str, now: i64) -> Result<i64, Error> {
     let narrow: String = typed.trim().chars().map(half_width).collect();
     let given = if narrow.is_empty() { DEFAULT_SINCE } else { &narrow };
-    let length = given.parse::<Span>().ok().and_then(|span| span.to_duration(SpanRelativeTo::days_are_24_hours()).ok());
     // In a URL that was typed, the plus of an offset arrives as a space.
     let time = || [given, &given.replace(' ', "+")].iter().find_map(|one| one.parse().ok()).map(Timestamp::as_second);
-    length.map(|length| now - length.as_secs().abs()).or_else(time).ok_or_else(|| {
+    duration::seconds(given).map(|length| now - length).or_else(time).ok_or_else(|| {
         Error::invalid(text!(
             "“since” takes a length of time, such as 30m, 2h or 7d, or a time such as 2026-05-01T08:00:00Z.",
             "“since” 应为时长（如 30m、2h、7d）或时间（如 2026-05-01T08:00:00Z）。"

@@ -11,6 +11,7 @@ pub mod split;
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::duration;
 use crate::base::error::Error;
 use crate::base::route::Query;
 use crate::base::text::Text;
@@ -67,9 +68,7 @@ fn tail(typed: &str) -> Result<usize, Error> {
 }
 
 fn since(typed: &str) -> Result<u32, Error> {
-    let seconds = [('s', 1), ('m', 60), ('h', 3600), ('d', 86_400)]
-        .into_iter()
-        .find_map(|(unit, seconds)| typed.trim().strip_suffix(unit)?.parse::<u32>().ok()?.checked_mul(seconds));
+    let seconds = duration::seconds(typed).and_then(|seconds| u32::try_from(seconds).ok());
     seconds.filter(|seconds| *seconds > 0).ok_or_else(|| {
         Error::invalid(text!(
             "“since={typed}” is not a length of time. Write it like 30s, 5m, 2h or 1d.",
@@ -151,6 +150,13 @@ mod tests {
         assert_eq!((read.pods.len(), read.tail, read.since_seconds), (2, 50, Some(7200)));
         assert!(read.previous && !read.readable_json);
         assert_eq!(options("").unwrap().tail, DEFAULT_TAIL);
+    }
+
+    #[test]
+    fn since_takes_the_lengths_that_the_feed_of_changes_takes() {
+        for (typed, seconds) in [("30s", 30), ("1h30m", 5400), ("２h", 7200), ("1d", 86_400)] {
+            assert_eq!(since(typed), Ok(seconds), "{typed}");
+        }
     }
 
     #[test]
