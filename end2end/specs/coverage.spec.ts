@@ -86,7 +86,7 @@ test("many nodes are a map that leads to each of them, and a taint is named", as
     await map.click({ position: { x: 30.5 * square, y: square / 2 } });
     await expect(coverage).toContainText("25–40 of 40");
     await expect(coverage.locator(".pointed")).toHaveAccessibleName(`${pool}-40`);
-    await coverage.getByRole("button", { name: "Previous nodes" }).press("Enter");
+    await coverage.getByRole("button", { name: "Previous page" }).press("Enter");
     await expect(tiles(page)).toHaveCount(24);
   } finally {
     await bareNs.kubectl(`delete nodes -l ${key}=${pool} --wait=false`);

@@ -49,7 +49,7 @@ pub use self::link::link_view;
 pub use self::log_link::{container_log_link, log_link, name_link};
 pub use self::marks::{cluster_marks, mark_badges, place_badges};
 pub use self::notice::{EmptyState, ErrorNotice, ErrorScreen, Loading, Notice, Tone};
-pub use self::pager::Pager;
+pub use self::pager::{Pager, pager_if_long};
 pub use self::password::NewPassword;
 pub use self::prompt::Prompt;
 pub use self::request::Request;

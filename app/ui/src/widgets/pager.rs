@@ -34,3 +34,10 @@ pub fn Pager(
         </div>
     }
 }
+
+/// A [`Pager`], while there is more than one page.
+pub fn pager_if_long(page: Signal<usize>, size: usize, total: Signal<usize>, on_turn: Callback<usize>) -> AnyView {
+    let is_long = Memo::new(move |_| total.get() > size);
+    let pager = move || view! { <Pager page=page size=Signal::stored(size) total=total on_turn=on_turn /> };
+    (move || is_long.get().then(pager)).into_any()
+}

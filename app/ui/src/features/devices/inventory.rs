@@ -13,7 +13,9 @@ use super::namespaces::namespaces;
 use crate::runtime::language::Localize;
 use crate::runtime::live::Feed;
 use crate::runtime::{console, live, router, scope};
-use crate::widgets::{EmptyState, ErrorScreen, FreshnessBadge, Icon, Loading, Notice, Pager, SearchBox, StaleNotice};
+use crate::widgets::{
+    EmptyState, ErrorScreen, FreshnessBadge, Icon, Loading, Notice, SearchBox, StaleNotice, pager_if_long,
+};
 
 pub fn page() -> AnyView {
     let clusters = Memo::new(|_| scope::current().clusters);
@@ -93,12 +95,8 @@ fn totals_and_hosts(cluster: StoredValue<String>, inventory: Memo<Arc<Inventory>
         Some(view! { <div class="card"><EmptyState shape=Icon::CUBE title=title><p>{words}</p></EmptyState></div> })
     };
     let (page, count) =
-        (Signal::derive(move || inventory.read().page), Memo::new(move |_| inventory.read().host_count));
-    let turn = router::page_setter("page");
-    let pager = move || {
-        (count.get() > PAGE_SIZE)
-            .then(|| view! { <Pager page=page size=Signal::stored(PAGE_SIZE) total=count.into() on_turn=turn /> })
-    };
+        (Signal::derive(move || inventory.read().page), Signal::derive(move || inventory.read().host_count));
+    let pager = pager_if_long(page, PAGE_SIZE, count, router::page_setter("page"));
     // A node's card is drawn again only when it changes, so the focus and a text selection elsewhere stay.
     view! {
         {notices}

@@ -10,7 +10,7 @@ use leptos::prelude::*;
 use crate::list;
 use crate::runtime::language::Localize;
 use crate::runtime::{live, router, scope};
-use crate::widgets::{EmptyState, Icon, Pager, SearchBox, caveats, cell_view, place_badges};
+use crate::widgets::{EmptyState, Icon, SearchBox, caveats, cell_view, pager_if_long, place_badges};
 
 pub fn page() -> AnyView {
     let [search, page] = ["q", "page"].map(router::parameter);
@@ -33,7 +33,6 @@ pub fn page() -> AnyView {
     }
     };
     let (page, total) = (Signal::derive(move || all.read().page), Signal::derive(move || all.read().total));
-    let is_long = Memo::new(move |_| total.get() > PAGE_SIZE);
     view! {
         <div class="page">
             <header class="page-header">
@@ -44,7 +43,7 @@ pub fn page() -> AnyView {
             </header>
             {notices}
             {list::rows_card(feed, |all| (all.unchecked.is_syncing, all.items.is_empty()), empty, move || table(items))}
-            {move || is_long.get().then(|| view! { <Pager page=page size=Signal::stored(PAGE_SIZE) total=total on_turn=router::page_setter("page") /> })}
+            {pager_if_long(page, PAGE_SIZE, total, router::page_setter("page"))}
         </div>
     }
     .into_any()

@@ -7,7 +7,7 @@ use super::item::problem_list;
 use super::unchecked::nothing_found;
 use crate::list;
 use crate::runtime::{live, router, scope};
-use crate::widgets::{EmptyState, Icon, Loading, Pager, SearchBox, caveats};
+use crate::widgets::{EmptyState, Icon, Loading, SearchBox, caveats, pager_if_long};
 
 pub fn page() -> AnyView {
     let [search, page, hint_page] = ["q", "page", "hints"].map(router::parameter);
@@ -69,10 +69,7 @@ pub fn page() -> AnyView {
 }
 
 fn paged(label: String, found: Memo<ProblemPage>, key: &'static str) -> AnyView {
-    let is_long = Memo::new(move |_| found.read().total > PAGE_SIZE);
     let (page, total) = (Signal::derive(move || found.read().page), Signal::derive(move || found.read().total));
-    let pager = move || {
-        is_long.get().then(|| view! { <Pager page=page size=Signal::stored(PAGE_SIZE) total=total on_turn=router::page_setter(key) /> })
-    };
+    let pager = pager_if_long(page, PAGE_SIZE, total, router::page_setter(key));
     (problem_list(label, Signal::derive(move || found.get().items), None), pager).into_any()
 }

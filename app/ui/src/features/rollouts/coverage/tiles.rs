@@ -10,7 +10,7 @@ use super::state::{part, turn_to};
 use crate::runtime::language::Localize;
 use crate::runtime::live::Feed;
 use crate::runtime::router;
-use crate::widgets::{Icon, icon, log_link, status};
+use crate::widgets::{log_link, pager_if_long, status};
 
 pub fn tiles(
     feed: Memo<Feed<Coverage>>,
@@ -62,22 +62,7 @@ fn tile(
 
 fn pager(feed: Memo<Feed<Coverage>>) -> AnyView {
     let place = part(feed, |all| (all.page, all.map.len()));
-    let place = move || place.get().unwrap_or_default();
-    let words = move || {
-        let (page, total) = place();
-        let (first, last) = (page * PAGE_SIZE + 1, total.min((page + 1) * PAGE_SIZE));
-        t!("{first}–{last} of {total}", "第 {first}–{last} 个，共 {total} 个")
-    };
-    let button = |step: isize, shape, label: String| {
-        let goal = move || place().0.checked_add_signed(step).filter(|page| page * PAGE_SIZE < place().1);
-        view! {
-            <button type="button" class="icon-button" aria-label=label aria-disabled=move || goal().is_none().to_string()
-                on:click=move |_| untrack(goal).into_iter().for_each(turn_to)>{icon(shape)}</button>
-        }
-    };
-    let buttons = vec![
-        button(-1, Icon::CHEVRON_LEFT, t!("Previous nodes", "上一页节点")),
-        button(1, Icon::CHEVRON_RIGHT, t!("Next nodes", "下一页节点")),
-    ];
-    view! { <div class="row hint" hidden=move || place().1 <= PAGE_SIZE><span class="spacer"></span><span>{words}</span>{buttons}</div> }.into_any()
+    let page = Signal::derive(move || place.get().unwrap_or_default().0);
+    let total = Signal::derive(move || place.get().unwrap_or_default().1);
+    pager_if_long(page, PAGE_SIZE, total, Callback::new(turn_to))
 }
