@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use kubridge_model::base::error::Error;
 use kubridge_model::base::natural;
+use kubridge_model::base::paging::clamp_page;
 use kubridge_model::cache::verdicts::Verdicts;
 use kubridge_model::list::row::{Column, Row};
 use kubridge_model::list::{ListQuery, Page};
@@ -139,7 +140,7 @@ impl Search {
         let columns = shares.iter().map(|share| &share.columns[..]).find(|columns| !columns.is_empty());
         let columns = columns.unwrap_or_default();
         let total = shares.iter().map(|share| share.total).sum::<usize>();
-        let page = self.filter.query.page.min(total.saturating_sub(1) / self.size);
+        let page = clamp_page(self.filter.query.page, total, self.size);
         let rows = self.merge(shares, page * self.size, self.size).into_iter().map(move |(share, entry)| {
             let cell = |column: &Column| entry.cells.get(share.columns.iter().position(|own| own.id == column.id)?);
             let mut row = entry.row(&share.cluster);

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use futures::Stream;
 use kubridge_model::base::error::Error;
+use kubridge_model::base::paging::clamp_page;
 use kubridge_model::base::text::Text;
 use kubridge_model::kinds::done_label;
 use kubridge_model::operations::{
@@ -79,7 +80,7 @@ pub(crate) async fn detail(
     query: &OperationQuery,
 ) -> Result<OperationDetail, Error> {
     let (operation, size) = (records.find(viewer, &query.id).await?, query.size.clamp(1, MAX_ITEMS));
-    let page = query.page.min(operation.total().saturating_sub(1) / size);
+    let page = clamp_page(query.page, operation.total(), size);
     let items = records.items(&operation, page * size, size).await?.into_iter().map(|(item, _)| item).collect();
     let done = done_label(&operation.kind).map(Text::from);
     let has_leftovers = ItemState::ALL.iter().any(|state| state.may_be_retried() && operation.count(*state) > 0);

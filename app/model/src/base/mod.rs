@@ -14,6 +14,7 @@ pub mod navigation;
 #[cfg(feature = "server")]
 pub mod nearest;
 pub mod pages;
+pub mod paging;
 pub mod resource;
 pub mod route;
 pub mod shell_words;

@@ -5,6 +5,7 @@ use kubridge_model::base::audit::storable;
 use kubridge_model::base::audit::{AuditResult, DEFAULT_RETENTION_DAYS};
 use kubridge_model::base::edit::Edit;
 use kubridge_model::base::error::{Error, ErrorKind};
+use kubridge_model::base::paging::clamp_page;
 use kubridge_model::base::text::Label;
 use kubridge_model::features::admin::audit;
 use kubridge_model::features::admin::audit::{AuditPage, AuditRecord, AuditSearch, PAGE_SIZE, labels};
@@ -29,7 +30,7 @@ pub async fn search(console: &Console, who: &Principal, search: &AuditSearch) ->
     let sql = AssertSqlSafe(format!("SELECT COUNT(*) FROM audit WHERE {condition}"));
     let total: i64 = sqlx::query_scalar_with(sql, arguments).fetch_one(pool).await.map_err(store::failed)?;
     let total = total as usize;
-    let page = search.page.min(total.saturating_sub(1) / PAGE_SIZE);
+    let page = clamp_page(search.page, total, PAGE_SIZE);
     let sql = AssertSqlSafe(format!(
         "SELECT at, who, action, cluster, namespace, target, detail, outcome FROM audit WHERE {condition}
         ORDER BY at DESC, id DESC LIMIT {PAGE_SIZE} OFFSET {}",

@@ -8,6 +8,7 @@ mod texts;
 
 use futures::{Stream, StreamExt};
 use kubridge_model::base::error::{Error, ErrorKind};
+use kubridge_model::base::paging::clamp_page;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::cache::unchecked::{self, Source, Unchecked};
 use kubridge_model::features::helm::records::{ListRecords, Record};
@@ -75,7 +76,7 @@ fn pages<Pick: Fn(&[Record]) -> Vec<&Record> + Send + 'static>(
         let all: Vec<_> = reports
             .flat_map(|(connection, report)| pick(report).into_iter().map(move |one| (connection, one)))
             .collect();
-        let (total, page) = (all.len(), query.page.min(all.len().saturating_sub(1) / PAGE_SIZE));
+        let (total, page) = (all.len(), clamp_page(query.page, all.len(), PAGE_SIZE));
         let shown = all
             .into_iter()
             .skip(page * PAGE_SIZE)

@@ -5,6 +5,7 @@ use std::time::Duration;
 use jiff::Timestamp;
 use kubridge_model::base::audit::storable;
 use kubridge_model::base::error::{Error, ErrorKind};
+use kubridge_model::base::paging::clamp_page;
 use kubridge_model::base::resource::Target;
 use kubridge_model::kinds::operations::{LASTING, title};
 use kubridge_model::operations::{
@@ -35,7 +36,7 @@ impl Operations {
             .fetch_one(self.store.pool())
             .await
             .map_err(failed)? as usize;
-        let page = page.min(total.saturating_sub(1) / OPERATIONS_A_PAGE);
+        let page = clamp_page(page, total, OPERATIONS_A_PAGE);
         let rest = format!(
             "AND id <> $3 ORDER BY started_at DESC LIMIT {OPERATIONS_A_PAGE} OFFSET {}",
             page * OPERATIONS_A_PAGE

@@ -13,6 +13,7 @@ use super::problem::{ObjectLink, Problem};
 use super::query::{ObjectProblems, PAGE_SIZE, ProblemPage, Problems, ProblemsQuery};
 use super::report::{Report, rank};
 use crate::base::error::Error;
+use crate::base::paging::clamp_page;
 use crate::base::resource::Target;
 use crate::base::text::Text;
 use crate::cache::analysis::Outcome;
@@ -51,7 +52,7 @@ pub fn page(query: &ProblemsQuery, sources: &[Source<Report>]) -> Result<Problem
     let (problems, hints) = found.split_at(found.partition_point(|one| one.diagnosis.severity.is_problem()));
     let size = query.size.min(PAGE_SIZE);
     let page_of = |all: &[Found], page: usize| {
-        let page = page.min(all.len().saturating_sub(1) / size.max(1));
+        let page = clamp_page(page, all.len(), size);
         ProblemPage {
             items: all.iter().skip(page * size).take(size).map(Found::problem).collect(),
             page,

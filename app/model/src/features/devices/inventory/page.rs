@@ -8,6 +8,7 @@ use super::stock::{Host, Stock};
 use super::tiles;
 use crate::base::error::{Error, ErrorKind};
 use crate::base::natural::Natural;
+use crate::base::paging::clamp_page;
 use crate::base::text::Text;
 use crate::features::devices::report::{Inventory, InventoryQuery, NamespaceTotal, NodeDevices, PAGE_SIZE};
 use crate::features::devices::snapshot::Holding;
@@ -60,7 +61,7 @@ pub fn page(query: &InventoryQuery, stock: &Stock) -> Result<Inventory, Error> {
     let namespace_count = namespaces.len();
     namespaces.truncate(SHOWN_NAMESPACES);
     let trouble = stock.totals.iter().find(|one| one.class == query.class).and_then(|one| one.trouble.clone());
-    let page = query.page.min(shown.len().saturating_sub(1) / PAGE_SIZE);
+    let page = clamp_page(query.page, shown.len(), PAGE_SIZE);
     Ok(Inventory {
         all: stock.all.clone(),
         classes: stock.totals.clone(),

@@ -9,6 +9,7 @@ use super::forecast::{ExclusionGroup, Forecast};
 use crate::base::error::Error;
 use crate::base::live::LiveQuery;
 use crate::base::natural::Natural;
+use crate::base::paging::clamp_page;
 use crate::base::text::{Label, Text};
 use crate::features::rollouts::WorkloadRef;
 use crate::features::rollouts::chart::PodStage;
@@ -119,7 +120,7 @@ impl Coverage {
             query.only.is_none_or(|only| only == site.node_state)
                 && search.split_whitespace().all(|word| site.name.contains(word))
         });
-        let page = query.page.min(sites.len().saturating_sub(1) / PAGE_SIZE);
+        let page = clamp_page(query.page, sites.len(), PAGE_SIZE);
         let on_delete = snapshot.workload.on_delete(snapshot.object);
         Self {
             counts,
