@@ -53,7 +53,7 @@ struct IndexEntry {
 impl Connection {
     /// A kind's schema, if the cluster publishes one. It is left out if it still has the hash that the caller knows.
     pub async fn schema(&self, api_version: &str, kind: &str, known: &str) -> Result<Option<SchemaVersion>, Error> {
-        let (group, version) = api_version.split_once('/').unwrap_or(("", api_version));
+        let (group, version) = resource::split_api_version(api_version);
         let prefix = api_prefix(group, version);
         let index: Index = self.cluster.ask(Request::get(ROOT).body(Vec::new())).await?;
         let Some(entry) = index.paths.get(&prefix[1..]) else { return Ok(None) };

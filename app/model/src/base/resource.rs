@@ -8,6 +8,11 @@ pub fn split(resource: &str) -> (&str, &str) {
     resource.split_once('.').unwrap_or((resource, ""))
 }
 
+/// The API group and the version of an `apiVersion`. The core group is empty.
+pub fn split_api_version(api_version: &str) -> (&str, &str) {
+    api_version.split_once('/').unwrap_or(("", api_version))
+}
+
 /// Whether a CustomResourceDefinition adds the resource, as far as its group tells.
 pub fn is_custom(resource: &str) -> bool {
     const ADD_ONS: [&str; 3] = ["gateway.networking.k8s.io", "snapshot.storage.k8s.io", "autoscaling.k8s.io"];

@@ -67,7 +67,7 @@ impl Cell {
 
     /// An owner reference, or another with an `apiVersion`, a `kind` and a `name`.
     pub fn reference(to: ObjectReference) -> Self {
-        let group = to.api_version().split_once('/').unwrap_or_default().0;
+        let group = resource::split_api_version(to.api_version()).0;
         Self::object(group, to.kind(), to.namespace(), to.name())
     }
 

@@ -5,7 +5,7 @@ use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::features::helm::objects::Member;
 use kubridge_model::features::helm::{self, Drift, DriftedObject, RevisionRef};
 use kubridge_model::kube::access::Verb;
-use kubridge_model::kube::views::Object;
+use kubridge_model::review::target;
 use kubridge_model::text;
 use serde_json::Value;
 
@@ -39,7 +39,7 @@ async fn compare(connection: &Connection, member: &Member, wanted: Value) -> Res
         return missing;
     }
     // Another version of the API can have other fields.
-    let version = Object::of(&wanted).api_version().rsplit('/').next().unwrap_or_default();
+    let version = target::version(&wanted);
     let live = match connection.send(Call::new(Verb::Get, &member.place).version(version)).await {
         Err(error) if matches!(error.kind, ErrorKind::NotFound | ErrorKind::NotServed) => {
             return match connection.get(&member.place).await {

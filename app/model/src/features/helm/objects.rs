@@ -28,7 +28,7 @@ impl Member {
     /// Helm puts an object that names no namespace into the release's.
     pub fn of(object: &Value, release: &ObjectRef, served: &[ApiResource]) -> Self {
         let (object, metadata) = (Object::of(object), Object::of(object).metadata());
-        let group = object.api_version().split_once('/').unwrap_or_default().0;
+        let group = resource::split_api_version(object.api_version()).0;
         let served = served.iter().find(|one| one.kind == object.kind() && resource::split(&one.resource).1 == group);
         let mut place = release.sibling(served.map_or("", |one| &one.resource), metadata.name());
         place.namespace = metadata.namespace().non_empty().map(str::to_owned).or(place.namespace);

@@ -7,6 +7,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::{Bound, Limits, Schema, Shape, Type};
+use crate::base::resource::split_api_version;
 
 const QUANTITY: &str = "io.k8s.apimachinery.pkg.api.resource.Quantity";
 
@@ -39,7 +40,7 @@ impl Schema {
     /// `None` if the document lacks the kind.
     pub fn read(document: &str, api_version: &str, kind: &str) -> serde_json::Result<Option<Self>> {
         let components = serde_json::from_str::<Document>(document)?.components.schemas;
-        let (group, version) = api_version.split_once('/').unwrap_or(("", api_version));
+        let (group, version) = split_api_version(api_version);
         let is_wanted = |one: &GroupVersionKind| (&*one.group, &*one.version, &*one.kind) == (group, version, kind);
         let describes =
             |json: &RawValue| serde_json::from_str::<Kinds>(json.get()).is_ok_and(|of| of.kinds.iter().any(is_wanted));

@@ -1,5 +1,6 @@
 //! What is kept of an autoscaler. Its measurements, which change all the time, are not.
 
+use crate::base::resource::split_api_version;
 use crate::kube::conditions::KeptCondition;
 use crate::kube::views::HorizontalPodAutoscaler;
 
@@ -16,7 +17,7 @@ pub struct AutoscalerFacts {
 impl AutoscalerFacts {
     pub fn of(autoscaler: HorizontalPodAutoscaler) -> Self {
         let target = autoscaler.spec().scale_target_ref();
-        let group = target.api_version().split_once('/').unwrap_or_default().0;
+        let group = split_api_version(target.api_version()).0;
         let resources = autoscaler.spec().metrics().iter().map(|metric| metric.resource());
         let shares = resources.filter(|resource| resource.target().average_utilization().is_some());
         let conditions = ["AbleToScale", "ScalingActive"].map(|name| autoscaler.condition(name));
