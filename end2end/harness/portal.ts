@@ -13,7 +13,7 @@ export { expect } from "./index";
 const PAGE = join(import.meta.dirname, "../../deploy/portal/index.html");
 
 /** Consoles listen on 127.0.0.1, so to a browser this is another site, and their frames are third parties. */
-export const OTHER_SITE = "127.0.0.2";
+const OTHER_SITE = "127.0.0.2";
 /** Another origin than a console's, but the same site: a frame is sent the console's ordinary cookies. */
 export const SAME_SITE = "127.0.0.1";
 

@@ -51,7 +51,7 @@ pub fn is_cancelled() -> bool {
 }
 
 /// The same for a job that starts a thread of its own. Outside a job it is never cancelled.
-pub fn cancellation() -> CancellationToken {
+fn cancellation() -> CancellationToken {
     CANCELLATION.try_with(CancellationToken::clone).unwrap_or_default()
 }
 

@@ -7,7 +7,7 @@ use super::error::{Error, ErrorKind};
 use super::live::LiveQuery;
 use crate::text;
 
-pub const MAX_LABEL_CHARACTERS: usize = 64;
+const MAX_LABEL_CHARACTERS: usize = 64;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ClusterInfo {

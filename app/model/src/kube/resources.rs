@@ -20,7 +20,7 @@ pub const INGRESS_CLASSES: &str = "ingressclasses.networking.k8s.io";
 pub const INGRESSES: &str = "ingresses.networking.k8s.io";
 pub const JOBS: &str = "jobs.batch";
 pub const LIMIT_RANGES: &str = "limitranges";
-pub const MUTATING_WEBHOOKS: &str = "mutatingwebhookconfigurations.admissionregistration.k8s.io";
+const MUTATING_WEBHOOKS: &str = "mutatingwebhookconfigurations.admissionregistration.k8s.io";
 pub const NAMESPACES: &str = "namespaces";
 pub const NETWORK_POLICIES: &str = "networkpolicies.networking.k8s.io";
 pub const NODES: &str = "nodes";
@@ -34,7 +34,7 @@ pub const SERVICE_ACCOUNTS: &str = "serviceaccounts";
 pub const SERVICES: &str = "services";
 pub const STATEFUL_SETS: &str = "statefulsets.apps";
 pub const STORAGE_CLASSES: &str = "storageclasses.storage.k8s.io";
-pub const VALIDATING_WEBHOOKS: &str = "validatingwebhookconfigurations.admissionregistration.k8s.io";
+const VALIDATING_WEBHOOKS: &str = "validatingwebhookconfigurations.admissionregistration.k8s.io";
 pub const VOLUME_CLAIMS: &str = "persistentvolumeclaims";
 pub const VOLUMES: &str = "persistentvolumes";
 

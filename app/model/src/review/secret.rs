@@ -13,7 +13,7 @@ use crate::text;
 
 /// Not base64, so a copy of the hidden form cannot be saved over real values.
 pub const HIDDEN: &str = "(hidden)";
-pub const HIDDEN_CHANGED: &str = "(hidden, changed)";
+const HIDDEN_CHANGED: &str = "(hidden, changed)";
 
 /// Begins a placeholder that a form can send back. The server puts the value in its place.
 pub const CONCEALED: &str = "(hidden #";

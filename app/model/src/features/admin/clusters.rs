@@ -9,7 +9,7 @@ use crate::base::error::Error;
 use crate::base::text::Text;
 use crate::text;
 
-pub const MAX_ID_CHARACTERS: usize = 253;
+const MAX_ID_CHARACTERS: usize = 253;
 pub const MAX_CREDENTIAL_BYTES: usize = 1 << 20;
 
 /// An id is as free as a context's name, provided that it can be told from another and be a segment of a URL.

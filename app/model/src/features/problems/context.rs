@@ -95,7 +95,7 @@ impl<'a> Context<'a> {
     }
 
     /// Whether a search for the nearest of so many is still within the namespace's budget.
-    pub fn may_compare(&self, count: usize) -> bool {
+    fn may_compare(&self, count: usize) -> bool {
         self.comparisons.replace(self.comparisons.get().saturating_add(count)) < MAX_COMPARISONS
     }
 

@@ -58,7 +58,7 @@ pub fn readers(Subject { target, object }: Subject) -> AnyView {
             </div>
         };
         view! {
-            <Card title=t!("Changed. These workloads read it", "已修改。以下工作负载会读取它") class="readers" header_end=buttons.into_any()>
+            <Card title=t!("Changed. These workloads read it", "已修改。以下工作负载会读取它") header_end=buttons.into_any()>
                 <dl class="card-body facts">{lines}</dl>
                 {note.map(|note| view! { <p class="section-note">{note.localize()}</p> })}
             </Card>

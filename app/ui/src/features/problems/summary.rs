@@ -43,7 +43,7 @@ pub fn summary(scope: Scope) -> AnyView {
     };
     let items = Signal::derive(move || feed.get().ready().map(|all| all.problems.items.clone()).unwrap_or_default());
     view! {
-        <section class="problems-summary stack" aria-label=t!("Problems", "问题") hidden=move || feed.read().error().is_some()>
+        <section class="stack" aria-label=t!("Problems", "问题") hidden=move || feed.read().error().is_some()>
             <div class="problems-heading">{head}</div>
             {problem_list(t!("Problems", "问题"), items, None)}
             {gaps(unchecked)}

@@ -9,7 +9,7 @@ use crate::base::error::Error;
 use crate::text;
 
 pub const PAGE_SIZE: usize = 50;
-pub const MAX_RETENTION_DAYS: u32 = 3650;
+const MAX_RETENTION_DAYS: u32 = 3650;
 
 /// A text that does not apply is empty.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -66,7 +66,7 @@ pub fn CoveragePanel(subject: Subject) -> impl IntoView {
         tiles::tiles(feed, target.object, picker, pointed),
     ];
     view! {
-        <Card title=t!("Node coverage", "节点覆盖") class="coverage" header_end=missing_data_badge(gaps)>
+        <Card title=t!("Node coverage", "节点覆盖") header_end=missing_data_badge(gaps)>
             <div class="card-body stack">{parts}</div>
         </Card>
     }

@@ -11,8 +11,8 @@ use crate::features::rollouts::pod::RolloutPod;
 use crate::text;
 
 pub const MAX_NODES: usize = 5000;
-pub const MAX_AT_ONCE: usize = 50;
-pub const MAX_SOAK_SECONDS: i64 = 24 * 3600;
+const MAX_AT_ONCE: usize = 50;
+const MAX_SOAK_SECONDS: i64 = 24 * 3600;
 
 /// A node, and its old pod as the user saw it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
