@@ -115,6 +115,14 @@ pub fn some_named<T>(items: impl IntoIterator<Item = T>, name: impl Fn(T) -> Str
     }
 }
 
+/// The first `max` characters, and `…` if there were more.
+pub fn truncate(text: &str, max: usize) -> String {
+    match text.char_indices().nth(max) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
 /// The ASCII twin of a full-width character, or the character itself.
 pub fn half_width(letter: char) -> char {
     match letter {

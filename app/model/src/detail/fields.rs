@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::{Section, scalar};
-use crate::base::text::Label;
+use crate::base::text::{Label, truncate};
 use crate::kube::views::Object;
 use crate::list::row::Cell;
 use crate::text;
@@ -64,10 +64,7 @@ fn leaves(object: Object, path: String, value: &Value, rows: &mut Vec<Vec<Cell>>
         _ => scalar(value),
     };
     let cell = match cell {
-        Cell::Text(words) => match words.char_indices().nth(MAX_CHARACTERS) {
-            Some((end, _)) => Cell::text(&format!("{}…", &words[..end])),
-            None => Cell::Text(words),
-        },
+        Cell::Text(words) => Cell::text(&truncate(&words, MAX_CHARACTERS)),
         _ => Cell::words(meaning_of_empty(object, &path).into()),
     };
     rows.push(vec![Cell::text(&path), cell]);

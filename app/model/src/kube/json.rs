@@ -7,6 +7,11 @@ pub fn at<'a>(object: &'a Value, path: &str) -> &'a Value {
     path.split('.').fold(object, |value, key| &value[key])
 }
 
+/// A string without its quotes, and anything else as JSON.
+pub fn plain(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+}
+
 /// For tests. A missing field reads as Go's zero value, as it does in Kubernetes.
 ///
 /// A path's steps are split at dots, so index keys that hold dots instead: `object.at("metadata.labels")[key]`.

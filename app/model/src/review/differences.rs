@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use serde_json::{Map, Value};
 
 use super::{field_path, is_granular_map, keyed};
+use crate::kube::json::plain;
 use crate::kube::views::Object;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -108,7 +109,6 @@ fn is_collection(field: &str) -> bool {
 }
 
 fn names(key: &str, identity: &str) -> bool {
-    let plain = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
     match serde_json::from_str(key.get(2..).unwrap_or_default()) {
         Ok(Value::Object(keys)) => {
             keys.iter().map(|(key, value)| format!("{key}={}", plain(value))).collect::<Vec<_>>().join(",") == identity

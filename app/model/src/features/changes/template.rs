@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use crate::base::text::{Label, Text};
 use crate::kube::image::Image;
+use crate::kube::json;
 use crate::kube::pod::containers;
 use crate::kube::views::PodTemplateSpec;
 use crate::review::differences::Step::{Field, Item};
@@ -144,7 +145,7 @@ fn fate(Text { en, zh }: Text, difference: &Difference, is_whole: bool) -> Text 
 }
 
 fn values(Text { en, zh }: Text, Difference { before, after, .. }: &Difference) -> Text {
-    let [old, new] = [before, after].map(|side| side.as_str().map_or_else(|| side.to_string(), str::to_owned));
+    let [old, new] = [before, after].map(|side| json::plain(side));
     match (before, after) {
         (Value::Null, _) => text!("{en} set to {new}", "{zh} 设为 {new}"),
         (_, Value::Null) => text!("{en} removed (was {old})", "{zh} 已移除（原为 {old}）"),

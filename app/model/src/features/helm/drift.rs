@@ -4,6 +4,8 @@ use serde_json::Value;
 
 use super::DriftedField;
 use crate::base::resource::is_custom;
+use crate::base::text::truncate;
+use crate::kube::json::plain;
 use crate::kube::last_applied::LAST_APPLIED;
 use crate::kube::managed_fields::is_control_plane;
 use crate::kube::quantity;
@@ -166,7 +168,5 @@ fn is_met(wanted: &Value, live: &Value, numbers: Numbers) -> bool {
 }
 
 fn shown(value: &Value) -> String {
-    let whole = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-    let cut = whole.chars().nth(MAX_SHOWN_CHARACTERS).map(|_| '…');
-    whole.chars().take(MAX_SHOWN_CHARACTERS).chain(cut).collect()
+    truncate(&plain(value), MAX_SHOWN_CHARACTERS)
 }

@@ -8,6 +8,7 @@ pub mod saving;
 use serde::{Deserialize, Serialize};
 
 use crate::base::error::Error;
+use crate::base::text::half_width;
 use crate::text;
 
 /// The most entries of one folder that are listed.
@@ -27,7 +28,7 @@ pub enum FileChange {
 
 /// Reads permissions in octal, such as `644` or `2775`.
 pub fn mode(typed: &str) -> Result<u32, Error> {
-    let digits: String = typed.trim().chars().map(ascii_digit).collect();
+    let digits: String = typed.trim().chars().map(half_width).collect();
     let octal = (3..=5).contains(&digits.len()) && digits.bytes().all(|digit| digit.is_ascii_digit());
     u32::from_str_radix(&digits, 8).ok().filter(|mode| octal && *mode <= 0o7777).ok_or_else(|| {
         Error::invalid(text!(
@@ -35,11 +36,6 @@ pub fn mode(typed: &str) -> Result<u32, Error> {
             "“{typed}” 不是有效的权限。请输入三位或四位 0 到 7 的数字，例如 644 或 0755。"
         ))
     })
-}
-
-/// Chinese input methods type full-width digits.
-fn ascii_digit(letter: char) -> char {
-    (letter as u32).checked_sub('０' as u32).and_then(|value| char::from_digit(value.min(10), 10)).unwrap_or(letter)
 }
 
 /// A size in the largest binary unit that leaves a whole part, to one decimal.

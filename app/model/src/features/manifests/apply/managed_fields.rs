@@ -9,6 +9,7 @@ use serde_json::{Map, Value, json};
 
 use crate::features::manifests::Takeover;
 use crate::kube::field_manager::{CLIENT_SIDE, CONSOLE};
+use crate::kube::json::plain;
 use crate::kube::last_applied::{self, LAST_APPLIED};
 use crate::kube::views::{List, ManagedFieldsEntry, Object};
 use crate::review::{field_path, is_granular_map, secret};
@@ -156,7 +157,6 @@ pub fn takeovers(live: &Value, result: &Value) -> Vec<Takeover> {
 }
 
 fn lost(path: &str, before: &Value, after: &Value, fields: &mut Vec<String>) {
-    let plain = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
     for (step, child) in children(before) {
         let (path, is_item) = match (step.strip_prefix("f:"), item_keys(step)) {
             (Some(key), _) => (field_path(path, key), false),
