@@ -2,6 +2,7 @@
 
 use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::ObjectRef;
+use kubridge_model::features::containers::pods_of;
 use kubridge_model::kube::access::{Permission, Verb};
 use kubridge_model::kube::failure;
 
@@ -68,6 +69,5 @@ pub async fn exec_revoked(connection: &Connection, pod: &ObjectRef) -> Error {
 }
 
 fn log_permission(object: &ObjectRef) -> Permission {
-    let pods = object.sibling("pods", if object.resource == "pods" { &object.name } else { "" });
-    Permission::new(Verb::Get, pods).on_subresource("log")
+    Permission::new(Verb::Get, pods_of(object)).on_subresource("log")
 }

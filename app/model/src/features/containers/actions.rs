@@ -1,5 +1,6 @@
 //! Picking a pod and a container, for logs, a terminal or files.
 
+use super::pods_of;
 use crate::actions::{ActionSpec, Rights};
 use crate::base::icon::Icon;
 use crate::base::resource::ObjectRef;
@@ -13,7 +14,7 @@ impl ActionSpec for Containers {
     const ICON: Icon = Icon::TERMINAL;
 
     fn rights(object: &ObjectRef) -> Rights {
-        let pods = object.sibling("pods", if object.resource == "pods" { &object.name } else { "" });
+        let pods = pods_of(object);
         Rights::any_of(
             ["log", "exec"].map(|part| Permission::new(Verb::Get, pods.clone()).on_subresource(part)).to_vec(),
         )

@@ -13,10 +13,12 @@ mod typescript;
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::resource::ObjectRef;
 use crate::kube::access::Verdict;
 use crate::kube::health::Health;
 use crate::kube::pod;
 use crate::kube::pod::{ContainerRole, PodStatus};
+use crate::kube::resources::PODS;
 use crate::kube::views::Pod;
 
 /// The most pods that a picker lists.
@@ -72,6 +74,11 @@ pub fn default_container(pod: Pod<'_>) -> &str {
     let preferred = pod.metadata().annotations().get("kubectl.kubernetes.io/default-container");
     let exists = |name: &&str| pod::containers(pod.spec()).iter().any(|container| container.name() == *name);
     preferred.filter(exists).unwrap_or_else(|| pod.spec().containers().first().unwrap_or_default().name())
+}
+
+/// What a right to the containers of `object` is asked about: the pod itself, or all pods of a workload's namespace.
+pub fn pods_of(object: &ObjectRef) -> ObjectRef {
+    object.sibling(PODS, if object.resource == PODS { &object.name } else { "" })
 }
 
 /// What the user may do in one pod, each judged by the requests that it really sends.
