@@ -3,6 +3,7 @@ use super::{Action, ColumnSpec, Kind, Panel, Table};
 use crate::base::navigation::NavigationGroup;
 use crate::base::text::Label;
 use crate::kube::views::ReplicaSet;
+use crate::kube::well_known::DEPLOYMENT_REVISION;
 use crate::list::row::{Cell, Summary};
 
 pub const KIND: Kind = Kind {
@@ -23,7 +24,7 @@ const COLUMNS: &[ColumnSpec] =
 
 fn summarize(set: ReplicaSet) -> Summary {
     let (health, ready) = replicas::readiness(set.status().ready_replicas(), set.spec().replicas());
-    let revision = set.metadata().annotations().get("deployment.kubernetes.io/revision");
+    let revision = set.metadata().annotations().get(DEPLOYMENT_REVISION);
     let cells = vec![
         ready,
         Cell::Number(set.status().replicas()),

@@ -30,3 +30,4 @@ pub mod schema;
 pub mod selector;
 pub mod taints;
 pub mod views;
+pub mod well_known;

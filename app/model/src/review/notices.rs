@@ -5,6 +5,7 @@ use serde_json::Value;
 
 use crate::base::text::Text;
 use crate::kube::views::{NonEmpty, Object, RollingWorkload};
+use crate::kube::well_known::HELM_RELEASE_NAME;
 use crate::text;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -90,8 +91,8 @@ pub fn managers(object: Object) -> Vec<Text> {
         ));
     }
     let by_helm = label("app.kubernetes.io/managed-by") == Some("Helm");
-    if found.is_empty() && (by_helm || annotation("meta.helm.sh/release-name").is_some()) {
-        let release = annotation("meta.helm.sh/release-name").map(|name| format!(" ({name})")).unwrap_or_default();
+    if found.is_empty() && (by_helm || annotation(HELM_RELEASE_NAME).is_some()) {
+        let release = annotation(HELM_RELEASE_NAME).map(|name| format!(" ({name})")).unwrap_or_default();
         found.push(text!(
             "Helm manages this object{release}, and its next upgrade or rollback can undo the change.",
             "此对象由 Helm 管理{release}，下次升级或回滚时可能撤销此修改。"

@@ -9,6 +9,7 @@ use crate::kube::image::Image;
 use crate::kube::json;
 use crate::kube::pod::containers;
 use crate::kube::views::PodTemplateSpec;
+use crate::kube::well_known::RESTARTED_AT;
 use crate::review::differences::Step::{Field, Item};
 use crate::review::differences::{Difference, Step, spell};
 use crate::text;
@@ -25,7 +26,6 @@ const QUOTED: [&str; 9] = [
     "serviceAccountName",
     "workingDir",
 ];
-const RESTARTED_AT: &str = "kubectl.kubernetes.io/restartedAt";
 /// The API server keeps this former name in step with `serviceAccountName`.
 const ACCOUNT_ALIAS: &str = "serviceAccount";
 

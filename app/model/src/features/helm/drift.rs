@@ -10,13 +10,14 @@ use crate::kube::last_applied::LAST_APPLIED;
 use crate::kube::managed_fields::is_control_plane;
 use crate::kube::quantity;
 use crate::kube::views::Object;
+use crate::kube::well_known::HELM_RELEASE_NAME;
 use crate::review::differences::Step::{self, Field};
 use crate::review::differences::{Difference, differences, owners, spell};
 use crate::review::secret::{self, HIDDEN};
 
 /// Helm sets this label on every object, whatever the manifest says.
 const MANAGED_BY: &str = "app.kubernetes.io/managed-by";
-const RELEASE_NAME: [Step; 3] = [Field("metadata"), Field("annotations"), Field("meta.helm.sh/release-name")];
+const RELEASE_NAME: [Step; 3] = [Field("metadata"), Field("annotations"), Field(HELM_RELEASE_NAME)];
 /// The API server respells the numbers below these, as `0.5` to `500m`.
 const QUANTITIES: [&str; 13] = [
     "averageValue",

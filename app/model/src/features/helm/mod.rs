@@ -23,6 +23,7 @@ use crate::base::text::Text;
 use crate::cache::unchecked::Unchecked;
 use crate::kube::health::Health;
 use crate::kube::views::{NonEmpty, Object};
+use crate::kube::well_known::HELM_RELEASE_NAME;
 use crate::list::row::Cell;
 use crate::text;
 
@@ -179,7 +180,7 @@ pub fn link(release: &ObjectRef) -> Cell {
 pub fn release_of(cluster: &str, object: Object) -> Option<ObjectRef> {
     let metadata = Some(object.metadata()).filter(|metadata| metadata.controller().uid().is_empty())?;
     let annotation = |key| metadata.annotations().get(key)?.non_empty().map(str::to_owned);
-    let (name, namespace) = (annotation("meta.helm.sh/release-name")?, annotation("meta.helm.sh/release-namespace")?);
+    let (name, namespace) = (annotation(HELM_RELEASE_NAME)?, annotation("meta.helm.sh/release-namespace")?);
     Some(ObjectRef { cluster: cluster.to_owned(), resource: String::new(), namespace: Some(namespace), name })
 }
 

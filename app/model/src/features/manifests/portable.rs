@@ -6,6 +6,7 @@ use crate::kube::last_applied::LAST_APPLIED;
 use crate::kube::pod_template;
 use crate::kube::resources::*;
 use crate::kube::views::{Object, Secret};
+use crate::kube::well_known::CONTROLLER_REVISION_HASH;
 use crate::review::importable;
 
 /// Labels and annotations that Kubernetes or a tool sets, and by which it would claim or prune a copy. One that ends
@@ -44,7 +45,7 @@ const BOOKKEEPING: &[&str] = &[
 
 /// By which a controller would adopt a pod.
 const POD_LABELS: &[&str] =
-    &["controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash"];
+    &[CONTROLLER_REVISION_HASH, "controller-uid", "job-name", "pod-template-generation", "pod-template-hash"];
 
 /// A field, where `*` stands for each item of a list, and the JSON that it must have to be left out. With none, it always is.
 type Omission = (&'static str, Option<&'static str>);

@@ -5,17 +5,18 @@ use serde_json::{Map, Value};
 use super::WorkloadKind;
 use super::status::observed;
 use crate::base::error::{Error, ErrorKind};
+use crate::kube::last_applied::LAST_APPLIED;
 use crate::kube::pod::containers;
 use crate::kube::views::{ControllerRevision, Object, PodTemplateSpec, ReplicaSet, RollingWorkload};
+use crate::kube::well_known::DEPLOYMENT_REVISION;
 use crate::text;
 
-const REVISION: &str = "deployment.kubernetes.io/revision";
 const EARLIER_NUMBERS: &str = "deployment.kubernetes.io/revision-history";
 
 /// The annotations that an undo keeps from the Deployment, where it takes all others from the ReplicaSet.
 const KEPT_BY_UNDO: [&str; 6] = [
-    "kubectl.kubernetes.io/last-applied-configuration",
-    REVISION,
+    LAST_APPLIED,
+    DEPLOYMENT_REVISION,
     EARLIER_NUMBERS,
     "deployment.kubernetes.io/desired-replicas",
     "deployment.kubernetes.io/max-replicas",
@@ -77,7 +78,7 @@ fn comparable(workload: WorkloadKind, template: PodTemplateSpec) -> Value {
 impl<'a> Revision<'a> {
     fn new(workload: WorkloadKind, object: Object<'a>) -> Self {
         let number = match workload {
-            WorkloadKind::Deployment => annotation(object, REVISION).parse().unwrap_or_default(),
+            WorkloadKind::Deployment => annotation(object, DEPLOYMENT_REVISION).parse().unwrap_or_default(),
             _ => ControllerRevision::of(object.raw()).revision(),
         };
         Self { workload, object, number, current: false }

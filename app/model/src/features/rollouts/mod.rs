@@ -24,6 +24,7 @@ use crate::base::error::Error;
 use crate::base::resource::ObjectRef;
 use crate::kube::selector::Selector;
 use crate::kube::views::{RollingWorkload, UpdateStrategy};
+use crate::kube::well_known::CONTROLLER_REVISION_HASH;
 use crate::text;
 
 /// A workload to follow.
@@ -85,7 +86,7 @@ impl WorkloadKind {
 
     /// The label that tells which revision a pod was made from.
     pub fn revision_label(self) -> &'static str {
-        if self == Self::Deployment { "pod-template-hash" } else { "controller-revision-hash" }
+        if self == Self::Deployment { "pod-template-hash" } else { CONTROLLER_REVISION_HASH }
     }
 
     /// The object's update strategy.

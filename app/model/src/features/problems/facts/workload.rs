@@ -13,6 +13,7 @@ use crate::kube::resources::{CRON_JOBS, DAEMON_SETS, DEPLOYMENTS, JOBS, STATEFUL
 use crate::kube::views::{
     Condition, ControllerRevision, CronJob, DaemonSet, Deployment, Job, NonEmpty, Object, ReplicaSet, StatefulSet,
 };
+use crate::kube::well_known::DEPLOYMENT_REVISION;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct WorkloadFacts {
@@ -64,7 +65,7 @@ pub struct Revision(pub i64);
 
 impl Revision {
     pub fn of_replica_set(set: ReplicaSet) -> Option<Self> {
-        let number = set.metadata().annotations().get("deployment.kubernetes.io/revision")?.parse().ok()?;
+        let number = set.metadata().annotations().get(DEPLOYMENT_REVISION)?.parse().ok()?;
         (set.metadata().controller().kind() == "Deployment").then_some(Self(number))
     }
 

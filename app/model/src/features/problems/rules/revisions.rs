@@ -8,6 +8,7 @@ use crate::features::problems::diagnosis::Diagnosis;
 use crate::features::problems::facts::{PodFacts, Replacement, Revision, WorkloadFacts};
 use crate::features::problems::folding::merge;
 use crate::kube::resources::{CONTROLLER_REVISIONS, DAEMON_SETS, DEPLOYMENTS, PODS, REPLICA_SETS, STATEFUL_SETS};
+use crate::kube::well_known::CONTROLLER_REVISION_HASH;
 use crate::text;
 
 /// A workload's pods, by whether they have its present template.
@@ -49,9 +50,9 @@ fn pods(context: &Context, workload: &Row) -> Option<Pods> {
     let (newest, _) = revisions.with::<Revision>().max_by_key(|(_, Revision(number))| *number)?;
     let owners = if is_deployment { &revisions[..] } else { std::slice::from_ref(workload) };
     let all = owners.iter().map(|owner| owned(PODS, owner)).collect::<Option<Vec<_>>>()?;
-    let is_current = |pod: &Row| match pod.label("controller-revision-hash") {
+    let is_current = |pod: &Row| match pod.label(CONTROLLER_REVISION_HASH) {
         _ if is_deployment => pod.owner.as_deref() == Some(&newest.uid),
-        hash => hash.is_some() && [Some(&*newest.name), newest.label("controller-revision-hash")].contains(&hash),
+        hash => hash.is_some() && [Some(&*newest.name), newest.label(CONTROLLER_REVISION_HASH)].contains(&hash),
     };
     let (current, outdated) =
         all.iter().flat_map(|rows| rows.iter()).filter(|pod| !pod.is_deleting()).cloned().partition(is_current);

@@ -12,9 +12,8 @@ use crate::base::text::{Label, Text};
 use crate::features::workloads::summary::partial_rollout_reason;
 use crate::kube::access::Verb;
 use crate::kube::views::RollingWorkload;
+use crate::kube::well_known::RESTARTED_AT;
 use crate::text;
-
-const RESTARTED_AT: &str = "kubectl.kubernetes.io/restartedAt";
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Restart;
