@@ -3,14 +3,13 @@
 use std::sync::Arc;
 
 use kubridge_model::base::resource::ObjectRef;
+use leptos::html;
 use leptos::prelude::*;
-use leptos::{ev, html};
 use serde_json::Value;
-use wasm_bindgen::JsCast;
 
 use crate::runtime::console;
 use crate::runtime::language::Localize;
-use crate::widgets::{Icon, dialog, icon};
+use crate::widgets::{Icon, close_on_outside_press, dialog, icon};
 
 const OUTWARD: Icon = Icon("M6.5 3.5h-4v10h10v-4M9 2.5h4.5V7M13.5 2.5l-6 6");
 
@@ -44,14 +43,7 @@ pub fn more_menu(place: ObjectRef, object: Memo<Arc<Value>>, items: Vec<MenuItem
         };
         view! { <li><button type="button" on:click=press>{label}</button></li> }
     };
-    let close_if_outside = move |target: Option<web_sys::EventTarget>| {
-        let inside = |node: web_sys::Node| whole.get_untracked().is_some_and(|whole| whole.contains(Some(&node)));
-        if target.and_then(|target| target.dyn_into().ok()).is_some_and(|node| !inside(node)) {
-            open.set(false);
-        }
-    };
-    let presses = window_event_listener(ev::pointerdown, move |event| close_if_outside(event.target()));
-    on_cleanup(move || presses.remove());
+    let close_if_outside = close_on_outside_press(whole, open);
     let link = |(words, href): (String, String)| {
         view! { <li><a href=href target="_blank" rel="noopener noreferrer">{words}{icon(OUTWARD)}</a></li> }
     };

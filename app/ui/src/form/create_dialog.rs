@@ -137,7 +137,7 @@ fn create_dialog(first: ObjectRef, preset: Option<CreatePreset>, on_close: Callb
                     <p class="error-text" role="alert" hidden=move || objection.read().is_none()>{objection}</p>
                 </div>
                 <footer>
-                    <button type="button" class="button" on:click=move |_| on_close.run(())>{t!("Cancel", "取消")}</button>
+                    {dialog::cancel_button(on_close)}
                     <button class="button primary">{t!("Continue", "继续")}</button>
                 </footer>
             </form>

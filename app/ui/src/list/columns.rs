@@ -64,7 +64,7 @@ impl Columns {
                     </div>
                     <footer>
                         <button type="button" class="button" on:click=move |_| self.change(|choice| *choice = Choice::default())>{t!("Restore defaults", "恢复默认")}</button>
-                        <button type="button" class="button primary" on:click=move |_| close.run(())>{t!("Done", "完成")}</button>
+                        {dialog::done_button(close)}
                     </footer>
                 </Dialog>
             }

@@ -2,12 +2,11 @@
 
 use leptos::prelude::*;
 use leptos::{ev, html};
-use wasm_bindgen::JsCast;
 
 use crate::runtime::namespaces::{Namespaces, follow_namespaces};
 use crate::runtime::scope::Scope;
 use crate::runtime::{console, scope};
-use crate::widgets::{Icon, icon};
+use crate::widgets::{Icon, close_on_outside_press, icon};
 
 #[component]
 pub fn ClusterPicker() -> impl IntoView {
@@ -75,15 +74,9 @@ impl Picker {
     fn view(self) -> AnyView {
         let Self { chosen, open, search, words, .. } = self;
         let (root, button) = (NodeRef::<html::Div>::new(), NodeRef::<html::Button>::new());
-        let close_if_outside = move |target: Option<web_sys::EventTarget>| {
-            let inside = root.get_untracked().zip(target).is_some_and(|(root, target)| root.contains(target.dyn_ref()));
-            if !inside && open.get_untracked() {
-                open.set(false);
-            }
-        };
-        let pointer = window_event_listener(ev::pointerdown, move |event| close_if_outside(event.target()));
+        let close_if_outside = close_on_outside_press(root, open);
         let focus = window_event_listener(ev::focusin, move |event| close_if_outside(event.target()));
-        on_cleanup(move || [pointer, focus].into_iter().for_each(WindowListenerHandle::remove));
+        on_cleanup(move || focus.remove());
         let close = Callback::new(move |()| {
             open.set(false);
             button.get_untracked().map(|button| button.focus());

@@ -80,3 +80,19 @@ pub fn Dialog(
         </dialog>
     }
 }
+
+pub fn close_button(close: Callback<()>) -> AnyView {
+    footer_button("button", t!("Close", "关闭"), close)
+}
+
+pub fn cancel_button(close: Callback<()>) -> AnyView {
+    footer_button("button", t!("Cancel", "取消"), close)
+}
+
+pub fn done_button(close: Callback<()>) -> AnyView {
+    footer_button("button primary", t!("Done", "完成"), close)
+}
+
+fn footer_button(class: &'static str, words: String, close: Callback<()>) -> AnyView {
+    view! { <button type="button" class=class on:click=move |_| close.run(())>{words}</button> }.into_any()
+}

@@ -6,7 +6,7 @@ use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use super::ErrorNotice;
+use super::{ErrorNotice, dialog};
 
 type Work = LocalBoxFuture<'static, Result<(), Error>>;
 
@@ -56,7 +56,7 @@ impl Request {
     /// Cancel, and the button that submits the form.
     pub fn buttons(self, words: Signal<String>, dangerous: bool, close: Callback<()>) -> AnyView {
         view! {
-            <button type="button" class="button" on:click=move |_| close.run(())>{t!("Cancel", "取消")}</button>
+            {dialog::cancel_button(close)}
             {self.button(if dangerous { "button primary danger" } else { "button primary" }, words)}
         }
         .into_any()

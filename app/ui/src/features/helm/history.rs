@@ -92,7 +92,7 @@ pub fn show_command(title: String, command: String) {
                     {snippet(t!("Command", "命令"), Signal::stored(command))}
                     <p class="hint">{t!("The context is this console's id for the cluster. Change it if your kubeconfig has another name.", "上下文是该集群在此控制台中的 ID。如果您的 kubeconfig 使用其他名称，请相应修改。")}</p>
                 </div>
-                <footer><button type="button" class="button" on:click=move |_| close.run(())>{t!("Close", "关闭")}</button></footer>
+                <footer>{dialog::close_button(close)}</footer>
             </Dialog>
         }
         .into_any()

@@ -5,7 +5,7 @@ use leptos::prelude::*;
 
 use super::import::Import;
 use crate::widgets::editor::DiffEditor;
-use crate::widgets::{Dialog, Notice};
+use crate::widgets::{Dialog, Notice, dialog};
 
 pub(super) fn dialog(import: Import, Conversion { version, text }: Conversion) -> AnyView {
     let (before, after) = (Signal::stored(import.planned.get_value()), RwSignal::new(text));
@@ -32,7 +32,7 @@ pub(super) fn dialog(import: Import, Conversion { version, text }: Conversion) -
                 <DiffEditor before=before after=after label=label read_only=true />
             </div>
             <footer>
-                <button type="button" class="button" on:click=move |_| close.run(())>{t!("Cancel", "取消")}</button>
+                {dialog::cancel_button(close)}
                 <button type="button" class="button primary" on:click=accept>{t!("Convert", "转换")}</button>
             </footer>
         </Dialog>

@@ -180,7 +180,7 @@ fn content(object: ObjectRef, close: Callback<()>) -> AnyView {
             <footer>
                 <span class="review-state" role="status">{move || yaml.state()}</span>
                 {move || hidden().then(|| reveal_button(Callback::new(move |()| yaml.load(true))))}
-                <button type="button" class="button" on:click=move |_| leave.run(())>{t!("Close", "关闭")}</button>
+                {dialog::close_button(leave)}
                 <button type="button" class="button primary" disabled=move || !yaml.may_edit() on:click=move |_| save.run(())>
                     {t!("Save", "保存")}
                 </button>

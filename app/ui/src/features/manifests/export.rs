@@ -10,7 +10,7 @@ use leptos::prelude::*;
 use crate::review::reveal_button;
 use crate::runtime::console;
 use crate::widgets::editor::{CodeEditor, DiffEditor};
-use crate::widgets::{Dialog, ErrorNotice, Icon, LatestTask, Loading, copy, download, icon};
+use crate::widgets::{Dialog, ErrorNotice, Icon, LatestTask, Loading, copy, dialog, download, icon};
 
 /// What both dialogs hold of their answer.
 #[derive(Clone, Copy, Default)]
@@ -91,7 +91,7 @@ pub fn export_dialog(objects: Vec<ObjectRef>, close: Callback<()>) -> AnyView {
             <footer>
                 <span class="review-state" role="status">{state}</span>
                 {move || answer.is_hidden().then(|| reveal_button(Callback::new(move |()| load.run(true))))}
-                <button type="button" class="button" on:click=move |_| close.run(())>{t!("Close", "关闭")}</button>
+                {dialog::close_button(close)}
                 <button type="button" class="button" disabled=is_unusable on:click=move |_| is_copied.set(Some(copy(answer.text.get_untracked())))>
                     {icon(Icon::COPY)}{t!("Copy", "复制")}
                 </button>
@@ -133,7 +133,7 @@ pub fn compare_dialog(objects: [ObjectRef; 2], close: Callback<()>) -> AnyView {
             <footer>
                 <span class="review-state" role="status">{state}</span>
                 {move || answer.is_hidden().then(|| reveal_button(Callback::new(move |()| load.run(true))))}
-                <button type="button" class="button" on:click=move |_| close.run(())>{t!("Close", "关闭")}</button>
+                {dialog::close_button(close)}
             </footer>
         </Dialog>
     }

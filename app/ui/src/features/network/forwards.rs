@@ -60,7 +60,7 @@ fn content(object: ObjectRef, given: Option<u16>, close: Callback<()>) -> AnyVie
                 "只有监听回环地址的个人控制台才能打开端口。请在您自己的机器上运行以下命令。"
             ),
             snippet(t!("Command", "命令"), Signal::derive(move || command.get().unwrap_or_default())),
-            view! { <footer><button type="button" class="button" on:click=move |_| close.run(())>{t!("Close", "关闭")}</button></footer> }.into_any(),
+            view! { <footer>{dialog::close_button(close)}</footer> }.into_any(),
         ),
     };
     view! {

@@ -57,7 +57,7 @@ fn content(object: ObjectRef, given: Option<u16>, close: Callback<()>) -> AnyVie
                     )}</p>
                 </div>
                 <footer>
-                    <button type="button" class="button" on:click=move |_| close.run(())>{t!("Close", "关闭")}</button>
+                    {dialog::close_button(close)}
                     {request.button("button primary", Signal::stored(t!("Test", "测试")))}
                 </footer>
             </form>

@@ -18,7 +18,7 @@ use super::access_keys::{USUAL_DAYS, new_key};
 use crate::actions::MenuItem;
 use crate::runtime::language::Localize;
 use crate::runtime::{console, permissions, router};
-use crate::widgets::{Dialog, Notice, Request, Tone, checkbox, snippet};
+use crate::widgets::{Dialog, Notice, Request, Tone, checkbox, dialog, snippet};
 
 /// One of the workload's images, and what the command makes of it.
 #[derive(Clone)]
@@ -71,7 +71,7 @@ fn dialog(workload: ObjectRef, object: &Value, close: Callback<()>) -> AnyView {
             <footer>
                 <a href=description target="_blank">{t!("OpenAPI description", "OpenAPI 描述")}</a>
                 <span class="spacer"></span>
-                <button type="button" class="button" on:click=move |_| close.run(())>{t!("Close", "关闭")}</button>
+                {dialog::close_button(close)}
             </footer>
         </Dialog>
     }

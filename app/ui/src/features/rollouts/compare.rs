@@ -50,7 +50,7 @@ fn content(
                 {move || error.get().map(|error| view! { <ErrorNotice error=error /> })}
                 <DiffEditor before=before after=after read_only=true label=t!("Pod templates", "容器组模板") />
             </div>
-            <footer><button type="button" class="button" on:click=move |_| close.run(())>{t!("Close", "关闭")}</button></footer>
+            <footer>{dialog::close_button(close)}</footer>
         </Dialog>
     }
     .into_any()

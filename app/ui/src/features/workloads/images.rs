@@ -112,7 +112,7 @@ fn form(target: Target, object: &Value, close: Callback<()>) -> AnyView {
                 {request.notice()}
             </div>
             <footer>
-                <button type="button" class="button" on:click=move |_| close.run(())>{t!("Cancel", "取消")}</button>
+                {dialog::cancel_button(close)}
                 <button type="submit" class="button primary" disabled=move || request.is_busy() || changes.with(Vec::is_empty)>{t!("Confirm", "确定")}</button>
             </footer>
         </form>

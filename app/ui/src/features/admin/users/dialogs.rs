@@ -165,7 +165,7 @@ fn finish(users: Users, name: String, password: Option<String>, close: Callback<
                     )}</p>
                     {snippet(t!("One-time password", "一次性密码"), password)}
                 </div>
-                <footer><button type="button" class="button primary" on:click=move |_| close.run(())>{t!("Done", "完成")}</button></footer>
+                <footer>{dialog::done_button(close)}</footer>
             </Dialog>
         }
         .into_any()
@@ -188,7 +188,7 @@ pub fn sign_ins(users: Users, name: String) {
                     <button type="button" class="button danger" on:click=move |_| confirm(users, name.get_value(), AccountChange::SignOut)>
                         {verb(&AccountChange::SignOut)}
                     </button>
-                    <button type="button" class="button" on:click=move |_| close.run(())>{t!("Close", "关闭")}</button>
+                    {dialog::close_button(close)}
                 </footer>
             </Dialog>
         }

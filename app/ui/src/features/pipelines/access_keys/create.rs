@@ -9,21 +9,19 @@ use leptos::prelude::*;
 
 use crate::runtime::console;
 use crate::runtime::language::Localize;
-use crate::widgets::{Dialog, Request, checkbox, shown_once};
+use crate::widgets::{Dialog, Request, checkbox, dialog, shown_once};
 
 pub const USUAL_DAYS: u32 = 90;
 
 pub fn dialog(made: Callback<()>, close: Callback<()>) -> AnyView {
     let secret = RwSignal::new(None::<String>);
-    let content = move || {
-        match secret.get() {
+    let content = move || match secret.get() {
         None => untrack(|| form(secret, made, close)),
         Some(secret) => view! {
             <div class="dialog-body">{new_key(secret)}</div>
-            <footer><button type="button" class="button primary" on:click=move |_| close.run(())>{t!("Done", "完成")}</button></footer>
+            <footer>{dialog::done_button(close)}</footer>
         }
         .into_any(),
-    }
     };
     view! { <Dialog title=t!("Create an access key", "创建访问密钥") on_close=close>{content}</Dialog> }.into_any()
 }
