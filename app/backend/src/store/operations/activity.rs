@@ -23,10 +23,10 @@ impl Operations {
             let _ = tokio::time::timeout(POLL, self.changed.notified()).await;
             if self.activity.receiver_count() > 0 {
                 // Without a database, viewers are woken to find that out for themselves.
-                let new = self
-                    .read_activity()
-                    .await
-                    .unwrap_or_else(|_| Activity { latest: super::now(), ..self.activity.borrow().clone() });
+                let new = self.read_activity().await.unwrap_or_else(|_| Activity {
+                    latest: super::now_microseconds(),
+                    ..self.activity.borrow().clone()
+                });
                 self.activity.send_if_modified(|last| std::mem::replace(last, new) != *last || !last.users.is_empty());
             }
             tokio::time::sleep(PACE).await;

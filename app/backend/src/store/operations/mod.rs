@@ -86,7 +86,7 @@ impl Operations {
 
     pub async fn keep_pruned(self) {
         loop {
-            if let Err(error) = self.prune(now() - RETENTION_DAYS * 86_400_000_000).await {
+            if let Err(error) = self.prune(now_microseconds() - RETENTION_DAYS * 86_400_000_000).await {
                 tracing::warn!("cannot drop old operations: {error}");
             }
             tokio::time::sleep(Duration::from_secs(3600)).await;
@@ -105,13 +105,13 @@ impl Operations {
     }
 }
 
-fn now() -> i64 {
+fn now_microseconds() -> i64 {
     Timestamp::now().as_microsecond()
 }
 
 /// The earliest sign of life that still counts.
 fn alive_since() -> i64 {
-    now() - SILENCE.as_micros() as i64
+    now_microseconds() - SILENCE.as_micros() as i64
 }
 
 /// Null is stored as nothing. JSON spells out the characters that PostgreSQL refuses.

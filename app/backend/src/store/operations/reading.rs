@@ -16,7 +16,7 @@ use serde_json::Value;
 use sqlx::any::AnyRow;
 use sqlx::{AssertSqlSafe, Row};
 
-use super::{Operations, Viewer, now};
+use super::{Operations, Viewer, now_microseconds};
 use crate::store::failed;
 
 /// Most single actions are over before this.
@@ -120,7 +120,7 @@ impl Operations {
 }
 
 fn ago(time: Duration) -> i64 {
-    now() - time.as_micros() as i64
+    now_microseconds() - time.as_micros() as i64
 }
 
 fn read(row: &AnyRow, viewer: &Viewer) -> Result<Operation, sqlx::Error> {

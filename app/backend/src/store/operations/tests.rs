@@ -50,7 +50,7 @@ async fn an_old_record_goes_with_its_items() {
     };
     all.prune(alive_since()).await.unwrap();
     assert_eq!(count().await, 4);
-    all.prune(now() + 1).await.unwrap();
+    all.prune(now_microseconds() + 1).await.unwrap();
     assert_eq!(count().await, 0);
 }
 

@@ -7,7 +7,7 @@ use kubridge_model::base::text::Text;
 use kubridge_model::operations::{ItemState, OperationState};
 use sqlx::AnyConnection;
 
-use super::{MAX_RUNNING, NewItem, NewOperation, Operations, alive_since, json, now};
+use super::{MAX_RUNNING, NewItem, NewOperation, Operations, alive_since, json, now_microseconds};
 use crate::store::{digest, failed};
 
 const MAX_UID_CHARACTERS: usize = 128;
@@ -38,8 +38,11 @@ impl Operations {
         let sql = "INSERT INTO operations VALUES ($1, $2, $3, $4, $5, $6, $7, $9, 'running', '', '', $8, $8) ON CONFLICT DO NOTHING";
         let insert =
             sqlx::query(sql).bind(id).bind(who).bind(new.kind).bind(json(&new.object)).bind(new.more_objects as i64);
-        let insert =
-            insert.bind(storable(&new.subject, MAX_UID_CHARACTERS)).bind(json(&new.options)).bind(now()).bind(&digest);
+        let insert = insert
+            .bind(storable(&new.subject, MAX_UID_CHARACTERS))
+            .bind(json(&new.options))
+            .bind(now_microseconds())
+            .bind(&digest);
         if insert.execute(&mut *transaction).await.map_err(failed)?.rows_affected() == 0 {
             let known = sqlx::query_scalar::<_, String>("SELECT digest FROM operations WHERE id = $1").bind(id);
             return Ok(match known.fetch_optional(&mut *transaction).await.map_err(failed)? {
@@ -55,7 +58,7 @@ impl Operations {
             return Ok(Admission::TooMany);
         }
         insert_items(&mut transaction, id, 0, &new.items).await?;
-        let seen = sqlx::query("UPDATE operations SET seen_at = $2 WHERE id = $1").bind(id).bind(now());
+        let seen = sqlx::query("UPDATE operations SET seen_at = $2 WHERE id = $1").bind(id).bind(now_microseconds());
         seen.execute(&mut *transaction).await.map_err(failed)?;
         transaction.commit().await.map_err(failed)?;
         self.changed.notify_one();
@@ -72,7 +75,7 @@ impl Operations {
     pub async fn beat(&self, id: &str) -> Result<Heartbeat, Error> {
         let sql =
             "UPDATE operations SET seen_at = $2 WHERE id = $1 AND state = 'running' AND seen_at >= $3 RETURNING stop";
-        let beat = sqlx::query_scalar::<_, String>(sql).bind(id).bind(now()).bind(alive_since());
+        let beat = sqlx::query_scalar::<_, String>(sql).bind(id).bind(now_microseconds()).bind(alive_since());
         Ok(match beat.fetch_all(self.store.pool()).await.map_err(failed)?.first() {
             Some(stop) => serde_json::from_str(stop).map_or(Heartbeat::Continue, Heartbeat::Stop),
             None => Heartbeat::TooLate,
