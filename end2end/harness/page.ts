@@ -7,13 +7,15 @@ export const DAEMON_SETS = "daemonsets.apps";
 
 export const button = (scope: Page | Locator, name: string) => scope.getByRole("button", { name, exact: true });
 
+export const region = (page: Page, name: string) => page.getByRole("region", { name, exact: true });
+
 /** The names of a list's rows, in order. */
 export const rowNames = (page: Page) => page.locator("table.list-table a.name");
 
 export const row = (page: Page, name: string) =>
   page.getByRole("row").filter({ has: page.getByRole("link", { name, exact: true }) });
 
-export const podCards = (page: Page) => page.getByRole("region", { name: "Pods", exact: true }).locator(".pod-card");
+export const podCards = (page: Page) => region(page, "Pods").locator(".pod-card");
 
 export const cacheStatus = (page: Page) => page.getByRole("status", { name: "Cache status" });
 

@@ -4,7 +4,6 @@ import { type Page, expect } from "@playwright/test";
 import type { Json } from "./cluster";
 import type { Namespace } from "./namespace";
 
-export const region = (page: Page, name: string) => page.getByRole("region", { name, exact: true });
 export const rolloutState = (page: Page) => page.getByRole("status", { name: "Rollout state" });
 export const statusLine = (page: Page) => page.getByLabel("kubectl's status line");
 export const problems = (page: Page) => page.getByRole("list", { name: "Problems" }).getByRole("listitem");

@@ -2,8 +2,8 @@
 
 import { deployment, expect, script, test } from "../harness";
 import { Axe } from "../harness/axe";
-import { button, parameter } from "../harness/page";
-import { hints, problems, region } from "../harness/rollout";
+import { button, parameter, region } from "../harness/page";
+import { hints, problems } from "../harness/rollout";
 
 test("a change made while the console was stopped is in the feed, the history and the problem that follows it", async ({ ns, startKubridge, page }) => {
   const kubridge = await startKubridge();

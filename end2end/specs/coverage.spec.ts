@@ -2,8 +2,8 @@ import type { Page } from "@playwright/test";
 import { IMAGE, type Json, type Namespace, daemonSet, expect, test, uniqueName } from "../harness";
 import { add, fill, goToTab } from "../harness/form";
 import { results } from "../harness/operations";
-import { DAEMON_SETS, button } from "../harness/page";
-import { GATED, region, release, rolloutState } from "../harness/rollout";
+import { DAEMON_SETS, button, region } from "../harness/page";
+import { GATED, release, rolloutState } from "../harness/rollout";
 
 const NEXT = "local.test/box:2";
 const ON_DELETE = { updateStrategy: { type: "OnDelete" } };

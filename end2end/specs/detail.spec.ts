@@ -1,8 +1,8 @@
 // An object's page gives its answer first.
 
 import { daemonSet, expect, idleDaemonSet, job, pod, script, test } from "../harness";
-import { DAEMON_SETS, button, openTab, parameter, podCards, row, windowOf } from "../harness/page";
-import { region, rolloutState, statusLine } from "../harness/rollout";
+import { DAEMON_SETS, button, openTab, parameter, podCards, region, row, windowOf } from "../harness/page";
+import { rolloutState, statusLine } from "../harness/rollout";
 
 test("a healthy workload's first screen has its state, actions, pods and events", async ({ ns, open, page }) => {
   await ns.apply(daemonSet("agent", { spec: { updateStrategy: { rollingUpdate: { maxSurge: 1, maxUnavailable: 0 } } } }));

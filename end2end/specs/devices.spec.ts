@@ -6,7 +6,7 @@ import { type Namespace, IMAGE, expect, pod, test as base } from "../harness";
 import { Axe } from "../harness/axe";
 import { editorText, setEditorText } from "../harness/editor";
 import { add, field, fill, goToTab, group, review, saveAndConfirm, unfold } from "../harness/form";
-import { button } from "../harness/page";
+import { button, region } from "../harness/page";
 
 const CLAIMS = "resourceclaims.resource.k8s.io";
 const CLASSES = "deviceclasses.resource.k8s.io";
@@ -43,7 +43,6 @@ const test = base.extend<{ driver: string; running: string }>({
 });
 
 test("a class and a claim made by form get devices from the scheduler, and a copy learns why it gets none", async ({ page, open, ns, driver }) => {
-  const region = (name: string) => page.getByRole("region", { name, exact: true });
   const matching = page.getByRole("status", { name: "Matching devices" });
   const axe = new Axe(page);
   await page.emulateMedia({ reducedMotion: "reduce" });
@@ -52,7 +51,7 @@ test("a class and a claim made by form get devices from the scheduler, and a cop
   await add(page, "Selector 1", { "CEL expression": `device.driver == "${driver}"` });
   await expect(matching).toHaveText("Matches 4 devices, 4 free");
   await saveAndConfirm(page);
-  await expect(region("Matching devices").getByRole("row", { name: "Free" })).toHaveCount(4);
+  await expect(region(page, "Matching devices").getByRole("row", { name: "Free" })).toHaveCount(4);
   await axe.check("a class", "main");
 
   await open(ns.createPath(CLAIMS));
@@ -78,8 +77,8 @@ test("a class and a claim made by form get devices from the scheduler, and a cop
   await axe.check("a pending claim", "main");
 
   await ns.apply(pod("worker", { pod: { resourceClaims: [{ name: "gpu", resourceClaimName: "train" }] } }));
-  await expect(region("Allocated devices")).toContainText(/gpu-2.*gpu-3/);
-  await expect(region("Spec")).toContainText(/1 request.*allocated,reserved.*node-2.*worker/);
+  await expect(region(page, "Allocated devices")).toContainText(/gpu-2.*gpu-3/);
+  await expect(region(page, "Spec")).toContainText(/1 request.*allocated,reserved.*node-2.*worker/);
   await expect(problems(page)).toContainText(`driver ${driver} is not registered on node node-2`);
   await expect(page.locator(".page-header .status")).toHaveText("Failing");
   await axe.check("an allocated claim", "main");
@@ -98,11 +97,11 @@ test("a class and a claim made by form get devices from the scheduler, and a cop
   await saveAndConfirm(page);
   expect((await ns.get("resourceclaim/train-copy")).metadata.labels).toEqual({ team: "vision" });
   await page.getByRole("note").getByRole("link", { name: "Pod/worker" }).click();
-  await expect(region("Resource claims").getByRole("link", { name: "train" })).toBeVisible();
+  await expect(region(page, "Resource claims").getByRole("link", { name: "train" })).toBeVisible();
 
   await open(`/devices?cluster=main&class=${driver}`);
   await expect(page.getByRole("link", { name: driver })).toContainText(/4.*2 free/);
-  const tile = (name: string) => region("node-2").getByRole("listitem", { name });
+  const tile = (name: string) => region(page, "node-2").getByRole("listitem", { name });
   await expect(tile("gpu-0")).toContainText(/Free.*small · 16Gi/);
   await expect(tile("gpu-2")).toContainText(new RegExp(`Allocated.*${ns.name}/worker`));
   await axe.check("the inventory", "main");
@@ -110,7 +109,7 @@ test("a class and a claim made by form get devices from the scheduler, and a cop
   await expect(tile("gpu-2")).toContainText("Free");
 
   await tile("gpu-2").getByRole("link", { name: "gpu-2" }).click();
-  await expect(region("Devices").getByRole("row", { name: "gpu-3" })).toContainText(/model=large.*memory=80Gi/);
+  await expect(region(page, "Devices").getByRole("row", { name: "gpu-3" })).toContainText(/model=large.*memory=80Gi/);
   await axe.check("a slice", "main");
   await expect(button(page, "Edit")).toHaveCount(0);
   await button(page, "Delete").click();
@@ -146,7 +145,6 @@ test("a template takes alternatives by form, and a claim in an old version is of
 });
 
 test("a template and a Deployment made by form give pods that run with their devices", async ({ page, open, ns, running: driver }) => {
-  const region = (name: string) => page.getByRole("region", { name, exact: true });
   const [axe, matching] = [new Axe(page), page.getByRole("status", { name: "Matching devices" })];
   const memory = { value: "20Gi", requestPolicy: { default: "2Gi", validRange: { min: "2Gi", step: "2Gi" } } };
   const part = (name: string, value: string) => ({ name, consumesCounters: [{ counterSet: "card", counters: { slots: { value } } }] });
@@ -183,19 +181,19 @@ test("a template and a Deployment made by form give pods that run with their dev
   await open(ns.listPath("pods"));
   await expect(page.getByRole("row", { name: /trainer-.*Running/ })).toHaveCount(2);
   await open(ns.detailPath("deployments.apps", "trainer"));
-  await expect(region("Resource claims").getByRole("row", { name: /allocated,reserved shared trainer-\S+ ?Logs node-2 share/ })).toHaveCount(2);
+  await expect(region(page, "Resource claims").getByRole("row", { name: /allocated,reserved shared trainer-\S+ ?Logs node-2 share/ })).toHaveCount(2);
   expect(await ns.kubectl("get pods -o jsonpath={..status.phase}")).toBe("Running Running");
   expect(await ns.kubectl("get resourceclaims -o jsonpath={..consumedCapacity.memory}")).toBe("8Gi 8Gi");
 
   await ns.kubectl("scale deployment trainer --replicas=3");
   await expect(problems(page)).toContainText("1 with too little memory left");
-  await expect(region("Resource claims").getByRole("row", { name: "pending" }).locator(".status")).toHaveAttribute("data-health", "warning");
+  await expect(region(page, "Resource claims").getByRole("row", { name: "pending" }).locator(".status")).toHaveAttribute("data-health", "warning");
   await open(`/devices?cluster=main&class=${driver}`);
-  const tile = (name: string) => region("node-2").getByRole("listitem", { name, exact: true });
+  const tile = (name: string) => region(page, "node-2").getByRole("listitem", { name, exact: true });
   await expect(tile("shared").getByRole("meter", { name: "memory" })).toHaveAttribute("aria-valuetext", "16Gi of 20Gi");
   await expect(tile("shared").getByRole("link", { name: `${ns.name}/trainer` })).toHaveCount(2);
   await expect(tile("card").getByRole("list", { name: "Partitions" })).toContainText(/card-a.*Free/);
-  await expect(region("By namespace").getByRole("row", { name: ns.name })).toContainText(new RegExp(`2 × ${driver}1 pod for ${driver}trainer-`));
+  await expect(region(page, "By namespace").getByRole("row", { name: ns.name })).toContainText(new RegExp(`2 × ${driver}1 pod for ${driver}trainer-`));
   await axe.check("the inventory with a meter and partitions", "main");
 });
 

@@ -7,8 +7,8 @@ import { expect, test } from "../harness";
 import { Axe } from "../harness/axe";
 import { editorText } from "../harness/editor";
 import { shop } from "../harness/helm";
-import { button, openTab } from "../harness/page";
-import { problems, region } from "../harness/rollout";
+import { button, openTab, region } from "../harness/page";
+import { problems } from "../harness/rollout";
 
 test("a release is read from its list to its secrets, which arrive only when they are revealed", async ({ ns, kubridge, open, page }) => {
   const [axe, replies] = [new Axe(page), [] as Promise<string>[]];

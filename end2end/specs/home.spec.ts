@@ -2,8 +2,8 @@
 
 import type { Page } from "@playwright/test";
 import { deployment, expect, idleDaemonSet, test, warning } from "../harness";
-import { button, rowNames } from "../harness/page";
-import { problems, region } from "../harness/rollout";
+import { button, region, rowNames } from "../harness/page";
+import { problems } from "../harness/rollout";
 
 const tile = (page: Page, name: string) => page.locator(".tally", { has: page.getByText(name, { exact: true }) });
 

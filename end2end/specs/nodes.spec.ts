@@ -4,8 +4,7 @@ import { test as base, daemonSet, deployment, expect, job, pod, script } from ".
 import { Axe } from "../harness/axe";
 import { ControlPlane } from "../harness/control-plane";
 import { results } from "../harness/operations";
-import { button, rowNames } from "../harness/page";
-import { region } from "../harness/rollout";
+import { button, region, rowNames } from "../harness/page";
 
 const test = base.extend<{ own: ControlPlane }>({
   own: async ({}, use) => {

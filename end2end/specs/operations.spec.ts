@@ -5,8 +5,7 @@ import { type ApiProxy, type Namespace, expect, idleDaemonSet, test } from "../h
 import { Axe } from "../harness/axe";
 import { setEditorText } from "../harness/editor";
 import { openLatest, restartAll, results } from "../harness/operations";
-import { DAEMON_SETS, button, leavingIsQuestioned, row, rowNames } from "../harness/page";
-import { region } from "../harness/rollout";
+import { DAEMON_SETS, button, leavingIsQuestioned, region, row, rowNames } from "../harness/page";
 import { marking, traces } from "../harness/settings";
 import { Team, grant } from "../harness/team";
 

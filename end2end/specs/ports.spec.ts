@@ -7,8 +7,8 @@ import type { Page } from "@playwright/test";
 import { type Json, deployment, expect, pod, script, test } from "../harness";
 import { Axe } from "../harness/axe";
 import { freePort } from "../harness/daemon";
-import { button } from "../harness/page";
-import { hints, region } from "../harness/rollout";
+import { button, region } from "../harness/page";
+import { hints } from "../harness/rollout";
 import { Team, grant } from "../harness/team";
 
 const PAGE = "<script>document.title='taken'</script><b>hello</b>";

@@ -3,8 +3,8 @@
 import type { Page } from "@playwright/test";
 import { type Json, daemonSet, deployment, expect, idleDaemonSet, pod, script, test } from "../harness";
 import { field, group, saveAndConfirm } from "../harness/form";
-import { button, rowNames } from "../harness/page";
-import { hints, problems, region, rolloutState } from "../harness/rollout";
+import { button, region, rowNames } from "../harness/page";
+import { hints, problems, rolloutState } from "../harness/rollout";
 
 const MISSING = "local.test/missing:1";
 const server = { ...script("httpd -f -p 8080"), ports: [{ name: "http", containerPort: 8080 }] };

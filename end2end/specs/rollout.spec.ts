@@ -1,8 +1,8 @@
 import type { Page } from "@playwright/test";
 import { IMAGE, daemonSet, deployment, expect, script, statefulSet, test } from "../harness";
 import { editorText } from "../harness/editor";
-import { openTab } from "../harness/page";
-import { GATED, problems, region, release, rolloutState, statusLine } from "../harness/rollout";
+import { openTab, region } from "../harness/page";
+import { GATED, problems, release, rolloutState, statusLine } from "../harness/rollout";
 
 const DEPLOYMENTS = "deployments.apps";
 const NEXT = "local.test/box:2";

@@ -10,12 +10,11 @@ import { type Json, type Namespace, expect, idleDaemonSet, script, test, warning
 import { BusyboxPod } from "../harness/containers";
 import { field, fill, goToTab, saveAndConfirm } from "../harness/form";
 import { action } from "../harness/operations";
-import { DAEMON_SETS, button, connection, openMenu, rowNames, windowOf } from "../harness/page";
+import { DAEMON_SETS, button, connection, openMenu, region, rowNames, windowOf } from "../harness/page";
 import { call, hiding } from "../harness/settings";
 import { IdentityProvider, Team, firstPassword, grant } from "../harness/team";
 import { beginTransfers } from "../harness/transfers";
 
-const region = (page: Page, name: string) => page.getByRole("region", { name, exact: true });
 const identity = (page: Page) => region(page, "Who you are to Kubernetes");
 const again = (page: Page) => page.getByRole("dialog", { name: "Sign in again" });
 
