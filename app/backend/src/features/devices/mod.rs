@@ -1,7 +1,7 @@
 //! Questions about devices: who holds them, and which match.
 
 mod claims;
-mod survey;
+mod inventory_analysis;
 
 use std::future::ready;
 use std::pin::pin;
@@ -14,7 +14,7 @@ use kubridge_model::cache::analysis::{Analysis, Gap, Outcome, Scope};
 use kubridge_model::cache::verdicts::Verdicts;
 use kubridge_model::detail::Section;
 use kubridge_model::features::devices::claim::RequestedDevices;
-use kubridge_model::features::devices::inventory::{self, Stock};
+use kubridge_model::features::devices::inventory::{self, InventorySnapshot};
 use kubridge_model::features::devices::matching::Matcher;
 use kubridge_model::features::devices::report::{Inventory, InventoryQuery, Reason, WorkloadClaimsQuery};
 use kubridge_model::features::devices::{draft, sections};
@@ -25,7 +25,7 @@ use kubridge_model::list::Freshness;
 use serde_json::Value;
 
 use self::claims::{TemplateUsers, WorkloadClaims};
-use self::survey::Survey;
+use self::inventory_analysis::InventoryAnalysis;
 use crate::base::pool::{Pool, stopwatch};
 use crate::features::problems;
 use crate::{Call, Connection, analysis, detail, live};
@@ -35,14 +35,14 @@ static DRAFTS: Pool = Pool::new(2);
 static PAGES: Pool = Pool::new(2);
 
 /// Half of the rows would give a wrong answer, so it waits for them all.
-fn follow_stock(
+fn follow_snapshot(
     connection: Connection,
-    survey: Survey,
-) -> impl Stream<Item = Result<(Arc<Stock>, Arc<[Gap]>), Error>> + Send {
+    wanted: InventoryAnalysis,
+) -> impl Stream<Item = Result<(Arc<InventorySnapshot>, Arc<[Gap]>), Error>> + Send {
     let whole = |outcome: Outcome<Option<_>>| {
         Option::clone(&outcome.report).filter(|_| outcome.is_settled()).zip(Some(outcome.gaps))
     };
-    analysis::follow(connection, survey).filter_map(move |answer| ready(answer.map(whole).transpose()))
+    analysis::follow(connection, wanted).filter_map(move |answer| ready(answer.map(whole).transpose()))
 }
 
 fn stale(gaps: &[Gap]) -> Option<Freshness> {
@@ -53,11 +53,11 @@ pub fn follow_inventory(
     connection: Connection,
     query: InventoryQuery,
 ) -> impl Stream<Item = Result<Inventory, Error>> + Send {
-    follow_stock(connection, Survey::with_pods(&query.namespaces)).then(move |answer| {
+    follow_snapshot(connection, InventoryAnalysis::with_pods(&query.namespaces)).then(move |answer| {
         let query = query.clone();
         async move {
-            let (stock, gaps) = answer?;
-            let page = PAGES.run_blocking(move || inventory::page(&query, &stock)).await??;
+            let (inventory, gaps) = answer?;
+            let page = PAGES.run_blocking(move || inventory::page(&query, &inventory)).await??;
             Ok(Inventory { stale: stale(&gaps), ..page })
         }
     })
@@ -85,20 +85,23 @@ pub async fn count_matches(
 ) -> Result<Vec<Reason>, Error> {
     let requested = RequestedDevices::of(String::new(), ExactDeviceRequest::of(&draft));
     draft::check_size(&requested).map_err(Error::invalid)?;
-    let first = pin!(follow_stock(connection.clone(), Survey::of_slices(namespace.as_slice()))).next().await;
-    let (stock, gaps) = first.ok_or_else(|| Error::internal("the rows of devices ended"))??;
+    let first =
+        pin!(follow_snapshot(connection.clone(), InventoryAnalysis::of_slices(namespace.as_slice()))).next().await;
+    let (inventory, gaps) = first.ok_or_else(|| Error::internal("the rows of devices ended"))??;
     if let Some(Freshness::Stale { error, .. }) = stale(&gaps) {
         return Err(error);
     }
-    DRAFTS.run_blocking(move || draft::count(requested, &Matcher::new(&stock.snapshot, &stopwatch()))).await
+    DRAFTS.run_blocking(move || draft::count(requested, &Matcher::new(&inventory.snapshot, &stopwatch()))).await
 }
 
 pub fn follow_class_sections(
     connection: Connection,
     class: ObjectRef,
 ) -> impl Stream<Item = Result<Vec<Section>, Error>> + Send {
-    let (name, stocks) = (class.name.clone(), follow_stock(connection.clone(), Survey::of_slices(&[])));
-    let related = stocks.map(move |answer| answer.map(|(stock, gaps)| vec![sections::of_class(&name, &stock, &gaps)]));
+    let (name, snapshots) =
+        (class.name.clone(), follow_snapshot(connection.clone(), InventoryAnalysis::of_slices(&[])));
+    let related =
+        snapshots.map(move |answer| answer.map(|(inventory, gaps)| vec![sections::of_class(&name, &inventory, &gaps)]));
     detail::follow_sections_arranged(connection, class, related, after_own)
 }
 

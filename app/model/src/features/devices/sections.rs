@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::inventory::Stock;
+use super::inventory::InventorySnapshot;
 use crate::base::text::{Label, Text};
 use crate::cache::analysis::Gap;
 use crate::cache::row::CachedRow;
@@ -30,16 +30,16 @@ fn table(
     Section { note, ..Section::table(title, head, rows.take(MAX_ROWS).collect()) }
 }
 
-pub fn of_class(class: &str, stock: &Stock, gaps: &[Gap]) -> Section {
+pub fn of_class(class: &str, inventory: &InventorySnapshot, gaps: &[Gap]) -> Section {
     let row = |id: &usize| {
-        let item = &stock.snapshot.devices[*id];
+        let item = &inventory.snapshot.devices[*id];
         let holder = item.holder_links().into_iter().next().unwrap_or_default();
         let (device, pool) = (Cell::text(&item.device().name), Cell::text(&item.slice.pool));
-        let (slice, state) = (Cell::link(&item.slice.name, SLICES), Cell::words(stock.states[*id].label().into()));
+        let (slice, state) = (Cell::link(&item.slice.name, SLICES), Cell::words(inventory.states[*id].label().into()));
         vec![device, details::reach(&item.device().reach), pool, slice, state, holder]
     };
-    let (ids, lack) = match stock.classes.get(class) {
-        Some(Ok(ids)) => (&ids[..], stock.snapshot.unseen.clone().or(Gap::note(gaps))),
+    let (ids, lack) = match inventory.classes.get(class) {
+        Some(Ok(ids)) => (&ids[..], inventory.snapshot.unseen.clone().or(Gap::note(gaps))),
         Some(Err(reason)) => (&[][..], Some(spelt_out(reason))),
         None => (&[][..], Gap::note(gaps).or(Some(Gap::STILL_READING.into()))),
     };

@@ -9,7 +9,7 @@ pub const MAX_DEVICES: usize = 32;
 
 /// The scheduler treats these as errors. One node is enough, whatever the others offer.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Stop {
+pub enum AllocationError {
     /// A request for all devices meets this pool, even one of another driver.
     Pool(String, PoolFault),
     TooMany(usize),
@@ -18,7 +18,7 @@ pub enum Stop {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Doubt {
+pub enum UnknownReason {
     Pool(String, PoolFault),
     SplitPool(String),
     Rule(String),
@@ -38,7 +38,7 @@ pub enum Doubt {
     TooCostly,
 }
 
-impl Stop {
+impl AllocationError {
     pub fn sentence(&self) -> Text {
         match self {
             Self::Pool(pool, fault) => fault.sentence(pool).then(text!(
@@ -57,7 +57,7 @@ impl Stop {
     }
 }
 
-impl Doubt {
+impl UnknownReason {
     /// Whether it would explain why the scheduler has refused a pod.
     pub fn is_cause(&self) -> bool {
         matches!(

@@ -3,7 +3,7 @@
 //! Its versions differ, it visits slices in no fixed order, and some devices are in doubt. So a node is searched in each
 //! way that could matter, and an answer is given only where all of them agree.
 
-use super::doubt::{Doubt, MAX_DEVICES, Stop};
+use super::doubt::{AllocationError, MAX_DEVICES, UnknownReason};
 use super::search::{Outcome, Request, Rules, Search};
 use super::supply::{Candidate, ClaimSupply};
 use crate::features::devices::budget::ITEMS_PER_STEP;
@@ -21,15 +21,15 @@ const MAX_CLAIMS: usize = 32;
 pub enum Fit {
     On(Vec<String>),
     Nowhere,
-    Stops(Stop),
-    Unsure(Doubt),
+    Stops(AllocationError),
+    Unsure(UnknownReason),
 }
 
 /// What can happen on one node.
 struct Chances {
     fits: bool,
-    may_fit: Option<Doubt>,
-    may_stop: Option<Doubt>,
+    may_fit: Option<UnknownReason>,
+    may_stop: Option<UnknownReason>,
 }
 
 /// `nodes` are those that the pod could otherwise run on.
@@ -48,15 +48,15 @@ pub fn fit(claims: &[&ClaimSupply], nodes: &[&NodeFacts], matcher: &Matcher) -> 
         for (pool, is_reached) in unsound.at(node, matcher.snapshot.nodes.is_ok()) {
             let name = pool.name.clone();
             may_stop = Some(match pool.fault.clone() {
-                Some(fault) if wants_all && is_reached => return Fit::Stops(Stop::Pool(name, fault)),
-                Some(_) if !is_reached => Doubt::NodeSelector,
-                Some(fault) => Doubt::Pool(name, fault),
-                None => Doubt::SplitPool(name),
+                Some(fault) if wants_all && is_reached => return Fit::Stops(AllocationError::Pool(name, fault)),
+                Some(_) if !is_reached => UnknownReason::NodeSelector,
+                Some(fault) => UnknownReason::Pool(name, fault),
+                None => UnknownReason::SplitPool(name),
             });
         }
         let Some(requests) = requests(claims, node, matcher) else {
-            may_fit = Some(Doubt::TooCostly);
-            may_stop = may_stop.or(can_stop.then_some(Doubt::TooCostly));
+            may_fit = Some(UnknownReason::TooCostly);
+            may_stop = may_stop.or(can_stop.then_some(UnknownReason::TooCostly));
             break;
         };
         match chances(&requests, &node.name, matcher) {
@@ -115,14 +115,14 @@ fn candidates<'r, 'a>(requests: &'r [Request<'a>]) -> impl Iterator<Item = &'r C
     requests.iter().flat_map(|request| &request.offers).flat_map(|offer| &offer.candidates)
 }
 
-fn chances(requests: &[Request], node: &str, matcher: &Matcher) -> Result<Chances, Stop> {
+fn chances(requests: &[Request], node: &str, matcher: &Matcher) -> Result<Chances, AllocationError> {
     let least = |claim: &[Request]| {
         claim.iter().filter_map(|one| one.offers.iter().map(|offer| offer.count).min()).fold(0, usize::saturating_add)
     };
     if let Some(least) =
         requests.chunk_by(|one, other| one.claim == other.claim).map(least).find(|least| *least > MAX_DEVICES)
     {
-        return Err(Stop::TooMany(least));
+        return Err(AllocationError::TooMany(least));
     }
     let budget = matcher.budget.half();
     let run =
@@ -158,22 +158,22 @@ fn chances(requests: &[Request], node: &str, matcher: &Matcher) -> Result<Chance
     let outcomes: Vec<_> = hopeful.iter().copied().chain(doubt.iter().flat_map(|_| all(false))).collect();
     let is_always = |outcomes: &[Outcome], wanted| outcomes.iter().all(|outcome| *outcome == wanted);
     if is_always(&outcomes, Outcome::Stops) {
-        return Err(Stop::Constraint(node.to_owned()));
+        return Err(AllocationError::Constraint(node.to_owned()));
     }
     let is_mistaken = outcomes.contains(&Outcome::FitsUnlessMistaken);
     let is_costly = outcomes.contains(&Outcome::TooCostly);
-    let may_stop = outcomes.contains(&Outcome::Stops).then(|| Doubt::MayStop(node.to_owned()));
+    let may_stop = outcomes.contains(&Outcome::Stops).then(|| UnknownReason::MayStop(node.to_owned()));
     let may_fit = match () {
-        () if is_costly => Some(Doubt::TooCostly),
+        () if is_costly => Some(UnknownReason::TooCostly),
         () if !outcomes.contains(&Outcome::Fits) && !is_mistaken => None,
         () if may_stop.is_some() => may_stop.clone(),
         () if is_always(&hopeful, Outcome::Fits) => doubt,
-        () if by_api == Outcome::Fits && is_mistaken => Some(Doubt::Mistaken(node.to_owned())),
-        () if has_later_all => Some(Doubt::LaterAll),
-        () if by_api == Outcome::Fits => Some(Doubt::Missed(node.to_owned())),
-        () => Some(Doubt::Overlooked(node.to_owned())),
+        () if by_api == Outcome::Fits && is_mistaken => Some(UnknownReason::Mistaken(node.to_owned())),
+        () if has_later_all => Some(UnknownReason::LaterAll),
+        () if by_api == Outcome::Fits => Some(UnknownReason::Missed(node.to_owned())),
+        () => Some(UnknownReason::Overlooked(node.to_owned())),
     };
-    let may_stop = may_stop.or((is_costly && can_stop).then_some(Doubt::TooCostly));
+    let may_stop = may_stop.or((is_costly && can_stop).then_some(UnknownReason::TooCostly));
     Ok(Chances { fits: is_always(&outcomes, Outcome::Fits), may_fit, may_stop })
 }
 

@@ -5,6 +5,6 @@ mod fit;
 mod search;
 mod supply;
 
-pub use self::doubt::{Doubt, MAX_DEVICES, Stop};
+pub use self::doubt::{AllocationError, MAX_DEVICES, UnknownReason};
 pub use self::fit::{Fit, could_fit, fit};
 pub use self::supply::{ClaimSupply, Supply};

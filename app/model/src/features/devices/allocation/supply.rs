@@ -1,6 +1,6 @@
 //! The devices that match each request, and those of them that one node offers.
 
-use super::doubt::Doubt;
+use super::doubt::UnknownReason;
 use crate::features::devices::claim::{Constraint, RequestedDevices};
 use crate::features::devices::obstacle::{self, Obstacle};
 use crate::features::devices::pools::PoolFault;
@@ -39,7 +39,7 @@ pub struct Candidate<'a> {
     pub shares: Vec<i128>,
     pub is_in_use: bool,
     pub is_tainted: bool,
-    pub doubt: Option<Doubt>,
+    pub doubt: Option<UnknownReason>,
 }
 
 impl<'a> Supply<'a> {
@@ -73,11 +73,13 @@ impl<'a> Supply<'a> {
             let is_odd =
                 |(_, one): &&(_, &Constraint)| matches!(item.attribute(&one.attribute), Some(Attribute::Other(_)));
             let doubt = match (&pool.fault, &taint) {
-                (Some(fault @ PoolFault::Incomplete { .. }), _) => Some(Doubt::Pool(pool.name.clone(), fault.clone())),
+                (Some(fault @ PoolFault::Incomplete { .. }), _) => {
+                    Some(UnknownReason::Pool(pool.name.clone(), fault.clone()))
+                }
                 (Some(_), _) => return None,
-                (_, Some(Obstacle::MaybeTainted(rule))) => Some(Doubt::Rule(rule.clone())),
-                _ if !is_reached => Some(Doubt::NodeSelector),
-                _ => constraints.iter().find(is_odd).map(|(_, one)| Doubt::Attribute(one.attribute.clone())),
+                (_, Some(Obstacle::MaybeTainted(rule))) => Some(UnknownReason::Rule(rule.clone())),
+                _ if !is_reached => Some(UnknownReason::NodeSelector),
+                _ => constraints.iter().find(is_odd).map(|(_, one)| UnknownReason::Attribute(one.attribute.clone())),
             };
             let (is_in_use, is_tainted) =
                 (item.is_taken() && !requested.admin, taint.is_some_and(|one| one.is_certain()));
@@ -90,7 +92,8 @@ impl<'a> Supply<'a> {
         let mut candidates: Vec<_> = reached().filter_map(candidate).collect();
         if let (None, Some(first)) = (requested.count, candidates.first_mut()) {
             let full = reached().find(|(item, _)| matches!(obstacle::shares(item, requested), Err(Obstacle::Full(_))));
-            first.doubt = first.doubt.take().or(full.map(|(item, _)| Doubt::FullDevice(item.device().name.clone())));
+            first.doubt =
+                first.doubt.take().or(full.map(|(item, _)| UnknownReason::FullDevice(item.device().name.clone())));
         }
         Offer { requested, count: requested.count.unwrap_or(candidates.len()), candidates, constraints }
     }

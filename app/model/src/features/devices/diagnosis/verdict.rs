@@ -4,7 +4,9 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::{requests, shortage};
 use crate::base::text::{Text, some_of};
-use crate::features::devices::allocation::{ClaimSupply, Doubt, Fit, MAX_DEVICES, Stop, could_fit, fit};
+use crate::features::devices::allocation::{
+    AllocationError, ClaimSupply, Fit, MAX_DEVICES, UnknownReason, could_fit, fit,
+};
 use crate::features::devices::claim::Demand;
 use crate::features::devices::matching::{IsVisited, Matcher};
 use crate::features::devices::reach::Stranded;
@@ -78,7 +80,7 @@ fn judge(
         demand.requests.iter().filter_map(|one| one.alternatives.iter().map(|one| one.count.unwrap_or(0)).min());
     let least = counts.fold(0, usize::saturating_add);
     if least > MAX_DEVICES {
-        return vec![stopped(&Stop::TooMany(least))];
+        return vec![stopped(&AllocationError::TooMany(least))];
     }
     let others = pod.iter().flat_map(|pod| &pod.others);
     let others: Vec<_> = others.map(|(name, demand)| (*name, requests::supply(demand, is_visited, matcher))).collect();
@@ -115,7 +117,7 @@ fn judge(
                 Some(false) => with_its_pod(&all, &others, pod, nodes, matcher).map(|reason| vec![reason]),
                 None => None,
             };
-            return reasons.unwrap_or_else(|| vec![undecided(Doubt::TooCostly.sentence())]);
+            return reasons.unwrap_or_else(|| vec![undecided(UnknownReason::TooCostly.sentence())]);
         }
     }]
 }
@@ -177,8 +179,11 @@ pub fn undecided(why: Text) -> Reason {
     Reason::new(Cause::Undecided, text!("Whether it fits cannot be told.", "无法判断能否满足它。").then(why))
 }
 
-fn stopped(stop: &Stop) -> Reason {
-    Reason::new(if matches!(stop, Stop::TooMany(_)) { Cause::TooMany } else { Cause::PassedOver }, stop.sentence())
+fn stopped(stop: &AllocationError) -> Reason {
+    Reason::new(
+        if matches!(stop, AllocationError::TooMany(_)) { Cause::TooMany } else { Cause::PassedOver },
+        stop.sentence(),
+    )
 }
 
 fn enough(nodes: &[String], pod: Option<&WaitingPod>, snapshot: &DeviceSnapshot) -> Reason {

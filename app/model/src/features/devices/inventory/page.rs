@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 
 use super::plugins::ExtendedResource;
-use super::stock::{Host, Stock};
+use super::snapshot::{Host, InventorySnapshot};
 use super::tiles;
 use crate::base::error::{Error, ErrorKind};
 use crate::base::natural::Natural;
@@ -27,20 +27,20 @@ struct Shown<'a> {
     resources: Vec<&'a ExtendedResource>,
 }
 
-pub fn page(query: &InventoryQuery, stock: &Stock) -> Result<Inventory, Error> {
+pub fn page(query: &InventoryQuery, inventory: &InventorySnapshot) -> Result<Inventory, Error> {
     let search = search_words(&query.search)?;
-    if let (Err(error), true) = (&stock.snapshot.slices, stock.hosts.is_empty()) {
+    if let (Err(error), true) = (&inventory.snapshot.slices, inventory.hosts.is_empty()) {
         return Err(error.clone());
     }
     let is_found = |words: &str| search.iter().all(|word| words.contains(word));
     let is_picked = |name: &str| query.class.is_empty() || name == query.class;
-    let members = stock.classes.get(&query.class).and_then(|ids| ids.as_deref().ok()).unwrap_or_default();
+    let members = inventory.classes.get(&query.class).and_then(|ids| ids.as_deref().ok()).unwrap_or_default();
     let has_device = |id: &usize| {
         (query.class.is_empty() || members.binary_search(id).is_ok())
-            && (search.is_empty() || is_found(&stock.words()[*id]))
+            && (search.is_empty() || is_found(&inventory.words()[*id]))
     };
     let mut shown = Vec::new();
-    for host in &stock.hosts {
+    for host in &inventory.hosts {
         let words = |resource: &ExtendedResource| {
             let holders = resource.holders.iter().map(|(pod, _)| format!(" {}/{}", pod.namespace, pod.name));
             format!("{} {}{}", resource.name, host.node.as_deref().unwrap_or_default(), holders.collect::<String>())
@@ -53,38 +53,38 @@ pub fn page(query: &InventoryQuery, stock: &Stock) -> Result<Inventory, Error> {
     }
     shown.retain(|one| !one.devices.is_empty() || !one.resources.is_empty());
 
-    let waiting = stock.waiting.iter().map(|(pod, wanted)| (&*pod.namespace, &*pod.name, wanted.as_str()));
+    let waiting = inventory.waiting.iter().map(|(pod, wanted)| (&*pod.namespace, &*pod.name, wanted.as_str()));
     let waiting = waiting.filter(|(namespace, pod, wanted)| {
         is_picked(wanted) && is_found(&format!("{namespace}/{pod} {wanted}").to_lowercase())
     });
-    let mut namespaces = namespaces(stock, &shown, waiting);
+    let mut namespaces = namespaces(inventory, &shown, waiting);
     let namespace_count = namespaces.len();
     namespaces.truncate(SHOWN_NAMESPACES);
-    let trouble = stock.totals.iter().find(|one| one.class == query.class).and_then(|one| one.trouble.clone());
+    let trouble = inventory.totals.iter().find(|one| one.class == query.class).and_then(|one| one.trouble.clone());
     let page = clamp_page(query.page, shown.len(), PAGE_SIZE);
     Ok(Inventory {
-        all: stock.all.clone(),
-        classes: stock.totals.clone(),
+        all: inventory.all.clone(),
+        classes: inventory.totals.clone(),
         namespaces,
         namespace_count,
-        hosts: shown.iter().skip(page * PAGE_SIZE).take(PAGE_SIZE).map(|one| node(stock, one)).collect(),
+        hosts: shown.iter().skip(page * PAGE_SIZE).take(PAGE_SIZE).map(|one| node(inventory, one)).collect(),
         page,
         host_count: shown.len(),
-        gaps: gaps(stock).chain(trouble).collect(),
+        gaps: gaps(inventory).chain(trouble).collect(),
         stale: None,
     })
 }
 
-fn node(stock: &Stock, Shown { host, devices, resources }: &Shown) -> NodeDevices {
-    let items: Vec<_> = devices.iter().take(SHOWN_DEVICES).map(|id| &stock.snapshot.devices[*id]).collect();
+fn node(inventory: &InventorySnapshot, Shown { host, devices, resources }: &Shown) -> NodeDevices {
+    let items: Vec<_> = devices.iter().take(SHOWN_DEVICES).map(|id| &inventory.snapshot.devices[*id]).collect();
     NodeDevices {
         node: host.node.clone(),
         closed: host.stranded.map(|stranded| stranded.label().into()),
-        total: stock.total(devices.iter().copied(), resources.iter().copied().filter(|one| one.counts_devices())),
+        total: inventory.total(devices.iter().copied(), resources.iter().copied().filter(|one| one.counts_devices())),
         more_devices: devices.len() - items.len(),
         pools: items
             .chunk_by(|one, other| one.pool == other.pool)
-            .map(|items| tiles::pool(items, &stock.snapshot))
+            .map(|items| tiles::pool(items, &inventory.snapshot))
             .collect(),
         resources: resources.iter().map(|resource| resource.tile()).collect(),
     }
@@ -92,7 +92,7 @@ fn node(stock: &Stock, Shown { host, devices, resources }: &Shown) -> NodeDevice
 
 /// `waiting` are namespaces, pods, and what each waits for.
 fn namespaces<'a>(
-    stock: &'a Stock,
+    inventory: &'a InventorySnapshot,
     shown: &'a [Shown],
     waiting: impl Iterator<Item = (&'a str, &'a str, &'a str)>,
 ) -> Vec<NamespaceTotal> {
@@ -105,7 +105,7 @@ fn namespaces<'a>(
     let mut all = HashMap::<&str, Counts>::new();
     let mut hold = |namespace, name, count| *all.entry(namespace).or_default().held.entry(name).or_default() += count;
     for Shown { devices, resources, .. } in shown {
-        for item in devices.iter().map(|id| &stock.snapshot.devices[*id]) {
+        for item in devices.iter().map(|id| &inventory.snapshot.devices[*id]) {
             item.holdings.iter().for_each(|Holding(claim, _)| hold(&*claim.namespace, &*item.slice.driver, 1));
         }
         for resource in resources {
@@ -137,8 +137,8 @@ fn owned<T>(counts: BTreeMap<&str, T>) -> Vec<(String, T)> {
 }
 
 /// A cluster without the API lacks nothing for it.
-fn gaps(stock: &Stock) -> impl Iterator<Item = Text> {
-    let snapshot = &stock.snapshot;
+fn gaps(inventory: &InventorySnapshot) -> impl Iterator<Item = Text> {
+    let snapshot = &inventory.snapshot;
     let gap = |error: Option<&Error>, lack: Text| {
         error.filter(|error| error.kind != ErrorKind::NotServed).map(|error| lack.then(error.message.clone()))
     };
@@ -155,7 +155,7 @@ fn gaps(stock: &Stock) -> impl Iterator<Item = Text> {
         ),
         gap(snapshot.nodes.as_ref().err(), text!("Extended resources are not shown.", "未显示扩展资源。")),
         gap(
-            stock.unseen_pods.as_ref(),
+            inventory.unseen_pods.as_ref(),
             text!(
                 "Not every pod that holds an extended resource or waits is shown.",
                 "未能显示所有占用扩展资源或正在等待的容器组。"

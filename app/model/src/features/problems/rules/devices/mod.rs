@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use serde_json::json;
 
+use self::pending::ClaimDiagnoser;
 pub use self::pending::DeviceMemo;
-use self::pending::Judge;
 use super::scheduling::OccupancyMemo;
 use super::troubled_pod::{ClassRequest, TroubledPod};
 use crate::base::error::Error;
@@ -27,8 +27,8 @@ use crate::kube::resources::{EVENTS, PODS};
 
 pub fn check(context: &Context, memo: &DeviceMemo, occupancy: &OccupancyMemo) -> Vec<Diagnosis> {
     let claims = context.snapshot.resource(CLAIMS).map(|_| context.each(CLAIMS)).unwrap_or_default();
-    let (pods, mut judge) = (context.snapshot.list(PODS, Some(context.namespace)), None);
-    let new_judge = || Judge::new(context, &claims, memo, occupancy);
+    let (pods, mut diagnoser) = (context.snapshot.list(PODS, Some(context.namespace)), None);
+    let new_diagnoser = || ClaimDiagnoser::new(context, &claims, memo, occupancy);
     let mut found = Vec::new();
     for pod in pods
         .iter()
@@ -37,7 +37,7 @@ pub fn check(context: &Context, memo: &DeviceMemo, occupancy: &OccupancyMemo) ->
         .filter(TroubledPod::is_refused)
     {
         if let Some(json) = implicit_claim(&pod) {
-            let mut reasons = judge.get_or_insert_with(new_judge).reasons("", &json, [pod.row].into_iter());
+            let mut reasons = diagnoser.get_or_insert_with(new_diagnoser).reasons("", &json, [pod.row].into_iter());
             reasons.retain(|reason| code(reason.cause) != Code::Note);
             found.extend(
                 diagnoses(&context.top(pod.row), reasons, &context.lineage(pod.row))
@@ -66,8 +66,8 @@ pub fn check(context: &Context, memo: &DeviceMemo, occupancy: &OccupancyMemo) ->
                 of_driver(context, claim, users())
             }
             DeviceFacts::Pending(json) => {
-                let judge = judge.get_or_insert_with(new_judge);
-                unallocated(judge.reasons(&row.name, json, own.iter().map(|(row, ..)| *row)), &users())
+                let diagnoser = diagnoser.get_or_insert_with(new_diagnoser);
+                unallocated(diagnoser.reasons(&row.name, json, own.iter().map(|(row, ..)| *row)), &users())
             }
             _ => continue,
         };

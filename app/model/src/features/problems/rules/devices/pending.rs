@@ -25,9 +25,9 @@ use crate::kube::placement::NodeFacts;
 use crate::text;
 
 /// A claim is allocated if any of its pods fits. So many of them are tried.
-const JUDGED_PODS: usize = 4;
-/// Each takes a pass over all nodes and devices. A namespace's further claims are judged without their pods.
-const JUDGED_CASES: usize = 150;
+const DIAGNOSED_PODS: usize = 4;
+/// Each takes a pass over all nodes and devices. A namespace's further claims are diagnosed without their pods.
+const DIAGNOSED_CASES: usize = 150;
 
 #[derive(Default)]
 pub struct DeviceMemo {
@@ -36,43 +36,43 @@ pub struct DeviceMemo {
     pub snapshot: OnceCell<Arc<DeviceSnapshot>>,
 }
 
-/// All that a judgement depends on, so that the pods of one template are judged once: the claim, and its pod's owner,
+/// All that a diagnosis depends on, so that the pods of one template are diagnosed once: the claim, and its pod's owner,
 /// spec, refusal and other claims.
 type Case<'a> = (String, Option<(ArcStr, KeptJson, bool, Vec<&'a str>)>);
 
-pub struct Judge<'a> {
+pub struct ClaimDiagnoser<'a> {
     context: &'a Context<'a>,
     claims: &'a Rows,
     occupancy: &'a OccupancyMemo,
     snapshot: Arc<DeviceSnapshot>,
     /// For all the claims of the namespace.
     budget: Budget,
-    judged: HashMap<Case<'a>, Vec<Reason>>,
+    diagnosed: HashMap<Case<'a>, Vec<Reason>>,
     /// How many with a pod have come.
     cases: usize,
 }
 
-impl<'a> Judge<'a> {
+impl<'a> ClaimDiagnoser<'a> {
     pub fn new(context: &'a Context<'a>, claims: &'a Rows, memo: &DeviceMemo, occupancy: &'a OccupancyMemo) -> Self {
         let (rows, stopwatch) =
             (DeviceRows::read(context.snapshot, &[context.namespace.into()]), context.snapshot.stopwatch());
         let make = || Arc::new(rows.snapshot(memo.selectors.clone(), &stopwatch));
         let snapshot = if rows.unseen_claims.is_none() { memo.snapshot.get_or_init(make).clone() } else { make() };
         let budget = Matcher::new(&snapshot, &stopwatch).budget;
-        Self { context, claims, occupancy, snapshot, budget, judged: HashMap::new(), cases: 0 }
+        Self { context, claims, occupancy, snapshot, budget, diagnosed: HashMap::new(), cases: 0 }
     }
 
     pub fn reasons(&mut self, claim: &str, json: &str, users: impl Iterator<Item = &'a Row>) -> Vec<Reason> {
         let unbound = users.filter(|row| row.node.is_none() && !row.is_deleting());
-        let pods: Vec<_> = unbound.filter_map(|row| TroubledPod::of(self.context, row)).take(JUDGED_PODS).collect();
-        let all: Vec<_> = pods.iter().map(|pod| self.judge(claim, json, Some(pod))).collect();
+        let pods: Vec<_> = unbound.filter_map(|row| TroubledPod::of(self.context, row)).take(DIAGNOSED_PODS).collect();
+        let all: Vec<_> = pods.iter().map(|pod| self.diagnose(claim, json, Some(pod))).collect();
         let hope = |reasons: &Vec<Reason>| {
             (reasons.iter().all(|one| one.cause != Cause::Enough), !reasons.iter().any(|one| one.cause.leaves_hope()))
         };
-        all.into_iter().min_by_key(hope).unwrap_or_else(|| self.judge(claim, json, None))
+        all.into_iter().min_by_key(hope).unwrap_or_else(|| self.diagnose(claim, json, None))
     }
 
-    fn judge(&mut self, claim: &str, json: &str, pod: Option<&TroubledPod<'a>>) -> Vec<Reason> {
+    fn diagnose(&mut self, claim: &str, json: &str, pod: Option<&TroubledPod<'a>>) -> Vec<Reason> {
         let (mut others, mut allocated, mut place) = (Vec::new(), Vec::new(), None);
         let mut uses: Vec<_> = pod.iter().flat_map(|pod| &pod.facts.consumer).flat_map(|one| &one.uses).collect();
         let mut seen = HashSet::new();
@@ -98,13 +98,13 @@ impl<'a> Judge<'a> {
             )
         });
         let case = (json.to_owned(), key);
-        if pod.is_some() && !self.judged.contains_key(&case) {
+        if pod.is_some() && !self.diagnosed.contains_key(&case) {
             self.cases += 1;
-            if self.cases > JUDGED_CASES {
-                return self.judge_alone(claim, json);
+            if self.cases > DIAGNOSED_CASES {
+                return self.diagnose_without_pod(claim, json);
             }
         }
-        let judge = || {
+        let diagnose = || {
             let matcher = Matcher { snapshot: &self.snapshot, budget: self.budget.half() };
             let screening = pod
                 .zip(self.snapshot.nodes.as_ref().ok())
@@ -135,12 +135,12 @@ impl<'a> Judge<'a> {
             });
             of_devices(&Demand::parse(json), waiting.as_ref(), &matcher)
         };
-        self.judged.entry(case).or_insert_with(judge).clone()
+        self.diagnosed.entry(case).or_insert_with(diagnose).clone()
     }
 
     /// Only what holds for any pod is told.
-    fn judge_alone(&mut self, claim: &str, json: &str) -> Vec<Reason> {
-        let reasons = self.judge(claim, json, None);
+    fn diagnose_without_pod(&mut self, claim: &str, json: &str) -> Vec<Reason> {
+        let reasons = self.diagnose(claim, json, None);
         let depends_on_pod = |one: &Reason| {
             matches!(one.cause, Cause::Enough | Cause::OutOfReach | Cause::PassedOver | Cause::Elsewhere)
         };

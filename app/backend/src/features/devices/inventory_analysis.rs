@@ -1,11 +1,11 @@
-//! The analysis that takes stock of a cluster's devices.
+//! The analysis that gathers a cluster's devices and their holders.
 
 use std::sync::Arc;
 
 use kubridge_model::cache::analysis::{Analysis, ClusterState, Scope};
 use kubridge_model::cache::snapshot::{Rows, Snapshot};
 use kubridge_model::features::devices::facts::DeviceFacts;
-use kubridge_model::features::devices::inventory::{PodUse, Pods, Stock};
+use kubridge_model::features::devices::inventory::{InventorySnapshot, PodUse, Pods};
 use kubridge_model::features::devices::rows::{DeviceRows, everywhere_or_in};
 use kubridge_model::features::devices::selectors::SelectorCache;
 use kubridge_model::features::problems::facts::PodFacts;
@@ -17,14 +17,14 @@ use crate::cache::CachedRow;
 const MOST_NAMESPACES: usize = 20;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Survey {
+pub struct InventoryAnalysis {
     /// Where to look for claims and pods when they cannot be read everywhere.
     namespaces: Vec<String>,
     /// Only extended resources and the count of waiting pods need them.
     reads_pods: bool,
 }
 
-impl Survey {
+impl InventoryAnalysis {
     pub fn with_pods(namespaces: &[String]) -> Self {
         Self { namespaces: namespaces.iter().take(MOST_NAMESPACES).cloned().collect(), reads_pods: true }
     }
@@ -47,10 +47,10 @@ fn has_use_for_pods(rows: &DeviceRows) -> bool {
         || rows.claims.iter().flat_map(Rows::with).any(|(_, claim)| matches!(claim, DeviceFacts::Pending(_)))
 }
 
-impl Analysis for Survey {
+impl Analysis for InventoryAnalysis {
     type Memo = Arc<SelectorCache>;
     /// `None` while its rows are on their way.
-    type Part = Option<Arc<Stock>>;
+    type Part = Option<Arc<InventorySnapshot>>;
     type Report = Self::Part;
 
     fn scope(&self) -> &Scope {
@@ -83,7 +83,7 @@ impl Analysis for Survey {
             unseen,
         });
         let devices = rows.snapshot(selectors.clone(), &snapshot.stopwatch());
-        Some(Arc::new(Stock::of(devices, &rows.claims, pods.unwrap_or_default(), &snapshot.stopwatch())))
+        Some(Arc::new(InventorySnapshot::of(devices, &rows.claims, pods.unwrap_or_default(), &snapshot.stopwatch())))
     }
 
     fn report(&self, parts: &[&Self::Part]) -> Self::Report {

@@ -24,7 +24,7 @@ pub struct Pods {
     pub unseen: Option<Error>,
 }
 
-pub struct Stock {
+pub struct InventorySnapshot {
     pub snapshot: DeviceSnapshot,
     /// By a device's id.
     pub states: Vec<DeviceState>,
@@ -51,20 +51,20 @@ pub(super) struct Host {
 }
 
 /// Comparing two would take as long as making one. A page is sent only if it differs from the last.
-impl PartialEq for Stock {
+impl PartialEq for InventorySnapshot {
     fn eq(&self, other: &Self) -> bool {
         std::ptr::eq(self, other)
     }
 }
 
-impl Stock {
+impl InventorySnapshot {
     /// Each class has a budget of its own, so a costly one hides no other.
     pub fn of(snapshot: DeviceSnapshot, claims: &[Rows], pods: Pods, stopwatch: &Stopwatch) -> Self {
         let class = |(class, selectors): (&String, &Vec<String>)| {
             let items = Matcher::new(&snapshot, stopwatch).of_class(class, selectors);
             (class.clone(), items.map(|items| items.iter().map(|item| item.id).collect()))
         };
-        let stock = Self {
+        let inventory = Self {
             all: ClassTotal::default(),
             totals: Vec::new(),
             states: snapshot.devices.iter().map(|item| tiles::state(item, &snapshot)).collect(),
@@ -75,8 +75,8 @@ impl Stock {
             words: OnceLock::new(),
             snapshot,
         };
-        let resources = stock.hosts.iter().flat_map(|host| &host.resources).filter(|one| one.counts_devices());
-        Self { all: stock.total(0..stock.states.len(), resources), totals: totals(&stock), ..stock }
+        let resources = inventory.hosts.iter().flat_map(|host| &host.resources).filter(|one| one.counts_devices());
+        Self { all: inventory.total(0..inventory.states.len(), resources), totals: totals(&inventory), ..inventory }
     }
 
     pub(super) fn total<'a>(
@@ -115,20 +115,20 @@ impl Stock {
     }
 }
 
-fn totals(stock: &Stock) -> Vec<ClassTotal> {
+fn totals(inventory: &InventorySnapshot) -> Vec<ClassTotal> {
     let mut resources = BTreeMap::<_, Vec<_>>::new();
-    stock
+    inventory
         .hosts
         .iter()
         .flat_map(|host| &host.resources)
         .for_each(|one| resources.entry(&one.name).or_default().push(one));
-    let classes = stock.classes.iter().map(|(class, ids)| {
+    let classes = inventory.classes.iter().map(|(class, ids)| {
         let trouble = ids.as_ref().err().filter(|reason| !matches!(reason.cause, Cause::NoMatch | Cause::NoSlices));
-        let total = stock.total(ids.iter().flatten().copied(), []);
+        let total = inventory.total(ids.iter().flatten().copied(), []);
         ClassTotal { class: class.clone(), trouble: trouble.map(|reason| reason.sentence.clone()), ..total }
     });
     classes
-        .chain(resources.into_iter().map(|(name, all)| ClassTotal { class: name.clone(), ..stock.total([], all) }))
+        .chain(resources.into_iter().map(|(name, all)| ClassTotal { class: name.clone(), ..inventory.total([], all) }))
         .collect()
 }
 
