@@ -4,7 +4,7 @@
 use kubridge_backend::features::nodes;
 use kubridge_model::base::resource::{ObjectRef, Target};
 use kubridge_model::features::nodes::consequences::Dependents;
-use kubridge_model::features::nodes::drain::PodFate;
+use kubridge_model::features::nodes::drain::PodForecast;
 use leptos::prelude::server;
 use leptos::server_fn::codec::Json;
 
@@ -14,7 +14,7 @@ use crate::caller::connect;
 use crate::client::ApiClient;
 
 #[server(endpoint = "preview-drain", input = Json, client = ApiClient)]
-pub async fn preview_drain(cluster: String, nodes: Vec<Target>) -> Result<Vec<PodFate>, ApiError> {
+pub async fn preview_drain(cluster: String, nodes: Vec<Target>) -> Result<Vec<PodForecast>, ApiError> {
     Ok(nodes::preview_drain(&connect(&cluster)?, &nodes).await?)
 }
 

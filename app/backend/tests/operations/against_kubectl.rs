@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use kubridge_backend::features::nodes::preview_drain;
-use kubridge_model::features::nodes::drain::{Drain, Fate};
+use kubridge_model::features::nodes::drain::{Drain, EvictionOutcome};
 use serde_json::{Value, json};
 
 use crate::control_plane::ControlPlane;
@@ -81,11 +81,15 @@ async fn a_drain_evicts_exactly_the_pods_that_kubectl_does() {
             };
         }
 
-        let agreed: Vec<_> = [Fate::GoneForGood, Fate::LosesData].into_iter().filter(|_| random.u8(..4) > 0).collect();
+        let agreed: Vec<_> = [EvictionOutcome::GoneForGood, EvictionOutcome::LosesData]
+            .into_iter()
+            .filter(|_| random.u8(..4) > 0)
+            .collect();
         let nodes = vec![target(&sandbox, &ours)];
-        let fates = preview_drain(&sandbox.admin, &nodes).await.unwrap();
-        let consented =
-            fates.iter().filter(|one| one.fates.iter().all(|fate| !fate.is_loss() || agreed.contains(fate)));
+        let forecasts = preview_drain(&sandbox.admin, &nodes).await.unwrap();
+        let consented = forecasts
+            .iter()
+            .filter(|one| one.outcomes.iter().all(|outcome| !outcome.is_loss() || agreed.contains(outcome)));
         let drain = Drain { nodes, losses: consented.map(|one| one.pod.uid.clone()).collect(), timeout_seconds: 120 };
         let command = drain.kubectl(&agreed).replace("kubectl --context=test ", "").replace(&ours, &theirs);
         let id = start(&sandbox, drain).await;
@@ -94,13 +98,15 @@ async fn a_drain_evicts_exactly_the_pods_that_kubectl_does() {
         let detail = ended(&sandbox, &id).await;
         assert_eq!(detail.operation.has_succeeded(), is_drained, "seed {seed}: {detail:#?}");
         assert_eq!(left_on(&sandbox, &ours), left_on(&sandbox, &theirs), "seed {seed}");
-        let skipped = fates.iter().filter(|one| one.fates == [Fate::Skipped]).count();
+        let skipped = forecasts.iter().filter(|one| one.outcomes == [EvictionOutcome::Skipped]).count();
         assert_eq!(left_on(&sandbox, &ours).len(), if is_drained { skipped } else { pods.len() }, "seed {seed}");
         assert_eq!(sandbox.get(&format!("node {ours}"))["spec"]["unschedulable"], true);
-        seen.extend(fates.iter().flat_map(|one| &one.fates).map(|fate| (*fate, is_drained)));
+        seen.extend(forecasts.iter().flat_map(|one| &one.outcomes).map(|outcome| (*outcome, is_drained)));
         sandbox.run("delete pods -l app=any --force");
     }
-    for fate in [Fate::GoneForGood, Fate::LosesData, Fate::Ended, Fate::Skipped] {
-        assert!(seen.contains(&(fate, true)) && seen.contains(&(fate, false)), "{fate:?} in {seen:?}");
+    for outcome in
+        [EvictionOutcome::GoneForGood, EvictionOutcome::LosesData, EvictionOutcome::Ended, EvictionOutcome::Skipped]
+    {
+        assert!(seen.contains(&(outcome, true)) && seen.contains(&(outcome, false)), "{outcome:?} in {seen:?}");
     }
 }

@@ -1,7 +1,7 @@
 //! What the preview says of room and budgets is what then happens.
 
 use kubridge_backend::features::nodes::preview_drain;
-use kubridge_model::features::nodes::drain::{Drain, Fate, PodFate};
+use kubridge_model::features::nodes::drain::{Drain, EvictionOutcome, PodForecast};
 use kubridge_model::operations::{ItemState, OperationDetail, OperationState};
 use serde_json::json;
 
@@ -9,8 +9,8 @@ use crate::control_plane::ControlPlane;
 use crate::drains::{apply, ended, owned_by, sandbox, start, target, when};
 use crate::manifests::*;
 
-fn told(fates: &[PodFate], fate: Fate) -> Vec<&str> {
-    fates.iter().filter(|one| one.fates.contains(&fate)).map(|one| one.why.en.as_str()).collect()
+fn told(forecasts: &[PodForecast], outcome: EvictionOutcome) -> Vec<&str> {
+    forecasts.iter().filter(|one| one.outcomes.contains(&outcome)).map(|one| one.why.en.as_str()).collect()
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -27,9 +27,11 @@ async fn each_pod_takes_its_room_from_the_next_and_the_scheduler_agrees() {
     sandbox.feed_allowing_refusals("taint node new node.kubernetes.io/not-ready-", "");
 
     let nodes = vec![target(&sandbox, "old")];
-    let fates = preview_drain(&sandbox.admin, &nodes).await.unwrap();
-    let ([back], [one, other]) = (&told(&fates, Fate::ComesBack)[..], &told(&fates, Fate::NoRoom)[..]) else {
-        panic!("{fates:#?}")
+    let forecasts = preview_drain(&sandbox.admin, &nodes).await.unwrap();
+    let ([back], [one, other]) =
+        (&told(&forecasts, EvictionOutcome::ComesBack)[..], &told(&forecasts, EvictionOutcome::NoRoom)[..])
+    else {
+        panic!("{forecasts:#?}")
     };
     assert!(back.ends_with("replaces it. There is room on new."), "{back}");
     assert!(one.ends_with("It sets nodeName, so it returns to this node."), "{one}");
@@ -58,8 +60,10 @@ async fn no_room_is_promised_to_a_pod_that_claims_devices() {
     apply(&sandbox, &[node("new", json!({}))]);
     sandbox.feed_allowing_refusals("taint node new node.kubernetes.io/not-ready-", "");
 
-    let fates = preview_drain(&sandbox.admin, &[target(&sandbox, "old")]).await.unwrap();
-    let [by_class, claiming, plain] = told(&fates, Fate::ComesBack)[..] else { panic!("{fates:#?}") };
+    let forecasts = preview_drain(&sandbox.admin, &[target(&sandbox, "old")]).await.unwrap();
+    let [by_class, claiming, plain] = told(&forecasts, EvictionOutcome::ComesBack)[..] else {
+        panic!("{forecasts:#?}")
+    };
     assert!(by_class.ends_with("Whether another node has room is not known."), "{by_class}");
     assert!(claiming.ends_with("Whether another node has room is not known."), "{claiming}");
     assert!(plain.ends_with("There is room on new."), "{plain}");
@@ -82,10 +86,10 @@ async fn a_budget_is_named_and_waited_out_up_to_the_timeout_and_nodes_go_in_turn
     apply(&sandbox, &[budget(1)]);
     sandbox.run("wait pdb/keep --for=jsonpath={.status.currentHealthy}=1 --timeout=60s");
     let nodes = ["a", "b"].map(|name| target(&sandbox, name)).to_vec();
-    let fates = preview_drain(&sandbox.admin, &nodes).await.unwrap();
+    let forecasts = preview_drain(&sandbox.admin, &nodes).await.unwrap();
     assert!(
-        matches!(told(&fates, Fate::Budget)[..], [why] if why.contains("budget keep needs 1 healthy, and has 1.")),
-        "{fates:#?}"
+        matches!(told(&forecasts, EvictionOutcome::Budget)[..], [why] if why.contains("budget keep needs 1 healthy, and has 1.")),
+        "{forecasts:#?}"
     );
 
     let drain = |timeout_seconds| Drain { nodes: nodes.clone(), losses: Vec::new(), timeout_seconds };

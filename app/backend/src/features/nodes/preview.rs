@@ -7,9 +7,9 @@ use futures::{StreamExt, TryStreamExt};
 use kubridge_model::actions::ActionSpec;
 use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::Target;
-use kubridge_model::features::nodes::drain::forecast::{self, Surroundings};
-use kubridge_model::features::nodes::drain::{Fate, PodFate, check_nodes};
-use kubridge_model::features::problems::relocation::{Relocation, Room};
+use kubridge_model::features::nodes::drain::forecast::{self, DrainContext};
+use kubridge_model::features::nodes::drain::{EvictionOutcome, PodForecast, check_nodes};
+use kubridge_model::features::problems::relocation::{Relocation, Rescheduling};
 use kubridge_model::features::workloads::actions::evict::Evict;
 use kubridge_model::kube::access::Verb;
 use kubridge_model::kube::resources::DISRUPTION_BUDGETS;
@@ -25,7 +25,7 @@ const CONCURRENT_LISTS: usize = 4;
 const ROOM_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// It fails for a user who may not evict one of the pods, so that no drain ends half-way for that.
-pub async fn preview_drain(connection: &Connection, nodes: &[Target]) -> Result<Vec<PodFate>, Error> {
+pub async fn preview_drain(connection: &Connection, nodes: &[Target]) -> Result<Vec<PodForecast>, Error> {
     check_nodes(nodes)?;
     let leaving: Vec<_> = nodes.iter().map(|node| node.object.name.clone()).collect();
     let lists: Vec<_> = leaving.iter().map(|node| items(connection, list_call(connection, node))).collect();
@@ -35,14 +35,14 @@ pub async fn preview_drain(connection: &Connection, nodes: &[Target]) -> Result<
     let (budgets, rooms) =
         tokio::join!(budgets(connection, &pods), rooms(connection, Relocation { leaving, pods: replaced }));
     let around =
-        Surroundings { cluster: connection.cluster_id(), daemon_sets: &daemon_sets, budgets: &budgets, rooms: &rooms };
-    let fates = forecast::of(&pods, &around);
-    for one in fates.iter().filter(|one| one.fates != [Fate::Skipped]) {
+        DrainContext { cluster: connection.cluster_id(), daemon_sets: &daemon_sets, budgets: &budgets, rooms: &rooms };
+    let forecasts = forecast::of(&pods, &around);
+    for one in forecasts.iter().filter(|one| one.outcomes != [EvictionOutcome::Skipped]) {
         for right in Evict::rights(&one.pod.object).into_groups().concat() {
             connection.require(&right).await?;
         }
     }
-    Ok(fates)
+    Ok(forecasts)
 }
 
 async fn budgets(connection: &Connection, pods: &[Value]) -> HashMap<String, Vec<Value>> {
@@ -56,7 +56,7 @@ async fn budgets(connection: &Connection, pods: &[Value]) -> HashMap<String, Vec
 }
 
 /// Nothing, unless it can be told from what is live.
-async fn rooms(connection: &Connection, relocation: Relocation) -> HashMap<String, Room> {
+async fn rooms(connection: &Connection, relocation: Relocation) -> HashMap<String, Rescheduling> {
     if relocation.pods.is_empty() {
         return HashMap::new();
     }

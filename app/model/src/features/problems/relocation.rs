@@ -29,7 +29,7 @@ pub struct Relocation {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Room {
+pub enum Rescheduling {
     /// The scheduler may well choose another.
     On(String),
     Nowhere(Text),
@@ -38,7 +38,7 @@ pub enum Room {
 impl Analysis for Relocation {
     type Memo = ();
     /// By a pod's uid. Empty for whoever may not read all nodes and pods.
-    type Part = HashMap<String, Room>;
+    type Part = HashMap<String, Rescheduling>;
     type Report = Self::Part;
 
     fn scope(&self) -> &Scope {
@@ -66,9 +66,9 @@ impl Analysis for Relocation {
                     let (pod, facts) = (row.facts::<PodFacts>()?, nodes.named(&node)?.facts::<NodeFacts>()?);
                     let asks_a_class =
                         pod.spec.requests.iter().any(|(name, amount)| *amount > 0 && facts.allocatable(name) == 0);
-                    (pod.consumer.is_none() && !asks_a_class).then_some(Room::On(node))?
+                    (pod.consumer.is_none() && !asks_a_class).then_some(Rescheduling::On(node))?
                 }
-                Err(why) => Room::Nowhere(why),
+                Err(why) => Rescheduling::Nowhere(why),
             };
             Some((row.uid.to_string(), room))
         };

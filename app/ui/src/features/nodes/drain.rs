@@ -1,11 +1,11 @@
-//! Draining nodes: each pod's fate first, then the consents, and then the operation.
+//! Draining nodes: each pod's forecast first, then the consents, and then the operation.
 
 use std::sync::Arc;
 
 use kubridge_api::nodes::preview_drain;
 use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::Target;
-use kubridge_model::features::nodes::drain::{Drain, Fate, MAX_TIMEOUT_MINUTES, PodFate};
+use kubridge_model::features::nodes::drain::{Drain, EvictionOutcome, MAX_TIMEOUT_MINUTES, PodForecast};
 use kubridge_model::form::Format;
 use kubridge_model::kinds::Action;
 use kubridge_model::kinds::operations::OperationRequest;
@@ -20,14 +20,14 @@ use crate::widgets::{Dialog, ErrorNotice, GuardedButton, Loading, Pager, as_kube
 
 const PAGE_SIZE: usize = 50;
 
-type Fates = Arc<Vec<PodFate>>;
+type Forecasts = Arc<Vec<PodForecast>>;
 
 pub fn open(nodes: Vec<Target>, selection: Option<Selection>) {
     dialog::open(move |close| content(nodes.clone(), selection, close));
 }
 
 fn content(nodes: Vec<Target>, selection: Option<Selection>, close: Callback<()>) -> AnyView {
-    let (clusters, preview) = (clusters_of(&nodes), RwSignal::new(None::<Result<Fates, Error>>));
+    let (clusters, preview) = (clusters_of(&nodes), RwSignal::new(None::<Result<Forecasts, Error>>));
     let asked = preview_drain(clusters[0].clone(), nodes.clone());
     spawn_local(async move { _ = preview.try_set(Some(asked.await.map(Arc::new).map_err(Error::from))) });
     let (launch, agreed, minutes) = (launch(selection), RwSignal::new(Vec::new()), RwSignal::new("10".to_owned()));
@@ -42,8 +42,8 @@ fn content(nodes: Vec<Target>, selection: Option<Selection>, close: Callback<()>
         ),
     };
     let drain = Memo::new(move |_| {
-        let (fates, minutes) = (preview.get()?.ok()?, timeout.get().ok()??);
-        let losing = fates.iter().filter(|one| one.fates.iter().any(|fate| fate.is_loss()));
+        let (forecasts, minutes) = (preview.get()?.ok()?, timeout.get().ok()??);
+        let losing = forecasts.iter().filter(|one| one.outcomes.iter().any(|outcome| outcome.is_loss()));
         Some(Drain {
             nodes: nodes.clone(),
             losses: losing.map(|one| one.pod.uid.clone()).collect(),
@@ -51,8 +51,11 @@ fn content(nodes: Vec<Target>, selection: Option<Selection>, close: Callback<()>
         })
     });
     let is_ready = Signal::derive(move || {
-        let is_agreed = |fates: Fates| {
-            fates.iter().flat_map(|one| &one.fates).all(|fate| !fate.is_loss() || agreed.read().contains(fate))
+        let is_agreed = |forecasts: Forecasts| {
+            forecasts
+                .iter()
+                .flat_map(|one| &one.outcomes)
+                .all(|outcome| !outcome.is_loss() || agreed.read().contains(outcome))
         };
         drain.with(Option::is_some) && preview.get().and_then(Result::ok).is_some_and(is_agreed)
     });
@@ -67,7 +70,7 @@ fn content(nodes: Vec<Target>, selection: Option<Selection>, close: Callback<()>
     let shown = move || match preview.get() {
         None => view! { <Loading /> }.into_any(),
         Some(Err(error)) => view! { <ErrorNotice error=error /> }.into_any(),
-        Some(Ok(fates)) => (pods(fates.clone()), consents(&fates, agreed)).into_any(),
+        Some(Ok(forecasts)) => (pods(forecasts.clone()), consents(&forecasts, agreed)).into_any(),
     };
     let fault = move || match timeout.get() {
         Ok(Some(_)) => None,
@@ -92,23 +95,26 @@ fn content(nodes: Vec<Target>, selection: Option<Selection>, close: Callback<()>
     .into_any()
 }
 
-fn count(fates: &[PodFate], fate: Fate) -> usize {
-    fates.iter().filter(|one| one.fates.contains(&fate)).count()
+fn count(forecasts: &[PodForecast], outcome: EvictionOutcome) -> usize {
+    forecasts.iter().filter(|one| one.outcomes.contains(&outcome)).count()
 }
 
-fn pods(fates: Fates) -> AnyView {
-    if fates.is_empty() {
+fn pods(forecasts: Forecasts) -> AnyView {
+    if forecasts.is_empty() {
         return view! { <p class="muted">{t!("No pods are there.", "没有容器组。")}</p> }.into_any();
     }
-    let counts = Fate::ALL.into_iter().map(|fate| (fate.status(), count(&fates, fate))).filter(|(_, count)| *count > 0);
+    let counts = EvictionOutcome::ALL
+        .into_iter()
+        .map(|outcome| (outcome.status(), count(&forecasts, outcome)))
+        .filter(|(_, count)| *count > 0);
     let counts =
         counts.map(|((health, word), count)| status(health, format!("{} {count}", word.localize()))).collect_view();
-    let (page, total) = (RwSignal::new(0), fates.len());
-    let line = |PodFate { pod, node, fates, why }: &PodFate| {
+    let (page, total) = (RwSignal::new(0), forecasts.len());
+    let line = |PodForecast { pod, node, outcomes, why }: &PodForecast| {
         view! {
             <li>
                 <strong>{pod.object.qualified_name()}</strong>{log_link(&pod.object)}<span class="badge">{node.clone()}</span><span class="spacer"></span>
-                {fates.iter().map(|fate| fate.status()).map(|(health, word)| status(health, word.localize())).collect_view()}
+                {outcomes.iter().map(|outcome| outcome.status()).map(|(health, word)| status(health, word.localize())).collect_view()}
                 <span class="hint">{why.localize()}</span>
             </li>
         }
@@ -116,7 +122,7 @@ fn pods(fates: Fates) -> AnyView {
     view! {
         <div class="row drain-counts">{counts}</div>
         <ul class="targets" tabindex="0" aria-label=t!("Pods", "容器组")>
-            {move || fates.iter().skip(page.get() * PAGE_SIZE).take(PAGE_SIZE).map(line).collect_view()}
+            {move || forecasts.iter().skip(page.get() * PAGE_SIZE).take(PAGE_SIZE).map(line).collect_view()}
         </ul>
         <div hidden=total <= PAGE_SIZE>
             <Pager page=page.into() size=Signal::stored(PAGE_SIZE) total=Signal::stored(total) on_turn=Callback::new(move |to| page.set(to)) />
@@ -125,24 +131,24 @@ fn pods(fates: Fates) -> AnyView {
     .into_any()
 }
 
-fn consents(fates: &[PodFate], agreed: RwSignal<Vec<Fate>>) -> AnyView {
-    let consent = |fate: Fate| {
-        let count = Some(count(fates, fate)).filter(|count| *count > 0)?;
-        let words = match fate {
-            Fate::GoneForGood => {
+fn consents(forecasts: &[PodForecast], agreed: RwSignal<Vec<EvictionOutcome>>) -> AnyView {
+    let consent = |outcome: EvictionOutcome| {
+        let count = Some(count(forecasts, outcome)).filter(|count| *count > 0)?;
+        let words = match outcome {
+            EvictionOutcome::GoneForGood => {
                 t!("Delete the pods that nothing will recreate: {count}", "删除不会被重建的容器组：{count} 个")
             }
             _ => t!("Delete the local data of the pods that have some: {count}", "删除容器组的本地数据：{count} 个"),
         };
         let toggle = move |event| {
             agreed.update(|all| {
-                all.retain(|other| *other != fate);
-                all.extend(event_target_checked(&event).then_some(fate));
+                all.retain(|other| *other != outcome);
+                all.extend(event_target_checked(&event).then_some(outcome));
             });
         };
         Some(view! { <label class="check"><input type="checkbox" on:change=toggle />{words}</label> })
     };
-    Fate::ALL.into_iter().filter(|fate| fate.is_loss()).filter_map(consent).collect_view().into_any()
+    EvictionOutcome::ALL.into_iter().filter(|outcome| outcome.is_loss()).filter_map(consent).collect_view().into_any()
 }
 
 /// Another drain starts with a new preview, as the pods are no longer the same.

@@ -7,7 +7,7 @@ use kubridge_model::actions::delete::{Delete, Propagation};
 use kubridge_model::base::error::{Error, ErrorKind};
 use kubridge_model::base::resource::{ObjectRef, Target};
 use kubridge_model::cache::analysis::Scope;
-use kubridge_model::features::rollouts::coverage::canary::run::{CanaryRun, Standing};
+use kubridge_model::features::rollouts::coverage::canary::run::{CanaryRun, NodeProgress};
 use kubridge_model::features::rollouts::coverage::canary::{Canary, CanaryNode};
 use kubridge_model::kinds::operations::UPDATE_NODES;
 use kubridge_model::kube::access::{Permission, Verb};
@@ -71,7 +71,7 @@ async fn steps(run: &Run, place: &ObjectRef, positions: &[usize], mut course: Ca
                 delete(run, positions[index], Target { object: place.sibling(PODS, &pick.pod), uid: pick.uid.clone() })
                     .await?;
             }
-            course.nodes[index] = Standing::Waiting(now());
+            course.nodes[index] = NodeProgress::Waiting(now());
             record(run, positions[index], &course.nodes[index]).await?;
         }
         if let Some(outcome) = course.outcome(now()) {
@@ -95,15 +95,15 @@ async fn delete(run: &Run, position: usize, pod: Target) -> Result<(), Halt> {
     }
 }
 
-async fn record(run: &Run, position: usize, standing: &Standing) -> Result<(), Halt> {
-    let (state, note) = match standing {
-        Standing::NotBegun => (ItemState::NotSent, None),
-        Standing::Waiting(_) => (
+async fn record(run: &Run, position: usize, progress: &NodeProgress) -> Result<(), Halt> {
+    let (state, note) = match progress {
+        NodeProgress::NotBegun => (ItemState::NotSent, None),
+        NodeProgress::Waiting(_) => (
             ItemState::Awaited,
             Some(text!("When last seen, it had no available new pod.", "最近一次查看时，它还没有可用的新容器组。")),
         ),
-        Standing::Updated(_) => (ItemState::Done, None),
-        Standing::Broken(why) => (ItemState::Failed, Some(why.clone())),
+        NodeProgress::Updated(_) => (ItemState::Done, None),
+        NodeProgress::Broken(why) => (ItemState::Failed, Some(why.clone())),
     };
     run.record(position, state, note).await
 }

@@ -39,10 +39,12 @@ impl Drain {
         Ok(())
     }
 
-    /// `agreed` are the losing fates that the user has consented to.
-    pub fn kubectl(&self, agreed: &[Fate]) -> String {
-        let flags = [(Fate::LosesData, " --delete-emptydir-data"), (Fate::GoneForGood, " --force")];
-        let flags: String = flags.iter().filter(|(fate, _)| agreed.contains(fate)).map(|(_, flag)| *flag).collect();
+    /// `agreed` are the losing outcomes that the user has consented to.
+    pub fn kubectl(&self, agreed: &[EvictionOutcome]) -> String {
+        let flags =
+            [(EvictionOutcome::LosesData, " --delete-emptydir-data"), (EvictionOutcome::GoneForGood, " --force")];
+        let flags: String =
+            flags.iter().filter(|(outcome, _)| agreed.contains(outcome)).map(|(_, flag)| *flag).collect();
         let program = self.nodes.first().map(kubectl::program).unwrap_or_default();
         let nodes = self.nodes.iter().map(|node| kubectl::word(&node.object.name)).collect::<Vec<_>>().join(" ");
         format!("{program} drain {nodes} --ignore-daemonsets{flags} --timeout={}s", self.timeout_seconds)
@@ -62,17 +64,17 @@ pub fn check_nodes(nodes: &[Target]) -> Result<(), Error> {
 
 /// What a drain would do to one pod.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct PodFate {
+pub struct PodForecast {
     pub pod: Target,
     pub node: String,
     /// The worst first.
-    pub fates: Vec<Fate>,
+    pub outcomes: Vec<EvictionOutcome>,
     pub why: Text,
 }
 
 /// The worst first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum Fate {
+pub enum EvictionOutcome {
     GoneForGood,
     LosesData,
     Refused,
@@ -83,7 +85,7 @@ pub enum Fate {
     Skipped,
 }
 
-impl Fate {
+impl EvictionOutcome {
     pub const ALL: [Self; 8] = [
         Self::GoneForGood,
         Self::LosesData,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::Fate;
+use super::EvictionOutcome;
 use crate::kube::pod::has_ended;
 use crate::kube::views::Pod;
 
@@ -28,12 +28,13 @@ pub fn local_volumes(pod: Pod<'_>) -> Vec<&str> {
 }
 
 /// What evicting a pod loses. `None` if it is skipped.
-pub fn losses(pod: Pod, daemon_sets: &DaemonSets) -> Option<Vec<Fate>> {
+pub fn losses(pod: Pod, daemon_sets: &DaemonSets) -> Option<Vec<EvictionOutcome>> {
     let daemon_set = daemon_set_of(pod);
     if daemon_set.as_ref().is_some_and(|own| daemon_sets.contains(own)) || is_mirror(pod) {
         return None;
     }
     let is_unmanaged = daemon_set.is_some() || !pod.metadata().controller().exists();
-    let losses = [(is_unmanaged, Fate::GoneForGood), (!local_volumes(pod).is_empty(), Fate::LosesData)];
-    Some(losses.into_iter().filter(|(holds, _)| *holds && !has_ended(pod)).map(|(_, fate)| fate).collect())
+    let losses =
+        [(is_unmanaged, EvictionOutcome::GoneForGood), (!local_volumes(pod).is_empty(), EvictionOutcome::LosesData)];
+    Some(losses.into_iter().filter(|(holds, _)| *holds && !has_ended(pod)).map(|(_, outcome)| outcome).collect())
 }

@@ -20,7 +20,7 @@ pub use self::data::DataWrites;
 pub use self::event::EventFacts;
 pub use self::json::KeptJson;
 pub use self::network::{
-    Backend, EndpointFacts, Need, RouteFacts, ServiceFacts, ServicePort, TargetPort, WebhookFacts,
+    Backend, EndpointFacts, RouteFacts, RouteReference, ServiceFacts, ServicePort, TargetPort, WebhookFacts,
 };
 pub use self::pod::{PodFacts, PodTrouble, Scheduling, UnreadyContainer};
 pub use self::pod_failure::{Exit, FailureCause, PodFailure, UNKNOWN_CODE};

@@ -87,7 +87,7 @@ impl ServiceFacts {
 pub struct RouteFacts {
     pub backends: Vec<Backend>,
     /// Its class, its Gateways and its TLS Secrets.
-    pub needs: Vec<Need>,
+    pub needs: Vec<RouteReference>,
     /// An Ingress that names no class, and that no controller has given an address.
     pub is_unclaimed: bool,
     /// cert-manager makes its Secrets.
@@ -107,7 +107,7 @@ pub struct Backend {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Need {
+pub struct RouteReference {
     pub resource: &'static str,
     /// Empty for the route's own, or for none.
     pub namespace: String,
@@ -115,7 +115,7 @@ pub struct Need {
     pub field: String,
 }
 
-impl Need {
+impl RouteReference {
     fn new(resource: &'static str, namespace: &str, name: &str, field: String) -> Option<Self> {
         Some(Self { resource, namespace: namespace.to_owned(), name: name.non_empty()?.to_owned(), field })
     }
@@ -150,10 +150,11 @@ impl RouteFacts {
             }));
         }
         // A controller may serve a class that has no IngressClass. The address shows that one does.
-        let class = Need::new(INGRESS_CLASSES, "", spec.ingress_class_name(), "spec.ingressClassName".into());
+        let class = RouteReference::new(INGRESS_CLASSES, "", spec.ingress_class_name(), "spec.ingressClassName".into());
         let secrets = spec.tls().iter().enumerate();
-        let secrets =
-            secrets.filter_map(|(index, tls)| Need::new(SECRETS, "", tls.secret_name(), format!("spec.tls[{index}]")));
+        let secrets = secrets.filter_map(|(index, tls)| {
+            RouteReference::new(SECRETS, "", tls.secret_name(), format!("spec.tls[{index}]"))
+        });
         let names_class =
             class.is_some() || ingress.metadata().annotations().get("kubernetes.io/ingress.class").is_some();
         Self {
@@ -179,7 +180,7 @@ impl RouteFacts {
         }
         let gateways = route.spec().parent_refs().iter().enumerate().filter(|(_, one)| is_kind(*one, "Gateway"));
         let needs = gateways.filter_map(|(index, one)| {
-            Need::new(GATEWAYS, one.namespace(), one.name(), format!("spec.parentRefs[{index}]"))
+            RouteReference::new(GATEWAYS, one.namespace(), one.name(), format!("spec.parentRefs[{index}]"))
         });
         let mut conditions = route.status().parents().iter().flat_map(|parent| parent.conditions());
         let refusal = conditions.find(|one| matches!(one.type_(), "Accepted" | "ResolvedRefs") && one.is_false());
@@ -187,11 +188,16 @@ impl RouteFacts {
     }
 
     pub fn of_gateway(gateway: Gateway) -> Self {
-        let class = Need::new(GATEWAY_CLASSES, "", gateway.spec().gateway_class_name(), "spec.gatewayClassName".into());
+        let class = RouteReference::new(
+            GATEWAY_CLASSES,
+            "",
+            gateway.spec().gateway_class_name(),
+            "spec.gatewayClassName".into(),
+        );
         let secrets = gateway.spec().listeners().iter().enumerate().flat_map(|(index, listener)| {
             let secrets = listener.tls().certificate_refs().iter().filter(|one| is_kind(*one, "Secret"));
             secrets.filter_map(move |one| {
-                Need::new(SECRETS, one.namespace(), one.name(), format!("spec.listeners[{index}].tls"))
+                RouteReference::new(SECRETS, one.namespace(), one.name(), format!("spec.listeners[{index}].tls"))
             })
         });
         Self {

@@ -3,7 +3,7 @@
 use crate::base::text::Label;
 use crate::features::problems::context::{Context, Lookup, Row, suggest_or_list};
 use crate::features::problems::diagnosis::{Diagnosis, Role};
-use crate::features::problems::facts::{Backend, Need, RouteFacts, ServiceFacts};
+use crate::features::problems::facts::{Backend, RouteFacts, RouteReference, ServiceFacts};
 use crate::features::problems::{Code, Severity};
 use crate::kube::resources::{GATEWAYS, INGRESS_CLASSES, ROUTES, SECRETS, SERVICES};
 use crate::kube::views::Object;
@@ -73,7 +73,7 @@ fn of_backend(context: &Context, row: &Row, backend: &Backend) -> Option<Diagnos
     )
 }
 
-fn of_need(context: &Context, row: &Row, route: &RouteFacts, need: &Need) -> Option<Diagnosis> {
+fn of_need(context: &Context, row: &Row, route: &RouteFacts, need: &RouteReference) -> Option<Diagnosis> {
     let Lookup::Absent(suggestion) = context.find_in(need.resource, &need.namespace, &need.name) else { return None };
     let (own, kind, name) = (context.name(row), context.kind(need.resource), qualified(&need.namespace, &need.name));
     let edit = context.edit(row, &need.field, Label("Edit the reference", "修改引用"));

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::occupancy::Occupancy;
-use super::topology::{Topology, TopologyMisfit};
+use super::topology::{Topology, TopologyFailure};
 use crate::cache::snapshot::Rows;
 use crate::features::problems::context::Row;
 use crate::features::problems::facts::{ClaimFacts, VolumeFacts};
@@ -14,9 +14,9 @@ use crate::features::problems::rules::{storage, volumes};
 use crate::kube::placement::{Exclusion, NodeFacts, Placement};
 use crate::kube::resources::VOLUMES;
 
-/// The first filter that a node fails. Nodes that fail alike have equal misfits, and one that came further is greater.
+/// The first filter that a node fails. Nodes that fail alike have equal failures, and one that came further is greater.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Misfit {
+pub enum FilterFailure {
     Excluded(Exclusion),
     Volume {
         claim: String,
@@ -32,7 +32,7 @@ pub enum Misfit {
         name: String,
         request: i128,
     },
-    Topology(TopologyMisfit),
+    Topology(TopologyFailure),
 }
 
 /// A node that is ruled out.
@@ -52,7 +52,7 @@ impl<'a> RuledOut<'a> {
 }
 
 /// The nodes by the filter that they fail, or else a node that passes them all.
-type Misfits<'a> = Result<BTreeMap<Misfit, Vec<RuledOut<'a>>>, &'a NodeFacts>;
+type FilterFailures<'a> = Result<BTreeMap<FilterFailure, Vec<RuledOut<'a>>>, &'a NodeFacts>;
 
 pub struct Filters<'a> {
     pod: &'a TroubledPod<'a>,
@@ -90,22 +90,22 @@ impl<'a> Filters<'a> {
     }
 
     /// The nodes named in `closed` are passed over.
-    pub fn misfits(&self, closed: &[String]) -> Misfits<'a> {
+    pub fn failures(&self, closed: &[String]) -> FilterFailures<'a> {
         self.misfits_of(self.considered().filter(|node| !closed.contains(&node.name)))
     }
 
-    pub fn misfits_of(&self, nodes: impl Iterator<Item = &'a NodeFacts>) -> Misfits<'a> {
+    pub fn misfits_of(&self, nodes: impl Iterator<Item = &'a NodeFacts>) -> FilterFailures<'a> {
         let mut groups = BTreeMap::<_, Vec<_>>::new();
         for node in nodes {
             let mut ruled_out = RuledOut::new(node);
-            groups.entry(self.misfit(&mut ruled_out).ok_or(node)?).or_default().push(ruled_out);
+            groups.entry(self.failure(&mut ruled_out).ok_or(node)?).or_default().push(ruled_out);
         }
         Ok(groups)
     }
 
     /// Those that pass them all.
     pub fn passed(&self) -> Vec<&'a NodeFacts> {
-        self.considered().filter(|node| self.misfit(&mut RuledOut::new(node)).is_none()).collect()
+        self.considered().filter(|node| self.failure(&mut RuledOut::new(node)).is_none()).collect()
     }
 
     /// A DaemonSet's pod is made for one node.
@@ -115,11 +115,11 @@ impl<'a> Filters<'a> {
         considered.iter().filter_map(|row| row.facts())
     }
 
-    fn misfit(&self, ruled_out: &mut RuledOut) -> Option<Misfit> {
+    fn failure(&self, ruled_out: &mut RuledOut) -> Option<FilterFailure> {
         let node = ruled_out.node;
         let exclusion = self.placement.exclusion(node).filter(Exclusion::is_certain);
-        if let Some(misfit) = exclusion.map(Misfit::Excluded).or_else(|| self.volume(node)) {
-            return Some(misfit);
+        if let Some(failure) = exclusion.map(FilterFailure::Excluded).or_else(|| self.volume(node)) {
+            return Some(failure);
         }
         let (occupancy, topology) = self.peers.get_or_init(|| {
             let occupancy = (self.occupancy)();
@@ -131,7 +131,7 @@ impl<'a> Filters<'a> {
             spec.ports.iter().find_map(|port| Some((port, occupancy.holder_of(&node.name, port)?)))
         {
             ruled_out.holders.push(holder.clone());
-            return Some(Misfit::HostPort { port: port.host_port, protocol: port.protocol.to_string() });
+            return Some(FilterFailure::HostPort { port: port.host_port, protocol: port.protocol.to_string() });
         }
         for (name, request) in spec.requests.iter().map(|(name, amount)| (&**name, *amount)).chain([("pods", 1000)]) {
             let allocatable = node.allocatable(name);
@@ -139,17 +139,21 @@ impl<'a> Filters<'a> {
             if request > free && !(allocatable == 0 && self.of_classes.iter().any(|one| one.resource == name)) {
                 ruled_out.holders.extend(occupancy.holders_of(&node.name, name).cloned());
                 (ruled_out.free, ruled_out.is_exact) = (free, occupancy.is_complete);
-                return Some(Misfit::Resource { name: name.to_owned(), request });
+                return Some(FilterFailure::Resource { name: name.to_owned(), request });
             }
         }
-        topology.misfit(node).map(Misfit::Topology)
+        topology.failure(node).map(FilterFailure::Topology)
     }
 
-    fn volume(&self, node: &NodeFacts) -> Option<Misfit> {
+    fn volume(&self, node: &NodeFacts) -> Option<FilterFailure> {
         self.volumes.iter().find_map(|(claim, volumes)| {
             let exclusions = volumes.iter().map(|volume| volume.facts::<VolumeFacts>()?.reach.mismatch(node));
             let exclusion = exclusions.collect::<Option<Vec<_>>>()?.into_iter().next()?;
-            Some(Misfit::Volume { claim: claim.name.to_string(), volume: volumes[0].name.to_string(), exclusion })
+            Some(FilterFailure::Volume {
+                claim: claim.name.to_string(),
+                volume: volumes[0].name.to_string(),
+                exclusion,
+            })
         })
     }
 }

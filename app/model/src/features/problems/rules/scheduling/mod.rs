@@ -39,7 +39,7 @@ const SCALING_SECONDS: i64 = 600;
 const JUDGED_FOR_AN_OWNER: usize = 10;
 
 #[derive(Clone)]
-enum Judgement {
+enum SchedulingResult {
     NoNode(Box<Explanation>),
     /// The same, but only until its rollout stops an old pod. With what the rollout waits for, unless it has halted.
     BehindOldPod(Box<Explanation>, Option<Vec<Row>>),
@@ -48,22 +48,22 @@ enum Judgement {
     Fits,
 }
 
-/// The spec and the labels of some pods, and their judgement.
-type Judged = ((KeptJson, Labels), Judgement);
+/// The spec and the labels of some pods, and how scheduling them ends.
+type KnownResult = ((KeptJson, Labels), SchedulingResult);
 
 pub struct Scheduler<'a> {
     memo: &'a OccupancyMemo,
     /// How many of the namespace's pods no scheduler has looked at.
     queued: usize,
     /// By owner. The pods of one template are judged once.
-    judged: RefCell<HashMap<Box<str>, Vec<Judged>>>,
+    results: RefCell<HashMap<Box<str>, Vec<KnownResult>>>,
 }
 
 impl<'a> Scheduler<'a> {
     pub fn new(memo: &'a OccupancyMemo, pods: &Rows) -> Self {
         let troubles = pods.with::<PodFacts>().filter_map(|(_, pod)| pod.trouble.as_deref());
         let queued = troubles.filter(|trouble| trouble.scheduling == Scheduling::Unseen).count();
-        Self { memo, queued, judged: RefCell::default() }
+        Self { memo, queued, results: RefCell::default() }
     }
 
     pub fn diagnose(&self, pod: &TroubledPod) -> Option<Diagnosis> {
@@ -81,32 +81,32 @@ impl<'a> Scheduler<'a> {
         }
     }
 
-    fn judge(&self, pod: &TroubledPod, nodes: &Rows) -> Judgement {
-        let (mut all, template) = (self.judged.borrow_mut(), (pod.trouble.spec.clone(), pod.row.labels.clone()));
+    fn schedule(&self, pod: &TroubledPod, nodes: &Rows) -> SchedulingResult {
+        let (mut all, template) = (self.results.borrow_mut(), (pod.trouble.spec.clone(), pod.row.labels.clone()));
         let own = all.entry(pod.row.owner.as_deref().unwrap_or(&pod.row.uid).into()).or_default();
         // A DaemonSet's pods each have one node to judge.
         let is_shared = pod.facts.intended_node.is_none();
         let known = own.iter().find(|(other, _)| *other == template).or(own.get(JUDGED_FOR_AN_OWNER - 1));
-        if let Some((_, judgement)) = known.filter(|_| is_shared) {
-            return judgement.clone();
+        if let Some((_, result)) = known.filter(|_| is_shared) {
+            return result.clone();
         }
-        let misfits = |with_terminating| {
-            Filters::new(pod, nodes, move || self.memo.get(pod.context, with_terminating)).misfits(&[])
+        let failures = |with_terminating| {
+            Filters::new(pod, nodes, move || self.memo.get(pod.context, with_terminating)).failures(&[])
         };
-        let judgement = misfits(true).map_or(Judgement::Fits, |groups| match misfits(false) {
+        let result = failures(true).map_or(SchedulingResult::Fits, |groups| match failures(false) {
             Ok(_) if surge::is_behind_old_pod(pod, &groups) => {
-                Judgement::BehindOldPod(Box::new(wording::explain(pod, &groups)), surge::awaited(pod))
+                SchedulingResult::BehindOldPod(Box::new(wording::explain(pod, &groups)), surge::awaited(pod))
             }
-            Ok(_) => Judgement::NoNode(Box::new(wording::explain(pod, &groups))),
+            Ok(_) => SchedulingResult::NoNode(Box::new(wording::explain(pod, &groups))),
             Err(node) => {
                 let terminating = &self.memo.get(pod.context, false).left_out;
-                Judgement::After(
+                SchedulingResult::After(
                     terminating.iter().filter(|one| one.node.as_deref() == Some(&node.name)).cloned().collect(),
                 )
             }
         });
-        own.extend(is_shared.then(|| (template, judgement.clone())));
-        judgement
+        own.extend(is_shared.then(|| (template, result.clone())));
+        result
     }
 
     fn refused(&self, pod: &TroubledPod, said: &str) -> Option<Diagnosis> {
@@ -125,13 +125,13 @@ impl<'a> Scheduler<'a> {
             let found = pod.diagnose(Code::Unschedulable, no_node.clone().then(sentence)).variant(variant);
             others.into_iter().fold(found.advising(advice).step(step), Diagnosis::detail).quoting(said)
         };
-        let found = match nodes.as_ref().map(|nodes| self.judge(pod, nodes)) {
+        let found = match nodes.as_ref().map(|nodes| self.schedule(pod, nodes)) {
             // Mending a claim would not be enough, so this is a cause of its own.
-            Some(Judgement::NoNode(explanation)) => return Some(explained(*explanation)),
-            Some(Judgement::BehindOldPod(explanation, awaited)) => {
+            Some(SchedulingResult::NoNode(explanation)) => return Some(explained(*explanation)),
+            Some(SchedulingResult::BehindOldPod(explanation, awaited)) => {
                 return Some(surge::explain(pod, explained(*explanation), awaited.as_deref()));
             }
-            Some(Judgement::After(terminating)) => {
+            Some(SchedulingResult::After(terminating)) => {
                 let sentence =
                     text!("Another pod waits for its place on the node.", "另一个容器组在等待它在节点上的位置。");
                 return Some(pod.diagnose(Code::Unschedulable, sentence).caused_by(Role::Symptom, &terminating));
@@ -143,7 +143,7 @@ impl<'a> Scheduler<'a> {
                 );
                 pod.diagnose(Code::Unschedulable, no_node.then(wording::demands(pod)).then(unknown))
             }
-            Some(Judgement::Fits) => {
+            Some(SchedulingResult::Fits) => {
                 let unknown = text!(
                     "A node passes all that Kubridge checks, so the cause has just gone or is not known.",
                     "有节点通过了 Kubridge 的所有检查，因此原因要么刚刚消除，要么未知。"
@@ -191,8 +191,8 @@ pub fn place(
     occupancy: &Arc<Occupancy>,
 ) -> Option<Result<String, Text>> {
     let pod = TroubledPod::of(context, row)?;
-    let misfits = Filters::new(&pod, nodes, || occupancy.clone()).misfits(closed);
-    Some(match misfits {
+    let failures = Filters::new(&pod, nodes, || occupancy.clone()).failures(closed);
+    Some(match failures {
         Err(node) => Ok(node.name.clone()),
         Ok(groups) if groups.is_empty() => Err(text!("There is no other node.", "没有其他节点。")),
         Ok(groups) => Err(wording::explain(&pod, &groups).sentence),

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::filters::{Misfit, RuledOut};
-use super::topology::TopologyMisfit;
+use super::filters::{FilterFailure, RuledOut};
+use super::topology::TopologyFailure;
 use crate::base::text::Label;
 use crate::features::problems::Severity;
 use crate::features::problems::context::Row;
@@ -16,7 +16,7 @@ use crate::text;
 const STEP_SECONDS: i64 = 5;
 
 /// Whether stopping a pod of an earlier revision would lift what rules some node out.
-pub fn is_behind_old_pod(pod: &TroubledPod, groups: &BTreeMap<Misfit, Vec<RuledOut>>) -> bool {
+pub fn is_behind_old_pod(pod: &TroubledPod, groups: &BTreeMap<FilterFailure, Vec<RuledOut>>) -> bool {
     let revision = |row: &Row| pod.context.owners(row).first()?.facts().map(|Revision(number)| *number);
     let Some(own) = revision(pod.row) else { return false };
     let old = pod.context.pods_of(&pod.context.top(pod.row)).iter();
@@ -24,20 +24,20 @@ pub fn is_behind_old_pod(pod: &TroubledPod, groups: &BTreeMap<Misfit, Vec<RuledO
     let uids: HashSet<_> = old.iter().map(|other| &other.uid).collect();
     let on_node: BTreeMap<_, &PodFacts> =
         old.iter().filter_map(|other| Some((other.node.as_deref()?, other.facts()?))).collect();
-    let lifts = |misfit: &Misfit, ruled_out: &RuledOut| {
+    let lifts = |failure: &FilterFailure, ruled_out: &RuledOut| {
         let there = on_node.get(ruled_out.node.name.as_str());
-        match misfit {
-            Misfit::HostPort { .. } => ruled_out.holders.iter().any(|holder| uids.contains(&holder.uid)),
-            Misfit::Resource { name, request } => there.is_some_and(|old| {
+        match failure {
+            FilterFailure::HostPort { .. } => ruled_out.holders.iter().any(|holder| uids.contains(&holder.uid)),
+            FilterFailure::Resource { name, request } => there.is_some_and(|old| {
                 let freed = old.spec.requests.iter().find(|(own, _)| **own == **name).map_or(0, |(_, amount)| *amount);
                 name == "pods" || ruled_out.free + freed >= *request
             }),
-            Misfit::Topology(TopologyMisfit::NoLabel { .. } | TopologyMisfit::Affinity { .. }) => false,
-            Misfit::Topology(_) => there.is_some(),
-            Misfit::Excluded(_) | Misfit::Volume { .. } => false,
+            FilterFailure::Topology(TopologyFailure::NoLabel { .. } | TopologyFailure::Affinity { .. }) => false,
+            FilterFailure::Topology(_) => there.is_some(),
+            FilterFailure::Excluded(_) | FilterFailure::Volume { .. } => false,
         }
     };
-    groups.iter().any(|(misfit, nodes)| nodes.iter().any(|ruled_out| lifts(misfit, ruled_out)))
+    groups.iter().any(|(failure, nodes)| nodes.iter().any(|ruled_out| lifts(failure, ruled_out)))
 }
 
 /// The pods that the rollout waits for before it stops another old one. `None` if it has come to a halt.

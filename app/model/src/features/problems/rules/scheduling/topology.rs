@@ -14,7 +14,7 @@ use crate::kube::views::TopologySpreadConstraint;
 
 /// How a node fails one of these demands. Selectors are as kubectl spells them.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum TopologyMisfit {
+pub enum TopologyFailure {
     NoLabel {
         key: String,
     },
@@ -40,7 +40,7 @@ pub enum TopologyMisfit {
 
 /// The values of one topology key in which a pod may not be, or must be.
 struct Domains {
-    misfit: TopologyMisfit,
+    failure: TopologyFailure,
     key: String,
     /// `None` admits any value.
     values: Option<HashSet<String>>,
@@ -58,11 +58,11 @@ impl Topology {
         Self(all)
     }
 
-    pub fn misfit(&self, node: &NodeFacts) -> Option<TopologyMisfit> {
+    pub fn failure(&self, node: &NodeFacts) -> Option<TopologyFailure> {
         self.0.iter().find_map(|domains| match (node.label(&domains.key), &domains.values) {
-            (None, _) => domains.is_required.then(|| TopologyMisfit::NoLabel { key: domains.key.clone() }),
+            (None, _) => domains.is_required.then(|| TopologyFailure::NoLabel { key: domains.key.clone() }),
             (Some(value), Some(values)) if values.contains(value) != domains.is_required => {
-                Some(domains.misfit.clone())
+                Some(domains.failure.clone())
             }
             _ => None,
         })
@@ -110,7 +110,7 @@ impl Peers<'_> {
         };
         let is_first = matches_all(&self.pod.row) && terms.iter().all(|term| values(term).is_empty());
         let domains = terms.iter().map(|term| Domains {
-            misfit: TopologyMisfit::Affinity { selector: spell(term), key: term.topology_key.clone() },
+            failure: TopologyFailure::Affinity { selector: spell(term), key: term.topology_key.clone() },
             key: term.topology_key.clone(),
             values: (!is_first).then(|| values(term)),
             is_required: true,
@@ -119,8 +119,8 @@ impl Peers<'_> {
     }
 
     fn anti_affinity(&self) -> Vec<Domains> {
-        let barred = |misfit, term: &AffinityTerm, values| Domains {
-            misfit,
+        let barred = |failure, term: &AffinityTerm, values| Domains {
+            failure,
             key: term.topology_key.clone(),
             values: Some(values),
             is_required: false,
@@ -128,7 +128,11 @@ impl Peers<'_> {
         let own = self.pod.facts.spec.anti_affinity.iter().map(|term| {
             let avoided = self.occupancy.pods.iter().filter(|other| self.matches(term, &self.pod.row.namespace, other));
             let values = avoided.filter_map(|other| self.domain_of(other, &term.topology_key)).collect();
-            barred(TopologyMisfit::AntiAffinity { selector: spell(term), key: term.topology_key.clone() }, term, values)
+            barred(
+                TopologyFailure::AntiAffinity { selector: spell(term), key: term.topology_key.clone() },
+                term,
+                values,
+            )
         });
         let mut theirs = Vec::<(&AffinityTerm, HashSet<String>)>::new();
         for other in &self.occupancy.repelling {
@@ -140,7 +144,7 @@ impl Peers<'_> {
             }
         }
         let theirs = theirs.into_iter().map(|(term, values)| {
-            barred(TopologyMisfit::Repelled { selector: spell(term), key: term.topology_key.clone() }, term, values)
+            barred(TopologyFailure::Repelled { selector: spell(term), key: term.topology_key.clone() }, term, values)
         });
         own.chain(theirs).collect()
     }
@@ -184,12 +188,12 @@ impl Peers<'_> {
             let all = self.nodes.iter().filter_map(|node| node.label(key));
             let values =
                 all.filter(|domain| fits(counts.get(domain).copied().unwrap_or_default())).map(str::to_owned).collect();
-            let misfit = TopologyMisfit::Spread {
+            let failure = TopologyFailure::Spread {
                 selector: selector.to_string(),
                 key: key.to_owned(),
                 max_skew: constraint.max_skew(),
             };
-            Domains { misfit, key: key.to_owned(), values: Some(values), is_required: true }
+            Domains { failure, key: key.to_owned(), values: Some(values), is_required: true }
         };
         constraints.iter().map(domains).collect()
     }

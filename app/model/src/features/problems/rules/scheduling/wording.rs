@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::filters::{Misfit, RuledOut};
-use super::topology::TopologyMisfit;
+use super::filters::{FilterFailure, RuledOut};
+use super::topology::TopologyFailure;
 use crate::base::nearest::nearest;
 use crate::base::text::{Label, Text, some_named, some_of};
 use crate::features::problems::Step;
@@ -24,27 +24,27 @@ pub struct Explanation {
     pub step: Option<Step>,
 }
 
-pub fn explain(pod: &TroubledPod, groups: &BTreeMap<Misfit, Vec<RuledOut>>) -> Explanation {
+pub fn explain(pod: &TroubledPod, groups: &BTreeMap<FilterFailure, Vec<RuledOut>>) -> Explanation {
     let mut groups: Vec<_> = groups.iter().rev().collect();
     // Few pods are meant for the control plane, so its taint is seldom the one to act on.
-    groups.sort_by_key(|(misfit, _)| matches!(misfit, Misfit::Excluded(Exclusion::Taint { taint, .. }) if taint.starts_with("node-role.kubernetes.io/control-plane") || taint.starts_with("node-role.kubernetes.io/master")));
-    let mut sentences = groups.iter().map(|(misfit, nodes)| sentence(pod, misfit, nodes));
-    let furthest = groups.first().map(|(misfit, _)| *misfit);
+    groups.sort_by_key(|(failure, _)| matches!(failure, FilterFailure::Excluded(Exclusion::Taint { taint, .. }) if taint.starts_with("node-role.kubernetes.io/control-plane") || taint.starts_with("node-role.kubernetes.io/master")));
+    let mut sentences = groups.iter().map(|(failure, nodes)| sentence(pod, failure, nodes));
+    let furthest = groups.first().map(|(failure, _)| *failure);
     Explanation {
         sentence: sentences.next().unwrap_or_else(|| text!("The cluster has no nodes.", "集群中没有节点。")),
         others: sentences.collect(),
         variant: format!("{furthest:?}"),
         advice: furthest.and_then(advice),
-        step: furthest.and_then(|misfit| step(pod, misfit)),
+        step: furthest.and_then(|failure| step(pod, failure)),
     }
 }
 
-fn advice(misfit: &Misfit) -> Option<Label> {
-    Some(match misfit {
-        Misfit::Excluded(Exclusion::Taint { taint, .. }) if taint.starts_with(CORDON) => {
+fn advice(failure: &FilterFailure) -> Option<Label> {
+    Some(match failure {
+        FilterFailure::Excluded(Exclusion::Taint { taint, .. }) if taint.starts_with(CORDON) => {
             Label("Uncordon a node, or add one.", "恢复某个节点的调度，或添加节点。")
         }
-        Misfit::Volume { .. } => Label(
+        FilterFailure::Volume { .. } => Label(
             "Let the pod run where its volume is, or make the claim again.",
             "让容器组运行在其存储卷所在的位置，或重建声明。",
         ),
@@ -52,26 +52,26 @@ fn advice(misfit: &Misfit) -> Option<Label> {
     })
 }
 
-fn sentence(pod: &TroubledPod, misfit: &Misfit, group: &[RuledOut]) -> Text {
+fn sentence(pod: &TroubledPod, failure: &FilterFailure, group: &[RuledOut]) -> Text {
     let nodes = some_of(&group.iter().map(|one| &one.node.name).collect::<Vec<_>>());
-    match misfit {
-        Misfit::Excluded(Exclusion::Taint { taint, .. }) if taint.starts_with(CORDON) => {
+    match failure {
+        FilterFailure::Excluded(Exclusion::Taint { taint, .. }) if taint.starts_with(CORDON) => {
             text!("A cordon excludes {nodes}.", "{nodes} 已暂停调度。")
         }
-        Misfit::Excluded(Exclusion::Taint { taint, .. }) => {
+        FilterFailure::Excluded(Exclusion::Taint { taint, .. }) => {
             text!("The untolerated taint {taint} excludes {nodes}.", "未容忍的污点 {taint} 排除了 {nodes}。")
                 .then(nearest_toleration(pod, taint))
         }
-        Misfit::Excluded(exclusion @ Exclusion::Selector(term)) => {
+        FilterFailure::Excluded(exclusion @ Exclusion::Selector(term)) => {
             text!("The node selector {term} excludes {nodes}.", "节点选择器 {term} 排除了 {nodes}。")
                 .then(labels(exclusion, group))
         }
-        Misfit::Excluded(exclusion) => {
+        FilterFailure::Excluded(exclusion) => {
             let terms = terms(exclusion).join(" | ");
             text!("The node affinity {terms} excludes {nodes}.", "节点亲和性 {terms} 排除了 {nodes}。")
                 .then(labels(exclusion, group))
         }
-        Misfit::Volume { claim, volume, exclusion } => {
+        FilterFailure::Volume { claim, volume, exclusion } => {
             let terms = terms(exclusion).join(" | ");
             text!(
                 "Volume {volume} of claim {claim} needs a node with {terms}, which excludes {nodes}.",
@@ -79,17 +79,17 @@ fn sentence(pod: &TroubledPod, misfit: &Misfit, group: &[RuledOut]) -> Text {
             )
             .then(labels(exclusion, group))
         }
-        Misfit::HostPort { port, protocol } => {
+        FilterFailure::HostPort { port, protocol } => {
             let holders = holders(group);
             text!(
                 "Host port {port}/{protocol} is taken on {nodes}, by {holders}.",
                 "主机端口 {port}/{protocol} 在 {nodes} 上已被 {holders} 占用。"
             )
         }
-        Misfit::Resource { name, .. } if name == "pods" => {
+        FilterFailure::Resource { name, .. } if name == "pods" => {
             text!("There is no room for another pod on {nodes}.", "{nodes} 上的容器组数量已达上限。")
         }
-        Misfit::Resource { name, request } => {
+        FilterFailure::Resource { name, request } => {
             let best = group.iter().min_by_key(|one| -one.free).unwrap_or(&group[0]);
             let (request, free, node) = (as_typed(pod, name, *request), amount(name, best.free), &best.node.name);
             let asks = text!(
@@ -107,7 +107,7 @@ fn sentence(pod: &TroubledPod, misfit: &Misfit, group: &[RuledOut]) -> Text {
             })
             .then((!holders.is_empty()).then(|| text!("It is held by {holders}.", "占用者：{holders}。")))
         }
-        Misfit::Topology(misfit) => of_topology(misfit, &nodes),
+        FilterFailure::Topology(failure) => of_topology(failure, &nodes),
     }
 }
 
@@ -138,24 +138,24 @@ fn nearest_toleration(pod: &TroubledPod, taint: &str) -> Option<Text> {
     Some(text!("Its toleration {near} does not match that.", "其容忍 {near} 与之不匹配。"))
 }
 
-fn of_topology(misfit: &TopologyMisfit, nodes: &str) -> Text {
-    match misfit {
-        TopologyMisfit::NoLabel { key } => {
+fn of_topology(failure: &TopologyFailure, nodes: &str) -> Text {
+    match failure {
+        TopologyFailure::NoLabel { key } => {
             text!("Its topology key {key} is no label of {nodes}.", "{nodes} 没有其拓扑键 {key} 对应的标签。")
         }
-        TopologyMisfit::Affinity { selector, key } => text!(
+        TopologyFailure::Affinity { selector, key } => text!(
             "Its pod affinity needs a pod with {selector} in the same {key}, which excludes {nodes}.",
             "其容器组亲和性要求同一 {key} 中有匹配 {selector} 的容器组，因此排除了 {nodes}。"
         ),
-        TopologyMisfit::AntiAffinity { selector, key } => text!(
+        TopologyFailure::AntiAffinity { selector, key } => text!(
             "Its anti-affinity forbids a pod with {selector} in the same {key}, which excludes {nodes}.",
             "其反亲和性不允许同一 {key} 中有匹配 {selector} 的容器组，因此排除了 {nodes}。"
         ),
-        TopologyMisfit::Repelled { selector, key } => text!(
+        TopologyFailure::Repelled { selector, key } => text!(
             "The anti-affinity of other pods forbids a pod with {selector} in their {key}, which excludes {nodes}.",
             "其他容器组的反亲和性不允许其所在的 {key} 中有匹配 {selector} 的容器组，因此排除了 {nodes}。"
         ),
-        TopologyMisfit::Spread { selector, key, max_skew } => text!(
+        TopologyFailure::Spread { selector, key, max_skew } => text!(
             "Its topology spread lets the pods with {selector} differ by {max_skew} over {key}, which excludes {nodes}.",
             "其拓扑分布约束要求匹配 {selector} 的容器组在各 {key} 之间最多相差 {max_skew} 个，因此排除了 {nodes}。"
         ),
@@ -210,32 +210,32 @@ pub fn demands(pod: &TroubledPod) -> Option<Text> {
     (!all.is_empty()).then(|| text!("It asks for {all}.", "它要求 {all}。"))
 }
 
-fn step(pod: &TroubledPod, misfit: &Misfit) -> Option<Step> {
+fn step(pod: &TroubledPod, failure: &FilterFailure) -> Option<Step> {
     let in_spec = |field: &str, label| pod.context.edit_template(pod.row, label, |_| Some(field.to_owned()));
     let all = containers(pod.spec());
     let affinity = Label("Edit the affinity", "修改亲和性");
-    match misfit {
-        Misfit::Excluded(Exclusion::Selector(_)) => {
+    match failure {
+        FilterFailure::Excluded(Exclusion::Selector(_)) => {
             in_spec("nodeSelector", Label("Edit the node selector", "修改节点选择器"))
         }
-        Misfit::Excluded(Exclusion::Affinity(_)) => in_spec("affinity.nodeAffinity", affinity),
-        Misfit::Excluded(Exclusion::Taint { taint, .. }) if !taint.starts_with("node.kubernetes.io/") => {
+        FilterFailure::Excluded(Exclusion::Affinity(_)) => in_spec("affinity.nodeAffinity", affinity),
+        FilterFailure::Excluded(Exclusion::Taint { taint, .. }) if !taint.starts_with("node.kubernetes.io/") => {
             in_spec("tolerations", Label("Edit the tolerations", "修改容忍"))
         }
-        Misfit::HostPort { port, .. } => {
+        FilterFailure::HostPort { port, .. } => {
             let container = all.iter().find(|one| one.ports().iter().any(|own| own.host_port() == *port))?;
             pod.edit(container.name(), "ports", Label("Edit the ports", "修改端口"))
         }
-        Misfit::Resource { name, .. } => {
+        FilterFailure::Resource { name, .. } => {
             let asking =
                 all.iter().filter_map(|one| Some((thousandths(one.resources().requests().get(name)?), one.name())));
             // An extended resource is written as a limit, which its request must equal.
             let list = if name.contains('/') { "limits" } else { "requests" };
             pod.edit(asking.max()?.1, &format!("resources.{list}.{name}"), Label("Edit the request", "修改资源请求"))
         }
-        Misfit::Topology(TopologyMisfit::Affinity { .. }) => in_spec("affinity.podAffinity", affinity),
-        Misfit::Topology(TopologyMisfit::AntiAffinity { .. }) => in_spec("affinity.podAntiAffinity", affinity),
-        Misfit::Topology(TopologyMisfit::Spread { .. } | TopologyMisfit::NoLabel { .. })
+        FilterFailure::Topology(TopologyFailure::Affinity { .. }) => in_spec("affinity.podAffinity", affinity),
+        FilterFailure::Topology(TopologyFailure::AntiAffinity { .. }) => in_spec("affinity.podAntiAffinity", affinity),
+        FilterFailure::Topology(TopologyFailure::Spread { .. } | TopologyFailure::NoLabel { .. })
             if !pod.spec().topology_spread_constraints().is_empty() =>
         {
             in_spec("topologySpreadConstraints", Label("Edit the spread", "修改拓扑分布"))

@@ -18,7 +18,7 @@ const AFTERMATH_SECONDS: i64 = 30;
 
 /// Times are in seconds since the Unix epoch.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Standing {
+pub enum NodeProgress {
     NotBegun,
     /// It has had no available new pod since then.
     Waiting(i64),
@@ -30,7 +30,7 @@ pub enum Standing {
 pub struct CanaryRun {
     pub canary: Canary,
     /// One for each pick.
-    pub nodes: Vec<Standing>,
+    pub nodes: Vec<NodeProgress>,
     /// Why nothing more is begun, other than a broken node.
     obstacle: Option<Text>,
     failed_at: Option<i64>,
@@ -38,7 +38,7 @@ pub struct CanaryRun {
 
 impl CanaryRun {
     pub fn new(canary: Canary) -> Self {
-        Self { nodes: vec![Standing::NotBegun; canary.picks.len()], canary, obstacle: None, failed_at: None }
+        Self { nodes: vec![NodeProgress::NotBegun; canary.picks.len()], canary, obstacle: None, failed_at: None }
     }
 
     /// Takes in how things stand, and gives the picks to begin now. `excluded` says why a node would get no new pod.
@@ -54,13 +54,13 @@ impl CanaryRun {
             return 0..0;
         }
         self.follow(snapshot, now);
-        if self.nodes.iter().any(|node| matches!(node, Standing::Broken(_))) {
+        if self.nodes.iter().any(|node| matches!(node, NodeProgress::Broken(_))) {
             self.failed_at.get_or_insert(now);
         }
         if self.failed_at.is_some() || self.is_waiting() || self.soaks_until().is_some_and(|end| now < end) {
             return 0..0;
         }
-        let next = self.nodes.iter().position(|node| *node == Standing::NotBegun).unwrap_or(self.nodes.len());
+        let next = self.nodes.iter().position(|node| *node == NodeProgress::NotBegun).unwrap_or(self.nodes.len());
         let batch = next..self.nodes.len().min(next + self.canary.at_once);
         let barred = self.canary.picks[batch.clone()].iter().find_map(|pick| Some((&pick.node, excluded(&pick.node)?)));
         if let Some((node, Text { en, zh })) = barred {
@@ -82,9 +82,10 @@ impl CanaryRun {
     pub fn outcome(&self, now: i64) -> Option<Result<(), Text>> {
         let Some(failed_at) = self.failed_at else {
             let is_soaked = self.soaks_until().is_none_or(|end| now >= end);
-            return (is_soaked && self.nodes.iter().all(|node| matches!(node, Standing::Updated(_)))).then_some(Ok(()));
+            return (is_soaked && self.nodes.iter().all(|node| matches!(node, NodeProgress::Updated(_))))
+                .then_some(Ok(()));
         };
-        let broken = self.names(|node| matches!(node, Standing::Broken(_)));
+        let broken = self.names(|node| matches!(node, NodeProgress::Broken(_)));
         let broken =
             (!broken.is_empty()).then(|| text!("These nodes broke: {broken}.", "以下节点出现故障：{broken}。"));
         let why = broken.into_iter().chain(self.obstacle.clone()).reduce(Text::then)?;
@@ -92,7 +93,8 @@ impl CanaryRun {
     }
 
     pub fn activity(&self) -> Option<Text> {
-        let (waiting, seconds) = (self.names(|node| matches!(node, Standing::Waiting(_))), self.canary.soak_seconds);
+        let (waiting, seconds) =
+            (self.names(|node| matches!(node, NodeProgress::Waiting(_))), self.canary.soak_seconds);
         match self.is_waiting() {
             true => Some(text!("Waiting for {waiting}.", "正在等待 {waiting}。")),
             false => self.soaks_until().map(|_| {
@@ -104,19 +106,21 @@ impl CanaryRun {
         }
     }
 
-    fn names(&self, which: fn(&Standing) -> bool) -> String {
+    fn names(&self, which: fn(&NodeProgress) -> bool) -> String {
         let picks = self.canary.picks.iter().zip(&self.nodes).filter(|(_, node)| which(node));
         some_of(&picks.map(|(pick, _)| &pick.node).collect::<Vec<_>>())
     }
 
     fn is_waiting(&self) -> bool {
-        self.nodes.iter().any(|node| matches!(node, Standing::Waiting(_)))
+        self.nodes.iter().any(|node| matches!(node, NodeProgress::Waiting(_)))
     }
 
     /// A pod that stops being available starts the soak again.
     fn soaks_until(&self) -> Option<i64> {
-        let updated =
-            self.nodes.iter().filter_map(|node| if let Standing::Updated(since) = node { Some(since) } else { None });
+        let updated = self
+            .nodes
+            .iter()
+            .filter_map(|node| if let NodeProgress::Updated(since) = node { Some(since) } else { None });
         updated.max().filter(|_| self.canary.soak_seconds > 0).map(|since| since + self.canary.soak_seconds + 1)
     }
 
@@ -131,24 +135,24 @@ impl CanaryRun {
         let patience = PATIENCE_SECONDS + min_ready;
         let new = snapshot.pods().iter().filter(|pod| pod.hash == self.canary.revision && !pod.deleting);
         let new: HashMap<&str, &RolloutPod> = new.map(|pod| (pod.node.as_str(), *pod)).collect();
-        for (pick, standing) in self.canary.picks.iter().zip(&mut self.nodes) {
-            let (waiting_since, updated_since) = match *standing {
-                Standing::Waiting(since) => (since, now),
-                Standing::Updated(since) => (now, since),
-                Standing::NotBegun | Standing::Broken(_) => continue,
+        for (pick, progress) in self.canary.picks.iter().zip(&mut self.nodes) {
+            let (waiting_since, updated_since) = match *progress {
+                NodeProgress::Waiting(since) => (since, now),
+                NodeProgress::Updated(since) => (now, since),
+                NodeProgress::NotBegun | NodeProgress::Broken(_) => continue,
             };
             let pod = new.get(pick.node.as_str());
             let is_available = |since| min_ready == 0 || since + min_ready < now;
-            *standing = match pod.map_or_else(|| hopeless(snapshot, pick, waiting_since, now), |pod| failure(pod)) {
-                Some(why) => Standing::Broken(why),
+            *progress = match pod.map_or_else(|| hopeless(snapshot, pick, waiting_since, now), |pod| failure(pod)) {
+                Some(why) => NodeProgress::Broken(why),
                 None if pod.and_then(|pod| pod.state.ready_since).is_some_and(is_available) => {
-                    Standing::Updated(updated_since)
+                    NodeProgress::Updated(updated_since)
                 }
-                None if now - waiting_since > patience => Standing::Broken(text!(
+                None if now - waiting_since > patience => NodeProgress::Broken(text!(
                     "It has no available new pod after {patience} s.",
                     "{patience} 秒后仍没有可用的新容器组。"
                 )),
-                None => Standing::Waiting(waiting_since),
+                None => NodeProgress::Waiting(waiting_since),
             };
         }
     }

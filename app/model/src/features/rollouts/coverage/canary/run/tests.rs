@@ -52,7 +52,7 @@ impl Run {
         let excluded = |node: &str| (self.excluded == Some(node)).then(|| Text::verbatim("Tainted"));
         let batch = self.run.advance(&snapshot, &excluded, now);
         self.now = now;
-        self.run.nodes[batch.clone()].fill(Standing::Waiting(now));
+        self.run.nodes[batch.clone()].fill(NodeProgress::Waiting(now));
         let old = batch.filter(|index| self.run.has_old_pod(&snapshot, *index));
         old.map(|index| self.run.canary.picks[index].node.as_str()).collect()
     }
@@ -72,7 +72,7 @@ impl Run {
             .run
             .nodes
             .iter()
-            .filter_map(|node| if let Standing::Broken(why) = node { Some(why.clone()) } else { None });
+            .filter_map(|node| if let NodeProgress::Broken(why) = node { Some(why.clone()) } else { None });
         broken.fold(self.run.outcome(self.now).unwrap().unwrap_err(), Text::then).en
     }
 }
@@ -167,9 +167,9 @@ fn a_node_counts_as_updated_only_while_its_pod_is_available_and_the_soak_then_st
     run.run.canary.soak_seconds = 60;
     run.step(0);
     run.renew(0);
-    assert_eq!((run.step(5), &run.run.nodes[0]), (String::new(), &Standing::Updated(5)));
+    assert_eq!((run.step(5), &run.run.nodes[0]), (String::new(), &NodeProgress::Updated(5)));
     run.renew(0).state.ready_since = None;
-    assert_eq!((run.step(50), &run.run.nodes[0]), (String::new(), &Standing::Waiting(50)));
+    assert_eq!((run.step(50), &run.run.nodes[0]), (String::new(), &NodeProgress::Waiting(50)));
     run.renew(0);
     assert_eq!([55, 115, 116].map(|now| run.step(now)), ["", "", "b"]);
 }
