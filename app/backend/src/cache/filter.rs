@@ -9,7 +9,7 @@ use kubridge_model::list::row::Cell;
 use kubridge_model::list::search::Word;
 use kubridge_model::list::{ListQuery, search_words};
 
-use super::judged::shown_health;
+use super::verdicts::shown_health;
 use super::{CachedRow, RowStore};
 
 pub struct Filter {

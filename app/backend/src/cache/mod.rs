@@ -2,12 +2,12 @@
 
 mod filter;
 mod journal;
-mod judged;
 mod order;
 mod query;
 mod rows;
 mod shared;
 mod store;
+mod verdicts;
 
 use std::collections::HashMap;
 use std::sync::Arc;

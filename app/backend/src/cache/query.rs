@@ -14,8 +14,8 @@ use kubridge_model::list::{ListQuery, Page};
 
 use super::filter::Filter;
 use super::journal::{Edit, JournalPosition};
-use super::judged::{in_order, judged};
 use super::order::{Order, Rank};
+use super::verdicts::{apply_verdict, in_order};
 use super::{CachedRow, RowStore};
 
 pub struct Search {
@@ -108,7 +108,7 @@ impl Search {
         };
         let mut found = in_order(store, verdicts, order, &candidates, is_kept);
         let needed = self.filter.query.page.saturating_add(1).saturating_mul(self.size);
-        let leading: Vec<_> = found.by_ref().take(needed).map(|row| judged(store, verdicts, &row)).collect();
+        let leading: Vec<_> = found.by_ref().take(needed).map(|row| apply_verdict(store, verdicts, &row)).collect();
         let bound = found.next().map(Cow::into_owned);
         let total = match &candidates {
             Cow::Borrowed(all) if !filters => all.len(),

@@ -1,7 +1,7 @@
 //! Local accounts' passwords: checking, changing and generating them.
 
 use kubridge_model::base::error::{Error, ErrorKind};
-use kubridge_model::identity::accounts::{AccountSource, Credentials, MIN_PASSWORD_LETTERS, Profile};
+use kubridge_model::identity::accounts::{AccountSource, Credentials, MIN_PASSWORD_CHARACTERS, Profile};
 use kubridge_model::identity::user::User;
 use kubridge_model::text;
 
@@ -10,7 +10,7 @@ use super::{Accounts, Denial, SignedIn, Visitor, hashing, signed_out};
 use crate::store::{failed, random_word};
 
 const FIRST_ADMINISTRATOR: &str = "admin";
-const MAX_PASSWORD_LETTERS: usize = 256;
+const MAX_PASSWORD_CHARACTERS: usize = 256;
 
 impl Accounts {
     /// The Kubernetes name of a local account, from its name as typed: in any case, with or without the prefix.
@@ -86,10 +86,10 @@ impl Accounts {
 
     /// Gives the new hash. Only the sign-in `kept` goes on.
     async fn replace(&self, record: &Record, old: &str, new: &str, kept: &str) -> Result<String, Error> {
-        if !(MIN_PASSWORD_LETTERS..=MAX_PASSWORD_LETTERS).contains(&new.chars().count()) {
+        if !(MIN_PASSWORD_CHARACTERS..=MAX_PASSWORD_CHARACTERS).contains(&new.chars().count()) {
             return Err(Error::invalid(text!(
-                "A password needs {MIN_PASSWORD_LETTERS} to {MAX_PASSWORD_LETTERS} characters.",
-                "密码长度必须为 {MIN_PASSWORD_LETTERS} 到 {MAX_PASSWORD_LETTERS} 个字符。"
+                "A password needs {MIN_PASSWORD_CHARACTERS} to {MAX_PASSWORD_CHARACTERS} characters.",
+                "密码长度必须为 {MIN_PASSWORD_CHARACTERS} 到 {MAX_PASSWORD_CHARACTERS} 个字符。"
             )));
         }
         if new.trim() == old.trim() {

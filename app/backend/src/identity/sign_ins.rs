@@ -12,7 +12,7 @@ use super::{Accounts, Visitor};
 use crate::base::clock::{now, rfc3339};
 use crate::store::{failed, random_word};
 
-const MAX_AGENT_LETTERS: usize = 200;
+const MAX_AGENT_CHARACTERS: usize = 200;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SignedIn {
@@ -32,7 +32,7 @@ impl Accounts {
             "INSERT INTO sign_ins (id, user_name, address, agent, created_at, expires_at) \
              VALUES ($1, $2, $3, $4, $5, $6)",
         );
-        let agent: String = visitor.agent.chars().take(MAX_AGENT_LETTERS).collect();
+        let agent: String = visitor.agent.chars().take(MAX_AGENT_CHARACTERS).collect();
         let insert = insert.bind(&id).bind(&user.name).bind(visitor.address.to_string()).bind(agent);
         insert.bind(now).bind(expires).execute(pool).await.map_err(failed)?;
         let seen = sqlx::query("UPDATE users SET seen_at = $1 WHERE name = $2").bind(now).bind(&user.name);

@@ -6,7 +6,7 @@ use super::document::keys;
 use super::{Draft, Format, Node, Widget};
 use crate::base::text::{Text, some_of};
 
-const MOST_WORDS: usize = 3;
+const MAX_WORDS: usize = 3;
 
 impl Draft {
     pub fn summary(&self, card: &Node) -> Vec<Text> {
@@ -24,7 +24,7 @@ impl Draft {
             Widget::Rows(..) | Widget::Optional(..) if has_own_words => Vec::new(),
             _ => Vec::from_iter(self.word(field)),
         });
-        words.take(MOST_WORDS).collect()
+        words.take(MAX_WORDS).collect()
     }
 
     fn word(&self, node: &Node) -> Option<Text> {

@@ -9,7 +9,7 @@ use crate::base::edit::Edit;
 use crate::base::error::Error;
 use crate::base::text::Label;
 
-pub const MIN_PASSWORD_LETTERS: usize = 12;
+pub const MIN_PASSWORD_CHARACTERS: usize = 12;
 
 /// Who vouches for a user.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -15,7 +15,7 @@ use serde_json::Value;
 pub use self::budget::IsCancelled;
 use self::node::{Content, Node};
 pub use self::parse::Read;
-use self::parse::Slips;
+use self::parse::Strictness;
 pub use self::write::write;
 use crate::base::finding::{Finding, TextPosition};
 use crate::text;
@@ -62,14 +62,14 @@ pub fn read_objects(text: &str, is_cancelled: IsCancelled) -> Read<Vec<Document>
 /// The objects, if any, of a text that another program has installed already.
 pub fn read_installed(text: &str, is_cancelled: IsCancelled) -> Result<Vec<Value>, Finding> {
     let mut objects = Vec::new();
-    for root in parse::documents(text, Slips::Taken, is_cancelled)?.0 {
+    for root in parse::documents(text, Strictness::Lenient, is_cancelled)?.0 {
         collect(Object { root, implied: None }, &mut objects)?;
     }
     Ok(objects.into_iter().map(|object| object.into_document().value).collect())
 }
 
 fn find_objects(text: &str, is_cancelled: IsCancelled) -> Read<Vec<Object>> {
-    let (roots, warnings) = parse::documents(text, Slips::Refused, is_cancelled)?;
+    let (roots, warnings) = parse::documents(text, Strictness::Strict, is_cancelled)?;
     let mut objects = Vec::new();
     for root in roots {
         collect(Object { root, implied: None }, &mut objects)?;
@@ -86,7 +86,7 @@ fn find_objects(text: &str, is_cancelled: IsCancelled) -> Read<Vec<Object>> {
 
 /// The only value of a text.
 pub fn read_one(text: &str, is_cancelled: IsCancelled) -> Read<Document> {
-    match parse::documents(text, Slips::Refused, is_cancelled)? {
+    match parse::documents(text, Strictness::Strict, is_cancelled)? {
         (roots, _) if roots.is_empty() => Err(Finding::error("", text!("The text is empty.", "文本为空。"))),
         (roots, _) if roots.len() > 1 => {
             let message = text!(

@@ -24,14 +24,15 @@ const MAX_WARNINGS: usize = 100;
 
 /// What becomes of a key that is written twice, or of an odd space in a word.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Slips {
-    Refused,
-    /// As Helm takes them.
-    Taken,
+pub enum Strictness {
+    /// They are refused.
+    Strict,
+    /// They are taken, as Helm takes them.
+    Lenient,
 }
 
 /// The documents of a text, less the empty ones.
-pub fn documents(text: &str, slips: Slips, is_cancelled: IsCancelled) -> Read<Vec<Arc<Node>>> {
+pub fn documents(text: &str, strictness: Strictness, is_cancelled: IsCancelled) -> Read<Vec<Arc<Node>>> {
     if text.len() > MAX_TEXT_BYTES {
         return Err(Finding::error("", too_large()));
     }
@@ -47,7 +48,7 @@ pub fn documents(text: &str, slips: Slips, is_cancelled: IsCancelled) -> Read<Ve
             anchors: HashMap::new(),
             budget: &mut budget,
             warnings: &mut warnings,
-            slips,
+            strictness,
             is_cancelled,
         };
         reader.read(&mut roots)?;
@@ -77,7 +78,7 @@ struct Reader<'a> {
     anchors: HashMap<usize, (Arc<Node>, Size)>,
     budget: &'a mut Budget,
     warnings: &'a mut Vec<Finding>,
-    slips: Slips,
+    strictness: Strictness,
     is_cancelled: IsCancelled,
 }
 
@@ -178,7 +179,8 @@ impl<'a> Reader<'a> {
                     self.spend(Size::merged(&entry.0), depth, 0, place)?;
                     entries.insert(entry.0.clone(), entry.1.clone());
                 }
-            } else if let Some(first) = written.insert(key.clone(), place.line).filter(|_| self.slips == Slips::Refused)
+            } else if let Some(first) =
+                written.insert(key.clone(), place.line).filter(|_| self.strictness == Strictness::Strict)
             {
                 return Err(refusal(place, syntax::duplicate(&key, first)));
             } else {
@@ -192,8 +194,9 @@ impl<'a> Reader<'a> {
         let (place, plain) = (self.place(&span.start), matches!(style, ScalarStyle::Plain { .. }));
         if !word.is_ascii() {
             let source = span.slice(self.source).unwrap_or(word);
-            if let Some((place, message)) =
-                (plain && self.slips == Slips::Refused).then(|| syntax::find_odd_space(source, place)).flatten()
+            if let Some((place, message)) = (plain && self.strictness == Strictness::Strict)
+                .then(|| syntax::find_odd_space(source, place))
+                .flatten()
             {
                 return Err(refusal(place, message));
             }

@@ -17,10 +17,11 @@ pub fn write(value: &Value, is_cancelled: IsCancelled) -> Result<String, Error> 
     // A folded line would turn one changed word into a changed paragraph of the diff.
     options.folded_wrap_chars = usize::MAX;
     // The serializer cannot be told to quote a key, but does quote one that seems to hold a comment.
-    let lever = format!(" #{:016x}", RandomState::new().hash_one(()));
+    let quote_marker = format!(" #{:016x}", RandomState::new().hash_one(()));
     let mut output = Output { text: String::new(), is_full: false, is_cancelled };
-    match serde_saphyr::to_fmt_writer_with_options(&mut output, &Exact { value, lever: &lever }, options) {
-        Ok(()) => Ok(output.text.replace(&lever, "")),
+    match serde_saphyr::to_fmt_writer_with_options(&mut output, &Exact { value, quote_marker: &quote_marker }, options)
+    {
+        Ok(()) => Ok(output.text.replace(&quote_marker, "")),
         Err(_) if output.is_full => {
             let mebibytes = MAX_EXPANDED_BYTES >> 20;
             Err(Error::invalid(text!(
@@ -51,18 +52,18 @@ impl fmt::Write for Output {
 
 struct Exact<'a> {
     value: &'a Value,
-    lever: &'a str,
+    quote_marker: &'a str,
 }
 
 impl Serialize for Exact<'_> {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        let lever = self.lever;
-        let key = |key: &String| if needs_quotes(key) { format!("{key}{lever}") } else { key.clone() };
+        let quote_marker = self.quote_marker;
+        let key = |key: &String| if needs_quotes(key) { format!("{key}{quote_marker}") } else { key.clone() };
         match self.value {
             Value::String(text) if needs_quotes(text) => DoubleQuoted(text).serialize(out),
-            Value::Array(items) => out.collect_seq(items.iter().map(|value| Exact { value, lever })),
+            Value::Array(items) => out.collect_seq(items.iter().map(|value| Exact { value, quote_marker })),
             Value::Object(entries) => {
-                out.collect_map(entries.iter().map(|(name, value)| (key(name), Exact { value, lever })))
+                out.collect_map(entries.iter().map(|(name, value)| (key(name), Exact { value, quote_marker })))
             }
             other => other.serialize(out),
         }

@@ -14,8 +14,8 @@ use crate::widgets::{Age, Card};
 const DISMISSED: &str = "dismissed-operations";
 const REMEMBERED: usize = 50;
 /// Each is a topic.
-const MOST_SHOWN: usize = 2;
-const MOST_ITEMS: usize = 5;
+const MAX_SHOWN: usize = 2;
+const MAX_ITEMS: usize = 5;
 
 pub fn banner(target: &Target) -> AnyView {
     let uid = target.uid.clone();
@@ -25,14 +25,14 @@ pub fn banner(target: &Target) -> AnyView {
         let all = feed.get().ready().map(|list| list.operations.clone()).unwrap_or_default();
         all.into_iter()
             .filter(|one| !dismissed.read().split(' ').any(|id| id == one.id))
-            .take(MOST_SHOWN)
+            .take(MAX_SHOWN)
             .collect::<Vec<_>>()
     };
     view! { <For each=shown key=|one| one.id.clone() children=move |one| card(one, dismissed) /> }.into_any()
 }
 
 fn card(operation: Operation, dismissed: RwSignal<String>) -> AnyView {
-    let (tracker, id) = (Tracker::new(Some(operation.id.clone()), MOST_ITEMS), operation.id.clone());
+    let (tracker, id) = (Tracker::new(Some(operation.id.clone()), MAX_ITEMS), operation.id.clone());
     let dismiss = move |_| {
         let before = preferences::get(DISMISSED).unwrap_or_default();
         let all = [id.as_str()].into_iter().chain(before.split(' ')).take(REMEMBERED).collect::<Vec<_>>().join(" ");

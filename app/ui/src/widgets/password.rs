@@ -1,7 +1,7 @@
 //! Choosing a new password.
 
 use kubridge_model::base::error::Error;
-use kubridge_model::identity::accounts::MIN_PASSWORD_LETTERS;
+use kubridge_model::identity::accounts::MIN_PASSWORD_CHARACTERS;
 use kubridge_model::text;
 use leptos::prelude::*;
 
@@ -18,7 +18,7 @@ impl NewPassword {
         view! {
             {required_field(t!("New password", "新密码"), "new-password", self.first, focused)}
             {required_field(t!("Repeat the new password", "再次输入新密码"), "new-password", self.second, false)}
-            <p class="hint">{t!("At least {MIN_PASSWORD_LETTERS} characters.", "至少 {MIN_PASSWORD_LETTERS} 个字符。")}</p>
+            <p class="hint">{t!("At least {MIN_PASSWORD_CHARACTERS} characters.", "至少 {MIN_PASSWORD_CHARACTERS} 个字符。")}</p>
         }
         .into_any()
     }

@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use super::copy_button;
 
 /// As many as a label can hold.
-const UNFOLDED_LETTERS: usize = 63;
+const UNFOLDED_CHARACTERS: usize = 63;
 
 /// A titled region. `header_end` stands at the right of the title.
 #[component]
@@ -39,7 +39,7 @@ pub fn chips(pairs: &[(String, String)]) -> AnyView {
     let chips = pairs.iter().map(|(key, value)| {
         let (pair, letters) = (format!("{key}={value}"), value.chars().count());
         let copy = copy_button(key.to_string(), pair.clone());
-        if letters <= UNFOLDED_LETTERS && !value.contains('\n') {
+        if letters <= UNFOLDED_CHARACTERS && !value.contains('\n') {
             let words = view! { <span title=pair><span class="muted">{format!("{key}=")}</span>{value.to_string()}</span> };
             return view! { <li class="copyable">{words}{copy}</li> }.into_any();
         }

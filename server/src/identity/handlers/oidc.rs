@@ -22,7 +22,7 @@ use crate::settings::sign_in::CALLBACK;
 pub const FAILURE_NOTE: &str = "failure";
 /// With these, a note stays below the 4096 bytes that browsers keep of a cookie.
 const MAX_PAGE_BYTES: usize = 2000;
-const MAX_DETAIL_LETTERS: usize = 300;
+const MAX_DETAIL_CHARACTERS: usize = 300;
 
 /// Several tabs may be at the provider at once, so each flow has a cookie of its own.
 fn flow_note(state: &str) -> String {
@@ -92,7 +92,7 @@ pub async fn callback(
 
 fn redirect_or_report(mut jar: Jar, target: Result<String, Error>, page: &str) -> Response {
     let target = target.unwrap_or_else(|mut error| {
-        error.detail = error.detail.map(|detail| detail.chars().take(MAX_DETAIL_LETTERS).collect());
+        error.detail = error.detail.map(|detail| detail.chars().take(MAX_DETAIL_CHARACTERS).collect());
         jar.set_note(FAILURE_NOTE, &error);
         page.to_owned()
     });

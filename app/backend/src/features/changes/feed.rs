@@ -49,11 +49,11 @@ struct Feed {
     connections: HashMap<String, Connection>,
     query: ChangesQuery,
     /// By cluster and uid, for the objects that are shown.
-    known: HashMap<(String, Box<str>), Past>,
+    known: HashMap<(String, Box<str>), CachedChanges>,
 }
 
 #[derive(Clone, Default)]
-struct Past {
+struct CachedChanges {
     changes: Vec<ObjectChange>,
     gap: Option<Text>,
     /// The object's latest change, if these are all up to that one.
@@ -99,20 +99,20 @@ impl Feed {
         Ok(Changes { items, has_more, unchecked })
     }
 
-    async fn past(&self, cluster: &str, changed: &Changed) -> ((String, Box<str>), Past) {
+    async fn past(&self, cluster: &str, changed: &Changed) -> ((String, Box<str>), CachedChanges) {
         let key = (cluster.to_owned(), changed.row.uid.clone());
         let known = self.known.get(&key).cloned().unwrap_or_default();
         let past = match self.connections.get(cluster).filter(|_| known.settled_at != Some(changed.at)) {
             None => known,
-            Some(connection) => {
-                read(connection, changed).await.unwrap_or_else(|error| Past { gap: Some(error.message), ..known })
-            }
+            Some(connection) => read(connection, changed)
+                .await
+                .unwrap_or_else(|error| CachedChanges { gap: Some(error.message), ..known }),
         };
         (key, past)
     }
 }
 
-async fn read(connection: &Connection, Changed { at, row }: &Changed) -> Result<Past, Error> {
+async fn read(connection: &Connection, Changed { at, row }: &Changed) -> Result<CachedChanges, Error> {
     let mut is_settled = connection.now().as_second() - at > UNSETTLED_SECONDS;
     let (changes, failure) = match Record::of(row) {
         Some(record) => {
@@ -129,5 +129,5 @@ async fn read(connection: &Connection, Changed { at, row }: &Changed) -> Result<
         }
     };
     is_settled &= failure.as_ref().is_none_or(|error| error.kind == ErrorKind::Forbidden);
-    Ok(Past { changes, gap: failure.map(|error| error.message), settled_at: is_settled.then_some(*at) })
+    Ok(CachedChanges { changes, gap: failure.map(|error| error.message), settled_at: is_settled.then_some(*at) })
 }

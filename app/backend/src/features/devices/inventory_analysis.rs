@@ -14,7 +14,7 @@ use kubridge_model::kube::resources::PODS;
 
 use crate::cache::CachedRow;
 
-const MOST_NAMESPACES: usize = 20;
+const MAX_NAMESPACES: usize = 20;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct InventoryAnalysis {
@@ -26,7 +26,7 @@ pub struct InventoryAnalysis {
 
 impl InventoryAnalysis {
     pub fn with_pods(namespaces: &[String]) -> Self {
-        Self { namespaces: namespaces.iter().take(MOST_NAMESPACES).cloned().collect(), reads_pods: true }
+        Self { namespaces: namespaces.iter().take(MAX_NAMESPACES).cloned().collect(), reads_pods: true }
     }
 
     pub fn of_slices(namespaces: &[String]) -> Self {

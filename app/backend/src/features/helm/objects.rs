@@ -58,7 +58,7 @@ pub fn follow_objects(
         let verdicts = live::latest(verdicts.collect(), |_| true);
         let answers = live::with_latest(analysis::follow(connection, find.clone()), verdicts);
         Ok::<_, Error>(answers.map(move |(found, verdicts)| {
-            let items = find.judge(&found.clone()?.report, &verdicts.unwrap_or_default());
+            let items = find.with_verdicts(&found.clone()?.report, &verdicts.unwrap_or_default());
             let mut unchecked = Unchecked::of(&[(revision.release.cluster.clone(), Some(found))]);
             unchecked.gaps.extend(gaps.clone());
             Ok(ReleaseObjects { items, unchecked })

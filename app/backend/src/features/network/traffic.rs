@@ -5,7 +5,7 @@ use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::cache::analysis::Scope;
 use kubridge_model::features::network::Traffic;
-use kubridge_model::features::network::trace::{Trace, judge};
+use kubridge_model::features::network::trace::{Trace, with_verdicts};
 
 use crate::features::problems;
 use crate::{Connection, analysis, live};
@@ -17,5 +17,5 @@ pub fn follow(connection: Connection, object: ObjectRef) -> impl Stream<Item = R
         Trace { scope: scope.clone(), resource: object.resource, name: object.name },
     );
     live::with_latest(traces, problems::follow_verdicts(connection, scope))
-        .map(|(trace, verdicts)| Ok(judge(&trace?, &verdicts.unwrap_or_default())))
+        .map(|(trace, verdicts)| Ok(with_verdicts(&trace?, &verdicts.unwrap_or_default())))
 }

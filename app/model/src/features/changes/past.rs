@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use serde_json::Value;
 
-use super::revisions::{self, CONTROLLER_LAG, Told};
+use super::revisions::{self, CONTROLLER_LAG, RevisionChange};
 use super::{Author, ChangeKind, ObjectChange};
 use crate::base::resource::{self, ObjectRef};
 use crate::base::text::{Text, some_of};
@@ -106,7 +106,7 @@ fn fields(write: Write) -> Option<Text> {
 }
 
 /// A Deployment's changes of size, from its events. Those that a rollout causes are left out.
-fn scalings(all: &[(i64, u64, Scaling)], told: &[Told]) -> Vec<(i64, Text)> {
+fn scalings(all: &[(i64, u64, Scaling)], told: &[RevisionChange]) -> Vec<(i64, Text)> {
     let mut found = Vec::new();
     for (index, (at, _, scaling @ Scaling { set, from, to, .. })) in all.iter().enumerate() {
         let Some(current) = told.iter().rfind(|one| one.at <= *at).filter(|one| one.name == *set) else { continue };

@@ -18,7 +18,7 @@ use crate::text;
 pub const CONTROLLER_LAG: i64 = 2;
 const TEMPLATE: [Step; 2] = [Step::Field("spec"), Step::Field("template")];
 
-pub struct Told<'a> {
+pub struct RevisionChange<'a> {
     pub number: i64,
     pub at: i64,
     pub may_be_older: bool,
@@ -47,7 +47,7 @@ pub fn tell<'a>(
     workload: RollingWorkload<'a>,
     candidates: &'a [Value],
     starts: &[(&str, i64)],
-) -> Vec<Told<'a>> {
+) -> Vec<RevisionChange<'a>> {
     let touched =
         |one: &Numbered| last_write(kind.revisions(), one.revision.object).max(second_of(one.revision.created()));
     let is_empty = |one: &Numbered| Scalable::of(one.revision.object.raw()).spec().replicas() == Some(0);
@@ -83,7 +83,7 @@ pub fn tell<'a>(
         next_at = exact.unwrap_or(bound);
         let emptied = is_empty(one).then(|| touched(one));
         let (number, name, words) = (one.number, one.revision.name(), words(one, earlier));
-        told.push(Told { number, at: next_at, may_be_older: exact.is_none(), words, tool, name, emptied });
+        told.push(RevisionChange { number, at: next_at, may_be_older: exact.is_none(), words, tool, name, emptied });
     }
     told.reverse();
     told

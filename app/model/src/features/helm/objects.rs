@@ -65,7 +65,7 @@ impl FindMembers {
         namespaced.into_iter().chain(has_others.then_some(Scope::ClusterObjects)).collect()
     }
 
-    pub fn judge(&self, found: &[Presence], verdicts: &[Option<Arc<Verdicts>>]) -> Vec<ReleaseObject> {
+    pub fn with_verdicts(&self, found: &[Presence], verdicts: &[Option<Arc<Verdicts>>]) -> Vec<ReleaseObject> {
         let one = |(member, presence): (&Member, &Presence)| {
             let (health, state, problem) = match presence {
                 Presence::Missing => (Health::Failing, text!("Does not exist", "不存在"), None),

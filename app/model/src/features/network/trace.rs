@@ -77,7 +77,7 @@ impl Analysis for Trace {
 }
 
 /// Marks as broken the links whose object has a problem.
-pub fn judge(outcome: &Outcome<Traffic>, verdicts: &Verdicts) -> Traffic {
+pub fn with_verdicts(outcome: &Outcome<Traffic>, verdicts: &Verdicts) -> Traffic {
     let mut traffic = Traffic::clone(&outcome.report);
     for interruption in
         traffic.paths.iter_mut().flat_map(|path| &mut path.stages).filter_map(|stage| stage.interruption.as_mut())

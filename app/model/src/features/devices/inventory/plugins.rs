@@ -29,12 +29,12 @@ pub struct ExtendedResource {
 }
 
 /// A node that has more of a resource counts something other than devices with it, such as bytes or slots.
-const MOST_DEVICES: u64 = 256;
+const MAX_DEVICES: u64 = 256;
 /// Sums over any number of nodes then fit.
-const MOST_UNITS: i128 = 1 << 44;
+const MAX_UNITS: i128 = 1 << 44;
 
 fn units(thousandths: i128) -> u64 {
-    (thousandths / 1000).clamp(0, MOST_UNITS) as u64
+    (thousandths / 1000).clamp(0, MAX_UNITS) as u64
 }
 
 impl ExtendedResource {
@@ -58,7 +58,7 @@ impl ExtendedResource {
     }
 
     pub fn counts_devices(&self) -> bool {
-        self.capacity <= MOST_DEVICES
+        self.capacity <= MAX_DEVICES
     }
 
     pub fn total(&self) -> ClassTotal {

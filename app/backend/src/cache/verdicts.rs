@@ -13,7 +13,7 @@ use super::order::Order;
 use super::{CachedRow, RowStore};
 
 /// The row itself, unless its verdict differs from its own health.
-pub fn judged(store: &RowStore, verdicts: &Verdicts, row: &Arc<CachedRow>) -> Arc<CachedRow> {
+pub fn apply_verdict(store: &RowStore, verdicts: &Verdicts, row: &Arc<CachedRow>) -> Arc<CachedRow> {
     with_verdict(store, verdicts, row).map_or_else(|| row.clone(), Arc::new)
 }
 
@@ -47,7 +47,7 @@ pub fn in_order<'a>(
 ) -> impl Iterator<Item = Cow<'a, Arc<CachedRow>>> {
     let overruled = if order.is_by_health() { verdicts.overruled(&store.collection.resource) } else { &[] };
     let present = overruled.iter().filter_map(|row| store.current(row)).filter(|row| is_wanted(row));
-    let mut moved: Vec<_> = present.map(|row| judged(store, verdicts, row)).collect();
+    let mut moved: Vec<_> = present.map(|row| apply_verdict(store, verdicts, row)).collect();
     moved.sort_unstable_by(|a, b| order.compare(a, b));
     let gone: HashSet<_> = overruled.iter().map(|row| &*row.uid).collect();
     let rest = rows.iter().filter(move |row| is_wanted(row) && !gone.contains(&*row.uid));
