@@ -2,6 +2,7 @@
 
 use kubridge_model::base::edit::Edit;
 use kubridge_model::base::error::Error;
+use kubridge_model::base::navigation::NavigationGroup;
 use kubridge_model::shell::menu::Menu;
 
 use crate::store::audit::AuditEntry;
@@ -28,5 +29,5 @@ pub async fn edit_menu(console: &Console, who: &Principal, edit: &Edit<Menu>) ->
 
 /// Turns the DRA entries on, unless someone has saved the menu.
 pub async fn start_with_devices(console: &Console) -> Result<(), Error> {
-    console.store().seed_setting(SETTING, &Menu::default().with_devices()).await
+    console.store().seed_setting(SETTING, &Menu::default().showing(NavigationGroup::Devices)).await
 }

@@ -82,8 +82,8 @@ impl Menu {
         entries_within(group).iter().any(|entry| self.shows(entry))
     }
 
-    pub fn with_devices(mut self) -> Self {
-        entries(NavigationGroup::Devices).iter().for_each(|entry| self.set(entry, true));
+    pub fn showing(mut self, group: NavigationGroup) -> Self {
+        entries(group).iter().for_each(|entry| self.set(entry, true));
         self
     }
 
@@ -125,7 +125,7 @@ mod tests {
         let all: Vec<_> = all_entries().collect();
         let hidden: Vec<_> = all.iter().filter(|entry| !Menu::default().shows(entry)).cloned().collect();
         assert_eq!(hidden, entries(NavigationGroup::Devices));
-        assert!(all.iter().all(|entry| Menu::default().with_devices().shows(entry)));
+        assert!(all.iter().all(|entry| Menu::default().showing(NavigationGroup::Devices).shows(entry)));
     }
 
     #[test]

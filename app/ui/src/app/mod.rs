@@ -7,12 +7,13 @@ mod panels;
 mod previews;
 
 use kubridge_model::base::error::ErrorKind;
+use kubridge_model::base::navigation::NavigationGroup;
 use kubridge_model::base::pages::PageId;
 use leptos::prelude::*;
 
-use crate::features::{problems, usage};
+use crate::features::{devices, problems, usage};
 use crate::runtime::{console, embed, language, retry, router};
-use crate::shell::{COUNT, Shell};
+use crate::shell::{ADAPT_ENTRIES, COUNT, Shell};
 use crate::widgets::{ErrorScreen, deferred};
 use crate::{identity, list};
 
@@ -25,6 +26,10 @@ pub fn App() -> impl IntoView {
     embed::start();
     deferred::DOWNLOAD.fill(|| Box::pin(download::load()));
     COUNT.fill(|page| if page == PageId::Problems { problems::count() } else { ().into_any() });
+    ADAPT_ENTRIES.fill(|group, entries, served| match group {
+        NavigationGroup::Devices if !entries.is_empty() => devices::with_served_kinds(entries, served),
+        _ => entries,
+    });
     list::USAGE.fill(usage::columns);
     let loaded = retry::until_answered(console::load);
     move || match loaded.get() {

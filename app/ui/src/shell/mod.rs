@@ -14,8 +14,8 @@ use leptos::prelude::*;
 
 use self::breadcrumbs::Breadcrumbs;
 use self::connection_status::{ConnectionBanner, ConnectionIndicator};
-pub use self::navigation::COUNT;
 use self::navigation::Navigation;
+pub use self::navigation::{ADAPT_ENTRIES, COUNT, Entry, Served};
 use self::picker::{ClusterPicker, NamespacePicker};
 use crate::runtime::{console, embed, live, permissions, router, scope};
 use crate::widgets::dialog::OpenedDialog;

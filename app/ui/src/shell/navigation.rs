@@ -2,10 +2,8 @@
 
 use std::sync::Arc;
 
-use kubridge_model::base::cluster::ClusterInfo;
 use kubridge_model::base::navigation::NavigationGroup;
 use kubridge_model::base::pages::{PageId, Placement};
-use kubridge_model::base::resource;
 use kubridge_model::base::resource::ApiResource;
 use kubridge_model::base::route::Route;
 use kubridge_model::shell::menu;
@@ -15,17 +13,19 @@ use leptos::prelude::*;
 use super::folds::Fold;
 use crate::runtime::hook::Hook;
 use crate::runtime::language::Localize;
-use crate::runtime::live::Feed;
 use crate::runtime::{console, discovery, router, scope};
 use crate::widgets::{Icon, icon};
 
 /// What stands after a page's title.
 pub static COUNT: Hook<fn(PageId) -> AnyView> = Hook::empty();
+/// Fits a group's entries to what the clusters serve.
+pub static ADAPT_ENTRIES: Hook<AdaptEntries> = Hook::empty();
 
+type AdaptEntries = fn(NavigationGroup, Vec<Entry>, Served) -> Vec<Entry>;
 /// A page and its title.
-type Entry = (Route, String);
+pub type Entry = (Route, String);
 /// What each of the chosen clusters serves, once it has told.
-type Served = Memo<Vec<Arc<Vec<ApiResource>>>>;
+pub type Served = Memo<Vec<Arc<Vec<ApiResource>>>>;
 
 #[component]
 pub fn Navigation() -> impl IntoView {
@@ -99,12 +99,7 @@ fn entries(group: NavigationGroup, served: Served) -> Vec<Entry> {
         _ => true,
     };
     let entries = menu::entries(group).into_iter().filter(|entry| menu.shows(entry) && is_offered(&entry.route));
-    let entries: Vec<_> = entries.map(|entry| (entry.route, entry.title.localize())).collect();
-    if group == NavigationGroup::Devices && !entries.is_empty() {
-        with_served_devices(entries, served)
-    } else {
-        entries
-    }
+    ADAPT_ENTRIES.get()(group, entries.map(|entry| (entry.route, entry.title.localize())).collect(), served)
 }
 
 fn custom_resources(served: Served) -> AnyView {
@@ -138,22 +133,6 @@ fn is_current(route: &Route) -> bool {
 
 fn holds_current(entries: &[Entry]) -> bool {
     entries.iter().any(|(route, _)| is_current(route))
-}
-
-/// Adds the kinds that only some clusters have, or leaves nothing once every cluster is known to lack the API.
-/// A cluster that was never selected is not contacted to find out.
-fn with_served_devices(mut entries: Vec<Entry>, served: Served) -> Vec<Entry> {
-    let of_devices = |one: &ApiResource| resource::split(&one.resource).1 == "resource.k8s.io";
-    for all in served.get() {
-        for one in all.iter().filter(|one| ["PodSchedulingReadiness", "PodSchedulingContext"].contains(&&*one.kind)) {
-            let entry = (Route::List(one.resource.clone()), one.kind.clone());
-            if !entries.contains(&entry) {
-                entries.push(entry);
-            }
-        }
-    }
-    let lacks = |cluster: &ClusterInfo| matches!(discovery::known(&cluster.id), Some(Feed::Ready(all)) if !all.iter().any(of_devices));
-    if console::info().clusters.iter().all(lacks) { Vec::new() } else { entries }
 }
 
 /// The entries that this user is offered at one place.

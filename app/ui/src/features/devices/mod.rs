@@ -4,9 +4,11 @@ mod claims;
 mod host;
 mod inventory;
 mod namespaces;
+mod navigation;
 mod preview;
 mod reasons;
 
 pub use self::claims::claims_panel;
 pub use self::inventory::page;
+pub use self::navigation::with_served_kinds;
 pub use self::preview::{class_preview, request_preview};

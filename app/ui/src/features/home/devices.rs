@@ -29,7 +29,7 @@ pub fn offer(clusters: Vec<String>) -> AnyView {
     }
     let accept = |_| {
         spawn_local(async {
-            let edit = Edit { before: Menu::default(), after: Menu::default().with_devices() };
+            let edit = Edit { before: Menu::default(), after: Menu::default().showing(NavigationGroup::Devices) };
             if let Err(error) = menu::save(edit).await {
                 toast::failure(error.message.localize());
             }
