@@ -4,8 +4,6 @@ pub(crate) mod conditions;
 pub mod container;
 pub(crate) mod fields;
 pub(crate) mod lines;
-pub(crate) mod network_policy;
-pub(crate) mod references;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;

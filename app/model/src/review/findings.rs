@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{decoding_error, hints};
+use super::{decoding_error, pod_claims};
 use crate::base::error::{Error, ErrorKind};
 use crate::base::finding::Finding;
 use crate::base::text::Text;
@@ -56,7 +56,7 @@ pub fn of_refusal(error: Error, manifest: &Value) -> Result<Vec<Finding>, Error>
     if findings.is_empty() {
         findings.push(Finding::error("", error.message));
     }
-    hints::explain_pod_claims(&mut findings, manifest);
+    pod_claims::explain(&mut findings, manifest);
     Ok(findings)
 }
 

@@ -7,11 +7,11 @@ pub mod decoding_error;
 pub mod differences;
 #[cfg(feature = "server")]
 pub mod findings;
-#[cfg(feature = "server")]
-mod hints;
 mod merge;
 mod merge_keys;
 mod notices;
+#[cfg(feature = "server")]
+mod pod_claims;
 #[cfg(feature = "server")]
 pub mod redact;
 pub mod secret;

@@ -2,6 +2,7 @@
 
 pub mod expose;
 pub mod forms;
+pub(crate) mod network_policy;
 pub mod ports;
 #[cfg(feature = "server")]
 pub mod trace;

@@ -1,13 +1,15 @@
 //! The sections of an object's page, by its kind. They are apart from [`Kind`](super::Kind), which the browser downloads.
 
+mod references;
 mod spec_sections;
 
 use serde_json::Value;
 
 use super::{Panel, kind};
 use crate::detail::fields::with_remaining;
-use crate::detail::{Section, conditions, network_policy, references};
+use crate::detail::{Section, conditions};
 use crate::features::devices::details as devices;
+use crate::features::network::network_policy;
 use crate::features::nodes;
 use crate::kube::resources::*;
 use crate::kube::views::*;

@@ -1,7 +1,8 @@
 use serde_json::Value;
 
 use crate::base::text::Label;
-use crate::detail::{Section, network_policy};
+use crate::detail::Section;
+use crate::features::network::network_policy;
 use crate::features::workloads::forms::previews::SELECTED_PODS;
 use crate::form::metadata::{FOLDED, NAME, NAME_LOCK};
 use crate::form::schema::{

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::Section;
 use crate::base::natural::Natural;
 use crate::base::text::Label;
+use crate::detail::Section;
 use crate::kube::references::{self, Reference, ReferenceField};
 use crate::kube::resources::{CONFIG_MAPS, SECRETS, SERVICE_ACCOUNTS, VOLUME_CLAIMS};
 use crate::kube::views::{PersistentVolumeClaim, PodSpec, RoleBinding, TypedReference};

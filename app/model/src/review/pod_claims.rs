@@ -1,4 +1,4 @@
-//! Shapes that other consoles' manuals teach and no cluster takes.
+//! Claims in a pod's `resources`, a shape that other consoles' manuals teach and no cluster takes.
 
 use serde_json::Value;
 
@@ -8,7 +8,7 @@ use crate::kube::views::NonEmpty;
 use crate::text;
 
 /// Puts the right shape in the place of whatever this version of the API server says about a pod's `resources.claims`.
-pub fn explain_pod_claims(findings: &mut Vec<Finding>, manifest: &Value) {
+pub fn explain(findings: &mut Vec<Finding>, manifest: &Value) {
     let pod_specs =
         pod_template::SHAPES.map(|shape| (pod_template::spec_path(shape), pod_template::spec(shape, manifest)));
     for (spec, pod_spec) in pod_specs.into_iter().filter(|(_, pod_spec)| pod_spec.containers().raw().is_array()) {

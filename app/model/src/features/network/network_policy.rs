@@ -1,7 +1,7 @@
 //! A NetworkPolicy in words. Most of its meaning lies in what is empty or left out.
 
-use super::Section;
 use crate::base::text::{Label, Text};
+use crate::detail::Section;
 use crate::kube::selector::Selector;
 use crate::kube::views::{
     LabelSelector, List, NetworkPolicy, NetworkPolicyPeer, NetworkPolicyPort, NetworkPolicyRule, NonEmpty,
