@@ -12,6 +12,7 @@ use kubridge_model::features::network::TrafficQuery;
 use kubridge_model::features::problems::{ObjectProblemsQuery, ReadersQuery, used_by};
 use kubridge_model::features::rollouts::panel::RolloutQuery;
 use kubridge_model::kube::dra::{CLASSES, TEMPLATES};
+use kubridge_model::kube::resources::{CRON_JOBS, NODES};
 use kubridge_model::list::CsvRequest;
 use kubridge_model::topics::{ObjectQuery, Topic};
 use serde::Serialize;
@@ -95,8 +96,8 @@ fn sections(connection: Connection, object: ObjectRef) -> BoxStream<'static, Res
     match object.resource.as_str() {
         CLASSES => devices::follow_class_sections(connection, object).boxed(),
         TEMPLATES => devices::follow_template_sections(connection, object).boxed(),
-        "cronjobs.batch" => workloads::follow_cron_job_sections(connection, object).boxed(),
-        "nodes" => nodes::follow_sections(connection, object).boxed(),
+        CRON_JOBS => workloads::follow_cron_job_sections(connection, object).boxed(),
+        NODES => nodes::follow_sections(connection, object).boxed(),
         used if used_by::RESOURCES.contains(&used) => problems::follow_used_sections(connection, object).boxed(),
         _ => detail::follow_sections(connection, object).boxed(),
     }

@@ -13,6 +13,7 @@ use kubridge_model::base::resource;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::base::text::Text;
 use kubridge_model::kube::access::{Permission, Verb, Verdict};
+use kubridge_model::kube::resources::{NAMESPACES, SECRETS};
 use kubridge_model::kube::views::SelfSubjectAccessReview;
 use kubridge_model::list::Freshness;
 use kubridge_model::text;
@@ -179,7 +180,7 @@ impl Connection {
             let everything = wildcards[&collection.namespace].clone();
             async move {
                 match everything {
-                    Ok(Grant { lease, .. }) if collection.resource != "secrets" => Ok(Grant { collection, lease }),
+                    Ok(Grant { lease, .. }) if collection.resource != SECRETS => Ok(Grant { collection, lease }),
                     Err(error) if error.kind != ErrorKind::Forbidden => Err(error),
                     _ => self.grant_collection(collection).await,
                 }
@@ -222,7 +223,7 @@ impl Connection {
 async fn review(asker: Connection, Permission { verb, object, subresource }: Permission) -> Result<bool, Error> {
     let (plural, group) = resource::split(&object.resource);
     // A request about a Namespace counts as one inside it.
-    let namespace = if object.resource == "namespaces" { Some(&object.name) } else { object.namespace.as_ref() };
+    let namespace = if object.resource == NAMESPACES { Some(&object.name) } else { object.namespace.as_ref() };
     let question = json!({
         "apiVersion": "authorization.k8s.io/v1",
         "kind": "SelfSubjectAccessReview",

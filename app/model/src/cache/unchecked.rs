@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::analysis::Outcome;
 use crate::base::error::{Error, ErrorKind};
 use crate::base::text::{Text, some_of};
+use crate::kube::resources::PODS;
 use crate::list::Freshness;
 use crate::text;
 
@@ -39,7 +40,7 @@ fn failure<Report>(answer: &Result<Outcome<Report>, Error>) -> Option<Error> {
         Ok(outcome) => Some(outcome).filter(|outcome| !outcome.has_subjects && outcome.is_settled())?,
         Err(error) => return Some(error.clone()),
     };
-    let gap = outcome.gaps.iter().min_by_key(|gap| gap.resource != "pods")?;
+    let gap = outcome.gaps.iter().min_by_key(|gap| gap.resource != PODS)?;
     if let Freshness::Failed(error) = &gap.freshness { Some(error.clone()) } else { None }
 }
 

@@ -3,6 +3,7 @@
 use super::lines::{code, fact, line, link, optional, pairs};
 use crate::base::resource::ObjectRef;
 use crate::base::text::Text;
+use crate::kube::resources::{CONFIG_MAPS, SECRETS};
 use crate::kube::views::{Container, ContainerPort, EnvFromSource, EnvVar, NonEmpty, Probe, VolumeMount};
 use crate::list::row::Cell;
 use crate::text;
@@ -50,7 +51,7 @@ fn mount(mount: VolumeMount) -> Cell {
 
 /// Links to the ConfigMap or the Secret that `name` is read from.
 fn read_from(place: &ObjectRef, name: &str, secret: bool, other: &str, key: &str) -> Cell {
-    let (kind, resource) = if secret { ("Secret", "secrets") } else { ("ConfigMap", "configmaps") };
+    let (kind, resource) = if secret { ("Secret", SECRETS) } else { ("ConfigMap", CONFIG_MAPS) };
     link(place, Text::verbatim(format!("{name} ← {kind} {other} {key}").trim_end()), resource, other)
 }
 

@@ -2,11 +2,12 @@ use super::{Action, ColumnSpec, Kind, Panel, Table, replicas};
 use crate::base::navigation::NavigationGroup;
 use crate::base::text::Label;
 use crate::kube::health::Health;
+use crate::kube::resources::CRON_JOBS;
 use crate::kube::views::CronJob;
 use crate::list::row::{Cell, Summary};
 
 pub const KIND: Kind = Kind {
-    resource: "cronjobs.batch",
+    resource: CRON_JOBS,
     title: Label("CronJobs", "定时任务"),
     navigation: Some(NavigationGroup::Workloads),
     table: Some(Table { columns: COLUMNS, summarize: |object| summarize(CronJob::of(object)) }),

@@ -2,11 +2,12 @@ use super::{Action, ColumnSpec, Kind, Panel, Table, replicas};
 use crate::base::navigation::NavigationGroup;
 use crate::base::text::Label;
 use crate::features::rollouts::WorkloadKind;
+use crate::kube::resources::DAEMON_SETS;
 use crate::kube::views::DaemonSet;
 use crate::list::row::{Cell, Summary};
 
 pub const KIND: Kind = Kind {
-    resource: "daemonsets.apps",
+    resource: DAEMON_SETS,
     title: Label("DaemonSets", "守护进程集"),
     navigation: Some(NavigationGroup::Workloads),
     table: Some(Table { columns: COLUMNS, summarize: |object| summarize(DaemonSet::of(object)) }),

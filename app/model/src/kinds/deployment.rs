@@ -3,11 +3,12 @@ use super::{Action, Kind, Panel, Table};
 use crate::base::navigation::NavigationGroup;
 use crate::base::text::Label;
 use crate::features::rollouts::WorkloadKind;
+use crate::kube::resources::DEPLOYMENTS;
 use crate::kube::views::Deployment;
 use crate::list::row::{Cell, Summary};
 
 pub const KIND: Kind = Kind {
-    resource: "deployments.apps",
+    resource: DEPLOYMENTS,
     title: Label("Deployments", "部署"),
     navigation: Some(NavigationGroup::Workloads),
     table: Some(Table {

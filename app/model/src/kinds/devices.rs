@@ -7,6 +7,7 @@ use crate::features::devices;
 use crate::features::devices::slice::NodeAccess;
 use crate::features::devices::{claim, details};
 use crate::kube::dra;
+use crate::kube::resources::NODES;
 use crate::kube::views::{DeviceClaim, DeviceClass, NonEmpty, ResourceClaim, ResourceClaimTemplate, ResourceSlice};
 use crate::list::row::{Cell, Summary};
 
@@ -96,7 +97,7 @@ fn summarize_claim(object: ResourceClaim) -> Summary {
     let mut cells = request_cells(object.spec().devices());
     cells.insert(0, claim::state_cell(object));
     cells.push(Cell::list(object.status().allocation().devices().results().iter().map(|result| result.device())));
-    cells.push(Cell::link(claim::node(object).unwrap_or_default(), "nodes"));
+    cells.push(Cell::link(claim::node(object).unwrap_or_default(), NODES));
     Summary { health: claim::health(object), cells, node: claim::node(object).map(str::to_owned), owner: None }
 }
 

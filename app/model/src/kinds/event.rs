@@ -1,13 +1,14 @@
 use super::{ColumnSpec, Kind, Table};
 use crate::base::navigation::NavigationGroup;
 use crate::base::text::Label;
+use crate::kube::resources::EVENTS;
 use crate::kube::views::{Event, NonEmpty};
 
 use crate::kube::health::Health;
 use crate::list::row::{Cell, Summary};
 
 pub const KIND: Kind = Kind {
-    resource: "events",
+    resource: EVENTS,
     title: Label("Events", "事件"),
     navigation: Some(NavigationGroup::Cluster),
     table: Some(Table { columns: COLUMNS, summarize: |object| summarize(Event::of(object)) }),

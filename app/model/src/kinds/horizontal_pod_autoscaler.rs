@@ -2,11 +2,12 @@ use super::{ColumnSpec, Kind, Table};
 use crate::base::navigation::NavigationGroup;
 use crate::base::text::Label;
 use crate::kube::health::Health;
+use crate::kube::resources::AUTOSCALERS;
 use crate::kube::views::{HorizontalPodAutoscaler, Metric, MetricValue, NonEmpty};
 use crate::list::row::{Cell, Summary};
 
 pub const KIND: Kind = Kind {
-    resource: "horizontalpodautoscalers.autoscaling",
+    resource: AUTOSCALERS,
     title: Label("Autoscalers", "自动伸缩"),
     navigation: Some(NavigationGroup::Workloads),
     table: Some(Table { columns: COLUMNS, summarize: |object| summarize(HorizontalPodAutoscaler::of(object)) }),

@@ -2,12 +2,13 @@ use super::{Action, ColumnSpec, Kind, Panel, Table, replicas};
 use crate::base::navigation::NavigationGroup;
 use crate::base::text::Label;
 use crate::kube::health::Health;
+use crate::kube::resources::JOBS;
 use crate::kube::views::Job;
 use crate::list::row::{Cell, Summary};
 use crate::text;
 
 pub const KIND: Kind = Kind {
-    resource: "jobs.batch",
+    resource: JOBS,
     title: Label("Jobs", "任务"),
     navigation: Some(NavigationGroup::Workloads),
     table: Some(Table { columns: COLUMNS, summarize: |object| summarize(Job::of(object)) }),

@@ -2,11 +2,12 @@ use super::{Action, ColumnSpec, Kind, Panel, Table};
 use crate::base::navigation::NavigationGroup;
 use crate::base::text::Label;
 use crate::kube::health::Health;
+use crate::kube::resources::NAMESPACES;
 use crate::kube::views::Namespace;
 use crate::list::row::{Cell, Summary};
 
 pub const KIND: Kind = Kind {
-    resource: "namespaces",
+    resource: NAMESPACES,
     title: Label("Namespaces", "名称空间"),
     cluster_scoped: true,
     navigation: Some(NavigationGroup::Cluster),

@@ -6,12 +6,13 @@ use crate::base::text::Label;
 use crate::kube::health::Health;
 use crate::kube::measure::Measure;
 use crate::kube::placement::PRESSURES;
+use crate::kube::resources::NODES;
 use crate::kube::taints::Taint;
 use crate::kube::views::Node;
 use crate::list::row::{Cell, Summary};
 
 pub const KIND: Kind = Kind {
-    resource: "nodes",
+    resource: NODES,
     title: Label("Nodes", "节点"),
     cluster_scoped: true,
     navigation: Some(NavigationGroup::Cluster),

@@ -4,11 +4,12 @@ use crate::base::text::Label;
 use crate::kube::gates;
 use crate::kube::health::Health;
 use crate::kube::pod::{PodStatus, Readiness};
+use crate::kube::resources::{NODES, PODS};
 use crate::kube::views::{NonEmpty, Pod};
 use crate::list::row::{Cell, Summary};
 
 pub const KIND: Kind = Kind {
-    resource: "pods",
+    resource: PODS,
     title: Label("Pods", "容器组"),
     navigation: Some(NavigationGroup::Workloads),
     table: Some(Table { columns: COLUMNS, summarize: |object| summarize(Pod::of(object)) }),
@@ -54,7 +55,7 @@ fn summarize(pod: Pod) -> Summary {
         Cell::Ratio(Health::Neutral, status.ready, status.total),
         Cell::Count(status.restarts, restarted.then(|| status.last_restart.as_str().into())),
         Cell::text(pod.status().pod_ip()),
-        Cell::link(node.unwrap_or_default(), "nodes"),
+        Cell::link(node.unwrap_or_default(), NODES),
         Cell::text(pod.status().host_ip()),
         Cell::list(gates::of(pod).into_iter()),
         replicas::images(pod.spec()),

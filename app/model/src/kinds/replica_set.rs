@@ -2,12 +2,13 @@ use super::replicas::{self, IMAGES, READY};
 use super::{Action, ColumnSpec, Kind, Panel, Table};
 use crate::base::navigation::NavigationGroup;
 use crate::base::text::Label;
+use crate::kube::resources::REPLICA_SETS;
 use crate::kube::views::ReplicaSet;
 use crate::kube::well_known::DEPLOYMENT_REVISION;
 use crate::list::row::{Cell, Summary};
 
 pub const KIND: Kind = Kind {
-    resource: "replicasets.apps",
+    resource: REPLICA_SETS,
     title: Label("ReplicaSets", "副本集"),
     navigation: Some(NavigationGroup::Workloads),
     table: Some(Table { columns: COLUMNS, summarize: |object| summarize(ReplicaSet::of(object)) }),

@@ -3,11 +3,12 @@ use super::{Action, ColumnSpec, Kind, Panel, Table};
 use crate::base::navigation::NavigationGroup;
 use crate::base::text::Label;
 use crate::features::rollouts::WorkloadKind;
+use crate::kube::resources::{SERVICES, STATEFUL_SETS};
 use crate::kube::views::StatefulSet;
 use crate::list::row::{Cell, Summary};
 
 pub const KIND: Kind = Kind {
-    resource: "statefulsets.apps",
+    resource: STATEFUL_SETS,
     title: Label("StatefulSets", "有状态副本集"),
     navigation: Some(NavigationGroup::Workloads),
     table: Some(Table {
@@ -42,7 +43,7 @@ fn summarize(set: StatefulSet) -> Summary {
     let cells = vec![
         ready,
         Cell::Number(set.status().updated_replicas()),
-        Cell::link(set.spec().service_name(), "services"),
+        Cell::link(set.spec().service_name(), SERVICES),
         replicas::images(set.spec().template().spec()),
         replicas::rollout(WorkloadKind::StatefulSet, *set),
     ];

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::resource::ObjectRef;
 use crate::base::route::Query;
+use crate::kube::resources::PODS;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ContainerRef {
@@ -24,7 +25,7 @@ impl ContainerRef {
     pub fn from_query(query: &Query) -> Option<Self> {
         let get = |key| query.get(key).map(str::to_owned);
         let namespace = Some(get("namespace")?);
-        let pod = ObjectRef { cluster: get("cluster")?, resource: "pods".to_owned(), namespace, name: get("pod")? };
+        let pod = ObjectRef { cluster: get("cluster")?, resource: PODS.to_owned(), namespace, name: get("pod")? };
         Some(Self { pod, container: get("container")? })
     }
 }

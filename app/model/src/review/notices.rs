@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::base::text::Text;
+use crate::kube::resources::{DAEMON_SETS, DEPLOYMENTS, REPLICA_SETS, STATEFUL_SETS};
 use crate::kube::views::{NonEmpty, Object, RollingWorkload};
 use crate::kube::well_known::HELM_RELEASE_NAME;
 use crate::text;
@@ -24,30 +25,30 @@ pub fn notices(resource: &str, live: &Value, next: &Value) -> Vec<Notice> {
 fn pods(resource: &str, next: RollingWorkload) -> Option<Notice> {
     let update_strategy = next.as_stateful_set().spec().update_strategy();
     let notice = match resource {
-        "deployments.apps" if next.is_paused() => Notice::Info(text!(
+        DEPLOYMENTS if next.is_paused() => Notice::Info(text!(
             "The pod template changes. The rollout is paused, so pods are replaced only once it resumes.",
             "容器组模板将改变。发布已暂停，恢复之后才会替换容器组。"
         )),
-        "deployments.apps" if next.as_deployment().spec().strategy().type_() == "Recreate" => Notice::Warning(text!(
+        DEPLOYMENTS if next.as_deployment().spec().strategy().type_() == "Recreate" => Notice::Warning(text!(
             "This change will replace the pods. With the Recreate strategy all of them stop before new ones start.",
             "此修改将替换容器组。更新策略为 Recreate，全部旧容器组停止后才会启动新的。"
         )),
-        "daemonsets.apps" | "statefulsets.apps" if update_strategy.type_() == "OnDelete" => Notice::Info(text!(
+        DAEMON_SETS | STATEFUL_SETS if update_strategy.type_() == "OnDelete" => Notice::Info(text!(
             "The pod template changes. With the OnDelete strategy a pod takes it up only when you delete the pod.",
             "容器组模板将改变。更新策略为 OnDelete，容器组被您删除后才会按新模板重建。"
         )),
-        "statefulsets.apps" if update_strategy.partition() > 0 => {
+        STATEFUL_SETS if update_strategy.partition() > 0 => {
             let partition = update_strategy.partition();
             Notice::Warning(text!(
                 "This change will replace the pods numbered {partition} and up, by a rolling update.",
                 "此修改将以滚动更新的方式替换序号不小于 {partition} 的容器组。"
             ))
         }
-        "deployments.apps" | "daemonsets.apps" | "statefulsets.apps" => Notice::Warning(text!(
+        DEPLOYMENTS | DAEMON_SETS | STATEFUL_SETS => Notice::Warning(text!(
             "This change will replace the pods, by a rolling update.",
             "此修改将以滚动更新的方式替换容器组。"
         )),
-        "replicasets.apps" | "replicationcontrollers" => Notice::Info(text!(
+        REPLICA_SETS | "replicationcontrollers" => Notice::Info(text!(
             "The pod template changes. Running pods stay as they are, and only new ones use it.",
             "容器组模板将改变。运行中的容器组保持不变，只有新建的容器组使用新模板。"
         )),

@@ -2,12 +2,13 @@
 
 use serde_json::Value;
 
+use crate::kube::resources::SECRETS;
 use crate::review::secret;
 
 /// Drops the managed fields, and a Secret's values.
 pub fn for_display(resource: &str, object: &mut Value) {
     drop_managed_fields(object);
-    if resource == "secrets" {
+    if resource == SECRETS {
         secret::blank(object);
     }
 }

@@ -6,10 +6,11 @@ use super::{ConflictingField, Diff, MergeConflict, ParsedYaml, secret};
 use crate::base::error::Error;
 use crate::base::finding::Finding;
 use crate::base::resource::ObjectRef;
+use crate::kube::resources::SECRETS;
 use crate::yaml::{self, IsCancelled};
 
 pub fn hides(object: &ObjectRef, reveal: bool) -> bool {
-    object.resource == "secrets" && !reveal
+    object.resource == SECRETS && !reveal
 }
 
 pub fn write_sides(

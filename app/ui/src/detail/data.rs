@@ -1,6 +1,7 @@
 //! The data of a ConfigMap or a Secret. A Secret's value reaches the browser only when it is asked for.
 
 use kubridge_api::workloads;
+use kubridge_model::kube::resources::SECRETS;
 use kubridge_model::kube::views::ConfigMap;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -30,7 +31,7 @@ pub fn Data(subject: Subject) -> impl IntoView {
 }
 
 fn entry(subject: &Subject, key: &str, value: &str, binary: bool) -> AnyView {
-    let secret = subject.target.object.resource == "secrets";
+    let secret = subject.target.object.resource == SECRETS;
     let shown = RwSignal::new((!secret).then(|| (value.to_owned(), binary)));
     let (target, own_key) = (subject.target.clone(), key.to_owned());
     let toggle = move |_| {

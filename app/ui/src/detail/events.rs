@@ -1,6 +1,7 @@
 //! The card of an object's events.
 
 use kubridge_model::base::resource::Target;
+use kubridge_model::kube::resources::{EVENTS, NODES};
 use kubridge_model::list::row::{Cell, Row};
 use kubridge_model::list::{ListQuery, Page};
 use leptos::prelude::*;
@@ -14,9 +15,9 @@ use crate::widgets::{Card, cell_view};
 pub fn Events(target: Target) -> impl IntoView {
     let Target { object, uid } = target;
     // Events about an object without a namespace are filed under `default`.
-    let query = ListQuery::of("events", &object.cluster, Some(object.namespace.as_deref().unwrap_or("default")));
+    let query = ListQuery::of(EVENTS, &object.cluster, Some(object.namespace.as_deref().unwrap_or("default")));
     // A kubelet gives its node's name in the place of the uid.
-    let owners = [uid].into_iter().chain((object.resource == "nodes").then_some(object.name)).collect();
+    let owners = [uid].into_iter().chain((object.resource == NODES).then_some(object.name)).collect();
     let feed = live::follow_list(Signal::stored(Some(ListQuery {
         owners: Some(owners),
         sort: "-last-seen".to_owned(),
@@ -34,7 +35,7 @@ pub fn Events(target: Target) -> impl IntoView {
 }
 
 fn event(page: &Page, row: &Row) -> AnyView {
-    let object = row.target("events").object;
+    let object = row.target(EVENTS).object;
     let cell = |column| cell_view(page.cell(row, column), &object);
     let repeats = match page.cell(row, "count") {
         Cell::Number(count @ 2..) => Some(view! { <span class="badge">{format!("×{count}")}</span> }),

@@ -6,6 +6,7 @@ use kubridge_model::base::route::Query;
 use kubridge_model::form::namespace_name;
 use kubridge_model::form::suggest::SuggestionQuery;
 use kubridge_model::kube::access::{Permission, Verb, Verdict};
+use kubridge_model::kube::resources::NAMESPACES;
 use kubridge_model::text;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -54,7 +55,7 @@ pub fn create_query(place: &ObjectRef) -> Query {
 fn namespace_field(cluster: RwSignal<String>, namespace: RwSignal<String>) -> AnyView {
     let offered = RwSignal::new(Vec::new());
     Effect::new(move || {
-        let (cluster, question) = (cluster.get(), SuggestionQuery::Names { resource: "namespaces".to_owned() });
+        let (cluster, question) = (cluster.get(), SuggestionQuery::Names { resource: NAMESPACES.to_owned() });
         spawn_local(async move {
             offered.try_set(kubridge_api::form::suggest(cluster, None, question).await.unwrap_or_default());
         });
@@ -89,7 +90,7 @@ async fn check(mut place: ObjectRef, is_final: bool) -> Result<ObjectRef, Error>
         if let Some(Verdict::Refused(why)) = verdicts.await?.pop() {
             return Err(Error::new(ErrorKind::Forbidden, why));
         }
-        let namespace = ObjectRef { namespace: None, ..place.sibling("namespaces", &name) };
+        let namespace = ObjectRef { namespace: None, ..place.sibling(NAMESPACES, &name) };
         if !name.is_empty() && matches!(kubridge_api::form::exists(namespace).await, Ok(false)) {
             return Err(Error::invalid(text!(
                 "Cluster {cluster} has no namespace “{name}”.",

@@ -1,6 +1,7 @@
 //! The namespaces that menus and trees offer.
 
 use kubridge_model::base::natural;
+use kubridge_model::kube::resources::NAMESPACES;
 use kubridge_model::list::{Freshness, ListQuery};
 use leptos::prelude::*;
 
@@ -21,7 +22,7 @@ pub struct Namespaces {
 pub fn follow_namespaces(clusters: Signal<Vec<String>>, search: Signal<String>) -> Memo<Namespaces> {
     let feed = live::follow_list(Signal::derive(move || {
         let clusters = Some(clusters.get()).filter(|clusters| !clusters.is_empty())?;
-        let (resource, sort) = ("namespaces".to_owned(), "name".to_owned());
+        let (resource, sort) = (NAMESPACES.to_owned(), "name".to_owned());
         Some(ListQuery {
             resource,
             clusters,

@@ -16,6 +16,7 @@ use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::features::containers::owners;
 use kubridge_model::features::containers::{ContainerRights, MAX_LISTED_PODS, PodChoice, PodChoices};
 use kubridge_model::kube::access::{Permission, Verb, Verdict};
+use kubridge_model::kube::resources::PODS;
 use kubridge_model::kube::views::{Object, Pod};
 use kubridge_model::list::Freshness;
 use kubridge_model::topics::ObjectState;
@@ -58,11 +59,11 @@ pub(crate) async fn follow_pods(
     object: &ObjectRef,
 ) -> Result<BoxStream<'static, Objects>, Error> {
     let found = connection.get(object).await?;
-    if object.resource == "pods" {
+    if object.resource == PODS {
         return Ok(live::follow_object(connection.clone(), object.clone()).map(alone).boxed());
     }
     let labels = owners::pod_selector(&object.resource, &found)?;
-    let collection = connection.collection("pods", object.namespace.as_deref());
+    let collection = connection.collection(PODS, object.namespace.as_deref());
     let pods = live::follow_objects(connection.clone(), Scope { collection, labels, ..Scope::default() });
     Ok(owned(pods, follow_owners(connection, object, Object::of(&found).metadata().uid().to_owned())).boxed())
 }

@@ -5,6 +5,7 @@ use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::detail::Section;
 use kubridge_model::features::nodes;
+use kubridge_model::kube::resources::PODS;
 use kubridge_model::kube::views::{Node, Pod};
 use serde_json::Value;
 
@@ -22,7 +23,7 @@ pub(crate) fn follow_sections(
 
 fn follow_pods(connection: Connection, node: &str) -> impl Stream<Item = Objects> + Send + use<> {
     let fields = super::pods::selector(node);
-    let scope = Scope { collection: connection.collection("pods", None), fields, ..Scope::default() };
+    let scope = Scope { collection: connection.collection(PODS, None), fields, ..Scope::default() };
     live::follow_objects(connection, scope)
 }
 

@@ -12,6 +12,7 @@ use kubridge_model::features::rollouts::missing_data::{NO_EVENTS, NO_NODES};
 use kubridge_model::features::rollouts::panel::Rollout;
 use kubridge_model::features::rollouts::snapshot::MissingData;
 use kubridge_model::features::rollouts::{WorkloadKind, WorkloadRef};
+use kubridge_model::kube::resources::{EVENTS, NODES, PODS};
 use kubridge_model::kube::views::PodSpec;
 use kubridge_model::list::{Freshness, search_words};
 use kubridge_model::topics::ObjectState;
@@ -75,7 +76,7 @@ pub async fn forecast(connection: &Connection, pod_spec: &Value) -> Result<Forec
             "其节点选择器、亲和性与容忍超过了可预览的 {most} KiB 上限。"
         )));
     }
-    let nodes = Nodes::read(settled_rows(connection, "nodes", None).await.as_ref());
+    let nodes = Nodes::read(settled_rows(connection, NODES, None).await.as_ref());
     match &nodes.0.freshness {
         Freshness::Failed(error) | Freshness::Stale { error, .. } => Err(error.clone()),
         _ => {
@@ -121,7 +122,7 @@ pub(super) fn follow_sources(
             .map(Source::Problems)
             .boxed(),
     ];
-    for resource in ["pods", "events"].into_iter().chain(with_nodes.then_some("nodes")) {
+    for resource in [PODS, EVENTS].into_iter().chain(with_nodes.then_some(NODES)) {
         sources.push(
             live::follow_rows(connection.clone(), resource.to_owned(), namespace.clone()).map(Source::Rows).boxed(),
         );

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use crate::base::error::Error;
+use crate::kube::resources::{CRON_JOBS, DEPLOYMENTS, JOBS, REPLICA_SETS};
 use crate::kube::selector::Selector;
 use crate::kube::views::{CronJob, Workload};
 use crate::text;
@@ -24,8 +25,8 @@ pub fn pod_selector(resource: &str, object: &Value) -> Result<String, Error> {
 /// The resource through which a workload owns its pods, unless it controls them itself.
 pub fn intermediate(resource: &str) -> Option<&'static str> {
     match resource {
-        "deployments.apps" => Some("replicasets.apps"),
-        "cronjobs.batch" => Some("jobs.batch"),
+        DEPLOYMENTS => Some(REPLICA_SETS),
+        CRON_JOBS => Some(JOBS),
         _ => None,
     }
 }

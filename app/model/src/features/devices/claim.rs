@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::slice::{DeviceId, NodeAccess};
 use crate::kube::health::Health;
 use crate::kube::requests::thousandths;
+use crate::kube::resources::PODS;
 use crate::kube::taints::{Taint, Toleration};
 use crate::kube::views::{
     DeviceClaim, DeviceConstraint, DeviceRequest, DeviceRequestAllocationResult, ExactDeviceRequest, NonEmpty,
@@ -174,7 +175,7 @@ impl AllocatedClaim {
     pub fn of(claim: ResourceClaim) -> Self {
         let results = claim.status().allocation().devices().results();
         let used = results.iter().filter(|result| !result.admin_access());
-        let pods = claim.status().reserved_for().iter().filter(|holder| holder.resource() == "pods");
+        let pods = claim.status().reserved_for().iter().filter(|holder| holder.resource() == PODS);
         Self {
             namespace: claim.metadata().namespace().to_owned(),
             name: claim.metadata().name().to_owned(),

@@ -7,6 +7,7 @@ use crate::base::text::{Label, Text};
 use crate::detail::Section;
 use crate::kube::dra::{CLAIMS, CLASSES, TEMPLATES};
 use crate::kube::pod;
+use crate::kube::resources::{NODES, PODS};
 use crate::kube::views::{
     DeviceClaim, DeviceClass, DeviceConfiguration, DeviceConstraint, DeviceRequestAllocationResult, List, NonEmpty,
     Pod, ResourceClaim, ResourceClaimTemplate, ResourceSlice,
@@ -60,7 +61,7 @@ fn lines(lines: &[String]) -> Cell {
 fn node_state(object: ResourceClaim) -> Vec<(Label, Vec<Cell>)> {
     let node = if claim::is_allocated(object) { reach(&claim::reach(object)) } else { Cell::Empty };
     let holders = object.status().reserved_for().iter().map(|holder| match holder.resource() {
-        "pods" => Cell::link(holder.name(), "pods"),
+        PODS => Cell::link(holder.name(), PODS),
         other => Cell::text(&format!("{other}/{}", holder.name())),
     });
     vec![
@@ -72,7 +73,7 @@ fn node_state(object: ResourceClaim) -> Vec<(Label, Vec<Cell>)> {
 
 pub fn reach(reach: &NodeAccess) -> Cell {
     match reach {
-        NodeAccess::Node(node) => Cell::link(node, "nodes"),
+        NodeAccess::Node(node) => Cell::link(node, NODES),
         NodeAccess::SomeNodes(_) => Cell::words(text!("Selected nodes", "部分节点")),
         NodeAccess::AllNodes => Cell::words(text!("All nodes", "所有节点")),
     }

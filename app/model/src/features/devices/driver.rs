@@ -9,6 +9,7 @@ use crate::cache::row::CachedRow;
 use crate::features::devices::claim::AllocatedClaim;
 use crate::features::devices::report::{Cause, Reason};
 use crate::kube::health::Health;
+use crate::kube::resources::NODES;
 use crate::list::row::Cell;
 use crate::text;
 
@@ -72,7 +73,7 @@ pub fn fault(
                 ),
             ),
         };
-        let reason = reason.quoting(&said).linking([pod.link(), Cell::link(node, "nodes")]);
+        let reason = reason.quoting(&said).linking([pod.link(), Cell::link(node, NODES)]);
         return Some(DriverFault { reason, suspect: (blamed.len() == 1).then(|| (node.to_owned(), driver)) });
     }
     None

@@ -11,6 +11,7 @@ use crate::detail::Section;
 use crate::features::devices::details::{self, CLAIM, DEVICE, NODE, POOL, STATE};
 use crate::features::devices::report::Reason;
 use crate::kube::dra::{CLAIMS, SLICES, TEMPLATES};
+use crate::kube::resources::{NODES, PODS};
 use crate::list::row::Cell;
 use crate::text;
 
@@ -68,7 +69,7 @@ fn claim_row(used: &ClaimUse, verdicts: &Verdicts) -> Vec<Cell> {
         (Cell::Status(_, word), Some(verdict)) => Cell::Status(verdict.health, word),
         (state, _) => state,
     };
-    let links = [Cell::link(&used.pod, "pods"), Cell::link(&used.node, "nodes")];
+    let links = [Cell::link(&used.pod, PODS), Cell::link(&used.node, NODES)];
     [Cell::link(&used.claim, CLAIMS), state, cell(DEVICES_COLUMN)].into_iter().chain(links).collect()
 }
 

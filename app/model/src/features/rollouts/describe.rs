@@ -8,6 +8,7 @@ use crate::base::text::{Label, Text};
 use crate::detail::lines::{code, fact, line, link, optional, pairs};
 use crate::detail::{Section, container};
 use crate::kube::pod::containers;
+use crate::kube::resources::{CONFIG_MAPS, SECRETS, SERVICE_ACCOUNTS, SERVICES, VOLUME_CLAIMS};
 use crate::kube::selector::Selector;
 use crate::kube::views::{
     NonEmpty, Object, PathVolumeSource, PersistentVolumeClaim, PodTemplateSpec, ReplicaSet, Toleration, Volume,
@@ -84,7 +85,7 @@ fn settings(snapshot: &RolloutSnapshot) -> Section {
         fact(
             "Service",
             "服务",
-            set.service_name().non_empty().map(|name| link(snapshot.place, Text::verbatim(name), "services", name)),
+            set.service_name().non_empty().map(|name| link(snapshot.place, Text::verbatim(name), SERVICES, name)),
         ),
         fact("Pod management", "容器组管理策略", set.pod_management_policy().non_empty().map(line)),
         fact("Claim templates", "存储卷声明模板", set.volume_claim_templates().iter().map(claim)),
@@ -139,7 +140,7 @@ fn pod_template(snapshot: &RolloutSnapshot, template: PodTemplateSpec) -> Sectio
     let account = spec
         .service_account_name()
         .non_empty()
-        .map(|name| link(snapshot.place, Text::verbatim(name), "serviceaccounts", name));
+        .map(|name| link(snapshot.place, Text::verbatim(name), SERVICE_ACCOUNTS, name));
     let mut facts = vec![
         fact("Labels", "标签", pairs(template.metadata().labels(), "=")),
         fact("Volumes", "卷", spec.volumes().iter().map(|one| volume(snapshot, one))),
@@ -159,9 +160,9 @@ fn volume(snapshot: &RolloutSnapshot, volume: Volume) -> Cell {
     let source = volume.raw().as_object().into_iter().flatten().find(|(key, _)| *key != "name");
     let Some((kind, source)) = source else { return line(name) };
     let referred = [
-        (volume.config_map().name(), "configmaps"),
-        (volume.secret().secret_name(), "secrets"),
-        (volume.persistent_volume_claim().claim_name(), "persistentvolumeclaims"),
+        (volume.config_map().name(), CONFIG_MAPS),
+        (volume.secret().secret_name(), SECRETS),
+        (volume.persistent_volume_claim().claim_name(), VOLUME_CLAIMS),
     ];
     match referred.into_iter().find(|(other, _)| !other.is_empty()) {
         Some((other, resource)) => {

@@ -22,6 +22,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::error::Error;
 use crate::base::resource::ObjectRef;
+use crate::kube::resources::{CONTROLLER_REVISIONS, DAEMON_SETS, DEPLOYMENTS, REPLICA_SETS, STATEFUL_SETS};
 use crate::kube::selector::Selector;
 use crate::kube::views::{RollingWorkload, UpdateStrategy};
 use crate::kube::well_known::CONTROLLER_REVISION_HASH;
@@ -70,17 +71,17 @@ impl WorkloadKind {
 
     pub fn resource(self) -> &'static str {
         match self {
-            Self::Deployment => "deployments.apps",
-            Self::DaemonSet => "daemonsets.apps",
-            Self::StatefulSet => "statefulsets.apps",
+            Self::Deployment => DEPLOYMENTS,
+            Self::DaemonSet => DAEMON_SETS,
+            Self::StatefulSet => STATEFUL_SETS,
         }
     }
 
     /// The resource that keeps its earlier pod templates.
     pub fn revisions(self) -> &'static str {
         match self {
-            Self::Deployment => "replicasets.apps",
-            Self::DaemonSet | Self::StatefulSet => "controllerrevisions.apps",
+            Self::Deployment => REPLICA_SETS,
+            Self::DaemonSet | Self::StatefulSet => CONTROLLER_REVISIONS,
         }
     }
 

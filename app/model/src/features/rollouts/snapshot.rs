@@ -15,6 +15,8 @@ use crate::base::text::Text;
 use crate::features::problems::Code;
 use crate::features::problems::facts::{EventFacts, WorkloadFacts};
 use crate::kube::health::Health;
+#[cfg(feature = "server")]
+use crate::kube::resources::PODS;
 use crate::kube::views::RollingWorkload;
 use crate::list::Freshness;
 
@@ -63,7 +65,7 @@ impl RolloutProblem {
             sentence: diagnosis.sentence.clone(),
             evidence: evidence.collect::<Vec<_>>().join(" "),
             blocker: diagnosis.steps.iter().find_map(blocker),
-            pods: diagnosis.affected.iter().filter(|row| row.is("pods")).map(|row| row.uid.to_string()).collect(),
+            pods: diagnosis.affected.iter().filter(|row| row.is(PODS)).map(|row| row.uid.to_string()).collect(),
         })
     }
 

@@ -9,13 +9,14 @@ pub use self::cache::UsageCache;
 pub use self::section::section;
 use crate::kube::measure::ContainerUsage;
 use crate::kube::quantity;
+use crate::kube::resources::{NODES, PODS};
 use crate::kube::views::{Metrics, StringMap};
 
 /// The resource that holds the measurements of another.
 pub fn measured_by(resource: &str) -> Option<&'static str> {
     match resource {
-        "pods" => Some("pods.metrics.k8s.io"),
-        "nodes" => Some("nodes.metrics.k8s.io"),
+        PODS => Some("pods.metrics.k8s.io"),
+        NODES => Some("nodes.metrics.k8s.io"),
         _ => None,
     }
 }

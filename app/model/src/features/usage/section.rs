@@ -7,6 +7,7 @@ use crate::base::text::Label;
 use crate::detail::Section;
 use crate::kube::measure::{ContainerUsage, Measure};
 use crate::kube::pod;
+use crate::kube::resources::NODES;
 use crate::kube::views::{Node, Pod, StringMap};
 use crate::list::row::Cell;
 
@@ -15,7 +16,7 @@ const TITLE: Label = Label("CPU and memory use", "CPU 与内存用量");
 /// Nothing without a measurement.
 pub fn section(resource: &str, object: &Value, parts: &[ContainerUsage]) -> Option<Section> {
     (!parts.is_empty())
-        .then(|| if resource == "nodes" { of_node(Node::of(object), parts) } else { of_pod(Pod::of(object), parts) })
+        .then(|| if resource == NODES { of_node(Node::of(object), parts) } else { of_pod(Pod::of(object), parts) })
 }
 
 fn of_node(node: Node, parts: &[ContainerUsage]) -> Section {

@@ -3,6 +3,7 @@
 use crate::base::text::Label;
 use crate::detail::Section;
 use crate::kube::quantity;
+use crate::kube::resources::SERVICES;
 use crate::kube::views::{Ingress, IngressBackend, NonEmpty, ResourceQuota, Role};
 use crate::list::row::Cell;
 use crate::text;
@@ -15,7 +16,7 @@ pub fn routes(ingress: Ingress) -> Section {
     let row = |host: Cell, path: &str, backend: IngressBackend| {
         let (service, other) = (backend.service(), backend.resource());
         let target = match service.name().non_empty() {
-            Some(name) => Cell::link(name, "services"),
+            Some(name) => Cell::link(name, SERVICES),
             None => Cell::object(other.api_group(), other.kind(), "", other.name()),
         };
         let port = service.port().name().non_empty().map_or_else(|| port_cell(service.port().number()), Cell::text);

@@ -7,6 +7,7 @@ use kubridge_model::base::route::{ObjectPage, Query};
 use kubridge_model::features::containers::{ContainerChoice, ContainerRights, PodChoice, PodChoices, Shell};
 use kubridge_model::kube::access::Verdict;
 use kubridge_model::kube::container::ContainerRef;
+use kubridge_model::kube::resources::PODS;
 use kubridge_model::text;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -45,7 +46,7 @@ fn pods(object: ObjectRef, PodChoices { pods, total }: PodChoices) -> AnyView {
     };
     let (chosen, rights) = (RwSignal::new(first.clone()), RwSignal::new(None::<Result<ContainerRights, Error>>));
     let object = StoredValue::new(object);
-    let pod = move || object.get_value().sibling("pods", &chosen.read().name);
+    let pod = move || object.get_value().sibling(PODS, &chosen.read().name);
     Effect::new(move || {
         let pod = pod();
         spawn_local(async move {
@@ -67,7 +68,7 @@ fn pods(object: ObjectRef, PodChoices { pods, total }: PodChoices) -> AnyView {
     };
     let rows = pods.into_iter().enumerate().map(row).collect_view();
     let merged = move || {
-        let rights = rights.get()?.ok().filter(|_| object.read_value().resource != "pods")?;
+        let rights = rights.get()?.ok().filter(|_| object.read_value().resource != PODS)?;
         let href = page_href(&object.get_value(), ObjectPage::Logs, Query::default());
         Some(link(rights.logs, Some(Icon::LOGS), t!("Follow the logs of all pods", "追踪全部容器组的日志"), href))
     };

@@ -6,6 +6,7 @@ use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::base::route::ObjectPage;
 use kubridge_model::features::containers::{ContainerRights, PodChoice};
 use kubridge_model::kube::container::ContainerRef;
+use kubridge_model::kube::resources::PODS;
 use kubridge_model::text;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -103,6 +104,6 @@ pub fn in_container(
 async fn load(pod: ObjectRef) -> Result<(PodChoice, ContainerRights), Error> {
     let not_a_pod = || Error::invalid(text!("Terminals and files belong to a pod.", "终端和文件只适用于容器组。"));
     let found =
-        list_containers(pod.clone()).await?.pods.pop().filter(|_| pod.resource == "pods").ok_or_else(not_a_pod)?;
+        list_containers(pod.clone()).await?.pods.pop().filter(|_| pod.resource == PODS).ok_or_else(not_a_pod)?;
     Ok((found, rights_in(pod).await?))
 }

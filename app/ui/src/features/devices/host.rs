@@ -5,6 +5,7 @@ use kubridge_model::features::devices::report::{
     ClassTotal, DeviceState, DeviceTile, Holder, Meter, NodeDevices, Partitioned, Pool,
 };
 use kubridge_model::kube::dra::{CLAIMS, SLICES};
+use kubridge_model::kube::resources::{NODES, PODS};
 use kubridge_model::kube::views::NonEmpty;
 use leptos::prelude::*;
 
@@ -27,7 +28,7 @@ pub fn host(
     NodeDevices { node, closed, total, pools, more_devices, resources }: &NodeDevices,
 ) -> AnyView {
     let name = node.clone().unwrap_or_else(|| t!("Reached from several nodes", "多个节点可用"));
-    let link = node.as_ref().map(|node| href(cluster, "nodes", node));
+    let link = node.as_ref().map(|node| href(cluster, NODES, node));
     let ClassTotal { devices, free, .. } = total;
     let count = free.filter(|_| *devices > 0).map(|free| t!("{free} of {devices} free", "{free}/{devices} 空闲"));
     let closed = closed.as_ref().map(|why| view! { <span class="badge warning">{why.localize()}</span> });
@@ -132,7 +133,7 @@ fn holder(cluster: &str, Holder { namespace, claim, pods, share }: &Holder) -> A
         let object = object(cluster, resource, Some(namespace), name);
         view! { <span><a href=router::detail_href(&object) title=words.clone()>{words.clone()}</a>{log_link(&object)}</span> }
     };
-    let mut links: Vec<_> = pods.iter().map(|pod| link("pods", pod, format!("{namespace}/{pod}"))).collect();
+    let mut links: Vec<_> = pods.iter().map(|pod| link(PODS, pod, format!("{namespace}/{pod}"))).collect();
     links.extend(
         (share.is_empty() || pods.is_empty()).then(|| link(CLAIMS, claim, t!("Claim {claim}", "声明 {claim}"))),
     );

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use kubridge_model::features::devices::report::{Inventory, NamespaceTotal};
+use kubridge_model::kube::resources::{NAMESPACES, PODS};
 use leptos::prelude::*;
 
 use super::host::{href, object};
@@ -62,10 +63,10 @@ fn row(cluster: &str, NamespaceTotal { namespace, held, waiting, waiting_pods }:
         view! { <div>{t!("{count} {pods} for {name}", "{count} 个容器组等待 {name}")}</div> }
     };
     let pods: Vec<_> =
-        waiting_pods.iter().map(|pod| name_link(&object(cluster, "pods", Some(&namespace), pod))).collect();
+        waiting_pods.iter().map(|pod| name_link(&object(cluster, PODS, Some(&namespace), pod))).collect();
     view! {
         <tr>
-            <td><a href=href(cluster, "namespaces", &namespace)>{namespace.clone()}</a></td>
+            <td><a href=href(cluster, NAMESPACES, &namespace)>{namespace.clone()}</a></td>
             <td>{held.is_empty().then_some("—")}{held}</td>
             <td>{waiting.is_empty().then_some("—")}{waiting.into_iter().map(waits).collect_view()}<div class="row">{pods}</div></td>
         </tr>

@@ -6,6 +6,7 @@ mod tile;
 use kubridge_model::base::error::ErrorKind;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::features::home::OverviewQuery;
+use kubridge_model::kube::resources::EVENTS;
 use kubridge_model::list::Freshness;
 use leptos::prelude::*;
 
@@ -79,7 +80,7 @@ fn overview(cluster: String, namespaces: Vec<String>, whole: bool) -> AnyView {
             let scope = scope.clone();
             let tiles = move || {
                 let tallies = tallies.get();
-                tallies.iter().filter(|one| one.resource != "events").map(|one| tile::tile(one, &scope)).collect_view()
+                tallies.iter().filter(|one| one.resource != EVENTS).map(|one| tile::tile(one, &scope)).collect_view()
             };
             let found = Signal::derive(move || feed.get().ready().map(|all| all.sections.clone()).unwrap_or_default());
             view! {

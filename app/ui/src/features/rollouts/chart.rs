@@ -6,6 +6,7 @@ use kubridge_model::features::rollouts::chart::{Lane, LanePod, MAX_NAMED_PODS, P
 use kubridge_model::features::rollouts::panel::Rollout;
 use kubridge_model::features::rollouts::status::Phase;
 use kubridge_model::kube::health::Health;
+use kubridge_model::kube::resources::PODS;
 use leptos::prelude::*;
 
 use super::feed::RolloutFeed;
@@ -137,7 +138,7 @@ fn dot(pod: &LanePod, place: &ObjectRef) -> AnyView {
     };
     // All of a lane's pods begin with the same words.
     let end = pod.name.rsplit('-').next().unwrap_or_default();
-    let object = place.sibling("pods", &pod.name);
+    let object = place.sibling(PODS, &pod.name);
     view! {
         <span class="pod-dot">
             <a title=pod.name.clone() href=router::detail_href(&object)>{status(health(pod.stage), word)}<code>{format!("…-{end}")}</code></a>

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use kubridge_model::base::resource::{ObjectRef, Target};
 use kubridge_model::kinds;
 use kubridge_model::kube::pod::Readiness;
+use kubridge_model::kube::resources::PODS;
 use kubridge_model::list::row::{Cell, Row};
 use kubridge_model::list::{ListQuery, Page};
 use leptos::prelude::*;
@@ -22,14 +23,14 @@ const PAGE_SIZE: usize = 20;
 /// `within` gives the cluster and namespace; `owners` are uids, or `None` while they are not known yet.
 #[component]
 pub fn OwnedPods(within: ObjectRef, owners: Signal<Option<Vec<String>>>) -> impl IntoView {
-    let all = ListQuery::of("pods", &within.cluster, within.namespace.as_deref());
+    let all = ListQuery::of(PODS, &within.cluster, within.namespace.as_deref());
     let (asked_page, asked_pod) = (router::parameter("pods-page"), router::parameter("pod"));
     let feed = live::follow_list(Signal::derive(move || {
         let page = router::page_number(&asked_page.get());
         Some(ListQuery { owners: Some(owners.get()?), size: PAGE_SIZE, page, ..all.clone() })
     }));
     let page = Signal::derive(move || feed.get().ready().unwrap_or_default());
-    let pods = Memo::new(move |_| page.get().rows.iter().map(|row| row.target("pods")).collect::<Vec<_>>());
+    let pods = Memo::new(move |_| page.get().rows.iter().map(|row| row.target(PODS)).collect::<Vec<_>>());
     // Without a choice, the pod shown stays the same while it lasts, though the order changes.
     let selected = Memo::new(move |last: Option<&Option<Target>>| {
         let pods = pods.get();
@@ -60,7 +61,7 @@ fn card(pod: Target, page: Signal<Arc<Page>>, selected: Memo<Option<Target>>) ->
         <li class="pod-card" class:selected=is_selected>
             <button type="button" class="pod-name" aria-pressed=move || is_selected().to_string() on:click=choose>{pod.object.name.clone()}</button>
             {log_link(&own.read_value().object)}
-            <ActionButtons target=pod actions=kinds::kind("pods").row_actions compact=true />
+            <ActionButtons target=pod actions=kinds::kind(PODS).row_actions compact=true />
             {facts}
         </li>
     }

@@ -1,6 +1,7 @@
 //! Panels that list the pods or Jobs of an object.
 
 use kubridge_model::base::resource::Target;
+use kubridge_model::kube::resources::{JOBS, PODS, REPLICA_SETS};
 use kubridge_model::list::row::Cell;
 use kubridge_model::list::{ListQuery, MAX_PAGE_SIZE};
 use leptos::prelude::*;
@@ -15,17 +16,17 @@ use crate::widgets::Card;
 const RECENT_SETS: usize = 11;
 
 pub fn jobs(Target { object, uid }: Target) -> AnyView {
-    let all = ListQuery::of("jobs.batch", &object.cluster, object.namespace.as_deref());
+    let all = ListQuery::of(JOBS, &object.cluster, object.namespace.as_deref());
     list::embedded(ListQuery { owners: Some(vec![uid]), sort: "age".to_owned(), ..all })
 }
 
 pub fn node_pods(Target { object, .. }: Target) -> AnyView {
-    list::embedded(ListQuery { node: Some(object.name), ..ListQuery::of("pods", &object.cluster, None) })
+    list::embedded(ListQuery { node: Some(object.name), ..ListQuery::of(PODS, &object.cluster, None) })
 }
 
 /// A Deployment owns ReplicaSets, and they own the pods.
 pub fn deployment_pods(Target { object, uid }: Target) -> AnyView {
-    let all = ListQuery::of("replicasets.apps", &object.cluster, object.namespace.as_deref());
+    let all = ListQuery::of(REPLICA_SETS, &object.cluster, object.namespace.as_deref());
     let query = ListQuery { owners: Some(vec![uid]), sort: "-current".to_owned(), size: MAX_PAGE_SIZE, ..all };
     let sets = live::follow_list(Signal::stored(Some(query)));
     let owners = Memo::new(move |_| {

@@ -11,6 +11,7 @@ use kubridge_model::features::containers::logs::{ALL_CONTAINERS, FollowStatus, L
 use kubridge_model::features::containers::{MAX_LISTED_PODS, default_container};
 use kubridge_model::kube::container::ContainerRef;
 use kubridge_model::kube::pod;
+use kubridge_model::kube::resources::PODS;
 use kubridge_model::kube::views::{NonEmpty, Pod};
 use kubridge_model::list::Freshness;
 use parking_lot::Mutex;
@@ -105,7 +106,7 @@ impl PodReaders {
 
     fn start(&mut self, pod: &Arc<Value>, container: &str, key: &str) -> watch::Sender<Arc<Value>> {
         let (feed, changes) = watch::channel(pod.clone());
-        let pods = self.connection.collection("pods", Pod::of(pod).metadata().namespace().non_empty());
+        let pods = self.connection.collection(PODS, Pod::of(pod).metadata().namespace().non_empty());
         let pod = ObjectRef { name: Pod::of(pod).metadata().name().to_owned(), ..pods };
         let reader = Reader {
             connection: self.connection.clone(),

@@ -11,6 +11,7 @@ use kubridge_model::cache::snapshot::Rows;
 use kubridge_model::features::rollouts::WorkloadKind;
 use kubridge_model::features::rollouts::snapshot::RolloutSnapshot;
 use kubridge_model::kube::placement::{NodeFacts, Placement};
+use kubridge_model::kube::resources::{EVENTS, NODES, PODS};
 use kubridge_model::kube::views::DaemonSet;
 use kubridge_model::list::Freshness;
 use kubridge_model::text;
@@ -39,8 +40,7 @@ impl Observation {
         let revisions = Objects { items: revisions.into_iter().map(Arc::new).collect(), freshness: Freshness::Live };
         let rows = |resource| settled_rows(&connection, resource, place.namespace.as_deref());
         let mut diagnosed = problems::follow_scope(connection.clone(), Scope::around(place.namespace.as_deref()));
-        let (pods, events, nodes, diagnosed) =
-            tokio::join!(rows("pods"), rows("events"), rows("nodes"), diagnosed.next());
+        let (pods, events, nodes, diagnosed) = tokio::join!(rows(PODS), rows(EVENTS), rows(NODES), diagnosed.next());
         let report = diagnosed.transpose()?;
         let related =
             RelatedObjects::read(workload, &object, &revisions, pods.as_ref(), events.as_ref(), report.as_ref());

@@ -13,6 +13,7 @@ use crate::features::devices::reach::Stranded;
 use crate::features::devices::report::{Cause, Reason};
 use crate::features::devices::snapshot::{DeviceSnapshot, PublishedDevice};
 use crate::kube::placement::NodeFacts;
+use crate::kube::resources::NODES;
 use crate::list::row::Cell;
 use crate::text;
 
@@ -172,7 +173,7 @@ fn stand_ins(snapshot: &DeviceSnapshot) -> Vec<NodeFacts> {
 }
 
 fn links(nodes: &[String]) -> impl Iterator<Item = Cell> {
-    nodes.iter().filter(|node| !node.is_empty()).map(|node| Cell::link(node, "nodes"))
+    nodes.iter().filter(|node| !node.is_empty()).map(|node| Cell::link(node, NODES))
 }
 
 pub fn undecided(why: Text) -> Reason {

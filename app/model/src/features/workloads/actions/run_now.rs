@@ -10,6 +10,7 @@ use crate::base::icon::Icon;
 use crate::base::resource::{ObjectRef, Target};
 use crate::base::text::Label;
 use crate::kube::access::Verb;
+use crate::kube::resources::JOBS;
 use crate::kube::views::CronJob;
 
 /// A Job's name has at most 63 characters, and the seconds since 1970 take ten.
@@ -51,7 +52,7 @@ impl OnePress for RunNow {
 }
 
 fn jobs(cron_job: &ObjectRef) -> ObjectRef {
-    cron_job.sibling("jobs.batch", "")
+    cron_job.sibling(JOBS, "")
 }
 
 /// The Job that `kubectl create job --from=cronjob/…` makes.

@@ -7,6 +7,7 @@ use crate::form::metadata::{self, NAME_LOCK};
 use crate::form::schema::{
     Field, Form, Lock, Widget, Width, choice, field, group, item, lock, reference, section, tabs, text, titled,
 };
+use crate::kube::resources::{SERVICES, STORAGE_CLASSES};
 
 const BLANK: &str = r#"{"spec":{"selector":{"matchLabels":{}},"template":{"spec":{"containers":[{}]}}}}"#;
 
@@ -145,7 +146,7 @@ const PARTITION: Field = text("partition", "Partition", "分区", Format::COUNT)
 
 const STATEFUL_SET_FIELDS: &[Field] = &[
     REPLICAS,
-    reference("serviceName", "Service name", "服务名称", "services")
+    reference("serviceName", "Service name", "服务名称", SERVICES)
         .help("The headless Service that gives each pod a DNS name.", "为每个容器组提供 DNS 名称的无头服务。"),
     choice("podManagementPolicy", "Pod management", "容器组管理策略", &["OrderedReady", "Parallel"]).or("OrderedReady"),
     selector::WORKLOAD,
@@ -171,7 +172,7 @@ const CLAIM: Field = item(
     &[
         text("metadata.name", "Name", "名称", Format::ShortName).required().check(unique),
         text("spec.resources.requests.storage", "Size", "容量", Format::Bytes).required(),
-        reference("spec.storageClassName", "Storage class", "存储类", "storageclasses.storage.k8s.io"),
+        reference("spec.storageClassName", "Storage class", "存储类", STORAGE_CLASSES),
         ACCESS_MODES,
         choice("spec.volumeMode", "Volume mode", "卷模式", &["Filesystem", "Block"])
             .or("Filesystem")

@@ -4,6 +4,7 @@ use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::base::route::Query;
 use kubridge_model::features::containers::logs::{ALL_CONTAINERS, DEFAULT_TAIL, MAX_LINES, Source};
 use kubridge_model::kube::container::ContainerRef;
+use kubridge_model::kube::resources::PODS;
 use leptos::ev::KeyboardEvent;
 use leptos::prelude::*;
 
@@ -110,7 +111,7 @@ fn download(object: &ObjectRef, sources: Vec<Source>) {
     let previous = router::query().get("previous").unwrap_or_default().to_owned();
     let log = |Source { pod, container, .. }| {
         let words = format!("{pod} / {container}");
-        (words, ContainerRef { pod: object.sibling("pods", &pod), container }.to_query().with("previous", &previous))
+        (words, ContainerRef { pod: object.sibling(PODS, &pod), container }.to_query().with("previous", &previous))
     };
     let logs: Vec<_> = sources.into_iter().map(log).collect();
     if let [(_, only)] = &logs[..] {

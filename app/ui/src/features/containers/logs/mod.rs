@@ -9,6 +9,7 @@ use kubridge_model::base::route::{ObjectPage, Query};
 use kubridge_model::features::containers::logs::messages::LogRequest;
 use kubridge_model::features::containers::logs::{ALL_CONTAINERS, MAX_BYTES, MAX_LINES, STREAM_PARAMETERS};
 use kubridge_model::kube::health::Health;
+use kubridge_model::kube::resources::PODS;
 use leptos::prelude::*;
 use serde_json::json;
 
@@ -21,7 +22,7 @@ use crate::widgets::status;
 
 pub fn page(object: ObjectRef) -> AnyView {
     let state = State::default();
-    let (merged, followed) = (object.resource != "pods", object.clone());
+    let (merged, followed) = (object.resource != PODS, object.clone());
     let setup = Memo::new(move |_| setup(&followed));
     let glue_view =
         GlueView::new("logs", setup, Callback::new(move |event: String| state.handle_event(&event)), state.failure);

@@ -8,6 +8,7 @@ use kubridge_model::features::rollouts::coverage::grid::{Coverage, NodeState};
 use kubridge_model::form::Format;
 use kubridge_model::kinds::operations::{LASTING, OperationRequest};
 use kubridge_model::kube::access::Verb;
+use kubridge_model::kube::resources::PODS;
 use kubridge_model::operations::OperationsQuery;
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
@@ -68,7 +69,7 @@ impl NodePicker {
 
     pub fn view(self) -> AnyView {
         let [at_once, soak] = ["1", "0"].map(|first| RwSignal::new(first.to_owned()));
-        let needs = Rights::to(Verb::Delete, &self.target.get_value().object.sibling("pods", ""));
+        let needs = Rights::to(Verb::Delete, &self.target.get_value().object.sibling(PODS, ""));
         let picked = move || match self.picks.with(Vec::len) {
             0 => t!("Pick the nodes to update next.", "请选择接下来要更新的节点。"),
             count => t!("Picked: {count}", "已选择 {count} 个"),

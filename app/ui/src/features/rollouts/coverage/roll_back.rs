@@ -8,6 +8,7 @@ use kubridge_model::features::rollouts::coverage::canary::NodeRollback;
 use kubridge_model::kinds::Action;
 use kubridge_model::kinds::operations::OperationRequest;
 use kubridge_model::kube::access::Verb;
+use kubridge_model::kube::resources::PODS;
 use kubridge_model::operations::{ItemState, OperationDetail};
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
@@ -26,7 +27,7 @@ pub fn follow_ups(OperationDetail { operation, options, .. }: &OperationDetail) 
         return ().into_any();
     }
     let (id, place) = (undone.unwrap_or_else(|| operation.id.clone()), operation.object.clone());
-    let needs = Action::Edit.rights(&place, false).and(Rights::to(Verb::Delete, &place.sibling("pods", "")));
+    let needs = Action::Edit.rights(&place, false).and(Rights::to(Verb::Delete, &place.sibling(PODS, "")));
     let press = Callback::new(move |()| {
         let (id, place) = (id.clone(), place.clone());
         dialog::open(move |close| confirmation(id.clone(), place.clone(), close));

@@ -3,6 +3,7 @@
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::features::rollouts::coverage::grid::{Coverage, NodeState, NodeTile, PAGE_SIZE};
 use kubridge_model::kube::health::Health;
+use kubridge_model::kube::resources::{NODES, PODS};
 use leptos::prelude::*;
 
 use super::canary::NodePicker;
@@ -45,8 +46,8 @@ fn tile(
         NodeState::Failing => Health::Failing,
         NodeState::Old | NodeState::Excluded | NodeState::Unknown => Health::Neutral,
     };
-    let href = router::detail_href(&ObjectRef { namespace: None, ..place.sibling("nodes", &node) });
-    let pod = pod.map(|name| place.sibling("pods", &name)).map(|pod| {
+    let href = router::detail_href(&ObjectRef { namespace: None, ..place.sibling(NODES, &node) });
+    let pod = pod.map(|name| place.sibling(PODS, &name)).map(|pod| {
         view! { <div><a class="mono" href=router::detail_href(&pod)>{pod.name.clone()}</a>{log_link(&pod)}</div> }
     });
     view! {

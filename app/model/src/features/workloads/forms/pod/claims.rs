@@ -5,6 +5,7 @@ use crate::form::checks::unique;
 use crate::form::schema::{Field, item, reference, rows, section, text};
 use crate::form::suggest::{Suggest, Suggestions};
 use crate::form::{Context, Format};
+use crate::kube::dra;
 use crate::kube::views::{NonEmpty, PodResourceClaim, PodSpec};
 use crate::text;
 
@@ -24,8 +25,8 @@ pub const OF_POD: Field = section(
             "声明",
             &[
                 text("name", "Name in the pod", "容器组内的名称", Format::ShortName).required().check(has_one_source),
-                reference(TEMPLATE, "Claim template", "资源声明模板", "resourceclaimtemplates.resource.k8s.io"),
-                reference(CLAIM, "Or an existing claim", "或已有的资源声明", "resourceclaims.resource.k8s.io"),
+                reference(TEMPLATE, "Claim template", "资源声明模板", dra::TEMPLATES),
+                reference(CLAIM, "Or an existing claim", "或已有的资源声明", dra::CLAIMS),
             ],
         ),
     )

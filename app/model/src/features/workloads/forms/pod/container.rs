@@ -7,6 +7,7 @@ use crate::form::schema::{
 };
 use crate::form::suggest::{Suggest, SuggestionQuery, Suggestions};
 use crate::form::{Context, Format};
+use crate::kube::resources::{CONFIG_MAPS, SECRETS};
 use crate::kube::views::{PodSpec, StatefulSet};
 use crate::text;
 
@@ -95,13 +96,13 @@ const VARIABLE: Field = item(
                     "valueFrom.configMapKeyRef",
                     "ConfigMap key",
                     "ConfigMap 的键",
-                    &[CONFIG_MAP, KEY.suggest(Suggest::With(|key| keys_of("configmaps", key))), OPTIONAL],
+                    &[CONFIG_MAP, KEY.suggest(Suggest::With(|key| keys_of(CONFIG_MAPS, key))), OPTIONAL],
                 ),
                 optional(
                     "valueFrom.secretKeyRef",
                     "Secret key",
                     "Secret 的键",
-                    &[SECRET, KEY.suggest(Suggest::With(|key| keys_of("secrets", key))), OPTIONAL],
+                    &[SECRET, KEY.suggest(Suggest::With(|key| keys_of(SECRETS, key))), OPTIONAL],
                 ),
                 optional("valueFrom.fieldRef", "Pod field", "容器组字段", &[FIELD_PATH]),
                 optional("valueFrom.resourceFieldRef", "Container resource", "容器资源", RESOURCE_REFERENCE),

@@ -7,6 +7,7 @@ use crate::form::schema::{
 };
 use crate::form::suggest::{Suggest, SuggestionQuery, Suggestions};
 use crate::form::{Context, Format, selector};
+use crate::kube::resources::{NAMESPACES, NODES};
 use crate::kube::views::{SelectorRequirement, Toleration};
 
 const NODE_LABEL_KEYS: Suggest = Suggest::With(|_| Suggestions::Ask(SuggestionQuery::NodeLabels { key: None }));
@@ -94,7 +95,7 @@ const NODE_TERM: &[Field] = &[
             &[
                 choice("key", "Field", "字段", &["metadata.name"]).required(),
                 choice("operator", "Operator", "操作符", &["In", "NotIn"]).required(),
-                rows("values", "Values", "值", &reference("", "Node", "节点", "nodes")).required(),
+                rows("values", "Values", "值", &reference("", "Node", "节点", NODES)).required(),
             ],
         ),
     ),
@@ -132,7 +133,7 @@ const PODS: Field = optional("labelSelector", "Select pods by label", "按标签
 const POD_TERM: &[Field] = &[
     TOPOLOGY_KEY,
     PODS,
-    rows("namespaces", "Namespaces", "名称空间", &reference("", "Namespace", "名称空间", "namespaces"))
+    rows("namespaces", "Namespaces", "名称空间", &reference("", "Namespace", "名称空间", NAMESPACES))
         .help("With none listed or selected, the pod's own.", "未列出也未选择时，为容器组所在的名称空间。"),
     optional("namespaceSelector", "Select namespaces by label", "按标签选择名称空间", selector::FIELDS),
 ];

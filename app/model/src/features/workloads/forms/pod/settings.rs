@@ -3,6 +3,7 @@ use crate::features::workloads::forms::previews;
 use crate::form::Format;
 use crate::form::checks::unique;
 use crate::form::schema::{Condition, Field, Width, choice, flag, item, preview, reference, rows, section, text};
+use crate::kube::resources::{SECRETS, SERVICE_ACCOUNTS};
 
 pub const FIELDS: &[Field] = &[
     preview(previews::NODE_COVERAGE).only(Condition::Kinds(&["DaemonSet"])),
@@ -53,7 +54,7 @@ const LIFETIME: &[Field] = &[
 ];
 
 const IDENTITY: &[Field] = &[
-    reference("serviceAccountName", "Service account", "服务账号", "serviceaccounts")
+    reference("serviceAccountName", "Service account", "服务账号", SERVICE_ACCOUNTS)
         .or("default")
         .alias("serviceAccount"),
     flag("automountServiceAccountToken", "Mount its token", "挂载其令牌"),
@@ -61,7 +62,7 @@ const IDENTITY: &[Field] = &[
         "imagePullSecrets",
         "Image pull secrets",
         "镜像拉取凭据",
-        &item("Pull secret", "拉取凭据", &[reference("name", "Secret", "Secret", "secrets")]),
+        &item("Pull secret", "拉取凭据", &[reference("name", "Secret", "Secret", SECRETS)]),
     ),
 ];
 

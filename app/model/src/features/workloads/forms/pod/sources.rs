@@ -3,10 +3,11 @@
 use crate::form::Format;
 use crate::form::schema::{Field, flag, reference, text};
 use crate::form::suggest::Suggest;
+use crate::kube::resources::{CONFIG_MAPS, SECRETS};
 
 pub const OPTIONAL: Field = flag("optional", "Optional", "可缺失").or("false");
-pub const CONFIG_MAP: Field = reference("name", "ConfigMap", "ConfigMap", "configmaps").required();
-pub const SECRET: Field = reference("name", "Secret", "Secret", "secrets").required();
+pub const CONFIG_MAP: Field = reference("name", "ConfigMap", "ConfigMap", CONFIG_MAPS).required();
+pub const SECRET: Field = reference("name", "Secret", "Secret", SECRETS).required();
 
 pub const FIELD_PATH: Field =
     text("fieldPath", "Field path", "字段路径", Format::Word).required().suggest(Suggest::Values(&[

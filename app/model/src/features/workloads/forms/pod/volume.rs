@@ -3,6 +3,7 @@ use crate::form::Format;
 use crate::form::checks::unique;
 use crate::form::schema::{Field, cards, choice, entry, flag, item, map, one_of, optional, reference, rows, text};
 use crate::form::suggest::Suggest;
+use crate::kube::resources::{SECRETS, VOLUME_CLAIMS};
 
 pub const LIST: Field = cards(
     "volumes",
@@ -86,7 +87,7 @@ const SOURCES: &[Field] = &[
         "persistentVolumeClaim",
         "PersistentVolumeClaim",
         "存储卷声明（PVC）",
-        &[reference("claimName", "Claim", "存储卷声明", "persistentvolumeclaims").required(), READ_ONLY],
+        &[reference("claimName", "Claim", "存储卷声明", VOLUME_CLAIMS).required(), READ_ONLY],
     ),
     optional("configMap", "ConfigMap", "ConfigMap", &[CONFIG_MAP, OPTIONAL, DEFAULT_MODE, KEYS]),
     optional("secret", "Secret", "Secret", &[Field { path: "secretName", ..SECRET }, OPTIONAL, DEFAULT_MODE, KEYS]),
@@ -133,7 +134,7 @@ const SOURCES: &[Field] = &[
             reference("driver", "Driver", "驱动", "csidrivers.storage.k8s.io").required(),
             text("fsType", "File system", "文件系统", Format::Word),
             READ_ONLY,
-            reference("nodePublishSecretRef.name", "Secret for the driver", "驱动使用的 Secret", "secrets"),
+            reference("nodePublishSecretRef.name", "Secret for the driver", "驱动使用的 Secret", SECRETS),
             map(
                 "volumeAttributes",
                 "Attributes",
