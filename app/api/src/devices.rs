@@ -3,7 +3,7 @@
 #[cfg(feature = "ssr")]
 use kubridge_backend::features::devices;
 use kubridge_model::base::resource::ObjectRef;
-use kubridge_model::features::devices::report::Reason;
+use kubridge_model::features::devices::reason::Reason;
 use leptos::prelude::server;
 use leptos::server_fn::codec::Json;
 use serde_json::Value;

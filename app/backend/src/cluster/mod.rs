@@ -14,6 +14,7 @@ mod intent;
 pub(crate) mod kube_error;
 mod kubeconfig;
 pub(crate) mod kubeconfig_files;
+mod kubeconfig_write;
 mod listing;
 mod login;
 mod oidc_refresh;

@@ -21,7 +21,7 @@ use super::kubeconfig_files::blocking;
 use super::proxy::Proxy;
 use super::settings::{self, AuthMethod, Settings};
 use super::transport::SHORT_TIMEOUT;
-use super::{credential, kubeconfig_files, transport};
+use super::{credential, kubeconfig_write, transport};
 use crate::cluster::kube_error;
 
 const ID_TOKEN: &str = "id-token";
@@ -98,7 +98,7 @@ fn failed(cluster: &str, cause: &str) -> Error {
 async fn save(source: &CredentialSource, tokens: Tokens) -> Result<(), String> {
     let CredentialSource::Context { files, name } = source.clone() else { return Ok(()) };
     let changes = move || {
-        kubeconfig_files::save_provider_config(
+        kubeconfig_write::save_provider_config(
             &files,
             &name,
             &[(ID_TOKEN, &tokens.id), (REFRESH_TOKEN, &tokens.refresh)],

@@ -4,7 +4,7 @@ use super::claim::{ClaimRequest, Demand, RequestedDevices};
 use super::diagnosis;
 use super::matching::Matcher;
 use super::obstacle::Obstacle;
-use super::report::{Cause, Reason};
+use super::reason::{Cause, Reason};
 use crate::base::text::Text;
 use crate::text;
 

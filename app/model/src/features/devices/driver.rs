@@ -7,7 +7,7 @@ use crate::base::error::Error;
 use crate::base::text::Text;
 use crate::cache::row::CachedRow;
 use crate::features::devices::claim::AllocatedClaim;
-use crate::features::devices::report::{Cause, Reason};
+use crate::features::devices::reason::{Cause, Reason};
 use crate::kube::health::Health;
 use crate::kube::resources::NODES;
 use crate::list::row::Cell;

@@ -7,7 +7,7 @@ use crate::base::error::Error;
 use crate::base::nearest::nearest;
 use crate::base::text::Text;
 use crate::features::devices::claim::RequestedDevices;
-use crate::features::devices::report::{Cause, Reason};
+use crate::features::devices::reason::{Cause, Reason};
 use crate::kube::dra::{CLASSES, SLICES};
 use crate::list::row::Cell;
 use crate::text;

@@ -29,6 +29,7 @@ mod obstacle;
 pub mod pools;
 #[cfg(feature = "server")]
 pub mod reach;
+pub mod reason;
 pub mod report;
 #[cfg(feature = "server")]
 pub mod rows;

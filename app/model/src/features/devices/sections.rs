@@ -9,7 +9,7 @@ use crate::cache::row::CachedRow;
 use crate::cache::verdicts::Verdicts;
 use crate::detail::Section;
 use crate::features::devices::details::{self, CLAIM, DEVICE, NODE, POOL, STATE};
-use crate::features::devices::report::Reason;
+use crate::features::devices::reason::Reason;
 use crate::kube::dra::{CLAIMS, SLICES, TEMPLATES};
 use crate::kube::resources::{NODES, PODS};
 use crate::list::row::Cell;

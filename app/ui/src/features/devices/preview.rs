@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use gloo_timers::future::sleep;
-use kubridge_model::features::devices::report::{Cause, Reason};
+use kubridge_model::features::devices::reason::{Cause, Reason};
 use kubridge_model::form::Node;
 use kubridge_model::kube::views::ExactDeviceRequest;
 use leptos::prelude::*;

@@ -1,7 +1,7 @@
 //! Why devices do or do not match.
 
 use kubridge_model::base::resource::ObjectRef;
-use kubridge_model::features::devices::report::Reason;
+use kubridge_model::features::devices::reason::Reason;
 use kubridge_model::kube::health::Health;
 use leptos::prelude::*;
 

@@ -10,7 +10,7 @@ pub use self::verdict::{WaitingPod, of_devices, undecided};
 use super::consumers::{ConsumerPod, ConsumerPods};
 use crate::base::error::Error;
 use crate::base::text::{Text, some_of};
-use crate::features::devices::report::{Cause, Reason};
+use crate::features::devices::reason::{Cause, Reason};
 use crate::text;
 
 /// Adds to what [`of_devices`] found. `users` are the pods that name the claim and have not ended.

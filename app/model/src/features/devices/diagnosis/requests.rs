@@ -6,7 +6,7 @@ use crate::base::text::Text;
 use crate::features::devices::allocation::{ClaimSupply, Supply};
 use crate::features::devices::claim::{ClaimRequest, Demand};
 use crate::features::devices::matching::{self, IsVisited, Matcher};
-use crate::features::devices::report::{Cause, Reason};
+use crate::features::devices::reason::{Cause, Reason};
 use crate::text;
 
 pub fn supply<'a>(

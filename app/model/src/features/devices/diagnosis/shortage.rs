@@ -8,7 +8,7 @@ use crate::features::devices::allocation::{ClaimSupply, Supply, could_fit};
 use crate::features::devices::matching::Matcher;
 use crate::features::devices::obstacle::Obstacle;
 use crate::features::devices::reach::Stranded;
-use crate::features::devices::report::{Cause, Reason};
+use crate::features::devices::reason::{Cause, Reason};
 use crate::features::devices::snapshot::{DeviceSnapshot, PublishedDevice};
 use crate::kube::placement::NodeFacts;
 use crate::text;

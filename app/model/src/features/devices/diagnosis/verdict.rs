@@ -10,7 +10,7 @@ use crate::features::devices::allocation::{
 use crate::features::devices::claim::Demand;
 use crate::features::devices::matching::{IsVisited, Matcher};
 use crate::features::devices::reach::Stranded;
-use crate::features::devices::report::{Cause, Reason};
+use crate::features::devices::reason::{Cause, Reason};
 use crate::features::devices::snapshot::{DeviceSnapshot, PublishedDevice};
 use crate::kube::placement::NodeFacts;
 use crate::kube::resources::NODES;

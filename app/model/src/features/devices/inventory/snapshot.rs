@@ -14,7 +14,8 @@ use crate::features::devices::claim::Demand;
 use crate::features::devices::facts::DeviceFacts;
 use crate::features::devices::matching::Matcher;
 use crate::features::devices::reach::Stranded;
-use crate::features::devices::report::{Cause, ClassTotal, DeviceState, Reason};
+use crate::features::devices::reason::{Cause, Reason};
+use crate::features::devices::report::{ClassTotal, DeviceState};
 use crate::features::devices::snapshot::{DeviceSnapshot, Holding, PublishedDevice};
 
 #[derive(Default)]

@@ -17,7 +17,7 @@ use crate::features::devices::consumers::{ConsumerPod, ConsumerPods};
 use crate::features::devices::diagnosis::unallocated;
 use crate::features::devices::driver::{self, PodWarning};
 use crate::features::devices::facts::DeviceFacts;
-use crate::features::devices::report::{Cause, Reason};
+use crate::features::devices::reason::{Cause, Reason};
 use crate::features::problems::context::{Context, Row};
 use crate::features::problems::diagnosis::Diagnosis;
 use crate::features::problems::facts::{EventFacts, PodFacts};

@@ -13,7 +13,7 @@ use crate::features::devices::claim::Demand;
 use crate::features::devices::diagnosis::{WaitingPod, of_devices, undecided};
 use crate::features::devices::facts::DeviceFacts;
 use crate::features::devices::matching::Matcher;
-use crate::features::devices::report::{Cause, Reason};
+use crate::features::devices::reason::{Cause, Reason};
 use crate::features::devices::rows::DeviceRows;
 use crate::features::devices::selectors::SelectorCache;
 use crate::features::devices::snapshot::DeviceSnapshot;
