@@ -54,8 +54,10 @@ export class Data {
       const metadata = teams.flatMap((namespace) => names.map((name) => ({ name, namespace, uid: randomUUID(), creationTimestamp: SINCE })));
       await data.store(`${kind.toLowerCase()}s`, metadata.length, (index) => ({ apiVersion: "v1", kind, metadata: metadata[index], data: { user: "c2hvcA==", password: "bm9uZQ==" } }));
     }
-    // One team has changed a password since its pods started, which gives each of its applications a hint.
-    await api.send("PATCH", `/api/v1/namespaces/${teams[1]}/secrets/database`, { stringData: { password: "changed" } });
+    // One team has changed a password since its pods started, which gives hints to the applications that read it.
+    const secrets = `/api/v1/namespaces/${teams[1]}/secrets`;
+    await api.send("DELETE", `${secrets}/database`);
+    await api.send("POST", secrets, { metadata: { name: "database" }, stringData: { user: "shop", password: "changed" } });
     return data;
   }
 

@@ -1,6 +1,7 @@
 //! The row cache of one cluster: one watch for each resource and scope, started on demand and stopped when idle.
 
 mod filter;
+mod interner;
 mod journal;
 mod order;
 mod query;
@@ -73,14 +74,17 @@ fn watched<'a>(
     grant: &Grant,
 ) -> &'a Arc<SharedRows> {
     let collection = grant.collection();
+    let interner = lists.values().next().map(|other| other.store.read().interner.clone()).unwrap_or_default();
     lists.entry(collection.clone()).or_insert_with(|| {
         let format = match kinds::kind(&collection.resource).table {
             Some(_) => Format::Objects,
             None if kinds::facts::needs_objects(&collection.resource) => Format::TableWithObjects,
             None => Format::Table,
         };
-        let (shared, changes) =
-            (Arc::new(SharedRows::new(collection)), watch_shared(connection, grant, Scope::default(), format));
+        let (shared, changes) = (
+            Arc::new(SharedRows::new(collection, interner)),
+            watch_shared(connection, grant, Scope::default(), format),
+        );
         tokio::spawn(keep_current(connection.clone(), collection.clone(), changes, shared.clone()));
         shared
     })
@@ -116,6 +120,7 @@ async fn keep_current(
     shared: Arc<SharedRows>,
 ) {
     let (mut changes, retired) = (std::pin::pin!(changes), connection.retired());
+    let interner = shared.store.read().interner.clone();
     let mut housekeeping = tokio::time::interval(HOUSEKEEPING);
     loop {
         tokio::select! {
@@ -125,7 +130,7 @@ async fn keep_current(
                 if connection.shared::<Cache>().remove_if_idle(&collection, &shared) {
                     return;
                 }
-                shared.store.write().drop_unused_strings();
+                interner.drop_unused(HOUSEKEEPING);
             }
         }
     }

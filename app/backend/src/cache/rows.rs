@@ -105,7 +105,10 @@ mod tests {
 
     #[test]
     fn an_unconfirmed_viewer_keeps_old_rows_and_gets_no_new_one() {
-        let shared = Arc::new(SharedRows::new(&ObjectRef { resource: "daemonsets.apps".into(), ..Default::default() }));
+        let shared = Arc::new(SharedRows::new(
+            &ObjectRef { resource: "daemonsets.apps".into(), ..Default::default() },
+            Default::default(),
+        ));
         shared.apply(Change::Applied(vec![item("old", 3, "x")]));
         shared.apply(Change::Became(Freshness::Live));
         let expires = Instant::now() - Duration::from_secs(1);

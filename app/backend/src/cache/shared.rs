@@ -7,6 +7,7 @@ use tokio::sync::watch;
 use tokio::time::Instant;
 
 use super::RowStore;
+use super::interner::SharedInterner;
 use crate::cluster::watch::Change;
 
 pub(super) struct SharedRows {
@@ -20,9 +21,10 @@ pub(super) struct SharedRows {
 }
 
 impl SharedRows {
-    pub(super) fn new(collection: &ObjectRef) -> Self {
-        let (store, now) = (RwLock::new(empty_store(collection)), Instant::now());
-        Self { store, edited: now.into(), changed: watch::Sender::new(()), last_viewed: None.into() }
+    pub(super) fn new(collection: &ObjectRef, interner: SharedInterner) -> Self {
+        let (mut store, now) = (empty_store(collection), Instant::now());
+        store.interner = interner;
+        Self { store: store.into(), edited: now.into(), changed: watch::Sender::new(()), last_viewed: None.into() }
     }
 
     pub(super) fn apply(&self, change: Change) {

@@ -7,7 +7,6 @@ use arcstr::ArcStr;
 use jiff::Timestamp;
 use kubridge_model::base::natural::Natural;
 use kubridge_model::base::resource::{ObjectRef, Target};
-use kubridge_model::cache::interner::Interner;
 use kubridge_model::cache::row::CachedRow;
 use kubridge_model::kinds::{ColumnSpec, Table, facts};
 use kubridge_model::kube::views::Object;
@@ -16,6 +15,7 @@ use kubridge_model::list::row::{Column, Summary};
 use kubridge_model::list::server_columns;
 use kubridge_model::list::server_columns::ServedCell;
 
+use super::interner::SharedInterner;
 use super::journal::{Edit, Journal};
 use super::order::{ByHealth, Order, Orders, Rank};
 use crate::cluster::watch::{Change, Item};
@@ -38,7 +38,7 @@ pub struct RowStore {
     orders: Orders,
     /// During a list: the rows that it has not brought yet. They stay on show, and go if it ends without them.
     unconfirmed: HashSet<Key>,
-    interner: Interner,
+    pub(super) interner: SharedInterner,
     pub(crate) journal: Journal,
 }
 
@@ -145,7 +145,7 @@ impl RowStore {
             }
             Change::Became(freshness) => {
                 if matches!(freshness, Freshness::Failed(_)) {
-                    *self = Self::new(self.table, self.collection.clone());
+                    *self = Self { interner: self.interner.clone(), ..Self::new(self.table, self.collection.clone()) };
                 }
                 self.freshness = freshness;
             }
@@ -159,10 +159,6 @@ impl RowStore {
         }
     }
 
-    pub(super) fn drop_unused_strings(&mut self) {
-        self.interner.drop_unused();
-    }
-
     fn insert(&mut self, item: &Item) {
         let summary = match self.table {
             Some(table) => (table.summarize)(&item.object),
@@ -172,14 +168,16 @@ impl RowStore {
                 Summary { cells: cells.collect(), ..Summary::default() }
             }
         };
-        let facts = facts::of(&self.collection.resource, &item.object, &mut self.interner);
+        let mut interner = self.interner.lock();
+        let facts = facts::of(&self.collection.resource, &item.object, &mut interner);
         let entry = Arc::new(CachedRow::new(
             &self.collection.resource,
             Object::of(&item.object),
             summary,
             facts,
-            &mut self.interner,
+            &mut interner,
         ));
+        drop(interner);
         let key = [entry.namespace.clone(), entry.name.clone()].map(Natural);
         self.unconfirmed.remove(&key);
         // A list that is read again brings mostly what is known, and reports still hold those rows.

@@ -87,6 +87,7 @@ impl CachedRow {
         let metadata = object.metadata();
         let cells = summary.cells.into_iter().map(|cell| match cell {
             Cell::Text(text) => Cell::Text(interner.word(&text)),
+            Cell::Time(time) => Cell::Time(interner.word(&time)),
             Cell::Status(health, word) => Cell::Status(health, interner.word(&word)),
             Cell::Link(name, resource) => Cell::Link(interner.word(&name), interner.word(&resource)),
             Cell::Object(kind, name) => Cell::Object(interner.word(&kind), interner.word(&name)),

@@ -18,8 +18,12 @@ type Read = fn(&str, &Value, &mut Interner) -> Facts;
 
 const READERS: &[(&[&str], Read)] = &[
     (&[PODS], |_, pod, interner| Facts::new(PodFacts::of(Pod::of(pod), interner))),
-    (&[EVENTS], |_, event, _| {
-        Facts::some(Some(Event::of(event)).filter(|one| EventFacts::is_kept(*one)).map(EventFacts::of))
+    (&[EVENTS], |_, event, interner| {
+        Facts::some(
+            Some(Event::of(event))
+                .filter(|one| EventFacts::is_kept(*one))
+                .map(|one| EventFacts::of(one).interned(interner)),
+        )
     }),
     (&[REPLICA_SETS], |resource, set, interner| match Revision::of_replica_set(ReplicaSet::of(set)) {
         Some(revision) => Facts::new(revision),

@@ -112,8 +112,8 @@ pub fn event(reason: &str, message: &str, second: i64, order: u64) -> EventFacts
         reason: reason.into(),
         message: message.into(),
         warning,
-        first,
-        last,
+        first: first.into(),
+        last: last.into(),
         born: order,
         written: order,
         ..EventFacts::default()

@@ -259,7 +259,8 @@ mod tests {
 
     #[test]
     fn a_step_that_happened_again_is_shown_at_both_times() {
-        let again = EventFacts { last: time(300), written: 9, ..event("SuccessfulCreate", "Created pod: a", 200, 1) };
+        let again =
+            EventFacts { last: time(300).into(), written: 9, ..event("SuccessfulCreate", "Created pod: a", 200, 1) };
         let (steps, _) =
             told(Some(&[event("SuccessfulDelete", "delete Pod b in StatefulSet web successful", 200, 2), again]));
         assert_eq!(steps[2..], ["Created pod a", "Deleted pod b", "Created pod a"]);

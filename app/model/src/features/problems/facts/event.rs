@@ -1,5 +1,8 @@
 //! What is kept of an event.
 
+use arcstr::ArcStr;
+
+use crate::cache::interner::Interner;
 use crate::kube::views;
 
 const PROGRESS: [&str; 6] =
@@ -8,15 +11,15 @@ const PROGRESS: [&str; 6] =
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct EventFacts {
     /// The uid of the object that it is about.
-    pub about: String,
-    pub reason: String,
-    pub message: String,
+    pub about: ArcStr,
+    pub reason: ArcStr,
+    pub message: ArcStr,
     pub warning: bool,
     /// How many earlier, similar events it stands for. Their own messages are lost.
     pub merged: i64,
     /// RFC 3339 times in UTC, to the second. They differ when the same thing has happened again.
-    pub first: String,
-    pub last: String,
+    pub first: ArcStr,
+    pub last: ArcStr,
     /// Orders first occurrences within a second: a recorder ends an event's name with the time in nanoseconds.
     pub born: u64,
     /// Orders last occurrences within a second, as far as the cluster's resource versions count up.
@@ -32,16 +35,24 @@ impl EventFacts {
             || (event.reason() == "Killing" && event.message().contains(" probe"))
     }
 
+    /// With the texts that its row holds too.
+    pub fn interned(self, interner: &mut Interner) -> Self {
+        let [about, reason, message, first, last] =
+            [&self.about, &self.reason, &self.message, &self.first, &self.last].map(|text| interner.word(text));
+        Self { about, reason, message, first, last, ..self }
+    }
+
     pub fn of(event: views::Event) -> Self {
-        let time =
-            |found: &str| found.split_once('.').map_or_else(|| found.to_owned(), |(seconds, _)| format!("{seconds}Z"));
+        let time = |found: &str| {
+            found.split_once('.').map_or_else(|| found.into(), |(seconds, _)| arcstr::format!("{seconds}Z"))
+        };
         let message = event.message();
         let combined = message.strip_prefix("(combined from similar events): ");
         let suffix = event.metadata().name().rsplit('.').next().unwrap_or_default();
         Self {
-            about: event.involved_object().uid().to_owned(),
-            reason: event.reason().to_owned(),
-            message: combined.unwrap_or(message).to_owned(),
+            about: event.involved_object().uid().into(),
+            reason: event.reason().into(),
+            message: combined.unwrap_or(message).into(),
             warning: event.type_() == "Warning",
             merged: combined.map_or(0, |_| (event.count() - 1).max(0)),
             first: match combined {

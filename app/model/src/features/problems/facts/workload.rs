@@ -121,7 +121,7 @@ impl WorkloadFacts {
             .into_iter()
             .filter(is_attempt)
             .max_by_key(|one| (one.last.clone(), one.written))?;
-        (latest.reason == "FailedCreate").then(|| (latest.message, second_of(&latest.first)))
+        (latest.reason == "FailedCreate").then(|| (latest.message.to_string(), second_of(&latest.first)))
     }
 
     /// Of a Job: the condition that says why, from the moment that its failure is certain.

@@ -175,11 +175,11 @@ fn being_set_up(pod: &TroubledPod) -> Option<Diagnosis> {
         }
         _ => text!("The node cannot set up the pod's sandbox or network.", "节点无法为该容器组创建沙箱或网络。"),
     };
-    let quote = if sentence.en.contains(said) { "" } else { said };
+    let quote = if sentence.en.contains(said.as_str()) { "" } else { said };
     let edit = pod.context.edit_template(pod.row, Label("Edit the volumes", "修改数据卷"), |_| {
         (event.reason == "FailedMount").then(|| "volumes".into())
     });
-    let found = pod.diagnose(Code::SetUpFails, sentence).variant(&event.reason).quoting(quote).step(edit);
+    let found = pod.diagnose(Code::SetUpFails, sentence).variant(event.reason.as_str()).quoting(quote).step(edit);
     match event.reason.as_str() {
         "FailedPrepareDynamicResources" => Some(found.caused_by(Role::Fallback, &volumes::device_claims(pod))),
         _ => pod.has_lasted(SET_UP_SECONDS).then_some(found),

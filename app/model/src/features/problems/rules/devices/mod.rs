@@ -97,9 +97,9 @@ fn of_driver(context: &Context, claim: &AllocatedClaim, users: ConsumerPods) -> 
     let warnings = |pod: &str| -> Result<_, Error> {
         let events = context.snapshot.owned_by(EVENTS, context.namespace, pod)?;
         let warnings = events.with::<EventFacts>().filter(|(_, event)| event.warning).map(|(_, event)| PodWarning {
-            reason: event.reason.clone(),
-            message: event.message.clone(),
-            last: (event.last.clone(), event.written),
+            reason: event.reason.to_string(),
+            message: event.message.to_string(),
+            last: (event.last.to_string(), event.written),
         });
         Ok(warnings.collect())
     };
