@@ -1,5 +1,6 @@
 //! The row cache of one cluster: one watch for each resource and scope, started on demand and stopped when idle.
 
+mod by_place;
 mod filter;
 mod interner;
 mod journal;

@@ -97,7 +97,7 @@ impl Search {
             (None, None) => Cow::Borrowed(store.ordered(order)),
         };
         let (wanted, filters) = (self.filter.of(store, verdicts), self.filter.narrows());
-        // Of a whole store, the filter reads the rows as they lie in memory, which is several times as fast as in an order.
+        // Of a whole store, the filter reads the rows in about the order that they were made in, which is the quickest.
         let scanned: HashSet<_> = match &candidates {
             Cow::Borrowed(_) if filters => store.entries().filter(|row| wanted(row)).map(Arc::as_ptr).collect(),
             _ => HashSet::new(),

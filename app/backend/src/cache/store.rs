@@ -1,11 +1,11 @@
 //! The rows of one resource and scope, with their orders.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeSet, HashSet};
+use std::ops::Bound;
 use std::sync::Arc;
 
 use arcstr::ArcStr;
 use jiff::Timestamp;
-use kubridge_model::base::natural::Natural;
 use kubridge_model::base::resource::{ObjectRef, Target};
 use kubridge_model::cache::row::CachedRow;
 use kubridge_model::kinds::{ColumnSpec, Table, facts};
@@ -15,17 +15,11 @@ use kubridge_model::list::row::{Column, Summary};
 use kubridge_model::list::server_columns;
 use kubridge_model::list::server_columns::ServedCell;
 
+use super::by_place::{ByPlace, Place};
 use super::interner::SharedInterner;
 use super::journal::{Edit, Journal};
 use super::order::{ByHealth, Order, Orders, Rank};
 use crate::cluster::watch::{Change, Item};
-
-/// Namespace and name.
-type Key = [Natural<ArcStr>; 2];
-
-fn key(namespace: &str, name: &str) -> Key {
-    [namespace, name].map(|part| Natural(part.into()))
-}
 
 pub struct RowStore {
     pub collection: ObjectRef,
@@ -34,10 +28,10 @@ pub struct RowStore {
     table: Option<Table>,
     /// Without a `table`: which of the API server's cells stands in each column.
     served_cells: Vec<ServedCell>,
-    entries: BTreeMap<Key, Arc<CachedRow>>,
+    entries: BTreeSet<ByPlace>,
     orders: Orders,
     /// During a list: the rows that it has not brought yet. They stay on show, and go if it ends without them.
-    unconfirmed: HashSet<Key>,
+    unconfirmed: HashSet<[ArcStr; 2]>,
     pub(super) interner: SharedInterner,
     pub(crate) journal: Journal,
 }
@@ -55,22 +49,26 @@ impl RowStore {
 
     /// By namespace and name, in [natural order](kubridge_model::base::natural).
     pub fn entries(&self) -> impl ExactSizeIterator<Item = &Arc<CachedRow>> {
-        self.entries.values()
+        self.entries.iter().map(|row| &row.0)
     }
 
     pub fn in_namespace(&self, namespace: &str) -> impl Iterator<Item = &Arc<CachedRow>> {
-        self.entries.range(key(namespace, "")..).map(|(_, row)| row).take_while(move |row| *row.namespace == *namespace)
+        let rest =
+            self.entries.range::<dyn Place, _>((Bound::Included(&(namespace, "") as &dyn Place), Bound::Unbounded));
+        rest.map(|row| &row.0).take_while(move |row| *row.namespace == *namespace)
     }
 
     pub fn has(&self, Target { object, uid }: &Target) -> bool {
-        self.entries
-            .get(&key(object.namespace.as_deref().unwrap_or_default(), &object.name))
-            .is_some_and(|row| *row.uid == **uid)
+        self.get(object.namespace.as_deref().unwrap_or_default(), &object.name).is_some_and(|row| *row.uid == **uid)
+    }
+
+    fn get(&self, namespace: &str, name: &str) -> Option<&Arc<CachedRow>> {
+        self.entries.get::<dyn Place>(&(namespace, name)).map(|row| &row.0)
     }
 
     /// The present row of the object that an earlier row was made from.
     pub(super) fn current(&self, row: &CachedRow) -> Option<&Arc<CachedRow>> {
-        self.entries.get(&[row.namespace.clone(), row.name.clone()].map(Natural)).filter(|now| now.uid == row.uid)
+        self.get(&row.namespace, &row.name).filter(|now| now.uid == row.uid)
     }
 
     pub(super) fn by_health(&self) -> ByHealth {
@@ -120,18 +118,20 @@ impl RowStore {
                 if first {
                     // The columns may change.
                     self.journal = Journal::default();
-                    self.unconfirmed = self.entries.keys().cloned().collect();
+                    self.unconfirmed = self.entries().map(|row| [row.namespace.clone(), row.name.clone()]).collect();
                     if self.table.is_none() {
                         (self.served_cells, self.columns) =
                             server_columns::columns(&self.collection.resource, &columns);
                         let latest_first = self.served_cells.iter().position(|cell| cell.is_last_seen);
                         let by_health = ByHealth { latest_first, keeps_colours: true };
-                        self.orders = Orders::new(&self.columns, by_health, self.entries.values());
+                        self.orders = Orders::new(&self.columns, by_health, self.entries());
                     }
                 }
                 items.iter().for_each(|item| self.insert(item));
                 if last {
-                    std::mem::take(&mut self.unconfirmed).iter().for_each(|key| self.remove(key));
+                    std::mem::take(&mut self.unconfirmed)
+                        .iter()
+                        .for_each(|[namespace, name]| self.remove(namespace, name));
                 }
                 if matches!(self.freshness, Freshness::Syncing(_) | Freshness::Failed(_)) {
                     self.freshness = Freshness::Syncing(self.entries.len());
@@ -140,7 +140,7 @@ impl RowStore {
             Change::Applied(items) => items.iter().for_each(|item| self.insert(item)),
             Change::Deleted(items) => {
                 for metadata in items.iter().map(|item| Object::of(&item.object).metadata()) {
-                    self.remove(&key(metadata.namespace(), metadata.name()));
+                    self.remove(metadata.namespace(), metadata.name());
                 }
             }
             Change::Became(freshness) => {
@@ -152,10 +152,9 @@ impl RowStore {
         }
     }
 
-    pub(super) fn forget(&mut self, Target { object, uid }: &Target) {
-        let key = key(object.namespace.as_deref().unwrap_or_default(), &object.name);
-        if self.entries.get(&key).is_some_and(|entry| *entry.uid == **uid) {
-            self.remove(&key);
+    pub(super) fn forget(&mut self, target: &Target) {
+        if self.has(target) {
+            self.remove(target.object.namespace.as_deref().unwrap_or_default(), &target.object.name);
         }
     }
 
@@ -178,18 +177,17 @@ impl RowStore {
             &mut interner,
         ));
         drop(interner);
-        let key = [entry.namespace.clone(), entry.name.clone()].map(Natural);
-        self.unconfirmed.remove(&key);
+        self.unconfirmed.remove(&[entry.namespace.clone(), entry.name.clone()]);
         // A list that is read again brings mostly what is known, and reports still hold those rows.
         let is_known = |old: &Arc<CachedRow>| *old == entry && old.cells == entry.cells && old.written == entry.written;
-        if !self.entries.get(&key).is_some_and(is_known) {
-            let old = self.entries.insert(key, entry.clone());
+        if !self.get(&entry.namespace, &entry.name).is_some_and(is_known) {
+            let old = self.entries.replace(ByPlace(entry.clone())).map(|old| old.0);
             self.changed(old, Some(entry));
         }
     }
 
-    fn remove(&mut self, key: &Key) {
-        let old = self.entries.remove(key);
+    fn remove(&mut self, namespace: &str, name: &str) {
+        let old = self.entries.take::<dyn Place>(&(namespace, name)).map(|old| old.0);
         self.changed(old, None);
     }
 

@@ -23,6 +23,11 @@ impl Interner {
         })
     }
 
+    /// For a word that is unique more often than not, and so is not worth a place of its own.
+    pub fn word_if_held(&self, word: &str) -> ArcStr {
+        self.words.get(word).cloned().unwrap_or_else(|| word.into())
+    }
+
     pub fn pairs<'a>(&mut self, pairs: impl Iterator<Item = (&'a str, &'a str)>) -> Labels {
         let (keys, values): (Vec<_>, Vec<_>) = pairs.map(|(key, value)| (self.word(key), self.word(value))).unzip();
         Labels { keys: self.value(keys), values: values.into() }

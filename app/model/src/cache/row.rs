@@ -102,7 +102,7 @@ impl CachedRow {
             labels: interner.pairs(metadata.labels().iter()),
             resource: interner.word(resource),
             namespace: interner.word(metadata.namespace()),
-            name: metadata.name().into(),
+            name: interner.word_if_held(metadata.name()),
             uid: metadata.uid().into(),
             created: second_of(metadata.creation_timestamp()),
             written: if is_dated(resource) { last_write(resource, object) } else { 0 },

@@ -12,7 +12,7 @@ use serde_json::{Map, Value};
 use tokio::sync::mpsc;
 
 /// As trees, objects take several times their bytes, so only so many are decoded at a time.
-pub(super) const BATCH_SIZE: usize = 50;
+pub(super) const BATCH_SIZE: usize = 8;
 
 /// Half of a typical object's bytes, and most of its cost as a tree.
 const MANAGED_FIELDS: [&str; 3] = ["object", "metadata", "managedFields"];
