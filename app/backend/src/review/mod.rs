@@ -14,8 +14,8 @@ use kubridge_model::review::redact::without_managed_fields;
 use kubridge_model::review::sides::{describe_conflict, hides, write_sides};
 use kubridge_model::review::target::{self, named, normalize};
 use kubridge_model::review::{
-    Change, Conflict, Diff, EditableObject, Notice, ObjectYaml, Proposal, Review, editable, merge, notices, secret,
-    with_server_fields,
+    Change, Conflict, Diff, EditableObject, Notice, ObjectYaml, Proposal, Review, editable, merge, notices,
+    pod_warnings, secret, with_server_fields,
 };
 use kubridge_model::yaml;
 use serde_json::Value;
@@ -88,6 +88,7 @@ pub async fn preview(
     } else {
         let Attempt { live, next, outcome } = attempt(connection, &change, Run::Dry).await?;
         report_result(&mut review, &change.object, live.as_ref(), &next, outcome, hidden)?;
+        review.findings.extend(pod_warnings::added(live.as_ref(), &next));
         let replicas = |object| Scalable::of(object).spec().replicas();
         if live.as_ref().is_some_and(|live| replicas(live) != replicas(&next)) {
             review

@@ -13,6 +13,8 @@ mod notices;
 #[cfg(feature = "server")]
 mod pod_claims;
 #[cfg(feature = "server")]
+pub mod pod_warnings;
+#[cfg(feature = "server")]
 pub mod redact;
 pub mod secret;
 mod server_set;
