@@ -61,7 +61,9 @@ async fn no_room_is_promised_to_a_pod_that_claims_devices() {
     sandbox.feed_allowing_refusals("taint node new node.kubernetes.io/not-ready-", "");
 
     let forecasts = preview_drain(&sandbox.admin, &[target(&sandbox, "old")]).await.unwrap();
-    let [by_class, claiming, plain] = told(&forecasts, EvictionOutcome::ComesBack)[..] else {
+    let ([by_class, claiming], [plain]) =
+        (&told(&forecasts, EvictionOutcome::RoomUnknown)[..], &told(&forecasts, EvictionOutcome::ComesBack)[..])
+    else {
         panic!("{forecasts:#?}")
     };
     assert!(by_class.ends_with("Whether another node has room is not known."), "{by_class}");

@@ -121,7 +121,7 @@ fn pods(forecasts: Forecasts) -> AnyView {
     };
     view! {
         <div class="row drain-counts">{counts}</div>
-        <ul class="targets" tabindex="0" aria-label=t!("Pods", "容器组")>
+        <ul class="targets drain-pods" tabindex="0" aria-label=t!("Pods", "容器组")>
             {move || forecasts.iter().skip(page.get() * PAGE_SIZE).take(PAGE_SIZE).map(line).collect_view()}
         </ul>
         <div hidden=total <= PAGE_SIZE>

@@ -111,7 +111,7 @@ fn successor(pod: Pod, around: &DrainContext) -> (EvictionOutcome, Text) {
         }
         Some(Rescheduling::Nowhere(why)) => (EvictionOutcome::NoRoom, why.clone()),
         None => (
-            EvictionOutcome::ComesBack,
+            EvictionOutcome::RoomUnknown,
             text!("Whether another node has room is not known.", "无法得知其他节点能否容纳它。"),
         ),
     };

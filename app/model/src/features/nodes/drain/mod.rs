@@ -79,6 +79,7 @@ pub enum EvictionOutcome {
     LosesData,
     Refused,
     NoRoom,
+    RoomUnknown,
     Budget,
     ComesBack,
     Ended,
@@ -86,11 +87,12 @@ pub enum EvictionOutcome {
 }
 
 impl EvictionOutcome {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::GoneForGood,
         Self::LosesData,
         Self::Refused,
         Self::NoRoom,
+        Self::RoomUnknown,
         Self::Budget,
         Self::ComesBack,
         Self::Ended,
@@ -103,6 +105,7 @@ impl EvictionOutcome {
             Self::LosesData => (Health::Failing, Label("Loses local data", "丢失本地数据")),
             Self::Refused => (Health::Failing, Label("Cannot be evicted", "无法驱逐")),
             Self::NoRoom => (Health::Warning, Label("No room elsewhere", "其他节点容纳不下")),
+            Self::RoomUnknown => (Health::Warning, Label("May find no room", "可能无处容纳")),
             Self::Budget => (Health::Warning, Label("Waits for a budget", "等待中断预算")),
             Self::ComesBack => (Health::Healthy, Label("Comes back", "会被重建")),
             Self::Ended => (Health::Neutral, Label("Has ended", "已结束")),
