@@ -93,7 +93,8 @@ test("the path of a request marks its broken link, from each end", async ({ ns, 
   await expect(stages).toHaveText([/Ingress\/door.*shop\.test\//, /Service\/web.*80 → http/, /None.*Broken: No pod has app=wbe/]);
   await open(ns.listPath("services"));
   await expect(rowNames(page)).toHaveText(["web", "a-sound-one"]);
-  await open(ns.detailPath("services", "web"));
+  await open(ns.detailPath("deployments.apps", "web"));
+  await expect(badge(page)).toHaveText("Healthy");
   await button(page, "Edit the selector").click();
   await expect(field(group(page, "Label 1"), "Value")).toHaveValue("wbe");
 

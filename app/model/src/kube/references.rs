@@ -43,6 +43,8 @@ pub struct ReadAtStart {
     pub resource: &'static str,
     pub name: Box<str>,
     pub key: Option<Box<str>>,
+    /// The container cannot start without the key.
+    pub needs_key: bool,
 }
 
 /// Its variables, and the files that it mounts by `subPath`. An init container is meant to see only the start.
@@ -51,25 +53,27 @@ pub fn read_at_start(spec: PodSpec, container: &Container) -> Vec<ReadAtStart> {
     if matches!(container.role, ContainerRole::Init | ContainerRole::Ephemeral) {
         return found;
     }
-    let mut add = |resource, name: &str, key: &str| {
+    let mut add = |resource, name: &str, key: &str, needs_key| {
         found.extend(name.non_empty().map(|name| ReadAtStart {
             resource,
             name: name.into(),
             key: key.non_empty().map(Into::into),
+            needs_key,
         }));
     };
     for source in container.env().iter().map(|variable| variable.value_from()) {
-        add(CONFIG_MAPS, source.config_map_key_ref().name(), source.config_map_key_ref().key());
-        add(SECRETS, source.secret_key_ref().name(), source.secret_key_ref().key());
+        for (resource, selector) in [(CONFIG_MAPS, source.config_map_key_ref()), (SECRETS, source.secret_key_ref())] {
+            add(resource, selector.name(), selector.key(), !selector.optional());
+        }
     }
     for source in container.env_from() {
-        add(CONFIG_MAPS, source.config_map_ref().name(), "");
-        add(SECRETS, source.secret_ref().name(), "");
+        add(CONFIG_MAPS, source.config_map_ref().name(), "", false);
+        add(SECRETS, source.secret_ref().name(), "", false);
     }
     for mount in container.volume_mounts().iter().filter(|mount| !mount.sub_path().is_empty()) {
         let volume = spec.volumes().iter().find(|volume| volume.name() == mount.name()).unwrap_or_default();
-        add(CONFIG_MAPS, volume.config_map().name(), "");
-        add(SECRETS, volume.secret().secret_name(), "");
+        add(CONFIG_MAPS, volume.config_map().name(), "", false);
+        add(SECRETS, volume.secret().secret_name(), "", false);
     }
     found
 }

@@ -26,6 +26,8 @@ pub struct Diagnosis {
     pub may_be_older: bool,
     /// With the object itself.
     pub affected: Vec<Arc<CachedRow>>,
+    /// Its page shows the problem too, though its own health is not affected.
+    pub related: Option<Arc<CachedRow>>,
     pub quote: String,
     pub links: Vec<Cell>,
     pub details: Vec<Detail>,
@@ -62,6 +64,7 @@ impl Diagnosis {
             since: None,
             may_be_older: false,
             affected: vec![object.clone()],
+            related: None,
             quote: String::new(),
             links: Vec::new(),
             details: Vec::new(),

@@ -69,7 +69,11 @@ pub fn page(query: &ProblemsQuery, sources: &[Source<Report>]) -> Result<Problem
 
 pub fn of_object(Target { object, uid }: &Target, outcome: &Outcome<Report>) -> ObjectProblems {
     let (cluster, report) = (object.cluster.as_str(), &*outcome.report);
-    let own: Vec<_> = report.diagnoses.iter().filter(|diagnosis| diagnosis.affects(uid)).collect();
+    let own: Vec<_> = report
+        .diagnoses
+        .iter()
+        .filter(|one| one.affects(uid) || one.related.as_ref().is_some_and(|row| *row.uid == **uid))
+        .collect();
     ObjectProblems {
         items: own
             .iter()

@@ -54,6 +54,7 @@ views! {
     KeySelector as [core::ConfigMapKeySelector, core::SecretKeySelector] {
         name: &'a str,
         key: &'a str,
+        optional: bool,
     }
 
     ObjectFieldSelector as [core::ObjectFieldSelector] {

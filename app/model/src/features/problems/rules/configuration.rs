@@ -1,5 +1,7 @@
 //! A ConfigMap, a Secret or a key that a pod needs and that does not exist.
 
+use serde_json::Value;
+
 use super::troubled_pod::TroubledPod;
 use crate::base::text::Label;
 use crate::features::problems::Code;
@@ -22,10 +24,7 @@ pub fn diagnose(pod: &TroubledPod, resource: &str, name: &str, key: Option<&str>
         (Lookup::Found(_), None) => return None,
         (Lookup::Found(row), Some(key)) => {
             let whole = pod.context.snapshot.whole(&row);
-            // A Secret has its keys under `data` too.
-            let keys = whole.as_deref().map(ConfigMap::of).map(|object| {
-                object.data().iter().chain(object.binary_data().iter()).map(|(key, _)| key).collect::<Vec<_>>()
-            });
+            let keys = whole.as_deref().map(keys);
             if keys.as_ref().is_some_and(|keys| keys.contains(&key)) {
                 return None;
             }
@@ -35,6 +34,12 @@ pub fn diagnose(pod: &TroubledPod, resource: &str, name: &str, key: Option<&str>
         }
     };
     Some(found.step(pod.edit_reference(resource, name)))
+}
+
+/// Of a ConfigMap or a Secret, which has its keys under `data` too.
+pub fn keys(object: &Value) -> Vec<&str> {
+    let object = ConfigMap::of(object);
+    object.data().iter().chain(object.binary_data().iter()).map(|(key, _)| key).collect()
 }
 
 /// Of the kubelet's `MountVolume.SetUp failed for volume "v" : configmap references non-existent config key: k`.

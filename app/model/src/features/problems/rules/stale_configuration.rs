@@ -1,9 +1,11 @@
 //! A pod that started before a ConfigMap or a Secret was last written, and that reads it only as it starts.
 
-use crate::features::problems::context::{Context, Row};
+use super::configuration;
+use crate::base::text::Label;
+use crate::features::problems::context::{Context, Row, suggest_or_list};
 use crate::features::problems::diagnosis::Diagnosis;
 use crate::features::problems::facts::{DataWrites, PodFacts};
-use crate::features::problems::{Code, Step};
+use crate::features::problems::{Code, Severity, Step};
 use crate::kube::references::ReadAtStart;
 use crate::kube::resources::{DAEMON_SETS, DEPLOYMENTS, STATEFUL_SETS};
 use crate::text;
@@ -22,8 +24,13 @@ pub fn check(context: &Context) -> Vec<Diagnosis> {
 
 fn diagnose(context: &Context, pod: &Row, read_at: i64, read: &ReadAtStart) -> Option<Diagnosis> {
     let source = context.list(read.resource)?.named(&read.name)?.clone();
-    let written =
-        source.facts().and_then(|all: &DataWrites| all.latest(read.key.as_deref())).unwrap_or_else(|| source.created);
+    let writes = source.facts::<DataWrites>();
+    if let (Some(writes), Some(key)) = (writes, read.key.as_deref().filter(|_| read.needs_key))
+        && writes.latest(Some(key)).is_none()
+    {
+        return lost_key(context, pod, &source, key, writes.latest(None)?);
+    }
+    let written = writes.and_then(|all| all.latest(read.key.as_deref())).unwrap_or(source.created);
     // A node's clock can be behind, but no container starts before its pod is made.
     if written <= read_at || written <= pod.created || !context.has_lasted(written, SETTLING_SECONDS) {
         return None;
@@ -43,4 +50,17 @@ fn diagnose(context: &Context, pod: &Row, read_at: i64, read: &ReadAtStart) -> O
             .linking([context.link(&source)])
             .step(restart),
     )
+}
+
+/// No tool holds the key any more. The object itself tells whether it is gone.
+fn lost_key(context: &Context, pod: &Row, source: &Row, key: &str, written: i64) -> Option<Diagnosis> {
+    let whole = context.has_lasted(written, SETTLING_SECONDS).then(|| context.snapshot.whole(source))??;
+    let (keys, name) = (Some(configuration::keys(&whole)).filter(|keys| !keys.contains(&key))?, context.name(source));
+    let sentence = text!(
+        "{name} no longer has the key {key}. These containers still run, but cannot start again without it.",
+        "{name} 中已没有键 {key}。这些容器仍在运行，但缺少它将无法再次启动。"
+    );
+    let found = context.diagnose(Code::KeyMissing, pod, sentence.then(suggest_or_list(key, keys.into_iter())));
+    let add = context.edit(source, "data", Label("Add the key", "添加该键"));
+    Some(found.severity(Severity::Warning).since(written).linking([context.link(source)]).step(add))
 }

@@ -144,11 +144,10 @@ fn diagnoses(claim: &Row, reasons: Vec<Reason>, waiting: &[Row]) -> Vec<Diagnosi
             .unwrap_or(Code::Note)
     };
     let (causes, notes): (Vec<_>, Vec<_>) = reasons.into_iter().partition(|reason| code(reason) != Code::Note);
+    // A shared claim can be far older than the pods that now wait for it.
+    let since = waiting.iter().map(|pod| pod.created).min().unwrap_or_default().max(claim.created);
     let diagnose = |reason: Reason| {
-        Diagnosis::new(code(&reason), claim, reason.sentence)
-            .quoting(&reason.quote)
-            .linking(reason.links)
-            .since(claim.created)
+        Diagnosis::new(code(&reason), claim, reason.sentence).quoting(&reason.quote).linking(reason.links).since(since)
     };
     if causes.is_empty() {
         return notes.into_iter().map(diagnose).collect();
