@@ -47,11 +47,16 @@ pub async fn before(console: &Console, who: &Principal, problem: &Problem) -> Re
     places.extend(sources);
     let records = audited::of_objects(console, &connection, &places, began - WINDOW_SECONDS).await?;
     let changes = attribute(found.iter().flat_map(past::of_object).collect(), records);
-    let earlier = changes
-        .into_iter()
-        .filter(|one| !one.may_be_older)
-        .map(|change| EarlierChange { seconds_before: began - change.at, change });
-    Ok(earlier.filter(|one| (0..=WINDOW_SECONDS).contains(&one.seconds_before)).take(SHOWN_WITH_PROBLEM).collect())
+    let earlier = changes.into_iter().map(|change| EarlierChange { seconds_before: began - change.at, change });
+    let mut earlier: Vec<_> = earlier.filter(|one| (0..=WINDOW_SECONDS).contains(&one.seconds_before)).collect();
+    // A change with no sure time, such as a rollback, is known to be recent only if it followed one that has.
+    let mut dated = Vec::new();
+    earlier.reverse();
+    earlier.retain(|EarlierChange { change, .. }| {
+        dated.extend((!change.may_be_older).then(|| change.object.clone()));
+        dated.contains(&change.object)
+    });
+    Ok(earlier.into_iter().rev().take(SHOWN_WITH_PROBLEM).collect())
 }
 
 async fn read_all(connection: &Connection, places: &[ObjectRef]) -> Vec<Evidence> {

@@ -41,13 +41,19 @@ impl AuditedWrite {
     }
 
     fn into_change(self) -> ObjectChange {
+        // An operation's id tells a reader nothing.
+        let detail = self
+            .detail
+            .strip_prefix("operation ")
+            .and_then(|rest| rest.split_once(';'))
+            .map_or(&*self.detail, |(_, rest)| rest.trim());
         ObjectChange {
+            words: (!detail.is_empty()).then(|| Text::verbatim(detail)),
             at: self.at,
             may_be_older: false,
             link: link(&self.object, &self.kind),
             object: self.object,
             kind: ChangeKind::Action(self.label),
-            words: (!self.detail.is_empty()).then(|| Text::verbatim(&self.detail)),
             author: Author::Person(self.who),
         }
     }

@@ -1,7 +1,7 @@
 //! The changes just before a problem began. They are a fact about time, and no verdict.
 
 use kubridge_api::changes::changes_before;
-use kubridge_model::features::changes::{ChangeKind, EarlierChange};
+use kubridge_model::features::changes::{Author, ChangeKind, EarlierChange};
 use kubridge_model::features::problems::Problem;
 use leptos::prelude::*;
 
@@ -35,6 +35,8 @@ fn item(EarlierChange { seconds_before: seconds, change }: &EarlierChange, was_o
         ..120 => t!("{seconds} s", "{seconds} 秒"),
         _ => t!("{minutes} min", "{minutes} 分钟"),
     };
+    let span = if change.may_be_older && *seconds > 0 { t!("at least {span}", "至少 {span}") } else { span };
+    let by = (change.author != Author::Unknown).then(|| view! { <span class="muted">{t!("by", "操作者")}</span> });
     let what = match &change.kind {
         ChangeKind::Created => t!("the creation of", "创建"),
         ChangeKind::Edited => t!("an edit of", "修改"),
@@ -51,6 +53,7 @@ fn item(EarlierChange { seconds_before: seconds, change }: &EarlierChange, was_o
             <span class="muted">{t!("{began} {span} after {what}", "{began}于{what}之后 {span}：")}</span>
             {cell_view(&change.link, &change.object)}
             {words}
+            {by}
             {author(&change.author)}
         </p>
     }

@@ -125,8 +125,8 @@ fn limits() -> AnyView {
         }
     };
     let unknown = t!(
-        "This is read from what the cluster keeps. It cannot know of deletions, or the old values of kinds without revisions. Of such a kind it knows each tool's latest edit, unless that only removed fields or scaled. A tool's name is whatever the program calls itself.",
-        "以上内容来自集群自身保留的信息，无法得知删除操作，也无法得知没有版本的类型的旧值。对于这些类型，只能得知每个工具最近一次的修改（仅移除字段或伸缩的除外）。工具名称由程序自行声明。"
+        "This is read from what the cluster keeps. It cannot know of deletions, or the old values of kinds without revisions. Of such a kind it knows each tool's latest edit, unless that only removed fields, scaled, or was overwritten. A tool's name is whatever the program calls itself.",
+        "以上内容来自集群自身保留的信息，无法得知删除操作，也无法得知没有版本的类型的旧值。对于这些类型，只能得知每个工具最近一次的修改（仅移除字段、伸缩或已被覆盖的除外）。工具名称由程序自行声明。"
     );
     view! { <p class="hint changes-limits">{unknown}" "{audit}</p> }.into_any()
 }
