@@ -1,5 +1,7 @@
 import { expect, test } from "../harness";
 import { add, field, fill, group, saveAndConfirm } from "../harness/form";
+import { button } from "../harness/page";
+import { Team, grant } from "../harness/team";
 
 test("access is granted on a namespace, and Who can names it with its binding", async ({ page, open, bareNs }) => {
   const [user, scope] = [`${bareNs.name}@example.test`, `cluster=${bareNs.cluster.id}&namespace=${bareNs.name}`];
@@ -35,4 +37,27 @@ test("access is granted on a namespace, and Who can names it with its binding", 
   await fill(group(page, "Subject 1"), { Kind: "ServiceAccount", Name: "robot" });
   await saveAndConfirm(page);
   expect((await bareNs.get("rolebinding/readers")).subjects).toEqual([{ kind: "ServiceAccount", name: "robot" }]);
+});
+
+test("an administrator grants a colleague a namespace from Users, and the colleague is led back to it", async ({ bareNs: ns, page, newBrowser, startKubridge }) => {
+  const team = await Team.start(startKubridge, undefined, { contexts: [ns.cluster.admin] });
+  const [lead, colleague] = [await team.account({ administrator: true }), await team.account()];
+  await grant(ns, "admin", lead.user);
+  await team.open(page, "/settings/users", lead);
+  await button(page.getByRole("row", { name: colleague.user }), "Grant access").click();
+  await page.getByRole("dialog").getByLabel("Namespace").fill(ns.name);
+  await button(page, "Continue").click();
+  await expect(field(group(page, "Subject 1"), "Name")).toHaveValue(colleague.user);
+  await field(page, "Name").first().fill("readers");
+  await fill(page, { Role: "view" });
+  await saveAndConfirm(page);
+  await expect.poll(async () => (await ns.get("rolebinding/readers")).subjects).toMatchObject([{ kind: "User", name: colleague.user }]);
+
+  const theirs = await newBrowser();
+  await team.open(theirs, "/", colleague);
+  await theirs.getByLabel("Your namespace").fill(ns.name);
+  await theirs.keyboard.press("Enter");
+  await expect(theirs.getByRole("link", { name: /^Deployments/ }).and(theirs.locator(".tally"))).toBeVisible();
+  await theirs.goto(team.kubridge.url("/"));
+  await expect(theirs.getByLabel("Your namespace")).toHaveValue(ns.name);
 });

@@ -214,3 +214,16 @@ test("a node's extended resources are in the inventory, and a form leaves out wh
   await expect(button(request, "Add selector")).toBeVisible();
   await expect(button(request, "Add capacity request")).toHaveCount(0);
 });
+
+test("a free GPU is found by that word, and requested from the inventory", async ({ page, open, ns, running }) => {
+  await open(ns.listPath("pods"));
+  await button(page, "Jump to…").click();
+  await page.keyboard.type("gpu");
+  await page.getByRole("option", { name: "Device inventory" }).click();
+  await page.getByRole("link", { name: running }).first().click();
+  await button(page, "Request a device").click();
+  await button(page, "Continue").click();
+  await fill(page, { Name: "one" });
+  await saveAndConfirm(page);
+  await expect.poll(async () => (await ns.get("resourceclaimtemplate/one")).spec.spec.devices.requests).toMatchObject([{ exactly: { deviceClassName: running, count: 1 } }]);
+});

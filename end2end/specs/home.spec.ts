@@ -36,7 +36,8 @@ test("a user with a few rights in one namespace is led there, and gets no all-cl
   const user = await ns.user(["deployments.apps daemonsets.apps statefulsets.apps", "list watch"]);
   await (await startKubridge({ contexts: [user] })).open(page, "/");
   await expect(page.getByRole("alert")).toContainText("Forbidden");
-  await button(page, `Open namespace ${ns.name}`).click();
+  await expect(page.getByLabel("Your namespace")).toHaveValue(ns.name);
+  await button(page, "Open namespace").click();
   await expect(tile(page, "Deployments")).toContainText("1 idle");
   await expect(tile(page, "Pods")).toContainText("—No access");
   await expect(region(page, "Problems")).toHaveText(/^Nothing found in what could be checked.*no right to list these.* jobs\.batch, .* pods, /);

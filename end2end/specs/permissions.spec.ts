@@ -13,7 +13,8 @@ test("a user with rights in one namespace works there, and forbidden is not show
   await expect(page.getByRole("alert")).toContainText("You lack the right to list daemonsets.apps across cluster main");
   await expect(page.getByText("No DaemonSets here")).toBeHidden();
 
-  await button(page, `Open namespace ${ns.name}`).click();
+  await expect(page.getByLabel("Your namespace")).toHaveValue(ns.name);
+  await button(page, "Open namespace").click();
   await expect(row(page, "agent")).toContainText("1/1");
   await rowNames(page).click();
   await expect(podCards(page)).toHaveCount(1);

@@ -102,6 +102,14 @@ impl PageId {
         self.spec().title
     }
 
+    /// What people call it beside its title, in lower case.
+    pub fn keywords(self) -> &'static [&'static str] {
+        match self {
+            Self::Devices => &["gpus", "显卡"],
+            _ => &[],
+        }
+    }
+
     pub fn placement(self) -> Placement {
         self.spec().placement
     }

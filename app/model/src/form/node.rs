@@ -112,7 +112,8 @@ impl Node {
 
     /// The cluster's whole description, if [`Self::help`] is not all of it.
     pub fn description(&self) -> Option<&str> {
-        let schema = self.described()?;
+        // A template's containers have the description of a pod's, which says that they cannot be changed.
+        let schema = self.described().filter(|_| !["containers", "initContainers"].contains(&self.field.path))?;
         let is_shown = self.is_generated() && schema.description().split_whitespace().eq(schema.summary().split(' '));
         Some(schema.description()).filter(|words| !words.is_empty() && !is_shown)
     }

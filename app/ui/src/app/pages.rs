@@ -25,7 +25,7 @@ const CREATE_PARTS: CreateParts = CreateParts {
     from_yaml: |resource| view! { <ImportPage resource /> }.into_any(),
     prefill: |draft, home| {
         Box::pin(async move {
-            match gates::prefill(draft, &home) {
+            match gates::prefill(devices::prefill(access::prefill(draft, &home), &home), &home) {
                 (draft, None) => network::expose::prefill(draft, &home).await,
                 gated => Ok(gated),
             }

@@ -4,6 +4,8 @@ use kubridge_model::base::pages::PageId;
 use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::features::access::actions::GrantAccess;
 use kubridge_model::features::access::{Access, AccessQuery, Question, VERBS};
+use kubridge_model::form::Draft;
+use kubridge_model::kube::resources::ROLE_BINDINGS;
 use leptos::prelude::*;
 
 use crate::form;
@@ -16,9 +18,24 @@ use crate::widgets::{
 
 /// Each is a topic of the tab's stream.
 const MAX_ANSWERS: usize = 8;
+const USER: &str = "user";
 
 pub fn grant(namespace: ObjectRef) {
     form::create_in(&GrantAccess::place(&namespace), "", "");
+}
+
+/// Asks for the namespace first.
+pub fn grant_to(user: String) {
+    let cluster = untrack(scope::current).clusters.pop().unwrap_or_default();
+    form::ask_to_create(&cluster, ROLE_BINDINGS, Some((USER, user)));
+}
+
+/// Starts a new binding with the user that the URL names.
+pub fn prefill(draft: Draft, home: &ObjectRef) -> Draft {
+    match untrack(router::query).get(USER).filter(|_| home.resource == ROLE_BINDINGS) {
+        Some(user) => draft.starting_with("subjects", serde_json::json!([{"kind": "User", "name": user}])),
+        None => draft,
+    }
 }
 
 pub fn page() -> AnyView {

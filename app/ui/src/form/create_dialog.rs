@@ -14,11 +14,14 @@ use leptos::task::spawn_local;
 use super::destination::{Destination, create_query};
 use crate::runtime::console::default_namespace;
 use crate::runtime::language::Localize;
-use crate::runtime::{console, discovery, router};
+use crate::runtime::{console, discovery, router, scope};
 use crate::widgets::deferred::Deferred;
 use crate::widgets::{Dialog, GuardedButton, Icon, dialog, icon};
 
-pub static CREATE_DIALOG: Deferred<fn(ObjectRef, Option<CreatePreset>)> = Deferred::empty();
+/// A key and a value for the create page's URL.
+type Parameter = Option<(&'static str, String)>;
+
+pub static CREATE_DIALOG: Deferred<fn(ObjectRef, Parameter)> = Deferred::empty();
 
 /// Lets a filtered list create an object that would appear in it.
 #[derive(Clone, Copy)]
@@ -47,7 +50,7 @@ fn places(list: &ListQuery) -> Vec<ObjectRef> {
         };
         let mut namespaces = list.namespaces.clone();
         if namespaces.is_empty() {
-            namespaces.push(default_namespace(cluster));
+            namespaces.push(proposed_namespace(cluster));
         }
         for namespace in namespaces {
             let (cluster, resource) = (cluster.clone(), list.resource.clone());
@@ -68,7 +71,8 @@ fn button(places: Vec<ObjectRef>, all_namespaces: bool, preset: Option<CreatePre
     let anywhere = all_namespaces && first.namespace.is_some() && places.iter().any(|one| writable(&one.cluster));
     let on_press = Callback::new(move |()| {
         let first = first.clone();
-        CREATE_DIALOG.run(move |open| open(first, preset));
+        CREATE_DIALOG
+            .run(move |open| open(first, preset.map(|preset| (preset.parameter.0, preset.parameter.1.to_owned()))));
     });
     let words = preset.map_or(Label("Create", "创建"), |preset| preset.button).localize();
     if anywhere {
@@ -83,11 +87,24 @@ fn writable(cluster: &str) -> bool {
     !console::info().read_only && console::cluster(cluster).is_some_and(|cluster| !cluster.marks.read_only)
 }
 
-pub fn open_create_dialog(first: ObjectRef, preset: Option<CreatePreset>) {
-    dialog::open(move |on_close| create_dialog(first.clone(), preset, on_close));
+fn proposed_namespace(cluster: &str) -> String {
+    scope::last_namespace(cluster).unwrap_or_else(|| default_namespace(cluster))
 }
 
-fn create_dialog(first: ObjectRef, preset: Option<CreatePreset>, on_close: Callback<()>) -> AnyView {
+/// Asks where to create one, starting from the present scope.
+pub fn ask_to_create(cluster: &str, resource: &str, parameter: Parameter) {
+    let namespace = Some(untrack(scope::current).namespaces.pop().unwrap_or_else(|| proposed_namespace(cluster)));
+    open_create_dialog(
+        ObjectRef { cluster: cluster.to_owned(), resource: resource.to_owned(), namespace, name: String::new() },
+        parameter,
+    );
+}
+
+pub fn open_create_dialog(first: ObjectRef, parameter: Parameter) {
+    dialog::open(move |on_close| create_dialog(first.clone(), parameter.clone(), on_close));
+}
+
+fn create_dialog(first: ObjectRef, parameter: Parameter, on_close: Callback<()>) -> AnyView {
     let served = discovery::resources(&first.cluster).get_untracked().ready().unwrap_or_default();
     let kind = served
         .iter()
@@ -102,11 +119,11 @@ fn create_dialog(first: ObjectRef, preset: Option<CreatePreset>, on_close: Callb
         let mode = if from_yaml.get_untracked() { "yaml" } else { "" };
         // Manifests can bring their own namespace.
         let checked = destination.checked(&first.resource, mode.is_empty());
-        let (key, value) = preset.map(|preset| preset.parameter).unwrap_or_default();
+        let (key, value) = parameter.clone().unwrap_or_default();
         spawn_local(async move {
             match checked.await {
                 Ok(place) => {
-                    let query = create_query(&place).with("mode", mode).with(key, value);
+                    let query = create_query(&place).with("mode", mode).with(key, &value);
                     router::go(&router::href(&Route::Create(place.resource), query));
                 }
                 Err(why) => drop(objection.try_set(Some(why.message.localize()))),

@@ -16,7 +16,7 @@ mod picker;
 mod start;
 
 pub use self::create::{CreatePage, CreateParts};
-pub use self::create_dialog::{CREATE_DIALOG, CreateButton, CreatePreset, open_create_dialog};
+pub use self::create_dialog::{CREATE_DIALOG, CreateButton, CreatePreset, ask_to_create, open_create_dialog};
 pub use self::destination::{Destination, create_query};
 pub use self::edit::{EditPage, edit_field};
 pub use self::editor::Editor;

@@ -4,6 +4,7 @@ mod card;
 mod catalog;
 mod columns;
 mod embedded;
+mod error;
 mod fitting;
 pub mod placeholder;
 mod selection;
@@ -12,9 +13,7 @@ mod table;
 mod toolbar;
 mod tree;
 
-use kubridge_model::base::error::{Error, ErrorKind};
-use kubridge_model::base::pages::PageId;
-use kubridge_model::base::route::Route;
+use kubridge_model::base::error::Error;
 use kubridge_model::kinds::Kind;
 use kubridge_model::list::{FILTERS, Freshness, ListQuery};
 use leptos::prelude::*;
@@ -23,6 +22,7 @@ pub use self::card::rows_card;
 pub use self::catalog::CatalogPage;
 pub use self::columns::{COLUMNS_DIALOG, Columns};
 pub use self::embedded::embedded;
+pub use self::error::error_screen;
 use self::state::List;
 pub use self::state::{USAGE, UsageColumns};
 use self::table::Table;
@@ -30,9 +30,8 @@ use self::toolbar::{ModeSwitch, Toolbar};
 use self::tree::Tree;
 use crate::form::{CreateButton, CreatePreset};
 use crate::runtime::live::Feed;
-use crate::runtime::scope::Scope;
-use crate::runtime::{console, discovery, router, scope};
-use crate::widgets::{EmptyState, ErrorScreen, FreshnessBadge, Icon, Loading, StaleNotice};
+use crate::runtime::{console, discovery, router};
+use crate::widgets::{EmptyState, FreshnessBadge, Icon, Loading, StaleNotice};
 
 #[derive(Clone, PartialEq)]
 enum Screen {
@@ -116,28 +115,6 @@ fn frame(
         </div>
     }
     .into_any()
-}
-
-/// Who may not list a whole cluster often may list one namespace.
-pub fn error_screen(error: Error) -> AnyView {
-    let scope = scope::current();
-    let narrower = (error.kind == ErrorKind::Forbidden && scope.namespaces.is_empty()).then(|| {
-        let usual = scope.clusters.iter().find_map(|cluster| console::usual_namespace(cluster)).map(|name| {
-            let words = t!("Open namespace {name}", "打开名称空间 {name}");
-            let within = Scope { namespaces: vec![name], ..scope.clone() };
-            view! { <button type="button" class="button primary" on:click=move |_| within.choose()>{words}</button> }
-        });
-        let advice = t!(
-            "If you have rights in a single namespace, type its name into the namespace menu.",
-            "如果您只拥有某个名称空间的权限，请在名称空间菜单中输入它的名称。"
-        );
-        view! { <p>{advice}</p>{usual} }
-    });
-    let ask = (error.kind == ErrorKind::Forbidden && console::info().user.is_some()).then(|| {
-        let href = scope.href(&Route::Page(PageId::Account));
-        view! { <a href=href>{t!("Who you are to Kubernetes, and what to ask for", "查看您在 Kubernetes 中的身份并申请权限")}</a> }
-    });
-    view! { <ErrorScreen error=error>{narrower}{ask}</ErrorScreen> }.into_any()
 }
 
 fn no_match() -> AnyView {

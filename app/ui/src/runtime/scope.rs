@@ -3,9 +3,10 @@
 use std::sync::LazyLock;
 
 use kubridge_model::base::route::{Query, Route};
+use kubridge_model::kube::resources::NAMESPACES;
 use leptos::prelude::*;
 
-use crate::runtime::{console, router};
+use crate::runtime::{console, preferences, router};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Scope {
@@ -71,9 +72,31 @@ impl Scope {
     }
 }
 
+/// The namespace that this user last looked at in this browser.
+pub fn last_namespace(cluster: &str) -> Option<String> {
+    preferences::get(&last_namespace_key(cluster))
+}
+
+fn last_namespace_key(cluster: &str) -> String {
+    format!("namespace.{}.{cluster}", console::info().user.as_ref().map_or("", |user| &user.name))
+}
+
+fn remember_namespace(scope: &Scope, route: Route) {
+    match (route, &scope.namespaces[..]) {
+        (Route::Object(object, _), _) if object.resource == NAMESPACES => {
+            preferences::set(&last_namespace_key(&object.cluster), &object.name)
+        }
+        (_, [namespace]) => {
+            scope.clusters.iter().for_each(|cluster| preferences::set(&last_namespace_key(cluster), namespace))
+        }
+        _ => {}
+    }
+}
+
 pub fn start() {
     let follow_address = || {
         let scope = CURRENT.get_untracked().after(router::route(), &router::query());
+        remember_namespace(&scope, router::route());
         if CURRENT.get_untracked() != scope {
             CURRENT.set(scope);
         }

@@ -128,7 +128,10 @@ pub const ROLE_BINDING: Form = Form {
         &[
             ANY_NAME,
             ROLE_REFERENCE,
-            rows("subjects", "To", "授予对象", &SUBJECT).adding(&[(SUBJECT.label, r#"{"kind":"User"}"#)]),
+            rows("subjects", "To", "授予对象", &SUBJECT).adding(&[(SUBJECT.label, r#"{"kind":"User"}"#)]).help(
+                "Name a user or a group as Kubernetes sees it. For this console's accounts that includes the prefix, as in local:mei.",
+                "请按 Kubernetes 所见的名称填写用户或用户组。本控制台的账号需带前缀，例如 local:mei。",
+            ),
             FOLDED,
         ],
     ),

@@ -11,7 +11,7 @@ use crate::form::schema::{
     preview, rows, section, text, titled,
 };
 use crate::form::suggest::Suggest;
-use crate::form::{Context, Format};
+use crate::form::{Context, Draft, Format};
 use crate::kube::dra;
 use crate::kube::views::{ResourceClaim, ResourceClaimTemplate};
 use crate::text;
@@ -25,6 +25,16 @@ pub const DEVICE_CLASS: Form = Form { earlier_versions: &earlier_versions(CLASS,
 pub const REQUEST_PREVIEW: Preview = Preview("device request");
 /// Of a DeviceClass's spec.
 pub const CLASS_PREVIEW: Preview = Preview("device class");
+
+/// A new template that asks for one device of a class.
+pub fn requesting(draft: Draft, class: &str) -> Draft {
+    let mut request = json!({"deviceClassName": class, "allocationMode": "ExactCount", "count": 1});
+    if !["v1beta1", "v1alpha3"].iter().any(|flat| draft.form.api_version.ends_with(flat)) {
+        request = json!({"exactly": request});
+    }
+    request["name"] = "device".into();
+    draft.starting_with("spec", json!({"spec": {"devices": {"requests": [request]}}}))
+}
 
 const fn earlier_versions(nested: Form, flat: Form) -> [Form; 3] {
     [

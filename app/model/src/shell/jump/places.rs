@@ -68,7 +68,12 @@ impl Destination {
 
     fn new(route: Route, title: Text) -> Self {
         let spellings = route.resource().into_iter().flat_map(|whole| [whole, resource::split(whole).0]);
-        let names = spellings.chain([title.en.as_str(), title.zh.as_str()]).map(str::to_lowercase).collect();
+        let keywords = if let Route::Page(page) = route { page.keywords() } else { &[] };
+        let names = spellings
+            .chain([title.en.as_str(), title.zh.as_str()])
+            .chain(keywords.iter().copied())
+            .map(str::to_lowercase)
+            .collect();
         Self { route, title, names }
     }
 

@@ -10,6 +10,7 @@ use leptos::prelude::*;
 
 use super::host::host;
 use super::namespaces::namespaces;
+use super::request;
 use crate::runtime::language::Localize;
 use crate::runtime::live::Feed;
 use crate::runtime::{console, live, router, scope};
@@ -62,7 +63,7 @@ fn of_cluster(cluster: String) -> AnyView {
     };
     view! {
         <section class="overview" aria-label=cluster.clone()>
-            <div class="row"><h2>{cluster.clone()}</h2><FreshnessBadge sources=sources /></div>
+            <div class="row"><h2>{cluster.clone()}</h2><FreshnessBadge sources=sources /><span class="spacer"></span>{request::button(id, inventory)}</div>
             {content}
         </section>
     }

@@ -48,6 +48,7 @@ pub fn cards() -> AnyView {
                                 <option value="view">{t!("view: read, but not Secrets", "view：只读，不含 Secret")}</option>
                                 <option value="edit">{t!("edit: read and change", "edit：查看和修改")}</option>
                                 <option value="admin">{t!("admin: also give rights", "admin：还可授予权限")}</option>
+                                {user.administrator.then(|| view! { <option value="cluster-admin">{t!("cluster-admin: everything", "cluster-admin：全部权限")}</option> })}
                             </select>
                         </label>
                         <label class="field">{t!("In namespace", "所在名称空间")}

@@ -12,6 +12,7 @@ use self::state::Users;
 use super::account;
 use super::account::group_chips;
 use super::accounts_table::accounts_table;
+use crate::features::access;
 use crate::runtime::language::Localize;
 use crate::runtime::{console, router};
 use crate::widgets::{Age, EmptyState, ErrorScreen, Icon, Loading, SearchBox, icon, status};
@@ -92,6 +93,9 @@ fn row(users: Users, account: Account) -> AnyView {
     let edit = local.then(|| {
         view! { <button type="button" class="button quiet small" on:click=move |_| dialogs::edit(users, kept.get_value().name)>{t!("Edit", "编辑")}</button> }
     });
+    let grant = (!console::clusters().is_empty()).then(|| {
+        view! { <button type="button" class="button quiet small" on:click=move |_| access::grant_to(kept.get_value().name)>{t!("Grant access", "授予权限")}</button> }
+    });
     let count = account.sign_ins.len();
     let seen = account
         .last_sign_in
@@ -108,7 +112,7 @@ fn row(users: Users, account: Account) -> AnyView {
                     {count}
                 </button>
             </td>
-            <td class="last">{edit}{buttons.collect_view()}</td>
+            <td class="last">{grant}{edit}{buttons.collect_view()}</td>
         </tr>
     }
     .into_any()
