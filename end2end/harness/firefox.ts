@@ -105,10 +105,8 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
     await context.close();
   },
   visit: async ({ kubridge, tab }, use) => {
-    // The sign-in link leads to the home page, and leaving that early would cut its downloads short.
-    const [cookie] = (await fetch(kubridge.signInUrl, { redirect: "manual" })).headers.getSetCookie();
-    const [, name, value] = /^(.*?)=(.*?);/.exec(cookie)!;
-    await tab.browserContext().setCookie({ name, value, domain: "127.0.0.1", httpOnly: true });
-    await use(async (path) => void (await tab.goto(kubridge.url(path))));
+    // With the token, as a user comes, so that each request needs the origin key too.
+    const { search } = new URL(kubridge.signInUrl);
+    await use(async (path) => void (await tab.goto(kubridge.url(path) + (path.includes("?") ? search.replace("?", "&") : search))));
   },
 });

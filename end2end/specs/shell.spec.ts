@@ -3,7 +3,7 @@
 import { expect, idleDaemonSet, test } from "../harness";
 import { DAEMON_SETS, button, connection, parameter, rowNames } from "../harness/page";
 
-const FIRST_PAGE_BUDGET = 660_000;
+const FIRST_PAGE_BUDGET = 450_000;
 
 test("the printed URL opens the console, with or without a base path", async ({ bareNs: ns, page, startKubridge }) => {
   await ns.apply(idleDaemonSet("agent"));
@@ -55,7 +55,7 @@ test("an asset is cached for ever, and another build's is not found", async ({ k
   expect((await request.get(script.replace("/assets/", "/assets/0"))).status()).toBe(404);
 });
 
-test("the first page's assets stay under 660 kB compressed", { tag: "@release" }, async ({ bareNs: ns, kubridge, page }) => {
+test("the first page's assets stay under 450 kB compressed", { tag: "@release" }, async ({ bareNs: ns, kubridge, page }) => {
   await ns.apply(idleDaemonSet("agent"));
   const assets: Promise<[string, number]>[] = [];
   page.on("request", (request) => {
