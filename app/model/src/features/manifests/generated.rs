@@ -10,9 +10,16 @@ use crate::text;
 pub struct Generated(Vec<Write>);
 
 impl Generated {
-    pub fn note(&mut self, step: &Step, state: ItemState) {
-        if step.write.object.name.is_empty() && matches!(state, ItemState::Done | ItemState::Unknown) {
-            self.0.push(step.write.clone());
+    /// As the import starts, because it goes on when its dialog is closed.
+    pub fn note(&mut self, step: &Step) {
+        self.0.extend(step.write.object.name.is_empty().then(|| step.write.clone()));
+    }
+
+    /// One that surely made no object can be sent again.
+    pub fn note_result(&mut self, step: &Step, state: ItemState) {
+        let place = self.0.iter().position(|sent| *sent == step.write);
+        if let (Some(place), ItemState::Failed | ItemState::NotSent) = (place, state) {
+            self.0.remove(place);
         }
     }
 

@@ -77,6 +77,12 @@ impl ImportRun {
             let sent = self.launch.is_started().then(|| self.sent());
             Arc::new(sent.into_iter().flatten().map(|(index, row)| (index, row.result)).collect::<Vec<_>>())
         });
+        let is_started = Memo::new(move |_| self.launch.is_started());
+        Effect::new(move || {
+            if is_started.get() {
+                self.sent().iter().for_each(|(_, row)| self.import.generated.write_value().note(&row.step));
+            }
+        });
         Effect::new(move |has_ended: Option<Option<()>>| {
             let (detail, results) = (self.launch.detail()?, results.get());
             for item in &detail.items {
@@ -98,7 +104,7 @@ impl ImportRun {
             row.result
                 .get()
                 .into_iter()
-                .for_each(|item| self.import.generated.write_value().note(&row.step, item.state));
+                .for_each(|item| self.import.generated.write_value().note_result(&row.step, item.state));
         }
         if let Some(index) = failed {
             self.selected.set(index);
