@@ -141,8 +141,15 @@ fn a_replaced_file_keeps_its_extended_attributes() {
     rustix::fs::setxattr(&file, "user.note", b"kept", rustix::fs::XattrFlags::empty()).unwrap();
     let mut shell = std::process::Command::new("sh");
     shell.args(["-c", &format!("{PRELUDE}{WRITE}"), "sh"]).arg(&file).args(["5", "replace", ""]);
-    assert!(shell.stdin(std::fs::File::open(content).unwrap()).output().unwrap().status.success());
+    assert!(shell.stdin(std::fs::File::open(&content).unwrap()).output().unwrap().status.success());
     let mut note = [0; 4];
     rustix::fs::getxattr(&file, "user.note", &mut note).unwrap();
     assert_eq!((std::fs::read(&file).unwrap().as_slice(), &note), (&b"newer"[..], b"kept"));
+
+    // As that of coreutils 8.6 to 8.16 does.
+    let emptying = r#"cp() { for last; do :; done; : >"$last"; }"#;
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", &format!("{emptying}\n{PRELUDE}{WRITE}"), "sh"]).arg(&file).args(["3", "replace", ""]);
+    assert!(shell.stdin(std::fs::File::open(content).unwrap()).output().unwrap().status.success());
+    assert_eq!(std::fs::read(&file).unwrap(), b"new");
 }

@@ -10,5 +10,11 @@ resolve() { real=$(readlink -f "$1" && echo x) || fail absent; real=${real%?x}; 
 # OLD NEW. In this order, since a change of owner clears the set-id bits. Only GNU's cp has ACLs and extended attributes.
 inherit() {
   chown "$(stat -c %u:%g "$1")" "$2" && chmod "$(stat -c %a "$1")" "$2" &&
-    { cp --attributes-only --preserve=mode,xattr "$1" "$2" 2>/dev/null || true; }
+    if copies_attributes_alone "$1" "${2%/*}"; then cp --attributes-only --preserve=mode,xattr "$1" "$2" 2>/dev/null || true; fi
 }
+# FILE FOLDER. Some versions of cp also empty the file that gets the attributes.
+copies_attributes_alone() (
+  probe=$(mktemp "$2/.kubridge.XXXXXX") || exit
+  trap 'rm -f "$probe"' EXIT
+  echo x >"$probe" && cp --attributes-only "$1" "$probe" && [ -s "$probe" ]
+) 2>/dev/null
