@@ -23,18 +23,20 @@ impl Generated {
         }
     }
 
-    /// Keeps a new plan from sending them again.
-    pub fn leave_out(&self, steps: &mut [Step]) {
+    /// Keeps a new plan from sending them again. Gives whether it had any.
+    pub fn leave_out(&self, steps: &mut [Step]) -> bool {
+        let mut has_any = false;
         for sent in &self.0 {
             let is_same =
                 |step: &&mut Step| (&step.write.object, &step.write.manifest) == (&sent.object, &sent.manifest);
             if let Some(step) = steps.iter_mut().filter(|step| step.effect.writes()).find(is_same) {
-                step.effect = Effect::Unchanged;
+                (step.effect, has_any) = (Effect::Unchanged, true);
                 step.notices = vec![Notice::Info(text!(
                     "An earlier try sent this document, and it is left out so that it makes no second object.",
                     "之前的尝试已发送过此文档，为避免重复创建对象，本次将跳过它。"
                 ))];
             }
         }
+        has_any
     }
 }

@@ -98,13 +98,19 @@ impl Import {
                 Ok(plan) => plan,
                 Err(error) => return self.error.set(Some(error.into())),
             };
-            self.generated.read_value().leave_out(&mut plan.steps);
+            let was_sent = self.generated.read_value().leave_out(&mut plan.steps);
             plan.findings.extend(plan.steps.iter().flat_map(|step| step.findings.clone()));
             self.findings.set(plan.findings);
             if plan.conversion.is_some() {
                 self.conversion.set(plan.conversion);
             } else if plan.steps.iter().any(|step| step.effect.writes()) {
                 self.steps.set(Some(plan.steps));
+            } else if was_sent {
+                self.generated.set_value(Generated::default());
+                self.error.set(Some(Error::invalid(kubridge_model::text!(
+                    "The documents with generateName were sent already, and Operations has their results. Save again to send them once more.",
+                    "带有 generateName 的文档已经发送过，结果见“操作记录”。再次保存将重新发送它们。"
+                ))));
             } else if !plan.steps.is_empty() && plan.steps.iter().all(|step| step.effect == Outcome::Unchanged) {
                 self.kept.set(self.planned.get_value());
                 toast::success(t!("No changes", "没有改动"));
