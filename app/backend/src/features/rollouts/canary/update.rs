@@ -17,7 +17,6 @@ use kubridge_model::text;
 use serde_json::json;
 
 use super::observation::Observation;
-use crate::base::clock::now;
 use crate::features::problems;
 use crate::operations::{Halt, NewItem, NewOperation, Run, Starter};
 use crate::{Connection, actions};
@@ -60,7 +59,9 @@ async fn steps(run: &Run, place: &ObjectRef, positions: &[usize], mut course: Ca
     };
     loop {
         let (seen, before) = (run.read(&place.cluster, observe).await?, course.nodes.clone());
-        let snapshot = seen.snapshot();
+        // Pods and events bear the cluster's time.
+        let (snapshot, clock) = (seen.snapshot(), run.connect(&place.cluster).await?);
+        let now = || clock.now().as_second();
         let batch = course.advance(&snapshot, &|node| seen.excluded(node), now());
         for index in (0..before.len()).filter(|index| before[*index] != course.nodes[*index]) {
             record(run, positions[index], &course.nodes[index]).await?;
