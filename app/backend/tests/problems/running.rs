@@ -312,10 +312,11 @@ async fn a_pod_that_reads_its_configuration_only_at_its_start_is_hinted_at_when_
     };
     let (followed, of_another_key) = (sound(reading(mount(""), "mode")), sound(reading(variable(), "other")));
     let whole = json!({"envFrom": [{"configMapRef": {"name": "settings"}}]});
-    let mut renaming = reading(variable(), "mood");
-    renaming.extend(changes![r#"patch configmap settings -p {"data":{"mode":null}}"#]);
+    // A write that only removes a key leaves no time.
+    let mut removal = reading(variable(), "other");
+    *removal.last_mut().unwrap() = changes![r#"patch configmap settings -p {"data":{"mode":null}}"#].remove(0);
     let mend = changes![r#"patch configmap settings -p {"data":{"mode":"calm"}}"#, "rollout restart deployment/web"];
-    let renamed = case(KeyMissing, &["ConfigMap settings no longer has the key mode", "mood"], renaming, mend);
-    let cases = vec![stale(variable()), stale(mount("mode")), stale(whole), renamed, followed, of_another_key];
+    let lost = case(KeyMissing, &["ConfigMap settings no longer has the key mode", "other"], removal, mend);
+    let cases = vec![stale(variable()), stale(mount("mode")), stale(whole), lost, followed, of_another_key];
     check(&with_kubelets(), cases).await;
 }

@@ -3,23 +3,22 @@
 use arcstr::ArcStr;
 
 use crate::cache::interner::Interner;
-use crate::kube::conditions::second_of;
 use crate::kube::managed_fields::{children, writes};
 use crate::kube::views::Object;
 
-/// Of an object that was written since it was made. For each tool: when it last did, and the keys that it holds.
+/// For each tool: when it last did, and the keys that it holds.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct DataWrites(Vec<(i64, Vec<ArcStr>)>);
 
 impl DataWrites {
     pub fn of(object: Object, interner: &mut Interner) -> Option<Self> {
-        let (created, mut all) = (second_of(object.metadata().creation_timestamp()), Vec::new());
+        let mut all = Vec::new();
         for write in writes(object) {
             let maps = children(write.fields).filter(|(map, _)| matches!(*map, "data" | "binaryData" | "stringData"));
             let keys: Vec<_> = maps.flat_map(|(_, keys)| children(keys)).map(|(key, _)| interner.word(key)).collect();
             all.extend((!keys.is_empty()).then_some((write.at, keys)));
         }
-        all.iter().any(|(at, _)| *at > created).then_some(Self(all))
+        (!all.is_empty()).then_some(Self(all))
     }
 
     /// Of one key, or of any.

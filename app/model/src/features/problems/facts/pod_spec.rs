@@ -19,7 +19,6 @@ pub struct PodSpecFacts {
     /// What the scheduler reserves, in thousandths.
     pub requests: Arc<Vec<(Box<str>, i128)>>,
     pub references: Box<[Arc<Reference>]>,
-    /// Empty for a template.
     pub read_at_start: Box<[Arc<ReadAtStart>]>,
     /// Empty for a pod that has a controller, whose template has them.
     pub addresses: Box<[Address]>,
@@ -60,11 +59,9 @@ pub struct AffinityTerm {
 impl PodSpecFacts {
     pub fn of_pod(pod: Pod, interner: &mut Interner) -> Arc<Self> {
         let (spec, all) = (pod.spec(), own_containers(pod.spec()));
-        let read_at_start =
-            interner.values(all.iter().flat_map(|container| references::read_at_start(spec, container)));
         let is_alone = !pod.metadata().controller().exists();
         let addresses = all.iter().filter(|_| is_alone).flat_map(Address::all_of).collect();
-        let facts = Self { read_at_start, addresses, ..Self::common(spec, &all, interner) };
+        let facts = Self { addresses, ..Self::common(spec, &all, interner) };
         interner.value(facts)
     }
 
@@ -107,7 +104,7 @@ impl PodSpecFacts {
             requests: interner
                 .value(requested.into_iter().map(|name| (name.into(), demand(spec, Bound::Requests, name))).collect()),
             references: interner.values(references::of(spec)),
-            read_at_start: Box::default(),
+            read_at_start: interner.values(all.iter().flat_map(|container| references::read_at_start(spec, container))),
             addresses: Box::default(),
             anti_affinity: AffinityTerm::all_of(spec.affinity().pod_anti_affinity()).into(),
         }

@@ -1,6 +1,6 @@
 //! A pod that started before a ConfigMap or a Secret was last written, and that reads it only as it starts.
 
-use super::configuration;
+use super::{configuration, selection};
 use crate::base::text::Label;
 use crate::features::problems::context::{Context, Row, suggest_or_list};
 use crate::features::problems::diagnosis::Diagnosis;
@@ -12,6 +12,7 @@ use crate::text;
 
 /// The same `apply` often changes the template too.
 const SETTLING_SECONDS: i64 = 10;
+const ROLLING: [&str; 3] = [DEPLOYMENTS, STATEFUL_SETS, DAEMON_SETS];
 
 pub fn check(context: &Context) -> Vec<Diagnosis> {
     let mut found = Vec::new();
@@ -27,8 +28,10 @@ fn diagnose(context: &Context, pod: &Row, read_at: i64, read: &ReadAtStart) -> O
     let writes = source.facts::<DataWrites>();
     if let (Some(writes), Some(key)) = (writes, read.key.as_deref().filter(|_| read.needs_key))
         && writes.latest(Some(key)).is_none()
+        && is_read_by_successors(context, pod, read)
+        && let Some(found) = lost_key(context, pod, &source, key)
     {
-        return lost_key(context, pod, &source, key, writes.latest(None)?);
+        return Some(found);
     }
     let written = writes.and_then(|all| all.latest(read.key.as_deref())).unwrap_or(source.created);
     // A node's clock can be behind, but no container starts before its pod is made.
@@ -40,9 +43,7 @@ fn diagnose(context: &Context, pod: &Row, read_at: i64, read: &ReadAtStart) -> O
         "{name} was written after these containers started. They read it only as they start, so they may still have its earlier values.",
         "{name} 在这些容器启动之后被写入过。它们只在启动时读取它，因此可能仍在使用之前的值。"
     );
-    let restart = [DEPLOYMENTS, STATEFUL_SETS, DAEMON_SETS]
-        .contains(&&*top.resource)
-        .then(|| Step::Restart(context.target(&top)));
+    let restart = ROLLING.contains(&&*top.resource).then(|| Step::Restart(context.target(&top)));
     Some(
         context
             .diagnose(Code::StaleConfiguration, pod, sentence)
@@ -52,9 +53,16 @@ fn diagnose(context: &Context, pod: &Row, read_at: i64, read: &ReadAtStart) -> O
     )
 }
 
+/// A rollout may be replacing the pod with ones that read another key, and a Job's pod need not start again.
+fn is_read_by_successors(context: &Context, pod: &Row, read: &ReadAtStart) -> bool {
+    let top = context.top(pod);
+    ROLLING.contains(&&*top.resource)
+        && selection::spec(&top).is_some_and(|spec| spec.read_at_start.iter().any(|own| **own == *read))
+}
+
 /// No tool holds the key any more. The object itself tells whether it is gone.
-fn lost_key(context: &Context, pod: &Row, source: &Row, key: &str, written: i64) -> Option<Diagnosis> {
-    let whole = context.has_lasted(written, SETTLING_SECONDS).then(|| context.snapshot.whole(source))??;
+fn lost_key(context: &Context, pod: &Row, source: &Row, key: &str) -> Option<Diagnosis> {
+    let whole = context.snapshot.whole(source)?;
     let (keys, name) = (Some(configuration::keys(&whole)).filter(|keys| !keys.contains(&key))?, context.name(source));
     let sentence = text!(
         "{name} no longer has the key {key}. These containers still run, but cannot start again without it.",
@@ -62,5 +70,5 @@ fn lost_key(context: &Context, pod: &Row, source: &Row, key: &str, written: i64)
     );
     let found = context.diagnose(Code::KeyMissing, pod, sentence.then(suggest_or_list(key, keys.into_iter())));
     let add = context.edit(source, "data", Label("Add the key", "添加该键"));
-    Some(found.severity(Severity::Warning).since(written).linking([context.link(source)]).step(add))
+    Some(found.severity(Severity::Warning).linking([context.link(source)]).step(add))
 }
