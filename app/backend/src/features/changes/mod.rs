@@ -9,7 +9,7 @@ use kubridge_model::base::error::Error;
 use kubridge_model::base::resource::{self, ObjectRef};
 use kubridge_model::features::changes::authors::attribute;
 use kubridge_model::features::changes::past::{self, Evidence};
-use kubridge_model::features::changes::{EarlierChange, ObjectChange};
+use kubridge_model::features::changes::{ChangeKind, EarlierChange, ObjectChange};
 use kubridge_model::features::problems::{Code, Problem};
 use kubridge_model::kube::conditions::second_of;
 use kubridge_model::kube::resources::{PODS, REPLICA_SETS};
@@ -49,12 +49,13 @@ pub async fn before(console: &Console, who: &Principal, problem: &Problem) -> Re
     let changes = attribute(found.iter().flat_map(past::of_object).collect(), records);
     let earlier = changes.into_iter().map(|change| EarlierChange { seconds_before: began - change.at, change });
     let mut earlier: Vec<_> = earlier.filter(|one| (0..=WINDOW_SECONDS).contains(&one.seconds_before)).collect();
-    // A change with no sure time, such as a rollback, is known to be recent only if it followed one that has.
+    // A change with no sure time, such as a rollback, is known to be recent only if it followed a revision that has.
     let mut dated = Vec::new();
     earlier.reverse();
     earlier.retain(|EarlierChange { change, .. }| {
-        dated.extend((!change.may_be_older).then(|| change.object.clone()));
-        dated.contains(&change.object)
+        let is_revision = matches!(change.kind, ChangeKind::Revision(_) | ChangeKind::Created);
+        dated.extend((is_revision && !change.may_be_older).then(|| change.object.clone()));
+        !change.may_be_older || dated.contains(&change.object)
     });
     Ok(earlier.into_iter().rev().take(SHOWN_WITH_PROBLEM).collect())
 }
