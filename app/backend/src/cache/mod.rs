@@ -75,8 +75,8 @@ fn watched<'a>(
     grant: &Grant,
 ) -> &'a Arc<SharedRows> {
     let collection = grant.collection();
-    let interner = lists.values().next().map(|other| other.store.read().interner.clone()).unwrap_or_default();
-    lists.entry(collection.clone()).or_insert_with(|| {
+    if !lists.contains_key(collection) {
+        let interner = lists.values().next().map(|other| other.store.read().interner.clone()).unwrap_or_default();
         let format = match kinds::kind(&collection.resource).table {
             Some(_) => Format::Objects,
             None if kinds::facts::needs_objects(&collection.resource) => Format::TableWithObjects,
@@ -87,8 +87,9 @@ fn watched<'a>(
             watch_shared(connection, grant, Scope::default(), format),
         );
         tokio::spawn(keep_current(connection.clone(), collection.clone(), changes, shared.clone()));
-        shared
-    })
+        lists.insert(collection.clone(), shared);
+    }
+    &lists[collection]
 }
 
 impl Cache {
