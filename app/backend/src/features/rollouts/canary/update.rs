@@ -55,13 +55,13 @@ pub(super) async fn update(run: &Run, positions: Vec<usize>, canary: Canary) -> 
 async fn steps(run: &Run, place: &ObjectRef, positions: &[usize], mut course: CanaryRun) -> Result<(), Halt> {
     let observe = |connection: Connection| async move {
         connection.require(&Permission::new(Verb::Delete, place.sibling(PODS, ""))).await?;
-        Observation::of(connection, place).await
+        Ok((Observation::of(connection.clone(), place).await?, connection))
     };
     loop {
-        let (seen, before) = (run.read(&place.cluster, observe).await?, course.nodes.clone());
+        let ((seen, connection), before) = (run.read(&place.cluster, observe).await?, course.nodes.clone());
+        let snapshot = seen.snapshot();
         // Pods and events bear the cluster's time.
-        let (snapshot, clock) = (seen.snapshot(), run.connect(&place.cluster).await?);
-        let now = || clock.now().as_second();
+        let now = || connection.now().as_second();
         let batch = course.advance(&snapshot, &|node| seen.excluded(node), now());
         for index in (0..before.len()).filter(|index| before[*index] != course.nodes[*index]) {
             record(run, positions[index], &course.nodes[index]).await?;
