@@ -6,7 +6,7 @@ use crate::cache::interner::Interner;
 use crate::kube::managed_fields::{children, writes};
 use crate::kube::views::Object;
 
-/// For each tool: when it last did, and the keys that it holds.
+/// For each tool: when it last wrote, and the keys that it holds.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct DataWrites(Vec<(i64, Vec<ArcStr>)>);
 

@@ -58,21 +58,16 @@ pub struct AffinityTerm {
 
 impl PodSpecFacts {
     pub fn of_pod(pod: Pod, interner: &mut Interner) -> Arc<Self> {
-        let (spec, all) = (pod.spec(), own_containers(pod.spec()));
-        let is_alone = !pod.metadata().controller().exists();
-        let addresses = all.iter().filter(|_| is_alone).flat_map(Address::all_of).collect();
-        let facts = Self { addresses, ..Self::common(spec, &all, interner) };
-        interner.value(facts)
+        Self::of(pod.spec(), !pod.metadata().controller().exists(), interner)
     }
 
     pub fn of_template(spec: PodSpec, interner: &mut Interner) -> Arc<Self> {
-        let all = own_containers(spec);
-        let facts =
-            Self { addresses: all.iter().flat_map(Address::all_of).collect(), ..Self::common(spec, &all, interner) };
-        interner.value(facts)
+        Self::of(spec, true, interner)
     }
 
-    fn common(spec: PodSpec, all: &[Container], interner: &mut Interner) -> Self {
+    fn of(spec: PodSpec, with_addresses: bool, interner: &mut Interner) -> Arc<Self> {
+        let mut all = containers(spec);
+        all.retain(|container| container.role != ContainerRole::Ephemeral);
         let lasting = all.iter().filter(|container| container.role != ContainerRole::Init);
         let ports = lasting.flat_map(|container| container.ports()).map(|port| Port {
             name: port.name().into(),
@@ -98,16 +93,17 @@ impl PodSpecFacts {
                 unrequested,
             }
         };
-        Self {
+        let facts = Self {
             containers: interner.value(all.iter().map(container).collect()),
             ports: interner.value(ports.collect()),
             requests: interner
                 .value(requested.into_iter().map(|name| (name.into(), demand(spec, Bound::Requests, name))).collect()),
             references: interner.values(references::of(spec)),
             read_at_start: interner.values(all.iter().flat_map(|container| references::read_at_start(spec, container))),
-            addresses: Box::default(),
+            addresses: all.iter().filter(|_| with_addresses).flat_map(Address::all_of).collect(),
             anti_affinity: AffinityTerm::all_of(spec.affinity().pod_anti_affinity()).into(),
-        }
+        };
+        interner.value(facts)
     }
 
     /// Below the pod's spec, in the API server's spelling.
@@ -131,13 +127,6 @@ impl PodSpecFacts {
     pub fn names_of(&self, resource: &str) -> impl Iterator<Item = &str> {
         self.references.iter().filter(move |one| one.resource == resource).map(|one| &*one.name)
     }
-}
-
-/// Without debug containers.
-fn own_containers(spec: PodSpec<'_>) -> Vec<Container<'_>> {
-    let mut all = containers(spec);
-    all.retain(|container| container.role != ContainerRole::Ephemeral);
-    all
 }
 
 impl Port {
