@@ -197,3 +197,19 @@ test("saving a mended file again makes no second object from a generateName", as
   }
   expect((await ns.names("configmaps")).filter((name) => name !== "kube-root-ca.crt")).toEqual(["other", expect.stringMatching(/^run-/)]);
 });
+
+test("closing the dialog before the server answers makes no second object from a generateName", async ({ bareNs: ns, open, page }) => {
+  const dialog = page.getByRole("dialog");
+  const made = async () => (await ns.names("configmaps")).filter((name) => name.startsWith("run-"));
+  // The request arrives, and its answer never does.
+  await page.route("**/api/start-operation", (route) => route.fetch());
+  await open(importPath(ns));
+  await setEditorText(page, configMap("x", "a: b").replace("name: x", "generateName: run-"));
+  await button(page, "Save").click();
+  await button(dialog, "Confirm").click();
+  await expect.poll(made).toHaveLength(1);
+  await dialog.locator("button.leave").click();
+  await button(page, "Save").click();
+  await expect(page.getByRole("alert").filter({ hasText: "were sent already" })).toBeVisible();
+  expect(await made()).toHaveLength(1);
+});

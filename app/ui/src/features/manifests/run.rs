@@ -77,11 +77,18 @@ impl ImportRun {
             let sent = self.launch.is_started().then(|| self.sent());
             Arc::new(sent.into_iter().flatten().map(|(index, row)| (index, row.result)).collect::<Vec<_>>())
         });
-        let is_started = Memo::new(move |_| self.launch.is_started());
-        Effect::new(move || {
-            if is_started.get() {
-                self.sent().iter().for_each(|(_, row)| self.import.generated.write_value().note(&row.step));
+        // From the press on: the dialog can be closed before the server says that it has started.
+        let is_pressed = Memo::new(move |_| self.launch.is_pressed());
+        Effect::new(move |was_pressed: Option<bool>| {
+            let (is_pressed, mut generated) = (is_pressed.get(), self.import.generated.write_value());
+            for (_, row) in self.sent() {
+                if is_pressed {
+                    generated.note(&row.step);
+                } else if was_pressed == Some(true) {
+                    generated.note_result(&row.step, ItemState::NotSent);
+                }
             }
+            is_pressed
         });
         Effect::new(move |has_ended: Option<Option<()>>| {
             let (detail, results) = (self.launch.detail()?, results.get());
