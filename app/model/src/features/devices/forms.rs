@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::versions;
+use super::versions::{self, Version};
 use crate::base::text::{Label, Text};
 use crate::form::checks::{names_a_taint, unique};
 use crate::form::metadata::{self, ANNOTATIONS, LABELS, NAME_LOCK};
@@ -29,7 +29,7 @@ pub const CLASS_PREVIEW: Preview = Preview("device class");
 /// A new template that asks for one device of a class.
 pub fn requesting(draft: Draft, class: &str) -> Draft {
     let mut request = json!({"deviceClassName": class, "allocationMode": "ExactCount", "count": 1});
-    if !["v1beta1", "v1alpha3"].iter().any(|flat| draft.form.api_version.ends_with(flat)) {
+    if !Version::of(draft.form.api_version).is_some_and(Version::is_old) {
         request = json!({"exactly": request});
     }
     request["name"] = "device".into();

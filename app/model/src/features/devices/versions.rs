@@ -28,7 +28,7 @@ impl Version {
         }
     }
 
-    fn is_old(self) -> bool {
+    pub fn is_old(self) -> bool {
         self < Self::V1Beta2
     }
 }
