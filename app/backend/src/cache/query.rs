@@ -11,12 +11,15 @@ use kubridge_model::base::paging::clamp_page;
 use kubridge_model::cache::verdicts::Verdicts;
 use kubridge_model::list::row::{Column, Row};
 use kubridge_model::list::{ListQuery, Page};
+use rayon::prelude::*;
 
 use super::filter::Filter;
 use super::journal::{Edit, JournalPosition};
 use super::order::{Order, Rank};
 use super::verdicts::{apply_verdict, in_order};
 use super::{CachedRow, RowStore};
+
+const MIN_ROWS_A_THREAD: usize = 8192;
 
 pub struct Search {
     filter: Filter,
@@ -87,34 +90,25 @@ impl Search {
 
     fn matches(&self, store: &RowStore, verdicts: &Arc<Verdicts>) -> Matches {
         let order = store.order(&self.filter.query.sort);
-        let sorted = |mut few: Vec<Arc<CachedRow>>| {
+        let wanted = self.filter.of(store, verdicts);
+        let few = |mut few: Vec<Arc<CachedRow>>| {
+            few.retain(|row| wanted(row));
             few.sort_unstable_by(|a, b| order.compare(a, b));
-            Cow::Owned(few)
+            (Cow::Owned(few), None)
         };
-        let candidates = match (&self.filter.query.owners, &self.filter.query.node) {
-            (Some(owners), _) => sorted(owners.iter().flat_map(|uid| store.owned_by(uid)).cloned().collect()),
-            (None, Some(node)) => sorted(store.on_node(node).cloned().collect()),
-            (None, None) => Cow::Borrowed(store.ordered(order)),
+        // The rows in order. Of a whole store that is filtered, also which of them match.
+        let (rows, kept) = match (&self.filter.query.owners, &self.filter.query.node) {
+            (Some(owners), _) => few(owners.iter().flat_map(|uid| store.owned_by(uid)).cloned().collect()),
+            (None, Some(node)) => few(store.on_node(node).cloned().collect()),
+            (None, None) => (Cow::Borrowed(store.ordered(order)), self.filter.narrows().then(|| scan(store, &wanted))),
         };
-        let (wanted, filters) = (self.filter.of(store, verdicts), self.filter.narrows());
-        // Of a whole store, the filter reads the rows in about the order that they were made in, which is the quickest.
-        let scanned: HashSet<_> = match &candidates {
-            Cow::Borrowed(_) if filters => store.entries().filter(|row| wanted(row)).map(Arc::as_ptr).collect(),
-            _ => HashSet::new(),
-        };
-        let is_kept = |row: &CachedRow| match &candidates {
-            Cow::Borrowed(_) => !filters || scanned.contains(&std::ptr::from_ref(row)),
-            Cow::Owned(_) => wanted(row),
-        };
-        let mut found = in_order(store, verdicts, order, &candidates, is_kept);
+        let total = kept.as_ref().map_or(rows.len(), HashSet::len);
+        let is_kept =
+            |row: &CachedRow| kept.as_ref().map_or_else(|| wanted(row), |kept| kept.contains(&std::ptr::from_ref(row)));
+        let mut found = in_order(store, verdicts, order, &rows, is_kept);
         let needed = self.filter.query.page.saturating_add(1).saturating_mul(self.size);
         let leading: Vec<_> = found.by_ref().take(needed).map(|row| apply_verdict(store, verdicts, &row)).collect();
         let bound = found.next().map(Cow::into_owned);
-        let total = match &candidates {
-            Cow::Borrowed(all) if !filters => all.len(),
-            Cow::Borrowed(_) => scanned.len(),
-            Cow::Owned(_) => leading.len() + bound.iter().len() + found.count(),
-        };
         let (cluster, columns) = (store.collection.cluster.clone(), store.columns.clone());
         Matches {
             cluster,
@@ -177,6 +171,14 @@ impl Search {
         };
         a_share.order.direct(ranks).then(clusters).then_with(|| a.place().cmp(&b.place()))
     }
+}
+
+/// Reads the rows in about the order that they were made in, which is the quickest. It mostly waits for memory, so a
+/// large store is shared among the cores.
+fn scan(store: &RowStore, wanted: impl Fn(&CachedRow) -> bool + Sync) -> HashSet<*const CachedRow> {
+    let rows: Vec<_> = store.entries().collect();
+    let kept: Vec<_> = rows.into_par_iter().with_min_len(MIN_ROWS_A_THREAD).filter(|row| wanted(row)).collect();
+    kept.into_iter().map(Arc::as_ptr).collect()
 }
 
 #[cfg(test)]
@@ -261,6 +263,19 @@ mod tests {
         assert_eq!(page(ListQuery { labels: "app=web".into(), ..Default::default() }).1, 2);
         assert_eq!(page(ListQuery { owners: Some(vec!["x".into()]), ..Default::default() }).1, 2);
         assert_eq!(page(ListQuery { owners: Some(Vec::new()), ..Default::default() }).1, 0);
+    }
+
+    #[test]
+    fn a_store_that_several_threads_scan_is_counted_and_paged_whole() {
+        let rows = 2 * MIN_ROWS_A_THREAD + 1;
+        let store = store("one", (0..rows).map(|row| item(&format!("n{row}-{}x", row % 2), 3, "x")).collect());
+        let query = ListQuery { search: "-0x".into(), sort: "-name".into(), size: 1, ..Default::default() };
+        let search = Search::new(&query).unwrap();
+        let found = search.matches(&store, &Arc::default());
+        assert_eq!(
+            (found.total, names(&search, &[&found])),
+            (MIN_ROWS_A_THREAD + 1, vec![format!("n{}-0x", rows - 1)])
+        );
     }
 
     #[test]
