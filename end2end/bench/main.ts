@@ -13,7 +13,7 @@ import { inventoryRun } from "./devices";
 import { medians, peakMemory, progress, quiet, say, timed } from "./measure";
 import { BROKEN_EVERY } from "./pods";
 import { diagnosisRuns } from "./problems";
-import { type Busy, type Figures, type Remote, CHANGES_A_SECOND, LARGEST_SIZE, TARGET_SIZE, devicesTable, diagnosisTable, figuresTable, table, targetsTable, typingTable } from "./report";
+import { type Busy, type Figures, type Remote, CHANGES_A_SECOND, LARGEST_SIZE, TARGET_SIZE, devicesTable, diagnosisTable, figuresTable, kubectlAt, table, targetsTable, typingTable } from "./report";
 import { timeK9s, timeKubectl } from "./other-clients";
 import { SlowLink } from "./slow-link";
 import { daemonSetPage, firstRows, firstRowsFromAfar, newTab, timeToShow } from "./tab";
@@ -50,7 +50,9 @@ async function withConsole<Result>(work: (kubridge: Kubridge, viewer: Viewer) =>
 }
 
 async function oneRun(pods: number): Promise<Figures> {
-  const kubectl = await timeKubectl(cluster, "get pods -A");
+  // Above this size, neither kubectl's table nor k9s fits into memory beside the API server.
+  const othersFit = pods <= TARGET_SIZE;
+  const kubectl = othersFit ? await timeKubectl(cluster, "get pods -A") : NaN;
   const raw = await timeKubectl(cluster, RAW_LIST);
   const own = await withConsole(async (kubridge, viewer) => {
     await quiet();
@@ -62,8 +64,7 @@ async function oneRun(pods: number): Promise<Figures> {
     const memoryOfBoth = peakMemory(kubridge.pid);
     return { cold, ...search, ...tab, memory, memoryOfBoth, csv: await timed(() => viewer.csv(pods)) };
   });
-  // At the largest size, k9s and the API server would not fit into memory together.
-  return { ...progress({ kubectl, raw, ...own }), ...progress(pods > TARGET_SIZE ? { k9s: NaN, k9sMemory: NaN } : await timeK9s(cluster, pods)) };
+  return { ...progress({ kubectl, raw, ...own }), ...progress(othersFit ? await timeK9s(cluster, pods) : { k9s: NaN, k9sMemory: NaN }) };
 }
 
 async function remoteRun(pods: number): Promise<Remote> {
@@ -129,7 +130,7 @@ try {
   say("loading ReplicaSets, Services and events");
   await data.surround();
   const diagnosis = progress(await withConsole((kubridge) => diagnosisRuns(browser, kubridge, data, runs)));
-  console.log(diagnosisTable(data.pods, figures.get(data.pods)!.kubectl, diagnosis));
+  console.log(diagnosisTable(data.pods, kubectlAt(figures, data.pods), diagnosis));
 
   say(`loading a DaemonSet with ${DAEMON_SET_NODES} pods`);
   await data.addDaemonSet(DAEMON_SET_NODES);

@@ -55,6 +55,12 @@ export function figuresTable(sizes: Map<number, Figures>): string {
   return table(head, ROWS.map(([name, words, unit]) => [`${words} (${unit})`, ...[...sizes.values()].map((figures) => figures[name])]));
 }
 
+/** Where it was not run, its time at the largest size where it was, in proportion. */
+export function kubectlAt(sizes: Map<number, Figures>, pods: number): number {
+  const run = [...sizes].findLast(([size, { kubectl }]) => size <= pods && !Number.isNaN(kubectl));
+  return run ? (run[1].kubectl * pods) / run[0] : NaN;
+}
+
 type Target = [words: string, measured: number, limit: number, valid?: boolean];
 
 /** Only the targets of the sizes that were run. */
@@ -80,7 +86,7 @@ export function targetsTable(sizes: Map<number, Figures>, busy?: Busy, remote?: 
     targets.push([`${words} (ms)`, remote.cold, remote.raw * 1.2], [`${words} (bytes)`, remote.coldBytes, remote.rawBytes * 1.2]);
   }
   if (largest) {
-    targets.push(["Search at 100,000: 1/500 of kubectl (ms)", largest.search, largest.kubectl / 500]);
+    targets.push(["Search at 100,000: 1/500 of kubectl (ms)", largest.search, kubectlAt(sizes, LARGEST_SIZE) / 500]);
     targets.push(["Memory at 100,000 pods and 50,000 Deployments (MB)", largest.memoryOfBoth, 250]);
   }
   const [[few, small], [many, large]] = [[...sizes][0], [...sizes].at(-1)!];
@@ -116,6 +122,6 @@ export function typingTable({ small, large }: Typing): string {
 }
 
 function resultsTable(targets: Target[]): string {
-  const rows = targets.map(([words, measured, limit, valid = true]) => [words, measured, limit, measured > limit ? "**Missed**" : valid ? "Met" : "**Not shown**"]);
+  const rows = targets.map(([words, measured, limit, valid = true]) => [words, measured, limit, measured > limit ? "**Missed**" : valid && !Number.isNaN(limit) ? "Met" : "**Not shown**"]);
   return table(["Target", "Measured", "Limit", "Result"], rows);
 }
