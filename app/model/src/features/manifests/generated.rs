@@ -10,7 +10,7 @@ use crate::text;
 pub struct Generated(Vec<Write>);
 
 impl Generated {
-    /// As the import starts, because it goes on when its dialog is closed.
+    /// As it is confirmed, because the import goes on when its dialog is closed.
     pub fn note(&mut self, step: &Step) {
         self.0.extend(step.write.object.name.is_empty().then(|| step.write.clone()));
     }
