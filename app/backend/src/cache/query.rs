@@ -94,17 +94,17 @@ impl Search {
         let few = |mut few: Vec<Arc<CachedRow>>| {
             few.retain(|row| wanted(row));
             few.sort_unstable_by(|a, b| order.compare(a, b));
-            (Cow::Owned(few), None)
+            let kept = few.iter().map(Arc::as_ptr).collect();
+            (Cow::Owned(few), Some(kept))
         };
-        // The rows in order. Of a whole store that is filtered, also which of them match.
+        // The rows in order, and which of them match unless all do.
         let (rows, kept) = match (&self.filter.query.owners, &self.filter.query.node) {
             (Some(owners), _) => few(owners.iter().flat_map(|uid| store.owned_by(uid)).cloned().collect()),
             (None, Some(node)) => few(store.on_node(node).cloned().collect()),
             (None, None) => (Cow::Borrowed(store.ordered(order)), self.filter.narrows().then(|| scan(store, &wanted))),
         };
         let total = kept.as_ref().map_or(rows.len(), HashSet::len);
-        let is_kept =
-            |row: &CachedRow| kept.as_ref().map_or_else(|| wanted(row), |kept| kept.contains(&std::ptr::from_ref(row)));
+        let is_kept = |row: &CachedRow| kept.as_ref().is_none_or(|kept| kept.contains(&std::ptr::from_ref(row)));
         let mut found = in_order(store, verdicts, order, &rows, is_kept);
         let needed = self.filter.query.page.saturating_add(1).saturating_mul(self.size);
         let leading: Vec<_> = found.by_ref().take(needed).map(|row| apply_verdict(store, verdicts, &row)).collect();
