@@ -312,11 +312,40 @@ async fn a_pod_that_reads_its_configuration_only_at_its_start_is_hinted_at_when_
     };
     let (followed, of_another_key) = (sound(reading(mount(""), "mode")), sound(reading(variable(), "other")));
     let whole = json!({"envFrom": [{"configMapRef": {"name": "settings"}}]});
+    let lost = |says, patch: &str| {
+        let mut loss = reading(variable(), "other");
+        *loss.last_mut().unwrap() = changes![format!("patch configmap settings -p {patch}").as_str()].remove(0);
+        let mend =
+            changes![r#"patch configmap settings -p {"data":{"mode":"calm"}}"#, "rollout restart deployment/web"];
+        case(KeyMissing, says, loss, mend)
+    };
     // A write that only removes a key leaves no time.
-    let mut removal = reading(variable(), "other");
-    *removal.last_mut().unwrap() = changes![r#"patch configmap settings -p {"data":{"mode":null}}"#].remove(0);
-    let mend = changes![r#"patch configmap settings -p {"data":{"mode":"calm"}}"#, "rollout restart deployment/web"];
-    let lost = case(KeyMissing, &["ConfigMap settings no longer has the key mode", "other"], removal, mend);
-    let cases = vec![stale(variable()), stale(mount("mode")), stale(whole), lost, followed, of_another_key];
+    let removed = lost(&["ConfigMap settings no longer has the key mode", "other"], r#"{"data":{"mode":null}}"#);
+    let renamed =
+        lost(&["ConfigMap settings no longer has the key mode", "mood"], r#"{"data":{"mode":null,"mood":"calm"}}"#);
+    let emptied = lost(&["ConfigMap settings no longer has the key mode"], r#"{"data":null}"#);
+    let of_secret = json!({"env": [{"name": "MODE", "valueFrom": {"secretKeyRef": {"name": "login", "key": "mode"}}}]});
+    let emptied_secret = case(
+        KeyMissing,
+        &["Secret login no longer has the key mode"],
+        changes![
+            "create secret generic login --from-literal=mode=calm",
+            workload("Deployment", of_secret, json!({})),
+            "rollout status deployment/web --timeout=120s",
+            r#"patch secret login -p {"data":{"mode":null}}"#,
+        ],
+        changes![r#"patch secret login -p {"stringData":{"mode":"calm"}}"#, "rollout restart deployment/web"],
+    );
+    let cases = vec![
+        stale(variable()),
+        stale(mount("mode")),
+        stale(whole),
+        removed,
+        renamed,
+        emptied,
+        emptied_secret,
+        followed,
+        of_another_key,
+    ];
     check(&with_kubelets(), cases).await;
 }

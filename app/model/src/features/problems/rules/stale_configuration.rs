@@ -8,6 +8,7 @@ use crate::features::problems::facts::{DataWrites, PodFacts};
 use crate::features::problems::{Code, Severity, Step};
 use crate::kube::references::ReadAtStart;
 use crate::kube::resources::{DAEMON_SETS, DEPLOYMENTS, STATEFUL_SETS};
+use crate::list::row::Cell;
 use crate::text;
 
 /// The same `apply` often changes the template too.
@@ -26,8 +27,8 @@ pub fn check(context: &Context) -> Vec<Diagnosis> {
 fn diagnose(context: &Context, pod: &Row, read_at: i64, read: &ReadAtStart) -> Option<Diagnosis> {
     let source = context.list(read.resource)?.named(&read.name)?.clone();
     let writes = source.facts::<DataWrites>();
-    if let (Some(writes), Some(key)) = (writes, read.key.as_deref().filter(|_| read.needs_key))
-        && writes.latest(Some(key)).is_none()
+    if let Some(key) = read.key.as_deref().filter(|_| read.needs_key)
+        && writes.map_or_else(|| has_no_keys(&source), |writes| writes.latest(Some(key)).is_none())
         && is_read_by_successors(context, pod, read)
         && let Some(found) = lost_key(context, pod, &source, key)
     {
@@ -51,6 +52,11 @@ fn diagnose(context: &Context, pod: &Row, read_at: i64, read: &ReadAtStart) -> O
             .linking([context.link(&source)])
             .step(restart),
     )
+}
+
+/// The API server's Table of either kind has one number, which counts the keys.
+fn has_no_keys(source: &Row) -> bool {
+    source.cells.contains(&Cell::Number(0))
 }
 
 /// A rollout may be replacing the pod with ones that read another key, and a Job's pod need not start again.
