@@ -1,7 +1,11 @@
 //! Which page a route shows.
 
 use kubridge_model::base::pages::PageId;
+use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::base::route::{ObjectPage, Query, Route};
+use kubridge_model::form::Draft;
+use kubridge_model::kube::dra::TEMPLATES;
+use kubridge_model::kube::resources::{PODS, ROLE_BINDINGS};
 use leptos::prelude::*;
 
 use super::panels::DETAIL_PARTS;
@@ -11,7 +15,7 @@ use crate::features::home::HomePage;
 use crate::features::manifests::ImportPage;
 use crate::features::workloads::{gates, restart};
 use crate::features::{access, admin, changes, containers, devices, helm, network, pipelines, problems};
-use crate::form::{CreatePage, CreateParts, EditPage};
+use crate::form::{CreatePage, CreateParts, EditPage, Prefilled};
 use crate::list::{CatalogPage, ListPage};
 use crate::operations;
 use crate::runtime::{console, router};
@@ -23,15 +27,17 @@ pub static DEFERRED_PAGES: Deferred<fn(Route) -> AnyView> = Deferred::empty();
 const CREATE_PARTS: CreateParts = CreateParts {
     previews: preview,
     from_yaml: |resource| view! { <ImportPage resource /> }.into_any(),
-    prefill: |draft, home| {
-        Box::pin(async move {
-            match gates::prefill(devices::prefill(access::prefill(draft, &home), &home), &home) {
-                (draft, None) => network::expose::prefill(draft, &home).await,
-                gated => Ok(gated),
-            }
-        })
-    },
+    prefill: |draft, home| Box::pin(prefill(draft, home)),
 };
+
+async fn prefill(draft: Draft, home: ObjectRef) -> Prefilled {
+    match home.resource.as_str() {
+        PODS => Ok(gates::prefill(draft)),
+        ROLE_BINDINGS => Ok((access::prefill(draft), None)),
+        TEMPLATES => Ok((devices::prefill(draft), None)),
+        _ => network::expose::prefill(draft, &home).await,
+    }
+}
 
 /// Only the home page and lists are in the first download.
 pub fn page(route: Route) -> AnyView {

@@ -31,8 +31,8 @@ pub fn grant_to(user: String) {
 }
 
 /// Starts a new binding with the user that the URL names.
-pub fn prefill(draft: Draft, home: &ObjectRef) -> Draft {
-    match untrack(router::query).get(USER).filter(|_| home.resource == ROLE_BINDINGS) {
+pub fn prefill(draft: Draft) -> Draft {
+    match untrack(router::query).get(USER) {
         Some(user) => draft.starting_with("subjects", serde_json::json!([{"kind": "User", "name": user}])),
         None => draft,
     }

@@ -26,7 +26,7 @@ use crate::widgets::{ErrorScreen, Loading, Notice};
 const PAUSE: Duration = Duration::from_millis(300);
 
 /// A new draft, and what to say about what it was filled in with.
-type Start = Result<(Draft, Option<String>), Error>;
+pub type Prefilled = Result<(Draft, Option<String>), Error>;
 
 /// What features add to the create page.
 #[derive(Clone, Copy)]
@@ -35,7 +35,7 @@ pub struct CreateParts {
     /// The page of a resource for whoever chooses YAML.
     pub from_yaml: fn(String) -> AnyView,
     /// Adds what the URL asks for to a new draft.
-    pub prefill: fn(Draft, ObjectRef) -> LocalBoxFuture<'static, Start>,
+    pub prefill: fn(Draft, ObjectRef) -> LocalBoxFuture<'static, Prefilled>,
 }
 
 #[component]

@@ -15,7 +15,7 @@ mod page;
 mod picker;
 mod start;
 
-pub use self::create::{CreatePage, CreateParts};
+pub use self::create::{CreatePage, CreateParts, Prefilled};
 pub use self::create_dialog::{CREATE_DIALOG, CreateButton, CreatePreset, ask_to_create, open_create_dialog};
 pub use self::destination::{Destination, create_query};
 pub use self::edit::{EditPage, edit_field};

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::features::devices::forms::requesting;
 use kubridge_model::features::devices::report::Inventory;
 use kubridge_model::form::Draft;
@@ -33,8 +32,8 @@ pub fn button(cluster: StoredValue<String>, inventory: Memo<Arc<Inventory>>) -> 
     button.into_any()
 }
 
-pub fn prefill(draft: Draft, home: &ObjectRef) -> Draft {
-    match untrack(router::query).get(CLASS).filter(|_| home.resource == TEMPLATES) {
+pub fn prefill(draft: Draft) -> Draft {
+    match untrack(router::query).get(CLASS) {
         Some(class) => requesting(draft, class),
         None => draft,
     }

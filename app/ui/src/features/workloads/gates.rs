@@ -1,12 +1,10 @@
 //! Pod scheduling readiness: the pods that scheduling gates hold.
 
 use kubridge_model::base::pages::PageId;
-use kubridge_model::base::resource::ObjectRef;
 use kubridge_model::base::text::Label;
 use kubridge_model::form::Draft;
 use kubridge_model::kinds::GATED_PODS;
 use kubridge_model::kube::gates;
-use kubridge_model::kube::resources::PODS;
 use leptos::prelude::*;
 
 use crate::form::CreatePreset;
@@ -26,9 +24,9 @@ pub fn page() -> AnyView {
 }
 
 /// Starts a new pod with the gate that the URL names.
-pub fn prefill(draft: Draft, home: &ObjectRef) -> (Draft, Option<String>) {
+pub fn prefill(draft: Draft) -> (Draft, Option<String>) {
     let query = untrack(router::query);
-    let Some(gate) = query.get(PARAMETER).filter(|_| home.resource == PODS) else { return (draft, None) };
+    let Some(gate) = query.get(PARAMETER) else { return (draft, None) };
     let draft = draft.starting_with("spec.schedulingGates", serde_json::json!([{"name": gate}]));
     let words = t!(
         "The pod starts with the scheduling gate “{gate}”. Rename it or add others under Settings.",
