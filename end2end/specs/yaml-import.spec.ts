@@ -188,28 +188,36 @@ test("saving a mended file again makes no second object from a generateName", as
   const text = (data: string) => `${configMap("x", "a: b").replace("name: x", "generateName: run-")}---\n${configMap("other", data)}`;
   const dialog = page.getByRole("dialog");
   await open(importPath(ns));
-  for (const data of ['"bad key!": b', "good: b"]) {
+  for (const [data, status] of [['"bad key!": b', "Created"], ["good: b", "Sent before"]]) {
     await setEditorText(page, text(data));
     await button(page, "Save").click();
     await button(dialog, "Confirm").click();
     await expect(dialog.locator(".review-state")).toContainText("Saved 1 of 1.");
+    await expect(dialog.locator(".import-steps .status").first()).toHaveText(status);
     await dialog.locator("button.leave").click();
   }
   expect((await ns.names("configmaps")).filter((name) => name !== "kube-root-ca.crt")).toEqual(["other", expect.stringMatching(/^run-/)]);
 });
 
-test("closing the dialog before the server answers makes no second object from a generateName", async ({ bareNs: ns, open, page }) => {
-  const dialog = page.getByRole("dialog");
-  const made = async () => (await ns.names("configmaps")).filter((name) => name.startsWith("run-"));
-  // The request arrives, and its answer never does.
-  await page.route("**/api/start-operation", (route) => route.fetch());
-  await open(importPath(ns));
-  await setEditorText(page, configMap("x", "a: b").replace("name: x", "generateName: run-"));
-  await button(page, "Save").click();
-  await button(dialog, "Confirm").click();
-  await expect.poll(made).toHaveLength(1);
-  await dialog.locator("button.leave").click();
-  await button(page, "Save").click();
-  await expect(page.getByRole("alert").filter({ hasText: "were sent already" })).toBeVisible();
-  expect(await made()).toHaveLength(1);
-});
+for (const answer of ["late", "lost"]) {
+  test(`closing the dialog when the server's answer is ${answer} makes no second object from a generateName`, async ({ bareNs: ns, open, page }) => {
+    const dialog = page.getByRole("dialog");
+    const made = async () => (await ns.names("configmaps")).filter((name) => name.startsWith("run-"));
+    // The request arrives, and its answer never does.
+    await page.route("**/api/start-operation", async (route) => {
+      await route.fetch();
+      if (answer === "lost") await route.abort("connectionreset");
+    });
+    await open(importPath(ns));
+    await setEditorText(page, configMap("x", "a: b").replace("name: x", "generateName: run-"));
+    await button(page, "Save").click();
+    await button(dialog, "Confirm").click();
+    await expect.poll(made).toHaveLength(1);
+    if (answer === "lost") await expect(dialog).toContainText("may or may not have been made");
+    await expect(dialog.locator("button.leave")).toHaveText("Close");
+    await dialog.locator("button.leave").click();
+    await button(page, "Save").click();
+    await expect(page.getByRole("alert").filter({ hasText: "were sent already" })).toBeVisible();
+    expect(await made()).toHaveLength(1);
+  });
+}

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use futures::FutureExt;
 use kubridge_api::{client, operations};
+use kubridge_model::base::error::ErrorKind;
 use kubridge_model::kinds::operations::OperationRequest;
 use kubridge_model::operations::{ITEMS_A_PAGE, ItemState, OperationDetail};
 use leptos::html;
@@ -19,6 +20,7 @@ use crate::widgets::{ErrorNotice, Notice, Request, Tone};
 pub struct Launch {
     id: StoredValue<String>,
     request: Request,
+    has_lost_answer: StoredValue<bool>,
     tracker: Tracker,
 }
 
@@ -31,13 +33,22 @@ impl Default for Launch {
 impl Launch {
     /// With so many items to a page.
     pub fn showing(size: usize) -> Self {
-        Self { id: StoredValue::new(client::new_id()), request: Request::default(), tracker: Tracker::new(None, size) }
+        Self {
+            id: StoredValue::new(client::new_id()),
+            request: Request::default(),
+            has_lost_answer: StoredValue::new(false),
+            tracker: Tracker::new(None, size),
+        }
     }
 
     pub fn start(self, request: OperationRequest) {
         let id = self.id.get_value();
         let work = async move {
-            operations::start(id.clone(), request).await?;
+            let answer = operations::start(id.clone(), request).await;
+            if answer.as_ref().is_err_and(|error| error.0.kind == ErrorKind::Offline) {
+                self.has_lost_answer.try_set_value(true);
+            }
+            answer?;
             self.tracker.id.try_set(Some(id));
             Ok(())
         };
@@ -53,6 +64,16 @@ impl Launch {
     /// From the press on, unless the server refuses to start it.
     pub fn is_pressed(self) -> bool {
         self.request.is_busy() || self.is_started()
+    }
+
+    /// Also after a start that got no answer, whatever a later press was told.
+    pub fn may_have_started(self) -> bool {
+        self.is_pressed() || self.has_lost_answer.get_value()
+    }
+
+    /// Leaving the dialog cancels nothing that may be running.
+    pub fn leave_label(self) -> String {
+        if self.may_have_started() { t!("Close", "关闭") } else { t!("Cancel", "取消") }
     }
 
     pub fn detail(self) -> Option<Arc<OperationDetail>> {
@@ -91,6 +112,7 @@ impl Launch {
             why.set(item.note.clone().or(detail.operation.note.clone()));
             item.state.may_be_retried().then(|| {
                 self.id.set_value(client::new_id());
+                self.has_lost_answer.set_value(false);
                 self.tracker.id.set(None);
             })
         });
@@ -113,7 +135,7 @@ impl Launch {
                 {self.controls()}
                 <span class="spacer"></span>
                 <button type="button" class="button leave" on:click=move |_| close.run(())>
-                    {move || if self.is_pressed() { t!("Close", "关闭") } else { t!("Cancel", "取消") }}
+                    {move || self.leave_label()}
                 </button>
                 <button
                     type="submit"

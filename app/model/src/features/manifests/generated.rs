@@ -30,10 +30,10 @@ impl Generated {
             let is_same =
                 |step: &&mut Step| (&step.write.object, &step.write.manifest) == (&sent.object, &sent.manifest);
             if let Some(step) = steps.iter_mut().filter(|step| step.effect.writes()).find(is_same) {
-                (step.effect, has_any) = (Effect::Unchanged, true);
-                step.notices = vec![Notice::Info(text!(
-                    "An earlier try sent this document, and it is left out so that it makes no second object.",
-                    "之前的尝试已发送过此文档，为避免重复创建对象，本次将跳过它。"
+                (step.effect, has_any) = (Effect::SentBefore, true);
+                step.notices = vec![Notice::Warning(text!(
+                    "An earlier try sent this document, and it is left out so that it makes no second object. Operations has its result, if it arrived.",
+                    "之前的尝试已发送过此文档，为避免重复创建对象，本次将跳过它。如已送达，结果见“操作记录”。"
                 ))];
             }
         }

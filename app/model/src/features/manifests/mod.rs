@@ -89,6 +89,8 @@ pub enum Effect {
     /// The object has these values already, and only its record of the applied file changes.
     Record,
     Unchanged,
+    /// It has a `generateName`, and an earlier try may have made its object.
+    SentBefore,
     Refused,
 }
 

@@ -108,8 +108,8 @@ impl Import {
             } else if was_sent {
                 self.generated.set_value(Generated::default());
                 self.error.set(Some(Error::invalid(kubridge_model::text!(
-                    "The documents with generateName were sent already, and Operations has their results. Save again to send them once more.",
-                    "带有 generateName 的文档已经发送过，结果见“操作记录”。再次保存将重新发送它们。"
+                    "The documents with generateName were sent already, and Operations has the results of those that arrived. Save again to send them once more.",
+                    "带有 generateName 的文档已经发送过，已送达的结果见“操作记录”。再次保存将重新发送它们。"
                 ))));
             } else if !plan.steps.is_empty() && plan.steps.iter().all(|step| step.effect == Outcome::Unchanged) {
                 self.kept.set(self.planned.get_value());

@@ -94,7 +94,7 @@ pub(super) fn dialog(import: Import, steps: Vec<Step>) -> AnyView {
                 <span class="review-state" role="status">{state}</span>
                 {move || (hidden && previewing()).then(|| reveal_button(Callback::new(move |()| import.plan(true))))}
                 <button type="button" class="button leave" on:click=move |_| close.run(())>
-                    {move || if previewing() { t!("Cancel", "取消") } else { t!("Close", "关闭") }}
+                    {move || run.launch.leave_label()}
                 </button>
                 <button
                     type="button"
@@ -123,6 +123,7 @@ fn status(row: &Row, stage: Stage) -> AnyView {
         (_, Some(_)) => ("healthy", Icon::CHECK, t!("Created", "已创建")),
         (Outcome::Refused, _) => ("failing", Icon::CROSS, t!("Refused", "被拒绝")),
         (Outcome::Unchanged, _) => ("neutral", Icon::DASH, t!("Unchanged", "无变化")),
+        (Outcome::SentBefore, _) => ("warning", Icon::WARNING, t!("Sent before", "之前已发送")),
         (Outcome::Record, _) => ("neutral", Icon::PENCIL, t!("Will record", "将记录")),
         _ if row.lacks_consent() && stage == Stage::Preview => ("warning", Icon::LOCK, t!("Conflict", "有冲突")),
         _ if row.lacks_consent() => ("neutral", Icon::DASH, t!("Left out", "已跳过")),

@@ -78,17 +78,17 @@ impl ImportRun {
             Arc::new(sent.into_iter().flatten().map(|(index, row)| (index, row.result)).collect::<Vec<_>>())
         });
         // From the press on: the dialog can be closed before the server says that it has started.
-        let is_pressed = Memo::new(move |_| self.launch.is_pressed());
-        Effect::new(move |was_pressed: Option<bool>| {
-            let (is_pressed, mut generated) = (is_pressed.get(), self.import.generated.write_value());
+        let is_sent = Memo::new(move |_| self.launch.may_have_started());
+        Effect::new(move |was_sent: Option<bool>| {
+            let (is_sent, mut generated) = (is_sent.get(), self.import.generated.write_value());
             for (_, row) in self.sent() {
-                if is_pressed {
+                if is_sent {
                     generated.note(&row.step);
-                } else if was_pressed == Some(true) {
+                } else if was_sent == Some(true) {
                     generated.note_result(&row.step, ItemState::NotSent);
                 }
             }
-            is_pressed
+            is_sent
         });
         Effect::new(move |has_ended: Option<Option<()>>| {
             let (detail, results) = (self.launch.detail()?, results.get());
