@@ -1,6 +1,6 @@
-// What the binary prints without starting: its help, its version and its completions.
+// What the binary prints without starting: its help, its version, its completions, and why it cannot start.
 
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "../harness";
@@ -18,6 +18,13 @@ test("--help has the manual's flags and no password, and --version the package's
   expect(help).not.toContain("hunter2");
   expect(help.split("\n").filter((line) => line.length > 120)).toEqual([]);
   expect(run(BINARY, "--version")).toBe(`kubridge ${/^version = "(.*)"/m.exec(read("Cargo.toml"))![1]}\n`);
+});
+
+test("a console whose default data folder cannot be made does not start, and names the flag", ({ bare }) => {
+  const homeless = { PATH: process.env.PATH, HOME: "/dev/null", KUBECONFIG: join(bare.folder, "admin.kubeconfig") };
+  const { status, stderr } = spawnSync(BINARY, ["--listen", "127.0.0.1:0"], { env: homeless, encoding: "utf8", timeout: 60_000 });
+  expect(stderr).toContain("cannot use the data folder /dev/null/.local/share/kubridge (--data-dir names another)");
+  expect(status).toBe(1);
 });
 
 test("completions are printed for each shell whatever the configuration, and bash completes with them", () => {

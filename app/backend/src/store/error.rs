@@ -28,5 +28,5 @@ pub fn failed(error: sqlx::Error) -> Error {
 }
 
 pub(super) fn unusable(folder: &Path, cause: impl fmt::Display) -> StoreError {
-    StoreError(format!("cannot use the data folder {}: {cause}", folder.display()))
+    StoreError(format!("cannot use the data folder {} (--data-dir names another): {cause}", folder.display()))
 }

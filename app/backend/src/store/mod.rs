@@ -73,7 +73,7 @@ impl Store {
         Ok(store)
     }
 
-    /// A store that goes when its last user does.
+    /// For tests: a store that goes when its last user does.
     pub async fn temporary() -> Result<Self, StoreError> {
         let folder = TempDir::new().map_err(|cause| StoreError(format!("cannot make a temporary folder: {cause}")))?;
         let store = Self::open(Location { folder: folder.path().join("data"), ..Location::default() }).await?;
