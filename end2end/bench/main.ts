@@ -59,10 +59,9 @@ async function oneRun(pods: number): Promise<Figures> {
     const cold = await timed(() => viewer.sync("pods", pods));
     await quiet();
     const [search, tab] = [await viewer.searchTime(pods), await firstRows(browser, kubridge)];
-    const memory = peakMemory(kubridge.pid);
     await viewer.sync("deployments.apps", pods / 2);
-    const memoryOfBoth = peakMemory(kubridge.pid);
-    return { cold, ...search, ...tab, memory, memoryOfBoth, csv: await timed(() => viewer.csv(pods)) };
+    await viewer.diagnosis();
+    return { cold, ...search, ...tab, memory: peakMemory(kubridge.pid), csv: await timed(() => viewer.csv(pods)) };
   });
   return { ...progress({ kubectl, raw, ...own }), ...progress(othersFit ? await timeK9s(cluster, pods) : { k9s: NaN, k9sMemory: NaN }) };
 }

@@ -4,7 +4,7 @@ import { MEGABITS_A_SECOND } from "./slow-link";
 
 /** What is measured at each size. Times are in ms and memory in MB. */
 export type Figures = Record<
-  "kubectl" | "raw" | "k9s" | "k9sMemory" | "cold" | "search" | "slowestSearch" | "csv" | "memory" | "memoryOfBoth" | "firstRows" | "bytes" | "tabMemory",
+  "kubectl" | "raw" | "k9s" | "k9sMemory" | "cold" | "search" | "slowestSearch" | "csv" | "memory" | "firstRows" | "bytes" | "tabMemory",
   number
 >;
 export type Busy = Record<"lag" | "lagRate" | "search" | "searchRate" | "podWatches" | "deploymentWatches", number>;
@@ -37,8 +37,7 @@ const ROWS: [keyof Figures, string, string][] = [
   ["search", "Search, sort or page, 95th percentile", "ms"],
   ["slowestSearch", "The slowest of those", "ms"],
   ["csv", "A CSV of all pods", "ms"],
-  ["memory", "Server's peak memory, pods", "MB"],
-  ["memoryOfBoth", "Server's peak memory, pods and Deployments", "MB"],
+  ["memory", "Server's peak memory: pods, Deployments and their diagnosis", "MB"],
   ["tabMemory", "Tab's memory: JavaScript heap and WebAssembly", "MB"],
   ["bytes", "The first list page, assets and data", "bytes"],
 ];
@@ -87,7 +86,7 @@ export function targetsTable(sizes: Map<number, Figures>, busy?: Busy, remote?: 
   }
   if (largest) {
     targets.push(["Search at 100,000: 1/500 of kubectl (ms)", largest.search, kubectlAt(sizes, LARGEST_SIZE) / 500]);
-    targets.push(["Memory at 100,000 pods and 50,000 Deployments (MB)", largest.memoryOfBoth, 250]);
+    targets.push(["Memory at 100,000 pods and 50,000 Deployments (MB)", largest.memory, 250]);
   }
   const [[few, small], [many, large]] = [[...sizes][0], [...sizes].at(-1)!];
   if (many > few) {
@@ -95,7 +94,7 @@ export function targetsTable(sizes: Map<number, Figures>, busy?: Busy, remote?: 
       void targets.push([`Growth from ${number(few)} to ${number(many)} pods: ${words} (×)`, large[name] / small[name], limit]);
     growth("cold", "cold list");
     growth("search", "search");
-    growth("memoryOfBoth", "server's memory");
+    growth("memory", "server's memory");
     // Two readings of one tab differ by a few percent.
     growth("tabMemory", "tab's memory", 1.1);
   }

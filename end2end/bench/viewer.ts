@@ -49,6 +49,11 @@ export class Viewer {
     (await this.follow({ resource }, (page) => page.total === total && isLive(page)))();
   }
 
+  /** Until the diagnosis is complete. Every page starts it, for the count in the navigation. */
+  async diagnosis(): Promise<void> {
+    (await this.followTopics([{ Problems: { clusters: ["bench"], size: 0 } }], (found) => !found.unchecked.is_syncing))();
+  }
+
   async csv(pods: number): Promise<void> {
     const columns = ["cluster", "namespace", "name", "status", "ready", "restarts", "ip", "node", "age"];
     const body = JSON.stringify({ request: { query: { resource: "pods", clusters: ["bench"] }, columns, language: "English" } });
