@@ -7,6 +7,8 @@ NATIVE=(-p kubridge-model -p kubridge-backend -p kubridge)
 BROWSER=(-p kubridge-api -p kubridge-ui -p kubridge-frontend)
 # A whole run lints in the profiles that it then builds in, so that macros and build scripts are compiled once.
 profile=dev web_profile=dev
+# Tests spend most of their time waiting for clusters, so more run at once than a small machine has cores.
+TESTS_AT_ONCE=4
 
 lint_shell() {
   need_shellcheck
@@ -39,6 +41,10 @@ task_lint() {
   esac
 }
 
+cargo_test() {
+  KUBRIDGE_KEEP_ASSETS=1 RUST_TEST_THREADS=${RUST_TEST_THREADS:-$TESTS_AT_ONCE} cargo test --locked "${NATIVE[@]}" --profile $profile "$@"
+}
+
 test_rust() {
   need_rust
   need_old_control_planes
@@ -46,7 +52,7 @@ test_rust() {
   need_npm_packages end2end
   need_test_clusters
   say "Rust tests"
-  KUBRIDGE_KEEP_ASSETS=1 cargo test --locked "${NATIVE[@]}" --profile $profile "$@"
+  cargo_test "$@"
 }
 
 playwright() {
@@ -58,24 +64,27 @@ playwright() {
   end2end/node_modules/.bin/playwright test --config end2end "$@"
 }
 
-# The server of `./x run` with a release's assets. It is built with the tests' features, so it shares their libraries.
+# A server with a release's assets. It is built with the tests' features, so it shares their libraries.
 build_for_browser_tests() {
-  build_web wasm && build_server quick "${NATIVE[@]}" --bin kubridge --test layout
+  build_web wasm && build_server suite "${NATIVE[@]}" --bin kubridge --test layout
 }
 
 test_all() {
-  profile=quick web_profile=wasm
+  profile=suite web_profile=wasm
   task_lint all
   need_build_tools
-  # The Rust tests spend much of their time waiting for clusters.
+  # No cluster runs until the tests are built. The browser's side is then built while they wait for clusters.
+  cargo_test --no-run
   in_background build_for_browser_tests
   test_rust
   join_background
-  KUBRIDGE_BINARY=$target/quick/kubridge playwright --workers 2
+  KUBRIDGE_BINARY=$target/suite/kubridge playwright --workers $TESTS_AT_ONCE
 }
 
 task_test() {
   local part=${1:-all}
+  # kubectl and the clusters otherwise spend about a quarter of their time on collecting small heaps.
+  export GOGC=400
   shift || true
   case $part in
     all) test_all ;;
