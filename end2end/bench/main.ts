@@ -57,10 +57,10 @@ async function oneRun(pods: number): Promise<Figures> {
   const own = await withConsole(async (kubridge, viewer) => {
     await quiet();
     const cold = await timed(() => viewer.sync("pods", pods));
+    await viewer.diagnosis();
     await quiet();
     const [search, tab] = [await viewer.searchTime(pods), await firstRows(browser, kubridge)];
     await viewer.sync("deployments.apps", pods / 2);
-    await viewer.diagnosis();
     return { cold, ...search, ...tab, memory: peakMemory(kubridge.pid), csv: await timed(() => viewer.csv(pods)) };
   });
   return { ...progress({ kubectl, raw, ...own }), ...progress(othersFit ? await timeK9s(cluster, pods) : { k9s: NaN, k9sMemory: NaN }) };
