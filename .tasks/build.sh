@@ -49,7 +49,7 @@ build_both() { # WEB_PROFILE PROFILE [cargo build arguments]
 }
 
 build_quick() {
-  [ -x "$target/quick/kubridge" ] || say "building Kubridge; the first build takes 6 to 10 minutes on 2 cores"
+  [ -x "$target/quick/kubridge" ] || say "building Kubridge; the first build takes 5 to 10 minutes on 2 cores"
   CARGO_INCREMENTAL=0 build_both dev quick --no-default-features
 }
 
