@@ -84,7 +84,12 @@ impl RelatedObjects {
         let is_own = |diagnosis: &&Diagnosis| {
             diagnosis.affects(uid) || (is_unlisted && diagnosis.affected.iter().any(|row| own.contains(&*row.uid)))
         };
-        let problems = report.iter().flat_map(|report| &report.diagnoses).filter(is_own).filter_map(RolloutProblem::of);
+        let problems = report
+            .iter()
+            .flat_map(|report| &report.diagnoses)
+            .map(AsRef::as_ref)
+            .filter(is_own)
+            .filter_map(RolloutProblem::of);
         let refusal =
             is_unlisted.then(|| RolloutProblem::refusal(workload, object, events.items.as_deref().unwrap_or_default()));
         let problems = refusal.flatten().into_iter().chain(problems).collect();

@@ -1,23 +1,26 @@
 //! Making one problem of a cause and its symptoms.
+//!
+//! A diagnosis is copied only if it changes, so that a report shares the rest with its parts.
 
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use super::diagnosis::{Diagnosis, Role};
 use super::problem::Detail;
 use crate::kube::resources::PODS;
 
 /// Joins the diagnoses that say the same about one object, such as those of its pods.
-pub fn merge(all: impl IntoIterator<Item = Diagnosis>) -> Vec<Diagnosis> {
-    let (mut merged, mut places) = (Vec::<Diagnosis>::new(), HashMap::new());
-    for next in all {
+pub fn merge(all: impl IntoIterator<Item = impl Into<Arc<Diagnosis>>>) -> Vec<Arc<Diagnosis>> {
+    let (mut merged, mut places) = (Vec::<Arc<Diagnosis>>::new(), HashMap::new());
+    for next in all.into_iter().map(Into::into) {
         match places.entry(next.key()) {
             Entry::Vacant(place) => {
                 place.insert(merged.len());
                 merged.push(next);
             }
             Entry::Occupied(place) => {
-                let first = &mut merged[*place.get()];
+                let (first, next) = (Arc::make_mut(&mut merged[*place.get()]), Arc::unwrap_or_clone(next));
                 first.severity = first.severity.min(next.severity);
                 if next.since.is_some_and(|since| first.since.is_none_or(|own| since < own)) {
                     (first.since, first.may_be_older) = (next.since, next.may_be_older);
@@ -34,19 +37,23 @@ pub fn merge(all: impl IntoIterator<Item = Diagnosis>) -> Vec<Diagnosis> {
     merged
 }
 
-fn drop_repeats(diagnosis: &mut Diagnosis) {
+fn drop_repeats(diagnosis: &mut Arc<Diagnosis>) {
     let mut seen = HashSet::new();
-    diagnosis.affected.retain(|row| seen.insert(row.uid.clone()));
+    let unique: Vec<_> = diagnosis.affected.iter().filter(|row| seen.insert(&row.uid)).cloned().collect();
+    if unique.len() < diagnosis.affected.len() {
+        Arc::make_mut(diagnosis).affected = unique;
+    }
 }
 
 /// The root causes, each with all that its symptoms affect, and as severe as the worst of them.
-pub fn fold(all: Vec<Diagnosis>) -> Vec<Diagnosis> {
+pub fn fold(all: Vec<Arc<Diagnosis>>) -> Vec<Arc<Diagnosis>> {
     let roots = Roots::of(&all);
     let mut all: Vec<_> = all.into_iter().map(Some).collect();
     for (index, root) in roots.into_iter().enumerate().filter(|(index, root)| *root != Some(*index)) {
         let (Some(symptom), Some(root)) = (all[index].take(), root.and_then(|root| all[root].as_mut())) else {
             continue;
         };
+        let (root, symptom) = (Arc::make_mut(root), Arc::unwrap_or_clone(symptom));
         root.affected.extend(symptom.affected);
         if symptom.role != Role::Fallback {
             root.severity = root.severity.min(symptom.severity);
@@ -56,13 +63,15 @@ pub fn fold(all: Vec<Diagnosis>) -> Vec<Diagnosis> {
     let mut roots: Vec<_> = all.into_iter().flatten().collect();
     for root in &mut roots {
         drop_repeats(root);
-        root.affected.sort_by_key(|row| row.is(PODS));
+        if !root.affected.is_sorted_by_key(|row| row.is(PODS)) {
+            Arc::make_mut(root).affected.sort_by_key(|row| row.is(PODS));
+        }
     }
     roots
 }
 
 struct Roots<'a> {
-    all: &'a [Diagnosis],
+    all: &'a [Arc<Diagnosis>],
     /// By the uid of a possible cause, the problems that affect it.
     affecting: HashMap<&'a str, Vec<usize>>,
     found: Vec<Option<usize>>,
@@ -71,7 +80,7 @@ struct Roots<'a> {
 
 impl<'a> Roots<'a> {
     /// For each diagnosis its root, which may be itself. `None` for a mere symptom that nothing causes.
-    fn of(all: &'a [Diagnosis]) -> Vec<Option<usize>> {
+    fn of(all: &'a [Arc<Diagnosis>]) -> Vec<Option<usize>> {
         let mut affecting: HashMap<_, _> =
             all.iter().flat_map(|one| &one.causes).map(|uid| (&**uid, Vec::new())).collect();
         for (index, diagnosis) in all.iter().enumerate().filter(|(_, one)| one.severity.is_problem()) {
@@ -101,8 +110,6 @@ impl<'a> Roots<'a> {
 
 #[cfg(test)]
 pub(super) mod tests {
-    use std::sync::Arc;
-
     use serde_json::json;
 
     use super::*;
@@ -146,7 +153,15 @@ pub(super) mod tests {
     #[test]
     fn a_symptom_without_a_cause_is_nothing_and_a_hint_causes_nothing() {
         let hint = on(Code::Gated, "pod-2");
-        assert_eq!(fold([chain(), vec![hint.clone()]].concat()), [hint]);
+        assert_eq!(fold(merge([chain(), vec![hint.clone()]].concat())), [hint.into()]);
+    }
+
+    #[test]
+    fn a_report_copies_only_what_it_changes_and_leaves_its_parts_as_they_were() {
+        let parts = merge([chain(), vec![on(Code::Crash, "pod-2"), on(Code::Crash, "other")]].concat());
+        let [cause, other] = &fold(merge(parts.clone()))[..] else { panic!() };
+        assert_eq!((cause.affected.len(), parts[2].affected.len()), (3, 1));
+        assert!(Arc::ptr_eq(other, &parts[3]));
     }
 
     #[test]
@@ -154,7 +169,7 @@ pub(super) mod tests {
         let [deadline, unknown] = [(Code::DeadlineExceeded, Role::Either), (Code::NotReady, Role::Fallback)]
             .map(|(code, role)| on(code, "web").caused_by(role, [&row("web")]));
         for both in [vec![deadline.clone(), unknown.clone()], vec![unknown, deadline]] {
-            assert_eq!(fold(both).iter().map(|one| one.code).collect::<Vec<_>>(), [Code::DeadlineExceeded]);
+            assert_eq!(fold(merge(both)).iter().map(|one| one.code).collect::<Vec<_>>(), [Code::DeadlineExceeded]);
         }
     }
 }

@@ -50,7 +50,7 @@ pub struct Diagnose(pub Scope);
 /// Of one namespace.
 #[derive(PartialEq)]
 pub struct Part {
-    diagnoses: Vec<Diagnosis>,
+    diagnoses: Vec<Arc<Diagnosis>>,
     /// The rows that look unwell by themselves.
     suspects: Vec<Row>,
     kinds: BTreeMap<ArcStr, String>,
@@ -59,7 +59,7 @@ pub struct Part {
 #[derive(Debug, Default)]
 pub struct Report {
     /// Root causes, the worst first.
-    pub diagnoses: Vec<Diagnosis>,
+    pub diagnoses: Vec<Arc<Diagnosis>>,
     pub verdicts: Arc<Verdicts>,
     /// By resource, for each that is affected.
     pub(super) kinds: BTreeMap<ArcStr, String>,
@@ -88,7 +88,8 @@ impl Analysis for Diagnose {
 
     fn part(&self, snapshot: &dyn Snapshot, (memo, ages): &Self::Memo, namespace: &str) -> Part {
         let context = Context::new(snapshot, namespace);
-        let mut diagnoses = merge(rules::run(&context, memo));
+        // A copy has no spare capacity, which would be about half of what is kept.
+        let mut diagnoses: Vec<_> = merge(rules::run(&context, memo)).iter().map(|one| Diagnosis::clone(one)).collect();
         ages.date(namespace, &mut diagnoses, snapshot.now());
         let mut kinds = BTreeMap::new();
         for row in diagnoses.iter().flat_map(|diagnosis| &diagnosis.affected) {
@@ -96,7 +97,7 @@ impl Analysis for Diagnose {
         }
         let subjects = snapshot.subjects(namespace);
         let suspects = subjects.iter().flat_map(|rows| rows.iter()).filter(|row| row.health < Health::Converging);
-        Part { diagnoses, suspects: suspects.cloned().collect(), kinds }
+        Part { diagnoses: diagnoses.into_iter().map(Arc::new).collect(), suspects: suspects.cloned().collect(), kinds }
     }
 
     fn report(&self, parts: &[&Part]) -> Report {

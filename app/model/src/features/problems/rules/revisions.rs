@@ -1,6 +1,7 @@
 //! The next step that a workload's revisions suggest: going back, or replacing a pod that was left behind.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use crate::features::problems::Step;
 use crate::features::problems::context::{Context, Row};
@@ -18,7 +19,7 @@ struct Pods {
 }
 
 pub fn advise(context: &Context, found: Vec<Diagnosis>) -> Vec<Diagnosis> {
-    let (mut found, mut known) = (merge(found), HashMap::new());
+    let (mut found, mut known) = (Vec::from_iter(merge(found).into_iter().map(Arc::unwrap_or_clone)), HashMap::new());
     let rolls_out = |row: &Row| [DEPLOYMENTS, DAEMON_SETS, STATEFUL_SETS].iter().any(|resource| row.is(resource));
     for diagnosis in found.iter_mut().filter(|one| one.severity.is_problem() && rolls_out(&one.object)) {
         let workload = diagnosis.object.clone();
