@@ -193,6 +193,7 @@ test("saving a mended file again makes no second object from a generateName", as
     await button(page, "Save").click();
     await button(dialog, "Confirm").click();
     await expect(dialog.locator(".review-state")).toContainText("Saved 1 of 1.");
+    await expect(dialog.locator(".import-name").first()).toHaveText(`${ns.name}/run-…`);
     await expect(dialog.locator(".import-steps .status").first()).toHaveText(status);
     await dialog.locator("button.leave").click();
   }

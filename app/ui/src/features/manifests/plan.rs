@@ -1,6 +1,7 @@
 //! The review of an import: what each document will do, and then what it did.
 
-use kubridge_model::features::manifests::{Effect as Outcome, Step};
+use kubridge_model::features::manifests::{Effect as Outcome, Step, Write};
+use kubridge_model::kube::views::Object;
 use kubridge_model::operations::ItemState;
 use leptos::prelude::*;
 
@@ -138,9 +139,14 @@ fn status(row: &Row, stage: Stage) -> AnyView {
     view! { <span class="status" data-health=health>{icon(shape)}{word}</span> }.into_any()
 }
 
+/// The server has yet to complete a `generateName`.
+fn name(Write { object, manifest, .. }: &Write) -> String {
+    let name = object.qualified_name();
+    if object.name.is_empty() { format!("{name}{}…", Object::of(manifest).metadata().generate_name()) } else { name }
+}
+
 fn item(run: ImportRun, stage: Memo<Stage>, index: usize) -> AnyView {
-    let (kind, name) =
-        run.rows.with_value(|rows| (rows[index].step.kind.clone(), rows[index].step.write.object.qualified_name()));
+    let (kind, name) = run.rows.with_value(|rows| (rows[index].step.kind.clone(), name(&rows[index].step.write)));
     view! {
         <li>
             <button type="button" aria-current=move || (run.selected.get() == index).then_some("true") on:click=move |_| run.selected.set(index)>
