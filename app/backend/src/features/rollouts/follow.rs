@@ -132,16 +132,17 @@ pub(super) fn follow_sources(
         Source::Problems(answer) => crate::analysis::is_settled(answer),
         _ => true,
     };
-    latest(sources, settled).filter_map(move |values| std::future::ready(gather(workload, &values))).boxed()
+    let cluster = connection.cluster_id().to_owned();
+    latest(sources, settled).filter_map(move |values| std::future::ready(gather(&cluster, workload, &values))).boxed()
 }
 
-fn gather(workload: WorkloadKind, values: &[Option<Source>]) -> Option<Result<SourceValues, Error>> {
+fn gather(cluster: &str, workload: WorkloadKind, values: &[Option<Source>]) -> Option<Result<SourceValues, Error>> {
     let rows = |index: usize| if let Some(Some(Source::Rows(rows))) = values.get(index) { Some(rows) } else { None };
     let report = if let Some(Some(Source::Problems(Ok(outcome)))) = values.get(2) { Some(outcome) } else { None };
     match values {
         [Some(Source::Workload(Err(error))), ..] => Some(Err(error.clone())),
         [Some(Source::Workload(Ok(state))), Some(Source::Revisions(revisions)), ..] => Some(Ok(SourceValues {
-            related: RelatedObjects::read(workload, &state.object, revisions, rows(3), rows(4), report),
+            related: RelatedObjects::read(cluster, workload, &state.object, revisions, rows(3), rows(4), report),
             nodes: Nodes::read(rows(5)),
             state: state.clone(),
         })),

@@ -62,6 +62,7 @@ pub struct RelatedObjects {
 
 impl RelatedObjects {
     pub fn read(
+        cluster: &str,
         workload: WorkloadKind,
         object: &Value,
         revisions: &Objects,
@@ -89,7 +90,7 @@ impl RelatedObjects {
             .flat_map(|report| &report.diagnoses)
             .map(AsRef::as_ref)
             .filter(is_own)
-            .filter_map(RolloutProblem::of);
+            .filter_map(|diagnosis| RolloutProblem::of(cluster, diagnosis));
         let refusal =
             is_unlisted.then(|| RolloutProblem::refusal(workload, object, events.items.as_deref().unwrap_or_default()));
         let problems = refusal.flatten().into_iter().chain(problems).collect();

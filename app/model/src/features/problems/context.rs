@@ -10,7 +10,7 @@ use serde_json::Value;
 use super::code::Code;
 use super::diagnosis::Diagnosis;
 use super::facts::{EventFacts, KeptJson, PodFacts, PodSpecFacts, WorkloadFacts};
-use super::problem::Step;
+use super::remedy::Remedy;
 use crate::base::nearest::nearest;
 use crate::base::resource::{self, ObjectRef, Target};
 use crate::base::text::{Label, Text, some_of};
@@ -153,7 +153,7 @@ impl<'a> Context<'a> {
     }
 
     pub fn target(&self, row: &CachedRow) -> Target {
-        Target { object: self.place(row), uid: row.uid.to_string() }
+        target(self.snapshot.cluster(), row)
     }
 
     pub fn kind(&self, resource: &str) -> &str {
@@ -169,10 +169,6 @@ impl<'a> Context<'a> {
         Cell::object(resource::split(&row.resource).1, self.kind(&row.resource), &row.namespace, &row.name)
     }
 
-    pub fn edit(&self, row: &CachedRow, field: &str, label: Label) -> Step {
-        Step::Edit { target: self.target(row), field: field.to_owned(), label: label.into() }
-    }
-
     /// `field` gives a path below the pod's spec. It is asked of the template, to which admission has added nothing.
     /// `None` for a pod by itself, whose spec cannot be edited.
     pub fn edit_template(
@@ -180,14 +176,14 @@ impl<'a> Context<'a> {
         row: &Row,
         label: Label,
         field: impl FnOnce(&PodSpecFacts) -> Option<String>,
-    ) -> Option<Step> {
+    ) -> Option<Remedy> {
         let top = self.top(row);
         let spec = pod_template::spec_path(&top.resource);
         let field = field(&top.facts::<WorkloadFacts>()?.spec)?;
-        Some(self.edit(&top, &format!("{spec}.{field}"), label))
+        Some(Remedy::edit(&top, &format!("{spec}.{field}"), label))
     }
 
-    pub fn edit_container(&self, row: &Row, container: &str, field: &str, label: Label) -> Option<Step> {
+    pub fn edit_container(&self, row: &Row, container: &str, field: &str, label: Label) -> Option<Remedy> {
         self.edit_template(row, label, |spec| Some(format!("{}.{field}", spec.container_path(container)?)))
     }
 
@@ -232,6 +228,10 @@ impl<'a> Context<'a> {
 pub fn place(cluster: &str, row: &CachedRow) -> ObjectRef {
     let namespace = row.namespace.non_empty().map(str::to_owned);
     ObjectRef { cluster: cluster.to_owned(), resource: row.resource.to_string(), namespace, name: row.name.to_string() }
+}
+
+pub fn target(cluster: &str, row: &CachedRow) -> Target {
+    Target { object: place(cluster, row), uid: row.uid.to_string() }
 }
 
 /// "Did you mean", or nothing.

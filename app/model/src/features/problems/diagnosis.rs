@@ -1,9 +1,11 @@
 //! What a rule finds: a problem, with the rows that it affects and the objects whose trouble may explain it.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::sync::Arc;
 
 use super::code::{Code, Severity};
-use super::problem::{Detail, LogSource, Step};
+use super::problem::{Detail, LogSource};
+use super::remedy::Remedy;
 use crate::base::text::{Label, Text};
 use crate::cache::row::CachedRow;
 use crate::list::row::Cell;
@@ -18,8 +20,8 @@ pub struct Diagnosis {
     /// The object to change.
     pub object: Arc<CachedRow>,
     pub sentence: Text,
-    /// Diagnoses with the same code, object and variant are one. It is the English sentence unless a rule sets it.
-    pub(super) variant: String,
+    /// Diagnoses with the same code, object and variant are one. It is a hash of the English sentence, or of what a rule sets.
+    pub(super) variant: u64,
     /// Seconds since the Unix epoch.
     pub since: Option<i64>,
     /// `since` is only when it was first seen.
@@ -31,16 +33,21 @@ pub struct Diagnosis {
     pub quote: String,
     pub links: Vec<Cell>,
     pub details: Vec<Detail>,
-    pub log: Option<LogSource>,
+    pub log: Option<Box<LogSource>>,
     pub advice: Label,
-    pub steps: Vec<Step>,
+    pub steps: Vec<Remedy>,
     /// If a problem affects an object with one of these uids, this is a symptom of it.
     pub(super) causes: Vec<Box<str>>,
     pub(super) role: Role,
 }
 
-/// A diagnosis's code, object and variant.
-pub(super) type Key = (Code, Box<str>, String);
+/// A hash of a diagnosis's code, object and variant.
+pub(super) type Key = u64;
+
+/// The same on every replica.
+pub(super) fn hash(value: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
+}
 
 /// What becomes of a diagnosis that may be a symptom.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,7 +66,7 @@ impl Diagnosis {
             code,
             severity: code.severity(),
             object: object.clone(),
-            variant: sentence.en.clone(),
+            variant: hash(&sentence.en),
             sentence,
             since: None,
             may_be_older: false,
@@ -77,7 +84,7 @@ impl Diagnosis {
     }
 
     pub(super) fn key(&self) -> Key {
-        (self.code, self.object.uid.clone(), self.variant.clone())
+        hash((self.code, &self.object.uid, self.variant))
     }
 
     pub fn severity(self, severity: Severity) -> Self {
@@ -113,14 +120,14 @@ impl Diagnosis {
         Self { advice: advice.into().unwrap_or(self.advice), ..self }
     }
 
-    pub fn step(mut self, step: impl Into<Option<Step>>) -> Self {
+    pub fn step(mut self, step: impl Into<Option<Remedy>>) -> Self {
         self.steps.extend(step.into());
         self
     }
 
     /// For a sentence whose values differ from one affected object to the next.
-    pub(super) fn variant(self, variant: impl Into<String>) -> Self {
-        Self { variant: variant.into(), ..self }
+    pub(super) fn variant(self, variant: impl Hash) -> Self {
+        Self { variant: hash(variant), ..self }
     }
 
     pub(super) fn caused_by<'a>(mut self, role: Role, rows: impl IntoIterator<Item = &'a Arc<CachedRow>>) -> Self {

@@ -16,6 +16,8 @@ mod query;
 #[cfg(feature = "server")]
 pub mod relocation;
 #[cfg(feature = "server")]
+pub mod remedy;
+#[cfg(feature = "server")]
 pub mod report;
 #[cfg(feature = "server")]
 pub(crate) mod rules;

@@ -1,13 +1,12 @@
 //! One reader's page of the reports that they share with others.
 
 use std::collections::BTreeMap;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use jiff::Timestamp;
 
 use super::code::Severity;
 use super::context::{Row, place};
-use super::diagnosis::Diagnosis;
+use super::diagnosis::{Diagnosis, hash};
 use super::folding::merge;
 use super::problem::{ObjectLink, Problem};
 use super::query::{ObjectProblems, PAGE_SIZE, ProblemPage, Problems, ProblemsQuery};
@@ -102,7 +101,7 @@ impl Found<'_> {
         };
         let others = self.diagnosis.affected.iter().filter(|row| row.uid != object.uid);
         let affects: Vec<_> = others.take(SHOWN_AFFECTED).map(link).collect();
-        let id = BuildHasherDefault::<DefaultHasher>::default().hash_one((self.cluster, self.diagnosis.key()));
+        let id = hash((self.cluster, self.diagnosis.key()));
         Problem {
             id: format!("{id:x}"),
             code: *code,
@@ -121,9 +120,9 @@ impl Found<'_> {
             quote: quote.clone(),
             links: links.clone(),
             details: details.clone(),
-            log: log.clone(),
+            log: log.as_deref().cloned(),
             advice: self.diagnosis.advice.into(),
-            steps: steps.clone(),
+            steps: steps.iter().map(|remedy| remedy.step(self.cluster)).collect(),
         }
     }
 }

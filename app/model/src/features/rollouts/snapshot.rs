@@ -53,10 +53,8 @@ pub struct RolloutProblem {
 impl RolloutProblem {
     /// `None` for a hint or a note.
     #[cfg(feature = "server")]
-    pub fn of(diagnosis: &crate::features::problems::diagnosis::Diagnosis) -> Option<Self> {
-        let blocker = |step: &crate::features::problems::Step| {
-            if let crate::features::problems::Step::Replace(pod) = step { Some(pod.clone()) } else { None }
-        };
+    pub fn of(cluster: &str, diagnosis: &crate::features::problems::diagnosis::Diagnosis) -> Option<Self> {
+        let blocker = |step| if let crate::features::problems::Step::Replace(pod) = step { Some(pod) } else { None };
         let evidence =
             diagnosis.details.iter().map(|detail| detail.sentence.en.as_str()).chain([diagnosis.quote.as_str()]);
         Some(Self {
@@ -64,7 +62,7 @@ impl RolloutProblem {
             health: diagnosis.severity.health()?,
             sentence: diagnosis.sentence.clone(),
             evidence: evidence.collect::<Vec<_>>().join(" "),
-            blocker: diagnosis.steps.iter().find_map(blocker),
+            blocker: diagnosis.steps.iter().map(|remedy| remedy.step(cluster)).find_map(blocker),
             pods: diagnosis.affected.iter().filter(|row| row.is(PODS)).map(|row| row.uid.to_string()).collect(),
         })
     }

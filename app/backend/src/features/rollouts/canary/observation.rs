@@ -42,8 +42,15 @@ impl Observation {
         let mut diagnosed = problems::follow_scope(connection.clone(), Scope::around(place.namespace.as_deref()));
         let (pods, events, nodes, diagnosed) = tokio::join!(rows(PODS), rows(EVENTS), rows(NODES), diagnosed.next());
         let report = diagnosed.transpose()?;
-        let related =
-            RelatedObjects::read(workload, &object, &revisions, pods.as_ref(), events.as_ref(), report.as_ref());
+        let related = RelatedObjects::read(
+            &place.cluster,
+            workload,
+            &object,
+            &revisions,
+            pods.as_ref(),
+            events.as_ref(),
+            report.as_ref(),
+        );
         let nodes = Nodes::read(nodes.as_ref());
         match (&related.pods.freshness, &nodes.0.freshness) {
             (Freshness::Failed(error) | Freshness::Stale { error, .. }, _) => Err(error.clone()),

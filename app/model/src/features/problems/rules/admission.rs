@@ -2,10 +2,11 @@
 
 use super::webhooks;
 use crate::base::text::{Label, Text};
+use crate::features::problems::Code;
 use crate::features::problems::context::{Context, Lookup, Row};
 use crate::features::problems::diagnosis::{Diagnosis, Role};
 use crate::features::problems::facts::WorkloadFacts;
-use crate::features::problems::{Code, Step};
+use crate::features::problems::remedy::Remedy;
 use crate::kube::requests::thousandths;
 use crate::kube::resources::{LIMIT_RANGES, NAMESPACES, QUOTAS, SERVICE_ACCOUNTS, WORKLOADS};
 use crate::kube::views::{LimitRange, LimitRangeItem, ResourceQuota};
@@ -125,7 +126,7 @@ fn explain(context: &Context, row: &Row, said: &str) -> Option<Diagnosis> {
 }
 
 /// `resource` is in a quota's spelling, in which a bare name is a request.
-fn edit_resources(context: &Context, row: &Row, container: Option<&str>, resource: &str) -> Option<Step> {
+fn edit_resources(context: &Context, row: &Row, container: Option<&str>, resource: &str) -> Option<Remedy> {
     let field = match resource.split_once('.') {
         Some(("requests" | "limits", _)) => format!("resources.{resource}"),
         _ if resource.is_empty() => "resources".to_owned(),
@@ -178,7 +179,7 @@ fn exceeded(context: &Context, row: &Row, name: &str, said: &str) -> Option<Diag
     let shortages = shortages.into_iter().reduce(Text::then)?;
     let of_containers = resources.iter().find(|resource| !is_claim && !resource.ends_with("pods"));
     let edit = of_containers.and_then(|resource| edit_resources(context, row, None, resource));
-    let raise = found.map(|quota| context.edit(&quota, "spec.hard", Label("Edit the quota", "修改配额")));
+    let raise = found.map(|quota| Remedy::edit(&quota, "spec.hard", Label("Edit the quota", "修改配额")));
     let sentence = text!("The quota {name} does not admit the new pods.", "资源配额 {name} 不允许创建新的容器组。");
     Some(
         context.diagnose(Code::Quota, row, sentence.then(shortages)).variant(name).linking(link).step(edit).step(raise),

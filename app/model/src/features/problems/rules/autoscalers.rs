@@ -6,6 +6,7 @@ use crate::features::problems::Code;
 use crate::features::problems::context::{Context, Lookup, Row};
 use crate::features::problems::diagnosis::{Diagnosis, Role};
 use crate::features::problems::facts::{AutoscalerFacts, PodFacts, PodSpecFacts, WorkloadFacts};
+use crate::features::problems::remedy::Remedy;
 use crate::kube::resources::AUTOSCALERS;
 use crate::text;
 
@@ -29,7 +30,7 @@ fn diagnose(context: &Context, row: &Row, autoscaler: &AutoscalerFacts) -> Optio
             "Autoscaler {own} scales {kind} {name}, which does not exist.",
             "自动伸缩 {own} 的对象 {kind} {name} 不存在。"
         );
-        let edit = context.edit(row, "spec.scaleTargetRef", Label("Edit the target", "修改伸缩对象"));
+        let edit = Remedy::edit(row, "spec.scaleTargetRef", Label("Edit the target", "修改伸缩对象"));
         Some(Diagnosis::new(Code::AutoscalerTarget, row, sentence.then(why)).step(edit))
     };
     let target = match served.map(|served| context.find(&served.resource, name)) {

@@ -7,6 +7,7 @@ use crate::base::text::Label;
 use crate::features::problems::Code;
 use crate::features::problems::context::{Lookup, suggest_or_list};
 use crate::features::problems::diagnosis::Diagnosis;
+use crate::features::problems::remedy::Remedy;
 use crate::kube::resources::{CONFIG_MAPS, SECRETS};
 use crate::kube::views::{ConfigMap, NonEmpty};
 use crate::text;
@@ -29,7 +30,7 @@ pub fn diagnose(pod: &TroubledPod, resource: &str, name: &str, key: Option<&str>
                 return None;
             }
             let sentence = lacking(key).then(keys.map(|keys| suggest_or_list(key, keys.into_iter())));
-            let add = pod.context.edit(&row, "data", Label("Add the key", "添加该键"));
+            let add = Remedy::edit(&row, "data", Label("Add the key", "添加该键"));
             pod.diagnose(Code::KeyMissing, sentence).linking([pod.context.link(&row)]).step(add)
         }
     };

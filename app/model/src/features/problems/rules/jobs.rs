@@ -11,6 +11,7 @@ use crate::features::problems::Code;
 use crate::features::problems::context::{Context, Row};
 use crate::features::problems::diagnosis::{Diagnosis, Role};
 use crate::features::problems::facts::{PodFacts, WorkloadFacts};
+use crate::features::problems::remedy::Remedy;
 use crate::kube::conditions::second_of;
 use crate::kube::cron;
 use crate::kube::resources::{CRON_JOBS, JOBS, PODS};
@@ -80,7 +81,7 @@ fn failed(context: &Context, code: Code, row: &Row, job: &WorkloadFacts) -> Opti
     let (log, mut steps) = last.map(|last| (last.log, last.steps)).unwrap_or_default();
     if reason == "DeadlineExceeded" {
         let field = "spec.jobTemplate.spec.activeDeadlineSeconds";
-        steps.push(context.edit(&found.object, field, Label("Edit the deadline", "修改期限")));
+        steps.push(Remedy::edit(&found.object, field, Label("Edit the deadline", "修改期限")));
     }
     // A Job's own template cannot be changed.
     Some(Diagnosis { log, steps: if code == Code::CronJobFails { steps } else { Vec::new() }, ..found })
@@ -115,7 +116,7 @@ fn missed(context: &Context, row: &Row, cron_job: &WorkloadFacts, active: Option
         (_, Some(seconds)) if said.is_none_or(|event| event.reason == "MissSchedule") => {
             let why =
                 text!("It skips a run that is more than {seconds} s late.", "延迟超过 {seconds} 秒的执行会被跳过。");
-            explained(found, why).step(context.edit(
+            explained(found, why).step(Remedy::edit(
                 row,
                 "spec.startingDeadlineSeconds",
                 Label("Edit the deadline", "修改期限"),

@@ -6,6 +6,7 @@ use crate::base::text::{Label, some_of};
 use crate::features::problems::Code;
 use crate::features::problems::context::{Context, Row};
 use crate::features::problems::diagnosis::Diagnosis;
+use crate::features::problems::remedy::Remedy;
 use crate::kube::resources::NETWORK_POLICIES;
 use crate::kube::selector::Selector;
 use crate::kube::views::NetworkPolicy;
@@ -53,6 +54,6 @@ fn diagnose(context: &Context, row: &Row, Label(en, zh): Label, pods: &[&Row]) -
         "网络策略 {name} 拒绝所有{zh} {owners} 的流量，且没有其他策略放行。"
     );
     let found = Diagnosis::new(Code::TrafficDenied, row, sentence).variant(en).since(row.created);
-    let edit = context.edit(row, "spec", Label("Edit the policy", "修改策略"));
+    let edit = Remedy::edit(row, "spec", Label("Edit the policy", "修改策略"));
     found.affecting(pods.iter().flat_map(|pod| context.lineage(pod))).step(edit)
 }

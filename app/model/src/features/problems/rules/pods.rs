@@ -41,7 +41,7 @@ pub fn check(context: &Context, memo: &OccupancyMemo) -> Vec<Diagnosis> {
         }?;
         // Pods whose owner is of another kind, or may not be read, stand under the first of them.
         if let Some(owner) = pod.row.owner.clone().filter(|_| found.object.uid == pod.row.uid) {
-            let first = siblings.entry((owner, found.code, found.variant.clone())).or_insert_with(|| pod.row.clone());
+            let first = siblings.entry((owner, found.code, found.variant)).or_insert_with(|| pod.row.clone());
             found.object = first.clone();
         }
         Some(found)

@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use crate::features::problems::Step;
 use crate::features::problems::context::{Context, Row};
 use crate::features::problems::diagnosis::Diagnosis;
 use crate::features::problems::facts::{PodFacts, Replacement, Revision, WorkloadFacts};
 use crate::features::problems::folding::merge;
+use crate::features::problems::remedy::Remedy;
 use crate::kube::resources::{CONTROLLER_REVISIONS, DAEMON_SETS, DEPLOYMENTS, PODS, REPLICA_SETS, STATEFUL_SETS};
 use crate::kube::well_known::CONTROLLER_REVISION_HASH;
 use crate::text;
@@ -31,14 +31,14 @@ pub fn advise(context: &Context, found: Vec<Diagnosis>) -> Vec<Diagnosis> {
         let [mut old, new] = [&pods.outdated, &pods.current]
             .map(|all| all.iter().filter(|pod| affected.contains(&pod.uid)).cloned().collect::<Vec<_>>());
         if old.is_empty() && pods.outdated.iter().any(is_ready) {
-            diagnosis.steps.push(Step::RollBack(context.place(&workload)));
+            diagnosis.steps.push(Remedy::RollBack(workload.clone()));
         } else if new.is_empty() && !old.is_empty() {
             // The template that it blames has been changed.
             diagnosis.steps.clear();
             // While the present template fails too, a deleted pod would come back broken.
             let is_mended = pods.current.iter().all(is_ready);
             old.retain(|pod| is_mended && !is_ready(pod));
-            left_behind(context, diagnosis, &old);
+            left_behind(diagnosis, &old);
         }
     }
     found
@@ -61,7 +61,7 @@ fn pods(context: &Context, workload: &Row) -> Option<Pods> {
 }
 
 /// A broken pod outlives its mended template under `OnDelete`, and in a StatefulSet that goes pod by pod.
-fn left_behind(context: &Context, diagnosis: &mut Diagnosis, broken: &[Row]) -> Option<()> {
+fn left_behind(diagnosis: &mut Diagnosis, broken: &[Row]) -> Option<()> {
     let replacement = diagnosis.object.facts::<WorkloadFacts>()?.replacement;
     let is_due = |pod: &&Row| match replacement {
         Replacement::Automatic => false,
@@ -84,6 +84,6 @@ fn left_behind(context: &Context, diagnosis: &mut Diagnosis, broken: &[Row]) -> 
     };
     let sentence =
         text!("Pod {name} still has an earlier template and is not ready.", "容器组 {name} 仍使用之前的模板且未就绪。");
-    *diagnosis = diagnosis.clone().detail(sentence.then(why)).step(Step::Replace(context.target(pod)));
+    *diagnosis = diagnosis.clone().detail(sentence.then(why)).step(Remedy::Replace(pod.clone()));
     Some(())
 }

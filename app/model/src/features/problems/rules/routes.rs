@@ -4,6 +4,7 @@ use crate::base::text::Label;
 use crate::features::problems::context::{Context, Lookup, Row, suggest_or_list};
 use crate::features::problems::diagnosis::{Diagnosis, Role};
 use crate::features::problems::facts::{Backend, RouteFacts, RouteReference, ServiceFacts};
+use crate::features::problems::remedy::Remedy;
 use crate::features::problems::{Code, Severity};
 use crate::kube::resources::{GATEWAYS, INGRESS_CLASSES, ROUTES, SECRETS, SERVICES};
 use crate::kube::views::Object;
@@ -41,7 +42,7 @@ fn qualified(namespace: &str, name: &str) -> String {
 
 fn of_backend(context: &Context, row: &Row, backend: &Backend) -> Option<Diagnosis> {
     let (route, name) = (context.name(row), qualified(&backend.namespace, &backend.service));
-    let edit = context.edit(row, &backend.field, Label("Edit the backend", "修改后端"));
+    let edit = Remedy::edit(row, &backend.field, Label("Edit the backend", "修改后端"));
     let service = match context.find_in(SERVICES, &backend.namespace, &backend.service) {
         Lookup::Found(service) => service,
         Lookup::Unreadable => return None,
@@ -76,7 +77,7 @@ fn of_backend(context: &Context, row: &Row, backend: &Backend) -> Option<Diagnos
 fn of_need(context: &Context, row: &Row, route: &RouteFacts, need: &RouteReference) -> Option<Diagnosis> {
     let Lookup::Absent(suggestion) = context.find_in(need.resource, &need.namespace, &need.name) else { return None };
     let (own, kind, name) = (context.name(row), context.kind(need.resource), qualified(&need.namespace, &need.name));
-    let edit = context.edit(row, &need.field, Label("Edit the reference", "修改引用"));
+    let edit = Remedy::edit(row, &need.field, Label("Edit the reference", "修改引用"));
     if need.resource == SECRETS {
         let sentence = text!("The TLS Secret {name} of {own} does not exist.", "{own} 的 TLS 密文 {name} 不存在。");
         let is_due = !route.awaits_certificates || context.has_lasted(row.created, ISSUING_SECONDS);
@@ -106,5 +107,5 @@ fn classless(context: &Context, row: &Row) -> Option<Diagnosis> {
     let found = Diagnosis::new(Code::RouteClassMissing, row, sentence.then(suggest_or_list("", classes.names())))
         .severity(Severity::Hint);
     (!classes.iter().any(is_default))
-        .then(|| found.step(context.edit(row, "spec.ingressClassName", Label("Edit the class", "修改类"))))
+        .then(|| found.step(Remedy::edit(row, "spec.ingressClassName", Label("Edit the class", "修改类"))))
 }

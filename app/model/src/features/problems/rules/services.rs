@@ -10,7 +10,8 @@ use crate::cache::interner::Labels;
 use crate::features::problems::context::{Context, Row};
 use crate::features::problems::diagnosis::{Diagnosis, Role};
 use crate::features::problems::facts::{Port, ServiceFacts, ServicePort, TargetPort, WorkloadFacts};
-use crate::features::problems::{Code, Severity, Step};
+use crate::features::problems::remedy::Remedy;
+use crate::features::problems::{Code, Severity};
 use crate::kube::resources::{SERVICES, STATEFUL_SETS};
 use crate::text;
 
@@ -102,7 +103,7 @@ fn selects_nothing<'a>(
     let related =
         nearest.filter(|(score, _)| *score >= ALIKE && severity.is_problem()).map(|(_, near)| context.top(near));
     let found = Diagnosis { related, ..found };
-    let edit = context.edit(row, "spec.selector", Label("Edit the selector", "修改选择器"));
+    let edit = Remedy::edit(row, "spec.selector", Label("Edit the selector", "修改选择器"));
     Some(found.linking(nearest.map(|(_, near)| context.link(&context.top(near)))).step(edit))
 }
 
@@ -133,9 +134,9 @@ fn target(context: &Context, row: &Row, index: usize, port: &ServicePort, pods: 
             text!("No container has that port, only {all}.", "没有容器声明该端口，只有 {all}。"),
         ),
     };
-    let edit = context.edit(row, &format!("spec.ports[{index}].targetPort"), Label("Edit the port", "修改端口"));
+    let edit = Remedy::edit(row, &format!("spec.ports[{index}].targetPort"), Label("Edit the port", "修改端口"));
     let reachable = u16::try_from(number).ok().filter(|_| code == Code::TargetPortDiffers && protocol == "TCP");
-    let test = reachable.map(|port| Step::TestPort(context.place(row), port));
+    let test = reachable.map(|port| Remedy::TestPort(row.clone(), port));
     Some(
         Diagnosis::new(code, row, sends.then(why)).linking([context.link(&context.top(pods[0]))]).step(test).step(edit),
     )

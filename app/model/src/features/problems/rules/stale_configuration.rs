@@ -5,7 +5,8 @@ use crate::base::text::Label;
 use crate::features::problems::context::{Context, Row, suggest_or_list};
 use crate::features::problems::diagnosis::Diagnosis;
 use crate::features::problems::facts::{DataWrites, PodFacts};
-use crate::features::problems::{Code, Severity, Step};
+use crate::features::problems::remedy::Remedy;
+use crate::features::problems::{Code, Severity};
 use crate::kube::references::ReadAtStart;
 use crate::kube::resources::{DAEMON_SETS, DEPLOYMENTS, STATEFUL_SETS};
 use crate::list::row::Cell;
@@ -44,7 +45,7 @@ fn diagnose(context: &Context, pod: &Row, read_at: i64, read: &ReadAtStart) -> O
         "{name} was written after these containers started. They read it only as they start, so they may still have its earlier values.",
         "{name} 在这些容器启动之后被写入过。它们只在启动时读取它，因此可能仍在使用之前的值。"
     );
-    let restart = ROLLING.contains(&&*top.resource).then(|| Step::Restart(context.target(&top)));
+    let restart = ROLLING.contains(&&*top.resource).then(|| Remedy::Restart(top.clone()));
     Some(
         context
             .diagnose(Code::StaleConfiguration, pod, sentence)
@@ -75,6 +76,6 @@ fn lost_key(context: &Context, pod: &Row, source: &Row, key: &str) -> Option<Dia
         "{name} 中已没有键 {key}。这些容器仍在运行，但缺少它将无法再次启动。"
     );
     let found = context.diagnose(Code::KeyMissing, pod, sentence.then(suggest_or_list(key, keys.into_iter())));
-    let add = context.edit(source, "data", Label("Add the key", "添加该键"));
+    let add = Remedy::edit(source, "data", Label("Add the key", "添加该键"));
     Some(found.severity(Severity::Warning).linking([context.link(source)]).step(add))
 }

@@ -7,6 +7,7 @@ use crate::base::text::{Label, some_of};
 use crate::features::problems::Code;
 use crate::features::problems::context::{Context, Row};
 use crate::features::problems::diagnosis::{Diagnosis, Role};
+use crate::features::problems::remedy::Remedy;
 use crate::kube::resources::{NAMESPACES, PODS, VOLUME_CLAIMS};
 use crate::kube::views::Object;
 use crate::text;
@@ -66,7 +67,7 @@ fn diagnose(context: &Context, finalizers: &[String], rows: &[&Row]) -> Option<D
     let used =
         (!users.is_empty()).then(|| text!("These pods still use it: {names}.", "以下容器组仍在使用它：{names}。"));
     let edit = (!finalizers.is_empty() && users.is_empty())
-        .then(|| context.edit(first, "metadata.finalizers", Label("Edit the finalizers", "修改 finalizer")));
+        .then(|| Remedy::edit(first, "metadata.finalizers", Label("Edit the finalizers", "修改 finalizer")));
     let found =
         Diagnosis::new(Code::Terminating, first, sentence.then(used)).affecting(rows.iter().map(|row| (*row).clone()));
     let advice = Label(

@@ -10,7 +10,8 @@ use crate::features::devices::facts::DeviceFacts;
 use crate::features::problems::context::{Context, Row};
 use crate::features::problems::diagnosis::Diagnosis;
 use crate::features::problems::facts::{EventFacts, PodFacts, PodTrouble, Scheduling};
-use crate::features::problems::{Code, LogSource, Step};
+use crate::features::problems::remedy::Remedy;
+use crate::features::problems::{Code, LogSource};
 use crate::kube::container::ContainerRef;
 use crate::kube::dra::CLASSES;
 use crate::kube::pod::containers;
@@ -89,18 +90,18 @@ impl<'a> TroubledPod<'a> {
         self.context.diagnose(code, self.row, sentence).since(self.trouble.since)
     }
 
-    pub fn edit(&self, container: &str, field: &str, label: Label) -> Option<Step> {
+    pub fn edit(&self, container: &str, field: &str, label: Label) -> Option<Remedy> {
         self.context.edit_container(self.row, container, field, label)
     }
 
     /// Where the template names an object.
-    pub fn edit_reference(&self, resource: &str, name: &str) -> Option<Step> {
+    pub fn edit_reference(&self, resource: &str, name: &str) -> Option<Remedy> {
         let label = Label("Edit the reference", "修改引用");
         self.context.edit_template(self.row, label, |spec| Some(spec.reference(resource, name)?.field.path()))
     }
 
-    pub fn log(&self, container: &str, previous: bool, restarts: i64) -> Option<LogSource> {
+    pub fn log(&self, container: &str, previous: bool, restarts: i64) -> Option<Box<LogSource>> {
         let container = ContainerRef { pod: self.context.place(self.row), container: container.to_owned() };
-        Some(LogSource { container, previous, restarts })
+        Some(Box::new(LogSource { container, previous, restarts }))
     }
 }

@@ -6,6 +6,7 @@ use crate::base::text::{Label, Text};
 use crate::features::problems::context::{Lookup, Row};
 use crate::features::problems::diagnosis::{Diagnosis, Role};
 use crate::features::problems::facts::ClaimFacts;
+use crate::features::problems::remedy::Remedy;
 use crate::features::problems::{Code, Severity};
 use crate::kube::dra::CLAIMS;
 use crate::kube::resources::{DEPLOYMENTS, VOLUME_CLAIMS};
@@ -89,8 +90,7 @@ pub fn held(pod: &TroubledPod, message: &str) -> Option<Diagnosis> {
             .severity(Severity::Warning),
     };
     let top = pod.context.top(pod.row);
-    let edit = top
-        .is(DEPLOYMENTS)
-        .then(|| pod.context.edit(&top, "spec.strategy", Label("Edit the strategy", "修改更新策略")));
+    let edit =
+        top.is(DEPLOYMENTS).then(|| Remedy::edit(&top, "spec.strategy", Label("Edit the strategy", "修改更新策略")));
     Some(found.quoting(message).step(edit))
 }

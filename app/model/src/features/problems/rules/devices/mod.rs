@@ -80,7 +80,7 @@ pub fn check(context: &Context, memo: &DeviceMemo, occupancy: &OccupancyMemo) ->
     for one in found.iter_mut().filter(|one| one.severity.is_problem() && one.object.is(CLAIMS)) {
         let is_shared = one.object.owner.is_some() || matches!(one.code, Code::DriverMissing | Code::DriverFails);
         if is_shared {
-            one.object = firsts.entry(one.variant.clone()).or_insert_with(|| one.object.clone()).clone();
+            one.object = firsts.entry(one.variant).or_insert_with(|| one.object.clone()).clone();
         }
     }
     found

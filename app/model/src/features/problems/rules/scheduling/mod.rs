@@ -129,7 +129,7 @@ impl<'a> Scheduler<'a> {
             // Mending a claim would not be enough, so this is a cause of its own.
             Some(SchedulingResult::NoNode(explanation)) => return Some(explained(*explanation)),
             Some(SchedulingResult::BehindOldPod(explanation, awaited)) => {
-                return Some(surge::explain(pod, explained(*explanation), awaited.as_deref()));
+                return Some(surge::explain(explained(*explanation), awaited.as_deref()));
             }
             Some(SchedulingResult::After(terminating)) => {
                 let sentence =

@@ -9,6 +9,7 @@ use crate::features::problems::Severity;
 use crate::features::problems::context::Row;
 use crate::features::problems::diagnosis::{Diagnosis, Role};
 use crate::features::problems::facts::{PodFacts, Revision, WorkloadFacts};
+use crate::features::problems::remedy::Remedy;
 use crate::features::problems::rules::troubled_pod::TroubledPod;
 use crate::text;
 
@@ -53,7 +54,7 @@ pub fn awaited(pod: &TroubledPod) -> Option<Vec<Row>> {
     (!moving.is_empty() || !pod.has_lasted(STEP_SECONDS)).then_some(moving)
 }
 
-pub fn explain(pod: &TroubledPod, found: Diagnosis, awaited: Option<&[Row]>) -> Diagnosis {
+pub fn explain(found: Diagnosis, awaited: Option<&[Row]>) -> Diagnosis {
     if let Some(awaited) = awaited {
         let sentence = text!("A new pod waits for the place of an old one.", "一个新容器组在等待旧容器组让出位置。");
         return Diagnosis { sentence, ..found }.severity(Severity::Warning).caused_by(Role::Symptom, awaited);
@@ -64,6 +65,6 @@ pub fn explain(pod: &TroubledPod, found: Diagnosis, awaited: Option<&[Row]>) -> 
     );
     let advice =
         Label("Raise the strategy's maxUnavailable, or add a node.", "调高更新策略的 maxUnavailable，或添加节点。");
-    let edit = pod.context.edit(&found.object, "spec.strategy", Label("Edit the strategy", "修改更新策略"));
+    let edit = Remedy::edit(&found.object, "spec.strategy", Label("Edit the strategy", "修改更新策略"));
     Diagnosis { sentence: found.sentence.clone().then(why), ..found }.advising(advice).step(edit)
 }

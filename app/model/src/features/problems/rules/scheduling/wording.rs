@@ -6,8 +6,8 @@ use super::filters::{FilterFailure, RuledOut};
 use super::topology::TopologyFailure;
 use crate::base::nearest::nearest;
 use crate::base::text::{Label, Text, some_named, some_of};
-use crate::features::problems::Step;
 use crate::features::problems::context::suggest;
+use crate::features::problems::remedy::Remedy;
 use crate::features::problems::rules::troubled_pod::TroubledPod;
 use crate::kube::placement::{CORDON, Exclusion};
 use crate::kube::pod::containers;
@@ -21,7 +21,7 @@ pub struct Explanation {
     pub others: Vec<Text>,
     pub variant: String,
     pub advice: Option<Label>,
-    pub step: Option<Step>,
+    pub step: Option<Remedy>,
 }
 
 pub fn explain(pod: &TroubledPod, groups: &BTreeMap<FilterFailure, Vec<RuledOut>>) -> Explanation {
@@ -210,7 +210,7 @@ pub fn demands(pod: &TroubledPod) -> Option<Text> {
     (!all.is_empty()).then(|| text!("It asks for {all}.", "它要求 {all}。"))
 }
 
-fn step(pod: &TroubledPod, failure: &FilterFailure) -> Option<Step> {
+fn step(pod: &TroubledPod, failure: &FilterFailure) -> Option<Remedy> {
     let in_spec = |field: &str, label| pod.context.edit_template(pod.row, label, |_| Some(field.to_owned()));
     let all = containers(pod.spec());
     let affinity = Label("Edit the affinity", "修改亲和性");
