@@ -50,7 +50,8 @@ pub struct Diagnose(pub Scope);
 /// Of one namespace.
 #[derive(PartialEq)]
 pub struct Part {
-    diagnoses: Vec<Arc<Diagnosis>>,
+    /// Collected in place, a `Vec` would keep the room that the diagnoses themselves took.
+    diagnoses: Box<[Arc<Diagnosis>]>,
     /// The rows that look unwell by themselves.
     suspects: Vec<Row>,
     kinds: BTreeMap<ArcStr, String>,
