@@ -1,5 +1,8 @@
 //! The Services that a container's variables seem to address. The values themselves, which can hold passwords, are not kept.
 
+use arcstr::ArcStr;
+
+use crate::cache::interner::Interner;
 use crate::kube::pod::Container;
 
 /// A variable with one of these words in its name holds an address, even without a scheme.
@@ -25,23 +28,24 @@ const SCHEMES: [&str; 15] = [
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Address {
-    pub container: Box<str>,
-    pub variable: Box<str>,
+    pub container: ArcStr,
+    pub variable: ArcStr,
     /// The variable's place in the container's `env`.
     pub index: usize,
-    pub service: Box<str>,
+    pub service: ArcStr,
     /// Empty for the pod's own.
-    pub namespace: Box<str>,
+    pub namespace: ArcStr,
     pub port: Option<u16>,
 }
 
 impl Address {
-    pub fn all_of(container: &Container) -> Vec<Self> {
+    pub fn all_of(container: &Container, interner: &mut Interner) -> Vec<Self> {
         let variables = container.env().iter().enumerate();
         let address = |(index, variable): (usize, crate::kube::views::EnvVar)| {
             let (service, namespace, port) = read(variable.name(), variable.value())?;
-            let (container, variable) = (container.name().into(), variable.name().into());
-            Some(Self { container, variable, index, service: service.into(), namespace: namespace.into(), port })
+            let [container, variable, service, namespace] =
+                [container.name(), variable.name(), service, namespace].map(|word| interner.word(word));
+            Some(Self { container, variable, index, service, namespace, port })
         };
         variables.filter_map(address).collect()
     }

@@ -23,7 +23,7 @@ pub struct PodSpecFacts {
     /// Empty for a pod that has a controller, whose template has them.
     pub addresses: Box<[Address]>,
     /// It keeps other pods away too.
-    pub anti_affinity: Box<[AffinityTerm]>,
+    pub anti_affinity: Arc<Vec<AffinityTerm>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -100,8 +100,8 @@ impl PodSpecFacts {
                 .value(requested.into_iter().map(|name| (name.into(), demand(spec, Bound::Requests, name))).collect()),
             references: interner.values(references::of(spec)),
             read_at_start: interner.values(all.iter().flat_map(|container| references::read_at_start(spec, container))),
-            addresses: all.iter().filter(|_| with_addresses).flat_map(Address::all_of).collect(),
-            anti_affinity: AffinityTerm::all_of(spec.affinity().pod_anti_affinity()).into(),
+            addresses: all.iter().filter(|_| with_addresses).flat_map(|one| Address::all_of(one, interner)).collect(),
+            anti_affinity: interner.value(AffinityTerm::all_of(spec.affinity().pod_anti_affinity())),
         };
         interner.value(facts)
     }

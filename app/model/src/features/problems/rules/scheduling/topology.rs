@@ -136,7 +136,7 @@ impl Peers<'_> {
         });
         let mut theirs = Vec::<(&AffinityTerm, HashSet<String>)>::new();
         for other in &self.occupancy.repelling {
-            let terms = other.facts::<PodFacts>().into_iter().flat_map(|facts| &facts.spec.anti_affinity);
+            let terms = other.facts::<PodFacts>().into_iter().flat_map(|facts| facts.spec.anti_affinity.iter());
             for term in terms.filter(|term| self.matches(term, &other.namespace, self.pod.row)) {
                 let index = theirs.iter().position(|(known, _)| *known == term).unwrap_or(theirs.len());
                 theirs.extend((index == theirs.len()).then(|| (term, HashSet::new())));
