@@ -106,15 +106,14 @@ impl Order {
 
     /// Keeps the order of rows of the same rank.
     fn sort<'a>(self, rows: impl Iterator<Item = &'a Arc<CachedRow>>) -> Vec<Arc<CachedRow>> {
-        if let Key::Cell(..) = self.key {
+        let mut rows: Vec<_> = rows.collect();
+        match self.key {
             // Reading a cell's text costs more than comparing it, so each is read once.
-            let mut ranked: Vec<_> = rows.map(|row| (self.rank(row), row)).collect();
-            ranked.sort_by(|(a, _), (b, _)| self.direct(a.cmp(b)));
-            return ranked.iter().map(|(_, row)| Arc::clone(row)).collect();
+            Key::Cell(..) if self.descending => rows.sort_by_cached_key(|row| Reverse(self.rank(row))),
+            Key::Cell(..) => rows.sort_by_cached_key(|row| self.rank(row)),
+            _ => rows.sort_by(|a, b| self.compare_ranks(a, b)),
         }
-        let mut rows: Vec<_> = rows.cloned().collect();
-        rows.sort_by(|a, b| self.compare_ranks(a, b));
-        rows
+        rows.into_iter().cloned().collect()
     }
 }
 
