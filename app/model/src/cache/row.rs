@@ -89,8 +89,11 @@ impl CachedRow {
             Cell::Text(text) => Cell::Text(interner.word(&text)),
             Cell::Time(time) => Cell::Time(interner.word(&time)),
             Cell::Status(health, word) => Cell::Status(health, interner.word(&word)),
-            Cell::Link(name, resource) => Cell::Link(interner.word(&name), interner.word(&resource)),
-            Cell::Object(kind, name) => Cell::Object(interner.word(&kind), interner.word(&name)),
+            Cell::Link(link) => {
+                let link = (interner.word(&link.0), interner.word(&link.1));
+                Cell::Link(interner.value(link))
+            }
+            Cell::Object(object) => Cell::Object(Box::new((interner.word(&object.0), interner.word(&object.1)))),
             other => other,
         });
         let deletion = |due| {

@@ -52,8 +52,8 @@ fn summarize(pod: Pod) -> Summary {
     let restarted = status.restarts > 0 && !status.last_restart.is_empty();
     let cells = vec![
         Cell::Status(status.health, status.reason.as_str().into()),
-        Cell::Ratio(Health::Neutral, status.ready, status.total),
-        Cell::Count(status.restarts, restarted.then(|| status.last_restart.as_str().into())),
+        Cell::ratio(Health::Neutral, status.ready, status.total),
+        Cell::count(status.restarts, restarted.then_some(&status.last_restart)),
         Cell::text(pod.status().pod_ip()),
         Cell::link(node.unwrap_or_default(), NODES),
         Cell::text(pod.status().host_ip()),

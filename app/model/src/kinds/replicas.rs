@@ -19,7 +19,7 @@ pub const ROLLOUT: ColumnSpec = ColumnSpec::new("rollout", "Rollout", "发布进
 /// fault is for the pods to tell.
 pub fn readiness(ready: i64, desired: i64) -> (Health, Cell) {
     let health = if desired == 0 { Health::Neutral } else { Health::of_ratio(ready, desired).max(Health::Converging) };
-    (health, Cell::Ratio(health, ready, desired))
+    (health, Cell::ratio(health, ready, desired))
 }
 
 /// The same for a kind that rolls out: ready pods of an old revision do not make it healthy.
@@ -30,7 +30,7 @@ pub fn rolling_readiness(workload: WorkloadKind, object: RollingWorkload, ready:
         Phase::Progressing if health == Health::Healthy => Health::Converging,
         _ => health,
     };
-    (health, Cell::Ratio(health, ready, desired))
+    (health, Cell::ratio(health, ready, desired))
 }
 
 /// How far an unfinished rollout is; empty once it is complete.

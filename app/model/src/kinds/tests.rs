@@ -160,6 +160,9 @@ fn an_event_links_to_its_object() {
     let about = json!({"apiVersion": "apps/v1", "kind": "DaemonSet", "namespace": "shop", "name": "agent"});
     let object = json!({"type": "Warning", "involvedObject": about, "series": {"count": 4}, "lastTimestamp": NOON});
     let (health, cells) = row::<core::v1::Event>("events", object);
-    assert_eq!((health, &cells[1]), (Health::Warning, &Cell::Object("DaemonSet.apps".into(), "shop/agent".into())));
+    assert_eq!(
+        (health, &cells[1]),
+        (Health::Warning, &Cell::Object(Box::new(("DaemonSet.apps".into(), "shop/agent".into()))))
+    );
     assert_eq!(cells[3..5], [Cell::Number(4), Cell::time(NOON)]);
 }

@@ -47,16 +47,16 @@ pub fn write(
 fn field(cell: &Cell, language: Language) -> String {
     match cell {
         Cell::Empty => String::new(),
-        Cell::Number(number) | Cell::Count(number, _) | Cell::Percent(number) => number.to_string(),
-        Cell::Text(text) | Cell::Code(text) | Cell::Time(text) | Cell::Status(_, text) | Cell::Link(text, _) => {
-            as_text(text)
-        }
+        Cell::Number(number) | Cell::Percent(number) => number.to_string(),
+        Cell::Count(count, _) => count.to_string(),
+        Cell::Text(text) | Cell::Code(text) | Cell::Time(text) | Cell::Status(_, text) => as_text(text),
+        Cell::Link(link) => as_text(&link.0),
         // `2/3` would be read as a date.
         Cell::Ratio(_, have, want) => crate::text!("{have} of {want}", "{have}（共 {want}）").get(language).to_owned(),
         Cell::Words(words) => as_text(words.get(language)),
         Cell::PageLink(link) => as_text(link.label.get(language)),
-        Cell::Object(kind, name) => {
-            let (kind, name) = Cell::object_words(kind, name);
+        Cell::Object(object) => {
+            let (kind, name) = Cell::object_words(object);
             as_text(&format!("{kind}/{name}"))
         }
     }

@@ -53,9 +53,10 @@ impl Scale {
             Cell::Text(text) => self.rank_text(text),
             Cell::Words(words) => CellRank::Text(Natural(&words.en)),
             Cell::PageLink(link) => CellRank::Text(Natural(&link.label.en)),
-            Cell::Link(name, _) | Cell::Code(name) => CellRank::Text(Natural(name)),
+            Cell::Link(link) => CellRank::Text(Natural(&link.0)),
+            Cell::Code(code) => CellRank::Text(Natural(code)),
             Cell::Status(health, word) => CellRank::Status(*health, Natural(word)),
-            Cell::Object(kind, name) => CellRank::Object(kind, Natural(name)),
+            Cell::Object(object) => CellRank::Object(&object.0, Natural(&object.1)),
             Cell::Time(_) | Cell::Ratio(..) | Cell::Count(..) | Cell::Percent(_) => CellRank::Other(cell),
         }
     }

@@ -1,5 +1,7 @@
 //! An object boiled down to what a list shows.
 
+use std::sync::Arc;
+
 use arcstr::ArcStr;
 use serde::{Deserialize, Serialize};
 
@@ -9,7 +11,7 @@ use crate::base::text::Text;
 use crate::kube::health::Health;
 use crate::kube::views::{ObjectReference, StringMap};
 
-/// A value, apart from how it is drawn.
+/// A value, apart from how it is drawn. A cache holds a million, so each takes only two words.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Cell {
     #[default]
@@ -19,23 +21,30 @@ pub enum Cell {
     /// An RFC 3339 time in UTC, drawn as an age.
     Time(ArcStr),
     /// So many out of so many.
-    Ratio(Health, i64, i64),
+    Ratio(Health, i32, i32),
     /// A word of Kubernetes' own, such as `CrashLoopBackOff`.
     Status(Health, ArcStr),
     /// Words of ours.
     Words(Box<Text>),
     /// The name of another object, and its resource. A namespaced one is in the row's namespace.
-    Link(ArcStr, ArcStr),
+    Link(Arc<(ArcStr, ArcStr)>),
     /// A link with words of its own.
     PageLink(Box<Link>),
     /// An object of any kind, as `Kind.group` and `namespace/name`. Discovery tells its resource. With an empty
     /// namespace, a namespaced one is in the row's.
-    Object(ArcStr, ArcStr),
+    Object(Box<(ArcStr, ArcStr)>),
     /// How often something happened, and the RFC 3339 time of the latest, if known.
-    Count(i64, Option<ArcStr>),
+    Count(i32, Option<ArcStr>),
     Percent(i64),
     /// A command, a path or the like, drawn in a fixed-width font.
     Code(ArcStr),
+}
+
+const _: () = assert!(size_of::<Cell>() <= 16);
+
+/// Kubernetes counts in 32 bits.
+fn narrow(count: i64) -> i32 {
+    count.clamp(i32::MIN.into(), i32::MAX.into()) as i32
 }
 
 impl Cell {
@@ -48,20 +57,32 @@ impl Cell {
     }
 
     pub fn ready(ready: i64, desired: i64) -> Self {
-        Self::Ratio(Health::of_ratio(ready, desired), ready, desired)
+        Self::ratio(Health::of_ratio(ready, desired), ready, desired)
+    }
+
+    pub fn ratio(health: Health, have: i64, want: i64) -> Self {
+        Self::Ratio(health, narrow(have), narrow(want))
+    }
+
+    pub fn count(count: i64, latest: Option<&str>) -> Self {
+        Self::Count(narrow(count), latest.map(Into::into))
     }
 
     pub fn link(name: &str, resource: &str) -> Self {
-        if name.is_empty() { Self::Empty } else { Self::Link(name.into(), resource.into()) }
+        if name.is_empty() { Self::Empty } else { Self::Link(Arc::new((name.into(), resource.into()))) }
     }
 
     pub fn object(group: &str, kind: &str, namespace: &str, name: &str) -> Self {
         let kind = if group.is_empty() { kind.to_owned() } else { format!("{kind}.{group}") };
-        if name.is_empty() { Self::Empty } else { Self::Object(kind.into(), format!("{namespace}/{name}").into()) }
+        if name.is_empty() {
+            Self::Empty
+        } else {
+            Self::Object(Box::new((kind.into(), format!("{namespace}/{name}").into())))
+        }
     }
 
     /// The kind and the name that a [`Self::Object`] shows.
-    pub fn object_words<'a>(kind: &'a str, name: &'a str) -> (&'a str, &'a str) {
+    pub fn object_words((kind, name): &(ArcStr, ArcStr)) -> (&str, &str) {
         (resource::split(kind).0, name.split_once('/').unwrap_or_default().1)
     }
 

@@ -7,7 +7,7 @@ pub struct Word {
     text: String,
     is_ascii: bool,
     number: Option<i64>,
-    ratio: Option<(i64, i64)>,
+    ratio: Option<(i32, i32)>,
 }
 
 impl Word {
@@ -33,13 +33,15 @@ impl Word {
     pub fn is_in_cell(&self, cell: &Cell) -> bool {
         match cell {
             Cell::Empty | Cell::Time(_) => false,
-            Cell::Text(text) | Cell::Code(text) | Cell::Status(_, text) | Cell::Link(text, _) => self.is_in(text),
-            Cell::Number(number) | Cell::Count(number, _) | Cell::Percent(number) => self.number == Some(*number),
+            Cell::Text(text) | Cell::Code(text) | Cell::Status(_, text) => self.is_in(text),
+            Cell::Link(link) => self.is_in(&link.0),
+            Cell::Number(number) | Cell::Percent(number) => self.number == Some(*number),
+            Cell::Count(count, _) => self.number == Some((*count).into()),
             Cell::Ratio(_, have, want) => self.ratio == Some((*have, *want)),
             Cell::Words(words) => self.is_in(&words.en) || self.is_in(&words.zh),
             Cell::PageLink(link) => self.is_in(&link.label.en) || self.is_in(&link.label.zh),
-            Cell::Object(kind, name) => {
-                let (kind, name) = Cell::object_words(kind, name);
+            Cell::Object(object) => {
+                let (kind, name) = Cell::object_words(object);
                 match self.text.split_once('/') {
                     Some((start, rest)) => kind.to_lowercase().ends_with(start) && name.starts_with(rest),
                     None => self.is_in(kind) || self.is_in(name),

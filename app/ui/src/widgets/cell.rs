@@ -37,9 +37,10 @@ pub fn cell_view(cell: &Cell, object: &ObjectRef) -> AnyView {
             <span class="share"><span class="share-bar" class:tight={*share >= 90}><i style=format!("width:{share}%")></i></span>{format!("{share}%")}</span>
         }
         .into_any(),
-        Cell::Object(kind, name) => object_link(kind, name, object),
+        Cell::Object(other) => object_link(&other.0, &other.1, object),
         Cell::PageLink(link) => link_view(link),
-        Cell::Link(name, resource) => {
+        Cell::Link(link) => {
+let (name, resource) = &**link;
             let mut linked = object.sibling(resource, name);
             linked.namespace.take_if(|_| kinds::kind(resource).cluster_scoped);
             name_link(&linked)

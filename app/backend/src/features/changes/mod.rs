@@ -68,7 +68,8 @@ async fn read_all(connection: &Connection, places: &[ObjectRef]) -> Vec<Evidence
 async fn named_by(connection: &Connection, problem: &Problem) -> Result<Vec<ObjectRef>, Error> {
     let (own, served) = (&problem.object.object, connection.discovery().await?.preferred());
     let linked = problem.links.iter().filter_map(|link| {
-        let Cell::Object(kind, name) = link else { return None };
+        let Cell::Object(object) = link else { return None };
+        let (kind, name) = &**object;
         let ((kind, group), (namespace, name)) = (resource::split(kind), name.split_once('/')?);
         let served = served.iter().find(|one| one.kind == kind && resource::split(&one.resource).1 == group)?;
         Some(ObjectRef {

@@ -74,8 +74,8 @@ fn an_ingress_links_to_its_services_and_a_binding_to_its_role() {
         "subjects": [{"kind": "ServiceAccount", "namespace": "ci", "name": "robot"}],
     });
     let found = rows("rolebindings.rbac.authorization.k8s.io", &binding, "References");
-    assert_eq!(found[0][1], Cell::Object("ClusterRole.rbac.authorization.k8s.io".into(), "/view".into()));
-    assert_eq!(found[1][1], Cell::Object("ServiceAccount".into(), "ci/robot".into()));
+    assert_eq!(found[0][1], Cell::Object(Box::new(("ClusterRole.rbac.authorization.k8s.io".into(), "/view".into()))));
+    assert_eq!(found[1][1], Cell::Object(Box::new(("ServiceAccount".into(), "ci/robot".into()))));
 }
 
 fn words(rows: Vec<Vec<Cell>>) -> Vec<String> {
