@@ -1,6 +1,6 @@
 //! Values that many rows repeat, each held once.
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasher, Hash};
 use std::sync::Arc;
@@ -10,7 +10,7 @@ use arcstr::ArcStr;
 #[derive(Default)]
 pub struct Interner {
     words: HashSet<ArcStr>,
-    /// By hash. Of two values with one hash, the later is held.
+    /// By the hash of their type and value. Of two values with one hash, the later is held.
     values: HashMap<u64, Arc<dyn Any + Send + Sync>>,
 }
 
@@ -34,7 +34,7 @@ impl Interner {
     }
 
     pub fn value<T: Any + Send + Sync + Hash + Eq>(&mut self, value: T) -> Arc<T> {
-        let hash = self.values.hasher().hash_one(&value);
+        let hash = self.values.hasher().hash_one((TypeId::of::<T>(), &value));
         let held = self.values.get(&hash).and_then(|held| held.clone().downcast::<T>().ok());
         held.filter(|held| **held == value).unwrap_or_else(|| {
             let value = Arc::new(value);
@@ -85,4 +85,12 @@ impl std::fmt::Display for Labels {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         out.write_str(&self.iter().map(|(key, value)| format!("{key}={value}")).collect::<Vec<_>>().join(","))
     }
+}
+
+#[test]
+fn empty_lists_of_different_types_are_each_held_once() {
+    let mut interner = Interner::default();
+    let first = interner.value(Vec::<u8>::new());
+    interner.value(Vec::<String>::new());
+    assert!(Arc::ptr_eq(&first, &interner.value(Vec::new())));
 }

@@ -40,7 +40,7 @@ pub fn cell_view(cell: &Cell, object: &ObjectRef) -> AnyView {
         Cell::Object(other) => object_link(&other.0, &other.1, object),
         Cell::PageLink(link) => link_view(link),
         Cell::Link(link) => {
-let (name, resource) = &**link;
+            let (name, resource) = &**link;
             let mut linked = object.sibling(resource, name);
             linked.namespace.take_if(|_| kinds::kind(resource).cluster_scoped);
             name_link(&linked)

@@ -20,7 +20,7 @@ pub struct Diagnosis {
     /// The object to change.
     pub object: Arc<CachedRow>,
     pub sentence: Text,
-    /// Diagnoses with the same code, object and variant are one. It is a hash of the English sentence, or of what a rule sets.
+    /// Diagnoses with the same code, object and variant are one. By default a hash of the English sentence.
     pub(super) variant: u64,
     /// Seconds since the Unix epoch.
     pub since: Option<i64>,
