@@ -1,7 +1,7 @@
 //! What a rule finds: a problem, with the rows that it affects and the objects whose trouble may explain it.
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use super::code::{Code, Severity};
 use super::problem::{Detail, LogSource};
@@ -28,17 +28,25 @@ pub struct Diagnosis {
     pub may_be_older: bool,
     /// With the object itself.
     pub affected: Vec<Arc<CachedRow>>,
+    /// A large cluster can have many thousands of hints, which have none.
+    pub(super) particulars: Option<Box<Particulars>>,
+    pub log: Option<Box<LogSource>>,
+    pub steps: Vec<Remedy>,
+    /// If a problem affects an object with one of these uids, this is a symptom of it.
+    pub(super) causes: Vec<Box<str>>,
+    pub(super) role: Role,
+}
+
+/// What a diagnosis says beyond its sentence.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Particulars {
     /// Its page shows the problem too, though its own health is not affected.
     pub related: Option<Arc<CachedRow>>,
     pub quote: String,
     pub links: Vec<Cell>,
     pub details: Vec<Detail>,
-    pub log: Option<Box<LogSource>>,
-    pub advice: Label,
-    pub steps: Vec<Remedy>,
-    /// If a problem affects an object with one of these uids, this is a symptom of it.
-    pub(super) causes: Vec<Box<str>>,
-    pub(super) role: Role,
+    /// In the place of its code's.
+    pub advice: Option<Label>,
 }
 
 /// A hash of a diagnosis's code, object and variant.
@@ -71,12 +79,8 @@ impl Diagnosis {
             since: None,
             may_be_older: false,
             affected: vec![object.clone()],
-            related: None,
-            quote: String::new(),
-            links: Vec::new(),
-            details: Vec::new(),
+            particulars: None,
             log: None,
-            advice: code.advice(),
             steps: Vec::new(),
             causes: Vec::new(),
             role: Role::Either,
@@ -85,6 +89,15 @@ impl Diagnosis {
 
     pub(super) fn key(&self) -> Key {
         hash((self.code, &self.object.uid, self.variant))
+    }
+
+    pub fn particulars(&self) -> &Particulars {
+        static NONE: LazyLock<Particulars> = LazyLock::new(Particulars::default);
+        self.particulars.as_deref().unwrap_or(&NONE)
+    }
+
+    fn particulars_mut(&mut self) -> &mut Particulars {
+        self.particulars.get_or_insert_default()
     }
 
     pub fn severity(self, severity: Severity) -> Self {
@@ -101,12 +114,18 @@ impl Diagnosis {
         self
     }
 
-    pub fn quoting(self, quote: &str) -> Self {
-        Self { quote: quote.trim().to_owned(), ..self }
+    pub fn related_to(mut self, row: Option<Arc<CachedRow>>) -> Self {
+        self.particulars_mut().related = row;
+        self
+    }
+
+    pub fn quoting(mut self, quote: &str) -> Self {
+        self.particulars_mut().quote = quote.trim().to_owned();
+        self
     }
 
     pub fn linking(mut self, links: impl IntoIterator<Item = Cell>) -> Self {
-        self.links.extend(links);
+        self.particulars_mut().links.extend(links);
         self
     }
 
@@ -115,9 +134,9 @@ impl Diagnosis {
         self
     }
 
-    /// In the place of its code's.
-    pub fn advising(self, advice: impl Into<Option<Label>>) -> Self {
-        Self { advice: advice.into().unwrap_or(self.advice), ..self }
+    pub fn advising(mut self, advice: impl Into<Option<Label>>) -> Self {
+        self.particulars_mut().advice = advice.into().or(self.particulars().advice);
+        self
     }
 
     pub fn step(mut self, step: impl Into<Option<Remedy>>) -> Self {
@@ -136,9 +155,10 @@ impl Diagnosis {
     }
 
     pub(super) fn add_detail(&mut self, detail: Detail) {
-        let is_new = detail.sentence != self.sentence && self.details.iter().all(|own| own.sentence != detail.sentence);
-        if is_new && self.details.len() < MAX_DETAILS {
-            self.details.push(detail);
+        let details = &self.particulars().details;
+        let is_new = detail.sentence != self.sentence && details.iter().all(|own| own.sentence != detail.sentence);
+        if is_new && details.len() < MAX_DETAILS {
+            self.particulars_mut().details.push(detail);
         }
     }
 

@@ -28,7 +28,10 @@ pub fn merge(all: impl IntoIterator<Item = impl Into<Arc<Diagnosis>>>) -> Vec<Ar
                 first.affected.extend(next.affected);
                 first.causes.extend(next.causes);
                 if first.sentence == next.sentence {
-                    next.details.into_iter().for_each(|detail| first.add_detail(detail));
+                    next.particulars
+                        .into_iter()
+                        .flat_map(|all| all.details)
+                        .for_each(|detail| first.add_detail(detail));
                 }
             }
         }

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 
 use super::code::Severity;
 use super::context::{Row, place};
-use super::diagnosis::{Diagnosis, hash};
+use super::diagnosis::{Diagnosis, Particulars, hash};
 use super::folding::merge;
 use super::problem::{ObjectLink, Problem};
 use super::query::{ObjectProblems, PAGE_SIZE, ProblemPage, Problems, ProblemsQuery};
@@ -71,7 +71,7 @@ pub fn of_object(Target { object, uid }: &Target, outcome: &Outcome<Report>) -> 
     let own: Vec<_> = report
         .diagnoses
         .iter()
-        .filter(|one| one.affects(uid) || one.related.as_ref().is_some_and(|row| *row.uid == **uid))
+        .filter(|one| one.affects(uid) || one.particulars().related.as_ref().is_some_and(|row| *row.uid == **uid))
         .collect();
     ObjectProblems {
         items: own
@@ -94,7 +94,8 @@ struct Found<'a> {
 
 impl Found<'_> {
     fn problem(&self) -> Problem {
-        let Diagnosis { code, severity, object, sentence, quote, links, details, log, steps, .. } = self.diagnosis;
+        let Diagnosis { code, severity, object, sentence, log, steps, .. } = self.diagnosis;
+        let Particulars { quote, links, details, advice, .. } = self.diagnosis.particulars().clone();
         let link = |row: &Row| {
             let kind = self.report.kinds.get(&row.resource).cloned().unwrap_or_else(|| row.resource.to_string());
             ObjectLink { kind, object: place(self.cluster, row) }
@@ -117,11 +118,11 @@ impl Found<'_> {
             may_be_older: self.diagnosis.may_be_older,
             more_affected: self.diagnosis.affected.len().saturating_sub(1 + affects.len()),
             affects,
-            quote: quote.clone(),
-            links: links.clone(),
-            details: details.clone(),
+            quote,
+            links,
+            details,
             log: log.as_deref().cloned(),
-            advice: self.diagnosis.advice.into(),
+            advice: advice.unwrap_or(code.advice()).into(),
             steps: steps.iter().map(|remedy| remedy.step(self.cluster)).collect(),
         }
     }
@@ -129,12 +130,12 @@ impl Found<'_> {
 
 /// `word` is in lower case, as names and resources are.
 fn mentions(diagnosis: &Diagnosis, word: &str) -> bool {
+    let Particulars { quote, details, .. } = diagnosis.particulars();
     let title = Text::from(diagnosis.code.title());
-    let mut sentences =
-        [&title, &diagnosis.sentence].into_iter().chain(diagnosis.details.iter().map(|one| &one.sentence));
+    let mut sentences = [&title, &diagnosis.sentence].into_iter().chain(details.iter().map(|one| &one.sentence));
     let is_named = |row: &Row| [&row.name, &row.namespace, &row.resource].iter().any(|part| part.contains(word));
     diagnosis.code.id().contains(word)
         || sentences.any(|text| [&text.en, &text.zh].iter().any(|one| one.to_lowercase().contains(word)))
-        || diagnosis.quote.to_lowercase().contains(word)
+        || quote.to_lowercase().contains(word)
         || diagnosis.affected.iter().any(is_named)
 }

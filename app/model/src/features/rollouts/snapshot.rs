@@ -55,8 +55,8 @@ impl RolloutProblem {
     #[cfg(feature = "server")]
     pub fn of(cluster: &str, diagnosis: &crate::features::problems::diagnosis::Diagnosis) -> Option<Self> {
         let blocker = |step| if let crate::features::problems::Step::Replace(pod) = step { Some(pod) } else { None };
-        let evidence =
-            diagnosis.details.iter().map(|detail| detail.sentence.en.as_str()).chain([diagnosis.quote.as_str()]);
+        let said = diagnosis.particulars();
+        let evidence = said.details.iter().map(|detail| detail.sentence.en.as_str()).chain([said.quote.as_str()]);
         Some(Self {
             code: diagnosis.code,
             health: diagnosis.severity.health()?,

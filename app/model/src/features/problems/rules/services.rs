@@ -102,7 +102,7 @@ fn selects_nothing<'a>(
     let found = Diagnosis::new(Code::SelectsNoPod, row, sentence.then(near)).severity(severity).variant("");
     let related =
         nearest.filter(|(score, _)| *score >= ALIKE && severity.is_problem()).map(|(_, near)| context.top(near));
-    let found = Diagnosis { related, ..found };
+    let found = found.related_to(related);
     let edit = Remedy::edit(row, "spec.selector", Label("Edit the selector", "修改选择器"));
     Some(found.linking(nearest.map(|(_, near)| context.link(&context.top(near)))).step(edit))
 }
