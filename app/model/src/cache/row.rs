@@ -9,6 +9,7 @@ use jiff::Timestamp;
 
 use super::interner::{Interner, Labels};
 use crate::base::natural::Natural;
+use crate::base::resource::{ObjectRef, Target};
 use crate::kube::conditions::second_of;
 use crate::kube::health::Health;
 use crate::kube::managed_fields::last_write;
@@ -115,6 +116,20 @@ impl CachedRow {
             node: summary.node.map(|node| interner.word(&node)),
             facts,
         }
+    }
+
+    pub fn object_ref(&self, cluster: &str) -> ObjectRef {
+        let namespace = self.namespace.non_empty().map(str::to_owned);
+        ObjectRef {
+            cluster: cluster.to_owned(),
+            resource: self.resource.to_string(),
+            namespace,
+            name: self.name.to_string(),
+        }
+    }
+
+    pub fn target(&self, cluster: &str) -> Target {
+        Target { object: self.object_ref(cluster), uid: self.uid.to_string() }
     }
 
     /// Tells it from the other rows of its store.

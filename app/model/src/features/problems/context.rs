@@ -149,11 +149,11 @@ impl<'a> Context<'a> {
     }
 
     pub fn place(&self, row: &CachedRow) -> ObjectRef {
-        place(self.snapshot.cluster(), row)
+        row.object_ref(self.snapshot.cluster())
     }
 
     pub fn target(&self, row: &CachedRow) -> Target {
-        target(self.snapshot.cluster(), row)
+        row.target(self.snapshot.cluster())
     }
 
     pub fn kind(&self, resource: &str) -> &str {
@@ -223,15 +223,6 @@ impl<'a> Context<'a> {
         });
         index.get(key).map_or(&[], Vec::as_slice)
     }
-}
-
-pub fn place(cluster: &str, row: &CachedRow) -> ObjectRef {
-    let namespace = row.namespace.non_empty().map(str::to_owned);
-    ObjectRef { cluster: cluster.to_owned(), resource: row.resource.to_string(), namespace, name: row.name.to_string() }
-}
-
-pub fn target(cluster: &str, row: &CachedRow) -> Target {
-    Target { object: place(cluster, row), uid: row.uid.to_string() }
 }
 
 /// "Did you mean", or nothing.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 
 use super::code::Severity;
-use super::context::{Row, place};
+use super::context::Row;
 use super::diagnosis::{Diagnosis, Particulars, hash};
 use super::folding::merge;
 use super::problem::{ObjectLink, Problem};
@@ -98,7 +98,7 @@ impl Found<'_> {
         let Particulars { quote, links, details, advice, .. } = self.diagnosis.particulars().clone();
         let link = |row: &Row| {
             let kind = self.report.kinds.get(&row.resource).cloned().unwrap_or_else(|| row.resource.to_string());
-            ObjectLink { kind, object: place(self.cluster, row) }
+            ObjectLink { kind, object: row.object_ref(self.cluster) }
         };
         let others = self.diagnosis.affected.iter().filter(|row| row.uid != object.uid);
         let affects: Vec<_> = others.take(SHOWN_AFFECTED).map(link).collect();
