@@ -100,6 +100,8 @@ async fn a_shared_device_has_a_meter_and_a_taint_rule_bars_those_who_do_not_tole
         (shared.state, &*shared.meters[0].used, &shares[..]),
         (DeviceState::Shared, "10Gi", &[("a", "6Gi"), ("b", "4Gi")][..])
     );
+    fixture.counted(share("6Gi"), "Matches 1 device, 0 free, 1 shared with enough left").await;
+    fixture.counted(share("7Gi"), "Matches 1 device, 0 free").await;
     assert_eq!(told(hot), ("hot", DeviceState::Tainted, &*format!("fan:NoSchedule, by rule {}", fixture.driver)));
     fixture.counted(request_for(&fixture, "hot", json!({})), "Matches 1 device, 0 free").await;
     let tolerant = request_for(&fixture, "hot", json!({"tolerations": [{"key": "fan", "operator": "Exists"}]}));

@@ -42,10 +42,18 @@ pub fn count(requested: RequestedDevices, matcher: &Matcher) -> Vec<Reason> {
         Ok(items) => items,
         Err(reason) => return vec![*reason],
     };
-    let free = items.iter().filter(|item| Obstacle::on_any_node(item, &requested, snapshot).is_none()).count();
+    let usable = items.iter().filter(|item| Obstacle::on_any_node(item, &requested, snapshot).is_none());
+    let free = usable.clone().filter(|item| item.holdings.is_empty()).count();
+    let shared = usable.filter(|item| item.has_its_counters()).count();
     let (total, devices) = (items.len(), if items.len() == 1 { "device" } else { "devices" });
     let sentence = match &snapshot.unseen {
-        None => text!("Matches {total} {devices}, {free} free", "匹配 {total} 个设备，其中 {free} 个空闲"),
+        None if shared == 0 => {
+            text!("Matches {total} {devices}, {free} free", "匹配 {total} 个设备，其中 {free} 个空闲")
+        }
+        None => text!(
+            "Matches {total} {devices}, {free} free, {shared} shared with enough left",
+            "匹配 {total} 个设备，其中 {free} 个空闲，{shared} 个已共享且余量足够"
+        ),
         Some(Text { en, zh }) => text!("Matches {total} {devices}. {en}", "匹配 {total} 个设备。{zh}"),
     };
     let mut reasons = vec![Reason::new(Cause::Count, sentence)];
