@@ -28,7 +28,7 @@ pub struct Diagnosis {
     pub may_be_older: bool,
     /// With the object itself.
     pub affected: Vec<Arc<CachedRow>>,
-    /// A large cluster can have many thousands of hints, which have none.
+    /// A large cluster can have many thousands of hints, most of which have none.
     pub(super) particulars: Option<Box<Particulars>>,
     pub log: Option<Box<LogSource>>,
     pub steps: Vec<Remedy>,
