@@ -19,6 +19,9 @@ export const podCards = (page: Page) => region(page, "Pods").locator(".pod-card"
 
 export const cacheStatus = (page: Page) => page.getByRole("status", { name: "Cache status" });
 
+/** Why a list is stale. A banner joins it if the outage has also cut off another part of the page. */
+export const staleNotice = (page: Page) => page.getByRole("note").filter({ hasText: "This is how things stood" });
+
 export const connection = (page: Page) => page.getByRole("status", { name: "Connection" });
 
 /** Opens the top bar's menu of clusters or of namespaces. */

@@ -9,7 +9,7 @@ import { ControlPlane } from "../harness/control-plane";
 import { OpenTabs } from "../harness/open-tabs";
 import { editorText, replaceInEditor } from "../harness/editor";
 import { Namespace } from "../harness/namespace";
-import { DAEMON_SETS, button, cacheStatus, connection, row, rowNames } from "../harness/page";
+import { DAEMON_SETS, button, cacheStatus, connection, row, rowNames, staleNotice } from "../harness/page";
 import { Team } from "../harness/team";
 import { newCookie, streamUrl, usage } from "../harness/usage";
 import { TcpProxy } from "../harness/tcp-proxy";
@@ -230,7 +230,7 @@ faults("connections hang, the cluster throttles, a credential ends, a CRD goes a
       // An open watch outlives its credential, for up to 25 s.
       const cutAt = performance.now();
       proxy.cut();
-      await expect(tabs.list.getByRole("note")).toContainText("does not accept the credential");
+      await expect(staleNotice(tabs.list)).toContainText("does not accept the credential");
       await tabs.changeCluster();
       await tabs.expectStale();
       await tabs.expectConfirmToFail("does not accept the credential");

@@ -2,7 +2,7 @@
 
 import type { Page } from "@playwright/test";
 import { expect, idleDaemonSet, pod, test, uniqueName } from "../harness";
-import { DAEMON_SETS, cacheStatus, connection, rowNames } from "../harness/page";
+import { DAEMON_SETS, cacheStatus, connection, rowNames, staleNotice } from "../harness/page";
 
 const setHidden = (page: Page, value: boolean) =>
   page.evaluate((value) => {
@@ -52,7 +52,7 @@ test("rows outlast an outage of the cluster or of the console, marked stale", as
   proxy.down();
   await ns.apply(idleDaemonSet("b"));
   await expect(cacheStatus(page)).toContainText("Stale since");
-  await expect(page.getByRole("note")).toContainText("cannot be reached");
+  await expect(staleNotice(page)).toContainText("cannot be reached");
   await expect(rowNames(page)).toHaveText(["a"]);
   proxy.up();
   await expect(rowNames(page)).toHaveText(["a", "b"]);
