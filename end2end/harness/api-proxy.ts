@@ -23,6 +23,7 @@ export class ApiProxy {
   expired = 0;
   /** By how many milliseconds the `Date` of replies is ahead. */
   clockOffset = 0;
+  private busyConnections = 0;
   private readonly times: number[] = [];
   private readonly unanswered = new WeakSet<ServerResponse>();
   private readonly edits = new WeakMap<ServerResponse, (body: Json) => Json>();
@@ -38,14 +39,14 @@ export class ApiProxy {
     const { hostname, port } = new URL(cluster.admin.server);
     this.upstream = { host: hostname, port: Number(port), ca: pki("ca.crt") };
     const server = createServer({ cert: pki("api.crt"), key: pki("api.key") }, (request, response) => {
-      const line = this.note(request);
+      const line = this.note(request, response);
       const pass = () => this.pass(request, response, line);
       const found = [...this.handlers].findLast(({ match }) => match.test(line));
       if (found) found.handler(response, pass);
       else pass();
     });
     server.on("upgrade", (request, socket, head) => {
-      this.note(request);
+      this.note(request, socket);
       tunnel(request, socket, head, connect(this.upstream));
     });
     this.listener = new Listener(server);
@@ -73,6 +74,11 @@ export class ApiProxy {
 
   get openWatches(): number {
     return this.watches.size;
+  }
+
+  /** Those that wait in the client's pool, with neither a request nor a WebSocket. */
+  get idleConnections(): number {
+    return this.listener.connections - this.busyConnections;
   }
 
   /** Like `fail` and `hold`, it returns the function that ends the fault. */
@@ -150,7 +156,9 @@ export class ApiProxy {
     this.listener.close();
   }
 
-  private note(request: IncomingMessage): string {
+  private note(request: IncomingMessage, reply: EventEmitter): string {
+    this.busyConnections += 1;
+    reply.once("close", () => (this.busyConnections -= 1));
     const line = `${request.method} ${request.url}`;
     this.requests.push(line);
     this.times.push(performance.now());

@@ -22,6 +22,10 @@ export class Listener {
     return (this.server.address() as AddressInfo).port;
   }
 
+  get connections(): number {
+    return this.sockets.size;
+  }
+
   listen(): Promise<void> {
     return new Promise((resolve) => this.server.listen(0, "127.0.0.1", resolve));
   }

@@ -79,6 +79,11 @@ test("page changes and terminals leak nothing, and terminals, logs and downloads
     }
   };
   const devtools = await context.newCDPSession(page);
+  // Each pooled connection is a task and a file, and the pool can grow by one for each watch when they are renewed together.
+  const besidePool = async (name: "tasks" | "files") => {
+    const idle = proxy.idleConnections;
+    return (await usage(kubridge))[name] - idle;
+  };
   const measure = async () => {
     await expect.poll(() => usage(kubridge)).toMatchObject({ streams: 1, logs: 0, terminals: 0 });
     await devtools.send("HeapProfiler.collectGarbage");
@@ -94,13 +99,14 @@ test("page changes and terminals leak nothing, and terminals, logs and downloads
   await kubridge.open(page, ns.listPath("pods"));
   await toList();
   await tour(3);
-  const before = await measure();
+  const before = { ...(await measure()), tasks: await besidePool("tasks"), files: await besidePool("files") };
   const rounds = 15;
   await tour(rounds);
   const after = await measure();
 
-  // Connection pools come and go, so the bound is less than one for each round.
-  for (const name of ["tasks", "files", "jsEventListeners", "nodes"] as const) expect.soft(after[name] - before[name], name).toBeLessThan(rounds);
+  // A leak would leave at least one for each round.
+  for (const name of ["tasks", "files"] as const) await expect.poll(() => besidePool(name), name).toBeLessThan(before[name] + rounds);
+  for (const name of ["jsEventListeners", "nodes"] as const) expect.soft(after[name] - before[name], name).toBeLessThan(rounds);
   expect(after.mebibytes - before.mebibytes).toBeLessThan(8);
   expect(after.tabMebibytes - before.tabMebibytes).toBeLessThan(4);
   expect(after.watches).toBe(before.watches);
