@@ -2,7 +2,7 @@
 
 import type { Page } from "@playwright/test";
 import { expect, pod, script, test, uniqueName, warning } from "../harness";
-import { button, downloadedText, parameter, row, rowNames } from "../harness/page";
+import { button, downloadedText, parameter, row, rowNames, staleNotice } from "../harness/page";
 import { call, marking } from "../harness/settings";
 
 const LONG = "checkout-payment-gateway-canary-675558f4f4-8cm2m";
@@ -75,7 +75,7 @@ test("there is no CSV of a list that is not live", async ({ bareNs: ns, page, st
   await (await startKubridge({ contexts: [proxy.context] })).open(page, ns.listPath("pods"));
   await expect(rowNames(page)).toHaveText(["web"]);
   proxy.down();
-  await expect(page.getByText("This is how things stood").first()).toBeVisible();
+  await expect(staleNotice(page)).toBeVisible();
   await button(page, "Download as CSV").click();
   await expect(page.getByText("No file was made.")).toBeVisible();
 });
