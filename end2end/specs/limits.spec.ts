@@ -80,15 +80,16 @@ test("page changes and terminals leak nothing, and terminals, logs and downloads
   };
   const devtools = await context.newCDPSession(page);
   // Each pooled connection is a task and a file, and the pool can grow by one for each watch when they are renewed together.
-  const besidePool = async (name: "tasks" | "files") => {
+  const besidePool = async () => {
     const idle = proxy.idleConnections;
-    return (await usage(kubridge))[name] - idle;
+    const all = await usage(kubridge);
+    return { ...all, tasks: all.tasks - idle, files: all.files - idle };
   };
   const measure = async () => {
     await expect.poll(() => usage(kubridge)).toMatchObject({ streams: 1, logs: 0, terminals: 0 });
     await devtools.send("HeapProfiler.collectGarbage");
     const tabBytes = (await devtools.send("Runtime.getHeapUsage")).usedSize + (await page.evaluate<number>("wasmMemory.buffer.byteLength"));
-    return { tabMebibytes: tabBytes / 2 ** 20, ...(await usage(kubridge)), ...(await devtools.send("Memory.getDOMCounters")) };
+    return { tabMebibytes: tabBytes / 2 ** 20, ...(await besidePool()), ...(await devtools.send("Memory.getDOMCounters")) };
   };
   await page.addInitScript(`{
     const instantiate = WebAssembly.instantiateStreaming;
@@ -99,13 +100,13 @@ test("page changes and terminals leak nothing, and terminals, logs and downloads
   await kubridge.open(page, ns.listPath("pods"));
   await toList();
   await tour(3);
-  const before = { ...(await measure()), tasks: await besidePool("tasks"), files: await besidePool("files") };
+  const before = await measure();
   const rounds = 15;
   await tour(rounds);
   const after = await measure();
 
   // A leak would leave at least one for each round.
-  for (const name of ["tasks", "files"] as const) await expect.poll(() => besidePool(name), name).toBeLessThan(before[name] + rounds);
+  for (const name of ["tasks", "files"] as const) await expect.poll(async () => (await besidePool())[name], name).toBeLessThan(before[name] + rounds);
   for (const name of ["jsEventListeners", "nodes"] as const) expect.soft(after[name] - before[name], name).toBeLessThan(rounds);
   expect(after.mebibytes - before.mebibytes).toBeLessThan(8);
   expect(after.tabMebibytes - before.tabMebibytes).toBeLessThan(4);
