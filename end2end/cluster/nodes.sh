@@ -2,6 +2,13 @@
 # shellcheck shell=bash
 declare self dir net port gates
 
+# Chromium drops its pending requests, even to loopback, whenever the machine gains or loses an address.
+# So links on the machine's side get none, not even IPv6's own.
+link_up() { # LINK
+  [ ! -d /proc/sys/net/ipv6 ] || ip link set "$1" addrgenmode none
+  ip link set "$1" up
+}
+
 # Takes a 10.NET.0.0/16 that this machine has no route into. Making the bridge is the atomic claim.
 claim_network() {
   local refusal="every network from 10.200.0.0 to 10.250.0.0 is in use"
@@ -9,8 +16,10 @@ claim_network() {
     [ -z "$(ip -4 route show root "10.$net.0.0/16")" ] || continue
     refusal=$(ip link add "kubridge$net" type bridge 2>&1) || continue
     echo "$net" >"$dir/net"
-    ip addr add "10.$net.0.1/24" dev "kubridge$net"
-    ip link set "kubridge$net" up
+    link_up "kubridge$net"
+    # A local route does the work of an address.
+    ip route add local "10.$net.0.1" dev "kubridge$net"
+    ip route add "10.$net.0.0/24" dev "kubridge$net" src "10.$net.0.1"
     return
   done
   fail "cannot make a network for the nodes: $refusal"
@@ -118,7 +127,8 @@ start_nodes() { # COUNT
     space=kubridge$net-$n
     ip netns add "$space"
     ip link add "$space" type veth peer name eth0 netns "$space"
-    ip link set "$space" master "kubridge$net" up
+    ip link set "$space" master "kubridge$net"
+    link_up "$space"
     ip -n "$space" addr add "10.$net.0.$((10 + n))/24" dev eth0
     ip -n "$space" link set eth0 up
     ip -n "$space" link set lo up

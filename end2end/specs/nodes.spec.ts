@@ -1,5 +1,6 @@
 // Drain, labels and taints, on real nodes of the test's own.
 
+import { networkInterfaces } from "node:os";
 import { test as base, daemonSet, deployment, expect, job, pod, script } from "../harness";
 import { Axe } from "../harness/axe";
 import { ControlPlane } from "../harness/control-plane";
@@ -9,6 +10,8 @@ import { button, region, rowNames } from "../harness/page";
 const test = base.extend<{ own: ControlPlane }>({
   own: async ({}, use) => {
     const cluster = await ControlPlane.withNodes(2);
+    const addressed = Object.keys(networkInterfaces()).filter((link) => link.startsWith("kubridge"));
+    expect.soft(addressed, "links with an address, whose coming and going fails Chromium's requests in every test").toEqual([]);
     await use(cluster);
     await cluster.do("down");
   },
