@@ -56,6 +56,11 @@ export class PageErrors {
     return this.seen.filter((error) => !this.expected.some((pattern) => pattern.test(error)));
   }
 
+  /** Chromium's notes on failed requests. They fail no test, but can explain one that fails. */
+  failedRequests(): string[] {
+    return [...new Set(this.seen.filter((error) => FAILED_REQUEST.test(error)))];
+  }
+
   private count(request: Request): void {
     if (!["fetch", "eventsource"].includes(request.resourceType())) return;
     const [call, now] = [`${request.url()} ${request.postData()}`, performance.now()];

@@ -91,9 +91,10 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
   startFrontProxy: ({}, use) =>
     factory(use, (kubridge, idleMs) => FrontProxy.start(kubridge, idleMs), (proxy) => proxy.close()),
 
-  pageErrors: async ({}, use) => {
+  pageErrors: async ({}, use, info) => {
     const errors = new PageErrors();
     await use(errors);
+    if (info.status !== info.expectedStatus) await info.attach("failed requests", { body: errors.failedRequests().join("\n") || "none" });
     expect(errors.unexpected(), "errors in the page").toEqual([]);
   },
   context: async ({ context, pageErrors }, use) => {
