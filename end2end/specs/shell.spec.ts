@@ -46,6 +46,19 @@ test("a page whose WASM does not arrive says so", async ({ open, page, pageError
   await expect(page.getByRole("alert")).toContainText("Kubridge did not start");
 });
 
+test("a page whose script or style sheet does not arrive says so, until a reload brings it", async ({ open, page }) => {
+  const notice = page.getByText("Kubridge did not load");
+  for (const asset of ["**/kubridge.js", "**/kubridge.css"]) {
+    await page.route(asset, (route) => route.abort());
+    await open("/");
+    await expect(notice).toBeVisible();
+    await page.unroute(asset);
+  }
+  await page.reload();
+  await expect(connection(page)).toHaveText("Connected");
+  await expect(notice).toBeHidden();
+});
+
 test("an asset is cached for ever, and another build's is not found", async ({ kubridge, request }) => {
   const html = await (await request.get(kubridge.url("/"))).text();
   const script = kubridge.origin + /<script src="(.*?)"/.exec(html)![1];
