@@ -39,7 +39,7 @@ export class Postgres extends Daemon {
     if (OWNER) [this.folder, join(this.folder, "password")].forEach((path) => chownSync(path, OWNER.uid, OWNER.gid));
     const flags = "-D data -U kubridge --pwfile password --auth scram-sha-256 --encoding UTF8 --locale C --no-sync";
     await execute("initdb", flags.split(" "), { cwd: this.folder, ...OWNER });
-    appendFileSync(join(this.folder, "data/pg_hba.conf"), "host all all samenet scram-sha-256\n");
+    appendFileSync(join(this.folder, "data/pg_hba.conf"), `host all all ${this.host}/24 scram-sha-256\n`);
   }
 
   /** Restarts it to accept nothing but TLS. The certificate's files must be in its folder. */
@@ -47,7 +47,7 @@ export class Postgres extends Daemon {
     await this.stop();
     if (OWNER) chownSync(key, OWNER.uid, OWNER.gid);
     appendFileSync(join(this.folder, "data/postgresql.conf"), `ssl = on\nssl_cert_file = '${cert}'\nssl_key_file = '${key}'\n`);
-    writeFileSync(join(this.folder, "data/pg_hba.conf"), "hostssl all all samenet scram-sha-256\n");
+    writeFileSync(join(this.folder, "data/pg_hba.conf"), `hostssl all all ${this.host}/24 scram-sha-256\n`);
     await this.start();
   }
 
