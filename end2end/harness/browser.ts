@@ -30,6 +30,8 @@ const FLOOD = { calls: 40, ms: 2000 };
 
 /** Gathers uncaught errors and `console.error`s, which is how panics and CSP violations surface, and floods of calls. */
 export class PageErrors {
+  /** They fail no test, but can explain one that fails. */
+  readonly failedRequests = new Set<string>();
   private readonly seen: string[] = [];
   private readonly expected = [FAILED_REQUEST];
   private readonly calls = new Map<string, number[]>();
@@ -40,6 +42,7 @@ export class PageErrors {
       if (message.type() === "error") this.seen.push(message.text());
     });
     context.on("request", (request) => this.count(request));
+    context.on("requestfailed", (request) => this.failedRequests.add(`${request.failure()?.errorText} ${new URL(request.url()).pathname}`));
   }
 
   /** For a browser that Playwright does not drive. */
@@ -54,11 +57,6 @@ export class PageErrors {
 
   unexpected(): string[] {
     return this.seen.filter((error) => !this.expected.some((pattern) => pattern.test(error)));
-  }
-
-  /** Chromium's notes on failed requests. They fail no test, but can explain one that fails. */
-  failedRequests(): string[] {
-    return [...new Set(this.seen.filter((error) => FAILED_REQUEST.test(error)))];
   }
 
   private count(request: Request): void {

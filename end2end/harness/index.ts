@@ -94,8 +94,9 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
   pageErrors: async ({}, use, info) => {
     const errors = new PageErrors();
     await use(errors);
-    if (info.status !== info.expectedStatus) await info.attach("failed requests", { body: errors.failedRequests().join("\n") || "none" });
-    expect(errors.unexpected(), "errors in the page").toEqual([]);
+    expect.soft(errors.unexpected(), "errors in the page").toEqual([]);
+    // One each, as the report cuts a long attachment.
+    if (info.errors.length > 0) for (const body of errors.failedRequests) await info.attach("failed request", { body });
   },
   context: async ({ context, pageErrors }, use) => {
     pageErrors.watch(context);
