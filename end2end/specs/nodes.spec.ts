@@ -7,11 +7,13 @@ import { ControlPlane } from "../harness/control-plane";
 import { results } from "../harness/operations";
 import { button, region, rowNames } from "../harness/page";
 
+const addressedLinks = () => Object.keys(networkInterfaces()).filter((link) => link.startsWith("kubridge"));
+
 const test = base.extend<{ own: ControlPlane }>({
   own: async ({}, use) => {
+    const before = addressedLinks();
     const cluster = await ControlPlane.withNodes(2);
-    const addressed = Object.keys(networkInterfaces()).filter((link) => link.startsWith("kubridge"));
-    expect.soft(addressed, "links with an address, whose coming and going fails Chromium's requests in every test").toEqual([]);
+    expect.soft(addressedLinks(), "a new address aborts Chromium's requests in every running test").toEqual(before);
     await use(cluster);
     await cluster.do("down");
   },
