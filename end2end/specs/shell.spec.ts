@@ -48,12 +48,15 @@ test("a page whose WASM does not arrive says so", async ({ open, page, pageError
 
 test("a page whose script or style sheet does not arrive says so, until a reload brings it", async ({ open, page }) => {
   const notice = page.getByText("Kubridge did not load");
-  for (const asset of ["**/kubridge.js", "**/kubridge.css"]) {
-    await page.route(asset, (route) => route.abort());
-    await open("/");
-    await expect(notice).toBeVisible();
-    await page.unroute(asset);
-  }
+  await page.route("**/kubridge.js", (route) => route.abort(), { times: 1 });
+  await open("/");
+  await expect(notice).toBeVisible();
+
+  await page.route("**/kubridge.css", (route) => route.abort(), { times: 1 });
+  await page.reload();
+  await expect(connection(page)).toHaveText("Connected");
+  await expect(notice).toBeVisible();
+
   await page.reload();
   await expect(connection(page)).toHaveText("Connected");
   await expect(notice).toBeHidden();
