@@ -116,6 +116,27 @@ test("a hidden tab lets its stream go, and catches up when shown", async ({ bare
   await expect(rowNames(page)).toHaveText(["a"]);
 });
 
+test("a heartbeat that is read just after the browser goes offline does not make the page live again", async ({ bareNs: ns, open, page }) => {
+  await page.addInitScript(() => {
+    window.EventSource = class extends EventSource {
+      constructor(url: string | URL) {
+        super(url);
+        // A stream's first frame is a heartbeat.
+        const repeatLater = ({ data }: MessageEvent) => addEventListener("offline", () => this.dispatchEvent(new MessageEvent("message", { data })));
+        this.addEventListener("message", repeatLater, { once: true });
+      }
+    };
+  });
+  await open(ns.listPath(DAEMON_SETS));
+  await expect(cacheStatus(page)).toHaveText("Live");
+
+  await page.context().setOffline(true);
+  await expect(connection(page)).toHaveText("Offline");
+  await expect(cacheStatus(page)).toContainText("Stale since");
+  await page.context().setOffline(false);
+  await expect(cacheStatus(page)).toHaveText("Live");
+});
+
 test("the stream lives behind a proxy that buffers replies and drops idle connections", async ({ bareNs: ns, kubridge, page, startFrontProxy }) => {
   const proxy = await startFrontProxy(kubridge, 18_000);
   const devtools = await page.context().newCDPSession(page);

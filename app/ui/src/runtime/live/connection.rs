@@ -70,8 +70,12 @@ pub fn reconnect() {
 pub fn start() {
     let hidden = RwSignal::new(document().hidden());
     window_event_listener_untyped("visibilitychange", move |_| hidden.set(document().hidden()));
-    window_event_listener_untyped("offline", |_| set_state(ConnectionState::Offline));
-    window_event_listener_untyped("online", |_| followers::UNANSWERED.notify());
+    window_event_listener_untyped("offline", |_| {
+        set_state(ConnectionState::Offline);
+        // A late heartbeat of the old stream would say that the tab is live.
+        reconnect();
+    });
+    window_event_listener_untyped("online", |_| reconnect());
     let wanted = Memo::new(move |_| (!hidden.get()).then(followers::topics));
     Effect::new(move |running: Option<Option<AbortHandle>>| {
         if let Some(running) = running.flatten() {
@@ -133,7 +137,7 @@ async fn receive(url: &str, topics: &[Topic], last_message: &mut Option<f64>) ->
     loop {
         let Either::Left((message, _)) = select(messages.next(), TimeoutFuture::new(CHECK_MS)).await else {
             // gloo keeps quiet while the browser retries by itself, so the state is looked at.
-            let broken = last_message.is_some() && (source.state() != State::Open || STATE.get_untracked().lost());
+            let broken = last_message.is_some() && source.state() != State::Open;
             if broken || Date::now() > deadline {
                 return None;
             }
