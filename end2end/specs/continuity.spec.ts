@@ -57,7 +57,9 @@ following("etcd is restored, watches are renewed, and one user's access reviews 
     await expect(rowNames(page)).toHaveText(["kept", "lost"]);
 
     // As an API server that has not been restarted yet: its watch ends on time, and the next goes to another.
+    const held: Promise<void>[] = [];
     const mend = unbroken.intercept(/watch=true/, (response) => {
+      held.push(new Promise((resolve) => response.once("close", resolve)));
       response.writeHead(200).flushHeaders();
       setTimeout(() => response.end(), WATCH_LENGTH_MS);
     });
@@ -84,6 +86,8 @@ following("etcd is restored, watches are renewed, and one user's access reviews 
     expect(await revision(ns)).toBeGreaterThan(reached);
     const returned = busy.states.length;
     late.up();
+    // The console has nothing to notice until these end, so the limit for its recovery starts then.
+    await Promise.all(held);
     await Promise.all([...quiet.map((list) => expectLive(list, ["fresh"])), ...[busy, renewed].map((list) => expectLive(list, names))]);
     expect(busy.states.slice(returned).filter((state) => state.freshness === "Live")).toEqual([{ freshness: "Live", names }]);
     for (const list of [busy, quiet[0]]) expect(list.states.map((state) => state.freshness)).toContain("Stale");
